@@ -1,0 +1,16 @@
+import { chmodSync, readdirSync } from 'node:fs';
+import { basename } from 'node:path';
+import { viteDynamicImportVarsPlugin, viteImportGlobPlugin } from 'rolldown/experimental';
+import { bundle } from '../bundle.mjs';
+
+/** The command, the library, and `dist/<name>.cjs` for each `src/**\/<name>.entry.ts`: workers and child programs. */
+export default async function buildNode() {
+  const entries = readdirSync('src', { recursive: true })
+    .filter((file) => file.endsWith('.entry.ts'))
+    .map((file) => [basename(file, '.entry.ts'), `src/${file}`]);
+  await bundle({
+    input: { index: 'src/index.ts', ...Object.fromEntries(entries) },
+    plugins: [viteDynamicImportVarsPlugin(), viteImportGlobPlugin()],
+  });
+  chmodSync('dist/skillmoat.cjs', 0o755);
+}

@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'rolldown';
+
+const manifest = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
+const shipped = new Set();
+
+/** Bundles for Node as CommonJS, which starts sooner than ESM. Everything but `dependencies` is inlined. */
+export async function bundle({ output, plugins = [], ...options }) {
+  return build({
+    platform: 'node',
+    external: Object.keys(manifest.dependencies),
+    ...options,
+    transform: { target: 'node20.19', ...options.transform },
+    plugins: [...plugins, recordLicences()],
+    output: {
+      dir: 'dist',
+      format: 'cjs',
+      entryFileNames: '[name].cjs',
+      chunkFileNames: '[name]-[hash].cjs',
+      dynamicImportInCjs: false,
+      minify: { mangle: { keepNames: true } },
+      comments: false,
+      ...output,
+    },
+  });
+}
+
+/** A Rolldown or Vite plugin that notes each package whose code ends up in the output. */
+export function recordLicences() {
+  return {
+    name: 'record-licences',
+    generateBundle(_options, files) {
+      for (const file of Object.values(files)) (file.moduleIds ?? []).forEach(shipsFile);
+    },
+  };
+}
+
+/** Notes the package that a shipped file comes from. */
+export function shipsFile(path) {
+  const folder = /^\0?(.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+)/.exec(path)?.[1];
+  if (folder) shipped.add(folder);
+}
+
+export function writeLicences(destination) {
+  const sections = [...shipped].map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    const texts = readdirSync(folder)
+      .filter((file) => /^(licen[cs]e|notice|copying)/i.test(file))
+      .map((file) => readFileSync(join(folder, file), 'utf8').trim());
+    return [`${name} ${version} (${license})`, ...texts].join('\n\n');
+  });
+  writeFileSync(destination, `${sections.sort().join(`\n\n${'-'.repeat(80)}\n\n`)}\n`);
+}

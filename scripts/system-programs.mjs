@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { run } from './programs.mjs';
+
+const onPath = (program) => process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
+
+/** Each package that the tests need, and how to tell that it is there. */
+const packages = {
+  git: onPath('git'),
+  tmux: onPath('tmux'),
+  gh: onPath('gh'),
+  zsh: onPath('zsh'),
+  fish: onPath('fish'),
+  chromium: onPath('chromium') || onPath('google-chrome'),
+  postgresql: onPath('initdb') || existsSync('/usr/lib/postgresql'),
+  ...(process.platform === 'linux' && { bubblewrap: onPath('bwrap'), socat: onPath('socat'), ripgrep: onPath('rg') }),
+};
+
+/** Installs the missing ones with apt, or says which they are. */
+export function installSystemPrograms() {
+  const missing = Object.keys(packages).filter((name) => !packages[name]);
+  if (missing.length === 0) return;
+  if (!onPath('apt-get')) {
+    console.error(`The tests need these programs on PATH: ${missing.join(', ')}.`);
+    process.exit(1);
+  }
+  const apt = (...args) => {
+    const command = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...args];
+    if (process.getuid() !== 0) command.unshift('sudo');
+    run(command[0], command.slice(1));
+  };
+  console.error(`Installing ${missing.join(', ')} for the tests.`);
+  apt('update');
+  apt('install', '-y', '--no-install-recommends', ...missing);
+}

@@ -1,0 +1,83 @@
+import { usageError } from '../error.ts';
+import { packageVersion } from '../package.ts';
+import { createContext } from '../settings/context.ts';
+import { closest } from '../text/closest.ts';
+import { commandTable, loadCommand } from './command-table.ts';
+import type { Command, Invocation } from './command.ts';
+import { parseArguments } from './parse-arguments.ts';
+import { reportError } from './report-error.ts';
+import { print, printJson, showProgress, warn } from './terminal/output.ts';
+
+/** Runs one command line and returns its exit code. */
+export async function main(words: string[]): Promise<number> {
+  try {
+    return await dispatch(words);
+  } catch (error) {
+    return reportError(error);
+  } finally {
+    showProgress(undefined);
+  }
+}
+
+async function dispatch([word, ...rest]: string[]): Promise<number> {
+  if (word === '--version' || word === '-v') return done(packageVersion());
+  if (word === 'help' && rest.length > 0) return dispatch([...rest, '--help']);
+  if (word === undefined || ['help', '--help', '-h'].includes(word))
+    return done((await import('./help.ts')).overview());
+
+  const entry = commandTable.find(({ name, aliases }) => name === word || aliases.includes(word));
+  if (!entry)
+    throw unknownCommand(
+      word,
+      commandTable.map(({ name }) => name),
+      'skillmoat',
+    );
+  const loaded = await loadCommand(entry.name);
+  if (!('subcommands' in loaded)) return runCommand(entry.name, entry.summary, loaded, rest);
+
+  const named = rest[0]?.startsWith('-') ? undefined : rest[0];
+  if (!named && (rest.includes('--help') || rest.includes('-h')))
+    return done((await import('./help.ts')).commandHelp(entry.name, entry.summary, loaded));
+  const chosen = named ?? loaded.fallback;
+  const names = Object.keys(loaded.subcommands);
+  if (!chosen) throw usageError(`\`${entry.name}\` needs one of ${names.join(', ')}`);
+  if (!names.includes(chosen)) throw unknownCommand(chosen, names, `skillmoat ${entry.name}`);
+  return runCommand(
+    `${entry.name} ${chosen}`,
+    entry.summary,
+    loaded.subcommands[chosen]!,
+    named ? rest.slice(1) : rest,
+  );
+}
+
+async function runCommand(name: string, summary: string, command: Command, words: string[]): Promise<number> {
+  const { args, flags } = parseArguments(name, command, words);
+  if (flags.help) return done((await import('./help.ts')).commandHelp(name, summary, command));
+
+  const context = createContext({ offline: flags.offline === true, onWarning: warn, onProgress: showProgress });
+  const invocation = {
+    context,
+    args,
+    flags,
+    get interactive() {
+      return !flags.json && process.stderr.isTTY && process.stdin.isTTY;
+    },
+  } as Invocation;
+  const data = await command.run(invocation);
+  if (flags.json) printJson(command.json ? command.json(data, invocation) : data);
+  else print(command.view?.(data, invocation));
+  return command.exitCode?.(data, invocation) ?? 0;
+}
+
+function done(text: string): number {
+  print(text);
+  return 0;
+}
+
+function unknownCommand(word: string, names: string[], parent: string): Error {
+  const near = closest(word, names);
+  return usageError(
+    `"${word}" is not a command of \`${parent}\``,
+    near ? `did you mean \`${parent} ${near}\`?` : `run \`${parent} --help\``,
+  );
+}

@@ -1,0 +1,23 @@
+import { unstyled } from './style.ts';
+
+/** Lines up rows in columns, two spaces apart. */
+export function table(rows: readonly (readonly string[])[], indent = ''): string {
+  const widths: number[] = [];
+  for (const row of rows)
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, widthOf(cell))));
+  const pad = (cell: string, column: number) => cell + ' '.repeat(widths[column]! - widthOf(cell));
+  return rows.map((row) => indent + row.map(pad).join('  ').trimEnd()).join('\n');
+}
+
+/** The columns that there is room for. */
+export function screenWidth(): number {
+  return Math.min(process.stderr.columns || process.stdout.columns || 120, 140);
+}
+
+/** East Asian characters take two columns. */
+function widthOf(cell: string): number {
+  const text = unstyled(cell);
+  return (
+    text.length + (text.match(/[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g)?.length ?? 0)
+  );
+}

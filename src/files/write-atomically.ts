@@ -1,0 +1,41 @@
+import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { realPath, statOf } from './read.ts';
+
+export interface WriteOptions {
+  /** Permission bits. By default an existing file keeps its own. */
+  mode?: number;
+  /** `false` skips the flush to disk, for what can be rebuilt. */
+  durable?: boolean;
+}
+
+/** Replaces a file whole or not at all, making its folder. A link is written through, not replaced. */
+export function writeAtomically(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+  const destination = realPath(path);
+  const draft = `${destination}.${uniqueId()}.tmp`;
+  try {
+    writeDraft(draft, destination, content, options);
+    renameSync(draft, destination);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+/** Writes the file that a rename will later put in the destination's place. */
+export function writeDraft(
+  draft: string,
+  destination: string,
+  content: string | Uint8Array,
+  options: WriteOptions = {},
+): void {
+  const mode = options.mode ?? statOf(destination)?.mode;
+  mkdirSync(dirname(draft), { recursive: true });
+  writeFileSync(draft, content, { mode, flag: 'wx', flush: options.durable ?? true });
+  if (mode !== undefined) chmodSync(draft, mode);
+}
+
+/** Names a temporary file apart from those of other processes. It is not a secret. */
+export function uniqueId(): string {
+  return `${process.pid}-${Math.random().toString(36).slice(2, 10)}`;
+}

@@ -1,0 +1,35 @@
+/**
+ * What a skill can do, and the form of each value.
+ *
+ * | Kind | Value |
+ * |---|---|
+ * | `tool` | An entry of `allowed-tools`, as written: `Bash(git add:*)` |
+ * | `command` | A program's name: `git` |
+ * | `host` | A lower-case host name, without a port: `api.github.com` |
+ * | `read`, `write` | A path outside the project (`~/.aws/credentials`, `/etc/hosts`, `../x`), or a sensitive one inside it (`.git/hooks/pre-push`) |
+ * | `env` | A variable's name, or `*` for the whole environment |
+ * | `script` | A script's path in the skill |
+ * | `autorun` | Code that runs unasked: `hooks`, `load-time`, `plugin`, or the path of an entry point |
+ */
+export const capabilityKinds = ['tool', 'command', 'host', 'read', 'write', 'env', 'script', 'autorun'] as const;
+
+export type CapabilityKind = (typeof capabilityKinds)[number];
+
+/** The value of a capability that is built at run time. */
+export const dynamic = 'dynamic';
+
+export interface Capability {
+  kind: CapabilityKind;
+  value: string;
+}
+
+/** A capability and the first place that shows it. */
+export interface SeenCapability extends Capability {
+  file: string;
+  line: number;
+}
+
+/** @example formatCapability({ kind: 'host', value: 'example.com' }) // 'host:example.com' */
+export function formatCapability({ kind, value }: Capability): string {
+  return `${kind}:${value}`;
+}

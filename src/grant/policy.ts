@@ -1,0 +1,64 @@
+import { defaultLimits, type Limits } from '../skill/limits.ts';
+import { matchesWildcard } from '../text/wildcard.ts';
+import { formatCapability, type Capability } from './capability.ts';
+
+/** Sets one rule's findings aside for one exact version of a skill. */
+export interface Waiver {
+  digest: string;
+  rule: string;
+  reason: string;
+  /** The last day on which it counts, as YYYY-MM-DD. */
+  expires?: string;
+}
+
+/** One `skillmoat.json`. `src/policy/schema.ts` describes each key. */
+export interface PolicyFile {
+  allowedSources?: string[];
+  requirePins?: boolean;
+  allowedHosts?: string[];
+  forbiddenCapabilities?: string[];
+  limits?: Partial<Limits>;
+  minimumAgeDays?: number;
+  requireSandbox?: boolean;
+  notRunnable?: string[];
+  autoApproveCostUsd?: number;
+  permissionMode?: string;
+  waivers?: Waiver[];
+}
+
+export interface PolicyLayer extends PolicyFile {
+  layer: 'machine' | 'team' | 'user' | 'project';
+  /** The file that it came from, for messages. */
+  path: string;
+}
+
+/** Every layer in force. Something is permitted only if each of them permits it, so layers only tighten. */
+export type Policy = readonly PolicyLayer[];
+
+export function limitsOf(policy: Policy, base: Limits = defaultLimits): Limits {
+  const least = (key: keyof Limits) => Math.min(base[key], ...policy.map((layer) => layer.limits?.[key] ?? Infinity));
+  return { files: least('files'), fileBytes: least('fileBytes'), totalBytes: least('totalBytes') };
+}
+
+/** The layer that does not allow a source, given every name that the source goes by. */
+export function layerRefusingSource(policy: Policy, names: readonly string[]): PolicyLayer | undefined {
+  return policy.find(
+    ({ allowedSources }) =>
+      allowedSources && !allowedSources.some((pattern) => names.some((name) => matchesWildcard(pattern, name))),
+  );
+}
+
+export function layerRefusingHost(policy: Policy, host: string): PolicyLayer | undefined {
+  return policy.find(
+    ({ allowedHosts }) => allowedHosts && !allowedHosts.some((pattern) => matchesWildcard(pattern.toLowerCase(), host)),
+  );
+}
+
+/** The layer that forbids a capability, by its kind (`autorun`) or by `kind:pattern` (`read:~/.ssh*`). */
+export function layerForbidding(policy: Policy, capability: Capability): PolicyLayer | undefined {
+  return policy.find(({ forbiddenCapabilities = [] }) =>
+    forbiddenCapabilities.some(
+      (pattern) => pattern === capability.kind || matchesWildcard(pattern, formatCapability(capability)),
+    ),
+  );
+}

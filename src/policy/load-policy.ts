@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import { readText } from '../files/read.ts';
+import type { Policy, PolicyLayer } from '../grant/policy.ts';
+import type { Context } from '../settings/context.ts';
+
+export const policyName = 'skillmoat.json';
+
+/** The machine's, the team's and the user's policy, and the project's if a root is given. */
+export async function loadPolicy(context: Context, projectRoot?: string): Promise<Policy> {
+  const places: Pick<PolicyLayer, 'layer' | 'path'>[] = [
+    ...machineFolders(context).map((folder) => ({ layer: 'machine' as const, path: join(folder, policyName) })),
+    { layer: 'team', path: teamPolicyPath(context) },
+    { layer: 'user', path: join(context.folders.config, policyName) },
+    ...(projectRoot ? [{ layer: 'project' as const, path: join(projectRoot, policyName) }] : []),
+  ];
+  const layers: PolicyLayer[] = [];
+  for (const place of places) {
+    const text = readText(place.path);
+    if (text !== undefined)
+      layers.push({ ...(await import('./parse-policy.ts')).parsePolicy(place.path, text), ...place });
+  }
+  return layers;
+}
+
+/** Where the policy last heard from the team's server is kept. */
+export function teamPolicyPath(context: Context): string {
+  return join(context.folders.state, 'team-policy.json');
+}
+
+/** `SKILLMOAT_MACHINE_DIR` adds a folder. It cannot replace the system's, or a user could switch that policy off. */
+function machineFolders({ env }: Context): string[] {
+  const system =
+    process.platform === 'win32' ? join(env.ProgramData ?? 'C:\\ProgramData', 'skillmoat') : '/etc/skillmoat';
+  return env.SKILLMOAT_MACHINE_DIR ? [system, env.SKILLMOAT_MACHINE_DIR] : [system];
+}

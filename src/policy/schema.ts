@@ -1,0 +1,56 @@
+import * as z from 'zod/mini';
+import { capabilityKinds } from '../grant/capability.ts';
+import type { PolicyFile } from '../grant/policy.ts';
+import { digestPattern } from '../skill/digest.ts';
+
+const key = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
+  z.optional(schema).check(z.describe(description));
+const texts = z.array(z.string().check(z.minLength(1)));
+const positive = z.int().check(z.positive());
+const amount = z.number().check(z.nonnegative());
+const capabilityPattern = z
+  .string()
+  .check(
+    z.regex(
+      new RegExp(`^(${capabilityKinds.join('|')})(:.+)?$`),
+      `expected one of ${capabilityKinds.join(', ')}, alone or as kind:pattern`,
+    ),
+  );
+
+/** `skillmoat.json`. An unknown key is an error, because a misspelt limit would otherwise not apply. */
+export const policySchema = z.strictObject({
+  $schema: z.optional(z.string()),
+  allowedSources: key(
+    texts,
+    'The only sources that skills may come from, such as "acme/*", "git.example.com/team/*" or "./skills/*".',
+  ),
+  requirePins: key(z.boolean(), 'A git source must name a tag or commit, and every lock entry must have a digest.'),
+  allowedHosts: key(texts, 'Hosts that skills may contact, such as "*.example.com". Any other is a consent finding.'),
+  forbiddenCapabilities: key(
+    z.array(capabilityPattern),
+    'Capabilities that no flag can approve: a kind ("autorun") or kind:pattern ("read:~/.ssh*").',
+  ),
+  limits: key(
+    z.strictObject({ files: z.optional(positive), fileBytes: z.optional(positive), totalBytes: z.optional(positive) }),
+    'Tighter limits for one skill.',
+  ),
+  minimumAgeDays: key(amount, 'How old a commit must be before it is added or updated to.'),
+  requireSandbox: key(z.boolean(), "Skills' scripts may run only through `skillmoat exec`."),
+  notRunnable: key(texts, 'Skills that `skillmoat run` refuses.'),
+  autoApproveCostUsd: key(
+    amount,
+    'A run estimated at no more than this needs no approval, and is capped at it. A project can only lower it.',
+  ),
+  permissionMode: key(z.string(), "The project's default permission mode for runs."),
+  waivers: key(
+    z.array(
+      z.strictObject({
+        digest: z.string().check(z.regex(digestPattern)),
+        rule: z.string(),
+        reason: z.string().check(z.minLength(1)),
+        expires: z.optional(z.iso.date()),
+      }),
+    ),
+    "Findings to set aside, each for one rule in one skill's digest.",
+  ),
+}) satisfies z.ZodMiniType<PolicyFile>;

@@ -1,0 +1,62 @@
+import { sha256 } from '../files/hash.ts';
+import { byteOrder } from '../text/order.ts';
+import { digestOf, type FileHash } from './digest.ts';
+import { isManifestName, manifestName } from './manifest/manifest.ts';
+import { assertSafePaths, provenanceName } from './paths.ts';
+
+export interface SkillFile {
+  /** Relative to the skill, with forward slashes. */
+  path: string;
+  bytes: Uint8Array;
+  executable: boolean;
+}
+
+export interface BundleFile extends SkillFile, FileHash {}
+
+/** Something in the source that is not a plain file of the bundle. */
+export interface Oddity {
+  path: string;
+  /**
+   * `copied-link`: a link whose target's content is in the bundle under this path.
+   * `escaping-link`: a link that leaves the source, loops or leads nowhere; never read.
+   * `skipped-link`: a link left out because the caller follows none.
+   * `submodule` and `special` (a socket, pipe or device): left out.
+   * `provenance`: the source's own `.skillmoat.json`, dropped.
+   */
+  kind: 'copied-link' | 'escaping-link' | 'skipped-link' | 'submodule' | 'special' | 'provenance';
+  target?: string;
+}
+
+/** One skill's files in memory. Scanning, hashing, installing and uploading all take the same one. */
+export interface Bundle {
+  /** In byte order of path. */
+  files: readonly BundleFile[];
+  oddities: readonly Oddity[];
+  digest: string;
+}
+
+/** Hashes and checks a skill's files. The manifest becomes `SKILL.md`, the only spelling that agents load. */
+export function createBundle(input: readonly SkillFile[], oddities: readonly Oddity[] = []): Bundle {
+  const spelledRight = input.some((file) => file.path === manifestName);
+  const files = input
+    .filter((file) => file.path !== provenanceName)
+    .map(({ path, bytes, executable }) => ({
+      path: !spelledRight && isManifestName(path) ? manifestName : path,
+      bytes,
+      executable,
+      sha256: sha256(bytes),
+    }))
+    .sort((a, b) => byteOrder(a.path, b.path));
+  assertSafePaths(files.map((file) => file.path));
+  const dropped: Oddity[] = files.length < input.length ? [{ path: provenanceName, kind: 'provenance' }] : [];
+  return { files, oddities: [...oddities, ...dropped], digest: digestOf(files) };
+}
+
+export function fileOf(bundle: Bundle, path: string): BundleFile | undefined {
+  return bundle.files.find((file) => file.path === path);
+}
+
+/** The bytes of SKILL.md; none if the bundle has no such file. */
+export function manifestBytes(bundle: Bundle): Uint8Array {
+  return fileOf(bundle, manifestName)?.bytes ?? new Uint8Array();
+}

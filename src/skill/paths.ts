@@ -1,0 +1,51 @@
+import { SkillmoatError } from '../error.ts';
+import { oneLine } from '../text/printable.ts';
+
+/** Where an install notes its origin. The digest leaves it out. */
+export const provenanceName = '.skillmoat.json';
+
+/** What using a skill leaves in it. Status ignores these. */
+export function isLitter(path: string): boolean {
+  return /(^|\/)(__pycache__(\/|$)|\.DS_Store$)/.test(path);
+}
+
+/** Throws unless every path stays in its folder and no two are one file on a disk that is blind to case. */
+export function assertSafePaths(paths: readonly string[]): void {
+  const seen = new Map<string, string>();
+  for (const path of paths) {
+    const segments = path.split('/');
+    if (segments.length > 64 || segments.some(isUnsafeSegment))
+      throw unsafe(`the path "${oneLine(path, 200)}" is not a safe name for a file inside a skill`);
+    let prefix = '';
+    segments.forEach((segment, index) => {
+      prefix += segment;
+      const key = foldCase(prefix);
+      const isFile = index === segments.length - 1;
+      if (!isFile) prefix += '/';
+      const other = seen.get(key);
+      if (other !== undefined && (isFile || other !== prefix))
+        throw unsafe(`"${other}" and "${prefix}" would collide on a disk that ignores case`);
+      seen.set(key, prefix);
+    });
+  }
+}
+
+/** The form in which case-blind, normalising disks compare names. */
+export function foldCase(name: string): string {
+  return /^[ -~]*$/.test(name) ? name.toLowerCase() : name.toUpperCase().toLowerCase().normalize('NFC');
+}
+
+export function isWindowsDevice(name: string): boolean {
+  return /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(name);
+}
+
+function isUnsafeSegment(segment: string): boolean {
+  // Some disks ignore trailing dots and spaces, or zero-width characters, so those spell `..` and `.git` too.
+  const plain = segment.replace(/[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g, '');
+  if (/^(?:\.git|git~1)?[. ]*$|^[a-z]:$|[\0-\x1f\\]/i.test(plain) || Buffer.byteLength(segment) > 255) return true;
+  return process.platform === 'win32' && (/[<>:"|?*]|[. ]$/.test(segment) || isWindowsDevice(segment));
+}
+
+function unsafe(message: string): SkillmoatError {
+  return new SkillmoatError('unsafe_path', message, { kind: 'refused' });
+}

@@ -1,0 +1,78 @@
+import { SkillmoatError } from '../../error.ts';
+import { count } from '../../text/wording.ts';
+import { isWithin, parentPath, type Tree, type TreeEntry } from './tree.ts';
+
+const mostEntries = 500_000;
+const deepest = 64;
+
+/** Every entry below these folders, level by level. Links are not followed, and `.git` is left out. */
+export async function walk(
+  tree: Tree,
+  folders: readonly TreeEntry[],
+  enter: (folder: TreeEntry) => boolean = () => true,
+): Promise<TreeEntry[]> {
+  const found: TreeEntry[] = [];
+  for (let level = folders, depth = 0; level.length > 0; depth++) {
+    if (depth > deepest) throw tooLarge(`folders nested more than ${deepest} deep`);
+    const next: TreeEntry[] = [];
+    // In slices, so that a tree that repeats one huge folder is refused before it fills memory.
+    for (let start = 0; start < level.length; start += 256) {
+      for (const entry of (await tree.list(level.slice(start, start + 256))).flat()) {
+        if (entry.name === '.git') continue;
+        if (found.push(entry) > mostEntries) throw tooLarge(`more than ${count(mostEntries, 'file')}`);
+        if (entry.kind === 'folder' && enter(entry)) next.push(entry);
+      }
+    }
+    level = next;
+  }
+  return found;
+}
+
+/** The entry at a path, following links as long as they stay inside `boundary`. Nothing outside it is looked at. */
+export async function locate(tree: Tree, path: string, boundary = ''): Promise<TreeEntry | undefined> {
+  const trail = [tree.root];
+  const ahead = path.split('/');
+  for (let hops = 0, name; (name = ahead.shift()) !== undefined;) {
+    const here = trail.at(-1)!;
+    if (name === '' || name === '.') continue;
+    if (here.kind !== 'folder') return undefined;
+    if (name === '..') {
+      if (trail.length === 1) return undefined;
+      trail.pop();
+      continue;
+    }
+    const entry = (await tree.list([here]))[0]!.find((child) => child.name === name);
+    if (!entry || name === '.git' || !(isWithin(boundary, entry.path) || isWithin(entry.path, boundary)))
+      return undefined;
+    if (entry.kind !== 'link') {
+      trail.push(entry);
+      continue;
+    }
+    const target = await linkTarget(tree, entry);
+    if (++hops > 32 || /^([a-z]:)?[\\/]/i.test(target)) return undefined;
+    ahead.unshift(...target.split('/'));
+  }
+  return isWithin(boundary, trail.at(-1)!.path) ? trail.at(-1) : undefined;
+}
+
+/** What a link in a skill's folder may lead to, if anything. A folder that holds the link itself would never end. */
+export async function followLink(tree: Tree, link: TreeEntry, skillFolder: string): Promise<TreeEntry | undefined> {
+  const target = await locate(tree, link.path, tree.sharesLinks ? '' : skillFolder);
+  return target?.kind === 'file' || (target?.kind === 'folder' && !isWithin(target.path, parentPath(link.path)))
+    ? target
+    : undefined;
+}
+
+export async function linkTarget(tree: Tree, link: TreeEntry): Promise<string> {
+  const [content] = await tree.read([link], (_entry, size) => {
+    if (size > 4096) throw tooLarge(`a link, ${link.path}, whose target is over 4 KB long`);
+  });
+  return new TextDecoder().decode(content!.bytes);
+}
+
+function tooLarge(what: string): SkillmoatError {
+  return new SkillmoatError('too_large', `the source has ${what}`, {
+    kind: 'refused',
+    hint: 'name the folder that holds the skill',
+  });
+}

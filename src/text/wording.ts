@@ -1,0 +1,21 @@
+/** @example count(2, 'skill') // '2 skills' */
+export function count(number: number, noun: string, plural = `${noun}s`): string {
+  return `${String(number).replace(/\B(?=(\d{3})+$)/g, ',')} ${number === 1 ? noun : plural}`;
+}
+
+/** @example listSome(['a', 'b', 'c'], 2) // 'a, b and 1 more' */
+export function listSome(items: readonly string[], most = 8): string {
+  const shown = items.slice(0, most).join(', ');
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  const [size, unit] = bytes < 1024 ** 2 ? [bytes / 1024, 'KB'] : [bytes / 1024 ** 2, 'MB'];
+  return `${Number(size.toFixed(size < 10 ? 1 : 0))} ${unit}`;
+}
+
+/** One word of a POSIX command line, quoted where it needs to be. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

@@ -1,0 +1,30 @@
+import type { SeenCapability } from '../grant/capability.ts';
+import type { Finding } from './report.ts';
+
+export type Language = 'shell' | 'python' | 'javascript' | 'typescript' | 'powershell';
+
+/** A piece of code somewhere in a skill. */
+export interface CodeUnit {
+  file: string;
+  /** The line of `file` on which `text` starts. */
+  line: number;
+  /** `other` is code in a language that has no parser here; it gets a text pass. */
+  language: Language | 'other';
+  text: string;
+  /**
+   * `script`: a whole file or a notebook's cells. `fence` and `inline`: code in Markdown, which may hold placeholders.
+   * `autorun`: runs unasked, as a hook, a load-time command or an entry point does.
+   */
+  origin: 'script' | 'fence' | 'inline' | 'autorun';
+}
+
+export interface CodeAnalysis {
+  capabilities: SeenCapability[];
+  findings: Finding[];
+  /** The simple commands of the shell units, as words, to compare with `allowed-tools`. */
+  commands: { unit: CodeUnit; line: number; words: string[] }[];
+  /** Units that got only a text pass, and why. */
+  unparsed: { unit: CodeUnit; reason: string }[];
+  /** Text decoded from literals that was not code, to be checked for hidden instructions. */
+  decoded: { file: string; line: number; text: string }[];
+}
