@@ -1,0 +1,117 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { usageError } from '../error.ts';
+import { readText } from '../files/read.ts';
+import type { Context } from '../settings/context.ts';
+import { closest } from '../text/closest.ts';
+import { agentTable, folderVariables } from './agent-table.ts';
+import type { Scope } from './scope.ts';
+
+export interface Agent {
+  id: string;
+  name: string;
+  /** Relative to the project. */
+  projectFolder: string;
+  /** Starts with `~` or a variable. Absent if the agent has no skills for the user. */
+  globalFolder: string | undefined;
+  /** Whether it reads `.agents/skills`. */
+  shared: boolean;
+  signs: string[];
+}
+
+export const agents: readonly Agent[] = agentTable.map(([id, name, projectFolder, globalFolder, signs]) => ({
+  id,
+  name,
+  projectFolder,
+  globalFolder,
+  shared: projectFolder === '.agents/skills',
+  signs,
+}));
+
+const byId = new Map(agents.map((agent) => [agent.id, agent]));
+
+export function agentById(id: string): Agent | undefined {
+  return byId.get(id);
+}
+
+/** The agents that a user named, where `*` stands for all. */
+export function namedAgents(ids: readonly string[]): Agent[] {
+  if (ids.includes('*')) return [...agents];
+  return [...new Set(ids)].map((id) => {
+    const agent = byId.get(id);
+    if (agent) return agent;
+    const near = closest(id, [...byId.keys()]);
+    throw usageError(
+      `"${id}" is not a known agent`,
+      near ? `did you mean ${near}?` : `the agents are ${[...byId.keys()].join(', ')}`,
+    );
+  });
+}
+
+/** Claude Code's or Codex's own folder: `~/.claude` or `~/.codex`, unless its variable moves it. */
+export function agentHome(context: Context, id: 'claude-code' | 'codex'): string {
+  return expand(context, id === 'codex' ? '$CODEX_HOME' : '$CLAUDE_CONFIG_DIR')!;
+}
+
+/** The folders that an agent reads in a scope. For the user, one that shares `.agents/skills` may have its own too. */
+export function agentFolders(context: Context, scope: Scope, agent: Agent): string[] {
+  if (scope.kind === 'project') return [join(scope.root, agent.projectFolder)];
+  if (!agent.globalFolder) return [];
+  // OpenClaw has been renamed twice, and keeps using the folder that it finds.
+  const earlier = agent.id === 'openclaw' && agent.signs.find((sign) => existsSync(expand(context, sign)!));
+  const own = expand(context, earlier ? `${earlier}/skills` : agent.globalFolder)!;
+  return agent.shared && !agent.globalFolder.startsWith('~/.agents/')
+    ? [scope.sharedFolder, own]
+    : [agent.shared ? scope.sharedFolder : own];
+}
+
+/** The agents on this machine or in this project, and the one that is running this command. */
+export function detectAgents(context: Context, projectRoot: string): Agent[] {
+  const host = hostingAgent(context);
+  const exists = (sign: string) => {
+    const path = sign.startsWith('./') ? join(projectRoot, sign) : expand(context, sign);
+    return path !== undefined && existsSync(path);
+  };
+  return agents.filter(
+    (agent) => agent.id === host || agent.signs.some(exists) || (agent.id === 'eve' && usesEve(projectRoot)),
+  );
+}
+
+const hostVariables: [id: string, ...variables: string[]][] = [
+  ['cursor', 'CURSOR_AGENT'],
+  ['gemini-cli', 'GEMINI_CLI'],
+  ['codex', 'CODEX_SANDBOX', 'CODEX_CI', 'CODEX_THREAD_ID'],
+  ['antigravity', 'ANTIGRAVITY_AGENT'],
+  ['augment', 'AUGMENT_AGENT'],
+  ['opencode', 'OPENCODE_CLIENT'],
+  ['claude-code', 'CLAUDECODE', 'CLAUDE_CODE'],
+  ['replit', 'REPL_ID'],
+  ['github-copilot', 'COPILOT_MODEL', 'COPILOT_ALLOW_ALL', 'COPILOT_GITHUB_TOKEN'],
+];
+
+/** The agent that this command runs inside, if any. That approves nothing; it only counts as detected. */
+export function hostingAgent({ env }: Context): string | undefined {
+  const named = env.AI_AGENT?.toLowerCase().split(/[_@/ ]/)[0];
+  const agent = named && agents.find(({ id }) => id === named || id === `${named}-code` || id === `${named}-cli`);
+  if (agent) return agent.id;
+  if (env.CURSOR_EXTENSION_HOST_ROLE === 'agent-exec') return 'cursor';
+  return (
+    hostVariables.find(([, ...variables]) => variables.some((name) => env[name]))?.[0] ??
+    (existsSync('/opt/.devin') ? 'devin' : undefined)
+  );
+}
+
+function usesEve(projectRoot: string): boolean {
+  return (
+    existsSync(join(projectRoot, 'agent')) &&
+    /"(?:d|devD)ependencies"\s*:\s*\{[^}]*"eve"\s*:/.test(readText(join(projectRoot, 'package.json')) ?? '')
+  );
+}
+
+function expand(context: Context, path: string): string | undefined {
+  const [, variable, rest = ''] = /^\$(\w+)(.*)/.exec(path) ?? [];
+  if (!variable) return path.startsWith('~') ? join(context.home, path.slice(1)) : path;
+  const base =
+    context.env[variable]?.trim() || (folderVariables[variable] && expand(context, folderVariables[variable]));
+  return base ? resolve(context.cwd, base + rest) : undefined;
+}

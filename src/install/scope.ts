@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { keyOf } from '../files/hash.ts';
+import { realPath } from '../files/read.ts';
+import { xdgFolder, type Context } from '../settings/context.ts';
+import { findProjectRoot, projectLockName } from '../settings/project-root.ts';
+
+/** A place to install into: one project, or the user's home. */
+export interface Scope {
+  kind: 'project' | 'global';
+  /** The project or home folder, with links resolved. */
+  root: string;
+  lockPath: string;
+  /** `.agents/skills`, which holds the one copy that other agents link to. */
+  sharedFolder: string;
+  /** This machine's own records of the scope. They are outside it, so a cloned repository cannot forge them. */
+  stateFolder: string;
+}
+
+export function scopeOf(context: Context, global = false): Scope {
+  return global ? globalScope(context) : projectScope(context);
+}
+
+export function projectScope(context: Context, root = findProjectRoot(context)): Scope {
+  return createScope(context, 'project', root, join(root, projectLockName));
+}
+
+export function globalScope(context: Context): Scope {
+  const root = realPath(context.home);
+  const state = xdgFolder(context.env, 'XDG_STATE_HOME');
+  return createScope(
+    context,
+    'global',
+    root,
+    join(state ? join(state, 'skills') : join(root, '.agents'), '.skill-lock.json'),
+  );
+}
+
+function createScope(context: Context, kind: Scope['kind'], root: string, lockPath: string): Scope {
+  const scope = { kind, root, lockPath, sharedFolder: join(root, '.agents', 'skills') };
+  let stateFolder: string | undefined;
+  return {
+    ...scope,
+    get stateFolder() {
+      return (stateFolder ??= join(context.folders.state, 'scopes', keyOf(lockPath)));
+    },
+  };
+}
