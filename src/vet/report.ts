@@ -26,6 +26,8 @@ export interface FileRecord {
   read: 'parsed' | 'text' | 'checked' | 'unread';
   /** Why it was not read, or not parsed. */
   reason?: string;
+  /** For an archive or Office file, what it holds. */
+  contents?: FileRecord[];
 }
 
 /** What a scan found in one bundle. It depends on nothing else, so it can be cached. */

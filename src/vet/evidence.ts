@@ -1,0 +1,70 @@
+import { capabilityKinds, formatCapability, type CapabilityKind, type SeenCapability } from '../grant/capability.ts';
+import { rankOf, type Level } from '../grant/level.ts';
+import { maskSecrets } from '../text/mask-secrets.ts';
+import { byteOrder } from '../text/order.ts';
+import { oneLine } from '../text/printable.ts';
+import type { CodeUnit } from './code-unit.ts';
+import { contentRules, type ContentRule } from './content-rules.ts';
+import type { Finding } from './report.ts';
+
+export interface Place {
+  file: string;
+  line: number;
+}
+
+const mostInFile = 5;
+const mostInSkill = 100;
+
+/** What the readers of one bundle have seen so far. */
+export class Evidence {
+  /** Code that waits to be analysed. */
+  readonly units: CodeUnit[] = [];
+  readonly #findings = new Map<string, { kept: Finding[]; more: number }>();
+  readonly #perRule = new Map<string, number>();
+  readonly #capabilities = new Map<string, SeenCapability>();
+
+  find(rule: ContentRule, { file, line }: Place, message: string, level: Level = contentRules[rule].level): void {
+    this.add({ rule, level, file, line, message });
+  }
+
+  /** Keeps a few findings of each rule and level, so that a flood of mild ones cannot push out a grave one. */
+  add(finding: Finding): void {
+    const kind = `${finding.rule} ${finding.level}`;
+    const total = this.#perRule.get(kind) ?? 0;
+    const key = total < mostInSkill ? `${kind} ${finding.file}` : kind;
+    const group = this.#findings.get(key) ?? { kept: [], more: 0 };
+    this.#findings.set(key, group);
+    if (group.kept.length >= mostInFile) return void group.more++;
+    const message = oneLine(maskSecrets(finding.message.slice(0, 2000)), 300);
+    if (group.kept.some((kept) => kept.line === finding.line && kept.message === message)) return;
+    group.kept.push({ ...finding, message });
+    this.#perRule.set(kind, total + 1);
+  }
+
+  can(kind: CapabilityKind, value: string, { file, line }: Place): void {
+    const key = formatCapability({ kind, value });
+    if (!this.#capabilities.has(key)) this.#capabilities.set(key, { kind, value, file, line });
+  }
+
+  findings(): Finding[] {
+    return [...this.#findings.values()]
+      .flatMap(({ kept, more }) =>
+        kept.map((finding) =>
+          more > 0 && finding === kept.at(-1)
+            ? { ...finding, message: `${finding.message} (and ${more} more like it)` }
+            : finding,
+        ),
+      )
+      .sort((a, b) => rankOf(b.level) - rankOf(a.level) || byteOrder(a.file, b.file) || a.line - b.line);
+  }
+
+  capabilities(): SeenCapability[] {
+    const rank = ({ kind }: SeenCapability) => capabilityKinds.indexOf(kind);
+    return [...this.#capabilities.values()].sort((a, b) => rank(a) - rank(b) || byteOrder(a.value, b.value));
+  }
+}
+
+/** Text from a skill, masked before it is cut short, for a finding's message. */
+export function quote(text: string, width = 120): string {
+  return `"${oneLine(maskSecrets(text.slice(0, 1000)), width)}"`;
+}

@@ -1,0 +1,29 @@
+import type { Frontmatter } from '../../skill/manifest/frontmatter.ts';
+import { manifestName, type Manifest } from '../../skill/manifest/manifest.ts';
+import { quote, type Evidence } from '../evidence.ts';
+import { takeCommands } from './declared-commands.ts';
+
+/** `Bash` alone, or with a pattern that every command fits or that names only a shell. */
+const anyCommand =
+  /^(?:\*|(?:Bash|PowerShell|Shell)(?:\(\s*(?:[*:\s]*|(?:\/[\w/]*\/)?(?:(?:ba|z|da)?sh|pwsh|eval|env)(?: -c)?[: ]?\*)\s*\))?)$/i;
+
+/** What SKILL.md's frontmatter lets the skill do. */
+export function checkFrontmatter(evidence: Evidence, manifest: Manifest): void {
+  const place = { file: manifestName, line: manifest.entries.get('allowed-tools')?.line ?? 1 };
+  for (const tool of manifest.allowedTools ?? []) {
+    evidence.can('tool', tool, place);
+    if (anyCommand.test(tool)) evidence.find('unrestricted-shell', place, `allowed-tools grants ${quote(tool)}`);
+  }
+  checkHooks(evidence, manifestName, manifest);
+}
+
+export function checkHooks(evidence: Evidence, file: string, { fields, entries }: Frontmatter): void {
+  const { hooks } = fields;
+  if (!hooks || (typeof hooks === 'object' && Object.keys(hooks).length === 0)) return;
+  const place = { file, line: entries.get('hooks')?.line ?? 1 };
+  const [first, ...others] = takeCommands(evidence, place, hooks);
+  const events = typeof hooks === 'object' && !Array.isArray(hooks) ? ` on ${Object.keys(hooks).join(', ')}` : '';
+  const runs = first ? ` that run ${quote(first, 80)}${others.length > 0 ? ` and ${others.length} more` : ''}` : '';
+  evidence.can('autorun', 'hooks', place);
+  evidence.find('frontmatter-hooks', place, `registers hooks${events}${runs}`);
+}

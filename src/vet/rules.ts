@@ -1,0 +1,5 @@
+import { contentRules } from './content-rules.ts';
+import type { Rule } from './report.ts';
+
+/** Every rule, by its stable id. */
+export const rules: Record<string, Rule> = { ...contentRules };
