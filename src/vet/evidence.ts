@@ -34,7 +34,10 @@ export class Evidence {
     const key = total < mostInSkill ? `${kind} ${finding.file}` : kind;
     const group = this.#findings.get(key) ?? { kept: [], more: 0 };
     this.#findings.set(key, group);
-    if (group.kept.length >= mostInFile) return void group.more++;
+    if (group.kept.length >= mostInFile) {
+      group.more++;
+      return;
+    }
     const message = oneLine(maskSecrets(finding.message.slice(0, 2000)), 300);
     if (group.kept.some((kept) => kept.line === finding.line && kept.message === message)) return;
     group.kept.push({ ...finding, message });
