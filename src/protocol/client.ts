@@ -1,0 +1,91 @@
+import { SkillmoatError } from '../error.ts';
+import { ApiError, errorSchema } from './errors.ts';
+import { endOfLines, isBytes, isLines, pathOf, type RequestOf, type ResponseOf, type Route } from './route.ts';
+import { routes, type Routes } from './routes.ts';
+
+export type Client = {
+  [Name in keyof Routes]: (
+    ...request: object extends RequestOf<Routes[Name]> ? [RequestOf<Routes[Name]>?] : [RequestOf<Routes[Name]>]
+  ) => Promise<ResponseOf<Routes[Name]>>;
+};
+
+export interface ClientOptions {
+  /** The server's address. A page that the server itself served leaves it out. */
+  url?: string;
+  /** An API token. A page has its session cookie instead. */
+  token?: string;
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+}
+
+interface AnyRequest {
+  params?: Record<string, string | number>;
+  query?: object;
+  body?: unknown;
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+/**
+ * One method for each route, for Node and the browser. A refusal throws `ApiError`.
+ *
+ * @example const { items } = await createClient({ url, token }).searchSkills({ query: { q: 'pdf' } });
+ */
+export function createClient(options: ClientOptions = {}): Client {
+  const methods = Object.entries<Route>(routes).map(([name, route]) => [
+    name,
+    (request: AnyRequest = {}) => call(options, route, request),
+  ]);
+  return Object.fromEntries(methods) as Client;
+}
+
+async function call({ url = '', token, fetch: send = fetch }: ClientOptions, route: Route, request: AnyRequest) {
+  const isJson = route.body && !isBytes(route.body);
+  const response = await send(url.replace(/\/$/, '') + pathOf(route, request), {
+    method: route.method,
+    headers: {
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(route.body && { 'content-type': isBytes(route.body) ? route.body.bytes : 'application/json' }),
+      ...request.headers,
+    },
+    body: (isJson ? JSON.stringify(request.body ?? {}) : request.body) as RequestInit['body'],
+    signal: request.signal,
+  });
+  if (!response.ok) throw await errorOf(response);
+  if (!route.response) return undefined;
+  if (isBytes(route.response)) return new Uint8Array(await response.arrayBuffer());
+  if (!response.headers.get('content-type')?.includes('json')) throw unexpected(response);
+  return isLines(route.response) ? readLines(response) : response.json();
+}
+
+async function errorOf(response: Response): Promise<ApiError> {
+  const parsed = errorSchema.safeParse(await response.json().catch(() => undefined));
+  if (!parsed.success) return unexpected(response);
+  const { code, message, ...more } = parsed.data.error;
+  return new ApiError(response.status, code, message, more);
+}
+
+function unexpected({ url, status }: Response): ApiError {
+  return new ApiError(status, 'unexpected_answer', `${url} answered ${status}, and not as a Skillmoat server does`);
+}
+
+async function* readLines(response: Response): AsyncGenerator {
+  const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
+  const cutShort = (cause?: unknown) =>
+    new SkillmoatError('cut_short', `the answer from ${response.url} ended early`, { hint: 'try again', cause });
+  let started = '';
+  try {
+    for (;;) {
+      const chunk = await reader.read().catch((cause: unknown) => Promise.reject(cutShort(cause)));
+      if (chunk.done) throw cutShort();
+      const lines = chunk.value.split('\n');
+      lines[0] = started + lines[0]!;
+      started = lines.pop()!;
+      for (const line of lines) {
+        if (line === endOfLines) return;
+        yield JSON.parse(line);
+      }
+    }
+  } finally {
+    await reader.cancel().catch(() => undefined);
+  }
+}

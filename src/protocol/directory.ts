@@ -1,0 +1,203 @@
+import * as z from 'zod/mini';
+import { personSchema, text, time, wholeNumber } from './fields.ts';
+import { page, paging, pagingQuery } from './paging.ts';
+import { capabilitySchema, reportSchema, verdictSchema } from './report.ts';
+import { defineRoutes } from './route.ts';
+import { skillArchive, upload } from './upload.ts';
+
+/** A version is `pending` until an admin approves or rejects it. An approved one can be revoked, for good. */
+export const versionStatus = z.enum(['pending', 'approved', 'rejected', 'revoked']);
+export type VersionStatus = z.output<typeof versionStatus>;
+
+/** One submission and its scan. Versions count from 1. */
+export const versionSchema = z.object({
+  name: z.string(),
+  version: z.int(),
+  description: z.string(),
+  digest: z.string(),
+  status: versionStatus,
+  verdict: verdictSchema,
+  /** How many findings there are of each level. */
+  findings: z.object({ notice: z.int(), consent: z.int(), incomplete: z.int(), block: z.int() }),
+  fileCount: z.int(),
+  size: z.int(),
+  submittedBy: personSchema,
+  submittedAt: time,
+  decision: z.nullable(z.object({ by: personSchema, at: time, reason: z.nullable(z.string()) })),
+});
+export type SkillVersion = z.output<typeof versionSchema>;
+
+/** A skill at its current version, which is the newest approved one. */
+export const listingSchema = z.object({
+  name: z.string(),
+  description: z.string(),
+  version: z.int(),
+  digest: z.string(),
+  verdict: verdictSchema,
+  owner: personSchema,
+  installs: z.int(),
+  updatedAt: time,
+});
+export type Listing = z.output<typeof listingSchema>;
+
+export const skillPageSchema = z.extend(versionSchema, {
+  owner: personSchema,
+  installs: z.int(),
+  /** The newest approved version; `null` if there is none, and then nothing can be installed. */
+  currentVersion: z.nullable(z.int()),
+  /** What to say above all else if the version shown is blocked by the scan, revoked, rejected or not yet reviewed. */
+  warning: z.nullable(z.string()),
+  /** The text of SKILL.md. It is untrusted. */
+  manifest: z.string(),
+  report: reportSchema,
+  /** Why the team's policy will refuse to install it. */
+  forbidden: z.array(z.string()),
+  rating: z.object({ average: z.nullable(z.number()), count: z.int() }),
+});
+export type SkillPage = z.output<typeof skillPageSchema>;
+
+export const diffSchema = z.object({
+  from: z.nullable(z.int()),
+  to: z.int(),
+  capabilities: z.object({ added: z.array(capabilitySchema), removed: z.array(capabilitySchema) }),
+  files: z.array(
+    z.object({
+      path: z.string(),
+      change: z.enum(['added', 'removed', 'modified', 'mode']),
+      /** A unified diff; `null` for a file that is binary or too large, or whose text did not change. */
+      patch: z.nullable(z.string()),
+    }),
+  ),
+});
+export type VersionDiff = z.output<typeof diffSchema>;
+
+export const revocationSchema = z.object({
+  name: z.string(),
+  version: z.int(),
+  digest: z.string(),
+  reason: z.string(),
+  revokedAt: time,
+});
+export type Revocation = z.output<typeof revocationSchema>;
+
+const oneVersion = z.object({ name: z.string(), version: wholeNumber(1) });
+const reason = text(1000);
+
+/**
+ * Search, the leaderboard and the well-known index hold the skills that have an approved version whose verdict is not
+ * `block`. Members can open any version; where the directory is public, others can open approved and revoked ones.
+ */
+export const directoryRoutes = defineRoutes({
+  /** Every word must start a word of the name or description. Names come first, then installs. No `q` lists all. */
+  searchSkills: {
+    method: 'GET',
+    path: '/api/v1/directory/skills',
+    access: 'directory',
+    summary: 'Search the directory',
+    query: z.object({ ...paging, q: z._default(z.string().check(z.maxLength(200)), '') }),
+    response: z.extend(page(listingSchema), { total: z.int() }),
+  },
+  /** Without `version` it shows the current one, or else the newest. */
+  getSkill: {
+    method: 'GET',
+    path: '/api/v1/directory/skills/:name',
+    access: 'directory',
+    summary: 'Show one version of a skill with its SKILL.md and report',
+    query: z.object({ version: z.optional(wholeNumber(1)) }),
+    response: skillPageSchema,
+  },
+  listSkillVersions: {
+    method: 'GET',
+    path: '/api/v1/directory/skills/:name/versions',
+    access: 'directory',
+    summary: "List a skill's versions, newest first",
+    query: pagingQuery,
+    response: page(versionSchema),
+  },
+  /**
+   * It answers when the scan is done. `changed` is false if the upload equals the newest version and that is pending
+   * or approved. 403 `name_taken` unless the caller first submitted the name or is an admin; 409 `revoked` for
+   * content that was revoked.
+   */
+  submitSkill: {
+    method: 'POST',
+    path: '/api/v1/directory/skills/:name/versions',
+    access: 'member',
+    summary: 'Submit a version for review, as a tar.gz, a zip or a bare SKILL.md',
+    body: upload,
+    response: z.extend(versionSchema, { changed: z.boolean(), report: reportSchema, url: z.string() }),
+  },
+  /** 410 `revoked`; 409 `not_approved`, except for an admin and the submitter. */
+  downloadSkill: {
+    method: 'GET',
+    path: '/api/v1/directory/skills/:name/versions/:version/archive',
+    access: 'directory',
+    summary: 'Download an approved version',
+    params: oneVersion,
+    response: skillArchive,
+  },
+  getSkillFile: {
+    method: 'GET',
+    path: '/api/v1/directory/skills/:name/versions/:version/file',
+    access: 'directory',
+    summary: 'Download one file of a version',
+    params: oneVersion,
+    query: z.object({ path: z.string() }),
+    response: { bytes: 'application/octet-stream' },
+  },
+  /** `from` defaults to the last approved version before this one. If there is none, every file is `added`. */
+  diffSkill: {
+    method: 'GET',
+    path: '/api/v1/directory/skills/:name/versions/:version/diff',
+    access: 'directory',
+    summary: 'Show what a version changes',
+    params: oneVersion,
+    query: z.object({ from: z.optional(wholeNumber(1)) }),
+    response: diffSchema,
+  },
+  /** `status: 'pending'` gives the review queue. */
+  listScans: {
+    method: 'GET',
+    path: '/api/v1/directory/audits',
+    access: 'directory',
+    summary: 'List the scan result of every version, newest first',
+    query: z.object({ ...paging, status: z.optional(versionStatus), verdict: z.optional(verdictSchema) }),
+    response: page(versionSchema),
+  },
+  /** 409 `wrong_status` unless it is pending; 409 `needs_force` if the verdict is `incomplete` or `block`. */
+  approveSkill: {
+    method: 'POST',
+    path: '/api/v1/directory/skills/:name/versions/:version/approve',
+    access: 'admin',
+    summary: 'Approve a pending version',
+    params: oneVersion,
+    body: z.strictObject({ reason: z.optional(reason), force: z.optional(z.boolean()) }),
+    response: versionSchema,
+  },
+  rejectSkill: {
+    method: 'POST',
+    path: '/api/v1/directory/skills/:name/versions/:version/reject',
+    access: 'admin',
+    summary: 'Reject a pending version',
+    params: oneVersion,
+    body: z.strictObject({ reason }),
+    response: versionSchema,
+  },
+  revokeSkill: {
+    method: 'POST',
+    path: '/api/v1/directory/skills/:name/versions/:version/revoke',
+    access: 'admin',
+    summary: 'Revoke an approved version, and with it every copy of its digest',
+    params: oneVersion,
+    body: z.strictObject({ reason }),
+    response: versionSchema,
+  },
+  /** It is not paged: a client replaces its own list with this one. */
+  listRevocations: {
+    method: 'GET',
+    path: '/api/v1/directory/revocations',
+    access: 'directory',
+    summary: 'List every revoked digest',
+    response: z.object({ items: z.array(revocationSchema) }),
+  },
+});

@@ -1,0 +1,49 @@
+import * as z from 'zod/mini';
+import { SkillmoatError } from '../error.ts';
+
+/** The body of every answer from 400 up. */
+export const errorSchema = z.object({
+  error: z.object({
+    code: z.string(),
+    message: z.string(),
+    hint: z.optional(z.string()),
+    details: z.optional(z.record(z.string(), z.unknown())),
+  }),
+});
+
+/**
+ * An answer of the API that is not a success. The server throws it, and the client throws it again.
+ * `code` is stable. These mean the same on every route; a route's comment names its own.
+ *
+ * | Status | Code |
+ * |---|---|
+ * | 400 | `invalid_request` |
+ * | 401 | `unauthenticated` |
+ * | 403 | `forbidden`, `cross_origin` |
+ * | 404 | `not_found` |
+ * | 413 | `too_large` |
+ * | 429 | `rate_limited` |
+ * | 500 | `internal` |
+ * | 503 | `unavailable` |
+ */
+export class ApiError extends SkillmoatError {
+  readonly status: number;
+  /** Facts for a program, such as when to try again. */
+  readonly details: Record<string, unknown> | undefined;
+
+  constructor(
+    status: number,
+    code: string,
+    message: string,
+    { hint, details }: { hint?: string; details?: Record<string, unknown> } = {},
+  ) {
+    super(code, message, { hint });
+    this.status = status;
+    this.details = details;
+  }
+}
+
+/** @example throw notFound(`skill named ${name}`); */
+export function notFound(what: string): ApiError {
+  return new ApiError(404, 'not_found', `there is no ${what}`);
+}

@@ -1,0 +1,33 @@
+import * as z from 'zod/mini';
+import { wholeNumber } from './fields.ts';
+
+/** Spread into a list's query. `cursor` is the previous page's `next`. */
+export const paging = {
+  limit: z._default(wholeNumber(1, 500), 50),
+  cursor: z.optional(z.string().check(z.maxLength(1024))),
+};
+
+export const pagingQuery = z.object(paging);
+export type Paging = z.output<typeof pagingQuery>;
+
+export interface Page<Item> {
+  items: Item[];
+  /** `null` on the last page. */
+  next: string | null;
+}
+
+export function page<Item extends z.core.$ZodType>(item: Item) {
+  return z.object({ items: z.array(item), next: z.nullable(z.string()) });
+}
+
+/** @example const skills = await allPages((query) => api.listAccountSkills({ query })); */
+export async function allPages<Item>(read: (query: Paging) => Promise<Page<Item>>): Promise<Item[]> {
+  const items: Item[] = [];
+  let cursor: string | undefined;
+  do {
+    const found = await read({ limit: 500, cursor });
+    items.push(...found.items);
+    cursor = found.next ?? undefined;
+  } while (cursor !== undefined);
+  return items;
+}

@@ -1,0 +1,37 @@
+import * as z from 'zod/mini';
+import { time } from './fields.ts';
+import { defineRoutes } from './route.ts';
+
+export const teamPolicySchema = z.object({
+  /** What a `skillmoat.json` holds; `{}` until an admin sets it. */
+  policy: z.record(z.string(), z.unknown()),
+  updatedAt: z.nullable(time),
+});
+export type TeamPolicy = z.output<typeof teamPolicySchema>;
+
+export const settingRoutes = defineRoutes({
+  getPolicy: {
+    method: 'GET',
+    path: '/api/v1/policy',
+    access: 'member',
+    summary: "Give the team's policy",
+    response: teamPolicySchema,
+  },
+  /** `policy` is an object, or the text of a `skillmoat.json` as typed. 422 `invalid_policy` says what is wrong. */
+  setPolicy: {
+    method: 'PUT',
+    path: '/api/v1/policy',
+    access: 'admin',
+    summary: "Replace the team's policy",
+    body: z.strictObject({ policy: z.union([teamPolicySchema.shape.policy, z.string()]) }),
+    response: teamPolicySchema,
+  },
+  /** `getSite` reads it. */
+  updateSettings: {
+    method: 'PATCH',
+    path: '/api/v1/settings',
+    access: 'admin',
+    summary: 'Make the directory public or private',
+    body: z.strictObject({ publicDirectory: z.boolean() }),
+  },
+});

@@ -1,0 +1,15 @@
+import type { Bytes } from './route.ts';
+
+/**
+ * The body of an upload: a tar.gz, a zip or a bare SKILL.md, told apart by its first bytes. SKILL.md is at the root
+ * of an archive, or in its one top folder. A page can send a chosen file as it is, and a chosen folder as a zip.
+ *
+ * The contract is strict. SKILL.md starts with frontmatter that has a description and a `name` equal to the one in
+ * the path, which is 1 to 64 lower-case letters, digits and single dashes with none at an end. There are no links.
+ * Anything else is 422 `invalid_skill`, `invalid_archive` or `unsafe_path`. Past 1,000 files, 5 MB a file or 50 MB in
+ * all, the server stops reading and answers 413 `too_large`.
+ */
+export const upload = { bytes: 'application/octet-stream' } satisfies Bytes;
+
+/** A skill as the server gives it out: a tar.gz with SKILL.md at its root, and execute bits kept. */
+export const skillArchive = { bytes: 'application/gzip' } satisfies Bytes;
