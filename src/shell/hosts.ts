@@ -1,0 +1,24 @@
+import { hole, isDynamic } from './word.ts';
+
+/**
+ * The lower-case host of a URL, `user@host:path` or `host:port`. It is {@link hole} if it is built at run time, and
+ * undefined if the text names none.
+ */
+export function hostOf(address: string): string | undefined {
+  const trimmed = address.trimStart().slice(0, 2048);
+  if (/^(file|data|unix|about|blob):/i.test(trimmed)) return undefined;
+  const authority = /^(?:[\w+.\ue000-\uf8ff-]+:\/\/)?([^/?#\\\s]*)/.exec(trimmed)![1]!;
+  const host = /^(?:\[[^\]]*\]|[^:]*)/.exec(authority.slice(authority.lastIndexOf('@') + 1))![0];
+  if (isDynamic(host)) return hole;
+  return /^(?:[\p{L}\d_][\p{L}\d_.-]*|\[[\da-f:.]+\])$/iu.test(host)
+    ? host.toLowerCase().replace(/\.$/, '')
+    : undefined;
+}
+
+export function isLoopback(host: string): boolean {
+  return /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(host);
+}
+
+export function isUrl(text: string): boolean {
+  return /^(git\+)?(https?|wss?|s?ftps?|ssh|git):\/\//i.test(text);
+}

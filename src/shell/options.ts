@@ -1,0 +1,52 @@
+export interface Options {
+  /** Each option as written, `-o` or `--output`, with its value; empty if it takes none. */
+  flags: [name: string, value: string][];
+  operands: string[];
+  /** The index of the first operand among the arguments. */
+  firstOperand: number;
+}
+
+/**
+ * Splits a program's arguments, the way `getopt` does.
+ *
+ * @param valued The options that take a value, separated by spaces.
+ * @param untilOperand Whether everything from the first operand on is an operand, as for `sudo` or `python`.
+ * @example readOptions(['-so', 'out', 'url'], '-o').flags // [['-s', ''], ['-o', 'out']]
+ */
+export function readOptions(args: readonly string[], valued = '', untilOperand = false): Options {
+  const takesValue = (name: string) => ` ${valued} `.includes(` ${name} `);
+  const flags: Options['flags'] = [];
+  const operands: string[] = [];
+  let firstOperand = args.length;
+  let ended = false;
+  for (let index = 0; index < args.length; index++) {
+    const arg = args[index]!;
+    if (ended || !arg.startsWith('-') || arg === '-') {
+      firstOperand = Math.min(firstOperand, index);
+      operands.push(arg);
+      ended ||= untilOperand;
+    } else if (arg === '--') ended = true;
+    else if (takesValue(arg)) flags.push([arg, args[++index] ?? '']);
+    else if (arg.startsWith('--')) {
+      const equals = arg.indexOf('=');
+      flags.push(equals < 0 ? [arg, ''] : [arg.slice(0, equals), arg.slice(equals + 1)]);
+    } else {
+      for (let letter = 1; letter < Math.min(arg.length, 32); letter++) {
+        const name = `-${arg[letter]}`;
+        const hasValue = takesValue(name);
+        flags.push([name, hasValue ? arg.slice(letter + 1) || (args[++index] ?? '') : '']);
+        if (hasValue) break;
+      }
+    }
+  }
+  return { flags, operands, firstOperand };
+}
+
+/** The values of the options in `names`, which are separated by spaces. */
+export function valuesOf({ flags }: Options, names: string): string[] {
+  return flags.filter(([name]) => ` ${names} `.includes(` ${name} `)).map(([, value]) => value);
+}
+
+export function hasOption(options: Options, names: string): boolean {
+  return valuesOf(options, names).length > 0;
+}

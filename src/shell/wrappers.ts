@@ -1,0 +1,114 @@
+import type { Assignment } from './command.ts';
+import { hasOption, readOptions, valuesOf } from './options.ts';
+import { hole, programName, type Word, wordOf } from './word.ts';
+
+interface Wrapper {
+  /** Options that take a value. */
+  valued?: string;
+  /** Operands before the command, such as the duration of `timeout`. */
+  skip?: number;
+  /** Options with which it runs nothing. */
+  inert?: string;
+}
+
+const uvOptions =
+  '--with --with-requirements --with-editable --python -p --project --directory --extra --group --package --env-file --index --index-url --default-index --extra-index-url';
+
+const wrappers = new Map<string, Wrapper>(
+  Object.entries({
+    builtin: {},
+    busybox: {},
+    caffeinate: { valued: '-t -w' },
+    chroot: { skip: 1 },
+    command: { inert: '-v -V' },
+    doas: { valued: '-u -C' },
+    env: { valued: '-u --unset -C --chdir -S --split-string', inert: '-S --split-string' },
+    exec: { valued: '-a' },
+    flock: { valued: '-w -E --timeout', skip: 1 },
+    gtimeout: { valued: '-k -s --kill-after --signal', skip: 1 },
+    ionice: { valued: '-c -n' },
+    nice: { valued: '-n --adjustment' },
+    noglob: {},
+    nohup: {},
+    setsid: {},
+    stdbuf: { valued: '-i -o -e' },
+    strace: { valued: '-e -o -p -s' },
+    sudo: { valued: '-u -g -C -D -h -p -R -T -U --user --group --chdir', inert: '-l -e' },
+    taskset: { skip: 1 },
+    time: { valued: '-f -o --format --output' },
+    timeout: { valued: '-k -s --kill-after --signal', skip: 1 },
+    unbuffer: {},
+    xargs: { valued: '-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs' },
+    'xvfb-run': { valued: '-n -s -f -e --server-args' },
+    'bundle exec': {},
+    'conda run': { valued: '-n -p --name --prefix' },
+    'pipenv run': {},
+    'poetry run': {},
+    'uv run': { valued: uvOptions, inert: '-m --module' },
+  }),
+);
+
+export interface Wrapped {
+  commands: Word[][];
+  assignments: Assignment[];
+  /** The folder that it changes to first. */
+  folder?: string;
+  /** Whether it does nothing but start them. */
+  only: boolean;
+}
+
+/** The commands that a command starts from its own arguments, if any. */
+export function unwrap(words: Word[]): Wrapped | undefined {
+  const program = programName(words[0]!.value);
+  if (program === 'find') return findActions(words);
+  const start = wrappers.has(program) ? 1 : 2;
+  const wrapper = wrappers.get(start === 1 ? program : `${program} ${words[1]?.value}`);
+  if (!wrapper) return undefined;
+  const args = words.slice(start).map((word) => word.value);
+  const options = readOptions(args, wrapper.valued, true);
+  if (wrapper.inert && hasOption(options, wrapper.inert)) return undefined;
+
+  let first = start + options.firstOperand + (wrapper.skip ?? 0);
+  const assignments: Assignment[] = [];
+  if (program === 'env' && words[first]?.value === '-') first++;
+  for (let assignment; (assignment = assignmentIn(words[first])); first++) assignments.push(assignment);
+  let inner = words.slice(first);
+  if (inner.length === 0) return undefined;
+  if (program === 'flock' && inner[0]!.value === '-c') inner = [wordOf('sh'), ...inner];
+  if (program === 'xargs') {
+    const [marker] = valuesOf(options, '-I -J');
+    inner = marker ? inner.map((word) => fillIn(word, marker)) : [...inner, wordOf(hole, [{ kind: 'input' }], '')];
+  }
+  const [folder] = valuesOf(options, program === 'env' ? '-C --chdir' : '--chdir --directory');
+  return { commands: [inner], assignments, folder, only: start === 1 };
+}
+
+/** Reads a word such as `NAME=value`. */
+export function assignmentIn(word: Word | undefined): Assignment | undefined {
+  const name = word && /^([A-Za-z_]\w*)=/.exec(word.value)?.[1];
+  return name ? { name, values: [wordOf(word.value.slice(name.length + 1), word.expansions, word.text)] } : undefined;
+}
+
+function findActions(words: Word[]): Wrapped | undefined {
+  const commands: Word[][] = [];
+  const root = words[1] && !words[1].dynamic && !words[1].value.startsWith('-') ? `${words[1].value}/` : './';
+  let open: Word[] | undefined;
+  for (const word of words) {
+    if (open && (word.value === ';' || word.value === '+')) open = undefined;
+    else if (open) open.push(fillIn(word, '{}', root));
+    else if (/^-(exec|ok)(dir)?$/.test(word.value)) commands.push((open = []));
+  }
+  return commands.length > 0 ? { commands, assignments: [], only: false } : undefined;
+}
+
+function fillIn(word: Word, marker: string, prefix = ''): Word {
+  if (!word.value.includes(marker)) return word;
+  const own = word.expansions.values();
+  const expansions: Word['expansions'] = [];
+  const pieces = word.value.split(marker);
+  pieces.forEach((piece, index) => {
+    if (index > 0) expansions.push({ kind: 'input' });
+    for (const character of piece) if (character === hole) expansions.push(own.next().value ?? { kind: 'input' });
+  });
+  return wordOf(pieces.join(prefix.slice(0, 256) + hole), expansions, word.text);
+}
