@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { hasCode } from '../error.ts';
 import { isInside, readText, realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
+import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import { isRecord } from '../text/record.ts';
 import { agentHome } from './agents.ts';
 import type { Scope } from './scope.ts';
@@ -18,7 +19,8 @@ export type SwitchableAgent = (typeof switchableAgents)[number];
  */
 export async function disabledSkills(context: Context, scope: Scope): Promise<Map<string, SwitchableAgent[]>> {
   const disabled = new Map<string, SwitchableAgent[]>();
-  const overrides = await claudeOverrides(context, scope.kind === 'project' ? scope.root : undefined);
+  const settings = readClaudeSettings(context, scope.kind === 'project' ? scope.root : undefined);
+  const overrides = mergedSetting(settings, 'skillOverrides');
   for (const [name, { value }] of overrides) if (value === 'off') disabled.set(name, ['claude-code']);
 
   const homes = [
@@ -43,35 +45,58 @@ export function claudeManagedFolder(context: Context): string {
   return context.env.SKILLMOAT_CLAUDE_MANAGED_DIR || (system[process.platform] ?? '/etc/claude-code');
 }
 
-/** Claude Code's settings files, weakest first. */
-export function claudeSettingsPaths(context: Context, projectRoot: string | undefined): string[] {
+/**
+ * The settings files of a Claude Code started in a folder, weakest first; without a folder, those that hold everywhere.
+ * Of the repository root's files, only the local one reaches into subfolders.
+ */
+export function claudeSettingsPaths(context: Context, folder: string | undefined): string[] {
+  const inProject = (cwd: string) => [
+    join(cwd, '.claude/settings.json'),
+    join(cwd, '.claude/settings.local.json'),
+    join(foldersUpToGitRoot({ cwd, home: context.home }).at(-1)!, '.claude/settings.local.json'),
+  ];
   return [
-    join(agentHome(context, 'claude-code'), 'settings.json'),
-    ...(projectRoot ? ['settings.json', 'settings.local.json'].map((name) => join(projectRoot, '.claude', name)) : []),
-    join(claudeManagedFolder(context), 'managed-settings.json'),
+    ...new Set([
+      join(agentHome(context, 'claude-code'), 'settings.json'),
+      ...(folder ? inProject(realPath(folder)) : []),
+      join(claudeManagedFolder(context), 'managed-settings.json'),
+    ]),
   ];
 }
 
-/** One mapping of Claude Code's settings, merged over its files, with the file that decides each key. */
-export async function claudeSetting(
-  context: Context,
-  projectRoot: string | undefined,
-  key: string,
-): Promise<Map<string, { value: unknown; file: string }>> {
-  const merged = new Map<string, { value: unknown; file: string }>();
-  for (const file of claudeSettingsPaths(context, projectRoot)) {
-    const text = readText(file);
-    if (!text?.includes(key)) continue;
-    const { parseSettings } = await import('../settings/settings-file.ts');
-    const mapping = orWarn(context, () => parseSettings(file, text)[key]);
-    if (isRecord(mapping)) for (const [name, value] of Object.entries(mapping)) merged.set(name, { value, file });
-  }
-  return merged;
+export interface ClaudeSettings {
+  file: string;
+  /** `undefined` if Claude Code ignores the file: it takes strict JSON only, with no comments. */
+  values: Record<string, unknown> | undefined;
 }
 
-/** `skillOverrides` by skill name: `on`, `off`, `name-only` or `user-invocable-only`. */
-export function claudeOverrides(context: Context, projectRoot: string | undefined) {
-  return claudeSetting(context, projectRoot, 'skillOverrides');
+export function readClaudeSettings(context: Context, folder: string | undefined): ClaudeSettings[] {
+  return claudeSettingsPaths(context, folder).flatMap((file) => {
+    const text = readText(file);
+    return text?.trim() ? [{ file, values: parseStrictly(text) }] : [];
+  });
+}
+
+/** A JSON object, or `undefined` for any other text. */
+export function parseStrictly(text: string | undefined): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(text ?? 'null');
+    return isRecord(value) ? value : undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+/** One mapping of the settings, such as `skillOverrides`, merged over the files, with the file that decides each key. */
+export function mergedSetting(settings: ClaudeSettings[], key: string): Map<string, { value: unknown; file: string }> {
+  return new Map(
+    settings.flatMap(({ file, values }) =>
+      Object.entries(isRecord(values?.[key]) ? values[key] : {}).map(
+        ([name, value]) => [name, { value, file }] as const,
+      ),
+    ),
+  );
 }
 
 /** One `[[skills.config]]` entry. `path` is a SKILL.md, with links resolved. */
@@ -85,15 +110,26 @@ export function codexConfigPath(context: Context): string {
   return join(agentHome(context, 'codex'), 'config.toml');
 }
 
-/** Codex's switches in order; a later one beats an earlier one. */
-export async function codexSwitches(context: Context): Promise<CodexSwitch[]> {
+/** A top-level table of Codex's settings. A broken file is a warning: it must not stop a report on skills. */
+export async function codexTable(context: Context, name: string): Promise<Record<string, unknown>> {
   const file = codexConfigPath(context);
   const text = readText(file);
-  if (!text || !/^[ \t[]*["']?skills\b/m.test(text)) return [];
+  if (!text || !new RegExp(`^[ \\t[]*["']?${name}\\b`, 'm').test(text)) return {};
   const { parseToml } = await import('../settings/edit-toml.ts');
-  const skills = orWarn(context, () => parseToml(file, text).skills);
-  const entries: unknown[] = isRecord(skills) && Array.isArray(skills.config) ? skills.config : [];
-  return entries.map((entry) => readCodexSwitch(context, entry));
+  try {
+    const table = parseToml(file, text)[name];
+    return isRecord(table) ? table : {};
+  } catch (error) {
+    if (!hasCode(error, 'invalid_settings')) throw error;
+    context.warn(error.message);
+    return {};
+  }
+}
+
+/** Codex's switches in order; a later one beats an earlier one. It reads none from a project's settings. */
+export async function codexSwitches(context: Context): Promise<CodexSwitch[]> {
+  const { config } = await codexTable(context, 'skills');
+  return Array.isArray(config) ? config.map((entry) => readCodexSwitch(context, entry)) : [];
 }
 
 export function readCodexSwitch(context: Context, entry: unknown): CodexSwitch {
@@ -108,15 +144,4 @@ export function readCodexSwitch(context: Context, entry: unknown): CodexSwitch {
     path: typeof path === 'string' ? realPath(absolute(path)) : undefined,
     enabled: enabled !== false,
   };
-}
-
-/** Another program's broken settings must not stop a report on skills. */
-export function orWarn<T>(context: Context, read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (!hasCode(error, 'invalid_settings')) throw error;
-    context.warn(error.message);
-    return undefined;
-  }
 }

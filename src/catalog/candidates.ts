@@ -1,0 +1,62 @@
+import { readFileSync, statSync, type Dirent } from 'node:fs';
+import { sep } from 'node:path';
+import { unless } from '../error.ts';
+import { readFolder } from '../files/read.ts';
+import { defaultLimits } from '../skill/limits.ts';
+import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
+import { byteOrder } from '../text/order.ts';
+import type { Candidate, Root } from './model.ts';
+
+const unreadable = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM', 'ENAMETOOLONG'];
+
+/** A folder's entries in byte order; none if it cannot be read, as for an agent. */
+export function entriesOf(folder: string): Dirent[] {
+  return (unless(unreadable, () => readFolder(folder)) ?? []).sort((a, b) => byteOrder(a.name, b.name));
+}
+
+/** Describes what a path leads to. */
+export function targetOf(path: string) {
+  return unless(unreadable, () => statSync(path, { throwIfNoEntry: false }));
+}
+
+export const mayBeFolder = (entry: Dirent) => entry.isDirectory() || entry.isSymbolicLink();
+
+/** The skills of an agent that looks one folder deep, and the folders that only seem to be skills to it. */
+export function childCandidates(root: Root): Candidate[] {
+  if (root.single) return [{ root, path: root.path }];
+  return entriesOf(root.path)
+    .filter(mayBeFolder)
+    .flatMap((entry): Candidate[] => {
+      const path = root.path + sep + entry.name;
+      if (hasManifest(path)) return [{ root, path }];
+      const inside = entriesOf(path);
+      const unseen = whyUnseen(path, inside);
+      if (unseen) return [{ root, path, unseen }];
+      return inside
+        .map(({ name }) => path + sep + name)
+        .filter((nested) => !entry.name.startsWith('.') && hasManifest(nested))
+        .map((nested) => ({ root, path: nested, unseen: 'it is one folder too deep' }));
+    });
+}
+
+export function hasManifest(folder: string): boolean {
+  return targetOf(folder + sep + manifestName) !== undefined;
+}
+
+/** For a folder without a SKILL.md: the mistake, if it was meant to have one. */
+export function whyUnseen(folder: string, entries: Dirent[]): string | undefined {
+  if (entries.length === 0 && !targetOf(folder)) return brokenLink;
+  const spelled = entries.find(({ name }) => isManifestName(name))?.name;
+  if (spelled === manifestName) return `its ${manifestName} is a broken link`;
+  return spelled && `its manifest is named ${spelled}, not ${manifestName}`;
+}
+
+export const brokenLink = 'it is a broken link';
+
+/** A pipe, a device or a giant file in a SKILL.md's place is never read. */
+export function readManifestText(folder: string): string | undefined {
+  const path = folder + sep + manifestName;
+  const stats = targetOf(path);
+  if (!stats?.isFile() || stats.size > defaultLimits.fileBytes) return undefined;
+  return unless(unreadable, () => readFileSync(path, 'utf8'));
+}

@@ -1,0 +1,106 @@
+import { basename, join } from 'node:path';
+import { SkillmoatError } from '../error.ts';
+import { namedAgents } from '../install/agents.ts';
+import type { SwitchableAgent } from '../install/disabled.ts';
+import type { Context } from '../settings/context.ts';
+import { closest } from '../text/closest.ts';
+import { hasManifest } from './candidates.ts';
+import { claudeLoader } from './claude-code.ts';
+import { codexLoader } from './codex.ts';
+import { loadCatalog, loadSkill } from './load.ts';
+import type { Catalog, CatalogSkill, Loader } from './model.ts';
+import { plainLoader, sharedLoader } from './shared.ts';
+
+export type { Catalog, CatalogSkill, Origin } from './model.ts';
+
+export interface CatalogOptions {
+  /** What this agent really loads. Without it, the catalog that runs, the bridge and MCP share. */
+  agent?: string;
+  /** For the shared catalog: whose `disable` switches count. By default every agent's. */
+  switchesOf?: readonly SwitchableAgent[];
+}
+
+/**
+ * The skills that load in the working folder, and those that do not, with the reason.
+ *
+ * @example (await readCatalog(context, { agent: 'codex' })).skills.map((skill) => skill.name)
+ */
+export async function readCatalog(context: Context, options: CatalogOptions = {}): Promise<Catalog> {
+  return { agent: options.agent, ...loadCatalog(await loaderFor(context, options)) };
+}
+
+/**
+ * The skill that a name, alias or `plugin:name` stands for, loaded or disabled. For an agent, a folder of that name
+ * spares reading any other manifest.
+ */
+export async function findSkill(
+  context: Context,
+  name: string,
+  options: CatalogOptions = {},
+): Promise<CatalogSkill | undefined> {
+  const own = options.agent === 'claude-code' && findByFolder(claudeLoader(context, { plugins: false }), name);
+  if (own) return own;
+  const loader = await loaderFor(context, options);
+  return (options.agent ? findByFolder(loader, name) : undefined) ?? skillNamed(loadCatalog(loader), name);
+}
+
+/** A skill of a catalog by name or, failing that, by alias. A plugin's skill also answers to its bare name. */
+export function skillNamed({ skills, excluded }: Catalog, name: string): CatalogSkill | undefined {
+  const known = [...skills, ...excluded.filter(({ status }) => status === 'disabled')];
+  return (
+    known.find((skill) => skill.name === name) ??
+    known.find((skill) => skill.aliases.includes(name)) ??
+    known.find(({ plugin, ...skill }) => plugin && [skill.name, ...skill.aliases].includes(`${plugin}:${name}`))
+  );
+}
+
+/** The loaded skill of this name, or an error that says why there is none. */
+export function requireSkill(catalog: Catalog, name: string): CatalogSkill {
+  const skill = skillNamed(catalog, name);
+  if (skill?.status === 'loaded') return skill;
+  if (skill) {
+    throw new SkillmoatError('skill_disabled', `${name} is switched off`, { hint: `run \`skillmoat enable ${name}\`` });
+  }
+  throw noSuchSkill(catalog, name);
+}
+
+export function noSuchSkill({ skills, excluded }: Catalog, name: string): SkillmoatError {
+  const rejected = excluded.find((skill) => skill.name === name || basename(skill.path) === name);
+  if (rejected) {
+    return new SkillmoatError('invalid_skill', `${name} at ${rejected.path} does not load: ${rejected.reason}`, {
+      hint: 'run `skillmoat doctor`',
+    });
+  }
+  const near = closest(
+    name,
+    skills.map((skill) => skill.name),
+  );
+  return new SkillmoatError('skill_not_found', `no skill is named ${name}`, {
+    hint: near ? `did you mean ${near}?` : 'run `skillmoat catalog` to see the skills',
+  });
+}
+
+/** What an agent makes of the skill in one folder, wherever that is. */
+export async function skillAt(context: Context, path: string, options: CatalogOptions = {}): Promise<CatalogSkill> {
+  const loader = await loaderFor(context, options);
+  const root = loader.roots.find((each) => join(path, '/').startsWith(join(each.path, '/')));
+  return loadSkill(loader, { root: root ?? { path, origin: 'project', single: true }, path });
+}
+
+async function loaderFor(context: Context, { agent, switchesOf }: CatalogOptions): Promise<Loader> {
+  if (agent === undefined) return sharedLoader(context, switchesOf);
+  if (agent === 'claude-code') return claudeLoader(context);
+  return agent === 'codex' ? codexLoader(context) : plainLoader(context, namedAgents([agent])[0]!);
+}
+
+function findByFolder(loader: Loader, name: string): CatalogSkill | undefined {
+  for (const root of loader.roots) {
+    const prefix = root.plugin ? `${root.plugin}:` : '';
+    const folder = name.slice(prefix.length);
+    if (!name.startsWith(prefix) || /^\.*$|[\\/\0]/.test(folder)) continue;
+    const path = root.single ? root.path : join(root.path, folder);
+    const skill = basename(path) === folder && hasManifest(path) ? loadSkill(loader, { root, path }) : undefined;
+    if (skill?.name === name && skill.status !== 'rejected') return skill;
+  }
+  return undefined;
+}

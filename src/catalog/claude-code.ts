@@ -1,0 +1,66 @@
+import { basename, join } from 'node:path';
+import { agentHome } from '../install/agents.ts';
+import { claudeManagedFolder, mergedSetting, readClaudeSettings, type ClaudeSettings } from '../install/disabled.ts';
+import type { Context } from '../settings/context.ts';
+import { foldersUpToGitRoot } from '../settings/project-root.ts';
+import { childCandidates } from './candidates.ts';
+import type { Loader, Root } from './model.ts';
+import { claudePluginRoots, skillFolderPluginRoots } from './plugins.ts';
+
+/** Claude Code cuts each skill's description and `when_to_use` to this many characters. */
+export const longestListing = 1536;
+
+/** The folders that Claude Code reads apart from plugins, strongest first: the user's skill beats the project's. */
+export function claudeRoots(context: Context): Root[] {
+  return [
+    { path: join(claudeManagedFolder(context), '.claude/skills'), origin: 'enterprise' },
+    { path: join(agentHome(context, 'claude-code'), 'skills'), origin: 'user' },
+    ...foldersUpToGitRoot(context).map((folder): Root => ({ path: join(folder, '.claude/skills'), origin: 'project' })),
+  ];
+}
+
+export function claudeLoader(context: Context, { plugins = true } = {}): Loader {
+  const settings = readClaudeSettings(context, context.cwd);
+  const overrides = mergedSetting(settings, 'skillOverrides');
+  const own = claudeRoots(context);
+  const fromPlugins = () => [
+    ...claudePluginRoots(context, settings),
+    ...own.flatMap(({ path }) => skillFolderPluginRoots(path, settings)),
+  ];
+  return {
+    roots: plugins ? [...own, ...fromPlugins()] : own,
+    candidates: childCandidates,
+    budget: listingBudget(context, settings),
+    read({ root, path }, manifest) {
+      const prefix = root.plugin ? `${root.plugin}:` : '';
+      const name = prefix + basename(path);
+      const override = root.plugin ? undefined : overrides.get(name);
+      const dropped = manifest.problems.find((problem) => problem.claudeDropsFrontmatter);
+      const fields = dropped ? undefined : manifest;
+      const description = fields?.description ?? /[^\s#].*/.exec(manifest.body)?.[0] ?? '';
+      const shown = [description, fields?.whenToUse].filter(Boolean).join(' - ');
+      return {
+        name,
+        aliases: fields?.name ? [prefix + fields.name] : [],
+        description,
+        disabled: override?.value === 'off' ? `it is switched off in ${override.file}` : undefined,
+        modelInvocable: !fields?.disableModelInvocation && override?.value !== 'user-invocable-only',
+        userInvocable: fields?.userInvocable,
+        listing: override?.value === 'name-only' ? `- ${name}\n` : `- ${name}: ${shown.slice(0, longestListing)}\n`,
+        warnings: [
+          ...(dropped ? [`${dropped.message}, so it loads without any of its settings`] : []),
+          ...(shown.length > longestListing ? ['its description is cut at 1,536 characters'] : []),
+        ],
+      };
+    },
+  };
+}
+
+/** The listing gets a share of the context window: 30,000 characters with the default share and models. */
+function listingBudget(context: Context, settings: ClaudeSettings[]): number {
+  const share = settings
+    .map(({ values }) => values?.skillListingBudgetFraction)
+    .findLast((value) => value !== undefined);
+  const characters = Number(context.env.SLASH_COMMAND_TOOL_CHAR_BUDGET) || (Number(share) || 0.01) * 3_000_000;
+  return Math.round(characters / 4);
+}

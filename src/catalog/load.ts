@@ -1,0 +1,72 @@
+import { basename } from 'node:path';
+import { realPath } from '../files/read.ts';
+import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
+import { groupBy } from '../text/order.ts';
+import { readManifestText } from './candidates.ts';
+import { estimateTokens, type Candidate, type Catalog, type CatalogSkill, type Loader } from './model.ts';
+
+/** Reads every skill that a loader sees and settles which of each name wins. */
+export function loadCatalog(loader: Loader): Catalog {
+  const seen = new Set<string>();
+  const all: CatalogSkill[] = [];
+  for (const candidate of loader.roots.flatMap((root) => loader.candidates(root))) {
+    const real = realPath(candidate.path);
+    // One skill that is reached by two paths is still one skill.
+    if (seen.has(real)) continue;
+    if (!candidate.unseen) seen.add(real);
+    all.push(loadSkill(loader, candidate, real));
+  }
+
+  const contenders = all.filter(({ status }) => status === 'loaded' || (status === 'disabled' && !loader.clashWarning));
+  for (const [name, group] of groupBy(contenders, (skill) => skill.name)) {
+    if (group.length === 1) continue;
+    if (loader.clashWarning) for (const skill of group) skill.warnings.push(loader.clashWarning(name));
+    else for (const loser of group.slice(1)) shadow(group[0], loser);
+  }
+
+  const skills = all.filter(({ status }) => status === 'loaded');
+  return {
+    skills,
+    excluded: all.filter(({ status }) => status !== 'loaded'),
+    tokens: skills.reduce((sum, skill) => sum + skill.tokens.listing, 0),
+    budget: loader.budget,
+  };
+}
+
+export function loadSkill(loader: Loader, candidate: Candidate, real = realPath(candidate.path)): CatalogSkill {
+  const text = candidate.unseen ? undefined : readManifestText(candidate.path);
+  const manifest = parseManifest(text ?? '');
+  const reading =
+    text === undefined
+      ? {
+          name: basename(candidate.path),
+          listing: '',
+          rejected: candidate.unseen ?? `its ${manifestName} cannot be read`,
+        }
+      : loader.read(candidate, manifest);
+  const modelInvocable = reading.modelInvocable ?? true;
+  return {
+    name: reading.name,
+    aliases: reading.aliases?.filter((alias) => alias !== reading.name) ?? [],
+    description: reading.description ?? manifest.description ?? '',
+    path: candidate.path,
+    realPath: real,
+    origin: candidate.root.origin,
+    plugin: candidate.root.plugin,
+    status: reading.rejected ? 'rejected' : reading.disabled ? 'disabled' : 'loaded',
+    reason: reading.rejected ?? reading.disabled,
+    warnings: reading.warnings ?? [],
+    shadows: [],
+    modelInvocable,
+    userInvocable: reading.userInvocable ?? true,
+    tokens: { listing: modelInvocable ? estimateTokens(reading.listing) : 0, body: estimateTokens(manifest.body) },
+    manifest,
+  };
+}
+
+function shadow(winner: CatalogSkill, loser: CatalogSkill): void {
+  winner.shadows.push(loser.path);
+  loser.status = 'shadowed';
+  loser.reason = `the ${winner.origin} skill at ${winner.path} has the same name`;
+  loser.sameAsWinner = readManifestText(winner.path) === readManifestText(loser.path);
+}
