@@ -1,0 +1,69 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename, join, relative, resolve } from 'node:path';
+import { SkillmoatError, usageError } from '../error.ts';
+import { readFolder } from '../files/read.ts';
+import type { Context } from '../settings/context.ts';
+import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
+import { oneLine } from '../text/printable.ts';
+import { lengthOf } from './checks/remark.ts';
+import { nameFaults } from './checks/specification.ts';
+
+export interface InitOptions {
+  /** The new skill's folder, whose last part is its name. By default, the working folder. */
+  path?: string;
+  description?: string;
+}
+
+/**
+ * Writes a SKILL.md that validates. It never overwrites one.
+ *
+ * @example init(context, { path: 'skills/release-notes' }).path // 'skills/release-notes/SKILL.md'
+ */
+export function init(context: Context, options: InitOptions = {}): { name: string; path: string } {
+  const folder = resolve(context.cwd, options.path ?? '.');
+  const name = basename(folder);
+  const existing = readFolder(folder).find((entry) => isManifestName(entry.name))?.name;
+  const path = relative(context.cwd, join(folder, existing ?? manifestName));
+  if (existing) throw new SkillmoatError('skill_exists', `${path} already exists, and was left as it is`);
+
+  const faults = nameFaults(name);
+  if (faults.length > 0) {
+    const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+    const better = nameFaults(words.join('-')).length === 0 ? words.join('-') : 'my-skill';
+    const message = `a skill is named after its folder, and the name "${oneLine(name)}" ${faults.join(' and ')}`;
+    throw usageError(message, `run \`skillmoat init ${better}\``);
+  }
+  const description = options.description?.trim() || 'Say what this skill does. Use when the user asks for that.';
+  if (lengthOf(description) > 1024) throw usageError('the description is over the limit of 1024 characters');
+
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, manifestName), template(name, description), { flag: 'wx' });
+  return { name, path };
+}
+
+function template(name: string, description: string): string {
+  return `---
+name: ${yamlText(name)}
+description: ${yamlText(description)}
+---
+
+# ${name}
+
+Say what the agent should achieve, and what it cannot know without this skill.
+
+## Steps
+
+1. Give each step as an instruction.
+2. Say how to check the result.
+
+## Example
+
+Show one request and the result that you expect.
+`;
+}
+
+/** Quotes text unless every version of YAML reads it as that same text. */
+function yamlText(text: string): string {
+  const plain = /^\p{L}[\p{L}\p{N} .,'()/-]*$/u.test(text) && !/^(true|false|null|yes|no|on|off|y|n)$/i.test(text);
+  return plain ? text : JSON.stringify(text);
+}

@@ -1,0 +1,127 @@
+import { rmSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { fitsPlainHeader, writeArchive } from '../archive/write-archive.ts';
+import { SkillmoatError } from '../error.ts';
+import { readBytes, readText, realPath } from '../files/read.ts';
+import { writeAtomically } from '../files/write-atomically.ts';
+import type { Context } from '../settings/context.ts';
+import { parseSettings } from '../settings/settings-file.ts';
+import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
+import { isSlug } from '../skill/names.ts';
+import {
+  artifactDigest,
+  createWellKnownIndex,
+  parseWellKnownIndex,
+  wellKnownFolder,
+  type WellKnownEntry,
+} from '../skill/well-known-index.ts';
+import { groupBy } from '../text/order.ts';
+import { findSkillFolders } from './find-skills.ts';
+import { prepareRelease, type Release } from './prepare-release.ts';
+
+export interface PackOptions {
+  /** Skills, or folders that hold them. By default, the working folder. */
+  paths?: readonly string[];
+  /** The site's root folder, `dist` by default. */
+  out?: string;
+  fullDepth?: boolean;
+  force?: boolean;
+  dryRun?: boolean;
+}
+
+export interface PackResult {
+  /** Paths are relative to the working folder. */
+  index: string;
+  skills: { name: string; path: string; archive: string; bytes: number; files: number; digest: string }[];
+  /** Skills of the earlier index that this one no longer lists. */
+  removed: string[];
+}
+
+/** Installers overlook these, so they do not keep a skill out of an index. */
+const tolerate = ['unknown-key', 'name-folder', 'metadata-type', 'description-length', 'compatibility-length'];
+
+/**
+ * Writes an archive of each skill and a well-known index of them. The same skills always give the same bytes.
+ *
+ * @example await pack(context, { paths: ['skills'], out: 'public' });
+ */
+export async function pack(context: Context, options: PackOptions = {}): Promise<PackResult> {
+  const site = resolve(context.cwd, options.out ?? 'dist');
+  const folder = join(site, wellKnownFolder);
+  const indexPath = join(folder, 'index.json');
+  const earlier = earlierEntries(indexPath);
+
+  const packed = [];
+  for (const release of await chooseReleases(context, options, site)) {
+    const { name, description, bundle } = release;
+    const bytes = await writeArchive(bundle.files);
+    const entry: WellKnownEntry = {
+      name,
+      type: 'archive',
+      description,
+      url: `${name}.tar.gz`,
+      digest: artifactDigest(bytes),
+    };
+    packed.push({ release, bytes, entry });
+  }
+  const entries = packed.map(({ entry }) => entry);
+  const stale = earlier.filter((old) => !entries.some(({ name }) => name === old.name));
+
+  if (!options.dryRun) {
+    for (const { entry, bytes } of packed) writeAtomically(join(folder, entry.url), bytes, { durable: false });
+    writeAtomically(indexPath, `${JSON.stringify(createWellKnownIndex(entries), null, 2)}\n`, { durable: false });
+    for (const { name, digest } of stale) {
+      const path = join(folder, `${name}.tar.gz`);
+      if (artifactDigest(readBytes(path) ?? new Uint8Array()) === digest) rmSync(path);
+    }
+  }
+  return {
+    index: relative(context.cwd, indexPath),
+    skills: packed.map(({ release: { name, path, bundle }, entry: { url, digest }, bytes }) => {
+      const archive = relative(context.cwd, join(folder, url));
+      return { name, path, archive, bytes: bytes.length, files: bundle.files.length, digest };
+    }),
+    removed: stale.map(({ name }) => name),
+  };
+}
+
+async function chooseReleases(context: Context, options: PackOptions, site: string): Promise<Release[]> {
+  const { paths = [], fullDepth, force } = options;
+  const named = paths.map((path) => resolve(context.cwd, path));
+  // A folder such as .agents/skills holds what the project has installed, which is not its own to hand out.
+  const skip = (below: string) =>
+    basename(below) === 'skills' && basename(dirname(below)).startsWith('.') && !named.includes(dirname(below));
+  const releases: Release[] = [];
+  for (const folder of findSkillFolders(context, paths, { fullDepth, skip })) {
+    if (!named.includes(folder) && parseManifest(readText(join(folder, manifestName)) ?? '').internal) {
+      context.warn(`${relative(context.cwd, folder) || '.'} is internal, so it is packed only if you name its folder`);
+      continue;
+    }
+    context.progress(`Packing ${basename(folder)}`);
+    const output = realPath(realPath(site) === realPath(folder) ? join(site, wellKnownFolder) : site);
+    releases.push(checkFit(context, await prepareRelease(context, folder, { force, tolerate, output })));
+  }
+  return [...groupBy(releases, ({ name }) => name).values()].map(([first, ...others]) => {
+    const rival = others.find(({ bundle }) => bundle.digest !== first.bundle.digest);
+    if (!rival) return first;
+    throw new SkillmoatError('name_clash', `${first.path} and ${rival.path} are both named ${first.name}`, {
+      hint: 'rename one, or name only the folders to pack',
+    });
+  });
+}
+
+function checkFit(context: Context, release: Release): Release {
+  const { name, bundle } = release;
+  if (!isSlug(name))
+    throw new SkillmoatError('invalid_skill', `an index cannot list ${name}: its names hold only a-z, 0-9 and hyphens`);
+  const long = bundle.files.find(({ path }) => !fitsPlainHeader(path));
+  if (long) context.warn(`${name}: the \`skills\` CLI will cut the long path ${long.path} short`);
+  if (bundle.files.length > 1000 || bundle.files.reduce((sum, { bytes }) => sum + bytes.length, 0) > 50 * 1024 ** 2)
+    context.warn(`${name}: the \`skills\` CLI will not install an archive of over 1,000 files or 50 MB`);
+  return release;
+}
+
+function earlierEntries(indexPath: string): WellKnownEntry[] {
+  const index = parseWellKnownIndex(parseSettings(indexPath, readText(indexPath) ?? ''), indexPath);
+  return index?.entries.filter((entry) => 'digest' in entry) ?? [];
+}

@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { SkillmoatError } from '../error.ts';
+import { rankOf } from '../grant/level.ts';
+import { applyPolicy, forbiddenBy } from '../policy/apply-policy.ts';
+import { loadPolicy } from '../policy/load-policy.ts';
+import type { Context } from '../settings/context.ts';
+import { findProjectRoot } from '../settings/project-root.ts';
+import { manifestBytes, type Bundle } from '../skill/bundle.ts';
+import { parseManifest } from '../skill/manifest/manifest.ts';
+import type { Finding, Report } from '../vet/report.ts';
+import { vet } from '../vet/vet.ts';
+import { readDraft } from './read-draft.ts';
+import { validateBundle } from './validate.ts';
+
+export interface ReleaseOptions {
+  /** Go on despite `incomplete` and `block` findings. A secret is refused all the same. */
+  force?: boolean;
+  /** Rules of `validate` whose errors are only warned of. */
+  tolerate?: readonly string[];
+  /** A folder that is no part of the skill, with links resolved. */
+  output?: string;
+}
+
+/** A skill that is fit to leave this machine. Send `bundle`, not the folder, which may have changed since. */
+export interface Release {
+  name: string;
+  description: string;
+  /** The skill's folder, relative to the working folder. */
+  path: string;
+  bundle: Bundle;
+  report: Report;
+}
+
+/**
+ * Validates and scans a skill, and refuses one that holds a secret. Every way of sharing a skill starts here.
+ *
+ * @example const { name, bundle } = await prepareRelease(context, '/work/skills/pdf');
+ */
+export async function prepareRelease(context: Context, folder: string, options: ReleaseOptions = {}): Promise<Release> {
+  const bundle = await readDraft(context, folder, options.output);
+  const { path, errors, warnings } = validateBundle(context, folder, bundle);
+  const located = ({ file, line, message }: { file: string; line: number; message: string }) =>
+    `${join(path, file)}:${line}: ${message}`;
+  const label = path === '.' ? 'the skill' : path;
+
+  const fatal = errors.filter(({ rule }) => !options.tolerate?.includes(rule));
+  if (fatal.length > 0) throw new SkillmoatError('invalid_skill', listed(`${label} is not valid`, fatal.map(located)));
+  for (const remark of [...errors, ...warnings]) context.warn(located(remark));
+
+  const policy = await loadPolicy(context, findProjectRoot(context));
+  const scanned = await vet(bundle);
+  // A secret is a mere notice to whoever installs it. Here it blocks, and so a waiver can set a made-up one aside.
+  const findings = scanned.findings.map((finding): Finding =>
+    finding.rule === 'embedded-secret' ? { ...finding, level: 'block' } : finding,
+  );
+  const report = applyPolicy({ ...scanned, findings }, policy, { trustProject: true });
+  const secrets = report.findings.filter(({ rule, waived }) => rule === 'embedded-secret' && !waived);
+  if (secrets.length > 0) {
+    throw new SkillmoatError('embedded_secret', listed(`${label} holds a secret`, secrets.map(located)), {
+      kind: 'refused',
+      hint: `revoke it and read it from an environment variable; if it is made up, waive embedded-secret for ${bundle.digest} in skillmoat.json`,
+    });
+  }
+  const forbidden = forbiddenBy(policy, report.capabilities);
+  if (forbidden.length > 0)
+    throw new SkillmoatError('policy_refused', listed(`policy refuses ${label}`, forbidden), { kind: 'refused' });
+
+  const grave = report.findings.filter(({ level }) => rankOf(level) > rankOf('consent'));
+  if (grave.length > 0 && !options.force) {
+    const heading = `the verdict on ${label} is ${report.verdict}`;
+    throw new SkillmoatError('verdict_refused', listed(heading, grave.map(located)), {
+      kind: 'refused',
+      hint: 'mend these, or pass --force; whoever installs the skill will need --force too',
+    });
+  }
+  for (const finding of report.findings.filter(({ level }) => level !== 'notice')) {
+    const effect = finding.level === 'consent' ? 'installing it needs --accept' : '--force overrides this';
+    context.warn(`${located(finding)} (${finding.rule}; ${effect})`);
+  }
+  const { name, description } = parseManifest(manifestBytes(bundle));
+  return { name: name!.normalize('NFKC'), description: description!, path, bundle, report };
+}
+
+function listed(heading: string, lines: readonly string[]): string {
+  return [`${heading}:`, ...lines].join('\n  ');
+}

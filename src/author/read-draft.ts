@@ -1,0 +1,44 @@
+import { join, relative } from 'node:path';
+import { realPath } from '../files/read.ts';
+import { tryGit } from '../git/git.ts';
+import type { Context } from '../settings/context.ts';
+import type { Bundle } from '../skill/bundle.ts';
+import { isManifestName } from '../skill/manifest/manifest.ts';
+import { folderTree } from '../skill/tree/folder-tree.ts';
+import { readBundle } from '../skill/tree/read-bundle.ts';
+import type { Tree, TreeEntry } from '../skill/tree/tree.ts';
+import { listSome } from '../text/wording.ts';
+
+/** The files of a skill that may leave this machine: not those that git ignores, nor the folder `output`. */
+export async function readDraft(context: Context, folder: string, output?: string): Promise<Bundle> {
+  const ignored = await ignoredPaths(context, folder);
+  const root = realPath(folder);
+  const left = new Set<string>();
+  const bundle = await readWithout(folder, ({ path, name }) => {
+    if (join(root, path) === output || name === '__pycache__') return true;
+    if (ignored.has(path)) left.add(path);
+    return left.has(path);
+  });
+  if (left.size > 0)
+    context.warn(`${relative(context.cwd, folder) || '.'}: left out what git ignores: ${listSome([...left], 4)}`);
+  return bundle;
+}
+
+export function readWithout(folder: string, unwanted: (entry: TreeEntry) => boolean): Promise<Bundle> {
+  const whole = folderTree(folder);
+  const tree: Tree = {
+    ...whole,
+    list: async (folders) => (await whole.list(folders)).map((entries) => entries.filter((entry) => !unwanted(entry))),
+  };
+  return readBundle(tree, tree.root, { skipLitter: true });
+}
+
+async function ignoredPaths({ env }: Context, cwd: string): Promise<Set<string>> {
+  const list = async (...rules: string[]) => {
+    const { stdout } = await tryGit(['ls-files', '-z', '--others', '--ignored', ...rules], { cwd, env });
+    return stdout.toString().split('\0').filter(Boolean);
+  };
+  const paths = (await list('--exclude-standard', '--directory')).map((path) => path.replace(/\/$/, ''));
+  // Where the whole skill is ignored, as build output is, the rules say nothing about its files.
+  return new Set(paths.some((path) => path === '.' || isManifestName(path)) ? [] : paths);
+}

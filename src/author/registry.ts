@@ -1,0 +1,31 @@
+import * as z from 'zod/mini';
+import { usageError } from '../error.ts';
+import { gitHubRepository } from '../git/pull-request.ts';
+import type { Context } from '../settings/context.ts';
+import { readUserSettings, userSettingsPath } from '../settings/settings-file.ts';
+
+/** A GitHub repository that collects skills. */
+export interface Registry {
+  /** `HOST/OWNER/NAME`, as `gh` takes it. */
+  repository: string;
+  /** Where git reaches it. */
+  url: string;
+}
+
+/** The registry that is named, else the one in `SKILLMOAT_REGISTRY`, else the user's setting `publish.registry`. */
+export function chooseRegistry(context: Context, named?: string): Registry {
+  const spelling =
+    named ||
+    context.env.SKILLMOAT_REGISTRY ||
+    readUserSettings(context, 'publish', z.object({ registry: z.optional(z.string()) })).registry;
+  if (!spelling) {
+    const hint = `pass --registry OWNER/REPO, or set publish.registry in ${userSettingsPath(context)}`;
+    throw usageError('no registry is chosen to publish to', hint);
+  }
+  if (spelling.includes(':') && !spelling.startsWith('-'))
+    return { repository: gitHubRepository(spelling), url: spelling };
+  const [, host, name] = /^(?:(\w[\w.-]*)\/)?(\w[\w-]*\/[\w.-]+?)(?:\.git)?$/.exec(spelling) ?? [];
+  if (!name) throw usageError(`"${spelling}" is not a repository`, 'name the registry as OWNER/REPO or by its URL');
+  const repository = `${host ?? (context.env.GH_HOST || 'github.com')}/${name}`;
+  return { repository, url: `https://${repository}.git` };
+}

@@ -1,0 +1,96 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { hasCode, SkillmoatError, unless, usageError } from '../../error.ts';
+import { keyOf } from '../../files/hash.ts';
+import { readText, statOf } from '../../files/read.ts';
+import { writeAtomically } from '../../files/write-atomically.ts';
+import type { Context } from '../../settings/context.ts';
+import { parseSettings, readUserSettings } from '../../settings/settings-file.ts';
+import { isRecord } from '../../text/record.ts';
+import { get } from '../http.ts';
+
+export interface FindOptions {
+  query: string;
+  /** Only skills of this GitHub owner. */
+  owner?: string;
+  /** 20 by default. */
+  limit?: number;
+}
+
+/** A skill in the directory. Its texts are the directory's, unchecked. */
+export interface Listing {
+  name: string;
+  /** `owner/repo`, or the address of a site. */
+  source: string;
+  installs: number;
+  /** Its page in the directory. */
+  url: string;
+}
+
+const freshForMs = 10 * 60_000;
+
+/**
+ * Searches the directory, most installed first. An answer is reused for ten minutes, and at any age when offline.
+ *
+ * @example const [best] = await find(context, { query: 'pdf' });
+ */
+export async function find(context: Context, { query, owner, limit = 20 }: FindOptions): Promise<Listing[]> {
+  if (!query.trim()) throw usageError('there is nothing to search for', 'run `skillmoat find WORDS`');
+  if (!Number.isInteger(limit) || limit < 1) throw usageError('the limit must be a whole number above 0');
+  const directory = directoryUrl(context);
+  const terms = { q: query.trim(), limit: String(limit), ...(owner && { owner: owner.toLowerCase() }) };
+  const url = `${directory}/api/search?${String(new URLSearchParams(terms))}`;
+
+  const path = join(context.folders.cache, 'searches', `${keyOf(url)}.json`);
+  const age = Math.abs(Date.now() - (statOf(path)?.mtimeMs ?? 0));
+  const kept = context.offline || age < freshForMs ? readText(path) : undefined;
+  let skills = unless(['invalid_settings'], () => parseSettings(path, kept ?? '').skills);
+  if (!Array.isArray(skills)) {
+    skills = await ask(context, url);
+    unless(['EACCES', 'EROFS'], () => writeAtomically(path, JSON.stringify({ skills }), { durable: false }));
+  }
+  return (skills as unknown[])
+    .flatMap((item) => listingOf(item, directory) ?? [])
+    .sort((a, b) => b.installs - a.installs)
+    .slice(0, limit);
+}
+
+function directoryUrl(context: Context): string {
+  const address =
+    context.env.SKILLS_API_URL ||
+    readUserSettings(context, 'directory', z.object({ url: z.optional(z.string()) })).url ||
+    'https://skills.sh';
+  return address.replace(/\/+$/, '');
+}
+
+async function ask(context: Context, url: string): Promise<unknown[]> {
+  context.progress('Searching');
+  const failed = (reason: string, cause?: unknown) =>
+    new SkillmoatError('search_failed', `the search failed: ${reason}`, {
+      hint: 'try again; SKILLS_API_URL or the setting directory.url chooses another directory',
+      cause,
+    });
+  const answer = await get(context, url, { timeoutMs: 10_000, headers: { accept: 'application/json' } })
+    .then((response) => response.json())
+    .catch((error: unknown) => {
+      throw error instanceof SkillmoatError && !hasCode(error, 'offline')
+        ? failed((error as Error).message, error)
+        : error;
+    });
+  if (!isRecord(answer) || !Array.isArray(answer.skills)) throw failed("the directory's answer has no list of skills");
+  return answer.skills as unknown[];
+}
+
+function listingOf(item: unknown, directory: string): Listing | undefined {
+  if (!isRecord(item) || typeof item.name !== 'string') return undefined;
+  const id = typeof item.id === 'string' ? item.id : '';
+  const source = typeof item.source === 'string' && item.source ? item.source : id.split('/').slice(0, 2).join('/');
+  // A directory may point at a repository or a site, never at a folder of this machine.
+  if (!/^(\w[\w.-]*[./][\w./-]+|https?:\/\/\S+)$/.test(source)) return undefined;
+  return {
+    name: item.name,
+    source: /^[\w-]+\./.test(source) ? `https://${source}` : source,
+    installs: typeof item.installs === 'number' ? item.installs : 0,
+    url: `${directory}/${id}`,
+  };
+}

@@ -1,0 +1,76 @@
+import { readFileSync, utimesSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { executable, readTree, skillText } from '../support/files.ts';
+import { exits, scratch, succeeds } from '../support/scratch.ts';
+import { startSite } from '../support/site.ts';
+
+const hosted = '.well-known/agent-skills';
+const pdf = { 'SKILL.md': skillText('pdf'), 'scripts/fill.sh': executable('echo fill\n'), 'références/a.md': 'a' };
+
+function authorOf(machine, path = 'author') {
+  const author = machine.repository(path);
+  author.folder('skills/pdf').write(pdf);
+  author.write({ 'skills/notes/SKILL.md': skillText('notes') });
+  return author;
+}
+
+test('the same skills give the same bytes in another folder at another time', async () => {
+  const machine = scratch();
+  const [first, second] = [authorOf(machine), authorOf(machine, 'elsewhere')];
+  utimesSync(second.join('skills/pdf/SKILL.md'), 1000, 1000);
+  await succeeds(first.run('pack'));
+  await succeeds(second.runWith({ env: { TZ: 'Asia/Tokyo' } }, 'pack', 'skills/pdf', 'skills/notes'));
+  const packed = readTree(first.join('dist', hosted), 'hex');
+  expect(Object.keys(packed)).toEqual(['index.json', 'notes.tar.gz', 'pdf.tar.gz']);
+  expect(readTree(second.join('dist', hosted), 'hex')).toEqual(packed);
+});
+
+test('the skills CLI installs from a packed site', async () => {
+  const machine = scratch();
+  const author = authorOf(machine);
+  await succeeds(author.run('pack', '--out', 'public'));
+  const paths = Object.keys(author.tree('public'));
+  const site = await startSite(
+    Object.fromEntries(paths.map((path) => [`/${path}`, readFileSync(author.join('public', path))])),
+  );
+  await succeeds(machine.project.peer('add', site.url, '-y', '-a', 'codex'));
+  expect(machine.project.tree('.agents/skills/pdf')).toEqual({ ...pdf, 'scripts/fill.sh': 'echo fill\n' });
+  expect(Object.keys(machine.project.readJson('skills-lock.json').skills)).toEqual(['notes', 'pdf']);
+});
+
+test('ignored files, internal skills, installed skills and earlier output stay out', async () => {
+  const author = authorOf(scratch());
+  author.write({
+    '.gitignore': '*.local\n',
+    'skills/pdf/settings.local': 'private',
+    'skills/draft/SKILL.md': skillText('draft', { more: 'metadata:\n  internal: true' }),
+    '.agents/skills/theirs/SKILL.md': skillText('theirs'),
+  });
+  const outcome = await succeeds(author.run('pack', '--json'));
+  expect(outcome.json().skills.map(({ name, files }) => [name, files])).toEqual([
+    ['notes', 1],
+    ['pdf', 3],
+  ]);
+  expect(outcome.stderr).toMatch(/draft is internal[^]*git ignores: settings.local/);
+
+  const inside = async () => (await succeeds(author.folder('skills/pdf').run('pack', '--json'))).json();
+  expect(await inside()).toEqual(await inside());
+});
+
+test('a withdrawn skill leaves the site, and other files stay', async () => {
+  const author = authorOf(scratch());
+  await succeeds(author.run('pack'));
+  author.write({ 'skills/notes': null, [`dist/${hosted}/mine.txt`]: 'mine' });
+  expect((await succeeds(author.run('pack'))).stdout).toContain('No longer listed: notes');
+  expect(Object.keys(author.tree(`dist/${hosted}`))).toEqual(['index.json', 'mine.txt', 'pdf.tar.gz']);
+});
+
+test.each([
+  ['an invalid skill', { 'skills/bad/SKILL.md': '# No frontmatter' }, 'skills/bad/SKILL.md:1'],
+  ['two different skills of one name', { 'old/pdf/SKILL.md': skillText('pdf') }, 'both named pdf'],
+])('with %s nothing is written', async (_title, files, message) => {
+  const author = authorOf(scratch());
+  author.write(files);
+  expect((await exits(1, author.run('pack'))).stderr).toContain(message);
+  expect(author.has('dist')).toBe(false);
+});
