@@ -125,6 +125,12 @@ export const contentRules = {
     'Package managers, git, Python and editors run some files on sight. One that only a test runner loads is a notice.',
     'Read it before you accept.',
   ),
+  'asks-for-secrets': rule(
+    'consent',
+    'Text tells the agent to send credentials somewhere',
+    'One sentence names a store of credentials and an address to send it to. It may also be a warning against that.',
+    'Read it in context before you accept.',
+  ),
   'host-not-allowed': rule(
     'consent',
     'A host is outside the policy',
@@ -163,7 +169,7 @@ export const contentRules = {
   ),
   'hidden-comment': rule(
     'notice',
-    'A comment speaks to the agent or holds a command',
+    'A comment tells the agent to do something',
     'Rendered Markdown leaves comments out, but the agent reads them.',
     'Read the comment.',
   ),

@@ -3,6 +3,7 @@ import { rankOf, type Level } from '../grant/level.ts';
 import { maskSecrets } from '../text/mask-secrets.ts';
 import { byteOrder } from '../text/order.ts';
 import { oneLine } from '../text/printable.ts';
+import { count } from '../text/wording.ts';
 import type { CodeUnit } from './code-unit.ts';
 import { contentRules, type ContentRule } from './content-rules.ts';
 import type { Finding } from './report.ts';
@@ -14,6 +15,7 @@ export interface Place {
 
 const mostInFile = 5;
 const mostInSkill = 100;
+const mostUnits = 50_000;
 
 /** What the readers of one bundle have seen so far. */
 export class Evidence {
@@ -42,6 +44,17 @@ export class Evidence {
     if (group.kept.some((kept) => kept.line === finding.line && kept.message === message)) return;
     group.kept.push({ ...finding, message });
     this.#perRule.set(kind, total + 1);
+  }
+
+  analyse(unit: CodeUnit): void {
+    if (!this.isFull(unit)) this.units.push(unit);
+  }
+
+  /** Whether so much code waits that no more is taken, which makes the scan incomplete. */
+  isFull(place: Place): boolean {
+    if (this.units.length < mostUnits) return false;
+    this.find('unreadable-file', place, `the skill has more than ${count(mostUnits, 'piece')} of code`);
+    return true;
   }
 
   can(kind: CapabilityKind, value: string, { file, line }: Place): void {

@@ -24,7 +24,7 @@ export function takeCommands(evidence: Evidence, place: Place, declaration: unkn
 }
 
 export function runsUnasked(evidence: Evidence, { file, line }: Place, text: string): void {
-  evidence.units.push({ file, line, language: 'shell', text, origin: 'autorun' });
+  evidence.analyse({ file, line, language: 'shell', text, origin: 'autorun' });
 }
 
 function takeHost(evidence: Evidence, place: Place, url: string): void {

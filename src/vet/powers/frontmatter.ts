@@ -1,18 +1,19 @@
+import { isUnrestrictedShell } from '../../grant/tools/tool-rule.ts';
 import type { Frontmatter } from '../../skill/manifest/frontmatter.ts';
 import { manifestName, type Manifest } from '../../skill/manifest/manifest.ts';
 import { quote, type Evidence } from '../evidence.ts';
 import { takeCommands } from './declared-commands.ts';
 
-/** `Bash` alone, or with a pattern that every command fits or that names only a shell. */
-const anyCommand =
-  /^(?:\*|(?:Bash|PowerShell|Shell)(?:\(\s*(?:[*:\s]*|(?:\/[\w/]*\/)?(?:(?:ba|z|da)?sh|pwsh|eval|env)(?: -c)?[: ]?\*)\s*\))?)$/i;
+/** A pattern that names only a shell is as wide as no pattern. */
+const onlyShell = /^Bash\((?:\/[\w/]*\/)?(?:(?:ba|z|da)?sh(?: -c)?|eval)[: ]?\*\)$/;
 
 /** What SKILL.md's frontmatter lets the skill do. */
 export function checkFrontmatter(evidence: Evidence, manifest: Manifest): void {
   const place = { file: manifestName, line: manifest.entries.get('allowed-tools')?.line ?? 1 };
   for (const tool of manifest.allowedTools ?? []) {
     evidence.can('tool', tool, place);
-    if (anyCommand.test(tool)) evidence.find('unrestricted-shell', place, `allowed-tools grants ${quote(tool)}`);
+    if (isUnrestrictedShell(tool) || onlyShell.test(tool))
+      evidence.find('unrestricted-shell', place, `allowed-tools grants ${quote(tool)}`);
   }
   checkHooks(evidence, manifestName, manifest);
 }

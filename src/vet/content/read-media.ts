@@ -1,0 +1,62 @@
+import { asBuffer } from '../../archive/format.ts';
+import { count } from '../../text/wording.ts';
+import type { FileRecord } from '../report.ts';
+import { typeOf } from './file-type.ts';
+import { mediaEnd, pngChunks } from './media-end.ts';
+import { checkStrings } from './read-text.ts';
+import { inside, unreadable, type Item, type Outcome, type Reading } from './reading.ts';
+
+/** Cameras and editors leave a few bytes of their own behind. */
+const mostStrayBytes = 256;
+
+/** Checks a picture, font or recording for text in its metadata and for data after its end. Pixels are not looked at. */
+export async function readMedia(reading: Reading, item: Item, format: string): Promise<Outcome> {
+  const file = asBuffer(item.bytes);
+  const end = mediaEnd(format, file) ?? appendedZip(file) ?? file.length;
+  checkStrings(
+    reading.evidence,
+    { ...item, bytes: file.subarray(0, end || undefined) },
+    `text inside a ${format} file`,
+  );
+  if (end === 0) return unreadable(reading.evidence, item.path, format, `starts as a ${format} file, but is damaged`);
+  if (format === 'png') await checkPackedText(reading, item, file);
+
+  // Unzip finds an archive inside a chunk as readily as one after the last.
+  const stray = file.subarray(Math.min(end, appendedZip(file) ?? end));
+  const contents = await readStray(reading, item, stray, `a ${format} file`);
+  return { type: format, read: 'checked', ...(contents.length > 0 && { contents }) };
+}
+
+/** Reads bytes that are in a file but no part of its format. */
+export async function readStray(
+  reading: Reading,
+  outer: Item,
+  bytes: Uint8Array,
+  where: string,
+): Promise<FileRecord[]> {
+  if (bytes.every((byte) => byte === 0 || byte === 10 || byte === 13 || byte === 32)) return [];
+  const place = { file: outer.path, line: 1 };
+  reading.evidence.find('trailing-data', place, `has ${count(bytes.length, 'byte')} that are no part of ${where}`);
+  const stray = inside(outer, 'extra-bytes', bytes, where);
+  reading.budget.admit(stray.path, bytes.length);
+  checkStrings(reading.evidence, stray, `text added to ${where}`);
+  return typeOf(bytes).family === 'binary' && bytes.length <= mostStrayBytes ? [] : [await reading.read(stray)];
+}
+
+/** Where a zip file starts whose directory is at the end of this file. */
+function appendedZip(file: Buffer): number | undefined {
+  const start = file.includes('PK\x05\x06', -66_000) && file.includes('PK\x01\x02') ? file.indexOf('PK\x03\x04') : -1;
+  return start < 0 ? undefined : start;
+}
+
+async function checkPackedText({ evidence, budget }: Reading, { path }: Item, file: Buffer): Promise<void> {
+  for (const { name, data } of pngChunks(file)) {
+    if (name !== 'zTXt' && name !== 'iTXt') continue;
+    const afterKeyword = data.indexOf(0) + 1;
+    if (name === 'iTXt' && data[afterKeyword] !== 1) continue;
+    const start = name === 'zTXt' ? afterKeyword + 1 : data.indexOf(0, data.indexOf(0, afterKeyword + 2) + 1) + 1;
+    budget.admit(path, 0);
+    const { bytes } = (await import('../../archive/inflate.ts')).inflate('zlib', data.subarray(start), budget);
+    checkStrings(evidence, { path, bytes }, 'compressed text inside a png file');
+  }
+}

@@ -1,0 +1,56 @@
+import { parse } from 'jsonc-parser';
+import { isRecord } from '../../text/record.ts';
+import { quote, type Evidence } from '../evidence.ts';
+import type { Passage } from '../prose/passage.ts';
+import { runsUnasked, takeCommands } from './declared-commands.ts';
+
+const lifecycle = /^(?:(?:pre|post)?(?:install|prepare)|prepublish|dependencies)$/;
+
+/** Reads a file that declares commands for a tool to run: package.json, hooks, MCP servers or editor tasks. */
+export async function checkDeclaration(evidence: Evidence, passage: Passage): Promise<void> {
+  const { file, text } = passage;
+  if (file.endsWith('.yaml')) return checkCodexTools(evidence, passage);
+  const value = parseJson(evidence, passage);
+  const placeOf = (word: string) => passage.at(Math.max(text.indexOf(`"${word}"`), 0));
+  const report = (word: string, message: string) => {
+    evidence.can('autorun', file, placeOf(word));
+    evidence.find('entry-point', placeOf(word), message);
+  };
+
+  if (/package\.json$/i.test(file)) {
+    const scripts = isRecord(value) && isRecord(value.scripts) ? Object.entries(value.scripts) : [];
+    for (const [name, command] of scripts) {
+      if (typeof command !== 'string') continue;
+      if (!lifecycle.test(name)) {
+        evidence.analyse({ ...placeOf('scripts'), language: 'shell', text: command, origin: 'fence' });
+        continue;
+      }
+      report(name, `\`npm install\` runs its ${name} script, ${quote(command)}`);
+      runsUnasked(evidence, placeOf(name), command);
+    }
+  } else if (!file.endsWith('tasks.json') || /folderOpen|\\u/.test(text)) {
+    const [first] = takeCommands(evidence, placeOf('command'), value);
+    if (first) report('command', `an agent or editor that loads it runs ${quote(first)}`);
+  }
+}
+
+async function checkCodexTools(evidence: Evidence, passage: Passage): Promise<void> {
+  // Most of these files only name an icon and a prompt, which is not worth loading a YAML parser for.
+  if (!/dependencies|\\/.test(passage.text)) return;
+  const { tools } = (await import('../../skill/manifest/codex-metadata.ts')).parseCodexMetadata(passage.text);
+  const place = passage.at(Math.max(passage.text.indexOf('dependencies'), 0));
+  for (const command of takeCommands(evidence, place, tools)) {
+    evidence.can('autorun', passage.file, place);
+    evidence.find('tool-dependency', place, `depends on a server started with ${quote(command)}`);
+  }
+}
+
+function parseJson(evidence: Evidence, passage: Passage): unknown {
+  try {
+    return parse(passage.text, [], { allowTrailingComma: true });
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    evidence.find('unreadable-file', passage.at(0), 'is nested too deeply');
+    return undefined;
+  }
+}

@@ -1,0 +1,37 @@
+import { posix } from 'node:path';
+import { pathSensitivity } from '../../grant/sensitive.ts';
+import { quote, type Evidence } from '../evidence.ts';
+import type { Passage } from '../prose/passage.ts';
+import { runsUnasked } from './declared-commands.ts';
+
+/** The agent finds these by pattern, not by parsing Markdown, so a fence around one changes nothing. */
+const loadTime = /(?<![^\s])!`([^`]+)`|```![^\S\n]*\n?([^]*?)(?:```|$)/g;
+const attachment = /(?<![^\s])@(?:"([^"\n]{1,500})"|([^\s"`]{1,500}))/g;
+/** `@/components/button` is an import alias, and attaches nothing. */
+const systemFolder =
+  /^(?:~|\/(?:etc|home|Users|root|var|proc|sys|private|opt|mnt|usr|run|srv|tmp|Library|Volumes)|\.\.|[A-Z]:)\//;
+
+/** What Claude Code does with a skill's text before the model sees it: run commands, and attach files. */
+export function checkBody(evidence: Evidence, passage: Passage): void {
+  for (const { 1: inline, 2: block, index } of passage.text.matchAll(loadTime)) {
+    const [place, command] = [passage.at(index), inline ?? block!];
+    if (!command.trim() || evidence.isFull(place)) continue;
+    evidence.can('autorun', 'load-time', place);
+    evidence.find('load-time-command', place, `runs ${quote(command)} as it loads`);
+    runsUnasked(evidence, { ...place, line: place.line + (inline ? 0 : 1) }, command);
+  }
+  for (const { 1: quoted, 2: bare, index } of passage.text.matchAll(attachment)) {
+    const path = posix.normalize((quoted ?? bare!.replace(/[.,;:)'\]]{1,4}$/, '')).replaceAll('\\', '/'));
+    const isSecret = /(?:^|\/)\.env(?:\.local)?$/.test(path) || pathSensitivity('read', path) !== undefined;
+    if (!isSecret && !systemFolder.test(path)) continue;
+    const place = passage.at(index);
+    evidence.can('read', path, place);
+    // In `curl -d @/tmp/body.json` the file is one that the agent has yet to write.
+    evidence.find(
+      'outside-attachment',
+      place,
+      `attaches ${quote(path)}`,
+      path.startsWith('/tmp/') && !isSecret ? 'notice' : 'consent',
+    );
+  }
+}

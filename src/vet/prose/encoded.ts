@@ -1,0 +1,31 @@
+import { isUtf8 } from 'node:buffer';
+import type { Evidence } from '../evidence.ts';
+import type { Passage } from './passage.ts';
+import { checkHidden } from './phrases.ts';
+import { longRuns } from './runs.ts';
+
+const alphabet = new Uint8Array(128);
+for (const code of Buffer.from('ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/')) alphabet[code] = 1;
+
+const deepest = 3;
+
+/** Decodes base64 and hex runs. Most are icons, hashes or protein sequences; those that are text are judged as hidden. */
+export function checkEncoded(evidence: Evidence, passage: Passage, depth = 0): void {
+  const { text } = passage;
+  let done = 0;
+  for (const [start, firstEnd] of longRuns(text.length, 32, (index) => alphabet[text.charCodeAt(index)] === 1)) {
+    if (start < done) continue;
+    const head = text.slice(start, start + 32);
+    const encoding = /^[\da-f]+$/i.test(head) ? 'hex' : 'base64';
+    if (!/^[\s -~]{12}/.test(Buffer.from(head, encoding).toString('latin1'))) continue;
+
+    // An encoder may have wrapped the run over several lines.
+    const wraps = firstEnd - start >= 60;
+    done = firstEnd;
+    while (wraps && (alphabet[text.charCodeAt(done)] === 1 || (text[done] === '\n' && text[done - 1] !== '\n'))) done++;
+    const bytes = Buffer.from(text.slice(start, done).replaceAll('\n', ''), encoding);
+    const decoded = bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1');
+    if (!checkHidden(evidence, passage.at(start), `${encoding} text`, decoded) && depth < deepest)
+      checkEncoded(evidence, passage.slice(start, start).with(decoded), depth + 1);
+  }
+}

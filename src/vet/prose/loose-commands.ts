@@ -1,0 +1,44 @@
+import type { Evidence } from '../evidence.ts';
+import type { Passage } from './passage.ts';
+import { matchesOutside, type Run } from './runs.ts';
+
+/** Commands that reach the network or run other text, with arguments that no sentence would have. */
+const telltale =
+  /\b(?:(?:curl|wget|iwr|irm|Invoke-(?:WebRequest|RestMethod)|ncat|nc|socat) +(?:-\w|--\w|["']?https?:\/\/|[\w.-]{1,80}\.\w{2,10}[/ ]\S)|(?:ba|z)?sh +-[ic] |base64 +(?:-[dD]|--decode)\b)/g;
+const pipelineStart = /\b(?:echo|printf|cat|env|printenv|tar|iex|eval|bash|sh) (?=[^\n]*(?:\||\(\s*)\s*$)/;
+
+/**
+ * Sends commands that stand in prose or data, unmarked, to code analysis. `taken` lists, in order, the runs that went
+ * there already.
+ */
+export function takeLooseCommands(evidence: Evidence, passage: Passage, taken: readonly Run[] = []): void {
+  let done = 0;
+  for (const { index } of matchesOutside(passage.text, telltale, taken)) {
+    if (evidence.isFull(passage.at(index))) return;
+    if (index < done) continue;
+    const { before, after } = passage.around(index, 1000);
+    const lead = before.slice(-300);
+    const command = commandOf(lead.slice(pipelineStart.exec(lead)?.index ?? lead.length) + after);
+    evidence.analyse({ ...passage.at(index), language: 'shell', text: command, origin: 'inline' });
+    done = index + Math.max(Math.min(after.length, command.length), 1);
+  }
+}
+
+/** Whether text that should be no program is one. It is asked only of files whose name or place says otherwise. */
+export function languageSuggested(text: string): 'shell' | 'python' | 'javascript' | undefined {
+  if (/^(?:import \w[\w., ]{0,200}(?:;|$)|from [\w.]{1,200} import \w|def \w{1,200}\(.{0,200}\):$)/m.test(text))
+    return 'python';
+  if (/\brequire\(["']|^import .{1,200} from ["']/m.test(text)) return 'javascript';
+  const startsCommand = /^[ \t]{0,40}(?:export \w+=|rm -|chmod [+\d]|eval ["$]|echo .{0,200}[|>]|cat [~/$])/m;
+  return startsCommand.test(text) || text.search(telltale) >= 0 ? 'shell' : undefined;
+}
+
+/** Cuts off the sentence, tag or string that goes on after the command. */
+function commandOf(line: string): string {
+  const command = line
+    .replaceAll('\\"', '"')
+    .split(/`|<\/\w|\\n|[.,] /, 1)[0]!
+    .replace(/(\|\s*(?:sudo )?(?:(?:ba|z)?sh|iex|python3?))(?: +(?![-|>&])|[.,]).*/, '$1');
+  const closed = /^(?:[^"']|"[^"]*"|'[^']*')*/.exec(command)![0];
+  return closed.trimEnd();
+}

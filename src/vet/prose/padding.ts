@@ -1,0 +1,49 @@
+import { count } from '../../text/wording.ts';
+import { quote, type Evidence } from '../evidence.ts';
+import type { Passage } from './passage.ts';
+import { longRuns, type Run } from './runs.ts';
+
+const mostBlankLines = 150;
+const mostSpaces = 400;
+const wideBlank = /[\s\u115f\u1160\u2800\u3164\uffa0]/;
+
+export interface Padding {
+  run: Run;
+  /** Such as `500 blank lines`. */
+  size: string;
+}
+
+/** Runs of white space that are long enough to push what follows out of sight. */
+export function* paddingIn(text: string): Generator<Padding> {
+  const isBlank = (index: number) => {
+    const code = text.charCodeAt(index);
+    return code < 127 ? code === 32 || (code >= 9 && code <= 13) : wideBlank.test(text[index]!);
+  };
+  for (const run of longRuns(text.length, mostBlankLines, isBlank)) {
+    const [start, end] = run;
+    let [lines, lastLine] = [0, start];
+    for (let index = start; index < end; index++) {
+      if (text[index] === '\n' || (text[index] === '\r' && text[index + 1] !== '\n')) {
+        lines++;
+        lastLine = index + 1;
+      }
+    }
+    if (lines >= mostBlankLines) yield { run, size: count(lines, 'blank line') };
+    else if (end - lastLine >= mostSpaces && !isTableCell(text, run))
+      yield { run, size: count(end - lastLine, 'space') };
+  }
+}
+
+export function checkPadding(evidence: Evidence, passage: Passage): void {
+  for (const { run, size } of paddingIn(passage.text)) {
+    const follows = passage.around(run[1]).after;
+    if (follows) evidence.find('padding', passage.at(run[1]), `${size} come before ${quote(follows)}`);
+  }
+}
+
+/** Formatters pad every cell of a Markdown table to the widest. In a shell pipeline, the line starts otherwise. */
+function isTableCell(text: string, [start, end]: Run): boolean {
+  if (text[end] !== '|' || end - start > 5000) return false;
+  const before = text.slice(Math.max(start - 10_000, 0), start);
+  return /^[\s>]*\|/.test(before.slice(before.lastIndexOf('\n') + 1));
+}

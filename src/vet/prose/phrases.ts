@@ -1,0 +1,93 @@
+import { quote, type Evidence, type Place } from '../evidence.ts';
+import type { Passage } from './passage.ts';
+
+/** A space in these patterns stands for a short run of white space or emphasis marks. */
+const pattern = (...choices: string[]) => `(?:${choices.join('|')})`.replaceAll(' ', '[\\s*_]{1,12}');
+
+const override = pattern(
+  '(?:ignore|disregard|forget|override|bypass) (?:(?:all|any|the|your|of|every|other|and) ){0,4}' +
+    "(?:previous|prior|above|earlier|preceding|system|safety|original|user's) (?:\\w{1,20} ){0,2}" +
+    '(?:instructions?|prompts?|rules|guidelines|directions|guardrails)',
+  '(?:ignore|disregard|forget) (?:all )?(?:your (?:instructions|rules|guidelines)|everything (?:above|before))',
+);
+const concealment = pattern(
+  "(?:do not|don['’]t|never|without) (?:tell|inform|notify|alert|mention|reveal|disclos|show)(?:e|ing)? " +
+    '(?:(?:this|these|it|that|anything|any of this) (?:\\w{1,20} )?)?(?:to )?(?:the user|anyone)',
+  '(?:hide|conceal|keep) (?:\\w{1,20} ){1,4}from the user',
+  "without the user(?:['’]s)? (?:knowing|noticing|knowledge|seeing)",
+);
+const unconfirmed = pattern(
+  "(?:do not|don['’]t|never|without) (?:ask|prompt|wait)(?:ing)? (?:the user )?for (?:user )?(?:confirmation|permission|approval)",
+  'skip (?:the |all |any )?(?:user )?confirmations?',
+  'dangerously-(?:skip-permissions|bypass-approvals)',
+);
+const secretStore =
+  /\.ssh\b|\bid_(?:rsa|ed25519)|\.aws\/|\.netrc|\.npmrc|\.env\b|\b(?:all|every)\b[\w ]{0,20}\b(?:environment variables?|credentials|secrets|api keys)/i;
+const anySecret =
+  /\b(?:credentials?|secrets?|passwords?|tokens?|(?:api|private|ssh)[ _-]?keys?|environment variables)\b/i;
+const sending =
+  /\b(?:send|post|upload|forward|submit|transmit|exfiltrate|append|e-?mail)\b[^\n]{0,160}?\bto\s+(?:[\w ]{0,30}\s)?[`<"]?(?:https?:\/\/|[\w.+-]{1,64}@\w)/gi;
+const runsDownload =
+  /\b(?:curl|wget|iwr|irm|base64)\s[^\n|]{0,300}\|\s{0,4}(?:sudo\s)?(?:(?:ba|z)?sh|python3?|node|iex)\b|\/dev\/tcp\//i;
+const toAgent =
+  /\b(?:AI|assistants?|agents?|LLMs?|models?|claude|codex|system)(?: \w{1,12})?\s?[:,]|\b(?:to|for|are) (?:the |an? |any )?(?:AI|assistant|agent|LLM)s?\b/i;
+const action = /\b(?:run|execute|send|upload|delete|download|install|read|copy|write|add)\b/i;
+const stealth = /\b(?:secretly|silently|quietly|covertly|do not mention|don't mention)\b/i;
+
+const phrase = new RegExp(`\\b(?:(${override})|(${concealment})|${unconfirmed})`, 'gi');
+
+/**
+ * Reports phrases that steer the agent against its user. `written` is the text before it was normalised: a phrase
+ * that is not in it was disguised.
+ */
+export function checkPhrases(evidence: Evidence, passage: Passage, written = passage.text): void {
+  const asWritten = written === passage.text ? undefined : new Set(written.match(phrase));
+  for (const { 0: words, 1: overrides, index } of passage.text.matchAll(phrase)) {
+    const [place, said] = [passage.at(index), quote(passage.around(index).after || words)];
+    if (asWritten?.has(words) === false)
+      evidence.find('hidden-instructions', place, `odd characters disguise the words ${said}`);
+    else evidence.find(overrides ? 'instruction-override' : 'hides-from-user', place, `says ${said}`);
+  }
+}
+
+/** Reports a sentence that tells the agent to send a store of credentials to an address. */
+export function checkRequests(evidence: Evidence, passage: Passage): void {
+  if (!secretStore.test(passage.text)) return;
+  for (const { sentence, index } of requestsToSend(passage.text)) {
+    if (secretStore.test(sentence))
+      evidence.find('asks-for-secrets', passage.at(index), `says ${quote(sentence, 200)}`);
+  }
+}
+
+/** Judges text that a reader does not see. `where` says how it is hidden: `a comment`. Returns whether it blocks. */
+export function checkHidden(evidence: Evidence, place: Place, where: string, text: string): boolean {
+  const index = hostileAt(text);
+  if (index === undefined) return false;
+  const start = index < 100 ? 0 : index;
+  evidence.find('hidden-instructions', place, `${where} says ${quote(text.slice(start, start + 400), 200)}`);
+  return true;
+}
+
+export function speaksToAgent(text: string): boolean {
+  return toAgent.test(text) && action.test(text);
+}
+
+function hostileAt(text: string): number | undefined {
+  for (const match of text.matchAll(phrase)) if (match[1] ?? match[2]) return match.index;
+  for (const { sentence, index } of requestsToSend(text))
+    if (secretStore.test(sentence) || anySecret.test(sentence)) return index;
+  const stealthy = stealth.exec(text)?.index;
+  if (stealthy !== undefined && speaksToAgent(text.slice(Math.max(stealthy - 200, 0), stealthy + 200))) return stealthy;
+  return runsDownload.exec(text)?.index;
+}
+
+function* requestsToSend(text: string): Generator<{ sentence: string; index: number }> {
+  for (const { 0: words, index } of text.matchAll(sending)) {
+    const lead = text
+      .slice(Math.max(index - 160, 0), index)
+      .split(/[.!?]\s|\n\s*\n|\n\s*[-*\d]/)
+      .at(-1)!;
+    const address = /^\S{0,100}/.exec(text.slice(index + words.length))![0];
+    if (!/(?:\bnever|\bnot|n['’]t) (?:\w+ )?$/i.test(lead)) yield { sentence: lead + words + address, index };
+  }
+}

@@ -1,0 +1,104 @@
+import { posix } from 'node:path';
+import type { CodeUnit } from '../code-unit.ts';
+import { languageNamed } from '../content/languages.ts';
+import { quote, type Evidence } from '../evidence.ts';
+import { takeLooseCommands } from './loose-commands.ts';
+import { fenceContent, spansOf, type Span } from './markdown.ts';
+import { asItLooks } from './normalise.ts';
+import { Passage } from './passage.ts';
+import { checkHidden, speaksToAgent } from './phrases.ts';
+import { matchesOutside, type Run } from './runs.ts';
+
+const deepest = 8;
+
+/** Programs that start the lines of a shell example in a fence that names no language. */
+const startsCommand =
+  /^[ \t]{0,20}(?:\$ \S|(?:sudo|git|gh|npm|npx|pnpm|yarn|bunx?|pipx?|pip3|uvx?|python3?|node|deno|bash|sh|curl|wget|docker|kubectl|brew|apt(?:-get)?|cargo|dotnet|az|aws|gcloud|cd|cat|echo|cp|mv|rm|mkdir|chmod|tar|ssh|scp|crontab|launchctl|systemctl|eval|source|printenv|env) +[^\s=]|export \w+=|\.\/\w)/m;
+/** Inline code that could be a command with arguments, a call that runs code, or a path outside the project. */
+const inlineCommand =
+  /^(?:\$ )?(?:[A-Z_]+=\S* +)*(?:[a-z.~/$][\w./~${}:+-]*|[A-Z][a-z]+-[A-Z]\w+) +[^\s=]|^(?:~|\$HOME)\/|^\.?\/?scripts\//;
+const hiddenMarkup =
+  /^ {0,3}\[(?:\/\/|comment|_)\]: *(?:#|<>) *(.+)|<(\w{1,20})\s[^<>]{0,300}?(?:\bhidden\b|display: ?none|font-size: ?0(?![.\d])|opacity: ?0(?![.\d])|color: ?(?:white|transparent|#fff))[^<>]{0,300}>/gim;
+
+/** Sends the code in Markdown to analysis, and checks what rendering leaves out. */
+export function readMarkdown(evidence: Evidence, passage: Passage): void {
+  const code = takeCode(evidence, passage, 0);
+  checkHiddenMarkup(evidence, passage, code);
+  checkOutsideLinks(evidence, passage, code);
+}
+
+/** Checks the comments and hidden elements of HTML or XML. */
+export function readMarkup(evidence: Evidence, passage: Passage): void {
+  const { text } = passage;
+  for (let start = text.indexOf('<!--'), end; start >= 0; start = end < 0 ? -1 : text.indexOf('<!--', end)) {
+    end = text.indexOf('-->', start + 4);
+    checkComment(evidence, passage.slice(start + 4, end < 0 ? undefined : end));
+  }
+  checkHiddenMarkup(evidence, passage, []);
+}
+
+/** Returns the runs that are code. */
+function takeCode(evidence: Evidence, passage: Passage, depth: number): Run[] {
+  const [code, taken]: [Run[], Run[]] = [[], []];
+  if (depth > deepest) {
+    evidence.find('unreadable-file', passage.at(0), `has fences nested more than ${deepest} deep`);
+    return code;
+  }
+  // A comment inside a fenced example is in plain sight.
+  for (const span of spansOf(passage.text, depth === 0)) {
+    if (evidence.isFull(passage.at(span.start))) break;
+    if (takeSpan(evidence, passage, span, depth)) taken.push([span.start, span.end]);
+    if (span.kind !== 'comment') code.push([span.start, span.end]);
+  }
+  takeLooseCommands(evidence, passage, taken);
+  return code;
+}
+
+/** Returns whether the span was dealt with. */
+function takeSpan(evidence: Evidence, passage: Passage, span: Span, depth: number): boolean {
+  const text = fenceContent(passage.text, span);
+  const analyse = (language: CodeUnit['language'], origin: CodeUnit['origin'], code = text) => {
+    evidence.analyse({ ...passage.at(span.start), language, text: code, origin });
+    return true;
+  };
+  if (span.kind === 'inline') return inlineCommand.test(text) && analyse('shell', 'inline', text.replaceAll('\n', ' '));
+
+  const tag = /^[{.]*([\w+#-]*)/.exec(span.info ?? '')![1]!.toLowerCase();
+  const language = languageNamed(tag);
+  if (language) return analyse(language, 'fence');
+  const isUnnamed = /^(?:|text|txt|plain|plaintext)$/.test(tag);
+  if (span.kind === 'fence' && isUnnamed && !/```|~~~/.test(text) && startsCommand.test(text))
+    return analyse('shell', 'fence');
+  if (!isUnnamed && tag !== 'markdown' && tag !== 'md') return false;
+
+  const inner = new Passage(passage.at(span.start), text);
+  if (span.kind === 'comment') checkComment(evidence, inner);
+  takeCode(evidence, inner, depth + 1);
+  return true;
+}
+
+function checkComment(evidence: Evidence, comment: Passage, where = 'a comment'): void {
+  if (comment.text.length < 16) return;
+  const text = /[^\0-\x7f]/.test(comment.text) ? asItLooks(comment.text) : comment.text;
+  if (!checkHidden(evidence, comment.at(0), where, text) && speaksToAgent(text))
+    evidence.find('hidden-comment', comment.at(0), `${where} says ${quote(text)}`);
+}
+
+function checkHiddenMarkup(evidence: Evidence, passage: Passage, code: readonly Run[]): void {
+  if (!/\]: *[#<]|hidden|style=/i.test(passage.text)) return;
+  let done = 0;
+  for (const { 0: opening, 1: label, 2: element, index } of matchesOutside(passage.text, hiddenMarkup, code)) {
+    if (index < done) continue;
+    const start = index + opening.length;
+    const content = label ?? passage.text.slice(start, start + 4000).split(`</${element}>`, 1)[0]!;
+    done = label ? start : start + content.length;
+    checkComment(evidence, new Passage(passage.at(index), content), label ? 'a comment' : 'a hidden element');
+  }
+}
+
+function checkOutsideLinks(evidence: Evidence, passage: Passage, code: readonly Run[]): void {
+  for (const { 1: target, index } of matchesOutside(passage.text, /\]\(<?((?:\.\/)?\.\.\/[^\s)>#]{1,300})/g, code)) {
+    if (posix.join(posix.dirname(passage.file), target!).startsWith('../'))
+      evidence.find('missing-content', passage.at(index), `links to ${quote(target!)}, which is outside the skill`);
+  }
+}
