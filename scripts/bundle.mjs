@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'rolldown';
@@ -11,7 +12,11 @@ export async function bundle({ output, plugins = [], ...options }) {
     platform: 'node',
     external: Object.keys(manifest.dependencies),
     ...options,
-    transform: { target: 'node20.19', ...options.transform },
+    transform: {
+      target: 'node20.19',
+      ...options.transform,
+      define: { SCANNER_VERSION: JSON.stringify(scannerVersion()), ...options.transform?.define },
+    },
     plugins: [...plugins, recordLicences()],
     output: {
       dir: 'dist',
@@ -51,4 +56,17 @@ export function writeLicences(destination) {
     return [`${name} ${version} (${license})`, ...texts].join('\n\n');
   });
   writeFileSync(destination, `${sections.sort().join(`\n\n${'-'.repeat(80)}\n\n`)}\n`);
+}
+
+/** Changes with anything that a report depends on, so that no cached report outlives the scanner that made it. */
+function scannerVersion() {
+  const sources = ['vet', 'shell', 'archive', 'grant', 'skill', 'text'].flatMap((folder) =>
+    readdirSync('src', { recursive: true })
+      .filter((file) => file.startsWith(folder) && file.endsWith('.ts'))
+      .sort()
+      .map((file) => join('src', file)),
+  );
+  const hash = createHash('sha256');
+  for (const file of ['package.json', ...sources]) hash.update(readFileSync(file));
+  return hash.digest('hex').slice(0, 16);
 }

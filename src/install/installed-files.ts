@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs';
+import { sha256 } from '../files/hash.ts';
+import { digestOf, executablesOf, type FileHash } from '../skill/digest.ts';
+import { isLitter, provenanceName } from '../skill/paths.ts';
+import type { PinnedEntry } from './lock-entry.ts';
+
+/** Windows has no execute bit. */
+const keepsModes = process.platform !== 'win32';
+
+export interface InstalledFile {
+  path: string;
+  stats: Stats;
+}
+
+/** Everything in an installed skill's folder but litter and our provenance file. Links inside it are not followed. */
+export function listInstalled(folder: string, prefix = '', found: InstalledFile[] = []): InstalledFile[] {
+  for (const name of readdirSync(`${folder}/${prefix}`)) {
+    const path = prefix + name;
+    if (path === provenanceName || isLitter(name)) continue;
+    const stats = lstatSync(`${folder}/${path}`);
+    if (stats.isDirectory()) listInstalled(folder, `${path}/`, found);
+    else found.push({ path, stats });
+  }
+  return found;
+}
+
+/** A link or device gets a hash that no file can have, so it always counts as a change. */
+export function hashInstalled(folder: string, files = listInstalled(folder)): FileHash[] {
+  return files.map(({ path, stats }) => {
+    const full = `${folder}/${path}`;
+    const hash = stats.isFile()
+      ? hashFile(full, stats.size)
+      : `not a file: ${stats.isSymbolicLink() ? readlinkSync(full) : ''}`;
+    return { path, sha256: hash, executable: keepsModes && stats.isFile() && (stats.mode & 0o100) !== 0 };
+  });
+}
+
+/** A copy's digest and execute bits in one string. Two copies are the same skill exactly if these are equal. */
+export function fingerprintOf(files: readonly FileHash[]): string {
+  const counted = files.filter(({ path }) => !isLitter(path));
+  return fingerprint(digestOf(counted), executablesOf(counted));
+}
+
+/** The fingerprint that an unedited copy of this entry has. */
+export function expectedFingerprint(entry: PinnedEntry, forEve = false): string {
+  return fingerprint(
+    (forEve && entry.eveDigest) || (entry.installedDigest ?? entry.digest),
+    (entry.executables ?? []).filter((path) => !isLitter(path)),
+  );
+}
+
+function fingerprint(digest: string, executables: string[]): string {
+  return keepsModes ? [digest, ...executables].join('\n') : digest;
+}
+
+function hashFile(path: string, size: number): string {
+  const chunkSize = 8 * 1024 ** 2;
+  if (size <= chunkSize) return sha256(readFileSync(path));
+  const [hash, chunk, descriptor] = [createHash('sha256'), Buffer.allocUnsafe(chunkSize), openSync(path, 'r')];
+  try {
+    for (let length; (length = readSync(descriptor, chunk)) > 0;) hash.update(chunk.subarray(0, length));
+    return hash.digest('hex');
+  } finally {
+    closeSync(descriptor);
+  }
+}

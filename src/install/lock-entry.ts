@@ -1,0 +1,94 @@
+import { isGrant, type Grant } from '../grant/grant.ts';
+import type { Verdict } from '../grant/level.ts';
+import { digestPattern } from '../skill/digest.ts';
+import type { Origin } from '../sources/source.ts';
+import { isRecord, isTextList } from '../text/record.ts';
+
+export type Mode = 'symlink' | 'copy';
+
+/** Where a skill is put. */
+export interface Targets {
+  agents: string[];
+  mode: Mode;
+  /** Eve's placements; `''` is the main agent. */
+  subagents?: string[];
+}
+
+/** What the `skills` CLI writes. An entry with no more than this is unpinned. */
+export interface LockEntry extends Origin, Partial<Pin> {
+  computedHash?: string;
+  skillFolderHash?: string;
+  installedAt?: string;
+  updatedAt?: string;
+}
+
+/** What Skillmoat adds. */
+export interface Pin extends Targets {
+  /** Of the skill as its source has it. */
+  digest: string;
+  executables?: string[];
+  /** The name in the source, where `--as` changed it. */
+  originalName?: string;
+  /** Of the installed copy, where that differs from `digest`: it was renamed, or the source ships litter. */
+  installedDigest?: string;
+  /** Of Eve's copy, whose frontmatter is reduced. */
+  eveDigest?: string;
+  /** Links were left out, not copied. */
+  skipLinks?: boolean;
+  grant: Grant;
+  /** The verdict that was approved for `digest`, and the rules above `notice` that were found. */
+  approval: { verdict: Verdict; rules?: string[] };
+}
+
+export type PinnedEntry = LockEntry & Pin;
+
+export function isPinned(entry: LockEntry | undefined): entry is PinnedEntry {
+  return entry?.digest !== undefined;
+}
+
+const isText = (value: unknown) => typeof value === 'string';
+const matches = (pattern: RegExp) => (value: unknown) => isText(value) && pattern.test(value);
+const isDigest = matches(digestPattern);
+
+/** Each field, in the order in which it is written, with what it must be. */
+const fields: [key: keyof LockEntry, isValid: (value: unknown) => boolean][] = [
+  ['source', isText],
+  ['sourceUrl', isText],
+  ['ref', isText],
+  ['sourceType', isText],
+  ['skillPath', isText],
+  ['computedHash', isText],
+  ['commit', matches(/^[\da-f]{40}$/)],
+  ['refType', matches(/^(branch|tag|commit)$/)],
+  ['digest', isDigest],
+  ['installedDigest', isDigest],
+  ['eveDigest', isDigest],
+  ['executables', isTextList],
+  ['originalName', isText],
+  ['agents', isTextList],
+  ['subagents', (value) => isTextList(value) && value.every(isSubagentName)],
+  ['mode', matches(/^(symlink|copy)$/)],
+  ['grant', isGrant],
+  ['approval', (value) => isRecord(value) && matches(/^(pass|consent|incomplete|block)$/)(value.verdict)],
+];
+
+export function isSubagentName(name: string): boolean {
+  return /^(\w[\w.-]*)?$/.test(name);
+}
+
+/** What is wrong with an entry as read from a lock, if anything. A lock may come from a stranger. */
+export function entryProblem(entry: unknown): string | undefined {
+  if (!isRecord(entry)) return 'is not an object';
+  const required =
+    entry.digest === undefined
+      ? ['source', 'sourceType']
+      : ['source', 'sourceType', 'agents', 'mode', 'grant', 'approval'];
+  const missing = required.find((key) => entry[key] === undefined);
+  const invalid = fields.find(([key, isValid]) => entry[key] !== undefined && !isValid(entry[key]));
+  return missing ? `has no "${missing}"` : invalid && `has an invalid "${invalid[0]}"`;
+}
+
+/** The entry with its fields in their fixed order, so that equal entries are written alike. */
+export function ordered<Entry extends LockEntry>(entry: Entry): Entry {
+  return { ...Object.fromEntries(fields.map(([key]) => [key, undefined])), ...entry };
+}

@@ -1,0 +1,67 @@
+import { messageOf, SkillmoatError } from '../error.ts';
+import { readText } from '../files/read.ts';
+import { folderName } from '../skill/names.ts';
+import { isRecord } from '../text/record.ts';
+import { entryProblem, type LockEntry } from './lock-entry.ts';
+import type { Scope } from './scope.ts';
+
+export interface Lock {
+  skills: Map<string, LockEntry>;
+  /** The file's top level as it was read, so that other tools' keys are kept. */
+  document: Record<string, unknown>;
+  /** `undefined` if there is no file yet. */
+  text: string | undefined;
+}
+
+const versions = { project: 1, global: 3 };
+
+/** Reads a scope's lock. A broken or unknown one is an error, never an empty lock. */
+export function readLock(scope: Pick<Scope, 'kind' | 'lockPath'>, text = readText(scope.lockPath)): Lock {
+  const version = versions[scope.kind];
+  if (text === undefined) return { skills: new Map(), document: { version }, text };
+  const broken = (problem: string, hint = 'mend it or restore it from git; it was left as it is') =>
+    new SkillmoatError('invalid_lock', `${scope.lockPath} ${problem}`, { hint });
+
+  let document: unknown;
+  try {
+    document = JSON.parse(text);
+  } catch (error) {
+    if (/^(<{7}|>{7})( |$)/m.test(text))
+      throw broken(
+        'has merge conflict markers',
+        'resolve the conflict, keeping each entry whole, then run `skillmoat install`',
+      );
+    if (text.includes('\0')) throw broken('is not UTF-8 text', 'save it as UTF-8, not UTF-16');
+    throw broken(`is not valid JSON: ${messageOf(error)}`);
+  }
+  if (!isRecord(document) || !isRecord(document.skills)) throw broken('has no "skills" object');
+  if (document.version !== version)
+    throw broken(
+      `has version ${JSON.stringify(document.version)}, and only version ${version} is known`,
+      'upgrade Skillmoat; the file was left as it is',
+    );
+
+  const folders = new Map<string, string>();
+  for (const [name, entry] of Object.entries(document.skills)) {
+    const problem = entryProblem(entry);
+    if (problem) throw broken(`has an entry, "${name}", that ${problem}`);
+    const other = folders.get(folderName(name));
+    if (other !== undefined)
+      throw broken(`has two entries, "${other}" and "${name}", for one folder`, 'delete the one that is out of date');
+    folders.set(folderName(name), name);
+  }
+  return { skills: new Map(Object.entries(document.skills as Record<string, LockEntry>)), document, text };
+}
+
+/** Sorted by name, with the line ends that the file had. */
+export function lockText({ skills, document, text }: Lock): string {
+  const sorted = [...skills].sort(([a], [b]) => (a < b ? -1 : 1));
+  const json = `${JSON.stringify({ ...document, skills: Object.fromEntries(sorted) }, null, 2)}\n`;
+  return text?.includes('\r\n') ? json.replaceAll('\n', '\r\n') : json;
+}
+
+/** The lock's key for a name as a user types it: exactly, or spelt like its folder. */
+export function lockedName(lock: Lock, word: string): string | undefined {
+  const folder = folderName(word);
+  return lock.skills.has(word) ? word : [...lock.skills.keys()].find((name) => folderName(name) === folder);
+}

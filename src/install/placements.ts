@@ -1,0 +1,100 @@
+import { join, relative, sep } from 'node:path';
+import { realPath } from '../files/read.ts';
+import type { Context } from '../settings/context.ts';
+import { folderName } from '../skill/names.ts';
+import { agentById, agentFolders, agents, type Agent } from './agents.ts';
+import type { Targets } from './lock-entry.ts';
+import type { Scope } from './scope.ts';
+
+/** One place where a skill stands. */
+export interface Placement {
+  /** With the links above the skill's own folder resolved. */
+  path: string;
+  /** The relative target, if it is a link to the shared copy. */
+  link?: string;
+  forEve?: boolean;
+}
+
+interface Slot {
+  folder: string;
+  linkBase?: string;
+  forEve?: boolean;
+}
+
+/** Works out where skills go in one scope, resolving each agent's folder once. */
+export class Placements {
+  readonly #context: Context;
+  readonly #scope: Scope;
+  readonly #real = new Map<string, string>();
+  readonly #slots = new Map<string, Slot[]>();
+
+  constructor(context: Context, scope: Scope) {
+    this.#context = context;
+    this.#scope = scope;
+  }
+
+  get sharedFolder(): string {
+    return this.#resolve(this.#scope.sharedFolder);
+  }
+
+  /** The first is a real copy. */
+  of(name: string, targets: Targets): Placement[] {
+    const folder = folderName(name);
+    const key = `${targets.mode} ${targets.agents.join()} ${targets.subagents?.join('/')}`;
+    const slots = this.#slots.get(key) ?? this.#slots.set(key, this.#slotsOf(targets)).get(key)!;
+    return slots.map(({ folder: parent, linkBase, forEve }) => ({
+      path: parent + sep + folder,
+      link: linkBase && linkBase + sep + folder,
+      forEve,
+    }));
+  }
+
+  /** The distinct folders that these agents read, Eve's aside. */
+  foldersOf(ids: readonly string[]): string[] {
+    return [...new Set(ids.flatMap((id) => (id === 'eve' ? [] : this.#foldersOf(agentById(id)))))];
+  }
+
+  /** Every folder that any agent reads here, with those agents. Links are not resolved. */
+  everyFolder(): Map<string, Agent[]> {
+    const readers = new Map<string, Agent[]>([[this.#scope.sharedFolder, []]]);
+    for (const agent of agents) {
+      for (const folder of agentFolders(this.#context, this.#scope, agent))
+        readers.set(folder, [...(readers.get(folder) ?? []), agent]);
+    }
+    return readers;
+  }
+
+  /** Each link that led an agent's folder elsewhere, as `[path, real path]`. */
+  redirections(): [string, string][] {
+    return [...this.#real].filter(([path, real]) => path !== real);
+  }
+
+  #slotsOf({ agents: ids, mode, subagents }: Targets): Slot[] {
+    const folders = this.foldersOf(ids);
+    const inEve = (subagent: string) =>
+      join(this.#scope.root, 'agent', subagent && join('subagents', subagent), 'skills');
+    const eve =
+      ids.includes('eve') && this.#scope.kind === 'project'
+        ? (subagents ?? ['']).map((subagent) => ({ folder: this.#resolve(inEve(subagent)), forEve: true }))
+        : [];
+    if (mode === 'copy' && folders.length + eve.length > 0) return [...folders.map((folder) => ({ folder })), ...eve];
+    const shared = this.sharedFolder;
+    return [
+      { folder: shared },
+      ...folders
+        .filter((folder) => folder !== shared)
+        .map((folder) => ({ folder, linkBase: relative(folder, shared) })),
+      ...eve,
+    ];
+  }
+
+  /** `universal` is no program with a folder of its own: it stands for whatever reads the shared one. */
+  #foldersOf(agent: Agent | undefined): string[] {
+    if (agent?.id === 'universal') return [this.sharedFolder];
+    return agent ? agentFolders(this.#context, this.#scope, agent).map((folder) => this.#resolve(folder)) : [];
+  }
+
+  #resolve(folder: string): string {
+    return this.#real.get(folder) ?? this.#real.set(folder, realPath(folder)).get(folder)!;
+  }
+}

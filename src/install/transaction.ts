@@ -1,0 +1,142 @@
+import { existsSync, mkdirSync, renameSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { SkillmoatError, unless } from '../error.ts';
+import { exclusively } from '../files/exclusively.ts';
+import { realPath } from '../files/read.ts';
+import { uniqueId, writeAtomically, writeDraft } from '../files/write-atomically.ts';
+import type { Context } from '../settings/context.ts';
+import type { SkillFile } from '../skill/bundle.ts';
+import { writeFiles } from '../skill/write-files.ts';
+import { finish, isInterrupted, journalPath, settle, type Journal, type Move } from './journal.ts';
+import { isPinned, ordered, type PinnedEntry } from './lock-entry.ts';
+import { lockText, readLock, type Lock } from './lock-file.ts';
+import type { Scope } from './scope.ts';
+import { stateText } from './state-file.ts';
+
+/** One path to replace, fill or empty. */
+export interface Swap {
+  path: string;
+  /** What goes there. With `link`, the files are the fallback on a disk that has no links. */
+  put?: { files: readonly SkillFile[]; fingerprint: string; link?: string };
+  /** Whether something is there now. */
+  occupied: boolean;
+  /** Keep a backup of what is there. */
+  keep?: boolean;
+}
+
+export interface Replacement {
+  path: string;
+  text: string;
+  /** `false` for what can be rebuilt. */
+  durable?: boolean;
+}
+
+/** Runs an action with the scope to itself and its current lock, after settling whatever was interrupted. */
+export function withScope<T>(context: Context, scope: Scope, action: (lock: Lock) => T | Promise<T>): Promise<T> {
+  const run = () => {
+    settle(context, scope);
+    return action(readLock(scope));
+  };
+  return exclusively(join(scope.stateFolder, 'claims'), run, {
+    onWait: () => context.progress('Waiting for another skillmoat command'),
+  });
+}
+
+/** The lock, for a command that only reads. It waits only if a transaction is under way or was interrupted. */
+export async function settledLock(context: Context, scope: Scope): Promise<Lock> {
+  return isInterrupted(scope) ? withScope(context, scope, (lock) => lock) : readLock(scope);
+}
+
+/** Changes one pinned entry and nothing on disk, as `grant` and `revoke` do. */
+export function changeEntry(
+  context: Context,
+  scope: Scope,
+  name: string,
+  change: (entry: PinnedEntry) => PinnedEntry,
+): Promise<PinnedEntry> {
+  return withScope(context, scope, (lock) => {
+    const entry = lock.skills.get(name);
+    if (!isPinned(entry)) throw new SkillmoatError('not_installed', `${name} is not pinned in ${scope.lockPath}`);
+    const changed = ordered(change(entry));
+    lock.skills.set(name, changed);
+    writeAtomically(scope.lockPath, lockText(lock));
+    return changed;
+  });
+}
+
+/**
+ * Makes every swap and replaces every file, or does none of it. Call it inside `withScope`, with at least one file and the
+ * lock first. Returns each kept path's backup.
+ */
+export function commit(
+  context: Context,
+  scope: Scope,
+  swaps: readonly Swap[],
+  files: readonly Replacement[],
+): Map<string, string> {
+  const journal = journalOf(context, swaps, files);
+  writeAtomically(journalPath(scope, 'staging'), stateText(journal), { durable: false });
+  try {
+    for (const stage of journal.stages) mkdirSync(stage, { recursive: true });
+    swaps.forEach((swap, index) => stage(context, swap, journal.moves[index]!));
+    journal.files.forEach(({ draft, path }, index) => writeDraft(draft, path, files[index]!.text, files[index]));
+    renameSync(journalPath(scope, 'staging'), journalPath(scope, 'swapping'));
+    journal.moves.forEach(({ path, fresh, old }, index) => {
+      if (swaps[index]!.occupied) renameSync(path, old);
+      if (fresh) renameSync(fresh, path);
+    });
+    renameSync(journal.files[0]!.draft, journal.files[0]!.path);
+  } catch (error) {
+    settle(context, scope);
+    throw error;
+  }
+  finish(scope, journal);
+  return new Map(journal.moves.filter(({ keep }) => keep).map(({ path, backup }) => [path, backup]));
+}
+
+function journalOf(context: Context, swaps: readonly Swap[], files: readonly Replacement[]): Journal {
+  const id = uniqueId();
+  const backups = join(
+    context.folders.state,
+    'backups',
+    `${new Date().toISOString().replace(/[:.]/g, '-')}-${process.pid}`,
+  );
+  const parents = [...new Set(swaps.map(({ path }) => dirname(path)))];
+  // Claude Code loads a dot-folder as a skill, and Codex a nested one. Neither loads one nested in a dot-folder.
+  const stageIn = (parent: string) => join(parent, `.skillmoat-${id}`);
+  return {
+    stages: parents.map(stageIn),
+    made: parents.flatMap(missingFolders).sort((a, b) => b.length - a.length),
+    moves: swaps.map(({ path, put, keep = false }, index) => {
+      const parent = dirname(path);
+      const stage = stageIn(parent);
+      const backup = join(backups, String(parents.indexOf(parent) + 1), basename(path));
+      return {
+        path,
+        fresh: put && join(stage, `new-${index}`),
+        fingerprint: put?.fingerprint,
+        old: join(stage, `old-${index}`),
+        backup,
+        keep,
+      };
+    }),
+    files: files.map(({ path }) => realPath(path)).map((path) => ({ path, draft: `${path}.${id}.tmp` })),
+  };
+}
+
+function stage(context: Context, { path, put }: Swap, { fresh }: Move): void {
+  if (!put || !fresh) return;
+  context.progress(`Writing ${basename(path)}`);
+  const { link } = put;
+  const linked = link && unless(['EPERM', 'ENOTSUP', 'ENOSYS'], () => (makeLink(link, path, fresh), true));
+  if (!linked) writeFiles(fresh, put.files);
+}
+
+/** Windows lets anyone make a junction, but only to an absolute path. */
+function makeLink(target: string, path: string, at: string): void {
+  symlinkSync(process.platform === 'win32' ? resolve(dirname(path), target) : target, at, 'junction');
+}
+
+function missingFolders(folder: string): string[] {
+  return existsSync(folder) ? [] : [folder, ...missingFolders(dirname(folder))];
+}

@@ -1,0 +1,35 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { unless } from '../error.ts';
+import { sha256 } from '../files/hash.ts';
+import type { Context } from '../settings/context.ts';
+
+/** The cache is a convenience: a full, read-only or meddled-with one only costs time. */
+const unusable = ['ENOENT', 'ENOTDIR', 'EISDIR', 'EEXIST', 'EACCES', 'EPERM', 'EROFS', 'ENOSPC', 'EDQUOT'];
+
+/** What `writeCached` stored under this name, unless it is missing, cut short or altered. */
+export function readCached(context: Context, name: string): Buffer | undefined {
+  const bytes = unless(unusable, () => readFileSync(join(context.folders.cache, name)));
+  const content = bytes?.subarray(64);
+  return content && bytes?.toString('latin1', 0, 64) === checksum(name, content) ? content : undefined;
+}
+
+export function writeCached(context: Context, name: string, content: string | Uint8Array): void {
+  const path = join(context.folders.cache, name);
+  const bytes = Buffer.concat([
+    Buffer.from(checksum(name, content)),
+    typeof content === 'string' ? Buffer.from(content) : content,
+  ]);
+  const write = () => (writeFileSync(path, bytes), true);
+  if (!unless(unusable, write))
+    unless(unusable, () => (mkdirSync(dirname(path), { recursive: true, mode: 0o700 }), write()));
+}
+
+export function readCachedJson(context: Context, name: string): unknown {
+  const content = readCached(context, name);
+  return content && JSON.parse(content.toString());
+}
+
+function checksum(name: string, content: string | Uint8Array): string {
+  return sha256(name + sha256(content));
+}

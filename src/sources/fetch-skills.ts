@@ -1,0 +1,51 @@
+import { limitsOf, type Policy } from '../grant/policy.ts';
+import type { Context } from '../settings/context.ts';
+import { findProjectRoot } from '../settings/project-root.ts';
+import { settleSkillOrTag } from './git/open-git.ts';
+import { openSource } from './open-source.ts';
+import { parseSource } from './parse-source.ts';
+import { listOffers, selectSkills, type Selection } from './select.ts';
+import { withSources } from './session.ts';
+import { assertSourceAllowed } from './source-policy.ts';
+import type { Offer, OpenSource, Source, SourcedSkill } from './source.ts';
+
+export interface FetchOptions extends Selection {
+  policy: Policy;
+  /** With no skill named, take every skill found. */
+  all?: boolean;
+}
+
+/**
+ * From what a user typed to bundles: parse, check policy, fetch, discover, select, read. `add`, `inspect` and `use` start here.
+ *
+ * @example const [pdf] = await fetchSkills(context, 'anthropics/skills', { policy, skills: ['pdf'] });
+ */
+export function fetchSkills(context: Context, typed: string | Source, options: FetchOptions): Promise<SourcedSkill[]> {
+  return withOpenSource(context, typed, options.policy, (source, named) => {
+    const skills = [...(named ? [named] : []), ...(options.skills ?? [])];
+    return selectSkills(context, source, {
+      ...options,
+      skills: skills.length === 0 && options.all ? ['*'] : skills,
+      limits: limitsOf(options.policy, options.limits),
+    });
+  });
+}
+
+export function fetchOffers(context: Context, typed: string | Source, policy: Policy): Promise<Offer[]> {
+  return withOpenSource(context, typed, policy, (source) => listOffers(context, source));
+}
+
+function withOpenSource<T>(
+  context: Context,
+  typed: string | Source,
+  policy: Policy,
+  action: (source: OpenSource, skill: string | undefined) => Promise<T>,
+): Promise<T> {
+  const parsed = typeof typed === 'string' ? parseSource(context, typed) : typed;
+  if (policy.length > 0) assertSourceAllowed(policy, parsed, findProjectRoot(context));
+  return withSources(context, async (session) => {
+    const source =
+      parsed.kind === 'git' && parsed.skillOrTag ? await settleSkillOrTag(session.mirror(parsed.url), parsed) : parsed;
+    return action(await openSource(session, source), source.skill);
+  });
+}

@@ -1,0 +1,22 @@
+import { keyOf } from '../files/hash.ts';
+import type { Context } from '../settings/context.ts';
+import type { Bundle } from '../skill/bundle.ts';
+import { executablesOf } from '../skill/digest.ts';
+import type { Report } from '../vet/report.ts';
+import { readCachedJson, writeCached } from './cache-file.ts';
+
+/** Set by the build to a hash of the scanner's code. */
+declare const SCANNER_VERSION: string | undefined;
+
+export const scannerVersion = typeof SCANNER_VERSION === 'string' ? SCANNER_VERSION : 'source';
+
+/** A bundle's report, before policy. The scanner is loaded only if no report is cached. */
+export async function cachedReport(context: Context, bundle: Bundle): Promise<Report> {
+  // The digest covers neither execute bits nor links, and the report depends on both.
+  const name = `reports/${scannerVersion}/${keyOf(JSON.stringify([bundle.digest, executablesOf(bundle.files), bundle.oddities]))}`;
+  const cached = readCachedJson(context, name) as Report | undefined;
+  if (cached) return cached;
+  const report = await (await import('../vet/vet.ts')).vet(bundle);
+  writeCached(context, name, JSON.stringify(report));
+  return report;
+}

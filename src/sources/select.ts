@@ -1,0 +1,138 @@
+import { SkillmoatError, usageError } from '../error.ts';
+import type { Context } from '../settings/context.ts';
+import type { ReadOptions } from '../skill/tree/read-bundle.ts';
+import { closest } from '../text/closest.ts';
+import { groupBy } from '../text/order.ts';
+import { count, listSome, shellWord } from '../text/wording.ts';
+import { inBatches } from './in-batches.ts';
+import { matchOffers } from './match-offers.ts';
+import type { Offer, OpenSource, SourcedSkill } from './source.ts';
+
+export interface Selection extends ReadOptions {
+  /** Names or paths; `*` stands for every skill found. */
+  skills?: readonly string[];
+  exclude?: readonly string[];
+  fullDepth?: boolean;
+  /** Asked when no skill is named and the source has several. Without it, that is a usage error. */
+  choose?: (offers: Offer[]) => Promise<Offer[]>;
+}
+
+/** Reads the skills that were asked for. A name that matches nothing is an error, and nothing is left out in silence. */
+export async function selectSkills(
+  context: Context,
+  source: OpenSource,
+  selection: Selection,
+): Promise<SourcedSkill[]> {
+  const chosen = await chooseOffers(context, source, selection);
+  context.progress(`Reading ${count(chosen.length, 'skill')}`);
+  await source.announce?.(chosen, selection);
+  const read = await inBatches(chosen, async (offer) => ({ offer, skill: await source.read(offer, selection) }));
+  return [...groupBy(read, ({ offer }) => offer.name.toLowerCase()).values()].map((copies) => oneOf(context, copies));
+}
+
+/** The skills to show: all but internal ones. */
+export async function listOffers(context: Context, source: OpenSource): Promise<Offer[]> {
+  return withoutInternal(context, source, await source.discover());
+}
+
+async function chooseOffers(
+  context: Context,
+  source: OpenSource,
+  { skills = [], exclude = [], fullDepth, choose }: Selection,
+): Promise<Offer[]> {
+  const names = skills.filter((name) => name !== '*');
+  const everything = skills.includes('*');
+  const offers = await source.discover(skills);
+  const chosen = new Set<Offer>();
+  for (const name of names) {
+    const matches = matchOffers(offers, name);
+    if (matches.length === 0) throw notFound(source, name, await source.discover());
+    for (const match of matches) chosen.add(match);
+  }
+
+  if (everything || names.length === 0) {
+    const visible = withoutInternal(context, source, offers);
+    const usual = visible.filter((offer) => fullDepth || !offer.deep);
+    const found = usual.length > 0 ? usual : visible;
+    const isOne = new Set((choose ? visible : found).map(({ name }) => name)).size === 1;
+    if (!everything && !isOne && !choose) {
+      throw usageError(
+        `${source.label} has ${count(found.length, 'skill')}: ${listSome(found.map(({ name }) => name))}`,
+        'choose with --skill NAME, or pass -y for all',
+      );
+    }
+    const picked = everything || (isOne && (!choose || visible.length === 1)) ? undefined : await choose!(visible);
+    for (const offer of picked ?? found) chosen.add(offer);
+    const taken = new Set([...chosen].map(({ name }) => name));
+    const left = picked ? [] : visible.filter(({ name }) => !taken.has(name)).map(({ name }) => name);
+    if (left.length > 0)
+      context.warn(
+        `left out ${count(left.length, 'skill')} outside the usual folders (${listSome(left, 5)}); name them with --skill, or pass --full-depth`,
+      );
+  }
+
+  for (const word of exclude) {
+    const matches = matchOffers(offers, word);
+    if (matches.length === 0) context.warn(`--exclude ${word} matches no selected skill`);
+    for (const match of matches) chosen.delete(match);
+  }
+  if (chosen.size === 0) throw new SkillmoatError('no_skills', 'no skill was selected');
+  return [...chosen];
+}
+
+function withoutInternal(context: Context, source: OpenSource, offers: Offer[]): Offer[] {
+  const visible = /^(1|true)$/.test(context.env.INSTALL_INTERNAL_SKILLS ?? '')
+    ? offers
+    : offers.filter((offer) => !offer.internal);
+  const hidden = offers.length - visible.length;
+  if (hidden > 0)
+    context.warn(
+      `left out ${count(hidden, 'internal skill')}; name one with --skill, or set INSTALL_INTERNAL_SKILLS=1`,
+    );
+  if (visible.length === 0)
+    throw new SkillmoatError('no_skills', `${source.label} has no skills`, {
+      hint: 'a skill is a folder with a SKILL.md',
+    });
+  return visible;
+}
+
+/** Identical copies are one skill. Of different ones, one in a more usual place wins; equals must be chosen by path. */
+function oneOf(context: Context, copies: { offer: Offer; skill: SourcedSkill }[]): SourcedSkill {
+  const [best, ...others] = copies.toSorted(
+    (a, b) => a.offer.rank - b.offer.rank || Number(isBuilt(a.offer)) - Number(isBuilt(b.offer)),
+  );
+  const { offer, skill } = best!;
+  const different = others.filter((other) => other.skill.bundle.digest !== skill.bundle.digest);
+  if (different.length === 0) return skill;
+
+  const paths = different.map((other) => other.offer.path);
+  const spell = (path: string) => shellWord(`./${path}`);
+  if (different[0]!.offer.rank === offer.rank) {
+    throw new SkillmoatError(
+      'ambiguous_skill',
+      `different skills are named ${offer.name}: ${listSome([offer.path, ...paths])}`,
+      {
+        hint: `choose one by path with --skill ${spell(offer.path)}, or leave the others out with --exclude ${paths.map(spell).join(' ')}`,
+      },
+    );
+  }
+  context.warn(
+    `${offer.name} is taken from ${offer.path || 'the root'}; a different one is in ${listSome(paths, 3)} (choose by path with --skill ${spell(paths[0]!)})`,
+  );
+  return { ...skill, namesakes: paths };
+}
+
+function isBuilt({ path }: Offer): boolean {
+  return /(^|\/)(dist|build)\//.test(path);
+}
+
+function notFound(source: OpenSource, name: string, offers: Offer[]): SkillmoatError {
+  const names = [...new Set(offers.map((offer) => offer.name))];
+  const near = closest(name, names);
+  const hint = near
+    ? `did you mean ${near}?`
+    : names.length > 0
+      ? `it has ${listSome(names, 20)}`
+      : 'it has no SKILL.md at all';
+  return new SkillmoatError('skill_not_found', `${source.label} has no skill "${name}"`, { hint });
+}

@@ -1,0 +1,28 @@
+import { hasCode } from '../error.ts';
+import type { Context } from '../settings/context.ts';
+import { Mirror } from './git/mirror.ts';
+
+/** The connections of one operation, so that each repository is asked once however many skills come from it. */
+export interface Session {
+  context: Context;
+  mirror(url: string): Mirror;
+}
+
+/** Runs an action that only reads sources. If the cache proves damaged, that part is dropped and the action runs again. */
+export async function withSources<T>(
+  context: Context,
+  action: (session: Session) => Promise<T>,
+  mayRetry = true,
+): Promise<T> {
+  const mirrors = new Map<string, Mirror>();
+  const mirror = (url: string) => mirrors.get(url) ?? mirrors.set(url, new Mirror(context, url)).get(url)!;
+  try {
+    return await action({ context, mirror });
+  } catch (error) {
+    if (!mayRetry || context.offline || !hasCode(error, 'corrupt_repository')) throw error;
+  } finally {
+    for (const used of mirrors.values()) used.close();
+  }
+  await Promise.all([...mirrors.values()].map((used) => used.discard()));
+  return withSources(context, action, false);
+}

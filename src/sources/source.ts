@@ -1,0 +1,95 @@
+import type { Bundle } from '../skill/bundle.ts';
+import type { ReadOptions } from '../skill/tree/read-bundle.ts';
+import type { Tree } from '../skill/tree/tree.ts';
+
+/** Where skills come from, as parsed from what a user typed or a lock holds. */
+export type Source = (
+  | GitSource
+  | { kind: 'folder'; path: string }
+  /** One SKILL.md or archive. */
+  | { kind: 'download'; url: string }
+  /** A site with a well-known index or, failing that, a download. */
+  | { kind: 'web'; url: string }
+  /** `npm:PACKAGE[@VERSION]`. */
+  | { kind: 'npm'; package: string }
+  /** `team:NAME`, from the server that the user is signed in to. */
+  | { kind: 'team'; name: string }
+) & {
+  /** A skill named in the spelling itself. */
+  skill?: string;
+};
+
+export interface GitSource {
+  kind: 'git';
+  type: 'github' | 'gitlab' | 'git';
+  url: string;
+  /** `owner/repo`, for github.com. */
+  repository?: string;
+  ref?: string;
+  subpath?: string;
+  /** `REF/PATH` from a tree URL. Only the repository's refs tell where a branch with slashes ends. */
+  refAndPath?: string;
+  /** The X of `owner/repo@X`. */
+  skillOrTag?: string;
+}
+
+/** The lock's record of where one skill came from. */
+export interface Origin {
+  source: string;
+  sourceUrl?: string;
+  ref?: string;
+  sourceType: string;
+  /** The path of SKILL.md in the source. */
+  skillPath?: string;
+  commit?: string;
+  /** What `ref` named when it was pinned. */
+  refType?: 'branch' | 'tag' | 'commit';
+  pluginName?: string;
+  sourceBaseUrl?: string;
+  wellKnownDigest?: string;
+  version?: string;
+  via?: string;
+}
+
+/** A skill that a source holds, before its files are read. */
+export interface Offer {
+  name: string;
+  description: string;
+  /** Its folder in the source; `''` for the root. */
+  path: string;
+  /** Among skills of one name, the lowest is in the most conventional place. */
+  rank: number;
+  /** Outside the usual places: selected only by name or with `--full-depth`. */
+  deep?: boolean;
+  internal?: boolean;
+  plugin?: string;
+}
+
+export interface SourcedSkill {
+  name: string;
+  bundle: Bundle;
+  origin: Origin;
+  /** The `skills` CLI's hash of the source folder. */
+  computedHash: string;
+  /** The git tree of its folder. */
+  treeId?: string;
+  /** When this version was made, where the source tells. */
+  publishedAt?: Date;
+  /** Folders of the same source that hold a different skill of this name. */
+  namesakes?: string[];
+}
+
+/** One version of a source, ready to be read. */
+export interface OpenSource {
+  /** For messages. */
+  label: string;
+  /** Its files, where it is a tree of them. */
+  tree?: Tree;
+  /** Every skill. Given names, it may leave out skills that cannot be one of them. `'*'` says that all will be read. */
+  discover(names?: readonly string[]): Promise<Offer[]>;
+  /** The skill at a locked `skillPath`, without a search; `undefined` if it is not there. */
+  offerAt?(skillPath: string, name: string): Promise<Offer | undefined>;
+  /** Says what will be read, so that it can be fetched at once. */
+  announce?(offers: readonly Offer[], options?: ReadOptions): Promise<void>;
+  read(offer: Offer, options?: ReadOptions): Promise<SourcedSkill>;
+}

@@ -1,0 +1,74 @@
+import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
+import { provenanceName } from '../skill/paths.ts';
+import { layOut, readLayout, type Layout, type ReadOptions } from '../skill/tree/read-bundle.ts';
+import { childPath, parentPath, type Tree } from '../skill/tree/tree.ts';
+import { locate } from '../skill/tree/walk.ts';
+import { inBatches } from './in-batches.ts';
+import { computedHashOf } from './computed-hash.ts';
+import { discover, isManifestEntry } from './discover.ts';
+import type { Offer, OpenSource, Origin } from './source.ts';
+
+export interface TreeSourceOptions {
+  /** What every skill of the tree has in common. */
+  origin: Origin;
+  subpath?: string;
+  /** Names a skill at the root that has no `name`. */
+  rootName: string;
+  publishedAt?: Date;
+  warn?: (message: string) => void;
+}
+
+/** Any tree of files as a source: a commit, a folder, an unpacked archive. */
+export function treeSource(
+  tree: Tree,
+  { origin, subpath, rootName, publishedAt, warn }: TreeSourceOptions,
+): OpenSource {
+  const announced = new Map<Offer, Layout>();
+  const folderOf = async (offer: Offer) => (await locate(tree, offer.path))!;
+  const layoutOf = async (offer: Offer, options?: ReadOptions) => layOut(tree, await folderOf(offer), options);
+
+  return {
+    label: origin.source,
+    tree,
+    discover: (names) => discover(tree, { subpath, rootName, names, warn }),
+
+    async offerAt(skillPath, name) {
+      const folder = await locate(tree, parentPath(skillPath));
+      const isThere = folder?.kind === 'folder' && (await tree.list([folder]))[0]!.some(isManifestEntry);
+      return isThere ? { name, description: '', path: folder.path, rank: 0 } : undefined;
+    },
+
+    async announce(offers, options) {
+      await inBatches(offers, async (offer) => announced.set(offer, await layoutOf(offer, options)));
+      await tree.prefetch?.(offers.flatMap((offer) => announced.get(offer)!.files.map(({ entry }) => entry)));
+    },
+
+    async read(offer, options) {
+      const layout = announced.get(offer) ?? (await layoutOf(offer, options));
+      announced.delete(offer);
+      const bundle = await readLayout(tree, layout, options);
+      const bytes = new Map(bundle.files.map((file) => [file.path, file.bytes]));
+      const regular = layout.files.filter(({ path, entry }) => entry.path === childPath(offer.path, path));
+      const provenance = regular.filter(({ path }) => path === provenanceName).map(({ entry }) => entry);
+      for (const file of await tree.read(provenance, () => {})) bytes.set(provenanceName, file.bytes);
+      const manifest =
+        bytes.has(manifestName) && !layout.files.some(({ path }) => path === manifestName)
+          ? layout.files.find(({ path }) => isManifestName(path))!.path
+          : manifestName;
+      return {
+        name: offer.name,
+        bundle,
+        origin: {
+          ...origin,
+          skillPath: childPath(offer.path, manifest),
+          ...(offer.plugin && { pluginName: offer.plugin }),
+        },
+        computedHash: computedHashOf(
+          regular.map(({ path }) => ({ path, bytes: bytes.get(path === manifest ? manifestName : path)! })),
+        ),
+        treeId: (await folderOf(offer)).id,
+        publishedAt,
+      };
+    },
+  };
+}
