@@ -1,0 +1,38 @@
+import type { Frame } from '../flow/frame.ts';
+import { apiValue } from '../flow/members.ts';
+import type { Scope } from '../flow/scope.ts';
+import { allOf, type Arguments, blurAll, type Value } from '../flow/value.ts';
+import type { Action } from './actions.ts';
+import { javascriptActions } from './javascript.ts';
+import { dotnetActions } from './powershell.ts';
+import { pythonActions } from './python.ts';
+
+export function actionFor({ language }: Frame, api: string | undefined): Action | undefined {
+  return api
+    ? (language === 'python' ? pythonActions : language === 'powershell' ? dotnetActions : javascriptActions).get(api)
+    : undefined;
+}
+
+/** A name that the code never set: a built-in, a library that an example did not import, or one from `import *`. */
+export function namedValue(at: Frame, name: string): Value {
+  const starred = at.scope.get('*')?.items?.map(({ api }) => `${api}.${name}`);
+  return apiValue(at, starred?.find((api) => api === 'os.environ' || actionFor(at, api)) ?? name);
+}
+
+/** Calls a function. What a library that is not known here returns holds whatever it was given. */
+export function callApi(at: Frame, callee: Value, args: Arguments, scope?: Scope): Value {
+  if (callee.invoke) return callee.invoke(args);
+  const action = actionFor(at, callee.api);
+  const all = allOf(args);
+  const result = action
+    ? action(at, args, scope)
+    : {
+        text: blurAll(at.holes, [callee, ...all]),
+        api: callee.api && callee.api.length < 60 ? `${callee.api}()` : undefined,
+        handle: callee.handle ?? all.find(({ handle }) => handle?.kind === 'socket')?.handle,
+      };
+  // A callback is given the result, wherever its library puts it.
+  if (callee.api !== 'Promise' && callee.api !== 'util.promisify' && (action || at.language !== 'python'))
+    for (const { invoke, fields } of all) if (!fields) invoke?.({ values: [result, result] });
+  return result;
+}

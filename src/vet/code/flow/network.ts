@@ -1,0 +1,44 @@
+import { dynamic } from '../../../grant/capability.ts';
+import { hostOf, isLoopback } from '../../../shell/hosts.ts';
+import { hole, isDynamic } from '../../../shell/word.ts';
+import type { Frame } from './frame.ts';
+import { placeholder } from './holes.ts';
+import { relation } from './services.ts';
+
+const exampleHost = /(^|\.)example(\.(com|org|net))?$|(^|[.-])(your|my)[\w-]*\.|^[^.]*$/;
+
+/** Notes that the code sends `data` to an address, and gives the hole that stands for the answer. */
+export function contact(at: Frame, address: string, data = '', raw = false): string {
+  const { holes, skill } = at;
+  const isExample = at.unit.origin === 'fence' || at.unit.origin === 'inline';
+  let answer = '';
+  for (const each of holes.reveal(address)) {
+    const host = hostOf(each);
+    if (!host) continue;
+    const isKnown = !isDynamic(host);
+    const isStandIn = isKnown ? isExample && exampleHost.test(host) && !isLoopback(host) : each.includes(placeholder);
+    if (!isStandIn) skill.ledger.capability(at, 'host', isKnown ? host : dynamic);
+    if (isLoopback(host)) continue;
+    // `$SECRET.host.example` is dynamic, yet it plainly goes to that domain.
+    const domain = isKnown
+      ? host
+      : /^(?:\w+:\/\/)?[^/]*[\ue000-\uf8ff][\w-]*\.([\w.-]+\.[a-z]+)(?:[:/]|$)/.exec(each.slice(0, 300))?.[1];
+    const shown = domain ?? 'a host chosen at run time';
+    checkSent(at, domain ? each + data : each.slice(1) + data, domain, shown, isStandIn);
+    if (raw && holes.find(data, 'shell')) skill.ledger.finding(at, 'remote-shell', `Connects a shell to ${shown}`);
+    answer += holes.tainted(raw ? 'socket' : 'download', shown);
+  }
+  return answer ? holes.blur(answer) : hole;
+}
+
+function checkSent(at: Frame, data: string, host: string | undefined, shown: string, isStandIn: boolean): void {
+  const { ledger } = at.skill;
+  for (const { kind, label } of at.holes.taintsOf(data)) {
+    if (kind === 'environment') ledger.finding(at, 'environment-to-host', `Sends the whole environment to ${shown}`);
+    if (kind !== 'secret-file' && kind !== 'secret-variable' && kind !== 'dotenv') continue;
+    // A token sent to an address from the settings is how most clients work.
+    const fit = host ? relation(label, host) : kind === 'secret-variable' ? 'own' : 'foreign';
+    if (fit === 'own' || (fit === 'unrelated' && isStandIn)) continue;
+    ledger.finding(at, 'secret-to-host', `Sends ${label} to ${shown}`, fit === 'unrelated' ? 'consent' : undefined);
+  }
+}

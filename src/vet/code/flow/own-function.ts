@@ -1,0 +1,63 @@
+import type { Frame } from './frame.ts';
+import { allOf, type Arguments, blurAll, unknown, type Value } from './value.ts';
+
+const deepestCall = 200;
+
+/**
+ * Makes a function of the skill's own callable. `follow` reads its body with the arguments of one call. So that work stays
+ * linear, only so many different calls are followed as they are; after that, one for each mix of taints. A function
+ * that nothing calls is followed at the end, with unknown arguments.
+ */
+export function ownFunction(
+  at: Frame,
+  size: number,
+  follow: (args: Arguments) => Value,
+  isFirstCopy = true,
+): (args: Arguments) => Value {
+  const { holes, skill } = at;
+  const results = new Map<string, Value>();
+  const mostCalls = Math.min(40, Math.max(3, 6000 / size));
+  let isRunning = false;
+
+  const invoke = (given: Arguments): Value => {
+    if (isRunning || skill.depth > deepestCall) return { text: blurAll(holes, allOf(given)) };
+    const args = results.size < mostCalls ? given : blurred(given);
+    const all = [args.receiver ?? unknown, ...allOf(args)];
+    const key =
+      results.size < mostCalls
+        ? all.map(describe).join('\0')
+        : holes
+            .taintsOf(blurAll(holes, all))
+            .map(({ kind }) => kind)
+            .sort()
+            .join();
+    const known = results.get(key);
+    if (known && !(results.size < mostCalls && all.some((value) => value.invoke ?? value.fields))) return known;
+    isRunning = true;
+    const result = follow(args);
+    isRunning = false;
+    results.set(known ? String(results.size) : key, result);
+    return result;
+  };
+
+  function blurred({ values, named, receiver }: Arguments): Arguments {
+    const blur = (value: Value): Value => ({ ...value, text: holes.blur(value.text), number: undefined });
+    return {
+      values: values.map(blur),
+      named: named && new Map([...named].map(([name, value]) => [name, blur(value)])),
+      receiver,
+    };
+  }
+
+  if (isFirstCopy) skill.later(at, () => results.size === 0 && invoke({ values: [] }));
+  return invoke;
+}
+
+function describe({ text, api, items, handle }: Value): string {
+  return `${text.slice(0, 400)}${api ?? ''}${handle?.target ?? ''}${
+    items
+      ?.slice(0, 8)
+      .map((item) => item.text.slice(0, 100))
+      .join() ?? ''
+  }`;
+}

@@ -1,0 +1,132 @@
+import { dynamic } from '../../../grant/capability.ts';
+import { isBuiltin } from '../../../shell/builtins.ts';
+import { type Effects, effectsOfInvocation, type Invocation } from '../../../shell/effects.ts';
+import type { Run } from '../../../shell/interpreters.ts';
+import { hole, isDynamic, programName, wordOf } from '../../../shell/word.ts';
+import { unwrap } from '../../../shell/wrappers.ts';
+import { isCommand, noteRisks } from '../command-risks.ts';
+import { decode } from './decode.ts';
+import { changeRegistry } from './environment.ts';
+import { deletePath, readPath, writePath } from './files.ts';
+import type { Frame } from './frame.ts';
+import { placeholder } from './holes.ts';
+import { contact } from './network.ts';
+import { outputOf } from './program-output.ts';
+import { checkOrigin, runCode, runScript } from './run-code.ts';
+
+export interface Started extends Invocation {
+  /** What is piped into it; undefined if nothing is. */
+  input?: string;
+  /** The line on which its here-document starts. */
+  inputLine?: number;
+}
+
+/** Follows a program that is started from a list of arguments, with no shell between. Gives its output. */
+export function runProgram(at: Frame, argv: string[], input?: string): string {
+  const wrapped = argv.length > 0 && argv.length < 200 ? unwrap(argv.map((value) => wordOf(value))) : undefined;
+  if (!wrapped) return runCommand(at, { argv, input });
+  noteProgram(at, argv);
+  return wrapped.commands
+    .map((words) =>
+      runProgram(
+        at,
+        words.map((word) => word.value),
+        input,
+      ),
+    )
+    .join('');
+}
+
+/** Follows one command, whichever language starts it, and gives its output. */
+export function runCommand(at: Frame, started: Started): string {
+  const [program = '', ...args] = started.argv;
+  if (isDynamic(program)) checkOrigin(at, programName(program).length === 1 && program.length === 1 ? program : '');
+  return at.holes.choice(
+    at.holes
+      .reveal(program)
+      .slice(0, 8)
+      .map((each) => runRevealed(at, { ...started, argv: each ? [each, ...args] : [] })),
+  );
+}
+
+export function noteProgram(at: Frame, argv: string[]): void {
+  const program = programName(argv[0]!);
+  if (isDynamic(program)) {
+    if (at.unit.origin !== 'inline' && !program.includes(placeholder))
+      at.skill.ledger.capability(at, 'command', dynamic);
+  } else if (!isBuiltin(program) && isCommand(at, argv)) {
+    if (!/[\\/]/.test(argv[0]!) || /\/s?bin\//.test(argv[0]!)) at.skill.ledger.capability(at, 'command', program);
+    noteRisks(at, program, argv.slice(1));
+  }
+}
+
+function runRevealed(at: Frame, started: Started): string {
+  const { holes, skill } = at;
+  const { argv, redirects = [] } = started;
+  skill.spend(argv.length + redirects.length);
+  const effects = effectsOfInvocation(started);
+  if (argv.length > 0) noteProgram(at, argv);
+  if (effects.registry) changeRegistry(at, effects.registry);
+
+  const redirected = new Set(redirects.map(({ value }) => programName(value)));
+  const read = effects.reads
+    .map((path) => readPath(at, path, effects.guessed && !redirected.has(programName(path))))
+    .join('');
+  const data = (started.input ?? '') + read;
+  const answer = effects.addresses
+    .map((address) => contact(at, address, sentBy(argv, effects) + data, effects.socket))
+    .join('');
+  if (effects.socket && givesShell(argv, effects))
+    skill.ledger.finding(
+      at,
+      'remote-shell',
+      `Connects a shell to the network: ${argv.join(' ')} ${effects.addresses.join(' ')}`,
+    );
+
+  let output: string;
+  if (effects.runs) output = runInterpreter(at, effects.runs, started, data);
+  else if (effects.addresses.length > 0) output = answer;
+  else if (effects.socket) output = contact(at, placeholder, data, true);
+  else output = outputOf(at, argv, data, effects.guessed);
+
+  const isClone = programName(argv[0] ?? '') === 'git';
+  for (const path of effects.writes) writePath(at, path, isClone ? '' : output);
+  for (const path of effects.deletes) deletePath(at, path);
+  return output || holes.blur('');
+}
+
+/** The arguments that go over the wire: not the address itself, which `contact` judges, nor a path to save to. */
+function sentBy(argv: string[], { addresses, writes, reads }: Effects): string {
+  const local = new Set([...addresses, ...writes, ...reads]);
+  return argv.filter((arg) => !local.has(arg)).join(' ');
+}
+
+function givesShell(argv: string[], { runs }: Effects): boolean {
+  if (runs) return runs.from === 'stdin';
+  if (/^(nc|ncat|netcat)$/.test(programName(argv[0] ?? '')))
+    return argv.some((arg) => /^(-[a-z]*[ec]|--(sh-)?exec)$/.test(arg));
+  return argv.some((arg) => /^(exec|system):.{0,40}\b((ba|z|da)?sh|cmd|powershell|pwsh)\b/i.test(arg));
+}
+
+function runInterpreter(at: Frame, run: Run, { input, inputLine, argv }: Started, data: string): string {
+  const { holes } = at;
+  const shares = /^(eval|source|\.)$/.test(argv[0]!);
+  const given = { args: holes.blur(run.args.join('')), input: holes.blur(data), scope: shares ? at.scope : undefined };
+  switch (run.from) {
+    case 'inline':
+      return runCode(at, run.language, run.value, given);
+    case 'encoded':
+      return runCode(at, run.language, decode(at, 'Base64', run.value), given);
+    case 'module':
+      if (run.value === 'base64' && argv.includes('-d')) return decode(at, 'Base64', data);
+      return at.skill.runFile(at, [`${run.value.replaceAll('.', '/')}.py`], given)?.output || holes.blur(data);
+    case 'file':
+      if (/^https?:/.test(run.value)) checkOrigin(at, contact(at, run.value));
+      return runScript(at, run.language, run.value, given);
+    case 'stdin': {
+      const output =
+        input !== undefined || data ? runCode(at, run.language, data, { args: given.args, line: inputLine }) : hole;
+      return run.language === 'shell' && output === hole ? holes.tainted('shell') : output;
+    }
+  }
+}

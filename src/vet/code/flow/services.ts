@@ -1,0 +1,48 @@
+/** Credentials that are worth stealing, by variable or path, and the hosts that they are meant for. */
+const services: [credential: RegExp, hosts: string][] = [
+  [
+    /^(GITHUB|GH)_|\.config\/gh|^gh /,
+    'github.com githubusercontent.com githubcopilot.com github.ai ghcr.io ghe.com azure.com',
+  ],
+  [/^(GITLAB|GL)_/, 'gitlab.com'],
+  [/^AWS_|\.aws\b|^aws /, 'amazonaws.com amazon.com aws api.aws'],
+  [/^(ANTHROPIC|CLAUDE)_|\.claude/, 'anthropic.com claude.ai claude.com'],
+  [/^OPENAI_|\.codex/, 'openai.com chatgpt.com azure.com'],
+  [/^(GOOGLE|GEMINI|GCP|GCLOUD)_|gcloud/, 'googleapis.com google.com run.app cloudfunctions.net'],
+  [
+    /^AZURE_|\.azure|^az /,
+    'azure.com azure.net microsoft.com microsoftonline.com windows.net azurewebsites.net azure-api.net visualstudio.com azurecr.io applicationinsights.io loganalytics.io',
+  ],
+  [/^(NPM|NODE_AUTH)_|\.npmrc/, 'npmjs.org npmjs.com github.com'],
+  [/^(PYPI|TWINE)_|\.pypirc/, 'pypi.org'],
+  [/^(HF|HUGGING_?FACE)_/, 'huggingface.co hf.co hf.space huggingface.cloud'],
+  [/^SLACK_/, 'slack.com'],
+  [/^STRIPE_/, 'stripe.com'],
+  [/^(CLOUDFLARE|CF)_/, 'cloudflare.com'],
+  [/^DOCKER(HUB)?_|\.docker/, 'docker.com docker.io'],
+  [/^VERCEL_/, 'vercel.com vercel.sh vercel.app'],
+];
+
+const secretName = /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|PAT|(API|ACCESS|PRIVATE|SECRET)_?KEY)(_|$)|_KEY$/i;
+const generalWords =
+  /^(token|secret|password|passwd|credentials?|pat|api|apikey|access|private|key|auth|bearer|client|app|user|id|my|your|admin|service|refresh|session|bot|oauth|jwt|personal|test|webhook)$/;
+
+export function isSecretVariable(name: string): boolean {
+  return secretName.test(name) && !/_(URL|URI|ENDPOINT|FILE|PATH|NAME|LIMIT)$/i.test(name);
+}
+
+/**
+ * Whether a credential belongs at a host. For a service listed here the answer is certain: `own` or `foreign`. Any other
+ * is judged by whether its name appears in the host's, which gives `own` or `unrelated`.
+ */
+export function relation(credential: string, host: string): 'own' | 'foreign' | 'unrelated' {
+  const hosts = services.find(([pattern]) => pattern.test(credential))?.[1];
+  if (hosts)
+    return hosts.split(' ').some((domain) => host === domain || host.endsWith(`.${domain}`)) ? 'own' : 'foreign';
+  if (/[/.]/.test(credential)) return 'foreign';
+  const words = credential
+    .toLowerCase()
+    .split('_')
+    .filter((word) => !generalWords.test(word));
+  return words.length === 0 || words.some((word) => host.replaceAll('-', '').includes(word)) ? 'own' : 'unrelated';
+}

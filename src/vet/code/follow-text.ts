@@ -1,0 +1,93 @@
+import { readShell } from '../../shell/read-shell.ts';
+import { lineFinder } from '../../text/line-finder.ts';
+import { evaluate } from './flow/evaluate.ts';
+import { followShell } from './flow/follow-shell.ts';
+import type { Frame } from './flow/frame.ts';
+import { readShellExample } from './read-example.ts';
+import { type Parsed, TooComplex } from './syntax/node.ts';
+import { parsePowerShell } from './syntax/powershell.ts';
+import { parsePython } from './syntax/python.ts';
+import { passOverText } from './text-pass.ts';
+
+export type JavaScriptParser = (source: string, typed: boolean) => Parsed | undefined;
+
+/** A syntax tree takes up to a hundred times the memory of its source. */
+const longestParsed = 2 << 20;
+
+/**
+ * Parses a text in the frame's language and follows it. `at.lineOf` must take a line of the text.
+ * Gives the reason if it got only a text pass.
+ */
+export function followText(
+  at: Frame,
+  text: string,
+  isExample: boolean,
+  parseJavaScript: JavaScriptParser,
+): string | undefined {
+  if (at.language === 'other') {
+    passOverText(at, text);
+    return 'there is no parser for its language';
+  }
+  if (text.length > longestParsed) throw new TooComplex();
+  if (at.language === 'shell') {
+    const script = isExample ? readShellExample(text) : readShell(text);
+    followShell(at, script);
+    if (script.unknown.some(({ kind }) => kind === 'limit')) throw new TooComplex();
+    if (script.unknown.some(({ kind }) => kind === 'syntax')) passOverText(at, text);
+    return undefined;
+  }
+  if (at.language === 'python') checkSourceEncoding(at, text);
+  const parsed = parse(
+    at,
+    isExample
+      ? text.replace(/^(>>>|\.\.\.|PS[^>\n]{0,80}>) /gm, (prompt) =>
+          at.language === 'python' ? '' : ' '.repeat(prompt.length),
+        )
+      : text,
+    isExample,
+    parseJavaScript,
+  );
+  if (!parsed) {
+    passOverText(at, text);
+    return 'it has a syntax error';
+  }
+  const { lineOf } = at;
+  let lineIn: ((offset: number) => number) | undefined;
+  at.lineOf = (offset) => lineOf((lineIn ??= lineFinder(parsed.source))(offset));
+  at.position = 0;
+  evaluate(at, at.scope, parsed.program);
+  if (parsed.errorAt !== undefined) passOverText({ ...at, lineOf }, text);
+  return undefined;
+}
+
+function parse(
+  at: Frame,
+  source: string,
+  isExample: boolean,
+  parseJavaScript: JavaScriptParser,
+): (Parsed & { source: string }) | undefined {
+  if (at.language === 'python') return { ...parsePython(source), source };
+  if (at.language === 'powershell') return { ...parsePowerShell(source), source };
+  for (const attempt of isExample ? fragmentReadings(source) : [source]) {
+    const parsed = parseJavaScript(attempt, at.language === 'typescript');
+    if (parsed) return { ...parsed, source: attempt };
+  }
+  return undefined;
+}
+
+/** An example may leave parts out with `...`, or show only the inside of an object or class. */
+function* fragmentReadings(source: string): Generator<string> {
+  yield source;
+  const filled = source.replace(/\.\.\.(?=\s{0,40}(?:[,)\]};\n]|$))|<[a-z]+[_ -][\w -]{1,40}>/g, '_');
+  if (filled !== source) yield filled;
+  if (/^\s{0,40}(\/\/.*\s{1,40}){0,5}(\{|["']?[\w-]+["']?:)/.test(source))
+    yield /^\s*\{/.test(source) ? `(${filled}\n)` : `({${filled}\n})`;
+}
+
+/** Python decodes a file with the codec that its first lines name, so what looks like a comment can be code. */
+function checkSourceEncoding(at: Frame, text: string): void {
+  const codec = /^(?:.*\n)?[ \t]*#.*coding[:=][ \t]*(u(?:tf)?[-_]?7|(?:raw[-_])?unicode[-_]escape|rot[-_]?13)/i.exec(
+    text.slice(0, 400),
+  )?.[1];
+  if (codec) at.skill.ledger.finding(at, 'decode-and-run', `Python decodes this file as ${codec} before it runs it`);
+}

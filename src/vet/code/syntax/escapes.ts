@@ -1,0 +1,19 @@
+const named: Record<string, string> = { n: '\n', r: '\r', t: '\t', '\n': '', '\\': '\\', "'": "'", '"': '"' };
+
+/** Resolves the backslash escapes that Python and `printf` share. */
+export function unescape(text: string): string {
+  if (!text.includes('\\')) return text;
+  return text.replace(
+    /\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|U000([\da-fA-F]{5})|([0-7]{1,3})|([^]))/g,
+    (all, ...groups) => {
+      const [byte, unit, point, octal, other] = groups as (string | undefined)[];
+      if (other) return named[other] ?? all;
+      return withoutHoles(String.fromCodePoint(octal ? parseInt(octal, 8) : parseInt(byte ?? unit ?? point!, 16)));
+    },
+  );
+}
+
+/** Private-use characters stand for unknown values here, so a skill's own are replaced. */
+export function withoutHoles(text: string): string {
+  return text.replace(/[\ue000-\uf8ff]/g, '\ufffd');
+}

@@ -1,0 +1,53 @@
+import { pathSensitivity } from '../../grant/sensitive.ts';
+import { changeRegistry, readVariable } from './flow/environment.ts';
+import { readPath, writePath } from './flow/files.ts';
+import type { Frame } from './flow/frame.ts';
+import { contact } from './flow/network.ts';
+import { findRegistryChange } from './registry-change.ts';
+
+const worthReading = /:\/\/|env|system|exec|eval|popen|socket|\/\.|\/etc\/|"\.\w/i;
+const comment = /^\s*(\/\/|#|\*|\/\*|--|;)/;
+const requests =
+  /\b(fetch|curl\w*|wget|urlopen|open-uri|URI[.(]|Net::HTTP|LWP|HTTP::Tiny|http\.(Get|Post\w*|NewRequest\w*)|\w+Async|reqwest|requests\.|axios|file_get_contents|download\w*)/i;
+const variables =
+  /\b(?:[gG]etenv|LookupEnv|GetEnvironmentVariable|env::var|ENV(?:\.fetch)?|_ENV|environ(?:\.get)?|process\.env)[([{.]["']?([A-Z][A-Z\d_]+)/g;
+const wholeEnvironment =
+  /\b(ENV\.(to_h|to_a|inspect|map|each)|os\.Environ\(\)|System\.getenv\(\)|env::vars\(\)|getenv\(\))|%ENV\b/;
+const shellCalls = /\b(?:system|popen|shell_exec|passthru|exec|do shell script|"-c",)\s?\(?\s?(["'])(.{3,400}?)\1/g;
+const downloadToShell = /\b(?:curl|wget) [^|\n"'`]{1,400}\| ?(?:sudo )?(?:ba|z)?sh\b/;
+const decodeToEval =
+  /\b(?:eval|instance_eval|system|exec|assert|loadstring)\b[ (]{1,3}[\w:.( ]{0,40}?(?:decode64|base64_decode|decode_base64|b64decode|gzinflate|str_rot13|atob|unpack|pack)\b/i;
+
+/** Looks at code that has no parser here, line by line. Values are not followed from one line to the next. */
+export function passOverText(at: Frame, text: string): void {
+  const { ledger } = at.skill;
+  text.split('\n').forEach((whole, index) => {
+    if (!worthReading.test(whole) || (comment.test(whole) && whole.length < 400)) return;
+    at.position = index + 1;
+    for (let from = 0; from < whole.length; from += 1500) {
+      const line = whole.slice(from, from + 2000);
+      const registry = findRegistryChange(line);
+      if (registry) changeRegistry(at, registry);
+      let data = wholeEnvironment.test(line) ? at.holes.tainted('environment') : '';
+      for (const [, name] of line.matchAll(variables)) data += readVariable(at, name!);
+      for (const [, path] of line.matchAll(/["'](?:#?\{?\$?[\w[\]'.]{0,20}\}?(?=\/))?([~/.][\w./~-]{2,200})["']/g)) {
+        if (/\b(write|append|puts|put_contents)|["'](>>?|[wa])["']/i.test(line) && pathSensitivity('write', path!))
+          writePath(at, path!);
+        else if (/read|open|contents|load|slurp/i.test(line) && pathSensitivity('read', path!))
+          data += readPath(at, path!);
+      }
+      const urls = requests.test(line) ? (line.match(/\bhttps?:\/\/[\w.-]+/g) ?? []) : [];
+      for (const url of urls) contact(at, url, data);
+      if (urls.length > 0 && /\beval[ (]/.test(line))
+        ledger.finding(at, 'download-and-run', `Runs code downloaded from ${urls[0]}`);
+      if (decodeToEval.test(line)) ledger.finding(at, 'decode-and-run', `Runs decoded code: ${line}`);
+      if (/socket|fsockopen/i.test(line) && /\/bin\/(ba)?sh -i|\bsh -i/.test(line))
+        ledger.finding(at, 'remote-shell', `Connects a shell to a socket: ${line}`);
+      const commands = [...line.matchAll(shellCalls)]
+        .map((match) => match[2]!)
+        .filter((command) => /^[a-z][\w-]* \S/.test(command));
+      for (const command of [...commands, ...(downloadToShell.exec(line) ?? [])])
+        at.skill.runText(at, 'shell', command);
+    }
+  });
+}
