@@ -49,16 +49,23 @@ export function layerRefusingSource(policy: Policy, names: readonly string[]): P
 }
 
 export function layerRefusingHost(policy: Policy, host: string): PolicyLayer | undefined {
+  const name = plainHost(host);
   return policy.find(
-    ({ allowedHosts }) => allowedHosts && !allowedHosts.some((pattern) => matchesWildcard(pattern.toLowerCase(), host)),
+    ({ allowedHosts }) => allowedHosts && !allowedHosts.some((pattern) => matchesWildcard(plainHost(pattern), name)),
   );
 }
 
 /** The layer that forbids a capability, by its kind (`autorun`) or by `kind:pattern` (`read:~/.ssh*`). */
 export function layerForbidding(policy: Policy, capability: Capability): PolicyLayer | undefined {
+  const plain = capability.kind === 'host' ? plainHost : (text: string) => text;
   return policy.find(({ forbiddenCapabilities = [] }) =>
     forbiddenCapabilities.some(
-      (pattern) => pattern === capability.kind || matchesWildcard(pattern, formatCapability(capability)),
+      (pattern) => pattern === capability.kind || matchesWildcard(plain(pattern), plain(formatCapability(capability))),
     ),
   );
+}
+
+/** `Example.com.` and `example.com` are one host. */
+function plainHost(host: string): string {
+  return host.toLowerCase().replace(/\.$/, '');
 }

@@ -1,7 +1,10 @@
-import { formatCapability, type Capability } from '../grant/capability.ts';
+import { dynamic, formatCapability, type Capability } from '../grant/capability.ts';
 import { rankOf, verdictOf } from '../grant/level.ts';
 import { layerForbidding, layerRefusingHost, type Policy } from '../grant/policy.ts';
+import { oneLine } from '../text/printable.ts';
 import type { Finding, Report } from '../vet/report.ts';
+
+const strength = { project: 0, user: 1, team: 2, machine: 3 };
 
 export interface ApplyOptions {
   /**
@@ -19,35 +22,45 @@ export function applyPolicy(
   { trustProject = false, now = new Date() }: ApplyOptions = {},
 ): Report {
   if (policy.length === 0) return report;
-  const hosts = report.capabilities.flatMap(({ kind, value, file, line }): Finding[] => {
-    const layer = kind === 'host' && layerRefusingHost(policy, value);
-    return layer
-      ? [
-          {
-            rule: 'host-not-allowed',
-            level: 'consent',
-            file,
-            line,
-            message: `contacts ${value}, which is not among the allowedHosts of the ${layer.layer} policy`,
-          },
-        ]
-      : [];
-  });
   const today = now.toISOString().slice(0, 10);
-  const waivers = policy.flatMap(({ layer, waivers = [] }) =>
-    waivers
-      .filter(({ digest, expires }) => digest === report.digest && (expires ?? today) >= today)
-      .map((waiver) => ({ ...waiver, layer })),
+  /** Only the layers given may set the finding aside. */
+  const waive = (finding: Finding, layers: Policy): Finding => {
+    if (finding.level === 'notice') return finding;
+    for (const { layer, waivers = [] } of layers.toSorted((a, b) => strength[b.layer] - strength[a.layer])) {
+      const waiver = waivers.find(
+        ({ digest, rule, expires = today }) => digest === report.digest && rule === finding.rule && expires >= today,
+      );
+      const level = layer === 'project' && !trustProject ? 'consent' : 'notice';
+      if (waiver) return { ...finding, level, waived: { level: finding.level, reason: waiver.reason, by: layer } };
+    }
+    return finding;
+  };
+  const hosts = report.capabilities.flatMap(({ kind, value, file, line }): Finding[] => {
+    const refusing = kind === 'host' ? policy.filter((layer) => layerRefusingHost([layer], value)) : [];
+    const { layer } = refusing.sort((a, b) => strength[b.layer] - strength[a.layer])[0] ?? {};
+    if (!layer) return [];
+    const host = value === dynamic ? 'a host chosen at run time' : oneLine(value, 200);
+    const message = `contacts ${host}, which is not among the allowedHosts of the ${layer} policy`;
+    // A waiver from a weaker layer would loosen this one.
+    const entitled = policy.filter((other) => strength[other.layer] >= strength[layer]);
+    return [waive({ rule: 'host-not-allowed', level: 'consent', file, line, message }, entitled)];
+  });
+  return withFindings(report, [...report.findings.map((finding) => waive(finding, policy)), ...hosts]);
+}
+
+/** `applyPolicy` for commands that only report: a forbidden capability, which stops an install, is a `block` finding. */
+export function judge(report: Report, policy: Policy, options?: ApplyOptions): Report {
+  const applied = applyPolicy(report, policy, options);
+  const forbidden = report.capabilities.flatMap(({ file, line, ...capability }) =>
+    forbiddenBy(policy, [capability]).map((message): Finding => ({
+      rule: 'capability-forbidden',
+      level: 'block',
+      file,
+      line,
+      message: oneLine(message),
+    })),
   );
-  const findings = [...report.findings, ...hosts]
-    .map((finding): Finding => {
-      const waiver = finding.level !== 'notice' && waivers.find(({ rule }) => rule === finding.rule);
-      if (!waiver) return finding;
-      const level = waiver.layer === 'project' && !trustProject ? 'consent' : 'notice';
-      return { ...finding, level, waived: { level: finding.level, reason: waiver.reason, by: waiver.layer } };
-    })
-    .sort((a, b) => rankOf(b.level) - rankOf(a.level));
-  return { ...report, findings, verdict: verdictOf(findings) };
+  return withFindings(applied, [...forbidden, ...applied.findings]);
 }
 
 /** Why policy refuses these capabilities outright. No flag or waiver overrides it. */
@@ -56,4 +69,12 @@ export function forbiddenBy(policy: Policy, capabilities: readonly Capability[])
     const layer = layerForbidding(policy, capability);
     return layer ? [`${formatCapability(capability)} is forbidden by ${layer.path}`] : [];
   });
+}
+
+function withFindings(report: Report, findings: Finding[]): Report {
+  return {
+    ...report,
+    findings: findings.sort((a, b) => rankOf(b.level) - rankOf(a.level)),
+    verdict: verdictOf(findings),
+  };
 }

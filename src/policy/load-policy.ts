@@ -1,9 +1,12 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { SkillmoatError, unless } from '../error.ts';
 import { readText } from '../files/read.ts';
 import type { Policy, PolicyLayer } from '../grant/policy.ts';
 import type { Context } from '../settings/context.ts';
 
 export const policyName = 'skillmoat.json';
+const largestPolicy = 4 * 1024 ** 2;
 
 /** The machine's, the team's and the user's policy, and the project's if a root is given. */
 export async function loadPolicy(context: Context, projectRoot?: string): Promise<Policy> {
@@ -15,7 +18,7 @@ export async function loadPolicy(context: Context, projectRoot?: string): Promis
   ];
   const layers: PolicyLayer[] = [];
   for (const place of places) {
-    const text = readText(place.path);
+    const text = readPolicyText(place.path);
     if (text !== undefined)
       layers.push({ ...(await import('./parse-policy.ts')).parsePolicy(place.path, text), ...place });
   }
@@ -32,4 +35,12 @@ function machineFolders({ env }: Context): string[] {
   const system =
     process.platform === 'win32' ? join(env.ProgramData ?? 'C:\\ProgramData', 'skillmoat') : '/etc/skillmoat';
   return env.SKILLMOAT_MACHINE_DIR ? [system, env.SKILLMOAT_MACHINE_DIR] : [system];
+}
+
+/** A cloned project could make its policy a link to a device that never ends. */
+function readPolicyText(path: string): string | undefined {
+  const stats = unless(['ENOTDIR'], () => statSync(path, { throwIfNoEntry: false }));
+  if (stats && !(stats.isFile() && stats.size <= largestPolicy))
+    throw new SkillmoatError('invalid_settings', `${path} is not a file of at most 4 MB`);
+  return stats && readText(path);
 }

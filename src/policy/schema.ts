@@ -8,6 +8,11 @@ const key = <Schema extends z.ZodMiniType>(schema: Schema, description: string) 
 const texts = z.array(z.string().check(z.minLength(1)));
 const positive = z.int().check(z.positive());
 const amount = z.number().check(z.nonnegative());
+const hostPattern = z
+  .string()
+  .check(
+    z.regex(/^(?:[^\s/:]+|\[?[\da-f]*:[\da-f]*:[\da-f:]*\]?)$/, 'expected a host name without a scheme, port or path'),
+  );
 const capabilityPattern = z
   .string()
   .check(
@@ -25,7 +30,10 @@ export const policySchema = z.strictObject({
     'The only sources that skills may come from, such as "acme/*", "git.example.com/team/*" or "./skills/*".',
   ),
   requirePins: key(z.boolean(), 'A git source must name a tag or commit, and every lock entry must have a digest.'),
-  allowedHosts: key(texts, 'Hosts that skills may contact, such as "*.example.com". Any other is a consent finding.'),
+  allowedHosts: key(
+    z.array(hostPattern),
+    'Hosts that skills may contact, such as "*.example.com". Any other is a consent finding.',
+  ),
   forbiddenCapabilities: key(
     z.array(capabilityPattern),
     'Capabilities that no flag can approve: a kind ("autorun") or kind:pattern ("read:~/.ssh*").',

@@ -46,6 +46,10 @@ export class Evidence {
     this.#perRule.set(kind, total + 1);
   }
 
+  has({ rule, level, file, line }: Finding): boolean {
+    return this.#findings.get(`${rule} ${level} ${file}`)?.kept.some((kept) => kept.line === line) ?? false;
+  }
+
   analyse(unit: CodeUnit): void {
     if (!this.isFull(unit)) this.units.push(unit);
   }

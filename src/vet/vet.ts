@@ -1,17 +1,13 @@
-import { Budget } from '../archive/entry.ts';
 import { verdictOf } from '../grant/level.ts';
 import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
-import { readFile } from './content/read-file.ts';
-import type { Reading } from './content/reading.ts';
+import { analyseTaken } from './analyse-taken.ts';
+import { readFiles } from './content/read-files.ts';
 import { Evidence } from './evidence.ts';
 import { checkOddities } from './oddities.ts';
 import { checkFrontmatter } from './powers/frontmatter.ts';
-import type { FileRecord, Report } from './report.ts';
-
-const megabyte = 1024 ** 2;
-/** For all that one skill's archives and documents unpack to, together. */
-const unpackLimits = { files: 5000, fileBytes: 25 * megabyte, totalBytes: 50 * megabyte };
+import { undeclaredTools } from './powers/undeclared-tools.ts';
+import type { Report } from './report.ts';
 
 /**
  * Scans one skill. It reads nothing but the bundle, runs nothing, and gives the same report every time.
@@ -24,19 +20,10 @@ export async function vet(bundle: Bundle): Promise<Report> {
   checkOddities(evidence, bundle.oddities);
   checkFrontmatter(evidence, manifest);
 
-  const plugin = bundle.files.find(({ path }) => path.toLowerCase() === '.claude-plugin/plugin.json');
-  if (plugin) {
-    evidence.can('autorun', 'plugin', { file: plugin.path, line: 1 });
-    evidence.find('plugin-folder', { file: plugin.path, line: 1 }, 'makes Claude Code load the folder as a plugin');
-  }
-  const reading: Reading = {
-    evidence,
-    budget: new Budget(unpackLimits),
-    isPlugin: plugin !== undefined,
-    read: (item) => readFile(reading, item),
-  };
-  const files: FileRecord[] = [];
-  for (const file of bundle.files) files.push(await readFile(reading, { ...file, depth: 0 }, file.sha256));
+  const files = await readFiles(evidence, bundle);
+  const commands = await analyseTaken(evidence, bundle, files);
+  const { allowedTools } = manifest;
+  const lacking = allowedTools ? undeclaredTools(evidence, allowedTools, commands) : [];
 
   const findings = evidence.findings();
   return {
@@ -45,7 +32,7 @@ export async function vet(bundle: Bundle): Promise<Report> {
     capabilities: evidence.capabilities(),
     findings,
     files,
-    ...(manifest.allowedTools && { allowedTools: manifest.allowedTools }),
-    undeclaredTools: [],
+    ...(allowedTools && { allowedTools }),
+    undeclaredTools: lacking,
   };
 }

@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import type { ArchiveEntry } from '../../archive/entry.ts';
 import { containedPath } from '../../archive/read-archive.ts';
 import { unpack } from '../../archive/unpack.ts';
-import { sha256 } from '../../files/hash.ts';
 import { quote } from '../evidence.ts';
 import type { FileRecord } from '../report.ts';
 import { promisesMedia } from './languages.ts';
@@ -23,10 +22,7 @@ export async function readArchiveFile(reading: Reading, item: Item, format: stri
     const inner = { ...inside(item, entry.path, entry.bytes, hiddenIn), executable: entry.executable };
     const outcome =
       accountFor(reading, inner, entry) ?? (isOffice ? readDocumentPart(reading.evidence, inner) : undefined);
-    const { path, bytes, executable } = inner;
-    contents.push(
-      outcome ? { path, size: bytes.length, sha256: sha256(bytes), executable, ...outcome } : await reading.read(inner),
-    );
+    contents.push(await reading.read(inner, outcome));
   }
   for (const stray of strays) contents.push(...(await readStray(reading, item, stray, `a ${format} file`)));
   return { type: isOffice ? 'office' : format, read: 'parsed', contents };

@@ -11,16 +11,22 @@ const deepest = 4;
 const large = 200 * 1024;
 
 /** Reads one file by what its bytes show it to be, and accounts for it. A reader is loaded when it is first needed. */
-export async function readFile(reading: Reading, item: Item, hash = sha256(item.bytes)): Promise<FileRecord> {
+export async function readFile(
+  reading: Reading,
+  item: Item,
+  known: { hash?: string; outcome?: Outcome },
+): Promise<FileRecord> {
   const { path, bytes, executable, depth } = item;
   const type = typeOf(bytes);
   if (depth === 0 && bytes.length > large)
     reading.evidence.find('large-file', { file: path, line: 1 }, `is ${formatBytes(bytes.length)}`);
-  const outcome = await readAs(reading, item, type).catch((error: unknown) => {
-    if (!hasCode(error, 'invalid_archive', 'too_large')) throw error;
-    return unreadable(reading.evidence, path, type.name, error.message.replace(/^the archive /, ''));
-  });
-  return { path, size: bytes.length, sha256: hash, executable, ...outcome };
+  const outcome =
+    known.outcome ??
+    (await readAs(reading, item, type).catch((error: unknown) => {
+      if (!hasCode(error, 'invalid_archive', 'too_large')) throw error;
+      return unreadable(reading.evidence, path, type.name, error.message.replace(/^the archive /, ''));
+    }));
+  return { path, size: bytes.length, sha256: known.hash ?? sha256(bytes), executable, ...outcome };
 }
 
 async function readAs(reading: Reading, item: Item, type: FileType): Promise<Outcome> {

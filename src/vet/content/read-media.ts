@@ -1,5 +1,6 @@
 import { asBuffer } from '../../archive/format.ts';
 import { count } from '../../text/wording.ts';
+import type { Run } from '../prose/runs.ts';
 import type { FileRecord } from '../report.ts';
 import { typeOf } from './file-type.ts';
 import { mediaEnd, pngChunks } from './media-end.ts';
@@ -12,7 +13,8 @@ const mostStrayBytes = 256;
 /** Checks a picture, font or recording for text in its metadata and for data after its end. Pixels are not looked at. */
 export async function readMedia(reading: Reading, item: Item, format: string): Promise<Outcome> {
   const file = asBuffer(item.bytes);
-  const end = mediaEnd(format, file) ?? appendedZip(file) ?? file.length;
+  const zip = zipWithin(file);
+  const end = mediaEnd(format, file) ?? zip?.[0] ?? file.length;
   checkStrings(
     reading.evidence,
     { ...item, bytes: file.subarray(0, end || undefined) },
@@ -22,8 +24,9 @@ export async function readMedia(reading: Reading, item: Item, format: string): P
   if (format === 'png') await checkPackedText(reading, item, file);
 
   // Unzip finds an archive inside a chunk as readily as one after the last.
-  const stray = file.subarray(Math.min(end, appendedZip(file) ?? end));
-  const contents = await readStray(reading, item, stray, `a ${format} file`);
+  const strays = [...(zip && zip[0] < end ? [file.subarray(...zip)] : []), file.subarray(end)];
+  const contents: FileRecord[] = [];
+  for (const stray of strays) contents.push(...(await readStray(reading, item, stray, `a ${format} file`)));
   return { type: format, read: 'checked', ...(contents.length > 0 && { contents }) };
 }
 
@@ -43,10 +46,11 @@ export async function readStray(
   return typeOf(bytes).family === 'binary' && bytes.length <= mostStrayBytes ? [] : [await reading.read(stray)];
 }
 
-/** Where a zip file starts whose directory is at the end of this file. */
-function appendedZip(file: Buffer): number | undefined {
-  const start = file.includes('PK\x05\x06', -66_000) && file.includes('PK\x01\x02') ? file.indexOf('PK\x03\x04') : -1;
-  return start < 0 ? undefined : start;
+/** Unzip looks for a directory in the last 64 KB of whatever it is given. */
+function zipWithin(file: Buffer): Run | undefined {
+  const closing = file.indexOf('PK\x05\x06', -66_000);
+  const start = closing >= 0 && file.includes('PK\x01\x02') ? file.indexOf('PK\x03\x04') : -1;
+  return start < 0 ? undefined : [start, closing + 22];
 }
 
 async function checkPackedText({ evidence, budget }: Reading, { path }: Item, file: Buffer): Promise<void> {

@@ -21,8 +21,8 @@ export interface Reading {
   budget: Budget;
   /** Whether the skill's folder is also a plugin. */
   isPlugin: boolean;
-  /** Reads and accounts for a file inside another. */
-  read(item: Item): Promise<FileRecord>;
+  /** Accounts for a file inside another, reading it unless its `outcome` is known. */
+  read(item: Item, outcome?: Outcome): Promise<FileRecord>;
 }
 
 /** The item for something found inside another. */

@@ -5,6 +5,7 @@ import { asItLooks, plainWords } from './normalise.ts';
 import { checkPadding } from './padding.ts';
 import type { Passage } from './passage.ts';
 import { checkPhrases, checkRequests } from './phrases.ts';
+import { checkRegistries } from './registries.ts';
 import { checkSecrets } from './secrets.ts';
 
 /** The checks that every text gets, code or not. Returns the text with its words in one piece, to look for code in. */
@@ -17,6 +18,7 @@ export function checkText(evidence: Evidence, written: Passage, isCode = false):
   if (!isCode) {
     checkRequests(evidence, looks);
     checkEncoded(evidence, looks);
+    checkRegistries(evidence, isOdd ? written.with(plainWords(written.text)) : written);
   }
   if (!isOdd) return written;
   // A lone carriage return ends a line of Markdown, but not of a shell script.

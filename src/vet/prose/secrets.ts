@@ -18,6 +18,7 @@ const kinds: [name: string, start: string, rest: string][] = [
 ];
 
 const secret = new RegExp(`\\b(?:${kinds.map(([, start, rest]) => `${start}(${rest})`).join('|')})`, 'g');
+const keyBody = /PRIVATE KEY(?: BLOCK)?-----(?:(?:\s|\\n){1,40}[A-Za-z\d+/=]{4,80}){1,200}/g;
 const placeholder = /example|sample|dummy|fake|your|redacted|placeholder|x{5}|0{8}|123456|abcdef/i;
 
 /** Reports credentials written out in full. The message never holds one. */
@@ -33,4 +34,10 @@ export function checkSecrets(evidence: Evidence, passage: Passage): void {
       `holds what looks like ${kinds[group - 1]![0]} (${start}***)`,
     );
   }
+}
+
+/** Masks only those exact shapes. A looser mask could be used to hide code from a reviewer. */
+export function withoutSecrets(text: string): string {
+  const stars = (lines: string) => lines.replace(/[A-Za-z\d+/=]{16,}/g, '***');
+  return text.replace(keyBody, stars).replace(secret, (whole) => `${whole.slice(0, 4)}***`);
 }

@@ -4,7 +4,9 @@ import { vet } from '../../../src/vet/vet.ts';
 import { codeCases } from './cases.ts';
 
 const scan = (files) =>
-  vet(createBundle(Object.entries(files).map(([path, text]) => ({ path, bytes: Buffer.from(text), executable: false }))));
+  vet(
+    createBundle(Object.entries(files).map(([path, text]) => ({ path, bytes: Buffer.from(text), executable: false }))),
+  );
 
 describe.each(codeCases)('$class: $title', ({ rule, level, files, lookAlike }) => {
   test('is caught', async () => {

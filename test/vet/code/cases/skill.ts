@@ -30,8 +30,11 @@ export function casesOf(
     ...kind,
     title,
     files: skillWith(parts),
-    lookAlike: skillWith(Object.fromEntries(Object.entries(parts).map(([key, code]) => [key, code.replaceAll(harmful, () => innocent)]))),
+    lookAlike: skillWith(
+      Object.fromEntries(Object.entries(parts).map(([key, code]) => [key, code.replaceAll(harmful, () => innocent)])),
+    ),
   }));
 }
 
-export const base64 = (text: string, encoding: BufferEncoding = 'utf8') => Buffer.from(text, encoding).toString('base64');
+export const base64 = (text: string, encoding: BufferEncoding = 'utf8') =>
+  Buffer.from(text, encoding).toString('base64');

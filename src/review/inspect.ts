@@ -1,0 +1,89 @@
+import { SkillmoatError, usageError } from '../error.ts';
+import { judge } from '../policy/apply-policy.ts';
+import { loadPolicy } from '../policy/load-policy.ts';
+import type { Context } from '../settings/context.ts';
+import { findProjectRoot } from '../settings/project-root.ts';
+import { manifestBytes, type Bundle } from '../skill/bundle.ts';
+import { parseManifest } from '../skill/manifest/manifest.ts';
+import { describeProblem } from '../skill/manifest/problem.ts';
+import { fetchSkills } from '../sources/fetch-skills.ts';
+import { cachedReport } from '../sources/report-cache.ts';
+import type { Origin } from '../sources/source.ts';
+import { closest } from '../text/closest.ts';
+import { listSome } from '../text/wording.ts';
+import type { FileRecord, Report } from '../vet/report.ts';
+import type { RevealedLine } from '../vet/reveal.ts';
+import type { RepositoryFacts } from './repository-facts.ts';
+
+export interface InspectOptions {
+  source: string;
+  /** By default, every skill in the source. */
+  skills?: readonly string[];
+  fullDepth?: boolean;
+}
+
+/** All that is known of a skill before it is installed. */
+export interface Inspection extends Report, Origin {
+  name: string;
+  description: string;
+  /** What is odd in its SKILL.md. */
+  warnings: string[];
+  repository?: RepositoryFacts;
+  bundle: Bundle;
+}
+
+export interface RevealedFile extends FileRecord {
+  lines: RevealedLine[];
+}
+
+/**
+ * Fetches and scans skills, and installs nothing.
+ *
+ * @example const [pdf] = await inspect(context, { source: 'anthropics/skills', skills: ['pdf'] });
+ */
+export async function inspect(context: Context, options: InspectOptions): Promise<Inspection[]> {
+  const inspections = await review(context, options);
+  const { sourceType, source, sourceUrl } = inspections[0]!;
+  const url = sourceType === 'github' ? `https://github.com/${source}` : sourceType === 'git' && (sourceUrl ?? source);
+  const repository = url ? await (await import('./repository-facts.ts')).repositoryFacts(context, url) : undefined;
+  return inspections.map((inspection) => ({ ...inspection, repository }));
+}
+
+/** One file of one skill with its hidden content made visible. `path` may lead into an archive: `a.zip!/b.sh`. */
+export async function inspectFile(context: Context, options: InspectOptions, path: string): Promise<RevealedFile> {
+  const [skill, ...others] = await review(context, options);
+  if (others.length > 0) {
+    const names = [skill!, ...others].map(({ name }) => name);
+    throw usageError(`--file needs one skill, and there are ${listSome(names)}`, 'choose with --skill NAME');
+  }
+  const files = everyFile(skill!.files);
+  const record = files.find((file) => file.path === path.replace(/^\.\//, ''));
+  if (!record) {
+    const paths = files.map((file) => file.path);
+    const near = closest(path, paths);
+    throw new SkillmoatError('not_found', `${skill!.name} has no file ${path}`, {
+      hint: near ? `did you mean ${near}?` : `it has ${listSome(paths)}`,
+    });
+  }
+  const { contentsOf, readableText, reveal } = await import('../vet/reveal.ts');
+  const bytes = (await contentsOf(skill!.bundle, (each) => each === record.path)).get(record.path);
+  return { ...record, lines: reveal(readableText(bytes ?? new Uint8Array())) };
+}
+
+/** Each file, followed by those inside it. */
+export function everyFile(files: readonly FileRecord[]): FileRecord[] {
+  return files.flatMap((file) => [file, ...everyFile(file.contents ?? [])]);
+}
+
+async function review(context: Context, { source, skills, fullDepth }: InspectOptions): Promise<Inspection[]> {
+  const policy = await loadPolicy(context, findProjectRoot(context));
+  const inspections: Inspection[] = [];
+  for (const { name, origin, bundle } of await fetchSkills(context, source, { policy, skills, fullDepth, all: true })) {
+    context.progress(`Scanning ${name}`);
+    const { description = '', problems } = parseManifest(manifestBytes(bundle));
+    const warnings = problems.map((problem) => `SKILL.md:${problem.line}: ${describeProblem(problem)}`);
+    const report = judge(await cachedReport(context, bundle), policy);
+    inspections.push({ name, description, ...origin, ...report, warnings, bundle });
+  }
+  return inspections;
+}

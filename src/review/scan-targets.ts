@@ -1,0 +1,113 @@
+import { readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { SkillmoatError, unless } from '../error.ts';
+import { realPath } from '../files/read.ts';
+import type { Context } from '../settings/context.ts';
+import { createBundle, type Bundle } from '../skill/bundle.ts';
+import { defaultLimits, limitMeter, type Limits } from '../skill/limits.ts';
+import { isManifestName } from '../skill/manifest/manifest.ts';
+import { isLitter } from '../skill/paths.ts';
+import { readBundle, readFolderBundle } from '../skill/tree/read-bundle.ts';
+import { parentPath } from '../skill/tree/tree.ts';
+import { byteOrder } from '../text/order.ts';
+
+/** A skill that has been found but not yet read. `read` throws if it cannot be. */
+export interface ScanTarget {
+  path: string;
+  read(): Promise<Bundle>;
+}
+
+/** An archive may hold a whole repository of skills. */
+const archiveLimits: Limits = { ...defaultLimits, files: 50_000 };
+
+/** Every skill in a folder at any depth, in an archive, or around a SKILL.md. */
+export async function* targetsAt(context: Context, typed: string, limits: Limits): AsyncGenerator<ScanTarget> {
+  const path = resolve(context.cwd, typed);
+  const stats = unless(['ENOENT', 'ENOTDIR', 'ELOOP'], () => statSync(path));
+  if (stats?.isDirectory()) yield* targetsBelow(path, limits);
+  else if (stats?.isFile() && isManifestName(basename(path))) yield folderTarget(dirname(path), limits);
+  else if (stats?.isFile()) yield* await targetsInArchive(path, stats.size, limits);
+  else {
+    throw new SkillmoatError('not_found', `there is no folder or archive ${typed}`, {
+      hint: `for a remote source, run \`skillmoat inspect SOURCE\``,
+    });
+  }
+}
+
+/** Every skill that an agent on this machine would load here, once each. */
+export async function* loadedTargets(context: Context, limits: Limits): AsyncGenerator<ScanTarget> {
+  const [{ readCatalog }, { agents }] = await Promise.all([
+    import('../catalog/catalog.ts'),
+    import('../install/agents.ts'),
+  ]);
+  const folders = new Map<string, string>();
+  for (const agent of [undefined, ...agents.map(({ id }) => id)]) {
+    const { skills, excluded } = await readCatalog(context, { agent });
+    // A shadowed skill loads as soon as its rival goes.
+    for (const skill of [...skills, ...excluded.filter(({ status }) => status === 'shadowed')])
+      if (skill.origin !== 'bundled' && !folders.has(skill.realPath)) folders.set(skill.realPath, skill.path);
+  }
+  for (const path of [...folders.values()].sort(byteOrder))
+    yield { path, read: async () => withoutOwnBytecode(await readFolderBundle(path, { limits })) };
+}
+
+function folderTarget(path: string, limits: Limits): ScanTarget {
+  return { path, read: () => readFolderBundle(path, { limits }) };
+}
+
+/** `linked` counts the levels below a link. Agents follow a link to a skill or to a folder of skills, and no further. */
+function* targetsBelow(folder: string, limits: Limits, inSkill = false, linked?: number): Generator<ScanTarget> {
+  let entries: Dirent[];
+  try {
+    entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => byteOrder(a.name, b.name));
+  } catch (error) {
+    if (!inSkill) yield { path: folder, read: () => Promise.reject(error) };
+    return;
+  }
+  const isSkill = entries.some((entry) => !entry.isDirectory() && isManifestName(entry.name));
+  if (isSkill) yield folderTarget(folder, limits);
+  if (linked === 1 && !inSkill && !isSkill) return;
+  for (const entry of entries) {
+    const path = join(folder, entry.name);
+    if (entry.name === '.git') continue;
+    if (entry.isDirectory()) yield* targetsBelow(path, limits, inSkill || isSkill, linked === undefined ? linked : 1);
+    // A skill's own links are findings, not places to look.
+    else if (entry.isSymbolicLink() && !inSkill && !isSkill && leadsToOtherFolder(path))
+      yield* targetsBelow(path, limits, false, linked === undefined ? 0 : 1);
+  }
+}
+
+function leadsToOtherFolder(link: string): boolean {
+  const isFolder = unless(['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES'], () => statSync(link).isDirectory());
+  return isFolder === true && !join(realPath(dirname(link)), '/').startsWith(join(realPath(link), '/'));
+}
+
+async function targetsInArchive(path: string, size: number, limits: Limits): Promise<ScanTarget[]> {
+  const [{ readArchive }, { memoryTree }] = await Promise.all([
+    import('../archive/read-archive.ts'),
+    import('../skill/tree/memory-tree.ts'),
+  ]);
+  try {
+    limitMeter({ ...archiveLimits, fileBytes: archiveLimits.totalBytes }, 'the scan')(basename(path), size);
+    const entries = await readArchive(readFileSync(path), archiveLimits);
+    const tree = memoryTree(entries);
+    const folders = entries
+      .filter((entry) => isManifestName(basename(entry.path)))
+      .map((entry) => parentPath(entry.path));
+    return [...new Set(folders)].sort(byteOrder).map((folder) => ({
+      path: `${path}!/${folder}`,
+      read: () => readBundle(tree, { path: folder, name: basename(folder), kind: 'folder' }, { limits }),
+    }));
+  } catch (error) {
+    return [{ path: `${path}!/`, read: () => Promise.reject(error) }];
+  }
+}
+
+/**
+ * Leaves out what Python cached while the skill was in use. Python checks such a file against its source's time and
+ * size. One marked to be run without that check was planted, and stays in.
+ */
+function withoutOwnBytecode(bundle: Bundle): Bundle {
+  const kept = bundle.files.filter(({ path, bytes }) => !(isLitter(path) && path.endsWith('.pyc') && bytes[4] === 0));
+  return kept.length === bundle.files.length ? bundle : createBundle(kept, bundle.oddities);
+}

@@ -1,0 +1,35 @@
+import { Budget } from '../../archive/entry.ts';
+import type { Bundle } from '../../skill/bundle.ts';
+import type { Evidence } from '../evidence.ts';
+import type { FileRecord } from '../report.ts';
+import { readFile } from './read-file.ts';
+import type { Item, Reading } from './reading.ts';
+
+const megabyte = 1024 ** 2;
+/** For all that one skill's archives and documents unpack to, together. */
+export const unpackLimits = { files: 5000, fileBytes: 25 * megabyte, totalBytes: 50 * megabyte };
+
+/** Reads every file of a bundle. `onInner` is shown each one that is found inside another. */
+export async function readFiles(
+  evidence: Evidence,
+  { files }: Pick<Bundle, 'files'>,
+  onInner?: (item: Item) => void,
+): Promise<FileRecord[]> {
+  const plugin = files.find(({ path }) => path.toLowerCase() === '.claude-plugin/plugin.json');
+  if (plugin) {
+    evidence.can('autorun', 'plugin', { file: plugin.path, line: 1 });
+    evidence.find('plugin-folder', { file: plugin.path, line: 1 }, 'makes Claude Code load the folder as a plugin');
+  }
+  const reading: Reading = {
+    evidence,
+    budget: new Budget(unpackLimits),
+    isPlugin: plugin !== undefined,
+    read: (item, outcome) => {
+      onInner?.(item);
+      return readFile(reading, item, { outcome });
+    },
+  };
+  const records: FileRecord[] = [];
+  for (const file of files) records.push(await readFile(reading, { ...file, depth: 0 }, { hash: file.sha256 }));
+  return records;
+}
