@@ -17,3 +17,9 @@ export const universalOptions = {
   yes: { type: 'switch', short: 'y', help: 'Answer yes to ordinary prompts' },
   help: { type: 'switch', short: 'h', help: 'Show this help' },
 } as const satisfies Options;
+
+/** How `check`, `diff` and `update` choose between the project's skills and the user's. */
+export const scopeOptions = {
+  global: { ...global, help: "The user's skills; the default where there is no project lock" },
+  project: { type: 'switch', short: 'p', help: "The project's skills" },
+} as const satisfies Options;

@@ -1,6 +1,7 @@
 import { messageOf, SkillmoatError } from '../error.ts';
 import { readText } from '../files/read.ts';
 import { folderName } from '../skill/names.ts';
+import { closest } from '../text/closest.ts';
 import { isRecord } from '../text/record.ts';
 import { entryProblem, type LockEntry } from './lock-entry.ts';
 import type { Scope } from './scope.ts';
@@ -64,4 +65,16 @@ export function lockText({ skills, document, text }: Lock): string {
 export function lockedName(lock: Lock, word: string): string | undefined {
   const folder = folderName(word);
   return lock.skills.has(word) ? word : [...lock.skills.keys()].find((name) => folderName(name) === folder);
+}
+
+export function notInstalled(scope: Scope, lock: Lock, word: string): SkillmoatError {
+  const near = closest(word, [...lock.skills.keys()]);
+  const hint = near
+    ? `did you mean ${near}?`
+    : `see \`skillmoat list\`, or \`skillmoat list -g\` for the user's skills`;
+  return new SkillmoatError(
+    'not_installed',
+    `"${word}" is not installed ${scope.kind === 'global' ? 'for the user' : 'in this project'}`,
+    { hint },
+  );
 }

@@ -24,17 +24,18 @@ interface Slot {
 /** Works out where skills go in one scope, resolving each agent's folder once. */
 export class Placements {
   readonly #context: Context;
-  readonly #scope: Scope;
+  readonly scope: Scope;
+  #readers: Map<string, Agent[]> | undefined;
   readonly #real = new Map<string, string>();
   readonly #slots = new Map<string, Slot[]>();
 
   constructor(context: Context, scope: Scope) {
     this.#context = context;
-    this.#scope = scope;
+    this.scope = scope;
   }
 
   get sharedFolder(): string {
-    return this.#resolve(this.#scope.sharedFolder);
+    return this.resolve(this.scope.sharedFolder);
   }
 
   /** The first is a real copy. */
@@ -56,9 +57,10 @@ export class Placements {
 
   /** Every folder that any agent reads here, with those agents. Links are not resolved. */
   everyFolder(): Map<string, Agent[]> {
-    const readers = new Map<string, Agent[]>([[this.#scope.sharedFolder, []]]);
+    if (this.#readers) return this.#readers;
+    const readers = (this.#readers = new Map<string, Agent[]>([[this.scope.sharedFolder, []]]));
     for (const agent of agents) {
-      for (const folder of agentFolders(this.#context, this.#scope, agent))
+      for (const folder of agentFolders(this.#context, this.scope, agent))
         readers.set(folder, [...(readers.get(folder) ?? []), agent]);
     }
     return readers;
@@ -72,10 +74,10 @@ export class Placements {
   #slotsOf({ agents: ids, mode, subagents }: Targets): Slot[] {
     const folders = this.foldersOf(ids);
     const inEve = (subagent: string) =>
-      join(this.#scope.root, 'agent', subagent && join('subagents', subagent), 'skills');
+      join(this.scope.root, 'agent', subagent && join('subagents', subagent), 'skills');
     const eve =
-      ids.includes('eve') && this.#scope.kind === 'project'
-        ? (subagents ?? ['']).map((subagent) => ({ folder: this.#resolve(inEve(subagent)), forEve: true }))
+      ids.includes('eve') && this.scope.kind === 'project'
+        ? (subagents ?? ['']).map((subagent) => ({ folder: this.resolve(inEve(subagent)), forEve: true }))
         : [];
     if (mode === 'copy' && folders.length + eve.length > 0) return [...folders.map((folder) => ({ folder })), ...eve];
     const shared = this.sharedFolder;
@@ -91,10 +93,10 @@ export class Placements {
   /** `universal` is no program with a folder of its own: it stands for whatever reads the shared one. */
   #foldersOf(agent: Agent | undefined): string[] {
     if (agent?.id === 'universal') return [this.sharedFolder];
-    return agent ? agentFolders(this.#context, this.#scope, agent).map((folder) => this.#resolve(folder)) : [];
+    return agent ? agentFolders(this.#context, this.scope, agent).map((folder) => this.resolve(folder)) : [];
   }
 
-  #resolve(folder: string): string {
+  resolve(folder: string): string {
     return this.#real.get(folder) ?? this.#real.set(folder, realPath(folder)).get(folder)!;
   }
 }

@@ -1,2 +1,36 @@
+import { list } from '../../install/list.ts';
+import { oneLine } from '../../text/printable.ts';
 import { defineCommand } from '../command.ts';
-export const command = defineCommand({ run: () => [] });
+import { agent, global, json } from '../options.ts';
+import { style } from '../terminal/style.ts';
+import { table } from '../terminal/table.ts';
+import { agentNames, displayName, originLabel, shortPath } from '../views/labels.ts';
+
+const colours = {
+  ok: style.green,
+  modified: style.yellow,
+  missing: style.red,
+  disabled: style.dim,
+  unmanaged: style.cyan,
+};
+
+export const command = defineCommand({
+  options: { global, agent, json },
+  run: ({ context, flags }) => list(context, { global: flags.global, agents: flags.agent }),
+  view(skills, { context, flags }) {
+    if (skills.length === 0)
+      return flags.global
+        ? 'No skills are installed for the user.'
+        : "No skills are installed in this project. `skillmoat list -g` shows the user's.";
+    return table(
+      skills.map(({ name, status, source, ref, commit, pinned, path, agents }) => [
+        style.bold(oneLine(name)),
+        colours[status](status),
+        source ? originLabel({ source, ref, commit }) + (pinned ? '' : ' (unpinned)') : shortPath(context, path),
+        style.dim(agentNames(agents)),
+      ]),
+    );
+  },
+  json: (skills) =>
+    skills.map((skill) => ({ ...skill, agents: skill.agents.map(displayName), agentIds: skill.agents })),
+});

@@ -1,0 +1,83 @@
+import { add } from '../../install/add.ts';
+import type { Outcome } from '../../install/pipeline.ts';
+import { loadPolicy } from '../../policy/load-policy.ts';
+import { findProjectRoot } from '../../settings/project-root.ts';
+import { fetchOffers } from '../../sources/fetch-skills.ts';
+import type { Offer } from '../../sources/source.ts';
+import { oneLine } from '../../text/printable.ts';
+import { defineCommand, type Invocation, type Options } from '../command.ts';
+import { consentOf, consentOptions } from '../consent.ts';
+import { agent, global } from '../options.ts';
+import { style } from '../terminal/style.ts';
+import { screenWidth, table } from '../terminal/table.ts';
+import { outcomesJson, outcomesView } from '../views/outcomes.ts';
+
+export const addOptions = {
+  skill: { type: 'list', short: 's', value: 'NAME', help: "Skills by name or path, or '*' for all" },
+  exclude: { type: 'list', value: 'NAME', help: 'Skills to leave out' },
+  agent,
+  global,
+  list: { type: 'switch', short: 'l', help: "List the source's skills and install nothing" },
+  all: { type: 'switch', help: 'Every skill for every agent, with -y' },
+  copy: { type: 'switch', help: 'Copy into each agent folder instead of linking' },
+  fullDepth: { type: 'switch', help: 'Also take skills outside the usual folders' },
+  as: { type: 'text', value: 'NAME', help: 'Install the skill under another name' },
+  subagent: { type: 'list', value: 'NAME', help: "Eve subagents; 'root' is the main agent" },
+  metadata: { type: 'text', value: 'JSON', help: 'Accepted for scripts written for the skills CLI, and sent nowhere' },
+  ...consentOptions,
+} as const satisfies Options;
+
+export type Added = { offers: Offer[] } | { outcomes: Outcome[] };
+
+export async function runAdd({ context, args, flags, interactive }: Invocation<typeof addOptions>): Promise<Added> {
+  const source = args[0]!;
+  if (flags.list)
+    return { offers: await fetchOffers(context, source, await loadPolicy(context, findProjectRoot(context))) };
+  const outcomes = await add(context, {
+    ...(await consentOf({ context, flags: { ...flags, yes: flags.yes || flags.all }, interactive })),
+    source,
+    skills: flags.skill,
+    exclude: flags.exclude,
+    agents: flags.all && flags.agent.length === 0 ? ['*'] : flags.agent,
+    subagents: flags.subagent,
+    global: flags.global,
+    copy: flags.copy,
+    fullDepth: flags.fullDepth,
+    as: flags.as,
+  });
+  return { outcomes };
+}
+
+export function addedView(added: Added, invocation: Invocation<typeof addOptions>): string {
+  if ('outcomes' in added) return outcomesView(added.outcomes, invocation);
+  const rows = added.offers.map(({ name, path, deep }) => [
+    style.bold(name),
+    style.dim(oneLine(`${path || '.'}${deep ? ' (deep)' : ''}`)),
+  ]);
+  const room = Math.max(
+    screenWidth() - Math.max(...added.offers.map(({ name, path }) => name.length + path.length)) - 12,
+    40,
+  );
+  return table(rows.map((row, index) => [...row, oneLine(added.offers[index]!.description, room)]));
+}
+
+export function addedJson(added: Added): unknown {
+  if ('offers' in added) return added.offers.map(({ rank: _rank, ...offer }) => offer);
+  // Scripts written for the skills CLI know one word for success.
+  return outcomesJson(added.outcomes).map((item, index) => ({
+    ...(item as object),
+    status: 'installed',
+    change: added.outcomes[index]!.status,
+  }));
+}
+
+export const command = defineCommand({
+  usage: 'SOURCE',
+  details:
+    'SOURCE is a folder, OWNER/REPO[/PATH][#REF], OWNER/REPO@SKILL, or the URL of a repository, site or archive.',
+  arity: [1, 1],
+  options: addOptions,
+  run: runAdd,
+  view: addedView,
+  json: addedJson,
+});

@@ -1,0 +1,58 @@
+import { check, type Checked } from '../../install/check.ts';
+import type { Context } from '../../settings/context.ts';
+import { oneLine } from '../../text/printable.ts';
+import { count, listSome, shellWord } from '../../text/wording.ts';
+import { defineCommand } from '../command.ts';
+import { json, scopeOptions } from '../options.ts';
+import { style } from '../terminal/style.ts';
+import { shortPath } from '../views/labels.ts';
+
+export const command = defineCommand({
+  usage: '[NAME...]',
+  details:
+    'Exits 1 for a local change, an update, a moved tag, an unpinned or revoked skill, or a source that cannot be reached.',
+  arity: [0, Infinity],
+  options: {
+    ...scopeOptions,
+    offline: { type: 'switch', help: 'Compare the disk with the lock, and ask no source for updates' },
+    json,
+  },
+  run: ({ context, args, flags }) =>
+    check(context, { skills: args, global: flags.global, project: flags.project, localOnly: flags.offline }),
+  view(skills, { context, flags }) {
+    if (skills.length === 0) return 'No skills are locked here.';
+    const failing = skills.filter(({ ok }) => !ok).length;
+    const reports = skills.flatMap((skill) => {
+      const lines = linesFor(context, skill);
+      return lines.length > 0 ? [style.bold(oneLine(skill.name)), ...lines.map((line) => `  ${line}`)] : [];
+    });
+    const allWell = `${count(skills.length, 'skill')} checked: as locked${flags.offline ? '' : ', and up to date'}.`;
+    return [
+      ...reports,
+      failing > 0 ? `${count(skills.length, 'skill')} checked, ${failing} with something to look at.` : allWell,
+    ].join('\n');
+  },
+  exitCode: (skills) => (skills.every(({ ok }) => ok) ? 0 : 1),
+});
+
+function linesFor(context: Context, { name, scope, status, places, upstream, refusals }: Checked): string[] {
+  const run = (words: string) => style.dim(`run \`skillmoat ${words}${scope === 'global' ? ' -g' : ''}\``);
+  const { state = 'current', commit, message = '', newerTags = [] } = upstream ?? {};
+  return [
+    status === 'unpinned' && `${style.yellow('unpinned')}: the lock has no digest for it; ${run('install')}`,
+    ...places.flatMap((place) =>
+      place.status === 'missing'
+        ? `${style.red('missing')} ${shortPath(context, place.path)}; ${run('install')}`
+        : (place.files ?? [{ path: '', change: 'modified' }]).map(
+            ({ path, change }) =>
+              `${style.yellow(change === 'mode' ? 'modified (execute bit)' : change)} ${shortPath(context, place.path)}/${oneLine(path)}`,
+          ),
+    ),
+    state === 'update' &&
+      `${style.cyan('update available')}${commit ? ` at ${commit.slice(0, 7)}` : ''}; ${run(`diff ${shellWord(name)}`)}`,
+    !['current', 'pinned', 'update'].includes(state) && `${style.red(state.replace('-', ' '))}: ${oneLine(message)}`,
+    newerTags.length > 0 &&
+      `newer tags: ${oneLine(listSome(newerTags, 3))}; ${run(`update ${shellWord(name)} --latest`)}`,
+    ...refusals.map((refusal) => `${style.red('refused')}: ${oneLine(refusal)}`),
+  ].filter((line) => line !== false);
+}

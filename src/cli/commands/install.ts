@@ -1,0 +1,38 @@
+import { usageError } from '../../error.ts';
+import { restore } from '../../install/restore.ts';
+import { defineCommand } from '../command.ts';
+import { consentOf } from '../consent.ts';
+import { outcomesExitCode, outcomesJson } from '../views/outcomes.ts';
+import { addedJson, addedView, addOptions, runAdd, type Added } from './add.ts';
+
+const options = { ...addOptions, frozen: { type: 'switch', help: 'Fail rather than change the lock' } } as const;
+
+export const command = defineCommand<typeof options, Added>({
+  usage: '[SOURCE]',
+  details: 'With a SOURCE this is `add`. Without one it makes the disk match the lock, and leaves edited skills alone.',
+  arity: [0, 1],
+  options,
+  async run(invocation): Promise<Added> {
+    const { context, args, flags } = invocation;
+    if (args.length > 0 && flags.frozen) throw usageError('--frozen restores the lock, and takes no SOURCE');
+    if (args.length > 0) return runAdd(invocation);
+    if (flags.skill.length > 0 || flags.list || flags.all || flags.as)
+      throw usageError('--skill, --list, --all and --as need a SOURCE');
+    const { global, frozen, exclude, copy } = flags;
+    const outcomes = await restore(context, {
+      ...(await consentOf(invocation)),
+      global,
+      frozen,
+      exclude,
+      copy,
+      agents: flags.agent,
+    });
+    if (outcomes.some(({ status }) => status === 'skipped'))
+      context.warn('edited skills were left alone; pass --discard to replace them, which keeps a backup');
+    return { outcomes };
+  },
+  view: addedView,
+  json: (result, { args }) =>
+    args.length === 0 && 'outcomes' in result ? outcomesJson(result.outcomes) : addedJson(result),
+  exitCode: (result) => ('outcomes' in result ? outcomesExitCode(result.outcomes) : 0),
+});

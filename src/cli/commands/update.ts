@@ -1,0 +1,28 @@
+import { update } from '../../install/update.ts';
+import { defineCommand, type Options } from '../command.ts';
+import { consentOf, consentOptions } from '../consent.ts';
+import { scopeOptions } from '../options.ts';
+import { outcomesExitCode, outcomesJson, outcomesView } from '../views/outcomes.ts';
+
+export const updateOptions = {
+  ...scopeOptions,
+  latest: { type: 'switch', help: 'Move skills that are pinned to a tag to the newest tag' },
+  exclude: { type: 'list', value: 'NAME', help: 'Skills to leave out' },
+} as const satisfies Options;
+
+export const command = defineCommand({
+  usage: '[NAME...]',
+  details:
+    'A wider grant needs --accept. A commit pin stays, and a moved tag is reported, not followed. Exits 1 if a skill was skipped.',
+  arity: [0, Infinity],
+  options: {
+    ...updateOptions,
+    merge: { type: 'switch', help: 'Merge local edits with the update' },
+    ...consentOptions,
+  },
+  run: async (invocation) =>
+    update(invocation.context, { ...invocation.flags, ...(await consentOf(invocation)), skills: invocation.args }),
+  view: outcomesView,
+  json: outcomesJson,
+  exitCode: outcomesExitCode,
+});

@@ -1,0 +1,66 @@
+import type { Outcome } from '../../install/pipeline.ts';
+import type { Context } from '../../settings/context.ts';
+import { oneLine } from '../../text/printable.ts';
+import { agentNames, displayName, shortPath } from './labels.ts';
+import { count } from '../../text/wording.ts';
+import { style } from '../terminal/style.ts';
+import { table } from '../terminal/table.ts';
+
+const wouldBe = {
+  installed: 'would install',
+  updated: 'would update',
+  removed: 'would remove',
+  unchanged: 'unchanged',
+  skipped: 'would skip',
+  failed: 'failed',
+};
+const colours = {
+  installed: style.green,
+  updated: style.green,
+  removed: style.green,
+  unchanged: style.dim,
+  skipped: style.yellow,
+  failed: style.red,
+};
+
+/** One line for each skill that changed or could not, and one for all the rest. */
+export function outcomesView(
+  outcomes: readonly Outcome[],
+  { context, flags }: { context: Context; flags: { dryRun?: boolean } },
+): string {
+  const quiet = outcomes.filter(({ status, reason }) => status === 'unchanged' && !reason);
+  const rows = outcomes
+    .filter((outcome) => outcome.status !== 'unchanged' || outcome.reason)
+    .flatMap(({ name, status, reason, path, agents = [], backups = [] }) => [
+      [
+        colours[status](flags.dryRun ? wouldBe[status] : status),
+        style.bold(oneLine(name)),
+        reason ??
+          [path && shortPath(context, path), agents.length > 0 && style.dim(`for ${agentNames(agents)}`)]
+            .filter(Boolean)
+            .join(' '),
+      ],
+      ...backups.map((backup) => ['', '', `what was there is kept in ${backup}`]),
+    ]);
+  const rest =
+    quiet.length === 1
+      ? `${oneLine(quiet[0]!.name)} is up to date.`
+      : `${count(quiet.length, 'skill')} are up to date.`;
+  return [table(rows), quiet.length > 0 && rest].filter(Boolean).join('\n') || 'Nothing to do.';
+}
+
+/** The `skills` CLI's fields as it writes them, with ours beside them. */
+export function outcomesJson(outcomes: readonly Outcome[]): unknown[] {
+  return outcomes.map(({ agents, ...outcome }) => ({
+    ...outcome,
+    ref: outcome.ref ?? null,
+    agents: agents?.map(displayName),
+    agentIds: agents,
+    security: null,
+    ...(outcome.status === 'failed' && { error: outcome.reason }),
+  }));
+}
+
+export function outcomesExitCode(outcomes: readonly Outcome[]): number {
+  return outcomes.some(({ status }) => status === 'skipped' || status === 'failed') ? 1 : 0;
+}

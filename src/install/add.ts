@@ -1,0 +1,58 @@
+import { usageError } from '../error.ts';
+import { loadPolicy } from '../policy/load-policy.ts';
+import type { Context } from '../settings/context.ts';
+import { folderName } from '../skill/names.ts';
+import { fetchSkills } from '../sources/fetch-skills.ts';
+import { saidYes, type Consent } from './consent.ts';
+import { installCandidates, type Outcome } from './pipeline.ts';
+import { scopeOf } from './scope.ts';
+import { chooseTargets, explicitAgents, type TargetOptions } from './targets.ts';
+import { settledLock } from './transaction.ts';
+
+export interface AddOptions extends Consent, TargetOptions {
+  source: string;
+  /** Names or paths, or `*`. With none, `yes` takes every skill found. */
+  skills?: readonly string[];
+  exclude?: readonly string[];
+  /** Also take skills outside the usual folders. */
+  fullDepth?: boolean;
+  /** Install the one selected skill under this name. */
+  as?: string;
+  global?: boolean;
+}
+
+/** Vets, pins and installs skills from a source. If one of them is refused, nothing is written. */
+export async function add(context: Context, options: AddOptions): Promise<Outcome[]> {
+  const { as, prompter } = options;
+  const scope = scopeOf(context, options.global);
+  explicitAgents(scope, options.agents ?? []);
+  if (as !== undefined && folderName(as) !== as)
+    throw usageError(`"${as}" cannot name a skill's folder`, `try --as ${folderName(as)}`);
+
+  const lock = await settledLock(context, scope);
+  const policy = await loadPolicy(context, scope.kind === 'project' ? scope.root : undefined);
+  const skills = await fetchSkills(context, options.source, {
+    policy,
+    skills: options.skills,
+    exclude: options.exclude,
+    fullDepth: options.fullDepth,
+    all: !prompter && (saidYes(options) || options.dryRun),
+    choose: prompter && ((offers) => prompter.chooseSkills(offers)),
+  });
+  if (as !== undefined && skills.length > 1) throw usageError('--as renames one skill', 'choose it with --skill NAME');
+
+  const targets = await chooseTargets(
+    context,
+    scope,
+    options,
+    skills.some(({ name }) => !lock.skills.has(as ?? name)),
+  );
+  return installCandidates(context, {
+    ...options,
+    scope,
+    policy,
+    lock,
+    candidates: skills.map((skill) => ({ name: as ?? skill.name, skill, targets: targets(as ?? skill.name) })),
+    without: (names) => `or go on without with --exclude ${names.join(' ')}`,
+  });
+}

@@ -1,0 +1,116 @@
+import { relative } from 'node:path';
+import { SkillmoatError } from '../error.ts';
+import type { Context } from '../settings/context.ts';
+import { listSome } from '../text/wording.ts';
+import { assertConfined } from './confinement.ts';
+import type { Consent } from './consent.ts';
+import { attributeFiles, removeIdleAttributes } from './line-ends.ts';
+import { lockText, readLock, type Lock } from './lock-file.ts';
+import { Placements } from './placements.ts';
+import { planChange, type Change, type Conflict, type Plan } from './plan.ts';
+import { readReceipts, receiptsFile } from './receipts.ts';
+import type { Scope } from './scope.ts';
+import { commit, withScope } from './transaction.ts';
+
+export interface Applied extends Change {
+  /** The real copy, or for a removal the first place that was emptied. */
+  path: string | undefined;
+  /** Whether anything on disk or in the lock differs. */
+  changed: boolean;
+  /** Set if the change was left out because of these. */
+  skipped?: Conflict[];
+  backups: string[];
+}
+
+export interface ApplyOptions extends Pick<Consent, 'discard' | 'dryRun' | 'prompter'> {
+  /** Leave out a change that meets someone's work and make the rest, where otherwise nothing would be written. */
+  skipConflicts?: boolean;
+}
+
+/** Plans and commits changes as one transaction. `changesFor` is given the lock as it is at the moment of writing. */
+export async function applyChanges(
+  context: Context,
+  scope: Scope,
+  changesFor: (lock: Lock) => Change[],
+  options: ApplyOptions,
+): Promise<Applied[]> {
+  const placements = new Placements(context, scope);
+  const planAll = (lock: Lock) => {
+    const receipts = readReceipts(scope);
+    return {
+      receipts,
+      plans: changesFor(lock).map((change) => ({
+        change,
+        ...planChange(placements, change, receipts.get(change.name)),
+      })),
+    };
+  };
+
+  // The question is asked before the scope is held, so that it keeps no other command waiting.
+  const asked =
+    options.prompter && !options.discard && !options.dryRun
+      ? planAll(readLock(scope)).plans.flatMap(({ conflicts }) => conflicts)
+      : [];
+  const agreed = new Set(
+    asked.length > 0 && (await options.prompter?.discard(asked)) ? asked.map(({ path }) => path) : [],
+  );
+  const inTheWay = ({ conflicts }: Plan) => conflicts.filter(({ path }) => !options.discard && !agreed.has(path));
+
+  const write = async (lock: Lock): Promise<Applied[]> => {
+    const { receipts, plans } = planAll(lock);
+    if (!options.skipConflicts && plans.some((plan) => inTheWay(plan).length > 0))
+      throw conflictError(context, plans.flatMap(inTheWay));
+    const going = plans.filter((plan) => inTheWay(plan).length === 0);
+    const swaps = going.flatMap((plan) => plan.swaps);
+    await assertConfined(
+      context,
+      placements,
+      swaps.map(({ path }) => path),
+    );
+
+    const differs = ({ earlier, next }: Change) => JSON.stringify(earlier) !== JSON.stringify(next?.entry);
+    for (const { change, receipt } of going) {
+      if (change.next) lock.skills.set(change.name, change.next.entry);
+      else lock.skills.delete(change.name);
+      if (receipt) receipts.set(change.name, receipt);
+      else receipts.delete(change.name);
+    }
+    const copies = going.flatMap(({ change: { name, next } }) =>
+      next ? placements.of(name, next.entry).filter(({ link }) => !link) : [],
+    );
+    const files = [
+      ...(going.some(({ change }) => differs(change)) ? [{ path: scope.lockPath, text: lockText(lock) }] : []),
+      receiptsFile(scope, receipts),
+      ...(scope.kind === 'project' ? attributeFiles(copies.map(({ path }) => path)) : []),
+    ];
+    const backups = options.dryRun ? new Map<string, string>() : commit(context, scope, swaps, files);
+    if (!options.dryRun) removeIdleAttributes(swaps.filter(({ put }) => !put).map(({ path }) => path));
+
+    return plans.map((plan) => ({
+      ...plan.change,
+      path: plan.receipt?.paths[0] ?? plan.swaps[0]?.path,
+      changed: plan.swaps.length > 0 || differs(plan.change),
+      skipped: inTheWay(plan).length > 0 ? inTheWay(plan) : undefined,
+      backups: plan.swaps.flatMap(({ path }) => backups.get(path) ?? []),
+    }));
+  };
+  return options.dryRun ? write(readLock(scope)) : withScope(context, scope, write);
+}
+
+export function describeConflict({ cwd }: Pick<Context, 'cwd'>, { path, kind }: Conflict): string {
+  const near = relative(cwd, path);
+  return `${near.startsWith('..') ? path : near} ${kind === 'edited' ? 'has local edits' : 'was not installed by Skillmoat'}`;
+}
+
+function conflictError(context: Context, conflicts: Conflict[]): SkillmoatError {
+  return new SkillmoatError(
+    'local_work',
+    `nothing was changed: ${listSome(
+      conflicts.map((conflict) => describeConflict(context, conflict)),
+      5,
+    )}`,
+    {
+      hint: 'pass --discard to go on, which keeps a backup',
+    },
+  );
+}

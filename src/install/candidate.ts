@@ -1,0 +1,129 @@
+import type { Grant } from '../grant/grant.ts';
+import type { Bundle, SkillFile } from '../skill/bundle.ts';
+import { digestOf, executablesOf } from '../skill/digest.ts';
+import { isLitter } from '../skill/paths.ts';
+import { relativeSource } from '../sources/source-policy.ts';
+import type { Origin, SourcedSkill } from '../sources/source.ts';
+import type { Report } from '../vet/report.ts';
+import { ordered, type LockEntry, type Pin, type PinnedEntry, type Targets } from './lock-entry.ts';
+import { reducedForEve, renamed } from './rewrite.ts';
+import type { Scope } from './scope.ts';
+
+/** A skill on its way from a source to disk. */
+export interface Candidate {
+  /** Its key in the lock. It differs from `skill.name` under `--as`. */
+  name: string;
+  skill: SourcedSkill;
+  /** Where it goes, given its entry at the moment of writing. */
+  targets: (current: LockEntry | undefined) => Targets;
+  /** The lock's entry is being restored, and stays as it is. */
+  restoring?: boolean;
+  skipLinks?: boolean;
+  /** Files to write in place of the skill's own, because they hold local edits too, and the copy that they came from. */
+  merged?: { bundle: Bundle; from: string };
+  /** Files outside the digest, such as a provenance file. */
+  extraFiles?: SkillFile[];
+}
+
+/** A skill's files, under its name in the lock and its name in the source. */
+type Named = { name: string; skill: Pick<SourcedSkill, 'name' | 'bundle'> };
+
+/** The candidate's files as they are installed. */
+export function copyOf({ name, skill }: Named, forEve = false): Bundle {
+  const named = name === skill.name ? skill.bundle : renamed(skill.bundle, name);
+  return forEve ? reducedForEve(named) : named;
+}
+
+/** The part of an entry that follows from the files alone. */
+export function contentPin(
+  candidate: Named,
+  { agents }: Targets,
+): Pick<Pin, 'digest' | 'installedDigest' | 'eveDigest' | 'executables'> {
+  const { digest, files } = candidate.skill.bundle;
+  const installed = (copy: Bundle) =>
+    copy.files.some(({ path }) => isLitter(path))
+      ? digestOf(copy.files.filter(({ path }) => !isLitter(path)))
+      : copy.digest;
+  const installedDigest = installed(copyOf(candidate));
+  const eveDigest = agents.includes('eve') ? installed(copyOf(candidate, true)) : installedDigest;
+  const executables = executablesOf(files);
+  return {
+    digest,
+    installedDigest: installedDigest === digest ? undefined : installedDigest,
+    eveDigest: eveDigest === installedDigest ? undefined : eveDigest,
+    executables: executables.length > 0 ? executables : undefined,
+  };
+}
+
+/** The lock entry for an approved candidate. Fields that other tools put in the earlier one are kept. */
+export function entryOf(
+  scope: Scope,
+  candidate: Candidate,
+  earlier: LockEntry | undefined,
+  grant: Grant,
+  report: Report,
+): PinnedEntry {
+  const { name, skill } = candidate;
+  const { agents, mode, subagents } = candidate.targets(earlier);
+  const rules = [...new Set(report.findings.filter(({ level }) => level !== 'notice').map(({ rule }) => rule))].sort();
+  const entry: PinnedEntry = ordered({
+    ...earlier,
+    ...lockedOrigin(scope, skill.origin),
+    computedHash: skill.computedHash,
+    ...contentPin(candidate, { agents, mode }),
+    originalName: name === skill.name ? undefined : skill.name,
+    skipLinks: candidate.skipLinks || undefined,
+    agents,
+    subagents,
+    mode,
+    grant,
+    approval: { verdict: report.verdict, ...(rules.length > 0 && { rules }) },
+  });
+  if (scope.kind === 'project') return entry;
+
+  const now = new Date().toISOString();
+  const skillFolderHash =
+    entry.sourceType === 'well-known' ? '' : (entry.sourceType === 'github' && skill.treeId) || skill.computedHash;
+  const updatedAt = (earlier?.digest === entry.digest && earlier.updatedAt) || now;
+  return { ...entry, skillFolderHash, installedAt: earlier?.installedAt ?? now, updatedAt };
+}
+
+/** Every field is named, so that none is left over from an earlier origin. A project's lock holds no path of this machine. */
+export function lockedOrigin(scope: Scope, origin: Origin): Origin {
+  const {
+    source,
+    sourceUrl,
+    ref,
+    sourceType,
+    skillPath,
+    commit,
+    refType,
+    pluginName,
+    sourceBaseUrl,
+    wellKnownDigest,
+    version,
+    via,
+  } = origin;
+  const shared = {
+    ...origin,
+    source,
+    sourceUrl,
+    ref,
+    sourceType,
+    skillPath,
+    commit,
+    refType,
+    pluginName,
+    sourceBaseUrl,
+    wellKnownDigest,
+    version,
+    via,
+  };
+  if (scope.kind === 'global') return { ...shared, sourceUrl: sourceUrl ?? source };
+  return {
+    ...shared,
+    source: sourceType === 'local' && !source.startsWith('.') ? relativeSource(scope.root, source) : source,
+    sourceUrl: sourceType === 'github' || sourceType === 'local' ? undefined : sourceUrl,
+    pluginName: undefined,
+  };
+}

@@ -1,0 +1,103 @@
+import { capabilitiesOf } from '../grant/grant.ts';
+import { forbiddenBy } from '../policy/apply-policy.ts';
+import type { Context } from '../settings/context.ts';
+import { compareFiles, type FileChange } from '../skill/digest.ts';
+import { isLitter } from '../skill/paths.ts';
+import { copyOf } from './candidate.ts';
+import { hashInstalled } from './installed-files.ts';
+import { isPinned, type PinnedEntry } from './lock-entry.ts';
+import { lockedBundles } from './locked-bundles.ts';
+import { selectLocked, type LockedSelection, type Selected } from './locked-selection.ts';
+import { Placements } from './placements.ts';
+import { readRevocations, revocationMessage } from './revocations.ts';
+import type { Scope } from './scope.ts';
+import { isFolder, overallStatus, placementStatuses, type PlacementStatus } from './status.ts';
+import { findUpstream, type Upstream } from './upstream.ts';
+
+export interface Checked {
+  name: string;
+  scope: Scope['kind'];
+  source: string;
+  /** Whether there is nothing to report. A newer tag alone does not count. */
+  ok: boolean;
+  status: 'ok' | 'modified' | 'missing' | 'unpinned';
+  /** Each place that is missing or differs from the lock, with its changed files where the pinned ones can be had. */
+  places: { path: string; status: PlacementStatus['status']; files?: FileChange[] }[];
+  /** Absent for an unpinned skill, and with `localOnly`. */
+  upstream?: Omit<Upstream, 'skill'>;
+  /** Why policy or the team no longer permits it. */
+  refusals: string[];
+}
+
+export interface CheckOptions extends LockedSelection {
+  /** Compare the disk with the lock, and ask no source for updates. */
+  localOnly?: boolean;
+}
+
+/** Rehashes every locked skill and asks its source for news. It changes nothing. */
+export async function check(context: Context, options: CheckOptions = {}): Promise<Checked[]> {
+  const results: Checked[] = [];
+  for (const selected of await selectLocked(context, options))
+    results.push(...(await checkScope(context, selected, options)));
+  return results;
+}
+
+async function checkScope(
+  context: Context,
+  { scope, policy, entries }: Selected,
+  { localOnly }: CheckOptions,
+): Promise<Checked[]> {
+  const pinned = entries.filter((pair): pair is [string, PinnedEntry] => isPinned(pair[1]));
+  const placements = new Placements(context, scope);
+  const hashAll = async () => {
+    // The sources are asked first, so that they answer while the files are hashed.
+    await new Promise((resolve) => setImmediate(resolve));
+    return new Map(pinned.map(([name, entry]) => [name, placementStatuses(entry, placements.of(name, entry))]));
+  };
+  const [upstreams, statuses] = await Promise.all([
+    findUpstream(context, scope, policy, localOnly ? [] : pinned),
+    hashAll(),
+  ]);
+
+  const edited = pinned.filter(([name]) => overallStatus(statuses.get(name)!) === 'modified');
+  const bundles = await lockedBundles(context, scope, policy, edited);
+  const originals = new Map(edited.map(([name], index) => [name, bundles[index]]));
+  const revoked = readRevocations(context);
+
+  return entries.map(([name, entry]): Checked => {
+    const common = { name, scope: scope.kind, source: entry.source };
+    if (!isPinned(entry)) return { ...common, ok: false, status: 'unpinned', places: [], refusals: [] };
+    const bundle = originals.get(name);
+    const places = statuses
+      .get(name)!
+      .filter(({ status }) => status !== 'ok')
+      .map(({ path, status, forEve }) => {
+        if (!bundle || !isFolder(path)) return { path, status };
+        const { files } = copyOf({ name, skill: { name: entry.originalName ?? name, bundle } }, forEve);
+        return {
+          path,
+          status,
+          files: compareFiles(
+            files.filter((file) => !isLitter(file.path)),
+            hashInstalled(path),
+          ),
+        };
+      });
+    const { skill: _skill, ...upstream } = upstreams.get(name) ?? { state: 'current' };
+    const reason = revoked.get(entry.digest);
+    const refusals = [
+      ...(reason === undefined ? [] : [revocationMessage(reason)]),
+      ...forbiddenBy(policy, capabilitiesOf(entry.grant)),
+    ];
+    const ok =
+      places.length === 0 && refusals.length === 0 && (upstream.state === 'current' || upstream.state === 'pinned');
+    return {
+      ...common,
+      ok,
+      status: overallStatus(statuses.get(name)!),
+      places,
+      upstream: localOnly ? undefined : upstream,
+      refusals,
+    };
+  });
+}

@@ -1,0 +1,128 @@
+import { SkillmoatError } from '../error.ts';
+import { widenGrant, type Grant } from '../grant/grant.ts';
+import { layerForbidding, type Policy } from '../grant/policy.ts';
+import type { Context } from '../settings/context.ts';
+import type { Offer } from '../sources/source.ts';
+import { listSome, shellWord } from '../text/wording.ts';
+import type { Agent } from './agents.ts';
+import type { Conflict } from './plan.ts';
+import { needForVerdict, needs, type Need, type Review } from './review.ts';
+
+/** What has been approved in advance. Nothing is implied by running in an agent or without a terminal. */
+export interface Consent {
+  /** Ordinary prompts, and the grant of a new skill whose verdict is `pass`. */
+  yes?: boolean;
+  /** Also `consent` findings, and a grant that an update widens. */
+  accept?: boolean;
+  /** Also `incomplete` and `block` findings. It never overrides policy. */
+  force?: boolean;
+  /** Replacing or removing an edited or hand-written skill. A backup is kept. */
+  discard?: boolean;
+  /** Also grant the tools that a skill's instructions need and its `allowed-tools` lacks. */
+  grantNeeded?: boolean;
+  /** Work out everything and change nothing. */
+  dryRun?: boolean;
+  /** Shows the reviews that need a decision, before it is taken. */
+  onReview?: (reviews: Review[]) => void | Promise<void>;
+  /** Asks a person for whatever the flags leave open. */
+  prompter?: Prompter;
+}
+
+export interface Prompter {
+  chooseSkills(offers: Offer[]): Promise<Offer[]>;
+  chooseAgents(agents: readonly Agent[], detected: readonly Agent[]): Promise<Agent[]>;
+  /** `needed` also grants each report's `undeclaredTools`. */
+  approve(reviews: Review[]): Promise<'no' | 'declared' | 'needed'>;
+  discard(conflicts: Conflict[]): Promise<boolean>;
+  confirm(question: string): Promise<boolean>;
+}
+
+export function saidYes({ yes, accept, force }: Consent): boolean {
+  return Boolean(yes || accept || force);
+}
+
+/** Shows the reviews and returns each one's approved grant. If any is refused, all are. */
+export async function obtainConsent(
+  context: Context,
+  policy: Policy,
+  reviews: Review[],
+  consent: Consent,
+  without: (names: string[]) => string | undefined,
+): Promise<Grant[]> {
+  const open = reviews.filter(({ need, refusals }) => need !== 'nothing' || refusals.length > 0);
+  for (const warning of open.flatMap(({ warnings }) => warnings)) context.warn(warning);
+  if (open.length > 0) await consent.onReview?.(open);
+  const goOn = (refused: Review[]) =>
+    refused.length < reviews.length ? without(refused.map(({ name }) => shellWord(name))) : undefined;
+
+  const forbidden = open.filter(({ refusals }) => refusals.length > 0);
+  if (forbidden.length > 0) {
+    throw refusal('policy_refused', forbidden, ({ refusals }) => refusals, [
+      'no flag overrides policy',
+      goOn(forbidden),
+    ]);
+  }
+  // A prompt approves what --accept does. Concealed or unread content takes a flag even on a terminal.
+  const given: Need = consent.force
+    ? 'force'
+    : consent.accept || consent.prompter
+      ? 'accept'
+      : consent.yes || consent.dryRun
+        ? 'yes'
+        : 'nothing';
+  const unapproved = open.filter(({ need }) => needs.indexOf(need) > needs.indexOf(given));
+  if (unapproved.length > 0) {
+    const flag = { force: '--force', accept: '--accept', yes: '-y', nothing: '' }[
+      needs.findLast((need) => unapproved.some((review) => review.need === need))!
+    ];
+    throw refusal(
+      'not_approved',
+      unapproved,
+      ({ reasons }) => (reasons.length > 0 ? reasons : ['it needs your approval']),
+      [`read the review, then pass ${flag} to approve it`, goOn(unapproved)],
+    );
+  }
+
+  const answer =
+    open.length > 0 && consent.prompter && !consent.dryRun ? await consent.prompter.approve(open) : 'declared';
+  if (answer === 'no')
+    throw new SkillmoatError('not_approved', 'not approved; nothing was changed', { kind: 'refused' });
+  return reviews.map((review) =>
+    approvedGrant(context, policy, review, answer === 'needed' || Boolean(consent.grantNeeded)),
+  );
+}
+
+function approvedGrant(
+  context: Context,
+  policy: Policy,
+  { name, need, grant, report }: Review,
+  withNeeded: boolean,
+): Grant {
+  if (need === 'nothing') return grant;
+  const needed = (withNeeded ? report.undeclaredTools : []).map((value) => ({ kind: 'tool' as const, value }));
+  const widened =
+    needed.length > 0
+      ? widenGrant(
+          grant,
+          needed.filter((tool) => !layerForbidding(policy, tool)),
+        )
+      : grant;
+  if (need !== 'force') return widened;
+  for (const { level, rule, file, line, message } of report.findings) {
+    if (level !== 'notice' && needForVerdict(level) === 'force')
+      context.warn(`--force overrides ${level} ${rule} in ${name}, ${file}:${line}: ${message}`);
+  }
+  return widened;
+}
+
+function refusal(
+  code: string,
+  refused: Review[],
+  why: (review: Review) => string[],
+  hints: (string | undefined)[],
+): SkillmoatError {
+  const lines = refused.slice(0, 10).map((review) => `${review.name}: ${why(review).join('; ')}`);
+  if (refused.length > 10) lines.push(listSome(refused.slice(10).map(({ name }) => name)));
+  const message = `nothing was changed${lines.length > 1 ? ':\n  ' : '. '}${lines.join('\n  ')}`;
+  return new SkillmoatError(code, message, { kind: 'refused', hint: hints.filter(Boolean).join('; ') });
+}

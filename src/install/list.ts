@@ -1,0 +1,140 @@
+import { basename, join, sep } from 'node:path';
+import { readBytes, readFolder } from '../files/read.ts';
+import type { Context } from '../settings/context.ts';
+import { folderName } from '../skill/names.ts';
+import { oneLine } from '../text/printable.ts';
+import { agentById, namedAgents, type Agent } from './agents.ts';
+import { disabledSkills } from './disabled.ts';
+import { isPinned, type LockEntry } from './lock-entry.ts';
+import { Placements } from './placements.ts';
+import { scopeOf, type Scope } from './scope.ts';
+import { isFolder, overallStatus, placementStatuses, withStatCache, type Status } from './status.ts';
+import { settledLock } from './transaction.ts';
+
+export interface ListedSkill {
+  name: string;
+  path: string;
+  scope: Scope['kind'];
+  /** Agent ids. */
+  agents: string[];
+  source: string | null;
+  sourceUrl: string | null;
+  sourceType: string | null;
+  status: Status;
+  /** `false` for an entry that the `skills` CLI wrote, and for an unmanaged skill. */
+  pinned: boolean;
+  ref?: string;
+  commit?: string;
+  digest?: string;
+}
+
+export interface ListOptions {
+  global?: boolean;
+  /** Only skills that these agents read. */
+  agents?: readonly string[];
+}
+
+/** Every skill of a scope: those in the lock, and those that merely stand in an agent's folder. */
+export async function list(context: Context, options: ListOptions = {}): Promise<ListedSkill[]> {
+  const scope = scopeOf(context, options.global);
+  const only = namedAgents(options.agents ?? []);
+  const lock = await settledLock(context, scope);
+  const placements = new Placements(context, scope);
+  const present = presentFolders(placements);
+  const disabled = await disabledSkills(context, scope);
+
+  const skills: ListedSkill[] = [];
+  const push = (
+    name: string,
+    entry: LockEntry | undefined,
+    path: string,
+    agents: string[],
+    status: Status,
+    readers: Agent[],
+  ) => {
+    if (only.length > 0 && !only.some((agent) => agents.includes(agent.id) || readers.includes(agent))) return;
+    const { source = null, sourceUrl = null, sourceType = null, ref, commit, digest } = entry ?? {};
+    const isOff = (status === 'ok' || status === 'unmanaged') && (disabled.has(name) || disabled.has(basename(path)));
+    skills.push({
+      name,
+      path,
+      scope: scope.kind,
+      agents,
+      source,
+      sourceUrl,
+      sourceType,
+      status: isOff ? 'disabled' : status,
+      pinned: digest !== undefined,
+      ref,
+      commit,
+      digest,
+    });
+  };
+
+  withStatCache(context, scope, (fingerprint) => {
+    for (const [name, entry] of lock.skills) {
+      if (!isPinned(entry)) continue;
+      const places = placements.of(name, entry);
+      const found = present.get(folderName(name)) ?? [];
+      const isOurs = ({ path }: Found) => places.some((place) => place.path === path);
+      present.set(
+        folderName(name),
+        found.filter((place) => !isOurs(place) && !place.isLink),
+      );
+      push(
+        name,
+        entry,
+        places[0]!.path,
+        entry.agents.filter((id) => agentById(id)),
+        overallStatus(placementStatuses(entry, places, fingerprint)),
+        found.filter(isOurs).flatMap(({ readers }) => readers),
+      );
+    }
+  });
+
+  for (const [name, entry] of lock.skills) {
+    if (isPinned(entry)) continue;
+    const found = (present.get(folderName(name)) ?? []).filter(({ path }) => isFolder(path));
+    present.delete(folderName(name));
+    const status = !found[0]
+      ? 'missing'
+      : (await import('./peer-copy.ts')).matchesPeerHash(found[0].path, entry) ||
+          !(entry.computedHash ?? entry.skillFolderHash?.length === 64)
+        ? 'ok'
+        : 'modified';
+    push(name, entry, found[0]?.path ?? join(scope.sharedFolder, folderName(name)), idsOf(found), status, []);
+  }
+
+  for (const [folder, places] of present) {
+    const found = places
+      .flatMap((place) => ({ ...place, manifest: readBytes(join(place.path, 'SKILL.md')) }))
+      .filter(({ manifest }) => manifest);
+    if (!found[0]) continue;
+    const { name = folder } = (await import('../skill/manifest/manifest.ts')).parseManifest(found[0].manifest!);
+    push(oneLine(name), undefined, found[0].path, idsOf(found), 'unmanaged', []);
+  }
+  return skills.sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+interface Found {
+  path: string;
+  isLink: boolean;
+  readers: Agent[];
+}
+
+/** Each folder name that stands in any agent's folder, with its places. */
+function presentFolders(placements: Placements): Map<string, Found[]> {
+  const present = new Map<string, Found[]>();
+  for (const [folder, readers] of placements.everyFolder()) {
+    for (const entry of readFolder(folder)) {
+      if (entry.isFile()) continue;
+      const found = { path: placements.resolve(folder) + sep + entry.name, isLink: entry.isSymbolicLink(), readers };
+      if (present.get(entry.name)?.push(found) === undefined) present.set(entry.name, [found]);
+    }
+  }
+  return present;
+}
+
+function idsOf(found: readonly Found[]): string[] {
+  return [...new Set(found.flatMap(({ readers }) => readers.map(({ id }) => id)))];
+}

@@ -1,0 +1,67 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { SkillmoatError } from '../error.ts';
+import { gitReason, tryGit } from '../git/git.ts';
+import type { Context } from '../settings/context.ts';
+import { createBundle, type Bundle, type BundleFile, type SkillFile } from '../skill/bundle.ts';
+import { textOf } from '../skill/text-diff.ts';
+import { sortedUnique } from '../text/order.ts';
+
+/** A three-way merge of a skill's files in memory: the merged bundle, or the paths that conflict. */
+export async function mergeBundles(
+  context: Context,
+  base: Bundle,
+  local: Bundle,
+  upstream: Bundle,
+): Promise<Bundle | { conflicts: string[] }> {
+  const sides = [base, local, upstream].map(({ files }) => new Map(files.map((file) => [file.path, file])));
+  const merged: SkillFile[] = [];
+  const conflicts = local.oddities.filter(({ kind }) => kind !== 'provenance').map(({ path }) => path);
+
+  for (const path of sortedUnique(sides.flatMap((side) => [...side.keys()]))) {
+    const [was, mine, theirs] = sides.map((side) => side.get(path));
+    if (isSame(was, mine) || isSame(mine, theirs) || isSame(was, theirs)) {
+      const file = isSame(was, mine) ? theirs : mine;
+      if (file) merged.push(file);
+      continue;
+    }
+    const bytes = was && mine && theirs && (await mergeContent(context, was, mine, theirs));
+    if (bytes)
+      merged.push({
+        path,
+        bytes,
+        executable: mine.executable === was.executable ? theirs.executable : mine.executable,
+      });
+    else conflicts.push(path);
+  }
+  return conflicts.length > 0 ? { conflicts } : createBundle(merged);
+}
+
+function isSame(a: BundleFile | undefined, b: BundleFile | undefined): boolean {
+  return a?.sha256 === b?.sha256 && a?.executable === b?.executable;
+}
+
+async function mergeContent(
+  { env }: Context,
+  was: BundleFile,
+  mine: BundleFile,
+  theirs: BundleFile,
+): Promise<Uint8Array | undefined> {
+  if (was.sha256 === mine.sha256 || was.sha256 === theirs.sha256)
+    return (was.sha256 === mine.sha256 ? theirs : mine).bytes;
+  if ([was, mine, theirs].some(({ bytes }) => textOf(bytes) === undefined)) return undefined;
+  const folder = mkdtempSync(join(tmpdir(), 'skillmoat-merge-'));
+  try {
+    for (const [name, { bytes }] of Object.entries({ was, mine, theirs })) writeFileSync(join(folder, name), bytes);
+    const { code, stdout, stderr } = await tryGit(['merge-file', '--stdout', '--quiet', 'mine', 'was', 'theirs'], {
+      cwd: folder,
+      env,
+    });
+    // Git exits with the number of conflicts, up to 127.
+    if (code > 127) throw new SkillmoatError('git_failed', `git could not merge ${was.path}: ${gitReason(stderr)}`);
+    return code === 0 ? stdout : undefined;
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

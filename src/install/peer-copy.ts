@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { statOf } from '../files/read.ts';
+import type { Bundle } from '../skill/bundle.ts';
+import { folderName } from '../skill/names.ts';
+import { computedHashOf } from '../sources/computed-hash.ts';
+import { fingerprintOf, listInstalled } from './installed-files.ts';
+import type { LockEntry } from './lock-entry.ts';
+import type { Placements } from './placements.ts';
+
+/** The fingerprint of the copy that the `skills` CLI makes of a bundle, which leaves some files out. */
+export function peerFingerprint({ files }: Bundle): string {
+  return fingerprintOf(files.filter(({ path }) => !/(^|\/)(metadata\.json$|__pypackages__\/)/.test(path)));
+}
+
+/** Whether a folder is what an unpinned entry's hash describes. That hash skips links and `node_modules`, so those rule it out. */
+export function matchesPeerHash(folder: string, { computedHash, skillFolderHash }: LockEntry): boolean {
+  const files = listInstalled(folder);
+  if (files.some(({ path, stats }) => !stats.isFile() || /(^|\/)(node_modules|\.git)\//.test(path))) return false;
+  return (
+    computedHashOf(files.map(({ path }) => ({ path, bytes: readFileSync(join(folder, path)) }))) ===
+    (computedHash ?? skillFolderHash)
+  );
+}
+
+/** An unpinned entry names no agents, so this finds where a skill stands and who reads it there. */
+export function findOnDisk(
+  placements: Placements,
+  name: string,
+): { path: string; isLink: boolean; agents: string[] }[] {
+  return [...placements.everyFolder()].flatMap(([folder, readers]) => {
+    const path = join(folder, folderName(name));
+    const stats = statOf(path);
+    // A project's `skills/` is OpenClaw's folder, but far more often holds the author's own skills.
+    const isAuthors =
+      readers[0]?.projectFolder === 'skills' && placements.scope.kind === 'project' && !stats?.isSymbolicLink();
+    return stats && !isAuthors
+      ? [
+          {
+            path: join(placements.resolve(folder), folderName(name)),
+            isLink: stats.isSymbolicLink(),
+            agents: readers.map(({ id }) => id),
+          },
+        ]
+      : [];
+  });
+}

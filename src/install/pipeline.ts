@@ -1,0 +1,129 @@
+import { SkillmoatError } from '../error.ts';
+import type { Grant } from '../grant/grant.ts';
+import type { Verdict } from '../grant/level.ts';
+import type { Policy } from '../grant/policy.ts';
+import type { Context } from '../settings/context.ts';
+import { keepContent } from '../sources/content-cache.ts';
+import type { Finding } from '../vet/report.ts';
+import { applyChanges, describeConflict, type Applied, type ApplyOptions } from './apply.ts';
+import { recordApproval } from './approvals.ts';
+import { entryOf, type Candidate } from './candidate.ts';
+import { obtainConsent, type Consent } from './consent.ts';
+import { isPinned, type LockEntry, type Mode } from './lock-entry.ts';
+import type { Lock } from './lock-file.ts';
+import { assertNamesFree } from './name-clash.ts';
+import type { Change } from './plan.ts';
+import { reviewCandidates, type Changes, type Review } from './review.ts';
+import type { Scope } from './scope.ts';
+
+/** What a command did, or under `dryRun` would do, to one skill. */
+export interface Outcome {
+  name: string;
+  status: 'installed' | 'updated' | 'unchanged' | 'removed' | 'skipped' | 'failed';
+  scope: Scope['kind'];
+  /** Why it was skipped or failed. */
+  reason?: string;
+  path?: string;
+  source?: string;
+  ref?: string;
+  commit?: string;
+  digest?: string;
+  /** The lock's `computedHash`. */
+  hash?: string;
+  agents?: string[];
+  mode?: Mode;
+  verdict?: Verdict;
+  grant?: Grant;
+  findings?: Finding[];
+  changes?: Changes;
+  /** Where replaced work was kept. */
+  backups?: string[];
+}
+
+export interface Install extends Consent, ApplyOptions {
+  scope: Scope;
+  policy: Policy;
+  /** The lock that the candidates were chosen from. */
+  lock: Lock;
+  candidates: readonly Candidate[];
+  /** Skills to remove in the same transaction, given the lock at the moment of writing. */
+  removals?: (lock: Lock) => string[];
+  /** How to go on without some refused skills. */
+  without?: (names: string[]) => string;
+}
+
+/** The one way from bundles to disk: vet, consent, plan, commit. */
+export async function installCandidates(context: Context, install: Install): Promise<Outcome[]> {
+  const { scope, policy, lock, candidates } = install;
+  assertNamesFree(scope, lock, candidates);
+  const reviews = await reviewCandidates(context, scope, policy, lock, candidates);
+  const grants = await obtainConsent(context, policy, reviews, install, install.without ?? (() => undefined));
+
+  const changesFor = (current: Lock): Change[] => {
+    assertNamesFree(scope, current, candidates);
+    const additions = candidates.flatMap((candidate, index): Change[] => {
+      const { name, restoring } = candidate;
+      const [reviewed, earlier] = [lock.skills.get(name), current.skills.get(name)];
+      if (restoring)
+        return isPinned(earlier) && earlier.digest === reviewed?.digest
+          ? [{ name, earlier, next: { candidate, entry: earlier } }]
+          : [];
+      if (earlier && ![reviewed?.digest, candidate.skill.bundle.digest].includes(earlier.digest))
+        throw changedMeanwhile(name);
+      return [
+        {
+          name,
+          earlier,
+          next: { candidate, entry: entryOf(scope, candidate, earlier, grants[index]!, reviews[index]!.report) },
+        },
+      ];
+    });
+    return [
+      ...additions,
+      ...(install.removals?.(current) ?? []).map((name) => ({ name, earlier: current.skills.get(name) })),
+    ];
+  };
+
+  if (!install.dryRun) {
+    reviews.forEach(({ report }, index) => recordApproval(context, report.digest, report.verdict, grants[index]!));
+    for (const { skill, restoring } of candidates)
+      if (!skill.origin.commit && !restoring) keepContent(context, skill.bundle);
+  }
+  const byName = new Map(reviews.map((review) => [review.name, review]));
+  return (await applyChanges(context, scope, changesFor, install)).map((applied) =>
+    outcomeOf(context, scope, applied, byName.get(applied.name)),
+  );
+}
+
+export function outcomeOf(
+  context: Context,
+  scope: Scope,
+  { name, earlier, next, path, changed, skipped, backups }: Applied,
+  review?: Review,
+): Outcome {
+  const entry = skipped || !next ? earlier : next.entry;
+  const isUpdate = isPinned(earlier) && earlier.digest !== next?.entry.digest;
+  return {
+    ...describeEntry(scope, name, entry),
+    status: skipped ? 'skipped' : !next ? 'removed' : !changed ? 'unchanged' : isUpdate ? 'updated' : 'installed',
+    reason: skipped?.map((conflict) => describeConflict(context, conflict)).join('; '),
+    path,
+    verdict: review?.report.verdict,
+    findings: review?.report.findings,
+    changes: review?.changes,
+    backups,
+  };
+}
+
+export function describeEntry(scope: Scope, name: string, entry: LockEntry | undefined): Omit<Outcome, 'status'> {
+  const { source, ref, commit, digest, computedHash: hash, agents, mode, grant } = entry ?? {};
+  return { name, scope: scope.kind, source, ref, commit, digest, hash, agents, mode, grant };
+}
+
+function changedMeanwhile(name: string): SkillmoatError {
+  return new SkillmoatError(
+    'changed_meanwhile',
+    `another command changed ${name} during the review; nothing was changed`,
+    { hint: 'run the command again' },
+  );
+}

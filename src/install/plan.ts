@@ -1,0 +1,109 @@
+import { readlinkSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { readText, realPath, statOf } from '../files/read.ts';
+import type { Bundle } from '../skill/bundle.ts';
+import { copyOf, type Candidate } from './candidate.ts';
+import { expectedFingerprint, fingerprintOf } from './installed-files.ts';
+import { isPinned, type LockEntry, type PinnedEntry } from './lock-entry.ts';
+import { findOnDisk, matchesPeerHash, peerFingerprint } from './peer-copy.ts';
+import type { Placement, Placements } from './placements.ts';
+import type { Receipt } from './receipts.ts';
+import { isFolder, rehash } from './status.ts';
+import type { Swap } from './transaction.ts';
+
+/** One skill's step from what the lock says now to what it will say. Without `next`, the skill is removed. */
+export interface Change {
+  name: string;
+  earlier: LockEntry | undefined;
+  next?: { candidate: Candidate; entry: PinnedEntry };
+  /** Further paths to empty: the places of a skill that no lock knows. */
+  strays?: string[];
+}
+
+/** Someone's work that a change would replace or delete. */
+export interface Conflict {
+  name: string;
+  path: string;
+  kind: 'edited' | 'hand-written';
+}
+
+export interface Plan {
+  swaps: Swap[];
+  conflicts: Conflict[];
+  receipt: Receipt | undefined;
+}
+
+/** Compares a change with the disk. Only a copy that is known to be unedited, or our own link, goes without a conflict. */
+export function planChange(
+  placements: Placements,
+  { name, earlier, next, strays = [] }: Change,
+  receipt: Receipt | undefined,
+): Plan {
+  const wanted = next ? placements.of(name, next.entry) : [];
+  const contents = wanted.map((placement) => contentOf(next!.candidate, placement));
+  const known = new Set([
+    ...(receipt?.fingerprints ?? []),
+    ...(isPinned(earlier) ? [expectedFingerprint(earlier), expectedFingerprint(earlier, true)] : []),
+    ...contents.map(({ fingerprint }) => fingerprint),
+  ]);
+  const merged = next?.candidate.merged;
+  const isUnedited = (path: string, fingerprint: string) =>
+    known.has(fingerprint) ||
+    (!isPinned(earlier) &&
+      ((next && fingerprint === peerFingerprint(next.candidate.skill.bundle)) ||
+        (earlier && matchesPeerHash(path, earlier))));
+
+  const plan: Plan = { swaps: [], conflicts: [], receipt: undefined };
+  const swapFor = (path: string, put: Swap['put']): Swap | undefined => {
+    const stats = statOf(path);
+    if (!stats) return put && { path, put, occupied: false };
+    const isLink = stats.isSymbolicLink();
+    const shared = join(placements.sharedFolder, basename(path));
+    if (isLinkTo(path, shared, isLink)) return put?.link && isLink ? undefined : { path, put, occupied: true };
+
+    const fingerprint = isFolder(path) ? rehash(path) : '';
+    // A link of the user's own to an identical copy serves as well as ours.
+    if (put && fingerprint === put.fingerprint && (!put.link || isLink) && !next?.candidate.extraFiles)
+      return undefined;
+    const isSafe = stats.isDirectory() && isUnedited(path, fingerprint);
+    if (!isSafe && fingerprint !== merged?.from)
+      plan.conflicts.push({ name, path, kind: earlier || receipt ? 'edited' : 'hand-written' });
+    return { path, put, occupied: true, keep: !isSafe };
+  };
+  const visit = (path: string, put: Swap['put']) => {
+    const swap = swapFor(path, put);
+    if (swap) plan.swaps.push(swap);
+  };
+
+  wanted.forEach(({ path }, index) => visit(path, contents[index]));
+  const before = isPinned(earlier) ? placements.of(name, earlier) : earlier ? findOnDisk(placements, name) : [];
+  const paths = wanted.map(({ path }) => path);
+  // A folder may have become a link to another since the receipt was written.
+  const recorded = (receipt?.paths ?? []).map((path) => join(placements.resolve(dirname(path)), basename(path)));
+  for (const path of new Set([...before.map((placement) => placement.path), ...recorded, ...strays]))
+    if (!paths.includes(path)) visit(path, undefined);
+
+  if (next)
+    plan.receipt = {
+      paths,
+      fingerprints: [...new Set([expectedFingerprint(next.entry), expectedFingerprint(next.entry, true)])],
+    };
+  return plan;
+}
+
+const fingerprints = new WeakMap<Bundle, string>();
+
+function contentOf(candidate: Candidate, { link, forEve }: Placement): NonNullable<Swap['put']> {
+  const bundle = (!forEve && candidate.merged?.bundle) || copyOf(candidate, forEve);
+  const fingerprint = fingerprints.get(bundle) ?? fingerprints.set(bundle, fingerprintOf(bundle.files)).get(bundle)!;
+  return { files: candidate.extraFiles ? [...bundle.files, ...candidate.extraFiles] : bundle.files, fingerprint, link };
+}
+
+/** Where git may not make links, it checks one out as a file that holds the target. */
+function isLinkTo(path: string, shared: string, isLink: boolean): boolean {
+  const stats = isLink ? undefined : statOf(path);
+  const target = isLink ? readlinkSync(path) : stats?.isFile() && stats.size < 4096 ? readText(path) : undefined;
+  if (!target || target.includes('\0') || path === shared) return false;
+  const destination = resolve(dirname(path), target);
+  return destination === shared || (isLink && join(realPath(dirname(destination)), basename(destination)) === shared);
+}

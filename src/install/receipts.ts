@@ -1,0 +1,29 @@
+import { join } from 'node:path';
+import type { Scope } from './scope.ts';
+import { readStateFile, stateText } from './state-file.ts';
+import type { Replacement } from './transaction.ts';
+
+/**
+ * What Skillmoat last put on this disk for one skill. After a `git pull` the lock describes another version, and only
+ * this tells an old copy from an edited one.
+ */
+export interface Receipt {
+  paths: string[];
+  fingerprints: string[];
+}
+
+export function readReceipts(scope: Scope): Map<string, Receipt> {
+  return new Map(Object.entries(readStateFile<{ skills: Record<string, Receipt> }>(pathOf(scope))?.skills ?? {}));
+}
+
+export function receiptsFile(scope: Scope, receipts: ReadonlyMap<string, Receipt>): Replacement {
+  return {
+    path: pathOf(scope),
+    text: stateText({ lock: scope.lockPath, skills: Object.fromEntries(receipts) }),
+    durable: false,
+  };
+}
+
+function pathOf(scope: Scope): string {
+  return join(scope.stateFolder, 'receipts.json');
+}

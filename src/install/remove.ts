@@ -1,0 +1,111 @@
+import { SkillmoatError, usageError } from '../error.ts';
+import { loadPolicy } from '../policy/load-policy.ts';
+import type { Context } from '../settings/context.ts';
+import { listSome } from '../text/wording.ts';
+import { agentById, namedAgents } from './agents.ts';
+import { applyChanges } from './apply.ts';
+import { contentPin } from './candidate.ts';
+import { saidYes, type Consent } from './consent.ts';
+import { isPinned, type LockEntry, type PinnedEntry } from './lock-entry.ts';
+import { lockedName, notInstalled, type Lock } from './lock-file.ts';
+import { lockedBundles } from './locked-bundles.ts';
+import { findOnDisk } from './peer-copy.ts';
+import { outcomeOf, type Outcome } from './pipeline.ts';
+import { Placements } from './placements.ts';
+import type { Change } from './plan.ts';
+import { scopeOf, type Scope } from './scope.ts';
+import { settledLock } from './transaction.ts';
+
+export interface RemoveOptions extends Pick<Consent, 'yes' | 'discard' | 'dryRun' | 'prompter'> {
+  /** Names, `*` for every locked skill, or a lock's `source` for all that came from it. */
+  skills: readonly string[];
+  /** Remove from these agents only. */
+  agents?: readonly string[];
+  global?: boolean;
+}
+
+/** Deletes what Skillmoat installed. An edited or hand-written skill goes only with `discard`, and a backup is kept. */
+export async function remove(context: Context, options: RemoveOptions): Promise<Outcome[]> {
+  const scope = scopeOf(context, options.global);
+  const lock = await settledLock(context, scope);
+  const placements = new Placements(context, scope);
+  const from = options.agents?.includes('*') ? [] : namedAgents(options.agents ?? []).map(({ id }) => id);
+  const names = [...new Set(options.skills.flatMap((word) => namesFor(placements, lock, word)))];
+  if (names.length === 0) return [];
+
+  const question = `Remove ${listSome(names)}${from.length > 0 ? ` from ${listSome(from.map((id) => agentById(id)!.name))}` : ''}?`;
+  if (!saidYes(options) && !options.dryRun) {
+    if (!options.prompter) throw usageError(`removing ${listSome(names)} needs a confirmation`, 'pass -y');
+    if (!(await options.prompter.confirm(question)))
+      throw new SkillmoatError('cancelled', 'cancelled; nothing was changed');
+  }
+
+  const staying =
+    from.length > 0 ? await remainders(context, scope, lock, names, from) : new Map<string, Change['next']>();
+  const changesFor = (current: Lock) =>
+    names.map((name): Change => {
+      const earlier = current.skills.get(name);
+      const places = lock.skills.has(name) ? [] : findOnDisk(placements, name);
+      const strays = places
+        .filter(({ agents }) => from.length === 0 || agents.some((id) => from.includes(id)))
+        .map(({ path }) => path);
+      return { name, earlier, next: earlier && staying.get(name), strays };
+    });
+  const applied = await applyChanges(context, scope, changesFor, options);
+  return applied.map((change) => ({
+    ...outcomeOf(context, scope, change),
+    status: 'removed',
+    agents: change.next ? from : change.earlier?.agents,
+  }));
+}
+
+function namesFor(placements: Placements, lock: Lock, word: string): string[] {
+  if (word === '*') return [...lock.skills.keys()];
+  const name = lockedName(lock, word);
+  const fromSource = [...lock.skills].filter(([, { source }]) => source === word).map(([key]) => key);
+  if (fromSource.length > 0 && name !== word) return fromSource;
+  if (name !== undefined || findOnDisk(placements, word).length > 0) return [name ?? word];
+  throw notInstalled(placements.scope, lock, word);
+}
+
+/** For each skill that other agents still use, its entry without these agents. */
+async function remainders(
+  context: Context,
+  scope: Scope,
+  lock: Lock,
+  names: string[],
+  from: string[],
+): Promise<Map<string, Change['next']>> {
+  const staying = names.flatMap((name): [string, PinnedEntry][] => {
+    const entry: LockEntry | undefined = lock.skills.get(name);
+    if (!entry) return [];
+    if (!isPinned(entry))
+      throw new SkillmoatError('not_pinned', `${name} is not pinned, so its agents are not known`, {
+        hint: 'run `skillmoat install` first',
+      });
+    if (names.length === 1 && !entry.agents.some((id) => from.includes(id))) {
+      throw new SkillmoatError(
+        'not_installed',
+        `${name} was installed for ${listSome(entry.agents)}, not for ${listSome(from)}`,
+      );
+    }
+    return entry.agents.every((id) => from.includes(id)) ? [] : [[name, entry]];
+  });
+  const bundles = await lockedBundles(context, scope, await loadPolicy(context), staying);
+  return new Map(
+    staying.map(([name, earlier], index) => {
+      const bundle = bundles[index];
+      if (!bundle)
+        throw new SkillmoatError(
+          'source_unreachable',
+          `the pinned files of ${name} are needed for its other agents, and cannot be had`,
+          { hint: 'run `skillmoat install` first' },
+        );
+      const agents = earlier.agents.filter((id) => !from.includes(id));
+      const skill = { name: earlier.originalName ?? name, bundle, origin: earlier, computedHash: '' };
+      const entry = { ...earlier, agents, subagents: agents.includes('eve') ? earlier.subagents : undefined };
+      entry.eveDigest = contentPin({ name, skill }, entry).eveDigest;
+      return [name, { entry, candidate: { name, skill, targets: () => entry } }];
+    }),
+  );
+}

@@ -1,0 +1,150 @@
+import { hasCode, SkillmoatError } from '../error.ts';
+import { limitsOf, type Policy } from '../grant/policy.ts';
+import { loadPolicy } from '../policy/load-policy.ts';
+import type { Context } from '../settings/context.ts';
+import type { Bundle } from '../skill/bundle.ts';
+import { limitMeter } from '../skill/limits.ts';
+import { cachedContent } from '../sources/content-cache.ts';
+import { fetchLocked } from '../sources/fetch-locked.ts';
+import { sourceOf } from '../sources/open-source.ts';
+import { withSources } from '../sources/session.ts';
+import { assertSourceAllowed } from '../sources/source-policy.ts';
+import { listSome, shellWord } from '../text/wording.ts';
+import { contentPin, type Candidate } from './candidate.ts';
+import type { Consent } from './consent.ts';
+import { expectedFingerprint } from './installed-files.ts';
+import { isPinned, type LockEntry, type PinnedEntry } from './lock-entry.ts';
+import { installedBundle, wantedOf } from './locked-bundles.ts';
+import { installCandidates, type Outcome } from './pipeline.ts';
+import { Placements } from './placements.ts';
+import { readReceipts } from './receipts.ts';
+import { scopeOf, type Scope } from './scope.ts';
+import { chooseTargets, type TargetOptions } from './targets.ts';
+import { settledLock } from './transaction.ts';
+
+/** The target options apply only to entries that are not pinned yet. */
+export interface RestoreOptions extends Consent, TargetOptions {
+  global?: boolean;
+  /** Fail rather than change the lock. */
+  frozen?: boolean;
+  /** Locked skills to leave as they are. */
+  exclude?: readonly string[];
+}
+
+/**
+ * Makes the disk match the lock: the same commit, digest, agents and mode. Unedited skills that the lock has changed or
+ * dropped are brought into line, edited ones are skipped, and unpinned entries are reviewed and pinned.
+ */
+export async function restore(context: Context, options: RestoreOptions = {}): Promise<Outcome[]> {
+  const scope = scopeOf(context, options.global);
+  const lock = await settledLock(context, scope);
+  if (lock.text === undefined)
+    throw new SkillmoatError('no_lock', `there is no ${scope.lockPath} to restore`, {
+      hint: 'install a skill with `skillmoat add SOURCE`',
+    });
+  const entries = [...lock.skills].filter(([name]) => !options.exclude?.includes(name));
+  const unpinned = entries.filter(([, entry]) => !isPinned(entry)).map(([name]) => name);
+  if (options.frozen && unpinned.length > 0) {
+    throw new SkillmoatError(
+      'lock_frozen',
+      `the lock would have to change: ${listSome(unpinned)} ${unpinned.length > 1 ? 'are' : 'is'} not pinned`,
+      {
+        hint: 'run `skillmoat install` without --frozen, and commit the lock',
+      },
+    );
+  }
+
+  const policy = await loadPolicy(context, scope.kind === 'project' ? scope.root : undefined);
+  const candidates = await candidatesFor(
+    context,
+    scope,
+    policy,
+    entries,
+    await chooseTargets(context, scope, options, false),
+  );
+  return installCandidates(context, {
+    ...options,
+    scope,
+    policy,
+    lock,
+    candidates,
+    skipConflicts: true,
+    removals: (current) => [...readReceipts(scope).keys()].filter((name) => !current.skills.has(name)),
+    without: (names) => `or go on without with --exclude ${names.join(' ')}`,
+  });
+}
+
+async function candidatesFor(
+  context: Context,
+  scope: Scope,
+  policy: Policy,
+  entries: [string, LockEntry][],
+  targets: (name: string) => Candidate['targets'],
+): Promise<Candidate[]> {
+  const placements = new Placements(context, scope);
+  const receipts = readReceipts(scope);
+  const onDisk = (name: string, entry: PinnedEntry) => installedBundle(placements.of(name, entry)[0]!.path, entry);
+
+  // A copy that came with a clone is checked against its source once. After that, the copy itself will do.
+  const atHand = new Map<string, Bundle | undefined>();
+  for (const [name, entry] of entries) {
+    if (!isPinned(entry)) continue;
+    if (policy.length > 0) assertSourceAllowed(policy, sourceOf(entry, scope.root), scope.root);
+    const installed = receipts.get(name)?.fingerprints.includes(expectedFingerprint(entry))
+      ? await onDisk(name, entry)
+      : undefined;
+    atHand.set(
+      name,
+      installed ?? (entry.commit || entry.sourceType === 'local' ? undefined : cachedContent(context, entry.digest)),
+    );
+  }
+  const absent = entries.filter(([name]) => !atHand.get(name));
+  const wanted = absent.map(([name, entry]) => wantedOf(name, entry, isPinned(entry) ? 'pinned' : 'newest'));
+  const results = await withSources(context, (session) => fetchLocked(session, wanted, { root: scope.root, policy }));
+  const fetched = new Map(absent.map(([name], index) => [name, results[index]!]));
+
+  const candidates: Candidate[] = [];
+  for (const [name, entry] of entries) {
+    const result = fetched.get(name);
+    if (result instanceof SkillmoatError) {
+      const committed =
+        isPinned(entry) && hasCode(result, 'source_unreachable', 'offline', 'timed_out') && (await onDisk(name, entry));
+      if (!committed)
+        throw new SkillmoatError(result.code, `cannot restore ${name}: ${result.message}`, {
+          kind: result.kind,
+          hint: `${result.hint ? `${result.hint}; or ` : ''}go on without with --exclude ${shellWord(name)}`,
+        });
+      context.warn(`${name} matches the lock, but was not compared with its source: ${result.message}`);
+      candidates.push(restored(policy, name, entry, committed));
+    } else if (isPinned(entry)) candidates.push(restored(policy, name, entry, result?.bundle ?? atHand.get(name)!));
+    else
+      candidates.push({
+        name,
+        skill: { ...result!, name, origin: { ...result!.origin, via: entry.via } },
+        targets: targets(name),
+      });
+  }
+  return candidates;
+}
+
+/** The lock decides the execute bits, since a folder source loses them on Windows. */
+function restored(policy: Policy, name: string, entry: PinnedEntry, { files, ...rest }: Bundle): Candidate {
+  const meter = limitMeter(limitsOf(policy), name);
+  for (const { path, bytes } of files) meter(path, bytes.length);
+  const executables = new Set(entry.executables);
+  const bundle = { ...rest, files: files.map((file) => ({ ...file, executable: executables.has(file.path) })) };
+  const skill = { name: entry.originalName ?? name, bundle, origin: entry, computedHash: entry.computedHash ?? '' };
+
+  const actual = contentPin({ name, skill }, entry);
+  const field = (['digest', 'installedDigest', 'eveDigest'] as const).find((key) => actual[key] !== entry[key]);
+  if (field) {
+    throw new SkillmoatError(
+      'digest_mismatch',
+      `digest mismatch for ${name}: the lock has ${entry[field] ?? entry.digest}, but ${entry.source} gives ${actual[field] ?? actual.digest}`,
+      {
+        hint: `nothing was changed; if the new content is expected, review it with \`skillmoat update ${shellWord(name)}\``,
+      },
+    );
+  }
+  return { name, skill, targets: () => entry, restoring: true };
+}

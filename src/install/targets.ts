@@ -1,0 +1,81 @@
+import { usageError } from '../error.ts';
+import type { Context } from '../settings/context.ts';
+import { findProjectRoot } from '../settings/project-root.ts';
+import { sortedUnique } from '../text/order.ts';
+import { agents, detectAgents, namedAgents, type Agent } from './agents.ts';
+import type { Candidate } from './candidate.ts';
+import type { Prompter } from './consent.ts';
+import { isPinned, isSubagentName, type LockEntry, type Targets } from './lock-entry.ts';
+import { findOnDisk } from './peer-copy.ts';
+import { Placements } from './placements.ts';
+import type { Scope } from './scope.ts';
+
+export interface TargetOptions {
+  /** Agent ids, or `*`. By default: those already chosen for the skill, else those detected, else `.agents/skills` alone. */
+  agents?: readonly string[];
+  /** A real copy for each agent, and no links. */
+  copy?: boolean;
+  /** Eve's subagents; `root` or `.` is the main agent. */
+  subagents?: readonly string[];
+  prompter?: Prompter;
+}
+
+/** Settles where skills go. A skill that is already installed keeps its agents and gains the chosen ones. */
+export async function chooseTargets(
+  context: Context,
+  scope: Scope,
+  options: TargetOptions,
+  anyIsNew = true,
+): Promise<(name: string) => Candidate['targets']> {
+  const placements = new Placements(context, scope);
+  const subagents = (options.subagents ?? []).map((name) => (name === 'root' || name === '.' ? '' : name));
+  if (!subagents.every(isSubagentName)) throw usageError('a subagent is named with letters, digits, dots and dashes');
+  const named = [...explicitAgents(scope, options.agents ?? []), ...(subagents.length > 0 ? ['eve'] : [])];
+
+  let detected: Agent[] | undefined;
+  const usable = (list: readonly Agent[]) => list.filter((agent) => scope.kind === 'project' || agent.globalFolder);
+  const detect = () =>
+    (detected ??= usable(detectAgents(context, scope.kind === 'project' ? scope.root : findProjectRoot(context))));
+  if (named.length === 0 && anyIsNew && options.prompter)
+    named.push(...(await options.prompter.chooseAgents(usable(agents), detect())).map(({ id }) => id));
+  const fallback = () => (detect().length > 0 ? detect().map(({ id }) => id) : ['universal']);
+
+  return (name) => (current) => {
+    const kept = current && targetsOfEntry(placements, name, current, detect);
+    const ids = sortedUnique([...(kept?.agents ?? []), ...(named.length > 0 || kept ? named : fallback())]);
+    const keptCopies = kept?.mode === 'copy' && placements.foldersOf(kept.agents).length > 1;
+    const isOneFolder = placements.foldersOf(ids).length <= 1 && (!kept || kept.mode === 'copy');
+    const eve = sortedUnique([...(kept?.subagents ?? (kept?.agents.includes('eve') ? [''] : [])), ...subagents]);
+    return {
+      agents: ids,
+      mode: options.copy || keptCopies || isOneFolder ? 'copy' : 'symlink',
+      subagents: eve.some(Boolean) ? eve : undefined,
+    };
+  };
+}
+
+/** Throws for an agent that is unknown, or that was named but has no folder for the user. */
+export function explicitAgents(scope: Scope, ids: readonly string[]): string[] {
+  return namedAgents(ids).flatMap(({ id, name, globalFolder }) => {
+    if (scope.kind === 'project' || globalFolder) return [id];
+    if (ids.includes(id)) throw usageError(`${name} has no skills for the user, only for a project`, 'leave out -g');
+    return [];
+  });
+}
+
+/** A pinned entry says where it is. For an unpinned one the disk does, if the skill is there. */
+function targetsOfEntry(
+  placements: Placements,
+  name: string,
+  entry: LockEntry,
+  detect: () => Agent[],
+): Targets | undefined {
+  if (isPinned(entry)) return entry;
+  const places = findOnDisk(placements, name);
+  if (places.length === 0) return undefined;
+  const ids = places.flatMap(({ agents: readers }) => {
+    const present = readers.filter((id) => detect().some((agent) => agent.id === id));
+    return readers.length === 1 || present.length === 0 ? [readers.length > 2 ? 'universal' : readers[0]!] : present;
+  });
+  return { agents: ids, mode: places.some(({ isLink }) => isLink) ? 'symlink' : 'copy', subagents: entry.subagents };
+}

@@ -1,0 +1,188 @@
+import { usageError } from '../error.ts';
+import type { Context } from '../settings/context.ts';
+import { readFolderBundle } from '../skill/tree/read-bundle.ts';
+import { listSome, shellWord } from '../text/wording.ts';
+import { copyOf, type Candidate } from './candidate.ts';
+import type { Consent } from './consent.ts';
+import { isPinned, type LockEntry, type PinnedEntry } from './lock-entry.ts';
+import { lockedBundles } from './locked-bundles.ts';
+import { selectLocked, type LockedSelection, type Selected } from './locked-selection.ts';
+import { describeEntry, installCandidates, type Outcome } from './pipeline.ts';
+import { Placements } from './placements.ts';
+import { readReceipts } from './receipts.ts';
+import { tooYoung } from './refusals.ts';
+import { reviewCandidates, type Review } from './review.ts';
+import { isFolder, placementStatuses, rehash } from './status.ts';
+import { chooseTargets } from './targets.ts';
+import { findUpstream, type Upstream } from './upstream.ts';
+
+export interface DiffOptions extends LockedSelection {
+  /** Move skills that are pinned to a tag to the newest tag of its series. */
+  latest?: boolean;
+  exclude?: readonly string[];
+}
+
+export interface UpdateOptions extends DiffOptions, Consent {
+  /** Merge local edits with the update. A conflict leaves the skill untouched. */
+  merge?: boolean;
+}
+
+export interface Pending {
+  /** One for each skill that would change. */
+  reviews: Review[];
+  /** The skills that would not, and why. */
+  others: Outcome[];
+}
+
+/** What `update` would bring, scanned and compared with what is installed. */
+export async function diff(context: Context, options: DiffOptions = {}): Promise<Pending> {
+  const pending: Pending = { reviews: [], others: [] };
+  for (const selected of await selectLocked(context, options)) {
+    const { candidates, others } = await findUpdates(context, selected, options);
+    pending.reviews.push(
+      ...(await reviewCandidates(context, selected.scope, selected.policy, selected.lock, candidates)),
+    );
+    pending.others.push(...others);
+  }
+  return pending;
+}
+
+/** Reviews and installs what changed upstream, keeping each skill's agents, mode and local edits. */
+export async function update(context: Context, options: UpdateOptions = {}): Promise<Outcome[]> {
+  if (options.merge && options.discard)
+    throw usageError('--merge keeps local edits and --discard drops them; pass only one');
+  const outcomes: Outcome[] = [];
+  for (const selected of await selectLocked(context, options)) {
+    const { candidates, others } = await findUpdates(context, selected, options);
+    const ready: Candidate[] = [];
+    for (const candidate of candidates) {
+      const result = options.discard ? candidate : await withLocalEdits(context, selected, candidate, options.merge);
+      if (typeof result !== 'string') ready.push(result);
+      else
+        others.push({
+          ...describeEntry(selected.scope, candidate.name, selected.lock.skills.get(candidate.name)),
+          status: 'skipped',
+          reason: result,
+        });
+    }
+    const without = (names: string[]) => `or go on without with --exclude ${names.join(' ')}`;
+    if (ready.length > 0)
+      outcomes.push(
+        ...(await installCandidates(context, {
+          ...options,
+          ...selected,
+          candidates: ready,
+          skipConflicts: true,
+          without,
+        })),
+      );
+    outcomes.push(...others);
+  }
+  return outcomes;
+}
+
+async function findUpdates(
+  context: Context,
+  { scope, policy, entries: all }: Selected,
+  options: UpdateOptions,
+): Promise<{ candidates: Candidate[]; others: Outcome[] }> {
+  const entries = all.filter(([name]) => !options.exclude?.includes(name));
+  const upstreams = await findUpstream(context, scope, policy, entries);
+
+  const retagged: [string, LockEntry][] = [];
+  for (const [name, entry] of entries) {
+    const [tag] = upstreams.get(name)!.newerTags ?? [];
+    if (
+      !tag ||
+      !(options.latest || (await options.prompter?.confirm(`${name} is pinned to ${entry.ref}. Review ${tag}?`)))
+    )
+      continue;
+    retagged.push([name, { ...entry, ref: tag, commit: undefined, digest: undefined }]);
+  }
+  for (const [name, upstream] of await findUpstream(context, scope, policy, retagged)) upstreams.set(name, upstream);
+
+  const targets = await chooseTargets(context, scope, {}, false);
+  const candidates: Candidate[] = [];
+  const others: Outcome[] = [];
+  for (const [name, entry] of entries) {
+    const upstream = upstreams.get(name)!;
+    const skill = upstream.skill && {
+      ...upstream.skill,
+      name: entry.originalName ?? name,
+      origin: { ...upstream.skill.origin, via: entry.via },
+    };
+    const [waiting] = skill && skill.bundle.digest !== entry.digest ? tooYoung(policy, skill) : [];
+    if (skill && !waiting)
+      candidates.push({
+        name,
+        skill,
+        skipLinks: entry.skipLinks,
+        targets: (current) => (isPinned(current) ? current : targets(name)(current)),
+      });
+    else
+      others.push({
+        ...describeEntry(scope, name, entry),
+        ...(waiting
+          ? { status: 'unchanged', reason: `an update is held back: ${waiting}` }
+          : withoutUpdate(name, upstream)),
+      });
+  }
+  return { candidates, others };
+}
+
+function withoutUpdate(name: string, { state, message, newerTags = [] }: Upstream): Pick<Outcome, 'status' | 'reason'> {
+  if (state === 'unreachable' || state === 'refused') return { status: 'failed', reason: message };
+  if (state === 'moved-tag')
+    return { status: 'skipped', reason: `${message}; the pinned version is kept. To review the new one, add it again` };
+  if (state === 'vanished') return { status: 'skipped', reason: `${message}; the installed copy is kept` };
+  const offer =
+    newerTags.length > 0
+      ? `newer tags: ${listSome(newerTags, 3)}; review with \`skillmoat update ${shellWord(name)} --latest\``
+      : undefined;
+  return { status: 'unchanged', reason: offer };
+}
+
+/** The candidate, with local edits merged in if asked; or why the skill must be left alone. */
+async function withLocalEdits(
+  context: Context,
+  { scope, policy, lock }: Selected,
+  candidate: Candidate,
+  merge = false,
+): Promise<Candidate | string> {
+  const { name } = candidate;
+  const entry = lock.skills.get(name);
+  if (!isPinned(entry)) return candidate;
+  const modified = placementStatuses(entry, new Placements(context, scope).of(name, entry)).filter(
+    ({ status }) => status === 'modified',
+  );
+  const older = modified.length > 0 ? (readReceipts(scope).get(name)?.fingerprints ?? []) : [];
+  const edited = modified.filter(({ path }) => !isFolder(path) || !older.includes(rehash(path)));
+  if (edited.length === 0) return candidate;
+  if (!merge)
+    return 'it has local edits; pass --merge to combine them with the update, or --discard to replace them and keep a backup';
+  return mergeInto(context, { scope, policy }, candidate, entry, edited);
+}
+
+async function mergeInto(
+  context: Context,
+  { scope, policy }: Pick<Selected, 'scope' | 'policy'>,
+  candidate: Candidate,
+  entry: PinnedEntry,
+  edited: { path: string; forEve?: boolean }[],
+): Promise<Candidate | string> {
+  const { name, skill } = candidate;
+  const versions = new Set(edited.map(({ path, forEve }) => (isFolder(path) && !forEve ? rehash(path) : undefined)));
+  const [from] = versions;
+  if (!from || versions.size > 1)
+    return `its copies cannot be merged as one: ${listSome(edited.map(({ path }) => path))}`;
+  const [bundle] = await lockedBundles(context, scope, policy, [[name, entry]]);
+  if (!bundle) return 'its pinned version, which a merge starts from, can no longer be had';
+
+  const local = await readFolderBundle(edited[0]!.path, { skipLitter: true, skipLinks: true });
+  const merged = await (
+    await import('./merge.ts')
+  ).mergeBundles(context, copyOf({ name, skill: { ...skill, bundle } }), local, copyOf(candidate));
+  return 'conflicts' in merged
+    ? `your edits conflict with the update in ${listSome(merged.conflicts)}; nothing was touched`
+    : { ...candidate, merged: { bundle: merged, from } };
+}

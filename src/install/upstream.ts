@@ -1,0 +1,109 @@
+import { SkillmoatError } from '../error.ts';
+import type { Policy } from '../grant/policy.ts';
+import type { Context } from '../settings/context.ts';
+import { executablesOf } from '../skill/digest.ts';
+import { asResult, fetchLocked } from '../sources/fetch-locked.ts';
+import { newerTags } from '../sources/git/newer-tags.ts';
+import { inParallel } from '../sources/in-batches.ts';
+import { sourceOf } from '../sources/open-source.ts';
+import { withSources, type Session } from '../sources/session.ts';
+import { assertSourceAllowed } from '../sources/source-policy.ts';
+import type { SourcedSkill } from '../sources/source.ts';
+import { groupBy } from '../text/order.ts';
+import type { LockEntry } from './lock-entry.ts';
+import { wantedOf } from './locked-bundles.ts';
+import type { Scope } from './scope.ts';
+
+/** How a locked skill stands against its source. */
+export interface Upstream {
+  /**
+   * `pinned` is locked to a commit, which never changes. `moved-tag` is an alarm and no update. `vanished` is no longer
+   * in its source. `refused` is a source or version that policy or a limit rules out.
+   */
+  state: 'current' | 'pinned' | 'update' | 'moved-tag' | 'vanished' | 'unreachable' | 'refused';
+  /** The commit that the source has now. */
+  commit?: string;
+  message?: string;
+  /** For a skill pinned to a tag, newest first. */
+  newerTags?: string[];
+  /** The new version, for an `update`. */
+  skill?: SourcedSkill;
+}
+
+/** Asks each source once what it has now. Files are fetched only where the commit has moved. */
+export function findUpstream(
+  context: Context,
+  scope: Scope,
+  policy: Policy,
+  entries: readonly [string, LockEntry][],
+): Promise<Map<string, Upstream>> {
+  return withSources(context, async (session) => {
+    const found = new Map<string, Upstream>();
+    const versions = [
+      ...groupBy(entries, ([, { sourceType, source, sourceUrl, ref, commit }]) =>
+        [sourceType, source, sourceUrl, ref, commit].join(' '),
+      ).values(),
+    ];
+    const ask = async (version: (typeof versions)[number]) => {
+      const upstream = await compareRefs(session, scope, policy, version[0][1]).catch((error: unknown) =>
+        failed(asResult(error)),
+      );
+      if (upstream) for (const [name] of version) found.set(name, upstream);
+    };
+    await inParallel(versions, ask, 8);
+
+    const moved = entries.filter(([name]) => !found.has(name));
+    const fetched = await fetchLocked(
+      session,
+      moved.map(([name, entry]) => wantedOf(name, entry, 'newest')),
+      { root: scope.root, policy },
+    );
+    moved.forEach(([name, entry], index) => {
+      const skill = fetched[index]!;
+      if (skill instanceof SkillmoatError) found.set(name, failed(skill));
+      else
+        found.set(
+          name,
+          isSame(entry, skill) ? { state: 'current' } : { state: 'update', commit: skill.origin.commit, skill },
+        );
+    });
+    return found;
+  });
+}
+
+/** What the refs alone tell; `undefined` if the files must be compared. */
+async function compareRefs(
+  session: Session,
+  scope: Scope,
+  policy: Policy,
+  entry: LockEntry,
+): Promise<Upstream | undefined> {
+  const { ref, refType, commit } = entry;
+  if (!commit) return undefined;
+  if (refType === 'commit') return { state: 'pinned' };
+  const source = sourceOf(entry, scope.root);
+  if (source.kind !== 'git') return undefined;
+  assertSourceAllowed(policy, source, scope.root);
+  session.context.progress(`Checking ${entry.source}`);
+  const refs = await session.mirror(source.url).refs();
+  if (refType !== 'tag' || !ref)
+    return refs.get(ref ? `refs/heads/${ref}` : 'HEAD') === commit ? { state: 'current' } : undefined;
+
+  const now = refs.get(`refs/tags/${ref}`) ?? refs.get(ref);
+  const newer = { newerTags: newerTags(ref, refs.keys()) };
+  if (now === commit) return { state: 'current', ...newer };
+  const message = `the tag ${ref} was ${now ? `moved from ${commit.slice(0, 7)} to ${now.slice(0, 7)}` : 'deleted'} after it was pinned`;
+  return { state: 'moved-tag', commit: now, message, ...newer };
+}
+
+function isSame(entry: LockEntry, { bundle, origin }: SourcedSkill): boolean {
+  const keepsModes = origin.commit !== undefined || process.platform !== 'win32';
+  const sameModes = !keepsModes || executablesOf(bundle.files).join('\n') === (entry.executables ?? []).join('\n');
+  return bundle.digest === entry.digest && sameModes && (origin.skillPath === entry.skillPath || !entry.skillPath);
+}
+
+function failed(error: SkillmoatError): Upstream {
+  const isGone = error.code === 'skill_gone' || error.code === 'ref_not_found';
+  const state = isGone ? 'vanished' : error.kind === 'refused' ? 'refused' : 'unreachable';
+  return { state, message: error.message };
+}
