@@ -4,9 +4,10 @@ import { tryGit } from '../git/git.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import { isManifestName } from '../skill/manifest/manifest.ts';
+import { treeWithout } from '../skill/tree/filtered-tree.ts';
 import { folderTree } from '../skill/tree/folder-tree.ts';
 import { readBundle } from '../skill/tree/read-bundle.ts';
-import type { Tree, TreeEntry } from '../skill/tree/tree.ts';
+import type { TreeEntry } from '../skill/tree/tree.ts';
 import { listSome } from '../text/wording.ts';
 
 /** The files of a skill that may leave this machine: not those that git ignores, nor the folder `output`. */
@@ -25,11 +26,7 @@ export async function readDraft(context: Context, folder: string, output?: strin
 }
 
 export function readWithout(folder: string, unwanted: (entry: TreeEntry) => boolean): Promise<Bundle> {
-  const whole = folderTree(folder);
-  const tree: Tree = {
-    ...whole,
-    list: async (folders) => (await whole.list(folders)).map((entries) => entries.filter((entry) => !unwanted(entry))),
-  };
+  const tree = treeWithout(folderTree(folder), unwanted);
   return readBundle(tree, tree.root, { skipLitter: true });
 }
 

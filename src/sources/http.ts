@@ -81,15 +81,15 @@ export async function request(context: Context, address: string, options: HttpOp
   }
 }
 
-/** Like `request`, but a status outside 200 to 299 throws: `not_found` for 404 and 410, else `http_error`. */
+/** Like `request`, but a status outside 200 to 299 throws: `not_found`, `denied` (another 4xx) or `http_error`. */
 export async function get(context: Context, address: string, options: HttpOptions = {}): Promise<HttpResponse> {
   const response = await request(context, address, options);
   if (response.ok) return response;
   response.discard();
-  throw new SkillmoatError(
-    [404, 410].includes(response.status) ? 'not_found' : 'http_error',
-    `${shown(new URL(response.url))} answered with HTTP ${response.status}`,
-  );
+  const { status, url } = response;
+  const passing = status < 400 || status >= 500 || status === 408 || status === 429;
+  const code = passing ? 'http_error' : status === 404 || status === 410 ? 'not_found' : 'denied';
+  throw new SkillmoatError(code, `${shown(new URL(url))} answered with HTTP ${status}`);
 }
 
 function responseOf(

@@ -32,7 +32,10 @@ describe.each(Object.keys(shells))('%s', (shell) => {
       ['search --own', 'search --owner'],
       ['pack -o dra', 'pack -o drafts/'],
       ['completion fi', 'completion fish'],
-      // MORE
+      ['sync -a codex claude-c', 'sync -a codex claude-code'],
+      ['sync --agent=claude-c', 'sync --agent=claude-code'],
+      ['rm -y rele', 'rm -y release-notes'],
+      ['cache pru', 'cache prune'],
     ]) {
       terminal.press('C-u', `skillmoat ${typed}`, 'Tab');
       await terminal.shows(`skillmoat ${completed}`);

@@ -73,7 +73,10 @@ describe('find', () => {
     await terminal.shows('Search for skills');
     terminal.press('pdf', 'Enter');
     await terminal.shows(/pdf +acme\/skills +12,345 installs/);
-    // MORE
+    const answerUntilDone = () => (terminal.press('Enter'), terminal.screen());
+    await expect.poll(answerUntilDone, { timeout: 60_000, interval: 200 }).toContain('[exit');
+    expect(terminal.screen()).toContain('[exit 0]');
+    expect(Object.keys(project.readJson('skills-lock.json').skills)).toEqual(['pdf']);
   });
 });
 

@@ -27,6 +27,8 @@ export function checkReferences(bundle: Bundle, manifest: Manifest): Remark[] {
   for (const file of reached) {
     const isRoot = file === manifestName;
     const text = isRoot ? manifest.body : new TextDecoder().decode(files.get(file)!.bytes);
+    // Parsing is most of the work, and many documents refer to no other.
+    if (!isRoot && !/\.md\b|\](\(|: *)(?! |https?:|#)/.test(text)) continue;
     const chained: Reference[] = [];
     for (const reference of referencesIn(text, isRoot ? manifest.bodyLine : 1)) {
       const { target, line, kind } = reference;

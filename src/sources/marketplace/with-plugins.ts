@@ -1,0 +1,109 @@
+import { hasCode, messageOf, SkillmoatError } from '../../error.ts';
+import type { Policy } from '../../grant/policy.ts';
+import { loadPolicy } from '../../policy/load-policy.ts';
+import type { Context } from '../../settings/context.ts';
+import { findProjectRoot } from '../../settings/project-root.ts';
+import { childPath, isWithin } from '../../skill/tree/tree.ts';
+import { groupBy } from '../../text/order.ts';
+import { count, listSome } from '../../text/wording.ts';
+import { readJsonIn } from '../conventions.ts';
+import { inParallel } from '../in-batches.ts';
+import { matchOffers } from '../match-offers.ts';
+import { assertSourceAllowed } from '../source-policy.ts';
+import type { Offer, OpenSource } from '../source.ts';
+import { marketplacePath, remotePlugins, type PluginSource, type RemotePlugin } from './plugins.ts';
+
+export interface MarketplaceOptions {
+  /** The marketplace's folder in the source. */
+  subpath?: string;
+  /** Whether the source is on this machine. */
+  local: boolean;
+  open: (source: PluginSource) => Promise<OpenSource>;
+}
+
+/** After the source's own skills in the usual folders and its own plugins. */
+const remoteRank = 150;
+
+/**
+ * Adds the skills of plugins that a source's marketplace.json keeps elsewhere. Each is locked to the place that holds
+ * it. Plugins are fetched only while a wanted skill is still missing, those named like one first.
+ */
+export function withPlugins(context: Context, own: OpenSource, options: MarketplaceOptions): OpenSource {
+  const { tree } = own;
+  if (!tree) return own;
+  const homes = new Map<Offer, { source: OpenSource; offer: Offer }>();
+  const fetched = new Map<RemotePlugin, Offer[]>();
+  let plugins: RemotePlugin[] | undefined;
+
+  async function offersOf(plugin: RemotePlugin, policy: Policy, root: string): Promise<Offer[]> {
+    const { name, source: place, skills } = plugin;
+    if (typeof place === 'string') throw new SkillmoatError('unsupported_source', place);
+    assertSourceAllowed(policy, place, root);
+    if (place.kind === 'npm' && place.registry) assertSourceAllowed(policy, { kind: 'web', url: place.registry }, root);
+    context.progress(`Fetching the plugin ${name}`);
+    const source = await options.open(place);
+    const base = (place.kind === 'git' && place.subpath) || '';
+    return (await source.discover()).map((offer) => {
+      const inside = offer.path.slice(base ? base.length + 1 : 0);
+      const deep = skills.some((folder) => isWithin(folder, inside)) ? false : offer.deep;
+      const rank = Math.max(offer.rank, remoteRank);
+      const shown = { ...offer, path: inside ? `${name}/${inside}` : name, rank, deep, plugin: name };
+      homes.set(shown, { source, offer: { ...offer, plugin: name } });
+      return shown;
+    });
+  }
+
+  async function fetchPlugins(wanted: RemotePlugin[]): Promise<void> {
+    const fresh = wanted.filter((plugin) => !fetched.has(plugin));
+    if (fresh.length === 0) return;
+    const root = findProjectRoot(context);
+    const policy = await loadPolicy(context, root);
+    const empty: string[] = [];
+    const fetchPlugin = async (plugin: RemotePlugin) => {
+      fetched.set(plugin, []);
+      try {
+        fetched.set(plugin, await offersOf(plugin, policy, root));
+        if (fetched.get(plugin)!.length === 0) empty.push(plugin.name);
+      } catch (error) {
+        if (hasCode(error, 'corrupt_repository', 'git_missing') || !(error instanceof SkillmoatError)) throw error;
+        context.warn(`the plugin ${plugin.name} is left out: ${messageOf(error)}`);
+      }
+    };
+    // Plugins of one repository share its mirror, so they take turns.
+    const byPlace = groupBy(fresh, (plugin) =>
+      typeof plugin.source !== 'string' && plugin.source.kind === 'git' ? plugin.source.url : plugin,
+    );
+    await inParallel([...byPlace.values()], (group) => inParallel(group, fetchPlugin, 1), 8);
+    if (empty.length > 0)
+      context.warn(`${count(empty.length, 'plugin has', 'plugins have')} no skills: ${listSome(empty.sort())}`);
+  }
+
+  return {
+    ...own,
+    async discover(names = []) {
+      const ownOffers = await own.discover(names);
+      const all = () => [...ownOffers, ...(plugins ?? []).flatMap((plugin) => fetched.get(plugin) ?? [])];
+      const isEnough = () => names.length > 0 && names.every((name) => matchOffers(all(), name).length > 0);
+      if (isEnough()) return all();
+      plugins ??= remotePlugins(
+        context,
+        await readJsonIn(tree, childPath(options.subpath ?? '', marketplacePath), () => {}),
+        options.local,
+      );
+      await fetchPlugins(plugins.filter((plugin) => names.some((name) => name.split('/').includes(plugin.name))));
+      if (!isEnough()) await fetchPlugins(plugins);
+      return all();
+    },
+    async announce(offers, reading) {
+      for (const [source, group] of groupBy(offers, (offer) => homes.get(offer)?.source ?? own))
+        await source.announce?.(
+          group.map((offer) => homes.get(offer)?.offer ?? offer),
+          reading,
+        );
+    },
+    read(shown, reading) {
+      const { source, offer } = homes.get(shown) ?? { source: own, offer: shown };
+      return source.read(offer, reading);
+    },
+  };
+}
