@@ -11,6 +11,8 @@ export async function bundle({ output, plugins = [], ...options }) {
   return build({
     platform: 'node',
     external: Object.keys(manifest.dependencies),
+    // A package's UMD build hides its imports from the bundler.
+    resolve: { mainFields: ['module', 'main'] },
     ...options,
     transform: {
       target: 'node20.19',

@@ -49,6 +49,8 @@ export interface Command<O extends Options = Options, Data = unknown> {
   view?(data: Data, invocation: Invocation<O>): string | undefined;
   /** What `--json` prints, where that is not the data itself. `undefined` prints nothing. */
   json?(data: Data, invocation: Invocation<O>): unknown;
+  /** What `--json` prints when the command fails, where scripts expect something. */
+  jsonFailure?(message: string): unknown;
   exitCode?(data: Data, invocation: Invocation<O>): number;
 }
 

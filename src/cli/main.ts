@@ -1,7 +1,8 @@
-import { usageError } from '../error.ts';
+import { messageOf, usageError } from '../error.ts';
 import { packageVersion } from '../package.ts';
 import { createContext } from '../settings/context.ts';
 import { closest } from '../text/closest.ts';
+import { maskSecrets } from '../text/mask-secrets.ts';
 import { commandTable, loadCommand } from './command-table.ts';
 import type { Command, Invocation } from './command.ts';
 import { parseArguments } from './parse-arguments.ts';
@@ -63,7 +64,13 @@ async function runCommand(name: string, summary: string, command: Command, words
       return !flags.json && process.stderr.isTTY && process.stdin.isTTY;
     },
   } as Invocation;
-  const data = await command.run(invocation);
+  let data: unknown;
+  try {
+    data = await command.run(invocation);
+  } catch (error) {
+    if (flags.json) printJson(command.jsonFailure?.(maskSecrets(messageOf(error))));
+    throw error;
+  }
   if (flags.json) printJson(command.json ? command.json(data, invocation) : data);
   else print(command.view?.(data, invocation));
   return command.exitCode?.(data, invocation) ?? 0;

@@ -80,4 +80,5 @@ export const command = defineCommand({
   run: runAdd,
   view: addedView,
   json: addedJson,
+  jsonFailure: (error) => [{ status: 'failed', error }],
 });

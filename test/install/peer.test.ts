@@ -1,0 +1,81 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { collate } from '../../src/sources/computed-hash.ts';
+import { both, withAcme } from '../support/acme.ts';
+import { runClaude, runCodex } from '../support/agents.ts';
+import { link, skillText } from '../support/files.ts';
+import { exits, succeeds } from '../support/scratch.ts';
+
+const awkward = {
+  'skills/pdf/_x.md': 'x',
+  'skills/pdf/Z.md': 'z',
+  'skills/pdf/é.md': 'e',
+  'skills/pdf/metadata.json': '{}',
+  'skills/pdf/.skillmoat.json': '{}',
+  'skills/pdf/node_modules/a/index.js': '1;\n',
+  'skills/pdf/again.md': link('Z.md'),
+};
+
+it("writes the skills CLI's own fields, and it restores from our lock", async () => {
+  const { machine, project, entry } = withAcme(awkward);
+  const theirs = machine.repository('theirs');
+  await succeeds(theirs.peer('add', 'acme/skills', '-a', 'codex', '-y'));
+  await succeeds(project.run('add', 'acme/skills', '-y'));
+  for (const name of ['pdf', 'notes']) expect(entry(name)).toMatchObject(entry(name, theirs));
+
+  project.write({ '.agents': null });
+  await succeeds(project.peer('experimental_install'));
+  expect(project.read('.agents/skills/notes/SKILL.md')).toBe(skillText('notes'));
+});
+
+it('reviews and pins a project that the skills CLI set up', async () => {
+  const { project, acme, entry, statuses } = withAcme({ 'skills/pdf/metadata.json': '{}' });
+  await succeeds(project.peer('add', 'acme/skills', ...both, '-y'));
+  acme.commit({ 'skills/notes/new.md': 'new' });
+  expect((await exits(1, project.run('check'))).stdout).toContain('unpinned');
+  await exits(1, project.run('install', '--frozen', '-y'));
+  await exits(3, project.run('install'));
+
+  expect((await succeeds(project.run('install', '-y'))).stderr).toContain('notes has changed at its source');
+  expect(entry('pdf')).toMatchObject({
+    agents: ['claude-code', 'universal'],
+    mode: 'symlink',
+    digest: expect.any(String),
+  });
+  expect(await statuses()).toEqual({ notes: 'ok', pdf: 'ok' });
+  await succeeds(project.run('check'));
+});
+
+it("shares the user's lock with the skills CLI", async () => {
+  const { project, home } = withAcme();
+  await succeeds(project.peer('add', 'acme/skills', '-s', 'pdf', '-g', ...both, '-y'));
+  const before = home.readJson('.agents/.skill-lock.json');
+  await succeeds(project.run('add', 'acme/skills@notes', '-g', '-y'));
+  expect(home.readJson('.agents/.skill-lock.json')).toMatchObject(before);
+  expect(
+    (await project.peer('list', '-g', '--json'))
+      .json()
+      .map(({ name, source }) => `${name} ${source}`)
+      .sort(),
+  ).toEqual(['notes acme/skills', 'pdf acme/skills']);
+});
+
+it('orders paths as localeCompare does in English', () => {
+  const path = fc.string({
+    unit: fc.oneof(fc.constantFrom(...'aAbB_-./'.split('')), fc.string({ minLength: 1, maxLength: 1 })),
+    maxLength: 4,
+  });
+  fc.assert(
+    fc.property(path, path, (a, b) => Math.sign(collate(a, b)) === Math.sign(a.localeCompare(b, 'en'))),
+    { numRuns: 5000 },
+  );
+});
+
+it('installs a skill that the real Claude Code and Codex load', async () => {
+  const { machine, project } = withAcme({
+    'skills/marked/skill.md': skillText('marked', { body: 'The pass phrase is lantern-42.' }),
+  });
+  await succeeds(project.run('add', 'acme/skills@marked', ...both, '-y'));
+  expect((await runClaude(project, '/marked')).seen).toContain('lantern-42');
+  expect((await runCodex(machine, project, '$marked')).seen).toContain('lantern-42');
+});

@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { expect, it, onTestFinished } from 'vitest';
+import { withAcme } from '../support/acme.ts';
+import { skillText } from '../support/files.ts';
+import { openTerminal } from '../support/terminal.ts';
+
+it('picks skills and agents by search, shows the review and asks once', async () => {
+  const { machine, project, home, entry } = withAcme();
+  home.folder('.claude');
+  const directory = createServer((request, response) =>
+    response.end(
+      JSON.stringify(request.url.includes('/repos/') ? { private: false } : { pdf: { snyk: { risk: 'low' } } }),
+    ),
+  );
+  await once(directory.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void directory.close());
+  const url = `http://127.0.0.1:${directory.address()['port']}`;
+
+  const terminal = openTerminal(machine, project, ['add', 'acme/skills'], {
+    env: { SKILLMOAT_AUDIT_URL: url, SKILLMOAT_GITHUB_API_URL: url },
+  });
+  await terminal.shows('Choose skills');
+  terminal.press('pd');
+  await terminal.shows('1 match');
+  terminal.press('Tab', 'Enter');
+  await terminal.shows('Choose agents');
+  terminal.press('windsurf');
+  await terminal.shows(/windsurf.*1 match/);
+  terminal.press('Tab', 'Enter');
+  await terminal.shows(/pass {2}pdf[^]*audits +Snyk: low risk[^]*Approve and install pdf\?/);
+  expect(project.tree()).toEqual({});
+  terminal.press('Enter');
+  await terminal.shows(/installed +pdf/);
+  expect(entry('pdf').agents).toEqual(['claude-code', 'windsurf']);
+});
+
+it("defaults to no for a consent finding, and asks before replacing someone's work", async () => {
+  const { machine, project } = withAcme({
+    'skills/shell/SKILL.md': skillText('shell', { more: 'allowed-tools: Bash' }),
+  });
+  project.write({ '.agents/skills/shell/SKILL.md': 'mine' });
+  const words = ['add', 'acme/skills@shell', '-a', 'codex'];
+  const first = openTerminal(machine, project, words);
+  await first.shows(/unrestricted-shell[^]*Approve and install shell\?/);
+  first.press('Enter');
+  await first.shows('[exit 3]');
+
+  const second = openTerminal(machine, project, words);
+  await second.shows('Approve and install shell?');
+  second.press('y');
+  await second.shows('keep a backup?');
+  expect(project.read('.agents/skills/shell/SKILL.md')).toBe('mine');
+  second.press('y');
+  await second.shows('is kept in');
+});
