@@ -1,4 +1,5 @@
 import { SkillmoatError } from '../error.ts';
+import { linesOf } from '../text/split-lines.ts';
 import { ApiError, errorSchema } from './errors.ts';
 import { endOfLines, isBytes, isLines, pathOf, type RequestOf, type ResponseOf, type Route } from './route.ts';
 import { routes, type Routes } from './routes.ts';
@@ -69,22 +70,17 @@ function unexpected({ url, status }: Response): ApiError {
 }
 
 async function* readLines(response: Response): AsyncGenerator {
-  const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
   const cutShort = (cause?: unknown) =>
     new SkillmoatError('cut_short', `the answer from ${response.url} ended early`, { hint: 'try again', cause });
-  let started = '';
+  // Not every browser can iterate a stream itself.
+  const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
+  const next = () => reader.read().catch((cause: unknown) => Promise.reject(cutShort(cause)));
   try {
-    for (;;) {
-      const chunk = await reader.read().catch((cause: unknown) => Promise.reject(cutShort(cause)));
-      if (chunk.done) throw cutShort();
-      const lines = chunk.value.split('\n');
-      lines[0] = started + lines[0]!;
-      started = lines.pop()!;
-      for (const line of lines) {
-        if (line === endOfLines) return;
-        yield JSON.parse(line);
-      }
+    for await (const line of linesOf({ [Symbol.asyncIterator]: () => ({ next }) } as AsyncIterable<string>)) {
+      if (line === endOfLines) return;
+      yield JSON.parse(line);
     }
+    throw cutShort();
   } finally {
     await reader.cancel().catch(() => undefined);
   }

@@ -1,0 +1,51 @@
+import type { AccountSkill } from '../../protocol/account.ts';
+import type { FileEntry } from '../../protocol/report.ts';
+import type { Tables } from '../database/database.ts';
+import { seal, unseal } from '../vault/seal.ts';
+
+declare module '../database/database.ts' {
+  interface Tables {
+    /** Only the name, version, time and stored size are in the clear. */
+    accountSkills: {
+      userId: string;
+      name: string;
+      version: number;
+      blobId: string;
+      storedBytes: number;
+      summary: Uint8Array;
+      files: Uint8Array;
+      createdAt: string;
+    };
+  }
+}
+
+export type StoredSkill = Omit<Tables['accountSkills'], 'files'>;
+export type Summary = Pick<AccountSkill, 'description' | 'digest' | 'executables' | 'fileCount' | 'size'>;
+
+type Version = Pick<StoredSkill, 'userId' | 'name' | 'version'>;
+
+/** Each part is bound to its owner, name and version, so a row that is moved in the database does not open. */
+export function sealSkill(key: Buffer, version: Version, summary: Summary, files: FileEntry[], archive: Uint8Array) {
+  return {
+    summary: seal(key, JSON.stringify(summary), placeOf(version, 'summary')),
+    files: seal(key, JSON.stringify(files), placeOf(version, 'files')),
+    archive: seal(key, archive, placeOf(version, 'archive')),
+  };
+}
+
+export function openSummary(key: Buffer, row: StoredSkill): AccountSkill {
+  const summary = JSON.parse(unseal(key, row.summary, placeOf(row, 'summary')).toString()) as Summary;
+  return { name: row.name, version: row.version, ...summary, createdAt: row.createdAt };
+}
+
+export function openFiles(key: Buffer, row: Tables['accountSkills']): FileEntry[] {
+  return JSON.parse(unseal(key, row.files, placeOf(row, 'files')).toString()) as FileEntry[];
+}
+
+export function openArchive(key: Buffer, row: Version, sealed: Uint8Array): Buffer {
+  return unseal(key, sealed, placeOf(row, 'archive'));
+}
+
+function placeOf({ userId, name, version }: Version, part: string): string {
+  return `account/${userId}/${name}/${version}/${part}`;
+}

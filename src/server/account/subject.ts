@@ -1,0 +1,81 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { accountRoutes } from '../../protocol/account.ts';
+import { recordAudit } from '../audit/record.ts';
+import { readBlob, writeBlob } from '../database/blobs.ts';
+import { now } from '../database/database.ts';
+import { readPage } from '../database/read-page.ts';
+import type { Services, Subject } from '../subject.ts';
+import { exportSkills, keyOfMember } from './export.ts';
+import { findVersion, newestOf, requireVersion, versionsOf } from './queries.ts';
+import { openArchive, openFiles, openSummary, sealSkill } from './sealed-skill.ts';
+
+export function accountSubject(services: Services): Subject<typeof accountRoutes> {
+  const { db, database, workers } = services;
+  const keyOf = (userId: string) => keyOfMember(services, userId);
+
+  return {
+    handlers: {
+      async listAccountSkills({ caller, query }) {
+        const key = await keyOf(caller.id);
+        return readPage(newestOf(db, caller.id), query, { by: { name: 'text' } }, (row) => openSummary(key, row));
+      },
+
+      async pushAccountSkill({ caller: { id: userId }, actor, params: { name }, body }) {
+        const { files, archive, archiveDigest: _, ...summary } = await workers.take('pack', name, body);
+        const key = await keyOf(userId);
+        return db.transaction().execute(async (tx) => {
+          await database.lock(tx, `account/${userId}/${name}`);
+          const newest = await findVersion(tx, userId, name);
+          if (newest && isDeepStrictEqual(openFiles(key, newest), files))
+            return { ...openSummary(key, newest), changed: false };
+
+          const place = { userId, name, version: (newest?.version ?? 0) + 1 };
+          const { archive: content, ...sealed } = sealSkill(key, place, summary, files, archive);
+          const row = {
+            ...place,
+            ...sealed,
+            blobId: await writeBlob(tx, content),
+            storedBytes: content.length,
+            createdAt: now(),
+          };
+          await tx.insertInto('accountSkills').values(row).execute();
+          await recordAudit(tx, actor, { action: 'account.push', target: `${name}@${place.version}` });
+          return { ...openSummary(key, row), changed: true };
+        });
+      },
+
+      async getAccountSkill({ caller, params, query }) {
+        const row = await requireVersion(db, caller.id, params.name, query.version);
+        const key = await keyOf(caller.id);
+        return { ...openSummary(key, row), files: openFiles(key, row) };
+      },
+
+      async listAccountVersions({ caller, params, query }) {
+        await requireVersion(db, caller.id, params.name);
+        const key = await keyOf(caller.id);
+        const versions = versionsOf(db, caller.id).where('name', '=', params.name);
+        return readPage(versions, query, { by: { version: 'integer' }, descending: true }, (row) =>
+          openSummary(key, row),
+        );
+      },
+
+      async pullAccountSkill({ caller, params, query, headers }) {
+        const row = await requireVersion(db, caller.id, params.name, query.version);
+        headers.set('content-disposition', `attachment; filename="${row.name}.tar.gz"`);
+        return openArchive(await keyOf(caller.id), row, await readBlob(db, row.blobId));
+      },
+
+      deleteAccountSkill: ({ caller, actor, params: { name } }) =>
+        db.transaction().execute(async (tx) => {
+          await database.lock(tx, `account/${caller.id}/${name}`);
+          await requireVersion(tx, caller.id, name);
+          const blobIds = versionsOf(tx, caller.id).clearSelect().select('blobId').where('name', '=', name);
+          await tx.deleteFrom('blobs').where('id', 'in', blobIds).execute();
+          await tx.deleteFrom('accountSkills').where('userId', '=', caller.id).where('name', '=', name).execute();
+          await recordAudit(tx, actor, { action: 'account.delete', target: name });
+        }),
+
+      exportAccountSkills: async ({ caller }) => exportSkills(services, caller.id),
+    },
+  };
+}

@@ -1,0 +1,92 @@
+import { createReadStream } from 'node:fs';
+import { resolve } from 'node:path';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import type { Kysely } from 'kysely';
+import { hasCode, SkillmoatError } from '../../error.ts';
+import { statOf } from '../../files/read.ts';
+import type { Context } from '../../settings/context.ts';
+import { linesOf } from '../../text/split-lines.ts';
+import { recordAudit } from '../audit/record.ts';
+import type { Database, Row, Transaction } from '../database/database.ts';
+import { applyMigrations } from '../database/migrate.ts';
+import { createLog } from '../log.ts';
+import { dataFolder, openDatabase } from '../store.ts';
+import { keyringOf } from '../vault/keyring.ts';
+import { requireKeys } from '../vault/vault.ts';
+import { backupFormat, batchSchema, headingSchema } from './backup-format.ts';
+import type { BackupOptions } from './backup.ts';
+import { commandLine } from './with-store.ts';
+
+export interface Restoration {
+  file: string;
+  rows: number;
+  /** When the backup was made. */
+  createdAt: string;
+}
+
+/** Fills an empty database of either kind from a backup, whole or not at all. It never replaces data. */
+export async function restore(context: Context, options: BackupOptions): Promise<Restoration> {
+  const file = resolve(context.cwd, options.file);
+  if (!statOf(file) || statOf(file)?.isDirectory()) throw new SkillmoatError('not_found', `there is no file ${file}`);
+  const folder = dataFolder(context, options);
+  const database = await openDatabase(context, folder, createLog());
+  try {
+    return await database.db.transaction().execute(async (tx) => {
+      await database.lock(tx, 'migrations');
+      if ((await database.tableNames(tx)).length > 0) {
+        throw new SkillmoatError('not_empty', 'the database holds data already, and a restore replaces nothing', {
+          hint: 'restore into a new folder with --data, or a new database with DATABASE_URL',
+        });
+      }
+      const restored = await load(database, tx, file);
+      await database.resumeSerials(tx);
+      await applyMigrations(database, tx);
+      await requireKeys(tx, keyringOf(folder, context.env));
+      await recordAudit(tx, commandLine, { action: 'backup.restore', target: file, details: restored });
+      return { file, ...restored };
+    });
+  } finally {
+    await database.db.destroy();
+  }
+}
+
+async function load(database: Database, tx: Transaction, file: string): Promise<Omit<Restoration, 'file'>> {
+  const anyTable = tx as unknown as Kysely<Record<string, Row>>;
+  let createdAt: string | undefined;
+  let [rows, ended] = [0, false];
+  for await (const line of readLines(file)) {
+    if (createdAt === undefined) {
+      const heading = headingSchema.safeParse(line).data;
+      if (!heading) throw damaged(file);
+      if (heading.version !== backupFormat.version)
+        throw new SkillmoatError('unknown_version', `a newer Skillmoat wrote ${file}`, { hint: 'upgrade Skillmoat' });
+      await applyMigrations(database, tx, heading.migrations);
+      createdAt = heading.createdAt;
+      continue;
+    }
+    const batch = batchSchema.safeParse(line).data;
+    if (!batch) throw damaged(file);
+    ended = 'end' in batch;
+    if ('end' in batch) continue;
+    await anyTable.insertInto(batch.table).values(batch.rows).execute();
+    rows += batch.rows.length;
+  }
+  if (!ended || createdAt === undefined) throw damaged(file);
+  return { rows, createdAt };
+}
+
+async function* readLines(file: string): AsyncGenerator {
+  const input = pipeline(createReadStream(file), createGunzip(), () => {}).setEncoding('utf8');
+  try {
+    for await (const line of linesOf(input)) yield JSON.parse(line);
+  } catch (error) {
+    throw error instanceof SyntaxError || hasCode(error, 'Z_DATA_ERROR', 'Z_BUF_ERROR') ? damaged(file, error) : error;
+  }
+}
+
+function damaged(file: string, cause?: unknown): SkillmoatError {
+  return new SkillmoatError('invalid_backup', `${file} is not a whole Skillmoat backup; nothing was restored`, {
+    cause,
+  });
+}

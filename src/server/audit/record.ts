@@ -1,0 +1,52 @@
+import type { Generated } from 'kysely';
+import { now, type Queries } from '../database/database.ts';
+
+declare module '../database/database.ts' {
+  interface Tables {
+    audit: {
+      id: Generated<number>;
+      at: string;
+      actorId: string | null;
+      actorName: string;
+      action: string;
+      target: string;
+      projectId: string | null;
+      address: string | null;
+      details: string;
+    };
+  }
+}
+
+/** A member's id and email; or no id and a word such as `server`. */
+export interface Actor {
+  id: string | null;
+  name: string;
+  address?: string;
+}
+
+export interface Change {
+  action: `${string}.${string}`;
+  target: string;
+  projectId?: string;
+  /** Admins read these: no secret and no private content. */
+  details?: Record<string, unknown>;
+}
+
+/**
+ * Pass the transaction that makes the change, so that the two are kept or lost together.
+ *
+ * @example await recordAudit(tx, actor, { action: 'token.revoke', target: token.name });
+ */
+export async function recordAudit(tx: Queries, actor: Actor, change: Change): Promise<void> {
+  const { details = {}, ...rest } = change;
+  const by = { actorId: actor.id, actorName: actor.name, address: actor.address };
+  await tx
+    .insertInto('audit')
+    .values({ at: now(), ...by, ...rest, details: JSON.stringify(details) })
+    .execute();
+}
+
+/** The member who turned out to be behind a request that came without a credential. */
+export function actingAs(member: { id: string; email: string }, { address }: Pick<Actor, 'address'> = {}): Actor {
+  return { id: member.id, name: member.email, address };
+}

@@ -1,0 +1,46 @@
+import type { Expression, Kysely, Transaction as KyselyTransaction } from 'kysely';
+
+/**
+ * Every table. Each subject adds its own in its `tables.ts`. So that one query serves both engines, a time is ISO
+ * text, a flag is 0 or 1, and JSON is text.
+ */
+export interface Tables {}
+
+/** SQLite's file in the data folder. */
+export const databaseName = 'skillmoat.db';
+
+export type Flag = 0 | 1;
+
+/** The database, or a transaction on it. */
+export type Queries = Kysely<Tables>;
+
+/** Inside one, write only through it: on SQLite any other write waits for it to end. */
+export type Transaction = KyselyTransaction<Tables>;
+
+export type Row = Record<string, unknown>;
+
+/** All that differs between SQLite and PostgreSQL. */
+export interface Database {
+  engine: 'sqlite' | 'postgres';
+  db: Queries;
+  /** Column types for migrations. `serial` is a primary key that counts up; `key` is text that sorts by bytes. */
+  types: Record<'serial' | 'bytes' | 'key', Expression<unknown>>;
+  /** Makes every other transaction that locks this name, on any replica, wait until this one ends. */
+  lock(tx: Transaction, name: string): Promise<void>;
+  /** Makes the database itself refuse to change or delete a table's rows. */
+  makeAppendOnly(tx: Transaction, table: string): Promise<void>;
+  /** In order of creation, so that each comes after those it refers to. */
+  tableNames(tx: Transaction): Promise<string[]>;
+  /** Every row, a few at a time. */
+  readTable(tx: Transaction, table: string): AsyncIterable<Row[]>;
+  /** Moves each `serial` column's counter past the rows that were inserted with their own ids. */
+  resumeSerials(tx: Transaction): Promise<void>;
+}
+
+/** The time as it is stored, `offsetMs` from now. */
+export function now(offsetMs = 0): string {
+  return new Date(Date.now() + offsetMs).toISOString();
+}
+
+export const minute = 60_000;
+export const day = 24 * 60 * minute;

@@ -1,0 +1,64 @@
+import { Kysely, PostgresDialect, sql } from 'kysely';
+import { Pool, TypeOverrides, types } from 'pg';
+import { messageOf, SkillmoatError } from '../../error.ts';
+import type { Log } from '../log.ts';
+import type { Database, Row, Tables } from './database.ts';
+
+export async function openPostgres(url: string, log: Log): Promise<Database> {
+  // Counts and sums are numbers on SQLite too.
+  const parsers = new TypeOverrides();
+  for (const type of [types.builtins.INT8, types.builtins.NUMERIC]) parsers.setTypeParser(type, Number);
+
+  const pool = new Pool({ connectionString: url, types: parsers, connectionTimeoutMillis: 10_000 });
+  // Without listeners a dropped connection would end the process. A query that was using it fails by itself.
+  pool.on('error', (error) => log.warn('lost a database connection', { error: error.message }));
+  pool.on('connect', (client) => client.on('error', () => {}));
+  try {
+    (await pool.connect()).release();
+  } catch (error) {
+    await pool.end();
+    const reason = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+    throw new SkillmoatError('database_unreachable', `cannot connect to PostgreSQL: ${reason}`, {
+      hint: 'check DATABASE_URL, or unset it to use SQLite',
+      cause: error,
+    });
+  }
+
+  return {
+    engine: 'postgres',
+    db: new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) }),
+    types: { serial: sql`bigserial primary key`, bytes: sql`bytea`, key: sql`text collate "C"` },
+    async lock(tx, name) {
+      await sql`select pg_advisory_xact_lock(hashtextextended(${name}, 0))`.execute(tx);
+    },
+    async makeAppendOnly(tx, table) {
+      await sql`create or replace function refuse_change() returns trigger language plpgsql
+        as $$ begin raise exception '% is append-only', tg_table_name; end $$`.execute(tx);
+      await sql`create trigger append_only before update or delete or truncate on ${sql.table(table)}
+        for each statement execute function refuse_change()`.execute(tx);
+    },
+    async tableNames(tx) {
+      const { rows } = await sql<{ name: string }>`select relname as name from pg_class
+        where relkind = 'r' and relnamespace = to_regnamespace(quote_ident(current_schema())) order by oid`.execute(tx);
+      return rows.map(({ name }) => name);
+    },
+    async *readTable(tx, table) {
+      await sql`declare reading no scroll cursor for select * from ${sql.table(table)}`.execute(tx);
+      for (;;) {
+        const { rows } = await sql<Row>`fetch 50 from reading`.execute(tx);
+        if (rows.length === 0) break;
+        yield rows;
+      }
+      await sql`close reading`.execute(tx);
+    },
+    async resumeSerials(tx) {
+      const { rows } = await sql<{ table: string; column: string }>`
+        select table_name as "table", column_name as "column" from information_schema.columns
+        where table_schema = current_schema() and column_default like 'nextval(%'`.execute(tx);
+      for (const { table, column } of rows) {
+        await sql`select setval(pg_get_serial_sequence(quote_ident(${table}), ${column}), max(${sql.id(column)}))
+          from ${sql.table(table)}`.execute(tx);
+      }
+    },
+  };
+}

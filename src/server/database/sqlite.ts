@@ -1,0 +1,59 @@
+import { closeSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import { Kysely, sql, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
+import { unless } from '../../error.ts';
+import { exclusively } from '../../files/exclusively.ts';
+import { databaseName, type Database, type Row, type Tables } from './database.ts';
+import { SqliteDriver } from './sqlite-driver.ts';
+
+export async function openSqlite(folder: string): Promise<Database> {
+  const path = join(folder, databaseName);
+  // Switching a new file to WAL does not wait for another process that is doing the same.
+  const driver = await exclusively(join(folder, 'claims'), () => {
+    createPrivately(path);
+    return new SqliteDriver(path);
+  });
+  return {
+    engine: 'sqlite',
+    db: new Kysely<Tables>({
+      dialect: {
+        createDriver: () => driver,
+        createAdapter: () => new SqliteAdapter(),
+        createQueryCompiler: () => new SqliteQueryCompiler(),
+        createIntrospector: (db) => new SqliteIntrospector(db),
+      },
+    }),
+    types: { serial: sql`integer primary key autoincrement`, bytes: sql`blob`, key: sql`text` },
+    // One transaction runs at a time already.
+    lock: async () => {},
+    async makeAppendOnly(tx, table) {
+      for (const change of ['update', 'delete']) {
+        await sql`create trigger ${sql.id(`${table}_no_${change}`)} before ${sql.raw(change)} on ${sql.table(table)}
+          begin select raise(abort, ${sql.lit(`${table} is append-only`)}); end`.execute(tx);
+      }
+    },
+    async tableNames(tx) {
+      const { rows } = await sql<{ name: string }>`
+        select name from sqlite_master where type = 'table' and name not like 'sqlite_%' order by rowid`.execute(tx);
+      return rows.map(({ name }) => name);
+    },
+    async *readTable(tx, table) {
+      for (let after: unknown = 0; ;) {
+        const { rows } = await sql<Row>`
+          select rowid as _position, * from ${sql.table(table)} where rowid > ${after} order by rowid limit 50`.execute(
+          tx,
+        );
+        if (rows.length === 0) return;
+        after = rows.at(-1)!._position;
+        yield rows.map(({ _position, ...row }) => row);
+      }
+    },
+    // SQLite counts on from the highest id by itself.
+    resumeSerials: async () => {},
+  };
+}
+
+/** An existing file is left unopened: closing it would drop the locks that this process holds on it. */
+function createPrivately(path: string): void {
+  unless(['EEXIST'], () => closeSync(openSync(path, 'wx', 0o600)));
+}

@@ -1,0 +1,82 @@
+import { rankOf } from '../../grant/level.ts';
+import type { SkillVersion } from '../../protocol/directory.ts';
+import { ApiError } from '../../protocol/errors.ts';
+import { recordAudit, type Actor } from '../audit/record.ts';
+import { now, type Transaction } from '../database/database.ts';
+import type { Store } from '../store.ts';
+import type { Caller } from '../subject.ts';
+import { changeDirectory, nextRevision, requireVersion, toVersion } from './queries.ts';
+
+const decisions = {
+  approve: { from: 'pending', to: 'approved' },
+  reject: { from: 'pending', to: 'rejected' },
+  revoke: { from: 'approved', to: 'revoked' },
+} as const;
+
+interface Decision {
+  caller: Caller;
+  actor: Actor;
+  params: { name: string; version: number };
+  body: { reason?: string; force?: boolean };
+}
+
+export function decide(
+  store: Store,
+  verb: keyof typeof decisions,
+  { caller, actor, params, body }: Decision,
+): Promise<SkillVersion> {
+  const { from, to } = decisions[verb];
+  return changeDirectory(store, async (tx) => {
+    const { id, name, version, digest, status, verdict } = await requireVersion(tx, caller, params);
+    const target = `${name}@${version}`;
+    if (status !== from) throw new ApiError(409, 'wrong_status', `${target} is ${status}, not ${from}`);
+    if (verb === 'approve' && rankOf(verdict) >= rankOf('incomplete') && !body.force) {
+      throw new ApiError(409, 'needs_force', `the verdict on ${target} is ${verdict}`, {
+        hint: 'read its findings; approving it all the same takes `force`',
+      });
+    }
+
+    const decided = { decidedBy: caller.id, decidedAt: now(), reason: body.reason ?? null };
+    const update = tx.updateTable('skillVersions').where('name', '=', name);
+    await update
+      .set({ ...decided, status: to })
+      .where('id', '=', id)
+      .execute();
+    if (verb === 'revoke') {
+      // Clients know a revoked copy by its digest, so no other version with that digest can stay or become approved.
+      const twins = update.where('digest', '=', digest);
+      await twins
+        .set({ ...decided, status: 'revoked' })
+        .where('status', '=', 'approved')
+        .execute();
+      await twins
+        .set({ ...decided, status: 'rejected' })
+        .where('status', '=', 'pending')
+        .execute();
+    }
+    if (verb !== 'reject') await chooseCurrentVersion(tx, name);
+    await recordAudit(tx, actor, { action: `directory.${verb}`, target, details: { digest, verdict, ...body } });
+    return toVersion(await requireVersion(tx, caller, params));
+  });
+}
+
+async function chooseCurrentVersion(tx: Transaction, name: string): Promise<void> {
+  const current = await tx
+    .selectFrom('skillVersions')
+    .select(['version', 'verdict'])
+    .where('name', '=', name)
+    .where('status', '=', 'approved')
+    .orderBy('version', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+  await tx
+    .updateTable('skills')
+    .set({
+      currentVersion: current?.version ?? null,
+      listed: current && current.verdict !== 'block' ? 1 : 0,
+      revision: nextRevision,
+      updatedAt: now(),
+    })
+    .where('name', '=', name)
+    .execute();
+}

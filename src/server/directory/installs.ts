@@ -1,0 +1,113 @@
+import { sql } from 'kysely';
+import type { popularityRoutes, SkillUsage } from '../../protocol/popularity.ts';
+import { recordAudit } from '../audit/record.ts';
+import { day, now, type Queries } from '../database/database.ts';
+import { nextOffset, offsetOf } from '../database/read-page.ts';
+import type { Services, Subject } from '../subject.ts';
+import { changeDirectory, listingsOf, nextRevision, requireVersion } from './queries.ts';
+import type { Search } from './search.ts';
+
+type InstallRoutes = Pick<typeof popularityRoutes, 'getLeaderboard' | 'reportInstalls' | 'getSkillUsage'>;
+
+const daysIn = { week: 7, month: 30 };
+const installs = sql<number>`sum("count")`.as('installs');
+
+export function installHandlers(services: Services, search: Search): Subject<InstallRoutes>['handlers'] {
+  const { db } = services;
+  return {
+    async getLeaderboard({ query }) {
+      if (query.period === 'all') {
+        const { items, next } = await search.find('', query);
+        return { items, next };
+      }
+      const ranked = await db
+        .selectFrom('skillInstalls')
+        .innerJoin('skills', 'skills.name', 'skillInstalls.name')
+        .select(['skills.id', installs])
+        .where('day', '>', daysAgo(daysIn[query.period]))
+        .where('listed', '=', 1)
+        .groupBy('skills.id')
+        .orderBy(installs.expression, 'desc')
+        .orderBy('skills.id')
+        .limit(query.limit + 1)
+        .offset(offsetOf(query))
+        .execute();
+      return {
+        items: await listingsOf(db, ranked.slice(0, query.limit)),
+        next: nextOffset(query, ranked.length > query.limit),
+      };
+    },
+
+    reportInstalls: ({ caller, actor, body }) =>
+      changeDirectory(services, async (tx) => {
+        const agents = [...new Set(body.agents)];
+        let counted = 0;
+        for (const [name, digest] of new Map(body.skills.map((skill) => [skill.name, skill.digest]))) {
+          const { version } = await tx
+            .selectFrom('skillVersions')
+            .select(({ fn }) => fn.max<number | null>('version').as('version'))
+            .where((is) => is.and({ name, digest, status: 'approved' }))
+            .executeTakeFirstOrThrow();
+          if (version === null) continue;
+          await countInstall(tx, { name, version, userId: caller.id }, agents);
+          await recordAudit(tx, actor, { action: 'directory.install', target: `${name}@${version}` });
+          counted++;
+        }
+        return { counted };
+      }),
+
+    getSkillUsage: async ({ caller, params }) => usageOf(db, (await requireVersion(db, caller, params)).name),
+  };
+}
+
+async function countInstall(tx: Queries, install: { name: string; version: number; userId: string }, agents: string[]) {
+  const { name } = install;
+  const oneMore = (column: string) => sql<number>`${sql.ref(column)} + 1`;
+  await tx
+    .updateTable('skills')
+    .set({ installs: oneMore('installs'), revision: nextRevision })
+    .where('name', '=', name)
+    .execute();
+  await tx
+    .insertInto('skillInstalls')
+    .values({ ...install, day: daysAgo(0), count: 1 })
+    .onConflict((conflict) =>
+      conflict.columns(['name', 'day', 'version', 'userId']).doUpdateSet({ count: oneMore('skillInstalls.count') }),
+    )
+    .execute();
+  if (agents.length === 0) return;
+  await tx
+    .insertInto('skillAgents')
+    .values(agents.map((agent) => ({ name, agent, count: 1 })))
+    .onConflict((conflict) => conflict.columns(['name', 'agent']).doUpdateSet({ count: oneMore('skillAgents.count') }))
+    .execute();
+}
+
+async function usageOf(db: Queries, name: string): Promise<SkillUsage> {
+  const reports = db.selectFrom('skillInstalls').where('name', '=', name);
+  const [{ members }, recent, versions, agents] = await Promise.all([
+    reports.select(({ fn }) => fn.count<number>('userId').distinct().as('members')).executeTakeFirstOrThrow(),
+    reports.select(['day', installs]).where('day', '>', daysAgo(daysIn.month)).groupBy('day').execute(),
+    reports.select(['version', installs]).groupBy('version').orderBy('version', 'desc').execute(),
+    db
+      .selectFrom('skillAgents')
+      .select(['agent', 'count as installs'])
+      .where('name', '=', name)
+      .orderBy('count', 'desc')
+      .orderBy('agent')
+      .limit(50)
+      .execute(),
+  ]);
+  const days = Array.from({ length: daysIn.month }, (_, at) => daysAgo(daysIn.month - 1 - at));
+  return {
+    installs: versions.reduce((sum, version) => sum + version.installs, 0),
+    members,
+    days: days.map((date) => recent.find((row) => row.day === date) ?? { day: date, installs: 0 }),
+    versions,
+    agents,
+  };
+}
+
+function daysAgo(days: number): string {
+  return now(-days * day).slice(0, 10);
+}

@@ -1,0 +1,104 @@
+import { sql, type InferResult } from 'kysely';
+import type { Listing, SkillVersion } from '../../protocol/directory.ts';
+import { notFound } from '../../protocol/errors.ts';
+import type { ScanReport } from '../../protocol/report.ts';
+import { oneLine } from '../../text/printable.ts';
+import type { Queries, Transaction } from '../database/database.ts';
+import type { Store } from '../store.ts';
+import type { Caller } from '../subject.ts';
+
+export type VersionRow = InferResult<ReturnType<typeof visibleVersions>>[number];
+
+/** The versions that a caller may open. A stranger sees nothing that an admin has not once approved. */
+export function visibleVersions(db: Queries, caller: Caller | undefined) {
+  const versions = db
+    .selectFrom('skillVersions as v')
+    .innerJoin('users as submitter', 'submitter.id', 'v.submittedBy')
+    .leftJoin('users as decider', 'decider.id', 'v.decidedBy')
+    .selectAll('v')
+    .select(['submitter.name as submitterName', 'decider.name as deciderName']);
+  return caller ? versions : versions.where('v.status', 'in', ['approved', 'revoked']);
+}
+
+/** Without `version`: the current one, or else the newest. */
+export async function requireVersion(
+  db: Queries,
+  caller: Caller | undefined,
+  { name, version }: { name: string; version?: number },
+): Promise<VersionRow> {
+  const versions = visibleVersions(db, caller).where('v.name', '=', name);
+  const wanted = version
+    ? versions.where('v.version', '=', version)
+    : versions.orderBy(sql`v.status = 'approved'`, 'desc').orderBy('v.version', 'desc');
+  const row = await wanted.limit(1).executeTakeFirst();
+  if (!row)
+    throw notFound(`${version ? `version ${version} of a ` : ''}skill named ${oneLine(name, 80)} in the directory`);
+  return row;
+}
+
+export function toVersion(row: VersionRow): SkillVersion {
+  const { name, version, description, digest, status, verdict, fileCount, size, submittedAt, decidedBy } = row;
+  return {
+    name,
+    version,
+    description,
+    digest,
+    status,
+    verdict,
+    findings: JSON.parse(row.findings) as SkillVersion['findings'],
+    fileCount,
+    size,
+    submittedBy: { id: row.submittedBy, name: row.submitterName },
+    submittedAt,
+    decision: decidedBy
+      ? { by: { id: decidedBy, name: row.deciderName! }, at: row.decidedAt!, reason: row.reason }
+      : null,
+  };
+}
+
+export async function scanOf(db: Queries, { id }: VersionRow): Promise<{ manifest: Uint8Array; report: ScanReport }> {
+  const scan = await db.selectFrom('skillScans').selectAll().where('versionId', '=', id).executeTakeFirstOrThrow();
+  return { manifest: scan.manifest, report: JSON.parse(scan.report) as ScanReport };
+}
+
+/** The skills that search, the leaderboard and the index show, each with its current version as `v`. */
+export function listedSkills(db: Queries) {
+  return db
+    .selectFrom('skills')
+    .innerJoin('skillVersions as v', (join) =>
+      join.onRef('v.name', '=', 'skills.name').onRef('v.version', '=', 'skills.currentVersion'),
+    )
+    .where('skills.listed', '=', 1);
+}
+
+/** The listings of these skills, in the order given. `installs` replaces a skill's own count. */
+export async function listingsOf(db: Queries, ranked: { id: number; installs?: number }[]): Promise<Listing[]> {
+  if (ranked.length === 0) return [];
+  const rows = await listedSkills(db)
+    .innerJoin('users', 'users.id', 'skills.ownerId')
+    .select(['skills.id', 'skills.name', 'v.description', 'v.version', 'v.digest', 'v.verdict'])
+    .select(['skills.installs', 'skills.updatedAt', 'skills.ownerId', 'users.name as ownerName'])
+    .where(
+      'skills.id',
+      'in',
+      ranked.map(({ id }) => id),
+    )
+    .execute();
+  const byId = new Map(
+    rows.map(({ id, ownerId, ownerName, ...row }) => [id, { ...row, owner: { id: ownerId, name: ownerName } }]),
+  );
+  return ranked.flatMap(({ id, installs }) => {
+    const listing = byId.get(id);
+    return listing ? [{ ...listing, installs: installs ?? listing.installs }] : [];
+  });
+}
+
+/** Changes take turns, so revisions are committed in the order in which they are given out. */
+export function changeDirectory<T>({ db, database }: Store, change: (tx: Transaction) => Promise<T>): Promise<T> {
+  return db.transaction().execute(async (tx) => {
+    await database.lock(tx, 'directory');
+    return change(tx);
+  });
+}
+
+export const nextRevision = sql<number>`(select coalesce(max(revision), 0) + 1 from skills)`;

@@ -1,0 +1,67 @@
+import { diffGrants, grantOf } from '../../grant/grant.ts';
+import { forbiddenBy } from '../../policy/apply-policy.ts';
+import type { SkillPage, VersionDiff } from '../../protocol/directory.ts';
+import { readBlob } from '../database/blobs.ts';
+import type { Queries } from '../database/database.ts';
+import { readSetting } from '../settings/settings.ts';
+import type { Caller, Services } from '../subject.ts';
+import { scanOf, toVersion, type VersionRow } from './queries.ts';
+
+export async function skillPageOf(db: Queries, caller: Caller | undefined, row: VersionRow): Promise<SkillPage> {
+  const [{ manifest, report }, { ownerId, ownerName, ...skill }, rating, team] = await Promise.all([
+    scanOf(db, row),
+    db
+      .selectFrom('skills')
+      .innerJoin('users', 'users.id', 'skills.ownerId')
+      .select(['ownerId', 'users.name as ownerName', 'installs', 'currentVersion'])
+      .where('skills.name', '=', row.name)
+      .executeTakeFirstOrThrow(),
+    db
+      .selectFrom('skillReviews')
+      .select(({ fn }) => [fn.avg<number | null>('rating').as('average'), fn.countAll<number>().as('count')])
+      .where('name', '=', row.name)
+      .executeTakeFirstOrThrow(),
+    // The policy is for members only, even where the directory is public.
+    caller && readSetting(db, 'policy'),
+  ]);
+  return {
+    ...toVersion(row),
+    ...skill,
+    owner: { id: ownerId, name: ownerName },
+    warning: warningOf(row),
+    manifest: new TextDecoder().decode(manifest),
+    report,
+    forbidden: forbiddenBy([{ ...team?.policy, layer: 'team', path: 'the team policy' }], report.capabilities),
+    rating,
+  };
+}
+
+export async function diffVersions(
+  { db, workers }: Services,
+  from: VersionRow | undefined,
+  to: VersionRow,
+): Promise<VersionDiff> {
+  const grant = async (row: VersionRow) => {
+    const { report } = await scanOf(db, row);
+    return grantOf(report.capabilities, report.allowedTools !== undefined);
+  };
+  const after = await grant(to);
+  // A first version is compared with one that could do nothing.
+  const before = from ? await grant(from) : { ...(after.tools && { tools: [] }) };
+  return {
+    from: from?.version ?? null,
+    to: to.version,
+    capabilities: diffGrants(before, after),
+    files: await workers.run('diff', from && (await readBlob(db, from.blobId)), await readBlob(db, to.blobId)),
+  };
+}
+
+function warningOf({ status, verdict, reason }: VersionRow): string | null {
+  const warnings = [
+    status === 'revoked' && `An admin revoked this version: ${reason}`,
+    status === 'rejected' && `An admin rejected this version: ${reason}`,
+    verdict === 'block' && 'The scan blocked this version. Read its findings before you use any of it.',
+    status === 'pending' && 'No admin has reviewed this version yet.',
+  ];
+  return warnings.filter(Boolean).join('\n') || null;
+}

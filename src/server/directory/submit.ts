@@ -1,0 +1,90 @@
+import { levels } from '../../grant/level.ts';
+import type { directoryRoutes } from '../../protocol/directory.ts';
+import { ApiError } from '../../protocol/errors.ts';
+import { pages } from '../../protocol/pages.ts';
+import { recordAudit } from '../audit/record.ts';
+import { writeBlob } from '../database/blobs.ts';
+import { now, type Queries } from '../database/database.ts';
+import type { Answer, Call, Caller, Services } from '../subject.ts';
+import { changeDirectory, nextRevision, requireVersion, scanOf, toVersion, visibleVersions } from './queries.ts';
+
+type Submit = typeof directoryRoutes.submitSkill;
+
+export async function submitSkill(services: Services, call: Call<Submit>): Promise<Answer<Submit>> {
+  const {
+    caller,
+    actor,
+    params: { name },
+  } = call;
+  await requireOwnName(services.db, caller, name);
+  const { report, manifest, archive, ...packed } = await services.workers.take('scan', name, call.body);
+  const { description, digest, archiveDigest, fileCount, size } = packed;
+  const url = services.url + pages.skill(name);
+
+  return changeDirectory(services, async (tx) => {
+    await requireOwnName(tx, caller, name);
+    const versions = visibleVersions(tx, caller).where('v.name', '=', name).orderBy('v.version', 'desc').limit(1);
+    const revoked = await versions.where('v.digest', '=', digest).where('v.status', '=', 'revoked').executeTakeFirst();
+    if (revoked)
+      throw new ApiError(409, 'revoked', `these files were revoked as ${name}@${revoked.version}: ${revoked.reason}`);
+    const newest = await versions.executeTakeFirst();
+    if (newest?.archiveDigest === archiveDigest && newest.status !== 'rejected')
+      return { ...toVersion(newest), changed: false, report: (await scanOf(tx, newest)).report, url };
+
+    if (!newest) {
+      const skill = {
+        name,
+        ownerId: caller.id,
+        listed: 0,
+        installs: 0,
+        revision: nextRevision,
+        updatedAt: now(),
+      } as const;
+      await tx.insertInto('skills').values(skill).execute();
+    }
+    const version = (newest?.version ?? 0) + 1;
+    const counts = levels.map((level) => [level, report.findings.filter((finding) => finding.level === level).length]);
+    const { id } = await tx
+      .insertInto('skillVersions')
+      .values({
+        name,
+        version,
+        description,
+        digest,
+        archiveDigest,
+        fileCount,
+        size,
+        blobId: await writeBlob(tx, archive),
+        status: 'pending',
+        verdict: report.verdict,
+        findings: JSON.stringify(Object.fromEntries(counts)),
+        submittedBy: caller.id,
+        submittedAt: now(),
+      })
+      .returning('id')
+      .executeTakeFirstOrThrow();
+    await tx
+      .insertInto('skillScans')
+      .values({ versionId: id, manifest, report: JSON.stringify(report) })
+      .execute();
+    await recordAudit(tx, actor, {
+      action: 'directory.submit',
+      target: `${name}@${version}`,
+      details: { digest, verdict: report.verdict },
+    });
+    return { ...toVersion(await requireVersion(tx, caller, { name, version })), changed: true, report, url };
+  });
+}
+
+async function requireOwnName(db: Queries, caller: Caller, name: string): Promise<void> {
+  const owner = await db
+    .selectFrom('skills')
+    .innerJoin('users', 'users.id', 'skills.ownerId')
+    .select(['users.id', 'users.name'])
+    .where('skills.name', '=', name)
+    .executeTakeFirst();
+  if (!owner || owner.id === caller.id || caller.role === 'admin') return;
+  throw new ApiError(403, 'name_taken', `${name} belongs to ${owner.name}`, {
+    hint: 'choose another name, or ask them or an admin to submit the change',
+  });
+}

@@ -1,0 +1,76 @@
+import type { WebSocket } from 'ws';
+import { SkillmoatError } from '../../error.ts';
+import { ApiError } from '../../protocol/errors.ts';
+import { endOfLines, isBytes, isLines, type Route } from '../../protocol/route.ts';
+import type { Log } from '../log.ts';
+import type { Bindings } from './bindings.ts';
+
+/** The refusals of the code below the server, which knows nothing of HTTP. */
+const statuses: Record<string, number> = { too_large: 413, invalid_skill: 422, invalid_archive: 422, unsafe_path: 422 };
+
+interface Outlet extends Pick<Bindings, 'upgrade'> {
+  headers: Headers;
+  log: Log;
+}
+
+/** Sends what a handler returned, in the form that its route declares. */
+export function answerWith({ response }: Route, answer: unknown, { headers, upgrade, log }: Outlet): Response {
+  if (response === 'socket') {
+    if (!upgrade) throw new ApiError(426, 'upgrade_required', 'this route takes only a WebSocket');
+    upgrade(answer as (socket: WebSocket) => void);
+  }
+  if (!response || response === 'socket') return new Response(null, { status: 204, headers });
+  if (response === 'redirect') {
+    headers.set('location', answer as string);
+    return new Response(null, { status: 302, headers });
+  }
+  if (isLines(response)) {
+    headers.set('content-type', 'application/x-ndjson');
+    headers.set('x-accel-buffering', 'no');
+    return new Response(streamOf(jsonLines(answer as AsyncIterable<unknown>), log), { headers });
+  }
+  if (!isBytes(response)) return Response.json(answer, { headers });
+  headers.set('content-type', response.bytes);
+  const isWhole = typeof answer === 'string' || answer instanceof Uint8Array;
+  return new Response(isWhole ? answer : streamOf(answer as AsyncIterable<string | Uint8Array>, log), { headers });
+}
+
+/** An error that nobody meant goes to the log, and the caller gets only the id to find it by. */
+export function answerWithError(error: unknown, requestId: string, log: Log): Response {
+  const known = apiErrorOf(error);
+  if (!known) log.error('a request failed', { requestId, error });
+  const { status, code, message, hint, details } =
+    known ?? new ApiError(500, 'internal', 'the server failed', { hint: `its log has more under ${requestId}` });
+  const headers = new Headers(status === 401 ? { 'www-authenticate': 'Bearer' } : {});
+  if (typeof details?.retryAfterSeconds === 'number') headers.set('retry-after', String(details.retryAfterSeconds));
+  return Response.json({ error: { code, message, hint, details } }, { status, headers });
+}
+
+function apiErrorOf(error: unknown): ApiError | undefined {
+  if (error instanceof ApiError) return error;
+  if (!(error instanceof SkillmoatError)) return undefined;
+  const status = statuses[error.code];
+  return status ? new ApiError(status, error.code, error.message, { hint: error.hint }) : undefined;
+}
+
+async function* jsonLines(values: AsyncIterable<unknown>): AsyncGenerator<string> {
+  for await (const value of values) yield `${JSON.stringify(value)}\n`;
+  yield `${endOfLines}\n`;
+}
+
+function streamOf(chunks: AsyncIterable<string | Uint8Array>, log: Log): ReadableStream<Uint8Array> {
+  const iterator = chunks[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller) {
+      const next = await iterator.next().catch((error: unknown) => {
+        log.error('an answer failed midway', { error });
+        throw new Error('the server failed');
+      });
+      if (next.done) controller.close();
+      else controller.enqueue(typeof next.value === 'string' ? Buffer.from(next.value) : next.value);
+    },
+    async cancel() {
+      await iterator.return?.();
+    },
+  });
+}

@@ -1,0 +1,74 @@
+import type { IncomingMessage } from 'node:http';
+import { en } from 'zod/locales';
+import * as z from 'zod/mini';
+import { hasCode } from '../../error.ts';
+import { ApiError } from '../../protocol/errors.ts';
+import { isBytes, type Route } from '../../protocol/route.ts';
+import { formatBytes, listSome } from '../../text/wording.ts';
+
+const largestJson = 1024 ** 2;
+const wording = { error: en().localeError };
+
+interface RawInput {
+  params: Record<string, string>;
+  query: Record<string, string>;
+  incoming: IncomingMessage;
+}
+
+/** A request's parameters, query and body as the route's schemas read them. */
+export async function readInput(route: Route, { params, query, incoming }: RawInput) {
+  for (const value of [...Object.values(params), ...Object.values(query)]) refuseNul(value);
+  return {
+    params: route.params ? checked(route.params, params) : params,
+    query: route.query && checked(route.query, query),
+    body: route.body && (isBytes(route.body) ? chunksOf(incoming) : checked(route.body, await readJson(incoming))),
+  };
+}
+
+/** All of a body. Throws `too_large` as soon as it passes the limit. */
+export async function readBody(body: AsyncIterable<Uint8Array>, most: number): Promise<Buffer> {
+  const chunks = [];
+  let size = 0;
+  for await (const chunk of body) {
+    if ((size += chunk.length) > most)
+      throw new ApiError(413, 'too_large', `the request is over the limit of ${formatBytes(most)}`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Leaving early keeps the connection, so that the refusal can still be sent. */
+async function* chunksOf(incoming: IncomingMessage): AsyncGenerator<Uint8Array> {
+  try {
+    yield* incoming.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>;
+  } catch (error) {
+    throw hasCode(error, 'ECONNRESET', 'ERR_STREAM_PREMATURE_CLOSE') ? invalid('the request was cut off') : error;
+  }
+}
+
+async function readJson(incoming: IncomingMessage): Promise<unknown> {
+  const text = new TextDecoder().decode(await readBody(chunksOf(incoming), largestJson));
+  try {
+    return JSON.parse(text || '{}', (_key, value: unknown) => refuseNul(value));
+  } catch (error) {
+    if (error instanceof RangeError) throw invalid('the body is nested too deeply');
+    throw error instanceof SyntaxError ? invalid('the body is not valid JSON') : error;
+  }
+}
+
+/** PostgreSQL cannot hold the character. */
+function refuseNul(value: unknown): unknown {
+  if (typeof value === 'string' && value.includes('\0')) throw invalid('text may not hold a NUL character');
+  return value;
+}
+
+function checked(schema: z.core.$ZodType, value: unknown): unknown {
+  const result = z.safeParse(schema, value, wording);
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
+  throw invalid(listSome(problems, 5));
+}
+
+function invalid(message: string): ApiError {
+  return new ApiError(400, 'invalid_request', message);
+}

@@ -1,0 +1,39 @@
+import type { ProjectRole, TeamRole } from '../../protocol/members.ts';
+import type { Flag } from '../database/database.ts';
+
+export type LinkKind = 'first-admin' | 'invitation' | 'password';
+
+/** The columns that roles need. The subject that makes projects adds its own. */
+export interface ProjectTable {
+  id: string;
+  name: string;
+  createdAt: string;
+}
+
+declare module '../database/database.ts' {
+  interface Tables {
+    users: {
+      id: string;
+      email: string;
+      name: string;
+      emailVerified: Flag;
+      image: string | null;
+      role: TeamRole;
+      disabled: Flag;
+      createdAt: string;
+      updatedAt: string;
+    };
+    links: {
+      id: string;
+      hash: string;
+      kind: LinkKind;
+      email: string | null;
+      role: TeamRole;
+      createdBy: string | null;
+      createdAt: string;
+      expiresAt: string;
+    };
+    projects: ProjectTable;
+    projectMembers: { projectId: string; userId: string; role: ProjectRole };
+  }
+}

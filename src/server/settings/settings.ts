@@ -1,0 +1,36 @@
+import type { PolicyFile } from '../../grant/policy.ts';
+import { now, type Queries } from '../database/database.ts';
+
+declare module '../database/database.ts' {
+  interface Tables {
+    settings: { name: string; value: string; updatedAt: string };
+  }
+}
+
+export interface Settings {
+  /** Where the server was last started, for the links that `skillmoat admin` prints. */
+  url: string;
+  publicDirectory: boolean;
+  policy: { policy: PolicyFile; updatedAt: string };
+}
+
+export async function readSetting<Name extends keyof Settings>(
+  db: Queries,
+  name: Name,
+): Promise<Settings[Name] | undefined> {
+  const row = await db.selectFrom('settings').select('value').where('name', '=', name).executeTakeFirst();
+  return row && (JSON.parse(row.value) as Settings[Name]);
+}
+
+export async function writeSetting<Name extends keyof Settings>(
+  db: Queries,
+  name: Name,
+  value: Settings[Name],
+): Promise<void> {
+  const change = { value: JSON.stringify(value), updatedAt: now() };
+  await db
+    .insertInto('settings')
+    .values({ name, ...change })
+    .onConflict((conflict) => conflict.column('name').doUpdateSet(change))
+    .execute();
+}

@@ -1,0 +1,27 @@
+import { SkillmoatError } from '../../error.ts';
+import type { Environment } from '../../settings/context.ts';
+
+/** An OpenID Connect provider. */
+export interface Provider {
+  name: string;
+  issuer: string;
+  clientId: string;
+  clientSecret: string | undefined;
+}
+
+export function singleSignOnOf(env: Environment): Provider | undefined {
+  const { SKILLMOAT_OIDC_ISSUER: issuer, SKILLMOAT_OIDC_CLIENT_ID: clientId } = env;
+  if (!issuer && !clientId) return undefined;
+  if (!issuer || !clientId || !/^(https:\/\/|http:\/\/(localhost|127\.0\.0\.1|\[::1\])([:/]|$))/.test(issuer)) {
+    throw new SkillmoatError(
+      'invalid_settings',
+      'single sign-on needs an https address in SKILLMOAT_OIDC_ISSUER, and SKILLMOAT_OIDC_CLIENT_ID',
+    );
+  }
+  return {
+    name: env.SKILLMOAT_OIDC_NAME || 'single sign-on',
+    issuer: issuer.replace(/\/$/, ''),
+    clientId,
+    clientSecret: env.SKILLMOAT_OIDC_CLIENT_SECRET || undefined,
+  };
+}

@@ -1,0 +1,32 @@
+import type { tokenRoutes } from '../../protocol/tokens.ts';
+import { readPage } from '../database/read-page.ts';
+import { requireAdmin } from '../http/guard.ts';
+import type { Services, Subject } from '../subject.ts';
+import { deviceLoginHandlers } from './device-login.ts';
+import { issueToken, revokeToken, toToken } from './tokens.ts';
+
+export function tokenSubject(services: Services): Subject<typeof tokenRoutes> {
+  const { db } = services;
+  return {
+    handlers: {
+      listTokens({ caller, query }) {
+        let tokens = db
+          .selectFrom('tokens')
+          .innerJoin('users', 'users.id', 'tokens.userId')
+          .selectAll('tokens')
+          .select('users.name as ownerName');
+        if (query.owner === 'everyone') requireAdmin(caller, "list everyone's tokens");
+        else tokens = tokens.where('userId', '=', caller.id);
+        return readPage(
+          tokens,
+          query,
+          { by: { 'tokens.createdAt': 'text', 'tokens.id': 'text' }, descending: true },
+          toToken,
+        );
+      },
+      createToken: ({ caller, actor, body }) => db.transaction().execute((tx) => issueToken(tx, actor, caller, body)),
+      revokeToken: ({ caller, actor, params }) => revokeToken(db, actor, caller, params.tokenId),
+      ...deviceLoginHandlers(services),
+    },
+  };
+}

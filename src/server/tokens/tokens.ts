@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import { sha256 } from '../../files/hash.ts';
+import { notFound } from '../../protocol/errors.ts';
+import type { Member } from '../../protocol/members.ts';
+import type { Token } from '../../protocol/tokens.ts';
+import { recordAudit, type Actor } from '../audit/record.ts';
+import { day, minute, now, type Queries, type Tables, type Transaction } from '../database/database.ts';
+import { toMember } from '../members/members.ts';
+import { newSecret } from '../secret.ts';
+import type { Caller } from '../subject.ts';
+
+export async function issueToken(
+  tx: Transaction,
+  actor: Actor,
+  owner: Member,
+  { name, expiresInDays }: { name: string; expiresInDays?: number },
+): Promise<Token & { token: string }> {
+  const { secret, hash } = newSecret('smt_');
+  const row = {
+    id: randomUUID(),
+    hash,
+    prefix: secret.slice(0, 10),
+    name,
+    userId: owner.id,
+    createdAt: now(),
+    lastUsedAt: null,
+    expiresAt: expiresInDays ? now(expiresInDays * day) : null,
+  };
+  await tx.insertInto('tokens').values(row).execute();
+  await recordAudit(tx, actor, { action: 'token.create', target: name, details: { id: row.id, owner: owner.email } });
+  return { ...toToken({ ...row, ownerName: owner.name }), token: secret };
+}
+
+/** To a member who is no admin, another's token does not exist. */
+export function revokeToken(db: Queries, actor: Actor, caller: Caller, id: string): Promise<void> {
+  return db.transaction().execute(async (tx) => {
+    let token = tx.deleteFrom('tokens').where('id', '=', id);
+    if (caller.role !== 'admin') token = token.where('userId', '=', caller.id);
+    const revoked = await token.returning('name').executeTakeFirst();
+    if (!revoked) throw notFound('such token');
+    await recordAudit(tx, actor, { action: 'token.revoke', target: revoked.name, details: { id } });
+  });
+}
+
+export async function callerWithToken(db: Queries, token: string): Promise<Caller | undefined> {
+  const row = await db
+    .selectFrom('tokens')
+    .innerJoin('users', 'users.id', 'tokens.userId')
+    .selectAll('users')
+    .select(['tokens.id as tokenId', 'lastUsedAt', 'expiresAt'])
+    .where('hash', '=', sha256(token))
+    .executeTakeFirst();
+  if (!row || row.disabled || (row.expiresAt && row.expiresAt <= now())) return undefined;
+  // Seldom, so that reading does not become writing.
+  if ((row.lastUsedAt ?? '') < now(-10 * minute))
+    await db.updateTable('tokens').set({ lastUsedAt: now() }).where('id', '=', row.tokenId).execute();
+  return { ...toMember(row), tokenId: row.tokenId, sessionId: null };
+}
+
+export function toToken(row: Tables['tokens'] & { ownerName: string }): Token {
+  const { id, name, prefix, createdAt, lastUsedAt, expiresAt } = row;
+  return { id, name, prefix, owner: { id: row.userId, name: row.ownerName }, createdAt, lastUsedAt, expiresAt };
+}

@@ -1,0 +1,87 @@
+import type { ArchiveEntry } from '../../archive/entry.ts';
+import { archiveFormat } from '../../archive/format.ts';
+import { readArchive } from '../../archive/read-archive.ts';
+import { writeArchive } from '../../archive/write-archive.ts';
+import type { VersionDiff } from '../../protocol/directory.ts';
+import { createBundle, manifestBytes, type Bundle } from '../../skill/bundle.ts';
+import { executablesOf } from '../../skill/digest.ts';
+import { limitMeter, teamLimits } from '../../skill/limits.ts';
+import { isManifestName, manifestName } from '../../skill/manifest/manifest.ts';
+import { invalidSkill, strictDescription } from '../../skill/strict-manifest.ts';
+import { artifactDigest } from '../../skill/well-known-index.ts';
+import { oneLine } from '../../text/printable.ts';
+import { archiveLimits } from './archive-limits.ts';
+
+/** The most text that one answer's patches hold. Files past it are listed without theirs. */
+const largestDiff = 4 * 1024 ** 2;
+
+/** All the work that grows with a skill's size. It runs in worker threads, and never executes anything of the skill. */
+export const jobs = {
+  async pack(name: string, upload: Uint8Array) {
+    return describe(name, await bundleOf(upload));
+  },
+
+  async scan(name: string, upload: Uint8Array) {
+    const bundle = await bundleOf(upload);
+    const packed = await describe(name, bundle);
+    const { vet } = await import('../../vet/vet.ts');
+    // A copy, or the whole upload that it is a view of would cross back to the main thread.
+    return { ...packed, manifest: new Uint8Array(manifestBytes(bundle)), report: await vet(bundle) };
+  },
+
+  async readFile(archive: Uint8Array, path: string) {
+    const file = (await readArchive(archive, archiveLimits)).find((entry) => entry.path === path);
+    return file && new Uint8Array(file.bytes);
+  },
+
+  async diff(before: Uint8Array | undefined, after: Uint8Array): Promise<VersionDiff['files']> {
+    const { diffFiles } = await import('../../skill/text-diff.ts');
+    let room = largestDiff;
+    return diffFiles(before ? (await bundleOf(before)).files : [], (await bundleOf(after)).files).map(
+      ({ path, change, patch }) => {
+        if (patch === undefined || patch.length > room) return { path, change, patch: null };
+        room -= patch.length;
+        return { path, change, patch };
+      },
+    );
+  },
+};
+
+export type Jobs = typeof jobs;
+
+async function describe(name: string, bundle: Bundle) {
+  const description = strictDescription(name, bundle);
+  const archive = await writeArchive(bundle.files);
+  const files = bundle.files.map(({ bytes, ...file }) => ({ ...file, size: bytes.length }));
+  return {
+    description: oneLine(description, 1024),
+    digest: bundle.digest,
+    executables: executablesOf(files),
+    fileCount: files.length,
+    size: files.reduce((sum, { size }) => sum + size, 0),
+    files,
+    archive,
+    archiveDigest: artifactDigest(archive),
+  };
+}
+
+async function bundleOf(upload: Uint8Array): Promise<Bundle> {
+  const entries: ArchiveEntry[] = archiveFormat(upload)
+    ? withoutWrapper(await readArchive(upload, archiveLimits))
+    : [{ path: manifestName, bytes: upload, executable: false }];
+  const meter = limitMeter(teamLimits);
+  for (const { path, bytes, link } of entries) {
+    if (link) throw invalidSkill(`${oneLine(path, 200)} is a link`, 'put a copy of the file in its place');
+    meter(oneLine(path, 200), bytes.length);
+  }
+  return createBundle(entries);
+}
+
+/** People zip the skill's folder as often as what is in it. */
+function withoutWrapper(entries: ArchiveEntry[]): ArchiveEntry[] {
+  const wrapper = entries[0]?.path.replace(/\/.*/s, '/') ?? '';
+  const isWrapped = !entries.some(({ path }) => isManifestName(path) || !path.startsWith(wrapper));
+  return isWrapped && wrapper.endsWith('/')
+    ? entries.map((entry) => ({ ...entry, path: entry.path.slice(wrapper.length) }))
+    : entries;
+}

@@ -1,0 +1,77 @@
+import { pipeline, Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { invalidArchive } from '../../archive/entry.ts';
+import { archiveFormat } from '../../archive/format.ts';
+import { messageOf, SkillmoatError } from '../../error.ts';
+import { ApiError } from '../../protocol/errors.ts';
+import { limitMeter, teamLimits } from '../../skill/limits.ts';
+import { oneLine } from '../../text/printable.ts';
+import { formatBytes } from '../../text/wording.ts';
+import { archiveLimits } from './archive-limits.ts';
+
+/**
+ * Collects an upload, and stops reading as soon as it is past a limit. A tar's entries are measured as their headers
+ * arrive. A zip lists its entries at its end, so until then only its own size counts.
+ * `hold` is told of each piece that is kept, and may throw.
+ */
+export async function receive(body: AsyncIterable<Uint8Array>, hold: (bytes: number) => void): Promise<Buffer> {
+  const source = capped(body);
+  const kept: Uint8Array[] = [];
+  let size = 0;
+  let ended = false;
+  const pull = async () => {
+    const next = await source.next();
+    if (next.done || ended) return false;
+    hold(next.value.length);
+    kept.push(next.value);
+    size += next.value.length;
+    return true;
+  };
+  /** The upload from its start, read no sooner than it is wanted. */
+  async function* replay() {
+    for (let at = 0; at < kept.length || (await pull()); at++) yield kept[at]!;
+  }
+
+  while (size < 512 && (await pull()));
+  const format = archiveFormat(Buffer.concat(kept));
+  try {
+    if (format === 'gzip') await measureTar(capped(pipeline(Readable.from(replay()), createGunzip(), () => {})));
+    if (format === 'tar') await measureTar(replay());
+    while (await pull()) if (!format) limitMeter(teamLimits)('SKILL.md', size);
+    return Buffer.concat(kept);
+  } finally {
+    // The streams read ahead, and must keep nothing more once this has answered.
+    ended = true;
+    void source.return();
+  }
+}
+
+async function* capped(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array, void> {
+  let size = 0;
+  for await (const chunk of chunks) {
+    if ((size += chunk.length) > archiveLimits.totalBytes)
+      throw new ApiError(
+        413,
+        'too_large',
+        `the skill is over the limit of ${formatBytes(teamLimits.totalBytes)} in all`,
+      );
+    yield chunk;
+  }
+}
+
+async function measureTar(chunks: AsyncIterable<Uint8Array>): Promise<void> {
+  const { unpackTar } = await import('modern-tar');
+  const meter = limitMeter(teamLimits);
+  try {
+    await unpackTar(Readable.toWeb(Readable.from(chunks, { objectMode: false })) as ReadableStream<Uint8Array>, {
+      filter({ type, name, size }) {
+        // What macOS adds to an archive is dropped later, and does not count.
+        if (type !== 'directory' && !/(^|\/)\.(_[^/]*|DS_Store)$/.test(name)) meter(oneLine(name, 200), size);
+        return false;
+      },
+    });
+  } catch (error) {
+    if (error instanceof SkillmoatError) throw error;
+    throw invalidArchive(`is damaged: ${messageOf(error)}`, error);
+  }
+}

@@ -1,0 +1,49 @@
+import { afterAll, beforeAll, describe } from 'vitest';
+import { createMachine, type Machine } from '../support/machine.ts';
+import { startPostgres, type Postgres } from '../support/postgres.ts';
+import { startTeam, type Team } from '../support/server.ts';
+
+export interface Engine {
+  name: 'sqlite' | 'postgres';
+  /** The environment that gives a server an empty database of this kind. */
+  emptyDatabase: () => Promise<{ DATABASE_URL?: string }>;
+}
+
+/** Declares the same tests once for each kind of database. */
+export function onEachEngine(suite: (engine: Engine) => void) {
+  describe('on SQLite', () => suite({ name: 'sqlite', emptyDatabase: async () => ({}) }));
+
+  describe('on PostgreSQL', () => {
+    let postgres: Postgres;
+    beforeAll(async () => void (postgres = await startPostgres()));
+    afterAll(() => postgres?.stop());
+    suite({ name: 'postgres', emptyDatabase: async () => ({ DATABASE_URL: await postgres.createDatabase() }) });
+  });
+}
+
+export type SharedTeam = Team & { machine: Machine };
+
+/** One server for all the tests of the enclosing `describe`. The object is filled in before they run. */
+export function sharedTeam(engine: Engine, environment = async () => ({})) {
+  const team = {} as SharedTeam;
+  beforeAll(async () => {
+    team.machine = createMachine();
+    Object.assign(
+      team,
+      await startTeam(team.machine, { env: { ...(await engine.emptyDatabase()), ...(await environment()) } }),
+    );
+  });
+  afterAll(async () => {
+    await team.stop?.();
+    team.machine.dispose();
+  });
+  return team;
+}
+
+/** The status and code with which a call is refused, such as `404 not_found`. */
+export function refusal(call: Promise<unknown>) {
+  return call.then(
+    () => 'not refused',
+    (error) => (error.status ? `${error.status} ${error.code}` : Promise.reject(error)),
+  );
+}
