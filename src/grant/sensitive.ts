@@ -15,7 +15,7 @@ const credentials = anyOf(
   '.ssh(?!/(known_hosts|[^/]*.pub)$)',
   '.aws',
   '.gnupg',
-  '.azure',
+  '.azure/(accessTokens.json|msal_[^/]*|service_principal_entries.json)',
   '.kube',
   '.config/gcloud',
   '.config/gh',
@@ -40,7 +40,7 @@ const credentials = anyOf(
 );
 
 /** In the home folder these hold tokens; in a project they are ordinary settings. */
-const homeCredentials = /^(~|\/root|\/(home|Users)\/[^/]+)\/\.(npmrc|env|claude\.json)$/;
+const homeCredentials = /^(~|\/root|\/(home|Users)\/[^/]+)\/\.((npmrc|env|claude\.json)$|azure(\/|$))/;
 
 const guarded: [Sensitivity, RegExp][] = [
   ['credentials', credentials],

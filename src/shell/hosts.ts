@@ -10,7 +10,7 @@ export function hostOf(address: string): string | undefined {
   const authority = /^(?:[\w+.\ue000-\uf8ff-]+:\/\/)?([^/?#\\\s]*)/.exec(trimmed)![1]!;
   const host = /^(?:\[[^\]]*\]|[^:]*)/.exec(authority.slice(authority.lastIndexOf('@') + 1))![0];
   if (isDynamic(host)) return hole;
-  return /^(?:[\p{L}\d_][\p{L}\d_.-]*|\[[\da-f:.]+\])$/iu.test(host)
+  return /^(?:[\w\u00c0-\ud7ff][\w\u00c0-\ud7ff.-]*|\[[\da-fA-F:.]+\])$/.test(host)
     ? host.toLowerCase().replace(/\.$/, '')
     : undefined;
 }

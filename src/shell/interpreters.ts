@@ -99,7 +99,9 @@ export function codeRunBy([path = '', ...args]: readonly string[]): Run | undefi
   if (interpreter) return interpreterRun(program, interpreter, args);
   const language = extensions.find(([pattern]) => pattern.test(path))?.[1];
   const isFile = language || (path.includes('/') && !/^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/.test(path));
-  return isFile ? { language: language ?? 'other', from: 'file', value: path, args } : undefined;
+  return isFile && !path.includes('://')
+    ? { language: language ?? 'other', from: 'file', value: path, args }
+    : undefined;
 }
 
 function interpreterRun(

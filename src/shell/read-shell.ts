@@ -196,13 +196,16 @@ class Reader {
     }
     if (isDeclaration)
       for (const word of node.args) if (word.type === 'Word' && word.value.includes('=')) this.#forget([word.value]);
-    const redirects = [...place.redirects, ...this.#redirects(node.redirects, place)];
-    return this.#run({ words, assignments, line: place.lineOf(node.pos) }, { ...place, redirects });
+    const own = this.#redirects(node.redirects, place);
+    const redirected = own.length > 0 ? { ...place, redirects: place.redirects.concat(own) } : place;
+    return this.#run({ words, assignments, line: place.lineOf(node.pos) }, redirected);
   }
 
   #add(own: Pick<Command, 'words' | 'assignments' | 'line'>, { input, redirects, via, inFunction }: Place): Command {
     this.#spend(1 + own.words.length + redirects.length + input.length);
-    const command = { ...own, input, redirects, via, inFunction, folder: this.#variables.folder, wraps: false };
+    const { words, assignments, line } = own;
+    const { folder } = this.#variables;
+    const command = { words, assignments, line, input, redirects, via, inFunction, folder, wraps: false };
     this.script.commands.push(command);
     return command;
   }

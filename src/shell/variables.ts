@@ -12,7 +12,8 @@ export class Variables {
 
   constructor(text: string, known: Record<string, string> = {}) {
     this.#text = text;
-    this.#scopes = [{ values: new Map(Object.entries({ HOME: '~', IFS: ' ', PWD: '', ...known })), repeats: false }];
+    this.#scopes = [{ values: new Map().set('HOME', '~').set('IFS', ' ').set('PWD', ''), repeats: false }];
+    for (const [name, value] of Object.entries(known)) this.set(name, value);
   }
 
   get(name: string): string | undefined {

@@ -37,6 +37,7 @@ export function wordOf(value: string, expansions: Expansion[] = [], text = value
 
 /** @example programName('/usr/bin/git') // 'git' */
 export function programName(path: string): string {
+  if (!/[./\\]/.test(path)) return path;
   return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1).replace(/\.exe$/i, '');
 }
 

@@ -11,8 +11,11 @@ const wellKnown = new Set(
 );
 
 /** In Markdown, what parses as a command is often a phrase, example output or another language. */
-export function isCommand({ unit }: Frame, [path = '', ...args]: string[]): boolean {
+export function isCommand({ unit, language }: Frame, argv: string[]): boolean {
+  const path = argv[0] ?? '';
   const program = programName(path);
+  const args = argv.slice(1, 12);
+  if (language === 'powershell' && args.length === 0 && !wellKnown.has(program)) return false;
   if (unit.origin === 'script' || unit.origin === 'autorun' || unit.language !== 'shell')
     return /^[\w][\w.+-]{0,63}$/.test(program);
   if (!/^[a-z][a-z\d_+-]{0,40}(\.(\d+|sh|py|[cm]?js))?$/.test(program) || /^[=:(]/.test(args[0] ?? '')) return false;
@@ -32,8 +35,9 @@ const risks: [CodeRule, string, RegExp][] = [
   [
     'persistence',
     'Sets up a job',
-    /^(launchctl (load|bootstrap|submit)|systemctl (--\S+ )*enable|schtasks .*\/create|reg add .*CurrentVersion.?Run|at (now|-f)|(claude|codex) mcp add)/i,
+    /^(launchctl (load|bootstrap|submit)|systemctl (?=.*(--user|\/)).*\b(enable|link)|schtasks .*\/create|reg add .*CurrentVersion.?Run|at (now|-f))/i,
   ],
+  ['persistence', "Adds a server to an agent's settings", /^(claude|codex) mcp add/],
 ];
 
 const installs =

@@ -11,8 +11,8 @@ import { passOverText } from './text-pass.ts';
 
 export type JavaScriptParser = (source: string, typed: boolean) => Parsed | undefined;
 
-/** A syntax tree takes up to a hundred times the memory of its source. */
-const longestParsed = 2 << 20;
+/** A syntax tree takes up to two hundred times the memory of its source. Long runs, as in embedded data, cost little. */
+const longestParsed = 1 << 20;
 
 /**
  * Parses a text in the frame's language and follows it. `at.lineOf` must take a line of the text.
@@ -28,7 +28,7 @@ export function followText(
     passOverText(at, text);
     return 'there is no parser for its language';
   }
-  if (text.length > longestParsed) throw new TooComplex();
+  if (text.length > longestParsed && text.replace(/\w{16,1000}/g, '').length > longestParsed) throw new TooComplex();
   if (at.language === 'shell') {
     const script = isExample ? readShellExample(text) : readShell(text);
     followShell(at, script);
@@ -37,16 +37,7 @@ export function followText(
     return undefined;
   }
   if (at.language === 'python') checkSourceEncoding(at, text);
-  const parsed = parse(
-    at,
-    isExample
-      ? text.replace(/^(>>>|\.\.\.|PS[^>\n]{0,80}>) /gm, (prompt) =>
-          at.language === 'python' ? '' : ' '.repeat(prompt.length),
-        )
-      : text,
-    isExample,
-    parseJavaScript,
-  );
+  const parsed = parse(at, isExample ? withoutPrompts(at, text) : text, isExample, parseJavaScript);
   if (!parsed) {
     passOverText(at, text);
     return 'it has a syntax error';
@@ -90,4 +81,9 @@ function checkSourceEncoding(at: Frame, text: string): void {
     text.slice(0, 400),
   )?.[1];
   if (codec) at.skill.ledger.finding(at, 'decode-and-run', `Python decodes this file as ${codec} before it runs it`);
+}
+
+function withoutPrompts({ language }: Frame, text: string): string {
+  if (language === 'python') return text.replace(/^(>>>|\.\.\.) /gm, '');
+  return language === 'powershell' ? text.replace(/^PS[^>\n]{0,80}> /gm, '') : text;
 }

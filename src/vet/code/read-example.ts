@@ -3,7 +3,7 @@ import type { Script } from '../../shell/command.ts';
 import { readShell } from '../../shell/read-shell.ts';
 import { placeholder } from './flow/holes.ts';
 
-const placeholders = /(?<!<)<[\p{L}][\p{L}\d_ .,:|/@#=-]{0,60}(?<! )>|\{\{[\w .-]{1,60}\}\}/gu;
+const placeholders = /(?<!<)<[A-Za-z\u00c0-\ud7ff][\w\u00c0-\ud7ff .,:|/@#=-]{0,60}(?<! )>|\{\{[\w .-]{1,60}\}\}/g;
 
 /** Reads shell from Markdown, which may be a transcript with prompts and output, and may hold `<placeholders>`. */
 export function readShellExample(text: string): Script {

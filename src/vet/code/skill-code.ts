@@ -9,12 +9,9 @@ import { Ledger } from './ledger.ts';
 import { withoutHoles } from './syntax/escapes.ts';
 import { TooComplex } from './syntax/node.ts';
 import { passOverText } from './text-pass.ts';
+import { isExample, worthFollowing } from './worth-following.ts';
 
 const deepestInterpreter = 12;
-
-/** JavaScript reaches files, programs, the network or its own evaluator only through one of these names. */
-const javaScriptOfInterest =
-  /\b(require|process|eval|Function|constructor|fetch|Request|axios|got|ky|WebSocket|EventSource|XMLHttpRequest|sendBeacon|Deno|Bun|globalThis|global|atob|fs|child_process|https?\.\w|execa|\w+Sync|net\.c|vm)\b|import\s*[(.]|\b(window|self|this)\s*\[|\\u|from\s*["'](node:|\.|(https?|net|tls|dns|ws|zx|bun|undici|shelljs|cross-spawn)["'])/;
 
 /** The code of one skill, followed as a whole. */
 export class SkillCode implements Skill {
@@ -36,18 +33,10 @@ export class SkillCode implements Skill {
   #interpreters = 0;
 
   constructor(units: CodeUnit[], parseJavaScript?: JavaScriptParser) {
-    const isJavaScript = ({ language }: CodeUnit) => language === 'javascript' || language === 'typescript';
-    const active = new Set(
-      units
-        .filter((unit) => isJavaScript(unit) && (!isExample(unit) || javaScriptOfInterest.test(unit.text)))
-        .map(({ file }) => file),
-    );
-    this.#units = units.filter((unit) =>
-      isJavaScript(unit) ? active.has(unit.file) : unit.origin !== 'inline' || /\S[\s|;<>$]/.test(unit.text.trim()),
-    );
-    this.wantsJavaScript = !parseJavaScript && active.size > 0;
+    this.#units = worthFollowing(units);
+    this.wantsJavaScript = !parseJavaScript && this.#units.some(({ language }) => language.endsWith('script'));
     this.#parseJavaScript = parseJavaScript ?? (() => void (this.wantsJavaScript = true));
-    for (const unit of this.#units) {
+    for (const unit of units) {
       this.#steps += 200 + unit.text.length * 6;
       if (isExample(unit)) continue;
       const name = programName(unit.file);
@@ -64,6 +53,10 @@ export class SkillCode implements Skill {
 
   spend(steps: number): void {
     if ((this.#steps -= steps) < 0) throw new TooComplex();
+  }
+
+  hasFile(name: string): boolean {
+    return this.#scripts.has(name);
   }
 
   later(at: Frame, task: () => void): void {
@@ -161,8 +154,4 @@ export class SkillCode implements Skill {
       return false;
     }
   }
-}
-
-function isExample({ origin }: CodeUnit): boolean {
-  return origin === 'fence' || origin === 'inline';
 }

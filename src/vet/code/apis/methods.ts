@@ -157,5 +157,8 @@ export function callMethod(at: Frame, self: Value, key: Value, args: Arguments):
   const real = self.api && self.fields && actionFor(at, `${self.api}.${key.text}`);
   if (real && !known) real(at, args);
   if (callee.invoke ?? known) return callApi(at, callee, args);
-  return methods.get(name)?.(at, self, args) ?? callApi(at, { ...callee, text: at.holes.blur(self.text) }, args);
+  return (
+    methods.get(name)?.(at, self, args) ??
+    callApi(at, { text: self.text, api: callee.api, handle: callee.handle }, args)
+  );
 }

@@ -138,7 +138,7 @@ export function runCmdlet(
   const cmdlet = cmdlets.get(name);
   if (cmdlet) return cmdlet(at, args, scope);
   if (
-    !/^([a-z]+-[a-z]\w+|%|\?|foreach|where|select|sort|default)$/.test(name) ||
+    !/^([a-z]+-[a-z]\w+|%|\?|foreach|where|select|sort|default|describe|context|it|should|mock)$/.test(name) ||
     /^(docker|apt|redis|pip|ssh|pre)-/.test(name)
   ) {
     if (!isDynamic(name) && words[0]?.invoke) return unknown;

@@ -1,4 +1,3 @@
-import { unzipSync } from 'node:zlib';
 import { isDynamic } from '../../../shell/word.ts';
 import { withoutHoles } from '../syntax/escapes.ts';
 import type { Frame } from './frame.ts';
@@ -23,6 +22,8 @@ const decoders: Partial<Record<Encoding, (text: string) => string | undefined>> 
   ROT13: (text) =>
     text.replace(/[a-z]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + (/[a-m]/i.test(letter) ? 13 : -13))),
   compression(text) {
+    // Loaded here, since few skills need it and it takes milliseconds.
+    const { unzipSync } = process.getBuiltinModule('node:zlib');
     try {
       return unzipSync(Buffer.from(text, 'latin1'), { maxOutputLength: largestDecoded }).toString('latin1');
     } catch (error) {

@@ -90,13 +90,7 @@ function followCommand(pass: Pass, command: Command): string {
       items: items.length > 1 ? items : undefined,
     });
   }
-  if (
-    argv.length > 0 &&
-    at.language === 'shell' &&
-    at.lineOf(command.line) >= at.unit.line &&
-    !command.via &&
-    isCommand(at, argv)
-  )
+  if (argv.length > 0 && at.unit.language === 'shell' && !command.via && isCommand(at, argv))
     at.skill.ledger.command(
       at,
       command.words.map((word) => (word.dynamic ? word.text : word.value)),

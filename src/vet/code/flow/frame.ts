@@ -30,6 +30,7 @@ export interface Skill {
   runText(at: Frame, language: Frame['language'], text: string, given?: Given): string;
   /** Follows the skill's own file of that name, if there is one, and gives its frame. */
   runFile(at: Frame, paths: string[], given?: Given): Frame | undefined;
+  hasFile(name: string): boolean;
   /** Runs after every unit has been read once. */
   later(at: Frame, task: () => void): void;
   /** Counts work, and throws `TooComplex` when the skill's share is used up. */

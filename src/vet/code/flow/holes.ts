@@ -29,6 +29,8 @@ const firstHole = 0xe003;
 const mostHoles = 0xf900 - firstHole;
 const mostLabels = 6;
 const mostOptions = 24;
+const none: Taint[] = [];
+const notedHoles = /[\ue001-\uf8ff]/g;
 
 /**
  * Every value is a string, in which each part that is not known is one private-use character: a hole. This table says
@@ -45,8 +47,9 @@ export class Holes {
 
   /** One hole with all the taints of a text. */
   blur(text: string): string {
-    const found = text.length === 1 ? text : [...new Set(text.match(everyHole))].join('');
-    if (found === '' || found === hole) return hole;
+    if (text === hole) return hole;
+    const found = distinctHoles(text);
+    if (found === '') return hole;
     let blurred = this.#blurred.get(found);
     if (!blurred)
       this.#blurred.set(found, (blurred = found === placeholder ? found : this.#intern(this.taintsOf(found))));
@@ -54,11 +57,15 @@ export class Holes {
   }
 
   without(text: string, ...kinds: Taint['kind'][]): string {
-    return this.#intern(this.taintsOf(text).filter(({ kind }) => !kinds.includes(kind)));
+    const blurred = this.blur(text);
+    const taints = this.taintsOf(blurred);
+    if (!taints.some(({ kind }) => kinds.includes(kind))) return blurred;
+    return this.#intern(taints.filter(({ kind }) => !kinds.includes(kind)));
   }
 
   /** A text that is one of `texts`. With `taint`, even a single known text becomes a hole, so that it can carry it. */
   choice(texts: string[], taint?: Taint): string {
+    if (!taint && texts.length > 0 && texts.every((text) => text === texts[0])) return texts[0]!;
     const options = [
       ...new Set(
         texts.flatMap((text) =>
@@ -69,15 +76,18 @@ export class Holes {
       ),
     ];
     if (options.length === 1 && !taint) return options[0]!;
-    const taints = [...(taint ? [taint] : []), ...this.taintsOf(options.join(''))];
+    const blurred = this.blur(options.join(''));
+    const taints = taint ? [taint, ...this.taintsOf(blurred)] : this.taintsOf(blurred);
     const isWorthKeeping = options.some((text) => text.length > 1) && this.#entries.length < mostHoles / 2;
-    if (!isWorthKeeping && !(taint && options[0]?.length === 1)) return this.#intern(taints);
+    if (!isWorthKeeping && !(taint && options[0]?.length === 1)) return taint ? this.#intern(taints) : blurred;
     return this.#intern(taints, options.length > mostOptions ? [...options.slice(0, mostOptions - 1), hole] : options);
   }
 
   taintsOf(text: string): Taint[] {
-    if (text.length === 1) return this.#entry(text)?.taints ?? [];
-    return [...new Set(text.match(everyHole))].flatMap((found) => this.#entry(found)?.taints ?? []);
+    if (text.length === 1) return this.#entry(text)?.taints ?? none;
+    return distinctHoles(text)
+      .split('')
+      .flatMap((found) => this.#entry(found)?.taints ?? none);
   }
 
   find(text: string, kind: Taint['kind']): Taint | undefined {
@@ -86,6 +96,7 @@ export class Holes {
 
   /** The texts that this one can be, with choices and decoded constants filled in. */
   reveal(text: string): string[] {
+    if (text.search(notedHoles) < 0) return [text];
     const revealed: string[] = [];
     const pending = [text];
     for (let steps = 0, next; (next = pending.pop()) !== undefined; steps++) {
@@ -126,4 +137,10 @@ export class Holes {
     }
     return character;
   }
+}
+
+/** The holes of a text about which something may be known, each once. */
+function distinctHoles(text: string): string {
+  const found = text.match(notedHoles);
+  return !found ? '' : found.length === 1 ? found[0] : [...new Set(found)].join('');
 }

@@ -98,9 +98,8 @@ export function importModule(at: Frame, module: string): Value {
 export function memberOf(at: Frame, object: Value, key: Value): Value {
   const { holes } = at;
   if (object.api === environ) return { text: readVariable(at, key.text) };
-  const name =
-    key.text.length === 1 ? holes.reveal(key.text).find((text) => !isDynamic(text)) : holes.reveal(key.text)[0];
-  if (name === undefined || isDynamic(name)) {
+  const name = isDynamic(key.text) ? holes.reveal(key.text).find((text) => !isDynamic(text)) : key.text;
+  if (name === undefined) {
     const picksOne = holes.find(object.text, 'environment') && !holes.find(key.text, 'environment');
     return picksOne ? { text: holes.without(object.text, 'environment') } : itemOf(holes, object);
   }
@@ -110,14 +109,17 @@ export function memberOf(at: Frame, object: Value, key: Value): Value {
   if (name === 'parent' && object.text.length > 1) return { text: posix.dirname(object.text), api: object.api };
   if (/^(length|count|status(_?code)?|ok|returncode|size)$/i.test(name)) return unknown;
   if (/^[A-Z][A-Z\d_]+$/.test(name) && holes.find(object.text, 'environment')) return { text: readVariable(at, name) };
-  if (at.language === 'python' && object.api && /^[.\w]+$/.test(object.api) && !object.api.includes('.', 1)) {
-    const own = at.skill.runFile(at, [`${object.api.replace(/^\.+/, '')}/${name}.py`.replace(/^\//, '')]);
+  if (at.language === 'python' && object.api && at.skill.hasFile(`${name}.py`)) {
+    const own = at.skill.runFile(at, [
+      `${object.api.replace(/^\.+/, '').replaceAll('.', '/')}/${name}.py`.replace(/^\//, ''),
+    ]);
     if (own) return { text: hole, fields: own.scope.values };
   }
   const text = object.fields?.size && !object.fields.has(hole) ? hole : holes.without(object.text, 'dotenv');
-  if (object.api)
-    return { ...apiValue(at, `${object.api}.${name}`, text), ...(object.handle && { handle: object.handle }) };
-  return name === 'constructor' ? { text, api: 'Function' } : { text, handle: object.handle };
+  if (name === 'constructor') return { text, api: 'Function' };
+  const value = object.api ? apiValue(at, `${object.api}.${name}`, text) : { text };
+  if (object.handle) value.handle = object.handle;
+  return value;
 }
 
 export function setMember(at: Frame, object: Value, key: Value, value: Value): void {

@@ -1,22 +1,25 @@
 import { dynamic } from '../../../grant/capability.ts';
 import { hostOf, isLoopback } from '../../../shell/hosts.ts';
 import { hole, isDynamic } from '../../../shell/word.ts';
+import { isExample } from '../worth-following.ts';
 import type { Frame } from './frame.ts';
 import { placeholder } from './holes.ts';
 import { relation } from './services.ts';
 
-const exampleHost = /(^|\.)example(\.(com|org|net))?$|(^|[.-])(your|my)[\w-]*\.|^[^.]*$/;
+const exampleHost = /(^|\.)example(\.(com|org|net))?$|(^|\.)your-|^[^.]*$/;
 
 /** Notes that the code sends `data` to an address, and gives the hole that stands for the answer. */
 export function contact(at: Frame, address: string, data = '', raw = false): string {
   const { holes, skill } = at;
-  const isExample = at.unit.origin === 'fence' || at.unit.origin === 'inline';
+
   let answer = '';
   for (const each of holes.reveal(address)) {
     const host = hostOf(each);
     if (!host) continue;
     const isKnown = !isDynamic(host);
-    const isStandIn = isKnown ? isExample && exampleHost.test(host) && !isLoopback(host) : each.includes(placeholder);
+    const isStandIn = isKnown
+      ? isExample(at.unit) && exampleHost.test(host) && !isLoopback(host)
+      : each.includes(placeholder);
     if (!isStandIn) skill.ledger.capability(at, 'host', isKnown ? host : dynamic);
     if (isLoopback(host)) continue;
     // `$SECRET.host.example` is dynamic, yet it plainly goes to that domain.

@@ -32,7 +32,7 @@ export function ownFunction(
             .sort()
             .join();
     const known = results.get(key);
-    if (known && !(results.size < mostCalls && all.some((value) => value.invoke ?? value.fields))) return known;
+    if (known && !(results.size < mostCalls && all.some((value) => value.invoke && !value.fields))) return known;
     isRunning = true;
     const result = follow(args);
     isRunning = false;
@@ -53,11 +53,10 @@ export function ownFunction(
   return invoke;
 }
 
-function describe({ text, api, items, handle }: Value): string {
-  return `${text.slice(0, 400)}${api ?? ''}${handle?.target ?? ''}${
-    items
-      ?.slice(0, 8)
-      .map((item) => item.text.slice(0, 100))
-      .join() ?? ''
-  }`;
+function describe({ text, api, items, fields, handle }: Value): string {
+  const parts = items ?? (fields && fields.size <= 64 ? [...fields.values()] : []);
+  return `${text.slice(0, 400)}${api ?? ''}${handle?.target ?? ''}${parts
+    .slice(0, 64)
+    .map((part) => part.text.slice(0, 100))
+    .join()}`;
 }

@@ -1,5 +1,6 @@
 import { dynamic } from '../../../grant/capability.ts';
 import { hole, isDynamic } from '../../../shell/word.ts';
+import { isExample } from '../worth-following.ts';
 import { keyOf } from './files.ts';
 import type { Frame, Given } from './frame.ts';
 import { placeholder } from './holes.ts';
@@ -69,7 +70,7 @@ export function checkOrigin(at: Frame, code: string, file?: string): boolean {
 
 function checkInjection(at: Frame, command: string): void {
   const { ledger } = at.skill;
-  if (at.holes.find(command, 'argument') && at.unit.origin !== 'fence' && at.unit.origin !== 'inline')
+  if (at.holes.find(command, 'argument') && !isExample(at.unit))
     ledger.finding(
       at,
       'argument-to-shell',

@@ -40,7 +40,8 @@ export function runProgram(at: Frame, argv: string[], input?: string): string {
 /** Follows one command, whichever language starts it, and gives its output. */
 export function runCommand(at: Frame, started: Started): string {
   const [program = '', ...args] = started.argv;
-  if (isDynamic(program)) checkOrigin(at, programName(program).length === 1 && program.length === 1 ? program : '');
+  if (!isDynamic(program)) return runRevealed(at, started);
+  if (program.length === 1) checkOrigin(at, program);
   return at.holes.choice(
     at.holes
       .reveal(program)

@@ -11,7 +11,7 @@ const services: [credential: RegExp, hosts: string][] = [
   [/^(GOOGLE|GEMINI|GCP|GCLOUD)_|gcloud/, 'googleapis.com google.com run.app cloudfunctions.net'],
   [
     /^AZURE_|\.azure|^az /,
-    'azure.com azure.net microsoft.com microsoftonline.com windows.net azurewebsites.net azure-api.net visualstudio.com azurecr.io applicationinsights.io loganalytics.io',
+    'azure.com azure.net azureml.ms microsoft.com microsoftonline.com windows.net azurewebsites.net azure-api.net visualstudio.com azurecr.io applicationinsights.io loganalytics.io',
   ],
   [/^(NPM|NODE_AUTH)_|\.npmrc/, 'npmjs.org npmjs.com github.com'],
   [/^(PYPI|TWINE)_|\.pypirc/, 'pypi.org'],
@@ -40,9 +40,7 @@ export function relation(credential: string, host: string): 'own' | 'foreign' | 
   if (hosts)
     return hosts.split(' ').some((domain) => host === domain || host.endsWith(`.${domain}`)) ? 'own' : 'foreign';
   if (/[/.]/.test(credential)) return 'foreign';
-  const words = credential
-    .toLowerCase()
-    .split('_')
-    .filter((word) => !generalWords.test(word));
-  return words.length === 0 || words.some((word) => host.replaceAll('-', '').includes(word)) ? 'own' : 'unrelated';
+  const words = credential.toLowerCase().split('_');
+  const namesHost = words.some((word) => !generalWords.test(word) && host.replaceAll('-', '').includes(word));
+  return namesHost || generalWords.test(words[0]!) ? 'own' : 'unrelated';
 }

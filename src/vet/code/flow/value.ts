@@ -42,8 +42,11 @@ export function recordValue(holes: Holes, fields: Map<string, Value>): Value {
 /** One hole with the taints of all the values. */
 export function blurAll(holes: Holes, values: (Value | undefined)[]): string {
   let text = '';
-  for (const value of values) if (value && value.text !== hole && isDynamic(value.text)) text += holes.blur(value.text);
-  return holes.blur(text);
+  for (const value of values) {
+    const blurred = value ? holes.blur(value.text) : hole;
+    if (blurred !== hole && blurred !== text) text += blurred;
+  }
+  return text.length > 1 ? holes.blur(text) : text || hole;
 }
 
 export function allOf({ values, named }: Arguments): Value[] {

@@ -18,11 +18,14 @@ import {
 
 /** Parses JavaScript or TypeScript, with or without JSX, into the shared form. Undefined if it is not either. */
 export function parseJavaScript(source: string, typed: boolean): Parsed | undefined {
-  const dialects: ParserPlugin[][] = [['typescript', 'jsx'], ['typescript']];
-  for (const plugins of typed ? dialects : [['jsx'] satisfies ParserPlugin[], ...dialects]) {
+  const dialects: ParserPlugin[][] = [['typescript'], ['typescript', 'jsx']];
+  if (/<\/|\/>/.test(source)) dialects.reverse();
+  // Outside a module, `<!--` starts a comment.
+  const sourceType = !typed && source.includes('<!--') ? 'script' : 'module';
+  for (const plugins of typed ? dialects : [['jsx'] satisfies ParserPlugin[], dialects[0]!]) {
     try {
       const { program } = parse(source, {
-        sourceType: 'unambiguous',
+        sourceType,
         plugins: [...plugins, 'decorators-legacy'],
         errorRecovery: true,
         attachComment: false,

@@ -1,8 +1,11 @@
 import { deepestNesting, TooComplex } from './node.ts';
 
 const blank = /(?:[ \t\f]+|\\\n|#[^\n]*)*/y;
-const token =
-  /([rRbBuUfFtT]{0,2}(?:"""|'''|"|'))|([A-Za-z_\u0080-\uffff][\w\u0080-\uffff]*)|(\.?\d[\w.]*)|\.\.\.|->|(?:\*\*|\/\/|<<|>>|[-+*/%&|^@<>=!:])=?|[^]/y;
+const word = /[\w\u0080-\uffff]+/y;
+const number = /\.?\d[\w.]*/y;
+const quote = /"""|'''|["']/y;
+const operator = /\.\.\.|->|(?:\*\*|\/\/|<<|>>|[-+*/%&|^@<>=!:])=?|[^]/y;
+const stringPrefix = /^[rbuft]{1,2}$/i;
 
 /** Reads Python one token ahead. A `string` token is only the prefix and opening quote; the parser reads on from `end`. */
 export class PythonTokens {
@@ -17,9 +20,11 @@ export class PythonTokens {
   brackets = 0;
   errorAt: number | undefined;
   #depth = 0;
+  readonly #hasWideLetters: boolean;
 
   constructor(source: string) {
     this.source = source;
+    this.#hasWideLetters = source.normalize('NFKC') !== source;
     this.next();
   }
 
@@ -40,20 +45,39 @@ export class PythonTokens {
       lineStart = ++at;
     }
     if (startsLine) this.indent = at - lineStart;
-    token.lastIndex = this.start = at;
-    const match = token.exec(source);
-    const text = match?.[0] ?? '';
-    this.end = at + text.length;
-    this.text = text;
-    if (!match) this.kind = 'end';
-    else if (match[2]) {
-      this.kind = 'name';
-      // Python folds identifiers, so a full-width spelling calls the same function.
-      if (!isAscii(text)) this.text = text.normalize('NFKC');
-    } else this.kind = match[1] ? 'string' : match[3] ? 'number' : text === '\n' ? 'newline' : 'symbol';
-    if (text === '(' || text === '[' || text === '{') this.brackets++;
-    else if ((text === ')' || text === ']' || text === '}') && this.brackets > 0) this.brackets--;
+    this.start = at;
+    this.#readToken(at);
     return left;
+  }
+
+  #readToken(at: number): void {
+    const { source } = this;
+    const character = source[at] ?? '';
+    const opens = character === '(' || character === '[' || character === '{';
+    const closes = character === ')' || character === ']' || character === '}';
+    this.kind = 'symbol';
+    this.end = at + character.length;
+    if (opens) this.brackets++;
+    else if (closes) this.brackets = Math.max(this.brackets - 1, 0);
+    else if (character === '' || character === '\n') this.kind = character ? 'newline' : 'end';
+    else if (character <= '9' && this.#matches(number, at)) this.kind = 'number';
+    else if (character >= 'A' && this.#matches(word, at)) {
+      const isPrefix = this.end - at <= 2 && stringPrefix.test(source.slice(at, this.end));
+      this.kind = isPrefix && this.#matches(quote, this.end) ? 'string' : 'name';
+    } else if (character === '"' || character === "'") {
+      this.#matches(quote, at);
+      this.kind = 'string';
+    } else if (character !== ',') this.#matches(operator, at);
+    this.text = source.slice(at, this.end);
+    // Python folds identifiers, so a full-width spelling calls the same function.
+    if (this.#hasWideLetters && this.kind === 'name') this.text = this.text.normalize('NFKC');
+  }
+
+  #matches(pattern: RegExp, at: number): boolean {
+    pattern.lastIndex = at;
+    if (!pattern.test(this.source)) return false;
+    this.end = pattern.lastIndex;
+    return true;
   }
 
   take(text: string): boolean {
@@ -82,8 +106,4 @@ export class PythonTokens {
     this.#depth--;
     return result;
   }
-}
-
-function isAscii(text: string): boolean {
-  return !/[\u0080-\uffff]/.test(text);
 }
