@@ -1,3 +1,5 @@
+import { isDynamic } from '../../shell/word.ts';
+
 const names = (list: string) => new Set(list.split(' '));
 
 /** They neither read a file nor start a program. */
@@ -34,7 +36,9 @@ export function programName(word: string): string {
 }
 
 /** Whether a command can do no more than read. Codex has no other way to read a file. */
-export function onlyReads([program = '', ...args]: readonly string[]): boolean {
+export function onlyReads([program = ':', ...args]: readonly string[]): boolean {
   const name = programName(program);
-  return inert.has(name) || readers.has(name) || (carefulReaders.get(name)?.(args) ?? false);
+  if (inert.has(name) || readers.has(name)) return true;
+  const mayHideFlag = args.some((word) => isDynamic(word.replace(/^-+/, '').slice(0, 1)));
+  return !mayHideFlag && (carefulReaders.get(name)?.(args) ?? false);
 }

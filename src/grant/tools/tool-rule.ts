@@ -41,7 +41,11 @@ export function parseToolRules(tools: readonly string[]): ToolRule[] {
 
 /** Whether an entry permits every shell command, as a bare `Bash` does. */
 export function isUnrestrictedShell(tool: string): boolean {
-  return parseEntry(tool).some((rule) => rule.kind === 'any' || (rule.kind === 'shell' && !rule.pattern));
+  return parseEntry(tool).some(permitsAnyCommand);
+}
+
+export function permitsAnyCommand(rule: ToolRule): boolean {
+  return rule.kind === 'any' || (rule.kind === 'shell' && !rule.pattern);
 }
 
 function parseEntry(entry: string): ToolRule[] {

@@ -1,0 +1,15 @@
+import { revokeSkill } from '../../guard/grants/change.ts';
+import { capabilityOptions, namedCapabilities } from '../capability-options.ts';
+import { defineCommand } from '../command.ts';
+import { global, json } from '../options.ts';
+import { grantView } from '../views/grant.ts';
+
+export const command = defineCommand({
+  usage: 'SKILL [SCRIPT...]',
+  details: 'With nothing named, it takes back all that `grant` has given the skill, script approvals included.',
+  arity: [1, Infinity],
+  options: { ...capabilityOptions, global, json },
+  run: ({ context, args: [skill = '', ...scripts], flags }) =>
+    revokeSkill(context, { skill, global: flags.global, capabilities: namedCapabilities(flags, scripts) }),
+  view: grantView,
+});

@@ -1,0 +1,74 @@
+import { shortPath } from '../../grant/decision/objection.ts';
+import type { LogEntry } from '../../guard/log.ts';
+import type { AgentGuard, GuardStatus } from '../../guard/setup/status.ts';
+import type { Switched } from '../../guard/setup/switch.ts';
+import type { GuardLog } from '../../guard/usage.ts';
+import type { Context } from '../../settings/context.ts';
+import { oneLine } from '../../text/printable.ts';
+import { listSome } from '../../text/wording.ts';
+import { style } from '../terminal/style.ts';
+import { screenWidth, table } from '../terminal/table.ts';
+
+const names = { 'claude-code': 'Claude Code', codex: 'Codex' };
+const fromHome = (path: string, { home }: Context) => shortPath(path, { project: home, home });
+const hintRow = (hint: string) => ['', '', `${style.cyan('hint:')} ${hint}`];
+
+export function statusView({ agents, outdated, sandboxProblem }: GuardStatus, context: Context): string {
+  const rowsOf = ({ agent, installed, file, problems }: AgentGuard): string[][] => {
+    if (!installed) return [[names[agent], style.yellow('off'), 'run `skillmoat guard on`']];
+    const where = `${fromHome(file, context)}${installed === 'managed' ? ', for the whole machine' : ''}`;
+    if (problems.length === 0) return [[names[agent], style.green('on'), style.dim(where)]];
+    return problems.flatMap(({ reason, hint }) => [[names[agent], style.red('not in force'), reason], hintRow(hint)]);
+  };
+  const sandbox = sandboxProblem
+    ? [['Sandbox', style.yellow('unavailable'), sandboxProblem.reason], hintRow(sandboxProblem.hint)]
+    : [['Sandbox', style.green('ready'), style.dim('for `skillmoat exec`')]];
+  const note = outdated ? '\n\nThe hooks run another version of Skillmoat: `skillmoat guard on` updates them.' : '';
+  return table([...agents.flatMap(rowsOf), ...sandbox]) + note;
+}
+
+export function switchedView(switched: Switched[], state: 'on' | 'off', dryRun: boolean, context: Context): string {
+  const verb =
+    state === 'on' ? 'would add the hooks to' : dryRun ? 'would take the hooks out of' : 'took the hooks out of';
+  return table(
+    switched.map(({ agent, file, changed }) => [
+      names[agent],
+      changed ? `${verb} ${fromHome(file, context)}` : `already ${state} in ${fromHome(file, context)}`,
+    ]),
+  );
+}
+
+const colours: Record<LogEntry['event'], (text: string) => string> = {
+  activated: style.dim,
+  confirmed: style.green,
+  asked: style.yellow,
+  denied: style.red,
+  refused: style.red,
+};
+
+export function logView({ entries, neverUsed }: GuardLog): string {
+  const room = Math.max(screenWidth() - 58, 40);
+  const rows = entries.flatMap(({ time, agent, event, skills, tool, subject, reason }) => {
+    const local = new Date(time).toLocaleString('sv').slice(5, 16);
+    const what = oneLine([tool, subject].filter(Boolean).join(' '), room);
+    const why = reason ? style.dim(oneLine(reason.replace(/^The skill \S+ | To permit it.*/g, ''), room)) : '';
+    const row = [style.dim(local), names[agent], colours[event](event), oneLine(skills.join(', '), 24)];
+    return what && why
+      ? [
+          [...row, what],
+          ['', '', '', '', why],
+        ]
+      : [[...row, what || why]];
+  });
+  return [
+    rows.length > 0 ? table(rows) : 'The guard has logged nothing yet.',
+    ...(neverUsed.length > 0
+      ? [
+          `${style.bold('Never used:')} ${listSome(
+            neverUsed.map((name) => oneLine(name)),
+            40,
+          )}`,
+        ]
+      : []),
+  ].join('\n\n');
+}

@@ -1,0 +1,48 @@
+import type { Sensitivity } from '../sensitive.ts';
+
+/**
+ * One thing that a tool call would do. Paths are absolute, with links resolved and forward slashes. A part that is
+ * only known at run time is `*`, so a path that starts with one could be anywhere.
+ */
+export type Act =
+  | CommandAct
+  | PathAct
+  /** `dynamic` stands for a host that is only known at run time. */
+  | { kind: 'host'; host: string; by: 'tool' | 'program'; registry?: boolean }
+  | { kind: 'tool'; name: string; subject: string }
+  /** A run of one of an active skill's scripts. `skill` is its folder, and `approved` whether this content is. */
+  | { kind: 'script'; skill: string; path: string; sha256: string; approved: boolean; sandboxed: boolean }
+  | { kind: 'unclear'; reason: string }
+  /** Something that only a person may decide, such as changing a grant. */
+  | { kind: 'control'; what: string };
+
+export interface CommandAct {
+  kind: 'command';
+  words: string[];
+  /** Other words for the same command, such as its script by the path that the skill's author would write. */
+  spellings: string[][];
+  /** The folder of the skill whose script it runs. */
+  scriptOf?: string;
+  /** A variable that it sets and that decides which code other commands run, such as `PATH`. */
+  steers?: string;
+  /** What it reads, and the files that its redirections read and write. */
+  reads: string[];
+  redirects: { access: 'read' | 'write'; path: string }[];
+}
+
+export interface PathAct {
+  kind: 'path';
+  access: 'read' | 'write';
+  path: string;
+  by: 'tool' | 'program';
+  sensitive?: Sensitivity;
+}
+
+/** Where a call is made. */
+export interface Places {
+  project: string;
+  home: string;
+  temp: string[];
+  /** Where the agent keeps this conversation's own plans and tool results. */
+  notes: string[];
+}

@@ -1,0 +1,59 @@
+import type { Act } from '../../grant/decision/act.ts';
+import { isDynamic, programName } from '../../shell/word.ts';
+import { control } from './control.ts';
+
+const installs = /^(add|a|install|i|experimental_\w+|update|upgrade|remove|rm|r|sync|provision|enable|disable)$/;
+const spokenOf = /skillmoat\b[^\n;|&]{0,200}?(\b(grant|revoke)\b|guard\W{1,8}off|--(accept|force)\b)/;
+
+/** The words after `skillmoat`, however it is started: `npx skillmoat@1`, `node dist/skillmoat.cjs`, `$TOOL grant`. */
+export function skillmoatArguments(words: readonly string[]): string[] | undefined {
+  if (isDynamic(words[0] ?? '') && /^(grant|revoke|guard)$/.test(words[1] ?? '')) return words.slice(1);
+  const start = words.findLastIndex(
+    (word, index) =>
+      isSkillmoat(word) && words.slice(0, index).every((before, at) => at === 0 || isLauncherWord(before)),
+  );
+  return start < 0 ? undefined : words.slice(start + 1).filter((word, index) => index > 0 || word !== '--');
+}
+
+/** What a command would decide that is the user's to decide. */
+export function controlByCommand(words: readonly string[]): Act[] {
+  const program = programName(words[0] ?? '');
+  if (words.slice(0, 2).some((word) => /(skillmoat-hook(\.cmd)?|skillmoat\S*\/dist\/hook\.cjs)$/.test(word)))
+    return [control("run the guard's hook by hand")];
+  if (
+    /^(claude|codex)$/.test(program) &&
+    /--bare|--safe-mode|disableAllHooks|--disable[ =]hooks|hooks ?= ?false/.test(words.join(' '))
+  )
+    return [control('start an agent with the guard switched off')];
+
+  const args = skillmoatArguments(words);
+  if (!args || args.length === 0 || (args.length === 2 && /^(--help|-h)$/.test(args[1]!))) return [];
+  const [command = '', ...rest] = args;
+  if (command === 'exec') return [];
+  const consent = rest.find((word) => /^--(accept|force)$/.test(word));
+  if (consent) return [control(`pass ${consent} to skillmoat`)];
+  if (command === 'revoke' || (command === 'grant' && rest.some((word) => /^-(?!-json$|g$|-global$)/.test(word))))
+    return [control(`change a grant, as \`skillmoat ${command}\` does`)];
+  if (command === 'guard' && rest.includes('off')) return [control('switch the guard off')];
+  const open = /^(grant|guard)$/.test(command) || installs.test(command);
+  return isDynamic(command) || (open && rest.some((word) => isDynamic(word.replace(/^-+\w*/, '').slice(0, 1))))
+    ? [control('run skillmoat with arguments that are only known at run time')]
+    : [];
+}
+
+/** The same for code that is not read as shell, where only the words can be seen. */
+export function controlByCode(code: string): Act[] {
+  return spokenOf.test(code) ? [control('change a grant or switch the guard off, as this code seems to')] : [];
+}
+
+export function changesInstall(words: readonly string[]): boolean {
+  return installs.test(skillmoatArguments(words)?.[0] ?? '') && !words.includes('--dry-run');
+}
+
+function isSkillmoat(word: string): boolean {
+  return /(^|[\\/])skillmoat(@[^/]*|\.(cjs|cmd|ps1|exe)|-[\d.]+\.tgz)?$/.test(word);
+}
+
+function isLauncherWord(word: string): boolean {
+  return word.startsWith('-') || /^(exec|dlx|x|run)$/.test(word) || isSkillmoat(word);
+}

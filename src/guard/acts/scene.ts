@@ -1,0 +1,82 @@
+import { join, resolve } from 'node:path';
+import { realPath } from '../../files/read.ts';
+import type { PathAct, Places } from '../../grant/decision/act.ts';
+import { isBelow, shortPath } from '../../grant/decision/objection.ts';
+import { pathSensitivity, type Sensitivity } from '../../grant/sensitive.ts';
+import type { Context } from '../../settings/context.ts';
+import { foldersUpToGitRoot } from '../../settings/project-root.ts';
+import { portable, type Located } from './locate.ts';
+
+/** Where a call happens. `context.cwd` is where the agent was started, and `cwd` where this call runs. */
+export interface Scene {
+  context: Context;
+  cwd: string;
+  places: Places;
+  /** Skillmoat's folders and the agents' own, wherever variables have moved them. */
+  own: string[];
+  claudeHome: string;
+  codexHome: string;
+}
+
+export function createScene(context: Context, cwd: string, transcript?: string): Scene {
+  const real = (path: string) => portable(realPath(resolve(path)));
+  const { env, home, folders } = context;
+  const claudeHome = real(env.CLAUDE_CONFIG_DIR || join(home, '.claude'));
+  const temp = real(env.TMPDIR || env.TEMP || '/tmp');
+  const shared = real('/tmp');
+  return {
+    context,
+    cwd,
+    claudeHome,
+    codexHome: real(env.CODEX_HOME || join(home, '.codex')),
+    own: Object.values(folders).map(real),
+    places: {
+      project: portable(foldersUpToGitRoot(context).at(-1)!),
+      home: real(home),
+      // Someone who has picked one part of /tmp as their temp folder does not mean all of it.
+      temp: isBelow(shared, temp) ? [temp] : [temp, shared],
+      notes: [
+        `${claudeHome}/plans`,
+        `${temp}/claude-${process.getuid?.() ?? 0}`,
+        ...(transcript?.endsWith('.jsonl') ? [real(transcript.slice(0, -'.jsonl'.length))] : []),
+      ],
+    },
+  };
+}
+
+export function pathAct(scene: Scene, access: PathAct['access'], path: Located, by: PathAct['by']): PathAct {
+  const sensitive = sensitivityOf(scene, access, path.real) ?? sensitivityOf(scene, access, path.spelled);
+  return { kind: 'path', access, path: path.real, by, sensitive };
+}
+
+/** Searching or packing a folder reads all that it holds. */
+export function credentialsBelow({ places: { home } }: Scene, folder: string): PathAct[] {
+  return ['.ssh', '.aws', '.config/gh']
+    .map((name) => `${home}/${name}`)
+    .filter((path) => path !== folder && isBelow(folder, path))
+    .map((path) => ({ kind: 'path', access: 'read', path, by: 'program', sensitive: 'credentials' }));
+}
+
+function sensitivityOf(scene: Scene, access: PathAct['access'], path: string): Sensitivity | undefined {
+  const { places, claudeHome, codexHome } = scene;
+  if (access === 'write' && isOwnState(scene, path)) return "Skillmoat's state";
+  const usual = isBelow(claudeHome, path)
+    ? `~/.claude${path.slice(claudeHome.length)}`
+    : isBelow(codexHome, path)
+      ? `~/.codex${path.slice(codexHome.length)}`
+      : undefined;
+  return pathSensitivity(access, inWorktree(scene, path) ? shortPath(path, places) : (usual ?? fromHome(path, places)));
+}
+
+export function isOwnState(scene: Scene, path: string): boolean {
+  return scene.own.some((folder) => isBelow(folder, path)) && !inWorktree(scene, path);
+}
+
+/** A run's worktree lies in Skillmoat's state, where only the rest of a path says what it is. */
+function inWorktree({ own, places: { project } }: Scene, path: string): boolean {
+  return isBelow(project, path) && own.some((folder) => project.startsWith(`${folder}/`));
+}
+
+function fromHome(path: string, { home }: Places): string {
+  return shortPath(path, { project: home, home });
+}

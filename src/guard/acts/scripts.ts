@@ -1,0 +1,127 @@
+import { statSync } from 'node:fs';
+import { unless } from '../../error.ts';
+import type { Act } from '../../grant/decision/act.ts';
+import { isBelow, isUnplaced } from '../../grant/decision/objection.ts';
+import { onlyReads } from '../../grant/tools/plain-commands.ts';
+import { pathFrom, programName } from '../../shell/word.ts';
+import { interpretersOf } from '../sandbox/interpreter.ts';
+import type { Snapshot } from '../skills/snapshot.ts';
+import { locate, locateAll } from './locate.ts';
+import { skillmoatArguments } from './own-commands.ts';
+import type { Scene } from './scene.ts';
+import type { ShellLine, Step } from './shell-line.ts';
+
+export interface ScriptRun {
+  skill: Snapshot;
+  path: string;
+  sandboxed: boolean;
+}
+
+export interface Commands {
+  acts: Act[];
+  scripts: ScriptRun[];
+}
+
+/** The commands of a line as acts, and the active skills' scripts that they run. `launchers` start the real Skillmoat. */
+export function commandsOf(scene: Scene, line: ShellLine, skills: readonly Snapshot[], launchers: string[]): Commands {
+  const acts: Act[] = [];
+  const scripts: ScriptRun[] = [];
+  const pipesCode =
+    line.steps.some(({ effects }) => effects.runs?.from === 'stdin') ||
+    line.acts.some(({ kind }) => kind === 'unclear');
+  const isSteered = line.steps.some(({ act }) => act?.steers);
+  for (const step of line.steps) {
+    const { act } = step;
+    const boxed = act && !isSteered ? throughExec(scene, step, skills, launchers) : undefined;
+    const direct = boxed ? undefined : scriptRunBy(scene, step, skills);
+    const run = boxed ?? direct;
+    if (run) scripts.push(run);
+    if (!boxed) scripts.push(...scriptsHandled(step, skills, pipesCode));
+    if (!act) continue;
+    if (!run) acts.push(act);
+    else acts.push({ ...act, scriptOf: run.skill.folder, spellings: [...spellingsOf(step, run), ...act.spellings] });
+  }
+  return { acts, scripts };
+}
+
+function scriptRunBy(
+  scene: Scene,
+  { command, effects: { runs } }: Step,
+  skills: readonly Snapshot[],
+): ScriptRun | undefined {
+  const module = runs?.from === 'module' && runs.value.replaceAll('.', '/');
+  const roots = command.assignments.flatMap(({ name, values }) =>
+    name === 'PYTHONPATH' ? (values[0]?.value.split(':') ?? []) : [],
+  );
+  const files = module
+    ? ['.', ...roots].flatMap((root) =>
+        ['.py', '/__main__.py'].map((end) => pathFrom(command.folder, `${root}/${module}${end}`)),
+      )
+    : runs?.from === 'file'
+      ? ['', '.js', '/__main__.py', '/index.js'].map((end) => runs.value + end)
+      : [];
+  return files
+    .flatMap((file) => locateAll(file, scene.cwd, scene.places.home))
+    .flatMap(({ real }) => (isUnplaced(real) ? [] : scriptAt(real, skills)))[0];
+}
+
+/** Scripts that may run in some other way: by a path built at run time, as an argument, as a copy or through a pipe. */
+function scriptsHandled(
+  { command, effects, opened }: Step,
+  skills: readonly Snapshot[],
+  pipesCode: boolean,
+): ScriptRun[] {
+  const words = command.words.map(({ value }) => value);
+  const harmless = onlyReads(words)
+    ? !pipesCode && effects.writes.length === 0
+    : /^(git|chmod)$/.test(programName(words[0]!));
+  const file = effects.runs?.from === 'file' ? effects.runs.value : '';
+  const tail = /[\ue000-\uf8ff]\/?([^\ue000-\uf8ff]+)$/.exec(file)?.[1];
+  return [
+    ...(tail ? skills.flatMap((skill) => scriptAt(`${skill.folder}/${tail}`, [skill])) : []),
+    ...(harmless ? [] : opened)
+      .flatMap((path) => scriptAt(path, skills))
+      .filter(({ skill, path }) => interpretersOf(path).length > 0 || skill.grant.scripts?.includes(path)),
+  ];
+}
+
+/** Only the real Skillmoat counts as the sandbox: `./skillmoat exec` is any program. */
+function throughExec(
+  scene: Scene,
+  { command, act }: Step,
+  skills: readonly Snapshot[],
+  launchers: string[],
+): ScriptRun | undefined {
+  const [action, name, script] = skillmoatArguments(act!.words) ?? [];
+  const skill = skills.find((active) => active.name === name);
+  if (action !== 'exec' || !skill || !script) return undefined;
+  const at = (path: string, from: string) => locate(path, from, scene.places.home).real;
+  const [first = '', second = ''] = act!.words;
+  const entry = pathFrom(command.folder, programName(first) === 'node' ? second : first);
+  const isReal =
+    first === 'skillmoat' || launchers.some((launcher) => at(launcher, scene.cwd) === at(entry, scene.cwd));
+  const [run] = [at(script, skill.folder), at(pathFrom(command.folder, script), scene.cwd)].flatMap((path) =>
+    scriptAt(path, [skill]),
+  );
+  return run && isReal && command.assignments.length === 0 ? { ...run, sandboxed: true } : undefined;
+}
+
+function scriptAt(file: string, skills: readonly Snapshot[]): ScriptRun[] {
+  const [skill] = skills
+    .filter(({ folder }) => isBelow(folder, file))
+    .sort((a, b) => b.folder.length - a.folder.length);
+  const isFile = skill && unless(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP'], () => statSync(file).isFile());
+  return skill && isFile ? [{ skill, path: file.slice(skill.folder.length + 1), sandboxed: false }] : [];
+}
+
+/** An author lists `python scripts/x.py`, and the agent runs it by its full path or through `exec`. */
+function spellingsOf({ act, effects }: Step, { skill, path, sandboxed }: ScriptRun): string[][] {
+  const { words } = act!;
+  const args = sandboxed ? skillmoatArguments(words)!.slice(3) : (effects.runs?.args ?? []);
+  if (!sandboxed && effects.runs?.from !== 'file') return [];
+  const starts = sandboxed ? [...interpretersOf(path).map((name) => [name]), []] : [words.slice(0, -args.length - 1)];
+  const name = skill.folder.slice(skill.folder.lastIndexOf('/') + 1);
+  const folders = ['', './', ...['$CLAUDE_SKILL_DIR', '{baseDir}', skill.folder].map((folder) => `${folder}/`)];
+  folders.push(...['.claude', '.agents', '~/.claude', '~/.agents'].map((folder) => `${folder}/skills/${name}/`));
+  return starts.flatMap((start) => folders.map((folder) => [...start, folder + path, ...args]));
+}

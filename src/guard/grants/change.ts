@@ -1,0 +1,156 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { SkillmoatError, usageError } from '../../error.ts';
+import { sha256 } from '../../files/hash.ts';
+import { realPath } from '../../files/read.ts';
+import { dynamic, formatCapability, type Capability } from '../../grant/capability.ts';
+import { shortPath } from '../../grant/decision/objection.ts';
+import { capabilitiesOf, grantOf, widenGrant, type Grant } from '../../grant/grant.ts';
+import { layerRefusingHost, type Policy } from '../../grant/policy.ts';
+import { recordApproval } from '../../install/approvals.ts';
+import { changeEntry } from '../../install/transaction.ts';
+import { forbiddenBy } from '../../policy/apply-policy.ts';
+import type { Context } from '../../settings/context.ts';
+import { foldersUpToGitRoot } from '../../settings/project-root.ts';
+import { hostOf } from '../../shell/hosts.ts';
+import { locate, portable } from '../acts/locate.ts';
+import { examine, type Examined } from '../skills/check-skill.ts';
+import { requireCopies, type SkillChoice } from '../skills/find.ts';
+import { writeSkillRecord } from '../skills/skill-record.ts';
+import { grantInForce } from '../skills/standing.ts';
+import { scriptPath, showGrant, type SkillGrant } from './show.ts';
+
+export interface GrantChange extends SkillChoice {
+  /** A `script` is approved for good, by its content. */
+  capabilities?: Capability[];
+  /** Whether its scripts may run only through `exec`. */
+  sandbox?: boolean;
+  /** Also grant a host outside policy's `allowedHosts`. */
+  accept?: boolean;
+}
+
+/**
+ * Widens a skill's grant: in the lock for an installed skill, and otherwise on this machine.
+ *
+ * @example await grantSkill(context, { skill: 'pdf', capabilities: [{ kind: 'host', value: 'example.com' }] });
+ */
+export async function grantSkill(context: Context, change: GrantChange): Promise<SkillGrant> {
+  const examined = await examine(context, (await requireCopies(context, change))[0]);
+  const { known, standing, policy } = examined;
+  const capabilities = (change.capabilities ?? []).map((capability) => asStored(context, capability));
+  assertPermitted(policy, capabilities, change.accept);
+  if (change.sandbox === false && policy.some(({ requireSandbox }) => requireSandbox))
+    throw new SkillmoatError('policy', 'policy requires the sandbox for every skill', { kind: 'refused' });
+
+  const record = { ...standing.record, sandbox: change.sandbox ?? standing.record.sandbox };
+  for (const { kind, value } of capabilities) {
+    if (kind !== 'script') continue;
+    const path = scriptPath(context, known, value);
+    record.scripts = { ...record.scripts, [path]: sha256(readFileSync(join(known.folder, path))) };
+  }
+  const added = capabilities.filter(({ kind }) => kind !== 'script');
+  if (
+    added.some(({ kind }) => kind === 'tool') &&
+    !grantInForce(context, known, standing, examined.report.allowedTools).tools
+  )
+    context.warn(`${known.name} declares no allowed-tools, so it can use every tool already`);
+
+  if (standing.kind !== 'pinned') {
+    record.granted = widenGrant({ tools: [], ...record.granted }, added);
+  } else if (added.length > 0 || change.sandbox !== undefined) {
+    await changeGrant(context, examined, (grant) => withSandbox(widenGrant(grant, added), change.sandbox));
+    recordApproval(context, known.pin!.entry.digest, 'pass', grantOf(added, false));
+  }
+  writeSkillRecord(context, known.id, record);
+  return showGrant(context, change);
+}
+
+/**
+ * Takes capabilities and script approvals back. With none named it takes back all that `grant` has given, leaving what
+ * the skill's own files ask for.
+ */
+export async function revokeSkill(
+  context: Context,
+  change: Pick<GrantChange, keyof SkillChoice | 'capabilities'>,
+): Promise<SkillGrant> {
+  const examined = await examine(context, (await requireCopies(context, change))[0]);
+  const { known, standing, report } = examined;
+  const named = (change.capabilities ?? []).map((capability) => asStored(context, capability));
+  if (named.length === 0) {
+    const own = [...report.capabilities, ...report.undeclaredTools.map((value) => ({ kind: 'tool' as const, value }))];
+    if (standing.kind === 'pinned')
+      await changeGrant(context, examined, (grant) => filtered(grant, (each) => holds(own, each)));
+    const { sandbox, revokedTools } = standing.record;
+    writeSkillRecord(context, known.id, { sandbox: sandbox || undefined, revokedTools });
+    return showGrant(context, change);
+  }
+
+  const scripts = new Map(Object.entries(standing.record.scripts ?? {}));
+  const current =
+    standing.kind === 'pinned' ? known.pin!.entry.grant : grantInForce(context, known, standing, report.allowedTools);
+  for (const capability of named) {
+    const { kind, value } = capability;
+    const had =
+      kind === 'script'
+        ? scripts.delete(value) || scripts.delete(scriptPath(context, known, value))
+        : holds(capabilitiesOf(current), capability);
+    if (had) continue;
+    throw new SkillmoatError('not_granted', `${known.name} was not granted ${formatCapability(capability)}`, {
+      hint: `run \`skillmoat grant ${known.name}\` to see its grant`,
+    });
+  }
+  const removed = named.filter(({ kind }) => kind !== 'script');
+  const narrow = (grant: Grant) => filtered(grant, (each) => !holds(removed, each));
+  const record = { ...standing.record, scripts: Object.fromEntries(scripts) };
+  if (standing.kind !== 'pinned') {
+    record.granted = narrow(record.granted ?? {});
+    record.revokedTools = [...(record.revokedTools ?? []), ...(grantOf(removed, true).tools ?? [])];
+  } else if (removed.length > 0) await changeGrant(context, examined, narrow);
+  writeSkillRecord(context, known.id, record);
+  return showGrant(context, change);
+}
+
+export function assertPermitted(policy: Policy, capabilities: readonly Capability[], accept = false): void {
+  const [forbidden] = forbiddenBy(policy, capabilities);
+  if (forbidden) throw new SkillmoatError('policy', forbidden, { kind: 'refused' });
+  for (const { kind, value } of accept ? [] : capabilities) {
+    const layer = kind === 'host' && layerRefusingHost(policy, value);
+    if (!layer) continue;
+    throw new SkillmoatError('needs_consent', `${value} is not among the allowedHosts of ${layer.path}`, {
+      kind: 'refused',
+      hint: 'add --accept to grant it anyway',
+    });
+  }
+}
+
+export async function changeGrant(
+  context: Context,
+  { known }: Examined,
+  change: (grant: Grant) => Grant,
+): Promise<void> {
+  await changeEntry(context, known.pin!.scope, known.name, (entry) => ({ ...entry, grant: change(entry.grant) }));
+}
+
+const holds = (capabilities: readonly Capability[], { kind, value }: Capability) =>
+  capabilities.some((each) => each.kind === kind && each.value === value);
+
+function filtered(grant: Grant, keeps: (capability: Capability) => boolean): Grant {
+  return withSandbox(grantOf(capabilitiesOf(grant).filter(keeps), grant.tools !== undefined), grant.sandbox);
+}
+
+function withSandbox({ sandbox: was, ...grant }: Grant, sandbox = was): Grant {
+  return sandbox ? { ...grant, sandbox } : grant;
+}
+
+/** A lock holds no path of this machine, and a host has no scheme or port. A relative path starts at the project. */
+function asStored(context: Context, { kind, value }: Capability): Capability {
+  if (!value.trim()) throw usageError(`--${kind} needs a value`);
+  if (kind === 'host') return { kind, value: (/[:/]/.test(value) && hostOf(value)) || value.toLowerCase() };
+  if ((kind !== 'read' && kind !== 'write') || value === dynamic || value.startsWith('*')) return { kind, value };
+  const project = portable(foldersUpToGitRoot(context).at(-1)!);
+  const { spelled } = locate(value, project, context.home);
+  const homes = [context.home, realPath(context.home)].map((home) =>
+    shortPath(spelled, { project, home: portable(home) }),
+  );
+  return { kind, value: value.startsWith('../') ? value : (homes.find((short) => short !== spelled) ?? spelled) };
+}

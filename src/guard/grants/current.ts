@@ -1,0 +1,99 @@
+import { SkillmoatError } from '../../error.ts';
+import type { Capability } from '../../grant/capability.ts';
+import { capabilitiesOf, diffGrants, grantOf, widenGrant } from '../../grant/grant.ts';
+import { rankOf } from '../../grant/level.ts';
+import { readApproval, recordApproval } from '../../install/approvals.ts';
+import { hashInstalled, listInstalled } from '../../install/installed-files.ts';
+import { readRevocations } from '../../install/revocations.ts';
+import { applyPolicy } from '../../policy/apply-policy.ts';
+import type { Context } from '../../settings/context.ts';
+import type { Report } from '../../vet/report.ts';
+import { doubtAbout, examine } from '../skills/check-skill.ts';
+import { requireCopies, type SkillChoice } from '../skills/find.ts';
+import { scanFolder } from '../skills/scan-folder.ts';
+import { readSkillRecord, writeSkillRecord } from '../skills/skill-record.ts';
+import { grantInForce, isInstalledDependency, standingOf } from '../skills/standing.ts';
+import { assertPermitted, changeGrant } from './change.ts';
+import { describeGrant, type SkillGrant } from './show.ts';
+
+/** What approving a skill's files as they are now would mean. */
+export interface CurrentReview {
+  name: string;
+  changed: string[];
+  added: string[];
+  report: Report;
+  /** What the skill could then do that it cannot now. */
+  gains: Capability[];
+  /** The flag that approves it, if it takes one. */
+  needs?: 'accept' | 'force';
+}
+
+export interface CurrentOptions extends SkillChoice {
+  accept?: boolean;
+  force?: boolean;
+  /** Shown the review before anything is recorded. Resolving to `true` stands for `accept`. */
+  onReview?: (review: CurrentReview) => boolean | Promise<boolean>;
+}
+
+/**
+ * Scans a skill as it stands on disk and approves exactly those files on this machine. The pin is left as it is, so an
+ * edited skill is still reported as modified, and `update` still will not overwrite it.
+ */
+export async function approveCurrent(context: Context, options: CurrentOptions): Promise<SkillGrant> {
+  const copies = await requireCopies(context, options);
+  const known = copies.find((copy) => standingOf(context, copy).difference?.changed.length) ?? copies[0];
+  const examined = await examine(context, known);
+  const { standing, policy } = examined;
+  const { changed = [], added = [] } = standing.difference ?? {};
+  const leaveOut = (path: string) => isInstalledDependency(standing, path);
+  const files = hashInstalled(
+    known.folder,
+    listInstalled(known.folder).filter(({ path }) => !leaveOut(path)),
+  );
+  const report = applyPolicy((await scanFolder(context, known.folder, leaveOut)).report, policy);
+  const revoked = readRevocations(context).get(report.digest);
+  if (revoked !== undefined)
+    throw new SkillmoatError('revoked', `${known.name} has been revoked by your team: ${revoked}`, { kind: 'refused' });
+  assertPermitted(policy, report.capabilities, true);
+
+  const pin = standing.kind === 'pinned' && changed.length === 0 ? known.pin : undefined;
+  const before = grantInForce(context, known, standing, examined.report.allowedTools);
+  const undeclared = report.undeclaredTools.map((value): Capability => ({ kind: 'tool', value }));
+  const after = pin
+    ? widenGrant(
+        pin.entry.grant,
+        report.capabilities.filter(({ kind }) => kind === 'autorun'),
+      )
+    : widenGrant(
+        grantOf([...report.capabilities, ...undeclared], report.allowedTools !== undefined),
+        capabilitiesOf(before),
+      );
+  const gains = diffGrants(before, after).added;
+  const approved =
+    pin && report.digest === examined.report.digest ? readApproval(context, pin.entry.digest).verdict : 'pass';
+  const isNew = rankOf(report.verdict) > rankOf(approved);
+  const widens = gains.length > 0 && (known.pin !== undefined || standing.record.approved !== undefined);
+  const needs = isNew && report.verdict !== 'consent' ? 'force' : isNew || widens ? 'accept' : undefined;
+
+  const agreed = await options.onReview?.({ name: known.name, changed, added, report, gains, needs });
+  if (needs && !options.force && !(needs === 'accept' && (options.accept || agreed))) {
+    const why = isNew ? `its verdict is ${report.verdict}` : 'its grant would widen';
+    throw new SkillmoatError('needs_consent', `${known.name} was not approved: ${why}`, {
+      kind: 'refused',
+      hint: `read what the review names, then add --${needs} to approve it`,
+    });
+  }
+
+  if (pin) {
+    if (diffGrants(pin.entry.grant, after).added.length > 0) await changeGrant(context, examined, () => after);
+    recordApproval(context, pin.entry.digest, report.verdict, after);
+  } else {
+    const own = new Set(report.allowedTools);
+    const granted = { ...after, tools: after.tools?.filter((tool) => !own.has(tool)) };
+    writeSkillRecord(context, known.id, { ...standing.record, approved: { files, verdict: report.verdict }, granted });
+  }
+  const [current = known] = (await requireCopies(context, options)).filter(({ folder }) => folder === known.folder);
+  const doubt = doubtAbout(await examine(context, current));
+  writeSkillRecord(context, known.id, { ...readSkillRecord(context, known.id), confirmed: doubt && [doubt.key] });
+  return describeGrant(context, current);
+}

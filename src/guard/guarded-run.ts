@@ -1,0 +1,155 @@
+import { existsSync, rmSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { SkillmoatError } from '../error.ts';
+import { findProgram } from '../files/find-program.ts';
+import { keyOf } from '../files/hash.ts';
+import { realPath } from '../files/read.ts';
+import { writeAtomically } from '../files/write-atomically.ts';
+import { hashInstalled } from '../install/installed-files.ts';
+import { stateText } from '../install/state-file.ts';
+import { packagePath } from '../package.ts';
+import type { Context, Environment } from '../settings/context.ts';
+import { isRecord } from '../text/record.ts';
+import { guardState, launcherPath, type GuardedAgent } from './folders.ts';
+import { describeGrant } from './grants/show.ts';
+import { readEntries, type LogEntry } from './log.ts';
+import { runVariable, type RunSettings, type RunSkill } from './run-settings.ts';
+import { sandboxProblem } from './sandbox/availability.ts';
+import { listCodexHooks } from './setup/codex-trust.ts';
+import { hookTable, type HookTable } from './setup/hook-definitions.ts';
+import { stateVariables, writeLaunchers } from './setup/launchers.ts';
+import { identify, Pins } from './skills/identify.ts';
+
+export type { RunSkill };
+
+export interface GuardedRunOptions {
+  agent: GuardedAgent;
+  /** A folder of the run's own, outside the project. The hook records in it; `readGuardRecord` reads that. */
+  folder: string;
+  /** Where the agent will start. */
+  cwd: string;
+  /** Skills that are mounted for the run, or whose grant comes from elsewhere. They must be on disk already. */
+  skills?: RunSkill[];
+  /** `false` if a person is there: the guard may then ask, and scripts need the sandbox only where a grant says so. */
+  headless?: boolean;
+  /** For Codex, which is asked for the hashes that trust our hooks: its path, and any variables that it is started with. */
+  program?: string;
+  env?: Environment;
+  /** For Claude Code, which takes only one `--settings`: any others that the run needs. */
+  settings?: Record<string, unknown>;
+}
+
+export interface GuardedRun {
+  /** For Codex they go after `exec`, or first if there is no subcommand. */
+  args: string[];
+  env: Record<string, string>;
+  /** Whether scripts must go through `exec`. */
+  sandbox: boolean;
+  /** The command that runs Skillmoat inside the run. */
+  skillmoat: string;
+}
+
+/**
+ * Puts the guard in force for one agent process, whether or not it is on and whatever the repository's settings say.
+ * Call `endGuardedRun` when the process has ended.
+ *
+ * @example const { args, env } = await startGuardedRun(context, { agent: 'claude-code', folder, cwd });
+ */
+export async function startGuardedRun(context: Context, options: GuardedRunOptions): Promise<GuardedRun> {
+  const { agent, skills = [], headless = true } = options;
+  const folder = resolve(options.folder);
+  const home = guardState(context, 'runs', keyOf(folder));
+  const settings: RunSettings = {
+    folder,
+    headless,
+    sandbox: headless && !sandboxProblem(context),
+    skills: skills.map((skill) => ({ ...skill, folder: realPath(skill.folder), files: hashInstalled(skill.folder) })),
+  };
+  writeAtomically(join(home, 'run.json'), stateText(settings), { durable: false });
+  const env = { [runVariable]: basename(home) };
+  writeLaunchers(home, resolve(packagePath()), { ...stateVariables(context), ...env });
+
+  const hooks = hookTable(agent, launcherPath(home, 'hook'));
+  const own = isRecord(options.settings?.env) ? options.settings.env : {};
+  const args =
+    agent === 'codex'
+      ? await codexArguments(context, options, hooks)
+      : ['--settings', JSON.stringify({ ...options.settings, disableAllHooks: false, hooks, env: { ...own, ...env } })];
+  return { args, env, sandbox: settings.sandbox, skillmoat: launcherPath(home, 'skillmoat') };
+}
+
+/** Ends the run's approvals. What the hook recorded stays in the run's folder. */
+export function endGuardedRun(context: Context, folder: string): void {
+  rmSync(guardState(context, 'runs', keyOf(resolve(folder))), { recursive: true, force: true });
+}
+
+export interface GuardRecord {
+  /** Whether the hook ran at all. If not, the agent was unguarded. */
+  reported: boolean;
+  activations: LogEntry[];
+  /** Calls that were denied and activations that were refused. */
+  denials: LogEntry[];
+}
+
+export function readGuardRecord(folder: string): GuardRecord {
+  const entries = readEntries(join(folder, 'log.jsonl'));
+  return {
+    reported: existsSync(join(folder, 'reported')),
+    activations: entries.filter(({ event }) => event === 'activated'),
+    denials: entries.filter(({ event }) => event === 'denied' || event === 'refused'),
+  };
+}
+
+/**
+ * The skill in a folder as a run should mount it: its grant in force here, and the scripts that are approved for good.
+ * It throws `skill_refused` where the guard would refuse to activate it.
+ */
+export async function skillForRun(
+  context: Context,
+  folder: string,
+  name = basename(folder),
+): Promise<RunSkill & { unapprovedScripts: string[] }> {
+  const known = identify(context, new Pins(context), folder, name);
+  const { grant, scripts, refusal } = await describeGrant(context, known);
+  if (refusal) throw new SkillmoatError('skill_refused', refusal, { kind: 'refused' });
+  const paths = (approved: boolean) =>
+    scripts.flatMap(({ path, state }) => ((state === 'approved') === approved ? path : []));
+  return { name, folder: known.folder, grant, scripts: paths(true), unapprovedScripts: paths(false) };
+}
+
+/** The scripts of the skill in a folder that the guard would ask about. */
+export async function unapprovedScripts(context: Context, folder: string): Promise<string[]> {
+  const { scripts } = await describeGrant(context, identify(context, new Pins(context), folder, basename(folder)));
+  return scripts.flatMap(({ path, state }) => (state === 'approved' ? [] : path));
+}
+
+/** Trusts exactly our hooks. Codex's flag that skips trust would run the repository's too. */
+async function codexArguments(context: Context, options: GuardedRunOptions, hooks: HookTable): Promise<string[]> {
+  const env = { ...context.env, ...options.env };
+  const program = options.program ?? findProgram(env, 'codex');
+  if (!program) throw new SkillmoatError('agent_missing', 'codex is not on PATH', { hint: 'install Codex' });
+  const args = [
+    '--enable',
+    'hooks',
+    ...Object.entries(hooks).flatMap(([event, groups]) => ['-c', `hooks.${event}=${inlineToml(groups)}`]),
+  ];
+  const commands = Object.values(hooks).map((groups) => groups[0]!.hooks[0]!.command);
+  const ours = (await listCodexHooks({ program, args, cwd: options.cwd, env })).filter(({ command }) =>
+    commands.includes(command),
+  );
+  if (ours.length < commands.length) {
+    throw new SkillmoatError('guard_unavailable', 'Codex does not load the hooks that guard a run', {
+      hint: 'upgrade Codex, or ask whoever manages it to allow hooks',
+    });
+  }
+  const state = Object.fromEntries(ours.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]));
+  return [...args, '-c', `hooks.state=${inlineToml(state)}`];
+}
+
+function inlineToml(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inlineToml).join(',')}]`;
+  if (!isRecord(value)) return JSON.stringify(value);
+  return `{${Object.entries(value)
+    .map(([key, item]) => `${JSON.stringify(key)}=${inlineToml(item)}`)
+    .join(',')}}`;
+}

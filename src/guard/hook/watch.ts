@@ -1,0 +1,92 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packagePath } from '../../package.ts';
+import type { Context } from '../../settings/context.ts';
+import { guardState, type GuardedAgent } from '../folders.ts';
+import { appendEntry, logPath, type LogEntry } from '../log.ts';
+import { currentRun, type RunSettings } from '../run-settings.ts';
+import { Conversation, conversationPath, type Arrival } from '../session/conversation.ts';
+import { currentEpoch } from '../skills/skill-record.ts';
+import type { Activation, Sighting } from '../skills/snapshot.ts';
+import type { HookEvent } from './event.ts';
+
+type Activator = typeof import('../skills/activation.entry.ts');
+
+/** Part of the main build, which has the catalog and the scanner, so that this bundle stays small. */
+const activator = () => require(packagePath('dist/activation.cjs')) as Activator;
+
+/** The guard's view of one event in one conversation. */
+export class Watch {
+  readonly context: Context;
+  readonly agent: GuardedAgent;
+  readonly event: HookEvent;
+  readonly conversation: Conversation;
+  readonly run: RunSettings | undefined;
+
+  constructor(context: Context, agent: GuardedAgent, event: HookEvent) {
+    this.context = context;
+    this.agent = agent;
+    this.event = event;
+    this.run = currentRun(context);
+    if (this.run) touch(this.run.folder, 'reported');
+    this.conversation = new Conversation(conversationPath(context, event.session));
+  }
+
+  /** Codex would run a call that a hook asks about. */
+  get canAsk(): boolean {
+    return this.agent === 'claude-code' && !this.run?.headless;
+  }
+
+  get isEmpty(): boolean {
+    return this.conversation.arrivals.length === 0;
+  }
+
+  async check(sighting: Omit<Sighting, 'agent'>): Promise<Activation[]> {
+    return activator().activate(this.context, { ...sighting, agent: this.agent });
+  }
+
+  arrivalsOf(activations: Activation[], turn: string | undefined, read = false): Arrival[] {
+    return activations.map(({ skill }) => ({ skill, turn, read, epoch: currentEpoch(this.context) }));
+  }
+
+  admit(arrivals: Arrival[]): void {
+    for (const arrival of arrivals) {
+      this.conversation.record({ type: 'skill', ...arrival });
+      this.noteUse(arrival);
+    }
+  }
+
+  noteUse({ skill }: Arrival): void {
+    touch(guardState(this.context, 'used'), skill.id);
+    this.log({ event: 'activated', skills: [skill.name] });
+  }
+
+  /** Looks up again the skills whose grants `grant` or `revoke` may have changed since. */
+  async refresh(): Promise<void> {
+    const epoch = currentEpoch(this.context);
+    for (let stale; (stale = this.conversation.arrivals.find((arrival) => arrival.epoch !== epoch));)
+      this.conversation.record({
+        type: 'refreshed',
+        skill: await activator().refresh(this.context, stale.skill),
+        epoch,
+      });
+  }
+
+  /** A skill that arrived with no turn belongs to the first one that does anything. */
+  bind(turn: string): void {
+    if (this.conversation.arrivals.some((arrival) => arrival.turn === undefined))
+      this.conversation.record({ type: 'bound', turn });
+  }
+
+  log(entry: Omit<LogEntry, 'time' | 'agent' | 'session' | 'call'>): void {
+    const { session, call, turn } = this.event;
+    const full = { time: new Date().toISOString(), agent: this.agent, session, call: call ?? turn, ...entry };
+    appendEntry(logPath(this.context), full);
+    if (this.run) appendEntry(join(this.run.folder, 'log.jsonl'), full);
+  }
+}
+
+export function touch(folder: string, name: string): void {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, name), '');
+}

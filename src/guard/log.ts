@@ -1,0 +1,49 @@
+import { renameSync } from 'node:fs';
+import { unless } from '../error.ts';
+import { readText, statOf } from '../files/read.ts';
+import type { Context } from '../settings/context.ts';
+import { maskSecrets } from '../text/mask-secrets.ts';
+import { oneLine } from '../text/printable.ts';
+import { guardState, type GuardedAgent } from './folders.ts';
+import { appendLine, parseStored } from './stored.ts';
+
+export interface LogEntry {
+  time: string;
+  agent: GuardedAgent;
+  session: string;
+  /** The agent's id for the tool call or, for a typed command, the turn. */
+  call?: string;
+  /** `refused` is an activation that was stopped, and `confirmed` a question that the user said yes to. */
+  event: 'activated' | 'refused' | 'denied' | 'asked' | 'confirmed';
+  skills: string[];
+  tool?: string;
+  /** The command line, path or address. */
+  subject?: string;
+  reason?: string;
+}
+
+/** The log is this file and the one before it. */
+const largestFile = 512 * 1024;
+
+export function logPath(context: Context): string {
+  return guardState(context, 'log.jsonl');
+}
+
+/** Adds an entry, with secrets masked and long texts cut. */
+export function appendEntry(path: string, { subject, reason, ...entry }: LogEntry): void {
+  if ((statOf(path)?.size ?? 0) > largestFile) unless(['ENOENT'], () => renameSync(path, `${path}.1`));
+  const kept = (text: string | undefined, width: number) => text && oneLine(maskSecrets(text.slice(0, 4096)), width);
+  appendLine(path, { ...entry, subject: kept(subject, 300), reason: kept(reason, 1000) });
+}
+
+/** Oldest first. A line that a full disk cut short is left out, and so is the echo of a hook that is installed twice. */
+export function readEntries(path: string): LogEntry[] {
+  const entries = new Map<string, LogEntry>();
+  for (const line of `${readText(`${path}.1`) ?? ''}\n${readText(path) ?? ''}`.split('\n')) {
+    const entry = line && unless(['invalid_state'], () => parseStored<LogEntry>(path, line));
+    if (!entry) continue;
+    const { session, call, time, event, skills, subject } = entry;
+    entries.set(JSON.stringify([session, call ?? time.slice(0, 19), event, skills, subject]), entry);
+  }
+  return [...entries.values()];
+}

@@ -1,0 +1,41 @@
+import type { Grant } from '../grant/grant.ts';
+import type { Context } from '../settings/context.ts';
+import type { FileHash } from '../skill/digest.ts';
+import { guardState } from './folders.ts';
+import { readStored } from './stored.ts';
+
+/** A skill that is mounted for one run. Whoever starts the run has vetted it and had its grant approved. */
+export interface RunSkill {
+  /** It also answers to `ANY-PLUGIN:name`. */
+  name: string;
+  folder: string;
+  grant: Grant;
+  /** Scripts, by their path in the skill, that are approved for this run only. */
+  scripts?: string[];
+  /** Active in the first turn without being invoked, as when its text is the prompt. */
+  active?: boolean;
+}
+
+export interface RunSettings {
+  /** Where the hook records that it reported, and its decisions. */
+  folder: string;
+  /** Nobody can answer, so every question is a denial. */
+  headless: boolean;
+  /** Every skill's scripts must go through `exec`. */
+  sandbox: boolean;
+  /** `files` are the skill's as they were when the run began. */
+  skills: (RunSkill & { files: FileHash[] })[];
+}
+
+/** Names the run that a process belongs to. The settings are in our state, so a repository cannot make some up. */
+export const runVariable = 'SKILLMOAT_GUARD_RUN';
+
+export function runHome(context: Context): string | undefined {
+  const id = context.env[runVariable];
+  return id && /^\w+$/.test(id) ? guardState(context, 'runs', id) : undefined;
+}
+
+export function currentRun(context: Context): RunSettings | undefined {
+  const home = runHome(context);
+  return home === undefined ? undefined : readStored<RunSettings>(`${home}/run.json`);
+}

@@ -1,0 +1,32 @@
+import { spawnSync } from 'node:child_process';
+import { findProgram } from '../../files/find-program.ts';
+import type { Context } from '../../settings/context.ts';
+import { oneLine } from '../../text/printable.ts';
+
+export interface SandboxProblem {
+  reason: string;
+  hint: string;
+}
+
+const packages = { bwrap: 'bubblewrap', socat: 'socat', rg: 'ripgrep' };
+
+/** Why no sandbox can be made here, if none can. On Linux it tries one, since containers often forbid it. */
+export function sandboxProblem({ env }: Context): SandboxProblem | undefined {
+  if (process.platform === 'darwin') return undefined;
+  if (process.platform !== 'linux')
+    return { reason: 'the sandbox works only on Linux and macOS', hint: 'on Windows, run it inside WSL 2' };
+  const missing = Object.entries(packages).flatMap(([program, name]) => (findProgram(env, program) ? [] : name));
+  if (missing.length > 0) {
+    return {
+      reason: `the sandbox needs ${missing.join(', ')}`,
+      hint: `install with your package manager, such as \`sudo apt-get install ${missing.join(' ')}\``,
+    };
+  }
+  const words = ['--unshare-net', '--unshare-pid', '--ro-bind', '/', '/', '--proc', '/proc', '/bin/sh', '-c', ':'];
+  const trial = spawnSync(findProgram(env, 'bwrap')!, words, { env: {}, encoding: 'utf8', timeout: 20_000 });
+  if (trial.status === 0) return undefined;
+  return {
+    reason: `bubblewrap cannot make a sandbox here: ${oneLine(trial.stderr || String(trial.error), 200)}`,
+    hint: 'allow unprivileged user namespaces, or run it outside the container or sandbox that forbids them',
+  };
+}

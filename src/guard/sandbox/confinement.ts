@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs';
+import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
+import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
+import { entriesOf } from '../../catalog/candidates.ts';
+import { isInside, realPath } from '../../files/read.ts';
+import { dynamic } from '../../grant/capability.ts';
+import { isUnplaced, shortPath } from '../../grant/decision/objection.ts';
+import { pathSensitivity } from '../../grant/sensitive.ts';
+import { packagePath } from '../../package.ts';
+import type { Context, Environment } from '../../settings/context.ts';
+import { foldersUpToGitRoot } from '../../settings/project-root.ts';
+import { installedPackage } from '../setup/runtime.ts';
+import type { Snapshot } from '../skills/snapshot.ts';
+
+const systemFolders = /^(bin|sbin|lib\w*|usr|etc|opt|nix|gnu|snap|dev|proc|sys)$/;
+const toolchains = '.local/lib .pyenv .rbenv .nvm .asdf .volta .local/share/mise .local/share/uv';
+const guardedInProject =
+  '.claude .codex .agents .cursor .husky .npmrc .git/hooks .git/config skills-lock.json skillmoat.json';
+const plainVariables = /^(PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|LC_\w+|TZ|TERM|COLORTERM|NO_COLOR)$/;
+
+/** What a skill's script can reach: the system's programs, the project, the skill, `temp`, and what its grant names. */
+export function confinementOf(
+  context: Context,
+  { folder, grant, paths }: Snapshot,
+  temp: string,
+): SandboxRuntimeConfig {
+  const home = realPath(context.home);
+  const project = foldersUpToGitRoot(context).at(-1)!;
+  const spares = (path: string) => !isInside(path, home);
+  if (!spares(project))
+    context.warn(`${project} holds your home folder, so the script cannot see it; run it in a project`);
+  const granted = paths
+    .filter(({ glob }) => !isUnplaced(glob))
+    .map((path) => ({ ...path, root: path.glob.replace(/\/[^/]*\*.*/, '') || '/' }))
+    .filter(({ root }) => spares(root));
+  const writes = granted.filter(({ access }) => access === 'write').map(({ root }) => root);
+  const withheld = (access: 'read' | 'write') => (path: string) =>
+    !granted.some(
+      (each) =>
+        each.sensitive &&
+        (each.access === access || access === 'read') &&
+        (isInside(each.root, path) || isInside(path, each.root)),
+    );
+  const sensitiveBelow = (access: 'read' | 'write', roots: string[]) =>
+    roots
+      .flatMap((root) => below(root, 2))
+      .filter((path) => pathSensitivity(access, shortPath(path, { project, home })));
+  const wide = granted.filter(({ sensitive }) => !sensitive).map(({ root }) => root);
+  const open = [...[project].filter(spares), temp];
+
+  return {
+    network: {
+      allowedDomains: (grant.hosts ?? []).filter((host) => host !== dynamic && host !== '*').map(bracketed),
+      deniedDomains: [],
+    },
+    filesystem: {
+      denyRead: [
+        ...hiddenFolders(),
+        home,
+        ...['/etc/shadow', '/etc/ssh', ...sensitiveBelow('read', wide)].filter(withheld('read')),
+      ],
+      allowRead: [...open, folder, ...granted.map(({ root }) => root), ...programFolders(context, home).filter(spares)],
+      allowWrite: [...open, ...writes],
+      denyWrite: [
+        folder,
+        ...Object.values(context.folders).filter(
+          (own) => !isInside(own, project) && writes.some((root) => isInside(root, own)),
+        ),
+        ...[...guardedInProject.split(' ').map((name) => join(project, name)), ...sensitiveBelow('write', wide)].filter(
+          withheld('write'),
+        ),
+      ],
+    },
+  };
+}
+
+/** The variables that a script gets: those that any program needs, and the granted ones. */
+export function environmentOf({ env }: Context, { grant }: Snapshot): Environment {
+  const granted = new Set(grant.env);
+  return Object.fromEntries(
+    Object.entries(env).filter(([name]) => plainVariables.test(name) || granted.has(name) || granted.has('*')),
+  );
+}
+
+function hiddenFolders(): string[] {
+  if (process.platform === 'darwin') return ['/Users', '/Volumes', '/private/tmp', '/private/var/folders'];
+  return entriesOf('/').flatMap((entry) =>
+    entry.isDirectory() && !systemFolders.test(entry.name) ? `/${entry.name}` : [],
+  );
+}
+
+/** Interpreters are often installed in the home folder, and so is the sandbox's own helper. */
+function programFolders({ env }: Context, home: string): string[] {
+  const onPath = (env.PATH ?? '').split(delimiter).filter((path) => isAbsolute(path));
+  const libraries = [...onPath.map(realPath), dirname(realPath(process.execPath))].flatMap((bin) =>
+    basename(bin) === 'bin' ? [bin, join(bin, '../lib'), join(bin, '../pyvenv.cfg')] : [bin],
+  );
+  const helper = installedPackage('@anthropic-ai/sandbox-runtime', realPath(packagePath()));
+  return [...libraries, ...toolchains.split(' ').map((name) => join(home, name)), ...(helper ? [helper] : [])].filter(
+    existsSync,
+  );
+}
+
+function below(folder: string, depth: number): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    return [path, ...(depth > 1 && entry.isDirectory() ? below(path, depth - 1) : [])];
+  });
+}
+
+function bracketed(host: string): string {
+  return host.includes(':') && !host.startsWith('[') ? `[${host}]` : host;
+}

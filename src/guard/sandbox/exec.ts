@@ -1,0 +1,93 @@
+import { spawn, type StdioOptions } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { constants, tmpdir } from 'node:os';
+import { dirname, extname, join } from 'node:path';
+import { SkillmoatError, unless } from '../../error.ts';
+import { findProgram } from '../../files/find-program.ts';
+import { realPath } from '../../files/read.ts';
+import { packagePath } from '../../package.ts';
+import type { Context } from '../../settings/context.ts';
+import { scriptPath } from '../grants/show.ts';
+import { checkSkill } from '../skills/check-skill.ts';
+import { requireCopies, type SkillChoice } from '../skills/find.ts';
+import { sandboxProblem } from './availability.ts';
+import { confinementOf, environmentOf } from './confinement.ts';
+import { interpretersOf } from './interpreter.ts';
+import type { SandboxJob } from './sandbox.entry.ts';
+
+export interface ExecOptions extends SkillChoice {
+  script: string;
+  args?: string[];
+  /** By default the script shares this process's streams. */
+  stdio?: StdioOptions;
+}
+
+/**
+ * Runs a skill's script in an OS sandbox with only the granted hosts, paths and variables. It never runs one without.
+ *
+ * @example const { exitCode } = await execScript(context, { skill: 'pdf', script: 'scripts/fill.py', args: ['a.pdf'] });
+ */
+export async function execScript(context: Context, options: ExecOptions): Promise<{ exitCode: number }> {
+  const [known] = await requireCopies(context, options);
+  const file = join(known.folder, scriptPath(context, known, options.script));
+  const { skill, refusal } = await checkSkill(context, known);
+  if (refusal) throw new SkillmoatError('skill_refused', refusal, { kind: 'refused' });
+  const problem = sandboxProblem(context);
+  if (problem) throw new SkillmoatError('no_sandbox', problem.reason, { kind: 'refused', hint: problem.hint });
+  const words = [...startOf(context, file), ...(options.args ?? [])];
+
+  const temp = realPath(mkdtempSync(join(context.env.TMPDIR || tmpdir(), 'skillmoat-')));
+  const config = confinementOf(context, skill, temp);
+  const made = config.filesystem.allowWrite.filter((path) => !existsSync(path)).filter(prepare);
+  try {
+    const job: SandboxJob = { words, config };
+    const proxies = Object.entries(context.env).filter(([name]) => /^(https?|no)_proxy$/i.test(name));
+    const env = {
+      ...Object.fromEntries(proxies),
+      ...environmentOf(context, skill),
+      TMPDIR: temp,
+      CLAUDE_CODE_TMPDIR: temp,
+    };
+    const child = spawn(process.execPath, [packagePath('dist/sandbox.cjs'), JSON.stringify(job)], {
+      cwd: context.cwd,
+      env,
+      stdio: options.stdio ?? 'inherit',
+    });
+    return await new Promise((resolve, reject) => {
+      child.on('error', reject);
+      child.on('exit', (code, signal) => resolve({ exitCode: code ?? 128 + constants.signals[signal!] }));
+    });
+  } finally {
+    rmSync(temp, { recursive: true, force: true });
+    made.forEach(removeIfUnused);
+  }
+}
+
+function startOf({ env }: Context, file: string): string[] {
+  const shebang = /^#![ \t]*(\S+)[ \t]*([^\r\n]*)/.exec(readFileSync(file).toString('utf8', 0, 256));
+  if (shebang && existsSync(shebang[1]!)) return [shebang[1]!, ...shebang[2]!.split(/\s+/).filter(Boolean), file];
+  const names = interpretersOf(file);
+  const interpreter = names.find((name) => findProgram(env, name));
+  if (interpreter) return [interpreter, file];
+  if (names.length === 0 && statSync(file).mode & 0o100) return [file];
+  throw new SkillmoatError('no_interpreter', `nothing here can run ${file}`, {
+    hint: names.length > 0 ? `install ${names[0]}` : 'give the script a #! line',
+  });
+}
+
+/** Linux can open only a path that exists to a sandbox. A name with an extension is taken for a file. */
+function prepare(path: string): boolean {
+  const isFile = extname(path) !== '' || /\/\.\w+rc$/.test(path);
+  const done = unless(['EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'ENOENT', 'EEXIST'], () => {
+    mkdirSync(isFile ? dirname(path) : path, { recursive: true });
+    if (isFile) writeFileSync(path, '', { flag: 'wx' });
+    return true;
+  });
+  return done ?? false;
+}
+
+function removeIfUnused(path: string): void {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) unless(['ENOTEMPTY', 'EEXIST'], () => rmdirSync(path));
+  else if (stats?.size === 0) rmSync(path);
+}

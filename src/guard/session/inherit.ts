@@ -1,0 +1,26 @@
+import { readBytes } from '../../files/read.ts';
+import type { Context } from '../../settings/context.ts';
+import { readLines } from '../stored.ts';
+import { conversationPath, type Conversation, type Entry } from './conversation.ts';
+
+/** A fork has a new id and all of its parent's text. Only its transcript names the parent. */
+export function inheritFromParent(context: Context, conversation: Conversation, transcript: string | undefined): void {
+  const bytes = transcript === undefined ? undefined : readBytes(transcript);
+  if (!bytes) return;
+  const parents = new Set<string>();
+  for (const key of ['"session_id":"', '"sessionId":"', '"forked_from_id":"']) {
+    for (let at = bytes.indexOf(key); at >= 0; at = bytes.indexOf(key, at + 1)) {
+      const start = at + key.length;
+      parents.add(conversationPath(context, bytes.toString('latin1', start, start + 128).split('"')[0]!));
+    }
+  }
+  parents.delete(conversation.path);
+  const own = conversation.arrivals;
+  const inherited = [...parents].flatMap((parent) => readLines<Entry>(parent));
+  for (const entry of inherited) {
+    if (entry.type === 'skill' && !own.some(({ skill }) => skill.folder === entry.skill.folder))
+      conversation.record({ ...entry, turn: entry.turn ?? 'parent' });
+    else if (entry.type === 'asked' || entry.type === 'answered') conversation.record(entry);
+  }
+  conversation.record({ type: 'inherited' });
+}

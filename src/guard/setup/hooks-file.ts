@@ -1,0 +1,21 @@
+import { join } from 'node:path';
+import { agentHome } from '../../install/agents.ts';
+import { claudeManagedFolder } from '../../install/disabled.ts';
+import type { Context } from '../../settings/context.ts';
+import type { GuardedAgent } from '../folders.ts';
+
+/** The settings file that holds an agent's hooks, for the user or for the whole machine. */
+export function hooksFile(context: Context, agent: GuardedAgent, managed: boolean): string {
+  if (!managed) return join(agentHome(context, agent), agent === 'codex' ? 'hooks.json' : 'settings.json');
+  if (agent === 'claude-code') return join(claudeManagedFolder(context), 'managed-settings.json');
+  const system = process.platform === 'win32' ? 'C:\\ProgramData\\OpenAI\\Codex' : '/etc/codex';
+  return join(context.env.SKILLMOAT_CODEX_MANAGED_DIR || system, 'requirements.toml');
+}
+
+/** Where the machine-wide hooks keep their copy of Skillmoat. */
+export function machineGuardHome({ env }: Context): string {
+  return (
+    env.SKILLMOAT_MANAGED_GUARD_DIR ||
+    (process.platform === 'win32' ? 'C:\\Program Files\\Skillmoat' : '/opt/skillmoat')
+  );
+}

@@ -1,0 +1,60 @@
+import { join } from 'node:path';
+import { readText } from '../../files/read.ts';
+import { writeAtomically } from '../../files/write-atomically.ts';
+import type { Context, Environment } from '../../settings/context.ts';
+import { shellWord } from '../../text/wording.ts';
+import { launcherPath } from '../folders.ts';
+
+/** The variables that say where our state is. A repository's settings can set variables, so launchers fix these. */
+export function stateVariables({ env, home }: Context): Environment {
+  const names = ['XDG_CACHE_HOME', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_STATE_HOME'];
+  return { HOME: home, ...Object.fromEntries(names.map((name) => [name, env[name] || undefined])) };
+}
+
+/**
+ * Writes the two scripts whose paths never change: one starts the hook and one the command, both from the package at
+ * `root`. If this Node is ever removed, they use the one on PATH.
+ */
+export function writeLaunchers(folder: string, root: string, variables: Environment): void {
+  const fixed = { ...variables, SKILLMOAT_GUARD_HOME: folder, NODE_OPTIONS: undefined };
+  const scripts = {
+    // Reading extra certificates would double the time that Node takes to start, and the hook uses no network.
+    hook: script(join(root, 'dist/hook.cjs'), { ...fixed, NODE_EXTRA_CA_CERTS: undefined }, [skipUnlessAsking]),
+    skillmoat: script(join(root, 'dist/skillmoat.cjs'), fixed, []),
+  };
+  for (const name of ['hook', 'skillmoat'] as const) {
+    const path = launcherPath(folder, name);
+    if (readText(path) !== scripts[name]) writeAtomically(path, scripts[name], { mode: 0o755 });
+  }
+}
+
+const skipUnlessAsking = `if [ "$2" = after ]; then
+  for asking in "\${XDG_STATE_HOME:-$HOME/.local/state}"/skillmoat/guard/asking/*; do
+    [ -e "$asking" ] || exec cat >/dev/null
+    break
+  done
+fi`;
+
+function script(entry: string, variables: Environment, shortcuts: string[]): string {
+  const settings = Object.entries(variables);
+  if (process.platform === 'win32') {
+    return [
+      '@echo off',
+      'setlocal',
+      ...settings.map(([name, value = '']) => `set "${name}=${value}"`),
+      `set "node=${process.execPath}"`,
+      'if not exist "%node%" set "node=node"',
+      `"%node%" "${entry}" %*`,
+      '',
+    ].join('\r\n');
+  }
+  return [
+    '#!/bin/sh',
+    ...settings.map(([name, value]) => (value === undefined ? `unset ${name}` : `export ${name}=${shellWord(value)}`)),
+    ...shortcuts,
+    `node=${shellWord(process.execPath)}`,
+    '[ -x "$node" ] || node=node',
+    `exec "$node" ${shellWord(entry)} "$@"`,
+    '',
+  ].join('\n');
+}

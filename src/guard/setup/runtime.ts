@@ -1,0 +1,106 @@
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { exclusively } from '../../files/exclusively.ts';
+import { keyOf } from '../../files/hash.ts';
+import { readFolder, readText, realPath } from '../../files/read.ts';
+import { packagePath, packageVersion } from '../../package.ts';
+import type { Context } from '../../settings/context.ts';
+import { guardHome, launcherPath } from '../folders.ts';
+import { stateVariables, writeLaunchers } from './launchers.ts';
+
+export interface Runtime {
+  /** Takes the agent's id as its argument and a hook event on standard input. */
+  hook: string;
+  /** Runs Skillmoat itself. */
+  skillmoat: string;
+}
+
+/**
+ * Copies what the hook and `exec` need out of this package, which `npx` or an upgrade may delete, and points the
+ * launchers at the copy. Without `machineFolder` it is the user's own.
+ */
+export async function installRuntime(context: Context, machineFolder?: string): Promise<Runtime> {
+  const home = machineFolder ?? guardHome(context);
+  const copies = join(home, 'copies');
+  const root = join(copies, buildName());
+  await exclusively(join(home, 'claims'), () => {
+    if (!isWhole(root)) {
+      const draft = join(home, 'draft');
+      for (const folder of [draft, root]) rmSync(folder, { recursive: true, force: true });
+      copyPackage(draft);
+      mkdirSync(copies, { recursive: true });
+      renameSync(draft, root);
+    }
+    const before = readText(launcherPath(home, 'hook')) ?? '';
+    writeLaunchers(home, root, machineFolder ? {} : stateVariables(context));
+    // A hook that is running may still load from the copy that was current until now.
+    for (const copy of readFolder(copies).map(({ name }) => join(copies, name)))
+      if (copy !== root && !before.includes(copy)) rmSync(copy, { recursive: true, force: true });
+  });
+  return { hook: launcherPath(home, 'hook'), skillmoat: launcherPath(home, 'skillmoat') };
+}
+
+/** Whether the user's launchers start a copy of this very build. */
+export function isRuntimeCurrent(context: Context): boolean {
+  return readText(launcherPath(guardHome(context), 'hook'))?.includes(buildName()) ?? false;
+}
+
+/** Chunks are named for their content, so their names and the hook's own text tell builds apart. */
+function buildName(): string {
+  const names = readdirSync(packagePath('dist')).filter((name) => name.endsWith('.cjs'));
+  return `${packageVersion()}-${keyOf(names.sort().join() + readFileSync(packagePath('dist/hook.cjs'), 'latin1')).slice(0, 12)}`;
+}
+
+function isWhole(root: string): boolean {
+  const size = (path: string) => statSync(path, { throwIfNoEntry: false })?.size;
+  return readdirSync(packagePath('dist'))
+    .filter((name) => /\.(cjs|wasm)$/.test(name))
+    .every((name) => size(join(root, 'dist', name)) === size(packagePath('dist', name)));
+}
+
+function copyPackage(destination: string): void {
+  copyFolder(packagePath(), destination, (path) => /^(package\.json|skills|dist(?!\/(types|web)\b))(\/|$)/.test(path));
+  copyDependency('@anthropic-ai/sandbox-runtime', packagePath(), destination);
+}
+
+const unneeded = new RegExp(
+  `\\.(map|[cm]?ts|md|min\\.js|cjs)$|^(node_modules|src|flash|vendor/srt-win)$|^vendor/seccomp/(?!${process.arch}(/|$))`,
+);
+
+function copyDependency(name: string, from: string, into: string): void {
+  const source = installedPackage(name, realPath(from));
+  if (!source) return;
+  const destination = join(into, 'node_modules', name);
+  copyFolder(source, destination, (path) => !unneeded.test(path));
+  const { dependencies = {} } = JSON.parse(readFileSync(join(source, 'package.json'), 'utf8')) as {
+    dependencies?: object;
+  };
+  for (const needed of Object.keys(dependencies)) copyDependency(needed, source, destination);
+}
+
+/** Where Node would find a package, starting from a folder. */
+export function installedPackage(name: string, from: string): string | undefined {
+  const path = join(from, 'node_modules', name);
+  if (existsSync(join(path, 'package.json'))) return realPath(path);
+  return dirname(from) === from ? undefined : installedPackage(name, dirname(from));
+}
+
+function copyFolder(source: string, destination: string, keeps: (path: string) => boolean, prefix = ''): void {
+  mkdirSync(join(destination, prefix), { recursive: true });
+  for (const entry of readFolder(join(source, prefix))) {
+    const path = prefix + entry.name;
+    if (!keeps(path)) continue;
+    if (entry.isDirectory()) copyFolder(source, destination, keeps, `${path}/`);
+    else copyFileSync(join(source, path), join(destination, path), constants.COPYFILE_FICLONE);
+  }
+}

@@ -1,0 +1,69 @@
+import { basename, dirname } from 'node:path';
+import { keyOf } from '../../files/hash.ts';
+import { realPath } from '../../files/read.ts';
+import { isPinned, type PinnedEntry } from '../../install/lock-entry.ts';
+import { lockedName, readLock } from '../../install/lock-file.ts';
+import { Placements } from '../../install/placements.ts';
+import { globalScope, projectScope, type Scope } from '../../install/scope.ts';
+import type { Context } from '../../settings/context.ts';
+import { foldersUpToGitRoot } from '../../settings/project-root.ts';
+import { currentRun, type RunSettings } from '../run-settings.ts';
+
+/** A skill's folder, and whose word says what it may do: a lock's, a run's, or, with neither, only this machine's record. */
+export interface KnownSkill {
+  name: string;
+  /** With links resolved. */
+  folder: string;
+  /** Names this machine's record. The copies of one installed skill share it. */
+  id: string;
+  pin?: { scope: Scope; entry: PinnedEntry };
+  mounted?: RunSettings['skills'][number];
+}
+
+/** The pinned skills that can load here, nearest scope first. Each lock is read once. */
+export class Pins {
+  readonly #context: Context;
+  readonly #scopes: Scope[];
+  readonly #locks = new Map<Scope, ReturnType<typeof readLock>>();
+
+  constructor(context: Context, global = false) {
+    this.#context = context;
+    const projects = global ? [] : foldersUpToGitRoot(context).map((root) => projectScope(context, root));
+    this.#scopes = [...projects, globalScope(context)];
+  }
+
+  /** Each place where a pinned skill of this name should stand. */
+  *named(word: string): Generator<KnownSkill> {
+    for (const scope of this.#scopes) {
+      const lock = this.#locks.get(scope) ?? this.#locks.set(scope, readLock(scope)).get(scope)!;
+      const name = lockedName(lock, word);
+      const entry = name === undefined ? undefined : lock.skills.get(name);
+      if (name === undefined || !isPinned(entry)) continue;
+      const id = keyOf(`${scope.lockPath}\0${name}`);
+      for (const { path, forEve } of new Placements(this.#context, scope).of(name, entry))
+        if (!forEve) yield { name, folder: realPath(path), id, pin: { scope, entry } };
+    }
+  }
+
+  /** The pinned skill that stands at a path, even if a link has been put in its place. */
+  at(path: string, ...names: string[]): KnownSkill | undefined {
+    const folder = realPath(path);
+    for (const name of new Set([basename(path), basename(folder), ...names]))
+      for (const skill of this.named(name)) if (skill.folder === folder) return skill;
+    return undefined;
+  }
+
+  /** The pinned skill that holds a nested one. */
+  around(path: string): KnownSkill | undefined {
+    for (let above = dirname(path); basename(above) && !basename(above).startsWith('.'); above = dirname(above))
+      if (/^\.[\w-]+$/.test(basename(dirname(dirname(above))))) return this.at(above);
+    return undefined;
+  }
+}
+
+export function identify(context: Context, pins: Pins, path: string, name: string): KnownSkill {
+  const folder = realPath(path);
+  const mounted = currentRun(context)?.skills.find((skill) => skill.folder === folder);
+  if (mounted) return { name: mounted.name, folder, id: keyOf(folder), mounted };
+  return pins.at(path, name) ?? { name, folder, id: keyOf(folder) };
+}

@@ -1,0 +1,83 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { keyOf } from '../../files/hash.ts';
+import { writeAtomically } from '../../files/write-atomically.ts';
+import { fingerprintOf, hashInstalled, listInstalled, type InstalledFile } from '../../install/installed-files.ts';
+import { stateText } from '../../install/state-file.ts';
+import type { Context } from '../../settings/context.ts';
+import { compareFiles, type FileHash } from '../../skill/digest.ts';
+import { sortedUnique } from '../../text/order.ts';
+import { guardState } from '../folders.ts';
+import { readStored } from '../stored.ts';
+
+/** How a folder differs from the files that were approved. */
+export interface Difference {
+  /** Approved files that changed or went. If it is not known which, this is one general phrase. */
+  changed: string[];
+  /** Files that joined them, a new folder standing for all that it holds. */
+  added: string[];
+  approved: readonly FileHash[];
+}
+
+/** What installing a skill's dependencies leaves in it. */
+export const dependencyFolder = /(^|\/)(node_modules|\.?venv|\.git)(\/|$)/;
+
+export function differenceFrom(
+  folder: string,
+  approved: readonly FileHash[],
+  files = listInstalled(folder),
+): Difference {
+  const paths = new Set(approved.map(({ path }) => path));
+  const kept = hashInstalled(
+    folder,
+    files.filter(({ path }) => paths.has(path)),
+  );
+  const known = new Set([...paths].flatMap(prefixesOf));
+  return {
+    approved,
+    changed: compareFiles(approved, kept)
+      .filter(({ change }) => change !== 'mode' || process.platform !== 'win32')
+      .map(({ path }) => path),
+    added: sortedUnique(files.flatMap(({ path }) => prefixesOf(path).find((prefix) => !known.has(prefix)) ?? [])),
+  };
+}
+
+/** A lock holds only a fingerprint, so the files behind it are remembered once they have been seen. */
+export function differenceFromPin(context: Context, folder: string, fingerprint: string): Difference {
+  const path = guardState(context, 'files', `${keyOf(fingerprint)}.json`);
+  const files = listInstalled(folder);
+  const remembered = readStored<{ files: FileHash[] }>(path)?.files;
+  if (remembered && fingerprintOf(remembered) === fingerprint) return differenceFrom(folder, remembered, files);
+  const approved = filesBehind(folder, files, fingerprint);
+  if (!approved) return { changed: ['at least one file'], added: [], approved: [] };
+  writeAtomically(path, stateText({ files: approved }), { durable: false });
+  return differenceFrom(folder, approved, files);
+}
+
+/** Deletes bytecode, which Python would run in place of the source that was reviewed. */
+export function clearLitter(folder: string): void {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.name === '__pycache__' || entry.name === '.DS_Store') rmSync(path, { recursive: true, force: true });
+    else if (entry.isDirectory() && !/^(node_modules|\.git)$/.test(entry.name)) clearLitter(path);
+  }
+}
+
+/** Files that were added are dependencies, or are younger than the rest: the longest pauses are tried as the divide. */
+function filesBehind(folder: string, files: InstalledFile[], fingerprint: string): FileHash[] | undefined {
+  const born = ({ stats }: InstalledFile) => stats.birthtimeMs || stats.ctimeMs;
+  const own = files.filter(({ path }) => !dependencyFolder.test(path));
+  for (const candidates of own.length < files.length ? [own, files] : [files]) {
+    const byAge = candidates.toSorted((a, b) => born(a) - born(b));
+    const hashes = hashInstalled(folder, byAge);
+    const pauseAfter = (count: number) => (count < byAge.length ? born(byAge[count]!) - born(byAge[count - 1]!) : 1e15);
+    const counts = byAge.map((_, index) => index + 1).sort((a, b) => pauseAfter(b) - pauseAfter(a));
+    const count = counts.slice(0, 32).find((first) => fingerprintOf(hashes.slice(0, first)) === fingerprint);
+    if (count) return hashes.slice(0, count);
+  }
+  return undefined;
+}
+
+function prefixesOf(path: string): string[] {
+  return [...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)), path];
+}

@@ -1,0 +1,47 @@
+import { readManifestText } from '../../catalog/candidates.ts';
+import { hasCode } from '../../error.ts';
+import type { Context } from '../../settings/context.ts';
+import { createBundle, type Bundle } from '../../skill/bundle.ts';
+import { manifestName } from '../../skill/manifest/manifest.ts';
+import { folderTree } from '../../skill/tree/folder-tree.ts';
+import { readBundle } from '../../skill/tree/read-bundle.ts';
+import type { Tree, TreeEntry } from '../../skill/tree/tree.ts';
+import { cachedReport } from '../../sources/report-cache.ts';
+import type { Report } from '../../vet/report.ts';
+
+export interface Scan {
+  report: Report;
+  /** What was not read: folders that were passed over, or all but SKILL.md where the skill is past the limits. */
+  unread: string[];
+}
+
+/** Scans a skill as it stands on disk, before policy. Entries that `leaveOut` names are not read. */
+export async function scanFolder(context: Context, folder: string, leaveOut: (path: string) => boolean): Promise<Scan> {
+  const whole = folderTree(folder);
+  const unread = new Set<string>();
+  const keeps = ({ path, name, kind }: TreeEntry) => {
+    const left = name !== '.git' && leaveOut(kind === 'folder' ? `${path}/` : path);
+    if (left) unread.add(path);
+    return !left && path !== '.skillmoat.json';
+  };
+  const tree: Tree = {
+    ...whole,
+    list: async (folders) => (await whole.list(folders)).map((list) => list.filter(keeps)),
+  };
+
+  let bundle: Bundle;
+  try {
+    bundle = await readBundle(tree, tree.root, { skipLitter: true });
+  } catch (error) {
+    if (!hasCode(error, 'too_large', 'unsafe_path')) throw error;
+    bundle = createBundle([]);
+    unread.add(`everything but ${manifestName}`);
+  }
+  // Claude Code reads a SKILL.md through a link, so that text is what has to be scanned.
+  if (!bundle.files.some(({ path }) => path === manifestName)) {
+    const manifest = { path: manifestName, bytes: Buffer.from(readManifestText(folder) ?? ''), executable: false };
+    const oddities = bundle.oddities.filter(({ path }) => path !== manifestName);
+    bundle = createBundle([...bundle.files, manifest], oddities);
+  }
+  return { report: await cachedReport(context, bundle), unread: [...unread] };
+}

@@ -1,0 +1,30 @@
+import type { ActiveSkill } from '../../grant/decision/active-skill.ts';
+import type { GuardedAgent } from '../folders.ts';
+
+/** What an activation found out. The conversation keeps it, so that a decision reads neither the lock nor the skill. */
+export interface Snapshot extends Omit<ActiveSkill, 'turn'> {
+  /** Names this machine's record of the skill. */
+  id: string;
+  digest: string;
+  /** A hand-written skill's `allowed-tools` when it was activated. Editing the file afterwards widens nothing. */
+  declared?: string[];
+}
+
+/** The ways in which a hook comes to know of a skill. */
+export interface Sighting {
+  agent: GuardedAgent;
+  names?: string[];
+  /** Folders whose SKILL.md is read. One that no agent loads is no skill, unless it is `certain`. */
+  folders?: string[];
+  certain?: boolean;
+  /** A kind of Claude Code subagent, whose definition may preload skills. */
+  subagent?: string;
+}
+
+export interface Activation {
+  skill: Snapshot;
+  /** Why it must not be activated, and what would mend that. */
+  refusal?: string;
+  /** It runs code as it loads, before any hook could ask about a doubt. */
+  autoruns: boolean;
+}
