@@ -23,7 +23,7 @@ for (const path of process.argv.slice(2).map((given) => resolve(given))) {
     maxBuffer: 2 ** 30,
   }).split('\0');
   const blobs = tree.flatMap((line) =>
-    /^100/.test(line) ? [/^(?<mode>\d+) blob (?<id>\w+)\t(?<file>.*)$/s.exec(line).groups] : [],
+    line.startsWith('100') ? [/^(?<mode>\d+) blob (?<id>\w+)\t(?<file>.*)$/s.exec(line).groups] : [],
   );
 
   const start = performance.now();

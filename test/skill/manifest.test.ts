@@ -11,7 +11,7 @@ import { assertSafePaths } from '../../src/skill/paths.ts';
 import { byteOrder } from '../../src/text/order.ts';
 
 const read = (lines) =>
-  parseManifest(`---\nname: a\n${/^description/.test(lines) ? '' : 'description: d\n'}${lines}\n---\nBody\n`);
+  parseManifest(`---\nname: a\n${lines.startsWith('description') ? '' : 'description: d\n'}${lines}\n---\nBody\n`);
 const problems = (manifest) => manifest.problems.map(({ code, line }) => `${code}:${line}`);
 
 describe('SKILL.md as people write it', () => {
