@@ -1,0 +1,37 @@
+import { usageError } from '../../error.ts';
+import { scan } from '../../review/scan.ts';
+import { foldersUpToGitRoot } from '../../settings/project-root.ts';
+import { defineCommand } from '../command.ts';
+import { json } from '../options.ts';
+import { print, printJson } from '../terminal/output.ts';
+
+export const command = defineCommand({
+  usage: '[PATH...]',
+  details:
+    'Each PATH is a folder that holds skills at any depth, a zip or tar archive, or a SKILL.md. With none, it scans ' +
+    'every skill that the agents on this machine would load here. It exits 3 unless every skill passes.',
+  arity: [0, Infinity],
+  options: {
+    json,
+    sarif: { type: 'switch', help: 'Print the result as SARIF 2.1.0' },
+    format: {
+      type: 'text',
+      value: 'FORMAT',
+      choices: ['text', 'json', 'sarif'],
+      help: 'Another way to choose the output',
+    },
+  },
+  async run({ context, args, flags }) {
+    const [format = 'text', other] = new Set(
+      [flags.json && 'json', flags.sarif && 'sarif', flags.format].filter(Boolean),
+    );
+    if (other) throw usageError(`the output cannot be both ${format} and ${other}`);
+    const results = await scan(context, { paths: args });
+    if (format === 'json') printJson(results);
+    else if (format === 'text') print((await import('../views/scan.ts')).scanView(context, results));
+    else printJson((await import('../../review/sarif.ts')).toSarif(results, foldersUpToGitRoot(context).at(-1)!));
+    return results;
+  },
+  json: () => undefined,
+  exitCode: (results) => (results.every(({ verdict }) => verdict === 'pass') ? 0 : 3),
+});
