@@ -7,7 +7,8 @@ import type { Bytes } from './route.ts';
  * The contract is strict. SKILL.md starts with frontmatter that has a description and a `name` equal to the one in
  * the path, which is 1 to 64 lower-case letters, digits and single dashes with none at an end. There are no links.
  * Anything else is 422 `invalid_skill`, `invalid_archive` or `unsafe_path`. Past 1,000 files, 5 MB a file or 50 MB in
- * all, the server stops reading and answers 413 `too_large`.
+ * all, the server stops reading and answers 413 `too_large`. A zip lists its entries last, so it is measured once it
+ * has arrived and before any of it is unpacked.
  */
 export const upload = { bytes: 'application/octet-stream' } satisfies Bytes;
 

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe } from 'vitest';
+import { afterAll, beforeAll, describe, onTestFinished } from 'vitest';
 import { createMachine, type Machine } from '../support/machine.ts';
 import { startPostgres, type Postgres } from '../support/postgres.ts';
 import { startTeam, type Team } from '../support/server.ts';
@@ -46,4 +46,11 @@ export function refusal(call: Promise<unknown>) {
     () => 'not refused',
     (error) => (error.status ? `${error.status} ${error.code}` : Promise.reject(error)),
   );
+}
+
+/** Kills a server when the test ends. */
+export async function stopsAfter<Server extends Pick<Team, 'stop'>>(starting: Promise<Server>) {
+  const server = await starting;
+  onTestFinished(() => server.stop('SIGKILL').then(() => {}));
+  return server;
 }

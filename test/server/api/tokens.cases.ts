@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { createClient } from '../../../src/protocol/client.ts';
+import { refusal, type SharedTeam } from '../engines.ts';
+
+export function tokenCases(team: SharedTeam) {
+  const whoIs = (token) => createClient({ url: team.url, token }).getMe();
+  const poll = (deviceCode) => team.stranger.pollDeviceLogin({ body: { deviceCode } });
+
+  test('a token is stored as a hash, and works until its owner or an admin revokes it', async () => {
+    const [owner, other] = [await team.member(), await team.member()];
+    const { id: tokenId, token } = await owner.api.createToken({ body: { name: 'ci' } });
+    expect((await whoIs(token)).id).toBe(owner.id);
+    const stored = await team.withStore(({ db }) => db.selectFrom('tokens').selectAll().execute());
+    expect(JSON.stringify([stored, await owner.api.listTokens()])).not.toContain(token.slice(10));
+    expect((await owner.api.listTokens()).items[0]).toMatchObject({ name: 'ci', lastUsedAt: expect.any(String) });
+
+    expect((await other.api.listTokens()).items.map((item) => item.owner.id)).toEqual([other.id]);
+    expect(await refusal(other.api.listTokens({ query: { owner: 'everyone' } }))).toBe('403 forbidden');
+    expect(await refusal(other.api.revokeToken({ params: { tokenId } }))).toBe('404 not_found');
+    await team.admin.api.revokeToken({ params: { tokenId } });
+    expect(await refusal(whoIs(token))).toBe('401 unauthenticated');
+  });
+
+  test('a token stops at its expiry', async () => {
+    const { id, token } = await team.admin.api.createToken({ body: { name: 'brief', expiresInDays: 1 } });
+    expect(await refusal(whoIs(token))).toBe('not refused');
+    await team.withStore(({ db }) =>
+      db.updateTable('tokens').set({ expiresAt: '2020' }).where('id', '=', id).execute(),
+    );
+    expect(await refusal(whoIs(token))).toBe('401 unauthenticated');
+  });
+
+  test('a device login yields one token, for the member who approved it', async () => {
+    const { api, id } = await team.member();
+    const { deviceCode, userCode, url } = await team.stranger.startDeviceLogin({ body: { name: 'laptop' } });
+    expect(url).toBe(`${team.url}/device?code=${userCode}`);
+    expect(await poll(deviceCode)).toEqual({ status: 'pending' });
+
+    const params = { userCode: userCode.toLowerCase().replace('-', ' ') };
+    expect(await api.getDeviceLogin({ params })).toMatchObject({ userCode, name: 'laptop', address: '127.0.0.1' });
+    await api.decideDeviceLogin({ params, body: { approve: true } });
+    expect(await refusal(team.admin.api.decideDeviceLogin({ params, body: { approve: true } }))).toBe('404 not_found');
+    const answers = await Promise.all([poll(deviceCode), poll(deviceCode)]);
+    expect(answers.map(({ status }) => status).sort()).toEqual(['approved', 'expired']);
+    expect((await whoIs(answers.find((answer) => 'token' in answer)!.token)).id).toBe(id);
+  });
+
+  test('a denied device login yields none', async () => {
+    const { deviceCode, userCode } = await team.stranger.startDeviceLogin({ body: { name: 'unknown' } });
+    await team.admin.api.decideDeviceLogin({ params: { userCode }, body: { approve: false } });
+    expect(await poll(deviceCode)).toEqual({ status: 'denied' });
+  });
+}
