@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { hasCode, SkillmoatError } from '../error.ts';
+import { hasCode, SkillmoatError, unless } from '../error.ts';
 import type { Environment } from '../settings/context.ts';
 import { git, gitReason, tryGit } from './git.ts';
 import { originUrl } from './worktree.ts';
@@ -71,8 +71,16 @@ export async function pushBranch(
  */
 export async function openPullRequest(checkout: Checkout, draft: PullRequestDraft): Promise<PullRequest> {
   const { head, base, title, body } = draft;
-  const repository = draft.repository ?? gitHubRepository(await originUrl(checkout, checkout.cwd));
-  const words = [`--repo=${repository}`, `--head=${head}`, `--base=${base}`, `--title=${title}`, '--body-file=-'];
+  const origin = draft.repository ? '' : await originUrl(checkout, checkout.cwd);
+  // Left to itself gh prefers a remote named upstream, but it may know what an address that we cannot read stands for.
+  const repository = draft.repository ?? unless(['not_github'], () => gitHubRepository(origin));
+  const words = [
+    ...(repository ? [`--repo=${repository}`] : []),
+    `--head=${head}`,
+    `--base=${base}`,
+    `--title=${title}`,
+    '--body-file=-',
+  ];
   const output = await gh(['pr', 'create', ...words], checkout, body.slice(0, longestBody)).catch((error: unknown) => {
     if (hasCode(error, 'gh_failed') && error.message.includes('already exists')) return error.message;
     throw error;

@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import { readGuardRecord, startGuardedRun } from '../guard/guarded-run.ts';
+import { interpretersOf } from '../guard/sandbox/interpreter.ts';
+import type { Environment } from '../settings/context.ts';
+import { shellWord } from '../text/wording.ts';
+import type { Denial } from './runtimes/runtime.ts';
+import type { RunFiles } from './store.ts';
+import type { OpenRun } from './supervisor/open-run.ts';
+
+/** The arguments and variables that put the guard in force for a run's agent, and the commands of its approved scripts. */
+export async function guardAgent({ context, files, plan, record }: OpenRun, cwd: string, env: Environment) {
+  const guarded = await startGuardedRun(context, {
+    agent: record.runtime,
+    folder: files.guard,
+    cwd,
+    program: plan.program,
+    env,
+    skills: plan.skills.map(({ name, folder, grant, scripts }) => ({ name, folder, grant, scripts })),
+  });
+  const permittedCommands = plan.skills.flatMap(({ name, folder, grant, scripts }) =>
+    scripts.flatMap((script) => {
+      if (guarded.sandbox || grant.sandbox) return [guarded.skillmoat, 'exec', name, script].map(shellWord).join(' ');
+      const path = shellWord(join(folder, script));
+      return [path, ...interpretersOf(script).map((interpreter) => `${interpreter} ${path}`)];
+    }),
+  );
+  return { ...guarded, permittedCommands };
+}
+
+export function guardHasReported(files: RunFiles): boolean {
+  return readGuardRecord(files.guard).reported;
+}
+
+export function guardDenials(files: RunFiles): Denial[] {
+  return readGuardRecord(files.guard).denials.map(({ call, time, tool, subject, skills, reason = '' }) => ({
+    id: call ?? time,
+    by: 'guard',
+    call: `${tool ?? 'Skill'} ${subject ?? skills.join(', ')}`,
+    reason,
+  }));
+}

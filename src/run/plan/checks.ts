@@ -1,0 +1,46 @@
+import { SkillmoatError, unless, usageError } from '../../error.ts';
+import { findProgram } from '../../files/find-program.ts';
+import { gitHubRepository, missingGh } from '../../git/pull-request.ts';
+import { originUrl } from '../../git/worktree.ts';
+import { runCaps, runTimeouts, type RunOutput } from '../../protocol/run.ts';
+import type { Context } from '../../settings/context.ts';
+import { checkArguments, describeInputs } from '../../skill/manifest/arguments.ts';
+import { count } from '../../text/wording.ts';
+
+import { missingTmux } from '../tmux.ts';
+import type { ChosenSkill } from './choose-skills.ts';
+import type { RunOptions } from './options.ts';
+
+export function checkOptions({ skill, persona, arguments: text = '', maxCostUsd }: RunOptions, minutes: number): void {
+  if ((skill === undefined) === (persona === undefined)) throw usageError('a run takes either a skill or a persona');
+  if (persona !== undefined && !text.trim()) throw usageError('a persona needs a task');
+  if (text.length > runCaps.argumentCharacters)
+    throw usageError(`the arguments are longer than ${count(runCaps.argumentCharacters, 'character')}`);
+  if (!(minutes > 0 && minutes <= runTimeouts.mostMinutes))
+    throw usageError(`the timeout must be above 0 and at most ${runTimeouts.mostMinutes} minutes`);
+  if (maxCostUsd !== undefined && !(maxCostUsd > 0)) throw usageError('the cost cap must be above 0');
+}
+
+/** The arguments, asked for if there are none, and their values by the skill's `input-schema`. */
+export async function settleArguments(skill: ChosenSkill | undefined, options: RunOptions) {
+  const { inputSchema, argumentHint } = skill?.manifest ?? {};
+  const inputs = inputSchema && describeInputs(inputSchema);
+  const hint = argumentHint ?? inputs;
+  const text = options.arguments || (hint && (await options.askArguments?.(hint))) || '';
+  const { values, problems } = checkArguments(inputSchema, text);
+  if (problems.length === 0) return { text, values };
+  throw new SkillmoatError('invalid_arguments', problems.join('; '), {
+    kind: 'usage',
+    hint: `${skill?.name} takes ${inputs}`,
+  });
+}
+
+/** What would otherwise come to light only after the agent's work. */
+export async function checkPrograms(context: Context, repository: string, output: RunOutput): Promise<void> {
+  if (!findProgram(context.env, 'tmux')) throw missingTmux();
+  if (output !== 'pr') return;
+  if (!findProgram(context.env, 'gh')) throw missingGh();
+  const origin = await originUrl(context, repository);
+  if (!context.env.GH_REPO && !unless(['not_github'], () => gitHubRepository(origin)))
+    context.warn('origin is not on GitHub: the branch will be pushed, but gh may not be able to open a pull request');
+}

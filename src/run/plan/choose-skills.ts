@@ -1,0 +1,99 @@
+import { basename, join, resolve } from 'node:path';
+import {
+  findSkill,
+  noSuchSkill,
+  readCatalog,
+  requireSkill,
+  skillAt,
+  skillNamed,
+  type Catalog,
+  type CatalogSkill,
+} from '../../catalog/catalog.ts';
+import { SkillmoatError } from '../../error.ts';
+import { statOf } from '../../files/read.ts';
+import type { Policy } from '../../grant/policy.ts';
+import type { RunRecord, RuntimeId } from '../../protocol/run.ts';
+import type { Context } from '../../settings/context.ts';
+import { groupBy } from '../../text/order.ts';
+import { matchesWildcard } from '../../text/wildcard.ts';
+import { mentionsIn } from './mentions.ts';
+import type { RunOptions } from './options.ts';
+import type { Persona } from './persona.ts';
+
+export interface ChosenSkill extends CatalogSkill {
+  via: RunRecord['skills'][number]['via'];
+}
+
+interface Choice {
+  root: string;
+  policy: Policy;
+  runtime: RuntimeId;
+  persona: Persona | undefined;
+}
+
+/** The skills of a run, each once and by the strongest way in which it got there. An invoked one comes first. */
+export async function chooseSkills(context: Context, options: RunOptions, choice: Choice): Promise<ChosenSkill[]> {
+  const { root, policy, runtime, persona } = choice;
+  const shared = await readCatalog(context, { switchesOf: [runtime] });
+  const provided: CatalogSkill[] = [];
+  for (const folder of options.skillFolders ?? []) {
+    const skill = await skillAt(context, resolve(context.cwd, folder), { switchesOf: [] });
+    if (skill.status !== 'loaded') throw noSuchSkill({ ...shared, excluded: [skill] }, skill.name);
+    provided.push(skill);
+  }
+  const catalog: Catalog = { ...shared, skills: oneOfEach([...provided, ...shared.skills]) };
+
+  const named = async (name: string, via: ChosenSkill['via']): Promise<ChosenSkill> => {
+    assertRunnable(policy, [name]);
+    // Plugins, and folders that only this agent reads, are not in the shared catalog.
+    const own = skillNamed(catalog, name) ? undefined : await findSkill(context, name, { agent: runtime });
+    const skill = own?.status === 'loaded' ? own : requireSkill(catalog, name);
+    assertRunnable(policy, namesOf(skill));
+    return { ...skill, via };
+  };
+  const runnable = (skills: readonly CatalogSkill[]) => skills.filter((skill) => !refuser(policy, namesOf(skill)));
+
+  const chosen = options.skill === undefined ? [] : [await named(options.skill, 'invoked')];
+  if (persona) {
+    const task = options.arguments ?? '';
+    const isSkill = (name: string) => skillNamed(catalog, name) !== undefined;
+    const isPath = (name: string) => [context.cwd, root].some((folder) => statOf(join(folder, name.slice(0, 60))));
+    for (const name of mentionsIn(task, isSkill))
+      if (isSkill(name) || !isPath(name)) chosen.push(await named(name, 'mentioned'));
+    for (const name of persona.skills) chosen.push(await named(name, 'attached'));
+    const others = runnable(catalog.skills).filter(
+      (skill) => skill.modelInvocable && !chosen.some(({ name }) => name === skill.name),
+    );
+    const { relevantSkills } = await import('./offers.ts');
+    chosen.push(...relevantSkills(others, task).map((skill) => ({ ...skill, via: 'offered' as const })));
+  }
+  return oneOfEach([...chosen, ...runnable(provided).map((skill) => ({ ...skill, via: 'provided' as const }))]);
+}
+
+/** Whether the run was asked for with this skill, as opposed to its being at hand. */
+export function isWanted({ via }: Pick<ChosenSkill, 'via'>): boolean {
+  return via !== 'offered' && via !== 'provided';
+}
+
+function assertRunnable(policy: Policy, names: string[]): void {
+  const layer = refuser(policy, names);
+  if (!layer) return;
+  throw new SkillmoatError('not_runnable', `${names[0]} is not_runnable: ${layer.path} lists it under notRunnable`, {
+    kind: 'refused',
+    hint: 'no flag overrides policy',
+  });
+}
+
+function refuser(policy: Policy, names: string[]) {
+  return policy.find(({ notRunnable = [] }) =>
+    notRunnable.some((pattern) => names.some((name) => matchesWildcard(pattern.toLowerCase(), name.toLowerCase()))),
+  );
+}
+
+function namesOf({ name, aliases, realPath }: CatalogSkill): string[] {
+  return [name, ...aliases, basename(realPath)];
+}
+
+function oneOfEach<Skill extends CatalogSkill>(skills: Skill[]): Skill[] {
+  return Array.from(groupBy(skills, ({ name }) => name).values(), ([first]) => first);
+}

@@ -1,0 +1,27 @@
+import type { Policy } from '../../grant/policy.ts';
+import { permissionModes, type PermissionMode } from '../../protocol/run.ts';
+import type { Context } from '../../settings/context.ts';
+import { SkillmoatError } from '../../error.ts';
+
+const usual = 'acceptEdits';
+
+/** The mode that was asked for, else the one that policy sets. A project's file is a stranger's, so it cannot bypass permissions. */
+export function choosePermissionMode(context: Context, policy: Policy, asked?: PermissionMode): PermissionMode {
+  const setter = policy.findLast(({ layer, path, permissionMode }) => {
+    const isForbidden = layer === 'project' && permissionMode === 'bypassPermissions';
+    if (isForbidden) context.warn(`${path} cannot choose bypassPermissions; only --permission-mode can`);
+    return permissionMode !== undefined && !isForbidden;
+  });
+  const written = setter?.permissionMode === 'default' ? 'manual' : (setter?.permissionMode ?? usual);
+  const standing = permissionModes.find((mode) => mode === written);
+  if (!standing) {
+    const message = `${setter?.path}: permissionMode must be one of ${permissionModes.join(', ')}`;
+    throw new SkillmoatError('invalid_settings', message);
+  }
+
+  if (asked && asked !== standing)
+    context.warn(`the permission mode ${asked} differs from the default here, ${standing}`);
+  else if (!asked && permissionModes.indexOf(standing) > permissionModes.indexOf(usual))
+    context.warn(`${setter?.path} sets the permission mode ${standing}, which permits more than ${usual}`);
+  return asked ?? standing;
+}

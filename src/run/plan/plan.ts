@@ -1,0 +1,169 @@
+import { join, relative } from 'node:path';
+import { usageError } from '../../error.ts';
+import { defaultBase, fetchBase, repositoryRoot, worktreePath } from '../../git/worktree.ts';
+import type { Grant } from '../../grant/grant.ts';
+import { loadPolicy } from '../../policy/load-policy.ts';
+import { runTimeouts, type RunRecord } from '../../protocol/run.ts';
+import type { Context, Environment } from '../../settings/context.ts';
+import { findProjectRoot } from '../../settings/project-root.ts';
+
+import { folderName } from '../../skill/names.ts';
+import { expectFiles } from '../expected-files.ts';
+import { noTokens } from '../prices.ts';
+import { chooseProfile, readRunSettings, type Prices } from '../settings.ts';
+import type { RunFiles } from '../store.ts';
+import { admitSkills, type SkillCopy } from './admit-skills.ts';
+import { judgeCost, obtainApproval } from './approval.ts';
+import { checkOptions, checkPrograms, settleArguments } from './checks.ts';
+import { chooseSkills, isWanted, type ChosenSkill } from './choose-skills.ts';
+import type { RunOptions } from './options.ts';
+import { choosePermissionMode } from './permission-mode.ts';
+import { readPersona } from './persona.ts';
+
+/** Everything that was decided before the start. The supervisor does only this. It is stored, so it holds no secret. */
+export interface Plan {
+  version: 1;
+  /** The record as it begins. */
+  record: RunRecord;
+  worktree: string;
+  /** The project's folder within the repository. */
+  projectFolder: string;
+  program: string;
+  profileArgs: string[];
+  /** A persona's. */
+  instructions: string | undefined;
+  skills: PlannedSkill[];
+  notRunnable: string[];
+  maxConcurrentRuns: number;
+  prices: Prices;
+}
+
+export interface PlannedSkill extends Pick<ChosenSkill, 'name' | 'description' | 'via'> {
+  folder: string;
+  /** The name of the run's own copy. A plugin's skill has none: it needs the rest of its plugin. */
+  mountedAs: string | undefined;
+  grant: Grant;
+  /** Approved for this run or for good. */
+  scripts: string[];
+}
+
+export interface PlannedRun {
+  plan: Plan;
+  /** What to write in which folder. */
+  copies: Map<string, SkillCopy>;
+  profileEnv: Environment;
+}
+
+/** Checks a request and gets it approved. It writes nothing of the run, and whatever can be refused is refused here. */
+export async function planRun(context: Context, files: RunFiles, options: RunOptions): Promise<PlannedRun> {
+  const { output = 'report', timeoutMinutes = runTimeouts.defaultMinutes } = options;
+  checkOptions(options, timeoutMinutes);
+  const root = findProjectRoot(context);
+  const [repository, policy] = await Promise.all([repositoryRoot(context), loadPolicy(context, root)]);
+  const settings = readRunSettings(context);
+  const persona = options.persona === undefined ? undefined : readPersona(root, options.persona);
+  const profile = chooseProfile(context, settings, options.profile, persona?.runtime);
+  const { runtime } = profile;
+  if (persona?.unknownProvider)
+    context.warn(`the provider ${persona.unknownProvider} cannot run here, so ${runtime} does`);
+  const personaFits = !persona?.unknownProvider && (persona?.runtime ?? runtime) === runtime;
+  const model = options.model ?? (personaFits ? persona?.model : undefined) ?? profile.model;
+  const permissionMode = choosePermissionMode(context, policy, options.permissionMode);
+
+  // The skills are those that this profile's agent sees.
+  const agentContext = { ...context, env: { ...context.env, ...profile.env } };
+  const chosen = await chooseSkills(agentContext, options, { root, policy, runtime, persona });
+  const invoked = chosen.find(({ via }) => via === 'invoked');
+  const { text, values } = await settleArguments(invoked, options);
+  const admitted = await admitSkills(agentContext, chosen, policy);
+  await checkPrograms(context, repository, output);
+  const base = options.base ?? (await defaultBase(context, repository));
+  context.progress(`Fetching origin/${base}`);
+  const baseCommit = await fetchBase(context, repository, base);
+
+  const wanted = admitted.filter(isWanted);
+  const estimates = wanted.flatMap(({ manifest }) => manifest.estimatedCostUsd ?? []);
+  const canCap = runtime === 'claude-code' || Object.hasOwn(settings.prices, model ?? '');
+  if (options.maxCostUsd && !canCap)
+    throw usageError(
+      'Codex gives no cost, so a cap needs a model with a price',
+      'pass --model, and add it to runs.prices',
+    );
+  const cost = judgeCost(policy, estimates.length > 0 ? estimates.reduce((a, b) => a + b) : undefined, {
+    canCap,
+    maxCostUsd: options.maxCostUsd,
+  });
+  const scripts = wanted.flatMap(({ name, unapprovedScripts }) =>
+    unapprovedScripts.map((path) => ({ skill: name, path })),
+  );
+  const approved = await obtainApproval({ ...cost, scripts }, options);
+
+  const copies = new Map<string, SkillCopy>();
+  const skills = admitted.map(({ name, description, via, grant, copy, unapprovedScripts, ...skill }): PlannedSkill => {
+    const mountedAs = skill.plugin ? undefined : folderName(name);
+    const folder = mountedAs ? join(files.mount, 'skills', mountedAs) : skill.realPath;
+    if (mountedAs) copies.set(folder, copy);
+    const forThisRun = unapprovedScripts.filter((path) =>
+      approved.some((script) => script.skill === name && script.path === path),
+    );
+    return { name, description, via, folder, mountedAs, grant, scripts: [...skill.scripts, ...forThisRun] };
+  });
+  const subject = folderName(invoked?.name ?? persona!.slug).replace(/\.+/g, '-');
+
+  const record: RunRecord = {
+    version: 1,
+    id: files.id,
+    status: 'queued',
+    phase: 'queued',
+    reason: null,
+    skill: invoked?.name ?? null,
+    persona: persona?.slug ?? null,
+    arguments: text,
+    skills: admitted.map(({ name, copy, via }) => ({ name, digest: copy.bundle.digest, via })),
+    runtime,
+    profile: profile.name,
+    model: model ?? null,
+    output,
+    permissionMode,
+    timeoutMinutes,
+    maxCostUsd: cost.maxCostUsd ?? null,
+    repository,
+    base,
+    baseCommit,
+    branch: `run/${files.id}-${subject}`,
+    createdAt: new Date().toISOString(),
+    expectedFiles: wanted.flatMap((skill) => expectFiles(skill.manifest.outputSchema, values)).slice(0, 50),
+    ...noResult,
+  };
+  const plan: Plan = {
+    version: 1,
+    record,
+    worktree: worktreePath(repository, `run-${files.id}`),
+    projectFolder: relative(repository, root),
+    program: profile.program,
+    profileArgs: profile.args,
+    instructions: persona?.instructions,
+    skills,
+    notRunnable: policy.flatMap((layer) => layer.notRunnable ?? []),
+    maxConcurrentRuns: settings.maxConcurrentRuns,
+    prices: settings.prices,
+  };
+  return { plan, copies, profileEnv: profile.env };
+}
+
+const noResult = {
+  startedAt: null,
+  finishedAt: null,
+  worktree: null,
+  report: '',
+  reportTruncated: false,
+  changedFiles: [],
+  changedFileCount: 0,
+  patch: '',
+  patchTruncated: false,
+  patchFile: null,
+  pullRequest: null,
+  usage: { ...noTokens, costUsd: 0 },
+  denials: [],
+  denialCount: 0,
+};

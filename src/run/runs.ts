@@ -1,0 +1,98 @@
+import { writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode, SkillmoatError } from '../error.ts';
+import { isRunning } from '../files/process-identity.ts';
+import { isFinal, type RunLogEntry, type RunRecord } from '../protocol/run.ts';
+import type { Context } from '../settings/context.ts';
+import { readLog } from './log.ts';
+import { readRecord, readStored, runFiles, runIds, type RunFiles } from './store.ts';
+import type { Progress } from './supervisor/open-run.ts';
+import { sessionName, tmuxCommand, type TmuxCommand } from './tmux.ts';
+
+/** A run's record. If the run lost its supervisor, say to a reboot, it is first brought to its final state. */
+export async function getRun(context: Context, id: string): Promise<RunRecord> {
+  const files = runFiles(context, id);
+  const record = readRecord(files);
+  if (isFinal(record.status) || isSupervised(files)) return record;
+  await (await import('./supervisor/recover.ts')).recoverRun(context, files, 2000);
+  return readRecord(files);
+}
+
+/** Every run on this machine, newest first, each as `getRun` gives it. One that cannot be read is warned of. */
+export async function listRuns(context: Context): Promise<RunRecord[]> {
+  const records: RunRecord[] = [];
+  for (const id of runIds(context)) {
+    try {
+      records.push(await getRun(context, id));
+    } catch (error) {
+      if (!hasCode(error, 'unreadable_run')) throw error;
+      context.warn(error.message);
+    }
+  }
+  return records.sort((a, b) => b.createdAt.localeCompare(a.createdAt));
+}
+
+export interface FollowOptions {
+  /** The `offset` of the last entry already seen. */
+  offset?: number;
+  /** `false` ends at what has been written so far. */
+  wait?: boolean;
+  /** Ends the following, not the run. */
+  signal?: AbortSignal;
+}
+
+/**
+ * Yields a run's log, phases included, in batches as it is written. It ends when the record is final.
+ *
+ * @example for await (const entries of followRun(context, id, { offset })) relay(entries);
+ */
+export async function* followRun(
+  context: Context,
+  id: string,
+  { offset = 0, wait = true, signal }: FollowOptions = {},
+): AsyncGenerator<RunLogEntry[]> {
+  const { log } = runFiles(context, id);
+  let [isOver, sawResult, checked] = [false, false, 0];
+  for (;;) {
+    if (sawResult || Date.now() - checked > 500) {
+      isOver = isFinal((await getRun(context, id)).status);
+      checked = Date.now();
+    }
+    for (let page; !signal?.aborted && (page = readLog(log, offset)).offset > offset; offset = page.offset) {
+      sawResult ||= page.entries.at(-1)?.type === 'result';
+      yield page.entries;
+    }
+    if (isOver || !wait || signal?.aborted) return;
+    await sleep(sawResult ? 2 : 20);
+  }
+}
+
+/** The record, once it is final. */
+export async function waitForRun(context: Context, id: string): Promise<RunRecord> {
+  for (;;) {
+    const record = await getRun(context, id);
+    if (isFinal(record.status)) return record;
+    await sleep(50);
+  }
+}
+
+/** Stops a run and returns its final record. One that had ended, or had begun to push, keeps its own outcome. */
+export async function cancelRun(context: Context, id: string): Promise<RunRecord> {
+  const files = runFiles(context, id);
+  if (!isFinal(readRecord(files).status)) writeFileSync(files.cancelled, '');
+  return waitForRun(context, id);
+}
+
+/** The command that attaches to a run's terminal; with `control`, through tmux's control mode, over pipes. */
+export async function attachCommand(context: Context, id: string, { control = false } = {}): Promise<TmuxCommand> {
+  const { status } = await getRun(context, id);
+  if (isFinal(status))
+    throw new SkillmoatError('run_over', `run ${id} is over (${status})`, {
+      hint: `run \`skillmoat runs logs ${id}\``,
+    });
+  return tmuxCommand(runFiles(context, id), [...(control ? ['-C'] : []), 'attach-session', '-t', sessionName(id)]);
+}
+
+function isSupervised(files: RunFiles): boolean {
+  return isRunning(readStored<Progress>(files.progress)?.supervisor ?? '');
+}

@@ -1,0 +1,121 @@
+import type { RunUsage } from '../../protocol/run.ts';
+import type { LogEvent } from '../log.ts';
+import { addTokens, noTokens, priced, type Tokens } from '../prices.ts';
+import type { Prices } from '../settings.ts';
+import { parseJson } from '../store.ts';
+import { amountOf, describeCall, fieldsOf, listOf, textOf, type Fields } from './event-fields.ts';
+import type { Denial, Listener } from './runtime.ts';
+
+/** Reads Claude Code's `stream-json`. `command` is the slash command that the run invokes, if it invokes one. */
+export function claudeListener(command: string | undefined, prices: Prices): Listener {
+  const told = { underWay: false, finished: false, report: '' };
+  const denials: Denial[] = [];
+  /** The latest calls, since a denial names only an id. */
+  const calls = new Map<unknown, string>();
+  let [unknownSkill, failure, model, messageId]: (string | undefined)[] = [];
+  let hasHooks = false;
+  let streamed = noTokens;
+  let total: RunUsage | undefined;
+
+  function hearAssistant(event: Fields): LogEvent[] {
+    const message = fieldsOf(event.message);
+    // Claude Code's own errors come as messages, and again as the result.
+    if (message.model === '<synthetic>') return [];
+    told.underWay = true;
+    total = undefined;
+    if (!event.parent_tool_use_id) model = textOf(message.model) || model;
+    // Each block of a message is a line that repeats the message's usage.
+    if (message.id !== messageId) streamed = addTokens(streamed, streamedTokens(fieldsOf(message.usage)));
+    messageId = textOf(message.id);
+    return listOf(message.content).flatMap((content): LogEvent[] => {
+      const block = fieldsOf(content);
+      if (block.type === 'tool_use') {
+        const text = describeCall(block.name, block.input);
+        if (calls.set(block.id, text.slice(0, 4096)).size > 100) calls.delete(calls.keys().next().value);
+        return [{ type: 'tool', text }];
+      }
+      const text = textOf(block.text);
+      if (text && !event.parent_tool_use_id) told.report = text;
+      return text ? [{ type: 'text', text }] : [];
+    });
+  }
+
+  function hearResult(event: Fields): void {
+    const text = textOf(event.result);
+    const models = Object.entries(fieldsOf(event.modelUsage));
+    told.finished = true;
+    total = totalUsage(models, prices);
+    streamed = total;
+    // What a hook denied is told only here.
+    for (const { tool_use_id, tool_name, tool_input } of listOf(event.permission_denials).map(fieldsOf))
+      denials.push({
+        id: textOf(tool_use_id),
+        by: 'agent',
+        call: describeCall(tool_name, tool_input),
+        reason: 'a hook or rule denied it',
+      });
+    if (event.is_error || event.subtype !== 'success')
+      failure =
+        listOf(event.errors).map(textOf).join('; ') || text || `Claude Code ended with ${textOf(event.subtype)}`;
+    // A forked skill has no turns either, but it does use a model.
+    else if (models.length === 0) failure = `the skill was blocked: ${text}`;
+    else [failure, told.report, told.underWay] = [undefined, text, true];
+  }
+
+  return {
+    hear(line) {
+      // Tool results are most of a stream, and none of the log.
+      if (line.startsWith('{"type":"user"')) return [];
+      const event = fieldsOf(parseJson(line));
+      if (event.type === 'assistant') return hearAssistant(event);
+      // Start-up hooks are announced first. If none was, there is no need to wait for the model to know.
+      hasHooks ||= event.subtype === 'hook_started';
+      told.underWay ||= event.subtype === 'init' && !hasHooks;
+      if (event.type === 'result') hearResult(event);
+      else if (event.subtype === 'init' && command && !listOf(event.slash_commands).includes(command))
+        unknownSkill = `Claude Code did not load the skill ${command}`;
+      else if (event.subtype === 'permission_denied') {
+        const call = calls.get(event.tool_use_id) ?? textOf(event.tool_name);
+        denials.push({ id: textOf(event.tool_use_id), by: 'agent', call, reason: textOf(event.message) });
+      }
+      return [];
+    },
+    account: () => ({
+      ...told,
+      hopeless: unknownSkill !== undefined,
+      failure: unknownSkill ?? failure,
+      model,
+      usage: total ?? priced(streamed, model, prices),
+      denials: denials.splice(0),
+    }),
+  };
+}
+
+function streamedTokens(usage: Fields): Tokens {
+  const cached = amountOf(usage.cache_read_input_tokens);
+  return {
+    inputTokens: amountOf(usage.input_tokens) + amountOf(usage.cache_creation_input_tokens) + cached,
+    cachedInputTokens: cached,
+    outputTokens: amountOf(usage.output_tokens),
+  };
+}
+
+/** The session's totals, subagents included. Claude Code only guesses at the cost of a model that it does not know. */
+function totalUsage(models: [string, unknown][], prices: Prices): RunUsage {
+  let total: RunUsage = { ...noTokens, costUsd: 0 };
+  for (const [model, value] of models) {
+    const usage = fieldsOf(value);
+    const cached = amountOf(usage.cacheReadInputTokens);
+    const tokens = {
+      inputTokens: amountOf(usage.inputTokens) + amountOf(usage.cacheCreationInputTokens) + cached,
+      cachedInputTokens: cached,
+      outputTokens: amountOf(usage.outputTokens),
+    };
+    const cost = usage.costBasis === 'unknown' ? priced(tokens, model, prices).costUsd : amountOf(usage.costUSD);
+    total = {
+      ...addTokens(total, tokens),
+      costUsd: cost === null || total.costUsd === null ? null : total.costUsd + cost,
+    };
+  }
+  return total;
+}

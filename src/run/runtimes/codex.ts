@@ -1,0 +1,60 @@
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { SkillmoatError } from '../../error.ts';
+import { isInside, realPath } from '../../files/read.ts';
+import { agentHome } from '../../install/agents.ts';
+import type { PermissionMode } from '../../protocol/run.ts';
+import { createContext } from '../../settings/context.ts';
+import type { PlannedSkill } from '../plan/plan.ts';
+import { briefing } from './briefing.ts';
+import { codexListener } from './codex-events.ts';
+import type { Runtime } from './runtime.ts';
+
+/** Codex has sandboxes where Claude Code has modes. In a mode that would ask, nobody can say yes. */
+const sandboxes: Record<PermissionMode, string> = {
+  plan: 'read-only',
+  dontAsk: 'read-only',
+  manual: 'read-only',
+  acceptEdits: 'workspace-write',
+  auto: 'workspace-write',
+  bypassPermissions: 'danger-full-access',
+};
+
+export const codex: Runtime = {
+  prepare({ plan }) {
+    const { record, skills } = plan;
+    const group = groupIn(plan.worktree);
+    if (!group) throw new SkillmoatError('mount_failed', "the repository's .codex/skills is a link that leaves it");
+    mkdirSync(group, { recursive: true });
+    writeFileSync(join(group, '.gitignore'), '*\n', { flag: 'wx' });
+    for (const { folder, mountedAs } of skills) if (mountedAs) symlinkSync(folder, join(group, mountedAs));
+
+    const args = ['exec', '--json', `--sandbox=${sandboxes[record.permissionMode]}`];
+    if (record.model) args.push(`--model=${record.model}`);
+    const invoked = skills.find(({ via }) => via === 'invoked');
+    if (invoked) return { args, prompt: `${loading(invoked)} ${record.arguments}`.trimEnd() };
+    const refer = (skill: PlannedSkill) =>
+      skill.via === 'mentioned' ? loading(skill) : `${skill.name}, by reading ${skill.folder}/SKILL.md`;
+    return { args, prompt: `${briefing(plan, refer)}\n\nYour task:\n\n${record.arguments}` };
+  },
+  unmount(worktree) {
+    const group = groupIn(worktree);
+    if (group) rmSync(group, { recursive: true, force: true });
+  },
+  listen: ({ plan, env }) =>
+    codexListener(
+      agentHome(createContext({ env, cwd: plan.worktree }), 'codex'),
+      plan.prices,
+      plan.record.model ?? undefined,
+    ),
+};
+
+/** With its path, since a bare `$name` loads nothing where the repository has a skill of the same name. */
+function loading({ name, folder }: PlannedSkill): string {
+  return `[$${name}](${folder}/SKILL.md)`;
+}
+
+function groupIn(worktree: string): string | undefined {
+  const group = realPath(join(worktree, '.codex/skills/skillmoat-run'));
+  return isInside(worktree, group) ? group : undefined;
+}

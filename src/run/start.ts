@@ -1,0 +1,58 @@
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SkillmoatError } from '../error.ts';
+import { exclusively } from '../files/exclusively.ts';
+import { isRunning, processIdentity } from '../files/process-identity.ts';
+import { readText } from '../files/read.ts';
+import { packagePath } from '../package.ts';
+import type { RunRecord } from '../protocol/run.ts';
+import type { Context } from '../settings/context.ts';
+
+import { environmentForTmux } from './environment.ts';
+import { writeCopy } from './plan/admit-skills.ts';
+import type { RunOptions } from './plan/options.ts';
+import { planRun, type PlannedRun } from './plan/plan.ts';
+import { getRun } from './runs.ts';
+import { runFiles, runsFolder, writeStored, type RunFiles } from './store.ts';
+import { sessionProcess, startSession } from './tmux.ts';
+
+/**
+ * Checks and queues a run of the project in the working folder, and returns its record. From then on the run does not
+ * depend on this process. With an `id` it is safe to call again, even after being killed halfway.
+ *
+ * @example
+ * const { id } = await startRun(context, { skill: 'pr-summary', arguments: 'since v2' });
+ * const { status, report } = await waitForRun(context, id);
+ */
+export async function startRun(context: Context, options: RunOptions): Promise<RunRecord> {
+  const files = runFiles(context, options.id ?? newId());
+  if (existsSync(files.record)) return getRun(context, files.id);
+  const planned = await planRun(context, files, options);
+
+  await exclusively(join(runsFolder(context), '.starting'), async () => {
+    // An earlier call may have been killed after it started the session.
+    const earlier = existsSync(files.folder) ? await sessionProcess(files, context.env) : undefined;
+    if (existsSync(files.record)) return;
+    const supervisor = processIdentity(earlier ?? (await launch(context, files, planned)));
+    while (!existsSync(files.record) && isRunning(supervisor)) await sleep(4);
+    if (existsSync(files.record)) return;
+    const reason = readText(files.crash) ?? 'its supervisor ended at once';
+    rmSync(files.folder, { recursive: true, force: true });
+    throw new SkillmoatError('run_not_started', `the run did not start: ${reason}`);
+  });
+  return getRun(context, files.id);
+}
+
+function launch(context: Context, files: RunFiles, { plan, copies, profileEnv }: PlannedRun): Promise<number> {
+  rmSync(files.folder, { recursive: true, force: true });
+  mkdirSync(files.folder, { recursive: true, mode: 0o700 });
+  for (const [folder, copy] of copies) writeCopy(folder, copy);
+  writeStored(files.plan, plan);
+  const supervisor = [process.execPath, packagePath('dist/run-supervisor.cjs'), 'supervise', files.id];
+  return startSession(files, supervisor, environmentForTmux(context.env, profileEnv));
+}
+
+function newId(): string {
+  return Array.from({ length: 8 }, () => Math.floor(Math.random() * 16).toString(16)).join('');
+}

@@ -1,0 +1,62 @@
+import { closeSync, fsyncSync, openSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
+import { git, tryGit, type GitOptions } from '../../git/git.ts';
+import { runCaps } from '../../protocol/run.ts';
+import { listSome } from '../../text/wording.ts';
+import { markExpected } from '../expected-files.ts';
+import { readFrom } from '../read-from.ts';
+import { runtimes } from '../runtimes/runtime.ts';
+import type { OpenRun } from './open-run.ts';
+
+/** Git in the run's worktree, whatever the agent did to its `.git` file. */
+export function inWorktree({ context, plan, progress }: OpenRun): GitOptions & { cwd: string } {
+  return { cwd: plan.worktree, env: context.env, set: { GIT_DIR: progress.gitFolder, GIT_WORK_TREE: plan.worktree } };
+}
+
+/** Stores all that differs from the base, whether the agent committed it or not. The agent must have ended. */
+export async function collectChanges(run: OpenRun): Promise<void> {
+  const { record, files, plan, progress } = run;
+  const options = inWorktree(run);
+  runtimes[record.runtime].unmount?.(plan.worktree);
+  rmSync(join(progress.gitFolder!, 'index.lock'), { force: true });
+  await git(['add', '--all'], options);
+  // An expected file is part of a report even where git ignores it. It need not exist.
+  for (const { pattern } of record.output === 'report' ? record.expectedFiles : [])
+    if (pattern && !pattern.startsWith('*')) await tryGit(['add', '--force', '--', `:(top)${pattern}`], options);
+  const tree = await git(['write-tree'], options);
+
+  const diff = (...words: string[]) => git(['diff-tree', '-r', ...words, record.baseCommit, tree], options);
+  const [listing] = await Promise.all([diff('--raw', '-z'), diff('--patch', '--binary', `--output=${files.patch}`)]);
+  const descriptor = openSync(files.patch, 'r');
+  fsyncSync(descriptor);
+  closeSync(descriptor);
+
+  const changes = Array.from(listing.matchAll(/:\d+ (\d+) [^\0]*\0([^\0]*)\0/g), ([, mode, path = '']) => ({
+    mode,
+    path,
+  }));
+  const pathsOf = (some: typeof changes) => some.map(({ path }) => path);
+  const patch = capped(readFrom(files.patch, 0, runCaps.patchBytes + 1), runCaps.patchBytes);
+  run.save({
+    changedFiles: pathsOf(changes.slice(0, runCaps.changedFiles)),
+    changedFileCount: changes.length,
+    patch: patch.text,
+    patchTruncated: patch.truncated,
+    patchFile: changes.length > 0 ? files.patch : null,
+    expectedFiles: markExpected(
+      record.expectedFiles,
+      pathsOf(changes.filter(({ mode }) => Number(mode))),
+      record.report,
+    ),
+  });
+  const nested = pathsOf(changes.filter(({ mode }) => mode === '160000'));
+  run.note({ tree, ...(nested.length > 0 && { unsaved: `a patch cannot hold the repository ${listSome(nested)}` }) });
+}
+
+/** Text of at most `most` bytes of UTF-8, cut between characters. */
+export function capped(content: Buffer | string, most: number): { text: string; truncated: boolean } {
+  // Decoding comes first, because it lengthens bytes that are not UTF-8.
+  const bytes = Buffer.from(content.toString());
+  return { text: new StringDecoder().write(bytes.subarray(0, most)), truncated: bytes.length > most };
+}

@@ -1,0 +1,79 @@
+import { SkillmoatError } from '../../error.ts';
+import { runCaps, type FinalStatus, type RunPhase, type RunRecord } from '../../protocol/run.ts';
+import type { Context } from '../../settings/context.ts';
+import { oneLine } from '../../text/printable.ts';
+import { environmentForAgent, secretMask } from '../environment.ts';
+import { appendLog, type LogEvent } from '../log.ts';
+import type { Plan } from '../plan/plan.ts';
+import { readStored, writeStored, type RunFiles } from '../store.ts';
+
+export interface Outcome {
+  status: FinalStatus;
+  reason: string | null;
+}
+
+/** How far a run has come, so that another process can finish it. */
+export interface Progress {
+  version: 1;
+  /** The identity of the process that is in charge. */
+  supervisor?: string;
+  /** The worktree's folder in the repository. It is set just before the agent starts, since the agent could hide it. */
+  gitFolder?: string;
+  agent?: string;
+  /** The ids of the denials that the record has. */
+  denied?: string[];
+  outcome?: Outcome;
+  /** The worktree's content, once the patch is safely stored. */
+  tree?: string;
+  /** Why the worktree holds something that the patch does not. */
+  unsaved?: string;
+  commit?: string;
+}
+
+export type OpenRun = ReturnType<typeof openRun>;
+
+/** The means to move a run on. Only the holder of its lock may use them. */
+export function openRun(context: Context, files: RunFiles, echo?: (events: LogEvent[]) => void) {
+  const plan = readStored<Plan>(files.plan);
+  if (!plan) throw new SkillmoatError('unreadable_run', `${files.plan} is missing`);
+  const record = readStored<RunRecord>(files.record) ?? plan.record;
+  const progress = readStored<Progress>(files.progress) ?? { version: 1 };
+  const mask = secretMask(environmentForAgent(context.env));
+  /** Text from the agent or a program as one bounded line, with paths relative to the worktree and no secret. */
+  const line = (text: string) =>
+    oneLine(mask(text.slice(0, runCaps.logText)).replaceAll(`${plan.worktree}/`, ''), runCaps.line);
+
+  const save = (changes: Partial<RunRecord>) => writeStored(files.record, Object.assign(record, changes));
+  const log = (events: LogEvent[]) => {
+    if (events.length === 0) return;
+    const safe = events.map(({ type, text }) => ({
+      type,
+      text: type === 'text' ? mask(text.slice(0, runCaps.logText * 2)) : line(text),
+    }));
+    appendLog(files.log, safe);
+    echo?.(safe);
+  };
+
+  return {
+    context,
+    files,
+    plan,
+    record,
+    progress,
+    mask,
+    line,
+    save,
+    log,
+    note: (changes: Partial<Progress>) => writeStored(files.progress, Object.assign(progress, changes)),
+    enter(phase: RunPhase, changes: Partial<RunRecord> = {}) {
+      log([{ type: 'phase', text: phase }]);
+      save({ ...changes, phase });
+    },
+  };
+}
+
+export function failed(reason: string): Outcome {
+  return { status: 'failed', reason };
+}
+
+export const cancelled: Outcome = { status: 'cancelled', reason: null };

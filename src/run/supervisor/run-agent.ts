@@ -1,0 +1,106 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { processIdentity } from '../../files/process-identity.ts';
+import { writeAtomically } from '../../files/write-atomically.ts';
+import { runCaps } from '../../protocol/run.ts';
+import { environmentForAgent, runMarker } from '../environment.ts';
+import { guardAgent, guardHasReported } from '../guarding.ts';
+import { lineCutter } from '../lines.ts';
+import { dollars } from '../prices.ts';
+import { runtimes, type Account, type Listener } from '../runtimes/runtime.ts';
+import { capped } from './collect.ts';
+import { denialKeeper } from './denials.ts';
+import { failed, type OpenRun, type Outcome } from './open-run.ts';
+import { killTree } from './process-tree.ts';
+
+/** Runs the agent in the worktree until it ends or is stopped. When this returns, nothing that it started is left. */
+export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortController): Promise<Outcome> {
+  const { plan, files, record } = run;
+  const runtime = runtimes[record.runtime];
+  const cwd = [join(plan.worktree, plan.projectFolder), plan.worktree].find((folder) => existsSync(folder))!;
+  const own = { ...environmentForAgent(run.context.env), PWD: cwd, [runMarker]: files.folder };
+  const guard = await guardAgent(run, cwd, own);
+  const site = { plan, mount: files.mount, env: { ...own, ...guard.env }, permittedCommands: guard.permittedCommands };
+  const { args, prompt } = runtime.prepare(site);
+  if (stop.signal.aborted) return stop.signal.reason as Outcome;
+
+  run.note({ gitFolder });
+  run.enter('working');
+  const agent = spawn(plan.program, [...args, ...plan.profileArgs, ...guard.args], {
+    cwd,
+    env: site.env,
+    detached: true,
+  });
+  await once(agent, 'spawn');
+  const [exited, closed] = [once(agent, 'exit'), once(agent, 'close')];
+  run.note({ agent: processIdentity(agent.pid) });
+
+  const listener = runtime.listen(site);
+  const check = checker(run, listener, stop);
+  const cut = lineCutter();
+  let complaint = '';
+  agent.stdin.on('error', () => {}).end(prompt);
+  agent.stderr.on('data', (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-4096)));
+  agent.stdout.on('data', (chunk: Buffer) => {
+    run.log(cut(chunk).flatMap((line) => listener.hear(line)));
+    check.soon();
+  });
+  const timer = setInterval(check.now, 250);
+
+  await Promise.race([exited, once(stop.signal, 'abort')]);
+  const stopped = stop.signal.reason as Outcome | undefined;
+  await killTree({ marker: `${runMarker}=${files.folder}`, leader: agent.pid });
+  // A process that got away may hold the pipes open.
+  await Promise.race([closed, sleep(5000, undefined, { ref: false })]);
+  agent.stdout.destroy();
+  clearInterval(timer);
+
+  run.log(cut(Buffer.from('\n')).flatMap((line) => listener.hear(line)));
+  const account = check.now();
+  const report = run.mask(account.report);
+  const { text, truncated } = capped(report, runCaps.reportBytes);
+  writeAtomically(files.report, report);
+  run.save({ report: text, reportTruncated: truncated });
+
+  const ending = agent.signalCode ? `was killed by ${agent.signalCode}` : `exited ${agent.exitCode}`;
+  const lastWords = complaint.trim().split('\n').slice(-3).join(' ');
+  if (stopped) return stopped;
+  if (account.failure) return failed(account.failure);
+  if (agent.exitCode !== 0 || !account.finished)
+    return failed(
+      `the agent ${ending}${account.finished ? '' : ' before it finished'}${lastWords && `: ${lastWords}`}`,
+    );
+  return faultOf(run, { ...account, underWay: true }) ?? { status: 'succeeded', reason: null };
+}
+
+/** Keeps the record up with the agent, and stops a run that must not go on. */
+function checker(run: OpenRun, listener: Listener, stop: AbortController) {
+  const keepDenials = denialKeeper(run);
+  let isUnderWay = false;
+  const now = () => {
+    const account = listener.account();
+    const { usage, model = run.record.model } = account;
+    const fault = faultOf(run, account);
+    if (fault) stop.abort(fault);
+    keepDenials(account.denials);
+    if (JSON.stringify([usage, model]) !== JSON.stringify([run.record.usage, run.record.model]))
+      run.save({ usage, model: model && run.line(model) });
+    isUnderWay = account.underWay;
+    return account;
+  };
+  // An unguarded agent must not get as far as a tool call, so the first events do not wait for the timer.
+  return { now, soon: () => isUnderWay || now() };
+}
+
+function faultOf({ record, files }: OpenRun, { hopeless, failure, underWay, usage }: Account): Outcome | undefined {
+  if (hopeless && failure) return failed(failure);
+  if (underWay && !guardHasReported(files))
+    return failed("the guard's hook never reported, so the run was not guarded");
+  // Claude Code holds itself to the cap, and its own last word has the exact cost.
+  const cap = record.runtime === 'claude-code' ? null : record.maxCostUsd;
+  if (cap && (usage.costUsd ?? 0) > cap) return failed(`it reached its cost cap of ${dollars(cap)}`);
+  return undefined;
+}

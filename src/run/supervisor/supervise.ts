@@ -1,0 +1,77 @@
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../error.ts';
+import { exclusively } from '../../files/exclusively.ts';
+import { processIdentity } from '../../files/process-identity.ts';
+import { statOf } from '../../files/read.ts';
+import { git, tryGit } from '../../git/git.ts';
+import { addWorktree } from '../../git/worktree.ts';
+import { packagePath } from '../../package.ts';
+import type { Context } from '../../settings/context.ts';
+import { count } from '../../text/wording.ts';
+import type { LogEvent } from '../log.ts';
+import type { RunFiles } from '../store.ts';
+import { sweepNowAndThen } from '../sweep.ts';
+import { finishRun } from './finish.ts';
+import { cancelled, failed, openRun, type OpenRun, type Outcome } from './open-run.ts';
+import { takeTicket } from './queue.ts';
+import { runAgent } from './run-agent.ts';
+
+/** Takes a planned run from the queue to its final state. To stop it, abort with an `Outcome` as the reason. */
+export function supervise(
+  context: Context,
+  files: RunFiles,
+  stop: AbortController,
+  echo: (events: LogEvent[]) => void,
+): Promise<void> {
+  return exclusively(files.lock, async () => {
+    const run = openRun(context, files, echo);
+    const dismissWatchdog = startWatchdog(context, files);
+    const ticket = await takeTicket(context);
+    run.note({ supervisor: processIdentity() });
+    run.enter('queued');
+    setInterval(() => existsSync(files.cancelled) && stop.abort(cancelled), 100).unref();
+
+    while (ticket.ahead() >= run.plan.maxConcurrentRuns && !stop.signal.aborted) await sleep(100);
+    // What goes wrong with other runs must not end this one.
+    const sweeping = Promise.allSettled([sweepNowAndThen(context)]);
+    await finishRun(run, await work(run, stop).catch((error: unknown) => failed(messageOf(error))));
+    ticket.release();
+    dismissWatchdog();
+    await sweeping;
+  });
+}
+
+async function work(run: OpenRun, stop: AbortController): Promise<Outcome> {
+  const { context, record, plan } = run;
+  if (stop.signal.aborted) return stop.signal.reason as Outcome;
+  const overdue: Outcome = { status: 'timed_out', reason: `it ran past ${count(record.timeoutMinutes, 'minute')}` };
+  setTimeout(() => stop.abort(overdue), record.timeoutMinutes * 60_000).unref();
+
+  // The record claims the worktree before it is made, so it must not be someone else's.
+  const { env } = context;
+  const branch = await tryGit(['show-ref', '--verify', `refs/heads/${record.branch}`], { cwd: record.repository, env });
+  if (branch.code === 0) return failed(`the branch ${record.branch} already exists`);
+  if (statOf(plan.worktree) || !existsSync(record.repository)) return failed(`${plan.worktree} cannot be made`);
+  run.enter('preparing', { status: 'running', startedAt: new Date().toISOString(), worktree: plan.worktree });
+  await addWorktree(context, { ...record, path: plan.worktree }, record.baseCommit);
+  const gitFolder = await git(['rev-parse', '--absolute-git-dir'], { cwd: plan.worktree, env });
+  return runAgent(run, gitFolder, stop);
+}
+
+/**
+ * Leaves a sleeping shell outside tmux that recovers the run if this process dies, however it dies: its input closes
+ * then. No text of the run reaches that shell.
+ */
+function startWatchdog({ env }: Context, { id, folder }: RunFiles): () => void {
+  const recovery = [process.execPath, packagePath('dist/run-supervisor.cjs'), 'recover', id];
+  const watchdog = spawn('/bin/sh', ['-c', 'read -r dismissed || exec "$@"', 'skillmoat-watchdog', ...recovery], {
+    cwd: folder,
+    env,
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  watchdog.stdin.on('error', () => {});
+  return () => watchdog.stdin.end('\n');
+}

@@ -1,0 +1,84 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { SkillmoatError } from '../error.ts';
+import { exclusively } from '../files/exclusively.ts';
+import { readFolder, statOf } from '../files/read.ts';
+import { git, tryGit } from '../git/git.ts';
+import { pullRequestState } from '../git/pull-request.ts';
+import { removeWorktree } from '../git/worktree.ts';
+import { isFinal, type RunRecord } from '../protocol/run.ts';
+import type { Context } from '../settings/context.ts';
+import { listRuns } from './runs.ts';
+import { readRecord, readStored, runFiles, runsFolder, writeStored } from './store.ts';
+import type { Progress } from './supervisor/open-run.ts';
+
+/**
+ * Removes the worktrees and branches of runs whose pull request was merged or closed, and returns the records as they
+ * then are. By default it looks at every run. A worktree in which someone has since worked is kept, with a warning.
+ */
+export async function sweepRuns(context: Context, records?: RunRecord[]): Promise<RunRecord[]> {
+  const swept = [...(records ?? (await listRuns(context)))];
+  const pending = swept.entries();
+  const sweepSome = async () => {
+    for (const [index, record] of pending) {
+      if (context.offline || !isFinal(record.status) || !record.pullRequest || !record.worktree) continue;
+      try {
+        swept[index] = await sweep(context, record, record.pullRequest, record.worktree);
+      } catch (error) {
+        if (!(error instanceof SkillmoatError)) throw error;
+        context.warn(`the worktree of run ${record.id} was not checked: ${error.message}`);
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: 4 }, sweepSome));
+  return swept;
+}
+
+/** Sweeps, unless that was done in the last ten minutes. It also clears the folders of starts that were killed halfway. */
+export async function sweepNowAndThen(context: Context): Promise<void> {
+  const folder = runsFolder(context);
+  const isStale = (name: string) => Date.now() - (statOf(join(folder, name))?.mtimeMs ?? 0) > 10 * 60_000;
+  if (!isStale('.swept')) return;
+  writeFileSync(join(folder, '.swept'), '');
+  for (const { name } of readFolder(folder)) {
+    const hasBegun =
+      name.startsWith('.') || ['record.json', 'log.jsonl'].some((file) => existsSync(join(folder, name, file)));
+    if (!hasBegun && isStale(name)) rmSync(join(folder, name), { recursive: true, force: true });
+  }
+  await sweepRuns(context);
+}
+
+async function sweep(
+  context: Context,
+  record: RunRecord,
+  pullRequest: NonNullable<RunRecord['pullRequest']>,
+  path: string,
+): Promise<RunRecord> {
+  const files = runFiles(context, record.id);
+  const state = await pullRequestState({ cwd: files.folder, env: context.env }, pullRequest.url);
+  if (state === 'open') return record;
+  return exclusively(files.lock, async () => {
+    const current = { ...readRecord(files), pullRequest: { ...pullRequest, state } };
+    if (await holdsLaterWork(context, record, path, readStored<Progress>(files.progress)?.commit)) {
+      context.warn(`${pullRequest.url} is ${state}, but ${path} holds work that was not pushed, so it was kept`);
+    } else {
+      await removeWorktree(context, { ...record, path });
+      current.worktree = null;
+    }
+    writeStored(files.record, current);
+    return current;
+  });
+}
+
+async function holdsLaterWork({ env }: Context, record: RunRecord, path: string, pushed = record.baseCommit) {
+  const isThere = existsSync(path);
+  if (isThere && (await git(['status', '--porcelain', '--untracked-files=normal'], { cwd: path, env }))) return true;
+  const cwd = isThere ? path : record.repository;
+  if (!existsSync(cwd)) return false;
+  const tips = [`refs/heads/${record.branch}`, ...(isThere ? ['HEAD'] : [])];
+  const unpushed = await tryGit(['rev-list', '--ignore-missing', '-1', ...tips, '--not', pushed, '--remotes'], {
+    cwd,
+    env,
+  });
+  return unpushed.code !== 0 || unpushed.stdout.length > 0;
+}

@@ -1,0 +1,51 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { hasCode, messageOf, SkillmoatError } from '../error.ts';
+import type { Environment } from '../settings/context.ts';
+import type { RunFiles } from './store.ts';
+
+/** A command to start as it stands, with no shell. */
+export interface TmuxCommand {
+  program: 'tmux';
+  args: string[];
+  cwd: string;
+}
+
+export function sessionName(id: string): string {
+  return `skillmoat-run-${id}`;
+}
+
+/**
+ * Each run has a tmux server of its own, which inherits the caller's environment: nothing of it goes through a file or
+ * a command line. The socket is named relative to the run's folder, as a socket's path may have only about 100 bytes.
+ */
+export function tmuxCommand(files: RunFiles, args: string[]): TmuxCommand {
+  return { program: 'tmux', args: ['-u', '-S', 'tmux.sock', '-f', '/dev/null', ...args], cwd: files.folder };
+}
+
+/** Starts a program of several words, which tmux runs with no shell, and returns its process id. */
+export async function startSession(files: RunFiles, words: string[], env: Environment): Promise<number> {
+  const session = ['new-session', '-d', '-s', sessionName(files.id), '-x', '120', '-y', '40'];
+  try {
+    return Number(await tmux(files, [...session, '-P', '-F', '#{pane_pid}', '--', ...words], env));
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) throw missingTmux();
+    throw new SkillmoatError('tmux_failed', `tmux did not start: ${messageOf(error).trim().split('\n').at(-1)}`);
+  }
+}
+
+/** The process in the run's session, if it has one. */
+export function sessionProcess(files: RunFiles, env: Environment): Promise<number | undefined> {
+  return tmux(files, ['display-message', '-p', '#{pane_pid}'], env).then(Number, () => undefined);
+}
+
+export function missingTmux(): SkillmoatError {
+  return new SkillmoatError('tmux_missing', 'runs live in tmux, which is not on PATH', {
+    hint: process.platform === 'win32' ? 'runs need Linux or macOS; use WSL' : 'install tmux',
+  });
+}
+
+async function tmux(files: RunFiles, words: string[], env: Environment): Promise<string> {
+  const { program, args, cwd } = tmuxCommand(files, words);
+  return (await promisify(execFile)(program, args, { cwd, env: { ...env, TMUX: undefined } })).stdout;
+}
