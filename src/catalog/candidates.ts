@@ -1,7 +1,7 @@
-import { readFileSync, statSync, type Dirent } from 'node:fs';
+import { existsSync, readFileSync, statSync, type Dirent } from 'node:fs';
 import { sep } from 'node:path';
 import { unless } from '../error.ts';
-import { readFolder } from '../files/read.ts';
+import { readFolder, realPath } from '../files/read.ts';
 import { defaultLimits } from '../skill/limits.ts';
 import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
 import { byteOrder } from '../text/order.ts';
@@ -24,11 +24,13 @@ export const mayBeFolder = (entry: Dirent) => entry.isDirectory() || entry.isSym
 /** The skills of an agent that looks one folder deep, and the folders that only seem to be skills to it. */
 export function childCandidates(root: Root): Candidate[] {
   if (root.single) return [{ root, path: root.path }];
+  const realRoot = realPath(root.path);
   return entriesOf(root.path)
     .filter(mayBeFolder)
     .flatMap((entry): Candidate[] => {
       const path = root.path + sep + entry.name;
-      if (hasManifest(path)) return [{ root, path }];
+      if (hasManifest(path))
+        return [{ root, path, realPath: entry.isDirectory() ? realRoot + sep + entry.name : undefined }];
       const inside = entriesOf(path);
       const unseen = whyUnseen(path, inside);
       if (unseen) return [{ root, path, unseen }];
@@ -40,7 +42,7 @@ export function childCandidates(root: Root): Candidate[] {
 }
 
 export function hasManifest(folder: string): boolean {
-  return targetOf(folder + sep + manifestName) !== undefined;
+  return existsSync(folder + sep + manifestName);
 }
 
 /** For a folder without a SKILL.md: the mistake, if it was meant to have one. */

@@ -4,6 +4,7 @@ import { namedAgents } from '../install/agents.ts';
 import type { SwitchableAgent } from '../install/disabled.ts';
 import type { Context } from '../settings/context.ts';
 import { closest } from '../text/closest.ts';
+import { withBridge } from './bridged.ts';
 import { hasManifest } from './candidates.ts';
 import { claudeLoader } from './claude-code.ts';
 import { codexLoader } from './codex.ts';
@@ -26,7 +27,9 @@ export interface CatalogOptions {
  * @example (await readCatalog(context, { agent: 'codex' })).skills.map((skill) => skill.name)
  */
 export async function readCatalog(context: Context, options: CatalogOptions = {}): Promise<Catalog> {
-  return { agent: options.agent, ...loadCatalog(await loaderFor(context, options)) };
+  const { agent } = options;
+  const catalog = loadCatalog(await loaderFor(context, options));
+  return { agent, ...(agent === 'claude-code' ? await withBridge(context, catalog) : catalog) };
 }
 
 /**

@@ -65,7 +65,7 @@ function nestedCandidates(root: Root): Candidate[] {
     const entries = entriesOf(path);
     const manifest = entries.find(({ name }) => name === manifestName);
     const unseen = manifest?.isSymbolicLink() ? `its ${manifestName} is a link` : undefined;
-    if (manifest) found.push({ root, path, unseen });
+    if (manifest) found.push({ root, path, realPath: real, unseen });
     else if (depth === 1) {
       const mistake = whyUnseen(path, entries);
       if (mistake) found.push({ root, path, unseen: mistake });

@@ -5,12 +5,12 @@ import { groupBy } from '../text/order.ts';
 import { readManifestText } from './candidates.ts';
 import { estimateTokens, type Candidate, type Catalog, type CatalogSkill, type Loader } from './model.ts';
 
-/** Reads every skill that a loader sees and settles which of each name wins. */
-export function loadCatalog(loader: Loader): Catalog {
-  const seen = new Set<string>();
+/** Reads every skill that a loader sees and settles which of each name wins. Real paths that are `known` are passed over. */
+export function loadCatalog(loader: Loader, known: Iterable<string> = []): Catalog {
+  const seen = new Set(known);
   const all: CatalogSkill[] = [];
   for (const candidate of loader.roots.flatMap((root) => loader.candidates(root))) {
-    const real = realPath(candidate.path);
+    const real = candidate.realPath ?? realPath(candidate.path);
     // One skill that is reached by two paths is still one skill.
     if (seen.has(real)) continue;
     if (!candidate.unseen) seen.add(real);
@@ -23,13 +23,15 @@ export function loadCatalog(loader: Loader): Catalog {
     if (loader.clashWarning) for (const skill of group) skill.warnings.push(loader.clashWarning(name));
     else for (const loser of group.slice(1)) shadow(group[0], loser);
   }
+  return { ...catalogOf(all), budget: loader.budget };
+}
 
+export function catalogOf(all: CatalogSkill[]): Catalog {
   const skills = all.filter(({ status }) => status === 'loaded');
   return {
     skills,
     excluded: all.filter(({ status }) => status !== 'loaded'),
     tokens: skills.reduce((sum, skill) => sum + skill.tokens.listing, 0),
-    budget: loader.budget,
   };
 }
 
@@ -64,7 +66,7 @@ export function loadSkill(loader: Loader, candidate: Candidate, real = realPath(
   };
 }
 
-function shadow(winner: CatalogSkill, loser: CatalogSkill): void {
+export function shadow(winner: CatalogSkill, loser: CatalogSkill): void {
   winner.shadows.push(loser.path);
   loser.status = 'shadowed';
   loser.reason = `the ${winner.origin} skill at ${winner.path} has the same name`;

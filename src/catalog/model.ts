@@ -17,6 +17,8 @@ export interface Root {
 export interface Candidate {
   root: Root;
   path: string;
+  /** With links resolved, where finding it showed that. */
+  realPath?: string;
   /** Why the agent does not even read it. */
   unseen?: string;
 }
@@ -33,6 +35,8 @@ export interface CatalogSkill {
   realPath: string;
   origin: Origin;
   plugin?: string;
+  /** Set if it reaches Claude Code over the bridge: `instead` of a skill of Claude Code's own, or `beside` them. */
+  bridged?: 'beside' | 'instead';
   status: 'loaded' | 'shadowed' | 'disabled' | 'rejected';
   /** Why it is not loaded. */
   reason?: string;

@@ -1,9 +1,8 @@
 import { join, resolve } from 'node:path';
 import { isInside, readText, realPath } from '../files/read.ts';
 import { agentHome } from '../install/agents.ts';
-import { codexTable, mergedSetting, parseStrictly, type ClaudeSettings } from '../install/disabled.ts';
+import { codexTable, mappingOf, mergedSetting, parseStrictly, type ClaudeSettings } from '../install/disabled.ts';
 import type { Context } from '../settings/context.ts';
-import { isRecord } from '../text/record.ts';
 import { entriesOf, hasManifest, targetOf } from './candidates.ts';
 import type { Root } from './model.ts';
 
@@ -12,19 +11,19 @@ export function claudePluginRoots(context: Context, settings: ClaudeSettings[]):
   const folder = join(agentHome(context, 'claude-code'), 'plugins');
   const enabled = [...mergedSetting(settings, 'enabledPlugins')].filter(([, { value }]) => value);
   if (enabled.length === 0) return [];
-  const installed = mapping(readJson(join(folder, 'installed_plugins.json')).plugins);
+  const installed = mappingOf(readJson(join(folder, 'installed_plugins.json')).plugins);
   const marketplaces = readJson(join(folder, 'known_marketplaces.json'));
 
   return enabled.flatMap(([id]) => {
     const [name = '', marketplaceName = ''] = id.split('@');
-    const installs = [installed[id]].flat().map(mapping);
+    const installs = [installed[id]].flat().map(mappingOf);
     const install =
       installs.find(({ projectPath }) => typeof projectPath === 'string' && isInside(projectPath, context.cwd)) ??
       installs[0]!;
-    const entry = mapping(install.entryDeclarations);
-    const { source, installLocation } = mapping(marketplaces[marketplaceName]);
+    const entry = mappingOf(install.entryDeclarations);
+    const { source, installLocation } = mappingOf(marketplaces[marketplaceName]);
     // A marketplace that is a local folder is read in place, not from the cached copy.
-    const local = mapping(source).source === 'directory' && typeof installLocation === 'string';
+    const local = mappingOf(source).source === 'directory' && typeof installLocation === 'string';
     const path =
       local && typeof entry.relativeSource === 'string'
         ? resolve(installLocation, entry.relativeSource)
@@ -57,7 +56,7 @@ export async function codexPluginRoots(context: Context): Promise<Root[]> {
       .map((entry) => entry.name)
       .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
       .at(-1);
-    if (!newest || mapping(settings).enabled === false) return [];
+    if (!newest || mappingOf(settings).enabled === false) return [];
     const path = join(versions, newest);
     const manifest = pluginManifest(path, '.codex-plugin') ?? pluginManifest(path);
     return pluginRoots(path, manifest?.name ?? name, [manifest?.skills ?? 'skills'].flat());
@@ -81,5 +80,4 @@ function pluginRoots(base: string, plugin: string, folders: unknown[]): Root[] {
     .map((path) => ({ path, origin: 'plugin', plugin, single: hasManifest(path) }));
 }
 
-const mapping = (value: unknown) => (isRecord(value) ? value : {});
 const readJson = (path: string) => parseStrictly(readText(path)) ?? {};

@@ -77,6 +77,19 @@ export function readClaudeSettings(context: Context, folder: string | undefined)
   });
 }
 
+/** For after an edit that will have no effect. */
+export function warnIfIgnored(context: Context, edited: readonly string[]): void {
+  for (const { file, values } of readClaudeSettings(context, context.cwd)) {
+    if (!values && edited.includes(file))
+      context.warn(`Claude Code ignores all of ${file} until its comments and trailing commas are taken out`);
+  }
+}
+
+/** A setting that should be a mapping; an empty one if it is anything else. */
+export function mappingOf(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {};
+}
+
 /** A JSON object, or `undefined` for any other text. */
 export function parseStrictly(text: string | undefined): Record<string, unknown> | undefined {
   try {
@@ -92,9 +105,7 @@ export function parseStrictly(text: string | undefined): Record<string, unknown>
 export function mergedSetting(settings: ClaudeSettings[], key: string): Map<string, { value: unknown; file: string }> {
   return new Map(
     settings.flatMap(({ file, values }) =>
-      Object.entries(isRecord(values?.[key]) ? values[key] : {}).map(
-        ([name, value]) => [name, { value, file }] as const,
-      ),
+      Object.entries(mappingOf(values?.[key])).map(([name, value]) => [name, { value, file }] as const),
     ),
   );
 }
@@ -117,8 +128,7 @@ export async function codexTable(context: Context, name: string): Promise<Record
   if (!text || !new RegExp(`^[ \\t[]*["']?${name}\\b`, 'm').test(text)) return {};
   const { parseToml } = await import('../settings/edit-toml.ts');
   try {
-    const table = parseToml(file, text)[name];
-    return isRecord(table) ? table : {};
+    return mappingOf(parseToml(file, text)[name]);
   } catch (error) {
     if (!hasCode(error, 'invalid_settings')) throw error;
     context.warn(error.message);
@@ -133,7 +143,7 @@ export async function codexSwitches(context: Context): Promise<CodexSwitch[]> {
 }
 
 export function readCodexSwitch(context: Context, entry: unknown): CodexSwitch {
-  const { name, path, enabled } = isRecord(entry) ? entry : {};
+  const { name, path, enabled } = mappingOf(entry);
   const absolute = (written: string) =>
     resolve(
       agentHome(context, 'codex'),

@@ -1,0 +1,55 @@
+import { basename, dirname } from 'node:path';
+import type { Context } from '../settings/context.ts';
+import { bridgeStatus, type BridgeOptions } from './bridge-status.ts';
+import { claudeLoader } from './claude-code.ts';
+import { catalogOf, loadCatalog, shadow } from './load.ts';
+import type { Catalog, Root } from './model.ts';
+import { sharedLoader, sharedRoots } from './shared.ts';
+
+/** The most that the bridge adds to the prompt, in characters. */
+export const bridgeBudget = 8000;
+
+export function bridgedRoots(context: Context, { projectSkills, userSkills }: BridgeOptions): Root[] {
+  return sharedRoots(context).filter(
+    ({ path, origin }) =>
+      basename(dirname(path)) === '.agents' && (origin === 'project' ? projectSkills : origin === 'user' && userSkills),
+  );
+}
+
+/**
+ * The skills of `.agents/skills` that Claude Code would not otherwise have. Where one shares its name with one of
+ * Claude Code's own, the loser is marked as shadowed, in `native` too.
+ */
+export async function bridgedCatalog(
+  context: Context,
+  options: BridgeOptions,
+  native = loadCatalog(claudeLoader(context, { plugins: false })),
+): Promise<Catalog> {
+  const owned = [...native.excluded.filter(({ status }) => status === 'disabled'), ...native.skills];
+  const owners = new Map(
+    owned.flatMap((skill) => [skill.name, ...skill.aliases].map((name) => [name, skill] as const)),
+  );
+  const linked = new Set(owned.map(({ realPath }) => realPath));
+  const loader = { ...(await sharedLoader(context, ['claude-code'])), roots: bridgedRoots(context, options) };
+  const { skills, excluded } = loadCatalog(loader, linked);
+
+  for (const skill of skills) {
+    const owner = owners.get(skill.name);
+    skill.aliases = skill.aliases.filter((alias) => !owners.has(alias));
+    skill.bridged = owner ? 'instead' : 'beside';
+    if (owner && (options.preferClaudeSkills || owner.origin === 'enterprise')) shadow(owner, skill);
+    else if (owner) shadow(skill, owner);
+  }
+  return catalogOf([...skills, ...excluded]);
+}
+
+/** Claude Code's catalog, with what the bridge adds if it works here. */
+export async function withBridge(context: Context, native: Catalog): Promise<Catalog> {
+  const { state, options } = bridgeStatus(context);
+  if (state !== 'on' && state !== 'outdated') return native;
+  const bridged = await bridgedCatalog(context, options, native);
+  const listed = options.injectCatalog ? Math.min(bridged.tokens, bridgeBudget / 4) : 0;
+  const { skills, excluded } = catalogOf([native, bridged].flatMap((each) => [...each.skills, ...each.excluded]));
+  // The bridge's list has a budget of its own.
+  return { skills, excluded, tokens: native.tokens + listed, budget: native.budget! + listed };
+}

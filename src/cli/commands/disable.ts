@@ -1,0 +1,3 @@
+import { switchCommand } from '../views/switch.ts';
+
+export const command = switchCommand(false);

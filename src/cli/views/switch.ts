@@ -1,0 +1,32 @@
+import { switchSkills } from '../../catalog/switch.ts';
+import { oneLine } from '../../text/printable.ts';
+import { defineCommand } from '../command.ts';
+import { agent, dryRun, global, json } from '../options.ts';
+import { style } from '../terminal/style.ts';
+import { displayName, shortPath } from './labels.ts';
+
+/** `enable` and `disable` differ only in direction. */
+export function switchCommand(enabled: boolean) {
+  return defineCommand({
+    usage: 'NAME...',
+    details:
+      "Sets Claude Code's skillOverrides and Codex's [[skills.config]], and keeps the rest of those files. " +
+      "A name means the project's skill or, if there is none, the user's.",
+    arity: [1, Infinity],
+    options: { global, agent: { ...agent, help: 'Only claude-code or codex' }, dryRun, json },
+    run: ({ context, args, flags }) =>
+      switchSkills(context, { names: args, enabled, global: flags.global, agents: flags.agent, dryRun: flags.dryRun }),
+    view(results, { context, flags }) {
+      const verb = enabled ? 'enable' : 'disable';
+      const done = flags.dryRun ? `Would ${verb}` : enabled ? 'Enabled' : 'Disabled';
+      return results
+        .map(({ name, agent, scope, file, changed }) => {
+          const what = `${style.bold(oneLine(name))} for ${displayName(agent)}${scope === 'global' ? ' in every project' : ''}`;
+          return changed
+            ? `${done} ${what} ${style.dim(`(${shortPath(context, file)})`)}`
+            : `Already ${verb}d: ${what}`;
+        })
+        .join('\n');
+    },
+  });
+}
