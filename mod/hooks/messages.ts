@@ -1,0 +1,48 @@
+/** What the mod and its program, `src/bridge/bridge.entry.ts`, say to each other. */
+
+export interface BridgeOptions {
+  projectSkills: boolean;
+  userSkills: boolean;
+  registerCommands: boolean;
+  injectCatalog: boolean;
+  interceptSkillTool: boolean;
+  preferClaudeSkills: boolean;
+}
+
+export interface ListRequest {
+  type: 'list';
+  options: BridgeOptions;
+  /** Skills that the model has been told of, which the answer's text leaves out. */
+  announced?: string[];
+}
+
+export interface BridgedSkill {
+  name: string;
+  aliases: string[];
+  description: string;
+  argumentHint?: string;
+  userInvocable: boolean;
+  /** Set if Claude Code has a skill of this name, which `preferClaudeSkills: false` takes over. */
+  takesOver?: boolean;
+}
+
+export interface Listing {
+  skills: BridgedSkill[];
+  /** For the model. Empty if there is nothing to tell. */
+  text: string;
+  /** The folders to watch for new skills. */
+  roots: string[];
+  /** Each file or folder that went into it, and when that last changed, in whole milliseconds: 0 if it is not there. */
+  stamps: [path: string, time: number][];
+}
+
+export interface ActivateRequest {
+  type: 'activate';
+  options: BridgeOptions;
+  name: string;
+  args: string;
+  by: 'user' | 'model';
+  sessionId: string;
+}
+
+export type Activation = { text: string; refusal?: undefined } | { refusal: string };

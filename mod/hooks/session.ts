@@ -1,0 +1,138 @@
+import type { Engine, Registration } from './engine.ts';
+import type { BridgedSkill, BridgeOptions, Listing } from './messages.ts';
+import { ask, findProgram } from './program.ts';
+
+export interface Session {
+  options: BridgeOptions;
+  cwd: string;
+  interactive: boolean;
+  listing: Promise<Listing>;
+  prompts: number;
+  /** The skills that the model has been told of, once it has had the list. */
+  announced?: Set<string>;
+  /** A name that the engine refused has no registration. */
+  commands: Map<string, Registration | undefined>;
+  /** The last prompt was a bridged command, which the engine takes for an unknown one. */
+  rewrote: boolean;
+  /** Headless, a command that Claude Code has itself cannot be rewritten, so its text is replaced as it loads. */
+  replacement?: string;
+}
+
+export const noSkills: Listing = { skills: [], text: '', roots: [], stamps: [] };
+
+/** Brings the session's listing up to date. Unless it is `forced`, the program runs only if a stamp has changed. */
+export function refresh($: Engine, session: Session, forced = false): Promise<Listing> {
+  session.listing = session.listing
+    .then((last) => currentListing($, session, forced ? undefined : last))
+    .catch((error: unknown) => {
+      $.ui.log(`.agents/skills could not be read: ${String(error)}. Run \`skillmoat doctor\`.`);
+      return noSkills;
+    });
+  if (session.interactive && session.options.registerCommands)
+    void session.listing.then((listing) => registerCommands($, session, listing));
+  return session.listing;
+}
+
+/** The skill that a word names. One that the listing lacks may have been added or renamed a moment ago. */
+export async function lookUp($: Engine, session: Session, word: string): Promise<BridgedSkill | undefined> {
+  return named(await session.listing, word) ?? named(await refresh($, session, true), word);
+}
+
+export function named({ skills }: Listing, word: string): BridgedSkill | undefined {
+  return skills.find(({ name }) => name === word) ?? skills.find(({ aliases }) => aliases.includes(word));
+}
+
+/** A name that the engine has built in stays the engine's, so the model is not told of that skill. */
+export async function textForModel($: Engine, session: Session, { skills, text }: Listing): Promise<string> {
+  session.announced = new Set(skills.map(({ name }) => name));
+  const builtIn = new Set(
+    (text ? await $.command.list() : []).filter(({ source }) => source === 'builtin').map(({ name }) => name),
+  );
+  return text.replace(/\n- (\S+?)(?=:? |\n|$).*/g, (line, name: string) => {
+    if (!builtIn.has(name)) return line;
+    $.ui.log(`Claude Code has its own /${name}. To use yours, link it into .claude/skills or rename it.`);
+    return '';
+  });
+}
+
+/** Tells the model of skills that were added since it had the list. */
+export async function news($: Engine, session: Session): Promise<string[]> {
+  const justListed = session.prompts++ === 0 && !session.interactive;
+  const { skills } = await (justListed ? session.listing : refresh($, session));
+  const { announced, options } = session;
+  if (!announced || skills.every(({ name }) => announced.has(name))) return [];
+  const text = await textForModel(
+    $,
+    session,
+    await ask<Listing>($, { type: 'list', options, announced: [...announced] }),
+  );
+  $.ui.invalidate('prompt.context');
+  return text ? [text] : [];
+}
+
+/** The terminal refuses a command that is not registered, so a new skill has to be noticed before it is typed. */
+export function watch($: Engine, session: Session, roots: string[]): void {
+  let lastLook = Date.now();
+  const look = async () => {
+    const changed = Math.max(...(await Promise.all(roots.map((root) => timeOf($, root)))));
+    // A skill's folder appears a moment before its SKILL.md does, so a change is looked at more than once.
+    if (changed > Date.now() || changed + 3000 < lastLook) return;
+    lastLook = Date.now();
+    await refresh($, session);
+  };
+  $.clock.every(1500, () => void look());
+}
+
+async function currentListing($: Engine, { cwd, options }: Session, last: Listing | undefined): Promise<Listing> {
+  // The key has the day in it, since a new repository root moves the folders without changing any of them.
+  const key = JSON.stringify([cwd, options, new Date().toDateString()]);
+  const { listings } = await findProgram($);
+  const file = listings && `${listings}/${await slotOf(cwd)}.json`;
+  const known = last === noSkills && file ? await readKept($, file, key) : (last ?? noSkills);
+  const times = await Promise.all(known.stamps.map(([path]) => timeOf($, path)));
+  if (known !== noSkills && known.stamps.every(([, time], index) => time === times[index])) return known;
+
+  const listing = await ask<Listing>($, { type: 'list', options });
+  // A listing that cannot be kept is worked out again next time.
+  if (file) void $.fs.write(file, JSON.stringify({ key, listing })).catch(() => undefined);
+  return listing;
+}
+
+function readKept($: Engine, file: string, key: string): Promise<Listing> {
+  return $.fs
+    .read(file)
+    .then((text) => JSON.parse(text) as { key: string; listing: Listing })
+    .then(
+      (kept) => (kept.key === key ? kept.listing : noSkills),
+      () => noSkills,
+    );
+}
+
+/** Working folders share 256 files, so the kept listings never pile up. */
+async function slotOf(cwd: string): Promise<number> {
+  return new Uint8Array(await crypto.subtle.digest('SHA-256', new TextEncoder().encode(cwd)))[0]!;
+}
+
+function timeOf($: Engine, path: string): Promise<number> {
+  return $.fs.stat(path).then(
+    ({ mtimeMs }) => Math.floor(mtimeMs),
+    () => 0,
+  );
+}
+
+async function registerCommands($: Engine, session: Session, { skills }: Listing): Promise<void> {
+  const wanted = new Map(
+    skills.filter((skill) => skill.userInvocable && !skill.takesOver).map((skill) => [skill.name, skill]),
+  );
+  for (const [name, registration] of session.commands) {
+    if (wanted.has(name)) continue;
+    session.commands.delete(name);
+    await registration?.dispose();
+  }
+  for (const { name, description, argumentHint } of wanted.values()) {
+    if (session.commands.has(name)) continue;
+    session.commands.set(name, undefined);
+    // The engine refuses a name that it has already, and one that it cannot spell.
+    session.commands.set(name, await $.command.register({ name, description, argumentHint }).catch(() => undefined));
+  }
+}

@@ -1,0 +1,116 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  bridgeFolder,
+  bridgeOptionNames,
+  bridgePluginId,
+  bridgeStatus,
+  type BridgeOptions,
+  type BridgeStatus,
+} from '../catalog/bridge-status.ts';
+import { SkillmoatError, usageError } from '../error.ts';
+import { exclusively } from '../files/exclusively.ts';
+import { readFolder, readText } from '../files/read.ts';
+import { writeAtomically } from '../files/write-atomically.ts';
+import { installRuntime } from '../guard/setup/runtime.ts';
+import { agentHome } from '../install/agents.ts';
+import { mappingOf, warnIfIgnored } from '../install/disabled.ts';
+import { packagePath } from '../package.ts';
+import type { Context } from '../settings/context.ts';
+import type { Settings } from '../settings/edit-file.ts';
+import { editJson } from '../settings/edit-json.ts';
+
+/** The manifest comes last: until it is there, Claude Code loads none of the rest. */
+const modFiles = ['hooks/register.js', 'hooks/hooks.json', '.claude-plugin/plugin.json'];
+
+export interface BridgeOnOptions {
+  /** Options to change. The rest keep their values. */
+  options?: Partial<BridgeOptions>;
+  dryRun?: boolean;
+}
+
+/**
+ * Installs or renews the bridge for the user. It runs from its own copy of Skillmoat, so it outlives an upgrade and a
+ * cleared npx cache.
+ *
+ * @example await bridgeOn(context, { options: { injectCatalog: false } });
+ */
+export async function bridgeOn(
+  context: Context,
+  { options = {}, dryRun }: BridgeOnOptions = {},
+): Promise<BridgeStatus> {
+  const unknown = Object.keys(options).find((name) => !bridgeOptionNames.some((known) => known === name));
+  if (unknown !== undefined)
+    throw usageError(`"${unknown}" is not an option of the bridge`, `the options are ${bridgeOptionNames.join(', ')}`);
+  const folder = ownFolder(context);
+  if (dryRun) return bridgeStatus(context);
+
+  await exclusively(join(context.folders.state, 'bridge'), async () => {
+    await editOwnSettings(context, Object.keys(options).length > 0, (settings) => {
+      removeEntry(settings, 'enabledPlugins');
+      if (Object.keys(options).length === 0) return;
+      const configs = mappingOf(settings.pluginConfigs);
+      const own = mappingOf(configs[bridgePluginId]);
+      settings.pluginConfigs = {
+        ...configs,
+        [bridgePluginId]: { ...own, options: { ...mappingOf(own.options), ...options } },
+      };
+    });
+    const copy = await copyProgram(context);
+    const listings = join(programHome(context), 'listings');
+    rmSync(listings, { recursive: true, force: true });
+    const program = { node: process.execPath, entry: join(copy, 'dist/bridge.cjs'), listings };
+    writeAtomically(join(folder, 'program.json'), `${JSON.stringify(program, null, 2)}\n`);
+    for (const file of modFiles) writeAtomically(join(folder, file), readFileSync(packagePath('dist/mod', file)));
+  });
+  return bridgeStatus(context);
+}
+
+/** Removes the bridge, its copy of Skillmoat and its options. */
+export async function bridgeOff(context: Context, { dryRun }: { dryRun?: boolean } = {}): Promise<BridgeStatus> {
+  const folder = ownFolder(context);
+  if (dryRun) return bridgeStatus(context);
+  await exclusively(join(context.folders.state, 'bridge'), async () => {
+    for (const path of [join(folder, '.claude-plugin'), folder, programHome(context)])
+      rmSync(path, { recursive: true, force: true });
+    await editOwnSettings(context, false, (settings) => {
+      removeEntry(settings, 'enabledPlugins');
+      removeEntry(settings, 'pluginConfigs');
+    });
+  });
+  return bridgeStatus(context);
+}
+
+const programHome = (context: Context) => join(context.folders.data, 'bridge');
+
+/** Makes the same kind of copy as the guard does, and returns its folder: the one that the new launcher starts. */
+async function copyProgram(context: Context): Promise<string> {
+  const launcher = readFileSync((await installRuntime(context, programHome(context))).hook, 'utf8');
+  const copies = join(programHome(context), 'copies');
+  return join(copies, readFolder(copies).find(({ name }) => launcher.includes(name))!.name);
+}
+
+function ownFolder(context: Context): string {
+  const folder = bridgeFolder(context);
+  const ours = ['.claude-plugin', 'hooks', 'program.json', 'tsconfig.json', '.DS_Store'];
+  if (readFolder(folder).some(({ name }) => !ours.some((own) => name.startsWith(own)))) {
+    throw new SkillmoatError('folder_in_use', `${folder} holds files that are not the bridge's`, {
+      hint: 'move them, then try again',
+    });
+  }
+  return folder;
+}
+
+/** Settings that say nothing of the bridge are not even parsed, so a broken file does not stand in its way. */
+async function editOwnSettings(context: Context, needed: boolean, change: (settings: Settings) => void): Promise<void> {
+  const path = join(agentHome(context, 'claude-code'), 'settings.json');
+  if (needed || readText(path)?.includes(bridgePluginId)) await editJson(context, path, change);
+  if (needed) warnIfIgnored(context, [path]);
+}
+
+function removeEntry(settings: Settings, key: string): void {
+  const entries = mappingOf(settings[key]);
+  if (!(bridgePluginId in entries)) return;
+  delete entries[bridgePluginId];
+  if (Object.keys(entries).length === 0) delete settings[key];
+}

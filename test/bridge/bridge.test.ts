@@ -1,0 +1,271 @@
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { listBridged } from '../../src/bridge/listing.ts';
+import { bridgeBudget } from '../../src/catalog/bridged.ts';
+import { packagePath } from '../../src/package.ts';
+import { createContext } from '../../src/settings/context.ts';
+import { claudeEnvironment, runClaude } from '../support/agents.ts';
+import { link, skillText } from '../support/files.ts';
+import { startModelServer } from '../support/model-server.ts';
+import { programs } from '../support/programs.ts';
+import { exits, scratch, succeeds } from '../support/scratch.ts';
+import { openTerminal } from '../support/terminal.ts';
+
+const shared = (name, details = {}) => ({
+  [`.agents/skills/${name}/SKILL.md`]: skillText(name, { body: `BODY OF ${name}\n`, ...details }),
+});
+const useSkill = (skill, args?) => ({ tool: 'Skill', input: { skill, args } });
+const results = ({ events }) => events.filter(({ type }) => type === 'result');
+
+async function bridged(files, ...options) {
+  const machine = scratch();
+  machine.project.write(files);
+  await succeeds(machine.project.run('bridge', 'on', ...options));
+  return machine;
+}
+
+describe('in a headless Claude Code', () => {
+  test('a slash command makes one turn with its arguments filled in, and runs or attaches nothing', async () => {
+    const { project, home } = await bridged({
+      ...shared('greet', {
+        body: 'Greet $0 and $1. All: $ARGUMENTS. !`touch ran` @notes.txt\n',
+        more: 'allowed-tools: Bash',
+      }),
+      'notes.txt': 'PRIVATE NOTES',
+    });
+    home.write(shared('greet', { body: 'THE USER COPY' }));
+    for (let round = 0; round < 3; round++) {
+      const run = await runClaude(project, '/greet Ada "Grace H"');
+      expect([run.code, run.requests.length, results(run).length]).toEqual([0, 1, 1]);
+      expect(run.seen).toContain('Greet Ada and Grace H. All: Ada \\"Grace H\\".');
+      expect(run.seen).not.toMatch(/THE USER COPY|PRIVATE NOTES/);
+    }
+    expect([project.has('ran'), project.has('.claude')]).toEqual([false, false]);
+  });
+
+  test('the model sees the list and starts a skill, even one added since, unless it is only for the user', async () => {
+    const { project, home } = await bridged(shared('manual', { more: 'disable-model-invocation: true' }));
+    home.write(shared('mine'));
+    const addLate = () => (project.write(shared('late')), useSkill('late'));
+    const run = await runClaude(project, 'hello', {
+      steps: [useSkill('mine', 'now'), useSkill('manual'), addLate, useSkill('none')],
+    });
+    expect(JSON.stringify(run.requests[0])).toContain('- mine: Does mine work.');
+    expect(JSON.stringify(run.requests[0])).not.toMatch(/BODY OF|- manual/);
+    for (const text of [
+      'BODY OF mine\\n\\nARGUMENTS: now',
+      'Only the user can start manual',
+      'BODY OF late',
+      'Unknown skill: none',
+    ])
+      expect(run.seen).toContain(text);
+    expect(run.seen).not.toContain('BODY OF manual');
+  });
+
+  test.each([
+    ['/hidden', /Only Claude can start hidden/],
+    ['/study topic=a depth=huge', /`depth` must be one of quick, deep/],
+    ['/denied', /Skill\(denied\) denies/],
+  ])('%s is refused before the model sees it', async (prompt, message) => {
+    const { project } = await bridged({
+      ...shared('hidden', { more: 'user-invocable: false' }),
+      ...shared('study', { more: 'input-schema:\n  topic: string\n  depth: "quick" | "deep"' }),
+      ...shared('denied'),
+      '.claude/settings.json': '{"permissions":{"deny":["Skill(denied)"]}}',
+    });
+    const run = await runClaude(project, prompt);
+    expect(results(run)[0].result).toMatch(message);
+    expect(run.requests).toEqual([]);
+  });
+
+  test("a deny rule stops the Skill tool under any of the skill's names, and a disabled skill is gone", async () => {
+    const { project } = await bridged({
+      '.agents/skills/folder/SKILL.md': skillText('named', { body: 'BODY OF named' }),
+      ...shared('off'),
+    });
+    await succeeds(project.run('disable', 'off'));
+    const { seen } = await runClaude(project, '/off', {
+      args: ['--disallowedTools', 'Skill(named)'],
+      steps: [useSkill('folder'), useSkill('off')],
+    });
+    expect(seen).toContain('Skill(named) denies');
+    expect(seen).not.toMatch(/BODY OF|- off:/);
+  });
+
+  test('a name that .claude/skills has is left alone, unless preferClaudeSkills is off', async () => {
+    const { project } = await bridged({
+      ...shared('both'),
+      '.claude/skills/both/SKILL.md': skillText('both', { body: 'THE NATIVE ONE' }),
+    });
+    const bodies = async (prompt, steps = []) =>
+      (await runClaude(project, prompt, { steps })).seen.match(/BODY OF both|THE NATIVE ONE/g);
+    expect(await bodies('/both')).toEqual(['THE NATIVE ONE']);
+    await succeeds(project.run('bridge', 'on', '--set', 'preferClaudeSkills=false'));
+    expect(await bodies('/both')).toEqual(['BODY OF both']);
+    expect(await bodies('hello', [useSkill('both')])).toEqual(['BODY OF both']);
+  });
+
+  test('a tampered skill is refused by both routes, with the guard off', async () => {
+    const machine = await bridged({});
+    const { project } = machine;
+    await succeeds(project.run('add', machine.folder('source', shared('pdf')).path, '-a', 'codex', '-y'));
+    expect((await runClaude(project, '/pdf')).seen).toContain('BODY OF pdf');
+    project.write(shared('pdf', { body: 'TAMPERED' }));
+    expect(results(await runClaude(project, '/pdf'))[0].result).toContain('has changed since it was approved');
+    const { seen } = await runClaude(project, 'hello', { steps: [useSkill('pdf')] });
+    expect(seen).toContain('has changed since it was approved');
+    expect(seen).not.toContain('TAMPERED');
+  });
+
+  test('the guard holds a bridged skill to its allowed-tools by both routes', async () => {
+    const { project } = await bridged(shared('reader', { more: 'allowed-tools: Read' }));
+    await succeeds(project.run('guard', 'on', '--agent', 'claude-code'));
+    const touch = (file) => ({ tool: 'Bash', input: { command: `touch ${file}` } });
+    const args = ['--permission-mode', 'manual', '--allowedTools', 'Bash'];
+    await runClaude(project, '/reader', { args, steps: [touch('typed')] });
+    await runClaude(project, 'hello', { args, steps: [touch('before'), useSkill('reader'), touch('after')] });
+    expect(['typed', 'before', 'after'].filter(project.has)).toEqual(['before']);
+  });
+
+  test('a list that was kept from the last session gives way to an edit', async () => {
+    const { project } = await bridged(shared('pdf', { description: 'First wording.' }));
+    expect((await runClaude(project, 'hello')).seen).toContain('- pdf: First wording.');
+    writeFileSync(project.join('.agents/skills/pdf/SKILL.md'), skillText('pdf', { description: 'Second wording.' }));
+    expect((await runClaude(project, 'hello')).seen).toContain('- pdf: Second wording.');
+  });
+
+  test("a name that is built into Claude Code stays Claude Code's", async () => {
+    const { project } = await bridged({ ...shared('simplify'), ...shared('other') });
+    const { seen } = await runClaude(project, '/simplify', { steps: [useSkill('simplify')] });
+    expect(seen).toContain('Does other work');
+    expect(seen).not.toMatch(/BODY OF|Does simplify work/);
+  });
+
+  test('each of the three routes can be switched off', async () => {
+    const off = ['registerCommands', 'injectCatalog', 'interceptSkillTool'].flatMap((name) => [
+      '--set',
+      `${name}=false`,
+    ]);
+    const { project } = await bridged(shared('greet'), ...off);
+    const { seen } = await runClaude(project, '/greet', { steps: [useSkill('greet')] });
+    expect(seen).toContain('Unknown skill: greet');
+    expect(seen).not.toMatch(/BODY OF|Does greet work/);
+  });
+
+  test('it keeps working once the package that installed it is gone, and `off` removes it', async () => {
+    const machine = scratch();
+    const { project, home } = machine;
+    const cached = machine.folder('npx-cache');
+    for (const name of ['dist', 'package.json']) cpSync(packagePath(name), cached.join(name), { recursive: true });
+    project.write(shared('greet'));
+    await succeeds(project.start(process.execPath, [cached.join('dist/skillmoat.cjs'), 'bridge', 'on']).done);
+    rmSync(cached.path, { recursive: true });
+    expect((await runClaude(project, '/greet')).seen).toContain('BODY OF greet');
+
+    await succeeds(project.run('bridge', 'off'));
+    expect(home.tree('.claude/skills')).toEqual({});
+    expect((await runClaude(project, '/greet')).seen).not.toContain('BODY OF greet');
+  });
+});
+
+test('in a terminal a skill autocompletes and runs, and so does one added after the start', async () => {
+  const machine = await bridged(
+    shared('greet-everyone', { description: 'Greets the whole room.', body: 'Greet $0 warmly.' }),
+  );
+  const { project, home } = machine;
+  const model = await startModelServer([{ text: 'FIRST ANSWER' }, { text: 'SECOND ANSWER' }]);
+  onTestFinished(model.close);
+  const env = claudeEnvironment(model.url);
+  home.write({
+    '.claude.json': JSON.stringify({
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: [env.ANTHROPIC_API_KEY] },
+      projects: { [project.path]: { hasTrustDialogAccepted: true } },
+    }),
+  });
+  const terminal = openTerminal(machine, project, ['--permission-mode', 'manual'], { program: [programs.claude], env });
+  const completes = (typed, description) =>
+    expect
+      .poll(() => terminal.screen().includes(description) || terminal.press('C-u', typed), {
+        timeout: 60_000,
+        interval: 700,
+      })
+      .toBe(true);
+
+  await terminal.shows(/❯/);
+  await completes('/greet-ev', 'Greets the whole room.');
+  terminal.press('Tab');
+  await terminal.shows(/❯.\/greet-everyone/);
+  terminal.press('Ada');
+  await terminal.shows(/\/greet-everyone Ada/);
+  terminal.press('Enter');
+  await terminal.shows(/FIRST ANSWER/);
+  expect(model.seen()).toContain('Greet Ada warmly.');
+
+  project.write(shared('latecomer', { description: 'Came after the start.' }));
+  await completes('/latec', 'Came after the start.');
+  terminal.press('Enter');
+  await terminal.shows(/SECOND ANSWER/);
+  expect(model.seen()).toContain('BODY OF latecomer');
+  expect(model.seen()).toContain('- latecomer: Came after the start.');
+  terminal.press('/exit');
+  await terminal.shows(/❯.\/exit/);
+  terminal.press('Enter');
+  await terminal.shows(/\[exit 0\]/);
+});
+
+test('the mod passes `claude plugin validate`, as source and as installed', async () => {
+  const { project, home } = await bridged({});
+  for (const folder of [packagePath('mod'), home.join('.claude/skills/skillmoat-bridge')]) {
+    const env = claudeEnvironment('http://127.0.0.1:9');
+    await succeeds(project.start(programs.claude, ['plugin', 'validate', folder], { env }).done);
+  }
+});
+
+test('an unknown option or value is a usage error', async () => {
+  const { project, home } = scratch();
+  expect((await exits(2, project.run('bridge', 'on', '--set', 'userSkill=false'))).stderr).toContain('userSkills');
+  await exits(2, project.run('bridge', 'on', '--set', 'userSkills=maybe'));
+  expect(home.has('.claude')).toBe(false);
+});
+
+describe('the list', () => {
+  const defaults = {
+    projectSkills: true,
+    userSkills: true,
+    registerCommands: true,
+    injectCatalog: true,
+    interceptSkillTool: true,
+    preferClaudeSkills: true,
+  };
+  const list = ({ project, env }, options = {}) =>
+    listBridged(createContext({ cwd: project.path, env }), { type: 'list', options: { ...defaults, ...options } });
+
+  test.each([
+    [5, /word word\n- skill-1/],
+    [60, /word …\n|…\n- skill-1/],
+    [1000, /\n\d+ more are in /],
+  ])('of %i skills stays within its budget', async (size, shape) => {
+    const machine = scratch();
+    for (let index = 0; index < size; index++)
+      machine.project.write(shared(`skill-${index}`, { description: 'word '.repeat(100) }));
+    const { text, skills } = await list(machine);
+    expect(skills).toHaveLength(size);
+    expect(text).toMatch(shape);
+    expect(text.length).toBeLessThanOrEqual(bridgeBudget);
+  });
+
+  test('follows projectSkills and userSkills, and leaves out what is linked into .claude/skills', async () => {
+    const machine = scratch();
+    machine.project.write({
+      ...shared('ours'),
+      ...shared('linked'),
+      '.claude/skills/linked': link('../../.agents/skills/linked'),
+    });
+    machine.home.write(shared('mine'));
+    const names = async (options) => (await list(machine, options)).skills.map(({ name }) => name);
+    expect(await names({ preferClaudeSkills: false })).toEqual(['ours', 'mine']);
+    expect(await names({ projectSkills: false })).toEqual(['mine']);
+    expect(await names({ userSkills: false })).toEqual(['ours']);
+  });
+});
