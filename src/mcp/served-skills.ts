@@ -1,0 +1,60 @@
+import { isUtf8 } from 'node:buffer';
+import { readCatalog, requireSkill, type CatalogSkill } from '../catalog/catalog.ts';
+import { hasCode, SkillmoatError } from '../error.ts';
+import { doubtAbout, examine, grantWithSandbox, refusalOf } from '../guard/skills/check-skill.ts';
+import { identify, Pins } from '../guard/skills/identify.ts';
+import { shellWord } from '../text/wording.ts';
+import type { Context } from '../settings/context.ts';
+import { fileOf, type Bundle } from '../skill/bundle.ts';
+import { manifestName } from '../skill/manifest/manifest.ts';
+import { readFolderBundle } from '../skill/tree/read-bundle.ts';
+
+/** Everything that is served comes out of the bundle, which holds no file from outside the skill. */
+export interface ServedSkill {
+  skill: CatalogSkill;
+  bundle: Bundle;
+}
+
+/** Reads a skill afresh and checks the very bytes that will be served. */
+export async function openSkill(context: Context, skill: CatalogSkill, pins = new Pins(context)): Promise<ServedSkill> {
+  const bundle = await readFolderBundle(skill.realPath, { skipLitter: true });
+  if (!fileOf(bundle, manifestName))
+    throw new SkillmoatError('invalid_skill', `the ${manifestName} of ${skill.name} lies outside its folder`);
+
+  const examined = await examine(context, identify(context, pins, skill.path, skill.name));
+  const doubt = doubtAbout(examined);
+  const confirmed = doubt && examined.standing.record.confirmed?.includes(doubt.key);
+  // There is nobody to ask about a doubt, so it is a refusal.
+  const refusal =
+    refusalOf(context, examined, grantWithSandbox(context, examined)) ??
+    (doubt && !confirmed
+      ? `${doubt.reason}. The user can run \`skillmoat grant ${shellWord(skill.name)} --current\`.`
+      : undefined) ??
+    (!doubt && examined.report.digest !== bundle.digest ? 'changed while it was being read.' : undefined);
+  if (refusal) throw new SkillmoatError('skill_refused', `The skill ${skill.name} ${refusal}`, { kind: 'refused' });
+  return { skill, bundle };
+}
+
+export async function openNamed(context: Context, name: string): Promise<ServedSkill> {
+  return openSkill(context, requireSkill(await readCatalog(context), name));
+}
+
+/** One skill that cannot be served is a warning, and the others still are. */
+export async function openOrWarn(context: Context, skill: CatalogSkill, pins?: Pins): Promise<ServedSkill | undefined> {
+  try {
+    return await openSkill(context, skill, pins);
+  } catch (error) {
+    if (!(error instanceof SkillmoatError) && !hasCode(error, 'ENOENT', 'EACCES', 'ELOOP')) throw error;
+    context.warn(`${skill.name} is not served: ${error.message}`);
+    return undefined;
+  }
+}
+
+/** A file's text with every byte kept, or `undefined` if it is not text. */
+export function textOf(bytes: Uint8Array): string | undefined {
+  return isUtf8(bytes) && !bytes.includes(0) ? Buffer.from(bytes).toString() : undefined;
+}
+
+export function uriOf(name: string, path = manifestName): string {
+  return `skill://${[name, ...path.split('/')].map(encodeURIComponent).join('/')}`;
+}

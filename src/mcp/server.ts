@@ -1,0 +1,30 @@
+import { McpServer } from '@modelcontextprotocol/server';
+import { SkillsExtension } from '@modelcontextprotocol/server/ext/skills';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { packageVersion } from '../package.ts';
+import type { Context } from '../settings/context.ts';
+import { skillSource } from './skill-source.ts';
+import { registerTools } from './tools.ts';
+
+/** Serves the working folder's catalog on standard input and output, until the client hangs up or `close` is called. */
+export function serveCatalog(context: Context): { close(): Promise<void> } {
+  const warned = new Set<string>();
+  const warn = (message: string) => {
+    if (!warned.has(message)) context.warn(message);
+    warned.add(message);
+  };
+  const quiet = { ...context, warn };
+  const skills = new SkillsExtension({
+    source: skillSource(quiet),
+    onWarning: ({ path, message }) => warn(`${path}: ${message}`),
+  });
+
+  return serveStdio(
+    () => {
+      const server = new McpServer({ name: 'skillmoat', version: packageVersion() }, { extensions: [skills] });
+      registerTools(server, quiet);
+      return server;
+    },
+    { onerror: (error) => warn(error.message) },
+  );
+}

@@ -1,0 +1,97 @@
+import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
+import MiniSearch from 'minisearch';
+import * as z from 'zod';
+import { readCatalog, type CatalogSkill } from '../catalog/catalog.ts';
+import { SkillmoatError } from '../error.ts';
+import type { Context } from '../settings/context.ts';
+import { fileOf, manifestBytes } from '../skill/bundle.ts';
+import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
+import { activationText } from '../catalog/activation.ts';
+import { oneLine } from '../text/printable.ts';
+import { listSome } from '../text/wording.ts';
+import { openNamed, openOrWarn, textOf, uriOf } from './served-skills.ts';
+
+const commonWord = /^(a|an|and|for|from|how|i|in|is|it|my|of|on|or|the|this|to|use|when|with)$/i;
+const annotations = { readOnlyHint: true, openWorldHint: false };
+
+/** The same skills for a client that lacks the skills extension. */
+export function registerTools(server: McpServer, context: Context): void {
+  server.registerTool(
+    'search_skills',
+    {
+      title: 'Search skills',
+      description:
+        'Finds installed skills: instructions for particular tasks. Search before a specialised task, then call load_skill.',
+      inputSchema: z.object({
+        query: z.string().max(1000).default('').describe('Words for the task. Leave it empty to list skills.'),
+        limit: z.number().int().min(1).max(100).default(10),
+      }),
+      annotations,
+    },
+    ({ query, limit }) => searchSkills(context, query, limit),
+  );
+  server.registerTool(
+    'load_skill',
+    {
+      title: 'Load a skill',
+      description: "Returns a skill's instructions and the names of its files or, given a path, one of those files.",
+      inputSchema: z.object({
+        name: z.string().max(256),
+        path: z.string().max(4096).optional().describe('A file of the skill, such as references/forms.md.'),
+        arguments: z.string().max(100_000).default('').describe('Arguments for the skill, if it takes any.'),
+      }),
+      annotations,
+    },
+    (input) => loadSkill(context, input.name, input.path, input.arguments),
+  );
+}
+
+async function searchSkills(context: Context, query: string, limit: number): Promise<CallToolResult> {
+  const offered = (await readCatalog(context)).skills.filter((skill) => skill.modelInvocable);
+  const skills = [];
+  for (const skill of query.trim() ? ranked(offered, query) : offered) {
+    if (skills.length === limit) break;
+    const { name, description, origin } = skill;
+    if (await openOrWarn(context, skill))
+      skills.push({ name, description: oneLine(description, 1024), origin, uri: uriOf(name) });
+  }
+  const text = skills.map(({ name, description }) => `- ${name}: ${description}`).join('\n') || 'No skill matches.';
+  return { content: [{ type: 'text', text }], structuredContent: { skills } };
+}
+
+function ranked(skills: CatalogSkill[], query: string): CatalogSkill[] {
+  const processTerm = (term: string) => (commonWord.test(term) ? null : term.toLowerCase());
+  const index = new MiniSearch({ fields: ['name', 'description', 'when'], processTerm });
+  index.addAll(
+    skills.map(({ name, description, manifest }, id) => ({ id, name, description, when: manifest.whenToUse })),
+  );
+  return index.search(query, { boost: { name: 3 }, prefix: true, fuzzy: 0.2 }).map(({ id }) => skills[id as number]!);
+}
+
+async function loadSkill(
+  context: Context,
+  name: string,
+  path: string | undefined,
+  args: string,
+): Promise<CallToolResult> {
+  const { skill, bundle } = await openNamed(context, name);
+  if (!skill.modelInvocable) throw new SkillmoatError('user_only', `only the user can start ${skill.name}`);
+  const others = bundle.files.map((file) => file.path).filter((each) => each !== manifestName);
+
+  if (path === undefined) {
+    const manifest = parseManifest(manifestBytes(bundle));
+    const instructions = activationText({ ...skill, manifest }, args);
+    const files = others.length > 0 ? `\n\nFiles of this skill, to load by path: ${listSome(others, 100)}` : '';
+    return { content: [{ type: 'text', text: instructions + files }] };
+  }
+  const file = fileOf(bundle, path.replace(/^\.\//, ''));
+  if (!file)
+    throw new SkillmoatError(
+      'file_not_found',
+      `${skill.name} has no such file; it has ${listSome([manifestName, ...others], 30)}`,
+    );
+  const text = textOf(file.bytes);
+  if (text !== undefined) return { content: [{ type: 'text', text }] };
+  const resource = { uri: uriOf(skill.name, file.path), blob: Buffer.from(file.bytes).toString('base64') };
+  return { content: [{ type: 'resource', resource }] };
+}
