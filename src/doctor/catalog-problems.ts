@@ -1,0 +1,105 @@
+import { basename, dirname, join } from 'node:path';
+import { brokenLink, entriesOf } from '../catalog/candidates.ts';
+import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
+import { shortPath } from './short-path.ts';
+import { agentById } from '../install/agents.ts';
+import type { Context } from '../settings/context.ts';
+import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
+import { groupBy } from '../text/order.ts';
+import { count, listSome, shellWord } from '../text/wording.ts';
+import type { Problem } from './problem.ts';
+import { similarDescriptions } from './similar-descriptions.ts';
+
+/** What the agents reject, shadow or misread. A fault that several agents share is one problem. */
+export function catalogProblems(context: Context, catalogs: Catalog[]): Problem[] {
+  const nameOf = ({ agent }: Catalog) => (agent ? agentById(agent)!.name : 'Skillmoat');
+  const found = catalogs.flatMap((catalog) => problemsOf(context, catalog).map((problem) => ({ problem, catalog })));
+  return [...groupBy(found, ({ problem }) => `${problem.code} ${problem.message}`).values()].map((same) => {
+    const who = listSome([...new Set(same.map(({ catalog }) => nameOf(catalog)))], 3);
+    return { ...same[0].problem, message: `${same[0].problem.message} (${who})` };
+  });
+}
+
+function problemsOf(context: Context, { agent, skills, excluded, tokens, budget }: Catalog): Problem[] {
+  const short = (path: string) => shortPath(context, path);
+  const problems: Problem[] = [];
+  for (const skill of excluded) {
+    const { path, status, reason, sameAsWinner } = skill;
+    if (status === 'rejected' && reason !== brokenLink)
+      problems.push({
+        code: 'rejected',
+        level: 'error',
+        path,
+        message: `${short(path)} does not load: ${reason}`,
+        fix: mending(context, skill),
+      });
+    const winner =
+      status === 'shadowed' && !sameAsWinner && [...skills, ...excluded].find(({ shadows }) => shadows.includes(path));
+    if (winner && skill.origin !== 'bundled') {
+      const message = `${short(path)} is shadowed by ${short(winner.path)}`;
+      problems.push({
+        code: 'shadowed',
+        level: 'warning',
+        path,
+        message,
+        fix: removal(winner.origin === 'user' ? winner : skill),
+      });
+    }
+  }
+  for (const skill of skills) {
+    for (const warning of skill.warnings) {
+      const clashes = warning.includes('same name');
+      const fix = clashes ? removal(skill) : mending(context, skill);
+      problems.push({
+        code: clashes ? 'name-clash' : 'misread',
+        level: 'warning',
+        path: skill.path,
+        message: `${short(skill.path)}: ${warning}`,
+        fix,
+      });
+    }
+  }
+
+  const offered = skills.filter(
+    ({ modelInvocable, origin }) => modelInvocable && !['system', 'bundled'].includes(origin),
+  );
+  const switchable = (group: CatalogSkill[]) => group.filter(({ origin }) => origin === 'project' || origin === 'user');
+  const disable = (group: CatalogSkill[]) =>
+    group.length > 0
+      ? `skillmoat disable ${group.map(({ name }) => shellWord(name)).join(' ')}`
+      : 'switch off a plugin that you do not use';
+  for (const group of similarDescriptions([...groupBy(offered, ({ name }) => name).values()].map(([first]) => first))) {
+    const message = `${listSome(group.map(({ name }) => name).sort(), 4)} have nearly the same description, so the model may pick the wrong one`;
+    problems.push({ code: 'similar-descriptions', level: 'note', message, fix: disable(switchable(group).slice(-1)) });
+  }
+  if (budget !== undefined && tokens > budget) {
+    const costliest = switchable(offered)
+      .toSorted((a, b) => b.tokens.listing - a.tokens.listing)
+      .slice(0, 3);
+    const message = `the list of skills takes about ${count(tokens, 'token')}, ${count(tokens - budget, 'token')} over the budget, so some of it is cut`;
+    problems.push({ code: 'over-budget', level: 'warning', message, fix: `${disable(costliest)} -a ${agent}` });
+  }
+  return problems;
+}
+
+function removal({ name, origin, path }: CatalogSkill): string {
+  if (origin !== 'project' && origin !== 'user') return `ask whoever provides ${path} to rename it`;
+  return `skillmoat remove ${shellWord(name)}${origin === 'user' ? ' -g' : ''}`;
+}
+
+function mending(context: Context, { path, reason = '' }: CatalogSkill): string {
+  const word = (file: string) => pathWord(context, file);
+  const spelled = entriesOf(path).find(({ name }) => isManifestName(name) && name !== manifestName);
+  if (spelled) return `mv ${word(join(path, spelled.name))} ${word(join(path, manifestName))}`;
+  if (reason.includes('too deep')) return `mv ${word(path)} ${word(dirname(dirname(path)))}`;
+  if (reason.includes('dot'))
+    return `mv ${word(path)} ${word(join(dirname(path), basename(path).replace(/^\.+/, '')))}`;
+  if (reason.includes('link')) return `put a real file in place of ${word(join(path, manifestName))}`;
+  return `skillmoat validate ${word(path)}`;
+}
+
+/** A path as one word of a command that is typed in the working folder. */
+export function pathWord(context: Context, path: string): string {
+  const short = shortPath(context, path);
+  return short.startsWith('~/') ? `~/${shellWord(short.slice(2))}` : shellWord(short.replace(/^-/, './-'));
+}

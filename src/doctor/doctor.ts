@@ -1,0 +1,142 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { bridgeStatus, type BridgeStatus } from '../catalog/bridge-status.ts';
+import { readCatalog, type Catalog } from '../catalog/catalog.ts';
+import { hasCode, messageOf, SkillmoatError } from '../error.ts';
+import { findProgram } from '../files/find-program.ts';
+import { guardStatus, type GuardStatus } from '../guard/setup/status.ts';
+import { agents, detectAgents, type Agent } from '../install/agents.ts';
+import { globalScope, projectScope } from '../install/scope.ts';
+import type { Context } from '../settings/context.ts';
+import { catalogProblems } from './catalog-problems.ts';
+import { installProblems } from './install-problems.ts';
+import type { Problem } from './problem.ts';
+import { scanProblems } from './scan-problems.ts';
+import { claudeProblems, guardProblems, programProblems } from './setup-problems.ts';
+
+export interface AgentSummary {
+  id: string;
+  name: string;
+  /** The names of the skills that it loads. */
+  skills: string[];
+  shadowed: number;
+  rejected: number;
+  disabled: number;
+  tokens: number;
+  budget?: number;
+  /** Absent for an agent that has no hooks for the guard. */
+  guard?: 'on' | 'off' | 'not in force';
+}
+
+export interface Diagnosis {
+  agents: AgentSummary[];
+  bridge: BridgeStatus['state'];
+  /** Worst first. */
+  problems: (Omit<Problem, 'repair'> & { fixable: boolean })[];
+  /** The problems that `fix` mended. */
+  fixed: Omit<Problem, 'repair'>[];
+}
+
+export interface DoctorOptions {
+  /** Make the repairs that can lose nothing and approve nothing. */
+  fix?: boolean;
+  /** How to repair the bridge: pass `() => bridgeOn(context)`. */
+  renewBridge?: () => unknown;
+}
+
+/**
+ * Examines the agents, skills and set-up of this machine and project. Without `fix` it repairs nothing and asks no source.
+ *
+ * @example (await doctor(context)).problems.map(({ message, fix }) => `${message}: ${fix}`)
+ */
+export async function doctor(context: Context, options: DoctorOptions = {}): Promise<Diagnosis> {
+  const before = await diagnose(context, options);
+  const repairs = options.fix ? new Set(before.problems.flatMap(({ repair }) => repair ?? [])) : [];
+  for (const repair of repairs) {
+    try {
+      await repair();
+    } catch (error) {
+      if (!(error instanceof SkillmoatError) && !hasCode(error, 'EACCES', 'EPERM', 'EROFS')) throw error;
+      context.warn(`a repair failed: ${messageOf(error)}`);
+    }
+  }
+  const now = options.fix ? await diagnose(context, options) : before;
+  const remaining = new Set(now.problems.map(({ message }) => message));
+  return {
+    ...now,
+    problems: now.problems.map(({ repair, ...problem }) => ({ ...problem, fixable: repair !== undefined })),
+    fixed: before.problems.flatMap(({ repair, ...problem }) =>
+      repair && !remaining.has(problem.message) ? problem : [],
+    ),
+  };
+}
+
+async function diagnose(context: Context, { renewBridge }: DoctorOptions) {
+  const [project, user] = [projectScope(context), globalScope(context)];
+  const problems: Problem[] = [];
+  // First, since reading a lock settles an interrupted install.
+  for (const scope of project.root === user.root ? [user] : [project, user])
+    problems.push(...(await installProblems(context, scope)));
+
+  const present = presentAgents(context, project.root);
+  const ids = present.map(({ id }) => id);
+  const catalogs = await Promise.all(ids.map((agent) => readCatalog(context, { agent })));
+  const shared = await readCatalog(context);
+  const guard = await guardStatus(context);
+  const bridge = bridgeStatus(context);
+  // Runs and MCP read folders that perhaps no agent here does.
+  const covered = new Set(
+    catalogs.flatMap(({ skills, excluded }) => [...skills, ...excluded].map(({ realPath }) => realPath)),
+  );
+  const uncovered = (skills: Catalog['skills']) => skills.filter(({ realPath }) => !covered.has(realPath));
+  const all = [...catalogs, { ...shared, skills: uncovered(shared.skills), excluded: uncovered(shared.excluded) }];
+
+  problems.push(
+    ...catalogProblems(context, all),
+    ...(await scanProblems(
+      context,
+      all.flatMap(({ skills }) => skills),
+    )),
+    ...(ids.includes('claude-code') ? await claudeProblems(context, bridge, renewBridge) : []),
+    ...guardProblems(context, guard, ids),
+    ...programProblems(context, guard),
+  );
+  const levels = ['error', 'warning', 'note'];
+  return {
+    agents: present.map((agent, index) => summarise(agent, catalogs[index]!, guard)),
+    bridge: bridge.state,
+    problems: problems.sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level)),
+  };
+}
+
+/** An agent is here if it has left its files, is on PATH, or has a folder of its own in the project. */
+function presentAgents(context: Context, projectRoot: string): Agent[] {
+  const detected = detectAgents(context, projectRoot);
+  const programs: Partial<Record<string, string>> = { 'claude-code': 'claude', codex: 'codex' };
+  return agents.filter((agent) => {
+    const program = programs[agent.id];
+    const hasFolder =
+      !agent.shared && agent.projectFolder.startsWith('.') && existsSync(join(projectRoot, agent.projectFolder));
+    return detected.includes(agent) || hasFolder || (program && findProgram(context.env, program));
+  });
+}
+
+function summarise(
+  { id, name }: Agent,
+  { skills, excluded, tokens, budget }: Catalog,
+  { agents: guarded }: GuardStatus,
+): AgentSummary {
+  const counted = (wanted: string) => excluded.filter(({ status }) => status === wanted).length;
+  const guard = guarded.find(({ agent }) => agent === id);
+  return {
+    id,
+    name,
+    skills: skills.map((skill) => skill.name),
+    shadowed: counted('shadowed'),
+    rejected: counted('rejected'),
+    disabled: counted('disabled'),
+    tokens,
+    budget,
+    guard: guard && (guard.inForce ? 'on' : guard.installed ? 'not in force' : 'off'),
+  };
+}

@@ -1,0 +1,105 @@
+import { readlinkSync, unlinkSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { entriesOf, targetOf } from '../catalog/candidates.ts';
+import { shortPath } from './short-path.ts';
+import { hasCode, SkillmoatError } from '../error.ts';
+import { realPath } from '../files/read.ts';
+import { check } from '../install/check.ts';
+import { Placements } from '../install/placements.ts';
+import type { Scope } from '../install/scope.ts';
+import { settledLock } from '../install/transaction.ts';
+import type { Context } from '../settings/context.ts';
+import { folderName } from '../skill/names.ts';
+import { listSome, shellWord } from '../text/wording.ts';
+import { pathWord } from './catalog-problems.ts';
+import type { Problem } from './problem.ts';
+
+/** Where the disk and a scope's lock disagree, and links that lead nowhere. It asks no source. */
+export async function installProblems(context: Context, scope: Scope): Promise<Problem[]> {
+  try {
+    const locked = [...(await settledLock(context, scope)).skills.keys()];
+    return [...(locked.length > 0 ? await drift(context, scope, locked) : []), ...brokenLinks(context, scope, locked)];
+  } catch (error) {
+    if (!(error instanceof SkillmoatError) || !hasCode(error, 'invalid_lock', 'invalid_settings')) throw error;
+    return [
+      {
+        code: error.code.replace('_', '-'),
+        level: 'error',
+        message: error.message,
+        fix: error.hint ?? 'mend the file',
+      },
+    ];
+  }
+}
+
+async function drift(context: Context, scope: Scope, locked: string[]): Promise<Problem[]> {
+  const global = scope.kind === 'global';
+  const flag = global ? ' -g' : '';
+  const checked = await check({ ...context, offline: true }, { global, project: !global, localOnly: true });
+  const named = (status: string) => checked.filter((skill) => skill.status === status).map(({ name }) => name);
+  const problems: Problem[] = [];
+
+  for (const { name, status, places, refusals } of checked) {
+    const place = places.find((each) => each.status === 'modified');
+    if (status === 'modified' && place) {
+      const files = place.files?.length
+        ? ` (${listSome(
+            place.files.map(({ path }) => path),
+            3,
+          )})`
+        : '';
+      const message = `${shortPath(context, place.path)} differs from its lock${files}`;
+      const fix = `skillmoat install --discard${flag}, or to keep the change, skillmoat grant ${shellWord(name)} --current`;
+      problems.push({ code: 'modified', level: 'error', path: place.path, message, fix });
+    }
+    for (const refusal of refusals)
+      problems.push({
+        code: 'refused',
+        level: 'error',
+        message: `${name}: ${refusal}`,
+        fix: `skillmoat remove ${shellWord(name)}${flag}`,
+      });
+  }
+
+  const missing = named('missing');
+  const repair = async () => {
+    const { restore } = await import('../install/restore.ts');
+    await restore(context, { global, yes: true, exclude: locked.filter((name) => !missing.includes(name)) });
+  };
+  for (const { name, places } of checked.filter(({ status }) => status === 'missing')) {
+    const path = places[0]?.path;
+    const message = `${name} is in the lock, but missing${path ? ` from ${shortPath(context, dirname(path))}` : ''}`;
+    problems.push({ code: 'missing', level: 'error', path, message, fix: `skillmoat install${flag}`, repair });
+  }
+
+  const unpinned = named('unpinned');
+  if (unpinned.length > 0) {
+    const message = `unpinned in ${shortPath(context, scope.lockPath)}, so a restore may bring other files: ${listSome(unpinned, 5)}`;
+    problems.push({
+      code: 'unpinned',
+      level: 'warning',
+      path: scope.lockPath,
+      message,
+      fix: `skillmoat install${flag}`,
+    });
+  }
+  return problems;
+}
+
+/** Only a link into the shared folder is ours to delete: another may lead to a disk that is not mounted. */
+function brokenLinks(context: Context, scope: Scope, locked: string[]): Problem[] {
+  const placements = new Placements(context, scope);
+  const restorable = new Set(locked.map(folderName));
+  return [...new Set([...placements.everyFolder().keys()].map(realPath))].flatMap((folder) =>
+    entriesOf(folder).flatMap((entry): Problem[] => {
+      const path = join(folder, entry.name);
+      if (!entry.isSymbolicLink() || targetOf(path)) return [];
+      const target = readlinkSync(path);
+      const isOurs = realPath(dirname(resolve(folder, target))) === placements.sharedFolder;
+      if (isOurs && restorable.has(entry.name)) return [];
+      const message = `${shortPath(context, path)} is a broken link to ${target}`;
+      const repair = isOurs ? () => unlinkSync(path) : undefined;
+      return [{ code: 'broken-link', level: 'warning', path, message, fix: `rm ${pathWord(context, path)}`, repair }];
+    }),
+  );
+}

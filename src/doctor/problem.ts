@@ -1,0 +1,13 @@
+export interface Problem {
+  /** Stable, such as `broken-link`. */
+  code: string;
+  /** An `error` stops a skill or a protection from working. A `note` may well be what the user wants. */
+  level: 'error' | 'warning' | 'note';
+  message: string;
+  /** The folder or file in question. */
+  path?: string;
+  /** The command that mends it or, where only a person can, what to do. */
+  fix: string;
+  /** Set if mending it can lose nothing and approves nothing. Problems may share one repair. */
+  repair?: () => unknown;
+}
