@@ -46,13 +46,12 @@ const tolerate = ['unknown-key', 'name-folder', 'metadata-type', 'description-le
  * @example await pack(context, { paths: ['skills'], out: 'public' });
  */
 export async function pack(context: Context, options: PackOptions = {}): Promise<PackResult> {
-  const site = resolve(context.cwd, options.out ?? 'dist');
-  const folder = join(site, wellKnownFolder);
+  const folder = resolve(context.cwd, options.out ?? 'dist', wellKnownFolder);
   const indexPath = join(folder, 'index.json');
   const earlier = earlierEntries(indexPath);
 
   const packed = [];
-  for (const release of await chooseReleases(context, options, site)) {
+  for (const release of await chooseReleases(context, options, realPath(folder))) {
     const { name, description, bundle } = release;
     const bytes = await writeArchive(bundle.files);
     const entry: WellKnownEntry = {
@@ -85,12 +84,10 @@ export async function pack(context: Context, options: PackOptions = {}): Promise
   };
 }
 
-async function chooseReleases(context: Context, options: PackOptions, site: string): Promise<Release[]> {
+async function chooseReleases(context: Context, options: PackOptions, output: string): Promise<Release[]> {
   const { paths = [], fullDepth, force } = options;
   const named = paths.map((path) => resolve(context.cwd, path));
-  // A folder such as .agents/skills holds what the project has installed, which is not its own to hand out.
-  const skip = (below: string) =>
-    basename(below) === 'skills' && basename(dirname(below)).startsWith('.') && !named.includes(dirname(below));
+  const skip = (folder: string) => holdsInstalledSkills(folder) && !named.includes(dirname(folder));
   const releases: Release[] = [];
   for (const folder of findSkillFolders(context, paths, { fullDepth, skip })) {
     if (!named.includes(folder) && parseManifest(readText(join(folder, manifestName)) ?? '').internal) {
@@ -98,7 +95,6 @@ async function chooseReleases(context: Context, options: PackOptions, site: stri
       continue;
     }
     context.progress(`Packing ${basename(folder)}`);
-    const output = realPath(realPath(site) === realPath(folder) ? join(site, wellKnownFolder) : site);
     releases.push(checkFit(context, await prepareRelease(context, folder, { force, tolerate, output })));
   }
   return [...groupBy(releases, ({ name }) => name).values()].map(([first, ...others]) => {
@@ -108,6 +104,11 @@ async function chooseReleases(context: Context, options: PackOptions, site: stri
       hint: 'rename one, or name only the folders to pack',
     });
   });
+}
+
+/** A folder such as `.agents/skills` holds what a project has installed, which is not its own to hand out. */
+function holdsInstalledSkills(folder: string): boolean {
+  return basename(folder) === 'skills' && basename(dirname(folder)).startsWith('.');
 }
 
 function checkFit(context: Context, release: Release): Release {

@@ -1,9 +1,9 @@
 import { join, relative } from 'node:path';
 import { realPath } from '../files/read.ts';
-import { tryGit } from '../git/git.ts';
+import { git, tryGit } from '../git/git.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
-import { isManifestName } from '../skill/manifest/manifest.ts';
+import { manifestName } from '../skill/manifest/manifest.ts';
 import { treeWithout } from '../skill/tree/filtered-tree.ts';
 import { folderTree } from '../skill/tree/folder-tree.ts';
 import { readBundle } from '../skill/tree/read-bundle.ts';
@@ -31,11 +31,9 @@ export function readWithout(folder: string, unwanted: (entry: TreeEntry) => bool
 }
 
 async function ignoredPaths({ env }: Context, cwd: string): Promise<Set<string>> {
-  const list = async (...rules: string[]) => {
-    const { stdout } = await tryGit(['ls-files', '-z', '--others', '--ignored', ...rules], { cwd, env });
-    return stdout.toString().split('\0').filter(Boolean);
-  };
-  const paths = (await list('--exclude-standard', '--directory')).map((path) => path.replace(/\/$/, ''));
+  const manifest = await tryGit(['check-ignore', '--quiet', manifestName], { cwd, env });
   // Where the whole skill is ignored, as build output is, the rules say nothing about its files.
-  return new Set(paths.some((path) => path === '.' || isManifestName(path)) ? [] : paths);
+  if (manifest.code === 0 || manifest.stderr.includes('not a git repository')) return new Set();
+  const words = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  return new Set((await git(words, { cwd, env })).split(/\/?\0/));
 }

@@ -25,7 +25,7 @@ test('the same skills give the same bytes in another folder at another time', as
   expect(readTree(second.join('dist', hosted), 'hex')).toEqual(packed);
 });
 
-test('the skills CLI installs from a packed site', async () => {
+test('the skills CLI and Skillmoat both install from a packed site', async () => {
   const machine = scratch();
   const author = authorOf(machine);
   await succeeds(author.run('pack', '--out', 'public'));
@@ -36,6 +36,10 @@ test('the skills CLI installs from a packed site', async () => {
   await succeeds(machine.project.peer('add', site.url, '-y', '-a', 'codex'));
   expect(machine.project.tree('.agents/skills/pdf')).toEqual({ ...pdf, 'scripts/fill.sh': 'echo fill\n' });
   expect(Object.keys(machine.project.readJson('skills-lock.json').skills)).toEqual(['notes', 'pdf']);
+
+  const other = machine.repository('other');
+  await succeeds(other.run('add', site.url, '-y', '-a', 'codex'));
+  expect(other.tree('.agents/skills/pdf')).toEqual(pdf);
 });
 
 test('ignored files, internal skills, installed skills and earlier output stay out', async () => {
@@ -56,6 +60,16 @@ test('ignored files, internal skills, installed skills and earlier output stay o
   const inside = async () => (await succeeds(author.folder('skills/pdf').run('pack', '--json'))).json();
   expect(await inside()).toEqual(await inside());
 });
+
+test.each(['project/build/deep/pdf', 'no-repository/pdf'])(
+  'a skill in %s is packed whole, into one of its own folders',
+  async (path) => {
+    const machine = scratch();
+    machine.project.write({ '.gitignore': 'build\n' });
+    const skill = machine.folder(path, pdf);
+    expect((await succeeds(skill.run('pack', '--out', 'scripts', '--json'))).json().skills[0].files).toBe(3);
+  },
+);
 
 test('a withdrawn skill leaves the site, and other files stay', async () => {
   const author = authorOf(scratch());

@@ -46,12 +46,12 @@ describe('downloads', () => {
 
   test('credentials in an address are sent but never locked', async () => {
     const { project, site, add, locked } = await setUp({ '/SKILL.md': skillText('a') });
-    await succeeds(add(`${site.url.replace('//', '//me:made-up@')}/SKILL.md?v=2&token=made-up`));
+    await succeeds(add(`${site.url.replace('//', '//me:made-up@')}/SKILL.md?author=me&token=made-up`));
     expect(site.requests[0]).toMatchObject({
-      url: '/SKILL.md?v=2&token=made-up',
+      url: '/SKILL.md?author=me&token=made-up',
       headers: { authorization: `Basic ${btoa('me:made-up')}` },
     });
-    expect(locked().a.source).toBe(`${site.url}/SKILL.md?v=2`);
+    expect(locked().a.source).toBe(`${site.url}/SKILL.md?author=me`);
     expect(project.read('skills-lock.json')).not.toContain('made-up');
   });
 });
@@ -84,6 +84,19 @@ describe('well-known indexes', () => {
     const { site, add } = await setUp({ [index]: '<html>', ...legacyPages('a', { 'SKILL.md': skillText('a') }) });
     expect((await exits(1, add(`${site.url}/team`))).stderr).toContain('the whole site has an index');
     await succeeds(add(site.url));
+  });
+
+  test("a user's skill from a site has the global lock's fields, and updates", async () => {
+    const { machine, project, site, add } = await setUp(indexPages({ a: skillText('a') }));
+    await succeeds(add(site.url, '-g'));
+    expect(machine.home.readJson('.agents/.skill-lock.json').skills.a).toMatchObject({
+      sourceBaseUrl: site.url,
+      skillFolderHash: '',
+      wellKnownDigest: site.pages[index].skills[0].digest,
+    });
+    Object.assign(site.pages, indexPages({ a: skillText('a', { body: 'Newer' }) }));
+    await succeeds(project.run('update', '-g', '-y'));
+    expect(machine.home.read('.agents/skills/a/SKILL.md')).toContain('Newer');
   });
 
   test('a lock cannot name one site and fetch from another', async () => {
@@ -201,7 +214,7 @@ describe('plugin marketplaces', () => {
   }
 
   test('every kind of remote plugin is installed from its own place, and each one left out is named', async () => {
-    const { project, add, locked, sha } = await withMarket();
+    const { machine, project, add, locked, sha } = await withMarket();
     const { stderr } = await succeeds(add('acme/market'));
     expect(Object.keys(locked())).toEqual(['inner', 'own', 'packed', 'pinned', 'plain', 'published']);
     expect(locked().pinned).toMatchObject({ source: 'acme/pinned', commit: sha });
@@ -211,12 +224,27 @@ describe('plugin marketplaces', () => {
 
     await succeeds(project.run('update', '-y'));
     expect(project.read('.agents/skills/pinned/SKILL.md')).toContain('Listed');
+
+    const newer = machine.github('acme/pinned').git('rev-parse', 'HEAD');
+    machine.github('acme/market', marketplace({ pinned: { source: 'github', repo: 'acme/pinned', sha: newer } }));
+    await succeeds(add('acme/market', '--skill', 'pinned/skills/pinned'));
+    expect(locked().pinned.commit).toBe(newer);
   });
 
   test('plugins are not fetched once the named skills are found', async () => {
     const { site, add } = await withMarket();
     expect((await succeeds(add('acme/market', '--skill', 'own', 'plain'))).stderr).not.toContain('left out');
     expect(site.requests).toEqual([]);
+  });
+
+  test("a marketplace.json's own address is a source, and its relative plugins are named as left out", async () => {
+    const { machine, site, add, locked } = await setUp();
+    machine.github('acme/plain', skillFiles('plain'));
+    [site.pages['/marketplace.json']] = Object.values(
+      marketplace({ own: './own', plain: { source: 'github', repo: 'acme/plain' } }),
+    );
+    expect((await succeeds(add(`${site.url}/marketplace.json`))).stderr).toContain('the plugin own is left out');
+    expect(Object.keys(locked())).toEqual(['plain']);
   });
 
   test('an allowed marketplace does not make its plugins allowed', async () => {

@@ -1,8 +1,8 @@
 import { usageError } from '../../error.ts';
-import { readFolder, readText } from '../../files/read.ts';
+import { readFolder } from '../../files/read.ts';
+import { readLock } from '../../install/lock-file.ts';
 import { globalScope, projectScope } from '../../install/scope.ts';
 import type { Context } from '../../settings/context.ts';
-import { parseSettings } from '../../settings/settings-file.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { defineCommand } from '../command.ts';
 import { bashScript, zshScript } from '../completion/bourne.ts';
@@ -35,9 +35,9 @@ export const command = defineCommand({
 
 /** Bash expands the words that it is offered, and a cloned project chooses these, so only plain ones are passed on. */
 function installedNames(context: Context): string[] {
-  const names = [projectScope(context), globalScope(context)].flatMap(({ lockPath, sharedFolder }) => [
-    ...Object.keys(parseSettings(lockPath, readText(lockPath) ?? '').skills ?? {}),
-    ...readFolder(sharedFolder).flatMap((entry) => (entry.isFile() ? [] : entry.name)),
+  const names = [projectScope(context), globalScope(context)].flatMap((scope) => [
+    ...readLock(scope).skills.keys(),
+    ...readFolder(scope.sharedFolder).flatMap((entry) => (entry.isFile() ? [] : entry.name)),
   ]);
   return sortedUnique(names.filter((name) => /^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u.test(name)));
 }

@@ -1,4 +1,4 @@
-import type { Flag, Grammar, Production, Values, Word } from './grammar.ts';
+import { spellingsOf, type Flag, type Grammar, type Production, type Values, type Word } from './grammar.ts';
 
 export function fishScript({ commands, productions }: Grammar): string {
   return [
@@ -22,6 +22,12 @@ function rulesOf({ names, subcommand, words, values, flags }: Production): strin
     ...words.map((word) => rule(pattern, offerWord(word))),
     ...(values === 'any' ? [] : [rule(pattern, offerValues(values))]),
     ...flags.map((flag) => rule(pattern, offerFlag(flag))),
+    // Fish itself knows only of a flag's first value.
+    ...flags.flatMap((flag) =>
+      flag.many && flag.values && flag.values !== 'any'
+        ? rule(`${pattern}(.* )?(${spellingsOf(flag).join('|')}) ([^- ][^ ]* )+$`, offerValues(flag.values))
+        : [],
+    ),
   ];
 }
 

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { hasCode, SkillmoatError, unless, usageError } from '../../error.ts';
+import { hasCode, messageOf, SkillmoatError, usageError } from '../../error.ts';
 import { keyOf } from '../../files/hash.ts';
-import { readText, statOf } from '../../files/read.ts';
-import { writeAtomically } from '../../files/write-atomically.ts';
+import { statOf } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
-import { parseSettings, readUserSettings } from '../../settings/settings-file.ts';
+import { readUserSettings } from '../../settings/settings-file.ts';
 import { isRecord } from '../../text/record.ts';
+import { readCachedJson, writeCached } from '../cache-file.ts';
 import { get } from '../http.ts';
 
 export interface FindOptions {
@@ -41,15 +41,13 @@ export async function find(context: Context, { query, owner, limit = 20 }: FindO
   const terms = { q: query.trim(), limit: String(limit), ...(owner && { owner: owner.toLowerCase() }) };
   const url = `${directory}/api/search?${String(new URLSearchParams(terms))}`;
 
-  const path = join(context.folders.cache, 'searches', `${keyOf(url)}.json`);
-  const age = Math.abs(Date.now() - (statOf(path)?.mtimeMs ?? 0));
-  const kept = context.offline || age < freshForMs ? readText(path) : undefined;
-  let skills = unless(['invalid_settings'], () => parseSettings(path, kept ?? '').skills);
-  if (!Array.isArray(skills)) {
-    skills = await ask(context, url);
-    unless(['EACCES', 'EROFS'], () => writeAtomically(path, JSON.stringify({ skills }), { durable: false }));
-  }
-  return (skills as unknown[])
+  const name = `searches/${keyOf(url)}`;
+  const age = Math.abs(Date.now() - (statOf(join(context.folders.cache, name))?.mtimeMs ?? 0));
+  const kept =
+    context.offline || age < freshForMs ? (readCachedJson(context, name) as unknown[] | undefined) : undefined;
+  const skills = kept ?? (await ask(context, url));
+  if (!kept) writeCached(context, name, JSON.stringify(skills));
+  return skills
     .flatMap((item) => listingOf(item, directory) ?? [])
     .sort((a, b) => b.installs - a.installs)
     .slice(0, limit);
@@ -73,9 +71,7 @@ async function ask(context: Context, url: string): Promise<unknown[]> {
   const answer = await get(context, url, { timeoutMs: 10_000, headers: { accept: 'application/json' } })
     .then((response) => response.json())
     .catch((error: unknown) => {
-      throw error instanceof SkillmoatError && !hasCode(error, 'offline')
-        ? failed((error as Error).message, error)
-        : error;
+      throw hasCode(error, 'offline') || !(error instanceof SkillmoatError) ? error : failed(messageOf(error), error);
     });
   if (!isRecord(answer) || !Array.isArray(answer.skills)) throw failed("the directory's answer has no list of skills");
   return answer.skills as unknown[];

@@ -24,16 +24,36 @@ export interface RemotePlugin {
 
 /** `local` says that the marketplace is on this machine. Only then may it point at other things here. */
 export function remotePlugins(context: Context, marketplace: Record<string, unknown>, local: boolean): RemotePlugin[] {
-  const entries = Array.isArray(marketplace.plugins) ? marketplace.plugins.filter(isRecord) : [];
-  return entries.flatMap(({ name, source, skills }) =>
+  return entriesOf(marketplace).flatMap(({ name, source, skills }) =>
     isRecord(source)
       ? {
-          name: typeof name === 'string' ? oneLine(name, 100) : 'unnamed',
+          name: nameOf(name),
           source: sourceOfPlugin(context, source, local),
           skills: (isTextList(skills) ? skills : typeof skills === 'string' ? [skills] : []).map(plainPath),
         }
       : [],
   );
+}
+
+/** The plugins that a marketplace keeps in its own files, each with the folders that its path may mean. */
+export function relativePlugins(marketplace: Record<string, unknown>): { name: string; folders: string[] }[] {
+  const { pluginRoot } = isRecord(marketplace.metadata) ? marketplace.metadata : { pluginRoot: '' };
+  return entriesOf(marketplace).flatMap(({ name, source }) =>
+    typeof source === 'string'
+      ? {
+          name: nameOf(name),
+          folders: [pluginRoot, ''].map((root) => plainPath(`${typeof root === 'string' ? root : ''}/${source}`)),
+        }
+      : [],
+  );
+}
+
+function entriesOf({ plugins }: Record<string, unknown>): Record<string, unknown>[] {
+  return Array.isArray(plugins) ? plugins.filter(isRecord) : [];
+}
+
+function nameOf(name: unknown): string {
+  return typeof name === 'string' ? oneLine(name, 100) : 'unnamed';
 }
 
 function sourceOfPlugin(context: Context, fields: Record<string, unknown>, local: boolean): PluginSource | string {

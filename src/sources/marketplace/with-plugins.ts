@@ -3,7 +3,8 @@ import type { Policy } from '../../grant/policy.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import type { Context } from '../../settings/context.ts';
 import { findProjectRoot } from '../../settings/project-root.ts';
-import { childPath, isWithin } from '../../skill/tree/tree.ts';
+import { childPath, isWithin, type Tree } from '../../skill/tree/tree.ts';
+import { locate } from '../../skill/tree/walk.ts';
 import { groupBy } from '../../text/order.ts';
 import { count, listSome } from '../../text/wording.ts';
 import { readJsonIn } from '../conventions.ts';
@@ -11,7 +12,7 @@ import { inParallel } from '../in-batches.ts';
 import { matchOffers } from '../match-offers.ts';
 import { assertSourceAllowed } from '../source-policy.ts';
 import type { Offer, OpenSource } from '../source.ts';
-import { marketplacePath, remotePlugins, type PluginSource, type RemotePlugin } from './plugins.ts';
+import { marketplacePath, relativePlugins, remotePlugins, type PluginSource, type RemotePlugin } from './plugins.ts';
 
 export interface MarketplaceOptions {
   /** The marketplace's folder in the source. */
@@ -85,11 +86,7 @@ export function withPlugins(context: Context, own: OpenSource, options: Marketpl
       const all = () => [...ownOffers, ...(plugins ?? []).flatMap((plugin) => fetched.get(plugin) ?? [])];
       const isEnough = () => names.length > 0 && names.every((name) => matchOffers(all(), name).length > 0);
       if (isEnough()) return all();
-      plugins ??= remotePlugins(
-        context,
-        await readJsonIn(tree, childPath(options.subpath ?? '', marketplacePath), () => {}),
-        options.local,
-      );
+      plugins ??= await readPlugins(context, tree, options);
       await fetchPlugins(plugins.filter((plugin) => names.some((name) => name.split('/').includes(plugin.name))));
       if (!isEnough()) await fetchPlugins(plugins);
       return all();
@@ -106,4 +103,18 @@ export function withPlugins(context: Context, own: OpenSource, options: Marketpl
       return source.read(offer, reading);
     },
   };
+}
+
+/** The remote plugins. One whose relative path leads nowhere, as when only the JSON file was fetched, is warned of. */
+async function readPlugins(
+  context: Context,
+  tree: Tree,
+  { subpath = '', local }: MarketplaceOptions,
+): Promise<RemotePlugin[]> {
+  const marketplace = await readJsonIn(tree, childPath(subpath, marketplacePath), () => {});
+  for (const { name, folders } of relativePlugins(marketplace)) {
+    const found = await inParallel(folders, (folder) => locate(tree, childPath(subpath, folder)), 1);
+    if (!found.some(Boolean)) context.warn(`the plugin ${name} is left out: the source has no folder ${folders[0]}`);
+  }
+  return remotePlugins(context, marketplace, local);
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { SkillmoatError } from '../../error.ts';
 import { readFolder, readText, realPath } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 import { parseSettings } from '../../settings/settings-file.ts';
@@ -22,6 +23,7 @@ export interface Package {
 export function readPackage(name: string, folder: string): Package | undefined {
   const path = join(folder, 'package.json');
   const text = readText(path);
+  if (text?.trim() === '') throw new SkillmoatError('invalid_settings', `${path} is empty`);
   return text === undefined ? undefined : { name, folder: realPath(folder), manifest: parseSettings(path, text) };
 }
 

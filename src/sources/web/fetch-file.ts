@@ -47,12 +47,12 @@ async function download(context: Context, url: string, options: HttpOptions): Pr
   }
 }
 
+const grantsAccess = /(token|signature|secret|credential|password|jwt|key(id)?|^sig|^auth(orization)?)$/i;
+
 /** An address as a lock may hold it: without a password, or query parameters that grant access. */
 export function publicUrl(url: string): string {
   const [address = '', query = ''] = withoutCredentials(url).split(/\?(.*)/s);
-  const kept = query
-    .split('&')
-    .filter((pair) => pair && !/^[^=]*(token|sig|secret|key|auth|credential|pass|jwt)/i.test(pair));
+  const kept = query.split('&').filter((pair) => pair && !grantsAccess.test(pair.split('=')[0]!));
   return kept.length > 0 ? `${address}?${kept.join('&')}` : address;
 }
 
