@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { readGuardRecord, startGuardedRun } from '../guard/guarded-run.ts';
 import { interpretersOf } from '../guard/sandbox/interpreter.ts';
 import type { Environment } from '../settings/context.ts';
-import { shellWord } from '../text/wording.ts';
-import type { Denial } from './runtimes/runtime.ts';
+
+import type { Denial, PermittedCommand } from './runtimes/runtime.ts';
 import type { RunFiles } from './store.ts';
 import type { OpenRun } from './supervisor/open-run.ts';
 
@@ -17,12 +17,15 @@ export async function guardAgent({ context, files, plan, record }: OpenRun, cwd:
     env,
     skills: plan.skills.map(({ name, folder, grant, scripts }) => ({ name, folder, grant, scripts })),
   });
-  const permittedCommands = plan.skills.flatMap(({ name, folder, grant, scripts }) =>
-    scripts.flatMap((script) => {
-      if (guarded.sandbox || grant.sandbox) return [guarded.skillmoat, 'exec', name, script].map(shellWord).join(' ');
-      const path = shellWord(join(folder, script));
-      return [path, ...interpretersOf(script).map((interpreter) => `${interpreter} ${path}`)];
-    }),
+  // A script can write, which a plan must not.
+  const permittedCommands = (record.permissionMode === 'plan' ? [] : plan.skills).flatMap(
+    ({ name, folder, grant, scripts }) =>
+      scripts.flatMap((script): PermittedCommand[] => {
+        if (guarded.sandbox || grant.sandbox)
+          return [{ words: [guarded.skillmoat, 'exec', name, script], sandboxed: true }];
+        const starts = [[], ...interpretersOf(script).map((interpreter) => [interpreter])];
+        return starts.map((start) => ({ words: [...start, join(folder, script)], sandboxed: false }));
+      }),
   );
   return { ...guarded, permittedCommands };
 }

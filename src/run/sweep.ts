@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
 import { readFolder, statOf } from '../files/read.ts';
-import { git, tryGit } from '../git/git.ts';
+import { git } from '../git/git.ts';
 import { pullRequestState } from '../git/pull-request.ts';
 import { removeWorktree } from '../git/worktree.ts';
 import { isFinal, type RunRecord } from '../protocol/run.ts';
@@ -59,7 +59,7 @@ async function sweep(
   if (state === 'open') return record;
   return exclusively(files.lock, async () => {
     const current = { ...readRecord(files), pullRequest: { ...pullRequest, state } };
-    if (await holdsLaterWork(context, record, path, readStored<Progress>(files.progress)?.commit)) {
+    if (await holdsLaterWork(context, record, path, readStored<Progress>(files.progress) ?? { version: 1 })) {
       context.warn(`${pullRequest.url} is ${state}, but ${path} holds work that was not pushed, so it was kept`);
     } else {
       await removeWorktree(context, { ...record, path });
@@ -70,15 +70,13 @@ async function sweep(
   });
 }
 
-async function holdsLaterWork({ env }: Context, record: RunRecord, path: string, pushed = record.baseCommit) {
+async function holdsLaterWork({ env }: Context, record: RunRecord, path: string, { gitFolder = '', commit }: Progress) {
+  // Never through the worktree's own `.git` file, which the agent could have pointed at settings that run programs.
+  const options = { cwd: path, env, set: { GIT_DIR: gitFolder, GIT_WORK_TREE: path } };
   const isThere = existsSync(path);
-  if (isThere && (await git(['status', '--porcelain', '--untracked-files=normal'], { cwd: path, env }))) return true;
-  const cwd = isThere ? path : record.repository;
-  if (!existsSync(cwd)) return false;
+  if (isThere && (await git(['status', '--porcelain', '--untracked-files=normal'], options))) return true;
+  if (!isThere && !existsSync(record.repository)) return false;
   const tips = [`refs/heads/${record.branch}`, ...(isThere ? ['HEAD'] : [])];
-  const unpushed = await tryGit(['rev-list', '--ignore-missing', '-1', ...tips, '--not', pushed, '--remotes'], {
-    cwd,
-    env,
-  });
-  return unpushed.code !== 0 || unpushed.stdout.length > 0;
+  const words = ['rev-list', '--ignore-missing', '-1', ...tips, '--not', commit ?? record.baseCommit, '--remotes'];
+  return (await git(words, isThere ? options : { cwd: record.repository, env })) !== '';
 }

@@ -208,4 +208,5 @@ test('a damaged or newer record is named, and the other runs are still listed', 
   expect(stderr).toMatch(/newer Skillmoat[^]*is damaged/);
   expect((await exits(1, shop.project.run('runs', 'show', 'absent'))).stderr).toContain('there is no run absent');
   await exits(2, shop.project.run('runs', 'logs', '../x'));
+  shop.state.write({ torn: null, newer: null });
 });

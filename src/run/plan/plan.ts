@@ -1,7 +1,8 @@
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import { usageError } from '../../error.ts';
 import { defaultBase, fetchBase, repositoryRoot, worktreePath } from '../../git/worktree.ts';
-import type { Grant } from '../../grant/grant.ts';
+
+import { agentHome } from '../../install/agents.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { runTimeouts, type RunRecord } from '../../protocol/run.ts';
 import type { Context, Environment } from '../../settings/context.ts';
@@ -12,10 +13,10 @@ import { expectFiles } from '../expected-files.ts';
 import { noTokens } from '../prices.ts';
 import { chooseProfile, readRunSettings, type Prices } from '../settings.ts';
 import type { RunFiles } from '../store.ts';
-import { admitSkills, type SkillCopy } from './admit-skills.ts';
+import { admitSkills, placeSkill, type PlannedSkill, type SkillCopy } from './admit-skills.ts';
 import { judgeCost, obtainApproval } from './approval.ts';
 import { checkOptions, checkPrograms, settleArguments } from './checks.ts';
-import { chooseSkills, isWanted, type ChosenSkill } from './choose-skills.ts';
+import { chooseSkills, isWanted } from './choose-skills.ts';
 import type { RunOptions } from './options.ts';
 import { choosePermissionMode } from './permission-mode.ts';
 import { readPersona } from './persona.ts';
@@ -30,21 +31,14 @@ export interface Plan {
   projectFolder: string;
   program: string;
   profileArgs: string[];
+  /** The agent's own settings folder. */
+  agentHome: string;
   /** A persona's. */
   instructions: string | undefined;
   skills: PlannedSkill[];
   notRunnable: string[];
   maxConcurrentRuns: number;
   prices: Prices;
-}
-
-export interface PlannedSkill extends Pick<ChosenSkill, 'name' | 'description' | 'via'> {
-  folder: string;
-  /** The name of the run's own copy. A plugin's skill has none: it needs the rest of its plugin. */
-  mountedAs: string | undefined;
-  grant: Grant;
-  /** Approved for this run or for good. */
-  scripts: string[];
 }
 
 export interface PlannedRun {
@@ -75,7 +69,7 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
   const chosen = await chooseSkills(agentContext, options, { root, policy, runtime, persona });
   const invoked = chosen.find(({ via }) => via === 'invoked');
   const { text, values } = await settleArguments(invoked, options);
-  const admitted = await admitSkills(agentContext, chosen, policy);
+  const admitted = await admitSkills(agentContext, chosen, policy, options.accept);
   await checkPrograms(context, repository, output);
   const base = options.base ?? (await defaultBase(context, repository));
   context.progress(`Fetching origin/${base}`);
@@ -98,16 +92,8 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
   );
   const approved = await obtainApproval({ ...cost, scripts }, options);
 
-  const copies = new Map<string, SkillCopy>();
-  const skills = admitted.map(({ name, description, via, grant, copy, unapprovedScripts, ...skill }): PlannedSkill => {
-    const mountedAs = skill.plugin ? undefined : folderName(name);
-    const folder = mountedAs ? join(files.mount, 'skills', mountedAs) : skill.realPath;
-    if (mountedAs) copies.set(folder, copy);
-    const forThisRun = unapprovedScripts.filter((path) =>
-      approved.some((script) => script.skill === name && script.path === path),
-    );
-    return { name, description, via, folder, mountedAs, grant, scripts: [...skill.scripts, ...forThisRun] };
-  });
+  const placed = admitted.map((skill) => ({ planned: placeSkill(skill, files.mount, approved), copy: skill.copy }));
+  const copies = new Map(placed.flatMap(({ planned, copy }) => (planned.mountedAs ? [[planned.folder, copy]] : [])));
   const subject = folderName(invoked?.name ?? persona!.slug).replace(/\.+/g, '-');
 
   const record: RunRecord = {
@@ -142,8 +128,9 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
     projectFolder: relative(repository, root),
     program: profile.program,
     profileArgs: profile.args,
+    agentHome: agentHome(agentContext, runtime),
     instructions: persona?.instructions,
-    skills,
+    skills: placed.map(({ planned }) => planned),
     notRunnable: policy.flatMap((layer) => layer.notRunnable ?? []),
     maxConcurrentRuns: settings.maxConcurrentRuns,
     prices: settings.prices,

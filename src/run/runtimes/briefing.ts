@@ -1,5 +1,6 @@
 import { oneLine } from '../../text/printable.ts';
-import type { Plan, PlannedSkill } from '../plan/plan.ts';
+import type { PlannedSkill } from '../plan/admit-skills.ts';
+import type { Plan } from '../plan/plan.ts';
 
 const headings = [
   ['mentioned', 'The task names these skills. Load each before you begin:'],

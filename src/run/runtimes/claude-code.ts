@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../../files/write-atomically.ts';
-import type { Plan, PlannedSkill } from '../plan/plan.ts';
+import { shellWord } from '../../text/wording.ts';
+import type { PlannedSkill } from '../plan/admit-skills.ts';
+import type { Plan } from '../plan/plan.ts';
 import { briefing } from './briefing.ts';
 import { claudeListener } from './claude-events.ts';
 import type { Runtime } from './runtime.ts';
@@ -15,8 +17,9 @@ export const claudeCode: Runtime = {
     writeAtomically(join(mount, '.claude-plugin/plugin.json'), JSON.stringify({ name: plugin }), { durable: false });
     // Nobody can answer Claude Code's own prompts either, so what was approved for the run is permitted up front.
     const permitted = [
-      ...skills.flatMap((skill) => [`Skill(${commandOf(skill)})`, `Read(/${skill.folder}/**)`]),
-      ...permittedCommands.map((command) => `Bash(${command}:*)`),
+      ...skills.map((skill) => `Skill(${commandOf(skill)})`),
+      ...skills.flatMap(({ folder, dependencies }) => [folder, ...dependencies]).map((path) => `Read(/${path}/**)`),
+      ...permittedCommands.map(({ words }) => `Bash(${words.map(shellWord).join(' ')}:*)`),
     ];
     const args = [
       ...'-p --output-format stream-json --verbose'.split(' '),
@@ -38,7 +41,7 @@ export const claudeCode: Runtime = {
     );
     return { args: [...args, `--append-system-prompt-file=${system}`], prompt: `Your task:\n\n${record.arguments}` };
   },
-  listen: ({ plan }) => claudeListener(invokedCommand(plan), plan.prices),
+  listen: (plan) => claudeListener(invokedCommand(plan), plan.prices),
 };
 
 function invokedCommand({ skills }: Plan): string | undefined {

@@ -1,5 +1,5 @@
 import type { RunDenial, RuntimeId, RunUsage } from '../../protocol/run.ts';
-import type { Environment } from '../../settings/context.ts';
+
 import type { LogEvent } from '../log.ts';
 import type { Plan } from '../plan/plan.ts';
 import { claudeCode } from './claude-code.ts';
@@ -10,18 +10,23 @@ export interface Site {
   plan: Plan;
   /** Holds a copy of each of the run's skills, as `skills/<name>`. */
   mount: string;
-  env: Environment;
-  /** The beginnings of the command lines that run the approved scripts. */
-  permittedCommands: string[];
+  permittedCommands: PermittedCommand[];
+}
+
+/** The beginning of a command line that runs an approved script. */
+export interface PermittedCommand {
+  words: string[];
+  /** Whether it goes through `skillmoat exec`. */
+  sandboxed: boolean;
 }
 
 /** What differs between the agents. */
 export interface Runtime {
   /** Makes the run's skills loadable, and words the task. The prompt goes to standard input. */
   prepare(site: Site): { args: string[]; prompt: string };
-  /** Takes back what `prepare` put in the worktree. */
-  unmount?(worktree: string): void;
-  listen(site: Site): Listener;
+  /** Takes back what `prepare` put outside the run's folder. */
+  unmount?(plan: Plan): void;
+  listen(plan: Plan): Listener;
 }
 
 /** Makes sense of an agent's stream of events, keeping only totals. */

@@ -6,7 +6,7 @@ import { runCaps } from '../../protocol/run.ts';
 import { listSome } from '../../text/wording.ts';
 import { markExpected } from '../expected-files.ts';
 import { readFrom } from '../read-from.ts';
-import { runtimes } from '../runtimes/runtime.ts';
+
 import type { OpenRun } from './open-run.ts';
 
 /** Git in the run's worktree, whatever the agent did to its `.git` file. */
@@ -16,9 +16,9 @@ export function inWorktree({ context, plan, progress }: OpenRun): GitOptions & {
 
 /** Stores all that differs from the base, whether the agent committed it or not. The agent must have ended. */
 export async function collectChanges(run: OpenRun): Promise<void> {
-  const { record, files, plan, progress } = run;
+  const { record, files, progress } = run;
   const options = inWorktree(run);
-  runtimes[record.runtime].unmount?.(plan.worktree);
+
   rmSync(join(progress.gitFolder!, 'index.lock'), { force: true });
   await git(['add', '--all'], options);
   // An expected file is part of a report even where git ignores it. It need not exist.

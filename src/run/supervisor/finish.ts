@@ -5,6 +5,7 @@ import { git, tryGit } from '../../git/git.ts';
 import { missingIdentity, openPullRequest, pushBranch } from '../../git/pull-request.ts';
 import { removeWorktree } from '../../git/worktree.ts';
 import { endGuardedRun } from '../../guard/guarded-run.ts';
+import { runtimes } from '../runtimes/runtime.ts';
 import { collectChanges, inWorktree } from './collect.ts';
 import { cancelled, failed, type OpenRun, type Outcome } from './open-run.ts';
 
@@ -19,6 +20,8 @@ export async function finishRun(run: OpenRun, ending: Outcome): Promise<void> {
     else run.log([{ type: 'notice', text: reason }]);
   };
   run.note({ outcome: progress.outcome ?? ending });
+  endGuardedRun(run.context, files.guard);
+  if (record.worktree) runtimes[record.runtime].unmount?.(plan);
 
   if (progress.gitFolder && !progress.tree && !progress.unsaved) {
     run.enter('collecting');
@@ -39,7 +42,6 @@ export async function finishRun(run: OpenRun, ending: Outcome): Promise<void> {
       (error: unknown) => run.log([{ type: 'notice', text: `the worktree could not be removed: ${messageOf(error)}` }]),
     );
   }
-  endGuardedRun(run.context, files.guard);
   rmSync(files.mount, { recursive: true, force: true });
 
   const { status, reason } = progress.outcome!;

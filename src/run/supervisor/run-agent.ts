@@ -23,22 +23,21 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   const cwd = [join(plan.worktree, plan.projectFolder), plan.worktree].find((folder) => existsSync(folder))!;
   const own = { ...environmentForAgent(run.context.env), PWD: cwd, [runMarker]: files.folder };
   const guard = await guardAgent(run, cwd, own);
-  const site = { plan, mount: files.mount, env: { ...own, ...guard.env }, permittedCommands: guard.permittedCommands };
-  const { args, prompt } = runtime.prepare(site);
+  const { args, prompt } = runtime.prepare({ plan, mount: files.mount, permittedCommands: guard.permittedCommands });
   if (stop.signal.aborted) return stop.signal.reason as Outcome;
 
   run.note({ gitFolder });
   run.enter('working');
   const agent = spawn(plan.program, [...args, ...plan.profileArgs, ...guard.args], {
     cwd,
-    env: site.env,
+    env: { ...own, ...guard.env },
     detached: true,
   });
   await once(agent, 'spawn');
   const [exited, closed] = [once(agent, 'exit'), once(agent, 'close')];
   run.note({ agent: processIdentity(agent.pid) });
 
-  const listener = runtime.listen(site);
+  const listener = runtime.listen(plan);
   const check = checker(run, listener, stop);
   const cut = lineCutter();
   let complaint = '';

@@ -1,0 +1,91 @@
+import { describe, expect, test } from 'vitest';
+import { executable, skillText } from '../support/files.ts';
+import { exits, succeeds } from '../support/scratch.ts';
+import { hang, runtimes, shell, workshop, writeNotes } from './workshop.ts';
+
+const counting = {
+  '.agents/skills/count/SKILL.md': skillText('count', { body: 'Run `scripts/count.sh`.\n' }),
+  '.agents/skills/count/scripts/count.sh': executable('#!/bin/sh\necho 3 > count.txt\n'),
+};
+
+/** Runs the script by its path, then by the command that the guard's denial names. */
+const runScript = [
+  (body) => shell(`${/[\w./-]+\/mount\/skills\/count/.exec(JSON.stringify(body))[0]}/scripts/count.sh`)(body),
+  (body) => shell(/run `([^`]+ exec [^`]+)`/.exec(JSON.stringify(body))?.[1] ?? 'true')(body),
+];
+
+describe.each(runtimes)('with %s', (runtime) => {
+  test('the guard holds a skill to its grant though the repository switches hooks off, and the record shows it', async () => {
+    const shop = await workshop({
+      steps: [writeNotes],
+      files: {
+        '.agents/skills/notes/SKILL.md': skillText('notes', { more: 'allowed-tools: Read' }),
+        '.claude/settings.json': '{ "disableAllHooks": true }',
+        '.codex/config.toml': '[features]\nhooks = false\n',
+      },
+    });
+    const config = shop.machine.home.read('.codex/config.toml');
+    shop.machine.home.write({
+      '.codex/config.toml': `${config}[projects."${shop.project.path}"]\ntrust_level = "trusted"\n`,
+    });
+    expect(await shop.run(0, 'notes', '--profile', runtime)).toMatchObject({
+      changedFiles: [],
+      denialCount: 1,
+      denials: [
+        { by: 'guard', call: 'Bash echo noted > notes.txt', reason: expect.stringContaining('skillmoat grant notes') },
+      ],
+    });
+  });
+
+  test('a script is listed before the start, and runs in the sandbox once it is accepted', async () => {
+    const shop = await workshop({ steps: runScript, files: counting });
+    const { stderr } = await exits(3, shop.project.run('run', 'count', '--profile', runtime, '-y'));
+    expect(stderr).toContain('count/scripts/count.sh');
+    const record = await shop.run(0, 'count', '--profile', runtime, '--accept');
+    expect(record.denials).toMatchObject([{ by: 'guard', reason: expect.stringContaining('sandbox') }]);
+    expect(record.changedFiles).toEqual(['count.txt']);
+    expect(Object.keys(shop.machine.home.folder('.codex/rules').tree())).toEqual([]);
+    await exits(3, shop.project.run('run', 'count'));
+  });
+});
+
+test('a script that was approved for good needs no --accept', async () => {
+  const shop = await workshop({ steps: runScript, files: counting });
+  await succeeds(shop.project.run('grant', 'count', '--script', 'scripts/count.sh'));
+  expect((await shop.run(0, 'count')).changedFiles).toEqual(['count.txt']);
+});
+
+test('a run whose hook never reports is stopped as failed', async () => {
+  const shop = await workshop({ steps: [writeNotes, hang], files: { '.agents/ada/persona.md': 'Be brief.' } });
+  shop.configure({ defaultProfile: 'bare', profiles: { bare: { runtime: 'claude-code', args: ['--bare'] } } });
+  expect(await shop.run(1, '--persona', 'ada', 'Write', '--output', 'pr')).toMatchObject({
+    status: 'failed',
+    reason: expect.stringContaining('hook never reported'),
+  });
+  expect(shop.pushedBranches()).toEqual([]);
+});
+
+test('an installed skill that was edited since its approval does not run', async () => {
+  const shop = await workshop();
+  const source = shop.machine.folder('source', { 'SKILL.md': skillText('pinned') });
+  await succeeds(shop.project.run('add', source.path, '-y', '-a', 'codex'));
+  await shop.run(0, 'pinned');
+  shop.project.write({ '.agents/skills/pinned/SKILL.md': skillText('pinned', { body: 'Changed.' }) });
+  expect((await exits(3, shop.project.run('run', 'pinned', '--accept'))).stderr).toContain('has changed since');
+});
+
+test("the agent can read a mounted skill's files and dependencies", async () => {
+  const read = (path) => (body) => ({
+    tool: 'Read',
+    input: { file_path: `${/[\w./-]+\/mount\/skills\/own/.exec(JSON.stringify(body))[0]}/${path}` },
+  });
+  const shop = await workshop({ steps: [read('guide.md'), read('node_modules/a/index.js')] });
+  shop.machine.home.folder('.claude/skills/own').write({
+    'SKILL.md': skillText('own'),
+    'guide.md': 'The guide.',
+    'node_modules/a/index.js': '// The dependency.',
+  });
+  expect((await exits(3, shop.project.run('run', 'own'))).stderr).toContain('nobody has reviewed (node_modules)');
+  expect((await shop.run(0, 'own', '--accept')).denials).toEqual([]);
+  expect(shop.model.seen()).toMatch(/The guide\.[^]*The dependency\./);
+});
