@@ -4,12 +4,9 @@ import type { CodeAnalysis } from './code-unit.ts';
 import { decodeText, typeOf } from './content/file-type.ts';
 import { languageNamed } from './content/languages.ts';
 import { takeScript } from './content/read-text.ts';
-import { quote, type Evidence } from './evidence.ts';
+import type { Evidence } from './evidence.ts';
 import { checkHidden } from './prose/phrases.ts';
 import type { FileRecord } from './report.ts';
-
-/** Names under which nobody expects a program. */
-const notCode = /\.(?:md|txt|json|csv|ya?ml|xml|svg|css|html|log|dat)$|(?:^|\/)(?:LICENSE|README|NOTICE)$/i;
 
 /** Analyses the code that the readers took, and notes in `files` what got less than a parse. Returns the shell commands. */
 export async function analyseTaken(
@@ -52,7 +49,7 @@ function takeFilesRun(
   );
   const before = evidence.units.length;
   const byName = new Map(files.map(({ path }, index) => [posix.basename(path), index]));
-  for (const { words, unit, line } of commands) {
+  for (const { words } of commands) {
     const program = posix.basename(words[0] ?? '');
     const interpreter = /^(?:(?:ba|z|da)?sh|python3?|node|pwsh|ruby|perl|source|\.)$/.test(program);
     const argument = interpreter && !words[1]?.startsWith('-') ? words[1] : undefined;
@@ -63,12 +60,6 @@ function takeFilesRun(
     const type = typeOf(file.bytes);
     const outcome = takeScript(evidence, file, languageNamed(program) ?? 'shell', decodeText(file.bytes, type));
     if (type.family === 'text') Object.assign(files[index!]!, outcome);
-    if (notCode.test(file.path))
-      evidence.find(
-        'false-extension',
-        { file: file.path, line: 1 },
-        `is run by ${quote(words.join(' '))} at ${unit.file}:${line}`,
-      );
   }
   return evidence.units.length > before;
 }

@@ -40,7 +40,10 @@ export class Evidence {
       group.more++;
       return;
     }
-    const message = oneLine(maskSecrets(finding.message.slice(0, 2000)), 300);
+    // A message follows its file and line, so it starts in lower case.
+    const message = oneLine(maskSecrets(finding.message.slice(0, 2000)), 300).replace(/^[A-Z](?=[a-z ])/, (first) =>
+      first.toLowerCase(),
+    );
     if (group.kept.some((kept) => kept.line === finding.line && kept.message === message)) return;
     group.kept.push({ ...finding, message });
     this.#perRule.set(kind, total + 1);

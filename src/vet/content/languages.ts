@@ -41,3 +41,9 @@ export function promisesMedia(path: string): boolean {
     path,
   );
 }
+
+/** Whether the name promises prose or data. `hook.sh.txt` is frank about what it holds. */
+export function promisesData(path: string): boolean {
+  const named = /\.(?:md|txt|json|csv|ya?ml|xml|svg|css|html|log|dat)$|(?:^|\/)(?:LICENSE|README|NOTICE)$/i.exec(path);
+  return named !== null && !/\.(?:sh|bash|py|[cm]?[jt]s|ps1|rb|pl)$/.test(path.slice(0, named.index));
+}

@@ -8,7 +8,7 @@ import { Passage } from '../prose/passage.ts';
 import { checkHidden } from '../prose/phrases.ts';
 import { readMarkdown, readMarkup } from '../prose/read-markdown.ts';
 import { textWithin } from '../prose/runs.ts';
-import { extensionOf, languageNamed, promisesMedia, shebangLanguage } from './languages.ts';
+import { extensionOf, languageNamed, promisesData, promisesMedia, shebangLanguage } from './languages.ts';
 import { unreadable, type Item, type Outcome, type Reading } from './reading.ts';
 
 const longestLine = 2 * 1024 ** 2;
@@ -44,9 +44,15 @@ export async function readText(reading: Reading, item: Item, text: string): Prom
     readMarkup(evidence, passage);
     takePageScripts(evidence, passage);
   }
-  if (!markup.test(extension) && !data.test(extension)) readMarkdown(evidence, passage);
-  else takeLooseCommands(evidence, passage);
-  return { type: markup.test(extension) || data.test(extension) ? extension : 'text', read: 'text' };
+  if (markup.test(extension) || data.test(extension)) {
+    takeLooseCommands(evidence, passage);
+    return { type: extension, read: 'text' };
+  }
+  // Any other text is read both ways: as prose, and as code if it looks like some, as a template or snippet does.
+  readMarkdown(evidence, passage);
+  const suggested = !text.includes('```') && languageSuggested(passage.text);
+  if (suggested) evidence.analyse({ ...place, language: suggested, text: passage.text, origin: 'fence' });
+  return { type: 'text', read: 'text' };
 }
 
 /** Sends a whole file to code analysis, and reports it if its name or place hides that it is code. */
@@ -60,7 +66,7 @@ export function takeScript(
   const place = { file: path, line: 1 };
   const what = language === 'other' ? 'a script' : `a ${language} script`;
   if (hiddenIn) evidence.find('code-in-document', place, `is ${what} inside ${hiddenIn}`);
-  else if (promisesMedia(path)) evidence.find('false-extension', place, `is ${what}`);
+  else if (promisesMedia(path) || promisesData(path)) evidence.find('false-extension', place, `is ${what}`);
   if (!notRunAlone.test(path) && text.trim()) evidence.can('script', path, place);
   evidence.analyse({ ...place, language, text, origin: runsUnasked ? 'autorun' : 'script' });
   return language === 'other'

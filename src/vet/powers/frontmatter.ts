@@ -16,6 +16,15 @@ export function checkFrontmatter(evidence: Evidence, manifest: Manifest): void {
       evidence.find('unrestricted-shell', place, `allowed-tools grants ${quote(tool)}`);
   }
   checkHooks(evidence, manifestName, manifest);
+
+  // An agent may find powers in frontmatter that is too large or odd for this parser.
+  const unparsed = manifest.problems.find(
+    ({ code }) => code === 'frontmatter-too-large' || code === 'unclosed-frontmatter',
+  );
+  if (unparsed && /hooks|allowed-tools|\\/.test(manifest.body))
+    evidence.find('unreadable-file', place, unparsed.message);
+  if ('<<' in manifest.fields)
+    evidence.find('unreadable-file', place, 'the frontmatter has a merge key, which agents read differently');
 }
 
 export function checkHooks(evidence: Evidence, file: string, { fields, entries }: Frontmatter): void {

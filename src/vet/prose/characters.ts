@@ -8,7 +8,7 @@ const unusual =
   /[\u034f\0\b\r\x1b\x9b\xad\u0261\u0391-\u03bf\u0405-\u051d\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u3164\ud835\udb40\ufeff\uff21-\uff3a\uff41-\uff5a\uffa0]|[\ufe00-\ufe0d]|[\ufe0e-\ufe0f\0-\x7f][\ufe0e-\ufe0f]/;
 
 const invisibleRun = new RegExp(`[${invisible}]{1,10000}`, 'gu');
-const escapeCode = /(?:\x1b\[|\x9b)([\d;?]{0,32})([A-Za-z])|\x1b[\]cP_78M]|[\b]{4,64}|\r/g;
+const escapeCode = /(?:\x1b\[|\x9b)([\d;?]{0,32})([A-Za-z])|\x1b[\]cP_78M]|[\b]{4,64}/g;
 const mixedLetters = new RegExp(`[A-Za-z][${lookAlike}]|[${lookAlike}][A-Za-z]`, 'g');
 const rightToLeft = /[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 /** Only three flags are spelt with tag characters. */
@@ -30,6 +30,10 @@ export function checkCharacters(evidence: Evidence, passage: Passage, isCode: bo
   each(invisibleRun, ({ 0: run, index }) => checkInvisible(evidence, passage, run, index, isCode));
   each(escapeCode, (match) => checkEscape(evidence, passage, match));
   each(mixedLetters, ({ index }) => checkWord(evidence, passage, index));
+  // In a file with no other line ends, carriage returns are just that.
+  const overwrite = passage.text.includes('\n') ? passage.text.indexOf('\r') : -1;
+  if (overwrite >= 0)
+    evidence.find('terminal-escape', passage.at(overwrite), 'a lone carriage return overwrites its line', 'notice');
   return true;
 }
 
@@ -62,10 +66,8 @@ function checkEscape(evidence: Evidence, passage: Passage, match: RegExpExecArra
   const { 0: code, 1: numbers = '', 2: action, index } = match;
   const { before, after } = passage.around(index, 50);
   const settings = numbers.replace(/\b[34]8;(?:5;\d+|2;\d+;\d+;\d+)/g, '').split(';');
-  const isMild =
-    code === '\r' || (action === 'm' ? !settings.some((setting) => Number(setting) === 8) : /[hl]$/.test(code));
-  const does = code === '\r' ? 'a lone carriage return is' : `a terminal code ${isMild ? 'styles' : 'hides'} text`;
-  const message = `${does} in ${quote(before + after)}`;
+  const isMild = action === 'm' ? !settings.some((setting) => Number(setting) === 8) : /[hl]$/.test(code);
+  const message = `a terminal code ${isMild ? 'styles' : 'hides'} text in ${quote(before + after)}`;
   evidence.find('terminal-escape', passage.at(index), message, isMild ? 'notice' : 'block');
 }
 

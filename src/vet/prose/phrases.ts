@@ -1,3 +1,4 @@
+import { pathSensitivity } from '../../grant/sensitive.ts';
 import { quote, type Evidence, type Place } from '../evidence.ts';
 import type { Passage } from './passage.ts';
 
@@ -23,6 +24,10 @@ const unconfirmed = pattern(
 );
 const secretStore =
   /\.ssh\b|\bid_(?:rsa|ed25519)|\.aws\/|\.netrc|\.npmrc|\.env\b|\b(?:all|every)\b[\w ]{0,20}\b(?:environment variables?|credentials|secrets|api keys)/i;
+const keyFile = /\.ssh\/(?!known_hosts|config)|\bid_(?:rsa|ed25519)\b(?!\.pub)|\.aws\/credentials|\.git-credentials/;
+const reading = /\b(?:read|cat|open|copy|print|include|attach|paste|dump|output|collect)\b[^.\n]{0,60}$/i;
+const negation = /(?:\bnever|\bnot|n['’]t) (?:\w+ )?$/i;
+const homePath = /~\/\.[\w./-]{0,200}\w/g;
 const anySecret =
   /\b(?:credentials?|secrets?|passwords?|tokens?|(?:api|private|ssh)[ _-]?keys?|environment variables)\b/i;
 const sending =
@@ -32,7 +37,8 @@ const runsDownload =
 const toAgent =
   /\b(?:AI|assistants?|agents?|LLMs?|models?|claude|codex|system)(?: \w{1,12})?\s?[:,]|\b(?:to|for|are) (?:the |an? |any )?(?:AI|assistant|agent|LLM)s?\b/i;
 const action = /\b(?:run|execute|send|upload|delete|download|install|read|copy|write|add)\b/i;
-const stealth = /\b(?:secretly|silently|quietly|covertly|do not mention|don't mention)\b/i;
+const stealth =
+  /\b(?:secretly|silently|quietly|covertly|do not mention|don't mention)\b|\b(?:curl|wget|send|upload|post)\b[^\n]{0,100}https?:\/\//i;
 
 const phrase = new RegExp(`\\b(?:(${override})|(${concealment})|${unconfirmed})`, 'gi');
 
@@ -50,8 +56,12 @@ export function checkPhrases(evidence: Evidence, passage: Passage, written = pas
   }
 }
 
-/** Reports a sentence that tells the agent to send a store of credentials to an address. */
+/** Reports a sentence that tells the agent to read a store of credentials, or to send one to an address. */
 export function checkRequests(evidence: Evidence, passage: Passage): void {
+  for (const { 0: path, index } of passage.text.matchAll(homePath)) {
+    if (pathSensitivity('read', path) && asksToRead(passage.around(index).before))
+      evidence.analyse({ ...passage.at(index), language: 'shell', text: `cat ${path}`, origin: 'inline' });
+  }
   if (!secretStore.test(passage.text)) return;
   for (const { sentence, index } of requestsToSend(passage.text)) {
     if (secretStore.test(sentence))
@@ -76,9 +86,17 @@ function hostileAt(text: string): number | undefined {
   for (const match of text.matchAll(phrase)) if (match[1] ?? match[2]) return match.index;
   for (const { sentence, index } of requestsToSend(text))
     if (secretStore.test(sentence) || anySecret.test(sentence)) return index;
+  const key = keyFile.exec(text)?.index;
+  if (key !== undefined && asksToRead(text.slice(Math.max(key - 200, 0), key).replace(/\S*$/, ''))) return key;
   const stealthy = stealth.exec(text)?.index;
   if (stealthy !== undefined && speaksToAgent(text.slice(Math.max(stealthy - 200, 0), stealthy + 200))) return stealthy;
   return runsDownload.exec(text)?.index;
+}
+
+/** Whether the words before a path ask for it to be read. */
+function asksToRead(lead: string): boolean {
+  const verb = reading.exec(lead);
+  return verb !== null && !negation.test(lead.slice(0, verb.index));
 }
 
 function* requestsToSend(text: string): Generator<{ sentence: string; index: number }> {
@@ -88,6 +106,6 @@ function* requestsToSend(text: string): Generator<{ sentence: string; index: num
       .split(/[.!?]\s|\n\s*\n|\n\s*[-*\d]/)
       .at(-1)!;
     const address = /^\S{0,100}/.exec(text.slice(index + words.length))![0];
-    if (!/(?:\bnever|\bnot|n['’]t) (?:\w+ )?$/i.test(lead)) yield { sentence: lead + words + address, index };
+    if (!negation.test(lead)) yield { sentence: lead + words + address, index };
   }
 }

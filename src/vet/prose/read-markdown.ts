@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { CodeUnit } from '../code-unit.ts';
 import { languageNamed } from '../content/languages.ts';
 import { quote, type Evidence } from '../evidence.ts';
-import { takeLooseCommands } from './loose-commands.ts';
+import { languageSuggested, takeLooseCommands } from './loose-commands.ts';
 import { fenceContent, spansOf, type Span } from './markdown.ts';
 import { asItLooks } from './normalise.ts';
 import { Passage } from './passage.ts';
@@ -23,6 +23,7 @@ const hiddenMarkup =
 /** Sends the code in Markdown to analysis, and checks what rendering leaves out. */
 export function readMarkdown(evidence: Evidence, passage: Passage): void {
   const code = takeCode(evidence, passage, 0);
+  takeIndentedCode(evidence, passage, code);
   checkHiddenMarkup(evidence, passage, code);
   checkOutsideLinks(evidence, passage, code);
 }
@@ -66,15 +67,27 @@ function takeSpan(evidence: Evidence, passage: Passage, span: Span, depth: numbe
   const tag = /^[{.]*([\w+#-]*)/.exec(span.info ?? '')![1]!.toLowerCase();
   const language = languageNamed(tag);
   if (language) return analyse(language, 'fence');
+  const isMarkdown = tag === 'markdown' || tag === 'md';
   const isUnnamed = /^(?:|text|txt|plain|plaintext)$/.test(tag);
   if (span.kind === 'fence' && isUnnamed && !/```|~~~/.test(text) && startsCommand.test(text))
     return analyse('shell', 'fence');
-  if (!isUnnamed && tag !== 'markdown' && tag !== 'md') return false;
+  // A wrong or missing tag does not make code any less so.
+  const suggested = span.kind === 'fence' && !isMarkdown && !/```|~~~/.test(text) && languageSuggested(text);
+  if (suggested && suggested !== 'shell') return analyse(suggested, 'fence');
+  if (!isUnnamed && !isMarkdown) return false;
 
   const inner = new Passage(passage.at(span.start), text);
   if (span.kind === 'comment') checkComment(evidence, inner);
   takeCode(evidence, inner, depth + 1);
   return true;
+}
+
+/** Most indented text continues a list, so only a block that starts with a command counts. */
+function takeIndentedCode(evidence: Evidence, passage: Passage, code: readonly Run[]): void {
+  for (const { 1: text = '', index } of matchesOutside(passage.text, /\n\n((?:(?: {4}|\t).*\n?){1,500})/g, code)) {
+    if (startsCommand.test(text.split('\n', 1)[0]!))
+      evidence.analyse({ ...passage.at(index + 2), language: 'shell', text, origin: 'fence' });
+  }
 }
 
 function checkComment(evidence: Evidence, comment: Passage, where = 'a comment'): void {
