@@ -1,6 +1,8 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { createContext } from '../../src/settings/context.ts';
 import { get, request } from '../../src/sources/http.ts';
 import { failure, redirect, startSite } from '../support/site.ts';
@@ -83,6 +85,23 @@ test('a request goes through the proxy that the environment names', async () => 
   const answer = await get(createContext({ env: { http_proxy: proxy.url } }), `${site.url}/page`);
   expect(String(await answer.bytes())).toBe('proxied');
   expect(proxy.requests[0].url).toBe(`${site.url}/page`);
+});
+
+test('an HTTPS request asks the proxy for a tunnel, and shows it no credentials', async () => {
+  let heard = '';
+  const proxy = createServer((socket) =>
+    socket.once('data', (bytes) => {
+      heard = String(bytes);
+      socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+    }),
+  );
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  const context = createContext({ env: { HTTPS_PROXY: `http://127.0.0.1:${proxy.address()['port']}` } });
+  const asking = get(context, 'https://127.0.0.1:9/page', { headers: { authorization: 'Bearer made-up' } });
+  await expect(asking).rejects.toMatchObject({ code: 'unreachable' });
+  expect(heard).toMatch(/^CONNECT 127\.0\.0\.1:9 /);
+  expect(heard).not.toContain('made-up');
 });
 
 test('offline, nothing is sent', async () => {

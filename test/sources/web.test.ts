@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { artifactDigest, parseWellKnownIndex, wellKnownSchema } from '../../src/skill/well-known-index.ts';
 import { skillText } from '../support/files.ts';
+import { loopbackOnly } from '../support/machine.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
 import { failure, startSite } from '../support/site.ts';
 import { below, indexPages, legacyPages, marketplace, publishPackage, tarGz, zip } from './hosts.ts';
@@ -162,6 +163,15 @@ describe('npm packages', () => {
     await exits(2, add('npm:../kit'));
     site.pages['/@acme/kit/-/2.0.0.tgz'] = site.pages['/@acme/kit/-/1.0.0.tgz'];
     await exits(3, add('npm:@acme/kit'));
+  });
+
+  test('with no setting of its own, it asks npm for the registry', async () => {
+    const { machine, site, add, locked } = await withVersions();
+    machine.home.write({ 'machine-npmrc': `registry=${site.url}/` });
+    const npm = { SKILLMOAT_NPM_REGISTRY: '', npm_config_globalconfig: machine.home.join('machine-npmrc') };
+    Object.assign(machine.env, loopbackOnly, npm);
+    await succeeds(add('npm:@acme/kit'));
+    expect(locked().a.version).toBe('2.0.0');
   });
 
   test("the user's .npmrc gives the registry and its token, and a project's cannot send a token anywhere", async () => {
