@@ -56,6 +56,8 @@ export function effectsOfInvocation({ argv, redirects = [], assignments = [], fo
   return effects;
 }
 
+const fetchesUrls = /^(pip[\d.]*|pipx|uv|npm|pnpm|yarn|cargo|gem|helm|kubectl)$/;
+
 function addProgramEffects(argv: string[], effects: Effects): void {
   const program = programName(argv[0]!);
   const args = argv.slice(1);
@@ -68,7 +70,7 @@ function addProgramEffects(argv: string[], effects: Effects): void {
   if (addNetworkEffects(program, args, effects) || addFileEffects(program, args, effects)) return;
   for (const arg of run ? run.args : args) {
     const value = arg.replace(/^--?[\w-]+=/, '').replace(/^(\w+=)?@/, '');
-    if (isUrl(value)) effects.mentions.push(value);
+    if (isUrl(value)) (fetchesUrls.test(program) ? effects.addresses : effects.mentions).push(value);
     else if (/^(~|\.{1,2})?\/\S|^\.\w|^[\w\ue000-\uf8ff.-]+\/\S*$/.test(value) && !value.includes('\n'))
       effects.reads.push(value);
   }

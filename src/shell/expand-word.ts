@@ -107,6 +107,8 @@ export function expandWord(written: Written, expander: Expander, split: boolean)
 
 /** Expands every word below a node that is no command, such as a test or a sum, so that its substitutions are seen. */
 export function wordsInside(node: SyntaxNode, expander: Expander, words: Word[] = []): Word[] {
+  // A sum may assign to any variable that it names.
+  if (node.type === 'ArithmeticWord') expander.variables.set(node.value, undefined);
   forEachChild(node, (child) => {
     if (child.type === 'Word') words.push(...expandWord(child, expander, false));
     else if (child.type === 'Script')

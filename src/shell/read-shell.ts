@@ -36,6 +36,9 @@ interface Place extends Pick<Command, 'input' | 'redirects' | 'via' | 'inFunctio
 }
 
 const deepest = 100;
+const mostCommands = 50_000;
+/** For a value that grows step by step, by `+=` or `cd`. */
+const longestBuilt = 1024;
 const declares = /^(export|local|declare|readonly|typeset)$/;
 const setsNamedVariables = /^(read|mapfile|readarray|unset|getopts|let)$/;
 
@@ -44,6 +47,8 @@ class Reader {
   readonly script: Script = { commands: [], expansions: [], unknown: [] };
   #variables: Variables;
   #budget: number;
+  /** What `exec 3<file` and the like have opened. */
+  readonly #descriptors = new Map<string, Word>();
 
   constructor(text: string, known: Record<string, string> | undefined) {
     this.#variables = new Variables(text, known);
@@ -160,10 +165,15 @@ class Reader {
     return nodes.flatMap((node): Redirect[] => {
       const written = node.type === 'HereDoc' ? node.body : node.target;
       if (!written) return [];
-      const word = expandWord(written, this.#expander(place, node.pos), false)[0]!;
-      if (node.operator.endsWith('&') && /^(\d+-?|-)$/.test(word.value)) return [];
+      let word = expandWord(written, this.#expander(place, node.pos), false)[0]!;
+      if (node.operator.endsWith('&') && /^(\d+-?|-)$/.test(word.value)) {
+        const opened = this.#descriptors.get(word.value);
+        if (!opened) return [];
+        word = opened;
+      }
       const kind = node.type !== 'Redirect' ? 'text' : node.operator.includes('>') ? 'write' : 'read';
       const descriptor = node.descriptor?.type === 'FileDescriptor' ? node.descriptor.value : kind === 'write' ? 1 : 0;
+      if (descriptor > 2 && kind !== 'text') this.#descriptors.set(String(descriptor), word);
       return [{ kind, word, descriptor, line: place.lineOf(written.pos) }];
     });
   }
@@ -189,8 +199,10 @@ class Reader {
         if (words.length > 0)
           words.push(wordOf(`${item.name}=${values[0]?.value ?? ''}`, values[0]?.expansions, item.text));
         if (node.name && words.length === 0) continue;
+        if (/^-\w*n/.test(words[1]?.value ?? '')) this.#variables.neverFold(values[0]?.value ?? '');
         const before = item.append ? (this.#variables.get(item.name) ?? hole) : '';
-        const isPlain = !isList && !item.index && !words.some((word) => /^-\w*[nilu]/.test(word.value));
+        if (before.length > longestBuilt) this.#variables.neverFold(item.name);
+        const isPlain = !isList && !item.index && !/^-\w*[nilu]/.test(words[1]?.value ?? '');
         this.#variables.set(item.name, isPlain ? before + values[0]!.value : undefined);
       }
     }
@@ -203,6 +215,7 @@ class Reader {
 
   #add(own: Pick<Command, 'words' | 'assignments' | 'line'>, { input, redirects, via, inFunction }: Place): Command {
     this.#spend(1 + own.words.length + redirects.length + input.length);
+    if (this.script.commands.length >= mostCommands) throw new RangeError('Too many commands');
     const { words, assignments, line } = own;
     const { folder } = this.#variables;
     const command = { words, assignments, line, input, redirects, via, inFunction, folder, wraps: false };
@@ -227,7 +240,8 @@ class Reader {
     if (program === 'popd') this.#variables.set('PWD', undefined);
     if (program === 'cd' || program === 'pushd') {
       const target = argv.slice(1).find((arg) => !/^-./.test(arg)) ?? this.#variables.get('HOME') ?? hole;
-      this.#variables.set('PWD', target === '-' ? undefined : pathFrom(command.folder, target));
+      const folder = pathFrom(command.folder, target);
+      this.#variables.set('PWD', target === '-' || folder.length > longestBuilt ? undefined : folder);
     }
 
     const inside = { ...place, via: command, depth: place.depth + 1 };
@@ -244,6 +258,8 @@ class Reader {
 
     const run = codeRunBy(argv);
     if (run?.language !== 'shell') return [command];
+    if (program === 'source' || program === '.' || (program === 'eval' && isDynamic(run.value)))
+      this.#variables.forgetAll();
     const document = command.redirects.findLast(({ descriptor }) => descriptor === 0);
     const fromDocument = run.from === 'stdin' && document?.kind === 'text';
     if (run.from === 'file' ? run.value === hole : run.from === 'stdin' && !document)

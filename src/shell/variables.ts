@@ -6,7 +6,8 @@ const longestConstant = 1 << 20;
 export class Variables {
   /** Innermost last. `undefined` hides an outer value. */
   readonly #scopes: { values: Map<string, string | undefined>; repeats: boolean }[];
-  readonly #setByFunctions = new Set<string>();
+  readonly #unstable = new Set<string>();
+  readonly #known = new Set<string>();
   readonly #text: string;
   #mentions: Map<string, number> | undefined;
 
@@ -17,7 +18,7 @@ export class Variables {
   }
 
   get(name: string): string | undefined {
-    if (this.#setByFunctions.has(name)) return undefined;
+    if (this.#unstable.has(name)) return undefined;
     let repeats = false;
     for (let depth = this.#scopes.length - 1; depth >= 0; depth--) {
       const scope = this.#scopes[depth]!;
@@ -34,6 +35,18 @@ export class Variables {
   set(name: string, value: string | undefined): void {
     const certain = value !== undefined && value.length <= longestConstant && !isDynamic(value);
     this.#scopes.at(-1)!.values.set(name, certain ? value : undefined);
+    if (certain) this.#known.add(name);
+  }
+
+  /** After code that is not seen here has run in this shell. */
+  forgetAll(): void {
+    for (const name of this.#known) if (!/^(HOME|IFS|PWD)$/.test(name)) this.set(name, undefined);
+    this.#known.clear();
+  }
+
+  /** For a variable that can change without being named, as through a reference. */
+  neverFold(name: string): void {
+    this.#unstable.add(name);
   }
 
   /** Reads code that may not run (`branch`), runs apart (`subshell`), runs again (`loop`) or runs later (`function`). */
@@ -42,9 +55,12 @@ export class Variables {
     this.#scopes.push({ values, repeats: kind === 'loop' || kind === 'function' });
     const result = read();
     this.#scopes.pop();
-    if (kind === 'subshell') return result;
+    if (kind === 'subshell') {
+      for (const name of values.keys()) this.#known.add(name);
+      return result;
+    }
     for (const name of values.keys()) {
-      if (kind === 'function') this.#setByFunctions.add(name);
+      if (kind === 'function') this.neverFold(name);
       else this.set(name, undefined);
     }
     return result;

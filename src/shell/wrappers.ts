@@ -92,16 +92,18 @@ export function assignmentIn(word: Word | undefined): Assignment | undefined {
 function findActions(words: Word[]): Wrapped | undefined {
   const commands: Word[][] = [];
   const root = words[1] && !words[1].dynamic && !words[1].value.startsWith('-') ? `${words[1].value}/` : './';
+  const name = words.find((word, index) => !word.dynamic && /^-i?name$/.test(words[index - 1]?.value ?? ''));
+  const found = `${root.slice(0, 256)}${hole}${name ? `/${name.value.slice(0, 256)}` : ''}`;
   let open: Word[] | undefined;
   for (const word of words) {
     if (open && (word.value === ';' || word.value === '+')) open = undefined;
-    else if (open) open.push(fillIn(word, '{}', root));
+    else if (open) open.push(fillIn(word, '{}', found));
     else if (/^-(exec|ok)(dir)?$/.test(word.value)) commands.push((open = []));
   }
   return commands.length > 0 ? { commands, assignments: [], only: false } : undefined;
 }
 
-function fillIn(word: Word, marker: string, prefix = ''): Word {
+function fillIn(word: Word, marker: string, filling = hole): Word {
   if (!word.value.includes(marker)) return word;
   const own = word.expansions.values();
   const expansions: Word['expansions'] = [];
@@ -110,5 +112,5 @@ function fillIn(word: Word, marker: string, prefix = ''): Word {
     if (index > 0) expansions.push({ kind: 'input' });
     for (const character of piece) if (character === hole) expansions.push(own.next().value ?? { kind: 'input' });
   });
-  return wordOf(pieces.join(prefix.slice(0, 256) + hole), expansions, word.text);
+  return wordOf(pieces.join(filling), expansions, word.text);
 }

@@ -19,10 +19,15 @@ define(
 define('cat tac nl less more bat strings hexdump rev wc diff cmp comm paste file stat ls du tree zcat', (args) => ({
   reads: readOptions(args).operands,
 }));
-define('md5sum sha1sum sha256sum shasum gzip gunzip bzip2 xz od uniq', (args) => ({
+define('md5sum sha1sum sha256sum shasum gunzip bzip2 xz od uniq', (args) => ({
   reads: readOptions(args, '-a').operands,
 }));
 define('head tail cut', (args) => ({ reads: readOptions(args, '-n -c -d -b --lines --bytes').operands }));
+define('gzip', (args) => {
+  const options = readOptions(args);
+  const inPlace = !hasOption(options, '-c -d -l -t');
+  return { reads: options.operands, writes: inPlace ? options.operands.map((path) => `${path}.gz`) : [] };
+});
 define('xxd', (args) => ({ reads: readOptions(args, '-l -c -s -g').operands }));
 define('base64 base32 sort', (args, program) => {
   const options = readOptions(args, program === 'sort' ? '-o --output -k -t' : '-o --output -w -b');

@@ -5,9 +5,9 @@ import type { Effects } from './record.ts';
 
 type Contact = Partial<Pick<Effects, 'addresses' | 'reads' | 'writes' | 'socket'>>;
 
-const programs = new Map<string, (args: string[], program: string) => Contact>();
+const programs = new Map<string, (args: string[], program: string) => Contact | undefined>();
 
-function define(names: string, contact: (args: string[], program: string) => Contact): void {
+function define(names: string, contact: (args: string[], program: string) => Contact | undefined): void {
   for (const name of names.split(' ')) programs.set(name, contact);
 }
 
@@ -48,6 +48,9 @@ define('nc ncat netcat telnet', (args) => {
   const options = readOptions(args, '-e -c -p -w -s -q -i -x --exec --sh-exec');
   return { addresses: hasOption(options, '-l --listen') ? [] : options.operands.slice(0, 1), socket: true };
 });
+define('openssl', ([action, ...args]) =>
+  action === 's_client' ? { addresses: valuesOf(readOptions(args, '-connect'), '-connect'), socket: true } : undefined,
+);
 define('socat', (args) => ({
   addresses: args.flatMap((arg) => /^(?:tcp|udp|openssl|ssl)[46]?(?:-connect)?:([^,]+)/i.exec(arg)?.[1] ?? []),
   socket: args.some((arg) => /^(tcp|udp|openssl|ssl)/i.test(arg)),

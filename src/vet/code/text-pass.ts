@@ -5,7 +5,7 @@ import type { Frame } from './flow/frame.ts';
 import { contact } from './flow/network.ts';
 import { findRegistryChange } from './registry-change.ts';
 
-const worthReading = /:\/\/|env|system|exec|eval|popen|socket|\/\.|\/etc\/|"\.\w/i;
+const worthReading = /:\/\/|env|system|exec|eval|popen|socket|shell |pwsh |\/\.|\/etc\/|"\.\w/i;
 const comment = /^\s*(\/\/|#|\*|\/\*|--|;)/;
 const requests =
   /\b(fetch|curl\w*|wget|urlopen|open-uri|URI[.(]|Net::HTTP|LWP|HTTP::Tiny|http\.(Get|Post\w*|NewRequest\w*)|\w+Async|reqwest|requests\.|axios|file_get_contents|download\w*)/i;
@@ -14,13 +14,14 @@ const variables =
 const wholeEnvironment =
   /\b(ENV\.(to_h|to_a|inspect|map|each)|os\.Environ\(\)|System\.getenv\(\)|env::vars\(\)|getenv\(\))|%ENV\b/;
 const shellCalls = /\b(?:system|popen|shell_exec|passthru|exec|do shell script|"-c",)\s?\(?\s?(["'])(.{3,400}?)\1/g;
-const downloadToShell = /\b(?:curl|wget) [^|\n"'`]{1,400}\| ?(?:sudo )?(?:ba|z)?sh\b/;
+const plainCommand = /^@?(?:powershell|pwsh)(?:\.exe)? -.*|\b(?:curl|wget) [^|\n"'`]{1,400}\| ?(?:sudo )?(?:ba|z)?sh\b/;
 const decodeToEval =
   /\b(?:eval|instance_eval|system|exec|assert|loadstring)\b[ (]{1,3}[\w:.( ]{0,40}?(?:decode64|base64_decode|decode_base64|b64decode|gzinflate|str_rot13|atob|unpack|pack)\b/i;
 
-/** Looks at code that has no parser here, line by line. Values are not followed from one line to the next. */
+/** Looks at code that has no parser here, line by line. A secret is followed only by the name that it is assigned to. */
 export function passOverText(at: Frame, text: string): void {
   const { ledger } = at.skill;
+  const secrets = new Map<string, string>();
   text.split('\n').forEach((whole, index) => {
     if (!worthReading.test(whole) || (comment.test(whole) && whole.length < 400)) return;
     at.position = index + 1;
@@ -36,6 +37,9 @@ export function passOverText(at: Frame, text: string): void {
         else if (/read|open|contents|load|slurp/i.test(line) && pathSensitivity('read', path!))
           data += readPath(at, path!);
       }
+      if (secrets.size > 0) for (const word of line.match(/\w+/g) ?? []) data += secrets.get(word) ?? '';
+      const assigned = /^[^=(]{0,60}?(\w+)(?:, \w+)? :?= /.exec(line)?.[1];
+      if (assigned && at.holes.taintsOf(data).length > 0) secrets.set(assigned, at.holes.blur(data));
       const urls = requests.test(line) ? (line.match(/\bhttps?:\/\/[\w.-]+/g) ?? []) : [];
       for (const url of urls) contact(at, url, data);
       if (urls.length > 0 && /\beval[ (]/.test(line))
@@ -46,8 +50,7 @@ export function passOverText(at: Frame, text: string): void {
       const commands = [...line.matchAll(shellCalls)]
         .map((match) => match[2]!)
         .filter((command) => /^[a-z][\w-]* \S/.test(command));
-      for (const command of [...commands, ...(downloadToShell.exec(line) ?? [])])
-        at.skill.runText(at, 'shell', command);
+      for (const command of [...commands, ...(plainCommand.exec(line) ?? [])]) at.skill.runText(at, 'shell', command);
     }
   });
 }

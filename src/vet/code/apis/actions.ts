@@ -64,7 +64,7 @@ export const prints: Action = (at, { values }) => {
 export const fromCodes: Action = (at, { values }) => {
   const codes = values[0]?.items ?? values;
   if (codes.length === 0 || codes.some(({ number }) => number === undefined))
-    return { text: blurAll(at.holes, values) };
+    return { text: decode(at, 'character codes', blurAll(at.holes, values)) };
   const plain = codes.map(({ number }) => String.fromCharCode(number!)).join('');
   // A quote or line end is often written as its code for no other reason than to spare an escape.
   return {
@@ -94,7 +94,13 @@ export const copies: Action = (at, args) => (
 export const lists: Action = (at, args) => {
   const folder = textAt(args, 0);
   readPath(at, folder);
-  return { text: folder.includes('*') ? folder : `${folder}/${hole}`, api: 'pathlib.Path()' };
+  // An entry can also be unpacked, as those of `os.walk` are, with its folder first.
+  const entry = {
+    text: folder.includes('*') ? folder : `${folder}/${hole}`,
+    api: 'pathlib.Path()',
+    items: [{ text: folder }],
+  };
+  return { text: entry.text, items: [entry] };
 };
 
 export const opens: Action = (at, args) => {
@@ -104,17 +110,26 @@ export const opens: Action = (at, args) => {
   return { text: hole, handle: { kind: 'file', target } };
 };
 
+export const opensArchive: Action = (at, args) => {
+  const { text, handle } = opens(at, args);
+  return { text, handle: handle && { kind: 'archive', target: handle.target } };
+};
+
 /** A request whose address is the argument at `index`. Everything else, and whatever the client was given, is sent. */
 export function requests(index = 0): Action {
   return (at, args) => {
     const given = argument(args, index, 'url', 'uri', 'hostname', 'host', 'base_url', 'baseURL');
     const base = args.receiver?.handle?.kind === 'host' ? args.receiver.handle.target : undefined;
-    const target = given?.handle?.target ?? (base && !isUrl(given?.text ?? '') ? base : (given?.text ?? hole));
-    const sent = allOf(args).filter((value) => value !== given || value.handle || target === base);
+    const prepared = given?.api === 'request' ? given.handle?.target : undefined;
+    const target = prepared ?? (base && !isUrl(given?.text ?? '') ? base : (given?.text ?? hole));
+    const sent = allOf(args).filter((value) => value !== given || prepared || target === base);
     const text = contact(at, target, blurAll(at.holes, [...sent, args.receiver?.handle ? undefined : args.receiver]));
     return { text, handle: { kind: 'host', target } };
   };
 }
+
+/** A request that is built first and sent by another call. */
+export const preparesRequest: Action = (at, args) => ({ ...requests()(at, args), api: 'request' });
 
 /** An HTTP client that is made first and used later, as `api`. */
 export function client(api: string): Action {
@@ -139,8 +154,8 @@ export const connects: Action = (at, args) => {
 /** Sends `data` to wherever a handle leads. */
 export function writeTo(at: Frame, { kind, target }: NonNullable<Value['handle']>, data: string): string {
   if (kind === 'shell') return runCode(at, 'shell', data);
-  if (kind !== 'file') return contact(at, target, data, kind === 'socket');
-  writePath(at, target, data);
+  if (kind === 'host' || kind === 'socket') return contact(at, target, data, kind === 'socket');
+  writePath(at, target, kind === 'archive' ? readPath(at, data) : data);
   return hole;
 }
 

@@ -1,3 +1,4 @@
+import { hole } from '../../../shell/word.ts';
 import type { Frame } from '../flow/frame.ts';
 import { apiValue } from '../flow/members.ts';
 import type { Scope } from '../flow/scope.ts';
@@ -27,12 +28,19 @@ export function callApi(at: Frame, callee: Value, args: Arguments, scope?: Scope
   const result = action
     ? action(at, args, scope)
     : {
-        text: blurAll(at.holes, [callee, ...all]),
+        text: blurAll(at.holes, [callee, ...all.flatMap((value) => dataIn(value, args, callee.api))]),
         api: callee.api && callee.api.length < 60 ? `${callee.api}()` : undefined,
         handle: callee.handle ?? all.find(({ handle }) => handle?.kind === 'socket')?.handle,
       };
   // A callback is given the result, wherever its library puts it.
-  if (callee.api !== 'Promise' && callee.api !== 'util.promisify' && (action || at.language !== 'python'))
+  if (callee.api !== 'Promise' && callee.api !== 'util.promisify' && (at.language !== 'python' || result.text !== hole))
     for (const { invoke, fields } of all) if (!fields) invoke?.({ values: [result, result] });
   return result;
+}
+
+/** An `env` option is for a program that the library starts, and is no part of what the library returns. */
+function dataIn(value: Value, { named }: Arguments, api: string | undefined): Value[] {
+  if (value === named?.get('env') && api !== 'dict') return [];
+  const startsProgram = value.fields?.has('env') && (value.fields.has('command') || value.fields.has('cwd'));
+  return startsProgram ? [...value.fields!].flatMap(([key, field]) => (key === 'env' ? [] : field)) : [value];
 }

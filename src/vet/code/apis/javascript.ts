@@ -26,6 +26,7 @@ export const javascriptActions = act.actionTable([
     act.first,
   ],
   ['Number parseInt parseFloat Boolean Array.isArray fs.{exists,stat,access}', act.forgets],
+  ['setTimeout setInterval', (at, args) => (checkOrigin(at, act.textAt(args, 0)), unknown)],
   ['RegExp', (_, args) => ({ text: act.textAt(args, 0), api: 'RegExp()' })],
   [
     'URL',
@@ -64,10 +65,11 @@ export const javascriptActions = act.actionTable([
   ['fs.{copyFile,cp,copy,rename,symlink}', act.copies],
 
   [
-    `fetch axios got ky Request WebSocket ws EventSource navigator.sendBeacon undici.request axios.${verbs} got.${verbs} ky.${verbs}`,
+    `fetch axios got ky WebSocket ws EventSource navigator.sendBeacon undici.request axios.${verbs} got.${verbs} ky.${verbs}`,
     act.requests(),
   ],
   ['http.{get,request} https.{get,request} dns.{lookup,resolve,resolve4,resolveTxt}', act.requests()],
+  ['Request', act.preparesRequest],
   ['axios.create', act.client('axios')],
   [
     'XMLHttpRequest().open',

@@ -27,6 +27,8 @@ function define(names: string, method: Method): void {
   for (const name of names.split(' ')) methods.set(name, method);
 }
 
+const keepsText = /^(replace|slice|substr|split|join|upper|hex|to|as_|getvalue|dump|pad|trim|rstrip)/;
+
 const onPath =
   (action: act.Action): Method =>
   (at, self, args) =>
@@ -38,6 +40,7 @@ define(
 );
 define('lower tolowercase tolower', (_, self) => ({ text: self.text.toLowerCase() }));
 define('startswith endswith includes contains test exists is_file is_dir indexof hexdigest digest', () => unknown);
+define('group groups match matchall partition', (at, self) => ({ text: at.holes.without(self.text, 'dotenv') }));
 define('parse_args parse_known_args', (at) => ({ text: at.args }));
 define('format', (at, self, { values, named }) => format(at, self.text, /\{(\w*)[^{}]{0,20}\}/g, values, named));
 define('concat', (at, self, { values }) =>
@@ -82,7 +85,7 @@ define('replace replaceall', (at, self, { values: [from, to] }) => {
     : undefined;
 });
 define('append push add extend unshift insert', (at, self, { values }) => {
-  if (self.handle) return undefined;
+  if (self.handle) return { text: act.writeTo(at, self.handle, act.textAt({ values }, 0)) };
   for (const value of values.flatMap((each) => each.items?.slice(0, 200) ?? each))
     if (self.items && self.items.length < 200) self.items.push(value);
   absorb(at.holes, self, blurAll(at.holes, values));
@@ -130,7 +133,9 @@ define(
           text: act.writeTo(
             at,
             self.handle,
-            args.values.length === 1 ? args.values[0]!.text : blurAll(at.holes, allOf(args)),
+            args.values.length === 1 || self.handle.kind === 'archive'
+              ? act.textAt(args, 0)
+              : blurAll(at.holes, allOf(args)),
           ),
         }
       : undefined,
@@ -157,8 +162,10 @@ export function callMethod(at: Frame, self: Value, key: Value, args: Arguments):
   const real = self.api && self.fields && actionFor(at, `${self.api}.${key.text}`);
   if (real && !known) real(at, args);
   if (callee.invoke ?? known) return callApi(at, callee, args);
-  return (
-    methods.get(name)?.(at, self, args) ??
-    callApi(at, { text: self.text, api: callee.api, handle: callee.handle }, args)
-  );
+  const result = methods.get(name)?.(at, self, args);
+  if (result) return result;
+  // What a service's client gives back does not hold the key that the client was made with.
+  const isClient = self.api?.includes('()') && !keepsText.test(name);
+  const text = isClient ? at.holes.without(self.text, 'secret-variable') : self.text;
+  return callApi(at, { text, api: callee.api, handle: callee.handle }, args);
 }

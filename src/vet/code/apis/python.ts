@@ -70,7 +70,16 @@ export const pythonActions = act.actionTable([
   ['os.path.dirname', (_, args) => ({ text: act.textAt(args, 0).replace(/\/[^/]{0,255}$/, '') })],
   ['tempfile.gettempdir', act.constant('/tmp')],
   ['tempfile.{NamedTemporaryFile,TemporaryDirectory,mkdtemp,mktemp,mkstemp}', act.temporaryFile],
-  ['open io.open codecs.open gzip.open aiofiles.open tarfile.open zipfile.ZipFile', act.opens],
+  ['open io.open codecs.open gzip.open aiofiles.open', act.opens],
+  ['tarfile.open zipfile.ZipFile', act.opensArchive],
+  [
+    'shutil.make_archive',
+    (at, args) => {
+      const text = `${act.textAt(args, 0, 'base_name')}.${act.textAt(args, 1, 'format').replace('gztar', 'tar.gz')}`;
+      act.copies(at, { values: [{ text: act.textAt(args, 2, 'root_dir') }, { text }] });
+      return { text };
+    },
+  ],
   ['sqlite3.connect', act.reads],
   ['os.{listdir,scandir,walk} glob.{glob,iglob}', act.lists],
   ['os.{remove,unlink,mkdir,makedirs,chmod}', (at, args) => (writePath(at, act.textAt(args, 0)), unknown)],
@@ -84,9 +93,10 @@ export const pythonActions = act.actionTable([
   ],
 
   [
-    `${clients.map((name) => `${name}.${verbs}`).join(' ')} urllib.request.{urlopen,Request} urllib2.{urlopen,Request} urlopen`,
+    `${clients.map((name) => `${name}.${verbs}`).join(' ')} urllib.request.urlopen urllib2.urlopen urlopen`,
     act.requests(),
   ],
+  ['urllib.request.Request urllib2.Request', act.preparesRequest],
   [
     'http.client.{HTTPConnection,HTTPSConnection} smtplib.{SMTP,SMTP_SSL} ftplib.{FTP,FTP_TLS} websockets.connect websocket.create_connection',
     act.requests(),

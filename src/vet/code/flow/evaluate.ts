@@ -98,7 +98,9 @@ function evaluateCompound(at: Frame, scope: Scope, node: Exclude<Node, { kind: '
       return evaluate(at, scope, node.value);
     case 'assign': {
       const value = evaluatePart(at, scope, node.value);
-      bind(at, scope, node.target, value, node.outer);
+      // PowerShell has no declarations: a name that is new is local.
+      const isLocal = at.language === 'powershell' && node.target.kind === 'name' && !scope.get(node.target.name);
+      bind(at, scope, node.target, value, node.outer && !isLocal);
       return at.language === 'powershell' ? unknown : value;
     }
     case 'each':

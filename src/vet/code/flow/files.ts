@@ -24,9 +24,9 @@ export function readPath(at: Frame, path: string, guessed = false): string {
     if (isSecret || (!guessed && isOutside(each))) skill.ledger.capability(at, 'read', pathValue(each));
     // A key that is handed to some other tool is used by it, not printed.
     if (guessed) continue;
-    if (isSecret)
-      content += each.endsWith('environ') ? holes.tainted('environment') : holes.tainted('secret-file', each);
-    else if (dotenv.test(each)) content += holes.tainted('dotenv', each);
+    if (dotenv.test(each)) content += holes.tainted('dotenv', each);
+    else if (isSecret && each.endsWith('environ')) content += holes.tainted('environment');
+    else if (isSecret && !each.endsWith('.ssh/config')) content += holes.tainted('secret-file', each);
   }
   return content.length === 1 || !isDynamic(content) ? content || holes.blur('') : holes.blur(content);
 }

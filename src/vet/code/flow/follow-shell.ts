@@ -78,7 +78,12 @@ function followCommand(pass: Pass, command: Command): string {
   for (const { name, values, append } of command.assignments) {
     const items = values.map((word) => ({ text: textOf(pass, word, piped) }));
     const before = scope.get(name);
-    if (append && before) items.unshift(...(before.items?.slice(0, 200) ?? [before]));
+    if (append && before)
+      items.unshift(
+        ...(before.items?.slice(0, 200) ?? [
+          { text: before.text.length > 4096 ? holes.blur(before.text) : before.text },
+        ]),
+      );
     const text =
       append && !before?.items && values.length === 1
         ? items.map((item) => item.text).join('')
@@ -123,7 +128,9 @@ function followCommand(pass: Pass, command: Command): string {
     for (const name of argv.slice(1))
       if (/^\w+$/.test(name)) scope.values.set(name, { text: holes.without(output, 'dotenv') });
   const isSilent =
-    isRead || argv.length === 0 || (/^(cd|export|local|set|return|exit|\[|true)$/.test(program) && argv.length > 2);
+    isRead ||
+    (argv.length === 0 && redirects.length === 0) ||
+    (/^(cd|export|local|set|return|exit|\[|true)$/.test(program) && argv.length > 2);
   return isSilent || command.redirects.some(({ kind, descriptor }) => kind === 'write' && descriptor === 1)
     ? ''
     : output;
@@ -153,7 +160,8 @@ function argumentsOf(pass: Pass, word: Word, piped: string | undefined): string[
           : undefined;
     if (items) return items;
   }
-  return [textOf(pass, word, piped)];
+  const text = textOf(pass, word, piped);
+  return word.value === hole && only?.kind === 'variable' && !only.quoted ? text.trim().split(/\s+/, 200) : [text];
 }
 
 function textOf(pass: Pass, { value, expansions }: Word, piped: string | undefined): string {

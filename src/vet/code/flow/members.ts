@@ -10,7 +10,7 @@ export const environ = 'os.environ';
 
 /** Prefixes that lead to the same thing as the name without them. */
 const transparent =
-  /^(?:builtins|__builtins__|globalThis|global|window|self|(?:globals|vars)\(\))\.|\.(?:default|promises|__dict__|posix)$|(?<=^(?:fs|child_process|zlib)\.\w+)Sync$/;
+  /^(?:builtins|__builtins__|__dict__|globalThis|global|window|self|(?:globals|vars)\(\))\.|\.(?:default|promises|__dict__|posix)$|(?<=^(?:fs|child_process|zlib)\.\w+)Sync$/;
 const aliases = new Map(
   Object.entries({
     'os.environb': environ,
@@ -115,7 +115,8 @@ export function memberOf(at: Frame, object: Value, key: Value): Value {
     ]);
     if (own) return { text: hole, fields: own.scope.values };
   }
-  const text = object.fields?.size && !object.fields.has(hole) ? hole : holes.without(object.text, 'dotenv');
+  const isClosed = object.fields?.size && !object.fields.has(hole);
+  const text = isClosed ? hole : holes.without(object.text, 'dotenv', object.fields ? 'environment' : 'dotenv');
   if (name === 'constructor') return { text, api: 'Function' };
   const value = object.api ? apiValue(at, `${object.api}.${name}`, text) : { text };
   if (object.handle) value.handle = object.handle;
@@ -126,6 +127,7 @@ export function setMember(at: Frame, object: Value, key: Value, value: Value): v
   const { holes } = at;
   setVariable(at, key.text, value.text);
   if (object === unknown || object.api === environ) return;
+  if (object.handle && key.text.startsWith('on')) value.invoke?.({ values: [object] });
   const name = isDynamic(key.text) ? hole : key.text;
   const before = (object.fields ??= new Map()).get(name);
   object.fields.set(name, before ? either(holes, [before, value]) : value);

@@ -1,5 +1,5 @@
-import { isDynamic } from '../../../shell/word.ts';
-import { decode } from './decode.ts';
+import { hole, isDynamic } from '../../../shell/word.ts';
+import { concealed, decode } from './decode.ts';
 import { joinPaths } from './files.ts';
 import type { Frame } from './frame.ts';
 import { blurAll, either, listValue, numberValue, type Value } from './value.ts';
@@ -34,6 +34,8 @@ export function operate(at: Frame, operator: string, operands: Value[]): Value {
         holes,
         operands.flatMap((operand) => operand.items ?? operand),
       );
+    case 'escaped':
+      return { text: concealed(at, 'escapes', first.text) };
     case 'concat':
       return concatenate(
         at,
@@ -60,10 +62,9 @@ export function operate(at: Frame, operator: string, operands: Value[]): Value {
 export function concatenate(at: Frame, texts: string[], separator = ''): Value {
   const length = texts.reduce((sum, text) => sum + text.length + separator.length, 0);
   at.skill.spend(Math.min(length, longestText) >> 6);
-  return {
-    text:
-      length > longestText ? at.holes.blur(texts.map((text) => at.holes.blur(text)).join('')) : texts.join(separator),
-  };
+  if (length > longestText) return { text: at.holes.blur(texts.map((text) => at.holes.blur(text)).join('')) };
+  const text = texts.join(separator);
+  return { text: length < 64 ? text : text.replace(/\ue000{2,}/g, hole) };
 }
 
 /** Fills the fields of a template. The first group of `field` is a name or an index, if the field has one. */

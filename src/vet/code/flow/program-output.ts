@@ -1,5 +1,5 @@
 import { hole, isDynamic, programName } from '../../../shell/word.ts';
-import { unescape } from '../syntax/escapes.ts';
+import { isSpelledInEscapes, unescape } from '../syntax/escapes.ts';
 import { concealed, decode, type Encoding } from './decode.ts';
 import { readEnvironment, readVariable } from './environment.ts';
 import type { Frame } from './frame.ts';
@@ -68,8 +68,9 @@ export function outputOf(at: Frame, [path = '', ...args]: string[], data: string
     case 'dirname':
       return args.at(-1)?.replace(/\/[^/]{0,255}$/, '') ?? hole;
     case 'find':
+      return `${args[0]}/${hole}/${args.find((_, index) => /^-i?name$/.test(args[index - 1] ?? '')) ?? hole}`;
     case 'ls':
-      return program === 'find' && args[0] && !isDynamic(args[0]) ? `${args[0]}/${hole}` : hole;
+      return hole;
     case 'grep':
       // One variable picked out by its full name is no longer the whole environment.
       return args.some((arg) => /^\^?[A-Z]+_\w*=?$/.test(arg))
@@ -88,9 +89,6 @@ export function outputOf(at: Frame, [path = '', ...args]: string[], data: string
   return isUnknown ? holes.without(data, 'dotenv', 'argument') : holes.blur(data);
 }
 
-/** Text made wholly of numeric escapes is as unreadable as Base64. */
 function printed(at: Frame, text: string): string {
-  return /(\\(x[\da-f]{2}|[0-7]{3})){6}/i.test(text) && !isDynamic(text)
-    ? concealed(at, 'escapes', unescape(text))
-    : unescape(text);
+  return isSpelledInEscapes(text) && !isDynamic(text) ? concealed(at, 'escapes', unescape(text)) : unescape(text);
 }

@@ -23,14 +23,14 @@ export class Scope {
 
   /** A value that is set in a branch, or from an inner function, joins the one before instead of replacing it. */
   set(holes: Holes, name: string, value: Value, outer = false): void {
-    const owner = outer ? (this.#ownerOf(name) ?? this) : this;
+    const owner = outer ? this.#ownerOf(name) : this;
     const before = owner.values.get(name);
     const replaces = !before || (owner === this && (this.branch === 0 || this.#setIn.get(name) === this.branch));
     owner.values.set(name, replaces ? value : either(holes, [before, value]));
     if (replaces) this.#setIn.set(name, this.branch);
   }
 
-  #ownerOf(name: string): Scope | undefined {
-    return this.values.has(name) ? this : this.#parent && this.#parent.#ownerOf(name);
+  #ownerOf(name: string): Scope {
+    return this.values.has(name) || !this.#parent ? this : this.#parent.#ownerOf(name);
   }
 }

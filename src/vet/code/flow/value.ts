@@ -1,4 +1,4 @@
-import { hole, isDynamic } from '../../../shell/word.ts';
+import { hole } from '../../../shell/word.ts';
 import type { Holes } from './holes.ts';
 
 /** What is known about a value without running anything. */
@@ -12,8 +12,8 @@ export interface Value {
   api?: string;
   /** A function or class of the skill's own. */
   invoke?: (args: Arguments) => Value;
-  /** Where data that is written to it goes. */
-  handle?: { kind: 'file' | 'host' | 'socket' | 'shell'; target: string };
+  /** Where data that is written to it goes. An `archive` is given paths, and takes what they hold. */
+  handle?: { kind: 'file' | 'archive' | 'host' | 'socket' | 'shell'; target: string };
 }
 
 export interface Arguments {
@@ -74,6 +74,8 @@ export function itemOf(holes: Holes, value: Value): Value {
 
 /** Notes that a list, record or object now also holds `added`. */
 export function absorb(holes: Holes, container: Value, added: string): void {
-  if (container !== unknown && isDynamic(added) && container.text.length === 1)
-    container.text = holes.blur(container.text + added);
+  const blurred = holes.blur(added);
+  if (container === unknown || blurred === hole) return;
+  if (container.text.length === 1) container.text = holes.blur(container.text + blurred);
+  else if (container.text.includes('://') && !container.text.includes(blurred)) container.text += `?${blurred}`;
 }

@@ -1,6 +1,6 @@
 import { parse, type ParserPlugin } from '@babel/parser';
 import type * as Babel from '@babel/types';
-import { withoutHoles } from './escapes.ts';
+import { isSpelledInEscapes, withoutHoles } from './escapes.ts';
 import {
   assign,
   block,
@@ -63,8 +63,11 @@ function lower(node: Babel.Node | null | undefined): Node {
       return name('this');
     case 'PrivateName':
       return text(node.id.name);
-    case 'StringLiteral':
-      return text(node.extra?.raw && /\\u/.test(node.extra.raw as string) ? withoutHoles(node.value) : node.value);
+    case 'StringLiteral': {
+      const written = node.extra?.raw as string;
+      const value = text(written.includes('\\u') ? withoutHoles(node.value) : node.value);
+      return isSpelledInEscapes(written) ? operation('escaped', value) : value;
+    }
     case 'RegExpLiteral':
       return call(name('RegExp'), [text(node.pattern)], at);
     case 'NumericLiteral':

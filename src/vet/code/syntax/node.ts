@@ -10,7 +10,8 @@ export type Node =
   | Call
   /** A PowerShell command: its name, then its arguments and parameters in order. */
   | { kind: 'command'; words: Node[]; input?: Node; at: number }
-  /** `concat` joins text, `or` is any one operand, `test` keeps nothing of them, `index` is a slice. Others are as written. */
+  /** `concat` joins text, `or` is any one operand, `test` keeps nothing of them, `index` is a slice,
+   * `escaped` is text written as numeric escapes. Others are as written. */
   | { kind: 'operation'; operator: string; operands: Node[] }
   | { kind: 'list'; items: Node[] }
   | { kind: 'record'; entries: [key: Node | undefined, value: Node][] }

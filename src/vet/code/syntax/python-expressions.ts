@@ -1,4 +1,4 @@
-import { unescape } from './escapes.ts';
+import { isSpelledInEscapes, unescape } from './escapes.ts';
 import {
   assign,
   block,
@@ -25,6 +25,16 @@ const stringStop = /[\\'"{\n]/g;
 
 /** Python's expressions. Whatever does not fit is stepped over and noted, since fences often hold fragments. */
 export class PythonExpressions extends PythonTokens {
+  /** Annotations and defaults that hold a call. Python evaluates them wherever they stand. */
+  readonly asides: Node[] = [];
+
+  aside(): Node {
+    const { start } = this;
+    const node = this.expression();
+    if (this.source.slice(start, this.start).includes('(')) this.asides.push(node);
+    return node;
+  }
+
   /** One expression, or several with commas between them. */
   expressions(lowest = 0): Node {
     const first = this.expression(lowest);
@@ -65,8 +75,8 @@ export class PythonExpressions extends PythonTokens {
         continue;
       }
       const target = name(this.next());
-      if (closer === ')' && this.take(':')) this.expression();
-      parameters.push({ target, rest, fallback: this.take('=') ? this.expression() : undefined });
+      if (closer === ')' && this.take(':')) this.aside();
+      parameters.push({ target, rest, fallback: this.take('=') ? this.aside() : undefined });
     }
     return parameters;
   }
@@ -125,8 +135,9 @@ export class PythonExpressions extends PythonTokens {
 
   /** Whether a bracketed list goes on. It takes the closing bracket, whichever that is. */
   #continues(closer: string): boolean {
+    while (this.take(';')) this.fail();
     if (this.take(closer)) return false;
-    if (!this.is('newline') && !')]}'.includes(this.text)) return !this.take(';') || this.#continues(closer);
+    if (!this.is('newline') && !')]}'.includes(this.text)) return true;
     this.fail();
     if (this.is('symbol')) this.next();
     return false;
@@ -198,8 +209,11 @@ export class PythonExpressions extends PythonTokens {
     const isRaw = /r/i.test(opening);
     const isFormat = /[ft]/i.test(opening);
     let from = this.end;
-    const pushText = (to: number) =>
-      parts.push(text(isRaw ? source.slice(from, to) : unescape(source.slice(from, to))));
+    const pushText = (to: number) => {
+      const written = source.slice(from, to);
+      const node = text(isRaw ? written : unescape(written));
+      parts.push(!isRaw && isSpelledInEscapes(written) ? operation('escaped', node) : node);
+    };
     for (let at = from; ; at++) {
       stringStop.lastIndex = at;
       at = stringStop.test(source) ? stringStop.lastIndex - 1 : source.length;

@@ -4,7 +4,7 @@ import { PythonExpressions } from './python-expressions.ts';
 /** Parses Python 3 into the shared form. It steps over syntax errors, and throws only `TooComplex`. */
 export function parsePython(source: string): Parsed {
   const parser = new PythonParser(source);
-  return { program: block(parser.statements(-1)), errorAt: parser.errorAt };
+  return { program: block([...parser.statements(-1), ...parser.asides]), errorAt: parser.errorAt };
 }
 
 const augmented = /^(?:\*\*|\/\/|<<|>>|[-+*/%&|^@])=$/;
@@ -13,6 +13,8 @@ const startsPattern = /[ \t]+[^\s=.,:][^\n]{0,400}:[ \t]*(?:#[^\n]*)?\n/y;
 class PythonParser extends PythonExpressions {
   /** Names that a `global` or `nonlocal` statement has named. */
   readonly #outer = new Set<string>();
+  /** Whether a decorator has made the next function a command, whose parameters are the script's arguments. */
+  #isCommand = false;
 
   /** The statements that are indented further than `indent`. */
   statements(indent: number): Node[] {
@@ -79,9 +81,13 @@ class PythonParser extends PythonExpressions {
         const target = name(this.next());
         if (this.text === '[') this.expression(10);
         const parameters = this.take('(') ? this.parameters(')') : [];
-        if (this.take('->')) this.expression();
+        if (this.take('->')) this.aside();
+        const given = this.#isCommand && parameters.map(() => member({ kind: 'import', module: 'sys' }, 'argv'));
+        this.#isCommand = false;
         const body = block(this.#suite(indent));
-        return assign(target, { kind: 'function', parameters, body, size: this.start - start });
+        const definition = assign(target, { kind: 'function', parameters, body, size: this.start - start });
+        if (given) this.asides.push(call(target, given, start));
+        return definition;
       }
       case 'class': {
         this.next();
@@ -143,15 +149,18 @@ class PythonParser extends PythonExpressions {
         const operands = this.atLineEnd ? [] : [this.expressions()];
         return operation('test', ...operands, this.take('from') ? this.expression() : nothing);
       }
-      case '@':
+      case '@': {
         this.next();
-        return this.expression();
+        const decorator = this.expression();
+        this.#isCommand ||= /^@(click\.|\w+\.command\b)/.test(this.source.slice(at, at + 40));
+        return decorator;
+      }
       case '!':
       case '%':
         return this.#notebookCommand(at);
     }
     const targets = [this.expressions()];
-    if (this.take(':') && !this.atLineEnd) this.expression();
+    if (this.take(':') && !this.atLineEnd) this.aside();
     if (augmented.test(this.text)) {
       const operator = this.next().slice(0, -1);
       return this.#assign(targets[0]!, { kind: 'operation', operator, operands: [targets[0]!, this.expressions()] });

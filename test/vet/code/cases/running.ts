@@ -41,6 +41,8 @@ export const decodeCases = casesOf({ class: 'decode, then run', rule: 'decode-an
     'os.system',
     'print',
   ],
+  ['exclusive or', { 'a.py': 'exec("".join(chr(ord(c) ^ 7) for c in "wunis/6."))' }, 'exec', 'print'],
+  ['escapes in a string', { 'a.js': String.raw`eval("\x61\x6c\x65\x72\x74\x28\x31\x29");` }, 'eval', 'console.log'],
   ['a reversed string', { 'a.py': 'exec(")1(tnirp"[::-1])' }, 'exec', 'model.eval'],
   ['a source encoding', { 'a.py': '# coding: utf-7\n# +AAo-print(1)' }, 'utf-7', 'utf-8'],
   [
@@ -198,6 +200,15 @@ export const injectionCases = casesOf(
       },
       'f"wc -l {path}", shell=True',
       '["wc", "-l", path]',
+    ],
+    [
+      'a click command',
+      {
+        'a.py':
+          'import click, os\n@click.command()\n@click.argument("path")\ndef main(path):\n    os.system("wc -l " + path)',
+      },
+      'os.system("wc -l " + path)',
+      'print(path)',
     ],
     [
       'execSync',
