@@ -1,9 +1,10 @@
 // What the bridge adds to Claude Code's start, and whether a bridged slash command works every time.
 // Usage: npm run bench -- bridge [ROUNDS]
+import { utimesSync } from 'node:fs';
 import { runClaude } from '../test/support/agents.ts';
 import { skillText } from '../test/support/files.ts';
 import { createMachine } from '../test/support/machine.ts';
-import { median, percentile, printHardware, printTable } from './measure.ts';
+import { median, printHardware, printTable } from './measure.ts';
 
 const rounds = Number(process.argv[2] ?? 21);
 const trials = 50;
@@ -37,26 +38,18 @@ async function timeStart({ project }, bridge: boolean): Promise<number> {
 printHardware();
 const rows = [];
 for (const skills of [10, 1000]) {
-  const machines = [await machineWith(skills, false), await machineWith(skills, true)];
-  const [without, withBridge] = [[], []];
-  for (let round = -2; round < rounds; round++) {
-    const [off, on] = [await timeStart(machines[0], false), await timeStart(machines[1], true)];
-    if (round < 0) continue;
-    without.push(off);
-    withBridge.push(on);
+  const [plain, bridged] = [await machineWith(skills, false), await machineWith(skills, true)];
+  const samples = [];
+  for (let round = 0; round <= rounds; round++) {
+    // A changed skill makes the bridge read them all again.
+    utimesSync(bridged.project.join('.agents/skills/skill-0/SKILL.md'), round + 1, round + 1);
+    samples.push([await timeStart(plain, false), await timeStart(bridged, true), await timeStart(bridged, true)]);
   }
-  const added = withBridge.map((ms, round) => ms - without[round]);
-  rows.push([
-    skills,
-    median(without),
-    median(withBridge),
-    median(added),
-    percentile(added, 0.25),
-    percentile(added, 0.75),
-  ]);
-  for (const machine of machines) machine.dispose();
+  const of = (measure) => median(samples.slice(1).map(measure));
+  rows.push([skills, of(([off]) => off), of(([off, , kept]) => kept - off), of(([off, changed]) => changed - off)]);
+  for (const machine of [plain, bridged]) machine.dispose();
 }
-printTable([['skills', 'without (ms)', 'with the bridge', 'added: median', 'p25', 'p75'], ...rows]);
+printTable([['skills', 'start without (ms)', 'added by the bridge', 'added, first start after a change'], ...rows]);
 
 const machine = await machineWith(10, true);
 let worked = 0;

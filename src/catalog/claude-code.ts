@@ -46,7 +46,12 @@ export function claudeLoader(context: Context, { plugins = true } = {}): Loader 
         disabled: override?.value === 'off' ? `it is switched off in ${override.file}` : undefined,
         modelInvocable: !fields?.disableModelInvocation && override?.value !== 'user-invocable-only',
         userInvocable: fields?.userInvocable,
-        listing: override?.value === 'name-only' ? `- ${name}\n` : `- ${name}: ${shown.slice(0, longestListing)}\n`,
+        // A skill with `paths` is listed only once a matching file is touched.
+        listing: fields?.fields.paths
+          ? ''
+          : override?.value === 'name-only'
+            ? `- ${name}\n`
+            : `- ${name}: ${shown.slice(0, longestListing)}\n`,
         warnings: [
           ...(dropped ? [`${dropped.message}, so it loads without any of its settings`] : []),
           ...(shown.length > longestListing ? ['its description is cut at 1,536 characters'] : []),

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { bridgeStatus, type BridgeStatus } from '../catalog/bridge-status.ts';
 import { readCatalog, type Catalog } from '../catalog/catalog.ts';
+import { warningOnce } from '../catalog/warning-once.ts';
 import { hasCode, messageOf, SkillmoatError } from '../error.ts';
 import { findProgram } from '../files/find-program.ts';
 import { guardStatus, type GuardStatus } from '../guard/setup/status.ts';
@@ -10,7 +11,7 @@ import { globalScope, projectScope } from '../install/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { catalogProblems } from './catalog-problems.ts';
 import { installProblems } from './install-problems.ts';
-import type { Problem } from './problem.ts';
+import { orItsError, type Problem } from './problem.ts';
 import { scanProblems } from './scan-problems.ts';
 import { claudeProblems, guardProblems, programProblems } from './setup-problems.ts';
 
@@ -50,7 +51,8 @@ export interface DoctorOptions {
  * @example (await doctor(context)).problems.map(({ message, fix }) => `${message}: ${fix}`)
  */
 export async function doctor(context: Context, options: DoctorOptions = {}): Promise<Diagnosis> {
-  const before = await diagnose(context, options);
+  const quiet = warningOnce(context);
+  const before = await diagnose(quiet, options);
   const repairs = options.fix ? new Set(before.problems.flatMap(({ repair }) => repair ?? [])) : [];
   for (const repair of repairs) {
     try {
@@ -60,7 +62,7 @@ export async function doctor(context: Context, options: DoctorOptions = {}): Pro
       context.warn(`a repair failed: ${messageOf(error)}`);
     }
   }
-  const now = options.fix ? await diagnose(context, options) : before;
+  const now = options.fix ? await diagnose(quiet, options) : before;
   const remaining = new Set(now.problems.map(({ message }) => message));
   return {
     ...now,
@@ -76,7 +78,7 @@ async function diagnose(context: Context, { renewBridge }: DoctorOptions) {
   const problems: Problem[] = [];
   // First, since reading a lock settles an interrupted install.
   for (const scope of project.root === user.root ? [user] : [project, user])
-    problems.push(...(await installProblems(context, scope)));
+    problems.push(...(await orItsError(installProblems(context, scope))));
 
   const present = presentAgents(context, project.root);
   const ids = present.map(({ id }) => id);
@@ -93,9 +95,11 @@ async function diagnose(context: Context, { renewBridge }: DoctorOptions) {
 
   problems.push(
     ...catalogProblems(context, all),
-    ...(await scanProblems(
-      context,
-      all.flatMap(({ skills }) => skills),
+    ...(await orItsError(
+      scanProblems(
+        context,
+        all.flatMap(({ skills }) => skills),
+      ),
     )),
     ...(ids.includes('claude-code') ? await claudeProblems(context, bridge, renewBridge) : []),
     ...guardProblems(context, guard, ids),
@@ -105,7 +109,9 @@ async function diagnose(context: Context, { renewBridge }: DoctorOptions) {
   return {
     agents: present.map((agent, index) => summarise(agent, catalogs[index]!, guard)),
     bridge: bridge.state,
-    problems: problems.sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level)),
+    problems: [...new Map(problems.map((problem) => [problem.message, problem])).values()].sort(
+      (a, b) => levels.indexOf(a.level) - levels.indexOf(b.level),
+    ),
   };
 }
 

@@ -2,7 +2,6 @@ import { readlinkSync, unlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { entriesOf, targetOf } from '../catalog/candidates.ts';
 import { shortPath } from './short-path.ts';
-import { hasCode, SkillmoatError } from '../error.ts';
 import { realPath } from '../files/read.ts';
 import { check } from '../install/check.ts';
 import { Placements } from '../install/placements.ts';
@@ -16,20 +15,8 @@ import type { Problem } from './problem.ts';
 
 /** Where the disk and a scope's lock disagree, and links that lead nowhere. It asks no source. */
 export async function installProblems(context: Context, scope: Scope): Promise<Problem[]> {
-  try {
-    const locked = [...(await settledLock(context, scope)).skills.keys()];
-    return [...(locked.length > 0 ? await drift(context, scope, locked) : []), ...brokenLinks(context, scope, locked)];
-  } catch (error) {
-    if (!(error instanceof SkillmoatError) || !hasCode(error, 'invalid_lock', 'invalid_settings')) throw error;
-    return [
-      {
-        code: error.code.replace('_', '-'),
-        level: 'error',
-        message: error.message,
-        fix: error.hint ?? 'mend the file',
-      },
-    ];
-  }
+  const locked = [...(await settledLock(context, scope)).skills.keys()];
+  return [...(locked.length > 0 ? await drift(context, scope, locked) : []), ...brokenLinks(context, scope, locked)];
 }
 
 async function drift(context: Context, scope: Scope, locked: string[]): Promise<Problem[]> {

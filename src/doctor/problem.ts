@@ -1,3 +1,5 @@
+import { SkillmoatError } from '../error.ts';
+
 export interface Problem {
   /** Stable, such as `broken-link`. */
   code: string;
@@ -10,4 +12,21 @@ export interface Problem {
   fix: string;
   /** Set if mending it can lose nothing and approves nothing. Problems may share one repair. */
   repair?: () => unknown;
+}
+
+/** A file that stops a check, such as a broken lock or policy, is itself the problem. The other checks go on. */
+export async function orItsError(check: Promise<Problem[]>): Promise<Problem[]> {
+  try {
+    return await check;
+  } catch (error) {
+    if (!(error instanceof SkillmoatError)) throw error;
+    return [
+      {
+        code: error.code.replaceAll('_', '-'),
+        level: 'error',
+        message: error.message,
+        fix: error.hint ?? 'mend that file',
+      },
+    ];
+  }
 }

@@ -1,6 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { SkillsExtension } from '@modelcontextprotocol/server/ext/skills';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { warningOnce } from '../catalog/warning-once.ts';
 import { packageVersion } from '../package.ts';
 import type { Context } from '../settings/context.ts';
 import { skillSource } from './skill-source.ts';
@@ -8,12 +9,8 @@ import { registerTools } from './tools.ts';
 
 /** Serves the working folder's catalog on standard input and output, until the client hangs up or `close` is called. */
 export function serveCatalog(context: Context): { close(): Promise<void> } {
-  const warned = new Set<string>();
-  const warn = (message: string) => {
-    if (!warned.has(message)) context.warn(message);
-    warned.add(message);
-  };
-  const quiet = { ...context, warn };
+  const quiet = warningOnce(context);
+  const { warn } = quiet;
   const skills = new SkillsExtension({
     source: skillSource(quiet),
     onWarning: ({ path, message }) => warn(`${path}: ${message}`),

@@ -72,6 +72,7 @@ const quirks = (folder) => ({
     invalid: skillText('invalid', { more: 'input-schema:\n  depth: "quick" | "deep"\ndisable-model-invocation: true' }),
     manual: skillText('manual', { more: 'disable-model-invocation: true' }),
     quiet: skillText('quiet'),
+    scoped: skillText('scoped', { more: 'paths: ["**/*.go"]' }),
     long: skillText('n'.repeat(65)),
     'group/grouped': skillText('grouped'),
     'plain/inner': skillText('inner'),
@@ -134,10 +135,10 @@ test('the catalog for Claude Code is what the real one lists', async () => {
   const context = contextOf(machine, app);
   const catalog = await readCatalog(context, { agent: 'claude-code' });
   const isListed = (name) => [': ', ' ('].some((next) => seen.includes(`\\n- ${name}${next}`));
-  for (const { name, status, modelInvocable } of [...catalog.skills, ...catalog.excluded].filter(
+  for (const { name, status, tokens } of [...catalog.skills, ...catalog.excluded].filter(
     (skill) => skill.status !== 'shadowed',
   ))
-    expect(isListed(name), name).toBe(status === 'loaded' && modelInvocable);
+    expect(isListed(name), name).toBe(status === 'loaded' && tokens.listing > 0);
   expect(catalog.skills.map(({ name }) => name)).toEqual(
     expect.arrayContaining(['kit:one', 'kit:two', 'docs:pdf', 'box:boxed', 'plain', 'crlf']),
   );

@@ -115,6 +115,12 @@ test('--fix renews a bridge whose files are gone, and the catalog then counts it
   });
 });
 
+test('a broken policy is one problem, and the rest is still examined', async () => {
+  const { project } = await installed();
+  project.write({ 'skillmoat.json': '{', '.agents/skills/bad/SKILL.md': 'No frontmatter' });
+  expect((await diagnosis(project)).codes).toEqual(['invalid-settings', 'rejected']);
+});
+
 test('a missing program is named with the command that installs it', async () => {
   const machine = scratch();
   const { stdout } = await succeeds(machine.project.runWith({ env: { PATH: machine.folder('bin').path } }, 'doctor'));

@@ -25,9 +25,9 @@ export function catalogView(context: Context, { agent, skills, excluded, tokens,
     style.dim(skill.origin === 'bundled' ? '-' : short(dirname(skill.path))),
     notes(skill),
   ]);
-  const left = excluded.map(({ status, path, reason = '' }) => [
+  const left = excluded.map(({ name, origin, status, path, reason = '' }) => [
     (status === 'rejected' ? style.red : style.yellow)(status),
-    short(path),
+    origin === 'bundled' ? `the bundled ${name}` : short(path),
     oneLine(reason.replaceAll(`${context.cwd}/`, '').replaceAll(`${context.home}/`, '~/')),
   ]);
 
