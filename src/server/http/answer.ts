@@ -8,13 +8,14 @@ import type { Bindings } from './bindings.ts';
 /** The refusals of the code below the server, which knows nothing of HTTP. */
 const statuses: Record<string, number> = { too_large: 413, invalid_skill: 422, invalid_archive: 422, unsafe_path: 422 };
 
-interface Outlet extends Pick<Bindings, 'upgrade'> {
+interface Outlet extends Bindings {
   headers: Headers;
   log: Log;
 }
 
 /** Sends what a handler returned, in the form that its route declares. */
-export function answerWith({ response }: Route, answer: unknown, { headers, upgrade, log }: Outlet): Response {
+export function answerWith({ response }: Route, answer: unknown, outlet: Outlet): Response {
+  const { headers, upgrade } = outlet;
   if (response === 'socket') {
     if (!upgrade) throw new ApiError(426, 'upgrade_required', 'this route takes only a WebSocket');
     upgrade(answer as (socket: WebSocket) => void);
@@ -27,12 +28,12 @@ export function answerWith({ response }: Route, answer: unknown, { headers, upgr
   if (isLines(response)) {
     headers.set('content-type', 'application/x-ndjson');
     headers.set('x-accel-buffering', 'no');
-    return new Response(streamOf(jsonLines(answer as AsyncIterable<unknown>), log), { headers });
+    return new Response(streamOf(jsonLines(answer as AsyncIterable<unknown>), outlet), { headers });
   }
   if (!isBytes(response)) return Response.json(answer, { headers });
   headers.set('content-type', response.bytes);
   const isWhole = typeof answer === 'string' || answer instanceof Uint8Array;
-  return new Response(isWhole ? answer : streamOf(answer as AsyncIterable<string | Uint8Array>, log), { headers });
+  return new Response(isWhole ? answer : streamOf(answer as AsyncIterable<string | Uint8Array>, outlet), { headers });
 }
 
 /** An error that nobody meant goes to the log, and the caller gets only the id to find it by. */
@@ -58,13 +59,15 @@ async function* jsonLines(values: AsyncIterable<unknown>): AsyncGenerator<string
   yield `${endOfLines}\n`;
 }
 
-function streamOf(chunks: AsyncIterable<string | Uint8Array>, log: Log): ReadableStream<Uint8Array> {
+function streamOf(chunks: AsyncIterable<string | Uint8Array>, { incoming, log }: Outlet): ReadableStream<Uint8Array> {
   const iterator = chunks[Symbol.asyncIterator]();
   return new ReadableStream({
     async pull(controller) {
       const next = await iterator.next().catch((error: unknown) => {
         log.error('an answer failed midway', { error });
-        throw new Error('the server failed');
+        // The status has gone out, so only a broken connection can tell the client.
+        incoming.socket.destroy();
+        return { done: true } as const;
       });
       if (next.done) controller.close();
       else controller.enqueue(typeof next.value === 'string' ? Buffer.from(next.value) : next.value);

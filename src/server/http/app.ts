@@ -58,7 +58,7 @@ export function createApp(services: Services, subjects: AnySubject[], { trustPro
         request,
         headers: new Headers(),
       };
-      return answerWith(route, await handler(call as never), { headers: call.headers, upgrade: c.env.upgrade, log });
+      return answerWith(route, await handler(call as never), { ...c.env, headers: call.headers, log });
     });
   }
 

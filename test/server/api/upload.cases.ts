@@ -83,6 +83,12 @@ export function uploadCases(team: SharedTeam) {
     upload.on('error', () => {}).destroy();
   });
 
+  test('a client that is still sending a large upload gets the refusal', async () => {
+    const body = await tarOf(...many(1, 40 * megabyte));
+    expect(await refusal(push(body))).toBe('413 too_large');
+    expect(await refusal(team.stranger.pushAccountSkill({ params: { name: 'up' }, body }))).toBe('401 unauthenticated');
+  });
+
   test('a skill exactly at the limits is taken', async () => {
     const rest = file('rest', Buffer.alloc(5 * megabyte - manifest.length));
     const empty = Array.from({ length: 989 }, (_, at) => file(`empty/${at}`, Buffer.of()));
