@@ -1,0 +1,114 @@
+import { useId, type ComponentProps, type ReactNode, type SubmitEvent } from 'react';
+import { useChange, type ChangeOptions } from '../api/queries.ts';
+import { Button } from './button.tsx';
+import { Refusal } from './states.tsx';
+
+/** A form's fields by name. */
+export interface Values {
+  /** As typed; empty if there is no such field. */
+  text: (name: string) => string;
+  /** Trimmed; `undefined` if it is blank. */
+  optional: (name: string) => string | undefined;
+  number: (name: string) => number | undefined;
+  checked: (name: string) => boolean;
+  /** The values of the ticked boxes that share a name. */
+  all: (name: string) => string[];
+}
+
+export interface FormProps<Result> extends ChangeOptions<Result> {
+  action: (values: Values) => Promise<Result>;
+  /** The label of the button that sends it. */
+  submit: string;
+  danger?: boolean;
+  /** Further buttons, before that one. */
+  buttons?: ReactNode;
+  children?: ReactNode;
+}
+
+/** Sends its fields, once at a time, and says why if the server refuses. What was typed stays. */
+export function Form<Result>({ action, submit, danger, buttons, done, onDone, children }: FormProps<Result>) {
+  const change = useChange(action, { done, onDone });
+  const send = (event: SubmitEvent<HTMLFormElement>) => {
+    event.preventDefault();
+    event.stopPropagation();
+    if (!change.isPending) change.mutate(valuesOf(new FormData(event.currentTarget)));
+  };
+  return (
+    <form className="form" onSubmit={send}>
+      {children}
+      {change.error && <Refusal error={change.error} />}
+      <div className="form-buttons row">
+        {buttons}
+        <Button type="submit" tone={danger ? 'danger' : 'primary'} busy={change.isPending}>
+          {submit}
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+interface Labels {
+  label: string;
+  hint?: ReactNode;
+}
+
+/** A select's options, as values with their labels. Numbers as keys would be reordered, so pairs are taken too. */
+export type Choices = Record<string, string> | [value: string | number, label: string][];
+
+export function TextField({ label, hint, ...props }: Labels & ComponentProps<'input'>) {
+  return <Field label={label} hint={hint} control={(ids) => <input {...ids} {...props} />} />;
+}
+
+export function TextArea({ label, hint, ...props }: Labels & ComponentProps<'textarea'>) {
+  return <Field label={label} hint={hint} control={(ids) => <textarea rows={3} {...ids} {...props} />} />;
+}
+
+export function SelectField({ label, hint, ...props }: Labels & ComponentProps<typeof Select>) {
+  return <Field label={label} hint={hint} control={(ids) => <Select {...ids} {...props} />} />;
+}
+
+/** A select with no visible label, for a toolbar or a row. It needs an `aria-label`. */
+export function Select({ choices, ...props }: { choices: Choices } & ComponentProps<'select'>) {
+  return (
+    <select {...props}>
+      {(Array.isArray(choices) ? choices : Object.entries(choices)).map(([value, label]) => (
+        <option key={value} value={value}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function Checkbox({ label, hint, ...props }: Labels & ComponentProps<'input'>) {
+  return <Field inline label={label} hint={hint} control={(ids) => <input type="checkbox" {...ids} {...props} />} />;
+}
+
+interface FieldProps extends Labels {
+  inline?: boolean;
+  control: (ids: { id: string; 'aria-describedby'?: string }) => ReactNode;
+}
+
+function Field({ label, hint, inline, control }: FieldProps) {
+  const id = useId();
+  return (
+    <div className={inline ? 'field inline' : 'field'}>
+      <label htmlFor={id}>{label}</label>
+      {control({ id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+function valuesOf(data: FormData): Values {
+  const all = (name: string) => data.getAll(name).filter((value) => typeof value === 'string');
+  const text = (name: string) => all(name)[0] ?? '';
+  const optional = (name: string) => text(name).trim() || undefined;
+  return {
+    all,
+    text,
+    optional,
+    number: (name) => (optional(name) === undefined ? undefined : Number(text(name))),
+    checked: (name) => data.has(name),
+  };
+}

@@ -1,0 +1,26 @@
+const units = [
+  ['year', 365 * 86_400],
+  ['month', 30 * 86_400],
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
+
+const relative = new Intl.RelativeTimeFormat('en');
+const full = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+
+/** How long ago, or how soon, with the full time on hover. `exact` shows the full time itself. */
+export function Time({ at, exact }: { at: string; exact?: boolean }) {
+  const date = new Date(at);
+  return (
+    <time dateTime={at} title={exact ? at : full.format(date)}>
+      {exact ? full.format(date) : fromNow((date.getTime() - Date.now()) / 1000)}
+    </time>
+  );
+}
+
+function fromNow(seconds: number): string {
+  const found = units.find(([, length]) => Math.abs(seconds) >= length);
+  if (found) return relative.format(Math.round(seconds / found[1]), found[0]);
+  return seconds > 5 ? 'in under a minute' : 'just now';
+}

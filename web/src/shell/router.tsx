@@ -1,0 +1,74 @@
+import { createRootRoute, createRoute, createRouter, Outlet } from '@tanstack/react-router';
+import { Compass } from 'lucide-react';
+import { lazy, Suspense } from 'react';
+import { SessionContext, useSessionQuery } from '../api/session.ts';
+import { Link } from '../components/link.tsx';
+import { Page } from '../components/page.tsx';
+import { Empty, Failure, Loaded, Loading } from '../components/states.tsx';
+import { Toasts } from '../components/toasts.tsx';
+import { BareFrame, Frame } from './frame.tsx';
+import { Gate } from './gate.tsx';
+import { pageRoutes } from './page-routes.ts';
+import type { PageRoute } from './section.ts';
+
+const root = createRootRoute({ component: Root });
+const framed = createRoute({ getParentRoute: () => root, id: 'framed', component: Frame });
+const bare = createRoute({ getParentRoute: () => root, id: 'bare', component: BareFrame });
+const missing = createRoute({ getParentRoute: () => framed, path: '$', component: Missing });
+
+export const router = createRouter({
+  routeTree: root.addChildren([
+    framed.addChildren([...pageRoutes.filter((page) => !page.bare).map(routeOf), missing]),
+    bare.addChildren(pageRoutes.filter((page) => page.bare).map(routeOf)),
+  ]),
+  // Values stay text: the default would read a search for "1e3" as a number.
+  parseSearch: (search) => Object.fromEntries(new URLSearchParams(search)),
+  stringifySearch: (values: Record<string, string | undefined>) => {
+    const search = new URLSearchParams(Object.entries(values).filter((pair): pair is [string, string] => !!pair[1]));
+    return search.size > 0 ? `?${search.toString()}` : '';
+  },
+  scrollRestoration: true,
+  defaultErrorComponent: ({ error }) => <Failure error={error} retry={() => location.reload()} />,
+});
+
+function routeOf({ path, access, load, bare: isBare }: PageRoute) {
+  const Content = lazy(async () => ({ default: await load() }));
+  return createRoute({
+    getParentRoute: () => (isBare ? bare : framed),
+    path,
+    remountDeps: ({ params }) => params,
+    component: () => (
+      <Gate access={access}>
+        <Suspense fallback={<Loading />}>
+          <Content />
+        </Suspense>
+      </Gate>
+    ),
+  });
+}
+
+function Root() {
+  const query = useSessionQuery();
+  if (!query.data)
+    return (
+      <main className="bare">
+        <Loaded query={query}>{() => null}</Loaded>
+      </main>
+    );
+  return (
+    <SessionContext value={query.data}>
+      <Outlet />
+      <Toasts />
+    </SessionContext>
+  );
+}
+
+function Missing() {
+  return (
+    <Page title="Page not found">
+      <Empty icon={Compass} title="There is no page at this address">
+        <Link to="/">Go to the directory</Link>
+      </Empty>
+    </Page>
+  );
+}
