@@ -33,7 +33,7 @@ machine.home.git(
 
 const repositories = new Map();
 function generated(count, label = 'generated') {
-  const name = `${label}-${count}`;
+  const name = `${label}-${count}.git`;
   if (!repositories.has(name)) {
     repositories.set(name, machine.repository(name, generatedSkills(count)));
     repositories.get(name).git('gc', '-q');

@@ -51,6 +51,8 @@ export interface Command<O extends Options = Options, Data = unknown> {
   json?(data: Data, invocation: Invocation<O>): unknown;
   /** What `--json` prints when the command fails, where scripts expect something. */
   jsonFailure?(message: string): unknown;
+  /** Runs once the result is printed, for an offer that should not come before it. */
+  after?(data: Data, invocation: Invocation<O>): Promise<void>;
   exitCode?(data: Data, invocation: Invocation<O>): number;
 }
 

@@ -73,6 +73,7 @@ async function runCommand(name: string, summary: string, command: Command, words
   }
   if (flags.json) printJson(command.json ? command.json(data, invocation) : data);
   else print(command.view?.(data, invocation));
+  await command.after?.(data, invocation);
   return command.exitCode?.(data, invocation) ?? 0;
 }
 

@@ -59,6 +59,8 @@ export function planChange(
     if (!stats) return put && { path, put, occupied: false };
     const isLink = stats.isSymbolicLink();
     const shared = join(placements.sharedFolder, basename(path));
+    // The `skills` CLI links into node_modules, where an upgrade would change the skill unreviewed.
+    if (isLink && earlier?.sourceType === 'node_modules' && !isPinned(earlier)) return { path, put, occupied: true };
     if (isLinkTo(path, shared, isLink)) return put?.link && isLink ? undefined : { path, put, occupied: true };
 
     const fingerprint = isFolder(path) ? rehash(path) : '';

@@ -79,3 +79,16 @@ it('installs a skill that the real Claude Code and Codex load', async () => {
   expect((await runClaude(project, '/marked')).seen).toContain('lantern-42');
   expect((await runCodex(machine, project, '$marked')).seen).toContain('lantern-42');
 });
+
+it("replaces the skills CLI's link into node_modules with a pinned copy", async () => {
+  const { project } = withAcme();
+  project.write({
+    'package.json': JSON.stringify({ dependencies: { kit: '1.0.0' } }),
+    'node_modules/kit/package.json': JSON.stringify({ name: 'kit', version: '1.0.0' }),
+    'node_modules/kit/skills/deploy/SKILL.md': skillText('deploy'),
+  });
+  await succeeds(project.peer('experimental_sync', '-a', 'codex', '-y'));
+  await succeeds(project.run('sync', '-y'));
+  expect(project.tree('.agents/skills')['deploy/SKILL.md']).toBe(skillText('deploy'));
+  expect(project.read('node_modules/kit/skills/deploy/SKILL.md')).toBe(skillText('deploy'));
+});

@@ -31,7 +31,10 @@ it('picks skills and agents by search, shows the review and asks once', async ()
   await terminal.shows(/pass {2}pdf[^]*audits +Snyk: low risk[^]*Approve and install pdf\?/);
   expect(project.tree()).toEqual({});
   terminal.press('Enter');
-  await terminal.shows(/installed +pdf/);
+  await terminal.shows(/installed +pdf[^]*Switch the guard on\?/);
+  terminal.press('Enter');
+  await terminal.shows('[exit 0]');
+  expect(home.read('.claude/settings.json')).toContain('skillmoat-hook');
   expect(entry('pdf').agents).toEqual(['claude-code', 'windsurf']);
 });
 

@@ -7,6 +7,7 @@ import type { Offer } from '../../sources/source.ts';
 import { oneLine } from '../../text/printable.ts';
 import { defineCommand, type Invocation, type Options } from '../command.ts';
 import { consentOf, consentOptions } from '../consent.ts';
+import { offerGuard } from '../offer-guard.ts';
 import { agent, global } from '../options.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
@@ -71,6 +72,10 @@ export function addedJson(added: Added): unknown {
   }));
 }
 
+export async function afterAdd(added: Added, invocation: Invocation<typeof addOptions>): Promise<void> {
+  if ('outcomes' in added && !invocation.flags.dryRun) await offerGuard(invocation);
+}
+
 export const command = defineCommand({
   usage: 'SOURCE',
   details:
@@ -80,5 +85,6 @@ export const command = defineCommand({
   run: runAdd,
   view: addedView,
   json: addedJson,
+  after: afterAdd,
   jsonFailure: (error) => [{ status: 'failed', error }],
 });

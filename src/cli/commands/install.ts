@@ -3,7 +3,7 @@ import { restore } from '../../install/restore.ts';
 import { defineCommand } from '../command.ts';
 import { consentOf } from '../consent.ts';
 import { outcomesExitCode, outcomesJson } from '../views/outcomes.ts';
-import { addedJson, addedView, addOptions, runAdd, type Added } from './add.ts';
+import { addedJson, addedView, addOptions, afterAdd, runAdd, type Added } from './add.ts';
 
 const options = { ...addOptions, frozen: { type: 'switch', help: 'Fail rather than change the lock' } } as const;
 
@@ -32,6 +32,7 @@ export const command = defineCommand<typeof options, Added>({
     return { outcomes };
   },
   view: addedView,
+  after: async (result, invocation) => (invocation.args.length > 0 ? afterAdd(result, invocation) : undefined),
   json: (result, { args }) =>
     args.length === 0 && 'outcomes' in result ? outcomesJson(result.outcomes) : addedJson(result),
   exitCode: (result) => ('outcomes' in result ? outcomesExitCode(result.outcomes) : 0),
