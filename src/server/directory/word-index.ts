@@ -1,3 +1,5 @@
+import { NumberLists } from './number-lists.ts';
+
 export interface Indexed {
   id: number;
   name: string;
@@ -24,8 +26,9 @@ export function wordsOf(text: string): string[] {
 
 /** Finds the skills in which every term starts a word. The time it takes grows with the number of hits, not of words. */
 export class WordIndex {
-  /** By first letter, then by word: each skill's slot times two, plus one if the word is in its name. */
-  readonly #postings = new Map<string, Map<string, number[]>>();
+  /** By first letter, then by word: a list of each skill's slot times two, plus one if the word is in its name. */
+  readonly #postings = new Map<string, Map<string, number>>();
+  readonly #lists = new NumberLists();
   /** New text gets a new slot. The old one stays in the postings, with 0 for its id. */
   readonly #slotOf = new Map<number, number>();
   readonly #ids: number[] = [];
@@ -82,7 +85,8 @@ export class WordIndex {
     terms.forEach((term, position) => {
       for (const [known, postings] of this.#postings.get(term[0]!) ?? []) {
         if (!known.startsWith(term)) continue;
-        for (const posting of postings) {
+        for (let list = postings; list !== 0; list = this.#lists.withoutLast(list)) {
+          const posting = this.#lists.last(list);
           matched[posting >> 1]! |= 1 << position;
           inName[posting >> 1]! |= (posting & 1) << position;
         }
@@ -94,9 +98,8 @@ export class WordIndex {
   #post(found: string, slot: number, inName: 0 | 1): void {
     let words = this.#postings.get(found[0]!);
     if (!words) this.#postings.set(found[0]!, (words = new Map()));
-    const postings = words.get(found);
-    if (!postings) words.set(found, [slot * 2 + inName]);
-    else if (postings.at(-1)! >> 1 !== slot) postings.push(slot * 2 + inName);
+    const list = words.get(found) ?? 0;
+    if (list === 0 || this.#lists.last(list) >> 1 !== slot) words.set(found, this.#lists.append(list, slot * 2 + inName));
   }
 }
 

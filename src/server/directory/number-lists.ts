@@ -1,0 +1,40 @@
+const blockSize = 8;
+const pageBits = 16;
+const pageSize = 1 << pageBits;
+
+/**
+ * Many growing lists of numbers in shared pages, where arrays of their own would take several times the memory.
+ * A list is known by the position of its last number; 0 is the empty list. It is a chain of blocks, and each block's
+ * first cell is the position of the number before it.
+ */
+export class NumberLists {
+  readonly #pages: Int32Array[] = [];
+  #used = 0;
+
+  /** Returns the list's new position. */
+  append(list: number, value: number): number {
+    const position = list === 0 || (list + 1) % blockSize === 0 ? this.#addBlock(list) : list + 1;
+    this.#write(position, value);
+    return position;
+  }
+
+  last(list: number): number {
+    return this.#pages[list >> pageBits]![list & (pageSize - 1)]!;
+  }
+
+  withoutLast(list: number): number {
+    return list % blockSize === 1 ? this.last(list - 1) : list - 1;
+  }
+
+  #addBlock(list: number): number {
+    const start = this.#used;
+    if (start % pageSize === 0) this.#pages.push(new Int32Array(pageSize));
+    this.#used += blockSize;
+    this.#write(start, list);
+    return start + 1;
+  }
+
+  #write(position: number, value: number): void {
+    this.#pages[position >> pageBits]![position & (pageSize - 1)] = value;
+  }
+}
