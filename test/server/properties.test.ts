@@ -63,7 +63,8 @@ test('after any changes, the index finds what reading every skill finds, and a s
 
 test('an index of many pages loses no skill', () => {
   const index = new WordIndex();
-  for (let id = 1; id <= 30_000; id++) index.set({ id, name: `n${id}x`, description: `all part${id % 3}`, installs: id });
+  for (let id = 1; id <= 30_000; id++)
+    index.set({ id, name: `n${id}x`, description: `all part${id % 3}`, installs: id });
   expect(index.search('all part1', 2)).toEqual({ ids: [29_998, 29_995], total: 10_000 });
   expect(index.search('n20000x', 2)).toEqual({ ids: [20_000], total: 1 });
 });

@@ -5,12 +5,13 @@ import { readBlob, writeBlob } from '../database/blobs.ts';
 import { now } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import type { Services, Subject } from '../subject.ts';
+import { takeUpload } from '../uploads/take-upload.ts';
 import { exportSkills, keyOfMember } from './export.ts';
 import { findVersion, newestOf, requireVersion, versionsOf } from './queries.ts';
 import { openArchive, openFiles, openSummary, sealSkill } from './sealed-skill.ts';
 
 export function accountSubject(services: Services): Subject<typeof accountRoutes> {
-  const { db, database, workers } = services;
+  const { db, database } = services;
   const keyOf = (userId: string) => keyOfMember(services, userId);
 
   return {
@@ -21,7 +22,7 @@ export function accountSubject(services: Services): Subject<typeof accountRoutes
       },
 
       async pushAccountSkill({ caller: { id: userId }, actor, params: { name }, body }) {
-        const { files, archive, archiveDigest: _, ...summary } = await workers.take('pack', name, body);
+        const { files, archive, archiveDigest: _, ...summary } = await takeUpload(services, 'pack', name, body);
         const key = await keyOf(userId);
         return db.transaction().execute(async (tx) => {
           await database.lock(tx, `account/${userId}/${name}`);

@@ -3,12 +3,12 @@ import { forbiddenBy } from '../../policy/apply-policy.ts';
 import type { SkillPage, VersionDiff } from '../../protocol/directory.ts';
 import { readBlob } from '../database/blobs.ts';
 import type { Queries } from '../database/database.ts';
-import { readSetting } from '../settings/settings.ts';
+import { teamPolicy } from '../settings/settings.ts';
 import type { Caller, Services } from '../subject.ts';
 import { scanOf, toVersion, type VersionRow } from './queries.ts';
 
 export async function skillPageOf(db: Queries, caller: Caller | undefined, row: VersionRow): Promise<SkillPage> {
-  const [{ manifest, report }, { ownerId, ownerName, ...skill }, rating, team] = await Promise.all([
+  const [{ manifest, report }, { ownerId, ownerName, ...skill }, rating, policy] = await Promise.all([
     scanOf(db, row),
     db
       .selectFrom('skills')
@@ -22,7 +22,7 @@ export async function skillPageOf(db: Queries, caller: Caller | undefined, row: 
       .where('name', '=', row.name)
       .executeTakeFirstOrThrow(),
     // The policy is for members only, even where the directory is public.
-    caller && readSetting(db, 'policy'),
+    caller ? teamPolicy(db) : [],
   ]);
   return {
     ...toVersion(row),
@@ -31,7 +31,7 @@ export async function skillPageOf(db: Queries, caller: Caller | undefined, row: 
     warning: warningOf(row),
     manifest: new TextDecoder().decode(manifest),
     report,
-    forbidden: forbiddenBy([{ ...team?.policy, layer: 'team', path: 'the team policy' }], report.capabilities),
+    forbidden: forbiddenBy(policy, report.capabilities),
     rating,
   };
 }
@@ -52,7 +52,10 @@ export async function diffVersions(
     from: from?.version ?? null,
     to: to.version,
     capabilities: diffGrants(before, after),
-    files: await workers.run('diff', from && (await readBlob(db, from.blobId)), await readBlob(db, to.blobId)),
+    files: await workers.holding(async (hold) => {
+      hold((from?.size ?? 0) + to.size);
+      return workers.run('diff', from && (await readBlob(db, from.blobId)), await readBlob(db, to.blobId));
+    }),
   };
 }
 

@@ -48,8 +48,11 @@ export function directorySubject(services: Services): Subject<AllRoutes> {
       },
 
       async getSkillFile({ caller, params, query, headers }) {
-        const { blobId } = await requireVersion(db, caller, params);
-        const bytes = await workers.run('readFile', await readBlob(db, blobId), query.path);
+        const { blobId, size } = await requireVersion(db, caller, params);
+        const bytes = await workers.holding(async (hold) => {
+          hold(size);
+          return workers.run('readFile', await readBlob(db, blobId), query.path);
+        });
         if (!bytes) throw notFound('such file in the skill');
         headers.set('content-disposition', 'attachment');
         return bytes;

@@ -6,6 +6,7 @@ import { recordAudit } from '../audit/record.ts';
 import { writeBlob } from '../database/blobs.ts';
 import { now, type Queries } from '../database/database.ts';
 import type { Answer, Call, Caller, Services } from '../subject.ts';
+import { takeUpload } from '../uploads/take-upload.ts';
 import { changeDirectory, nextRevision, requireVersion, scanOf, toVersion, visibleVersions } from './queries.ts';
 
 type Submit = typeof directoryRoutes.submitSkill;
@@ -17,7 +18,7 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
     params: { name },
   } = call;
   await requireOwnName(services.db, caller, name);
-  const { report, manifest, archive, ...packed } = await services.workers.take('scan', name, call.body);
+  const { report, manifest, archive, ...packed } = await takeUpload(services, 'scan', name, call.body);
   const { description, digest, archiveDigest, fileCount, size } = packed;
   const url = services.url + pages.skill(name);
 

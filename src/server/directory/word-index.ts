@@ -99,7 +99,8 @@ export class WordIndex {
     let words = this.#postings.get(found[0]!);
     if (!words) this.#postings.set(found[0]!, (words = new Map()));
     const list = words.get(found) ?? 0;
-    if (list === 0 || this.#lists.last(list) >> 1 !== slot) words.set(found, this.#lists.append(list, slot * 2 + inName));
+    if (list === 0 || this.#lists.last(list) >> 1 !== slot)
+      words.set(found, this.#lists.append(list, slot * 2 + inName));
   }
 }
 

@@ -7,7 +7,7 @@ import { hasCode, SkillmoatError, usageError } from '../../error.ts';
 import type { Log } from '../log.ts';
 import type { Bindings, Fetch } from './bindings.ts';
 import { defaultPort } from './default-port.ts';
-import { acceptSockets } from './sockets.ts';
+import { acceptSockets, OnlySocketsUpgrade } from './sockets.ts';
 
 const graceMs = 15_000;
 
@@ -43,7 +43,10 @@ export async function listen(
     overrideGlobalObjects: false,
   });
   // Longer than the idle time of common proxies, which would otherwise reuse a connection just as it closes.
-  const server = createServer({ keepAliveTimeout: 65_000 }, (incoming, outgoing) => void answer(incoming, outgoing));
+  const server = createServer(
+    { keepAliveTimeout: 65_000, IncomingMessage: OnlySocketsUpgrade },
+    (incoming, outgoing) => void answer(incoming, outgoing),
+  );
   const sockets = acceptSockets(server, fetch, log);
   await bind(server, host, port);
 

@@ -1,4 +1,4 @@
-import { STATUS_CODES, type IncomingMessage, type Server } from 'node:http';
+import { IncomingMessage, STATUS_CODES, type Server } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { WebSocket, WebSocketServer } from 'ws';
 import type { Log } from '../log.ts';
@@ -7,6 +7,19 @@ import type { Fetch } from './bindings.ts';
 /** Room for one skill of the largest size in base64. */
 const largestMessage = 96 * 1024 ** 2;
 const goingAway = 1001;
+
+/** Some clients offer to upgrade every request to HTTP/2. Node would hand those to `acceptSockets` too, without their bodies. */
+export class OnlySocketsUpgrade extends IncomingMessage {
+  declare private wantsUpgrade: boolean;
+
+  get upgrade(): boolean {
+    return this.wantsUpgrade && this.method === 'GET' && this.headers.upgrade?.toLowerCase() === 'websocket';
+  }
+
+  set upgrade(wanted: boolean) {
+    this.wantsUpgrade = wanted;
+  }
+}
 
 /** Sends each upgrade through the same routes and guard as any request, and opens the socket if its handler accepts. */
 export function acceptSockets(server: Server, fetch: Fetch, log: Log): { close(): Promise<void> } {

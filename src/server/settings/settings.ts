@@ -1,4 +1,4 @@
-import type { PolicyFile } from '../../grant/policy.ts';
+import type { Policy, PolicyFile } from '../../grant/policy.ts';
 import { now, type Queries } from '../database/database.ts';
 
 declare module '../database/database.ts' {
@@ -33,4 +33,8 @@ export async function writeSetting<Name extends keyof Settings>(
     .values({ name, ...change })
     .onConflict((conflict) => conflict.column('name').doUpdateSet(change))
     .execute();
+}
+
+export async function teamPolicy(db: Queries): Promise<Policy> {
+  return [{ ...(await readSetting(db, 'policy'))?.policy, layer: 'team', path: 'the team policy' }];
 }

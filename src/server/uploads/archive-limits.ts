@@ -1,8 +1,8 @@
-import { teamLimits, type Limits } from '../../skill/limits.ts';
+import type { ArchiveFormat } from '../../archive/format.ts';
+import type { Limits } from '../../skill/limits.ts';
 
-/** A skill's limits, with room for an archive's own headers and folders, and for what macOS adds to one. */
-export const archiveLimits: Limits = {
-  ...teamLimits,
-  files: teamLimits.files * 4,
-  totalBytes: teamLimits.totalBytes + 4 * 1024 ** 2,
-};
+/** A skill's limits, with room for entries that are not its files, and for the headers that a tar's size includes. */
+export function archiveLimits(limits: Limits, format?: ArchiveFormat): Limits {
+  const headerBytes = format === 'zip' ? 0 : 4 * 1024 ** 2;
+  return { ...limits, files: limits.files * 4, totalBytes: limits.totalBytes + headerBytes };
+}

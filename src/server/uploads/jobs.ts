@@ -5,7 +5,7 @@ import { writeArchive } from '../../archive/write-archive.ts';
 import type { VersionDiff } from '../../protocol/directory.ts';
 import { createBundle, manifestBytes, type Bundle } from '../../skill/bundle.ts';
 import { executablesOf } from '../../skill/digest.ts';
-import { limitMeter, teamLimits } from '../../skill/limits.ts';
+import { limitMeter, teamLimits, type Limits } from '../../skill/limits.ts';
 import { isManifestName, manifestName } from '../../skill/manifest/manifest.ts';
 import { invalidSkill, strictDescription } from '../../skill/strict-manifest.ts';
 import { artifactDigest } from '../../skill/well-known-index.ts';
@@ -17,12 +17,12 @@ const largestDiff = 4 * 1024 ** 2;
 
 /** All the work that grows with a skill's size. It runs in worker threads, and never executes anything of the skill. */
 export const jobs = {
-  async pack(name: string, upload: Uint8Array) {
-    return describe(name, await bundleOf(upload));
+  async pack(name: string, upload: Uint8Array, limits: Limits) {
+    return describe(name, await bundleOf(upload, limits));
   },
 
-  async scan(name: string, upload: Uint8Array) {
-    const bundle = await bundleOf(upload);
+  async scan(name: string, upload: Uint8Array, limits: Limits) {
+    const bundle = await bundleOf(upload, limits);
     const packed = await describe(name, bundle);
     const { vet } = await import('../../vet/vet.ts');
     // A copy, or the whole upload that it is a view of would cross back to the main thread.
@@ -30,7 +30,7 @@ export const jobs = {
   },
 
   async readFile(archive: Uint8Array, path: string) {
-    const file = (await readArchive(archive, archiveLimits)).find((entry) => entry.path === path);
+    const file = (await readArchive(archive, archiveLimits(teamLimits))).find((entry) => entry.path === path);
     return file && new Uint8Array(file.bytes);
   },
 
@@ -65,11 +65,12 @@ async function describe(name: string, bundle: Bundle) {
   };
 }
 
-async function bundleOf(upload: Uint8Array): Promise<Bundle> {
-  const entries: ArchiveEntry[] = archiveFormat(upload)
-    ? withoutWrapper(await readArchive(upload, archiveLimits))
+async function bundleOf(upload: Uint8Array, limits = teamLimits): Promise<Bundle> {
+  const format = archiveFormat(upload);
+  const entries: ArchiveEntry[] = format
+    ? withoutWrapper(await readArchive(upload, archiveLimits(limits, format)))
     : [{ path: manifestName, bytes: upload, executable: false }];
-  const meter = limitMeter(teamLimits);
+  const meter = limitMeter(limits);
   for (const { path, bytes, link } of entries) {
     if (link) throw invalidSkill(`${oneLine(path, 200)} is a link`, 'put a copy of the file in its place');
     meter(oneLine(path, 200), bytes.length);

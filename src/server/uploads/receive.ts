@@ -1,10 +1,11 @@
 import { pipeline, Readable } from 'node:stream';
+import { ReadableStream } from 'node:stream/web';
 import { createGunzip } from 'node:zlib';
 import { invalidArchive } from '../../archive/entry.ts';
 import { archiveFormat } from '../../archive/format.ts';
 import { messageOf, SkillmoatError } from '../../error.ts';
 import { ApiError } from '../../protocol/errors.ts';
-import { limitMeter, teamLimits } from '../../skill/limits.ts';
+import { limitMeter, type Limits } from '../../skill/limits.ts';
 import { oneLine } from '../../text/printable.ts';
 import { formatBytes } from '../../text/wording.ts';
 import { archiveLimits } from './archive-limits.ts';
@@ -14,8 +15,12 @@ import { archiveLimits } from './archive-limits.ts';
  * arrive. A zip lists its entries at its end, so until then only its own size counts.
  * `hold` is told of each piece that is kept, and may throw.
  */
-export async function receive(body: AsyncIterable<Uint8Array>, hold: (bytes: number) => void): Promise<Buffer> {
-  const source = capped(body);
+export async function receive(
+  body: AsyncIterable<Uint8Array>,
+  limits: Limits,
+  hold: (bytes: number) => void,
+): Promise<Buffer> {
+  const source = capped(body, limits);
   const kept: Uint8Array[] = [];
   let size = 0;
   let ended = false;
@@ -35,9 +40,16 @@ export async function receive(body: AsyncIterable<Uint8Array>, hold: (bytes: num
   while (size < 512 && (await pull()));
   const format = archiveFormat(Buffer.concat(kept));
   try {
-    if (format === 'gzip') await measureTar(capped(pipeline(Readable.from(replay()), createGunzip(), () => {})));
-    if (format === 'tar') await measureTar(replay());
-    while (await pull()) if (!format) limitMeter(teamLimits)('SKILL.md', size);
+    if (format === 'gzip')
+      await measureTar(
+        capped(
+          pipeline(Readable.from(replay()), createGunzip(), () => {}),
+          limits,
+        ),
+        limits,
+      );
+    if (format === 'tar') await measureTar(replay(), limits);
+    while (await pull()) if (!format) limitMeter(limits)('SKILL.md', size);
     return Buffer.concat(kept);
   } finally {
     // The streams read ahead, and must keep nothing more once this has answered.
@@ -46,24 +58,20 @@ export async function receive(body: AsyncIterable<Uint8Array>, hold: (bytes: num
   }
 }
 
-async function* capped(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array, void> {
+async function* capped(chunks: AsyncIterable<Uint8Array>, limits: Limits): AsyncGenerator<Uint8Array, void> {
   let size = 0;
   for await (const chunk of chunks) {
-    if ((size += chunk.length) > archiveLimits.totalBytes)
-      throw new ApiError(
-        413,
-        'too_large',
-        `the skill is over the limit of ${formatBytes(teamLimits.totalBytes)} in all`,
-      );
+    if ((size += chunk.length) > archiveLimits(limits).totalBytes)
+      throw new ApiError(413, 'too_large', `the skill is over the limit of ${formatBytes(limits.totalBytes)} in all`);
     yield chunk;
   }
 }
 
-async function measureTar(chunks: AsyncIterable<Uint8Array>): Promise<void> {
+async function measureTar(chunks: AsyncIterable<Uint8Array>, limits: Limits): Promise<void> {
   const { unpackTar } = await import('modern-tar');
-  const meter = limitMeter(teamLimits);
+  const meter = limitMeter(limits);
   try {
-    await unpackTar(Readable.toWeb(Readable.from(chunks, { objectMode: false })) as ReadableStream<Uint8Array>, {
+    await unpackTar(ReadableStream.from(chunks), {
       filter({ type, name, size }) {
         // What macOS adds to an archive is dropped later, and does not count.
         if (type !== 'directory' && !/(^|\/)\.(_[^/]*|DS_Store)$/.test(name)) meter(oneLine(name, 200), size);

@@ -3,7 +3,6 @@ import { Worker } from 'node:worker_threads';
 import { hasCode, SkillmoatError } from '../../error.ts';
 import { packagePath } from '../../package.ts';
 import { ApiError } from '../../protocol/errors.ts';
-import { requireSlug } from '../../skill/strict-manifest.ts';
 import type { Jobs } from './jobs.ts';
 
 export interface JobRequest {
@@ -18,14 +17,14 @@ export type JobOutcome =
 
 const longestJobMs = 5 * 60_000;
 const idleMs = 10_000;
-/** What the uploads under way may hold between them. */
-const mostUploadBytes = 512 * 1024 ** 2;
+/** What the requests under way may hold between them. */
+const mostHeldBytes = 512 * 1024 ** 2;
 
 /** Runs jobs off the thread that answers requests. Scans have a thread of their own, so nothing quick waits for one. */
 export class Workers {
   readonly #scans = new Lane();
   readonly #others = new Lane();
-  #uploadBytes = 0;
+  #heldBytes = 0;
 
   get jobCount(): number {
     return this.#scans.jobCount + this.#others.jobCount;
@@ -35,22 +34,19 @@ export class Workers {
     return (job === 'scan' ? this.#scans : this.#others).run({ job, args }) as ReturnType<Jobs[Job]>;
   }
 
-  /** Receives an upload under the limits and holds it to the contract. */
-  async take<Job extends 'pack' | 'scan'>(job: Job, name: string, body: AsyncIterable<Uint8Array>) {
-    requireSlug(name);
+  /** Runs work that keeps skills in memory. It calls `hold` before it keeps more, which throws if there is no room. */
+  async holding<T>(work: (hold: (bytes: number) => void) => Promise<T>): Promise<T> {
     let held = 0;
-    const hold = (bytes: number) => {
-      held += bytes;
-      if ((this.#uploadBytes += bytes) <= mostUploadBytes) return;
-      throw new ApiError(503, 'unavailable', 'the server is busy with other uploads', {
-        hint: 'try again in a minute',
-      });
-    };
     try {
-      const upload = await (await import('./receive.ts')).receive(body, hold);
-      return (await this.run<'pack' | 'scan'>(job, name, upload)) as Awaited<ReturnType<Jobs[Job]>>;
+      return await work((bytes) => {
+        held += bytes;
+        if ((this.#heldBytes += bytes) <= mostHeldBytes) return;
+        throw new ApiError(503, 'unavailable', 'the server is busy with other large skills', {
+          hint: 'try again in a minute',
+        });
+      });
     } finally {
-      this.#uploadBytes -= held;
+      this.#heldBytes -= held;
     }
   }
 

@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { routes } from '../../../src/protocol/routes.ts';
 import { refusal, type SharedTeam } from '../engines.ts';
@@ -54,6 +57,15 @@ export function systemCases(team: SharedTeam) {
   ])('%s gets a clear error', async (_what, path, body, status, words) => {
     const response = await send(path, { method: body ? 'POST' : 'GET', body });
     expect([response.status, (await response.json()).error.message]).toEqual([status, expect.stringContaining(words)]);
+  });
+
+  test('a request that offers to upgrade to HTTP/2 is answered as it stands', async () => {
+    const headers = { authorization: `Bearer ${team.admin.token}`, connection: 'upgrade', upgrade: 'h2c' };
+    const [response] = await once(
+      request(`${team.url}/api/v1/tokens`, { method: 'POST', headers, agent: false }).end('{"name":"java"}'),
+      'response',
+    );
+    expect(await json(response)).toMatchObject({ name: 'java' });
   });
 
   test('team policy is checked, and served to members', async () => {

@@ -89,6 +89,14 @@ export function uploadCases(team: SharedTeam) {
     expect(await refusal(team.stranger.pushAccountSkill({ params: { name: 'up' }, body }))).toBe('401 unauthenticated');
   });
 
+  test("the team's policy tightens the limits and cannot loosen them", async () => {
+    await team.admin.api.setPolicy({ body: { policy: { limits: { files: 2, fileBytes: 100 * megabyte } } } });
+    await expect(push(tarOf(...many(2, 1)))).rejects.toThrow('2 files');
+    await expect(push(zipSync({ 'SKILL.md': manifest, a: manifest, b: manifest }))).rejects.toThrow('2 files');
+    await expect(push(tarOf(...many(1, 6 * megabyte)))).rejects.toThrow('5 MB a file');
+    await team.admin.api.setPolicy({ body: { policy: {} } });
+  });
+
   test('a skill exactly at the limits is taken', async () => {
     const rest = file('rest', Buffer.alloc(5 * megabyte - manifest.length));
     const empty = Array.from({ length: 989 }, (_, at) => file(`empty/${at}`, Buffer.of()));

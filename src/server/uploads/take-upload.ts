@@ -1,0 +1,22 @@
+import { limitsOf } from '../../grant/policy.ts';
+import { teamLimits } from '../../skill/limits.ts';
+import { requireSlug } from '../../skill/strict-manifest.ts';
+import { teamPolicy } from '../settings/settings.ts';
+import type { Services } from '../subject.ts';
+import type { Jobs } from './jobs.ts';
+
+/** Receives an upload under the limits, which the team's policy can tighten, and holds it to the contract. */
+export async function takeUpload<Job extends 'pack' | 'scan'>(
+  { db, workers }: Services,
+  job: Job,
+  name: string,
+  body: AsyncIterable<Uint8Array>,
+) {
+  requireSlug(name);
+  const limits = limitsOf(await teamPolicy(db), teamLimits);
+  const { receive } = await import('./receive.ts');
+  return workers.holding(async (hold) => {
+    const upload = await receive(body, limits, hold);
+    return (await workers.run<'pack' | 'scan'>(job, name, upload, limits)) as Awaited<ReturnType<Jobs[Job]>>;
+  });
+}
