@@ -129,10 +129,12 @@ async function registerCommands($: Engine, session: Session, { skills }: Listing
     session.commands.delete(name);
     await registration?.dispose();
   }
-  for (const { name, description, argumentHint } of wanted.values()) {
-    if (session.commands.has(name)) continue;
+  const add = async ({ name, description, argumentHint }: BridgedSkill) => {
     session.commands.set(name, undefined);
     // The engine refuses a name that it has already, and one that it cannot spell.
     session.commands.set(name, await $.command.register({ name, description, argumentHint }).catch(() => undefined));
-  }
+  };
+  // In batches, so that the terminal keeps answering the keyboard while a thousand are added.
+  for (const pending = [...wanted.values()]; pending.length > 0; )
+    await Promise.all(pending.splice(0, 25).filter(({ name }) => !session.commands.has(name)).map(add));
 }

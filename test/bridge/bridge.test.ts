@@ -169,8 +169,9 @@ describe('in a headless Claude Code', () => {
 });
 
 test('in a terminal a skill autocompletes and runs, and so does one added after the start', async () => {
+  const [early, late] = ['qq', 'zz'].map((start) => `${start}-is-a-skill-with-a-name-that-takes-long-to-type`);
   const machine = await bridged(
-    shared('greet-everyone', { description: 'Greets the whole room.', body: 'Greet $0 warmly.' }),
+    shared(early, { description: 'Greets the whole room.', body: 'Greet $0 warmly.' }),
   );
   const { project, home } = machine;
   const model = await startModelServer([{ text: 'FIRST ANSWER' }, { text: 'SECOND ANSWER' }]);
@@ -184,30 +185,30 @@ test('in a terminal a skill autocompletes and runs, and so does one added after 
     }),
   });
   const terminal = openTerminal(machine, project, ['--permission-mode', 'manual'], { program: [programs.claude], env });
-  const completes = (typed, description) =>
-    expect
-      .poll(() => terminal.screen().includes(description) || terminal.press('C-u', typed), {
-        timeout: 60_000,
-        interval: 700,
-      })
-      .toBe(true);
+  // The menu is renewed at a keystroke, so the name is typed letter by letter until its description shows.
+  const complete = async (name, description) => {
+    const letters = [`/${name.slice(0, 2)}`, ...name.slice(2).split('')];
+    const isOffered = () => terminal.screen().includes(description) || terminal.press(letters.shift());
+    await expect.poll(isOffered, { timeout: 60_000, interval: 700 }).toBe(true);
+    expect(letters.length).toBeGreaterThan(0);
+    terminal.press('Tab');
+    await terminal.shows(new RegExp(`❯./${name}`));
+  };
 
   await terminal.shows(/❯/);
-  await completes('/greet-ev', 'Greets the whole room.');
-  terminal.press('Tab');
-  await terminal.shows(/❯.\/greet-everyone/);
+  await complete(early, 'Greets the whole room');
   terminal.press('Ada');
-  await terminal.shows(/\/greet-everyone Ada/);
+  await terminal.shows(`${early} Ada`);
   terminal.press('Enter');
   await terminal.shows(/FIRST ANSWER/);
   expect(model.seen()).toContain('Greet Ada warmly.');
 
-  project.write(shared('latecomer', { description: 'Came after the start.' }));
-  await completes('/latec', 'Came after the start.');
+  project.write(shared(late, { description: 'Came after the start.' }));
+  await complete(late, 'Came after the start');
   terminal.press('Enter');
   await terminal.shows(/SECOND ANSWER/);
-  expect(model.seen()).toContain('BODY OF latecomer');
-  expect(model.seen()).toContain('- latecomer: Came after the start.');
+  expect(model.seen()).toContain(`BODY OF ${late}`);
+  expect(model.seen()).toContain(`- ${late}: Came after the start.`);
   terminal.press('/exit');
   await terminal.shows(/❯.\/exit/);
   terminal.press('Enter');
