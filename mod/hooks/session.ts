@@ -135,6 +135,11 @@ async function registerCommands($: Engine, session: Session, { skills }: Listing
     session.commands.set(name, await $.command.register({ name, description, argumentHint }).catch(() => undefined));
   };
   // In batches, so that the terminal keeps answering the keyboard while a thousand are added.
-  for (const pending = [...wanted.values()]; pending.length > 0; )
-    await Promise.all(pending.splice(0, 25).filter(({ name }) => !session.commands.has(name)).map(add));
+  for (const pending = [...wanted.values()]; pending.length > 0;)
+    await Promise.all(
+      pending
+        .splice(0, 25)
+        .filter(({ name }) => !session.commands.has(name))
+        .map(add),
+    );
 }

@@ -10,7 +10,7 @@ export function activationText(
   { name, path, manifest }: Pick<CatalogSkill, 'name' | 'path' | 'manifest'>,
   args: string,
 ): string {
-  const { body, inputSchema = [] } = manifest;
+  const { body, disallowedTools, inputSchema = [] } = manifest;
   const { values, problems } = checkArguments(inputSchema, args);
   if (problems.length > 0)
     throw new SkillmoatError(
@@ -22,6 +22,7 @@ export function activationText(
     `Base directory for this skill: ${path}`,
     substituteArguments(body, args, path).trim(),
     Object.keys(values).length > 0 && `Inputs: ${JSON.stringify(values)}`,
+    disallowedTools.length > 0 && `Do not use these tools for this skill: ${disallowedTools.join(', ')}`,
     /(^|\s)!`|```!/.test(body) && 'Commands marked with ! above were not run when this skill was loaded.',
   ]
     .filter(Boolean)

@@ -170,9 +170,7 @@ describe('in a headless Claude Code', () => {
 
 test('in a terminal a skill autocompletes and runs, and so does one added after the start', async () => {
   const [early, late] = ['qq', 'zz'].map((start) => `${start}-is-a-skill-with-a-name-that-takes-long-to-type`);
-  const machine = await bridged(
-    shared(early, { description: 'Greets the whole room.', body: 'Greet $0 warmly.' }),
-  );
+  const machine = await bridged(shared(early, { description: 'Greets the whole room.', body: 'Greet $0 warmly.' }));
   const { project, home } = machine;
   const model = await startModelServer([{ text: 'FIRST ANSWER' }, { text: 'SECOND ANSWER' }]);
   onTestFinished(model.close);
