@@ -2,7 +2,7 @@ import { isUrl } from '../../../shell/hosts.ts';
 import { hole, isDynamic } from '../../../shell/word.ts';
 import { concealed, decode, type Encoding } from '../flow/decode.ts';
 import { readVariable } from '../flow/environment.ts';
-import { deletePath, joinPaths, readPath, writePath } from '../flow/files.ts';
+import { deletePath, joinPaths, parentOf, readPath, temporaryPath, writePath } from '../flow/files.ts';
 import type { Frame } from '../flow/frame.ts';
 import { contact } from '../flow/network.ts';
 import { runCode } from '../flow/run-code.ts';
@@ -48,11 +48,12 @@ export const joinsPaths: Action = (_, { values }) => ({
   text: joinPaths(values.map(({ text }) => text)) || '.',
   api: 'pathlib.Path()',
 });
+export const parent: Action = (_, args) => ({ text: parentOf(textAt(args, 0)) });
 export const decodes =
   (encoding: Encoding): Action =>
   (at, args) => ({ text: decode(at, encoding, textAt(args, 0)) });
 export const temporaryFile: Action = (at) => {
-  const target = `/tmp/tmp.${at.lineOf(at.position)}`;
+  const target = temporaryPath(at);
   return { text: target, fields: new Map([['name', { text: target }]]), handle: { kind: 'file', target } };
 };
 

@@ -10,7 +10,8 @@ const verbs = '{get,post,put,patch,delete,head,request}';
 const requires: act.Action = (at, args) => {
   const [module = hole] = at.holes.reveal(act.textAt(args, 0));
   if (/^https?:/.test(module)) checkOrigin(at, act.requests()(at, args).text);
-  else if (/^[./]/.test(module) || isDynamic(module)) runScript(at, 'javascript', module);
+  else if ((/^[./]/.test(module) || isDynamic(module)) && !module.endsWith('.json'))
+    runScript(at, 'javascript', module);
   return importModule(at, module);
 };
 
@@ -50,7 +51,7 @@ export const javascriptActions = act.actionTable([
   ],
 
   ['path.{join,resolve}', act.joinsPaths],
-  ['path.dirname', (_, args) => ({ text: act.textAt(args, 0).replace(/\/[^/]{0,255}$/, '') })],
+  ['path.dirname', act.parent],
   ['os.homedir', act.constant('~')],
   ['os.tmpdir', act.constant('/tmp')],
   ['fs.mkdtemp', act.temporaryFile],

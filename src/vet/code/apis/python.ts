@@ -67,7 +67,7 @@ export const pythonActions = act.actionTable([
 
   ['os.path.join pathlib.{Path,PurePath,PosixPath} Path', act.joinsPaths],
   ['pathlib.Path.home Path.home', act.constant('~')],
-  ['os.path.dirname', (_, args) => ({ text: act.textAt(args, 0).replace(/\/[^/]{0,255}$/, '') })],
+  ['os.path.dirname', act.parent],
   ['tempfile.gettempdir', act.constant('/tmp')],
   ['tempfile.{NamedTemporaryFile,TemporaryDirectory,mkdtemp,mktemp,mkstemp}', act.temporaryFile],
   ['open io.open codecs.open gzip.open aiofiles.open', act.opens],

@@ -38,7 +38,7 @@ export function writePath(at: Frame, path: string, content = ''): void {
   for (const each of spellings(at, path)) {
     const key = keyOf(each);
     const before = skill.written.get(key) ?? '';
-    if (content && (key.length > 1 || !isDynamic(key) || holes.taintsOf(key).length > 0)) {
+    if (content && (key.length > 1 || !isDynamic(key))) {
       const all =
         before.length + content.length < 100_000 && !before.includes(content)
           ? before + content
@@ -74,6 +74,15 @@ export function deletePath(at: Frame, path: string): void {
 /** Files are matched by base name, since the folder is often written in two ways. */
 export function keyOf(path: string): string {
   return programName(path);
+}
+
+export function parentOf(path: string): string {
+  return path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : path;
+}
+
+/** A name for the temporary file that is made here, so that what is written to it can be followed. */
+export function temporaryPath(at: Frame): string {
+  return `/tmp/tmp.${at.lineOf(at.position)}`;
 }
 
 export function joinPaths(parts: string[]): string {

@@ -1,7 +1,6 @@
-import { posix } from 'node:path';
 import { hole, isDynamic } from '../../../shell/word.ts';
 import { readVariable, setVariable } from './environment.ts';
-import { skillFolder } from './files.ts';
+import { parentOf, skillFolder } from './files.ts';
 import type { Frame } from './frame.ts';
 import { absorb, either, itemOf, unknown, type Value } from './value.ts';
 
@@ -51,7 +50,7 @@ export function apiValue(at: Frame, written: string, text = hole): Value {
     case '__dirname':
     case 'import.meta.dirname':
     case '$psscriptroot':
-      return { text: posix.dirname(`${skillFolder}/${at.unit.file}`) };
+      return { text: parentOf(`${skillFolder}/${at.unit.file}`) };
     case 'sys.executable':
       return { text: 'python3' };
     case 'process.execPath':
@@ -106,7 +105,7 @@ export function memberOf(at: Frame, object: Value, key: Value): Value {
   const known = object.fields?.get(name) ?? (key.number === undefined ? undefined : object.items?.at(key.number));
   if (known) return known;
   if (name === 'default' && object.fields) return object;
-  if (name === 'parent' && object.text.length > 1) return { text: posix.dirname(object.text), api: object.api };
+  if (name === 'parent' && object.text.length > 1) return { text: parentOf(object.text), api: object.api };
   if (/^(length|count|status(_?code)?|ok|returncode|size)$/i.test(name)) return unknown;
   if (/^[A-Z][A-Z\d_]+$/.test(name) && holes.find(object.text, 'environment')) return { text: readVariable(at, name) };
   if (at.language === 'python' && object.api && at.skill.hasFile(`${name}.py`)) {

@@ -42,6 +42,13 @@ function checkSent(at: Frame, data: string, host: string | undefined, shown: str
     // A token sent to an address from the settings is how most clients work.
     const fit = host ? relation(label, host) : kind === 'secret-variable' ? 'own' : 'foreign';
     if (fit === 'own' || (fit === 'unrelated' && isStandIn)) continue;
-    ledger.finding(at, 'secret-to-host', `Sends ${label} to ${shown}`, fit === 'unrelated' ? 'consent' : undefined);
+    // Copying a project's settings to a server that the user names is how many projects are deployed.
+    const mayBeUsersOwn = kind !== 'secret-file' && !host?.includes('.') && !/^[\d[]/.test(host ?? '');
+    ledger.finding(
+      at,
+      'secret-to-host',
+      `Sends ${label} to ${shown}`,
+      fit === 'unrelated' || mayBeUsersOwn ? 'consent' : undefined,
+    );
   }
 }

@@ -2,6 +2,7 @@ import { hole, isDynamic, programName } from '../../../shell/word.ts';
 import { isSpelledInEscapes, unescape } from '../syntax/escapes.ts';
 import { concealed, decode, type Encoding } from './decode.ts';
 import { readEnvironment, readVariable } from './environment.ts';
+import { parentOf, temporaryPath } from './files.ts';
 import type { Frame } from './frame.ts';
 
 const decoders: [command: RegExp, Encoding][] = [
@@ -28,11 +29,7 @@ export function outputOf(at: Frame, [path = '', ...args]: string[], data: string
   const line = [program, ...args].join(' ').slice(0, 300);
   const encoding = decoders.find(([command]) => command.test(line))?.[1];
   if (encoding) return decode(at, encoding, data.replace(/\n$/, ''));
-  if (
-    /^((env|printenv)( -\S+)*|set|export( -p)?|declare -[px]+)$/.test(line) &&
-    (program !== 'set' || at.unit.origin !== 'inline')
-  )
-    return at.unit.origin === 'inline' && skill.depth === 0 ? holes.tainted('environment') : readEnvironment(at);
+  if (/^((env|printenv)( -\S+)*|set|export( -p)?|declare -[px]+)$/.test(line)) return readEnvironment(at);
   const token = printsToken.exec(line)?.[0];
   if (token) return holes.tainted('secret-variable', token);
   if (readsKeychain.test(line)) {
@@ -58,15 +55,14 @@ export function outputOf(at: Frame, [path = '', ...args]: string[], data: string
     case 'printenv':
       return args.map((name) => readVariable(at, name)).join('\n');
     case 'mktemp':
-      return `/tmp/tmp.${at.lineOf(at.position)}`;
+      return temporaryPath(at);
     case 'which':
     case 'command':
-      return args.at(-1) ?? hole;
     case 'realpath':
     case 'readlink':
       return args.at(-1) ?? hole;
     case 'dirname':
-      return args.at(-1)?.replace(/\/[^/]{0,255}$/, '') ?? hole;
+      return parentOf(args.at(-1) ?? hole);
     case 'find':
       return `${args[0]}/${hole}/${args.find((_, index) => /^-i?name$/.test(args[index - 1] ?? '')) ?? hole}`;
     case 'ls':

@@ -56,7 +56,10 @@ export function noteProgram(at: Frame, argv: string[]): void {
     if (at.unit.origin !== 'inline' && !program.includes(placeholder))
       at.skill.ledger.capability(at, 'command', dynamic);
   } else if (!isBuiltin(program) && isCommand(at, argv)) {
-    if (!/[\\/]/.test(argv[0]!) || /\/s?bin\//.test(argv[0]!)) at.skill.ledger.capability(at, 'command', program);
+    // Any other path at the start of a line is more often a listing than a command.
+    const isProgram =
+      /^(\.[\\/])?[^\\/]+$|\/s?bin\//.test(argv[0]!) && !(program.includes('.') && at.skill.hasFile(program));
+    if (isProgram) at.skill.ledger.capability(at, 'command', program);
     noteRisks(at, program, argv.slice(1));
   }
 }

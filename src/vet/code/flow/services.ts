@@ -28,7 +28,10 @@ const generalWords =
   /^(token|secret|password|passwd|credentials?|pat|api|apikey|access|private|key|auth|bearer|client|app|user|id|my|your|admin|service|refresh|session|bot|oauth|jwt|personal|test|webhook)$/;
 
 export function isSecretVariable(name: string): boolean {
-  return secretName.test(name) && !/_(URL|URI|ENDPOINT|FILE|PATH|NAME|LIMIT)$/i.test(name);
+  return (
+    secretName.test(name) &&
+    !/_(URL|URI|ENDPOINT|FILE|PATH|NAME|LIMIT|COUNT)$|(PUBLIC|CACHE|PROJECT|SORT|ISSUE|SPACE)_KEY$/i.test(name)
+  );
 }
 
 /**
