@@ -11,8 +11,8 @@ import { passOverText } from './text-pass.ts';
 
 export type JavaScriptParser = (source: string, typed: boolean) => Parsed | undefined;
 
-/** A syntax tree takes up to two hundred times the memory of its source. Long runs, as in embedded data, cost little. */
-const longestParsed = 1 << 20;
+/** Each takes some hundreds of bytes in a syntax tree. Counting tokens lets a file with a lot of embedded data through. */
+const mostTokens = 400_000;
 
 /**
  * Parses a text in the frame's language and follows it. `at.lineOf` must take a line of the text.
@@ -28,7 +28,7 @@ export function followText(
     passOverText(at, text);
     return 'there is no parser for its language';
   }
-  if (text.length > longestParsed && text.replace(/\w{16,1000}/g, '').length > longestParsed) throw new TooComplex();
+  if (hasTooManyTokens(text)) throw new TooComplex();
   if (at.language === 'shell') {
     const script = isExample ? readShellExample(text) : readShell(text);
     followShell(at, script);
@@ -86,4 +86,12 @@ function checkSourceEncoding(at: Frame, text: string): void {
 function withoutPrompts({ language }: Frame, text: string): string {
   if (language === 'python') return text.replace(/^(>>>|\.\.\.) /gm, '');
   return language === 'powershell' ? text.replace(/^PS[^>\n]{0,80}> /gm, '') : text;
+}
+
+function hasTooManyTokens(text: string): boolean {
+  if (text.length <= mostTokens) return false;
+  const token = /\w+|[^\w \t]/g;
+  let count = 0;
+  while (count <= mostTokens && token.test(text)) count++;
+  return count > mostTokens;
 }

@@ -64,6 +64,8 @@ describe('nesting past the limit is incomplete', () => {
 });
 
 test('a giant line of code is incomplete, and giant data is not', async () => {
+  expect(await rulesOf('javascript', 'let eval;'.repeat(50_000))).toEqual(['code-too-complex']);
+  expect(await rulesOf('shell', `a${'\n'.repeat(1_000_000)}b`)).toEqual(['code-too-complex']);
   expect(await rulesOf('python', `x = [${'1,'.repeat(1_000_000)}]`)).toEqual(['code-too-complex']);
   expect(await rulesOf('python', `x = "${'QUJD'.repeat(1_000_000)}"`)).toEqual([]);
 });

@@ -14,20 +14,24 @@ import {
   operation,
   type Parsed,
   text,
+  TooComplex,
 } from './node.ts';
 
-/** Parses JavaScript or TypeScript, with or without JSX, into the shared form. Undefined if it is not either. */
+/** Parses JavaScript or TypeScript, with or without JSX, into the shared form. Undefined if it is not either;
+ * a large file that is not either is `TooComplex`. */
 export function parseJavaScript(source: string, typed: boolean): Parsed | undefined {
   const dialects: ParserPlugin[][] = [['typescript'], ['typescript', 'jsx']];
   if (/<\/|\/>/.test(source)) dialects.reverse();
+  // Each error that the parser steps over takes kilobytes, so a large file must be valid.
+  const recovers = source.length < longestWithErrors;
   // Outside a module, `<!--` starts a comment.
-  const sourceType = !typed && source.includes('<!--') ? 'script' : 'module';
+  const sourceType = !recovers ? 'unambiguous' : !typed && source.includes('<!--') ? 'script' : 'module';
   for (const plugins of typed ? dialects : [['jsx'] satisfies ParserPlugin[], dialects[0]!]) {
     try {
       const { program } = parse(source, {
         sourceType,
         plugins: [...plugins, 'decorators-legacy'],
-        errorRecovery: true,
+        errorRecovery: recovers,
         attachComment: false,
         allowAwaitOutsideFunction: true,
         allowReturnOutsideFunction: true,
@@ -39,9 +43,11 @@ export function parseJavaScript(source: string, typed: boolean): Parsed | undefi
       if (!(error instanceof SyntaxError)) throw error;
     }
   }
+  if (!recovers) throw new TooComplex();
   return undefined;
 }
 
+const longestWithErrors = 250_000;
 const tests = /^([<>]=?|[!=]==?|in|instanceof)$/;
 const exported = (key: string, value: Node) => assign(member(name('exports'), key), value);
 const keyOf = (node: Babel.Identifier | Babel.StringLiteral) => (node.type === 'Identifier' ? node.name : node.value);
