@@ -22,9 +22,12 @@ const decodeToEval =
 export function passOverText(at: Frame, text: string): void {
   const { ledger } = at.skill;
   const secrets = new Map<string, string>();
-  text.split('\n').forEach((whole, index) => {
-    if (!worthReading.test(whole) || (comment.test(whole) && whole.length < 400)) return;
-    at.position = index + 1;
+  for (let start = 0, number = 1; start < text.length; number++) {
+    const end = text.indexOf('\n', start);
+    const whole = text.slice(start, end < 0 ? undefined : end);
+    start += whole.length + 1;
+    if (!worthReading.test(whole) || (comment.test(whole) && whole.length < 400)) continue;
+    at.position = number;
     for (let from = 0; from < whole.length; from += 1500) {
       const line = whole.slice(from, from + 2000);
       const registry = findRegistryChange(line);
@@ -52,5 +55,5 @@ export function passOverText(at: Frame, text: string): void {
         .filter((command) => /^[a-z][\w-]* \S/.test(command));
       for (const command of [...commands, ...(plainCommand.exec(line) ?? [])]) at.skill.runText(at, 'shell', command);
     }
-  });
+  }
 }
