@@ -1,20 +1,23 @@
 import { join } from 'node:path';
 import { readGuardRecord, startGuardedRun } from '../guard/guarded-run.ts';
 import { interpretersOf } from '../guard/sandbox/interpreter.ts';
-import type { Environment } from '../settings/context.ts';
+import { environmentForAgent } from './environment.ts';
 
 import type { Denial, PermittedCommand } from './runtimes/runtime.ts';
 import type { RunFiles } from './store.ts';
 import type { OpenRun } from './supervisor/open-run.ts';
 
+export type Guard = Awaited<ReturnType<typeof guardAgent>>;
+
 /** The arguments and variables that put the guard in force for a run's agent, and the commands of its approved scripts. */
-export async function guardAgent({ context, files, plan, record }: OpenRun, cwd: string, env: Environment) {
+export async function guardAgent({ context, files, plan, record }: OpenRun) {
   const guarded = await startGuardedRun(context, {
     agent: record.runtime,
     folder: files.guard,
-    cwd,
+    // The worktree is still being made, and our hooks are the same wherever Codex is asked about them.
+    cwd: files.folder,
     program: plan.program,
-    env,
+    env: environmentForAgent(context.env),
     skills: plan.skills.map(({ name, folder, grant, scripts }) => ({ name, folder, grant, scripts })),
   });
   // A script can write, which a plan must not.

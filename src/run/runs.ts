@@ -1,11 +1,12 @@
 import { writeFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, SkillmoatError } from '../error.ts';
 import { isRunning } from '../files/process-identity.ts';
+import { readStateFile } from '../install/state-file.ts';
 import { isFinal, type RunLogEntry, type RunRecord } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
 import { readLog } from './log.ts';
-import { readRecord, readStored, runFiles, runIds, type RunFiles } from './store.ts';
+import { readRecord, runFiles, runIds, type RunFiles } from './store.ts';
 import type { Progress } from './supervisor/open-run.ts';
 import { sessionName, tmuxCommand, type TmuxCommand } from './tmux.ts';
 
@@ -18,14 +19,17 @@ export async function getRun(context: Context, id: string): Promise<RunRecord> {
   return readRecord(files);
 }
 
-/** Every run on this machine, newest first, each as `getRun` gives it. One that cannot be read is warned of. */
-export async function listRuns(context: Context): Promise<RunRecord[]> {
+/** The runs on this machine, newest first, each as `getRun` gives it. One that cannot be read is warned of. */
+export async function listRuns(context: Context, keep = (_record: RunRecord) => true): Promise<RunRecord[]> {
   const records: RunRecord[] = [];
   for (const id of runIds(context)) {
     try {
-      records.push(await getRun(context, id));
+      const record = await getRun(context, id);
+      if (keep(record)) records.push(record);
+      // A supervisor or runner with a long history has other things to attend to.
+      await setImmediate();
     } catch (error) {
-      if (!hasCode(error, 'unreadable_run')) throw error;
+      if (!hasCode(error, 'invalid_state')) throw error;
       context.warn(error.message);
     }
   }
@@ -94,5 +98,5 @@ export async function attachCommand(context: Context, id: string, { control = fa
 }
 
 function isSupervised(files: RunFiles): boolean {
-  return isRunning(readStored<Progress>(files.progress)?.supervisor ?? '');
+  return isRunning(readStateFile<Progress>(files.progress)?.supervisor ?? '');
 }

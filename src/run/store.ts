@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { SkillmoatError, usageError } from '../error.ts';
-import { readFolder, readText, realPath } from '../files/read.ts';
+import { readFolder, realPath } from '../files/read.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
+import { readStateFile, stateText } from '../install/state-file.ts';
 import { runIdPattern, type RunRecord } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
-import { isRecord } from '../text/record.ts';
 
 export type RunFiles = ReturnType<typeof runFiles>;
 
@@ -46,24 +46,13 @@ export function runIds(context: Context): string[] {
 }
 
 export function readRecord(files: RunFiles): RunRecord {
-  const record = readStored<RunRecord>(files.record);
+  const record = readStateFile<RunRecord>(files.record);
   if (record) return record;
   throw new SkillmoatError('run_not_found', `there is no run ${files.id}`, { hint: 'run `skillmoat runs list`' });
 }
 
-export function readStored<Stored extends { version: 1 }>(path: string): Stored | undefined {
-  const text = readText(path);
-  if (text === undefined) return undefined;
-  const value = parseJson(text);
-  if (isRecord(value) && value.version === 1) return value as Stored;
-  const isNewer = isRecord(value) && typeof value.version === 'number';
-  throw new SkillmoatError('unreadable_run', `${path} ${isNewer ? 'was written by a newer Skillmoat' : 'is damaged'}`, {
-    hint: isNewer ? 'upgrade Skillmoat' : "move the run's folder away",
-  });
-}
-
 export function writeStored(path: string, value: { version: 1 }): void {
-  writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+  writeAtomically(path, stateText(value), { mode: 0o600 });
 }
 
 /** `undefined` if the text is not JSON. */

@@ -6,18 +6,19 @@ import { readFolder, statOf } from '../files/read.ts';
 import { git } from '../git/git.ts';
 import { pullRequestState } from '../git/pull-request.ts';
 import { removeWorktree } from '../git/worktree.ts';
+import { readStateFile } from '../install/state-file.ts';
 import { isFinal, type RunRecord } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
 import { listRuns } from './runs.ts';
-import { readRecord, readStored, runFiles, runsFolder, writeStored } from './store.ts';
+import { readRecord, runFiles, runsFolder, writeStored } from './store.ts';
 import type { Progress } from './supervisor/open-run.ts';
 
 /**
  * Removes the worktrees and branches of runs whose pull request was merged or closed, and returns the records as they
- * then are. By default it looks at every run. A worktree in which someone has since worked is kept, with a warning.
+ * then are. By default it looks at every run that has a worktree. One in which someone has since worked is kept.
  */
 export async function sweepRuns(context: Context, records?: RunRecord[]): Promise<RunRecord[]> {
-  const swept = [...(records ?? (await listRuns(context)))];
+  const swept = [...(records ?? (await listRuns(context, ({ worktree }) => worktree !== null)))];
   const pending = swept.entries();
   const sweepSome = async () => {
     for (const [index, record] of pending) {
@@ -59,7 +60,7 @@ async function sweep(
   if (state === 'open') return record;
   return exclusively(files.lock, async () => {
     const current = { ...readRecord(files), pullRequest: { ...pullRequest, state } };
-    if (await holdsLaterWork(context, record, path, readStored<Progress>(files.progress) ?? { version: 1 })) {
+    if (await holdsLaterWork(context, record, path, readStateFile<Progress>(files.progress) ?? { version: 1 })) {
       context.warn(`${pullRequest.url} is ${state}, but ${path} holds work that was not pushed, so it was kept`);
     } else {
       await removeWorktree(context, { ...record, path });

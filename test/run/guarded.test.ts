@@ -1,5 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { startRun } from '../../src/run/start.ts';
+import { createContext } from '../../src/settings/context.ts';
 import { executable, skillText } from '../support/files.ts';
+import { cloneFromGitHub } from '../support/github.ts';
+import { programs } from '../support/programs.ts';
 import { exits, succeeds } from '../support/scratch.ts';
 import { hang, runtimes, shell, workshop, writeNotes } from './workshop.ts';
 
@@ -88,4 +92,52 @@ test("the agent can read a mounted skill's files and dependencies", async () => 
   expect((await exits(3, shop.project.run('run', 'own'))).stderr).toContain('nobody has reviewed (node_modules)');
   expect((await shop.run(0, 'own', '--accept')).denials).toEqual([]);
   expect(shop.model.seen()).toMatch(/The guide\.[^]*The dependency\./);
+});
+
+test.each(runtimes)(
+  '%s runs a script of a project deep in a repository, whatever the paths are called',
+  async (runtime) => {
+    const direct = (body) =>
+      shell(`'${/\/[^"\\]+\/mount\/skills\/count/.exec(JSON.stringify(body))[0]}/scripts/count.sh'`)(body);
+    const shop = await workshop({ steps: [direct, runScript[1]] });
+    const nested = Object.fromEntries(Object.entries(counting).map(([path, file]) => [`apps/web/${path}`, file]));
+    const lock = { 'apps/web/skills-lock.json': '{ "version": 1, "skills": {} }' };
+    const { clone } = cloneFromGitHub(shop.machine, 'acme/mono', { ...nested, ...lock }, 'my #1 code;/mono é');
+    // Codex matches no rule to a program whose path needs quotes.
+    const state = `${runtime === 'codex' ? '' : 'my state, #1 '}${'long'.repeat(30)}`;
+    const env = { XDG_STATE_HOME: shop.machine.home.join(state) };
+    const running = clone
+      .folder('apps/web')
+      .runWith({ env }, 'run', 'count', '--profile', runtime, '--accept', '--json');
+    const record = (await succeeds(running)).json();
+    expect(record.changedFiles, JSON.stringify(record.denials)).toEqual(['apps/web/count.txt']);
+  },
+);
+
+test("a plugin's skill runs where it is, under its bare name", async () => {
+  const shop = await workshop({ steps: [writeNotes] });
+  const market = shop.machine.folder('market', {
+    '.claude-plugin/marketplace.json':
+      '{"name":"m","owner":{"name":"Acme"},"plugins":[{"name":"kit","source":"./kit"}]}',
+    'kit/.claude-plugin/plugin.json': '{"name":"kit"}',
+    'kit/skills/audit/SKILL.md': skillText('audit', { more: 'allowed-tools: Read', body: 'From the plugin.' }),
+  });
+  await succeeds(shop.project.start(programs.claude, ['plugin', 'marketplace', 'add', market.path]).done);
+  await succeeds(shop.project.start(programs.claude, ['plugin', 'install', 'kit@m']).done);
+  const { id } = await shop.run(0, 'audit');
+  expect(shop.record(id)).toMatchObject({
+    skill: 'kit:audit',
+    branch: `run/${id}-kit-audit`,
+    denials: [{ by: 'guard' }],
+  });
+  expect(shop.model.seen()).toContain('From the plugin.');
+});
+
+test('a caller that approves no script still starts the run, and the guard denies the script', async () => {
+  const shop = await workshop({ steps: runScript, files: counting });
+  const context = createContext({ cwd: shop.project.path, env: shop.machine.env });
+  const { id } = await startRun(context, { skill: 'count', approvedScripts: [] });
+  const { changedFiles, denials } = await shop.ended(id);
+  expect(changedFiles).toEqual([]);
+  expect(denials.at(-1).reason).toContain('has not been approved');
 });

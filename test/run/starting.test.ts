@@ -205,7 +205,7 @@ test('a damaged or newer record is named, and the other runs are still listed', 
   shop.state.write({ 'torn/record.json': '{ "vers', 'newer/record.json': '{ "version": 2 }' });
   const { stdout, stderr } = await succeeds(shop.project.run('runs'));
   expect(stdout).toContain(id);
-  expect(stderr).toMatch(/newer Skillmoat[^]*is damaged/);
+  expect(stderr).toMatch(/unknown format[^]*is damaged/);
   expect((await exits(1, shop.project.run('runs', 'show', 'absent'))).stderr).toContain('there is no run absent');
   await exits(2, shop.project.run('runs', 'logs', '../x'));
   shop.state.write({ torn: null, newer: null });

@@ -4,9 +4,10 @@ import type { CatalogSkill } from '../../catalog/catalog.ts';
 const mostOffers = 3;
 
 const filler = new Set(
-  `a about all also an and any are as asked asks at be by can do for from has have how i if in into is it its make me my need new
-  of on one or our please should skill so some that the their them then these this to up us use used user using want wants we
-  what when which will with you your`.split(/\s+/),
+  `a about after against all also an and any are as asked asks at be before between but by can check could do does each every for from
+  get give has have help how i if in into is it its just like look make me more my need new no not of on one only or other our out over
+  please see should skill so some such tell than that the their them then there these they this those through to up us use used user
+  using want wants was we what when where which while who why will with without would you your`.split(/\s+/),
 );
 
 /** The few skills that a task seems to be about, best first: its words are in the name, or several are in the description. */

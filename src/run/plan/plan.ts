@@ -69,11 +69,14 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
   const chosen = await chooseSkills(agentContext, options, { root, policy, runtime, persona });
   const invoked = chosen.find(({ via }) => via === 'invoked');
   const { text, values } = await settleArguments(invoked, options);
-  const admitted = await admitSkills(agentContext, chosen, policy, options.accept);
+
   await checkPrograms(context, repository, output);
   const base = options.base ?? (await defaultBase(context, repository));
   context.progress(`Fetching origin/${base}`);
-  const baseCommit = await fetchBase(context, repository, base);
+  const [baseCommit, admitted] = await Promise.all([
+    fetchBase(context, repository, base),
+    admitSkills(agentContext, chosen, policy, options.accept),
+  ]);
 
   const wanted = admitted.filter(isWanted);
   const estimates = wanted.flatMap(({ manifest }) => manifest.estimatedCostUsd ?? []);
@@ -118,7 +121,10 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
     baseCommit,
     branch: `run/${files.id}-${subject}`,
     createdAt: new Date().toISOString(),
-    expectedFiles: wanted.flatMap((skill) => expectFiles(skill.manifest.outputSchema, values)).slice(0, 50),
+    expectedFiles: wanted
+      .filter(({ via }) => via !== 'attached')
+      .flatMap((skill) => expectFiles(skill.manifest.outputSchema, values))
+      .slice(0, 50),
     ...noResult,
   };
   const plan: Plan = {

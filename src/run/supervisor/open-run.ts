@@ -1,11 +1,12 @@
 import { SkillmoatError } from '../../error.ts';
+import { readStateFile } from '../../install/state-file.ts';
 import { runCaps, type FinalStatus, type RunPhase, type RunRecord } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { environmentForAgent, secretMask } from '../environment.ts';
 import { appendLog, type LogEvent } from '../log.ts';
 import type { Plan } from '../plan/plan.ts';
-import { readStored, writeStored, type RunFiles } from '../store.ts';
+import { writeStored, type RunFiles } from '../store.ts';
 
 export interface Outcome {
   status: FinalStatus;
@@ -34,10 +35,10 @@ export type OpenRun = ReturnType<typeof openRun>;
 
 /** The means to move a run on. Only the holder of its lock may use them. */
 export function openRun(context: Context, files: RunFiles, echo?: (events: LogEvent[]) => void) {
-  const plan = readStored<Plan>(files.plan);
-  if (!plan) throw new SkillmoatError('unreadable_run', `${files.plan} is missing`);
-  const record = readStored<RunRecord>(files.record) ?? plan.record;
-  const progress = readStored<Progress>(files.progress) ?? { version: 1 };
+  const plan = readStateFile<Plan>(files.plan);
+  if (!plan) throw new SkillmoatError('invalid_state', `${files.plan} is missing`);
+  const record = readStateFile<RunRecord>(files.record) ?? plan.record;
+  const progress = readStateFile<Progress>(files.progress) ?? { version: 1 };
   const mask = secretMask(environmentForAgent(context.env));
   /** Text from the agent or a program as one bounded line, with paths relative to the worktree and no secret. */
   const line = (text: string) =>
