@@ -1,6 +1,7 @@
 // npm run bench -- server [sqlite|postgres] [SKILLS]: start-up, idle memory, search and provisioning.
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sql } from 'kysely';
 import { now } from '../src/server/database/database.ts';
 import { createMachine } from '../test/support/machine.ts';
 import { startPostgres } from '../test/support/postgres.ts';
@@ -41,6 +42,8 @@ async function measure(engine) {
     const idle = await idleMemory(team);
     const provision = await provisioning(team, machine);
     await fillDirectory(team);
+    // Autovacuum would have done this while a real directory grew.
+    if (postgres) await team.withStore(({ db }) => sql`analyze`.execute(db));
 
     await team.stop();
     let server;

@@ -17,7 +17,8 @@ export function visibleVersions(db: Queries, caller: Caller | undefined) {
     .leftJoin('users as decider', 'decider.id', 'v.decidedBy')
     .selectAll('v')
     .select(['submitter.name as submitterName', 'decider.name as deciderName']);
-  return caller ? versions : versions.where('v.status', 'in', ['approved', 'revoked']);
+  // Joining '' keeps SQLite off the index by status, through which it would read and sort nearly every version.
+  return caller ? versions : versions.where(sql`v.status || ''`, 'in', ['approved', 'revoked']);
 }
 
 /** Without `version`: the current one, or else the newest. */
