@@ -40,7 +40,8 @@ async function measure(engine) {
     const team = (running = await startTeam(machine, { env }));
     await team.browserMember('reader');
     const idle = await idleMemory(team);
-    const provision = await provisioning(team, machine);
+    const download = await fillAccount(team);
+    const provision = provisioning(team, machine);
     await fillDirectory(team);
     // Autovacuum would have done this while a real directory grew.
     if (postgres) await team.withStore(({ db }) => sql`analyze`.execute(db));
@@ -58,6 +59,7 @@ async function measure(engine) {
       'first start to listening, ms': firstStart,
       'idle memory after a sign-in, MB': idle,
       'provision 200 skills, ms': provision,
+      'of that the download, ms': download,
       [`start with ${skillCount} skills, ms`]: restart,
       'first search after that start, ms': firstSearch,
       'idle memory with them, MB': idleFull,
@@ -85,13 +87,20 @@ async function idleMemory({ child }) {
   return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])) / 1024;
 }
 
-/** The whole command, on a machine with two agents that has none of the skills yet. */
-async function provisioning(team: Team, machine) {
+/** Pushes 200 skills, and times one download of them all. */
+async function fillAccount(team: Team) {
   for (let index = 0; index < 200; index++) {
     const name = `own-${index}`;
     const files = { 'reference.md': words(600).join(' '), 'scripts/run.sh': `#!/bin/sh\necho ${name}\n` };
     await team.admin.api.pushAccountSkill({ params: { name }, body: await skillArchive(name, files) });
   }
+  return timed(async () => {
+    for await (const skill of await team.admin.api.exportAccountSkills()) Buffer.from(skill.archive, 'base64');
+  });
+}
+
+/** The whole command, on a machine with two agents that has none of the skills yet. */
+function provisioning(team: Team, machine) {
   const times = [1, 2, 3, 4, 5].map((round) => {
     const home = machine.folder(`home-${round}`, { '.claude/settings.json': '{}', '.codex/config.toml': '' });
     const env = { ...machine.env, ...team.admin.env, HOME: home.path };
