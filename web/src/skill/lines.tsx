@@ -23,7 +23,9 @@ interface SourceProps {
 export function Source({ text, findings = [], line }: SourceProps) {
   const lines = useMemo(() => reveal(text.replaceAll('\r\n', '\n')), [text]);
   const target = useRef<HTMLDivElement>(null);
-  useEffect(() => void target.current?.scrollIntoView({ block: 'center' }), [line]);
+  useEffect(() => {
+    target.current?.scrollIntoView({ block: 'center' });
+  }, [line]);
   const byLine = groupBy(
     findings.toSorted((a, b) => rankOf(b.level) - rankOf(a.level)),
     (finding) => finding.line,
