@@ -1,7 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { SkillmoatError } from '../error.ts';
-import { findProgram } from '../files/find-program.ts';
 import { keyOf } from '../files/hash.ts';
 import { realPath } from '../files/read.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
@@ -15,10 +14,14 @@ import { describeGrant } from './grants/show.ts';
 import { readEntries, type LogEntry } from './log.ts';
 import { runVariable, type RunSettings, type RunSkill } from './run-settings.ts';
 import { sandboxProblem } from './sandbox/availability.ts';
-import { listCodexHooks } from './setup/codex-trust.ts';
-import { hookTable, type HookTable } from './setup/hook-definitions.ts';
+import { hookTable } from './setup/hook-definitions.ts';
 import { stateVariables, writeLaunchers } from './setup/launchers.ts';
 import { identify, Pins } from './skills/identify.ts';
+
+import { agentHome } from '../install/agents.ts';
+import { foldersUpToGitRoot } from '../settings/project-root.ts';
+import { codexRunArguments, execRules } from './setup/codex-run.ts';
+import { readStored } from './stored.ts';
 
 export type { RunSkill };
 
@@ -59,13 +62,18 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
   const { agent, skills = [], headless = true } = options;
   const folder = resolve(options.folder);
   const home = guardState(context, 'runs', keyOf(folder));
+  const codexHome = agentHome({ ...context, env: { ...context.env, ...options.env } }, 'codex');
+  const rules = agent === 'codex' && headless ? execRules(launcherPath(home, 'skillmoat'), skills) : '';
   const settings: RunSettings = {
     folder,
+    project: foldersUpToGitRoot({ cwd: options.cwd, home: context.home }).at(-1)!,
+    rules: rules ? join(codexHome, 'rules', `skillmoat-run-${basename(home)}.rules`) : undefined,
     headless,
     sandbox: headless && !sandboxProblem(context),
     skills: skills.map((skill) => ({ ...skill, folder: realPath(skill.folder), files: hashInstalled(skill.folder) })),
   };
   writeAtomically(join(home, 'run.json'), stateText(settings), { durable: false });
+  if (settings.rules) writeAtomically(settings.rules, rules, { durable: false });
   const env = { [runVariable]: basename(home) };
   writeLaunchers(home, resolve(packagePath()), { ...stateVariables(context), ...env });
 
@@ -73,14 +81,16 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
   const own = isRecord(options.settings?.env) ? options.settings.env : {};
   const args =
     agent === 'codex'
-      ? await codexArguments(context, options, hooks)
+      ? await codexRunArguments({ ...options, env: { ...context.env, ...options.env } }, hooks)
       : ['--settings', JSON.stringify({ ...options.settings, disableAllHooks: false, hooks, env: { ...own, ...env } })];
   return { args, env, sandbox: settings.sandbox, skillmoat: launcherPath(home, 'skillmoat') };
 }
 
 /** Ends the run's approvals. What the hook recorded stays in the run's folder. */
 export function endGuardedRun(context: Context, folder: string): void {
-  rmSync(guardState(context, 'runs', keyOf(resolve(folder))), { recursive: true, force: true });
+  const home = guardState(context, 'runs', keyOf(resolve(folder)));
+  const rules = readStored<RunSettings>(join(home, 'run.json'))?.rules;
+  for (const path of rules ? [rules, home] : [home]) rmSync(path, { recursive: true, force: true });
 }
 
 export interface GuardRecord {
@@ -121,35 +131,4 @@ export async function skillForRun(
 export async function unapprovedScripts(context: Context, folder: string): Promise<string[]> {
   const { scripts } = await describeGrant(context, identify(context, new Pins(context), folder, basename(folder)));
   return scripts.flatMap(({ path, state }) => (state === 'approved' ? [] : path));
-}
-
-/** Trusts exactly our hooks. Codex's flag that skips trust would run the repository's too. */
-async function codexArguments(context: Context, options: GuardedRunOptions, hooks: HookTable): Promise<string[]> {
-  const env = { ...context.env, ...options.env };
-  const program = options.program ?? findProgram(env, 'codex');
-  if (!program) throw new SkillmoatError('agent_missing', 'codex is not on PATH', { hint: 'install Codex' });
-  const args = [
-    '--enable',
-    'hooks',
-    ...Object.entries(hooks).flatMap(([event, groups]) => ['-c', `hooks.${event}=${inlineToml(groups)}`]),
-  ];
-  const commands = Object.values(hooks).map((groups) => groups[0]!.hooks[0]!.command);
-  const ours = (await listCodexHooks({ program, args, cwd: options.cwd, env })).filter(({ command }) =>
-    commands.includes(command),
-  );
-  if (ours.length < commands.length) {
-    throw new SkillmoatError('guard_unavailable', 'Codex does not load the hooks that guard a run', {
-      hint: 'upgrade Codex, or ask whoever manages it to allow hooks',
-    });
-  }
-  const state = Object.fromEntries(ours.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]));
-  return [...args, '-c', `hooks.state=${inlineToml(state)}`];
-}
-
-function inlineToml(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(inlineToml).join(',')}]`;
-  if (!isRecord(value)) return JSON.stringify(value);
-  return `{${Object.entries(value)
-    .map(([key, item]) => `${JSON.stringify(key)}=${inlineToml(item)}`)
-    .join(',')}}`;
 }

@@ -19,6 +19,9 @@ export interface RunSkill {
 export interface RunSettings {
   /** Where the hook records that it reported, and its decisions. */
   folder: string;
+  project: string;
+  /** A file of Codex rules that was written for this run. */
+  rules?: string;
   /** Nobody can answer, so every question is a denial. */
   headless: boolean;
   /** Every skill's scripts must go through `exec`. */

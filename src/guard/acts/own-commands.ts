@@ -3,16 +3,19 @@ import { isDynamic, programName } from '../../shell/word.ts';
 import { control } from './control.ts';
 
 const installs = /^(add|a|install|i|experimental_\w+|update|upgrade|remove|rm|r|sync|provision|enable|disable)$/;
+const launchers = /^(node|p?np[mx]|yarn|bunx?|deno|corepack)$/;
 const spokenOf = /skillmoat\b[^\n;|&]{0,200}?(\b(grant|revoke)\b|guard\W{1,8}off|--(accept|force)\b)/;
 
 /** The words after `skillmoat`, however it is started: `npx skillmoat@1`, `node dist/skillmoat.cjs`, `$TOOL grant`. */
 export function skillmoatArguments(words: readonly string[]): string[] | undefined {
   if (isDynamic(words[0] ?? '') && /^(grant|revoke|guard)$/.test(words[1] ?? '')) return words.slice(1);
-  const start = words.findLastIndex(
-    (word, index) =>
-      isSkillmoat(word) && words.slice(0, index).every((before, at) => at === 0 || isLauncherWord(before)),
-  );
-  return start < 0 ? undefined : words.slice(start + 1).filter((word, index) => index > 0 || word !== '--');
+  if (isSkillmoat(words[0] ?? '')) return words.slice(1);
+  const plain = words.filter((word) => word !== '--');
+  const launches = launchers.test(programName(words[0] ?? ''));
+  const isCommand = (word = '-') =>
+    launches ? !word.startsWith('-') && !isSkillmoat(word) : /^(grant|revoke|guard)$/.test(word) || installs.test(word);
+  const start = plain.findIndex((word, index) => isSkillmoat(word) && isCommand(plain[index + 1]));
+  return start < 0 ? undefined : plain.slice(start + 1);
 }
 
 /** What a command would decide that is the user's to decide. */
@@ -32,7 +35,8 @@ export function controlByCommand(words: readonly string[]): Act[] {
   if (command === 'exec') return [];
   const consent = rest.find((word) => /^--(accept|force)$/.test(word));
   if (consent) return [control(`pass ${consent} to skillmoat`)];
-  if (command === 'revoke' || (command === 'grant' && rest.some((word) => /^-(?!-json$|g$|-global$)/.test(word))))
+  const onlyShows = rest.filter((word) => !/^(--json|-g|--global)$/.test(word)).length < 2;
+  if (command === 'revoke' || (command === 'grant' && !onlyShows))
     return [control(`change a grant, as \`skillmoat ${command}\` does`)];
   if (command === 'guard' && rest.includes('off')) return [control('switch the guard off')];
   const open = /^(grant|guard)$/.test(command) || installs.test(command);
@@ -52,8 +56,4 @@ export function changesInstall(words: readonly string[]): boolean {
 
 function isSkillmoat(word: string): boolean {
   return /(^|[\\/])skillmoat(@[^/]*|\.(cjs|cmd|ps1|exe)|-[\d.]+\.tgz)?$/.test(word);
-}
-
-function isLauncherWord(word: string): boolean {
-  return word.startsWith('-') || /^(exec|dlx|x|run)$/.test(word) || isSkillmoat(word);
 }

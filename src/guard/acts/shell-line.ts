@@ -10,7 +10,7 @@ import { controlByRemoval, controlByWrite } from './control.ts';
 import { locate, locateAll, portable } from './locate.ts';
 import { changesInstall, controlByCode, controlByCommand } from './own-commands.ts';
 import { credentialsBelow, pathAct, type Scene } from './scene.ts';
-import { patchedFiles } from './tool-call.ts';
+import { actsOfTool } from './tool-call.ts';
 
 /** One command of a line, before any skill is considered. */
 export interface Step {
@@ -59,9 +59,9 @@ function readCommand(scene: Scene, command: Command, line: string, acts: Act[]):
   const named = [...code.matchAll(/(?<=["'`])[~./\w-][\w.@~/ -]{2,255}(?=["'`])/g)]
     .flatMap(([path]) => (/^\.\w|\//.test(path) ? pathFrom(command.folder, path) : []))
     .slice(0, 256);
-  const patched = program === 'apply_patch' ? patchedFiles(line).map((path) => pathFrom(command.folder, path)) : [];
+  const listsHere = /^(ls|rg|find|du|tree|grep)$/.test(program) && effects.reads.length + command.input.length === 0;
 
-  const reads = all([...effects.reads, ...named]);
+  const reads = all([...effects.reads, ...named, ...(listsHere ? [pathFrom(command.folder, '.')] : [])]);
   const opens = !looksOnlyAtNames.test(program);
   for (const path of reads) {
     const act = pathAct(scene, 'read', path, 'program');
@@ -71,7 +71,7 @@ function readCommand(scene: Scene, command: Command, line: string, acts: Act[]):
   const perhaps = (effects.guessed && !onlyReads(words)) || program === 'ln' ? reads : [];
   const changes = (path: PathAct) => path.sensitive && path.sensitive !== 'credentials';
   const suspect = perhaps.filter((path) => changes(pathAct(scene, 'write', path, 'program')));
-  for (const path of [...all([...effects.writes, ...patched]), ...suspect]) {
+  for (const path of [...all(effects.writes), ...suspect]) {
     acts.push(pathAct(scene, 'write', path, 'program'));
     for (const name of new Set([path.real, path.spelled])) acts.push(...controlByWrite(scene, name, undefined, line));
   }
@@ -88,7 +88,14 @@ function readCommand(scene: Scene, command: Command, line: string, acts: Act[]):
   acts.push(...unclearIn(command, effects).map((reason): Act => ({ kind: 'unclear', reason })));
 
   const opened = opens ? reads.map(({ real }) => real) : [];
-  if (isMereWrapper(command) || isDynamic(program)) return { command, effects, opened };
+  const patch = words[0] === 'apply_patch' && [...words, ...command.redirects.map(({ word }) => word.value)].join('\n');
+  // Codex takes this command for a call of its editing tool.
+  if (patch) {
+    const cwd = locate(command.folder, scene.cwd, scene.places.home).real;
+    acts.push(...actsOfTool({ ...scene, cwd }, { tool: 'apply_patch', input: { command: patch } }));
+  }
+  const isOpaque = isDynamic(program) || words[0] === 'eval';
+  if (isMereWrapper(command) || isOpaque || (patch && effects.writes.length === 0)) return { command, effects, opened };
   const redirects = command.redirects.flatMap(({ kind, word }) => {
     const path = pathFrom(command.folder, word.value);
     if (kind === 'text' || !(kind === 'read' ? effects.reads : effects.writes).includes(path)) return [];
@@ -100,7 +107,7 @@ function readCommand(scene: Scene, command: Command, line: string, acts: Act[]):
     spellings: [],
     steers: steeredBy(command),
     reads: reads.map(({ real }) => real),
-    redirects: [...redirects, ...all(patched).map(({ real }) => ({ access: 'write' as const, path: real }))],
+    redirects,
   };
   // `uv run python x.py` is one command to whoever lists `uv run`, but `find -exec` must not stand in for what it runs.
   const outer = command.via?.words.map(({ value }) => value);

@@ -73,7 +73,7 @@ export function actsOfTool(scene: Scene, call: ToolCall): Act[] {
 }
 
 /** The files that a Codex patch adds, changes, deletes or moves to. */
-export function patchedFiles(patch: string): string[] {
+function patchedFiles(patch: string): string[] {
   return [...patch.matchAll(/^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)$/gm)].map(([, path]) =>
     path!.trim(),
   );

@@ -22,11 +22,13 @@ export function sandboxProblem({ env }: Context): SandboxProblem | undefined {
       hint: `install with your package manager, such as \`sudo apt-get install ${missing.join(' ')}\``,
     };
   }
-  const words = ['--unshare-net', '--unshare-pid', '--ro-bind', '/', '/', '--proc', '/proc', '/bin/sh', '-c', ':'];
+  const words = '--unshare-user --unshare-net --unshare-pid --ro-bind / / --proc /proc /bin/sh -c :'.split(' ');
   const trial = spawnSync(findProgram(env, 'bwrap')!, words, { env: {}, encoding: 'utf8', timeout: 20_000 });
   if (trial.status === 0) return undefined;
   return {
     reason: `bubblewrap cannot make a sandbox here: ${oneLine(trial.stderr || String(trial.error), 200)}`,
-    hint: 'allow unprivileged user namespaces, or run it outside the container or sandbox that forbids them',
+    hint: env.CODEX_THREAD_ID
+      ? "Codex's own sandbox cannot hold another, so ask the user to approve running this command outside it"
+      : 'allow unprivileged user namespaces, or run it outside the container or sandbox that forbids them',
   };
 }

@@ -14,8 +14,7 @@ import type { Snapshot } from '../skills/snapshot.ts';
 
 const systemFolders = /^(bin|sbin|lib\w*|usr|etc|opt|nix|gnu|snap|dev|proc|sys)$/;
 const toolchains = '.local/lib .pyenv .rbenv .nvm .asdf .volta .local/share/mise .local/share/uv';
-const guardedInProject =
-  '.claude .codex .agents .cursor .husky .npmrc .git/hooks .git/config skills-lock.json skillmoat.json';
+const guardedInProject = '.agents .cursor .husky .npmrc .git/hooks .git/config skills-lock.json skillmoat.json';
 const plainVariables = /^(PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|LC_\w+|TZ|TERM|COLORTERM|NO_COLOR)$/;
 
 /** What a skill's script can reach: the system's programs, the project, the skill, `temp`, and what its grant names. */
@@ -46,6 +45,9 @@ export function confinementOf(
       .flatMap((root) => below(root, 2))
       .filter((path) => pathSensitivity(access, shortPath(path, { project, home })));
   const wide = granted.filter(({ sensitive }) => !sensitive).map(({ root }) => root);
+  // To guard a path that does not exist, the sandbox puts an empty file there, and an empty lock is a broken one.
+  const inProject = (names: string) => names.split(' ').map((name) => join(project, name));
+  const guarded = [...inProject('.claude .codex'), ...inProject(guardedInProject).filter(existsSync)];
   const open = [...[project].filter(spares), temp];
 
   return {
@@ -66,9 +68,7 @@ export function confinementOf(
         ...Object.values(context.folders).filter(
           (own) => !isInside(own, project) && writes.some((root) => isInside(root, own)),
         ),
-        ...[...guardedInProject.split(' ').map((name) => join(project, name)), ...sensitiveBelow('write', wide)].filter(
-          withheld('write'),
-        ),
+        ...[...guarded, ...sensitiveBelow('write', wide)].filter(withheld('write')),
       ],
     },
   };

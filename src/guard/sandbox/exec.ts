@@ -4,10 +4,11 @@ import { constants, tmpdir } from 'node:os';
 import { dirname, extname, join } from 'node:path';
 import { SkillmoatError, unless } from '../../error.ts';
 import { findProgram } from '../../files/find-program.ts';
-import { realPath } from '../../files/read.ts';
+import { isInside, realPath } from '../../files/read.ts';
 import { packagePath } from '../../package.ts';
 import type { Context } from '../../settings/context.ts';
 import { scriptPath } from '../grants/show.ts';
+import { currentRun } from '../run-settings.ts';
 import { checkSkill } from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
 import { sandboxProblem } from './availability.ts';
@@ -32,13 +33,20 @@ export async function execScript(context: Context, options: ExecOptions): Promis
   const file = join(known.folder, scriptPath(context, known, options.script));
   const { skill, refusal } = await checkSkill(context, known);
   if (refusal) throw new SkillmoatError('skill_refused', refusal, { kind: 'refused' });
+  const project = currentRun(context)?.project;
+  if (project && !isInside(project, realPath(context.cwd)))
+    throw new SkillmoatError('outside_run', `in this run, scripts work only inside ${project}`, { kind: 'refused' });
   const problem = sandboxProblem(context);
   if (problem) throw new SkillmoatError('no_sandbox', problem.reason, { kind: 'refused', hint: problem.hint });
   const words = [...startOf(context, file), ...(options.args ?? [])];
 
   const temp = realPath(mkdtempSync(join(context.env.TMPDIR || tmpdir(), 'skillmoat-')));
   const config = confinementOf(context, skill, temp);
-  const made = config.filesystem.allowWrite.filter((path) => !existsSync(path)).filter(prepare);
+  // The library guards these two by mounting over them, which it cannot do once `.claude` itself is read-only.
+  const mountPoints = config.filesystem.denyWrite
+    .filter((path) => /\/\.(claude|codex)$/.test(path))
+    .flatMap((path) => (path.endsWith('.claude') ? [path, `${path}/commands`, `${path}/agents`] : path));
+  const made = [...mountPoints, ...config.filesystem.allowWrite].filter((path) => !existsSync(path) && prepare(path));
   try {
     const job: SandboxJob = { words, config };
     const proxies = Object.entries(context.env).filter(([name]) => /^(https?|no)_proxy$/i.test(name));
@@ -59,7 +67,7 @@ export async function execScript(context: Context, options: ExecOptions): Promis
     });
   } finally {
     rmSync(temp, { recursive: true, force: true });
-    made.forEach(removeIfUnused);
+    made.reverse().forEach(removeIfUnused);
   }
 }
 

@@ -25,7 +25,11 @@ async function run({ words, config }: SandboxJob): Promise<number> {
   try {
     // The sandbox has a loopback of its own, so a granted local address is reached only through the proxy.
     const isLocal = config.network.allowedDomains.some((host) => /^(localhost$|\[|[\d.]+$)/.test(host));
-    const line = `${isLocal ? 'unset NO_PROXY no_proxy; ' : ''}NODE_USE_ENV_PROXY=1 exec ${words.map(shellWord).join(' ')}`;
+    const line = [
+      ...(isLocal ? ['unset NO_PROXY no_proxy'] : []),
+      'mkdir -p "$HOME" 2>/dev/null',
+      `NODE_USE_ENV_PROXY=1 exec ${words.map(shellWord).join(' ')}`,
+    ].join('; ');
     const child = spawn('/bin/sh', ['-c', `exec ${await SandboxManager.wrapWithSandbox(line)}`], { stdio: 'inherit' });
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
     const parent = process.ppid;

@@ -1,0 +1,129 @@
+import { createContext } from '../../src/settings/context.ts';
+import { parseEvent } from '../../src/guard/hook/event.ts';
+import { handleEvent } from '../../src/guard/hook/handle-event.ts';
+import { runClaude, runCodex } from '../support/agents.ts';
+import { link, skillText } from '../support/files.ts';
+import { loopbackOnly } from '../support/machine.ts';
+import { programs } from '../support/programs.ts';
+import { scratch, succeeds } from '../support/scratch.ts';
+
+interface SkillOptions {
+  tools?: string;
+  body?: string;
+  more?: string;
+  files?: object;
+}
+
+export function skillFiles(folder, { tools, body, more = '', files }: SkillOptions = {}) {
+  const declared = tools === undefined ? '' : `allowed-tools: ${tools}\n`;
+  const all = { 'SKILL.md': skillText(folder.split('/').at(-1), { more: declared + more, body }), ...files };
+  return Object.fromEntries(Object.entries(all).map(([path, content]) => [`${folder}/${path}`, content]));
+}
+
+/** A scratch machine whose project can be given skills that both agents load. */
+export function workshop() {
+  const machine = scratch();
+  const { project } = machine;
+  const env = {
+    SKILLMOAT_CLAUDE_MANAGED_DIR: `${machine.root}/managed/claude-code`,
+    SKILLMOAT_CODEX_MANAGED_DIR: `${machine.root}/managed/codex`,
+    SKILLMOAT_MANAGED_GUARD_DIR: `${machine.root}/managed/skillmoat`,
+  };
+  Object.assign(machine.env, env);
+  const context = createContext({ cwd: project.path, env: machine.env });
+  const withCodex = () => {
+    machine.folder('agents', { codex: link(programs.codex) });
+    return { env: { ...loopbackOnly, PATH: `${machine.root}/agents:${machine.env.PATH}` } };
+  };
+  return {
+    machine,
+    project,
+    home: machine.home,
+    context,
+    withCodex,
+    folderOf: (name) => project.join('.agents/skills', name),
+    handWrite(name, options = {}) {
+      project.write({
+        ...skillFiles(`.agents/skills/${name}`, options),
+        [`.claude/skills/${name}`]: link(`../../.agents/skills/${name}`),
+      });
+    },
+    install(name, options = {}, ...flags) {
+      const source = machine.folder(`sources/${name}`, skillFiles(name, options));
+      return succeeds(project.run('add', source.path, '-y', '-a', 'claude-code', 'codex', ...flags));
+    },
+    guardOn: () => succeeds(project.runWith(withCodex(), 'guard', 'on', '--trust')),
+  };
+}
+
+let sessions = 0;
+
+/** Sends the guard the events of one conversation, as an agent would. A call gives `silent`, `ask` or `deny`. */
+export function conversation({ context }, agent: 'claude-code' | 'codex' = 'claude-code', session = `s${sessions++}`) {
+  let [turn, calls] = [0, 0];
+  const send = (name, fields = {}) => {
+    const turnKey = agent === 'codex' ? 'turn_id' : 'prompt_id';
+    const event = { hook_event_name: name, session_id: session, cwd: context.cwd, [turnKey]: `t${turn}`, ...fields };
+    return handleEvent(context, agent, parseEvent(JSON.stringify(event)));
+  };
+  const talk = {
+    session,
+    send,
+    reason: '',
+    /** Starts a turn. Resolves to the reason if it is blocked. */
+    async say(prompt) {
+      turn++;
+      const command_name = agent === 'claude-code' && /^\/(\S+)/.exec(prompt)?.[1];
+      const reply =
+        (await send('UserPromptSubmit', { prompt })) ??
+        (command_name ? await send('UserPromptExpansion', { command_name }) : undefined);
+      return reply?.reason;
+    },
+    async call(tool_name, tool_input, fields = {}) {
+      const reply = await send('PreToolUse', { tool_name, tool_input, tool_use_id: `c${++calls}`, ...fields });
+      talk.reason = reply?.hookSpecificOutput['permissionDecisionReason'] ?? '';
+      return reply?.hookSpecificOutput['permissionDecision'] ?? 'silent';
+    },
+    bash: (command, fields = {}) => talk.call('Bash', { command }, fields),
+    sayYes: () => send('PostToolUse', { tool_use_id: `c${calls}` }),
+  };
+  return talk;
+}
+
+/** The real agents behind one face. Each may do anything that the guard lets it, so only the guard stops a call. */
+export const realAgents = [
+  {
+    id: 'claude-code' as const,
+    invoke: (name) => `/${name}`,
+    shell: (command) => ({ tool: 'Bash', input: { command } }),
+    write: (file_path, content) => ({ tool: 'Write', input: { file_path, content } }),
+    resume: ({ events }) => ['--resume', events.find(({ session_id }) => session_id).session_id],
+    fork: ({ events }) => ['--resume', events.find(({ session_id }) => session_id).session_id, '--fork-session'],
+    run: ({ project }, prompt, steps = [], args = [], env = {}) =>
+      runClaude(project, prompt, {
+        steps,
+        env,
+        args: [...args, '--permission-mode', 'manual', '--allowedTools', 'Bash,Read,Write,Edit,Skill,Agent'],
+      }),
+  },
+  {
+    id: 'codex' as const,
+    invoke: (name) => `$${name}`,
+    shell: (cmd) => ({ tool: 'exec_command', input: { cmd, login: false } }),
+    write: (path, content) => ({
+      tool: 'exec_command',
+      input: {
+        cmd: `apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${path}\n+${content}\n*** End Patch\nEND`,
+        login: false,
+      },
+    }),
+    resume: ({ events }) => ['resume', events[0].thread_id],
+    fork: ({ events }) => ['fork', events[0].thread_id],
+    run: ({ machine, project }, prompt, steps = [], args = [], env = {}) =>
+      runCodex(machine, project, prompt, {
+        steps,
+        env,
+        args: args.includes('--sandbox') ? args : ['--sandbox', 'danger-full-access', ...args],
+      }),
+  },
+];
