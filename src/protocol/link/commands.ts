@@ -1,0 +1,92 @@
+import * as z from 'zod/mini';
+import { text } from '../fields.ts';
+import { permissionModes, runCaps, runIdPattern, runOutputs, runResultSchema, runTimeouts } from '../run.ts';
+import { inventorySchema, listingSchema, previewSchema, skillChangeSchema } from './skills.ts';
+
+export const runId = z.string().check(z.regex(runIdPattern));
+/** Chosen by the server, and unique on its connection. */
+export const streamId = text(200);
+
+const name = text(200);
+const path = text(4096);
+const nothing = z.object({});
+const size = { columns: z.int().check(z.gte(2), z.lte(1000)), rows: z.int().check(z.gte(2), z.lte(1000)) };
+
+/** As `checkProject` gave it. */
+const project = z.object({ path, base: name });
+export type ProjectPlace = z.output<typeof project>;
+
+/** With `project`, by pull request into the folder of the profile's runtime. Without, into the profile itself. */
+const target = { project: z.optional(project), profile: z.optional(name) };
+
+/**
+ * All that a server can ask of a runner. A `profile` that is left out is the runner's default one.
+ * Any command may fail with `invalid_command`, `unknown_command`, `unknown_profile`, `folder_not_allowed` or `internal`,
+ * or with the code of the operation beneath it.
+ */
+export const commands = {
+  /** Finds the repository's root and its base branch. `github` is `owner/repo`, to match push webhooks. */
+  checkProject: {
+    input: z.object({ path, base: z.optional(name) }),
+    result: z.extend(project, { github: z.nullable(z.string()) }),
+  },
+  /** Fetches origin, then lists the project's skills and every profile's. Ask on connect, after a change and on a push. */
+  inventory: { input: z.object({ project }), result: inventorySchema },
+  /** `search_failed`. */
+  search: { input: z.object({ query: text(200) }), result: z.object({ items: z.array(listingSchema) }) },
+  /** `source_not_allowed`; `skill_not_found`; `skill_required`, if there are several, with their names in `details.skills`. */
+  inspect: { input: z.object({ source: text(500), skill: z.optional(name) }), result: previewSchema },
+  /** In base64. `preview_expired`, `not_found`. */
+  previewFile: { input: z.object({ previewId: name, path }), result: z.object({ bytes: z.string() }) },
+  /**
+   * Installs or updates. `accept` and `force` mean what the flags do; a refusal without them has the kind `refused`.
+   * `preview_expired`; `changed_since_preview`, with nothing written. Asking again gives the same pull request.
+   */
+  install: {
+    input: z.object({ previewId: name, ...target, accept: z.optional(z.boolean()), force: z.optional(z.boolean()) }),
+    result: skillChangeSchema,
+  },
+  /** `not_installed`. */
+  remove: { input: z.object({ skill: name, ...target }), result: skillChangeSchema },
+  /**
+   * Safe to repeat: see `messages.ts`. `not_runnable`, `skill_not_found`, `skill_refused`, `invalid_arguments`,
+   * `permission_mode_not_allowed`, `agent_missing`. `unavailable` alone is no refusal: send it again later.
+   */
+  startRun: {
+    input: z.object({
+      runId,
+      project,
+      skill: name,
+      arguments: z.optional(z.string().check(z.maxLength(runCaps.argumentCharacters))),
+      profile: z.optional(name),
+      model: z.optional(z.string().check(z.regex(/^\w[\w.:/@[\]-]{0,199}$/))),
+      output: z.optional(z.enum(runOutputs)),
+      permissionMode: z.optional(z.enum(permissionModes)),
+      timeoutMinutes: z.optional(z.number().check(z.positive(), z.lte(runTimeouts.mostMinutes))),
+      maxCostUsd: z.optional(z.number().check(z.positive())),
+      /** The guard denies every other script that nobody has approved on the runner. */
+      approvedScripts: z.optional(z.array(z.object({ skill: name, path })).check(z.maxLength(1000))),
+      /** The member has account skills, which the runner is to fetch from `exportRunSkills`. */
+      withAccountSkills: z.optional(z.boolean()),
+    }),
+    result: runResultSchema,
+  },
+  /** Answers with the final result. `run_not_found` means that it never started. */
+  cancelRun: { input: z.object({ runId }), result: runResultSchema },
+  /** Opens a stream of `log` events from an offset, also for a run that is over. `run_not_found`. */
+  followRun: {
+    input: z.object({ streamId, runId, offset: z.optional(z.int().check(z.nonnegative())) }),
+    result: nothing,
+  },
+  /** Opens a stream of `terminal` events, the first of which draws the screen. `run_over`, `attach_not_allowed`. */
+  attachTerminal: { input: z.object({ streamId, runId, ...size }), result: nothing },
+  /** `bytes` is base64. */
+  typeInTerminal: { input: z.object({ streamId, bytes: z.base64().check(z.maxLength(90_000)) }), result: nothing },
+  resizeTerminal: { input: z.object({ streamId, ...size }), result: nothing },
+  /** Ends a stream, not the run. */
+  closeStream: { input: z.object({ streamId }), result: nothing },
+} as const;
+
+export type CommandName = keyof typeof commands;
+export type CommandInput<Name extends CommandName> = z.output<(typeof commands)[Name]['input']>;
+export type CommandResult<Name extends CommandName> = z.output<(typeof commands)[Name]['result']>;

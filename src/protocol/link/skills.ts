@@ -1,0 +1,79 @@
+import * as z from 'zod/mini';
+import { time } from '../fields.ts';
+import { fileSchema, reportSchema } from '../report.ts';
+import { runtimeIds } from '../run.ts';
+
+export const previewMinutes = 15;
+
+/** A hit in the public directory. Its texts are the directory's, unchecked. */
+export const listingSchema = z.object({ name: z.string(), source: z.string(), installs: z.number(), url: z.string() });
+
+export const previewSchema = z.object({
+  id: z.string(),
+  expiresAt: time,
+  /** `owner/repo`, or the URL of a repository on another host. */
+  source: z.string(),
+  name: z.string(),
+  /** The skill's folder in the repository. */
+  path: z.string(),
+  commit: z.string(),
+  digest: z.string(),
+  description: z.string(),
+  allowedTools: z.nullable(z.array(z.string())),
+  /** `content` is `null` for a file that is not text, or did not fit; `previewFile` gives any. */
+  files: z.array(z.extend(fileSchema, { content: z.nullable(z.string()) })),
+  /** Neither followed nor copied. */
+  links: z.array(z.string()),
+  report: reportSchema,
+});
+export type Preview = z.output<typeof previewSchema>;
+
+/** What an install or removal came to. */
+export const skillChangeSchema = z.object({
+  action: z.enum(['installed', 'updated', 'removed', 'unchanged']),
+  name: z.string(),
+  /** `null` for a removal. */
+  commit: z.nullable(z.string()),
+  digest: z.nullable(z.string()),
+  /** `null` for a profile, and when nothing changed. */
+  pullRequest: z.nullable(z.object({ url: z.url({ protocol: /^https?$/ }), number: z.int(), branch: z.string() })),
+});
+export type SkillChange = z.output<typeof skillChangeSchema>;
+
+/** The content of `.skillmoat.json`, beside its `version`. */
+export const provenanceSchema = z.object({
+  source: z.string(),
+  skill: z.string(),
+  commit: z.string(),
+  digest: z.string(),
+  installedAt: time,
+});
+export type Provenance = z.output<typeof provenanceSchema>;
+
+export const installedSkillSchema = z.object({
+  name: z.string(),
+  description: z.string(),
+  group: z.enum(['project', 'profile', 'plugin']),
+  /** The profile that has it, unless it is the project's. */
+  profile: z.nullable(z.string()),
+  /** The skill's folder, from the repository's root or the profile's folder. */
+  path: z.string(),
+  /** The agent whose folder it is in. A run of either can use it. */
+  runtime: z.enum(runtimeIds),
+  /** In `.agents/skills/<slug>` on the default branch, and true to the upload contract: it shadows an account skill. */
+  repositorySkill: z.boolean(),
+  /** Why it is broken, or is no repository skill although it lies in their folder. */
+  problem: z.nullable(z.string()),
+  /** False if it cannot be read, or policy lists it under `notRunnable`. */
+  runnable: z.boolean(),
+  digest: z.nullable(z.string()),
+  provenance: z.nullable(provenanceSchema),
+  argumentHint: z.nullable(z.string()),
+  /** What a run may be asked to approve. */
+  scripts: z.array(z.string()),
+});
+export type InstalledSkill = z.output<typeof installedSkillSchema>;
+
+/** `commit` is that of `origin/<base>`. */
+export const inventorySchema = z.object({ commit: z.string(), skills: z.array(installedSkillSchema) });
+export type Inventory = z.output<typeof inventorySchema>;
