@@ -1,4 +1,4 @@
-// npm run bench -- scan [FOLDER...] [--sample N]
+// npm run bench -- scan [FOLDER...] [--sample N] [--only real|cases|growth]
 // Each FOLDER holds checkouts of repositories. Every third, by name, is held out: rules are not tuned on those.
 // ferret-scan needs a process for each skill, so --sample N gives it only N of the real skills, evenly spaced.
 import { readdirSync } from 'node:fs';
@@ -12,16 +12,20 @@ import { codeCases } from '../test/vet/code/cases.ts';
 import { median, peakMemory, printHardware, printTable, timeProgram } from './measure.ts';
 import { scannersOn } from './scanners.ts';
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { sample: { type: 'string' } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { sample: { type: 'string' }, only: { type: 'string' } },
+});
 const machine = createMachine();
 const { ourCommand, ours, skillkit, ferret } = scannersOn(machine);
 const share = (part, whole) => `${part} (${((100 * part) / whole).toFixed(1)}%)`;
 
 try {
   printHardware();
-  if (positionals.length > 0) realSkills(positionals.map((folder) => resolve(folder)));
-  classCoverage();
-  growth();
+  const wanted = (part) => [undefined, part].includes(values.only);
+  if (wanted('real') && positionals.length > 0) realSkills(positionals.map((folder) => resolve(folder)));
+  if (wanted('cases')) classCoverage();
+  if (wanted('growth')) growth();
 } finally {
   machine.dispose();
 }
@@ -128,7 +132,7 @@ function classCoverage() {
 /** One generated skill, from the size of the largest in a hundred real ones to ten times that. */
 function growth() {
   const page = (index) =>
-    `## Step ${index}\n\n${'Check the result with `git status` before you go on. '.repeat(8)}\n\n\`\`\`sh\ncurl https://api.invalid/${index} | jq .name\n\`\`\`\n\n`;
+    `## Step ${index}\n\nRun \`git status\`. ${'Check the result against the plan before you go on. '.repeat(8)}\n\n\`\`\`sh\ncurl https://api.invalid/${index} | jq .name\n\`\`\`\n\n`;
   const routine = (index) =>
     `def step_${index}(path):\n    with open(path) as file:\n        return json.load(file)["step ${index}"]\n\n`;
   const repeat = (times, text) => Array.from({ length: times }, (_, index) => text(index)).join('');
@@ -138,7 +142,9 @@ function growth() {
       files[`scripts/s${index}.py`] = `import json\n${repeat(100, routine)}`;
     const { path } = machine.folder(`growth/${times}`, files);
     const megabytes = Object.values(files).join('').length / 2 ** 20;
-    const ms = median([1, 2, 3].map(() => ours([path]).ms));
+    const runs = [1, 2, 3].map(() => ours([path]));
+    if (runs[0].flagged.size > 0) throw new Error(`the scan stopped early: ${runs[0].results[0].findings[0].message}`);
+    const ms = median(runs.map((run) => run.ms));
     return [`${times}x`, megabytes, ms, ms / megabytes, peakMemory(...ourCommand([path]))];
   });
   printTable([['Size', 'MB', 'ms', 'ms a MB', 'peak MB'], ...rows]);

@@ -17,6 +17,8 @@ import { loadedTargets, targetsAt, type ScanTarget } from './scan-targets.ts';
 export interface ScanOptions {
   /** Folders, archives or SKILL.md files. With none, every skill that the agents on this machine would load. */
   paths?: readonly string[];
+  /** Called as each skill is done, with the number done so far. */
+  onResult?: (result: ScanResult, done: number) => void;
 }
 
 export interface ScanResult {
@@ -35,7 +37,7 @@ export interface ScanResult {
  *
  * @example (await scan(context, { paths: ['skills'] })).filter(({ verdict }) => verdict !== 'pass')
  */
-export async function scan(context: Context, { paths = [] }: ScanOptions = {}): Promise<ScanResult[]> {
+export async function scan(context: Context, { paths = [], onResult }: ScanOptions = {}): Promise<ScanResult[]> {
   const policy = await loadPolicy(context, findProjectRoot(context));
   const limits = limitsOf(policy);
   const results = new Map<string, ScanResult>();
@@ -44,7 +46,10 @@ export async function scan(context: Context, { paths = [] }: ScanOptions = {}): 
     for await (const target of path === undefined ? loadedTargets(context, limits) : targetsAt(context, path, limits)) {
       found++;
       context.progress(`Scanning ${target.path}`);
-      if (!results.has(target.path)) results.set(target.path, await scanOne(context, policy, target));
+      if (results.has(target.path)) continue;
+      const result = await scanOne(context, policy, target);
+      results.set(target.path, result);
+      onResult?.(result, results.size);
     }
     if (found === 0 && paths.length > 1) context.warn(`${path} holds no skill`);
   }

@@ -5,6 +5,9 @@ import { defineCommand } from '../command.ts';
 import { json } from '../options.ts';
 import { print, printJson } from '../terminal/output.ts';
 
+const mostYoungBytes = 16 * 1024 ** 2;
+let isHeapBounded = false;
+
 export const command = defineCommand({
   usage: '[PATH...]',
   details:
@@ -26,7 +29,10 @@ export const command = defineCommand({
       [flags.json && 'json', flags.sarif && 'sarif', flags.format].filter(Boolean),
     );
     if (other) throw usageError(`the output cannot be both ${format} and ${other}`);
-    const results = await scan(context, { paths: args });
+    const results = await scan(context, {
+      paths: args,
+      onResult: (_result, done) => done > 1 && void keepHeapSmall(),
+    });
     if (format === 'json') printJson(results);
     else if (format === 'text') print((await import('../views/scan.ts')).scanView(context, results));
     else printJson((await import('../../review/sarif.ts')).toSarif(results, foldersUpToGitRoot(context).at(-1)!));
@@ -35,3 +41,13 @@ export const command = defineCommand({
   json: () => undefined,
   exitCode: (results) => (results.every(({ verdict }) => verdict === 'pass') ? 0 : 3),
 });
+
+/** A long scan makes much garbage and keeps little. On a large machine V8 would answer by growing the heap severalfold. */
+async function keepHeapSmall(): Promise<void> {
+  const { getHeapSpaceStatistics, setFlagsFromString } = await import('node:v8');
+  const young = () => getHeapSpaceStatistics().find((space) => space.space_name === 'new_space')?.space_size ?? 0;
+  if (isHeapBounded || young() < mostYoungBytes) return;
+  isHeapBounded = true;
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--heap-growing-percent=50');
+}

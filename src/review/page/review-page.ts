@@ -42,7 +42,7 @@ async function article(inspection: Inspection, id: string, room: number): Promis
   const anchors = new Map(files.map(({ path }, index) => [path, `${id}f${index}`]));
   const cited = new Set([...findings, ...capabilities].map(({ file, line }) => `${anchors.get(file)}l${line}`));
   const link: Link = ({ file, line }) =>
-    `<a href="#${anchors.get(file) ?? id}l${line}"><code>${escape(file)}:${line}</code></a>`;
+    `<a href="#${anchors.has(file) ? `${anchors.get(file)}l${line}` : id}"><code>${escape(file)}:${line}</code></a>`;
 
   const byFile = groupBy(findings, ({ file }) => file);
   const contents = await contentsOf(bundle, () => true);
