@@ -77,6 +77,7 @@ test.each([
   [Buffer.from(persona(), 'utf16le'), 'not UTF-8'],
   ['---\nskills: [notes]\nBe brief.', 'closes'],
   ['---\nskills:\n  notes: true\n---\n', 'must list names'],
+  ['', 'is empty'],
   [link('../../../home/.gitconfig'), 'leaves the project'],
 ])('a persona that cannot be read says why (%#)', (file, problem) => {
   const { project } = scratch();

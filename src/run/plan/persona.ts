@@ -40,6 +40,7 @@ export function readPersona(projectRoot: string, slug: string): Persona {
   const invalid = (problem: string) => new SkillmoatError('invalid_persona', `${path} ${problem}`);
   if (!isInside(projectRoot, realPath(path))) throw invalid('is a link that leaves the project');
   const text = readText(path) ?? '';
+  if (!text.trim()) throw invalid('is empty');
   if (text.includes('\0')) throw invalid('is not UTF-8 text; save it as UTF-8, not UTF-16');
   const { fields, body, present } = parseFrontmatter(text.replace(/\r\n?/g, '\n'));
   if (!present && /^\s*---/.test(text)) throw invalid('has frontmatter that no line of --- closes');
