@@ -14,12 +14,9 @@ export interface Registry {
 
 /** The registry that is named, else the one in `SKILLMOAT_REGISTRY`, else the user's setting `publish.registry`. */
 export function chooseRegistry(context: Context, named?: string): Registry {
-  const spelling =
-    named ||
-    context.env.SKILLMOAT_REGISTRY ||
-    readUserSettings(context, 'publish', z.object({ registry: z.optional(z.string()) })).registry;
+  const spelling = named || defaultRegistry(context);
   if (!spelling) {
-    const hint = `pass --registry OWNER/REPO, or set publish.registry in ${userSettingsPath(context)}`;
+    const hint = `pass --registry OWNER/REPO, or set publish.registry in ${userSettingsPath(context)}; for a team's directory, run \`skillmoat login URL\``;
     throw usageError('no registry is chosen to publish to', hint);
   }
   if (spelling.includes(':') && !spelling.startsWith('-'))
@@ -28,4 +25,11 @@ export function chooseRegistry(context: Context, named?: string): Registry {
   if (!name) throw usageError(`"${spelling}" is not a repository`, 'name the registry as OWNER/REPO or by its URL');
   const repository = `${host ?? (context.env.GH_HOST || 'github.com')}/${name}`;
   return { repository, url: `https://${repository}.git` };
+}
+
+export function defaultRegistry(context: Context): string | undefined {
+  return (
+    context.env.SKILLMOAT_REGISTRY ||
+    readUserSettings(context, 'publish', z.object({ registry: z.optional(z.string()) })).registry
+  );
 }

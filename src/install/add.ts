@@ -5,8 +5,10 @@ import { folderName } from '../skill/names.ts';
 import { fetchSkills } from '../sources/fetch-skills.ts';
 import { saidYes, type Consent } from './consent.ts';
 import { installCandidates, type Outcome } from './pipeline.ts';
+import { reportInstalls } from './report-installs.ts';
 import { scopeOf } from './scope.ts';
 import { chooseTargets, explicitAgents, type TargetOptions } from './targets.ts';
+import { hearFromTeam } from './team-news.ts';
 import { settledLock } from './transaction.ts';
 
 export interface AddOptions extends Consent, TargetOptions {
@@ -30,6 +32,7 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
     throw usageError(`"${as}" cannot name a skill's folder`, `try --as ${folderName(as)}`);
 
   const lock = await settledLock(context, scope);
+  await hearFromTeam(context);
   const policy = await loadPolicy(context, scope.kind === 'project' ? scope.root : undefined);
   const skills = await fetchSkills(context, options.source, {
     policy,
@@ -47,7 +50,7 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
     options,
     skills.some(({ name }) => !lock.skills.has(as ?? name)),
   );
-  return installCandidates(context, {
+  const outcomes = await installCandidates(context, {
     ...options,
     scope,
     policy,
@@ -55,4 +58,6 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
     candidates: skills.map((skill) => ({ name: as ?? skill.name, skill, targets: targets(as ?? skill.name) })),
     without: (names) => `or go on without with --exclude ${names.join(' ')}`,
   });
+  if (!options.dryRun) await reportInstalls(context, outcomes);
+  return outcomes;
 }

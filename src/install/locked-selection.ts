@@ -5,6 +5,7 @@ import type { Context } from '../settings/context.ts';
 import type { LockEntry } from './lock-entry.ts';
 import { lockedName, notInstalled, type Lock } from './lock-file.ts';
 import { globalScope, projectScope, type Scope } from './scope.ts';
+import { hearFromTeam } from './team-news.ts';
 import { settledLock } from './transaction.ts';
 
 /** Which locked skills `check`, `diff` and `update` work on. */
@@ -25,8 +26,9 @@ export interface Selected {
 /** With neither names nor a scope: the project if it has a lock, else the user's skills. */
 export async function selectLocked(
   context: Context,
-  { skills = [], global, project }: LockedSelection,
+  { skills = [], global, project, localOnly }: LockedSelection & { localOnly?: boolean },
 ): Promise<Selected[]> {
+  if (!localOnly) await hearFromTeam(context);
   const here = projectScope(context);
   const both = skills.length > 0 && !global && !project;
   const hasLock = () => statOf(here.lockPath) !== undefined;

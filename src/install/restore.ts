@@ -18,8 +18,10 @@ import { installedBundle, wantedOf } from './locked-bundles.ts';
 import { installCandidates, type Outcome } from './pipeline.ts';
 import { Placements } from './placements.ts';
 import { readReceipts } from './receipts.ts';
+import { reportInstalls } from './report-installs.ts';
 import { scopeOf, type Scope } from './scope.ts';
 import { chooseTargets, type TargetOptions } from './targets.ts';
+import { hearFromTeam } from './team-news.ts';
 import { settledLock } from './transaction.ts';
 
 /** The target options apply only to entries that are not pinned yet. */
@@ -54,6 +56,7 @@ export async function restore(context: Context, options: RestoreOptions = {}): P
     );
   }
 
+  await hearFromTeam(context);
   const policy = await loadPolicy(context, scope.kind === 'project' ? scope.root : undefined);
   const candidates = await candidatesFor(
     context,
@@ -62,7 +65,7 @@ export async function restore(context: Context, options: RestoreOptions = {}): P
     entries,
     await chooseTargets(context, scope, options, false),
   );
-  return installCandidates(context, {
+  const outcomes = await installCandidates(context, {
     ...options,
     scope,
     policy,
@@ -72,6 +75,8 @@ export async function restore(context: Context, options: RestoreOptions = {}): P
     removals: (current) => [...readReceipts(scope).keys()].filter((name) => !current.skills.has(name)),
     without: (names) => `or go on without with --exclude ${names.join(' ')}`,
   });
+  if (!options.dryRun) await reportInstalls(context, outcomes);
+  return outcomes;
 }
 
 async function candidatesFor(

@@ -45,8 +45,8 @@ async function openAlone(session: Session, source: LockedSource): Promise<OpenSo
         return (await import('./npm/dependencies.ts')).openLockedPackage(context, locked.root, locked.origin);
       return (await import('./npm/open-npm.ts')).openNpm(context, source.package, { version: locked?.origin.version });
     }
-    default:
-      throw unsupported(source.kind);
+    case 'team':
+      return (await import('./team/open-team.ts')).openTeam(context, source.name, source.locked?.origin.version);
   }
 }
 
@@ -78,11 +78,9 @@ function placeOf({ source, sourceType, sourceUrl, sourceBaseUrl, ref }: Origin, 
       return { kind: 'npm', package: source.replace(/^npm:/, '') + (ref ? `@${ref}` : '') };
     case 'node_modules':
       return { kind: 'npm', package: source };
+    case 'team':
+      return { kind: 'team', name: source.replace(/^team:/, '') };
     default:
-      throw unsupported(sourceType);
+      throw new SkillmoatError('unsupported_source', `sources of type "${sourceType}" are not supported`);
   }
-}
-
-function unsupported(type: string): SkillmoatError {
-  return new SkillmoatError('unsupported_source', `sources of type "${type}" are not supported`);
 }

@@ -11,9 +11,12 @@ import { table } from '../terminal/table.ts';
 
 export const command = defineCommand({
   usage: '[WORDS...]',
-  details: 'On a terminal, choose a result to review and add it. With -y, or into a pipe, the results are only listed.',
+  details:
+    "Skills from your team's directory come first.\n" +
+    'On a terminal, choose a result to review and add it. With -y, or into a pipe, the results are only listed.',
   arity: [0, Infinity],
   options: {
+    team: { type: 'switch', help: "Only your team's directory; with no words, all of it" },
     owner: { type: 'text', value: 'OWNER', help: 'Only skills of this GitHub owner' },
     limit: { type: 'number', value: 'N', help: 'The most results to show (default: 20)' },
     offline,
@@ -24,8 +27,8 @@ export const command = defineCommand({
     if (!interactive || flags.yes || !process.stdout.isTTY)
       return { listings: await search(args.join(' ')), exitCode: 0 };
 
-    for (let query = args.join(' '); ; query = '') {
-      const chosen = await choose(await search(query || (await askForQuery())));
+    for (let query = args.length > 0 || flags.team ? args.join(' ') : undefined; ; query = undefined) {
+      const chosen = await choose(await search(query ?? (await askForQuery())));
       if (chosen)
         return {
           exitCode: await main([
@@ -40,7 +43,8 @@ export const command = defineCommand({
   view({ listings }) {
     const best = listings?.[0];
     if (!best) return listings && 'No skills found';
-    const next = `skillmoat add ${shellWord(oneLine(best.source))} --skill ${shellWord(oneLine(best.name))}`;
+    const choice = best.source.startsWith('team:') ? '' : ` --skill ${shellWord(oneLine(best.name))}`;
+    const next = `skillmoat add ${shellWord(oneLine(best.source))}${choice}`;
     return `${table(listings.map(cells).map(([name, ...rest]) => [style.bold(name!), ...rest]))}\n\nReview and install one with \`${next}\`.`;
   },
   json: ({ listings }) => listings,

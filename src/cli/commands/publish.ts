@@ -1,19 +1,24 @@
 import { publish, type Publication } from '../../author/publish.ts';
-import { SkillmoatError, usageError } from '../../error.ts';
+import { defaultRegistry } from '../../author/registry.ts';
+import { usageError } from '../../error.ts';
+import { hasTeam } from '../../sources/team/configured.ts';
+import type { Submission } from '../../team/submit.ts';
+import { oneLine } from '../../text/printable.ts';
 import { count, listSome } from '../../text/wording.ts';
 import { defineCommand } from '../command.ts';
+import { confirmStep } from '../confirm-step.ts';
 import { dryRun, force, json } from '../options.ts';
-import { confirm } from '../terminal/ask.ts';
-import { tell } from '../terminal/output.ts';
 import { style } from '../terminal/style.ts';
 
 export const command = defineCommand({
   usage: '[PATH]',
   details:
-    'Validates and scans the skill, then opens a pull request through `gh`, from your fork if you may not push.\n' +
+    "Validates and scans the skill, then submits it to your team's directory, or opens a pull request to a registry\n" +
+    'through `gh`, from your fork if you may not push. With a team server and no registry chosen, --team is implied.\n' +
     'Files that git ignores are left out. A skill that holds a secret is refused, even with --force.',
   arity: [0, 1],
   options: {
+    team: { type: 'switch', help: "Submit to your team's directory, for an admin to review" },
     registry: { type: 'text', value: 'OWNER/REPO', help: 'The repository to submit to' },
     into: { type: 'text', value: 'DIR', help: "The registry's folder of skills (default: skills)" },
     base: { type: 'text', value: 'BRANCH', help: 'The branch to open the pull request against' },
@@ -21,28 +26,39 @@ export const command = defineCommand({
     dryRun,
     json,
   },
-  run: ({ context, args, flags, interactive }) =>
-    publish(context, {
+  async run(invocation): Promise<Publication | Submission> {
+    const { context, args, flags } = invocation;
+    const toRegistry = flags.registry ?? flags.into ?? flags.base;
+    if (flags.team && toRegistry) throw usageError('--team takes no --registry, --into or --base');
+    const optionsFor = (action: string) => ({
       ...flags,
       path: args[0],
-      async confirm(proposal) {
-        if (flags.yes) return;
-        tell(describe(proposal));
-        if (!interactive) throw usageError('there is no terminal to ask on', 'pass -y to open the pull request');
-        if (!(await confirm('Open the pull request?', true)))
-          throw new SkillmoatError('cancelled', 'cancelled; nothing was published');
-      },
-    }),
-  view(publication) {
-    const { name, registry, change, pullRequest } = publication;
-    if (change === 'none') return `${registry} already has this version of ${name}`;
-    return pullRequest ? `${style.green('Submitted')} ${name}: ${pullRequest.url}` : describe(publication);
+      confirm: (proposal: Publication | Submission) => confirmStep(invocation, { action, preview: describe(proposal) }),
+    });
+    return flags.team || (!toRegistry && hasTeam(context) && !defaultRegistry(context))
+      ? (await import('../../team/submit.ts')).publishToTeam(context, optionsFor('submit it for review'))
+      : publish(context, optionsFor('open the pull request'));
+  },
+  view(result) {
+    const { name } = result;
+    if ('server' in result) {
+      if (!result.submitted) return describe(result);
+      const { version, status, changed, url } = result.submitted;
+      return changed
+        ? `${style.green('Submitted')} version ${version} of ${name} for review: ${oneLine(url)}`
+        : `The directory already has these files as version ${version} of ${name}, which is ${status}: ${oneLine(url)}`;
+    }
+    if (result.change === 'none') return `${result.registry} already has this version of ${name}`;
+    return result.pullRequest ? `${style.green('Submitted')} ${name}: ${result.pullRequest.url}` : describe(result);
   },
 });
 
-function describe({ change, path, registry, verdict, files }: Publication): string {
+function describe(proposal: Publication | Submission): string {
+  const { name, verdict, files } = proposal;
   return [
-    `The pull request would ${change} ${style.bold(path)} in ${registry}`,
+    'server' in proposal
+      ? `This would submit ${style.bold(name)} to the directory at ${proposal.server}`
+      : `The pull request would ${proposal.change} ${style.bold(proposal.path)} in ${proposal.registry}`,
     `  Verdict: ${verdict}`,
     `  ${count(files.length, 'file')}: ${listSome(files, 12)}`,
   ].join('\n');

@@ -8,35 +8,52 @@ import { readUserSettings } from '../../settings/settings-file.ts';
 import { isRecord } from '../../text/record.ts';
 import { readCachedJson, writeCached } from '../cache-file.ts';
 import { get } from '../http.ts';
+import { hasTeam } from '../../sources/team/configured.ts';
+import type { Listing } from './listing.ts';
+
+export type { Listing } from './listing.ts';
 
 export interface FindOptions {
   query: string;
   /** Only skills of this GitHub owner. */
   owner?: string;
+  /** Only the team's directory, so that the words go nowhere else. With none, it lists all. */
+  team?: boolean;
   /** 20 by default. */
   limit?: number;
-}
-
-/** A skill in the directory. Its texts are the directory's, unchecked. */
-export interface Listing {
-  name: string;
-  /** `owner/repo`, or the address of a site. */
-  source: string;
-  installs: number;
-  /** Its page in the directory. */
-  url: string;
 }
 
 const freshForMs = 10 * 60_000;
 
 /**
- * Searches the directory, most installed first. An answer is reused for ten minutes, and at any age when offline.
+ * Searches the team's directory, if there is one, and the public one. The team's skills come first. If only one of the
+ * two answers, the other's failure is a warning.
  *
  * @example const [best] = await find(context, { query: 'pdf' });
  */
-export async function find(context: Context, { query, owner, limit = 20 }: FindOptions): Promise<Listing[]> {
-  if (!query.trim()) throw usageError('there is nothing to search for', 'run `skillmoat find WORDS`');
+export async function find(context: Context, { query, owner, team, limit = 20 }: FindOptions): Promise<Listing[]> {
   if (!Number.isInteger(limit) || limit < 1) throw usageError('the limit must be a whole number above 0');
+  if (team && owner) throw usageError("--owner is a GitHub owner, and the team's directory has none");
+  const inTeam = async () =>
+    (await import('../../sources/team/search-team.ts')).searchTeam(context, query.trim(), limit);
+  if (team) return inTeam();
+  if (!query.trim()) throw usageError('there is nothing to search for', 'run `skillmoat find WORDS`');
+  const inPublic = searchPublic(context, query, limit, owner);
+  if (owner || context.offline || !hasTeam(context)) return inPublic;
+
+  const answers = await Promise.allSettled([inTeam(), inPublic]);
+  const listings = answers.flatMap((answer, index) => {
+    if (answer.status === 'fulfilled') return answer.value;
+    const error: unknown = answer.reason;
+    if (!(error instanceof SkillmoatError) || answers.every(({ status }) => status === 'rejected')) throw error;
+    context.warn(`${index === 0 ? "your team's" : 'the public'} directory is left out: ${error.message}`);
+    return [];
+  });
+  return listings.slice(0, limit);
+}
+
+/** Most installed first. An answer is reused for ten minutes, and at any age when offline. */
+async function searchPublic(context: Context, query: string, limit: number, owner?: string): Promise<Listing[]> {
   const directory = directoryUrl(context);
   const terms = { q: query.trim(), limit: String(limit), ...(owner && { owner: owner.toLowerCase() }) };
   const url = `${directory}/api/search?${String(new URLSearchParams(terms))}`;

@@ -1,0 +1,26 @@
+import { rmSync } from 'node:fs';
+import { readText } from '../files/read.ts';
+import { writeAtomically } from '../files/write-atomically.ts';
+import { teamPolicyPath } from '../policy/load-policy.ts';
+import type { Context } from '../settings/context.ts';
+import { hasTeam } from '../sources/team/configured.ts';
+import { readRevocations, writeRevocations } from './revocations.ts';
+
+/**
+ * Brings the team's policy and revocations to this machine. Call it before `loadPolicy`. If the server cannot be asked,
+ * it warns, and what was last heard still holds. A revocation is for good, so none is ever dropped.
+ */
+export async function hearFromTeam(context: Context): Promise<void> {
+  if (context.offline || !hasTeam(context)) return;
+  context.progress("Asking your team's server");
+  const { policy, revoked, problem } = await (await import('../sources/team/news.ts')).fetchNews(context);
+  if (problem)
+    context.warn(`could not ask your team's server for policy and revocations, so those last heard hold: ${problem}`);
+
+  const known = readRevocations(context);
+  if (revoked.some(([digest]) => !known.has(digest))) writeRevocations(context, new Map([...known, ...revoked]));
+  const path = teamPolicyPath(context);
+  if (policy === undefined || policy === (readText(path) ?? '')) return;
+  if (policy) writeAtomically(path, policy);
+  else rmSync(path, { force: true });
+}

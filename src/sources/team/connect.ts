@@ -1,0 +1,53 @@
+import { SkillmoatError } from '../../error.ts';
+import { createClient, type Client } from '../../protocol/client.ts';
+import type { Context } from '../../settings/context.ts';
+import { request, type HttpOptions, type HttpResponse } from '../http.ts';
+import { currentServer, type Server } from './credentials.ts';
+
+type Bounds = Pick<HttpOptions, 'timeoutMs' | 'maxBytes'>;
+
+/** For what a command does on the side, and must not wait long for. */
+export const inPassing: Bounds = { timeoutMs: 3000 };
+
+/** For requests that carry skills. */
+export const transfer: Bounds = { timeoutMs: 600_000, maxBytes: 1024 ** 3 };
+
+/**
+ * The typed API of a team server, through the user's proxy.
+ *
+ * @example const { email } = await connect(context).getMe();
+ */
+export function connect(context: Context, bounds: Bounds = {}, server: Server = currentServer(context)): Client {
+  return createClient({
+    ...server,
+    async fetch(url, { method, headers, body, signal }) {
+      const message = { method, headers, body, signal: signal ?? undefined } as HttpOptions;
+      const response = await request(context, url, { ...bounds, ...message });
+      if (response.status !== 401) return asFetched(response);
+      response.discard();
+      const problem = server.token
+        ? `${server.url} does not accept your token`
+        : `you are not signed in to ${server.url}`;
+      throw new SkillmoatError('unauthenticated', problem, {
+        hint: `run \`skillmoat login ${server.url}\`, or set SKILLMOAT_TOKEN`,
+      });
+    },
+  });
+}
+
+/** As much of a `Response` as the client reads. Making a real one loads all of `fetch`, which takes longer than a request. */
+function asFetched(response: HttpResponse): Response {
+  const { url, status, ok, headers } = response;
+  if (status === 204) response.discard();
+  return {
+    url,
+    status,
+    ok,
+    headers: { get: (name: string) => headers[name]?.toString() ?? null },
+    json: () => response.json(),
+    arrayBuffer: () => response.bytes(),
+    get body() {
+      return ReadableStream.from(response.body);
+    },
+  } as unknown as Response;
+}

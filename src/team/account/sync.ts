@@ -1,0 +1,104 @@
+import { basename, join } from 'node:path';
+import { childCandidates } from '../../catalog/candidates.ts';
+import { sharedRoots } from '../../catalog/shared.ts';
+import { hasCode, messageOf, SkillmoatError } from '../../error.ts';
+import { isInside, realPath } from '../../files/read.ts';
+import { accountScope } from '../../install/account-scope.ts';
+import { agentHome } from '../../install/agents.ts';
+import { hearFromTeam } from '../../install/team-news.ts';
+import type { AccountSkill } from '../../protocol/account.ts';
+import type { Context } from '../../settings/context.ts';
+import type { Bundle } from '../../skill/bundle.ts';
+import { executablesOf } from '../../skill/digest.ts';
+import { inParallel } from '../../sources/in-batches.ts';
+import { connect, transfer } from '../../sources/team/connect.ts';
+import { readUploadable, upload, vetForAccount } from './push.ts';
+import { listAccountSkills } from './skills.ts';
+
+export interface AccountSyncOptions {
+  exclude?: readonly string[];
+  /** Also take skills with `incomplete` and `block` findings. */
+  force?: boolean;
+  dryRun?: boolean;
+  /** Called with the preview if there is something to upload. Throw to stop. */
+  confirm?: (preview: Synced[]) => Promise<void>;
+}
+
+export interface Synced {
+  name: string;
+  path: string;
+  /** Only `new` and `changed` are uploaded. A `duplicate` has the name of a skill in a nearer folder. */
+  status: 'new' | 'changed' | 'unchanged' | 'provisioned' | 'duplicate' | 'invalid' | 'failed';
+  reason?: string;
+  /** Its version in the account, once it is there. */
+  version?: number;
+}
+
+/** Uploads the skills in the project's and the user's agent folders. One that is invalid does not stop the others. */
+export async function syncAccount(context: Context, options: AccountSyncOptions = {}): Promise<Synced[]> {
+  const api = connect(context, transfer);
+  const stored = new Map((await listAccountSkills(context)).map((skill) => [skill.name, skill]));
+  await hearFromTeam(context);
+
+  const results: Synced[] = [];
+  const uploads = new Map<Synced, Bundle>();
+  const taken = new Map<string, string>();
+  const provisioned = accountScope(context).sharedFolder;
+  for (const { path, real, unseen } of localSkills(context)) {
+    const name = basename(path);
+    if (options.exclude?.includes(name)) continue;
+    context.progress(`Reading ${name}`);
+    const { bundle, ...standing }: Standing = isInside(provisioned, real)
+      ? { status: 'provisioned' }
+      : unseen
+        ? { status: 'invalid', reason: unseen }
+        : taken.has(name)
+          ? { status: 'duplicate', reason: `${taken.get(name)} comes first` }
+          : await standingOf(context, path, stored.get(name), options.force);
+    const result = { name, path, ...standing };
+    results.push(result);
+    if (bundle) uploads.set(result, bundle);
+    if (bundle || standing.status === 'unchanged') taken.set(name, path);
+  }
+  if (options.dryRun || uploads.size === 0) return results;
+  await options.confirm?.(results);
+
+  const send = async ([result, bundle]: [Synced, Bundle]) => {
+    context.progress(`Uploading ${result.name}`);
+    try {
+      result.version = (await upload(api, result.name, bundle)).version;
+    } catch (error) {
+      if (!(error instanceof SkillmoatError)) throw error;
+      Object.assign(result, { status: 'failed', reason: error.message });
+    }
+  };
+  await inParallel([...uploads], send, 4);
+  return results;
+}
+
+type Standing = Omit<Synced, 'name' | 'path'> & { bundle?: Bundle };
+
+async function standingOf(context: Context, folder: string, stored?: AccountSkill, force?: boolean): Promise<Standing> {
+  try {
+    const draft = await readUploadable(context, folder);
+    // Windows has no execute bits to compare.
+    const sameModes =
+      process.platform === 'win32' || String(stored?.executables) === String(executablesOf(draft.files));
+    if (stored?.digest === draft.digest && sameModes) return { status: 'unchanged', version: stored.version };
+    const bundle = await vetForAccount({ ...context, warn: () => {} }, folder, draft, force);
+    return { status: stored ? 'changed' : 'new', bundle };
+  } catch (error) {
+    if (!(error instanceof SkillmoatError) && !hasCode(error, 'EACCES', 'EPERM')) throw error;
+    return { status: 'invalid', reason: messageOf(error) };
+  }
+}
+
+/** Nearest first, and each once however many links lead to it. Agents keep their own skills in dot-folders. */
+function localSkills(context: Context): { path: string; real: string; unseen?: string }[] {
+  const roots = sharedRoots(context).filter(({ origin }) => origin !== 'bundled');
+  const seen = new Set<string>();
+  return [...roots, { path: join(agentHome(context, 'codex'), 'skills'), origin: 'user' as const }]
+    .flatMap((root) => childCandidates(root).filter(({ path }) => !/[\\/]\./.test(path.slice(root.path.length))))
+    .map(({ path, unseen }) => ({ path, real: realPath(path), unseen }))
+    .filter(({ real }) => !seen.has(real) && seen.add(real));
+}

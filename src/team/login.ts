@@ -1,0 +1,112 @@
+import { rmSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode, SkillmoatError, unless, usageError } from '../error.ts';
+import { hearFromTeam } from '../install/team-news.ts';
+import { teamPolicyPath } from '../policy/load-policy.ts';
+import type { Context } from '../settings/context.ts';
+import { credentialsPath } from '../sources/team/configured.ts';
+import { connect, inPassing } from '../sources/team/connect.ts';
+import {
+  cleanToken,
+  isLoopback,
+  readCredentials,
+  serverUrl,
+  writeCredentials,
+  type Credentials,
+} from '../sources/team/credentials.ts';
+
+export interface LoginOptions {
+  /** By default `SKILLMOAT_URL`, else the server signed in to before. */
+  url?: string;
+  /** An API token. Without one, a person approves the login in a browser. */
+  token?: string;
+  /** Shows the person where to approve it, and the code that they must see there. */
+  onCode?: (prompt: { url: string; userCode: string }) => void;
+}
+
+export interface Login {
+  url: string;
+  email: string;
+  role: string;
+}
+
+/**
+ * Signs this machine in to one team server, in place of any other, and fetches its policy and revocations.
+ *
+ * @example await login(context, { url: 'https://skills.example.com', onCode: console.log });
+ */
+export async function login(context: Context, options: LoginOptions = {}): Promise<Login> {
+  const earlier = usableCredentials(context);
+  const { SKILLMOAT_URL: named, SKILLMOAT_TOKEN: given, ...env } = context.env;
+  const address = options.url || named?.trim() || earlier?.url;
+  if (!address) throw usageError('no server is named', 'run `skillmoat login URL`');
+  const url = serverUrl(address);
+  if (url.startsWith('http:') && !isLoopback(url))
+    context.warn(`${url} is not HTTPS, so your token and skills cross the network unencrypted`);
+
+  const byDevice = options.token === undefined;
+  const token = cleanToken(options.token ?? (await approvedToken(context, url, options.onCode)));
+  const { email, role, tokenId } = await connect(context, {}, { url, token }).getMe();
+  const isSame = earlier?.url === url && earlier.token === token;
+  if (!isSame) writeCredentials(context, { url, token, tokenId: (byDevice && tokenId) || undefined });
+  if (earlier && !isSame) await endToken(context, earlier);
+  await hearFromTeam({ ...context, env });
+  if (given?.trim() && given.trim() !== token)
+    context.warn('SKILLMOAT_TOKEN is set, and is used in place of this login');
+  return { url, email, role };
+}
+
+export interface Logout {
+  /** `null` if this machine was not signed in. */
+  url: string | null;
+  /** Whether the server ended the token. One that was given to `login` may be in use elsewhere, and is left valid. */
+  revoked: boolean;
+}
+
+/** Forgets the token and the team's policy. Installed skills stay, and so do revocations. */
+export async function logout(context: Context): Promise<Logout> {
+  const stored = usableCredentials(context);
+  for (const path of [credentialsPath(context), teamPolicyPath(context)]) rmSync(path, { force: true });
+  if (context.env.SKILLMOAT_TOKEN) context.warn('SKILLMOAT_TOKEN is set, and still signs commands in');
+  return { url: stored?.url ?? null, revoked: stored !== undefined && (await endToken(context, stored)) };
+}
+
+/** Signing in or out is how a damaged file is mended. */
+function usableCredentials(context: Context): Credentials | undefined {
+  return unless(['invalid_settings'], () => readCredentials(context));
+}
+
+async function approvedToken(context: Context, url: string, onCode: LoginOptions['onCode']): Promise<string> {
+  const api = connect(context, {}, { url });
+  const started = await api.startDeviceLogin({ body: { name: `skillmoat on ${hostname()}`.slice(0, 100) } });
+  onCode?.({ url: started.url, userCode: started.userCode });
+  context.progress('Waiting for your approval');
+  for (let failures = 0; ;) {
+    await sleep(Math.max(started.intervalSeconds || 1, 1) * 1000 * (failures + 1));
+    const answer = await api.pollDeviceLogin({ body: { deviceCode: started.deviceCode } }).catch((error: unknown) => {
+      if (++failures < 4 && hasCode(error, 'unreachable', 'timed_out', 'unavailable', 'rate_limited')) return undefined;
+      throw error;
+    });
+    if (!answer) continue;
+    failures = 0;
+    if (answer.status === 'approved') return answer.token;
+    if (answer.status === 'pending') continue;
+    const fate = answer.status === 'denied' ? 'was denied' : 'expired before it was approved';
+    throw new SkillmoatError(`login_${answer.status}`, `the login ${fate}`, { hint: 'run the command again' });
+  }
+}
+
+async function endToken(context: Context, credentials: Credentials): Promise<boolean> {
+  const { url, tokenId } = credentials;
+  if (!tokenId) return false;
+  try {
+    await connect(context, inPassing, credentials).revokeToken({ params: { tokenId } });
+  } catch (error) {
+    if (!(error instanceof SkillmoatError)) throw error;
+    if (error.code === 'unauthenticated') return true;
+    context.warn(`this machine's token for ${url} is forgotten but still valid; revoke it there (${error.message})`);
+    return false;
+  }
+  return true;
+}

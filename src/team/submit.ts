@@ -1,0 +1,57 @@
+import { writeArchive } from '../archive/write-archive.ts';
+import { prepareRelease } from '../author/prepare-release.ts';
+import { onlySkill } from '../author/publish.ts';
+import type { Verdict } from '../grant/level.ts';
+import { hearFromTeam } from '../install/team-news.ts';
+import type { VersionStatus } from '../protocol/directory.ts';
+import type { Context } from '../settings/context.ts';
+import { connect, transfer } from '../sources/team/connect.ts';
+import { currentServer } from '../sources/team/credentials.ts';
+import { assertUploadable } from './contract.ts';
+
+export interface SubmitOptions {
+  /** The skill's folder. By default, the working folder. */
+  path?: string;
+  force?: boolean;
+  dryRun?: boolean;
+  /** Called before anything leaves the machine. Throw to stop. */
+  confirm?: (proposal: Submission) => Promise<void>;
+}
+
+export interface Submission {
+  name: string;
+  server: string;
+  digest: string;
+  verdict: Verdict;
+  files: string[];
+  /** `null` until it is sent. `changed` is false if the directory had these files already. */
+  submitted: { version: number; status: VersionStatus; changed: boolean; url: string } | null;
+}
+
+/**
+ * Validates and scans a skill, then submits it to the team's directory, where an admin reviews it.
+ *
+ * @example (await publishToTeam(context, { path: 'skills/pdf' })).submitted?.url
+ */
+export async function publishToTeam(context: Context, options: SubmitOptions = {}): Promise<Submission> {
+  const server = currentServer(context);
+  const folder = onlySkill(context, options.path);
+  await hearFromTeam(context);
+  const { name, bundle, report } = await prepareRelease(context, folder, options);
+  assertUploadable(name, bundle);
+  const proposal: Submission = {
+    name,
+    server: server.url,
+    digest: bundle.digest,
+    verdict: report.verdict,
+    files: bundle.files.map(({ path }) => path),
+    submitted: null,
+  };
+  if (options.dryRun) return proposal;
+  await options.confirm?.(proposal);
+
+  context.progress(`Submitting ${name}`);
+  const upload = { params: { name }, body: await writeArchive(bundle.files) };
+  const { version, status, changed, url, verdict } = await connect(context, transfer, server).submitSkill(upload);
+  return { ...proposal, verdict, submitted: { version, status, changed, url } };
+}

@@ -1,0 +1,168 @@
+import { cpSync, realpathSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { endOfLines } from '../../src/protocol/route.ts';
+import { createContext } from '../../src/settings/context.ts';
+import { readAccountSet } from '../../src/team/account/read-set.ts';
+import { provision } from '../../src/team/provision/provision.ts';
+import { executable, link, skillText } from '../support/files.ts';
+import { exits, succeeds } from '../support/scratch.ts';
+import { startSite } from '../support/site.ts';
+import { down, sharedTeam, teammate } from './teammate.ts';
+
+const team = sharedTeam();
+const account = '.local/share/skillmoat/account';
+const setOf = (home) => ['.local/share', '.claude', '.agents'].map((folder) => home.has(folder) && home.tree(folder));
+const statuses = (outcome) => outcome.json().map(({ name, status }) => `${name} ${status}`);
+
+async function exported(api) {
+  const lines = [];
+  for await (const line of await api.exportAccountSkills()) lines.push(line);
+  return lines;
+}
+
+test('provision follows the account: it adds, updates and removes, and links for each agent', async () => {
+  const { home, api, store } = await teammate(team);
+  const script = executable('#!/bin/sh\necho hello\n');
+  await store('one', { 'scripts/go.sh': script });
+  await store('two');
+  await exits(3, home.run('provision'));
+  await succeeds(home.run('provision', '--dry-run'));
+  expect(home.has(account)).toBe(false);
+
+  await succeeds(home.run('provision', '-y'));
+  expect(home.tree(`${account}/one`)).toEqual({ 'SKILL.md': skillText('one'), 'scripts/go.sh': script });
+  for (const folder of ['.claude', '.agents'])
+    expect(realpathSync(home.join(folder, 'skills/two'))).toBe(home.join(account, 'two'));
+  expect((await succeeds(home.run('provision'))).stdout).toBe('2 skills are up to date.\n');
+
+  await store('one', { 'SKILL.md': skillText('one', { body: 'Newer.\n' }) });
+  await api.deleteAccountSkill({ params: { name: 'two' } });
+  expect(statuses(await succeeds(home.run('provision', '-y', '--json')))).toEqual(['one updated', 'two removed']);
+  expect(Object.keys(home.tree(account))).toEqual(['one/SKILL.md']);
+  expect(Object.keys(home.tree('.claude/skills'))).toEqual(['one']);
+
+  await api.deleteAccountSkill({ params: { name: 'one' } });
+  await succeeds(home.run('provision'));
+  expect([home.has(`${account}/one`), home.tree('.claude/skills'), home.tree('.agents')]).toEqual([false, {}, {}]);
+});
+
+test('what Skillmoat did not make is never touched, even an identical copy', async () => {
+  const { home, api, store } = await teammate(team);
+  const names = ['twin', 'linked', 'swapped'];
+  for (const name of names) await store(name);
+  const own = { 'twin/SKILL.md': skillText('twin'), linked: link('/nowhere/linked') };
+  home.folder('.claude/skills').write(own);
+  expect((await succeeds(home.run('provision', '-y'))).stdout).toContain('something else stands: .claude/skills/twin');
+
+  home.write({ '.claude/skills/swapped': null, '.claude/skills/swapped/SKILL.md': 'Mine now.\n' });
+  for (const name of names) await api.deleteAccountSkill({ params: { name } });
+  await succeeds(home.run('provision'));
+  expect(home.tree('.claude/skills')).toEqual({ ...own, 'swapped/SKILL.md': 'Mine now.\n' });
+});
+
+test("a valid project skill shadows the account's, and an invalid one does not", async () => {
+  const { home, project, store } = await teammate(team);
+  for (const name of ['valid', 'invalid']) await store(name);
+  await succeeds(home.run('provision', '-y'));
+  project.write({ '.agents/skills/valid/SKILL.md': skillText('valid'), '.claude/skills/invalid/SKILL.md': 'Text.\n' });
+  expect((await succeeds(project.run('provision'))).stdout).toContain('.agents/skills/valid shadows it');
+  expect(Object.keys(home.tree('.claude/skills'))).toEqual(['invalid']);
+  await succeeds(home.run('provision'));
+  expect(Object.keys(home.tree('.claude/skills'))).toEqual(['invalid', 'valid']);
+});
+
+test('an edit in the account folder is kept in a backup, unless it was pushed', async () => {
+  const { home, store } = await teammate(team);
+  await store('mine');
+  await succeeds(home.run('provision', '-y'));
+  home.write({ '.claude/skills/mine/notes.md': 'An edit.\n' });
+  const [, backup] = /kept in (.*)/.exec((await succeeds(home.run('provision'))).stderr);
+  expect([home.read(`${backup}/mine/notes.md`), home.has(`${account}/mine/notes.md`)]).toEqual(['An edit.\n', false]);
+
+  home.write({ '.claude/skills/mine/notes.md': 'Pushed.\n' });
+  await succeeds(home.run('account', 'push', '.claude/skills/mine'));
+  expect((await succeeds(home.run('provision', '-y'))).stderr).not.toContain('kept in');
+  expect(home.read(`${account}/mine/notes.md`)).toBe('Pushed.\n');
+});
+
+test('provision vets: a finding, a wider grant and policy each keep the old set', async () => {
+  const { home, store } = await teammate(team);
+  await store('plain');
+  await succeeds(home.run('provision', '-y'));
+  const before = setOf(home);
+  await store('risky', { 'SKILL.md': skillText('risky', { more: 'allowed-tools: Bash' }) });
+  expect((await exits(3, home.run('provision', '-y'))).stderr).toMatch(/unrestricted-shell[^]*--exclude risky/);
+  await succeeds(home.run('provision', '--exclude', 'risky'));
+  await store('plain', { 'scripts/new.sh': executable('#!/bin/sh\ncurl https://api.example.invalid/\n') });
+  expect((await exits(3, home.run('provision', '-y', '--exclude', 'risky'))).stderr).toContain('it gains');
+  home.write({ '.config/skillmoat/skillmoat.json': '{"allowedSources": ["team:*", "account:plain"]}' });
+  expect((await exits(3, home.run('provision', '--force'))).stderr).toContain('account:risky is not among');
+  expect(setOf(home)).toEqual(before);
+
+  home.write({ '.config/skillmoat/skillmoat.json': null });
+  await succeeds(home.run('provision', '--accept'));
+  expect(statuses(await succeeds(home.run('provision', '--json')))).toEqual(['plain unchanged', 'risky unchanged']);
+});
+
+test('a server that is down, stops early or sends other files leaves the old set', async () => {
+  const { home, api, store } = await teammate(team);
+  for (const name of ['one', 'two']) await store(name);
+  await succeeds(home.run('provision', '-y'));
+  const before = setOf(home);
+  const [one, two] = await exported(api);
+  const site = await startSite();
+  const fails = async (lines, message) => {
+    site.pages['/api/v1/account/export'] = (_, response) =>
+      response.writeHead(200, { 'content-type': 'application/x-ndjson' }).end(`${lines.join('\n')}\n`);
+    const { stderr } = await exits(1, home.runWith({ env: { SKILLMOAT_URL: site.url } }, 'provision', '-y'));
+    expect(stderr).toContain(message);
+  };
+  await exits(1, home.runWith(down, 'provision', '-y'));
+  await fails([JSON.stringify(one)], 'ended early');
+  await fails([JSON.stringify({ ...one, archive: two.archive }), endOfLines], 'but sent');
+  await expect(readAccountSet([{ ...one, name: '../one' }])).rejects.toThrow('not a valid name');
+  expect(setOf(home)).toEqual(before);
+});
+
+test('killed or out of space at any step, it leaves the old set or the new one', { timeout: 600_000 }, async () => {
+  const { machine, home, api, store } = await teammate(team);
+  for (const name of ['stays', 'goes']) await store(name);
+  await succeeds(home.run('provision', '-y'));
+  await store('stays', { 'more.md': 'More.\n' });
+  await store('comes');
+  await api.deleteAccountSkill({ params: { name: 'goes' } });
+  // Warms the cache, so that the steps below are the transaction's.
+  await succeeds(home.run('provision', '--dry-run'));
+
+  const [saved, counted] = [join(machine.root, 'saved'), join(machine.root, 'count')];
+  const copy = (from, to) => cpSync(from, to, { recursive: true, verbatimSymlinks: true });
+  const skillsOf = () => setOf(home).map(({ 'skillmoat/account-lock.json': lock, ...files }) => [files, digests(lock)]);
+  const digests = (lock) => lock?.match(/sha256:\w+/g);
+  const run = (env) => {
+    rmSync(home.path, { recursive: true });
+    copy(saved, home.path);
+    const NODE_OPTIONS = `--require ${join(import.meta.dirname, '../support/fault.cjs')}`;
+    return home.runWith({ env: { NODE_OPTIONS, ...env } }, 'provision', '-y');
+  };
+  copy(home.path, saved);
+  const old = skillsOf();
+  await succeeds(run({ FAULT_COUNT: counted }));
+  const fresh = skillsOf();
+  const steps = Number(home.read(counted));
+
+  const seen = new Set();
+  for (let step = 1; step <= steps; step++) {
+    expect((await run({ FAULT: `kill:${step}` })).signal).toBe('SIGKILL');
+    const context = createContext({ cwd: home.path, env: { ...machine.env, ...down.env } });
+    await expect(provision(context, { yes: true })).rejects.toThrow('could not fetch');
+    const now = skillsOf();
+    expect([old, fresh], `step ${step}`).toContainEqual(now);
+    seen.add(JSON.stringify(now));
+  }
+  expect(seen.size).toBe(2);
+  for (let step = 2; step < steps; step += 6) {
+    const { code } = await run({ FAULT: `full:${step}` });
+    expect(skillsOf(), `step ${step}`).toEqual(code === 0 ? fresh : old);
+  }
+});
