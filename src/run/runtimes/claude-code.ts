@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../../files/write-atomically.ts';
-import { shellWord } from '../../text/wording.ts';
 import type { PlannedSkill } from '../plan/admit-skills.ts';
 import type { Plan } from '../plan/plan.ts';
 import { briefing } from './briefing.ts';
@@ -19,7 +18,7 @@ export const claudeCode: Runtime = {
     const permitted = [
       ...skills.map((skill) => `Skill(${commandOf(skill)})`),
       ...skills.flatMap(({ folder, dependencies }) => [folder, ...dependencies]).map((path) => `Read(/${path}/**)`),
-      ...permittedCommands.map(({ words }) => `Bash(${words.map(shellWord).join(' ')}:*)`),
+      ...permittedCommands.map((command) => `Bash(${command}:*)`),
     ];
     const args = [
       ...'-p --output-format stream-json --verbose'.split(' '),

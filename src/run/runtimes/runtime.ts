@@ -10,21 +10,15 @@ export interface Site {
   plan: Plan;
   /** Holds a copy of each of the run's skills, as `skills/<name>`. */
   mount: string;
-  permittedCommands: PermittedCommand[];
-}
-
-/** The beginning of a command line that runs an approved script. */
-export interface PermittedCommand {
-  words: string[];
-  /** Whether it goes through `skillmoat exec`. */
-  sandboxed: boolean;
+  /** The beginnings of the command lines that run the approved scripts. */
+  permittedCommands: string[];
 }
 
 /** What differs between the agents. */
 export interface Runtime {
   /** Makes the run's skills loadable, and words the task. The prompt goes to standard input. */
   prepare(site: Site): { args: string[]; prompt: string };
-  /** Takes back what `prepare` put outside the run's folder. */
+  /** Takes back what `prepare` put in the worktree. */
   unmount?(plan: Plan): void;
   listen(plan: Plan): Listener;
 }

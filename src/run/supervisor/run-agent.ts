@@ -7,7 +7,7 @@ import { processIdentity } from '../../files/process-identity.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import { runCaps } from '../../protocol/run.ts';
 import { environmentForAgent, runMarker } from '../environment.ts';
-import { guardHasReported, type Guard } from '../guarding.ts';
+import { guardAgent, guardHasReported } from '../guarding.ts';
 import { lineCutter } from '../lines.ts';
 import { dollars } from '../prices.ts';
 import { runtimes, type Account, type Listener } from '../runtimes/runtime.ts';
@@ -17,12 +17,12 @@ import { failed, type OpenRun, type Outcome } from './open-run.ts';
 import { killTree } from './process-tree.ts';
 
 /** Runs the agent in the worktree until it ends or is stopped. When this returns, nothing that it started is left. */
-export async function runAgent(run: OpenRun, gitFolder: string, guard: Guard, stop: AbortController): Promise<Outcome> {
+export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortController): Promise<Outcome> {
   const { plan, files, record } = run;
   const runtime = runtimes[record.runtime];
   const cwd = [join(plan.worktree, plan.projectFolder), plan.worktree].find((folder) => existsSync(folder))!;
   const own = { ...environmentForAgent(run.context.env), PWD: cwd, [runMarker]: files.folder };
-
+  const guard = await guardAgent(run, cwd, own);
   const { args, prompt } = runtime.prepare({ plan, mount: files.mount, permittedCommands: guard.permittedCommands });
   if (stop.signal.aborted) return stop.signal.reason as Outcome;
 

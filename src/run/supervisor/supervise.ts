@@ -10,7 +10,6 @@ import { addWorktree } from '../../git/worktree.ts';
 import { packagePath } from '../../package.ts';
 import type { Context } from '../../settings/context.ts';
 import { count } from '../../text/wording.ts';
-import { guardAgent } from '../guarding.ts';
 import type { LogEvent } from '../log.ts';
 import type { RunFiles } from '../store.ts';
 import { sweepNowAndThen } from '../sweep.ts';
@@ -56,13 +55,8 @@ async function work(run: OpenRun, stop: AbortController): Promise<Outcome> {
   if (branch.code === 0) return failed(`the branch ${record.branch} already exists`);
   if (statOf(plan.worktree) || !existsSync(record.repository)) return failed(`${plan.worktree} cannot be made`);
   run.enter('preparing', { status: 'running', startedAt: new Date().toISOString(), worktree: plan.worktree });
-  const gitFolder = addWorktree(context, { ...record, path: plan.worktree }, record.baseCommit).then(() =>
-    git(['rev-parse', '--absolute-git-dir'], { cwd: plan.worktree, env }),
-  );
-  const guard = guardAgent(run);
-  // If one fails, the other must be over before anything is cleared away.
-  await Promise.allSettled([gitFolder, guard]);
-  return runAgent(run, await gitFolder, await guard, stop);
+  await addWorktree(context, { ...record, path: plan.worktree }, record.baseCommit);
+  return runAgent(run, await git(['rev-parse', '--absolute-git-dir'], { cwd: plan.worktree, env }), stop);
 }
 
 /**
