@@ -32,10 +32,9 @@ export function reviewsView(reviews: readonly Review[], signals: ReadonlyMap<str
 /** `mostPatchLines` bounds the text of an update's diff. */
 export function reviewView(review: Review, signal?: string, mostPatchLines = 40): string {
   const { name, description, origin, report, grant, changes, estimatedCostUsd } = review;
-  const size = report.files.filter(({ path }) => !path.includes('!/'));
   const facts = [
     originLabel(origin, changes?.from.commit),
-    `${count(size.length, 'file')}, ${formatBytes(size.reduce((sum, file) => sum + file.size, 0))}`,
+    `${count(report.files.length, 'file')}, ${formatBytes(report.files.reduce((sum, file) => sum + file.size, 0))}`,
     report.digest.slice(0, 19),
   ];
   const notes = [
