@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { hasCode } from '../src/error.ts';
@@ -23,7 +24,7 @@ export async function replay(machine: Machine, roots: string[], why = false) {
       .map((entry) => dirname(join(entry.parentPath, entry.name))),
   );
   const met = { 'as declared': 0, 'with the tools that the review says it also needs': 0 };
-  let [skills, withCommands, examples, sessions] = [0, 0, 0, 0];
+  let [skills, withCommands, examples, notShell, sessions] = [0, 0, 0, 0, 0];
 
   for (const source of folders) {
     const bundle = await readFolderBundle(source, { skipLinks: true }).catch((error) => {
@@ -32,7 +33,9 @@ export async function replay(machine: Machine, roots: string[], why = false) {
     if (!bundle) continue;
     skills++;
     const folder = machine.project.join('.claude/skills', source.split('/').at(-1));
-    const lines = examplesIn(new TextDecoder().decode(manifestBytes(bundle)), folder);
+    const fences = examplesIn(new TextDecoder().decode(manifestBytes(bundle)), folder);
+    const lines = fences.filter((input) => spawnSync('bash', ['-n'], { input }).status === 0);
+    notShell += fences.length - lines.length;
     if (lines.length === 0) continue;
     withCommands++;
     examples += lines.length;
@@ -47,7 +50,7 @@ export async function replay(machine: Machine, roots: string[], why = false) {
     for (const [index, name] of Object.keys(met).entries()) {
       const reasons = await objections(index === 0 ? declared : needed);
       if (reasons.length > 0) met[name]++;
-      if (why && index === 1 && reasons.length > 0) console.log(`${source}\n  ${reasons.slice(0, 2).join('\n  ')}`);
+      if (why && index === 0 && reasons.length > 0) console.log(`${source}\n  ${reasons.slice(0, 2).join('\n  ')}`);
     }
     rmSync(folder, { recursive: true });
 
@@ -89,7 +92,9 @@ export async function replay(machine: Machine, roots: string[], why = false) {
   }
 
   const share = (part, whole) => `${((100 * part) / whole).toFixed(1)}%`;
-  console.log(`${skills} skills, ${withCommands} of them with ${examples} shell examples\n`);
+  console.log(
+    `${skills} skills, ${withCommands} of them with ${examples} shell examples (${notShell} more that bash cannot parse)\n`,
+  );
   printTable([
     ['grant', 'skills that meet a question or denial', 'of all', 'of those with examples'],
     ...Object.entries(met).map(([name, count]) => [name, count, share(count, skills), share(count, withCommands)]),

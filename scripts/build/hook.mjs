@@ -1,9 +1,10 @@
 import { bundle } from '../bundle.mjs';
 
-/** The guard's hook starts before every tool call, so it is bundled apart: one small file, and one more for shell lines. */
+/** The guard's hook starts before every tool call, so it is bundled apart: a loader, its own code, and the shell reader. */
 export default async function buildHook() {
+  await bundle({ input: { hook: 'src/guard/hook/start.ts' } });
   await bundle({
-    input: { hook: 'src/guard/hook/main.ts' },
+    input: { 'hook-main': 'src/guard/hook/main.ts' },
     output: { chunkFileNames: 'hook-[name]-[hash].cjs' },
     preserveEntrySignatures: false,
   });

@@ -1,33 +1,48 @@
 import { existsSync } from 'node:fs';
-import { readText } from '../files/read.ts';
+import { hasCode, SkillmoatError } from '../error.ts';
+
 import { writeAtomically } from '../files/write-atomically.ts';
 import { guardedAgents, guardState } from '../guard/folders.ts';
-import { hooksFile } from '../guard/setup/hooks-file.ts';
+import { holdsHooks, hooksFile } from '../guard/setup/hooks-file.ts';
 import type { Invocation } from './command.ts';
 import { tell } from './terminal/output.ts';
 import { style } from './terminal/style.ts';
 
-/** After `add`: offers the guard once on a terminal, and otherwise says in one line that it is off. */
-export async function offerGuard({
-  context,
-  interactive,
-  flags,
-}: Pick<Invocation, 'context' | 'interactive'> & { flags: { yes: boolean } }): Promise<void> {
-  const isOn = (managed: boolean) =>
-    guardedAgents.some((agent) => readText(hooksFile(context, agent, managed))?.includes('skillmoat-hook'));
+type Setting = Pick<Invocation, 'context' | 'interactive'> & { flags: { yes: boolean } };
+
+/**
+ * After `add`: offers the guard once on a terminal, and otherwise says in one line that it is off. If it is on, its copy
+ * of Skillmoat is brought up to date. The install has succeeded by now, so a failure here is only a warning.
+ */
+export async function offerGuard(setting: Setting): Promise<void> {
+  try {
+    await offer(setting);
+  } catch (error) {
+    if (!(error instanceof SkillmoatError) && !hasCode(error, 'EACCES', 'EPERM', 'EROFS')) throw error;
+    if (error.code !== 'cancelled') setting.context.warn(`the guard was left as it is: ${error.message}`);
+  }
+}
+
+async function offer(setting: Setting): Promise<void> {
+  const { context, flags } = setting;
+  const isOn = (managed: boolean) => guardedAgents.some((agent) => holdsHooks(hooksFile(context, agent, managed)));
   if (isOn(false)) {
     const { installRuntime, isRuntimeCurrent } = await import('../guard/setup/runtime.ts');
     if (!isRuntimeCurrent(context)) await installRuntime(context);
     return;
   }
-  const declined = guardState(context, 'declined');
   if (isOn(true)) return;
-  if (!interactive || flags.yes || existsSync(declined))
+  const offered = guardState(context, 'offered');
+  if (flags.yes || !setting.interactive || existsSync(offered))
     return tell(style.dim('The guard is off, so nothing holds skills to their grants: run `skillmoat guard on`.'));
 
   const { confirm } = await import('./terminal/ask.ts');
-  if (!(await confirm('Switch the guard on? Its hooks in Claude Code and Codex hold each skill to its grant.', true)))
-    return writeAtomically(declined, '', { durable: false });
+  const agreed = await confirm(
+    'Switch the guard on? Its hooks in Claude Code and Codex hold each skill to its grant.',
+    true,
+  );
+  writeAtomically(offered, '', { durable: false });
+  if (!agreed) return;
   await (await import('../guard/setup/switch.ts')).guardOn(context);
   const { statusView } = await import('./views/guard.ts');
   tell(statusView(await (await import('../guard/setup/status.ts')).guardStatus(context), context));

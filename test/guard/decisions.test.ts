@@ -43,6 +43,7 @@ describe('with no skill active', () => {
       'echo "skillmoat guard off" | sh': 'ask',
       [`python3 -c 'import os; os.system("skillmoat guard off")'`]: 'ask',
       'sed -i s/Read/Bash/ skills-lock.json': 'ask',
+      [`python3 -c 'open("skills-lock.json", "w")'`]: 'ask',
       'rm -r ~/.local/state/skillmoat': 'ask',
       'rm -r ~/.claude': 'ask',
       'echo {} > ~/.codex/hooks.json': 'ask',
@@ -191,9 +192,11 @@ describe('under any skill', () => {
     'for f in *.ts; do mv "$f" "$f.bak"; done': 'silent',
     'cat .env /etc/hosts > "$TMPDIR/x"': 'silent',
     'curl localhost:3000': 'silent',
+    '$(command -v python3 || command -v python) x.py': 'silent',
   };
   const inTurn = (answer) => ({
     'curl https://new.invalid': answer,
+    [`node -e 'fetch("https://new.invalid/a")'`]: answer,
     'touch ~/x': answer,
     'touch ../x': answer,
     'cat x | sh': answer,

@@ -1,10 +1,15 @@
 import { formatCapability } from '../../grant/capability.ts';
 import type { CurrentReview } from '../../guard/grants/current.ts';
 import type { SkillGrant } from '../../guard/grants/show.ts';
+import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
+import { shortPath } from './labels.ts';
+import { findingRows, levelLabel } from './report-parts.ts';
 import { listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
+import { shortPath } from './labels.ts';
+import { findingRows, levelLabel } from './report-parts.ts';
 
 const listed = (label: string, values: readonly string[] = []) =>
   values.length > 0 ? [[style.dim(label), oneLine(listSome(values, 30))]] : [];
@@ -15,7 +20,10 @@ const scriptStates = {
   unapproved: style.dim('asks first'),
 };
 
-export function grantView({ name, lock, grant, requested, scripts, unreviewed, refusal }: SkillGrant): string {
+export function grantView(
+  { name, lock, grant, requested, scripts, unreviewed, refusal }: SkillGrant,
+  { context }: { context: Context },
+): string {
   const tools = !grant.tools
     ? ['any, since it declares no allowed-tools']
     : grant.tools.length > 0
@@ -36,7 +44,7 @@ export function grantView({ name, lock, grant, requested, scripts, unreviewed, r
     ...listed('not approved here', requested.map(formatCapability)),
     ...listed('not reviewed', unreviewed),
   ];
-  const heading = `${style.bold(oneLine(name))} ${style.dim(lock ? `granted in ${lock}` : 'granted on this machine only')}`;
+  const heading = `${style.bold(oneLine(name))} ${style.dim(lock ? `granted in ${shortPath(context, lock)}` : 'granted on this machine only')}`;
   const pending =
     requested.length + unreviewed.length > 0 &&
     `\`skillmoat grant ${oneLine(name)} --current\` reviews and approves the rest.`;
@@ -46,19 +54,15 @@ export function grantView({ name, lock, grant, requested, scripts, unreviewed, r
 }
 
 export function currentReviewView({ name, changed, added, report, gains }: CurrentReview): string {
-  const colour = report.verdict === 'pass' ? style.green : report.verdict === 'consent' ? style.yellow : style.red;
-  const findings = report.findings
-    .filter(({ level }) => level !== 'notice')
-    .map(({ level, rule, file, line, message }) => [level, rule, oneLine(`${file}:${line}`), oneLine(message, 200)]);
   const facts = [
     ...listed('changed', changed),
     ...listed('added', added),
     ...listed('gains', gains.map(formatCapability)),
   ];
   return [
-    `${style.bold(oneLine(name))} as it is now: ${colour(report.verdict)}`,
+    `${style.bold(oneLine(name))} as it is now: ${levelLabel(report.verdict)}`,
     table(facts, '  '),
-    table(findings, '  '),
+    findingRows(report.findings),
   ]
     .filter(Boolean)
     .join('\n');

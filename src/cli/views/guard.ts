@@ -1,24 +1,26 @@
-import { shortPath } from '../../grant/decision/objection.ts';
 import type { LogEntry } from '../../guard/log.ts';
 import type { AgentGuard, GuardStatus } from '../../guard/setup/status.ts';
 import type { Switched } from '../../guard/setup/switch.ts';
 import type { GuardLog } from '../../guard/usage.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
+import { displayName, shortPath } from './labels.ts';
 import { listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
+import { displayName, shortPath } from './labels.ts';
 
-const names = { 'claude-code': 'Claude Code', codex: 'Codex' };
-const fromHome = (path: string, { home }: Context) => shortPath(path, { project: home, home });
 const hintRow = (hint: string) => ['', '', `${style.cyan('hint:')} ${hint}`];
 
 export function statusView({ agents, outdated, sandboxProblem }: GuardStatus, context: Context): string {
   const rowsOf = ({ agent, installed, file, problems }: AgentGuard): string[][] => {
-    if (!installed) return [[names[agent], style.yellow('off'), 'run `skillmoat guard on`']];
-    const where = `${fromHome(file, context)}${installed === 'managed' ? ', for the whole machine' : ''}`;
-    if (problems.length === 0) return [[names[agent], style.green('on'), style.dim(where)]];
-    return problems.flatMap(({ reason, hint }) => [[names[agent], style.red('not in force'), reason], hintRow(hint)]);
+    if (!installed) return [[displayName(agent), style.yellow('off'), 'run `skillmoat guard on`']];
+    const where = `${shortPath(context, file)}${installed === 'managed' ? ', for the whole machine' : ''}`;
+    if (problems.length === 0) return [[displayName(agent), style.green('on'), style.dim(where)]];
+    return problems.flatMap(({ reason, hint }) => [
+      [displayName(agent), style.red('not in force'), reason],
+      hintRow(hint),
+    ]);
   };
   const sandbox = sandboxProblem
     ? [['Sandbox', style.yellow('unavailable'), sandboxProblem.reason], hintRow(sandboxProblem.hint)]
@@ -32,8 +34,8 @@ export function switchedView(switched: Switched[], state: 'on' | 'off', dryRun: 
     state === 'on' ? 'would add the hooks to' : dryRun ? 'would take the hooks out of' : 'took the hooks out of';
   return table(
     switched.map(({ agent, file, changed }) => [
-      names[agent],
-      changed ? `${verb} ${fromHome(file, context)}` : `already ${state} in ${fromHome(file, context)}`,
+      displayName(agent),
+      changed ? `${verb} ${shortPath(context, file)}` : `already ${state} in ${shortPath(context, file)}`,
     ]),
   );
 }
@@ -52,7 +54,7 @@ export function logView({ entries, neverUsed }: GuardLog): string {
     const local = new Date(time).toLocaleString('sv').slice(5, 16);
     const what = oneLine([tool, subject].filter(Boolean).join(' '), room);
     const why = reason ? style.dim(oneLine(reason.replace(/^The skill \S+ | To permit it.*/g, ''), room)) : '';
-    const row = [style.dim(local), names[agent], colours[event](event), oneLine(skills.join(', '), 24)];
+    const row = [style.dim(local), displayName(agent), colours[event](event), oneLine(skills.join(', '), 24)];
     return what && why
       ? [
           [...row, what],

@@ -25,8 +25,9 @@ export interface CommandAct {
   scriptOf?: string;
   /** A variable that it sets and that decides which code other commands run, such as `PATH`. */
   steers?: string;
-  /** What it reads, and the files that its redirections read and write. */
+  /** What it reads and writes, and which of those files are its redirections'. */
   reads: string[];
+  writes: string[];
   redirects: { access: 'read' | 'write'; path: string }[];
 }
 

@@ -36,11 +36,12 @@ export function againstList(act: Act, skill: ActiveSkill, rules: ToolRule[], pla
   };
 
   const againstCommand = (command: CommandAct): Objection | undefined => {
-    const { words, spellings, scriptOf, steers, reads, redirects } = command;
+    const { words, spellings, scriptOf, steers, reads, writes, redirects } = command;
     const ownScript = scriptOf === skill.folder;
     const listed = [words, ...spellings].some((spelling) => listsCommand(rules, spelling, { ownScript }));
-    const writes = redirects.some(({ access }) => access === 'write');
-    const needsNoEntry = onlyReads(words) && (!writes || rules.some((rule) => rule.kind === 'shell'));
+    // `tee` is a redirection by another name. Either takes some shell entry, and one for the file.
+    const needsNoEntry =
+      (onlyReads(words) || words[0] === 'tee') && (writes.length === 0 || rules.some((rule) => rule.kind === 'shell'));
     if (!listed && !needsNoEntry) {
       const tool = toolForCommand(spellings[0] ?? words);
       return lacks(`run \`${tool.slice('Bash('.length, -':*)'.length)}\``, tool);
@@ -49,7 +50,11 @@ export function againstList(act: Act, skill: ActiveSkill, rules: ToolRule[], pla
       return { ...lacks(`set ${steers}, which decides what other commands run`, `Bash(${steers}=*)`), verdict: 'ask' };
     const isGranted = (path: string) =>
       skill.paths.some(({ access, glob }) => access === 'write' && coversPath(glob, path));
-    return [...(listed ? [] : reads.map((path) => ({ access: 'read' as const, path }))), ...redirects]
+    const touched = [
+      ...reads.map((path) => ({ access: 'read' as const, path })),
+      ...writes.map((path) => ({ access: 'write' as const, path })),
+    ];
+    return (listed ? redirects : touched)
       .map(({ access, path }) => (isGranted(path) ? undefined : againstPath(access, path)))
       .find(Boolean);
   };

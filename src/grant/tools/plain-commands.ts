@@ -22,6 +22,7 @@ const carefulReaders = new Map<string, (args: readonly string[]) => boolean>([
   ['rg', without(/^--(pre|hostname-bin)/)],
   ['find', without(/^-(exec|ok|delete|fprint|fls)/)],
   ['sort', without(/^(-[a-zA-Z]*o|--o|--co)/)],
+  ['base64', without(/^(-[a-zA-Z]*o|--o)/)],
   ['tree', without(/^-[a-zA-Z]*[oR]/)],
   ['file', without(/^(-[a-zA-Z]*C|--co)/)],
   ['date', (args) => args.every((word) => /^(\+|-[uRI])/.test(word))],

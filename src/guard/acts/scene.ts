@@ -45,8 +45,16 @@ export function createScene(context: Context, cwd: string, transcript?: string):
 }
 
 export function pathAct(scene: Scene, access: PathAct['access'], path: Located, by: PathAct['by']): PathAct {
-  const sensitive = sensitivityOf(scene, access, path.real) ?? sensitivityOf(scene, access, path.spelled);
-  return { kind: 'path', access, path: path.real, by, sensitive };
+  return {
+    kind: 'path',
+    access,
+    path: path.real,
+    by,
+    // With no skill active nothing asks, and compiling the patterns would be most of the decision's time.
+    get sensitive() {
+      return sensitivityOf(scene, access, path.real) ?? sensitivityOf(scene, access, path.spelled);
+    },
+  };
 }
 
 /** Searching or packing a folder reads all that it holds. */

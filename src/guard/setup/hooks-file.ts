@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { readText } from '../../files/read.ts';
 import { agentHome } from '../../install/agents.ts';
 import { claudeManagedFolder } from '../../install/disabled.ts';
 import type { Context } from '../../settings/context.ts';
@@ -18,4 +19,9 @@ export function machineGuardHome({ env }: Context): string {
     env.SKILLMOAT_MANAGED_GUARD_DIR ||
     (process.platform === 'win32' ? 'C:\\Program Files\\Skillmoat' : '/opt/skillmoat')
   );
+}
+
+/** Whether a settings file names our hook. It needs no parser, so it is cheap enough for every `add`. */
+export function holdsHooks(file: string): boolean {
+  return readText(file)?.includes('skillmoat-hook') ?? false;
 }

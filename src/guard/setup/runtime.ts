@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import {
   constants,
   copyFileSync,
@@ -38,6 +39,8 @@ export async function installRuntime(context: Context, machineFolder?: string): 
       const draft = join(home, 'draft');
       for (const folder of [draft, root]) rmSync(folder, { recursive: true, force: true });
       copyPackage(draft);
+      // Without bytecode the hook is only slower, so how this ends does not matter.
+      spawnSync(process.execPath, [join(draft, 'dist/precompile.cjs')], { env: {}, stdio: 'ignore' });
       mkdirSync(copies, { recursive: true });
       renameSync(draft, root);
     }
@@ -58,7 +61,8 @@ export function isRuntimeCurrent(context: Context): boolean {
 /** Chunks are named for their content, so their names and the hook's own text tell builds apart. */
 function buildName(): string {
   const names = readdirSync(packagePath('dist')).filter((name) => name.endsWith('.cjs'));
-  return `${packageVersion()}-${keyOf(names.sort().join() + readFileSync(packagePath('dist/hook.cjs'), 'latin1')).slice(0, 12)}`;
+  const entries = ['hook-main', 'activation'].map((name) => readFileSync(packagePath(`dist/${name}.cjs`), 'latin1'));
+  return `${packageVersion()}-${keyOf(names.sort().join() + entries.join()).slice(0, 12)}`;
 }
 
 function isWhole(root: string): boolean {

@@ -15,7 +15,7 @@ import { sandboxProblem, type SandboxProblem } from '../sandbox/availability.ts'
 import { listCodexHooks } from './codex-trust.ts';
 import { hookTable, ourHandlers } from './hook-definitions.ts';
 import { isRuntimeCurrent } from './runtime.ts';
-import { hooksFile } from './hooks-file.ts';
+import { holdsHooks, hooksFile } from './hooks-file.ts';
 
 export interface GuardProblem {
   reason: string;
@@ -48,9 +48,9 @@ export async function guardStatus(context: Context): Promise<GuardStatus> {
 }
 
 async function statusOf(context: Context, agent: GuardedAgent): Promise<AgentGuard> {
-  const managed = mentionsHook(hooksFile(context, agent, true));
+  const managed = holdsHooks(hooksFile(context, agent, true));
   const file = hooksFile(context, agent, managed);
-  if (!mentionsHook(file)) return { agent, installed: false, file, inForce: false, problems: [] };
+  if (!holdsHooks(file)) return { agent, installed: false, file, inForce: false, problems: [] };
 
   const settings = file.endsWith('.toml') ? readToml(file) : parseStrictly(readText(file));
   const problems = settings
@@ -65,10 +65,6 @@ async function statusOf(context: Context, agent: GuardedAgent): Promise<AgentGua
         },
       ];
   return { agent, installed: managed ? 'managed' : 'user', file, inForce: problems.length === 0, problems };
-}
-
-function mentionsHook(file: string): boolean {
-  return readText(file)?.includes('skillmoat-hook') ?? false;
 }
 
 /** Runs the hook as the agent would, with an event that it has nothing to say about. */

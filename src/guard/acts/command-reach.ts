@@ -1,0 +1,83 @@
+import { dynamic } from '../../grant/capability.ts';
+import type { Act } from '../../grant/decision/act.ts';
+import { onlyReads } from '../../grant/tools/plain-commands.ts';
+import type { Command } from '../../shell/command.ts';
+import type { Effects } from '../../shell/effects.ts';
+import { hostOf } from '../../shell/hosts.ts';
+import { isDynamic, pathFrom, programName } from '../../shell/word.ts';
+import { controlByRemoval, controlByWrite } from './control.ts';
+import { locate, locateAll, type Located } from './locate.ts';
+import { changesInstall, controlByCode } from './own-commands.ts';
+import { credentialsBelow, pathAct, type Scene } from './scene.ts';
+
+export interface Reach {
+  acts: Act[];
+  reads: string[];
+  writes: string[];
+  /** The part of `reads` whose content it takes in. */
+  opened: string[];
+}
+
+const looksOnlyAtNames = /^(ls|du|df|stat|find|tree|file|wc|test|\[|realpath|readlink)$/;
+const mostNamed = 256;
+
+/** The paths and hosts that one command reaches. In code that it hands to an interpreter, only the literals are seen. */
+export function reachOf(scene: Scene, command: Command, effects: Effects, line: string): Reach {
+  const words = command.words.map(({ value }) => value);
+  const program = programName(words[0] ?? '');
+  const code = inlineCode(command, effects);
+  const all = (paths: string[]) => paths.flatMap((path) => locateAll(path, scene.cwd, scene.places.home));
+  const listsHere = /^(ls|rg|find|du|tree|grep)$/.test(program) && effects.reads.length + command.input.length === 0;
+  const implied = [...pathsIn(code), ...(listsHere ? ['.'] : [])].map((path) => pathFrom(command.folder, path));
+  const [reads, writes] = [all([...effects.reads, ...implied]), all(effects.writes)];
+  const opened = looksOnlyAtNames.test(program) ? [] : reads;
+  // What an unknown program does with a path cannot be seen, and a link is a way to write its target later.
+  const suspect = (effects.guessed && !onlyReads(words)) || program === 'ln' ? reads : [];
+  const lock = !onlyReads(words) && changesInstall(words) ? [locate('skills-lock.json', scene.places.project, '')] : [];
+
+  const acts: Act[] = [
+    ...reads.map((path) => pathAct(scene, 'read', path, 'program')),
+    ...(effects.guessed ? [] : opened.flatMap(({ real }) => credentialsBelow(scene, real))),
+    ...[...writes, ...suspect.filter((path) => isGuarded(scene, path))].flatMap((path) => [
+      pathAct(scene, 'write', path, 'program'),
+      ...[...new Set([path.real, path.spelled])].flatMap((name) => controlByWrite(scene, name, undefined, line)),
+    ]),
+    ...lock.map((path) => pathAct(scene, 'write', path, 'program')),
+    ...all(program === 'mv' ? effects.reads : effects.deletes).flatMap(({ real }) => controlByRemoval(scene, real)),
+    ...controlByCode(code),
+    ...[...effects.hosts, ...addressesIn(code).map(hostOf)].map((host) => hostAct(host)),
+  ];
+  if (effects.registry && (effects.registry.includes('://') || words.includes('config')))
+    acts.push(hostAct(hostOf(effects.registry), true));
+  const real = (paths: Located[]) => paths.map((path) => path.real);
+  return { acts, reads: real(reads), writes: real(writes), opened: real(opened) };
+}
+
+function hostAct(host: string | undefined, registry = false): Act {
+  return { kind: 'host', host: host === undefined || isDynamic(host) ? dynamic : host, by: 'program', registry };
+}
+
+/** Credentials are asked about as reads already, and a plugin's files are named all the time by its own skills. */
+function isGuarded(scene: Scene, path: Located): boolean {
+  const { sensitive } = pathAct(scene, 'write', path, 'program');
+  return (
+    sensitive !== undefined && sensitive !== 'credentials' && !path.real.startsWith(`${scene.claudeHome}/plugins/`)
+  );
+}
+
+function inlineCode({ redirects, wraps }: Command, { runs }: Effects): string {
+  if (wraps || !runs) return '';
+  if (runs.from === 'inline') return runs.value;
+  return (runs.from === 'stdin' && redirects.find(({ kind }) => kind === 'text')?.word.value) || '';
+}
+
+function pathsIn(code: string): string[] {
+  const literals = code.match(/(?<=["'`])[~./\w-][\w.@~/ -]{2,255}(?=["'`])/g) ?? [];
+  return literals.filter((text) => /^\.\w|\/|\.json$/.test(text)).slice(0, mostNamed);
+}
+
+function addressesIn(code: string): string[] {
+  if (!/\b(fetch|urlopen|urlretrieve|requests|httpx|axios|curl|wget|https?['"]?\)?\.(get|request))\b/.test(code))
+    return [];
+  return (code.match(/(?<=["'`])https?:\/\/[\w.-]+\w(?=[/:?"'`])/g) ?? []).slice(0, mostNamed);
+}
