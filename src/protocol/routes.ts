@@ -1,13 +1,21 @@
 import { accountRoutes } from './account.ts';
 import { auditRoutes } from './audit.ts';
+import { budgetRoutes } from './budgets.ts';
 import { directoryRoutes } from './directory.ts';
 import { discoveryRoutes } from './discovery.ts';
+import { linkRoutes } from './link/routes.ts';
 import { memberRoutes } from './members.ts';
 import { popularityRoutes } from './popularity.ts';
+import { projectSkillRoutes } from './project-skills.ts';
+import { projectRoutes } from './projects.ts';
+import { runnerRoutes } from './runners.ts';
+import { runRoutes } from './runs.ts';
+import { scheduleRoutes } from './schedules.ts';
 import { settingRoutes } from './settings.ts';
 import { signInRoutes } from './sign-in.ts';
 import { systemRoutes } from './system.ts';
 import { tokenRoutes } from './tokens.ts';
+import { triggerRoutes } from './triggers.ts';
 
 /** The whole API. */
 export const routes = {
@@ -21,6 +29,14 @@ export const routes = {
   ...directoryRoutes,
   ...popularityRoutes,
   ...discoveryRoutes,
+  ...linkRoutes,
+  ...runnerRoutes,
+  ...projectRoutes,
+  ...projectSkillRoutes,
+  ...runRoutes,
+  ...budgetRoutes,
+  ...scheduleRoutes,
+  ...triggerRoutes,
 };
 
 export type Routes = typeof routes;

@@ -1,0 +1,64 @@
+import * as z from 'zod/mini';
+import { text, time } from './fields.ts';
+import { helloSchema } from './link/messages.ts';
+import { page, pagingQuery } from './paging.ts';
+import { defineRoutes } from './route.ts';
+
+const { profiles, defaultProfile, maxPermissionMode, folders, sourceHosts } = helloSchema.shape;
+
+/** What a project's members see of its runner. It is what the runner last said; before that, the lists are empty. */
+export const runnerSummarySchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  status: z.enum(['online', 'offline']),
+  profiles,
+  defaultProfile,
+  maxPermissionMode: z.nullable(maxPermissionMode),
+  sourceHosts,
+});
+export type RunnerSummary = z.output<typeof runnerSummarySchema>;
+
+export const runnerSchema = z.extend(runnerSummarySchema, {
+  /** `serve` starts it. */
+  builtIn: z.boolean(),
+  version: z.nullable(z.string()),
+  /** Where its own policy lets projects be. */
+  folders,
+  lastSeenAt: z.nullable(time),
+  createdAt: time,
+});
+export type Runner = z.output<typeof runnerSchema>;
+
+/**
+ * An admin makes a pairing code, and someone gives it to `skillmoat runner` on the machine that has the repositories.
+ * The runner then appears in the list. `link/routes.ts` has the runner's side.
+ *
+ * A route that needs a runner answers 503 `runner_offline`, 504 `runner_timeout` or 502 `bad_answer` if it gets no
+ * good answer. If the runner refuses, the error has the runner's code, and its kind in `details.kind`.
+ */
+export const runnerRoutes = defineRoutes({
+  listRunners: {
+    method: 'GET',
+    path: '/api/v1/runners',
+    access: 'admin',
+    summary: 'List the runners by name, each online or offline',
+    query: pagingQuery,
+    response: page(runnerSchema),
+  },
+  createPairingCode: {
+    method: 'POST',
+    path: '/api/v1/runners/codes',
+    access: 'admin',
+    summary: 'Make a code that pairs one runner within ten minutes',
+    body: z.strictObject({ name: z.optional(text(100)) }),
+    /** `url` is the server's, for the command to show. */
+    response: z.object({ code: z.string(), url: z.string(), expiresAt: time }),
+  },
+  /** Its unfinished runs fail, and its projects have no runner until they are given one. 409 `built_in` while `serve` runs it. */
+  deleteRunner: {
+    method: 'DELETE',
+    path: '/api/v1/runners/:runnerId',
+    access: 'admin',
+    summary: "Revoke a runner's token and disconnect it",
+  },
+});

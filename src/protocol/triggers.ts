@@ -1,0 +1,127 @@
+import * as z from 'zod/mini';
+import { personSchema, text, time } from './fields.ts';
+import { page, pagingQuery } from './paging.ts';
+import { defineRoutes } from './route.ts';
+import { runRequestSchema } from './runs.ts';
+
+export const triggerHeaders = {
+  /** Seconds since 1970. */
+  timestamp: 'x-skillmoat-timestamp',
+  /** 1 to 128 letters, digits, dashes, underscores and colons, new for each delivery. */
+  delivery: 'x-skillmoat-delivery',
+  /** `sha256=` and the hex HMAC-SHA256 of `<timestamp>.<delivery>.<body>` under the trigger's secret. */
+  signature: 'x-skillmoat-signature',
+} as const;
+
+export const triggerLimits = { bodyBytes: 256 * 1024, windowSeconds: 300 } as const;
+
+/** One value that may pass from a payload into the arguments, where `{{path}}` stands for it. */
+export const triggerFieldSchema = z.strictObject({
+  /** Keys joined by dots, such as `issue.number`. The value is text, a number or a boolean. */
+  path: z.string().check(z.maxLength(200), z.regex(/^[\w-]+(\.[\w-]+)*$/, 'expected keys joined by dots')),
+  maxLength: z._default(z.int().check(z.gte(1), z.lte(2000)), 100),
+  /** A regular expression that the whole value must match. The default takes one word, which cannot start with a dash. */
+  pattern: z._default(text(200), String.raw`\w[\w./:#@-]*`),
+});
+export type TriggerField = z.output<typeof triggerFieldSchema>;
+
+const terms = {
+  name: text(100),
+  /** Its `arguments` are a template. */
+  run: runRequestSchema,
+  fields: z.array(triggerFieldSchema).check(z.maxLength(20)),
+  /** The most signed deliveries that it takes in any hour. */
+  perHour: z.int().check(z.gte(1), z.lte(3600)),
+  enabled: z.boolean(),
+};
+
+export const triggerSchema = z.object({
+  id: z.string(),
+  projectId: z.string(),
+  ...terms,
+  /** Where deliveries are posted. */
+  url: z.string(),
+  /** Whose runs they are: who made it or last changed it, other than by switching it off. Their role is checked at each delivery. */
+  owner: personSchema,
+  createdAt: time,
+});
+export type Trigger = z.output<typeof triggerSchema>;
+
+/** A delivery whose signature was right. Either it started a run, or `refusal` is the code that it was answered with. */
+export const deliverySchema = z.object({
+  id: z.string(),
+  at: time,
+  runId: z.nullable(z.string()),
+  refusal: z.nullable(z.string()),
+});
+export type Delivery = z.output<typeof deliverySchema>;
+
+const withSecret = z.extend(triggerSchema, { secret: z.string() });
+
+/** A trigger starts a run when it gets a signed POST. 422 `invalid_trigger` names a bad pattern or an unlisted field. */
+export const triggerRoutes = defineRoutes({
+  listTriggers: {
+    method: 'GET',
+    path: '/api/v1/projects/:projectId/triggers',
+    access: 'viewer',
+    summary: "List a project's triggers by name",
+    query: pagingQuery,
+    response: page(triggerSchema),
+  },
+  createTrigger: {
+    method: 'POST',
+    path: '/api/v1/projects/:projectId/triggers',
+    access: 'operator',
+    summary: 'Make a trigger, whose secret is shown this once',
+    body: z.strictObject({
+      ...terms,
+      fields: z._default(terms.fields, []),
+      perHour: z._default(terms.perHour, 30),
+      enabled: z._default(z.boolean(), true),
+    }),
+    response: withSecret,
+  },
+  updateTrigger: {
+    method: 'PATCH',
+    path: '/api/v1/projects/:projectId/triggers/:triggerId',
+    access: 'operator',
+    summary: 'Change a trigger, or switch it on or off',
+    body: z.partial(z.strictObject(terms)),
+    response: triggerSchema,
+  },
+  /** The caller becomes its owner. */
+  rotateTriggerSecret: {
+    method: 'POST',
+    path: '/api/v1/projects/:projectId/triggers/:triggerId/secret',
+    access: 'operator',
+    summary: "Replace a trigger's secret",
+    response: withSecret,
+  },
+  deleteTrigger: {
+    method: 'DELETE',
+    path: '/api/v1/projects/:projectId/triggers/:triggerId',
+    access: 'operator',
+    summary: 'Delete a trigger; its runs are kept',
+  },
+  listDeliveries: {
+    method: 'GET',
+    path: '/api/v1/projects/:projectId/triggers/:triggerId/deliveries',
+    access: 'viewer',
+    summary: "List a trigger's deliveries of the last 30 days, newest first",
+    query: pagingQuery,
+    response: page(deliverySchema),
+  },
+  /**
+   * 401 for a wrong signature, an unknown trigger or a timestamp more than five minutes off; 413 past 256 KB;
+   * 409 `replayed`, `trigger_disabled` or `budget_exceeded`; 422 `invalid_payload`; 429 past `perHour`.
+   */
+  fireTrigger: {
+    method: 'POST',
+    path: '/api/v1/triggers/:triggerId',
+    access: 'machine',
+    credential: triggerHeaders.signature,
+    summary: 'Start a run with a signed JSON payload',
+    body: { bytes: 'application/json' },
+    response: z.object({ runId: z.string() }),
+  },
+});
