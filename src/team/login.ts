@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode, SkillmoatError, unless, usageError } from '../error.ts';
+import { hasCode, SkillmoatError, usageError } from '../error.ts';
 import { hearFromTeam } from '../install/team-news.ts';
 import { teamPolicyPath } from '../policy/load-policy.ts';
 import type { Context } from '../settings/context.ts';
@@ -74,7 +74,13 @@ export async function logout(context: Context): Promise<Logout> {
 
 /** Signing in or out is how a damaged file is mended. */
 function usableCredentials(context: Context): Credentials | undefined {
-  return unless(['invalid_settings'], () => readCredentials(context));
+  try {
+    return readCredentials(context);
+  } catch (error) {
+    if (!hasCode(error, 'invalid_settings')) throw error;
+    context.warn(`${credentialsPath(context)} cannot be read, so a token in it is not revoked`);
+    return undefined;
+  }
 }
 
 async function approvedToken(context: Context, url: string, onCode: LoginOptions['onCode']): Promise<string> {

@@ -23,6 +23,8 @@ test('a skill is pushed, listed, pulled at any version and deleted', async () =>
 
   await succeeds(project.run('account', 'pull', 'notes', 'old/notes', '--version', '1'));
   expect(project.tree('old/notes')).toEqual(first);
+  await succeeds(project.folder('empty').run('account', 'pull', 'notes', '.', '--version', '1'));
+  expect(project.tree('empty')).toEqual(first);
   expect((await exits(1, project.run('account', 'pull', 'notes'))).stderr).toContain('is there already');
   expect(project.read('notes/private.txt')).toBe('mine');
 

@@ -46,7 +46,8 @@ test('a token from standard input mends a damaged file, and stays valid after lo
   const [{ home }, ada] = [scratch(), await team.member()];
   home.write({ [credentials]: '{"version": 1, "url' });
   expect((await exits(1, home.run('account', 'list'))).stderr).toContain('credentials.json');
-  await succeeds(home.runWith({ input: `${ada.token}\r\n` }, 'login', `${team.url}/`, '--token', '-'));
+  const mended = home.runWith({ input: `${ada.token}\r\n` }, 'login', `${team.url}/`, '--token', '-');
+  expect((await succeeds(mended)).stderr).toContain('cannot be read');
   expect(statSync(home.join(credentials)).mode & 0o777).toBe(0o600);
   expect((await succeeds(home.run('logout', '--json'))).json().revoked).toBe(false);
   expect((await ada.api.getMe()).email).toBe(ada.email);

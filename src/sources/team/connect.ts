@@ -12,6 +12,8 @@ export const inPassing: Bounds = { timeoutMs: 3000 };
 /** For requests that carry skills. */
 export const transfer: Bounds = { timeoutMs: 600_000, maxBytes: 1024 ** 3 };
 
+const longestSilenceSeconds = 20;
+
 /**
  * The typed API of a team server, through the user's proxy.
  *
@@ -22,7 +24,7 @@ export function connect(context: Context, bounds: Bounds = {}, server: Server = 
     ...server,
     async fetch(url, { method, headers, body, signal }) {
       const message = { method, headers, body, signal: signal ?? undefined } as HttpOptions;
-      const response = await request(context, url, { ...bounds, ...message });
+      const response = await send(context, url, { ...bounds, ...message });
       if (response.status !== 401) return asFetched(response);
       response.discard();
       const problem = server.token
@@ -33,6 +35,21 @@ export function connect(context: Context, bounds: Bounds = {}, server: Server = 
       });
     },
   });
+}
+
+/** A download may take long, but the server must start on it soon. */
+async function send(context: Context, url: string, options: HttpOptions): Promise<HttpResponse> {
+  if (options.body !== undefined || options.signal) return request(context, url, options);
+  const silence = new AbortController();
+  const timer = setTimeout(() => silence.abort(), longestSilenceSeconds * 1000);
+  try {
+    return await request(context, url, { ...options, signal: silence.signal });
+  } catch (error) {
+    if (!silence.signal.aborted) throw error;
+    throw new SkillmoatError('timed_out', `${new URL(url).origin} did not answer in ${longestSilenceSeconds} seconds`);
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** As much of a `Response` as the client reads. Making a real one loads all of `fetch`, which takes longer than a request. */

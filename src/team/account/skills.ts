@@ -6,6 +6,7 @@ import { uniqueId } from '../../files/write-atomically.ts';
 import type { AccountSkill } from '../../protocol/account.ts';
 import { allPages } from '../../protocol/paging.ts';
 import type { Context } from '../../settings/context.ts';
+import type { SkillFile } from '../../skill/bundle.ts';
 import { requireSlug } from '../../skill/strict-manifest.ts';
 import { writeFiles } from '../../skill/write-files.ts';
 import { connect, transfer } from '../../sources/team/connect.ts';
@@ -27,7 +28,7 @@ export interface PullOptions {
   path?: string;
 }
 
-/** Downloads one version for editing. It replaces nothing, and appears whole or not at all. */
+/** Downloads one version for editing. It replaces nothing. */
 export async function pullAccountSkill(
   context: Context,
   { name, version, path = name }: PullOptions,
@@ -45,14 +46,20 @@ export async function pullAccountSkill(
   const archive = await api.pullAccountSkill({ params: { name }, query: { version: skill.version } });
   const { files } = await unpackSkill(skill, archive);
 
+  if (present) writeFiles(folder, files);
+  else writeWhole(folder, files);
+  return { ...skill, path: folder };
+}
+
+/** Only for a new folder: a rename over an empty one would strand a shell that stands in it. */
+function writeWhole(folder: string, files: readonly SkillFile[]): void {
   const stage = join(dirname(folder), `.skillmoat-${uniqueId()}`);
   try {
-    writeFiles(join(stage, name), files);
-    renameSync(join(stage, name), folder);
+    writeFiles(join(stage, 'new'), files);
+    renameSync(join(stage, 'new'), folder);
   } finally {
     rmSync(stage, { recursive: true, force: true });
   }
-  return { ...skill, path: folder };
 }
 
 /** Deletes a skill with all its versions. Each machine drops its copy at its next `provision`. */
