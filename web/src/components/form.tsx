@@ -33,8 +33,9 @@ export function Form<Result>({ action, submit, danger, buttons, done, onDone, ch
     event.stopPropagation();
     if (!change.isPending) change.mutate(valuesOf(new FormData(event.currentTarget)));
   };
+  const forgetRefusal = () => change.isError && change.reset();
   return (
-    <form className="form" onSubmit={send}>
+    <form className="form" onSubmit={send} onChange={forgetRefusal} onDrop={forgetRefusal}>
       {children}
       {change.error && <Refusal error={change.error} />}
       <div className="form-buttons row">

@@ -4,9 +4,9 @@ import { rankOf } from '../../../src/grant/level.ts';
 import type { ScanReport } from '../../../src/protocol/report.ts';
 import { groupBy } from '../../../src/text/order.ts';
 import { count } from '../../../src/text/wording.ts';
-import { reveal } from '../../../src/vet/reveal.ts';
+
 import { Button } from '../components/button.tsx';
-import { Parts, Plain } from './revealed.tsx';
+import { Parts, Plain, revealLines } from './revealed.tsx';
 import { LevelBadge, levelLooks } from './verdict.tsx';
 
 const portion = 1000;
@@ -21,7 +21,7 @@ interface SourceProps {
 
 /** A file's text by numbered lines, with whatever it hides spelt out. */
 export function Source({ text, findings = [], line }: SourceProps) {
-  const lines = useMemo(() => reveal(text.replaceAll('\r\n', '\n')), [text]);
+  const lines = useMemo(() => revealLines(text), [text]);
   const target = useRef<HTMLDivElement>(null);
   useEffect(() => {
     target.current?.scrollIntoView({ block: 'center' });

@@ -1,4 +1,5 @@
 import { Zip, ZipDeflate } from 'fflate';
+import ignore from 'ignore';
 import { SkillmoatError } from '../../../src/error.ts';
 import { limitMeter, teamLimits } from '../../../src/skill/limits.ts';
 import { isManifestName, manifestName, parseManifest } from '../../../src/skill/manifest/manifest.ts';
@@ -20,7 +21,8 @@ export interface Draft {
 const archiveEnding = /\.(zip|skill|tar\.gz|tgz|tar)$/i;
 
 /** Checks what can be checked before sending, and packs a folder as a zip. */
-export async function prepareUpload({ files, leftOut }: Picked): Promise<Draft> {
+export async function prepareUpload(picked: Picked): Promise<Draft> {
+  const { files, leftOut } = await withoutIgnored(picked);
   const listed = {
     paths: sortedUnique(files.map(({ path }) => path)),
     size: files.reduce((sum, { file }) => sum + file.size, 0),
@@ -36,6 +38,28 @@ export async function prepareUpload({ files, leftOut }: Picked): Promise<Draft> 
   const meter = limitMeter(teamLimits);
   for (const { path, file } of files) meter(oneLine(path, 200), file.size);
   return { ...listed, name, ...(await zipOf(files)) };
+}
+
+/** Heeds each `.gitignore` in the folder, as `skillmoat publish` does. Those above it are out of a browser's sight. */
+async function withoutIgnored({ files, leftOut }: Picked): Promise<Picked> {
+  const lists = await Promise.all(
+    files
+      .filter(({ path }) => /(^|\/)\.gitignore$/.test(path))
+      .sort((a, b) => a.path.length - b.path.length)
+      .map(async ({ path, file }) => ({
+        folder: path.slice(0, -'.gitignore'.length),
+        rules: ignore({ allowRelativePaths: true }).add(await file.text()),
+      })),
+  );
+  const isIgnored = (path: string) =>
+    lists.reduce((soFar, { folder, rules }) => {
+      if (!path.startsWith(folder)) return soFar;
+      const { ignored, unignored } = rules.test(path.slice(folder.length));
+      return ignored || (soFar && !unignored);
+    }, false);
+  // Where the whole skill is ignored, as build output is, the rules say nothing about its files.
+  const ignored = new Set(isIgnored(manifestName) ? [] : files.map(({ path }) => path).filter(isIgnored));
+  return { files: files.filter(({ path }) => !ignored.has(path)), leftOut: [...leftOut, ...ignored] };
 }
 
 async function nameOf(files: Picked['files']): Promise<string> {

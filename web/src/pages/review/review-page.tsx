@@ -68,9 +68,10 @@ function Submission({ pending }: { pending: SkillVersion }) {
           <LevelBadge level={verdict} />
         </div>
         <p className="page-about">
-          <Plain text={description} />{' '}
+          <Plain text={description} />
+          <br />
           <Link {...versionLink(pending, 'files')}>
-            {count(fileCount, 'file')}, {formatBytes(size)}
+            Browse {count(fileCount, 'file')}, {formatBytes(size)}
           </Link>
         </p>
         <div className="page-actions row">

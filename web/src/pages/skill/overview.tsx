@@ -25,7 +25,7 @@ export function Overview({ skill }: { skill: SkillPage }) {
     <div className="with-side overview">
       <div className="page">
         <Install skill={skill} />
-        <Part title="Scan">
+        <Part title="Findings">
           <p className="soft">{verdictMeanings[skill.verdict]}</p>
           {report.findings.length > 0 && (
             <ul className="finding-titles">
@@ -85,7 +85,7 @@ function Install({ skill: { name, version, currentVersion, verdict } }: { skill:
       />
       {me && (
         <small>
-          On a new machine, first run <code>skillmoat login {site.url}</code>
+          On a new machine, first <Link to="/account">sign in from its terminal</Link>.
         </small>
       )}
     </Part>

@@ -55,17 +55,18 @@ function Editor({ policy, updatedAt }: TeamPolicy) {
     { label: 'Form', search: { view: undefined }, current: !isJson },
     { label: 'JSON', search: { view: 'json' }, current: isJson },
   ];
+  const saving = { submit: 'Save policy', done: 'Saved the policy.' };
+  const save = (edited: TeamPolicy['policy'] | string) => api.setPolicy({ body: { policy: edited } });
   return (
     <Part title="Limits" actions={<Tabs label="Edit as" look="segments" tabs={tabs} />}>
-      <Form
-        key={String(isJson)}
-        submit="Save policy"
-        action={(values) =>
-          api.setPolicy({ body: { policy: isJson ? values.text('policy') : policyFrom(values, policy) } })
-        }
-        done="Saved the policy."
-      >
-        {isJson ? (
+      {/* Both stay mounted, so that a look at the other loses nothing that was typed. */}
+      <div hidden={isJson}>
+        <Form {...saving} action={(values) => save(policyFrom(values, policy))}>
+          <PolicyFields key={updatedAt} policy={policy} />
+        </Form>
+      </div>
+      <div hidden={!isJson}>
+        <Form {...saving} action={({ text }) => save(text('policy'))}>
           <TextArea
             key={updatedAt}
             label="Policy as JSON"
@@ -80,10 +81,8 @@ function Editor({ policy, updatedAt }: TeamPolicy) {
             spellCheck={false}
             defaultValue={JSON.stringify(policy, null, 2)}
           />
-        ) : (
-          <PolicyFields key={updatedAt} policy={policy} />
-        )}
-      </Form>
+        </Form>
+      </div>
     </Part>
   );
 }
