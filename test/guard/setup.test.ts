@@ -206,7 +206,7 @@ test('the first `add` on a terminal offers the guard; a no is remembered, and wi
     [declining, 'n'],
   ] as const) {
     const terminal = add(shop, 'one');
-    await terminal.shows(/Install/);
+    await terminal.shows('Approve and install');
     terminal.press('Enter');
     await terminal.shows('Switch the guard on?');
     terminal.press(key);
@@ -214,7 +214,7 @@ test('the first `add` on a terminal offers the guard; a no is remembered, and wi
   }
   expect([accepting, declining].map(({ home }) => home.has('.claude/settings.json'))).toEqual([true, false]);
   const again = add(declining, 'two');
-  await again.shows(/Install/);
+  await again.shows('Approve and install');
   again.press('Enter');
   await again.shows('The guard is off');
   expect((await declining.install('three')).stderr.match(/The guard is off/g)).toHaveLength(1);

@@ -3,8 +3,6 @@ import type { CurrentReview } from '../../guard/grants/current.ts';
 import type { SkillGrant } from '../../guard/grants/show.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
-import { shortPath } from './labels.ts';
-import { findingRows, levelLabel } from './report-parts.ts';
 import { listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';

@@ -4,7 +4,6 @@ import type { Switched } from '../../guard/setup/switch.ts';
 import type { GuardLog } from '../../guard/usage.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
-import { displayName, shortPath } from './labels.ts';
 import { listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
