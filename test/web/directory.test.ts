@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { accessibilityFaults, fillIn, settled, shows, useDialog } from '../support/browser.ts';
+import { scratch, succeeds } from '../support/scratch.ts';
 import { everyPage, furnish } from './sample-team.ts';
 import { button, link, main, row, sharedSite, toast } from './site.ts';
 
@@ -9,6 +10,14 @@ beforeAll(async () => void ({ lead, author } = await furnish(site.team)));
 
 const names = (page) => page.locator('tbody .titled a').allInnerTexts();
 const tab = (page, name) => page.getByRole('navigation', { name: 'Views of this skill' }).getByRole('link', { name });
+
+/** Runs the command that a page shows on a new machine, and says which skills that machine then has. */
+async function installFrom(page, env = {}) {
+  const [, ...words] = (await page.locator('.command code').innerText()).split(' ');
+  const { project } = scratch();
+  await succeeds(project.runWith({ env }, ...words, '-y', '-a', 'claude-code'));
+  return JSON.parse((await succeeds(project.run('list', '--json'))).stdout).map(({ name }) => name);
+}
 
 test('the leaderboard ranks by installs, and a search by keyboard leads to a skill and back', async () => {
   const page = await site.visit('/', author);
@@ -57,6 +66,11 @@ test("a skill's page has its text, capabilities, files, changes and usage", asyn
 
   await tab(page, 'Usage').click();
   await shows(page.getByRole('list', { name: 'Installs by version' }), 'v2\n9', 'v1\n3');
+});
+
+test("the install command on a skill's page installs it", async () => {
+  const page = await site.visit('/skills/incident-report', author);
+  expect(await installFrom(page, site.team.admin.env)).toEqual(['incident-report']);
 });
 
 test('a blocked or revoked version warns first, and offers no install', async () => {
@@ -126,6 +140,9 @@ test('every page passes axe: in light at desktop width, and in dark at phone wid
     }
   }
   expect(faults).toEqual([]);
+
+  await page.evaluate(() => document.querySelector('main')!.append(document.createElement('button')));
+  expect(await accessibilityFaults(page)).toContainEqual(expect.stringContaining('button-name'));
 });
 
 describe('an admin', () => {
@@ -169,6 +186,7 @@ describe('an admin', () => {
 
     const visitor = await site.visit('/skills/release-notes');
     await shows(main(visitor), `skillmoat add ${site.team.url}/skills/release-notes`);
+    expect(await installFrom(visitor)).toEqual(['release-notes']);
     await tab(visitor, 'Reviews').click();
     await shows(main(visitor), 'We use it for every release.');
     expect(await main(visitor).getByRole('button').count()).toBe(0);

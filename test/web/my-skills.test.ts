@@ -96,6 +96,20 @@ test('what is not a valid skill is refused with its cause, and the dialog stays 
   await shows(toast(page), 'Uploaded pdf v1');
 });
 
+test('a skill that seems to hold a token is sent only once that is confirmed', async () => {
+  const member = await join(site.team, 'Careless');
+  const page = await site.visit('/my-skills', member);
+  await button(page, 'Upload a skill').click();
+  await chooseFile(page, 'SKILL.md', skillText('leaky', { body: `Use npm_${'madeUp012'.repeat(4)}.` }));
+  await shows(page.getByRole('dialog'), 'holds a key or token');
+  await button(page, 'Upload').click();
+  expect(await page.locator('form:invalid').count()).toBe(1);
+  expect((await member.api.listAccountSkills()).items).toEqual([]);
+  await fillIn(page, { 'It is made up, or I mean to send it': true });
+  await button(page, 'Upload').click();
+  await shows(toast(page), 'Uploaded leaky v1');
+});
+
 test('a SKILL.md saved on Windows uploads, and again is no new version', async () => {
   const page = await site.visit('/my-skills', await join(site.team, 'Windows'));
   for (const outcome of ['Uploaded saved v1', 'saved has not changed']) {

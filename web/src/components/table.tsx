@@ -86,7 +86,7 @@ export function Titled({ title, children }: { title: ReactNode; children?: React
   return (
     <div className="titled">
       <div>{title}</div>
-      {children && <p>{children}</p>}
+      {children && <p className="clamped">{children}</p>}
     </div>
   );
 }

@@ -2,9 +2,9 @@ import './file-browser.css';
 import { useQuery } from '@tanstack/react-query';
 import { Download, File, FileQuestion, FileTerminal } from 'lucide-react';
 import { useMemo } from 'react';
-import { rankOf } from '../../../src/grant/level.ts';
+import { rankOf, type Level } from '../../../src/grant/level.ts';
 import type { FileEntry, ScanReport } from '../../../src/protocol/report.ts';
-import { groupBy } from '../../../src/text/order.ts';
+import { byteOrder, groupBy } from '../../../src/text/order.ts';
 import { formatBytes } from '../../../src/text/wording.ts';
 import { Button } from '../components/button.tsx';
 import { counted, Link, useSearchValues } from '../components/link.tsx';
@@ -40,21 +40,26 @@ export function FileBrowser({ files, findings = [], read }: FileBrowserProps) {
   return (
     <div className="file-browser">
       <nav className="panel" aria-label="Files">
-        {files.map(({ path, size, executable }) => {
-          const level = found.get(path)?.[0].level;
-          const { icon: Icon, tone } = level
-            ? levelLooks[level]
-            : { icon: executable ? FileTerminal : File, tone: undefined };
-          return (
-            <Link key={path} search={{ file: path, line: undefined }} current={path === holder}>
-              <Icon data-tone={tone} {...(level && { role: 'img', 'aria-label': `${level}:` })} />
-              <span>
-                <Plain text={path} />
-              </span>
-              <small>{formatBytes(size)}</small>
-            </Link>
-          );
-        })}
+        {[...groupBy(files, ({ path }) => path.replace(/[^/]*$/, ''))]
+          .sort(([a], [b]) => byteOrder(a, b))
+          .map(([folder, inside]) => (
+            <div key={folder}>
+              {folder && (
+                <p>
+                  <Plain text={folder} />
+                </p>
+              )}
+              {inside.map((file) => (
+                <FileLink
+                  key={file.path}
+                  file={file}
+                  folder={folder}
+                  level={found.get(file.path)?.[0].level}
+                  current={file.path === holder}
+                />
+              ))}
+            </div>
+          ))}
       </nav>
       {shown ? (
         <FileView
@@ -68,6 +73,27 @@ export function FileBrowser({ files, findings = [], read }: FileBrowserProps) {
         <Empty icon={FileQuestion} title="This version has no such file" />
       )}
     </div>
+  );
+}
+
+interface FileLinkProps {
+  file: FileEntry;
+  folder: string;
+  /** That of its gravest finding. */
+  level: Level | undefined;
+  current: boolean;
+}
+
+function FileLink({ file: { path, size, executable }, folder, level, current }: FileLinkProps) {
+  const Icon = level ? levelLooks[level].icon : executable ? FileTerminal : File;
+  return (
+    <Link search={{ file: path, line: undefined }} current={current} aria-label={level ? `${path}, ${level}` : path}>
+      <Icon data-tone={level && levelLooks[level].tone} />
+      <span>
+        <Plain text={path.slice(folder.length)} />
+      </span>
+      <small>{formatBytes(size)}</small>
+    </Link>
   );
 }
 

@@ -63,7 +63,11 @@ export function Capabilities({ capabilities, linkTo, most = 40 }: CapabilitiesPr
   const rows = capabilityKinds.map((kind) => {
     const all = kinds.get(kind)?.sort((a, b) => Number(isSensitive(b)) - Number(isSensitive(a)));
     const list = all && (
-      <Some className="chips" items={all} most={Math.max(most, all.filter(isSensitive).length)}>
+      <Some
+        className={all.some(({ value }) => value.length > 28) ? 'chips long' : 'chips'}
+        items={all}
+        most={Math.max(most, all.filter(isSensitive).length)}
+      >
         {(capability) => <Chip {...capability} linkTo={linkTo} />}
       </Some>
     );

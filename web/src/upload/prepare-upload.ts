@@ -5,6 +5,7 @@ import { limitMeter, teamLimits } from '../../../src/skill/limits.ts';
 import { isManifestName, manifestName, parseManifest } from '../../../src/skill/manifest/manifest.ts';
 import { sortedUnique } from '../../../src/text/order.ts';
 import { oneLine } from '../../../src/text/printable.ts';
+import { withoutSecrets } from '../../../src/vet/prose/secrets.ts';
 import type { Picked } from './picked-files.ts';
 
 export interface Draft {
@@ -15,6 +16,8 @@ export interface Draft {
   paths: string[];
   size: number;
   executables: string[];
+  /** The files that hold something shaped like a key or token. */
+  secrets: string[];
   leftOut: string[];
 }
 
@@ -31,7 +34,13 @@ export async function prepareUpload(picked: Picked): Promise<Draft> {
   const only = files.length === 1 ? files[0] : undefined;
   if (only && archiveEnding.test(only.path)) {
     limitMeter({ ...teamLimits, fileBytes: Infinity }, 'the archive')(only.path, listed.size);
-    return { ...listed, body: only.file, suggestedName: only.path.replace(archiveEnding, ''), executables: [] };
+    return {
+      ...listed,
+      body: only.file,
+      suggestedName: only.path.replace(archiveEnding, ''),
+      executables: [],
+      secrets: [],
+    };
   }
 
   const name = await nameOf(files);
@@ -82,14 +91,17 @@ async function nameOf(files: Picked['files']): Promise<string> {
 async function zipOf(files: Picked['files']) {
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   const executables: string[] = [];
+  const secrets: string[] = [];
   const zip = new Zip((error, chunk) => {
     if (error) throw error;
     chunks.push(chunk);
   });
   for (const { path, file } of files) {
     const bytes = new Uint8Array(await file.arrayBuffer());
+    const text = new TextDecoder().decode(bytes);
+    if (withoutSecrets(text) !== text) secrets.push(path);
     // A browser cannot see execute bits, so a script is known by its `#!`.
-    const isScript = bytes[0] === 0x23 && bytes[1] === 0x21;
+    const isScript = text.startsWith('#!');
     if (isScript) executables.push(path);
     const unix = { os: 3, attrs: (isScript ? 0o100755 : 0o100644) << 16 };
     const entry = Object.assign(new ZipDeflate(path, { level: 1 }), unix);
@@ -97,5 +109,5 @@ async function zipOf(files: Picked['files']) {
     entry.push(bytes, true);
   }
   zip.end();
-  return { body: new Blob(chunks), executables };
+  return { body: new Blob(chunks), executables, secrets };
 }

@@ -5,9 +5,10 @@ import { useRef, useState, type ChangeEvent, type DragEvent } from 'react';
 import { usageError } from '../../../src/error.ts';
 import { count, formatBytes, listSome } from '../../../src/text/wording.ts';
 import type { ChangeOptions } from '../api/queries.ts';
+import { Callout } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { FormDialog } from '../components/dialog.tsx';
-import { TextField } from '../components/form.tsx';
+import { Checkbox, TextField } from '../components/form.tsx';
 import { Facts } from '../components/page.tsx';
 import { Loading, Refusal } from '../components/states.tsx';
 import { Plain } from '../skill/revealed.tsx';
@@ -88,7 +89,7 @@ function DropZone({ onPick }: { onPick: (picked: Picked | Promise<Picked>) => vo
   );
 }
 
-function Preview({ draft: { name, suggestedName, paths, size, executables, leftOut } }: { draft: Draft }) {
+function Preview({ draft: { name, suggestedName, paths, size, executables, secrets, leftOut } }: { draft: Draft }) {
   const list = (items: string[]) => items.length > 0 && <Plain text={listSome(items, 6)} />;
   return (
     <>
@@ -108,6 +109,14 @@ function Preview({ draft: { name, suggestedName, paths, size, executables, leftO
           'Leaves out': list(leftOut),
         }}
       />
+      {secrets.length > 0 && (
+        <>
+          <Callout tone="warning" title="This looks as if it holds a key or token.">
+            {list(secrets)}
+          </Callout>
+          <Checkbox label="It is made up, or I mean to send it" required />
+        </>
+      )}
       {name === undefined && (
         <TextField
           label="Name"

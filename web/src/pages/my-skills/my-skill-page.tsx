@@ -31,7 +31,13 @@ export function MySkillPage() {
       parent={parent}
       title={name}
       badges={skill && <Badge>v{skill.version}</Badge>}
-      about={skill && <Plain text={skill.description} />}
+      about={
+        skill && (
+          <span className="clamped">
+            <Plain text={skill.description} />
+          </span>
+        )
+      }
       actions={skill && <Actions skill={skill} />}
     >
       <Loaded query={query}>

@@ -68,8 +68,9 @@ function Submission({ pending }: { pending: SkillVersion }) {
           <LevelBadge level={verdict} />
         </div>
         <p className="page-about">
-          <Plain text={description} />
-          <br />
+          <span className="clamped">
+            <Plain text={description} />
+          </span>
           <Link {...versionLink(pending, 'files')}>
             Browse {count(fileCount, 'file')}, {formatBytes(size)}
           </Link>

@@ -63,7 +63,13 @@ export function SkillPage() {
           </>
         )
       }
-      about={skill && <Plain text={skill.description} />}
+      about={
+        skill && (
+          <span className="clamped">
+            <Plain text={skill.description} />
+          </span>
+        )
+      }
       actions={skill && <Decisions key={skill.version} skill={skill} />}
     >
       <Loaded query={query}>
