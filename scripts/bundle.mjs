@@ -10,7 +10,8 @@ const shipped = new Set();
 export async function bundle({ output, plugins = [], ...options }) {
   return build({
     platform: 'node',
-    external: Object.keys(manifest.dependencies),
+    // Users install zod only because the library's types refer to it.
+    external: Object.keys(manifest.dependencies).filter((name) => name !== 'zod'),
     // A package's UMD build hides its imports from the bundler.
     resolve: { mainFields: ['module', 'main'] },
     ...options,

@@ -10,9 +10,18 @@ export default async function buildNode() {
     .map((file) => [basename(file, '.entry.ts'), `src/${file}`]);
   rmSync('dist/compiled', { recursive: true, force: true });
   await bundle({
-    input: { index: 'src/index.ts', ...Object.fromEntries(entries) },
-    plugins: [viteDynamicImportVarsPlugin(), viteImportGlobPlugin()],
+    input: { index: 'src/index.ts', yaml: 'yaml', ...Object.fromEntries(entries) },
+    plugins: [viteDynamicImportVarsPlugin(), viteImportGlobPlugin(), yamlApart],
   });
   await bundle({ input: { skillmoat: 'src/cli/launcher.ts' } });
   chmodSync('dist/skillmoat.cjs', 0o755);
 }
+
+/** As a file of its own, the YAML library is read only by a command that meets frontmatter that needs it. */
+const yamlApart = {
+  name: 'yaml-apart',
+  resolveId: {
+    filter: { id: /^yaml$/ },
+    handler: (_id, importer) => (importer ? { id: './yaml.cjs', external: true } : null),
+  },
+};

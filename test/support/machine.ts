@@ -38,6 +38,7 @@ insteadOf = git@github.com:
     PATH: [join(root, 'bin'), ...systemPath].join(delimiter),
     LANG: 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
+    npm_config_update_notifier: 'false',
     SKILLS_API_URL: nowhere,
     SKILLMOAT_AUDIT_URL: nowhere,
     SKILLMOAT_GITHUB_API_URL: nowhere,
