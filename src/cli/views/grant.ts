@@ -6,6 +6,8 @@ import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
+import { shortPath } from './labels.ts';
+import { findingRows, levelLabel } from './report-parts.ts';
 
 const listed = (label: string, values: readonly string[] = []) =>
   values.length > 0 ? [[style.dim(label), oneLine(listSome(values, 30))]] : [];

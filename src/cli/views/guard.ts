@@ -7,6 +7,7 @@ import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
+import { displayName, shortPath } from './labels.ts';
 
 const hintRow = (hint: string) => ['', '', `${style.cyan('hint:')} ${hint}`];
 

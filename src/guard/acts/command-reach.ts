@@ -26,7 +26,7 @@ export function reachOf(scene: Scene, command: Command, effects: Effects, line: 
   const words = command.words.map(({ value }) => value);
   const program = programName(words[0] ?? '');
   const code = inlineCode(command, effects);
-  const all = (paths: string[]) => paths.flatMap((path) => locateAll(path, scene.cwd, scene.places.home));
+  const all = (paths: string[]) => paths.flatMap((path) => locateAll(path, scene));
   const listsHere = /^(ls|rg|find|du|tree|grep)$/.test(program) && effects.reads.length + command.input.length === 0;
   const implied = [...pathsIn(code), ...(listsHere ? ['.'] : [])].map((path) => pathFrom(command.folder, path));
   const [reads, writes] = [all([...effects.reads, ...implied]), all(effects.writes)];

@@ -10,6 +10,13 @@ export interface Located {
   real: string;
 }
 
+export interface Surroundings {
+  cwd: string;
+  places: { home: string };
+  /** How many more folders and matches the globs of one call may take. Below zero, some were not followed. */
+  budget: { left: number };
+}
+
 const unreachable = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM', 'EINVAL', 'ENAMETOOLONG', 'UNKNOWN'];
 const mostMatches = 256;
 
@@ -27,8 +34,9 @@ export function locate(path: string, cwd: string, home: string): Located {
 }
 
 /** The same for a shell word, which may be a glob: the word itself, and what it matches now. */
-export function locateAll(word: string, cwd: string, home: string): Located[] {
-  const matches = /[*?[]/.test(word) && !isDynamic(word) ? expand(portable(anchor(word, cwd, home))) : [];
+export function locateAll(word: string, { cwd, places: { home }, budget }: Surroundings): Located[] {
+  const matches = /[*?[]/.test(word) && !isDynamic(word) ? expand(portable(anchor(word, cwd, home)), budget) : [];
+  budget.left -= matches.length;
   return [word, ...matches].map((path) => locate(path, cwd, home));
 }
 
@@ -48,10 +56,11 @@ function followLinks(path: string, hops: number): string {
   return target === undefined ? here : followLinks(isAbsolute(target) ? target : `${parent}/${target}`, hops + 1);
 }
 
-function expand(glob: string): string[] {
+function expand(glob: string, budget: Surroundings['budget']): string[] {
   const [root = '', ...pieces] = glob.split('/');
   let found = [root];
   for (const piece of pieces.slice(0, 64)) {
+    if ((budget.left -= found.length) < 0) return [];
     const pattern = piece.slice(0, 255).replace(/\?|\[[^\]]*\]/g, '*');
     const fits = (name: string) => (!name.startsWith('.') || piece.startsWith('.')) && matchesWildcard(pattern, name);
     found = found

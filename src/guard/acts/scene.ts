@@ -5,12 +5,11 @@ import { isBelow, shortPath } from '../../grant/decision/objection.ts';
 import { pathSensitivity, type Sensitivity } from '../../grant/sensitive.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
-import { portable, type Located } from './locate.ts';
+import { portable, type Located, type Surroundings } from './locate.ts';
 
 /** Where a call happens. `context.cwd` is where the agent was started, and `cwd` where this call runs. */
-export interface Scene {
+export interface Scene extends Surroundings {
   context: Context;
-  cwd: string;
   places: Places;
   /** Skillmoat's folders and the agents' own, wherever variables have moved them. */
   own: string[];
@@ -27,6 +26,7 @@ export function createScene(context: Context, cwd: string, transcript?: string):
   return {
     context,
     cwd,
+    budget: { left: 5000 },
     claudeHome,
     codexHome: real(env.CODEX_HOME || join(home, '.codex')),
     own: Object.values(folders).map(real),

@@ -61,7 +61,7 @@ function scriptRunBy(
       ? ['', '.js', '/__main__.py', '/index.js'].map((end) => runs.value + end)
       : [];
   return files
-    .flatMap((file) => locateAll(file, scene.cwd, scene.places.home))
+    .flatMap((file) => locateAll(file, scene))
     .flatMap(({ real }) => (isUnplaced(real) ? [] : scriptAt(real, skills)))[0];
 }
 

@@ -42,6 +42,7 @@ export function readLine(scene: Scene, line: string): ShellLine {
   const acts: Act[] = open.map(({ reason }) => ({ kind: 'unclear', reason }));
   if (unknown.length > 0) acts.push(...controlByCode(line));
   const steps = settled.map((command) => readCommand(scene, command, line));
+  if (scene.budget.left < 0) acts.push({ kind: 'unclear', reason: 'its globs match too many files' });
   return { steps, acts: [...acts, ...steps.flatMap((step) => step.acts)] };
 }
 
