@@ -85,13 +85,21 @@ export function chooseProfile(context: Context, settings: RunSettings, named?: s
     );
   }
 
-  const { runtime, binary = agents[runtime].command, configDir, args = [], model } = profile;
-  // A relative path is never taken from the project, which could then choose the program.
-  const expand = (path: string) => resolve(context.home, path.replace(/^~(?=\/|$)/, '.'));
-  const env = { ...profile.env, ...(configDir && { [agents[runtime].folderVariable]: expand(configDir) }) };
-  const program = findProgram({ ...context.env, ...env }, binary.includes('/') ? expand(binary) : binary);
+  const { runtime, binary = agents[runtime].command, args = [], model } = profile;
+  const env = profileEnvironment(context, profile);
+  const program = findProgram({ ...context.env, ...env }, binary.includes('/') ? fromHome(context, binary) : binary);
   if (!program) throw noAgent(`the profile ${name} starts ${binary}, which was not found`, where);
   return { name, runtime, program, args, env, model };
+}
+
+/** The variables that a profile adds. */
+export function profileEnvironment(context: Context, { runtime, env, configDir }: ProfileSettings): Profile['env'] {
+  return { ...env, ...(configDir && { [agents[runtime].folderVariable]: fromHome(context, configDir) }) };
+}
+
+/** A path in the settings. A relative one is never taken from the project, which could then choose the program. */
+export function fromHome({ home }: Context, path: string): string {
+  return resolve(home, path.replace(/^~(?=\/|$)/, '.'));
 }
 
 function noAgent(message: string, settingsPath: string): SkillmoatError {

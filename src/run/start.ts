@@ -32,16 +32,27 @@ export async function startRun(context: Context, options: RunOptions): Promise<R
 
   await exclusively(join(runsFolder(context), '.starting'), async () => {
     // An earlier call may have been killed after it started the session.
-    const earlier = existsSync(files.folder) ? await sessionProcess(files, context.env) : undefined;
-    if (existsSync(files.record)) return;
-    const supervisor = processIdentity(earlier ?? (await launch(context, files, planned)));
-    while (!existsSync(files.record) && isRunning(supervisor)) await sleep(4);
-    if (existsSync(files.record)) return;
+    if (await hasStarted(context, files.id)) return;
+    if (await recordAppears(files, await launch(context, files, planned))) return;
     const reason = readText(files.crash) ?? 'its supervisor ended at once';
     rmSync(files.folder, { recursive: true, force: true });
     throw new SkillmoatError('run_not_started', `the run did not start: ${reason}`);
   });
   return getRun(context, files.id);
+}
+
+/** Whether a run exists. If a start got as far as its session, this waits for what comes of it. */
+export async function hasStarted(context: Context, id: string): Promise<boolean> {
+  const files = runFiles(context, id);
+  const isUnsure = !existsSync(files.record) && existsSync(files.folder);
+  const supervisor = isUnsure ? await sessionProcess(files, context.env) : undefined;
+  return supervisor ? recordAppears(files, supervisor) : existsSync(files.record);
+}
+
+async function recordAppears(files: RunFiles, supervisor: number): Promise<boolean> {
+  const identity = processIdentity(supervisor);
+  while (!existsSync(files.record) && isRunning(identity)) await sleep(4);
+  return existsSync(files.record);
 }
 
 function launch(context: Context, files: RunFiles, { plan, copies, profileEnv }: PlannedRun): Promise<number> {

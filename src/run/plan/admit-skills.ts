@@ -70,7 +70,8 @@ export function placeSkill(skill: AdmittedSkill, mount: string, approved: readon
   const { name, description, via } = skill;
   const mountedAs = skill.plugin ? undefined : folderName(name);
   const dependencies = [...skill.copy.links.values()];
-  const isApproved = (path: string) => approved.some((script) => script.skill === name && script.path === path);
+  const names = [name, ...skill.aliases];
+  const isApproved = (path: string) => approved.some((script) => names.includes(script.skill) && script.path === path);
   return {
     name,
     description,

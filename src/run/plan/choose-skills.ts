@@ -51,7 +51,8 @@ export async function chooseSkills(context: Context, options: RunOptions, choice
     assertRunnable(policy, namesOf(skill));
     return { ...skill, via };
   };
-  const runnable = (skills: readonly CatalogSkill[]) => skills.filter((skill) => !refuser(policy, namesOf(skill)));
+  const runnable = (skills: readonly CatalogSkill[]) =>
+    skills.filter((skill) => !layerRefusingRun(policy, namesOf(skill)));
 
   const chosen = options.skill === undefined ? [] : [await named(options.skill, 'invoked')];
   if (persona) {
@@ -76,7 +77,7 @@ export function isWanted({ via }: Pick<ChosenSkill, 'via'>): boolean {
 }
 
 function assertRunnable(policy: Policy, names: string[]): void {
-  const layer = refuser(policy, names);
+  const layer = layerRefusingRun(policy, names);
   if (!layer) return;
   throw new SkillmoatError('not_runnable', `${names[0]} is not_runnable: ${layer.path} lists it under notRunnable`, {
     kind: 'refused',
@@ -84,7 +85,8 @@ function assertRunnable(policy: Policy, names: string[]): void {
   });
 }
 
-function refuser(policy: Policy, names: string[]) {
+/** The layer whose `notRunnable` lists a skill, given every name that it goes by. */
+export function layerRefusingRun(policy: Policy, names: string[]) {
   return policy.find(({ notRunnable = [] }) =>
     notRunnable.some((pattern) => names.some((name) => matchesWildcard(pattern.toLowerCase(), name.toLowerCase()))),
   );

@@ -27,6 +27,8 @@ export interface RunOptions {
   arguments?: string;
   /** A branch of origin; by default the one that `origin/HEAD` names. */
   base?: string;
+  /** The repository and the fetched commit of `base`, where the working folder holds only the project's skills and settings. */
+  checkout?: { repository: string; commit: string };
   profile?: string;
   model?: string;
   output?: RunOutput;

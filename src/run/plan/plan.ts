@@ -53,7 +53,9 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
   const { output = 'report', timeoutMinutes = runTimeouts.defaultMinutes } = options;
   checkOptions(options, timeoutMinutes);
   const root = findProjectRoot(context);
-  const [repository, policy] = await Promise.all([repositoryRoot(context), loadPolicy(context, root)]);
+  const { checkout } = options;
+  const repository = checkout?.repository ?? (await repositoryRoot(context));
+  const policy = await loadPolicy(context, root);
   const settings = readRunSettings(context);
   const persona = options.persona === undefined ? undefined : readPersona(root, options.persona);
   const profile = chooseProfile(context, settings, options.profile, persona?.runtime);
@@ -74,7 +76,7 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
   const base = options.base ?? (await defaultBase(context, repository));
   context.progress(`Fetching origin/${base}`);
   const [baseCommit, admitted] = await Promise.all([
-    fetchBase(context, repository, base),
+    checkout?.commit ?? fetchBase(context, repository, base),
     admitSkills(agentContext, chosen, policy, options.accept),
   ]);
 
@@ -131,7 +133,7 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
     version: 1,
     record,
     worktree: worktreePath(repository, `run-${files.id}`),
-    projectFolder: relative(repository, root),
+    projectFolder: checkout ? '' : relative(repository, root),
     program: profile.program,
     profileArgs: profile.args,
     agentHome: agentHome(agentContext, runtime),

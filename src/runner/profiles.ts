@@ -1,0 +1,44 @@
+import { SkillmoatError, unless } from '../error.ts';
+import type { RuntimeId } from '../protocol/run.ts';
+import { chooseProfile, profileEnvironment, profilesOf, readRunSettings } from '../run/settings.ts';
+import type { Context } from '../settings/context.ts';
+import { readRunnerPolicy } from './policy.ts';
+import type { Runner } from './runner.ts';
+
+export interface OfferedProfile {
+  name: string;
+  runtime: RuntimeId;
+  model: string | null;
+  /** Whether its program is there. Skills can be installed for one that is not. */
+  ready: boolean;
+  /** The machine as this profile's agent sees it. */
+  context: Context;
+}
+
+/** The profiles that the server may use, the default one first. */
+export function offeredProfiles(runner: Runner): OfferedProfile[] {
+  const { context } = runner;
+  const settings = readRunSettings(context);
+  const allowed = readRunnerPolicy(runner).profiles;
+  const rank = ({ name, ready }: OfferedProfile) => (name === settings.defaultProfile ? 0 : ready ? 1 : 2);
+  return [...profilesOf(settings)]
+    .filter(([name]) => allowed?.includes(name) ?? true)
+    .map(([name, profile]) => ({
+      name,
+      runtime: profile.runtime,
+      model: profile.model ?? null,
+      ready: unless(['agent_missing'], () => chooseProfile(context, settings, name)) !== undefined,
+      context: { ...context, env: { ...context.env, ...profileEnvironment(context, profile) } },
+    }))
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+export function offeredProfile(runner: Runner, name: string | undefined): OfferedProfile {
+  const profiles = offeredProfiles(runner);
+  const profile = profiles.find((each) => each.name === (name ?? each.name));
+  if (profile) return profile;
+  throw new SkillmoatError('unknown_profile', `this runner has no profile${name ? ` named ${name}` : ''}`, {
+    kind: 'usage',
+    hint: profiles.length > 0 ? `it has ${profiles.map((each) => each.name).join(', ')}` : undefined,
+  });
+}

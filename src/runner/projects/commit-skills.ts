@@ -1,0 +1,115 @@
+import { hasCode } from '../../error.ts';
+import { corrupt, ObjectReader } from '../../git/object-reader.ts';
+import { provenanceSchema, type Provenance } from '../../protocol/link/skills.ts';
+import type { RuntimeId } from '../../protocol/run.ts';
+import { parseJson } from '../../run/store.ts';
+import type { Context } from '../../settings/context.ts';
+import { manifestBytes, type Bundle, type SkillFile } from '../../skill/bundle.ts';
+import { limitMeter, teamLimits } from '../../skill/limits.ts';
+import { parseManifest } from '../../skill/manifest/manifest.ts';
+import { assertSafePaths, provenanceName } from '../../skill/paths.ts';
+import { invalidSkill } from '../../skill/strict-manifest.ts';
+import { readBundle } from '../../skill/tree/read-bundle.ts';
+import type { Tree, TreeEntry } from '../../skill/tree/tree.ts';
+import { locate } from '../../skill/tree/walk.ts';
+import { isManifestEntry } from '../../sources/discover.ts';
+import { commitTree } from '../../sources/git/commit-tree.ts';
+import type { Commit, Mirror } from '../../sources/git/mirror.ts';
+import { assertUploadable } from '../../team/contract.ts';
+
+export interface CommitSkill {
+  /** Its folder's. */
+  name: string;
+  path: string;
+  /** Other skill folders of the commit that are links to this one. */
+  links: string[];
+  runtime: RuntimeId;
+  /** Absent if it could not be read. */
+  bundle?: Bundle;
+  provenance: Provenance | null;
+  repositorySkill: boolean;
+  /** Why it is broken or, in `.agents/skills`, breaks the upload contract. */
+  problem: string | null;
+}
+
+export interface CommitSkills {
+  skills: CommitSkill[];
+  /** The files that say what those may do. */
+  settings: SkillFile[];
+}
+
+const skillFolders = [
+  ['.agents/skills', 'codex'],
+  ['.claude/skills', 'claude-code'],
+] as const;
+const settingsPaths = ['skills-lock.json', 'skillmoat.json', '.claude/settings.json'];
+
+/** A project's skills at one commit, read from git's object store. */
+export async function readCommitSkills({ env }: Context, repository: string, commit: string): Promise<CommitSkills> {
+  const reader = new ObjectReader({ cwd: repository, env });
+  const read = async (ids: readonly string[], admit = (_index: number, _size: number) => {}) =>
+    (await reader.read(ids, admit)).map((object, index) => {
+      if (!object) throw corrupt(`${repository} lacks the object ${ids[index]}`);
+      return object;
+    });
+  try {
+    const objects: Pick<Mirror, 'trees' | 'blobs' | 'announce'> = { trees: read, blobs: read, announce() {} };
+    const tree = commitTree(objects as Mirror, { id: commit, tree: `${commit}^{tree}` } as Commit);
+    const settings = await Promise.all(settingsPaths.map((path) => fileAt(tree, path)));
+    return { skills: await readSkills(tree), settings: settings.filter((file) => file !== undefined) };
+  } finally {
+    reader.close();
+  }
+}
+
+export function provenanceOf(bytes: Uint8Array | undefined): Provenance | null {
+  return provenanceSchema.safeParse(parseJson(new TextDecoder().decode(bytes))).data ?? null;
+}
+
+async function readSkills(tree: Tree): Promise<CommitSkill[]> {
+  const skills = new Map<string, CommitSkill>();
+  for (const [parent, runtime] of skillFolders) {
+    const holder = await locate(tree, parent);
+    const [entries = []] = holder?.kind === 'folder' ? await tree.list([holder]) : [];
+    for (const { name } of entries) {
+      const path = `${parent}/${name}`;
+      const folder = name.startsWith('.') ? undefined : await locate(tree, path);
+      if (folder?.kind !== 'folder' || !(await tree.list([folder]))[0]!.some(isManifestEntry)) continue;
+      const original = skills.get(folder.path);
+      if (original) original.links.push(path);
+      else skills.set(folder.path, await readSkill(tree, folder, { name, path, runtime }));
+    }
+  }
+  return [...skills.values()];
+}
+
+async function readSkill(
+  tree: Tree,
+  folder: TreeEntry,
+  place: Pick<CommitSkill, 'name' | 'path' | 'runtime'>,
+): Promise<CommitSkill> {
+  const skill: CommitSkill = { ...place, links: [], provenance: null, repositorySkill: false, problem: null };
+  try {
+    assertSafePaths([place.path]);
+    const bundle = (skill.bundle = await readBundle(tree, folder));
+    skill.provenance = provenanceOf((await fileAt(tree, `${folder.path}/${provenanceName}`))?.bytes);
+    if (place.runtime === 'codex') {
+      const link = folder.path === place.path ? bundle.oddities.find(({ kind }) => kind.endsWith('link')) : place;
+      if (link) throw invalidSkill(`${link.path} is a link`);
+      assertUploadable(place.name, bundle);
+      skill.repositorySkill = true;
+    } else if (!parseManifest(manifestBytes(bundle)).description) throw invalidSkill('SKILL.md has no `description`');
+  } catch (error) {
+    if (!hasCode(error, 'invalid_skill', 'too_large', 'unsafe_path')) throw error;
+    skill.problem = error.message;
+  }
+  return skill;
+}
+
+async function fileAt(tree: Tree, path: string): Promise<SkillFile | undefined> {
+  const entry = await locate(tree, path);
+  if (entry?.kind !== 'file') return undefined;
+  const meter = limitMeter(teamLimits, 'the project');
+  const [content] = await tree.read([entry], (_entry, size) => meter(path, size));
+  return { ...content!, path };
+}

@@ -1,0 +1,31 @@
+import { SkillmoatError, unless } from '../../error.ts';
+import { statOf } from '../../files/read.ts';
+import { gitHubRepository } from '../../git/pull-request.ts';
+import { defaultBase, fetchBase, originUrl, repositoryRoot } from '../../git/worktree.ts';
+import type { CommandInput, CommandResult } from '../../protocol/link/commands.ts';
+import { allowedFolder } from '../policy.ts';
+import type { Runner } from '../runner.ts';
+
+export async function checkProject(
+  runner: Runner,
+  input: CommandInput<'checkProject'>,
+): Promise<CommandResult<'checkProject'>> {
+  const { context } = runner;
+  const path = await allowedRepository(runner, input.path);
+  const base = input.base ?? (await defaultBase(context, path));
+  await fetchBase(context, path, base);
+  const origin = await originUrl(context, path);
+  const github = unless(['not_github'], () => gitHubRepository(origin))?.replace(/^[^/]*\//, '') ?? null;
+  return { path, base, github };
+}
+
+/** The root of the checkout that holds a path. Both must be in the runner's folders. */
+export async function allowedRepository(runner: Runner, path: string): Promise<string> {
+  const cwd = allowedFolder(runner, path);
+  if (!statOf(cwd)?.isDirectory())
+    throw new SkillmoatError('no_repository', `there is no folder ${path} on the runner`, {
+      kind: 'usage',
+      hint: 'clone the repository there first',
+    });
+  return allowedFolder(runner, await repositoryRoot({ cwd, env: runner.context.env }));
+}

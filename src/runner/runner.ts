@@ -1,0 +1,28 @@
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Context } from '../settings/context.ts';
+
+/** What every command of a runner works with. */
+export interface Runner {
+  context: Context;
+  server: { url: string; token: string };
+  /** Its own state. The runs themselves are kept with the machine's others. */
+  folder: string;
+  /** Where projects may be, unless the settings say. */
+  defaultFolders: readonly string[];
+}
+
+export function scratchRoot({ folder }: Runner): string {
+  return join(folder, 'scratch');
+}
+
+/** Gives an action an empty folder. What a killed runner leaves is cleared at the next start. */
+export async function withScratch<T>(runner: Runner, action: (folder: string) => Promise<T>): Promise<T> {
+  mkdirSync(scratchRoot(runner), { recursive: true });
+  const folder = mkdtempSync(join(scratchRoot(runner), 'work-'));
+  try {
+    return await action(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

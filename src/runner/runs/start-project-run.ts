@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import { hasCode, SkillmoatError } from '../../error.ts';
+import { layerRefusingSource, type Policy } from '../../grant/policy.ts';
+import { loadPolicy } from '../../policy/load-policy.ts';
+import { ApiError } from '../../protocol/errors.ts';
+import type { CommandInput } from '../../protocol/link/commands.ts';
+import type { RunRecord } from '../../protocol/run.ts';
+import { startRun } from '../../run/start.ts';
+import { writeFiles } from '../../skill/write-files.ts';
+import { readAccountSet, type AccountBundle } from '../../team/account/read-set.ts';
+import { allowedPermissionMode } from '../policy.ts';
+import { offeredProfile } from '../profiles.ts';
+import { readProject, withProjectFolder, writeProjectSkills } from '../projects/project-state.ts';
+import type { Runner } from '../runner.ts';
+import { serverApi } from '../server-api.ts';
+
+/**
+ * Starts a run with the combined set: the repository's skills, and the member's account skills that the project does
+ * not shadow. The project's skills, lock and policy are those on `origin/<base>`, whatever its checkout holds.
+ */
+export async function startProjectRun(runner: Runner, input: CommandInput<'startRun'>): Promise<RunRecord> {
+  const { runId, project: place, withAccountSkills, ...options } = input;
+  const profile = offeredProfile(runner, input.profile);
+  const project = await readProject(runner, place);
+  const account = withAccountSkills ? await fetchAccountSkills(runner, runId) : [];
+
+  return withProjectFolder(runner, project, async (folder) => {
+    const policy = await loadPolicy(runner.context, folder);
+    const permissionMode = allowedPermissionMode(runner, policy, input.permissionMode);
+    writeProjectSkills(folder, project);
+    const shadows = new Set(project.skills.flatMap(({ name, problem }) => (problem ? [] : name)));
+    const own = account.filter(({ name }) => !shadows.has(name) && isAllowed(policy, name, input.skill));
+    const accountFolder = (name: string) => join(folder, 'account', name);
+    for (const { name, bundle } of own) writeFiles(accountFolder(name), bundle.files);
+
+    return startRun(
+      { ...runner.context, cwd: folder },
+      {
+        ...options,
+        id: runId,
+        base: place.base,
+        checkout: { repository: project.repository, commit: project.commit },
+        profile: profile.name,
+        permissionMode,
+        // The server has budgets for cost. Scripts are approved one by one, never all.
+        yes: true,
+        approvedScripts: input.approvedScripts ?? [],
+        skillFolders: [
+          ...project.skills.flatMap(({ path, repositorySkill }) => (repositorySkill ? join(folder, path) : [])),
+          ...own.map(({ name }) => accountFolder(name)),
+        ],
+      },
+    );
+  });
+}
+
+/** Anyone can push anything to their own account, so it must not be a way around `allowedSources`. */
+function isAllowed(policy: Policy, name: string, invoked: string): boolean {
+  const layer = layerRefusingSource(policy, [`account:${name}`]);
+  if (!layer || name !== invoked) return !layer;
+  throw new SkillmoatError('policy_refused', `account:${name} is not among the allowedSources of ${layer.path}`, {
+    kind: 'refused',
+  });
+}
+
+async function fetchAccountSkills({ context, server }: Runner, runId: string): Promise<AccountBundle[]> {
+  try {
+    return await readAccountSet(await serverApi(context, server).exportRunSkills({ params: { runId } }));
+  } catch (cause) {
+    const isDown = cause instanceof ApiError && (cause.status >= 500 || cause.status === 429);
+    if (!isDown && !hasCode(cause, 'unreachable', 'timed_out', 'cut_short')) throw cause;
+    throw new SkillmoatError('unavailable', "the run's account skills could not be fetched", { cause });
+  }
+}

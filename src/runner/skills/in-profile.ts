@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { keyOf } from '../../files/hash.ts';
+import { agentHome } from '../../install/agents.ts';
+import { applyChanges } from '../../install/apply.ts';
+import { lockedName, notInstalled, type Lock } from '../../install/lock-file.ts';
+import { remove } from '../../install/remove.ts';
+import { globalScope, type Scope } from '../../install/scope.ts';
+import type { SkillChange } from '../../protocol/link/skills.ts';
+import { installPolicy, readRunnerPolicy, refusedByRunner } from '../policy.ts';
+import type { OfferedProfile } from '../profiles.ts';
+import type { Runner } from '../runner.ts';
+import { forThePage, installCopy, removal, type ApprovedSkill } from './install-copy.ts';
+
+/** Codex's own entry would get two copies, and it loads neither of two skills with one name. */
+const agentOf = { 'claude-code': 'claude-code', codex: 'universal' };
+
+export async function installInProfile(
+  runner: Runner,
+  profile: OfferedProfile,
+  approved: ApprovedSkill,
+): Promise<SkillChange> {
+  const scope = ownScope(runner, profile) ?? globalScope(runner.context);
+  const place = { scope, policy: await installPolicy(runner), agent: agentOf[profile.runtime] };
+  return (await installCopy(profile.context, place, approved)).change;
+}
+
+/** An edited or hand-written skill stays: unlike a project's, git does not have it. */
+export async function removeFromProfile(runner: Runner, profile: OfferedProfile, word: string): Promise<SkillChange> {
+  const { context, runtime } = profile;
+  const scope = ownScope(runner, profile);
+  const changesFor = (lock: Lock) => {
+    const name = lockedName(lock, word);
+    if (name === undefined) throw notInstalled(scope!, lock, word);
+    return [{ name, earlier: lock.skills.get(name) }];
+  };
+  const removing = scope
+    ? applyChanges(context, scope, changesFor, {})
+    : remove(context, { skills: [word], agents: [runtime, agentOf[runtime]], global: true, yes: true });
+  await removing.catch((error: unknown) => Promise.reject(forThePage(error)));
+  return removal(word);
+}
+
+/** A profile with a settings folder of its own has its own lock there. The others share the user's. */
+function ownScope(runner: Runner, { context, runtime }: OfferedProfile): Scope | undefined {
+  if (!readRunnerPolicy(runner).profileInstalls)
+    throw refusedByRunner(
+      runner,
+      'profile_not_writable',
+      "this runner's profiles cannot be changed",
+      'profileInstalls',
+    );
+  const root = agentHome(context, runtime);
+  if (root === agentHome(runner.context, runtime)) return undefined;
+  const lockPath = join(root, '.skill-lock.json');
+  const stateFolder = join(context.folders.state, 'scopes', keyOf(lockPath));
+  return { kind: 'global', root, lockPath, sharedFolder: join(root, 'skills'), stateFolder };
+}

@@ -1,0 +1,77 @@
+import { dirname, join, relative } from 'node:path';
+import { keyOf } from '../../files/hash.ts';
+import { exclusively } from '../../files/exclusively.ts';
+import { findProgram } from '../../files/find-program.ts';
+import { statOf } from '../../files/read.ts';
+import { commitAll, missingGh } from '../../git/pull-request.ts';
+import { fetchBase } from '../../git/worktree.ts';
+import { remove } from '../../install/remove.ts';
+import { projectScope } from '../../install/scope.ts';
+import type { ProjectPlace } from '../../protocol/link/commands.ts';
+import type { SkillChange } from '../../protocol/link/skills.ts';
+import type { RuntimeId } from '../../protocol/run.ts';
+import type { Context } from '../../settings/context.ts';
+import { installPolicy } from '../policy.ts';
+import { allowedRepository } from '../projects/project.ts';
+import type { Runner } from '../runner.ts';
+import { withChangeWorktree } from './change-worktree.ts';
+import { installCopy, removal, type ApprovedSkill } from './install-copy.ts';
+import { describeInstall, describeRemoval, type Proposal } from './proposal-text.ts';
+import { propose } from './propose.ts';
+
+interface Edit {
+  change: SkillChange;
+  /** Absent if there is nothing to propose. */
+  proposal?: Proposal;
+  /** Paths to commit even where git would ignore them. */
+  written?: string[];
+}
+
+export function installInProject(
+  runner: Runner,
+  project: ProjectPlace,
+  agent: RuntimeId,
+  approved: ApprovedSkill,
+): Promise<SkillChange> {
+  return byPullRequest(runner, project, async (context) => {
+    const scope = projectScope(context, context.cwd);
+    const policy = await installPolicy(runner, scope.root);
+    const { change, folders, review } = await installCopy(context, { scope, policy, agent }, approved);
+    const places = folders.map((folder) => relative(scope.root, folder));
+    return {
+      change,
+      proposal: review && describeInstall(approved.skill, review, places),
+      written: [scope.lockPath, ...folders, ...folders.map((folder) => join(dirname(folder), '.gitattributes'))],
+    };
+  });
+}
+
+/** A hand-written skill can go too: git keeps it, and the pull request is reviewed. */
+export function removeFromProject(runner: Runner, project: ProjectPlace, word: string): Promise<SkillChange> {
+  return byPullRequest(runner, project, async (context) => {
+    const [outcome] = await remove(context, { skills: [word], yes: true, discard: true });
+    return { change: removal(outcome!.name), proposal: describeRemoval(outcome!) };
+  });
+}
+
+/** Makes an edit on the newest `origin/<base>`, in a worktree of its own, and proposes it as one commit. */
+async function byPullRequest(
+  runner: Runner,
+  { path, base }: ProjectPlace,
+  edit: (context: Context) => Promise<Edit>,
+): Promise<SkillChange> {
+  const { env } = runner.context;
+  const repository = await allowedRepository(runner, path);
+  if (!findProgram(env, 'gh')) throw missingGh();
+
+  return exclusively(join(runner.folder, 'changing', keyOf(repository)), async () => {
+    const baseCommit = await fetchBase(runner.context, repository, base);
+    return withChangeWorktree(runner, repository, baseCommit, async (cwd) => {
+      const { change, proposal, written = [] } = await edit({ ...runner.context, cwd });
+      const commit = proposal && (await commitAll({ cwd, env }, proposal.message, written.filter(statOf)));
+      if (!proposal || !commit) return { ...change, action: 'unchanged' };
+      const pullRequest = await propose({ cwd: repository, env }, { ...proposal, commit, base, baseCommit });
+      return { ...change, pullRequest: { ...pullRequest, branch: proposal.branch } };
+    });
+  });
+}

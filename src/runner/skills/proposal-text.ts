@@ -1,0 +1,104 @@
+import { formatCapability, type Capability } from '../../grant/capability.ts';
+import { capabilitiesOf } from '../../grant/grant.ts';
+import type { Outcome } from '../../install/pipeline.ts';
+import type { Review } from '../../install/review.ts';
+import { folderName } from '../../skill/names.ts';
+import type { SourcedSkill } from '../../sources/source.ts';
+import { oneLine } from '../../text/printable.ts';
+import { formatBytes } from '../../text/wording.ts';
+import { linksOf } from './previews.ts';
+
+/** The words of a change to a project's skills. */
+export interface Proposal {
+  branch: string;
+  title: string;
+  /** The commit's. It says exactly what the change is, so two are the same change if this is the same. */
+  message: string;
+  body: string;
+}
+
+export const titlePrefix = 'chore(skill): ';
+
+const mostItems = 100;
+
+export function describeInstall({ name, bundle, origin }: SourcedSkill, review: Review, folders: string[]): Proposal {
+  const { report, grant, changes } = review;
+  const findings = report.findings.filter(({ level }) => level !== 'notice');
+  return proposal(
+    changes ? 'update' : 'add',
+    name,
+    `From ${origin.source} at ${origin.commit}\ninto ${folders.join(' and ')}, with the digest\n${bundle.digest}.`,
+    [
+      list({
+        Source: origin.source,
+        Commit: origin.commit,
+        Digest: bundle.digest,
+        Replaces: changes && (changes.from.commit ?? changes.from.digest),
+        Folder: folders.join(', '),
+        Verdict: report.verdict,
+      }),
+      section('Capabilities that it gains', named(changes?.capabilities.added ?? [])),
+      section('Capabilities', named(capabilitiesOf(grant))) || '### Capabilities\n\nNone found.',
+      section(
+        'Findings',
+        findings.map(
+          ({ level, rule, file, line, message }) => `${level} ${code(`${rule} at ${file}:${line}: ${message}`)}`,
+        ),
+      ),
+      section('Links, which were not copied', linksOf(bundle).map(code)),
+      section(
+        'Files',
+        bundle.files.map(({ path, bytes, sha256, executable }) =>
+          [
+            code(path),
+            formatBytes(bytes.length),
+            ...(executable ? ['executable'] : []),
+            code(sha256.slice(0, 12)),
+          ].join(', '),
+        ),
+      ),
+    ],
+  );
+}
+
+export function describeRemoval({ name, source, commit, digest, grant }: Outcome): Proposal {
+  return proposal('remove', name, '', [
+    `Removes the skill ${code(name)}.`,
+    list({ Source: source, Commit: commit, Digest: digest }),
+    section('Capabilities that go with it', named(capabilitiesOf(grant ?? {}))),
+  ]);
+}
+
+function proposal(verb: string, name: string, details: string, parts: string[]): Proposal {
+  const folder = folderName(name);
+  const title = `${titlePrefix}${verb} ${folder}`;
+  return {
+    branch: `skills/${folder.replace(/\.+/g, '-')}`,
+    title,
+    message: `${title}\n\n${details}`.trim(),
+    body: `${parts.filter(Boolean).join('\n\n')}\n`,
+  };
+}
+
+function list(facts: Record<string, string | undefined>): string {
+  return Object.entries(facts)
+    .flatMap(([label, value]) => (value ? `- ${label}: ${code(value)}` : []))
+    .join('\n');
+}
+
+function section(heading: string, items: string[]): string {
+  const more = items.length > mostItems ? [`and ${items.length - mostItems} more`] : [];
+  const lines = [...items.slice(0, mostItems), ...more].map((item) => `- ${item}`);
+  return items.length > 0 ? `### ${heading}\n\n${lines.join('\n')}` : '';
+}
+
+function named(capabilities: Capability[]): string[] {
+  return capabilities.map((capability) => code(formatCapability(capability)));
+}
+
+/** A skill's own words stay text: they cannot mention anyone, load an image or forge a line. */
+function code(text: string): string {
+  const line = oneLine(text, 200);
+  const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
+}
