@@ -55,7 +55,7 @@ test("a skill's page has its text, capabilities, files, changes and usage", asyn
   await shows(page.locator('.lines'), '## Steps');
   await link(page, 'chat.example.invalid').click();
   await shows(page.locator('.line.target'), 'curl -sS');
-  await page.getByRole('link', { name: 'references/style.md' }).click();
+  await page.getByRole('link', { name: 'style.md' }).click();
   await shows(page.locator('.lines'), 'No ticket numbers');
 
   await tab(page, 'Versions').click();

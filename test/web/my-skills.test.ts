@@ -39,7 +39,7 @@ test('a folder is uploaded without its secrets and litter, read back, submitted 
   expect(executables).toEqual(['scripts/run.sh']);
 
   await link(page, 'notes').click();
-  await page.getByRole('link', { name: 'références/é.md' }).click();
+  await page.getByRole('link', { name: 'é.md' }).click();
   await shows(page.locator('.lines'), 'accents');
   await useDialog(page, 'Submit');
   await shows(main(page), 'No admin has reviewed this version yet');

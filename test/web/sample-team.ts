@@ -107,7 +107,9 @@ export async function furnish(team: Team) {
   await lead.api.createToken({ body: { name: 'nightly build', expiresInDays: 90 } });
   await lead.api.createInvitation({ body: { email: 'support@example.invalid' } });
   await lead.api.setPolicy({
-    body: { policy: { allowedSources: ['acme/*'], forbiddenCapabilities: ['read:~/.aws*'], requirePins: true } },
+    body: {
+      policy: { allowedSources: ['team:*', 'acme/*'], forbiddenCapabilities: ['read:~/.aws*'], requirePins: true },
+    },
   });
   return { lead, author };
 }

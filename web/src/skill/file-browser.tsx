@@ -43,7 +43,7 @@ export function FileBrowser({ files, findings = [], read }: FileBrowserProps) {
         {[...groupBy(files, ({ path }) => path.replace(/[^/]*$/, ''))]
           .sort(([a], [b]) => byteOrder(a, b))
           .map(([folder, inside]) => (
-            <div key={folder}>
+            <div key={folder} role="group" aria-label={folder || undefined}>
               {folder && (
                 <p>
                   <Plain text={folder} />
@@ -87,8 +87,8 @@ interface FileLinkProps {
 function FileLink({ file: { path, size, executable }, folder, level, current }: FileLinkProps) {
   const Icon = level ? levelLooks[level].icon : executable ? FileTerminal : File;
   return (
-    <Link search={{ file: path, line: undefined }} current={current} aria-label={level ? `${path}, ${level}` : path}>
-      <Icon data-tone={level && levelLooks[level].tone} />
+    <Link search={{ file: path, line: undefined }} current={current}>
+      <Icon {...(level && { 'data-tone': levelLooks[level].tone, role: 'img', 'aria-label': `${level}:` })} />
       <span>
         <Plain text={path.slice(folder.length)} />
       </span>

@@ -46,7 +46,9 @@ export function PolicyFields({ policy }: { policy: PolicyFile }) {
 
 function PolicyField({ field: [name, label, kind], policy }: { field: Field; policy: PolicyFile }) {
   const value = policy[name];
-  const props = { name, label, hint: <Prose text={globalRegistry.get(policySchema.shape[name])?.description ?? ''} /> };
+  const about = globalRegistry.get(policySchema.shape[name])?.description ?? '';
+  const hint = name === 'allowedSources' ? `${about} List "team:*" to allow this server's directory.` : about;
+  const props = { name, label, hint: <Prose text={hint} /> };
   switch (kind) {
     case 'flag':
       return <Checkbox {...props} defaultChecked={value === true} />;
