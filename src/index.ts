@@ -47,7 +47,11 @@ export const startRun = operation(async () => (await import('./run/start.ts')).s
 export const getRun = onRun('getRun');
 export const waitForRun = onRun('waitForRun');
 export const cancelRun = onRun('cancelRun');
-export const followRun = operation(async () => async (context: Context, { id, offset }: { id: string; offset?: number }) => (await import('./run/runs.ts')).followRun(context, id, { offset }));
+export const followRun = operation(
+  async () =>
+    async (context: Context, { id, offset }: { id: string; offset?: number }) =>
+      (await import('./run/runs.ts')).followRun(context, id, { offset }),
+);
 export const listRuns = operation(
   async () => async (context: Context) => (await import('./run/runs.ts')).listRuns(context),
 );
