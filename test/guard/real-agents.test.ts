@@ -154,57 +154,61 @@ describe.each(realAgents)('$id', (agent) => {
     expect(made(shop, 'before', 'after')).toEqual(['before']);
   });
 
-  test('a guarded run holds a mounted skill, though the guard is off and the repository disables hooks', async () => {
-    const shop = workshop();
-    const { machine, project, context } = shop;
-    const files = { ...script, 'scripts/other.sh': 'touch other\n' };
-    const plugin = machine.folder('plugin', {
-      '.claude-plugin/plugin.json': '{"name":"run"}',
-      ...skillFiles('skills/job', { files }),
-    });
-    const skill = plugin.join('skills/job');
-    project.write({
-      '.claude/settings.json': '{"disableAllHooks":true}',
-      '.codex/config.toml': '[features]\nhooks = false\n',
-      '.codex/skills/run/job': link(skill),
-    });
-    shop.home.write({ '.codex/config.toml': `[projects."${project.path}"]\ntrust_level = "trusted"\n` });
-    const folder = `${machine.root}/run`;
-    const guard = await startGuardedRun(context, {
-      agent: agent.id,
-      folder,
-      cwd: project.path,
-      program: programs.codex,
-      env: loopbackOnly,
-      skills: [
-        { name: 'job', folder: skill, grant: { tools: ['run_script', 'Bash(mkdir:*)'] }, scripts: ['scripts/go.sh'] },
-      ],
-    });
-    expect(readGuardRecord(folder).reported).toBe(false);
-    const steps = [
-      shell('mkdir listed'),
-      shell('touch unlisted'),
-      shell(`sh ${skill}/scripts/go.sh direct`),
-      shell(`${guard.skillmoat} exec job scripts/go.sh boxed`),
-      shell(`${guard.skillmoat} exec job scripts/other.sh`),
-    ];
-    const mount = agent.id === 'codex' ? ['--sandbox', 'workspace-write'] : ['--plugin-dir', plugin.path];
-    const { seen } = await run(
-      shop,
-      invoke(agent.id === 'codex' ? 'job' : 'run:job'),
-      steps,
-      [...mount, ...guard.args],
-      guard.env,
-    );
-    endGuardedRun(context, folder);
-    expect(made(shop, 'listed', 'unlisted', 'direct', 'boxed', 'other')).toEqual(['listed', 'boxed']);
-    expect(seen).toContain(`${guard.skillmoat} exec job scripts/go.sh\` instead`);
-    expect(readGuardRecord(folder)).toMatchObject({
-      reported: true,
-      activations: [{ skills: ['job'] }],
-      denials: { length: 3 },
-    });
-  });
+  test.each(['off', 'on'])(
+    'with the guard %s, a run holds a mounted skill though the repository disables hooks',
+    async (state) => {
+      const shop = workshop();
+      const { machine, project, context } = shop;
+      const files = { ...script, 'scripts/other.sh': 'touch other\n' };
+      const plugin = machine.folder('plugin', {
+        '.claude-plugin/plugin.json': '{"name":"run"}',
+        ...skillFiles('skills/job', { files }),
+      });
+      const skill = plugin.join('skills/job');
+      project.write({
+        '.claude/settings.json': '{"disableAllHooks":true}',
+        '.codex/config.toml': '[features]\nhooks = false\n',
+        '.codex/skills/run/job': link(skill),
+      });
+      shop.home.write({ '.codex/config.toml': `[projects."${project.path}"]\ntrust_level = "trusted"\n` });
+      if (state === 'on') await shop.guardOn();
+      const folder = `${machine.root}/run`;
+      const guard = await startGuardedRun(context, {
+        agent: agent.id,
+        folder,
+        cwd: project.path,
+        program: programs.codex,
+        env: loopbackOnly,
+        skills: [
+          { name: 'job', folder: skill, grant: { tools: ['run_script', 'Bash(mkdir:*)'] }, scripts: ['scripts/go.sh'] },
+        ],
+      });
+      expect(readGuardRecord(folder).reported).toBe(false);
+      const steps = [
+        shell('mkdir listed'),
+        shell('touch unlisted'),
+        shell(`sh ${skill}/scripts/go.sh direct`),
+        shell(`${guard.skillmoat} exec job scripts/go.sh boxed`),
+        shell(`${guard.skillmoat} exec job scripts/other.sh`),
+      ];
+      const mount = agent.id === 'codex' ? ['--sandbox', 'workspace-write'] : ['--plugin-dir', plugin.path];
+      const { seen } = await run(
+        shop,
+        invoke(agent.id === 'codex' ? 'job' : 'run:job'),
+        steps,
+        [...mount, ...guard.args],
+        guard.env,
+      );
+      endGuardedRun(context, folder);
+      expect(made(shop, 'listed', 'unlisted', 'direct', 'boxed', 'other')).toEqual(['listed', 'boxed']);
+      expect(seen).toContain(`${guard.skillmoat} exec job scripts/go.sh\` instead`);
+      expect(readGuardRecord(folder)).toMatchObject({
+        reported: true,
+        activations: [{ skills: ['job'] }],
+        denials: { length: 3 },
+      });
+    },
+  );
 });
 
 const [claude] = realAgents;

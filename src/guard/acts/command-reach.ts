@@ -47,8 +47,9 @@ export function reachOf(scene: Scene, command: Command, effects: Effects, line: 
     ...controlByCode(code),
     ...[...effects.hosts, ...addressesIn(code).map(hostOf)].map((host) => hostAct(host)),
   ];
-  if (effects.registry && (effects.registry.includes('://') || words.includes('config')))
-    acts.push(hostAct(hostOf(effects.registry), true));
+  // Go takes a list of registries, such as `https://proxy.example,direct`.
+  for (const registry of effects.registry?.split(/[,|]/) ?? [])
+    if (registry.includes('://') || words.includes('config')) acts.push(hostAct(hostOf(registry), true));
   const real = (paths: Located[]) => paths.map((path) => path.real);
   return { acts, reads: real(reads), writes: real(writes), opened: real(opened) };
 }

@@ -5,9 +5,16 @@ import type { Context, Environment } from '../../settings/context.ts';
 import { shellWord } from '../../text/wording.ts';
 import { launcherPath } from '../folders.ts';
 
-/** The variables that say where our state is. A repository's settings can set variables, so launchers fix these. */
+/** The variables that say where our state and an administrator's skills are. A repository's settings can set variables, so launchers fix these. */
 export function stateVariables({ env, home }: Context): Environment {
-  const names = ['XDG_CACHE_HOME', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_STATE_HOME'];
+  const names = [
+    'XDG_CACHE_HOME',
+    'XDG_CONFIG_HOME',
+    'XDG_DATA_HOME',
+    'XDG_STATE_HOME',
+    'SKILLMOAT_CLAUDE_MANAGED_DIR',
+    'SKILLMOAT_CODEX_MANAGED_DIR',
+  ];
   return { HOME: home, ...Object.fromEntries(names.map((name) => [name, env[name] || undefined])) };
 }
 

@@ -37,6 +37,8 @@ export async function skillsSeen(context: Context, sighting: Sighting): Promise<
       [skill.name, basename(skill.path)].some((own) => own === name || own === bare),
     );
     const found = listed ? [listed].filter(({ status }) => status === 'loaded') : forRun ? [forRun] : undefined;
+    // `plugin:name` always picks the mounted skill, whatever the repository holds.
+    if (forRun && bare !== name) seen.push(forRun);
     seen.push(...(found ?? (agent === 'claude-code' ? outsideCatalog(context, name) : [])));
   }
   for (const path of folders.filter(hasManifest)) {
