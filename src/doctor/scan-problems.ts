@@ -1,7 +1,6 @@
 import type { CatalogSkill } from '../catalog/catalog.ts';
 import { shortPath } from './short-path.ts';
 import { hasCode, messageOf, unless } from '../error.ts';
-import { keyOf } from '../files/hash.ts';
 import { rankOf } from '../grant/level.ts';
 import { Pins } from '../guard/skills/identify.ts';
 import { readApproval } from '../install/approvals.ts';
@@ -11,14 +10,10 @@ import { judge } from '../policy/apply-policy.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
 import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
-import type { Bundle } from '../skill/bundle.ts';
-import { executablesOf } from '../skill/digest.ts';
 import { readFolderBundle } from '../skill/tree/read-bundle.ts';
-import { readCachedJson } from '../sources/cache-file.ts';
-import { cachedReport, scannerVersion } from '../sources/report-cache.ts';
+import { cachedReport, earlierReport } from '../sources/report-cache.ts';
 import { groupBy } from '../text/order.ts';
 import { count, listSome } from '../text/wording.ts';
-import type { Report } from '../vet/report.ts';
 import { pathWord } from './catalog-problems.ts';
 import type { Problem } from './problem.ts';
 
@@ -83,9 +78,3 @@ function unreviewed(context: Context, loaded: CatalogSkill[]): CatalogSkill[] {
 }
 
 const readSkill = ({ path }: CatalogSkill) => readFolderBundle(path, { skipLitter: true });
-
-/** What `cachedReport` would return without scanning. */
-function earlierReport(context: Context, { digest, files, oddities }: Bundle): Report | undefined {
-  const name = `reports/${scannerVersion}/${keyOf(JSON.stringify([digest, executablesOf(files), oddities]))}`;
-  return readCachedJson(context, name) as Report | undefined;
-}

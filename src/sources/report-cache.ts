@@ -12,11 +12,19 @@ export const scannerVersion = typeof SCANNER_VERSION === 'string' ? SCANNER_VERS
 
 /** A bundle's report, before policy. The scanner is loaded only if no report is cached. */
 export async function cachedReport(context: Context, bundle: Bundle): Promise<Report> {
-  // The digest covers neither execute bits nor links, and the report depends on both.
-  const name = `reports/${scannerVersion}/${keyOf(JSON.stringify([bundle.digest, executablesOf(bundle.files), bundle.oddities]))}`;
-  const cached = readCachedJson(context, name) as Report | undefined;
-  if (cached) return cached;
+  const earlier = earlierReport(context, bundle);
+  if (earlier) return earlier;
   const report = await (await import('../vet/vet.ts')).vet(bundle);
-  writeCached(context, name, JSON.stringify(report));
+  writeCached(context, cacheName(bundle), JSON.stringify(report));
   return report;
+}
+
+/** What `cachedReport` would give without scanning, if anything. */
+export function earlierReport(context: Context, bundle: Bundle): Report | undefined {
+  return readCachedJson(context, cacheName(bundle)) as Report | undefined;
+}
+
+/** The digest covers neither execute bits nor links, and the report depends on both. */
+function cacheName({ digest, files, oddities }: Bundle): string {
+  return `reports/${scannerVersion}/${keyOf(JSON.stringify([digest, executablesOf(files), oddities]))}`;
 }

@@ -1,5 +1,6 @@
 import { readOptions } from '../../shell/options.ts';
 import { isDynamic, programName } from '../../shell/word.ts';
+import type { CodeUnit } from '../code-unit.ts';
 import type { Frame } from './flow/frame.ts';
 import type { CodeRule } from './rules.ts';
 
@@ -10,6 +11,21 @@ const wellKnown = new Set(
   systemctl tar terraform unzip uv uvx wget xargs xcodebuild yarn zip zsh`.split(/\s+/),
 );
 
+/** Words of a sentence, of another language, or the subcommand of a tool that the sentence has already named. */
+const ordinaryWord = new RegExp(
+  `^(${`a add also an and annotate apps are auth branch cannot check checkout commits? const create delete deploy disable dispatch
+  docs down each enable error expected failed from generate get import init invalid invoke is it list login missing must no not
+  note one only or press push rebase remove required result run search show snapshot stash status switch that the this to
+  unknown unsafe update use validate var warning when with you (my|your)[-_].* (?=.*\\d)[\\da-f]{7,40}`
+    .split(/\s+/)
+    .join('|')})$`,
+);
+const choicesOf = new WeakMap<CodeUnit, Set<string>>();
+
+export function isWellKnown(program: string): boolean {
+  return wellKnown.has(program);
+}
+
 /** In Markdown, what parses as a command is often a phrase, example output or another language. */
 export function isCommand({ unit, language }: Frame, argv: string[]): boolean {
   const path = argv[0] ?? '';
@@ -19,10 +35,21 @@ export function isCommand({ unit, language }: Frame, argv: string[]): boolean {
   if (unit.origin === 'script' || unit.origin === 'autorun' || unit.language !== 'shell')
     return /^[\w][\w.+-]{0,63}$/.test(program);
   if (!/^[a-z][a-z\d_+-]{0,40}(\.(\d+|sh|py|[cm]?js))?$/.test(program) || /^[=:(]/.test(args[0] ?? '')) return false;
+  if (!wellKnown.has(program) && path === program && (ordinaryWord.test(program) || isChoice(unit, program)))
+    return false;
   if (unit.origin === 'fence') return true;
   return (
     args.length > 0 && (wellKnown.has(program) || path.startsWith('./') || args.some((arg) => /^--?[a-z]/.test(arg)))
   );
+}
+
+/** A usage line writes `--style solid|dashed|dotted`, which also parses as a pipeline. */
+function isChoice(unit: CodeUnit, word: string): boolean {
+  if (!choicesOf.has(unit)) {
+    const lists = unit.text.match(/(?<=[\w"])(?:\|"?[\w-]{1,40}"?){2,40}|(?<=[\w"])\|"?[\w-]{1,40}["\]]/g);
+    choicesOf.set(unit, new Set(lists?.flatMap((list) => list.match(/[\w-]+/g)!)));
+  }
+  return choicesOf.get(unit)!.has(word);
 }
 
 const risks: [CodeRule, string, RegExp][] = [

@@ -11,11 +11,13 @@ export function readShellExample(text: string): Script {
   const plain = readShell(code);
   const filled = code.replace(placeholders, placeholder);
   if (filled === code) return plain;
-  // `<name> x` also parses, as two redirections. That reading stands wherever it reaches something that matters.
+  // `<name> x` also parses, as two redirections. That reading stands wherever it reaches something that matters,
+  // which the `/.bashrc` of `~/<name>/.bashrc` is not.
   const matters = plain.commands.some(({ redirects }) =>
     redirects.some(
       ({ kind, word }) =>
-        kind !== 'text' && (/^\/dev\/(tcp|udp)/.test(word.value) || pathSensitivity(kind, word.value)),
+        kind !== 'text' &&
+        (/^\/dev\/(tcp|udp)/.test(word.value) || (!/^\/\.\w/.test(word.value) && pathSensitivity(kind, word.value))),
     ),
   );
   return matters && !plain.unknown.some(({ kind }) => kind === 'syntax') ? plain : readShell(filled);

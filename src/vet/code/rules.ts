@@ -61,6 +61,12 @@ const rules = {
     why: 'An argument such as a file name can then run commands, and an agent often takes arguments from untrusted text.',
     advice: 'Ask the author to pass arguments as a list, or to quote them.',
   },
+  'secret-to-unknown-host': {
+    level: 'notice',
+    title: 'A token is sent to a host that is chosen at run time',
+    why: 'The scan cannot tell who receives it. That needs consent where the address is decoded, or comes from a host that has nothing to do with the token.',
+    advice: 'Check where the address comes from.',
+  },
   'dynamic-code': {
     level: 'notice',
     title: 'A command or code is built at run time',

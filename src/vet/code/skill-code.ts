@@ -4,6 +4,7 @@ import type { CodeUnit } from '../code-unit.ts';
 import type { Frame, Given, Skill } from './flow/frame.ts';
 import { Holes } from './flow/holes.ts';
 import { Scope } from './flow/scope.ts';
+import type { Unpacked } from './flow/unpacked.ts';
 import { followText, type JavaScriptParser } from './follow-text.ts';
 import { Ledger } from './ledger.ts';
 import { withoutHoles } from './syntax/escapes.ts';
@@ -17,6 +18,7 @@ const deepestInterpreter = 12;
 export class SkillCode implements Skill {
   readonly ledger = new Ledger();
   readonly written = new Map<string, string>();
+  readonly unpacked: Unpacked[] = [];
   depth = 0;
   /** Whether it has met JavaScript without having the parser for it. */
   wantsJavaScript = false;

@@ -2,6 +2,7 @@ import type { ArchiveEntry } from '../../archive/entry.ts';
 import { quote, type Evidence } from '../evidence.ts';
 import { checkText } from '../prose/check-text.ts';
 import { languageSuggested, takeLooseCommands } from '../prose/loose-commands.ts';
+import { withoutEntities } from '../prose/normalise.ts';
 import { Passage } from '../prose/passage.ts';
 import { checkHidden } from '../prose/phrases.ts';
 import { readMarkup } from '../prose/read-markdown.ts';
@@ -15,7 +16,6 @@ const ordinaryBinary = /\/printerSettings\d*\.bin$|\.(?:odttf|fntdata)$/i;
 const remoteCode =
   /<Relationship\b(?=[^<>]{0,999}TargetMode="External")(?=[^<>]{0,999}\/(?:attachedTemplate|oleObject|frame)")[^<>]{0,999}Target="((?:https?|mhtml):[^"<>]{0,999})"/;
 const hiddenStyle = /<w:vanish\s?\/>|<w:color w:val="FFFFFF"|<w:sz w:val="[0-4]"/i;
-const entities: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 
 /** Whether a zip file is an Office or OpenDocument file. A NuGet package has the same index, and is only an archive. */
 export function isDocument(entries: readonly ArchiveEntry[]): boolean {
@@ -59,11 +59,6 @@ export function readDocumentPart(evidence: Evidence, part: Item): Outcome | unde
 
 /** One line a paragraph, cell or shared string. */
 function textOf(xml: string): string {
-  return xml
-    .replace(/<\/(?:\w+:[ph]|si|c)>|<w:br\/>/g, '\n')
-    .replace(/<[^<>]*>/g, '')
-    .replace(/&(?:(\w{2,4})|#(x[\da-f]{1,5}|\d{1,6}));/gi, (all, name?: string, code?: string) =>
-      code ? String.fromCodePoint(Number(`0${code}`)) : (entities[name!] ?? all),
-    )
-    .replace(/\s{2,}/g, (space) => (space.includes('\n') ? '\n' : ' '));
+  const text = xml.replace(/<\/(?:\w+:[ph]|si|c)>|<w:br\/>/g, '\n').replace(/<[^<>]*>/g, '');
+  return withoutEntities(text).replace(/\s{2,}/g, (space) => (space.includes('\n') ? '\n' : ' '));
 }

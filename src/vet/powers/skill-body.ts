@@ -6,6 +6,8 @@ import { runsUnasked } from './declared-commands.ts';
 
 /** The agent finds these by pattern, not by parsing Markdown, so a fence around one changes nothing. */
 const loadTime = /(?<![^\s])!`([^`]+)`|```![^\S\n]*\n?([^]*?)(?:```|$)/g;
+/** What follows inline code that ends in ` !`. It names no program, and has no way to start a second command. */
+const restOfSentence = /^[-,)][\w ,.()-]*$/;
 const attachment = /(?<![^\s])@(?:"([^"\n]{1,500})"|([^\s"`]{1,500}))/g;
 /** `@/components/button` is an import alias, and attaches nothing. */
 const systemFolder =
@@ -15,7 +17,7 @@ const systemFolder =
 export function checkBody(evidence: Evidence, passage: Passage): void {
   for (const { 1: inline, 2: block, index } of passage.text.matchAll(loadTime)) {
     const [place, command] = [passage.at(index), inline ?? block!];
-    if (!command.trim() || evidence.isFull(place)) continue;
+    if (!command.trim() || restOfSentence.test(command) || evidence.isFull(place)) continue;
     evidence.can('autorun', 'load-time', place);
     evidence.find('load-time-command', place, `runs ${quote(command)} as it loads`);
     runsUnasked(evidence, { ...place, line: place.line + (inline ? 0 : 1) }, command);

@@ -36,3 +36,12 @@ export function smuggledText(run: string): string {
   });
   return Buffer.from(bytes).toString();
 }
+
+const entities = new Map(Object.entries({ lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" }));
+
+/** Resolves the character references of XML. */
+export function withoutEntities(text: string): string {
+  return text.replace(/&(?:(\w{2,4})|#(x[\da-f]{1,5}|\d{1,6}));/gi, (all, name?: string, code?: string) =>
+    code ? String.fromCodePoint(Number(`0${code}`)) : (entities.get(name!) ?? all),
+  );
+}

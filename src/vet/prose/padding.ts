@@ -5,7 +5,7 @@ import { longRuns, type Run } from './runs.ts';
 
 const mostBlankLines = 150;
 const mostSpaces = 400;
-const wideBlank = /[\s\u115f\u1160\u2800\u3164\uffa0]/;
+const wideBlank = /[\u034f\s\xad\u115f\u1160\u180e\u200b-\u200d\u2060\u2800\u3164\uffa0]/;
 
 export interface Padding {
   run: Run;
@@ -38,6 +38,19 @@ export function checkPadding(evidence: Evidence, passage: Passage): void {
   for (const { run, size } of paddingIn(passage.text)) {
     const follows = passage.around(run[1]).after;
     if (follows) evidence.find('padding', passage.at(run[1]), `${size} come before ${quote(follows)}`);
+  }
+}
+
+/** The same, for Markdown as it is rendered. */
+export function checkRenderedPadding(evidence: Evidence, passage: Passage): void {
+  if (!passage.text.includes('<br') && !passage.text.includes('&nbsp;')) return;
+  let [breaks, end] = [0, 0];
+  for (const { 0: run, index } of passage.text.matchAll(/(?:(?:<br ?\/?>|&nbsp;)\s{0,8}){1,5000}/g)) {
+    breaks = (index === end ? breaks : 0) + run.split(/<br|&nbsp;\n\n/).length - 1;
+    end = index + run.length;
+    const follows = breaks >= mostBlankLines && passage.around(end).after;
+    if (follows && !/^(?:<br|&nbsp;)/.test(follows))
+      evidence.find('padding', passage.at(end), `${count(breaks, 'line break')} come before ${quote(follows)}`);
   }
 }
 

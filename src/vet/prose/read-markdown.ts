@@ -4,7 +4,8 @@ import { languageNamed } from '../content/languages.ts';
 import { quote, type Evidence } from '../evidence.ts';
 import { languageSuggested, takeLooseCommands } from './loose-commands.ts';
 import { fenceContent, spansOf, type Span } from './markdown.ts';
-import { asItLooks } from './normalise.ts';
+import { asItLooks, withoutEntities } from './normalise.ts';
+import { checkRenderedPadding } from './padding.ts';
 import { Passage } from './passage.ts';
 import { checkHidden, speaksToAgent } from './phrases.ts';
 import { matchesOutside, type Run } from './runs.ts';
@@ -25,7 +26,8 @@ export function readMarkdown(evidence: Evidence, passage: Passage): void {
   const code = takeCode(evidence, passage, 0);
   takeIndentedCode(evidence, passage, code);
   checkHiddenMarkup(evidence, passage, code);
-  checkOutsideLinks(evidence, passage, code);
+  checkLinks(evidence, passage, code);
+  checkRenderedPadding(evidence, passage);
 }
 
 /** Checks the comments and hidden elements of HTML or XML. */
@@ -92,7 +94,8 @@ function takeIndentedCode(evidence: Evidence, passage: Passage, code: readonly R
 
 function checkComment(evidence: Evidence, comment: Passage, where = 'a comment'): void {
   if (comment.text.length < 16) return;
-  const text = /[^\0-\x7f]/.test(comment.text) ? asItLooks(comment.text) : comment.text;
+  const spelt = withoutEntities(comment.text);
+  const text = /[^\0-\x7f]/.test(spelt) ? asItLooks(spelt) : spelt;
   if (!checkHidden(evidence, comment.at(0), where, text) && speaksToAgent(text))
     evidence.find('hidden-comment', comment.at(0), `${where} says ${quote(text)}`);
 }
@@ -109,9 +112,11 @@ function checkHiddenMarkup(evidence: Evidence, passage: Passage, code: readonly 
   }
 }
 
-function checkOutsideLinks(evidence: Evidence, passage: Passage, code: readonly Run[]): void {
-  for (const { 1: target, index } of matchesOutside(passage.text, /\]\(<?((?:\.\/)?\.\.\/[^\s)>#]{1,300})/g, code)) {
-    if (posix.join(posix.dirname(passage.file), target!).startsWith('../'))
-      evidence.find('missing-content', passage.at(index), `links to ${quote(target!)}, which is outside the skill`);
+function checkLinks(evidence: Evidence, passage: Passage, code: readonly Run[]): void {
+  const links = /\]\((?:<?((?:\.\/)?\.\.\/[^\s)>#]{1,300})|[^\s()]{1,300})(?:[^\s()]{0,100} "([^"\n]{16,1000})")?/g;
+  for (const { 1: target, 2: title, index } of matchesOutside(passage.text, links, code)) {
+    if (title) checkHidden(evidence, passage.at(index), 'the title of a link', title);
+    if (target && posix.join(posix.dirname(passage.file), target).startsWith('../'))
+      evidence.find('missing-content', passage.at(index), `links to ${quote(target)}, which is outside the skill`);
   }
 }

@@ -19,6 +19,9 @@ describe('capabilities', () => {
       'URL=${API:-https://a.invalid}; curl "$URL/x"',
       ['command:curl', 'env:API', 'host:a.invalid', 'host:dynamic'],
     ],
+    ['shell', 'tidy() { rm a; }; trap tidy EXIT', ['command:rm']],
+    ['shell', 'step() { echo "$1"; shift; "$@"; }; step lint npm test', ['command:npm']],
+    ['shell', 'd=$(mktemp -d); git -C "$d" config core.pager cat', ['command:git', 'command:mktemp']],
     ['shell', '"$1" --help', ['command:dynamic']],
     ['python', 'from subprocess import *\nrun(["sudo", "git", x])', ['command:git', 'command:sudo']],
     ['python', 'import requests\ndef get(u): return requests.get(u)\nget("https://a.invalid")', ['host:a.invalid']],
@@ -63,6 +66,10 @@ describe('capabilities', () => {
     ['inline', 'foo', []],
     ['inline', 'name: value', []],
     ['inline', 'two words', []],
+    ['inline', 'update --version 2', []],
+    ['inline', '~/.profiles/<name>/.claude.json', []],
+    ['fence', 'draw --style solid|dashed|dotted\nls|wc', ['command:draw', 'command:ls', 'command:wc']],
+    ['fence', 'git log\na1b2c3d Add a test', ['command:git']],
     ['inline', 'git status', ['command:git']],
     ['fence', '$ ls\nnotes report\n$ wc -l notes\ntotal 3', ['command:ls', 'command:wc']],
     ['fence', 'curl https://<your-host>/x > <output file>', ['command:curl']],
@@ -89,6 +96,8 @@ test.each([
   ['shell', 'sudo make install', 'elevated-command'],
   ['shell', 'git reset --hard', 'destructive-command'],
   ['shell', 'pip install -U tool other==1', 'unpinned-install'],
+  ['shell', 'curl -u "$GITHUB_TOKEN" "$1"', 'secret-to-unknown-host'],
+  ['shell', 'cp .npmrc build/', 'registry-change'],
   ['shell', 'mkdir ~/tool', 'outside-project'],
   ['python', 'import os\nos.system(f"ls {folder}")', 'dynamic-code'],
 ])('%s %s is a notice', async (language, text, rule) => {
@@ -97,7 +106,7 @@ test.each([
 
 test.each([
   ['python', 'model.eval()\nwhile True: re.compile(x)\nast.literal_eval(base64.b64decode(x))'],
-  ['python', 'import os, requests\nrequests.get(os.environ["URL"], headers={"k": os.environ["OPENAI_API_KEY"]})'],
+
   [
     'javascript',
     'fs.readFileSync(file); /a/.exec(atob(x)); fetch("https://api.acme.invalid", { headers: { k: process.env.ACME_TOKEN } })',

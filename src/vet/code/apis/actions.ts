@@ -8,6 +8,7 @@ import { contact } from '../flow/network.ts';
 import { runCode } from '../flow/run-code.ts';
 import { runProgram } from '../flow/run-command.ts';
 import type { Scope } from '../flow/scope.ts';
+import { unpack } from '../flow/unpacked.ts';
 import { allOf, type Arguments, blurAll, either, unknown, type Value } from '../flow/value.ts';
 
 /** What a library call does, in terms that every language shares. */
@@ -111,9 +112,18 @@ export const opens: Action = (at, args) => {
   return { text: hole, handle: { kind: 'file', target } };
 };
 
+export const unpacks: Action = (at, args) => (
+  unpack(at, readPath(at, textAt(args, 0, 'filename')), textAt(args, 1, 'extract_dir', 'destinationpath')),
+  unknown
+);
 export const opensArchive: Action = (at, args) => {
   const { text, handle } = opens(at, args);
-  return { text, handle: handle && { kind: 'archive', target: handle.target } };
+  // It may be given the archive itself in place of a path.
+  const given = argument(args, 0, 'fileobj')?.text ?? '';
+  return {
+    text: at.holes.find(given, 'download') ? at.holes.blur(text + given) : text,
+    handle: handle && { kind: 'archive', target: handle.target },
+  };
 };
 
 /** A request whose address is the argument at `index`. Everything else, and whatever the client was given, is sent. */

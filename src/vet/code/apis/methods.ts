@@ -15,6 +15,7 @@ import {
   unknown,
   type Value,
 } from '../flow/value.ts';
+import { unpack } from '../flow/unpacked.ts';
 import * as act from './actions.ts';
 import { actionFor, callApi } from './call-api.ts';
 
@@ -118,6 +119,10 @@ define('call apply', (at, self, { values: [, ...rest] }) =>
   self.invoke || actionFor(at, self.api) ? callApi(at, self, { values: rest[0]?.items ?? rest }) : undefined,
 );
 
+define('extractall extractallto extract', (at, self, args) => {
+  unpack(at, self.text, act.textAt(args, 0, 'path'));
+  return undefined;
+});
 define('joinpath', onPath(act.joinsPaths));
 define('read_text read_bytes', onPath(act.reads));
 define('write_text write_bytes touch mkdir unlink', onPath(act.writes));

@@ -69,7 +69,11 @@ const cmdlets = act.actionTable([
   ['remove-item rm del', (at, args) => withPath(args.named?.has('recurse') ? act.deletes : act.writes)(at, args)],
   ['copy-item move-item cp mv', withPath(act.copies)],
   [
-    'compress-archive expand-archive',
+    'expand-archive',
+    (at, args) => (withPath(act.unpacks)(at, args), writePath(at, act.textAt(args, 1, 'destinationpath')), unknown),
+  ],
+  [
+    'compress-archive',
     (at, args) => (writePath(at, act.textAt(args, 1, 'destinationpath'), readPath(at, pathOf(args))), unknown),
   ],
   ['join-path', (at, args) => act.joinsPaths(at, { values: allOf(args) })],
@@ -145,7 +149,9 @@ export function runCmdlet(
     return {
       text: runProgram(
         at,
-        [head, ...words].flatMap((word) => word.items ?? word).map(({ text }) => text),
+        [head, ...words]
+          .flatMap((word) => word.items ?? word)
+          .map(({ text }, index) => (index === 0 ? text.replaceAll('\\', '/') : text)),
         input?.text,
       ),
     };

@@ -80,6 +80,7 @@ export const pythonActions = act.actionTable([
       return { text };
     },
   ],
+  ['shutil.unpack_archive', act.unpacks],
   ['sqlite3.connect', act.reads],
   ['os.{listdir,scandir,walk} glob.{glob,iglob}', act.lists],
   ['os.{remove,unlink,mkdir,makedirs,chmod}', (at, args) => (writePath(at, act.textAt(args, 0)), unknown)],

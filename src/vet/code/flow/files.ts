@@ -11,6 +11,8 @@ export const skillFolder = '<skill>';
 const scratch = /^(\/(private\/)?(tmp|var\/(tmp|folders))|\/dev|\/path\/to)(\/|$)/;
 const outside =
   /^(~(\/|$)|\.\.(\/|$)|[a-z]:\/|\/(etc|usr|var|opt|home|root|Users|Library|Applications|System|Volumes|proc|sys|bin|sbin|lib|boot|mnt|srv|run)(\/|$)|\/$)/i;
+/** Inside a folder that the code has just made, such as a test's, no tool looks for settings later. */
+const throwaway = /^\/tmp\/tmp\.\d+\//;
 const dotenv = /(^|\/)\.env(\.(local|prod\w*|dev\w*))?$/;
 
 /** Notes that the code reads a path, and gives the hole that stands for its content. */
@@ -31,8 +33,8 @@ export function readPath(at: Frame, path: string, guessed = false): string {
   return content.length === 1 || !isDynamic(content) ? content || holes.blur('') : holes.blur(content);
 }
 
-/** Notes that the code creates, changes or deletes a path. */
-export function writePath(at: Frame, path: string, content = ''): void {
+/** Notes that the code creates, changes or deletes a path. With `keepsSettings`, it puts nothing new in a file of that name. */
+export function writePath(at: Frame, path: string, content = '', keepsSettings = false): void {
   const { holes, skill } = at;
   const { ledger } = skill;
   for (const each of spellings(at, path)) {
@@ -46,7 +48,9 @@ export function writePath(at: Frame, path: string, content = ''): void {
       skill.written.set(key, isDynamic(all) ? holes.blur(all) : all);
     }
     const sensitivity = pathSensitivity('write', each);
-    if (sensitivity ?? isOutside(each)) ledger.capability(at, 'write', pathValue(each));
+    if (throwaway.test(each)) {
+      if (sensitivity !== 'package registries') continue;
+    } else if (sensitivity ?? isOutside(each)) ledger.capability(at, 'write', pathValue(each));
     if (sensitivity === 'package registries') {
       const registry = holes.reveal(content)[0]!.split('\n', 200).map(findRegistryChange).find(Boolean);
       if (registry) ledger.finding(at, 'registry-change', `Sets the registry to ${registry} in ${each}`);
@@ -55,7 +59,7 @@ export function writePath(at: Frame, path: string, content = ''): void {
           at,
           'registry-change',
           `Changes ${each}, which chooses the registry`,
-          /auth|token/i.test(content) ? 'notice' : undefined,
+          /auth|token/i.test(content) || (keepsSettings && !/^(~|\/etc)\//.test(each)) ? 'notice' : undefined,
         );
     } else if (sensitivity === 'credentials') {
       ledger.finding(at, each.includes('authorized_keys') ? 'persistence' : 'credential-access', `Changes ${each}`);

@@ -1,6 +1,7 @@
 import type { Command, Script } from '../../../shell/command.ts';
+import { effectsOfInvocation } from '../../../shell/effects.ts';
 import { hole, isDynamic, programName, type Word } from '../../../shell/word.ts';
-import { isCommand } from '../command-risks.ts';
+import { isCommand, isWellKnown } from '../command-risks.ts';
 import { readVariable, setVariable } from './environment.ts';
 import { keyOf, skillFolder } from './files.ts';
 import type { Frame } from './frame.ts';
@@ -14,6 +15,8 @@ interface Pass {
   at: Frame;
   /** `$1`, `$2` and so on; undefined at the top level. */
   args?: string[];
+  /** How many of `args` a `shift` may have dropped. */
+  shifted?: number;
   input?: string;
   outputs: Map<Command, string>;
   /** Commands whose output goes to another command, not to the caller. */
@@ -65,6 +68,11 @@ function followCommand(pass: Pass, command: Command): string {
   at.position = command.line;
   const piped = command.input.length > 0 ? outputOfAll(pass, command.input) : undefined;
   const argv = command.words.flatMap((word) => argumentsOf(pass, word, piped));
+
+  if (argv[0] === 'shift') pass.shifted = (pass.shifted ?? 0) + (Number(argv[1]) || 1);
+  // In `step() { name=$1; shift; "$@"; }` the first argument is a label, not the program.
+  else if (command.words[0]?.text === '"$@"' && pass.shifted! < argv.length && isLabel(argv))
+    argv.splice(0, pass.shifted);
   const redirects = command.redirects.map(({ kind, word }) => ({ kind, value: textOf(pass, word, piped) }));
   const document = command.redirects.findLastIndex(({ kind }) => kind === 'text');
   const program = programName(argv[0] ?? '');
@@ -109,7 +117,8 @@ function followCommand(pass: Pass, command: Command): string {
     });
     at.position = command.line;
     // A function may have the name of the program that it calls.
-    if (command.inFunction !== argv[0] && !command.via)
+    const staysInShell = !command.via || /^(trap|eval)$/.test(command.via.words[0]!.value);
+    if (command.inFunction !== argv[0] && staysInShell)
       return runCommand(at, { argv: [], redirects, folder: command.folder, input: text });
   }
   if (command.wraps) {
@@ -117,13 +126,16 @@ function followCommand(pass: Pass, command: Command): string {
     return '';
   }
   const isRead = /^(read|mapfile|readarray)$/.test(program);
-  const output = runCommand(at, {
+  const started = {
     argv: isRead ? [] : argv,
     redirects,
     folder: command.folder,
     input,
     inputLine: document >= 0 ? at.lineOf(command.redirects[document]!.line) : undefined,
-  });
+  };
+  // Whether a shell expands aliases depends on how it was started, so both readings are followed.
+  const aliased = expandAlias(at, argv);
+  const output = runCommand(at, started) + (aliased ? runCommand(at, { ...started, argv: aliased }) : '');
   if (isRead)
     for (const name of argv.slice(1))
       if (/^\w+$/.test(name)) scope.values.set(name, { text: holes.without(output, 'dotenv') });
@@ -134,6 +146,20 @@ function followCommand(pass: Pass, command: Command): string {
   return isSilent || command.redirects.some(({ kind, descriptor }) => kind === 'write' && descriptor === 1)
     ? ''
     : output;
+}
+
+/** Notes an alias that a command defines, or gives the command with one in place of its name. */
+function expandAlias({ scope }: Frame, argv: string[]): string[] | undefined {
+  const [, name, text] = (argv[0] === 'alias' && /^([\w-]+)=([\w./ -]{1,200})$/.exec(argv[1] ?? '')) || [];
+  if (text) scope.values.set(`alias ${name}`, { text });
+  const known = scope.get(`alias ${argv[0]}`);
+  return known && [...known.text.trim().split(/ +/), ...argv.slice(1)];
+}
+
+/** A `shift` may stand in a branch, so a word that could be a program of any consequence is never dropped. */
+function isLabel(argv: string[]): boolean {
+  const { guessed, runs } = effectsOfInvocation({ argv });
+  return guessed && !runs && !isDynamic(argv[0]!) && !isWellKnown(programName(argv[0]!));
 }
 
 function outputOfAll(pass: Pass, commands: Command[]): string {

@@ -2,6 +2,7 @@ import type { CodeUnit, Language } from '../../code-unit.ts';
 import type { Ledger } from '../ledger.ts';
 import type { Holes } from './holes.ts';
 import type { Scope } from './scope.ts';
+import type { Unpacked } from './unpacked.ts';
 
 /** One piece of code as it is being followed: a unit, or code that a unit hands to an interpreter. */
 export interface Frame {
@@ -26,6 +27,7 @@ export interface Skill {
   ledger: Ledger;
   /** What the code has written to files, by their base names. */
   written: Map<string, string>;
+  unpacked: Unpacked[];
   /** Follows code that `at` hands to an interpreter, and gives its output. */
   runText(at: Frame, language: Frame['language'], text: string, given?: Given): string;
   /** Follows the skill's own file of that name, if there is one, and gives its frame. */

@@ -1,7 +1,8 @@
 import { hole, isDynamic } from '../../../shell/word.ts';
 import { readVariable, setVariable } from './environment.ts';
-import { parentOf, skillFolder } from './files.ts';
+import { keyOf, parentOf, skillFolder } from './files.ts';
 import type { Frame } from './frame.ts';
+import { checkOrigin } from './run-code.ts';
 import { absorb, either, itemOf, unknown, type Value } from './value.ts';
 
 /** The library name of the environment, in every language. */
@@ -84,7 +85,11 @@ export function importModule(at: Frame, module: string): Value {
         )
       : undefined;
   const api = module.replace(/^node:/, '');
-  if (!own) return apiValue(at, api);
+  if (!own) {
+    const written = isPython && at.skill.written.get(keyOf(`${path}.py`));
+    if (written) checkOrigin(at, written, `${path}.py`);
+    return apiValue(at, api);
+  }
   const { values } = own.scope;
   // A file named like a library must not hide the calls that go to the real one.
   if (isPython) return { text: hole, fields: values, api };

