@@ -13,6 +13,9 @@ export interface Place {
   line: number;
 }
 
+/** One thing that was noted, in a form that can be noted again for another bundle. */
+export type Note = (evidence: Evidence) => void;
+
 const mostInFile = 5;
 const mostInSkill = 100;
 const mostUnits = 50_000;
@@ -21,6 +24,8 @@ const mostUnits = 50_000;
 export class Evidence {
   /** Code that waits to be analysed. */
   readonly units: CodeUnit[] = [];
+  /** While it is set, it is given all that is noted. */
+  notes: Note[] | undefined;
   readonly #findings = new Map<string, { kept: Finding[]; more: number }>();
   readonly #perRule = new Map<string, number>();
   readonly #capabilities = new Map<string, SeenCapability>();
@@ -31,6 +36,7 @@ export class Evidence {
 
   /** Keeps a few findings of each rule and level, so that a flood of mild ones cannot push out a grave one. */
   add(finding: Finding): void {
+    this.notes?.push((other) => other.add(finding));
     const kind = `${finding.rule} ${finding.level}`;
     const total = this.#perRule.get(kind) ?? 0;
     const key = total < mostInSkill ? `${kind} ${finding.file}` : kind;
@@ -54,17 +60,21 @@ export class Evidence {
   }
 
   analyse(unit: CodeUnit): void {
+    this.notes?.push((other) => other.analyse(unit));
     if (!this.isFull(unit)) this.units.push(unit);
   }
 
   /** Whether so much code waits that no more is taken, which makes the scan incomplete. */
   isFull(place: Place): boolean {
     if (this.units.length < mostUnits) return false;
+    // What is read from here on depends on the files before it.
+    this.notes = undefined;
     this.find('unreadable-file', place, `the skill has more than ${count(mostUnits, 'piece')} of code`);
     return true;
   }
 
   can(kind: CapabilityKind, value: string, { file, line }: Place): void {
+    this.notes?.push((other) => other.can(kind, value, { file, line }));
     const key = formatCapability({ kind, value });
     if (!this.#capabilities.has(key)) this.#capabilities.set(key, { kind, value, file, line });
   }

@@ -1,5 +1,8 @@
+import { sha256 } from '../../files/hash.ts';
+import type { Script } from '../../shell/command.ts';
 import { readShell } from '../../shell/read-shell.ts';
 import { lineFinder } from '../../text/line-finder.ts';
+import { Recent } from '../recent.ts';
 import { evaluate } from './flow/evaluate.ts';
 import { followShell } from './flow/follow-shell.ts';
 import type { Frame } from './flow/frame.ts';
@@ -13,6 +16,10 @@ export type JavaScriptParser = (source: string, typed: boolean) => Parsed | unde
 
 /** Each takes some hundreds of bytes in a syntax tree. Counting tokens lets a file with a lot of embedded data through. */
 const mostTokens = 400_000;
+
+/** Syntax trees, weighed by the length of their source. Following one does not change it. */
+const scripts = new Recent<Script>(200_000);
+const programs = new Recent<Parsed & { source: string }>(500_000);
 
 /**
  * Parses a text in the frame's language and follows it. `at.lineOf` must take a line of the text.
@@ -30,14 +37,16 @@ export function followText(
   }
   if (hasTooManyTokens(text)) throw new TooComplex();
   if (at.language === 'shell') {
-    const script = isExample ? readShellExample(text) : readShell(text);
+    const script = isExample ? readShellExample(text) : remembered(at, text, scripts, () => readShell(text));
     followShell(at, script);
     if (script.unknown.some(({ kind }) => kind === 'limit')) throw new TooComplex();
     if (script.unknown.some(({ kind }) => kind === 'syntax')) passOverText(at, text);
     return undefined;
   }
   if (at.language === 'python') checkSourceEncoding(at, text);
-  const parsed = parse(at, isExample ? withoutPrompts(at, text) : text, isExample, parseJavaScript);
+  const parsed = isExample
+    ? parse(at, withoutPrompts(at, text), true, parseJavaScript)
+    : remembered(at, text, programs, () => parse(at, text, false, parseJavaScript));
   if (!parsed) {
     passOverText(at, text);
     return 'it has a syntax error';
@@ -49,6 +58,23 @@ export function followText(
   evaluate(at, at.scope, parsed.program);
   if (parsed.errorAt !== undefined) passOverText({ ...at, lineOf }, text);
   return undefined;
+}
+
+/** A script is followed again for each way that it is started, and skills share scripts. */
+function remembered<T, Result extends T | undefined>(
+  at: Frame,
+  text: string,
+  recent: Recent<T>,
+  read: () => Result,
+): T | Result {
+  // A short part of a file would keep the whole file in memory.
+  if (text.length < 500 || text.length < at.unit.text.length / 2) return read();
+  const key = `${at.language} ${sha256(text)}`;
+  const known = recent.get(key);
+  if (known) return known;
+  const result = read();
+  if (result) recent.add(key, result, text.length);
+  return result;
 }
 
 function parse(

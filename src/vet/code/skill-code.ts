@@ -49,7 +49,8 @@ export class SkillCode implements Skill {
   }
 
   analyze(): void {
-    for (const unit of this.#units) this.#follow(unit, {});
+    for (const unit of this.#units) if (!this.wantsJavaScript) this.#follow(unit, {});
+    if (this.wantsJavaScript) return;
     for (const [at, task] of this.#tasks) this.#guarded(at, task);
   }
 
@@ -140,7 +141,19 @@ export class SkillCode implements Skill {
   ): Frame {
     if (language.endsWith('script'))
       for (const name of ['module', 'exports']) if (!scope.get(name)) scope.values.set(name, { text: hole, api: name });
-    return { skill: this, holes: this.#holes, unit, language, position: 1, lineOf, scope, args, input, output: '' };
+    return {
+      skill: this,
+      holes: this.#holes,
+      unit,
+      language,
+      position: 1,
+      lineOf,
+      scope,
+      declared: new Set(),
+      args,
+      input,
+      output: '',
+    };
   }
 
   /** Runs a task, and tells whether it stayed within the limits. */

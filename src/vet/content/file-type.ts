@@ -63,6 +63,8 @@ const signatures: [FileType['family'], Record<string, RegExp>][] = [
   ['litter', { 'apple-double': /^\0\x05\x16\x07/, 'ds-store': /^\0\0\0\x01Bud1/ }],
 ];
 
+const utf8 = new TextDecoder();
+
 /** Tells what a file is by its bytes alone. Text that merely starts with a magic word is still text. */
 export function typeOf(bytes: Uint8Array): FileType {
   const buffer = asBuffer(bytes);
@@ -83,7 +85,7 @@ export function typeOf(bytes: Uint8Array): FileType {
 
 /** A text file's content with LF line ends. A byte that is not valid becomes U+FFFD and hides nothing around it. */
 export function decodeText(bytes: Uint8Array, { name }: FileType): string {
-  const text = new TextDecoder(name.startsWith('utf-16') ? name : 'utf-8').decode(bytes);
+  const text = (name.startsWith('utf-16') ? new TextDecoder(name) : utf8).decode(bytes);
   return text.includes('\r') ? text.replaceAll('\r\n', '\n') : text;
 }
 

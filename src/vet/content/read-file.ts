@@ -14,10 +14,10 @@ const large = 200 * 1024;
 export async function readFile(
   reading: Reading,
   item: Item,
-  known: { hash?: string; outcome?: Outcome },
+  known: { hash?: string; outcome?: Outcome; type?: FileType },
 ): Promise<FileRecord> {
   const { path, bytes, executable, depth } = item;
-  const type = typeOf(bytes);
+  const type = known.type ?? typeOf(bytes);
   if (depth === 0 && bytes.length > large)
     reading.evidence.find('large-file', { file: path, line: 1 }, `is ${formatBytes(bytes.length)}`);
   const outcome =

@@ -1,6 +1,6 @@
 import type { Place } from '../evidence.ts';
 
-const block = 256;
+const block = 512;
 
 /** Text from a file, which knows the line of each of its characters. */
 export class Passage {
@@ -39,8 +39,9 @@ export class Passage {
   }
 
   #lineEnds(start: number, end: number): number {
+    const part = this.text.slice(start, end);
     let found = 0;
-    for (let index = start; index < end; index++) if (this.text.charCodeAt(index) === 10) found++;
+    for (let index = part.indexOf('\n'); index >= 0; index = part.indexOf('\n', index + 1)) found++;
     return found;
   }
 }

@@ -24,7 +24,6 @@ import {
 
 const deepest = 600;
 const mostUnrolled = 12;
-const declared = new WeakSet<FunctionNode>();
 
 /** Follows code in the shared form: it works out what it can of each value, and notes what the calls do. */
 export function evaluate(at: Frame, scope: Scope, node: Node): Value {
@@ -230,8 +229,8 @@ function defineFunction(at: Frame, outer: Scope, node: FunctionNode, self?: Valu
     at.position = position;
     return either(holes, scope.results);
   };
-  const isFirstCopy = !declared.has(node);
-  declared.add(node);
+  const isFirstCopy = !at.declared.has(node);
+  at.declared.add(node);
   return { text: hole, invoke: ownFunction(at, node.size, follow, isFirstCopy) };
 }
 

@@ -15,6 +15,8 @@ export interface Frame {
   lineOf: (position: number) => number;
   /** The variables at its top level. */
   scope: Scope;
+  /** The functions that it has defined so far. An inner one is defined anew by each call of the outer. */
+  declared: Set<object>;
   /** The holes that its arguments and its standard input consist of. */
   args: string;
   input: string;

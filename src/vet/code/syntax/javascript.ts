@@ -22,6 +22,7 @@ import {
 export function parseJavaScript(source: string, typed: boolean): Parsed | undefined {
   const dialects: ParserPlugin[][] = [['typescript'], ['typescript', 'jsx']];
   if (/<\/|\/>/.test(source)) dialects.reverse();
+  else if (!source.includes('<')) dialects.pop();
   // Each error that the parser steps over takes kilobytes, so a large file must be valid.
   const recovers = source.length < longestWithErrors;
   // Outside a module, `<!--` starts a comment.
