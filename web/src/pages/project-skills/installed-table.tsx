@@ -1,0 +1,142 @@
+import { Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { InstalledSkill } from '../../../../src/protocol/link/skills.ts';
+import type { ProjectSkills } from '../../../../src/protocol/project-skills.ts';
+import type { Project } from '../../../../src/protocol/projects.ts';
+import { oneLine } from '../../../../src/text/printable.ts';
+import { api } from '../../api/client.ts';
+import { useSession } from '../../api/session.ts';
+import { Badge } from '../../components/badge.tsx';
+import { DialogButton } from '../../components/dialog.tsx';
+import { Link } from '../../components/link.tsx';
+import { Table, Titled } from '../../components/table.tsx';
+import { Plain } from '../../skill/revealed.tsx';
+import { defaultProfileOf, operates, projectPath } from '../projects/project.ts';
+import { RunButton } from '../runs/run-button.tsx';
+import { ChangeOutcome } from './change-outcome.tsx';
+
+interface InstalledProps {
+  project: Project;
+  skills: ProjectSkills;
+  group: InstalledSkill['group'];
+  empty?: ReactNode;
+}
+
+export function InstalledTable({ project, skills: { installed, combined }, group, empty }: InstalledProps) {
+  const { isAdmin } = useSession();
+  const mayChange = { project: operates(project), profile: isAdmin, plugin: false }[group];
+  const winners = new Map(combined.map((skill) => [skill.name, skill]));
+  /** The skill of this name that a run gets. It is known for the default profile only. */
+  const winnerOver = ({ name, profile }: InstalledSkill) =>
+    profile === null || profile === defaultProfileOf(project) ? winners.get(name) : undefined;
+  const isShadowed = (skill: InstalledSkill) => (winnerOver(skill)?.from ?? group) !== group;
+  return (
+    <Table
+      label={`Skills of the ${group}`}
+      rows={installed.filter((skill) => skill.group === group)}
+      rowKey={({ profile, path }) => `${profile}/${path}`}
+      empty={empty}
+      columns={[
+        {
+          header: 'Skill',
+          kind: 'main',
+          cell: (skill) => (
+            <>
+              <Titled
+                title={
+                  <>
+                    <Plain text={skill.name} />
+                    <small>{oneLine(skill.path, 80)}</small>
+                    {!skill.runnable && <Badge tone="warning">not runnable</Badge>}
+                    {isShadowed(skill) && <Badge>shadowed by the {winnerOver(skill)!.from}</Badge>}
+                    {!isShadowed(skill) && winnerOver(skill)?.shadows.includes('account') && (
+                      <Badge>shadows your own</Badge>
+                    )}
+                  </>
+                }
+              >
+                <Plain text={skill.description} />
+              </Titled>
+              {skill.problem && (
+                <p className="problem" data-tone="warning">
+                  <Plain text={skill.problem} />
+                </p>
+              )}
+            </>
+          ),
+        },
+        group !== 'project' && { header: 'Profile', cell: ({ profile }) => oneLine(profile ?? '', 40) },
+        group !== 'plugin' && {
+          header: 'Source',
+          cell: ({ provenance }) =>
+            provenance && (
+              <>
+                {oneLine(provenance.source, 40)} <code className="soft">{oneLine(provenance.commit.slice(0, 7))}</code>
+              </>
+            ),
+        },
+        operates(project) && {
+          header: 'Actions',
+          kind: 'actions',
+          cell: (skill) => (
+            <>
+              {skill.runnable && !isShadowed(skill) && (
+                <RunSkillButton project={project} skill={skill.name} profile={skill.profile ?? undefined} />
+              )}
+              {mayChange && <Changes project={project} skill={skill} />}
+            </>
+          ),
+        },
+      ]}
+    />
+  );
+}
+
+export function RunSkillButton({ project, ...request }: { project: Project; skill: string; profile?: string }) {
+  const button = { children: 'Run', 'aria-label': `Run ${oneLine(request.skill)}` };
+  return <RunButton project={project} request={request} button={button} />;
+}
+
+function Changes({ project, skill }: { project: Project; skill: InstalledSkill }) {
+  const { provenance } = skill;
+  const name = oneLine(skill.name);
+  const target = skill.group === 'project' ? 'project' : 'profile';
+  const profile = skill.profile ?? profileFor(project, skill.runtime);
+  return (
+    <>
+      {provenance && (
+        <Link
+          className="button"
+          aria-label={`Update ${name}`}
+          to={projectPath(project.id, 'inspect')}
+          search={{ source: provenance.source, skill: provenance.skill, target, profile }}
+        >
+          Update
+        </Link>
+      )}
+      <DialogButton
+        button={{ tone: 'quiet', icon: Trash2, 'aria-label': `Remove ${name}`, title: 'Remove' }}
+        title={`Remove ${name}?`}
+        submit={target === 'project' ? 'Open pull request' : 'Remove'}
+        danger
+        action={() =>
+          api.uninstallSkill({ params: { projectId: project.id }, body: { skill: skill.name, target, profile } })
+        }
+        result={target === 'project' ? (change) => <ChangeOutcome change={change} /> : undefined}
+        done={target === 'profile' ? `Removed ${name}.` : undefined}
+      >
+        <p>
+          {target === 'project'
+            ? 'It stays in the project until the pull request is merged.'
+            : `It is taken out of the profile ${oneLine(profile ?? '')} at once, for every project on this runner.`}
+        </p>
+      </DialogButton>
+    </>
+  );
+}
+
+/** A profile's runtime picks the project's folder, so an update needs one whose runtime is the skill's. */
+function profileFor(project: Project, runtime: InstalledSkill['runtime']): string | undefined {
+  const fitting = project.runner?.profiles.filter((profile) => profile.runtime === runtime) ?? [];
+  return (fitting.find(({ name }) => name === defaultProfileOf(project)) ?? fitting[0])?.name;
+}

@@ -1,0 +1,170 @@
+import './run-fields.css';
+import { useState } from 'react';
+import type { CombinedSkill } from '../../../../src/protocol/project-skills.ts';
+import type { Project } from '../../../../src/protocol/projects.ts';
+import { permissionModes, runCaps, runTimeouts } from '../../../../src/protocol/run.ts';
+import type { RunRequest } from '../../../../src/protocol/runs.ts';
+import { oneLine } from '../../../../src/text/printable.ts';
+import { useApi } from '../../api/queries.ts';
+import { useSession } from '../../api/session.ts';
+import { Checkbox, SelectField, TextArea, TextField, type Values } from '../../components/form.tsx';
+import { oneOf } from '../../components/link.tsx';
+import { Refusal } from '../../components/states.tsx';
+import { defaultProfileOf, namedChoices, profileChoices } from '../projects/project.ts';
+import { ModeWarning, modesUpTo } from './permission-modes.tsx';
+
+type Script = RunRequest['approvedScripts'][number];
+
+interface RunFieldsProps {
+  project: Project;
+  /** What the fields hold at first. */
+  request?: Partial<RunRequest>;
+  /** Shown below the arguments, after the skill's own hint. */
+  argumentsNote?: string;
+}
+
+/** What a run, a schedule and a trigger all ask. `runRequestOf` reads it. */
+export function RunFields({ project, request = {}, argumentsNote }: RunFieldsProps) {
+  const { isAdmin } = useSession();
+  const [name, setName] = useState(request.skill ?? '');
+  const [profile, setProfile] = useState(request.profile ?? '');
+  const [mode, setMode] = useState<string>(request.permissionMode ?? '');
+  const { data, error } = useApi('listProjectSkills', {
+    params: { projectId: project.id },
+    query: { profile: profile || undefined },
+  });
+  const skills = data?.combined.filter(({ runnable }) => runnable) ?? [];
+  const skill = skills.find((each) => each.name === name);
+  const usualProfile = defaultProfileOf(project);
+  const model = project.runner?.profiles.find((each) => each.name === (profile || usualProfile))?.model;
+  const modes = modesUpTo(project.runner?.maxPermissionMode).filter((each) => isAdmin || each !== 'bypassPermissions');
+  const hint = [skill?.argumentHint && `It takes ${oneLine(skill.argumentHint, 300)}`, argumentsNote].filter(Boolean);
+
+  return (
+    <>
+      {error && <Refusal error={error} />}
+      <SelectField
+        label="Skill"
+        hint={
+          skill
+            ? oneLine(skill.description, 200)
+            : data && skills.length === 0 && 'This project has no skill that can run.'
+        }
+        name="skill"
+        choices={[
+          ['', 'Choose a skill'],
+          ...namedChoices(
+            skills.map((each) => each.name),
+            name,
+          ),
+        ]}
+        value={name}
+        onChange={({ target }) => setName(target.value)}
+        required
+      />
+      <TextArea
+        label="Arguments"
+        hint={hint.join('. ')}
+        name="arguments"
+        rows={2}
+        defaultValue={request.arguments}
+        maxLength={runCaps.argumentCharacters}
+      />
+      <div className="field-row">
+        <SelectField
+          label="Profile"
+          name="profile"
+          choices={[
+            ['', usualProfile ? `Default (${oneLine(usualProfile, 40)})` : 'Default'],
+            ...profileChoices(project.runner, profile),
+          ]}
+          value={profile}
+          onChange={({ target }) => setProfile(target.value)}
+        />
+        <TextField
+          label="Model"
+          name="model"
+          defaultValue={request.model}
+          placeholder={model ?? "The profile's"}
+          spellCheck={false}
+        />
+        <SelectField
+          label="Output"
+          name="output"
+          choices={{ report: 'Report and diff', pr: 'Pull request' }}
+          defaultValue={request.output}
+        />
+      </div>
+      <div className="field-row">
+        <SelectField
+          label="Permission mode"
+          name="permissionMode"
+          choices={[['', `Default (${project.permissionMode})`], ...namedChoices(modes, mode)]}
+          value={mode}
+          onChange={({ target }) => setMode(target.value)}
+        />
+        <TextField
+          label="Timeout in minutes"
+          name="timeoutMinutes"
+          type="number"
+          min={0.01}
+          max={runTimeouts.mostMinutes}
+          step="any"
+          defaultValue={request.timeoutMinutes ?? runTimeouts.defaultMinutes}
+          required
+        />
+        <TextField
+          label="Cost cap in US dollars"
+          name="maxCostUsd"
+          type="number"
+          min={0.01}
+          step="any"
+          defaultValue={request.maxCostUsd}
+          placeholder="None"
+        />
+      </div>
+      <ModeWarning mode={oneOf(permissionModes, mode) ?? project.permissionMode} />
+      <Scripts skill={skill} approved={name === request.skill ? (request.approvedScripts ?? []) : []} />
+    </>
+  );
+}
+
+export function runRequestOf({ text, optional, number, all }: Values): RunRequest {
+  return {
+    skill: text('skill'),
+    arguments: text('arguments'),
+    profile: optional('profile'),
+    model: optional('model'),
+    output: text('output') === 'pr' ? 'pr' : 'report',
+    permissionMode: oneOf(permissionModes, text('permissionMode')),
+    timeoutMinutes: number('timeoutMinutes') ?? runTimeouts.defaultMinutes,
+    maxCostUsd: number('maxCostUsd'),
+    approvedScripts: all('script').map((value) => JSON.parse(value) as Script),
+  };
+}
+
+function Scripts({ skill, approved }: { skill: CombinedSkill | undefined; approved: Script[] }) {
+  const valueOf = (script: Script) => JSON.stringify({ skill: script.skill, path: script.path });
+  const own = skill?.scripts.map((path) => ({ skill: skill.name, path })) ?? [];
+  const scripts = new Map([...own, ...approved].map((script) => [valueOf(script), script]));
+  const ticked = new Set(approved.map(valueOf));
+  return (
+    scripts.size > 0 && (
+      <fieldset className="field">
+        <legend>Scripts to approve</legend>
+        <small>Nobody can be asked during a run, so the guard denies a script that is not approved.</small>
+        <div className="scripts">
+          {Array.from(scripts, ([value, script]) => (
+            <Checkbox
+              key={value}
+              label={oneLine(script.skill === skill?.name ? script.path : `${script.skill}/${script.path}`)}
+              name="script"
+              value={value}
+              defaultChecked={ticked.has(value)}
+            />
+          ))}
+        </div>
+      </fieldset>
+    )
+  );
+}

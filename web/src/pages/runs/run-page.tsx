@@ -1,0 +1,133 @@
+import './run.css';
+import { Check, LoaderCircle, RotateCw, Square, SquareTerminal } from 'lucide-react';
+import { lazy, Suspense, useState } from 'react';
+import type { Project } from '../../../../src/protocol/projects.ts';
+import { isFinal, runPhases } from '../../../../src/protocol/run.ts';
+import type { Run } from '../../../../src/protocol/runs.ts';
+import { oneLine } from '../../../../src/text/printable.ts';
+import { api } from '../../api/client.ts';
+import { useApi } from '../../api/queries.ts';
+import { useSession } from '../../api/session.ts';
+import { Callout } from '../../components/badge.tsx';
+import { Button } from '../../components/button.tsx';
+import { DialogButton } from '../../components/dialog.tsx';
+import { usePathParams } from '../../components/link.tsx';
+import { Page, Part } from '../../components/page.tsx';
+import { Loaded, Loading } from '../../components/states.tsx';
+import { Time } from '../../components/time.tsx';
+import { Prose, sentence } from '../../components/wording.tsx';
+import { operates, projectPath, useProject } from '../projects/project.ts';
+import { useFollowing } from './follow-run.ts';
+import { RunButton } from './run-button.tsx';
+import { RunFacts } from './run-facts.tsx';
+import { RunLog } from './run-log.tsx';
+import { RunState, statusLooks } from './run-parts.tsx';
+import { RunResults } from './run-results.tsx';
+
+const RunTerminal = lazy(async () => ({ default: (await import('./terminal/run-terminal.tsx')).RunTerminal }));
+
+export function RunPage() {
+  const { projectId, runId } = usePathParams<'projectId' | 'runId'>();
+  const { isAdmin } = useSession();
+  const project = useProject().data;
+  const query = useApi('getRun', { params: { projectId, runId } });
+  const following = useFollowing(projectId, runId);
+  const [wantsTerminal, setWantsTerminal] = useState(false);
+  const run = query.data;
+  const mayAttach = isAdmin && run?.status === 'running';
+
+  return (
+    <Page
+      parent={run && { label: run.project.name, to: projectPath(projectId, 'runs') }}
+      title={run?.skill ?? 'Run'}
+      badges={run && <RunState run={run} />}
+      about={
+        run && (
+          <>
+            Started <Time at={run.createdAt} /> by {oneLine(run.startedBy.name)}
+            {run.origin !== 'manual' && `'s ${run.origin}`}
+          </>
+        )
+      }
+      actions={
+        run && (
+          <>
+            {mayAttach && (
+              <Button icon={SquareTerminal} onClick={() => setWantsTerminal(!wantsTerminal)}>
+                {wantsTerminal ? 'Detach' : 'Attach'}
+              </Button>
+            )}
+            {project && operates(project) && <OperatorAction project={project} run={run} />}
+          </>
+        )
+      }
+    >
+      <Loaded query={query}>
+        {(shown) => (
+          <>
+            {isFinal(shown.status) ? <Ending run={shown} /> : <Phases run={shown} />}
+            {mayAttach && wantsTerminal && (
+              <Part title="Terminal">
+                <Suspense fallback={<Loading />}>
+                  <RunTerminal projectId={projectId} runId={runId} onLeave={() => setWantsTerminal(false)} />
+                </Suspense>
+              </Part>
+            )}
+            <div className="run with-side">
+              <div className="page">
+                <RunResults run={shown} />
+                <Part title="Log">
+                  <RunLog {...following} />
+                </Part>
+              </div>
+              <RunFacts run={shown} />
+            </div>
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function OperatorAction({ project, run }: { project: Project; run: Run }) {
+  if (isFinal(run.status))
+    return <RunButton project={project} request={run.request} button={{ icon: RotateCw, children: 'Run again' }} />;
+  return (
+    !run.cancelRequested && (
+      <DialogButton
+        button={{ icon: Square, children: 'Cancel run' }}
+        title="Cancel this run?"
+        submit="Stop the run"
+        danger
+        action={() => api.cancelRun({ params: { projectId: project.id, runId: run.id } })}
+      >
+        <p>The agent is stopped, and no pull request is opened. What it has cost so far still counts.</p>
+      </DialogButton>
+    )
+  );
+}
+
+function Phases({ run: { phase, request } }: { run: Run }) {
+  const phases = runPhases.filter((each) => each !== 'done' && (each !== 'publishing' || request.output === 'pr'));
+  const now = runPhases.indexOf(phase);
+  return (
+    <ol className="phases" aria-label="Phases">
+      {phases.map((each) => (
+        <li key={each} aria-current={each === phase ? 'step' : undefined} data-passed={runPhases.indexOf(each) < now}>
+          {each === phase ? <LoaderCircle className="spin" /> : <Check />} {each}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Ending({ run: { status, reason } }: { run: Run }) {
+  if (!reason || reason === status) return null;
+  if (status === 'succeeded') return <Callout tone="neutral" title={<Prose text={sentence(reason)} />} />;
+  const { tone, label } = statusLooks[status];
+  return (
+    <Callout tone={tone} title={`The run ${status === 'cancelled' ? 'was ' : ''}${label}`}>
+      <Prose text={sentence(reason)} />
+    </Callout>
+  );
+}
