@@ -11,7 +11,7 @@ export function divertStyles(): () => void {
     const sheet = new CSSStyleSheet();
     sheets.add(sheet);
     document.adoptedStyleSheets.push(sheet);
-    return Object.defineProperty(create('template'), 'textContent', { set: (css: string) => sheet.replaceSync(css) });
+    return Object.defineProperty(create('template'), 'textContent', { set: sheet.replaceSync.bind(sheet) });
   }
 
   document.createElement = (tag: string, options?: ElementCreationOptions) => {
