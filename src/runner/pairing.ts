@@ -42,7 +42,8 @@ interface Pairing {
  */
 export async function pairedRunner(context: Context, options: PairingOptions): Promise<Runner & { name: string }> {
   const data = resolve(context.cwd, options.data ?? join(context.folders.state, 'runner'));
-  const path = join(data, 'credentials.json');
+  // By this name the guard knows it as a credential, wherever it is.
+  const path = join(data, 'skillmoat/credentials.json');
   const stored = readStateFile<Pairing>(path);
   const url = options.url === undefined ? stored?.url : serverUrl(options.url);
   const code = options.code?.trim();

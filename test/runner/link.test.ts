@@ -1,6 +1,11 @@
+import { once } from 'node:events';
 import { statSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { createServer, request as httpRequest } from 'node:http';
+import { connect } from 'node:net';
+import { pipeline } from 'node:stream';
+import { expect, onTestFinished, test } from 'vitest';
 import { closeCodes } from '../../src/protocol/link/messages.ts';
+import { proxyFor } from '../../src/runner/server-api.ts';
 import { link } from '../support/files.ts';
 import { runnerMachine } from '../support/runner.ts';
 import { exits } from '../support/scratch.ts';
@@ -16,7 +21,9 @@ test('it pairs once, keeps its token private, and starts again with or without t
     sourceHosts: ['github.com'],
     runs: [],
   });
-  expect(statSync(machine.home.join('.local/state/skillmoat/runner/credentials.json')).mode & 0o777).toBe(0o600);
+  expect(statSync(machine.home.join('.local/state/skillmoat/runner/skillmoat/credentials.json')).mode & 0o777).toBe(
+    0o600,
+  );
   expect((await exits(1, machine.home.run('runner'))).stderr).toContain('already running');
   expect((await runner.stop()).code).toBe(0);
 
@@ -95,4 +102,29 @@ test('the server cannot go beyond the folders, the ceiling or the profiles of th
   expect((await refusal('startRun', { ...run, profile: 'claude-code' })).code).toBe('unknown_profile');
   expect((await refusal('install', { previewId })).code).toBe('profile_not_writable');
   expect(ids()).toEqual([]);
+});
+
+test('it pairs and connects through the proxy that the environment names, unless the host is exempt', async () => {
+  const { machine, startRunner } = await runnerMachine();
+  const { url, hello } = await scriptedServer();
+  const proxy = createServer((request, response) =>
+    request.pipe(
+      httpRequest(url + new URL(request.url).pathname, { method: request.method, headers: request.headers }, (answer) =>
+        answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+      ),
+    ),
+  ).on('connect', (_request, near) => {
+    const far = connect(Number(new URL(url).port), '127.0.0.1');
+    near.write('HTTP/1.1 200 OK\r\n\r\n');
+    pipeline(near, far, near, () => {});
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  Object.assign(machine.env, { HTTP_PROXY: `http://127.0.0.1:${proxy.address()['port']}` });
+  await startRunner('--url', 'http://skills.invalid', '--code', 'good-code', '--insecure');
+  await hello(1);
+
+  const through = (NO_PROXY) => proxyFor({ https_proxy: 'proxy.invalid:3128', NO_PROXY }, 'https://a.team.invalid');
+  expect(['', 'eam.invalid'].map(through)).toEqual(['http://proxy.invalid:3128', 'http://proxy.invalid:3128']);
+  expect(['*', 'b, .team.invalid', 'a.team.invalid'].map(through)).toEqual([undefined, undefined, undefined]);
 });

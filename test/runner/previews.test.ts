@@ -92,7 +92,7 @@ test('an install takes the previewed commit, and writes nothing once that is gon
   expect(await codeOf(gone)).toBe('changed_since_preview');
 
   const state = machine.home.folder('.local/state/skillmoat/runner');
-  const previews = state.folder(`${readdirSync(state.path).find((name) => !name.endsWith('.json'))}/previews`);
+  const previews = state.folder(`${readdirSync(state.path).find((name) => name !== 'skillmoat')}/previews`);
   const alter = (changes) => {
     for (const name of readdirSync(previews.path))
       previews.write({ [name]: JSON.stringify({ ...previews.readJson(name), ...changes }) });
@@ -101,7 +101,7 @@ test('an install takes the previewed commit, and writes nothing once that is gon
   expect(await codeOf(first)).toBe('changed_since_preview');
   alter({ digest: first.digest, expiresAt: new Date().toISOString() });
   expect(await codeOf(first)).toBe('preview_expired');
-  expect(await codeOf({ id: '../../credentials.json' })).toBe('preview_expired');
+  expect(await codeOf({ id: '../../skillmoat/credentials.json' })).toBe('preview_expired');
 
   expect(origin.git('branch', '--format=%(refname:short)')).toBe('main');
   expect(github.pullRequests).toEqual([]);

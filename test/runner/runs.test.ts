@@ -3,6 +3,7 @@ import { createBundle } from '../../src/skill/bundle.ts';
 import { eventually, hang, shell, writeNotes } from '../run/workshop.ts';
 import { skillText } from '../support/files.ts';
 import { heldStep } from '../support/runner.ts';
+import { succeeds } from '../support/scratch.ts';
 import { skillArchive } from '../support/server.ts';
 import { linkedRunner } from './scripted-server.ts';
 
@@ -152,4 +153,24 @@ test('the sweep removes the worktree of a merged pull request, and tells the ser
   await eventually(() => all('run').at(-1).result.pullRequest.state).toBe('merged');
   expect(all('run').at(-1).receipt).not.toBe(receipt);
   shop.expectNothingLeft();
+});
+
+test("an edit of an installed skill runs only once it is approved in the runner's clone, and only that edit", async () => {
+  const { origin, project, place, install, github, ask, refusal, ending } = await linkedRunner();
+  await install({ project: place });
+  github.merge(1);
+  const edit = (body) => origin.commit({ '.claude/skills/pdf/SKILL.md': skillText('pdf', { body }) });
+  const input = (runId) => ({ runId, project: place, skill: 'pdf' });
+  edit('Edited.\n');
+  expect((await refusal('startRun', input('r1'))).code).toBe('skill_refused');
+
+  project.git('pull', '-q');
+  await succeeds(project.run('grant', 'pdf', '--current', '--accept'));
+  await ask('startRun', input('r2'));
+  expect((await ending('r2')).result.status).toBe('succeeded');
+  edit('Edited again.\n');
+  project.write({ 'skills-lock.json': '<<<<<<< HEAD\n' });
+  expect((await refusal('startRun', input('r3'))).code).toBe('skill_refused');
+  project.git('checkout', '-q', '.');
+  expect((await refusal('startRun', input('r4'))).code).toBe('skill_refused');
 });

@@ -1,11 +1,12 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { hasCode, SkillmoatError } from '../../error.ts';
+import { dirname, join, relative } from 'node:path';
+import { hasCode, SkillmoatError, unless } from '../../error.ts';
+import { isInside, realPath } from '../../files/read.ts';
 import { widenGrant, type Grant } from '../../grant/grant.ts';
 import { limitsOf, type Policy } from '../../grant/policy.ts';
-import { skillForRun } from '../../guard/guarded-run.ts';
+import { describeGrant } from '../../guard/grants/show.ts';
 import { checkSkill } from '../../guard/skills/check-skill.ts';
-import { identify, Pins } from '../../guard/skills/identify.ts';
+import { identify, Pins, type KnownSkill } from '../../guard/skills/identify.ts';
 import { dependencyFolder } from '../../guard/skills/integrity.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
@@ -16,7 +17,7 @@ import type { TreeEntry } from '../../skill/tree/tree.ts';
 import { writeFiles } from '../../skill/write-files.ts';
 import { shellWord } from '../../text/wording.ts';
 import { isWanted, type ChosenSkill } from './choose-skills.ts';
-import type { ScriptName } from './options.ts';
+import type { RunOptions, ScriptName } from './options.ts';
 
 /** A skill as it was when the run was approved. A later edit, or the agent's own, reaches neither it nor the original. */
 export interface SkillCopy {
@@ -49,15 +50,14 @@ export async function admitSkills(
   context: Context,
   chosen: readonly ChosenSkill[],
   policy: Policy,
-  accept = false,
+  { accept = false, checkout }: Pick<RunOptions, 'accept' | 'checkout'>,
 ): Promise<AdmittedSkill[]> {
+  const knownAs = identifier(context, checkout);
   const admitted = [];
   for (const skill of chosen) {
     try {
       const copy = await readCopy(skill.realPath, policy);
-      const { grant, scripts = [], unapprovedScripts } = await skillForRun(context, skill.path, skill.name);
-      if (!accept || !isWanted(skill)) await assertNoDoubt(context, skill);
-      admitted.push({ ...skill, grant, scripts, unapprovedScripts, copy });
+      admitted.push({ ...skill, ...(await standingOf(context, knownAs(skill), accept && isWanted(skill))), copy });
     } catch (error) {
       if (isWanted(skill) || !hasCode(error, 'skill_refused', 'too_large', 'unsafe_path')) throw error;
       context.warn(`${skill.name} is left out of the run: ${error.message}`);
@@ -87,14 +87,35 @@ export function placeSkill(skill: AdmittedSkill, mount: string, approved: readon
   };
 }
 
-/** The guard takes a mounted skill as approved, so the question that it would ask about added files comes up here. */
-async function assertNoDoubt(context: Context, { path, name }: ChosenSkill): Promise<void> {
-  const { doubt } = (await checkSkill(context, identify(context, new Pins(context), path, name))).skill;
-  if (!doubt) return;
-  throw new SkillmoatError('skill_refused', `${name} ${doubt.reason}`, {
-    kind: 'refused',
-    hint: `pass --accept to approve them for this run, or run \`skillmoat grant ${shellWord(name)} --current\``,
-  });
+/** The skill's grant and scripts as the guard sees them here. It throws `skill_refused` where the guard would not activate it. */
+async function standingOf(context: Context, known: KnownSkill, acceptsAddedFiles: boolean) {
+  const { grant, scripts, refusal, unreviewed } = await describeGrant(context, known);
+  if (refusal) throw new SkillmoatError('skill_refused', refusal, { kind: 'refused' });
+  // The guard takes a mounted skill as approved, so the question that it would ask about added files comes up here.
+  const doubt = !acceptsAddedFiles && unreviewed.length > 0 && (await checkSkill(context, known)).skill.doubt;
+  if (doubt)
+    throw new SkillmoatError('skill_refused', `${known.name} ${doubt.reason}`, {
+      kind: 'refused',
+      hint: `pass --accept to approve them for this run, or run \`skillmoat grant ${shellWord(known.name)} --current\``,
+    });
+  const paths = (approved: boolean) =>
+    scripts.flatMap(({ path, state }) => ((state === 'approved') === approved ? path : []));
+  return { grant, scripts: paths(true), unapprovedScripts: paths(false) };
+}
+
+/**
+ * Where the working folder only stands for a checkout, its skills take over what was approved for their twins there.
+ * Approvals name content by its hash, so a twin that differs approves nothing.
+ */
+function identifier(context: Context, checkout: RunOptions['checkout']): (skill: ChosenSkill) => KnownSkill {
+  const [pins, root] = [new Pins(context), realPath(context.cwd)];
+  const twinPins = checkout && new Pins({ ...context, cwd: checkout.repository });
+  return ({ path, name }) => {
+    const known = identify(context, pins, path, name);
+    if (!twinPins || !isInside(root, known.folder)) return known;
+    const twin = join(checkout.repository, relative(root, known.folder));
+    return { ...known, id: unless(['invalid_lock'], () => identify(context, twinPins, twin, name).id) ?? known.id };
+  };
 }
 
 export function writeCopy(folder: string, { bundle, links }: SkillCopy): void {

@@ -77,7 +77,7 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
   context.progress(`Fetching origin/${base}`);
   const [baseCommit, admitted] = await Promise.all([
     checkout?.commit ?? fetchBase(context, repository, base),
-    admitSkills(agentContext, chosen, policy, options.accept),
+    admitSkills(agentContext, chosen, policy, options),
   ]);
 
   const wanted = admitted.filter(isWanted);

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { HttpsProxyAgent } from 'https-proxy-agent';
 import { WebSocket } from 'ws';
 import { messageOf, SkillmoatError } from '../../error.ts';
 import { closeCodes, type RunnerMessage } from '../../protocol/link/messages.ts';
 import { linkRoutes } from '../../protocol/link/routes.ts';
 import type { Runner } from '../runner.ts';
+import { proxyFor } from '../server-api.ts';
 
 /** One connection to the server. */
 export interface Link {
@@ -26,13 +28,14 @@ const largestMessage = 8 * 1024 ** 2;
 const pauseMs = { first: 100, longest: 5000, replaced: 30_000 };
 
 /** Dials the server, and again whenever the connection ends, until the signal aborts or the server is done with it. */
-export async function stayConnected({ server }: Runner, open: Opener, options: DialOptions): Promise<void> {
+export async function stayConnected(runner: Runner, open: Opener, options: DialOptions): Promise<void> {
+  const { server } = runner;
   const { signal, onStatus } = options;
   let pause = pauseMs.first;
   let lastReason: string | undefined;
   while (!signal?.aborted) {
     const began = Date.now();
-    const { code, reason } = await converse(server, signal, (link) => {
+    const { code, reason } = await converse(runner, signal, (link) => {
       const hear = open(link);
       lastReason = undefined;
       onStatus?.({ status: 'online' });
@@ -57,9 +60,11 @@ export async function stayConnected({ server }: Runner, open: Opener, options: D
   }
 }
 
-function converse({ url, token }: Runner['server'], signal: AbortSignal | undefined, open: Opener) {
+function converse({ context, server: { url, token } }: Runner, signal: AbortSignal | undefined, open: Opener) {
+  const proxy = proxyFor(context.env, url);
   const socket = new WebSocket(url.replace(/^http/, 'ws') + linkRoutes.connectRunner.path, {
     headers: { authorization: `Bearer ${token}` },
+    agent: proxy ? new HttpsProxyAgent(proxy) : undefined,
     handshakeTimeout: 10_000,
     maxPayload: largestMessage,
     perMessageDeflate: false,

@@ -63,6 +63,7 @@ export async function readCommitSkills({ env }: Context, repository: string, com
 }
 
 export function provenanceOf(bytes: Uint8Array | undefined): Provenance | null {
+  if (!bytes || bytes.length > 8192) return null;
   return provenanceSchema.safeParse(parseJson(new TextDecoder().decode(bytes))).data ?? null;
 }
 
