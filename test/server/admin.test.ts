@@ -1,16 +1,27 @@
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { createClient } from '../../src/protocol/client.ts';
+import { backUp } from '../../src/server/admin/backup.ts';
 import { skillText } from '../support/files.ts';
+import { programs } from '../support/programs.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
 import { cookieClient, password, serve, skillArchive, startTeam, tokenOf } from '../support/server.ts';
 import { onEachEngine, refusal, stopsAfter } from './engines.ts';
 
 const params = { name: 'notes' };
 const newKey = () => randomBytes(32).toString('base64');
+
+/** An environment in which the command dies at its nth call of a function of `node:fs`. */
+function killedAt(name, nth = 1) {
+  const code = `import fs from 'node:fs'; const real = fs.${name}; let calls = 0;
+    fs.${name} = (...args) => ++calls === ${nth} ? process.kill(process.pid, 'SIGKILL') : real(...args);`;
+  return { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(code)}` };
+}
 
 onEachEngine((engine) => {
   test.each(['from', 'to'])('a backup of a running server restores %s SQLite', async (direction) => {
@@ -47,6 +58,54 @@ onEachEngine((engine) => {
     ]);
   });
 
+  test('a restore takes tables in any order, and leaves out those of other programs', async () => {
+    const machine = scratch();
+    const team = await stopsAfter(startTeam(machine, { env: { SKILLMOAT_KEY: newKey() } }));
+    await team.publish('shared');
+    await backUp(team.context, { data: team.data, file: machine.project.join('whole') });
+    const [heading, ...lines] = gunzipSync(readFileSync(machine.project.join('whole')))
+      .toString()
+      .trim()
+      .split('\n');
+    const end = lines.pop();
+    const backup = (batches) => gzipSync([heading, ...batches, end, ''].join('\n'));
+    machine.project.write({
+      orphans: backup(lines.filter((line) => !line.startsWith('{"table":"users"'))),
+      reversed: backup([...lines.toReversed(), '{"table":"spatial_ref_sys","rows":[{"srid":1}]}']),
+    });
+    const env = { ...(await engine.emptyDatabase()), SKILLMOAT_KEY: team.context.env.SKILLMOAT_KEY };
+    const restore = (file) => machine.project.runWith({ env }, 'admin', 'restore', file, '--data', 'new');
+    expect((await exits(1, restore('orphans'))).stderr).toMatch(/foreign key/i);
+    expect((await succeeds(restore('reversed'))).stderr).toContain('spatial_ref_sys');
+    const { url } = await stopsAfter(serve(machine, { data: machine.project.join('new'), env }));
+    expect((await createClient({ url, token: team.admin.token }).searchSkills()).total).toBe(1);
+  });
+
+  test('a killed backup or restore leaves nothing that passes for whole, and the next one works', async () => {
+    const { project } = scratch();
+    const source = { SKILLMOAT_KEY: newKey() };
+    const env = { ...source, ...(await engine.emptyDatabase()) };
+    const admin = (env, ...args) => project.runWith({ env }, 'admin', ...args);
+    await succeeds(admin(source, 'create', '--email', 'a@example.invalid', '--data', 'old'));
+    await admin({ ...source, ...killedAt('renameSync') }, 'backup', 'out/team', '--data', 'old');
+    expect(readdirSync(project.join('out'))).toEqual([expect.stringMatching(/unfinished-backup$/)]);
+    await succeeds(admin(source, 'backup', 'out/team', '--data', 'old'));
+    expect(readdirSync(project.join('out'))).toEqual(['team']);
+
+    // A pipe that never ends holds the restore inside its transaction. The padding is more than any buffer takes.
+    execFileSync('mkfifo', [project.join('pipe')]);
+    const words = [programs.skillmoat, 'admin', 'restore', 'pipe', '--data', 'new'];
+    const { child, done } = project.start(process.execPath, words, { env });
+    const padding = `{"table":"other","rows":[{"text":"${randomBytes(30_000).toString('hex')}"}]}\n`.repeat(50);
+    const pipe = await open(project.join('pipe'), 'w');
+    await pipe.writeFile(Buffer.concat([readFileSync(project.join('out/team')), gzipSync(padding)]));
+    child.kill('SIGKILL');
+    await Promise.all([done, pipe.close()]);
+    for (const args of [['backup', 'empty'], ['rotate-key']])
+      expect((await exits(1, admin(env, ...args, '--data', 'new'))).stderr).toContain("no server's data");
+    await succeeds(admin(env, 'restore', 'out/team', '--data', 'new'));
+  });
+
   test('after rotate-key a running server carries on, and the old key alone opens nothing', async () => {
     const [machine, env] = [scratch(), await engine.emptyDatabase()];
     const team = await stopsAfter(startTeam(machine, { env }));
@@ -64,6 +123,35 @@ onEachEngine((engine) => {
     for (const { token } of [team.admin, ada])
       expect(await createClient({ url, token }).pullAccountSkill({ params })).toEqual(await skillArchive('notes'));
   });
+});
+
+test('rotate-key, killed before or after its new key is on disk, loses nothing', async () => {
+  const machine = scratch();
+  const team = await stopsAfter(startTeam(machine));
+  await team.admin.api.pushAccountSkill({ params, body: skillText('notes') });
+  const keys = () => JSON.parse(readFileSync(join(team.data, 'keys.json'), 'utf8')).keys;
+  const rotate = (env) => machine.project.runWith({ env }, 'admin', 'rotate-key', '--data', team.data);
+  for (const [call, count] of [
+    ['renameSync', 1],
+    ['fsyncSync', 2],
+  ] as const) {
+    await rotate(killedAt(call, count));
+    expect(keys()).toHaveLength(count);
+  }
+  const { url } = await stopsAfter(serve(machine));
+  const api = createClient({ url, token: team.admin.token });
+  expect(await api.pullAccountSkill({ params })).toEqual(await skillArchive('notes'));
+  expect((await api.listAudit({ query: { action: 'key' } })).items).toEqual([]);
+  await succeeds(rotate({}));
+});
+
+test('a backup migrates nothing', async () => {
+  const machine = scratch();
+  const team = await stopsAfter(startTeam(machine));
+  const migration = '003-directory';
+  await team.withStore(({ db }) => db.deleteFrom('migrations').where('name', '=', migration).execute());
+  const { file } = await backUp(team.context, { data: team.data, file: machine.project.join('early') });
+  expect(gunzipSync(readFileSync(file)).toString()).not.toContain(migration);
 });
 
 test('`admin create` works before the first start, in a folder that only its owner can read', async () => {

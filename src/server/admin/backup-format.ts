@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { asBuffer } from '../../archive/format.ts';
 import type { Row } from '../database/database.ts';
 
-/** A backup is gzipped JSON lines: a heading, batches of rows with each table after those it refers to, and an end. */
+/** A backup is gzipped JSON lines: a heading, batches of rows, and an end. */
 export const backupFormat = { format: 'skillmoat-backup', version: 1 } as const;
 
 export const headingSchema = z.object({

@@ -1,17 +1,19 @@
-import { createWriteStream, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { createWriteStream, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { SkillmoatError } from '../../error.ts';
+import { isRunning, processIdentity } from '../../files/process-identity.ts';
 import { statOf } from '../../files/read.ts';
 import { uniqueId } from '../../files/write-atomically.ts';
 import type { Context } from '../../settings/context.ts';
 import { recordAudit } from '../audit/record.ts';
 import { now, type Database, type Transaction } from '../database/database.ts';
 import { appliedMigrations } from '../database/migrate.ts';
-import type { StoreOptions } from '../store.ts';
+import { dataFolder, type StoreOptions } from '../store.ts';
+import { flushFolder, keyringOf } from '../vault/keyring.ts';
 import { backupFormat, writeLine } from './backup-format.ts';
-import { commandLine, requireData, withStore } from './with-store.ts';
+import { commandLine, withExistingData } from './with-store.ts';
 
 export interface BackupOptions extends StoreOptions {
   file: string;
@@ -25,25 +27,29 @@ export interface Backup {
   keys: string;
 }
 
-/** Writes one moment of the database to a new file, while the server runs. */
-export function backUp(context: Context, options: BackupOptions): Promise<Backup> {
+/** Writes one moment of the database to a new file, while the server runs. It migrates nothing, so it can precede an upgrade. */
+export async function backUp(context: Context, options: BackupOptions): Promise<Backup> {
   const file = resolve(context.cwd, options.file);
-  requireData(context, options);
   if (statOf(file)) throw new SkillmoatError('exists', `${file} exists already`, { hint: 'name a new file' });
-  return withStore(context, options, async ({ db, database, keyring }) => {
-    const draft = `${file}.${uniqueId()}.tmp`;
+  return withExistingData(context, options, async (database) => {
+    const { db } = database;
+    const keyring = keyringOf(dataFolder(context, options), context.env);
+    const draft = `${file}_${processIdentity()}_${uniqueId()}.unfinished-backup`;
     const tally = { rows: 0 };
     mkdirSync(dirname(file), { recursive: true });
+    clearDeadDrafts(dirname(file));
     try {
       const snapshot = db.transaction().setAccessMode('read only').setIsolationLevel('repeatable read');
       await snapshot.execute((tx) =>
         pipeline(
-          lines(database, tx, tally),
-          createGzip(),
+          lines(context, database, tx, tally),
+          // Most of it is archives, which do not shrink.
+          createGzip({ level: 1 }),
           createWriteStream(draft, { flags: 'wx', mode: 0o600, flush: true }),
         ),
       );
       renameSync(draft, file);
+      flushFolder(dirname(file));
     } finally {
       rmSync(draft, { force: true });
     }
@@ -52,10 +58,24 @@ export function backUp(context: Context, options: BackupOptions): Promise<Backup
   });
 }
 
-async function* lines(database: Database, tx: Transaction, tally: { rows: number }): AsyncGenerator<string> {
+/** A killed backup leaves its draft, which is as large and as private as the database. */
+function clearDeadDrafts(folder: string): void {
+  for (const name of readdirSync(folder)) {
+    const writer = /_(\d+\.\d*)_[^_]+\.unfinished-backup$/.exec(name)?.[1];
+    if (writer && !isRunning(writer)) rmSync(join(folder, name), { force: true });
+  }
+}
+
+async function* lines(
+  context: Context,
+  database: Database,
+  tx: Transaction,
+  tally: { rows: number },
+): AsyncGenerator<string> {
   yield writeLine({ ...backupFormat, createdAt: now(), migrations: await appliedMigrations(tx) });
   for (const table of await database.tableNames(tx)) {
     if (table === 'migrations') continue;
+    context.progress(`Backing up ${table}`);
     for await (const rows of database.readTable(tx, table)) {
       tally.rows += rows.length;
       yield writeLine({ table, rows });

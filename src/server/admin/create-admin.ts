@@ -45,9 +45,9 @@ export function createAdmin(
 }
 
 /** Only here, not in the API: whoever holds the link can read that member's skills. */
-export function resetPassword(context: Context, options: MemberOptions): Promise<PasswordLink> {
+export async function resetPassword(context: Context, options: MemberOptions): Promise<PasswordLink> {
   const email = checkEmail(options.email);
-  requireData(context, options);
+  await requireData(context, options);
   return withStore(context, options, (store) =>
     changeTeam(store, async (tx) => {
       const member = await findMember(tx, 'email', email);

@@ -6,6 +6,7 @@ import type { Kysely } from 'kysely';
 import { hasCode, SkillmoatError } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
+import { oneLine } from '../../text/printable.ts';
 import { linesOf } from '../../text/split-lines.ts';
 import { recordAudit } from '../audit/record.ts';
 import type { Database, Row, Transaction } from '../database/database.ts';
@@ -16,6 +17,7 @@ import { keyringOf } from '../vault/keyring.ts';
 import { requireKeys } from '../vault/vault.ts';
 import { backupFormat, batchSchema, headingSchema } from './backup-format.ts';
 import type { BackupOptions } from './backup.ts';
+import { deferringReferences } from './deferring-references.ts';
 import { commandLine } from './with-store.ts';
 
 export interface Restoration {
@@ -39,7 +41,7 @@ export async function restore(context: Context, options: BackupOptions): Promise
           hint: 'restore into a new folder with --data, or a new database with DATABASE_URL',
         });
       }
-      const restored = await load(database, tx, file);
+      const restored = await load(context, database, tx, file);
       await database.resumeSerials(tx);
       await applyMigrations(database, tx);
       await requireKeys(tx, keyringOf(folder, context.env));
@@ -51,29 +53,45 @@ export async function restore(context: Context, options: BackupOptions): Promise
   }
 }
 
-async function load(database: Database, tx: Transaction, file: string): Promise<Omit<Restoration, 'file'>> {
-  const anyTable = tx as unknown as Kysely<Record<string, Row>>;
-  let createdAt: string | undefined;
-  let [rows, ended] = [0, false];
-  for await (const line of readLines(file)) {
-    if (createdAt === undefined) {
-      const heading = headingSchema.safeParse(line).data;
-      if (!heading) throw damaged(file);
-      if (heading.version !== backupFormat.version)
-        throw new SkillmoatError('unknown_version', `a newer Skillmoat wrote ${file}`, { hint: 'upgrade Skillmoat' });
-      await applyMigrations(database, tx, heading.migrations);
-      createdAt = heading.createdAt;
-      continue;
-    }
-    const batch = batchSchema.safeParse(line).data;
-    if (!batch) throw damaged(file);
-    ended = 'end' in batch;
-    if ('end' in batch) continue;
-    await anyTable.insertInto(batch.table).values(batch.rows).execute();
-    rows += batch.rows.length;
+async function load(
+  context: Context,
+  database: Database,
+  tx: Transaction,
+  file: string,
+): Promise<Omit<Restoration, 'file'>> {
+  const lines = readLines(file);
+  try {
+    const heading = headingSchema.safeParse((await lines.next()).value).data;
+    if (!heading) throw damaged(file);
+    if (heading.version !== backupFormat.version)
+      throw new SkillmoatError('unknown_version', `a newer Skillmoat wrote ${file}`, { hint: 'upgrade Skillmoat' });
+    await applyMigrations(database, tx, heading.migrations);
+
+    const anyTable = tx as unknown as Kysely<Record<string, Row>>;
+    const ours = await database.tableNames(tx);
+    return await deferringReferences(database, tx, async () => {
+      let [rows, ended, table] = [0, false, ''];
+      for await (const line of lines) {
+        const batch = batchSchema.safeParse(line).data;
+        if (!batch) throw damaged(file);
+        ended = 'end' in batch;
+        if ('end' in batch) continue;
+        const isOurs = ours.includes(batch.table);
+        if (batch.table !== table) {
+          table = batch.table;
+          if (isOurs) context.progress(`Restoring ${table}`);
+          else context.warn(`left out the table ${oneLine(table, 80)}, which is not Skillmoat's`);
+        }
+        if (!isOurs) continue;
+        await anyTable.insertInto(table).values(batch.rows).execute();
+        rows += batch.rows.length;
+      }
+      if (!ended) throw damaged(file);
+      return { rows, createdAt: heading.createdAt };
+    });
+  } finally {
+    await lines.return(undefined);
   }
-  if (!ended || createdAt === undefined) throw damaged(file);
-  return { rows, createdAt };
 }
 
 async function* readLines(file: string): AsyncGenerator {

@@ -13,8 +13,8 @@ export interface Rotation {
 }
 
 /** Moves all data to a new master key. That key is on disk before anything uses it, and old ones stay for old backups. */
-export function rotateKey(context: Context, options: StoreOptions = {}): Promise<Rotation> {
-  requireData(context, options);
+export async function rotateKey(context: Context, options: StoreOptions = {}): Promise<Rotation> {
+  await requireData(context, options);
   return withStore(context, options, async ({ db, keyring, vault }) => {
     await keyring.add?.();
     return db.transaction().execute(async (tx) => {

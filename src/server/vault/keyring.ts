@@ -72,8 +72,8 @@ function parseKey(text: string, place: string): MasterKey {
   return { id: sha256(secret).slice(0, 12), secret };
 }
 
-/** The key's rename must reach the disk before anything that needs the key does. */
-function flushFolder(folder: string): void {
+/** Makes a rename in the folder outlast a power cut. */
+export function flushFolder(folder: string): void {
   if (process.platform === 'win32') return;
   const descriptor = openSync(folder, 'r');
   try {
