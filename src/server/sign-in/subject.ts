@@ -74,6 +74,8 @@ export function signInSubject(services: Services): Subject<typeof signInRoutes> 
         const hash = await hashPassword(body.password);
         await db.transaction().execute(async (tx) => {
           await storePassword(tx, caller.id, hash, caller.sessionId);
+          // A link that was printed earlier would still replace the new password.
+          await tx.deleteFrom('links').where('email', '=', caller.email).execute();
           await recordAudit(tx, actor, { action: 'member.set-password', target: caller.email });
         });
       },

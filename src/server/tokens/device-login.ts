@@ -9,7 +9,7 @@ import { RateLimit } from '../http/rate-limit.ts';
 import { findMember } from '../members/members.ts';
 import { newSecret } from '../secret.ts';
 import type { Services, Subject } from '../subject.ts';
-import { issueToken } from './tokens.ts';
+import { issueToken, requireLasting } from './tokens.ts';
 
 /** No vowels, so no words; and nothing that looks like a digit. */
 const letters = 'BCDFGHJKLMNPQRSTVWXZ';
@@ -68,6 +68,7 @@ export function deviceLoginHandlers({ db, url }: Services): Subject<DeviceRoutes
     getDeviceLogin: ({ caller, params }) => requireWaiting(caller.id, params.userCode),
 
     async decideDeviceLogin({ caller, actor, params, body: { approve } }) {
+      if (approve) await requireLasting(db, caller);
       const { userCode, name, address } = await requireWaiting(caller.id, params.userCode);
       await db.transaction().execute(async (tx) => {
         const { numUpdatedRows } = await tx

@@ -3,7 +3,7 @@ import { readPage } from '../database/read-page.ts';
 import { requireAdmin } from '../http/guard.ts';
 import type { Services, Subject } from '../subject.ts';
 import { deviceLoginHandlers } from './device-login.ts';
-import { issueToken, revokeToken, toToken } from './tokens.ts';
+import { issueToken, requireLasting, revokeToken, toToken } from './tokens.ts';
 
 export function tokenSubject(services: Services): Subject<typeof tokenRoutes> {
   const { db } = services;
@@ -24,7 +24,10 @@ export function tokenSubject(services: Services): Subject<typeof tokenRoutes> {
           toToken,
         );
       },
-      createToken: ({ caller, actor, body }) => db.transaction().execute((tx) => issueToken(tx, actor, caller, body)),
+      async createToken({ caller, actor, body }) {
+        await requireLasting(db, caller);
+        return db.transaction().execute((tx) => issueToken(tx, actor, caller, body));
+      },
       revokeToken: ({ caller, actor, params }) => revokeToken(db, actor, caller, params.tokenId),
       ...deviceLoginHandlers(services),
     },

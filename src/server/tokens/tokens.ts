@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { sha256 } from '../../files/hash.ts';
-import { notFound } from '../../protocol/errors.ts';
+import { ApiError, notFound } from '../../protocol/errors.ts';
 import type { Member } from '../../protocol/members.ts';
 import type { Token } from '../../protocol/tokens.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
@@ -29,6 +29,14 @@ export async function issueToken(
   await tx.insertInto('tokens').values(row).execute();
   await recordAudit(tx, actor, { action: 'token.create', target: name, details: { id: row.id, owner: owner.email } });
   return { ...toToken({ ...row, ownerName: owner.name }), token: secret };
+}
+
+/** Otherwise whoever holds a token that expires could trade it for one that does not. */
+export async function requireLasting(db: Queries, { tokenId }: Caller): Promise<void> {
+  const token =
+    tokenId && (await db.selectFrom('tokens').select('expiresAt').where('id', '=', tokenId).executeTakeFirst());
+  if (!token || !token.expiresAt) return;
+  throw new ApiError(403, 'forbidden', 'a token that expires cannot make other tokens', { hint: 'use the web pages' });
 }
 
 /** To a member who is no admin, another's token does not exist. */

@@ -6,6 +6,14 @@ export function tokenCases(team: SharedTeam) {
   const whoIs = (token) => createClient({ url: team.url, token }).getMe();
   const poll = (deviceCode) => team.stranger.pollDeviceLogin({ body: { deviceCode } });
 
+  test('a token that expires cannot be traded for one that does not', async () => {
+    const { token } = await (await team.member()).api.createToken({ body: { name: 'short', expiresInDays: 1 } });
+    const api = createClient({ url: team.url, token });
+    expect(await refusal(api.createToken({ body: { name: 'long' } }))).toBe('403 forbidden');
+    const params = await team.stranger.startDeviceLogin({ body: { name: 'laptop' } });
+    expect(await refusal(api.decideDeviceLogin({ params, body: { approve: true } }))).toBe('403 forbidden');
+  });
+
   test('a token is stored as a hash, and works until its owner or an admin revokes it', async () => {
     const [owner, other] = [await team.member(), await team.member()];
     const { id: tokenId, token } = await owner.api.createToken({ body: { name: 'ci' } });
