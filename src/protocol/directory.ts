@@ -85,7 +85,8 @@ const reason = text(1000);
 
 /**
  * Search, the leaderboard and the well-known index hold the skills that have an approved version whose verdict is not
- * `block`. Members can open any version; where the directory is public, others can open approved and revoked ones.
+ * `block`. Members can open any version; where the directory is public, others can open approved ones, and get
+ * 410 `revoked` for what is in a revoked one.
  */
 export const directoryRoutes = defineRoutes({
   /** Every word must start a word of the name or description. Names come first, then installs. No `q` lists all. */
@@ -117,7 +118,7 @@ export const directoryRoutes = defineRoutes({
   /**
    * It answers when the scan is done. `changed` is false if the upload equals the newest version and that is pending
    * or approved. 403 `name_taken` unless the caller first submitted the name or is an admin; 409 `revoked` for
-   * content that was revoked.
+   * content that was revoked; 422 `embedded_secret` for a credential that the team's policy does not waive.
    */
   submitSkill: {
     method: 'POST',
@@ -164,7 +165,7 @@ export const directoryRoutes = defineRoutes({
     query: z.object({ ...paging, status: z.optional(versionStatus), verdict: z.optional(verdictSchema) }),
     response: page(versionSchema),
   },
-  /** 409 `wrong_status` unless it is pending; 409 `needs_force` if the verdict is `incomplete` or `block`. */
+  /** 409 `wrong_status` unless it is pending; 409 `needs_force` if the verdict is `incomplete` or `block`; 422 `embedded_secret`. */
   approveSkill: {
     method: 'POST',
     path: '/api/v1/directory/skills/:name/versions/:version/approve',
@@ -192,7 +193,7 @@ export const directoryRoutes = defineRoutes({
     body: z.strictObject({ reason }),
     response: versionSchema,
   },
-  /** It is not paged: a client replaces its own list with this one. */
+  /** It is not paged: a client adds these to the ones that it has heard of, and drops none. */
   listRevocations: {
     method: 'GET',
     path: '/api/v1/directory/revocations',

@@ -6,6 +6,8 @@ export const teamPolicySchema = z.object({
   /** What a `skillmoat.json` holds; `{}` until an admin sets it. */
   policy: z.record(z.string(), z.unknown()),
   updatedAt: z.nullable(time),
+  /** What it shuts out that is seldom meant, such as this server's own directory. */
+  warnings: z.array(z.string()),
 });
 export type TeamPolicy = z.output<typeof teamPolicySchema>;
 

@@ -52,6 +52,7 @@ test("the policy's form keeps what it has no field for, and an empty allow-list 
   await link(page, 'Form').click();
   await button(page, 'Save policy').click();
   await shows(toast(page), 'Saved the policy');
+  await shows(main(page), "nobody can install from this server's directory");
   expect((await lead.api.getPolicy()).policy).toEqual({
     waivers,
     allowedHosts: [],

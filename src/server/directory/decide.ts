@@ -2,10 +2,12 @@ import { rankOf } from '../../grant/level.ts';
 import type { SkillVersion } from '../../protocol/directory.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
-import { now, type Transaction } from '../database/database.ts';
-import type { Store } from '../store.ts';
-import type { Caller } from '../subject.ts';
-import { changeDirectory, nextRevision, requireVersion, toVersion } from './queries.ts';
+import { now } from '../database/database.ts';
+import { teamPolicy } from '../settings/settings.ts';
+import type { Caller, Services } from '../subject.ts';
+import { changeDirectory, chooseCurrentVersion, requireVersion, scanOf, toVersion } from './queries.ts';
+import { rescan } from './rescan.ts';
+import { refuseSecrets } from './secrets.ts';
 
 const decisions = {
   approve: { from: 'pending', to: 'approved' },
@@ -20,16 +22,19 @@ interface Decision {
   body: { reason?: string; force?: boolean };
 }
 
-export function decide(
-  store: Store,
+export async function decide(
+  services: Services,
   verb: keyof typeof decisions,
   { caller, actor, params, body }: Decision,
 ): Promise<SkillVersion> {
   const { from, to } = decisions[verb];
-  return changeDirectory(store, async (tx) => {
-    const { id, name, version, digest, status, verdict } = await requireVersion(tx, caller, params);
+  if (verb === 'approve') await rescan(services, await requireVersion(services.db, caller, params));
+  return changeDirectory(services, async (tx) => {
+    const row = await requireVersion(tx, caller, params);
+    const { id, name, version, digest, status, verdict } = row;
     const target = `${name}@${version}`;
     if (status !== from) throw new ApiError(409, 'wrong_status', `${target} is ${status}, not ${from}`);
+    if (verb === 'approve') refuseSecrets((await scanOf(tx, row)).report, await teamPolicy(tx));
     if (verb === 'approve' && rankOf(verdict) >= rankOf('incomplete') && !body.force) {
       throw new ApiError(409, 'needs_force', `the verdict on ${target} is ${verdict}`, {
         hint: 'read its findings; approving it all the same takes `force`',
@@ -58,25 +63,4 @@ export function decide(
     await recordAudit(tx, actor, { action: `directory.${verb}`, target, details: { digest, verdict, ...body } });
     return toVersion(await requireVersion(tx, caller, params));
   });
-}
-
-async function chooseCurrentVersion(tx: Transaction, name: string): Promise<void> {
-  const current = await tx
-    .selectFrom('skillVersions')
-    .select(['version', 'verdict'])
-    .where('name', '=', name)
-    .where('status', '=', 'approved')
-    .orderBy('version', 'desc')
-    .limit(1)
-    .executeTakeFirst();
-  await tx
-    .updateTable('skills')
-    .set({
-      currentVersion: current?.version ?? null,
-      listed: current && current.verdict !== 'block' ? 1 : 0,
-      revision: nextRevision,
-      updatedAt: now(),
-    })
-    .where('name', '=', name)
-    .execute();
 }

@@ -1,9 +1,11 @@
 import { sql, type InferResult } from 'kysely';
+import { levels } from '../../grant/level.ts';
 import type { Listing, SkillVersion } from '../../protocol/directory.ts';
-import { notFound } from '../../protocol/errors.ts';
+import { ApiError, notFound } from '../../protocol/errors.ts';
 import type { ScanReport } from '../../protocol/report.ts';
 import { oneLine } from '../../text/printable.ts';
-import type { Queries, Transaction } from '../database/database.ts';
+import { scannerVersion } from '../../vet/scanner-version.ts';
+import { now, type Queries, type Transaction } from '../database/database.ts';
 import type { Store } from '../store.ts';
 import type { Caller } from '../subject.ts';
 
@@ -37,6 +39,17 @@ export async function requireVersion(
   return row;
 }
 
+/** `requireVersion`, to show what is in it. What was revoked may be private, so a stranger learns only why. */
+export async function requireReadable(...[db, caller, wanted]: Parameters<typeof requireVersion>): Promise<VersionRow> {
+  const row = await requireVersion(db, caller, wanted);
+  if (!caller) refuseRevoked(row);
+  return row;
+}
+
+export function refuseRevoked({ name, version, status, reason }: VersionRow): void {
+  if (status === 'revoked') throw new ApiError(410, 'revoked', `${name}@${version} was revoked: ${reason}`);
+}
+
 export function toVersion(row: VersionRow): SkillVersion {
   const { name, version, description, digest, status, verdict, fileCount, size, submittedAt, decidedBy } = row;
   return {
@@ -60,6 +73,12 @@ export function toVersion(row: VersionRow): SkillVersion {
 export async function scanOf(db: Queries, { id }: VersionRow): Promise<{ manifest: Uint8Array; report: ScanReport }> {
   const scan = await db.selectFrom('skillScans').selectAll().where('versionId', '=', id).executeTakeFirstOrThrow();
   return { manifest: scan.manifest, report: JSON.parse(scan.report) as ScanReport };
+}
+
+/** What a version's own row holds of its report. */
+export function scanColumns({ verdict, findings }: ScanReport) {
+  const counts = levels.map((level) => [level, findings.filter((finding) => finding.level === level).length]);
+  return { verdict, findings: JSON.stringify(Object.fromEntries(counts)), scanner: scannerVersion };
 }
 
 /** The skills that search, the leaderboard and the index show, each with its current version as `v`. */
@@ -103,3 +122,25 @@ export function changeDirectory<T>({ db, database }: Store, change: (tx: Transac
 }
 
 export const nextRevision = sql<number>`(select coalesce(max(revision), 0) + 1 from skills)`;
+
+export async function chooseCurrentVersion(tx: Transaction, name: string): Promise<void> {
+  const current = await tx
+    .selectFrom('skillVersions')
+    .select(['version', 'verdict'])
+    .where('name', '=', name)
+    .where('status', '=', 'approved')
+    .orderBy('version', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+  await tx
+    .updateTable('skills')
+    .set({
+      currentVersion: current?.version ?? null,
+      listed: current && current.verdict !== 'block' ? 1 : 0,
+      revision: nextRevision,
+      // A rescan is no update.
+      updatedAt: sql`case when ${sql.ref('currentVersion')} = ${current?.version ?? 0} then ${sql.ref('updatedAt')} else ${now()} end`,
+    })
+    .where('name', '=', name)
+    .execute();
+}

@@ -1,11 +1,17 @@
+import { hasCode } from '../../error.ts';
 import { diffGrants, grantOf } from '../../grant/grant.ts';
+import { layerRefusingSource, limitsOf, type Policy } from '../../grant/policy.ts';
 import { forbiddenBy } from '../../policy/apply-policy.ts';
 import type { SkillPage, VersionDiff } from '../../protocol/directory.ts';
+import type { ScanReport } from '../../protocol/report.ts';
+import { limitMeter } from '../../skill/limits.ts';
+import { oneLine } from '../../text/printable.ts';
 import { readBlob } from '../database/blobs.ts';
 import type { Queries } from '../database/database.ts';
 import { teamPolicy } from '../settings/settings.ts';
 import type { Caller, Services } from '../subject.ts';
 import { scanOf, toVersion, type VersionRow } from './queries.ts';
+import { secretsIn } from './secrets.ts';
 
 export async function skillPageOf(db: Queries, caller: Caller | undefined, row: VersionRow): Promise<SkillPage> {
   const [{ manifest, report }, { ownerId, ownerName, ...skill }, rating, policy] = await Promise.all([
@@ -21,17 +27,17 @@ export async function skillPageOf(db: Queries, caller: Caller | undefined, row: 
       .select(({ fn }) => [fn.avg<number | null>('rating').as('average'), fn.countAll<number>().as('count')])
       .where('name', '=', row.name)
       .executeTakeFirstOrThrow(),
-    // The policy is for members only, even where the directory is public.
-    caller ? teamPolicy(db) : [],
+    teamPolicy(db),
   ]);
   return {
     ...toVersion(row),
     ...skill,
     owner: { id: ownerId, name: ownerName },
-    warning: warningOf(row),
+    warning: warningOf(row, secretsIn(report, policy).length > 0),
     manifest: new TextDecoder().decode(manifest),
     report,
-    forbidden: forbiddenBy(policy, report.capabilities),
+    // The policy is for members only, even where the directory is public.
+    forbidden: caller ? refusalsOf(policy, row.name, report) : [],
     rating,
   };
 }
@@ -59,11 +65,26 @@ export async function diffVersions(
   };
 }
 
-function warningOf({ status, verdict, reason }: VersionRow): string | null {
+function refusalsOf(policy: Policy, name: string, { capabilities, files }: ScanReport): string[] {
+  const refusals = forbiddenBy(policy, capabilities);
+  const layer = layerRefusingSource(policy, [`team:${name}`]);
+  if (layer) refusals.unshift(`team:${name} is not among the allowedSources of ${layer.path}; an admin can add team:*`);
+  const meter = limitMeter(limitsOf(policy));
+  try {
+    for (const { path, size } of files) meter(oneLine(path, 200), size);
+  } catch (error) {
+    if (!hasCode(error, 'too_large')) throw error;
+    refusals.push(error.message);
+  }
+  return refusals;
+}
+
+function warningOf({ status, verdict, reason }: VersionRow, holdsSecret: boolean): string | null {
   const warnings = [
     status === 'revoked' && `An admin revoked this version: ${reason}`,
     status === 'rejected' && `An admin rejected this version: ${reason}`,
     verdict === 'block' && 'The scan blocked this version. Read its findings before you use any of it.',
+    holdsSecret && 'The scan found a credential in this version. Its owner should revoke that credential.',
     status === 'pending' && 'No admin has reviewed this version yet.',
   ];
   return warnings.filter(Boolean).join('\n') || null;

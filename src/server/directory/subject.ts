@@ -3,13 +3,14 @@ import type { discoveryRoutes } from '../../protocol/discovery.ts';
 import { ApiError, notFound } from '../../protocol/errors.ts';
 import type { popularityRoutes } from '../../protocol/popularity.ts';
 import { readBlob, streamBlob } from '../database/blobs.ts';
-import { minute } from '../database/database.ts';
+import { day, minute } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import type { Services, Subject } from '../subject.ts';
 import { decide } from './decide.ts';
 import { discoveryHandlers } from './discovery.ts';
 import { installHandlers } from './installs.ts';
-import { requireVersion, toVersion, visibleVersions } from './queries.ts';
+import { refuseRevoked, requireReadable, requireVersion, toVersion, visibleVersions } from './queries.ts';
+import { rescan, rescanAll } from './rescan.ts';
 import { reviewHandlers } from './reviews.ts';
 import { Search } from './search.ts';
 import { diffVersions, skillPageOf } from './skill-page.ts';
@@ -29,8 +30,13 @@ export function directorySubject(services: Services): Subject<AllRoutes> {
     handlers: {
       searchSkills: ({ query }) => search.find(query.q, query),
 
-      getSkill: async ({ caller, params, query }) =>
-        skillPageOf(db, caller, await requireVersion(db, caller, { ...params, ...query })),
+      async getSkill({ caller, params, query }) {
+        const row = await requireReadable(db, caller, { ...params, ...query });
+        if (row.status !== 'pending') return skillPageOf(db, caller, row);
+        // An admin decides by this page, so it does not wait for its turn to be rescanned.
+        await rescan(services, row);
+        return skillPageOf(db, caller, await requireVersion(db, caller, row));
+      },
 
       async listSkillVersions({ caller, params, query }) {
         const { name } = await requireVersion(db, caller, params);
@@ -39,8 +45,9 @@ export function directorySubject(services: Services): Subject<AllRoutes> {
       },
 
       async downloadSkill({ caller, params, headers }) {
-        const { name, version, status, reason, submittedBy, blobId } = await requireVersion(db, caller, params);
-        if (status === 'revoked') throw new ApiError(410, 'revoked', `${name}@${version} was revoked: ${reason}`);
+        const row = await requireVersion(db, caller, params);
+        const { name, version, status, submittedBy, blobId } = row;
+        refuseRevoked(row);
         if (status !== 'approved' && caller?.role !== 'admin' && caller?.id !== submittedBy)
           throw new ApiError(409, 'not_approved', `${name}@${version} is ${status}, not approved`);
         headers.set('content-disposition', `attachment; filename="${name}.tar.gz"`);
@@ -48,7 +55,7 @@ export function directorySubject(services: Services): Subject<AllRoutes> {
       },
 
       async getSkillFile({ caller, params, query, headers }) {
-        const { blobId, size } = await requireVersion(db, caller, params);
+        const { blobId, size } = await requireReadable(db, caller, params);
         const bytes = await workers.holding(async (hold) => {
           hold(size);
           return workers.run('readFile', await readBlob(db, blobId), query.path);
@@ -59,9 +66,9 @@ export function directorySubject(services: Services): Subject<AllRoutes> {
       },
 
       async diffSkill({ caller, params, query }) {
-        const to = await requireVersion(db, caller, params);
+        const to = await requireReadable(db, caller, params);
         const from = query.from
-          ? await requireVersion(db, caller, { name: to.name, version: query.from })
+          ? await requireReadable(db, caller, { name: to.name, version: query.from })
           : await visibleVersions(db, caller)
               .where('v.name', '=', to.name)
               .where('v.version', '<', to.version)
@@ -100,6 +107,9 @@ export function directorySubject(services: Services): Subject<AllRoutes> {
       ...discoveryHandlers(services, search),
     },
 
-    chores: [{ name: 'keep the search index warm', everyMs: minute, run: () => search.catchUp(stopping) }],
+    chores: [
+      { name: 'keep the search index warm', everyMs: minute, run: () => search.catchUp(stopping) },
+      { name: 'rescan what another scanner read', everyMs: day, run: () => rescanAll(services) },
+    ],
   };
 }

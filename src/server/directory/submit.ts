@@ -1,13 +1,22 @@
-import { levels } from '../../grant/level.ts';
 import type { directoryRoutes } from '../../protocol/directory.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { pages } from '../../protocol/pages.ts';
 import { recordAudit } from '../audit/record.ts';
 import { writeBlob } from '../database/blobs.ts';
 import { now, type Queries } from '../database/database.ts';
+import { teamPolicy } from '../settings/settings.ts';
 import type { Answer, Call, Caller, Services } from '../subject.ts';
 import { takeUpload } from '../uploads/take-upload.ts';
-import { changeDirectory, nextRevision, requireVersion, scanOf, toVersion, visibleVersions } from './queries.ts';
+import {
+  changeDirectory,
+  nextRevision,
+  requireVersion,
+  scanColumns,
+  scanOf,
+  toVersion,
+  visibleVersions,
+} from './queries.ts';
+import { refuseSecrets } from './secrets.ts';
 
 type Submit = typeof directoryRoutes.submitSkill;
 
@@ -19,6 +28,7 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
   } = call;
   await requireOwnName(services.db, caller, name);
   const { report, manifest, archive, ...packed } = await takeUpload(services, 'scan', name, call.body);
+  refuseSecrets(report, await teamPolicy(services.db));
   const { description, digest, archiveDigest, fileCount, size } = packed;
   const url = services.url + pages.skill(name);
 
@@ -44,7 +54,6 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
       await tx.insertInto('skills').values(skill).execute();
     }
     const version = (newest?.version ?? 0) + 1;
-    const counts = levels.map((level) => [level, report.findings.filter((finding) => finding.level === level).length]);
     const { id } = await tx
       .insertInto('skillVersions')
       .values({
@@ -57,8 +66,7 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
         size,
         blobId: await writeBlob(tx, archive),
         status: 'pending',
-        verdict: report.verdict,
-        findings: JSON.stringify(Object.fromEntries(counts)),
+        ...scanColumns(report),
         submittedBy: caller.id,
         submittedAt: now(),
       })

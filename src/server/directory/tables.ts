@@ -29,6 +29,8 @@ declare module '../database/database.ts' {
       status: VersionStatus;
       verdict: Verdict;
       findings: string;
+      /** The version of the scanner that made its report. */
+      scanner: string;
       fileCount: number;
       size: number;
       submittedBy: string;

@@ -4,6 +4,7 @@ import type { settingRoutes } from '../../protocol/settings.ts';
 import { recordAudit } from '../audit/record.ts';
 import { now } from '../database/database.ts';
 import type { Services, Subject } from '../subject.ts';
+import { policyWarnings } from './policy-warnings.ts';
 import { readSetting, writeSetting } from './settings.ts';
 
 export function settingSubject({ db }: Services): Subject<typeof settingRoutes> {
@@ -11,7 +12,11 @@ export function settingSubject({ db }: Services): Subject<typeof settingRoutes> 
     handlers: {
       async getPolicy() {
         const stored = await readSetting(db, 'policy');
-        return { policy: { ...stored?.policy }, updatedAt: stored?.updatedAt ?? null };
+        return {
+          policy: { ...stored?.policy },
+          updatedAt: stored?.updatedAt ?? null,
+          warnings: policyWarnings(stored?.policy),
+        };
       },
 
       async setPolicy({ actor, body }) {
@@ -20,7 +25,7 @@ export function settingSubject({ db }: Services): Subject<typeof settingRoutes> 
           await writeSetting(tx, 'policy', stored);
           await recordAudit(tx, actor, { action: 'policy.set', target: 'team policy', details: stored.policy });
         });
-        return stored;
+        return { ...stored, warnings: policyWarnings(stored.policy) };
       },
 
       updateSettings: ({ actor, body }) =>

@@ -24,9 +24,12 @@ export const jobs = {
   async scan(name: string, upload: Uint8Array, limits: Limits) {
     const bundle = await bundleOf(upload, limits);
     const packed = await describe(name, bundle);
-    const { vet } = await import('../../vet/vet.ts');
     // A copy, or the whole upload that it is a view of would cross back to the main thread.
-    return { ...packed, manifest: new Uint8Array(manifestBytes(bundle)), report: await vet(bundle) };
+    return { ...packed, manifest: new Uint8Array(manifestBytes(bundle)), report: await reportOn(bundle) };
+  },
+
+  async rescan(archive: Uint8Array) {
+    return reportOn(await bundleOf(archive));
   },
 
   async readFile(archive: Uint8Array, path: string) {
@@ -48,6 +51,10 @@ export const jobs = {
 };
 
 export type Jobs = typeof jobs;
+
+async function reportOn(bundle: Bundle) {
+  return (await import('../../vet/vet.ts')).vet(bundle);
+}
 
 async function describe(name: string, bundle: Bundle) {
   const description = strictDescription(name, bundle);

@@ -31,7 +31,9 @@ export class Workers {
   }
 
   run<Job extends keyof Jobs>(job: Job, ...args: Parameters<Jobs[Job]>): ReturnType<Jobs[Job]> {
-    return (job === 'scan' ? this.#scans : this.#others).run({ job, args }) as ReturnType<Jobs[Job]>;
+    return (job === 'scan' || job === 'rescan' ? this.#scans : this.#others).run({ job, args }) as ReturnType<
+      Jobs[Job]
+    >;
   }
 
   /** Runs work that keeps skills in memory. It calls `hold` before it keeps more, which throws if there is no room. */

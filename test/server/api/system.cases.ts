@@ -70,7 +70,7 @@ export function systemCases(team: SharedTeam) {
 
   test('team policy is checked, and served to members', async () => {
     const { api } = await team.member();
-    expect(await api.getPolicy()).toEqual({ policy: {}, updatedAt: null });
+    expect(await api.getPolicy()).toEqual({ policy: {}, updatedAt: null, warnings: [] });
     await team.admin.api.setPolicy({ body: { policy: '\ufeff{\r\n// reviewed\r\n"requirePins": true,\r\n}' } });
     expect(await refusal(team.admin.api.setPolicy({ body: { policy: { requirePin: true } } }))).toBe(
       '422 invalid_policy',

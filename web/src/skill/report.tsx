@@ -1,9 +1,10 @@
 import './report.css';
 import { TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { capabilityKinds, type Capability, type CapabilityKind } from '../../../src/grant/capability.ts';
+import { capabilityKinds, type Capability } from '../../../src/grant/capability.ts';
 import { rankOf } from '../../../src/grant/level.ts';
 import { isSensitive } from '../../../src/grant/sensitive.ts';
+import { verbs } from '../../../src/grant/verbs.ts';
 import type { ScanReport } from '../../../src/protocol/report.ts';
 import { groupBy } from '../../../src/text/order.ts';
 import { rules } from '../../../src/vet/rules.ts';
@@ -22,17 +23,6 @@ export interface Place {
 export type LinkTo = (place: Place) => Pick<Parameters<typeof Link>[0], 'to' | 'search'>;
 
 type Finding = ScanReport['findings'][number];
-
-const verbs: Record<CapabilityKind, string> = {
-  tool: 'Use tools',
-  command: 'Run',
-  host: 'Contact',
-  read: 'Read',
-  write: 'Write',
-  env: 'Read env',
-  script: 'Run scripts',
-  autorun: 'Run unasked',
-};
 
 /** What a skill can do, and then what the scan found. */
 export function Report({ report, linkTo }: { report: Pick<ScanReport, 'capabilities' | 'findings'>; linkTo?: LinkTo }) {
@@ -71,7 +61,7 @@ export function Capabilities({ capabilities, linkTo, most = 40 }: CapabilitiesPr
         {(capability) => <Chip {...capability} linkTo={linkTo} />}
       </Some>
     );
-    return [verbs[kind], list] as const;
+    return [verbs[kind].replace(/^./, (first) => first.toUpperCase()), list] as const;
   });
   return <Facts facts={Object.fromEntries(rows)} />;
 }

@@ -26,6 +26,7 @@ export const createDirectory: Migration = async (tx, { types }) => {
     .addColumn('status', 'text', required)
     .addColumn('verdict', 'text', required)
     .addColumn('findings', 'text', required)
+    .addColumn('scanner', types.key, required)
     .addColumn('fileCount', 'integer', required)
     .addColumn('size', 'integer', required)
     .addColumn('submittedBy', 'text', belongsTo('users.id'))
@@ -37,6 +38,7 @@ export const createDirectory: Migration = async (tx, { types }) => {
     .execute();
   await addIndex(tx, 'skillVersions', 'status', 'id');
   await addIndex(tx, 'skillVersions', 'verdict', 'id');
+  await addIndex(tx, 'skillVersions', 'scanner', 'id');
 
   await tx.schema
     .createTable('skillScans')

@@ -47,7 +47,10 @@ export function PolicyFields({ policy }: { policy: PolicyFile }) {
 function PolicyField({ field: [name, label, kind], policy }: { field: Field; policy: PolicyFile }) {
   const value = policy[name];
   const about = globalRegistry.get(policySchema.shape[name])?.description ?? '';
-  const hint = name === 'allowedSources' ? `${about} List "team:*" to allow this server's directory.` : about;
+  const hint =
+    name === 'allowedSources'
+      ? `${about} List "team:*" to allow this server's directory, and "account:*" for members' own skills.`
+      : about;
   const props = { name, label, hint: <Prose text={hint} /> };
   switch (kind) {
     case 'flag':

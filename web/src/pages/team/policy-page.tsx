@@ -4,6 +4,7 @@ import type { TeamPolicy } from '../../../../src/protocol/settings.ts';
 import { api } from '../../api/client.ts';
 import { useApi } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
+import { Callout } from '../../components/badge.tsx';
 import { DialogButton } from '../../components/dialog.tsx';
 import { Form, TextArea } from '../../components/form.tsx';
 import { useSearchValues } from '../../components/link.tsx';
@@ -11,6 +12,7 @@ import { Page, Part } from '../../components/page.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { Tabs } from '../../components/tabs.tsx';
 import { Time } from '../../components/time.tsx';
+import { Prose } from '../../components/wording.tsx';
 import { Source } from '../../skill/lines.tsx';
 import { PolicyFields, policyFrom } from './policy-fields.tsx';
 
@@ -49,7 +51,7 @@ function Reader({ policy }: TeamPolicy) {
   );
 }
 
-function Editor({ policy, updatedAt }: TeamPolicy) {
+function Editor({ policy, updatedAt, warnings }: TeamPolicy) {
   const isJson = useSearchValues().view === 'json';
   const tabs = [
     { label: 'Form', search: { view: undefined }, current: !isJson },
@@ -57,12 +59,14 @@ function Editor({ policy, updatedAt }: TeamPolicy) {
   ];
   const saving = { submit: 'Save policy', done: 'Saved the policy.' };
   const save = (edited: TeamPolicy['policy'] | string) => api.setPolicy({ body: { policy: edited } });
+  const callouts = warnings.map((warning) => <Callout key={warning} tone="warning" title={<Prose text={warning} />} />);
   return (
     <Part title="Limits" actions={<Tabs label="Edit as" look="segments" tabs={tabs} />}>
       {/* Both stay mounted, so that a look at the other loses nothing that was typed. */}
       <div hidden={isJson}>
         <Form {...saving} action={(values) => save(policyFrom(values, policy))}>
           <PolicyFields key={updatedAt} policy={policy} />
+          {callouts}
         </Form>
       </div>
       <div hidden={!isJson}>
@@ -81,6 +85,7 @@ function Editor({ policy, updatedAt }: TeamPolicy) {
             spellCheck={false}
             defaultValue={JSON.stringify(policy, null, 2)}
           />
+          {callouts}
         </Form>
       </div>
     </Part>
