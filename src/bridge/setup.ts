@@ -56,7 +56,7 @@ export async function bridgeOn(
         [bridgePluginId]: { ...own, options: { ...mappingOf(own.options), ...options } },
       };
     });
-    const copy = await copyProgram(context);
+    const copy = (await installRuntime(context, programHome(context))).folder;
     const listings = join(programHome(context), 'listings');
     rmSync(listings, { recursive: true, force: true });
     const program = { node: process.execPath, entry: join(copy, 'dist/bridge.cjs'), listings };
@@ -82,13 +82,6 @@ export async function bridgeOff(context: Context, { dryRun }: { dryRun?: boolean
 }
 
 const programHome = (context: Context) => join(context.folders.data, 'bridge');
-
-/** Makes the same kind of copy as the guard does, and returns its folder: the one that the new launcher starts. */
-async function copyProgram(context: Context): Promise<string> {
-  const launcher = readFileSync((await installRuntime(context, programHome(context))).hook, 'utf8');
-  const copies = join(programHome(context), 'copies');
-  return join(copies, readFolder(copies).find(({ name }) => launcher.includes(name))!.name);
-}
 
 function ownFolder(context: Context): string {
   const folder = bridgeFolder(context);

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { accessSync, constants, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { Script } from 'node:vm';
+import { chunkLoader } from '../files/chunks.ts';
 
 /*
  * Starts the command with V8's compiled code from earlier runs, which saves about a third of a short command's time.
@@ -14,32 +14,10 @@ const folder = `${dist}/compiled`;
 const store = `${folder}/${process.arch}-${process.version}-${/^[a-z]+$/.exec(process.argv[2] ?? '')?.[0].slice(0, 16) ?? ''}`;
 
 const compiled = readStore();
-const loaded = new Map<string, { script: Script; module: { exports: unknown } }>();
-let isStale = false;
+const { load, loaded } = chunkLoader(dist, /^\.\/[^/]+\.cjs$/, (name) => compiled.get(name));
 
 process.on('exit', writeStore);
 load('./cli.cjs');
-
-function load(name: string): unknown {
-  if (!/^\.\/[^/]+\.cjs$/.test(name)) return require(name);
-  const known = loaded.get(name);
-  if (known) return known.module.exports;
-
-  const filename = dist + name.slice(1);
-  const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
-  const script = new Script(source, { filename, cachedData: compiled.get(name) });
-  isStale ||= script.cachedDataRejected !== false;
-  const module = { exports: {} };
-  loaded.set(name, { script, module });
-  (script.runInThisContext() as (...scope: unknown[]) => void)(
-    module.exports,
-    Object.assign(load, { resolve: require.resolve }),
-    module,
-    filename,
-    dist,
-  );
-  return module.exports;
-}
 
 /** A line of JSON that lists each chunk's name and length, then their bytes. */
 function readStore(): Map<string, Buffer> {
@@ -55,7 +33,7 @@ function readStore(): Map<string, Buffer> {
 
 /** Runs whenever a command has reached a new chunk, so the store grows to fit what the command does. */
 function writeStore(code: number): void {
-  if (!isStale || code === 2) return;
+  if (code === 2 || [...loaded.values()].every(({ script }) => script.cachedDataRejected === false)) return;
   try {
     accessSync(dist, constants.W_OK);
     for (const [name, { script }] of loaded) compiled.set(name, script.createCachedData());

@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
+import { compileChunk } from '../../files/chunks.ts';
 import { packagePath } from '../../package.ts';
-import { compileChunk } from '../hook/compile.ts';
 
 // Compiling takes most of the hook's time, so it is done once, every function included. Bytecode is accepted only under
 // the flags that it was saved with, which is why this is a process of its own, started as the hook is.

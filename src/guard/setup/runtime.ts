@@ -20,6 +20,8 @@ import { guardHome, launcherPath } from '../folders.ts';
 import { stateVariables, writeLaunchers } from './launchers.ts';
 
 export interface Runtime {
+  /** The copy of the package. */
+  folder: string;
   /** Takes the agent's id as its argument and a hook event on standard input. */
   hook: string;
   /** Runs Skillmoat itself. */
@@ -50,7 +52,7 @@ export async function installRuntime(context: Context, machineFolder?: string): 
     for (const copy of readFolder(copies).map(({ name }) => join(copies, name)))
       if (copy !== root && !before.includes(copy)) rmSync(copy, { recursive: true, force: true });
   });
-  return { hook: launcherPath(home, 'hook'), skillmoat: launcherPath(home, 'skillmoat') };
+  return { folder: root, hook: launcherPath(home, 'hook'), skillmoat: launcherPath(home, 'skillmoat') };
 }
 
 /** Whether the user's launchers start a copy of this very build. */
@@ -73,7 +75,9 @@ function isWhole(root: string): boolean {
 }
 
 function copyPackage(destination: string): void {
-  copyFolder(packagePath(), destination, (path) => /^(package\.json|skills|dist(?!\/(types|web)\b))(\/|$)/.test(path));
+  copyFolder(packagePath(), destination, (path) =>
+    /^(package\.json|skills|dist(?!\/(types|web|compiled)\b))(\/|$)/.test(path),
+  );
   copyDependency('@anthropic-ai/sandbox-runtime', packagePath(), destination);
 }
 
