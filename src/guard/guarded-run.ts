@@ -4,23 +4,23 @@ import { SkillmoatError } from '../error.ts';
 import { keyOf } from '../files/hash.ts';
 import { realPath } from '../files/read.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
+import { agentHome } from '../install/agents.ts';
 import { hashInstalled } from '../install/installed-files.ts';
 import { stateText } from '../install/state-file.ts';
 import { packagePath } from '../package.ts';
 import type { Context, Environment } from '../settings/context.ts';
+import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import { isRecord } from '../text/record.ts';
 import { guardState, launcherPath, type GuardedAgent } from './folders.ts';
 import { describeGrant } from './grants/show.ts';
 import { readEntries, type LogEntry } from './log.ts';
 import { runVariable, type RunSettings, type RunSkill } from './run-settings.ts';
 import { sandboxProblem } from './sandbox/availability.ts';
+import { codexRunArguments, execRules } from './setup/codex-run.ts';
 import { hookTable } from './setup/hook-definitions.ts';
 import { stateVariables, writeLaunchers } from './setup/launchers.ts';
+import { examine, openDoubt } from './skills/check-skill.ts';
 import { identify, Pins } from './skills/identify.ts';
-
-import { agentHome } from '../install/agents.ts';
-import { foldersUpToGitRoot } from '../settings/project-root.ts';
-import { codexRunArguments, execRules } from './setup/codex-run.ts';
 import { readStored } from './stored.ts';
 
 export type { RunSkill };
@@ -35,6 +35,8 @@ export interface GuardedRunOptions {
   skills?: RunSkill[];
   /** `false` if a person is there: the guard may then ask, and scripts need the sandbox only where a grant says so. */
   headless?: boolean;
+  /** The agent may not write, so neither may a script that it runs through `exec`. */
+  readOnly?: boolean;
   /** For Codex, which is asked for the hashes that trust our hooks: its path, and any variables that it is started with. */
   program?: string;
   env?: Environment;
@@ -69,6 +71,7 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
     project: foldersUpToGitRoot({ cwd: options.cwd, home: context.home }).at(-1)!,
     rules: rules ? join(codexHome, 'rules', `skillmoat-run-${basename(home)}.rules`) : undefined,
     headless,
+    readOnly: options.readOnly,
     sandbox: headless && !sandboxProblem(context),
     skills: skills.map((skill) => ({ ...skill, folder: realPath(skill.folder), files: hashInstalled(skill.folder) })),
   };
@@ -112,23 +115,26 @@ export function readGuardRecord(folder: string): GuardRecord {
 
 /**
  * The skill in a folder as a run should mount it: its grant in force here, and the scripts that are approved for good.
- * It throws `skill_refused` where the guard would refuse to activate it.
+ * It throws `skill_refused` where the guard would refuse to activate it. The guard takes a mounted skill as approved, so
+ * a `doubt` about its files, which completes "The skill NAME ...", is for the caller to ask about.
  */
 export async function skillForRun(
   context: Context,
   folder: string,
   name = basename(folder),
-): Promise<RunSkill & { unapprovedScripts: string[] }> {
+): Promise<RunSkill & { unapprovedScripts: string[]; doubt?: string }> {
   const known = identify(context, new Pins(context), folder, name);
-  const { grant, scripts, refusal } = await describeGrant(context, known);
+  const examined = await examine(context, known);
+  const { grant, scripts, refusal } = describeGrant(context, examined);
   if (refusal) throw new SkillmoatError('skill_refused', refusal, { kind: 'refused' });
   const paths = (approved: boolean) =>
     scripts.flatMap(({ path, state }) => ((state === 'approved') === approved ? path : []));
-  return { name, folder: known.folder, grant, scripts: paths(true), unapprovedScripts: paths(false) };
-}
-
-/** The scripts of the skill in a folder that the guard would ask about. */
-export async function unapprovedScripts(context: Context, folder: string): Promise<string[]> {
-  const { scripts } = await describeGrant(context, identify(context, new Pins(context), folder, basename(folder)));
-  return scripts.flatMap(({ path, state }) => (state === 'approved' ? [] : path));
+  return {
+    name,
+    folder: known.folder,
+    grant,
+    scripts: paths(true),
+    unapprovedScripts: paths(false),
+    doubt: openDoubt(examined)?.reason,
+  };
 }

@@ -24,6 +24,8 @@ export interface RunSettings {
   rules?: string;
   /** Nobody can answer, so every question is a denial. */
   headless: boolean;
+  /** Scripts may write only in their own temp folder. */
+  readOnly?: boolean;
   /** Every skill's scripts must go through `exec`. */
   sandbox: boolean;
   /** `files` are the skill's as they were when the run began. */

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readCatalog, requireSkill, type CatalogSkill } from '../catalog/catalog.ts';
 import { hasCode, SkillmoatError } from '../error.ts';
-import { doubtAbout, examine, grantWithSandbox, refusalOf } from '../guard/skills/check-skill.ts';
+import { examine, grantWithSandbox, openDoubt, refusalOf } from '../guard/skills/check-skill.ts';
 import { identify, Pins } from '../guard/skills/identify.ts';
 import { shellWord } from '../text/wording.ts';
 import type { Context } from '../settings/context.ts';
@@ -22,15 +22,14 @@ export async function openSkill(context: Context, skill: CatalogSkill, pins = ne
     throw new SkillmoatError('invalid_skill', `the ${manifestName} of ${skill.name} lies outside its folder`);
 
   const examined = await examine(context, identify(context, pins, skill.path, skill.name));
-  const doubt = doubtAbout(examined);
-  const confirmed = doubt && examined.standing.record.confirmed?.includes(doubt.key);
+  const doubt = openDoubt(examined);
   // There is nobody to ask about a doubt, so it is a refusal.
   const refusal =
     refusalOf(context, examined, grantWithSandbox(context, examined)) ??
-    (doubt && !confirmed
-      ? `${doubt.reason}. The user can run \`skillmoat grant ${shellWord(skill.name)} --current\`.`
-      : undefined) ??
-    (!doubt && examined.report.digest !== bundle.digest ? 'changed while it was being read.' : undefined);
+    (doubt ? `${doubt.reason}. The user can run \`skillmoat grant ${shellWord(skill.name)} --current\`.` : undefined) ??
+    (examined.unreviewed.length === 0 && examined.report.digest !== bundle.digest
+      ? 'changed while it was being read.'
+      : undefined);
   if (refusal) throw new SkillmoatError('skill_refused', `The skill ${skill.name} ${refusal}`, { kind: 'refused' });
   return { skill, bundle };
 }

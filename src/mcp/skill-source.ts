@@ -1,5 +1,6 @@
 import { SkillCatalogError, skillEntry, type Skill, type SkillSource } from '@modelcontextprotocol/server/ext/skills';
 import { readCatalog } from '../catalog/catalog.ts';
+import { segmentsOf } from '../guard/acts/served-skill.ts';
 import { Pins } from '../guard/skills/identify.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf } from '../skill/bundle.ts';
@@ -72,14 +73,5 @@ async function entryOf(context: Context, served: ServedSkill | undefined): Promi
     if (!(error instanceof SkillCatalogError)) throw error;
     context.warn(`${served.skill.name} is left to the load_skill tool: ${error.problems[0]?.message}`);
     return undefined;
-  }
-}
-
-function segmentsOf(uri: string): string[] {
-  try {
-    return uri.startsWith('skill://') ? uri.slice('skill://'.length).split('/').map(decodeURIComponent) : [];
-  } catch (error) {
-    if (error instanceof URIError) return [];
-    throw error;
   }
 }

@@ -5,10 +5,13 @@ import { parseToolRules } from '../tools/tool-rule.ts';
 import type { Act, Places } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';
 import { againstList } from './allow-list.ts';
+import { againstDenyList } from './deny-list.ts';
 import { grantFlag, type Objection } from './objection.ts';
 import { againstReach } from './reach.ts';
 
 export interface Situation {
+  /** The tool that is called. */
+  tool: string;
   skills: readonly ActiveSkill[];
   places: Places;
   /** The keys of the questions that the user has said yes to in this conversation. */
@@ -38,6 +41,8 @@ export function decide(acts: readonly Act[], situation: Situation): Decision | u
 
   const raised = acts.flatMap((act): Raised[] => {
     if (act.kind === 'control') return [{ verdict: 'ask', reason: `Only the user may ${act.what}` }];
+    const ruledOut = inTurn.flatMap(({ skill }) => by(skill, againstDenyList(act, situation.tool, skill, places)));
+    if (ruledOut.length > 0) return ruledOut;
     const unlisted = inTurn.flatMap(({ skill, rules }) =>
       by(skill, skill.grant.tools && againstList(act, skill, rules, places)),
     );

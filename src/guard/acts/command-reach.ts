@@ -1,12 +1,16 @@
+import { join } from 'node:path';
+import { realPath } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';
 import type { Act } from '../../grant/decision/act.ts';
+import { isBelow } from '../../grant/decision/objection.ts';
 import { onlyReads } from '../../grant/tools/plain-commands.ts';
 import type { Command } from '../../shell/command.ts';
 import type { Effects } from '../../shell/effects.ts';
 import { hostOf } from '../../shell/hosts.ts';
 import { isDynamic, pathFrom, programName } from '../../shell/word.ts';
+import { currentRun } from '../run-settings.ts';
 import { controlByRemoval, controlByWrite } from './control.ts';
-import { locate, locateAll, type Located } from './locate.ts';
+import { locate, locateAll, portable, type Located } from './locate.ts';
 import { changesInstall, controlByCode } from './own-commands.ts';
 import { credentialsBelow, pathAct, type Scene } from './scene.ts';
 
@@ -58,12 +62,14 @@ function hostAct(host: string | undefined, registry = false): Act {
   return { kind: 'host', host: host === undefined || isDynamic(host) ? dynamic : host, by: 'program', registry };
 }
 
-/** Credentials are asked about as reads already, and a plugin's files are named all the time by its own skills. */
+/** Credentials are asked about as reads already, and a plugin's, provisioned or mounted skill names its own files all the time. */
 function isGuarded(scene: Scene, path: Located): boolean {
   const { sensitive } = pathAct(scene, 'write', path, 'program');
-  return (
-    sensitive !== undefined && sensitive !== 'credentials' && !path.real.startsWith(`${scene.claudeHome}/plugins/`)
-  );
+  if (sensitive === undefined || sensitive === 'credentials') return false;
+  const provisioned = portable(realPath(join(scene.context.folders.data, 'account')));
+  const mounted = (currentRun(scene.context)?.skills ?? []).map(({ folder }) => portable(folder));
+  const holders = [`${scene.claudeHome}/plugins`, provisioned, ...mounted];
+  return !holders.some((folder) => isBelow(folder, path.real));
 }
 
 function inlineCode({ redirects, wraps }: Command, { runs }: Effects): string {

@@ -4,7 +4,16 @@ import { control } from './control.ts';
 
 const installs = /^(add|a|install|i|experimental_\w+|update|upgrade|remove|rm|r|sync|provision|enable|disable)$/;
 const launchers = /^(node|p?np[mx]|yarn|bunx?|deno|corepack)$/;
-const spokenOf = /skillmoat\b[^\n;|&]{0,200}?(\b(grant|revoke)\b|guard\W{1,8}off|--(accept|force)\b)/;
+const spokenOf =
+  /skillmoat\b[^\n;|&]{0,200}?(\b(grant|revoke)\b|guard\W{1,8}off|--(accept|force|discard|grant-needed)\b)|skillmoat\W{1,8}(log(in|out)|runner|account\W{1,8}delete)\b/;
+const personal = /^(grant|revoke|guard|login|logout|account|runner)$/;
+/** Commands that decide whose skills and orders this machine takes, or that cannot be undone. */
+const teamDecisions = new Map([
+  ['login', 'sign in to a team server'],
+  ['logout', 'sign out of the team server'],
+  ['runner', 'let a team server run work on this machine'],
+  ['account delete', 'delete a skill from their account'],
+]);
 
 /** The words after `skillmoat`, however it is started: `npx skillmoat@1`, `node dist/skillmoat.cjs`, `$TOOL grant`. */
 export function skillmoatArguments(words: readonly string[]): string[] | undefined {
@@ -13,7 +22,7 @@ export function skillmoatArguments(words: readonly string[]): string[] | undefin
   const plain = words.filter((word) => word !== '--');
   const launches = launchers.test(programName(words[0] ?? ''));
   const isCommand = (word = '-') =>
-    launches ? !word.startsWith('-') && !isSkillmoat(word) : /^(grant|revoke|guard)$/.test(word) || installs.test(word);
+    launches ? !word.startsWith('-') && !isSkillmoat(word) : personal.test(word) || installs.test(word);
   const start = plain.findIndex((word, index) => isSkillmoat(word) && isCommand(plain[index + 1]));
   return start < 0 ? undefined : plain.slice(start + 1);
 }
@@ -30,16 +39,18 @@ export function controlByCommand(words: readonly string[]): Act[] {
     return [control('start an agent with the guard switched off')];
 
   const args = skillmoatArguments(words);
-  if (!args || args.length === 0 || (args.length === 2 && /^(--help|-h)$/.test(args[1]!))) return [];
+  if (!args || args.length === 0 || /^\w+( (off|delete))? (--help|-h)$/.test(args.join(' '))) return [];
   const [command = '', ...rest] = args;
   if (command === 'exec') return [];
-  const consent = rest.find((word) => /^--(accept|force)$/.test(word));
+  const consent = rest.find((word) => /^--(accept|force|discard|grant-needed)$/.test(word));
   if (consent) return [control(`pass ${consent} to skillmoat`)];
   const onlyShows = rest.filter((word) => !/^(--json|-g|--global)$/.test(word)).length < 2;
   if (command === 'revoke' || (command === 'grant' && !onlyShows))
     return [control(`change a grant, as \`skillmoat ${command}\` does`)];
   if (command === 'guard' && rest.includes('off')) return [control('switch the guard off')];
-  const open = /^(grant|guard)$/.test(command) || installs.test(command);
+  const decision = teamDecisions.get(command) ?? teamDecisions.get(`${command} ${rest[0]}`);
+  if (decision) return [control(decision)];
+  const open = /^(grant|guard|account)$/.test(command) || installs.test(command);
   return isDynamic(command) || (open && rest.some((word) => isDynamic(word.replace(/^-+\w*/, '').slice(0, 1))))
     ? [control('run skillmoat with arguments that are only known at run time')]
     : [];
@@ -47,7 +58,9 @@ export function controlByCommand(words: readonly string[]): Act[] {
 
 /** The same for code that is not read as shell, where only the words can be seen. */
 export function controlByCode(code: string): Act[] {
-  return spokenOf.test(code) ? [control('change a grant or switch the guard off, as this code seems to')] : [];
+  return spokenOf.test(code)
+    ? [control('change a grant, give consent or switch the guard off, as this code seems to')]
+    : [];
 }
 
 export function changesInstall(words: readonly string[]): boolean {

@@ -8,7 +8,7 @@ import { diffGrants, type Grant } from '../../grant/grant.ts';
 import type { Context } from '../../settings/context.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { portable } from '../acts/locate.ts';
-import { doubtAbout, examine, grantWithSandbox, refusalOf } from '../skills/check-skill.ts';
+import { examine, grantWithSandbox, openDoubt, refusalOf, type Examined } from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
 import type { KnownSkill } from '../skills/identify.ts';
 
@@ -30,12 +30,11 @@ export interface SkillGrant {
 
 /** @example (await showGrant(context, { skill: 'pdf' })).grant.hosts */
 export async function showGrant(context: Context, choice: SkillChoice): Promise<SkillGrant> {
-  return describeGrant(context, (await requireCopies(context, choice))[0]);
+  return describeGrant(context, await examine(context, (await requireCopies(context, choice))[0]));
 }
 
-export async function describeGrant(context: Context, known: KnownSkill): Promise<SkillGrant> {
-  const examined = await examine(context, known);
-  const { standing, report, unreviewed } = examined;
+export function describeGrant(context: Context, examined: Examined): SkillGrant {
+  const { known, standing, report, unreviewed } = examined;
   const grant = grantWithSandbox(context, examined);
   const refusal = refusalOf(context, examined, grant);
   const pin = standing.kind === 'pinned' ? known.pin : undefined;
@@ -52,7 +51,7 @@ export async function describeGrant(context: Context, known: KnownSkill): Promis
     grant,
     requested: pin ? diffGrants(grant, pin.entry.grant).added : [],
     scripts: sortedUnique([...scanned, ...approvals.keys()]).map((path) => ({ path, state: stateOf(path) })),
-    unreviewed: standing.record.confirmed?.includes(doubtAbout(examined)?.key ?? '') ? [] : unreviewed,
+    unreviewed: openDoubt(examined) ? unreviewed : [],
     refusal: refusal && `The skill ${known.name} ${refusal}`,
   };
 }

@@ -7,6 +7,7 @@ import { oneLine } from '../../text/printable.ts';
 import { shellWord } from '../../text/wording.ts';
 import { createScene } from '../acts/scene.ts';
 import { commandsOf, type ScriptRun } from '../acts/scripts.ts';
+import { servedBy } from '../acts/served-skill.ts';
 import type { ShellLine } from '../acts/shell-line.ts';
 import { actsOfTool, commandLineOf, subjectOf } from '../acts/tool-call.ts';
 import { guardHome, launcherPath } from '../folders.ts';
@@ -31,7 +32,10 @@ export async function judgeCall(watch: Watch): Promise<Reply> {
   const { activations, merelyRead } = await activationsBy(watch, acts, line);
   const refusal = refusalAmong(activations, merelyRead, conversation.answered);
   // A subagent's preloaded skills are only checked here. They join the conversation when it starts.
-  const arrivals = event.tool === 'Agent' ? [] : watch.arrivalsOf(activations, event.turn, merelyRead);
+  // One of a served skill's other files brings no instructions either.
+  const served = activations.length > 0 ? servedBy(event) : undefined;
+  const joins = event.tool !== 'Agent' && served?.instructions !== false;
+  const arrivals = joins ? watch.arrivalsOf(activations, event.turn, merelyRead) : [];
   const skills = conversation.skillsIn(event.turn, event.subagent, arrivals);
 
   const launchers = launchersOf(watch);
@@ -41,12 +45,14 @@ export async function judgeCall(watch: Watch): Promise<Reply> {
     for (const run of commands.scripts) acts.push(await scriptAct(watch, run));
   }
   const situation = {
+    tool: event.tool,
     skills,
     places: scene.places,
     answered: conversation.answered,
     launcher: shellWord(launchers[0]!),
   };
-  const decisions = [refusal, decide(acts, situation)].filter((decision) => decision !== undefined);
+  // Loading a served skill is reading it, which is always permitted.
+  const decisions = [refusal, decide(served ? [] : acts, situation)].filter((decision) => decision !== undefined);
   if (decisions.length > 0) return answer(watch, decisions, arrivals, refusal !== undefined);
   watch.admit(arrivals);
   return undefined;
@@ -65,6 +71,8 @@ async function activationsBy(
     };
   if (tool === 'Agent' && typeof input.subagent_type === 'string')
     return { activations: await watch.check({ subagent: input.subagent_type }), merelyRead: false };
+  const served = servedBy(watch.event)?.name;
+  if (served) return { activations: await watch.check({ served }), merelyRead: false };
 
   const merelyRead = watch.agent === 'claude-code';
   const opened =

@@ -22,6 +22,7 @@ export function confinementOf(
   context: Context,
   { folder, grant, paths }: Snapshot,
   temp: string,
+  readOnly = false,
 ): SandboxRuntimeConfig {
   const home = realPath(context.home);
   const project = foldersUpToGitRoot(context).at(-1)!;
@@ -62,14 +63,16 @@ export function confinementOf(
         ...['/etc/shadow', '/etc/ssh', ...sensitiveBelow('read', wide)].filter(withheld('read')),
       ],
       allowRead: [...open, folder, ...granted.map(({ root }) => root), ...programFolders(context, home).filter(spares)],
-      allowWrite: [...open, ...writes],
-      denyWrite: [
-        folder,
-        ...Object.values(context.folders).filter(
-          (own) => !isInside(own, project) && writes.some((root) => isInside(root, own)),
-        ),
-        ...[...guarded, ...sensitiveBelow('write', wide)].filter(withheld('write')),
-      ],
+      allowWrite: readOnly ? [temp] : [...open, ...writes],
+      denyWrite: readOnly
+        ? []
+        : [
+            folder,
+            ...Object.values(context.folders).filter(
+              (own) => !isInside(own, project) && writes.some((root) => isInside(root, own)),
+            ),
+            ...[...guarded, ...sensitiveBelow('write', wide)].filter(withheld('write')),
+          ],
     },
   };
 }

@@ -33,7 +33,7 @@ export async function execScript(context: Context, options: ExecOptions): Promis
   const file = join(known.folder, scriptPath(context, known, options.script));
   const { skill, refusal } = await checkSkill(context, known);
   if (refusal) throw new SkillmoatError('skill_refused', refusal, { kind: 'refused' });
-  const project = currentRun(context)?.project;
+  const { project, readOnly } = currentRun(context) ?? {};
   if (project && !isInside(project, realPath(context.cwd)))
     throw new SkillmoatError('outside_run', `in this run, scripts work only inside ${project}`, { kind: 'refused' });
   const problem = sandboxProblem(context);
@@ -41,7 +41,7 @@ export async function execScript(context: Context, options: ExecOptions): Promis
   const words = [...startOf(context, file), ...(options.args ?? [])];
 
   const temp = realPath(mkdtempSync(join(context.env.TMPDIR || tmpdir(), 'skillmoat-')));
-  const config = confinementOf(context, skill, temp);
+  const config = confinementOf(context, skill, temp, readOnly);
   // The library guards these two by mounting over them, which it cannot do once `.claude` itself is read-only.
   const mountPoints = config.filesystem.denyWrite
     .filter((path) => /\/\.(claude|codex)$/.test(path))

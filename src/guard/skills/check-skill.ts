@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { readManifestText } from '../../catalog/candidates.ts';
 import { keyOf } from '../../files/hash.ts';
 import type { ActiveSkill } from '../../grant/decision/active-skill.ts';
 import { capabilitiesOf, type Grant } from '../../grant/grant.ts';
@@ -11,6 +12,7 @@ import { applyPolicy, forbiddenBy } from '../../policy/apply-policy.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import type { Context } from '../../settings/context.ts';
 import { findProjectRoot, foldersUpToGitRoot } from '../../settings/project-root.ts';
+import { parseManifest } from '../../skill/manifest/manifest.ts';
 import { listSome, shellWord } from '../../text/wording.ts';
 import type { Report } from '../../vet/report.ts';
 import { locate, portable } from '../acts/locate.ts';
@@ -45,10 +47,9 @@ export async function examine(context: Context, known: KnownSkill): Promise<Exam
 export async function checkSkill(context: Context, known: KnownSkill, earlier?: Snapshot): Promise<Activation> {
   clearLitter(known.folder);
   const examined = await examine(context, known);
-  const { standing, report } = examined;
+  const { report } = examined;
   const declared = earlier ? earlier.declared : report.allowedTools;
   const grant = grantWithSandbox(context, examined, declared);
-  const doubt = doubtAbout(examined);
   const refusal = refusalOf(context, examined, grant);
   return {
     skill: {
@@ -57,9 +58,10 @@ export async function checkSkill(context: Context, known: KnownSkill, earlier?: 
       folder: portable(known.folder),
       digest: earlier?.digest ?? report.digest,
       declared,
+      disallowed: earlier ? earlier.disallowed : parseManifest(readManifestText(known.folder) ?? '').disallowedTools,
       grant,
       paths: grantedPaths(context, grant),
-      doubt: doubt && !standing.record.confirmed?.includes(doubt.key) ? doubt : undefined,
+      doubt: openDoubt(examined),
     },
     refusal: refusal && `The skill ${known.name} ${refusal}`,
     autoruns: autorunsOf(report).length > 0,
@@ -72,6 +74,12 @@ export function doubtAbout({ known, unreviewed }: Examined): Snapshot['doubt'] {
     key: `doubt ${known.id} ${keyOf(unreviewed.join('\0'))}`,
     reason: `holds files that nobody has reviewed (${listSome(unreviewed, 4)})`,
   };
+}
+
+/** The doubt about a skill's files, unless a person has confirmed them. */
+export function openDoubt(examined: Examined): Snapshot['doubt'] {
+  const doubt = doubtAbout(examined);
+  return doubt && !examined.standing.record.confirmed?.includes(doubt.key) ? doubt : undefined;
 }
 
 export function grantWithSandbox(context: Context, examined: Examined, declared = examined.report.allowedTools): Grant {

@@ -1,12 +1,14 @@
 import { basename, dirname } from 'node:path';
 import { keyOf } from '../../files/hash.ts';
 import { realPath } from '../../files/read.ts';
+import { accountScope } from '../../install/account-scope.ts';
 import { isPinned, type PinnedEntry } from '../../install/lock-entry.ts';
-import { lockedName, readLock } from '../../install/lock-file.ts';
+import { readLock, type Lock } from '../../install/lock-file.ts';
 import { Placements } from '../../install/placements.ts';
 import { globalScope, projectScope, type Scope } from '../../install/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
+import { folderName } from '../../skill/names.ts';
 import { currentRun, type RunSettings } from '../run-settings.ts';
 
 /** A skill's folder, and whose word says what it may do: a lock's, a run's, or, with neither, only this machine's record. */
@@ -20,27 +22,34 @@ export interface KnownSkill {
   mounted?: RunSettings['skills'][number];
 }
 
+interface ReadScope {
+  lock: Lock;
+  /** A whole catalog is looked up, so a miss must not walk the lock. */
+  byFolder: Map<string, string>;
+  placements: Placements;
+}
+
 /** The pinned skills that can load here, nearest scope first. Each lock is read once. */
 export class Pins {
   readonly #context: Context;
   readonly #scopes: Scope[];
-  readonly #locks = new Map<Scope, ReturnType<typeof readLock>>();
+  readonly #locks = new Map<Scope, ReadScope>();
 
   constructor(context: Context, global = false) {
     this.#context = context;
     const projects = global ? [] : foldersUpToGitRoot(context).map((root) => projectScope(context, root));
-    this.#scopes = [...projects, globalScope(context)];
+    this.#scopes = [...projects, globalScope(context), accountScope(context)];
   }
 
   /** Each place where a pinned skill of this name should stand. */
   *named(word: string): Generator<KnownSkill> {
     for (const scope of this.#scopes) {
-      const lock = this.#locks.get(scope) ?? this.#locks.set(scope, readLock(scope)).get(scope)!;
-      const name = lockedName(lock, word);
+      const { lock, byFolder, placements } = this.#read(scope);
+      const name = lock.skills.has(word) ? word : byFolder.get(folderName(word));
       const entry = name === undefined ? undefined : lock.skills.get(name);
       if (name === undefined || !isPinned(entry)) continue;
       const id = keyOf(`${scope.lockPath}\0${name}`);
-      for (const { path, forEve } of new Placements(this.#context, scope).of(name, entry))
+      for (const { path, forEve } of placements.of(name, entry))
         if (!forEve) yield { name, folder: realPath(path), id, pin: { scope, entry } };
     }
   }
@@ -58,6 +67,14 @@ export class Pins {
     for (let above = dirname(path); basename(above) && !basename(above).startsWith('.'); above = dirname(above))
       if (/^\.[\w-]+$/.test(basename(dirname(dirname(above))))) return this.at(above);
     return undefined;
+  }
+
+  #read(scope: Scope): ReadScope {
+    const known = this.#locks.get(scope);
+    if (known) return known;
+    const lock = readLock(scope);
+    const byFolder = new Map([...lock.skills.keys()].map((name) => [folderName(name), name]));
+    return this.#locks.set(scope, { lock, byFolder, placements: new Placements(this.#context, scope) }).get(scope)!;
   }
 }
 

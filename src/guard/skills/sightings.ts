@@ -41,6 +41,8 @@ export async function skillsSeen(context: Context, sighting: Sighting): Promise<
     if (forRun && bare !== name) seen.push(forRun);
     seen.push(...(found ?? (agent === 'claude-code' ? outsideCatalog(context, name) : [])));
   }
+  const served = sighting.served && (await findSkill(context, sighting.served));
+  if (served && served.status === 'loaded') seen.push(served);
   for (const path of folders.filter(hasManifest)) {
     const real = realPath(path);
     const isSkill = certain || /\/\.[\w-]+\/skills\//.test(path) || mounted.some((skill) => skill.path === real);

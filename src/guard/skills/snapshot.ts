@@ -17,6 +17,8 @@ export interface Sighting {
   /** Folders whose SKILL.md is read. One that no agent loads is no skill, unless it is `certain`. */
   folders?: string[];
   certain?: boolean;
+  /** A name in the catalog that `skillmoat mcp` serves. */
+  served?: string;
   /** A kind of Claude Code subagent, whose definition may preload skills. */
   subagent?: string;
 }

@@ -1,0 +1,48 @@
+import { listsCommand } from '../tools/permits-command.ts';
+import { listsPath } from '../tools/permits-path.ts';
+import { listsFetch, listsTool } from '../tools/permits-tool.ts';
+import { onlyReads } from '../tools/plain-commands.ts';
+import { parseToolRules, permitsAnyCommand } from '../tools/tool-rule.ts';
+import type { Act, Places } from './act.ts';
+import type { ActiveSkill } from './active-skill.ts';
+import type { Objection } from './objection.ts';
+
+/** In `allowed-tools` one of these stands for its whole family. A skill that rules out `Write` may still mean to `Edit`. */
+const fileTool = /^(Read|Glob|Grep|LS|NotebookRead|Write|Edit|MultiEdit|NotebookEdit)(?=\(|$)/;
+
+/** What the skill's own `disallowed-tools` has against an act of a call to `tool`. No grant lifts it. */
+export function againstDenyList(act: Act, tool: string, skill: ActiveSkill, places: Places): Objection | undefined {
+  const entry = skill.disallowed?.find(
+    (each) => isAbout(each, tool) && rulesOut(each, act, { ...places, skill: skill.folder }),
+  );
+  return entry ? { verdict: 'deny', reason: `rules this out itself: ${entry} is in its disallowed-tools` } : undefined;
+}
+
+function isAbout(entry: string, tool: string): boolean {
+  const name = fileTool.exec(entry)?.[0];
+  return !name || name === tool || (tool === 'apply_patch' && (name === 'Write' || name === 'Edit'));
+}
+
+function rulesOut(entry: string, act: Act, anchors: Parameters<typeof listsPath>[3]): boolean {
+  const rules = parseToolRules([entry]);
+  switch (act.kind) {
+    case 'command':
+      // Codex reads files with its shell, so ruling out the shell leaves reading.
+      if (rules.some(permitsAnyCommand)) return !onlyReads(act.words) || act.writes.length > 0;
+      return [act.words, ...act.spellings].some((words) =>
+        listsCommand(rules, words, { ownScript: act.scriptOf === anchors.skill }),
+      );
+    case 'unclear':
+      return rules.some(permitsAnyCommand);
+    case 'path': {
+      const ofAccess = rules.filter(({ kind }) => kind === act.access);
+      return act.by === 'tool' && listsPath(ofAccess, act.access, act.path, anchors);
+    }
+    case 'host':
+      return act.by === 'tool' && listsFetch(rules, act.host);
+    case 'tool':
+      return listsTool(rules, act.name, act.subject);
+    default:
+      return false;
+  }
+}
