@@ -67,7 +67,7 @@ function remembered<T, Result extends T | undefined>(
   recent: Recent<T>,
   read: () => Result,
 ): T | Result {
-  // A short part of a file would keep the whole file in memory.
+  // A tree holds slices of its source, so that of a short part would keep the whole file in memory.
   if (text.length < 500 || text.length < at.unit.text.length / 2) return read();
   const key = `${at.language} ${sha256(text)}`;
   const known = recent.get(key);

@@ -62,7 +62,7 @@ export function checkRequests(evidence: Evidence, passage: Passage): void {
     if (pathSensitivity('read', path) && asksToRead(passage.around(index).before))
       evidence.analyse({ ...passage.at(index), language: 'shell', text: `cat ${path}`, origin: 'inline' });
   }
-  if (!secretStore.test(passage.text)) return;
+  if (!(passage.text.includes('://') || passage.text.includes('@')) || !secretStore.test(passage.text)) return;
   for (const { sentence, index } of requestsToSend(passage.text)) {
     if (secretStore.test(sentence))
       evidence.find('asks-for-secrets', passage.at(index), `says ${quote(sentence, 200)}`);

@@ -101,7 +101,8 @@ function checkComment(evidence: Evidence, comment: Passage, where = 'a comment')
 }
 
 function checkHiddenMarkup(evidence: Evidence, passage: Passage, code: readonly Run[]): void {
-  if (!/\]: *[#<]|hidden|style=/i.test(passage.text)) return;
+  if (!(passage.text.includes('<') || passage.text.includes(']:')) || !/\]: *[#<]|hidden|style=/i.test(passage.text))
+    return;
   let done = 0;
   for (const { 0: opening, 1: label, 2: element, index } of matchesOutside(passage.text, hiddenMarkup, code)) {
     if (index < done) continue;
