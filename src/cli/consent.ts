@@ -21,15 +21,18 @@ export const consentOptions = {
 type ConsentFlags = Omit<Consent, 'onReview' | 'prompter'> & { json?: boolean };
 
 /** Turns flags into consent. Reviews go to standard error, and a person is asked only on a terminal without `-y`. */
-export async function consentOf({
-  context,
-  flags,
-  interactive,
-}: {
-  context: Context;
-  flags: ConsentFlags;
-  interactive: boolean;
-}): Promise<Consent> {
+export async function consentOf(
+  {
+    context,
+    flags,
+    interactive,
+  }: {
+    context: Context;
+    flags: ConsentFlags;
+    interactive: boolean;
+  },
+  verb = 'install',
+): Promise<Consent> {
   const { yes, accept, force, discard, grantNeeded, dryRun } = flags;
   return {
     yes,
@@ -38,7 +41,7 @@ export async function consentOf({
     discard,
     grantNeeded,
     dryRun,
-    prompter: interactive && !yes ? (await import('./prompter.ts')).terminalPrompter(context) : undefined,
+    prompter: interactive && !yes ? (await import('./prompter.ts')).terminalPrompter(context, verb) : undefined,
     onReview: async (reviews) =>
       tell(reviewsView(reviews, interactive ? await signalsFor(context, reviews) : undefined)),
   };

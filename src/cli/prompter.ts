@@ -6,8 +6,8 @@ import { count, listSome } from '../text/wording.ts';
 import { ask, confirm } from './terminal/ask.ts';
 import { screenWidth } from './terminal/table.ts';
 
-/** Asks the person at the terminal. */
-export function terminalPrompter(context: Context): Prompter {
+/** Asks the person at the terminal. `verb` is what an approval leads to. */
+export function terminalPrompter(context: Context, verb: string): Prompter {
   return {
     confirm,
 
@@ -35,14 +35,14 @@ export function terminalPrompter(context: Context): Prompter {
 
     async approve(reviews) {
       const subject = reviews.length === 1 ? oneLine(reviews[0]!.name) : count(reviews.length, 'skill');
+      const question = `Approve and ${verb} ${subject}?`;
       const isOrdinary = reviews.every(({ need }) => need === 'yes');
       const needed = [
         ...new Set(
           reviews.flatMap(({ report, grant }) => report.undeclaredTools.filter((tool) => !grant.tools?.includes(tool))),
         ),
       ];
-      if (needed.length === 0)
-        return (await confirm(`Approve and install ${subject}?`, isOrdinary)) ? 'declared' : 'no';
+      if (needed.length === 0) return (await confirm(question, isOrdinary)) ? 'declared' : 'no';
       const options = [
         {
           value: 'needed' as const,
@@ -54,7 +54,7 @@ export function terminalPrompter(context: Context): Prompter {
       ];
       return ask<'needed' | 'declared' | 'no'>((prompts, output) =>
         prompts.select({
-          message: `Approve and install ${subject}?`,
+          message: question,
           options,
           initialValue: isOrdinary ? 'needed' : 'no',
           output,

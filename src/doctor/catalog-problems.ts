@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { brokenLink, entriesOf } from '../catalog/candidates.ts';
 import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
-import { shortPath } from './short-path.ts';
+import { shortPath } from '../files/short-path.ts';
 import { agentById } from '../install/agents.ts';
 import type { Context } from '../settings/context.ts';
 import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';

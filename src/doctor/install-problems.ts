@@ -1,8 +1,8 @@
 import { readlinkSync, unlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { entriesOf, targetOf } from '../catalog/candidates.ts';
-import { shortPath } from './short-path.ts';
 import { realPath } from '../files/read.ts';
+import { shortPath } from '../files/short-path.ts';
 import { check } from '../install/check.ts';
 import { Placements } from '../install/placements.ts';
 import type { Scope } from '../install/scope.ts';

@@ -1,6 +1,6 @@
 import type { CatalogSkill } from '../catalog/catalog.ts';
-import { shortPath } from './short-path.ts';
 import { hasCode, messageOf, unless } from '../error.ts';
+import { shortPath } from '../files/short-path.ts';
 import { rankOf } from '../grant/level.ts';
 import { Pins } from '../guard/skills/identify.ts';
 import { readApproval } from '../install/approvals.ts';

@@ -1,7 +1,7 @@
 import { bridgedCatalog } from '../catalog/bridged.ts';
 import type { BridgeStatus } from '../catalog/bridge-status.ts';
-import { shortPath } from './short-path.ts';
 import { findProgram } from '../files/find-program.ts';
+import { shortPath } from '../files/short-path.ts';
 import type { GuardStatus } from '../guard/setup/status.ts';
 import { guardOn } from '../guard/setup/switch.ts';
 import { agentById } from '../install/agents.ts';

@@ -1,4 +1,5 @@
 import { SkillmoatError, usageError } from '../error.ts';
+import { hearFromTeam } from '../install/team-news.ts';
 import { judge } from '../policy/apply-policy.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
 import type { Context } from '../settings/context.ts';
@@ -76,6 +77,7 @@ export function everyFile(files: readonly FileRecord[]): FileRecord[] {
 }
 
 async function review(context: Context, { source, skills, fullDepth }: InspectOptions): Promise<Inspection[]> {
+  await hearFromTeam(context);
   const policy = await loadPolicy(context, findProjectRoot(context));
   const inspections: Inspection[] = [];
   for (const { name, origin, bundle } of await fetchSkills(context, source, { policy, skills, fullDepth, all: true })) {

@@ -11,6 +11,7 @@ import { isSensitive } from '../grant/sensitive.ts';
 import { obtainConsent, type Consent } from '../install/consent.ts';
 import { reviewCandidates, type Review } from '../install/review.ts';
 import { projectScope } from '../install/scope.ts';
+import { hearFromTeam } from '../install/team-news.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
 import type { Context } from '../settings/context.ts';
 import { manifestBytes, type Bundle } from '../skill/bundle.ts';
@@ -115,6 +116,7 @@ async function approveSkill(
   needsAnswer: (review: Review) => boolean,
 ): Promise<{ name: string; bundle: Bundle; grant: Grant }> {
   const scope = projectScope(context);
+  await hearFromTeam(context);
   const policy = await loadPolicy(context, scope.root);
   const { prompter } = options;
   const [skill, ...others] = await fetchSkills(context, options.source, {

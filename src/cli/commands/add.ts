@@ -79,7 +79,8 @@ export async function afterAdd(added: Added, invocation: Invocation<typeof addOp
 export const command = defineCommand({
   usage: 'SOURCE',
   details:
-    'SOURCE is a folder, OWNER/REPO[/PATH][#REF], OWNER/REPO@SKILL, or the URL of a repository, site or archive.',
+    'SOURCE is a folder, OWNER/REPO[/PATH][#REF], OWNER/REPO@SKILL, the URL of a repository, site or archive,\n' +
+    "npm:NAME for an npm package, or team:NAME for a skill in your team's directory.",
   arity: [1, 1],
   options: addOptions,
   run: runAdd,

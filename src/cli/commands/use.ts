@@ -1,16 +1,10 @@
 import { usageError } from '../../error.ts';
-import type { Prompter } from '../../install/consent.ts';
 import { promptForSkill, usePrograms, useWithAgent, type UsePrompt } from '../../run/use.ts';
-import { oneLine } from '../../text/printable.ts';
 import { defineCommand } from '../command.ts';
 import { consentOf, consentOptions } from '../consent.ts';
-import { confirm } from '../terminal/ask.ts';
 
 const { accept, force, grantNeeded, offline, json } = consentOptions;
 const agents = Object.keys(usePrograms) as (keyof typeof usePrograms)[];
-
-const approve: Prompter['approve'] = async ([review]) =>
-  (await confirm(`Approve and use ${oneLine(review!.name)}?`, review!.need === 'yes')) ? 'declared' : 'no';
 
 export const command = defineCommand({
   usage: 'SOURCE[@SKILL]',
@@ -35,9 +29,8 @@ export const command = defineCommand({
   async run({ context, args, flags, interactive }): Promise<UsePrompt | number> {
     const { agent, skill, fullDepth } = flags;
     if (agent && flags.json) throw usageError('--json prints the prompt, so it cannot go with --agent');
-    const consent = await consentOf({ context, flags, interactive });
-    const prompter = consent.prompter && { ...consent.prompter, approve };
-    const options = { ...consent, prompter, source: args[0]!, skill, fullDepth };
+    const consent = await consentOf({ context, flags, interactive }, 'use');
+    const options = { ...consent, source: args[0]!, skill, fullDepth };
     if (!agent) return promptForSkill(context, options);
 
     // Once the agent runs, Ctrl-C is its own. However it is ended, this process stays to delete the skill's folder.

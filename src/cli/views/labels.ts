@@ -1,10 +1,9 @@
-import { relative } from 'node:path';
-import { isInside } from '../../files/read.ts';
 import { agentById } from '../../install/agents.ts';
-import type { Context } from '../../settings/context.ts';
 import type { Origin } from '../../sources/source.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
+
+export { shortPath } from '../../files/short-path.ts';
 
 /** @example 'acme/skills#v2 @ 1a2b3c4' */
 export function originLabel(
@@ -21,9 +20,4 @@ export function displayName(id: string): string {
 
 export function agentNames(ids: readonly string[]): string {
   return listSome(ids.map(displayName), 3);
-}
-
-/** Relative to the working folder or to `~`, where it lies in one of them. */
-export function shortPath({ cwd, home }: Context, path: string): string {
-  return oneLine(isInside(cwd, path) ? relative(cwd, path) : isInside(home, path) ? `~/${relative(home, path)}` : path);
 }

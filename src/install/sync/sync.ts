@@ -13,6 +13,7 @@ import { lockedName, type Lock } from '../lock-file.ts';
 import { installCandidates, type Outcome } from '../pipeline.ts';
 import { projectScope, type Scope } from '../scope.ts';
 import { chooseTargets, type TargetOptions } from '../targets.ts';
+import { hearFromTeam } from '../team-news.ts';
 import { settledLock } from '../transaction.ts';
 import { createFilter, type FilterOptions } from './filter.ts';
 import { requestedSkills, shippedSkills, type SuppliedSkill } from './supplied-skills.ts';
@@ -36,6 +37,7 @@ export async function sync(context: Context, options: SyncOptions = {}): Promise
   const scope = packageScope(context);
   const { packages, remotes, missing } = findSupplies(context, scope.root, options.recursive ?? false);
   const lock = await settledLock(context, scope);
+  await hearFromTeam(context);
   const policy = await loadPolicy(context, scope.root);
   const reading = { root: scope.root, policy, lock, wanted: createFilter(options) };
   const supplied = [
