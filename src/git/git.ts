@@ -1,6 +1,7 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { devNull } from 'node:os';
 import { hasCode, SkillmoatError } from '../error.ts';
+import { findProgram } from '../files/find-program.ts';
 import type { Environment } from '../settings/context.ts';
 
 export interface GitOptions {
@@ -75,7 +76,7 @@ export function startGit(args: string[], { cwd, env, set, config = [] }: GitOpti
     ...config,
   ];
   const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !repositoryVariables.test(name)));
-  const child = spawn('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
+  const child = spawn(gitProgram(env), [...settings.flatMap((setting) => ['-c', setting]), ...args], {
     cwd,
     env: { ...inherited, GIT_TERMINAL_PROMPT: '0', GIT_LFS_SKIP_SMUDGE: '1', LANGUAGE: 'en', ...set },
     windowsHide: true,
@@ -85,13 +86,23 @@ export function startGit(args: string[], { cwd, env, set, config = [] }: GitOpti
   return child;
 }
 
+/** Windows looks in the working folder before PATH, and a cloned repository may hold a git.exe. */
+function gitProgram(env: Environment): string {
+  if (process.platform !== 'win32') return 'git';
+  const found = findProgram({ PATH: env.PATH ?? env.Path }, 'git.exe');
+  if (found) return found;
+  throw gitMissing();
+}
+
+function gitMissing(cause?: Error): SkillmoatError {
+  return new SkillmoatError('git_missing', 'git could not be started', {
+    hint: 'install git and put it on PATH',
+    cause,
+  });
+}
+
 export function startError(error: Error): Error {
-  return hasCode(error, 'ENOENT')
-    ? new SkillmoatError('git_missing', 'git could not be started', {
-        hint: 'install git and put it on PATH',
-        cause: error,
-      })
-    : error;
+  return hasCode(error, 'ENOENT') ? gitMissing(error) : error;
 }
 
 /** The part of git's error output that says what went wrong. */

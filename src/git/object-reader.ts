@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { SkillmoatError } from '../error.ts';
 import { gitReason, startError, startGit, type GitOptions } from './git.ts';
+import { objectId } from './object-id.ts';
 
 export interface GitObject {
   id: string;
@@ -102,8 +102,5 @@ export function corrupt(reason: string): SkillmoatError {
 }
 
 function idOf({ id, type, bytes }: GitObject): string {
-  return createHash(id.length === 40 ? 'sha1' : 'sha256')
-    .update(`${type} ${bytes.length}\0`)
-    .update(bytes)
-    .digest('hex');
+  return objectId(type, bytes, id.length === 40 ? 'sha1' : 'sha256');
 }

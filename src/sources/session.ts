@@ -1,4 +1,8 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { hasCode } from '../error.ts';
+import { isInside } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { Mirror } from './git/mirror.ts';
 
@@ -19,10 +23,27 @@ export async function withSources<T>(
   try {
     return await action({ context, mirror });
   } catch (error) {
+    if (mayRetry && isUnwritableCache(context, error)) return await withPassingCache(context, action);
     if (!mayRetry || context.offline || !hasCode(error, 'corrupt_repository')) throw error;
   } finally {
     for (const used of mirrors.values()) used.close();
   }
   await Promise.all([...mirrors.values()].map((used) => used.discard()));
   return withSources(context, action, false);
+}
+
+function isUnwritableCache({ folders, offline }: Context, error: unknown): boolean {
+  if (offline || !hasCode(error, 'EACCES', 'EPERM', 'EROFS')) return false;
+  return 'path' in error && isInside(folders.cache, String(error.path));
+}
+
+/** A cache that cannot be written, as in a sandbox, only costs time. */
+async function withPassingCache<T>(context: Context, action: (session: Session) => Promise<T>): Promise<T> {
+  context.warn(`${context.folders.cache} cannot be written, so what is fetched now is not kept`);
+  const cache = mkdtempSync(join(tmpdir(), 'skillmoat-cache-'));
+  try {
+    return await withSources({ ...context, folders: { ...context.folders, cache } }, action, false);
+  } finally {
+    rmSync(cache, { recursive: true, force: true, maxRetries: 5 });
+  }
 }

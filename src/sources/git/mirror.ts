@@ -20,6 +20,8 @@ export interface Commit {
 type Admit = (index: number, size: number) => void;
 
 const largestListing = 32 * 1024 ** 2;
+const wholeHistory = '--depth=2147483647';
+const everyRef = ['+refs/heads/*:refs/seen/heads/*', '+refs/tags/*:refs/seen/tags/*'];
 
 /**
  * One remote repository's part of the cache: a bare repository that holds single commits with their trees, and only the
@@ -54,13 +56,14 @@ export class Mirror {
   /** The default branch's commit. An empty mirror needs it in any case, so it is fetched without asking first. */
   head(): Promise<string | undefined> {
     const fetchHead = async () => {
-      await this.#fetch(['--depth=1'], ['HEAD'], true);
+      if (!(await this.#fetchHeld(['--depth=1'], ['HEAD']))) return undefined;
+      // The next process's fetch empties this file, so it is read while the mirror is still held.
       const id = readFileSync(join(this.folder, 'FETCH_HEAD'), 'utf8').split('\t')[0]!;
       this.#saveRefs(`${id}\tHEAD\n`);
       return id;
     };
     const askFirst = this.#holdsBlobs || this.#refs || this.#context.offline;
-    return (this.#head ??= askFirst ? this.refs().then((refs) => refs.get('HEAD')) : fetchHead());
+    return (this.#head ??= askFirst ? this.refs().then((refs) => refs.get('HEAD')) : this.#exclusively(fetchHead));
   }
 
   /** Commits by full or short id; `undefined` for one that the remote does not have. All missing ones come in one fetch. */
@@ -73,16 +76,12 @@ export class Mirror {
     const missing = (found: unknown[]) => ids.filter((_id, index) => !found[index]);
     let found = await lookUp();
     if (missing(found).length > 0 && missing(found).every((id) => id.length >= 40)) {
-      await this.#fetch(['--depth=1'], missing(found), false);
+      await this.#fetch(['--depth=1'], missing(found));
       found = await lookUp();
     }
     if (missing(found).length > 0) {
       // A short id cannot be asked for, and some servers give out only what a ref leads to.
-      await this.#fetch(
-        ['--depth=2147483647'],
-        ['+refs/heads/*:refs/seen/heads/*', '+refs/tags/*:refs/seen/tags/*'],
-        true,
-      );
+      await this.#fetch([wholeHistory], everyRef);
       found = await lookUp();
     }
     return found.map((object) => object && parseCommit(object));
@@ -103,7 +102,8 @@ export class Mirror {
     if (gaps.length === 0) return complete(found);
 
     const wanted = gaps.map((index) => ids[index]!);
-    await this.#fetch([], [...new Set([...wanted, ...(await this.#takeAnnounced())])], true);
+    if (!(await this.#fetch([], [...new Set([...wanted, ...(await this.#takeAnnounced())])])))
+      await this.#fetchEverything();
     this.#holdsBlobs = true;
     const fetched = await this.#read(wanted, (index, size) => admit(gaps[index]!, size));
     gaps.forEach((gap, index) => (found[gap] = fetched[index]));
@@ -119,9 +119,9 @@ export class Mirror {
     return this.#exclusively(() => rmSync(this.folder, { recursive: true, force: true }));
   }
 
-  #create(): void {
+  #create(format = 'sha1'): void {
     for (const folder of ['objects', 'refs']) mkdirSync(join(this.folder, folder), { recursive: true, mode: 0o700 });
-    const config = `[core]\nrepositoryformatversion = 1\nbare = true\n`;
+    const config = `[core]\nrepositoryformatversion = 1\nbare = true\n${format === 'sha1' ? '' : `[extensions]\nobjectformat = ${format}\n`}`;
     writeFileSync(join(this.folder, 'url'), this.url);
     writeAtomically(join(this.folder, 'config'), config, { durable: false });
     writeAtomically(join(this.folder, 'HEAD'), 'ref: refs/heads/main\n', { durable: false });
@@ -182,35 +182,54 @@ export class Mirror {
     return pending;
   }
 
-  #fetch(flags: string[], wanted: readonly string[], mustWork: boolean): Promise<void> {
-    this.#context.progress(`Fetching ${this.url}`);
-    const fetch = (more: string[]) =>
-      this.#call(
-        [
-          'fetch',
-          '--quiet',
-          '--no-tags',
-          '--no-recurse-submodules',
-          '--no-auto-gc',
-          '--filter=blob:none',
-          ...more,
-          '--stdin',
-          remoteName,
-        ],
-        `${wanted.join('\n')}\n`,
-      );
-    return this.#exclusively(async () => {
-      // Only a killed fetch can have left this behind.
-      rmSync(join(this.folder, 'shallow.lock'), { force: true });
-      const keepHead = wanted[0] === 'HEAD' ? [] : ['--no-write-fetch-head'];
-      let result = await fetch([...flags, ...keepHead]);
-      if (/dumb http/.test(result.stderr)) result = await fetch(keepHead);
-      if (
-        result.code !== 0 &&
-        (mustWork || !/not our ref|unadvertised object|couldn't find remote ref/.test(result.stderr))
-      )
-        throw this.#failure(result);
+  /** Resolves to `false` if the remote does not have, or will not give out, something that is wanted. */
+  #fetch(flags: string[], wanted: readonly string[]): Promise<boolean> {
+    return this.#exclusively(() => this.#fetchHeld(flags, wanted));
+  }
+
+  /** For a server that leaves blobs out on request, but gives none out by id, as git's first protocol does by default. */
+  #fetchEverything(): Promise<boolean> {
+    return this.#exclusively(() => {
+      // The server takes a commit that is named here for one that has all its files.
+      rmSync(join(this.folder, 'shallow'), { force: true });
+      return this.#fetchHeld([wholeHistory, '--no-filter'], everyRef);
     });
+  }
+
+  async #fetchHeld(flags: string[], wanted: readonly string[]): Promise<boolean> {
+    this.#context.progress(`Fetching ${this.url}`);
+    const keepHead = wanted[0] === 'HEAD' ? [] : ['--no-write-fetch-head'];
+    const always = [
+      '--quiet',
+      '--no-tags',
+      '--no-recurse-submodules',
+      '--no-auto-gc',
+      '--filter=blob:none',
+      ...keepHead,
+    ];
+    const fetch = (more: string[]) =>
+      this.#call(['fetch', ...always, ...more, '--stdin', remoteName], `${wanted.join('\n')}\n`);
+    // Only a killed fetch can have left this behind.
+    rmSync(join(this.folder, 'shallow.lock'), { force: true });
+    let result = await fetch(flags);
+    const format = /mismatched algorithms: .*server (sha1|sha256)/.exec(result.stderr)?.[1];
+    if (format) {
+      this.#startAfresh(format);
+      result = await fetch(flags);
+    }
+    if (/dumb http/.test(result.stderr)) result = await fetch([]);
+    if (result.code === 0) return true;
+    if (/not our ref|unadvertised object|couldn't find remote ref/.test(result.stderr)) return false;
+    throw this.#failure(result);
+  }
+
+  /** A repository holds ids of one hash only, and the first fetch tells which one the remote uses. */
+  #startAfresh(format: string): void {
+    this.close();
+    this.#reader = undefined;
+    for (const part of ['objects', 'refs', 'shallow'])
+      rmSync(join(this.folder, part), { recursive: true, force: true });
+    this.#create(format);
   }
 
   #failure(result: GitResult): SkillmoatError {

@@ -63,7 +63,7 @@ async function resolveRef(
   mirror: Mirror,
   ref: string | undefined,
 ): Promise<{ id: string; refType?: Origin['refType'] }> {
-  if (ref && /^[\da-f]{40}$/i.test(ref)) return { id: ref.toLowerCase(), refType: 'commit' };
+  if (ref && /^([\da-f]{40}|[\da-f]{64})$/i.test(ref)) return { id: ref.toLowerCase(), refType: 'commit' };
   if (!ref || ref === 'HEAD') {
     const id = await mirror.head();
     if (id) return { id };
@@ -74,7 +74,7 @@ async function resolveRef(
   const refs = await mirror.refs();
   const name = [`refs/tags/${ref}`, `refs/heads/${ref}`, ref].find((candidate) => refs.has(candidate));
   if (name) return { id: refs.get(name)!, refType: name.startsWith('refs/tags/') ? 'tag' : 'branch' };
-  if (/^[\da-f]{4,39}$/i.test(ref)) return { id: ref.toLowerCase(), refType: 'commit' };
+  if (/^[\da-f]{4,63}$/i.test(ref)) return { id: ref.toLowerCase(), refType: 'commit' };
   throw await unknownRef(mirror, ref);
 }
 
