@@ -1,7 +1,7 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import { SkillmoatError, usageError } from '../error.ts';
 import { readFolder } from '../files/read.ts';
+import { removeDeadDrafts, writeAtomically } from '../files/write-atomically.ts';
 import type { Context } from '../settings/context.ts';
 import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
 import { oneLine } from '../text/printable.ts';
@@ -36,8 +36,8 @@ export function init(context: Context, options: InitOptions = {}): { name: strin
   const description = options.description?.trim() || 'Say what this skill does. Use when the user asks for that.';
   if (lengthOf(description) > 1024) throw usageError('the description is over the limit of 1024 characters');
 
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, manifestName), template(name, description), { flag: 'wx' });
+  removeDeadDrafts(folder, manifestName);
+  writeAtomically(join(folder, manifestName), template(name, description));
   return { name, path };
 }
 

@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { fitsPlainHeader, writeArchive } from '../archive/write-archive.ts';
 import { SkillmoatError } from '../error.ts';
 import { readBytes, readText, realPath } from '../files/read.ts';
-import { writeAtomically } from '../files/write-atomically.ts';
+import { removeDeadDrafts, writeAtomically } from '../files/write-atomically.ts';
 import type { Context } from '../settings/context.ts';
 import { parseSettings } from '../settings/settings-file.ts';
 import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
@@ -67,12 +67,15 @@ export async function pack(context: Context, options: PackOptions = {}): Promise
   const stale = earlier.filter((old) => !entries.some(({ name }) => name === old.name));
 
   if (!options.dryRun) {
+    removeDeadDrafts(folder);
     for (const { entry, bytes } of packed) writeAtomically(join(folder, entry.url), bytes, { durable: false });
-    writeAtomically(indexPath, `${JSON.stringify(createWellKnownIndex(entries), null, 2)}\n`, { durable: false });
+
     for (const { name, digest } of stale) {
       const path = join(folder, `${name}.tar.gz`);
       if (artifactDigest(readBytes(path) ?? new Uint8Array()) === digest) rmSync(path);
     }
+    // Last, since only the earlier index tells a second run which archives are withdrawn.
+    writeAtomically(indexPath, `${JSON.stringify(createWellKnownIndex(entries), null, 2)}\n`, { durable: false });
   }
   return {
     index: relative(context.cwd, indexPath),

@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { realPath, statOf } from './read.ts';
+import { dirname, join } from 'node:path';
+import { isRunning } from './process-identity.ts';
+import { readFolder, realPath, statOf } from './read.ts';
 
 export interface WriteOptions {
   /** Permission bits. By default an existing file keeps its own. */
@@ -33,6 +34,14 @@ export function writeDraft(
   mkdirSync(dirname(draft), { recursive: true });
   writeFileSync(draft, content, { mode, flag: 'wx', flush: options.durable ?? true });
   if (mode !== undefined) chmodSync(draft, mode);
+}
+
+/** Deletes the drafts that killed processes left in a folder, of one file or of all. */
+export function removeDeadDrafts(folder: string, of?: string): void {
+  for (const { name } of readFolder(folder)) {
+    const [, file, pid] = /^(.+)\.(\d+)-[a-z\d]{1,8}\.tmp$/.exec(name) ?? [];
+    if (pid && file === (of ?? file) && !isRunning(pid)) rmSync(join(folder, name), { force: true });
+  }
 }
 
 /** Names a temporary file apart from those of other processes. It is not a secret. */

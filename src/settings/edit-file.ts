@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { readlinkSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
 import { keyOf } from '../files/hash.ts';
 import { readBytes, realPath, statOf } from '../files/read.ts';
-import { writeAtomically } from '../files/write-atomically.ts';
+import { removeDeadDrafts, writeAtomically } from '../files/write-atomically.ts';
 import type { Context } from './context.ts';
 
 export type Settings = Record<string, unknown>;
@@ -35,6 +35,7 @@ export async function editFile(
 ): Promise<boolean> {
   const destination = destinationOf(path);
   const edit = () => {
+    if (!dryRun) removeDeadDrafts(dirname(destination), basename(destination));
     const bytes = readBytes(destination) ?? Buffer.alloc(0);
     if (!isUtf8(bytes))
       throw new SkillmoatError('invalid_settings', `${path} is not UTF-8 text`, { hint: 'save it as UTF-8' });
