@@ -1,16 +1,17 @@
 import { relative } from 'node:path';
 import { SkillmoatError } from '../error.ts';
+import { shortPath } from '../files/short-path.ts';
 import type { Context } from '../settings/context.ts';
 import { listSome } from '../text/wording.ts';
 import { assertConfined } from './confinement.ts';
 import type { Consent } from './consent.ts';
-import { attributeFiles, removeIdleAttributes } from './line-ends.ts';
+import { attributeFiles } from './line-ends.ts';
 import { lockText, readLock, type Lock } from './lock-file.ts';
 import { Placements } from './placements.ts';
 import { planChange, type Change, type Conflict, type Plan } from './plan.ts';
 import { readReceipts, receiptsFile } from './receipts.ts';
 import type { Scope } from './scope.ts';
-import { commit, withScope } from './transaction.ts';
+import { commit, withScope, type Swap } from './transaction.ts';
 
 export interface Applied extends Change {
   /** The real copy, or for a removal the first place that was emptied. */
@@ -61,7 +62,10 @@ export async function applyChanges(
     if (!options.skipConflicts && plans.some((plan) => inTheWay(plan).length > 0))
       throw conflictError(context, plans.flatMap(inTheWay));
     const going = plans.filter((plan) => inTheWay(plan).length === 0);
-    const swaps = going.flatMap((plan) => plan.swaps);
+    const swaps = swapsOf(going);
+    for (const { change, home } of going)
+      if (home && !change.next)
+        context.warn(`${shortPath(context, home)} is kept, since ${change.name} was added from there`);
     await assertConfined(
       context,
       placements,
@@ -84,11 +88,10 @@ export async function applyChanges(
       ...(scope.kind === 'project' ? attributeFiles(copies.map(({ path }) => path)) : []),
     ];
     const backups = options.dryRun ? new Map<string, string>() : commit(context, scope, swaps, files);
-    if (!options.dryRun) removeIdleAttributes(swaps.filter(({ put }) => !put).map(({ path }) => path));
 
     return plans.map((plan) => ({
       ...plan.change,
-      path: plan.receipt?.paths[0] ?? plan.swaps[0]?.path,
+      path: plan.change.next ? placements.of(plan.change.name, plan.change.next.entry)[0]!.path : plan.swaps[0]?.path,
       changed: plan.swaps.length > 0 || differs(plan.change),
       skipped: inTheWay(plan).length > 0 ? inTheWay(plan) : undefined,
       backups: plan.swaps.flatMap(({ path }) => backups.get(path) ?? []),
@@ -97,9 +100,23 @@ export async function applyChanges(
   return options.dryRun ? write(readLock(scope)) : withScope(context, scope, write);
 }
 
+/** A name that leaves the lock may share its folder with one that joins it, as `PDF` does with `pdf`. */
+function swapsOf(plans: readonly Plan[]): Swap[] {
+  const swaps = plans.flatMap((plan) => plan.swaps);
+  if (swaps.every(({ put }) => put)) return swaps;
+  const wanted = new Set(plans.flatMap(({ receipt }) => receipt?.paths ?? []));
+  return swaps.filter(({ path, put }) => put || !wanted.has(path));
+}
+
 export function describeConflict({ cwd }: Pick<Context, 'cwd'>, { path, kind }: Conflict): string {
   const near = relative(cwd, path);
   return `${near.startsWith('..') ? path : near} ${kind === 'edited' ? 'has local edits' : 'was not installed by Skillmoat'}`;
+}
+
+export function changedMeanwhile(name: string): SkillmoatError {
+  return new SkillmoatError('changed_meanwhile', `another command has just changed ${name}; nothing was changed`, {
+    hint: 'run the command again',
+  });
 }
 
 function conflictError(context: Context, conflicts: Conflict[]): SkillmoatError {

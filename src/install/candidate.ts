@@ -18,6 +18,8 @@ export interface Candidate {
   targets: (current: LockEntry | undefined) => Targets;
   /** The lock's entry is being restored, and stays as it is. */
   restoring?: boolean;
+  /** It is left out if another command has removed the skill meanwhile. */
+  updating?: boolean;
   skipLinks?: boolean;
   /** Files to write in place of the skill's own, because they hold local edits too, and the copy that they came from. */
   merged?: { bundle: Bundle; from: string };
@@ -103,6 +105,7 @@ export function lockedOrigin(scope: Scope, origin: Origin): Origin {
     wellKnownDigest,
     version,
     via,
+    marketplace,
   } = origin;
   const shared = {
     ...origin,
@@ -118,12 +121,18 @@ export function lockedOrigin(scope: Scope, origin: Origin): Origin {
     wellKnownDigest,
     version,
     via,
+    marketplace,
   };
   if (scope.kind === 'global') return { ...shared, sourceUrl: sourceUrl ?? source };
   return {
     ...shared,
-    source: sourceType === 'local' && !source.startsWith('.') ? relativeSource(scope.root, source) : source,
+    source: portableSource(scope, origin),
+    marketplace: marketplace && { ...marketplace, source: portableSource(scope, marketplace) },
     sourceUrl: sourceType === 'github' || sourceType === 'local' ? undefined : sourceUrl,
     pluginName: undefined,
   };
+}
+
+function portableSource(scope: Scope, { source, sourceType }: Pick<Origin, 'source' | 'sourceType'>): string {
+  return sourceType === 'local' && !source.startsWith('.') ? relativeSource(scope.root, source) : source;
 }

@@ -5,7 +5,7 @@ import { compareFiles, type FileChange } from '../skill/digest.ts';
 import { isLitter } from '../skill/paths.ts';
 import { copyOf } from './candidate.ts';
 import { hashInstalled } from './installed-files.ts';
-import { isPinned, type PinnedEntry } from './lock-entry.ts';
+import { isPinned, shownAddress, type PinnedEntry } from './lock-entry.ts';
 import { lockedBundles } from './locked-bundles.ts';
 import { selectLocked, type LockedSelection, type Selected } from './locked-selection.ts';
 import { Placements } from './placements.ts';
@@ -65,7 +65,7 @@ async function checkScope(
   const revoked = readRevocations(context);
 
   return entries.map(([name, entry]): Checked => {
-    const common = { name, scope: scope.kind, source: entry.source };
+    const common = { name, scope: scope.kind, source: shownAddress(entry.source) };
     if (!isPinned(entry)) return { ...common, ok: false, status: 'unpinned', places: [], refusals: [] };
     const bundle = originals.get(name);
     const places = statuses

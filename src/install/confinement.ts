@@ -1,6 +1,6 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { SkillmoatError } from '../error.ts';
-import { isInside, statOf } from '../files/read.ts';
+import { isInside, realPath, statOf } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import type { Placements } from './placements.ts';
 
@@ -20,13 +20,28 @@ export async function assertConfined(
     if (!written.has(real) || (isInside(root, real) && !/[\\/]\.git([\\/]|$)/.test(real.slice(root.length)))) continue;
     for (let path = folder; isInside(root, path) && path !== root; path = dirname(path)) {
       if (!statOf(path)?.isSymbolicLink()) continue;
-      const { tryGit } = await import('../git/git.ts');
-      if ((await tryGit(['ls-files', '--error-unmatch', '--', path], { cwd: root, env: context.env })).code !== 0)
-        continue;
+      if (!(await isTracked(context, root, path))) continue;
       throw new SkillmoatError('unsafe_path', `${path} is a link in this repository that leads out of it, to ${real}`, {
         kind: 'refused',
         hint: 'replace it with a folder or, if it is your own, take it out of git with `git rm --cached`',
       });
     }
   }
+}
+
+/** Git is asked from the link's own folder, which may be in a submodule. If it will not say, that is no "no". */
+async function isTracked({ env }: Context, root: string, link: string): Promise<boolean> {
+  const cwd = realPath(dirname(link));
+  if (!isInside(root, cwd)) return false;
+  const { gitReason, tryGit } = await import('../git/git.ts');
+  const { code, stderr } = await tryGit(['ls-files', '--error-unmatch', '--', basename(link)], { cwd, env });
+  if (code <= 1 || /not a git repository/.test(stderr)) return code === 0;
+  throw new SkillmoatError(
+    'unsafe_path',
+    `${link} leads out of the project, and may have come with it: ${gitReason(stderr)}`,
+    {
+      kind: 'refused',
+      hint: 'make `git status` work here, or replace the link with a folder',
+    },
+  );
 }

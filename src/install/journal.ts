@@ -4,6 +4,7 @@ import { unless } from '../error.ts';
 import { statOf } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { fingerprintOf, hashInstalled } from './installed-files.ts';
+import { removeIdleAttributes } from './line-ends.ts';
 import type { Scope } from './scope.ts';
 import { readStateFile } from './state-file.ts';
 
@@ -43,7 +44,7 @@ export function isInterrupted(scope: Scope): boolean {
 /** Finishes a committed transaction or undoes any other. It can itself be interrupted at any point. Hold the scope. */
 export function settle(context: Context, scope: Scope): void {
   const swapping = readStateFile<Journal>(journalPath(scope, 'swapping'));
-  if (swapping && !existsSync(swapping.files[0]!.draft)) return finish(scope, swapping);
+  if (swapping && !existsSync(swapping.files[0]!.draft)) return finish(context, scope, swapping);
   if (swapping) {
     for (const move of swapping.moves.toReversed()) undo(context, move);
     renameSync(journalPath(scope, 'swapping'), journalPath(scope, 'staging'));
@@ -56,11 +57,20 @@ export function settle(context: Context, scope: Scope): void {
   rmSync(journalPath(scope, 'staging'));
 }
 
-export function finish(scope: Scope, journal: Journal): void {
+export function finish(context: Context, scope: Scope, journal: Journal): void {
   for (const { draft, path } of journal.files) if (existsSync(draft)) renameSync(draft, path);
   for (const { old, backup, keep } of journal.moves) if (keep && statOf(old)) backUp(old, backup);
-  for (const stage of journal.stages) rmSync(stage, { recursive: true, force: true });
+  for (const stage of journal.stages) clear(context, stage);
+  if (scope.kind === 'project')
+    removeIdleAttributes(journal.moves.filter(({ fresh }) => !fresh).map(({ path }) => path));
   rmSync(journalPath(scope, 'swapping'));
+}
+
+/** The change is made by now. An old copy with a read-only, open or foreign file in it must not hold up every later command. */
+function clear(context: Context, stage: string): void {
+  const erase = () => (rmSync(stage, { recursive: true, force: true }), true);
+  if (!unless(['EACCES', 'EPERM', 'EBUSY', 'ENOTEMPTY'], erase))
+    context.warn(`some replaced files could not be deleted; no agent loads them, and you can delete ${stage}`);
 }
 
 function undo(context: Context, { path, fresh, fingerprint, old, backup }: Move): void {

@@ -1,11 +1,15 @@
+import { readFileSync, statSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
-import { readBytes, readFolder } from '../files/read.ts';
+import { unless } from '../error.ts';
+import { readFolder, realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
 import { oneLine } from '../text/printable.ts';
+import { accountScope } from './account-scope.ts';
 import { agentById, namedAgents, type Agent } from './agents.ts';
 import { disabledSkills } from './disabled.ts';
-import { isPinned, type LockEntry } from './lock-entry.ts';
+import { isPinned, shownAddress, type LockEntry } from './lock-entry.ts';
+import { readLock } from './lock-file.ts';
 import { Placements } from './placements.ts';
 import { scopeOf, type Scope } from './scope.ts';
 import { isFolder, overallStatus, placementStatuses, withStatCache, type Status } from './status.ts';
@@ -60,8 +64,8 @@ export async function list(context: Context, options: ListOptions = {}): Promise
       path,
       scope: scope.kind,
       agents,
-      source,
-      sourceUrl,
+      source: shownAddress(source),
+      sourceUrl: shownAddress(sourceUrl),
       sourceType,
       status: isOff ? 'disabled' : status,
       pinned: digest !== undefined,
@@ -105,9 +109,23 @@ export async function list(context: Context, options: ListOptions = {}): Promise
     push(name, entry, found[0]?.path ?? join(scope.sharedFolder, folderName(name)), idsOf(found), status, []);
   }
 
+  if (options.global) {
+    const account = accountScope(context);
+    for (const [name, entry] of readLock(account).skills) {
+      const [path, found] = [join(account.sharedFolder, name), present.get(name) ?? []];
+      const links = found.filter((place) => place.isLink && realPath(place.path) === path);
+      if (!isPinned(entry) || links.length === 0) continue;
+      present.set(
+        name,
+        found.filter((place) => !links.includes(place)),
+      );
+      push(name, entry, path, idsOf(links), overallStatus(placementStatuses(entry, [{ path }])), []);
+    }
+  }
+
   for (const [folder, places] of present) {
     const found = places
-      .flatMap((place) => ({ ...place, manifest: readBytes(join(place.path, 'SKILL.md')) }))
+      .flatMap((place) => ({ ...place, manifest: manifestIn(place.path) }))
       .filter(({ manifest }) => manifest);
     if (!found[0]) continue;
     const { name = folder } = (await import('../skill/manifest/manifest.ts')).parseManifest(found[0].manifest!);
@@ -133,6 +151,14 @@ function presentFolders(placements: Placements): Map<string, Found[]> {
     }
   }
   return present;
+}
+
+/** What no agent could read is no skill, and must not keep the others from being listed. */
+function manifestIn(folder: string): Buffer | undefined {
+  const path = join(folder, 'SKILL.md');
+  return unless(['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES'], () =>
+    statSync(path).isFile() ? readFileSync(path) : undefined,
+  );
 }
 
 function idsOf(found: readonly Found[]): string[] {

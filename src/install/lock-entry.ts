@@ -1,7 +1,9 @@
+import { dirname, resolve } from 'node:path';
 import { isGrant, type Grant } from '../grant/grant.ts';
 import type { Verdict } from '../grant/level.ts';
 import { digestPattern } from '../skill/digest.ts';
 import type { Origin } from '../sources/source.ts';
+import { maskSecrets } from '../text/mask-secrets.ts';
 import { isRecord, isTextList } from '../text/record.ts';
 
 export type Mode = 'symlink' | 'copy';
@@ -46,9 +48,23 @@ export function isPinned(entry: LockEntry | undefined): entry is PinnedEntry {
   return entry?.digest !== undefined;
 }
 
+/** The folder on this machine that a skill was added from, if it came from one. */
+export function sourceFolder({ root }: { root: string }, origin: Origin | undefined): string | undefined {
+  return origin?.sourceType === 'local' ? resolve(root, origin.source, dirname(origin.skillPath ?? '')) : undefined;
+}
+
+/** An address from a lock, fit to show: the `skills` CLI writes it as typed, password and all. */
+export function shownAddress<Address extends string | null | undefined>(address: Address): Address | string {
+  return address?.includes('@') ? maskSecrets(address) : address;
+}
+
 const isText = (value: unknown) => typeof value === 'string';
 const matches = (pattern: RegExp) => (value: unknown) => isText(value) && pattern.test(value);
 const isDigest = matches(digestPattern);
+const isListing = (value: unknown) =>
+  isRecord(value) &&
+  Object.values(value).every(isText) &&
+  ['plugin', 'source', 'sourceType'].every((key) => key in value);
 
 /** Each field, in the order in which it is written, with what it must be. */
 const fields: [key: keyof LockEntry, isValid: (value: unknown) => boolean][] = [
@@ -58,8 +74,9 @@ const fields: [key: keyof LockEntry, isValid: (value: unknown) => boolean][] = [
   ['sourceType', isText],
   ['skillPath', isText],
   ['computedHash', isText],
-  ['commit', matches(/^[\da-f]{40}$/)],
+  ['commit', matches(/^([\da-f]{40}|[\da-f]{64})$/)],
   ['refType', matches(/^(branch|tag|commit)$/)],
+  ['marketplace', isListing],
   ['digest', isDigest],
   ['installedDigest', isDigest],
   ['eveDigest', isDigest],
@@ -85,6 +102,14 @@ export function entryProblem(entry: unknown): string | undefined {
       : ['source', 'sourceType', 'agents', 'mode', 'grant', 'approval'];
   const missing = required.find((key) => entry[key] === undefined);
   const invalid = fields.find(([key, isValid]) => entry[key] !== undefined && !isValid(entry[key]));
+  // People review `source`, so a pinned repository is never fetched from anywhere else.
+  if (
+    !invalid &&
+    entry.digest &&
+    /^git(lab)?$/.test(String(entry.sourceType)) &&
+    (entry.sourceUrl ?? entry.source) !== entry.source
+  )
+    return 'has a "sourceUrl" that is not its "source"';
   return missing ? `has no "${missing}"` : invalid && `has an invalid "${invalid[0]}"`;
 }
 

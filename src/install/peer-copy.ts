@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { statOf } from '../files/read.ts';
+import { treeIdOf } from '../git/object-id.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import { folderName } from '../skill/names.ts';
 import { computedHashOf } from '../sources/computed-hash.ts';
@@ -17,10 +18,14 @@ export function peerFingerprint({ files }: Bundle): string {
 export function matchesPeerHash(folder: string, { computedHash, skillFolderHash }: LockEntry): boolean {
   const files = listInstalled(folder);
   if (files.some(({ path, stats }) => !stats.isFile() || /(^|\/)(node_modules|\.git)\//.test(path))) return false;
-  return (
-    computedHashOf(files.map(({ path }) => ({ path, bytes: readFileSync(join(folder, path)) }))) ===
-    (computedHash ?? skillFolderHash)
-  );
+  const read = files.map(({ path, stats }) => ({
+    path,
+    bytes: readFileSync(join(folder, path)),
+    executable: (stats.mode & 0o100) !== 0,
+  }));
+  const hash = computedHash ?? skillFolderHash;
+  // For the user's skills from GitHub, it records the folder's git tree.
+  return hash === (hash?.length === 40 ? treeIdOf(read) : computedHashOf(read));
 }
 
 /** An unpinned entry names no agents, so this finds where a skill stands and who reads it there. */

@@ -1,15 +1,14 @@
-import { SkillmoatError } from '../error.ts';
 import type { Grant } from '../grant/grant.ts';
 import type { Verdict } from '../grant/level.ts';
 import type { Policy } from '../grant/policy.ts';
 import type { Context } from '../settings/context.ts';
 import { keepContent } from '../sources/content-cache.ts';
 import type { Finding } from '../vet/report.ts';
-import { applyChanges, describeConflict, type Applied, type ApplyOptions } from './apply.ts';
+import { applyChanges, changedMeanwhile, describeConflict, type Applied, type ApplyOptions } from './apply.ts';
 import { recordApproval } from './approvals.ts';
 import { entryOf, type Candidate } from './candidate.ts';
 import { obtainConsent, type Consent } from './consent.ts';
-import { isPinned, type LockEntry, type Mode } from './lock-entry.ts';
+import { isPinned, shownAddress, type LockEntry, type Mode } from './lock-entry.ts';
 import type { Lock } from './lock-file.ts';
 import { assertNamesFree } from './name-clash.ts';
 import type { Change } from './plan.ts';
@@ -70,6 +69,14 @@ export async function installCandidates(context: Context, install: Install): Pro
           : [];
       if (earlier && ![reviewed?.digest, candidate.skill.bundle.digest].includes(earlier.digest))
         throw changedMeanwhile(name);
+      if (!earlier && candidate.updating) return [];
+      // The new grant was made from the reviewed one, and would undo a `grant` or `revoke` since.
+      if (
+        isPinned(earlier) &&
+        earlier.digest === reviewed?.digest &&
+        JSON.stringify(earlier.grant) !== JSON.stringify(reviewed.grant)
+      )
+        throw changedMeanwhile(name);
       return [
         {
           name,
@@ -117,13 +124,5 @@ export function outcomeOf(
 
 export function describeEntry(scope: Scope, name: string, entry: LockEntry | undefined): Omit<Outcome, 'status'> {
   const { source, ref, commit, digest, computedHash: hash, agents, mode, grant } = entry ?? {};
-  return { name, scope: scope.kind, source, ref, commit, digest, hash, agents, mode, grant };
-}
-
-function changedMeanwhile(name: string): SkillmoatError {
-  return new SkillmoatError(
-    'changed_meanwhile',
-    `another command changed ${name} during the review; nothing was changed`,
-    { hint: 'run the command again' },
-  );
+  return { name, scope: scope.kind, source: shownAddress(source), ref, commit, digest, hash, agents, mode, grant };
 }

@@ -1,10 +1,11 @@
 import { readlinkSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { SkillmoatError } from '../error.ts';
 import { readText, realPath, statOf } from '../files/read.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import { copyOf, type Candidate } from './candidate.ts';
 import { expectedFingerprint, fingerprintOf } from './installed-files.ts';
-import { isPinned, type LockEntry, type PinnedEntry } from './lock-entry.ts';
+import { isPinned, sourceFolder, type LockEntry, type PinnedEntry } from './lock-entry.ts';
 import { findOnDisk, matchesPeerHash, peerFingerprint } from './peer-copy.ts';
 import type { Placement, Placements } from './placements.ts';
 import type { Receipt } from './receipts.ts';
@@ -18,6 +19,8 @@ export interface Change {
   next?: { candidate: Candidate; entry: PinnedEntry };
   /** Further paths to empty: the places of a skill that no lock knows. */
   strays?: string[];
+  /** Only agents are taken away, so the places that stay are left as they are, edited or not. */
+  narrowing?: boolean;
 }
 
 /** Someone's work that a change would replace or delete. */
@@ -31,12 +34,14 @@ export interface Plan {
   swaps: Swap[];
   conflicts: Conflict[];
   receipt: Receipt | undefined;
+  /** Set if one of the places is the very folder that the skill came from. That stays its author's. */
+  home?: string;
 }
 
 /** Compares a change with the disk. Only a copy that is known to be unedited, or our own link, goes without a conflict. */
 export function planChange(
   placements: Placements,
-  { name, earlier, next, strays = [] }: Change,
+  { name, earlier, next, strays = [], narrowing }: Change,
   receipt: Receipt | undefined,
 ): Plan {
   const wanted = next ? placements.of(name, next.entry) : [];
@@ -53,6 +58,9 @@ export function planChange(
       ((next && fingerprint === peerFingerprint(next.candidate.skill.bundle)) ||
         (earlier && matchesPeerHash(path, earlier))));
 
+  const home = sourceFolder(placements.scope, next?.entry ?? earlier);
+  assertOutsideSource(name, home, wanted);
+
   const plan: Plan = { swaps: [], conflicts: [], receipt: undefined };
   const swapFor = (path: string, put: Swap['put']): Swap | undefined => {
     const stats = statOf(path);
@@ -67,17 +75,23 @@ export function planChange(
     // A link of the user's own to an identical copy serves as well as ours.
     if (put && fingerprint === put.fingerprint && (!put.link || isLink) && !next?.candidate.extraFiles)
       return undefined;
-    const isSafe = stats.isDirectory() && isUnedited(path, fingerprint);
+    const isSafe = path !== home && stats.isDirectory() && isUnedited(path, fingerprint);
     if (!isSafe && fingerprint !== merged?.from)
       plan.conflicts.push({ name, path, kind: earlier || receipt ? 'edited' : 'hand-written' });
     return { path, put, occupied: true, keep: !isSafe };
   };
   const visit = (path: string, put: Swap['put']) => {
+    if (path === home && (!put || (isFolder(path) && rehash(path) === put.fingerprint))) {
+      plan.home = home;
+      return;
+    }
     const swap = swapFor(path, put);
     if (swap) plan.swaps.push(swap);
   };
 
-  wanted.forEach(({ path }, index) => visit(path, contents[index]));
+  wanted.forEach(({ path }, index) => {
+    if (!narrowing || !statOf(path)) visit(path, contents[index]);
+  });
   const before = isPinned(earlier) ? placements.of(name, earlier) : earlier ? findOnDisk(placements, name) : [];
   const paths = wanted.map(({ path }) => path);
   // A folder may have become a link to another since the receipt was written.
@@ -87,10 +101,21 @@ export function planChange(
 
   if (next)
     plan.receipt = {
-      paths,
-      fingerprints: [...new Set([expectedFingerprint(next.entry), expectedFingerprint(next.entry, true)])],
+      paths: paths.filter((path) => path !== home),
+      fingerprints: (narrowing && receipt?.fingerprints) || [
+        ...new Set([expectedFingerprint(next.entry), expectedFingerprint(next.entry, true)]),
+      ],
     };
   return plan;
+}
+
+/** A skill that held its own copy would grow by one more with each update. */
+function assertOutsideSource(name: string, home: string | undefined, wanted: readonly Placement[]): void {
+  const inside = home && wanted.find(({ path }) => path.startsWith(home + sep));
+  if (!inside) return;
+  throw new SkillmoatError('inside_source', `${name} would be installed inside its own source, at ${inside.path}`, {
+    hint: `install it with -g or from another project, or move its files to skills/${basename(inside.path)}`,
+  });
 }
 
 const fingerprints = new WeakMap<Bundle, string>();

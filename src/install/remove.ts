@@ -3,7 +3,7 @@ import { loadPolicy } from '../policy/load-policy.ts';
 import type { Context } from '../settings/context.ts';
 import { listSome } from '../text/wording.ts';
 import { agentById, namedAgents } from './agents.ts';
-import { applyChanges } from './apply.ts';
+import { applyChanges, changedMeanwhile } from './apply.ts';
 import { contentPin } from './candidate.ts';
 import { saidYes, type Consent } from './consent.ts';
 import { isPinned, type LockEntry, type PinnedEntry } from './lock-entry.ts';
@@ -30,7 +30,14 @@ export async function remove(context: Context, options: RemoveOptions): Promise<
   const lock = await settledLock(context, scope);
   const placements = new Placements(context, scope);
   const from = options.agents?.includes('*') ? [] : namedAgents(options.agents ?? []).map(({ id }) => id);
-  const names = [...new Set(options.skills.flatMap((word) => namesFor(placements, lock, word)))];
+  const named = [...new Set(options.skills.flatMap((word) => namesFor(placements, lock, word)))];
+  const isAffected = (name: string) =>
+    from.length === 0 || (lock.skills.get(name)?.agents?.some((id) => from.includes(id)) ?? true);
+  const names = named.filter(isAffected);
+  if (named.length === 1 && names.length === 0) {
+    const theirs = listSome(lock.skills.get(named[0]!)!.agents!);
+    throw new SkillmoatError('not_installed', `${named[0]} was installed for ${theirs}, not for ${listSome(from)}`);
+  }
   if (names.length === 0) return [];
 
   const question = `Remove ${listSome(names)}${from.length > 0 ? ` from ${listSome(from.map((id) => agentById(id)!.name))}` : ''}?`;
@@ -45,11 +52,14 @@ export async function remove(context: Context, options: RemoveOptions): Promise<
   const changesFor = (current: Lock) =>
     names.map((name): Change => {
       const earlier = current.skills.get(name);
+      // What stays for other agents was worked out from the entry as it was.
+      if (from.length > 0 && JSON.stringify(earlier) !== JSON.stringify(lock.skills.get(name)))
+        throw changedMeanwhile(name);
       const places = lock.skills.has(name) ? [] : findOnDisk(placements, name);
       const strays = places
         .filter(({ agents }) => from.length === 0 || agents.some((id) => from.includes(id)))
         .map(({ path }) => path);
-      return { name, earlier, next: earlier && staying.get(name), strays };
+      return { name, earlier, next: earlier && staying.get(name), strays, narrowing: true };
     });
   const applied = await applyChanges(context, scope, changesFor, options);
   return applied.map((change) => ({
@@ -83,12 +93,7 @@ async function remainders(
       throw new SkillmoatError('not_pinned', `${name} is not pinned, so its agents are not known`, {
         hint: 'run `skillmoat install` first',
       });
-    if (names.length === 1 && !entry.agents.some((id) => from.includes(id))) {
-      throw new SkillmoatError(
-        'not_installed',
-        `${name} was installed for ${listSome(entry.agents)}, not for ${listSome(from)}`,
-      );
-    }
+
     return entry.agents.every((id) => from.includes(id)) ? [] : [[name, entry]];
   });
   const bundles = await lockedBundles(context, scope, await loadPolicy(context), staying);

@@ -5,10 +5,11 @@ import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import { limitMeter } from '../skill/limits.ts';
 import { cachedContent } from '../sources/content-cache.ts';
-import { fetchLocked } from '../sources/fetch-locked.ts';
+import { fetchLocked, type Wanted } from '../sources/fetch-locked.ts';
 import { sourceOf } from '../sources/open-source.ts';
 import { withSources } from '../sources/session.ts';
 import { assertSourceAllowed } from '../sources/source-policy.ts';
+import type { SourcedSkill } from '../sources/source.ts';
 import { listSome, shellWord } from '../text/wording.ts';
 import { contentPin, type Candidate } from './candidate.ts';
 import type { Consent } from './consent.ts';
@@ -105,7 +106,10 @@ async function candidatesFor(
   }
   const absent = entries.filter(([name]) => !atHand.get(name));
   const wanted = absent.map(([name, entry]) => wantedOf(name, entry, isPinned(entry) ? 'pinned' : 'newest'));
-  const results = await withSources(context, (session) => fetchLocked(session, wanted, { root: scope.root, policy }));
+  const results = await withSources(context, async (session) => {
+    const fetch = (skills: Wanted[]) => fetchLocked(session, skills, { root: scope.root, policy });
+    return pastRewrites(context, absent, await fetch(wanted), fetch);
+  });
   const fetched = new Map(absent.map(([name], index) => [name, results[index]!]));
 
   const candidates: Candidate[] = [];
@@ -130,6 +134,30 @@ async function candidatesFor(
       });
   }
   return candidates;
+}
+
+type Fetched = SourcedSkill | SkillmoatError;
+
+/** A rebase or squash upstream takes the pinned commit away. The same bytes in the newest one serve as well. */
+async function pastRewrites(
+  context: Context,
+  entries: [string, LockEntry][],
+  results: Fetched[],
+  fetch: (skills: Wanted[]) => Promise<Fetched[]>,
+): Promise<Fetched[]> {
+  const gone = entries.filter(
+    ([, { refType }], index) => refType !== 'commit' && hasCode(results[index], 'commit_gone'),
+  );
+  if (gone.length === 0) return results;
+  const newest = await fetch(gone.map(([name, entry]) => wantedOf(name, entry, 'newest')));
+  const same = new Map<string, Fetched>();
+  newest.forEach((skill, index) => {
+    const [name, { digest }] = gone[index]!;
+    if (!(skill instanceof SkillmoatError) && skill.bundle.digest === digest) same.set(name, skill);
+  });
+  if (same.size > 0)
+    context.warn(`the pinned commit of ${listSome([...same.keys()])} is gone, and the newest one has the same files`);
+  return entries.map(([name], index) => same.get(name) ?? results[index]!);
 }
 
 /** The lock decides the execute bits, since a folder source loses them on Windows. */

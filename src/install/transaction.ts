@@ -90,7 +90,7 @@ export function commit(
     settle(context, scope);
     throw error;
   }
-  finish(scope, journal);
+  finish(context, scope, journal);
   return new Map(journal.moves.filter(({ keep }) => keep).map(({ path, backup }) => [path, backup]));
 }
 

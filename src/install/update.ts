@@ -4,7 +4,7 @@ import { readFolderBundle } from '../skill/tree/read-bundle.ts';
 import { listSome, shellWord } from '../text/wording.ts';
 import { copyOf, type Candidate } from './candidate.ts';
 import type { Consent } from './consent.ts';
-import { isPinned, type LockEntry, type PinnedEntry } from './lock-entry.ts';
+import { isPinned, sourceFolder, type LockEntry, type PinnedEntry } from './lock-entry.ts';
 import { lockedBundles } from './locked-bundles.ts';
 import { selectLocked, type LockedSelection, type Selected } from './locked-selection.ts';
 import { describeEntry, installCandidates, type Outcome } from './pipeline.ts';
@@ -109,13 +109,14 @@ async function findUpdates(
     const skill = upstream.skill && {
       ...upstream.skill,
       name: entry.originalName ?? name,
-      origin: { ...upstream.skill.origin, via: entry.via },
+      origin: { ...upstream.skill.origin, via: entry.via, marketplace: entry.marketplace },
     };
     const [waiting] = skill && skill.bundle.digest !== entry.digest ? tooYoung(policy, skill) : [];
     if (skill && !waiting)
       candidates.push({
         name,
         skill,
+        updating: true,
         skipLinks: entry.skipLinks,
         targets: (current) => (isPinned(current) ? current : targets(name)(current)),
       });
@@ -153,7 +154,7 @@ async function withLocalEdits(
   const entry = lock.skills.get(name);
   if (!isPinned(entry)) return candidate;
   const modified = placementStatuses(entry, new Placements(context, scope).of(name, entry)).filter(
-    ({ status }) => status === 'modified',
+    ({ status, path }) => status === 'modified' && path !== sourceFolder(scope, entry),
   );
   const older = modified.length > 0 ? (readReceipts(scope).get(name)?.fingerprints ?? []) : [];
   const edited = modified.filter(({ path }) => !isFolder(path) || !older.includes(rehash(path)));

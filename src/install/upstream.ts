@@ -2,7 +2,7 @@ import { SkillmoatError } from '../error.ts';
 import type { Policy } from '../grant/policy.ts';
 import type { Context } from '../settings/context.ts';
 import { executablesOf } from '../skill/digest.ts';
-import { asResult, fetchLocked } from '../sources/fetch-locked.ts';
+import { asResult, fetchLocked, type LockedOptions } from '../sources/fetch-locked.ts';
 import { newerTags } from '../sources/git/newer-tags.ts';
 import { inParallel } from '../sources/in-batches.ts';
 import { sourceOf } from '../sources/open-source.ts';
@@ -35,10 +35,12 @@ export function findUpstream(
   context: Context,
   scope: Scope,
   policy: Policy,
-  entries: readonly [string, LockEntry][],
+  locked: readonly [string, LockEntry][],
 ): Promise<Map<string, Upstream>> {
   return withSources(context, async (session) => {
     const found = new Map<string, Upstream>();
+    const isListed = locked.some(([, entry]) => entry.marketplace);
+    const entries = isListed ? await asListedNow(session, { root: scope.root, policy }, locked, found) : locked;
     const versions = [
       ...groupBy(entries, ([, { sourceType, source, sourceUrl, ref, commit }]) =>
         [sourceType, source, sourceUrl, ref, commit].join(' '),
@@ -71,6 +73,23 @@ export function findUpstream(
   });
 }
 
+/** The entries, each at the ref that its marketplace names now. One that cannot be looked up goes to `found` instead. */
+async function asListedNow(
+  session: Session,
+  options: LockedOptions,
+  locked: readonly [string, LockEntry][],
+  found: Map<string, Upstream>,
+): Promise<[string, LockEntry][]> {
+  const listedRef = (await import('../sources/marketplace/listed-ref.ts')).listedRefs(session, options);
+  const entries: [string, LockEntry][] = [];
+  for (const [name, entry] of locked) {
+    const ref = entry.marketplace ? await listedRef(entry, entry.marketplace).catch(asResult) : entry.ref;
+    if (ref instanceof SkillmoatError) found.set(name, failed(ref));
+    else entries.push([name, ref === entry.ref ? entry : { ...entry, ref, commit: undefined }]);
+  }
+  return entries;
+}
+
 /** What the refs alone tell; `undefined` if the files must be compared. */
 async function compareRefs(
   session: Session,
@@ -90,7 +109,7 @@ async function compareRefs(
     return refs.get(ref ? `refs/heads/${ref}` : 'HEAD') === commit ? { state: 'current' } : undefined;
 
   const now = refs.get(`refs/tags/${ref}`) ?? refs.get(ref);
-  const newer = { newerTags: newerTags(ref, refs.keys()) };
+  const newer = { newerTags: entry.marketplace ? [] : newerTags(ref, refs.keys()) };
   if (now === commit) return { state: 'current', ...newer };
   const message = `the tag ${ref} was ${now ? `moved from ${commit.slice(0, 7)} to ${now.slice(0, 7)}` : 'deleted'} after it was pinned`;
   return { state: 'moved-tag', commit: now, message, ...newer };

@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { hasCode, SkillmoatError } from '../error.ts';
 import { limitsOf, type Policy } from '../grant/policy.ts';
 import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
@@ -47,5 +50,9 @@ function withOpenSource<T>(
     const source =
       parsed.kind === 'git' && parsed.skillOrTag ? await settleSkillOrTag(session.mirror(parsed.url), parsed) : parsed;
     return action(await openSource(session, source), source.skill);
+  }).catch((error: unknown) => {
+    if (!hasCode(error, 'source_unreachable') || parsed.kind !== 'git' || typeof typed !== 'string') throw error;
+    if (!existsSync(resolve(context.cwd, typed))) throw error;
+    throw new SkillmoatError(error.code, error.message, { hint: `for the folder, write ./${typed}`, cause: error });
   });
 }

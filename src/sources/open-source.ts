@@ -18,7 +18,7 @@ export async function openSource(session: Session, source: LockedSource): Promis
   if (source.locked) return opened;
   return withPlugins(session.context, opened, {
     subpath: source.kind === 'git' ? source.subpath : undefined,
-    local: source.kind === 'folder' || (source.kind === 'git' && source.url.startsWith('file://')),
+    local: isOnThisMachine(source),
     open: (plugin) => openPlugin(session, plugin),
   });
 }
@@ -26,6 +26,10 @@ export async function openSource(session: Session, source: LockedSource): Promis
 /** The source that a lock entry names. `root` is the folder that the lock's relative paths start from. */
 export function sourceOf(origin: Origin, root: string): LockedSource {
   return { ...placeOf(origin, root), locked: { origin, root } };
+}
+
+export function isOnThisMachine(source: Source): boolean {
+  return source.kind === 'folder' || (source.kind === 'git' && source.url.startsWith('file://'));
 }
 
 async function openAlone(session: Session, source: LockedSource): Promise<OpenSource> {

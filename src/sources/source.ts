@@ -49,6 +49,14 @@ export interface Origin {
   wellKnownDigest?: string;
   version?: string;
   via?: string;
+  marketplace?: PluginListing;
+}
+
+/** The marketplace that led to a skill in another repository, and that says which commit of it to take. */
+export interface PluginListing extends Pick<Origin, 'source' | 'sourceType' | 'ref'> {
+  plugin: string;
+  /** The marketplace's folder in its source. */
+  path?: string;
 }
 
 /** A skill that a source holds, before its files are read. */
@@ -85,6 +93,8 @@ export interface OpenSource {
   label: string;
   /** Its files, where it is a tree of them. */
   tree?: Tree;
+  /** For such a tree, what all its skills have in common. */
+  origin?: Origin;
   /** Every skill. Given names, it may leave out skills that cannot be one of them. `'*'` says that all will be read. */
   discover(names?: readonly string[]): Promise<Offer[]>;
   /** The skill at a locked `skillPath`, without a search; `undefined` if it is not there. */

@@ -30,6 +30,7 @@ export function treeSource(
   return {
     label: origin.source,
     tree,
+    origin,
     discover: (names) => discover(tree, { subpath, rootName, names, warn }),
 
     async offerAt(skillPath, name) {

@@ -1,15 +1,11 @@
-import { cpSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { list } from '../../src/install/list.ts';
-import { packagePath } from '../../src/package.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { both, withAcme } from '../support/acme.ts';
 import { skillText } from '../support/files.ts';
 import { exits, succeeds } from '../support/scratch.ts';
-
-const backups = (home) =>
-  home.has('.local/state/skillmoat/backups') ? Object.values(home.tree('.local/state/skillmoat/backups')) : [];
+import { backups, rehearse } from './faults.ts';
 
 describe("someone's work", () => {
   it.each([
@@ -54,24 +50,7 @@ describe('an interrupted transaction', () => {
     const words = ['add', source.path, ...both, '-y', '--discard'];
     await succeeds(project.run(...words, '--dry-run'));
 
-    const folders = [project.path, home.path];
-    for (const path of folders) cpSync(path, `${path}.saved`, { recursive: true, verbatimSymlinks: true });
-    const reset = () =>
-      folders.forEach(
-        (path) => (
-          rmSync(path, { recursive: true }),
-          cpSync(`${path}.saved`, path, { recursive: true, verbatimSymlinks: true })
-        ),
-      );
-    const withFault = (env, ...args) =>
-      project.runWith(
-        { env: { NODE_OPTIONS: `--require "${packagePath('test/support/fault.cjs')}"`, ...env } },
-        ...args,
-      );
-
-    const old = project.tree();
-    await succeeds(withFault({ FAULT_COUNT: `${machine.root}/count` }, ...words));
-    const [fresh, steps] = [project.tree(), Number(project.read('../count'))];
+    const { old, fresh, steps, reset, withFault } = await rehearse(machine, words);
     /** Any next command settles it: all is old or all is new, and the edit is somewhere. */
     const settle = async () => {
       await list(createContext({ cwd: project.path, env: machine.env }));

@@ -111,6 +111,18 @@ test('a machine that has never heard of a revocation refuses the locked version'
   expect((await exits(3, bob.project.run('install', '--force'))).stderr).toContain('it leaks drafts');
 });
 
+test.each([['use'], ['inspect'], ['sync']])(
+  '%s hears of a new team policy before it reads a source',
+  async (command) => {
+    const { project } = await teammate(team);
+    project.write({ 'package.json': '{"dependencies": {"kit": "*"}}' });
+    project.folder('node_modules/kit').write({ 'package.json': '{"name": "kit"}', 'SKILL.md': skillText('kit') });
+    await setPolicy({ allowedSources: ['team:*'] });
+    const words = command === 'sync' ? [] : ['./node_modules/kit'];
+    expect((await exits(3, project.run(command, ...words, '-y'))).stderr).toContain('team-policy.json');
+  },
+);
+
 test('team policy binds other sources, holds while the server is away, and is lifted by the team or logout', async () => {
   const { machine, project, token } = await teammate(team);
   const source = machine.folder('source', { 'SKILL.md': skillText('outside') });

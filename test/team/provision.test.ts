@@ -35,6 +35,9 @@ test('provision follows the account: it adds, updates and removes, and links for
   for (const folder of ['.claude', '.agents'])
     expect(realpathSync(home.join(folder, 'skills/two'))).toBe(home.join(account, 'two'));
   expect((await succeeds(home.run('provision'))).stdout).toBe('2 skills are up to date.\n');
+  home.write({ [`${account}/two/mine.md`]: 'mine' });
+  expect(statuses(await succeeds(home.run('list', '-g', '--json')))).toEqual(['one ok', 'two modified']);
+  home.write({ [`${account}/two/mine.md`]: null });
 
   await store('one', { 'SKILL.md': skillText('one', { body: 'Newer.\n' }) });
   await api.deleteAccountSkill({ params: { name: 'two' } });
@@ -53,7 +56,9 @@ test('what Skillmoat did not make is never touched, even an identical copy', asy
   for (const name of names) await store(name);
   const own = { 'twin/SKILL.md': skillText('twin'), linked: link('/nowhere/linked') };
   home.folder('.claude/skills').write(own);
-  expect((await succeeds(home.run('provision', '-y'))).stdout).toContain('something else stands: .claude/skills/twin');
+  expect((await succeeds(home.run('provision', '-y'))).stdout).toContain(
+    'something else stands: ~/.claude/skills/twin',
+  );
 
   home.write({ '.claude/skills/swapped': null, '.claude/skills/swapped/SKILL.md': 'Mine now.\n' });
   for (const name of names) await api.deleteAccountSkill({ params: { name } });

@@ -34,7 +34,9 @@ export const command = defineCommand({
 });
 
 async function chooseInstalled(context: Context, global: boolean): Promise<string[]> {
-  const locked = (await list(context, { global })).filter(({ source }) => source !== null);
+  const locked = (await list(context, { global })).filter(
+    ({ source, sourceType }) => source !== null && sourceType !== 'account',
+  );
   if (locked.length === 0) return [];
   const chosen = await (
     await import('../prompter.ts')

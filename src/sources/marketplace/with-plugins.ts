@@ -11,7 +11,7 @@ import { readJsonIn } from '../conventions.ts';
 import { inParallel } from '../in-batches.ts';
 import { matchOffers } from '../match-offers.ts';
 import { assertSourceAllowed } from '../source-policy.ts';
-import type { Offer, OpenSource } from '../source.ts';
+import type { Offer, OpenSource, Origin, PluginListing } from '../source.ts';
 import { marketplacePath, relativePlugins, remotePlugins, type PluginSource, type RemotePlugin } from './plugins.ts';
 
 export interface MarketplaceOptions {
@@ -32,7 +32,7 @@ const remoteRank = 150;
 export function withPlugins(context: Context, own: OpenSource, options: MarketplaceOptions): OpenSource {
   const { tree } = own;
   if (!tree) return own;
-  const homes = new Map<Offer, { source: OpenSource; offer: Offer }>();
+  const homes = new Map<Offer, { source: OpenSource; offer: Offer; marketplace?: PluginListing }>();
   const fetched = new Map<RemotePlugin, Offer[]>();
   let plugins: RemotePlugin[] | undefined;
 
@@ -43,13 +43,14 @@ export function withPlugins(context: Context, own: OpenSource, options: Marketpl
     if (place.kind === 'npm' && place.registry) assertSourceAllowed(policy, { kind: 'web', url: place.registry }, root);
     context.progress(`Fetching the plugin ${name}`);
     const source = await options.open(place);
+    const marketplace = place.kind === 'git' ? listingOf(name, own.origin, options.subpath) : undefined;
     const base = (place.kind === 'git' && place.subpath) || '';
     return (await source.discover()).map((offer) => {
       const inside = offer.path.slice(base ? base.length + 1 : 0);
       const deep = skills.some((folder) => isWithin(folder, inside)) ? false : offer.deep;
       const rank = Math.max(offer.rank, remoteRank);
       const shown = { ...offer, path: inside ? `${name}/${inside}` : name, rank, deep, plugin: name };
-      homes.set(shown, { source, offer: { ...offer, plugin: name } });
+      homes.set(shown, { source, offer: { ...offer, plugin: name }, marketplace });
       return shown;
     });
   }
@@ -98,11 +99,24 @@ export function withPlugins(context: Context, own: OpenSource, options: Marketpl
           reading,
         );
     },
-    read(shown, reading) {
-      const { source, offer } = homes.get(shown) ?? { source: own, offer: shown };
-      return source.read(offer, reading);
+    async read(shown, reading) {
+      const { source, offer, marketplace } = homes.get(shown) ?? { source: own, offer: shown };
+      const skill = await source.read(offer, reading);
+      return marketplace ? { ...skill, origin: { ...skill.origin, marketplace } } : skill;
     },
   };
+}
+
+function listingOf(plugin: string, origin: Origin | undefined, path: string | undefined): PluginListing | undefined {
+  return (
+    origin && {
+      plugin,
+      source: origin.source,
+      sourceType: origin.sourceType,
+      ...(origin.ref && { ref: origin.ref }),
+      ...(path && { path }),
+    }
+  );
 }
 
 /** The remote plugins. One whose relative path leads nowhere, as when only the JSON file was fetched, is warned of. */
