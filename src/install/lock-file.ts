@@ -39,7 +39,9 @@ export function readLock(scope: Pick<Scope, 'kind' | 'lockPath'>, text = readTex
   if (document.version !== version)
     throw broken(
       `has version ${JSON.stringify(document.version)}, and only version ${version} is known`,
-      'upgrade Skillmoat; the file was left as it is',
+      Number(document.version) > version
+        ? 'upgrade Skillmoat; the file was left as it is'
+        : 'mend it, or move it aside and add its skills again',
     );
 
   const folders = new Map<string, string>();
