@@ -53,7 +53,15 @@ export const runSummarySchema = z.object({
   /** Someone asked to cancel it. It takes effect once the runner hears of it. */
   cancelRequested: z.boolean(),
   createdAt: time,
-  ...{ status, phase, reason, model, startedAt, finishedAt, pullRequest, usage, changedFileCount },
+  status,
+  phase,
+  reason,
+  model,
+  startedAt,
+  finishedAt,
+  pullRequest,
+  usage,
+  changedFileCount,
 });
 export type RunSummary = z.output<typeof runSummarySchema>;
 

@@ -1,10 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import type { Context } from '../settings/context.ts';
+import { Background } from './background.ts';
 import { repeatChore } from './chores.ts';
 import { createApp } from './http/app.ts';
 import { listen, type ListenOptions } from './http/listen.ts';
 import { createLog, type LogLevel } from './log.ts';
 import { firstAdminLink } from './members/links.ts';
+import { Bus } from './replicas/bus.ts';
+import { builtInRunner } from './runners/built-in.ts';
 import { writeSetting } from './settings/settings.ts';
 import { singleSignOnOf } from './sign-in/provider.ts';
 import { createSessions } from './sign-in/sessions.ts';
@@ -17,6 +20,8 @@ import { Workers } from './uploads/workers.ts';
 export interface ServerOptions extends StoreOptions, ListenOptions {
   /** Take the client's address from the last entry of `X-Forwarded-For`. */
   trustProxy?: boolean;
+  /** Start no built-in runner. */
+  noRunner?: boolean;
   /** Takes each line of the log. */
   onLog?: (line: string) => void;
   logLevel?: LogLevel;
@@ -54,18 +59,25 @@ export async function startServer(context: Context, options: ServerOptions = {})
   const store = await openStore(context, options, log);
   try {
     const workers = new Workers();
+    const bus = new Bus(log);
+    const background = new Background(log);
     closers.push(
       () => store.db.destroy(),
+      () => bus.close(),
+      () => background.finish(),
       () => workers.stop(),
     );
+    await bus.join(store);
     const listener = await listen(options, log);
     closers.push(listener.close);
     const { url, localUrl } = listener;
     const sessions = createSessions({ ...store, url, log }, provider);
     const metrics = new Metrics();
     const stopping = shutdown.signal;
-    const services: Services = { ...store, context, url, localUrl, log, metrics, sessions, workers, stopping };
+    const shared = { background, bus, log, metrics, sessions, workers, stopping };
+    const services: Services = { ...store, context, url, localUrl, ...shared };
     const parts = subjects.map((create) => create(services));
+    if (!options.noRunner) parts.push({ handlers: {}, chores: [builtInRunner(services)] });
 
     await writeSetting(store.db, 'url', url);
     const setupUrl = await firstAdminLink(store.db, url);

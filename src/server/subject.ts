@@ -4,7 +4,9 @@ import type { Member } from '../protocol/members.ts';
 import type { Bytes, Lines, ParamNames, Route, RouteTable } from '../protocol/route.ts';
 import type { Context } from '../settings/context.ts';
 import type { Actor } from './audit/record.ts';
+import type { Background } from './background.ts';
 import type { Log } from './log.ts';
+import type { Bus } from './replicas/bus.ts';
 import type { Sessions } from './sign-in/sessions.ts';
 import type { Store } from './store.ts';
 import type { Metrics } from './system/metrics.ts';
@@ -17,6 +19,8 @@ export interface Services extends Store {
   url: string;
   /** Where a program on this machine reaches this very replica. */
   localUrl: string;
+  background: Background;
+  bus: Bus;
   log: Log;
   metrics: Metrics;
   sessions: Sessions;
@@ -31,6 +35,8 @@ export interface Services extends Store {
  */
 export interface Subject<Table extends RouteTable> {
   handlers: { [Name in keyof Table]: (call: Call<Table[Name]>) => Promise<Answer<Table[Name]>> };
+  /** For a `machine` route that takes JSON: checks its secret before the body is read. */
+  gates?: { [Name in keyof Table]?: (request: Request) => Promise<unknown> };
   /** Each runs at start and again `everyMs` after it ends, on every replica. A failure is logged. */
   chores?: Chore[];
   /** Runs once the server answers requests. */

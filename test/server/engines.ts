@@ -30,7 +30,10 @@ export function sharedTeam(engine: Engine, environment = async () => ({})) {
     team.machine = createMachine();
     Object.assign(
       team,
-      await startTeam(team.machine, { env: { ...(await engine.emptyDatabase()), ...(await environment()) } }),
+      await startTeam(team.machine, {
+        env: { ...(await engine.emptyDatabase()), ...(await environment()) },
+        args: ['--no-runner'],
+      }),
     );
   });
   afterAll(async () => {

@@ -50,7 +50,8 @@ onEachEngine((engine) => {
         const holder =
           who === 'revoked' ? revoked : people[who] && (name === 'signOut' ? await spare(who) : people[who]);
         const refusal = members.includes(who) && route.access !== 'machine' ? 403 : 401;
-        seen[`${name} as ${who}`] = await outcome(route, holder?.token, projectId);
+        const subject = name === 'deleteProject' && who === 'admin' ? await team.project() : projectId;
+        seen[`${name} as ${who}`] = await outcome(route, holder?.token, subject);
         declared[`${name} as ${who}`] = admitted[route.access].includes(who) ? 'admitted' : refusal;
       }
     }

@@ -8,13 +8,14 @@ import { style } from '../terminal/style.ts';
 
 export const command = defineCommand({
   details:
-    'It keeps its data in SQLite, or in PostgreSQL if DATABASE_URL is set. Until there is an admin it prints a one-use link that makes the first. The log goes to standard error, one JSON object a line.',
+    'It keeps its data in SQLite, or in PostgreSQL if DATABASE_URL is set, and starts one built-in runner as a separate process. Until there is an admin it prints a one-use link that makes the first. The log goes to standard error, one JSON object a line.',
   options: {
     data,
     port: { type: 'number', value: 'N', help: `The port; 0 picks a free one (default: ${defaultPort})` },
     host: { type: 'text', value: 'ADDRESS', help: 'The address to listen on (default: 127.0.0.1)' },
     url: { type: 'text', value: 'URL', help: 'The address that people use, where a proxy is in front' },
     trustProxy: { type: 'switch', help: "Take each client's address from X-Forwarded-For" },
+    noRunner: { type: 'switch', help: 'Start no built-in runner' },
     logLevel: {
       type: 'text',
       value: 'LEVEL',

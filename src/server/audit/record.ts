@@ -24,6 +24,8 @@ export interface Actor {
   address?: string;
 }
 
+export const theServer: Actor = { id: null, name: 'server' };
+
 export interface Change {
   action: `${string}.${string}`;
   target: string;

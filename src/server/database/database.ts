@@ -35,6 +35,20 @@ export interface Database {
   readTable(tx: Transaction, table: string): AsyncIterable<Row[]>;
   /** Moves each `serial` column's counter past the rows that were inserted with their own ids. */
   resumeSerials(tx: Transaction): Promise<void>;
+  /** Absent where the database serves one replica. */
+  openChannel?: (listener: ChannelListener) => Promise<Channel>;
+}
+
+/** Carries messages to every other replica, in order, and keeps none. */
+export interface Channel {
+  send(message: Buffer): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface ChannelListener {
+  onMessage(message: Buffer): void;
+  /** The channel is open again after it broke. */
+  onGap(): void;
 }
 
 /** The time as it is stored, `offsetMs` from now. */

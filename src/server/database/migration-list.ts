@@ -2,10 +2,12 @@ import type { Migration } from './migration.ts';
 import { createBase } from './migrations/001-base.ts';
 import { createAccountSkills } from './migrations/002-account-skills.ts';
 import { createDirectory } from './migrations/003-directory.ts';
+import { createRuns } from './migrations/004-runs.ts';
 
 /** In the order in which they run. The database records each by its key. */
 export const migrations: Record<string, Migration> = {
   '001-base': createBase,
   '002-account-skills': createAccountSkills,
   '003-directory': createDirectory,
+  '004-runs': createRuns,
 };

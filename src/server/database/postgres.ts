@@ -3,6 +3,7 @@ import { Pool, TypeOverrides, types } from 'pg';
 import { messageOf, SkillmoatError } from '../../error.ts';
 import type { Log } from '../log.ts';
 import type { Database, Row, Tables } from './database.ts';
+import { openChannel } from './postgres-channel.ts';
 
 export async function openPostgres(url: string, log: Log): Promise<Database> {
   // Counts and sums are numbers on SQLite too.
@@ -28,6 +29,7 @@ export async function openPostgres(url: string, log: Log): Promise<Database> {
     engine: 'postgres',
     db: new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) }),
     types: { serial: sql`bigserial primary key`, bytes: sql`bytea`, key: sql`text collate "C"` },
+    openChannel: (listener) => openChannel(url, listener, log),
     async lock(tx, name) {
       await sql`select pg_advisory_xact_lock(hashtextextended(${name}, 0))`.execute(tx);
     },

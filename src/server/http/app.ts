@@ -26,6 +26,7 @@ const everyAnswer = {
 export function createApp(services: Services, subjects: AnySubject[], { trustProxy = false }): Fetch {
   const { log, metrics } = services;
   const handlers = new Map(subjects.flatMap((subject) => Object.entries(subject.handlers)));
+  const gates = new Map(subjects.flatMap((subject) => Object.entries(subject.gates ?? {})));
   const app = new Hono<Environment>();
 
   app.use(async (c, next) => {
@@ -51,6 +52,7 @@ export function createApp(services: Services, subjects: AnySubject[], { trustPro
       const params = c.req.param() as Record<string, string>;
       const caller = await admit(services, route, request, params);
       c.set('caller', caller);
+      await gates.get(name)?.(request);
       const call = {
         ...(await readInput(route, { params, query: c.req.query(), incoming: c.env.incoming })),
         caller,

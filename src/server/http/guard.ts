@@ -42,7 +42,7 @@ export function bearerOf(headers: Headers): string {
   return /^bearer +(\S+)$/i.exec(headers.get('authorization') ?? '')?.[1] ?? '';
 }
 
-export function requireAdmin(caller: Caller, deed = 'do this'): void {
+export function requireAdmin(caller: Pick<Caller, 'role'>, deed = 'do this'): void {
   if (caller.role !== 'admin') throw new ApiError(403, 'forbidden', `only an admin may ${deed}`);
 }
 

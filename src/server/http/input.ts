@@ -28,13 +28,17 @@ export async function readInput(route: Route, { params, query, incoming }: RawIn
 /** All of a body. Throws `too_large` as soon as it passes the limit. */
 export async function readBody(body: AsyncIterable<Uint8Array>, most: number): Promise<Buffer> {
   const chunks = [];
+  for await (const chunk of limited(body, most)) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
+export async function* limited(body: AsyncIterable<Uint8Array>, most: number): AsyncGenerator<Uint8Array> {
   let size = 0;
   for await (const chunk of body) {
     if ((size += chunk.length) > most)
       throw new ApiError(413, 'too_large', `the request is over the limit of ${formatBytes(most)}`);
-    chunks.push(chunk);
+    yield chunk;
   }
-  return Buffer.concat(chunks);
 }
 
 /** Leaving early keeps the connection, so that the refusal can still be sent. */

@@ -3,7 +3,7 @@ import type { Flag } from '../database/database.ts';
 
 export type LinkKind = 'first-admin' | 'invitation' | 'password';
 
-/** The columns that roles need. The subject that makes projects adds its own. */
+/** The columns that roles need. `projects/tables.ts` adds the rest. */
 export interface ProjectTable {
   id: string;
   name: string;

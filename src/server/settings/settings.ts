@@ -1,4 +1,5 @@
 import type { Policy, PolicyFile } from '../../grant/policy.ts';
+import { matchesWildcard } from '../../text/wildcard.ts';
 import { now, type Queries } from '../database/database.ts';
 
 declare module '../database/database.ts' {
@@ -37,4 +38,11 @@ export async function writeSetting<Name extends keyof Settings>(
 
 export async function teamPolicy(db: Queries): Promise<Policy> {
   return [{ ...(await readSetting(db, 'policy'))?.policy, layer: 'team', path: 'the team policy' }];
+}
+
+/** Whether policy lists a skill under `notRunnable`, with or without its plugin's prefix. */
+export function forbidsRunning(policy: Policy, skill: string): boolean {
+  const names = [skill, skill.slice(skill.lastIndexOf(':') + 1)].map((name) => name.toLowerCase());
+  const patterns = policy.flatMap(({ notRunnable = [] }) => notRunnable);
+  return patterns.some((pattern) => names.some((name) => matchesWildcard(pattern.toLowerCase(), name)));
 }

@@ -1,0 +1,104 @@
+import { alertThresholds, type Budget } from '../../protocol/budgets.ts';
+import { ApiError } from '../../protocol/errors.ts';
+import { recordAudit, theServer } from '../audit/record.ts';
+import { periodAt } from '../calendar.ts';
+import { now, type Queries, type Tables } from '../database/database.ts';
+import { roundCost, totals } from '../runs/usage.ts';
+
+declare module '../database/database.ts' {
+  interface Tables {
+    budgets: Pick<Budget, 'id' | 'period' | 'timeZone' | 'limitUsd' | 'action' | 'createdAt'> & {
+      projectId: string | null;
+      userId: string | null;
+    };
+    budgetAlerts: { budgetId: string; periodStart: string; percent: number; at: string };
+  }
+}
+
+interface Spender {
+  projectId: string;
+  userId: string;
+}
+
+export type BudgetRow = Tables['budgets'] & { projectName: string | null; userName: string | null };
+
+export function allBudgets(db: Queries) {
+  return db
+    .selectFrom('budgets')
+    .leftJoin('projects', 'projects.id', 'projectId')
+    .leftJoin('users', 'users.id', 'userId')
+    .selectAll('budgets')
+    .select(['projects.name as projectName', 'users.name as userName']);
+}
+
+export function budgetsOver(db: Queries, { projectId, userId }: Spender) {
+  return allBudgets(db).where((is) => is('projectId', '=', projectId).or('userId', '=', userId));
+}
+
+export function nameOf({ period, projectName, userName }: BudgetRow): string {
+  return `the ${period === 'day' ? 'daily' : `${period}ly`} budget of ${projectName ?? userName}`;
+}
+
+/** A budget with its current period's spending. */
+export async function toBudget(db: Queries, row: BudgetRow): Promise<Budget> {
+  const { projectId, userId, projectName, userName, ...terms } = row;
+  const { start, end } = periodAt(row.period, row.timeZone);
+  const runs = db.selectFrom('runs').select(totals).where('createdAt', '>=', start);
+  const own = projectId ? runs.where('projectId', '=', projectId) : runs.where('userId', '=', userId);
+  const { costUsd, unpricedRuns } = await own.executeTakeFirstOrThrow();
+  const alerts = db.selectFrom('budgetAlerts').select(['percent', 'at']).where('budgetId', '=', row.id);
+  const spentUsd = roundCost(costUsd);
+  return {
+    ...terms,
+    project: projectId ? { id: projectId, name: projectName! } : null,
+    user: userId ? { id: userId, name: userName! } : null,
+    periodStart: start,
+    resetsAt: end,
+    spentUsd,
+    unpricedRuns,
+    alerts: await alerts.where('periodStart', '=', start).orderBy('percent').execute(),
+    stopped: row.action === 'stop' && spentUsd >= row.limitUsd,
+  };
+}
+
+/** Of several that are used up, the refusal names the one that resets last. */
+export async function requireBudget(db: Queries, spender: Spender): Promise<void> {
+  let worst: (Budget & { name: string }) | undefined;
+  for (const row of await budgetsOver(db, spender).where('action', '=', 'stop').execute()) {
+    const budget = await toBudget(db, row);
+    if (budget.stopped && budget.resetsAt > (worst?.resetsAt ?? '')) worst = { ...budget, name: nameOf(row) };
+  }
+  if (!worst) return;
+  const { id: budgetId, name, limitUsd, resetsAt } = worst;
+  throw new ApiError(409, 'budget_exceeded', `${name}, $${limitUsd}, is used up until ${resetsAt}`, {
+    hint: 'wait for it to reset, or ask an admin to raise it',
+    details: { budgetId, resetsAt },
+  });
+}
+
+export function thresholdsReached({ spentUsd, limitUsd }: Budget): number[] {
+  return alertThresholds.filter((percent) => spentUsd >= roundCost((limitUsd * percent) / 100));
+}
+
+/** Raises each alert once a period, whichever replica comes to it first. Without a spender, for every budget. */
+export async function raiseAlerts(db: Queries, spender?: Spender): Promise<void> {
+  for (const row of await (spender ? budgetsOver(db, spender) : allBudgets(db)).execute()) await alert(db, row);
+}
+
+export async function alert(db: Queries, row: BudgetRow): Promise<void> {
+  const budget = await toBudget(db, row);
+  const { id: budgetId, periodStart, spentUsd, limitUsd, alerts } = budget;
+  for (const percent of thresholdsReached(budget)) {
+    if (alerts.some((raised) => raised.percent === percent)) continue;
+    await db.transaction().execute(async (tx) => {
+      const { numInsertedOrUpdatedRows } = await tx
+        .insertInto('budgetAlerts')
+        .values({ budgetId, periodStart, percent, at: now() })
+        .onConflict((conflict) => conflict.doNothing())
+        .executeTakeFirst();
+      if (!numInsertedOrUpdatedRows) return;
+      const entry = { target: nameOf(row), projectId: row.projectId ?? undefined };
+      await recordAudit(tx, theServer, { action: 'budget.alert', ...entry, details: { percent, spentUsd, limitUsd } });
+    });
+  }
+}

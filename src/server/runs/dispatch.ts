@@ -1,0 +1,113 @@
+import { ApiError } from '../../protocol/errors.ts';
+import { inRounds } from '../background.ts';
+import type { Queries } from '../database/database.ts';
+import { ask, RunnerRefusal } from '../runners/relay.ts';
+import { presence, type Connection } from '../runners/runners.ts';
+import type { Services } from '../subject.ts';
+import { unfinishedRuns } from './queries.ts';
+import { endRun, recordResult } from './results.ts';
+import type { StoredRequest } from './tables.ts';
+
+/** Starting fetches from origin, so a runner is given only a few at a time. */
+const mostStarting = 4;
+
+/**
+ * Returns the function that sends a connection what its runner's runs need: a start for each that it has not taken,
+ * oldest first, and a cancel for each that someone wants stopped. Sending either twice does no harm.
+ */
+export function createDispatcher(services: Services, connection: Connection, isOpen: () => boolean): () => void {
+  const { db, background } = services;
+  const { runnerId } = connection;
+  const underWay = { start: new Set<string>(), cancel: new Set<string>() };
+
+  const round = inRounds(async () => {
+    // A command that ends while the rows are read must not be sent again on the strength of them.
+    const busy = { start: new Set(underWay.start), cancel: new Set(underWay.cancel) };
+    if (!isOpen()) return;
+    const runs = needingCommands(db).select(['id', 'cancelledBy']).where('runnerId', '=', runnerId);
+    for (const { id, cancelledBy } of await runs.orderBy('number').execute()) {
+      const kind = cancelledBy === null ? 'start' : 'cancel';
+      if (busy[kind].has(id) || (kind === 'start' && underWay.start.size >= mostStarting)) continue;
+      const input = kind === 'start' ? await claim(db, id) : { runId: id };
+      if (!input || !isOpen()) continue;
+      underWay[kind].add(id);
+      const asking =
+        'skill' in input ? ask(services, connection, 'startRun', input) : ask(services, connection, 'cancelRun', input);
+      background.start('sending a run', settle(kind, id, asking));
+    }
+  });
+  const dispatch = () => background.start('sending runs', round());
+
+  async function settle(kind: 'start' | 'cancel', runId: string, asking: ReturnType<typeof ask<'startRun'>>) {
+    const run = { runnerId, runId };
+    let isSettled = false;
+    try {
+      const result = await asking;
+      await recordResult(services, run, result);
+      isSettled = kind === 'start' || result.phase === 'done';
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      isSettled = isLastWord(kind, error);
+      const reason = [error.message, error.hint].filter(Boolean).join('; ');
+      if (isSettled && kind === 'start') await endRun(services, run, 'failed', `${error.code}: ${reason}`);
+      else if (isSettled) await endRun(services, run, 'cancelled', 'cancelled before the runner started it');
+    } finally {
+      const release = () => {
+        underWay[kind].delete(runId);
+        if (isOpen()) dispatch();
+      };
+      if (isSettled) release();
+      else setTimeout(release, presence.everyMs / 2).unref();
+    }
+  }
+
+  return dispatch;
+}
+
+export async function runnersWithWork(db: Queries): Promise<Set<string>> {
+  return new Set((await needingCommands(db).select('runnerId').distinct().execute()).map(({ runnerId }) => runnerId));
+}
+
+/** A run that a runner took and no longer knows may have done its work, so it is failed, never started again. */
+export async function failLostRuns(services: Services, runnerId: string, known: string[]): Promise<void> {
+  const taken = unfinishedRuns(services.db).select('id').where('runnerId', '=', runnerId);
+  const remembered = new Set(known);
+  for (const { id } of await taken.where('delivery', '=', 'taken').execute()) {
+    if (!remembered.has(id))
+      await endRun(services, { runnerId, runId: id }, 'failed', 'the runner lost its record of it');
+  }
+}
+
+export async function failOrphanedRuns(services: Services): Promise<void> {
+  const { db } = services;
+  const orphans = unfinishedRuns(db).where('runnerId', 'not in', db.selectFrom('runners').select('id'));
+  for (const run of await orphans.select(['id as runId', 'runnerId']).execute())
+    await endRun(services, run, 'failed', 'its runner was deleted');
+}
+
+function needingCommands(db: Queries) {
+  return unfinishedRuns(db).where((is) => is('delivery', '!=', 'taken').or('cancelledBy', 'is not', null));
+}
+
+/** Marks a run as sent, unless a cancel got to its row first, and returns the command's input. */
+async function claim(db: Queries, runId: string) {
+  const row = await db
+    .updateTable('runs')
+    .set({ delivery: 'sent' })
+    .where('id', '=', runId)
+    .where('status', '=', 'queued')
+    .where('delivery', '!=', 'taken')
+    .where('cancelledBy', 'is', null)
+    .returning(['request', 'userId'])
+    .executeTakeFirst();
+  if (!row) return undefined;
+  const skills = db.selectFrom('accountSkills').select('name').where('userId', '=', row.userId);
+  const withAccountSkills = (await skills.limit(1).executeTakeFirst()) !== undefined;
+  return { runId, ...(JSON.parse(row.request) as StoredRequest), withAccountSkills };
+}
+
+/** Whether asking again would be of no use. */
+function isLastWord(kind: 'start' | 'cancel', error: ApiError): boolean {
+  if (!(error instanceof RunnerRefusal)) return error.code === 'bad_answer';
+  return kind === 'start' ? error.code !== 'unavailable' : error.code === 'run_not_found';
+}

@@ -1,0 +1,59 @@
+import { notFound } from '../../protocol/errors.ts';
+import type { Run, RunSummary } from '../../protocol/runs.ts';
+import type { Queries } from '../database/database.ts';
+import type { StoredDetails, StoredRequest, StoredSummary } from './tables.ts';
+
+export const unfinished = ['queued', 'running'] as const;
+
+export interface RunPlace {
+  projectId: string;
+  runId: string;
+}
+
+export function unfinishedRuns(db: Queries) {
+  return db.selectFrom('runs').where('status', 'in', unfinished);
+}
+
+export function runSummaries(db: Queries) {
+  return db
+    .selectFrom('runs')
+    .innerJoin('projects', 'projects.id', 'runs.projectId')
+    .innerJoin('users', 'users.id', 'runs.userId')
+    .select(['runs.id', 'runs.number', 'runs.runnerId', 'runs.createdAt', 'projectId', 'userId', 'skill', 'origin'])
+    .select(['originId', 'delivery', 'cancelledBy', 'status', 'phase', 'summary'])
+    .select(['projects.name as projectName', 'users.name as userName']);
+}
+
+export type SummaryRow = Awaited<ReturnType<ReturnType<typeof runSummaries>['execute']>>[number];
+
+export function oneRun(db: Queries, { projectId, runId }: RunPlace) {
+  return runSummaries(db).where('runs.id', '=', runId).where('projectId', '=', projectId);
+}
+
+export function requireSummary(db: Queries, place: RunPlace): Promise<SummaryRow> {
+  return oneRun(db, place).executeTakeFirstOrThrow(() => notFound('such run'));
+}
+
+export async function requireRun(db: Queries, place: RunPlace): Promise<Run> {
+  const run = oneRun(db, place).select(['request', 'details']);
+  const row = await run.executeTakeFirstOrThrow(() => notFound('such run'));
+  const { project: _, ...request } = JSON.parse(row.request) as StoredRequest;
+  return { ...toSummary(row), ...(JSON.parse(row.details) as StoredDetails), request };
+}
+
+export function toSummary(row: SummaryRow): RunSummary {
+  const { id, skill, origin, originId, status, phase, createdAt } = row;
+  return {
+    id,
+    project: { id: row.projectId, name: row.projectName },
+    skill,
+    startedBy: { id: row.userId, name: row.userName },
+    origin,
+    originId,
+    status,
+    phase,
+    cancelRequested: row.cancelledBy !== null,
+    createdAt,
+    ...(JSON.parse(row.summary) as StoredSummary),
+  };
+}

@@ -1,0 +1,105 @@
+import { randomBytes } from 'node:crypto';
+import { sha256 } from '../../files/hash.ts';
+import { ApiError } from '../../protocol/errors.ts';
+import type { Member } from '../../protocol/members.ts';
+import type { RunOrigin, RunRequest } from '../../protocol/runs.ts';
+import { oneLine } from '../../text/printable.ts';
+import { recordAudit, type Actor } from '../audit/record.ts';
+import { requireBudget } from '../budgets/budgets.ts';
+import { now, type Queries, type Transaction } from '../database/database.ts';
+import { requireAdmin } from '../http/guard.ts';
+import { projectsOf } from '../members/project-roles.ts';
+import { findMember } from '../members/members.ts';
+import { requireProject } from '../projects/projects.ts';
+import { findRunner, noRunner, requireOffered } from '../runners/runners.ts';
+import { forbidsRunning, teamPolicy } from '../settings/settings.ts';
+import type { Services } from '../subject.ts';
+import { unfinishedRuns } from './queries.ts';
+import { noResult, resultColumns } from './result-columns.ts';
+import type { RunOnRunner } from './results.ts';
+import type { StoredRequest } from './tables.ts';
+
+const mostUnfinished = 200;
+
+export interface NewRun {
+  projectId: string;
+  member: Member;
+  request: RunRequest;
+  origin: RunOrigin;
+  originId?: string;
+  key?: string;
+}
+
+/**
+ * Stores a run for its runner to take. It refuses with an `ApiError` before it writes anything, so the transaction can
+ * go on. Once that has committed, publish `work`.
+ */
+export async function queueRun(
+  { database }: Services,
+  tx: Transaction,
+  actor: Actor,
+  run: NewRun,
+): Promise<RunOnRunner> {
+  const { projectId, member, origin, originId, key } = run;
+  const runId = (key ? sha256([projectId, member.id, key].join('\0')) : randomBytes(8).toString('hex')).slice(0, 16);
+  await database.lock(tx, `runs/${projectId}`);
+  const earlier = key && (await tx.selectFrom('runs').select('runnerId').where('id', '=', runId).executeTakeFirst());
+  if (earlier) return { ...earlier, runId };
+
+  const { runnerId, request } = await settleRequest(tx, projectId, member, run.request);
+  await requireBudget(tx, { projectId, userId: member.id });
+  const waiting = unfinishedRuns(tx).where('runnerId', '=', runnerId).where('projectId', '=', projectId);
+  const { total } = await waiting.select(({ fn }) => fn.countAll<number>().as('total')).executeTakeFirstOrThrow();
+  if (total >= mostUnfinished) {
+    throw new ApiError(409, 'queue_full', `the project has ${total} unfinished runs, which is the most`, {
+      hint: 'let some finish, or cancel them',
+    });
+  }
+
+  const { skill, profile, model = null, output, permissionMode, approvedScripts } = request;
+  await tx
+    .insertInto('runs')
+    .values({
+      id: runId,
+      projectId,
+      runnerId,
+      userId: member.id,
+      skill,
+      origin,
+      originId,
+      ...resultColumns({ ...noResult, model }),
+      delivery: 'waiting',
+      request: JSON.stringify(request),
+      createdAt: now(),
+    })
+    .execute();
+  const details = { skill, origin, originId, profile, output, permissionMode, approvedScripts };
+  await recordAudit(tx, actor, { action: 'run.start', target: runId, projectId, details });
+  return { runnerId, runId };
+}
+
+/** Fills in the project's defaults, and refuses what this member may not run there. */
+export async function settleRequest(db: Queries, projectId: string, member: Member, asked: RunRequest) {
+  const { runnerId, path, base, defaultProfile, permissionMode } = await requireProject(db, projectId);
+  const request: StoredRequest = {
+    ...asked,
+    profile: asked.profile ?? defaultProfile ?? undefined,
+    permissionMode: asked.permissionMode ?? permissionMode,
+    project: { path, base },
+  };
+  if (request.permissionMode === 'bypassPermissions') requireAdmin(member, 'run with bypassPermissions');
+  const runner = await findRunner(db, runnerId);
+  if (!runner) throw noRunner();
+  requireOffered(runner, request);
+  if (forbidsRunning(await teamPolicy(db), request.skill))
+    throw new ApiError(409, 'not_runnable', `the team policy lists ${oneLine(request.skill)} under notRunnable`);
+  return { runnerId: runner.id, request };
+}
+
+/** The member that a schedule or trigger acts for, if they may still run skills in its project. */
+export async function requireOwner(db: Queries, { userId, projectId }: { userId: string; projectId: string }) {
+  const owner = (await findMember(db, 'id', userId))!;
+  const roles = owner.disabled ? [] : await projectsOf(db, owner, projectId);
+  if (roles[0]?.role === 'operator') return owner;
+  throw new ApiError(403, 'forbidden', 'its owner is no longer an operator of the project');
+}

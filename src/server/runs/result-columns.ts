@@ -1,0 +1,61 @@
+import type { RunResult } from '../../protocol/run.ts';
+import { fit } from '../runners/fit.ts';
+import type { StoredDetails, StoredSummary } from './tables.ts';
+
+const most = { listBytes: 128 * 1024, tokens: 1e12, costUsd: 1e6, urlLength: 2000, timeLength: 40 };
+
+/** The result of a run that no runner has spoken of. */
+export const noResult: RunResult = {
+  status: 'queued',
+  phase: 'queued',
+  reason: null,
+  model: null,
+  baseCommit: '',
+  startedAt: null,
+  finishedAt: null,
+  report: '',
+  reportTruncated: false,
+  changedFiles: [],
+  changedFileCount: 0,
+  patch: '',
+  patchTruncated: false,
+  expectedFiles: [],
+  pullRequest: null,
+  usage: { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0, costUsd: null },
+  denials: [],
+  denialCount: 0,
+};
+
+/** All that is stored of a result. It adds the caps that the schema leaves out, on sums and on lists as a whole. */
+export function resultColumns(result: RunResult) {
+  const { status, phase, reason, model, startedAt, finishedAt, pullRequest, usage, changedFileCount, ...rest } = result;
+  const inputTokens = Math.min(usage.inputTokens, most.tokens);
+  const outputTokens = Math.min(usage.outputTokens, most.tokens);
+  const costUsd = usage.costUsd === null ? null : Math.min(usage.costUsd, most.costUsd);
+  const time = (value: string | null) => (value && value.length <= most.timeLength ? value : null);
+  const summary: StoredSummary = {
+    reason,
+    model,
+    startedAt: time(startedAt),
+    finishedAt: time(finishedAt),
+    pullRequest: pullRequest && pullRequest.url.length <= most.urlLength ? pullRequest : null,
+    usage: { ...usage, inputTokens, outputTokens, costUsd },
+    changedFileCount,
+  };
+  const details: StoredDetails = {
+    ...rest,
+    changedFiles: fit(rest.changedFiles, most.listBytes),
+    expectedFiles: fit(rest.expectedFiles, most.listBytes),
+    denials: fit(rest.denials, most.listBytes),
+  };
+  return {
+    status,
+    phase,
+    costUsd: costUsd ?? 0,
+    unpriced: costUsd === null && inputTokens + outputTokens > 0 ? (1 as const) : (0 as const),
+    inputTokens,
+    outputTokens,
+    summary: JSON.stringify(summary),
+    details: JSON.stringify(details),
+  };
+}

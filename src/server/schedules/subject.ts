@@ -1,0 +1,115 @@
+import { randomUUID } from 'node:crypto';
+import { notFound } from '../../protocol/errors.ts';
+import type { RunRequest } from '../../protocol/runs.ts';
+import type { Schedule, scheduleRoutes } from '../../protocol/schedules.ts';
+import { recordAudit } from '../audit/record.ts';
+import { now, type Queries, type Tables } from '../database/database.ts';
+import { readPage } from '../database/read-page.ts';
+import { settleRequest } from '../runs/queue.ts';
+import { requireRoom, takesOver } from '../runs/standing-orders.ts';
+import type { Services, Subject } from '../subject.ts';
+import { nextTime, requireCron } from './cron.ts';
+import { fireDueSchedules } from './fire.ts';
+
+type Terms = Pick<Schedule, 'name' | 'cron' | 'timeZone' | 'missed' | 'run' | 'enabled'>;
+
+export function scheduleSubject(services: Services): Subject<typeof scheduleRoutes> {
+  const { db, database } = services;
+  return {
+    handlers: {
+      listSchedules: ({ params, query }) =>
+        readPage(
+          schedulesOf(db, params.projectId),
+          query,
+          { by: { 'schedules.name': 'text', 'schedules.id': 'text' } },
+          toSchedule,
+        ),
+
+      createSchedule: ({ caller, actor, params: { projectId }, body }) =>
+        db.transaction().execute(async (tx) => {
+          requireCron(body);
+          await settleRequest(tx, projectId, caller, body.run);
+          await requireRoom(tx, 'schedules', projectId);
+          const id = randomUUID();
+          await tx
+            .insertInto('schedules')
+            .values({ id, projectId, userId: caller.id, ...columnsOf(body), failuresInARow: 0, createdAt: now() })
+            .execute();
+          await recordAudit(tx, actor, { action: 'schedule.create', ...entryFor(projectId, body) });
+          return requireSchedule(tx, projectId, id);
+        }),
+
+      updateSchedule: ({ caller, actor, params: { projectId, scheduleId }, body }) =>
+        db.transaction().execute(async (tx) => {
+          await database.lock(tx, `runs/${projectId}`);
+          const before = await requireSchedule(tx, projectId, scheduleId);
+          const terms = { ...before, ...body };
+          if (takesOver(body)) {
+            requireCron(terms);
+            await settleRequest(tx, projectId, caller, terms.run);
+          }
+          const keepsItsTime = (['enabled', 'cron', 'timeZone'] as const).every((key) => terms[key] === before[key]);
+          await tx
+            .updateTable('schedules')
+            .set({
+              ...columnsOf(terms),
+              ...(keepsItsTime && { nextAt: undefined }),
+              ...(takesOver(body) && { userId: caller.id }),
+              ...(terms.enabled && !before.enabled && { failuresInARow: 0, disabledReason: null }),
+            })
+            .where('id', '=', scheduleId)
+            .execute();
+          await recordAudit(tx, actor, { action: 'schedule.update', ...entryFor(projectId, terms) });
+          return requireSchedule(tx, projectId, scheduleId);
+        }),
+
+      deleteSchedule: ({ actor, params: { projectId, scheduleId } }) =>
+        db.transaction().execute(async (tx) => {
+          const schedule = await requireSchedule(tx, projectId, scheduleId);
+          await tx.deleteFrom('schedules').where('id', '=', scheduleId).execute();
+          await recordAudit(tx, actor, { action: 'schedule.delete', ...entryFor(projectId, schedule) });
+        }),
+
+      async previewSchedule({ query }) {
+        requireCron(query);
+        const times = [];
+        for (let at = nextTime(query); at && times.length < 5; at = nextTime(query, Date.parse(at))) times.push(at);
+        return { times };
+      },
+    },
+    chores: [{ name: 'fire schedules', everyMs: 1000, run: () => fireDueSchedules(services) }],
+  };
+}
+
+function schedulesOf(db: Queries, projectId: string) {
+  return db
+    .selectFrom('schedules')
+    .innerJoin('users', 'users.id', 'userId')
+    .selectAll('schedules')
+    .select('users.name as ownerName')
+    .where('projectId', '=', projectId);
+}
+
+async function requireSchedule(db: Queries, projectId: string, id: string): Promise<Schedule> {
+  const found = schedulesOf(db, projectId).where('schedules.id', '=', id);
+  return toSchedule(await found.executeTakeFirstOrThrow(() => notFound('such schedule')));
+}
+
+function toSchedule({ userId, ownerName, ...row }: Tables['schedules'] & { ownerName: string }): Schedule {
+  return {
+    ...row,
+    owner: { id: userId, name: ownerName },
+    enabled: row.enabled === 1,
+    run: JSON.parse(row.run) as RunRequest,
+    lastFiring: JSON.parse(row.lastFiring ?? 'null') as Schedule['lastFiring'],
+  };
+}
+
+function columnsOf({ name, cron, timeZone, missed, run, enabled }: Terms) {
+  const nextAt = enabled ? nextTime({ cron, timeZone }) : null;
+  return { name, cron, timeZone, missed, run: JSON.stringify(run), enabled: enabled ? 1 : 0, nextAt } as const;
+}
+
+function entryFor(projectId: string, { name, cron, timeZone, enabled, run }: Terms) {
+  return { target: name, projectId, details: { cron, timeZone, enabled, skill: run.skill } };
+}

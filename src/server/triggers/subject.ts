@@ -1,0 +1,131 @@
+import { randomUUID } from 'node:crypto';
+import { notFound } from '../../protocol/errors.ts';
+import { pathOf } from '../../protocol/route.ts';
+import type { RunRequest } from '../../protocol/runs.ts';
+import { triggerRoutes, type Trigger, type TriggerField } from '../../protocol/triggers.ts';
+import { recordAudit } from '../audit/record.ts';
+import { day, now, type Queries, type Tables, type Transaction } from '../database/database.ts';
+import { readPage } from '../database/read-page.ts';
+import { settleRequest } from '../runs/queue.ts';
+import { requireRoom, takesOver } from '../runs/standing-orders.ts';
+import { newSigningSecret } from '../signature.ts';
+import type { Caller, Services, Subject } from '../subject.ts';
+import { requireTemplate } from './arguments.ts';
+import { deliver, forgetOldDeliveries } from './deliver.ts';
+
+type Terms = Pick<Trigger, 'name' | 'run' | 'fields' | 'perHour' | 'enabled'>;
+type Place = { projectId: string; triggerId: string };
+
+export function triggerSubject(services: Services): Subject<typeof triggerRoutes> {
+  const { db, database, url } = services;
+
+  function toTrigger(stored: Tables['triggers'] & { ownerName: string }): Trigger {
+    const { userId, ownerName, secret: _, ...row } = stored;
+    return {
+      ...row,
+      url: url + pathOf(triggerRoutes.fireTrigger, { params: { triggerId: row.id } }),
+      owner: { id: userId, name: ownerName },
+      enabled: row.enabled === 1,
+      run: JSON.parse(row.run) as RunRequest,
+      fields: JSON.parse(row.fields) as TriggerField[],
+    };
+  }
+
+  async function requireTrigger(from: Queries, { projectId, triggerId }: Place): Promise<Trigger> {
+    const found = triggersOf(from, projectId).where('triggers.id', '=', triggerId);
+    return toTrigger(await found.executeTakeFirstOrThrow(() => notFound('such trigger')));
+  }
+
+  /** Stores a change, and with `owner` hands the trigger over to them if they may run what it runs. */
+  async function change(tx: Transaction, place: Place, changes: Partial<Terms>, owner?: Caller, secret?: Buffer) {
+    await database.lock(tx, `runs/${place.projectId}`);
+    const terms = { ...(await requireTrigger(tx, place)), ...changes };
+    if (owner) await requireTerms(tx, place.projectId, owner, terms);
+    const columns = { ...columnsOf(terms), userId: owner?.id, secret };
+    await tx.updateTable('triggers').set(columns).where('id', '=', place.triggerId).execute();
+    return requireTrigger(tx, place);
+  }
+
+  return {
+    handlers: {
+      listTriggers: ({ params, query }) =>
+        readPage(
+          triggersOf(db, params.projectId),
+          query,
+          { by: { 'triggers.name': 'text', 'triggers.id': 'text' } },
+          toTrigger,
+        ),
+
+      async createTrigger({ caller, actor, params: { projectId }, body }) {
+        const id = randomUUID();
+        const { secret, sealed } = await newSigningSecret(services, `trigger/${id}`);
+        return db.transaction().execute(async (tx) => {
+          await requireTerms(tx, projectId, caller, body);
+          await requireRoom(tx, 'triggers', projectId);
+          await tx
+            .insertInto('triggers')
+            .values({ id, projectId, userId: caller.id, ...columnsOf(body), secret: sealed, createdAt: now() })
+            .execute();
+          const trigger = await requireTrigger(tx, { projectId, triggerId: id });
+          await recordAudit(tx, actor, { action: 'trigger.create', ...entryFor(trigger) });
+          return { ...trigger, secret };
+        });
+      },
+
+      updateTrigger: ({ caller, actor, params, body }) =>
+        db.transaction().execute(async (tx) => {
+          const trigger = await change(tx, params, body, takesOver(body) ? caller : undefined);
+          await recordAudit(tx, actor, { action: 'trigger.update', ...entryFor(trigger) });
+          return trigger;
+        }),
+
+      async rotateTriggerSecret({ caller, actor, params }) {
+        const { secret, sealed } = await newSigningSecret(services, `trigger/${params.triggerId}`);
+        return db.transaction().execute(async (tx) => {
+          const trigger = await change(tx, params, {}, caller, sealed);
+          await recordAudit(tx, actor, { action: 'trigger.rotate-secret', ...entryFor(trigger) });
+          return { ...trigger, secret };
+        });
+      },
+
+      deleteTrigger: ({ actor, params }) =>
+        db.transaction().execute(async (tx) => {
+          const trigger = await requireTrigger(tx, params);
+          await tx.deleteFrom('triggers').where('id', '=', trigger.id).execute();
+          await recordAudit(tx, actor, { action: 'trigger.delete', ...entryFor(trigger) });
+        }),
+
+      async listDeliveries({ params, query }) {
+        const { id } = await requireTrigger(db, params);
+        const deliveries = db.selectFrom('deliveries').select(['id', 'at', 'runId', 'refusal']);
+        const newestFirst = { by: { at: 'text', id: 'text' }, descending: true } as const;
+        return readPage(deliveries.where('triggerId', '=', id), query, newestFirst, (row) => row);
+      },
+
+      fireTrigger: (call) => deliver(services, call),
+    },
+    chores: [{ name: 'forget old deliveries', everyMs: day, run: () => forgetOldDeliveries(db) }],
+  };
+}
+
+function triggersOf(db: Queries, projectId: string) {
+  return db
+    .selectFrom('triggers')
+    .innerJoin('users', 'users.id', 'userId')
+    .selectAll('triggers')
+    .select('users.name as ownerName')
+    .where('projectId', '=', projectId);
+}
+
+async function requireTerms(db: Queries, projectId: string, owner: Caller, { run, fields }: Terms): Promise<void> {
+  requireTemplate(run.arguments, fields);
+  await settleRequest(db, projectId, owner, run);
+}
+
+function columnsOf({ name, run, fields, perHour, enabled }: Terms) {
+  return { name, run: JSON.stringify(run), fields: JSON.stringify(fields), perHour, enabled: enabled ? 1 : 0 } as const;
+}
+
+function entryFor({ name, projectId, enabled, run, fields }: Trigger) {
+  return { target: name, projectId, details: { enabled, skill: run.skill, fields: fields.map(({ path }) => path) } };
+}
