@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { hasCode, SkillmoatError, unless } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
 import { widenGrant, type Grant } from '../../grant/grant.ts';
@@ -55,6 +56,8 @@ export async function admitSkills(
   const knownAs = identifier(context, checkout);
   const admitted = [];
   for (const skill of chosen) {
+    // A runner relays other runs' logs meanwhile.
+    await setImmediate();
     try {
       const copy = await readCopy(skill.realPath, policy);
       admitted.push({ ...skill, ...(await standingOf(context, knownAs(skill), accept && isWanted(skill))), copy });

@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { hasCode } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
 import { defaultBase, fetchBase } from '../../git/worktree.ts';
@@ -47,8 +48,9 @@ export function withProjectFolder<T>(
   });
 }
 
-export function writeProjectSkills(folder: string, { skills }: ProjectState): void {
+export async function writeProjectSkills(folder: string, { skills }: ProjectState): Promise<void> {
   for (const { path, links, bundle } of skills) {
+    await setImmediate();
     // Two names that differ only in case are one on some disks.
     if (!bundle || statOf(join(folder, path))) continue;
     writeFiles(join(folder, path), bundle.files);

@@ -27,7 +27,7 @@ export async function startProjectRun(runner: Runner, input: CommandInput<'start
   return withProjectFolder(runner, project, async (folder) => {
     const policy = await loadPolicy(runner.context, folder);
     const permissionMode = allowedPermissionMode(runner, policy, input.permissionMode);
-    writeProjectSkills(folder, project);
+    await writeProjectSkills(folder, project);
     const shadows = new Set(project.skills.flatMap(({ name, problem }) => (problem ? [] : name)));
     const own = account.filter(({ name }) => !shadows.has(name) && isAllowed(policy, name, input.skill));
     const accountFolder = (name: string) => join(folder, 'account', name);
