@@ -41,7 +41,7 @@ export async function runnerMachine({ policy = {}, runs = {}, ...options }: Reco
     async startRunner(...args) {
       const runner = machine.home.start(process.execPath, [programs.skillmoat, 'runner', '--json', ...args]);
       const stop = (signal: NodeJS.Signals = 'SIGTERM') => (runner.child.kill(signal), runner.done);
-      onTestFinished(async () => void (await stop('SIGKILL')));
+      onTestFinished(() => stop('SIGKILL').then(() => {}));
       await new Promise((resolve, reject) => {
         runner.child.stdout.on('data', () => runner.output.stdout.includes('"online"') && resolve(undefined));
         runner.done.then(({ stderr }) => reject(new Error(`the runner did not connect:\n${stderr}`)), reject);
@@ -62,7 +62,7 @@ export async function startProject(options: Parameters<typeof runnerMachine>[0] 
   const shop = await runnerMachine(options);
   const team = await startTeam(shop.machine);
   let server: Pick<typeof team, 'stop'> = team;
-  onTestFinished(async () => void (await server.stop()));
+  onTestFinished(() => server.stop().then(() => {}));
   const { api } = team.admin;
   const online = async () => (await api.listRunners()).items.filter(({ status }) => status === 'online');
   await eventually(online).toHaveLength(1);
