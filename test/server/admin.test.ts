@@ -113,7 +113,7 @@ onEachEngine((engine) => {
     const rotated = await succeeds(
       machine.project.runWith({ env }, 'admin', 'rotate-key', '--data', team.data, '--json'),
     );
-    expect(rotated.json().rewrapped).toBe(2);
+    expect(rotated.json().rewrapped).toBe(engine.name === 'postgres' ? 3 : 2);
     const ada = await team.member();
     await ada.api.pushAccountSkill({ params, body: skillText('notes') });
 

@@ -6,7 +6,7 @@ import { isFinal, type RunLogEntry, type RunResult } from '../../src/protocol/ru
 import { noResult } from '../../src/server/runs/result-columns.ts';
 
 interface SimulatedRun {
-  input: Record<string, any>;
+  input: Record<string, unknown>;
   result: RunResult;
   log: RunLogEntry[];
   acked: boolean;
@@ -23,7 +23,7 @@ export const runnerError = (code, kind = 'failed') =>
 export class SimulatedRunner {
   readonly runs = new Map<string, SimulatedRun>();
   /** Every command that it was sent. */
-  readonly heard: { name: string; input: any }[] = [];
+  readonly heard: { name: string; input: Record<string, unknown> }[] = [];
   readonly streams = new Map<string, string>();
   hello = {};
   installed: object[] = [];
@@ -158,7 +158,7 @@ export class SimulatedRunner {
     try {
       socket.send(JSON.stringify({ type: 'result', id, result: await this.handlers[name](input) }));
     } catch (error) {
-      const { code = 'internal', kind = 'failed', message } = error as ReturnType<typeof runnerError>;
+      const { code = 'internal', kind = 'failed', message } = error as Record<string, string | undefined>;
       socket.send(JSON.stringify({ type: 'error', id, error: { code, kind, message } }));
     }
   }

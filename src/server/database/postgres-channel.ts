@@ -16,7 +16,12 @@ export async function openChannel(url: string, listener: ChannelListener, log: L
   let current = await connect();
 
   async function connect(): Promise<Client> {
-    const client = new Client({ connectionString: url, connectionTimeoutMillis: 10_000, keepAlive: true });
+    const client = new Client({
+      connectionString: url,
+      application_name: 'skillmoat channel',
+      connectionTimeoutMillis: 10_000,
+      keepAlive: true,
+    });
     client.on('error', (error) => log.warn('lost the connection to other replicas', { error: error.message }));
     try {
       await client.connect();

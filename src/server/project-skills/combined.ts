@@ -34,8 +34,9 @@ export async function projectSkills(
   const policy = await teamPolicy(db);
   const strongestFirst = [
     ...only((skill) => skill.repositorySkill),
+    ...only((skill) => skill.group === 'project' && !skill.repositorySkill && !skill.problem),
     ...(await accountSkills(services, userId)).filter(({ name }) => isProvided(policy, name)),
-    ...only((skill) => skill.group === 'project' && !skill.repositorySkill),
+    ...only((skill) => skill.group === 'project' && skill.problem !== null),
     ...only((skill) => skill.group === 'profile'),
     ...only((skill) => skill.group === 'plugin'),
   ];
