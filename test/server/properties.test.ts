@@ -69,6 +69,22 @@ test('an index of many pages loses no skill', () => {
   expect(index.search('n20000x', 2)).toEqual({ ids: [20_000], total: 1 });
 });
 
+test('any text is found by each of its words, and by no other', () => {
+  const text = fc.oneof(fc.string(), fc.string({ unit: 'grapheme' }));
+  fc.assert(
+    fc.property(fc.array(text, { maxLength: 200, size: 'max' }), (texts) => {
+      const index = new WordIndex();
+      texts.forEach((description, at) => index.set({ id: at + 1, name: '', description, installs: 0 }));
+      const words = texts.map(wordsOf);
+      for (const term of words.flat().slice(0, 20)) {
+        const ids = words.flatMap((own, at) => (own.some((word) => word.startsWith(term)) ? [at + 1] : []));
+        expect(index.search(term, 1000).ids).toEqual(ids);
+      }
+    }),
+    { numRuns: 30 },
+  );
+});
+
 test('words are found without case or accents, and in scripts without spaces', () => {
   expect(wordsOf('Résumé PDF_tools 文档v2')).toEqual(['resume', 'pdf', 'tools', '文', '档', 'v2']);
 });

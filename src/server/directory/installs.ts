@@ -20,14 +20,19 @@ export function installHandlers(services: Services, search: Search): Subject<Ins
         const { items, next } = await search.find('', query);
         return { items, next };
       }
-      const ranked = await db
+      // Summed first, and bounded on both sides, or SQLite reads every skill and every day.
+      const recent = db
         .selectFrom('skillInstalls')
-        .innerJoin('skills', 'skills.name', 'skillInstalls.name')
-        .select(['skills.id', installs])
+        .select(['name', installs])
         .where('day', '>', daysAgo(daysIn[query.period]))
+        .where('day', '<=', daysAgo(-1))
+        .groupBy('name');
+      const ranked = await db
+        .selectFrom(recent.as('recent'))
+        .innerJoin('skills', 'skills.name', 'recent.name')
+        .select(['skills.id', 'recent.installs'])
         .where('listed', '=', 1)
-        .groupBy('skills.id')
-        .orderBy(installs.expression, 'desc')
+        .orderBy('recent.installs', 'desc')
         .orderBy('skills.id')
         .limit(query.limit + 1)
         .offset(offsetOf(query))

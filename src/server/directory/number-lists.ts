@@ -22,8 +22,14 @@ export class NumberLists {
     return this.#pages[list >> pageBits]![list & (pageSize - 1)]!;
   }
 
-  withoutLast(list: number): number {
-    return list % blockSize === 1 ? this.last(list - 1) : list - 1;
+  /** Sets these bits in each cell of `marks` that the list names. */
+  mark(list: number, marks: Uint16Array, bits: number): void {
+    while (list !== 0) {
+      const page = this.#pages[list >> pageBits]!;
+      let cell = list & (pageSize - 1);
+      for (; (cell & (blockSize - 1)) !== 0; cell--) marks[page[cell]!]! |= bits;
+      list = page[cell]!;
+    }
   }
 
   #addBlock(list: number): number {

@@ -1,12 +1,18 @@
 import { setImmediate as otherWork } from 'node:timers/promises';
+import { sql } from 'kysely';
 import type { Listing } from '../../protocol/directory.ts';
 import type { Page, Paging } from '../../protocol/paging.ts';
 import type { Queries } from '../database/database.ts';
 import { nextOffset, offsetOf } from '../database/read-page.ts';
+import { Numbers } from './numbers.ts';
 import { listingsOf } from './queries.ts';
 import { WordIndex } from './word-index.ts';
 
-const batch = 1000;
+const batch = 250;
+
+/** A stored description holds no tab or line break. The version is 0 for a skill that search does not show. */
+const skillLine = sql<string>`skills.id || '\t' || (coalesce(v.version, 0) * listed) || '\t' || installs || '\t' || skills.name
+  || '\t' || coalesce(v.description, '')`;
 
 /**
  * Search ranks in memory, so that it is the same and as quick on both databases. Each search first reads the skills
@@ -16,7 +22,7 @@ export class Search {
   readonly #db: Queries;
   readonly #index = new WordIndex();
   /** The version whose words the index holds, by skill. */
-  readonly #versions = new Map<number, number>();
+  readonly #versions = new Numbers();
   #revision = 0;
   #reading = Promise.resolve();
 
@@ -43,23 +49,33 @@ export class Search {
   }
 
   async #readChanges(): Promise<number> {
-    const changed = await this.#db
+    const changed = this.#db
       .selectFrom('skills')
       .leftJoin('skillVersions as v', (join) =>
         join.onRef('v.name', '=', 'skills.name').onRef('v.version', '=', 'skills.currentVersion'),
       )
-      .select(['skills.id', 'skills.name', 'v.description', 'v.version', 'listed', 'installs', 'revision'])
+      .select(['revision', skillLine.as('line')])
       .where('revision', '>', this.#revision)
       .orderBy('revision')
-      .limit(batch)
-      .execute();
-    for (const { id, name, description, version, listed, installs, revision } of changed) {
-      if (!listed) this.#index.delete(id);
-      else if (this.#versions.get(id) === version) this.#index.setInstalls(id, installs);
-      else this.#index.set({ id, name, description: description!, installs });
-      this.#versions.set(id, listed ? version! : 0);
-      this.#revision = revision;
-    }
-    return changed.length;
+      .limit(batch);
+    // The drivers hand over one text several times faster than they do its rows.
+    const { text, revision } = await this.#db
+      .selectFrom(changed.as('changed'))
+      .select(({ fn }) => [sql<string | null>`string_agg(line, '\n')`.as('text'), fn.max('revision').as('revision')])
+      .executeTakeFirstOrThrow();
+    if (text === null) return 0;
+    const lines = text.split('\n');
+    for (const line of lines) this.#take(line);
+    this.#revision = revision;
+    return lines.length;
+  }
+
+  #take(line: string): void {
+    const fields = line.split('\t');
+    const [id, version, installs] = [Number(fields[0]), Number(fields[1]), Number(fields[2])];
+    if (version === 0) this.#index.delete(id);
+    else if (this.#versions.get(id) === version) this.#index.setInstalls(id, installs);
+    else this.#index.set({ id, installs, name: fields[3]!, description: fields[4]! });
+    this.#versions.set(id, version);
   }
 }

@@ -1,4 +1,6 @@
 import { NumberLists } from './number-lists.ts';
+import { Numbers } from './numbers.ts';
+import { root, Vocabulary } from './vocabulary.ts';
 
 export interface Indexed {
   id: number;
@@ -17,42 +19,39 @@ const [idRange, installRange] = [2 ** 26, 2 ** 24];
 
 /** Without case or accents. */
 export function wordsOf(text: string): string[] {
-  const plain = text.toLowerCase();
-  const words = /^[\0-\x7f]*$/.test(plain)
-    ? plain.match(/[a-z\d]+/g)
-    : plain.normalize('NFKD').replace(/\p{M}/gu, '').match(word);
-  return words ?? [];
+  return text.normalize('NFKD').toLowerCase().replace(/\p{M}/gu, '').match(word) ?? [];
 }
 
 /** Finds the skills in which every term starts a word. The time it takes grows with the number of hits, not of words. */
 export class WordIndex {
-  /** By first letter, then by word: a list of each skill's slot times two, plus one if the word is in its name. */
-  readonly #postings = new Map<string, Map<string, number>>();
+  readonly #vocabulary = new Vocabulary();
+  /** By word: a list of each skill's slot times two, plus one if the word is in its name. */
+  readonly #postings = new Numbers();
   readonly #lists = new NumberLists();
-  /** New text gets a new slot. The old one stays in the postings, with 0 for its id. */
-  readonly #slotOf = new Map<number, number>();
-  readonly #ids: number[] = [];
-  readonly #installs: number[] = [];
-  readonly #nameLengths: number[] = [];
+  /** New text gets a new slot, counted from 1. The old one stays in the postings, with 0 for its id. */
+  readonly #slotOf = new Numbers();
+  readonly #ids = new Numbers();
+  readonly #installs = new Numbers();
+  readonly #nameLengths = new Numbers();
+  #lastSlot = 0;
 
   set({ id, name, description, installs }: Indexed): void {
     this.delete(id);
-    const slot = this.#ids.push(id) - 1;
+    const slot = ++this.#lastSlot;
+    this.#ids.set(slot, id);
     this.#slotOf.set(id, slot);
-    this.#installs.push(installs);
-    this.#nameLengths.push(name.length);
-    for (const found of wordsOf(name)) this.#post(found, slot, 1);
-    for (const found of wordsOf(description)) this.#post(found, slot, 0);
+    this.#installs.set(slot, installs);
+    this.#nameLengths.set(slot, name.length);
+    this.#postAll(name, slot * 2 + 1);
+    this.#postAll(description, slot * 2);
   }
 
   setInstalls(id: number, installs: number): void {
-    this.#installs[this.#slotOf.get(id)!] = installs;
+    this.#installs.set(this.#slotOf.get(id), installs);
   }
 
   delete(id: number): void {
-    const slot = this.#slotOf.get(id);
-    if (slot !== undefined) this.#ids[slot] = 0;
-    this.#slotOf.delete(id);
+    this.#ids.set(this.#slotOf.get(id), 0);
   }
 
   /** The ids of the best `most` hits: the very name, then names with all the terms, then with some, each by installs. */
@@ -61,47 +60,54 @@ export class WordIndex {
     if (words.length === 0 && query.trim()) return { ids: [], total: 0 };
     const terms = [...new Set(words)].slice(0, mostTerms);
     const typedLength = words.join('-').length;
-    const { matched, inName } = this.#match(terms);
+    const matched = this.#match(terms);
     const everyTerm = 2 ** terms.length - 1;
 
     let best: number[] = [];
     let [total, floor] = [0, -1];
-    for (let slot = 0; slot < matched.length; slot++) {
-      const id = this.#ids[slot]!;
-      if (matched[slot] !== everyTerm || id === 0) continue;
+    for (let slot = 0; slot <= this.#lastSlot; slot++) {
+      const id = (matched[slot * 2]! | matched[slot * 2 + 1]!) === everyTerm && this.#ids.get(slot);
+      if (!id) continue;
       total++;
-      const named = inName[slot];
-      const fit = named === 0 ? 0 : named !== everyTerm ? 1 : this.#nameLengths[slot] === typedLength ? 3 : 2;
+      const named = matched[slot * 2 + 1];
+      const fit = named === 0 ? 0 : named !== everyTerm ? 1 : this.#nameLengths.get(slot) === typedLength ? 3 : 2;
       const rank =
-        (fit * installRange + Math.min(this.#installs[slot]!, installRange - 1)) * idRange + idRange - 1 - id;
+        (fit * installRange + Math.min(this.#installs.get(slot), installRange - 1)) * idRange + idRange - 1 - id;
       if (rank > floor && best.push(rank) > 2 * most + 64) floor = (best = highest(best, most)).at(-1)!;
     }
     return { ids: highest(best, most).map((rank) => idRange - 1 - (rank % idRange)), total };
   }
 
-  /** For each slot, one bit a term: whether it starts any word, and whether a word of the name. */
-  #match(terms: string[]): { matched: Uint16Array; inName: Uint16Array } {
-    const [matched, inName] = [new Uint16Array(this.#ids.length), new Uint16Array(this.#ids.length)];
+  /** For each posting, one bit a term: whether the term starts one of its words. */
+  #match(terms: string[]): Uint16Array {
+    const matched = new Uint16Array(2 * this.#lastSlot + 2);
     terms.forEach((term, position) => {
-      for (const [known, postings] of this.#postings.get(term[0]!) ?? []) {
-        if (!known.startsWith(term)) continue;
-        for (let list = postings; list !== 0; list = this.#lists.withoutLast(list)) {
-          const posting = this.#lists.last(list);
-          matched[posting >> 1]! |= 1 << position;
-          inName[posting >> 1]! |= (posting & 1) << position;
-        }
-      }
+      for (const known of this.#vocabulary.startingWith(term))
+        this.#lists.mark(this.#postings.get(known), matched, 1 << position);
     });
-    return { matched, inName };
+    return matched;
   }
 
-  #post(found: string, slot: number, inName: 0 | 1): void {
-    let words = this.#postings.get(found[0]!);
-    if (!words) this.#postings.set(found[0]!, (words = new Map()));
-    const list = words.get(found) ?? 0;
-    if (list === 0 || this.#lists.last(list) >> 1 !== slot)
-      words.set(found, this.#lists.append(list, slot * 2 + inName));
+  /** Posts the same words as `wordsOf` gives. */
+  #postAll(text: string, posting: number): void {
+    const plain = /^[\0-\x7f]*$/.test(text) ? text.toLowerCase() : wordsOf(text).join(' ');
+    let known = root;
+    for (let at = 0; at <= plain.length; at++) {
+      const code = at < plain.length ? plain.charCodeAt(at) : 0;
+      if (isLetter(code)) known = this.#vocabulary.extend(known, code);
+      else if (known !== root) {
+        const list = this.#postings.get(known);
+        if (list === 0 || this.#lists.last(list) >> 1 !== posting >> 1)
+          this.#postings.set(known, this.#lists.append(list, posting));
+        known = root;
+      }
+    }
   }
+}
+
+/** a to z, 0 to 9, and whatever `wordsOf` has left of other scripts. */
+function isLetter(code: number): boolean {
+  return (code >= 0x61 && code <= 0x7a) || (code >= 0x30 && code <= 0x39) || code > 0x7f;
 }
 
 function highest(ranks: number[], most: number): number[] {

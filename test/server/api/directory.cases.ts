@@ -194,7 +194,7 @@ export function directoryCases(team: SharedTeam) {
   });
 
   test('search puts names before descriptions, takes prefixes and pages', async () => {
-    await team.publish('reader', described('reader', 'Reads a Zébra file'));
+    await team.publish('reader', described('reader', String.raw`"Reads\ta\n\0 Zébra file"`));
     await team.publish('zebra-forms');
     await team.publish('zebra');
     expect(await found('ZEBRA')).toEqual(['zebra@1', 'zebra-forms@1', 'reader@1']);

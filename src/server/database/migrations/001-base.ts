@@ -83,6 +83,7 @@ export const createBase: Migration = async (tx, database) => {
     .addColumn('expiresAt', 'text')
     .execute();
   await addIndex(tx, 'tokens', 'userId');
+  await addIndex(tx, 'tokens', 'createdAt', 'id');
 
   await tx.schema
     .createTable('deviceLogins')

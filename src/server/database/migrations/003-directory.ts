@@ -38,6 +38,7 @@ export const createDirectory: Migration = async (tx, { types }) => {
     .execute();
   await addIndex(tx, 'skillVersions', 'status', 'id');
   await addIndex(tx, 'skillVersions', 'verdict', 'id');
+  await addIndex(tx, 'skillVersions', 'status', 'verdict', 'id');
   await addIndex(tx, 'skillVersions', 'scanner', 'id');
 
   await tx.schema
@@ -57,7 +58,7 @@ export const createDirectory: Migration = async (tx, { types }) => {
     .addColumn('count', 'integer', required)
     .addPrimaryKeyConstraint('skillInstalls_key', ['name', 'day', 'version', 'userId'])
     .execute();
-  await addIndex(tx, 'skillInstalls', 'day');
+  await addIndex(tx, 'skillInstalls', 'day', 'name', 'count');
 
   await tx.schema
     .createTable('skillAgents')
