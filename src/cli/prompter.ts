@@ -72,7 +72,7 @@ export function terminalPrompter(context: Context, verb: string): Prompter {
   };
 }
 
-/** A searchable list. The first `selected` items start out chosen. */
+/** A searchable list. The first `selected` items start out chosen, and Enter with none chosen takes the one in focus. */
 export async function pick<Item>(
   title: string,
   items: readonly Item[],
@@ -81,8 +81,37 @@ export async function pick<Item>(
 ): Promise<Item[]> {
   const options = items.map((item, value) => ({ value, ...describe(item) }));
   const initialValues = options.slice(0, selected).map(({ value }) => value);
+  const has = (text: string, search: string) => text.toLowerCase().includes(search.toLowerCase());
+  const isNamed = new Map<string, boolean>();
+  // Hints count only if no label matches, or `pdf` would first offer a skill that merely mentions it.
+  const filter = (search: string, { label = '', hint = '' }: { label?: string; hint?: string }) => {
+    if (!isNamed.has(search))
+      isNamed.set(
+        search,
+        options.some((option) => has(option.label, search)),
+      );
+    return has(isNamed.get(search) ? label : hint, search);
+  };
+  let isListening = false;
   const chosen = await ask<number[]>((prompts, output) =>
-    prompts.autocompleteMultiselect({ message: title, options, initialValues, required: true, maxItems: 12, output }),
+    prompts.autocompleteMultiselect({
+      message: title,
+      // This is the only place where the library hands out its prompt.
+      options() {
+        if (!isListening)
+          this.on('key', (_text, { name }) => {
+            if (name === 'return' && this.selectedValues.length === 0 && this.focusedValue !== undefined)
+              this.toggleSelected(this.focusedValue);
+          });
+        isListening = true;
+        return options;
+      },
+      filter,
+      initialValues,
+      required: true,
+      maxItems: 12,
+      output,
+    }),
   );
   return chosen.map((index) => items[index]!);
 }

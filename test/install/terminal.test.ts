@@ -57,3 +57,16 @@ it("defaults to no for a consent finding, and asks before replacing someone's wo
   second.press('y');
   await second.shows('is kept in');
 });
+
+it('offers a skill by its name before one that mentions it, and Enter alone takes it', async () => {
+  const { machine, project } = withAcme({ 'skills/art/SKILL.md': skillText('art', { description: 'Draws a pdf.' }) });
+  const terminal = openTerminal(machine, project, ['add', 'acme/skills', '-a', 'codex']);
+  await terminal.shows('Choose skills');
+  terminal.press('pdf');
+  await terminal.shows(/pdf.*1 match/);
+  terminal.press('Enter');
+  await terminal.shows('Approve and install pdf?');
+  terminal.press('C-c');
+  await terminal.shows(/cancelled; nothing was changed\s+\[exit 1\]/);
+  expect(project.tree()).toEqual({});
+});
