@@ -90,39 +90,26 @@ export function entryOf(
   return { ...entry, skillFolderHash, installedAt: earlier?.installedAt ?? now, updatedAt };
 }
 
+const blankOrigin = {
+  source: undefined,
+  sourceUrl: undefined,
+  ref: undefined,
+  sourceType: undefined,
+  skillPath: undefined,
+  commit: undefined,
+  refType: undefined,
+  pluginName: undefined,
+  sourceBaseUrl: undefined,
+  wellKnownDigest: undefined,
+  version: undefined,
+  via: undefined,
+  marketplace: undefined,
+} satisfies Record<keyof Origin, undefined>;
+
 /** Every field is named, so that none is left over from an earlier origin. A project's lock holds no path of this machine. */
 export function lockedOrigin(scope: Scope, origin: Origin): Origin {
-  const {
-    source,
-    sourceUrl,
-    ref,
-    sourceType,
-    skillPath,
-    commit,
-    refType,
-    pluginName,
-    sourceBaseUrl,
-    wellKnownDigest,
-    version,
-    via,
-    marketplace,
-  } = origin;
-  const shared = {
-    ...origin,
-    source,
-    sourceUrl,
-    ref,
-    sourceType,
-    skillPath,
-    commit,
-    refType,
-    pluginName,
-    sourceBaseUrl,
-    wellKnownDigest,
-    version,
-    via,
-    marketplace,
-  };
+  const { source, sourceUrl, sourceType, marketplace } = origin;
+  const shared = { ...blankOrigin, ...origin };
   if (scope.kind === 'global') return { ...shared, sourceUrl: sourceUrl ?? source };
   return {
     ...shared,

@@ -1,4 +1,4 @@
-import { SkillmoatError } from '../error.ts';
+import { hasCode, SkillmoatError } from '../error.ts';
 import type { Policy } from '../grant/policy.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
@@ -52,6 +52,7 @@ export async function lockedBundles(
 
 /** An installed copy's files, if they are exactly the pinned ones. */
 export async function installedBundle(folder: string, { digest }: PinnedEntry): Promise<Bundle | undefined> {
-  const bundle = isFolder(folder) ? await readFolderBundle(folder, { skipLitter: true }).catch(asResult) : undefined;
+  const unlessGone = (error: unknown) => (hasCode(error, 'ENOENT') ? undefined : asResult(error));
+  const bundle = isFolder(folder) ? await readFolderBundle(folder, { skipLitter: true }).catch(unlessGone) : undefined;
   return bundle instanceof SkillmoatError || bundle?.digest !== digest ? undefined : bundle;
 }

@@ -29,7 +29,12 @@ export function placementStatuses(
     const { path, link, forEve } = placement;
     if (link && realPath(path) === placements[0]!.path) return { ...placement, status: 'ok' };
     if (!isFolder(path)) return { ...placement, status: statOf(path)?.isFile() && !link ? 'modified' : 'missing' };
-    return { ...placement, status: fingerprint(path) === expectedFingerprint(entry, forEve) ? 'ok' : 'modified' };
+    // Readers do not hold the scope, so another command may take the folder away just now.
+    const found = unless(['ENOENT'], () => fingerprint(path));
+    return {
+      ...placement,
+      status: !found ? 'missing' : found === expectedFingerprint(entry, forEve) ? 'ok' : 'modified',
+    };
   });
 }
 

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import type { Prompter } from '../../src/install/consent.ts';
 import { remove } from '../../src/install/remove.ts';
+import { placementStatuses, rehash } from '../../src/install/status.ts';
 import { update } from '../../src/install/update.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { both, withAcme } from '../support/acme.ts';
@@ -37,6 +38,14 @@ it('lands 16 different commands at once', async () => {
   expect(await statuses()).toEqual({ ...ok, f: 'disabled', g: 'disabled' });
   expect([entry('e').agents, entry('h').agents]).toEqual([['claude-code'], ['claude-code', 'codex', 'roo']]);
   await succeeds(project.run('check'));
+});
+
+it('reads a skill that is taken away while it is hashed as missing', async () => {
+  const { project, entry } = await outdated();
+  const vanishing = (path) => (project.write({ '.agents': null }), rehash(path));
+  expect(placementStatuses(entry('pdf'), [{ path: project.join('.agents/skills/pdf') }], vanishing)).toMatchObject([
+    { status: 'missing' },
+  ]);
 });
 
 /** An installed skill with an update waiting, and a way to run another command while this one asks or reviews. */
