@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { readCatalog, requireSkill, type CatalogSkill } from '../catalog/catalog.ts';
+import { requireSkill, type CatalogSkill } from '../catalog/catalog.ts';
 import { hasCode, SkillmoatError } from '../error.ts';
 import { examine, grantWithSandbox, openDoubt, refusalOf } from '../guard/skills/check-skill.ts';
 import { identify, Pins } from '../guard/skills/identify.ts';
@@ -8,6 +8,7 @@ import type { Context } from '../settings/context.ts';
 import { fileOf, type Bundle } from '../skill/bundle.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
 import { readFolderBundle } from '../skill/tree/read-bundle.ts';
+import type { NamedSkills } from './named-skills.ts';
 
 /** Everything that is served comes out of the bundle, which holds no file from outside the skill. */
 export interface ServedSkill {
@@ -34,8 +35,8 @@ export async function openSkill(context: Context, skill: CatalogSkill, pins = ne
   return { skill, bundle };
 }
 
-export async function openNamed(context: Context, name: string): Promise<ServedSkill> {
-  return openSkill(context, requireSkill(await readCatalog(context), name));
+export async function openNamed(context: Context, skills: NamedSkills, name: string): Promise<ServedSkill> {
+  return openSkill(context, (await skills.known(name)) ?? requireSkill(await skills.catalog(), name));
 }
 
 /** One skill that cannot be served is a warning, and the others still are. */

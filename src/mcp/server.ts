@@ -4,6 +4,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { warningOnce } from '../catalog/warning-once.ts';
 import { packageVersion } from '../package.ts';
 import type { Context } from '../settings/context.ts';
+import { NamedSkills } from './named-skills.ts';
 import { skillSource } from './skill-source.ts';
 import { registerTools } from './tools.ts';
 
@@ -11,15 +12,16 @@ import { registerTools } from './tools.ts';
 export function serveCatalog(context: Context): { close(): Promise<void> } {
   const quiet = warningOnce(context);
   const { warn } = quiet;
+  const named = new NamedSkills(quiet);
   const skills = new SkillsExtension({
-    source: skillSource(quiet),
+    source: skillSource(quiet, named),
     onWarning: ({ path, message }) => warn(`${path}: ${message}`),
   });
 
   return serveStdio(
     () => {
       const server = new McpServer({ name: 'skillmoat', version: packageVersion() }, { extensions: [skills] });
-      registerTools(server, quiet);
+      registerTools(server, quiet, named);
       return server;
     },
     { onerror: (error) => warn(error.message) },

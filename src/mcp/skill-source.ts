@@ -1,20 +1,28 @@
 import { SkillCatalogError, skillEntry, type Skill, type SkillSource } from '@modelcontextprotocol/server/ext/skills';
-import { readCatalog } from '../catalog/catalog.ts';
+import type { CatalogSkill } from '../catalog/catalog.ts';
 import { segmentsOf } from '../guard/acts/served-skill.ts';
 import { Pins } from '../guard/skills/identify.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf } from '../skill/bundle.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
 import { byteOrder } from '../text/order.ts';
+import type { NamedSkills } from './named-skills.ts';
 import { openOrWarn, textOf, uriOf, type ServedSkill } from './served-skills.ts';
 
 const pageSize = 100;
 
 /** The catalog as the skills extension sees it. Each request reads the disk, so a change shows at once. */
-export function skillSource(context: Context): SkillSource {
+export function skillSource(context: Context, named: NamedSkills): SkillSource {
+  /** The names that the listing in progress goes through, in order. */
+  let listed: string[] = [];
+
+  async function find(name: string): Promise<CatalogSkill | undefined> {
+    return (await named.known(name)) ?? (await named.catalog()).skills.find((each) => each.name === name);
+  }
+
   async function open(uri: string): Promise<(ServedSkill & { path: string }) | undefined> {
-    const [name, ...path] = segmentsOf(uri);
-    const skill = (await readCatalog(context)).skills.find((each) => each.name === name);
+    const [name = '', ...path] = segmentsOf(uri);
+    const skill = await find(name);
     const served = skill && (await openOrWarn(context, skill));
     return served && { ...served, path: path.join('/') };
   }
@@ -22,16 +30,17 @@ export function skillSource(context: Context): SkillSource {
   return {
     // The cursor is the last name sent, which still means something after skills come or go.
     async list({ cursor = '' }) {
-      const rest = (await readCatalog(context)).skills
-        .filter(({ name }) => byteOrder(name, cursor) > 0)
-        .sort((a, b) => byteOrder(a.name, b.name));
+      if (!cursor || listed.length === 0)
+        listed = (await named.catalog()).skills.map(({ name }) => name).sort(byteOrder);
+      const rest = listed.filter((name) => byteOrder(name, cursor) > 0);
       const skills: Skill[] = [];
       const pins = new Pins(context);
-      for (const skill of rest.slice(0, pageSize)) {
-        const entry = await entryOf(context, await openOrWarn(context, skill, pins));
+      for (const name of rest.slice(0, pageSize)) {
+        const skill = await find(name);
+        const entry = skill && (await entryOf(context, await openOrWarn(context, skill, pins)));
         if (entry) skills.push(entry);
       }
-      return { skills, nextCursor: rest.length > pageSize ? rest[pageSize - 1]!.name : undefined };
+      return { skills, nextCursor: rest.length > pageSize ? rest[pageSize - 1] : undefined };
     },
 
     async get(uri) {
@@ -51,7 +60,7 @@ export function skillSource(context: Context): SkillSource {
     async listResources() {
       const resources = [];
       const pins = new Pins(context);
-      for (const skill of (await readCatalog(context)).skills) {
+      for (const skill of (await named.catalog()).skills) {
         const { name, description } = skill;
         if (await openOrWarn(context, skill, pins))
           resources.push({ uri: uriOf(name), name, description, mimeType: 'text/markdown' });

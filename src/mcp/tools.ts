@@ -3,19 +3,21 @@ import MiniSearch from 'minisearch';
 import * as z from 'zod';
 import { readCatalog, type CatalogSkill } from '../catalog/catalog.ts';
 import { SkillmoatError } from '../error.ts';
+import { Pins } from '../guard/skills/identify.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf, manifestBytes } from '../skill/bundle.ts';
 import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
 import { activationText } from '../catalog/activation.ts';
 import { oneLine } from '../text/printable.ts';
 import { listSome } from '../text/wording.ts';
-import { openNamed, openOrWarn, textOf, uriOf } from './served-skills.ts';
+import type { NamedSkills } from './named-skills.ts';
+import { openNamed, openOrWarn, textOf, uriOf, type ServedSkill } from './served-skills.ts';
 
 const commonWord = /^(a|an|and|for|from|how|i|in|is|it|my|of|on|or|the|this|to|use|when|with)$/i;
 const annotations = { readOnlyHint: true, openWorldHint: false };
 
 /** The same skills for a client that lacks the skills extension. */
-export function registerTools(server: McpServer, context: Context): void {
+export function registerTools(server: McpServer, context: Context, named: NamedSkills): void {
   server.registerTool(
     'search_skills',
     {
@@ -42,17 +44,18 @@ export function registerTools(server: McpServer, context: Context): void {
       }),
       annotations,
     },
-    (input) => loadSkill(context, input.name, input.path, input.arguments),
+    async (input) => loadSkill(await openNamed(context, named, input.name), input.path, input.arguments),
   );
 }
 
 async function searchSkills(context: Context, query: string, limit: number): Promise<CallToolResult> {
   const offered = (await readCatalog(context)).skills.filter((skill) => skill.modelInvocable);
   const skills = [];
+  const pins = new Pins(context);
   for (const skill of query.trim() ? ranked(offered, query) : offered) {
     if (skills.length === limit) break;
     const { name, description, origin } = skill;
-    if (await openOrWarn(context, skill))
+    if (await openOrWarn(context, skill, pins))
       skills.push({ name, description: oneLine(description, 1024), origin, uri: uriOf(name) });
   }
   const text = skills.map(({ name, description }) => `- ${name}: ${description}`).join('\n') || 'No skill matches.';
@@ -68,13 +71,7 @@ function ranked(skills: CatalogSkill[], query: string): CatalogSkill[] {
   return index.search(query, { boost: { name: 3 }, prefix: true, fuzzy: 0.2 }).map(({ id }) => skills[id as number]!);
 }
 
-async function loadSkill(
-  context: Context,
-  name: string,
-  path: string | undefined,
-  args: string,
-): Promise<CallToolResult> {
-  const { skill, bundle } = await openNamed(context, name);
+function loadSkill({ skill, bundle }: ServedSkill, path: string | undefined, args: string): CallToolResult {
   if (!skill.modelInvocable) throw new SkillmoatError('user_only', `only the user can start ${skill.name}`);
   const others = bundle.files.map((file) => file.path).filter((each) => each !== manifestName);
 

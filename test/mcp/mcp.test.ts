@@ -116,6 +116,19 @@ test('a skill that is tampered with while the server runs is no longer served by
   ).not.toContain('//pdf');
 });
 
+test('a skill that is shadowed or switched off while the server runs gives way at once', async () => {
+  const machine = scratch();
+  const { home, project } = machine;
+  home.write({ '.agents/skills/notes/SKILL.md': skillText('notes', { body: 'From the user.' }) });
+  const { call } = await connect(machine);
+  const load = async () => JSON.stringify(await call('load_skill', { name: 'notes' }));
+  expect(await load()).toContain('From the user.');
+  project.write({ '.agents/skills/notes/SKILL.md': skillText('notes', { body: 'From the project.' }) });
+  expect(await load()).toContain('From the project.');
+  project.write({ '.claude/settings.json': '{"skillOverrides":{"notes":"off"}}' });
+  expect(await load()).toContain('switched off');
+});
+
 test('it exits when the client hangs up', async () => {
   await succeeds(scratch().project.run('mcp'));
 });
