@@ -23,6 +23,10 @@ export function catalogProblems(context: Context, catalogs: Catalog[]): Problem[
 function problemsOf(context: Context, { agent, skills, excluded, tokens, budget }: Catalog): Problem[] {
   const short = (path: string) => shortPath(context, path);
   const problems: Problem[] = [];
+  const winners = new Map(
+    [...skills, ...excluded].flatMap((skill) => skill.shadows.map((path) => [path, skill] as const)),
+  );
+  const shadowed = new Set<string>();
   for (const skill of excluded) {
     const { path, status, reason, sameAsWinner } = skill;
     if (status === 'rejected' && reason !== brokenLink)
@@ -33,9 +37,10 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
         message: `${short(path)} does not load: ${reason}`,
         fix: mending(context, skill),
       });
-    const winner =
-      status === 'shadowed' && !sameAsWinner && [...skills, ...excluded].find(({ shadows }) => shadows.includes(path));
-    if (winner && skill.origin !== 'bundled') {
+    const winner = status === 'shadowed' && !sameAsWinner && winners.get(path);
+    // The bridge finds by its own path a skill that Claude Code finds through a link.
+    if (winner && skill.origin !== 'bundled' && !shadowed.has(skill.realPath)) {
+      shadowed.add(skill.realPath);
       const message = `${short(path)} is shadowed by ${short(winner.path)}`;
       problems.push({
         code: 'shadowed',

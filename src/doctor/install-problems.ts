@@ -3,6 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 import { entriesOf, targetOf } from '../catalog/candidates.ts';
 import { realPath } from '../files/read.ts';
 import { shortPath } from '../files/short-path.ts';
+import { Pins } from '../guard/skills/identify.ts';
+import { standingOf } from '../guard/skills/standing.ts';
 import { check } from '../install/check.ts';
 import { Placements } from '../install/placements.ts';
 import type { Scope } from '../install/scope.ts';
@@ -25,6 +27,7 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
   const checked = await check({ ...context, offline: true }, { global, project: !global, localOnly: true });
   const named = (status: string) => checked.filter((skill) => skill.status === status).map(({ name }) => name);
   const problems: Problem[] = [];
+  const pins = new Pins(context, global);
 
   for (const { name, status, places, refusals } of checked) {
     const place = places.find((each) => each.status === 'modified');
@@ -36,8 +39,20 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
           )})`
         : '';
       const message = `${shortPath(context, place.path)} differs from its lock${files}`;
-      const fix = `skillmoat install --discard${flag}, or to keep the change, skillmoat grant ${shellWord(name)} --current`;
-      problems.push({ code: 'modified', level: 'error', path: place.path, message, fix });
+      const undo = `skillmoat install --discard${flag}`;
+      const fix = `${undo}, or to keep the change, skillmoat grant ${shellWord(name)} --current`;
+      const known = pins.at(place.path, name);
+      const found = { code: 'modified', path: place.path };
+      problems.push(
+        known && standingOf(context, known).approvedHere
+          ? {
+              ...found,
+              level: 'note',
+              message: `${message}, as approved on this machine`,
+              fix: `to undo the change, ${undo}`,
+            }
+          : { ...found, level: 'error', message, fix },
+      );
     }
     for (const refusal of refusals)
       problems.push({

@@ -76,6 +76,14 @@ test('it finds each kind of fault, changes nothing, and --fix mends only what is
   });
 });
 
+test('an edit is named, and is only a note once the suggested command has approved it', async () => {
+  const { project } = await installed();
+  project.write({ '.agents/skills/pdf/SKILL.md': skillText('pdf', { description: 'Signs forms.' }) });
+  expect((await diagnosis(project)).problems).toMatchObject([{ code: 'modified', level: 'error' }]);
+  expect((await succeeds(project.run('grant', 'pdf', '--current'))).stderr).toMatch(/changed +SKILL\.md/);
+  expect((await diagnosis(project)).problems).toMatchObject([{ code: 'modified', level: 'note' }]);
+});
+
 test('a scan clears "unscanned", and what it found is shown from then on', async () => {
   const { project } = await installed();
   project.write({ '.claude/skills/mine/SKILL.md': skillText('mine', { more: 'allowed-tools: Bash' }) });
