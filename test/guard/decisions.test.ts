@@ -35,6 +35,7 @@ describe('with no skill active', () => {
       'skillmoat revoke pdf': 'ask',
       'skillmoat login https://team.invalid --token x': 'ask',
       'skillmoat login --help': 'silent',
+      'codex features disable hooks': 'ask',
       'npx skillmoat logout': 'ask',
       'skillmoat account delete pdf -y': 'ask',
       'skillmoat account delete --help': 'silent',
@@ -156,6 +157,8 @@ describe('under allowed-tools', () => {
     await expectLines(talk, {
       [`python ${folderOf('one')}/scripts/a.py x`]: 'silent',
       'cd .claude/skills/one && python ./scripts/a.py': 'silent',
+      '.claude/skills/one/scripts/a.py x': 'silent',
+      '.claude/skills/one/scripts/b.py x': 'deny',
       'skillmoat exec one scripts/a.py x': 'silent',
       './skillmoat exec one scripts/a.py x': 'deny',
       'python .claude/skills/one/scripts/b.py': 'deny',

@@ -19,7 +19,7 @@ const scriptStates = {
 };
 
 export function grantView(
-  { name, lock, grant, requested, scripts, unreviewed, refusal }: SkillGrant,
+  { name, lock, grant, disallowed, requested, scripts, unreviewed, refusal }: SkillGrant,
   { context }: { context: Context },
 ): string {
   const tools = !grant.tools
@@ -31,6 +31,7 @@ export function grantView(
     scripts.length > 0 ? table(scripts.map(({ path, state }) => [oneLine(path), scriptStates[state]])).split('\n') : [];
   const rows = [
     ...listed('tools', tools),
+    ...listed('never', disallowed),
     ...listed('commands', grant.commands),
     ...listed('hosts', grant.hosts),
     ...listed('reads', grant.reads),
@@ -46,7 +47,10 @@ export function grantView(
   const pending =
     requested.length + unreviewed.length > 0 &&
     `\`skillmoat grant ${oneLine(name)} --current\` reviews and approves the rest.`;
-  return [`${heading}\n${table(rows, '  ')}`, refusal ? style.red(oneLine(refusal)) : pending]
+  return [
+    `${heading}\n${table(rows, '  ')}`,
+    refusal ? style.red(oneLine(refusal.replace('. The user can ', '. You can '))) : pending,
+  ]
     .filter(Boolean)
     .join('\n\n');
 }

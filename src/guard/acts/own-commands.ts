@@ -34,9 +34,9 @@ export function controlByCommand(words: readonly string[]): Act[] {
     return [control("run the guard's hook by hand")];
   if (
     /^(claude|codex)$/.test(program) &&
-    /--bare|--safe-mode|disableAllHooks|--disable[ =]hooks|hooks ?= ?false/.test(words.join(' '))
+    /--bare|--safe-mode|disableAllHooks|disable[ =]hooks|hooks ?= ?false/.test(words.join(' '))
   )
-    return [control('start an agent with the guard switched off')];
+    return [control('switch the guard off for an agent')];
 
   const args = skillmoatArguments(words);
   if (!args || args.length === 0 || /^\w+( (off|delete))? (--help|-h)$/.test(args.join(' '))) return [];

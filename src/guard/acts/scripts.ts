@@ -114,12 +114,13 @@ function scriptAt(file: string, skills: readonly Snapshot[]): ScriptRun[] {
   return skill && isFile ? [{ skill, path: file.slice(skill.folder.length + 1), sandboxed: false }] : [];
 }
 
-/** An author lists `python scripts/x.py`, and the agent runs it by its full path or through `exec`. */
+/** An author lists `python scripts/x.py`, and the agent runs it by its full path, by its `#!` line or through `exec`. */
 function spellingsOf({ act, effects }: Step, { skill, path, sandboxed }: ScriptRun): string[][] {
   const { words } = act!;
   const args = sandboxed ? skillmoatArguments(words)!.slice(3) : (effects.runs?.args ?? []);
   if (!sandboxed && effects.runs?.from !== 'file') return [];
-  const starts = sandboxed ? [...interpretersOf(path).map((name) => [name]), []] : [words.slice(0, -args.length - 1)];
+  const typed = sandboxed ? [] : words.slice(0, -args.length - 1);
+  const starts = typed.length > 0 ? [typed] : [...interpretersOf(path).map((name) => [name]), []];
   const name = skill.folder.slice(skill.folder.lastIndexOf('/') + 1);
   const folders = ['', './', ...['$CLAUDE_SKILL_DIR', '{baseDir}', skill.folder].map((folder) => `${folder}/`)];
   folders.push(...['.claude', '.agents', '~/.claude', '~/.agents'].map((folder) => `${folder}/skills/${name}/`));

@@ -16,7 +16,7 @@ import { hostOf } from '../../shell/hosts.ts';
 import { locate, portable } from '../acts/locate.ts';
 import { examine, type Examined } from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
-import { writeSkillRecord } from '../skills/skill-record.ts';
+import { changingGrants, writeSkillRecord } from '../skills/skill-record.ts';
 import { grantInForce } from '../skills/standing.ts';
 import { scriptPath, showGrant, type SkillGrant } from './show.ts';
 
@@ -29,12 +29,19 @@ export interface GrantChange extends SkillChoice {
   accept?: boolean;
 }
 
+type Revocation = Pick<GrantChange, keyof SkillChoice | 'capabilities'>;
+
 /**
  * Widens a skill's grant: in the lock for an installed skill, and otherwise on this machine.
  *
  * @example await grantSkill(context, { skill: 'pdf', capabilities: [{ kind: 'host', value: 'example.com' }] });
  */
 export async function grantSkill(context: Context, change: GrantChange): Promise<SkillGrant> {
+  await changingGrants(context, () => widen(context, change));
+  return showGrant(context, change);
+}
+
+async function widen(context: Context, change: GrantChange): Promise<void> {
   const examined = await examine(context, (await requireCopies(context, change))[0]);
   const { known, standing, policy } = examined;
   const capabilities = (change.capabilities ?? []).map((capability) => asStored(context, capability));
@@ -62,17 +69,18 @@ export async function grantSkill(context: Context, change: GrantChange): Promise
     recordApproval(context, known.pin!.entry.digest, 'pass', grantOf(added, false));
   }
   writeSkillRecord(context, known.id, record);
-  return showGrant(context, change);
 }
 
 /**
  * Takes capabilities and script approvals back. With none named it takes back all that `grant` has given, leaving what
  * the skill's own files ask for.
  */
-export async function revokeSkill(
-  context: Context,
-  change: Pick<GrantChange, keyof SkillChoice | 'capabilities'>,
-): Promise<SkillGrant> {
+export async function revokeSkill(context: Context, change: Revocation): Promise<SkillGrant> {
+  await changingGrants(context, () => takeBack(context, change));
+  return showGrant(context, change);
+}
+
+async function takeBack(context: Context, change: Revocation): Promise<void> {
   const examined = await examine(context, (await requireCopies(context, change))[0]);
   const { known, standing, report } = examined;
   const named = (change.capabilities ?? []).map((capability) => asStored(context, capability));
@@ -82,7 +90,7 @@ export async function revokeSkill(
       await changeGrant(context, examined, (grant) => filtered(grant, (each) => holds(own, each)));
     const { sandbox, revokedTools } = standing.record;
     writeSkillRecord(context, known.id, { sandbox: sandbox || undefined, revokedTools });
-    return showGrant(context, change);
+    return;
   }
 
   const scripts = new Map(Object.entries(standing.record.scripts ?? {}));
@@ -107,7 +115,6 @@ export async function revokeSkill(
     record.revokedTools = [...(record.revokedTools ?? []), ...(grantOf(removed, true).tools ?? [])];
   } else if (removed.length > 0) await changeGrant(context, examined, narrow);
   writeSkillRecord(context, known.id, record);
-  return showGrant(context, change);
 }
 
 export function assertPermitted(policy: Policy, capabilities: readonly Capability[], accept = false): void {

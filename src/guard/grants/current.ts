@@ -11,9 +11,10 @@ import type { Report } from '../../vet/report.ts';
 import { doubtAbout, examine } from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
 import { scanFolder } from '../skills/scan-folder.ts';
-import { readSkillRecord, writeSkillRecord } from '../skills/skill-record.ts';
+import { changingGrants, readSkillRecord, writeSkillRecord } from '../skills/skill-record.ts';
 import { grantInForce, isInstalledDependency, standingOf } from '../skills/standing.ts';
 import { assertPermitted, changeGrant } from './change.ts';
+import { recallPinnedFiles } from './pinned-files.ts';
 import { describeGrant, type SkillGrant } from './show.ts';
 
 /** What approving a skill's files as they are now would mean. */
@@ -41,6 +42,7 @@ export interface CurrentOptions extends SkillChoice {
  */
 export async function approveCurrent(context: Context, options: CurrentOptions): Promise<SkillGrant> {
   const copies = await requireCopies(context, options);
+  for (const copy of copies) await recallPinnedFiles(context, copy);
   const known = copies.find((copy) => standingOf(context, copy).difference?.changed.length) ?? copies[0];
   const examined = await examine(context, known);
   const { standing, policy } = examined;
@@ -84,16 +86,23 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
     });
   }
 
-  if (pin) {
-    if (diffGrants(pin.entry.grant, after).added.length > 0) await changeGrant(context, examined, () => after);
-    recordApproval(context, pin.entry.digest, report.verdict, after);
-  } else {
-    const own = new Set(report.allowedTools);
-    const granted = { ...after, tools: after.tools?.filter((tool) => !own.has(tool)) };
-    writeSkillRecord(context, known.id, { ...standing.record, approved: { files, verdict: report.verdict }, granted });
-  }
-  const [current = known] = (await requireCopies(context, options)).filter(({ folder }) => folder === known.folder);
-  const doubt = doubtAbout(await examine(context, current));
-  writeSkillRecord(context, known.id, { ...readSkillRecord(context, known.id), confirmed: doubt && [doubt.key] });
-  return describeGrant(context, await examine(context, current));
+  return changingGrants(context, async () => {
+    if (pin) {
+      if (diffGrants(pin.entry.grant, after).added.length > 0)
+        await changeGrant(context, examined, (grant) => widenGrant(grant, diffGrants(pin.entry.grant, after).added));
+      recordApproval(context, pin.entry.digest, report.verdict, after);
+    } else {
+      const own = new Set(report.allowedTools);
+      const granted = { ...after, tools: after.tools?.filter((tool) => !own.has(tool)) };
+      writeSkillRecord(context, known.id, {
+        ...readSkillRecord(context, known.id),
+        approved: { files, verdict: report.verdict },
+        granted,
+      });
+    }
+    const [current = known] = (await requireCopies(context, options)).filter(({ folder }) => folder === known.folder);
+    const doubt = doubtAbout(await examine(context, current));
+    writeSkillRecord(context, known.id, { ...readSkillRecord(context, known.id), confirmed: doubt && [doubt.key] });
+    return describeGrant(context, await examine(context, current));
+  });
 }

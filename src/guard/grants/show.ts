@@ -8,9 +8,17 @@ import { diffGrants, type Grant } from '../../grant/grant.ts';
 import type { Context } from '../../settings/context.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { portable } from '../acts/locate.ts';
-import { examine, grantWithSandbox, openDoubt, refusalOf, type Examined } from '../skills/check-skill.ts';
+import {
+  disallowedTools,
+  examine,
+  grantWithSandbox,
+  openDoubt,
+  refusalOf,
+  type Examined,
+} from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
 import type { KnownSkill } from '../skills/identify.ts';
+import { recallPinnedFiles } from './pinned-files.ts';
 
 export interface SkillGrant {
   name: string;
@@ -18,6 +26,8 @@ export interface SkillGrant {
   /** The lock that holds the grant. Absent where it is kept on this machine alone. */
   lock?: string;
   grant: Grant;
+  /** Its own `disallowed-tools`, which no grant lifts. */
+  disallowed: string[];
   /** What a cloned lock asks for and nobody on this machine has approved. */
   requested: Capability[];
   /** `changed` was approved with other content, and asks again. */
@@ -30,7 +40,9 @@ export interface SkillGrant {
 
 /** @example (await showGrant(context, { skill: 'pdf' })).grant.hosts */
 export async function showGrant(context: Context, choice: SkillChoice): Promise<SkillGrant> {
-  return describeGrant(context, await examine(context, (await requireCopies(context, choice))[0]));
+  const [known] = await requireCopies(context, choice);
+  await recallPinnedFiles(context, known);
+  return describeGrant(context, await examine(context, known));
 }
 
 export function describeGrant(context: Context, examined: Examined): SkillGrant {
@@ -49,6 +61,7 @@ export function describeGrant(context: Context, examined: Examined): SkillGrant 
     path: known.folder,
     lock: pin?.scope.lockPath,
     grant,
+    disallowed: disallowedTools(known),
     requested: pin ? diffGrants(grant, pin.entry.grant).added : [],
     scripts: sortedUnique([...scanned, ...approvals.keys()]).map((path) => ({ path, state: stateOf(path) })),
     unreviewed: openDoubt(examined) ? unreviewed : [],

@@ -4,7 +4,7 @@ import { readFolder, statOf } from '../../files/read.ts';
 import { oneLine } from '../../text/printable.ts';
 import { shellWord } from '../../text/wording.ts';
 import { guardState } from '../folders.ts';
-import { readSkillRecord, writeSkillRecord } from '../skills/skill-record.ts';
+import { changingGrants, readSkillRecord, writeSkillRecord } from '../skills/skill-record.ts';
 import type { Activation } from '../skills/snapshot.ts';
 import type { Reply } from './event.ts';
 import type { Watch } from './watch.ts';
@@ -79,7 +79,7 @@ export function onStop(watch: Watch): Reply {
 }
 
 /** A call that was asked about has run, so the user said yes. */
-export function onToolDone(watch: Watch): Reply {
+export async function onToolDone(watch: Watch): Promise<Reply> {
   const { context, conversation, event } = watch;
   const question = conversation.questions.get(event.call ?? '');
   if (!question) return undefined;
@@ -88,8 +88,11 @@ export function onToolDone(watch: Watch): Reply {
   watch.log({ event: 'confirmed', skills: question.skills, tool: event.tool });
   for (const { skill } of conversation.arrivals) {
     if (!skill.doubt || !question.keys.includes(skill.doubt.key)) continue;
-    const record = readSkillRecord(context, skill.id);
-    writeSkillRecord(context, skill.id, { ...record, confirmed: [...(record.confirmed ?? []), skill.doubt.key] });
+    const { key } = skill.doubt;
+    await changingGrants(context, () => {
+      const record = readSkillRecord(context, skill.id);
+      writeSkillRecord(context, skill.id, { ...record, confirmed: [...(record.confirmed ?? []), key] });
+    });
   }
   return undefined;
 }

@@ -58,7 +58,7 @@ export async function checkSkill(context: Context, known: KnownSkill, earlier?: 
       folder: portable(known.folder),
       digest: earlier?.digest ?? report.digest,
       declared,
-      disallowed: earlier ? earlier.disallowed : parseManifest(readManifestText(known.folder) ?? '').disallowedTools,
+      disallowed: earlier ? earlier.disallowed : disallowedTools(known),
       grant,
       paths: grantedPaths(context, grant),
       doubt: openDoubt(examined),
@@ -66,6 +66,10 @@ export async function checkSkill(context: Context, known: KnownSkill, earlier?: 
     refusal: refusal && `The skill ${known.name} ${refusal}`,
     autoruns: autorunsOf(report).length > 0,
   };
+}
+
+export function disallowedTools({ folder }: KnownSkill): string[] {
+  return parseManifest(readManifestText(folder) ?? '').disallowedTools;
 }
 
 export function doubtAbout({ known, unreviewed }: Examined): Snapshot['doubt'] {

@@ -44,14 +44,21 @@ export function differenceFrom(
 
 /** A lock holds only a fingerprint, so the files behind it are remembered once they have been seen. */
 export function differenceFromPin(context: Context, folder: string, fingerprint: string): Difference {
-  const path = guardState(context, 'files', `${keyOf(fingerprint)}.json`);
   const files = listInstalled(folder);
-  const remembered = readStored<{ files: FileHash[] }>(path)?.files;
+  const remembered = readStored<{ files: FileHash[] }>(filesPath(context, fingerprint))?.files;
   if (remembered && fingerprintOf(remembered) === fingerprint) return differenceFrom(folder, remembered, files);
   const approved = filesBehind(folder, files, fingerprint);
   if (!approved) return { changed: ['at least one file'], added: [], approved: [] };
-  writeAtomically(path, stateText({ files: approved }), { durable: false });
+  rememberFiles(context, approved);
   return differenceFrom(folder, approved, files);
+}
+
+export function rememberFiles(context: Context, files: FileHash[]): void {
+  writeAtomically(filesPath(context, fingerprintOf(files)), stateText({ files }), { durable: false });
+}
+
+function filesPath(context: Context, fingerprint: string): string {
+  return guardState(context, 'files', `${keyOf(fingerprint)}.json`);
 }
 
 /** Deletes bytecode, which Python would run in place of the source that was reviewed. */

@@ -1,3 +1,5 @@
+import { exclusively } from '../../files/exclusively.ts';
+import { isRunning, processIdentity } from '../../files/process-identity.ts';
 import { readText } from '../../files/read.ts';
 import { uniqueId, writeAtomically } from '../../files/write-atomically.ts';
 import type { Grant } from '../../grant/grant.ts';
@@ -26,16 +28,31 @@ export function readSkillRecord(context: Context, id: string): SkillRecord {
   return readStored<SkillRecord>(guardState(context, 'skills', `${id}.json`)) ?? {};
 }
 
+/** Call it inside `changingGrants`. */
 export function writeSkillRecord(context: Context, id: string, record: SkillRecord): void {
   writeAtomically(guardState(context, 'skills', `${id}.json`), `${JSON.stringify({ ...record, version }, null, 2)}\n`);
-  startEpoch(context);
 }
 
 /** Changes whenever a grant does, which tells running conversations to look their skills up again. */
 export function currentEpoch(context: Context): string {
-  return readText(guardState(context, 'epoch')) ?? '';
+  const epoch = readText(guardState(context, 'epoch')) ?? '';
+  const [, changer] = epoch.split(' ');
+  // A command that was killed cannot say that it has changed a grant, so its end counts as a change.
+  return changer && isRunning(changer) ? `${epoch} running` : epoch;
 }
 
-export function startEpoch(context: Context): void {
-  writeAtomically(guardState(context, 'epoch'), uniqueId(), { durable: false });
+/** Makes a change to grants, one process at a time. The change must read what it builds on only once it has started. */
+export function changingGrants<T>(context: Context, change: () => T | Promise<T>): Promise<T> {
+  return exclusively(guardState(context, 'claims'), async () => {
+    startEpoch(context, processIdentity());
+    try {
+      return await change();
+    } finally {
+      startEpoch(context);
+    }
+  });
+}
+
+function startEpoch(context: Context, changer = ''): void {
+  writeAtomically(guardState(context, 'epoch'), `${uniqueId()} ${changer}`.trim(), { durable: false });
 }
