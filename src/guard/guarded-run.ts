@@ -19,7 +19,6 @@ import { sandboxProblem } from './sandbox/availability.ts';
 import { codexRunArguments, execRules } from './setup/codex-run.ts';
 import { hookTable } from './setup/hook-definitions.ts';
 import { stateVariables, writeLaunchers } from './setup/launchers.ts';
-import { examine, openDoubt } from './skills/check-skill.ts';
 import { identify, Pins } from './skills/identify.ts';
 import { readStored } from './stored.ts';
 
@@ -124,8 +123,7 @@ export async function skillForRun(
   name = basename(folder),
 ): Promise<RunSkill & { unapprovedScripts: string[]; doubt?: string }> {
   const known = identify(context, new Pins(context), folder, name);
-  const examined = await examine(context, known);
-  const { grant, scripts, refusal } = describeGrant(context, examined);
+  const { grant, scripts, refusal, doubt } = await describeGrant(context, known);
   if (refusal) throw new SkillmoatError('skill_refused', refusal, { kind: 'refused' });
   const paths = (approved: boolean) =>
     scripts.flatMap(({ path, state }) => ((state === 'approved') === approved ? path : []));
@@ -135,6 +133,6 @@ export async function skillForRun(
     grant,
     scripts: paths(true),
     unapprovedScripts: paths(false),
-    doubt: openDoubt(examined)?.reason,
+    doubt,
   };
 }

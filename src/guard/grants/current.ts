@@ -103,6 +103,6 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
     const [current = known] = (await requireCopies(context, options)).filter(({ folder }) => folder === known.folder);
     const doubt = doubtAbout(await examine(context, current));
     writeSkillRecord(context, known.id, { ...readSkillRecord(context, known.id), confirmed: doubt && [doubt.key] });
-    return describeGrant(context, await examine(context, current));
+    return describeGrant(context, current);
   });
 }

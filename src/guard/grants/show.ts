@@ -8,14 +8,7 @@ import { diffGrants, type Grant } from '../../grant/grant.ts';
 import type { Context } from '../../settings/context.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { portable } from '../acts/locate.ts';
-import {
-  disallowedTools,
-  examine,
-  grantWithSandbox,
-  openDoubt,
-  refusalOf,
-  type Examined,
-} from '../skills/check-skill.ts';
+import { disallowedTools, examine, grantWithSandbox, openDoubt, refusalOf } from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
 import type { KnownSkill } from '../skills/identify.ts';
 import { recallPinnedFiles } from './pinned-files.ts';
@@ -34,6 +27,8 @@ export interface SkillGrant {
   scripts: { path: string; state: 'approved' | 'changed' | 'unapproved' }[];
   /** Added files that the guard would ask about. */
   unreviewed: string[];
+  /** The question about them. It completes "The skill NAME ...". */
+  doubt?: string;
   /** Why the guard would not activate it. */
   refusal?: string;
 }
@@ -42,11 +37,13 @@ export interface SkillGrant {
 export async function showGrant(context: Context, choice: SkillChoice): Promise<SkillGrant> {
   const [known] = await requireCopies(context, choice);
   await recallPinnedFiles(context, known);
-  return describeGrant(context, await examine(context, known));
+  return describeGrant(context, known);
 }
 
-export function describeGrant(context: Context, examined: Examined): SkillGrant {
-  const { known, standing, report, unreviewed } = examined;
+export async function describeGrant(context: Context, known: KnownSkill): Promise<SkillGrant> {
+  const examined = await examine(context, known);
+  const doubt = openDoubt(examined)?.reason;
+  const { standing, report, unreviewed } = examined;
   const grant = grantWithSandbox(context, examined);
   const refusal = refusalOf(context, examined, grant);
   const pin = standing.kind === 'pinned' ? known.pin : undefined;
@@ -64,7 +61,8 @@ export function describeGrant(context: Context, examined: Examined): SkillGrant 
     disallowed: disallowedTools(known),
     requested: pin ? diffGrants(grant, pin.entry.grant).added : [],
     scripts: sortedUnique([...scanned, ...approvals.keys()]).map((path) => ({ path, state: stateOf(path) })),
-    unreviewed: openDoubt(examined) ? unreviewed : [],
+    unreviewed: doubt ? unreviewed : [],
+    doubt,
     refusal: refusal && `The skill ${known.name} ${refusal}`,
   };
 }
