@@ -117,7 +117,7 @@ export const directoryRoutes = defineRoutes({
   },
   /**
    * It answers when the scan is done. `changed` is false if the upload equals the newest version and that is pending
-   * or approved. 403 `name_taken` unless the caller first submitted the name or is an admin; 409 `revoked` for
+   * or approved. 403 `name_taken` unless the caller owns the name or is an admin; 409 `revoked` for
    * content that was revoked; 422 `embedded_secret` for a credential that the team's policy does not waive.
    */
   submitSkill: {

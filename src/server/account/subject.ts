@@ -21,8 +21,8 @@ export function accountSubject(services: Services): Subject<typeof accountRoutes
         return readPage(newestOf(db, caller.id), query, { by: { name: 'text' } }, (row) => openSummary(key, row));
       },
 
-      async pushAccountSkill({ caller: { id: userId }, actor, params: { name }, body }) {
-        const { files, archive, archiveDigest: _, ...summary } = await takeUpload(services, 'pack', name, body);
+      async pushAccountSkill({ caller: { id: userId }, actor, params: { name }, ...upload }) {
+        const { files, archive, archiveDigest: _, ...summary } = await takeUpload(services, 'pack', name, upload);
         const key = await keyOf(userId);
         return db.transaction().execute(async (tx) => {
           await database.lock(tx, `account/${userId}/${name}`);

@@ -39,7 +39,9 @@ export function discoveryHandlers({ db, url }: Services, search: Search): Subjec
 async function* wholeIndex(db: Queries): AsyncGenerator<string> {
   yield `{"$schema":"${wellKnownSchema}","skills":[`;
   for (let after = ''; ; await otherWork()) {
-    const rows = await entries(db).where('skills.name', '>', after).orderBy('skills.name').limit(500).execute();
+    // PostgreSQL carries no `>` across a join, and would read the versions from their start for each batch.
+    const rest = entries(db).where('skills.name', '>', after).where('v.name', '>', after);
+    const rows = await rest.orderBy('skills.name').limit(500).execute();
     if (rows.length === 0) break;
     yield (after && ',') + JSON.stringify(rows.map(toEntry)).slice(1, -1);
     after = rows.at(-1)!.name;

@@ -26,14 +26,14 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
     actor,
     params: { name },
   } = call;
-  await requireOwnName(services.db, caller, name);
-  const { report, manifest, archive, ...packed } = await takeUpload(services, 'scan', name, call.body);
+  await checkName(services.db, caller, name);
+  const { report, manifest, archive, ...packed } = await takeUpload(services, 'scan', name, call);
   refuseSecrets(report, await teamPolicy(services.db));
   const { description, digest, archiveDigest, fileCount, size } = packed;
   const url = services.url + pages.skill(name);
 
   return changeDirectory(services, async (tx) => {
-    await requireOwnName(tx, caller, name);
+    const isFree = await checkName(tx, caller, name);
     const versions = visibleVersions(tx, caller).where('v.name', '=', name).orderBy('v.version', 'desc').limit(1);
     const revoked = await versions.where('v.digest', '=', digest).where('v.status', '=', 'revoked').executeTakeFirst();
     if (revoked)
@@ -42,7 +42,7 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
     if (newest?.archiveDigest === archiveDigest && newest.status !== 'rejected')
       return { ...toVersion(newest), changed: false, report: (await scanOf(tx, newest)).report, url };
 
-    if (!newest) {
+    if (isFree) {
       const skill = {
         name,
         ownerId: caller.id,
@@ -51,7 +51,11 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
         revision: nextRevision,
         updatedAt: now(),
       } as const;
-      await tx.insertInto('skills').values(skill).execute();
+      await tx
+        .insertInto('skills')
+        .values(skill)
+        .onConflict((conflict) => conflict.column('name').doUpdateSet({ ownerId: caller.id }))
+        .execute();
     }
     const version = (newest?.version ?? 0) + 1;
     const { id } = await tx
@@ -85,14 +89,18 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
   });
 }
 
-async function requireOwnName(db: Queries, caller: Caller, name: string): Promise<void> {
+/** Whether the name is nobody's; throws if it is another's. Versions that were rejected hold no name. */
+async function checkName(db: Queries, caller: Caller, name: string): Promise<boolean> {
   const owner = await db
     .selectFrom('skills')
     .innerJoin('users', 'users.id', 'skills.ownerId')
+    .innerJoin('skillVersions as v', 'v.name', 'skills.name')
     .select(['users.id', 'users.name'])
     .where('skills.name', '=', name)
+    .where('v.status', '!=', 'rejected')
+    .limit(1)
     .executeTakeFirst();
-  if (!owner || owner.id === caller.id || caller.role === 'admin') return;
+  if (!owner || owner.id === caller.id || caller.role === 'admin') return !owner;
   throw new ApiError(403, 'name_taken', `${name} belongs to ${owner.name}`, {
     hint: 'choose another name, or ask them or an admin to submit the change',
   });

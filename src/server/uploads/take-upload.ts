@@ -1,6 +1,6 @@
 import { limitsOf } from '../../grant/policy.ts';
 import { teamLimits } from '../../skill/limits.ts';
-import { requireSlug } from '../../skill/strict-manifest.ts';
+import { invalidSkill, requireSlug } from '../../skill/strict-manifest.ts';
 import { teamPolicy } from '../settings/settings.ts';
 import type { Services } from '../subject.ts';
 import type { Jobs } from './jobs.ts';
@@ -10,9 +10,11 @@ export async function takeUpload<Job extends 'pack' | 'scan'>(
   { db, workers }: Services,
   job: Job,
   name: string,
-  body: AsyncIterable<Uint8Array>,
+  { body, request }: { body: AsyncIterable<Uint8Array>; request: Request },
 ) {
   requireSlug(name);
+  if (request.headers.get('content-type')?.startsWith('multipart/'))
+    throw invalidSkill('the upload is a form', 'send the file itself as the body, as `curl --data-binary @FILE` does');
   const limits = limitsOf(await teamPolicy(db), teamLimits);
   const { receive } = await import('./receive.ts');
   return workers.holding(async (hold) => {

@@ -49,6 +49,15 @@ export function directoryCases(team: SharedTeam) {
     expect(await refusal(submit(reader, 'deploy'))).toBe('403 name_taken');
   });
 
+  test('a name whose every version was rejected is free again', async () => {
+    const [first, second] = [await team.member(), await team.member()];
+    const params = await submit(first, 'wanted');
+    await team.admin.api.rejectSkill({ params, body: { reason: 'Empty' } });
+    await submit(second, 'wanted', { n: '2' });
+    expect(await second.api.getSkill({ params })).toMatchObject({ version: 2, owner: { id: second.id } });
+    expect(await refusal(submit(first, 'wanted'))).toBe('403 name_taken');
+  });
+
   test('a pending or rejected version leaves the approved one current', async () => {
     await team.publish('steady');
     await submit(team.admin, 'steady', { n: '2' });

@@ -18,6 +18,14 @@ const many = (count, size) => Array.from({ length: count }, (_, at) => file(`f${
 export function uploadCases(team: SharedTeam) {
   const push = async (body, name = 'up') => team.admin.api.pushAccountSkill({ params: { name }, body: await body });
 
+  test('a form upload is told to send the file itself', async () => {
+    const body = new FormData();
+    body.set('file', new Blob([skillText('up')]));
+    const headers = { authorization: `Bearer ${team.admin.token}` };
+    const response = await fetch(`${team.url}/api/v1/account/skills/up`, { method: 'PUT', headers, body });
+    expect(await response.json()).toMatchObject({ error: { code: 'invalid_skill', message: 'the upload is a form' } });
+  });
+
   test('a bare SKILL.md, a tar, a tar.gz and a zip of the folder are the same skill', async () => {
     const bodies = [
       manifest,

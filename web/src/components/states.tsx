@@ -57,7 +57,7 @@ export function Empty({ icon: Icon, title, children }: EmptyProps) {
 
 /** Takes the place of what could not be read. */
 export function Failure({ error, retry }: { error: unknown; retry: () => unknown }) {
-  const isMissing = hasCode(error, 'not_found');
+  const isMissing = hasCode(error, 'not_found', 'revoked');
   return (
     <div role="alert">
       <Empty icon={isMissing ? SearchX : CloudOff} title={<Prose text={sentence(messageOf(error))} />}>

@@ -56,8 +56,10 @@ export function ReviewPage() {
 }
 
 function Submission({ pending }: { pending: SkillVersion }) {
-  const { name, version, description, verdict, fileCount, size } = pending;
+  const { name, version, description, fileCount, size } = pending;
   const page = useApi('getSkill', { params: { name }, query: { version } });
+  // Opening it may have scanned it again.
+  const { verdict } = page.data ?? pending;
   return (
     <article className="page">
       <div className="page-head">
@@ -76,7 +78,7 @@ function Submission({ pending }: { pending: SkillVersion }) {
           </Link>
         </p>
         <div className="page-actions row">
-          <Decisions skill={pending} />
+          <Decisions skill={{ ...pending, verdict }} />
         </div>
       </div>
       <Loaded query={page}>

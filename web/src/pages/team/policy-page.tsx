@@ -35,6 +35,9 @@ export function PolicyPage() {
       }
     >
       <div className="page policy">
+        {query.data?.warnings.map((warning) => (
+          <Callout key={warning} tone="warning" title={<Prose text={warning} />} />
+        ))}
         <Loaded query={query}>{(team) => (isAdmin ? <Editor {...team} /> : <Reader {...team} />)}</Loaded>
         {isAdmin && <Visibility />}
       </div>
@@ -51,22 +54,24 @@ function Reader({ policy }: TeamPolicy) {
   );
 }
 
-function Editor({ policy, updatedAt, warnings }: TeamPolicy) {
+function Editor({ policy, updatedAt }: TeamPolicy) {
   const isJson = useSearchValues().view === 'json';
   const tabs = [
     { label: 'Form', search: { view: undefined }, current: !isJson },
     { label: 'JSON', search: { view: 'json' }, current: isJson },
   ];
-  const saving = { submit: 'Save policy', done: 'Saved the policy.' };
+  const saving = {
+    submit: 'Save policy',
+    done: ({ warnings }: TeamPolicy) =>
+      warnings.length > 0 ? 'Saved the policy. Read the warning at the top of the page.' : 'Saved the policy.',
+  };
   const save = (edited: TeamPolicy['policy'] | string) => api.setPolicy({ body: { policy: edited } });
-  const callouts = warnings.map((warning) => <Callout key={warning} tone="warning" title={<Prose text={warning} />} />);
   return (
     <Part title="Limits" actions={<Tabs label="Edit as" look="segments" tabs={tabs} />}>
       {/* Both stay mounted, so that a look at the other loses nothing that was typed. */}
       <div hidden={isJson}>
         <Form {...saving} action={(values) => save(policyFrom(values, policy))}>
           <PolicyFields key={updatedAt} policy={policy} />
-          {callouts}
         </Form>
       </div>
       <div hidden={!isJson}>
@@ -85,7 +90,6 @@ function Editor({ policy, updatedAt, warnings }: TeamPolicy) {
             spellCheck={false}
             defaultValue={JSON.stringify(policy, null, 2)}
           />
-          {callouts}
         </Form>
       </div>
     </Part>
