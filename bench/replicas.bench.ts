@@ -1,4 +1,4 @@
-// npm run bench -- replicas [--runners 200] [--runs 10000] [--rate 40] [--lines 5] [--calm]
+// npm run bench -- replicas [--runners 200] [--runs 10000] [--rate 25] [--lines 5] [--calm]
 // Two replicas on one PostgreSQL, with simulated runners. Each run is started and watched on the replica that does not
 // hold its runner. Unless --calm is given, a runner's socket is cut every second, and halfway one replica is killed.
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -14,7 +14,7 @@ import { percentile, printHardware, printTable } from './measure.ts';
 
 const size = (value: number) => ({ type: 'string', default: String(value) }) as const;
 const { values: flags } = parseArgs({
-  options: { runners: size(200), runs: size(10_000), rate: size(40), lines: size(5), calm: { type: 'boolean' } },
+  options: { runners: size(200), runs: size(10_000), rate: size(25), lines: size(5), calm: { type: 'boolean' } },
 });
 const [runnerCount, runCount, runsASecond, lineCount] = [flags.runners, flags.runs, flags.rate, flags.lines].map(
   Number,

@@ -6,8 +6,13 @@ import type { Chore, Services } from './subject.ts';
 export async function repeatChore(chore: Chore, { log, stopping }: Services): Promise<void> {
   while (!stopping.aborted) {
     await chore.run().catch((error: unknown) => log.error('a chore failed', { chore: chore.name, error }));
-    await sleep(chore.everyMs, undefined, { signal: stopping }).catch((error: unknown) => {
-      if (!hasCode(error, 'ABORT_ERR')) throw error;
-    });
+    await rest(chore.everyMs, stopping);
   }
+}
+
+/** Waits, but not into shutdown. */
+export async function rest(ms: number, stopping: AbortSignal): Promise<void> {
+  await sleep(ms, undefined, { signal: stopping }).catch((error: unknown) => {
+    if (!hasCode(error, 'ABORT_ERR')) throw error;
+  });
 }

@@ -4,8 +4,8 @@ import { createClient } from '../../src/protocol/client.ts';
 import { startPostgres, type Postgres } from '../support/postgres.ts';
 import { serve } from '../support/server.ts';
 import { streamCases } from './control/stream.cases.ts';
-import { deliver, eventually, farOff, fireNow, follow, previewOf, workshop } from './control/workshop.ts';
-import { sharedTeam, stopsAfter } from './engines.ts';
+import { deliver, eventually, farOff, fireNow, follow, previewOf, statusOf, workshop } from './control/workshop.ts';
+import { refusal, sharedTeam, stopsAfter } from './engines.ts';
 
 let postgres: Postgres;
 const env = { DATABASE_URL: '' };
@@ -94,4 +94,32 @@ test('no line is lost when PostgreSQL drops the connections that replicas listen
   runner.finish(runId);
   await log.ended;
   expect(log.lines().join('')).toBe('0123');
+});
+
+test('an answer that cannot be passed on costs the runner its connection, and the replica nothing', async () => {
+  const { runner, params, admin } = await workshop(team);
+  runner.handlers.search = () => new Promise(() => {});
+  runner.socket.on('message', (data) => {
+    const { id, name } = JSON.parse((data as Buffer).toString());
+    const nested = '['.repeat(100_000) + ']'.repeat(100_000);
+    if (name === 'search') runner.socket.send(`{"type":"result","id":"${id}","result":${nested}}`);
+  });
+  expect(await refusal(viaSecond().searchSources({ params, query: { q: 'pdf' } }))).toMatch(/^50[23] /);
+  expect(await admin.getHealth()).toMatchObject({ status: 'ok' });
+});
+
+test('a replica that is stopped ends its streams and exits cleanly, and its runners are offline at once', async () => {
+  const leaving = await stopsAfter(replica());
+  const { runner, projectId, admin, ...shop } = await workshop(team);
+  await shop.offline();
+  await shop.online(leaving.url);
+  const runId = await shop.running();
+  const log = await follow(createClient({ url: leaving.url, token: team.admin.token }), { projectId, runId });
+  await eventually(() => runner.streams.size).toBe(1);
+  const { code, stderr } = await leaving.stop();
+  expect(code).toBe(0);
+  expect(stderr).not.toContain('"level":"error"');
+  expect(await log.ended).toBe('ended');
+  expect(await statusOf(admin, runner.id)).toBe('offline');
+  expect((await shop.run(runId)).status).toBe('running');
 });

@@ -75,7 +75,12 @@ export class SimulatedRunner {
     this.socket = socket.on('error', () => {});
     this.streams.clear();
     const runs = [...this.runs].flatMap(([id, { acked }]) => (acked ? [] : [id]));
-    this.send({
+    this.send(this.greeting(runs));
+    for (const runId of runs) this.report(runId);
+  }
+
+  greeting(runs: string[]) {
+    return {
       type: 'hello',
       linkVersion,
       version: '0.0.0',
@@ -86,8 +91,7 @@ export class SimulatedRunner {
       sourceHosts: ['github.com'],
       runs,
       ...this.hello,
-    });
-    for (const runId of runs) this.report(runId);
+    };
   }
 
   disconnect() {

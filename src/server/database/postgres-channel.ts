@@ -14,13 +14,24 @@ const pieceLength = 7900;
 export async function openChannel(url: string, listener: ChannelListener, log: Log): Promise<Channel> {
   const closing = new AbortController();
   let current = await connect();
+  // A connection that only listens would never learn that the network has dropped it.
+  const probing = setInterval(() => void query('select 1').catch(() => {}), 15_000);
+
+  /** After any failure it starts afresh, which tells everyone of the gap. */
+  async function query(text: string, values?: unknown[]): Promise<void> {
+    const client = current;
+    await client.query(text, values).catch((error: unknown) => {
+      void client.end();
+      throw error;
+    });
+  }
 
   async function connect(): Promise<Client> {
     const client = new Client({
       connectionString: url,
       application_name: 'skillmoat channel',
       connectionTimeoutMillis: 10_000,
-      keepAlive: true,
+      query_timeout: 30_000,
     });
     client.on('error', (error) => log.warn('lost the connection to other replicas', { error: error.message }));
     try {
@@ -64,10 +75,11 @@ export async function openChannel(url: string, listener: ChannelListener, log: L
         { length: count },
         (_, at) => `${count - at - 1} ${text.slice(at * pieceLength, (at + 1) * pieceLength)}`,
       );
-      await current.query(`select pg_notify('skillmoat', piece) from unnest($1::text[]) as piece`, [pieces]);
+      await query(`select pg_notify('skillmoat', piece) from unnest($1::text[]) as piece`, [pieces]);
     },
     close() {
       closing.abort();
+      clearInterval(probing);
       return current.end();
     },
   };

@@ -12,7 +12,7 @@ export interface Topics {
 }
 
 type Envelope = [address: string, payload: unknown];
-type Batch = { sender: string; number: number; envelopes: Envelope[] };
+type Batch = [sender: string, number: number, ...envelopes: Envelope[]];
 
 /**
  * Messages between the parts of the server, on whichever replica they are. Those of one sender keep their order.
@@ -24,7 +24,8 @@ export class Bus {
   readonly #listeners = new Map<string, Set<(payload: never) => void>>();
   readonly #lastHeard = new Map<string, number>();
   #others: { channel: Channel; key: Buffer } | undefined;
-  #outbox: Envelope[] = [];
+  /** Each is an envelope as JSON. */
+  readonly #outbox: string[] = [];
   #sent = 0;
   #flushing: Promise<void> | undefined;
 
@@ -58,6 +59,10 @@ export class Bus {
     };
   }
 
+  hasListenerHere(topic: keyof Topics, key: string): boolean {
+    return this.#listeners.has(`${topic}/${key}`);
+  }
+
   /** To every listener. */
   publish<Topic extends keyof Topics>(topic: Topic, key: string, payload: Topics[Topic]): void {
     this.#forward([`${topic}/${key}`, payload]);
@@ -77,7 +82,7 @@ export class Bus {
 
   #forward(envelope: Envelope): void {
     if (!this.#others) return;
-    this.#outbox.push(envelope);
+    this.#outbox.push(JSON.stringify(envelope));
     this.#flushing ??= this.#flush(this.#others);
   }
 
@@ -85,18 +90,19 @@ export class Bus {
   async #flush({ channel, key }: { channel: Channel; key: Buffer }): Promise<void> {
     await Promise.resolve();
     while (this.#outbox.length > 0) {
-      const batch: Batch = { sender: this.#id, number: ++this.#sent, envelopes: this.#outbox };
-      this.#outbox = [];
-      await channel
-        .send(seal(key, JSON.stringify(batch), 'replicas'))
-        .catch((error: unknown) => this.#log.warn('a message to other replicas was lost', { error: messageOf(error) }));
+      const parts = [JSON.stringify(this.#id), ++this.#sent, ...this.#outbox.splice(0, 500)];
+      try {
+        await channel.send(seal(key, `[${parts.join(',')}]`, 'replicas'));
+      } catch (error) {
+        this.#log.warn('a message to other replicas was lost', { error: messageOf(error) });
+      }
     }
     this.#flushing = undefined;
   }
 
   #receive(key: Buffer, message: Buffer): void {
     try {
-      const { sender, number, envelopes } = JSON.parse(unseal(key, message, 'replicas').toString()) as Batch;
+      const [sender, number, ...envelopes] = JSON.parse(unseal(key, message, 'replicas').toString()) as Batch;
       if (number !== (this.#lastHeard.get(sender) ?? number - 1) + 1) this.#deliver(['gap/', null]);
       this.#lastHeard.set(sender, number);
       for (const envelope of envelopes) this.#deliver(envelope);

@@ -10,7 +10,8 @@ import { readText } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import { packagePath } from '../../package.ts';
 import type { BuiltInRunner } from '../../protocol/link/routes.ts';
-import { now } from '../database/database.ts';
+import { rest } from '../chores.ts';
+import { minute, now } from '../database/database.ts';
 import { newSecret } from '../secret.ts';
 import type { Chore, Services } from '../subject.ts';
 
@@ -19,11 +20,19 @@ const serverSecrets = /^(DATABASE_URL|PG[A-Z]+|SKILLMOAT_(KEY|TOKEN|URL|OIDC_\w+
 /** Keeps one runner going as a process of its own. Of replicas that share a data folder, one at a time has it. */
 export function builtInRunner(services: Services): Chore {
   const folder = join(services.folder, 'built-in-runner');
+  let quickEnds = 0;
+  async function runAndRest(): Promise<void> {
+    const startedAt = Date.now();
+    await runOnce(services, folder);
+    // One that cannot start, say on broken settings, is tried less and less often.
+    quickEnds = Date.now() - startedAt < minute ? quickEnds + 1 : 0;
+    await rest(Math.min(250 * 2 ** quickEnds, minute), services.stopping);
+  }
   return {
     name: 'the built-in runner',
-    everyMs: 2000,
+    everyMs: 1000,
     run: () =>
-      exclusively(join(folder, 'claims'), () => runOnce(services, folder), { timeoutMs: 0 }).catch((error: unknown) => {
+      exclusively(join(folder, 'claims'), runAndRest, { timeoutMs: 0 }).catch((error: unknown) => {
         if (!hasCode(error, 'busy')) throw error;
       }),
   };

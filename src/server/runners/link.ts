@@ -17,6 +17,13 @@ const silenceMs = 45_000;
 const mostWaiting = 64;
 const [protocolError, serverError] = [1002, 1011];
 
+/** A runner as the server knew it when it dialled: its token's hash, and the unfinished runs that it had taken. */
+export interface Dialler {
+  id: string;
+  hash: string;
+  taken: string[];
+}
+
 /** One runner's socket on this replica. It passes on only answers to what was asked of this very runner. */
 export class Link implements Connection {
   readonly id = randomUUID();
@@ -28,7 +35,7 @@ export class Link implements Connection {
 
   readonly #services: Services;
   readonly #socket: WebSocket;
-  readonly #tokenHash: string;
+  readonly #runner: Dialler;
   readonly #commands = new Set<string>();
   readonly #streams = new Set<string>();
   readonly #ends: (() => void)[] = [];
@@ -37,14 +44,22 @@ export class Link implements Connection {
   #lastStep: Promise<unknown> = Promise.resolve();
   #waiting = 0;
 
-  constructor(services: Services, socket: WebSocket, runner: { id: string; hash: string }) {
+  constructor(services: Services, socket: WebSocket, runner: Dialler) {
     this.#services = services;
     this.#socket = socket;
-    this.#tokenHash = runner.hash;
+    this.#runner = runner;
     this.runnerId = runner.id;
     this.dispatch = createDispatcher(services, this, () => this.#isOpen);
     this.#ends.push(services.bus.subscribe('command', this.id, (command) => this.#forward(command)));
-    socket.on('message', (data) => this.#receive(readJsonMessage(data)));
+    socket.on('message', (data) => {
+      try {
+        this.#receive(readJsonMessage(data));
+      } catch (error) {
+        // Such as JSON nested too deeply to pass on. No runner may end the process.
+        services.log.warn("a runner's message could not be handled", { runner: runner.id, error });
+        socket.close(protocolError);
+      }
+    });
     socket.on('pong', () => this.#greeted && (this.#heardAt = Date.now()));
     socket.on('close', () => this.#inTurn(() => this.#leave()));
   }
@@ -124,14 +139,15 @@ export class Link implements Connection {
   async #join(hello: Hello): Promise<void> {
     const { db, bus, background, log } = this.#services;
     const { runnerId } = this;
+    if (!this.#isOpen) return;
     const { numUpdatedRows } = await db
       .updateTable('runners')
       .set({ connectionId: this.id, seenAt: now(), facts: factsOf(hello) })
       .where('id', '=', runnerId)
-      .where('hash', '=', this.#tokenHash)
+      .where('hash', '=', this.#runner.hash)
       .executeTakeFirst();
     if (!numUpdatedRows) return this.close('revoked');
-    await failLostRuns(this.#services, runnerId, hello.runs);
+    await failLostRuns(this.#services, runnerId, this.#runner.taken, hello.runs);
     this.hasJoined = true;
     this.#ends.push(bus.subscribe('work', runnerId, this.dispatch));
     bus.publish('presence', runnerId, { opened: this.id });

@@ -2,7 +2,7 @@ import type { WebSocket } from 'ws';
 import { now } from '../database/database.ts';
 import { runnersWithWork } from '../runs/dispatch.ts';
 import type { Services } from '../subject.ts';
-import { Link } from './link.ts';
+import { Link, type Dialler } from './link.ts';
 
 /** The runners' sockets that this replica holds. */
 export class Links {
@@ -18,7 +18,7 @@ export class Links {
     );
   }
 
-  accept(socket: WebSocket, runner: { id: string; hash: string }): void {
+  accept(socket: WebSocket, runner: Dialler): void {
     const { bus, background } = this.#services;
     const link = new Link(this.#services, socket, runner);
     const unsubscribe = bus.subscribe('presence', runner.id, ({ opened, closed }) => {

@@ -129,10 +129,11 @@ export function openStream<Name extends 'followRun' | 'attachTerminal'>(
 function whenLost({ bus, db, stopping }: Services, { id, runnerId }: Connection, onLost: () => void): () => void {
   // A replica that is killed announces nothing.
   const check = () => connectionOf(db, runnerId).then((current) => current?.id !== id && onLost(), onLost);
-  const timer = setInterval(() => void check(), presence.everyMs);
+  const isHere = () => bus.hasListenerHere('command', id);
+  const timer = setInterval(() => isHere() || void check(), presence.everyMs);
   const ends = [
     bus.subscribe('presence', runnerId, ({ opened, closed }) => (closed ? closed === id : opened !== id) && onLost()),
-    bus.subscribe('gap', '', onLost),
+    bus.subscribe('gap', '', () => isHere() || onLost()),
   ];
   if (stopping.aborted) queueMicrotask(onLost);
   stopping.addEventListener('abort', onLost);

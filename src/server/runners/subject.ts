@@ -9,7 +9,7 @@ import { minute, now, type Queries } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import { bearerOf } from '../http/guard.ts';
 import { skillsForRun } from '../project-skills/combined.ts';
-import { failOrphanedRuns } from '../runs/dispatch.ts';
+import { failOrphanedRuns, takenRuns } from '../runs/dispatch.ts';
 import { unfinishedRuns } from '../runs/queries.ts';
 import { newSecret } from '../secret.ts';
 import type { Services, Subject } from '../subject.ts';
@@ -70,7 +70,8 @@ export function runnerSubject(services: Services): Subject<typeof runnerRoutes &
 
       async connectRunner({ request }) {
         const runner = await requireRunnerToken(db, request);
-        return (socket) => links.accept(socket, runner);
+        const taken = await takenRuns(db, runner.id);
+        return (socket) => links.accept(socket, { ...runner, taken });
       },
 
       async exportRunSkills({ request, params }) {

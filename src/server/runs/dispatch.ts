@@ -1,4 +1,5 @@
 import { ApiError } from '../../protocol/errors.ts';
+import { isFinal } from '../../protocol/run.ts';
 import { inRounds } from '../background.ts';
 import type { Queries } from '../database/database.ts';
 import { ask, RunnerRefusal } from '../runners/relay.ts';
@@ -44,7 +45,7 @@ export function createDispatcher(services: Services, connection: Connection, isO
     try {
       const result = await asking;
       await recordResult(services, run, result);
-      isSettled = kind === 'start' || result.phase === 'done';
+      isSettled = kind === 'start' || isFinal(result.status);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       isSettled = isLastWord(kind, error);
@@ -68,14 +69,17 @@ export async function runnersWithWork(db: Queries): Promise<Set<string>> {
   return new Set((await needingCommands(db).select('runnerId').distinct().execute()).map(({ runnerId }) => runnerId));
 }
 
+/** Read before a runner's socket opens, so that its hello, however late it is handled, is not held against later runs. */
+export async function takenRuns(db: Queries, runnerId: string): Promise<string[]> {
+  const taken = unfinishedRuns(db).select('id').where('runnerId', '=', runnerId).where('delivery', '=', 'taken');
+  return (await taken.execute()).map(({ id }) => id);
+}
+
 /** A run that a runner took and no longer knows may have done its work, so it is failed, never started again. */
-export async function failLostRuns(services: Services, runnerId: string, known: string[]): Promise<void> {
-  const taken = unfinishedRuns(services.db).select('id').where('runnerId', '=', runnerId);
+export async function failLostRuns(services: Services, runnerId: string, taken: string[], known: string[]) {
   const remembered = new Set(known);
-  for (const { id } of await taken.where('delivery', '=', 'taken').execute()) {
-    if (!remembered.has(id))
-      await endRun(services, { runnerId, runId: id }, 'failed', 'the runner lost its record of it');
-  }
+  for (const runId of taken.filter((id) => !remembered.has(id)))
+    await endRun(services, { runnerId, runId }, 'failed', 'the runner lost its record of it');
 }
 
 export async function failOrphanedRuns(services: Services): Promise<void> {

@@ -34,8 +34,9 @@ async function fire(services: Services, due: Row): Promise<void> {
   const { runnerId } = await requireProject(db, due.projectId);
   const isOffline = runnerId !== null && !(await connectionOf(db, runnerId));
   const graceStart = now(-graceMs);
-  if (isOffline && due.missed === 'skip' && due.nextAt! >= graceStart) return;
+
   const isLate = due.nextAt! < graceStart && (nextTime(due, Date.parse(graceStart)) ?? '~') > now();
+  if (isOffline && due.missed === 'skip' && !isLate) return;
   const missedBecause = isOffline ? 'the runner was offline' : isLate ? 'its time had passed' : undefined;
 
   const firing = await db.transaction().execute(async (tx) => {

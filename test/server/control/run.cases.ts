@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { expect, test } from 'vitest';
+import WebSocket from 'ws';
 import { createClient } from '../../../src/protocol/client.ts';
 import { day, now } from '../../../src/server/database/database.ts';
 import { noResult } from '../../../src/server/runs/result-columns.ts';
@@ -105,6 +107,18 @@ export function runCases(team: SharedTeam) {
     await shop.online();
     await shop.reaches(runId, 'failed');
     expect(shop.runner.asked('startRun')).toHaveLength(1);
+  });
+
+  test('a hello that is handled late does not fail a run that started after its socket opened', async () => {
+    const shop = await workshop(team);
+    const headers = { authorization: `Bearer ${shop.runner.token}` };
+    const slow = new WebSocket(`${team.url}/api/v1/runners/connect`, { headers });
+    await once(slow, 'open');
+    const runId = await shop.running();
+    slow.send(JSON.stringify(shop.runner.greeting([])));
+    await once(slow, 'message');
+    slow.terminate();
+    expect((await shop.run(runId)).status).toBe('running');
   });
 
   test("a runner's refusal fails the run, but a runner that is unavailable is asked again", async () => {
