@@ -7,6 +7,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { createClient } from '../../src/protocol/client.ts';
 import { backUp } from '../../src/server/admin/backup.ts';
+import { resetPassword } from '../../src/server/admin/create-admin.ts';
 import { skillText } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
@@ -179,6 +180,14 @@ test('`admin reset-password` lets a member back in and ends their sessions', asy
   const body = { token: tokenOf(reset.json().passwordUrl), password: 'a different phrase' };
   expect(await cookieClient(team.url).api.useLink({ body })).toMatchObject({ id: ada.id, role: 'member' });
   expect(await refusal(ada.api.getMe())).toBe('401 unauthenticated');
+});
+
+test('changing a password voids a reset link that is still open', async () => {
+  const team = await stopsAfter(startTeam(scratch()));
+  const { api, email } = await team.browserMember('ada');
+  const { passwordUrl } = await resetPassword(team.context, { data: team.data, email });
+  await api.changePassword({ body: { current: password, password: 'a different phrase' } });
+  expect(await refusal(api.readLink({ body: { token: tokenOf(passwordUrl) } }))).toBe('410 link_expired');
 });
 
 test('keys in the environment rotate from OLD to NEW,OLD to NEW', async () => {
