@@ -4,9 +4,12 @@ import { Copyable } from '../../components/copyable.tsx';
 
 export function TriggerSecret({ trigger: { url, secret } }: { trigger: Trigger & { secret: string } }) {
   const example = `body='{}' time=$(date +%s) id=$(openssl rand -hex 16)
-signature=$(printf %s "$time.$id.$body" | openssl dgst -sha256 -hmac "$SECRET" -r | cut -c-64)
-curl ${shellWord(url)} --json "$body" \\
-  -H "${triggerHeaders.timestamp}: $time" -H "${triggerHeaders.delivery}: $id" \\
+signature=$(printf %s "$time.$id.$body" |
+  openssl dgst -sha256 -hmac "$SECRET" -r | cut -c-64)
+curl ${shellWord(url)} \\
+  --json "$body" \\
+  -H "${triggerHeaders.timestamp}: $time" \\
+  -H "${triggerHeaders.delivery}: $id" \\
   -H "${triggerHeaders.signature}: sha256=$signature"`;
   return (
     <>

@@ -1,13 +1,15 @@
 import type { Budget } from '../../../../src/protocol/budgets.ts';
-import type { RunUsage } from '../../../../src/protocol/run.ts';
+import { isFinal } from '../../../../src/protocol/run.ts';
+import type { RunSummary } from '../../../../src/protocol/runs.ts';
 import { dollars } from '../../../../src/run/prices.ts';
 
 export { dollars };
 
-/** Empty for a run that has used nothing. */
-export function costOf({ costUsd, inputTokens, outputTokens }: RunUsage): string {
+/** Empty for a run that has used nothing. An agent may give its cost only at the end. */
+export function costOf({ status, usage: { costUsd, inputTokens, outputTokens } }: RunSummary): string {
   if (inputTokens + outputTokens === 0 && !costUsd) return '';
-  return costUsd === null ? 'unpriced' : dollars(costUsd);
+  if (costUsd !== null) return dollars(costUsd);
+  return isFinal(status) ? 'unpriced' : 'not yet known';
 }
 
 export function spendingOf({ spentUsd, limitUsd }: Budget): string {

@@ -58,21 +58,23 @@ function Charts({ usage: { total, byDay, byProject, bySkill }, filters }: { usag
     byDay.map((row) => ({ label: dayFormat.format(new Date(row.day)), value: row[key] }));
   return (
     <>
-      <Figures
-        figures={{
-          Cost: isUnpriced(total) ? 'unpriced' : dollars(total.costUsd),
-          Runs: formatNumber(total.runs),
-          'Tokens in': compact.format(total.inputTokens),
-          'Tokens out': compact.format(total.outputTokens),
-        }}
-      />
+      <div className="usage-figures">
+        <Figures
+          figures={{
+            Cost: isUnpriced(total) ? 'unpriced' : dollars(total.costUsd),
+            Runs: formatNumber(total.runs),
+            'Tokens in': compact.format(total.inputTokens),
+            'Tokens out': compact.format(total.outputTokens),
+          }}
+        />
+      </div>
       {total.unpricedRuns > 0 && (
         <Callout
           tone="unknown"
           title={`${count(total.unpricedRuns, 'run is', 'runs are')} unpriced, so the true cost is higher`}
         >
-          The agent gave no cost, and the runner's settings have no price for its model. Charts and budgets count such
-          use as zero.
+          The agent has given no cost, and the runner's settings have no price for its model. Charts and budgets count
+          such use as zero.
         </Callout>
       )}
       <div className="halves">

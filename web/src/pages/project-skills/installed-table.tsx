@@ -25,6 +25,7 @@ interface InstalledProps {
 export function InstalledTable({ project, skills: { installed, combined }, group, empty }: InstalledProps) {
   const { isAdmin } = useSession();
   const mayChange = { project: operates(project), profile: isAdmin, plugin: false }[group];
+  const rows = installed.filter((skill) => skill.group === group);
   const winners = new Map(combined.map((skill) => [skill.name, skill]));
   /** The skill of this name that a run gets. It is known for the default profile only. */
   const winnerOver = ({ name, profile }: InstalledSkill) =>
@@ -33,7 +34,7 @@ export function InstalledTable({ project, skills: { installed, combined }, group
   return (
     <Table
       label={`Skills of the ${group}`}
-      rows={installed.filter((skill) => skill.group === group)}
+      rows={rows}
       rowKey={({ profile, path }) => `${profile}/${path}`}
       empty={empty}
       columns={[
@@ -66,7 +67,7 @@ export function InstalledTable({ project, skills: { installed, combined }, group
           ),
         },
         group !== 'project' && { header: 'Profile', cell: ({ profile }) => oneLine(profile ?? '', 40) },
-        group !== 'plugin' && {
+        rows.some(({ provenance }) => provenance) && {
           header: 'Source',
           cell: ({ provenance }) =>
             provenance && (
@@ -80,10 +81,11 @@ export function InstalledTable({ project, skills: { installed, combined }, group
           kind: 'actions',
           cell: (skill) => (
             <>
+              {mayChange && <UpdateLink project={project} skill={skill} />}
               {skill.runnable && !isShadowed(skill) && (
                 <RunSkillButton project={project} skill={skill.name} profile={skill.profile ?? undefined} />
               )}
-              {mayChange && <Changes project={project} skill={skill} />}
+              {mayChange && <RemoveButton project={project} skill={skill} />}
             </>
           ),
         },
@@ -97,41 +99,55 @@ export function RunSkillButton({ project, ...request }: { project: Project; skil
   return <RunButton project={project} request={request} button={button} />;
 }
 
-function Changes({ project, skill }: { project: Project; skill: InstalledSkill }) {
-  const { provenance } = skill;
-  const name = oneLine(skill.name);
-  const target = skill.group === 'project' ? 'project' : 'profile';
-  const profile = skill.profile ?? profileFor(project, skill.runtime);
+interface ChangeProps {
+  project: Project;
+  skill: InstalledSkill;
+}
+
+function UpdateLink({ project, skill: { name, provenance, group, profile, runtime } }: ChangeProps) {
   return (
-    <>
-      {provenance && (
-        <Link
-          className="button"
-          aria-label={`Update ${name}`}
-          to={projectPath(project.id, 'inspect')}
-          search={{ source: provenance.source, skill: provenance.skill, target, profile }}
-        >
-          Update
-        </Link>
-      )}
-      <DialogButton
-        button={{ tone: 'quiet', icon: Trash2, 'aria-label': `Remove ${name}`, title: 'Remove' }}
-        title={`Remove ${name}?`}
-        submit={target === 'project' ? 'Open pull request' : 'Remove'}
-        danger
-        action={() =>
-          api.uninstallSkill({ params: { projectId: project.id }, body: { skill: skill.name, target, profile } })
-        }
-        result={target === 'project' ? (change) => <ChangeOutcome change={change} /> : undefined}
-        done={target === 'profile' ? `Removed ${name}.` : undefined}
+    provenance && (
+      <Link
+        className="button"
+        aria-label={`Update ${oneLine(name)}`}
+        to={projectPath(project.id, 'inspect')}
+        search={{
+          source: provenance.source,
+          skill: provenance.skill,
+          target: group,
+          profile: profile ?? profileFor(project, runtime),
+        }}
       >
-        <p>
-          {target === 'project'
-            ? 'It stays in the project until the pull request is merged.'
-            : `It is taken out of the profile ${oneLine(profile ?? '')} at once, for every project on this runner.`}
-        </p>
-      </DialogButton>
-    </>
+        Update
+      </Link>
+    )
+  );
+}
+
+function RemoveButton({ project, skill }: ChangeProps) {
+  const name = oneLine(skill.name);
+  const profile = skill.profile ?? undefined;
+  return (
+    <DialogButton
+      button={{ tone: 'quiet', icon: Trash2, 'aria-label': `Remove ${name}`, title: 'Remove' }}
+      title={`Remove ${name}?`}
+      submit={profile ? 'Remove' : 'Open pull request'}
+      danger
+      action={() =>
+        api.uninstallSkill({
+          params: { projectId: project.id },
+          body: { skill: skill.name, target: profile ? 'profile' : 'project', profile },
+        })
+      }
+      result={profile ? undefined : (change) => <ChangeOutcome change={change} />}
+      done={profile && `Removed ${name}.`}
+    >
+      <p>
+        {profile
+          ? `It is taken out of the profile ${oneLine(profile)} at once, for every project on this runner.`
+          : 'It stays in the project until the pull request is merged.'}
+      </p>
+    </DialogButton>
   );
 }
 

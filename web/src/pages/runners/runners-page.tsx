@@ -19,7 +19,7 @@ export function RunnersPage() {
   return (
     <Page
       title="Runners"
-      about="The machines that fetch, scan and run skills. Each dials this server, and has limits of its own that the server cannot loosen."
+      about="The machines that fetch, scan and run skills. Each has limits that this server cannot loosen."
       actions={<PairButton />}
     >
       <PagedTable
@@ -35,7 +35,7 @@ export function RunnersPage() {
                 title={
                   <>
                     <Plain text={name} /> {version && <small>{oneLine(version, 30)}</small>}
-                    {builtIn && <Badge>built in</Badge>}
+                    {builtIn && <Badge>started by the server</Badge>}
                   </>
                 }
               >

@@ -11,6 +11,7 @@ import { SearchBox } from '../../components/search-box.tsx';
 import { Empty } from '../../components/states.tsx';
 import { PagedTable, Titled } from '../../components/table.tsx';
 import { Time } from '../../components/time.tsx';
+import { Prose } from '../../components/wording.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { costOf } from '../costs/money.ts';
 import { ProjectFrame } from '../projects/project-frame.tsx';
@@ -47,7 +48,7 @@ function History({ projectId }: { projectId?: string }) {
   return (
     <div className="stack">
       <div className="filters row">
-        <SearchBox name="skill" label="A skill's whole name" shortcut />
+        <SearchBox name="skill" label="Skill's name" shortcut />
         {!projectId && <ProjectFilter />}
         <Filter
           name="status"
@@ -92,8 +93,10 @@ function History({ projectId }: { projectId?: string }) {
                   <PullRequestLink {...pullRequest}>
                     #{pullRequest.number} {pullRequest.state}
                   </PullRequestLink>
+                ) : reason ? (
+                  <Prose text={reason} />
                 ) : (
-                  oneLine(reason ?? (changedFileCount > 0 ? `${count(changedFileCount, 'file')} changed` : ''))
+                  changedFileCount > 0 && `${count(changedFileCount, 'file')} changed`
                 )}
               </Titled>
             ),
@@ -109,7 +112,7 @@ function History({ projectId }: { projectId?: string }) {
           },
           { header: 'Started', cell: ({ createdAt }) => <Time at={createdAt} /> },
           { header: 'Time', kind: 'number', cell: (run) => <Duration run={run} /> },
-          { header: 'Cost', kind: 'number', cell: ({ usage }) => costOf(usage) },
+          { header: 'Cost', kind: 'number', cell: costOf },
         ]}
         empty={
           Object.values({ ...filters, project: search.project }).some(Boolean) ? (

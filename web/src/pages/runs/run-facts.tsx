@@ -22,7 +22,7 @@ export function RunFacts({ run }: { run: Run }) {
                 </PullRequestLink>
               ),
               Time: <Duration run={run} />,
-              Cost: costOf(usage),
+              Cost: costOf(run),
               'Tokens in': formatNumber(usage.inputTokens) + cached,
               'Tokens out': formatNumber(usage.outputTokens),
             }}

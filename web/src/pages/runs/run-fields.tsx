@@ -28,7 +28,8 @@ export function RunFields({ project, request = {}, argumentsNote }: RunFieldsPro
   const { isAdmin } = useSession();
   const [name, setName] = useState(request.skill ?? '');
   const [profile, setProfile] = useState(request.profile ?? '');
-  const [mode, setMode] = useState<string>(request.permissionMode ?? '');
+  const mayUseDefault = isAdmin || project.permissionMode !== 'bypassPermissions';
+  const [mode, setMode] = useState<string>(request.permissionMode ?? (mayUseDefault ? '' : 'acceptEdits'));
   const { data, error } = useApi('listProjectSkills', {
     params: { projectId: project.id },
     query: { profile: profile || undefined },
@@ -70,12 +71,12 @@ export function RunFields({ project, request = {}, argumentsNote }: RunFieldsPro
         defaultValue={request.arguments}
         maxLength={runCaps.argumentCharacters}
       />
-      <div className="field-row">
+      <div className="run-terms">
         <SelectField
           label="Profile"
           name="profile"
           choices={[
-            ['', usualProfile ? `Default (${oneLine(usualProfile, 40)})` : 'Default'],
+            ['', usualProfile ? `${oneLine(usualProfile, 40)} (default)` : 'Default'],
             ...profileChoices(project.runner, profile),
           ]}
           value={profile}
@@ -94,12 +95,11 @@ export function RunFields({ project, request = {}, argumentsNote }: RunFieldsPro
           choices={{ report: 'Report and diff', pr: 'Pull request' }}
           defaultValue={request.output}
         />
-      </div>
-      <div className="field-row">
+
         <SelectField
           label="Permission mode"
           name="permissionMode"
-          choices={[['', `Default (${project.permissionMode})`], ...namedChoices(modes, mode)]}
+          choices={[['', `${project.permissionMode} (default)`], ...namedChoices(modes, mode)]}
           value={mode}
           onChange={({ target }) => setMode(target.value)}
         />

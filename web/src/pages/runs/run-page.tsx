@@ -1,6 +1,6 @@
 import './run.css';
-import { Check, LoaderCircle, RotateCw, Square, SquareTerminal } from 'lucide-react';
-import { lazy, Suspense, useState } from 'react';
+import { Check, CircleDashed, CircleStop, LoaderCircle, RotateCw, SquareTerminal } from 'lucide-react';
+import { lazy, Suspense, useRef, useState } from 'react';
 import type { Project } from '../../../../src/protocol/projects.ts';
 import { isFinal, runPhases } from '../../../../src/protocol/run.ts';
 import type { Run } from '../../../../src/protocol/runs.ts';
@@ -33,6 +33,11 @@ export function RunPage() {
   const query = useApi('getRun', { params: { projectId, runId } });
   const following = useFollowing(projectId, runId);
   const [wantsTerminal, setWantsTerminal] = useState(false);
+  const attachButton = useRef<HTMLButtonElement>(null);
+  const leaveTerminal = () => {
+    setWantsTerminal(false);
+    attachButton.current?.focus();
+  };
   const run = query.data;
   const mayAttach = isAdmin && run?.status === 'running';
 
@@ -53,7 +58,7 @@ export function RunPage() {
         run && (
           <>
             {mayAttach && (
-              <Button icon={SquareTerminal} onClick={() => setWantsTerminal(!wantsTerminal)}>
+              <Button ref={attachButton} icon={SquareTerminal} onClick={() => setWantsTerminal(!wantsTerminal)}>
                 {wantsTerminal ? 'Detach' : 'Attach'}
               </Button>
             )}
@@ -69,7 +74,7 @@ export function RunPage() {
             {mayAttach && wantsTerminal && (
               <Part title="Terminal">
                 <Suspense fallback={<Loading />}>
-                  <RunTerminal projectId={projectId} runId={runId} onLeave={() => setWantsTerminal(false)} />
+                  <RunTerminal projectId={projectId} runId={runId} onLeave={leaveTerminal} />
                 </Suspense>
               </Part>
             )}
@@ -95,7 +100,7 @@ function OperatorAction({ project, run }: { project: Project; run: Run }) {
   return (
     !run.cancelRequested && (
       <DialogButton
-        button={{ icon: Square, children: 'Cancel run' }}
+        button={{ icon: CircleStop, children: 'Cancel run' }}
         title="Cancel this run?"
         submit="Stop the run"
         danger
@@ -114,7 +119,14 @@ function Phases({ run: { phase, request } }: { run: Run }) {
     <ol className="phases" aria-label="Phases">
       {phases.map((each) => (
         <li key={each} aria-current={each === phase ? 'step' : undefined} data-passed={runPhases.indexOf(each) < now}>
-          {each === phase ? <LoaderCircle className="spin" /> : <Check />} {each}
+          {each === phase ? (
+            <LoaderCircle className="spin" />
+          ) : runPhases.indexOf(each) < now ? (
+            <Check />
+          ) : (
+            <CircleDashed />
+          )}{' '}
+          {each}
         </li>
       ))}
     </ol>

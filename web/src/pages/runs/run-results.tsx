@@ -1,8 +1,10 @@
+import '../../skill/report.css';
 import { useMemo } from 'react';
 import type { Run } from '../../../../src/protocol/runs.ts';
 import { count } from '../../../../src/text/wording.ts';
 import { Badge, Callout } from '../../components/badge.tsx';
 import { Part } from '../../components/page.tsx';
+import { Prose } from '../../components/wording.tsx';
 import { Diff, type FileChange } from '../../skill/diff.tsx';
 import { Markdown } from '../../skill/markdown.tsx';
 import { Plain } from '../../skill/revealed.tsx';
@@ -39,7 +41,7 @@ export function RunResults({ run }: { run: Run }) {
                   </code>
                 </div>
                 <small>
-                  <Plain text={reason} />
+                  <Prose text={reason} />
                 </small>
               </li>
             ))}
