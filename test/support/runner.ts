@@ -53,14 +53,15 @@ export async function runnerMachine({ policy = {}, runs = {}, ...options }: Reco
 
 /**
  * A `runnerMachine` with a real server, on whose built-in runner acme/shop is the project `shop`.
+ * `env` is added to the server's.
  *
  * @example
  * const { team, params, github } = await startProject({ steps: [{ text: 'All done.' }] });
  * await team.admin.api.startRun({ params, body: { skill: 'notes' } });
  */
-export async function startProject(options: Parameters<typeof runnerMachine>[0] = {}) {
+export async function startProject({ env, ...options }: Record<string, object> = {}) {
   const shop = await runnerMachine(options);
-  const team = await startTeam(shop.machine);
+  const team = await startTeam(shop.machine, { env });
   let server: Pick<typeof team, 'stop'> = team;
   onTestFinished(() => server.stop().then(() => {}));
   const { api } = team.admin;
@@ -87,7 +88,7 @@ export async function startProject(options: Parameters<typeof runnerMachine>[0] 
     /** Kills the server outright. The result starts it again, on the same port. */
     async killServer() {
       await server.stop('SIGKILL');
-      return async () => void (server = await serve(shop.machine, { port: Number(new URL(team.url).port) }));
+      return async () => void (server = await serve(shop.machine, { env, port: Number(new URL(team.url).port) }));
     },
   };
 }
