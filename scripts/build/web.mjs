@@ -22,7 +22,6 @@ export default async function buildWeb() {
         // The pages take pure functions from `src/`, and leave the Node-only imports beside them behind.
         external: [/^node:/, 'yauzl'],
         treeshake: { moduleSideEffects: (id) => /\.(css|html)$|main\.tsx$|node_modules/.test(id) },
-        transform: { inject: { Buffer: [resolve('web/src/skill/buffer.ts'), 'Buffer'] } },
       },
     },
   });

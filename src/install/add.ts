@@ -3,7 +3,7 @@ import { loadPolicy } from '../policy/load-policy.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
 import { fetchSkills } from '../sources/fetch-skills.ts';
-import { saidYes, type Consent } from './consent.ts';
+import { excluding, saidYes, type Consent } from './consent.ts';
 import { installCandidates, type Outcome } from './pipeline.ts';
 import { reportInstalls } from './report-installs.ts';
 import { scopeOf } from './scope.ts';
@@ -56,7 +56,7 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
     policy,
     lock,
     candidates: skills.map((skill) => ({ name: as ?? skill.name, skill, targets: targets(as ?? skill.name) })),
-    without: (names) => `or go on without with --exclude ${names.join(' ')}`,
+    without: excluding,
   });
   if (!options.dryRun) await reportInstalls(context, outcomes);
   return outcomes;

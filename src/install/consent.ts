@@ -126,3 +126,8 @@ function refusal(
   const message = `nothing was changed${lines.length > 1 ? ':\n  ' : '. '}${lines.join('\n  ')}`;
   return new SkillmoatError(code, message, { kind: 'refused', hint: hints.filter(Boolean).join('; ') });
 }
+
+/** The way on, for a command that takes `--exclude`. */
+export function excluding(names: string[]): string {
+  return `or leave ${names.length > 1 ? 'them' : 'it'} out with --exclude ${names.join(' ')}`;
+}

@@ -12,7 +12,7 @@ import { assertSourceAllowed } from '../sources/source-policy.ts';
 import type { SourcedSkill } from '../sources/source.ts';
 import { listSome, shellWord } from '../text/wording.ts';
 import { contentPin, type Candidate } from './candidate.ts';
-import type { Consent } from './consent.ts';
+import { excluding, type Consent } from './consent.ts';
 import { expectedFingerprint } from './installed-files.ts';
 import { isPinned, type LockEntry, type PinnedEntry } from './lock-entry.ts';
 import { installedBundle, wantedOf } from './locked-bundles.ts';
@@ -74,7 +74,7 @@ export async function restore(context: Context, options: RestoreOptions = {}): P
     candidates,
     skipConflicts: true,
     removals: (current) => [...readReceipts(scope).keys()].filter((name) => !current.skills.has(name)),
-    without: (names) => `or go on without with --exclude ${names.join(' ')}`,
+    without: excluding,
   });
   if (!options.dryRun) await reportInstalls(context, outcomes);
   return outcomes;
@@ -121,7 +121,7 @@ async function candidatesFor(
       if (!committed)
         throw new SkillmoatError(result.code, `cannot restore ${name}: ${result.message}`, {
           kind: result.kind,
-          hint: `${result.hint ? `${result.hint}; or ` : ''}go on without with --exclude ${shellWord(name)}`,
+          hint: `${result.hint ?? 'mend its entry in the lock'}; ${excluding([shellWord(name)])}`,
         });
       context.warn(`${name} matches the lock, but was not compared with its source: ${result.message}`);
       candidates.push(restored(policy, name, entry, committed));

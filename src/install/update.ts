@@ -3,7 +3,7 @@ import type { Context } from '../settings/context.ts';
 import { readFolderBundle } from '../skill/tree/read-bundle.ts';
 import { listSome, shellWord } from '../text/wording.ts';
 import { copyOf, type Candidate } from './candidate.ts';
-import type { Consent } from './consent.ts';
+import { excluding, type Consent } from './consent.ts';
 import { isPinned, sourceFolder, type LockEntry, type PinnedEntry } from './lock-entry.ts';
 import { lockedBundles } from './locked-bundles.ts';
 import { selectLocked, type LockedSelection, type Selected } from './locked-selection.ts';
@@ -65,7 +65,6 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
           reason: result,
         });
     }
-    const without = (names: string[]) => `or go on without with --exclude ${names.join(' ')}`;
     if (ready.length > 0)
       outcomes.push(
         ...(await installCandidates(context, {
@@ -73,7 +72,7 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
           ...selected,
           candidates: ready,
           skipConflicts: true,
-          without,
+          without: excluding,
         })),
       );
     outcomes.push(...others);

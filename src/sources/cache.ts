@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { exclusively } from '../files/exclusively.ts';
 import { readFolder, readText, statOf } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
-import { scannerVersion } from './report-cache.ts';
+import { scannerVersion } from '../vet/scanner-version.ts';
 
 export interface CacheUse {
   path: string;

@@ -5,12 +5,8 @@ import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import { executablesOf } from '../skill/digest.ts';
 import type { Report } from '../vet/report.ts';
+import { scannerVersion } from '../vet/scanner-version.ts';
 import { readCachedJson, writeCached } from './cache-file.ts';
-
-/** Set by the build to a hash of the scanner's code. */
-declare const SCANNER_VERSION: string | undefined;
-
-export const scannerVersion = typeof SCANNER_VERSION === 'string' ? SCANNER_VERSION : 'source';
 
 /** A bundle's report, before policy. The scanner is loaded only if no report is cached. */
 export async function cachedReport(context: Context, bundle: Bundle): Promise<Report> {

@@ -1,6 +1,7 @@
-import { capabilityKinds, type Capability, type CapabilityKind } from '../../grant/capability.ts';
+import { capabilityKinds, type Capability } from '../../grant/capability.ts';
 import type { Level, Verdict } from '../../grant/level.ts';
 import { isSensitive } from '../../grant/sensitive.ts';
+import { verbs } from '../../grant/verbs.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count } from '../../text/wording.ts';
 import type { Finding } from '../../vet/report.ts';
@@ -18,17 +19,6 @@ const colours = {
 export function levelLabel(level: Level | Verdict): string {
   return level === 'notice' ? style.dim(level) : style.bold(colours[level](level));
 }
-
-const verbs: Record<CapabilityKind, string> = {
-  tool: 'use tools',
-  command: 'run',
-  host: 'contact',
-  read: 'read',
-  write: 'write',
-  env: 'read env',
-  script: 'run scripts',
-  autorun: 'run unasked',
-};
 
 /** One row a kind, as wide as the screen. Sensitive values come first and are never cut. */
 export function capabilityRows(capabilities: readonly Capability[], width = screenWidth() - 30): string[][] {

@@ -7,7 +7,7 @@ import { folderName } from '../../skill/names.ts';
 import { findSupplies } from '../../sources/npm/dependencies.ts';
 import { groupBy } from '../../text/order.ts';
 import { listSome, shellWord } from '../../text/wording.ts';
-import type { Consent } from '../consent.ts';
+import { excluding, type Consent } from '../consent.ts';
 import type { LockEntry } from '../lock-entry.ts';
 import { lockedName, type Lock } from '../lock-file.ts';
 import { installCandidates, type Outcome } from '../pipeline.ts';
@@ -72,11 +72,7 @@ export async function sync(context: Context, options: SyncOptions = {}): Promise
           candidates: skills.map(({ skill }) => ({ name: skill.name, skill, targets: targets(skill.name) })),
           removals: (current) => removals.filter((name) => isSynced(current.skills.get(name))),
           skipConflicts: true,
-          without: (names) =>
-            `or go on without with --exclude ${skills
-              .filter(({ skill }) => names.includes(skill.name))
-              .map(patternOf)
-              .join(' ')}`,
+          without: (names) => excluding(skills.filter(({ skill }) => names.includes(skill.name)).map(patternOf)),
         });
 
   // A skill that now comes from another package is a new one: it inherits no grant, so the old one goes first.

@@ -3,7 +3,7 @@ import { limitsOf, layerRefusingSource, type Policy } from '../../grant/policy.t
 import { accountScope } from '../../install/account-scope.ts';
 import { recordApproval } from '../../install/approvals.ts';
 import { entryOf, type Candidate } from '../../install/candidate.ts';
-import { obtainConsent, type Consent } from '../../install/consent.ts';
+import { excluding, obtainConsent, type Consent } from '../../install/consent.ts';
 import type { PinnedEntry, Targets } from '../../install/lock-entry.ts';
 import { lockText, readLock, type Lock } from '../../install/lock-file.ts';
 import { describeEntry, type Outcome } from '../../install/pipeline.ts';
@@ -67,8 +67,7 @@ export async function provision(context: Context, options: ProvisionOptions = {}
     ...review,
     refusals: [...sourceRefusals(policy, review.origin.source), ...review.refusals],
   }));
-  const without = (names: string[]) => `or go on without with --exclude ${names.join(' ')}`;
-  const grants = await obtainConsent(context, policy, reviews, options, without);
+  const grants = await obtainConsent(context, policy, reviews, options, excluding);
 
   const shadows = await projectSkills(context, scope, agents);
   const approved = candidates.map((candidate, index): Approved => {

@@ -34,7 +34,7 @@ export function smuggledText(run: string): string {
     if (code >= 0xe0020 && code < 0xe007f) return [code - 0xe0000];
     return code >= 0xfe00 && code <= 0xfe0f ? [code - 0xfe00] : [];
   });
-  return Buffer.from(bytes).toString();
+  return new TextDecoder('utf-8', { ignoreBOM: true }).decode(Uint8Array.from(bytes));
 }
 
 const entities = new Map(Object.entries({ lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" }));
