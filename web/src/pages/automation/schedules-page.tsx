@@ -15,7 +15,7 @@ import { Prose, sentence } from '../../components/wording.tsx';
 import { ProjectFrame } from '../projects/project-frame.tsx';
 import { operates, projectPath } from '../projects/project.ts';
 import { ScheduleFields, scheduleTermsOf } from './schedule-fields.tsx';
-import { SwitchAndDelete } from './switch-and-delete.tsx';
+import { RowActions } from './row-actions.tsx';
 
 export function SchedulesPage() {
   return <ProjectFrame tab="schedules">{(project) => <Schedules project={project} />}</ProjectFrame>;
@@ -111,23 +111,13 @@ function Changes({ project, schedule }: { project: Project; schedule: Schedule }
   const params = { projectId: project.id, scheduleId: schedule.id };
   const name = oneLine(schedule.name);
   return (
-    <>
-      <DialogButton
-        button={{ children: 'Edit', 'aria-label': `Edit ${name}` }}
-        title={`Edit ${name}`}
-        wide
-        submit="Save"
-        action={(values) => api.updateSchedule({ params, body: scheduleTermsOf(values) })}
-        done={`Saved ${name}. Its runs are now yours.`}
-      >
-        <ScheduleFields project={project} schedule={schedule} />
-      </DialogButton>
-      <SwitchAndDelete
-        name={name}
-        enabled={schedule.enabled}
-        update={(body) => api.updateSchedule({ params, body })}
-        remove={() => api.deleteSchedule({ params })}
-      />
-    </>
+    <RowActions
+      name={name}
+      enabled={schedule.enabled}
+      fields={<ScheduleFields project={project} schedule={schedule} />}
+      termsOf={scheduleTermsOf}
+      update={(body) => api.updateSchedule({ params, body })}
+      remove={() => api.deleteSchedule({ params })}
+    />
   );
 }

@@ -15,7 +15,7 @@ import { PagedTable, Titled } from '../../components/table.tsx';
 import { Time } from '../../components/time.tsx';
 import { ProjectFrame } from '../projects/project-frame.tsx';
 import { operates, projectPath } from '../projects/project.ts';
-import { SwitchAndDelete } from './switch-and-delete.tsx';
+import { RowActions } from './row-actions.tsx';
 import { TriggerFields, triggerTermsOf } from './trigger-fields.tsx';
 import { TriggerSecret } from './trigger-secret.tsx';
 
@@ -94,17 +94,14 @@ function Changes({ project, trigger }: { project: Project; trigger: Trigger }) {
   const params = { projectId: project.id, triggerId: trigger.id };
   const name = oneLine(trigger.name);
   return (
-    <>
-      <DialogButton
-        button={{ children: 'Edit', 'aria-label': `Edit ${name}` }}
-        title={`Edit ${name}`}
-        wide
-        submit="Save"
-        action={(values) => api.updateTrigger({ params, body: triggerTermsOf(values) })}
-        done={`Saved ${name}. Its runs are now yours.`}
-      >
-        <TriggerFields project={project} trigger={trigger} />
-      </DialogButton>
+    <RowActions
+      name={name}
+      enabled={trigger.enabled}
+      fields={<TriggerFields project={project} trigger={trigger} />}
+      termsOf={triggerTermsOf}
+      update={(body) => api.updateTrigger({ params, body })}
+      remove={() => api.deleteTrigger({ params })}
+    >
       <DialogButton
         button={{
           tone: 'quiet',
@@ -120,13 +117,7 @@ function Changes({ project, trigger }: { project: Project; trigger: Trigger }) {
       >
         <p>The present secret stops working at once, and the trigger's runs become yours.</p>
       </DialogButton>
-      <SwitchAndDelete
-        name={name}
-        enabled={trigger.enabled}
-        update={(body) => api.updateTrigger({ params, body })}
-        remove={() => api.deleteTrigger({ params })}
-      />
-    </>
+    </RowActions>
   );
 }
 

@@ -1,19 +1,45 @@
 import { Pause, Play, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { ActionButton } from '../../components/button.tsx';
 import { DialogButton } from '../../components/dialog.tsx';
+import type { Values } from '../../components/form.tsx';
 
-interface Props {
+interface RowActionsProps<Terms> {
   name: string;
   enabled: boolean;
-  update: (body: { enabled: boolean }) => Promise<unknown>;
+  /** The form for editing it, and how to read that. */
+  fields: ReactNode;
+  termsOf: (values: Values) => Terms;
+  update: (body: Terms | { enabled: boolean }) => Promise<unknown>;
   remove: () => Promise<unknown>;
+  /** Further buttons. */
+  children?: ReactNode;
 }
 
-/** The two buttons that a schedule and a trigger both have. */
-export function SwitchAndDelete({ name, enabled, update, remove }: Props) {
+/** The buttons that a schedule and a trigger both have. */
+export function RowActions<Terms>({
+  name,
+  enabled,
+  fields,
+  termsOf,
+  update,
+  remove,
+  children,
+}: RowActionsProps<Terms>) {
   const next = enabled ? 'off' : 'on';
   return (
     <>
+      <DialogButton
+        button={{ children: 'Edit', 'aria-label': `Edit ${name}` }}
+        title={`Edit ${name}`}
+        wide
+        submit="Save"
+        action={(values) => update(termsOf(values))}
+        done={`Saved ${name}. Its runs are now yours.`}
+      >
+        {fields}
+      </DialogButton>
+      {children}
       <ActionButton
         tone="quiet"
         icon={enabled ? Pause : Play}
