@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { entriesOf } from '../../catalog/candidates.ts';
+import { unless } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';
 import { isUnplaced, shortPath } from '../../grant/decision/objection.ts';
@@ -50,6 +51,7 @@ export function confinementOf(
   const inProject = (names: string) => names.split(' ').map((name) => join(project, name));
   const guarded = [...inProject('.claude .codex'), ...inProject(guardedInProject).filter(existsSync)];
   const open = [...[project].filter(spares), temp];
+  const writable = readOnly ? [] : [...[project].filter(spares).filter(canWrite), ...writes];
 
   return {
     network: {
@@ -63,16 +65,17 @@ export function confinementOf(
         ...['/etc/shadow', '/etc/ssh', ...sensitiveBelow('read', wide)].filter(withheld('read')),
       ],
       allowRead: [...open, folder, ...granted.map(({ root }) => root), ...programFolders(context, home).filter(spares)],
-      allowWrite: readOnly ? [temp] : [...open, ...writes],
-      denyWrite: readOnly
-        ? []
-        : [
-            folder,
-            ...Object.values(context.folders).filter(
-              (own) => !isInside(own, project) && writes.some((root) => isInside(root, own)),
-            ),
-            ...[...guarded, ...sensitiveBelow('write', wide)].filter(withheld('write')),
-          ],
+      allowWrite: [...writable, temp],
+      denyWrite:
+        writable.length === 0
+          ? []
+          : [
+              folder,
+              ...Object.values(context.folders).filter(
+                (own) => !isInside(own, project) && writes.some((root) => isInside(root, own)),
+              ),
+              ...[...guarded, ...sensitiveBelow('write', wide)].filter(withheld('write')),
+            ],
     },
   };
 }
@@ -82,6 +85,16 @@ export function environmentOf({ env }: Context, { grant }: Snapshot): Environmen
   const granted = new Set(grant.env);
   return Object.fromEntries(
     Object.entries(env).filter(([name]) => plainVariables.test(name) || granted.has(name) || granted.has('*')),
+  );
+}
+
+/** The sandbox makes mount points in each folder that it opens for writing, and fails where it cannot. */
+function canWrite(folder: string): boolean {
+  return (
+    unless(['EACCES', 'EPERM', 'EROFS'], () => {
+      accessSync(folder, constants.W_OK);
+      return true;
+    }) ?? false
   );
 }
 

@@ -13,6 +13,11 @@ export interface SandboxJob {
   config: SandboxRuntimeConfig;
 }
 
+/** The library starts its two relays to the proxies in the background, so a quick script could find nothing listening. */
+const waitForProxies =
+  'tries=0; while [ -r /proc/net/tcp ] && [ $((tries += 1)) -le 500 ] && ' +
+  `[ "$(cat /proc/net/tcp* | grep -c ' 0A ')" -lt 2 ]; do sleep 0.01; done`;
+
 async function run({ words, config }: SandboxJob): Promise<number> {
   const hadFolder = existsSync('.claude');
   const refused = new Set<string>();
@@ -27,6 +32,7 @@ async function run({ words, config }: SandboxJob): Promise<number> {
     const isLocal = config.network.allowedDomains.some((host) => /^(localhost$|\[|[\d.]+$)/.test(host));
     const line = [
       ...(isLocal ? ['unset NO_PROXY no_proxy'] : []),
+      ...(process.platform === 'linux' && config.network.allowedDomains.length > 0 ? [waitForProxies] : []),
       'mkdir -p "$HOME" 2>/dev/null',
       `NODE_USE_ENV_PROXY=1 exec ${words.map(shellWord).join(' ')}`,
     ].join('; ');
