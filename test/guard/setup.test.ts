@@ -76,6 +76,16 @@ test('`status` names what keeps the guard from being in force', async () => {
   expect((await problems())[1]).toContain('features.hooks = false');
 });
 
+test('`status` does not call the guard on in a file that the agent ignores', async () => {
+  const { project, home } = workshop();
+  home.write({ '.claude/settings.json': '{"permissions":{"allow":"Bash"}}', '.codex/hooks.json': '\ufeff{}' });
+  const { stdout } = await succeeds(project.run('guard', 'on'));
+  expect(stdout).toMatch(
+    /Claude Code +not in force +~\/.claude\/settings.json has the wrong type for permissions.allow/,
+  );
+  expect(stdout).toMatch(/Codex +not in force .*byte order mark/);
+});
+
 test('the hook, its scanner and `exec` outlive the package that installed them', async () => {
   const shop = workshop();
   const { machine, project } = shop;

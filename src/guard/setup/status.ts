@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode, unless } from '../../error.ts';
 import { findProgram } from '../../files/find-program.ts';
-import { readText } from '../../files/read.ts';
+import { readBytes, readText } from '../../files/read.ts';
+import { shortPath } from '../../files/short-path.ts';
 import { codexConfigPath, codexTable, parseStrictly, readClaudeSettings } from '../../install/disabled.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Settings } from '../../settings/edit-file.ts';
@@ -12,6 +13,7 @@ import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { isRecord } from '../../text/record.ts';
 import { guardedAgents, type GuardedAgent } from '../folders.ts';
 import { sandboxProblem, type SandboxProblem } from '../sandbox/availability.ts';
+import { mistypedSetting } from './claude-schema.ts';
 import { listCodexHooks } from './codex-trust.ts';
 import { hookTable, ourHandlers } from './hook-definitions.ts';
 import { isRuntimeCurrent } from './runtime.ts';
@@ -53,18 +55,37 @@ async function statusOf(context: Context, agent: GuardedAgent): Promise<AgentGua
   if (!holdsHooks(file)) return { agent, installed: false, file, inForce: false, problems: [] };
 
   const settings = file.endsWith('.toml') ? readToml(file) : parseStrictly(readText(file));
-  const problems = settings
-    ? [
-        ...damageIn(context, agent, settings, managed),
-        ...(agent === 'codex' ? await codexProblems(context, managed) : claudeProblems(context, managed)),
-      ]
+  const ignored = whyIgnored(context, agent, file, settings);
+  const problems = ignored
+    ? [ignored]
     : [
-        {
-          reason: `${file} is not strictly valid, so the agent ignores it`,
-          hint: 'take out comments and trailing commas',
-        },
+        ...damageIn(context, agent, settings!, managed),
+        ...(agent === 'codex' ? await codexProblems(context, managed) : claudeProblems(context, managed)),
       ];
   return { agent, installed: managed ? 'managed' : 'user', file, inForce: problems.length === 0, problems };
+}
+
+function whyIgnored(
+  context: Context,
+  agent: GuardedAgent,
+  file: string,
+  settings?: Settings,
+): GuardProblem | undefined {
+  const because = (fault: string, hint: string) => ({
+    reason: `${shortPath(context, file)} ${fault}, so the agent ignores it`,
+    hint,
+  });
+  if (!settings) return because('is not strictly valid', 'take out comments and trailing commas');
+  if (agent === 'codex') {
+    const isMarked = file.endsWith('.json') && readBytes(file)?.toString().startsWith('\ufeff');
+    return isMarked ? because('starts with a byte order mark', 'save it as UTF-8 without one') : undefined;
+  }
+  const mistyped = mistypedSetting(settings);
+  if (!mistyped) return undefined;
+  return because(
+    `has the wrong type for ${mistyped.key}`,
+    `make it ${mistyped.shape}; \`claude doctor\` lists any others`,
+  );
 }
 
 /** Runs the hook as the agent would, with an event that it has nothing to say about. */

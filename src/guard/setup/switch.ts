@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
-import { SkillmoatError } from '../../error.ts';
+import { hasCode, SkillmoatError } from '../../error.ts';
 import { findProgram } from '../../files/find-program.ts';
 import { keyOf } from '../../files/hash.ts';
 import { readText } from '../../files/read.ts';
@@ -50,7 +50,13 @@ export async function guardOn(
   // A trial first, so that one broken file leaves the other as it was.
   const trial = await editAll(true);
   if (dryRun) return trial;
-  await installRuntime(context, machine);
+  await installRuntime(context, machine).catch((cause: unknown) => {
+    if (!managed || !hasCode(cause, 'EACCES', 'EPERM')) throw cause;
+    throw new SkillmoatError('needs_administrator', `writing ${machine} takes an administrator's rights`, {
+      hint: 'run `sudo skillmoat guard on --managed`',
+      cause,
+    });
+  });
   const switched = await editAll(false);
   if (trust && !managed && agents.includes('codex')) await trustInCodex(context);
   return switched;
@@ -110,7 +116,10 @@ async function trustInCodex(context: Context): Promise<void> {
   const launcher = launcherPath(guardHome(context), 'hook');
   const commands = Object.values(hookTable('codex', launcher)).map((groups) => groups[0]!.hooks[0]!.command);
   const ours = listed.filter(({ key, command }) => key.includes('hooks.json:') && commands.includes(command));
-  if (ours.length === 0) throw new SkillmoatError('codex_hooks_unknown', `Codex does not load ${file}`);
+  if (ours.length === 0)
+    throw new SkillmoatError('codex_hooks_unknown', `Codex does not load ${file}`, {
+      hint: 'run `skillmoat guard status`',
+    });
   await editToml(context, codexConfigPath(context), (settings) => {
     const hooks = isRecord(settings.hooks) ? settings.hooks : {};
     const trusted = Object.fromEntries(ours.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]));
