@@ -223,6 +223,21 @@ test("Claude Code: a changed skill's load-time command does not run", async () =
   expect(made(shop, 'approved', 'planted')).toEqual(['approved']);
 });
 
+test("Claude Code: a load-time command is held to the grant's sensitive paths", async () => {
+  const shop = workshop();
+  shop.handWrite('eager', { tools: 'Bash', body: '!`cat notes`\n\n!`cat ~/.aws/credentials`\n' });
+  shop.project.write({ notes: 'project-text' });
+  shop.home.write({ '.aws/credentials': 'made-up-secret' });
+  await shop.guardOn();
+  const [claude] = realAgents;
+  const { seen } = await claude.run(shop, '/eager');
+  expect(seen).toContain('project-text');
+  expect(seen).toContain('skillmoat grant eager --read');
+  expect(seen).not.toContain('made-up-secret');
+  await succeeds(shop.project.run('grant', 'eager', '--read', '~/.aws/credentials'));
+  expect((await claude.run(shop, '/eager')).seen).toContain('made-up-secret');
+});
+
 test('Claude Code: a skill of a --plugin-dir is held, and reading a SKILL.md starts no allow-list', async () => {
   const shop = workshop();
   const plugin = shop.machine.folder('plugin', {

@@ -5,6 +5,7 @@ import type { GuardedAgent } from '../folders.ts';
 import { inheritFromParent } from '../session/inherit.ts';
 import { activationMessage, type HookEvent, type Reply } from './event.ts';
 import { judgeCall } from './judge-call.ts';
+import { onLoadCommand } from './load-command.ts';
 import {
   onBridgedActivation,
   onExpansion,
@@ -20,6 +21,7 @@ const handlers = new Map<string, (watch: Watch) => Reply | Promise<Reply>>([
   ['SessionStart', onSessionStart],
   ['UserPromptSubmit', onPrompt],
   ['UserPromptExpansion', onExpansion],
+  ['PreSkillShellCommand', onLoadCommand],
   ['SubagentStart', onSubagentStart],
   ['PreToolUse', onToolCall],
   ['PostToolUse', onToolDone],

@@ -120,6 +120,6 @@ function activateTyped(watch: Watch, activations: Activation[], turn: string | u
   return reason;
 }
 
-function blockFor(reason: string | undefined): Reply {
+export function blockFor(reason: string | undefined): Reply {
   return reason ? { decision: 'block', reason: `Skillmoat: ${reason}` } : undefined;
 }

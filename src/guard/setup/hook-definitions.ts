@@ -11,6 +11,7 @@ const events: Record<GuardedAgent, Record<string, 'gate' | 'note' | 'after'>> = 
     SessionStart: 'note',
     UserPromptSubmit: 'note',
     UserPromptExpansion: 'gate',
+    PreSkillShellCommand: 'gate',
     PreToolUse: 'gate',
     PostToolUse: 'after',
     PostToolUseFailure: 'after',
