@@ -9,6 +9,8 @@ const packages = {
   git: onPath('git'),
   tmux: onPath('tmux'),
   gh: onPath('gh'),
+  curl: onPath('curl'),
+  openssl: onPath('openssl'),
   zsh: onPath('zsh'),
   fish: onPath('fish'),
   chromium: onPath('chromium') || onPath('google-chrome'),
