@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { createBundle } from '../../src/skill/bundle.ts';
 import { eventually, hang, shell, writeNotes } from '../run/workshop.ts';
-import { skillText } from '../support/files.ts';
+import { executable, skillText } from '../support/files.ts';
 import { heldStep } from '../support/runner.ts';
 import { succeeds } from '../support/scratch.ts';
 import { skillArchive } from '../support/server.ts';
@@ -173,4 +173,30 @@ test("an edit of an installed skill runs only once it is approved in the runner'
   expect((await refusal('startRun', input('r3'))).code).toBe('skill_refused');
   project.git('checkout', '-q', '.');
   expect((await refusal('startRun', input('r4'))).code).toBe('skill_refused');
+});
+
+test('a run on Codex gets exactly the scripts that were approved for it', async () => {
+  const script = executable('#!/bin/sh\necho hello\n');
+  const files = { '.agents/skills/notes/one.sh': script, '.agents/skills/notes/two.sh': script };
+  const { place, ask, ending, runs, model } = await linkedRunner({ files });
+  const approvedScripts = [{ skill: 'notes', path: 'two.sh' }];
+  await ask('startRun', { runId: 'r1', project: place, skill: 'notes', profile: 'codex', approvedScripts });
+  expect((await ending('r1')).result).toMatchObject({ status: 'succeeded', changedFiles: [] });
+  expect(runs.readJson('r1/plan.json').skills).toMatchObject([{ name: 'notes', scripts: ['two.sh'] }]);
+  expect(model.seen()).toContain('Take notes on');
+});
+
+test('a run whose supervisor died while the runner was down is reported as failed, and is not started again', async () => {
+  const held = heldStep();
+  const { runner, place, ask, ending, pidOf, startRunner, model } = await linkedRunner({ steps: [held.step] });
+  const input = { runId: 'r1', project: place, skill: 'notes' };
+  await ask('startRun', input);
+  await held.reached;
+  await runner.stop('SIGKILL');
+  process.kill(pidOf('r1', 'supervisor'), 'SIGKILL');
+  await startRunner();
+  const { result } = await ending('r1');
+  expect(result).toMatchObject({ status: 'failed', reason: expect.stringContaining('supervisor was killed') });
+  expect(await ask('startRun', input)).toEqual(result);
+  expect(model.requests.filter(({ tools }) => tools?.length)).toHaveLength(1);
 });
