@@ -7,7 +7,9 @@ import { writeAtomically } from '../files/write-atomically.ts';
 import { readStateFile, stateText } from '../install/state-file.ts';
 import { pairingMinutes } from '../protocol/link/routes.ts';
 import type { Context } from '../settings/context.ts';
+import { userSettingsPath } from '../settings/settings-file.ts';
 import { cleanToken, isLoopback, serverUrl } from '../sources/team/credentials.ts';
+import { readRunnerPolicy } from './policy.ts';
 import type { Runner } from './runner.ts';
 import { serverApi } from './server-api.ts';
 
@@ -49,6 +51,9 @@ export async function pairedRunner(context: Context, options: PairingOptions): P
   const code = options.code?.trim();
   const given = (options.folders ?? []).map((folder) => existingFolder(context, folder));
   const folders = given.length > 0 ? given : (stored?.folders ?? withoutRoot([context.cwd]));
+
+  if (given.length > 0 && readRunnerPolicy({ context, defaultFolders: [] }).folders.length > 0)
+    context.warn(`--folder has no effect while runner.folders is set in ${userSettingsPath(context)}`);
 
   const isPaired = stored && stored.url === url && (!code || keyOf(code) === stored.codeKey);
   const pairing = { ...(isPaired ? stored : await pair(context, url, code, options)), folders };

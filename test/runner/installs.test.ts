@@ -176,3 +176,15 @@ test('repository skills come from the default branch, whatever the base', async 
     newer: true,
   });
 });
+
+test("a repository's links cannot lead an install out of its worktree", async () => {
+  const { machine, origin, place, preview, refusal, expectNothingLeft } = await linkedRunner();
+  const outside = machine.folder('outside');
+  const input = { project: place, previewId: (await preview()).id };
+  origin.commit({ '.claude': link(outside.path) });
+  expect((await refusal('install', input)).code).toBe('unsafe_path');
+  origin.commit({ '.claude': null, 'skills-lock.json': link(outside.join('lock.json')) });
+  expect(await refusal('install', input)).toMatchObject({ code: 'unsafe_path' });
+  expect(readdirSync(outside.path)).toEqual([]);
+  expectNothingLeft();
+});

@@ -124,7 +124,7 @@ test.each(Object.keys(outages))('no run is lost or repeated when %s', async (out
   expect(await finished(id)).toMatchObject({ status: 'succeeded', report: 'Finished.', changedFiles: ['notes.txt'] });
   expect([ids(), turnsOf(model), github.pullRequests.length]).toEqual([[id], 2, 1]);
   const { items } = await api.listAudit();
-  expect(items.filter(({ action }) => /^run\.finish/.test(action))).toHaveLength(1);
+  expect(items.filter(({ action }) => action === 'run.finish')).toHaveLength(1);
 });
 
 test.each(Object.keys(outages))('a run that is being handed over starts once when %s', async (outage) => {
