@@ -179,12 +179,13 @@ test('repository skills come from the default branch, whatever the base', async 
 
 test("a repository's links cannot lead an install out of its worktree", async () => {
   const { machine, origin, place, preview, refusal, expectNothingLeft } = await linkedRunner();
-  const outside = machine.folder('outside');
+  const lock = '{"version":1,"skills":{}}';
+  const outside = machine.folder('outside', { 'lock.json': lock });
   const input = { project: place, previewId: (await preview()).id };
   origin.commit({ '.claude': link(outside.path) });
   expect((await refusal('install', input)).code).toBe('unsafe_path');
   origin.commit({ '.claude': null, 'skills-lock.json': link(outside.join('lock.json')) });
   expect(await refusal('install', input)).toMatchObject({ code: 'unsafe_path' });
-  expect(readdirSync(outside.path)).toEqual([]);
+  expect([readdirSync(outside.path), outside.read('lock.json')]).toEqual([['lock.json'], lock]);
   expectNothingLeft();
 });
