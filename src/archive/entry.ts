@@ -1,4 +1,4 @@
-import { SkillmoatError } from '../error.ts';
+import { messageOf, SkillmoatError } from '../error.ts';
 import { oneLine } from '../text/printable.ts';
 import { count, formatBytes } from '../text/wording.ts';
 
@@ -60,6 +60,11 @@ export class Budget {
 
 export function invalidArchive(problem: string, cause?: unknown): SkillmoatError {
   return new SkillmoatError('invalid_archive', `the archive ${problem}`, { cause });
+}
+
+/** What a decoder threw, as `invalid_archive`. Our own errors, such as a passed limit, stay as they are. */
+export function damagedArchive(error: unknown): SkillmoatError {
+  return error instanceof SkillmoatError ? error : invalidArchive(`is damaged: ${messageOf(error)}`, error);
 }
 
 function tooLarge(problem: string): SkillmoatError {

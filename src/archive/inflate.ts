@@ -1,6 +1,6 @@
 import { gunzipSync, inflateRawSync, inflateSync } from 'node:zlib';
-import { hasCode, messageOf } from '../error.ts';
-import { invalidArchive, type Budget } from './entry.ts';
+import { hasCode } from '../error.ts';
+import { damagedArchive, type Budget } from './entry.ts';
 
 const decoders = { gzip: gunzipSync, raw: inflateRawSync, zlib: inflateSync };
 
@@ -21,8 +21,7 @@ export function inflateUpTo(wrapping: keyof typeof decoders, input: Uint8Array, 
     return buffer.length > most ? undefined : { bytes: buffer, rest: input.subarray(engine.bytesWritten) };
   } catch (error) {
     if (hasCode(error, 'ERR_BUFFER_TOO_LARGE')) return undefined;
-    if (hasCode(error, 'Z_DATA_ERROR', 'Z_BUF_ERROR', 'Z_NEED_DICT'))
-      throw invalidArchive(`is damaged: ${messageOf(error)}`, error);
+    if (hasCode(error, 'Z_DATA_ERROR', 'Z_BUF_ERROR', 'Z_NEED_DICT')) throw damagedArchive(error);
     throw error;
   }
 }

@@ -1,6 +1,5 @@
 import { unpackTar as readTar, type TarHeader } from 'modern-tar';
-import { messageOf, SkillmoatError } from '../error.ts';
-import { invalidArchive, type ArchiveEntry, type Budget, type Unpacked } from './entry.ts';
+import { damagedArchive, type ArchiveEntry, type Budget, type Unpacked } from './entry.ts';
 
 /** The strict reading refuses a damaged header and data after the end, so a tar file has no strays. */
 export async function unpackTar(bytes: Uint8Array, budget: Budget): Promise<Unpacked> {
@@ -10,7 +9,7 @@ export async function unpackTar(bytes: Uint8Array, budget: Budget): Promise<Unpa
     return true;
   };
   const members = await readTar(bytes, { strict: true, filter: admit }).catch((error: unknown) => {
-    throw error instanceof SkillmoatError ? error : invalidArchive(`is damaged: ${messageOf(error)}`, error);
+    throw damagedArchive(error);
   });
 
   const earlier = new Map<string, Uint8Array>();

@@ -1,7 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { fromBufferPromise, getFileNameLowLevel, type Entry } from 'yauzl';
-import { messageOf, SkillmoatError } from '../error.ts';
-import { invalidArchive, type ArchiveEntry, type Budget, type Unpacked } from './entry.ts';
+import { damagedArchive, invalidArchive, type ArchiveEntry, type Budget, type Unpacked } from './entry.ts';
 import { asBuffer } from './format.ts';
 import { inflateUpTo } from './inflate.ts';
 
@@ -51,7 +50,7 @@ async function readDirectory(buffer: Buffer, budget: Budget) {
     }
     return { listed, directoryStart, comment: Buffer.from(zip.comment) };
   } catch (error) {
-    throw error instanceof SkillmoatError ? error : invalidArchive(`is damaged: ${messageOf(error)}`, error);
+    throw damagedArchive(error);
   }
 }
 

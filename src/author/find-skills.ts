@@ -1,10 +1,11 @@
 import { statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import { SkillmoatError, unless } from '../error.ts';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { SkillmoatError, unless, usageError } from '../error.ts';
 import { readFolder, realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { isManifestName } from '../skill/manifest/manifest.ts';
 import { byteOrder } from '../text/order.ts';
+import { listSome } from '../text/wording.ts';
 
 const foreign = new Set(['.git', 'node_modules', '__pycache__', '.venv']);
 
@@ -29,6 +30,14 @@ export function findSkillFolders(context: Context, paths: readonly string[], opt
     for (const folder of folders) if (!found.has(realPath(folder))) found.set(realPath(folder), folder);
   }
   return [...found.values()];
+}
+
+/** The one skill that a path names or holds. */
+export function onlySkill(context: Context, path = '.'): string {
+  const folders = findSkillFolders(context, [path]);
+  if (folders.length === 1) return folders[0]!;
+  const names = folders.map((folder) => relative(context.cwd, folder));
+  throw usageError(`${path} holds several skills: ${listSome(names)}`, 'name the folder of the one to publish');
 }
 
 function startOf(context: Context, path: string): string {

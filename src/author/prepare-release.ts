@@ -34,7 +34,7 @@ export interface Release {
 /**
  * Validates and scans a skill, and refuses one that holds a secret. Every way of sharing a skill starts here.
  *
- * @example const { name, bundle } = await prepareRelease(context, '/work/skills/pdf');
+ * @example const { name, bundle } = await prepareRelease(context, resolve('skills/pdf'));
  */
 export async function prepareRelease(context: Context, folder: string, options: ReleaseOptions = {}): Promise<Release> {
   const bundle = await readDraft(context, folder, options.output);

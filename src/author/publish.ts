@@ -1,7 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, posix, relative } from 'node:path';
-import { usageError } from '../error.ts';
+import { join, posix } from 'node:path';
 import { keyOf } from '../files/hash.ts';
 import { gh, openPullRequest, type PullRequest } from '../git/pull-request.ts';
 import { formatCapability } from '../grant/capability.ts';
@@ -9,8 +8,7 @@ import type { Verdict } from '../grant/level.ts';
 import type { Context } from '../settings/context.ts';
 import { assertSafePaths } from '../skill/paths.ts';
 import { oneLine } from '../text/printable.ts';
-import { listSome } from '../text/wording.ts';
-import { findSkillFolders } from './find-skills.ts';
+import { onlySkill } from './find-skills.ts';
 import { prepareRelease, type Release } from './prepare-release.ts';
 import { cloneRegistry, commitBundle, objectAt, pushProposal } from './registry-branch.ts';
 import { chooseRegistry } from './registry.ts';
@@ -86,14 +84,6 @@ export async function publish(context: Context, options: PublishOptions = {}): P
   } finally {
     rmSync(clone.cwd, { recursive: true, force: true });
   }
-}
-
-/** The one skill that a path names or holds. */
-export function onlySkill(context: Context, path = '.'): string {
-  const folders = findSkillFolders(context, [path]);
-  if (folders.length === 1) return folders[0]!;
-  const names = folders.map((folder) => relative(context.cwd, folder));
-  throw usageError(`${path} holds several skills: ${listSome(names)}`, 'name the folder of the one to publish');
 }
 
 /** The skill's own words are set as indented code, so they cannot mention people or forge parts of the page. */

@@ -26,3 +26,13 @@ export function limitMeter(limits: Limits, skill = 'the skill'): (path: string, 
       throw over(`${skill} is over the limit of ${formatBytes(limits.totalBytes)} in all`);
   };
 }
+
+/** Holds files that are already in memory to the limits. */
+export function assertWithinLimits(
+  files: readonly { path: string; bytes: Uint8Array }[],
+  limits: Limits,
+  skill: string,
+): void {
+  const meter = limitMeter(limits, skill);
+  for (const { path, bytes } of files) meter(path, bytes.length);
+}

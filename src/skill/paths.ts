@@ -31,7 +31,7 @@ export function assertSafePaths(paths: readonly string[]): void {
 }
 
 /** The form in which case-blind, normalising disks compare names. */
-export function foldCase(name: string): string {
+function foldCase(name: string): string {
   return /^[ -~]*$/.test(name) ? name.toLowerCase() : name.toUpperCase().toLowerCase().normalize('NFC');
 }
 

@@ -1,10 +1,9 @@
 import type { Bundle } from '../skill/bundle.ts';
-import { limitMeter, teamLimits } from '../skill/limits.ts';
+import { assertWithinLimits, teamLimits } from '../skill/limits.ts';
 import { strictDescription } from '../skill/strict-manifest.ts';
 
 /** Throws what the server would answer to this upload, before any of it is sent. */
 export function assertUploadable(name: string, bundle: Bundle): void {
   strictDescription(name, bundle);
-  const meter = limitMeter(teamLimits, name);
-  for (const { path, bytes } of bundle.files) meter(path, bytes.length);
+  assertWithinLimits(bundle.files, teamLimits, name);
 }

@@ -1,6 +1,6 @@
 import { writeArchive } from '../archive/write-archive.ts';
+import { onlySkill } from '../author/find-skills.ts';
 import { prepareRelease } from '../author/prepare-release.ts';
-import { onlySkill } from '../author/publish.ts';
 import type { Verdict } from '../grant/level.ts';
 import { hearFromTeam } from '../install/team-news.ts';
 import type { VersionStatus } from '../protocol/directory.ts';

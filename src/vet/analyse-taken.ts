@@ -15,9 +15,9 @@ export async function analyseTaken(
   files: FileRecord[],
 ): Promise<CodeAnalysis['commands']> {
   if (evidence.units.length === 0) return [];
-  const { analyzeCode } = await import('./code/analyze-code.ts');
-  let analysis = await analyzeCode(evidence.units);
-  if (takeFilesRun(evidence, bundle, files, analysis.commands)) analysis = await analyzeCode(evidence.units);
+  const { analyseCode } = await import('./code/analyse-code.ts');
+  let analysis = await analyseCode(evidence.units);
+  if (takeFilesRun(evidence, bundle, files, analysis.commands)) analysis = await analyseCode(evidence.units);
 
   for (const { kind, value, ...place } of analysis.capabilities) evidence.can(kind, value, place);
   for (const finding of analysis.findings) {

@@ -8,8 +8,10 @@ import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
 import { shortPath } from './labels.ts';
 
+export const emptyAccount = 'Your account has no skills. Add some with `skillmoat account sync`.';
+
 export function accountView(skills: readonly AccountSkill[]): string {
-  if (skills.length === 0) return 'Your account has no skills. Add some with `skillmoat account sync`.';
+  if (skills.length === 0) return emptyAccount;
   const room = Math.max(screenWidth() - skills.reduce((most, { name }) => Math.max(most, name.length), 0) - 42, 30);
   return table(
     skills.map(({ name, version, createdAt, fileCount, size, description }) => [

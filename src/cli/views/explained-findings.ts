@@ -1,5 +1,6 @@
 import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
+import { wrap } from '../../text/wrap.ts';
 import type { Finding } from '../../vet/report.ts';
 import { rules } from '../../vet/rules.ts';
 import { style } from '../terminal/style.ts';
@@ -27,9 +28,4 @@ export function explainedFindings(findings: readonly Finding[], explained: Set<s
       ];
     })
     .join('\n');
-}
-
-export function wrap(text: string, width: number): string[] {
-  const most = Math.max(width, 30);
-  return text.match(new RegExp(`\\S.{0,${most - 1}}(?=\\s|$)|\\S{1,${most}}`, 'gu')) ?? [];
 }

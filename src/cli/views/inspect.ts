@@ -3,10 +3,11 @@ import { everyFile, type Inspection, type RevealedFile } from '../../review/insp
 import { inspectionFacts } from '../../review/inspection-facts.ts';
 import { oneLine } from '../../text/printable.ts';
 import { formatBytes } from '../../text/wording.ts';
+import { wrap } from '../../text/wrap.ts';
 import type { FileRecord } from '../../vet/report.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
-import { explainedFindings, wrap } from './explained-findings.ts';
+import { explainedFindings } from './explained-findings.ts';
 import { levelLabel } from './report-parts.ts';
 
 export function inspectionsView(inspections: readonly Inspection[]): string {

@@ -1,5 +1,6 @@
 import type { Context } from '../../settings/context.ts';
 import type { Provisioned } from '../../team/provision/provision.ts';
+import { emptyAccount } from './account.ts';
 import { shortPath } from './labels.ts';
 import { outcomesView } from './outcomes.ts';
 
@@ -7,7 +8,7 @@ export function provisionView(
   skills: readonly Provisioned[],
   invocation: { context: Context; flags: { dryRun?: boolean } },
 ): string {
-  if (skills.length === 0) return 'Your account has no skills. Add some with `skillmoat account sync`.';
+  if (skills.length === 0) return emptyAccount;
   const shown = (path: string) => shortPath(invocation.context, path);
   const reasonFor = ({ shadowedBy, taken }: Provisioned) => {
     if (shadowedBy) return `not linked: the project's ${shown(shadowedBy)} shadows it`;

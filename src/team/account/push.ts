@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { writeArchive } from '../../archive/write-archive.ts';
+import { onlySkill } from '../../author/find-skills.ts';
 import { prepareRelease } from '../../author/prepare-release.ts';
-import { onlySkill } from '../../author/publish.ts';
 import { readDraft } from '../../author/read-draft.ts';
 import { validateBundle } from '../../author/validate.ts';
 import { hearFromTeam } from '../../install/team-news.ts';

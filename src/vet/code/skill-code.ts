@@ -48,7 +48,7 @@ export class SkillCode implements Skill {
     this.#steps += 200_000;
   }
 
-  analyze(): void {
+  analyse(): void {
     for (const unit of this.#units) if (!this.wantsJavaScript) this.#follow(unit, {});
     if (this.wantsJavaScript) return;
     for (const [at, task] of this.#tasks) this.#guarded(at, task);

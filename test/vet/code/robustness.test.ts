@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { analyzeCode } from '../../../src/vet/code/analyze-code.ts';
+import { analyseCode } from '../../../src/vet/code/analyse-code.ts';
 import { codeCases } from './cases.ts';
 
 const languages = ['shell', 'python', 'javascript', 'typescript', 'powershell', 'other'];
-const analyze = (language, text, origin = 'script') => analyzeCode([{ file: 'a', line: 1, language, text, origin }]);
-const rulesOf = async (...unit) => (await analyze(...unit)).findings.map(({ rule }) => rule);
+const analyse = (language, text, origin = 'script') => analyseCode([{ file: 'a', line: 1, language, text, origin }]);
+const rulesOf = async (...unit) => (await analyse(...unit)).findings.map(({ rule }) => rule);
 
 const samples = codeCases.flatMap(({ files }) => Object.values(files)).filter((text) => text.length < 600);
 const tokens = [...new Set(samples.join('\n').match(/\w+|\s|./g))];
@@ -20,8 +20,8 @@ const damaged = fc
 test.each(languages)('any text read as %s gives the same analysis twice, on lines that exist', async (language) => {
   await fc.assert(
     fc.asyncProperty(fc.oneof(soup, damaged), fc.constantFrom('script', 'fence', 'inline'), async (text, origin) => {
-      const analysis = await analyze(language, text, origin);
-      expect(await analyze(language, text, origin)).toEqual(analysis);
+      const analysis = await analyse(language, text, origin);
+      expect(await analyse(language, text, origin)).toEqual(analysis);
       for (const { line } of [...analysis.findings, ...analysis.capabilities]) {
         expect(line).toBeGreaterThanOrEqual(1);
         expect(line).toBeLessThanOrEqual(text.split('\n').length);

@@ -40,7 +40,7 @@ export function objectsOf(file: Buffer, budget: Budget): PdfObject[] | undefined
 }
 
 /** `/J#61vaScript` is `/JavaScript`. */
-export function plainNames(text: string): string {
+function plainNames(text: string): string {
   return text.replace(/#([\da-f]{2})/gi, (_all, hex: string) => String.fromCharCode(parseInt(hex, 16)));
 }
 

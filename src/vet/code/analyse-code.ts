@@ -9,10 +9,10 @@ let parseJavaScript: JavaScriptParser | undefined;
  * Works out what the code of one skill can do, and what is alarming in it, without running any. Pass all its units
  * together: values are followed from one file and language into another.
  */
-export async function analyzeCode(units: CodeUnit[]): Promise<CodeAnalysis> {
+export async function analyseCode(units: CodeUnit[]): Promise<CodeAnalysis> {
   for (;;) {
     const code = new SkillCode(units, parseJavaScript);
-    code.analyze();
+    code.analyse();
     if (!code.wantsJavaScript) return code.ledger.analysis;
     ({ parseJavaScript } = await import('./syntax/javascript.ts'));
   }

