@@ -70,6 +70,11 @@ export const listAccountSkills = operation(async () => (await import('./team/acc
 export const pullAccountSkill = operation(async () => (await import('./team/account/skills.ts')).pullAccountSkill);
 export const deleteAccountSkill = operation(async () => (await import('./team/account/skills.ts')).deleteAccountSkill);
 export const provision = operation(async () => (await import('./team/provision/provision.ts')).provision);
+/** Works for a team server until `signal` aborts. */
+export const runner = operation(async () => async (context: Context, options: RunnerOptions) => {
+  const paired = await (await import('./runner/pairing.ts')).pairedRunner(context, options);
+  await (await import('./runner/serve-as-runner.ts')).serveAsRunner(paired, options);
+});
 
 export { SkillmoatError, type ErrorKind } from './error.ts';
 export { parseManifest, type Manifest } from './skill/manifest/manifest.ts';
@@ -85,6 +90,15 @@ export type { RunRecord } from './protocol/run.ts';
 export type { ScanResult } from './review/scan.ts';
 export type { ContextOptions } from './settings/context.ts';
 export type { Finding, Report } from './vet/report.ts';
+
+export interface RunnerOptions {
+  /** With `code`, pairs anew. Without them, the stored pairing is used. */
+  url?: string;
+  code?: string;
+  /** Where projects may be. */
+  folders?: string[];
+  signal?: AbortSignal;
+}
 
 export interface ServeOptions {
   /** The data folder. */

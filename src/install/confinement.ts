@@ -3,6 +3,7 @@ import { SkillmoatError } from '../error.ts';
 import { isInside, realPath, statOf } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import type { Placements } from './placements.ts';
+import type { Scope } from './scope.ts';
 
 /**
  * An agent's folder may be a link that the user made. One that came with a cloned repository could aim an install at any
@@ -13,19 +14,26 @@ export async function assertConfined(
   placements: Placements,
   paths: readonly string[],
 ): Promise<void> {
-  const { kind, root } = placements.scope;
-  if (kind === 'global') return;
   const written = new Set(paths.map((path) => dirname(path)));
   for (const [folder, real] of placements.redirections()) {
-    if (!written.has(real) || (isInside(root, real) && !/[\\/]\.git([\\/]|$)/.test(real.slice(root.length)))) continue;
-    for (let path = folder; isInside(root, path) && path !== root; path = dirname(path)) {
-      if (!statOf(path)?.isSymbolicLink()) continue;
-      if (!(await isTracked(context, root, path))) continue;
-      throw new SkillmoatError('unsafe_path', `${path} is a link in this repository that leads out of it, to ${real}`, {
-        kind: 'refused',
-        hint: 'replace it with a folder or, if it is your own, take it out of git with `git rm --cached`',
-      });
-    }
+    if (written.has(real)) await assertOwnLinks(context, placements.scope, folder, real);
+  }
+}
+
+/** Throws if a link that git tracks is what leads a path of the project to `real`, outside it. */
+export async function assertOwnLinks(
+  context: Context,
+  { kind, root }: Scope,
+  start: string,
+  real = realPath(start),
+): Promise<void> {
+  if (kind === 'global' || (isInside(root, real) && !/[\\/]\.git([\\/]|$)/.test(real.slice(root.length)))) return;
+  for (let path = start; isInside(root, path) && path !== root; path = dirname(path)) {
+    if (!statOf(path)?.isSymbolicLink() || !(await isTracked(context, root, path))) continue;
+    throw new SkillmoatError('unsafe_path', `${path} is a link in this repository that leads out of it, to ${real}`, {
+      kind: 'refused',
+      hint: 'replace the link or, if it is your own, take it out of git with `git rm --cached`',
+    });
   }
 }
 

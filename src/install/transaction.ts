@@ -7,6 +7,7 @@ import { uniqueId, writeAtomically, writeDraft } from '../files/write-atomically
 import type { Context } from '../settings/context.ts';
 import type { SkillFile } from '../skill/bundle.ts';
 import { writeFiles } from '../skill/write-files.ts';
+import { assertOwnLinks } from './confinement.ts';
 import { finish, isInterrupted, journalPath, settle, type Journal, type Move } from './journal.ts';
 import { isPinned, ordered, type PinnedEntry } from './lock-entry.ts';
 import { lockText, readLock, type Lock } from './lock-file.ts';
@@ -33,7 +34,8 @@ export interface Replacement {
 
 /** Runs an action with the scope to itself and its current lock, after settling whatever was interrupted. */
 export function withScope<T>(context: Context, scope: Scope, action: (lock: Lock) => T | Promise<T>): Promise<T> {
-  const run = () => {
+  const run = async () => {
+    await assertOwnLinks(context, scope, scope.lockPath);
     settle(context, scope);
     return action(readLock(scope));
   };

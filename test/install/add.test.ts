@@ -178,6 +178,14 @@ describe('add', () => {
     );
     expect(elsewhere.has('skills/notes')).toBe(false);
   });
+
+  it("does not write through a repository's link to a lock elsewhere", async () => {
+    const { machine, project } = withAcme();
+    const other = machine.folder('other', { 'skills-lock.json': '{"version": 1, "skills": {}}' });
+    project.commit({ 'skills-lock.json': link('../other/skills-lock.json') });
+    await exits(3, project.run('add', 'acme/skills', '-y'));
+    expect(other.readJson('skills-lock.json').skills).toEqual({});
+  });
 });
 
 describe('consent', () => {
