@@ -1,6 +1,7 @@
 import type { AgentSummary, Diagnosis } from '../../doctor/doctor.ts';
 import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
+import { fit } from './fit.ts';
 import { count, listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
@@ -14,7 +15,7 @@ export function doctorView({ agents, bridge, problems, fixed }: Diagnosis, all: 
     ...kind
       .slice(0, most)
       .flatMap(({ level, message, fix }) => [
-        `${colours[level](level.padEnd(7))}  ${oneLine(message)}`,
+        `${colours[level](level.padEnd(7))}  ${fit(oneLine(message), 9).join('\n         ')}`,
         `         ${style.dim('fix:')} ${oneLine(fix)}`,
       ]),
     ...(kind.length > most
@@ -42,8 +43,11 @@ export function doctorView({ agents, bridge, problems, fixed }: Diagnosis, all: 
 function agentTable(agents: AgentSummary[], bridge: Diagnosis['bridge']): string {
   const alike = groupBy(agents, (agent) => JSON.stringify({ ...agent, id: '', name: '' }));
   const number = (value: number) => value.toLocaleString('en');
+  const counted = (['shadowed', 'rejected', 'disabled'] as const).filter((kind) =>
+    agents.some((agent) => agent[kind] > 0),
+  );
   const rows = [...alike.values()].map((same) => {
-    const { id, skills, shadowed, rejected, disabled, tokens, budget, guard } = same[0];
+    const { id, skills, tokens, budget, guard } = same[0];
     const cost = budget === undefined ? number(tokens) : `${number(tokens)} of ${number(budget)}`;
     return [
       style.bold(
@@ -52,14 +56,14 @@ function agentTable(agents: AgentSummary[], bridge: Diagnosis['bridge']): string
           2,
         ),
       ),
-      ...[skills.length, shadowed, rejected, disabled].map(number),
+      ...[skills.length, ...counted.map((kind) => same[0][kind])].map(number),
       tokens > (budget ?? Infinity) ? style.yellow(cost) : cost,
       guard ?? '-',
       id === 'claude-code' ? bridge : '-',
     ];
   });
   return table([
-    ['AGENT', 'LOADS', 'SHADOWED', 'REJECTED', 'DISABLED', 'TOKENS', 'GUARD', 'BRIDGE'].map(style.dim),
+    ['AGENT', 'LOADS', ...counted.map((kind) => kind.toUpperCase()), 'TOKENS', 'GUARD', 'BRIDGE'].map(style.dim),
     ...rows,
   ]);
 }

@@ -7,6 +7,7 @@ import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
+import { fit } from './fit.ts';
 import { displayName, shortPath } from './labels.ts';
 
 const hintRow = (hint: string) => ['', '', `${style.cyan('hint:')} ${hint}`];
@@ -17,7 +18,9 @@ export function statusView({ agents, outdated, sandboxProblem }: GuardStatus, co
     const where = `${shortPath(context, file)}${installed === 'managed' ? ', for the whole machine' : ''}`;
     if (problems.length === 0) return [[displayName(agent), style.green('on'), style.dim(where)]];
     return problems.flatMap(({ reason, hint }) => [
-      [displayName(agent), style.red('not in force'), reason],
+      ...fit(reason, 'Claude Code  not in force  '.length).map((line, index) =>
+        index > 0 ? ['', '', line] : [displayName(agent), style.red('not in force'), line],
+      ),
       hintRow(hint),
     ]);
   };
