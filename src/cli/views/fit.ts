@@ -1,5 +1,5 @@
 import { screenWidth } from '../terminal/table.ts';
-import { wrap } from './explained-findings.ts';
+import { wrap } from '../../text/wrap.ts';
 
 /** A sentence that starts at a column, as lines that fit the terminal. In a pipe it stays one line, to be searched. */
 export function fit(text: string, column: number): string[] {
