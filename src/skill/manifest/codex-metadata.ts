@@ -1,4 +1,4 @@
-import { isRecord } from '../../text/record.ts';
+import { mappingOf } from '../../text/record.ts';
 import { parseYaml } from './yaml.ts';
 
 export const codexMetadataPath = 'agents/openai.yaml';
@@ -7,7 +7,6 @@ export const codexMetadataPath = 'agents/openai.yaml';
 export interface CodexMetadata {
   displayName?: string;
   shortDescription?: string;
-  defaultPrompt?: string;
   allowImplicitInvocation: boolean;
   /** Tools that the skill depends on, such as MCP servers. */
   tools: { type?: string; value?: string; url?: string; command?: string }[];
@@ -19,25 +18,20 @@ export function parseCodexMetadata(text: string): CodexMetadata {
   const parsed = parseYaml(text);
   if (parsed.error !== undefined)
     return { allowImplicitInvocation: true, tools: [], error: { line: parsed.line, message: parsed.error } };
-  const file = mapping(parsed.value);
-  const face = mapping(file.interface);
-  const { tools } = mapping(file.dependencies);
+  const file = mappingOf(parsed.value);
+  const face = mappingOf(file.interface);
+  const { tools } = mappingOf(file.dependencies);
   return {
     displayName: textOf(face.display_name),
     shortDescription: textOf(face.short_description),
-    defaultPrompt: textOf(face.default_prompt),
-    allowImplicitInvocation: mapping(file.policy).allow_implicit_invocation !== false,
-    tools: (Array.isArray(tools) ? tools : []).map(mapping).map((tool) => ({
+    allowImplicitInvocation: mappingOf(file.policy).allow_implicit_invocation !== false,
+    tools: (Array.isArray(tools) ? tools : []).map(mappingOf).map((tool) => ({
       type: textOf(tool.type),
       value: textOf(tool.value),
       url: textOf(tool.url),
       command: textOf(tool.command),
     })),
   };
-}
-
-function mapping(value: unknown): Record<string, unknown> {
-  return isRecord(value) ? value : {};
 }
 
 function textOf(value: unknown): string | undefined {

@@ -1,4 +1,4 @@
-import { isRecord, isTextList } from '../../text/record.ts';
+import { isRecord, isTextList, parseJson } from '../../text/record.ts';
 import type { Evidence } from '../evidence.ts';
 import { checkText } from '../prose/check-text.ts';
 import { Passage } from '../prose/passage.ts';
@@ -9,7 +9,7 @@ import { unreadable, type Item, type Outcome } from './reading.ts';
 
 /** Reads a Jupyter notebook's cells. Lines are those of the file, where it has one line of source a line, as Jupyter writes. */
 export function readNotebook(evidence: Evidence, item: Item, file: Passage): Outcome {
-  const notebook = parse(file.text);
+  const notebook = parseJson(file.text);
   if (!isRecord(notebook) || !Array.isArray(notebook.cells))
     return unreadable(evidence, item.path, 'notebook', 'is not a notebook in format 4');
   const kernel = /"language":"(\w+)"/.exec(
@@ -49,13 +49,4 @@ function withoutMagics(evidence: Evidence, cell: Passage): string[] {
       evidence.analyse({ file, line: line + index, language: 'shell', text: magic[3]!, origin: 'script' });
     return magic ? `${magic[1]}pass` : text;
   });
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
 }
