@@ -1,7 +1,7 @@
 import { SkillmoatError } from '../error.ts';
 import type { Context } from '../settings/context.ts';
 import { get } from '../sources/http.ts';
-import { isRecord } from '../text/record.ts';
+import { isRecord, stringOf } from '../text/record.ts';
 
 /** What a repository's host says of it. None of it is proof of anything. */
 export interface RepositoryFacts {
@@ -45,19 +45,18 @@ export async function repositoryFacts(context: Context, url: string): Promise<Re
 
 function factsOf(name: string, repository: unknown, contributors: unknown): RepositoryFacts | undefined {
   if (!isRecord(repository) || !isRecord(repository.owner)) return undefined;
-  const text = (value: unknown) => (typeof value === 'string' ? value : undefined);
   const number = (value: unknown) => (typeof value === 'number' ? value : undefined);
-  const [createdAt, fullName] = [text(repository.created_at), text(repository.full_name)];
+  const [createdAt, fullName] = [stringOf(repository.created_at), stringOf(repository.full_name)];
   const ageDays = Math.floor((Date.now() - Date.parse(createdAt ?? '')) / 86_400_000);
   return {
-    owner: text(repository.owner.login) ?? name.split('/')[0]!,
+    owner: stringOf(repository.owner.login) ?? name.split('/')[0]!,
     ownerType: repository.owner.type === 'Organization' ? 'organization' : 'user',
     createdAt,
     ageDays: Number.isNaN(ageDays) ? undefined : ageDays,
-    pushedAt: text(repository.pushed_at),
+    pushedAt: stringOf(repository.pushed_at),
     maintainers: (Array.isArray(contributors) ? contributors : [])
       .filter(isRecord)
-      .flatMap(({ login }) => text(login) ?? []),
+      .flatMap(({ login }) => stringOf(login) ?? []),
     openIssues: number(repository.open_issues_count),
     stars: number(repository.stargazers_count),
     archived: repository.archived === true,

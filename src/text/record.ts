@@ -12,6 +12,11 @@ export function mappingOf(value: unknown): Record<string, unknown> {
   return isRecord(value) ? value : {};
 }
 
+/** A value that should be text; `undefined` if it is anything else. */
+export function stringOf(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined;
+}
+
 /** `undefined` if the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {

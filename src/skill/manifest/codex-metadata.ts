@@ -1,12 +1,10 @@
-import { mappingOf } from '../../text/record.ts';
+import { mappingOf, stringOf } from '../../text/record.ts';
 import { parseYaml } from './yaml.ts';
 
 export const codexMetadataPath = 'agents/openai.yaml';
 
-/** What Codex reads from a skill's `agents/openai.yaml`. */
+/** What a skill's `agents/openai.yaml` says of how Codex may use it. */
 export interface CodexMetadata {
-  displayName?: string;
-  shortDescription?: string;
   allowImplicitInvocation: boolean;
   /** Tools that the skill depends on, such as MCP servers. */
   tools: { type?: string; value?: string; url?: string; command?: string }[];
@@ -19,21 +17,14 @@ export function parseCodexMetadata(text: string): CodexMetadata {
   if (parsed.error !== undefined)
     return { allowImplicitInvocation: true, tools: [], error: { line: parsed.line, message: parsed.error } };
   const file = mappingOf(parsed.value);
-  const face = mappingOf(file.interface);
   const { tools } = mappingOf(file.dependencies);
   return {
-    displayName: textOf(face.display_name),
-    shortDescription: textOf(face.short_description),
     allowImplicitInvocation: mappingOf(file.policy).allow_implicit_invocation !== false,
     tools: (Array.isArray(tools) ? tools : []).map(mappingOf).map((tool) => ({
-      type: textOf(tool.type),
-      value: textOf(tool.value),
-      url: textOf(tool.url),
-      command: textOf(tool.command),
+      type: stringOf(tool.type),
+      value: stringOf(tool.value),
+      url: stringOf(tool.url),
+      command: stringOf(tool.command),
     })),
   };
-}
-
-function textOf(value: unknown): string | undefined {
-  return typeof value === 'string' ? value : undefined;
 }
