@@ -130,3 +130,25 @@ export type RunDenial = z.infer<typeof runDenialSchema>;
 export type RunResult = z.infer<typeof runResultSchema>;
 export type RunRecord = z.infer<typeof runRecordSchema>;
 export type RunLogEntry = z.infer<typeof runLogEntrySchema>;
+
+/** The result of a run that has not begun. */
+export const noResult: RunResult = {
+  status: 'queued',
+  phase: 'queued',
+  reason: null,
+  model: null,
+  baseCommit: '',
+  startedAt: null,
+  finishedAt: null,
+  report: '',
+  reportTruncated: false,
+  changedFiles: [],
+  changedFileCount: 0,
+  patch: '',
+  patchTruncated: false,
+  expectedFiles: [],
+  pullRequest: null,
+  usage: { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0, costUsd: null },
+  denials: [],
+  denialCount: 0,
+};

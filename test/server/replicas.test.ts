@@ -123,3 +123,12 @@ test('a replica that is stopped ends its streams and exits cleanly, and its runn
   expect(await statusOf(admin, runner.id)).toBe('offline');
   expect((await shop.run(runId)).status).toBe('running');
 });
+
+test('a viewer who loses the role loses a log that is open', async () => {
+  const { projectId, ...shop } = await workshop(team);
+  const { api, id: userId } = await shop.member('viewer');
+  const log = await follow(api, { projectId, runId: await shop.running() });
+  await viaSecond().removeProjectMember({ params: { projectId, userId } });
+  await log.ended;
+  expect(log.status()).toBe('running');
+});

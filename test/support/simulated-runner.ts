@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import WebSocket from 'ws';
 import { createClient } from '../../src/protocol/client.ts';
 import { linkVersion } from '../../src/protocol/link/messages.ts';
-import { isFinal, type RunLogEntry, type RunResult } from '../../src/protocol/run.ts';
-import { noResult } from '../../src/server/runs/result-columns.ts';
+import { isFinal, noResult, type RunLogEntry, type RunResult } from '../../src/protocol/run.ts';
 
 interface SimulatedRun {
   input: Record<string, unknown>;

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { sha256 } from '../../files/hash.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { Member } from '../../protocol/members.ts';
+import { noResult } from '../../protocol/run.ts';
 import type { RunOrigin, RunRequest } from '../../protocol/runs.ts';
 import { oneLine } from '../../text/printable.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
@@ -15,7 +16,7 @@ import { findRunner, noRunner, requireOffered } from '../runners/runners.ts';
 import { forbidsRunning, teamPolicy } from '../settings/settings.ts';
 import type { Services } from '../subject.ts';
 import { unfinishedRuns } from './queries.ts';
-import { noResult, resultColumns } from './result-columns.ts';
+import { resultColumns } from './result-columns.ts';
 import type { RunOnRunner } from './results.ts';
 import type { StoredRequest } from './tables.ts';
 

@@ -4,28 +4,6 @@ import type { StoredDetails, StoredSummary } from './tables.ts';
 
 const most = { listBytes: 128 * 1024, tokens: 1e12, costUsd: 1e6, urlLength: 2000, timeLength: 40 };
 
-/** The result of a run that no runner has spoken of. */
-export const noResult: RunResult = {
-  status: 'queued',
-  phase: 'queued',
-  reason: null,
-  model: null,
-  baseCommit: '',
-  startedAt: null,
-  finishedAt: null,
-  report: '',
-  reportTruncated: false,
-  changedFiles: [],
-  changedFileCount: 0,
-  patch: '',
-  patchTruncated: false,
-  expectedFiles: [],
-  pullRequest: null,
-  usage: { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0, costUsd: null },
-  denials: [],
-  denialCount: 0,
-};
-
 /** All that is stored of a result. It adds the caps that the schema leaves out, on sums and on lists as a whole. */
 export function resultColumns(result: RunResult) {
   const { status, phase, reason, model, startedAt, finishedAt, pullRequest, usage, changedFileCount, ...rest } = result;

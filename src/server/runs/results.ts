@@ -1,4 +1,4 @@
-import { isFinal, runCaps, runPhases, type FinalStatus, type RunResult } from '../../protocol/run.ts';
+import { isFinal, noResult, runCaps, runPhases, type FinalStatus, type RunResult } from '../../protocol/run.ts';
 import { oneLine } from '../../text/printable.ts';
 import { recordAudit, theServer } from '../audit/record.ts';
 import { raiseAlerts } from '../budgets/budgets.ts';
@@ -6,7 +6,7 @@ import { now, type Transaction } from '../database/database.ts';
 import { countOutcome } from '../schedules/failures.ts';
 import type { Services } from '../subject.ts';
 import { unfinished } from './queries.ts';
-import { noResult, resultColumns } from './result-columns.ts';
+import { resultColumns } from './result-columns.ts';
 import type { StoredDetails, StoredSummary } from './tables.ts';
 
 /** Every change names the runner too, so that none can speak for another's run. */

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import WebSocket from 'ws';
 import { createClient } from '../../../src/protocol/client.ts';
+import { noResult } from '../../../src/protocol/run.ts';
 import { day, now } from '../../../src/server/database/database.ts';
-import { noResult } from '../../../src/server/runs/result-columns.ts';
 import { skillArchive } from '../../support/server.ts';
 import { runnerError } from '../../support/simulated-runner.ts';
 import { refusal, type SharedTeam } from '../engines.ts';
@@ -69,6 +69,13 @@ export function runCases(team: SharedTeam) {
     await shop.online();
     await shop.reaches(ids.at(-1), 'running');
     expect(shop.runner.asked('startRun').map(({ runId }) => runId)).toEqual(ids);
+  });
+
+  test('a project holds 200 unfinished runs and no more', async () => {
+    const shop = await workshop(team);
+    await shop.offline();
+    const answers = await Promise.all(Array.from({ length: 203 }, () => refusal(shop.start())));
+    expect(answers.filter((answer) => answer !== 'not refused')).toEqual(Array(3).fill('409 queue_full'));
   });
 
   test('a start that got no answer is sent again under the same id', async () => {

@@ -46,8 +46,9 @@ export function scheduleCases(team: SharedTeam) {
       outcome: 'skipped',
       reason: 'its time had passed',
     });
-    await shop.update({ missed: 'catch-up' });
     await shop.offline();
+    expect((await shop.fire(day)).lastFiring).toMatchObject({ outcome: 'skipped', reason: 'the runner was offline' });
+    await shop.update({ missed: 'catch-up' });
     const { lastFiring, nextAt } = await shop.fire(800 * day);
     expect(nextAt).toBe(shop.schedule.nextAt);
     await shop.online();

@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
+import { createClient } from '../../../src/protocol/client.ts';
 import { now } from '../../../src/server/database/database.ts';
 import { skillArchive } from '../../support/server.ts';
 import { runnerError } from '../../support/simulated-runner.ts';
@@ -116,6 +117,18 @@ export function skillCases(team: SharedTeam) {
     );
     await setPolicy({ notRunnable: ['deploy*'] });
     expect(await refusal(shop.start({ skill: 'Deploy-now' }))).toBe('409 not_runnable');
+
+    const { api } = await shop.member('operator');
+    for (const name of ['ours', 'theirs'])
+      await api.pushAccountSkill({ params: { name }, body: await skillArchive(name) });
+    await setPolicy({ allowedSources: ['account:ours'] });
+    const asRunner = createClient({ url: team.url, token: shop.runner.token });
+    const provided: string[] = [];
+    for await (const { name } of await asRunner.exportRunSkills({ params: { runId: await shop.running({}, api) } }))
+      provided.push(name);
+    expect(provided).toEqual(['ours']);
+    const { combined } = await api.listProjectSkills({ params: shop.params });
+    expect(combined.map(({ name }) => name)).toEqual(['ours', 'pdf']);
   });
 
   test('what is installed is read on connect, on demand and on a signed push, and kept if that fails', async () => {
