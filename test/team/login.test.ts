@@ -83,7 +83,12 @@ test('a redirect to another origin goes without the token', async () => {
 test('without a server, add loads none of the client', async () => {
   const machine = scratch();
   const source = machine.folder('source', { 'SKILL.md': skillText('plain') });
-  const spy = `process.on('exit', () => console.error('client', Object.keys(require.cache).some((path) => require('fs').readFileSync(path, 'utf8').includes('/api/v1/' + 'policy'))))`;
+  // The launcher loads chunks by itself, so `require.cache` does not list them.
+  const spy = `
+    const fs = require('fs'), { readFileSync } = fs, chunks = new Set();
+    fs.readFileSync = (path, ...rest) => (String(path).endsWith('.cjs') && chunks.add(path), readFileSync(path, ...rest));
+    const isClient = (path) => readFileSync(path, 'utf8').includes('/api/v1/' + 'policy');
+    process.on('exit', () => console.error('client', [...chunks].some(isClient)));`;
   const preload = { NODE_OPTIONS: `--require ${machine.folder('spy', { 'spy.cjs': spy }).join('spy.cjs')}` };
   const add = (env) => succeeds(machine.project.runWith({ env: { ...preload, ...env } }, 'add', source.path, '-y'));
   expect((await add({})).stderr).toContain('client false');
