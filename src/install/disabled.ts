@@ -3,7 +3,7 @@ import { hasCode } from '../error.ts';
 import { isInside, readText, realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { foldersUpToGitRoot } from '../settings/project-root.ts';
-import { isRecord } from '../text/record.ts';
+import { isRecord, stringOf } from '../text/record.ts';
 import { agentHome } from './agents.ts';
 import type { Scope } from './scope.ts';
 
@@ -150,7 +150,7 @@ export function readCodexSwitch(context: Context, entry: unknown): CodexSwitch {
       written.replace(/^~(?=\/)/, () => context.home),
     );
   return {
-    name: typeof name === 'string' ? name : undefined,
+    name: stringOf(name),
     path: typeof path === 'string' ? realPath(absolute(path)) : undefined,
     enabled: enabled !== false,
   };

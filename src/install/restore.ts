@@ -3,7 +3,7 @@ import { limitsOf, type Policy } from '../grant/policy.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
-import { limitMeter } from '../skill/limits.ts';
+import { assertWithinLimits } from '../skill/limits.ts';
 import { cachedContent } from '../sources/content-cache.ts';
 import { fetchLocked, type Wanted } from '../sources/fetch-locked.ts';
 import { sourceOf } from '../sources/open-source.ts';
@@ -162,8 +162,7 @@ async function pastRewrites(
 
 /** The lock decides the execute bits, since a folder source loses them on Windows. */
 function restored(policy: Policy, name: string, entry: PinnedEntry, { files, ...rest }: Bundle): Candidate {
-  const meter = limitMeter(limitsOf(policy), name);
-  for (const { path, bytes } of files) meter(path, bytes.length);
+  assertWithinLimits(files, limitsOf(policy), name);
   const executables = new Set(entry.executables);
   const bundle = { ...rest, files: files.map((file) => ({ ...file, executable: executables.has(file.path) })) };
   const skill = { name: entry.originalName ?? name, bundle, origin: entry, computedHash: entry.computedHash ?? '' };

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { childPath, parentPath, type Tree } from '../skill/tree/tree.ts';
 import { locate } from '../skill/tree/walk.ts';
-import { isRecord, isTextList } from '../text/record.ts';
+import { isRecord, isTextList, mappingOf } from '../text/record.ts';
 
 const agentFolders =
   '.agents .claude .cline .codebuddy .codex .commandcode .continue .factory .github .goose .grok .iflow .junie .kilo .kilocode .kimchi .kiro .minimax .mux .neovate .opencode .openhands .pi .posit/assistant .qoder .roo .trae .windsurf .zcode .zencoder';
@@ -76,7 +76,7 @@ export async function readJsonIn(
       if (size > 10 * 1024 ** 2) throw new SyntaxError('it is over 10 MB');
     });
     const value: unknown = JSON.parse(new TextDecoder().decode(file!.bytes));
-    return isRecord(value) ? value : {};
+    return mappingOf(value);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     warn(`${path} was not used: ${error.message}`);

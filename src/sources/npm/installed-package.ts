@@ -8,6 +8,7 @@ import { isManifestName } from '../../skill/manifest/manifest.ts';
 import { treeWithout } from '../../skill/tree/filtered-tree.ts';
 import { folderTree } from '../../skill/tree/folder-tree.ts';
 import { isWithin } from '../../skill/tree/tree.ts';
+import { stringOf } from '../../text/record.ts';
 import type { OpenSource } from '../source.ts';
 import { treeSource } from '../tree-source.ts';
 import { isPackageName } from './package-name.ts';
@@ -45,7 +46,7 @@ export function openInstalled(context: Context, { name, folder, manifest }: Pack
   const tree = treeWithout(folderTree(folder), ({ path }) =>
     isSkill ? path === 'node_modules' : !present.some((place) => isWithin(place, path) || isWithin(path, place)),
   );
-  const version = typeof manifest.version === 'string' ? manifest.version : undefined;
+  const version = stringOf(manifest.version);
   const source = treeSource(tree, {
     origin: { source: name, sourceType: 'node_modules', ...(version && { version }), ...(via && { via }) },
     rootName: name.split('/').at(-1)!,

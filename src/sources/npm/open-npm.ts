@@ -3,7 +3,7 @@ import maxSatisfying from 'semver/ranges/max-satisfying.js';
 import { hasCode, SkillmoatError } from '../../error.ts';
 import type { Context } from '../../settings/context.ts';
 import { parseSettings } from '../../settings/settings-file.ts';
-import { isRecord } from '../../text/record.ts';
+import { isRecord, stringOf } from '../../text/record.ts';
 import { listSome } from '../../text/wording.ts';
 import type { OpenSource } from '../source.ts';
 import { treeSource } from '../tree-source.ts';
@@ -29,7 +29,7 @@ export async function openNpm(context: Context, spelling: string, options: NpmOp
   const version = chooseVersion(about, name, options.version ?? wanted ?? 'latest');
 
   const { tarball, integrity, shasum } = part(part(part(about, 'versions'), version), 'dist');
-  const promised = /\bsha512-\S+/.exec(String(integrity))?.[0] ?? (typeof shasum === 'string' ? shasum : undefined);
+  const promised = /\bsha512-\S+/.exec(String(integrity))?.[0] ?? stringOf(shasum);
   if (typeof tarball !== 'string' || !promised)
     throw new SkillmoatError('invalid_package', `the registry lists no tarball and checksum for ${name}@${version}`);
   const bytes = await fetchExact(context, tarball, promised, {

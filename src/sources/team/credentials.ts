@@ -4,6 +4,7 @@ import { writeAtomically } from '../../files/write-atomically.ts';
 import type { Context } from '../../settings/context.ts';
 import { parseSettings } from '../../settings/settings-file.ts';
 import { oneLine } from '../../text/printable.ts';
+import { stringOf } from '../../text/record.ts';
 import { credentialsPath } from './configured.ts';
 
 /** A team server, and the token that is meant for it. Only a public directory answers without one. */
@@ -42,7 +43,7 @@ export function readCredentials(context: Context): Credentials | undefined {
   if (text === undefined) return undefined;
   const { version, url, token, tokenId } = parseSettings(path, text);
   if (version === 1 && typeof url === 'string' && typeof token === 'string')
-    return { url, token, tokenId: typeof tokenId === 'string' ? tokenId : undefined };
+    return { url, token, tokenId: stringOf(tokenId) };
   throw new SkillmoatError('invalid_settings', `${path} has an unknown format`, {
     hint: 'upgrade Skillmoat, or run `skillmoat login URL` again',
   });

@@ -3,7 +3,7 @@ import type { SkillPage } from '../../protocol/directory.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { compareFiles, digestPattern } from '../../skill/digest.ts';
-import { defaultLimits, limitMeter, type Limits } from '../../skill/limits.ts';
+import { assertWithinLimits, defaultLimits, type Limits } from '../../skill/limits.ts';
 import { isSlug } from '../../skill/names.ts';
 import { oneLine } from '../../text/printable.ts';
 import { computedHashOf } from '../computed-hash.ts';
@@ -43,8 +43,7 @@ export async function openTeam(context: Context, name: string, version?: string)
 function fromCache(context: Context, { name, digest, report }: SkillPage, limits: Limits): Bundle | undefined {
   const bundle = digestPattern.test(digest) ? cachedContent(context, digest) : undefined;
   if (!bundle || compareFiles(bundle.files, report.files).some(({ change }) => change === 'mode')) return undefined;
-  const meter = limitMeter(limits, name);
-  for (const { path, bytes } of bundle.files) meter(path, bytes.length);
+  assertWithinLimits(bundle.files, limits, name);
   return bundle;
 }
 

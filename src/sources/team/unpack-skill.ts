@@ -1,7 +1,7 @@
 import { readArchive } from '../../archive/read-archive.ts';
 import { SkillmoatError } from '../../error.ts';
 import { createBundle, type Bundle } from '../../skill/bundle.ts';
-import { defaultLimits, limitMeter } from '../../skill/limits.ts';
+import { assertWithinLimits, defaultLimits } from '../../skill/limits.ts';
 import { requireSlug } from '../../skill/strict-manifest.ts';
 
 /** An archive from the team's server as a bundle, if it is the skill that the server said it is. */
@@ -12,8 +12,7 @@ export async function unpackSkill(
 ): Promise<Bundle> {
   requireSlug(name);
   const files = await readArchive(archive, defaultLimits);
-  const meter = limitMeter(limits, name);
-  for (const { path, bytes } of files) meter(path, bytes.length);
+  assertWithinLimits(files, limits, name);
   const bundle = createBundle(files.filter(({ link }) => !link));
   if (bundle.digest === digest) return bundle;
   throw new SkillmoatError('digest_mismatch', `the server lists ${name} as ${digest}, but sent ${bundle.digest}`, {
