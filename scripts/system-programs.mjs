@@ -11,6 +11,7 @@ const packages = {
   gh: onPath('gh'),
   curl: onPath('curl'),
   openssl: onPath('openssl'),
+  procps: onPath('pgrep'),
   zsh: onPath('zsh'),
   fish: onPath('fish'),
   chromium: onPath('chromium') || onPath('google-chrome'),

@@ -12,6 +12,14 @@ export default async function buildNode() {
   await bundle({
     input: { index: 'src/index.ts', yaml: 'yaml', ...Object.fromEntries(entries) },
     plugins: [viteDynamicImportVarsPlugin(), viteImportGlobPlugin(), yamlApart],
+    output: {
+      codeSplitting: {
+        groups: [
+          { name: 'core', test: core },
+          { name: 'installer', test: installer },
+        ],
+      },
+    },
   });
   await bundle({ input: { skillmoat: 'src/cli/launcher.ts' } });
   chmodSync('dist/skillmoat.cjs', 0o755);
@@ -25,3 +33,7 @@ const yamlApart = {
     handler: (_id, importer) => (importer ? { id: './yaml.cjs', external: true } : null),
   },
 };
+
+/** Left alone, the bundler makes some sixty small chunks of these, and loading each costs more than its code does. */
+const core = /src.(install.(list|scope)|cli.(views.labels|terminal.(output|table)|command|options)|text.\w+)\.ts$/;
+const installer = /src.(install.(add|restore)|cli.(consent|views.outcomes))\.ts$/;
