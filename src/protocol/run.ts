@@ -70,6 +70,8 @@ export const runResultSchema = z.object({
   reason: z.nullable(line),
   /** The model that answered or, until one has, the one asked for. */
   model: z.nullable(line),
+  /** The one that was used, also where none was asked for. */
+  profile: z.nullable(line),
   baseCommit: text(64),
   startedAt: z.nullable(time),
   finishedAt: z.nullable(time),
@@ -137,6 +139,7 @@ export const noResult: RunResult = {
   phase: 'queued',
   reason: null,
   model: null,
+  profile: null,
   baseCommit: '',
   startedAt: null,
   finishedAt: null,

@@ -24,6 +24,8 @@ export async function guardAgent({ context, files, plan, record }: OpenRun, cwd:
     cwd,
     env,
     skills,
+    // Or the repository's own settings could point the hook away from that policy.
+    settings: { env: { SKILLMOAT_MACHINE_DIR: env.SKILLMOAT_MACHINE_DIR } },
   });
   const permittedCommands = skills.flatMap(({ name, folder, grant, scripts }) =>
     scripts.flatMap((script) => {

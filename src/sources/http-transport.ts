@@ -57,10 +57,26 @@ async function proxyAgent(env: Environment): Promise<Dispatcher | undefined> {
   const [httpProxy, httpsProxy] = [proxyAddress(env, 'HTTP_PROXY'), proxyAddress(env, 'HTTPS_PROXY')];
   if (!httpProxy && !httpsProxy) return undefined;
   const { EnvHttpProxyAgent } = await import('undici');
-  const noProxy = env.no_proxy || env.NO_PROXY || '';
+  const noProxy = exemptHosts(env);
   const agent = agents.get(env) ?? new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy, proxyTunnel: false });
   agents.set(env, agent);
   return agent;
+}
+
+/** The proxy for a connection that does not go through `exchange`, such as a socket, if it has one. */
+export function proxyFor(env: Environment, url: string): string | undefined {
+  const { protocol, host, hostname } = new URL(url);
+  const proxy = (protocol === 'https:' && proxyAddress(env, 'HTTPS_PROXY')) || proxyAddress(env, 'HTTP_PROXY');
+  const isExempt = exemptHosts(env)
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .map((entry) => entry.replace(/^\*?\./, ''))
+    .some((entry) => entry === '*' || [host, hostname].some((name) => `.${name}`.endsWith(`.${entry}`)));
+  return proxy && !isExempt ? proxy : undefined;
+}
+
+function exemptHosts(env: Environment): string {
+  return env.no_proxy || env.NO_PROXY || '';
 }
 
 function proxyAddress(env: Environment, variable: string): string {

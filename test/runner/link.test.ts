@@ -5,7 +5,7 @@ import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
 import { closeCodes } from '../../src/protocol/link/messages.ts';
-import { proxyFor } from '../../src/runner/server-api.ts';
+import { proxyFor } from '../../src/sources/http-transport.ts';
 import { link } from '../support/files.ts';
 import { runnerMachine } from '../support/runner.ts';
 import { exits } from '../support/scratch.ts';

@@ -19,6 +19,22 @@ export type ProjectPlace = z.output<typeof project>;
 /** With `project`, by pull request into the folder of the profile's runtime. Without, into the profile itself. */
 const target = { project: z.optional(project), profile: z.optional(name) };
 
+const patterns = z.optional(z.array(z.string().check(z.minLength(1))));
+const limit = z.optional(z.int().check(z.positive()));
+
+/** What a team holds its runs to. Parsing drops the policy's other keys, such as waivers, which could loosen a runner's. */
+export const teamRulesSchema = z.object({
+  policy: z.object({
+    allowedSources: patterns,
+    forbiddenCapabilities: patterns,
+    notRunnable: patterns,
+    limits: z.optional(z.object({ files: limit, fileBytes: limit, totalBytes: limit })),
+    requireSandbox: z.optional(z.boolean()),
+  }),
+  revoked: z.array(z.object({ digest: name, reason: z.string() })),
+});
+export type TeamRules = z.output<typeof teamRulesSchema>;
+
 /**
  * All that a server can ask of a runner. A `profile` that is left out is the runner's default one.
  * Any command may fail with `invalid_command`, `unknown_command`, `unknown_profile`, `folder_not_allowed` or `internal`,
@@ -68,6 +84,8 @@ export const commands = {
       approvedScripts: z.optional(z.array(z.object({ skill: name, path })).check(z.maxLength(1000))),
       /** The member has account skills, which the runner is to fetch from `exportRunSkills`. */
       withAccountSkills: z.optional(z.boolean()),
+      /** As they are when the command is sent. */
+      team: z.optional(teamRulesSchema),
     }),
     result: runResultSchema,
   },

@@ -80,6 +80,8 @@ export function claudeListener(command: string | undefined, prices: Prices): Lis
       }
       return [];
     },
+    hasHeard: (id) => calls.has(id),
+    takeDenials: () => denials.splice(0),
     account: () => ({
       ...told,
       hopeless: unknownSkill !== undefined,

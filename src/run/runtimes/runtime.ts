@@ -25,6 +25,10 @@ export interface Runtime {
 
 /** Makes sense of an agent's stream of events, keeping only totals. */
 export interface Listener {
+  /** Whether a recent line was the call of this id. Absent where the stream does not use the guard's ids. */
+  hasHeard?(id: string): boolean;
+  /** Takes the denials that the next account would have. */
+  takeDenials?(): Denial[];
   /** Takes one line of output and returns what the log should show of it. */
   hear(line: string): LogEvent[];
   account(): Account;

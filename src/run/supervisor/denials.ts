@@ -1,17 +1,38 @@
 import { runCaps } from '../../protocol/run.ts';
 import { guardDenials } from '../guarding.ts';
-import type { Denial } from '../runtimes/runtime.ts';
+import type { Denial, Listener } from '../runtimes/runtime.ts';
 import type { OpenRun } from './open-run.ts';
 
-/** Each call adds the guard's new denials and those that the agent told of to the record and the log, each once. */
-export function denialKeeper(run: OpenRun): (told: Denial[]) => void {
+/** Adds the guard's denials and those that the agent tells of to the record and the log, each once. */
+export function denialKeeper(run: OpenRun, listener?: Listener) {
   const known = new Set(run.progress.denied);
-  return (told) => {
-    const fresh = [...guardDenials(run.files), ...told].filter(({ id }) => !known.has(id) && known.add(id));
+  let waiting: Denial[] = [];
+  const read = () => (waiting = guardDenials(run.files).filter(({ id }) => !known.has(id)));
+  const keep = (ready: Denial[]) => {
+    const fresh = ready.filter(({ id }) => !known.has(id) && known.add(id));
     if (fresh.length === 0) return;
     const denials = fresh.map(({ by, call, reason }) => ({ by, call: run.line(call), reason: run.line(reason) }));
     run.log(denials.map(({ call, reason }) => ({ type: 'denial', text: `${call}: ${reason}` })));
     run.save({ denials: [...run.record.denials, ...denials].slice(0, runCaps.denials), denialCount: known.size });
     run.note({ denied: [...known] });
+  };
+  const afterTheirCalls = () => waiting.filter(({ id }) => listener?.hasHeard?.(id) ?? true);
+
+  return {
+    /** Logs the agent's lines, with each denial between its call and whatever came of it. */
+    hear(lines: string[]) {
+      if (lines.length > 0) read();
+      for (const line of lines) {
+        keep([...afterTheirCalls(), ...(listener?.takeDenials?.() ?? [])]);
+        run.log(listener?.hear(line) ?? []);
+      }
+    },
+    /** A denial whose call is not in the stream waits for one more of these, or for the last. */
+    catchUp(told: Denial[], isLast: boolean) {
+      const overdue = waiting;
+      read();
+      // Where both know of a denial, the guard's words say more.
+      keep(isLast || told.length > 0 ? [...waiting, ...told] : [...overdue, ...afterTheirCalls()]);
+    },
   };
 }

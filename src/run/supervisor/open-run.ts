@@ -1,10 +1,13 @@
+import { join } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { readStateFile } from '../../install/state-file.ts';
+import { packagePath } from '../../package.ts';
 import { runCaps, type FinalStatus, type RunPhase, type RunRecord } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { environmentForAgent, secretMask } from '../environment.ts';
 import { appendLog, type LogEvent } from '../log.ts';
+import { pathMask } from '../path-mask.ts';
 import type { Plan } from '../plan/plan.ts';
 import { writeStored, type RunFiles } from '../store.ts';
 
@@ -39,10 +42,17 @@ export function openRun(context: Context, files: RunFiles, echo?: (events: LogEv
   if (!plan) throw new SkillmoatError('invalid_state', `${files.plan} is missing`);
   const record = readStateFile<RunRecord>(files.record) ?? plan.record;
   const progress = readStateFile<Progress>(files.progress) ?? { version: 1 };
-  const mask = secretMask(environmentForAgent(context.env));
-  /** Text from the agent or a program as one bounded line, with paths relative to the worktree and no secret. */
-  const line = (text: string) =>
-    oneLine(mask(text.slice(0, runCaps.logText)).replaceAll(`${plan.worktree}/`, ''), runCaps.line);
+  const withoutSecrets = secretMask(environmentForAgent(context.env));
+  const withoutPaths = pathMask(context, [
+    [plan.worktree, '.'],
+    [record.repository, '<repository>'],
+    [files.folder, '<run>'],
+    [join(files.mount, 'skills'), '<skills>'],
+    [packagePath(), '<skillmoat>'],
+  ]);
+  /** Text from the agent or a program, with no secret and none of this machine's own folders. */
+  const mask = (text: string) => withoutPaths(withoutSecrets(text));
+  const line = (text: string) => oneLine(mask(text.slice(0, runCaps.logText)), runCaps.line);
 
   const save = (changes: Partial<RunRecord>) => writeStored(files.record, Object.assign(record, changes));
   const log = (events: LogEvent[]) => {

@@ -24,7 +24,7 @@ export async function recoverRun(context: Context, files: RunFiles, patienceMs: 
       // Without a start time in its identity, the id may be a stranger's by now.
       leader: agent && !agent.endsWith('.') && isRunning(agent) ? parseInt(agent) : undefined,
     });
-    if (!outcome) denialKeeper(run)([]);
+    if (!outcome) denialKeeper(run).catchUp([], true);
     const death = readText(files.crash) ?? `its supervisor was killed while the run was ${run.record.phase}`;
     await finishRun(run, existsSync(files.cancelled) ? cancelled : failed(death));
   };

@@ -38,13 +38,14 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   run.note({ agent: processIdentity(agent.pid) });
 
   const listener = runtime.listen(plan);
-  const check = checker(run, listener, stop);
+  const denials = denialKeeper(run, listener);
+  const check = checker(run, listener, denials, stop);
   const cut = lineCutter();
   let complaint = '';
   agent.stdin.on('error', () => {}).end(prompt);
   agent.stderr.on('data', (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-4096)));
   agent.stdout.on('data', (chunk: Buffer) => {
-    run.log(cut(chunk).flatMap((line) => listener.hear(line)));
+    denials.hear(cut(chunk));
     check.soon();
   });
   const timer = setInterval(check.now, 250);
@@ -57,8 +58,8 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   agent.stdout.destroy();
   clearInterval(timer);
 
-  run.log(cut(Buffer.from('\n')).flatMap((line) => listener.hear(line)));
-  const account = check.now();
+  denials.hear(cut(Buffer.from('\n')));
+  const account = check.now(true);
   const report = run.mask(account.report);
   const { text, truncated } = capped(report, runCaps.reportBytes);
   writeAtomically(files.report, report);
@@ -76,15 +77,14 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
 }
 
 /** Keeps the record up with the agent, and stops a run that must not go on. */
-function checker(run: OpenRun, listener: Listener, stop: AbortController) {
-  const keepDenials = denialKeeper(run);
+function checker(run: OpenRun, listener: Listener, denials: ReturnType<typeof denialKeeper>, stop: AbortController) {
   let isUnderWay = false;
-  const now = () => {
+  const now = (isLast = false) => {
     const account = listener.account();
     const { usage, model = run.record.model } = account;
     const fault = faultOf(run, account);
     if (fault) stop.abort(fault);
-    keepDenials(account.denials);
+    denials.catchUp(account.denials, isLast);
     if (JSON.stringify([usage, model]) !== JSON.stringify([run.record.usage, run.record.model]))
       run.save({ usage, model: model && run.line(model) });
     isUnderWay = account.underWay;

@@ -4,8 +4,9 @@ import { WebSocket } from 'ws';
 import { messageOf, SkillmoatError } from '../../error.ts';
 import { closeCodes, type RunnerMessage } from '../../protocol/link/messages.ts';
 import { linkRoutes } from '../../protocol/link/routes.ts';
+import { proxyFor } from '../../sources/http-transport.ts';
+import { isLoopback } from '../../sources/team/credentials.ts';
 import type { Runner } from '../runner.ts';
-import { proxyFor } from '../server-api.ts';
 
 /** One connection to the server. */
 export interface Link {
@@ -61,7 +62,7 @@ export async function stayConnected(runner: Runner, open: Opener, options: DialO
 }
 
 function converse({ context, server: { url, token } }: Runner, signal: AbortSignal | undefined, open: Opener) {
-  const proxy = proxyFor(context.env, url);
+  const proxy = isLoopback(url) ? undefined : proxyFor(context.env, url);
   const socket = new WebSocket(url.replace(/^http/, 'ws') + linkRoutes.connectRunner.path, {
     headers: { authorization: `Bearer ${token}` },
     agent: proxy ? new HttpsProxyAgent(proxy) : undefined,

@@ -14,7 +14,6 @@ import type { Tree, TreeEntry } from '../../skill/tree/tree.ts';
 import { locate } from '../../skill/tree/walk.ts';
 import { isManifestEntry } from '../../sources/discover.ts';
 import { commitTree } from '../../sources/git/commit-tree.ts';
-import type { Commit, Mirror } from '../../sources/git/mirror.ts';
 import { assertUploadable } from '../../team/contract.ts';
 
 export interface CommitSkill {
@@ -53,8 +52,7 @@ export async function readCommitSkills({ env }: Context, repository: string, com
       return object;
     });
   try {
-    const objects: Pick<Mirror, 'trees' | 'blobs' | 'announce'> = { trees: read, blobs: read, announce() {} };
-    const tree = commitTree(objects as Mirror, { id: commit, tree: `${commit}^{tree}` } as Commit);
+    const tree = commitTree({ trees: read, blobs: read, announce() {} }, { tree: `${commit}^{tree}` });
     const settings = await Promise.all(settingsPaths.map((path) => fileAt(tree, path)));
     return { skills: await readSkills(tree), settings: settings.filter((file) => file !== undefined) };
   } finally {

@@ -3,62 +3,64 @@ import { setImmediate } from 'node:timers/promises';
 import { readCatalog, type CatalogSkill } from '../../catalog/catalog.ts';
 import { readBytes, statOf } from '../../files/read.ts';
 import type { Policy } from '../../grant/policy.ts';
-import { dependencyFolder } from '../../guard/skills/integrity.ts';
-import { scanFolder } from '../../guard/skills/scan-folder.ts';
 import { agentHome } from '../../install/agents.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import type { ProjectPlace } from '../../protocol/link/commands.ts';
 import type { InstalledSkill, Inventory } from '../../protocol/link/skills.ts';
 import { layerRefusingRun } from '../../run/plan/choose-skills.ts';
-import type { Context } from '../../settings/context.ts';
 import { describeInputs } from '../../skill/manifest/arguments.ts';
 import { parseManifest, type Manifest } from '../../skill/manifest/manifest.ts';
 import { manifestBytes } from '../../skill/bundle.ts';
 import { provenanceName } from '../../skill/paths.ts';
-import { cachedReport } from '../../sources/report-cache.ts';
 import type { Report } from '../../vet/report.ts';
 import { offeredProfiles, type OfferedProfile } from '../profiles.ts';
 import type { Runner } from '../runner.ts';
 import { provenanceOf, type CommitSkill } from './commit-skills.ts';
 import { readProject, withProjectFolder } from './project-state.ts';
+import { withScanner, type Scanner } from './scan-thread.ts';
 
 /** What is installed for a project: its own skills on origin, then each profile's and their plugins'. */
 export async function readInventory(runner: Runner, place: ProjectPlace): Promise<Inventory> {
   const project = await readProject(runner, place);
-  return withProjectFolder(runner, project, async (cwd) => {
+  const read = async (cwd: string, scan: Scanner) => {
     const policy = await loadPolicy(runner.context, cwd);
     const skills: InstalledSkill[] = [];
-    for (const skill of project.skills) skills.push(await projectSkill(runner.context, policy, skill));
+    for (const skill of project.skills) skills.push(await projectSkill(scan, policy, skill));
     for (const profile of offeredProfiles(runner)) {
       const catalog = await readCatalog({ ...profile.context, cwd }, { agent: profile.runtime });
       for (const skill of [...catalog.skills, ...catalog.excluded])
         if (['user', 'enterprise', 'plugin'].includes(skill.origin) && skill.status !== 'shadowed')
-          skills.push(await profileSkill(profile, policy, skill));
+          skills.push(await profileSkill(scan, profile, policy, skill));
     }
     return { commit: project.commit, skills };
-  });
+  };
+  return withProjectFolder(runner, project, (cwd) => withScanner(runner.context, (scan) => read(cwd, scan)));
 }
 
-async function projectSkill(context: Context, policy: Policy, skill: CommitSkill): Promise<InstalledSkill> {
+async function projectSkill(scan: Scanner, policy: Policy, skill: CommitSkill): Promise<InstalledSkill> {
   const { bundle, links: _links, ...known } = skill;
   const manifest = parseManifest(bundle ? manifestBytes(bundle) : '');
   return {
     ...known,
-    ...(await describe(manifest, bundle && (await cachedReport(context, bundle)))),
+    ...(await describe(manifest, bundle && (await scan.bundle(bundle)))),
     group: 'project',
     profile: null,
     runnable: Boolean(manifest.description) && !layerRefusingRun(policy, [skill.name, manifest.name ?? skill.name]),
   };
 }
 
-async function profileSkill(profile: OfferedProfile, policy: Policy, skill: CatalogSkill): Promise<InstalledSkill> {
+async function profileSkill(
+  scan: Scanner,
+  profile: OfferedProfile,
+  policy: Policy,
+  skill: CatalogSkill,
+): Promise<InstalledSkill> {
   const { context, runtime } = profile;
   const { name, aliases, realPath, status } = skill;
-  const scan =
-    status === 'loaded' ? await scanFolder(context, realPath, (path) => dependencyFolder.test(path)) : undefined;
+  const report = status === 'loaded' ? await scan.folder(realPath) : undefined;
   const provenance = join(realPath, provenanceName);
   return {
-    ...(await describe(skill.manifest, scan?.report)),
+    ...(await describe(skill.manifest, report)),
     name,
     group: skill.origin === 'plugin' ? 'plugin' : 'profile',
     profile: profile.name,

@@ -1,31 +1,39 @@
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { hasCode, SkillmoatError } from '../../error.ts';
 import { layerRefusingSource, type Policy } from '../../grant/policy.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { CommandInput } from '../../protocol/link/commands.ts';
 import type { RunRecord } from '../../protocol/run.ts';
+import { pathMask } from '../../run/path-mask.ts';
 import { startRun } from '../../run/start.ts';
 import { writeFiles } from '../../skill/write-files.ts';
 import { readAccountSet, type AccountBundle } from '../../team/account/read-set.ts';
 import { allowedPermissionMode } from '../policy.ts';
 import { offeredProfile } from '../profiles.ts';
 import { readProject, withProjectFolder, writeProjectSkills } from '../projects/project-state.ts';
+import { withScanner } from '../projects/scan-thread.ts';
 import type { Runner } from '../runner.ts';
 import { serverApi } from '../server-api.ts';
+import { underTeamRules } from './team-rules.ts';
 
 /**
  * Starts a run with the combined set: the repository's skills, and the member's account skills that the project does
  * not shadow. The project's skills, lock and policy are those on `origin/<base>`, whatever its checkout holds.
  */
 export async function startProjectRun(runner: Runner, input: CommandInput<'startRun'>): Promise<RunRecord> {
-  const { runId, project: place, withAccountSkills, ...options } = input;
+  const { runId, project: place, withAccountSkills, team, ...options } = input;
   const profile = offeredProfile(runner, input.profile);
   const project = await readProject(runner, place);
   const account = withAccountSkills ? await fetchAccountSkills(runner, runId) : [];
 
-  return withProjectFolder(runner, project, async (folder) => {
-    const policy = await loadPolicy(runner.context, folder);
+  const start = async (folder: string) => {
+    const context = team ? underTeamRules(runner.context, team) : runner.context;
+    const policy: Policy = [
+      ...(await loadPolicy(runner.context, folder)),
+      { ...team?.policy, layer: 'team', path: 'the team policy' },
+    ];
     const permissionMode = allowedPermissionMode(runner, policy, input.permissionMode);
     await writeProjectSkills(folder, project);
     const shadows = new Set(project.skills.flatMap(({ name, problem }) => (problem ? [] : name)));
@@ -33,8 +41,18 @@ export async function startProjectRun(runner: Runner, input: CommandInput<'start
     const accountFolder = (name: string) => join(folder, 'account', name);
     for (const { name, bundle } of own) writeFiles(accountFolder(name), bundle.files);
 
+    const mounted = project.skills.filter(({ repositorySkill }) => repositorySkill);
+    const invoked = project.skills.filter(({ name }) => name === input.skill);
+    // Planning then finds their reports cached.
+    await withScanner(context, async (scan) => {
+      for (const { bundle } of [...invoked, ...mounted, ...own]) {
+        await setImmediate();
+        if (bundle) await scan.bundle(bundle);
+      }
+    });
+
     return startRun(
-      { ...runner.context, cwd: folder },
+      { ...context, cwd: folder },
       {
         ...options,
         id: runId,
@@ -45,13 +63,23 @@ export async function startProjectRun(runner: Runner, input: CommandInput<'start
         // The server has budgets for cost. Scripts are approved one by one, never all.
         yes: true,
         approvedScripts: input.approvedScripts ?? [],
-        skillFolders: [
-          ...project.skills.flatMap(({ path, repositorySkill }) => (repositorySkill ? join(folder, path) : [])),
-          ...own.map(({ name }) => accountFolder(name)),
-        ],
+        skillFolders: [...mounted.map(({ path }) => join(folder, path)), ...own.map(({ name }) => accountFolder(name))],
       },
     );
-  });
+  };
+  return withProjectFolder(runner, project, (folder) =>
+    start(folder).catch((error: unknown) => {
+      throw error instanceof SkillmoatError ? forViewers(runner, folder, error) : error;
+    }),
+  );
+}
+
+/** A refusal is shown in a browser, to people who are not at this machine. */
+function forViewers({ context }: Runner, folder: string, { code, kind, message }: SkillmoatError): SkillmoatError {
+  const reworded = pathMask(context, [[folder, '.']])(message)
+    .replace(' is not_runnable:', ' cannot be run:')
+    .replace(/The user can run `[^`]*`.*/, "The runner's owner can approve it there.");
+  return new SkillmoatError(code, reworded, { kind });
 }
 
 /** Anyone can push anything to their own account, so it must not be a way around `allowedSources`. */

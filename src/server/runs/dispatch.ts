@@ -1,9 +1,12 @@
 import { ApiError } from '../../protocol/errors.ts';
+import { teamRulesSchema, type TeamRules } from '../../protocol/link/commands.ts';
 import { isFinal } from '../../protocol/run.ts';
+import { oneLine } from '../../text/printable.ts';
 import { inRounds } from '../background.ts';
 import type { Queries } from '../database/database.ts';
 import { ask, RunnerRefusal } from '../runners/relay.ts';
 import { presence, type Connection } from '../runners/runners.ts';
+import { teamPolicy } from '../settings/settings.ts';
 import type { Services } from '../subject.ts';
 import { unfinishedRuns } from './queries.ts';
 import { endRun, recordResult } from './results.ts';
@@ -49,8 +52,8 @@ export function createDispatcher(services: Services, connection: Connection, isO
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       isSettled = isLastWord(kind, error);
-      const reason = [error.message, error.hint].filter(Boolean).join('; ');
-      if (isSettled && kind === 'start') await endRun(services, run, 'failed', `${error.code}: ${reason}`);
+      if (isSettled && kind === 'start')
+        await endRun(services, run, 'failed', `the runner did not start it: ${error.message}`);
       else if (isSettled) await endRun(services, run, 'cancelled', 'cancelled before the runner started it');
     } finally {
       const release = () => {
@@ -107,7 +110,14 @@ async function claim(db: Queries, runId: string) {
   if (!row) return undefined;
   const skills = db.selectFrom('accountSkills').select('name').where('userId', '=', row.userId);
   const withAccountSkills = (await skills.limit(1).executeTakeFirst()) !== undefined;
-  return { runId, ...(JSON.parse(row.request) as StoredRequest), withAccountSkills };
+  return { runId, ...(JSON.parse(row.request) as StoredRequest), withAccountSkills, team: await teamRules(db) };
+}
+
+async function teamRules(db: Queries): Promise<TeamRules> {
+  const versions = db.selectFrom('skillVersions').select(['digest', 'reason']).where('status', '=', 'revoked');
+  const revoked = (await versions.execute()).map(({ digest, reason }) => ({ digest, reason: oneLine(reason!, 200) }));
+  const [policy] = await teamPolicy(db);
+  return teamRulesSchema.parse({ policy, revoked });
 }
 
 /** Whether asking again would be of no use. */

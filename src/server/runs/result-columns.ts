@@ -1,4 +1,4 @@
-import type { RunResult } from '../../protocol/run.ts';
+import { isFinal, type RunResult } from '../../protocol/run.ts';
 import { fit } from '../runners/fit.ts';
 import type { StoredDetails, StoredSummary } from './tables.ts';
 
@@ -30,7 +30,8 @@ export function resultColumns(result: RunResult) {
     status,
     phase,
     costUsd: costUsd ?? 0,
-    unpriced: costUsd === null && inputTokens + outputTokens > 0 ? (1 as const) : (0 as const),
+    // Claude Code gives its cost only at the end.
+    unpriced: isFinal(status) && costUsd === null && inputTokens + outputTokens > 0 ? (1 as const) : (0 as const),
     inputTokens,
     outputTokens,
     summary: JSON.stringify(summary),

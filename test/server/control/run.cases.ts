@@ -30,6 +30,7 @@ export function runCases(team: SharedTeam) {
         timeoutMinutes: 60,
         approvedScripts,
         withAccountSkills: false,
+        team: { policy: expect.any(Object), revoked: expect.any(Array) },
       },
     ]);
     expect(await shop.run(runId)).toMatchObject({
@@ -134,7 +135,7 @@ export function runCases(team: SharedTeam) {
     runner.handlers.startRun = (input) => (errors.length > 0 ? Promise.reject(errors.shift()) : runner.start(input));
     const runId = await shop.start();
     await shop.reaches(runId, 'failed');
-    expect((await shop.run(runId)).reason).toContain('skill_not_found');
+    expect((await shop.run(runId)).reason).toMatch(/^the runner did not start it: /);
     await shop.running();
   });
 

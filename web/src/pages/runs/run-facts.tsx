@@ -35,7 +35,7 @@ export function RunFacts({ run }: { run: Run }) {
                 <Plain text={request.arguments} />
               </code>
             ),
-            Profile: oneLine(request.profile ?? ''),
+            Profile: oneLine(run.profile ?? request.profile ?? ''),
             Model: oneLine(model ?? request.model ?? ''),
             Mode: request.permissionMode,
             Output: request.output === 'pr' ? 'Pull request' : 'Report and diff',
