@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { SkillmoatError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
 import { isRunning, processIdentity } from '../files/process-identity.ts';
@@ -55,10 +55,13 @@ async function recordAppears(files: RunFiles, supervisor: number): Promise<boole
   return existsSync(files.record);
 }
 
-function launch(context: Context, files: RunFiles, { plan, copies, profileEnv }: PlannedRun): Promise<number> {
+async function launch(context: Context, files: RunFiles, { plan, copies, profileEnv }: PlannedRun): Promise<number> {
   rmSync(files.folder, { recursive: true, force: true });
   mkdirSync(files.folder, { recursive: true, mode: 0o700 });
-  for (const [folder, copy] of copies) writeCopy(folder, copy);
+  for (const [folder, copy] of copies) {
+    writeCopy(folder, copy);
+    await setImmediate();
+  }
   writeStored(files.plan, plan);
   const supervisor = [process.execPath, packagePath('dist/run-supervisor.cjs'), 'supervise', files.id];
   return startSession(files, supervisor, environmentForTmux(context.env, profileEnv));

@@ -1,5 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { messageOf } from '../error.ts';
 import type { Context } from '../settings/context.ts';
 
 /** What every command of a runner works with. */
@@ -23,6 +25,9 @@ export async function withScratch<T>(runner: Runner, action: (folder: string) =>
   try {
     return await action(folder);
   } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    // Hundreds of skills take a while to remove, and no answer depends on it.
+    rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch((error: unknown) =>
+      runner.context.warn(messageOf(error)),
+    );
   }
 }

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { isRunning, processIdentity } from '../../src/files/process-identity.ts';
 import { eventually, hang, shell, writeNotes } from '../run/workshop.ts';
-import { skillText } from '../support/files.ts';
+import { executable, skillText } from '../support/files.ts';
 import { heldStep, startProject } from '../support/runner.ts';
 import { skillArchive } from '../support/server.ts';
 
@@ -172,4 +172,21 @@ test('the built-in runner ends with a killed server, and its successor reports t
   await restart();
   held.release({ text: 'Still here.' });
   expect(await finished(id)).toMatchObject({ status: 'succeeded', report: 'Still here.' });
+});
+
+test('among many skills, each is listed with its scripts, and one is run by either of its names', async () => {
+  const names = Array.from({ length: 40 }, (_, at) => `s${at + 10}`);
+  const files = { '.claude/skills/folder/SKILL.md': skillText('declared', { body: 'The odd one.\n' }) };
+  for (const name of names) {
+    files[`.claude/skills/${name}/SKILL.md`] = skillText(name);
+    files[`.claude/skills/${name}/${name}.sh`] = executable('#!/bin/sh\necho hello\n');
+  }
+  const { api, params, finished, record } = await startProject({ files });
+  expect((await api.refreshProjectSkills({ params })).combined).toEqual(
+    expect.arrayContaining(names.map((name) => expect.objectContaining({ name, scripts: [`${name}.sh`] }))),
+  );
+  for (const skill of ['folder', 'declared']) {
+    const { id, status } = await finished((await api.startRun({ params, body: { skill } })).id);
+    expect([status, record(id).skills.map(({ name }) => name)]).toEqual(['succeeded', ['declared', 'notes']]);
+  }
 });

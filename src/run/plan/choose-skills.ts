@@ -1,4 +1,5 @@
 import { basename, join, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import {
   findSkill,
   noSuchSkill,
@@ -9,6 +10,7 @@ import {
   type Catalog,
   type CatalogSkill,
 } from '../../catalog/catalog.ts';
+import { catalogOf } from '../../catalog/load.ts';
 import { SkillmoatError } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
 import type { Policy } from '../../grant/policy.ts';
@@ -34,13 +36,16 @@ interface Choice {
 /** The skills of a run, each once and by the strongest way in which it got there. An invoked one comes first. */
 export async function chooseSkills(context: Context, options: RunOptions, choice: Choice): Promise<ChosenSkill[]> {
   const { root, policy, runtime, persona } = choice;
-  const shared = await readCatalog(context, { switchesOf: [runtime] });
   const provided: CatalogSkill[] = [];
   for (const folder of options.skillFolders ?? []) {
+    await setImmediate();
     const skill = await skillAt(context, resolve(context.cwd, folder), { switchesOf: [] });
-    if (skill.status !== 'loaded') throw noSuchSkill({ ...shared, excluded: [skill] }, skill.name);
+    if (skill.status !== 'loaded') throw noSuchSkill({ ...catalogOf([]), excluded: [skill] }, skill.name);
     provided.push(skill);
   }
+  // A provided skill shadows any other of its name, so no other need be read to find it.
+  const isProvided = provided.some(({ name }) => name === options.skill);
+  const shared = isProvided ? catalogOf([]) : await readCatalog(context, { switchesOf: [runtime] });
   const catalog: Catalog = { ...shared, skills: oneOfEach([...provided, ...shared.skills]) };
 
   const named = async (name: string, via: ChosenSkill['via']): Promise<ChosenSkill> => {

@@ -37,6 +37,11 @@ export interface CommitSkills {
   settings: SkillFile[];
 }
 
+type Place = Pick<CommitSkill, 'name' | 'path' | 'runtime' | 'links'>;
+
+/** Enough to keep git busy, and few enough that other work gets its turn between them. */
+const skillsAtOnce = 16;
+
 const skillFolders = [
   ['.agents/skills', 'codex'],
   ['.claude/skills', 'claude-code'],
@@ -66,28 +71,33 @@ export function provenanceOf(bytes: Uint8Array | undefined): Provenance | null {
 }
 
 async function readSkills(tree: Tree): Promise<CommitSkill[]> {
-  const skills = new Map<string, CommitSkill>();
+  const found = new Map<string, { folder: TreeEntry; place: Place }>();
   for (const [parent, runtime] of skillFolders) {
     const holder = await locate(tree, parent);
     const [entries = []] = holder?.kind === 'folder' ? await tree.list([holder]) : [];
-    for (const { name } of entries) {
+    // One request for all of them, which the tree then remembers.
+    await tree.list(entries.filter(({ kind }) => kind === 'folder'));
+    for (const entry of entries) {
+      const { name } = entry;
+      if (name.startsWith('.')) continue;
       const path = `${parent}/${name}`;
-      const folder = name.startsWith('.') ? undefined : await locate(tree, path);
+      const folder = entry.kind === 'folder' ? entry : await locate(tree, path);
       if (folder?.kind !== 'folder' || !(await tree.list([folder]))[0]!.some(isManifestEntry)) continue;
-      const original = skills.get(folder.path);
-      if (original) original.links.push(path);
-      else skills.set(folder.path, await readSkill(tree, folder, { name, path, runtime }));
+      const original = found.get(folder.path);
+      if (original) original.place.links.push(path);
+      else found.set(folder.path, { folder, place: { name, path, runtime, links: [] } });
     }
   }
-  return [...skills.values()];
+  const [waiting, skills] = [[...found.values()], [] as CommitSkill[]];
+  while (waiting.length > 0) {
+    const some = waiting.splice(0, skillsAtOnce);
+    skills.push(...(await Promise.all(some.map(({ folder, place }) => readSkill(tree, folder, place)))));
+  }
+  return skills;
 }
 
-async function readSkill(
-  tree: Tree,
-  folder: TreeEntry,
-  place: Pick<CommitSkill, 'name' | 'path' | 'runtime'>,
-): Promise<CommitSkill> {
-  const skill: CommitSkill = { ...place, links: [], provenance: null, repositorySkill: false, problem: null };
+async function readSkill(tree: Tree, folder: TreeEntry, place: Place): Promise<CommitSkill> {
+  const skill: CommitSkill = { ...place, provenance: null, repositorySkill: false, problem: null };
   try {
     assertSafePaths([place.path]);
     const bundle = (skill.bundle = await readBundle(tree, folder));

@@ -48,7 +48,7 @@ export function withProjectFolder<T>(
   });
 }
 
-export async function writeProjectSkills(folder: string, { skills }: ProjectState): Promise<void> {
+export async function writeProjectSkills(folder: string, skills: readonly CommitSkill[]): Promise<void> {
   for (const { path, links, bundle } of skills) {
     await setImmediate();
     // Two names that differ only in case are one on some disks.

@@ -35,7 +35,6 @@ export async function startProjectRun(runner: Runner, input: CommandInput<'start
       { ...team?.policy, layer: 'team', path: 'the team policy' },
     ];
     const permissionMode = allowedPermissionMode(runner, policy, input.permissionMode);
-    await writeProjectSkills(folder, project);
     const shadows = new Set(project.skills.flatMap(({ name, problem }) => (problem ? [] : name)));
     const own = account.filter(({ name }) => !shadows.has(name) && isAllowed(policy, name, input.skill));
     const accountFolder = (name: string) => join(folder, 'account', name);
@@ -43,6 +42,9 @@ export async function startProjectRun(runner: Runner, input: CommandInput<'start
 
     const mounted = project.skills.filter(({ repositorySkill }) => repositorySkill);
     const invoked = project.skills.filter(({ name }) => name === input.skill);
+    // The others are there only to be looked through for a skill that goes by another name than its folder's.
+    const isFound = [...invoked, ...own].some(({ name }) => name === input.skill);
+    await writeProjectSkills(folder, isFound ? [...mounted, ...invoked] : project.skills);
     // Planning then finds their reports cached.
     await withScanner(context, async (scan) => {
       for (const { bundle } of [...invoked, ...mounted, ...own]) {
