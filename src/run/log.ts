@@ -1,8 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { runCaps, type RunLogEntry } from '../protocol/run.ts';
-import { isRecord } from '../text/record.ts';
+import { isRecord, parseJson } from '../text/record.ts';
 import { readFrom } from './read-from.ts';
-import { parseJson } from './store.ts';
 
 export type LogEvent = Pick<RunLogEntry, 'type' | 'text'>;
 

@@ -59,13 +59,3 @@ export function readRecord(files: RunFiles): RunRecord {
 export function writeStored(path: string, value: { version: 1 }): void {
   writeAtomically(path, stateText(value), { mode: 0o600 });
 }
-
-/** `undefined` if the text is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
-}

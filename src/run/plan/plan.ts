@@ -4,13 +4,12 @@ import { defaultBase, fetchBase, repositoryRoot, worktreePath } from '../../git/
 
 import { agentHome } from '../../install/agents.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
-import { runTimeouts, type RunRecord } from '../../protocol/run.ts';
+import { noResult, runTimeouts, type RunRecord } from '../../protocol/run.ts';
 import type { Context, Environment } from '../../settings/context.ts';
 import { findProjectRoot } from '../../settings/project-root.ts';
 
 import { folderName } from '../../skill/names.ts';
 import { expectFiles } from '../expected-files.ts';
-import { noTokens } from '../prices.ts';
 import { chooseProfile, readRunSettings, type Prices } from '../settings.ts';
 import type { RunFiles } from '../store.ts';
 import { admitSkills, placeSkill, type PlannedSkill, type SkillCopy } from './admit-skills.ts';
@@ -102,11 +101,9 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
   const subject = folderName(invoked?.name ?? persona!.slug).replace(/\.+/g, '-');
 
   const record: RunRecord = {
+    ...noResult,
     version: 1,
     id: files.id,
-    status: 'queued',
-    phase: 'queued',
-    reason: null,
     skill: invoked?.name ?? null,
     persona: persona?.slug ?? null,
     arguments: text,
@@ -127,7 +124,9 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
       .filter(({ via }) => via !== 'attached')
       .flatMap((skill) => expectFiles(skill.manifest.outputSchema, values))
       .slice(0, 50),
-    ...noResult,
+    worktree: null,
+    patchFile: null,
+    usage: { ...noResult.usage, costUsd: 0 },
   };
   const plan: Plan = {
     version: 1,
@@ -145,20 +144,3 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
   };
   return { plan, copies, profileEnv: profile.env };
 }
-
-const noResult = {
-  startedAt: null,
-  finishedAt: null,
-  worktree: null,
-  report: '',
-  reportTruncated: false,
-  changedFiles: [],
-  changedFileCount: 0,
-  patch: '',
-  patchTruncated: false,
-  patchFile: null,
-  pullRequest: null,
-  usage: { ...noTokens, costUsd: 0 },
-  denials: [],
-  denialCount: 0,
-};

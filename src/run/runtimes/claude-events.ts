@@ -2,7 +2,7 @@ import type { RunUsage } from '../../protocol/run.ts';
 import type { LogEvent } from '../log.ts';
 import { addTokens, noTokens, priced, type Tokens } from '../prices.ts';
 import type { Prices } from '../settings.ts';
-import { parseJson } from '../store.ts';
+import { parseJson } from '../../text/record.ts';
 import { amountOf, describeCall, fieldsOf, listOf, textOf, type Fields } from './event-fields.ts';
 import type { Denial, Listener } from './runtime.ts';
 

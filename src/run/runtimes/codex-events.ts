@@ -5,7 +5,7 @@ import type { LogEvent } from '../log.ts';
 import { noTokens, priced, type Tokens } from '../prices.ts';
 import { readFrom } from '../read-from.ts';
 import type { Prices } from '../settings.ts';
-import { parseJson } from '../store.ts';
+import { parseJson } from '../../text/record.ts';
 import { amountOf, describeCall, fieldsOf, listOf, textOf, type Fields } from './event-fields.ts';
 import type { Listener } from './runtime.ts';
 

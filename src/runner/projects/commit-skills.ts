@@ -2,7 +2,6 @@ import { hasCode } from '../../error.ts';
 import { corrupt, ObjectReader } from '../../git/object-reader.ts';
 import { provenanceSchema, type Provenance } from '../../protocol/link/skills.ts';
 import type { RuntimeId } from '../../protocol/run.ts';
-import { parseJson } from '../../run/store.ts';
 import type { Context } from '../../settings/context.ts';
 import { manifestBytes, type Bundle, type SkillFile } from '../../skill/bundle.ts';
 import { limitMeter, teamLimits } from '../../skill/limits.ts';
@@ -14,6 +13,7 @@ import type { Tree, TreeEntry } from '../../skill/tree/tree.ts';
 import { locate } from '../../skill/tree/walk.ts';
 import { isManifestEntry } from '../../sources/discover.ts';
 import { commitTree } from '../../sources/git/commit-tree.ts';
+import { parseJson } from '../../text/record.ts';
 import { assertUploadable } from '../../team/contract.ts';
 
 export interface CommitSkill {
