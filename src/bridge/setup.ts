@@ -14,11 +14,12 @@ import { readFolder, readText } from '../files/read.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import { installRuntime } from '../guard/setup/runtime.ts';
 import { agentHome } from '../install/agents.ts';
-import { mappingOf, warnIfIgnored } from '../install/disabled.ts';
+import { warnIfIgnored } from '../install/disabled.ts';
 import { packagePath } from '../package.ts';
 import type { Context } from '../settings/context.ts';
 import type { Settings } from '../settings/edit-file.ts';
 import { editJson } from '../settings/edit-json.ts';
+import { mappingOf } from '../text/record.ts';
 
 /** The manifest comes last: until it is there, Claude Code loads none of the rest. */
 const modFiles = ['hooks/register.js', 'hooks/hooks.json', '.claude-plugin/plugin.json'];

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../files/read.ts';
 import { agentHome } from '../install/agents.ts';
-import { mappingOf, mergedSetting, parseStrictly, readClaudeSettings } from '../install/disabled.ts';
+import { mergedSetting, parseStrictly, readClaudeSettings } from '../install/disabled.ts';
 import { packageVersion } from '../package.ts';
 import type { Context } from '../settings/context.ts';
+import { mappingOf } from '../text/record.ts';
 
 export const bridgePluginId = 'skillmoat-bridge@skills-dir';
 

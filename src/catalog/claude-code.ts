@@ -8,7 +8,7 @@ import type { Loader, Root } from './model.ts';
 import { claudePluginRoots, skillFolderPluginRoots } from './plugins.ts';
 
 /** Claude Code cuts each skill's description and `when_to_use` to this many characters. */
-export const longestListing = 1536;
+const longestListing = 1536;
 
 /** The folders that Claude Code reads apart from plugins, strongest first: the user's skill beats the project's. */
 export function claudeRoots(context: Context): Root[] {

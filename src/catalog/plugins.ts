@@ -1,8 +1,9 @@
 import { join, resolve } from 'node:path';
 import { isInside, readText, realPath } from '../files/read.ts';
 import { agentHome } from '../install/agents.ts';
-import { codexTable, mappingOf, mergedSetting, parseStrictly, type ClaudeSettings } from '../install/disabled.ts';
+import { codexTable, mergedSetting, parseStrictly, type ClaudeSettings } from '../install/disabled.ts';
 import type { Context } from '../settings/context.ts';
+import { mappingOf, stringOf } from '../text/record.ts';
 import { entriesOf, hasManifest, targetOf } from './candidates.ts';
 import type { Root } from './model.ts';
 
@@ -70,7 +71,7 @@ export function pluginManifest(
   const file = `${path}/${folder}/plugin.json`;
   if (!targetOf(file)?.isFile()) return undefined;
   const { name, skills } = readJson(file);
-  return { name: typeof name === 'string' ? name : undefined, skills };
+  return { name: stringOf(name), skills };
 }
 
 function pluginRoots(base: string, plugin: string, folders: unknown[]): Root[] {

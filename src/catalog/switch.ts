@@ -5,7 +5,6 @@ import { agentHome, detectAgents, namedAgents } from '../install/agents.ts';
 import {
   claudeManagedFolder,
   codexConfigPath,
-  mappingOf,
   mergedSetting,
   readClaudeSettings,
   readCodexSwitch,
@@ -19,6 +18,7 @@ import { editJson } from '../settings/edit-json.ts';
 import { editToml } from '../settings/edit-toml.ts';
 import { findProjectRoot, foldersUpToGitRoot } from '../settings/project-root.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
+import { mappingOf } from '../text/record.ts';
 import { noSuchSkill, readCatalog, type Catalog, type CatalogSkill } from './catalog.ts';
 
 export interface SwitchOptions extends EditOptions {

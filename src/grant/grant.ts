@@ -17,7 +17,7 @@ export interface Grant {
   sandbox?: boolean;
 }
 
-export const grantKeys = {
+const grantKeys = {
   tool: 'tools',
   command: 'commands',
   host: 'hosts',

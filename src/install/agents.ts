@@ -90,7 +90,7 @@ const hostVariables: [id: string, ...variables: string[]][] = [
 ];
 
 /** The agent that this command runs inside, if any. That approves nothing; it only counts as detected. */
-export function hostingAgent({ env }: Context): string | undefined {
+function hostingAgent({ env }: Context): string | undefined {
   const named = env.AI_AGENT?.toLowerCase().split(/[_@/ ]/)[0];
   const agent = named && agents.find(({ id }) => id === named || id === `${named}-code` || id === `${named}-cli`);
   if (agent) return agent.id;

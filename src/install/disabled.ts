@@ -3,7 +3,7 @@ import { hasCode } from '../error.ts';
 import { isInside, readText, realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { foldersUpToGitRoot } from '../settings/project-root.ts';
-import { isRecord, stringOf } from '../text/record.ts';
+import { isRecord, mappingOf, parseJson, stringOf } from '../text/record.ts';
 import { agentHome } from './agents.ts';
 import type { Scope } from './scope.ts';
 
@@ -85,20 +85,10 @@ export function warnIfIgnored(context: Context, edited: readonly string[]): void
   }
 }
 
-/** A setting that should be a mapping; an empty one if it is anything else. */
-export function mappingOf(value: unknown): Record<string, unknown> {
-  return isRecord(value) ? value : {};
-}
-
 /** A JSON object, or `undefined` for any other text. */
 export function parseStrictly(text: string | undefined): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text ?? 'null');
-    return isRecord(value) ? value : undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  const value = parseJson(text ?? 'null');
+  return isRecord(value) ? value : undefined;
 }
 
 /** One mapping of the settings, such as `skillOverrides`, merged over the files, with the file that decides each key. */

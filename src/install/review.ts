@@ -92,7 +92,7 @@ export async function reviewCandidates(
   return reviews;
 }
 
-export function grantOfReport({ capabilities, allowedTools }: Report): Grant {
+function grantOfReport({ capabilities, allowedTools }: Report): Grant {
   return grantOf(capabilities, allowedTools !== undefined);
 }
 

@@ -17,7 +17,7 @@ export interface ServedSkill {
 }
 
 /** Reads a skill afresh and checks the very bytes that will be served. */
-export async function openSkill(context: Context, skill: CatalogSkill, pins = new Pins(context)): Promise<ServedSkill> {
+async function openSkill(context: Context, skill: CatalogSkill, pins = new Pins(context)): Promise<ServedSkill> {
   const bundle = await readFolderBundle(skill.realPath, { skipLitter: true });
   if (!fileOf(bundle, manifestName))
     throw new SkillmoatError('invalid_skill', `the ${manifestName} of ${skill.name} lies outside its folder`);

@@ -1,3 +1,4 @@
+import { shortPath } from '../../files/short-path.ts';
 import { deleteAccountSkill, listAccountSkills, pullAccountSkill } from '../../team/account/skills.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count } from '../../text/wording.ts';
@@ -6,7 +7,6 @@ import { confirmStep } from '../confirm-step.ts';
 import { dryRun, force, json } from '../options.ts';
 import { style } from '../terminal/style.ts';
 import { accountView, syncView } from '../views/account.ts';
-import { shortPath } from '../views/labels.ts';
 
 export const command: CommandGroup = {
   fallback: 'list',

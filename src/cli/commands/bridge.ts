@@ -1,11 +1,11 @@
 import { bridgeOff, bridgeOn } from '../../bridge/setup.ts';
 import { bridgeOptionNames, bridgeStatus, type BridgeStatus } from '../../catalog/bridge-status.ts';
 import { usageError } from '../../error.ts';
+import { shortPath } from '../../files/short-path.ts';
 import type { Context } from '../../settings/context.ts';
 import { defineCommand, type CommandGroup } from '../command.ts';
 import { dryRun, json } from '../options.ts';
 import { style } from '../terminal/style.ts';
-import { shortPath } from '../views/labels.ts';
 
 export const command: CommandGroup = {
   fallback: 'status',

@@ -1,3 +1,4 @@
+import { shortPath } from '../../files/short-path.ts';
 import { check, type Checked } from '../../install/check.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -5,7 +6,6 @@ import { count, listSome, shellWord } from '../../text/wording.ts';
 import { defineCommand } from '../command.ts';
 import { json, scopeOptions } from '../options.ts';
 import { style } from '../terminal/style.ts';
-import { shortPath } from '../views/labels.ts';
 
 export const command = defineCommand({
   usage: '[NAME...]',

@@ -1,10 +1,11 @@
+import { shortPath } from '../../files/short-path.ts';
 import { list } from '../../install/list.ts';
 import { oneLine } from '../../text/printable.ts';
 import { defineCommand } from '../command.ts';
 import { agent, global, json } from '../options.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
-import { agentNames, displayName, originLabel, shortPath } from '../views/labels.ts';
+import { agentNames, displayName, originLabel } from '../views/labels.ts';
 
 const colours = {
   ok: style.green,

@@ -1,3 +1,4 @@
+import { shortPath } from '../../files/short-path.ts';
 import type { AccountSkill } from '../../protocol/account.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Synced } from '../../team/account/sync.ts';
@@ -6,7 +7,6 @@ import { oneLine } from '../../text/printable.ts';
 import { count, formatBytes } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
-import { shortPath } from './labels.ts';
 
 export const emptyAccount = 'Your account has no skills. Add some with `skillmoat account sync`.';
 

@@ -1,11 +1,12 @@
 import { dirname } from 'node:path';
 import type { Catalog, CatalogSkill } from '../../catalog/catalog.ts';
+import { shortPath } from '../../files/short-path.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
-import { displayName, shortPath } from './labels.ts';
+import { displayName } from './labels.ts';
 
 export function catalogView(context: Context, { agent, skills, excluded, tokens, budget }: Catalog): string {
   const short = (path: string) => shortPath(context, path);

@@ -1,3 +1,4 @@
+import { shortPath } from '../../files/short-path.ts';
 import { formatCapability } from '../../grant/capability.ts';
 import type { CurrentReview } from '../../guard/grants/current.ts';
 import type { SkillGrant } from '../../guard/grants/show.ts';
@@ -6,7 +7,6 @@ import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
-import { shortPath } from './labels.ts';
 import { findingRows, levelLabel } from './report-parts.ts';
 
 const listed = (label: string, values: readonly string[] = []) =>

@@ -1,3 +1,4 @@
+import { shortPath } from '../../files/short-path.ts';
 import type { LogEntry } from '../../guard/log.ts';
 import type { AgentGuard, GuardStatus } from '../../guard/setup/status.ts';
 import type { Switched } from '../../guard/setup/switch.ts';
@@ -8,7 +9,7 @@ import { listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
 import { fit } from './fit.ts';
-import { displayName, shortPath } from './labels.ts';
+import { displayName } from './labels.ts';
 
 const hintRow = (hint: string) => ['', '', `${style.cyan('hint:')} ${hint}`];
 

@@ -3,8 +3,6 @@ import type { Origin } from '../../sources/source.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
 
-export { shortPath } from '../../files/short-path.ts';
-
 /** @example 'acme/skills#v2 @ 1a2b3c4' */
 export function originLabel(
   { source, ref, commit }: Partial<Pick<Origin, 'source' | 'ref' | 'commit'>>,

@@ -1,7 +1,7 @@
+import { shortPath } from '../../files/short-path.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Provisioned } from '../../team/provision/provision.ts';
 import { emptyAccount } from './account.ts';
-import { shortPath } from './labels.ts';
 import { outcomesView } from './outcomes.ts';
 
 export function provisionView(

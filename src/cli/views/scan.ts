@@ -1,3 +1,4 @@
+import { shortPath } from '../../files/short-path.ts';
 import { rankOf } from '../../grant/level.ts';
 import type { ScanResult } from '../../review/scan.ts';
 import type { Context } from '../../settings/context.ts';
@@ -7,7 +8,6 @@ import { count } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
 import { explainedFindings } from './explained-findings.ts';
-import { shortPath } from './labels.ts';
 import { capabilityRows, levelLabel } from './report-parts.ts';
 
 /** Up to this many skills are shown in full. Beyond it, one that passes gets a line, and notices are only counted. */

@@ -1,9 +1,10 @@
 import { switchSkills } from '../../catalog/switch.ts';
+import { shortPath } from '../../files/short-path.ts';
 import { oneLine } from '../../text/printable.ts';
 import { defineCommand } from '../command.ts';
 import { agent, dryRun, global, json } from '../options.ts';
 import { style } from '../terminal/style.ts';
-import { displayName, shortPath } from './labels.ts';
+import { displayName } from './labels.ts';
 
 /** `enable` and `disable` differ only in direction. */
 export function switchCommand(enabled: boolean) {

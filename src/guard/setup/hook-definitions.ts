@@ -1,5 +1,5 @@
 import type { Settings } from '../../settings/edit-file.ts';
-import { isRecord } from '../../text/record.ts';
+import { isRecord, mappingOf } from '../../text/record.ts';
 import { shellWord } from '../../text/wording.ts';
 import type { GuardedAgent } from '../folders.ts';
 
@@ -53,7 +53,7 @@ export function ourHandlers(settings: Settings | undefined): { event: string; co
 
 /** Makes `table` our only hooks in parsed settings. Everyone else's keep their places, on which Codex's trust depends. */
 export function setOurHooks(settings: Settings, table: HookTable): void {
-  const hooks = isRecord(settings.hooks) ? settings.hooks : {};
+  const hooks = mappingOf(settings.hooks);
   const had = ourHandlers(settings).length > 0;
   for (const event of new Set([...Object.keys(hooks), ...Object.keys(table)])) {
     const wanted = [...(table[event] ?? [])];

@@ -10,7 +10,7 @@ import type { Context } from '../../settings/context.ts';
 import type { Settings } from '../../settings/edit-file.ts';
 import { parseToml } from '../../settings/edit-toml.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
-import { isRecord } from '../../text/record.ts';
+import { isRecord, mappingOf } from '../../text/record.ts';
 import { guardedAgents, type GuardedAgent } from '../folders.ts';
 import { sandboxProblem, type SandboxProblem } from '../sandbox/availability.ts';
 import { mistypedSetting } from './claude-schema.ts';
@@ -141,7 +141,7 @@ async function codexProblems(context: Context, managed: boolean): Promise<GuardP
 async function isTrusted(context: Context): Promise<boolean> {
   const wanted = Object.keys(hookTable('codex', '')).length;
   const { state } = await codexTable(context, 'hooks');
-  const recorded = Object.entries(isRecord(state) ? state : {}).filter(
+  const recorded = Object.entries(mappingOf(state)).filter(
     ([key, value]) => key.includes('hooks.json:') && isRecord(value) && value.trusted_hash && value.enabled !== false,
   );
   const program = findProgram(context.env, 'codex');

@@ -9,7 +9,7 @@ import type { Context } from '../../settings/context.ts';
 import type { EditOptions, Settings } from '../../settings/edit-file.ts';
 import { editJson } from '../../settings/edit-json.ts';
 import { editToml } from '../../settings/edit-toml.ts';
-import { isRecord } from '../../text/record.ts';
+import { isRecord, mappingOf } from '../../text/record.ts';
 import { guardedAgents, guardHome, guardState, launcherPath, type GuardedAgent } from '../folders.ts';
 import { listCodexHooks } from './codex-trust.ts';
 import { hookTable, setOurHooks, type HookTable } from './hook-definitions.ts';
@@ -92,7 +92,7 @@ async function edit(
     setOurHooks(settings, table);
     if (!isToml) return;
     // Without this, a trusted project could switch every hook off.
-    const features = isRecord(settings.features) ? settings.features : {};
+    const features = mappingOf(settings.features);
     if (adding) settings.features = { ...features, hooks: true };
     else if (!settings.hooks && existsSync(made) && Object.keys(features).join() === 'hooks') delete settings.features;
   };
@@ -121,7 +121,7 @@ async function trustInCodex(context: Context): Promise<void> {
       hint: 'run `skillmoat guard status`',
     });
   await editToml(context, codexConfigPath(context), (settings) => {
-    const hooks = isRecord(settings.hooks) ? settings.hooks : {};
+    const hooks = mappingOf(settings.hooks);
     const trusted = Object.fromEntries(ours.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]));
     settings.hooks = { ...hooks, state: { ...(isRecord(hooks.state) && hooks.state), ...trusted } };
   });
