@@ -69,3 +69,10 @@ export function layerForbidding(policy: Policy, capability: Capability): PolicyL
 function plainHost(host: string): string {
   return host.toLowerCase().replace(/\.$/, '');
 }
+
+/** The layer whose `notRunnable` lists a skill, given every name that it goes by. */
+export function layerRefusingRun(policy: Policy, names: readonly string[]): PolicyLayer | undefined {
+  return policy.find(({ notRunnable = [] }) =>
+    notRunnable.some((pattern) => names.some((name) => matchesWildcard(pattern.toLowerCase(), name.toLowerCase()))),
+  );
+}

@@ -1,6 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { SkillmoatError } from '../error.ts';
 import { keyOf } from '../files/hash.ts';
 import { realPath } from '../files/read.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
@@ -12,14 +11,12 @@ import type { Context, Environment } from '../settings/context.ts';
 import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import { isRecord } from '../text/record.ts';
 import { guardState, launcherPath, type GuardedAgent } from './folders.ts';
-import { describeGrant } from './grants/show.ts';
 import { readEntries, type LogEntry } from './log.ts';
 import { runVariable, type RunSettings, type RunSkill } from './run-settings.ts';
 import { sandboxProblem } from './sandbox/availability.ts';
 import { codexRunArguments, execRules } from './setup/codex-run.ts';
 import { hookTable } from './setup/hook-definitions.ts';
 import { stateVariables, writeLaunchers } from './setup/launchers.ts';
-import { identify, Pins } from './skills/identify.ts';
 import { readStored } from './stored.ts';
 
 export type { RunSkill };
@@ -109,30 +106,5 @@ export function readGuardRecord(folder: string): GuardRecord {
     reported: existsSync(join(folder, 'reported')),
     activations: entries.filter(({ event }) => event === 'activated'),
     denials: entries.filter(({ event }) => event === 'denied' || event === 'refused'),
-  };
-}
-
-/**
- * The skill in a folder as a run should mount it: its grant in force here, and the scripts that are approved for good.
- * It throws `skill_refused` where the guard would refuse to activate it. The guard takes a mounted skill as approved, so
- * a `doubt` about its files, which completes "The skill NAME ...", is for the caller to ask about.
- */
-export async function skillForRun(
-  context: Context,
-  folder: string,
-  name = basename(folder),
-): Promise<RunSkill & { unapprovedScripts: string[]; doubt?: string }> {
-  const known = identify(context, new Pins(context), folder, name);
-  const { grant, scripts, refusal, doubt } = await describeGrant(context, known);
-  if (refusal) throw new SkillmoatError('skill_refused', refusal, { kind: 'refused' });
-  const paths = (approved: boolean) =>
-    scripts.flatMap(({ path, state }) => ((state === 'approved') === approved ? path : []));
-  return {
-    name,
-    folder: known.folder,
-    grant,
-    scripts: paths(true),
-    unapprovedScripts: paths(false),
-    doubt,
   };
 }

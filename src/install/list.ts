@@ -58,7 +58,10 @@ export async function list(context: Context, options: ListOptions = {}): Promise
   ) => {
     if (only.length > 0 && !only.some((agent) => agents.includes(agent.id) || readers.includes(agent))) return;
     const { source = null, sourceUrl = null, sourceType = null, ref, commit, digest } = entry ?? {};
-    const isOff = (status === 'ok' || status === 'unmanaged') && (disabled.has(name) || disabled.has(basename(path)));
+    const reads = (id: string) => agents.some((agent) => agent === id || (id === 'codex' && agentById(agent)?.shared));
+    const isOff =
+      (status === 'ok' || status === 'unmanaged') &&
+      (disabled.get(name) ?? disabled.get(basename(path)) ?? []).some(reads);
     skills.push({
       name,
       path,

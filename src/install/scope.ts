@@ -35,6 +35,13 @@ export function globalScope(context: Context): Scope {
   );
 }
 
+/** An agent's settings folder that a runner's profile has moved, which has a lock of its own. */
+export function profileScope(context: Context, root: string): Scope {
+  return Object.assign(createScope(context, 'global', root, join(root, '.skill-lock.json')), {
+    sharedFolder: join(root, 'skills'),
+  });
+}
+
 function createScope(context: Context, kind: Scope['kind'], root: string, lockPath: string): Scope {
   const scope = { kind, root, lockPath, sharedFolder: join(root, '.agents', 'skills') };
   let stateFolder: string | undefined;

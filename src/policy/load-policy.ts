@@ -5,7 +5,7 @@ import { readText } from '../files/read.ts';
 import type { Policy, PolicyLayer } from '../grant/policy.ts';
 import type { Context } from '../settings/context.ts';
 
-const policyName = 'skillmoat.json';
+export const policyName = 'skillmoat.json';
 const largestPolicy = 4 * 1024 ** 2;
 
 /** The machine's, the team's and the user's policy, and the project's if a root is given. */

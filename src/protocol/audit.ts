@@ -16,7 +16,6 @@ export const auditEntrySchema = z.object({
   address: z.nullable(z.string()),
   details: z.record(z.string(), z.unknown()),
 });
-export type AuditEntry = z.output<typeof auditEntrySchema>;
 
 const filter = z.optional(text(300));
 

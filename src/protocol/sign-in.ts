@@ -14,7 +14,6 @@ export const meSchema = z.extend(memberSchema, {
   /** The API token that this request came with; `null` for a browser's session. */
   tokenId: z.nullable(z.string()),
 });
-export type Me = z.output<typeof meSchema>;
 
 /**
  * A browser signs in with a password or by single sign-on and gets an HttpOnly cookie. Pages need no CSRF token: the

@@ -24,6 +24,7 @@ export async function guardAgent({ context, files, plan, record }: OpenRun, cwd:
     cwd,
     env,
     skills,
+    readOnly: record.runtime === 'codex' && ['dontAsk', 'manual'].includes(record.permissionMode),
     // Or the repository's own settings could point the hook away from that policy.
     settings: { env: { SKILLMOAT_MACHINE_DIR: env.SKILLMOAT_MACHINE_DIR } },
   });

@@ -23,8 +23,3 @@ export function addTokens(a: Tokens, b: Tokens): Tokens {
     outputTokens: a.outputTokens + b.outputTokens,
   };
 }
-
-/** @example dollars(0.2) // '$0.20' */
-export function dollars(amount: number): string {
-  return `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
-}

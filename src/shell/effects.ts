@@ -1,4 +1,5 @@
 import type { Command } from './command.ts';
+import { settingsChangedBy } from './effects/agent-settings.ts';
 import { addFileEffects } from './effects/files.ts';
 import { addNetworkEffects } from './effects/network.ts';
 import { type Effects, noEffects } from './effects/record.ts';
@@ -66,6 +67,7 @@ function addProgramEffects(argv: string[], effects: Effects): void {
     return addProgramEffects(argv.slice(argv.indexOf(run.value)), effects);
   effects.runs = run;
   effects.registry = registryChangeBy(program, args);
+  effects.writes.push(...settingsChangedBy(program, args));
   if (run?.from === 'file' && isUrl(run.value)) effects.addresses.push(run.value);
   if (addNetworkEffects(program, args, effects) || addFileEffects(program, args, effects)) return;
   for (const arg of run ? run.args : args) {

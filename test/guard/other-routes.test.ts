@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { endGuardedRun, skillForRun, startGuardedRun } from '../../src/guard/guarded-run.ts';
+import { showGrant } from '../../src/guard/grants/show.ts';
+import { endGuardedRun, startGuardedRun } from '../../src/guard/guarded-run.ts';
 import { sandboxProblem } from '../../src/guard/sandbox/availability.ts';
 import { installRuntime } from '../../src/guard/setup/runtime.ts';
 import { createContext } from '../../src/settings/context.ts';
@@ -117,7 +118,7 @@ test('in a read-only run a script works, but writes only in its temp folder', as
   shop.handWrite('one', { files: { 'go.sh': 'touch "$TMPDIR/scrap" && cat notes; touch made\n' } });
   project.write({ notes: 'project-text' });
   const folder = machine.folder('run').path;
-  const skills = [{ ...(await skillForRun(context, shop.folderOf('one'))), scripts: ['go.sh'] }];
+  const skills = [{ name: 'one', folder: shop.folderOf('one'), grant: {}, scripts: ['go.sh'] }];
   for (const readOnly of [true, false]) {
     const run = await startGuardedRun(context, { agent: 'claude-code', folder, cwd: project.path, skills, readOnly });
     const { stdout } = await project.start(run.skillmoat, ['exec', 'one', 'go.sh']).done;
@@ -126,12 +127,12 @@ test('in a read-only run a script works, but writes only in its temp folder', as
   }
 });
 
-test('a skill for a run comes with the doubt about its added files', async () => {
+test('a grant comes with the doubt about its added files', async () => {
   const shop = workshop();
   await shop.install('one');
-  expect((await skillForRun(shop.context, shop.folderOf('one'))).doubt).toBeUndefined();
+  expect((await showGrant(shop.context, { skill: 'one' })).doubt).toBeUndefined();
   shop.project.write({ '.agents/skills/one/extra.sh': 'true\n' });
-  expect((await skillForRun(shop.context, shop.folderOf('one'))).doubt).toContain('extra.sh');
+  expect((await showGrant(shop.context, { skill: 'one' })).doubt).toContain('extra.sh');
 });
 
 test("the guard's copy of Skillmoat leaves out the command's compiled code", async () => {

@@ -156,6 +156,19 @@ describe('list and check', () => {
     expect(project.tree()).toEqual(before);
   });
 
+  it('shows a skill as disabled only for the agents that it is off for', async () => {
+    const { project } = withAcme();
+    project.write({ 'skills/own/SKILL.md': skillText('own') });
+    await succeeds(project.run('add', './skills', ...both, '-y'));
+    await succeeds(project.run('disable', 'own'));
+    expect(
+      (await project.run('list', '--json'))
+        .json()
+        .map(({ status }) => status)
+        .sort(),
+    ).toEqual(['disabled', 'unmanaged']);
+  });
+
   it('notices an edit that keeps the size and time of a cached file', async () => {
     const { project, statuses } = withAcme();
     await succeeds(project.run('add', 'acme/skills@notes', '-y'));

@@ -53,6 +53,12 @@ describe.each(runtimes)('with %s', (runtime) => {
   });
 });
 
+test('an approved script cannot write in a read-only Codex run', async () => {
+  const shop = await workshop({ steps: runScript, files: counting });
+  const record = await shop.run(0, 'count', '--profile', 'codex', '--accept', '--permission-mode', 'manual');
+  expect(record.changedFiles).toEqual([]);
+});
+
 test('a script that was approved for good needs no --accept', async () => {
   const shop = await workshop({ steps: runScript, files: counting });
   await succeeds(shop.project.run('grant', 'count', '--script', 'scripts/count.sh'));

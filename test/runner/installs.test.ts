@@ -1,3 +1,5 @@
+import { createContext } from '../../src/settings/context.ts';
+import { conversation } from '../guard/guarded.ts';
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { executable, link, skillText } from '../support/files.ts';
@@ -123,6 +125,9 @@ test('each profile gets its own copy, and an edited one is not removed', async (
   for (const profile of ['codex', 'lab']) await ask('remove', { profile, skill: 'pdf' });
   expect(holders()).toEqual(['claude-code', 'work']);
   machine.home.write({ 'work/skills/pdf/SKILL.md': skillText('pdf', { body: 'Edited.\n' }) });
+  const env = { ...machine.env, CLAUDE_CONFIG_DIR: machine.home.join('work') };
+  const talk = conversation({ context: createContext({ cwd: machine.project.path, env }) });
+  expect(await talk.say('/pdf')).toContain('has changed since it was approved');
   expect((await refusal('remove', { profile: 'work', skill: 'pdf' })).code).toBe('local_work');
   await ask('remove', { profile: 'claude-code', skill: 'pdf' });
   expect(holders()).toEqual(['work']);

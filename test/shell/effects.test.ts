@@ -35,6 +35,9 @@ test.each([
   ['python3 --version', { runs: undefined }],
   ['yarn config set npmRegistryServer https://r.invalid', { registry: 'https://r.invalid' }],
   ['env PIP_INDEX_URL=https://r.invalid pip install x', { registry: 'https://r.invalid' }],
+  ['claude mcp add docs -- npx docs-server', { writes: ['~/.claude.json'] }],
+  ['codex mcp add docs --url https://docs.invalid', { writes: ['~/.codex/config.toml'] }],
+  ['claude mcp list', { writes: [] }],
   ['npm config get registry', { registry: undefined }],
 ])('%s', (text, expected) => {
   expect(effectsOf(readShell(text).commands.at(-1))).toMatchObject(expected);

@@ -16,7 +16,13 @@ export async function startPostgres({ durable = false } = {}) {
   const options = { cwd: folder, env: { LC_ALL: 'C' }, ...unprivilegedOwner(folder) };
   await promisify(execFile)(program('initdb'), ['-D', data, '-U', 'moat', '-A', 'trust', '-E', 'UTF8', '-N'], options);
 
-  const settings = ['listen_addresses=', 'max_connections=200', `fsync=${durable ? 'on' : 'off'}`];
+  // The server must not rely on the default isolation.
+  const settings = [
+    'default_transaction_isolation=serializable',
+    'listen_addresses=',
+    'max_connections=200',
+    `fsync=${durable ? 'on' : 'off'}`,
+  ];
   const server = spawn(program('postgres'), ['-D', data, '-k', folder, ...settings.flatMap((line) => ['-c', line])], {
     ...options,
     stdio: ['ignore', 'ignore', 'pipe'],

@@ -2,7 +2,7 @@ import { capabilityKinds, type Capability } from '../../grant/capability.ts';
 import { capabilitiesOf } from '../../grant/grant.ts';
 import type { Review } from '../../install/review.ts';
 import { oneLine } from '../../text/printable.ts';
-import { count, formatBytes } from '../../text/wording.ts';
+import { count, dollars, formatBytes } from '../../text/wording.ts';
 import type { Finding } from '../../vet/report.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
@@ -42,7 +42,7 @@ export function reviewView(review: Review, signal?: string, mostPatchLines = 40)
       'also needs',
       style.yellow(oneLine(report.undeclaredTools.join(', '), screenWidth() - 18)),
     ],
-    estimatedCostUsd !== undefined && ['cost', `about $${estimatedCostUsd.toFixed(2)} a run, by its author's estimate`],
+    estimatedCostUsd !== undefined && ['cost', `about ${dollars(estimatedCostUsd)} a run, by its author's estimate`],
     signal !== undefined && ['audits', oneLine(signal)],
   ].filter((row) => row !== false);
   const granted = capabilityRows(capabilitiesOf(grant));

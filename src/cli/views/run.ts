@@ -1,9 +1,8 @@
 import { isFinal, type RunLogEntry, type RunRecord, type RunStatus, type RunUsage } from '../../protocol/run.ts';
 import { logLine } from '../../run/log.ts';
 import type { RunApproval } from '../../run/plan/options.ts';
-import { dollars } from '../../run/prices.ts';
 import { oneLine } from '../../text/printable.ts';
-import { count, listSome, shellWord } from '../../text/wording.ts';
+import { count, dollars, listSome, shellWord } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
 

@@ -1,11 +1,11 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { keyOf } from '../../files/hash.ts';
 import { realPath } from '../../files/read.ts';
 import { accountScope } from '../../install/account-scope.ts';
 import { isPinned, type PinnedEntry } from '../../install/lock-entry.ts';
 import { readLock, type Lock } from '../../install/lock-file.ts';
 import { Placements } from '../../install/placements.ts';
-import { globalScope, projectScope, type Scope } from '../../install/scope.ts';
+import { globalScope, profileScope, projectScope, type Scope } from '../../install/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { folderName } from '../../skill/names.ts';
@@ -38,7 +38,10 @@ export class Pins {
   constructor(context: Context, global = false) {
     this.#context = context;
     const projects = global ? [] : foldersUpToGitRoot(context).map((root) => projectScope(context, root));
-    this.#scopes = [...projects, globalScope(context), accountScope(context)];
+    const profiles = [context.env.CLAUDE_CONFIG_DIR, context.env.CODEX_HOME].flatMap((root) =>
+      root ? [profileScope(context, resolve(context.cwd, root))] : [],
+    );
+    this.#scopes = [...projects, ...profiles, globalScope(context), accountScope(context)];
   }
 
   /** Each place where a pinned skill of this name should stand. */

@@ -1,7 +1,6 @@
 import { SkillmoatError } from '../../error.ts';
 import type { Policy } from '../../grant/policy.ts';
-import { listSome } from '../../text/wording.ts';
-import { dollars } from '../prices.ts';
+import { dollars, listSome } from '../../text/wording.ts';
 import type { RunApproval, RunOptions, ScriptName } from './options.ts';
 
 /**

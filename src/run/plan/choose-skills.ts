@@ -13,11 +13,10 @@ import {
 import { catalogOf } from '../../catalog/load.ts';
 import { SkillmoatError } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
-import type { Policy } from '../../grant/policy.ts';
+import { layerRefusingRun, type Policy } from '../../grant/policy.ts';
 import type { RunRecord, RuntimeId } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 import { groupBy } from '../../text/order.ts';
-import { matchesWildcard } from '../../text/wildcard.ts';
 import { mentionsIn } from './mentions.ts';
 import type { RunOptions } from './options.ts';
 import type { Persona } from './persona.ts';
@@ -88,13 +87,6 @@ function assertRunnable(policy: Policy, names: string[]): void {
     kind: 'refused',
     hint: 'no flag overrides policy',
   });
-}
-
-/** The layer whose `notRunnable` lists a skill, given every name that it goes by. */
-export function layerRefusingRun(policy: Policy, names: string[]) {
-  return policy.find(({ notRunnable = [] }) =>
-    notRunnable.some((pattern) => names.some((name) => matchesWildcard(pattern.toLowerCase(), name.toLowerCase()))),
-  );
 }
 
 function namesOf({ name, aliases, realPath }: CatalogSkill): string[] {

@@ -9,7 +9,7 @@ import { runCaps } from '../../protocol/run.ts';
 import { environmentForAgent, runMarker } from '../environment.ts';
 import { guardAgent, guardHasReported } from '../guarding.ts';
 import { lineCutter } from '../lines.ts';
-import { dollars } from '../prices.ts';
+import { dollars } from '../../text/wording.ts';
 import { runtimes, type Account, type Listener } from '../runtimes/runtime.ts';
 import { capped } from './collect.ts';
 import { denialKeeper } from './denials.ts';

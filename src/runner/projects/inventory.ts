@@ -7,7 +7,7 @@ import { agentHome } from '../../install/agents.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import type { ProjectPlace } from '../../protocol/link/commands.ts';
 import type { InstalledSkill, Inventory } from '../../protocol/link/skills.ts';
-import { layerRefusingRun } from '../../run/plan/choose-skills.ts';
+import { layerRefusingRun } from '../../grant/policy.ts';
 import { describeInputs } from '../../skill/manifest/arguments.ts';
 import { parseManifest, type Manifest } from '../../skill/manifest/manifest.ts';
 import { manifestBytes } from '../../skill/bundle.ts';

@@ -1,3 +1,4 @@
+import { policyName } from '../../policy/load-policy.ts';
 import { join } from 'node:path';
 import { keyOf } from '../../files/hash.ts';
 import { readText } from '../../files/read.ts';
@@ -9,8 +10,6 @@ import type { TeamRules } from '../../protocol/link/commands.ts';
 import { runPoliciesFolder } from '../../run/store.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
-
-const policyName = 'skillmoat.json';
 
 /**
  * The context in which a run is held to its team's rules: when it is planned, and by the guard whenever its agent loads

@@ -1,10 +1,8 @@
-import { join } from 'node:path';
-import { keyOf } from '../../files/hash.ts';
 import { agentHome } from '../../install/agents.ts';
 import { applyChanges } from '../../install/apply.ts';
 import { lockedName, notInstalled, type Lock } from '../../install/lock-file.ts';
 import { remove } from '../../install/remove.ts';
-import { globalScope, type Scope } from '../../install/scope.ts';
+import { profileScope, globalScope, type Scope } from '../../install/scope.ts';
 import type { SkillChange } from '../../protocol/link/skills.ts';
 import { installPolicy, readRunnerPolicy, refusedByRunner } from '../policy.ts';
 import type { OfferedProfile } from '../profiles.ts';
@@ -50,8 +48,5 @@ function ownScope(runner: Runner, { context, runtime }: OfferedProfile): Scope |
       'profileInstalls',
     );
   const root = agentHome(context, runtime);
-  if (root === agentHome(runner.context, runtime)) return undefined;
-  const lockPath = join(root, '.skill-lock.json');
-  const stateFolder = join(context.folders.state, 'scopes', keyOf(lockPath));
-  return { kind: 'global', root, lockPath, sharedFolder: join(root, 'skills'), stateFolder };
+  return root === agentHome(runner.context, runtime) ? undefined : profileScope(context, root);
 }

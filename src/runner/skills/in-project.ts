@@ -1,9 +1,8 @@
 import { dirname, join, relative } from 'node:path';
-import { SkillmoatError } from '../../error.ts';
 import { keyOf } from '../../files/hash.ts';
 import { exclusively } from '../../files/exclusively.ts';
 import { findProgram } from '../../files/find-program.ts';
-import { isInside, realPath, statOf } from '../../files/read.ts';
+import { statOf } from '../../files/read.ts';
 import { commitAll, missingGh } from '../../git/pull-request.ts';
 import { fetchBase } from '../../git/worktree.ts';
 import { remove } from '../../install/remove.ts';
@@ -12,7 +11,6 @@ import type { ProjectPlace } from '../../protocol/link/commands.ts';
 import type { SkillChange } from '../../protocol/link/skills.ts';
 import type { RuntimeId } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
-import { projectLockName } from '../../settings/project-root.ts';
 import { installPolicy } from '../policy.ts';
 import { allowedRepository } from '../projects/project.ts';
 import type { Runner } from '../runner.ts';
@@ -69,11 +67,6 @@ async function byPullRequest(
   return exclusively(join(runner.folder, 'changing', keyOf(repository)), async () => {
     const baseCommit = await fetchBase(runner.context, repository, base);
     return withChangeWorktree(runner, repository, baseCommit, async (cwd) => {
-      // A lock is written through a link.
-      if (!isInside(cwd, realPath(join(cwd, projectLockName))))
-        throw new SkillmoatError('unsafe_path', `${projectLockName} is a link that leaves the repository`, {
-          kind: 'refused',
-        });
       const { change, proposal, written = [] } = await edit({ ...runner.context, cwd });
       const commit = proposal && (await commitAll({ cwd, env }, proposal.message, written.filter(statOf)));
       if (!proposal || !commit) return { ...change, action: 'unchanged' };

@@ -5,12 +5,21 @@ import type { Log } from '../log.ts';
 import type { Database, Row, Tables } from './database.ts';
 import { openChannel } from './postgres-channel.ts';
 
+/** A lock only helps if what is read after it is fresh, and nothing may be acknowledged before it is on disk. */
+const sessionSettings = `set default_transaction_isolation = 'read committed';
+  select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'`;
+
 export async function openPostgres(url: string, log: Log): Promise<Database> {
   // Counts and sums are numbers on SQLite too.
   const parsers = new TypeOverrides();
   for (const type of [types.builtins.INT8, types.builtins.NUMERIC]) parsers.setTypeParser(type, Number);
 
-  const pool = new Pool({ connectionString: url, types: parsers, connectionTimeoutMillis: 10_000 });
+  const pool = new Pool({
+    connectionString: url,
+    types: parsers,
+    connectionTimeoutMillis: 10_000,
+    onConnect: (client) => client.query(sessionSettings),
+  });
   // Without listeners a dropped connection would end the process. A query that was using it fails by itself.
   pool.on('error', (error) => log.warn('lost a database connection', { error: error.message }));
   pool.on('connect', (client) => client.on('error', () => {}));

@@ -1,5 +1,4 @@
-import type { Policy, PolicyFile } from '../../grant/policy.ts';
-import { matchesWildcard } from '../../text/wildcard.ts';
+import { layerRefusingRun, type Policy, type PolicyFile } from '../../grant/policy.ts';
 import { now, type Queries } from '../database/database.ts';
 
 declare module '../database/database.ts' {
@@ -42,7 +41,5 @@ export async function teamPolicy(db: Queries): Promise<Policy> {
 
 /** Whether policy lists a skill under `notRunnable`, with or without its plugin's prefix. */
 export function forbidsRunning(policy: Policy, skill: string): boolean {
-  const names = [skill, skill.slice(skill.lastIndexOf(':') + 1)].map((name) => name.toLowerCase());
-  const patterns = policy.flatMap(({ notRunnable = [] }) => notRunnable);
-  return patterns.some((pattern) => names.some((name) => matchesWildcard(pattern.toLowerCase(), name)));
+  return layerRefusingRun(policy, [skill, skill.slice(skill.lastIndexOf(':') + 1)]) !== undefined;
 }

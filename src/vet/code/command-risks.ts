@@ -64,7 +64,6 @@ const risks: [CodeRule, string, RegExp][] = [
     'Sets up a job',
     /^(launchctl (load|bootstrap|submit)|systemctl (?=.*(--user|\/)).*\b(enable|link)|schtasks .*\/create|reg add .*CurrentVersion.?Run|at (now|-f))/i,
   ],
-  ['persistence', "Adds a server to an agent's settings", /^(claude|codex) mcp add/],
 ];
 
 const installs =

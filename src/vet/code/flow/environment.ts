@@ -1,5 +1,6 @@
 import { dynamic } from '../../../grant/capability.ts';
 import { registryVariable } from '../../../shell/effects/registries.ts';
+import { hostOf, isUrl } from '../../../shell/hosts.ts';
 import { hole, isDynamic } from '../../../shell/word.ts';
 import { isOtherRegistry } from '../registry-change.ts';
 import { skillFolder } from './files.ts';
@@ -51,5 +52,8 @@ export function setVariable(at: Frame, name: string, value: string): void {
 
 export function changeRegistry(at: Frame, registry: string): void {
   const other = at.holes.reveal(registry).find(isOtherRegistry);
-  if (other) at.skill.ledger.finding(at, 'registry-change', `Takes packages from ${other}`);
+  if (!other) return;
+  at.skill.ledger.finding(at, 'registry-change', `Takes packages from ${other}`);
+  const host = isUrl(other) && hostOf(other.split(',')[0]!);
+  if (host && !isDynamic(host)) at.skill.ledger.capability(at, 'host', host);
 }

@@ -1,7 +1,7 @@
 import type { Budget } from '../../../../src/protocol/budgets.ts';
 import { isFinal } from '../../../../src/protocol/run.ts';
 import type { RunSummary } from '../../../../src/protocol/runs.ts';
-import { dollars } from '../../../../src/run/prices.ts';
+import { dollars } from '../../../../src/text/wording.ts';
 
 export { dollars };
 
