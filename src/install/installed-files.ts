@@ -14,14 +14,20 @@ export interface InstalledFile {
 }
 
 /** Everything in an installed skill's folder but litter and our provenance file. Links inside it are not followed. */
-export function listInstalled(folder: string, prefix = '', found: InstalledFile[] = []): InstalledFile[] {
-  for (const name of readdirSync(`${folder}/${prefix}`)) {
-    const path = prefix + name;
-    if (path === provenanceName || isLitter(name)) continue;
-    const stats = lstatSync(`${folder}/${path}`);
-    if (stats.isDirectory()) listInstalled(folder, `${path}/`, found);
-    else found.push({ path, stats });
-  }
+export function listInstalled(folder: string, onFolder?: (folder: InstalledFile) => void): InstalledFile[] {
+  const found: InstalledFile[] = [];
+  const visit = (prefix: string) => {
+    for (const name of readdirSync(`${folder}/${prefix}`)) {
+      const path = prefix + name;
+      if (path === provenanceName || isLitter(name)) continue;
+      const stats = lstatSync(`${folder}/${path}`);
+      if (stats.isDirectory()) {
+        onFolder?.({ path, stats });
+        visit(`${path}/`);
+      } else found.push({ path, stats });
+    }
+  };
+  visit('');
   return found;
 }
 

@@ -12,7 +12,8 @@ import { isPinned, shownAddress, type LockEntry } from './lock-entry.ts';
 import { readLock } from './lock-file.ts';
 import { Placements } from './placements.ts';
 import { scopeOf, type Scope } from './scope.ts';
-import { isFolder, overallStatus, placementStatuses, withStatCache, type Status } from './status.ts';
+import { isFolder, overallStatus, placementStatuses, type Status } from './status.ts';
+import { withStatCache } from './stat-cache.ts';
 import { settledLock } from './transaction.ts';
 
 export interface ListedSkill {

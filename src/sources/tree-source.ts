@@ -64,9 +64,12 @@ export function treeSource(
           skillPath: childPath(offer.path, manifest),
           ...(offer.plugin && { pluginName: offer.plugin }),
         },
-        computedHash: computedHashOf(
-          regular.map(({ path }) => ({ path, bytes: bytes.get(path === manifest ? manifestName : path)! })),
-        ),
+        // Restoring has the lock's hash already, so it never pays for this one.
+        get computedHash() {
+          return computedHashOf(
+            regular.map(({ path }) => ({ path, bytes: bytes.get(path === manifest ? manifestName : path)! })),
+          );
+        },
         treeId: (await folderOf(offer)).id,
         publishedAt,
       };

@@ -169,9 +169,9 @@ describe('list and check', () => {
     ).toEqual(['disabled', 'unmanaged']);
   });
 
-  it('notices an edit that keeps the size and time of a cached file', async () => {
+  it('notices an edit that keeps the size and time of a cached file, and a file added to a cached folder', async () => {
     const { project, statuses } = withAcme();
-    await succeeds(project.run('add', 'acme/skills@notes', '-y'));
+    await succeeds(project.run('add', 'acme/skills', '-y'));
     await expect
       .poll(async () => (await statuses(), project.has('../home/.cache/skillmoat/status')), {
         timeout: 30_000,
@@ -183,7 +183,9 @@ describe('list and check', () => {
       'cp -p $0 ref && printf X | dd of=$0 bs=1 seek=30 conv=notrunc && touch -r ref $0',
       '.agents/skills/notes/SKILL.md',
     ]).done;
-    expect(await statuses()).toEqual({ notes: 'modified' });
+    expect(await statuses()).toEqual({ notes: 'modified', pdf: 'ok' });
+    project.write({ '.agents/skills/pdf/scripts/added.sh': '' });
+    expect((await statuses()).pdf).toBe('modified');
   });
 
   it('names updates, moved tags and unreachable sources, but not commits that leave a skill alone', async () => {
