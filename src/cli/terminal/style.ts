@@ -6,6 +6,8 @@ import { printable } from '../../text/printable.ts';
  */
 const mark = `\u{f0000}${Math.random().toString(36).slice(2)}\u{f0000}`;
 
+const styles = new RegExp(`${mark}\\d+m`, 'g');
+
 const styled = (on: number, off: number) => (text: string) => `${mark}${on}m${text}${mark}${off}m`;
 
 export const style = {
@@ -23,12 +25,7 @@ export function render(text: string, colour: boolean): string {
 }
 
 export function unstyled(text: string): string {
-  return text.includes(mark)
-    ? text
-        .split(mark)
-        .map((piece, index) => (index > 0 ? piece.replace(/^\d+m/, '') : piece))
-        .join('')
-    : text;
+  return text.replace(styles, '');
 }
 
 export function wantsColour(stream: NodeJS.WriteStream): boolean {

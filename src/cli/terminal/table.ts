@@ -3,10 +3,11 @@ import { unstyled } from './style.ts';
 /** Lines up rows in columns, two spaces apart. */
 export function table(rows: readonly (readonly string[])[], indent = ''): string {
   const widths: number[] = [];
-  for (const row of rows)
-    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, widthOf(cell))));
-  const pad = (cell: string, column: number) => cell + ' '.repeat(widths[column]! - widthOf(cell));
-  return rows.map((row) => indent + row.map(pad).join('  ').trimEnd()).join('\n');
+  const measured = rows.map((row) => row.map(widthOf));
+  for (const row of measured) row.forEach((width, column) => (widths[column] = Math.max(widths[column] ?? 0, width)));
+  const line = (row: readonly string[], index: number) =>
+    row.map((cell, column) => cell + ' '.repeat(widths[column]! - measured[index]![column]!));
+  return rows.map((row, index) => indent + line(row, index).join('  ').trimEnd()).join('\n');
 }
 
 /** The columns that there is room for. */
