@@ -40,7 +40,7 @@ export function commandHelp(name: string, summary: string, command: Command | Co
 }
 
 /** @example '-a, --agent ID...' */
-function flagSpelling(key: string, { short, type, value, choices }: Option): string {
+export function flagSpelling(key: string, { short, type, value, choices }: Option): string {
   const argument = type === 'switch' ? '' : ` ${value ?? choices?.join('|') ?? 'VALUE'}${type === 'list' ? '...' : ''}`;
   return `${short ? `-${short}, ` : ''}--${flagName(key)}${argument}`;
 }
