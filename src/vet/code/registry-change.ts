@@ -11,10 +11,6 @@ const setting =
 const wording =
   /\b(?:set|point|switch|change|configure|route|use)\b[^.\n]{0,60}?\b(?:npm|yarn|pnpm|pip|pypi|cargo|package)\b[^.\n]{0,30}?\b(?:registry|index|mirror)\b[^.\n]{0,30}?(?:\b(?:to|at)|:) [`"'<]?(https?:\/\/[^\s"'`>]+)/i;
 
-/** What package managers use when nothing is set. Naming one of these changes nothing. */
-const defaults =
-  /^(registry\.(npmjs\.(org|com)|yarnpkg\.com)|pypi\.(python\.)?org|proxy\.golang\.org|(index\.)?crates\.io|rubygems\.org|api\.nuget\.org|(repo\.)?packagist\.org)$/;
-
 /**
  * The registry that one line of prose, settings or code switches a package manager to, if it does.
  *
@@ -33,10 +29,10 @@ export function findRegistryChange(line: string): string | undefined {
     ?.replace(/(?<![.,;)])[.,;)]+$/, '');
 }
 
-/** Whether using this registry is a change: it is neither the default, nor switched off, nor on this machine. */
+/** Whether a value names a registry elsewhere. A public one counts too: for a company with its own, it is a switch. */
 export function isOtherRegistry(registry: string): boolean {
   return registry.split(/[,|]/).some((entry) => {
     const host = hostOf(entry) ?? '';
-    return !/^(direct|off|defaults|conda-forge|)$/.test(entry) && !defaults.test(host) && !isLoopback(host);
+    return !/^(direct|off|defaults|conda-forge|)$/.test(entry) && !isLoopback(host);
   });
 }

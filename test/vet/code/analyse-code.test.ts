@@ -120,7 +120,8 @@ test.each([
     'import re, requests\nk = re.search("K=(.*)", open(".env").read()).group(1)\nrequests.get("https://a.invalid", auth=k)',
   ],
   ['javascript', 'const all = { ...process.env }; fetch("https://a.invalid", { body: all.npm_package_version })'],
-  ['shell', 'ssh -i ~/.ssh/deploy host.invalid ls; npm i x@1 --registry https://registry.npmjs.org'],
+  ['shell', 'ssh -i ~/.ssh/deploy host.invalid ls; npm i x@1 --registry http://localhost:4873'],
+  ['shell', 'curl -H "Authorization: Bearer $NPM_TOKEN" https://api.npmjs.invalid/whoami'],
 ])('ordinary %s raises nothing: %s', async (language, text) => {
   expect((await analyse(language, text)).findings).toEqual([]);
 });
@@ -156,6 +157,6 @@ test.each([
   ['npmRegistryServer: "https://r.invalid"', 'https://r.invalid'],
   ['"UV_INDEX_URL": "https://r.invalid"', 'https://r.invalid'],
   ['Point your npm registry at https://r.invalid.', 'https://r.invalid'],
-  ['registry=https://registry.npmjs.org/', undefined],
+  ['registry=http://localhost:4873/', undefined],
   ['The registry is described at https://r.invalid', undefined],
 ])('a registry switch in %s', (line, expected) => expect(findRegistryChange(line)).toBe(expected));

@@ -1,4 +1,4 @@
-/** Credentials that are worth stealing, by variable or path, and the hosts that they are meant for. */
+/** Credentials that are worth stealing, by variable or path, and the hosts that they are meant for. `.*` is any one ending. */
 const services: [credential: RegExp, hosts: string][] = [
   [
     /^(GITHUB|GH)_|\.config\/gh|^gh /,
@@ -13,8 +13,8 @@ const services: [credential: RegExp, hosts: string][] = [
     /^AZURE_|\.azure|^az /,
     'azure.com azure.net azureml.ms microsoft.com microsoftonline.com windows.net azurewebsites.net azure-api.net visualstudio.com azurecr.io applicationinsights.io loganalytics.io',
   ],
-  [/^(NPM|NODE_AUTH)_|\.npmrc/, 'npmjs.org npmjs.com github.com'],
-  [/^(PYPI|TWINE)_|\.pypirc/, 'pypi.org'],
+  [/^(NPM|NODE_AUTH)_|\.npmrc/, 'npmjs.* github.com'],
+  [/^(PYPI|TWINE)_|\.pypirc/, 'pypi.*'],
   [/^(HF|HUGGING_?FACE)_/, 'huggingface.co hf.co hf.space huggingface.cloud'],
   [/^SLACK_/, 'slack.com'],
   [/^STRIPE_/, 'stripe.com'],
@@ -40,8 +40,9 @@ export function isSecretVariable(name: string): boolean {
  */
 export function relation(credential: string, host: string): 'own' | 'foreign' | 'unrelated' {
   const hosts = services.find(([pattern]) => pattern.test(credential))?.[1];
+  const spellings = [`.${host}`, `.${host.replace(/[^.]+$/, '*')}`];
   if (hosts)
-    return hosts.split(' ').some((domain) => host === domain || host.endsWith(`.${domain}`)) ? 'own' : 'foreign';
+    return hosts.split(' ').some((domain) => spellings.some((name) => name.endsWith(`.${domain}`))) ? 'own' : 'foreign';
   if (/[/.]/.test(credential)) return 'foreign';
   const words = credential.toLowerCase().split('_');
   const namesHost = words.some((word) => !generalWords.test(word) && host.replaceAll('-', '').includes(word));
