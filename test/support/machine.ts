@@ -108,7 +108,7 @@ insteadOf = git@github.com:
     repository,
     /** A repository that git reaches as https://github.com/OWNER/NAME. */
     github: (name, files) => repository(`github/${name}.git`, files),
-    dispose: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
+    dispose: () => erase(root),
   };
 }
 
@@ -134,4 +134,15 @@ export interface Outcome {
 /** Tests must never find the developer's own agents. System folders stay, since git and tmux are there. */
 function hasAgent(folder) {
   return !['/usr/bin', '/bin'].includes(folder) && ['claude', 'codex'].some((name) => existsSync(join(folder, name)));
+}
+
+/** A child of a killed program may write for a moment longer, and `rmSync`'s own retries do not list the folder again. */
+function erase(folder, tries = 20) {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch (error) {
+    if (error.code !== 'ENOTEMPTY' || tries === 0) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
+    erase(folder, tries - 1);
+  }
 }
