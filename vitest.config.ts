@@ -8,8 +8,6 @@ export default defineConfig({
     setupFiles: ['test/support/seed.ts'],
     // Most tests wait on child processes, so one more worker than cores keeps them busy.
     maxWorkers: availableParallelism() + 1,
-    // Real agents, browsers and databases share a small machine there. The report still names each test that was retried.
-    retry: process.env.CI ? 1 : 0,
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

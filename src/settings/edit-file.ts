@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { readlinkSync } from 'node:fs';
+import { existsSync, readlinkSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
@@ -10,8 +10,8 @@ import type { Context } from './context.ts';
 
 export type Settings = Record<string, unknown>;
 
-/** Changes the parsed settings in place. If it throws, the file stays as it is. */
-export type Change = (settings: Settings) => void;
+/** Changes the parsed settings in place. If it throws, the file stays as it is. `madeHere`: an earlier edit made the file. */
+export type Change = (settings: Settings, file: { madeHere: boolean }) => void;
 
 export interface EditOptions {
   /** Tell whether the file would change, and leave it. */
@@ -25,7 +25,10 @@ export interface SettingsFormat {
   patch(text: string, before: Settings, after: Settings): string;
 }
 
-/** Edits a file that belongs to someone else: one process at a time, whole or not at all. Resolves to whether it changed. */
+/**
+ * Edits a file that belongs to someone else: one process at a time, whole or not at all. A file that an edit made goes
+ * again with the edit that empties it. Resolves to whether it changed.
+ */
 export async function editFile(
   context: Context,
   path: string,
@@ -34,9 +37,13 @@ export async function editFile(
   { dryRun }: EditOptions = {},
 ): Promise<boolean> {
   const destination = destinationOf(path);
+  const claims = join(context.folders.state, 'edits', keyOf(destination));
+  const madeMark = `${claims}.made`;
   const edit = () => {
     if (!dryRun) removeDeadDrafts(dirname(destination), basename(destination));
-    const bytes = readBytes(destination) ?? Buffer.alloc(0);
+    const existing = readBytes(destination);
+    const bytes = existing ?? Buffer.alloc(0);
+    const madeHere = existsSync(madeMark);
     if (!isUtf8(bytes))
       throw new SkillmoatError('invalid_settings', `${path} is not UTF-8 text`, { hint: 'save it as UTF-8' });
     const original = bytes.toString();
@@ -44,7 +51,7 @@ export async function editFile(
     const text = original.slice(mark.length);
 
     const [before, after] = [format.parse(path, text), format.parse(path, text)];
-    change(after);
+    change(after, { madeHere });
     if (sameValue(before, after)) return false;
     const edited = format.patch(text, before, after);
     if (!sameValue(format.parse(path, edited), after)) {
@@ -52,10 +59,13 @@ export async function editFile(
         hint: 'make the change by hand; the file was left as it is',
       });
     }
-    if (!dryRun) writeAtomically(destination, mark + edited);
+    if (dryRun) return true;
+    if (!existing) writeAtomically(madeMark, '', { durable: false });
+    if (madeHere && /^[\s{}]*$/.test(edited)) for (const file of [destination, madeMark]) rmSync(file);
+    else writeAtomically(destination, mark + edited);
     return true;
   };
-  return dryRun ? edit() : exclusively(join(context.folders.state, 'edits', keyOf(destination)), edit);
+  return dryRun ? edit() : exclusively(claims, edit);
 }
 
 /** Equality of parsed settings, whatever the order of keys. A key set to `undefined` is absent. */

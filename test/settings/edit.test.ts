@@ -122,3 +122,17 @@ test.each([
   await expect(edited(content, (settings) => (settings.z = 1))).rejects.toThrow(message);
   expect(readFileSync(home.join('file'))).toEqual(Buffer.from(content));
 });
+
+test.each([editJson, editToml])(
+  'a file goes with the edit that empties it only if an edit made it: %#',
+  async (edit) => {
+    const { home, change, edited } = setUp(edit);
+    const [add, remove] = [(settings) => (settings.z = 1), (settings) => delete settings.z];
+    await change(add);
+    await change(remove);
+    expect(home.has('file')).toBe(false);
+    await edited('', add);
+    await change(remove);
+    expect(home.has('file')).toBe(true);
+  },
+);

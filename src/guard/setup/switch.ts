@@ -1,16 +1,13 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { hasCode, SkillmoatError } from '../../error.ts';
 import { findProgram } from '../../files/find-program.ts';
-import { keyOf } from '../../files/hash.ts';
-import { readText } from '../../files/read.ts';
-import { writeAtomically } from '../../files/write-atomically.ts';
 import { codexConfigPath } from '../../install/disabled.ts';
 import type { Context } from '../../settings/context.ts';
-import type { EditOptions, Settings } from '../../settings/edit-file.ts';
+import type { Change, EditOptions } from '../../settings/edit-file.ts';
 import { editJson } from '../../settings/edit-json.ts';
 import { editToml } from '../../settings/edit-toml.ts';
 import { isRecord, mappingOf } from '../../text/record.ts';
-import { guardedAgents, guardHome, guardState, launcherPath, type GuardedAgent } from '../folders.ts';
+import { guardedAgents, guardHome, launcherPath, type GuardedAgent } from '../folders.ts';
 import { listCodexHooks } from './codex-trust.ts';
 import { hookTable, setOurHooks, type HookTable } from './hook-definitions.ts';
 import { hooksFile, machineGuardHome } from './hooks-file.ts';
@@ -79,12 +76,10 @@ async function edit(
 ): Promise<Switched> {
   const file = hooksFile(context, agent, managed);
   const adding = Object.keys(table).length > 0;
-  const existed = existsSync(file);
-  if (!adding && !existed) return { agent, file, changed: false };
+  if (!adding && !existsSync(file)) return { agent, file, changed: false };
 
-  const made = guardState(context, 'made', keyOf(file));
   const isToml = file.endsWith('.toml');
-  const change = (settings: Settings) => {
+  const change: Change = (settings, { madeHere }) => {
     if (settings.hooks !== undefined && !isRecord(settings.hooks))
       throw new SkillmoatError('invalid_settings', `${file}: "hooks" must be an object`, {
         hint: 'the file was left as it is',
@@ -94,14 +89,9 @@ async function edit(
     // Without this, a trusted project could switch every hook off.
     const features = mappingOf(settings.features);
     if (adding) settings.features = { ...features, hooks: true };
-    else if (!settings.hooks && existsSync(made) && Object.keys(features).join() === 'hooks') delete settings.features;
+    else if (!settings.hooks && madeHere && Object.keys(features).join() === 'hooks') delete settings.features;
   };
-  const changed = await (isToml ? editToml : editJson)(context, file, change, { dryRun });
-  if (dryRun) return { agent, file, changed };
-  if (!existed) writeAtomically(made, '', { durable: false });
-  if (!adding && existsSync(made) && /^[\s{}]*$/.test(readText(file) ?? ''))
-    for (const path of [file, made]) rmSync(path);
-  return { agent, file, changed };
+  return { agent, file, changed: await (isToml ? editToml : editJson)(context, file, change, { dryRun }) };
 }
 
 async function trustInCodex(context: Context): Promise<void> {
