@@ -1,45 +1,40 @@
-import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { packagePath } from '../../src/package.ts';
+import { createClient } from '../../src/protocol/client.ts';
+import { eventually } from '../run/workshop.ts';
 import { claudeEnvironment, runClaude } from '../support/agents.ts';
-import { link, skillText } from '../support/files.ts';
+import { executable, link, skillText } from '../support/files.ts';
 import { createMachine } from '../support/machine.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { programs } from '../support/programs.ts';
 import { succeeds } from '../support/scratch.ts';
+import { manifest, unpackTarball } from './tarball.ts';
 
-const manifest = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
 const machine = createMachine();
 const { project } = machine;
-let packed;
+let installed;
 
-const start = (args, options?) =>
-  project.start(machine.folder('node_modules/skillmoat').join(manifest.bin.skillmoat), args, options);
+const start = (args, options?) => project.start(join(installed, manifest.bin.skillmoat), args, options);
 const run = (...args) => succeeds(start(args).done);
 
-/** Unpacks the tarball where npm would, beside only the packages that it declares. */
+/** `INSTALLED_PACKAGE` names the `node_modules/skillmoat` of a real install, to test that in place of a fresh tarball. */
 beforeAll(() => {
-  const copy = machine.folder('copy', { 'package.json': JSON.stringify({ ...manifest, scripts: {} }) });
-  for (const path of [...manifest.files.filter((file) => !file.startsWith('!')), 'README.md', 'LICENSE']) {
-    cpSync(packagePath(path), copy.join(path), { recursive: true, filter: (file) => !file.includes('/compiled/') });
-  }
-  [packed] = JSON.parse(
-    execFileSync('npm', ['pack', '--json', '--offline'], { cwd: copy.path, env: machine.env, encoding: 'utf8' }),
-  );
-  const installed = machine.folder('node_modules/skillmoat');
-  execFileSync('tar', ['-xzf', copy.join(packed.filename), '--strip-components=1'], { cwd: installed.path });
-  for (const name of [...Object.keys(manifest.dependencies), '@types/node'])
-    machine.folder('node_modules', { [name]: link(realpathSync(packagePath('node_modules', name))) });
+  installed = process.env.INSTALLED_PACKAGE ? resolve(process.env.INSTALLED_PACKAGE) : unpackTarball(machine);
+  machine.folder('node_modules', {
+    skillmoat: link(installed),
+    '@types/node': link(realpathSync(packagePath('node_modules/@types/node'))),
+  });
   machine.folder('bin', { claude: link(programs.claude) });
   cpSync(packagePath('examples'), project.join('examples'), { recursive: true });
 });
 afterAll(machine.dispose);
 
-it('is under 6 MB, has no install script, and carries the licences of what it bundles', () => {
-  expect(packed.size).toBeLessThan(6_000_000);
-  expect(Object.keys(manifest.scripts).filter((name) => name.endsWith('install'))).toEqual([]);
-  expect(project.read('../node_modules/skillmoat/dist/THIRD-PARTY-LICENSES.txt')).toMatch(/^yaml \d/m);
+it('has no install script, and carries the licences of what it bundles', () => {
+  const { scripts = {} } = project.readJson(join(installed, 'package.json'));
+  expect(Object.keys(scripts).filter((name) => name.endsWith('install'))).toEqual([]);
+  expect(project.read(join(installed, 'dist/THIRD-PARTY-LICENSES.txt'))).toMatch(/^yaml \d/m);
 });
 
 it("compiles and runs the README's library example", async () => {
@@ -78,6 +73,17 @@ it('adds a skill, then bridges and guards it in the real Claude Code', async () 
   expect([project.has('made'), seen.includes('skillmoat grant reader')]).toEqual([false, true]);
 });
 
+it('runs a script in the sandbox', async () => {
+  const source = machine.folder('greeter', {
+    'SKILL.md': skillText('greeter'),
+    'greet.sh': executable('#!/bin/sh\necho hello; touch "$1" 2>/dev/null || true\n'),
+  });
+  await run('add', source.path, '-a', 'codex', '-y');
+  await run('grant', 'greeter', '--script', 'greet.sh');
+  expect((await run('exec', 'greeter', 'greet.sh', machine.home.join('outside'))).stdout).toBe('hello\n');
+  expect(machine.home.has('outside')).toBe(false);
+});
+
 it('runs a skill headless', async () => {
   project.commit({ '.claude/skills/summary/SKILL.md': skillText('summary') });
   machine.home.git('clone', '-q', '--bare', project.path, `${machine.root}/origin.git`);
@@ -88,13 +94,17 @@ it('runs a skill headless', async () => {
   expect(outcome.json(), outcome.stderr).toMatchObject({ status: 'succeeded', report: 'All quiet.' });
 });
 
-it('serves the API and the pages', async () => {
-  const { child, output, done } = start(['serve', '--data', `${machine.root}/data`, '--port', '0', '--json']);
+it('serves the API and the pages, with its runner online', async () => {
+  const data = `${machine.root}/data`;
+  const { child, output, done } = start(['serve', '--data', data, '--port', '0', '--json']);
   try {
-    await expect.poll(() => output.stdout, { timeout: 60_000 }).toContain('\n');
+    await eventually(() => output.stdout).toContain('\n');
     const { url } = JSON.parse(output.stdout);
     expect(await (await fetch(`${url}/api/v1/openapi.json`)).json()).toHaveProperty('paths');
     expect(await (await fetch(url)).text()).toContain('<script');
+    const created = await run('admin', 'create', '--email', 'a@example.invalid', '--data', data, '--json');
+    const api = createClient({ url, token: created.json().token });
+    await eventually(async () => (await api.listRunners()).items).toMatchObject([{ status: 'online' }]);
   } finally {
     child.kill();
     await done;
