@@ -1,6 +1,5 @@
 // What the bridge adds to Claude Code's start, and whether a bridged slash command works every time.
 // Usage: npm run bench -- bridge [ROUNDS]
-import { utimesSync } from 'node:fs';
 import { runClaude } from '../test/support/agents.ts';
 import { skillText } from '../test/support/files.ts';
 import { createMachine } from '../test/support/machine.ts';
@@ -41,8 +40,10 @@ for (const skills of [10, 1000]) {
   const [plain, bridged] = [await machineWith(skills, false), await machineWith(skills, true)];
   const samples = [];
   for (let round = 0; round <= rounds; round++) {
-    // A changed skill makes the bridge read them all again.
-    utimesSync(bridged.project.join('.agents/skills/skill-0/SKILL.md'), round + 1, round + 1);
+    // Another skill each time, among those that the model is told of.
+    const name = `skill-${skills > 10 ? 100 + ((round * 37) % 100) : round % 10}`;
+    const edited = skillText(name, { description: `${description}Round ${round}.`, body });
+    bridged.project.write({ [`.agents/skills/${name}/SKILL.md`]: edited });
     samples.push([await timeStart(plain, false), await timeStart(bridged, true), await timeStart(bridged, true)]);
   }
   const of = (measure) => median(samples.slice(1).map(measure));

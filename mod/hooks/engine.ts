@@ -27,6 +27,11 @@ export interface Registration {
   dispose(): Promise<void>;
 }
 
+type Spawn = { prompt: string; subagentType: string; model?: string; background: boolean };
+
+/** One request to the model. The main conversation has no `agentId`. */
+type Step = { model: string; agentId?: string };
+
 type Blocks = { blocks: readonly { name: string; text: string }[] };
 
 /** Each event's input and answer. */
@@ -41,9 +46,11 @@ interface Events {
   'skill.prompt': [{ skill: string }, { text: string }];
   'command.run': [{ command: string; args: string }, { text?: string; context?: string[]; exitCode?: number }];
   'tool.call': [
-    { tool: string; skill: string; args?: string },
+    { tool: string; skill: string; args?: string; agentId?: string },
     { deny: string } | { result: unknown; context?: string[] },
   ];
+  'agent.spawn': [Spawn, { deny?: string }];
+  'turn.complete': [{ agentId?: string }, unknown];
 }
 
 type Hook<Name extends keyof Events> = (
@@ -53,6 +60,7 @@ type Hook<Name extends keyof Events> = (
 ) => Events[Name][1] | Promise<Events[Name][1]>;
 
 export interface On {
+  (name: 'turn.step', hook: ($: Engine, event: Step, next: (event: Step) => AsyncGenerator) => AsyncGenerator): unknown;
   <Name extends keyof Events>(name: Name, hook: Hook<Name>): unknown;
   <Name extends keyof Events>(name: Name, matcher: Partial<Events[Name][0]>, hook: Hook<Name>): unknown;
 }

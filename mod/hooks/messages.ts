@@ -1,4 +1,4 @@
-/** What the mod and its program, `src/bridge/bridge.entry.ts`, say to each other. */
+/** What the mod and its program, `src/bridge/program.ts`, say to each other. */
 
 export interface BridgeOptions {
   projectSkills: boolean;
@@ -43,6 +43,19 @@ export interface ActivateRequest {
   args: string;
   by: 'user' | 'model';
   sessionId: string;
+  /** Set when the subagent of a skill with `context: fork` starts. */
+  inSubagent?: boolean;
 }
 
-export type Activation = { text: string; refusal?: undefined } | { refusal: string };
+export interface Activated {
+  text: string;
+  /** The model that the skill asks for. */
+  model?: string;
+  /** For the user: what of the skill has no effect. */
+  notice?: string;
+  /** Set if nothing has started yet: `text` asks the model for a subagent of this type, with this prompt. */
+  subagent?: { type: string; prompt: string };
+  refusal?: undefined;
+}
+
+export type Activation = Activated | { refusal: string };

@@ -1,6 +1,6 @@
-import type { Engine, On } from './engine.ts';
-import type { Activation, BridgedSkill, BridgeOptions } from './messages.ts';
-import { ask } from './program.ts';
+import { activate, startSubagent } from './activate.ts';
+import type { On } from './engine.ts';
+import type { BridgeOptions } from './messages.ts';
 import { lookUp, named, news, noSkills, refresh, textForModel, watch, type Session } from './session.ts';
 
 export function register(on: On, options: BridgeOptions): void {
@@ -12,6 +12,8 @@ export function register(on: On, options: BridgeOptions): void {
     prompts: 0,
     commands: new Map(),
     rewrote: false,
+    models: new Map(),
+    forks: new Map(),
   };
 
   on('session.start', ($, event, next) => {
@@ -38,7 +40,7 @@ export function register(on: On, options: BridgeOptions): void {
     const [, word, args = ''] = /^\/(\S+)\s*(.*)$/s.exec(event.text) ?? [];
     const skill = word && !event.command && options.registerCommands && (await lookUp($, session, word));
     if (!skill) return next({ ...event, context });
-    const activation = await activate($, session, skill, args, 'user');
+    const activation = await activate($, session, skill, { args, by: 'user' });
     if (activation.refusal !== undefined) return { drop: activation.refusal };
     session.rewrote = true;
     return next({ ...event, text: activation.text, context });
@@ -51,7 +53,7 @@ export function register(on: On, options: BridgeOptions): void {
   on('command.run', async ($, event, next) => {
     const skill = options.registerCommands && named(await session.listing, event.command);
     if (!skill || !(skill.takesOver || session.commands.get(event.command))) return next(event);
-    const activation = await activate($, session, skill, event.args, 'user');
+    const activation = await activate($, session, skill, { args: event.args, by: 'user' });
     if (activation.refusal !== undefined) return { text: activation.refusal, exitCode: 3 };
     if (!session.interactive) {
       session.replacement = activation.text;
@@ -74,36 +76,25 @@ export function register(on: On, options: BridgeOptions): void {
     const isNative = !session.commands.get(word) && (await $.command.list()).some(({ name }) => name === word);
     const skill = isNative ? named(await session.listing, word) : await lookUp($, session, word);
     if (!skill || (isNative && !skill.takesOver)) return next(event);
-    const activation = await activate($, session, skill, event.args ?? '', 'model');
+    const activation = await activate($, session, skill, { args: event.args ?? '', by: 'model' }, event.agentId);
     if (activation.refusal !== undefined) return { deny: activation.refusal };
     return { result: { success: true, commandName: skill.name }, context: [activation.text] };
   });
-}
 
-/** Any failure is a refusal: a skill that could not be checked does not start. */
-async function activate(
-  $: Engine,
-  session: Session,
-  skill: BridgedSkill,
-  args: string,
-  by: 'user' | 'model',
-): Promise<Activation> {
-  try {
-    for (const name of [skill.name, ...skill.aliases]) {
-      const { decision, rule } = await $.tool.check({ tool: 'Skill', input: { skill: name, args } });
-      if (decision === 'deny' && rule && (by === 'model' || rule !== 'Skill'))
-        return { refusal: `The permission rule ${rule} denies the skill ${skill.name}.` };
-    }
-    const sessionId = await $.session.id();
-    return await ask<Activation>($, {
-      type: 'activate',
-      options: session.options,
-      name: skill.name,
-      args,
-      by,
-      sessionId,
-    });
-  } catch (error) {
-    return { refusal: `The skill ${skill.name} could not be checked: ${String(error)}. Run \`skillmoat doctor\`.` };
-  }
+  on('agent.spawn', async ($, event, next) => {
+    const started = await startSubagent($, session, event);
+    if (!started) return next(event);
+    if (started.refusal !== undefined) return { deny: started.refusal };
+    return next({ ...event, prompt: started.text, model: started.model ?? event.model, background: false });
+  });
+
+  on('turn.step', async function* (_$, event, next) {
+    const model = session.models.get(event.agentId);
+    return yield* next(model ? { ...event, model } : event);
+  });
+
+  on('turn.complete', (_$, event, next) => {
+    session.models.delete(event.agentId);
+    return next(event);
+  });
 }

@@ -1,5 +1,5 @@
 import type { Engine, Registration } from './engine.ts';
-import type { BridgedSkill, BridgeOptions, Listing } from './messages.ts';
+import type { ActivateRequest, BridgedSkill, BridgeOptions, Listing } from './messages.ts';
 import { ask, findProgram } from './program.ts';
 
 export interface Session {
@@ -16,6 +16,10 @@ export interface Session {
   rewrote: boolean;
   /** Headless, a command that Claude Code has itself cannot be rewritten, so its text is replaced as it loads. */
   replacement?: string;
+  /** The model that a skill chose for the rest of a turn, by subagent. The main conversation is `undefined`. */
+  models: Map<string | undefined, string>;
+  /** The forked skills that wait for their subagents, by the prompt that the model was told to use. */
+  forks: Map<string, Pick<ActivateRequest, 'args' | 'by'> & { skill: BridgedSkill; type: string }>;
 }
 
 export const noSkills: Listing = { skills: [], text: '', roots: [], stamps: [] };
@@ -89,13 +93,20 @@ async function currentListing($: Engine, { cwd, options }: Session, last: Listin
   const { listings } = await findProgram($);
   const file = listings && `${listings}/${await slotOf(cwd)}.json`;
   const known = last === noSkills && file ? await readKept($, file, key) : (last ?? noSkills);
-  const times = await Promise.all(known.stamps.map(([path]) => timeOf($, path)));
-  if (known !== noSkills && known.stamps.every(([, time], index) => time === times[index])) return known;
+  if (known !== noSkills && (await isCurrent($, known))) return known;
 
   const listing = await ask<Listing>($, { type: 'list', options });
   // A listing that cannot be kept is worked out again next time.
   if (file) void $.fs.write(file, JSON.stringify({ key, listing })).catch(() => undefined);
   return listing;
+}
+
+/** Answers at the first stamp that differs. */
+function isCurrent($: Engine, { stamps }: Listing): Promise<boolean> {
+  return new Promise((resolve) => {
+    const check = async ([path, time]: Listing['stamps'][number]) => (await timeOf($, path)) === time || resolve(false);
+    void Promise.all(stamps.map(check)).then(() => resolve(true));
+  });
 }
 
 function readKept($: Engine, file: string, key: string): Promise<Listing> {

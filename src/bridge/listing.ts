@@ -10,17 +10,17 @@ import type { Context } from '../settings/context.ts';
 import { describeInputs } from '../skill/manifest/arguments.ts';
 import { oneLine } from '../text/printable.ts';
 import { bridgeBudget, bridgedCatalog, bridgedRoots } from '../catalog/bridged.ts';
+import { keptManifests } from './kept-manifests.ts';
 import type { BridgeOptions, Listing, ListRequest } from '../../mod/hooks/messages.ts';
 
 const mostListed = 200;
 
 export async function listBridged(context: Context, { options, announced }: ListRequest): Promise<Listing> {
   // Stamped first, so that a change made while the skills are read shows as one.
-  const stamps = inputsOf(context, options).map((path): [string, number] => [
-    path,
-    Math.floor(targetOf(path)?.mtimeMs ?? 0),
-  ]);
-  const { skills } = await bridgedCatalog(context, options);
+  const inputs = new Map(inputsOf(context, options).map((path) => [path, targetOf(path)]));
+  const manifests = keptManifests(context, inputs);
+  const { skills } = await bridgedCatalog(context, options, { manifestIn: manifests.read });
+  manifests.save();
   const told = new Set(announced);
   const untold = skills.filter(({ name, modelInvocable }) => modelInvocable && !told.has(name));
   const unlisted = new Set(
@@ -41,7 +41,9 @@ export async function listBridged(context: Context, { options, announced }: List
     text: untold.length > 0 ? listingText(untold, options.interceptSkillTool) : '',
     roots: bridgedRoots(context, options).map(({ path }) => path),
     // The mod checks every stamp at each start, so a skill that the model is not told of goes without.
-    stamps: stamps.filter(([path]) => !unlisted.has(path)),
+    stamps: [...inputs]
+      .filter(([path]) => !unlisted.has(path))
+      .map(([path, stats]) => [path, Math.floor(stats?.mtimeMs ?? 0)]),
   };
 }
 

@@ -10,7 +10,7 @@ export function activationText(
   { name, path, manifest }: Pick<CatalogSkill, 'name' | 'path' | 'manifest'>,
   args: string,
 ): string {
-  const { body, disallowedTools, inputSchema = [] } = manifest;
+  const { body, disallowedTools, fields, inputSchema = [] } = manifest;
   const { values, problems } = checkArguments(inputSchema, args);
   if (problems.length > 0)
     throw new SkillmoatError(
@@ -24,6 +24,7 @@ export function activationText(
     Object.keys(values).length > 0 && `Inputs: ${JSON.stringify(values)}`,
     disallowedTools.length > 0 && `Do not use these tools for this skill: ${disallowedTools.join(', ')}`,
     /(^|\s)!`|```!/.test(body) && 'Commands marked with ! above were not run when this skill was loaded.',
+    fields.hooks && "This skill's hooks are not running. Do not count on them.",
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,9 +1,12 @@
 import { basename, dirname } from 'node:path';
 import type { Context } from '../settings/context.ts';
+import type { Manifest } from '../skill/manifest/manifest.ts';
+import { isRecord } from '../text/record.ts';
+import { listSome } from '../text/wording.ts';
 import { bridgeStatus, type BridgeOptions } from './bridge-status.ts';
 import { claudeLoader } from './claude-code.ts';
 import { catalogOf, loadCatalog, shadow } from './load.ts';
-import type { Catalog, Root } from './model.ts';
+import type { Catalog, Loader, Root } from './model.ts';
 import { sharedLoader, sharedRoots } from './shared.ts';
 
 /** The most that the bridge adds to the prompt, in characters. */
@@ -16,6 +19,11 @@ export function bridgedRoots(context: Context, { projectSkills, userSkills }: Br
   );
 }
 
+interface Sources extends Pick<Loader, 'manifestIn'> {
+  /** Claude Code's own catalog. */
+  native?: Catalog;
+}
+
 /**
  * The skills of `.agents/skills` that Claude Code would not otherwise have. Where one shares its name with one of
  * Claude Code's own, the loser is marked as shadowed, in `native` too.
@@ -23,31 +31,46 @@ export function bridgedRoots(context: Context, { projectSkills, userSkills }: Br
 export async function bridgedCatalog(
   context: Context,
   options: BridgeOptions,
-  native = loadCatalog(claudeLoader(context, { plugins: false })),
+  { manifestIn, native = loadCatalog({ ...claudeLoader(context, { plugins: false }), manifestIn }) }: Sources = {},
 ): Promise<Catalog> {
   const owned = [...native.excluded.filter(({ status }) => status === 'disabled'), ...native.skills];
   const owners = new Map(
     owned.flatMap((skill) => [skill.name, ...skill.aliases].map((name) => [name, skill] as const)),
   );
   const linked = new Set(owned.map(({ realPath }) => realPath));
-  const loader = { ...(await sharedLoader(context, ['claude-code'])), roots: bridgedRoots(context, options) };
-  const { skills, excluded } = loadCatalog(loader, linked);
+  const loader = await sharedLoader(context, ['claude-code']);
+  const { skills, excluded } = loadCatalog({ ...loader, roots: bridgedRoots(context, options), manifestIn }, linked);
 
   for (const skill of skills) {
     const owner = owners.get(skill.name);
     skill.aliases = skill.aliases.filter((alias) => !owners.has(alias));
     skill.bridged = owner ? 'instead' : 'beside';
+    const hooks = hooksWithoutEffect(skill.manifest);
+    if (hooks) skill.warnings.push(`${hooks.reason}, so it ${hooks.gating ? 'is refused' : 'runs without them'}`);
     if (owner && (options.preferClaudeSkills || owner.origin === 'enterprise')) shadow(owner, skill);
     else if (owner) shadow(skill, owner);
   }
   return catalogOf([...skills, ...excluded]);
 }
 
+/**
+ * The bridge runs no command of a skill, so its hooks never fire. One that could have stopped a tool call is `gating`:
+ * the skill may count on it, and must not start without it.
+ */
+export function hooksWithoutEffect({ fields: { hooks } }: Manifest): { reason: string; gating: boolean } | undefined {
+  const events = isRecord(hooks) ? Object.keys(hooks) : [];
+  if (!hooks || (isRecord(hooks) && events.length === 0)) return undefined;
+  return {
+    reason: `the bridge cannot run its ${events.length > 0 ? `${listSome(events, 4)} ` : ''}hooks`,
+    gating: /PreToolUse|PermissionRequest/.test(isRecord(hooks) ? events.join() : JSON.stringify(hooks)),
+  };
+}
+
 /** Claude Code's catalog, with what the bridge adds if it works here. */
 export async function withBridge(context: Context, native: Catalog): Promise<Catalog> {
   const { state, options } = bridgeStatus(context);
   if (state !== 'on' && state !== 'outdated') return native;
-  const bridged = await bridgedCatalog(context, options, native);
+  const bridged = await bridgedCatalog(context, options, { native });
   const listed = options.injectCatalog ? Math.min(bridged.tokens, bridgeBudget / 4) : 0;
   const { skills, excluded } = catalogOf([native, bridged].flatMap((each) => [...each.skills, ...each.excluded]));
   // The bridge's list has a budget of its own.

@@ -3,7 +3,7 @@ import { sep } from 'node:path';
 import { unless } from '../error.ts';
 import { readFolder, realPath } from '../files/read.ts';
 import { defaultLimits } from '../skill/limits.ts';
-import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
+import { isManifestName, manifestName, parseManifest, type Manifest } from '../skill/manifest/manifest.ts';
 import { byteOrder } from '../text/order.ts';
 import type { Candidate, Root } from './model.ts';
 
@@ -54,6 +54,11 @@ export function whyUnseen(folder: string, entries: Dirent[]): string | undefined
 }
 
 export const brokenLink = 'it is a broken link';
+
+export function readManifest(folder: string): Manifest | undefined {
+  const text = readManifestText(folder);
+  return text === undefined ? undefined : parseManifest(text);
+}
 
 /** A pipe, a device or a giant file in a SKILL.md's place is never read. */
 export function readManifestText(folder: string): string | undefined {

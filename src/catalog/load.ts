@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { realPath } from '../files/read.ts';
 import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
 import { groupBy } from '../text/order.ts';
-import { readManifestText } from './candidates.ts';
+import { readManifest, readManifestText } from './candidates.ts';
 import { estimateTokens, type Candidate, type Catalog, type CatalogSkill, type Loader } from './model.ts';
 
 /** Reads every skill that a loader sees and settles which of each name wins. Real paths that are `known` are passed over. */
@@ -36,10 +36,10 @@ export function catalogOf(all: CatalogSkill[]): Catalog {
 }
 
 export function loadSkill(loader: Loader, candidate: Candidate, real = realPath(candidate.path)): CatalogSkill {
-  const text = candidate.unseen ? undefined : readManifestText(candidate.path);
-  const manifest = parseManifest(text ?? '');
+  const found = candidate.unseen ? undefined : (loader.manifestIn ?? readManifest)(candidate.path);
+  const manifest = found ?? parseManifest('');
   const reading =
-    text === undefined
+    found === undefined
       ? {
           name: basename(candidate.path),
           listing: '',

@@ -81,6 +81,8 @@ export interface Loader {
   /** Strongest first. */
   roots: Root[];
   candidates(root: Root): Candidate[];
+  /** Stands in for reading a folder's SKILL.md. */
+  manifestIn?: (folder: string) => Manifest | undefined;
   read(candidate: Candidate, manifest: Manifest): Reading;
   /** Set if the agent loads every skill of one name; this is then their warning. */
   clashWarning?: (name: string) => string;

@@ -1,8 +1,9 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { brokenLink, entriesOf } from '../catalog/candidates.ts';
 import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
+import { realPath } from '../files/read.ts';
 import { shortPath } from '../files/short-path.ts';
-import { agentById } from '../install/agents.ts';
+import { agentById, agentHome } from '../install/agents.ts';
 import type { Context } from '../settings/context.ts';
 import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
 import { groupBy } from '../text/order.ts';
@@ -53,10 +54,13 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
   }
   for (const skill of skills) {
     for (const warning of skill.warnings) {
-      const clashes = warning.includes('same name');
-      const fix = clashes ? removal(skill) : mending(context, skill);
+      const [code, fix] = warning.includes('same name')
+        ? ['name-clash', removal(skill)]
+        : skill.bridged
+          ? ['bridged-hooks', linking(context, skill)]
+          : ['misread', mending(context, skill)];
       problems.push({
-        code: clashes ? 'name-clash' : 'misread',
+        code,
         level: 'warning',
         path: skill.path,
         message: `${short(skill.path)}: ${warning}`,
@@ -90,6 +94,14 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
 function removal({ name, origin, path }: CatalogSkill): string {
   if (origin !== 'project' && origin !== 'user') return `ask whoever provides ${path} to rename it`;
   return `skillmoat remove ${shellWord(name)}${origin === 'user' ? ' -g' : ''}`;
+}
+
+/** A skill that Claude Code loads itself has its hooks. */
+function linking(context: Context, { path, origin }: CatalogSkill): string {
+  const own = origin === 'user' ? agentHome(context, 'claude-code') : join(path, '../../../.claude');
+  const folder = join(own, 'skills');
+  const [into, target] = [pathWord(context, folder), shellWord(relative(realPath(folder), realPath(path)))];
+  return `mkdir -p ${into} && ln -s ${target} ${pathWord(context, join(folder, basename(path)))}`;
 }
 
 function mending(context: Context, { path, reason = '' }: CatalogSkill): string {

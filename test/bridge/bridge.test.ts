@@ -1,5 +1,5 @@
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { cpSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { listBridged } from '../../src/bridge/listing.ts';
 import { bridgeBudget } from '../../src/catalog/bridged.ts';
 import { packagePath } from '../../src/package.ts';
@@ -127,6 +127,66 @@ describe('in a headless Claude Code', () => {
     expect(['typed', 'before', 'after'].filter(project.has)).toEqual(['before']);
   });
 
+  test("a skill's model answers the rest of its turn, by both routes, unless the settings forbid that model", async () => {
+    const { project } = await bridged(shared('quick', { more: 'model: haiku' }));
+    const isHaiku = async (prompt, steps = []) =>
+      (await runClaude(project, prompt, { steps })).requests.map(({ model }) => model.includes('haiku'));
+    expect(await isHaiku('/quick')).toEqual([true]);
+    expect(await isHaiku('hello', [useSkill('quick')])).toEqual([false, true]);
+    project.write({ '.claude/settings.json': '{"availableModels":["opus"]}' });
+    expect(await isHaiku('/quick')).toEqual([false]);
+  });
+
+  test('a forked skill runs only in a subagent of its type, on its model and within its grant', async () => {
+    const more = 'context: fork\nagent: general-purpose\nmodel: haiku\nallowed-tools: Read';
+    const { project } = await bridged(shared('survey', { more }));
+    await succeeds(project.run('guard', 'on', '--agent', 'claude-code'));
+    const delegate = (subagent_type) => ({
+      tool: 'Agent',
+      input: { subagent_type, description: 'Survey', prompt: '<run-skill>survey</run-skill>' },
+    });
+    const touch = { tool: 'Bash', input: { command: 'touch made' } };
+    const { requests } = await runClaude(project, '/survey the docs', {
+      args: ['--permission-mode', 'manual', '--allowedTools', 'Bash'],
+      steps: [delegate('Plan'), delegate('general-purpose'), touch, { text: 'ITS ANSWER' }],
+    });
+    const sent = requests.map((request) => JSON.stringify(request));
+    expect(sent[0]).toContain('<run-skill>survey</run-skill>');
+    expect(sent[1]).toContain('runs only with subagent_type');
+    expect(sent.map((text) => text.includes('BODY OF survey\\n\\nARGUMENTS: the docs'))).toEqual([
+      false,
+      false,
+      true,
+      true,
+      false,
+    ]);
+    expect(requests.map(({ model }) => model.includes('haiku'))).toEqual([false, false, true, true, false]);
+    expect(sent[4]).toContain('ITS ANSWER');
+    expect(project.has('made')).toBe(false);
+  });
+
+  test('no hook of a skill runs: one that could stop a tool refuses the skill, and the user is told of any', async () => {
+    const hook = (event) => `hooks:\n  ${event}:\n    - hooks:\n        - type: command\n          command: touch ran`;
+    const { project } = await bridged({
+      ...shared('careful', { more: hook('PreToolUse') }),
+      ...shared('tidy', { more: hook('Stop') }),
+    });
+    const run = await runClaude(project, '/tidy', { steps: [useSkill('careful')] });
+    expect(run.seen).toMatch(/BODY OF tidy.*hooks are not running.*careful does not start: the bridge cannot run/);
+    expect(run.stdout).toContain('tidy starts, but the bridge cannot run its Stop hooks');
+    expect([run.seen.includes('BODY OF careful'), project.has('ran')]).toEqual([false, false]);
+
+    expect((await project.run('catalog', '-a', 'claude-code')).stdout).toMatch(
+      /careful.*PreToolUse hooks, so it is refused/,
+    );
+    const told = async () =>
+      (await project.run('doctor', '--json')).json().problems.filter(({ code }) => code === 'bridged-hooks');
+    const problems = await told();
+    expect(problems).toHaveLength(2);
+    for (const { fix } of problems) await succeeds(project.start('sh', ['-c', fix]).done);
+    expect(await told()).toEqual([]);
+  });
+
   test('a list that was kept from the last session gives way to an edit', async () => {
     const { project } = await bridged(shared('pdf', { description: 'First wording.' }));
     expect((await runClaude(project, 'hello')).seen).toContain('- pdf: First wording.');
@@ -252,6 +312,26 @@ describe('the list', () => {
     expect(skills).toHaveLength(size);
     expect(text).toMatch(shape);
     expect(text.length).toBeLessThanOrEqual(bridgeBudget);
+  });
+
+  test('is the same from kept manifests, and shows an edit that keeps the size and the time', async () => {
+    const machine = scratch();
+    const kinds = ['', 'disable-model-invocation: true', 'user-invocable: false', 'input-schema:\n  topic: string'];
+    for (let index = 0; index < 30; index++) machine.project.write(shared(`s${index}`, { more: kinds[index % 4] }));
+    const path = machine.project.join('.agents/skills/s0/SKILL.md');
+    utimesSync(path, 1, 1);
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 });
+    onTestFinished(() => void vi.useRealTimers());
+    const fresh = await list(machine);
+    expect(machine.home.has('.cache/skillmoat/listings')).toBe(true);
+    expect(await list(machine)).toEqual(fresh);
+
+    const kept = statSync(path).ctimeMs;
+    while (statSync(path).ctimeMs < kept + 2) {
+      writeFileSync(path, skillText('s0').replace('Does', 'Undo'));
+      utimesSync(path, 1, 1);
+    }
+    expect((await list(machine)).text).toContain('- s0: Undo s0 work.');
   });
 
   test('follows projectSkills and userSkills, and leaves out what is linked into .claude/skills', async () => {
