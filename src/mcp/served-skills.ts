@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { requireSkill, type CatalogSkill } from '../catalog/catalog.ts';
+import type { CatalogSkill } from '../catalog/catalog.ts';
 import { hasCode, SkillmoatError } from '../error.ts';
 import { examine, grantWithSandbox, openDoubt, refusalOf } from '../guard/skills/check-skill.ts';
 import { identify, Pins } from '../guard/skills/identify.ts';
@@ -8,7 +8,6 @@ import type { Context } from '../settings/context.ts';
 import { fileOf, type Bundle } from '../skill/bundle.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
 import { readFolderBundle } from '../skill/tree/read-bundle.ts';
-import type { NamedSkills } from './named-skills.ts';
 
 /** Everything that is served comes out of the bundle, which holds no file from outside the skill. */
 export interface ServedSkill {
@@ -17,7 +16,7 @@ export interface ServedSkill {
 }
 
 /** Reads a skill afresh and checks the very bytes that will be served. */
-async function openSkill(context: Context, skill: CatalogSkill, pins = new Pins(context)): Promise<ServedSkill> {
+export async function openSkill(context: Context, skill: CatalogSkill, pins = new Pins(context)): Promise<ServedSkill> {
   const bundle = await readFolderBundle(skill.realPath, { skipLitter: true });
   if (!fileOf(bundle, manifestName))
     throw new SkillmoatError('invalid_skill', `the ${manifestName} of ${skill.name} lies outside its folder`);
@@ -35,17 +34,20 @@ async function openSkill(context: Context, skill: CatalogSkill, pins = new Pins(
   return { skill, bundle };
 }
 
-export async function openNamed(context: Context, skills: NamedSkills, name: string): Promise<ServedSkill> {
-  return openSkill(context, (await skills.known(name)) ?? requireSkill(await skills.catalog(), name));
-}
-
-/** One skill that cannot be served is a warning, and the others still are. */
-export async function openOrWarn(context: Context, skill: CatalogSkill, pins?: Pins): Promise<ServedSkill | undefined> {
+/** One skill that cannot be served is a warning, and the others still are. `onUnserved` is given the same words. */
+export async function unlessUnserved<T>(
+  context: Context,
+  name: string,
+  serve: () => Promise<T>,
+  onUnserved?: (message: string) => void,
+): Promise<T | undefined> {
   try {
-    return await openSkill(context, skill, pins);
+    return await serve();
   } catch (error) {
     if (!(error instanceof SkillmoatError) && !hasCode(error, 'ENOENT', 'EACCES', 'ELOOP')) throw error;
-    context.warn(`${skill.name} is not served: ${error.message}`);
+    const message = `${name} is not served: ${error.message}`;
+    context.warn(message);
+    onUnserved?.(message);
     return undefined;
   }
 }

@@ -1,13 +1,15 @@
+import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { SkillCatalogError, skillEntry, type Skill, type SkillSource } from '@modelcontextprotocol/server/ext/skills';
-import type { CatalogSkill } from '../catalog/catalog.ts';
+import { SkillmoatError } from '../error.ts';
 import { segmentsOf } from '../guard/acts/served-skill.ts';
 import { Pins } from '../guard/skills/identify.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf } from '../skill/bundle.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
 import { byteOrder } from '../text/order.ts';
+import { conformingManifest } from './conforming.ts';
 import type { NamedSkills } from './named-skills.ts';
-import { openOrWarn, textOf, uriOf, type ServedSkill } from './served-skills.ts';
+import { openSkill, textOf, unlessUnserved, uriOf, type ServedSkill } from './served-skills.ts';
 
 const pageSize = 100;
 
@@ -16,15 +18,20 @@ export function skillSource(context: Context, named: NamedSkills): SkillSource {
   /** The names that the listing in progress goes through, in order. */
   let listed: string[] = [];
 
-  async function find(name: string): Promise<CatalogSkill | undefined> {
-    return (await named.known(name)) ?? (await named.catalog()).skills.find((each) => each.name === name);
-  }
-
-  async function open(uri: string): Promise<(ServedSkill & { path: string }) | undefined> {
+  /** Answers a request for one address. The client hears why a skill is not served. */
+  async function answer<T>(uri: string, respond: (served: ServedSkill, path: string) => Promise<T | undefined>) {
     const [name = '', ...path] = segmentsOf(uri);
-    const skill = await find(name);
-    const served = skill && (await openOrWarn(context, skill));
-    return served && { ...served, path: path.join('/') };
+    return unlessUnserved(
+      context,
+      name,
+      async () => {
+        const skill = await named.require(name);
+        return skill.name === name ? respond(await openSkill(context, skill), path.join('/')) : undefined;
+      },
+      (reason) => {
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, reason, { uri });
+      },
+    );
   }
 
   return {
@@ -36,33 +43,32 @@ export function skillSource(context: Context, named: NamedSkills): SkillSource {
       const skills: Skill[] = [];
       const pins = new Pins(context);
       for (const name of rest.slice(0, pageSize)) {
-        const skill = await find(name);
-        const entry = skill && (await entryOf(context, await openOrWarn(context, skill, pins)));
+        const entry = await unlessUnserved(context, name, async () =>
+          entryOf(context, await openSkill(context, await named.require(name), pins)),
+        );
         if (entry) skills.push(entry);
       }
       return { skills, nextCursor: rest.length > pageSize ? rest[pageSize - 1] : undefined };
     },
 
-    async get(uri) {
-      const served = await open(uri);
-      return served?.path === manifestName ? entryOf(context, served) : undefined;
-    },
+    get: (uri) => answer(uri, async (served, path) => (path === manifestName ? entryOf(context, served) : undefined)),
 
-    async read(uri) {
-      const served = await open(uri);
-      const file = served && fileOf(served.bundle, served.path);
-      if (!file) return undefined;
-      const text = textOf(file.bytes);
-      if (text === undefined) return { bytes: file.bytes, mimeType: 'application/octet-stream' };
-      return { text, mimeType: file.path.endsWith('.md') ? 'text/markdown' : 'text/plain' };
-    },
+    read: (uri) =>
+      answer(uri, async (served, path) => {
+        const { bytes } =
+          (path === manifestName ? await conformingManifest(served) : fileOf(served.bundle, path)) ?? {};
+        if (!bytes) return undefined;
+        const text = textOf(bytes);
+        if (text === undefined) return { bytes, mimeType: 'application/octet-stream' };
+        return { text, mimeType: path.endsWith('.md') ? 'text/markdown' : 'text/plain' };
+      }),
 
     async listResources() {
       const resources = [];
       const pins = new Pins(context);
       for (const skill of (await named.catalog()).skills) {
         const { name, description } = skill;
-        if (await openOrWarn(context, skill, pins))
+        if (await unlessUnserved(context, name, () => openSkill(context, skill, pins)))
           resources.push({ uri: uriOf(name), name, description, mimeType: 'text/markdown' });
       }
       return resources;
@@ -70,17 +76,15 @@ export function skillSource(context: Context, named: NamedSkills): SkillSource {
   };
 }
 
-/** Hosts check an entry against the specification, so a skill that bends it is offered through the tools only. */
-async function entryOf(context: Context, served: ServedSkill | undefined): Promise<Skill | undefined> {
-  if (!served) return undefined;
-  try {
-    return await skillEntry(
-      served.skill.name,
-      Object.fromEntries(served.bundle.files.map(({ path, bytes }) => [path, bytes])),
-    );
-  } catch (error) {
-    if (!(error instanceof SkillCatalogError)) throw error;
-    context.warn(`${served.skill.name} is left to the load_skill tool: ${error.problems[0]?.message}`);
-    return undefined;
-  }
+/** One that cannot be made to fit the specification is offered through the tools only. */
+async function entryOf(context: Context, served: ServedSkill): Promise<Skill> {
+  const { name } = served.skill;
+  const { bytes, bent, unfit } = await conformingManifest(served);
+  const leftOut = (reason = '') => new SkillmoatError('unfit_skill', `only the load_skill tool offers it: ${reason}`);
+  if (unfit) throw leftOut(unfit);
+  if (bent) context.warn(`${name} is served with its frontmatter written anew: ${bent}`);
+  const files = Object.fromEntries(served.bundle.files.map((file) => [file.path, file.bytes]));
+  return skillEntry(name, { ...files, [manifestName]: bytes }).catch((error: unknown) => {
+    throw error instanceof SkillCatalogError ? leftOut(error.problems[0]?.message) : error;
+  });
 }

@@ -1,7 +1,7 @@
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import MiniSearch from 'minisearch';
 import * as z from 'zod';
-import { readCatalog, type CatalogSkill } from '../catalog/catalog.ts';
+import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
 import { SkillmoatError } from '../error.ts';
 import { Pins } from '../guard/skills/identify.ts';
 import type { Context } from '../settings/context.ts';
@@ -11,7 +11,7 @@ import { activationText } from '../catalog/activation.ts';
 import { oneLine } from '../text/printable.ts';
 import { listSome } from '../text/wording.ts';
 import type { NamedSkills } from './named-skills.ts';
-import { openNamed, openOrWarn, textOf, uriOf, type ServedSkill } from './served-skills.ts';
+import { openSkill, textOf, unlessUnserved, uriOf, type ServedSkill } from './served-skills.ts';
 
 const commonWord = /^(a|an|and|for|from|how|i|in|is|it|my|of|on|or|the|this|to|use|when|with)$/i;
 const annotations = { readOnlyHint: true, openWorldHint: false };
@@ -30,7 +30,7 @@ export function registerTools(server: McpServer, context: Context, named: NamedS
       }),
       annotations,
     },
-    ({ query, limit }) => searchSkills(context, query, limit),
+    async ({ query, limit }) => searchSkills(context, await named.catalog(), query, limit),
   );
   server.registerTool(
     'load_skill',
@@ -44,18 +44,18 @@ export function registerTools(server: McpServer, context: Context, named: NamedS
       }),
       annotations,
     },
-    async (input) => loadSkill(await openNamed(context, named, input.name), input.path, input.arguments),
+    async (input) => loadSkill(await openSkill(context, await named.require(input.name)), input.path, input.arguments),
   );
 }
 
-async function searchSkills(context: Context, query: string, limit: number): Promise<CallToolResult> {
-  const offered = (await readCatalog(context)).skills.filter((skill) => skill.modelInvocable);
+async function searchSkills(context: Context, catalog: Catalog, query: string, limit: number): Promise<CallToolResult> {
+  const offered = catalog.skills.filter((skill) => skill.modelInvocable);
   const skills = [];
   const pins = new Pins(context);
   for (const skill of query.trim() ? ranked(offered, query) : offered) {
     if (skills.length === limit) break;
     const { name, description, origin } = skill;
-    if (await openOrWarn(context, skill, pins))
+    if (await unlessUnserved(context, name, () => openSkill(context, skill, pins)))
       skills.push({ name, description: oneLine(description, 1024), origin, uri: uriOf(name) });
   }
   const text = skills.map(({ name, description }) => `- ${name}: ${description}`).join('\n') || 'No skill matches.';

@@ -11,12 +11,19 @@ import { scratch, succeeds } from '../support/scratch.ts';
 async function connect({ project, env }, options = { versionNegotiation: { mode: 'auto' } }) {
   const client = new Client({ name: 'test', version: '1' }, options);
   const args = [programs.skillmoat, 'mcp'];
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args, cwd: project.path, env, stderr: 'ignore' }),
-  );
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args,
+    cwd: project.path,
+    env,
+    stderr: 'pipe',
+  });
+  let told = '';
+  transport.stderr.on('data', (text) => (told += text));
+  await client.connect(transport);
   onTestFinished(() => client.close());
   const call = (name, input) => client.callTool({ name, arguments: input });
-  return { client, skills: new SkillsClient(client, { parseFrontmatter: parse }), call };
+  return { client, skills: new SkillsClient(client, { parseFrontmatter: parse }), call, told: () => told };
 }
 
 const picture = Buffer.from([0x89, 0x50, 0, 0xff]);
@@ -44,6 +51,39 @@ test('the official client lists skills and verifies every file', async () => {
   expect(skill.resources).toHaveLength(3);
   for (const { uri } of skill.resources) expect((await skills.read(skill, uri)).verified).toBe(true);
   await expect(skills.get('skill://none/SKILL.md')).rejects.toMatchObject({ code: -32602 });
+});
+
+test('frontmatter that bends the specification is served written anew, and no skill is left out without a word', async () => {
+  const machine = scratch();
+  const more = 'license: MIT\nmetadata:\n  version: 1.10\n  internal: false\n  tags: [a, "b\\n---"]\n  author: Ada';
+  machine.project.write({
+    '.agents/skills/typed/SKILL.md': skillText('typed', { more, body: 'THE BODY\n' }),
+    '.agents/skills/titled/SKILL.md': `\ufeff${skillText('A Title', { description: 'Long: '.repeat(200).trim() })}`,
+    '.agents/skills/snake_case/SKILL.md': skillText('snake_case'),
+    '.agents/skills/bare/SKILL.md': 'No frontmatter.',
+  });
+  const { skills, call, told } = await connect(machine);
+  const listed = new Map((await skills.list()).skills.map((skill) => [skill.frontmatter.name, skill]));
+  expect(listed.get('typed').frontmatter).toMatchObject({
+    license: 'MIT',
+    metadata: { version: '1.10', internal: 'false', tags: '["a","b\\n---"]', author: 'Ada' },
+  });
+  for (const skill of [listed.get('typed'), listed.get('titled')])
+    expect((await skills.read(skill, skill.uri)).verified).toBe(true);
+  expect(JSON.stringify(await skills.read(listed.get('typed'), 'skill://typed/SKILL.md'))).toContain(
+    '---\\nTHE BODY\\n',
+  );
+
+  await expect(skills.get('skill://snake_case/SKILL.md')).rejects.toThrow(
+    /only the load_skill tool offers it.*lowercase/,
+  );
+  expect((await call('load_skill', { name: 'snake_case' })).isError).toBeFalsy();
+  for (const words of [
+    'typed is served with its frontmatter written anew',
+    'snake_case is not served',
+    'bare is not served',
+  ])
+    await expect.poll(told).toContain(words);
 });
 
 test('a long catalog comes whole, in pages', async () => {
@@ -108,7 +148,7 @@ test('a skill that is tampered with while the server runs is no longer served by
   await skills.get('skill://pdf/SKILL.md');
 
   machine.project.write({ '.agents/skills/pdf/notes.md': 'Changed.' });
-  await expect(skills.get('skill://pdf/SKILL.md')).rejects.toThrow();
+  await expect(skills.get('skill://pdf/SKILL.md')).rejects.toThrow('has changed since it was approved');
   await expect(client.readResource({ uri: 'skill://pdf/notes.md' })).rejects.toThrow();
   expect(await call('load_skill', { name: 'pdf' })).toMatchObject({ isError: true });
   expect(
