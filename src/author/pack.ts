@@ -17,7 +17,9 @@ import {
 } from '../skill/well-known-index.ts';
 import { groupBy } from '../text/order.ts';
 import { findSkillFolders } from './find-skills.ts';
+import { ignoredPaths } from './ignored-paths.ts';
 import { prepareRelease, type Release } from './prepare-release.ts';
+import { readDraft } from './read-draft.ts';
 
 export interface PackOptions {
   /** Skills, or folders that hold them. By default, the working folder. */
@@ -53,6 +55,7 @@ export async function pack(context: Context, options: PackOptions = {}): Promise
   const packed = [];
   for (const release of await chooseReleases(context, options, realPath(folder))) {
     const { name, description, bundle } = release;
+    context.progress(`Packing ${name}`);
     const bytes = await writeArchive(bundle.files);
     const entry: WellKnownEntry = {
       name,
@@ -64,11 +67,15 @@ export async function pack(context: Context, options: PackOptions = {}): Promise
     packed.push({ release, bytes, entry });
   }
   const entries = packed.map(({ entry }) => entry);
-  const stale = earlier.filter((old) => !entries.some(({ name }) => name === old.name));
+  const names = new Set(entries.map(({ name }) => name));
+  const stale = earlier.filter(({ name }) => !names.has(name));
 
   if (!options.dryRun) {
     removeDeadDrafts(folder);
-    for (const { entry, bytes } of packed) writeAtomically(join(folder, entry.url), bytes, { durable: false });
+    for (const { entry, bytes } of packed) {
+      context.progress(`Writing ${entry.url}`);
+      writeAtomically(join(folder, entry.url), bytes, { durable: false });
+    }
 
     for (const { name, digest } of stale) {
       const path = join(folder, `${name}.tar.gz`);
@@ -89,16 +96,18 @@ export async function pack(context: Context, options: PackOptions = {}): Promise
 
 async function chooseReleases(context: Context, options: PackOptions, output: string): Promise<Release[]> {
   const { paths = [], fullDepth, force } = options;
-  const named = paths.map((path) => resolve(context.cwd, path));
-  const skip = (folder: string) => holdsInstalledSkills(folder) && !named.includes(dirname(folder));
+  const named = new Set(paths.map((path) => resolve(context.cwd, path)));
+  const skip = (folder: string) => holdsInstalledSkills(folder) && !named.has(dirname(folder));
   const releases: Release[] = [];
-  for (const folder of findSkillFolders(context, paths, { fullDepth, skip })) {
-    if (!named.includes(folder) && parseManifest(readText(join(folder, manifestName)) ?? '').internal) {
+  const folders = findSkillFolders(context, paths, { fullDepth, skip });
+  const ignoredIn = ignoredPaths(context, folders);
+  for (const folder of folders) {
+    if (!named.has(folder) && parseManifest(readText(join(folder, manifestName)) ?? '').internal) {
       context.warn(`${relative(context.cwd, folder) || '.'} is internal, so it is packed only if you name its folder`);
       continue;
     }
-    context.progress(`Packing ${basename(folder)}`);
-    releases.push(checkFit(context, await prepareRelease(context, folder, { force, tolerate, output })));
+    const draft = await readDraft(context, folder, { output, ignoredIn });
+    releases.push(checkFit(context, await prepareRelease(context, folder, { force, tolerate, draft })));
   }
   return [...groupBy(releases, ({ name }) => name).values()].map(([first, ...others]) => {
     const rival = others.find(({ bundle }) => bundle.digest !== first.bundle.digest);

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { rankOf } from '../grant/level.ts';
 import { applyPolicy, forbiddenBy } from '../policy/apply-policy.ts';
@@ -7,8 +7,8 @@ import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
 import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
+import { cachedReport } from '../sources/report-cache.ts';
 import type { Finding, Report } from '../vet/report.ts';
-import { vet } from '../vet/vet.ts';
 import { readDraft } from './read-draft.ts';
 import { validateBundle } from './validate.ts';
 
@@ -16,9 +16,9 @@ export interface ReleaseOptions {
   /** Go on despite `incomplete` and `block` findings. A secret is refused all the same. */
   force?: boolean;
   /** Rules of `validate` whose errors are only warned of. */
-  tolerate?: readonly string[];
-  /** A folder that is no part of the skill, with links resolved. */
-  output?: string;
+  tolerate?: readonly string[] | 'all';
+  /** What `readDraft` gave, where the caller has read it already. */
+  draft?: Bundle;
 }
 
 /** A skill that is fit to leave this machine. Send `bundle`, not the folder, which may have changed since. */
@@ -37,18 +37,19 @@ export interface Release {
  * @example const { name, bundle } = await prepareRelease(context, resolve('skills/pdf'));
  */
 export async function prepareRelease(context: Context, folder: string, options: ReleaseOptions = {}): Promise<Release> {
-  const bundle = await readDraft(context, folder, options.output);
+  context.progress(`Checking ${basename(folder)}`);
+  const bundle = options.draft ?? (await readDraft(context, folder));
   const { path, errors, warnings } = validateBundle(context, folder, bundle);
   const located = ({ file, line, message }: { file: string; line: number; message: string }) =>
     `${join(path, file)}:${line}: ${message}`;
   const label = path === '.' ? 'the skill' : path;
 
-  const fatal = errors.filter(({ rule }) => !options.tolerate?.includes(rule));
+  const fatal = options.tolerate === 'all' ? [] : errors.filter(({ rule }) => !options.tolerate?.includes(rule));
   if (fatal.length > 0) throw new SkillmoatError('invalid_skill', listed(`${label} is not valid`, fatal.map(located)));
   for (const remark of [...errors, ...warnings]) context.warn(located(remark));
 
   const policy = await loadPolicy(context, findProjectRoot(context));
-  const scanned = await vet(bundle);
+  const scanned = await cachedReport(context, bundle);
   // A secret is a mere notice to whoever installs it. Here it blocks, and so a waiver can set a made-up one aside.
   const findings = scanned.findings.map((finding): Finding =>
     finding.rule === 'embedded-secret' ? { ...finding, level: 'block' } : finding,

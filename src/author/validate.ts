@@ -38,6 +38,7 @@ export interface Validation {
 export async function validate(context: Context, options: ValidateOptions = {}): Promise<Validation[]> {
   const validations: Validation[] = [];
   for (const folder of findSkillFolders(context, options.paths ?? [], options)) {
+    context.progress(`Checking ${basename(folder)}`);
     try {
       const bundle = await readWithout(folder, (entry) => ['node_modules', '.venv'].includes(entry.name));
       validations.push(validateBundle(context, folder, bundle, options.strict));

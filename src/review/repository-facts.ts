@@ -35,6 +35,7 @@ export async function repositoryFacts(context: Context, url: string): Promise<Re
   const ask = async (path: string) =>
     (await get(context, `${base}/repos/${name}${path}`, { headers, timeoutMs: 5000 })).json();
 
+  context.progress(`Asking ${host} about ${name}`);
   const [repository, contributors] = await Promise.allSettled([ask(''), ask('/contributors?per_page=5')]);
   if (repository.status === 'fulfilled')
     return factsOf(name, repository.value, contributors.status === 'fulfilled' ? contributors.value : []);

@@ -47,6 +47,7 @@ export async function login(context: Context, options: LoginOptions = {}): Promi
 
   const byDevice = options.token === undefined;
   const token = cleanToken(options.token ?? (await approvedToken(context, url, options.onCode)));
+  context.progress(`Signing in to ${url}`);
   const { email, role, tokenId } = await connect(context, {}, { url, token }).getMe();
   const isSame = earlier?.url === url && earlier.token === token;
   if (!isSame) writeCredentials(context, { url, token, tokenId: (byDevice && tokenId) || undefined });
@@ -85,6 +86,7 @@ function usableCredentials(context: Context): Credentials | undefined {
 
 async function approvedToken(context: Context, url: string, onCode: LoginOptions['onCode']): Promise<string> {
   const api = connect(context, {}, { url });
+  context.progress(`Asking ${url} for a code`);
   const started = await api.startDeviceLogin({ body: { name: `skillmoat on ${hostname()}`.slice(0, 100) } });
   onCode?.({ url: started.url, userCode: started.userCode });
   context.progress('Waiting for your approval');
@@ -106,6 +108,7 @@ async function approvedToken(context: Context, url: string, onCode: LoginOptions
 async function endToken(context: Context, credentials: Credentials): Promise<boolean> {
   const { url, tokenId } = credentials;
   if (!tokenId) return false;
+  context.progress(`Signing out of ${url}`);
   try {
     await connect(context, inPassing, credentials).revokeToken({ params: { tokenId } });
   } catch (error) {

@@ -61,6 +61,25 @@ test('ignored files, internal skills, installed skills and earlier output stay o
   expect(await inside()).toEqual(await inside());
 });
 
+test('among many skills each follows the rules of its own repository, and git starts a few times, not for each', async () => {
+  const machine = scratch();
+  const author = machine.repository('author', { '.gitignore': '*.local\nbuilt\n' });
+  machine.repository('author/inner', { '.gitignore': '*.md\n!SKILL.md\n' });
+  const folders = [...Array.from({ length: 120 }, (_, index) => `:[all] é/s${index}`), 'built/whole', 'inner/own'];
+  for (const folder of folders)
+    author
+      .folder(folder)
+      .write({ 'SKILL.md': skillText(folder.split('/')[1]), 'a/key.local': '', 'a/b.md': '', c: '', 'd.md': '' });
+  const trace = machine.home.join('trace');
+  const { skills } = (await succeeds(author.runWith({ env: { GIT_TRACE: trace } }, 'pack', '--json'))).json();
+  expect(skills.filter(({ files }) => files !== 4).map(({ name, files }) => [name, files])).toEqual([
+    ['whole', 5],
+    ['own', 3],
+  ]);
+  expect(skills).toHaveLength(122);
+  expect(readFileSync(trace, 'utf8').match(/built-in: git/g)).toHaveLength(6);
+});
+
 test.each(['project/build/deep/pdf', 'no-repository/pdf'])(
   'a skill in %s is packed whole, into one of its own folders',
   async (path) => {

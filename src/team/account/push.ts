@@ -2,8 +2,7 @@ import { basename } from 'node:path';
 import { writeArchive } from '../../archive/write-archive.ts';
 import { onlySkill } from '../../author/find-skills.ts';
 import { prepareRelease } from '../../author/prepare-release.ts';
-import { readDraft } from '../../author/read-draft.ts';
-import { validateBundle } from '../../author/validate.ts';
+import { readDraft, type DraftOptions } from '../../author/read-draft.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
 import type { AccountSkill } from '../../protocol/account.ts';
 import type { Client } from '../../protocol/client.ts';
@@ -32,21 +31,21 @@ export async function pushAccountSkill(context: Context, options: PushOptions = 
   const folder = onlySkill(context, options.path);
   const draft = await readUploadable(context, folder);
   await hearFromTeam(context);
-  return upload(api, basename(folder), await vetForAccount(context, folder, draft, options.force));
+  return upload(context, api, basename(folder), await vetForAccount(context, folder, draft, options.force));
 }
 
-export async function readUploadable(context: Context, folder: string): Promise<Bundle> {
-  const draft = await readDraft({ ...context, warn: () => {} }, folder);
+export async function readUploadable(context: Context, folder: string, options?: DraftOptions): Promise<Bundle> {
+  const draft = await readDraft(context, folder, options);
   assertUploadable(basename(folder), draft);
   return draft;
 }
 
 /** A skill for its author's own use need meet only the server's contract, so what `validate` finds is a warning. */
 export async function vetForAccount(context: Context, folder: string, draft: Bundle, force?: boolean): Promise<Bundle> {
-  const tolerate = validateBundle(context, folder, draft).errors.map(({ rule }) => rule);
-  return (await prepareRelease(context, folder, { force, tolerate })).bundle;
+  return (await prepareRelease(context, folder, { force, draft, tolerate: 'all' })).bundle;
 }
 
-export async function upload(api: Client, name: string, bundle: Bundle): Promise<Pushed> {
+export async function upload(context: Context, api: Client, name: string, bundle: Bundle): Promise<Pushed> {
+  context.progress(`Uploading ${name}`);
   return api.pushAccountSkill({ params: { name }, body: await writeArchive(bundle.files) });
 }

@@ -15,6 +15,7 @@ import { unpackSkill } from '../../sources/team/unpack-skill.ts';
 /** The newest version of each of the user's skills or, given a name, every version of that one. */
 export async function listAccountSkills(context: Context, { name }: { name?: string } = {}): Promise<AccountSkill[]> {
   const api = connect(context);
+  context.progress('Fetching the list of your skills');
   if (name === undefined) return allPages((query) => api.listAccountSkills({ query }));
   requireSlug(name);
   return allPages((query) => api.listAccountVersions({ params: { name }, query }));
@@ -42,6 +43,7 @@ export async function pullAccountSkill(
       hint: `name a new folder: \`skillmoat account pull ${name} DIR\``,
     });
   }
+  context.progress(`Fetching ${name}`);
   const { files: _, ...skill } = await api.getAccountSkill({ params: { name }, query: { version } });
   const archive = await api.pullAccountSkill({ params: { name }, query: { version: skill.version } });
   const { files } = await unpackSkill(skill, archive);
@@ -65,5 +67,6 @@ function writeWhole(folder: string, files: readonly SkillFile[]): void {
 /** Deletes a skill with all its versions. Each machine drops its copy at its next `provision`. */
 export async function deleteAccountSkill(context: Context, { name }: { name: string }): Promise<void> {
   requireSlug(name);
+  context.progress(`Deleting ${name}`);
   await connect(context).deleteAccountSkill({ params: { name } });
 }

@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { ignoredPaths, type IgnoredPaths } from '../../author/ignored-paths.ts';
 import { childCandidates } from '../../catalog/candidates.ts';
 import { sharedRoots } from '../../catalog/shared.ts';
 import { hasCode, messageOf, SkillmoatError } from '../../error.ts';
@@ -44,7 +45,12 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
   const uploads = new Map<Synced, Bundle>();
   const taken = new Map<string, string>();
   const provisioned = accountScope(context).sharedFolder;
-  for (const { path, real, unseen } of localSkills(context)) {
+  const local = localSkills(context);
+  const ignoredIn = ignoredPaths(
+    context,
+    local.flatMap(({ path, unseen }) => (unseen ? [] : path)),
+  );
+  for (const { path, real, unseen } of local) {
     const name = basename(path);
     if (options.exclude?.includes(name)) continue;
     context.progress(`Reading ${name}`);
@@ -54,7 +60,10 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
         ? { status: 'invalid', reason: unseen }
         : taken.has(name)
           ? { status: 'duplicate', reason: `${taken.get(name)} comes first` }
-          : await standingOf(context, path, stored.get(name), options.force);
+          : await standingOf({ ...context, warn: () => {} }, path, stored.get(name), {
+              force: options.force,
+              ignoredIn,
+            });
     const result = { name, path, ...standing };
     results.push(result);
     if (bundle) uploads.set(result, bundle);
@@ -64,9 +73,8 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
   await options.confirm?.(results);
 
   const send = async ([result, bundle]: [Synced, Bundle]) => {
-    context.progress(`Uploading ${result.name}`);
     try {
-      result.version = (await upload(api, result.name, bundle)).version;
+      result.version = (await upload(context, api, result.name, bundle)).version;
     } catch (error) {
       if (!(error instanceof SkillmoatError)) throw error;
       Object.assign(result, { status: 'failed', reason: error.message });
@@ -78,14 +86,19 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
 
 type Standing = Omit<Synced, 'name' | 'path'> & { bundle?: Bundle };
 
-async function standingOf(context: Context, folder: string, stored?: AccountSkill, force?: boolean): Promise<Standing> {
+async function standingOf(
+  context: Context,
+  folder: string,
+  stored: AccountSkill | undefined,
+  { force, ignoredIn }: { force?: boolean; ignoredIn: IgnoredPaths },
+): Promise<Standing> {
   try {
-    const draft = await readUploadable(context, folder);
+    const draft = await readUploadable(context, folder, { ignoredIn });
     // Windows has no execute bits to compare.
     const sameModes =
       process.platform === 'win32' || String(stored?.executables) === String(executablesOf(draft.files));
     if (stored?.digest === draft.digest && sameModes) return { status: 'unchanged', version: stored.version };
-    const bundle = await vetForAccount({ ...context, warn: () => {} }, folder, draft, force);
+    const bundle = await vetForAccount(context, folder, draft, force);
     return { status: stored ? 'changed' : 'new', bundle };
   } catch (error) {
     if (!(error instanceof SkillmoatError) && !hasCode(error, 'EACCES', 'EPERM')) throw error;
