@@ -3,9 +3,10 @@ import { SkillmoatError } from '../error.ts';
 import { namedAgents } from '../install/agents.ts';
 import type { SwitchableAgent } from '../install/disabled.ts';
 import type { Context } from '../settings/context.ts';
+import type { Manifest } from '../skill/manifest/manifest.ts';
 import { closest } from '../text/closest.ts';
 import { withBridge } from './bridged.ts';
-import { hasManifest } from './candidates.ts';
+import { hasManifest, readManifest } from './candidates.ts';
 import { claudeLoader } from './claude-code.ts';
 import { codexLoader } from './codex.ts';
 import { loadCatalog, loadSkill } from './load.ts';
@@ -27,8 +28,23 @@ export interface CatalogOptions {
  * @example (await readCatalog(context, { agent: 'codex' })).skills.map((skill) => skill.name)
  */
 export async function readCatalog(context: Context, options: CatalogOptions = {}): Promise<Catalog> {
-  const { agent } = options;
-  const catalog = loadCatalog(await loaderFor(context, options));
+  return catalogFrom(context, await loaderFor(context, options), options.agent);
+}
+
+/** Reads catalogs one after another, reporting progress. A manifest that several agents load is read once. */
+export function catalogReader(context: Context): (options?: CatalogOptions) => Promise<Catalog> {
+  const manifests = new Map<string, Manifest | undefined>();
+  const manifestIn = (folder: string) => {
+    if (manifests.has(folder)) return manifests.get(folder);
+    context.progress(`Reading ${basename(folder)}`);
+    return manifests.set(folder, readManifest(folder)).get(folder);
+  };
+  return async (options = {}) =>
+    catalogFrom(context, { ...(await loaderFor(context, options)), manifestIn }, options.agent);
+}
+
+async function catalogFrom(context: Context, loader: Loader, agent: string | undefined): Promise<Catalog> {
+  const catalog = loadCatalog(loader);
   return { agent, ...(agent === 'claude-code' ? await withBridge(context, catalog) : catalog) };
 }
 

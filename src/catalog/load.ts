@@ -36,7 +36,7 @@ export function catalogOf(all: CatalogSkill[]): Catalog {
 }
 
 export function loadSkill(loader: Loader, candidate: Candidate, real = realPath(candidate.path)): CatalogSkill {
-  const found = candidate.unseen ? undefined : (loader.manifestIn ?? readManifest)(candidate.path);
+  const found = candidate.unseen ? undefined : (loader.manifestIn ?? readManifest)(real);
   const manifest = found ?? parseManifest('');
   const reading =
     found === undefined

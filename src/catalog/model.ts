@@ -81,7 +81,7 @@ export interface Loader {
   /** Strongest first. */
   roots: Root[];
   candidates(root: Root): Candidate[];
-  /** Stands in for reading a folder's SKILL.md. */
+  /** Stands in for reading the SKILL.md in a folder, whose links are resolved. */
   manifestIn?: (folder: string) => Manifest | undefined;
   read(candidate: Candidate, manifest: Manifest): Reading;
   /** Set if the agent loads every skill of one name; this is then their warning. */

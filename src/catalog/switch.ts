@@ -1,25 +1,13 @@
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { SkillmoatError, usageError } from '../error.ts';
-import { realPath } from '../files/read.ts';
-import { agentHome, detectAgents, namedAgents } from '../install/agents.ts';
-import {
-  claudeManagedFolder,
-  codexConfigPath,
-  mergedSetting,
-  readClaudeSettings,
-  readCodexSwitch,
-  switchableAgents,
-  warnIfIgnored,
-  type SwitchableAgent,
-} from '../install/disabled.ts';
+import { detectAgents, namedAgents } from '../install/agents.ts';
+import { switchableAgents, warnIfIgnored, type SwitchableAgent } from '../install/disabled.ts';
 import type { Context } from '../settings/context.ts';
-import type { EditOptions, Settings } from '../settings/edit-file.ts';
-import { editJson } from '../settings/edit-json.ts';
-import { editToml } from '../settings/edit-toml.ts';
-import { findProjectRoot, foldersUpToGitRoot } from '../settings/project-root.ts';
-import { manifestName } from '../skill/manifest/manifest.ts';
-import { mappingOf } from '../text/record.ts';
-import { noSuchSkill, readCatalog, type Catalog, type CatalogSkill } from './catalog.ts';
+import type { EditOptions } from '../settings/edit-file.ts';
+import { findProjectRoot } from '../settings/project-root.ts';
+import { groupBy } from '../text/order.ts';
+import { catalogReader, noSuchSkill, type Catalog } from './catalog.ts';
+import { switchClaude, switchCodex, type Target } from './switch-settings.ts';
 
 export interface SwitchOptions extends EditOptions {
   names: readonly string[];
@@ -41,9 +29,8 @@ export interface Switched {
   changed: boolean;
 }
 
-interface Target extends Pick<Switched, 'scope' | 'agent'> {
-  skill: CatalogSkill;
-}
+type AgentTarget = Target & Pick<Switched, 'agent'>;
+type Reader = ReturnType<typeof catalogReader>;
 
 /**
  * Switches skills off or on in Claude Code's `skillOverrides` and Codex's `[[skills.config]]`. No skill is touched.
@@ -51,15 +38,18 @@ interface Target extends Pick<Switched, 'scope' | 'agent'> {
  * @example await switchSkills(context, { names: ['pdf'], enabled: false });
  */
 export async function switchSkills(context: Context, options: SwitchOptions): Promise<Switched[]> {
-  const targets = await findTargets(context, options);
+  const { enabled } = options;
+  const read = catalogReader(context);
+  const targets = await findTargets(context, read, options);
   const apply = async (edit: EditOptions) => {
-    const results: Switched[] = [];
-    for (const target of targets) {
-      const { skill, scope, agent } = target;
-      const outcome = await (agent === 'codex' ? switchCodex : switchClaude)(context, target, options.enabled, edit);
-      results.push({ name: skill.name, scope, agent, enabled: options.enabled, ...outcome });
+    const results = new Map<AgentTarget, Switched>();
+    for (const [agent, own] of groupBy(targets, (target) => target.agent)) {
+      context.progress(`Changing the settings of ${agent}`);
+      const outcomes = await (agent === 'codex' ? switchCodex : switchClaude)(context, own, enabled, edit);
+      for (const [index, target] of own.entries())
+        results.set(target, { name: target.skill.name, scope: target.scope, agent, enabled, ...outcomes[index]! });
     }
-    return results;
+    return targets.map((target) => results.get(target)!);
   };
   // A rehearsal finds a broken settings file before any other has been changed.
   const rehearsed = await apply({ dryRun: true });
@@ -69,11 +59,15 @@ export async function switchSkills(context: Context, options: SwitchOptions): Pr
     context,
     results.map(({ file }) => file),
   );
-  if (!options.enabled && !options.agents?.length) await warnOfOtherAgents(context, targets);
+  if (!enabled && !options.agents?.length) await warnOfOtherAgents(context, read, targets);
   return results;
 }
 
-async function findTargets(context: Context, { names, global, agents = [] }: SwitchOptions): Promise<Target[]> {
+async function findTargets(
+  context: Context,
+  read: Reader,
+  { names, global, agents = [] }: SwitchOptions,
+): Promise<AgentTarget[]> {
   const named = agents.includes('*') ? [] : namedAgents(agents);
   const unswitchable = named.find(({ id }) => !switchableAgents.some((agent) => agent === id));
   if (unswitchable) {
@@ -83,10 +77,11 @@ async function findTargets(context: Context, { names, global, agents = [] }: Swi
     );
   }
   const chosen = switchableAgents.filter((agent) => named.length === 0 || named.some(({ id }) => id === agent));
-  const shared = await readCatalog(context, { switchesOf: [] });
-  const own = {
-    'claude-code': await readCatalog(context, { agent: 'claude-code' }),
-    codex: await readCatalog(context, { agent: 'codex' }),
+  const own = { 'claude-code': await read({ agent: 'claude-code' }), codex: await read({ agent: 'codex' }) };
+  const known = {
+    shared: byEveryName(await read({ switchesOf: [] })),
+    'claude-code': byEveryName(own['claude-code']),
+    codex: byEveryName(own.codex),
   };
   const hasClaude =
     named.length > 0 || detectAgents(context, findProjectRoot(context)).some(({ id }) => id === 'claude-code');
@@ -94,13 +89,13 @@ async function findTargets(context: Context, { names, global, agents = [] }: Swi
   return [...new Set(names)].flatMap((name) => {
     for (const scope of global ? (['global'] as const) : (['project', 'global'] as const)) {
       const origins = scope === 'project' ? ['project'] : ['user', 'system'];
-      const inScope = (catalog: Catalog) => allOf(catalog).filter((skill) => origins.includes(skill.origin));
-      const isNamed = (skill: CatalogSkill) => [skill.name, basename(skill.path), ...skill.aliases].includes(name);
+      const namedIn = (catalog: keyof typeof known) =>
+        (known[catalog].get(name) ?? []).map(({ skill }) => skill).filter(({ origin }) => origins.includes(origin));
       const targets = chosen.flatMap((agent) => {
-        const native = inScope(own[agent]).filter(isNamed);
+        const native = namedIn(agent);
         // Claude Code's switch also holds for a skill that reaches it over the bridge.
         const bridged = agent === 'claude-code' && hasClaude && native.length === 0;
-        return (bridged ? inScope(shared).filter(isNamed) : native).map((skill) => ({ skill, scope, agent }));
+        return (bridged ? namedIn('shared') : native).map((skill) => ({ skill, scope, agent }));
       });
       if (targets.length > 0) return targets;
     }
@@ -123,73 +118,19 @@ async function findTargets(context: Context, { names, global, agents = [] }: Swi
 
 const allOf = ({ skills, excluded }: Catalog) => [...skills, ...excluded];
 
-async function switchClaude(context: Context, { skill, scope }: Target, enabled: boolean, edit: EditOptions) {
-  const key = basename(skill.path);
-  const local = join(foldersUpToGitRoot(context).at(-1)!, '.claude/settings.local.json');
-  const own = scope === 'project' ? local : join(agentHome(context, 'claude-code'), 'settings.json');
-  const settings = readClaudeSettings(context, context.cwd);
-  const decidedWithout = (...files: string[]) =>
-    mergedSetting(
-      settings.filter(({ file }) => !files.includes(file)),
-      'skillOverrides',
-    ).get(key);
-  const set = (file: string, value: string | undefined) =>
-    editJson(context, file, (values) => setOverride(values, key, value), edit);
-
-  const decided = decidedWithout();
-  if (decided?.file.startsWith(claudeManagedFolder(context)) && (decided.value === 'off') === enabled) {
-    throw new SkillmoatError('managed_setting', `${decided.file} decides whether ${skill.name} is on`, {
-      kind: 'refused',
-      hint: 'ask your administrator',
-    });
-  }
-  const changed = await set(own, enabled ? undefined : 'off');
-  // Another file may say otherwise. The project's shared one is not ours to edit, so the local one overrules it.
-  const overruled = enabled
-    ? decidedWithout(own, local)?.value === 'off'
-    : own !== local && (decidedWithout(own)?.value ?? 'off') !== 'off';
-  const stillOff = enabled && decidedWithout(own)?.value === 'off';
-  if (!overruled && !stillOff) return { file: own, changed };
-  await set(local, overruled ? (enabled ? 'on' : 'off') : undefined);
-  return { file: local, changed: changed || (decided?.value === 'off') === enabled };
+function byEveryName(catalog: Catalog) {
+  const entries = allOf(catalog).flatMap((skill) =>
+    [...new Set([skill.name, basename(skill.path), ...skill.aliases])].map((name) => ({ name, skill })),
+  );
+  return groupBy(entries, ({ name }) => name);
 }
 
-/** Without a value, only an `off` is taken out: `name-only` and the like are the user's own. */
-function setOverride(settings: Settings, key: string, value: string | undefined): void {
-  const overrides = mappingOf(settings.skillOverrides);
-  if (value !== undefined) {
-    settings.skillOverrides = { ...overrides, [key]: value };
-  } else if (overrides[key] === 'off') {
-    delete overrides[key];
-    if (Object.keys(overrides).length === 0) delete settings.skillOverrides;
-  }
-}
-
-/** The switch names the file, since a name would also switch off other projects' skills. */
-async function switchCodex(context: Context, { skill }: Target, enabled: boolean, edit: EditOptions) {
-  const file = codexConfigPath(context);
-  const path = realPath(join(skill.path, manifestName));
-  const change = (settings: Settings) => {
-    const skills = mappingOf(settings.skills);
-    const entries: unknown[] = Array.isArray(skills.config) ? skills.config : [];
-    const applies = (entry: unknown) => {
-      const written = readCodexSwitch(context, entry);
-      return written.path === path || written.name === skill.name;
-    };
-    if (readCodexSwitch(context, entries.findLast(applies)).enabled === enabled) return;
-    skills.config = enabled ? entries.filter((entry) => !applies(entry)) : [...entries, { path, enabled }];
-    if (enabled && entries.every(applies)) delete skills.config;
-    if (Object.keys(skills).length > 0) settings.skills = skills;
-    else delete settings.skills;
-  };
-  return { file, changed: await editToml(context, file, change, edit) };
-}
-
-async function warnOfOtherAgents(context: Context, targets: Target[]): Promise<void> {
+async function warnOfOtherAgents(context: Context, read: Reader, targets: Target[]): Promise<void> {
+  const names = new Set(targets.map(({ skill }) => skill.name));
   for (const { id, name } of detectAgents(context, findProjectRoot(context))) {
     if (switchableAgents.some((agent) => agent === id)) continue;
-    const { skills } = await readCatalog(context, { agent: id });
-    const loaded = skills.filter((skill) => targets.some((target) => target.skill.name === skill.name));
+    const { skills } = await read({ agent: id });
+    const loaded = skills.filter((skill) => names.has(skill.name));
     if (loaded.length > 0)
       context.warn(`${name} has no such switch and still loads ${loaded.map((skill) => skill.name).join(', ')}`);
   }

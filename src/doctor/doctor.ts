@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { bridgeStatus, type BridgeStatus } from '../catalog/bridge-status.ts';
-import { readCatalog, type Catalog } from '../catalog/catalog.ts';
+import { catalogReader, type Catalog } from '../catalog/catalog.ts';
 import { warningOnce } from '../catalog/warning-once.ts';
 import { hasCode, messageOf, SkillmoatError } from '../error.ts';
 import { findProgram } from '../files/find-program.ts';
@@ -82,8 +82,10 @@ async function diagnose(context: Context, { renewBridge }: DoctorOptions) {
 
   const present = presentAgents(context, project.root);
   const ids = present.map(({ id }) => id);
-  const catalogs = await Promise.all(ids.map((agent) => readCatalog(context, { agent })));
-  const shared = await readCatalog(context);
+  const readCatalog = catalogReader(context);
+  const catalogs = await Promise.all(ids.map((agent) => readCatalog({ agent })));
+  const shared = await readCatalog();
+  context.progress('Checking the guard');
   const guard = await guardStatus(context);
   const bridge = bridgeStatus(context);
   // Runs and MCP read folders that perhaps no agent here does.

@@ -24,6 +24,7 @@ export async function installProblems(context: Context, scope: Scope): Promise<P
 async function drift(context: Context, scope: Scope, locked: string[]): Promise<Problem[]> {
   const global = scope.kind === 'global';
   const flag = global ? ' -g' : '';
+  context.progress(`Checking ${shortPath(context, scope.lockPath)}`);
   const checked = await check({ ...context, offline: true }, { global, project: !global, localOnly: true });
   const named = (status: string) => checked.filter((skill) => skill.status === status).map(({ name }) => name);
   const problems: Problem[] = [];
@@ -63,10 +64,10 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
       });
   }
 
-  const missing = named('missing');
+  const missing = new Set(named('missing'));
   const repair = async () => {
     const { restore } = await import('../install/restore.ts');
-    await restore(context, { global, yes: true, exclude: locked.filter((name) => !missing.includes(name)) });
+    await restore(context, { global, yes: true, exclude: locked.filter((name) => !missing.has(name)) });
   };
   for (const { name, places } of checked.filter(({ status }) => status === 'missing')) {
     const path = places[0]?.path;

@@ -25,6 +25,7 @@ export async function scanProblems(context: Context, loaded: CatalogSkill[]): Pr
 
   for (const skill of unreviewed(context, loaded)) {
     const { path } = skill;
+    context.progress(`Checking ${skill.name}`);
     const found = (level: Problem['level'], what: string) =>
       problems.push({
         code: 'findings',

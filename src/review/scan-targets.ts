@@ -36,13 +36,8 @@ export async function* targetsAt(context: Context, typed: string, limits: Limits
 
 /** Every skill that an agent on this machine would load here, once each. */
 export async function* loadedTargets(context: Context, limits: Limits): AsyncGenerator<ScanTarget> {
-  const [{ readCatalog }, { agents }] = await Promise.all([
-    import('../catalog/catalog.ts'),
-    import('../install/agents.ts'),
-  ]);
   const folders = new Map<string, string>();
-  for (const agent of [undefined, ...agents.map(({ id }) => id)]) {
-    const { skills, excluded } = await readCatalog(context, { agent });
+  for (const { skills, excluded } of await (await import('../catalog/every-catalog.ts')).everyCatalog(context)) {
     // A shadowed skill loads as soon as its rival goes.
     for (const skill of [...skills, ...excluded.filter(({ status }) => status === 'shadowed')])
       if (skill.origin !== 'bundled' && !folders.has(skill.realPath)) folders.set(skill.realPath, skill.path);

@@ -1,4 +1,4 @@
-import { readCatalog, type CatalogSkill } from '../../catalog/catalog.ts';
+import { catalogReader, type CatalogSkill } from '../../catalog/catalog.ts';
 import { availableSkillsBlock } from '../../catalog/prompt.ts';
 import { usageError } from '../../error.ts';
 import { defineCommand } from '../command.ts';
@@ -16,7 +16,7 @@ export const command = defineCommand({
   },
   run({ context, flags }) {
     if (flags.agent === '*') throw usageError('`catalog` shows one agent', 'run `skillmoat doctor` to see them all');
-    return readCatalog(context, { agent: flags.agent });
+    return catalogReader(context)({ agent: flags.agent });
   },
   view: (catalog, { context, flags }) =>
     flags.prompt ? availableSkillsBlock(catalog.skills) : catalogView(context, catalog),
