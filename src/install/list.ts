@@ -79,7 +79,7 @@ export async function list(context: Context, options: ListOptions = {}): Promise
     });
   };
 
-  withStatCache(context, scope, (fingerprint) => {
+  withStatCache(context, scope, (compare) => {
     for (const [name, entry] of lock.skills) {
       if (!isPinned(entry)) continue;
       const places = placements.of(name, entry);
@@ -94,7 +94,7 @@ export async function list(context: Context, options: ListOptions = {}): Promise
         entry,
         places[0]!.path,
         entry.agents.filter((id) => agentById(id)),
-        overallStatus(placementStatuses(entry, places, fingerprint)),
+        overallStatus(placementStatuses(entry, places, compare)),
         found.filter(isOurs).flatMap(({ readers }) => readers),
       );
     }

@@ -2,39 +2,49 @@ import { lstatSync, type Stats } from 'node:fs';
 import { keyOf } from '../files/hash.ts';
 import { statOf } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
-import { readCachedJson, writeCached } from '../sources/cache-file.ts';
+import { readUnchecked, writeUnchecked } from '../sources/cache-file.ts';
+import { mappingOf, parseJson } from '../text/record.ts';
 import { fingerprintOf, hashInstalled, listInstalled, type InstalledFile } from './installed-files.ts';
 import type { Scope } from './scope.ts';
-import type { Fingerprinter } from './status.ts';
+import { isFolder, type Comparer } from './status.ts';
 
 type Stamp = [path: string, size: number, mtimeMs: number, ctimeMs: number, inode: number];
 
-/** The stamps include every folder's, which changes with its list of names, so an unchanged skill is not even listed. */
-type Known = [fingerprint: string, stamps: Stamp[]];
+/**
+ * The stamps include every folder's, which changes with its list of names, so an unchanged skill is not even listed.
+ * It needs no checksum: damage leaves it unreadable or no longer fitting.
+ */
+type Known = [expected: string, isSame: boolean, stamps: Stamp[]];
 
 /** A file changed this recently could change again within its timestamp's precision. */
 const settlingMs = 2000;
 
-/** Runs an action with a fingerprinter that rehashes a folder only if a size, time or inode in it changed. */
-export function withStatCache<T>(context: Context, scope: Scope, action: (fingerprint: Fingerprinter) => T): T {
+/** Runs an action with a comparer that rehashes a folder only if a size, time or inode in it changed. */
+export function withStatCache<T>(context: Context, scope: Scope, action: (compare: Comparer) => T): T {
   const name = `status/${keyOf(scope.lockPath)}`;
-  const known = (readCachedJson(context, name) ?? {}) as Record<string, Known | undefined>;
-  const seen: Record<string, Known> = {};
+  const known = mappingOf(parseJson(readUnchecked(context, name)?.toString() ?? '{}')) as Record<string, Known>;
+  const seen = new Map<string, Known>();
   let learned = false;
-  const result = action((folder) => {
+  const result = action((folder, expected) => {
     const before = known[folder];
-    if (before?.[1].every((stamp) => fits(stamp, statOf(`${folder}/${stamp[0]}`)))) return (seen[folder] = before)[0];
+    if (before?.[0] === expected && before[2].every((stamp) => fits(stamp, statOf(`${folder}/${stamp[0]}`)))) {
+      seen.set(folder, before);
+      return before[1];
+    }
+    if (!isFolder(folder)) return undefined;
 
     const settled = Date.now() - settlingMs;
     const folders: InstalledFile[] = [{ path: '', stats: lstatSync(`${folder}/`) }];
     const files = listInstalled(folder, (inner) => folders.push(inner));
-    const fingerprint = fingerprintOf(hashInstalled(folder, files));
+    const isSame = fingerprintOf(hashInstalled(folder, files)) === expected;
     const all = [...folders, ...files];
-    if (all.every(({ stats }) => stats.ctimeMs < settled))
-      [seen[folder], learned] = [[fingerprint, all.map(stampOf)], true];
-    return fingerprint;
+    if (all.every(({ stats }) => stats.ctimeMs < settled)) {
+      seen.set(folder, [expected, isSame, all.map(stampOf)]);
+      learned = true;
+    }
+    return isSame;
   });
-  if (learned) writeCached(context, name, JSON.stringify(seen));
+  if (learned) writeUnchecked(context, name, JSON.stringify(Object.fromEntries(seen)));
   return result;
 }
 

@@ -11,26 +11,26 @@ export interface PlacementStatus extends Placement {
   status: 'ok' | 'modified' | 'missing';
 }
 
-export type Fingerprinter = (folder: string) => string;
+/** Whether a folder has the expected fingerprint; `undefined` if there is no such folder. */
+export type Comparer = (folder: string, expected: string) => boolean | undefined;
 
-export const rehash: Fingerprinter = (folder) => fingerprintOf(hashInstalled(folder));
+export const rehash = (folder: string): string => fingerprintOf(hashInstalled(folder));
+
+const compareByHash: Comparer = (folder, expected) => (isFolder(folder) ? rehash(folder) === expected : undefined);
 
 /** Compares each place where a pinned skill should stand with its entry. A link to the shared copy is as good as that copy. */
 export function placementStatuses(
   entry: PinnedEntry,
   placements: readonly Placement[],
-  fingerprint: Fingerprinter = rehash,
+  compare = compareByHash,
 ): PlacementStatus[] {
   return placements.map((placement) => {
     const { path, link, forEve } = placement;
     if (link && realPath(path) === placements[0]!.path) return { ...placement, status: 'ok' };
-    if (!isFolder(path)) return { ...placement, status: statOf(path)?.isFile() && !link ? 'modified' : 'missing' };
     // Readers do not hold the scope, so another command may take the folder away just now.
-    const found = unless(['ENOENT'], () => fingerprint(path));
-    return {
-      ...placement,
-      status: !found ? 'missing' : found === expectedFingerprint(entry, forEve) ? 'ok' : 'modified',
-    };
+    const isSame = unless(['ENOENT'], () => compare(path, expectedFingerprint(entry, forEve)));
+    const isEdited = isSame === false || (!isSame && !link && statOf(path)?.isFile());
+    return { path, link, forEve, status: isSame ? 'ok' : isEdited ? 'modified' : 'missing' };
   });
 }
 

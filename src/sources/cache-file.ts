@@ -9,17 +9,27 @@ const unusable = ['ENOENT', 'ENOTDIR', 'EISDIR', 'EEXIST', 'EACCES', 'EPERM', 'E
 
 /** What `writeCached` stored under this name, unless it is missing, cut short or altered. */
 export function readCached(context: Context, name: string): Buffer | undefined {
-  const bytes = unless(unusable, () => readFileSync(join(context.folders.cache, name)));
+  const bytes = readUnchecked(context, name);
   const content = bytes?.subarray(64);
   return content && bytes?.toString('latin1', 0, 64) === checksum(name, content) ? content : undefined;
 }
 
 export function writeCached(context: Context, name: string, content: string | Uint8Array): void {
+  const sum = checksum(name, content);
+  writeUnchecked(
+    context,
+    name,
+    typeof content === 'string' ? sum + content : Buffer.concat([Buffer.from(sum), content]),
+  );
+}
+
+/** For content that its reader verifies. */
+export function readUnchecked(context: Context, name: string): Buffer | undefined {
+  return unless(unusable, () => readFileSync(join(context.folders.cache, name)));
+}
+
+export function writeUnchecked(context: Context, name: string, bytes: string | Uint8Array): void {
   const path = join(context.folders.cache, name);
-  const bytes = Buffer.concat([
-    Buffer.from(checksum(name, content)),
-    typeof content === 'string' ? Buffer.from(content) : content,
-  ]);
   const write = () => (writeFileSync(path, bytes), true);
   if (!unless(unusable, write))
     unless(unusable, () => (mkdirSync(dirname(path), { recursive: true, mode: 0o700 }), write()));
