@@ -84,7 +84,7 @@ export class ObjectReader {
 
   #answer(object: GitObject | undefined): void {
     this.#body = undefined;
-    if (object && idOf(object) !== object.id) return this.#fail(corrupt(`object ${object.id} does not match its id`));
+    if (object && !fitsId(object)) return this.#fail(corrupt(`object ${object.id} does not match its id`));
     const request = this.#requests[0]!;
     if (request.results.push(object) === request.names.length) this.#requests.shift()!.resolve(request.results);
   }
@@ -101,6 +101,6 @@ export function corrupt(reason: string): SkillmoatError {
   });
 }
 
-function idOf({ id, type, bytes }: GitObject): string {
-  return objectId(type, bytes, id.length === 40 ? 'sha1' : 'sha256');
+export function fitsId({ id, type, bytes }: GitObject): boolean {
+  return objectId(type, bytes, id.length === 40 ? 'sha1' : 'sha256') === id;
 }

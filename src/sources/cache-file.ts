@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { unless } from '../error.ts';
 import { sha256 } from '../files/hash.ts';
@@ -25,7 +25,9 @@ export function writeCached(context: Context, name: string, content: string | Ui
 
 /** For content that its reader verifies. */
 export function readUnchecked(context: Context, name: string): Buffer | undefined {
-  return unless(unusable, () => readFileSync(join(context.folders.cache, name)));
+  const path = join(context.folders.cache, name);
+  // Asking first costs far less than the error of a failed read.
+  return existsSync(path) ? unless(unusable, () => readFileSync(path)) : undefined;
 }
 
 export function writeUnchecked(context: Context, name: string, bytes: string | Uint8Array): void {

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { sha256 } from '../files/hash.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
@@ -19,11 +17,7 @@ export async function cachedReport(context: Context, bundle: Bundle): Promise<Re
 
 /** What `cachedReport` would give without scanning, if anything. */
 export function earlierReport(context: Context, bundle: Bundle): Report | undefined {
-  const name = cacheName(bundle);
-  // Asking first costs far less than the error of a failed read.
-  return existsSync(join(context.folders.cache, name))
-    ? (readCachedJson(context, name) as Report | undefined)
-    : undefined;
+  return readCachedJson(context, cacheName(bundle)) as Report | undefined;
 }
 
 /** The digest covers neither execute bits nor links, and the report depends on both. */

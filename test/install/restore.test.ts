@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { both, withAcme } from '../support/acme.ts';
 import { link, skillText } from '../support/files.ts';
@@ -48,6 +48,21 @@ describe('install', () => {
     expect((await exits(1, teammate(machine, project).run('install', '--offline'))).stderr).toContain(
       'not in the cache',
     );
+  });
+
+  it('gives the same bytes whatever has happened to the unpacked copy of a large skill', async () => {
+    const { project, home } = withAcme({ 'skills/pdf/large.txt': 'words\n'.repeat(50_000) });
+    await succeeds(project.run('add', 'acme/skills@pdf', '-y'));
+    const before = project.tree();
+    const folder = home.join('.cache/skillmoat/unpacked');
+    const file = `${folder}/${readdirSync(folder)[0]}`;
+    const kept = readFileSync(file);
+    for (const content of [kept, kept.subarray(0, 5), kept.subarray(0, -1), Buffer.from(kept).fill(65, 999, 1000)]) {
+      writeFileSync(file, content);
+      project.write({ '.agents': null });
+      await succeeds(project.run('install', '--offline'));
+      expect([project.tree(), readFileSync(file).equals(kept)]).toEqual([before, true]);
+    }
   });
 
   it('brings unedited skills into line with a pulled lock, and leaves edited ones', async () => {

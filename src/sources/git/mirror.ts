@@ -8,8 +8,10 @@ import { writeAtomically } from '../../files/write-atomically.ts';
 import { git, type GitOptions, type GitResult } from '../../git/git.ts';
 import { corrupt, ObjectReader, type GitObject } from '../../git/object-reader.ts';
 import type { Context } from '../../settings/context.ts';
+import { warmUpDuring } from '../../vet/warm-up.ts';
 import { withoutCredentials } from '../parse-source.ts';
 import { Remote, remoteName } from './remote.ts';
+import { keepUnpacked, unpackedBlobs } from './unpacked-blobs.ts';
 
 export interface Commit {
   id: string;
@@ -97,8 +99,19 @@ export class Mirror {
   }
 
   async blobs(ids: readonly string[], admit: Admit): Promise<GitObject[]> {
+    if (ids.length === 0) return [];
+    for (const id of ids) this.#announced.delete(id);
+    const kept = this.#holdsBlobs ? unpackedBlobs(this.#context, ids) : undefined;
+    kept?.forEach(({ bytes }, index) => admit(index, bytes.length));
+    if (kept) return kept;
+    const blobs = await this.#packedBlobs(ids, admit);
+    keepUnpacked(this.#context, blobs);
+    return blobs;
+  }
+
+  async #packedBlobs(ids: readonly string[], admit: Admit): Promise<GitObject[]> {
     const found = await this.#read(ids, admit);
-    const gaps = ids.flatMap((id, index) => (this.#announced.delete(id), found[index] ? [] : [index]));
+    const gaps = ids.flatMap((_id, index) => (found[index] ? [] : [index]));
     if (gaps.length === 0) return complete(found);
 
     const wanted = gaps.map((index) => ids[index]!);
@@ -211,7 +224,8 @@ export class Mirror {
       this.#call(['fetch', ...always, ...more, '--stdin', remoteName], `${wanted.join('\n')}\n`);
     // Only a killed fetch can have left this behind.
     rmSync(join(this.folder, 'shallow.lock'), { force: true });
-    let result = await fetch(flags);
+    // What is fetched is new here, so it will most likely be scanned.
+    let result = await warmUpDuring(fetch(flags));
     const format = /mismatched algorithms: .*server (sha1|sha256)/.exec(result.stderr)?.[1];
     if (format) {
       this.#startAfresh(format);
