@@ -20,7 +20,7 @@ export const consentOptions = {
 
 type ConsentFlags = Omit<Consent, 'onReview' | 'prompter'> & { json?: boolean };
 
-/** Turns flags into consent. Reviews go to standard error, and a person is asked only on a terminal without `-y`. */
+/** Turns flags into consent. Reviews go to standard error, and a person is asked only on a terminal without `-y`. `--accept` and `--force` leave the pickers. */
 export async function consentOf(
   {
     context,

@@ -3,7 +3,10 @@ import { loadPolicy } from '../policy/load-policy.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
 import { fetchSkills } from '../sources/fetch-skills.ts';
+import type { Candidate } from './candidate.ts';
 import { excluding, saidYes, type Consent } from './consent.ts';
+import { withLocalEdits } from './local-edits.ts';
+import { isPinned, type LockEntry } from './lock-entry.ts';
 import { installCandidates, type Outcome } from './pipeline.ts';
 import { reportInstalls } from './report-installs.ts';
 import { scopeOf } from './scope.ts';
@@ -50,14 +53,26 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
     options,
     skills.some(({ name }) => !lock.skills.has(as ?? name)),
   );
+  const candidates: Candidate[] = [];
+  for (const skill of skills) {
+    const candidate = { name: as ?? skill.name, skill, targets: targets(as ?? skill.name) };
+    const keepsEdits = !options.discard && onlyGainsAgents(candidate, lock.skills.get(candidate.name));
+    const edited = keepsEdits && (await withLocalEdits(context, { scope, policy, lock }, candidate, true));
+    candidates.push(typeof edited === 'object' ? edited : candidate);
+  }
   const outcomes = await installCandidates(context, {
     ...options,
     scope,
     policy,
     lock,
-    candidates: skills.map((skill) => ({ name: as ?? skill.name, skill, targets: targets(as ?? skill.name) })),
+    candidates,
     without: excluding,
   });
   if (!options.dryRun) await reportInstalls(context, outcomes);
   return outcomes;
+}
+
+/** Such a skill stays as it is, local edits included, and only reaches further. */
+function onlyGainsAgents({ skill, targets }: Candidate, entry: LockEntry | undefined): boolean {
+  return isPinned(entry) && entry.digest === skill.bundle.digest && targets(entry).agents.length > entry.agents.length;
 }

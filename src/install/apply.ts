@@ -9,7 +9,7 @@ import { attributeFiles } from './line-ends.ts';
 import { lockText, readLock, type Lock } from './lock-file.ts';
 import { Placements } from './placements.ts';
 import { planChange, type Change, type Conflict, type Plan } from './plan.ts';
-import { readReceipts, receiptsFile } from './receipts.ts';
+import { readReceipts, receiptsBeside, receiptsFile, type Receipt } from './receipts.ts';
 import type { Scope } from './scope.ts';
 import { commit, withScope, type Swap } from './transaction.ts';
 
@@ -62,7 +62,7 @@ export async function applyChanges(
     if (!options.skipConflicts && plans.some((plan) => inTheWay(plan).length > 0))
       throw conflictError(context, plans.flatMap(inTheWay));
     const going = plans.filter((plan) => inTheWay(plan).length === 0);
-    const swaps = swapsOf(going);
+    const swaps = swapsOf(going, receiptsBeside(context, scope));
     for (const { change, home } of going)
       if (home && !change.next)
         context.warn(`${shortPath(context, home)} is kept, since ${change.name} was added from there`);
@@ -100,11 +100,13 @@ export async function applyChanges(
   return options.dryRun ? write(readLock(scope)) : withScope(context, scope, write);
 }
 
-/** A name that leaves the lock may share its folder with one that joins it, as `PDF` does with `pdf`. */
-function swapsOf(plans: readonly Plan[]): Swap[] {
+/** A name that leaves the lock may share its folder with one that joins it, as `PDF` does with `pdf`, or with another lock. */
+function swapsOf(plans: readonly Plan[], beside: readonly Receipt[]): Swap[] {
   const swaps = plans.flatMap((plan) => plan.swaps);
   if (swaps.every(({ put }) => put)) return swaps;
-  const wanted = new Set(plans.flatMap(({ receipt }) => receipt?.paths ?? []));
+  const wanted = new Set(
+    [...beside, ...plans.map(({ receipt }) => receipt)].flatMap((receipt) => receipt?.paths ?? []),
+  );
   return swaps.filter(({ path, put }) => put || !wanted.has(path));
 }
 

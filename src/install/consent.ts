@@ -84,7 +84,9 @@ export async function obtainConsent(
   }
 
   const answer =
-    open.length > 0 && consent.prompter && !consent.dryRun ? await consent.prompter.approve(open) : 'declared';
+    open.length > 0 && consent.prompter && !saidYes(consent) && !consent.dryRun
+      ? await consent.prompter.approve(open)
+      : 'declared';
   if (answer === 'no')
     throw new SkillmoatError('not_approved', 'not approved; nothing was changed', { kind: 'refused' });
   return reviews.map((review) =>

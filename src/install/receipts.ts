@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import type { Scope } from './scope.ts';
+import type { Context } from '../settings/context.ts';
+import { globalScope, projectScope, type Scope } from './scope.ts';
 import { readStateFile, stateText } from './state-file.ts';
 import type { Replacement } from './transaction.ts';
 
@@ -14,6 +15,13 @@ export interface Receipt {
 
 export function readReceipts(scope: Scope): Map<string, Receipt> {
   return new Map(Object.entries(readStateFile<{ skills: Record<string, Receipt> }>(pathOf(scope))?.skills ?? {}));
+}
+
+/** A project in the home folder has the user's folders. These are the receipts of the other of those two scopes. */
+export function receiptsBeside(context: Context, scope: Scope): Receipt[] {
+  const user = globalScope(context);
+  if (scope.root !== user.root) return [];
+  return [...readReceipts(scope.kind === 'project' ? user : projectScope(context, user.root)).values()];
 }
 
 export function receiptsFile(scope: Scope, receipts: ReadonlyMap<string, Receipt>): Replacement {

@@ -1,18 +1,16 @@
 import { usageError } from '../error.ts';
 import type { Context } from '../settings/context.ts';
-import { readFolderBundle } from '../skill/tree/read-bundle.ts';
 import { listSome, shellWord } from '../text/wording.ts';
-import { copyOf, type Candidate } from './candidate.ts';
+import type { Candidate } from './candidate.ts';
 import { excluding, type Consent } from './consent.ts';
-import { isPinned, sourceFolder, type LockEntry, type PinnedEntry } from './lock-entry.ts';
-import { lockedBundles } from './locked-bundles.ts';
+import { withLocalEdits } from './local-edits.ts';
+import { isPinned, type LockEntry } from './lock-entry.ts';
 import { selectLocked, type LockedSelection, type Selected } from './locked-selection.ts';
 import { describeEntry, installCandidates, type Outcome } from './pipeline.ts';
 import { Placements } from './placements.ts';
-import { readReceipts } from './receipts.ts';
 import { tooYoung } from './refusals.ts';
 import { reviewCandidates, type Review } from './review.ts';
-import { isFolder, placementStatuses, rehash } from './status.ts';
+import { isFolder } from './status.ts';
 import { chooseTargets } from './targets.ts';
 import { findUpstream, type Upstream } from './upstream.ts';
 
@@ -101,6 +99,9 @@ async function findUpdates(
   for (const [name, upstream] of await findUpstream(context, scope, policy, retagged)) upstreams.set(name, upstream);
 
   const targets = await chooseTargets(context, scope, {}, false);
+  const placements = new Placements(context, scope);
+  const isMissing = (name: string, entry: LockEntry) =>
+    isPinned(entry) && placements.of(name, entry).some(({ path }) => !isFolder(path));
   const candidates: Candidate[] = [];
   const others: Outcome[] = [];
   for (const [name, entry] of entries) {
@@ -124,65 +125,29 @@ async function findUpdates(
         ...describeEntry(scope, name, entry),
         ...(waiting
           ? { status: 'unchanged', reason: `an update is held back: ${waiting}` }
-          : withoutUpdate(name, upstream)),
+          : withoutUpdate(name, upstream, isMissing(name, entry))),
       });
   }
   return { candidates, others };
 }
 
-function withoutUpdate(name: string, { state, message, newerTags = [] }: Upstream): Pick<Outcome, 'status' | 'reason'> {
+function withoutUpdate(
+  name: string,
+  { state, message, newerTags = [] }: Upstream,
+  isMissing: boolean,
+): Pick<Outcome, 'status' | 'reason'> {
   if (state === 'unreachable' || state === 'refused') return { status: 'failed', reason: message };
   if (state === 'moved-tag')
     return { status: 'skipped', reason: `${message}; the pinned version is kept. To review the new one, add it again` };
   if (state === 'vanished') return { status: 'skipped', reason: `${message}; the installed copy is kept` };
+  if (isMissing)
+    return {
+      status: 'unchanged',
+      reason: 'there is no update, but a copy is missing; `skillmoat install` restores it',
+    };
   const offer =
     newerTags.length > 0
       ? `newer tags: ${listSome(newerTags, 3)}; review with \`skillmoat update ${shellWord(name)} --latest\``
       : undefined;
   return { status: 'unchanged', reason: offer };
-}
-
-/** The candidate, with local edits merged in if asked; or why the skill must be left alone. */
-async function withLocalEdits(
-  context: Context,
-  { scope, policy, lock }: Selected,
-  candidate: Candidate,
-  merge = false,
-): Promise<Candidate | string> {
-  const { name } = candidate;
-  const entry = lock.skills.get(name);
-  if (!isPinned(entry)) return candidate;
-  const modified = placementStatuses(entry, new Placements(context, scope).of(name, entry)).filter(
-    ({ status, path }) => status === 'modified' && path !== sourceFolder(scope, entry),
-  );
-  const older = modified.length > 0 ? (readReceipts(scope).get(name)?.fingerprints ?? []) : [];
-  const edited = modified.filter(({ path }) => !isFolder(path) || !older.includes(rehash(path)));
-  if (edited.length === 0) return candidate;
-  if (!merge)
-    return 'it has local edits; pass --merge to combine them with the update, or --discard to replace them and keep a backup';
-  return mergeInto(context, { scope, policy }, candidate, entry, edited);
-}
-
-async function mergeInto(
-  context: Context,
-  { scope, policy }: Pick<Selected, 'scope' | 'policy'>,
-  candidate: Candidate,
-  entry: PinnedEntry,
-  edited: { path: string; forEve?: boolean }[],
-): Promise<Candidate | string> {
-  const { name, skill } = candidate;
-  const versions = new Set(edited.map(({ path, forEve }) => (isFolder(path) && !forEve ? rehash(path) : undefined)));
-  const [from] = versions;
-  if (!from || versions.size > 1)
-    return `its copies cannot be merged as one: ${listSome(edited.map(({ path }) => path))}`;
-  const [bundle] = await lockedBundles(context, scope, policy, [[name, entry]]);
-  if (!bundle) return 'its pinned version, which a merge starts from, can no longer be had';
-
-  const local = await readFolderBundle(edited[0]!.path, { skipLitter: true, skipLinks: true });
-  const merged = await (
-    await import('./merge.ts')
-  ).mergeBundles(context, copyOf({ name, skill: { ...skill, bundle } }), local, copyOf(candidate));
-  return 'conflicts' in merged
-    ? `your edits conflict with the update in ${listSome(merged.conflicts)}; nothing was touched`
-    : { ...candidate, merged: { bundle: merged, from } };
 }

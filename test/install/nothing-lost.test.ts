@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { list } from '../../src/install/list.ts';
@@ -26,6 +27,28 @@ describe("someone's work", () => {
     expect(Object.values(project.tree())).not.toContain('my work');
     expect(backups(home)).toContain('my work');
   });
+
+  it.each([['claude-code'], ['codex']])('reaches a further agent with the edits made for %s', async (agent) => {
+    const { project, statuses } = withAcme();
+    const { stdout } = await succeeds(project.run('add', 'acme/skills@pdf', '-a', agent, '-y', '--json'));
+    writeFileSync(`${JSON.parse(stdout)[0].path}/mine.md`, 'my work');
+    await succeeds(project.run('add', 'acme/skills@pdf', ...both, '-y'));
+    for (const top of ['.agents', '.claude']) expect(project.read(`${top}/skills/pdf/mine.md`)).toBe('my work');
+    expect(await statuses()).toEqual({ pdf: 'modified' });
+  });
+
+  it.each([[[]], [['-g']]])(
+    'in the home folder, `remove %s` leaves the copy that the other lock has too',
+    async (flags) => {
+      const { home } = withAcme();
+      const other = flags.length > 0 ? [] : ['-g'];
+      for (const scope of [flags, other]) await succeeds(home.run('add', 'acme/skills@pdf', '-y', ...scope));
+      await succeeds(home.run('remove', 'pdf', '-y', ...flags));
+      expect((await home.run('list', '--json', ...other)).json()).toMatchObject([{ name: 'pdf', status: 'ok' }]);
+      await succeeds(home.run('remove', 'pdf', '-y', ...other));
+      expect(home.has('.agents/skills/pdf')).toBe(false);
+    },
+  );
 });
 
 it('lands every one of 16 parallel commands, from an empty cache', async () => {

@@ -70,3 +70,13 @@ it('offers a skill by its name before one that mentions it, and Enter alone take
   await terminal.shows(/cancelled; nothing was changed\s+\[exit 1\]/);
   expect(project.tree()).toEqual({});
 });
+
+it('does not ask for what --accept has approved', async () => {
+  const { machine, project } = withAcme({
+    'skills/shell/SKILL.md': skillText('shell', { more: 'allowed-tools: Bash' }),
+  });
+  const terminal = openTerminal(machine, project, ['add', 'acme/skills@shell', '-a', 'codex', '--accept'], {
+    env: { DO_NOT_TRACK: '1' },
+  });
+  await terminal.shows(/consent {2}shell[^]*installed +shell/);
+});

@@ -29,6 +29,13 @@ describe('update', () => {
     expect(entry('notes').commit).not.toBe(commit);
   });
 
+  it('does not call a missing copy up to date', async () => {
+    const { project } = withAcme();
+    await succeeds(project.run('add', 'acme/skills@notes', '-y'));
+    project.write({ '.agents/skills/notes': null });
+    expect((await succeeds(project.run('update', '-y'))).stdout).toMatch(/notes .*missing; `skillmoat install`/);
+  });
+
   it('counts dropping allowed-tools as a gain, and keeps what the user had granted', async () => {
     const { project, acme, entry } = withAcme({
       'skills/notes/SKILL.md': skillText('notes', { more: 'allowed-tools: Read' }),

@@ -1,0 +1,55 @@
+import type { Context } from '../settings/context.ts';
+import { readFolderBundle } from '../skill/tree/read-bundle.ts';
+import { listSome } from '../text/wording.ts';
+import { copyOf, type Candidate } from './candidate.ts';
+import { isPinned, sourceFolder, type PinnedEntry } from './lock-entry.ts';
+import { lockedBundles } from './locked-bundles.ts';
+import type { Selected } from './locked-selection.ts';
+import { Placements } from './placements.ts';
+import { readReceipts } from './receipts.ts';
+import { isFolder, placementStatuses, rehash } from './status.ts';
+
+/** The candidate, with local edits merged in if asked; or why the skill must be left alone. */
+export async function withLocalEdits(
+  context: Context,
+  { scope, policy, lock }: Omit<Selected, 'entries'>,
+  candidate: Candidate,
+  merge = false,
+): Promise<Candidate | string> {
+  const { name } = candidate;
+  const entry = lock.skills.get(name);
+  if (!isPinned(entry)) return candidate;
+  const modified = placementStatuses(entry, new Placements(context, scope).of(name, entry)).filter(
+    ({ status, path }) => status === 'modified' && path !== sourceFolder(scope, entry),
+  );
+  const older = modified.length > 0 ? (readReceipts(scope).get(name)?.fingerprints ?? []) : [];
+  const edited = modified.filter(({ path }) => !isFolder(path) || !older.includes(rehash(path)));
+  if (edited.length === 0) return candidate;
+  if (!merge)
+    return 'it has local edits; pass --merge to combine them with the update, or --discard to replace them and keep a backup';
+  return mergeInto(context, { scope, policy }, candidate, entry, edited);
+}
+
+async function mergeInto(
+  context: Context,
+  { scope, policy }: Pick<Selected, 'scope' | 'policy'>,
+  candidate: Candidate,
+  entry: PinnedEntry,
+  edited: { path: string; forEve?: boolean }[],
+): Promise<Candidate | string> {
+  const { name, skill } = candidate;
+  const versions = new Set(edited.map(({ path, forEve }) => (isFolder(path) && !forEve ? rehash(path) : undefined)));
+  const [from] = versions;
+  if (!from || versions.size > 1)
+    return `its copies cannot be merged as one: ${listSome(edited.map(({ path }) => path))}`;
+  const [bundle] = await lockedBundles(context, scope, policy, [[name, entry]]);
+  if (!bundle) return 'its pinned version, which a merge starts from, can no longer be had';
+
+  const local = await readFolderBundle(edited[0]!.path, { skipLitter: true, skipLinks: true });
+  const merged = await (
+    await import('./merge.ts')
+  ).mergeBundles(context, copyOf({ name, skill: { ...skill, bundle } }), local, copyOf(candidate));
+  return 'conflicts' in merged
+    ? `your edits conflict with the update in ${listSome(merged.conflicts)}; nothing was touched`
+    : { ...candidate, merged: { bundle: merged, from } };
+}
