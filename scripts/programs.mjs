@@ -24,7 +24,12 @@ export function installPackages(folder, flags = []) {
   const cwd = join(root, folder);
   const installed = join(cwd, 'node_modules/.package-lock.json');
   if (existsSync(installed) && statSync(installed).mtimeMs >= statSync(join(cwd, 'package-lock.json')).mtimeMs) return;
-  run('npm', ['ci', '--global=false', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error', ...flags], {
+  npm(cwd, ['ci', '--include=dev', ...flags]);
+}
+
+/** Runs npm on one folder, also from inside a global install. */
+export function npm(cwd, args) {
+  run('npm', [...args, '--global=false', '--location=project', '--no-audit', '--no-fund', '--loglevel=error'], {
     cwd,
     shell,
   });

@@ -13,6 +13,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     strategy:
+      fail-fast: false
       matrix:
         node: [20.19.0, 24]
     steps:
@@ -40,15 +41,44 @@ jobs:
       - run: npm run example
       - run: npx vitest run test/skill/manifest.test.ts test/shell
 
-  from-git:
-    runs-on: ubuntu-latest
+  # Installs Skillmoat as a user would, outside the checkout, and runs the package's checks on that copy.
+  package:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest]
+        from: [tarball, git, git-global]
+        node: [20.19.0, 24]
+        exclude:
+          - { os: macos-latest, node: 20.19.0 }
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 24
-      - run: |
-          mkdir "$RUNNER_TEMP/user" && cd "$RUNNER_TEMP/user"
-          npm install "git+file://$GITHUB_WORKSPACE"
-          npx skillmoat add "$GITHUB_WORKSPACE/examples/release-notes" -y
-          npx skillmoat check
+          node-version: ${{ matrix.node }}
+      - if: runner.os == 'Linux'
+        run: |
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+          sudo apt-get update && sudo apt-get install -y tmux bubblewrap socat ripgrep
+      - if: runner.os == 'macOS'
+        run: brew install tmux ripgrep
+      - name: Install from ${{ matrix.from }}
+        env:
+          FROM: ${{ matrix.from }}
+        run: |
+          prefix="$RUNNER_TEMP/my tools"
+          packages="$prefix/lib/node_modules"
+          mkdir "$prefix"
+          # A pull request is checked out with no branch.
+          git switch --create install
+          case "$FROM" in
+            tarball) npm pack && npm install --global --ignore-scripts --prefix "$prefix" ./skillmoat-*.tgz ;;
+            git) npm install --prefix "$prefix" "git+file://$PWD" && packages="$prefix/node_modules" ;;
+            git-global) npm install --global --prefix "$prefix" "git+file://$PWD" ;;
+          esac
+          chmod -R a-w "$packages"
+          echo "INSTALLED_PACKAGE=$packages/skillmoat" >> "$GITHUB_ENV"
+      - run: npm ci --ignore-scripts && npm ci --prefix test/programs
+      - run: npx vitest run test/package

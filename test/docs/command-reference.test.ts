@@ -11,7 +11,7 @@ takes the words up to the next flag. Data goes to standard output; progress, rev
 | Exit code | Meaning |
 | --- | --- |
 | 0 | Done |
-| 1 | Failed, or \`check\`, \`validate\` or \`doctor\` found something |
+| 1 | Failed, or \`check\` or \`validate\` found something |
 | 2 | Wrong usage |
 | 3 | Refused by a verdict, grant or policy |`;
 

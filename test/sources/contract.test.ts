@@ -16,10 +16,11 @@ function inRepository({ machine }, files) {
 
 /** Each `offer` makes a version of the skill `pdf` available, and returns the command that installs it. */
 const kinds = [
-  { kind: 'a repository', sourceType: 'github', offer: inRepository },
+  { kind: 'a repository', sourceType: 'github', likePeer: true, offer: inRepository },
   {
     kind: 'a folder',
     sourceType: 'local',
+    likePeer: true,
     offer: ({ machine }, files) => ['add', machine.folder('pdf', files).path],
   },
   {
@@ -156,16 +157,30 @@ describe.each(kinds)('$kind', ({ sourceType, offer, filesOf = whole, likePeer = 
     expect([project.has('.agents/skills/pdf'), site.requests.length]).toEqual([false, asked]);
   });
 
-  test.runIf(likePeer)('has the lock fields of the skills CLI, and each tool restores from the other', async () => {
-    const { project, command, skill, entry } = await setUp();
-    await succeeds(project.peer(...command));
-    const theirs = entry();
-    await succeeds(project.run('install', '-y'));
-    expect(entry()).toMatchObject({ ...theirs, digest: expect.any(String) });
-    expect(skill()).toEqual(first);
+  if (likePeer) {
+    test('has the lock fields of the skills CLI, and each tool restores from the other', async () => {
+      const { project, command, skill, entry } = await setUp();
+      await succeeds(project.peer(...command));
+      const theirs = entry();
+      await succeeds(project.run('install', '-y'));
+      expect(entry()).toMatchObject({ ...theirs, digest: expect.any(String) });
+      expect(skill()).toEqual(first);
 
-    project.write({ '.agents': null });
-    await succeeds(project.peer('experimental_install'));
-    expect(project.read('.agents/skills/pdf/SKILL.md')).toBe(first['SKILL.md']);
-  });
+      project.write({ '.agents': null });
+      await succeeds(project.peer('experimental_install'));
+      expect(project.read('.agents/skills/pdf/SKILL.md')).toBe(first['SKILL.md']);
+    });
+  } else if (sourceType !== 'npm') {
+    // The skills CLI cannot add these to a lock, and has no npm sources at all.
+    test('is restored by the skills CLI, and then pinned again', async () => {
+      const { project, command, skill, entry } = await setUp();
+      await succeeds(project.run(...command));
+      const { digest } = entry();
+      project.write({ '.agents': null });
+      await succeeds(project.peer('experimental_install'));
+      expect(project.read('.agents/skills/pdf/SKILL.md')).toBe(first['SKILL.md']);
+      await succeeds(project.run('install', '-y'));
+      expect([entry().digest, skill()]).toEqual([digest, first]);
+    });
+  }
 });
