@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { createBundle } from '../skill/bundle.ts';
 
 /** V8 compiles a pattern to machine code only for a long text, and once more for one with wide characters. */
@@ -27,8 +26,7 @@ export async function warmUpDuring<T>(waiting: Promise<T>): Promise<T> {
   const warmUp = async () => {
     while (samples.length > 0) {
       // Two turns of the event loop let the wait end first, if it can.
-      await setImmediate();
-      await setImmediate();
+      await new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
       const sample = isOver ? undefined : samples.shift();
       if (!sample) return;
       const { vet } = await import('./vet.ts');

@@ -1,10 +1,10 @@
-import { hasCode } from '../../error.ts';
 import { oneLine } from '../../text/printable.ts';
+import { stderr, stdout, type Channel } from './channel.ts';
 import { render, style, wantsColour } from './style.ts';
 
 /** Prints data on standard output. */
 export function print(text: string | undefined): void {
-  if (text) write(process.stdout, `${render(text, wantsColour(process.stdout))}\n`);
+  if (text) write(stdout, `${render(text, wantsColour(stdout))}\n`);
 }
 
 export function printJson(value: unknown, indent = 2): void {
@@ -14,12 +14,12 @@ export function printJson(value: unknown, indent = 2): void {
     /[\x7f-\x9f]/g,
     (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
   );
-  write(process.stdout, `${text}\n`);
+  write(stdout, `${text}\n`);
 }
 
 /** Prints a message for the person on standard error. */
 export function tell(text: string): void {
-  write(process.stderr, `${render(text, wantsColour(process.stderr))}\n`);
+  write(stderr, `${render(text, wantsColour(stderr))}\n`);
 }
 
 export function warn(message: string): void {
@@ -32,10 +32,10 @@ let progress: { message: string; since: number; drawn: number; timer: NodeJS.Tim
 /** Shows what is going on, once it has taken a moment, on a terminal's last line. Any other output clears it. */
 export function showProgress(message: string | undefined): void {
   if (message === undefined) {
-    if (progress?.drawn) process.stderr.write('\r\x1b[K');
+    if (progress?.drawn) stderr.write('\r\x1b[K');
     clearInterval(progress?.timer);
     progress = undefined;
-  } else if (process.stderr.isTTY) {
+  } else if (stderr.terminal) {
     progress ??= { message, since: Date.now(), drawn: 0, timer: setInterval(draw, 80).unref() };
     progress.message = message;
     draw();
@@ -46,18 +46,12 @@ function draw(): void {
   const now = Date.now();
   if (!progress || now - progress.since < 150 || now - progress.drawn < 70) return;
   progress.drawn = now;
-  process.stderr.write(
-    `\r\x1b[K${frames[Math.floor(now / 80) % frames.length]} ${oneLine(progress.message, (process.stderr.columns || 80) - 3)}`,
+  stderr.write(
+    `\r\x1b[K${frames[Math.floor(now / 80) % frames.length]} ${oneLine(progress.message, (stderr.terminal?.columns || 80) - 3)}`,
   );
 }
 
-function write(stream: NodeJS.WriteStream, text: string): void {
+function write(channel: Channel, text: string): void {
   showProgress(undefined);
-  if (!stream.listeners('error').includes(ignoreClosedPipe)) stream.on('error', ignoreClosedPipe);
-  stream.write(text);
-}
-
-/** A reader such as `head` may leave early. The command still finishes its work. */
-function ignoreClosedPipe(error: Error): void {
-  if (!hasCode(error, 'EPIPE', 'ERR_STREAM_DESTROYED')) throw error;
+  channel.write(text);
 }

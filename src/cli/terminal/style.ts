@@ -1,4 +1,5 @@
 import { printable } from '../../text/printable.ts';
+import type { Channel } from './channel.ts';
 
 /**
  * Styles are marks that no input can guess. `render` escapes every control character and only then turns the marks into
@@ -28,7 +29,7 @@ export function unstyled(text: string): string {
   return text.replace(styles, '');
 }
 
-export function wantsColour(stream: NodeJS.WriteStream): boolean {
+export function wantsColour({ terminal }: Channel): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  return !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : stream.isTTY && TERM !== 'dumb');
+  return !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : terminal !== undefined && TERM !== 'dumb');
 }

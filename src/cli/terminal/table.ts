@@ -1,3 +1,4 @@
+import { stderr, stdout } from './channel.ts';
 import { unstyled } from './style.ts';
 
 /** Lines up rows in columns, two spaces apart. */
@@ -12,7 +13,7 @@ export function table(rows: readonly (readonly string[])[], indent = ''): string
 
 /** The columns that there is room for. */
 export function screenWidth(): number {
-  return Math.min(process.stderr.columns || process.stdout.columns || 120, 140);
+  return Math.min(stderr.terminal?.columns || stdout.terminal?.columns || 120, 140);
 }
 
 /** East Asian characters take two columns. */

@@ -1,0 +1,27 @@
+import { expect, it } from 'vitest';
+import { skillText } from '../support/files.ts';
+import { programs } from '../support/programs.ts';
+import { scratch, succeeds } from '../support/scratch.ts';
+
+const body = 'Wörds to read.\n'.repeat(30_000);
+
+/** Touching `process.stdout` makes the pipe one that refuses a write when it is full. */
+it.each([
+  ['waits', ''],
+  ['refuses', '--require ./touch.cjs'],
+])('loses nothing in a full pipe that %s, and is quiet about a closed one', async (_kind, flags) => {
+  const { project } = scratch();
+  project.write({ 'long/SKILL.md': skillText('long', { body }), 'touch.cjs': 'process.stdout;' });
+  const piped = (reader) =>
+    succeeds(
+      project.start('bash', [
+        '-o',
+        'pipefail',
+        '-c',
+        `node ${flags} "$0" use ./long -y | ${reader}`,
+        programs.skillmoat,
+      ]).done,
+    );
+  expect((await piped('(read -r first; sleep 0.2; cat)')).stdout.includes(body.trimEnd())).toBe(true);
+  expect((await piped('head -c 1')).stderr).not.toContain('EPIPE');
+});
