@@ -7,19 +7,11 @@ import { createMachine } from '../test/support/machine.ts';
 import { startPostgres } from '../test/support/postgres.ts';
 import { programs } from '../test/support/programs.ts';
 import { serve, skillArchive, startTeam, type Team } from '../test/support/server.ts';
+import { random, words } from './generated-words.ts';
 import { median, percentile, printHardware, printTable, timeProgram } from './measure.ts';
 
 const engines = process.argv[2] ? [process.argv[2]] : ['sqlite', 'postgres'];
 const skillCount = Number(process.argv[3] ?? 100_000);
-
-let state = 1;
-const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
-const vocabulary = Array.from({ length: 30_000 }, () =>
-  Array.from({ length: 3 + random() * 7 }, () => 'etaoinshrdlcumwfgypb'[Math.floor(random() ** 1.5 * 20)]).join(''),
-);
-/** As in real text, the nth commonest word is about n times rarer than the first. */
-const word = () => vocabulary[Math.floor(vocabulary.length ** random()) - 1];
-const words = (count) => Array.from({ length: count }, word);
 
 printHardware();
 const results: Record<string, number>[] = [];

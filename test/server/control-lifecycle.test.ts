@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { createClient } from '../../src/protocol/client.ts';
 import { scratch, succeeds } from '../support/scratch.ts';
 import { serve, startTeam } from '../support/server.ts';
-import { deliver, eventually, farOff, workshop } from './control/workshop.ts';
+import { farOff } from './control/samples.ts';
+import { deliver, eventually, workshop } from './control/workshop.ts';
 import { onEachEngine, refusal, stopsAfter } from './engines.ts';
 
 const args = ['--no-runner'];

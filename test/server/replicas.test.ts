@@ -4,7 +4,8 @@ import { createClient } from '../../src/protocol/client.ts';
 import { startPostgres, type Postgres } from '../support/postgres.ts';
 import { serve } from '../support/server.ts';
 import { streamCases } from './control/stream.cases.ts';
-import { deliver, eventually, farOff, fireNow, follow, previewOf, statusOf, workshop } from './control/workshop.ts';
+import { farOff, previewOf } from './control/samples.ts';
+import { deliver, eventually, fireNow, follow, statusOf, workshop } from './control/workshop.ts';
 import { refusal, sharedTeam, stopsAfter } from './engines.ts';
 
 let postgres: Postgres;

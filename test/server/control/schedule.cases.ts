@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { day } from '../../../src/server/database/database.ts';
 import { refusal, type SharedTeam } from '../engines.ts';
-import { farOff, fireNow, workshop } from './workshop.ts';
+import { farOff } from './samples.ts';
+import { fireNow, workshop } from './workshop.ts';
 
 export function scheduleCases(team: SharedTeam) {
   async function scheduled(body = {}) {

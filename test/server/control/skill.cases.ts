@@ -5,7 +5,8 @@ import { now } from '../../../src/server/database/database.ts';
 import { skillArchive } from '../../support/server.ts';
 import { runnerError } from '../../support/simulated-runner.ts';
 import { refusal, type SharedTeam } from '../engines.ts';
-import { eventually, previewOf, workshop } from './workshop.ts';
+import { previewOf } from './samples.ts';
+import { eventually, workshop } from './workshop.ts';
 
 const installed = (name, more = {}) => ({
   name,

@@ -1,11 +1,11 @@
-import { createHmac, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished } from 'vitest';
 import type { Client } from '../../../src/protocol/client.ts';
-import type { Preview } from '../../../src/protocol/link/skills.ts';
 import type { RunEvent } from '../../../src/protocol/runs.ts';
 import { now } from '../../../src/server/database/database.ts';
 import type { Team } from '../../support/server.ts';
 import { SimulatedRunner } from '../../support/simulated-runner.ts';
+import { deliveryHeaders } from './samples.ts';
 
 export const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 30_000, interval: 20 });
 
@@ -87,24 +87,6 @@ export async function follow(api: Client, params, offset = 0) {
   };
 }
 
-export function previewOf(content = '# PDF'): Preview {
-  const digest = `sha256:${'d'.repeat(64)}`;
-  return {
-    id: 'preview-1',
-    expiresAt: new Date().toISOString(),
-    source: 'acme/skills',
-    name: 'pdf',
-    path: 'skills/pdf',
-    commit: 'a'.repeat(40),
-    digest,
-    description: 'Reads PDFs',
-    allowedTools: null,
-    files: [{ path: 'SKILL.md', size: content.length, sha256: '', executable: false, content }],
-    links: [],
-    report: { digest, verdict: 'pass', capabilities: [], findings: [], files: [], undeclaredTools: [] },
-  };
-}
-
 /** Moves a schedule's next firing into the past, and gives the schedule once the server has dealt with it. */
 export async function fireNow(team: Team, { id, projectId }, lateMs = 1) {
   const read = async () =>
@@ -120,9 +102,6 @@ export async function fireNow(team: Team, { id, projectId }, lateMs = 1) {
   return read();
 }
 
-/** A cron that fires once a year, half a year from now, so that only `fireNow` makes it due. */
-export const farOff = `0 0 1 ${((new Date().getUTCMonth() + 6) % 12) + 1} *`;
-
 /** Posts a signed delivery, and gives the status and the code or run. */
 export async function deliver(
   { url, secret },
@@ -130,17 +109,8 @@ export async function deliver(
   { id = randomUUID() as string, ageSeconds = 0, sent = undefined as string | undefined } = {},
 ) {
   const body = typeof payload === 'string' ? payload : JSON.stringify(payload);
-  const timestamp = String(Math.floor(Date.now() / 1000) - ageSeconds);
-  const signature = createHmac('sha256', secret).update(`${timestamp}.${id}.${body}`).digest('hex');
-  const response = await fetch(url, {
-    method: 'POST',
-    headers: {
-      'x-skillmoat-timestamp': timestamp,
-      'x-skillmoat-delivery': id,
-      'x-skillmoat-signature': `sha256=${signature}`,
-    },
-    body: sent ?? body,
-  });
+  const headers = deliveryHeaders(secret, body, id, ageSeconds);
+  const response = await fetch(url, { method: 'POST', headers, body: sent ?? body });
   const { runId, error } = (await response.json()) as { runId: string; error?: { code: string } };
   return { outcome: error ? `${response.status} ${error.code}` : 'started', runId };
 }
