@@ -1,6 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import { createRootRoute, createRoute, createRouter, Outlet } from '@tanstack/react-router';
 import { Compass } from 'lucide-react';
-import { lazy, Suspense } from 'react';
+
 import { SessionContext, useSessionQuery } from '../api/session.ts';
 import { Link } from '../components/link.tsx';
 import { Page } from '../components/page.tsx';
@@ -31,20 +32,29 @@ export const router = createRouter({
   defaultErrorComponent: ({ error }) => <Failure error={error} retry={() => location.reload()} />,
 });
 
-function routeOf({ path, access, load, bare: isBare }: PageRoute) {
-  const Content = lazy(async () => ({ default: await load() }));
+function routeOf(page: PageRoute) {
   return createRoute({
-    getParentRoute: () => (isBare ? bare : framed),
-    path,
+    getParentRoute: () => (page.bare ? bare : framed),
+    path: page.path,
     remountDeps: ({ params }) => params,
     component: () => (
-      <Gate access={access}>
-        <Suspense fallback={<Loading />}>
-          <Content />
-        </Suspense>
+      <Gate access={page.access}>
+        <Content {...page} />
       </Gate>
     ),
   });
+}
+
+/** Not `lazy`: once React has shown a Suspense fallback, it holds the content back for 300 ms. */
+function Content({ path, load }: PageRoute) {
+  const { data: Shown, error } = useQuery({
+    queryKey: ['page', path],
+    queryFn: load,
+    staleTime: 'static',
+    gcTime: Infinity,
+  });
+  if (error) return <Failure error={error} retry={() => location.reload()} />;
+  return Shown ? <Shown /> : <Loading />;
 }
 
 function Root() {

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { allPages } from '../../../../src/protocol/paging.ts';
 import { api } from '../../api/client.ts';
+import { useApi } from '../../api/queries.ts';
 
 /** The pending versions, oldest first, so that a new one never takes the place of the one being read. */
 export function useQueue() {
@@ -11,7 +12,15 @@ export function useQueue() {
   });
 }
 
+/** It is on every page, so it reads only the start of the queue. */
 export function QueueCount() {
-  const waiting = useQueue().data?.length;
-  return !!waiting && <span className="count">{waiting}</span>;
+  const { data } = useApi('listScans', { query: { status: 'pending', limit: 99 } });
+  return (
+    !!data?.items.length && (
+      <span className="count">
+        {data.items.length}
+        {data.next && '+'}
+      </span>
+    )
+  );
 }
