@@ -3,7 +3,7 @@ import { day } from './database/database.ts';
 export type Period = 'day' | 'week' | 'month';
 
 /** Every time zone is a whole number of these from UTC, so a day starts on one. */
-export const quarterHour = 15 * 60_000;
+const quarterHour = 15 * 60_000;
 
 const formats = new Map<string, Intl.DateTimeFormat>();
 

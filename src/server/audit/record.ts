@@ -9,6 +9,8 @@ declare module '../database/database.ts' {
       actorId: string | null;
       actorName: string;
       action: string;
+      /** The action up to its dot. */
+      subject: string;
       target: string;
       projectId: string | null;
       address: string | null;
@@ -44,7 +46,7 @@ export async function recordAudit(tx: Queries, actor: Actor, change: Change): Pr
   const by = { actorId: actor.id, actorName: actor.name, address: actor.address };
   await tx
     .insertInto('audit')
-    .values({ at: now(), ...by, ...rest, details: JSON.stringify(details) })
+    .values({ at: now(), ...by, ...rest, subject: change.action.split('.')[0]!, details: JSON.stringify(details) })
     .execute();
 }
 

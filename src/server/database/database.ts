@@ -1,4 +1,5 @@
 import type { Expression, Kysely, Transaction as KyselyTransaction } from 'kysely';
+import type { Filter } from './filters.ts';
 
 /**
  * Every table. Each subject adds its own in its `tables.ts`. So that one query serves both engines, a time is ISO
@@ -25,6 +26,8 @@ export interface Database {
   db: Queries;
   /** Column types for migrations. `serial` is a primary key that counts up; `key` is text that sorts by bytes. */
   types: Record<'serial' | 'bytes' | 'key', Expression<unknown>>;
+  /** The condition that a table's rows pass every filter, in the form that this engine answers fastest. */
+  matching(table: keyof Tables, filters: Filter[]): Promise<Expression<boolean>>;
   /** Makes every other transaction that locks this name, on any replica, wait until this one ends. */
   lock(tx: Transaction, name: string): Promise<void>;
   /** Makes the database itself refuse to change or delete a table's rows. */

@@ -3,6 +3,7 @@ import { Pool, TypeOverrides, types } from 'pg';
 import { messageOf, SkillmoatError } from '../../error.ts';
 import type { Log } from '../log.ts';
 import type { Database, Row, Tables } from './database.ts';
+import { matchingAll } from './filters.ts';
 import { openChannel } from './postgres-channel.ts';
 
 /** A lock only helps if what is read after it is fresh, and nothing may be acknowledged before it is on disk. */
@@ -39,6 +40,8 @@ export async function openPostgres(url: string, log: Log): Promise<Database> {
     db: new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) }),
     types: { serial: sql`bigserial primary key`, bytes: sql`bytea`, key: sql`text collate "C"` },
     openChannel: (listener) => openChannel(url, listener, log),
+    matching: async (_table, filters) => matchingAll(filters),
+
     async lock(tx, name) {
       await sql`select pg_advisory_xact_lock(hashtextextended(${name}, 0))`.execute(tx);
     },

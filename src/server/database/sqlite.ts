@@ -4,6 +4,7 @@ import { Kysely, sql, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } f
 import { unless } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
 import { databaseName, type Database, type Row, type Tables } from './database.ts';
+import { matchingNarrowestFirst } from './filters.ts';
 import { SqliteDriver } from './sqlite-driver.ts';
 
 export async function openSqlite(folder: string): Promise<Database> {
@@ -13,17 +14,20 @@ export async function openSqlite(folder: string): Promise<Database> {
     createPrivately(path);
     return new SqliteDriver(path);
   });
+  const db = new Kysely<Tables>({
+    dialect: {
+      createDriver: () => driver,
+      createAdapter: () => new SqliteAdapter(),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+      createIntrospector: (db) => new SqliteIntrospector(db),
+    },
+  });
   return {
     engine: 'sqlite',
-    db: new Kysely<Tables>({
-      dialect: {
-        createDriver: () => driver,
-        createAdapter: () => new SqliteAdapter(),
-        createQueryCompiler: () => new SqliteQueryCompiler(),
-        createIntrospector: (db) => new SqliteIntrospector(db),
-      },
-    }),
+    db,
     types: { serial: sql`integer primary key autoincrement`, bytes: sql`blob`, key: sql`text` },
+    matching: (table, filters) => matchingNarrowestFirst(db, table, filters),
+
     // One transaction runs at a time already.
     lock: async () => {},
     async makeAppendOnly(tx, table) {

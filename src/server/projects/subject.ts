@@ -23,7 +23,8 @@ export function projectSubject(services: Services): Subject<typeof projectRoutes
     const ids = ['', ...rows.map(({ runnerId }) => runnerId ?? '')];
     const runners = await db.selectFrom('runners').selectAll().where('id', 'in', ids).execute();
     const summaries = new Map(runners.map((runner) => [runner.id, toRunnerSummary(runner)]));
-    const roles = new Map((await projectsOf(db, caller)).map(({ id, role }) => [id, role]));
+    const only = rows.length === 1 ? rows[0]!.id : undefined;
+    const roles = new Map((await projectsOf(db, caller, only)).map(({ id, role }) => [id, role]));
     return rows.map(({ runnerId, webhookSecret, ...project }) => ({
       ...project,
       role: roles.get(project.id) ?? 'viewer',

@@ -1,9 +1,14 @@
+import { sql } from 'kysely';
 import { notFound } from '../../protocol/errors.ts';
 import type { Run, RunSummary } from '../../protocol/runs.ts';
 import type { Queries } from '../database/database.ts';
 import type { StoredDetails, StoredRequest, StoredSummary } from './tables.ts';
 
 export const unfinished = ['queued', 'running'] as const;
+
+// Subqueries: with joins, SQLite would read and sort every run of a member's projects to give one page.
+export const projectName = sql<string>`(select name from projects where projects.id = "projectId")`;
+const userName = sql<string>`(select name from users where users.id = "userId")`;
 
 export interface RunPlace {
   projectId: string;
@@ -17,17 +22,22 @@ export function unfinishedRuns(db: Queries) {
 export function runSummaries(db: Queries) {
   return db
     .selectFrom('runs')
-    .innerJoin('projects', 'projects.id', 'runs.projectId')
-    .innerJoin('users', 'users.id', 'runs.userId')
-    .select(['runs.id', 'runs.number', 'runs.runnerId', 'runs.createdAt', 'projectId', 'userId', 'skill', 'origin'])
-    .select(['originId', 'delivery', 'cancelledBy', 'status', 'phase', 'summary'])
-    .select(['projects.name as projectName', 'users.name as userName']);
+    .select(['id', 'number', 'runnerId', 'createdAt', 'projectId', 'userId', 'skill', 'origin', 'originId'])
+    .select([
+      'delivery',
+      'cancelledBy',
+      'status',
+      'phase',
+      'summary',
+      projectName.as('projectName'),
+      userName.as('userName'),
+    ]);
 }
 
 export type SummaryRow = Awaited<ReturnType<ReturnType<typeof runSummaries>['execute']>>[number];
 
 export function oneRun(db: Queries, { projectId, runId }: RunPlace) {
-  return runSummaries(db).where('runs.id', '=', runId).where('projectId', '=', projectId);
+  return runSummaries(db).where('id', '=', runId).where('projectId', '=', projectId);
 }
 
 export function requireSummary(db: Queries, place: RunPlace): Promise<SummaryRow> {

@@ -3,13 +3,13 @@ import { isFinal } from '../../protocol/run.ts';
 import type { runRoutes } from '../../protocol/runs.ts';
 import { recordAudit } from '../audit/record.ts';
 import { minute } from '../database/database.ts';
-import { readPage } from '../database/read-page.ts';
-import { visibleProjects } from '../projects/projects.ts';
+
 import { requireConnection } from '../runners/runners.ts';
 import type { Services, Subject } from '../subject.ts';
 import { failOrphanedRuns } from './dispatch.ts';
 import { followRun } from './follow.ts';
-import { requireRun, requireSummary, runSummaries, toSummary, unfinished, unfinishedRuns } from './queries.ts';
+import { listRuns } from './history.ts';
+import { requireRun, requireSummary, unfinished, unfinishedRuns } from './queries.ts';
 import { queueRun } from './queue.ts';
 import { abandonRun } from './results.ts';
 import { relayTerminal } from './terminal.ts';
@@ -31,16 +31,7 @@ export function runSubject(services: Services): Subject<typeof runRoutes> {
         return requireRun(db, { projectId, runId });
       },
 
-      listRuns({ caller, query }) {
-        let runs = runSummaries(db);
-        if (caller.role !== 'admin') runs = runs.where('projectId', 'in', visibleProjects(db, caller));
-        for (const column of ['projectId', 'skill', 'status', 'userId', 'origin', 'originId'] as const) {
-          if (query[column]) runs = runs.where(column, '=', query[column]);
-        }
-        if (query.since) runs = runs.where('runs.createdAt', '>=', new Date(query.since).toISOString());
-        if (query.before) runs = runs.where('runs.createdAt', '<', new Date(query.before).toISOString());
-        return readPage(runs, query, { by: { 'runs.number': 'integer' }, descending: true }, toSummary);
-      },
+      listRuns: (call) => listRuns(services, call),
 
       getRun: ({ params }) => requireRun(db, params),
 
@@ -83,7 +74,7 @@ export function runSubject(services: Services): Subject<typeof runRoutes> {
         return (socket) => relayTerminal(services, call, connection, socket);
       },
 
-      getUsage: (call) => readUsage(db, call),
+      getUsage: (call) => readUsage(services, call),
     },
     chores: [{ name: 'fail runs without a runner', everyMs: minute, run: () => failOrphanedRuns(services) }],
   };

@@ -1,9 +1,11 @@
 import { sql, type ExpressionBuilder } from 'kysely';
 import type { runRoutes, Usage } from '../../protocol/runs.ts';
-import { addDays, dateIn, quarterHour, startOf } from '../calendar.ts';
-import type { Queries, Tables } from '../database/database.ts';
-import { visibleProjects } from '../projects/projects.ts';
+import { addDays, dateIn, startOf } from '../calendar.ts';
+import type { Tables } from '../database/database.ts';
+import type { Store } from '../store.ts';
 import type { Call } from '../subject.ts';
+import { visibleRuns } from './history.ts';
+import { projectName } from './queries.ts';
 
 type Totals = Usage['total'];
 
@@ -27,46 +29,36 @@ export function roundCost(costUsd: number): number {
   return Math.round(costUsd * 1e8) / 1e8;
 }
 
-export async function readUsage(db: Queries, { caller, query }: Call<typeof runRoutes.getUsage>): Promise<Usage> {
-  const { days, timeZone } = query;
-  const first = addDays(dateIn(timeZone, Date.now()), 1 - days);
-  let runs = db
+export async function readUsage(store: Store, { caller, query }: Call<typeof runRoutes.getUsage>): Promise<Usage> {
+  const { db } = store;
+  const first = addDays(dateIn(query.timeZone, Date.now()), 1 - query.days);
+  const starts = Array.from({ length: query.days + 1 }, (_, at) => startOf(addDays(first, at), query.timeZone));
+  const runs = db
     .selectFrom('runs')
     .select(totals)
-    .where('runs.createdAt', '>=', startOf(first, timeZone))
-    .where('projectId', 'in', visibleProjects(db, caller));
-  for (const column of ['projectId', 'skill', 'userId'] as const) {
-    if (query[column]) runs = runs.where(column, '=', query[column]);
-  }
+    .where(await visibleRuns(store, caller, query));
+  const between = (start: string, end: string) => runs.where('createdAt', '>=', start).where('createdAt', '<', end);
 
-  // SQLite knows no time zones, so the database sums by quarters of an hour.
-  const hour = sql<string>`substr("createdAt", 1, 13)`;
-  const quarter = sql<number>`cast(substr("createdAt", 15, 2) as integer) / 15`;
-  const dearest = runs.orderBy('costUsd', 'desc').orderBy('runs', 'desc');
-  const [quarters, byProject, bySkill] = await Promise.all([
-    runs
-      .select([hour.as('hour'), quarter.as('quarter')])
-      .groupBy([hour, quarter])
-      .execute(),
+  // SQLite knows no time zones, so each day is a range of its own.
+  const byDay: Usage['byDay'] = [];
+  const total = { ...nothing };
+  for (let at = 0; at < query.days; at++) {
+    const sums = await between(starts[at]!, starts[at + 1]!).executeTakeFirstOrThrow();
+    byDay.push({ day: addDays(first, at), ...sums });
+    for (const key of Object.keys(nothing) as (keyof Totals)[]) total[key] += sums[key];
+  }
+  const dearest = between(starts[0]!, starts.at(-1)!).orderBy('costUsd', 'desc').orderBy('runs', 'desc');
+  const [byProject, bySkill] = await Promise.all([
     dearest
-      .innerJoin('projects', 'projects.id', 'projectId')
-      .select(['projectId', 'projects.name'])
-      .groupBy(['projectId', 'projects.name'])
+      .select(['projectId', projectName.as('name')])
+      .groupBy('projectId')
       .execute(),
     dearest.select('skill').groupBy('skill').limit(mostSkills).execute(),
   ]);
-
-  const byDay = new Map(Array.from({ length: days }, (_, at) => [addDays(first, at), { ...nothing }]));
-  const total = { ...nothing };
-  for (const row of quarters) {
-    const date = dateIn(timeZone, Date.parse(`${row.hour}:00Z`) + row.quarter * quarterHour);
-    for (const sum of [total, byDay.get(date) ?? { ...nothing }])
-      for (const key of Object.keys(nothing) as (keyof Totals)[]) sum[key] += row[key];
-  }
   const rounded = <Row extends Totals>(row: Row) => ({ ...row, costUsd: roundCost(row.costUsd) });
   return {
     total: rounded(total),
-    byDay: [...byDay].map(([day, sum]) => ({ day, ...rounded(sum) })),
+    byDay: byDay.map(rounded),
     byProject: byProject.map(rounded),
     bySkill: bySkill.map(rounded),
   };

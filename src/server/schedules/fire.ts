@@ -59,8 +59,8 @@ async function start(services: Services, tx: Transaction, schedule: Row, missedB
   try {
     const member = await requireOwner(tx, schedule);
     if (missedBecause && schedule.missed === 'skip') return skipped(missedBecause);
-    if (await unfinishedRuns(tx).select('id').where('originId', '=', id).limit(1).executeTakeFirst())
-      return skipped('its last run was still going');
+    const going = unfinishedRuns(tx).select('id').where('projectId', '=', projectId).where('originId', '=', id);
+    if (await going.limit(1).executeTakeFirst()) return skipped('its last run was still going');
     const run = { projectId, member, request: JSON.parse(schedule.run) as RunRequest, originId: id };
     const queued = await queueRun(services, tx, actingAs(member), { ...run, origin: 'schedule' });
     return { outcome: 'started', ...queued, reason: null };

@@ -120,12 +120,13 @@ export const createBase: Migration = async (tx, database) => {
     .addColumn('actorId', 'text')
     .addColumn('actorName', 'text', required)
     .addColumn('action', 'text', required)
+    .addColumn('subject', 'text', required)
     .addColumn('target', 'text', required)
     .addColumn('projectId', 'text')
     .addColumn('address', 'text')
     .addColumn('details', 'text', required)
     .execute();
-  for (const column of ['actorId', 'actorName', 'action', 'target', 'projectId'])
+  for (const column of ['actorId', 'actorName', 'action', 'subject', 'target', 'projectId'])
     await addIndex(tx, 'audit', column, 'id');
   await database.makeAppendOnly(tx, 'audit');
 

@@ -36,6 +36,7 @@ export const createDirectory: Migration = async (tx, { types }) => {
     .addColumn('reason', 'text')
     .addUniqueConstraint('skillVersions_version', ['name', 'version'])
     .execute();
+  await addIndex(tx, 'skillVersions', 'name', 'status', 'version');
   await addIndex(tx, 'skillVersions', 'status', 'id');
   await addIndex(tx, 'skillVersions', 'verdict', 'id');
   await addIndex(tx, 'skillVersions', 'status', 'verdict', 'id');
@@ -59,6 +60,7 @@ export const createDirectory: Migration = async (tx, { types }) => {
     .addPrimaryKeyConstraint('skillInstalls_key', ['name', 'day', 'version', 'userId'])
     .execute();
   await addIndex(tx, 'skillInstalls', 'day', 'name', 'count');
+  await addIndex(tx, 'skillInstalls', 'name', 'version', 'userId', 'count');
 
   await tx.schema
     .createTable('skillAgents')

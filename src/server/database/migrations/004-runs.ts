@@ -73,11 +73,15 @@ export const createRuns: Migration = async (tx, { types }) => {
     .addColumn('request', 'text', required)
     .addColumn('details', 'text', required)
     .execute();
-  await addIndex(tx, 'runs', 'status', 'runnerId');
-  await addIndex(tx, 'runs', 'createdAt');
-  await addIndex(tx, 'runs', 'projectId', 'number');
-  await addIndex(tx, 'runs', 'originId', 'number');
-  for (const column of ['projectId', 'userId']) await addIndex(tx, 'runs', column, 'createdAt');
+  for (const column of ['runnerId', 'projectId']) await addIndex(tx, 'runs', 'status', column);
+  // The history reads a filter's runs in order of time.
+  for (const column of ['status', 'origin', 'originId']) await addIndex(tx, 'runs', column, 'createdAt', 'number');
+  // These also hold all that usage and budgets add up, so that a sum reads no run's own row, with its report and patch.
+  const summed = ['projectId', 'userId', 'skill', 'costUsd', 'unpriced', 'inputTokens', 'outputTokens'];
+  for (const first of ['createdAt', 'projectId', 'userId', 'skill']) {
+    const columns = [...new Set([first, 'createdAt', 'number', ...summed])];
+    await tx.schema.createIndex(`runs_sums_by_${first}`).on('runs').columns(columns).execute();
+  }
 
   await tx.schema
     .createTable('budgets')
@@ -90,6 +94,9 @@ export const createRuns: Migration = async (tx, { types }) => {
     .addColumn('action', 'text', required)
     .addColumn('createdAt', 'text', required)
     .execute();
+
+  for (const column of ['projectId', 'userId']) await addIndex(tx, 'budgets', column);
+  await addIndex(tx, 'budgets', 'createdAt', 'id');
 
   await tx.schema
     .createTable('budgetAlerts')

@@ -1,0 +1,37 @@
+import type { Expression } from 'kysely';
+import type { Member } from '../../protocol/members.ts';
+import type { runRoutes } from '../../protocol/runs.ts';
+import { readPage } from '../database/read-page.ts';
+import { projectsOf } from '../members/project-roles.ts';
+import type { Store } from '../store.ts';
+import type { Answer, Call } from '../subject.ts';
+import { runSummaries, toSummary } from './queries.ts';
+
+type ListRuns = typeof runRoutes.listRuns;
+
+/** As a rule, each has fewer runs than the next. */
+const filterNames = ['originId', 'userId', 'projectId', 'skill', 'status', 'origin'] as const;
+type RunFilters = Partial<Record<(typeof filterNames)[number], string>>;
+
+export async function listRuns(store: Store, { caller, query }: Call<ListRuns>): Promise<Answer<ListRuns>> {
+  let runs = runSummaries(store.db).where(await visibleRuns(store, caller, query));
+  if (query.since) runs = runs.where('createdAt', '>=', new Date(query.since).toISOString());
+  if (query.before) runs = runs.where('createdAt', '<', new Date(query.before).toISOString());
+  return readPage(runs, query, { by: { createdAt: 'text', number: 'integer' }, descending: true }, toSummary);
+}
+
+/** The condition for the runs that pass the filters, in the projects that a member may see. */
+export async function visibleRuns(
+  { db, database }: Store,
+  member: Member,
+  filters: RunFilters,
+): Promise<Expression<boolean>> {
+  // Named one by one, not by a subquery, so that the planner can tell a busy project from a quiet one.
+  const projectId =
+    member.role === 'admin' ? filters.projectId : (await projectsOf(db, member, filters.projectId)).map(({ id }) => id);
+  const wanted = { ...filters, projectId };
+  return database.matching(
+    'runs',
+    filterNames.map((name) => [name, wanted[name]]),
+  );
+}
