@@ -3,7 +3,7 @@
 FROM node:22-bookworm-slim AS build
 WORKDIR /source
 COPY . .
-RUN npm ci --ignore-scripts && npm run build && mkdir /package && npm pack --pack-destination /package
+RUN mkdir /package && npm pack --pack-destination /package
 
 # The server alone. It has no git, tmux or agent, so runners are paired from other machines.
 FROM node:22-bookworm-slim
