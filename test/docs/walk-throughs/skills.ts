@@ -39,8 +39,8 @@ export const skillPages = {
 
   async 'docs/guides/ci.md'(page: Page) {
     const { machine, project, acme, statuses } = withAcme();
-    await succeeds(project.run('add', 'acme/skills', '-y'));
-    project.write({ '.agents': null });
+    await succeeds(project.run('add', 'acme/skills', '-a', 'claude-code', '-y'));
+    project.write({ '.claude': null });
     await page.at(machine).run('skillmoat install');
     expect(await statuses()).toEqual({ notes: 'ok', pdf: 'ok' });
     expect(project.readJson('skills.sarif').runs[0].results).toEqual([]);

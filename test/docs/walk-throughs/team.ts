@@ -40,7 +40,7 @@ export const teamPages = {
     home.write({ '.codex/config.toml': '' });
     page.fill({ [example]: url });
     const peer = await run('npx skills', { env: { ...loopbackOnly, DISABLE_TELEMETRY: '1' } });
-    expect(peer.stdout).toContain('/skills/pdf');
+    expect(peer.stdout).toContain('/skills/pdf@pdf');
     expect(project.read('.agents/skills/pdf/SKILL.md')).toBe(skillText('pdf'));
 
     await run('admin backup');
