@@ -2,7 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
 import { keyOf } from '../files/hash.ts';
-import { gh, openPullRequest, type PullRequest } from '../git/pull-request.ts';
+import { assertSignedIn } from '../git/gh.ts';
+import { openPullRequest, type PullRequest } from '../git/pull-request.ts';
 import { formatCapability } from '../grant/capability.ts';
 import type { Verdict } from '../grant/level.ts';
 import type { Context } from '../settings/context.ts';
@@ -49,7 +50,7 @@ export interface Publication {
 export async function publish(context: Context, options: PublishOptions = {}): Promise<Publication> {
   const release = await prepareRelease(context, onlySkill(context, options.path), options);
   const { name, bundle, report } = release;
-  const registry = chooseRegistry(context, options.registry);
+  const registry = await chooseRegistry(context, options.registry);
   const path = posix.join(options.into ?? 'skills', name);
   assertSafePaths([path]);
 
@@ -72,8 +73,8 @@ export async function publish(context: Context, options: PublishOptions = {}): P
       pullRequest: null,
     };
     if (options.dryRun || proposal.change === 'none') return proposal;
-    // Without gh, stop before there is a branch to clean up.
-    await gh(['--version'], clone);
+    // Stop before there is a branch to clean up.
+    await assertSignedIn(clone, registry.repository);
     await options.confirm?.(proposal);
 
     context.progress('Opening the pull request');

@@ -1,7 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
 import { hasCode, SkillmoatError } from '../error.ts';
+import { missingIdentity } from '../git/commit.ts';
+import { gh } from '../git/gh.ts';
 import { git, tryGit } from '../git/git.ts';
-import { gh, missingIdentity, pushBranch, type Checkout } from '../git/pull-request.ts';
+import { pushBranch, remoteTip } from '../git/push.ts';
+import type { Checkout } from '../git/worktree.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import type { Registry } from './registry.ts';
 
@@ -76,17 +79,14 @@ export async function pushProposal(
   const cut = registry.url.lastIndexOf(name);
   const url = `${registry.url.slice(0, cut)}${fork}.git`;
   // GitHub answers before a new fork is ready.
-  for (let tries = 0; tries < 30 && (await listBranch(clone, url, branch)).code !== 0; tries++) await setTimeout(1000);
+  const isReady = async () =>
+    (await tryGit(['ls-remote', '--', url, 'HEAD'], { ...clone, timeoutMs: 60_000 })).code === 0;
+  for (let tries = 0; tries < 30 && !(await isReady()); tries++) await setTimeout(1000);
   await pushOnce(clone, url, branch, commit);
   return `${fork.split('/')[0]}:${branch}`;
 }
 
 /** A branch is named for its content, so one that exists is from an earlier try and is kept. */
 async function pushOnce(clone: Checkout, remote: string, branch: string, commit: string): Promise<void> {
-  if ((await listBranch(clone, remote, branch)).stdout.length === 0)
-    await pushBranch(clone, branch, { remote, commit });
-}
-
-function listBranch(clone: Checkout, remote: string, branch: string) {
-  return tryGit(['ls-remote', '--', remote, `refs/heads/${branch}`], { ...clone, timeoutMs: 60_000 });
+  if (!(await remoteTip(clone, remote, branch))) await pushBranch(clone, branch, { remote, commit });
 }

@@ -3,8 +3,14 @@ import { basename, dirname, join } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
 import { keyOf } from '../files/hash.ts';
-import type { Context } from '../settings/context.ts';
+import type { Context, Environment } from '../settings/context.ts';
 import { git, gitReason, tryGit } from './git.ts';
+
+/** A checkout or worktree, and the environment that holds the user's git and `gh` credentials. */
+export interface Checkout {
+  cwd: string;
+  env: Environment;
+}
 
 /** A second checkout of a repository, on a branch of its own. */
 export interface Worktree {
@@ -15,7 +21,7 @@ export interface Worktree {
 }
 
 /** The top folder of the checkout that holds the working folder. */
-export async function repositoryRoot({ cwd, env }: Pick<Context, 'cwd' | 'env'>): Promise<string> {
+export async function repositoryRoot({ cwd, env }: Checkout): Promise<string> {
   const { code, stdout, stderr } = await tryGit(['rev-parse', '--show-toplevel'], { cwd, env });
   if (code === 0) return stdout.toString().replace(/\n$/, '');
   throw new SkillmoatError('no_repository', `${cwd}: ${gitReason(stderr)}`, { hint: 'run this in a git checkout' });
@@ -40,10 +46,10 @@ export async function defaultBase({ env, offline }: Context, repository: string)
   });
 }
 
-/** The address of `origin` as it was written, before any `insteadOf`. */
+/** The address of `origin` as it was written, before any `insteadOf`. Of several, git fetches from the first. */
 export async function originUrl({ env }: Pick<Context, 'env'>, repository: string): Promise<string> {
-  const { code, stdout } = await tryGit(['config', '--get', 'remote.origin.url'], { cwd: repository, env });
-  if (code === 0) return stdout.toString().trim();
+  const { code, stdout } = await tryGit(['config', '--get-all', 'remote.origin.url'], { cwd: repository, env });
+  if (code === 0) return stdout.toString().split('\n')[0]!;
   throw new SkillmoatError('no_origin', `${repository} has no remote named origin`, {
     hint: 'add one with `git remote add origin URL` and push to it',
   });

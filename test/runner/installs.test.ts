@@ -79,6 +79,16 @@ test("a skill's branch is reused only when no open pull request and no one's com
   expect(project.git('rev-parse', 'skills/pdf')).toBe(project.git('rev-parse', 'main'));
 });
 
+test('a change that is proposed for one base is not proposed again for another, with the commits between them', async () => {
+  const { origin, github, place, install, preview, refusal } = await linkedRunner();
+  origin.git('branch', 'release');
+  origin.commit({ 'unreleased.md': 'New.\n' });
+  await install({ project: place });
+  const input = { project: { ...place, base: 'release' }, previewId: (await preview()).id };
+  expect((await refusal('install', input)).code).toBe('pull_request_open');
+  expect(github.pullRequests).toHaveLength(1);
+});
+
 test("findings need approval, and nothing overrides the project's policy", async () => {
   const { origin, source, github, place, preview, refusal, ask, expectNothingLeft } = await linkedRunner();
   source.commit({ 'skills/slides/SKILL.md': skillText('slides', { more: 'allowed-tools: Bash' }) });

@@ -1,12 +1,11 @@
-import { SkillmoatError, unless, usageError } from '../../error.ts';
+import { SkillmoatError, usageError } from '../../error.ts';
 import { findProgram } from '../../files/find-program.ts';
-import { gitHubRepository, missingGh } from '../../git/pull-request.ts';
-import { originUrl } from '../../git/worktree.ts';
+import { assertSignedIn } from '../../git/gh.ts';
+import { originRepository } from '../../git/github-repository.ts';
 import { runCaps, runTimeouts, type RunOutput } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 import { checkArguments, describeInputs } from '../../skill/manifest/arguments.ts';
 import { count } from '../../text/wording.ts';
-
 import { missingTmux } from '../tmux.ts';
 import type { ChosenSkill } from './choose-skills.ts';
 import type { RunOptions } from './options.ts';
@@ -39,8 +38,9 @@ export async function settleArguments(skill: ChosenSkill | undefined, options: R
 export async function checkPrograms(context: Context, repository: string, output: RunOutput): Promise<void> {
   if (!findProgram(context.env, 'tmux')) throw missingTmux();
   if (output !== 'pr') return;
-  if (!findProgram(context.env, 'gh')) throw missingGh();
-  const origin = await originUrl(context, repository);
-  if (!context.env.GH_REPO && !unless(['not_github'], () => gitHubRepository(origin)))
+  const checkout = { cwd: repository, env: context.env };
+  const origin = await originRepository(checkout);
+  await assertSignedIn(checkout, origin);
+  if (!origin && !context.env.GH_REPO)
     context.warn('origin is not on GitHub: the branch will be pushed, but gh may not be able to open a pull request');
 }

@@ -1,7 +1,7 @@
-import { SkillmoatError, unless } from '../../error.ts';
+import { SkillmoatError } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
-import { gitHubRepository } from '../../git/pull-request.ts';
-import { defaultBase, fetchBase, originUrl, repositoryRoot } from '../../git/worktree.ts';
+import { originRepository } from '../../git/github-repository.ts';
+import { defaultBase, fetchBase, repositoryRoot } from '../../git/worktree.ts';
 import type { CommandInput, CommandResult } from '../../protocol/link/commands.ts';
 import { allowedFolder } from '../policy.ts';
 import type { Runner } from '../runner.ts';
@@ -14,8 +14,7 @@ export async function checkProject(
   const path = await allowedRepository(runner, input.path);
   const base = input.base ?? (await defaultBase(context, path));
   await fetchBase(context, path, base);
-  const origin = await originUrl(context, path);
-  const github = unless(['not_github'], () => gitHubRepository(origin))?.replace(/^[^/]*\//, '') ?? null;
+  const github = (await originRepository({ cwd: path, env: context.env }))?.replace(/^[^/]*\//, '') ?? null;
   return { path, base, github };
 }
 

@@ -1,9 +1,10 @@
 import { dirname, join, relative } from 'node:path';
 import { keyOf } from '../../files/hash.ts';
 import { exclusively } from '../../files/exclusively.ts';
-import { findProgram } from '../../files/find-program.ts';
 import { statOf } from '../../files/read.ts';
-import { commitAll, missingGh } from '../../git/pull-request.ts';
+import { commitAll } from '../../git/commit.ts';
+import { assertSignedIn } from '../../git/gh.ts';
+import { originRepository } from '../../git/github-repository.ts';
 import { fetchBase } from '../../git/worktree.ts';
 import { remove } from '../../install/remove.ts';
 import { projectScope } from '../../install/scope.ts';
@@ -62,7 +63,8 @@ async function byPullRequest(
 ): Promise<SkillChange> {
   const { env } = runner.context;
   const repository = await allowedRepository(runner, path);
-  if (!findProgram(env, 'gh')) throw missingGh();
+  const checkout = { cwd: repository, env };
+  await assertSignedIn(checkout, await originRepository(checkout));
 
   return exclusively(join(runner.folder, 'changing', keyOf(repository)), async () => {
     const baseCommit = await fetchBase(runner.context, repository, base);
@@ -70,7 +72,7 @@ async function byPullRequest(
       const { change, proposal, written = [] } = await edit({ ...runner.context, cwd });
       const commit = proposal && (await commitAll({ cwd, env }, proposal.message, written.filter(statOf)));
       if (!proposal || !commit) return { ...change, action: 'unchanged' };
-      const pullRequest = await propose({ cwd: repository, env }, { ...proposal, commit, base, baseCommit });
+      const pullRequest = await propose(checkout, { ...proposal, commit, base, baseCommit });
       return { ...change, pullRequest: { ...pullRequest, branch: proposal.branch } };
     });
   });

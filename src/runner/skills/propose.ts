@@ -1,13 +1,25 @@
-import { hasCode, SkillmoatError, unless } from '../../error.ts';
-import { git, gitReason, tryGit } from '../../git/git.ts';
-import { gh, gitHubRepository, openPullRequest, type Checkout, type PullRequest } from '../../git/pull-request.ts';
-import { originUrl } from '../../git/worktree.ts';
+import { SkillmoatError } from '../../error.ts';
+import { git } from '../../git/git.ts';
+import {
+  branchOfOrigin,
+  findPullRequest,
+  openPullRequest,
+  type ProposedBranch,
+  type PullRequest,
+} from '../../git/pull-request.ts';
+import { pushBranch, pushUrl, remoteTip } from '../../git/push.ts';
+import type { Checkout } from '../../git/worktree.ts';
 import { titlePrefix, type Proposal } from './proposal-text.ts';
 
 interface Commit extends Proposal {
   commit: string;
   base: string;
   baseCommit: string;
+}
+
+interface PushedBranch extends ProposedBranch {
+  remote: string;
+  tip: string;
 }
 
 /**
@@ -17,25 +29,17 @@ interface Commit extends Proposal {
  */
 export async function propose(checkout: Checkout, proposed: Commit): Promise<PullRequest> {
   const { branch, base, title, body, commit } = proposed;
-  const online = { ...checkout, timeoutMs: 300_000 };
-  const ref = `refs/heads/${branch}`;
-  const listing = await git(['ls-remote', 'origin', ref], online);
-  const tip =
-    listing
-      .split('\n')
-      .find((line) => line.endsWith(`\t${ref}`))
-      ?.split('\t')[0] ?? '';
-
-  if (!tip || (await shouldReplace(online, tip, proposed))) {
-    const words = ['--quiet', '--no-follow-tags', `--force-with-lease=${ref}:${tip}`, 'origin', `${commit}:${ref}`];
-    const { code, stderr } = await tryGit(['push', ...words], online);
-    if (code !== 0) throw new SkillmoatError('push_failed', `${branch} could not be pushed: ${gitReason(stderr)}`);
-  }
-  return openPullRequest(checkout, { head: branch, base, title, body });
+  const [remote, head] = await Promise.all([pushUrl(checkout), branchOfOrigin(checkout, branch)]);
+  const tip = await remoteTip(checkout, remote, branch);
+  if (!tip || (await shouldReplace(checkout, { ...head, remote, tip }, proposed)))
+    await pushBranch(checkout, branch, { commit, replacing: tip });
+  return openPullRequest(checkout, { ...head, base, title, body });
 }
 
-async function shouldReplace(checkout: Checkout, tip: string, { branch, baseCommit, message }: Commit) {
-  await git(['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', 'origin', `refs/heads/${branch}`], checkout);
+async function shouldReplace(checkout: Checkout, pushed: PushedBranch, { branch, base, baseCommit, message }: Commit) {
+  const { remote, tip } = pushed;
+  const words = ['--quiet', '--no-tags', '--no-write-fetch-head', '--', remote, `refs/heads/${branch}`];
+  await git(['fetch', ...words], { ...checkout, timeoutMs: 300_000 });
   const log = await git(['log', '-z', '--format=%at %ct %B', tip, '--not', baseCommit], checkout);
   const unmerged = log.split('\0').flatMap((entry) => {
     const [, written, committed, text = ''] = /^(\d+) (\d+) (.*)$/s.exec(entry) ?? [];
@@ -44,30 +48,15 @@ async function shouldReplace(checkout: Checkout, tip: string, { branch, baseComm
   if (unmerged.length === 0) return true;
 
   const isOurs = unmerged.length === 1 && unmerged[0]!.text.startsWith(titlePrefix) && !unmerged[0]!.isAmended;
-  const open = await openRequestOf(checkout, branch);
-  if (open && unmerged.some(({ text }) => text === message)) return false;
+  const open = await findPullRequest(checkout, pushed);
+  // One into another base would bring that base's commits with it.
+  if (open?.base === base && unmerged.some(({ text }) => text === message)) return false;
   if (open)
-    throw new SkillmoatError('pull_request_open', `${open} already proposes another change to this skill`, {
+    throw new SkillmoatError('pull_request_open', `${open.url} already proposes another change to this skill`, {
       hint: 'merge or close it first',
     });
   if (isOurs) return true;
   throw new SkillmoatError('branch_in_use', `origin has a branch ${branch} with someone's own commits`, {
     hint: 'merge or delete that branch first',
   });
-}
-
-async function openRequestOf(checkout: Checkout, branch: string): Promise<string | undefined> {
-  const origin = await originUrl(checkout, checkout.cwd);
-  const repository = unless(['not_github'], () => gitHubRepository(origin));
-  const query = [
-    '--json=url,state',
-    '--jq=select(.state == "OPEN").url',
-    ...(repository ? [`--repo=${repository}`] : []),
-  ];
-  try {
-    return (await gh(['pr', 'view', ...query, '--', branch], checkout)) || undefined;
-  } catch (error) {
-    if (hasCode(error, 'gh_failed') && /no (open )?pull requests found/.test(error.message)) return undefined;
-    throw error;
-  }
 }
