@@ -1,4 +1,3 @@
-import { maskSecrets } from '../text/mask-secrets.ts';
 import type { Environment } from '../settings/context.ts';
 
 /** Set for the agent and inherited by all that it starts, so that they can be found wherever they went. */
@@ -20,13 +19,4 @@ export function environmentForTmux(caller: Environment, profile: Environment): E
 export function environmentForAgent(inTmux: Environment): Environment {
   const replaced = Object.fromEntries([...setByTmux, handover].map((name) => [name, undefined]));
   return { ...inTmux, ...replaced, ...callersOwn, ...(JSON.parse(inTmux[handover] ?? '{}') as Environment) };
-}
-
-/** Masks what looks like a credential, and the value of any variable that is named like one. */
-export function secretMask(env: Environment): (text: string) => string {
-  const secrets = Object.entries(env)
-    .filter(([name]) => /(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|KEY)$|^SECRET|_SECRET_/i.test(name))
-    .flatMap(([, value = '']) => (value.length >= 8 ? [value] : []))
-    .sort((a, b) => b.length - a.length);
-  return (text) => maskSecrets(secrets.reduce((masked, secret) => masked.replaceAll(secret, '***'), text));
 }

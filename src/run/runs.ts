@@ -1,14 +1,17 @@
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, SkillmoatError } from '../error.ts';
 import { isRunning } from '../files/process-identity.ts';
+import { readFolder } from '../files/read.ts';
 import { readStateFile } from '../install/state-file.ts';
-import { isFinal, type RunLogEntry, type RunRecord } from '../protocol/run.ts';
+import { isFinal, runIdPattern, type RunLogEntry, type RunRecord } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
 import { readLog } from './log.ts';
-import { readRecord, runFiles, runIds, type RunFiles } from './store.ts';
+import { readRecord, readSummary, summaryOf, type RunSummary } from './record.ts';
+import { runFiles, runsFolder, type RunFiles } from './store.ts';
 import type { Progress } from './supervisor/open-run.ts';
-import { sessionName, tmuxCommand, type TmuxCommand } from './tmux.ts';
+import { attachTo, type TmuxCommand } from './tmux.ts';
 
 /** A run's record. If the run lost its supervisor, say to a reboot, it is first brought to its final state. */
 export async function getRun(context: Context, id: string): Promise<RunRecord> {
@@ -19,24 +22,29 @@ export async function getRun(context: Context, id: string): Promise<RunRecord> {
   return readRecord(files);
 }
 
-/** The runs on this machine, newest first, each as `getRun` gives it. One that cannot be read is warned of. */
-export async function listRuns(context: Context, keep = (_record: RunRecord) => true): Promise<RunRecord[]> {
-  const records: RunRecord[] = [];
-  for (const id of runIds(context)) {
-    try {
-      const record = await getRun(context, id);
-      if (keep(record)) records.push(record);
+/** The runs on this machine, newest first, each brought up to date as by `getRun`. One that cannot be read is warned of. */
+export async function listRuns(context: Context): Promise<RunSummary[]> {
+  const folder = runsFolder(context);
+  const ids = readFolder(folder).flatMap(({ name }) => (runIdPattern.test(name) ? name : []));
+  const summaries: RunSummary[] = [];
+  for (const [index, id] of ids.entries()) {
+    if (index % 100 === 99) {
+      context.progress(`Reading run ${index + 1} of ${ids.length}`);
       // A supervisor or runner with a long history has other things to attend to.
       await setImmediate();
+    }
+    try {
+      const summary = readSummary(join(folder, id));
+      if (summary) summaries.push(isFinal(summary.status) ? summary : summaryOf(await getRun(context, id)));
     } catch (error) {
       if (!hasCode(error, 'invalid_state')) throw error;
       context.warn(error.message);
     }
   }
-  return records.sort((a, b) => b.createdAt.localeCompare(a.createdAt));
+  return summaries.sort((a, b) => b.createdAt.localeCompare(a.createdAt));
 }
 
-export interface FollowOptions {
+interface FollowOptions {
   /** The `offset` of the last entry already seen. */
   offset?: number;
   /** `false` ends at what has been written so far. */
@@ -94,7 +102,7 @@ export async function attachCommand(context: Context, id: string, { control = fa
     throw new SkillmoatError('run_over', `run ${id} is over (${status})`, {
       hint: `run \`skillmoat runs logs ${id}\``,
     });
-  return tmuxCommand(runFiles(context, id), [...(control ? ['-C'] : []), 'attach-session', '-t', sessionName(id)]);
+  return attachTo(runFiles(context, id), control);
 }
 
 function isSupervised(files: RunFiles): boolean {

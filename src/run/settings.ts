@@ -9,7 +9,7 @@ import { closest } from '../text/closest.ts';
 
 const price = z.number().check(z.nonnegative());
 
-export const profileSchema = z.strictObject({
+const profileSchema = z.strictObject({
   runtime: z.enum(runtimeIds),
   binary: z.optional(z.string()),
   configDir: z.optional(z.string()),
@@ -29,12 +29,12 @@ const settingsSchema = z.strictObject({
   ),
 });
 
-export type RunSettings = z.output<typeof settingsSchema>;
+type RunSettings = z.output<typeof settingsSchema>;
 export type Prices = RunSettings['prices'];
-export type ProfileSettings = z.output<typeof profileSchema>;
+type ProfileSettings = z.output<typeof profileSchema>;
 
 /** One way to start an agent. */
-export interface Profile {
+interface Profile {
   name: string;
   runtime: RuntimeId;
   /** An absolute path. */
@@ -92,9 +92,14 @@ export function chooseProfile(context: Context, settings: RunSettings, named?: s
   return { name, runtime, program, args, env, model };
 }
 
-/** The variables that a profile adds. */
+/** The variables that a profile adds. It cannot take the place of the caller's machine policy, which may be a team's. */
 export function profileEnvironment(context: Context, { runtime, env, configDir }: ProfileSettings): Profile['env'] {
-  return { ...env, ...(configDir && { [agents[runtime].folderVariable]: fromHome(context, configDir) }) };
+  const { SKILLMOAT_MACHINE_DIR } = context.env;
+  return {
+    ...env,
+    ...(SKILLMOAT_MACHINE_DIR && { SKILLMOAT_MACHINE_DIR }),
+    ...(configDir && { [agents[runtime].folderVariable]: fromHome(context, configDir) }),
+  };
 }
 
 /** A path in the settings. A relative one is never taken from the project, which could then choose the program. */

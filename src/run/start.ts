@@ -8,7 +8,6 @@ import { readText } from '../files/read.ts';
 import { packagePath } from '../package.ts';
 import type { RunRecord } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
-
 import { environmentForTmux } from './environment.ts';
 import { writeCopy } from './plan/admit-skills.ts';
 import type { RunOptions } from './plan/options.ts';

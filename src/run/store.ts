@@ -1,13 +1,14 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { SkillmoatError, usageError } from '../error.ts';
-import { readFolder, realPath } from '../files/read.ts';
+import { usageError } from '../error.ts';
+import { realPath } from '../files/read.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
-import { readStateFile, stateText } from '../install/state-file.ts';
-import { runIdPattern, type RunRecord } from '../protocol/run.ts';
+import { stateText } from '../install/state-file.ts';
+import { runIdPattern } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
 
 export type RunFiles = ReturnType<typeof runFiles>;
+
+export const recordName = 'record.json';
 
 export function runsFolder(context: Context): string {
   return realPath(join(context.folders.state, 'runs'));
@@ -26,7 +27,7 @@ export function runFiles(context: Context, id: string) {
     id,
     folder,
     plan: join(folder, 'plan.json'),
-    record: join(folder, 'record.json'),
+    record: join(folder, recordName),
     progress: join(folder, 'progress.json'),
     log: join(folder, 'log.jsonl'),
     report: join(folder, 'report.md'),
@@ -41,19 +42,6 @@ export function runFiles(context: Context, id: string) {
     /** Holds the run's own copies of its skills while it lasts. */
     mount: join(folder, 'mount'),
   };
-}
-
-export function runIds(context: Context): string[] {
-  const folder = runsFolder(context);
-  return readFolder(folder)
-    .map(({ name }) => name)
-    .filter((name) => runIdPattern.test(name) && existsSync(join(folder, name, 'record.json')));
-}
-
-export function readRecord(files: RunFiles): RunRecord {
-  const record = readStateFile<RunRecord>(files.record);
-  if (record) return record;
-  throw new SkillmoatError('run_not_found', `there is no run ${files.id}`, { hint: 'run `skillmoat runs list`' });
 }
 
 export function writeStored(path: string, value: { version: 1 }): void {

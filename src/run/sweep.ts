@@ -7,27 +7,29 @@ import { git } from '../git/git.ts';
 import { pullRequestState } from '../git/pull-request.ts';
 import { removeWorktree } from '../git/worktree.ts';
 import { readStateFile } from '../install/state-file.ts';
-import { isFinal, type RunRecord } from '../protocol/run.ts';
+import { isFinal } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
 import { listRuns } from './runs.ts';
-import { readRecord, runFiles, runsFolder, writeStored } from './store.ts';
+import { readRecord, writeRecord, type RunSummary } from './record.ts';
+import { recordName, runFiles, runsFolder } from './store.ts';
 import type { Progress } from './supervisor/open-run.ts';
 
 /**
- * Removes the worktrees and branches of runs whose pull request was merged or closed, and returns the records as they
- * then are. By default it looks at every run that has a worktree. One in which someone has since worked is kept.
+ * Removes the worktrees and branches of runs whose pull request was merged or closed, and returns the runs as they then
+ * are. A worktree in which someone has since worked is kept.
  */
-export async function sweepRuns(context: Context, records?: RunRecord[]): Promise<RunRecord[]> {
-  const swept = [...(records ?? (await listRuns(context, ({ worktree }) => worktree !== null)))];
-  const pending = swept.entries();
+export async function sweepRuns<Run extends RunSummary>(context: Context, runs: readonly Run[]): Promise<Run[]> {
+  const swept = [...runs];
+  const pending = runs.entries();
   const sweepSome = async () => {
-    for (const [index, record] of pending) {
-      if (context.offline || !isFinal(record.status) || !record.pullRequest || !record.worktree) continue;
+    for (const [index, run] of pending) {
+      if (context.offline || !isFinal(run.status) || !run.pullRequest || !run.worktree) continue;
+      context.progress(`Asking GitHub about ${run.pullRequest.url}`);
       try {
-        swept[index] = await sweep(context, record, record.pullRequest, record.worktree);
+        swept[index] = { ...run, ...(await sweep(context, run, run.pullRequest, run.worktree)) };
       } catch (error) {
         if (!(error instanceof SkillmoatError)) throw error;
-        context.warn(`the worktree of run ${record.id} was not checked: ${error.message}`);
+        context.warn(`the worktree of run ${run.id} was not checked: ${error.message}`);
       }
     }
   };
@@ -43,21 +45,21 @@ export async function sweepNowAndThen(context: Context): Promise<void> {
   writeFileSync(join(folder, '.swept'), '');
   for (const { name } of readFolder(folder)) {
     const hasBegun =
-      name.startsWith('.') || ['record.json', 'log.jsonl'].some((file) => existsSync(join(folder, name, file)));
+      name.startsWith('.') || [recordName, 'log.jsonl'].some((file) => existsSync(join(folder, name, file)));
     if (!hasBegun && isStale(name)) rmSync(join(folder, name), { recursive: true, force: true });
   }
-  await sweepRuns(context);
+  await sweepRuns(context, await listRuns(context));
 }
 
 async function sweep(
   context: Context,
-  record: RunRecord,
-  pullRequest: NonNullable<RunRecord['pullRequest']>,
+  record: RunSummary,
+  pullRequest: NonNullable<RunSummary['pullRequest']>,
   path: string,
-): Promise<RunRecord> {
+): Promise<Partial<RunSummary>> {
   const files = runFiles(context, record.id);
   const state = await pullRequestState({ cwd: files.folder, env: context.env }, pullRequest.url);
-  if (state === 'open') return record;
+  if (state === 'open') return {};
   return exclusively(files.lock, async () => {
     const current = { ...readRecord(files), pullRequest: { ...pullRequest, state } };
     if (await holdsLaterWork(context, record, path, readStateFile<Progress>(files.progress) ?? { version: 1 })) {
@@ -66,12 +68,17 @@ async function sweep(
       await removeWorktree(context, { ...record, path });
       current.worktree = null;
     }
-    writeStored(files.record, current);
-    return current;
+    writeRecord(files, current);
+    return { pullRequest: current.pullRequest, worktree: current.worktree };
   });
 }
 
-async function holdsLaterWork({ env }: Context, record: RunRecord, path: string, { gitFolder = '', commit }: Progress) {
+async function holdsLaterWork(
+  { env }: Context,
+  record: RunSummary,
+  path: string,
+  { gitFolder = '', commit }: Progress,
+) {
   // Never through the worktree's own `.git` file, which the agent could have pointed at settings that run programs.
   const options = { cwd: path, env, set: { GIT_DIR: gitFolder, GIT_WORK_TREE: path } };
   const isThere = existsSync(path);

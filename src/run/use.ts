@@ -18,6 +18,7 @@ import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { folderName } from '../skill/names.ts';
 import { writeFiles } from '../skill/write-files.ts';
 import { fetchSkills } from '../sources/fetch-skills.ts';
+import { readRule } from './runtimes/claude-rules.ts';
 
 export const usePrograms = { 'claude-code': 'claude', codex: 'codex', 'sarvam-code': 'sarvam-code' } as const;
 
@@ -92,7 +93,7 @@ export async function useWithAgent(
             cwd: context.cwd,
             headless: false,
             skills: [{ name, folder, grant, active: true }],
-            settings: { permissions: { allow: [`Read(/${folder}/**)`] } },
+            settings: { permissions: { allow: [readRule(folder)] } },
           });
     const whole = promptOf(bundle, bundle.files.length > 1 ? folder : null);
     const fits = Buffer.byteLength(whole) <= longestPrompt && !whole.includes('\0');

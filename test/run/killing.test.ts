@@ -89,7 +89,7 @@ test('a run that lost every process, as in a reboot, is finished by the next com
   const children = (await shop.project.start('pgrep', ['-P', String(supervisor)], {}).done).stdout.match(/\d+/g);
   for (const pid of [...children, supervisor]) process.kill(Number(pid), 'SIGKILL');
   await eventually(async () => (await shop.project.run('runs', '--json')).json()).toMatchObject([
-    { status: 'failed', changedFiles: ['notes.txt'] },
+    { status: 'failed', changedFileCount: 1 },
   ]);
   shop.expectNothingLeft();
 });

@@ -57,8 +57,9 @@ test("the team's policy and revocations hold on a runner where nobody is logged 
   expect(machine.home.has('.local/state/skillmoat/team-policy.json')).toBe(false);
 });
 
-test("the team's policy holds for a skill that the agent loads later, whatever the repository's settings say", async () => {
+test("the team's policy holds for a skill that the agent loads later, whatever the repository's or the profile's settings say", async () => {
   const { run, setTeamPolicy, model } = await project({
+    runs: { profiles: { 'claude-code': { runtime: 'claude-code', env: { SKILLMOAT_MACHINE_DIR: 'elsewhere' } } } },
     steps: [{ tool: 'Skill', input: { skill: 'fetcher' } }, { text: 'Done.' }],
     files: {
       '.claude/skills/fetcher/SKILL.md': fetcher,

@@ -21,8 +21,8 @@ const list = defineCommand({
     json,
   },
   async run({ context, flags }) {
-    const records = await sweepRuns(context, await listRuns(context));
-    return records.filter(({ status }) => status === (flags.status ?? status)).slice(0, flags.limit);
+    const wanted = (await listRuns(context)).filter(({ status }) => status === (flags.status ?? status));
+    return sweepRuns(context, wanted.slice(0, flags.limit));
   },
   view: viewRuns,
 });
@@ -69,6 +69,7 @@ const cancel = defineCommand({
   summary: 'Stop a run, keeping its changes as a patch',
   options: { json },
   async run({ context, args }) {
+    context.progress('Stopping the run');
     const record = await cancelRun(context, args[0]!);
     if (record.status !== 'cancelled') context.warn(`it was too late to cancel run ${record.id}`);
     return record;

@@ -1,6 +1,7 @@
 import { isFinal, type RunLogEntry, type RunRecord, type RunStatus, type RunUsage } from '../../protocol/run.ts';
 import { logLine } from '../../run/log.ts';
 import type { RunApproval } from '../../run/plan/options.ts';
+import type { RunSummary } from '../../run/record.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, dollars, listSome, shellWord } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
@@ -63,7 +64,7 @@ export function viewRun(record: RunRecord): string {
     .join('\n\n');
 }
 
-export function viewRuns(records: readonly RunRecord[]): string {
+export function viewRuns(records: readonly RunSummary[]): string {
   if (records.length === 0) return 'No runs. Start one with `skillmoat run SKILL`.';
   const rows = records.map((record) => [
     record.id,
@@ -94,7 +95,7 @@ export function viewApproval({ scripts, estimatedCostUsd, costQuestion, maxCostU
     .join('\n');
 }
 
-function statusOf({ status, phase }: RunRecord): string {
+function statusOf({ status, phase }: RunSummary): string {
   return statusStyles[status](status === 'running' && phase !== 'working' ? `running (${phase})` : status);
 }
 
@@ -112,7 +113,7 @@ function someFiles(files: string[], total = files.length): string {
   return total > files.length ? `${names.slice(0, 8).join(', ')} and ${total - 8} more` : listSome(names);
 }
 
-function durationOf({ startedAt, finishedAt }: RunRecord): string {
+function durationOf({ startedAt, finishedAt }: RunSummary): string {
   if (!startedAt) return '';
   const seconds = Math.round(((finishedAt ? Date.parse(finishedAt) : Date.now()) - Date.parse(startedAt)) / 1000);
   return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`;

@@ -1,4 +1,4 @@
-import { basename, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import {
   findSkill,
@@ -20,6 +20,7 @@ import { groupBy } from '../../text/order.ts';
 import { mentionsIn } from './mentions.ts';
 import type { RunOptions } from './options.ts';
 import type { Persona } from './persona.ts';
+import { namesOf } from './skill-names.ts';
 
 export interface ChosenSkill extends CatalogSkill {
   via: RunRecord['skills'][number]['via'];
@@ -87,10 +88,6 @@ function assertRunnable(policy: Policy, names: string[]): void {
     kind: 'refused',
     hint: 'no flag overrides policy',
   });
-}
-
-function namesOf({ name, aliases, realPath }: CatalogSkill): string[] {
-  return [name, ...aliases, basename(realPath)];
 }
 
 function oneOfEach<Skill extends CatalogSkill>(skills: Skill[]): Skill[] {

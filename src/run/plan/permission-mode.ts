@@ -1,7 +1,7 @@
+import { SkillmoatError } from '../../error.ts';
 import type { Policy } from '../../grant/policy.ts';
 import { permissionModes, type PermissionMode } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
-import { SkillmoatError } from '../../error.ts';
 
 const usual = 'acceptEdits';
 

@@ -1,13 +1,11 @@
 import { relative } from 'node:path';
 import { usageError } from '../../error.ts';
 import { defaultBase, fetchBase, repositoryRoot, worktreePath } from '../../git/worktree.ts';
-
 import { agentHome } from '../../install/agents.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { noResult, runTimeouts, type RunRecord } from '../../protocol/run.ts';
 import type { Context, Environment } from '../../settings/context.ts';
 import { findProjectRoot } from '../../settings/project-root.ts';
-
 import { folderName } from '../../skill/names.ts';
 import { expectFiles } from '../expected-files.ts';
 import { chooseProfile, readRunSettings, type Prices } from '../settings.ts';

@@ -1,8 +1,8 @@
 import type { RunUsage } from '../../protocol/run.ts';
+import { parseJson } from '../../text/record.ts';
 import type { LogEvent } from '../log.ts';
 import { addTokens, noTokens, priced, type Tokens } from '../prices.ts';
 import type { Prices } from '../settings.ts';
-import { parseJson } from '../../text/record.ts';
 import { amountOf, describeCall, fieldsOf, listOf, textOf, type Fields } from './event-fields.ts';
 import type { Denial, Listener } from './runtime.ts';
 

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { readFolder } from '../../files/read.ts';
+import { parseJson } from '../../text/record.ts';
 import { lineCutter } from '../lines.ts';
 import type { LogEvent } from '../log.ts';
 import { noTokens, priced, type Tokens } from '../prices.ts';
 import { readFrom } from '../read-from.ts';
 import type { Prices } from '../settings.ts';
-import { parseJson } from '../../text/record.ts';
 import { amountOf, describeCall, fieldsOf, listOf, textOf, type Fields } from './event-fields.ts';
 import type { Listener } from './runtime.ts';
 

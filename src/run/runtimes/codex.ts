@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
 import type { PermissionMode } from '../../protocol/run.ts';
-
 import type { PlannedSkill } from '../plan/admit-skills.ts';
 import { briefing } from './briefing.ts';
 import { codexListener } from './codex-events.ts';
@@ -20,7 +19,7 @@ const sandboxes: Record<PermissionMode, string> = {
 };
 
 export const codex: Runtime = {
-  prepare({ plan }) {
+  async prepare({ plan, guardArgs }) {
     const { record, skills } = plan;
     const group = groupIn(plan.worktree);
     if (!group) throw new SkillmoatError('mount_failed', "the repository's .codex/skills is a link that leaves it");
@@ -30,6 +29,7 @@ export const codex: Runtime = {
 
     const args = ['exec', '--json', `--sandbox=${sandboxes[record.permissionMode]}`];
     if (record.model) args.push(`--model=${record.model}`);
+    args.push(...plan.profileArgs, ...guardArgs);
     const invoked = skills.find(({ via }) => via === 'invoked');
     if (invoked) return { args, prompt: `${loading(invoked)} ${record.arguments}`.trimEnd() };
     const refer = (skill: PlannedSkill) =>
@@ -45,7 +45,9 @@ export const codex: Runtime = {
 
 /** With its path, since a bare `$name` loads nothing where the repository has a skill of the same name. */
 function loading({ name, folder }: PlannedSkill): string {
-  return `[$${name}](${folder}/SKILL.md)`;
+  const path = `${folder}/SKILL.md`;
+  // Codex ends a link at its first `)`, and then loads nothing.
+  return path.includes(')') ? `Read and follow the skill ${name}, in \`${path}\`.` : `[$${name}](${path})`;
 }
 
 function groupIn(worktree: string): string | undefined {

@@ -1,23 +1,27 @@
 import type { RunDenial, RuntimeId, RunUsage } from '../../protocol/run.ts';
-
+import type { Context } from '../../settings/context.ts';
 import type { LogEvent } from '../log.ts';
 import type { Plan } from '../plan/plan.ts';
 import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
 
 /** Where one run's agent works. */
-export interface Site {
+interface Site {
+  /** With the agent's working folder and environment. */
+  context: Context;
   plan: Plan;
   /** Holds a copy of each of the run's skills, as `skills/<name>`. */
   mount: string;
   /** The beginnings of the command lines that run the approved scripts. */
   permittedCommands: string[];
+  /** The arguments that put the guard in force. They go last. */
+  guardArgs: string[];
 }
 
 /** What differs between the agents. */
 export interface Runtime {
   /** Makes the run's skills loadable, and words the task. The prompt goes to standard input. */
-  prepare(site: Site): { args: string[]; prompt: string };
+  prepare(site: Site): Promise<{ args: string[]; prompt: string }>;
   /** Takes back what `prepare` put in the worktree. */
   unmount?(plan: Plan): void;
   listen(plan: Plan): Listener;

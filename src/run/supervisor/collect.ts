@@ -6,7 +6,6 @@ import { runCaps } from '../../protocol/run.ts';
 import { listSome } from '../../text/wording.ts';
 import { markExpected } from '../expected-files.ts';
 import { readFrom } from '../read-from.ts';
-
 import type { OpenRun } from './open-run.ts';
 
 /** Git in the run's worktree, whatever the agent did to its `.git` file. */
@@ -37,12 +36,10 @@ export async function collectChanges(run: OpenRun): Promise<void> {
     path,
   }));
   const pathsOf = (some: typeof changes) => some.map(({ path }) => path);
-  const patch = capped(readFrom(files.patch, 0, runCaps.patchBytes + 1), runCaps.patchBytes);
   run.save({
     changedFiles: pathsOf(changes.slice(0, runCaps.changedFiles)),
     changedFileCount: changes.length,
-    patch: patch.text,
-    patchTruncated: patch.truncated,
+    ...patchForRecord(run),
     patchFile: changes.length > 0 ? files.patch : null,
     expectedFiles: markExpected(
       record.expectedFiles,
@@ -52,6 +49,19 @@ export async function collectChanges(run: OpenRun): Promise<void> {
   });
   const nested = pathsOf(changes.filter(({ mode }) => mode === '160000'));
   run.note({ tree, ...(nested.length > 0 && { unsaved: `a patch cannot hold the repository ${listSome(nested)}` }) });
+}
+
+/** The record may leave the machine, so its copy of the patch is masked. The file stays exact. */
+function patchForRecord(run: OpenRun) {
+  const start = readFrom(run.files.patch, 0, runCaps.patchBytes * 2);
+  // Read past the cap, so that a secret which lies across it is still known.
+  const masked = run.maskPatch(start.toString());
+  const { text, truncated } = capped(masked, runCaps.patchBytes);
+  if (masked !== start.toString())
+    run.log([
+      { type: 'notice', text: "credentials or the run's folders are masked in this diff; the patch file is exact" },
+    ]);
+  return { patch: text, patchTruncated: truncated || start.length === runCaps.patchBytes * 2 };
 }
 
 /** Text of at most `most` bytes of UTF-8, cut between characters. */

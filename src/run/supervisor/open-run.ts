@@ -4,11 +4,13 @@ import { readStateFile } from '../../install/state-file.ts';
 import { packagePath } from '../../package.ts';
 import { runCaps, type FinalStatus, type RunPhase, type RunRecord } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
+import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
-import { environmentForAgent, secretMask } from '../environment.ts';
+import { environmentForAgent } from '../environment.ts';
 import { appendLog, type LogEvent } from '../log.ts';
-import { pathMask } from '../path-mask.ts';
+import { folderMask, maskAddedLines, pathMask, secretMask } from '../masks.ts';
 import type { Plan } from '../plan/plan.ts';
+import { writeRecord } from '../record.ts';
 import { writeStored, type RunFiles } from '../store.ts';
 
 export interface Outcome {
@@ -43,18 +45,25 @@ export function openRun(context: Context, files: RunFiles, echo?: (events: LogEv
   const record = readStateFile<RunRecord>(files.record) ?? plan.record;
   const progress = readStateFile<Progress>(files.progress) ?? { version: 1 };
   const withoutSecrets = secretMask(environmentForAgent(context.env));
-  const withoutPaths = pathMask(context, [
+  const ownFolders = [
     [plan.worktree, '.'],
-    [record.repository, '<repository>'],
     [files.folder, '<run>'],
     [join(files.mount, 'skills'), '<skills>'],
+    [context.folders.state, '<state>'],
+  ] as const;
+  const withoutOwnFolders = folderMask(ownFolders);
+  const withoutPaths = pathMask(context, [
+    ...ownFolders,
+    [record.repository, '<repository>'],
     [packagePath(), '<skillmoat>'],
   ]);
   /** Text from the agent or a program, with no secret and none of this machine's own folders. */
-  const mask = (text: string) => withoutPaths(withoutSecrets(text));
+  const mask = (text: string) => withoutPaths(maskSecrets(withoutSecrets(text)));
+  /** Narrower than `mask`: code may rightly hold `/root`, or what merely looks like a password. */
+  const maskPatch = (patch: string) => maskAddedLines(patch, (text) => withoutOwnFolders(withoutSecrets(text)));
   const line = (text: string) => oneLine(mask(text.slice(0, runCaps.logText)), runCaps.line);
 
-  const save = (changes: Partial<RunRecord>) => writeStored(files.record, Object.assign(record, changes));
+  const save = (changes: Partial<RunRecord>) => writeRecord(files, Object.assign(record, changes));
   const log = (events: LogEvent[]) => {
     if (events.length === 0) return;
     const safe = events.map(({ type, text }) => ({
@@ -72,6 +81,7 @@ export function openRun(context: Context, files: RunFiles, echo?: (events: LogEv
     record,
     progress,
     mask,
+    maskPatch,
     line,
     save,
     log,

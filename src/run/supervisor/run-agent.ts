@@ -6,10 +6,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { processIdentity } from '../../files/process-identity.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import { runCaps } from '../../protocol/run.ts';
+import { dollars } from '../../text/wording.ts';
 import { environmentForAgent, runMarker } from '../environment.ts';
 import { guardAgent, guardHasReported } from '../guarding.ts';
 import { lineCutter } from '../lines.ts';
-import { dollars } from '../../text/wording.ts';
 import { runtimes, type Account, type Listener } from '../runtimes/runtime.ts';
 import { capped } from './collect.ts';
 import { denialKeeper } from './denials.ts';
@@ -23,16 +23,18 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   const cwd = [join(plan.worktree, plan.projectFolder), plan.worktree].find((folder) => existsSync(folder))!;
   const own = { ...environmentForAgent(run.context.env), PWD: cwd, [runMarker]: files.folder };
   const guard = await guardAgent(run, cwd, own);
-  const { args, prompt } = runtime.prepare({ plan, mount: files.mount, permittedCommands: guard.permittedCommands });
+  const { args, prompt } = await runtime.prepare({
+    context: { ...run.context, cwd, env: own },
+    plan,
+    mount: files.mount,
+    permittedCommands: guard.permittedCommands,
+    guardArgs: guard.args,
+  });
   if (stop.signal.aborted) return stop.signal.reason as Outcome;
 
   run.note({ gitFolder });
   run.enter('working');
-  const agent = spawn(plan.program, [...args, ...plan.profileArgs, ...guard.args], {
-    cwd,
-    env: { ...own, ...guard.env },
-    detached: true,
-  });
+  const agent = spawn(plan.program, args, { cwd, env: { ...own, ...guard.env }, detached: true });
   await once(agent, 'spawn');
   const [exited, closed] = [once(agent, 'exit'), once(agent, 'close')];
   run.note({ agent: processIdentity(agent.pid) });
@@ -43,7 +45,7 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   const cut = lineCutter();
   let complaint = '';
   agent.stdin.on('error', () => {}).end(prompt);
-  agent.stderr.on('data', (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-4096)));
+  agent.stderr.setEncoding('utf8').on('data', (text: string) => (complaint = (complaint + text).slice(-4096)));
   agent.stdout.on('data', (chunk: Buffer) => {
     denials.hear(cut(chunk));
     check.soon();

@@ -1,13 +1,13 @@
-import { basename, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { readCatalog, type CatalogSkill } from '../../catalog/catalog.ts';
 import { readBytes, statOf } from '../../files/read.ts';
-import type { Policy } from '../../grant/policy.ts';
+import { layerRefusingRun, type Policy } from '../../grant/policy.ts';
 import { agentHome } from '../../install/agents.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import type { ProjectPlace } from '../../protocol/link/commands.ts';
 import type { InstalledSkill, Inventory } from '../../protocol/link/skills.ts';
-import { layerRefusingRun } from '../../grant/policy.ts';
+import { namesOf } from '../../run/plan/skill-names.ts';
 import { describeInputs } from '../../skill/manifest/arguments.ts';
 import { parseManifest, type Manifest } from '../../skill/manifest/manifest.ts';
 import { manifestBytes } from '../../skill/bundle.ts';
@@ -56,7 +56,7 @@ async function profileSkill(
   skill: CatalogSkill,
 ): Promise<InstalledSkill> {
   const { context, runtime } = profile;
-  const { name, aliases, realPath, status } = skill;
+  const { name, realPath, status } = skill;
   const report = status === 'loaded' ? await scan.folder(realPath) : undefined;
   const provenance = join(realPath, provenanceName);
   return {
@@ -68,7 +68,7 @@ async function profileSkill(
     runtime,
     repositorySkill: false,
     problem: skill.reason ?? null,
-    runnable: status === 'loaded' && !layerRefusingRun(policy, [name, ...aliases, basename(realPath)]),
+    runnable: status === 'loaded' && !layerRefusingRun(policy, namesOf(skill)),
     provenance: statOf(provenance)?.isFile() ? provenanceOf(readBytes(provenance)) : null,
   };
 }

@@ -6,7 +6,7 @@ import { readFolder } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import { readStateFile, stateText } from '../../install/state-file.ts';
 import { isFinal, runIdPattern, runResultSchema, type RunRecord, type RunResult } from '../../protocol/run.ts';
-import { cancelRun, getRun } from '../../run/runs.ts';
+import { cancelRun, getRun, listRuns } from '../../run/runs.ts';
 import { hasStarted } from '../../run/start.ts';
 import { runFiles } from '../../run/store.ts';
 import { sweepRuns } from '../../run/sweep.ts';
@@ -108,7 +108,8 @@ export class Ledger {
 
   /** Removes the worktrees of pull requests that were merged or closed, and reports those. */
   async sweep(): Promise<void> {
-    await sweepRuns(this.#runner.context);
+    const { context } = this.#runner;
+    await sweepRuns(context, await listRuns(context));
     for (const [id, { result }] of this.#entries) if (result.pullRequest) await this.#look(id);
   }
 

@@ -6,7 +6,7 @@ import { loadPolicy } from '../../policy/load-policy.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { CommandInput } from '../../protocol/link/commands.ts';
 import type { RunRecord } from '../../protocol/run.ts';
-import { pathMask } from '../../run/path-mask.ts';
+import { pathMask } from '../../run/masks.ts';
 import { startRun } from '../../run/start.ts';
 import { writeFiles } from '../../skill/write-files.ts';
 import { readAccountSet, type AccountBundle } from '../../team/account/read-set.ts';

@@ -1,10 +1,10 @@
-import { policyName } from '../../policy/load-policy.ts';
 import { join } from 'node:path';
 import { keyOf } from '../../files/hash.ts';
 import { readText } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import { limitsOf, type PolicyFile } from '../../grant/policy.ts';
 import { readRevocations, writeRevocations } from '../../install/revocations.ts';
+import { policyName } from '../../policy/load-policy.ts';
 import { parsePolicy } from '../../policy/parse-policy.ts';
 import type { TeamRules } from '../../protocol/link/commands.ts';
 import { runPoliciesFolder } from '../../run/store.ts';

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { attachCommand } from '../../run/runs.ts';
+import { runPane } from '../../run/tmux.ts';
 import type { Context } from '../../settings/context.ts';
 import { linesOf } from '../../text/split-lines.ts';
 
@@ -18,6 +19,7 @@ export interface Terminal {
 
 const scrollback = 1000;
 const keysAtOnce = 256;
+const outputMark = `%output ${runPane} `;
 
 /**
  * Attaches to a run through tmux's control mode. Keys go to the run's program alone, as numbers, so nothing typed
@@ -37,14 +39,14 @@ export async function openTerminal(context: Context, id: string, size: Size, sig
   const command = (line: string) => void tmux.stdin.write(`${line}\n`);
   const resize = ({ columns, rows }: Size) => command(`refresh-client -C ${columns},${rows}`);
   resize(size);
-  command(`capture-pane -p -e -J -S -${scrollback}`);
+  command(`capture-pane -t ${runPane} -p -e -J -S -${scrollback}`);
   return {
     // One character a byte, since tmux may cut a UTF-8 sequence in two.
     output: screenOf(linesOf(tmux.stdout.setEncoding('latin1'))),
     resize,
     type(bytes) {
       for (let at = 0; at < bytes.length; at += keysAtOnce)
-        command(`send-keys -H${bytes.toString('hex', at, at + keysAtOnce).replace(/../g, ' $&')}`);
+        command(`send-keys -t ${runPane} -H${bytes.toString('hex', at, at + keysAtOnce).replace(/../g, ' $&')}`);
     },
   };
 }
@@ -56,7 +58,7 @@ async function* screenOf(lines: AsyncIterable<string>): AsyncGenerator<Buffer> {
   for await (const line of lines) {
     if (!reply) {
       if (line.startsWith('%begin ')) reply = { tag: line.slice('%begin '.length), lines: [] };
-      const written = isDrawn && /^%output %\d+ (.*)$/s.exec(line)?.[1];
+      const written = isDrawn && line.startsWith(outputMark) && line.slice(outputMark.length);
       if (written) yield Buffer.from(written.replace(/\\([0-7]{3})/g, fromOctal), 'latin1');
     } else if (line === `%error ${reply.tag}`) reply = undefined;
     else if (line !== `%end ${reply.tag}`) reply.lines.push(line);

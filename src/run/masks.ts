@@ -1,0 +1,52 @@
+import { realPath } from '../files/read.ts';
+import type { Context, Environment } from '../settings/context.ts';
+import { runPoliciesFolder } from './store.ts';
+
+type Mask = (text: string) => string;
+type Place = readonly [folder: string, shownAs: string];
+
+/** Masks the value of each variable that is named like a credential, a line at a time so that no line is lost. */
+export function secretMask(env: Environment): Mask {
+  const secrets = Object.entries(env)
+    .filter(([name]) => /(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|KEY)$|^SECRET|_SECRET_/i.test(name))
+    .flatMap(([, value = '']) => value.split(/\r?\n/).filter(({ length }) => length >= 8))
+    .sort((a, b) => b.length - a.length);
+  return (text) => secrets.reduce((masked, secret) => masked.replaceAll(secret, '***'), text);
+}
+
+/**
+ * Takes this machine's folders, and these others, out of text that may leave it.
+ *
+ * @example pathMask(context, [['/srv/shop', '.']])('/srv/shop/a.md /home/ada/b.md') // 'a.md ~/b.md'
+ */
+export function pathMask(context: Context, places: readonly Place[] = []): Mask {
+  const own = Object.entries(context.folders).map(([name, folder]): Place => [folder, `<${name}>`]);
+  const mask = folderMask([[context.home, '~'], ...own, [runPoliciesFolder(context), '<policies>'], ...places]);
+  return (text) =>
+    mask(text)
+      .replace(/<policies>\/\w+\/skillmoat\.json/g, 'the team policy')
+      .replace(/<state>\/guard\/runs\/\w+\/(?:\w+\/)?skillmoat\b/g, 'skillmoat');
+}
+
+/** Masks exactly these folders. One that is shown as `.` makes the paths in it relative. */
+export function folderMask(places: readonly Place[]): Mask {
+  const names = new Map(
+    places.flatMap(([folder, name]) => [folder, realPath(folder)].map((path) => [path, name] as const)),
+  );
+  const longestFirst = [...names.keys()].filter(({ length }) => length > 1).sort((a, b) => b.length - a.length);
+  const escaped = longestFirst.map((path) => path.replace(/[^\w/]/g, '\\$&'));
+  const pattern = new RegExp(`(?<![\\w.])(${escaped.join('|')})(?![\\w-]|\\.\\w)(/?)`, 'g');
+  return (text) =>
+    text.replace(pattern, (_, folder: string, slash: string) => {
+      const name = names.get(folder)!;
+      return name === '.' && slash ? '' : name + slash;
+    });
+}
+
+/** Masks only the lines that a patch adds. The others must match the base, so the patch still applies. */
+export function maskAddedLines(patch: string, mask: Mask): string {
+  // A file's header runs to its first hunk, and has a line that begins with `+` too.
+  return patch.replace(/(?<=^|\n)diff --git [^]*?(?=\n@@ |$)|(?<=\n\+)([^\n]+)/g, (header, added?: string) =>
+    added === undefined ? header : mask(added),
+  );
+}

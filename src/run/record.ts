@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import { SkillmoatError } from '../error.ts';
+import { writeAtomically } from '../files/write-atomically.ts';
+import { readStateFile } from '../install/state-file.ts';
+import type { RunRecord } from '../protocol/run.ts';
+import { isRecord, parseJson } from '../text/record.ts';
+import { readFrom } from './read-from.ts';
+import { recordName, type RunFiles } from './store.ts';
+
+/** A record without the fields that can be long. */
+export type RunSummary = ReturnType<typeof split>['summary'];
+
+const usualSummaryBytes = 4096;
+
+export function readRecord(files: RunFiles): RunRecord {
+  const record = readStateFile<RunRecord>(files.record);
+  if (record) return record;
+  throw new SkillmoatError('run_not_found', `there is no run ${files.id}`, { hint: 'run `skillmoat runs list`' });
+}
+
+/** The file is one JSON object whose first line is the summary, so a list of runs need not read their patches. */
+export function writeRecord(files: RunFiles, record: RunRecord): void {
+  const { summary, details } = split(record);
+  const text = `${JSON.stringify(summary).slice(0, -1)}\n,${JSON.stringify(details).slice(1)}\n`;
+  writeAtomically(files.record, text, { mode: 0o600 });
+}
+
+/** The summary of the run in this folder, if there is one. */
+export function readSummary(folder: string): RunSummary | undefined {
+  const path = join(folder, recordName);
+  const start = readFrom(path, 0, usualSummaryBytes);
+  const summary = parseJson(`${start.toString('utf8', 0, start.indexOf(10))}}`);
+  if (isRecord(summary) && summary.version === 1) return summary as RunSummary;
+  const record = readStateFile<RunRecord>(path);
+  return record && summaryOf(record);
+}
+
+export function summaryOf(record: RunRecord): RunSummary {
+  return split(record).summary;
+}
+
+function split({
+  arguments: text,
+  skills,
+  report,
+  changedFiles,
+  patch,
+  expectedFiles,
+  denials,
+  ...summary
+}: RunRecord) {
+  return { summary, details: { arguments: text, skills, report, changedFiles, patch, expectedFiles, denials } };
+}
