@@ -14,20 +14,25 @@ export interface ListRequest {
   options: BridgeOptions;
   /** Skills that the model has been told of, which the answer's text leaves out. */
   announced?: string[];
+  /** Only a terminal has commands to register. */
+  withCommands?: boolean;
+  /** Of very many skills, read only as many as the model is told of. */
+  brief?: boolean;
 }
 
 export interface BridgedSkill {
   name: string;
   aliases: string[];
-  description: string;
-  argumentHint?: string;
-  userInvocable: boolean;
+  /** What to register, if the user may start it. */
+  command?: { description: string; argumentHint?: string };
   /** Set if Claude Code has a skill of this name, which `preferClaudeSkills: false` takes over. */
   takesOver?: boolean;
 }
 
 export interface Listing {
   skills: BridgedSkill[];
+  /** The names of the folders that a brief listing did not read. */
+  unread: string[];
   /** For the model. Empty if there is nothing to tell. */
   text: string;
   /** The folders to watch for new skills. */

@@ -22,7 +22,7 @@ export interface Session {
   forks: Map<string, Pick<ActivateRequest, 'args' | 'by'> & { skill: BridgedSkill; type: string }>;
 }
 
-export const noSkills: Listing = { skills: [], text: '', roots: [], stamps: [] };
+export const noSkills: Listing = { skills: [], unread: [], text: '', roots: [], stamps: [] };
 
 /** Brings the session's listing up to date. Unless it is `forced`, the program runs only if a stamp has changed. */
 export function refresh($: Engine, session: Session, forced = false): Promise<Listing> {
@@ -39,16 +39,27 @@ export function refresh($: Engine, session: Session, forced = false): Promise<Li
 
 /** The skill that a word names. One that the listing lacks may have been added or renamed a moment ago. */
 export async function lookUp($: Engine, session: Session, word: string): Promise<BridgedSkill | undefined> {
-  return named(await session.listing, word) ?? named(await refresh($, session, true), word);
+  const listing = await session.listing;
+  const skill = named(listing, word);
+  // A name beats an alias, and an unread folder may hold that name.
+  return skill && (skill.name === word || listing.unread.length === 0)
+    ? skill
+    : named(await refresh($, session, true), word);
 }
 
 export function named({ skills }: Listing, word: string): BridgedSkill | undefined {
   return skills.find(({ name }) => name === word) ?? skills.find(({ aliases }) => aliases.includes(word));
 }
 
+/** The names of its skills and of their folders. */
+function namesIn({ skills, unread }: Listing): string[] {
+  return [...skills.flatMap(({ name, aliases }) => [name, ...aliases]), ...unread];
+}
+
 /** A name that the engine has built in stays the engine's, so the model is not told of that skill. */
-export async function textForModel($: Engine, session: Session, { skills, text }: Listing): Promise<string> {
-  session.announced = new Set(skills.map(({ name }) => name));
+export async function textForModel($: Engine, session: Session, listing: Listing): Promise<string> {
+  const { text } = listing;
+  session.announced = new Set(namesIn(listing));
   const builtIn = new Set(
     (text ? await $.command.list() : []).filter(({ source }) => source === 'builtin').map(({ name }) => name),
   );
@@ -62,9 +73,9 @@ export async function textForModel($: Engine, session: Session, { skills, text }
 /** Tells the model of skills that were added since it had the list. */
 export async function news($: Engine, session: Session): Promise<string[]> {
   const justListed = session.prompts++ === 0 && !session.interactive;
-  const { skills } = await (justListed ? session.listing : refresh($, session));
+  const listing = await (justListed ? session.listing : refresh($, session));
   const { announced, options } = session;
-  if (!announced || skills.every(({ name }) => announced.has(name))) return [];
+  if (!announced || namesIn(listing).every((name) => announced.has(name))) return [];
   const text = await textForModel(
     $,
     session,
@@ -87,15 +98,19 @@ export function watch($: Engine, session: Session, roots: string[]): void {
   $.clock.every(1500, () => void look());
 }
 
-async function currentListing($: Engine, { cwd, options }: Session, last: Listing | undefined): Promise<Listing> {
+async function currentListing($: Engine, session: Session, last: Listing | undefined): Promise<Listing> {
+  const { cwd, options } = session;
+  const withCommands = session.interactive && options.registerCommands;
   // The key has the day in it, since a new repository root moves the folders without changing any of them.
-  const key = JSON.stringify([cwd, options, new Date().toDateString()]);
+  const key = JSON.stringify([cwd, options, withCommands, new Date().toDateString()]);
   const { listings } = await findProgram($);
-  const file = listings && `${listings}/${await slotOf(cwd)}.json`;
+  const file = listings && `${listings}/${slotOf(cwd)}${withCommands ? '-commands' : ''}.json`;
   const known = last === noSkills && file ? await readKept($, file, key) : (last ?? noSkills);
   if (known !== noSkills && (await isCurrent($, known))) return known;
 
-  const listing = await ask<Listing>($, { type: 'list', options });
+  // A headless start waits for the listing. Unless a skill may take a name over, the rest can be read when one is asked for.
+  const brief = last !== undefined && !withCommands && options.preferClaudeSkills;
+  const listing = await ask<Listing>($, { type: 'list', options, withCommands, brief });
   // A listing that cannot be kept is worked out again next time.
   if (file) void $.fs.write(file, JSON.stringify({ key, listing })).catch(() => undefined);
   return listing;
@@ -119,9 +134,9 @@ function readKept($: Engine, file: string, key: string): Promise<Listing> {
     );
 }
 
-/** Working folders share 256 files, so the kept listings never pile up. */
-async function slotOf(cwd: string): Promise<number> {
-  return new Uint8Array(await crypto.subtle.digest('SHA-256', new TextEncoder().encode(cwd)))[0]!;
+/** Working folders share 251 slots, so the kept listings never pile up. */
+function slotOf(cwd: string): number {
+  return new TextEncoder().encode(cwd).reduce((slot, byte) => (slot * 31 + byte) % 251, 0);
 }
 
 function timeOf($: Engine, path: string): Promise<number> {
@@ -132,18 +147,17 @@ function timeOf($: Engine, path: string): Promise<number> {
 }
 
 async function registerCommands($: Engine, session: Session, { skills }: Listing): Promise<void> {
-  const wanted = new Map(
-    skills.filter((skill) => skill.userInvocable && !skill.takesOver).map((skill) => [skill.name, skill]),
-  );
+  const wanted = new Map(skills.flatMap(({ name, command }) => (command ? [[name, { name, ...command }]] : [])));
   for (const [name, registration] of session.commands) {
     if (wanted.has(name)) continue;
     session.commands.delete(name);
     await registration?.dispose();
   }
-  const add = async ({ name, description, argumentHint }: BridgedSkill) => {
+  const add = async (command: { name: string; description: string }) => {
+    const { name } = command;
     session.commands.set(name, undefined);
     // The engine refuses a name that it has already, and one that it cannot spell.
-    session.commands.set(name, await $.command.register({ name, description, argumentHint }).catch(() => undefined));
+    session.commands.set(name, await $.command.register(command).catch(() => undefined));
   };
   // In batches, so that the terminal keeps answering the keyboard while a thousand are added.
   for (const pending = [...wanted.values()]; pending.length > 0;)

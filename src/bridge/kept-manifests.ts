@@ -5,7 +5,8 @@ import { keyOf } from '../files/hash.ts';
 import { packageVersion } from '../package.ts';
 import type { Context } from '../settings/context.ts';
 import { manifestName, parseManifest, type Manifest } from '../skill/manifest/manifest.ts';
-import { readCachedJson, writeCached } from '../sources/cache-file.ts';
+import { readUnchecked, writeUnchecked } from '../sources/cache-file.ts';
+import { mappingOf, parseJson } from '../text/record.ts';
 
 /** A file changed this recently could change again within its timestamp's precision. */
 const settlingMs = 2000;
@@ -16,11 +17,11 @@ type Kept = Record<string, [stamp: string, listed: Partial<Manifest>] | undefine
 
 /**
  * As much of each SKILL.md as a listing needs, read again only where the file has changed. Such a manifest has no
- * body, so it can never start a skill.
+ * body and never starts a skill, so it goes without a checksum, which would take as long as all the rest.
  */
-export function keptManifests(context: Context, statsOf: ReadonlyMap<string, Stats | undefined>) {
-  const name = `listings/${keyOf(`${packageVersion()} ${context.cwd}`)}`;
-  const known = (readCachedJson(context, name) ?? {}) as Kept;
+export function keptManifests(context: Context, label: string, statsOf: ReadonlyMap<string, Stats | undefined>) {
+  const name = `listings/${keyOf(`${packageVersion()} ${context.cwd}`)}-${label}`;
+  const known = mappingOf(parseJson(readUnchecked(context, name)?.toString() ?? '{}')) as Kept;
   const seen: Kept = {};
   const empty = parseManifest('');
   const settled = Date.now() - settlingMs;
@@ -40,7 +41,7 @@ export function keptManifests(context: Context, statsOf: ReadonlyMap<string, Sta
       return manifest;
     },
     save(): void {
-      if (learned >= worthSaving) writeCached(context, name, JSON.stringify(seen));
+      if (learned >= worthSaving) writeUnchecked(context, name, JSON.stringify(seen));
     },
   };
 }

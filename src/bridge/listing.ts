@@ -1,93 +1,88 @@
 import type { Dirent } from 'node:fs';
-import { dirname, sep } from 'node:path';
-import { entriesOf, mayBeFolder, targetOf } from '../catalog/candidates.ts';
+import { sep } from 'node:path';
+import { childCandidates, entriesOf, mayBeFolder, targetOf } from '../catalog/candidates.ts';
 import { claudeRoots } from '../catalog/claude-code.ts';
 import { claudeSettingsPaths } from '../install/disabled.ts';
-import { manifestName } from '../skill/manifest/manifest.ts';
-import type { CatalogSkill } from '../catalog/catalog.ts';
-import { asMarkupText } from '../catalog/prompt.ts';
+import { manifestName, type Manifest } from '../skill/manifest/manifest.ts';
+import type { Root } from '../catalog/model.ts';
 import type { Context } from '../settings/context.ts';
 import { describeInputs } from '../skill/manifest/arguments.ts';
 import { oneLine } from '../text/printable.ts';
-import { bridgeBudget, bridgedCatalog, bridgedRoots } from '../catalog/bridged.ts';
+import { bridgedCatalog, bridgedRoots } from '../catalog/bridged.ts';
 import { keptManifests } from './kept-manifests.ts';
-import type { BridgeOptions, Listing, ListRequest } from '../../mod/hooks/messages.ts';
+import { listingText, mostListed } from './listing-text.ts';
+import type { BridgedSkill, Listing, ListRequest } from '../../mod/hooks/messages.ts';
 
-const mostListed = 200;
+/** A brief listing reads this many folders, which leaves room for some that the model is not told of. */
+const mostReadBriefly = 250;
 
-export async function listBridged(context: Context, { options, announced }: ListRequest): Promise<Listing> {
-  // Stamped first, so that a change made while the skills are read shows as one.
-  const inputs = new Map(inputsOf(context, options).map((path) => [path, targetOf(path)]));
-  const manifests = keptManifests(context, inputs);
-  const { skills } = await bridgedCatalog(context, options, { manifestIn: manifests.read });
-  manifests.save();
-  const told = new Set(announced);
-  const untold = skills.filter(({ name, modelInvocable }) => modelInvocable && !told.has(name));
-  const unlisted = new Set(
-    skills
-      .filter(({ modelInvocable }) => modelInvocable)
-      .slice(mostListed)
-      .map(({ path }) => path + sep + manifestName),
+interface Folder {
+  root: Root;
+  entry: Dirent;
+}
+
+export async function listBridged(context: Context, request: ListRequest): Promise<Listing> {
+  const { options, announced, withCommands, brief } = request;
+  const roots = bridgedRoots(context, options);
+  // Each thing is stamped before it is read, so that a change made meanwhile shows as one.
+  const own = claudeRoots(context).map(({ path }) => path);
+  const places = statsOf([...claudeSettingsPaths(context, context.cwd), ...roots.map(({ path }) => path), ...own]);
+  // A link in `.claude/skills` is not followed: its folder's own time shows that it came or went.
+  const native = own.flatMap((path) =>
+    entriesOf(path).flatMap((entry) => (entry.isDirectory() ? [path, entry.name, manifestName].join(sep) : [])),
   );
+  const folders = roots.flatMap((root) =>
+    entriesOf(root.path).flatMap((entry) => (mayBeFolder(entry) ? { root, entry } : [])),
+  );
+
+  const read = async (chosen: Folder[]) => {
+    const paths = chosen.map(({ root, entry }) => [root.path, entry.name, manifestName].join(sep));
+    const inputs = statsOf([...native, ...paths]);
+    const manifests = keptManifests(context, chosen === folders ? 'all' : 'brief', inputs);
+    const entriesIn = ({ path }: Root) => chosen.filter(({ root }) => root.path === path).map(({ entry }) => entry);
+    const candidates = (root: Root) => childCandidates(root, entriesIn(root));
+    const { skills } = await bridgedCatalog(context, options, { manifestIn: manifests.read, candidates });
+    manifests.save();
+    return { inputs, skills, offered: skills.filter(({ modelInvocable }) => modelInvocable) };
+  };
+  // An earlier folder wins a name, so what the first ones hold does not depend on the rest.
+  const first = brief && folders.length > mostReadBriefly ? await read(folders.slice(0, mostReadBriefly)) : undefined;
+  const isEnough = first !== undefined && first.offered.length > mostListed;
+  const { inputs, skills, offered } = isEnough ? first : await read(folders);
+  const unread = isEnough ? folders.slice(mostReadBriefly) : [];
+
+  const told = new Set(announced);
+  const untold = offered.filter(({ name, aliases }) => ![name, ...aliases].some((each) => told.has(each)));
+  const unlisted = new Set(offered.slice(mostListed).map(({ path }) => path + sep + manifestName));
   return {
     skills: skills.map(({ name, aliases, manifest, userInvocable, bridged }) => ({
       name,
       aliases,
-      description: oneLine(manifest.description!.slice(0, 161), 160),
-      argumentHint: oneLine(manifest.argumentHint ?? describeInputs(manifest.inputSchema ?? []), 200) || undefined,
-      userInvocable,
+      command: withCommands && userInvocable && bridged !== 'instead' ? commandOf(manifest) : undefined,
       takesOver: bridged === 'instead' || undefined,
     })),
-    text: untold.length > 0 ? listingText(untold, options.interceptSkillTool) : '',
-    roots: bridgedRoots(context, options).map(({ path }) => path),
+    unread: unread.map(({ entry }) => entry.name),
+    text:
+      untold.length > 0
+        ? listingText(
+            untold,
+            unread.map(({ root }) => root.path),
+            options.interceptSkillTool,
+          )
+        : '',
+    roots: roots.map(({ path }) => path),
     // The mod checks every stamp at each start, so a skill that the model is not told of goes without.
-    stamps: [...inputs]
+    stamps: [...places, ...inputs]
       .filter(([path]) => !unlisted.has(path))
       .map(([path, stats]) => [path, Math.floor(stats?.mtimeMs ?? 0)]),
   };
 }
 
-/** A link in `.claude/skills` is not followed: its folder's own time shows that it came or went. */
-function inputsOf(context: Context, options: BridgeOptions): string[] {
-  const within = (folder: string, wanted: (entry: Dirent) => boolean) => [
-    folder,
-    ...entriesOf(folder)
-      .filter(wanted)
-      .map(({ name }) => [folder, name, manifestName].join(sep)),
-  ];
-  return [
-    ...claudeSettingsPaths(context, context.cwd),
-    ...bridgedRoots(context, options).flatMap(({ path }) => within(path, mayBeFolder)),
-    ...claudeRoots(context).flatMap(({ path }) => within(path, (entry) => entry.isDirectory())),
-  ];
-}
+const statsOf = (paths: string[]) => new Map(paths.map((path) => [path, targetOf(path)]));
 
-/** Descriptions shorten until the list fits, then go. Only when there are too many even to name is any skill left out. */
-function listingText(skills: CatalogSkill[], bySkillTool: boolean): string {
-  const heading = bySkillTool
-    ? 'These skills are also available. When one fits the task, call the Skill tool with its name.\n'
-    : 'These skills are also available. When one fits the task, read the SKILL.md in its folder.\n';
-  const fitting = (width: number, room: number) => {
-    const lines = [];
-    for (const { name, description, path, manifest } of skills.slice(0, mostListed)) {
-      const inputs = width > 0 && manifest.inputSchema ? ` Arguments: ${describeInputs(manifest.inputSchema)}` : '';
-      const about =
-        width > 0 && description
-          ? `: ${asMarkupText(description, width)}${asMarkupText(inputs, 200).replace(/^./, ' $&')}`
-          : '';
-      const line = `\n- ${asMarkupText(name)}${bySkillTool ? '' : ` (${asMarkupText(path)})`}${about}`;
-      if ((room -= line.length) < 0) break;
-      lines.push(line);
-    }
-    return lines;
+function commandOf({ description = '', argumentHint, inputSchema = [] }: Manifest): BridgedSkill['command'] {
+  return {
+    description: oneLine(description.slice(0, 161), 160),
+    argumentHint: oneLine(argumentHint ?? describeInputs(inputSchema), 200) || undefined,
   };
-
-  const room = bridgeBudget - heading.length;
-  for (const width of skills.length > mostListed ? [] : [1024, 400, 200, 120, 60, 0]) {
-    const lines = fitting(width, room);
-    if (lines.length === skills.length) return heading + lines.join('');
-  }
-  const folders = asMarkupText([...new Set(skills.map(({ path }) => dirname(path)))].join(' and '), 400);
-  const lines = fitting(0, room - folders.length - 60);
-  return `${heading}${lines.join('')}\n\n${skills.length - lines.length} more are in ${folders}.`;
 }

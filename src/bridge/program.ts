@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { messageOf } from '../error.ts';
+import { readFileSync, writeSync } from 'node:fs';
+import { messageOf, unless } from '../error.ts';
 import { createContext } from '../settings/context.ts';
 import { listBridged } from './listing.ts';
 import type { ActivateRequest, ListRequest } from '../../mod/hooks/messages.ts';
@@ -11,10 +11,14 @@ async function answer(): Promise<unknown> {
   return (await import('./activate.ts')).activateBridged(createContext(), request);
 }
 
-answer().then(
-  (result) => process.stdout.write(JSON.stringify(result)),
-  (error: unknown) => {
-    process.stderr.write(messageOf(error));
-    process.exitCode = 1;
-  },
-);
+/** Node's stream takes long to load, so it is left what a full pipe does not take. */
+function reply(result: unknown): void {
+  const bytes = Buffer.from(JSON.stringify(result));
+  const written = unless(['EAGAIN'], () => writeSync(1, bytes)) ?? 0;
+  if (written < bytes.length) process.stdout.write(bytes.subarray(written));
+}
+
+answer().then(reply, (error: unknown) => {
+  process.stderr.write(messageOf(error));
+  process.exitCode = 1;
+});

@@ -46,7 +46,7 @@ export async function bridgeOn(
   const folder = ownFolder(context);
   if (dryRun) return bridgeStatus(context);
 
-  await exclusively(join(context.folders.state, 'bridge'), async () => {
+  await alone(context, async () => {
     await editOwnSettings(context, Object.keys(options).length > 0, (settings) => {
       removeEntry(settings, 'enabledPlugins');
       if (Object.keys(options).length === 0) return;
@@ -71,7 +71,7 @@ export async function bridgeOn(
 export async function bridgeOff(context: Context, { dryRun }: { dryRun?: boolean } = {}): Promise<BridgeStatus> {
   const folder = ownFolder(context);
   if (dryRun) return bridgeStatus(context);
-  await exclusively(join(context.folders.state, 'bridge'), async () => {
+  await alone(context, async () => {
     for (const path of [join(folder, '.claude-plugin'), folder, programHome(context)])
       rmSync(path, { recursive: true, force: true });
     await editOwnSettings(context, false, (settings) => {
@@ -80,6 +80,13 @@ export async function bridgeOff(context: Context, { dryRun }: { dryRun?: boolean
     });
   });
   return bridgeStatus(context);
+}
+
+function alone(context: Context, change: () => Promise<void>): Promise<void> {
+  context.progress('Changing the bridge');
+  return exclusively(join(context.folders.state, 'bridge'), change, {
+    onWait: () => context.progress('Waiting for another skillmoat command'),
+  });
 }
 
 const programHome = (context: Context) => join(context.folders.data, 'bridge');

@@ -4,6 +4,7 @@ import type { Manifest } from '../skill/manifest/manifest.ts';
 import { isRecord } from '../text/record.ts';
 import { listSome } from '../text/wording.ts';
 import { bridgeStatus, type BridgeOptions } from './bridge-status.ts';
+import { childCandidates } from './candidates.ts';
 import { claudeLoader } from './claude-code.ts';
 import { catalogOf, loadCatalog, shadow } from './load.ts';
 import type { Catalog, Loader, Root } from './model.ts';
@@ -19,7 +20,7 @@ export function bridgedRoots(context: Context, { projectSkills, userSkills }: Br
   );
 }
 
-interface Sources extends Pick<Loader, 'manifestIn'> {
+interface Sources extends Partial<Pick<Loader, 'manifestIn' | 'candidates'>> {
   /** Claude Code's own catalog. */
   native?: Catalog;
 }
@@ -31,7 +32,11 @@ interface Sources extends Pick<Loader, 'manifestIn'> {
 export async function bridgedCatalog(
   context: Context,
   options: BridgeOptions,
-  { manifestIn, native = loadCatalog({ ...claudeLoader(context, { plugins: false }), manifestIn }) }: Sources = {},
+  {
+    manifestIn,
+    candidates = childCandidates,
+    native = loadCatalog({ ...claudeLoader(context, { plugins: false }), manifestIn }),
+  }: Sources = {},
 ): Promise<Catalog> {
   const owned = [...native.excluded.filter(({ status }) => status === 'disabled'), ...native.skills];
   const owners = new Map(
@@ -39,7 +44,10 @@ export async function bridgedCatalog(
   );
   const linked = new Set(owned.map(({ realPath }) => realPath));
   const loader = await sharedLoader(context, ['claude-code']);
-  const { skills, excluded } = loadCatalog({ ...loader, roots: bridgedRoots(context, options), manifestIn }, linked);
+  const { skills, excluded } = loadCatalog(
+    { ...loader, roots: bridgedRoots(context, options), manifestIn, candidates },
+    linked,
+  );
 
   for (const skill of skills) {
     const owner = owners.get(skill.name);

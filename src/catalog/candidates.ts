@@ -22,23 +22,21 @@ export function targetOf(path: string) {
 export const mayBeFolder = (entry: Dirent) => entry.isDirectory() || entry.isSymbolicLink();
 
 /** The skills of an agent that looks one folder deep, and the folders that only seem to be skills to it. */
-export function childCandidates(root: Root): Candidate[] {
+export function childCandidates(root: Root, entries = entriesOf(root.path)): Candidate[] {
   if (root.single) return [{ root, path: root.path }];
   const realRoot = realPath(root.path);
-  return entriesOf(root.path)
-    .filter(mayBeFolder)
-    .flatMap((entry): Candidate[] => {
-      const path = root.path + sep + entry.name;
-      if (hasManifest(path))
-        return [{ root, path, realPath: entry.isDirectory() ? realRoot + sep + entry.name : undefined }];
-      const inside = entriesOf(path);
-      const unseen = whyUnseen(path, inside);
-      if (unseen) return [{ root, path, unseen }];
-      return inside
-        .map(({ name }) => path + sep + name)
-        .filter((nested) => !entry.name.startsWith('.') && hasManifest(nested))
-        .map((nested) => ({ root, path: nested, unseen: 'it is one folder too deep' }));
-    });
+  return entries.filter(mayBeFolder).flatMap((entry): Candidate[] => {
+    const path = root.path + sep + entry.name;
+    if (hasManifest(path))
+      return [{ root, path, realPath: entry.isDirectory() ? realRoot + sep + entry.name : undefined }];
+    const inside = entriesOf(path);
+    const unseen = whyUnseen(path, inside);
+    if (unseen) return [{ root, path, unseen }];
+    return inside
+      .map(({ name }) => path + sep + name)
+      .filter((nested) => !entry.name.startsWith('.') && hasManifest(nested))
+      .map((nested) => ({ root, path: nested, unseen: 'it is one folder too deep' }));
+  });
 }
 
 export function hasManifest(folder: string): boolean {

@@ -187,6 +187,17 @@ describe('in a headless Claude Code', () => {
     expect(await told()).toEqual([]);
   });
 
+  test('among hundreds of skills, one that the list leaves out still starts, and its name beats an alias', async () => {
+    const { project } = await bridged({
+      ...Object.assign({}, ...Array.from({ length: 300 }, (_, index) => shared(`s${index}`))),
+      '.agents/skills/last/SKILL.md': skillText('early', { body: 'BODY OF early' }),
+      '.agents/skills/zz/SKILL.md': skillText('last', { body: 'BODY OF last' }),
+    });
+    const { seen } = await runClaude(project, 'hello', { steps: [useSkill('last')] });
+    expect(seen).toMatch(/- s0\\n.*Up to 102 more are in .*BODY OF last/);
+    expect(seen).not.toContain('BODY OF early');
+  });
+
   test('a list that was kept from the last session gives way to an edit', async () => {
     const { project } = await bridged(shared('pdf', { description: 'First wording.' }));
     expect((await runClaude(project, 'hello')).seen).toContain('- pdf: First wording.');
@@ -297,8 +308,12 @@ describe('the list', () => {
     interceptSkillTool: true,
     preferClaudeSkills: true,
   };
-  const list = ({ project, env }, options = {}) =>
-    listBridged(createContext({ cwd: project.path, env }), { type: 'list', options: { ...defaults, ...options } });
+  const list = ({ project, env }, options = {}, more = { withCommands: true } as object) =>
+    listBridged(createContext({ cwd: project.path, env }), {
+      ...more,
+      type: 'list',
+      options: { ...defaults, ...options },
+    });
 
   test.each([
     [5, /word word\n- skill-1/],
@@ -332,6 +347,21 @@ describe('the list', () => {
       utimesSync(path, 1, 1);
     }
     expect((await list(machine)).text).toContain('- s0: Undo s0 work.');
+  });
+
+  test('when brief, names the same skills, and reads on where the first folders are not for the model', async () => {
+    const machine = scratch();
+    const write = (count, more) => {
+      for (let index = 0; index < count; index++) machine.project.write(shared(`s${100 + index}`, { more }));
+    };
+    const both = () => Promise.all([true, false].map((brief) => list(machine, {}, { brief })));
+    write(300, '');
+    const [brief, whole] = await both();
+    expect([brief.unread.length, brief.text.replace('Up to ', '')]).toEqual([50, whole.text]);
+    write(280, 'disable-model-invocation: true');
+    const [again, wholeAgain] = await both();
+    expect(again).toEqual(wholeAgain);
+    expect(again.text).toContain('- s399: Does s399 work.');
   });
 
   test('follows projectSkills and userSkills, and leaves out what is linked into .claude/skills', async () => {
