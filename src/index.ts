@@ -1,3 +1,4 @@
+import type { CatalogOptions } from './catalog/catalog.ts';
 import { createContext, type Context, type ContextOptions } from './settings/context.ts';
 
 // Find and review
@@ -19,7 +20,10 @@ export const switchSkills = operation(async () => (await import('./catalog/switc
 export const sync = operation(async () => (await import('./install/sync/sync.ts')).sync);
 export const showCache = operation(async () => (await import('./sources/cache.ts')).showCache);
 export const pruneCache = operation(async () => (await import('./sources/cache.ts')).pruneCache);
-export const doctor = operation(async () => (await import('./doctor/doctor.ts')).doctor);
+export const doctor = operation(async () => async (context: Context, { fix }: { fix?: boolean }) => {
+  const renewBridge = async () => (await import('./bridge/setup.ts')).bridgeOn(context);
+  return (await import('./doctor/doctor.ts')).doctor(context, { fix, renewBridge });
+});
 
 // Write
 export const init = operation(async () => (await import('./author/init.ts')).init);
@@ -38,9 +42,13 @@ export const revoke = operation(async () => (await import('./guard/grants/change
 export const exec = operation(async () => (await import('./guard/sandbox/exec.ts')).execScript);
 
 // Reach agents
-export const catalog = operation(async () => (await import('./catalog/catalog.ts')).readCatalog);
+export const catalog = operation(
+  async () => async (context: Context, options: CatalogOptions) =>
+    (await import('./catalog/catalog.ts')).catalogReader(context)(options),
+);
 export const bridgeOn = operation(async () => (await import('./bridge/setup.ts')).bridgeOn);
 export const bridgeOff = operation(async () => (await import('./bridge/setup.ts')).bridgeOff);
+export const bridgeStatus = operation(async () => (await import('./catalog/bridge-status.ts')).bridgeStatus);
 
 // Run
 export const startRun = operation(async () => (await import('./run/start.ts')).startRun);

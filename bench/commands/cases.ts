@@ -133,7 +133,7 @@ function guarding({ places: { project }, run }: World): Case[] {
   const first = (...words) => ({ place: project, before: (place) => run(place, ...words) });
   const switched = (name): Case[] => [
     { ...first(name, 'off'), words: `${name} on`, call: [`${name}On`] },
-    { ...first(name, 'on'), words: `${name} status`, call: name === 'guard' ? ['guardStatus'] : undefined },
+    { ...first(name, 'on'), words: `${name} status`, call: [`${name}Status`] },
     { ...first(name, 'on'), words: `${name} off`, call: [`${name}Off`] },
   ];
   return [

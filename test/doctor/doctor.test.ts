@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { similarDescriptions } from '../../src/doctor/similar-descriptions.ts';
+import { doctor } from '../../src/index.ts';
 import { link, skillText } from '../support/files.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
 
@@ -121,6 +122,12 @@ test('--fix renews a bridge whose files are gone, and the catalog then counts it
     agents: [{ skills: ['pdf'] }],
     problems: [],
   });
+});
+
+test("the library's fix renews the bridge too", async () => {
+  const { project, home, env } = scratch();
+  home.write({ '.claude/skills/skillmoat-bridge/.claude-plugin/plugin.json': '{}' });
+  expect(await doctor({ cwd: project.path, env, fix: true })).toMatchObject({ bridge: 'on' });
 });
 
 test('a broken policy is one problem, and the rest is still examined', async () => {
