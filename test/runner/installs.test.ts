@@ -109,7 +109,7 @@ test("findings need approval, and nothing overrides the project's policy", async
 test('the worktree of an install that was killed is cleared at the next start', async () => {
   const { runner, project, place, preview, tell, gateGit, startRunner, expectNothingLeft } = await linkedRunner();
   const { id: previewId } = await preview();
-  const gate = gateGit('ls-remote origin');
+  const gate = gateGit('ls-remote -- ');
   tell('install', { previewId, project: place });
   await gate.reached();
   expect(readdirSync(project.join('..'))).toEqual([expect.stringMatching(/^\.wt-shop-skill-\w+$/), 'shop']);
