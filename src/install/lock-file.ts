@@ -53,7 +53,8 @@ export function readLock(scope: Pick<Scope, 'kind' | 'lockPath'>, text = readTex
       throw broken(`has two entries, "${other}" and "${name}", for one folder`, 'delete the one that is out of date');
     folders.set(folderName(name), name);
   }
-  return { skills: new Map(Object.entries(document.skills as Record<string, LockEntry>)), document, text };
+  const entries = Object.entries(document.skills as Record<string, LockEntry>);
+  return { skills: new Map(entries.map(([name, entry]) => [name, asMeant(entry)])), document, text };
 }
 
 /** Sorted by name, with the line ends that the file had. */
@@ -79,4 +80,10 @@ export function notInstalled(scope: Scope, lock: Lock, word: string): SkillmoatE
     `"${word}" is not installed ${scope.kind === 'global' ? 'for the user' : 'in this project'}`,
     { hint },
   );
+}
+
+/** When the `skills` CLI restores a download, it locks it as a site, with a path in its own temporary folder. */
+function asMeant(entry: LockEntry): LockEntry {
+  const isDownload = entry.sourceType === 'well-known' && /^https?:\/\//.test(entry.source);
+  return isDownload ? { ...entry, sourceType: 'download', skillPath: undefined } : entry;
 }

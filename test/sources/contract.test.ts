@@ -172,12 +172,15 @@ describe.each(kinds)('$kind', ({ sourceType, offer, filesOf = whole, likePeer = 
     });
   } else if (sourceType !== 'npm') {
     // The skills CLI cannot add these to a lock, and has no npm sources at all.
-    test('is restored by the skills CLI', async () => {
-      const { project, command } = await setUp();
+    test('is restored by the skills CLI, and then pinned again', async () => {
+      const { project, command, skill, entry } = await setUp();
       await succeeds(project.run(...command));
+      const { digest } = entry();
       project.write({ '.agents': null });
       await succeeds(project.peer('experimental_install'));
       expect(project.read('.agents/skills/pdf/SKILL.md')).toBe(first['SKILL.md']);
+      await succeeds(project.run('install', '-y'));
+      expect([entry().digest, skill()]).toEqual([digest, first]);
     });
   }
 });
