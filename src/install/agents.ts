@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { usageError } from '../error.ts';
 import { readText } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
+import { holdsOnlyMade } from '../settings/made-here.ts';
 import { closest } from '../text/closest.ts';
 import { agentTable, folderVariables } from './agent-table.ts';
 import type { Scope } from './scope.ts';
@@ -70,7 +71,8 @@ export function detectAgents(context: Context, projectRoot: string): Agent[] {
   const host = hostingAgent(context);
   const exists = (sign: string) => {
     const path = sign.startsWith('./') ? join(projectRoot, sign) : expand(context, sign);
-    return path !== undefined && existsSync(path);
+    // `guard on` prepares an agent's settings before the agent is there.
+    return path !== undefined && existsSync(path) && !(/^\$(CODEX|CLAUDE)_/.test(sign) && holdsOnlyMade(context, path));
   };
   return agents.filter(
     (agent) => agent.id === host || agent.signs.some(exists) || (agent.id === 'eve' && usesEve(projectRoot)),

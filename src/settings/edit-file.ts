@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, readlinkSync, rmSync } from 'node:fs';
+import { readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
@@ -7,6 +7,7 @@ import { keyOf } from '../files/hash.ts';
 import { readBytes, realPath, statOf } from '../files/read.ts';
 import { removeDeadDrafts, writeAtomically } from '../files/write-atomically.ts';
 import type { Context } from './context.ts';
+import { noteMaking, unmake, wasMadeHere } from './made-here.ts';
 
 export type Settings = Record<string, unknown>;
 
@@ -37,13 +38,11 @@ export async function editFile(
   { dryRun }: EditOptions = {},
 ): Promise<boolean> {
   const destination = destinationOf(path);
-  const claims = join(context.folders.state, 'edits', keyOf(destination));
-  const madeMark = `${claims}.made`;
   const edit = () => {
     if (!dryRun) removeDeadDrafts(dirname(destination), basename(destination));
     const existing = readBytes(destination);
     const bytes = existing ?? Buffer.alloc(0);
-    const madeHere = existsSync(madeMark);
+    const madeHere = wasMadeHere(context, destination);
     if (!isUtf8(bytes))
       throw new SkillmoatError('invalid_settings', `${path} is not UTF-8 text`, { hint: 'save it as UTF-8' });
     const original = bytes.toString();
@@ -60,12 +59,12 @@ export async function editFile(
       });
     }
     if (dryRun) return true;
-    if (!existing) writeAtomically(madeMark, '', { durable: false });
-    if (madeHere && /^[\s{}]*$/.test(edited)) for (const file of [destination, madeMark]) rmSync(file);
+    if (!existing) noteMaking(context, destination);
+    if (madeHere && /^[\s{}]*$/.test(edited)) unmake(context, destination);
     else writeAtomically(destination, mark + edited);
     return true;
   };
-  return dryRun ? edit() : exclusively(claims, edit);
+  return dryRun ? edit() : exclusively(join(context.folders.state, 'edits', keyOf(destination)), edit);
 }
 
 /** Equality of parsed settings, whatever the order of keys. A key set to `undefined` is absent. */

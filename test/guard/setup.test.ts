@@ -43,7 +43,17 @@ test('`on` adds only our hooks, twice is once, and `off` restores every byte', a
   expect(home.read('.claude/settings.json')).toBe(on);
   await succeeds(project.run('guard', 'off'));
   expect(home.read('.claude/settings.json')).toBe(own);
-  expect(home.tree('.codex')).toEqual({});
+  expect(home.has('.codex')).toBe(false);
+});
+
+test('the settings that `on` makes do not pass for an agent', async () => {
+  const { project, home, machine } = workshop();
+  const source = machine.folder('source', skillFiles('one')).path;
+  const agents = async () => (await succeeds(project.run('add', source, '--dry-run', '--json'))).json()[0].agentIds;
+  await succeeds(project.run('guard', 'on'));
+  expect(await agents()).toEqual(['universal']);
+  home.folder('.codex/sessions');
+  expect(await agents()).toEqual(['codex']);
 });
 
 test('a broken settings file stops `on` before anything is written', async () => {
