@@ -15,7 +15,6 @@ export const runPages = {
   async 'README.md'(page: Page) {
     const { machine, project, record, ids } = await workshop({
       steps: [{ text: 'All quiet.' }],
-      files: skills('pr-summary'),
     });
     machine.github('anthropics/skills', anthropics);
     // The default port may be taken, and the JSON says which process to stop.
