@@ -64,6 +64,7 @@ export const budgetRoutes = defineRoutes({
       })
       .check(z.refine(({ projectId, userId }) => !projectId !== !userId, 'give either projectId or userId')),
     response: budgetSchema,
+    errors: ['404 not_found'],
   },
   updateBudget: {
     method: 'PATCH',

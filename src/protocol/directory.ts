@@ -3,7 +3,7 @@ import { personSchema, text, time, wholeNumber } from './fields.ts';
 import { page, paging, pagingQuery } from './paging.ts';
 import { capabilitySchema, reportSchema, verdictSchema } from './report.ts';
 import { defineRoutes } from './route.ts';
-import { skillArchive, upload } from './upload.ts';
+import { skillArchive, upload, uploadErrors, workerErrors } from './upload.ts';
 
 /** A version is `pending` until an admin approves or rejects it. An approved one can be revoked, for good. */
 export const versionStatus = z.enum(['pending', 'approved', 'rejected', 'revoked']);
@@ -86,7 +86,7 @@ const reason = text(1000);
 /**
  * Search, the leaderboard and the well-known index hold the skills that have an approved version whose verdict is not
  * `block`. Members can open any version; where the directory is public, others can open approved ones, and get
- * 410 `revoked` for what is in a revoked one.
+ * `revoked` for what is in a revoked one.
  */
 export const directoryRoutes = defineRoutes({
   /** Every word must start a word of the name or description. Names come first, then installs. No `q` lists all. */
@@ -106,6 +106,7 @@ export const directoryRoutes = defineRoutes({
     summary: 'Show one version of a skill with its SKILL.md and report',
     query: z.object({ version: z.optional(wholeNumber(1)) }),
     response: skillPageSchema,
+    errors: ['410 revoked', ...workerErrors],
   },
   listSkillVersions: {
     method: 'GET',
@@ -117,8 +118,8 @@ export const directoryRoutes = defineRoutes({
   },
   /**
    * It answers when the scan is done. `changed` is false if the upload equals the newest version and that is pending
-   * or approved. 403 `name_taken` unless the caller owns the name or is an admin; 409 `revoked` for
-   * content that was revoked; 422 `embedded_secret` for a credential that the team's policy does not waive.
+   * or approved. `name_taken` unless the caller owns the name or is an admin; `revoked` for
+   * content that was revoked; `embedded_secret` for a credential that the team's policy does not waive.
    */
   submitSkill: {
     method: 'POST',
@@ -127,8 +128,9 @@ export const directoryRoutes = defineRoutes({
     summary: 'Submit a version for review, as a tar.gz, a zip or a bare SKILL.md',
     body: upload,
     response: z.extend(versionSchema, { changed: z.boolean(), report: reportSchema, url: z.string() }),
+    errors: [...uploadErrors, '403 name_taken', '409 revoked', '422 embedded_secret'],
   },
-  /** 410 `revoked`; 409 `not_approved`, except for an admin and the submitter. */
+  /** An admin and the submitter can also download one that is pending or rejected. */
   downloadSkill: {
     method: 'GET',
     path: '/api/v1/directory/skills/:name/versions/:version/archive',
@@ -136,6 +138,7 @@ export const directoryRoutes = defineRoutes({
     summary: 'Download an approved version',
     params: oneVersion,
     response: skillArchive,
+    errors: ['409 not_approved', '410 revoked'],
   },
   getSkillFile: {
     method: 'GET',
@@ -145,6 +148,7 @@ export const directoryRoutes = defineRoutes({
     params: oneVersion,
     query: z.object({ path: z.string() }),
     response: { bytes: 'application/octet-stream' },
+    errors: ['410 revoked', ...workerErrors],
   },
   /** `from` defaults to the last approved version before this one. If there is none, every file is `added`. */
   diffSkill: {
@@ -155,6 +159,7 @@ export const directoryRoutes = defineRoutes({
     params: oneVersion,
     query: z.object({ from: z.optional(wholeNumber(1)) }),
     response: diffSchema,
+    errors: ['410 revoked', ...workerErrors],
   },
   /** `status: 'pending'` gives the review queue. */
   listScans: {
@@ -165,7 +170,7 @@ export const directoryRoutes = defineRoutes({
     query: z.object({ ...paging, status: z.optional(versionStatus), verdict: z.optional(verdictSchema) }),
     response: page(versionSchema),
   },
-  /** 409 `wrong_status` unless it is pending; 409 `needs_force` if the verdict is `incomplete` or `block`; 422 `embedded_secret`. */
+  /** A verdict of `incomplete` or `block` needs `force`. */
   approveSkill: {
     method: 'POST',
     path: '/api/v1/directory/skills/:name/versions/:version/approve',
@@ -174,6 +179,7 @@ export const directoryRoutes = defineRoutes({
     params: oneVersion,
     body: z.strictObject({ reason: z.optional(reason), force: z.optional(z.boolean()) }),
     response: versionSchema,
+    errors: ['409 wrong_status', '409 needs_force', '422 embedded_secret', ...workerErrors],
   },
   rejectSkill: {
     method: 'POST',
@@ -183,6 +189,7 @@ export const directoryRoutes = defineRoutes({
     params: oneVersion,
     body: z.strictObject({ reason }),
     response: versionSchema,
+    errors: ['409 wrong_status'],
   },
   revokeSkill: {
     method: 'POST',
@@ -192,6 +199,7 @@ export const directoryRoutes = defineRoutes({
     params: oneVersion,
     body: z.strictObject({ reason }),
     response: versionSchema,
+    errors: ['409 wrong_status'],
   },
   /** It is not paged: a client adds these to the ones that it has heard of, and drops none. */
   listRevocations: {

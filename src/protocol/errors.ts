@@ -13,18 +13,7 @@ export const errorSchema = z.object({
 
 /**
  * An answer of the API that is not a success. The server throws it, and the client throws it again.
- * `code` is stable. These mean the same on every route; a route's comment names its own.
- *
- * | Status | Code |
- * |---|---|
- * | 400 | `invalid_request` |
- * | 401 | `unauthenticated` |
- * | 403 | `forbidden`, `cross_origin` |
- * | 404 | `not_found` |
- * | 413 | `too_large` |
- * | 429 | `rate_limited` |
- * | 500 | `internal` |
- * | 503 | `unavailable` |
+ * `code` is stable. `errorsOf` gives each route's.
  */
 export class ApiError extends SkillmoatError {
   readonly status: number;

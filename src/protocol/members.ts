@@ -43,7 +43,7 @@ export const memberRoutes = defineRoutes({
     query: pagingQuery,
     response: page(memberSchema),
   },
-  /** 409 `last_admin` if no admin would be left. */
+  /** One admin must be left. */
   updateMember: {
     method: 'PATCH',
     path: '/api/v1/members/:userId',
@@ -51,6 +51,7 @@ export const memberRoutes = defineRoutes({
     summary: "Change a member's role, or disable them",
     body: z.strictObject({ role: z.optional(teamRole), disabled: z.optional(z.boolean()) }),
     response: memberSchema,
+    errors: ['409 last_admin'],
   },
   listInvitations: {
     method: 'GET',
@@ -62,7 +63,7 @@ export const memberRoutes = defineRoutes({
   },
   /**
    * The server sends no mail: the admin passes `url` on, and sees it only here. It works once, for seven days, and
-   * replaces an earlier one for that address. 409 `already_member`.
+   * replaces an earlier one for that address.
    */
   createInvitation: {
     method: 'POST',
@@ -71,6 +72,7 @@ export const memberRoutes = defineRoutes({
     summary: 'Invite someone',
     body: z.strictObject({ email, role: z._default(teamRole, 'member') }),
     response: z.extend(invitationSchema, { url: z.string() }),
+    errors: ['409 already_member'],
   },
   deleteInvitation: {
     method: 'DELETE',

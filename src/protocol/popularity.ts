@@ -72,5 +72,6 @@ export const popularityRoutes = defineRoutes({
     path: '/api/v1/directory/skills/:name/reviews/:userId',
     access: 'member',
     summary: "Delete your review; an admin may delete anyone's",
+    errors: ['403 forbidden'],
   },
 });

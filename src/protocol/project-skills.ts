@@ -60,6 +60,7 @@ export const projectSkillRoutes = defineRoutes({
     summary: 'Have the runner read what is installed now',
     query: forProfile,
     response: projectSkillsSchema,
+    errors: ['409 no_runner', '503 runner_offline'],
   },
   searchSources: {
     method: 'GET',
@@ -68,6 +69,8 @@ export const projectSkillRoutes = defineRoutes({
     summary: "Search the public directory through the project's runner",
     query: z.object({ q: commands.search.input.shape.query }),
     response: commands.search.result,
+    asksRunner: true,
+    errors: ['409 no_runner'],
   },
   /** `skill_required` has the names to choose from in `details.skills`. */
   inspectSkill: {
@@ -77,6 +80,8 @@ export const projectSkillRoutes = defineRoutes({
     summary: 'Fetch and scan a skill on the runner, without installing it',
     body: z.strictObject(commands.inspect.input.shape),
     response: previewSchema,
+    asksRunner: true,
+    errors: ['409 no_runner', '422 skill_required'],
   },
   getPreviewFile: {
     method: 'GET',
@@ -85,8 +90,10 @@ export const projectSkillRoutes = defineRoutes({
     summary: 'Download one file of a preview',
     query: z.object({ path: commands.previewFile.input.shape.path }),
     response: { bytes: 'application/octet-stream' },
+    asksRunner: true,
+    errors: ['409 no_runner', '410 preview_expired'],
   },
-  /** `force` is for admins. 410 `preview_expired`; 409 `changed_since_preview`, or a refusal by verdict or policy. */
+  /** `force` is for admins. */
   installSkill: {
     method: 'POST',
     path: '/api/v1/projects/:projectId/installs',
@@ -99,6 +106,8 @@ export const projectSkillRoutes = defineRoutes({
       force: z._default(z.boolean(), false),
     }),
     response: skillChangeSchema,
+    asksRunner: true,
+    errors: ['409 no_runner', '409 changed_since_preview', '409 policy_refused', '410 preview_expired'],
   },
   uninstallSkill: {
     method: 'POST',
@@ -107,6 +116,8 @@ export const projectSkillRoutes = defineRoutes({
     summary: 'Remove a skill',
     body: z.strictObject({ skill: text(200), ...destination }),
     response: skillChangeSchema,
+    asksRunner: true,
+    errors: ['404 not_installed', '409 no_runner'],
   },
   rotateWebhookSecret: {
     method: 'POST',

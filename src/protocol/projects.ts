@@ -4,7 +4,7 @@ import { projectRole } from './members.ts';
 import { page, pagingQuery } from './paging.ts';
 import { defineRoutes } from './route.ts';
 import { permissionModes } from './run.ts';
-import { runnerSummarySchema } from './runners.ts';
+import { notOffered, runnerSummarySchema } from './runners.ts';
 
 export const projectSchema = z.object({
   id: z.string(),
@@ -40,7 +40,7 @@ const terms = z.strictObject({
 
 /**
  * A project is a repository on a runner, which must be online to check a new path or base. Its members are in
- * `members.ts`. 409 `name_taken`; 422 `unknown_profile` or `above_ceiling`.
+ * `members.ts`.
  */
 export const projectRoutes = defineRoutes({
   listProjects: {
@@ -58,6 +58,8 @@ export const projectRoutes = defineRoutes({
     summary: 'Make a project of a repository on a runner',
     body: terms,
     response: projectSchema,
+    asksRunner: true,
+    errors: ['404 not_found', '409 name_taken', ...notOffered],
   },
   getProject: {
     method: 'GET',
@@ -73,12 +75,15 @@ export const projectRoutes = defineRoutes({
     summary: 'Change a project, or move it to another runner',
     body: z.partial(terms),
     response: projectSchema,
+    asksRunner: true,
+    errors: ['409 name_taken', '409 no_runner', ...notOffered],
   },
-  /** The repository is not touched. 409 `runs_unfinished`. */
+  /** The repository is not touched. */
   deleteProject: {
     method: 'DELETE',
     path: '/api/v1/projects/:projectId',
     access: 'admin',
     summary: 'Delete a project with its runs, schedules, triggers and budgets',
+    errors: ['409 runs_unfinished'],
   },
 });

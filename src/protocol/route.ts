@@ -26,6 +26,9 @@ export interface Lines<Schema extends $ZodType = $ZodType> {
 
 export const endOfLines = '{"end":true}';
 
+/** A status and a stable code, such as `409 last_admin`. */
+export type Refusal = `${number} ${string}`;
+
 /** One row of the table from which the server, its OpenAPI description and every client are made. */
 export interface Route {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -42,6 +45,10 @@ export interface Route {
   body?: $ZodType | Bytes;
   /** Without one the answer is 204. `socket` is a WebSocket upgrade; `redirect` is for a browser to follow. */
   response?: $ZodType | Bytes | Lines | 'socket' | 'redirect';
+  /** Its own errors; `errorsOf` adds those that routes share. The server's tests fail on one that is not declared. */
+  errors?: readonly Refusal[];
+  /** It also passes on a runner's refusal, with the runner's code and its kind in `details.kind`. */
+  asksRunner?: boolean;
 }
 
 export type RouteTable = Record<string, Route>;

@@ -29,12 +29,12 @@ export const runnerSchema = z.extend(runnerSummarySchema, {
 });
 export type Runner = z.output<typeof runnerSchema>;
 
+/** Of a call that names what the runner has said that it would refuse. */
+export const notOffered = ['422 unknown_profile', '422 above_ceiling'] as const;
+
 /**
  * An admin makes a pairing code, and someone gives it to `skillmoat runner` on the machine that has the repositories.
  * The runner then appears in the list. `link/routes.ts` has the runner's side.
- *
- * A route that needs a runner answers 503 `runner_offline`, 504 `runner_timeout` or 502 `bad_answer` if it gets no
- * good answer. If the runner refuses, the error has the runner's code, and its kind in `details.kind`.
  */
 export const runnerRoutes = defineRoutes({
   listRunners: {
@@ -54,11 +54,12 @@ export const runnerRoutes = defineRoutes({
     /** `url` is the server's, for the command to show. */
     response: z.object({ code: z.string(), url: z.string(), expiresAt: time }),
   },
-  /** Its unfinished runs fail, and its projects have no runner until they are given one. 409 `built_in` while `serve` runs it. */
+  /** Its unfinished runs fail, and its projects have no runner until they are given one. One that `serve` runs cannot be deleted. */
   deleteRunner: {
     method: 'DELETE',
     path: '/api/v1/runners/:runnerId',
     access: 'admin',
     summary: "Revoke a runner's token and disconnect it",
+    errors: ['409 built_in'],
   },
 });

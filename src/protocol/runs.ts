@@ -12,6 +12,7 @@ import {
   runStatuses,
   runTimeouts,
 } from './run.ts';
+import { notOffered } from './runners.ts';
 import { timeZone } from './time-zone.ts';
 
 /** What the Run dialog asks, and what a schedule or trigger keeps. What is left out is the project's default. */
@@ -35,6 +36,10 @@ export const runRequestSchema = z.strictObject({
   ),
 });
 export type RunRequest = z.output<typeof runRequestSchema>;
+
+/** Of a call that takes a `RunRequest`, and of one that also starts it. */
+export const runRequestErrors = ['409 no_runner', '409 not_runnable', ...notOffered] as const;
+export const startErrors = [...runRequestErrors, '409 budget_exceeded', '409 queue_full'] as const;
 
 export const runOrigins = ['manual', 'schedule', 'trigger'] as const;
 export type RunOrigin = (typeof runOrigins)[number];
@@ -114,10 +119,7 @@ const instant = z.optional(z.iso.datetime({ offset: true }));
  * ends as `failed`, with the reason. The server keeps the capped result; the log stays on the runner.
  */
 export const runRoutes = defineRoutes({
-  /**
-   * It waits for a runner that is offline. Calls with the same `key` make one run, so a retry is safe.
-   * 409 `budget_exceeded`, `queue_full` or `no_runner`; 422 `unknown_profile` or `above_ceiling`.
-   */
+  /** It waits for a runner that is offline. Calls with the same `key` make one run, so a retry is safe. */
   startRun: {
     method: 'POST',
     path: '/api/v1/projects/:projectId/runs',
@@ -125,6 +127,7 @@ export const runRoutes = defineRoutes({
     summary: 'Run a skill in a project',
     body: z.extend(runRequestSchema, { key: z.optional(text(128)) }),
     response: runSchema,
+    errors: startErrors,
   },
   listRuns: {
     method: 'GET',
@@ -173,7 +176,7 @@ export const runRoutes = defineRoutes({
   },
   /**
    * The server sends the terminal's output as binary messages and takes `TerminalInput`. When the terminal ends it
-   * closes the socket, with the reason if something went wrong. 409 `run_over`; 503 `runner_offline`.
+   * closes the socket, with the reason if something went wrong.
    */
   attachRun: {
     method: 'GET',
@@ -182,6 +185,7 @@ export const runRoutes = defineRoutes({
     summary: "Attach to a run's terminal",
     query: z.object({ columns: z._default(wholeNumber(2, 1000), 120), rows: z._default(wholeNumber(2, 1000), 32) }),
     response: 'socket',
+    errors: ['409 run_over', '503 runner_offline'],
   },
   /** It covers the last `days` days in the time zone, today included. A run counts on the day that it was started. */
   getUsage: {

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { personSchema, text, time } from './fields.ts';
 import { page, pagingQuery } from './paging.ts';
 import { defineRoutes } from './route.ts';
-import { runRequestSchema } from './runs.ts';
+import { runRequestErrors, runRequestSchema } from './runs.ts';
 import { timeZone } from './time-zone.ts';
 
 export const leastMinutesApart = 5;
@@ -45,7 +45,7 @@ export type Schedule = z.output<typeof scheduleSchema>;
 /**
  * A schedule starts a run at each time that its cron names, unless its last run is still going. Five failures in a
  * row, or its owner losing the role, switch it off; `enabled: true` switches it on again.
- * 422 `invalid_cron` says what is wrong with a pattern, which includes firing less than five minutes apart.
+ * A pattern that fires less than five minutes apart is not valid.
  */
 export const scheduleRoutes = defineRoutes({
   listSchedules: {
@@ -68,6 +68,7 @@ export const scheduleRoutes = defineRoutes({
       enabled: z._default(z.boolean(), true),
     }),
     response: scheduleSchema,
+    errors: [...runRequestErrors, '409 too_many', '422 invalid_cron'],
   },
   updateSchedule: {
     method: 'PATCH',
@@ -76,6 +77,7 @@ export const scheduleRoutes = defineRoutes({
     summary: 'Change a schedule, or switch it on or off',
     body: z.partial(z.strictObject(terms)),
     response: scheduleSchema,
+    errors: [...runRequestErrors, '422 invalid_cron'],
   },
   deleteSchedule: {
     method: 'DELETE',
@@ -90,5 +92,6 @@ export const scheduleRoutes = defineRoutes({
     summary: 'Check a cron pattern and give its next five times',
     query: z.object({ cron: terms.cron, timeZone: z._default(timeZone, 'UTC') }),
     response: z.object({ times: z.array(time) }),
+    errors: ['422 invalid_cron'],
   },
 });

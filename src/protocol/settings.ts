@@ -19,7 +19,7 @@ export const settingRoutes = defineRoutes({
     summary: "Give the team's policy",
     response: teamPolicySchema,
   },
-  /** `policy` is an object, or the text of a `skillmoat.json` as typed. 422 `invalid_policy` says what is wrong. */
+  /** `policy` is an object, or the text of a `skillmoat.json` as typed. */
   setPolicy: {
     method: 'PUT',
     path: '/api/v1/policy',
@@ -27,6 +27,7 @@ export const settingRoutes = defineRoutes({
     summary: "Replace the team's policy",
     body: z.strictObject({ policy: z.union([teamPolicySchema.shape.policy, z.string()]) }),
     response: teamPolicySchema,
+    errors: ['422 invalid_policy'],
   },
   /** `getSite` reads it. */
   updateSettings: {

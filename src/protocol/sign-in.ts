@@ -47,7 +47,7 @@ export const signInRoutes = defineRoutes({
     summary: 'Say who is calling, and their roles',
     response: meSchema,
   },
-  /** 401 `wrong_password`, also for an unknown or disabled member. */
+  /** An unknown or disabled member also gets `wrong_password`. */
   signIn: {
     method: 'POST',
     path: '/api/v1/auth/sign-in',
@@ -55,6 +55,7 @@ export const signInRoutes = defineRoutes({
     summary: 'Start a session with a password',
     body: z.strictObject({ email, password: anyPassword }),
     response: memberSchema,
+    errors: ['401 wrong_password', '429 rate_limited'],
   },
   signOut: {
     method: 'POST',
@@ -62,15 +63,16 @@ export const signInRoutes = defineRoutes({
     access: 'member',
     summary: 'End this session, or revoke the API token that the request came with',
   },
-  /** 400 `wrong_password`. The member's other sessions end. */
+  /** The member's other sessions end. */
   changePassword: {
     method: 'POST',
     path: '/api/v1/auth/password',
     access: 'member',
     summary: 'Change your password',
     body: z.strictObject({ current: anyPassword, password: newPassword }),
+    errors: ['400 wrong_password', '429 rate_limited'],
   },
-  /** 410 `link_expired`, also for a used or unknown link. */
+  /** A used or unknown link also gives `link_expired`. */
   readLink: {
     method: 'POST',
     path: '/api/v1/auth/link',
@@ -83,8 +85,9 @@ export const signInRoutes = defineRoutes({
       email: z.nullable(z.string()),
       role: teamRole,
     }),
+    errors: ['410 link_expired'],
   },
-  /** Only the first admin gives `email`. 410 `link_expired`. */
+  /** Only the first admin gives `email`. */
   useLink: {
     method: 'POST',
     path: '/api/v1/auth/join',
@@ -97,6 +100,7 @@ export const signInRoutes = defineRoutes({
       email: z.optional(email),
     }),
     response: memberSchema,
+    errors: ['410 link_expired'],
   },
   /** The page then goes to `url`. A member, or someone with an open invitation, comes back to `next` signed in. */
   startSingleSignOn: {
@@ -106,6 +110,7 @@ export const signInRoutes = defineRoutes({
     summary: 'Begin signing in through the OpenID Connect provider',
     body: z.strictObject({ next: z._default(z.string().check(z.regex(/^\/(?![/\\])[!-~]{0,1000}$/)), '/') }),
     response: z.object({ url: z.string() }),
+    errors: ['404 not_found', '429 rate_limited', '503 unavailable'],
   },
   finishSingleSignOn: {
     method: 'GET',
@@ -113,5 +118,6 @@ export const signInRoutes = defineRoutes({
     access: 'public',
     summary: "Take the OpenID Connect provider's redirect",
     response: 'redirect',
+    errors: ['404 not_found'],
   },
 });

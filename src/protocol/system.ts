@@ -8,6 +8,7 @@ export const systemRoutes = defineRoutes({
     access: 'public',
     summary: 'Say whether the server can reach its database',
     response: z.object({ status: z.literal('ok'), version: z.string() }),
+    errors: ['503 unavailable'],
   },
   getOpenApi: {
     method: 'GET',

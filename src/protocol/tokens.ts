@@ -31,6 +31,7 @@ export const tokenRoutes = defineRoutes({
     summary: "List your API tokens, newest first; an admin may ask for everyone's",
     query: z.object({ ...paging, owner: z._default(z.enum(['me', 'everyone']), 'me') }),
     response: page(tokenSchema),
+    errors: ['403 forbidden'],
   },
   createToken: {
     method: 'POST',
@@ -39,6 +40,7 @@ export const tokenRoutes = defineRoutes({
     summary: 'Make an API token, which is shown this once',
     body: z.strictObject({ name: text(100), expiresInDays: z.optional(z.int().check(z.gte(1), z.lte(3650))) }),
     response: z.extend(tokenSchema, { token: z.string() }),
+    errors: ['403 forbidden'],
   },
   revokeToken: {
     method: 'DELETE',
@@ -60,6 +62,7 @@ export const tokenRoutes = defineRoutes({
       expiresAt: time,
       intervalSeconds: z.int(),
     }),
+    errors: ['429 rate_limited'],
   },
   pollDeviceLogin: {
     method: 'POST',
@@ -78,6 +81,7 @@ export const tokenRoutes = defineRoutes({
     access: 'member',
     summary: 'Show a device login that waits for a decision',
     response: z.object({ userCode: z.string(), name: z.string(), address: z.string(), createdAt: time }),
+    errors: ['429 rate_limited'],
   },
   decideDeviceLogin: {
     method: 'POST',
@@ -85,5 +89,6 @@ export const tokenRoutes = defineRoutes({
     access: 'member',
     summary: 'Approve or deny a device login',
     body: z.strictObject({ approve: z.boolean() }),
+    errors: ['403 forbidden', '429 rate_limited'],
   },
 });

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { personSchema, text, time } from './fields.ts';
 import { page, pagingQuery } from './paging.ts';
 import { defineRoutes } from './route.ts';
-import { runRequestSchema } from './runs.ts';
+import { runRequestErrors, runRequestSchema, startErrors } from './runs.ts';
 
 export const triggerHeaders = {
   /** Seconds since 1970. */
@@ -58,7 +58,7 @@ export type Delivery = z.output<typeof deliverySchema>;
 
 const withSecret = z.extend(triggerSchema, { secret: z.string() });
 
-/** A trigger starts a run when it gets a signed POST. 422 `invalid_trigger` names a bad pattern or an unlisted field. */
+/** A trigger starts a run when it gets a signed POST. `invalid_trigger` names a bad pattern or an unlisted field. */
 export const triggerRoutes = defineRoutes({
   listTriggers: {
     method: 'GET',
@@ -80,6 +80,7 @@ export const triggerRoutes = defineRoutes({
       enabled: z._default(z.boolean(), true),
     }),
     response: withSecret,
+    errors: [...runRequestErrors, '409 too_many', '422 invalid_trigger'],
   },
   updateTrigger: {
     method: 'PATCH',
@@ -88,6 +89,7 @@ export const triggerRoutes = defineRoutes({
     summary: 'Change a trigger, or switch it on or off',
     body: z.partial(z.strictObject(terms)),
     response: triggerSchema,
+    errors: [...runRequestErrors, '422 invalid_trigger'],
   },
   /** The caller becomes its owner. */
   rotateTriggerSecret: {
@@ -96,6 +98,7 @@ export const triggerRoutes = defineRoutes({
     access: 'operator',
     summary: "Replace a trigger's secret",
     response: withSecret,
+    errors: runRequestErrors,
   },
   deleteTrigger: {
     method: 'DELETE',
@@ -111,10 +114,7 @@ export const triggerRoutes = defineRoutes({
     query: pagingQuery,
     response: page(deliverySchema),
   },
-  /**
-   * 401 for a wrong signature, an unknown trigger or a timestamp more than five minutes off; 413 past 256 KB;
-   * 409 `replayed`, `trigger_disabled` or `budget_exceeded`; 422 `invalid_payload`; 429 past `perHour`.
-   */
+  /** A wrong signature, an unknown trigger and a timestamp more than five minutes off are all `unauthenticated`. */
   fireTrigger: {
     method: 'POST',
     path: '/api/v1/triggers/:triggerId',
@@ -123,5 +123,13 @@ export const triggerRoutes = defineRoutes({
     summary: 'Start a run with a signed JSON payload',
     body: { bytes: 'application/json' },
     response: z.object({ runId: z.string() }),
+    errors: [
+      ...startErrors,
+      '403 forbidden',
+      '409 replayed',
+      '409 trigger_disabled',
+      '422 invalid_payload',
+      '429 rate_limited',
+    ],
   },
 });

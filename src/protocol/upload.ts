@@ -6,11 +6,16 @@ import type { Bytes } from './route.ts';
  *
  * The contract is strict. SKILL.md starts with frontmatter that has a description and a `name` equal to the one in
  * the path, which is 1 to 64 lower-case letters, digits and single dashes with none at an end. There are no links.
- * Anything else is 422 `invalid_skill`, `invalid_archive` or `unsafe_path`. Past 1,000 files, 5 MB a file or 50 MB in
- * all, the server stops reading and answers 413 `too_large`. A zip lists its entries last, so it is measured once it
+ * Past 1,000 files, 5 MB a file or 50 MB in
+ * all, the server stops reading and answers `too_large`. A zip lists its entries last, so it is measured once it
  * has arrived and before any of it is unpacked.
  */
 export const upload = { bytes: 'application/octet-stream' } satisfies Bytes;
+
+/** Of a route that unpacks a skill: it takes too much time or memory, or the server is busy with other large ones. */
+export const workerErrors = ['413 too_large', '503 unavailable'] as const;
+
+export const uploadErrors = [...workerErrors, '422 invalid_skill', '422 invalid_archive', '422 unsafe_path'] as const;
 
 /** A skill as the server gives it out: a tar.gz with SKILL.md at its root, and execute bits kept. */
 export const skillArchive = { bytes: 'application/gzip' } satisfies Bytes;

@@ -1,4 +1,6 @@
-import { afterAll, beforeAll, describe, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
+import { errorsOf } from '../../src/protocol/route-errors.ts';
+import { routes } from '../../src/protocol/routes.ts';
 import { createMachine, type Machine } from '../support/machine.ts';
 import { startPostgres, type Postgres } from '../support/postgres.ts';
 import { startTeam, type Team } from '../support/server.ts';
@@ -39,8 +41,20 @@ export function sharedTeam(engine: Engine, environment = async () => ({})) {
   afterAll(async () => {
     await team.stop?.();
     team.machine.dispose();
+    expect(undeclaredErrors(team.output.stderr)).toEqual([]);
   });
   return team;
+}
+
+/** The errors in a server's log that their routes do not declare, and so OpenAPI would not list. */
+export function undeclaredErrors(log: string) {
+  const refused = log
+    .split('\n')
+    .flatMap((line) => (line.includes('"message":"request"') ? [JSON.parse(line)] : []))
+    .filter(({ route, code, kind }) => code && routes[route] && !(kind && routes[route].asksRunner));
+  return refused.flatMap(({ route, status, code }) =>
+    errorsOf(routes[route]).includes(`${status} ${code}`) ? [] : [`${route}: ${status} ${code}`],
+  );
 }
 
 /** The status and code with which a call is refused, such as `404 not_found`. */

@@ -35,6 +35,7 @@ export const linkRoutes = defineRoutes({
     credential: 'authorization',
     summary: 'Stream the account skills of the member for whom a run is started, one a line',
     response: { lines: exportedSkillSchema },
+    errors: ['404 not_found'],
   },
 });
 

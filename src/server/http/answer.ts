@@ -47,7 +47,7 @@ export function answerWithError(error: unknown, requestId: string, log: Log): Re
   return Response.json({ error: { code, message, hint, details } }, { status, headers });
 }
 
-function apiErrorOf(error: unknown): ApiError | undefined {
+export function apiErrorOf(error: unknown): ApiError | undefined {
   if (error instanceof ApiError) return error;
   if (!(error instanceof SkillmoatError)) return undefined;
   const status = statuses[error.code];

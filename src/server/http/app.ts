@@ -4,7 +4,7 @@ import { notFound } from '../../protocol/errors.ts';
 import type { Route } from '../../protocol/route.ts';
 import { routes } from '../../protocol/routes.ts';
 import type { AnySubject, Caller, Services } from '../subject.ts';
-import { answerWith, answerWithError } from './answer.ts';
+import { answerWith, answerWithError, apiErrorOf } from './answer.ts';
 import type { Bindings, Fetch } from './bindings.ts';
 import { admit } from './guard.ts';
 import { readInput } from './input.ts';
@@ -40,7 +40,19 @@ export function createApp(services: Services, subjects: AnySubject[], { trustPro
     const ms = Math.round((performance.now() - started) * 10) / 10;
     metrics.countRequest(route, status, ms / 1000);
     const level = status < 400 && ['other', 'getHealth', 'getMetrics'].includes(route) ? 'debug' : 'info';
-    log[level]('request', { requestId, method: c.req.method, path: c.req.path, status, ms, member: caller?.id });
+    const { code, details } = (c.error && apiErrorOf(c.error)) ?? {};
+    const { method, path } = c.req;
+    log[level]('request', {
+      requestId,
+      method,
+      path,
+      route,
+      status,
+      code,
+      kind: details?.kind,
+      ms,
+      member: caller?.id,
+    });
   });
 
   for (const [name, route] of Object.entries<Route>(routes)) {

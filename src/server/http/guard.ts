@@ -1,4 +1,5 @@
 import { ApiError } from '../../protocol/errors.ts';
+import { acts } from '../../protocol/route-errors.ts';
 import type { Route } from '../../protocol/route.ts';
 import { requireProjectRole } from '../members/project-roles.ts';
 import { readSetting } from '../settings/settings.ts';
@@ -14,13 +15,13 @@ export async function admit(
 ): Promise<Caller | undefined> {
   const { db, sessions, url } = services;
   const { access } = route;
-  const acts = route.method !== 'GET' || route.response === 'socket';
+
   if (access === 'machine') {
     if (!headers.get(route.credential ?? 'authorization')) throw unauthenticated();
     return undefined;
   }
   if (access === 'public') {
-    if (acts && headers.has('origin')) requireOwnOrigin(url, headers);
+    if (acts(route) && headers.has('origin')) requireOwnOrigin(url, headers);
     return undefined;
   }
 
@@ -31,7 +32,7 @@ export async function admit(
       return undefined;
     throw unauthenticated(authorization === null ? undefined : 'the token is unknown, expired or revoked');
   }
-  if (acts && caller.sessionId) requireOwnOrigin(url, headers);
+  if (acts(route) && caller.sessionId) requireOwnOrigin(url, headers);
   if (access === 'admin') requireAdmin(caller);
   if (access === 'viewer' || access === 'operator') await requireProjectRole(db, caller, params.projectId!, access);
   return caller;

@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
 import { errorSchema } from '../../protocol/errors.ts';
+import { errorsOf } from '../../protocol/route-errors.ts';
 import { isBytes, isLines, type Route, type RouteTable } from '../../protocol/route.ts';
+import { groupBy } from '../../text/order.ts';
 
 const signedIn = [{ token: [] }, { session: [] }];
 
@@ -15,7 +17,7 @@ export function describeApi(routes: RouteTable, version: string, url: string) {
       security: securityOf(route),
       parameters: parametersOf(route),
       requestBody: route.body && { required: true, content: contentOf(route.body, 'input') },
-      responses: { ...successOf(route), default: { $ref: '#/components/responses/Error' } },
+      responses: { ...successOf(route), ...failuresOf(route) },
     };
   }
   return {
@@ -24,7 +26,7 @@ export function describeApi(routes: RouteTable, version: string, url: string) {
     servers: [{ url }],
     paths,
     components: {
-      responses: { Error: { description: 'A refusal with a stable code', content: contentOf(errorSchema, 'output') } },
+      schemas: { Error: jsonSchema(errorSchema, 'output') },
       securitySchemes: {
         token: { type: 'http', scheme: 'bearer' },
         session: { type: 'apiKey', in: 'cookie', name: 'skillmoat.session_token' },
@@ -66,6 +68,18 @@ function successOf({ response }: Route): object {
   if (!isLines(response)) return { 200: { description: 'Success', content: contentOf(response, 'output') } };
   const content = { 'application/x-ndjson': { schema: jsonSchema(response.lines, 'output') } };
   return { 200: { description: 'One value a line, then `{"end":true}`', content } };
+}
+
+/** One response a status, whose `x-codes` lists the codes that come with it. */
+function failuresOf(route: Route): object {
+  const content = { 'application/json': { schema: { $ref: '#/components/schemas/Error' } } };
+  const byStatus = [...groupBy(errorsOf(route), (refusal) => refusal.slice(0, 3))].map(([status, refusals]) => {
+    const codes = refusals.map((refusal) => refusal.slice(4));
+    return [status, { description: codes.map((code) => `\`${code}\``).join(', '), 'x-codes': codes, content }] as const;
+  });
+  const description =
+    "A runner's refusal, with the runner's code and `details.kind`. It may come with a status that is listed too";
+  return { ...Object.fromEntries(byStatus), ...(route.asksRunner && { default: { description, content } }) };
 }
 
 function contentOf(shape: NonNullable<Route['body']>, io: 'input' | 'output'): object {

@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { routes } from '../../../src/protocol/routes.ts';
-import { refusal, type SharedTeam } from '../engines.ts';
+import { refusal, undeclaredErrors, type SharedTeam } from '../engines.ts';
 
 export function systemCases(team: SharedTeam) {
   const send = (path, init: RequestInit = {}) =>
@@ -20,6 +20,32 @@ export function systemCases(team: SharedTeam) {
     expect(paths['/api/v1/invitations'].post.requestBody.content['application/json'].schema.required).toEqual([
       'email',
     ]);
+  });
+
+  test("OpenAPI gives each route's own error codes", async () => {
+    const { paths } = await (await fetch(`${team.url}/api/v1/openapi.json`)).json();
+    const codes = ({ responses }) =>
+      Object.keys(responses).flatMap(
+        (status) => responses[status]['x-codes']?.map((code) => `${status} ${code}`) ?? [],
+      );
+    expect(codes(paths['/api/v1/site'].get)).toEqual(['500 internal']);
+    expect(codes(paths['/api/v1/invitations'].post)).toEqual([
+      '400 invalid_request',
+      '401 unauthenticated',
+      '403 cross_origin',
+      '403 forbidden',
+      '409 already_member',
+      '413 too_large',
+      '500 internal',
+    ]);
+  });
+
+  test('an error that its route does not declare would be noticed in the log', async () => {
+    await refusal(team.admin.api.createInvitation({ body: { email: team.admin.email } }));
+    await expect.poll(() => team.output.stderr).toContain('already_member');
+    const line = team.output.stderr.split('\n').find((each) => each.includes('already_member'))!;
+    expect(undeclaredErrors(line)).toEqual([]);
+    expect(undeclaredErrors(line.replace('createInvitation', 'getSite'))).toEqual(['getSite: 409 already_member']);
   });
 
   test('metrics count requests by route', async () => {
