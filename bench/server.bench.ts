@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
-import { now } from '../src/server/database/database.ts';
+import { now } from '../src/server/clock.ts';
 import { createMachine } from '../test/support/machine.ts';
 import { startPostgres } from '../test/support/postgres.ts';
 import { programs } from '../test/support/programs.ts';

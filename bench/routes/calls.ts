@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Routes } from '../../src/protocol/routes.ts';
-import { day, now } from '../../src/server/database/database.ts';
+import { day, now } from '../../src/server/clock.ts';
 import { deliveryHeaders, farOff, previewOf, signatureOf } from '../../test/server/control/samples.ts';
 import type { startProvider } from '../../test/server/oidc-provider.ts';
 import { cookieClient, password, skillArchive, tokenOf } from '../../test/support/server.ts';

@@ -6,7 +6,7 @@ import { defineRoutes } from './route.ts';
 import { skillArchive, upload, uploadErrors } from './upload.ts';
 
 /** One version of a member's own skill. Versions count from 1. */
-export const accountSkillSchema = z.object({
+const accountSkillSchema = z.object({
   name: z.string(),
   version: z.int(),
   description: z.string(),

@@ -3,7 +3,7 @@ import { text, time } from './fields.ts';
 import { page, paging } from './paging.ts';
 import { defineRoutes } from './route.ts';
 
-export const auditEntrySchema = z.object({
+const auditEntrySchema = z.object({
   id: z.int(),
   at: time,
   /** A member's id and email; or no id and a word such as `server` or `command line`. */

@@ -10,7 +10,7 @@ export const versionStatus = z.enum(['pending', 'approved', 'rejected', 'revoked
 export type VersionStatus = z.output<typeof versionStatus>;
 
 /** One submission and its scan. Versions count from 1. */
-export const versionSchema = z.object({
+const versionSchema = z.object({
   name: z.string(),
   version: z.int(),
   description: z.string(),
@@ -40,7 +40,7 @@ export const listingSchema = z.object({
 });
 export type Listing = z.output<typeof listingSchema>;
 
-export const skillPageSchema = z.extend(versionSchema, {
+const skillPageSchema = z.extend(versionSchema, {
   owner: personSchema,
   installs: z.int(),
   /** The newest approved version; `null` if there is none, and then nothing can be installed. */
@@ -56,7 +56,7 @@ export const skillPageSchema = z.extend(versionSchema, {
 });
 export type SkillPage = z.output<typeof skillPageSchema>;
 
-export const diffSchema = z.object({
+const diffSchema = z.object({
   from: z.nullable(z.int()),
   to: z.int(),
   capabilities: z.object({ added: z.array(capabilitySchema), removed: z.array(capabilitySchema) }),
@@ -71,14 +71,13 @@ export const diffSchema = z.object({
 });
 export type VersionDiff = z.output<typeof diffSchema>;
 
-export const revocationSchema = z.object({
+const revocationSchema = z.object({
   name: z.string(),
   version: z.int(),
   digest: z.string(),
   reason: z.string(),
   revokedAt: time,
 });
-export type Revocation = z.output<typeof revocationSchema>;
 
 const oneVersion = z.object({ name: z.string(), version: wholeNumber(1) });
 const reason = text(1000);

@@ -16,4 +16,3 @@ export const wholeNumber = (least: number, most = 2 ** 31 - 1) =>
 
 /** Who did something. */
 export const personSchema = z.object({ id: z.string(), name: z.string() });
-export type Person = z.output<typeof personSchema>;

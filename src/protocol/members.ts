@@ -21,7 +21,7 @@ export const memberSchema = z.object({
 });
 export type Member = z.output<typeof memberSchema>;
 
-export const invitationSchema = z.object({
+const invitationSchema = z.object({
   id: z.string(),
   email: z.string(),
   role: teamRole,
@@ -31,7 +31,7 @@ export const invitationSchema = z.object({
 });
 export type Invitation = z.output<typeof invitationSchema>;
 
-export const projectMemberSchema = z.object({ id: z.string(), email: z.string(), name: z.string(), role: projectRole });
+const projectMemberSchema = z.object({ id: z.string(), email: z.string(), name: z.string(), role: projectRole });
 export type ProjectMember = z.output<typeof projectMemberSchema>;
 
 export const memberRoutes = defineRoutes({

@@ -5,10 +5,10 @@ import { page, paging, pagingQuery } from './paging.ts';
 import { defineRoutes } from './route.ts';
 
 /** What one member thinks of a skill. */
-export const reviewSchema = z.object({ author: personSchema, rating: z.int(), text: z.string(), updatedAt: time });
+const reviewSchema = z.object({ author: personSchema, rating: z.int(), text: z.string(), updatedAt: time });
 export type SkillReview = z.output<typeof reviewSchema>;
 
-export const skillUsageSchema = z.object({
+const skillUsageSchema = z.object({
   installs: z.int(),
   /** How many different members installed it. */
   members: z.int(),

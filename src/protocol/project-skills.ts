@@ -7,7 +7,7 @@ import { defineRoutes } from './route.ts';
 const origin = z.enum(['project', 'account', 'profile', 'plugin']);
 
 /** A skill that the caller's runs in this project get. */
-export const combinedSkillSchema = z.extend(
+const combinedSkillSchema = z.extend(
   z.pick(installedSkillSchema, { name: true, description: true, runnable: true, argumentHint: true, scripts: true }),
   {
     from: origin,
@@ -17,7 +17,7 @@ export const combinedSkillSchema = z.extend(
 );
 export type CombinedSkill = z.output<typeof combinedSkillSchema>;
 
-export const projectSkillsSchema = z.object({
+const projectSkillsSchema = z.object({
   /** That of `origin/<base>`. This and `refreshedAt` are `null` until the runner has first answered. */
   commit: z.nullable(z.string()),
   refreshedAt: z.nullable(time),

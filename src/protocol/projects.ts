@@ -6,7 +6,7 @@ import { defineRoutes } from './route.ts';
 import { permissionModes } from './run.ts';
 import { notOffered, runnerSummarySchema } from './runners.ts';
 
-export const projectSchema = z.object({
+const projectSchema = z.object({
   id: z.string(),
   name: z.string(),
   /** The caller's. */

@@ -15,7 +15,7 @@ export const runCaps = {
 
 export const runTimeouts = { defaultMinutes: 60, mostMinutes: 360 } as const;
 
-export const finalStatuses = ['succeeded', 'failed', 'cancelled', 'timed_out'] as const;
+const finalStatuses = ['succeeded', 'failed', 'cancelled', 'timed_out'] as const;
 export const runStatuses = ['queued', 'running', ...finalStatuses] as const;
 export const runPhases = ['queued', 'preparing', 'working', 'collecting', 'publishing', 'cleaning', 'done'] as const;
 export const runOutputs = ['report', 'pr'] as const;
@@ -46,7 +46,7 @@ const time = z.iso.datetime();
 const bytes = (most: number) =>
   text(most).check(z.refine((value) => new TextEncoder().encode(value).length <= most, `longer than ${most} bytes`));
 
-export const runUsageSchema = z.object({
+const runUsageSchema = z.object({
   /** All input, cached or not. */
   inputTokens: tally,
   cachedInputTokens: tally,
@@ -55,7 +55,7 @@ export const runUsageSchema = z.object({
   costUsd: z.nullable(z.number().check(z.nonnegative())),
 });
 
-export const runDenialSchema = z.object({
+const runDenialSchema = z.object({
   /** The guard, or the agent's own permission rules. */
   by: z.enum(['guard', 'agent']),
   call: line,

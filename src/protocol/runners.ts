@@ -18,7 +18,7 @@ export const runnerSummarySchema = z.object({
 });
 export type RunnerSummary = z.output<typeof runnerSummarySchema>;
 
-export const runnerSchema = z.extend(runnerSummarySchema, {
+const runnerSchema = z.extend(runnerSummarySchema, {
   /** `serve` starts it. */
   builtIn: z.boolean(),
   version: z.nullable(z.string()),

@@ -47,7 +47,7 @@ export type RunOrigin = (typeof runOrigins)[number];
 const { status, phase, reason, model, startedAt, finishedAt, pullRequest, usage, changedFileCount } =
   runResultSchema.shape;
 
-export const runSummarySchema = z.object({
+const runSummarySchema = z.object({
   id: z.string(),
   project: z.object({ id: z.string(), name: z.string() }),
   skill: z.string(),
@@ -70,10 +70,10 @@ export const runSummarySchema = z.object({
 });
 export type RunSummary = z.output<typeof runSummarySchema>;
 
-export const runSchema = z.object({ ...runSummarySchema.shape, ...runResultSchema.shape, request: runRequestSchema });
+const runSchema = z.object({ ...runSummarySchema.shape, ...runResultSchema.shape, request: runRequestSchema });
 export type Run = z.output<typeof runSchema>;
 
-export const runEventSchema = z.union([
+const runEventSchema = z.union([
   z.object({ type: z.literal('log'), entries: z.array(runLogEntrySchema) }),
   /** The run as it now is: first, at each change, and every 20 seconds. */
   z.object({ type: z.literal('run'), run: runSummarySchema }),
@@ -100,7 +100,7 @@ const usageTotals = {
   outputTokens: z.int(),
 };
 
-export const usageSchema = z.object({
+const usageSchema = z.object({
   total: z.object(usageTotals),
   /** Every day of the range, oldest first, as YYYY-MM-DD. */
   byDay: z.array(z.object({ day: z.string(), ...usageTotals })),

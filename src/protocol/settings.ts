@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { time } from './fields.ts';
 import { defineRoutes } from './route.ts';
 
-export const teamPolicySchema = z.object({
+const teamPolicySchema = z.object({
   /** What a `skillmoat.json` holds; `{}` until an admin sets it. */
   policy: z.record(z.string(), z.unknown()),
   updatedAt: z.nullable(time),

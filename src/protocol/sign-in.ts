@@ -9,7 +9,7 @@ const anyPassword = z.string().check(z.maxLength(128));
 const newPassword = anyPassword.check(z.minLength(shortestPassword));
 const linkToken = z.string().check(z.maxLength(256));
 
-export const meSchema = z.extend(memberSchema, {
+const meSchema = z.extend(memberSchema, {
   projects: z.array(z.object({ id: z.string(), name: z.string(), role: projectRole })),
   /** The API token that this request came with; `null` for a browser's session. */
   tokenId: z.nullable(z.string()),

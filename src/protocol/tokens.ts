@@ -4,7 +4,7 @@ import { memberSchema } from './members.ts';
 import { page, paging } from './paging.ts';
 import { defineRoutes } from './route.ts';
 
-export const tokenSchema = z.object({
+const tokenSchema = z.object({
   id: z.string(),
   name: z.string(),
   /** Its first characters, to tell it from others. The server keeps only a hash of the rest. */

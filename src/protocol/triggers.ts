@@ -35,7 +35,7 @@ const terms = {
   enabled: z.boolean(),
 };
 
-export const triggerSchema = z.object({
+const triggerSchema = z.object({
   id: z.string(),
   projectId: z.string(),
   ...terms,
@@ -48,13 +48,12 @@ export const triggerSchema = z.object({
 export type Trigger = z.output<typeof triggerSchema>;
 
 /** A delivery whose signature was right. Either it started a run, or `refusal` is the code that it was answered with. */
-export const deliverySchema = z.object({
+const deliverySchema = z.object({
   id: z.string(),
   at: time,
   runId: z.nullable(z.string()),
   refusal: z.nullable(z.string()),
 });
-export type Delivery = z.output<typeof deliverySchema>;
 
 const withSecret = z.extend(triggerSchema, { secret: z.string() });
 

@@ -1,6 +1,6 @@
-import { day } from './database/database.ts';
+import { day } from './clock.ts';
 
-export type Period = 'day' | 'week' | 'month';
+type Period = 'day' | 'week' | 'month';
 
 /** Every time zone is a whole number of these from UTC, so a day starts on one. */
 const quarterHour = 15 * 60_000;

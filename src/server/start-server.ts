@@ -5,7 +5,7 @@ import { repeatChore } from './chores.ts';
 import { createApp } from './http/app.ts';
 import { listen, type ListenOptions } from './http/listen.ts';
 import { createLog, type LogLevel } from './log.ts';
-import { firstAdminLink } from './members/links.ts';
+import { firstAdminLink } from './members/one-use-links.ts';
 import { Bus } from './replicas/bus.ts';
 import { builtInRunner } from './runners/built-in.ts';
 import { writeSetting } from './settings/settings.ts';

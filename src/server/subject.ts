@@ -57,7 +57,7 @@ export interface Caller extends Member {
   sessionId: string | null;
 }
 
-/** A request that has passed the route's guard and schemas. */
+/** A request that has passed the route's access check and schemas. */
 export interface Call<R extends Route> {
   caller: R['access'] extends 'public' | 'machine'
     ? undefined

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { createClient } from '../../src/protocol/client.ts';
 import { readSetting, writeSetting } from '../../src/server/settings/settings.ts';
-import { WordIndex, wordsOf } from '../../src/server/directory/word-index.ts';
+import { WordIndex, wordsOf } from '../../src/server/directory/search/word-index.ts';
 import { openStore } from '../../src/server/store.ts';
 import { seal, unseal } from '../../src/server/vault/seal.ts';
 import { createContext } from '../../src/settings/context.ts';

@@ -17,7 +17,7 @@ const admitted: Record<Access, string[]> = {
 onEachEngine((engine) => {
   const team = sharedTeam(engine);
 
-  /** Calls a route with names that do not exist and a body that is no JSON, so only the guard can answer 401 or 403. */
+  /** Calls a route with names that do not exist and a body that is no JSON, so only the access check can answer 401 or 403. */
   async function outcome(route: Route, token: string | undefined, projectId: string) {
     const params = Object.fromEntries((route.path.match(/(?<=:)\w+/g) ?? []).map((name) => [name, 'nothing']));
     const response = await fetch(team.url + pathOf(route, { params: { ...params, projectId } }), {

@@ -4,7 +4,7 @@ import { writeArchive } from '../../src/archive/write-archive.ts';
 import { createClient } from '../../src/protocol/client.ts';
 import { createAdmin } from '../../src/server/admin/create-admin.ts';
 import { commandLine, withStore } from '../../src/server/admin/with-store.ts';
-import { now } from '../../src/server/database/database.ts';
+import { now } from '../../src/server/clock.ts';
 import { addMember } from '../../src/server/members/members.ts';
 import type { Store } from '../../src/server/store.ts';
 import { issueToken } from '../../src/server/tokens/tokens.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { text } from '../fields.ts';
 import { permissionModes, runCaps, runIdPattern, runOutputs, runResultSchema, runTimeouts } from '../run.ts';
-import { inventorySchema, listingSchema, previewSchema, skillChangeSchema } from './skills.ts';
+import { inventorySchema, searchHitSchema, previewSchema, skillChangeSchema } from './skills.ts';
 
 export const runId = z.string().check(z.regex(runIdPattern));
 /** Chosen by the server, and unique on its connection. */
@@ -49,7 +49,7 @@ export const commands = {
   /** Fetches origin, then lists the project's skills and every profile's. Ask on connect, after a change and on a push. */
   inventory: { input: z.object({ project }), result: inventorySchema },
   /** `search_failed`. */
-  search: { input: z.object({ query: text(200) }), result: z.object({ items: z.array(listingSchema) }) },
+  search: { input: z.object({ query: text(200) }), result: z.object({ items: z.array(searchHitSchema) }) },
   /** `source_not_allowed`; `skill_not_found`; `skill_required`, if there are several, with their names in `details.skills`. */
   inspect: { input: z.object({ source: text(500), skill: z.optional(name) }), result: previewSchema },
   /** In base64. `preview_expired`, `not_found`. */

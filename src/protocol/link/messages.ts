@@ -29,7 +29,7 @@ export const closeCodes = { revoked: 4001, replaced: 4002, wrongVersion: 4003 } 
 
 const short = z.string().check(z.maxLength(500));
 
-export const runnerProfileSchema = z.object({ name: short, runtime: z.enum(runtimeIds), model: z.nullable(short) });
+const runnerProfileSchema = z.object({ name: short, runtime: z.enum(runtimeIds), model: z.nullable(short) });
 
 export const helloSchema = z.object({
   type: z.literal('hello'),
@@ -48,7 +48,7 @@ export const helloSchema = z.object({
 });
 export type Hello = z.output<typeof helloSchema>;
 
-export const commandErrorSchema = z.object({
+const commandErrorSchema = z.object({
   code: short,
   /** `usage` is the caller's mistake; `refused` comes from a verdict, grant or policy. */
   kind: z.enum(['failed', 'usage', 'refused']),

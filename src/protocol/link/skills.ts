@@ -6,7 +6,12 @@ import { runtimeIds } from '../run.ts';
 export const previewMinutes = 15;
 
 /** A hit in the public directory. Its texts are the directory's, unchecked. */
-export const listingSchema = z.object({ name: z.string(), source: z.string(), installs: z.number(), url: z.string() });
+export const searchHitSchema = z.object({
+  name: z.string(),
+  source: z.string(),
+  installs: z.number(),
+  url: z.string(),
+});
 
 export const previewSchema = z.object({
   id: z.string(),

@@ -20,7 +20,7 @@ declare module '../database/database.ts' {
 }
 
 export type StoredSkill = Omit<Tables['accountSkills'], 'files'>;
-export type Summary = Pick<AccountSkill, 'description' | 'digest' | 'executables' | 'fileCount' | 'size'>;
+type Summary = Pick<AccountSkill, 'description' | 'digest' | 'executables' | 'fileCount' | 'size'>;
 
 type Version = Pick<StoredSkill, 'userId' | 'name' | 'version'>;
 

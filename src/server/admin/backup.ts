@@ -8,10 +8,12 @@ import { statOf } from '../../files/read.ts';
 import { uniqueId } from '../../files/write-atomically.ts';
 import type { Context } from '../../settings/context.ts';
 import { recordAudit } from '../audit/record.ts';
-import { now, type Database, type Transaction } from '../database/database.ts';
+import { now } from '../clock.ts';
+import type { Database, Transaction } from '../database/database.ts';
 import { appliedMigrations } from '../database/migrate.ts';
 import { dataFolder, type StoreOptions } from '../store.ts';
-import { flushFolder, keyringOf } from '../vault/keyring.ts';
+import { flushFolder } from '../flush-folder.ts';
+import { keyringOf } from '../vault/keyring.ts';
 import { backupFormat, writeLine } from './backup-format.ts';
 import { commandLine, withExistingData } from './with-store.ts';
 

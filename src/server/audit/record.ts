@@ -1,5 +1,6 @@
 import type { Generated } from 'kysely';
-import { now, type Queries } from '../database/database.ts';
+import { now } from '../clock.ts';
+import type { Queries } from '../database/database.ts';
 
 declare module '../database/database.ts' {
   interface Tables {

@@ -1,8 +1,9 @@
-import { alertThresholds, type Budget } from '../../protocol/budgets.ts';
+import type { Budget } from '../../protocol/budgets.ts';
 import { ApiError } from '../../protocol/errors.ts';
-import { recordAudit, theServer } from '../audit/record.ts';
+
 import { periodAt } from '../calendar.ts';
-import { now, type Queries, type Tables } from '../database/database.ts';
+
+import type { Queries, Tables } from '../database/database.ts';
 import { roundCost, totals } from '../runs/usage.ts';
 
 declare module '../database/database.ts' {
@@ -15,7 +16,7 @@ declare module '../database/database.ts' {
   }
 }
 
-interface Spender {
+export interface Spender {
   projectId: string;
   userId: string;
 }
@@ -35,7 +36,7 @@ export function budgetsOver(db: Queries, { projectId, userId }: Spender) {
   return allBudgets(db).where((is) => is('projectId', '=', projectId).or('userId', '=', userId));
 }
 
-export function nameOf({ period, projectName, userName }: BudgetRow): string {
+export function budgetName({ period, projectName, userName }: BudgetRow): string {
   return `the ${period === 'day' ? 'daily' : `${period}ly`} budget of ${projectName ?? userName}`;
 }
 
@@ -66,7 +67,7 @@ export async function requireBudget(db: Queries, spender: Spender): Promise<void
   let worst: (Budget & { name: string }) | undefined;
   for (const row of await budgetsOver(db, spender).where('action', '=', 'stop').execute()) {
     const budget = await toBudget(db, row);
-    if (budget.stopped && budget.resetsAt > (worst?.resetsAt ?? '')) worst = { ...budget, name: nameOf(row) };
+    if (budget.stopped && budget.resetsAt > (worst?.resetsAt ?? '')) worst = { ...budget, name: budgetName(row) };
   }
   if (!worst) return;
   const { id: budgetId, name, limitUsd, resetsAt } = worst;
@@ -74,31 +75,4 @@ export async function requireBudget(db: Queries, spender: Spender): Promise<void
     hint: 'wait for it to reset, or ask an admin to raise it',
     details: { budgetId, resetsAt },
   });
-}
-
-export function thresholdsReached({ spentUsd, limitUsd }: Budget): number[] {
-  return alertThresholds.filter((percent) => spentUsd >= roundCost((limitUsd * percent) / 100));
-}
-
-/** Raises each alert once a period, whichever replica comes to it first. Without a spender, for every budget. */
-export async function raiseAlerts(db: Queries, spender?: Spender): Promise<void> {
-  for (const row of await (spender ? budgetsOver(db, spender) : allBudgets(db)).execute()) await alert(db, row);
-}
-
-export async function alert(db: Queries, row: BudgetRow): Promise<void> {
-  const budget = await toBudget(db, row);
-  const { id: budgetId, periodStart, spentUsd, limitUsd, alerts } = budget;
-  for (const percent of thresholdsReached(budget)) {
-    if (alerts.some((raised) => raised.percent === percent)) continue;
-    await db.transaction().execute(async (tx) => {
-      const { numInsertedOrUpdatedRows } = await tx
-        .insertInto('budgetAlerts')
-        .values({ budgetId, periodStart, percent, at: now() })
-        .onConflict((conflict) => conflict.doNothing())
-        .executeTakeFirst();
-      if (!numInsertedOrUpdatedRows) return;
-      const entry = { target: nameOf(row), projectId: row.projectId ?? undefined };
-      await recordAudit(tx, theServer, { action: 'budget.alert', ...entry, details: { percent, spentUsd, limitUsd } });
-    });
-  }
 }

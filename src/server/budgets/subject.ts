@@ -2,17 +2,19 @@ import { randomUUID } from 'node:crypto';
 import type { budgetRoutes } from '../../protocol/budgets.ts';
 import { notFound } from '../../protocol/errors.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
-import { minute, now, type Queries, type Transaction } from '../database/database.ts';
+import { minute, now } from '../clock.ts';
+import type { Queries, Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import { findMember } from '../members/members.ts';
 import { requireProject, visibleProjects } from '../projects/projects.ts';
 import type { Services, Subject } from '../subject.ts';
-import { alert, allBudgets, budgetsOver, nameOf, raiseAlerts, thresholdsReached, toBudget } from './budgets.ts';
+import { raiseAlertsOf, raiseAlerts, thresholdsReached } from './alerts.ts';
+import { allBudgets, budgetsOver, budgetName, toBudget } from './budgets.ts';
 
 export function budgetSubject({ db }: Services): Subject<typeof budgetRoutes> {
   async function show(id: string) {
     const row = await findBudget(db, id);
-    await alert(db, row);
+    await raiseAlertsOf(db, row);
     return toBudget(db, row);
   }
 
@@ -78,6 +80,6 @@ function findBudget(db: Queries, id: string) {
 async function audit(tx: Transaction, actor: Actor, verb: string, id: string, details?: Record<string, unknown>) {
   const row = await findBudget(tx, id);
   const projectId = row.projectId ?? undefined;
-  await recordAudit(tx, actor, { action: `budget.${verb}`, target: nameOf(row), projectId, details });
+  await recordAudit(tx, actor, { action: `budget.${verb}`, target: budgetName(row), projectId, details });
   return row;
 }

@@ -1,5 +1,6 @@
 import { SkillmoatError } from '../../error.ts';
-import { now, type Database, type Transaction } from './database.ts';
+import { now } from '../clock.ts';
+import type { Database, Transaction } from './database.ts';
 import { migrations } from './migration-list.ts';
 
 declare module './database.ts' {

@@ -3,7 +3,7 @@ import { ApiError } from '../../protocol/errors.ts';
 import type { Page, Paging } from '../../protocol/paging.ts';
 import type { Row } from './database.ts';
 
-export interface Order {
+interface Order {
   /** Columns that together tell rows apart. Each must be selected under its own name. */
   by: Record<string, 'text' | 'integer'>;
   descending?: boolean;

@@ -2,10 +2,11 @@ import { rankOf } from '../../grant/level.ts';
 import type { SkillVersion } from '../../protocol/directory.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
-import { now } from '../database/database.ts';
+import { now } from '../clock.ts';
 import { teamPolicy } from '../settings/settings.ts';
 import type { Caller, Services } from '../subject.ts';
-import { changeDirectory, chooseCurrentVersion, requireVersion, scanOf, toVersion } from './queries.ts';
+import { changeDirectory, chooseCurrentVersion } from './change.ts';
+import { requireVersion, scanOf, toVersion } from './versions.ts';
 import { rescan } from './rescan.ts';
 import { refuseSecrets } from './secrets.ts';
 

@@ -7,8 +7,8 @@ import { pathOf } from '../../protocol/route.ts';
 import { createWellKnownIndex, wellKnownSchema, type WellKnownEntry } from '../../skill/well-known-index.ts';
 import type { Queries } from '../database/database.ts';
 import type { Services, Subject } from '../subject.ts';
-import { listedSkills } from './queries.ts';
-import type { Search } from './search.ts';
+import { listedSkills } from './listings.ts';
+import type { Search } from './search/search.ts';
 
 export function discoveryHandlers({ db, url }: Services, search: Search): Subject<typeof discoveryRoutes>['handlers'] {
   return {

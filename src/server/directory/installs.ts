@@ -1,11 +1,14 @@
 import { sql } from 'kysely';
 import type { popularityRoutes, SkillUsage } from '../../protocol/popularity.ts';
 import { recordAudit } from '../audit/record.ts';
-import { day, now, type Queries } from '../database/database.ts';
+import { day, now } from '../clock.ts';
+import type { Queries } from '../database/database.ts';
 import { nextOffset, offsetOf } from '../database/read-page.ts';
 import type { Services, Subject } from '../subject.ts';
-import { changeDirectory, listingsOf, nextRevision, requireVersion } from './queries.ts';
-import type { Search } from './search.ts';
+import { changeDirectory, nextRevision } from './change.ts';
+import { listingsOf } from './listings.ts';
+import { requireVersion } from './versions.ts';
+import type { Search } from './search/search.ts';
 
 type InstallRoutes = Pick<typeof popularityRoutes, 'getLeaderboard' | 'reportInstalls' | 'getSkillUsage'>;
 

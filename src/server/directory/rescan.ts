@@ -1,9 +1,10 @@
 import { scannerVersion } from '../../vet/scanner-version.ts';
-import { recordAudit } from '../audit/record.ts';
+import { recordAudit, theServer } from '../audit/record.ts';
 import { readBlob } from '../database/blobs.ts';
 import type { Tables } from '../database/database.ts';
 import type { Services } from '../subject.ts';
-import { changeDirectory, chooseCurrentVersion, scanColumns } from './queries.ts';
+import { changeDirectory, chooseCurrentVersion } from './change.ts';
+import { scanColumns } from './versions.ts';
 
 type Scanned = { id: number } & Pick<Tables['skillVersions'], 'name' | 'version' | 'blobId' | 'size' | 'scanner'>;
 
@@ -31,7 +32,7 @@ export async function rescan(services: Services, { id, name, version, blobId, si
     await chooseCurrentVersion(tx, name);
     const details = { before: before.verdict, verdict: report.verdict };
     const change = { action: 'directory.rescan', target: `${name}@${version}`, details } as const;
-    await recordAudit(tx, { id: null, name: 'server' }, change);
+    await recordAudit(tx, theServer, change);
   });
 }
 

@@ -1,11 +1,11 @@
 import { notFound } from '../../protocol/errors.ts';
 import type { popularityRoutes } from '../../protocol/popularity.ts';
 import { recordAudit } from '../audit/record.ts';
-import { now } from '../database/database.ts';
+import { now } from '../clock.ts';
 import { readPage } from '../database/read-page.ts';
-import { requireAdmin } from '../http/guard.ts';
+import { requireAdmin } from '../http/access.ts';
 import type { Services, Subject } from '../subject.ts';
-import { requireVersion } from './queries.ts';
+import { requireVersion } from './versions.ts';
 
 type ReviewRoutes = Pick<typeof popularityRoutes, 'listReviews' | 'writeReview' | 'deleteReview'>;
 

@@ -1,16 +1,16 @@
 import { hasCode } from '../../error.ts';
-import { diffGrants, grantOf } from '../../grant/grant.ts';
+
 import { layerRefusingSource, limitsOf, type Policy } from '../../grant/policy.ts';
 import { forbiddenBy } from '../../policy/apply-policy.ts';
-import type { SkillPage, VersionDiff } from '../../protocol/directory.ts';
+import type { SkillPage } from '../../protocol/directory.ts';
 import type { ScanReport } from '../../protocol/report.ts';
 import { limitMeter } from '../../skill/limits.ts';
 import { oneLine } from '../../text/printable.ts';
-import { readBlob } from '../database/blobs.ts';
+
 import type { Queries } from '../database/database.ts';
 import { teamPolicy } from '../settings/settings.ts';
-import type { Caller, Services } from '../subject.ts';
-import { scanOf, toVersion, type VersionRow } from './queries.ts';
+import type { Caller } from '../subject.ts';
+import { scanOf, toVersion, type VersionRow } from './versions.ts';
 import { secretsIn } from './secrets.ts';
 
 export async function skillPageOf(db: Queries, caller: Caller | undefined, row: VersionRow): Promise<SkillPage> {
@@ -39,29 +39,6 @@ export async function skillPageOf(db: Queries, caller: Caller | undefined, row: 
     // The policy is for members only, even where the directory is public.
     forbidden: caller ? refusalsOf(policy, row.name, report) : [],
     rating,
-  };
-}
-
-export async function diffVersions(
-  { db, workers }: Services,
-  from: VersionRow | undefined,
-  to: VersionRow,
-): Promise<VersionDiff> {
-  const grant = async (row: VersionRow) => {
-    const { report } = await scanOf(db, row);
-    return grantOf(report.capabilities, report.allowedTools !== undefined);
-  };
-  const after = await grant(to);
-  // A first version is compared with one that could do nothing.
-  const before = from ? await grant(from) : { ...(after.tools && { tools: [] }) };
-  return {
-    from: from?.version ?? null,
-    to: to.version,
-    capabilities: diffGrants(before, after),
-    files: await workers.holding(async (hold) => {
-      hold((from?.size ?? 0) + to.size);
-      return workers.run('diff', from && (await readBlob(db, from.blobId)), await readBlob(db, to.blobId));
-    }),
   };
 }
 

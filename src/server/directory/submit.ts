@@ -3,19 +3,13 @@ import { ApiError } from '../../protocol/errors.ts';
 import { pages } from '../../protocol/pages.ts';
 import { recordAudit } from '../audit/record.ts';
 import { writeBlob } from '../database/blobs.ts';
-import { now, type Queries } from '../database/database.ts';
+import { now } from '../clock.ts';
+import type { Queries } from '../database/database.ts';
 import { teamPolicy } from '../settings/settings.ts';
 import type { Answer, Call, Caller, Services } from '../subject.ts';
 import { takeUpload } from '../uploads/take-upload.ts';
-import {
-  changeDirectory,
-  nextRevision,
-  requireVersion,
-  scanColumns,
-  scanOf,
-  toVersion,
-  visibleVersions,
-} from './queries.ts';
+import { changeDirectory, nextRevision } from './change.ts';
+import { requireVersion, scanColumns, scanOf, toVersion, visibleVersions } from './versions.ts';
 import { refuseSecrets } from './secrets.ts';
 
 type Submit = typeof directoryRoutes.submitSkill;

@@ -6,7 +6,7 @@ import { routes } from '../../protocol/routes.ts';
 import type { AnySubject, Caller, Services } from '../subject.ts';
 import { answerWith, answerWithError, apiErrorOf } from './answer.ts';
 import type { Bindings, Fetch } from './bindings.ts';
-import { admit } from './guard.ts';
+import { admit } from './access.ts';
 import { readInput } from './input.ts';
 import { serveWebPages } from './web-pages.ts';
 
@@ -22,7 +22,7 @@ const everyAnswer = {
   'x-content-type-options': 'nosniff',
 };
 
-/** Joins each route of the table to its handler: guard first, then the schemas, then the handler. */
+/** Joins each route of the table to its handler: access first, then the schemas, then the handler. */
 export function createApp(services: Services, subjects: AnySubject[], { trustProxy = false }): Fetch {
   const { log, metrics } = services;
   const handlers = new Map(subjects.flatMap((subject) => Object.entries(subject.handlers)));

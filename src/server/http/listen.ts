@@ -20,7 +20,7 @@ export interface ListenOptions {
   url?: string;
 }
 
-export interface Listener {
+interface Listener {
   url: string;
   localUrl: string;
   /** Requests wait until this is called. */

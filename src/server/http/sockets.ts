@@ -21,7 +21,7 @@ export class OnlySocketsUpgrade extends IncomingMessage {
   }
 }
 
-/** Sends each upgrade through the same routes and guard as any request, and opens the socket if its handler accepts. */
+/** Sends each upgrade through the same routes and access check as any request, and opens the socket if its handler accepts. */
 export function acceptSockets(server: Server, fetch: Fetch, log: Log): { close(): Promise<void> } {
   let loading: Promise<WebSocketServer> | undefined;
   const load = () =>

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Member, TeamRole } from '../../protocol/members.ts';
-import { now, type Queries, type Tables, type Transaction } from '../database/database.ts';
+import { now } from '../clock.ts';
+import type { Queries, Tables, Transaction } from '../database/database.ts';
 import type { Store } from '../store.ts';
 
 export function toMember({ id, email, name, role, disabled, createdAt }: Tables['users']): Member {

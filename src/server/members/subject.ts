@@ -1,10 +1,11 @@
 import { ApiError, notFound } from '../../protocol/errors.ts';
 import type { Invitation, memberRoutes } from '../../protocol/members.ts';
 import { recordAudit } from '../audit/record.ts';
-import { now, type Queries, type Transaction } from '../database/database.ts';
+import { now } from '../clock.ts';
+import type { Queries, Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import type { Services, Subject } from '../subject.ts';
-import { createLink, openLinks, type Link } from './links.ts';
+import { createLink, openLinks, type Link } from './one-use-links.ts';
 import { changeTeam, findMember, hasAdmin, toMember } from './members.ts';
 
 export function memberSubject(services: Services): Subject<typeof memberRoutes> {

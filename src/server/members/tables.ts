@@ -1,7 +1,7 @@
 import type { ProjectRole, TeamRole } from '../../protocol/members.ts';
 import type { Flag } from '../database/database.ts';
 
-export type LinkKind = 'first-admin' | 'invitation' | 'password';
+type LinkKind = 'first-admin' | 'invitation' | 'password';
 
 /** The columns that roles need. `projects/tables.ts` adds the rest. */
 export interface ProjectTable {

@@ -3,9 +3,10 @@ import { ApiError } from '../../protocol/errors.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count } from '../../text/wording.ts';
 import { inRounds } from '../background.ts';
-import { now, type Tables } from '../database/database.ts';
+import { now } from '../clock.ts';
+import type { Tables } from '../database/database.ts';
 import { findProject } from '../projects/projects.ts';
-import { fit } from '../runners/fit.ts';
+import { firstThatFit } from '../runners/first-that-fit.ts';
 import { ask } from '../runners/relay.ts';
 import { connectionOf } from '../runners/runners.ts';
 import type { Services } from '../subject.ts';
@@ -54,7 +55,7 @@ async function readInventory(services: Services, projectId: string): Promise<voi
   try {
     const { path, base } = project;
     const { commit, skills } = await ask(services, connection, 'inventory', { project: { path, base } });
-    const kept = fit(skills, largestInventory);
+    const kept = firstThatFit(skills, largestInventory);
     const left = skills.length - kept.length;
     const problem = left ? `the list is too long to keep whole, so it lacks ${count(left, 'skill')}` : null;
     found = { refreshedAt: now(), commit: oneLine(commit, 64), skills: JSON.stringify(kept), problem };

@@ -3,7 +3,8 @@ import { forbiddenBy } from '../../policy/apply-policy.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { previewMinutes, type Preview } from '../../protocol/link/skills.ts';
 import { oneLine } from '../../text/printable.ts';
-import { minute, now, type Queries } from '../database/database.ts';
+import { minute, now } from '../clock.ts';
+import type { Queries } from '../database/database.ts';
 import { badAnswer } from '../runners/relay.ts';
 import { teamPolicy } from '../settings/settings.ts';
 
@@ -14,7 +15,7 @@ declare module '../database/database.ts' {
   }
 }
 
-export interface PreviewFacts extends Pick<Preview, 'source' | 'name' | 'commit' | 'digest'> {
+interface PreviewFacts extends Pick<Preview, 'source' | 'name' | 'commit' | 'digest'> {
   /** What the team's policy, which the runner does not have, holds against it. A host outside its list needs `accept`. */
   objection?: { message: string; acceptable: boolean };
 }

@@ -3,7 +3,7 @@ import type { SkillChange } from '../../protocol/link/skills.ts';
 import type { projectSkillRoutes } from '../../protocol/project-skills.ts';
 import { oneLine } from '../../text/printable.ts';
 import { recordAudit, type Actor, type Change } from '../audit/record.ts';
-import { requireAdmin } from '../http/guard.ts';
+import { requireAdmin } from '../http/access.ts';
 import { limited } from '../http/input.ts';
 import { findProject, requireProject, webhookUrl } from '../projects/projects.ts';
 import { ask } from '../runners/relay.ts';

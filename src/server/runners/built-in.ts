@@ -11,7 +11,7 @@ import { writeAtomically } from '../../files/write-atomically.ts';
 import { packagePath } from '../../package.ts';
 import type { BuiltInRunner } from '../../protocol/link/routes.ts';
 import { rest } from '../chores.ts';
-import { minute, now } from '../database/database.ts';
+import { minute, now } from '../clock.ts';
 import { newSecret } from '../secret.ts';
 import type { Chore, Services } from '../subject.ts';
 

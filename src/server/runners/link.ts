@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import type { WebSocket } from 'ws';
 import { closeCodes, linkVersion, runnerMessageSchema } from '../../protocol/link/messages.ts';
 import type { Hello, RunnerMessage, ServerMessage } from '../../protocol/link/messages.ts';
-import { isRecord } from '../../text/record.ts';
-import { now } from '../database/database.ts';
-import { readJsonMessage } from '../http/socket-message.ts';
+import { isRecord, parseJson } from '../../text/record.ts';
+import { now } from '../clock.ts';
+
 import { refreshRunnerProjects } from '../project-skills/inventory.ts';
-import { createDispatcher, failLostRuns } from '../runs/dispatch.ts';
+import { createDispatcher } from '../runs/dispatch.ts';
+import { failLostRuns } from '../runs/lost-runs.ts';
 import { recordResult } from '../runs/results.ts';
 import type { Services } from '../subject.ts';
 import type { Command } from './relay.ts';
@@ -51,9 +52,9 @@ export class Link implements Connection {
     this.runnerId = runner.id;
     this.dispatch = createDispatcher(services, this, () => this.#isOpen);
     this.#ends.push(services.bus.subscribe('command', this.id, (command) => this.#forward(command)));
-    socket.on('message', (data) => {
+    socket.on('message', (data: Buffer) => {
       try {
-        this.#receive(readJsonMessage(data));
+        this.#receive(parseJson(data.toString()));
       } catch (error) {
         // Such as JSON nested too deeply to pass on. No runner may end the process.
         services.log.warn("a runner's message could not be handled", { runner: runner.id, error });

@@ -4,13 +4,13 @@ import { ApiError } from '../../protocol/errors.ts';
 import { commands, type CommandInput, type CommandName, type CommandResult } from '../../protocol/link/commands.ts';
 import type { CommandError, RunnerMessage, ServerMessage } from '../../protocol/link/messages.ts';
 import { oneLine } from '../../text/printable.ts';
-import { minute } from '../database/database.ts';
+import { minute } from '../clock.ts';
 import type { Services } from '../subject.ts';
 import { connectionOf, presence, runnerOffline, type Connection } from './runners.ts';
 
 type Message<Type> = Extract<RunnerMessage, { type: Type }>;
 export type Command = Extract<ServerMessage, { type: 'command' }>;
-export type StreamEvent = Message<'log' | 'terminal' | 'end'>;
+type StreamEvent = Message<'log' | 'terminal' | 'end'>;
 
 declare module '../replicas/bus.ts' {
   interface Topics {

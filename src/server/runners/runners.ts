@@ -5,9 +5,10 @@ import { permissionModes, type PermissionMode } from '../../protocol/run.ts';
 import type { Runner, RunnerSummary } from '../../protocol/runners.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
-import { now, type Queries, type Tables } from '../database/database.ts';
-import { bearerOf } from '../http/guard.ts';
-import { fit } from './fit.ts';
+import { now } from '../clock.ts';
+import type { Queries, Tables } from '../database/database.ts';
+import { bearerOf } from '../http/access.ts';
+import { firstThatFit } from './first-that-fit.ts';
 import type { RunnerFacts } from './tables.ts';
 
 /** How often a replica vouches for its sockets, and how long that counts if the replica dies. */
@@ -41,7 +42,11 @@ export function toRunnerSummary(row: Row): RunnerSummary {
 
 export function factsOf({ version, profiles, defaultProfile, maxPermissionMode, folders, sourceHosts }: Hello) {
   const most = 16 * 1024;
-  const lists = { profiles: fit(profiles, most), folders: fit(folders, most), sourceHosts: fit(sourceHosts, most) };
+  const lists = {
+    profiles: firstThatFit(profiles, most),
+    folders: firstThatFit(folders, most),
+    sourceHosts: firstThatFit(sourceHosts, most),
+  };
   return JSON.stringify({ version, defaultProfile, maxPermissionMode, ...lists } satisfies RunnerFacts);
 }
 

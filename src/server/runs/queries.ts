@@ -10,7 +10,7 @@ export const unfinished = ['queued', 'running'] as const;
 export const projectName = sql<string>`(select name from projects where projects.id = "projectId")`;
 const userName = sql<string>`(select name from users where users.id = "userId")`;
 
-export interface RunPlace {
+interface RunPlace {
   projectId: string;
   runId: string;
 }

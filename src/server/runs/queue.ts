@@ -7,10 +7,9 @@ import type { RunOrigin, RunRequest } from '../../protocol/runs.ts';
 import { oneLine } from '../../text/printable.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
 import { requireBudget } from '../budgets/budgets.ts';
-import { now, type Queries, type Transaction } from '../database/database.ts';
-import { requireAdmin } from '../http/guard.ts';
-import { projectsOf } from '../members/project-roles.ts';
-import { findMember } from '../members/members.ts';
+import { now } from '../clock.ts';
+import type { Queries, Transaction } from '../database/database.ts';
+import { requireAdmin } from '../http/access.ts';
 import { requireProject } from '../projects/projects.ts';
 import { findRunner, noRunner, requireOffered } from '../runners/runners.ts';
 import { forbidsRunning, teamPolicy } from '../settings/settings.ts';
@@ -22,7 +21,7 @@ import type { StoredRequest } from './tables.ts';
 
 const mostUnfinished = 200;
 
-export interface NewRun {
+interface NewRun {
   projectId: string;
   member: Member;
   request: RunRequest;
@@ -95,12 +94,4 @@ export async function settleRequest(db: Queries, projectId: string, member: Memb
   if (forbidsRunning(await teamPolicy(db), request.skill))
     throw new ApiError(409, 'not_runnable', `the team policy lists ${oneLine(request.skill)} under notRunnable`);
   return { runnerId: runner.id, request };
-}
-
-/** The member that a schedule or trigger acts for, if they may still run skills in its project. */
-export async function requireOwner(db: Queries, { userId, projectId }: { userId: string; projectId: string }) {
-  const owner = (await findMember(db, 'id', userId))!;
-  const roles = owner.disabled ? [] : await projectsOf(db, owner, projectId);
-  if (roles[0]?.role === 'operator') return owner;
-  throw new ApiError(403, 'forbidden', 'its owner is no longer an operator of the project');
 }

@@ -1,5 +1,5 @@
 import { isFinal, type RunResult } from '../../protocol/run.ts';
-import { fit } from '../runners/fit.ts';
+import { firstThatFit } from '../runners/first-that-fit.ts';
 import type { StoredDetails, StoredSummary } from './tables.ts';
 
 const most = { listBytes: 128 * 1024, tokens: 1e12, costUsd: 1e6, urlLength: 2000, timeLength: 40 };
@@ -22,9 +22,9 @@ export function resultColumns(result: RunResult) {
   };
   const details: StoredDetails = {
     ...rest,
-    changedFiles: fit(rest.changedFiles, most.listBytes),
-    expectedFiles: fit(rest.expectedFiles, most.listBytes),
-    denials: fit(rest.denials, most.listBytes),
+    changedFiles: firstThatFit(rest.changedFiles, most.listBytes),
+    expectedFiles: firstThatFit(rest.expectedFiles, most.listBytes),
+    denials: firstThatFit(rest.denials, most.listBytes),
   };
   return {
     status,

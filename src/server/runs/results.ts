@@ -1,8 +1,9 @@
 import { isFinal, noResult, runCaps, runPhases, type FinalStatus, type RunResult } from '../../protocol/run.ts';
 import { oneLine } from '../../text/printable.ts';
 import { recordAudit, theServer } from '../audit/record.ts';
-import { raiseAlerts } from '../budgets/budgets.ts';
-import { now, type Transaction } from '../database/database.ts';
+import { raiseAlerts } from '../budgets/alerts.ts';
+import { now } from '../clock.ts';
+import type { Transaction } from '../database/database.ts';
 import { countOutcome } from '../schedules/failures.ts';
 import type { Services } from '../subject.ts';
 import { unfinished } from './queries.ts';

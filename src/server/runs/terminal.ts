@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws';
 import { runRoutes, terminalInputSchema } from '../../protocol/runs.ts';
 import { oneLine } from '../../text/printable.ts';
-import { readJsonMessage } from '../http/socket-message.ts';
+import { parseJson } from '../../text/record.ts';
 import { openStream } from '../runners/relay.ts';
 import type { Connection } from '../runners/runners.ts';
 import type { Call, Services } from '../subject.ts';
@@ -42,9 +42,9 @@ export function relayTerminal(
     services.background.start('checking access to a terminal', checked);
   }, recheckMs);
 
-  socket.on('message', (data) => {
+  socket.on('message', (data: Buffer) => {
     if (socket.readyState !== socket.OPEN) return;
-    const { data: input } = terminalInputSchema.safeParse(readJsonMessage(data));
+    const { data: input } = terminalInputSchema.safeParse(parseJson(data.toString()));
     if (!input) close(badMessage, 'expected input or resize, as JSON');
     else if (input.type === 'input')
       stream.tell('typeInTerminal', { bytes: Buffer.from(input.data).toString('base64') });

@@ -3,7 +3,8 @@ import { notFound } from '../../protocol/errors.ts';
 import type { RunRequest } from '../../protocol/runs.ts';
 import type { Schedule, scheduleRoutes } from '../../protocol/schedules.ts';
 import { recordAudit } from '../audit/record.ts';
-import { now, type Queries, type Tables } from '../database/database.ts';
+import { now } from '../clock.ts';
+import type { Queries, Tables } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import { settleRequest } from '../runs/queue.ts';
 import { requireRoom, takesOver } from '../runs/standing-orders.ts';
@@ -28,6 +29,7 @@ export function scheduleSubject(services: Services): Subject<typeof scheduleRout
       createSchedule: ({ caller, actor, params: { projectId }, body }) =>
         db.transaction().execute(async (tx) => {
           requireCron(body);
+          await database.lock(tx, `runs/${projectId}`);
           await settleRequest(tx, projectId, caller, body.run);
           await requireRoom(tx, 'schedules', projectId);
           const id = randomUUID();

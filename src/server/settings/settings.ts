@@ -1,5 +1,6 @@
 import { layerRefusingRun, type Policy, type PolicyFile } from '../../grant/policy.ts';
-import { now, type Queries } from '../database/database.ts';
+import { now } from '../clock.ts';
+import type { Queries } from '../database/database.ts';
 
 declare module '../database/database.ts' {
   interface Tables {
@@ -7,7 +8,7 @@ declare module '../database/database.ts' {
   }
 }
 
-export interface Settings {
+interface Settings {
   /** Where the server was last started, for the links that `skillmoat admin` prints. */
   url: string;
   publicDirectory: boolean;

@@ -2,7 +2,7 @@ import { hasCode } from '../../error.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { settingRoutes } from '../../protocol/settings.ts';
 import { recordAudit } from '../audit/record.ts';
-import { now } from '../database/database.ts';
+import { now } from '../clock.ts';
 import type { Services, Subject } from '../subject.ts';
 import { policyWarnings } from './policy-warnings.ts';
 import { readSetting, writeSetting } from './settings.ts';

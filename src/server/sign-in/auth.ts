@@ -5,7 +5,7 @@ import { email as emailSchema } from '../../protocol/fields.ts';
 import { pages } from '../../protocol/pages.ts';
 import { actingAs, recordAudit } from '../audit/record.ts';
 import type { Log } from '../log.ts';
-import { openLinks } from '../members/links.ts';
+import { openLinks } from '../members/one-use-links.ts';
 import { addMember, changeTeam, findMember } from '../members/members.ts';
 import type { Store } from '../store.ts';
 import type { Provider } from './provider.ts';
@@ -17,7 +17,7 @@ const sessionSeconds = 14 * 24 * 3600;
 
 /**
  * better-auth checks passwords, keeps sessions and speaks OpenID Connect. Its own routes are not mounted: ours call
- * it, behind our guard and rate limits, and only ours make members.
+ * it, behind our access check and rate limits, and only ours make members.
  */
 export async function createAuth(services: AuthServices, provider: Provider | undefined) {
   const { db, vault, url, log } = services;

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { now, type Queries, type Transaction } from '../database/database.ts';
+import { now } from '../clock.ts';
+import type { Queries, Transaction } from '../database/database.ts';
 
 /** What better-auth calls the identity that holds a password. */
 const providerId = 'credential';

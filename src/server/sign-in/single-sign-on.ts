@@ -2,7 +2,7 @@ import { ApiError, notFound } from '../../protocol/errors.ts';
 import { pages } from '../../protocol/pages.ts';
 import type { signInRoutes } from '../../protocol/sign-in.ts';
 import { actingAs, recordAudit } from '../audit/record.ts';
-import { minute } from '../database/database.ts';
+import { minute } from '../clock.ts';
 import { RateLimit } from '../http/rate-limit.ts';
 import type { Services, Subject } from '../subject.ts';
 

@@ -4,7 +4,7 @@ import { notFound } from '../../protocol/errors.ts';
 import { pages } from '../../protocol/pages.ts';
 import type { tokenRoutes } from '../../protocol/tokens.ts';
 import { actingAs, recordAudit } from '../audit/record.ts';
-import { minute, now } from '../database/database.ts';
+import { minute, now } from '../clock.ts';
 import { RateLimit } from '../http/rate-limit.ts';
 import { findMember } from '../members/members.ts';
 import { newSecret } from '../secret.ts';

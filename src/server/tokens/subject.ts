@@ -1,6 +1,6 @@
 import type { tokenRoutes } from '../../protocol/tokens.ts';
 import { readPage } from '../database/read-page.ts';
-import { requireAdmin } from '../http/guard.ts';
+import { requireAdmin } from '../http/access.ts';
 import type { Services, Subject } from '../subject.ts';
 import { deviceLoginHandlers } from './device-login.ts';
 import { issueToken, requireLasting, revokeToken, toToken } from './tokens.ts';

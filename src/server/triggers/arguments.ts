@@ -4,6 +4,7 @@ import { ApiError } from '../../protocol/errors.ts';
 import { runCaps } from '../../protocol/run.ts';
 import type { TriggerField } from '../../protocol/triggers.ts';
 import { oneLine } from '../../text/printable.ts';
+import { parseJson } from '../../text/record.ts';
 
 const placeholder = /\{\{([^{}]*)\}\}/g;
 
@@ -28,19 +29,12 @@ export function requireTemplate(template: string, fields: TriggerField[]): void 
 
 /** The arguments for one payload. A value is put in once and never read as a template. Throws `invalid_payload`. */
 export function fillArguments(template: string, fields: TriggerField[], payload: Uint8Array): string {
-  const json = parsePayload(payload);
+  const json = parseJson(new TextDecoder().decode(payload));
+  if (json === undefined) throw invalidPayload('the body is not valid JSON');
   const values = new Map(fields.map((field) => [field.path, valueOf(json, field)]));
   const filled = template.replace(placeholder, (_, name: string) => values.get(name.trim())!);
   if (filled.length > runCaps.argumentCharacters) throw invalidPayload('the arguments would be too long');
   return filled;
-}
-
-function parsePayload(payload: Uint8Array): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(payload));
-  } catch (error) {
-    throw error instanceof SyntaxError ? invalidPayload('the body is not valid JSON') : error;
-  }
 }
 
 function valueOf(payload: unknown, { path, maxLength, pattern }: TriggerField): string {

@@ -4,7 +4,8 @@ import { pathOf } from '../../protocol/route.ts';
 import type { RunRequest } from '../../protocol/runs.ts';
 import { triggerRoutes, type Trigger, type TriggerField } from '../../protocol/triggers.ts';
 import { recordAudit } from '../audit/record.ts';
-import { day, now, type Queries, type Tables, type Transaction } from '../database/database.ts';
+import { day, now } from '../clock.ts';
+import type { Queries, Tables, Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import { settleRequest } from '../runs/queue.ts';
 import { requireRoom, takesOver } from '../runs/standing-orders.ts';
@@ -60,6 +61,7 @@ export function triggerSubject(services: Services): Subject<typeof triggerRoutes
         const id = randomUUID();
         const { secret, sealed } = await newSigningSecret(services, `trigger/${id}`);
         return db.transaction().execute(async (tx) => {
+          await database.lock(tx, `runs/${projectId}`);
           await requireTerms(tx, projectId, caller, body);
           await requireRoom(tx, 'triggers', projectId);
           await tx

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { closeSync, fsyncSync, openSync } from 'node:fs';
+
 import { dirname, join } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
@@ -7,9 +7,10 @@ import { sha256 } from '../../files/hash.ts';
 import { readText } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import type { Environment } from '../../settings/context.ts';
-import { isRecord, isTextList } from '../../text/record.ts';
+import { isRecord, isTextList, parseJson } from '../../text/record.ts';
+import { flushFolder } from '../flush-folder.ts';
 
-export interface MasterKey {
+interface MasterKey {
   /** Names the key in the database without giving it away. */
   id: string;
   secret: Buffer;
@@ -49,13 +50,8 @@ export function keyringOf(folder: string, env: Environment): Keyring {
 }
 
 function parseKeyFile(text: string, path: string): string[] {
-  let file: unknown;
-  try {
-    file = JSON.parse(text);
-  } catch (error) {
-    // The parser's message would quote the keys.
-    if (!(error instanceof SyntaxError)) throw error;
-  }
+  // The parser's own message would quote the keys.
+  const file = parseJson(text);
   if (isRecord(file) && file.version === 1 && isTextList(file.keys)) return file.keys;
   throw new SkillmoatError('invalid_key', `${path} is damaged, or a newer Skillmoat wrote it`, {
     hint: 'put your copy of it back, or upgrade Skillmoat',
@@ -70,15 +66,4 @@ function parseKey(text: string, place: string): MasterKey {
     });
   }
   return { id: sha256(secret).slice(0, 12), secret };
-}
-
-/** Makes a rename in the folder outlast a power cut. */
-export function flushFolder(folder: string): void {
-  if (process.platform === 'win32') return;
-  const descriptor = openSync(folder, 'r');
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { day, now } from '../../../src/server/database/database.ts';
+import { day, now } from '../../../src/server/clock.ts';
 import { refusal, type SharedTeam } from '../engines.ts';
 import { workshop } from './workshop.ts';
 

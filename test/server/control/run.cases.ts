@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import WebSocket from 'ws';
 import { createClient } from '../../../src/protocol/client.ts';
 import { noResult } from '../../../src/protocol/run.ts';
-import { day, now } from '../../../src/server/database/database.ts';
+import { day, now } from '../../../src/server/clock.ts';
 import { skillArchive } from '../../support/server.ts';
 import { runnerError } from '../../support/simulated-runner.ts';
 import { refusal, type SharedTeam } from '../engines.ts';
@@ -231,6 +231,11 @@ export function runCases(team: SharedTeam) {
       expect(await ids(query)).toEqual([old]);
     expect(await ids({ userId })).toEqual([mine]);
     expect(await ids({ projectId: other.projectId })).toEqual([]);
+    expect(await ids({ projectId: shop.projectId, skill: 'summary', userId, origin: 'manual' })).toEqual([mine]);
+    expect(await ids({ skill: 'lint', userId })).toEqual([]);
+    const outsider = (await team.member()).api;
+    expect((await outsider.listRuns({ query: { skill: 'lint' } })).items).toEqual([]);
+    expect((await outsider.getUsage()).total.runs).toBe(0);
 
     const usage = await api.getUsage({ query: { days: 7, timeZone: 'Asia/Kathmandu' } });
     expect(usage.total).toEqual({ runs: 4, costUsd: 2.3, unpricedRuns: 1, inputTokens: 400, outputTokens: 40 });

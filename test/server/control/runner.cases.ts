@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { createClient } from '../../../src/protocol/client.ts';
 import { closeCodes } from '../../../src/protocol/link/messages.ts';
-import { now } from '../../../src/server/database/database.ts';
+import { now } from '../../../src/server/clock.ts';
 import { runnerError, SimulatedRunner } from '../../support/simulated-runner.ts';
 import { refusal, type SharedTeam } from '../engines.ts';
 import { statusOf, workshop } from './workshop.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { day } from '../../../src/server/database/database.ts';
+import { day } from '../../../src/server/clock.ts';
 import { refusal, type SharedTeam } from '../engines.ts';
 import { farOff } from './samples.ts';
 import { fireNow, workshop } from './workshop.ts';
@@ -21,6 +21,19 @@ export function scheduleCases(team: SharedTeam) {
       update: (change, api = shop.admin) => api.updateSchedule({ params, body: change }),
     };
   }
+
+  test('of many who ask at once for the last place among schedules or triggers, one gets it', async () => {
+    const { admin, params } = await workshop(team);
+    const terms = { name: 'one more', run: { skill: 'summary' } };
+    for (const create of [
+      () => admin.createSchedule({ params, body: { ...terms, cron: farOff } }),
+      () => admin.createTrigger({ params, body: terms }),
+    ]) {
+      for (let made = 0; made < 99; made++) await create();
+      const outcomes = await Promise.all(Array.from({ length: 10 }, () => refusal(create())));
+      expect(outcomes.sort()).toEqual([...Array(9).fill('409 too_many'), 'not refused']);
+    }
+  });
 
   test('a schedule runs as its owner, and not while its last run is going', async () => {
     const { schedule, owner, ...shop } = await scheduled();

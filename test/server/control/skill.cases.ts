@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
 import { createClient } from '../../../src/protocol/client.ts';
-import { now } from '../../../src/server/database/database.ts';
+import { now } from '../../../src/server/clock.ts';
 import { skillArchive } from '../../support/server.ts';
 import { runnerError } from '../../support/simulated-runner.ts';
 import { refusal, type SharedTeam } from '../engines.ts';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished } from 'vitest';
 import type { Client } from '../../../src/protocol/client.ts';
 import type { RunEvent } from '../../../src/protocol/runs.ts';
-import { now } from '../../../src/server/database/database.ts';
+import { now } from '../../../src/server/clock.ts';
 import type { Team } from '../../support/server.ts';
 import { SimulatedRunner } from '../../support/simulated-runner.ts';
 import { deliveryHeaders } from './samples.ts';

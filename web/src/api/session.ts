@@ -3,7 +3,7 @@ import { createContext, use } from 'react';
 import { hasCode } from '../../../src/error.ts';
 import { api, sessionKey } from './client.ts';
 
-export type Session = Awaited<ReturnType<typeof readSession>>;
+type Session = Awaited<ReturnType<typeof readSession>>;
 
 /** Who may open a page, in the API's words. The server checks each call again. */
 export type PageAccess = 'public' | 'directory' | 'member' | 'admin';

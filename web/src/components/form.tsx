@@ -54,7 +54,7 @@ interface Labels {
 }
 
 /** A select's options, as values with their labels. Numbers as keys would be reordered, so pairs are taken too. */
-export type Choices = Record<string, string> | [value: string | number, label: string][];
+type Choices = Record<string, string> | [value: string | number, label: string][];
 
 export function TextField({ label, hint, ...props }: Labels & ComponentProps<'input'>) {
   return <Field label={label} hint={hint} control={(ids) => <input {...ids} {...props} />} />;

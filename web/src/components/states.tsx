@@ -5,7 +5,7 @@ import { Callout } from './badge.tsx';
 import { Button } from './button.tsx';
 import { Prose, sentence } from './wording.tsx';
 
-export interface Reading<Data> {
+interface Reading<Data> {
   data: Data | undefined;
   error: Error | null;
   refetch: () => unknown;

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link, type SearchValues } from './link.tsx';
 import { formatNumber } from './wording.tsx';
 
-export interface Tab {
+interface Tab {
   label: ReactNode;
   /** As for `Link`. */
   to?: string;

@@ -9,6 +9,13 @@ const units = [
 const relative = new Intl.RelativeTimeFormat('en');
 const full = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
+const calendarDay = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
+
+/** @example formatDay('2030-03-09') // '9 Mar' */
+export function formatDay(day: string): string {
+  return calendarDay.format(new Date(day));
+}
+
 /** How long ago, or how soon, with the full time on hover. `exact` shows the full time itself. */
 export function Time({ at, exact }: { at: string; exact?: boolean }) {
   const date = new Date(at);

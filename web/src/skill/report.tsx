@@ -14,7 +14,7 @@ import { Prose } from '../components/wording.tsx';
 import { Plain } from './revealed.tsx';
 import { LevelBadge, levelLooks } from './verdict.tsx';
 
-export interface Place {
+interface Place {
   file: string;
   line: number;
 }

@@ -1,6 +1,5 @@
 import { KeyRound, Plus } from 'lucide-react';
-import type { Token } from '../../../../src/protocol/tokens.ts';
-import { oneLine } from '../../../../src/text/printable.ts';
+
 import { api } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
@@ -9,6 +8,7 @@ import { DialogButton } from '../../components/dialog.tsx';
 import { SelectField, TextField } from '../../components/form.tsx';
 import { useSearchValues } from '../../components/link.tsx';
 import { Page } from '../../components/page.tsx';
+import { RevokeButton } from '../../components/revoke-button.tsx';
 import { Empty } from '../../components/states.tsx';
 import { PagedTable, Titled } from '../../components/table.tsx';
 import { Tabs } from '../../components/tabs.tsx';
@@ -54,7 +54,15 @@ export function TokensPage() {
             { header: 'Created', cell: ({ createdAt }) => <Time at={createdAt} /> },
             { header: 'Last used', cell: ({ lastUsedAt }) => (lastUsedAt ? <Time at={lastUsedAt} /> : never) },
             { header: 'Expires', cell: ({ expiresAt }) => (expiresAt ? <Time at={expiresAt} /> : never) },
-            { header: 'Actions', kind: 'actions', cell: (token) => <RevokeButton token={token} /> },
+            {
+              header: 'Actions',
+              kind: 'actions',
+              cell: ({ id, name }) => (
+                <RevokeButton name={name} revoke={() => api.revokeToken({ params: { tokenId: id } })}>
+                  Whatever uses it is signed out at once.
+                </RevokeButton>
+              ),
+            },
           ]}
           empty={
             <Empty icon={KeyRound} title="There are no tokens">
@@ -98,22 +106,6 @@ function CreateButton() {
         defaultValue={90}
         choices={{ 7: 'In 7 days', 30: 'In 30 days', 90: 'In 90 days', 365: 'In a year', '': 'Never' }}
       />
-    </DialogButton>
-  );
-}
-
-function RevokeButton({ token }: { token: Token }) {
-  const name = oneLine(token.name);
-  return (
-    <DialogButton
-      button={{ children: 'Revoke', 'aria-label': `Revoke ${name}` }}
-      title={`Revoke ${name}?`}
-      submit="Revoke"
-      danger
-      action={() => api.revokeToken({ params: { tokenId: token.id } })}
-      done={`Revoked ${name}.`}
-    >
-      <p>Whatever uses it is signed out at once.</p>
     </DialogButton>
   );
 }

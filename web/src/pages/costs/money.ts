@@ -3,8 +3,6 @@ import { isFinal } from '../../../../src/protocol/run.ts';
 import type { RunSummary } from '../../../../src/protocol/runs.ts';
 import { dollars } from '../../../../src/text/wording.ts';
 
-export { dollars };
-
 /** Empty for a run that has used nothing. An agent may give its cost only at the end. */
 export function costOf({ status, usage: { costUsd, inputTokens, outputTokens } }: RunSummary): string {
   if (inputTokens + outputTokens === 0 && !costUsd) return '';

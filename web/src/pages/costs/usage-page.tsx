@@ -1,6 +1,6 @@
 import { ChartColumn } from 'lucide-react';
 import type { Usage } from '../../../../src/protocol/runs.ts';
-import { count } from '../../../../src/text/wording.ts';
+import { count, dollars } from '../../../../src/text/wording.ts';
 import { useApi } from '../../api/queries.ts';
 import { Badge, Callout } from '../../components/badge.tsx';
 import { ColumnChart } from '../../components/charts.tsx';
@@ -9,17 +9,18 @@ import { Figures, Page, Part } from '../../components/page.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { Table, Titled } from '../../components/table.tsx';
 import { Tabs } from '../../components/tabs.tsx';
+import { formatDay } from '../../components/time.tsx';
 import { formatNumber } from '../../components/wording.tsx';
 import { Plain } from '../../skill/revealed.tsx';
-import { PersonFilter, ProjectFilter } from '../runs/filters.tsx';
+import { PersonFilter, ProjectFilter } from '../projects/filters.tsx';
 import { Gauge } from './gauge.tsx';
-import { dollars } from './money.ts';
+
 import { ownTimeZone } from './time-zone-field.tsx';
 
 type Totals = Usage['total'];
 
 const periods = [7, 30, 90];
-const dayFormat = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
+
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 
 export function UsagePage() {
@@ -54,8 +55,7 @@ export function UsagePage() {
 }
 
 function Charts({ usage: { total, byDay, byProject, bySkill }, filters }: { usage: Usage; filters: SearchValues }) {
-  const daily = (key: keyof Totals) =>
-    byDay.map((row) => ({ label: dayFormat.format(new Date(row.day)), value: row[key] }));
+  const daily = (key: keyof Totals) => byDay.map((row) => ({ label: formatDay(row.day), value: row[key] }));
   return (
     <>
       <div className="usage-figures">

@@ -3,8 +3,8 @@ import { levels } from '../../../../src/grant/level.ts';
 import { versionStatus, type SkillVersion } from '../../../../src/protocol/directory.ts';
 import { verdictSchema } from '../../../../src/protocol/report.ts';
 import { usePages } from '../../api/queries.ts';
-import { Select } from '../../components/form.tsx';
-import { Link, oneOf, useSearchValues, useSetSearch } from '../../components/link.tsx';
+import { Filter } from '../../components/filter.tsx';
+import { Link, oneOf, useSearchValues } from '../../components/link.tsx';
 import { Page } from '../../components/page.tsx';
 import { Empty } from '../../components/states.tsx';
 import { PagedTable, Titled } from '../../components/table.tsx';
@@ -22,8 +22,15 @@ export function AuditsPage() {
     <Page title="Audits" about="What the scan found in every version, newest first.">
       <div className="stack">
         <div className="row">
-          <Filter name="verdict" choices={verdicts} value={query.verdict} />
-          <Filter name="status" choices={statuses} value={query.status} />
+          {Object.entries({ verdict: verdicts, status: statuses }).map(([name, values]) => (
+            <Filter
+              key={name}
+              name={name}
+              label={`Filter by ${name}`}
+              any={`Any ${name}`}
+              choices={values.map((value) => [value, value])}
+            />
+          ))}
         </div>
         <PagedTable
           label="Scan results"
@@ -58,18 +65,6 @@ export function AuditsPage() {
         />
       </div>
     </Page>
-  );
-}
-
-function Filter({ name, choices, value = '' }: { name: string; choices: string[]; value?: string }) {
-  const setSearch = useSetSearch();
-  return (
-    <Select
-      aria-label={`Filter by ${name}`}
-      choices={{ '': `Any ${name}`, ...Object.fromEntries(choices.map((choice) => [choice, choice])) }}
-      value={value}
-      onChange={({ target }) => setSearch({ [name]: target.value })}
-    />
   );
 }
 

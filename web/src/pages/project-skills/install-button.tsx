@@ -11,6 +11,7 @@ import { Callout } from '../../components/badge.tsx';
 import { DialogButton } from '../../components/dialog.tsx';
 import { Checkbox, SelectField } from '../../components/form.tsx';
 import { useSearchValues } from '../../components/link.tsx';
+import { OverrideVerdict } from '../../skill/override-verdict.tsx';
 import { verdictMeanings } from '../../skill/verdict.tsx';
 import { defaultProfileOf, profileChoices } from '../projects/project.ts';
 import { ChangeOutcome } from './change-outcome.tsx';
@@ -99,9 +100,7 @@ export function InstallButton({ project, preview }: { project: Project; preview:
           name="accept"
         />
       )}
-      {needsForce && (
-        <Checkbox label={`Override the verdict “${verdict}”`} hint={verdictMeanings[verdict]} name="force" required />
-      )}
+      {needsForce && <OverrideVerdict verdict={verdict} />}
     </DialogButton>
   );
 }

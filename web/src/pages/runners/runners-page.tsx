@@ -1,5 +1,5 @@
 import { Plus, Server } from 'lucide-react';
-import type { Runner } from '../../../../src/protocol/runners.ts';
+
 import { oneLine } from '../../../../src/text/printable.ts';
 import { listSome, shellWord } from '../../../../src/text/wording.ts';
 import { api } from '../../api/client.ts';
@@ -9,6 +9,7 @@ import { Copyable } from '../../components/copyable.tsx';
 import { DialogButton } from '../../components/dialog.tsx';
 import { TextField } from '../../components/form.tsx';
 import { Page } from '../../components/page.tsx';
+import { RevokeButton } from '../../components/revoke-button.tsx';
 import { Empty } from '../../components/states.tsx';
 import { PagedTable, Titled } from '../../components/table.tsx';
 import { Time } from '../../components/time.tsx';
@@ -67,7 +68,12 @@ export function RunnersPage() {
           {
             header: 'Actions',
             kind: 'actions',
-            cell: (runner) => !(runner.builtIn && runner.status === 'online') && <RevokeButton runner={runner} />,
+            cell: ({ id, name, builtIn, status }) =>
+              !(builtIn && status === 'online') && (
+                <RevokeButton name={name} revoke={() => api.deleteRunner({ params: { runnerId: id } })}>
+                  It is disconnected and its unfinished runs fail. Its projects stay, and wait for another runner.
+                </RevokeButton>
+              ),
           },
         ]}
         empty={
@@ -102,22 +108,6 @@ function PairButton() {
       )}
     >
       <TextField label="Name (optional)" hint="By default, the machine's own name." name="name" maxLength={100} />
-    </DialogButton>
-  );
-}
-
-function RevokeButton({ runner }: { runner: Runner }) {
-  const name = oneLine(runner.name);
-  return (
-    <DialogButton
-      button={{ children: 'Revoke', 'aria-label': `Revoke ${name}` }}
-      title={`Revoke ${name}?`}
-      submit="Revoke"
-      danger
-      action={() => api.deleteRunner({ params: { runnerId: runner.id } })}
-      done={`Revoked ${name}.`}
-    >
-      <p>It is disconnected and its unfinished runs fail. Its projects stay, and wait for another runner.</p>
     </DialogButton>
   );
 }

@@ -16,7 +16,8 @@ import { Plain } from '../../skill/revealed.tsx';
 import { costOf } from '../costs/money.ts';
 import { ProjectFrame } from '../projects/project-frame.tsx';
 import { projectPath } from '../projects/project.ts';
-import { Filter, PersonFilter, ProjectFilter } from './filters.tsx';
+import { Filter } from '../../components/filter.tsx';
+import { PersonFilter, ProjectFilter } from '../projects/filters.tsx';
 import { Duration, PullRequestLink, RunState, statusLooks } from './run-parts.tsx';
 
 export function RunsPage() {
@@ -62,7 +63,7 @@ function History({ projectId }: { projectId?: string }) {
           name="days"
           label="Period"
           any="Any time"
-          choices={[1, 7, 30].map((each) => [String(each), `Last ${each === 1 ? '24 hours' : count(each, 'day')}`])}
+          choices={[1, 7, 30, 90].map((each) => [String(each), `Last ${each === 1 ? '24 hours' : count(each, 'day')}`])}
         />
       </div>
       {filters.originId && (

@@ -1,10 +1,10 @@
 import type { Run } from '../../../../src/protocol/runs.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
-import { count } from '../../../../src/text/wording.ts';
+import { count, dollars } from '../../../../src/text/wording.ts';
 import { Facts, Part } from '../../components/page.tsx';
 import { formatNumber } from '../../components/wording.tsx';
 import { Plain } from '../../skill/revealed.tsx';
-import { costOf, dollars } from '../costs/money.ts';
+import { costOf } from '../costs/money.ts';
 import { Duration, PullRequestLink } from './run-parts.tsx';
 
 export function RunFacts({ run }: { run: Run }) {

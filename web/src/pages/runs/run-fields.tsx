@@ -53,7 +53,7 @@ export function RunFields({ project, request = {}, argumentsNote }: RunFieldsPro
         }
         name="skill"
         choices={[
-          ['', 'Choose a skill'],
+          ['', data || error ? 'Choose a skill' : 'Loading…'],
           ...namedChoices(
             skills.map((each) => each.name),
             name,

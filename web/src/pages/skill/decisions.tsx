@@ -4,8 +4,8 @@ import type { SkillVersion } from '../../../../src/protocol/directory.ts';
 import { api } from '../../api/client.ts';
 import { useSession } from '../../api/session.ts';
 import { DialogButton } from '../../components/dialog.tsx';
-import { Checkbox, TextArea } from '../../components/form.tsx';
-import { verdictMeanings } from '../../skill/verdict.tsx';
+import { TextArea } from '../../components/form.tsx';
+import { OverrideVerdict } from '../../skill/override-verdict.tsx';
 
 /** What an admin can decide about a version in its present status. */
 export function Decisions({ skill: { name, version, status, verdict } }: { skill: SkillVersion }) {
@@ -67,14 +67,7 @@ export function Decisions({ skill: { name, version, status, verdict } }: { skill
         >
           <p>Everyone on the team will be able to install it.</p>
           <TextArea label="Note (optional)" name="reason" maxLength={1000} />
-          {needsForce && (
-            <Checkbox
-              label={`Override the verdict “${verdict}”`}
-              hint={verdictMeanings[verdict]}
-              name="force"
-              required
-            />
-          )}
+          {needsForce && <OverrideVerdict verdict={verdict} />}
         </DialogButton>
       </>
     )

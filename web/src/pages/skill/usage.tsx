@@ -4,9 +4,8 @@ import { useApi } from '../../api/queries.ts';
 import { BarList, ColumnChart } from '../../components/charts.tsx';
 import { Figures, Part } from '../../components/page.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
+import { formatDay } from '../../components/time.tsx';
 import { formatNumber } from '../../components/wording.tsx';
-
-const dayFormat = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
 
 export function Usage({ skill: { name } }: { skill: SkillPage }) {
   return (
@@ -28,7 +27,7 @@ export function Usage({ skill: { name } }: { skill: SkillPage }) {
             <Part title="Installs by day">
               <ColumnChart
                 label="Installs by day"
-                points={days.map((row) => ({ label: dayFormat.format(new Date(row.day)), value: row.installs }))}
+                points={days.map((row) => ({ label: formatDay(row.day), value: row.installs }))}
               />
             </Part>
             <div className="halves">

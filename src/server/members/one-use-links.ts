@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { sha256 } from '../../files/hash.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { pages } from '../../protocol/pages.ts';
-import { day, now, type Queries, type Tables } from '../database/database.ts';
+import { day, now } from '../clock.ts';
+import type { Queries, Tables } from '../database/database.ts';
 import { newSecret } from '../secret.ts';
 import { hasAdmin } from './members.ts';
 

@@ -1,11 +1,11 @@
 import type { WebSocket } from 'ws';
-import { now } from '../database/database.ts';
+import { now } from '../clock.ts';
 import { runnersWithWork } from '../runs/dispatch.ts';
 import type { Services } from '../subject.ts';
 import { Link, type Dialler } from './link.ts';
 
 /** The runners' sockets that this replica holds. */
-export class Links {
+export class HeldLinks {
   readonly #services: Services;
   readonly #links = new Set<Link>();
 

@@ -1,12 +1,13 @@
 import { sql, type InferResult } from 'kysely';
 import { levels } from '../../grant/level.ts';
-import type { Listing, SkillVersion } from '../../protocol/directory.ts';
+import type { SkillVersion } from '../../protocol/directory.ts';
 import { ApiError, notFound } from '../../protocol/errors.ts';
 import type { ScanReport } from '../../protocol/report.ts';
 import { oneLine } from '../../text/printable.ts';
 import { scannerVersion } from '../../vet/scanner-version.ts';
-import { now, type Queries, type Transaction } from '../database/database.ts';
-import type { Store } from '../store.ts';
+
+import type { Queries } from '../database/database.ts';
+
 import type { Caller } from '../subject.ts';
 
 export type VersionRow = InferResult<ReturnType<typeof visibleVersions>>[number];
@@ -79,68 +80,4 @@ export async function scanOf(db: Queries, { id }: VersionRow): Promise<{ manifes
 export function scanColumns({ verdict, findings }: ScanReport) {
   const counts = levels.map((level) => [level, findings.filter((finding) => finding.level === level).length]);
   return { verdict, findings: JSON.stringify(Object.fromEntries(counts)), scanner: scannerVersion };
-}
-
-/** The skills that search, the leaderboard and the index show, each with its current version as `v`. */
-export function listedSkills(db: Queries) {
-  return db
-    .selectFrom('skills')
-    .innerJoin('skillVersions as v', (join) =>
-      join.onRef('v.name', '=', 'skills.name').onRef('v.version', '=', 'skills.currentVersion'),
-    )
-    .where('skills.listed', '=', 1);
-}
-
-/** The listings of these skills, in the order given. `installs` replaces a skill's own count. */
-export async function listingsOf(db: Queries, ranked: { id: number; installs?: number }[]): Promise<Listing[]> {
-  if (ranked.length === 0) return [];
-  const rows = await listedSkills(db)
-    .innerJoin('users', 'users.id', 'skills.ownerId')
-    .select(['skills.id', 'skills.name', 'v.description', 'v.version', 'v.digest', 'v.verdict'])
-    .select(['skills.installs', 'skills.updatedAt', 'skills.ownerId', 'users.name as ownerName'])
-    .where(
-      'skills.id',
-      'in',
-      ranked.map(({ id }) => id),
-    )
-    .execute();
-  const byId = new Map(
-    rows.map(({ id, ownerId, ownerName, ...row }) => [id, { ...row, owner: { id: ownerId, name: ownerName } }]),
-  );
-  return ranked.flatMap(({ id, installs }) => {
-    const listing = byId.get(id);
-    return listing ? [{ ...listing, installs: installs ?? listing.installs }] : [];
-  });
-}
-
-/** Changes take turns, so revisions are committed in the order in which they are given out. */
-export function changeDirectory<T>({ db, database }: Store, change: (tx: Transaction) => Promise<T>): Promise<T> {
-  return db.transaction().execute(async (tx) => {
-    await database.lock(tx, 'directory');
-    return change(tx);
-  });
-}
-
-export const nextRevision = sql<number>`(select coalesce(max(revision), 0) + 1 from skills)`;
-
-export async function chooseCurrentVersion(tx: Transaction, name: string): Promise<void> {
-  const current = await tx
-    .selectFrom('skillVersions')
-    .select(['version', 'verdict'])
-    .where('name', '=', name)
-    .where('status', '=', 'approved')
-    .orderBy('version', 'desc')
-    .limit(1)
-    .executeTakeFirst();
-  await tx
-    .updateTable('skills')
-    .set({
-      currentVersion: current?.version ?? null,
-      listed: current && current.verdict !== 'block' ? 1 : 0,
-      revision: nextRevision,
-      // A rescan is no update.
-      updatedAt: sql`case when ${sql.ref('currentVersion')} = ${current?.version ?? 0} then ${sql.ref('updatedAt')} else ${now()} end`,
-    })
-    .where('name', '=', name)
-    .execute();
 }

@@ -2,7 +2,7 @@ import { NumberLists } from './number-lists.ts';
 import { Numbers } from './numbers.ts';
 import { root, Vocabulary } from './vocabulary.ts';
 
-export interface Indexed {
+interface Indexed {
   id: number;
   name: string;
   description: string;

@@ -47,7 +47,7 @@ export function requireAdmin(caller: Pick<Caller, 'role'>, deed = 'do this'): vo
   if (caller.role !== 'admin') throw new ApiError(403, 'forbidden', `only an admin may ${deed}`);
 }
 
-export function unauthenticated(message = 'you are not signed in'): ApiError {
+function unauthenticated(message = 'you are not signed in'): ApiError {
   return new ApiError(401, 'unauthenticated', message, { hint: 'run `skillmoat login`' });
 }
 

@@ -1,11 +1,11 @@
 import { setImmediate as otherWork } from 'node:timers/promises';
 import { sql } from 'kysely';
-import type { Listing } from '../../protocol/directory.ts';
-import type { Page, Paging } from '../../protocol/paging.ts';
-import type { Queries } from '../database/database.ts';
-import { nextOffset, offsetOf } from '../database/read-page.ts';
+import type { Listing } from '../../../protocol/directory.ts';
+import type { Page, Paging } from '../../../protocol/paging.ts';
+import type { Queries } from '../../database/database.ts';
+import { nextOffset, offsetOf } from '../../database/read-page.ts';
 import { Numbers } from './numbers.ts';
-import { listingsOf } from './queries.ts';
+import { listingsOf } from '../listings.ts';
 import { WordIndex } from './word-index.ts';
 
 const batch = 250;

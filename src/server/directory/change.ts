@@ -1,0 +1,36 @@
+import { sql } from 'kysely';
+import { now } from '../clock.ts';
+import type { Transaction } from '../database/database.ts';
+import type { Store } from '../store.ts';
+
+/** Changes take turns, so revisions are committed in the order in which they are given out. */
+export function changeDirectory<T>({ db, database }: Store, change: (tx: Transaction) => Promise<T>): Promise<T> {
+  return db.transaction().execute(async (tx) => {
+    await database.lock(tx, 'directory');
+    return change(tx);
+  });
+}
+
+export const nextRevision = sql<number>`(select coalesce(max(revision), 0) + 1 from skills)`;
+
+export async function chooseCurrentVersion(tx: Transaction, name: string): Promise<void> {
+  const current = await tx
+    .selectFrom('skillVersions')
+    .select(['version', 'verdict'])
+    .where('name', '=', name)
+    .where('status', '=', 'approved')
+    .orderBy('version', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+  await tx
+    .updateTable('skills')
+    .set({
+      currentVersion: current?.version ?? null,
+      listed: current && current.verdict !== 'block' ? 1 : 0,
+      revision: nextRevision,
+      // A rescan is no update.
+      updatedAt: sql`case when ${sql.ref('currentVersion')} = ${current?.version ?? 0} then ${sql.ref('updatedAt')} else ${now()} end`,
+    })
+    .where('name', '=', name)
+    .execute();
+}

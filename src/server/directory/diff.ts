@@ -1,0 +1,28 @@
+import { diffGrants, grantOf } from '../../grant/grant.ts';
+import type { VersionDiff } from '../../protocol/directory.ts';
+import { readBlob } from '../database/blobs.ts';
+import type { Services } from '../subject.ts';
+import { scanOf, type VersionRow } from './versions.ts';
+
+export async function diffVersions(
+  { db, workers }: Services,
+  from: VersionRow | undefined,
+  to: VersionRow,
+): Promise<VersionDiff> {
+  const grant = async (row: VersionRow) => {
+    const { report } = await scanOf(db, row);
+    return grantOf(report.capabilities, report.allowedTools !== undefined);
+  };
+  const after = await grant(to);
+  // A first version is compared with one that could do nothing.
+  const before = from ? await grant(from) : { ...(after.tools && { tools: [] }) };
+  return {
+    from: from?.version ?? null,
+    to: to.version,
+    capabilities: diffGrants(before, after),
+    files: await workers.holding(async (hold) => {
+      hold((from?.size ?? 0) + to.size);
+      return workers.run('diff', from && (await readBlob(db, from.blobId)), await readBlob(db, to.blobId));
+    }),
+  };
+}
