@@ -1,5 +1,7 @@
 // npm run bench -- server [sqlite|postgres] [SKILLS]: start-up, idle memory, search and provisioning.
 import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { now } from '../src/server/clock.ts';
@@ -38,12 +40,17 @@ async function measure(engine) {
     // Autovacuum would have done this while a real directory grew.
     if (postgres) await team.withStore(({ db }) => sql`analyze`.execute(db));
 
-    await team.stop();
     let server;
-    const restart = await timed(
-      async () => (running = server = await serve(machine, { env, port: Number(new URL(team.url).port) })),
-    );
-    const firstSearch = await timed(() => team.admin.api.searchSkills());
+    const restart = async (isCold = false) => {
+      await running!.stop();
+      if (isCold) rmSync(join(team.data, 'search-index'), { force: true });
+      const start = await timed(
+        async () => (running = server = await serve(machine, { env, port: Number(new URL(team.url).port) })),
+      );
+      return { start, search: await timed(() => team.admin.api.searchSkills()) };
+    };
+
+    const [cold, warm] = [await restart(true), await restart()];
     const idleFull = await idleMemory(server);
     const alone = await searches(team, (count) => count < 1000);
     const { times: beside, scan } = await searchesBesideScan(team);
@@ -52,8 +59,9 @@ async function measure(engine) {
       'idle memory after a sign-in, MB': idle,
       'provision 200 skills, ms': provision,
       'of that the download, ms': download,
-      [`start with ${skillCount} skills, ms`]: restart,
-      'first search after that start, ms': firstSearch,
+      [`start with ${skillCount} skills, ms`]: warm.start,
+      'first search after that start, ms': warm.search,
+      'the same with no saved index, ms': cold.search,
       'idle memory with them, MB': idleFull,
       'search median, ms': median(alone),
       'search p95, ms': percentile(alone, 0.95),

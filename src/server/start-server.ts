@@ -85,8 +85,8 @@ export async function startServer(context: Context, options: ServerOptions = {})
     for (const part of parts) {
       await part.start?.();
       const chores = (part.chores ?? []).map((chore) => repeatChore(chore, services));
-      // Below the listener, so that a subject outlives the requests that use it.
-      closers.splice(-1, 0, () => Promise.all(chores).then(() => part.stop?.()));
+      // Below the listener, which is the first to close.
+      closers.splice(-1, 0, () => Promise.all(chores));
     }
     log.info('listening', { url, database: store.database.engine });
     return { url, setupUrl, services, stop };

@@ -15,7 +15,7 @@ import { systemSubject } from './system/subject.ts';
 import { tokenSubject } from './tokens/subject.ts';
 import { triggerSubject } from './triggers/subject.ts';
 
-/** They start in this order and stop in the reverse. */
+/** They start in this order. */
 export const subjects: ((services: Services) => AnySubject)[] = [
   systemSubject,
   signInSubject,

@@ -41,8 +41,6 @@ export interface Subject<Table extends RouteTable> {
   chores?: Chore[];
   /** Runs once the server answers requests. */
   start?(): Promise<void>;
-  /** Runs once requests and chores have ended and sockets have closed, while the database is still open. */
-  stop?(): Promise<void>;
 }
 
 export interface Chore {

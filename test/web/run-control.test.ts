@@ -125,6 +125,9 @@ test('history filters runs, usage tells unpriced use from free, and a budget tha
   await shows(region(page, 'Cost by project'), 'shop', '1 unpriced', cost);
   await shows(region(page, 'Cost by skill'), 'notes', '1 unpriced', cost);
   await expectAccessible(page);
+  await link(page, '90 days').click();
+  await link(region(page, 'Cost by skill'), 'notes').click();
+  await eventually(() => page.getByLabel('Period').inputValue()).toBe('90');
 
   await link(page, 'Budgets').click();
   await useDialog(page, 'New budget', { Project: 'shop', 'Limit in US dollars': '0.0001' });

@@ -21,7 +21,7 @@ type AllRoutes = typeof directoryRoutes & typeof popularityRoutes & typeof disco
 
 export function directorySubject(services: Services): Subject<AllRoutes> {
   const { db, metrics, workers, stopping } = services;
-  const search = new Search(db);
+  const search = new Search(services);
   metrics.gauge('skillmoat_pending_versions', 'Versions that wait for review.', async () => {
     const pending = db.selectFrom('skillVersions').where('status', '=', 'pending');
     return (await pending.select(({ fn }) => fn.countAll<number>().as('count')).executeTakeFirstOrThrow()).count;
@@ -109,7 +109,7 @@ export function directorySubject(services: Services): Subject<AllRoutes> {
     },
 
     chores: [
-      { name: 'keep the search index warm', everyMs: minute, run: () => search.catchUp(stopping) },
+      { name: 'keep the search index warm', everyMs: minute, run: () => search.keepWarm(stopping) },
       { name: 'rescan what another scanner read', everyMs: day, run: () => rescanAll(services) },
     ],
   };

@@ -8,8 +8,17 @@ const pageSize = 1 << pageBits;
  * first cell is the position of the number before it.
  */
 export class NumberLists {
-  readonly #pages: Int32Array[] = [];
-  #used = 0;
+  readonly #pages: Int32Array[];
+  #used: number;
+
+  constructor(saved?: ReturnType<NumberLists['save']>) {
+    this.#pages = saved?.pages ?? [];
+    this.#used = saved?.used ?? 0;
+  }
+
+  save() {
+    return { pages: this.#pages, used: this.#used };
+  }
 
   /** Returns the list's new position. */
   append(list: number, value: number): number {

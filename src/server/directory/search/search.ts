@@ -1,14 +1,26 @@
+import { join } from 'node:path';
 import { setImmediate as otherWork } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Listing } from '../../../protocol/directory.ts';
 import type { Page, Paging } from '../../../protocol/paging.ts';
 import type { Queries } from '../../database/database.ts';
 import { nextOffset, offsetOf } from '../../database/read-page.ts';
-import { Numbers } from './numbers.ts';
+import type { Services } from '../../subject.ts';
 import { listingsOf } from '../listings.ts';
+import { Numbers } from './numbers.ts';
+import { loadIndex, saveIndex } from './saved-index.ts';
+
 import { WordIndex } from './word-index.ts';
 
 const batch = 250;
+/** Fewer changes than this are read again in about a tenth of a second. */
+const changesWorthSaving = 10_000;
+
+interface Saved {
+  index: ReturnType<WordIndex['save']>;
+  versions: Int32Array;
+  revision: number;
+}
 
 /** A stored description holds no tab or line break. The version is 0 for a skill that search does not show. */
 const skillLine = sql<string>`skills.id || '\t' || (coalesce(v.version, 0) * listed) || '\t' || installs || '\t' || skills.name
@@ -17,22 +29,27 @@ const skillLine = sql<string>`skills.id || '\t' || (coalesce(v.version, 0) * lis
 /**
  * Search ranks in memory, so that it is the same and as quick on both databases. Each search first reads the skills
  * that have changed since the last, so it is never behind, whichever replica made the change.
+ * The index of a large directory is also kept in the data folder, so that a start reads only what has changed since.
  */
 export class Search {
   readonly #db: Queries;
-  readonly #index = new WordIndex();
+  readonly #file: string;
+  #index = new WordIndex();
   /** The version whose words the index holds, by skill. */
-  readonly #versions = new Numbers();
+  #versions = new Numbers();
   #revision = 0;
-  #reading = Promise.resolve();
+  #unsavedChanges = 0;
+  #lastTurn: Promise<unknown>;
 
-  constructor(db: Queries) {
+  constructor({ db, folder, background }: Pick<Services, 'db' | 'folder' | 'background'>) {
     this.#db = db;
+    this.#file = join(folder, 'search-index');
+    this.#lastTurn = background.run('loading the search index', this.#load());
   }
 
   async find(query: string, paging: Paging): Promise<Page<Listing> & { total: number }> {
     const start = offsetOf(paging);
-    await this.catchUp();
+    await this.#inTurn(() => this.#catchUp());
     const { ids, total } = this.#index.search(query, start + paging.limit);
     const items = await listingsOf(
       this.#db,
@@ -41,18 +58,38 @@ export class Search {
     return { items, next: nextOffset(paging, total > ids.length), total };
   }
 
-  catchUp(signal?: AbortSignal): Promise<void> {
-    const read = async () => {
-      while ((await this.#readChanges()) === batch && !signal?.aborted) await otherWork();
-    };
-    return (this.#reading = this.#reading.then(read, read));
+  /** Reads what has changed so that no search has to, and saves the index once enough has. */
+  keepWarm(signal: AbortSignal): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.#catchUp(signal);
+      if (this.#unsavedChanges < changesWorthSaving || signal.aborted) return;
+      this.#unsavedChanges = 0;
+      const saved: Saved = { index: this.#index.save(), versions: this.#versions.save(), revision: this.#revision };
+      await saveIndex(this.#db, this.#file, saved);
+    });
+  }
+
+  #inTurn(step: () => Promise<void>): Promise<void> {
+    return (this.#lastTurn = this.#lastTurn.then(step, step));
+  }
+
+  async #load(): Promise<void> {
+    const saved = await loadIndex<Saved>(this.#db, this.#file);
+    if (!saved) return;
+    this.#index = new WordIndex(saved.index);
+    this.#versions = new Numbers(saved.versions);
+    this.#revision = saved.revision;
+  }
+
+  async #catchUp(signal?: AbortSignal): Promise<void> {
+    while ((await this.#readChanges()) === batch && !signal?.aborted) await otherWork();
   }
 
   async #readChanges(): Promise<number> {
     const changed = this.#db
       .selectFrom('skills')
-      .leftJoin('skillVersions as v', (join) =>
-        join.onRef('v.name', '=', 'skills.name').onRef('v.version', '=', 'skills.currentVersion'),
+      .leftJoin('skillVersions as v', (on) =>
+        on.onRef('v.name', '=', 'skills.name').onRef('v.version', '=', 'skills.currentVersion'),
       )
       .select(['revision', skillLine.as('line')])
       .where('revision', '>', this.#revision)
@@ -67,6 +104,7 @@ export class Search {
     const lines = text.split('\n');
     for (const line of lines) this.#take(line);
     this.#revision = revision;
+    this.#unsavedChanges += lines.length;
     return lines.length;
   }
 

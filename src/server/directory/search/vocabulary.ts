@@ -6,10 +6,26 @@ export const root = 0;
 /** Gives a number to each word and to each start of one, a letter at a time, so that reading text makes no strings. */
 export class Vocabulary {
   /** A hash table, three cells an entry: a word, a letter, and the word that the two make. */
-  #steps = new Int32Array(3 * 1024);
-  readonly #firstLonger = new Numbers();
-  readonly #sibling = new Numbers();
-  #count = 0;
+  #steps: Int32Array;
+  readonly #firstLonger: Numbers;
+  readonly #sibling: Numbers;
+  #count: number;
+
+  constructor(saved?: ReturnType<Vocabulary['save']>) {
+    this.#steps = saved?.steps ?? new Int32Array(3 * 1024);
+    this.#firstLonger = new Numbers(saved?.firstLonger);
+    this.#sibling = new Numbers(saved?.sibling);
+    this.#count = saved?.count ?? 0;
+  }
+
+  save() {
+    return {
+      steps: this.#steps,
+      firstLonger: this.#firstLonger.save(),
+      sibling: this.#sibling.save(),
+      count: this.#count,
+    };
+  }
 
   /** The word with one more letter, which is added if it is new. */
   extend(word: number, letter: number): number {

@@ -24,16 +24,41 @@ export function wordsOf(text: string): string[] {
 
 /** Finds the skills in which every term starts a word. The time it takes grows with the number of hits, not of words. */
 export class WordIndex {
-  readonly #vocabulary = new Vocabulary();
+  readonly #vocabulary: Vocabulary;
   /** By word: a list of each skill's slot times two, plus one if the word is in its name. */
-  readonly #postings = new Numbers();
-  readonly #lists = new NumberLists();
+  readonly #postings: Numbers;
+  readonly #lists: NumberLists;
   /** New text gets a new slot, counted from 1. The old one stays in the postings, with 0 for its id. */
-  readonly #slotOf = new Numbers();
-  readonly #ids = new Numbers();
-  readonly #installs = new Numbers();
-  readonly #nameLengths = new Numbers();
-  #lastSlot = 0;
+  readonly #slotOf: Numbers;
+  readonly #ids: Numbers;
+  readonly #installs: Numbers;
+  readonly #nameLengths: Numbers;
+  #lastSlot: number;
+
+  constructor(saved?: ReturnType<WordIndex['save']>) {
+    this.#vocabulary = new Vocabulary(saved?.vocabulary);
+    this.#postings = new Numbers(saved?.postings);
+    this.#lists = new NumberLists(saved?.lists);
+    this.#slotOf = new Numbers(saved?.slotOf);
+    this.#ids = new Numbers(saved?.ids);
+    this.#installs = new Numbers(saved?.installs);
+    this.#nameLengths = new Numbers(saved?.nameLengths);
+    this.#lastSlot = saved?.lastSlot ?? 0;
+  }
+
+  /** Its own arrays, not copies. */
+  save() {
+    return {
+      vocabulary: this.#vocabulary.save(),
+      postings: this.#postings.save(),
+      lists: this.#lists.save(),
+      slotOf: this.#slotOf.save(),
+      ids: this.#ids.save(),
+      installs: this.#installs.save(),
+      nameLengths: this.#nameLengths.save(),
+      lastSlot: this.#lastSlot,
+    };
+  }
 
   set({ id, name, description, installs }: Indexed): void {
     this.delete(id);
