@@ -6,7 +6,7 @@ export const find = operation(async () => (await import('./sources/directory/sea
 export const inspect = operation(async () => (await import('./review/inspect.ts')).inspect);
 export const scan = operation(async () => (await import('./review/scan.ts')).scan);
 export const diff = operation(async () => (await import('./install/update.ts')).diff);
-export const use = operation(async () => (await import('./run/use.ts')).promptForSkill);
+export const use = operation(async () => (await import('./run/use/prompt.ts')).promptForSkill);
 
 // Install
 /** @example await add({ source: 'anthropics/skills', skills: ['pdf'], agents: ['claude-code'], yes: true }); */

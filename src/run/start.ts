@@ -29,6 +29,7 @@ export async function startRun(context: Context, options: RunOptions): Promise<R
   if (existsSync(files.record)) return getRun(context, files.id);
   const planned = await planRun(context, files, options);
 
+  context.progress('Starting the run');
   await exclusively(join(runsFolder(context), '.starting'), async () => {
     // An earlier call may have been killed after it started the session.
     if (await hasStarted(context, files.id)) return;

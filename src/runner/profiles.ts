@@ -1,6 +1,7 @@
 import { SkillmoatError, unless } from '../error.ts';
 import type { RuntimeId } from '../protocol/run.ts';
-import { chooseProfile, profileEnvironment, profilesOf, readRunSettings } from '../run/settings.ts';
+import { chooseProfile, profileEnvironment, profilesOf } from '../run/profile.ts';
+import { readRunSettings } from '../run/settings.ts';
 import type { Context } from '../settings/context.ts';
 import { readRunnerPolicy } from './policy.ts';
 import type { Runner } from './runner.ts';

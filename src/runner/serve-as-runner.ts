@@ -7,7 +7,7 @@ import { describeRunner, openSession } from './link/session.ts';
 import { scratchRoot, type Runner } from './runner.ts';
 import { Ledger } from './runs/ledger.ts';
 import { clearLeftWorktrees } from './skills/change-worktree.ts';
-import { clearExpiredPreviews } from './skills/previews.ts';
+import { clearExpiredPreviews } from './skills/previewed.ts';
 
 const sweepEveryMs = 10 * 60_000;
 

@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { capped } from '../../src/run/capped.ts';
 import { expectFiles, markExpected } from '../../src/run/expected-files.ts';
 import { lineCutter } from '../../src/run/lines.ts';
 import { appendLog, readLog } from '../../src/run/log.ts';
+import { maskAddedLines, secretMask } from '../../src/run/masks.ts';
 import { judgeCost } from '../../src/run/plan/approval.ts';
 import { mentionsIn } from '../../src/run/plan/mentions.ts';
 import { claudeListener } from '../../src/run/runtimes/claude-events.ts';
 import { codexListener } from '../../src/run/runtimes/codex-events.ts';
-import { capped } from '../../src/run/supervisor/collect.ts';
 import { scratch } from '../support/scratch.ts';
 
 test.each([
@@ -42,6 +43,15 @@ test('capped text is a whole-character prefix within its size', () => {
       expect(truncated).toBe(text !== whole);
     }),
   );
+});
+
+test('only the lines that a patch adds are masked, each line of a long secret too', () => {
+  const file = (name, added) =>
+    `diff --git a/${name} b/${name}\n--- a/${name}\n+++ b/${name}\n@@ -1,2 +1,3 @@\n swordfish\n-swordfish\n${added}`;
+  const mask = secretMask({ DB_PASSWORD: 'swordfish', DEPLOY_KEY: 'first-half\nsecond-half' });
+  expect(
+    maskAddedLines(file('a', '+first-half\n+second-half\n') + file('swordfish', '+++ swordfish\n+x\r\n'), mask),
+  ).toBe(file('a', '+***\n+***\n') + file('swordfish', '+++ ***\n+x\r\n'));
 });
 
 test('the log reads on past its largest entries', () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { createBundle } from '../../src/skill/bundle.ts';
 import { eventually, hang, shell, writeNotes } from '../run/workshop.ts';
-import { executable, skillText } from '../support/files.ts';
+import { executable, link, skillText } from '../support/files.ts';
 import { heldStep } from '../support/runner.ts';
 import { succeeds } from '../support/scratch.ts';
 import { skillArchive } from '../support/server.ts';
@@ -79,6 +79,26 @@ test("a run gets origin's skills and the member's, and only a valid repository s
   expect((await refusal('startRun', { ...input('broken'), runId: 'r3' })).code).toBe('policy_refused');
   state.exportStatus = 503;
   expect((await refusal('startRun', input('mine'))).code).toBe('unavailable');
+});
+
+test.each([
+  ['claude-code', { tool: 'Skill', input: { skill: 'tone' } }, ['notes', 'counter', 'unlinked']],
+  ['codex', shell('cat .agents/skills/tone/SKILL.md'), ['notes', 'counter']],
+])('%s gets no second copy of a plain skill that it finds in the worktree', async (profile, load, mounted) => {
+  const files = {
+    '.agents/skills/tone/SKILL.md': skillText('tone', { body: 'Be kind.\n' }),
+    '.agents/skills/unlinked/SKILL.md': skillText('unlinked'),
+    '.agents/skills/counter/SKILL.md': skillText('counter'),
+    '.agents/skills/counter/count.sh': executable('#!/bin/sh\necho 3\n'),
+    '.claude/skills/tone': link('../../.agents/skills/tone'),
+    '.claude/skills/counter': link('../../.agents/skills/counter'),
+  };
+  const { place, ask, ending, record, model } = await linkedRunner({ files, steps: [load] });
+  await ask('startRun', { runId: 'r1', project: place, skill: 'notes', profile });
+  expect((await ending('r1')).result).toMatchObject({ status: 'succeeded', denials: [] });
+  expect(record('r1').skills.map(({ name }) => name)).toEqual(mounted);
+  expect(JSON.stringify(model.requests[0]).match(/- (skillmoat-run:)?tone:/g)).toHaveLength(1);
+  expect(model.seen()).toContain('Be kind.');
 });
 
 test('an installed skill runs under its pinned grant, below the ceiling', async () => {

@@ -1,4 +1,5 @@
 import { isFinal, permissionModes, runOutputs, runTimeouts } from '../../protocol/run.ts';
+import { logLine } from '../../run/log.ts';
 import type { RunOptions } from '../../run/plan/options.ts';
 import { cancelRun, followRun, getRun } from '../../run/runs.ts';
 import { startRun } from '../../run/start.ts';
@@ -70,7 +71,9 @@ export const command = defineCommand({
     if (!flags.json) tell(`Run ${started.id} of ${skill ?? flags.persona}, on origin/${started.base}`);
     for await (const entries of followRun(context, started.id)) {
       const live = entries.filter(({ type }) => type !== 'result');
-      if (!flags.json && live.length > 0) tell(viewLog(live));
+      if (live.length === 0) continue;
+      if (flags.json) context.progress(logLine(live.at(-1)!));
+      else tell(viewLog(live));
     }
     process.off('SIGINT', cancel);
     return getRun(context, started.id);

@@ -1,5 +1,6 @@
 import { usageError } from '../../error.ts';
-import { promptForSkill, usePrograms, useWithAgent, type UsePrompt } from '../../run/use.ts';
+import { promptForSkill, type UsePrompt } from '../../run/use/prompt.ts';
+import { usePrograms, useWithAgent } from '../../run/use/with-agent.ts';
 import { defineCommand } from '../command.ts';
 import { consentOf, consentOptions } from '../consent.ts';
 

@@ -8,7 +8,8 @@ import type { Context, Environment } from '../../settings/context.ts';
 import { findProjectRoot } from '../../settings/project-root.ts';
 import { folderName } from '../../skill/names.ts';
 import { expectFiles } from '../expected-files.ts';
-import { chooseProfile, readRunSettings, type Prices } from '../settings.ts';
+import { chooseProfile } from '../profile.ts';
+import { readRunSettings, type Prices } from '../settings.ts';
 import type { RunFiles } from '../store.ts';
 import { admitSkills, placeSkill, type PlannedSkill, type SkillCopy } from './admit-skills.ts';
 import { judgeCost, obtainApproval } from './approval.ts';
@@ -65,6 +66,7 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
 
   // The skills are those that this profile's agent sees.
   const agentContext = { ...context, env: { ...context.env, ...profile.env } };
+  context.progress('Reading the skills');
   const chosen = await chooseSkills(agentContext, options, { root, policy, runtime, persona });
   const invoked = chosen.find(({ via }) => via === 'invoked');
   const { text, values } = await settleArguments(invoked, options);

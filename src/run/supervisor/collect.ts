@@ -1,9 +1,9 @@
 import { closeSync, fsyncSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { StringDecoder } from 'node:string_decoder';
 import { git, tryGit, type GitOptions } from '../../git/git.ts';
 import { runCaps } from '../../protocol/run.ts';
 import { listSome } from '../../text/wording.ts';
+import { capped } from '../capped.ts';
 import { markExpected } from '../expected-files.ts';
 import { readFrom } from '../read-from.ts';
 import type { OpenRun } from './open-run.ts';
@@ -53,8 +53,8 @@ export async function collectChanges(run: OpenRun): Promise<void> {
 
 /** The record may leave the machine, so its copy of the patch is masked. The file stays exact. */
 function patchForRecord(run: OpenRun) {
-  const start = readFrom(run.files.patch, 0, runCaps.patchBytes * 2);
   // Read past the cap, so that a secret which lies across it is still known.
+  const start = readFrom(run.files.patch, 0, runCaps.patchBytes * 2);
   const masked = run.maskPatch(start.toString());
   const { text, truncated } = capped(masked, runCaps.patchBytes);
   if (masked !== start.toString())
@@ -62,11 +62,4 @@ function patchForRecord(run: OpenRun) {
       { type: 'notice', text: "credentials or the run's folders are masked in this diff; the patch file is exact" },
     ]);
   return { patch: text, patchTruncated: truncated || start.length === runCaps.patchBytes * 2 };
-}
-
-/** Text of at most `most` bytes of UTF-8, cut between characters. */
-export function capped(content: Buffer | string, most: number): { text: string; truncated: boolean } {
-  // Decoding comes first, because it lengthens bytes that are not UTF-8.
-  const bytes = Buffer.from(content.toString());
-  return { text: new StringDecoder().write(bytes.subarray(0, most)), truncated: bytes.length > most };
 }

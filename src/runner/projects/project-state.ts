@@ -15,6 +15,8 @@ export interface ProjectState extends CommitSkills {
   repository: string;
   /** That of `origin/<base>`. */
   commit: string;
+  /** Those of `skills` that only the default branch has. */
+  borrowed: ReadonlySet<CommitSkill>;
 }
 
 /** Fetches the base branch and reads its skills. The default branch adds the repository skills that the base lacks. */
@@ -24,14 +26,15 @@ export async function readProject(runner: Runner, { path, base }: ProjectPlace):
   const commit = await fetchBase(context, repository, base);
   const state = { repository, commit, ...(await readCommitSkills(context, repository, commit)) };
   const indexed = await defaultBranchSkills(runner, repository, base);
-  if (!indexed) return state;
+  if (!indexed) return { ...state, borrowed: new Set() };
 
-  const has = (skills: CommitSkill[], { name }: CommitSkill) => skills.some((skill) => skill.name === name);
+  const [onBase, onDefault] = [state.skills, indexed].map((skills) => new Set(skills.map(({ name }) => name)));
   const own = state.skills.map((skill) => ({
     ...skill,
-    repositorySkill: skill.repositorySkill && has(indexed, skill),
+    repositorySkill: skill.repositorySkill && onDefault!.has(skill.name),
   }));
-  return { ...state, skills: [...own, ...indexed.filter((skill) => !has(own, skill))] };
+  const borrowed = indexed.filter(({ name }) => !onBase!.has(name));
+  return { ...state, skills: [...own, ...borrowed], borrowed: new Set(borrowed) };
 }
 
 /** Gives an action a folder that stands for the project: it has the project's lock, policy and settings. */

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { hasCode, SkillmoatError } from '../../error.ts';
 import { layerRefusingSource, type Policy } from '../../grant/policy.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
@@ -16,6 +15,7 @@ import { readProject, withProjectFolder, writeProjectSkills } from '../projects/
 import { withScanner } from '../projects/scan-thread.ts';
 import type { Runner } from '../runner.ts';
 import { serverApi } from '../server-api.ts';
+import { skillsToMount } from './skills-to-mount.ts';
 import { underTeamRules } from './team-rules.ts';
 
 /**
@@ -40,18 +40,16 @@ export async function startProjectRun(runner: Runner, input: CommandInput<'start
     const accountFolder = (name: string) => join(folder, 'account', name);
     for (const { name, bundle } of own) writeFiles(accountFolder(name), bundle.files);
 
-    const mounted = project.skills.filter(({ repositorySkill }) => repositorySkill);
     const invoked = project.skills.filter(({ name }) => name === input.skill);
+    // Planning then finds the reports cached.
+    const mounted = await withScanner(context, async (scan) => {
+      for (const { bundle } of [...invoked, ...own]) if (bundle) await scan.bundle(bundle);
+      return skillsToMount(project, profile.runtime, scan);
+    });
+    const provided = [...new Set([...mounted, ...invoked.filter(({ repositorySkill }) => repositorySkill)])];
     // The others are there only to be looked through for a skill that goes by another name than its folder's.
     const isFound = [...invoked, ...own].some(({ name }) => name === input.skill);
     await writeProjectSkills(folder, isFound ? [...mounted, ...invoked] : project.skills);
-    // Planning then finds their reports cached.
-    await withScanner(context, async (scan) => {
-      for (const { bundle } of [...invoked, ...mounted, ...own]) {
-        await setImmediate();
-        if (bundle) await scan.bundle(bundle);
-      }
-    });
 
     return startRun(
       { ...context, cwd: folder },
@@ -65,7 +63,10 @@ export async function startProjectRun(runner: Runner, input: CommandInput<'start
         // The server has budgets for cost. Scripts are approved one by one, never all.
         yes: true,
         approvedScripts: input.approvedScripts ?? [],
-        skillFolders: [...mounted.map(({ path }) => join(folder, path)), ...own.map(({ name }) => accountFolder(name))],
+        skillFolders: [
+          ...provided.map(({ path }) => join(folder, path)),
+          ...own.map(({ name }) => accountFolder(name)),
+        ],
       },
     );
   };

@@ -5,7 +5,7 @@ import { offeredProfile } from '../profiles.ts';
 import type { Runner } from '../runner.ts';
 import { installInProfile, removeFromProfile } from './in-profile.ts';
 import { installInProject, removeFromProject } from './in-project.ts';
-import { fetchAgain } from './previews.ts';
+import { fetchAgain } from './previewed.ts';
 
 /** Installs or updates the skill of a preview, in a project or a profile. */
 export async function installSkill(runner: Runner, input: CommandInput<'install'>): Promise<SkillChange> {

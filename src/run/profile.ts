@@ -1,0 +1,79 @@
+import { SkillmoatError, usageError } from '../error.ts';
+import { findProgram } from '../files/find-program.ts';
+import { runtimeIds, type RuntimeId } from '../protocol/run.ts';
+import type { Context } from '../settings/context.ts';
+import { userSettingsPath } from '../settings/settings-file.ts';
+import { closest } from '../text/closest.ts';
+import { fromHome, type RunSettings } from './settings.ts';
+
+type ProfileSettings = RunSettings['profiles'][string];
+
+/** One way to start an agent. */
+interface Profile {
+  name: string;
+  runtime: RuntimeId;
+  /** An absolute path. */
+  program: string;
+  args: string[];
+  /** Added to the caller's environment. It may hold secrets, so it is never stored. */
+  env: Record<string, string>;
+  model: string | undefined;
+}
+
+const agents = {
+  'claude-code': { command: 'claude', folderVariable: 'CLAUDE_CONFIG_DIR' },
+  codex: { command: 'codex', folderVariable: 'CODEX_HOME' },
+};
+
+/** The user's profiles, after one for each runtime that stands for the agent on PATH. */
+export function profilesOf(settings: RunSettings): Map<string, ProfileSettings> {
+  return new Map([
+    ...runtimeIds.map((runtime) => [runtime, { runtime }] as const),
+    ...Object.entries(settings.profiles),
+  ]);
+}
+
+/** The named profile; else the default one, if it has the wanted runtime; else the agent found on PATH. */
+export function chooseProfile(context: Context, settings: RunSettings, named?: string, wanted?: RuntimeId): Profile {
+  const profiles = profilesOf(settings);
+  const defaultProfile = settings.defaultProfile || undefined;
+  const defaultFits = !wanted || profiles.get(defaultProfile ?? '')?.runtime === wanted;
+  const name =
+    (named === 'claude' && !profiles.has(named) ? 'claude-code' : named) ??
+    (defaultFits ? defaultProfile : undefined) ??
+    wanted ??
+    runtimeIds.find((runtime) => findProgram(context.env, agents[runtime].command));
+  const where = userSettingsPath(context);
+  if (!name) throw noAgent('neither claude nor codex is on PATH', where);
+
+  const profile = profiles.get(name);
+  if (!profile) {
+    const near = closest(name, [...profiles.keys()]);
+    throw usageError(
+      `there is no profile named ${name}`,
+      near ? `did you mean ${near}?` : `the profiles are ${[...profiles.keys()].join(', ')}; add others in ${where}`,
+    );
+  }
+
+  const { runtime, binary = agents[runtime].command, args = [], model } = profile;
+  const env = profileEnvironment(context, profile);
+  const program = findProgram({ ...context.env, ...env }, binary.includes('/') ? fromHome(context, binary) : binary);
+  if (!program) throw noAgent(`the profile ${name} starts ${binary}, which was not found`, where);
+  return { name, runtime, program, args, env, model };
+}
+
+/** The variables that a profile adds. It cannot take the place of the caller's machine policy, which may be a team's. */
+export function profileEnvironment(context: Context, { runtime, env, configDir }: ProfileSettings): Profile['env'] {
+  const { SKILLMOAT_MACHINE_DIR } = context.env;
+  return {
+    ...env,
+    ...(SKILLMOAT_MACHINE_DIR && { SKILLMOAT_MACHINE_DIR }),
+    ...(configDir && { [agents[runtime].folderVariable]: fromHome(context, configDir) }),
+  };
+}
+
+function noAgent(message: string, settingsPath: string): SkillmoatError {
+  return new SkillmoatError('agent_missing', message, {
+    hint: `install the agent, or give its path as a profile's "binary" in ${settingsPath}`,
+  });
+}

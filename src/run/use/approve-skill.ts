@@ -1,0 +1,42 @@
+import { usageError } from '../../error.ts';
+import type { Grant } from '../../grant/grant.ts';
+import { obtainConsent, type Consent } from '../../install/consent.ts';
+import { reviewCandidates, type Review } from '../../install/review.ts';
+import { projectScope } from '../../install/scope.ts';
+import { hearFromTeam } from '../../install/team-news.ts';
+import { loadPolicy } from '../../policy/load-policy.ts';
+import type { Context } from '../../settings/context.ts';
+import type { Bundle } from '../../skill/bundle.ts';
+import { fetchSkills } from '../../sources/fetch-skills.ts';
+
+export interface UseOptions extends Omit<Consent, 'discard' | 'dryRun'> {
+  source: string;
+  skill?: string;
+  fullDepth?: boolean;
+}
+
+/** Reviews the skill as `add` would. Asking for it by name is approval enough unless `needsAnswer`. */
+export async function approveSkill(
+  context: Context,
+  options: UseOptions,
+  needsAnswer: (review: Review) => boolean,
+): Promise<{ name: string; bundle: Bundle; grant: Grant }> {
+  const scope = projectScope(context);
+  await hearFromTeam(context);
+  const policy = await loadPolicy(context, scope.root);
+  const { prompter } = options;
+  const [skill, ...others] = await fetchSkills(context, options.source, {
+    policy,
+    skills: options.skill ? [options.skill] : [],
+    fullDepth: options.fullDepth,
+    choose: prompter && ((offers) => prompter.chooseSkills(offers)),
+  });
+  if (!skill || others.length > 0) throw usageError('`use` takes exactly one skill', 'name it with --skill');
+
+  const candidate = { name: skill.name, skill, targets: () => ({ agents: [], mode: 'copy' as const }) };
+  const noLock = { skills: new Map(), document: {}, text: undefined };
+  const reviews = await reviewCandidates(context, scope, policy, noLock, [candidate]);
+  const consent = reviews.some(needsAnswer) ? options : { ...options, yes: true, prompter: undefined };
+  const [grant] = await obtainConsent(context, policy, reviews, consent, () => undefined);
+  return { name: skill.name, bundle: skill.bundle, grant: grant! };
+}

@@ -1,0 +1,73 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { constants, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { SkillmoatError } from '../../error.ts';
+import { findProgram } from '../../files/find-program.ts';
+import { capabilitiesOf } from '../../grant/grant.ts';
+import { isSensitive } from '../../grant/sensitive.ts';
+import type { Review } from '../../install/review.ts';
+import type { Context } from '../../settings/context.ts';
+import { readRule } from '../runtimes/claude-rules.ts';
+import { approveSkill, type UseOptions } from './approve-skill.ts';
+import { promptOf, scratchIn, unpack } from './prompt.ts';
+
+export const usePrograms = { 'claude-code': 'claude', codex: 'codex', 'sarvam-code': 'sarvam-code' } as const;
+
+interface AgentUseOptions extends UseOptions {
+  agent: keyof typeof usePrograms;
+  /** Called once the skill is approved, before anything is written. */
+  onStart?: () => void;
+  /** Ends the agent. */
+  signal?: AbortSignal;
+}
+
+/** A command line can hold no longer word. */
+const longestPrompt = 100_000;
+
+/** Vets one skill and starts an agent with it, guarded, on this terminal. Resolves to the agent's exit code. */
+export async function useWithAgent(
+  context: Context,
+  { agent, onStart, signal, ...options }: AgentUseOptions,
+): Promise<number> {
+  const program = findProgram(context.env, usePrograms[agent]);
+  if (!program) throw new SkillmoatError('agent_missing', `${usePrograms[agent]} is not on PATH`);
+  const needsAnswer = ({ need, grant }: Review) =>
+    need !== 'yes' || options.prompter !== undefined || capabilitiesOf(grant).some(isSensitive);
+  const { name, bundle, grant } = await approveSkill(context, options, needsAnswer);
+
+  const { startGuardedRun, endGuardedRun } = await import('../../guard/guarded-run.ts');
+  onStart?.();
+  const scratch = scratchIn(context.env.TMPDIR || tmpdir());
+  const records = join(scratch, '.guard');
+  try {
+    const folder = unpack(scratch, name, bundle);
+    if (agent === 'sarvam-code')
+      context.warn('the guard has no hook for sarvam-code, so the skill is not held to its grant');
+    const guard =
+      agent === 'sarvam-code'
+        ? undefined
+        : await startGuardedRun(context, {
+            agent,
+            program,
+            folder: records,
+            cwd: context.cwd,
+            headless: false,
+            skills: [{ name, folder, grant, active: true }],
+            settings: { permissions: { allow: [readRule(folder)] } },
+          });
+    const whole = promptOf(bundle, bundle.files.length > 1 ? folder : null);
+    const fits = Buffer.byteLength(whole) <= longestPrompt && !whole.includes('\0');
+    const prompt = fits ? whole : `Read the skill in ${join(folder, 'SKILL.md')}, and follow it for my next request.`;
+    if (signal?.aborted) return 1;
+    const env = { ...context.env, ...guard?.env };
+    const child = spawn(program, [...(guard?.args ?? []), prompt], { cwd: context.cwd, env, stdio: 'inherit' });
+    signal?.addEventListener('abort', () => child.kill());
+    await once(child, 'exit');
+    return child.exitCode ?? 128 + constants.signals[child.signalCode!];
+  } finally {
+    endGuardedRun(context, records);
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
