@@ -1,3 +1,4 @@
+import { stageChanges } from './changes.ts';
 import { git, tryGit } from './git.ts';
 import type { Checkout } from './worktree.ts';
 
@@ -10,7 +11,7 @@ export async function commitAll(
   message: string,
   forced: string[] = [],
 ): Promise<string | undefined> {
-  await git(['add', '--all'], checkout);
+  await stageChanges(checkout, 'HEAD');
   if (forced.length > 0) await git(['--literal-pathspecs', 'add', '--force', '--', ...forced], checkout);
   if ((await tryGit(['diff', '--cached', '--quiet'], checkout)).code === 0) return undefined;
   const config = await missingIdentity(checkout);

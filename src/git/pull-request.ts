@@ -12,7 +12,7 @@ export interface ProposedBranch {
   head: string;
 }
 
-export interface PullRequestDraft extends ProposedBranch {
+interface PullRequestDraft extends ProposedBranch {
   base: string;
   title: string;
   body: string;

@@ -1,4 +1,5 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
@@ -96,7 +97,8 @@ export async function addWorktree(context: Context, worktree: Worktree, commit: 
 /** Deletes a worktree, with whatever is in it, and its branch. Either may be half made or already gone. */
 export async function removeWorktree(context: Context, { repository, path, branch }: Worktree): Promise<void> {
   const options = { cwd: repository, env: context.env };
-  rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  // It can take seconds, in which a runner has logs to relay.
+  await rm(path, { recursive: true, force: true, maxRetries: 3 });
   if (!existsSync(repository)) return;
   await inTurn(context, repository, async () => {
     // Not `prune`, which would also forget the user's own worktrees on a disk that is unplugged.

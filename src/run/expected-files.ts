@@ -3,7 +3,7 @@ import { runCaps, type RunRecord } from '../protocol/run.ts';
 import type { SchemaField } from '../skill/manifest/schema.ts';
 import { matchesWildcard } from '../text/wildcard.ts';
 
-export type ExpectedFile = RunRecord['expectedFiles'][number];
+type ExpectedFile = RunRecord['expectedFiles'][number];
 
 const looksLikePath = /^\S*\/\S*$|\.[a-z*]\w{0,7}$/i;
 

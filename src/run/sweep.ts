@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
 import { readFolder, statOf } from '../files/read.ts';
+import { hasChanges } from '../git/changes.ts';
 import { git } from '../git/git.ts';
 import { pullRequestState } from '../git/pull-request.ts';
 import { removeWorktree } from '../git/worktree.ts';
@@ -82,7 +83,7 @@ async function holdsLaterWork(
   // Never through the worktree's own `.git` file, which the agent could have pointed at settings that run programs.
   const options = { cwd: path, env, set: { GIT_DIR: gitFolder, GIT_WORK_TREE: path } };
   const isThere = existsSync(path);
-  if (isThere && (await git(['status', '--porcelain', '--untracked-files=normal'], options))) return true;
+  if (isThere && (await hasChanges(options))) return true;
   if (!isThere && !existsSync(record.repository)) return false;
   const tips = [`refs/heads/${record.branch}`, ...(isThere ? ['HEAD'] : [])];
   const words = ['rev-list', '--ignore-missing', '-1', ...tips, '--not', commit ?? record.baseCommit, '--remotes'];

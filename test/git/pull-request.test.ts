@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, utimesSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
+import { hasChanges } from '../../src/git/changes.ts';
 import { commitAll } from '../../src/git/commit.ts';
 import { assertSignedIn } from '../../src/git/gh.ts';
 import { gitHubRepository, originRepository } from '../../src/git/github-repository.ts';
@@ -59,6 +60,23 @@ test('a change goes from a worktree to a merged pull request, past hooks and wit
   expect(clone.git('worktree', 'list').split('\n')).toHaveLength(1);
   expect(clone.git('branch', '--format=%(refname:short)')).toBe('main');
   expect(clone.tree()).toEqual({ 'a.txt': 'mine\n' });
+});
+
+test('a file that git would now store with other line ends is no change until someone edits it', async () => {
+  const { machine, clone } = await shop();
+  clone.commit({ 'old.txt': 'a\r\n', 'edited.txt': 'a\r\n' });
+  clone.write({ '.git/info/attributes': '*.txt text\n' });
+  // Git looks at the content of a file whose time it cannot trust, as in a fresh worktree.
+  utimesSync(clone.join('old.txt'), 1, 1);
+  const checkout = { cwd: clone.path, env: machine.env };
+  expect(clone.git('status', '--porcelain')).toContain('old.txt');
+  expect([await hasChanges(checkout), await commitAll(checkout, 'Nothing')]).toEqual([false, undefined]);
+
+  clone.write({ 'edited.txt': 'b\r\n' });
+  expect(await hasChanges(checkout)).toBe(true);
+  await commitAll(checkout, 'Edit');
+  expect(clone.git('show', '--name-only', '--format=')).toBe('edited.txt');
+  expect(await hasChanges(checkout)).toBe(false);
 });
 
 test('worktrees of one repository can be made at once', async () => {

@@ -27,7 +27,7 @@ export interface SkillCopy {
   links: Map<string, string>;
 }
 
-export interface AdmittedSkill extends ChosenSkill {
+interface AdmittedSkill extends ChosenSkill {
   grant: Grant;
   /** Approved for good. */
   scripts: string[];

@@ -1,5 +1,6 @@
 import { closeSync, fsyncSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { stageChanges } from '../../git/changes.ts';
 import { git, tryGit, type GitOptions } from '../../git/git.ts';
 import { runCaps } from '../../protocol/run.ts';
 import { listSome } from '../../text/wording.ts';
@@ -19,7 +20,7 @@ export async function collectChanges(run: OpenRun): Promise<void> {
   const options = inWorktree(run);
 
   rmSync(join(progress.gitFolder!, 'index.lock'), { force: true });
-  await git(['add', '--all'], options);
+  await stageChanges(options, record.baseCommit);
   // An expected file is part of a report even where git ignores it. It need not exist.
   for (const { pattern } of record.output === 'report' ? record.expectedFiles : [])
     if (pattern && !pattern.startsWith('*')) await tryGit(['add', '--force', '--', `:(top)${pattern}`], options);

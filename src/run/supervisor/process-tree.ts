@@ -12,7 +12,7 @@ interface Process {
   marked: boolean;
 }
 
-export interface ProcessTree {
+interface ProcessTree {
   /** `NAME=value`, in the environment of the first process. It finds those that left their parent and group. */
   marker: string;
   /** A process of ours that leads a group, and is running or has only just ended. */

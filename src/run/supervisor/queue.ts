@@ -5,7 +5,7 @@ import { isRunning, processIdentity } from '../../files/process-identity.ts';
 import { readFolder } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 
-export interface Ticket {
+interface Ticket {
   /** How many runs that came earlier are still waiting or working. */
   ahead(): number;
   release(): void;

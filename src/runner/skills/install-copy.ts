@@ -24,7 +24,7 @@ export interface ApprovedSkill {
   force?: boolean;
 }
 
-export interface InstalledCopy {
+interface InstalledCopy {
   change: SkillChange;
   /** Each folder that now holds the skill. */
   folders: string[];
