@@ -69,44 +69,37 @@ function jobsOf(world: World): Job[] {
 
 async function time({ place: findPlace, before, work, after }: Job): Promise<number> {
   const place = await findPlace();
-  const times = [];
-  for (let run = 0; run < Number(values.runs); run++) {
-    const given = (await before?.(place)) ?? place;
-    const start = performance.now();
-    const result = await work(place, given);
-    times.push(performance.now() - start);
-    await after?.(place, result);
-  }
-  return median(times);
+  const given = (await before?.(place)) ?? place;
+  const start = performance.now();
+  const result = await work(place, given);
+  const ms = performance.now() - start;
+  await after?.(place, result);
+  return ms;
 }
 
 const sizes = [1, 10].map((factor) => factor * Number(values.size));
-const measured = new Map<string, number[]>();
-const covered = new Set(Object.keys(untimed));
-for (const size of sizes) {
-  const world = createWorld(size);
-  try {
-    for (const job of jobsOf(world)) {
-      covered.add(job.subject);
-      const label = [job.subject, job.note].filter(Boolean).join(', ');
-      if (!new RegExp(values.only).test(label)) continue;
-      const ms = await time(job);
-      console.error(`${size}: ${label}: ${ms.toFixed(0)} ms`);
-      measured.set(label, [...(measured.get(label) ?? []), ms]);
-    }
-  } finally {
-    await world.dispose();
+const worlds = sizes.map(createWorld);
+const [usualJobs, largeJobs] = worlds.map(jobsOf);
+const rows: [label: string, usual: number, large: number, ratio: number][] = [];
+try {
+  for (const [index, job] of usualJobs.entries()) {
+    const label = [job.subject, job.note].filter(Boolean).join(', ');
+    if (!new RegExp(values.only).test(label)) continue;
+    console.error(label);
+    // The sizes alternate, so that other work on the machine slows both alike.
+    const pairs = [];
+    for (let run = 0; run < Number(values.runs); run++) pairs.push([await time(job), await time(largeJobs[index])]);
+    const [usual, large] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
+    rows.push([label, usual, large, large / usual]);
   }
+} finally {
+  for (const world of worlds) await world.dispose();
 }
 
 printHardware();
-printTable([
-  ['work', ...sizes.map((size) => `${size}, ms`), 'ratio'],
-  ...[...measured]
-    .map(([label, [usual, large]]) => [label, usual, large, large / usual] as [string, number, number, number])
-    .sort((a, b) => b[3] - a[3]),
-]);
+printTable([['work', ...sizes.map((size) => `${size}, ms`), 'ratio'], ...rows.sort((a, b) => b[3] - a[3])]);
 printTable([['not timed here', 'why'], ...Object.entries(untimed)]);
+const covered = new Set([...Object.keys(untimed), ...usualJobs.map(({ subject }) => subject)]);
 const missing = [...commands, ...Object.keys(library).map((name) => `${name}()`)].filter((name) => !covered.has(name));
 if (missing.length > 0) {
   console.error(`These have no case: ${missing.join(', ')}`);
