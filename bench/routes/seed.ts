@@ -149,7 +149,7 @@ async function fillDirectory(insert: Insert, first, size: Size, users) {
   const second = (at) => (at % 50 === 0 ? 'pending' : at % 100 === 1 ? 'revoked' : 'rejected');
   const versions = await insert('skillVersions', skills.length * 2, (at) => ({
     ...version,
-    id: -1 - at,
+    id: 1e6 + at,
     name: skills[at >> 1].name,
     description: words(35).join(' '),
     ...(at % 2 && { version: 2, status: second(at >> 1), reason: 'It is out of date.' }),

@@ -29,8 +29,10 @@ export function scheduleCases(team: SharedTeam) {
       () => admin.createSchedule({ params, body: { ...terms, cron: farOff } }),
       () => admin.createTrigger({ params, body: terms }),
     ]) {
-      for (let made = 0; made < 99; made++) await create();
-      const outcomes = await Promise.all(Array.from({ length: 10 }, () => refusal(create())));
+      const atOnce = (count) => Promise.all(Array.from({ length: count }, () => refusal(create())));
+      // At once too, so that the server's connections to its database are open by the last round.
+      await atOnce(99);
+      const outcomes = await atOnce(10);
       expect(outcomes.sort()).toEqual([...Array(9).fill('409 too_many'), 'not refused']);
     }
   });
