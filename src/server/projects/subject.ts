@@ -96,7 +96,8 @@ export function projectSubject(services: Services): Subject<typeof projectRoutes
           await claimName(tx, projectId, name);
           await tx
             .updateTable('projects')
-            .set({ id: projectId, ...details })
+            // A body may be empty. Setting the id to itself would make SQLite read every run that refers to it.
+            .set({ createdAt: before.createdAt, ...details })
             .where('id', '=', projectId)
             .execute();
           if (isMoved) await tx.deleteFrom('inventories').where('projectId', '=', projectId).execute();
