@@ -47,6 +47,15 @@ test('a script reaches only the granted paths and variables', async () => {
   expect(await reached()).toEqual(['data-text', 'one-text', '../home/out/x']);
 });
 
+test('brackets in a path neither open it nor hide it', async () => {
+  const { home, exec, grant } = sandboxed();
+  home.write({ 'a [1]/b': 'data-text', 'data/[2]/.netrc': 'token-text' });
+  await grant('--read', '~/a [1]', '--read', '~/data');
+  expect((await exec('cat ~/a*/b ~/data/*/.netrc')).stdout).toBe('data-text');
+  await grant('--write', '~/data');
+  expect((await exits(3, exec('true'))).stderr).toContain('[2]/.netrc, since that path has one of');
+});
+
 test('a script reaches only the granted hosts', async () => {
   const { exec, grant } = sandboxed();
   let requests = 0;

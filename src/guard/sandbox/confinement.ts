@@ -12,6 +12,7 @@ import type { Context, Environment } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { installedPackage } from '../setup/runtime.ts';
 import type { Snapshot } from '../skills/snapshot.ts';
+import { literally } from './literal-paths.ts';
 
 const systemFolders = /^(bin|sbin|lib\w*|usr|etc|opt|nix|gnu|snap|dev|proc|sys)$/;
 const toolchains = '.local/lib .pyenv .rbenv .nvm .asdf .volta .local/share/mise .local/share/uv';
@@ -58,7 +59,7 @@ export function confinementOf(
       allowedDomains: (grant.hosts ?? []).filter((host) => host !== dynamic && host !== '*').map(bracketed),
       deniedDomains: [],
     },
-    filesystem: {
+    filesystem: literally({
       denyRead: [
         ...hiddenFolders(),
         home,
@@ -76,7 +77,7 @@ export function confinementOf(
               ),
               ...[...guarded, ...sensitiveBelow('write', wide)].filter(withheld('write')),
             ],
-    },
+    }),
   };
 }
 

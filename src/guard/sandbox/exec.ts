@@ -41,13 +41,14 @@ export async function execScript(context: Context, options: ExecOptions): Promis
   const words = [...startOf(context, file), ...(options.args ?? [])];
 
   const temp = realPath(mkdtempSync(join(context.env.TMPDIR || tmpdir(), 'skillmoat-')));
-  const config = confinementOf(context, skill, temp, readOnly);
-  // The library guards these two by mounting over them, which it cannot do once `.claude` itself is read-only.
-  const mountPoints = config.filesystem.denyWrite
-    .filter((path) => /\/\.(claude|codex)$/.test(path))
-    .flatMap((path) => (path.endsWith('.claude') ? [path, `${path}/commands`, `${path}/agents`] : path));
-  const made = [...mountPoints, ...config.filesystem.allowWrite].filter((path) => !existsSync(path) && prepare(path));
+  let made: string[] = [];
   try {
+    const config = confinementOf(context, skill, temp, readOnly);
+    // The library guards these two by mounting over them, which it cannot do once `.claude` itself is read-only.
+    const mountPoints = config.filesystem.denyWrite
+      .filter((path) => /\/\.(claude|codex)$/.test(path))
+      .flatMap((path) => (path.endsWith('.claude') ? [path, `${path}/commands`, `${path}/agents`] : path));
+    made = [...mountPoints, ...config.filesystem.allowWrite].filter((path) => !existsSync(path) && prepare(path));
     const job: SandboxJob = { words, config };
     const proxies = Object.entries(context.env).filter(([name]) => /^(https?|no)_proxy$/i.test(name));
     const env = {
