@@ -96,6 +96,7 @@ export type { Outcome } from './install/pipeline.ts';
 export type { Review } from './install/review.ts';
 export type { RunRecord } from './protocol/run.ts';
 export type { ScanResult } from './review/scan.ts';
+export type { RunSummary } from './run/record.ts';
 export type { ContextOptions } from './settings/context.ts';
 export type { Finding, Report } from './vet/report.ts';
 

@@ -63,6 +63,19 @@ test("Claude Code cannot load a skill that fits a pattern of policy's `notRunnab
   expect(new Set(shop.model.seen().match(/Body of [\w-]+/g))).toEqual(new Set(['Body of allowed']));
 });
 
+test("Codex cannot read a skill that policy's `notRunnable` lists", async () => {
+  const shop = await workshop({
+    steps: [shell('cat .agents/skills/cs-worker/SKILL.md')],
+    files: {
+      '.agents/skills/cs-worker/SKILL.md': skillText('cs-worker', { body: 'Body of the worker' }),
+      'skillmoat.json': '{ "notRunnable": ["cs-*"] }',
+    },
+  });
+  await shop.run(0, 'notes', '--profile', 'codex');
+  expect(shop.model.seen()).toContain('lists it under notRunnable');
+  expect(shop.model.seen()).not.toContain('Body of the worker');
+});
+
 test("under bypassPermissions Claude Code asks nothing, and the guard's denials still hold", async ({ skip }) => {
   // Claude Code refuses this mode to root.
   const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};

@@ -1,10 +1,10 @@
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { readManifestText } from '../../catalog/candidates.ts';
 import { keyOf } from '../../files/hash.ts';
 import type { ActiveSkill } from '../../grant/decision/active-skill.ts';
 import { capabilitiesOf, type Grant } from '../../grant/grant.ts';
 import { rankOf, type Verdict } from '../../grant/level.ts';
-import type { Policy } from '../../grant/policy.ts';
+import { layerRefusingRun, type Policy } from '../../grant/policy.ts';
 import { pathSensitivity } from '../../grant/sensitive.ts';
 import { readApproval } from '../../install/approvals.ts';
 import { readRevocations } from '../../install/revocations.ts';
@@ -103,6 +103,8 @@ export function refusalOf(context: Context, examined: Examined, grant: Grant): s
   if (revoked !== undefined) return `has been revoked by your team: ${revoked}. The user can update or remove it.`;
   const [forbidden] = forbiddenBy(policy, [...capabilitiesOf(grant), ...report.capabilities]);
   if (forbidden) return `is refused by policy: ${forbidden}.`;
+  const barring = currentRun(context)?.headless && layerRefusingRun(policy, [known.name, basename(known.folder)]);
+  if (barring) return `cannot be used in a run: ${barring.path} lists it under notRunnable.`;
 
   const approve = (flag: string) => `The user can run \`skillmoat grant ${shellWord(known.name)} --current${flag}\``;
   const changed = standing.difference?.changed ?? [];
