@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { readCatalog } from '../catalog/catalog.ts';
+import { catalogReader } from '../catalog/catalog.ts';
 import { readFolder } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { sortedUnique } from '../text/order.ts';
@@ -27,8 +27,9 @@ export async function guardLog(context: Context, { skill, limit = 50 }: LogOptio
   const used = new Set(readFolder(guardState(context, 'used')).map(({ name }) => name));
   const pins = new Pins(context);
   const unused = [];
+  const readCatalog = catalogReader(context);
   for (const agent of guardedAgents) {
-    for (const { path, name, origin } of (await readCatalog(context, { agent })).skills) {
+    for (const { path, name, origin } of (await readCatalog({ agent })).skills) {
       const known = identify(context, pins, path, name);
       if (origin !== 'system' && !used.has(known.id)) unused.push(known.name);
     }

@@ -40,10 +40,10 @@ export async function applyChanges(
     const receipts = readReceipts(scope);
     return {
       receipts,
-      plans: changesFor(lock).map((change) => ({
-        change,
-        ...planChange(placements, change, receipts.get(change.name)),
-      })),
+      plans: changesFor(lock).map((change) => {
+        context.progress(`Checking ${change.name}`);
+        return { change, ...planChange(placements, change, receipts.get(change.name)) };
+      }),
     };
   };
 

@@ -60,6 +60,7 @@ export function settle(context: Context, scope: Scope): void {
 export function finish(context: Context, scope: Scope, journal: Journal): void {
   for (const { draft, path } of journal.files) if (existsSync(draft)) renameSync(draft, path);
   for (const { old, backup, keep } of journal.moves) if (keep && statOf(old)) backUp(old, backup);
+  if (journal.moves.length > 0) context.progress('Clearing up');
   for (const stage of journal.stages) clear(context, stage);
   if (scope.kind === 'project')
     removeIdleAttributes(journal.moves.filter(({ fresh }) => !fresh).map(({ path }) => path));

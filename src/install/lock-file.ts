@@ -8,6 +8,8 @@ import type { Scope } from './scope.ts';
 
 export interface Lock {
   skills: Map<string, LockEntry>;
+  /** The name that holds each folder, as it was read. */
+  folders: ReadonlyMap<string, string>;
   /** The file's top level as it was read, so that other tools' keys are kept. */
   document: Record<string, unknown>;
   /** `undefined` if there is no file yet. */
@@ -19,7 +21,7 @@ const versions = { project: 1, global: 3 };
 /** Reads a scope's lock. A broken or unknown one is an error, never an empty lock. */
 export function readLock(scope: Pick<Scope, 'kind' | 'lockPath'>, text = readText(scope.lockPath)): Lock {
   const version = versions[scope.kind];
-  if (text === undefined) return { skills: new Map(), document: { version }, text };
+  if (text === undefined) return { skills: new Map(), folders: new Map(), document: { version }, text };
   const broken = (problem: string, hint = 'mend it or restore it from git; it was left as it is') =>
     new SkillmoatError('invalid_lock', `${scope.lockPath} ${problem}`, { hint });
 
@@ -54,7 +56,7 @@ export function readLock(scope: Pick<Scope, 'kind' | 'lockPath'>, text = readTex
     folders.set(folderName(name), name);
   }
   const entries = Object.entries(document.skills as Record<string, LockEntry>);
-  return { skills: new Map(entries.map(([name, entry]) => [name, asMeant(entry)])), document, text };
+  return { skills: new Map(entries.map(([name, entry]) => [name, asMeant(entry)])), folders, document, text };
 }
 
 /** Sorted by name, with the line ends that the file had. */
@@ -66,8 +68,7 @@ export function lockText({ skills, document, text }: Lock): string {
 
 /** The lock's key for a name as a user types it: exactly, or spelt like its folder. */
 export function lockedName(lock: Lock, word: string): string | undefined {
-  const folder = folderName(word);
-  return lock.skills.has(word) ? word : [...lock.skills.keys()].find((name) => folderName(name) === folder);
+  return lock.folders.get(folderName(word));
 }
 
 export function notInstalled(scope: Scope, lock: Lock, word: string): SkillmoatError {

@@ -1,6 +1,6 @@
 import { join, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { sha256 } from '../files/hash.ts';
+import { keyOf } from '../files/hash.ts';
 import { isInside, realPath } from '../files/read.ts';
 import type { Level } from '../grant/level.ts';
 import { packageVersion } from '../package.ts';
@@ -20,8 +20,7 @@ export function toSarif(given: readonly ScanResult[], givenRoot: string): object
     path,
   }));
   const seen = new Map<string, number>();
-  const fingerprint = (text: string) =>
-    `${sha256(text).slice(0, 32)}:${seen.set(text, (seen.get(text) ?? 0) + 1).get(text)}`;
+  const fingerprint = (text: string) => `${keyOf(text)}:${seen.set(text, (seen.get(text) ?? 0) + 1).get(text)}`;
   const ids = sortedUnique(results.flatMap(({ findings }) => findings.map(({ rule }) => rule)));
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',

@@ -64,7 +64,10 @@ export async function editFile(
     else writeAtomically(destination, mark + edited);
     return true;
   };
-  return dryRun ? edit() : exclusively(join(context.folders.state, 'edits', keyOf(destination)), edit);
+  if (dryRun) return edit();
+  return exclusively(join(context.folders.state, 'edits', keyOf(destination)), edit, {
+    onWait: () => context.progress('Waiting for another skillmoat command'),
+  });
 }
 
 /** Equality of parsed settings, whatever the order of keys. A key set to `undefined` is absent. */

@@ -48,6 +48,7 @@ export async function pruneCache(
     ({ part, path, usedAt }) => usedAt < limit || (part === 'reports' && !path.includes(scannerVersion)),
   );
   for (const { part, path } of dryRun ? [] : stale) {
+    context.progress(`Pruning ${part}`);
     const erase = () => rmSync(path, { recursive: true, force: true });
     if (part === 'git') await exclusively(`${path}.claims`, erase);
     else erase();

@@ -1,4 +1,4 @@
-import { sha256 } from '../files/hash.ts';
+import { keyOf } from '../files/hash.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import { executablesOf } from '../skill/digest.ts';
@@ -22,5 +22,5 @@ export function earlierReport(context: Context, bundle: Bundle): Report | undefi
 
 /** The digest covers neither execute bits nor links, and the report depends on both. */
 function cacheName({ digest, files, oddities }: Bundle): string {
-  return `reports/${scannerVersion}/${sha256(JSON.stringify([digest, executablesOf(files), oddities]))}`;
+  return `reports/${scannerVersion}/${keyOf(JSON.stringify([digest, executablesOf(files), oddities]))}`;
 }

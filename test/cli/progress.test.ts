@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { exclusively } from '../../src/files/exclusively.ts';
+import { keyOf } from '../../src/files/hash.ts';
 import { catalog, doctor, pack, scan, switchSkills, validate } from '../../src/index.ts';
 import { skillText } from '../support/files.ts';
 import { scratch } from '../support/scratch.ts';
@@ -12,6 +13,7 @@ test.each([
   ['account list', 'Fetching the list'],
   ['account pull pdf', 'Fetching pdf'],
   ['account delete pdf -y', 'Deleting pdf'],
+  ['find pdf --team -y', 'Searching'],
   ['login', 'Asking http'],
   ['login --token made-up', 'Signing in'],
 ])('on a terminal, `%s` shows that it waits for the server', async (words, message) => {
@@ -30,6 +32,13 @@ test('on a terminal, `bridge off` shows that it waits for a lock, and leaves no 
   });
   await terminal.shows('[exit 0]');
   expect(terminal.screen()).not.toContain('Waiting');
+});
+
+test('on a terminal, `guard off` shows that it waits for a settings file', async () => {
+  const machine = scratch();
+  await machine.project.run('guard', 'on', '-a', 'claude-code');
+  const claims = machine.home.join('.local/state/skillmoat/edits', keyOf(machine.home.join('.claude/settings.json')));
+  await exclusively(claims, () => openTerminal(machine, machine.project, ['guard', 'off']).shows(spinning('Waiting')));
 });
 
 test.each([

@@ -27,6 +27,8 @@ export function warn(message: string): void {
 }
 
 const frames = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+/** When the person last saw anything. Work that blocks the timer is shown only if its first report finds it overdue. */
+let quietSince = Date.now() - process.uptime() * 1000;
 let progress: { message: string; since: number; drawn: number; timer: NodeJS.Timeout } | undefined;
 
 /** Shows what is going on, once it has taken a moment, on a terminal's last line. Any other output clears it. */
@@ -36,7 +38,7 @@ export function showProgress(message: string | undefined): void {
     clearInterval(progress?.timer);
     progress = undefined;
   } else if (stderr.terminal) {
-    progress ??= { message, since: Date.now(), drawn: 0, timer: setInterval(draw, 80).unref() };
+    progress ??= { message, since: quietSince, drawn: 0, timer: setInterval(draw, 80).unref() };
     progress.message = message;
     draw();
   }
@@ -53,5 +55,6 @@ function draw(): void {
 
 function write(channel: Channel, text: string): void {
   showProgress(undefined);
+  quietSince = Date.now();
   channel.write(text);
 }

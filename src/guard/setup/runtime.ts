@@ -36,6 +36,7 @@ export async function installRuntime(context: Context, machineFolder?: string): 
   const home = machineFolder ?? guardHome(context);
   const copies = join(home, 'copies');
   const root = join(copies, buildName());
+  context.progress('Copying Skillmoat');
   await exclusively(join(home, 'claims'), () => {
     if (!isWhole(root)) {
       const draft = join(home, 'draft');

@@ -3,12 +3,11 @@ import { keyOf } from '../../files/hash.ts';
 import { realPath } from '../../files/read.ts';
 import { accountScope } from '../../install/account-scope.ts';
 import { isPinned, type PinnedEntry } from '../../install/lock-entry.ts';
-import { readLock, type Lock } from '../../install/lock-file.ts';
+import { lockedName, readLock, type Lock } from '../../install/lock-file.ts';
 import { Placements } from '../../install/placements.ts';
 import { globalScope, profileScope, projectScope, type Scope } from '../../install/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
-import { folderName } from '../../skill/names.ts';
 import { currentRun, type RunSettings } from '../run-settings.ts';
 
 /** A skill's folder, and whose word says what it may do: a lock's, a run's, or, with neither, only this machine's record. */
@@ -24,8 +23,6 @@ export interface KnownSkill {
 
 interface ReadScope {
   lock: Lock;
-  /** A whole catalog is looked up, so a miss must not walk the lock. */
-  byFolder: Map<string, string>;
   placements: Placements;
 }
 
@@ -47,8 +44,8 @@ export class Pins {
   /** Each place where a pinned skill of this name should stand. */
   *named(word: string): Generator<KnownSkill> {
     for (const scope of this.#scopes) {
-      const { lock, byFolder, placements } = this.#read(scope);
-      const name = lock.skills.has(word) ? word : byFolder.get(folderName(word));
+      const { lock, placements } = this.#read(scope);
+      const name = lockedName(lock, word);
       const entry = name === undefined ? undefined : lock.skills.get(name);
       if (name === undefined || !isPinned(entry)) continue;
       const id = keyOf(`${scope.lockPath}\0${name}`);
@@ -76,8 +73,7 @@ export class Pins {
     const known = this.#locks.get(scope);
     if (known) return known;
     const lock = readLock(scope);
-    const byFolder = new Map([...lock.skills.keys()].map((name) => [folderName(name), name]));
-    return this.#locks.set(scope, { lock, byFolder, placements: new Placements(this.#context, scope) }).get(scope)!;
+    return this.#locks.set(scope, { lock, placements: new Placements(this.#context, scope) }).get(scope)!;
   }
 }
 

@@ -60,7 +60,10 @@ export async function shippedSkills(
       return wanted(from.name, name) && !seen.has(place) && seen.add(place);
     });
     if (chosen.length > 0) assertSourceAllowed(policy, { kind: 'npm', package: from.name }, root);
-    const read = await inBatches(chosen, (offer) => source.read(offer, { limits: limitsOf(policy) }));
+    const read = await inBatches(chosen, (offer) => {
+      context.progress(`Reading ${offer.name}`);
+      return source.read(offer, { limits: limitsOf(policy) });
+    });
     supplied.push(...read.map((skill) => ({ skill, supplier: from.name, distance: depth })));
   }
   return supplied;

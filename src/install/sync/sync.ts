@@ -86,9 +86,10 @@ export async function sync(context: Context, options: SyncOptions = {}): Promise
     chosen.filter((one) => !displaced(one)),
     [...stale, ...chosen.flatMap((one) => displaced(one) ?? [])],
   );
-  const freed = chosen.filter((one) =>
-    outcomes.some(({ name, status }) => name === displaced(one) && status === 'removed'),
+  const removed = new Set<string | undefined>(
+    outcomes.flatMap(({ name, status }) => (status === 'removed' ? name : [])),
   );
+  const freed = removed.size > 0 ? chosen.filter((one) => removed.has(displaced(one))) : [];
   if (!options.dryRun) return [...outcomes, ...(await install(freed, []))];
   for (const { skill, supplier } of freed) context.warn(`${skill.name} would then be reviewed anew, from ${supplier}`);
   return outcomes;

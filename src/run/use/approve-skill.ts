@@ -34,7 +34,7 @@ export async function approveSkill(
   if (!skill || others.length > 0) throw usageError('`use` takes exactly one skill', 'name it with --skill');
 
   const candidate = { name: skill.name, skill, targets: () => ({ agents: [], mode: 'copy' as const }) };
-  const noLock = { skills: new Map(), document: {}, text: undefined };
+  const noLock = { skills: new Map(), folders: new Map(), document: {}, text: undefined };
   const reviews = await reviewCandidates(context, scope, policy, noLock, [candidate]);
   const consent = reviews.some(needsAnswer) ? options : { ...options, yes: true, prompter: undefined };
   const [grant] = await obtainConsent(context, policy, reviews, consent, () => undefined);

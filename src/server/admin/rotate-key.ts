@@ -16,6 +16,7 @@ export interface Rotation {
 export async function rotateKey(context: Context, options: StoreOptions = {}): Promise<Rotation> {
   await requireData(context, options);
   return withStore(context, options, async ({ db, keyring, vault }) => {
+    context.progress('Moving the data to a new key');
     await keyring.add?.();
     return db.transaction().execute(async (tx) => {
       const rotation = await vault.rewrap(tx);

@@ -41,7 +41,7 @@ export async function locate(tree: Tree, path: string, boundary = ''): Promise<T
       trail.pop();
       continue;
     }
-    const entry = (await tree.list([here]))[0]!.find((child) => child.name === name);
+    const entry = entryNamed((await tree.list([here]))[0]!, name);
     if (!entry || name === '.git' || !(isWithin(boundary, entry.path) || isWithin(entry.path, boundary)))
       return undefined;
     if (entry.kind !== 'link') {
@@ -53,6 +53,14 @@ export async function locate(tree: Tree, path: string, boundary = ''): Promise<T
     ahead.unshift(...target.split('/'));
   }
   return isWithin(boundary, trail.at(-1)!.path) ? trail.at(-1) : undefined;
+}
+
+const indexes = new WeakMap<TreeEntry[], Map<string, TreeEntry>>();
+
+/** Every skill of a source is looked up in the same listing. Of a name that is given twice, the first counts. */
+function entryNamed(listing: TreeEntry[], name: string): TreeEntry | undefined {
+  if (!indexes.has(listing)) indexes.set(listing, new Map(listing.toReversed().map((entry) => [entry.name, entry])));
+  return indexes.get(listing)!.get(name);
 }
 
 /** What a link in a skill's folder may lead to, if anything. A folder that holds the link itself would never end. */

@@ -8,6 +8,7 @@ import { currentServer } from './credentials.ts';
 /** The team's approved skills that match, best first. With no words, all of them by installs. */
 export async function searchTeam(context: Context, query: string, limit: number): Promise<Listing[]> {
   const server = currentServer(context);
+  context.progress("Searching your team's directory");
   const { items } = await connect(context, inPassing, server).searchSkills({
     query: { q: query, limit: Math.min(limit, 500) },
   });
