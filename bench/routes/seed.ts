@@ -71,24 +71,22 @@ export async function seed(team: Team, scale: number) {
   const named = { busy, quiet, member, rare, trigger, schedule, runner };
 
   await team.withStore(async ({ db, database }) => {
-    await db.transaction().execute(async (tx) => {
-      const tables = tx as unknown as Kysely<Record<string, Row>>;
-      const insert: Insert = async (table, count, row) => {
-        const rows = Array.from({ length: count }, (_, at) => row(at));
-        for (let start = 0; start < count; start += 500)
-          await tables
-            .insertInto(table)
-            .values(rows.slice(start, start + 500))
-            .onConflict((conflict) => conflict.doNothing())
-            .execute();
-        return rows;
-      };
-      const first = (table) => tables.selectFrom(table).selectAll().limit(1).executeTakeFirstOrThrow();
-      const users = [team.admin, member, ...(await fillTeam(insert, first, size))];
-      await fillDirectory(insert, first, size, users);
-      const projects = await fillProjects(insert, first, size, users, named);
-      await fillHistory(insert, size, users, projects, named);
-    });
+    const tables = db as unknown as Kysely<Record<string, Row>>;
+    const insert: Insert = async (table, count, row) => {
+      const rows = Array.from({ length: count }, (_, at) => row(at));
+      for (let start = 0; start < count; start += 500)
+        await tables
+          .insertInto(table)
+          .values(rows.slice(start, start + 500))
+          .onConflict((conflict) => conflict.doNothing())
+          .execute();
+      return rows;
+    };
+    const first = (table) => tables.selectFrom(table).selectAll().limit(1).executeTakeFirstOrThrow();
+    const users = [team.admin, member, ...(await fillTeam(insert, first, size))];
+    await fillDirectory(insert, first, size, users);
+    const projects = await fillProjects(insert, first, size, users, named);
+    await fillHistory(insert, size, users, projects, named);
     // Autovacuum would have done this while a real team grew.
     if (database.engine === 'postgres') await sql`vacuum analyze`.execute(db);
   });

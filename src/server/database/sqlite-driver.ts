@@ -1,10 +1,4 @@
-import {
-  CompiledQuery,
-  type DatabaseConnection,
-  type Driver,
-  type QueryResult,
-  type TransactionSettings,
-} from 'kysely';
+import type { CompiledQuery, DatabaseConnection, Driver, QueryResult, TransactionSettings } from 'kysely';
 import Libsql from 'libsql';
 import { asBuffer } from '../../archive/format.ts';
 import type { Row } from './database.ts';
@@ -22,9 +16,10 @@ export class SqliteDriver implements Driver {
   readonly #transactions = new Map<DatabaseConnection, () => void>();
   #lastTurn = Promise.resolve();
 
-  constructor(path: string) {
-    this.#writer = new Handle(path);
-    this.#reader = new Handle(path);
+  /** `patienceMs` is how long a write waits for one of another process. */
+  constructor(path: string, patienceMs = 15_000) {
+    this.#writer = new Handle(path, patienceMs);
+    this.#reader = new Handle(path, patienceMs);
   }
 
   async init(): Promise<void> {}
@@ -34,12 +29,7 @@ export class SqliteDriver implements Driver {
       executeQuery: async <R>(query: CompiledQuery) => {
         if (this.#transactions.has(connection)) return this.#writer.run<R>(query);
         if (query.query.kind === 'SelectQueryNode') return this.#reader.run<R>(query);
-        const done = await this.#takeTurn();
-        try {
-          return this.#writer.run<R>(query);
-        } finally {
-          done();
-        }
+        return this.#writeAlone<R>(query);
       },
       streamQuery: () => {
         throw new Error('the SQLite driver does not stream');
@@ -50,8 +40,7 @@ export class SqliteDriver implements Driver {
 
   async beginTransaction(connection: DatabaseConnection, { accessMode }: TransactionSettings): Promise<void> {
     this.#transactions.set(connection, await this.#takeTurn());
-    // A transaction that takes the write lock late fails at once if another process has written since it began.
-    this.#writer.run(CompiledQuery.raw(accessMode === 'read only' ? 'begin' : 'begin immediate'));
+    this.#begin(accessMode);
   }
 
   async commitTransaction(): Promise<void> {
@@ -59,9 +48,7 @@ export class SqliteDriver implements Driver {
   }
 
   async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
-    // Some errors, such as a full disk, have rolled it back already.
-    if (this.#transactions.has(connection) && this.#writer.database.inTransaction)
-      this.#writer.database.exec('rollback');
+    if (this.#transactions.has(connection)) this.#rollBack();
   }
 
   async releaseConnection(connection: DatabaseConnection): Promise<void> {
@@ -77,6 +64,35 @@ export class SqliteDriver implements Driver {
     done();
   }
 
+  async #writeAlone<R>(query: CompiledQuery): Promise<QueryResult<R>> {
+    const done = await this.#takeTurn();
+    try {
+      this.#begin();
+      const result = this.#writer.run<R>(query);
+      await this.commitTransaction();
+      return result;
+    } catch (error) {
+      this.#rollBack();
+      throw error;
+    } finally {
+      done();
+    }
+  }
+
+  /**
+   * Every write takes its lock here, at once: one that took it late would fail if another process had written since.
+   * No prepared statement may wait for it. libsql leaves one that gave up in progress, and then nothing more commits.
+   */
+  #begin(accessMode?: TransactionSettings['accessMode']): void {
+    this.#writer.exec(accessMode === 'read only' ? 'begin' : 'begin immediate');
+  }
+
+  #rollBack(): void {
+    const { database } = this.#writer;
+    // Some errors, such as a full disk, have rolled it back already.
+    if (database.open && database.inTransaction) database.exec('rollback');
+  }
+
   #takeTurn(): Promise<() => void> {
     const before = this.#lastTurn;
     let done: () => void;
@@ -89,10 +105,10 @@ class Handle {
   readonly database: Libsql.Database;
   readonly #statements = new Map<string, Libsql.Statement>();
 
-  constructor(path: string) {
+  constructor(path: string, patienceMs: number) {
     this.database = new Libsql(path);
     this.database.exec(`
-      pragma busy_timeout = 15000;
+      pragma busy_timeout = ${patienceMs};
       pragma journal_mode = wal;
       pragma synchronous = full;
       pragma fullfsync = on;
@@ -101,12 +117,21 @@ class Handle {
     `);
   }
 
+  exec(sql: string): void {
+    this.#requireOpen();
+    this.database.exec(sql);
+  }
+
   run<R>({ sql, parameters }: CompiledQuery): QueryResult<R> {
-    if (!this.database.open) throw new Error('the database is closed');
+    this.#requireOpen();
     const statement = this.#prepare(sql);
     const values = parameters.map(toSqlite);
     if (statement.reader) return { rows: (statement.all(values) as Row[]).map(fromSqlite) as R[] };
     return { rows: [], numAffectedRows: BigInt(statement.run(values).changes) };
+  }
+
+  #requireOpen(): void {
+    if (!this.database.open) throw new Error('the database is closed');
   }
 
   #prepare(sql: string): Libsql.Statement {
