@@ -173,8 +173,8 @@ try {
   for (const [label, target, setUp, rival = peer] of work.filter(([label]) => new RegExp(values.only).test(label))) {
     console.error(label);
     const sides = [ours, rival].map((it) => ({ it, times: [], ...setUp(it) }));
-    // The first run of each measures memory and warms the disk. The rest alternate.
-    const memory = sides.map(({ it, args, before }) => (before(), it.memory(args) ?? void it.time(args)));
+    // The first run of each warms the disk and the cache, and the second measures memory. The rest alternate.
+    const memory = sides.map(({ it, args, before }) => (before(), it.time(args), before(), it.memory(args)));
     for (let run = 0; run < Number(values.runs); run++) {
       for (const { it, args, before, verify = () => it.installed() > 0, times } of sides) {
         before();

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { close, existsSync, mkdirSync, openSync, readFileSync, writeFileSync, writev } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { unless } from '../error.ts';
 import { sha256 } from '../files/hash.ts';
@@ -31,10 +31,19 @@ export function readUnchecked(context: Context, name: string): Buffer | undefine
 }
 
 export function writeUnchecked(context: Context, name: string, bytes: string | Uint8Array): void {
+  withFolder(context, name, (path) => (writeFileSync(path, bytes), true));
+}
+
+/** The same for large content, which is written while the caller goes on. */
+export function writeInBackground(context: Context, name: string, parts: readonly Uint8Array[]): void {
+  const descriptor = withFolder(context, name, (path) => openSync(path, 'w'));
+  if (descriptor !== undefined) writev(descriptor, parts, () => close(descriptor, () => {}));
+}
+
+function withFolder<T>(context: Context, name: string, write: (path: string) => T): T | undefined {
   const path = join(context.folders.cache, name);
-  const write = () => (writeFileSync(path, bytes), true);
-  if (!unless(unusable, write))
-    unless(unusable, () => (mkdirSync(dirname(path), { recursive: true, mode: 0o700 }), write()));
+  const makingFolder = () => (mkdirSync(dirname(path), { recursive: true, mode: 0o700 }), write(path));
+  return unless(unusable, () => write(path)) ?? unless(unusable, makingFolder);
 }
 
 export function readCachedJson(context: Context, name: string): unknown {

@@ -1,36 +1,62 @@
-import { createBundle } from '../skill/bundle.ts';
+import { createBundle, type Bundle } from '../skill/bundle.ts';
 
 /** V8 compiles a pattern to machine code only for a long text, and once more for one with wide characters. */
-const prose = 'Read `notes.md`, then see https://a.invalid/guide for the <b>rest</b>.\n'.repeat(15);
+const prose =
+  'Read `notes.md`, run `git log -n 3`, then see [this](https://a.invalid/guide) for the <b>rest</b>.\n'.repeat(12);
 
-/** Small files that take the scanner down its common paths, the commonest first. */
-const samples: [path: string, text: string][] = [
-  ['SKILL.md', `---\nname: a\ndescription: b\n---\n${prose}`],
-  ['a.md', `${prose}— \`\`\`\n\n\`\`\`sh\npip install a && python3 a.py "$HOME/b" | tee c > d\n\`\`\`\n`],
-  [
-    'a.py',
-    'import os, sys\ndef a(b, c=1):\n  for d in os.listdir(b):\n    if d[0] == "e": print(f"{d}", open(d).read())\na(sys.argv[1])\n',
-  ],
-  [
-    'a.js',
-    'const fs = require("fs");\nfunction a(b) { if (b) return fs.readFileSync(`${b}`, { c: [1] }); }\na(process.argv[2]);\n',
-  ],
-];
+const shell = `pip install a && python3 a.py "$HOME/b" --c=d | tee e > f
+for g in $(ls *.md); do [ -f "$g" ] || echo 'h' "\${g%.md}"; done
+curl -s https://a.invalid/i -H "j: $K" -d '{"l": 1}'
+`;
+
+const python = `import os, sys
+from pathlib import Path
+class A:
+  """Words."""
+  def b(self, c: str, d=1):
+    for e in os.listdir(c):
+      if e[0] == "f" and not self.g: print(f"{e}", open(e).read(), end='')
+    return {"h": [i.strip() for i in Path(c).parts], "j": d + 2}
+A().b(sys.argv[1])
+`;
+
+const javascript = `import { a } from "b";
+// Words.
+async function c(d, e = 1) {
+  for (const f of d.g) if (f.h === "i" && !e) console.log(\`\${f}\`, [e + 2]);
+  const j = await new a({ k: process.env.L }).m.n((o) => o.p);
+  return j ? j : null;
+}
+c(process.argv[2]);
+`;
+
+const fences = Object.entries({ sh: shell, py: python, js: javascript, ts: javascript }).map(
+  ([language, code]) => `\n\`\`\`${language}\n${code}\`\`\`\n`,
+);
+
+/** By then V8 has compiled the common paths. It is about a tenth of a second's work. */
+const mostSteps = 200;
+let steps = 0;
+
+/** Prose alone, then each language in turn, the commonest first. */
+function sampleSkill(step: number): Bundle {
+  const code = step > 0 ? fences[(step - 1) % fences.length]!.repeat(step > fences.length ? 3 : 1) : '';
+  const text = `---\nname: a\ndescription: b\n---\n${prose}${step % 3 === 1 ? '—' : ''}${code}`;
+  return createBundle([{ path: 'SKILL.md', bytes: Buffer.from(text), executable: false }]);
+}
 
 /**
- * Loading the scanner and compiling its patterns takes longer than scanning a usual skill. This does it in short steps
- * while something else is waited for, and stops when that is done.
+ * Loading the scanner, and V8's compiling it, take longer than the scan of a usual skill. This gets both under way, in
+ * short steps, while something else is waited for, and stops when that is done.
  */
 export async function warmUpDuring<T>(waiting: Promise<T>): Promise<T> {
   let isOver = false;
   const warmUp = async () => {
-    while (samples.length > 0) {
+    while (steps < mostSteps) {
       // Two turns of the event loop let the wait end first, if it can.
       await new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
-      const sample = isOver ? undefined : samples.shift();
-      if (!sample) return;
-      const { vet } = await import('./vet.ts');
-      await vet(createBundle([{ path: sample[0], bytes: Buffer.from(sample[1]), executable: false }]));
+      if (isOver) return;
+      await (await import('./vet.ts')).vet(sampleSkill(steps++));
     }
   };
   const [result] = await Promise.all([waiting.finally(() => (isOver = true)), warmUp()]);

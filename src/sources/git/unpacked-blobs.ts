@@ -1,7 +1,7 @@
 import { sha256 } from '../../files/hash.ts';
 import { fitsId, type GitObject } from '../../git/object-reader.ts';
 import type { Context } from '../../settings/context.ts';
-import { readUnchecked, writeUnchecked } from '../cache-file.ts';
+import { readUnchecked, writeInBackground } from '../cache-file.ts';
 
 /** Below this, git hands blobs over about as fast as a file is read. */
 const leastBytes = 256 * 1024;
@@ -10,11 +10,10 @@ const leastBytes = 256 * 1024;
 export function keepUnpacked(context: Context, blobs: readonly GitObject[]): void {
   const sizes = Uint32Array.from(blobs, ({ bytes }) => bytes.length);
   if (sizes.reduce((sum, size) => sum + size, 0) < leastBytes) return;
-  writeUnchecked(
-    context,
-    nameOf(blobs.map(({ id }) => id)),
-    Buffer.concat([Buffer.from(sizes.buffer), ...blobs.map(({ bytes }) => bytes)]),
-  );
+  writeInBackground(context, nameOf(blobs.map(({ id }) => id)), [
+    Buffer.from(sizes.buffer),
+    ...blobs.map(({ bytes }) => bytes),
+  ]);
 }
 
 /** What `keepUnpacked` kept, if each blob still fits its id. */
