@@ -63,7 +63,9 @@ async function launch(context: Context, files: RunFiles, { plan, copies, profile
     await setImmediate();
   }
   writeStored(files.plan, plan);
-  const supervisor = [process.execPath, packagePath('dist/run-supervisor.cjs'), 'supervise', files.id];
+  // Left alone, V8 lets a long event stream's garbage take 40 MB more.
+  const node = [process.execPath, '--max-semi-space-size=2'];
+  const supervisor = [...node, packagePath('dist/run-supervisor.cjs'), 'supervise', files.id];
   return startSession(files, supervisor, environmentForTmux(context.env, profileEnv));
 }
 

@@ -14,7 +14,7 @@ const context = createContext();
 const files = runFiles(context, id);
 
 /** Past this much unread text, the screen misses lines. The log has them all. */
-const mostUnread = 1024 ** 2;
+const mostUnread = 64 * 1024;
 
 async function inTmux(): Promise<void> {
   const stop = new AbortController();
