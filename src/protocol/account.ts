@@ -44,7 +44,7 @@ export const accountRoutes = defineRoutes({
     summary: 'Upload a new version of one of your skills, as a tar.gz, a zip or a bare SKILL.md',
     body: upload,
     response: z.extend(accountSkillSchema, { changed: z.boolean() }),
-    errors: uploadErrors,
+    errors: [...uploadErrors, '409 account_full'],
   },
   getAccountSkill: {
     method: 'GET',

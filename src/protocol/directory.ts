@@ -127,7 +127,7 @@ export const directoryRoutes = defineRoutes({
     summary: 'Submit a version for review, as a tar.gz, a zip or a bare SKILL.md',
     body: upload,
     response: z.extend(versionSchema, { changed: z.boolean(), report: reportSchema, url: z.string() }),
-    errors: [...uploadErrors, '403 name_taken', '409 revoked', '422 embedded_secret'],
+    errors: [...uploadErrors, '403 name_taken', '409 revoked', '409 too_many', '422 embedded_secret'],
   },
   /** An admin and the submitter can also download one that is pending or rejected. */
   downloadSkill: {

@@ -39,7 +39,7 @@ export type RunRequest = z.output<typeof runRequestSchema>;
 
 /** Of a call that takes a `RunRequest`, and of one that also starts it. */
 export const runRequestErrors = ['409 no_runner', '409 not_runnable', ...notOffered] as const;
-export const startErrors = [...runRequestErrors, '409 budget_exceeded', '409 queue_full'] as const;
+export const startErrors = [...runRequestErrors, '409 budget_exceeded', '409 queue_full', '429 rate_limited'] as const;
 
 export const runOrigins = ['manual', 'schedule', 'trigger'] as const;
 export type RunOrigin = (typeof runOrigins)[number];

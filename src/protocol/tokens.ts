@@ -40,7 +40,7 @@ export const tokenRoutes = defineRoutes({
     summary: 'Make an API token, which is shown this once',
     body: z.strictObject({ name: text(100), expiresInDays: z.optional(z.int().check(z.gte(1), z.lte(3650))) }),
     response: z.extend(tokenSchema, { token: z.string() }),
-    errors: ['403 forbidden'],
+    errors: ['403 forbidden', '409 too_many'],
   },
   revokeToken: {
     method: 'DELETE',
@@ -74,6 +74,7 @@ export const tokenRoutes = defineRoutes({
       z.object({ status: z.enum(['pending', 'denied', 'expired']) }),
       z.object({ status: z.literal('approved'), token: z.string(), member: memberSchema }),
     ]),
+    errors: ['409 too_many'],
   },
   getDeviceLogin: {
     method: 'GET',
@@ -89,6 +90,6 @@ export const tokenRoutes = defineRoutes({
     access: 'member',
     summary: 'Approve or deny a device login',
     body: z.strictObject({ approve: z.boolean() }),
-    errors: ['403 forbidden', '429 rate_limited'],
+    errors: ['403 forbidden', '409 too_many', '429 rate_limited'],
   },
 });

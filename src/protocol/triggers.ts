@@ -122,13 +122,6 @@ export const triggerRoutes = defineRoutes({
     summary: 'Start a run with a signed JSON payload',
     body: { bytes: 'application/json' },
     response: z.object({ runId: z.string() }),
-    errors: [
-      ...startErrors,
-      '403 forbidden',
-      '409 replayed',
-      '409 trigger_disabled',
-      '422 invalid_payload',
-      '429 rate_limited',
-    ],
+    errors: [...startErrors, '403 forbidden', '409 replayed', '409 trigger_disabled', '422 invalid_payload'],
   },
 });

@@ -8,6 +8,7 @@ import type { Services, Subject } from '../subject.ts';
 import { takeUpload } from '../uploads/take-upload.ts';
 import { exportSkills, keyOfMember } from './export.ts';
 import { findVersion, newestOf, requireVersion, versionsOf } from './queries.ts';
+import { requireAccountRoom } from './room.ts';
 import { openArchive, openFiles, openSummary, sealSkill } from './sealed-skill.ts';
 
 export function accountSubject(services: Services): Subject<typeof accountRoutes> {
@@ -25,13 +26,14 @@ export function accountSubject(services: Services): Subject<typeof accountRoutes
         const { files, archive, archiveDigest: _, ...summary } = await takeUpload(services, 'pack', name, upload);
         const key = await keyOf(userId);
         return db.transaction().execute(async (tx) => {
-          await database.lock(tx, `account/${userId}/${name}`);
+          await database.lock(tx, `account/${userId}`);
           const newest = await findVersion(tx, userId, name);
           if (newest && isDeepStrictEqual(openFiles(key, newest), files))
             return { ...openSummary(key, newest), changed: false };
 
           const place = { userId, name, version: (newest?.version ?? 0) + 1 };
           const { archive: content, ...sealed } = sealSkill(key, place, summary, files, archive);
+          await requireAccountRoom(tx, userId, content.length + sealed.summary.length + sealed.files.length);
           const row = {
             ...place,
             ...sealed,
@@ -68,7 +70,7 @@ export function accountSubject(services: Services): Subject<typeof accountRoutes
 
       deleteAccountSkill: ({ caller, actor, params: { name } }) =>
         db.transaction().execute(async (tx) => {
-          await database.lock(tx, `account/${caller.id}/${name}`);
+          await database.lock(tx, `account/${caller.id}`);
           await requireVersion(tx, caller.id, name);
           const blobIds = versionsOf(tx, caller.id).clearSelect().select('blobId').where('name', '=', name);
           await tx.deleteFrom('blobs').where('id', 'in', blobIds).execute();

@@ -14,6 +14,11 @@ type InstallRoutes = Pick<typeof popularityRoutes, 'getLeaderboard' | 'reportIns
 
 const daysIn = { week: 7, month: 30 };
 const installs = sql<number>`sum("count")`.as('installs');
+const oneMore = (column: string) => sql<number>`${sql.ref(column)} + 1`;
+/** Of one version, by one member. */
+const mostInstallsInADay = 1000;
+/** Of one skill. */
+const mostAgents = 200;
 
 export function installHandlers(services: Services, search: Search): Subject<InstallRoutes>['handlers'] {
   const { db } = services;
@@ -56,8 +61,7 @@ export function installHandlers(services: Services, search: Search): Subject<Ins
             .select(({ fn }) => fn.max<number | null>('version').as('version'))
             .where((is) => is.and({ name, digest, status: 'approved' }))
             .executeTakeFirstOrThrow();
-          if (version === null) continue;
-          await countInstall(tx, { name, version, userId: caller.id }, agents);
+          if (version === null || !(await countInstall(tx, { name, version, userId: caller.id }, agents))) continue;
           await recordAudit(tx, actor, { action: 'directory.install', target: `${name}@${version}` });
           counted++;
         }
@@ -68,25 +72,37 @@ export function installHandlers(services: Services, search: Search): Subject<Ins
   };
 }
 
+/** Whether it was counted. Reports are only a client's word, so what they can add is limited. */
 async function countInstall(tx: Queries, install: { name: string; version: number; userId: string }, agents: string[]) {
   const { name } = install;
-  const oneMore = (column: string) => sql<number>`${sql.ref(column)} + 1`;
+  const { numInsertedOrUpdatedRows } = await tx
+    .insertInto('skillInstalls')
+    .values({ ...install, day: daysAgo(0), count: 1 })
+    .onConflict((conflict) =>
+      conflict
+        .columns(['name', 'day', 'version', 'userId'])
+        .doUpdateSet({ count: oneMore('skillInstalls.count') })
+        .where('skillInstalls.count', '<', mostInstallsInADay),
+    )
+    .executeTakeFirstOrThrow();
+  if (!numInsertedOrUpdatedRows) return false;
   await tx
     .updateTable('skills')
     .set({ installs: oneMore('installs'), revision: nextRevision })
     .where('name', '=', name)
     .execute();
-  await tx
-    .insertInto('skillInstalls')
-    .values({ ...install, day: daysAgo(0), count: 1 })
-    .onConflict((conflict) =>
-      conflict.columns(['name', 'day', 'version', 'userId']).doUpdateSet({ count: oneMore('skillInstalls.count') }),
-    )
-    .execute();
-  if (agents.length === 0) return;
+  if (agents.length > 0) await countAgents(tx, name, agents);
+  return true;
+}
+
+async function countAgents(tx: Queries, name: string, agents: string[]): Promise<void> {
+  const rows = await tx.selectFrom('skillAgents').select('agent').where('name', '=', name).execute();
+  const known = new Set(rows.map(({ agent }) => agent));
+  const counted = agents.filter((agent) => known.has(agent) || (known.size < mostAgents && known.add(agent)));
+  if (counted.length === 0) return;
   await tx
     .insertInto('skillAgents')
-    .values(agents.map((agent) => ({ name, agent, count: 1 })))
+    .values(counted.map((agent) => ({ name, agent, count: 1 })))
     .onConflict((conflict) => conflict.columns(['name', 'agent']).doUpdateSet({ count: oneMore('skillAgents.count') }))
     .execute();
 }

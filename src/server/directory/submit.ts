@@ -1,6 +1,7 @@
 import type { directoryRoutes } from '../../protocol/directory.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { pages } from '../../protocol/pages.ts';
+import { count, formatBytes } from '../../text/wording.ts';
 import { recordAudit } from '../audit/record.ts';
 import { writeBlob } from '../database/blobs.ts';
 import { now } from '../clock.ts';
@@ -13,6 +14,8 @@ import { requireVersion, scanColumns, scanOf, toVersion, visibleVersions } from 
 import { refuseSecrets } from './secrets.ts';
 
 type Submit = typeof directoryRoutes.submitSkill;
+
+const mostPending = { versions: 1000, bytes: 1000 * 1024 ** 2 };
 
 export async function submitSkill(services: Services, call: Call<Submit>): Promise<Answer<Submit>> {
   const {
@@ -36,6 +39,7 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
     if (newest?.archiveDigest === archiveDigest && newest.status !== 'rejected')
       return { ...toVersion(newest), changed: false, report: (await scanOf(tx, newest)).report, url };
 
+    await requireQueueRoom(tx, caller, size);
     if (isFree) {
       const skill = {
         name,
@@ -80,6 +84,22 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
       details: { digest, verdict: report.verdict },
     });
     return { ...toVersion(await requireVersion(tx, caller, { name, version })), changed: true, report, url };
+  });
+}
+
+/** A version is kept for good, so only an admin's decisions let a member add more. */
+async function requireQueueRoom(db: Queries, caller: Caller, size: number): Promise<void> {
+  if (caller.role === 'admin') return;
+  const { versions, bytes } = await db
+    .selectFrom('skillVersions')
+    .select(({ fn }) => [fn.countAll<number>().as('versions'), fn.sum<number | null>('size').as('bytes')])
+    .where('status', '=', 'pending')
+    .where('submittedBy', '=', caller.id)
+    .executeTakeFirstOrThrow();
+  if (versions < mostPending.versions && (bytes ?? 0) + size <= mostPending.bytes) return;
+  const limit = `${count(mostPending.versions, 'version')} or ${formatBytes(mostPending.bytes)}`;
+  throw new ApiError(409, 'too_many', `a member may have at most ${limit} waiting for review`, {
+    hint: 'ask an admin to approve or reject some of yours',
   });
 }
 

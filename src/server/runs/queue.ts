@@ -5,9 +5,10 @@ import type { Member } from '../../protocol/members.ts';
 import { noResult } from '../../protocol/run.ts';
 import type { RunOrigin, RunRequest } from '../../protocol/runs.ts';
 import { oneLine } from '../../text/printable.ts';
+import { count } from '../../text/wording.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
 import { requireBudget } from '../budgets/budgets.ts';
-import { now } from '../clock.ts';
+import { day, now } from '../clock.ts';
 import type { Queries, Transaction } from '../database/database.ts';
 import { requireAdmin } from '../http/access.ts';
 import { requireProject } from '../projects/projects.ts';
@@ -20,6 +21,7 @@ import type { RunOnRunner } from './results.ts';
 import type { StoredRequest } from './tables.ts';
 
 const mostUnfinished = 200;
+const mostInADay = 10_000;
 
 interface NewRun {
   projectId: string;
@@ -48,6 +50,7 @@ export async function queueRun(
 
   const { runnerId, request } = await settleRequest(tx, projectId, member, run.request);
   await requireBudget(tx, { projectId, userId: member.id });
+  await requireDailyRoom(tx, projectId);
   const waiting = unfinishedRuns(tx).where('runnerId', '=', runnerId).where('projectId', '=', projectId);
   const { total } = await waiting.select(({ fn }) => fn.countAll<number>().as('total')).executeTakeFirstOrThrow();
   if (total >= mostUnfinished) {
@@ -76,6 +79,25 @@ export async function queueRun(
   const details = { skill, origin, originId, profile, output, permissionMode, approvedScripts };
   await recordAudit(tx, actor, { action: 'run.start', target: runId, projectId, details });
   return { runnerId, runId };
+}
+
+/** Runs that end at once never fill the queue, and each is kept for good. */
+async function requireDailyRoom(db: Queries, projectId: string): Promise<void> {
+  const oldest = await db
+    .selectFrom('runs')
+    .select('createdAt')
+    .where('projectId', '=', projectId)
+    .where('createdAt', '>', now(-day))
+    .orderBy('createdAt', 'desc')
+    .limit(1)
+    .offset(mostInADay - 1)
+    .executeTakeFirst();
+  if (!oldest) return;
+  const roomAt = Date.parse(oldest.createdAt) + day;
+  throw new ApiError(429, 'rate_limited', `a project may start ${count(mostInADay, 'run')} in 24 hours`, {
+    hint: `see in its history what starts so many; there is room again at ${new Date(roomAt).toISOString()}`,
+    details: { retryAfterSeconds: Math.ceil((roomAt - Date.now()) / 1000) },
+  });
 }
 
 /** Fills in the project's defaults, and refuses what this member may not run there. */

@@ -69,7 +69,7 @@ async function start(services: Services, tx: Transaction, schedule: Row, missedB
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     const reason = oneLine(error.message, 500);
-    if (error.code === 'budget_exceeded') return skipped(reason);
+    if (['budget_exceeded', 'rate_limited'].includes(error.code)) return skipped(reason);
     await (error.code === 'forbidden' ? disableSchedule(tx, id, reason) : countOutcome(tx, id, false));
     return { outcome: 'failed', runId: null, reason };
   }

@@ -9,14 +9,14 @@ import { RateLimit } from '../http/rate-limit.ts';
 import { findMember } from '../members/members.ts';
 import { newSecret } from '../secret.ts';
 import type { Services, Subject } from '../subject.ts';
-import { issueToken, requireLasting } from './tokens.ts';
+import { issueToken, requireLasting, requireTokenRoom } from './tokens.ts';
 
 /** No vowels, so no words; and nothing that looks like a digit. */
 const letters = 'BCDFGHJKLMNPQRSTVWXZ';
 
 type DeviceRoutes = Pick<typeof tokenRoutes, `${'start' | 'poll' | 'get' | 'decide'}DeviceLogin`>;
 
-export function deviceLoginHandlers({ db, url }: Services): Subject<DeviceRoutes>['handlers'] {
+export function deviceLoginHandlers({ db, database, url }: Services): Subject<DeviceRoutes>['handlers'] {
   const starts = new RateLimit(60, 10 * minute);
   const guesses = new RateLimit(20, 10 * minute);
 
@@ -60,6 +60,7 @@ export function deviceLoginHandlers({ db, url }: Services): Subject<DeviceRoutes
           .executeTakeFirst();
         const member = taken && (await findMember(tx, 'id', taken.userId!));
         if (!member) return { status: 'expired' };
+        await requireTokenRoom(database, tx, member.id);
         const { token } = await issueToken(tx, actingAs(member, actor), member, login);
         return { status: 'approved', token, member };
       });
@@ -71,6 +72,8 @@ export function deviceLoginHandlers({ db, url }: Services): Subject<DeviceRoutes
       if (approve) await requireLasting(db, caller);
       const { userCode, name, address } = await requireWaiting(caller.id, params.userCode);
       await db.transaction().execute(async (tx) => {
+        // Here too, while the person is at the page and the login can still wait for room.
+        if (approve) await requireTokenRoom(database, tx, caller.id);
         const { numUpdatedRows } = await tx
           .updateTable('deviceLogins')
           .set({ status: approve ? 'approved' : 'denied', userId: caller.id })

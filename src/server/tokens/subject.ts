@@ -3,10 +3,10 @@ import { readPage } from '../database/read-page.ts';
 import { requireAdmin } from '../http/access.ts';
 import type { Services, Subject } from '../subject.ts';
 import { deviceLoginHandlers } from './device-login.ts';
-import { issueToken, requireLasting, revokeToken, toToken } from './tokens.ts';
+import { issueToken, requireLasting, requireTokenRoom, revokeToken, toToken } from './tokens.ts';
 
 export function tokenSubject(services: Services): Subject<typeof tokenRoutes> {
-  const { db } = services;
+  const { db, database } = services;
   return {
     handlers: {
       listTokens({ caller, query }) {
@@ -26,7 +26,10 @@ export function tokenSubject(services: Services): Subject<typeof tokenRoutes> {
       },
       async createToken({ caller, actor, body }) {
         await requireLasting(db, caller);
-        return db.transaction().execute((tx) => issueToken(tx, actor, caller, body));
+        return db.transaction().execute(async (tx) => {
+          await requireTokenRoom(database, tx, caller.id);
+          return issueToken(tx, actor, caller, body);
+        });
       },
       revokeToken: ({ caller, actor, params }) => revokeToken(db, actor, caller, params.tokenId),
       ...deviceLoginHandlers(services),

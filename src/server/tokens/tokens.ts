@@ -3,12 +3,15 @@ import { sha256 } from '../../files/hash.ts';
 import { ApiError, notFound } from '../../protocol/errors.ts';
 import type { Member } from '../../protocol/members.ts';
 import type { Token } from '../../protocol/tokens.ts';
+import { count } from '../../text/wording.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
 import { day, minute, now } from '../clock.ts';
-import type { Queries, Tables, Transaction } from '../database/database.ts';
+import type { Database, Queries, Tables, Transaction } from '../database/database.ts';
 import { toMember } from '../members/members.ts';
 import { newSecret } from '../secret.ts';
 import type { Caller } from '../subject.ts';
+
+const mostTokens = 1000;
 
 export async function issueToken(
   tx: Transaction,
@@ -30,6 +33,23 @@ export async function issueToken(
   await tx.insertInto('tokens').values(row).execute();
   await recordAudit(tx, actor, { action: 'token.create', target: name, details: { id: row.id, owner: owner.email } });
   return { ...toToken({ ...row, ownerName: owner.name }), token: secret };
+}
+
+/** Refuses one more token, unless dropping the member's expired ones makes room. `admin create` does not ask. */
+export async function requireTokenRoom(database: Database, tx: Transaction, userId: string): Promise<void> {
+  await database.lock(tx, `tokens/${userId}`);
+  const own = tx.selectFrom('tokens').select('id').where('userId', '=', userId);
+  const isFull = async () =>
+    (await own
+      .limit(1)
+      .offset(mostTokens - 1)
+      .executeTakeFirst()) !== undefined;
+  if (!(await isFull())) return;
+  await tx.deleteFrom('tokens').where('userId', '=', userId).where('expiresAt', '<=', now()).execute();
+  if (!(await isFull())) return;
+  throw new ApiError(409, 'too_many', `a member may have ${count(mostTokens, 'API token')}`, {
+    hint: 'revoke some on the Tokens page',
+  });
 }
 
 /** Otherwise whoever holds a token that expires could trade it for one that does not. */

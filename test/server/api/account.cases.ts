@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { readArchive } from '../../../src/archive/read-archive.ts';
 import { teamLimits } from '../../../src/skill/limits.ts';
@@ -40,6 +41,45 @@ export function accountCases(team: SharedTeam) {
     const ada = await team.member();
     const pushed = await Promise.all([1, 2, 3, 4, 5].map((n) => push(ada, 'notes', { n: String(n) })));
     expect(pushed.map(({ version }) => version).sort((a, b) => a - b)).toEqual([1, 2, 3, 4, 5]);
+  });
+
+  test('an account holds 1,000 MB with its earlier versions, and says how to make room', async () => {
+    const [ada, bo] = [await team.member(), await team.member()];
+    await push(ada, 'notes');
+    await push(ada, 'notes', { n: '2' });
+    await team.withStore(({ db }) =>
+      db
+        .updateTable('accountSkills')
+        .set({ storedBytes: 1000 * 1024 ** 2 - 150_000 })
+        .where((is) => is.and({ userId: ada.id, version: 1 }))
+        .execute(),
+    );
+    const pushLarge = (name) => push(ada, name, { blob: randomBytes(100_000) });
+    const outcomes = await Promise.all(['a', 'b', 'c'].map((name) => refusal(pushLarge(name))));
+    expect(outcomes.sort()).toEqual(['409 account_full', '409 account_full', 'not refused']);
+    await expect(pushLarge('d')).rejects.toMatchObject({
+      message: 'your account is full: it may hold 1000 MB, earlier versions included',
+      hint: expect.stringMatching(/account delete NAME.*the largest: notes \(1000 MB\), [abc] \(9\d KB\)$/),
+    });
+    expect((await push(ada, 'notes', { n: '2' })).changed).toBe(false);
+    expect((await push(bo, 'notes')).changed).toBe(true);
+    await ada.api.deleteAccountSkill({ params });
+    expect((await pushLarge('d')).changed).toBe(true);
+  });
+
+  test('an account holds 20,000 versions, however small', async () => {
+    const ada = await team.member();
+    await push(ada, 'notes');
+    await team.withStore(({ db }) =>
+      sql`with recursive numbers(n) as (select 2 union all select n + 1 from numbers where n < 19999)
+        insert into "accountSkills" select "userId", 'old', n, '', 1, summary, files, "createdAt"
+        from numbers, "accountSkills" where "userId" = ${ada.id}`.execute(db),
+    );
+    await push(ada, 'last');
+    await expect(push(ada, 'more')).rejects.toMatchObject({
+      code: 'account_full',
+      hint: expect.stringContaining('old (19,998 versions)'),
+    });
   });
 
   test('the export holds the newest of each skill, large or small, and none that was deleted', async () => {

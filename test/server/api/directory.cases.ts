@@ -18,6 +18,26 @@ export function directoryCases(team: SharedTeam) {
     (await team.admin.api.searchSkills({ query: { q } })).items.map(({ name, version }) => `${name}@${version}`);
   const described = (name, description) => ({ 'SKILL.md': skillText(name, { description }) });
 
+  test.each([
+    ['heavy', 1, 1000 * 1024 ** 2 - 10],
+    ['many', 1000, 1],
+  ])("a member's %s submissions stop until an admin decides on some", async (name, versions, size) => {
+    const [author, other] = [await team.member(), await team.member()];
+    await submit(author, name);
+    const own = (is) => is.and({ submittedBy: author.id, status: 'pending' });
+    await team.withStore(async ({ db }) => {
+      const resized = db.updateTable('skillVersions').set({ size }).where(own);
+      const { id: _, ...row } = await resized.returningAll().executeTakeFirstOrThrow();
+      const more = Array.from({ length: versions - 1 }, (_, at) => ({ ...row, version: at + 2 }));
+      if (more.length > 0) await db.insertInto('skillVersions').values(more).execute();
+    });
+    expect(await refusal(submit(author, `${name}-more`))).toBe('409 too_many');
+    expect((await submit(other, `${name}-other`)).changed).toBe(true);
+    await team.admin.api.rejectSkill({ params: { name, version: 1 }, body: { reason: 'no' } });
+    expect((await submit(author, `${name}-more`)).changed).toBe(true);
+    await team.withStore(({ db }) => db.deleteFrom('skills').where('name', 'like', `${name}%`).execute());
+  });
+
   test('a submission is scanned, and can be found and installed only once it is approved', async () => {
     const [author, reader] = [await team.member('author'), await team.member()];
     const files = { 'SKILL.md': skillText('deploy', { more: 'allowed-tools: Bash' }) };

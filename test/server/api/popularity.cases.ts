@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { day, now } from '../../../src/server/clock.ts';
 import { refusal, type SharedTeam } from '../engines.ts';
 
 export function popularityCases(team: SharedTeam) {
@@ -40,6 +41,25 @@ export function popularityCases(team: SharedTeam) {
       );
     expect(await top('all')).toEqual(['loved 3', 'quiet 1']);
     expect(await top('week')).toEqual(['loved 2', 'quiet 1']);
+  });
+
+  test("a member's reports add at most 1,000 installs of a version a day, and a skill has 200 agents", async () => {
+    const ada = await team.member();
+    const { name, digest } = await team.publish('inflated');
+    const report = (agents) => ada.api.reportInstalls({ body: { skills: [{ name, digest }], agents } });
+    const made = (prefix) => Array.from({ length: 150 }, (_, at) => `${prefix}-${at}`);
+    await report(made('a'));
+    await report([...made('b'), 'a-149']);
+    await team.withStore(async ({ db }) => {
+      const agents = await db.selectFrom('skillAgents').selectAll().where('name', '=', name).execute();
+      expect([agents.length, agents.find(({ agent }) => agent === 'a-149')?.count]).toEqual([200, 2]);
+      await db.deleteFrom('skillInstalls').where('name', '=', name).execute();
+      // Tomorrow too, in case midnight passes.
+      const days = [0, day].map((ms) => ({ name, version: 1, userId: ada.id, day: now(ms).slice(0, 10), count: 1000 }));
+      await db.insertInto('skillInstalls').values(days).execute();
+    });
+    expect(await report([])).toEqual({ counted: 0 });
+    expect((await ada.api.getSkill({ params: { name } })).installs).toBe(2);
   });
 
   test('each member has one review, which they or an admin can delete', async () => {

@@ -53,6 +53,29 @@ export function tokenCases(team: SharedTeam) {
     expect((await whoIs(answers.find((answer) => 'token' in answer)!.token)).id).toBe(id);
   });
 
+  test('a member has at most 1,000 tokens, however they ask, and an expired or revoked one makes room', async () => {
+    const { api, id: userId } = await team.member();
+    const first = await team.stranger.startDeviceLogin({ body: { name: 'approved in time' } });
+    await api.decideDeviceLogin({ params: first, body: { approve: true } });
+    const rows = Array.from({ length: 998 }, (_, at) => {
+      const id = `${userId}-${at}`;
+      return { id, hash: id, prefix: '', name: 'old', userId, createdAt: '2020', expiresAt: at ? null : '2021' };
+    });
+    await team.withStore(({ db }) => db.insertInto('tokens').values(rows).execute());
+    const create = () => api.createToken({ body: { name: 'ci' } });
+    const outcomes = await Promise.all([1, 2, 3, 4].map(() => refusal(create())));
+    expect(outcomes.sort()).toEqual(['409 too_many', '409 too_many', 'not refused', 'not refused']);
+    await expect(create()).rejects.toMatchObject({ hint: 'revoke some on the Tokens page' });
+    expect(await refusal(poll(first.deviceCode))).toBe('409 too_many');
+
+    const second = await team.stranger.startDeviceLogin({ body: { name: 'laptop' } });
+    const approve = () => api.decideDeviceLogin({ params: second, body: { approve: true } });
+    expect(await refusal(approve())).toBe('409 too_many');
+    await api.revokeToken({ params: { tokenId: rows[1].id } });
+    await approve();
+    expect((await poll(second.deviceCode)).status).toBe('approved');
+  });
+
   test('a denied device login yields none', async () => {
     const { deviceCode, userCode } = await team.stranger.startDeviceLogin({ body: { name: 'unknown' } });
     await team.admin.api.decideDeviceLogin({ params: { userCode }, body: { approve: false } });

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import WebSocket from 'ws';
 import { createClient } from '../../../src/protocol/client.ts';
@@ -77,6 +78,36 @@ export function runCases(team: SharedTeam) {
     await shop.offline();
     const answers = await Promise.all(Array.from({ length: 203 }, () => refusal(shop.start())));
     expect(answers.filter((answer) => answer !== 'not refused')).toEqual(Array(3).fill('409 queue_full'));
+  });
+
+  test('a project starts at most 10,000 runs in 24 hours, even if each ends at once', async () => {
+    const shop = await workshop(team);
+    await shop.offline();
+    const runId = await shop.start();
+    await team.withStore(async ({ db }) => {
+      const first = await db.selectFrom('runs').selectAll().where('id', '=', runId).executeTakeFirstOrThrow();
+      const { number: _, id: __, ...row } = { ...first, status: 'cancelled', createdAt: now(-day / 2) };
+      await sql`with recursive numbers(n) as (select 2 union all select n + 1 from numbers where n < 9999)
+        insert into runs (id, ${sql.join(Object.keys(row).map((column) => sql.id(column)))})
+        select ${sql.lit(runId)} || n, ${sql.join(Object.values(row).map((value) => sql.lit(value)))} from numbers`.execute(
+        db,
+      );
+    });
+    await shop.start();
+    await expect(shop.start()).rejects.toMatchObject({
+      code: 'rate_limited',
+      details: { retryAfterSeconds: expect.closeTo(12 * 3600, -4) },
+    });
+    const oldest = `${runId}2`;
+    await team.withStore(({ db }) =>
+      db
+        .updateTable('runs')
+        .set({ createdAt: now(-day - 1) })
+        .where('id', '=', oldest)
+        .execute(),
+    );
+    expect(await refusal(shop.start())).toBe('not refused');
+    await team.withStore(({ db }) => db.deleteFrom('runs').where('id', 'like', `${runId}_%`).execute());
   });
 
   test('a start that got no answer is sent again under the same id', async () => {

@@ -1,0 +1,29 @@
+import { sql } from 'kysely';
+import { ApiError } from '../../protocol/errors.ts';
+import { count, formatBytes, listSome } from '../../text/wording.ts';
+import type { Queries } from '../database/database.ts';
+import { versionsOf } from './queries.ts';
+
+const accountLimits = { bytes: 1000 * 1024 ** 2, versions: 20_000 };
+
+const sums = [
+  sql<number>`coalesce(sum("storedBytes" + length(summary) + length(files)), 0)`.as('bytes'),
+  sql<number>`count(*)`.as('versions'),
+];
+
+/** Refuses one more version of this stored size. Call it under the lock on the member's account. */
+export async function requireAccountRoom(db: Queries, userId: string, bytes: number): Promise<void> {
+  const stored = versionsOf(db, userId).clearSelect().select(sums);
+  const used = await stored.executeTakeFirstOrThrow();
+  const isTooLarge = used.bytes + bytes > accountLimits.bytes;
+  if (!isTooLarge && used.versions < accountLimits.versions) return;
+
+  const measure = isTooLarge ? 'bytes' : 'versions';
+  const amount = (value: number) => (isTooLarge ? formatBytes(value) : count(value, 'version'));
+  const largest = await stored.select('name').groupBy('name').orderBy(measure, 'desc').limit(3).execute();
+  const named = listSome(largest.map((skill) => `${skill.name} (${amount(skill[measure])})`));
+  const message = `your account is full: it may hold ${amount(accountLimits[measure])}, earlier versions included`;
+  throw new ApiError(409, 'account_full', message, {
+    hint: `delete a skill with \`skillmoat account delete NAME\`, and push it again to keep only its newest version; the largest: ${named}`,
+  });
+}
