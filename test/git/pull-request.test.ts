@@ -1,4 +1,5 @@
 import { existsSync, utimesSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { hasChanges } from '../../src/git/changes.ts';
 import { commitAll } from '../../src/git/commit.ts';
@@ -26,6 +27,19 @@ async function shop(options = {}) {
   };
   return { machine, github, origin, clone, context, worktreeFor, propose };
 }
+
+test('removing a worktree leaves the process free for other work', async () => {
+  const { machine, clone, context, worktreeFor } = await shop();
+  const worktree = worktreeFor('large');
+  await addWorktree(context, worktree, clone.git('rev-parse', 'HEAD'));
+  machine.folder(worktree.path, { 'node_modules/a/b/c/d/e/f/index.js': '' });
+  const removing = removeWorktree(context, worktree);
+  // Each level of folders takes a turn of the event loop.
+  await setImmediate();
+  expect(existsSync(worktree.path)).toBe(true);
+  await removing;
+  expect(existsSync(worktree.path)).toBe(false);
+});
 
 test('a change goes from a worktree to a merged pull request, past hooks and without touching the checkout', async () => {
   const { machine, github, origin, clone, context, worktreeFor } = await shop();

@@ -161,6 +161,16 @@ test('a start that was killed before or after tmux came up is made good by start
   expect(shop.model.requests).toHaveLength(2);
 });
 
+test('tmux that cannot make its socket stops the start with its own reason, though it exits 0', async () => {
+  const shop = await workshop();
+  const tmux = (await shop.project.start('sh', ['-c', 'command -v tmux']).done).stdout.trim();
+  shop.bin.write({ tmux: executable(`#!/bin/sh\nshift 3\n${tmux} -S missing/tmux.sock "$@"\nexit 0\n`) });
+  const { stderr } = await exits(1, shop.project.run('run', 'notes'));
+  expect(stderr).toMatch(/tmux did not start: .*missing\/tmux\.sock/);
+  expect(shop.ids()).toEqual([]);
+  shop.expectNothingLeft();
+});
+
 test('a run can be attached to through control mode or a terminal, where Ctrl-C cancels it', async () => {
   const shop = await workshop({ steps: [writeNotes, hang] });
   const id = await shop.detach('notes');
