@@ -5,13 +5,21 @@ import { runPoliciesFolder } from './store.ts';
 type Mask = (text: string) => string;
 type Place = readonly [folder: string, shownAs: string];
 
-/** Masks the value of each variable that is named like a credential, a line at a time so that no line is lost. */
-export function secretMask(env: Environment): Mask {
-  const secrets = Object.entries(env)
-    .filter(([name]) => /(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|KEY)$|^SECRET|_SECRET_/i.test(name))
+const credentialName = /(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|KEY|_PASS|_PAT|_PWD)$|^SECRET|_SECRET_/i;
+
+/**
+ * Masks the value of each variable that is named like a credential, a line at a time so that no line is lost, and the
+ * password of each that is an address. That may be a common word, so it is masked only where it stands as in one.
+ */
+export function secretMask(...environments: Environment[]): Mask {
+  const variables = environments.flatMap((env) => Object.entries(env));
+  const secrets = variables
+    .filter(([name]) => credentialName.test(name))
     .flatMap(([, value = '']) => value.split(/\r?\n/).filter(({ length }) => length >= 8))
     .sort((a, b) => b.length - a.length);
-  return (text) => secrets.reduce((masked, secret) => masked.replaceAll(secret, '***'), text);
+  const passwords = variables.flatMap(([, value = '']) => /^[\w+:.-]+:\/\/[^\s/:]*(:[^\s/]+@)/.exec(value)?.[1] ?? []);
+  const masks = [...secrets.map((secret) => [secret, '***']), ...passwords.map((password) => [password, ':***@'])];
+  return (text) => masks.reduce((masked, [secret, shown]) => masked.replaceAll(secret!, shown!), text);
 }
 
 /**

@@ -1,9 +1,11 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { isRunning, processIdentity } from '../../src/files/process-identity.ts';
 import { executable } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
 import { succeeds } from '../support/scratch.ts';
-import { eventually, hang, runtimes, workshop, writeNotes } from './workshop.ts';
+import { eventually, hang, runtimes, shell, workshop, writeNotes } from './workshop.ts';
 
 /** The call of git at which a run is held in each phase. */
 const gitCalls = {
@@ -92,6 +94,23 @@ test('a run that lost every process, as in a reboot, is finished by the next com
     { status: 'failed', changedFileCount: 1 },
   ]);
   shop.expectNothingLeft();
+});
+
+test("a run that a later command has to finish, as after a reboot, has its profile's secrets masked", async () => {
+  const profiles = { work: { runtime: 'claude-code', env: { PROFILE_TOKEN: 'swordfish' } } };
+  const shop = await workshop({ steps: [shell('echo swordfish > notes.txt'), hang], settings: { profiles } });
+  const id = await shop.detach('notes', '--profile', 'work');
+  await eventually(() => shop.model.requests.length).toBe(2);
+  const supervisor = shop.pidOf(id, 'supervisor');
+  const processes = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' });
+  const watchdog = Number(new RegExp(`(\\d+) +${supervisor} .*skillmoat-watchdog`).exec(processes)[1]);
+  for (const identity of [watchdog, supervisor].map((pid) => processIdentity(pid))) {
+    process.kill(parseInt(identity), 'SIGKILL');
+    await eventually(() => isRunning(identity)).toBe(false);
+  }
+  const { status, patch, patchFile } = (await shop.project.run('runs', 'show', id, '--json')).json();
+  expect([status, patch]).toEqual(['failed', expect.stringContaining('\n+***\n')]);
+  expect(readFileSync(patchFile, 'utf8')).toContain('+swordfish');
 });
 
 test('a cancel that comes while changes are collected still stops the push', async () => {

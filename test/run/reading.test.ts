@@ -54,6 +54,20 @@ test('only the lines that a patch adds are masked, each line of a long secret to
   ).toBe(file('a', '+***\n+***\n') + file('swordfish', '+++ ***\n+x\r\n'));
 });
 
+test('a dump of the environment loses its passwords, those in addresses too, and nothing else', () => {
+  const env = {
+    DATABASE_URL: 'postgres://shop:postgres@db.invalid/shop',
+    REDIS_URL: 'redis://:p@ss@cache.invalid:6379',
+    DB_PASS: 'swordfish',
+    GITHUB_PAT: 'made-up-value',
+    PWD: '/srv/the-shop',
+    SITE: 'https://shop.invalid:8443/@ada',
+  };
+  expect(secretMask(env)(Object.values(env).join(' '))).toBe(
+    'postgres://shop:***@db.invalid/shop redis://:***@cache.invalid:6379 *** *** /srv/the-shop https://shop.invalid:8443/@ada',
+  );
+});
+
 test('the log reads on past its largest entries', () => {
   const path = scratch().home.join('log');
   appendLog(path, Array(3).fill({ type: 'text', text: '\x01'.repeat(50_000) }));

@@ -3,7 +3,7 @@ import { SkillmoatError } from '../../error.ts';
 import { readStateFile } from '../../install/state-file.ts';
 import { packagePath } from '../../package.ts';
 import { runCaps, type FinalStatus, type RunPhase, type RunRecord } from '../../protocol/run.ts';
-import type { Context } from '../../settings/context.ts';
+import type { Context, Environment } from '../../settings/context.ts';
 import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
 import { environmentForAgent } from '../environment.ts';
@@ -38,13 +38,19 @@ export interface Progress {
 
 export type OpenRun = ReturnType<typeof openRun>;
 
+interface OpenOptions {
+  echo?: (events: LogEvent[]) => void;
+  /** The variables that a profile gives its agent, for a process that did not inherit them. */
+  profileEnv?: (profile: string) => Environment;
+}
+
 /** The means to move a run on. Only the holder of its lock may use them. */
-export function openRun(context: Context, files: RunFiles, echo?: (events: LogEvent[]) => void) {
+export function openRun(context: Context, files: RunFiles, { echo, profileEnv }: OpenOptions) {
   const plan = readStateFile<Plan>(files.plan);
   if (!plan) throw new SkillmoatError('invalid_state', `${files.plan} is missing`);
   const record = readStateFile<RunRecord>(files.record) ?? plan.record;
   const progress = readStateFile<Progress>(files.progress) ?? { version: 1 };
-  const withoutSecrets = secretMask(environmentForAgent(context.env));
+  const withoutSecrets = secretMask(environmentForAgent(context.env), profileEnv?.(record.profile) ?? {});
   const ownFolders = [
     [plan.worktree, '.'],
     [files.folder, '<run>'],

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
-import { hasCode } from '../../error.ts';
+import { hasCode, unless } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
 import { isRunning } from '../../files/process-identity.ts';
 import { readText } from '../../files/read.ts';
 import { isFinal } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 import { runMarker } from '../environment.ts';
+import { readRunSettings } from '../settings.ts';
 import type { RunFiles } from '../store.ts';
 import { denialKeeper } from './denials.ts';
 import { finishRun } from './finish.ts';
@@ -16,7 +17,10 @@ import { killTree } from './process-tree.ts';
 export async function recoverRun(context: Context, files: RunFiles, patienceMs: number): Promise<void> {
   const recover = async () => {
     if (!existsSync(files.record)) return;
-    const run = openRun(context, files);
+    // Broken settings must not keep a run from ending.
+    const profileEnv = (name: string) =>
+      unless(['invalid_settings'], () => readRunSettings(context))?.profiles[name]?.env ?? {};
+    const run = openRun(context, files, { profileEnv });
     if (isFinal(run.record.status)) return;
     const { agent, outcome } = run.progress;
     await killTree({

@@ -26,7 +26,7 @@ export function supervise(
   echo: (events: LogEvent[]) => void,
 ): Promise<void> {
   return exclusively(files.lock, async () => {
-    const run = openRun(context, files, echo);
+    const run = openRun(context, files, { echo });
     const dismissWatchdog = startWatchdog(context, files);
     const ticket = await takeTicket(context);
     run.note({ supervisor: processIdentity() });
