@@ -101,6 +101,20 @@ test.each([
   expect(model.seen()).toContain('Be kind.');
 });
 
+test("a project's skill reaches Claude Code although the profile has one of that name", async () => {
+  const files = {
+    '.agents/skills/tone/SKILL.md': skillText('tone', { body: 'Be kind.\n' }),
+    '.claude/skills/tone': link('../../.agents/skills/tone'),
+    '.claude/skills/pace/SKILL.md': skillText('pace', { body: 'Be quick.\n' }),
+  };
+  const steps = ['tone', 'pace'].map((name) => ({ tool: 'Skill', input: { skill: `skillmoat-run:${name}` } }));
+  const { place, ask, ending, machine, model } = await linkedRunner({ files, steps });
+  for (const name of ['tone', 'pace']) machine.home.write({ [`.claude/skills/${name}/SKILL.md`]: skillText(name) });
+  await ask('startRun', { runId: 'r1', project: place, skill: 'notes' });
+  expect((await ending('r1')).result).toMatchObject({ status: 'succeeded', denials: [] });
+  expect(model.seen()).toMatch(/Be kind\.[^]*Be quick\./);
+});
+
 test('an installed skill runs under its pinned grant, below the ceiling', async () => {
   const steps = [shell('touch made.txt'), { text: 'Done.' }];
   const { place, install, github, ask, ending, record } = await linkedRunner({

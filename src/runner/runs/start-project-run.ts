@@ -44,7 +44,7 @@ export async function startProjectRun(runner: Runner, input: CommandInput<'start
     // Planning then finds the reports cached.
     const mounted = await withScanner(context, async (scan) => {
       for (const { bundle } of [...invoked, ...own]) if (bundle) await scan.bundle(bundle);
-      return skillsToMount(project, profile.runtime, scan);
+      return skillsToMount(project, profile, folder, scan);
     });
     const provided = [...new Set([...mounted, ...invoked.filter(({ repositorySkill }) => repositorySkill)])];
     // The others are there only to be looked through for a skill that goes by another name than its folder's.
