@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { chmod, lstat, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { SkillmoatError } from '../error.ts';
+import { hasCode, SkillmoatError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
 import { keyOf } from '../files/hash.ts';
 import type { Context, Environment } from '../settings/context.ts';
@@ -68,7 +68,9 @@ export async function fetchBase(context: Context, repository: string, base: stri
     );
     if (code !== 0) {
       await originUrl(context, repository);
-      throw new SkillmoatError('fetch_failed', `origin/${base} could not be fetched: ${gitReason(stderr)}`);
+      throw new SkillmoatError('fetch_failed', `origin/${base} could not be fetched: ${gitReason(stderr)}`, {
+        hint: base.startsWith('origin/') ? 'name the branch without `origin/`' : undefined,
+      });
     }
   }
   const { code, stdout } = await tryGit(['rev-parse', '--verify', '--quiet', `${ref}^{commit}`], options);
@@ -98,13 +100,31 @@ export async function addWorktree(context: Context, worktree: Worktree, commit: 
 export async function removeWorktree(context: Context, { repository, path, branch }: Worktree): Promise<void> {
   const options = { cwd: repository, env: context.env };
   // It can take seconds, in which a runner has logs to relay.
-  await rm(path, { recursive: true, force: true, maxRetries: 3 });
+  const remove = () => rm(path, { recursive: true, force: true, maxRetries: 3 });
+  await remove().catch(async (error: unknown) => {
+    if (!hasCode(error, 'EACCES')) throw error;
+    await makeWritable(path);
+    await remove();
+  });
   if (!existsSync(repository)) return;
   await inTurn(context, repository, async () => {
     // Not `prune`, which would also forget the user's own worktrees on a disk that is unplugged.
     await tryGit(['worktree', 'remove', '--force', '--force', '--', path], options);
     await git(['update-ref', '-d', `refs/heads/${branch}`], options);
   });
+}
+
+/** Tools such as Go leave read-only folders, which only root can empty as they are. Links are not followed. */
+async function makeWritable(folder: string): Promise<void> {
+  try {
+    if (!(await lstat(folder)).isDirectory()) return;
+    await chmod(folder, 0o700);
+    for (const entry of await readdir(folder, { withFileTypes: true }))
+      if (entry.isDirectory()) await makeWritable(join(folder, entry.name));
+  } catch (error) {
+    // A removal that has failed may still be at work elsewhere in the tree.
+    if (!hasCode(error, 'ENOENT')) throw error;
+  }
 }
 
 /** Git fails rather than waits when two processes update one ref or the list of worktrees. */

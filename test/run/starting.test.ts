@@ -27,6 +27,7 @@ test('what is wrong with a request is said before anything starts', async () => 
     [2, 'notes --timeout 361', 'at most 360 minutes'],
     [2, 'notes --profile codx', 'did you mean codex?'],
     [1, 'notes --base nope', 'origin/nope could not be fetched'],
+    [1, 'notes --base origin/main', 'name the branch without `origin/`'],
     [2, 'brief company=acme depth=wide', '`depth` must be one of quick, deep'],
     [2, 'brief depth=deep', '`company` is required'],
     [2, 'notes --profile codex --max-cost 1', 'needs a model with a price'],

@@ -1,4 +1,5 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { readdirSync, statSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { attachCommand } from '../../src/run/runs.ts';
 import { readRule } from '../../src/run/runtimes/claude-rules.ts';
@@ -76,20 +77,39 @@ test("Codex cannot read a skill that policy's `notRunnable` lists", async () => 
   expect(shop.model.seen()).not.toContain('Body of the worker');
 });
 
-test("under bypassPermissions Claude Code asks nothing, and the guard's denials still hold", async ({ skip }) => {
-  // Claude Code refuses this mode to root.
+/** A workshop whose `run` is not root's. */
+async function ordinaryUser(skip, steps) {
   const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
   const canStart = [programs.claude, programs.skillmoat].map((path) => `test -r '${path}'`).join(' && ');
   skip(
     spawnSync('sh', ['-c', `${canStart} && '${process.execPath}' -v`], user).status !== 0,
     'only root can read this checkout',
   );
-  const shop = await workshop({
-    steps: [shell('node -p 40+2 > answer.txt'), shell('cat ~/.netrc')],
-  });
+  const shop = await workshop({ steps });
   if (user.uid) execFileSync('chown', ['-R', '65534:65534', shop.machine.root]);
-  const run = shop.project.runWith(user, 'run', 'notes', '--permission-mode', 'bypassPermissions', '--json');
-  expect((await succeeds(run)).json()).toMatchObject({ changedFiles: ['answer.txt'], denials: [{ by: 'guard' }] });
+  const run = async (...args) => (await succeeds(shop.project.runWith(user, 'run', '--json', ...args))).json();
+  return { ...shop, run };
+}
+
+test("under bypassPermissions Claude Code asks nothing, and the guard's denials still hold", async ({ skip }) => {
+  // Claude Code refuses this mode to root.
+  const { run } = await ordinaryUser(skip, [shell('node -p 40+2 > answer.txt'), shell('cat ~/.netrc')]);
+  expect(await run('notes', '--permission-mode', 'bypassPermissions')).toMatchObject({
+    changedFiles: ['answer.txt'],
+    denials: [{ by: 'guard' }],
+  });
+});
+
+test('a worktree in which the agent left read-only folders is removed, and no link is followed', async ({ skip }) => {
+  const steps = [shell('mkdir -p mod/a && echo 1 > mod/a/f && ln -s ../../shop/.git mod/git && chmod 555 mod/a mod')];
+  const { run, project } = await ordinaryUser(skip, steps);
+  const { mode } = statSync(project.join('.git'));
+  expect(await run('notes', '--permission-mode', 'bypassPermissions')).toMatchObject({
+    changedFiles: ['mod/a/f', 'mod/git'],
+    worktree: null,
+  });
+  expect(readdirSync(project.join('..'))).toEqual(['shop']);
+  expect(statSync(project.join('.git')).mode).toBe(mode);
 });
 
 test('q detaches from a run, also inside another tmux, and leaves it running', async () => {
