@@ -90,6 +90,27 @@ test('sync imports from all five folders after a preview, and skips or reports t
   expect((await sync()).filter((line) => / (new|changed)$/.test(line))).toEqual([]);
 });
 
+test('push and sync say how to make room in a full account', async () => {
+  const { project, api, store } = await teammate(team);
+  await store('huge');
+  const { id } = await api.getMe();
+  await team.withStore(({ db }) =>
+    db
+      .updateTable('accountSkills')
+      .set({ storedBytes: 1000 * 1024 ** 2 })
+      .where('userId', '=', id)
+      .execute(),
+  );
+  project.write({ '.claude/skills/more/SKILL.md': skillText('more') });
+  for (const words of [
+    ['push', '.claude/skills/more'],
+    ['sync', '-y'],
+  ]) {
+    const { stdout, stderr } = await exits(1, project.run('account', ...words));
+    expect(stdout + stderr).toMatch(/your account is full[^]*account delete NAME.*huge \(1000 MB\)/);
+  }
+});
+
 test('on a terminal, sync asks before it uploads', async () => {
   const { machine, project, api } = await teammate(team);
   project.write({ '.claude/skills/asked/SKILL.md': skillText('asked') });

@@ -72,15 +72,18 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
   if (options.dryRun || uploads.size === 0) return results;
   await options.confirm?.(results);
 
+  let roomHint: string | undefined;
   const send = async ([result, bundle]: [Synced, Bundle]) => {
     try {
       result.version = (await upload(context, api, result.name, bundle)).version;
     } catch (error) {
       if (!(error instanceof SkillmoatError)) throw error;
+      if (error.code === 'account_full') roomHint = error.hint;
       Object.assign(result, { status: 'failed', reason: error.message });
     }
   };
   await inParallel([...uploads], send, 4);
+  if (roomHint) context.warn(`to make room, ${roomHint}`);
   return results;
 }
 
