@@ -35,3 +35,8 @@ export function isInside(folder: string, path: string): boolean {
   const route = relative(folder, path);
   return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
 }
+
+/** Whether a mode lets nobody but the owner read. */
+export function isOwnersAlone(mode: number): boolean {
+  return (mode & 0o044) === 0;
+}

@@ -21,8 +21,11 @@ export interface Candidate {
   /** It is left out if another command has removed the skill meanwhile. */
   updating?: boolean;
   skipLinks?: boolean;
-  /** Files to write in place of the skill's own, because they hold local edits too, and the copy that they came from. */
-  merged?: { bundle: Bundle; from: string };
+  /**
+   * Files to write in place of the skill's own, because they hold local edits too, and the copy that they came from.
+   * With `addsNothing` that copy already has them all, and it may hold more than a bundle can, such as a `.git`.
+   */
+  merged?: { bundle: Bundle; from: string; addsNothing: boolean };
   /** Files outside the digest, such as a provenance file. */
   extraFiles?: SkillFile[];
 }

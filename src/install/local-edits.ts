@@ -1,7 +1,9 @@
+import { isOwnersAlone } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { readFolderBundle } from '../skill/tree/read-bundle.ts';
 import { listSome } from '../text/wording.ts';
 import { copyOf, type Candidate } from './candidate.ts';
+import { fingerprintOf, listInstalled, type InstalledFile } from './installed-files.ts';
 import { isPinned, sourceFolder, type PinnedEntry } from './lock-entry.ts';
 import { lockedBundles } from './locked-bundles.ts';
 import type { Selected } from './locked-selection.ts';
@@ -46,10 +48,24 @@ async function mergeInto(
   if (!bundle) return 'its pinned version, which a merge starts from, can no longer be had';
 
   const local = await readFolderBundle(edited[0]!.path, { skipLitter: true, skipLinks: true });
+  const uncarried = local.oddities.filter(({ kind }) => kind !== 'provenance').map(({ path }) => path);
+  if (uncarried.length > 0) return `a merge keeps only plain files, not ${listSome(uncarried)}; nothing was touched`;
   const merged = await (
     await import('./merge.ts')
   ).mergeBundles(context, copyOf({ name, skill: { ...skill, bundle } }), local, copyOf(candidate));
-  return 'conflicts' in merged
-    ? `your edits conflict with the update in ${listSome(merged.conflicts)}; nothing was touched`
-    : { ...candidate, merged: { bundle: merged, from } };
+  if ('conflicts' in merged)
+    return `your edits conflict with the update in ${listSome(merged.conflicts)}; nothing was touched`;
+  const hidden = privatePaths(edited[0]!.path);
+  const files = merged.files.map((file) => (hidden.has(file.path) ? { ...file, isPrivate: true } : file));
+  const addsNothing = fingerprintOf(files) === fingerprintOf(local.files);
+  return { ...candidate, merged: { bundle: { ...merged, files }, from, addsNothing } };
+}
+
+/** The files that other users cannot read, by their own mode or that of a folder in the skill. */
+function privatePaths(folder: string): Set<string> {
+  const isClosed = ({ stats }: InstalledFile) => isOwnersAlone(stats.mode);
+  const closed: string[] = [];
+  const files = listInstalled(folder, (inner) => isClosed(inner) && closed.push(`${inner.path}/`));
+  const hidden = files.filter((file) => isClosed(file) || closed.some((prefix) => file.path.startsWith(prefix)));
+  return new Set(hidden.map(({ path }) => path));
 }

@@ -17,7 +17,7 @@ export async function mergeBundles(
 ): Promise<Bundle | { conflicts: string[] }> {
   const sides = [base, local, upstream].map(({ files }) => new Map(files.map((file) => [file.path, file])));
   const merged: SkillFile[] = [];
-  const conflicts = local.oddities.filter(({ kind }) => kind !== 'provenance').map(({ path }) => path);
+  const conflicts: string[] = [];
 
   for (const path of sortedUnique(sides.flatMap((side) => [...side.keys()]))) {
     const [was, mine, theirs] = sides.map((side) => side.get(path));

@@ -73,8 +73,8 @@ export function planChange(
 
     const fingerprint = isFolder(path) ? rehash(path) : '';
     // A link of the user's own to an identical copy serves as well as ours.
-    if (put && fingerprint === put.fingerprint && (!put.link || isLink) && !next?.candidate.extraFiles)
-      return undefined;
+    const isInPlace = fingerprint === put?.fingerprint || (merged?.addsNothing && fingerprint === merged.from);
+    if (put && isInPlace && (!put.link || isLink) && !next?.candidate.extraFiles) return undefined;
     const isSafe = path !== home && stats.isDirectory() && isUnedited(path, fingerprint);
     if (!isSafe && fingerprint !== merged?.from)
       plan.conflicts.push({ name, path, kind: earlier || receipt ? 'edited' : 'hand-written' });

@@ -9,6 +9,8 @@ export interface SkillFile {
   path: string;
   bytes: Uint8Array;
   executable: boolean;
+  /** Only on a file of the user's own that nobody else may read, so that its copy is no more open. */
+  isPrivate?: boolean;
 }
 
 export interface BundleFile extends SkillFile, FileHash {}
@@ -40,11 +42,12 @@ export function createBundle(input: readonly SkillFile[], oddities: readonly Odd
   const spelledRight = input.some((file) => file.path === manifestName);
   const files = input
     .filter((file) => file.path !== provenanceName)
-    .map(({ path, bytes, executable }) => ({
+    .map(({ path, bytes, executable, isPrivate }) => ({
       path: !spelledRight && isManifestName(path) ? manifestName : path,
       bytes,
       executable,
       sha256: sha256(bytes),
+      ...(isPrivate && { isPrivate }),
     }))
     .sort((a, b) => byteOrder(a.path, b.path));
   assertSafePaths(files.map((file) => file.path));

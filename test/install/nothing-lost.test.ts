@@ -1,10 +1,10 @@
-import { writeFileSync } from 'node:fs';
+import { chmodSync, statSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { list } from '../../src/install/list.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { both, withAcme } from '../support/acme.ts';
-import { skillText } from '../support/files.ts';
+import { link, skillText } from '../support/files.ts';
 import { exits, succeeds } from '../support/scratch.ts';
 import { backups, rehearse } from './faults.ts';
 
@@ -35,6 +35,47 @@ describe("someone's work", () => {
     await succeeds(project.run('add', 'acme/skills@pdf', ...both, '-y'));
     for (const top of ['.agents', '.claude']) expect(project.read(`${top}/skills/pdf/mine.md`)).toBe('my work');
     expect(await statuses()).toEqual({ pdf: 'modified' });
+  });
+
+  it('leaves an edited copy in place, with its own repository, when it reaches a further agent', async () => {
+    const { project } = withAcme();
+    await succeeds(project.run('add', 'acme/skills@pdf', '-a', 'codex', '-y'));
+    project.write({ '.agents/skills/pdf/mine.md': 'my work', '.agents/skills/pdf/.git/HEAD': 'my history' });
+    await succeeds(project.run('add', 'acme/skills@pdf', ...both, '-y'));
+    expect(project.read('.claude/skills/pdf/.git/HEAD')).toBe('my history');
+  });
+
+  it.skipIf(process.platform === 'win32')('keeps private files private through a merge', async () => {
+    const { project, acme } = withAcme();
+    await succeeds(project.run('add', 'acme/skills@pdf', '-a', 'codex', '-y'));
+    const at = (path) => project.join('.agents/skills/pdf', path);
+    const othersMay = (path) => statSync(at(path)).mode & 0o077;
+    project.write({ '.agents/skills/pdf/.env': 'KEY=1', '.agents/skills/pdf/auth/token': '2' });
+    chmodSync(at('.env'), 0o600);
+    chmodSync(at('auth'), 0o700);
+    const before = othersMay('SKILL.md');
+    acme.commit({ 'skills/pdf/new.md': 'new' });
+    await succeeds(project.run('update', '--merge', '-y'));
+    expect(['.env', 'auth/token', 'SKILL.md', 'new.md'].map(othersMay)).toEqual([0, 0, before, before]);
+  });
+
+  it.skipIf(process.platform === 'win32')(
+    'is no more open in its copy than in the folder that it came from',
+    async () => {
+      const { project } = withAcme();
+      project.write({ 'mine/SKILL.md': skillText('mine'), 'mine/.env': 'KEY=1' });
+      chmodSync(project.join('mine/.env'), 0o600);
+      await succeeds(project.run('add', './mine', '-a', 'codex', '-y'));
+      expect(statSync(project.join('.agents/skills/mine/.env')).mode & 0o077).toBe(0);
+    },
+  );
+
+  it('names a link as the reason that a merge cannot go on', async () => {
+    const { project, acme } = withAcme();
+    await succeeds(project.run('add', 'acme/skills@pdf', '-a', 'codex', '-y'));
+    project.write({ '.agents/skills/pdf/mine.md': link('SKILL.md') });
+    acme.commit({ 'skills/pdf/new.md': 'new' });
+    expect((await exits(1, project.run('update', '--merge', '-y'))).stdout).toContain('only plain files, not mine.md');
   });
 
   it.each([[[]], [['-g']]])(

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { isInside, realPath } from '../../files/read.ts';
+import { isInside, isOwnersAlone, realPath } from '../../files/read.ts';
 import { childPath, type Tree, type TreeContent, type TreeEntry } from './tree.ts';
 
 /** A folder on disk. Finder's `.DS_Store` files differ from machine to machine, so they are no part of it. */
@@ -41,7 +41,11 @@ export function folderTree(folder: string): Tree {
         try {
           const { size, mode } = fstatSync(descriptor);
           admit(entry, size);
-          return { bytes: readFileSync(descriptor), executable: (mode & 0o100) !== 0 };
+          return {
+            bytes: readFileSync(descriptor),
+            executable: (mode & 0o100) !== 0,
+            ...(isOwnersAlone(mode) && { isPrivate: true }),
+          };
         } finally {
           closeSync(descriptor);
         }

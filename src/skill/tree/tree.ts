@@ -13,6 +13,8 @@ export interface TreeContent {
   /** For a link, its target. */
   bytes: Uint8Array;
   executable: boolean;
+  /** Set for a file on disk that only its owner may read. */
+  isPrivate?: boolean;
 }
 
 /** Files in a git commit, a folder or memory. Calls take many entries at once, so that a tree can fetch them together. */
