@@ -58,7 +58,8 @@ export function parseArguments(
     const earlier = flags[option.key];
     if (!Array.isArray(earlier)) flags[option.key] = value;
     else earlier.push(String(value));
-    if (option.type === 'list') taker = earlier as string[];
+    // `--skill=pdf` is complete, so a word after it is an argument.
+    if (option.type === 'list' && !token.inlineValue) taker = earlier as string[];
   }
 
   const [least, most] = command.arity ?? [0, 0];

@@ -7,6 +7,12 @@ import { exits, succeeds } from '../support/scratch.ts';
 
 const sha = (text) => createHash('sha256').update(text).digest('hex');
 
+it('takes the word after `--skill=NAME` for the source', async () => {
+  const { project, statuses } = withAcme();
+  await succeeds(project.run('add', '--agent=codex', '--skill=pdf', 'acme/skills', '-y'));
+  expect(await statuses()).toEqual({ pdf: 'ok' });
+});
+
 describe('add', () => {
   it('installs one copy with links, and pins its commit, digest and grant', async () => {
     const { project, acme, entry } = withAcme();
