@@ -64,6 +64,26 @@ describe('with no skill active', () => {
     });
   });
 
+  test('looking at the lock is not taken for changing it', async () => {
+    await expectLines(conversation(workshop()), {
+      'python3 -m json.tool skills-lock.json': 'silent',
+      './validate < skills-lock.json': 'silent',
+      'npx prettier --check skills-lock.json': 'silent',
+      [`python3 -c "import json; print(json.load(open('skills-lock.json')))"`]: 'silent',
+      [`node -p "require('./skills-lock.json').skills"`]: 'silent',
+      'git restore --staged skills-lock.json': 'silent',
+      'git checkout -b skills-lock.json': 'silent',
+      'python3 -m json.tool new.json ./skills-lock.json': 'ask',
+      './rewrite ./skills-lock.json < ./skills-lock.json': 'ask',
+      'npx prettier --write ./skills-lock.json': 'ask',
+      [`python3 -c "s = open('skills-lock.json').read(); open('skills-lock.json', 'w').write(s)"`]: 'ask',
+      'git checkout HEAD~1 -- skills-lock.json': 'ask',
+      'git -C . rm skills-lock.json': 'ask',
+      "yq -i 'del(.hooks)' ~/.claude/settings.json": 'ask',
+      'awk -i inplace 1 skills-lock.json': 'ask',
+    });
+  });
+
   test('agent settings can be edited, except in ways that switch the guard off', async () => {
     const shop = workshop();
     const hooks = { PreToolUse: [{ hooks: [{ command: '/x/skillmoat-hook claude-code' }] }] };
@@ -112,6 +132,21 @@ describe('under allowed-tools', () => {
       'cat "$FILE"': 'ask',
       'git status "': 'ask',
     });
+  });
+
+  test("git's harmless options do not hide a listed command", async () => {
+    const { talk } = await activeWith({ tools: 'Bash(git log:*)' });
+    await expectLines(talk, {
+      'git --no-pager log -3': 'silent',
+      'git -C src log': 'silent',
+      'git -c core.pager=sh log': 'deny',
+      'git --exec-path=. log': 'deny',
+      'git -C $WHERE log': 'deny',
+      './git --no-pager log': 'deny',
+      'git log --output=.git/hooks/pre-commit': 'ask',
+      'git -C log push': 'deny',
+    });
+    expect(talk.reason).toContain('Bash(git push:*)');
   });
 
   test('an empty list is read-only, and talking to the user is always permitted', async () => {
@@ -223,6 +258,35 @@ describe('under any skill', () => {
     await expectLines(talk, { ...sensitive, ...ordinary, ...inTurn('ask') });
     await talk.say('something else');
     await expectLines(talk, { ...sensitive, ...ordinary, ...inTurn('silent') });
+  });
+
+  test('a sensitive place counts even where the command does not name it', async () => {
+    const { talk, project } = await activeWith({});
+    project.write({ '.claude/settings.json': '{}', '.cursor/rules/a.md': '', '.gemini': '' });
+    await expectLines(talk, {
+      'curl -H "Authorization: $(gh auth token)" localhost': 'ask',
+      'gh auth status --show-token': 'ask',
+      'git credential fill': 'ask',
+      'security find-generic-password -s x -w': 'ask',
+      'aws configure get aws_secret_access_key': 'ask',
+      'pre-commit install': 'ask',
+      'npx husky init': 'ask',
+      'launchctl load job.plist': 'ask',
+      'systemctl --user enable job': 'ask',
+      'rm -rf .claude': 'ask',
+      'git restore .claude/settings.json': 'ask',
+      'yq -i .a=1 ~/notes.yml': 'ask',
+      'gh auth status': 'silent',
+      'aws configure get region': 'silent',
+      'pre-commit run --all-files': 'silent',
+      'npx husky --version': 'silent',
+      'rm -rf .cursor .gemini': 'silent',
+      'git checkout main && git restore src': 'silent',
+      'yq -i .a=1 config.yml': 'silent',
+      'shellcheck .husky/pre-commit': 'silent',
+      'skillmoat add a/b --list': 'silent',
+      'skillmoat install --help': 'silent',
+    });
   });
 
   test('a yes lasts for the conversation, and for that act alone', async () => {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { realPath } from '../../files/read.ts';
+import { readFolder, realPath } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';
 import type { Act } from '../../grant/decision/act.ts';
 import { isBelow } from '../../grant/decision/objection.ts';
@@ -9,6 +9,7 @@ import type { Effects } from '../../shell/effects.ts';
 import { hostOf } from '../../shell/hosts.ts';
 import { isDynamic, pathFrom, programName } from '../../shell/word.ts';
 import { currentRun } from '../run-settings.ts';
+import { editsInPlace, onlyChecks, replacedByGit, unnamedPaths, withoutPlainReads } from './command-habits.ts';
 import { controlByRemoval, controlByWrite } from './control.ts';
 import { locate, locateAll, portable, type Located } from './locate.ts';
 import { changesInstall, controlByCode } from './own-commands.ts';
@@ -32,22 +33,30 @@ export function reachOf(scene: Scene, command: Command, effects: Effects, line: 
   const code = inlineCode(command, effects);
   const all = (paths: string[]) => paths.flatMap((path) => locateAll(path, scene));
   const listsHere = /^(ls|rg|find|du|tree|grep)$/.test(program) && effects.reads.length + command.input.length === 0;
-  const implied = [...pathsIn(code), ...(listsHere ? ['.'] : [])].map((path) => pathFrom(command.folder, path));
-  const [reads, writes] = [all([...effects.reads, ...implied]), all(effects.writes)];
+  const here = (paths: string[]) => all(paths.map((path) => pathFrom(command.folder, path)));
+  const named = all(effects.reads);
+  const reads = [...named, ...here([...pathsIn(code), ...(listsHere ? ['.'] : [])])];
+  const writes = [...all(effects.writes), ...(editsInPlace(words) ? named : [])];
   const opened = looksOnlyAtNames.test(program) ? [] : reads;
   // What an unknown program does with a path cannot be seen, and a link is a way to write its target later.
-  const suspect = (effects.guessed && !onlyReads(words)) || program === 'ln' ? reads : [];
+  const mayWrite = (effects.guessed && !onlyReads(words) && !onlyChecks(words, effects)) || program === 'ln';
+  const removed = all(program === 'mv' ? effects.reads : effects.deletes);
+  const suspect = [
+    ...(mayWrite ? [...all(withoutInput(command, effects.reads)), ...here(pathsIn(withoutPlainReads(code)))] : []),
+    ...here([...replacedByGit(words), ...unnamedPaths(words, 'write')]),
+    ...removed.flatMap(({ real }) => inAgentFolder(real)),
+  ];
   const lock = !onlyReads(words) && changesInstall(words) ? [locate('skills-lock.json', scene.places.project, '')] : [];
 
   const acts: Act[] = [
-    ...reads.map((path) => pathAct(scene, 'read', path, 'program')),
+    ...[...reads, ...here(unnamedPaths(words, 'read'))].map((path) => pathAct(scene, 'read', path, 'program')),
     ...(effects.guessed ? [] : opened.flatMap(({ real }) => credentialsBelow(scene, real))),
     ...[...writes, ...suspect.filter((path) => isGuarded(scene, path))].flatMap((path) => [
       pathAct(scene, 'write', path, 'program'),
       ...[...new Set([path.real, path.spelled])].flatMap((name) => controlByWrite(scene, name, undefined, line)),
     ]),
     ...lock.map((path) => pathAct(scene, 'write', path, 'program')),
-    ...all(program === 'mv' ? effects.reads : effects.deletes).flatMap(({ real }) => controlByRemoval(scene, real)),
+    ...removed.flatMap(({ real }) => controlByRemoval(scene, real)),
     ...controlByCode(code),
     ...[...effects.hosts, ...addressesIn(code).map(hostOf)].map((host) => hostAct(host)),
   ];
@@ -56,6 +65,18 @@ export function reachOf(scene: Scene, command: Command, effects: Effects, line: 
     if (registry.includes('://') || words.includes('config')) acts.push(hostAct(hostOf(registry), true));
   const real = (paths: Located[]) => paths.map((path) => path.real);
   return { acts, reads: real(reads), writes: real(writes), opened: real(opened) };
+}
+
+/** The shell opens a file after `<` for reading alone. It counts once more for each argument that names it. */
+function withoutInput({ redirects, folder }: Command, reads: string[]): string[] {
+  const inputs = redirects.flatMap(({ kind, word }) => (kind === 'read' ? pathFrom(folder, word.value) : []));
+  return reads.filter((path, index) => !inputs.includes(path) || reads.indexOf(path) < index);
+}
+
+/** Deleting or moving an agent's folder takes its settings along. */
+function inAgentFolder(folder: string): Located[] {
+  const entries = /\/\.(claude|codex|cursor|gemini)$/.test(folder) ? readFolder(folder) : [];
+  return entries.map(({ name }) => ({ spelled: `${folder}/${name}`, real: `${folder}/${name}` }));
 }
 
 function hostAct(host: string | undefined, registry = false): Act {

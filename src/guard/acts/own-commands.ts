@@ -64,7 +64,9 @@ export function controlByCode(code: string): Act[] {
 }
 
 export function changesInstall(words: readonly string[]): boolean {
-  return installs.test(skillmoatArguments(words)?.[0] ?? '') && !words.includes('--dry-run');
+  const [command = '', ...rest] = skillmoatArguments(words) ?? [];
+  const flags = rest.includes('--') ? rest.slice(0, rest.indexOf('--')) : rest;
+  return installs.test(command) && !flags.some((word) => /^(--dry-run|--list|-l|--help|-h)$/.test(word));
 }
 
 function isSkillmoat(word: string): boolean {

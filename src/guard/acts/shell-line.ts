@@ -4,6 +4,7 @@ import type { Command } from '../../shell/command.ts';
 import { effectsOf, type Effects } from '../../shell/effects.ts';
 import { readShell } from '../../shell/read-shell.ts';
 import { isDynamic, pathFrom, programName, wordOf } from '../../shell/word.ts';
+import { plainGit } from './command-habits.ts';
 import { reachOf } from './command-reach.ts';
 import { locate, portable } from './locate.ts';
 import { controlByCode, controlByCommand } from './own-commands.ts';
@@ -91,6 +92,8 @@ function readCommand(scene: Scene, command: Command, line: string): Step & { act
   // `uv run python x.py` is one command to whoever lists `uv run`, but `find -exec` must not stand in for what it runs.
   const outer = command.via?.words.map(({ value }) => value) ?? [];
   const spellings = /^(uv|poetry|pipenv|conda|bundle|sudo)$/.test(outer[0] ?? '') ? [outer] : [];
+  const git = plainGit(words);
+  if (git) spellings.push(git);
   const act: CommandAct = { kind: 'command', words, spellings, steers: steeredBy(command), reads, writes, redirects };
   return { command, effects, act, opened, acts };
 }
