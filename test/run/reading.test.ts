@@ -77,6 +77,13 @@ test('the log reads on past its largest entries', () => {
   expect(entries).toBe(3);
 });
 
+test("a message's tokens count once, also where subagents' lines come mixed", () => {
+  const listener = claudeListener('a', {});
+  for (const id of ['one', 'two', 'one', 'two'])
+    listener.hear(JSON.stringify({ type: 'assistant', message: { id, usage: { input_tokens: 10 } } }));
+  expect(listener.account().usage.inputTokens).toBe(20);
+});
+
 test('no event, however odd, breaks a listener', () => {
   const { home } = scratch();
   const kinds = ['assistant', 'result', 'system', 'item.completed', 'item.started', 'turn.completed', 'turn.failed'];

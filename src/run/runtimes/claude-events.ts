@@ -12,7 +12,9 @@ export function claudeListener(command: string | undefined, prices: Prices): Lis
   const denials: Denial[] = [];
   /** The latest calls, since a denial names only an id. */
   const calls = new Map<unknown, string>();
-  let [unknownSkill, failure, model, messageId]: (string | undefined)[] = [];
+  /** The latest messages, since those of subagents come mixed. */
+  const counted = new Set<unknown>();
+  let [unknownSkill, failure, model]: (string | undefined)[] = [];
   let hasHooks = false;
   let streamed = noTokens;
   let total: RunUsage | undefined;
@@ -25,8 +27,8 @@ export function claudeListener(command: string | undefined, prices: Prices): Lis
     total = undefined;
     if (!event.parent_tool_use_id) model = textOf(message.model) || model;
     // Each block of a message is a line that repeats the message's usage.
-    if (message.id !== messageId) streamed = addTokens(streamed, streamedTokens(fieldsOf(message.usage)));
-    messageId = textOf(message.id);
+    if (!counted.has(message.id)) streamed = addTokens(streamed, streamedTokens(fieldsOf(message.usage)));
+    if (counted.add(message.id).size > 100) counted.delete(counted.keys().next().value);
     return listOf(message.content).flatMap((content): LogEvent[] => {
       const block = fieldsOf(content);
       if (block.type === 'tool_use') {
