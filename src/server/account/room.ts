@@ -24,6 +24,6 @@ export async function requireAccountRoom(db: Queries, userId: string, bytes: num
   const named = listSome(largest.map((skill) => `${skill.name} (${amount(skill[measure])})`));
   const message = `your account is full: it may hold ${amount(accountLimits[measure])}, earlier versions included`;
   throw new ApiError(409, 'account_full', message, {
-    hint: `delete a skill with \`skillmoat account delete NAME\`, and push it again to keep only its newest version; the largest: ${named}`,
+    hint: `delete a skill with \`skillmoat account delete NAME\`; to keep its newest version, pull it first and push it again. The largest: ${named}`,
   });
 }

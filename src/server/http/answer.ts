@@ -2,6 +2,7 @@ import type { WebSocket } from 'ws';
 import { SkillmoatError } from '../../error.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { endOfLines, isBytes, isLines, type Route } from '../../protocol/route.ts';
+import { isDiskFull } from '../database/disk-full.ts';
 import type { Log } from '../log.ts';
 import type { Bindings } from './bindings.ts';
 
@@ -40,8 +41,9 @@ export function answerWith({ response }: Route, answer: unknown, outlet: Outlet)
 export function answerWithError(error: unknown, requestId: string, log: Log): Response {
   const known = apiErrorOf(error);
   if (!known) log.error('a request failed', { requestId, error });
+  const failure = isDiskFull(error) ? "the server's disk is full or takes no writes" : 'the server failed';
   const { status, code, message, hint, details } =
-    known ?? new ApiError(500, 'internal', 'the server failed', { hint: `its log has more under ${requestId}` });
+    known ?? new ApiError(500, 'internal', failure, { hint: `its log has more under ${requestId}` });
   const headers = new Headers(status === 401 ? { 'www-authenticate': 'Bearer' } : {});
   if (typeof details?.retryAfterSeconds === 'number') headers.set('retry-after', String(details.retryAfterSeconds));
   return Response.json({ error: { code, message, hint, details } }, { status, headers });

@@ -7,6 +7,7 @@ import { count } from '../../text/wording.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
 import { day, minute, now } from '../clock.ts';
 import type { Database, Queries, Tables, Transaction } from '../database/database.ts';
+import { isDiskFull } from '../database/disk-full.ts';
 import { toMember } from '../members/members.ts';
 import { newSecret } from '../secret.ts';
 import type { Caller } from '../subject.ts';
@@ -80,9 +81,14 @@ export async function callerWithToken(db: Queries, token: string): Promise<Calle
     .where('hash', '=', sha256(token))
     .executeTakeFirst();
   if (!row || row.disabled || (row.expiresAt && row.expiresAt <= now())) return undefined;
-  // Seldom, so that reading does not become writing.
+  // Seldom, so that reading does not become writing. On a full disk, policy and revocations must still get out.
   if ((row.lastUsedAt ?? '') < now(-10 * minute))
-    await db.updateTable('tokens').set({ lastUsedAt: now() }).where('id', '=', row.tokenId).execute();
+    await db
+      .updateTable('tokens')
+      .set({ lastUsedAt: now() })
+      .where('id', '=', row.tokenId)
+      .execute()
+      .catch((error: unknown) => isDiskFull(error) || Promise.reject(error));
   return { ...toMember(row), tokenId: row.tokenId, sessionId: null };
 }
 

@@ -59,7 +59,7 @@ export function accountCases(team: SharedTeam) {
     expect(outcomes.sort()).toEqual(['409 account_full', '409 account_full', 'not refused']);
     await expect(pushLarge('d')).rejects.toMatchObject({
       message: 'your account is full: it may hold 1000 MB, earlier versions included',
-      hint: expect.stringMatching(/account delete NAME.*the largest: notes \(1000 MB\), [abc] \(9\d KB\)$/),
+      hint: expect.stringMatching(/account delete NAME.*The largest: notes \(1000 MB\), [abc] \(9\d KB\)$/),
     });
     expect((await push(ada, 'notes', { n: '2' })).changed).toBe(false);
     expect((await push(bo, 'notes')).changed).toBe(true);
