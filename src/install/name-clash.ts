@@ -6,12 +6,11 @@ import type { Origin } from '../sources/source.ts';
 import { shellWord } from '../text/wording.ts';
 import type { Candidate } from './candidate.ts';
 import type { LockEntry } from './lock-entry.ts';
-import type { Lock } from './lock-file.ts';
+import { lockedName, type Lock } from './lock-file.ts';
 import type { Scope } from './scope.ts';
 
 /** Throws if a candidate would take the folder of another skill, in the lock or among the candidates. */
 export function assertNamesFree(scope: Scope, lock: Lock, candidates: readonly Candidate[]): void {
-  const locked = new Map([...lock.skills.keys()].map((name) => [folderName(name), name]));
   const chosen = new Map<string, string>();
   for (const candidate of candidates) {
     const { name, skill } = candidate;
@@ -25,7 +24,7 @@ export function assertNamesFree(scope: Scope, lock: Lock, candidates: readonly C
       );
     chosen.set(folder, name);
 
-    const holder = locked.get(folder);
+    const holder = lockedName(lock, name);
     const entry = holder === undefined ? undefined : lock.skills.get(holder);
     if (!entry || candidate.restoring || (holder === name && isSameSkill(scope, entry, candidate))) continue;
     const remove = `skillmoat remove ${scope.kind === 'global' ? '-g ' : ''}${shellWord(holder!)}`;
