@@ -9,7 +9,7 @@ import { attributeFiles } from './line-ends.ts';
 import { lockText, readLock, type Lock } from './lock-file.ts';
 import { Placements } from './placements.ts';
 import { planChange, type Change, type Conflict, type Plan } from './plan.ts';
-import { readReceipts, receiptsBeside, receiptsFile, type Receipt } from './receipts.ts';
+import { readReceipts, receiptsBeside, receiptsFile } from './receipts.ts';
 import type { Scope } from './scope.ts';
 import { commit, withScope, type Swap } from './transaction.ts';
 
@@ -62,7 +62,7 @@ export async function applyChanges(
     if (!options.skipConflicts && plans.some((plan) => inTheWay(plan).length > 0))
       throw conflictError(context, plans.flatMap(inTheWay));
     const going = plans.filter((plan) => inTheWay(plan).length === 0);
-    const swaps = swapsOf(going, receiptsBeside(context, scope));
+    const swaps = swapsOf(context, scope, going);
     for (const { change, home } of going)
       if (home && !change.next)
         context.warn(`${shortPath(context, home)} is kept, since ${change.name} was added from there`);
@@ -101,12 +101,11 @@ export async function applyChanges(
 }
 
 /** A name that leaves the lock may share its folder with one that joins it, as `PDF` does with `pdf`, or with another lock. */
-function swapsOf(plans: readonly Plan[], beside: readonly Receipt[]): Swap[] {
+function swapsOf(context: Context, scope: Scope, plans: readonly Plan[]): Swap[] {
   const swaps = plans.flatMap((plan) => plan.swaps);
   if (swaps.every(({ put }) => put)) return swaps;
-  const wanted = new Set(
-    [...beside, ...plans.map(({ receipt }) => receipt)].flatMap((receipt) => receipt?.paths ?? []),
-  );
+  const receipts = [...receiptsBeside(context, scope), ...plans.map(({ receipt }) => receipt)];
+  const wanted = new Set(receipts.flatMap((receipt) => receipt?.paths ?? []));
   return swaps.filter(({ path, put }) => put || !wanted.has(path));
 }
 
