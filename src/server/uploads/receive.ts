@@ -1,9 +1,8 @@
 import { pipeline, Readable } from 'node:stream';
 import { ReadableStream } from 'node:stream/web';
 import { createGunzip } from 'node:zlib';
-import { invalidArchive } from '../../archive/entry.ts';
+import { damagedArchive } from '../../archive/entry.ts';
 import { archiveFormat } from '../../archive/format.ts';
-import { messageOf, SkillmoatError } from '../../error.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { limitMeter, type Limits } from '../../skill/limits.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -79,7 +78,6 @@ async function measureTar(chunks: AsyncIterable<Uint8Array>, limits: Limits): Pr
       },
     });
   } catch (error) {
-    if (error instanceof SkillmoatError) throw error;
-    throw invalidArchive(`is damaged: ${messageOf(error)}`, error);
+    throw damagedArchive(error);
   }
 }
