@@ -5,7 +5,7 @@ import { recordAudit, type Actor } from '../audit/record.ts';
 import { minute, now } from '../clock.ts';
 import type { Queries, Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
-import { findMember } from '../members/members.ts';
+import { requireMember } from '../members/members.ts';
 import { requireProject, visibleProjects } from '../projects/projects.ts';
 import type { Services, Subject } from '../subject.ts';
 import { raiseAlertsOf, raiseAlerts, thresholdsReached } from './alerts.ts';
@@ -35,7 +35,7 @@ export function budgetSubject({ db }: Services): Subject<typeof budgetRoutes> {
         const id = randomUUID();
         await db.transaction().execute(async (tx) => {
           if (body.projectId) await requireProject(tx, body.projectId);
-          else if (!(await findMember(tx, 'id', body.userId!))) throw notFound('such member');
+          else await requireMember(tx, body.userId!);
           await tx
             .insertInto('budgets')
             .values({ id, ...body, createdAt: now() })

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { notFound } from '../../protocol/errors.ts';
 import type { Member, TeamRole } from '../../protocol/members.ts';
 import { now } from '../clock.ts';
 import type { Queries, Tables, Transaction } from '../database/database.ts';
@@ -11,6 +12,12 @@ export function toMember({ id, email, name, role, disabled, createdAt }: Tables[
 export async function findMember(db: Queries, by: 'id' | 'email', value: string): Promise<Member | undefined> {
   const row = await db.selectFrom('users').selectAll().where(by, '=', value).executeTakeFirst();
   return row && toMember(row);
+}
+
+export async function requireMember(db: Queries, id: string): Promise<Member> {
+  const member = await findMember(db, 'id', id);
+  if (!member) throw notFound('such member');
+  return member;
 }
 
 /** Whether anyone can manage the server. */

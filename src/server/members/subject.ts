@@ -2,11 +2,12 @@ import { ApiError, notFound } from '../../protocol/errors.ts';
 import type { Invitation, memberRoutes } from '../../protocol/members.ts';
 import { recordAudit } from '../audit/record.ts';
 import { now } from '../clock.ts';
-import type { Queries, Transaction } from '../database/database.ts';
+import type { Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
+import { requireProject } from '../projects/projects.ts';
 import type { Services, Subject } from '../subject.ts';
 import { createLink, openLinks, type Link } from './one-use-links.ts';
-import { changeTeam, findMember, hasAdmin, toMember } from './members.ts';
+import { changeTeam, findMember, hasAdmin, requireMember, toMember } from './members.ts';
 
 export function memberSubject(services: Services): Subject<typeof memberRoutes> {
   const { db, url } = services;
@@ -75,8 +76,7 @@ export function memberSubject(services: Services): Subject<typeof memberRoutes> 
       setProjectMember: ({ actor, params: { projectId, userId }, body: { role } }) =>
         changeTeam(services, async (tx) => {
           const { id, email, name } = await requireMember(tx, userId);
-          const project = await tx.selectFrom('projects').select('id').where('id', '=', projectId).executeTakeFirst();
-          if (!project) throw notFound('such project');
+          await requireProject(tx, projectId);
           await tx
             .insertInto('projectMembers')
             .values({ projectId, userId, role })
@@ -95,12 +95,6 @@ export function memberSubject(services: Services): Subject<typeof memberRoutes> 
         }),
     },
   };
-}
-
-async function requireMember(db: Queries, id: string) {
-  const member = await findMember(db, 'id', id);
-  if (!member) throw notFound('such member');
-  return member;
 }
 
 async function dropCredentials(tx: Transaction, { id, email }: { id: string; email: string }): Promise<void> {
