@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { hole, programName } from '../../shell/word.ts';
+import { groupBy } from '../../text/order.ts';
 import type { CodeUnit } from '../code-unit.ts';
 import type { Frame, Given, Skill } from './flow/frame.ts';
 import { Holes } from './flow/holes.ts';
@@ -26,7 +27,7 @@ export class SkillCode implements Skill {
   readonly #holes = new Holes();
   readonly #units: CodeUnit[];
   readonly #parseJavaScript: JavaScriptParser;
-  readonly #scripts = new Map<string, CodeUnit[]>();
+  readonly #scripts: Map<string, CodeUnit[]>;
   readonly #frames = new Map<CodeUnit, Map<string, Frame>>();
   /** The fences of one file go on from each other, so they share their variables. */
   readonly #exampleScopes = new Map<string, Scope>();
@@ -38,13 +39,9 @@ export class SkillCode implements Skill {
     this.#units = worthFollowing(units);
     this.wantsJavaScript = !parseJavaScript && this.#units.some(({ language }) => language.endsWith('script'));
     this.#parseJavaScript = parseJavaScript ?? (() => void (this.wantsJavaScript = true));
-    for (const unit of units) {
-      this.#steps += 200 + unit.text.length * 6;
-      if (isExample(unit)) continue;
-      const name = programName(unit.file);
-      if (!this.#scripts.has(name)) this.#scripts.set(name, []);
-      this.#scripts.get(name)!.push(unit);
-    }
+    const scripts = units.filter((unit) => !isExample(unit));
+    this.#scripts = groupBy(scripts, ({ file }) => programName(file));
+    for (const unit of units) this.#steps += 200 + unit.text.length * 6;
     this.#steps += 200_000;
   }
 

@@ -11,6 +11,7 @@ import { ownFunction } from './own-function.ts';
 import { Scope } from './scope.ts';
 import {
   absorb,
+  allOf,
   type Arguments,
   blurAll,
   either,
@@ -245,7 +246,7 @@ function defineClass(at: Frame, scope: Scope, { methods, bases }: Extract<Node, 
     const construct = (fields.get('__init__') ?? fields.get('constructor'))?.invoke;
     if (construct) return (construct(args), instance);
     return {
-      text: blurAll(at.holes, [...args.values, ...(args.named?.values() ?? [])]),
+      text: blurAll(at.holes, allOf(args)),
       fields: new Map([...fields, ...(args.named ?? [])]),
     };
   };

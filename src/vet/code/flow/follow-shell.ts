@@ -1,6 +1,7 @@
 import type { Command, Script } from '../../../shell/command.ts';
 import { effectsOfInvocation } from '../../../shell/effects.ts';
 import { hole, isDynamic, programName, type Word } from '../../../shell/word.ts';
+import { groupBy } from '../../../text/order.ts';
 import { isCommand, isWellKnown } from '../command-risks.ts';
 import { readVariable, setVariable } from './environment.ts';
 import { keyOf, skillFolder } from './files.ts';
@@ -25,11 +26,8 @@ interface Pass {
 
 /** Follows the commands of a shell script, and through its variables, pipes and functions, what they pass each other. */
 export function followShell(at: Frame, script: Script): void {
-  const bodies = new Map<string | undefined, Command[]>();
+  const bodies = groupBy(script.commands, ({ inFunction }) => inFunction);
   for (const command of script.commands) {
-    const body = bodies.get(command.inFunction) ?? [];
-    bodies.set(command.inFunction, body);
-    body.push(command);
     for (const { name } of command.assignments)
       if (!at.scope.get(`set ${name}`)) at.scope.values.set(`set ${name}`, unknown);
   }

@@ -2,7 +2,7 @@ import { hole, isDynamic } from '../../../shell/word.ts';
 import { concealed, decode } from './decode.ts';
 import { joinPaths } from './files.ts';
 import type { Frame } from './frame.ts';
-import { blurAll, either, listValue, numberValue, type Value } from './value.ts';
+import { allOf, blurAll, either, listValue, numberValue, type Value } from './value.ts';
 
 const longestText = 1 << 20;
 
@@ -80,6 +80,6 @@ export function format(at: Frame, template: string, field: RegExp, values: Value
   return concatenate(at, [
     ...texts,
     template.slice(from),
-    from === 0 ? blurAll(at.holes, [...values, ...(named?.values() ?? [])]) : '',
+    from === 0 ? blurAll(at.holes, allOf({ values, named })) : '',
   ]);
 }
