@@ -9,7 +9,7 @@ import { stateText } from '../install/state-file.ts';
 import { packagePath } from '../package.ts';
 import type { Context, Environment } from '../settings/context.ts';
 import { foldersUpToGitRoot } from '../settings/project-root.ts';
-import { isRecord } from '../text/record.ts';
+import { mappingOf } from '../text/record.ts';
 import { guardState, launcherPath, type GuardedAgent } from './folders.ts';
 import { readEntries, type LogEntry } from './log.ts';
 import { runVariable, type RunSettings, type RunSkill } from './run-settings.ts';
@@ -60,7 +60,8 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
   const { agent, skills = [], headless = true } = options;
   const folder = resolve(options.folder);
   const home = guardState(context, 'runs', keyOf(folder));
-  const codexHome = agentHome({ ...context, env: { ...context.env, ...options.env } }, 'codex');
+  const agentEnv = { ...context.env, ...options.env };
+  const codexHome = agentHome({ ...context, env: agentEnv }, 'codex');
   const rules = agent === 'codex' && headless ? execRules(launcherPath(home, 'skillmoat'), skills) : '';
   const settings: RunSettings = {
     folder,
@@ -77,10 +78,10 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
   writeLaunchers(home, resolve(packagePath()), { ...stateVariables(context), ...env });
 
   const hooks = hookTable(agent, launcherPath(home, 'hook'));
-  const own = isRecord(options.settings?.env) ? options.settings.env : {};
+  const own = mappingOf(options.settings?.env);
   const args =
     agent === 'codex'
-      ? await codexRunArguments({ ...options, env: { ...context.env, ...options.env } }, hooks)
+      ? await codexRunArguments({ ...options, env: agentEnv }, hooks)
       : ['--settings', JSON.stringify({ ...options.settings, disableAllHooks: false, hooks, env: { ...own, ...env } })];
   return { args, env, sandbox: settings.sandbox, skillmoat: launcherPath(home, 'skillmoat') };
 }

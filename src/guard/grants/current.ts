@@ -88,8 +88,8 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
 
   return changingGrants(context, async () => {
     if (pin) {
-      if (diffGrants(pin.entry.grant, after).added.length > 0)
-        await changeGrant(context, examined, (grant) => widenGrant(grant, diffGrants(pin.entry.grant, after).added));
+      const lacking = diffGrants(pin.entry.grant, after).added;
+      if (lacking.length > 0) await changeGrant(context, examined, (grant) => widenGrant(grant, lacking));
       recordApproval(context, pin.entry.digest, report.verdict, after);
     } else {
       const own = new Set(report.allowedTools);
