@@ -1,6 +1,6 @@
 import { sortedUnique } from '../text/order.ts';
 import { isRecord, isTextList } from '../text/record.ts';
-import { capabilityKinds, type Capability, type CapabilityKind } from './capability.ts';
+import { capabilityKinds, formatCapability, type Capability, type CapabilityKind } from './capability.ts';
 
 /** The capabilities that a person approved for one skill, as the lock stores them. Empty lists are left out. */
 export interface Grant {
@@ -68,6 +68,6 @@ export function isGrant(value: unknown): value is Grant {
 
 function gains(before: Grant, after: Grant): Capability[] {
   const unlimited: Capability[] = before.tools && !after.tools ? [{ kind: 'tool', value: '*' }] : [];
-  const had = new Set(capabilitiesOf(before).map(({ kind, value }) => `${kind}:${value}`));
-  return [...unlimited, ...capabilitiesOf(after).filter(({ kind, value }) => !had.has(`${kind}:${value}`))];
+  const had = new Set(capabilitiesOf(before).map(formatCapability));
+  return [...unlimited, ...capabilitiesOf(after).filter((capability) => !had.has(formatCapability(capability)))];
 }

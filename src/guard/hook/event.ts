@@ -1,5 +1,5 @@
 import { SkillmoatError } from '../../error.ts';
-import { isRecord } from '../../text/record.ts';
+import { isRecord, mappingOf } from '../../text/record.ts';
 import type { ToolCall } from '../acts/tool-call.ts';
 
 /** What Claude Code or Codex sends a hook, in words that fit both. */
@@ -36,7 +36,7 @@ export function parseEvent(text: string): HookEvent {
     call: field('tool_use_id'),
     transcript: field('transcript_path'),
     tool: field('tool_name') ?? '',
-    input: isRecord(value.tool_input) ? value.tool_input : {},
+    input: mappingOf(value.tool_input),
     field,
   };
 }

@@ -43,7 +43,7 @@ export function isOurCommand(command: unknown): boolean {
 
 /** Our handlers in parsed settings, each with its event. */
 export function ourHandlers(settings: Settings | undefined): { event: string; command: string }[] {
-  return Object.entries(isRecord(settings?.hooks) ? settings.hooks : {}).flatMap(([event, groups]) =>
+  return Object.entries(mappingOf(settings?.hooks)).flatMap(([event, groups]) =>
     listOf(groups)
       .flatMap(handlersOf)
       .filter(isOurs)

@@ -113,6 +113,6 @@ async function trustInCodex(context: Context): Promise<void> {
   await editToml(context, codexConfigPath(context), (settings) => {
     const hooks = mappingOf(settings.hooks);
     const trusted = Object.fromEntries(ours.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]));
-    settings.hooks = { ...hooks, state: { ...(isRecord(hooks.state) && hooks.state), ...trusted } };
+    settings.hooks = { ...hooks, state: { ...mappingOf(hooks.state), ...trusted } };
   });
 }

@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { readManifestText } from '../../catalog/candidates.ts';
 import { keyOf } from '../../files/hash.ts';
+import { dynamic } from '../../grant/capability.ts';
 import type { ActiveSkill } from '../../grant/decision/active-skill.ts';
 import { capabilitiesOf, type Grant } from '../../grant/grant.ts';
 import { rankOf, type Verdict } from '../../grant/level.ts';
@@ -135,7 +136,7 @@ function autorunsOf({ capabilities }: Report): string[] {
 function grantedPaths(context: Context, grant: Grant): ActiveSkill['paths'] {
   const project = resolve(foldersUpToGitRoot(context).at(-1)!);
   return capabilitiesOf(grant).flatMap(({ kind, value }) => {
-    if ((kind !== 'read' && kind !== 'write') || value === 'dynamic') return [];
+    if ((kind !== 'read' && kind !== 'write') || value === dynamic) return [];
     const glob = locate(value, project, context.home).real;
     return [{ access: kind, glob, sensitive: pathSensitivity(kind, value) !== undefined }];
   });

@@ -1,8 +1,9 @@
 import { readManifestText } from '../../catalog/candidates.ts';
 import { hasCode } from '../../error.ts';
 import type { Context } from '../../settings/context.ts';
-import { createBundle, type Bundle } from '../../skill/bundle.ts';
+import { createBundle, fileOf, type Bundle } from '../../skill/bundle.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
+import { provenanceName } from '../../skill/paths.ts';
 import { folderTree } from '../../skill/tree/folder-tree.ts';
 import { readBundle } from '../../skill/tree/read-bundle.ts';
 import type { Tree, TreeEntry } from '../../skill/tree/tree.ts';
@@ -22,7 +23,7 @@ export async function scanFolder(context: Context, folder: string, leaveOut: (pa
   const keeps = ({ path, name, kind }: TreeEntry) => {
     const left = name !== '.git' && leaveOut(kind === 'folder' ? `${path}/` : path);
     if (left) unread.add(path);
-    return !left && path !== '.skillmoat.json';
+    return !left && path !== provenanceName;
   };
   const tree: Tree = {
     ...whole,
@@ -38,7 +39,7 @@ export async function scanFolder(context: Context, folder: string, leaveOut: (pa
     unread.add(`everything but ${manifestName}`);
   }
   // Claude Code reads a SKILL.md through a link, so that text is what has to be scanned.
-  if (!bundle.files.some(({ path }) => path === manifestName)) {
+  if (!fileOf(bundle, manifestName)) {
     const manifest = { path: manifestName, bytes: Buffer.from(readManifestText(folder) ?? ''), executable: false };
     const oddities = bundle.oddities.filter(({ path }) => path !== manifestName);
     bundle = createBundle([...bundle.files, manifest], oddities);
