@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import type { CatalogSkill } from '../catalog/catalog.ts';
 import { hasCode, SkillmoatError } from '../error.ts';
 import { examine, grantWithSandbox, openDoubt, refusalOf } from '../guard/skills/check-skill.ts';
@@ -50,11 +49,6 @@ export async function unlessUnserved<T>(
     onUnserved?.(message);
     return undefined;
   }
-}
-
-/** A file's text with every byte kept, or `undefined` if it is not text. */
-export function textOf(bytes: Uint8Array): string | undefined {
-  return isUtf8(bytes) && !bytes.includes(0) ? Buffer.from(bytes).toString() : undefined;
 }
 
 export function uriOf(name: string, path = manifestName): string {

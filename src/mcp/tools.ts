@@ -7,11 +7,12 @@ import { Pins } from '../guard/skills/identify.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf, manifestBytes } from '../skill/bundle.ts';
 import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
+import { textOf } from '../skill/text-diff.ts';
 import { activationText } from '../catalog/activation.ts';
 import { oneLine } from '../text/printable.ts';
 import { listSome } from '../text/wording.ts';
 import type { NamedSkills } from './named-skills.ts';
-import { openSkill, textOf, unlessUnserved, uriOf, type ServedSkill } from './served-skills.ts';
+import { openSkill, unlessUnserved, uriOf, type ServedSkill } from './served-skills.ts';
 
 const commonWord = /^(a|an|and|for|from|how|i|in|is|it|my|of|on|or|the|this|to|use|when|with)$/i;
 const annotations = { readOnlyHint: true, openWorldHint: false };
