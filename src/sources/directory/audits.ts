@@ -1,6 +1,6 @@
 import { SkillmoatError } from '../../error.ts';
 import type { Context } from '../../settings/context.ts';
-import { isRecord } from '../../text/record.ts';
+import { mappingOf } from '../../text/record.ts';
 import { count } from '../../text/wording.ts';
 import { get } from '../http.ts';
 
@@ -27,10 +27,10 @@ export async function partnerAudits(
   try {
     const github = (env.SKILLMOAT_GITHUB_API_URL || 'https://api.github.com').replace(/\/+$/, '');
     const about = await ask(`${github}/repos/${repository}`);
-    if (!isRecord(about) || about.private !== false) return new Map();
+    if (mappingOf(about).private !== false) return new Map();
     const query = new URLSearchParams({ source: repository, skills: skills.join(',') });
     const audits = await ask(`${env.SKILLMOAT_AUDIT_URL || 'https://www.skills.sh/tele/audit'}?${String(query)}`);
-    const lines = skills.map((name) => [name, describeAudit(field(audits, name))] as const);
+    const lines = skills.map((name) => [name, describeAudit(mappingOf(mappingOf(audits)[name]))] as const);
     return new Map(lines.filter(([, line]) => line));
   } catch (error) {
     if (error instanceof SkillmoatError) return new Map();
@@ -38,13 +38,13 @@ export async function partnerAudits(
   }
 }
 
-function describeAudit(audit: unknown): string {
+function describeAudit(audit: Record<string, unknown>): string {
   const rating = (partner: string, key: string) => {
-    const risk = risks.find((known) => known === field(field(audit, key), 'risk'));
+    const risk = risks.find((known) => known === mappingOf(audit[key]).risk);
     // No scan can show that a skill is safe, so that word is not passed on.
     return risk && `${partner}: ${risk === 'safe' ? 'no risk found' : `${risk} risk`}`;
   };
-  const alerts = field(field(audit, 'socket'), 'alerts');
+  const { alerts } = mappingOf(audit.socket);
   return [
     rating('Gen', 'ath'),
     typeof alerts === 'number' && `Socket: ${count(alerts, 'alert')}`,
@@ -52,8 +52,4 @@ function describeAudit(audit: unknown): string {
   ]
     .filter(Boolean)
     .join(', ');
-}
-
-function field(value: unknown, key: string): unknown {
-  return isRecord(value) ? value[key] : undefined;
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { unless } from '../../error.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
-import { isRecord, isTextList } from '../../text/record.ts';
+import { isRecord, isTextList, mappingOf, stringOf } from '../../text/record.ts';
 import { parseSource } from '../parse-source.ts';
 import type { GitSource } from '../source.ts';
 
@@ -37,12 +37,12 @@ export function remotePlugins(context: Context, marketplace: Record<string, unkn
 
 /** The plugins that a marketplace keeps in its own files, each with the folders that its path may mean. */
 export function relativePlugins(marketplace: Record<string, unknown>): { name: string; folders: string[] }[] {
-  const { pluginRoot } = isRecord(marketplace.metadata) ? marketplace.metadata : { pluginRoot: '' };
+  const pluginRoot = stringOf(mappingOf(marketplace.metadata).pluginRoot) ?? '';
   return entriesOf(marketplace).flatMap(({ name, source }) =>
     typeof source === 'string'
       ? {
           name: nameOf(name),
-          folders: [pluginRoot, ''].map((root) => plainPath(`${typeof root === 'string' ? root : ''}/${source}`)),
+          folders: [pluginRoot, ''].map((root) => plainPath(`${root}/${source}`)),
         }
       : [],
   );
@@ -57,7 +57,7 @@ function nameOf(name: unknown): string {
 }
 
 function sourceOfPlugin(context: Context, fields: Record<string, unknown>, local: boolean): PluginSource | string {
-  const text = (key: string) => (typeof fields[key] === 'string' && fields[key] ? fields[key] : undefined);
+  const text = (key: string) => stringOf(fields[key]) || undefined;
   const isSecure = (url: string) => url.startsWith('https://') || (local && url.startsWith('http://'));
   const [kind, url = ''] = [text('source'), text('url')];
   switch (kind) {

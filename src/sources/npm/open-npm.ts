@@ -3,7 +3,7 @@ import maxSatisfying from 'semver/ranges/max-satisfying.js';
 import { hasCode, SkillmoatError } from '../../error.ts';
 import type { Context } from '../../settings/context.ts';
 import { parseSettings } from '../../settings/settings-file.ts';
-import { isRecord, stringOf } from '../../text/record.ts';
+import { mappingOf, stringOf } from '../../text/record.ts';
 import { listSome } from '../../text/wording.ts';
 import type { OpenSource } from '../source.ts';
 import { treeSource } from '../tree-source.ts';
@@ -28,7 +28,7 @@ export async function openNpm(context: Context, spelling: string, options: NpmOp
   const about = await describePackage(context, registry, name);
   const version = chooseVersion(about, name, options.version ?? wanted ?? 'latest');
 
-  const { tarball, integrity, shasum } = part(part(part(about, 'versions'), version), 'dist');
+  const { tarball, integrity, shasum } = mappingOf(mappingOf(mappingOf(about.versions)[version]).dist);
   const promised = /\bsha512-\S+/.exec(String(integrity))?.[0] ?? stringOf(shasum);
   if (typeof tarball !== 'string' || !promised)
     throw new SkillmoatError('invalid_package', `the registry lists no tarball and checksum for ${name}@${version}`);
@@ -39,7 +39,7 @@ export async function openNpm(context: Context, spelling: string, options: NpmOp
       promised.startsWith('sha512-') ? `sha512-${hash('sha512', content, 'base64')}` : hash('sha1', content),
   });
 
-  const published = new Date(String(part(about, 'time')[version]));
+  const published = new Date(String(mappingOf(about.time)[version]));
   return treeSource((await archiveTree(bytes, limits.unpacked)).tree, {
     // Under the package's name, a lock would later fetch it from the user's registry, where that may be a stranger's.
     origin: options.registry
@@ -65,7 +65,7 @@ async function describePackage(context: Context, registry: string, name: string)
 
 /** As npm does, it prefers `latest` to a higher version if the range allows both. */
 function chooseVersion(about: Record<string, unknown>, name: string, wanted: string): string {
-  const [versions, tags] = [Object.keys(part(about, 'versions')), part(about, 'dist-tags')];
+  const [versions, tags] = [Object.keys(mappingOf(about.versions)), mappingOf(about['dist-tags'])];
   const version =
     versions.find((known) => known === wanted || known === tags[wanted]) ??
     maxSatisfying([String(tags.latest)], wanted) ??
@@ -74,8 +74,4 @@ function chooseVersion(about: Record<string, unknown>, name: string, wanted: str
   throw new SkillmoatError('ref_not_found', `${name} has no version ${wanted}`, {
     hint: versions.length > 0 ? `it has ${listSome(versions.reverse(), 5)}` : undefined,
   });
-}
-
-function part(record: Record<string, unknown>, key: string): Record<string, unknown> {
-  return isRecord(record[key]) ? record[key] : {};
 }
