@@ -3,12 +3,12 @@ import { readText, realPath } from '../files/read.ts';
 import { agentHome } from '../install/agents.ts';
 import { codexConfigPath, codexSwitches } from '../install/disabled.ts';
 import type { Context } from '../settings/context.ts';
-import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import { codexMetadataPath, parseCodexMetadata } from '../skill/manifest/codex-metadata.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
 import { entriesOf, mayBeFolder, targetOf, whyUnseen } from './candidates.ts';
 import type { Candidate, Loader, Root } from './model.ts';
 import { codexPluginRoots, pluginManifest } from './plugins.ts';
+import { projectRoots } from './shared.ts';
 
 const deepest = 6;
 const longestName = 64;
@@ -19,10 +19,7 @@ export async function codexLoader(context: Context): Promise<Loader> {
   const home = agentHome(context, 'codex');
   const switches = await codexSwitches(context);
   const roots: Root[] = [
-    ...foldersUpToGitRoot(context)
-      .filter((folder) => folder !== realPath(context.home))
-      .flatMap((folder) => ['.agents/skills', '.codex/skills'].map((name) => join(folder, name)))
-      .map((path): Root => ({ path, origin: 'project' })),
+    ...projectRoots(context, ['.agents/skills', '.codex/skills']),
     { path: join(context.home, '.agents/skills'), origin: 'user' },
     { path: join(home, 'skills'), origin: 'user' },
     { path: join(context.env.SKILLMOAT_CODEX_MANAGED_DIR || '/etc/codex', 'skills'), origin: 'enterprise' },

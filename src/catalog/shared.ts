@@ -16,13 +16,18 @@ import { manifestName, type Manifest } from '../skill/manifest/manifest.ts';
 import { childCandidates } from './candidates.ts';
 import type { Candidate, Loader, Reading, Root } from './model.ts';
 
+/** These folders at each level up to the repository's root, nearest first. Those in the home folder are the user's. */
+export function projectRoots(context: Context, names: string[]): Root[] {
+  const home = realPath(context.home);
+  return foldersUpToGitRoot(context)
+    .filter((folder) => folder !== home)
+    .flatMap((folder) => names.map((name): Root => ({ path: join(folder, name), origin: 'project' })));
+}
+
 /** Project, nearest folder first; then user; then bundled. */
 export function sharedRoots(context: Context): Root[] {
   return [
-    ...foldersUpToGitRoot(context)
-      .filter((folder) => folder !== realPath(context.home))
-      .flatMap((folder) => ['.agents/skills', '.claude/skills'].map((name) => join(folder, name)))
-      .map((path): Root => ({ path, origin: 'project' })),
+    ...projectRoots(context, ['.agents/skills', '.claude/skills']),
     { path: join(context.home, '.agents/skills'), origin: 'user' },
     { path: join(agentHome(context, 'claude-code'), 'skills'), origin: 'user' },
     { path: packagePath('skills'), origin: 'bundled' },
