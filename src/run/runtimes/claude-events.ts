@@ -1,9 +1,9 @@
 import type { RunUsage } from '../../protocol/run.ts';
-import { parseJson } from '../../text/record.ts';
+import { mappingOf, parseJson } from '../../text/record.ts';
 import type { LogEvent } from '../log.ts';
 import { addTokens, noTokens, priced, type Tokens } from '../prices.ts';
 import type { Prices } from '../settings.ts';
-import { amountOf, describeCall, fieldsOf, listOf, textOf, type Fields } from './event-fields.ts';
+import { amountOf, describeCall, listOf, textOf, type Fields } from './event-fields.ts';
 import type { Denial, Listener } from './runtime.ts';
 
 /** Reads Claude Code's `stream-json`. `command` is the slash command that the run invokes, if it invokes one. */
@@ -20,17 +20,17 @@ export function claudeListener(command: string | undefined, prices: Prices): Lis
   let total: RunUsage | undefined;
 
   function hearAssistant(event: Fields): LogEvent[] {
-    const message = fieldsOf(event.message);
+    const message = mappingOf(event.message);
     // Claude Code's own errors come as messages, and again as the result.
     if (message.model === '<synthetic>') return [];
     told.underWay = true;
     total = undefined;
     if (!event.parent_tool_use_id) model = textOf(message.model) || model;
     // Each block of a message is a line that repeats the message's usage.
-    if (!counted.has(message.id)) streamed = addTokens(streamed, streamedTokens(fieldsOf(message.usage)));
+    if (!counted.has(message.id)) streamed = addTokens(streamed, streamedTokens(mappingOf(message.usage)));
     if (counted.add(message.id).size > 100) counted.delete(counted.keys().next().value);
     return listOf(message.content).flatMap((content): LogEvent[] => {
-      const block = fieldsOf(content);
+      const block = mappingOf(content);
       if (block.type === 'tool_use') {
         const text = describeCall(block.name, block.input);
         if (calls.set(block.id, text.slice(0, 4096)).size > 100) calls.delete(calls.keys().next().value);
@@ -44,12 +44,12 @@ export function claudeListener(command: string | undefined, prices: Prices): Lis
 
   function hearResult(event: Fields): void {
     const text = textOf(event.result);
-    const models = Object.entries(fieldsOf(event.modelUsage));
+    const models = Object.entries(mappingOf(event.modelUsage));
     told.finished = true;
     total = totalUsage(models, prices);
     streamed = total;
     // What a hook denied is told only here.
-    for (const { tool_use_id, tool_name, tool_input } of listOf(event.permission_denials).map(fieldsOf))
+    for (const { tool_use_id, tool_name, tool_input } of listOf(event.permission_denials).map(mappingOf))
       denials.push({
         id: textOf(tool_use_id),
         by: 'agent',
@@ -68,7 +68,7 @@ export function claudeListener(command: string | undefined, prices: Prices): Lis
     hear(line) {
       // Tool results are most of a stream, and none of the log.
       if (line.startsWith('{"type":"user"')) return [];
-      const event = fieldsOf(parseJson(line));
+      const event = mappingOf(parseJson(line));
       if (event.type === 'assistant') return hearAssistant(event);
       // Start-up hooks are announced first. If none was, there is no need to wait for the model to know.
       hasHooks ||= event.subtype === 'hook_started';
@@ -108,7 +108,7 @@ function streamedTokens(usage: Fields): Tokens {
 function totalUsage(models: [string, unknown][], prices: Prices): RunUsage {
   let total: RunUsage = { ...noTokens, costUsd: 0 };
   for (const [model, value] of models) {
-    const usage = fieldsOf(value);
+    const usage = mappingOf(value);
     const cached = amountOf(usage.cacheReadInputTokens);
     const tokens = {
       inputTokens: amountOf(usage.inputTokens) + amountOf(usage.cacheCreationInputTokens) + cached,

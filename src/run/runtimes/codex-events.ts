@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { readFolder } from '../../files/read.ts';
-import { parseJson } from '../../text/record.ts';
+import { mappingOf, parseJson } from '../../text/record.ts';
 import { lineCutter } from '../lines.ts';
 import type { LogEvent } from '../log.ts';
 import { noTokens, priced, type Tokens } from '../prices.ts';
 import { readFrom } from '../read-from.ts';
 import type { Prices } from '../settings.ts';
-import { amountOf, describeCall, fieldsOf, listOf, textOf, type Fields } from './event-fields.ts';
+import { amountOf, describeCall, listOf, textOf, type Fields } from './event-fields.ts';
 import type { Listener } from './runtime.ts';
 
 /**
@@ -21,21 +21,21 @@ export function codexListener(codexHome: string, prices: Prices, askedModel: str
   let transcript: (() => Iterable<Fields>) | undefined;
 
   const count = (usage: unknown) => {
-    const counted = tokensOf(fieldsOf(usage));
+    const counted = tokensOf(mappingOf(usage));
     if (counted.inputTokens >= tokens.inputTokens) tokens = counted;
   };
 
   return {
     hear(line) {
-      const event = fieldsOf(parseJson(line));
+      const event = mappingOf(parseJson(line));
       if (event.type === 'thread.started') transcript = followTranscript(codexHome, textOf(event.thread_id));
-      if (event.type === 'turn.failed') failure = textOf(fieldsOf(event.error).message) || 'the turn failed';
+      if (event.type === 'turn.failed') failure = textOf(mappingOf(event.error).message) || 'the turn failed';
       if (event.type === 'turn.completed') {
         count(event.usage);
         told.finished = true;
         if (!told.underWay && tokens.inputTokens === 0) failure = 'the prompt was blocked before it reached the model';
       }
-      const logged = event.type === 'error' ? notice(event) : logOf(textOf(event.type), fieldsOf(event.item));
+      const logged = event.type === 'error' ? notice(event) : logOf(textOf(event.type), mappingOf(event.item));
       if (logged?.type === 'text') told.report = logged.text;
       if (logged && logged.type !== 'notice') told.underWay = true;
       return logged ? [logged] : [];
@@ -43,7 +43,7 @@ export function codexListener(codexHome: string, prices: Prices, askedModel: str
     account() {
       for (const payload of transcript?.() ?? []) {
         model = textOf(payload.model) || model;
-        count(fieldsOf(payload.info).total_token_usage);
+        count(mappingOf(payload.info).total_token_usage);
       }
       return { ...told, failure, model, usage: priced(tokens, model, prices), denials: [] };
     },
@@ -55,7 +55,7 @@ function logOf(stage: string, item: Fields): LogEvent | undefined {
     if (item.type === 'agent_message') return { type: 'text', text: textOf(item.text) };
     if (item.type === 'error') return notice(item);
     if (item.type === 'web_search') return { type: 'tool', text: describeCall('WebSearch', item) };
-    const paths = listOf(item.changes).map((change) => textOf(fieldsOf(change).path));
+    const paths = listOf(item.changes).map((change) => textOf(mappingOf(change).path));
     if (item.type === 'file_change') return { type: 'tool', text: `Edit ${paths.join(', ')}` };
   } else if (stage === 'item.started') {
     const command = textOf(item.command).replace(/^\S*sh -l?c '([^']*)'$/, '$1');
@@ -94,7 +94,7 @@ function followTranscript(codexHome: string, thread: string): () => Iterable<Fie
     for (let chunk; (chunk = readFrom(path, offset, 65_536)).length > 0; offset += chunk.length) {
       for (const line of cut(chunk)) {
         if (/"type":"(turn_context|token_count)"/.test(line.slice(0, 200)))
-          yield fieldsOf(fieldsOf(parseJson(line)).payload);
+          yield mappingOf(mappingOf(parseJson(line)).payload);
       }
     }
   };

@@ -1,10 +1,9 @@
-import { isRecord } from '../../text/record.ts';
+import { mappingOf } from '../../text/record.ts';
 
 // An agent's events change between its versions, so a field of the wrong type is read as empty.
 
 export type Fields = Record<string, unknown>;
 
-export const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
 export const amountOf = (value: unknown): number => (typeof value === 'number' && value > 0 ? value : 0);
@@ -13,7 +12,7 @@ const subjects = ['command', 'file_path', 'pattern', 'url', 'query', 'skill', 'd
 
 /** @example describeCall('Bash', { command: 'ls' }) // 'Bash ls' */
 export function describeCall(tool: unknown, input: unknown): string {
-  const fields = fieldsOf(input);
+  const fields = mappingOf(input);
   const subject = subjects.map((key) => textOf(fields[key])).find(Boolean) ?? JSON.stringify(fields);
   return `${textOf(tool)} ${subject}`;
 }
