@@ -56,9 +56,10 @@ export async function collectChanges(run: OpenRun): Promise<void> {
 function patchForRecord(run: OpenRun) {
   // Read past the cap, so that a secret which lies across it is still known.
   const start = readFrom(run.files.patch, 0, runCaps.patchBytes * 2);
-  const masked = run.maskPatch(start.toString());
+  const exact = start.toString();
+  const masked = run.maskPatch(exact);
   const { text, truncated } = capped(masked, runCaps.patchBytes);
-  if (masked !== start.toString())
+  if (masked !== exact)
     run.log([
       { type: 'notice', text: "credentials or the run's folders are masked in this diff; the patch file is exact" },
     ]);
