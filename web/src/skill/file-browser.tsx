@@ -2,7 +2,7 @@ import './file-browser.css';
 import { useQuery } from '@tanstack/react-query';
 import { Download, File, FileQuestion, FileTerminal } from 'lucide-react';
 import { useMemo } from 'react';
-import { rankOf, type Level } from '../../../src/grant/level.ts';
+import type { Level } from '../../../src/grant/level.ts';
 import type { FileEntry, ScanReport } from '../../../src/protocol/report.ts';
 import { byteOrder, groupBy } from '../../../src/text/order.ts';
 import { formatBytes } from '../../../src/text/wording.ts';
@@ -12,7 +12,7 @@ import { Empty, Loaded } from '../components/states.tsx';
 import { Source } from './lines.tsx';
 import { Findings } from './report.tsx';
 import { Plain, textOf } from './revealed.tsx';
-import { levelLooks } from './verdict.tsx';
+import { gravestFirst, levelLooks } from './verdict.tsx';
 
 interface FileBrowserProps {
   files: FileEntry[];
@@ -30,10 +30,7 @@ export function FileBrowser({ files, findings = [], read }: FileBrowserProps) {
   const paths = new Set(files.map(({ path }) => path));
   const holderOf = (place: string) =>
     paths.has(place) ? place : files.findLast(({ path }) => place.startsWith(path))?.path;
-  const found = groupBy(
-    findings.toSorted((a, b) => rankOf(b.level) - rankOf(a.level)),
-    ({ file }) => holderOf(file),
-  );
+  const found = groupBy(gravestFirst(findings), ({ file }) => holderOf(file));
   const holder = holderOf(wanted);
   const shown = files.find(({ path }) => path === holder);
 

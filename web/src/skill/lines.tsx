@@ -1,13 +1,12 @@
 import './lines.css';
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
-import { rankOf } from '../../../src/grant/level.ts';
 import type { ScanReport } from '../../../src/protocol/report.ts';
 import { groupBy } from '../../../src/text/order.ts';
 import { count } from '../../../src/text/wording.ts';
 
 import { Button } from '../components/button.tsx';
 import { Parts, Plain, revealLines } from './revealed.tsx';
-import { LevelBadge, levelLooks } from './verdict.tsx';
+import { gravestFirst, LevelBadge, levelLooks } from './verdict.tsx';
 
 const portion = 1000;
 
@@ -26,10 +25,7 @@ export function Source({ text, findings = [], line }: SourceProps) {
   useEffect(() => {
     target.current?.scrollIntoView({ block: 'center' });
   }, [line]);
-  const byLine = groupBy(
-    findings.toSorted((a, b) => rankOf(b.level) - rankOf(a.level)),
-    (finding) => finding.line,
-  );
+  const byLine = groupBy(gravestFirst(findings), (finding) => finding.line);
   if (lines.length === 0) return <p className="panel-body soft">This file is empty.</p>;
   return (
     <Lines key={line} items={lines} around={lines.findIndex(({ number }) => number === line)}>

@@ -2,7 +2,6 @@ import './report.css';
 import { TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { capabilityKinds, type Capability } from '../../../src/grant/capability.ts';
-import { rankOf } from '../../../src/grant/level.ts';
 import { isSensitive } from '../../../src/grant/sensitive.ts';
 import { verbs } from '../../../src/grant/verbs.ts';
 import type { ScanReport } from '../../../src/protocol/report.ts';
@@ -12,7 +11,7 @@ import { Link } from '../components/link.tsx';
 import { Facts, Part } from '../components/page.tsx';
 import { Prose } from '../components/wording.tsx';
 import { Plain } from './revealed.tsx';
-import { LevelBadge, levelLooks } from './verdict.tsx';
+import { gravestFirst, LevelBadge, levelLooks } from './verdict.tsx';
 
 interface Place {
   file: string;
@@ -79,9 +78,8 @@ function Chip({ kind, value, file, line, linkTo }: Capability & Partial<Place> &
 
 /** One group for each rule and level, gravest first. */
 export function groupFindings(findings: readonly Finding[]) {
-  const gravestFirst = findings.toSorted((a, b) => rankOf(b.level) - rankOf(a.level));
   return Array.from(
-    groupBy(gravestFirst, ({ level, rule }) => `${level} ${rule}`),
+    groupBy(gravestFirst(findings), ({ level, rule }) => `${level} ${rule}`),
     ([key, found]) => {
       const { level, rule } = found[0];
       return { key, level, rule, found, about: rules[rule], title: rules[rule]?.title ?? rule };
