@@ -1,5 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import { structuredPatch } from 'diff';
+import { textOf } from '../text/text-of.ts';
 import type { BundleFile } from './bundle.ts';
 import { compareFiles, type FileChange } from './digest.ts';
 
@@ -19,11 +19,6 @@ export function diffFiles(before: readonly BundleFile[], after: readonly BundleF
       ? change
       : { ...change, patch: patchOf(from, to) };
   });
-}
-
-/** A file's text with every byte kept; `undefined` if it is binary. A file that is not there is empty. */
-export function textOf(bytes: Uint8Array = new Uint8Array()): string | undefined {
-  return isUtf8(bytes) && !bytes.includes(0) ? new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes) : undefined;
 }
 
 function patchOf(from: string, to: string): string {

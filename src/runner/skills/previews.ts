@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { SkillmoatError } from '../../error.ts';
 import { limitsOf } from '../../grant/policy.ts';
 import { judge } from '../../policy/apply-policy.ts';
@@ -15,6 +14,7 @@ import { assertSourceAllowed } from '../../sources/source-policy.ts';
 import type { Offer, SourcedSkill } from '../../sources/source.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { count, listSome } from '../../text/wording.ts';
+import { textOf } from '../../text/text-of.ts';
 import { installPolicy } from '../policy.ts';
 import type { Runner } from '../runner.ts';
 import { allowedSource } from './allowed-source.ts';
@@ -80,8 +80,8 @@ function filesOf({ files }: Bundle): Preview['files'] {
   let room = inline.totalBytes;
   return files.map(({ bytes, ...file }) => {
     const fits = file.path === 'SKILL.md' || bytes.length <= Math.min(room, inline.fileBytes);
-    const isShown = fits && !bytes.includes(0) && isUtf8(bytes);
-    if (isShown) room -= bytes.length;
-    return { ...file, size: bytes.length, content: isShown ? Buffer.from(bytes).toString() : null };
+    const content = (fits ? textOf(bytes) : undefined) ?? null;
+    if (content !== null) room -= bytes.length;
+    return { ...file, size: bytes.length, content };
   });
 }
