@@ -155,3 +155,8 @@ export const noResult: RunResult = {
   denials: [],
   denialCount: 0,
 };
+
+/** Whether a mode permits more than another. */
+export function isAbove(mode: PermissionMode, ceiling: PermissionMode): boolean {
+  return permissionModes.indexOf(mode) > permissionModes.indexOf(ceiling);
+}

@@ -3,7 +3,7 @@ import { SkillmoatError } from '../error.ts';
 import { isInside, realPath } from '../files/read.ts';
 import type { Policy } from '../grant/policy.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
-import { permissionModes, type PermissionMode } from '../protocol/run.ts';
+import { isAbove, permissionModes, type PermissionMode } from '../protocol/run.ts';
 import { choosePermissionMode } from '../run/plan/permission-mode.ts';
 import { fromHome } from '../run/settings.ts';
 import { readUserSettings, userSettingsPath } from '../settings/settings-file.ts';
@@ -56,7 +56,7 @@ export function allowedFolder(runner: Runner, path: string): string {
 export function allowedPermissionMode(runner: Runner, policy: Policy, asked?: PermissionMode): PermissionMode {
   const ceiling = readRunnerPolicy(runner).maxPermissionMode;
   const mode = asked ?? choosePermissionMode(runner.context, policy);
-  if (permissionModes.indexOf(mode) <= permissionModes.indexOf(ceiling)) return mode;
+  if (!isAbove(mode, ceiling)) return mode;
   if (!asked) return ceiling;
   const message = `this runner permits ${ceiling} at most, not ${asked}`;
   throw refusedByRunner(runner, 'permission_mode_not_allowed', message, 'maxPermissionMode');

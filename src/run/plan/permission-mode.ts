@@ -1,6 +1,6 @@
 import { SkillmoatError } from '../../error.ts';
 import type { Policy } from '../../grant/policy.ts';
-import { permissionModes, type PermissionMode } from '../../protocol/run.ts';
+import { isAbove, permissionModes, type PermissionMode } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 
 const usual = 'acceptEdits';
@@ -21,7 +21,7 @@ export function choosePermissionMode(context: Context, policy: Policy, asked?: P
 
   if (asked && asked !== standing)
     context.warn(`the permission mode ${asked} differs from the default here, ${standing}`);
-  else if (!asked && permissionModes.indexOf(standing) > permissionModes.indexOf(usual))
+  else if (!asked && isAbove(standing, usual))
     context.warn(`${setter?.path} sets the permission mode ${standing}, which permits more than ${usual}`);
   return asked ?? standing;
 }

@@ -1,7 +1,7 @@
 import { sha256 } from '../../files/hash.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { Hello } from '../../protocol/link/messages.ts';
-import { permissionModes, type PermissionMode } from '../../protocol/run.ts';
+import { isAbove, type PermissionMode } from '../../protocol/run.ts';
 import type { Runner, RunnerSummary } from '../../protocol/runners.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
@@ -99,10 +99,6 @@ export function requireOffered(
   }
   if (wanted.permissionMode && isAbove(wanted.permissionMode, maxPermissionMode))
     throw new ApiError(422, 'above_ceiling', `the policy of ${name} permits no more than ${maxPermissionMode}`);
-}
-
-export function isAbove(mode: PermissionMode, ceiling: PermissionMode): boolean {
-  return permissionModes.indexOf(mode) > permissionModes.indexOf(ceiling);
 }
 
 function isOnline({ connectionId, seenAt }: Pick<Row, 'connectionId' | 'seenAt'>): boolean {
