@@ -6,7 +6,7 @@ import { Pins } from '../guard/skills/identify.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf } from '../skill/bundle.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
-import { textOf } from '../text/text-of.ts';
+import { textOf } from '../files/text-of.ts';
 import { byteOrder } from '../text/order.ts';
 import { conformingManifest } from './conforming.ts';
 import type { NamedSkills } from './named-skills.ts';

@@ -7,7 +7,7 @@ import { Pins } from '../guard/skills/identify.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf, manifestBytes } from '../skill/bundle.ts';
 import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
-import { textOf } from '../text/text-of.ts';
+import { textOf } from '../files/text-of.ts';
 import { activationText } from '../catalog/activation.ts';
 import { oneLine } from '../text/printable.ts';
 import { listSome } from '../text/wording.ts';

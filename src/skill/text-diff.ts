@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { textOf } from '../text/text-of.ts';
+import { textOf } from '../files/text-of.ts';
 import type { BundleFile } from './bundle.ts';
 import { compareFiles, type FileChange } from './digest.ts';
 

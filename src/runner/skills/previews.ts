@@ -14,7 +14,7 @@ import { assertSourceAllowed } from '../../sources/source-policy.ts';
 import type { Offer, SourcedSkill } from '../../sources/source.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { count, listSome } from '../../text/wording.ts';
-import { textOf } from '../../text/text-of.ts';
+import { textOf } from '../../files/text-of.ts';
 import { installPolicy } from '../policy.ts';
 import type { Runner } from '../runner.ts';
 import { allowedSource } from './allowed-source.ts';
