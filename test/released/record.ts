@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import Database from 'libsql';
-import { workshop as runShop, writeNotes } from '../run/workshop.ts';
+import { onTestFinished } from 'vitest';
+import { eventually, workshop as runShop, writeNotes } from '../run/workshop.ts';
+import { linkedRunner } from '../runner/scripted-server.ts';
 import { workshop as teamShop } from '../server/control/workshop.ts';
 import { executable, skillText } from '../support/files.ts';
+import { dumpDatabase, startPostgres } from '../support/postgres.ts';
 import { scratch, succeeds } from '../support/scratch.ts';
 import { startTeam } from '../support/server.ts';
 import { furnish } from '../web/sample-team.ts';
@@ -11,7 +14,12 @@ import { askMachine, askServer, portable } from './questions.ts';
 
 /** Uses this build as people do, and gives what it has stored, with its answers about that. */
 export async function recordRelease() {
-  return { machine: await recordMachine(), server: await recordServer() };
+  return {
+    machine: await recordMachine(),
+    server: await recordSqlite(),
+    postgres: await recordPostgres(),
+    runner: await recordRunner(),
+  };
 }
 
 async function recordMachine() {
@@ -35,15 +43,62 @@ async function recordMachine() {
   const folder = project.path.slice(machine.root.length + 1);
   const kept =
     /\/(\.agents|\.claude\/skills|approvals|scopes|guard\/skills)\/|lock\.json$|\/runs\/[^/]+\/(record|log|report|changes)/;
-  const files = ['home/.agents', 'home/.local/state', folder]
-    .flatMap((top) => Object.entries(machine.folder(top).tree()).map(([path, file]) => [`${top}/${path}`, file]))
-    .filter(([path]) => kept.test(path));
-  const recorded = { folder, id, files: Object.fromEntries(files), answers: await askMachine(project, id) };
+  const files = filesOf(machine, ['home/.agents', 'home/.local/state', folder], kept);
+  const recorded = { folder, id, files, answers: await askMachine(project, id) };
   return JSON.parse(portable(machine.root, folder, JSON.stringify(recorded)));
 }
 
-async function recordServer() {
-  const team = await startTeam(scratch(), { args: ['--no-runner'] });
+/** A paired runner with two finished runs, of which the server has acknowledged one. */
+async function recordRunner() {
+  const { machine, place, url, ask, send, ending, runner } = await linkedRunner({
+    steps: [{ text: 'First.' }, { text: 'Second.' }],
+  });
+  const endings = {};
+  for (const runId of ['acknowledged', 'owed']) {
+    await ask('startRun', { runId, project: place, skill: 'notes' });
+    endings[runId] = await ending(runId);
+  }
+  send({ type: 'ack', runId: 'acknowledged', receipt: endings['acknowledged'].receipt });
+  const stored = () => filesOf(machine, ['home/.local/state/skillmoat/runner'], /./);
+  await eventually(() => Object.keys(stored()).join()).toContain('closed/acknowledged');
+  await runner.stop();
+  const results = { acknowledged: endings['acknowledged'].result, owed: endings['owed'].result };
+  const runs = ['acknowledged', 'owed'].flatMap((id) =>
+    ['record.json', 'log.jsonl'].map((file) => `home/.local/state/skillmoat/runs/${id}/${file}`),
+  );
+  const files = { ...stored(), ...Object.fromEntries(runs.map((path) => [path, machine.folder('.').read(path)])) };
+  return JSON.parse(JSON.stringify({ files, results }).replaceAll(machine.root, '{root}').replaceAll(url, '{url}'));
+}
+
+function filesOf(machine, tops, kept) {
+  return Object.fromEntries(
+    tops
+      .flatMap((top) => Object.entries(machine.folder(top).tree()).map(([path, file]) => [`${top}/${path}`, file]))
+      .filter(([path]) => kept.test(path)),
+  );
+}
+
+async function recordSqlite() {
+  const { data, keys, answers } = await useServer(scratch(), {});
+  const database = new Database(`${data}/skillmoat.db`);
+  database.prepare('vacuum into ?').run(`${data}/copy.db`);
+  database.close();
+  return { database: gzipSync(readFileSync(`${data}/copy.db`)).toString('base64'), keys, answers };
+}
+
+/** The database as SQL, and the file that `admin backup` makes of it. */
+async function recordPostgres() {
+  const postgres = await startPostgres();
+  onTestFinished(() => postgres.stop());
+  const [machine, env] = [scratch(), { DATABASE_URL: await postgres.createDatabase() }];
+  const { data, keys, answers } = await useServer(machine, env);
+  const dump = gzipSync(dumpDatabase(env.DATABASE_URL)).toString('base64');
+  await succeeds(machine.project.runWith({ env }, 'admin', 'backup', 'team.backup', '--data', data));
+  return { dump, backup: readFileSync(machine.project.join('team.backup'), 'base64'), keys, answers };
+}
+
+async function useServer(machine, env) {
+  const team = await startTeam(machine, { env, args: ['--no-runner'] });
   await furnish(team);
   const { admin, params, ...shop } = await teamShop(team);
   await shop.finish(await shop.start(), { costUsd: 0.25 });
@@ -54,12 +109,5 @@ async function recordServer() {
   await admin.createBudget({ body: { ...params, period: 'month', limitUsd: 5, action: 'stop' } });
   const answers = await askServer(team.url);
   await team.stop();
-  const database = new Database(`${team.data}/skillmoat.db`);
-  database.prepare('vacuum into ?').run(`${team.data}/copy.db`);
-  database.close();
-  return {
-    database: gzipSync(readFileSync(`${team.data}/copy.db`)).toString('base64'),
-    keys: readFileSync(`${team.data}/keys.json`, 'utf8'),
-    answers,
-  };
+  return { data: team.data, keys: readFileSync(`${team.data}/keys.json`, 'utf8'), answers };
 }

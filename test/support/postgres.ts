@@ -42,9 +42,7 @@ export async function startPostgres({ durable = false } = {}) {
     /** Makes an empty database and returns its `DATABASE_URL`. */
     async createDatabase() {
       const name = `test${++databases}`;
-      const client = new pg.Client(urlOf('postgres'));
-      await client.connect();
-      await client.query(`create database ${name}`).finally(() => client.end());
+      await runSql(urlOf('postgres'), `create database ${name}`);
       return urlOf(name);
     },
     async stop() {
@@ -54,6 +52,19 @@ export async function startPostgres({ durable = false } = {}) {
       rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     },
   };
+}
+
+/** A database as SQL text, without the lines that only `psql` reads. */
+export const dumpDatabase = (url) =>
+  execFileSync(program('pg_dump'), ['--inserts', '--no-owner', url], { encoding: 'utf8', maxBuffer: 2 ** 28 }).replace(
+    /^\\(un)?restrict .*$/gm,
+    '',
+  );
+
+export async function runSql(url, text) {
+  const client = new pg.Client(url);
+  await client.connect();
+  await client.query(text).finally(() => client.end());
 }
 
 export type Postgres = Awaited<ReturnType<typeof startPostgres>>;
