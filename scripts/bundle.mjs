@@ -63,7 +63,7 @@ export function writeLicences(destination) {
 
 /** Changes with anything that a report depends on, so that no cached report outlives the scanner that made it. */
 function scannerVersion() {
-  const sources = ['vet', 'shell', 'archive', 'grant', 'skill', 'text'].flatMap((folder) =>
+  const sources = ['vet', 'programs', 'archive', 'grant', 'skill', 'text'].flatMap((folder) =>
     readdirSync('src', { recursive: true })
       .filter((file) => file.startsWith(folder) && file.endsWith('.ts'))
       .sort()

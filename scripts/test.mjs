@@ -9,7 +9,7 @@ installPackages('test/programs');
 installSystemPrograms();
 build();
 runTool('oxfmt', ['--check']);
-runTool('oxlint', ['--type-aware', '--deny-warnings']);
+runTool('oxlint', ['--config', 'oxlint.config.mjs', '--type-aware', '--deny-warnings']);
 for (const project of ['.', 'web', 'mod']) {
   if (existsSync(join(root, project, 'tsconfig.json'))) runTool('tsc', ['-p', project]);
 }

@@ -36,5 +36,5 @@ const yamlApart = {
 
 /** Left alone, the bundler makes some sixty small chunks of these, and loading each costs more than its code does. */
 const core =
-  /src.(install.(list|scope)|cli.(views.labels|terminal.(output|table)|command|options)|files.short-path|text.\w+)\.ts$/;
+  /src.(install.list|project.scope|cli.(views.labels|terminal.(output|table)|command|options)|files.short-path|text.\w+)\.ts$/;
 const installer = /src.(install.(add|restore)|cli.(consent|views.outcomes))\.ts$/;

@@ -1,11 +1,11 @@
 import type { Stats } from 'node:fs';
 import { sep } from 'node:path';
+import { readUnchecked, writeUnchecked } from '../cache/cache-file.ts';
 import { readManifest, targetOf } from '../catalog/candidates.ts';
 import { keyOf } from '../files/hash.ts';
 import { packageVersion } from '../package.ts';
 import type { Context } from '../settings/context.ts';
 import { manifestName, parseManifest, type Manifest } from '../skill/manifest/manifest.ts';
-import { readUnchecked, writeUnchecked } from '../sources/cache-file.ts';
 import { mappingOf, parseJson } from '../text/record.ts';
 
 /** A file changed this recently could change again within its timestamp's precision. */

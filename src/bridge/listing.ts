@@ -1,17 +1,17 @@
 import type { Dirent } from 'node:fs';
 import { sep } from 'node:path';
+import type { BridgedSkill, Listing, ListRequest } from '../../mod/hooks/messages.ts';
+import { claudeSettingsPaths } from '../agents/disabled.ts';
+import { bridgedCatalog, bridgedRoots } from '../catalog/bridged.ts';
 import { childCandidates, entriesOf, mayBeFolder, targetOf } from '../catalog/candidates.ts';
 import { claudeRoots } from '../catalog/claude-code.ts';
-import { claudeSettingsPaths } from '../install/disabled.ts';
-import { manifestName, type Manifest } from '../skill/manifest/manifest.ts';
 import type { Root } from '../catalog/model.ts';
 import type { Context } from '../settings/context.ts';
 import { describeInputs } from '../skill/manifest/arguments.ts';
+import { manifestName, type Manifest } from '../skill/manifest/manifest.ts';
 import { oneLine } from '../text/printable.ts';
-import { bridgedCatalog, bridgedRoots } from '../catalog/bridged.ts';
 import { keptManifests } from './kept-manifests.ts';
 import { listingText, mostListed } from './listing-text.ts';
-import type { BridgedSkill, Listing, ListRequest } from '../../mod/hooks/messages.ts';
 
 /** A brief listing reads this many folders, which leaves room for some that the model is not told of. */
 const mostReadBriefly = 250;

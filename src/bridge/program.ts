@@ -1,8 +1,8 @@
 import { readFileSync, writeSync } from 'node:fs';
+import type { ActivateRequest, ListRequest } from '../../mod/hooks/messages.ts';
 import { messageOf, unless } from '../error.ts';
 import { createContext } from '../settings/context.ts';
 import { listBridged } from './listing.ts';
-import type { ActivateRequest, ListRequest } from '../../mod/hooks/messages.ts';
 
 /** The mod has no Node of its own, so it runs this: one request on standard input, one answer on standard output. */
 async function answer(): Promise<unknown> {

@@ -1,5 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { agentHome } from '../agents/agents.ts';
+import { warnIfIgnored } from '../agents/disabled.ts';
 import {
   bridgeFolder,
   bridgeOptionNames,
@@ -13,8 +15,6 @@ import { exclusively } from '../files/exclusively.ts';
 import { readFolder, readText } from '../files/read.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import { installRuntime } from '../guard/setup/runtime.ts';
-import { agentHome } from '../install/agents.ts';
-import { warnIfIgnored } from '../install/disabled.ts';
 import { packagePath } from '../package.ts';
 import type { Context } from '../settings/context.ts';
 import type { Settings } from '../settings/edit-file.ts';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { agentHome } from '../agents/agents.ts';
+import { mergedSetting, parseStrictly, readClaudeSettings } from '../agents/disabled.ts';
 import { readText } from '../files/read.ts';
-import { agentHome } from '../install/agents.ts';
-import { mergedSetting, parseStrictly, readClaudeSettings } from '../install/disabled.ts';
 import { packageVersion } from '../package.ts';
 import type { Context } from '../settings/context.ts';
 import { mappingOf } from '../text/record.ts';

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
+import { namedAgents } from '../agents/agents.ts';
+import type { SwitchableAgent } from '../agents/disabled.ts';
 import { SkillmoatError } from '../error.ts';
-import { namedAgents } from '../install/agents.ts';
-import type { SwitchableAgent } from '../install/disabled.ts';
 import type { Context } from '../settings/context.ts';
 import type { Manifest } from '../skill/manifest/manifest.ts';
 import { closest } from '../text/closest.ts';

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
-import { agentHome } from '../install/agents.ts';
-import { claudeManagedFolder, mergedSetting, readClaudeSettings, type ClaudeSettings } from '../install/disabled.ts';
+import { agentHome } from '../agents/agents.ts';
+import { claudeManagedFolder, mergedSetting, readClaudeSettings, type ClaudeSettings } from '../agents/disabled.ts';
 import type { Context } from '../settings/context.ts';
 import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import { childCandidates } from './candidates.ts';

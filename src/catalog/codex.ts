@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
+import { agentHome } from '../agents/agents.ts';
+import { codexConfigPath, codexSwitches } from '../agents/disabled.ts';
 import { readText, realPath } from '../files/read.ts';
-import { agentHome } from '../install/agents.ts';
-import { codexConfigPath, codexSwitches } from '../install/disabled.ts';
 import type { Context } from '../settings/context.ts';
 import { codexMetadataPath, parseCodexMetadata } from '../skill/manifest/codex-metadata.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';

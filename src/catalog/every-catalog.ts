@@ -1,5 +1,5 @@
-import { agents } from '../install/agents.ts';
-import { switchableAgents } from '../install/disabled.ts';
+import { agents } from '../agents/agents.ts';
+import { switchableAgents } from '../agents/disabled.ts';
 import type { Context } from '../settings/context.ts';
 import { catalogReader, type Catalog } from './catalog.ts';
 import { loadCatalog } from './load.ts';

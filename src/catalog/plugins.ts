@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
+import { agentHome } from '../agents/agents.ts';
+import { codexTable, mergedSetting, parseStrictly, type ClaudeSettings } from '../agents/disabled.ts';
 import { isInside, readText, realPath } from '../files/read.ts';
-import { agentHome } from '../install/agents.ts';
-import { codexTable, mergedSetting, parseStrictly, type ClaudeSettings } from '../install/disabled.ts';
 import type { Context } from '../settings/context.ts';
 import { mappingOf, stringOf } from '../text/record.ts';
 import { entriesOf, hasManifest, targetOf } from './candidates.ts';

@@ -1,15 +1,15 @@
 import { basename, join } from 'node:path';
-import { realPath } from '../files/read.ts';
-import { agentFolders, agentHome, type Agent } from '../install/agents.ts';
+import { agentFolders, agentHome, type Agent } from '../agents/agents.ts';
 import {
   codexSwitches,
   mergedSetting,
   readClaudeSettings,
   switchableAgents,
   type SwitchableAgent,
-} from '../install/disabled.ts';
-import { globalScope, projectScope } from '../install/scope.ts';
+} from '../agents/disabled.ts';
+import { realPath } from '../files/read.ts';
 import { packagePath } from '../package.ts';
+import { globalScope, projectScope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import { manifestName, type Manifest } from '../skill/manifest/manifest.ts';

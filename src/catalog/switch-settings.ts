@@ -1,14 +1,14 @@
 import { basename, join } from 'node:path';
-import { SkillmoatError } from '../error.ts';
-import { realPath } from '../files/read.ts';
-import { agentHome } from '../install/agents.ts';
+import { agentHome } from '../agents/agents.ts';
 import {
   claudeManagedFolder,
   codexConfigPath,
   mergedSetting,
   readClaudeSettings,
   readCodexSwitch,
-} from '../install/disabled.ts';
+} from '../agents/disabled.ts';
+import { SkillmoatError } from '../error.ts';
+import { realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import type { EditOptions, Settings } from '../settings/edit-file.ts';
 import { editJson } from '../settings/edit-json.ts';

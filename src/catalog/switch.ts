@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
+import { detectAgents, namedAgents } from '../agents/agents.ts';
+import { switchableAgents, warnIfIgnored, type SwitchableAgent } from '../agents/disabled.ts';
 import { SkillmoatError, usageError } from '../error.ts';
-import { detectAgents, namedAgents } from '../install/agents.ts';
-import { switchableAgents, warnIfIgnored, type SwitchableAgent } from '../install/disabled.ts';
 import type { Context } from '../settings/context.ts';
 import type { EditOptions } from '../settings/edit-file.ts';
 import { findProjectRoot } from '../settings/project-root.ts';

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { hasCode, SkillmoatError } from '../error.ts';
-
 import { writeAtomically } from '../files/write-atomically.ts';
 import { guardedAgents, guardState } from '../guard/folders.ts';
 import { holdsHooks, hooksFile } from '../guard/setup/hooks-file.ts';

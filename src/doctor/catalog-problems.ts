@@ -1,9 +1,9 @@
 import { basename, dirname, join, relative } from 'node:path';
+import { agentById, agentHome } from '../agents/agents.ts';
 import { brokenLink, entriesOf } from '../catalog/candidates.ts';
 import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
 import { realPath } from '../files/read.ts';
 import { shortPath } from '../files/short-path.ts';
-import { agentById, agentHome } from '../install/agents.ts';
 import type { Context } from '../settings/context.ts';
 import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
 import { groupBy } from '../text/order.ts';

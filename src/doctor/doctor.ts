@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { agents, detectAgents, type Agent } from '../agents/agents.ts';
 import { bridgeStatus, type BridgeStatus } from '../catalog/bridge-status.ts';
 import { catalogReader, type Catalog } from '../catalog/catalog.ts';
 import { warningOnce } from '../catalog/warning-once.ts';
 import { hasCode, messageOf, SkillmoatError } from '../error.ts';
 import { findProgram } from '../files/find-program.ts';
 import { guardStatus, type GuardStatus } from '../guard/setup/status.ts';
-import { agents, detectAgents, type Agent } from '../install/agents.ts';
-import { globalScope, projectScope } from '../install/scope.ts';
+import { globalScope, projectScope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { catalogProblems } from './catalog-problems.ts';
 import { installProblems } from './install-problems.ts';

@@ -1,11 +1,11 @@
-import { bridgedCatalog } from '../catalog/bridged.ts';
+import { agentById } from '../agents/agents.ts';
+import { readClaudeSettings } from '../agents/disabled.ts';
 import type { BridgeStatus } from '../catalog/bridge-status.ts';
+import { bridgedCatalog } from '../catalog/bridged.ts';
 import { findProgram } from '../files/find-program.ts';
 import { shortPath } from '../files/short-path.ts';
 import type { GuardStatus } from '../guard/setup/status.ts';
 import { guardOn } from '../guard/setup/switch.ts';
-import { agentById } from '../install/agents.ts';
-import { readClaudeSettings } from '../install/disabled.ts';
 import type { Context } from '../settings/context.ts';
 import { count, listSome } from '../text/wording.ts';
 import type { Problem } from './problem.ts';

@@ -1,12 +1,12 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { agentHome } from '../agents/agents.ts';
 import { keyOf } from '../files/hash.ts';
 import { realPath } from '../files/read.ts';
+import { stateText } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
-import { agentHome } from '../install/agents.ts';
-import { hashInstalled } from '../install/installed-files.ts';
-import { stateText } from '../install/state-file.ts';
 import { packagePath } from '../package.ts';
+import { hashInstalled } from '../project/installed-files.ts';
 import type { Context, Environment } from '../settings/context.ts';
 import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import { mappingOf } from '../text/record.ts';

@@ -1,15 +1,15 @@
 import { usageError } from '../error.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
+import { isPinned, type LockEntry } from '../project/lock-entry.ts';
+import { scopeOf } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
 import { fetchSkills } from '../sources/fetch-skills.ts';
 import type { Candidate } from './candidate.ts';
 import { excluding, saidYes, type Consent } from './consent.ts';
 import { withLocalEdits } from './local-edits.ts';
-import { isPinned, type LockEntry } from './lock-entry.ts';
 import { installCandidates, type Outcome } from './pipeline.ts';
 import { reportInstalls } from './report-installs.ts';
-import { scopeOf } from './scope.ts';
 import { chooseTargets, explicitAgents, type TargetOptions } from './targets.ts';
 import { hearFromTeam } from './team-news.ts';
 import { settledLock } from './transaction.ts';

@@ -1,16 +1,16 @@
 import { relative } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { shortPath } from '../files/short-path.ts';
+import { lockText, readLock, type Lock } from '../project/lock-file.ts';
+import { Placements } from '../project/placements.ts';
+import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { listSome } from '../text/wording.ts';
 import { assertConfined } from './confinement.ts';
 import type { Consent } from './consent.ts';
 import { attributeFiles } from './line-ends.ts';
-import { lockText, readLock, type Lock } from './lock-file.ts';
-import { Placements } from './placements.ts';
 import { planChange, type Change, type Conflict, type Plan } from './plan.ts';
 import { readReceipts, receiptsBeside, receiptsFile } from './receipts.ts';
-import type { Scope } from './scope.ts';
 import { commit, withScope, type Swap } from './transaction.ts';
 
 export interface Applied extends Change {

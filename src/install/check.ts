@@ -1,17 +1,17 @@
 import { capabilitiesOf } from '../grant/grant.ts';
 import { forbiddenBy } from '../policy/apply-policy.ts';
+import { hashInstalled } from '../project/installed-files.ts';
+import { isPinned, shownAddress, type PinnedEntry } from '../project/lock-entry.ts';
+import { Placements } from '../project/placements.ts';
+import type { Scope } from '../project/scope.ts';
+import { isFolder, overallStatus, placementStatuses, type PlacementStatus } from '../project/status.ts';
 import type { Context } from '../settings/context.ts';
 import { compareFiles, type FileChange } from '../skill/digest.ts';
 import { isLitter } from '../skill/paths.ts';
+import { readRevocations, revocationMessage } from '../trust/revocations.ts';
 import { copyOf } from './candidate.ts';
-import { hashInstalled } from './installed-files.ts';
-import { isPinned, shownAddress, type PinnedEntry } from './lock-entry.ts';
 import { lockedBundles } from './locked-bundles.ts';
 import { selectLocked, type LockedSelection, type Selected } from './locked-selection.ts';
-import { Placements } from './placements.ts';
-import { readRevocations, revocationMessage } from './revocations.ts';
-import type { Scope } from './scope.ts';
-import { isFolder, overallStatus, placementStatuses, type PlacementStatus } from './status.ts';
 import { findUpstream, type Upstream } from './upstream.ts';
 
 export interface Checked {

@@ -1,9 +1,9 @@
 import { basename, dirname } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { isInside, realPath, statOf } from '../files/read.ts';
+import type { Placements } from '../project/placements.ts';
+import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
-import type { Placements } from './placements.ts';
-import type { Scope } from './scope.ts';
 
 /**
  * An agent's folder may be a link that the user made. One that came with a cloned repository could aim an install at any

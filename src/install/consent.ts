@@ -1,10 +1,10 @@
+import type { Agent } from '../agents/agents.ts';
 import { SkillmoatError } from '../error.ts';
 import { widenGrant, type Grant } from '../grant/grant.ts';
-import { layerForbidding, type Policy } from '../grant/policy.ts';
+import { layerForbidding, type Policy } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
 import type { Offer } from '../sources/source.ts';
 import { listSome, shellWord } from '../text/wording.ts';
-import type { Agent } from './agents.ts';
 import type { Conflict } from './plan.ts';
 import { needForVerdict, needs, type Need, type Review } from './review.ts';
 

@@ -2,11 +2,11 @@ import { cpSync, existsSync, mkdirSync, renameSync, rmdirSync, rmSync } from 'no
 import { dirname, join } from 'node:path';
 import { unless } from '../error.ts';
 import { statOf } from '../files/read.ts';
+import { readStateFile } from '../files/state-file.ts';
+import { fingerprintOf, hashInstalled } from '../project/installed-files.ts';
+import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
-import { fingerprintOf, hashInstalled } from './installed-files.ts';
 import { removeIdleAttributes } from './line-ends.ts';
-import type { Scope } from './scope.ts';
-import { readStateFile } from './state-file.ts';
 
 /** All that a transaction will do, written before it does any of it. */
 export interface Journal {

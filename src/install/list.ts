@@ -1,19 +1,19 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
+import { agentById, namedAgents, type Agent } from '../agents/agents.ts';
+import { disabledSkills } from '../agents/disabled.ts';
 import { unless } from '../error.ts';
 import { readFolder, realPath } from '../files/read.ts';
+import { accountScope } from '../project/account-scope.ts';
+import { isPinned, shownAddress, type LockEntry } from '../project/lock-entry.ts';
+import { readLock } from '../project/lock-file.ts';
+import { Placements } from '../project/placements.ts';
+import { scopeOf, type Scope } from '../project/scope.ts';
+import { withStatCache } from '../project/stat-cache.ts';
+import { isFolder, overallStatus, placementStatuses, type Status } from '../project/status.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
 import { oneLine } from '../text/printable.ts';
-import { accountScope } from './account-scope.ts';
-import { agentById, namedAgents, type Agent } from './agents.ts';
-import { disabledSkills } from './disabled.ts';
-import { isPinned, shownAddress, type LockEntry } from './lock-entry.ts';
-import { readLock } from './lock-file.ts';
-import { Placements } from './placements.ts';
-import { scopeOf, type Scope } from './scope.ts';
-import { isFolder, overallStatus, placementStatuses, type Status } from './status.ts';
-import { withStatCache } from './stat-cache.ts';
 import { settledLock } from './transaction.ts';
 
 export interface ListedSkill {
@@ -106,7 +106,7 @@ export async function list(context: Context, options: ListOptions = {}): Promise
     present.delete(folderName(name));
     const status = !found[0]
       ? 'missing'
-      : (await import('./peer-copy.ts')).matchesPeerHash(found[0].path, entry) ||
+      : (await import('../project/peer-copy.ts')).matchesPeerHash(found[0].path, entry) ||
           !(entry.computedHash ?? entry.skillFolderHash?.length === 64)
         ? 'ok'
         : 'modified';

@@ -1,15 +1,15 @@
 import { isOwnersAlone } from '../files/read.ts';
+import { fingerprintOf, listInstalled, type InstalledFile } from '../project/installed-files.ts';
+import { isPinned, sourceFolder, type PinnedEntry } from '../project/lock-entry.ts';
+import { Placements } from '../project/placements.ts';
+import { isFolder, placementStatuses, rehash } from '../project/status.ts';
 import type { Context } from '../settings/context.ts';
 import { readFolderBundle } from '../skill/tree/read-bundle.ts';
 import { listSome } from '../text/wording.ts';
 import { copyOf, type Candidate } from './candidate.ts';
-import { fingerprintOf, listInstalled, type InstalledFile } from './installed-files.ts';
-import { isPinned, sourceFolder, type PinnedEntry } from './lock-entry.ts';
 import { lockedBundles } from './locked-bundles.ts';
 import type { Selected } from './locked-selection.ts';
-import { Placements } from './placements.ts';
 import { readReceipts } from './receipts.ts';
-import { isFolder, placementStatuses, rehash } from './status.ts';
 
 /** The candidate, with local edits merged in if asked; or why the skill must be left alone. */
 export async function withLocalEdits(

@@ -1,10 +1,10 @@
 import { statOf } from '../files/read.ts';
-import type { Policy } from '../grant/policy.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
+import type { Policy } from '../policy/policy.ts';
+import type { LockEntry } from '../project/lock-entry.ts';
+import { lockedName, notInstalled, type Lock } from '../project/lock-file.ts';
+import { globalScope, projectScope, type Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
-import type { LockEntry } from './lock-entry.ts';
-import { lockedName, notInstalled, type Lock } from './lock-file.ts';
-import { globalScope, projectScope, type Scope } from './scope.ts';
 import { hearFromTeam } from './team-news.ts';
 import { settledLock } from './transaction.ts';
 

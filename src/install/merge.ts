@@ -2,10 +2,10 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { SkillmoatError } from '../error.ts';
+import { textOf } from '../files/text-of.ts';
 import { gitReason, tryGit } from '../git/git.ts';
 import type { Context } from '../settings/context.ts';
 import { createBundle, type Bundle, type BundleFile, type SkillFile } from '../skill/bundle.ts';
-import { textOf } from '../files/text-of.ts';
 import { sortedUnique } from '../text/order.ts';
 
 /** A three-way merge of a skill's files in memory: the merged bundle, or the paths that conflict. */

@@ -1,19 +1,19 @@
 import type { Grant } from '../grant/grant.ts';
 import type { Verdict } from '../grant/level.ts';
-import type { Policy } from '../grant/policy.ts';
+import type { Policy } from '../policy/policy.ts';
+import { isPinned, shownAddress, type LockEntry, type Mode } from '../project/lock-entry.ts';
+import type { Lock } from '../project/lock-file.ts';
+import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { keepContent } from '../sources/content-cache.ts';
+import { recordApproval } from '../trust/approvals.ts';
 import type { Finding } from '../vet/report.ts';
 import { applyChanges, changedMeanwhile, describeConflict, type Applied, type ApplyOptions } from './apply.ts';
-import { recordApproval } from './approvals.ts';
 import { entryOf, type Candidate } from './candidate.ts';
 import { obtainConsent, type Consent } from './consent.ts';
-import { isPinned, shownAddress, type LockEntry, type Mode } from './lock-entry.ts';
-import type { Lock } from './lock-file.ts';
 import { assertNamesFree } from './name-clash.ts';
 import type { Change } from './plan.ts';
 import { reviewCandidates, type Changes, type Review } from './review.ts';
-import type { Scope } from './scope.ts';
 
 /** What a command did, or under `dryRun` would do, to one skill. */
 export interface Outcome {

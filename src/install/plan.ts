@@ -2,14 +2,14 @@ import { readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { readText, realPath, statOf } from '../files/read.ts';
+import { expectedFingerprint, fingerprintOf } from '../project/installed-files.ts';
+import { isPinned, sourceFolder, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
+import { findOnDisk, matchesPeerHash, peerFingerprint } from '../project/peer-copy.ts';
+import type { Placement, Placements } from '../project/placements.ts';
+import { isFolder, rehash } from '../project/status.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import { copyOf, type Candidate } from './candidate.ts';
-import { expectedFingerprint, fingerprintOf } from './installed-files.ts';
-import { isPinned, sourceFolder, type LockEntry, type PinnedEntry } from './lock-entry.ts';
-import { findOnDisk, matchesPeerHash, peerFingerprint } from './peer-copy.ts';
-import type { Placement, Placements } from './placements.ts';
 import type { Receipt } from './receipts.ts';
-import { isFolder, rehash } from './status.ts';
 import type { Swap } from './transaction.ts';
 
 /** One skill's step from what the lock says now to what it will say. Without `next`, the skill is removed. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { readStateFile, stateText } from '../files/state-file.ts';
+import { globalScope, projectScope, type Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
-import { globalScope, projectScope, type Scope } from './scope.ts';
-import { readStateFile, stateText } from './state-file.ts';
 import type { Replacement } from './transaction.ts';
 
 /**

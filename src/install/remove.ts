@@ -1,19 +1,19 @@
+import { agentById, namedAgents } from '../agents/agents.ts';
 import { SkillmoatError, usageError } from '../error.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
+import { isPinned, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
+import { lockedName, notInstalled, type Lock } from '../project/lock-file.ts';
+import { findOnDisk } from '../project/peer-copy.ts';
+import { Placements } from '../project/placements.ts';
+import { scopeOf, type Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { listSome } from '../text/wording.ts';
-import { agentById, namedAgents } from './agents.ts';
 import { applyChanges, changedMeanwhile } from './apply.ts';
 import { contentPin } from './candidate.ts';
 import { saidYes, type Consent } from './consent.ts';
-import { isPinned, type LockEntry, type PinnedEntry } from './lock-entry.ts';
-import { lockedName, notInstalled, type Lock } from './lock-file.ts';
 import { lockedBundles } from './locked-bundles.ts';
-import { findOnDisk } from './peer-copy.ts';
 import { outcomeOf, type Outcome } from './pipeline.ts';
-import { Placements } from './placements.ts';
 import type { Change } from './plan.ts';
-import { scopeOf, type Scope } from './scope.ts';
 import { settledLock } from './transaction.ts';
 
 export interface RemoveOptions extends Pick<Consent, 'yes' | 'discard' | 'dryRun' | 'prompter'> {

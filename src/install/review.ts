@@ -1,8 +1,11 @@
 import { formatCapability, type Capability } from '../grant/capability.ts';
 import { diffGrants, grantOf, widenGrant, type Grant, type GrantDiff } from '../grant/grant.ts';
 import type { Verdict } from '../grant/level.ts';
-import type { Policy } from '../grant/policy.ts';
 import { applyPolicy } from '../policy/apply-policy.ts';
+import type { Policy } from '../policy/policy.ts';
+import { isPinned, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
+import type { Lock } from '../project/lock-file.ts';
+import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
@@ -11,15 +14,12 @@ import type { FileDiff } from '../skill/text-diff.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import type { Origin } from '../sources/source.ts';
 import { listSome } from '../text/wording.ts';
+import { awaitingApproval, effectiveGrant } from '../trust/approvals.ts';
+import { refusalsOf } from '../trust/refusals.ts';
+import { readRevocations } from '../trust/revocations.ts';
 import type { Finding, Report } from '../vet/report.ts';
-import { awaitingApproval, effectiveGrant } from './approvals.ts';
 import { lockedOrigin, type Candidate } from './candidate.ts';
-import { isPinned, type LockEntry, type PinnedEntry } from './lock-entry.ts';
-import type { Lock } from './lock-file.ts';
 import { lockedBundles } from './locked-bundles.ts';
-import { refusalsOf } from './refusals.ts';
-import { readRevocations } from './revocations.ts';
-import type { Scope } from './scope.ts';
 
 /** The least flag that approves something: none, `-y`, `--accept` or `--force`. */
 export const needs = ['nothing', 'yes', 'accept', 'force'] as const;

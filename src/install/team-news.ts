@@ -3,8 +3,8 @@ import { readText } from '../files/read.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import { teamPolicyPath } from '../policy/load-policy.ts';
 import type { Context } from '../settings/context.ts';
-import { hasTeam } from '../sources/team/configured.ts';
-import { readRevocations, writeRevocations } from './revocations.ts';
+import { hasTeam } from '../settings/team-configured.ts';
+import { readRevocations, writeRevocations } from '../trust/revocations.ts';
 
 /**
  * Brings the team's policy and revocations to this machine. Call it before `loadPolicy`. If the server cannot be asked,

@@ -3,16 +3,16 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { SkillmoatError, unless } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
 import { realPath } from '../files/read.ts';
+import { stateText } from '../files/state-file.ts';
 import { uniqueId, writeAtomically, writeDraft } from '../files/write-atomically.ts';
+import { isPinned, ordered, type PinnedEntry } from '../project/lock-entry.ts';
+import { lockText, readLock, type Lock } from '../project/lock-file.ts';
+import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import type { SkillFile } from '../skill/bundle.ts';
 import { writeFiles } from '../skill/write-files.ts';
 import { assertOwnLinks } from './confinement.ts';
 import { finish, isInterrupted, journalPath, settle, type Journal, type Move } from './journal.ts';
-import { isPinned, ordered, type PinnedEntry } from './lock-entry.ts';
-import { lockText, readLock, type Lock } from './lock-file.ts';
-import type { Scope } from './scope.ts';
-import { stateText } from './state-file.ts';
 
 /** One path to replace, fill or empty. */
 export interface Swap {

@@ -1,16 +1,16 @@
 import { usageError } from '../error.ts';
+import { isPinned, type LockEntry } from '../project/lock-entry.ts';
+import { Placements } from '../project/placements.ts';
+import { isFolder } from '../project/status.ts';
 import type { Context } from '../settings/context.ts';
 import { listSome, shellWord } from '../text/wording.ts';
+import { tooYoung } from '../trust/refusals.ts';
 import type { Candidate } from './candidate.ts';
 import { excluding, type Consent } from './consent.ts';
 import { withLocalEdits } from './local-edits.ts';
-import { isPinned, type LockEntry } from './lock-entry.ts';
 import { selectLocked, type LockedSelection, type Selected } from './locked-selection.ts';
 import { describeEntry, installCandidates, type Outcome } from './pipeline.ts';
-import { Placements } from './placements.ts';
-import { tooYoung } from './refusals.ts';
 import { reviewCandidates, type Review } from './review.ts';
-import { isFolder } from './status.ts';
 import { chooseTargets } from './targets.ts';
 import { findUpstream, type Upstream } from './upstream.ts';
 

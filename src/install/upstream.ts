@@ -1,5 +1,7 @@
 import { SkillmoatError } from '../error.ts';
-import type { Policy } from '../grant/policy.ts';
+import type { Policy } from '../policy/policy.ts';
+import type { LockEntry } from '../project/lock-entry.ts';
+import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { executablesOf } from '../skill/digest.ts';
 import { asResult, fetchLocked, type LockedOptions } from '../sources/fetch-locked.ts';
@@ -10,9 +12,7 @@ import { withSources, type Session } from '../sources/session.ts';
 import { assertSourceAllowed } from '../sources/source-policy.ts';
 import type { SourcedSkill } from '../sources/source.ts';
 import { groupBy } from '../text/order.ts';
-import type { LockEntry } from './lock-entry.ts';
 import { wantedOf } from './locked-bundles.ts';
-import type { Scope } from './scope.ts';
 
 /** How a locked skill stands against its source. */
 export interface Upstream {

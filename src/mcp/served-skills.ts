@@ -2,11 +2,11 @@ import type { CatalogSkill } from '../catalog/catalog.ts';
 import { hasCode, SkillmoatError } from '../error.ts';
 import { examine, grantWithSandbox, openDoubt, refusalOf } from '../guard/skills/check-skill.ts';
 import { identify, Pins } from '../guard/skills/identify.ts';
-import { shellWord } from '../text/wording.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf, type Bundle } from '../skill/bundle.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
 import { readFolderBundle } from '../skill/tree/read-bundle.ts';
+import { shellWord } from '../text/wording.ts';
 
 /** Everything that is served comes out of the bundle, which holds no file from outside the skill. */
 export interface ServedSkill {

@@ -1,12 +1,12 @@
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { SkillCatalogError, skillEntry, type Skill, type SkillSource } from '@modelcontextprotocol/server/ext/skills';
 import { SkillmoatError } from '../error.ts';
+import { textOf } from '../files/text-of.ts';
 import { segmentsOf } from '../guard/acts/served-skill.ts';
 import { Pins } from '../guard/skills/identify.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf } from '../skill/bundle.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
-import { textOf } from '../files/text-of.ts';
 import { byteOrder } from '../text/order.ts';
 import { conformingManifest } from './conforming.ts';
 import type { NamedSkills } from './named-skills.ts';

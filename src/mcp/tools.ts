@@ -1,14 +1,14 @@
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import MiniSearch from 'minisearch';
 import * as z from 'zod';
+import { activationText } from '../catalog/activation.ts';
 import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
 import { SkillmoatError } from '../error.ts';
+import { textOf } from '../files/text-of.ts';
 import { Pins } from '../guard/skills/identify.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf, manifestBytes } from '../skill/bundle.ts';
 import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
-import { textOf } from '../files/text-of.ts';
-import { activationText } from '../catalog/activation.ts';
 import { oneLine } from '../text/printable.ts';
 import { listSome } from '../text/wording.ts';
 import type { NamedSkills } from './named-skills.ts';

@@ -1,8 +1,8 @@
 import { dynamic, formatCapability, type Capability } from '../grant/capability.ts';
 import { rankOf, verdictOf } from '../grant/level.ts';
-import { layerForbidding, layerRefusingHost, type Policy } from '../grant/policy.ts';
 import { oneLine } from '../text/printable.ts';
 import type { Finding, Report } from '../vet/report.ts';
+import { layerForbidding, layerRefusingHost, type Policy } from './policy.ts';
 
 const strength = { project: 0, user: 1, team: 2, machine: 3 };
 

@@ -2,8 +2,8 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { SkillmoatError, unless } from '../error.ts';
 import { readText } from '../files/read.ts';
-import type { Policy, PolicyLayer } from '../grant/policy.ts';
 import type { Context } from '../settings/context.ts';
+import type { Policy, PolicyLayer } from './policy.ts';
 
 export const policyName = 'skillmoat.json';
 const largestPolicy = 4 * 1024 ** 2;

@@ -1,5 +1,5 @@
-import type { PolicyFile } from '../grant/policy.ts';
 import { checkShape, parseSettings } from '../settings/settings-file.ts';
+import type { PolicyFile } from './policy.ts';
 import { policySchema } from './schema.ts';
 
 export function parsePolicy(path: string, text: string): PolicyFile {

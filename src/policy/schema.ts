@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { capabilityKinds } from '../grant/capability.ts';
-import type { PolicyFile } from '../grant/policy.ts';
 import { digestPattern } from '../skill/digest.ts';
+import type { PolicyFile } from './policy.ts';
 
 const key = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
   z.optional(schema).check(z.describe(description));

@@ -1,6 +1,6 @@
 import { SkillmoatError } from '../error.ts';
+import { get } from '../net/http.ts';
 import type { Context } from '../settings/context.ts';
-import { get } from '../sources/http.ts';
 import { isRecord, stringOf } from '../text/record.ts';
 
 /** What a repository's host says of it. None of it is proof of anything. */

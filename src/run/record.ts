@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { SkillmoatError } from '../error.ts';
+import { readStateFile } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
-import { readStateFile } from '../install/state-file.ts';
 import type { RunRecord } from '../protocol/run.ts';
 import { isRecord, parseJson } from '../text/record.ts';
 import { readFrom } from './read-from.ts';

@@ -4,7 +4,7 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, SkillmoatError } from '../error.ts';
 import { isRunning } from '../files/process-identity.ts';
 import { readFolder } from '../files/read.ts';
-import { readStateFile } from '../install/state-file.ts';
+import { readStateFile } from '../files/state-file.ts';
 import { isFinal, runIdPattern, type RunLogEntry, type RunRecord } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
 import { readLog } from './log.ts';

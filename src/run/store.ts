@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { usageError } from '../error.ts';
 import { realPath } from '../files/read.ts';
+import { stateText } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
-import { stateText } from '../install/state-file.ts';
 import { runIdPattern } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
 

@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
 import { readFolder, statOf } from '../files/read.ts';
+import { readStateFile } from '../files/state-file.ts';
 import { hasChanges } from '../git/changes.ts';
 import { git } from '../git/git.ts';
 import { pullRequestState } from '../git/pull-request.ts';
 import { removeWorktree } from '../git/worktree.ts';
-import { readStateFile } from '../install/state-file.ts';
 import { isFinal } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
-import { listRuns } from './runs.ts';
 import { readRecord, writeRecord, type RunSummary } from './record.ts';
+import { listRuns } from './runs.ts';
 import { recordName, runFiles, runsFolder } from './store.ts';
 import type { Progress } from './supervisor/open-run.ts';
 

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { SkillmoatError } from '../error.ts';
 import { isInside, realPath } from '../files/read.ts';
-import type { Policy } from '../grant/policy.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
+import type { Policy } from '../policy/policy.ts';
 import { isAbove, permissionModes, type PermissionMode } from '../protocol/run.ts';
 import { choosePermissionMode } from '../run/plan/permission-mode.ts';
 import { fromHome } from '../run/settings.ts';

@@ -1,7 +1,7 @@
 import type { Client } from '../protocol/client.ts';
+import { connect, transfer } from '../protocol/connect.ts';
 import type { Context } from '../settings/context.ts';
-import { connect, transfer } from '../sources/team/connect.ts';
-import { isLoopback } from '../sources/team/credentials.ts';
+import { isLoopback } from '../settings/team-credentials.ts';
 import type { Runner } from './runner.ts';
 
 /** The server's HTTP API, under the runner's own secret. */

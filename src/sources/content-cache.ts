@@ -1,6 +1,6 @@
+import { readCached, writeCached } from '../cache/cache-file.ts';
 import type { Context } from '../settings/context.ts';
 import { createBundle, type Bundle, type Oddity } from '../skill/bundle.ts';
-import { readCached, writeCached } from './cache-file.ts';
 
 interface Index {
   files: { path: string; size: number; executable: boolean }[];

@@ -1,5 +1,5 @@
 import { hasCode, SkillmoatError } from '../error.ts';
-import { limitsOf, type Policy } from '../grant/policy.ts';
+import { limitsOf, type Policy } from '../policy/policy.ts';
 import { folderName } from '../skill/names.ts';
 import { parentPath } from '../skill/tree/tree.ts';
 import { groupBy } from '../text/order.ts';

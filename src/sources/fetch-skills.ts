@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { hasCode, SkillmoatError } from '../error.ts';
-import { limitsOf, type Policy } from '../grant/policy.ts';
+import { limitsOf, type Policy } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
 import { settleSkillOrTag } from './git/open-git.ts';

@@ -1,10 +1,10 @@
+import { readCachedJson, writeCached } from '../cache/cache-file.ts';
 import { keyOf } from '../files/hash.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import { executablesOf } from '../skill/digest.ts';
 import type { Report } from '../vet/report.ts';
 import { scannerVersion } from '../vet/scanner-version.ts';
-import { readCachedJson, writeCached } from './cache-file.ts';
 
 /** A bundle's report, before policy. The scanner is loaded only if no report is cached. */
 export async function cachedReport(context: Context, bundle: Bundle): Promise<Report> {

@@ -1,6 +1,6 @@
 import { relative, sep } from 'node:path';
 import { SkillmoatError } from '../error.ts';
-import { layerRefusingSource, type Policy } from '../grant/policy.ts';
+import { layerRefusingSource, type Policy } from '../policy/policy.ts';
 import { withoutCredentials } from './parse-source.ts';
 import type { Source } from './source.ts';
 

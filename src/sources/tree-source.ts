@@ -3,9 +3,9 @@ import { provenanceName } from '../skill/paths.ts';
 import { layOut, readLayout, type Layout, type ReadOptions } from '../skill/tree/read-bundle.ts';
 import { childPath, parentPath, type Tree } from '../skill/tree/tree.ts';
 import { locate } from '../skill/tree/walk.ts';
-import { inBatches } from './in-batches.ts';
 import { computedHashOf } from './computed-hash.ts';
 import { discover, isManifestEntry } from './discover.ts';
+import { inBatches } from './in-batches.ts';
 import type { Offer, OpenSource, Origin } from './source.ts';
 
 export interface TreeSourceOptions {

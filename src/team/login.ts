@@ -4,9 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, SkillmoatError, usageError } from '../error.ts';
 import { hearFromTeam } from '../install/team-news.ts';
 import { teamPolicyPath } from '../policy/load-policy.ts';
+import { connect, inPassing } from '../protocol/connect.ts';
 import type { Context } from '../settings/context.ts';
-import { credentialsPath } from '../sources/team/configured.ts';
-import { connect, inPassing } from '../sources/team/connect.ts';
+import { credentialsPath } from '../settings/team-configured.ts';
 import {
   cleanToken,
   isLoopback,
@@ -14,7 +14,7 @@ import {
   serverUrl,
   writeCredentials,
   type Credentials,
-} from '../sources/team/credentials.ts';
+} from '../settings/team-credentials.ts';
 
 export interface LoginOptions {
   /** By default `SKILLMOAT_URL`, else the server signed in to before. */

@@ -3,10 +3,10 @@ import { onlySkill } from '../author/find-skills.ts';
 import { prepareRelease } from '../author/prepare-release.ts';
 import type { Verdict } from '../grant/level.ts';
 import { hearFromTeam } from '../install/team-news.ts';
+import { connect, transfer } from '../protocol/connect.ts';
 import type { VersionStatus } from '../protocol/directory.ts';
 import type { Context } from '../settings/context.ts';
-import { connect, transfer } from '../sources/team/connect.ts';
-import { currentServer } from '../sources/team/credentials.ts';
+import { currentServer } from '../settings/team-credentials.ts';
 import { assertUploadable } from './contract.ts';
 
 export interface SubmitOptions {

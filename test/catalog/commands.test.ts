@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { disabledSkills } from '../../src/install/disabled.ts';
-import { projectScope } from '../../src/install/scope.ts';
+import { disabledSkills } from '../../src/agents/disabled.ts';
+import { projectScope } from '../../src/project/scope.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { runClaude, runCodex } from '../support/agents.ts';
 import { link, skillText } from '../support/files.ts';

@@ -1,6 +1,6 @@
 import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { writeRevocations } from '../../src/install/revocations.ts';
+import { writeRevocations } from '../../src/trust/revocations.ts';
 import { link } from '../support/files.ts';
 import { exits, succeeds } from '../support/scratch.ts';
 import { openTerminal } from '../support/terminal.ts';

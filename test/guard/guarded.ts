@@ -1,6 +1,6 @@
-import { createContext } from '../../src/settings/context.ts';
 import { parseEvent } from '../../src/guard/hook/event.ts';
 import { handleEvent } from '../../src/guard/hook/handle-event.ts';
+import { createContext } from '../../src/settings/context.ts';
 import { runClaude, runCodex } from '../support/agents.ts';
 import { link, skillText } from '../support/files.ts';
 import { loopbackOnly } from '../support/machine.ts';

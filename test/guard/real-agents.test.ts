@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { endGuardedRun, readGuardRecord, startGuardedRun } from '../../src/guard/guarded-run.ts';
 import { link } from '../support/files.ts';
 import { loopbackOnly } from '../support/machine.ts';
+import { startModelServer } from '../support/model-server.ts';
 import { programs } from '../support/programs.ts';
 import { succeeds } from '../support/scratch.ts';
-import { startModelServer } from '../support/model-server.ts';
 import { realAgents, skillFiles, workshop } from './guarded.ts';
 
 const made = ({ project }, ...names) => names.filter((name) => project.has(name));

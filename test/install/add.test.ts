@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { agents } from '../../src/install/agents.ts';
+import { agents } from '../../src/agents/agents.ts';
 import { both, withAcme } from '../support/acme.ts';
 import { executable, link, skillText } from '../support/files.ts';
 import { exits, succeeds } from '../support/scratch.ts';

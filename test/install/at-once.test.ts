@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import type { Prompter } from '../../src/install/consent.ts';
 import { remove } from '../../src/install/remove.ts';
-import { placementStatuses, rehash } from '../../src/install/status.ts';
 import { update } from '../../src/install/update.ts';
+import { placementStatuses, rehash } from '../../src/project/status.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { both, withAcme } from '../support/acme.ts';
 import { skillText } from '../support/files.ts';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod/mini';
-import { layerForbidding, layerRefusingHost, layerRefusingSource, limitsOf } from '../../src/grant/policy.ts';
 import { applyPolicy, judge } from '../../src/policy/apply-policy.ts';
 import { loadPolicy } from '../../src/policy/load-policy.ts';
+import { layerForbidding, layerRefusingHost, layerRefusingSource, limitsOf } from '../../src/policy/policy.ts';
 import { policySchema } from '../../src/policy/schema.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { link } from '../support/files.ts';

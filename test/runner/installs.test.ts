@@ -1,7 +1,7 @@
-import { createContext } from '../../src/settings/context.ts';
-import { conversation } from '../guard/guarded.ts';
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { createContext } from '../../src/settings/context.ts';
+import { conversation } from '../guard/guarded.ts';
 import { executable, link, skillText } from '../support/files.ts';
 import { succeeds } from '../support/scratch.ts';
 import { linkedRunner } from './scripted-server.ts';

@@ -3,8 +3,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { createClient } from '../../src/protocol/client.ts';
 import { startPostgres, type Postgres } from '../support/postgres.ts';
 import { serve } from '../support/server.ts';
-import { streamCases } from './control/stream.cases.ts';
 import { farOff, previewOf } from './control/samples.ts';
+import { streamCases } from './control/stream.cases.ts';
 import { deliver, eventually, fireNow, follow, statusOf, workshop } from './control/workshop.ts';
 import { refusal, sharedTeam, stopsAfter } from './engines.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { effectsOf } from '../../src/shell/effects.ts';
-import { readShell } from '../../src/shell/read-shell.ts';
-import { hole } from '../../src/shell/word.ts';
+import { effectsOf } from '../../src/programs/effects.ts';
+import { readShell } from '../../src/programs/shell/read-shell.ts';
+import { hole } from '../../src/programs/shell/word.ts';
 
 test.each([
   ['cat a - b > c 2>/dev/null', { reads: ['a', 'b'], writes: ['c'] }],

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { effectsOf } from '../../src/shell/effects.ts';
-import { readShell } from '../../src/shell/read-shell.ts';
-import { hole } from '../../src/shell/word.ts';
+import { effectsOf } from '../../src/programs/effects.ts';
+import { readShell } from '../../src/programs/shell/read-shell.ts';
+import { hole } from '../../src/programs/shell/word.ts';
 import { shellWord } from '../../src/text/wording.ts';
 
 /** The commands that do the work, with `?` for what is not known. */

@@ -3,8 +3,8 @@ import { createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { get, request } from '../../src/net/http.ts';
 import { createContext } from '../../src/settings/context.ts';
-import { get, request } from '../../src/sources/http.ts';
 import { failure, redirect, startSite } from '../support/site.ts';
 
 const zipped = (content) => (_request, response) =>

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { programs } from '../support/programs.ts';
 import { executable, skillText } from '../support/files.ts';
+import { programs } from '../support/programs.ts';
 import { exits, succeeds } from '../support/scratch.ts';
 import { startSite } from '../support/site.ts';
 import { answer, down, sharedTeam, teammate } from './teammate.ts';

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { serverUrl } from '../../src/sources/team/credentials.ts';
+import { serverUrl } from '../../src/settings/team-credentials.ts';
 import { skillText } from '../support/files.ts';
-import { exits, scratch, succeeds } from '../support/scratch.ts';
 import { programs } from '../support/programs.ts';
+import { exits, scratch, succeeds } from '../support/scratch.ts';
 import { redirect, startSite } from '../support/site.ts';
 import { answer, sharedTeam } from './teammate.ts';
 

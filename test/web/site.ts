@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import type { Browser } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { launchBrowser, openTab } from '../support/browser.ts';
 import { createMachine } from '../support/machine.ts';
 import { startTeam, type Team } from '../support/server.ts';

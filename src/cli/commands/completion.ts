@@ -1,7 +1,7 @@
 import { usageError } from '../../error.ts';
 import { readFolder } from '../../files/read.ts';
-import { readLock } from '../../install/lock-file.ts';
-import { globalScope, projectScope } from '../../install/scope.ts';
+import { readLock } from '../../project/lock-file.ts';
+import { globalScope, projectScope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { defineCommand } from '../command.ts';

@@ -1,7 +1,7 @@
 import { publish, type Publication } from '../../author/publish.ts';
 import { defaultRegistry } from '../../author/registry.ts';
 import { usageError } from '../../error.ts';
-import { hasTeam } from '../../sources/team/configured.ts';
+import { hasTeam } from '../../settings/team-configured.ts';
 import type { Submission } from '../../team/submit.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, listSome } from '../../text/wording.ts';

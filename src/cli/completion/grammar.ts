@@ -1,4 +1,4 @@
-import { agents } from '../../install/agents.ts';
+import { agents } from '../../agents/agents.ts';
 import { commandTable, loadCommand } from '../command-table.ts';
 import type { Command, Option } from '../command.ts';
 import { flagName, optionsOf } from '../parse-arguments.ts';

@@ -1,10 +1,10 @@
 import type { AgentSummary, Diagnosis } from '../../doctor/doctor.ts';
 import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
-import { fit } from './fit.ts';
 import { count, listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
+import { fit } from './fit.ts';
 
 const colours = { error: style.red, warning: style.yellow, note: style.cyan };
 

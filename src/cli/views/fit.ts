@@ -1,6 +1,6 @@
+import { wrap } from '../../text/wrap.ts';
 import { stdout } from '../terminal/channel.ts';
 import { screenWidth } from '../terminal/table.ts';
-import { wrap } from '../../text/wrap.ts';
 
 /** A sentence that starts at a column, as lines that fit the terminal. In a pipe it stays one line, to be searched. */
 export function fit(text: string, column: number): string[] {

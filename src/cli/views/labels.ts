@@ -1,4 +1,4 @@
-import { agentById } from '../../install/agents.ts';
+import { agentById } from '../../agents/agents.ts';
 import type { Origin } from '../../sources/source.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';

@@ -2,10 +2,10 @@ import { shortPath } from '../../files/short-path.ts';
 import type { Outcome } from '../../install/pipeline.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
-import { agentNames, displayName } from './labels.ts';
 import { count } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
+import { agentNames, displayName } from './labels.ts';
 
 const wouldBe = {
   installed: 'would install',

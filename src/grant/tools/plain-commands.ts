@@ -1,4 +1,4 @@
-import { isDynamic } from '../../shell/word.ts';
+import { isDynamic } from '../../programs/shell/word.ts';
 
 const names = (list: string) => new Set(list.split(' '));
 

@@ -1,6 +1,6 @@
-import type { Effects } from '../../shell/effects.ts';
-import { hasOption, readOptions, valuesOf } from '../../shell/options.ts';
-import { isDynamic, pathFrom, programName } from '../../shell/word.ts';
+import type { Effects } from '../../programs/effects.ts';
+import { hasOption, readOptions, valuesOf } from '../../programs/shell/options.ts';
+import { isDynamic, pathFrom, programName } from '../../programs/shell/word.ts';
 
 /** Commands that print a stored secret or install something that runs later, and the place that they do not name. */
 const unnamed: [command: RegExp, access: 'read' | 'write', path: string][] = [

@@ -1,7 +1,7 @@
 import { readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { unless } from '../../error.ts';
-import { isDynamic } from '../../shell/word.ts';
+import { isDynamic } from '../../programs/shell/word.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
 
 /** A path as it was spelled, made absolute, and where it leads. Both have forward slashes. */

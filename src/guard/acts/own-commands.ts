@@ -1,5 +1,5 @@
 import type { Act } from '../../grant/decision/act.ts';
-import { isDynamic, programName } from '../../shell/word.ts';
+import { isDynamic, programName } from '../../programs/shell/word.ts';
 import { control } from './control.ts';
 
 const installs = /^(add|a|install|i|experimental_\w+|update|upgrade|remove|rm|r|sync|provision|enable|disable)$/;

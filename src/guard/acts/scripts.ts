@@ -3,7 +3,7 @@ import { unless } from '../../error.ts';
 import type { Act } from '../../grant/decision/act.ts';
 import { isBelow, isUnplaced } from '../../grant/decision/objection.ts';
 import { onlyReads } from '../../grant/tools/plain-commands.ts';
-import { pathFrom, programName } from '../../shell/word.ts';
+import { pathFrom, programName } from '../../programs/shell/word.ts';
 import { interpretersOf } from '../sandbox/interpreter.ts';
 import type { Snapshot } from '../skills/snapshot.ts';
 import { locate, locateAll } from './locate.ts';

@@ -1,9 +1,9 @@
 import type { Act, CommandAct } from '../../grant/decision/act.ts';
 import { onlyReads, programName as systemProgram } from '../../grant/tools/plain-commands.ts';
-import type { Command } from '../../shell/command.ts';
-import { effectsOf, type Effects } from '../../shell/effects.ts';
-import { readShell } from '../../shell/read-shell.ts';
-import { isDynamic, pathFrom, programName, wordOf } from '../../shell/word.ts';
+import { effectsOf, type Effects } from '../../programs/effects.ts';
+import type { Command } from '../../programs/shell/command.ts';
+import { readShell } from '../../programs/shell/read-shell.ts';
+import { isDynamic, pathFrom, programName, wordOf } from '../../programs/shell/word.ts';
 import { plainGit } from './command-habits.ts';
 import { reachOf } from './command-reach.ts';
 import { locate, portable } from './locate.ts';

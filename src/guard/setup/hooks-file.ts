@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { agentHome } from '../../agents/agents.ts';
+import { claudeManagedFolder } from '../../agents/disabled.ts';
 import { readText } from '../../files/read.ts';
-import { agentHome } from '../../install/agents.ts';
-import { claudeManagedFolder } from '../../install/disabled.ts';
 import type { Context } from '../../settings/context.ts';
 import type { GuardedAgent } from '../folders.ts';
 

@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { codexConfigPath, codexTable, parseStrictly, readClaudeSettings } from '../../agents/disabled.ts';
 import { hasCode, unless } from '../../error.ts';
 import { findProgram } from '../../files/find-program.ts';
 import { readBytes, readText } from '../../files/read.ts';
 import { shortPath } from '../../files/short-path.ts';
-import { codexConfigPath, codexTable, parseStrictly, readClaudeSettings } from '../../install/disabled.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Settings } from '../../settings/edit-file.ts';
 import { parseToml } from '../../settings/edit-toml.ts';
@@ -16,8 +16,8 @@ import { sandboxProblem, type SandboxProblem } from '../sandbox/availability.ts'
 import { mistypedSetting } from './claude-schema.ts';
 import { listCodexHooks } from './codex-trust.ts';
 import { hookTable, ourHandlers } from './hook-definitions.ts';
-import { isRuntimeCurrent } from './runtime.ts';
 import { holdsHooks, hooksFile } from './hooks-file.ts';
+import { isRuntimeCurrent } from './runtime.ts';
 
 export interface GuardProblem {
   reason: string;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
+import { codexConfigPath } from '../../agents/disabled.ts';
 import { hasCode, SkillmoatError } from '../../error.ts';
 import { findProgram } from '../../files/find-program.ts';
-import { codexConfigPath } from '../../install/disabled.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Change, EditOptions } from '../../settings/edit-file.ts';
 import { editJson } from '../../settings/edit-json.ts';

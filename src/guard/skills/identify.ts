@@ -1,11 +1,11 @@
 import { basename, dirname, resolve } from 'node:path';
 import { keyOf } from '../../files/hash.ts';
 import { realPath } from '../../files/read.ts';
-import { accountScope } from '../../install/account-scope.ts';
-import { isPinned, type PinnedEntry } from '../../install/lock-entry.ts';
-import { lockedName, readLock, type Lock } from '../../install/lock-file.ts';
-import { Placements } from '../../install/placements.ts';
-import { globalScope, profileScope, projectScope, type Scope } from '../../install/scope.ts';
+import { accountScope } from '../../project/account-scope.ts';
+import { isPinned, type PinnedEntry } from '../../project/lock-entry.ts';
+import { lockedName, readLock, type Lock } from '../../project/lock-file.ts';
+import { Placements } from '../../project/placements.ts';
+import { globalScope, profileScope, projectScope, type Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { currentRun, type RunSettings } from '../run-settings.ts';

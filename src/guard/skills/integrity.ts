@@ -1,9 +1,9 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { keyOf } from '../../files/hash.ts';
+import { stateText } from '../../files/state-file.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
-import { fingerprintOf, hashInstalled, listInstalled, type InstalledFile } from '../../install/installed-files.ts';
-import { stateText } from '../../install/state-file.ts';
+import { fingerprintOf, hashInstalled, listInstalled, type InstalledFile } from '../../project/installed-files.ts';
 import type { Context } from '../../settings/context.ts';
 import { compareFiles, type FileHash } from '../../skill/digest.ts';
 import { sortedUnique } from '../../text/order.ts';

@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { basename, join, resolve } from 'node:path';
+import { agentHome } from '../../agents/agents.ts';
 import { childCandidates, entriesOf, hasManifest, readManifestText } from '../../catalog/candidates.ts';
 import { findSkill, readCatalog, skillNamed, type Catalog } from '../../catalog/catalog.ts';
 import { pluginManifest } from '../../catalog/plugins.ts';
 import { readText, realPath } from '../../files/read.ts';
-import { agentHome } from '../../install/agents.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { parseFrontmatter } from '../../skill/manifest/frontmatter.ts';

@@ -4,8 +4,8 @@ import { readText } from '../../files/read.ts';
 import { uniqueId, writeAtomically } from '../../files/write-atomically.ts';
 import type { Grant } from '../../grant/grant.ts';
 import type { Verdict } from '../../grant/level.ts';
-import type { FileHash } from '../../skill/digest.ts';
 import type { Context } from '../../settings/context.ts';
+import type { FileHash } from '../../skill/digest.ts';
 import { guardState } from '../folders.ts';
 import { readStored, version } from '../stored.ts';
 

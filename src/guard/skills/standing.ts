@@ -1,7 +1,7 @@
 import { capabilitiesOf, widenGrant, type Grant } from '../../grant/grant.ts';
-import { effectiveGrant } from '../../install/approvals.ts';
-import { expectedFingerprint } from '../../install/installed-files.ts';
+import { expectedFingerprint } from '../../project/installed-files.ts';
 import type { Context } from '../../settings/context.ts';
+import { effectiveGrant } from '../../trust/approvals.ts';
 import type { KnownSkill } from './identify.ts';
 import { dependencyFolder, differenceFrom, differenceFromPin, type Difference } from './integrity.ts';
 import { readSkillRecord, type SkillRecord } from './skill-record.ts';

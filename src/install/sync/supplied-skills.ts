@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { hasCode, SkillmoatError } from '../../error.ts';
-import { limitsOf, type Policy } from '../../grant/policy.ts';
+import { limitsOf, type Policy } from '../../policy/policy.ts';
+import type { Lock } from '../../project/lock-file.ts';
 import type { Context } from '../../settings/context.ts';
 import { folderName } from '../../skill/names.ts';
 import { isWithin, parentPath } from '../../skill/tree/tree.ts';
@@ -15,7 +16,6 @@ import { listOffers } from '../../sources/select.ts';
 import { withSources } from '../../sources/session.ts';
 import { assertSourceAllowed } from '../../sources/source-policy.ts';
 import type { GitSource, Offer, SourcedSkill } from '../../sources/source.ts';
-import type { Lock } from '../lock-file.ts';
 import { wantedOf } from '../locked-bundles.ts';
 import type { Filter } from './filter.ts';
 

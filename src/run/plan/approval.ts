@@ -1,5 +1,5 @@
 import { SkillmoatError } from '../../error.ts';
-import type { Policy } from '../../grant/policy.ts';
+import type { Policy } from '../../policy/policy.ts';
 import { dollars, listSome } from '../../text/wording.ts';
 import type { RunApproval, RunOptions, ScriptName } from './options.ts';
 

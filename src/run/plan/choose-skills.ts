@@ -13,7 +13,7 @@ import {
 import { catalogOf } from '../../catalog/load.ts';
 import { SkillmoatError } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
-import { layerRefusingRun, type Policy } from '../../grant/policy.ts';
+import { layerRefusingRun, type Policy } from '../../policy/policy.ts';
 import type { RunRecord, RuntimeId } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 import { groupBy } from '../../text/order.ts';

@@ -1,5 +1,5 @@
 import { SkillmoatError } from '../../error.ts';
-import type { Policy } from '../../grant/policy.ts';
+import type { Policy } from '../../policy/policy.ts';
 import { isAbove, permissionModes, type PermissionMode } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
+import { agentHome } from '../../agents/agents.ts';
 import { usageError } from '../../error.ts';
 import { defaultBase, fetchBase, repositoryRoot, worktreePath } from '../../git/worktree.ts';
-import { agentHome } from '../../install/agents.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { noResult, runTimeouts, type RunRecord } from '../../protocol/run.ts';
 import type { Context, Environment } from '../../settings/context.ts';

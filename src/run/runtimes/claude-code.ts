@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../../files/write-atomically.ts';
-import { layerRefusingRun } from '../../grant/policy.ts';
+import { layerRefusingRun } from '../../policy/policy.ts';
 import type { Context } from '../../settings/context.ts';
 import type { PlannedSkill } from '../plan/admit-skills.ts';
-import { namesOf } from '../plan/skill-names.ts';
 import type { Plan } from '../plan/plan.ts';
+import { namesOf } from '../plan/skill-names.ts';
 import { briefing } from './briefing.ts';
 import { claudeListener } from './claude-events.ts';
 import { readRule, withPermitted } from './claude-rules.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
-import { readStateFile } from '../../install/state-file.ts';
+import { readStateFile } from '../../files/state-file.ts';
 import { packagePath } from '../../package.ts';
 import { runCaps, type FinalStatus, type RunPhase, type RunRecord } from '../../protocol/run.ts';
 import type { Context, Environment } from '../../settings/context.ts';

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { WebSocket } from 'ws';
 import { messageOf, SkillmoatError } from '../../error.ts';
+import { proxyFor } from '../../net/http-transport.ts';
 import { closeCodes, type RunnerMessage } from '../../protocol/link/messages.ts';
 import { linkRoutes } from '../../protocol/link/routes.ts';
-import { proxyFor } from '../../sources/http-transport.ts';
-import { isLoopback } from '../../sources/team/credentials.ts';
+import { isLoopback } from '../../settings/team-credentials.ts';
 import type { Runner } from '../runner.ts';
 
 /** One connection to the server. */

@@ -13,8 +13,8 @@ import type { Tree, TreeEntry } from '../../skill/tree/tree.ts';
 import { locate } from '../../skill/tree/walk.ts';
 import { isManifestEntry } from '../../sources/discover.ts';
 import { commitTree } from '../../sources/git/commit-tree.ts';
-import { parseJson } from '../../text/record.ts';
 import { assertUploadable } from '../../team/contract.ts';
+import { parseJson } from '../../text/record.ts';
 
 export interface CommitSkill {
   /** Its folder's. */

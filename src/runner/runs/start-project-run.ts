@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { hasCode, SkillmoatError } from '../../error.ts';
-import { layerRefusingSource, type Policy } from '../../grant/policy.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
+import { layerRefusingSource, type Policy } from '../../policy/policy.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { CommandInput } from '../../protocol/link/commands.ts';
 import type { RunRecord } from '../../protocol/run.ts';

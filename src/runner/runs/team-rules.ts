@@ -2,14 +2,14 @@ import { join } from 'node:path';
 import { keyOf } from '../../files/hash.ts';
 import { readText } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
-import { limitsOf, type PolicyFile } from '../../grant/policy.ts';
-import { readRevocations, writeRevocations } from '../../install/revocations.ts';
 import { policyName } from '../../policy/load-policy.ts';
 import { parsePolicy } from '../../policy/parse-policy.ts';
+import { limitsOf, type PolicyFile } from '../../policy/policy.ts';
 import type { TeamRules } from '../../protocol/link/commands.ts';
 import { runPoliciesFolder } from '../../run/store.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
+import { readRevocations, writeRevocations } from '../../trust/revocations.ts';
 
 /**
  * The context in which a run is held to its team's rules: when it is planned, and by the guard whenever its agent loads

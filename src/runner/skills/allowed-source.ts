@@ -1,6 +1,6 @@
+import { isLoopback } from '../../settings/team-credentials.ts';
 import { parseSource } from '../../sources/parse-source.ts';
 import type { GitSource } from '../../sources/source.ts';
-import { isLoopback } from '../../sources/team/credentials.ts';
 import { oneLine } from '../../text/printable.ts';
 import { readRunnerPolicy, refusedByRunner } from '../policy.ts';
 import type { Runner } from '../runner.ts';

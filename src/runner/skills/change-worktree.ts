@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readFolder } from '../../files/read.ts';
+import { readStateFile, stateText } from '../../files/state-file.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import { addWorktree, removeWorktree, worktreePath, type Worktree } from '../../git/worktree.ts';
-import { projectScope } from '../../install/scope.ts';
-import { readStateFile, stateText } from '../../install/state-file.ts';
+import { projectScope } from '../../project/scope.ts';
 import type { Runner } from '../runner.ts';
 
 /** Gives an action a worktree at a commit, and removes it after. Its branch has a name that nobody else would use. */

@@ -1,8 +1,8 @@
-import { agentHome } from '../../install/agents.ts';
+import { agentHome } from '../../agents/agents.ts';
 import { applyChanges } from '../../install/apply.ts';
-import { lockedName, notInstalled, type Lock } from '../../install/lock-file.ts';
 import { remove } from '../../install/remove.ts';
-import { profileScope, globalScope, type Scope } from '../../install/scope.ts';
+import { lockedName, notInstalled, type Lock } from '../../project/lock-file.ts';
+import { profileScope, globalScope, type Scope } from '../../project/scope.ts';
 import type { SkillChange } from '../../protocol/link/skills.ts';
 import { installPolicy, readRunnerPolicy, refusedByRunner } from '../policy.ts';
 import type { OfferedProfile } from '../profiles.ts';

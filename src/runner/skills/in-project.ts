@@ -1,13 +1,13 @@
 import { dirname, join, relative } from 'node:path';
-import { keyOf } from '../../files/hash.ts';
 import { exclusively } from '../../files/exclusively.ts';
+import { keyOf } from '../../files/hash.ts';
 import { statOf } from '../../files/read.ts';
 import { commitAll } from '../../git/commit.ts';
 import { assertSignedIn } from '../../git/gh.ts';
 import { originRepository } from '../../git/github-repository.ts';
 import { fetchBase } from '../../git/worktree.ts';
 import { remove } from '../../install/remove.ts';
-import { projectScope } from '../../install/scope.ts';
+import { projectScope } from '../../project/scope.ts';
 import type { ProjectPlace } from '../../protocol/link/commands.ts';
 import type { SkillChange } from '../../protocol/link/skills.ts';
 import type { RuntimeId } from '../../protocol/run.ts';

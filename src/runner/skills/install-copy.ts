@@ -1,13 +1,13 @@
 import { hasCode, SkillmoatError } from '../../error.ts';
-import type { Policy } from '../../grant/policy.ts';
-import { isPinned } from '../../install/lock-entry.ts';
 import { installedBundle } from '../../install/locked-bundles.ts';
 import { installCandidates } from '../../install/pipeline.ts';
-import { Placements } from '../../install/placements.ts';
 import type { Review } from '../../install/review.ts';
-import type { Scope } from '../../install/scope.ts';
 import { chooseTargets } from '../../install/targets.ts';
 import { settledLock } from '../../install/transaction.ts';
+import type { Policy } from '../../policy/policy.ts';
+import { isPinned } from '../../project/lock-entry.ts';
+import { Placements } from '../../project/placements.ts';
+import type { Scope } from '../../project/scope.ts';
 import type { Provenance, SkillChange } from '../../protocol/link/skills.ts';
 import type { Context } from '../../settings/context.ts';
 import type { SkillFile } from '../../skill/bundle.ts';

@@ -1,6 +1,7 @@
 import { SkillmoatError } from '../../error.ts';
-import { limitsOf } from '../../grant/policy.ts';
+import { textOf } from '../../files/text-of.ts';
 import { judge } from '../../policy/apply-policy.ts';
+import { limitsOf } from '../../policy/policy.ts';
 import type { CommandInput, CommandResult } from '../../protocol/link/commands.ts';
 import type { Preview } from '../../protocol/link/skills.ts';
 import { fileOf, manifestBytes, type Bundle } from '../../skill/bundle.ts';
@@ -14,7 +15,6 @@ import { assertSourceAllowed } from '../../sources/source-policy.ts';
 import type { Offer, SourcedSkill } from '../../sources/source.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { count, listSome } from '../../text/wording.ts';
-import { textOf } from '../../files/text-of.ts';
 import { installPolicy } from '../policy.ts';
 import type { Runner } from '../runner.ts';
 import { allowedSource } from './allowed-source.ts';

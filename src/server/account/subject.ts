@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { accountRoutes } from '../../protocol/account.ts';
 import { recordAudit } from '../audit/record.ts';
-import { readBlob, writeBlob } from '../database/blobs.ts';
 import { now } from '../clock.ts';
+import { readBlob, writeBlob } from '../database/blobs.ts';
 import { readPage } from '../database/read-page.ts';
 import type { Services, Subject } from '../subject.ts';
 import { takeUpload } from '../uploads/take-upload.ts';

@@ -1,8 +1,6 @@
 import type { Budget } from '../../protocol/budgets.ts';
 import { ApiError } from '../../protocol/errors.ts';
-
 import { periodAt } from '../calendar.ts';
-
 import type { Queries, Tables } from '../database/database.ts';
 import { roundCost, totals } from '../runs/usage.ts';
 

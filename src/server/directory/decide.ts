@@ -6,9 +6,9 @@ import { now } from '../clock.ts';
 import { teamPolicy } from '../settings/settings.ts';
 import type { Caller, Services } from '../subject.ts';
 import { changeDirectory, chooseCurrentVersion } from './change.ts';
-import { requireVersion, scanOf, toVersion } from './versions.ts';
 import { rescan } from './rescan.ts';
 import { refuseSecrets } from './secrets.ts';
+import { requireVersion, scanOf, toVersion } from './versions.ts';
 
 const decisions = {
   approve: { from: 'pending', to: 'approved' },

@@ -7,8 +7,8 @@ import { nextOffset, offsetOf } from '../database/read-page.ts';
 import type { Services, Subject } from '../subject.ts';
 import { changeDirectory, nextRevision } from './change.ts';
 import { listingsOf } from './listings.ts';
-import { requireVersion } from './versions.ts';
 import type { Search } from './search/search.ts';
+import { requireVersion } from './versions.ts';
 
 type InstallRoutes = Pick<typeof popularityRoutes, 'getLeaderboard' | 'reportInstalls' | 'getSkillUsage'>;
 

@@ -1,5 +1,5 @@
-import type { Policy } from '../../grant/policy.ts';
 import { applyPolicy } from '../../policy/apply-policy.ts';
+import type { Policy } from '../../policy/policy.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { ScanReport } from '../../protocol/report.ts';
 import { oneLine } from '../../text/printable.ts';

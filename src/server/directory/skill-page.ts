@@ -1,17 +1,15 @@
 import { hasCode } from '../../error.ts';
-
-import { layerRefusingSource, limitsOf, type Policy } from '../../grant/policy.ts';
 import { forbiddenBy } from '../../policy/apply-policy.ts';
+import { layerRefusingSource, limitsOf, type Policy } from '../../policy/policy.ts';
 import type { SkillPage } from '../../protocol/directory.ts';
 import type { ScanReport } from '../../protocol/report.ts';
 import { limitMeter } from '../../skill/limits.ts';
 import { oneLine } from '../../text/printable.ts';
-
 import type { Queries } from '../database/database.ts';
 import { teamPolicy } from '../settings/settings.ts';
 import type { Caller } from '../subject.ts';
-import { scanOf, toVersion, type VersionRow } from './versions.ts';
 import { secretsIn } from './secrets.ts';
+import { scanOf, toVersion, type VersionRow } from './versions.ts';
 
 export async function skillPageOf(db: Queries, caller: Caller | undefined, row: VersionRow): Promise<SkillPage> {
   const [{ manifest, report }, { ownerId, ownerName, ...skill }, rating, policy] = await Promise.all([

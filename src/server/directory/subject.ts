@@ -2,20 +2,20 @@ import type { directoryRoutes } from '../../protocol/directory.ts';
 import type { discoveryRoutes } from '../../protocol/discovery.ts';
 import { ApiError, notFound } from '../../protocol/errors.ts';
 import type { popularityRoutes } from '../../protocol/popularity.ts';
-import { readBlob, streamBlob } from '../database/blobs.ts';
 import { day, minute } from '../clock.ts';
+import { readBlob, streamBlob } from '../database/blobs.ts';
 import { readPage } from '../database/read-page.ts';
 import type { Services, Subject } from '../subject.ts';
 import { decide } from './decide.ts';
+import { diffVersions } from './diff.ts';
 import { discoveryHandlers } from './discovery.ts';
 import { installHandlers } from './installs.ts';
-import { refuseRevoked, requireReadable, requireVersion, toVersion, visibleVersions } from './versions.ts';
 import { rescan, rescanAll } from './rescan.ts';
 import { reviewHandlers } from './reviews.ts';
 import { Search } from './search/search.ts';
-import { diffVersions } from './diff.ts';
 import { skillPageOf } from './skill-page.ts';
 import { submitSkill } from './submit.ts';
+import { refuseRevoked, requireReadable, requireVersion, toVersion, visibleVersions } from './versions.ts';
 
 type AllRoutes = typeof directoryRoutes & typeof popularityRoutes & typeof discoveryRoutes;
 

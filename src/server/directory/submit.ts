@@ -3,15 +3,15 @@ import { ApiError } from '../../protocol/errors.ts';
 import { pages } from '../../protocol/pages.ts';
 import { count, formatBytes } from '../../text/wording.ts';
 import { recordAudit } from '../audit/record.ts';
-import { writeBlob } from '../database/blobs.ts';
 import { now } from '../clock.ts';
+import { writeBlob } from '../database/blobs.ts';
 import type { Queries } from '../database/database.ts';
 import { teamPolicy } from '../settings/settings.ts';
 import type { Answer, Call, Caller, Services } from '../subject.ts';
 import { takeUpload } from '../uploads/take-upload.ts';
 import { changeDirectory, nextRevision } from './change.ts';
-import { requireVersion, scanColumns, scanOf, toVersion, visibleVersions } from './versions.ts';
 import { refuseSecrets } from './secrets.ts';
+import { requireVersion, scanColumns, scanOf, toVersion, visibleVersions } from './versions.ts';
 
 type Submit = typeof directoryRoutes.submitSkill;
 

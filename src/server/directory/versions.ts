@@ -5,9 +5,7 @@ import { ApiError, notFound } from '../../protocol/errors.ts';
 import type { ScanReport } from '../../protocol/report.ts';
 import { oneLine } from '../../text/printable.ts';
 import { scannerVersion } from '../../vet/scanner-version.ts';
-
 import type { Queries } from '../database/database.ts';
-
 import type { Caller } from '../subject.ts';
 
 export type VersionRow = InferResult<ReturnType<typeof visibleVersions>>[number];

@@ -4,9 +4,9 @@ import { notFound } from '../../protocol/errors.ts';
 import type { Route } from '../../protocol/route.ts';
 import { routes } from '../../protocol/routes.ts';
 import type { AnySubject, Caller, Services } from '../subject.ts';
+import { admit } from './access.ts';
 import { answerWith, answerWithError, apiErrorOf } from './answer.ts';
 import type { Bindings, Fetch } from './bindings.ts';
-import { admit } from './access.ts';
 import { readInput } from './input.ts';
 import { serveWebPages } from './web-pages.ts';
 

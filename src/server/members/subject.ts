@@ -6,8 +6,8 @@ import type { Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import { requireProject } from '../projects/projects.ts';
 import type { Services, Subject } from '../subject.ts';
-import { createLink, openLinks, type Link } from './one-use-links.ts';
 import { changeTeam, findMember, hasAdmin, requireMember, toMember } from './members.ts';
+import { createLink, openLinks, type Link } from './one-use-links.ts';
 
 export function memberSubject(services: Services): Subject<typeof memberRoutes> {
   const { db, url } = services;

@@ -1,4 +1,4 @@
-import { layerRefusingSource, type Policy } from '../../grant/policy.ts';
+import { layerRefusingSource, type Policy } from '../../policy/policy.ts';
 import type { ExportedSkill } from '../../protocol/account.ts';
 import type { InstalledSkill } from '../../protocol/link/skills.ts';
 import type { CombinedSkill, ProjectSkills } from '../../protocol/project-skills.ts';

@@ -1,5 +1,5 @@
-import { layerRefusingHost, layerRefusingSource, type Policy } from '../../grant/policy.ts';
 import { forbiddenBy } from '../../policy/apply-policy.ts';
+import { layerRefusingHost, layerRefusingSource, type Policy } from '../../policy/policy.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { previewMinutes, type Preview } from '../../protocol/link/skills.ts';
 import { oneLine } from '../../text/printable.ts';

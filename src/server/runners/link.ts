@@ -4,7 +4,6 @@ import { closeCodes, linkVersion, runnerMessageSchema } from '../../protocol/lin
 import type { Hello, RunnerMessage, ServerMessage } from '../../protocol/link/messages.ts';
 import { isRecord, parseJson } from '../../text/record.ts';
 import { now } from '../clock.ts';
-
 import { refreshRunnerProjects } from '../project-skills/inventory.ts';
 import { createDispatcher } from '../runs/dispatch.ts';
 import { failLostRuns } from '../runs/lost-runs.ts';

@@ -3,12 +3,11 @@ import { isFinal } from '../../protocol/run.ts';
 import type { runRoutes } from '../../protocol/runs.ts';
 import { recordAudit } from '../audit/record.ts';
 import { minute } from '../clock.ts';
-
 import { requireConnection } from '../runners/runners.ts';
 import type { Services, Subject } from '../subject.ts';
-import { failOrphanedRuns } from './lost-runs.ts';
 import { followRun } from './follow.ts';
 import { listRuns } from './history.ts';
+import { failOrphanedRuns } from './lost-runs.ts';
 import { requireRun, requireSummary, unfinished, unfinishedRuns } from './queries.ts';
 import { queueRun } from './queue.ts';
 import { abandonRun } from './results.ts';

@@ -1,4 +1,4 @@
-import type { PolicyFile } from '../../grant/policy.ts';
+import type { PolicyFile } from '../../policy/policy.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
 
 const ownSources = {

@@ -1,4 +1,4 @@
-import { layerRefusingRun, type Policy, type PolicyFile } from '../../grant/policy.ts';
+import { layerRefusingRun, type Policy, type PolicyFile } from '../../policy/policy.ts';
 import { now } from '../clock.ts';
 import type { Queries } from '../database/database.ts';
 

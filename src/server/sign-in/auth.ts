@@ -5,8 +5,8 @@ import { email as emailSchema } from '../../protocol/fields.ts';
 import { pages } from '../../protocol/pages.ts';
 import { actingAs, recordAudit } from '../audit/record.ts';
 import type { Log } from '../log.ts';
-import { openLinks } from '../members/one-use-links.ts';
 import { addMember, changeTeam, findMember } from '../members/members.ts';
+import { openLinks } from '../members/one-use-links.ts';
 import type { Store } from '../store.ts';
 import type { Provider } from './provider.ts';
 

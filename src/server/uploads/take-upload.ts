@@ -1,4 +1,4 @@
-import { limitsOf } from '../../grant/policy.ts';
+import { limitsOf } from '../../policy/policy.ts';
 import { teamLimits } from '../../skill/limits.ts';
 import { invalidSkill, requireSlug } from '../../skill/strict-manifest.ts';
 import { teamPolicy } from '../settings/settings.ts';

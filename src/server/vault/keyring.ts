@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-
 import { dirname, join } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';

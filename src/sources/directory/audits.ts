@@ -1,8 +1,8 @@
 import { SkillmoatError } from '../../error.ts';
+import { get } from '../../net/http.ts';
 import type { Context } from '../../settings/context.ts';
 import { mappingOf } from '../../text/record.ts';
 import { count } from '../../text/wording.ts';
-import { get } from '../http.ts';
 
 const risks = ['safe', 'low', 'medium', 'high', 'critical'];
 

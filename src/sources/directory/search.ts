@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { readCachedJson, writeCached } from '../../cache/cache-file.ts';
 import { hasCode, messageOf, SkillmoatError, usageError } from '../../error.ts';
 import { keyOf } from '../../files/hash.ts';
 import { statOf } from '../../files/read.ts';
+import { get } from '../../net/http.ts';
 import type { Context } from '../../settings/context.ts';
 import { readUserSettings } from '../../settings/settings-file.ts';
+import { hasTeam } from '../../settings/team-configured.ts';
 import { isRecord } from '../../text/record.ts';
-import { readCachedJson, writeCached } from '../cache-file.ts';
-import { get } from '../http.ts';
-import { hasTeam } from '../../sources/team/configured.ts';
 import type { Listing } from './listing.ts';
 
 export type { Listing } from './listing.ts';

@@ -1,7 +1,7 @@
+import { readUnchecked, writeInBackground } from '../../cache/cache-file.ts';
 import { sha256 } from '../../files/hash.ts';
 import { fitsId, type GitObject } from '../../git/object-reader.ts';
 import type { Context } from '../../settings/context.ts';
-import { readUnchecked, writeInBackground } from '../cache-file.ts';
 
 /** Below this, git hands blobs over about as fast as a file is read. */
 const leastBytes = 256 * 1024;

@@ -1,6 +1,6 @@
 import { hasCode, messageOf, SkillmoatError } from '../../error.ts';
-import type { Policy } from '../../grant/policy.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
+import type { Policy } from '../../policy/policy.ts';
 import type { Context } from '../../settings/context.ts';
 import { findProjectRoot } from '../../settings/project-root.ts';
 import { childPath, isWithin, type Tree } from '../../skill/tree/tree.ts';

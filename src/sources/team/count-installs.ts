@@ -1,8 +1,8 @@
 import { SkillmoatError } from '../../error.ts';
+import { connect, inPassing } from '../../protocol/connect.ts';
 import type { Context } from '../../settings/context.ts';
+import { currentServer } from '../../settings/team-credentials.ts';
 import { groupBy } from '../../text/order.ts';
-import { connect, inPassing } from './connect.ts';
-import { currentServer } from './credentials.ts';
 
 export interface Install {
   name: string;

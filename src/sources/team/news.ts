@@ -1,11 +1,11 @@
 import { hasCode, SkillmoatError } from '../../error.ts';
 import { parsePolicy } from '../../policy/parse-policy.ts';
+import { connect, inPassing } from '../../protocol/connect.ts';
 import { directoryRoutes } from '../../protocol/directory.ts';
 import type { Context } from '../../settings/context.ts';
 import { checkShape } from '../../settings/settings-file.ts';
+import { currentServer, readCredentials, type Server } from '../../settings/team-credentials.ts';
 import { oneLine } from '../../text/printable.ts';
-import { connect, inPassing } from './connect.ts';
-import { currentServer, readCredentials, type Server } from './credentials.ts';
 
 /** What the team's server says about skills from any source. */
 export interface News {

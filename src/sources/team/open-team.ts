@@ -1,4 +1,5 @@
 import { hasCode, SkillmoatError, usageError } from '../../error.ts';
+import { connect, transfer } from '../../protocol/connect.ts';
 import type { SkillPage } from '../../protocol/directory.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
@@ -9,7 +10,6 @@ import { oneLine } from '../../text/printable.ts';
 import { computedHashOf } from '../computed-hash.ts';
 import { cachedContent } from '../content-cache.ts';
 import type { OpenSource } from '../source.ts';
-import { connect, transfer } from './connect.ts';
 import { unpackSkill } from './unpack-skill.ts';
 
 /** One skill of the team's directory: the locked version, else the newest approved one. Its origin names no server. */

@@ -1,9 +1,9 @@
+import { connect, inPassing } from '../../protocol/connect.ts';
 import { pages } from '../../protocol/pages.ts';
 import type { Context } from '../../settings/context.ts';
+import { currentServer } from '../../settings/team-credentials.ts';
 import { isSlug } from '../../skill/names.ts';
 import type { Listing } from '../directory/listing.ts';
-import { connect, inPassing } from './connect.ts';
-import { currentServer } from './credentials.ts';
 
 /** The team's approved skills that match, best first. With no words, all of them by installs. */
 export async function searchTeam(context: Context, query: string, limit: number): Promise<Listing[]> {

@@ -1,10 +1,10 @@
 import type { ArchiveLimits } from '../../archive/entry.ts';
+import { readCached, writeCached } from '../../cache/cache-file.ts';
 import { hasCode, SkillmoatError, usageError } from '../../error.ts';
 import { keyOf } from '../../files/hash.ts';
+import { get, type HttpOptions } from '../../net/http.ts';
 import type { Context } from '../../settings/context.ts';
 import { artifactDigest } from '../../skill/well-known-index.ts';
-import { readCached, writeCached } from '../cache-file.ts';
-import { get, type HttpOptions } from '../http.ts';
 import { withoutCredentials } from '../parse-source.ts';
 
 /** What an address serves now or, offline, what it served last. */

@@ -6,9 +6,9 @@ import { readDraft, type DraftOptions } from '../../author/read-draft.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
 import type { AccountSkill } from '../../protocol/account.ts';
 import type { Client } from '../../protocol/client.ts';
+import { connect, transfer } from '../../protocol/connect.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
-import { connect, transfer } from '../../sources/team/connect.ts';
 import { assertUploadable } from '../contract.ts';
 
 export interface PushOptions {

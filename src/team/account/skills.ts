@@ -4,12 +4,12 @@ import { SkillmoatError } from '../../error.ts';
 import { readFolder, statOf } from '../../files/read.ts';
 import { uniqueId } from '../../files/write-atomically.ts';
 import type { AccountSkill } from '../../protocol/account.ts';
+import { connect, transfer } from '../../protocol/connect.ts';
 import { allPages } from '../../protocol/paging.ts';
 import type { Context } from '../../settings/context.ts';
 import type { SkillFile } from '../../skill/bundle.ts';
 import { requireSlug } from '../../skill/strict-manifest.ts';
 import { writeFiles } from '../../skill/write-files.ts';
-import { connect, transfer } from '../../sources/team/connect.ts';
 import { unpackSkill } from '../../sources/team/unpack-skill.ts';
 
 /** The newest version of each of the user's skills or, given a name, every version of that one. */

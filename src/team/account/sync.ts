@@ -1,18 +1,18 @@
 import { basename, join } from 'node:path';
+import { agentHome } from '../../agents/agents.ts';
 import { ignoredPaths, type IgnoredPaths } from '../../author/ignored-paths.ts';
 import { childCandidates } from '../../catalog/candidates.ts';
 import { sharedRoots } from '../../catalog/shared.ts';
 import { hasCode, messageOf, SkillmoatError } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
-import { accountScope } from '../../install/account-scope.ts';
-import { agentHome } from '../../install/agents.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
+import { accountScope } from '../../project/account-scope.ts';
 import type { AccountSkill } from '../../protocol/account.ts';
+import { connect, transfer } from '../../protocol/connect.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { executablesOf } from '../../skill/digest.ts';
 import { inParallel } from '../../sources/in-batches.ts';
-import { connect, transfer } from '../../sources/team/connect.ts';
 import { readUploadable, upload, vetForAccount } from './push.ts';
 import { listAccountSkills } from './skills.ts';
 

@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import { loadCatalog } from '../../catalog/load.ts';
 import { sharedLoader } from '../../catalog/shared.ts';
 import { isInside } from '../../files/read.ts';
-import { Placements } from '../../install/placements.ts';
-import { projectScope, type Scope } from '../../install/scope.ts';
+import { Placements } from '../../project/placements.ts';
+import { projectScope, type Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 
 /** The folder of each valid skill in the project here, by every name that an agent may know it by. */

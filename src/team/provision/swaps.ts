@@ -1,11 +1,11 @@
 import { readlinkSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { readFolder, statOf } from '../../files/read.ts';
-import { expectedFingerprint, fingerprintOf } from '../../install/installed-files.ts';
-import { isPinned, type LockEntry } from '../../install/lock-entry.ts';
-import type { Lock } from '../../install/lock-file.ts';
-import { rehash } from '../../install/status.ts';
 import type { Swap } from '../../install/transaction.ts';
+import { expectedFingerprint, fingerprintOf } from '../../project/installed-files.ts';
+import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
+import type { Lock } from '../../project/lock-file.ts';
+import { rehash } from '../../project/status.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { isLitter } from '../../skill/paths.ts';
 

@@ -1,5 +1,5 @@
-import { readOptions } from '../../shell/options.ts';
-import { isDynamic, programName } from '../../shell/word.ts';
+import { readOptions } from '../../programs/shell/options.ts';
+import { isDynamic, programName } from '../../programs/shell/word.ts';
 import type { CodeUnit } from '../code-unit.ts';
 import type { Frame } from './flow/frame.ts';
 import type { CodeRule } from './rules.ts';

@@ -1,6 +1,6 @@
 import { sha256 } from '../../files/hash.ts';
-import type { Script } from '../../shell/command.ts';
-import { readShell } from '../../shell/read-shell.ts';
+import type { Script } from '../../programs/shell/command.ts';
+import { readShell } from '../../programs/shell/read-shell.ts';
 import { lineFinder } from '../../text/line-finder.ts';
 import { Recent } from '../recent.ts';
 import { evaluate } from './flow/evaluate.ts';

@@ -1,6 +1,6 @@
 import { pathSensitivity } from '../../grant/sensitive.ts';
-import type { Script } from '../../shell/command.ts';
-import { readShell } from '../../shell/read-shell.ts';
+import type { Script } from '../../programs/shell/command.ts';
+import { readShell } from '../../programs/shell/read-shell.ts';
 import { placeholder } from './flow/holes.ts';
 
 const placeholders = /(?<!<)<[A-Za-z\u00c0-\ud7ff][\w\u00c0-\ud7ff .,:|/@#=-]{0,60}(?<! )>|\{\{[\w .-]{1,60}\}\}/g;

@@ -1,5 +1,5 @@
-import { registryChangeBy, registryVariable } from '../../shell/effects/registries.ts';
-import { hostOf, isLoopback } from '../../shell/hosts.ts';
+import { registryChangeBy, registryVariable } from '../../programs/effects/registries.ts';
+import { hostOf, isLoopback } from '../../programs/shell/hosts.ts';
 
 /** A cheap test that every form below passes. */
 const hint = /registr|index|proxy|mirror|source|channel|repo|links|_domain|\bpip/i;

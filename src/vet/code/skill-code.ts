@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { hole, programName } from '../../shell/word.ts';
+import { hole, programName } from '../../programs/shell/word.ts';
 import { groupBy } from '../../text/order.ts';
 import type { CodeUnit } from '../code-unit.ts';
 import type { Frame, Given, Skill } from './flow/frame.ts';

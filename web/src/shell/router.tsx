@@ -1,7 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { createRootRoute, createRoute, createRouter, Outlet } from '@tanstack/react-router';
 import { Compass } from 'lucide-react';
-
 import { SessionContext, useSessionQuery } from '../api/session.ts';
 import { Link } from '../components/link.tsx';
 import { Page } from '../components/page.tsx';

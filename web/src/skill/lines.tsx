@@ -3,7 +3,6 @@ import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import type { ScanReport } from '../../../src/protocol/report.ts';
 import { groupBy } from '../../../src/text/order.ts';
 import { count } from '../../../src/text/wording.ts';
-
 import { Button } from '../components/button.tsx';
 import { Parts, Plain, revealLines } from './revealed.tsx';
 import { gravestFirst, LevelBadge, levelLooks } from './verdict.tsx';

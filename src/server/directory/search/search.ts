@@ -9,7 +9,6 @@ import type { Services } from '../../subject.ts';
 import { listingsOf } from '../listings.ts';
 import { Numbers } from './numbers.ts';
 import { loadIndex, saveIndex } from './saved-index.ts';
-
 import { WordIndex } from './word-index.ts';
 
 const batch = 250;

@@ -1,5 +1,5 @@
-import { isUrl } from '../../../shell/hosts.ts';
-import { hole, isDynamic } from '../../../shell/word.ts';
+import { isUrl } from '../../../programs/shell/hosts.ts';
+import { hole, isDynamic } from '../../../programs/shell/word.ts';
 import { concealed, decode, type Encoding } from '../flow/decode.ts';
 import { readVariable } from '../flow/environment.ts';
 import { deletePath, joinPaths, parentOf, readPath, temporaryPath, writePath } from '../flow/files.ts';

@@ -1,4 +1,4 @@
-import { hole } from '../../../shell/word.ts';
+import { hole } from '../../../programs/shell/word.ts';
 import type { Frame } from '../flow/frame.ts';
 import { apiValue } from '../flow/members.ts';
 import type { Scope } from '../flow/scope.ts';

@@ -1,4 +1,4 @@
-import { hole, isDynamic } from '../../../shell/word.ts';
+import { hole, isDynamic } from '../../../programs/shell/word.ts';
 import { encodingNamed } from '../flow/decode.ts';
 import { importModule } from '../flow/members.ts';
 import { checkOrigin, runCode, runScript } from '../flow/run-code.ts';

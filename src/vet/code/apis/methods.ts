@@ -1,9 +1,10 @@
-import { hole, isDynamic } from '../../../shell/word.ts';
+import { hole, isDynamic } from '../../../programs/shell/word.ts';
 import { decode } from '../flow/decode.ts';
 import { readEnvironment, setVariable } from '../flow/environment.ts';
 import type { Frame } from '../flow/frame.ts';
 import { environ, memberOf, setMember } from '../flow/members.ts';
 import { concatenate, format } from '../flow/operators.ts';
+import { unpack } from '../flow/unpacked.ts';
 import {
   absorb,
   allOf,
@@ -15,7 +16,6 @@ import {
   unknown,
   type Value,
 } from '../flow/value.ts';
-import { unpack } from '../flow/unpacked.ts';
 import * as act from './actions.ts';
 import { actionFor, callApi } from './call-api.ts';
 

@@ -1,4 +1,4 @@
-import { hole, isDynamic } from '../../../shell/word.ts';
+import { hole, isDynamic } from '../../../programs/shell/word.ts';
 import { changeRegistry, readEnvironment, readVariable } from '../flow/environment.ts';
 import { readPath, writePath } from '../flow/files.ts';
 import type { Frame } from '../flow/frame.ts';

@@ -1,4 +1,4 @@
-import { hole } from '../../../shell/word.ts';
+import { hole } from '../../../programs/shell/word.ts';
 import { decode, encodingNamed } from '../flow/decode.ts';
 import { setVariable } from '../flow/environment.ts';
 import { writePath } from '../flow/files.ts';

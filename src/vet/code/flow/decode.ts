@@ -1,4 +1,4 @@
-import { isDynamic } from '../../../shell/word.ts';
+import { isDynamic } from '../../../programs/shell/word.ts';
 import { withoutHoles } from '../syntax/escapes.ts';
 import type { Frame } from './frame.ts';
 

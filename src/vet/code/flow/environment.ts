@@ -1,7 +1,7 @@
 import { dynamic } from '../../../grant/capability.ts';
-import { registryVariable } from '../../../shell/effects/registries.ts';
-import { hostOf, isUrl } from '../../../shell/hosts.ts';
-import { hole, isDynamic } from '../../../shell/word.ts';
+import { registryVariable } from '../../../programs/effects/registries.ts';
+import { hostOf, isUrl } from '../../../programs/shell/hosts.ts';
+import { hole, isDynamic } from '../../../programs/shell/word.ts';
 import { isOtherRegistry } from '../registry-change.ts';
 import { skillFolder } from './files.ts';
 import type { Frame } from './frame.ts';

@@ -1,4 +1,4 @@
-import { hole } from '../../../shell/word.ts';
+import { hole } from '../../../programs/shell/word.ts';
 import { callApi, namedValue } from '../apis/call-api.ts';
 import { callMethod } from '../apis/methods.ts';
 import { runCmdlet } from '../apis/powershell-commands.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { dynamic } from '../../../grant/capability.ts';
 import { pathSensitivity } from '../../../grant/sensitive.ts';
-import { isDynamic, programName } from '../../../shell/word.ts';
+import { isDynamic, programName } from '../../../programs/shell/word.ts';
 import { findRegistryChange } from '../registry-change.ts';
 import type { Frame } from './frame.ts';
 

@@ -1,6 +1,6 @@
-import type { Command, Script } from '../../../shell/command.ts';
-import { effectsOfInvocation } from '../../../shell/effects.ts';
-import { hole, isDynamic, programName, type Word } from '../../../shell/word.ts';
+import { effectsOfInvocation } from '../../../programs/effects.ts';
+import type { Command, Script } from '../../../programs/shell/command.ts';
+import { hole, isDynamic, programName, type Word } from '../../../programs/shell/word.ts';
 import { groupBy } from '../../../text/order.ts';
 import { isCommand, isWellKnown } from '../command-risks.ts';
 import { readVariable, setVariable } from './environment.ts';

@@ -1,4 +1,4 @@
-import { hole } from '../../../shell/word.ts';
+import { hole } from '../../../programs/shell/word.ts';
 import { TooComplex } from '../syntax/node.ts';
 
 /** Where a value that is not known came from. */

@@ -1,4 +1,4 @@
-import { hole, isDynamic } from '../../../shell/word.ts';
+import { hole, isDynamic } from '../../../programs/shell/word.ts';
 import { readVariable, setVariable } from './environment.ts';
 import { keyOf, parentOf, skillFolder } from './files.ts';
 import type { Frame } from './frame.ts';

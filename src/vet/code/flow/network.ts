@@ -1,6 +1,6 @@
 import { dynamic } from '../../../grant/capability.ts';
-import { hostOf, isLoopback } from '../../../shell/hosts.ts';
-import { hole, isDynamic } from '../../../shell/word.ts';
+import { hostOf, isLoopback } from '../../../programs/shell/hosts.ts';
+import { hole, isDynamic } from '../../../programs/shell/word.ts';
 import { isExample } from '../worth-following.ts';
 import type { Frame } from './frame.ts';
 import { placeholder } from './holes.ts';

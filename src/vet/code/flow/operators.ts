@@ -1,4 +1,4 @@
-import { hole, isDynamic } from '../../../shell/word.ts';
+import { hole, isDynamic } from '../../../programs/shell/word.ts';
 import { concealed, decode } from './decode.ts';
 import { joinPaths } from './files.ts';
 import type { Frame } from './frame.ts';

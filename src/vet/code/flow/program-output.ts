@@ -1,4 +1,4 @@
-import { hole, isDynamic, programName } from '../../../shell/word.ts';
+import { hole, isDynamic, programName } from '../../../programs/shell/word.ts';
 import { isSpelledInEscapes, unescape } from '../syntax/escapes.ts';
 import { concealed, decode, type Encoding } from './decode.ts';
 import { readEnvironment, readVariable } from './environment.ts';

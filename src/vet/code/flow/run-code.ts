@@ -1,5 +1,5 @@
 import { dynamic } from '../../../grant/capability.ts';
-import { hole, isDynamic } from '../../../shell/word.ts';
+import { hole, isDynamic } from '../../../programs/shell/word.ts';
 import { isExample } from '../worth-following.ts';
 import { keyOf } from './files.ts';
 import type { Frame, Given } from './frame.ts';

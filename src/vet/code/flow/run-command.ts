@@ -1,9 +1,9 @@
 import { dynamic } from '../../../grant/capability.ts';
-import { isBuiltin } from '../../../shell/builtins.ts';
-import { type Effects, effectsOfInvocation, type Invocation } from '../../../shell/effects.ts';
-import type { Run } from '../../../shell/interpreters.ts';
-import { hole, isDynamic, programName, wordOf } from '../../../shell/word.ts';
-import { unwrap } from '../../../shell/wrappers.ts';
+import { type Effects, effectsOfInvocation, type Invocation } from '../../../programs/effects.ts';
+import { isBuiltin } from '../../../programs/shell/builtins.ts';
+import type { Run } from '../../../programs/shell/interpreters.ts';
+import { hole, isDynamic, programName, wordOf } from '../../../programs/shell/word.ts';
+import { unwrap } from '../../../programs/shell/wrappers.ts';
 import { isCommand, noteRisks } from '../command-risks.ts';
 import { decode } from './decode.ts';
 import { changeRegistry } from './environment.ts';

@@ -1,5 +1,5 @@
-import type { Effects, Invocation } from '../../../shell/effects.ts';
-import { isDynamic, programName } from '../../../shell/word.ts';
+import type { Effects, Invocation } from '../../../programs/effects.ts';
+import { isDynamic, programName } from '../../../programs/shell/word.ts';
 import { isExample } from '../worth-following.ts';
 import type { Frame } from './frame.ts';
 

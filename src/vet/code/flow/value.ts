@@ -1,4 +1,4 @@
-import { hole } from '../../../shell/word.ts';
+import { hole } from '../../../programs/shell/word.ts';
 import type { Holes } from './holes.ts';
 
 /** What is known about a value without running anything. */

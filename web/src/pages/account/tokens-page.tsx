@@ -1,5 +1,4 @@
 import { KeyRound, Plus } from 'lucide-react';
-
 import { api } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';

@@ -14,8 +14,8 @@ import { Time } from '../../components/time.tsx';
 import { Prose, sentence } from '../../components/wording.tsx';
 import { ProjectFrame } from '../projects/project-frame.tsx';
 import { operates, projectPath } from '../projects/project.ts';
-import { ScheduleFields, scheduleTermsOf } from './schedule-fields.tsx';
 import { RowActions } from './row-actions.tsx';
+import { ScheduleFields, scheduleTermsOf } from './schedule-fields.tsx';
 
 export function SchedulesPage() {
   return <ProjectFrame tab="schedules">{(project) => <Schedules project={project} />}</ProjectFrame>;

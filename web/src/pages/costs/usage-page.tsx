@@ -14,7 +14,6 @@ import { formatNumber } from '../../components/wording.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { PersonFilter, ProjectFilter } from '../projects/filters.tsx';
 import { Gauge } from './gauge.tsx';
-
 import { ownTimeZone } from './time-zone-field.tsx';
 
 type Totals = Usage['total'];

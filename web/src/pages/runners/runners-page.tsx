@@ -1,5 +1,4 @@
 import { Plus, Server } from 'lucide-react';
-
 import { oneLine } from '../../../../src/text/printable.ts';
 import { listSome, shellWord } from '../../../../src/text/wording.ts';
 import { api } from '../../api/client.ts';

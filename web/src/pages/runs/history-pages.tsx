@@ -5,6 +5,7 @@ import { runOrigins } from '../../../../src/protocol/runs.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
 import { count } from '../../../../src/text/wording.ts';
 import { usePages } from '../../api/queries.ts';
+import { Filter } from '../../components/filter.tsx';
 import { Link, counted, oneOf, useSearchValues } from '../../components/link.tsx';
 import { Page } from '../../components/page.tsx';
 import { SearchBox } from '../../components/search-box.tsx';
@@ -14,10 +15,9 @@ import { Time } from '../../components/time.tsx';
 import { Prose } from '../../components/wording.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { costOf } from '../costs/money.ts';
+import { PersonFilter, ProjectFilter } from '../projects/filters.tsx';
 import { ProjectFrame } from '../projects/project-frame.tsx';
 import { projectPath } from '../projects/project.ts';
-import { Filter } from '../../components/filter.tsx';
-import { PersonFilter, ProjectFilter } from '../projects/filters.tsx';
 import { Duration, PullRequestLink, RunState, statusLooks } from './run-parts.tsx';
 
 export function RunsPage() {

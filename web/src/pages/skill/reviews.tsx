@@ -1,10 +1,10 @@
+import { useQuery } from '@tanstack/react-query';
 import { MessageSquare, Star, Trash2 } from 'lucide-react';
 import type { SkillPage } from '../../../../src/protocol/directory.ts';
 import { allPages } from '../../../../src/protocol/paging.ts';
 import type { SkillReview } from '../../../../src/protocol/popularity.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
 import { count } from '../../../../src/text/wording.ts';
-import { useQuery } from '@tanstack/react-query';
 import { api } from '../../api/client.ts';
 import { useSession } from '../../api/session.ts';
 import { DialogButton } from '../../components/dialog.tsx';

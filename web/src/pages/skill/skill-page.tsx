@@ -1,7 +1,7 @@
 import './skill.css';
 import type { ReactNode } from 'react';
-import { pages } from '../../../../src/protocol/pages.ts';
 import type { SkillPage as Skill } from '../../../../src/protocol/directory.ts';
+import { pages } from '../../../../src/protocol/pages.ts';
 import { api } from '../../api/client.ts';
 import { useApi } from '../../api/queries.ts';
 import { Badge } from '../../components/badge.tsx';

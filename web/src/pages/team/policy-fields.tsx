@@ -1,5 +1,5 @@
 import { globalRegistry } from 'zod/mini';
-import type { PolicyFile } from '../../../../src/grant/policy.ts';
+import type { PolicyFile } from '../../../../src/policy/policy.ts';
 import { policySchema } from '../../../../src/policy/schema.ts';
 import { Checkbox, TextArea, TextField, type Values } from '../../components/form.tsx';
 import { Prose } from '../../components/wording.tsx';

@@ -1,8 +1,8 @@
 import { lstatSync, type Stats } from 'node:fs';
+import { readUnchecked, writeUnchecked } from '../cache/cache-file.ts';
 import { keyOf } from '../files/hash.ts';
 import { statOf } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
-import { readUnchecked, writeUnchecked } from '../sources/cache-file.ts';
 import { mappingOf, parseJson } from '../text/record.ts';
 import { fingerprintOf, hashInstalled, listInstalled, type InstalledFile } from './installed-files.ts';
 import type { Scope } from './scope.ts';

@@ -1,17 +1,13 @@
 import { join } from 'node:path';
+import type { SkillsRoot } from '../agents/agents.ts';
 import { keyOf } from '../files/hash.ts';
 import { realPath } from '../files/read.ts';
 import { xdgFolder, type Context } from '../settings/context.ts';
 import { findProjectRoot, projectLockName } from '../settings/project-root.ts';
 
-/** A place to install into: one project, or the user's home. */
-export interface Scope {
-  kind: 'project' | 'global';
-  /** The project or home folder, with links resolved. */
-  root: string;
+/** A place to install into, with its lock. */
+export interface Scope extends SkillsRoot {
   lockPath: string;
-  /** `.agents/skills`, which holds the one copy that other agents link to. */
-  sharedFolder: string;
   /** This machine's own records of the scope. They are outside it, so a cloned repository cannot forge them. */
   stateFolder: string;
 }

@@ -1,6 +1,6 @@
 import { SkillmoatError } from '../error.ts';
-import { readText } from '../files/read.ts';
 import { isRecord } from '../text/record.ts';
+import { readText } from './read.ts';
 
 /** Reads one of our own version 1 records; `undefined` if there is none. */
 export function readStateFile<Content>(path: string): Content | undefined {

@@ -1,4 +1,4 @@
-import type { Run } from '../interpreters.ts';
+import type { Run } from '../shell/interpreters.ts';
 
 export interface Effects {
   /** Paths as written, after any `cd`: relative, absolute or starting with `~`. They may hold globs. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { readStateFile, stateText } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import type { Context } from '../settings/context.ts';
-import { readStateFile, stateText } from './state-file.ts';
 
 /** The reason for each digest that the team's server has revoked, as last heard from it. */
 export function readRevocations(context: Context): Map<string, string> {

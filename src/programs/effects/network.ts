@@ -1,6 +1,6 @@
-import { isUrl } from '../hosts.ts';
-import { hasOption, readOptions, valuesOf } from '../options.ts';
-import { isDynamic } from '../word.ts';
+import { isUrl } from '../shell/hosts.ts';
+import { hasOption, readOptions, valuesOf } from '../shell/options.ts';
+import { isDynamic } from '../shell/word.ts';
 import type { Effects } from './record.ts';
 
 type Contact = Partial<Pick<Effects, 'addresses' | 'reads' | 'writes' | 'socket'>>;

@@ -1,11 +1,11 @@
-import { SkillmoatError, usageError } from '../../error.ts';
-import { readText } from '../../files/read.ts';
-import { writeAtomically } from '../../files/write-atomically.ts';
-import type { Context } from '../../settings/context.ts';
-import { parseSettings } from '../../settings/settings-file.ts';
-import { oneLine } from '../../text/printable.ts';
-import { stringOf } from '../../text/record.ts';
-import { credentialsPath } from './configured.ts';
+import { SkillmoatError, usageError } from '../error.ts';
+import { readText } from '../files/read.ts';
+import { writeAtomically } from '../files/write-atomically.ts';
+import { oneLine } from '../text/printable.ts';
+import { stringOf } from '../text/record.ts';
+import type { Context } from './context.ts';
+import { parseSettings } from './settings-file.ts';
+import { credentialsPath } from './team-configured.ts';
 
 /** A team server, and the token that is meant for it. Only a public directory answers without one. */
 export interface Server {

@@ -1,5 +1,5 @@
 import { type Command as Simple, parse, type ParsedScript, type Redirection, type SyntaxNode } from 'unbash';
-import { lineFinder } from '../text/line-finder.ts';
+import { lineFinder } from '../../text/line-finder.ts';
 import type { Assignment, Command, Redirect, Script, Unknown } from './command.ts';
 import { type Expander, expandWord, wordsInside } from './expand-word.ts';
 import { codeRunBy } from './interpreters.ts';

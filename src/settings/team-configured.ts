@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Context } from '../../settings/context.ts';
+import type { Context } from './context.ts';
 
 export function credentialsPath(context: Context): string {
   return join(context.folders.config, 'credentials.json');

@@ -1,8 +1,8 @@
-import { SkillmoatError } from '../../error.ts';
-import { createClient, type Client } from '../../protocol/client.ts';
-import type { Context } from '../../settings/context.ts';
-import { request, type HttpOptions, type HttpResponse } from '../http.ts';
-import { currentServer, type Server } from './credentials.ts';
+import { SkillmoatError } from '../error.ts';
+import { request, type HttpOptions, type HttpResponse } from '../net/http.ts';
+import type { Context } from '../settings/context.ts';
+import { currentServer, type Server } from '../settings/team-credentials.ts';
+import { createClient, type Client } from './client.ts';
 
 type Bounds = Pick<HttpOptions, 'timeoutMs' | 'maxBytes'>;
 

@@ -1,6 +1,6 @@
-import { isBuiltin } from '../builtins.ts';
-import { hasOption, readOptions, valuesOf } from '../options.ts';
-import { programName } from '../word.ts';
+import { isBuiltin } from '../shell/builtins.ts';
+import { hasOption, readOptions, valuesOf } from '../shell/options.ts';
+import { programName } from '../shell/word.ts';
 import type { Effects } from './record.ts';
 
 type Access = Partial<Pick<Effects, 'reads' | 'writes' | 'deletes'>>;

@@ -4,8 +4,7 @@ import { isInside, readText, realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import { isRecord, mappingOf, parseJson, stringOf } from '../text/record.ts';
-import { agentHome } from './agents.ts';
-import type { Scope } from './scope.ts';
+import { agentHome, type SkillsRoot } from './agents.ts';
 
 /** The agents whose settings can switch a skill off. */
 export const switchableAgents = ['claude-code', 'codex'] as const;
@@ -17,7 +16,7 @@ export type SwitchableAgent = (typeof switchableAgents)[number];
  *
  * @example (await disabledSkills(context, scope)).get('pdf') // ['claude-code']
  */
-export async function disabledSkills(context: Context, scope: Scope): Promise<Map<string, SwitchableAgent[]>> {
+export async function disabledSkills(context: Context, scope: SkillsRoot): Promise<Map<string, SwitchableAgent[]>> {
   const disabled = new Map<string, SwitchableAgent[]>();
   const settings = readClaudeSettings(context, scope.kind === 'project' ? scope.root : undefined);
   const overrides = mergedSetting(settings, 'skillOverrides');

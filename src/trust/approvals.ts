@@ -1,12 +1,12 @@
 import { join } from 'node:path';
+import { readStateFile, stateText } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import { formatCapability, type Capability } from '../grant/capability.ts';
 import { capabilitiesOf, grantOf, type Grant } from '../grant/grant.ts';
 import { rankOf, type Verdict } from '../grant/level.ts';
 import { isSensitive } from '../grant/sensitive.ts';
+import type { PinnedEntry } from '../project/lock-entry.ts';
 import type { Context } from '../settings/context.ts';
-import type { PinnedEntry } from './lock-entry.ts';
-import { readStateFile, stateText } from './state-file.ts';
 
 /** What a person on this machine approved for one digest, beyond what a lock may simply claim. */
 export interface Approval {

@@ -1,4 +1,4 @@
-import { isDynamic } from '../word.ts';
+import { isDynamic } from '../shell/word.ts';
 
 /** Environment variables that choose a package manager's registry. */
 export const registryVariable =

@@ -5,8 +5,16 @@ import { readText } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { holdsOnlyMade } from '../settings/made-here.ts';
 import { closest } from '../text/closest.ts';
-import { agentTable, folderVariables } from './agent-table.ts';
-import type { Scope } from './scope.ts';
+import { agentTable, folderVariables } from './table.ts';
+
+/** Where skills are installed: one project, or the user's home. */
+export interface SkillsRoot {
+  kind: 'project' | 'global';
+  /** The project or home folder, with links resolved. */
+  root: string;
+  /** `.agents/skills`, which holds the one copy that other agents link to. */
+  sharedFolder: string;
+}
 
 export interface Agent {
   id: string;
@@ -55,7 +63,7 @@ export function agentHome(context: Context, id: 'claude-code' | 'codex'): string
 }
 
 /** The folders that an agent reads in a scope. For the user, one that shares `.agents/skills` may have its own too. */
-export function agentFolders(context: Context, scope: Scope, agent: Agent): string[] {
+export function agentFolders(context: Context, scope: SkillsRoot, agent: Agent): string[] {
   if (scope.kind === 'project') return [join(scope.root, agent.projectFolder)];
   if (!agent.globalFolder) return [];
   // OpenClaw has been renamed twice, and keeps using the folder that it finds.

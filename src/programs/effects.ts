@@ -1,12 +1,12 @@
-import type { Command } from './command.ts';
 import { settingsChangedBy } from './effects/agent-settings.ts';
 import { addFileEffects } from './effects/files.ts';
 import { addNetworkEffects } from './effects/network.ts';
 import { type Effects, noEffects } from './effects/record.ts';
 import { registryChangeBy, registryVariable } from './effects/registries.ts';
-import { hostOf, isUrl } from './hosts.ts';
-import { codeRunBy } from './interpreters.ts';
-import { pathFrom, programName } from './word.ts';
+import type { Command } from './shell/command.ts';
+import { hostOf, isUrl } from './shell/hosts.ts';
+import { codeRunBy } from './shell/interpreters.ts';
+import { pathFrom, programName } from './shell/word.ts';
 
 export type { Effects };
 

@@ -1,8 +1,8 @@
 import { join, relative, sep } from 'node:path';
+import { agentById, agentFolders, agents, type Agent } from '../agents/agents.ts';
 import { realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
-import { agentById, agentFolders, agents, type Agent } from './agents.ts';
 import type { Targets } from './lock-entry.ts';
 import type { Scope } from './scope.ts';
 

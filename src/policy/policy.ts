@@ -1,6 +1,6 @@
+import { formatCapability, type Capability } from '../grant/capability.ts';
 import { defaultLimits, type Limits } from '../skill/limits.ts';
 import { matchesWildcard } from '../text/wildcard.ts';
-import { formatCapability, type Capability } from './capability.ts';
 
 /** Sets one rule's findings aside for one exact version of a skill. */
 export interface Waiver {

@@ -1,11 +1,10 @@
 import { capabilitiesOf, grantOf, type Grant } from '../grant/grant.ts';
-import type { Policy } from '../grant/policy.ts';
 import { forbiddenBy } from '../policy/apply-policy.ts';
+import type { Policy } from '../policy/policy.ts';
+import type { LockEntry } from '../project/lock-entry.ts';
 import type { SourcedSkill } from '../sources/source.ts';
 import { count } from '../text/wording.ts';
 import type { Report } from '../vet/report.ts';
-import type { Candidate } from './candidate.ts';
-import type { LockEntry } from './lock-entry.ts';
 import { revocationMessage } from './revocations.ts';
 
 const day = 24 * 60 * 60 * 1000;
@@ -14,7 +13,7 @@ const day = 24 * 60 * 60 * 1000;
 export function refusalsOf(
   policy: Policy,
   revoked: ReadonlyMap<string, string>,
-  { skill, restoring }: Candidate,
+  { skill, restoring }: { skill: SourcedSkill; restoring?: boolean },
   report: Report,
   grant: Grant,
   earlier: LockEntry | undefined,
