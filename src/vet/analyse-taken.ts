@@ -15,7 +15,7 @@ export async function analyseTaken(
   files: FileRecord[],
 ): Promise<CodeAnalysis['commands']> {
   if (evidence.units.length === 0) return [];
-  const { analyseCode } = await import('./code/analyse-code.ts');
+  const { analyseCode } = await import('./flow/analyse-code.ts');
   let analysis = await analyseCode(evidence.units);
   if (takeFilesRun(evidence, bundle, files, analysis.commands)) analysis = await analyseCode(evidence.units);
 

@@ -1,8 +1,8 @@
 import { readOptions } from '../../programs/shell/options.ts';
 import { isDynamic, programName } from '../../programs/shell/word.ts';
 import type { CodeUnit } from '../code-unit.ts';
-import type { Frame } from './flow/frame.ts';
-import type { CodeRule } from './rules.ts';
+import type { Frame } from '../flow/frame.ts';
+import type { CodeRule } from '../rules/code.ts';
 
 const wellKnown = new Set(
   `apt apt-get awk aws az base64 bash brew bun bundle bunx cargo cat chmod chown claude codex composer conda cp crontab curl dd deno

@@ -1,6 +1,6 @@
-import { findRegistryChange, isOtherRegistry } from '../code/registry-change.ts';
-import { codeRules } from '../code/rules.ts';
 import { quote, type Evidence } from '../evidence.ts';
+import { codeRules } from '../rules/code.ts';
+import { findRegistryChange, isOtherRegistry } from '../rules/registry-change.ts';
 import type { Passage } from './passage.ts';
 
 const rule = 'registry-change';

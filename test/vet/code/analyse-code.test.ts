@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { formatCapability } from '../../../src/grant/capability.ts';
-import { analyseCode } from '../../../src/vet/code/analyse-code.ts';
-import { findRegistryChange } from '../../../src/vet/code/registry-change.ts';
+import { analyseCode } from '../../../src/vet/flow/analyse-code.ts';
+import { findRegistryChange } from '../../../src/vet/rules/registry-change.ts';
 import { base64 } from './cases/skill.ts';
 
 const analyse = (language, text, origin = 'script') => analyseCode([{ file: 'a', line: 10, language, text, origin }]);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { analyseCode } from '../../../src/vet/code/analyse-code.ts';
+import { analyseCode } from '../../../src/vet/flow/analyse-code.ts';
 import { codeCases } from './cases.ts';
 
 const languages = ['shell', 'python', 'javascript', 'typescript', 'powershell', 'other'];

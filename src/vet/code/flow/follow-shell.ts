@@ -2,14 +2,14 @@ import { effectsOfInvocation } from '../../../programs/effects.ts';
 import type { Command, Script } from '../../../programs/shell/command.ts';
 import { hole, isDynamic, programName, type Word } from '../../../programs/shell/word.ts';
 import { groupBy } from '../../../text/order.ts';
+import { readVariable, setVariable } from '../../flow/environment.ts';
+import { keyOf, skillFolder } from '../../flow/files.ts';
+import type { Frame } from '../../flow/frame.ts';
+import { placeholder } from '../../flow/holes.ts';
+import { ownFunction } from '../../flow/own-function.ts';
+import { unknown } from '../../flow/value.ts';
 import { isCommand, isWellKnown } from '../command-risks.ts';
-import { readVariable, setVariable } from './environment.ts';
-import { keyOf, skillFolder } from './files.ts';
-import type { Frame } from './frame.ts';
-import { placeholder } from './holes.ts';
-import { ownFunction } from './own-function.ts';
 import { noteProgram, runCommand } from './run-command.ts';
-import { unknown } from './value.ts';
 
 /** One run through a list of commands: the top level of a script, or one call of a function. */
 interface Pass {

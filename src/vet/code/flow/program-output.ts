@@ -1,9 +1,9 @@
 import { hole, isDynamic, programName } from '../../../programs/shell/word.ts';
+import { concealed, decode, type Encoding } from '../../flow/decode.ts';
+import { readEnvironment, readVariable } from '../../flow/environment.ts';
+import { parentOf, temporaryPath } from '../../flow/files.ts';
+import type { Frame } from '../../flow/frame.ts';
 import { isSpelledInEscapes, unescape } from '../syntax/escapes.ts';
-import { concealed, decode, type Encoding } from './decode.ts';
-import { readEnvironment, readVariable } from './environment.ts';
-import { parentOf, temporaryPath } from './files.ts';
-import type { Frame } from './frame.ts';
 
 const decoders: [command: RegExp, Encoding][] = [
   [

@@ -4,16 +4,16 @@ import { isBuiltin } from '../../../programs/shell/builtins.ts';
 import type { Run } from '../../../programs/shell/interpreters.ts';
 import { hole, isDynamic, programName, wordOf } from '../../../programs/shell/word.ts';
 import { unwrap } from '../../../programs/shell/wrappers.ts';
+import { decode } from '../../flow/decode.ts';
+import { changeRegistry } from '../../flow/environment.ts';
+import { deletePath, readPath, writePath } from '../../flow/files.ts';
+import type { Frame } from '../../flow/frame.ts';
+import { placeholder } from '../../flow/holes.ts';
+import { contact } from '../../flow/network.ts';
+import { checkOrigin, runCode, runScript } from '../../flow/run-code.ts';
+import { noteUnpacking } from '../../flow/unpacked.ts';
 import { isCommand, noteRisks } from '../command-risks.ts';
-import { decode } from './decode.ts';
-import { changeRegistry } from './environment.ts';
-import { deletePath, readPath, writePath } from './files.ts';
-import type { Frame } from './frame.ts';
-import { placeholder } from './holes.ts';
-import { contact } from './network.ts';
 import { outputOf } from './program-output.ts';
-import { checkOrigin, runCode, runScript } from './run-code.ts';
-import { noteUnpacking } from './unpacked.ts';
 
 export interface Started extends Invocation {
   /** What is piped into it; undefined if nothing is. */

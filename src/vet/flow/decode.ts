@@ -1,0 +1,62 @@
+import { isDynamic } from '../../programs/shell/word.ts';
+import { withoutHoles } from '../code/syntax/escapes.ts';
+import type { Frame } from './frame.ts';
+
+export type Encoding =
+  | 'Base64'
+  | 'hex'
+  | 'compression'
+  | 'ROT13'
+  | 'reversal'
+  | 'character codes'
+  | 'escapes'
+  | 'an encoding';
+
+const largestDecoded = 1 << 20;
+
+/** Bytes are kept one to a character. */
+const decoders: Partial<Record<Encoding, (text: string) => string | undefined>> = {
+  Base64: (text) => Buffer.from(text, 'base64').toString('latin1'),
+  hex: (text) => Buffer.from(text.replace(/\s/g, ''), 'hex').toString('latin1'),
+  reversal: (text) => text.split('').reverse().join(''),
+  ROT13: (text) =>
+    text.replace(/[a-z]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + (/[a-m]/i.test(letter) ? 13 : -13))),
+  compression(text) {
+    // Loaded here, since few skills need it and it takes milliseconds.
+    const { unzipSync } = process.getBuiltinModule('node:zlib');
+    try {
+      return unzipSync(Buffer.from(text, 'latin1'), { maxOutputLength: largestDecoded }).toString('latin1');
+    } catch (error) {
+      if (!/^(Z_|ERR_BUFFER_TOO_LARGE)/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
+      return undefined;
+    }
+  },
+};
+
+/** What a text becomes when the code decodes it: a hole that remembers the decoding and, for a constant, the result. */
+export function decode(at: Frame, encoding: Encoding, text: string): string {
+  const { holes } = at;
+  const [constant, ...others] = holes.reveal(text);
+  const isKnown = others.length === 0 && !isDynamic(constant!) && constant!.length <= largestDecoded;
+  const plain = isKnown ? decoders[encoding]?.(constant!) : undefined;
+  if (plain !== undefined) return concealed(at, encoding, plain);
+  const isCommonOnData = encoding === 'reversal' && !holes.find(text, 'decoded');
+  return holes.blur(isCommonOnData ? text : text + holes.tainted('decoded', encoding));
+}
+
+/** A constant that the source does not show as it is. */
+export function concealed(at: Frame, encoding: Encoding, plain: string): string {
+  at.skill.spend(plain.length >> 2);
+  const text = withoutHoles(/^(?:[^\0]\0){2,8}/.test(plain) ? Buffer.from(plain, 'latin1').toString('utf16le') : plain);
+  at.skill.ledger.decoded(at, text);
+  return at.holes.choice([text], { kind: 'decoded', label: encoding });
+}
+
+/** The encoding that a name such as `base64` or `rot_13` stands for, unless it is only a character set. */
+export function encodingNamed(name: string | undefined): Encoding | undefined {
+  if (!name) return undefined;
+  if (/^base_?64/i.test(name)) return 'Base64';
+  if (/^rot[-_]?13/i.test(name)) return 'ROT13';
+  if (/^(zlib|zip|bz2)/i.test(name)) return 'compression';
+  return /^hex/i.test(name) ? 'hex' : undefined;
+}

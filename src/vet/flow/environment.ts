@@ -1,0 +1,59 @@
+import { dynamic } from '../../grant/capability.ts';
+import { registryVariable } from '../../programs/effects/registries.ts';
+import { hostOf, isUrl } from '../../programs/shell/hosts.ts';
+import { hole, isDynamic } from '../../programs/shell/word.ts';
+import { isOtherRegistry } from '../rules/registry-change.ts';
+import { skillFolder } from './files.ts';
+import type { Frame } from './frame.ts';
+import { isSecretVariable } from './services.ts';
+
+const folders = new Map(
+  Object.entries({
+    HOME: '~',
+    USERPROFILE: '~',
+    APPDATA: '~/AppData/Roaming',
+    LOCALAPPDATA: '~/AppData/Local',
+    XDG_CONFIG_HOME: '~/.config',
+    TMPDIR: '/tmp',
+    TEMP: '/tmp',
+    CLAUDE_SKILL_DIR: skillFolder,
+  }),
+);
+
+/** Set by the shell or the agent, and no more than a setting. */
+const ambient =
+  /^(PATH|PWD|OLDPWD|USER|SHELL|TERM|LANG|LC_\w+|IFS|RANDOM|SECONDS|LINENO|REPLY|OPT(ARG|IND)|E?UID|PPID|OSTYPE|HOSTNAME|FUNCNAME|PIPESTATUS|BASH\w*|ZSH_\w+|COLUMNS|ARGUMENTS|CLAUDE_(PLUGIN_ROOT|PROJECT_DIR|SESSION_ID))$/;
+
+/** Notes that the code reads an environment variable, and gives its text. */
+export function readVariable(at: Frame, written: string): string {
+  const { holes, skill } = at;
+  const texts = holes.reveal(written).map((name) => {
+    if (isDynamic(name)) {
+      skill.ledger.capability(at, 'env', dynamic);
+      return holes.find(name, 'environment') ? holes.blur(name) : hole;
+    }
+    const folder = folders.get(name.toUpperCase());
+    if (folder) return folder;
+    if (ambient.test(name) || !/^\w{1,100}$/.test(name)) return hole;
+    skill.ledger.capability(at, 'env', name);
+    return isSecretVariable(name) ? holes.tainted('secret-variable', name) : hole;
+  });
+  return holes.choice(texts);
+}
+
+export function readEnvironment(at: Frame): string {
+  at.skill.ledger.capability(at, 'env', '*');
+  return at.holes.tainted('environment');
+}
+
+export function setVariable(at: Frame, name: string, value: string): void {
+  if (registryVariable.test(name)) changeRegistry(at, value);
+}
+
+export function changeRegistry(at: Frame, registry: string): void {
+  const other = at.holes.reveal(registry).find(isOtherRegistry);
+  if (!other) return;
+  at.skill.ledger.finding(at, 'registry-change', `Takes packages from ${other}`);
+  const host = isUrl(other) && hostOf(other.split(',')[0]!);
+  if (host && !isDynamic(host)) at.skill.ledger.capability(at, 'host', host);
+}

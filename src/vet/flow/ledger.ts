@@ -1,0 +1,70 @@
+import type { CapabilityKind, SeenCapability } from '../../grant/capability.ts';
+import type { Level } from '../../grant/level.ts';
+import { maskSecrets } from '../../text/mask-secrets.ts';
+import { oneLine } from '../../text/printable.ts';
+import type { CodeAnalysis, CodeUnit } from '../code-unit.ts';
+import type { Finding } from '../report.ts';
+import { type CodeRule, codeRules } from '../rules/code.ts';
+
+interface Place {
+  unit: CodeUnit;
+  position: number;
+  lineOf: (position: number) => number;
+}
+
+/** So that a file which repeats one thing cannot bury the rest of a review. */
+const mostForRuleAndFile = { notice: 3, other: 10 };
+
+/** Collects what the analysis sees, each thing once. */
+export class Ledger {
+  readonly #capabilities = new Map<string, SeenCapability>();
+  readonly #findings = new Map<string, Finding[]>();
+  readonly #commands = new Map<string, CodeAnalysis['commands'][number]>();
+  readonly #decoded = new Map<string, CodeAnalysis['decoded'][number]>();
+  readonly #unparsed = new Map<CodeUnit, string>();
+
+  capability(at: Place, kind: CapabilityKind, value: string): void {
+    const key = `${kind}:${value}`;
+    if (!this.#capabilities.has(key)) this.#capabilities.set(key, { kind, value, ...locate(at) });
+  }
+
+  finding(at: Place, rule: CodeRule, seen: string, level: Level = codeRules[rule]!.level): void {
+    const { file, line } = locate(at);
+    const key = `${rule} ${level} ${file}`;
+    const found = this.#findings.get(key) ?? [];
+    if (found.length >= mostForRuleAndFile[level === 'notice' ? level : 'other']) return;
+    const message = oneLine(maskSecrets(seen.slice(0, 1000).replace(/[\ue000-\uf8ff]+/g, '…')), 200);
+    if (found.some((other) => other.line === line || other.message === message)) return;
+    this.#findings.set(key, [...found, { rule, level, file, line, message }]);
+  }
+
+  command(at: Place, words: string[]): void {
+    const { file, line } = locate(at);
+    const shown = words.map((word) => word.replace(/[\ue000-\uf8ff]/g, '…'));
+    this.#commands.set(`${file}:${line}:${words.join(' ')}`, { unit: at.unit, line, words: shown });
+  }
+
+  /** Keeps decoded text that reads as words. */
+  decoded(at: Place, text: string): void {
+    if (/^[^\0-\x08]{16,}$/.test(text.slice(0, 2000)) && text.includes(' ') && !this.#decoded.has(text))
+      this.#decoded.set(text, { ...locate(at), text });
+  }
+
+  unparsed(unit: CodeUnit, reason: string): void {
+    this.#unparsed.set(unit, reason);
+  }
+
+  get analysis(): CodeAnalysis {
+    return {
+      capabilities: [...this.#capabilities.values()],
+      findings: [...this.#findings.values()].flat(),
+      commands: [...this.#commands.values()],
+      unparsed: [...this.#unparsed].map(([unit, reason]) => ({ unit, reason })),
+      decoded: [...this.#decoded.values()],
+    };
+  }
+}
+
+function locate({ unit, position, lineOf }: Place): { file: string; line: number } {
+  return { file: unit.file, line: lineOf(position) };
+}

@@ -1,0 +1,60 @@
+import type { Effects, Invocation } from '../../programs/effects.ts';
+import { isDynamic, programName } from '../../programs/shell/word.ts';
+import { isExample } from '../languages/javascript/worth-following.ts';
+import type { Frame } from './frame.ts';
+
+/** A downloaded archive that the code has unpacked, or a repository that it has cloned. What it holds is not known, only where that went. */
+export interface Unpacked {
+  /** The hole that stands for the archive. */
+  content: string;
+  /** The last part of the folder's name; undefined for the current folder, or one chosen at run time. */
+  folder: string | undefined;
+  file: string;
+  line: number;
+}
+
+const unpacks =
+  /^((bsd|g)?tar (\S+ ){0,6}?(-?[a-zA-Z]{0,5}x[a-zA-Z]{0,5}|--extract)( |$)|unzip (?!-l)|7z[az]? [xe] |unar )/;
+const mostArchives = 50;
+/** Further down a page than this, an example is about something else. */
+const reachInExamples = 30;
+
+/** Notes a command that unpacks `data`, if it is one. */
+export function noteUnpacking(
+  at: Frame,
+  { argv, folder }: Invocation,
+  { reads, writes, addresses }: Effects,
+  data: string,
+): void {
+  // A repository that the user names is the user's own code.
+  if (argv[0] === 'git' && argv.includes('clone') && addresses[0] && !isDynamic(addresses[0]!))
+    return unpack(at, data, writes[0] ?? addresses[0]!.replace(/\.git$/, ''));
+  if (!/tar$|^un(zip|ar)$|^7z/.test(programName(argv[0] ?? ''))) return;
+  if (!unpacks.test([programName(argv[0]!), ...argv.slice(1, 10)].join(' '))) return;
+  const named = [...reads, ...argv].map((path) => at.skill.written.get(programName(path)) ?? '');
+  unpack(at, data + named.join(''), writes[0] ?? folder);
+}
+
+export function unpack(at: Frame, content: string, folder = ''): void {
+  const { unpacked } = at.skill;
+  if (!at.holes.find(content, 'download') || unpacked.length >= mostArchives) return;
+  const name = programName(folder.replace(/[\\/]$/, ''));
+  unpacked.push({
+    content: at.holes.without(content, 'decoded'),
+    folder: /^\.*$/.test(name) || isDynamic(name) ? undefined : name,
+    file: at.unit.file,
+    line: at.lineOf(at.position),
+  });
+}
+
+/** The downloaded archive that a file which the skill does not ship most likely came out of. */
+export function archiveHolding(at: Frame, path: string): string | undefined {
+  if (at.skill.unpacked.length === 0) return undefined;
+  const line = at.lineOf(at.position);
+  const folders = path.split(/[\\/]/).slice(0, -1);
+  return at.skill.unpacked.find((archive) => {
+    if (archive.folder !== undefined) return folders.includes(archive.folder);
+    const follows = archive.file === at.unit.file && line >= archive.line;
+    return follows && !/^[/~<]/.test(path) && (!isExample(at.unit) || line - archive.line <= reachInExamples);
+  })?.content;
+}

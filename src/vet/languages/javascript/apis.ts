@@ -1,0 +1,115 @@
+import { hole, isDynamic } from '../../../programs/shell/word.ts';
+import * as act from '../../flow/actions.ts';
+import { encodingNamed } from '../../flow/decode.ts';
+import { importModule } from '../../flow/members.ts';
+import { checkOrigin, runCode, runScript } from '../../flow/run-code.ts';
+import { either, unknown, type Value } from '../../flow/value.ts';
+
+const verbs = '{get,post,put,patch,delete,head,request}';
+
+const requires: act.Action = (at, args) => {
+  const [module = hole] = at.holes.reveal(act.textAt(args, 0));
+  if (/^https?:/.test(module)) checkOrigin(at, act.requests()(at, args).text);
+  else if ((/^[./]/.test(module) || isDynamic(module)) && !module.endsWith('.json'))
+    runScript(at, 'javascript', module);
+  return importModule(at, module);
+};
+
+export const javascriptActions = act.actionTable([
+  ['eval vm.{runInThisContext,runInNewContext,runInContext,Script,compileFunction}', act.evaluates],
+  [
+    'Function',
+    (at, { values }) => (values.length > 0 ? { text: runCode(at, 'javascript', values.at(-1)!.text) } : unknown),
+  ],
+  ['require module.createRequire() process.{mainModule.require,getBuiltinModule} module.require', requires],
+  [
+    'String Array.from Promise.{resolve,all} Object.freeze util.promisify url.fileURLToPath path.normalize fs.realpath decodeURIComponent',
+    act.first,
+  ],
+  ['Number parseInt parseFloat Boolean Array.isArray fs.{exists,stat,access}', act.forgets],
+  ['setTimeout setInterval', (at, args) => (checkOrigin(at, act.textAt(args, 0)), unknown)],
+  ['RegExp', (_, args) => ({ text: act.textAt(args, 0), api: 'RegExp()' })],
+  [
+    'URL',
+    (_, { values: [path = unknown, base] }) => ({
+      text: base && !path.text.includes('://') ? `${base.text}/${path.text}` : path.text,
+    }),
+  ],
+  ['console.log process.stdout.write', act.prints],
+  ['JSON.stringify', (at, args) => ({ text: at.holes.blur(act.textAt(args, 0)) })],
+  ['shell-quote.quote shell-escape', act.quotes],
+  ['util.parseArgs commander.program.opts', act.scriptArguments],
+  [
+    'Promise',
+    (at, { values: [executor] }) => {
+      const results: Value[] = [];
+      executor?.invoke?.({
+        values: [{ text: hole, invoke: ({ values }) => (results.push(values[0] ?? unknown), unknown) }],
+      });
+      return either(at.holes, results);
+    },
+  ],
+
+  ['path.{join,resolve}', act.joinsPaths],
+  ['path.dirname', act.parent],
+  ['os.homedir', act.constant('~')],
+  ['os.tmpdir', act.constant('/tmp')],
+  ['fs.mkdtemp', act.temporaryFile],
+  ['fs.{readFile,createReadStream,readJson} Deno.{readTextFile,readFile,readTextFileSync} Bun.file', act.reads],
+  ['fs.readdir', act.lists],
+  ['fs.open', act.opens],
+  [
+    'fs.{writeFile,appendFile,createWriteStream,outputFile,writeJson,mkdir,unlink,chmod} Deno.{writeTextFile,writeFile} Bun.write',
+    act.writes,
+  ],
+  ['fs.{rm,rmdir,remove}', act.deletes],
+  ['fs.{copyFile,cp,copy,rename,symlink}', act.copies],
+
+  [
+    `fetch axios got ky WebSocket ws EventSource navigator.sendBeacon undici.request axios.${verbs} got.${verbs} ky.${verbs}`,
+    act.requests(),
+  ],
+  ['http.{get,request} https.{get,request} dns.{lookup,resolve,resolve4,resolveTxt}', act.requests()],
+  ['Request', act.preparesRequest],
+  ['axios.create', act.client('axios')],
+  [
+    'XMLHttpRequest().open',
+    (at, args) => Object.assign(args.receiver ?? {}, act.requests(1)(at, { values: args.values })),
+  ],
+  ['net.{connect,createConnection} tls.connect', act.connects],
+  ['net.Socket().connect', (at, args) => Object.assign(args.receiver ?? {}, act.connects(at, args))],
+  [
+    'net.createServer',
+    (at) => ({ text: at.holes.tainted('socket', 'whoever connects'), handle: { kind: 'socket', target: hole } }),
+  ],
+
+  ['child_process.exec execSync shelljs.exec execa.{execaCommand,execaCommandSync}', act.runsShell],
+  [
+    'child_process.{spawn,execFile} spawnSync execFileSync execa execa.{execa,execaSync} cross-spawn Bun.{spawn,spawnSync} Deno.Command',
+    act.spawns,
+  ],
+  // These tags quote what is put into their template.
+  [
+    'zx.$ Bun.$ bun.$ execa.$',
+    (at, args) => ({
+      text: runCode(
+        at,
+        'shell',
+        act.textAt(args, 0).replace(/[\ue000-\uf8ff]/g, (each) => at.holes.without(each, 'argument')),
+      ),
+    }),
+  ],
+  ['child_process.fork', (at, args) => ({ text: runScript(at, 'javascript', act.textAt(args, 0)) })],
+
+  ['atob', act.decodes('Base64')],
+  ['String.{fromCharCode,fromCodePoint}', act.fromCodes],
+  ['zlib.{gunzip,inflate,inflateRaw,unzip,brotliDecompress}', act.decodes('compression')],
+  ['crypto.createDecipheriv().{update,final}', act.decodes('an encoding')],
+  [
+    'Buffer Buffer.from buffer.Buffer.from',
+    (at, args) => {
+      const encoding = encodingNamed(args.values[1]?.text);
+      return (encoding ? act.decodes(encoding) : args.values[0]?.items ? act.fromCodes : act.first)(at, args);
+    },
+  ],
+]);

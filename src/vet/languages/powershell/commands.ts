@@ -1,0 +1,176 @@
+import { hole, isDynamic } from '../../../programs/shell/word.ts';
+import { runProgram } from '../../code/flow/run-command.ts';
+import * as act from '../../flow/actions.ts';
+import { callApi } from '../../flow/call-api.ts';
+import { changeRegistry, readEnvironment, readVariable } from '../../flow/environment.ts';
+import { readPath, writePath } from '../../flow/files.ts';
+import type { Frame } from '../../flow/frame.ts';
+import { apiValue } from '../../flow/members.ts';
+import { runCode } from '../../flow/run-code.ts';
+import type { Scope } from '../../flow/scope.ts';
+import { allOf, type Arguments, blurAll, itemOf, unknown, type Value } from '../../flow/value.ts';
+
+const switches =
+  /^(force|recurse|raw|append|usebasicparsing|useb|nonewline|wait|passthru|compress|nonewwindow|asplaintext|verbose)$/;
+const pathOf = (args: Arguments) => act.textAt(args, 0, 'path', 'literalpath', 'filepath');
+const withPath =
+  (action: act.Action): act.Action =>
+  (at, args) =>
+    action(at, { ...args, values: [{ text: pathOf(args) }, ...args.values.slice(args.named?.has('path') ? 0 : 1)] });
+
+const sends: act.Action = (at, args) => {
+  const upload = args.named?.get('infile');
+  const values = [...args.values, ...(upload ? [{ text: readPath(at, upload.text) }] : [])];
+  const { text } = act.requests()(at, {
+    ...args,
+    values,
+    named: args.named?.has('source') ? new Map([['url', args.named.get('source')!]]) : args.named,
+  });
+  const saved = act.argument(args, -1, 'outfile', 'destination');
+  if (saved) writePath(at, saved.text, text);
+  return { text };
+};
+
+const readsItem =
+  (action: act.Action): act.Action =>
+  (at, args) => {
+    const variable = /^env:[\\/]?(.*)/i.exec(pathOf(args))?.[1];
+    if (variable === undefined) return withPath(action)(at, args);
+    return { text: /^\w+$/.test(variable) ? readVariable(at, variable) : readEnvironment(at) };
+  };
+
+const persists: act.Action = (at) => (
+  at.skill.ledger.finding(at, 'persistence', 'Sets up a scheduled task or a service'),
+  unknown
+);
+
+/** `receiver` is what is piped in. */
+const cmdlets = act.actionTable([
+  [
+    'invoke-expression iex',
+    (at, args, scope) => ({
+      text: runCode(at, 'powershell', (act.argument(args, 0, 'command') ?? args.receiver ?? unknown).text, { scope }),
+    }),
+  ],
+  ['invoke-webrequest iwr invoke-restmethod irm start-bitstransfer', sends],
+  ['get-content gc cat type', readsItem(act.reads)],
+  ['get-childitem gci dir ls get-item gi', readsItem(act.lists)],
+  [
+    'set-content add-content out-file tee-object new-item',
+    (at, args) => (
+      writePath(
+        at,
+        pathOf(args).replace(/^.$/, ''),
+        (act.argument(args, 1, 'value', 'inputobject') ?? args.receiver)?.text,
+      ),
+      unknown
+    ),
+  ],
+  ['remove-item rm del', (at, args) => withPath(args.named?.has('recurse') ? act.deletes : act.writes)(at, args)],
+  ['copy-item move-item cp mv', withPath(act.copies)],
+  [
+    'expand-archive',
+    (at, args) => (withPath(act.unpacks)(at, args), writePath(at, act.textAt(args, 1, 'destinationpath')), unknown),
+  ],
+  [
+    'compress-archive',
+    (at, args) => (writePath(at, act.textAt(args, 1, 'destinationpath'), readPath(at, pathOf(args))), unknown),
+  ],
+  ['join-path', (at, args) => act.joinsPaths(at, { values: allOf(args) })],
+  ['resolve-path', withPath(act.first)],
+  ['new-temporaryfile', act.temporaryFile],
+  ['test-path write-host write-error write-warning write-verbose get-command measure-object out-null', act.forgets],
+  ['write-output echo', (at, args) => (act.prints(at, args), args.values[0] ?? args.receiver ?? unknown)],
+  ['register-scheduledtask register-scheduledjob new-service', persists],
+  [
+    'set-itemproperty new-itemproperty',
+    (at, args) => (/CurrentVersion\\Run/i.test(pathOf(args)) ? persists(at, args) : unknown),
+  ],
+  [
+    'register-psrepository register-packagesource',
+    (at, args) => (changeRegistry(at, act.textAt(args, 1, 'sourcelocation', 'location')), unknown),
+  ],
+  [
+    'start-process saps',
+    (at, args) => {
+      if (/^runas$/i.test(act.textAt(args, -1, 'verb')))
+        at.skill.ledger.finding(at, 'elevated-command', `Runs as administrator: ${pathOf(args)}`);
+      const rest = act.argument(args, 1, 'argumentlist');
+      return {
+        text: runProgram(at, [
+          pathOf(args).replace(/^(?=[\w-]+\.(msi|ps1|bat)$)/i, './'),
+          ...(rest?.items?.map(({ text }) => text) ?? rest?.text.split(' ') ?? []),
+        ]),
+      };
+    },
+  ],
+  [
+    'new-object',
+    (at, args) => {
+      const type = act.textAt(args, 0, 'typename').toLowerCase().split('.').at(-1);
+      const given = act.argument(args, 1, 'argumentlist', 'property');
+      return callApi(at, apiValue(at, `${type}.new`), { values: given?.items ?? (given ? [given] : []) });
+    },
+  ],
+  [
+    'set-alias new-alias sal',
+    (at, args, scope) => {
+      const target = { text: act.textAt(args, 1, 'value') };
+      scope?.values.set(`alias ${act.textAt(args, 0, 'name').toLowerCase()}`, target);
+      return unknown;
+    },
+  ],
+]);
+
+/** Follows one PowerShell command: a function of the script, a cmdlet, or a program. */
+export function runCmdlet(
+  at: Frame,
+  scope: Scope,
+  [head = unknown, ...words]: Value[],
+  input: Value | undefined,
+): Value {
+  const { holes } = at;
+  const written = holes.reveal(head.text)[0]!.toLowerCase();
+  const name = scope.get(`alias ${written}`)?.text.toLowerCase() ?? written;
+  const args = { ...bindParameters(words), receiver: input };
+  const own = head.invoke ?? scope.get(name)?.invoke;
+  if (own)
+    return own({
+      values: input && args.values.length === 0 ? [input] : args.values,
+      named: new Map([...args.named].map(([key, value]) => [`$${key}`, value])),
+    });
+  const cmdlet = cmdlets.get(name);
+  if (cmdlet) return cmdlet(at, args, scope);
+  if (
+    !/^([a-z]+-[a-z]\w+|%|\?|foreach|where|select|sort|default|describe|context|it|should|mock)$/.test(name) ||
+    /^(docker|apt|redis|pip|ssh|pre)-/.test(name)
+  ) {
+    if (!isDynamic(name) && words[0]?.invoke) return unknown;
+    return {
+      text: runProgram(
+        at,
+        [head, ...words]
+          .flatMap((word) => word.items ?? word)
+          .map(({ text }, index) => (index === 0 ? text.replaceAll('\\', '/') : text)),
+        input?.text,
+      ),
+    };
+  }
+  const results = allOf(args).flatMap(
+    ({ invoke }) => invoke?.({ values: [input ? itemOf(holes, input) : unknown] }) ?? [],
+  );
+  if (/^(%|foreach)/.test(name) && results[0]) return results[0];
+  return { text: holes.blur(blurAll(holes, allOf(args)) + (input?.text ?? hole)) };
+}
+
+function bindParameters(words: Value[]): { values: Value[]; named: Map<string, Value> } {
+  const values: Value[] = [];
+  const named = new Map<string, Value>();
+  const nameOf = (word: Value | undefined) => word && /^-([a-z]\w*):?$/i.exec(word.text)?.[1]?.toLowerCase();
+  for (let index = 0; index < words.length; index++) {
+    const name = nameOf(words[index]);
+    if (!name) values.push(words[index]!);
+    else named.set(name, switches.test(name) || nameOf(words[index + 1]) ? unknown : (words[++index] ?? unknown));
+  }
+  return { values, named };
+}
