@@ -1,8 +1,8 @@
 import { packageVersion } from '../../package.ts';
+import { maskFoundSecrets } from '../../text/mask-secrets.ts';
 import { groupBy } from '../../text/order.ts';
 import { printable } from '../../text/printable.ts';
 import { formatBytes } from '../../text/wording.ts';
-import { withoutSecrets } from '../../vet/prose/secrets.ts';
 import type { FileRecord, Finding } from '../../vet/report.ts';
 import { contentsOf, readableText, reveal, type RevealedLine } from '../../vet/reveal.ts';
 import { rules } from '../../vet/rules.ts';
@@ -50,7 +50,7 @@ async function article(inspection: Inspection, id: string, room: number): Promis
   // SKILL.md and the files with findings have the first claim on the room.
   for (const path of new Set(['SKILL.md', ...byFile.keys(), ...anchors.keys()])) {
     const bytes = contents.get(path);
-    const text = bytes ? withoutSecrets(readableText(bytes)) : '';
+    const text = bytes ? maskFoundSecrets(readableText(bytes)) : '';
     if (text.length > room) continue;
     texts.set(path, reveal(text));
     room -= text.length;

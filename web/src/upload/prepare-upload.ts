@@ -3,9 +3,9 @@ import ignore from 'ignore';
 import { SkillmoatError } from '../../../src/error.ts';
 import { limitMeter, teamLimits } from '../../../src/skill/limits.ts';
 import { isManifestName, manifestName, parseManifest } from '../../../src/skill/manifest/manifest.ts';
+import { maskFoundSecrets } from '../../../src/text/mask-secrets.ts';
 import { sortedUnique } from '../../../src/text/order.ts';
 import { oneLine } from '../../../src/text/printable.ts';
-import { withoutSecrets } from '../../../src/vet/prose/secrets.ts';
 import type { Picked } from './picked-files.ts';
 
 export interface Draft {
@@ -99,7 +99,7 @@ async function zipOf(files: Picked['files']) {
   for (const { path, file } of files) {
     const bytes = new Uint8Array(await file.arrayBuffer());
     const text = new TextDecoder().decode(bytes);
-    if (withoutSecrets(text) !== text) secrets.push(path);
+    if (maskFoundSecrets(text) !== text) secrets.push(path);
     // A browser cannot see execute bits, so a script is known by its `#!`.
     const isScript = text.startsWith('#!');
     if (isScript) executables.push(path);
