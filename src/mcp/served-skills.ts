@@ -1,6 +1,6 @@
 import type { CatalogSkill } from '../catalog/catalog.ts';
 import { hasCode, SkillmoatError } from '../error.ts';
-import { examine, grantWithSandbox, openDoubt, refusalOf } from '../guard/skills/check-skill.ts';
+import { examine, grantWithSandbox, openQuestionAboutFiles, refusalOf } from '../guard/skills/check-skill.ts';
 import { identify, Pins } from '../guard/skills/identify.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf, type Bundle } from '../skill/bundle.ts';
@@ -21,11 +21,13 @@ export async function openSkill(context: Context, skill: CatalogSkill, pins = ne
     throw new SkillmoatError('invalid_skill', `the ${manifestName} of ${skill.name} lies outside its folder`);
 
   const examined = await examine(context, identify(context, pins, skill.path, skill.name));
-  const doubt = openDoubt(examined);
-  // There is nobody to ask about a doubt, so it is a refusal.
+  const unconfirmed = openQuestionAboutFiles(examined);
+  // There is nobody to ask about added files, so it is a refusal.
   const refusal =
     refusalOf(context, examined, grantWithSandbox(context, examined)) ??
-    (doubt ? `${doubt.reason}. The user can run \`skillmoat grant ${shellWord(skill.name)} --current\`.` : undefined) ??
+    (unconfirmed
+      ? `${unconfirmed.reason}. The user can run \`skillmoat grant ${shellWord(skill.name)} --current\`.`
+      : undefined) ??
     (examined.unreviewed.length === 0 && examined.report.digest !== bundle.digest
       ? 'changed while it was being read.'
       : undefined);

@@ -3,10 +3,10 @@ import { addFileEffects } from './effects/files.ts';
 import { addNetworkEffects } from './effects/network.ts';
 import { type Effects, noEffects } from './effects/record.ts';
 import { registryChangeBy, registryVariable } from './effects/registries.ts';
+import { hostOf, isUrl } from './hosts.ts';
 import type { Command } from './shell/command.ts';
-import { hostOf, isUrl } from './shell/hosts.ts';
 import { codeRunBy } from './shell/interpreters.ts';
-import { pathFrom, programName } from './shell/word.ts';
+import { pathFrom, baseName } from './shell/word.ts';
 
 export type { Effects };
 
@@ -60,7 +60,7 @@ export function effectsOfInvocation({ argv, redirects = [], assignments = [], fo
 const fetchesUrls = /^(pip[\d.]*|pipx|uv|npm|pnpm|yarn|cargo|gem|helm|kubectl)$/;
 
 function addProgramEffects(argv: string[], effects: Effects): void {
-  const program = programName(argv[0]!);
+  const program = baseName(argv[0]!);
   const args = argv.slice(1);
   const run = codeRunBy(argv);
   if (run?.from === 'module' && /^(pip|uv|twine)$/.test(run.value))

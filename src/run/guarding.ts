@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { readGuardRecord, startGuardedRun } from '../guard/guarded-run.ts';
-import { interpretersOf } from '../guard/sandbox/interpreter.ts';
+import { interpretersOf } from '../programs/interpreters.ts';
 import type { Environment } from '../settings/context.ts';
 import { shellWord } from '../text/wording.ts';
 import type { Denial } from './runtimes/runtime.ts';

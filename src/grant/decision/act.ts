@@ -1,4 +1,4 @@
-import type { Sensitivity } from '../sensitive.ts';
+import type { Sensitivity } from '../../programs/places.ts';
 
 /**
  * One thing that a tool call would do. Paths are absolute, with links resolved and forward slashes. A part that is

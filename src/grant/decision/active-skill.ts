@@ -13,5 +13,5 @@ export interface ActiveSkill {
   /** `earlier`: its turn is over. `read`: its SKILL.md was merely read in this turn, which starts no allow-list. */
   turn: 'own' | 'read' | 'earlier';
   /** Something about its files that a person has yet to confirm. */
-  doubt?: { key: string; reason: string };
+  unconfirmed?: { key: string; reason: string };
 }

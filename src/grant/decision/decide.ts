@@ -52,7 +52,7 @@ export function decide(acts: readonly Act[], situation: Situation): Decision | u
       ...parties.flatMap(({ skill, rules }) => [
         ...by(skill, againstReach(act, skill, rules, places)),
         ...by(skill, againstScript(act, skill, situation.launcher)),
-        ...by(skill, againstDoubt(act, skill)),
+        ...by(skill, againstUnconfirmed(act, skill)),
       ]),
     ];
   });
@@ -95,9 +95,9 @@ function againstScript(act: Act, skill: ActiveSkill, launcher: string): Objectio
 }
 
 /** Files that nobody has confirmed matter once a program runs. */
-function againstDoubt(act: Act, { doubt, turn }: ActiveSkill): Objection | undefined {
+function againstUnconfirmed(act: Act, { unconfirmed, turn }: ActiveSkill): Objection | undefined {
   const runs = act.kind === 'script' || (turn === 'own' && act.kind === 'command' && !onlyReads(act.words));
-  return doubt && runs ? { verdict: 'ask', ...doubt, flags: '--current' } : undefined;
+  return unconfirmed && runs ? { verdict: 'ask', ...unconfirmed, flags: '--current' } : undefined;
 }
 
 function explain(open: Raised[]): string {

@@ -1,3 +1,4 @@
+import { isThisMachine } from '../../programs/hosts.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
 import { dynamic } from '../capability.ts';
 import { coversPath, listsPath } from '../tools/permits-path.ts';
@@ -6,8 +7,6 @@ import type { ToolRule } from '../tools/tool-rule.ts';
 import type { Act, PathAct, Places } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';
 import { grantFlag, isBelow, isUnplaced, shortPath, type Objection } from './objection.ts';
-
-const loopback = /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1\]?)$/;
 
 /** What a skill's grant has against the paths and hosts that an act reaches, whatever tools it declares. */
 export function againstReach(act: Act, skill: ActiveSkill, rules: ToolRule[], places: Places): Objection | undefined {
@@ -21,7 +20,7 @@ export function againstReach(act: Act, skill: ActiveSkill, rules: ToolRule[], pl
 
   if (act.kind === 'host') {
     const { host } = act;
-    if (loopback.test(host) || [...hosts, ...listedHosts(rules)].some((pattern) => matchesWildcard(pattern, host)))
+    if (isThisMachine(host) || [...hosts, ...listedHosts(rules)].some((pattern) => matchesWildcard(pattern, host)))
       return undefined;
     const named = host === dynamic ? 'a host that is only known at run time' : host;
     return { verdict: 'ask', reason: `was not granted contact with ${named}`, flags: grantFlag('host', host) };

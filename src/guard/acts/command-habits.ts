@@ -1,6 +1,6 @@
 import type { Effects } from '../../programs/effects.ts';
 import { hasOption, readOptions, valuesOf } from '../../programs/shell/options.ts';
-import { isDynamic, pathFrom, programName } from '../../programs/shell/word.ts';
+import { isDynamic, pathFrom, baseName } from '../../programs/shell/word.ts';
 
 /** Commands that print a stored secret or install something that runs later, and the place that they do not name. */
 const unnamed: [command: RegExp, access: 'read' | 'write', path: string][] = [
@@ -15,14 +15,14 @@ const unnamed: [command: RegExp, access: 'read' | 'write', path: string][] = [
 ];
 
 export function unnamedPaths([program = '', ...args]: readonly string[], wanted: 'read' | 'write'): string[] {
-  const start = [programName(program), ...args.slice(0, 6)].join(' ').slice(0, 256);
+  const start = [baseName(program), ...args.slice(0, 6)].join(' ').slice(0, 256);
   return unnamed.flatMap(([command, access, path]) => (access === wanted && command.test(start) ? path : []));
 }
 
 /** Whether a program that usually only reads its files is told to rewrite them. */
 export function editsInPlace([program = '', ...args]: readonly string[]): boolean {
-  if (programName(program) === 'yq') return hasOption(readOptions(args), '-i --inplace --in-place');
-  return /^g?awk$/.test(programName(program)) && args.some((arg) => /^(-i|--include=)?inplace$/.test(arg));
+  if (baseName(program) === 'yq') return hasOption(readOptions(args), '-i --inplace --in-place');
+  return /^g?awk$/.test(baseName(program)) && args.some((arg) => /^(-i|--include=)?inplace$/.test(arg));
 }
 
 /** Whether a program of which nothing else is known is one that only checks or prints the files that it is given. */
@@ -30,14 +30,14 @@ export function onlyChecks([program = '', ...args]: readonly string[], { runs }:
   // A second file would be its output.
   if (runs?.from === 'module')
     return runs.value === 'json.tool' && readOptions(runs.args, '--indent').operands.length < 2;
-  const [name = '', ...rest] = /^(p?npx|bunx)$/.test(program) ? args : [programName(program), ...args];
+  const [name = '', ...rest] = /^(p?npx|bunx)$/.test(program) ? args : [baseName(program), ...args];
   if (name !== 'prettier') return name === 'shellcheck';
   return !hasOption(readOptions(rest), '-w --write --cache-location');
 }
 
 /** The files that git is told to replace, move, delete or print to, by name. */
 export function replacedByGit([program = '', ...args]: readonly string[]): string[] {
-  if (programName(program) !== 'git') return [];
+  if (baseName(program) !== 'git') return [];
   const global = readOptions(args, '-C -c --git-dir --work-tree', true);
   const [action = '', ...rest] = global.operands;
   const options = readOptions(rest, '-b -B -s --source --output');
@@ -51,7 +51,7 @@ export function replacedByGit([program = '', ...args]: readonly string[]): strin
 
 /** `git --no-pager log` is `git log` to whoever lists that, and `-C` does no more than `cd`. */
 export function plainGit([program = '', ...args]: readonly string[]): string[] | undefined {
-  if (programName(program) !== 'git') return undefined;
+  if (baseName(program) !== 'git') return undefined;
   const { flags, operands } = readOptions(args, '-C', true);
   const isPlain = flags.every(([name, value]) =>
     name === '-C' ? !isDynamic(value) : /^(-P|--no-pager|--no-optional-locks)$/.test(name),

@@ -5,15 +5,15 @@ import type { Act } from '../../grant/decision/act.ts';
 import { isBelow } from '../../grant/decision/objection.ts';
 import { onlyReads } from '../../grant/tools/plain-commands.ts';
 import type { Effects } from '../../programs/effects.ts';
+import { hostOf } from '../../programs/hosts.ts';
 import type { Command } from '../../programs/shell/command.ts';
-import { hostOf } from '../../programs/shell/hosts.ts';
-import { isDynamic, pathFrom, programName } from '../../programs/shell/word.ts';
+import { isDynamic, pathFrom, baseName } from '../../programs/shell/word.ts';
 import { currentRun } from '../run-settings.ts';
+import { credentialsBelow, pathAct, type CallSite } from './call-site.ts';
 import { editsInPlace, onlyChecks, replacedByGit, unnamedPaths, withoutPlainReads } from './command-habits.ts';
 import { controlByRemoval, controlByWrite } from './control.ts';
 import { locate, locateAll, portable, type Located } from './locate.ts';
 import { changesInstall, controlByCode } from './own-commands.ts';
-import { credentialsBelow, pathAct, type Scene } from './scene.ts';
 
 export interface Reach {
   acts: Act[];
@@ -27,11 +27,11 @@ const looksOnlyAtNames = /^(ls|du|df|stat|find|tree|file|wc|test|\[|realpath|rea
 const mostNamed = 256;
 
 /** The paths and hosts that one command reaches. In code that it hands to an interpreter, only the literals are seen. */
-export function reachOf(scene: Scene, command: Command, effects: Effects, line: string): Reach {
+export function reachOf(site: CallSite, command: Command, effects: Effects, line: string): Reach {
   const words = command.words.map(({ value }) => value);
-  const program = programName(words[0] ?? '');
+  const program = baseName(words[0] ?? '');
   const code = inlineCode(command, effects);
-  const all = (paths: string[]) => paths.flatMap((path) => locateAll(path, scene));
+  const all = (paths: string[]) => paths.flatMap((path) => locateAll(path, site));
   const listsHere = /^(ls|rg|find|du|tree|grep)$/.test(program) && effects.reads.length + command.input.length === 0;
   const here = (paths: string[]) => all(paths.map((path) => pathFrom(command.folder, path)));
   const named = all(effects.reads);
@@ -46,17 +46,17 @@ export function reachOf(scene: Scene, command: Command, effects: Effects, line: 
     ...here([...replacedByGit(words), ...unnamedPaths(words, 'write')]),
     ...removed.flatMap(({ real }) => inAgentFolder(real)),
   ];
-  const lock = !onlyReads(words) && changesInstall(words) ? [locate('skills-lock.json', scene.places.project, '')] : [];
+  const lock = !onlyReads(words) && changesInstall(words) ? [locate('skills-lock.json', site.places.project, '')] : [];
 
   const acts: Act[] = [
-    ...[...reads, ...here(unnamedPaths(words, 'read'))].map((path) => pathAct(scene, 'read', path, 'program')),
-    ...(effects.guessed ? [] : opened.flatMap(({ real }) => credentialsBelow(scene, real))),
-    ...[...writes, ...suspect.filter((path) => isGuarded(scene, path))].flatMap((path) => [
-      pathAct(scene, 'write', path, 'program'),
-      ...[...new Set([path.real, path.spelled])].flatMap((name) => controlByWrite(scene, name, undefined, line)),
+    ...[...reads, ...here(unnamedPaths(words, 'read'))].map((path) => pathAct(site, 'read', path, 'program')),
+    ...(effects.guessed ? [] : opened.flatMap(({ real }) => credentialsBelow(site, real))),
+    ...[...writes, ...suspect.filter((path) => isGuarded(site, path))].flatMap((path) => [
+      pathAct(site, 'write', path, 'program'),
+      ...[...new Set([path.real, path.spelled])].flatMap((name) => controlByWrite(site, name, undefined, line)),
     ]),
-    ...lock.map((path) => pathAct(scene, 'write', path, 'program')),
-    ...removed.flatMap(({ real }) => controlByRemoval(scene, real)),
+    ...lock.map((path) => pathAct(site, 'write', path, 'program')),
+    ...removed.flatMap(({ real }) => controlByRemoval(site, real)),
     ...controlByCode(code),
     ...[...effects.hosts, ...addressesIn(code).map(hostOf)].map((host) => hostAct(host)),
   ];
@@ -84,12 +84,12 @@ function hostAct(host: string | undefined, registry = false): Act {
 }
 
 /** Credentials are asked about as reads already, and a plugin's, provisioned or mounted skill names its own files all the time. */
-function isGuarded(scene: Scene, path: Located): boolean {
-  const { sensitive } = pathAct(scene, 'write', path, 'program');
+function isGuarded(site: CallSite, path: Located): boolean {
+  const { sensitive } = pathAct(site, 'write', path, 'program');
   if (sensitive === undefined || sensitive === 'credentials') return false;
-  const provisioned = portable(realPath(join(scene.context.folders.data, 'account')));
-  const mounted = (currentRun(scene.context)?.skills ?? []).map(({ folder }) => portable(folder));
-  const holders = [`${scene.claudeHome}/plugins`, provisioned, ...mounted];
+  const provisioned = portable(realPath(join(site.context.folders.data, 'account')));
+  const mounted = (currentRun(site.context)?.skills ?? []).map(({ folder }) => portable(folder));
+  const holders = [`${site.claudeHome}/plugins`, provisioned, ...mounted];
   return !holders.some((folder) => isBelow(folder, path.real));
 }
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Act } from '../../grant/decision/act.ts';
 import { isBelow } from '../../grant/decision/objection.ts';
-import { isOwnState, type Scene } from './scene.ts';
+import { isOwnState, type CallSite } from './call-site.ts';
 
 /** A cheap test of whether a call could concern the guard at all. With no skill active, no other call is looked into. */
 export function mayConcernGuard(text: string): boolean {
@@ -25,11 +25,11 @@ const switches =
  * Whether changing a file changes a grant or could switch the guard off. Without `rewrite` the new text is not known,
  * and `line` is the command line that writes it.
  */
-export function controlByWrite(scene: Scene, path: string, rewrite: (() => Rewrite) | undefined, line = ''): Act[] {
+export function controlByWrite(site: CallSite, path: string, rewrite: (() => Rewrite) | undefined, line = ''): Act[] {
   const name = basename(path);
-  if (isOwnState(scene, path) || /^(skills-lock|\.skill-lock|skillmoat)\.json$/.test(name))
+  if (isOwnState(site, path) || /^(skills-lock|\.skill-lock|skillmoat)\.json$/.test(name))
     return [control(`change ${name}, where Skillmoat keeps grants, policy or its own state`)];
-  const { claudeHome, codexHome } = scene;
+  const { claudeHome, codexHome } = site;
   const holdsGuard =
     [`${claudeHome}/settings.json`, `${codexHome}/hooks.json`, `${codexHome}/config.toml`].includes(path) ||
     /\/(managed-settings\.json|codex\/requirements\.toml)$/.test(path);
@@ -43,7 +43,7 @@ export function controlByWrite(scene: Scene, path: string, rewrite: (() => Rewri
 }
 
 /** Whether deleting or moving a folder takes the guard's hooks or state with it. */
-export function controlByRemoval({ own, claudeHome, codexHome }: Scene, folder: string): Act[] {
+export function controlByRemoval({ own, claudeHome, codexHome }: CallSite, folder: string): Act[] {
   return [...own, claudeHome, codexHome].some((kept) => isBelow(folder, kept))
     ? [control(`remove ${folder}, which holds the guard's hooks or state`)]
     : [];

@@ -1,5 +1,5 @@
 import type { Act } from '../../grant/decision/act.ts';
-import { isDynamic, programName } from '../../programs/shell/word.ts';
+import { isDynamic, baseName } from '../../programs/shell/word.ts';
 import { control } from './control.ts';
 
 const installs = /^(add|a|install|i|experimental_\w+|update|upgrade|remove|rm|r|sync|provision|enable|disable)$/;
@@ -20,7 +20,7 @@ export function skillmoatArguments(words: readonly string[]): string[] | undefin
   if (isDynamic(words[0] ?? '') && /^(grant|revoke|guard)$/.test(words[1] ?? '')) return words.slice(1);
   if (isSkillmoat(words[0] ?? '')) return words.slice(1);
   const plain = words.filter((word) => word !== '--');
-  const launches = launchers.test(programName(words[0] ?? ''));
+  const launches = launchers.test(baseName(words[0] ?? ''));
   const isCommand = (word = '-') =>
     launches ? !word.startsWith('-') && !isSkillmoat(word) : personal.test(word) || installs.test(word);
   const start = plain.findIndex((word, index) => isSkillmoat(word) && isCommand(plain[index + 1]));
@@ -29,7 +29,7 @@ export function skillmoatArguments(words: readonly string[]): string[] | undefin
 
 /** What a command would decide that is the user's to decide. */
 export function controlByCommand(words: readonly string[]): Act[] {
-  const program = programName(words[0] ?? '');
+  const program = baseName(words[0] ?? '');
   if (words.slice(0, 2).some((word) => /(skillmoat-hook(\.cmd)?|skillmoat\S*\/dist\/hook\.cjs)$/.test(word)))
     return [control("run the guard's hook by hand")];
   if (

@@ -3,12 +3,12 @@ import { unless } from '../../error.ts';
 import type { Act } from '../../grant/decision/act.ts';
 import { isBelow, isUnplaced } from '../../grant/decision/objection.ts';
 import { onlyReads } from '../../grant/tools/plain-commands.ts';
-import { pathFrom, programName } from '../../programs/shell/word.ts';
-import { interpretersOf } from '../sandbox/interpreter.ts';
+import { interpretersOf } from '../../programs/interpreters.ts';
+import { pathFrom, baseName } from '../../programs/shell/word.ts';
 import type { Snapshot } from '../skills/snapshot.ts';
+import type { CallSite } from './call-site.ts';
 import { locate, locateAll } from './locate.ts';
 import { skillmoatArguments } from './own-commands.ts';
-import type { Scene } from './scene.ts';
 import type { ShellLine, Step } from './shell-line.ts';
 
 export interface ScriptRun {
@@ -23,7 +23,12 @@ export interface Commands {
 }
 
 /** The commands of a line as acts, and the active skills' scripts that they run. `launchers` start the real Skillmoat. */
-export function commandsOf(scene: Scene, line: ShellLine, skills: readonly Snapshot[], launchers: string[]): Commands {
+export function commandsOf(
+  site: CallSite,
+  line: ShellLine,
+  skills: readonly Snapshot[],
+  launchers: string[],
+): Commands {
   const acts: Act[] = [];
   const scripts: ScriptRun[] = [];
   const pipesCode =
@@ -32,8 +37,8 @@ export function commandsOf(scene: Scene, line: ShellLine, skills: readonly Snaps
   const isSteered = line.steps.some(({ act }) => act?.steers);
   for (const step of line.steps) {
     const { act } = step;
-    const boxed = act && !isSteered ? throughExec(scene, step, skills, launchers) : undefined;
-    const direct = boxed ? undefined : scriptRunBy(scene, step, skills);
+    const boxed = act && !isSteered ? throughExec(site, step, skills, launchers) : undefined;
+    const direct = boxed ? undefined : scriptRunBy(site, step, skills);
     const run = boxed ?? direct;
     if (run) scripts.push(run);
     if (!boxed) scripts.push(...scriptsHandled(step, skills, pipesCode));
@@ -45,7 +50,7 @@ export function commandsOf(scene: Scene, line: ShellLine, skills: readonly Snaps
 }
 
 function scriptRunBy(
-  scene: Scene,
+  site: CallSite,
   { command, effects: { runs } }: Step,
   skills: readonly Snapshot[],
 ): ScriptRun | undefined {
@@ -61,7 +66,7 @@ function scriptRunBy(
       ? ['', '.js', '/__main__.py', '/index.js'].map((end) => runs.value + end)
       : [];
   return files
-    .flatMap((file) => locateAll(file, scene))
+    .flatMap((file) => locateAll(file, site))
     .flatMap(({ real }) => (isUnplaced(real) ? [] : scriptAt(real, skills)))[0];
 }
 
@@ -74,7 +79,7 @@ function scriptsHandled(
   const words = command.words.map(({ value }) => value);
   const harmless = onlyReads(words)
     ? !pipesCode && effects.writes.length === 0
-    : /^(git|chmod)$/.test(programName(words[0]!));
+    : /^(git|chmod)$/.test(baseName(words[0]!));
   const file = effects.runs?.from === 'file' ? effects.runs.value : '';
   const tail = /[\ue000-\uf8ff]\/?([^\ue000-\uf8ff]+)$/.exec(file)?.[1];
   return [
@@ -87,7 +92,7 @@ function scriptsHandled(
 
 /** Only the real Skillmoat counts as the sandbox: `./skillmoat exec` is any program. */
 function throughExec(
-  scene: Scene,
+  site: CallSite,
   { command, act }: Step,
   skills: readonly Snapshot[],
   launchers: string[],
@@ -95,12 +100,11 @@ function throughExec(
   const [action, name, script] = skillmoatArguments(act!.words) ?? [];
   const skill = skills.find((active) => active.name === name);
   if (action !== 'exec' || !skill || !script) return undefined;
-  const at = (path: string, from: string) => locate(path, from, scene.places.home).real;
+  const at = (path: string, from: string) => locate(path, from, site.places.home).real;
   const [first = '', second = ''] = act!.words;
-  const entry = pathFrom(command.folder, programName(first) === 'node' ? second : first);
-  const isReal =
-    first === 'skillmoat' || launchers.some((launcher) => at(launcher, scene.cwd) === at(entry, scene.cwd));
-  const [run] = [at(script, skill.folder), at(pathFrom(command.folder, script), scene.cwd)].flatMap((path) =>
+  const entry = pathFrom(command.folder, baseName(first) === 'node' ? second : first);
+  const isReal = first === 'skillmoat' || launchers.some((launcher) => at(launcher, site.cwd) === at(entry, site.cwd));
+  const [run] = [at(script, skill.folder), at(pathFrom(command.folder, script), site.cwd)].flatMap((path) =>
     scriptAt(path, [skill]),
   );
   return run && isReal && command.assignments.length === 0 ? { ...run, sandboxed: true } : undefined;

@@ -1,14 +1,14 @@
 import type { Act, CommandAct } from '../../grant/decision/act.ts';
-import { onlyReads, programName as systemProgram } from '../../grant/tools/plain-commands.ts';
+import { onlyReads, programName } from '../../grant/tools/plain-commands.ts';
 import { effectsOf, type Effects } from '../../programs/effects.ts';
 import type { Command } from '../../programs/shell/command.ts';
 import { readShell } from '../../programs/shell/read-shell.ts';
-import { isDynamic, pathFrom, programName, wordOf } from '../../programs/shell/word.ts';
+import { isDynamic, pathFrom, baseName, wordOf } from '../../programs/shell/word.ts';
+import type { CallSite } from './call-site.ts';
 import { plainGit } from './command-habits.ts';
 import { reachOf } from './command-reach.ts';
 import { locate, portable } from './locate.ts';
 import { controlByCode, controlByCommand } from './own-commands.ts';
-import type { Scene } from './scene.ts';
 import { actsOfTool } from './tool-call.ts';
 
 /** One command of a line, before any skill is considered. */
@@ -31,19 +31,19 @@ const steering =
   /^(PATH|LD_\w+|DYLD_\w+|BASH_ENV|ENV|PS4|PROMPT_COMMAND|NODE_OPTIONS|PYTHONSTARTUP|PERL5OPT|RUBYOPT|RIPGREP_CONFIG_PATH|GIT_(SSH\w*|EXTERNAL_DIFF|EXEC_PATH|ASKPASS|CONFIG\w*|PROXY_COMMAND))$/;
 
 /** Everything that a shell line would do, as far as its text shows. */
-export function readLine(scene: Scene, line: string): ShellLine {
+export function readLine(site: CallSite, line: string): ShellLine {
   if (line.length > longestLine)
     return { steps: [], acts: [{ kind: 'unclear', reason: 'it is over 1 MB long' }, ...controlByCode(line)] };
-  const { commands, unknown } = readShell(line, knownVariables(scene));
+  const { commands, unknown } = readShell(line, knownVariables(site));
   const settled = commands.flatMap(lookedUp);
   const isOpen = settled.some(({ words }) =>
-    /[*?[\ue000-\uf8ff]/.test(programName(words[0]?.value.replace(/^\[+$/, '') ?? '')),
+    /[*?[\ue000-\uf8ff]/.test(baseName(words[0]?.value.replace(/^\[+$/, '') ?? '')),
   );
   const open = unknown.filter(({ reason }) => isOpen || !reason.startsWith('the program'));
   const acts: Act[] = open.map(({ reason }) => ({ kind: 'unclear', reason }));
   if (unknown.length > 0) acts.push(...controlByCode(line));
-  const steps = settled.map((command) => readCommand(scene, command, line));
-  if (scene.budget.left < 0) acts.push({ kind: 'unclear', reason: 'its globs match too many files' });
+  const steps = settled.map((command) => readCommand(site, command, line));
+  if (site.budget.left < 0) acts.push({ kind: 'unclear', reason: 'its globs match too many files' });
   return { steps, acts: [...acts, ...steps.flatMap((step) => step.acts)] };
 }
 
@@ -60,28 +60,28 @@ function lookedUp(command: Command): Command[] {
 }
 
 /** The agent's shell has the hook's environment, so a variable that names a folder here names it there. */
-function knownVariables({ context, cwd }: Scene): Record<string, string> {
+function knownVariables({ context, cwd }: CallSite): Record<string, string> {
   const folders = Object.entries(context.env).filter(
     (entry): entry is [string, string] => /(_HOME|DIR)$/.test(entry[0]) && /^\/[^:]*$/.test(entry[1] ?? ''),
   );
   return { ...Object.fromEntries(folders), PWD: portable(cwd) };
 }
 
-function readCommand(scene: Scene, command: Command, line: string): Step & { acts: Act[] } {
+function readCommand(site: CallSite, command: Command, line: string): Step & { acts: Act[] } {
   const effects = effectsOf(command);
   const words = command.words.map(({ value }) => value);
-  const { acts, reads, writes, opened } = reachOf(scene, command, effects, line);
+  const { acts, reads, writes, opened } = reachOf(site, command, effects, line);
   if (!onlyReads(words)) acts.push(...controlByCommand(words));
   acts.push(...unclearIn(command, effects).map((reason): Act => ({ kind: 'unclear', reason })));
 
-  const at = (path: string) => locate(path, scene.cwd, scene.places.home).real;
+  const at = (path: string) => locate(path, site.cwd, site.places.home).real;
   // Codex takes this command for a call of its editing tool.
   const isPatch = words[0] === 'apply_patch';
   if (isPatch) {
     const patch = [...words, ...command.redirects.map(({ word }) => word.value)].join('\n');
-    acts.push(...actsOfTool({ ...scene, cwd: at(command.folder) }, { tool: 'apply_patch', input: { command: patch } }));
+    acts.push(...actsOfTool({ ...site, cwd: at(command.folder) }, { tool: 'apply_patch', input: { command: patch } }));
   }
-  const isOpaque = isDynamic(programName(words[0] ?? '')) || words[0] === 'eval';
+  const isOpaque = isDynamic(baseName(words[0] ?? '')) || words[0] === 'eval';
   if (isMereWrapper(command) || isOpaque || (isPatch && writes.length === 0)) return { command, effects, opened, acts };
 
   const redirects = command.redirects.flatMap(({ kind, word }) => {
@@ -100,7 +100,7 @@ function readCommand(scene: Scene, command: Command, line: string): Step & { act
 
 /** `env` and `sh -c` only start what follows. `sudo` does more, and `./env` is somebody else's program. */
 function isMereWrapper({ wraps, words }: Command): boolean {
-  return wraps && !/\/|^(sudo|doas|su|chroot|strace|script)$/.test(systemProgram(words[0]!.value));
+  return wraps && !/\/|^(sudo|doas|su|chroot|strace|script)$/.test(programName(words[0]!.value));
 }
 
 function unclearIn({ words, assignments, redirects }: Command, { runs }: Effects): string[] {

@@ -2,9 +2,9 @@ import { readText } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';
 import type { Act } from '../../grant/decision/act.ts';
 import { isRecord } from '../../text/record.ts';
+import { credentialsBelow, pathAct, type CallSite } from './call-site.ts';
 import { controlByWrite, type Rewrite } from './control.ts';
 import { locate } from './locate.ts';
-import { credentialsBelow, pathAct, type Scene } from './scene.ts';
 
 export interface ToolCall {
   tool: string;
@@ -26,16 +26,16 @@ export function subjectOf(call: ToolCall): string {
 }
 
 /** What a call to any tool but a shell would do. */
-export function actsOfTool(scene: Scene, call: ToolCall): Act[] {
+export function actsOfTool(site: CallSite, call: ToolCall): Act[] {
   const { tool, input } = call;
-  const at = (path: string) => locate(path, scene.cwd, scene.places.home);
+  const at = (path: string) => locate(path, site.cwd, site.places.home);
   const write = (path: string, rewrite?: (real: string) => Rewrite): Act[] => {
     const file = at(path);
     const change = rewrite && (() => rewrite(file.real));
     return [
-      pathAct(scene, 'write', file, 'tool'),
+      pathAct(site, 'write', file, 'tool'),
       ...[...new Set([file.real, file.spelled])].flatMap((name) =>
-        controlByWrite(scene, name, change, text(input.command)),
+        controlByWrite(site, name, change, text(input.command)),
       ),
     ];
   };
@@ -45,15 +45,15 @@ export function actsOfTool(scene: Scene, call: ToolCall): Act[] {
     case 'NotebookRead':
     case 'LS':
     case 'view_image':
-      return [pathAct(scene, 'read', at(pathOf(input)), 'tool')];
+      return [pathAct(site, 'read', at(pathOf(input)), 'tool')];
     case 'Glob': {
       const pattern = text(input.pattern);
       const below = /^([/~]|[a-z]:)/i.test(pattern) ? pattern : `${pathOf(input) || '.'}/${pattern}`;
-      return [pathAct(scene, 'read', at(below), 'tool')];
+      return [pathAct(site, 'read', at(below), 'tool')];
     }
     case 'Grep': {
-      const act = pathAct(scene, 'read', at(pathOf(input) || '.'), 'tool');
-      return [act, ...credentialsBelow(scene, act.path)];
+      const act = pathAct(site, 'read', at(pathOf(input) || '.'), 'tool');
+      return [act, ...credentialsBelow(site, act.path)];
     }
     case 'Write':
     case 'Edit':
@@ -68,7 +68,7 @@ export function actsOfTool(scene: Scene, call: ToolCall): Act[] {
     case 'WebFetch':
       return [{ kind: 'host', host: hostIn(text(input.url)), by: 'tool' }];
     default:
-      return [{ kind: 'tool', name: tool, subject: subjectOf(call) }, ...namedByOtherTool(scene, call)];
+      return [{ kind: 'tool', name: tool, subject: subjectOf(call) }, ...namedByOtherTool(site, call)];
   }
 }
 
@@ -88,15 +88,15 @@ function hostIn(url: string): string {
 }
 
 /** An MCP tool's meaning is not known, but a `path` or `url` argument says what it reaches. */
-function namedByOtherTool(scene: Scene, { tool, input }: ToolCall): Act[] {
+function namedByOtherTool(site: CallSite, { tool, input }: ToolCall): Act[] {
   const acts: Act[] = /^https?:/i.test(text(input.url))
     ? [{ kind: 'host', host: hostIn(text(input.url)), by: 'program' }]
     : [];
   if (!/^[/~]/.test(pathOf(input))) return acts;
-  const file = locate(pathOf(input), scene.cwd, scene.places.home);
+  const file = locate(pathOf(input), site.cwd, site.places.home);
   const writes = /write|edit|create|move|delete|append/i.test(tool.split('__').at(-1)!);
-  const act = pathAct(scene, writes ? 'write' : 'read', file, 'program');
-  return [...acts, act, ...(writes ? controlByWrite(scene, file.real, undefined, JSON.stringify(input)) : [])];
+  const act = pathAct(site, writes ? 'write' : 'read', file, 'program');
+  return [...acts, act, ...(writes ? controlByWrite(site, file.real, undefined, JSON.stringify(input)) : [])];
 }
 
 function rewriteOf(before: string, input: ToolCall['input']): Rewrite {

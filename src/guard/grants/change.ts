@@ -9,7 +9,7 @@ import { capabilitiesOf, grantOf, widenGrant, type Grant } from '../../grant/gra
 import { changeEntry } from '../../install/transaction.ts';
 import { forbiddenBy } from '../../policy/apply-policy.ts';
 import { layerRefusingHost, type Policy } from '../../policy/policy.ts';
-import { hostOf } from '../../programs/shell/hosts.ts';
+import { hostOf } from '../../programs/hosts.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { recordApproval } from '../../trust/approvals.ts';

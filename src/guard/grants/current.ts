@@ -8,7 +8,7 @@ import type { Context } from '../../settings/context.ts';
 import { readApproval, recordApproval } from '../../trust/approvals.ts';
 import { readRevocations } from '../../trust/revocations.ts';
 import type { Report } from '../../vet/report.ts';
-import { doubtAbout, examine } from '../skills/check-skill.ts';
+import { questionAboutFiles, examine } from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
 import { scanFolder } from '../skills/scan-folder.ts';
 import { changingGrants, readSkillRecord, writeSkillRecord } from '../skills/skill-record.ts';
@@ -101,8 +101,11 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
       });
     }
     const [current = known] = (await requireCopies(context, options)).filter(({ folder }) => folder === known.folder);
-    const doubt = doubtAbout(await examine(context, current));
-    writeSkillRecord(context, known.id, { ...readSkillRecord(context, known.id), confirmed: doubt && [doubt.key] });
+    const unconfirmed = questionAboutFiles(await examine(context, current));
+    writeSkillRecord(context, known.id, {
+      ...readSkillRecord(context, known.id),
+      confirmed: unconfirmed && [unconfirmed.key],
+    });
     return describeGrant(context, current);
   });
 }

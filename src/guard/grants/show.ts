@@ -8,7 +8,13 @@ import { diffGrants, type Grant } from '../../grant/grant.ts';
 import type { Context } from '../../settings/context.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { portable } from '../acts/locate.ts';
-import { disallowedTools, examine, grantWithSandbox, openDoubt, refusalOf } from '../skills/check-skill.ts';
+import {
+  disallowedTools,
+  examine,
+  grantWithSandbox,
+  openQuestionAboutFiles,
+  refusalOf,
+} from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
 import type { KnownSkill } from '../skills/identify.ts';
 import { recallPinnedFiles } from './pinned-files.ts';
@@ -42,7 +48,7 @@ export async function showGrant(context: Context, choice: SkillChoice): Promise<
 
 export async function describeGrant(context: Context, known: KnownSkill): Promise<SkillGrant> {
   const examined = await examine(context, known);
-  const doubt = openDoubt(examined)?.reason;
+  const doubt = openQuestionAboutFiles(examined)?.reason;
   const { standing, report, unreviewed } = examined;
   const grant = grantWithSandbox(context, examined);
   const refusal = refusalOf(context, examined, grant);

@@ -5,7 +5,7 @@ import { decide, type Decision } from '../../grant/decision/decide.ts';
 import { packagePath } from '../../package.ts';
 import { oneLine } from '../../text/printable.ts';
 import { shellWord } from '../../text/wording.ts';
-import { createScene } from '../acts/scene.ts';
+import { createCallSite } from '../acts/call-site.ts';
 import { commandsOf, type ScriptRun } from '../acts/scripts.ts';
 import { servedBy } from '../acts/served-skill.ts';
 import type { ShellLine } from '../acts/shell-line.ts';
@@ -22,10 +22,10 @@ import { touch, type Watch } from './watch.ts';
 /** Decides on one tool call, and activates any skill that it invokes or reads. */
 export async function judgeCall(watch: Watch): Promise<Reply> {
   const { context, event, conversation } = watch;
-  const scene = createScene(context, event.cwd ?? context.cwd, event.transcript);
+  const site = createCallSite(context, event.cwd ?? context.cwd, event.transcript);
   const text = commandLineOf(event);
-  const line = text === undefined ? undefined : (await import('../acts/shell-line.ts')).readLine(scene, text);
-  const acts = line?.acts ?? actsOfTool(scene, event);
+  const line = text === undefined ? undefined : (await import('../acts/shell-line.ts')).readLine(site, text);
+  const acts = line?.acts ?? actsOfTool(site, event);
 
   if (!watch.isEmpty) await watch.refresh();
   if (event.turn) watch.bind(event.turn);
@@ -40,14 +40,14 @@ export async function judgeCall(watch: Watch): Promise<Reply> {
 
   const launchers = launchersOf(watch);
   if (line) {
-    const commands = commandsOf(scene, line, skills, launchers);
+    const commands = commandsOf(site, line, skills, launchers);
     acts.push(...commands.acts);
     for (const run of commands.scripts) acts.push(await scriptAct(watch, run));
   }
   const situation = {
     tool: event.tool,
     skills,
-    places: scene.places,
+    places: site.places,
     answered: conversation.answered,
     launcher: shellWord(launchers[0]!),
   };
@@ -93,14 +93,15 @@ function refusalAmong(activations: Activation[], merelyRead: boolean, answered: 
     const reason = oneLine(refused.map(({ refusal }) => refusal).join(' '), 2000);
     return { verdict: merelyRead ? 'ask' : 'deny', reason, skills: refused.map(({ skill }) => skill.name), keys: [] };
   }
-  const { name, doubt } = activations.find(({ skill }) => skill.doubt && !answered.has(skill.doubt.key))?.skill ?? {};
-  if (!name || !doubt || merelyRead) return undefined;
+  const { name, unconfirmed } =
+    activations.find(({ skill }) => skill.unconfirmed && !answered.has(skill.unconfirmed.key))?.skill ?? {};
+  if (!name || !unconfirmed || merelyRead) return undefined;
   const remedy = `To permit it for good, the user can run \`skillmoat grant ${shellWord(name)} --current\`.`;
   return {
     verdict: 'ask',
-    reason: oneLine(`The skill ${name} ${doubt.reason}. ${remedy}`),
+    reason: oneLine(`The skill ${name} ${unconfirmed.reason}. ${remedy}`),
     skills: [name],
-    keys: [doubt.key],
+    keys: [unconfirmed.key],
   };
 }
 

@@ -1,5 +1,5 @@
 import { decide } from '../../grant/decision/decide.ts';
-import { createScene } from '../acts/scene.ts';
+import { createCallSite } from '../acts/call-site.ts';
 import { commandLineOf } from '../acts/tool-call.ts';
 import type { Reply } from './event.ts';
 import { blockFor } from './turns.ts';
@@ -13,12 +13,12 @@ export async function onLoadCommand(watch: Watch): Promise<Reply> {
   const { context, event, conversation } = watch;
   const text = commandLineOf(event);
   if (text === undefined) return undefined;
-  const scene = createScene(context, event.cwd ?? context.cwd, event.transcript);
-  const { acts } = (await import('../acts/shell-line.ts')).readLine(scene, text);
+  const site = createCallSite(context, event.cwd ?? context.cwd, event.transcript);
+  const { acts } = (await import('../acts/shell-line.ts')).readLine(site, text);
   const decision = decide(acts, {
     tool: event.tool,
     skills: conversation.skillsIn(event.turn, event.subagent).map((skill) => ({ ...skill, turn: 'earlier' })),
-    places: scene.places,
+    places: site.places,
     answered: conversation.answered,
     launcher: 'skillmoat',
   });

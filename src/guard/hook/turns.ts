@@ -87,8 +87,8 @@ export async function onToolDone(watch: Watch): Promise<Reply> {
   for (const arrival of question.arrivals) watch.noteUse(arrival);
   watch.log({ event: 'confirmed', skills: question.skills, tool: event.tool });
   for (const { skill } of conversation.arrivals) {
-    if (!skill.doubt || !question.keys.includes(skill.doubt.key)) continue;
-    const { key } = skill.doubt;
+    if (!skill.unconfirmed || !question.keys.includes(skill.unconfirmed.key)) continue;
+    const { key } = skill.unconfirmed;
     await changingGrants(context, () => {
       const record = readSkillRecord(context, skill.id);
       writeSkillRecord(context, skill.id, { ...record, confirmed: [...(record.confirmed ?? []), key] });
@@ -102,12 +102,13 @@ export function askingMarker({ context, conversation }: Watch): string {
   return guardState(context, 'asking', basename(conversation.path));
 }
 
-/** Nothing can be asked as a typed skill loads, so a doubt waits for its first command, unless it runs code at once. */
+/** Nothing can be asked as a typed skill loads, so a question about its files waits for its first command, unless it runs code at once. */
 function refusalAtLoad(activations: Activation[]): string | undefined {
-  const reasons = activations.flatMap(({ skill: { name, doubt }, refusal, autoruns }) => {
+  const reasons = activations.flatMap(({ skill: { name, unconfirmed }, refusal, autoruns }) => {
     const remedy = `The user can run \`skillmoat grant ${shellWord(name)} --current\`.`;
     return (
-      refusal ?? (doubt && autoruns ? `The skill ${name} ${doubt.reason}, and runs code as it loads. ${remedy}` : [])
+      refusal ??
+      (unconfirmed && autoruns ? `The skill ${name} ${unconfirmed.reason}, and runs code as it loads. ${remedy}` : [])
     );
   });
   return reasons.length > 0 ? oneLine(reasons.join(' ')) : undefined;

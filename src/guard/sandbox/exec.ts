@@ -6,6 +6,7 @@ import { SkillmoatError, unless } from '../../error.ts';
 import { findProgram } from '../../files/find-program.ts';
 import { isInside, realPath } from '../../files/read.ts';
 import { packagePath } from '../../package.ts';
+import { interpretersOf } from '../../programs/interpreters.ts';
 import type { Context } from '../../settings/context.ts';
 import { scriptPath } from '../grants/show.ts';
 import { currentRun } from '../run-settings.ts';
@@ -13,7 +14,6 @@ import { checkSkill } from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
 import { sandboxProblem } from './availability.ts';
 import { confinementOf, environmentOf } from './confinement.ts';
-import { interpretersOf } from './interpreter.ts';
 import type { SandboxJob } from './sandbox.entry.ts';
 
 export interface ExecOptions extends SkillChoice {

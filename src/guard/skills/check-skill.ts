@@ -5,10 +5,10 @@ import { dynamic } from '../../grant/capability.ts';
 import type { ActiveSkill } from '../../grant/decision/active-skill.ts';
 import { capabilitiesOf, type Grant } from '../../grant/grant.ts';
 import { rankOf, type Verdict } from '../../grant/level.ts';
-import { pathSensitivity } from '../../grant/sensitive.ts';
 import { applyPolicy, forbiddenBy } from '../../policy/apply-policy.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { layerRefusingRun, type Policy } from '../../policy/policy.ts';
+import { pathSensitivity } from '../../programs/places.ts';
 import type { Context } from '../../settings/context.ts';
 import { findProjectRoot, foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { parseManifest } from '../../skill/manifest/manifest.ts';
@@ -62,7 +62,7 @@ export async function checkSkill(context: Context, known: KnownSkill, earlier?: 
       disallowed: earlier ? earlier.disallowed : disallowedTools(known),
       grant,
       paths: grantedPaths(context, grant),
-      doubt: openDoubt(examined),
+      unconfirmed: openQuestionAboutFiles(examined),
     },
     refusal: refusal && `The skill ${known.name} ${refusal}`,
     autoruns: autorunsOf(report).length > 0,
@@ -73,7 +73,7 @@ export function disallowedTools({ folder }: KnownSkill): string[] {
   return parseManifest(readManifestText(folder) ?? '').disallowedTools;
 }
 
-export function doubtAbout({ known, unreviewed }: Examined): Snapshot['doubt'] {
+export function questionAboutFiles({ known, unreviewed }: Examined): Snapshot['unconfirmed'] {
   if (unreviewed.length === 0) return undefined;
   return {
     key: `doubt ${known.id} ${keyOf(unreviewed.join('\0'))}`,
@@ -81,10 +81,10 @@ export function doubtAbout({ known, unreviewed }: Examined): Snapshot['doubt'] {
   };
 }
 
-/** The doubt about a skill's files, unless a person has confirmed them. */
-export function openDoubt(examined: Examined): Snapshot['doubt'] {
-  const doubt = doubtAbout(examined);
-  return doubt && !examined.standing.record.confirmed?.includes(doubt.key) ? doubt : undefined;
+/** The question about a skill's files, unless a person has confirmed them. */
+export function openQuestionAboutFiles(examined: Examined): Snapshot['unconfirmed'] {
+  const unconfirmed = questionAboutFiles(examined);
+  return unconfirmed && !examined.standing.record.confirmed?.includes(unconfirmed.key) ? unconfirmed : undefined;
 }
 
 export function grantWithSandbox(context: Context, examined: Examined, declared = examined.report.allowedTools): Grant {

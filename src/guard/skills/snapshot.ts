@@ -27,6 +27,6 @@ export interface Activation {
   skill: Snapshot;
   /** Why it must not be activated, and what would mend that. */
   refusal?: string;
-  /** It runs code as it loads, before any hook could ask about a doubt. */
+  /** It runs code as it loads, before any hook could ask about added files. */
   autoruns: boolean;
 }

@@ -1,6 +1,6 @@
 import { isBuiltin } from '../shell/builtins.ts';
 import { hasOption, readOptions, valuesOf } from '../shell/options.ts';
-import { programName } from '../shell/word.ts';
+import { baseName } from '../shell/word.ts';
 import type { Effects } from './record.ts';
 
 type Access = Partial<Pick<Effects, 'reads' | 'writes' | 'deletes'>>;
@@ -70,7 +70,7 @@ define('cp mv ln install ditto', (args, program) => {
   const target = folder ?? options.operands[sources.length] ?? '.';
   const isFolder =
     folder || sources.length > 1 || /(^|\/)(\.{0,2}|~|\.(claude|codex|cursor|gemini|git|config))$/.test(target);
-  const copies = isFolder ? sources.map((source) => `${target.replace(/\/$/, '')}/${programName(source)}`) : [target];
+  const copies = isFolder ? sources.map((source) => `${target.replace(/\/$/, '')}/${baseName(source)}`) : [target];
   return { reads: sources, writes: program === 'mv' ? [...copies, ...sources] : copies };
 });
 define('dd', (args) => {

@@ -1,4 +1,4 @@
-import { isUrl } from '../shell/hosts.ts';
+import { isUrl } from '../hosts.ts';
 import { hasOption, readOptions, valuesOf } from '../shell/options.ts';
 import { isDynamic } from '../shell/word.ts';
 import type { Effects } from './record.ts';

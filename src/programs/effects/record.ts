@@ -1,4 +1,4 @@
-import type { Run } from '../shell/interpreters.ts';
+import type { CodeRun } from '../shell/interpreters.ts';
 
 export interface Effects {
   /** Paths as written, after any `cd`: relative, absolute or starting with `~`. They may hold globs. */
@@ -14,7 +14,7 @@ export interface Effects {
   /** URLs given to a program that is not known here, which may or may not contact them. */
   mentions: string[];
   /** The script file or code that it runs. */
-  runs?: Run;
+  runs?: CodeRun;
   /** The package registry that it switches to or installs from. */
   registry?: string;
   /** It opens a raw connection, as `nc` and `/dev/tcp` do. */

@@ -1,10 +1,10 @@
 import { hasOption, readOptions, valuesOf } from './options.ts';
-import { programName } from './word.ts';
+import { baseName } from './word.ts';
 
 export type CodeLanguage = 'shell' | 'python' | 'javascript' | 'typescript' | 'powershell' | 'other';
 
 /** The code that an interpreter is asked to run. */
-export interface Run {
+export interface CodeRun {
   language: CodeLanguage;
   /** Where the code comes from. `encoded` is Base64 of UTF-16, as PowerShell takes it. */
   from: 'file' | 'inline' | 'encoded' | 'module' | 'stdin';
@@ -58,9 +58,9 @@ const extensions: [RegExp, CodeLanguage][] = [
  *
  * @example codeRunBy(['python3', '-u', 'fill.py', 'a.pdf']) // { language: 'python', from: 'file', value: 'fill.py', args: ['a.pdf'] }
  */
-export function codeRunBy([path = '', ...args]: readonly string[]): Run | undefined {
-  const program = programName(path);
-  const shellCode = (value: string | undefined): Run | undefined =>
+export function codeRunBy([path = '', ...args]: readonly string[]): CodeRun | undefined {
+  const program = baseName(path);
+  const shellCode = (value: string | undefined): CodeRun | undefined =>
     value === undefined ? undefined : { language: 'shell', from: 'inline', value, args: [] };
   switch (program) {
     case 'eval':
@@ -108,7 +108,7 @@ function interpreterRun(
   program: string,
   { language, inline, valued, inert }: Interpreter,
   args: string[],
-): Run | undefined {
+): CodeRun | undefined {
   const hasSubcommands = program === 'bun' || program === 'deno';
   const subcommand = hasSubcommands && /^(run|eval)$/.test(args[0] ?? '') ? args[0] : undefined;
   const options = readOptions(args.slice(subcommand ? 1 : 0), `${inline} ${valued ?? ''}`, true);
@@ -122,7 +122,7 @@ function interpreterRun(
   return fromOperands(language, operands);
 }
 
-function powershellRun(args: string[]): Run | undefined {
+function powershellRun(args: string[]): CodeRun | undefined {
   const language = 'powershell';
   for (let index = 0; index < args.length; index++) {
     const option = args[index]!.toLowerCase();
@@ -141,7 +141,7 @@ function powershellRun(args: string[]): Run | undefined {
   return fromOperands(language, []);
 }
 
-function fromOperands(language: CodeLanguage, [file = '-', ...args]: string[]): Run {
+function fromOperands(language: CodeLanguage, [file = '-', ...args]: string[]): CodeRun {
   return /^(-|\/dev\/(stdin|fd\/0))$/.test(file)
     ? { language, from: 'stdin', value: '', args }
     : { language, from: 'file', value: file, args };

@@ -4,7 +4,7 @@ import type { Assignment, Command, Redirect, Script, Unknown } from './command.t
 import { type Expander, expandWord, wordsInside } from './expand-word.ts';
 import { codeRunBy } from './interpreters.ts';
 import { Variables } from './variables.ts';
-import { hole, isDynamic, pathFrom, programName, type Word, wordOf } from './word.ts';
+import { hole, isDynamic, pathFrom, baseName, type Word, wordOf } from './word.ts';
 import { assignmentIn, unwrap } from './wrappers.ts';
 
 /**
@@ -233,7 +233,7 @@ class Reader {
     if (words.length === 0) return [command];
     if (place.depth > deepest) throw new RangeError('Too deep');
     const argv = words.map((word) => word.value);
-    const program = programName(argv[0]!);
+    const program = baseName(argv[0]!);
     if (isDynamic(program) || /[*?]|\[.*\]/.test(program.slice(0, 256)))
       this.report('dynamic', line, 'the program is chosen at run time');
     if (setsNamedVariables.test(program) || (program === 'printf' && argv[1] === '-v')) this.#forget(argv.slice(1));

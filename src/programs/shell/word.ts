@@ -35,8 +35,8 @@ export function wordOf(value: string, expansions: Expansion[] = [], text = value
   return { text, value, dynamic: isDynamic(value), expansions };
 }
 
-/** @example programName('/usr/bin/git') // 'git' */
-export function programName(path: string): string {
+/** @example baseName('/usr/bin/git') // 'git' */
+export function baseName(path: string): string {
   if (!/[./\\]/.test(path)) return path;
   return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1).replace(/\.exe$/i, '');
 }

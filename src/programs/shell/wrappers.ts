@@ -1,6 +1,6 @@
 import type { Assignment } from './command.ts';
 import { hasOption, readOptions, valuesOf } from './options.ts';
-import { hole, programName, type Word, wordOf } from './word.ts';
+import { hole, baseName, type Word, wordOf } from './word.ts';
 
 interface Wrapper {
   /** Options that take a value. */
@@ -59,7 +59,7 @@ export interface Wrapped {
 
 /** The commands that a command starts from its own arguments, if any. */
 export function unwrap(words: Word[]): Wrapped | undefined {
-  const program = programName(words[0]!.value);
+  const program = baseName(words[0]!.value);
   if (program === 'find') return findActions(words);
   const start = wrappers.has(program) ? 1 : 2;
   const wrapper = wrappers.get(start === 1 ? program : `${program} ${words[1]?.value}`);

@@ -95,9 +95,10 @@ async function standingOf(context: Context, known: KnownSkill, acceptsAddedFiles
   const { grant, scripts, refusal, unreviewed } = await describeGrant(context, known);
   if (refusal) throw new SkillmoatError('skill_refused', refusal, { kind: 'refused' });
   // The guard takes a mounted skill as approved, so the question that it would ask about added files comes up here.
-  const doubt = !acceptsAddedFiles && unreviewed.length > 0 && (await checkSkill(context, known)).skill.doubt;
-  if (doubt)
-    throw new SkillmoatError('skill_refused', `${known.name} ${doubt.reason}`, {
+  const unconfirmed =
+    !acceptsAddedFiles && unreviewed.length > 0 && (await checkSkill(context, known)).skill.unconfirmed;
+  if (unconfirmed)
+    throw new SkillmoatError('skill_refused', `${known.name} ${unconfirmed.reason}`, {
       kind: 'refused',
       hint: `pass --accept to approve them for this run, or run \`skillmoat grant ${shellWord(known.name)} --current\``,
     });

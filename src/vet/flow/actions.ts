@@ -1,12 +1,12 @@
-import { isUrl } from '../../programs/shell/hosts.ts';
+import { isUrl } from '../../programs/hosts.ts';
 import { hole, isDynamic } from '../../programs/shell/word.ts';
-import { runProgram } from '../code/flow/run-command.ts';
 import { concealed, decode, type Encoding } from './decode.ts';
 import { readVariable } from './environment.ts';
 import { deletePath, joinPaths, parentOf, readPath, temporaryPath, writePath } from './files.ts';
 import type { Frame } from './frame.ts';
 import { contact } from './network.ts';
 import { runCode } from './run-code.ts';
+import { runProgram } from './run-command.ts';
 import type { Scope } from './scope.ts';
 import { unpack } from './unpacked.ts';
 import { allOf, type Arguments, blurAll, either, unknown, type Value } from './value.ts';

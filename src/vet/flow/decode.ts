@@ -1,5 +1,5 @@
 import { isDynamic } from '../../programs/shell/word.ts';
-import { withoutHoles } from '../code/syntax/escapes.ts';
+import { withoutHoles } from '../languages/escapes.ts';
 import type { Frame } from './frame.ts';
 
 export type Encoding =

@@ -1,6 +1,6 @@
 import { dynamic } from '../../grant/capability.ts';
 import { registryVariable } from '../../programs/effects/registries.ts';
-import { hostOf, isUrl } from '../../programs/shell/hosts.ts';
+import { hostOf, isUrl } from '../../programs/hosts.ts';
 import { hole, isDynamic } from '../../programs/shell/word.ts';
 import { isOtherRegistry } from '../rules/registry-change.ts';
 import { skillFolder } from './files.ts';

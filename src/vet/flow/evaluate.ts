@@ -1,5 +1,5 @@
 import { hole } from '../../programs/shell/word.ts';
-import { type Call, type FunctionNode, type Node, TooComplex } from '../code/syntax/node.ts';
+import { type Call, type FunctionNode, type Node, TooComplex } from '../../programs/syntax-tree.ts';
 import { runCmdlet } from '../languages/powershell/commands.ts';
 import { callApi, namedValue } from './call-api.ts';
 import { readEnvironment } from './environment.ts';

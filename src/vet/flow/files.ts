@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { dynamic } from '../../grant/capability.ts';
-import { pathSensitivity } from '../../grant/sensitive.ts';
-import { isDynamic, programName } from '../../programs/shell/word.ts';
+import { pathSensitivity } from '../../programs/places.ts';
+import { isDynamic, baseName } from '../../programs/shell/word.ts';
 import { findRegistryChange } from '../rules/registry-change.ts';
 import type { Frame } from './frame.ts';
 
@@ -77,7 +77,7 @@ export function deletePath(at: Frame, path: string): void {
 
 /** Files are matched by base name, since the folder is often written in two ways. */
 export function keyOf(path: string): string {
-  return programName(path);
+  return baseName(path);
 }
 
 export function parentOf(path: string): string {

@@ -1,12 +1,12 @@
 import { sha256 } from '../../files/hash.ts';
+import { parsePowerShell } from '../../programs/powershell/parse.ts';
 import type { Script } from '../../programs/shell/command.ts';
 import { readShell } from '../../programs/shell/read-shell.ts';
+import { type Parsed, TooComplex } from '../../programs/syntax-tree.ts';
 import { lineFinder } from '../../text/line-finder.ts';
-import { followShell } from '../code/flow/follow-shell.ts';
-import { type Parsed, TooComplex } from '../code/syntax/node.ts';
-import { parsePowerShell } from '../code/syntax/powershell.ts';
 import { passOverText } from '../languages/other/text-pass.ts';
 import { parsePython } from '../languages/python/parse.ts';
+import { followShell } from '../languages/shell/follow-shell.ts';
 import { readShellExample } from '../languages/shell/read-example.ts';
 import { Recent } from '../recent.ts';
 import { evaluate } from './evaluate.ts';

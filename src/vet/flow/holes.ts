@@ -1,5 +1,5 @@
 import { hole } from '../../programs/shell/word.ts';
-import { TooComplex } from '../code/syntax/node.ts';
+import { TooComplex } from '../../programs/syntax-tree.ts';
 
 /** Where a value that is not known came from. */
 export interface Taint {

@@ -1,5 +1,5 @@
 import { dynamic } from '../../grant/capability.ts';
-import { hostOf, isLoopback } from '../../programs/shell/hosts.ts';
+import { hostOf, isThisMachine } from '../../programs/hosts.ts';
 import { hole, isDynamic } from '../../programs/shell/word.ts';
 import { isExample } from '../languages/javascript/worth-following.ts';
 import type { Frame } from './frame.ts';
@@ -18,10 +18,10 @@ export function contact(at: Frame, address: string, data = '', raw = false): str
     if (!host) continue;
     const isKnown = !isDynamic(host);
     const isStandIn = isKnown
-      ? isExample(at.unit) && exampleHost.test(host) && !isLoopback(host)
+      ? isExample(at.unit) && exampleHost.test(host) && !isThisMachine(host)
       : each.includes(placeholder);
     if (!isStandIn) skill.ledger.capability(at, 'host', isKnown ? host : dynamic);
-    if (isLoopback(host)) continue;
+    if (isThisMachine(host)) continue;
     // `$SECRET.host.example` is dynamic, yet it plainly goes to that domain.
     const domain = isKnown
       ? host

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { hole, programName } from '../../programs/shell/word.ts';
+import { hole, baseName } from '../../programs/shell/word.ts';
+import { TooComplex } from '../../programs/syntax-tree.ts';
 import { groupBy } from '../../text/order.ts';
 import type { CodeUnit } from '../code-unit.ts';
-import { withoutHoles } from '../code/syntax/escapes.ts';
-import { TooComplex } from '../code/syntax/node.ts';
+import { withoutHoles } from '../languages/escapes.ts';
 import { isExample, worthFollowing } from '../languages/javascript/worth-following.ts';
 import { passOverText } from '../languages/other/text-pass.ts';
 import { followText, type JavaScriptParser } from './follow-text.ts';
@@ -40,7 +40,7 @@ export class SkillCode implements Skill {
     this.wantsJavaScript = !parseJavaScript && this.#units.some(({ language }) => language.endsWith('script'));
     this.#parseJavaScript = parseJavaScript ?? (() => void (this.wantsJavaScript = true));
     const scripts = units.filter((unit) => !isExample(unit));
-    this.#scripts = groupBy(scripts, ({ file }) => programName(file));
+    this.#scripts = groupBy(scripts, ({ file }) => baseName(file));
     for (const unit of units) this.#steps += 200 + unit.text.length * 6;
     this.#steps += 200_000;
   }
@@ -76,7 +76,7 @@ export class SkillCode implements Skill {
 
   runFile(from: Frame, paths: string[], given: Given = {}): Frame | undefined {
     for (const path of paths) {
-      const named = this.#scripts.get(programName(path));
+      const named = this.#scripts.get(baseName(path));
       if (!named) continue;
       this.spend(named.length >> 2);
       const beside = posix.join(posix.dirname(from.unit.file), path);

@@ -1,5 +1,5 @@
 import type { Effects, Invocation } from '../../programs/effects.ts';
-import { isDynamic, programName } from '../../programs/shell/word.ts';
+import { isDynamic, baseName } from '../../programs/shell/word.ts';
 import { isExample } from '../languages/javascript/worth-following.ts';
 import type { Frame } from './frame.ts';
 
@@ -29,16 +29,16 @@ export function noteUnpacking(
   // A repository that the user names is the user's own code.
   if (argv[0] === 'git' && argv.includes('clone') && addresses[0] && !isDynamic(addresses[0]!))
     return unpack(at, data, writes[0] ?? addresses[0]!.replace(/\.git$/, ''));
-  if (!/tar$|^un(zip|ar)$|^7z/.test(programName(argv[0] ?? ''))) return;
-  if (!unpacks.test([programName(argv[0]!), ...argv.slice(1, 10)].join(' '))) return;
-  const named = [...reads, ...argv].map((path) => at.skill.written.get(programName(path)) ?? '');
+  if (!/tar$|^un(zip|ar)$|^7z/.test(baseName(argv[0] ?? ''))) return;
+  if (!unpacks.test([baseName(argv[0]!), ...argv.slice(1, 10)].join(' '))) return;
+  const named = [...reads, ...argv].map((path) => at.skill.written.get(baseName(path)) ?? '');
   unpack(at, data + named.join(''), writes[0] ?? folder);
 }
 
 export function unpack(at: Frame, content: string, folder = ''): void {
   const { unpacked } = at.skill;
   if (!at.holes.find(content, 'download') || unpacked.length >= mostArchives) return;
-  const name = programName(folder.replace(/[\\/]$/, ''));
+  const name = baseName(folder.replace(/[\\/]$/, ''));
   unpacked.push({
     content: at.holes.without(content, 'decoded'),
     folder: /^\.*$/.test(name) || isDynamic(name) ? undefined : name,

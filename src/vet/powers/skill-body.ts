@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { pathSensitivity } from '../../grant/sensitive.ts';
+import { pathSensitivity } from '../../programs/places.ts';
 import { quote, type Evidence } from '../evidence.ts';
 import type { Passage } from '../prose/passage.ts';
 import { runsUnasked } from './declared-commands.ts';

@@ -1,4 +1,4 @@
-import { pathSensitivity } from '../../grant/sensitive.ts';
+import { pathSensitivity } from '../../programs/places.ts';
 import { quote, type Evidence, type Place } from '../evidence.ts';
 import type { Passage } from './passage.ts';
 

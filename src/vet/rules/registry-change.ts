@@ -1,5 +1,5 @@
 import { registryChangeBy, registryVariable } from '../../programs/effects/registries.ts';
-import { hostOf, isLoopback } from '../../programs/shell/hosts.ts';
+import { hostOf, isThisMachine } from '../../programs/hosts.ts';
 
 /** A cheap test that every form below passes. */
 const hint = /registr|index|proxy|mirror|source|channel|repo|links|_domain|\bpip/i;
@@ -33,6 +33,6 @@ export function findRegistryChange(line: string): string | undefined {
 export function isOtherRegistry(registry: string): boolean {
   return registry.split(/[,|]/).some((entry) => {
     const host = hostOf(entry) ?? '';
-    return !/^(direct|off|defaults|conda-forge|)$/.test(entry) && !isLoopback(host);
+    return !/^(direct|off|defaults|conda-forge|)$/.test(entry) && !isThisMachine(host);
   });
 }

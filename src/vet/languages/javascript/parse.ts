@@ -1,6 +1,5 @@
 import { parse, type ParserPlugin } from '@babel/parser';
 import type * as Babel from '@babel/types';
-import { isSpelledInEscapes, withoutHoles } from '../../code/syntax/escapes.ts';
 import {
   assign,
   block,
@@ -15,7 +14,8 @@ import {
   type Parsed,
   text,
   TooComplex,
-} from '../../code/syntax/node.ts';
+} from '../../../programs/syntax-tree.ts';
+import { isSpelledInEscapes, withoutHoles } from '../escapes.ts';
 
 /** Parses JavaScript or TypeScript, with or without JSX, into the shared form. Undefined if it is not either;
  * a large file that is not either is `TooComplex`. */

@@ -1,4 +1,4 @@
-import { pathSensitivity } from '../../../grant/sensitive.ts';
+import { pathSensitivity } from '../../../programs/places.ts';
 import type { CodeUnit } from '../../code-unit.ts';
 
 /** JavaScript reaches files, programs, the network, a decoder or its own evaluator only through one of these. */

@@ -1,4 +1,4 @@
-import { pathSensitivity } from '../../../grant/sensitive.ts';
+import { pathSensitivity } from '../../../programs/places.ts';
 import { changeRegistry, readVariable } from '../../flow/environment.ts';
 import { readPath, writePath } from '../../flow/files.ts';
 import type { Frame } from '../../flow/frame.ts';

@@ -1,5 +1,4 @@
 import { hole, isDynamic } from '../../../programs/shell/word.ts';
-import { runProgram } from '../../code/flow/run-command.ts';
 import * as act from '../../flow/actions.ts';
 import { callApi } from '../../flow/call-api.ts';
 import { changeRegistry, readEnvironment, readVariable } from '../../flow/environment.ts';
@@ -7,6 +6,7 @@ import { readPath, writePath } from '../../flow/files.ts';
 import type { Frame } from '../../flow/frame.ts';
 import { apiValue } from '../../flow/members.ts';
 import { runCode } from '../../flow/run-code.ts';
+import { runProgram } from '../../flow/run-command.ts';
 import type { Scope } from '../../flow/scope.ts';
 import { allOf, type Arguments, blurAll, itemOf, unknown, type Value } from '../../flow/value.ts';
 

@@ -1,11 +1,11 @@
 import { hole } from '../../../programs/shell/word.ts';
-import { runProgram } from '../../code/flow/run-command.ts';
 import * as act from '../../flow/actions.ts';
 import { decode, encodingNamed } from '../../flow/decode.ts';
 import { setVariable } from '../../flow/environment.ts';
 import { writePath } from '../../flow/files.ts';
 import { importModule, memberOf } from '../../flow/members.ts';
 import { checkOrigin, runScript } from '../../flow/run-code.ts';
+import { runProgram } from '../../flow/run-command.ts';
 import { allOf, blurAll, listValue, unknown } from '../../flow/value.ts';
 
 const verbs = '{get,post,put,patch,delete,head,options}';

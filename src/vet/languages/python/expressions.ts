@@ -1,4 +1,3 @@
-import { isSpelledInEscapes, unescape } from '../../code/syntax/escapes.ts';
 import {
   assign,
   block,
@@ -12,7 +11,8 @@ import {
   operation,
   type Parameter,
   text,
-} from '../../code/syntax/node.ts';
+} from '../../../programs/syntax-tree.ts';
+import { isSpelledInEscapes, unescape } from '../escapes.ts';
 import { PythonTokens } from './tokens.ts';
 
 const precedence = new Map(

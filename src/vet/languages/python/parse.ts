@@ -9,7 +9,7 @@ import {
   nothing,
   operation,
   type Parsed,
-} from '../../code/syntax/node.ts';
+} from '../../../programs/syntax-tree.ts';
 import { PythonExpressions } from './expressions.ts';
 
 /** Parses Python 3 into the shared form. It steps over syntax errors, and throws only `TooComplex`. */

@@ -1,4 +1,4 @@
-import { deepestNesting, TooComplex } from '../../code/syntax/node.ts';
+import { deepestNesting, TooComplex } from '../../../programs/syntax-tree.ts';
 
 const blank = /(?:[ \t\f]+|\\\n|#[^\n]*)*/y;
 const word = /[\w\u0080-\uffff]+/y;

@@ -1,4 +1,4 @@
-import { pathSensitivity } from '../../../grant/sensitive.ts';
+import { pathSensitivity } from '../../../programs/places.ts';
 import type { Script } from '../../../programs/shell/command.ts';
 import { readShell } from '../../../programs/shell/read-shell.ts';
 import { placeholder } from '../../flow/holes.ts';

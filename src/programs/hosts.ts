@@ -1,4 +1,4 @@
-import { hole, isDynamic } from './word.ts';
+import { hole, isDynamic } from './shell/word.ts';
 
 /**
  * The lower-case host of a URL, `user@host:path` or `host:port`. It is {@link hole} if it is built at run time, and
@@ -15,8 +15,8 @@ export function hostOf(address: string): string | undefined {
     : undefined;
 }
 
-export function isLoopback(host: string): boolean {
-  return /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(host);
+export function isThisMachine(host: string): boolean {
+  return /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|::1)$/.test(host);
 }
 
 export function isUrl(text: string): boolean {

@@ -1,9 +1,9 @@
-import { hole, isDynamic, programName } from '../../../programs/shell/word.ts';
-import { concealed, decode, type Encoding } from '../../flow/decode.ts';
-import { readEnvironment, readVariable } from '../../flow/environment.ts';
-import { parentOf, temporaryPath } from '../../flow/files.ts';
-import type { Frame } from '../../flow/frame.ts';
-import { isSpelledInEscapes, unescape } from '../syntax/escapes.ts';
+import { hole, isDynamic, baseName } from '../../programs/shell/word.ts';
+import { isSpelledInEscapes, unescape } from '../languages/escapes.ts';
+import { concealed, decode, type Encoding } from './decode.ts';
+import { readEnvironment, readVariable } from './environment.ts';
+import { parentOf, temporaryPath } from './files.ts';
+import type { Frame } from './frame.ts';
 
 const decoders: [command: RegExp, Encoding][] = [
   [
@@ -25,7 +25,7 @@ const readsKeychain = /^(security (find-(generic|internet)-password|dump-keychai
 /** What a program prints that neither contacts a host nor runs code. `data` is its input and the files that it reads. */
 export function outputOf(at: Frame, [path = '', ...args]: string[], data: string, isUnknown: boolean): string {
   const { holes, skill } = at;
-  const program = programName(path);
+  const program = baseName(path);
   const line = [program, ...args].join(' ').slice(0, 300);
   const encoding = decoders.find(([command]) => command.test(line))?.[1];
   if (encoding) return decode(at, encoding, data.replace(/\n$/, ''));

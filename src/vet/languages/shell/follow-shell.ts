@@ -1,15 +1,15 @@
 import { effectsOfInvocation } from '../../../programs/effects.ts';
 import type { Command, Script } from '../../../programs/shell/command.ts';
-import { hole, isDynamic, programName, type Word } from '../../../programs/shell/word.ts';
+import { hole, isDynamic, baseName, type Word } from '../../../programs/shell/word.ts';
 import { groupBy } from '../../../text/order.ts';
 import { readVariable, setVariable } from '../../flow/environment.ts';
 import { keyOf, skillFolder } from '../../flow/files.ts';
 import type { Frame } from '../../flow/frame.ts';
 import { placeholder } from '../../flow/holes.ts';
 import { ownFunction } from '../../flow/own-function.ts';
+import { noteProgram, runCommand } from '../../flow/run-command.ts';
 import { unknown } from '../../flow/value.ts';
-import { isCommand, isWellKnown } from '../command-risks.ts';
-import { noteProgram, runCommand } from './run-command.ts';
+import { isCommand, isWellKnown } from '../../rules/command-risks.ts';
 
 /** One run through a list of commands: the top level of a script, or one call of a function. */
 interface Pass {
@@ -73,7 +73,7 @@ function followCommand(pass: Pass, command: Command): string {
     argv.splice(0, pass.shifted);
   const redirects = command.redirects.map(({ kind, word }) => ({ kind, value: textOf(pass, word, piped) }));
   const document = command.redirects.findLastIndex(({ kind }) => kind === 'text');
-  const program = programName(argv[0] ?? '');
+  const program = baseName(argv[0] ?? '');
   const readsInput =
     (/^(cat|read|base64|tee|gzip)$/.test(program) && argv.length <= 3) || argv.some((arg) => arg.endsWith('@-'));
   const input =
@@ -157,7 +157,7 @@ function expandAlias({ scope }: Frame, argv: string[]): string[] | undefined {
 /** A `shift` may stand in a branch, so a word that could be a program of any consequence is never dropped. */
 function isLabel(argv: string[]): boolean {
   const { guessed, runs } = effectsOfInvocation({ argv });
-  return guessed && !runs && !isDynamic(argv[0]!) && !isWellKnown(programName(argv[0]!));
+  return guessed && !runs && !isDynamic(argv[0]!) && !isWellKnown(baseName(argv[0]!));
 }
 
 function outputOfAll(pass: Pass, commands: Command[]): string {

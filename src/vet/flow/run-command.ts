@@ -1,19 +1,19 @@
-import { dynamic } from '../../../grant/capability.ts';
-import { type Effects, effectsOfInvocation, type Invocation } from '../../../programs/effects.ts';
-import { isBuiltin } from '../../../programs/shell/builtins.ts';
-import type { Run } from '../../../programs/shell/interpreters.ts';
-import { hole, isDynamic, programName, wordOf } from '../../../programs/shell/word.ts';
-import { unwrap } from '../../../programs/shell/wrappers.ts';
-import { decode } from '../../flow/decode.ts';
-import { changeRegistry } from '../../flow/environment.ts';
-import { deletePath, readPath, writePath } from '../../flow/files.ts';
-import type { Frame } from '../../flow/frame.ts';
-import { placeholder } from '../../flow/holes.ts';
-import { contact } from '../../flow/network.ts';
-import { checkOrigin, runCode, runScript } from '../../flow/run-code.ts';
-import { noteUnpacking } from '../../flow/unpacked.ts';
-import { isCommand, noteRisks } from '../command-risks.ts';
+import { dynamic } from '../../grant/capability.ts';
+import { type Effects, effectsOfInvocation, type Invocation } from '../../programs/effects.ts';
+import { isBuiltin } from '../../programs/shell/builtins.ts';
+import type { CodeRun } from '../../programs/shell/interpreters.ts';
+import { hole, isDynamic, baseName, wordOf } from '../../programs/shell/word.ts';
+import { unwrap } from '../../programs/shell/wrappers.ts';
+import { isCommand, noteRisks } from '../rules/command-risks.ts';
+import { decode } from './decode.ts';
+import { changeRegistry } from './environment.ts';
+import { deletePath, readPath, writePath } from './files.ts';
+import type { Frame } from './frame.ts';
+import { placeholder } from './holes.ts';
+import { contact } from './network.ts';
 import { outputOf } from './program-output.ts';
+import { checkOrigin, runCode, runScript } from './run-code.ts';
+import { noteUnpacking } from './unpacked.ts';
 
 export interface Started extends Invocation {
   /** What is piped into it; undefined if nothing is. */
@@ -52,7 +52,7 @@ export function runCommand(at: Frame, started: Started): string {
 }
 
 export function noteProgram(at: Frame, argv: string[]): void {
-  const program = programName(argv[0]!);
+  const program = baseName(argv[0]!);
   if (isDynamic(program)) {
     if (at.unit.origin !== 'inline' && !program.includes(placeholder))
       at.skill.ledger.capability(at, 'command', dynamic);
@@ -73,9 +73,9 @@ function runRevealed(at: Frame, started: Started): string {
   if (argv.length > 0) noteProgram(at, argv);
   if (effects.registry) changeRegistry(at, effects.registry);
 
-  const redirected = new Set(redirects.map(({ value }) => programName(value)));
+  const redirected = new Set(redirects.map(({ value }) => baseName(value)));
   const read = effects.reads
-    .map((path) => readPath(at, path, effects.guessed && !redirected.has(programName(path))))
+    .map((path) => readPath(at, path, effects.guessed && !redirected.has(baseName(path))))
     .join('');
   const data = (started.input ?? '') + read;
   const answer = effects.addresses
@@ -102,13 +102,13 @@ function runRevealed(at: Frame, started: Started): string {
 }
 
 function noteWrites(at: Frame, argv: string[], { reads, writes }: Effects, output: string): void {
-  const program = programName(argv[0] ?? '');
+  const program = baseName(argv[0] ?? '');
   for (const path of writes) {
     if (program === 'git') {
       writePath(at, argv[1] === '-C' && path === '.git/config' ? `${argv[2]}/${path}` : path);
       continue;
     }
-    const isCopy = program === 'cp' && reads.every((source) => programName(source) === programName(path));
+    const isCopy = program === 'cp' && reads.every((source) => baseName(source) === baseName(path));
     writePath(at, path, output, program === 'chmod' || isCopy);
   }
 }
@@ -121,12 +121,12 @@ function sentBy(argv: string[], { addresses, writes, reads }: Effects): string {
 
 function givesShell(argv: string[], { runs }: Effects): boolean {
   if (runs) return runs.from === 'stdin';
-  if (/^(nc|ncat|netcat)$/.test(programName(argv[0] ?? '')))
+  if (/^(nc|ncat|netcat)$/.test(baseName(argv[0] ?? '')))
     return argv.some((arg) => /^(-[a-z]*[ec]|--(sh-)?exec)$/.test(arg));
   return argv.some((arg) => /^(exec|system):.{0,40}\b((ba|z|da)?sh|cmd|powershell|pwsh)\b/i.test(arg));
 }
 
-function runInterpreter(at: Frame, run: Run, { input, inputLine, argv }: Started, data: string): string {
+function runInterpreter(at: Frame, run: CodeRun, { input, inputLine, argv }: Started, data: string): string {
   const { holes } = at;
   const shares = /^(eval|source|\.)$/.test(argv[0]!);
   const given = { args: holes.blur(run.args.join('')), input: holes.blur(data), scope: shares ? at.scope : undefined };

@@ -1,8 +1,8 @@
 import { readOptions } from '../../programs/shell/options.ts';
-import { isDynamic, programName } from '../../programs/shell/word.ts';
+import { isDynamic, baseName } from '../../programs/shell/word.ts';
 import type { CodeUnit } from '../code-unit.ts';
 import type { Frame } from '../flow/frame.ts';
-import type { CodeRule } from '../rules/code.ts';
+import type { CodeRule } from './code.ts';
 
 const wellKnown = new Set(
   `apt apt-get awk aws az base64 bash brew bun bundle bunx cargo cat chmod chown claude codex composer conda cp crontab curl dd deno
@@ -29,7 +29,7 @@ export function isWellKnown(program: string): boolean {
 /** In Markdown, what parses as a command is often a phrase, example output or another language. */
 export function isCommand({ unit, language }: Frame, argv: string[]): boolean {
   const path = argv[0] ?? '';
-  const program = programName(path);
+  const program = baseName(path);
   const args = argv.slice(1, 12);
   if (language === 'powershell' && args.length === 0 && !wellKnown.has(program)) return false;
   if (unit.origin === 'script' || unit.origin === 'autorun' || unit.language !== 'shell')

@@ -12,8 +12,8 @@ import {
   type Parameter,
   type Parsed,
   text,
-} from './node.ts';
-import { PowerShellWords } from './powershell-words.ts';
+} from '../syntax-tree.ts';
+import { PowerShellWords } from './words.ts';
 
 /** Parses PowerShell into the shared form. It steps over syntax errors, and throws only `TooComplex`. */
 export function parsePowerShell(source: string): Parsed {

@@ -2,13 +2,13 @@ import { join, resolve } from 'node:path';
 import { realPath } from '../../files/read.ts';
 import type { PathAct, Places } from '../../grant/decision/act.ts';
 import { isBelow, shortPath } from '../../grant/decision/objection.ts';
-import { pathSensitivity, type Sensitivity } from '../../grant/sensitive.ts';
+import { pathSensitivity, type Sensitivity } from '../../programs/places.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { portable, type Located, type Surroundings } from './locate.ts';
 
 /** Where a call happens. `context.cwd` is where the agent was started, and `cwd` where this call runs. */
-export interface Scene extends Surroundings {
+export interface CallSite extends Surroundings {
   context: Context;
   places: Places;
   /** Skillmoat's folders and the agents' own, wherever variables have moved them. */
@@ -17,7 +17,7 @@ export interface Scene extends Surroundings {
   codexHome: string;
 }
 
-export function createScene(context: Context, cwd: string, transcript?: string): Scene {
+export function createCallSite(context: Context, cwd: string, transcript?: string): CallSite {
   const real = (path: string) => portable(realPath(resolve(path)));
   const { env, home, folders } = context;
   const claudeHome = real(env.CLAUDE_CONFIG_DIR || join(home, '.claude'));
@@ -44,7 +44,7 @@ export function createScene(context: Context, cwd: string, transcript?: string):
   };
 }
 
-export function pathAct(scene: Scene, access: PathAct['access'], path: Located, by: PathAct['by']): PathAct {
+export function pathAct(site: CallSite, access: PathAct['access'], path: Located, by: PathAct['by']): PathAct {
   return {
     kind: 'path',
     access,
@@ -52,36 +52,36 @@ export function pathAct(scene: Scene, access: PathAct['access'], path: Located, 
     by,
     // With no skill active nothing asks, and compiling the patterns would be most of the decision's time.
     get sensitive() {
-      return sensitivityOf(scene, access, path.real) ?? sensitivityOf(scene, access, path.spelled);
+      return sensitivityOf(site, access, path.real) ?? sensitivityOf(site, access, path.spelled);
     },
   };
 }
 
 /** Searching or packing a folder reads all that it holds. */
-export function credentialsBelow({ places: { home } }: Scene, folder: string): PathAct[] {
+export function credentialsBelow({ places: { home } }: CallSite, folder: string): PathAct[] {
   return ['.ssh', '.aws', '.config/gh']
     .map((name) => `${home}/${name}`)
     .filter((path) => path !== folder && isBelow(folder, path))
     .map((path) => ({ kind: 'path', access: 'read', path, by: 'program', sensitive: 'credentials' }));
 }
 
-function sensitivityOf(scene: Scene, access: PathAct['access'], path: string): Sensitivity | undefined {
-  const { places, claudeHome, codexHome } = scene;
-  if (access === 'write' && isOwnState(scene, path)) return "Skillmoat's state";
+function sensitivityOf(site: CallSite, access: PathAct['access'], path: string): Sensitivity | undefined {
+  const { places, claudeHome, codexHome } = site;
+  if (access === 'write' && isOwnState(site, path)) return "Skillmoat's state";
   const usual = isBelow(claudeHome, path)
     ? `~/.claude${path.slice(claudeHome.length)}`
     : isBelow(codexHome, path)
       ? `~/.codex${path.slice(codexHome.length)}`
       : undefined;
-  return pathSensitivity(access, inWorktree(scene, path) ? shortPath(path, places) : (usual ?? fromHome(path, places)));
+  return pathSensitivity(access, inWorktree(site, path) ? shortPath(path, places) : (usual ?? fromHome(path, places)));
 }
 
-export function isOwnState(scene: Scene, path: string): boolean {
-  return scene.own.some((folder) => isBelow(folder, path)) && !inWorktree(scene, path);
+export function isOwnState(site: CallSite, path: string): boolean {
+  return site.own.some((folder) => isBelow(folder, path)) && !inWorktree(site, path);
 }
 
 /** A run's worktree lies in Skillmoat's state, where only the rest of a path says what it is. */
-function inWorktree({ own, places: { project } }: Scene, path: string): boolean {
+function inWorktree({ own, places: { project } }: CallSite, path: string): boolean {
   return isBelow(project, path) && own.some((folder) => project.startsWith(`${folder}/`));
 }
 

@@ -1,4 +1,4 @@
-import { deepestNesting, member, name, type Node, TooComplex, text } from './node.ts';
+import { deepestNesting, member, name, type Node, TooComplex, text } from '../syntax-tree.ts';
 
 const variable = /[$@](?:\{([^}\n]{1,200})\}|((?:[A-Za-z]+:(?!:))?\w+|[?$^]))/y;
 const escapes: Record<string, string> = { n: '\n', r: '\r', t: '\t', '\n': '' };
