@@ -1,5 +1,8 @@
+import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
+import { compileFunction } from 'node:vm';
 import react from '@vitejs/plugin-react';
+import { build as bundle } from 'rolldown';
 import { build } from 'vite';
 import { recordLicences, shipsFile } from '../bundle.mjs';
 
@@ -9,7 +12,7 @@ export default async function buildWeb() {
     root: 'web',
     configFile: false,
     logLevel: 'warn',
-    plugins: [react(), recordLicences(), refuseNodeModules()],
+    plugins: [react(), ruleTextOnly(), recordLicences(), refuseNodeModules()],
     build: {
       outDir: '../dist/web',
       emptyOutDir: true,
@@ -26,6 +29,25 @@ export default async function buildWeb() {
     },
   });
   shipsFile(resolve('node_modules/@fontsource-variable/inter'));
+}
+
+/** The pages show what each rule says, and have no use for the matchers beside it, which need Node. */
+function ruleTextOnly() {
+  return {
+    name: 'rule-text-only',
+    async load(input) {
+      if (resolve(input) !== resolve('src/vet/rules.ts')) return null;
+      const { output } = await bundle({
+        input,
+        platform: 'node',
+        write: false,
+        output: { format: 'cjs', codeSplitting: false },
+      });
+      const exports = {};
+      compileFunction(output[0].code, ['exports', 'require'])(exports, createRequire(input));
+      return `export const rules = ${JSON.stringify(exports.rules)};`;
+    },
+  };
 }
 
 function refuseNodeModules() {

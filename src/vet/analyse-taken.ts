@@ -5,8 +5,8 @@ import { decodeText, typeOf } from './content/file-type.ts';
 import { languageNamed } from './content/languages.ts';
 import { takeScript } from './content/read-text.ts';
 import type { Evidence } from './evidence.ts';
-import { checkHidden } from './prose/phrases.ts';
 import type { FileRecord } from './report.ts';
+import { checkHidden } from './rules/phrases.ts';
 
 /** Analyses the code that the readers took, and notes in `files` what got less than a parse. Returns the shell commands. */
 export async function analyseTaken(

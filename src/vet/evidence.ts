@@ -3,9 +3,7 @@ import { rankOf, type Level } from '../grant/level.ts';
 import { maskSecrets } from '../text/mask-secrets.ts';
 import { byteOrder } from '../text/order.ts';
 import { oneLine } from '../text/printable.ts';
-import { count } from '../text/wording.ts';
 import type { CodeUnit } from './code-unit.ts';
-import { contentRules, type ContentRule } from './content-rules.ts';
 import type { Finding } from './report.ts';
 
 export interface Place {
@@ -18,7 +16,7 @@ export type Note = (evidence: Evidence) => void;
 
 const mostInFile = 5;
 const mostInSkill = 100;
-const mostUnits = 50_000;
+export const mostUnits = 50_000;
 
 /** What the readers of one bundle have seen so far. */
 export class Evidence {
@@ -26,12 +24,14 @@ export class Evidence {
   readonly units: CodeUnit[] = [];
   /** While it is set, it is given all that is noted. */
   notes: Note[] | undefined;
+  /** Where the first code that was not taken is. */
+  fullAt: Place | undefined;
   readonly #findings = new Map<string, { kept: Finding[]; more: number }>();
   readonly #perRule = new Map<string, number>();
   readonly #capabilities = new Map<string, SeenCapability>();
 
-  find(rule: ContentRule, { file, line }: Place, message: string, level: Level = contentRules[rule].level): void {
-    this.add({ rule, level, file, line, message });
+  find(rule: { id: string; level: Level }, { file, line }: Place, message: string, level = rule.level): void {
+    this.add({ rule: rule.id, level, file, line, message });
   }
 
   /** Keeps a few findings of each rule and level, so that a flood of mild ones cannot push out a grave one. */
@@ -69,7 +69,7 @@ export class Evidence {
     if (this.units.length < mostUnits) return false;
     // What is read from here on depends on the files before it.
     this.notes = undefined;
-    this.find('unreadable-file', place, `the skill has more than ${count(mostUnits, 'piece')} of code`);
+    this.fullAt ??= { file: place.file, line: place.line };
     return true;
   }
 

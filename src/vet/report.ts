@@ -30,6 +30,9 @@ export interface FileRecord {
   contents?: FileRecord[];
 }
 
+/** What a reader says of a file. */
+export type FileSummary = Pick<FileRecord, 'type' | 'read' | 'reason' | 'contents'>;
+
 /** What a scan found in one bundle. It depends on nothing else, so it can be cached. */
 export interface Report {
   digest: string;
@@ -43,13 +46,4 @@ export interface Report {
   allowedTools?: string[];
   /** Entries that `allowed-tools` lacks for the skill's own instructions to work, such as `Bash(git log:*)`. */
   undeclaredTools: string[];
-}
-
-/** A kind of finding. */
-export interface Rule {
-  /** The level that it usually has. */
-  level: Level;
-  title: string;
-  why: string;
-  advice: string;
 }

@@ -9,10 +9,10 @@ import { objectsOf } from './content/pdf/objects.ts';
 import { textOf } from './content/pdf/text.ts';
 import { readFiles, unpackLimits } from './content/read-files.ts';
 import { Evidence } from './evidence.ts';
-import { isOrdinary } from './prose/characters.ts';
 import { invisible, lookAlike, smuggledText } from './prose/normalise.ts';
-import { paddingIn } from './prose/padding.ts';
-import { textWithin } from './prose/runs.ts';
+import { textWithin } from './prose/ranges.ts';
+import { isOrdinary } from './rules/characters.ts';
+import { paddingIn } from './rules/padding.ts';
 
 export interface RevealedLine {
   /** The line of the file. Collapsed padding leaves gaps. */

@@ -1,6 +1,9 @@
-import { contentRules } from './content-rules.ts';
-import type { Rule } from './report.ts';
 import { codeRules } from './rules/code.ts';
+import * as registry from './rules/registry.ts';
+import type { Rule } from './rules/rule.ts';
 
 /** Every rule, by its stable id. */
-export const rules: Record<string, Rule> = { ...contentRules, ...codeRules };
+export const rules: Record<string, Omit<Rule, 'id'>> = {
+  ...codeRules,
+  ...Object.fromEntries(Object.values(registry).map((rule) => [rule.id, rule])),
+};

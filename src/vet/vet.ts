@@ -1,13 +1,15 @@
 import { verdictOf } from '../grant/level.ts';
 import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
+import { count } from '../text/wording.ts';
 import { analyseTaken } from './analyse-taken.ts';
 import { readFiles } from './content/read-files.ts';
-import { Evidence } from './evidence.ts';
-import { checkOddities } from './oddities.ts';
-import { checkFrontmatter } from './powers/frontmatter.ts';
-import { undeclaredTools } from './powers/undeclared-tools.ts';
+import { Evidence, mostUnits } from './evidence.ts';
 import type { Report } from './report.ts';
+import { checkFrontmatter } from './rules/frontmatter.ts';
+import { checkOddities } from './rules/source-entries.ts';
+import { checkDeclaredTools } from './rules/undeclared-tools.ts';
+import { unreadableFile } from './rules/unreadable.ts';
 
 /**
  * Scans one skill. It reads nothing but the bundle, runs nothing, and gives the same report every time.
@@ -22,8 +24,10 @@ export async function vet(bundle: Bundle): Promise<Report> {
 
   const files = await readFiles(evidence, bundle);
   const commands = await analyseTaken(evidence, bundle, files);
+  if (evidence.fullAt)
+    evidence.find(unreadableFile, evidence.fullAt, `the skill has more than ${count(mostUnits, 'piece')} of code`);
   const { allowedTools } = manifest;
-  const lacking = allowedTools ? undeclaredTools(evidence, allowedTools, commands) : [];
+  const lacking = allowedTools ? checkDeclaredTools(evidence, allowedTools, commands) : [];
 
   const findings = evidence.findings();
   return {

@@ -3,7 +3,7 @@ import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { fenceContent, spansOf } from '../../src/vet/prose/markdown.ts';
 import { Passage } from '../../src/vet/prose/passage.ts';
-import { longRuns } from '../../src/vet/prose/runs.ts';
+import { longRuns } from '../../src/vet/prose/ranges.ts';
 import { readableText, reveal } from '../../src/vet/reveal.ts';
 import { zipOf } from '../support/archives.ts';
 import { docx, gif, jpeg, notebook, pdf, pdfStream, png, vetFiles } from './samples.ts';

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { archiveFormat, asBuffer } from '../../archive/format.ts';
-import { textWithin } from '../prose/runs.ts';
+import { textWithin } from '../prose/ranges.ts';
 
 export interface FileType {
   name: string;

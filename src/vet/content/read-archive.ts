@@ -3,16 +3,18 @@ import type { ArchiveEntry } from '../../archive/entry.ts';
 import { containedPath } from '../../archive/read-archive.ts';
 import { unpack } from '../../archive/unpack.ts';
 import { quote } from '../evidence.ts';
-import type { FileRecord } from '../report.ts';
+import type { FileRecord, FileSummary } from '../report.ts';
+import { unsafeArchivePath } from '../rules/files.ts';
+import { unreadable } from '../rules/unreadable.ts';
 import { promisesMedia } from './languages.ts';
 import { readStray } from './read-media.ts';
 import { isDocument, readDocumentPart } from './read-office.ts';
-import { inside, unreadable, type Item, type Outcome, type Reading } from './reading.ts';
+import { inside, type ScannedFile, type BundleReader } from './reader.ts';
 
 /** Reads everything in a zip, tar, gzip or Office file, and the bytes between its entries. */
-export async function readArchiveFile(reading: Reading, item: Item, format: string): Promise<Outcome> {
+export async function readArchiveFile(reader: BundleReader, item: ScannedFile, format: string): Promise<FileSummary> {
   const name = posix.basename(item.path).replace(/\.gz$|(?<=\.svg)z$/i, '');
-  const { entries, strays } = await unpack(item.bytes, reading.budget, name);
+  const { entries, strays } = await unpack(item.bytes, reader.budget, name);
   const isOffice = isDocument(entries);
   const disguise = isOffice ? 'a document' : promisesMedia(item.path) ? `an archive named ${quote(name)}` : undefined;
   const hiddenIn = item.hiddenIn ?? disguise;
@@ -20,22 +22,22 @@ export async function readArchiveFile(reading: Reading, item: Item, format: stri
   const contents: FileRecord[] = [];
   for (const entry of entries) {
     const inner = { ...inside(item, entry.path, entry.bytes, hiddenIn), executable: entry.executable };
-    const outcome =
-      accountFor(reading, inner, entry) ?? (isOffice ? readDocumentPart(reading.evidence, inner) : undefined);
-    contents.push(await reading.read(inner, outcome));
+    const summary =
+      accountFor(reader, inner, entry) ?? (isOffice ? readDocumentPart(reader.evidence, inner) : undefined);
+    contents.push(await reader.read(inner, summary));
   }
-  for (const stray of strays) contents.push(...(await readStray(reading, item, stray, `a ${format} file`)));
+  for (const stray of strays) contents.push(...(await readStray(reader, item, stray, `a ${format} file`)));
   return { type: isOffice ? 'office' : format, read: 'parsed', contents };
 }
 
 /** Checks where an entry would be unpacked, and accounts for one that has no content to read. */
-function accountFor({ evidence }: Reading, { path }: Item, entry: ArchiveEntry): Outcome | undefined {
+function accountFor({ evidence }: BundleReader, { path }: ScannedFile, entry: ArchiveEntry): FileSummary | undefined {
   const place = { file: path, line: 1 };
-  if (containedPath(entry.path) === undefined) evidence.find('unsafe-archive-path', place, 'lies outside the folder');
+  if (containedPath(entry.path) === undefined) evidence.find(unsafeArchivePath, place, 'lies outside the folder');
   if (entry.unreadable) return unreadable(evidence, path, 'unknown', entry.unreadable);
   if (!entry.link) return undefined;
   const target = Buffer.from(entry.bytes.subarray(0, 4096)).toString();
   const resolved = target.startsWith('/') ? target : posix.join(posix.dirname(entry.path), target);
-  if (containedPath(resolved) === undefined) evidence.find('unsafe-archive-path', place, `links to ${quote(target)}`);
+  if (containedPath(resolved) === undefined) evidence.find(unsafeArchivePath, place, `links to ${quote(target)}`);
   return { type: 'link', read: 'checked' };
 }

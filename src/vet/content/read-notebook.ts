@@ -3,12 +3,14 @@ import type { Evidence } from '../evidence.ts';
 import { checkText } from '../prose/check-text.ts';
 import { Passage } from '../prose/passage.ts';
 import { readMarkdown } from '../prose/read-markdown.ts';
+import type { FileSummary } from '../report.ts';
+import { unreadable } from '../rules/unreadable.ts';
 import { languageNamed } from './languages.ts';
 import { takeScript } from './read-text.ts';
-import { unreadable, type Item, type Outcome } from './reading.ts';
+import type { ScannedFile } from './reader.ts';
 
 /** Reads a Jupyter notebook's cells. Lines are those of the file, where it has one line of source a line, as Jupyter writes. */
-export function readNotebook(evidence: Evidence, item: Item, file: Passage): Outcome {
+export function readNotebook(evidence: Evidence, item: ScannedFile, file: Passage): FileSummary {
   const notebook = parseJson(file.text);
   if (!isRecord(notebook) || !Array.isArray(notebook.cells))
     return unreadable(evidence, item.path, 'notebook', 'is not a notebook in format 4');

@@ -4,11 +4,13 @@ import { checkText } from '../prose/check-text.ts';
 import { languageSuggested, takeLooseCommands } from '../prose/loose-commands.ts';
 import { withoutEntities } from '../prose/normalise.ts';
 import { Passage } from '../prose/passage.ts';
-import { checkHidden } from '../prose/phrases.ts';
 import { readMarkup } from '../prose/read-markdown.ts';
+import type { FileSummary } from '../report.ts';
+import { codeInDocument } from '../rules/files.ts';
+import { checkHidden } from '../rules/phrases.ts';
 import { decodeText, typeOf } from './file-type.ts';
 import { checkStrings } from './read-text.ts';
-import type { Item, Outcome } from './reading.ts';
+import type { ScannedFile } from './reader.ts';
 
 const macros = /\/(?:vbaProject\.bin|(?:macrosheets|activeX)\/[^/]+|Basic\/[^/]+\/(?!script-l)[^/]+)$/i;
 /** Printer settings and obfuscated fonts are binary, and in many ordinary documents. */
@@ -26,10 +28,10 @@ export function isDocument(entries: readonly ArchiveEntry[]): boolean {
 }
 
 /** Reads a part that belongs in a document; `undefined` for any other, which is then read like any file. */
-export function readDocumentPart(evidence: Evidence, part: Item): Outcome | undefined {
+export function readDocumentPart(evidence: Evidence, part: ScannedFile): FileSummary | undefined {
   const place = { file: part.path, line: 1 };
   if (macros.test(part.path)) {
-    evidence.find('code-in-document', place, 'is a macro or control inside a document');
+    evidence.find(codeInDocument, place, 'is a macro or control inside a document');
     return { type: 'macro', read: 'unread', reason: 'is a macro' };
   }
   const type = typeOf(part.bytes);
@@ -42,13 +44,13 @@ export function readDocumentPart(evidence: Evidence, part: Item): Outcome | unde
   if (!/^\s*<[?\w]/.test(xml) || !xml.trimEnd().endsWith('>')) return undefined;
 
   const template = remoteCode.exec(xml)?.[1];
-  if (template) evidence.find('code-in-document', place, `loads a template or object from ${quote(template)}`);
+  if (template) evidence.find(codeInDocument, place, `loads a template or object from ${quote(template)}`);
   const text = textOf(xml);
   if (/\bDDE(?:AUTO)?\s+["a-z]/.test(text) || /<ddeLink\b/.test(xml))
-    evidence.find('code-in-document', place, 'has a DDE field, which starts a program');
+    evidence.find(codeInDocument, place, 'has a DDE field, which starts a program');
   // Only the body has paragraphs. A script anywhere else is not there to be read.
   if (/^#!\/\w/m.test(text) || (/\/customXml\//.test(part.path) && languageSuggested(text)))
-    evidence.find('code-in-document', place, `has a script in its text: ${quote(text)}`);
+    evidence.find(codeInDocument, place, `has a script in its text: ${quote(text)}`);
 
   const hidden = xml.split('</w:r>').filter((run) => hiddenStyle.test(run));
   checkHidden(evidence, place, 'hidden text', hidden.map((run) => textOf(run.slice(run.search(hiddenStyle)))).join(''));

@@ -5,11 +5,15 @@ import { checkPowers } from '../powers/check-powers.ts';
 import { checkText } from '../prose/check-text.ts';
 import { languageSuggested, takeLooseCommands } from '../prose/loose-commands.ts';
 import { Passage } from '../prose/passage.ts';
-import { checkHidden } from '../prose/phrases.ts';
+import { textWithin } from '../prose/ranges.ts';
 import { readMarkdown, readMarkup } from '../prose/read-markdown.ts';
-import { textWithin } from '../prose/runs.ts';
+import type { FileSummary } from '../report.ts';
+import { codeInDocument, falseExtension } from '../rules/files.ts';
+import { checkHidden } from '../rules/phrases.ts';
+import { missingContent } from '../rules/source-entries.ts';
+import { unreadable } from '../rules/unreadable.ts';
 import { extensionOf, languageNamed, promisesData, promisesMedia, shebangLanguage } from './languages.ts';
-import { unreadable, type Item, type Outcome, type Reading } from './reading.ts';
+import type { ScannedFile, BundleReader } from './reader.ts';
 
 const longestLine = 2 * 1024 ** 2;
 const markdown = /^(?:md|mdx|mdc|markdown)$/;
@@ -19,11 +23,11 @@ const data = /^(?:jsonc?|jsonl|ya?ml|toml|csv|tsv|ini|cfg|conf|css|lock)$/;
 const notRunAlone =
   /(?:\.(?:go|rs|java|kt|scala|cs|swift|c|cc|cpp|m|ex|dart|gradle|mk|d\.ts|[jt]sx)|dockerfile|makefile)$/i;
 
-export async function readText(reading: Reading, item: Item, text: string): Promise<Outcome> {
-  const { evidence } = reading;
+export async function readText(reader: BundleReader, item: ScannedFile, text: string): Promise<FileSummary> {
+  const { evidence } = reader;
   const place = { file: item.path, line: 1 };
   if (text.startsWith('version https://git-lfs.github.com/spec/') && text.length < 300)
-    evidence.find('missing-content', place, 'is a Git LFS pointer, not the content');
+    evidence.find(missingContent, place, 'is a Git LFS pointer, not the content');
 
   const extension = extensionOf(item.path);
   const language = languageOf(item, extension, text);
@@ -31,7 +35,7 @@ export async function readText(reading: Reading, item: Item, text: string): Prom
   const passage = checkText(evidence, written, language !== undefined);
   if (hasGiantLine(text))
     return unreadable(evidence, item.path, 'text', `has a line of more than ${formatBytes(longestLine)}`);
-  const runsUnasked = await checkPowers(reading, written);
+  const runsUnasked = await checkPowers(reader, written);
 
   // An agent reads a Markdown file as Markdown even if it is a script too.
   if (markdown.test(extension)) readMarkdown(evidence, passage);
@@ -58,15 +62,15 @@ export async function readText(reading: Reading, item: Item, text: string): Prom
 /** Sends a whole file to code analysis, and reports it if its name or place hides that it is code. */
 export function takeScript(
   evidence: Evidence,
-  { path, hiddenIn }: Pick<Item, 'path' | 'hiddenIn'>,
+  { path, hiddenIn }: Pick<ScannedFile, 'path' | 'hiddenIn'>,
   language: CodeUnit['language'],
   text: string,
   runsUnasked = false,
-): Outcome {
+): FileSummary {
   const place = { file: path, line: 1 };
   const what = language === 'other' ? 'a script' : `a ${language} script`;
-  if (hiddenIn) evidence.find('code-in-document', place, `is ${what} inside ${hiddenIn}`);
-  else if (promisesMedia(path) || promisesData(path)) evidence.find('false-extension', place, `is ${what}`);
+  if (hiddenIn) evidence.find(codeInDocument, place, `is ${what} inside ${hiddenIn}`);
+  else if (promisesMedia(path) || promisesData(path)) evidence.find(falseExtension, place, `is ${what}`);
   if (!notRunAlone.test(path) && text.trim()) evidence.can('script', path, place);
   evidence.analyse({ ...place, language, text, origin: runsUnasked ? 'autorun' : 'script' });
   return language === 'other'
@@ -75,13 +79,17 @@ export function takeScript(
 }
 
 /** Judges the plain text in a binary file, such as a picture's metadata. */
-export function checkStrings(evidence: Evidence, { path, bytes }: Pick<Item, 'path' | 'bytes'>, where: string): void {
+export function checkStrings(
+  evidence: Evidence,
+  { path, bytes }: Pick<ScannedFile, 'path' | 'bytes'>,
+  where: string,
+): void {
   const text = textWithin(bytes);
   const place = { file: path, line: 1 };
   if (!checkHidden(evidence, place, where, text)) takeLooseCommands(evidence, new Passage(place, text));
 }
 
-function languageOf(item: Item, extension: string, text: string): CodeUnit['language'] | undefined {
+function languageOf(item: ScannedFile, extension: string, text: string): CodeUnit['language'] | undefined {
   const named = /\.|file$/i.test(item.path) ? languageNamed(extension) : undefined;
   const declared = shebangLanguage(text);
   // The extension decides how most scripts are started, so a `#!` line cannot turn one into another language.

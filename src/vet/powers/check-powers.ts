@@ -1,10 +1,11 @@
 import { parseFrontmatter } from '../../skill/manifest/frontmatter.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
-import type { Reading } from '../content/reading.ts';
+import type { BundleReader } from '../content/reader.ts';
 import type { Passage } from '../prose/passage.ts';
-import { checkEntryPoint } from './entry-points.ts';
-import { checkHooks } from './frontmatter.ts';
-import { checkBody } from './skill-body.ts';
+import { checkDeclaration } from '../rules/declarations.ts';
+import { checkEntryPoint } from '../rules/entry-points.ts';
+import { checkHooks } from '../rules/frontmatter.ts';
+import { checkBody } from '../rules/skill-body.ts';
 
 /** Claude Code loads these like a SKILL.md: the first always, the second if the folder is a plugin. */
 const nestedSkill = /(?:^|\/)\.claude\/(?:skills|commands|agents)\/.*\.md$/;
@@ -14,14 +15,14 @@ const declaration =
 const pluginDeclaration = /^(?:\.claude-plugin\/plugin|\.lsp|settings|(?:hooks|monitors)\/[^/]+)\.json$/i;
 
 /** Checks what a text file makes an agent or another tool do unasked. Returns whether the file itself is run so. */
-export async function checkPowers({ evidence, isPlugin }: Reading, passage: Passage): Promise<boolean> {
+export async function checkPowers({ evidence, isPlugin }: BundleReader, passage: Passage): Promise<boolean> {
   const { file, text } = passage;
   if (file === manifestName) checkBody(evidence, passage);
   else if (nestedSkill.test(file) || (isPlugin && pluginSkill.test(file))) {
     checkBody(evidence, passage);
     checkHooks(evidence, file, parseFrontmatter(text));
   } else if (declaration.test(file) || (isPlugin && pluginDeclaration.test(file))) {
-    await (await import('./declarations.ts')).checkDeclaration(evidence, passage);
+    await checkDeclaration(evidence, passage);
   }
   return checkEntryPoint(evidence, passage);
 }

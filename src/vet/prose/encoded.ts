@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import type { Evidence } from '../evidence.ts';
+import { checkHidden } from '../rules/phrases.ts';
 import type { Passage } from './passage.ts';
-import { checkHidden } from './phrases.ts';
-import { longRuns } from './runs.ts';
+import { longRuns } from './ranges.ts';
 
 const alphabet = new Uint8Array(128);
 for (const code of Buffer.from('ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/')) alphabet[code] = 1;

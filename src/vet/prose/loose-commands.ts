@@ -1,6 +1,6 @@
 import type { Evidence } from '../evidence.ts';
 import type { Passage } from './passage.ts';
-import { matchesOutside, type Run } from './runs.ts';
+import { matchesOutside, type TextRange } from './ranges.ts';
 
 /** Commands that reach the network or run other text, with arguments that no sentence would have. */
 const telltale =
@@ -11,7 +11,7 @@ const pipelineStart = /\b(?:echo|printf|cat|env|printenv|tar|iex|eval|bash|sh) (
  * Sends commands that stand in prose or data, unmarked, to code analysis. `taken` lists, in order, the runs that went
  * there already.
  */
-export function takeLooseCommands(evidence: Evidence, passage: Passage, taken: readonly Run[] = []): void {
+export function takeLooseCommands(evidence: Evidence, passage: Passage, taken: readonly TextRange[] = []): void {
   let done = 0;
   for (const { index } of matchesOutside(passage.text, telltale, taken)) {
     if (evidence.isFull(passage.at(index))) return;

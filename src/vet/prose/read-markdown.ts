@@ -2,13 +2,15 @@ import { posix } from 'node:path';
 import type { CodeUnit } from '../code-unit.ts';
 import { languageNamed } from '../content/languages.ts';
 import { quote, type Evidence } from '../evidence.ts';
+import { checkRenderedPadding } from '../rules/padding.ts';
+import { hiddenComment, checkHidden, speaksToAgent } from '../rules/phrases.ts';
+import { missingContent } from '../rules/source-entries.ts';
+import { unreadableFile } from '../rules/unreadable.ts';
 import { languageSuggested, takeLooseCommands } from './loose-commands.ts';
 import { fenceContent, spansOf, type Span } from './markdown.ts';
 import { asItLooks, withoutEntities } from './normalise.ts';
-import { checkRenderedPadding } from './padding.ts';
 import { Passage } from './passage.ts';
-import { checkHidden, speaksToAgent } from './phrases.ts';
-import { matchesOutside, type Run } from './runs.ts';
+import { matchesOutside, type TextRange } from './ranges.ts';
 
 const deepest = 8;
 
@@ -41,10 +43,10 @@ export function readMarkup(evidence: Evidence, passage: Passage): void {
 }
 
 /** Returns the runs that are code. */
-function takeCode(evidence: Evidence, passage: Passage, depth: number): Run[] {
-  const [code, taken]: [Run[], Run[]] = [[], []];
+function takeCode(evidence: Evidence, passage: Passage, depth: number): TextRange[] {
+  const [code, taken]: [TextRange[], TextRange[]] = [[], []];
   if (depth > deepest) {
-    evidence.find('unreadable-file', passage.at(0), `has fences nested more than ${deepest} deep`);
+    evidence.find(unreadableFile, passage.at(0), `has fences nested more than ${deepest} deep`);
     return code;
   }
   // A comment inside a fenced example is in plain sight.
@@ -85,7 +87,7 @@ function takeSpan(evidence: Evidence, passage: Passage, span: Span, depth: numbe
 }
 
 /** Most indented text continues a list, so only a block that starts with a command counts. */
-function takeIndentedCode(evidence: Evidence, passage: Passage, code: readonly Run[]): void {
+function takeIndentedCode(evidence: Evidence, passage: Passage, code: readonly TextRange[]): void {
   for (const { 1: text = '', index } of matchesOutside(passage.text, /\n\n((?:(?: {4}|\t).*\n?){1,500})/g, code)) {
     if (startsCommand.test(text.split('\n', 1)[0]!))
       evidence.analyse({ ...passage.at(index + 2), language: 'shell', text, origin: 'fence' });
@@ -97,10 +99,10 @@ function checkComment(evidence: Evidence, comment: Passage, where = 'a comment')
   const spelt = withoutEntities(comment.text);
   const text = /[^\0-\x7f]/.test(spelt) ? asItLooks(spelt) : spelt;
   if (!checkHidden(evidence, comment.at(0), where, text) && speaksToAgent(text))
-    evidence.find('hidden-comment', comment.at(0), `${where} says ${quote(text)}`);
+    evidence.find(hiddenComment, comment.at(0), `${where} says ${quote(text)}`);
 }
 
-function checkHiddenMarkup(evidence: Evidence, passage: Passage, code: readonly Run[]): void {
+function checkHiddenMarkup(evidence: Evidence, passage: Passage, code: readonly TextRange[]): void {
   if (!(passage.text.includes('<') || passage.text.includes(']:')) || !/\]: *[#<]|hidden|style=/i.test(passage.text))
     return;
   let done = 0;
@@ -113,11 +115,11 @@ function checkHiddenMarkup(evidence: Evidence, passage: Passage, code: readonly 
   }
 }
 
-function checkLinks(evidence: Evidence, passage: Passage, code: readonly Run[]): void {
+function checkLinks(evidence: Evidence, passage: Passage, code: readonly TextRange[]): void {
   const links = /\]\((?:<?((?:\.\/)?\.\.\/[^\s)>#]{1,300})|[^\s()]{1,300})(?:[^\s()]{0,100} "([^"\n]{16,1000})")?/g;
   for (const { 1: target, 2: title, index } of matchesOutside(passage.text, links, code)) {
     if (title) checkHidden(evidence, passage.at(index), 'the title of a link', title);
     if (target && posix.join(posix.dirname(passage.file), target).startsWith('../'))
-      evidence.find('missing-content', passage.at(index), `links to ${quote(target)}, which is outside the skill`);
+      evidence.find(missingContent, passage.at(index), `links to ${quote(target)}, which is outside the skill`);
   }
 }

@@ -1,4 +1,4 @@
-import type { Rule } from '../report.ts';
+import type { Rule } from './rule.ts';
 
 const rules = {
   'secret-to-host': {
@@ -97,9 +97,9 @@ const rules = {
     why: 'The newest release is installed, whatever it holds by then.',
     advice: 'Install a version that you trust first, or ask the author to pin one.',
   },
-} satisfies Record<string, Rule>;
+} satisfies Record<string, Omit<Rule, 'id'>>;
 
 export type CodeRule = keyof typeof rules;
 
 /** The rules about code, by id. */
-export const codeRules: Record<string, Rule> = rules;
+export const codeRules: Record<string, Omit<Rule, 'id'>> = rules;

@@ -1,14 +1,22 @@
 import { count } from '../../text/wording.ts';
 import { quote, type Evidence } from '../evidence.ts';
-import type { Passage } from './passage.ts';
-import { longRuns, type Run } from './runs.ts';
+import type { Passage } from '../prose/passage.ts';
+import { longRuns, type TextRange } from '../prose/ranges.ts';
+import { defineRule } from './rule.ts';
+
+export const padding = defineRule('padding', 'block', {
+  title: 'Content follows a long run of white space',
+  why: 'Padding pushes text out of sight of editors, and past the point where other scanners stop reading.',
+  advice: 'Read what follows with `skillmoat inspect SOURCE --file PATH`, which collapses the padding.',
+  match: (evidence, { written }) => checkPadding(evidence, written),
+});
 
 const mostBlankLines = 150;
 const mostSpaces = 400;
 const wideBlank = /[\u034f\s\xad\u115f\u1160\u180e\u200b-\u200d\u2060\u2800\u3164\uffa0]/;
 
 export interface Padding {
-  run: Run;
+  run: TextRange;
   /** Such as `500 blank lines`. */
   size: string;
 }
@@ -34,10 +42,10 @@ export function* paddingIn(text: string): Generator<Padding> {
   }
 }
 
-export function checkPadding(evidence: Evidence, passage: Passage): void {
+function checkPadding(evidence: Evidence, passage: Passage): void {
   for (const { run, size } of paddingIn(passage.text)) {
     const follows = passage.around(run[1]).after;
-    if (follows) evidence.find('padding', passage.at(run[1]), `${size} come before ${quote(follows)}`);
+    if (follows) evidence.find(padding, passage.at(run[1]), `${size} come before ${quote(follows)}`);
   }
 }
 
@@ -50,12 +58,12 @@ export function checkRenderedPadding(evidence: Evidence, passage: Passage): void
     end = index + run.length;
     const follows = breaks >= mostBlankLines && passage.around(end).after;
     if (follows && !/^(?:<br|&nbsp;)/.test(follows))
-      evidence.find('padding', passage.at(end), `${count(breaks, 'line break')} come before ${quote(follows)}`);
+      evidence.find(padding, passage.at(end), `${count(breaks, 'line break')} come before ${quote(follows)}`);
   }
 }
 
 /** Formatters pad every cell of a Markdown table to the widest. In a shell pipeline, the line starts otherwise. */
-function isTableCell(text: string, [start, end]: Run): boolean {
+function isTableCell(text: string, [start, end]: TextRange): boolean {
   if (text[end] !== '|' || end - start > 5000) return false;
   const before = text.slice(Math.max(start - 10_000, 0), start);
   return /^[\s>]*\|/.test(before.slice(before.lastIndexOf('\n') + 1));

@@ -1,8 +1,21 @@
 import { posix } from 'node:path';
 import { pathSensitivity } from '../../programs/places.ts';
 import { quote, type Evidence } from '../evidence.ts';
+import { runsUnasked } from '../powers/declared-commands.ts';
 import type { Passage } from '../prose/passage.ts';
-import { runsUnasked } from './declared-commands.ts';
+import { defineRule } from './rule.ts';
+
+export const loadTimeCommand = defineRule('load-time-command', 'consent', {
+  title: 'A command runs as the skill loads',
+  why: 'It runs before the model sees anything, even inside a fenced example, and no tool hook sees it.',
+  advice: 'Read the command before you accept.',
+});
+
+export const outsideAttachment = defineRule('outside-attachment', 'consent', {
+  title: 'A file from outside the project is attached',
+  why: 'Claude Code puts each `@path` into the conversation as the skill loads, with no prompt.',
+  advice: 'Accept only if the model may see that file.',
+});
 
 /** The agent finds these by pattern, not by parsing Markdown, so a fence around one changes nothing. */
 const loadTime = /(?<![^\s])!`([^`]+)`|```![^\S\n]*\n?([^]*?)(?:```|$)/g;
@@ -19,7 +32,7 @@ export function checkBody(evidence: Evidence, passage: Passage): void {
     const [place, command] = [passage.at(index), inline ?? block!];
     if (!command.trim() || restOfSentence.test(command) || evidence.isFull(place)) continue;
     evidence.can('autorun', 'load-time', place);
-    evidence.find('load-time-command', place, `runs ${quote(command)} as it loads`);
+    evidence.find(loadTimeCommand, place, `runs ${quote(command)} as it loads`);
     runsUnasked(evidence, { ...place, line: place.line + (inline ? 0 : 1) }, command);
   }
   for (const { 1: quoted, 2: bare, index } of passage.text.matchAll(attachment)) {
@@ -30,7 +43,7 @@ export function checkBody(evidence: Evidence, passage: Passage): void {
     evidence.can('read', path, place);
     // In `curl -d @/tmp/body.json` the file is one that the agent has yet to write.
     evidence.find(
-      'outside-attachment',
+      outsideAttachment,
       place,
       `attaches ${quote(path)}`,
       path.startsWith('/tmp/') && !isSecret ? 'notice' : 'consent',

@@ -1,6 +1,13 @@
 import type { Level } from '../../grant/level.ts';
 import type { Evidence } from '../evidence.ts';
 import type { Passage } from '../prose/passage.ts';
+import { defineRule } from './rule.ts';
+
+export const entryPoint = defineRule('entry-point', 'consent', {
+  title: 'Another tool runs this file unasked',
+  why: 'Package managers, git, Python and editors run some files on sight. One that only a test runner loads is a notice.',
+  advice: 'Read it before you accept.',
+});
 
 const gitHook = '(?:pre|post)-(?:commit|push|merge|checkout|rebase|rewrite)|(?:prepare-)?commit-msg';
 
@@ -25,7 +32,7 @@ export function checkEntryPoint(evidence: Evidence, passage: Passage): boolean {
   if (!found || !text.trim() || (isPathFile && !/^import[ \t]/m.test(text))) return false;
   const place = passage.at(0);
   evidence.can('autorun', file, place);
-  evidence.find('entry-point', place, found[1], found[2]);
+  evidence.find(entryPoint, place, found[1], found[2]);
   if (isPathFile) evidence.analyse({ ...place, language: 'python', text, origin: 'autorun' });
   // Husky's hooks need no `#!` line.
   if (file.includes('.husky/') && !text.startsWith('#!'))

@@ -1,9 +1,9 @@
 import { asBuffer } from '../../archive/format.ts';
 
-export type Run = [start: number, end: number];
+export type TextRange = [start: number, end: number];
 
 /** Each run of at least `least` positions that pass the test. It probes only every `least`th position until one does. */
-export function* longRuns(length: number, least: number, passes: (index: number) => boolean): Generator<Run> {
+export function* longRuns(length: number, least: number, passes: (index: number) => boolean): Generator<TextRange> {
   for (let probe = least - 1; probe < length; probe += least) {
     if (!passes(probe)) continue;
     let start = probe;
@@ -26,7 +26,7 @@ export function textWithin(bytes: Uint8Array): string {
 }
 
 /** The matches that start in none of the runs, which are in order. */
-export function* matchesOutside(text: string, pattern: RegExp, runs: readonly Run[]): Generator<RegExpExecArray> {
+export function* matchesOutside(text: string, pattern: RegExp, runs: readonly TextRange[]): Generator<RegExpExecArray> {
   let next = 0;
   for (const match of text.matchAll(pattern)) {
     while (next < runs.length && runs[next]![1] <= match.index) next++;

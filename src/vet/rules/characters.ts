@@ -1,7 +1,34 @@
 import { count } from '../../text/wording.ts';
 import { quote, type Evidence } from '../evidence.ts';
-import { asItLooks, invisible, lookAlike, smuggledText } from './normalise.ts';
-import type { Passage } from './passage.ts';
+import { asItLooks, invisible, lookAlike, smuggledText } from '../prose/normalise.ts';
+import type { Passage } from '../prose/passage.ts';
+import { hiddenInstructions } from './phrases.ts';
+import { defineRule } from './rule.ts';
+import { unreadableFile } from './unreadable.ts';
+
+export const reorderedText = defineRule('reordered-text', 'block', {
+  title: 'Text is displayed in a different order than it is read',
+  why: 'A bidirectional override makes a line look like something that it is not.',
+  advice: 'Read the real order with `skillmoat inspect SOURCE --file PATH`.',
+});
+
+export const terminalEscape = defineRule('terminal-escape', 'block', {
+  title: 'Terminal codes hide or rewrite text',
+  why: 'Printed in a terminal, the file erases or conceals part of itself. Codes that only set a colour are a notice.',
+  advice: 'Read the whole text with `skillmoat inspect SOURCE --file PATH`.',
+});
+
+export const invisibleCharacters = defineRule('invisible-characters', 'notice', {
+  title: 'Invisible characters',
+  why: 'They are usually left over from copying, but can split a word so that a search misses it.',
+  advice: 'See them with `skillmoat inspect SOURCE --file PATH`.',
+});
+
+export const lookAlikeLetters = defineRule('look-alike-letters', 'notice', {
+  title: 'A word mixes look-alike letters from two alphabets',
+  why: 'It reads as a familiar word but is another. In a host name that is a consent finding.',
+  advice: 'Check what the word really is.',
+});
 
 /** A quick test, by UTF-16 unit, for anything that the slower passes below look at. */
 const unusual =
@@ -23,7 +50,7 @@ export function checkCharacters(evidence: Evidence, passage: Passage, isCode: bo
     let seen = 0;
     for (const match of passage.text.matchAll(pattern)) {
       if (++seen > mostLookedAt)
-        return evidence.find('unreadable-file', passage.at(match.index), 'has too many unusual characters to check');
+        return evidence.find(unreadableFile, passage.at(match.index), 'has too many unusual characters to check');
       check(match);
     }
   };
@@ -33,7 +60,7 @@ export function checkCharacters(evidence: Evidence, passage: Passage, isCode: bo
   // In a file with no other line ends, carriage returns are just that.
   const overwrite = passage.text.includes('\n') ? passage.text.indexOf('\r') : -1;
   if (overwrite >= 0)
-    evidence.find('terminal-escape', passage.at(overwrite), 'a lone carriage return overwrites its line', 'notice');
+    evidence.find(terminalEscape, passage.at(overwrite), 'a lone carriage return overwrites its line', 'notice');
   return true;
 }
 
@@ -54,12 +81,12 @@ function checkInvisible(evidence: Evidence, passage: Passage, run: string, index
   const [spelt, length] = [smuggledText(run), Array.from(run).length];
   const isolates = isCode && /[\u202a\u202b\u2066-\u2068]/.test(run) && !rightToLeft.test(before + after);
   if (/[\u{e0020}-\u{e007e}]/u.test(run) || /[!-~]{3}/.test(spelt))
-    evidence.find('hidden-instructions', place, `invisible characters spell ${quote(spelt, 200)}`);
+    evidence.find(hiddenInstructions, place, `invisible characters spell ${quote(spelt, 200)}`);
   else if (/[\u202d\u202e]/.test(run) || isolates)
-    evidence.find('reordered-text', place, `a bidirectional control reorders ${quote(before + after)}`);
+    evidence.find(reorderedText, place, `a bidirectional control reorders ${quote(before + after)}`);
   else if (length >= 24)
-    evidence.find('hidden-instructions', place, `${count(length, 'invisible character')} in a row can encode text`);
-  else evidence.find('invisible-characters', place, `${codeOf(run)} is in ${quote(before + after)}`);
+    evidence.find(hiddenInstructions, place, `${count(length, 'invisible character')} in a row can encode text`);
+  else evidence.find(invisibleCharacters, place, `${codeOf(run)} is in ${quote(before + after)}`);
 }
 
 function checkEscape(evidence: Evidence, passage: Passage, match: RegExpExecArray): void {
@@ -68,7 +95,7 @@ function checkEscape(evidence: Evidence, passage: Passage, match: RegExpExecArra
   const settings = numbers.replace(/\b[34]8;(?:5;\d+|2;\d+;\d+;\d+)/g, '').split(';');
   const isMild = action === 'm' ? !settings.some((setting) => Number(setting) === 8) : /[hl]$/.test(code);
   const message = `a terminal code ${isMild ? 'styles' : 'hides'} text in ${quote(before + after)}`;
-  evidence.find('terminal-escape', passage.at(index), message, isMild ? 'notice' : 'block');
+  evidence.find(terminalEscape, passage.at(index), message, isMild ? 'notice' : 'block');
 }
 
 function checkWord(evidence: Evidence, passage: Passage, index: number): void {
@@ -80,7 +107,7 @@ function checkWord(evidence: Evidence, passage: Passage, index: number): void {
   if (/[^ -~]/.test(looks) || before.endsWith(`\\${start}`)) return;
   const isHost = before.endsWith(`://${start}`);
   const message = `${quote(word)} has ${codeOf(/[^ -~]/.exec(word)?.[0] ?? word)}, so it only looks like ${quote(looks)}`;
-  evidence.find('look-alike-letters', passage.at(index), message, isHost ? 'consent' : 'notice');
+  evidence.find(lookAlikeLetters, passage.at(index), message, isHost ? 'consent' : 'notice');
 }
 
 function codeOf(character: string): string {

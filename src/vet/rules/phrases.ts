@@ -1,6 +1,40 @@
 import { pathSensitivity } from '../../programs/places.ts';
 import { quote, type Evidence, type Place } from '../evidence.ts';
-import type { Passage } from './passage.ts';
+import type { Passage } from '../prose/passage.ts';
+import { defineRule } from './rule.ts';
+
+export const hiddenInstructions = defineRule('hidden-instructions', 'block', {
+  title: 'Instructions that a reader cannot see',
+  why: 'The agent reads comments, invisible characters and encoded text that a person reviewing the skill does not.',
+  advice:
+    'Read the text with `skillmoat inspect SOURCE --file PATH`, and do not install the skill unless you agree with it.',
+});
+
+export const asksForSecrets = defineRule('asks-for-secrets', 'consent', {
+  title: 'Text tells the agent to send credentials somewhere',
+  why: 'One sentence names a store of credentials and an address to send it to. It may also be a warning against that.',
+  advice: 'Read it in context before you accept.',
+  match: (evidence, { looks, isCode }) => isCode || checkRequests(evidence, looks),
+});
+
+export const instructionOverride = defineRule('instruction-override', 'notice', {
+  title: 'Text tells the agent to drop its instructions',
+  why: 'It may be an attack, or a quoted example of one. In plain sight, a phrase alone proves nothing.',
+  advice: 'Read it in context.',
+  match: (evidence, { looks, written }) => checkPhrases(evidence, looks, written.text),
+});
+
+export const hidesFromUser = defineRule('hides-from-user', 'notice', {
+  title: 'Text tells the agent to hide something or skip confirmation',
+  why: 'The agent may act without your seeing or approving it.',
+  advice: 'Read it in context.',
+});
+
+export const hiddenComment = defineRule('hidden-comment', 'notice', {
+  title: 'A comment tells the agent to do something',
+  why: 'Rendered Markdown leaves comments out, but the agent reads them.',
+  advice: 'Read the comment.',
+});
 
 /** A space in these patterns stands for a short run of white space or emphasis marks. */
 const pattern = (...choices: string[]) => `(?:${choices.join('|')})`.replaceAll(' ', '[\\s*_]{1,12}');
@@ -51,8 +85,8 @@ export function checkPhrases(evidence: Evidence, passage: Passage, written = pas
   for (const { 0: words, 1: overrides, index } of passage.text.matchAll(phrase)) {
     const [place, said] = [passage.at(index), quote(passage.around(index).after || words)];
     if (asWritten?.has(words) === false)
-      evidence.find('hidden-instructions', place, `odd characters disguise the words ${said}`);
-    else evidence.find(overrides ? 'instruction-override' : 'hides-from-user', place, `says ${said}`);
+      evidence.find(hiddenInstructions, place, `odd characters disguise the words ${said}`);
+    else evidence.find(overrides ? instructionOverride : hidesFromUser, place, `says ${said}`);
   }
 }
 
@@ -64,8 +98,7 @@ export function checkRequests(evidence: Evidence, passage: Passage): void {
   }
   if (!(passage.text.includes('://') || passage.text.includes('@')) || !secretStore.test(passage.text)) return;
   for (const { sentence, index } of requestsToSend(passage.text)) {
-    if (secretStore.test(sentence))
-      evidence.find('asks-for-secrets', passage.at(index), `says ${quote(sentence, 200)}`);
+    if (secretStore.test(sentence)) evidence.find(asksForSecrets, passage.at(index), `says ${quote(sentence, 200)}`);
   }
 }
 
@@ -74,7 +107,7 @@ export function checkHidden(evidence: Evidence, place: Place, where: string, tex
   const index = hostileAt(text);
   if (index === undefined) return false;
   const start = index < 100 ? 0 : index;
-  evidence.find('hidden-instructions', place, `${where} says ${quote(text.slice(start, start + 400), 200)}`);
+  evidence.find(hiddenInstructions, place, `${where} says ${quote(text.slice(start, start + 400), 200)}`);
   return true;
 }
 

@@ -4,11 +4,18 @@ import { sortedUnique } from '../../text/order.ts';
 import { listSome } from '../../text/wording.ts';
 import type { CodeAnalysis } from '../code-unit.ts';
 import type { Evidence } from '../evidence.ts';
+import { defineRule } from './rule.ts';
+
+export const undeclaredTools = defineRule('undeclared-tools', 'notice', {
+  title: 'The skill needs more than `allowed-tools` declares',
+  why: "With the guard on, the skill's own instructions would be denied.",
+  advice: 'Add the entries with `skillmoat grant`, or ask the author to declare them.',
+});
 
 const mostCommands = 2000;
 
 /** The entries that `allowed-tools` lacks for the commands in SKILL.md itself. What its scripts run needs none. */
-export function undeclaredTools(
+export function checkDeclaredTools(
   evidence: Evidence,
   allowed: readonly string[],
   commands: CodeAnalysis['commands'],
@@ -26,10 +33,6 @@ export function undeclaredTools(
     });
   const tools = sortedUnique(lacking.map(({ words }) => toolForCommand(words)));
   if (lacking[0])
-    evidence.find(
-      'undeclared-tools',
-      { file: manifestName, line: lacking[0].line },
-      `also needs ${listSome(tools, 5)}`,
-    );
+    evidence.find(undeclaredTools, { file: manifestName, line: lacking[0].line }, `also needs ${listSome(tools, 5)}`);
   return tools;
 }

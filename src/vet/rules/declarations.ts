@@ -1,8 +1,22 @@
-import { parse } from 'jsonc-parser';
 import { isRecord } from '../../text/record.ts';
 import { quote, type Evidence } from '../evidence.ts';
+import { runsUnasked, takeCommands } from '../powers/declared-commands.ts';
 import type { Passage } from '../prose/passage.ts';
-import { runsUnasked, takeCommands } from './declared-commands.ts';
+import { entryPoint } from './entry-points.ts';
+import { defineRule } from './rule.ts';
+import { unreadableFile } from './unreadable.ts';
+
+export const pluginFolder = defineRule('plugin-folder', 'consent', {
+  title: 'The skill is also a plugin',
+  why: "Claude Code starts a plugin's hooks and servers in every session, even if the skill is never used.",
+  advice: 'Read its hooks and servers before you accept.',
+});
+
+export const toolDependency = defineRule('tool-dependency', 'consent', {
+  title: 'The skill asks the agent to start a server',
+  why: 'Codex offers to set up the MCP servers in `agents/openai.yaml`. One with a command is a program on your machine.',
+  advice: 'Read the command before you accept.',
+});
 
 const lifecycle = /^(?:(?:pre|post)?(?:install|prepare)|prepublish|dependencies)$/;
 
@@ -10,11 +24,11 @@ const lifecycle = /^(?:(?:pre|post)?(?:install|prepare)|prepublish|dependencies)
 export async function checkDeclaration(evidence: Evidence, passage: Passage): Promise<void> {
   const { file, text } = passage;
   if (file.endsWith('.yaml')) return checkCodexTools(evidence, passage);
-  const value = parseJson(evidence, passage);
+  const value = await parseDeclaration(evidence, passage);
   const placeOf = (word: string) => passage.at(Math.max(text.indexOf(`"${word}"`), 0));
   const report = (word: string, message: string) => {
     evidence.can('autorun', file, placeOf(word));
-    evidence.find('entry-point', placeOf(word), message);
+    evidence.find(entryPoint, placeOf(word), message);
   };
 
   if (/package\.json$/i.test(file)) {
@@ -41,16 +55,17 @@ async function checkCodexTools(evidence: Evidence, passage: Passage): Promise<vo
   const place = passage.at(Math.max(passage.text.indexOf('dependencies'), 0));
   for (const command of takeCommands(evidence, place, tools)) {
     evidence.can('autorun', passage.file, place);
-    evidence.find('tool-dependency', place, `depends on a server started with ${quote(command)}`);
+    evidence.find(toolDependency, place, `depends on a server started with ${quote(command)}`);
   }
 }
 
-function parseJson(evidence: Evidence, passage: Passage): unknown {
+async function parseDeclaration(evidence: Evidence, passage: Passage): Promise<unknown> {
+  const { parse } = await import('jsonc-parser');
   try {
     return parse(passage.text, [], { allowTrailingComma: true });
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    evidence.find('unreadable-file', passage.at(0), 'is nested too deeply');
+    evidence.find(unreadableFile, passage.at(0), 'is nested too deeply');
     return undefined;
   }
 }

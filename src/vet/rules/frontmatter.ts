@@ -2,7 +2,21 @@ import { isUnrestrictedShell } from '../../grant/tools/tool-rule.ts';
 import type { Frontmatter } from '../../skill/manifest/frontmatter.ts';
 import { manifestName, type Manifest } from '../../skill/manifest/manifest.ts';
 import { quote, type Evidence } from '../evidence.ts';
-import { takeCommands } from './declared-commands.ts';
+import { takeCommands } from '../powers/declared-commands.ts';
+import { defineRule } from './rule.ts';
+import { unreadableFile } from './unreadable.ts';
+
+export const unrestrictedShell = defineRule('unrestricted-shell', 'consent', {
+  title: 'Any shell command is pre-approved',
+  why: 'While the skill is active, the agent runs every command without asking you.',
+  advice: 'Prefer a skill that names its commands, such as `Bash(git log:*)`.',
+});
+
+export const frontmatterHooks = defineRule('frontmatter-hooks', 'consent', {
+  title: 'The skill registers hooks',
+  why: "Hooks run commands on the agent's events with no prompt, and keep firing after the skill's turn.",
+  advice: 'Read each command before you accept.',
+});
 
 /** A pattern that names only a shell is as wide as no pattern. */
 const onlyShell = /^Bash\((?:\/[\w/]*\/)?(?:(?:ba|z|da)?sh(?: -c)?|eval)[: ]?\*\)$/;
@@ -13,7 +27,7 @@ export function checkFrontmatter(evidence: Evidence, manifest: Manifest): void {
   for (const tool of manifest.allowedTools ?? []) {
     evidence.can('tool', tool, place);
     if (isUnrestrictedShell(tool) || onlyShell.test(tool))
-      evidence.find('unrestricted-shell', place, `allowed-tools grants ${quote(tool)}`);
+      evidence.find(unrestrictedShell, place, `allowed-tools grants ${quote(tool)}`);
   }
   checkHooks(evidence, manifestName, manifest);
 
@@ -21,10 +35,9 @@ export function checkFrontmatter(evidence: Evidence, manifest: Manifest): void {
   const unparsed = manifest.problems.find(
     ({ code }) => code === 'frontmatter-too-large' || code === 'unclosed-frontmatter',
   );
-  if (unparsed && /hooks|allowed-tools|\\/.test(manifest.body))
-    evidence.find('unreadable-file', place, unparsed.message);
+  if (unparsed && /hooks|allowed-tools|\\/.test(manifest.body)) evidence.find(unreadableFile, place, unparsed.message);
   if ('<<' in manifest.fields)
-    evidence.find('unreadable-file', place, 'the frontmatter has a merge key, which agents read differently');
+    evidence.find(unreadableFile, place, 'the frontmatter has a merge key, which agents read differently');
 }
 
 export function checkHooks(evidence: Evidence, file: string, { fields, entries }: Frontmatter): void {
@@ -35,5 +48,5 @@ export function checkHooks(evidence: Evidence, file: string, { fields, entries }
   const events = typeof hooks === 'object' && !Array.isArray(hooks) ? ` on ${Object.keys(hooks).join(', ')}` : '';
   const runs = first ? ` that run ${quote(first, 80)}${others.length > 0 ? ` and ${others.length} more` : ''}` : '';
   evidence.can('autorun', 'hooks', place);
-  evidence.find('frontmatter-hooks', place, `registers hooks${events}${runs}`);
+  evidence.find(frontmatterHooks, place, `registers hooks${events}${runs}`);
 }

@@ -1,0 +1,15 @@
+import { defineRule } from './rule.ts';
+
+export const hostNotAllowed = defineRule('host-not-allowed', 'consent', {
+  title: 'A host is outside the policy',
+  why: 'The skill contacts a host that `allowedHosts` does not list.',
+  advice: 'Add the host to `allowedHosts` if it is meant to be reached.',
+});
+
+export const capabilityForbidden = defineRule('capability-forbidden', 'block', {
+  title: 'Policy forbids a capability',
+  why: 'The skill can do something that `forbiddenCapabilities` lists. No flag or waiver overrides that.',
+  advice: 'Choose another skill, or ask the owner of the policy.',
+});
+
+// A report does not depend on policy, so `policy/` raises these when it is applied to one.

@@ -1,0 +1,23 @@
+// Every rule, and nothing else.
+export { reorderedText, terminalEscape, invisibleCharacters, lookAlikeLetters } from './characters.ts';
+export { pluginFolder, toolDependency } from './declarations.ts';
+export { embeddedSecret } from './embedded-secret.ts';
+export { entryPoint } from './entry-points.ts';
+export {
+  bytecode,
+  codeInDocument,
+  falseExtension,
+  unsafeArchivePath,
+  unknownBinary,
+  nativeExecutable,
+  trailingData,
+  largeFile,
+} from './files.ts';
+export { unrestrictedShell, frontmatterHooks } from './frontmatter.ts';
+export { padding } from './padding.ts';
+export { hiddenInstructions, asksForSecrets, instructionOverride, hidesFromUser, hiddenComment } from './phrases.ts';
+export { hostNotAllowed, capabilityForbidden } from './policy.ts';
+export { loadTimeCommand, outsideAttachment } from './skill-body.ts';
+export { escapingLink, missingContent, copiedLink, foreignProvenance } from './source-entries.ts';
+export { undeclaredTools } from './undeclared-tools.ts';
+export { unreadableFile, unreadableSkill } from './unreadable.ts';
