@@ -4,8 +4,7 @@ import { dirname, join } from 'node:path';
 import { hasCode } from '../src/error.ts';
 import { grantOf, widenGrant } from '../src/grant/grant.ts';
 import { endGuardedRun, startGuardedRun } from '../src/guard/guarded-run.ts';
-import { parseEvent } from '../src/guard/hook/event.ts';
-import { handleEvent } from '../src/guard/hook/handle-event.ts';
+import { replyTo } from '../src/guard/hook/reply.ts';
 import { createContext } from '../src/settings/context.ts';
 import { manifestBytes } from '../src/skill/bundle.ts';
 import { readFolderBundle } from '../src/skill/tree/read-bundle.ts';
@@ -67,12 +66,12 @@ export async function replay(machine: Machine, roots: string[], why = false) {
         skills: mounted,
       });
       const session_id = `replay-${sessions++}`;
-      const send = (event) =>
-        handleEvent(
-          { ...context, env: { ...context.env, ...env } },
-          'claude-code',
-          parseEvent(JSON.stringify({ session_id, ...event })),
-        );
+      const inRun = () => ({ ...context, env: { ...context.env, ...env } });
+      const send = async (event) => {
+        const { reply, failure } = await replyTo('claude-code', JSON.stringify({ session_id, ...event }), {}, inRun);
+        if (failure) throw new Error(failure.reason);
+        return reply;
+      };
       const activation = await send({ hook_event_name: 'SkillmoatActivation', folder });
       const reasons = activation.ok ? [] : [activation.reason];
       for (const command of lines) {

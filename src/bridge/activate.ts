@@ -1,9 +1,9 @@
 import type { ActivateRequest, Activated, Activation } from '../../mod/hooks/messages.ts';
+import { claudeCode } from '../agents/claude-code/adapter.ts';
 import { activationText } from '../catalog/activation.ts';
 import { bridgedCatalog, hooksWithoutEffect } from '../catalog/bridged.ts';
 import { SkillmoatError } from '../error.ts';
-import { activationMessage, parseEvent } from '../guard/hook/event.ts';
-import { handleEvent } from '../guard/hook/handle-event.ts';
+import { activateFolder } from '../guard/hook/turns.ts';
 import type { Context } from '../settings/context.ts';
 import { oneLine } from '../text/printable.ts';
 import { stringOf } from '../text/record.ts';
@@ -26,9 +26,8 @@ export async function activateBridged(context: Context, request: ActivateRequest
     const { fields } = skill.manifest;
     if (fields.context === 'fork' && !inSubagent) return delegation(name, stringOf(fields.agent) || 'general-purpose');
     // No hook sees a bridged activation, so the guard is told here. It checks the skill's files even when it is off.
-    const message = { hook_event_name: activationMessage, session_id: sessionId, folder: skill.path };
-    const reply = await handleEvent(context, 'claude-code', parseEvent(JSON.stringify(message)));
-    if (reply?.ok !== true) return { refusal: String(reply?.reason) };
+    const refusal = await activateFolder(context, claudeCode, sessionId ?? '', skill.path);
+    if (refusal) return { refusal };
     const model = fields.model === 'inherit' ? undefined : stringOf(fields.model);
     return { text, model, notice: hooks && oneLine(`The skill ${name} starts, but ${hooks.reason}. ${toHaveHooks}`) };
   } catch (error) {

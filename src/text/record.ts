@@ -17,6 +17,16 @@ export function stringOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
+/** A value that should be text; empty if it is anything else. */
+export function asText(value: unknown): string {
+  return stringOf(value) ?? '';
+}
+
+/** A value that should be a list; empty if it is anything else. */
+export function asList(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
 /** `undefined` if the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {

@@ -1,5 +1,4 @@
-import { parseEvent } from '../../src/guard/hook/event.ts';
-import { handleEvent } from '../../src/guard/hook/handle-event.ts';
+import { replyTo } from '../../src/guard/hook/reply.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { runClaude, runCodex } from '../support/agents.ts';
 import { link, skillText } from '../support/files.ts';
@@ -61,10 +60,12 @@ let sessions = 0;
 /** Sends the guard the events of one conversation, as an agent would. A call gives `silent`, `ask` or `deny`. */
 export function conversation({ context }, agent: 'claude-code' | 'codex' = 'claude-code', session = `s${sessions++}`) {
   let [turn, calls] = [0, 0];
-  const send = (name, fields = {}) => {
+  const send = async (name, fields = {}) => {
     const turnKey = agent === 'codex' ? 'turn_id' : 'prompt_id';
     const event = { hook_event_name: name, session_id: session, cwd: context.cwd, [turnKey]: `t${turn}`, ...fields };
-    return handleEvent(context, agent, parseEvent(JSON.stringify(event)));
+    const { reply, failure } = await replyTo(agent, JSON.stringify(event), context.env, () => context);
+    if (failure) throw new Error(failure.reason);
+    return reply;
   };
   const talk = {
     session,

@@ -1,10 +1,12 @@
-import type { ToolCall } from './tool-call.ts';
+import type { ToolCall } from '../../agents/hook-events.ts';
 
 /**
  * The skill that a call asks `skillmoat mcp` for, by its load tool or as a resource, and whether it is the instructions
  * that are wanted. The user names the server, so any name counts.
  */
-export function servedBy({ tool, input }: ToolCall): { name: string; instructions: boolean } | undefined {
+export function servedBy(call: ToolCall): { name: string; instructions: boolean } | undefined {
+  if (call.kind !== 'other') return undefined;
+  const { tool, input } = call;
   const { name, path, uri } = input;
   if (/^mcp__.+__load_skill$/.test(tool) && typeof name === 'string')
     return { name, instructions: typeof path !== 'string' || /^(\.\/)?SKILL\.md$/.test(path) };

@@ -1,3 +1,4 @@
+import { patchCall } from '../../agents/formats/apply-patch.ts';
 import type { Act, CommandAct } from '../../grant/decision/act.ts';
 import { onlyReads, programName } from '../../grant/tools/plain-commands.ts';
 import { effectsOf, type Effects } from '../../programs/effects.ts';
@@ -79,7 +80,7 @@ function readCommand(site: CallSite, command: Command, line: string): Step & { a
   const isPatch = words[0] === 'apply_patch';
   if (isPatch) {
     const patch = [...words, ...command.redirects.map(({ word }) => word.value)].join('\n');
-    acts.push(...actsOfTool({ ...site, cwd: at(command.folder) }, { tool: 'apply_patch', input: { command: patch } }));
+    acts.push(...actsOfTool({ ...site, cwd: at(command.folder) }, patchCall(patch)));
   }
   const isOpaque = isDynamic(baseName(words[0] ?? '')) || words[0] === 'eval';
   if (isMereWrapper(command) || isOpaque || (isPatch && writes.length === 0)) return { command, effects, opened, acts };

@@ -1,46 +1,44 @@
+import type { EventOf, HookDecision, HookEvent } from '../../agents/hook-events.ts';
+import type { RegisteredAdapter } from '../../agents/registry.ts';
 import type { Context } from '../../settings/context.ts';
 import { mayConcernGuard } from '../acts/control.ts';
-import { commandLineOf } from '../acts/tool-call.ts';
-import type { GuardedAgent } from '../folders.ts';
 import { inheritFromParent } from '../session/inherit.ts';
-import { activationMessage, type HookEvent, type Reply } from './event.ts';
+import { HookInvocation } from './invocation.ts';
 import { judgeCall } from './judge-call.ts';
 import { onLoadCommand } from './load-command.ts';
-import {
-  onBridgedActivation,
-  onExpansion,
-  onPrompt,
-  onSessionStart,
-  onStop,
-  onSubagentStart,
-  onToolDone,
-} from './turns.ts';
-import { Watch } from './watch.ts';
+import { onPrompt, onSessionStart, onSubagentStart, onToolDone, onTurnEnd, onTypedSkill } from './turns.ts';
 
-const handlers = new Map<string, (watch: Watch) => Reply | Promise<Reply>>([
-  ['SessionStart', onSessionStart],
-  ['UserPromptSubmit', onPrompt],
-  ['UserPromptExpansion', onExpansion],
-  ['PreSkillShellCommand', onLoadCommand],
-  ['SubagentStart', onSubagentStart],
-  ['PreToolUse', onToolCall],
-  ['PostToolUse', onToolDone],
-  ['PostToolUseFailure', onToolDone],
-  ['Stop', onStop],
-  ['StopFailure', onStop],
-  [activationMessage, onBridgedActivation],
-]);
-
-/** The guard's answer to one event. `context.cwd` is the folder that the agent was started in. */
-export async function handleEvent(context: Context, agent: GuardedAgent, event: HookEvent): Promise<Reply> {
-  return handlers.get(event.name)?.(new Watch(context, agent, event));
+/** The guard's decision on one event, if it has anything against it. `context.cwd` is where the agent was started. */
+export async function handleEvent(
+  context: Context,
+  adapter: RegisteredAdapter,
+  event: HookEvent,
+): Promise<HookDecision | undefined> {
+  const hook = new HookInvocation(context, adapter, event);
+  switch (event.type) {
+    case 'session-start':
+      return onSessionStart(hook, event);
+    case 'prompt':
+      return onPrompt(hook, event);
+    case 'typed-skill':
+      return onTypedSkill(hook, event);
+    case 'load-command':
+      return onLoadCommand(hook, event);
+    case 'subagent-start':
+      return onSubagentStart(hook, event);
+    case 'tool-call':
+      return onToolCall(hook, event);
+    case 'tool-done':
+      return onToolDone(hook, event);
+    case 'turn-end':
+      return onTurnEnd(hook);
+  }
 }
 
-function onToolCall(watch: Watch): Reply | Promise<Reply> {
-  const { context, event, conversation } = watch;
-  if (conversation.awaitsParent) inheritFromParent(context, conversation, event.transcript);
-  const line = commandLineOf(event);
+function onToolCall(hook: HookInvocation, { call, cwd, transcript }: EventOf<'tool-call'>) {
+  const { context, adapter, conversation } = hook;
+  if (conversation.awaitsParent) inheritFromParent(context, conversation, transcript, adapter.hook.parentKeys);
   const isIdle =
-    watch.isEmpty && line !== undefined && !mayConcernGuard(`${line} ${event.cwd === context.cwd ? '' : event.cwd}`);
-  return isIdle ? undefined : judgeCall(watch);
+    hook.isEmpty && call.kind === 'shell' && !mayConcernGuard(`${call.line} ${cwd === context.cwd ? '' : cwd}`);
+  return isIdle ? undefined : judgeCall(hook, call);
 }

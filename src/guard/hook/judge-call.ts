@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import type { HookDecision, ToolCall } from '../../agents/hook-events.ts';
 import type { Act } from '../../grant/decision/act.ts';
 import { decide, type Decision } from '../../grant/decision/decide.ts';
 import { packagePath } from '../../package.ts';
@@ -9,43 +10,41 @@ import { createCallSite } from '../acts/call-site.ts';
 import { commandsOf, type ScriptRun } from '../acts/scripts.ts';
 import { servedBy } from '../acts/served-skill.ts';
 import type { ShellLine } from '../acts/shell-line.ts';
-import { actsOfTool, commandLineOf, subjectOf } from '../acts/tool-call.ts';
+import { actsOfTool } from '../acts/tool-call.ts';
 import { guardHome, launcherPath } from '../folders.ts';
 import { runHome } from '../run-settings.ts';
 import type { Arrival } from '../session/conversation.ts';
 import { readSkillRecord } from '../skills/skill-record.ts';
 import type { Activation } from '../skills/snapshot.ts';
-import type { Reply } from './event.ts';
+import { touch, type HookInvocation } from './invocation.ts';
 import { askingMarker } from './turns.ts';
-import { touch, type Watch } from './watch.ts';
 
 /** Decides on one tool call, and activates any skill that it invokes or reads. */
-export async function judgeCall(watch: Watch): Promise<Reply> {
-  const { context, event, conversation } = watch;
+export async function judgeCall(hook: HookInvocation, call: ToolCall): Promise<HookDecision | undefined> {
+  const { context, event, conversation } = hook;
   const site = createCallSite(context, event.cwd ?? context.cwd, event.transcript);
-  const text = commandLineOf(event);
-  const line = text === undefined ? undefined : (await import('../acts/shell-line.ts')).readLine(site, text);
-  const acts = line?.acts ?? actsOfTool(site, event);
+  const line = call.kind === 'shell' ? (await import('../acts/shell-line.ts')).readLine(site, call.line) : undefined;
+  const acts = line?.acts ?? actsOfTool(site, call);
 
-  if (!watch.isEmpty) await watch.refresh();
-  if (event.turn) watch.bind(event.turn);
-  const { activations, merelyRead } = await activationsBy(watch, acts, line);
+  if (!hook.isEmpty) await hook.refresh();
+  if (event.turn) hook.bind(event.turn);
+  const { activations, merelyRead } = await activationsBy(hook, call, acts, line);
   const refusal = refusalAmong(activations, merelyRead, conversation.answered);
   // A subagent's preloaded skills are only checked here. They join the conversation when it starts.
   // One of a served skill's other files brings no instructions either.
-  const served = activations.length > 0 ? servedBy(event) : undefined;
-  const joins = event.tool !== 'Agent' && served?.instructions !== false;
-  const arrivals = joins ? watch.arrivalsOf(activations, event.turn, merelyRead) : [];
+  const served = activations.length > 0 ? servedBy(call) : undefined;
+  const joins = call.kind !== 'subagent' && served?.instructions !== false;
+  const arrivals = joins ? hook.arrivalsOf(activations, event.turn, merelyRead) : [];
   const skills = conversation.skillsIn(event.turn, event.subagent, arrivals);
 
-  const launchers = launchersOf(watch);
+  const launchers = launchersOf(hook);
   if (line) {
     const commands = commandsOf(site, line, skills, launchers);
     acts.push(...commands.acts);
-    for (const run of commands.scripts) acts.push(await scriptAct(watch, run));
+    for (const run of commands.scripts) acts.push(await scriptAct(hook, run));
   }
   const situation = {
-    tool: event.tool,
+    tool: call.tool,
     skills,
     places: site.places,
     answered: conversation.answered,
@@ -53,40 +52,36 @@ export async function judgeCall(watch: Watch): Promise<Reply> {
   };
   // Loading a served skill is reading it, which is always permitted.
   const decisions = [refusal, decide(served ? [] : acts, situation)].filter((decision) => decision !== undefined);
-  if (decisions.length > 0) return answer(watch, decisions, arrivals, refusal !== undefined);
-  watch.admit(arrivals);
+  if (decisions.length > 0) return answer(hook, call, decisions, arrivals, refusal !== undefined);
+  hook.admit(arrivals);
   return undefined;
 }
 
 async function activationsBy(
-  watch: Watch,
+  hook: HookInvocation,
+  call: ToolCall,
   acts: Act[],
   line: ShellLine | undefined,
 ): Promise<{ activations: Activation[]; merelyRead: boolean }> {
-  const { tool, input } = watch.event;
-  if (tool === 'Skill')
-    return {
-      activations: await watch.check({ names: [String(input.skill).trim().replace(/^\//, '')] }),
-      merelyRead: false,
-    };
-  if (tool === 'Agent' && typeof input.subagent_type === 'string')
-    return { activations: await watch.check({ subagent: input.subagent_type }), merelyRead: false };
-  const served = servedBy(watch.event)?.name;
-  if (served) return { activations: await watch.check({ served }), merelyRead: false };
+  if (call.kind === 'skill') return { activations: await hook.check({ names: [call.name] }), merelyRead: false };
+  if (call.kind === 'subagent' && call.definition)
+    return { activations: await hook.check({ subagent: call.definition }), merelyRead: false };
+  const served = servedBy(call)?.name;
+  if (served) return { activations: await hook.check({ served }), merelyRead: false };
 
-  const merelyRead = watch.agent === 'claude-code';
+  const merelyRead = !hook.adapter.hook.loadsSkillsByReading;
   const opened =
     line?.steps.flatMap((step) => step.opened) ??
-    (tool === 'Read' ? acts.flatMap((act) => (act.kind === 'path' ? act.path : [])) : []);
-  const present = watch.conversation.skillsIn(watch.event.turn, watch.event.subagent);
+    (call.kind === 'read' ? acts.flatMap((act) => (act.kind === 'path' ? act.path : [])) : []);
+  const present = hook.conversation.skillsIn(hook.event.turn, hook.event.subagent);
   const folders = opened
     .filter((path) => basename(path).toLowerCase() === 'skill.md')
     .map(dirname)
     .filter((folder) => !present.some((skill) => skill.folder === folder && (merelyRead || skill.turn === 'own')));
-  return { activations: folders.length > 0 ? await watch.check({ folders }) : [], merelyRead };
+  return { activations: folders.length > 0 ? await hook.check({ folders }) : [], merelyRead };
 }
 
-/** Someone may be reading a changed skill in order to edit it, so in Claude Code a mere read of one is only asked about. */
+/** Someone may be reading a changed skill in order to edit it, so a mere read of one is only asked about. */
 function refusalAmong(activations: Activation[], merelyRead: boolean, answered: Set<string>): Decision | undefined {
   const refused = activations.filter(({ refusal }) => refusal);
   if (refused.length > 0) {
@@ -105,7 +100,7 @@ function refusalAmong(activations: Activation[], merelyRead: boolean, answered: 
   };
 }
 
-async function scriptAct({ context, run }: Watch, { skill, path, sandboxed }: ScriptRun): Promise<Act> {
+async function scriptAct({ context, run }: HookInvocation, { skill, path, sandboxed }: ScriptRun): Promise<Act> {
   const sha256 = (await import('../../files/hash.ts')).sha256(readFileSync(`${skill.folder}/${path}`));
   const mounted = run?.skills.find(({ folder }) => folder === skill.folder);
   const forRun =
@@ -115,7 +110,7 @@ async function scriptAct({ context, run }: Watch, { skill, path, sandboxed }: Sc
 }
 
 /** The ways to start this very Skillmoat. A denial names the first. */
-function launchersOf({ context, run }: Watch): string[] {
+function launchersOf({ context, run }: HookInvocation): string[] {
   const folders = [run && runHome(context), context.env.SKILLMOAT_GUARD_HOME, guardHome(context)];
   return [
     ...folders.flatMap((folder) => (folder ? launcherPath(folder, 'skillmoat') : [])),
@@ -123,23 +118,23 @@ function launchersOf({ context, run }: Watch): string[] {
   ];
 }
 
-function answer(watch: Watch, decisions: Decision[], arrivals: Arrival[], stopsActivation: boolean): Reply {
-  const { event } = watch;
-  const asks = watch.canAsk && decisions.every(({ verdict }) => verdict === 'ask');
+function answer(
+  hook: HookInvocation,
+  call: ToolCall,
+  decisions: Decision[],
+  arrivals: Arrival[],
+  stopsActivation: boolean,
+): HookDecision {
+  const { event } = hook;
+  const asks = hook.canAsk && decisions.every(({ verdict }) => verdict === 'ask');
   const reason = decisions.map((decision) => decision.reason).join(' ');
   const skills = [...new Set(decisions.flatMap((decision) => decision.skills))];
   const kind = asks ? 'asked' : stopsActivation ? 'refused' : 'denied';
-  watch.log({ event: kind, skills, tool: event.tool, subject: subjectOf(event), reason });
-  if (asks && event.call) {
+  hook.log({ event: kind, skills, tool: call.tool, subject: call.subject, reason });
+  if (asks && event.callId) {
     const keys = decisions.flatMap((decision) => decision.keys);
-    watch.conversation.record({ type: 'asked', call: event.call, keys, skills, arrivals });
-    touch(dirname(askingMarker(watch)), basename(askingMarker(watch)));
+    hook.conversation.record({ type: 'asked', call: event.callId, keys, skills, arrivals });
+    touch(dirname(askingMarker(hook)), basename(askingMarker(hook)));
   }
-  return {
-    hookSpecificOutput: {
-      hookEventName: 'PreToolUse',
-      permissionDecision: asks ? 'ask' : 'deny',
-      permissionDecisionReason: `Skillmoat: ${reason}`,
-    },
-  };
+  return { verdict: asks ? 'ask' : 'deny', reason };
 }

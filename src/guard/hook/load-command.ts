@@ -1,22 +1,22 @@
+import type { EventOf, HookDecision } from '../../agents/hook-events.ts';
 import { decide } from '../../grant/decision/decide.ts';
 import { createCallSite } from '../acts/call-site.ts';
-import { commandLineOf } from '../acts/tool-call.ts';
-import type { Reply } from './event.ts';
-import { blockFor } from './turns.ts';
-import type { Watch } from './watch.ts';
+import type { HookInvocation } from './invocation.ts';
 
 /**
- * A command that Claude Code runs as it loads a skill, which the skill's own `allowed-tools` can pre-approve. Nobody can
+ * A command that the agent runs as it loads a skill, which the skill's own `allowed-tools` can pre-approve. Nobody can
  * be asked at that point, so only the sensitive acts are held to the grant.
  */
-export async function onLoadCommand(watch: Watch): Promise<Reply> {
-  const { context, event, conversation } = watch;
-  const text = commandLineOf(event);
-  if (text === undefined) return undefined;
+export async function onLoadCommand(
+  hook: HookInvocation,
+  { call }: EventOf<'load-command'>,
+): Promise<HookDecision | undefined> {
+  const { context, event, conversation } = hook;
+  if (call.kind !== 'shell') return undefined;
   const site = createCallSite(context, event.cwd ?? context.cwd, event.transcript);
-  const { acts } = (await import('../acts/shell-line.ts')).readLine(site, text);
+  const { acts } = (await import('../acts/shell-line.ts')).readLine(site, call.line);
   const decision = decide(acts, {
-    tool: event.tool,
+    tool: call.tool,
     skills: conversation.skillsIn(event.turn, event.subagent).map((skill) => ({ ...skill, turn: 'earlier' })),
     places: site.places,
     answered: conversation.answered,
@@ -24,6 +24,6 @@ export async function onLoadCommand(watch: Watch): Promise<Reply> {
   });
   if (!decision) return undefined;
   const { skills, reason } = decision;
-  watch.log({ event: 'denied', skills, tool: event.tool, subject: text, reason });
-  return blockFor(reason);
+  hook.log({ event: 'denied', skills, tool: call.tool, subject: call.line, reason });
+  return { verdict: 'deny', reason };
 }

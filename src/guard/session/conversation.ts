@@ -26,8 +26,10 @@ export type Entry =
   | { type: 'forked' }
   | { type: 'inherited' };
 
+export const longestSessionId = 128;
+
 export function conversationPath(context: Context, session: string): string {
-  return guardState(context, 'sessions', `${session.replace(/[^\w-]/g, '_').slice(0, 128)}.jsonl`);
+  return guardState(context, 'sessions', `${session.replace(/[^\w-]/g, '_').slice(0, longestSessionId)}.jsonl`);
 }
 
 /** The skills and answers of one conversation. It has no file until a skill is activated, and the file only grows. */
@@ -60,9 +62,9 @@ export class Conversation {
     // A subagent can outlive the turn that started it, and can be given more work in a later one.
     const turns = new Set([undefined, turn, ...(subagent ? [subagent, this.#latestTurn] : [])]);
     for (const known of turns) if (known) turns.add(this.#origins.get(known));
-    const standing = ({ turn, read }: Arrival) => (!turns.has(turn) ? 'earlier' : read ? 'read' : 'own');
+    const relationToTurn = ({ turn, read }: Arrival) => (!turns.has(turn) ? 'earlier' : read ? 'read' : 'own');
     const all = [...this.arrivals, ...joining].map(
-      (arrival) => ({ ...arrival.skill, turn: standing(arrival) }) as const,
+      (arrival) => ({ ...arrival.skill, turn: relationToTurn(arrival) }) as const,
     );
     // Two versions of one skill both count while both have the turn. Otherwise the one that matters most stands for it.
     const chosen = new Map<string, (typeof all)[number]>();

@@ -1,17 +1,22 @@
 import { readBytes } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 import { readLines } from '../stored.ts';
-import { conversationPath, type Conversation, type Entry } from './conversation.ts';
+import { conversationPath, longestSessionId, type Conversation, type Entry } from './conversation.ts';
 
 /** A fork has a new id and all of its parent's text. Only its transcript names the parent. */
-export function inheritFromParent(context: Context, conversation: Conversation, transcript: string | undefined): void {
+export function inheritFromParent(
+  context: Context,
+  conversation: Conversation,
+  transcript: string | undefined,
+  parentKeys: string[],
+): void {
   const bytes = transcript === undefined ? undefined : readBytes(transcript);
   if (!bytes) return;
   const parents = new Set<string>();
-  for (const key of ['"session_id":"', '"sessionId":"', '"forked_from_id":"']) {
+  for (const key of parentKeys.map((name) => `"${name}":"`)) {
     for (let at = bytes.indexOf(key); at >= 0; at = bytes.indexOf(key, at + 1)) {
       const start = at + key.length;
-      parents.add(conversationPath(context, bytes.toString('latin1', start, start + 128).split('"')[0]!));
+      parents.add(conversationPath(context, bytes.toString('latin1', start, start + longestSessionId).split('"')[0]!));
     }
   }
   parents.delete(conversation.path);

@@ -4,14 +4,14 @@ import type { Context } from '../../settings/context.ts';
 import { checkSkill } from './check-skill.ts';
 import { findCopies } from './find.ts';
 import { identify, Pins, type KnownSkill } from './identify.ts';
-import { skillsSeen } from './sightings.ts';
-import type { Activation, Sighting, Snapshot } from './snapshot.ts';
+import { referencedSkills } from './referenced.ts';
+import type { Activation, SkillReferences, Snapshot } from './snapshot.ts';
 
 /** Finds and checks the skills that a hook has seen. The hook loads this, and with it the scanner, only then. */
-export async function activate(context: Context, sighting: Sighting): Promise<Activation[]> {
+export async function activate(context: Context, references: SkillReferences): Promise<Activation[]> {
   const pins = new Pins(context);
   const activations = new Map<string, Activation>();
-  for (const { path, name } of await skillsSeen(context, sighting)) {
+  for (const { path, name } of await referencedSkills(context, references)) {
     const known = await labelled(context, pins, identify(context, pins, path, name));
     if (activations.has(known.folder)) continue;
     const activation = await checkSkill(context, known);

@@ -1,5 +1,5 @@
+import type { AdapterId } from '../../agents/registry.ts';
 import type { ActiveSkill } from '../../grant/decision/active-skill.ts';
-import type { GuardedAgent } from '../folders.ts';
 
 /** What an activation found out. The conversation keeps it, so that a decision reads neither the lock nor the skill. */
 export interface Snapshot extends Omit<ActiveSkill, 'turn'> {
@@ -10,16 +10,16 @@ export interface Snapshot extends Omit<ActiveSkill, 'turn'> {
   declared?: string[];
 }
 
-/** The ways in which a hook comes to know of a skill. */
-export interface Sighting {
-  agent: GuardedAgent;
+/** The ways in which an event refers to skills. */
+export interface SkillReferences {
+  agent: AdapterId;
   names?: string[];
   /** Folders whose SKILL.md is read. One that no agent loads is no skill, unless it is `certain`. */
   folders?: string[];
   certain?: boolean;
   /** A name in the catalog that `skillmoat mcp` serves. */
   served?: string;
-  /** A kind of Claude Code subagent, whose definition may preload skills. */
+  /** A kind of subagent, whose definition may preload skills. */
   subagent?: string;
 }
 

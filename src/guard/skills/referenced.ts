@@ -11,7 +11,7 @@ import { parseFrontmatter } from '../../skill/manifest/frontmatter.ts';
 import { parseManifest } from '../../skill/manifest/manifest.ts';
 import { parseToolList } from '../../skill/manifest/tools.ts';
 import { currentRun } from '../run-settings.ts';
-import type { Sighting } from './snapshot.ts';
+import type { SkillReferences } from './snapshot.ts';
 
 interface Seen {
   path: string;
@@ -21,9 +21,9 @@ interface Seen {
 const mostFolders = 20_000;
 
 /** The skills that a hook's names and paths stand for. Built-in commands and other files named SKILL.md stand for none. */
-export async function skillsSeen(context: Context, sighting: Sighting): Promise<Seen[]> {
-  const { agent, folders = [], certain, subagent } = sighting;
-  const names = [...(sighting.names ?? []), ...(subagent ? preloadedBy(context, subagent) : [])];
+export async function referencedSkills(context: Context, references: SkillReferences): Promise<Seen[]> {
+  const { agent, folders = [], certain, subagent } = references;
+  const names = [...(references.names ?? []), ...(subagent ? preloadedBy(context, subagent) : [])];
   const mounted = (currentRun(context)?.skills ?? []).map(({ name, folder }) => ({ name, path: folder }));
   let catalog: Catalog | undefined;
   const whole = async () => (catalog ??= await readCatalog(context, { agent }));
@@ -41,7 +41,7 @@ export async function skillsSeen(context: Context, sighting: Sighting): Promise<
     if (forRun && bare !== name) seen.push(forRun);
     seen.push(...(found ?? (agent === 'claude-code' ? outsideCatalog(context, name) : [])));
   }
-  const served = sighting.served && (await findSkill(context, sighting.served));
+  const served = references.served && (await findSkill(context, references.served));
   if (served && served.status === 'loaded') seen.push(served);
   for (const path of folders.filter(hasManifest)) {
     const real = realPath(path);

@@ -1,48 +1,48 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { EventOrigin } from '../../agents/hook-events.ts';
+import type { RegisteredAdapter } from '../../agents/registry.ts';
 import { packagePath } from '../../package.ts';
 import type { Context } from '../../settings/context.ts';
-import { guardState, type GuardedAgent } from '../folders.ts';
+import { guardState } from '../folders.ts';
 import { appendEntry, logPath, type LogEntry } from '../log.ts';
 import { currentRun, type RunSettings } from '../run-settings.ts';
 import { Conversation, conversationPath, type Arrival } from '../session/conversation.ts';
 import { currentEpoch } from '../skills/skill-record.ts';
-import type { Activation, Sighting } from '../skills/snapshot.ts';
-import type { HookEvent } from './event.ts';
+import type { Activation, SkillReferences } from '../skills/snapshot.ts';
 
 type Activator = typeof import('../skills/activation.entry.ts');
 
 /** Part of the main build, which has the catalog and the scanner, so that this bundle stays small. */
 const activator = () => require(packagePath('dist/activation.cjs')) as Activator;
 
-/** The guard's view of one event in one conversation. */
-export class Watch {
+/** One start of the hook: its agent, where its event comes from, and that conversation. */
+export class HookInvocation {
   readonly context: Context;
-  readonly agent: GuardedAgent;
-  readonly event: HookEvent;
+  readonly adapter: RegisteredAdapter;
+  readonly event: EventOrigin;
   readonly conversation: Conversation;
   readonly run: RunSettings | undefined;
 
-  constructor(context: Context, agent: GuardedAgent, event: HookEvent) {
+  constructor(context: Context, adapter: RegisteredAdapter, event: EventOrigin) {
     this.context = context;
-    this.agent = agent;
+    this.adapter = adapter;
     this.event = event;
     this.run = currentRun(context);
     if (this.run) touch(this.run.folder, 'reported');
     this.conversation = new Conversation(conversationPath(context, event.session));
   }
 
-  /** Codex would run a call that a hook asks about. */
   get canAsk(): boolean {
-    return this.agent === 'claude-code' && !this.run?.headless;
+    return this.adapter.hook.canAsk && !this.run?.headless;
   }
 
   get isEmpty(): boolean {
     return this.conversation.arrivals.length === 0;
   }
 
-  async check(sighting: Omit<Sighting, 'agent'>): Promise<Activation[]> {
-    return activator().activate(this.context, { ...sighting, agent: this.agent });
+  async check(references: Omit<SkillReferences, 'agent'>): Promise<Activation[]> {
+    return activator().activate(this.context, { ...references, agent: this.adapter.id });
   }
 
   arrivalsOf(activations: Activation[], turn: string | undefined, read = false): Arrival[] {
@@ -79,8 +79,8 @@ export class Watch {
   }
 
   log(entry: Omit<LogEntry, 'time' | 'agent' | 'session' | 'call'>): void {
-    const { session, call, turn } = this.event;
-    const full = { time: new Date().toISOString(), agent: this.agent, session, call: call ?? turn, ...entry };
+    const { session, callId, turn } = this.event;
+    const full = { time: new Date().toISOString(), agent: this.adapter.id, session, call: callId ?? turn, ...entry };
     appendEntry(logPath(this.context), full);
     if (this.run) appendEntry(join(this.run.folder, 'log.jsonl'), full);
   }

@@ -1,0 +1,14 @@
+import type { ToolCall, ToolUse } from '../hook-events.ts';
+
+const fileHeader = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)$/gm;
+
+/** The files that an `apply_patch` text adds, changes, deletes or moves to. OpenAI's models edit so in any agent. */
+export function readPatch(patch: string): ToolUse | undefined {
+  const paths = [...patch.matchAll(fileHeader)].map(([, path]) => path!.trim());
+  return paths.length > 0 ? { kind: 'write', paths, patch } : undefined;
+}
+
+/** The same for a patch that is given to `apply_patch` as a shell command. */
+export function patchCall(patch: string): ToolCall {
+  return { tool: 'apply_patch', subject: '', ...(readPatch(patch) ?? { kind: 'other', input: {}, path: '', url: '' }) };
+}

@@ -1,0 +1,73 @@
+/**
+ * What passes between an agent and the guard, in words that fit every agent:
+ *
+ *   the agent's JSON --HookDialect.read--> HookEvent --guard--> HookDecision --HookDialect.answer--> the agent's JSON
+ */
+export interface HookDialect {
+  /** Whether a hook can have the agent ask its user. If not, a question is a denial. */
+  canAsk: boolean;
+  /** It has no tool that loads a skill, so reading a SKILL.md is how its model starts one. */
+  loadsSkillsByReading: boolean;
+  /** `undefined` for an event that does not concern the guard. It throws if the input is no event at all. */
+  read(input: Record<string, unknown>, env: Record<string, string | undefined>): HookEvent | undefined;
+  /** What the hook prints. There is no way to say "allow". */
+  answer(event: HookEvent, decision: HookDecision): Record<string, unknown>;
+  /** In a forked conversation's transcript, the keys whose values name the conversations that it came from. */
+  parentKeys: string[];
+}
+
+export interface HookDecision {
+  verdict: 'ask' | 'deny';
+  reason: string;
+}
+
+export type HookEvent = EventOrigin & EventDetails;
+export type EventOf<Type extends HookEvent['type']> = HookEvent & { type: Type };
+
+export interface EventOrigin {
+  session: string;
+  /** The folder that the agent was started in. By default the hook's own working folder. */
+  startedIn?: string;
+  /** Where a call runs, which follows the agent's `cd`. */
+  cwd?: string;
+  turn?: string;
+  /** Set on the events of a subagent. It differs from every turn's id. */
+  subagent?: string;
+  callId?: string;
+  transcript?: string;
+}
+
+export type EventDetails =
+  /** A conversation that is `continued` has the text of an earlier one, perhaps under a new id. */
+  | { type: 'session-start'; how?: 'new' | 'cleared' | 'continued' }
+  /** The agent itself writes a prompt that `continuesTurn`. The skills that a prompt names load with it. */
+  | { type: 'prompt'; text: string; continuesTurn: boolean; skillNames: string[]; manifestPaths: string[] }
+  /** The user typed a skill's name as a command, and none of the skill has run yet. */
+  | { type: 'typed-skill'; name: string }
+  /** A command in a skill's text that the agent runs as it loads the skill. */
+  | { type: 'load-command'; call: ToolCall }
+  /** Its `definition` may preload skills. Without `parentTurn` it stems from the conversation's latest turn. */
+  | { type: 'subagent-start'; definition?: string; parentTurn?: string }
+  | { type: 'tool-call'; call: ToolCall }
+  | { type: 'tool-done'; tool: string }
+  | { type: 'turn-end' };
+
+export type ToolCall = ToolUse & {
+  /** The tool as `allowed-tools` names it. An MCP tool is `mcp__server__tool`. */
+  tool: string;
+  /** The command line, path, address or name that the call is about. It never holds a file's content. */
+  subject: string;
+};
+
+/** What a call does. Paths are as the model wrote them. */
+export type ToolUse =
+  | { kind: 'shell'; line: string }
+  /** `read` gives a file's content, `list` only names, and `search` the content of all below a folder. */
+  | { kind: 'read' | 'list' | 'search'; path: string }
+  /** `rewrite` gives the new text from the old. Where that cannot be told, `patch` is what the call shows of it. */
+  | { kind: 'write'; paths: string[]; rewrite?: (before: string) => string; patch?: string }
+  | { kind: 'fetch'; url: string }
+  | { kind: 'skill'; name: string }
+  | { kind: 'subagent'; definition: string }
+  /** A tool whose meaning is not known, with the path and address among its arguments. */
+  | { kind: 'other'; input: Record<string, unknown>; path: string; url: string };

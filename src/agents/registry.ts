@@ -1,0 +1,23 @@
+import { usageError } from '../error.ts';
+import type { Adapter } from './adapter.ts';
+import { claudeCode } from './claude-code/adapter.ts';
+import { codex } from './codex/adapter.ts';
+
+const registry = [claudeCode, codex] as const;
+
+export type AdapterId = (typeof registry)[number]['id'];
+export type RegisteredAdapter = Adapter & { id: AdapterId };
+
+/** The agents that Skillmoat drives. Where one has to be picked, the first that fits is. */
+export const adapters: readonly RegisteredAdapter[] = registry;
+export const adapterIds = adapters.map(({ id }) => id);
+
+export function findAdapter(id: string | undefined): RegisteredAdapter | undefined {
+  return adapters.find((adapter) => adapter.id === id);
+}
+
+export function adapterOf(id: string): RegisteredAdapter {
+  const adapter = findAdapter(id);
+  if (!adapter) throw usageError(`the guard cannot hold ${id}`, `it works with ${adapterIds.join(' and ')}`);
+  return adapter;
+}

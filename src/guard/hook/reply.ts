@@ -1,0 +1,50 @@
+import { originOf } from '../../agents/formats/hook-json.ts';
+import { adapterOf } from '../../agents/registry.ts';
+import { messageOf } from '../../error.ts';
+import type { Context, Environment } from '../../settings/context.ts';
+import { asText, mappingOf } from '../../text/record.ts';
+import { handleEvent } from './handle-event.ts';
+import { activateFolder } from './turns.ts';
+
+/** A message of Skillmoat's own, the same for every agent. `docs/reference/hook.md` describes it. */
+const activationMessage = 'SkillmoatActivation';
+
+/** Exit code 2 blocks these. At the end of a turn it would make the agent go on instead. */
+const blockable = ['prompt', 'typed-skill', 'load-command', 'tool-call'];
+
+export interface HookResult {
+  /** For standard output. It never holds an "allow". */
+  reply?: Record<string, unknown>;
+  /** Why the guard could not decide, and the exit code that makes the agent refuse where it can. */
+  failure?: { reason: string; exitCode: 1 | 2 };
+}
+
+/** Turns an agent's input into an event, and the guard's decision into that agent's answer. It never throws. */
+export async function replyTo(
+  agent: string,
+  text: string,
+  env: Environment,
+  contextIn: (folder: string | undefined) => Context,
+): Promise<HookResult> {
+  let stage = 'tool-call';
+  try {
+    const adapter = adapterOf(agent);
+    const input = mappingOf(JSON.parse(text));
+    if (input.hook_event_name === activationMessage) {
+      stage = activationMessage;
+      const { session, cwd } = originOf(input);
+      const reason = await activateFolder(contextIn(cwd), adapter, session, asText(input.folder));
+      return { reply: reason ? { ok: false, reason } : { ok: true } };
+    }
+    const event = adapter.hook.read(input, env);
+    if (!event) return {};
+    stage = event.type;
+    const decision = await handleEvent(contextIn(event.startedIn), adapter, event);
+    return { reply: decision && adapter.hook.answer(event, { ...decision, reason: `Skillmoat: ${decision.reason}` }) };
+  } catch (error) {
+    const hint = error instanceof Error && 'hint' in error && typeof error.hint === 'string' ? `; ${error.hint}` : '';
+    const reason = `Skillmoat's guard failed, so it refuses: ${messageOf(error)}${hint}`;
+    if (stage === activationMessage) return { reply: { ok: false, reason } };
+    return { failure: { reason, exitCode: blockable.includes(stage) ? 2 : 1 } };
+  }
+}
