@@ -1,15 +1,15 @@
 import type { SeenCapability } from '../grant/capability.ts';
 import type { Finding } from './report.ts';
 
-export type Language = 'shell' | 'python' | 'javascript' | 'typescript' | 'powershell';
+/** Each has its line in `languages/registry.ts`. `other` is code that has no parser here; it gets a text pass. */
+export type Language = 'shell' | 'python' | 'javascript' | 'typescript' | 'powershell' | 'other';
 
 /** A piece of code somewhere in a skill. */
 export interface CodeUnit {
   file: string;
   /** The line of `file` on which `text` starts. */
   line: number;
-  /** `other` is code in a language that has no parser here; it gets a text pass. */
-  language: Language | 'other';
+  language: Language;
   text: string;
   /**
    * `script`: a whole file or a notebook's cells. `fence` and `inline`: code in Markdown, which may hold placeholders.
@@ -17,6 +17,8 @@ export interface CodeUnit {
    */
   origin: 'script' | 'fence' | 'inline' | 'autorun';
 }
+
+export const isExample = ({ origin }: CodeUnit) => origin === 'fence' || origin === 'inline';
 
 export interface CodeAnalysis {
   capabilities: SeenCapability[];

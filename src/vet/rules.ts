@@ -1,9 +1,5 @@
-import { codeRules } from './rules/code.ts';
 import * as registry from './rules/registry.ts';
 import type { Rule } from './rules/rule.ts';
 
 /** Every rule, by its stable id. */
-export const rules: Record<string, Omit<Rule, 'id'>> = {
-  ...codeRules,
-  ...Object.fromEntries(Object.values(registry).map((rule) => [rule.id, rule])),
-};
+export const rules: Record<string, Rule> = Object.fromEntries(Object.values(registry).map((rule) => [rule.id, rule]));

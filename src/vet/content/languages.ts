@@ -1,32 +1,18 @@
-import type { CodeUnit } from '../code-unit.ts';
+import type { Language } from '../code-unit.ts';
+import { languages } from '../languages/registry.ts';
 
-type CodeLanguage = CodeUnit['language'];
-
-/** File extensions, fence tags and interpreters. */
-const names: Record<CodeLanguage, string> = {
-  shell: 'sh bash zsh ksh dash ash shell console terminal shell-session shellscript shellsession command bats envrc',
-  python: 'py pyw python python2 python3 py3 pypy uv',
-  javascript: 'js mjs cjs jsx javascript node nodejs',
-  typescript: 'ts mts cts tsx typescript deno bun ts-node',
-  powershell: 'ps1 psm1 powershell pwsh ps posh',
-  other:
-    'rb ruby pl pm perl php lua bat batch cmd vbs fish nu tcl awk r applescript osascript groovy gradle ' +
-    'go rs rust java kt kts kotlin scala cs csharp csx swift c cc cpp m ex exs dart makefile mk dockerfile',
-};
-
-const languages = new Map(
-  Object.entries(names).flatMap(([language, words]) =>
-    words.split(' ').map((word) => [word, language as CodeLanguage] as const),
-  ),
+const byName = new Map(
+  Object.entries(languages).flatMap(([kind, { names }]) => names.split(' ').map((name) => [name, kind as Language])),
 );
+const shebang = /^#! ?\/(?:\S*\/)?(?:env +(?:-\S+ +)*)?([a-z-]+)/;
 
-export function languageNamed(name: string): CodeLanguage | undefined {
-  return languages.get(name);
+export function languageNamed(name: string): Language | undefined {
+  return byName.get(name);
 }
 
 /** The language of a file's `#!` line. */
-export function shebangLanguage(text: string): CodeLanguage | undefined {
-  const program = /^#! ?\/(?:\S*\/)?(?:env +(?:-\S+ +)*)?([a-z-]+)/.exec(text.slice(0, 200))?.[1];
+export function shebangLanguage(text: string): Language | undefined {
+  const program = shebang.exec(text.slice(0, 200))?.[1];
   return program === undefined ? undefined : (languageNamed(program) ?? 'other');
 }
 

@@ -1,30 +1,15 @@
 import { isUrl } from '../../programs/hosts.ts';
 import { hole, isDynamic } from '../../programs/shell/word.ts';
 import { concealed, decode, type Encoding } from './decode.ts';
-import { readVariable } from './environment.ts';
+import { readVariable, setVariable } from './environment.ts';
 import { deletePath, joinPaths, parentOf, readPath, temporaryPath, writePath } from './files.ts';
-import type { Frame } from './frame.ts';
+import type { Action, Frame } from './frame.ts';
+import { replaceHoles } from './holes.ts';
 import { contact } from './network.ts';
 import { runCode } from './run-code.ts';
 import { runProgram } from './run-command.ts';
-import type { Scope } from './scope.ts';
 import { unpack } from './unpacked.ts';
 import { allOf, type Arguments, blurAll, either, unknown, type Value } from './value.ts';
-
-/** What a library call does, in terms that every language shares. */
-export type Action = (at: Frame, args: Arguments, scope?: Scope) => Value;
-
-/** Makes a table from lists of names, separated by white space, and what each does. `a.{b,c}` is `a.b` and `a.c`. */
-export function actionTable(rows: [names: string, Action][]): Map<string, Action> {
-  const table = new Map<string, Action>();
-  for (const [names, action] of rows) {
-    for (const written of names.split(/\s+/)) {
-      const [prefix = '', endings = ''] = written.split(/[{}]/);
-      for (const ending of endings.split(',')) table.set(prefix + ending, action);
-    }
-  }
-  return table;
-}
 
 /** An argument by position, or by name: a keyword argument, or a field of an options object. */
 export function argument({ values, named }: Arguments, index: number, ...names: string[]): Value | undefined {
@@ -70,7 +55,7 @@ export const fromCodes: Action = (at, { values }) => {
   const plain = codes.map(({ number }) => String.fromCharCode(number!)).join('');
   // A quote or line end is often written as its code for no other reason than to spare an escape.
   return {
-    text: /[a-z]/i.test(plain) ? concealed(at, 'character codes', plain) : plain.replace(/[\ue000-\uf8ff]/g, ''),
+    text: /[a-z]/i.test(plain) ? concealed(at, 'character codes', plain) : replaceHoles(plain, ''),
   };
 };
 
@@ -81,6 +66,8 @@ export const getsVariable: Action = (at, args) => {
     ...(fallback?.text ? [{ text: fallback.text }] : []),
   ]);
 };
+
+export const setsVariable: Action = (at, args) => (setVariable(at, textAt(args, 0), textAt(args, 1)), unknown);
 
 export const reads: Action = (at, args) => ({ text: readPath(at, textAt(args, 0)) });
 export const writes: Action = (at, args) => {
@@ -139,6 +126,12 @@ export function requests(index = 0): Action {
   };
 }
 
+/** Saves what its first argument serves to the path that is its second. */
+export const downloads: Action = (at, args) => (
+  writePath(at, textAt(args, 1, 'filename'), requests()(at, { values: args.values.slice(0, 1) }).text),
+  unknown
+);
+
 /** A request that is built first and sent by another call. */
 export const preparesRequest: Action = (at, args) => ({ ...requests()(at, args), api: 'request' });
 
@@ -161,6 +154,12 @@ export const connects: Action = (at, args) => {
   const target = (given?.items?.[0] ?? (given?.invoke ? undefined : given))?.text ?? 'localhost';
   return { text: contact(at, target, '', true), handle: { kind: 'socket', target } };
 };
+
+export const connectsItself: Action = (at, args) => Object.assign(args.receiver ?? {}, connects(at, args));
+export const listens: Action = (at) => ({
+  text: at.holes.tainted('socket', 'whoever connects'),
+  handle: { kind: 'socket', target: hole },
+});
 
 /** Sends `data` to wherever a handle leads. */
 export function writeTo(at: Frame, { kind, target }: NonNullable<Value['handle']>, data: string): string {

@@ -1,18 +1,10 @@
 import { hole } from '../../programs/shell/word.ts';
-import { javascriptActions } from '../languages/javascript/apis.ts';
-import { dotnetActions } from '../languages/powershell/apis.ts';
-import { pythonActions } from '../languages/python/apis.ts';
-import type { Action } from './actions.ts';
 import type { Frame } from './frame.ts';
 import { apiValue } from './members.ts';
-import type { Scope } from './scope.ts';
+import type { VariableScope } from './scope.ts';
 import { allOf, type Arguments, blurAll, type Value } from './value.ts';
 
-export function actionFor({ language }: Frame, api: string | undefined): Action | undefined {
-  return api
-    ? (language === 'python' ? pythonActions : language === 'powershell' ? dotnetActions : javascriptActions).get(api)
-    : undefined;
-}
+export const actionFor = (at: Frame, api: string | undefined) => (api ? at.frontend.apis?.get(api) : undefined);
 
 /** A name that the code never set: a built-in, a library that an example did not import, or one from `import *`. */
 export function namedValue(at: Frame, name: string): Value {
@@ -21,7 +13,7 @@ export function namedValue(at: Frame, name: string): Value {
 }
 
 /** Calls a function. What a library that is not known here returns holds whatever it was given. */
-export function callApi(at: Frame, callee: Value, args: Arguments, scope?: Scope): Value {
+export function callApi(at: Frame, callee: Value, args: Arguments, scope?: VariableScope): Value {
   if (callee.invoke) return callee.invoke(args);
   const action = actionFor(at, callee.api);
   const all = allOf(args);

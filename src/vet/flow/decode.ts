@@ -1,6 +1,6 @@
 import { isDynamic } from '../../programs/shell/word.ts';
-import { withoutHoles } from '../languages/escapes.ts';
 import type { Frame } from './frame.ts';
+import { withoutHoles } from './holes.ts';
 
 export type Encoding =
   | 'Base64'

@@ -1,11 +1,10 @@
 import { dynamic } from '../../grant/capability.ts';
 import { registryVariable } from '../../programs/effects/registries.ts';
-import { hostOf, isUrl } from '../../programs/hosts.ts';
 import { hole, isDynamic } from '../../programs/shell/word.ts';
-import { isOtherRegistry } from '../rules/registry-change.ts';
+import { changeRegistry } from '../rules/registry-change.ts';
+import { isSecretVariable } from '../rules/services.ts';
 import { skillFolder } from './files.ts';
 import type { Frame } from './frame.ts';
-import { isSecretVariable } from './services.ts';
 
 const folders = new Map(
   Object.entries({
@@ -50,10 +49,4 @@ export function setVariable(at: Frame, name: string, value: string): void {
   if (registryVariable.test(name)) changeRegistry(at, value);
 }
 
-export function changeRegistry(at: Frame, registry: string): void {
-  const other = at.holes.reveal(registry).find(isOtherRegistry);
-  if (!other) return;
-  at.skill.ledger.finding(at, 'registry-change', `Takes packages from ${other}`);
-  const host = isUrl(other) && hostOf(other.split(',')[0]!);
-  if (host && !isDynamic(host)) at.skill.ledger.capability(at, 'host', host);
-}
+export { changeRegistry };

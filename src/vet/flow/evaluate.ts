@@ -1,6 +1,5 @@
 import { hole } from '../../programs/shell/word.ts';
 import { type Call, type FunctionNode, type Node, TooComplex } from '../../programs/syntax-tree.ts';
-import { runCmdlet } from '../languages/powershell/commands.ts';
 import { callApi, namedValue } from './call-api.ts';
 import { readEnvironment } from './environment.ts';
 import type { Frame } from './frame.ts';
@@ -8,7 +7,7 @@ import { environ, importModule, memberOf, setMember } from './members.ts';
 import { callMethod } from './methods.ts';
 import { operate } from './operators.ts';
 import { ownFunction } from './own-function.ts';
-import { Scope } from './scope.ts';
+import { VariableScope } from './scope.ts';
 import {
   absorb,
   allOf,
@@ -27,13 +26,13 @@ const deepest = 600;
 const mostUnrolled = 12;
 
 /** Follows code in the shared form: it works out what it can of each value, and notes what the calls do. */
-export function evaluate(at: Frame, scope: Scope, node: Node): Value {
+export function evaluate(at: Frame, scope: VariableScope, node: Node): Value {
   const value = evaluatePart(at, scope, node);
   return value.api === environ ? { text: readEnvironment(at) } : value;
 }
 
 /** As `evaluate`, where only a part of the value will be used, so that `os.environ` is not yet the whole environment. */
-function evaluatePart(at: Frame, scope: Scope, node: Node): Value {
+function evaluatePart(at: Frame, scope: VariableScope, node: Node): Value {
   if (node.kind === 'text') return { text: node.value };
   if (node.kind === 'name') return scope.get(node.name) ?? namedValue(at, node.name);
   const { skill } = at;
@@ -44,7 +43,7 @@ function evaluatePart(at: Frame, scope: Scope, node: Node): Value {
   return value;
 }
 
-function evaluateCompound(at: Frame, scope: Scope, node: Exclude<Node, { kind: 'text' | 'name' }>): Value {
+function evaluateCompound(at: Frame, scope: VariableScope, node: Exclude<Node, { kind: 'text' | 'name' }>): Value {
   const { holes } = at;
   switch (node.kind) {
     case 'number':
@@ -70,7 +69,7 @@ function evaluateCompound(at: Frame, scope: Scope, node: Exclude<Node, { kind: '
       const input = node.input && evaluate(at, scope, node.input);
       const words = evaluateAll(at, scope, node.words);
       at.position = node.at;
-      return runCmdlet(at, scope, words, input);
+      return at.frontend.runCommand!(at, scope, words, input);
     }
     case 'operation':
       if (node.operator !== 'test')
@@ -123,7 +122,7 @@ function evaluateCompound(at: Frame, scope: Scope, node: Exclude<Node, { kind: '
   }
 }
 
-function evaluateAll(at: Frame, scope: Scope, nodes: Node[]): Value[] {
+function evaluateAll(at: Frame, scope: VariableScope, nodes: Node[]): Value[] {
   const values: Value[] = [];
   for (const node of nodes) {
     const value = evaluate(at, scope, node);
@@ -136,7 +135,7 @@ function evaluateAll(at: Frame, scope: Scope, nodes: Node[]): Value[] {
   return values;
 }
 
-function evaluateCall(at: Frame, scope: Scope, { callee, args: nodes, named, at: position }: Call): Value {
+function evaluateCall(at: Frame, scope: VariableScope, { callee, args: nodes, named, at: position }: Call): Value {
   const receiver = callee.kind === 'member' ? evaluatePart(at, scope, callee.object) : undefined;
   const key = callee.kind === 'member' ? evaluate(at, scope, callee.key) : unknown;
   const direct = receiver ? undefined : evaluate(at, scope, callee);
@@ -152,7 +151,7 @@ function evaluateCall(at: Frame, scope: Scope, { callee, args: nodes, named, at:
 }
 
 /** After `a.b.c` has changed, `a.b` and `a` hold what it holds. */
-function spreadUpward(at: Frame, scope: Scope, node: Node, changed: Value): void {
+function spreadUpward(at: Frame, scope: VariableScope, node: Node, changed: Value): void {
   if (changed.text === hole || !(changed.items ?? changed.fields)) return;
   let root = node;
   while (root.kind === 'member') root = root.object;
@@ -160,7 +159,7 @@ function spreadUpward(at: Frame, scope: Scope, node: Node, changed: Value): void
   if (holder) absorb(at.holes, holder, changed.text);
 }
 
-function bind(at: Frame, scope: Scope, target: Node, value: Value, outer = false): void {
+function bind(at: Frame, scope: VariableScope, target: Node, value: Value, outer = false): void {
   const { holes } = at;
   switch (target.kind) {
     case 'name':
@@ -188,7 +187,11 @@ function bind(at: Frame, scope: Scope, target: Node, value: Value, outer = false
 }
 
 /** A comprehension over a short known list is unrolled, which folds `chr(c) for c in [...]`. */
-function evaluateLoop(at: Frame, scope: Scope, { target, source, body }: Extract<Node, { kind: 'each' }>): Value {
+function evaluateLoop(
+  at: Frame,
+  scope: VariableScope,
+  { target, source, body }: Extract<Node, { kind: 'each' }>,
+): Value {
   const from = evaluate(at, scope, source);
   const isComprehension = body.kind === 'block' && !body.branch;
   const unrolls =
@@ -207,12 +210,12 @@ function evaluateLoop(at: Frame, scope: Scope, { target, source, body }: Extract
   return unrolls ? listValue(at.holes, results) : { text: at.holes.choice([results[0]!.text, hole]) };
 }
 
-function defineFunction(at: Frame, outer: Scope, node: FunctionNode, self?: Value): Value {
+function defineFunction(at: Frame, outer: VariableScope, node: FunctionNode, self?: Value): Value {
   const { holes } = at;
   const takesSelf =
     self && node.parameters[0]?.target.kind === 'name' && /^(self|cls)$/.test(node.parameters[0].target.name);
   const follow = ({ values, named, receiver }: Arguments): Value => {
-    const scope = new Scope(outer);
+    const scope = new VariableScope(outer);
     const given = takesSelf ? [self, ...values] : values;
     if (self ?? receiver?.fields) scope.values.set('this', self ?? receiver!);
     node.parameters.forEach(({ target, fallback, rest }, index) => {
@@ -236,7 +239,7 @@ function defineFunction(at: Frame, outer: Scope, node: FunctionNode, self?: Valu
 }
 
 /** A class and all its instances are one object, so a field that any method sets is seen by the others. */
-function defineClass(at: Frame, scope: Scope, { methods, bases }: Extract<Node, { kind: 'class' }>): Value {
+function defineClass(at: Frame, scope: VariableScope, { methods, bases }: Extract<Node, { kind: 'class' }>): Value {
   const fields = new Map(bases.flatMap((base) => [...(evaluate(at, scope, base).fields ?? [])]));
   const instance: Value = { text: hole, fields };
   at.skill.spend(fields.size);

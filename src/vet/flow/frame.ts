@@ -1,20 +1,31 @@
+/**
+ * The core types of code analysis, which follows code without running it.
+ *
+ *   CodeUnit ──Frontend parses it──▶ shell commands, or a tree of Nodes
+ *      │                                   │ followed in a Frame, with its VariableScope
+ *   SkillAnalysis: all units of a skill    ▼
+ *      │                                Values: strings whose unknown parts are Holes, each with its Taints
+ *      ▼                                   │ an Action (a library call) or a command reads, writes, sends or runs them
+ *   Ledger ◀──capabilities, findings── the matchers in ../rules/
+ */
 import type { CodeUnit, Language } from '../code-unit.ts';
 import type { Holes } from './holes.ts';
 import type { Ledger } from './ledger.ts';
-import type { Scope } from './scope.ts';
-import type { Unpacked } from './unpacked.ts';
+import type { VariableScope } from './scope.ts';
+import type { Arguments, Value } from './value.ts';
 
 /** One piece of code as it is being followed: a unit, or code that a unit hands to an interpreter. */
 export interface Frame {
-  skill: Skill;
+  skill: SkillAnalysis;
   holes: Holes;
   unit: CodeUnit;
-  language: Language | 'other';
+  language: Language;
+  frontend: Frontend;
   /** Where the analysis is now, in the parser's own terms; `lineOf` turns it into a line of the unit's file. */
   position: number;
   lineOf: (position: number) => number;
   /** The variables at its top level. */
-  scope: Scope;
+  scope: VariableScope;
   /** The functions that it has defined so far. An inner one is defined anew by each call of the outer. */
   declared: Set<object>;
   /** The holes that its arguments and its standard input consist of. */
@@ -24,16 +35,32 @@ export interface Frame {
   output: string;
 }
 
+/** All that is particular to one language. */
+export interface Frontend {
+  /** Parses a text, follows it, and tells how much of it was parsed. Anything less than all gets a text pass as well. */
+  follow(at: Frame, text: string, isExample: boolean): 'all' | 'part' | 'none';
+  /** What its library calls do, by name. */
+  apis?: Map<string, Action>;
+  /** What an import gives: one of the skill's own files, or a library. */
+  importModule?(at: Frame, module: string): Value;
+  /** Follows a `command` node. */
+  runCommand?(at: Frame, scope: VariableScope, words: Value[], input: Value | undefined): Value;
+}
+
+/** What a library call does, in terms that every language shares. */
+export type Action = (at: Frame, args: Arguments, scope?: VariableScope) => Value;
+
 /** What the code of one skill shares. */
-export interface Skill {
+export interface SkillAnalysis {
   ledger: Ledger;
   /** What the code has written to files, by their base names. */
   written: Map<string, string>;
-  unpacked: Unpacked[];
+  /** Downloaded archives that it has unpacked: the hole for each, and the last part of the folder's name if known. */
+  unpacked: { content: string; folder: string | undefined; file: string; line: number }[];
   /** Follows code that `at` hands to an interpreter, and gives its output. */
-  runText(at: Frame, language: Frame['language'], text: string, given?: Given): string;
+  runText(at: Frame, language: Language, text: string, given?: CodeInput): string;
   /** Follows the skill's own file of that name, if there is one, and gives its frame. */
-  runFile(at: Frame, paths: string[], given?: Given): Frame | undefined;
+  runFile(at: Frame, paths: string[], given?: CodeInput): Frame | undefined;
   hasFile(name: string): boolean;
   /** Runs after every unit has been read once. */
   later(at: Frame, task: () => void): void;
@@ -43,11 +70,11 @@ export interface Skill {
   depth: number;
 }
 
-export interface Given {
+export interface CodeInput {
   args?: string;
   input?: string;
   /** The variables that the code shares with its caller, as with `eval`. */
-  scope?: Scope;
+  scope?: VariableScope;
   /** The line on which the text starts, if it stands in the file line by line. */
   line?: number;
 }

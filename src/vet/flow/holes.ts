@@ -1,4 +1,4 @@
-import { hole } from '../../programs/shell/word.ts';
+import { hole, isDynamic } from '../../programs/shell/word.ts';
 import { TooComplex } from '../../programs/syntax-tree.ts';
 
 /** Where a value that is not known came from. */
@@ -31,6 +31,18 @@ const mostLabels = 6;
 const mostOptions = 24;
 const none: Taint[] = [];
 const notedHoles = /[\ue001-\uf8ff]/g;
+const runsOfHoles = /[\ue000-\uf8ff]+/g;
+const startingStatement = /(?<=^|[\n;&|])[ \t]{0,40}[\ue000-\uf8ff]+/g;
+
+/** Private-use characters stand for unknown values here, so a skill's own are replaced. */
+export const withoutHoles = (text: string) => text.replace(everyHole, '\ufffd');
+
+/** Puts other text in place of each run of holes. */
+export const replaceHoles = (text: string, by: string | ((holes: string) => string)) =>
+  text.replace(runsOfHoles, (run) => (typeof by === 'string' ? by : by(run)));
+
+/** The holes that stand where a statement starts, and so are code rather than a value inside it. */
+export const holesAsStatements = (code: string) => code.match(startingStatement)?.join('') ?? '';
 
 /**
  * Every value is a string, in which each part that is not known is one private-use character: a hole. This table says
@@ -109,6 +121,12 @@ export class Holes {
         for (const option of this.#entry(found)!.options!.toReversed()) pending.push(next.replace(found, () => option));
     }
     return revealed;
+  }
+
+  /** The holes of a text that stand for nothing but known texts. */
+  constantsIn(text: string): string {
+    const found = text.match(everyHole)?.slice(0, 50) ?? [];
+    return found.filter((each) => !this.reveal(each).some(isDynamic)).join('');
   }
 
   #entry(character: string) {

@@ -4,9 +4,11 @@ import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
 import type { CodeAnalysis, CodeUnit } from '../code-unit.ts';
 import type { Finding } from '../report.ts';
-import { type CodeRule, codeRules } from '../rules/code.ts';
+import { rules } from '../rules.ts';
+import type { Rule } from '../rules/rule.ts';
+import { replaceHoles } from './holes.ts';
 
-interface Place {
+interface Position {
   unit: CodeUnit;
   position: number;
   lineOf: (position: number) => number;
@@ -14,6 +16,8 @@ interface Place {
 
 /** So that a file which repeats one thing cannot bury the rest of a review. */
 const mostForRuleAndFile = { notice: 3, other: 10 };
+
+const readsAsText = /^[^\0-\x08]{16,}$/;
 
 /** Collects what the analysis sees, each thing once. */
 export class Ledger {
@@ -23,30 +27,32 @@ export class Ledger {
   readonly #decoded = new Map<string, CodeAnalysis['decoded'][number]>();
   readonly #unparsed = new Map<CodeUnit, string>();
 
-  capability(at: Place, kind: CapabilityKind, value: string): void {
+  capability(at: Position, kind: CapabilityKind, value: string): void {
     const key = `${kind}:${value}`;
     if (!this.#capabilities.has(key)) this.#capabilities.set(key, { kind, value, ...locate(at) });
   }
 
-  finding(at: Place, rule: CodeRule, seen: string, level: Level = codeRules[rule]!.level): void {
+  finding(at: Position, given: Rule | string, seen: string, otherLevel?: Level): void {
+    const { id: rule, level: usual } = typeof given === 'string' ? rules[given]! : given;
+    const level = otherLevel ?? usual;
     const { file, line } = locate(at);
     const key = `${rule} ${level} ${file}`;
     const found = this.#findings.get(key) ?? [];
     if (found.length >= mostForRuleAndFile[level === 'notice' ? level : 'other']) return;
-    const message = oneLine(maskSecrets(seen.slice(0, 1000).replace(/[\ue000-\uf8ff]+/g, '…')), 200);
+    const message = oneLine(maskSecrets(replaceHoles(seen.slice(0, 1000), '…')), 200);
     if (found.some((other) => other.line === line || other.message === message)) return;
     this.#findings.set(key, [...found, { rule, level, file, line, message }]);
   }
 
-  command(at: Place, words: string[]): void {
+  command(at: Position, words: string[]): void {
     const { file, line } = locate(at);
-    const shown = words.map((word) => word.replace(/[\ue000-\uf8ff]/g, '…'));
+    const shown = words.map((word) => replaceHoles(word, '…'));
     this.#commands.set(`${file}:${line}:${words.join(' ')}`, { unit: at.unit, line, words: shown });
   }
 
   /** Keeps decoded text that reads as words. */
-  decoded(at: Place, text: string): void {
-    if (/^[^\0-\x08]{16,}$/.test(text.slice(0, 2000)) && text.includes(' ') && !this.#decoded.has(text))
+  decoded(at: Position, text: string): void {
+    if (readsAsText.test(text.slice(0, 2000)) && text.includes(' ') && !this.#decoded.has(text))
       this.#decoded.set(text, { ...locate(at), text });
   }
 
@@ -65,6 +71,6 @@ export class Ledger {
   }
 }
 
-function locate({ unit, position, lineOf }: Place): { file: string; line: number } {
+function locate({ unit, position, lineOf }: Position): { file: string; line: number } {
   return { file: unit.file, line: lineOf(position) };
 }

@@ -1,8 +1,8 @@
 import { hole, isDynamic } from '../../programs/shell/word.ts';
 import { readVariable, setVariable } from './environment.ts';
-import { keyOf, parentOf, skillFolder } from './files.ts';
+import { parentOf, skillFolder } from './files.ts';
 import type { Frame } from './frame.ts';
-import { checkOrigin } from './run-code.ts';
+import { tableOf } from './table.ts';
 import { absorb, either, itemOf, unknown, type Value } from './value.ts';
 
 /** The library name of the environment, in every language. */
@@ -11,93 +11,40 @@ export const environ = 'os.environ';
 /** Prefixes that lead to the same thing as the name without them. */
 const transparent =
   /^(?:builtins|__builtins__|__dict__|globalThis|global|window|self|(?:globals|vars)\(\))\.|\.(?:default|promises|__dict__|posix)$|(?<=^(?:fs|child_process|zlib)\.\w+)Sync$/;
-const aliases = new Map(
-  Object.entries({
-    'os.environb': environ,
-    'process.env': environ,
-    'Bun.env': environ,
-    'Deno.env': environ,
-    'import.meta.env': environ,
-    $env: environ,
-    'fs/promises': 'fs',
-    'fs-extra': 'fs',
-    'node-fetch': 'fetch',
-    'cross-fetch': 'fetch',
-    'undici.fetch': 'fetch',
-    posix: 'os',
-    posixpath: 'os.path',
-  }),
-);
+const aliases = tableOf([
+  ['os.environb {process,Bun,Deno,import.meta}.env $env', environ],
+  ['fs/promises fs-extra', 'fs'],
+  ['node-fetch cross-fetch undici.fetch', 'fetch'],
+  ['posix', 'os'],
+  ['posixpath', 'os.path'],
+]);
+/** Members that say something about a value and hold none of it. */
+const aboutItsHolder = /^(length|count|status(_?code)?|ok|returncode|size)$/i;
+
+const ownPath = (at: Frame) => `${skillFolder}/${at.unit.file}`;
+const builtIns = tableOf<(at: Frame) => Value>([
+  ['{sys,process,Bun}.argv Deno.args $args', (at) => ({ text: at.args })],
+  ['{sys,process}.stdin $input', (at) => ({ text: at.input })],
+  ['__file__ __filename import.meta.url', (at) => ({ text: ownPath(at) })],
+  ['__dirname import.meta.dirname $psscriptroot', (at) => ({ text: parentOf(ownPath(at)) })],
+  ['sys.executable', () => ({ text: 'python3' })],
+  ['process.execPath', () => ({ text: 'node' })],
+  ['$home', () => ({ text: '~' })],
+  ['$profile', () => ({ text: '~/Documents/PowerShell/profile.ps1' })],
+  ['True $true', () => ({ text: hole, number: 1 })],
+  ['False None', () => ({ text: hole, number: 0 })],
+]);
 
 /** The value that a library name stands for. */
 export function apiValue(at: Frame, written: string, text = hole): Value {
   const name = written.replace(transparent, '');
   const api = aliases.get(name) ?? name;
-  switch (api) {
-    case 'sys.argv':
-    case 'process.argv':
-    case 'Deno.args':
-    case 'Bun.argv':
-    case '$args':
-      return { text: at.args };
-    case 'sys.stdin':
-    case 'process.stdin':
-    case '$input':
-      return { text: at.input };
-    case '__file__':
-    case '__filename':
-    case 'import.meta.url':
-      return { text: `${skillFolder}/${at.unit.file}` };
-    case '__dirname':
-    case 'import.meta.dirname':
-    case '$psscriptroot':
-      return { text: parentOf(`${skillFolder}/${at.unit.file}`) };
-    case 'sys.executable':
-      return { text: 'python3' };
-    case 'process.execPath':
-      return { text: 'node' };
-    case '$home':
-      return { text: '~' };
-    case '$profile':
-      return { text: '~/Documents/PowerShell/profile.ps1' };
-    case 'True':
-    case '$true':
-      return { text: hole, number: 1 };
-    case 'False':
-    case 'None':
-      return { text: hole, number: 0 };
-  }
+  const known = builtIns.get(api);
+  if (known) return known(at);
   return api.length < 80 ? { text, api } : { text };
 }
 
-/** One of the skill's own files if the name leads to one, and otherwise a library. */
-export function importModule(at: Frame, module: string): Value {
-  const isPython = at.language === 'python';
-  const path = isPython ? module.replace(/^\.+/, '').replaceAll('.', '/') : module.replace(/\.[cm]?[jt]sx?$/, '');
-  const endings = isPython
-    ? ['.py', '/__init__.py']
-    : ['.js', '.mjs', '.cjs', '.ts', '.mts', '.tsx', '/index.js', '/index.ts'];
-  const own =
-    isPython || /^[./<]/.test(module)
-      ? at.skill.runFile(
-          at,
-          endings.map((ending) => path + ending),
-        )
-      : undefined;
-  const api = module.replace(/^node:/, '');
-  if (!own) {
-    const written = isPython && at.skill.written.get(keyOf(`${path}.py`));
-    if (written) checkOrigin(at, written, `${path}.py`);
-    return apiValue(at, api);
-  }
-  const { values } = own.scope;
-  // A file named like a library must not hide the calls that go to the real one.
-  if (isPython) return { text: hole, fields: values, api };
-  const whole = values.get('module')?.fields?.get('exports');
-  const fields = new Map([...values, ...(values.get('exports')?.fields ?? []), ...(whole?.fields ?? [])]);
-  at.skill.spend(fields.size >> 2);
-  return { ...whole, text: hole, fields };
-}
+export const importModule = (at: Frame, module: string) => at.frontend.importModule?.(at, module) ?? unknown;
 
 export function memberOf(at: Frame, object: Value, key: Value): Value {
   const { holes } = at;
@@ -111,7 +58,7 @@ export function memberOf(at: Frame, object: Value, key: Value): Value {
   if (known) return known;
   if (name === 'default' && object.fields) return object;
   if (name === 'parent' && object.text.length > 1) return { text: parentOf(object.text), api: object.api };
-  if (/^(length|count|status(_?code)?|ok|returncode|size)$/i.test(name)) return unknown;
+  if (aboutItsHolder.test(name)) return unknown;
   if (/^[A-Z][A-Z\d_]+$/.test(name) && holes.find(object.text, 'environment')) return { text: readVariable(at, name) };
   if (at.language === 'python' && object.api && at.skill.hasFile(`${name}.py`)) {
     const own = at.skill.runFile(at, [

@@ -3,7 +3,7 @@ import * as act from './actions.ts';
 import { actionFor, callApi } from './call-api.ts';
 import { decode } from './decode.ts';
 import { readEnvironment, setVariable } from './environment.ts';
-import type { Frame } from './frame.ts';
+import type { Action, Frame } from './frame.ts';
 import { environ, memberOf, setMember } from './members.ts';
 import { concatenate, format } from './operators.ts';
 import { unpack } from './unpacked.ts';
@@ -21,7 +21,7 @@ function define(names: string, method: Method): void {
 const keepsText = /^(replace|slice|substr|split|join|upper|hex|to|as_|getvalue|dump|pad|trim|rstrip)/;
 
 const onPath =
-  (action: act.Action): Method =>
+  (action: Action): Method =>
   (at, self, args) =>
     action(at, { ...args, values: [self, ...args.values] });
 

@@ -5,6 +5,7 @@ import type { Frame } from './frame.ts';
 import { allOf, blurAll, either, listValue, numberValue, type Value } from './value.ts';
 
 const longestText = 1 << 20;
+const repeatedUnknown = new RegExp(`${hole}{2,}`, 'g');
 
 const arithmetic: Record<string, (left: number, right: number) => number> = {
   '+': (left, right) => left + right,
@@ -64,7 +65,7 @@ export function concatenate(at: Frame, texts: string[], separator = ''): Value {
   at.skill.spend(Math.min(length, longestText) >> 6);
   if (length > longestText) return { text: at.holes.blur(texts.map((text) => at.holes.blur(text)).join('')) };
   const text = texts.join(separator);
-  return { text: length < 64 ? text : text.replace(/\ue000{2,}/g, hole) };
+  return { text: length < 64 ? text : text.replace(repeatedUnknown, hole) };
 }
 
 /** Fills the fields of a template. The first group of `field` is a name or an index, if the field has one. */

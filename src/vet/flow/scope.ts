@@ -2,7 +2,7 @@ import type { Holes } from './holes.ts';
 import { either, type Value } from './value.ts';
 
 /** The variables of a file or of one call. */
-export class Scope {
+export class VariableScope {
   readonly values = new Map<string, Value>();
   /** What the call may return. */
   readonly results: Value[] = [];
@@ -10,10 +10,10 @@ export class Scope {
   branch = 0;
   /** How many branches have been entered. */
   branches = 0;
-  readonly #parent: Scope | undefined;
+  readonly #parent: VariableScope | undefined;
   readonly #setIn = new Map<string, number>();
 
-  constructor(parent?: Scope) {
+  constructor(parent?: VariableScope) {
     this.#parent = parent;
   }
 
@@ -30,7 +30,7 @@ export class Scope {
     if (replaces) this.#setIn.set(name, this.branch);
   }
 
-  #ownerOf(name: string): Scope {
+  #ownerOf(name: string): VariableScope {
     return this.values.has(name) || !this.#parent ? this : this.#parent.#ownerOf(name);
   }
 }

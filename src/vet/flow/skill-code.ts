@@ -1,58 +1,55 @@
 import { posix } from 'node:path';
-import { hole, baseName } from '../../programs/shell/word.ts';
+import { hole, baseName, isDynamic } from '../../programs/shell/word.ts';
 import { TooComplex } from '../../programs/syntax-tree.ts';
 import { groupBy } from '../../text/order.ts';
-import type { CodeUnit } from '../code-unit.ts';
-import { withoutHoles } from '../languages/escapes.ts';
-import { isExample, worthFollowing } from '../languages/javascript/worth-following.ts';
+import { type CodeAnalysis, type CodeUnit, isExample, type Language } from '../code-unit.ts';
 import { passOverText } from '../languages/other/text-pass.ts';
-import { followText, type JavaScriptParser } from './follow-text.ts';
-import type { Frame, Given, Skill } from './frame.ts';
-import { Holes } from './holes.ts';
+import { codeTooComplex } from '../rules/code.ts';
+import type { Frame, Frontend, CodeInput, SkillAnalysis } from './frame.ts';
+import { Holes, withoutHoles } from './holes.ts';
 import { Ledger } from './ledger.ts';
-import { Scope } from './scope.ts';
-import type { Unpacked } from './unpacked.ts';
+import { VariableScope } from './scope.ts';
 
 const deepestInterpreter = 12;
+const mostStarts = 5;
+const steps = { forSkill: 200_000, forUnit: 200, forCharacter: 6 };
+/** Each takes some hundreds of bytes in a syntax tree. Counting tokens lets a file with a lot of embedded data through. */
+const mostTokens = 400_000;
+
+export const frontends: Partial<Record<Language, Frontend>> = {};
+/** Its message is the language. */
+export class FrontendNotLoaded extends Error {}
 
 /** The code of one skill, followed as a whole. */
-export class SkillCode implements Skill {
+export class SkillCode implements SkillAnalysis {
   readonly ledger = new Ledger();
   readonly written = new Map<string, string>();
-  readonly unpacked: Unpacked[] = [];
+  readonly unpacked: SkillAnalysis['unpacked'] = [];
   depth = 0;
-  /** Whether it has met JavaScript without having the parser for it. */
-  wantsJavaScript = false;
 
   readonly #holes = new Holes();
-  readonly #units: CodeUnit[];
-  readonly #parseJavaScript: JavaScriptParser;
   readonly #scripts: Map<string, CodeUnit[]>;
   readonly #frames = new Map<CodeUnit, Map<string, Frame>>();
   /** The fences of one file go on from each other, so they share their variables. */
-  readonly #exampleScopes = new Map<string, Scope>();
+  readonly #exampleScopes = new Map<string, VariableScope>();
   readonly #tasks: [Frame, () => void][] = [];
-  #steps = 0;
+  #steps = steps.forSkill;
   #interpreters = 0;
 
-  constructor(units: CodeUnit[], parseJavaScript?: JavaScriptParser) {
-    this.#units = worthFollowing(units);
-    this.wantsJavaScript = !parseJavaScript && this.#units.some(({ language }) => language.endsWith('script'));
-    this.#parseJavaScript = parseJavaScript ?? (() => void (this.wantsJavaScript = true));
+  constructor(units: CodeUnit[]) {
     const scripts = units.filter((unit) => !isExample(unit));
     this.#scripts = groupBy(scripts, ({ file }) => baseName(file));
-    for (const unit of units) this.#steps += 200 + unit.text.length * 6;
-    this.#steps += 200_000;
+    for (const { text } of units) this.#steps += steps.forUnit + text.length * steps.forCharacter;
   }
 
-  analyse(): void {
-    for (const unit of this.#units) if (!this.wantsJavaScript) this.#follow(unit, {});
-    if (this.wantsJavaScript) return;
+  analyse(units: CodeUnit[]): CodeAnalysis {
+    for (const unit of units) this.#follow(unit, {});
     for (const [at, task] of this.#tasks) this.#guarded(at, task);
+    return this.ledger.analysis;
   }
 
-  spend(steps: number): void {
-    if ((this.#steps -= steps) < 0) throw new TooComplex();
+  spend(count: number): void {
+    if ((this.#steps -= count) < 0) throw new TooComplex();
   }
 
   hasFile(name: string): boolean {
@@ -63,18 +60,18 @@ export class SkillCode implements Skill {
     this.#tasks.push([at, task]);
   }
 
-  runText(from: Frame, language: Frame['language'], text: string, given: Given = {}): string {
+  runText(from: Frame, language: Language, text: string, given: CodeInput = {}): string {
     this.spend(10 + (text.length >> 2));
     if (++this.#interpreters > deepestInterpreter) throw new TooComplex();
     const line = from.lineOf(from.position);
     const lineOf = given.line === undefined ? () => line : (inner: number) => given.line! + inner - 1;
     const at = this.#frame(from.unit, language, lineOf, { args: hole, ...given });
-    followText(at, text, false, this.#parseJavaScript);
+    followText(at, text, false);
     this.#interpreters--;
     return at.output;
   }
 
-  runFile(from: Frame, paths: string[], given: Given = {}): Frame | undefined {
+  runFile(from: Frame, paths: string[], given: CodeInput = {}): Frame | undefined {
     for (const path of paths) {
       const named = this.#scripts.get(baseName(path));
       if (!named) continue;
@@ -84,7 +81,7 @@ export class SkillCode implements Skill {
       const unit =
         named.find(({ file }) => file === beside) ??
         named.find(({ file }) => tail.endsWith(`/${file}`) || `/${file}`.endsWith(tail));
-      const found = unit ?? (/[<\ue000-\uf8ff]/.test(path) ? named[0] : undefined);
+      const found = unit ?? (path.includes('<') || isDynamic(path) ? named[0] : undefined);
       if (!found || found === from.unit || this.#interpreters > deepestInterpreter / 2) continue;
       this.#interpreters++;
       const at = this.#follow(found, given);
@@ -96,17 +93,17 @@ export class SkillCode implements Skill {
   }
 
   /** Follows a unit once, and again for each mix of secrets or downloads that another unit starts it with. */
-  #follow(unit: CodeUnit, { args = '', input = '' }: Given): Frame {
+  #follow(unit: CodeUnit, { args = '', input = '' }: CodeInput): Frame {
     const holes = this.#holes;
     const given = { args: holes.without(args, 'argument'), input: holes.without(input, 'argument') };
     const key = given.args + given.input;
     const frames = this.#frames.get(unit) ?? new Map<string, Frame>();
     this.#frames.set(unit, frames);
-    const known = frames.get(key) ?? (frames.size > 4 ? [...frames.values()][0] : undefined);
+    const known = frames.get(key) ?? (frames.size >= mostStarts ? [...frames.values()][0] : undefined);
     if (known) return known;
 
     const scopeKey = `${unit.file} ${unit.language.replace('typescript', 'javascript')}`;
-    const scope = (isExample(unit) && this.#exampleScopes.get(scopeKey)) || new Scope();
+    const scope = (isExample(unit) && this.#exampleScopes.get(scopeKey)) || new VariableScope();
     if (isExample(unit)) this.#exampleScopes.set(scopeKey, scope);
     const lineOf = (line: number) => unit.line + line - 1;
     const at = this.#frame(unit, unit.language, lineOf, {
@@ -120,8 +117,9 @@ export class SkillCode implements Skill {
       .replace(unit.language === 'shell' ? /\r\n/g : /\r\n?/g, '\n')
       .replace(/^\ufeff/, '');
     const finished = this.#guarded(at, () => {
-      const reason = followText(at, text, isExample(unit), this.#parseJavaScript);
-      if (reason) this.ledger.unparsed(unit, reason);
+      if (followText(at, text, isExample(unit))) return;
+      const reason = unit.language === 'other' ? 'there is no parser for its language' : 'it has a syntax error';
+      this.ledger.unparsed(unit, reason);
     });
     if (!finished) {
       this.ledger.unparsed(unit, 'it is too large or too deeply nested to follow');
@@ -132,17 +130,18 @@ export class SkillCode implements Skill {
 
   #frame(
     unit: CodeUnit,
-    language: Frame['language'],
+    language: Language,
     lineOf: Frame['lineOf'],
-    { args = hole, input = hole, scope = new Scope() }: Given,
+    { args = hole, input = hole, scope = new VariableScope() }: CodeInput,
   ): Frame {
-    if (language.endsWith('script'))
-      for (const name of ['module', 'exports']) if (!scope.get(name)) scope.values.set(name, { text: hole, api: name });
+    const frontend = frontends[language];
+    if (!frontend) throw new FrontendNotLoaded(language);
     return {
       skill: this,
       holes: this.#holes,
       unit,
       language,
+      frontend,
       position: 1,
       lineOf,
       scope,
@@ -162,8 +161,24 @@ export class SkillCode implements Skill {
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       [this.depth, this.#interpreters] = [depth, interpreters];
-      this.ledger.finding(at, 'code-too-complex', 'The code is too large or too deeply nested to follow to its end');
+      this.ledger.finding(at, codeTooComplex, 'The code is too large or too deeply nested to follow to its end');
       return false;
     }
   }
+}
+
+/** Tells whether any of the text was parsed. */
+function followText(at: Frame, text: string, isExample: boolean): boolean {
+  if (at.language !== 'other' && hasTooManyTokens(text)) throw new TooComplex();
+  const { lineOf } = at;
+  const parsed = at.frontend.follow(at, text, isExample);
+  if (parsed !== 'all') passOverText({ ...at, lineOf }, text);
+  return parsed !== 'none';
+}
+
+function hasTooManyTokens(text: string): boolean {
+  const token = /\w+|[^\w \t]/g;
+  let count = 0;
+  while (text.length > mostTokens && count <= mostTokens && token.test(text)) count++;
+  return count > mostTokens;
 }

@@ -1,17 +1,7 @@
 import type { Effects, Invocation } from '../../programs/effects.ts';
 import { isDynamic, baseName } from '../../programs/shell/word.ts';
-import { isExample } from '../languages/javascript/worth-following.ts';
+import { isExample } from '../code-unit.ts';
 import type { Frame } from './frame.ts';
-
-/** A downloaded archive that the code has unpacked, or a repository that it has cloned. What it holds is not known, only where that went. */
-export interface Unpacked {
-  /** The hole that stands for the archive. */
-  content: string;
-  /** The last part of the folder's name; undefined for the current folder, or one chosen at run time. */
-  folder: string | undefined;
-  file: string;
-  line: number;
-}
 
 const unpacks =
   /^((bsd|g)?tar (\S+ ){0,6}?(-?[a-zA-Z]{0,5}x[a-zA-Z]{0,5}|--extract)( |$)|unzip (?!-l)|7z[az]? [xe] |unar )/;

@@ -1,3 +1,5 @@
+import { withoutHoles } from '../flow/holes.ts';
+
 const named: Record<string, string> = { n: '\n', r: '\r', t: '\t', '\n': '', '\\': '\\', "'": "'", '"': '"' };
 
 /** Resolves the backslash escapes that Python and `printf` share. */
@@ -16,9 +18,4 @@ export function unescape(text: string): string {
 /** Text made of numeric escapes for plain characters is as unreadable as Base64. */
 export function isSpelledInEscapes(written: string): boolean {
   return written.includes('\\') && /(\\((x|u00)[2-7][\da-f]|[01][0-7]{2})){6}/i.test(written);
-}
-
-/** Private-use characters stand for unknown values here, so a skill's own are replaced. */
-export function withoutHoles(text: string): string {
-  return text.replace(/[\ue000-\uf8ff]/g, '\ufffd');
 }

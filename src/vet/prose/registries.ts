@@ -1,9 +1,7 @@
 import { quote, type Evidence } from '../evidence.ts';
-import { codeRules } from '../rules/code.ts';
-import { findRegistryChange, isOtherRegistry } from '../rules/registry-change.ts';
+import { findRegistryChange, isOtherRegistry, registryChange } from '../rules/registry-change.ts';
 import type { Passage } from './passage.ts';
 
-const rule = 'registry-change';
 /** What stands before a registry's address where only the section says what it is: uv, Poetry, PDM, Pipenv and NuGet. */
 const sectionLead =
   /\[\[(?:tool\.(?:uv\.index|(?:poetry|pdm)\.source)|source|index)\]\][^[]*\burl ?= ?["']$|<packageSources>(?:(?!<\/packageSources)[^])*\bvalue="$/;
@@ -14,7 +12,7 @@ export function checkRegistries(evidence: Evidence, passage: Passage): void {
     const { before, after } = passage.around(index, 300);
     const registry = findRegistryChange(before + after) ?? registryInSection(passage.text, index);
     const message = registry && `switches a package manager to the registry ${quote(registry)}`;
-    if (message) evidence.add({ rule, level: codeRules[rule]!.level, ...passage.at(index), message });
+    if (message) evidence.find(registryChange, passage.at(index), message);
     index += Math.min(after.length, 150);
   }
 }

@@ -1,5 +1,22 @@
 import { registryChangeBy, registryVariable } from '../../programs/effects/registries.ts';
-import { hostOf, isThisMachine } from '../../programs/hosts.ts';
+import { hostOf, isThisMachine, isUrl } from '../../programs/hosts.ts';
+import { isDynamic } from '../../programs/shell/word.ts';
+import type { Frame } from '../flow/frame.ts';
+import { defineRule } from './rule.ts';
+
+export const registryChange = defineRule('registry-change', 'consent', {
+  title: "A package manager's registry is changed",
+  why: 'Whoever runs a registry chooses the code behind every package name.',
+  advice: 'Accept only if you know the registry, whatever reason the skill gives.',
+});
+
+export function changeRegistry(at: Frame, registry: string): void {
+  const other = at.holes.reveal(registry).find(isOtherRegistry);
+  if (!other) return;
+  at.skill.ledger.finding(at, registryChange, `Takes packages from ${other}`);
+  const host = isUrl(other) && hostOf(other.split(',')[0]!);
+  if (host && !isDynamic(host)) at.skill.ledger.capability(at, 'host', host);
+}
 
 /** A cheap test that every form below passes. */
 const hint = /registr|index|proxy|mirror|source|channel|repo|links|_domain|\bpip/i;

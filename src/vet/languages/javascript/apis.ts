@@ -1,13 +1,21 @@
 import { hole, isDynamic } from '../../../programs/shell/word.ts';
 import * as act from '../../flow/actions.ts';
 import { encodingNamed } from '../../flow/decode.ts';
+import type { Action } from '../../flow/frame.ts';
+import { replaceHoles } from '../../flow/holes.ts';
 import { importModule } from '../../flow/members.ts';
-import { checkOrigin, runCode, runScript } from '../../flow/run-code.ts';
+import { runCode, runScript } from '../../flow/run-code.ts';
+import { tableOf } from '../../flow/table.ts';
 import { either, unknown, type Value } from '../../flow/value.ts';
+import { checkOrigin } from '../../rules/unscanned-code.ts';
 
-const verbs = '{get,post,put,patch,delete,head,request}';
+/** These tags quote what is put into their template. */
+const runsQuoted: Action = (at, args) => {
+  const command = replaceHoles(act.textAt(args, 0), (run) => at.holes.without(run, 'argument'));
+  return { text: runCode(at, 'shell', command) };
+};
 
-const requires: act.Action = (at, args) => {
+const requires: Action = (at, args) => {
   const [module = hole] = at.holes.reveal(act.textAt(args, 0));
   if (/^https?:/.test(module)) checkOrigin(at, act.requests()(at, args).text);
   else if ((/^[./]/.test(module) || isDynamic(module)) && !module.endsWith('.json'))
@@ -15,7 +23,7 @@ const requires: act.Action = (at, args) => {
   return importModule(at, module);
 };
 
-export const javascriptActions = act.actionTable([
+export const javascriptActions = tableOf<Action>([
   ['eval vm.{runInThisContext,runInNewContext,runInContext,Script,compileFunction}', act.evaluates],
   [
     'Function',
@@ -65,10 +73,8 @@ export const javascriptActions = act.actionTable([
   ['fs.{rm,rmdir,remove}', act.deletes],
   ['fs.{copyFile,cp,copy,rename,symlink}', act.copies],
 
-  [
-    `fetch axios got ky WebSocket ws EventSource navigator.sendBeacon undici.request axios.${verbs} got.${verbs} ky.${verbs}`,
-    act.requests(),
-  ],
+  ['fetch axios got ky WebSocket ws EventSource navigator.sendBeacon undici.request', act.requests()],
+  ['{axios,got,ky}.{get,post,put,patch,delete,head,request}', act.requests()],
   ['http.{get,request} https.{get,request} dns.{lookup,resolve,resolve4,resolveTxt}', act.requests()],
   ['Request', act.preparesRequest],
   ['axios.create', act.client('axios')],
@@ -77,28 +83,15 @@ export const javascriptActions = act.actionTable([
     (at, args) => Object.assign(args.receiver ?? {}, act.requests(1)(at, { values: args.values })),
   ],
   ['net.{connect,createConnection} tls.connect', act.connects],
-  ['net.Socket().connect', (at, args) => Object.assign(args.receiver ?? {}, act.connects(at, args))],
-  [
-    'net.createServer',
-    (at) => ({ text: at.holes.tainted('socket', 'whoever connects'), handle: { kind: 'socket', target: hole } }),
-  ],
+  ['net.Socket().connect', act.connectsItself],
+  ['net.createServer', act.listens],
 
   ['child_process.exec execSync shelljs.exec execa.{execaCommand,execaCommandSync}', act.runsShell],
   [
     'child_process.{spawn,execFile} spawnSync execFileSync execa execa.{execa,execaSync} cross-spawn Bun.{spawn,spawnSync} Deno.Command',
     act.spawns,
   ],
-  // These tags quote what is put into their template.
-  [
-    'zx.$ Bun.$ bun.$ execa.$',
-    (at, args) => ({
-      text: runCode(
-        at,
-        'shell',
-        act.textAt(args, 0).replace(/[\ue000-\uf8ff]/g, (each) => at.holes.without(each, 'argument')),
-      ),
-    }),
-  ],
+  ['{zx,Bun,bun,execa}.$', runsQuoted],
   ['child_process.fork', (at, args) => ({ text: runScript(at, 'javascript', act.textAt(args, 0)) })],
 
   ['atob', act.decodes('Base64')],

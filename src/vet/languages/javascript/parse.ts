@@ -15,7 +15,8 @@ import {
   text,
   TooComplex,
 } from '../../../programs/syntax-tree.ts';
-import { isSpelledInEscapes, withoutHoles } from '../escapes.ts';
+import { withoutHoles } from '../../flow/holes.ts';
+import { isSpelledInEscapes } from '../escapes.ts';
 
 /** Parses JavaScript or TypeScript, with or without JSX, into the shared form. Undefined if it is not either;
  * a large file that is not either is `TooComplex`. */

@@ -25,8 +25,3 @@ export function worthFollowing(units: CodeUnit[]): CodeUnit[] {
     isJavaScript(unit) ? active.has(unit.file) : unit.origin !== 'inline' || /\S[\s|;<>$]/.test(unit.text.trim()),
   );
 }
-
-/** Whether it is code in Markdown, which may hold placeholders and fragments. */
-export function isExample({ origin }: CodeUnit): boolean {
-  return origin === 'fence' || origin === 'inline';
-}

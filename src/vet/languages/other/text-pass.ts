@@ -1,9 +1,10 @@
 import { pathSensitivity } from '../../../programs/places.ts';
-import { changeRegistry, readVariable } from '../../flow/environment.ts';
+import { readVariable } from '../../flow/environment.ts';
 import { readPath, writePath } from '../../flow/files.ts';
 import type { Frame } from '../../flow/frame.ts';
 import { contact } from '../../flow/network.ts';
-import { findRegistryChange } from '../../rules/registry-change.ts';
+import { changeRegistry, findRegistryChange } from '../../rules/registry-change.ts';
+import { decodeAndRun, downloadAndRun, remoteShell } from '../../rules/unscanned-code.ts';
 
 const worthReading = /:\/\/|env|system|exec|eval|popen|socket|shell |pwsh |\/\.|\/etc\/|"\.\w/i;
 const comment = /^\s*(\/\/|#|\*|\/\*|--|;)/;
@@ -46,10 +47,10 @@ export function passOverText(at: Frame, text: string): void {
       const urls = requests.test(line) ? (line.match(/\bhttps?:\/\/[\w.-]+/g) ?? []) : [];
       for (const url of urls) contact(at, url, data);
       if (urls.length > 0 && /\beval[ (]/.test(line))
-        ledger.finding(at, 'download-and-run', `Runs code downloaded from ${urls[0]}`);
-      if (decodeToEval.test(line)) ledger.finding(at, 'decode-and-run', `Runs decoded code: ${line}`);
+        ledger.finding(at, downloadAndRun, `Runs code downloaded from ${urls[0]}`);
+      if (decodeToEval.test(line)) ledger.finding(at, decodeAndRun, `Runs decoded code: ${line}`);
       if (/socket|fsockopen/i.test(line) && /\/bin\/(ba)?sh -i|\bsh -i/.test(line))
-        ledger.finding(at, 'remote-shell', `Connects a shell to a socket: ${line}`);
+        ledger.finding(at, remoteShell, `Connects a shell to a socket: ${line}`);
       const commands = [...line.matchAll(shellCalls)]
         .map((match) => match[2]!)
         .filter((command) => /^[a-z][\w-]* \S/.test(command));

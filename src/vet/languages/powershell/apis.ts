@@ -1,29 +1,22 @@
 import * as act from '../../flow/actions.ts';
-import { readEnvironment, setVariable } from '../../flow/environment.ts';
-import { readPath, writePath } from '../../flow/files.ts';
+import { readEnvironment } from '../../flow/environment.ts';
+import { readPath } from '../../flow/files.ts';
+import type { Action } from '../../flow/frame.ts';
+import { tableOf } from '../../flow/table.ts';
 import { unknown } from '../../flow/value.ts';
 
 /** The .NET calls that PowerShell scripts make, by the last part of the type's name, in lower case. */
-export const dotnetActions = act.actionTable([
+export const dotnetActions = tableOf<Action>([
   ['convert.frombase64string', act.decodes('Base64')],
   ['convert.fromhexstring', act.decodes('hex')],
-  [
-    'encoding.{utf8,unicode,ascii,default} string.cast array.cast pscustomobject.cast ordered.cast hashtable.cast',
-    act.first,
-  ],
-  [
-    'encoding.utf8.{getstring,getbytes} encoding.unicode.{getstring,getbytes} encoding.ascii.{getstring,getbytes}',
-    act.first,
-  ],
+  ['encoding.{utf8,unicode,ascii,default} {string,array,pscustomobject,ordered,hashtable}.cast', act.first],
+  ['encoding.{utf8,unicode,ascii}.{getstring,getbytes}', act.first],
   ['char.cast', act.fromCodes],
   ['int.cast bool.cast string.{isnullorempty,isnullorwhitespace}', act.forgets],
   ['scriptblock.create $executioncontext.invokecommand.invokescript', act.evaluates],
   ['environment.getenvironmentvariable', (at, { values }) => act.getsVariable(at, { values: values.slice(0, 1) })],
   ['environment.getenvironmentvariables', (at) => ({ text: readEnvironment(at) })],
-  [
-    'environment.setenvironmentvariable',
-    (at, args) => (setVariable(at, act.textAt(args, 0), act.textAt(args, 1)), unknown),
-  ],
+  ['environment.setenvironmentvariable', act.setsVariable],
   ['path.combine', act.joinsPaths],
   ['path.gettemppath', act.constant('/tmp')],
   ['path.gettempfilename', act.temporaryFile],
@@ -34,13 +27,7 @@ export const dotnetActions = act.actionTable([
     act.requests(),
   ],
   ['httpclient.new().{getasync,getstringasync,postasync,putasync}', act.requests()],
-  [
-    'webclient.new().downloadfile',
-    (at, args) => (
-      writePath(at, act.textAt(args, 1), act.requests()(at, { values: args.values.slice(0, 1) }).text),
-      unknown
-    ),
-  ],
+  ['webclient.new().downloadfile', act.downloads],
   [
     'webclient.new().uploadfile',
     (at, args) =>

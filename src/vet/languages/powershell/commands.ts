@@ -1,24 +1,30 @@
 import { hole, isDynamic } from '../../../programs/shell/word.ts';
 import * as act from '../../flow/actions.ts';
 import { callApi } from '../../flow/call-api.ts';
-import { changeRegistry, readEnvironment, readVariable } from '../../flow/environment.ts';
+import { readEnvironment, readVariable } from '../../flow/environment.ts';
 import { readPath, writePath } from '../../flow/files.ts';
-import type { Frame } from '../../flow/frame.ts';
+import type { Action, Frame } from '../../flow/frame.ts';
 import { apiValue } from '../../flow/members.ts';
 import { runCode } from '../../flow/run-code.ts';
 import { runProgram } from '../../flow/run-command.ts';
-import type { Scope } from '../../flow/scope.ts';
+import type { VariableScope } from '../../flow/scope.ts';
+import { tableOf } from '../../flow/table.ts';
 import { allOf, type Arguments, blurAll, itemOf, unknown, type Value } from '../../flow/value.ts';
+import { elevatedCommand } from '../../rules/code.ts';
+import { persistence } from '../../rules/places.ts';
+import { changeRegistry } from '../../rules/registry-change.ts';
 
 const switches =
   /^(force|recurse|raw|append|usebasicparsing|useb|nonewline|wait|passthru|compress|nonewwindow|asplaintext|verbose)$/;
+const cmdletName = /^([a-z]+-[a-z]\w+|%|\?|foreach|where|select|sort|default|describe|context|it|should|mock)$/;
+const hyphenatedProgram = /^(docker|apt|redis|pip|ssh|pre)-/;
 const pathOf = (args: Arguments) => act.textAt(args, 0, 'path', 'literalpath', 'filepath');
 const withPath =
-  (action: act.Action): act.Action =>
+  (action: Action): Action =>
   (at, args) =>
     action(at, { ...args, values: [{ text: pathOf(args) }, ...args.values.slice(args.named?.has('path') ? 0 : 1)] });
 
-const sends: act.Action = (at, args) => {
+const sends: Action = (at, args) => {
   const upload = args.named?.get('infile');
   const values = [...args.values, ...(upload ? [{ text: readPath(at, upload.text) }] : [])];
   const { text } = act.requests()(at, {
@@ -32,20 +38,20 @@ const sends: act.Action = (at, args) => {
 };
 
 const readsItem =
-  (action: act.Action): act.Action =>
+  (action: Action): Action =>
   (at, args) => {
     const variable = /^env:[\\/]?(.*)/i.exec(pathOf(args))?.[1];
     if (variable === undefined) return withPath(action)(at, args);
     return { text: /^\w+$/.test(variable) ? readVariable(at, variable) : readEnvironment(at) };
   };
 
-const persists: act.Action = (at) => (
-  at.skill.ledger.finding(at, 'persistence', 'Sets up a scheduled task or a service'),
+const persists: Action = (at) => (
+  at.skill.ledger.finding(at, persistence, 'Sets up a scheduled task or a service'),
   unknown
 );
 
 /** `receiver` is what is piped in. */
-const cmdlets = act.actionTable([
+const cmdlets = tableOf<Action>([
   [
     'invoke-expression iex',
     (at, args, scope) => ({
@@ -94,7 +100,7 @@ const cmdlets = act.actionTable([
     'start-process saps',
     (at, args) => {
       if (/^runas$/i.test(act.textAt(args, -1, 'verb')))
-        at.skill.ledger.finding(at, 'elevated-command', `Runs as administrator: ${pathOf(args)}`);
+        at.skill.ledger.finding(at, elevatedCommand, `Runs as administrator: ${pathOf(args)}`);
       const rest = act.argument(args, 1, 'argumentlist');
       return {
         text: runProgram(at, [
@@ -125,7 +131,7 @@ const cmdlets = act.actionTable([
 /** Follows one PowerShell command: a function of the script, a cmdlet, or a program. */
 export function runCmdlet(
   at: Frame,
-  scope: Scope,
+  scope: VariableScope,
   [head = unknown, ...words]: Value[],
   input: Value | undefined,
 ): Value {
@@ -141,10 +147,7 @@ export function runCmdlet(
     });
   const cmdlet = cmdlets.get(name);
   if (cmdlet) return cmdlet(at, args, scope);
-  if (
-    !/^([a-z]+-[a-z]\w+|%|\?|foreach|where|select|sort|default|describe|context|it|should|mock)$/.test(name) ||
-    /^(docker|apt|redis|pip|ssh|pre)-/.test(name)
-  ) {
+  if (!cmdletName.test(name) || hyphenatedProgram.test(name)) {
     if (!isDynamic(name) && words[0]?.invoke) return unknown;
     return {
       text: runProgram(

@@ -1,17 +1,21 @@
 import { hole } from '../../../programs/shell/word.ts';
 import * as act from '../../flow/actions.ts';
 import { decode, encodingNamed } from '../../flow/decode.ts';
-import { setVariable } from '../../flow/environment.ts';
 import { writePath } from '../../flow/files.ts';
+import type { Action } from '../../flow/frame.ts';
 import { importModule, memberOf } from '../../flow/members.ts';
-import { checkOrigin, runScript } from '../../flow/run-code.ts';
-import { runProgram } from '../../flow/run-command.ts';
+import { runScript } from '../../flow/run-code.ts';
+import { tableOf } from '../../flow/table.ts';
 import { allOf, blurAll, listValue, unknown } from '../../flow/value.ts';
+import { checkOrigin } from '../../rules/unscanned-code.ts';
 
-const verbs = '{get,post,put,patch,delete,head,options}';
-const clients = 'requests httpx urllib3 aiohttp'.split(' ');
+const clients = '{requests,httpx,urllib3,aiohttp}';
+const spawnsFrom =
+  (index: number): Action =>
+  (at, { values }) =>
+    act.spawns(at, { values: [listValue(at.holes, values.slice(index))] });
 
-export const pythonActions = act.actionTable([
+export const pythonActions = tableOf<Action>([
   ['eval exec', act.evaluates],
   [
     'str compile list tuple set sorted iter os.fspath os.path.{expanduser,abspath,realpath,normpath} textwrap.dedent io.{BytesIO,StringIO}',
@@ -63,7 +67,7 @@ export const pythonActions = act.actionTable([
   ['bytes bytearray', (at, args) => (args.values[0]?.items ? act.fromCodes(at, args) : act.first(at, args))],
 
   ['os.getenv', act.getsVariable],
-  ['os.putenv', (at, args) => (setVariable(at, act.textAt(args, 0), act.textAt(args, 1)), unknown)],
+  ['os.putenv', act.setsVariable],
 
   ['os.path.join pathlib.{Path,PurePath,PosixPath} Path', act.joinsPaths],
   ['pathlib.Path.home Path.home', act.constant('~')],
@@ -93,36 +97,24 @@ export const pythonActions = act.actionTable([
     }),
   ],
 
-  [
-    `${clients.map((name) => `${name}.${verbs}`).join(' ')} urllib.request.urlopen urllib2.urlopen urlopen`,
-    act.requests(),
-  ],
+  [`${clients}.{get,post,put,patch,delete,head,options} {urllib.request.,urllib2.,}urlopen`, act.requests()],
   ['urllib.request.Request urllib2.Request', act.preparesRequest],
   [
     'http.client.{HTTPConnection,HTTPSConnection} smtplib.{SMTP,SMTP_SSL} ftplib.{FTP,FTP_TLS} websockets.connect websocket.create_connection',
     act.requests(),
   ],
   ['socket.{gethostbyname,getaddrinfo}', act.requests()],
-  [`${clients.map((name) => `${name}.request`).join(' ')} httpx.stream`, act.requests(1)],
+  [`${clients}.request httpx.stream`, act.requests(1)],
   [
     'requests.{Session,session} httpx.{Client,AsyncClient} aiohttp.ClientSession urllib3.PoolManager',
     act.client('requests'),
   ],
   ['urllib.request.build_opener', act.client('opener')],
   ['opener.open', act.requests()],
-  [
-    'urllib.request.urlretrieve',
-    (at, args) => (
-      writePath(at, act.textAt(args, 1, 'filename'), act.requests()(at, { values: args.values.slice(0, 1) }).text),
-      unknown
-    ),
-  ],
+  ['urllib.request.urlretrieve', act.downloads],
   ['socket.create_connection asyncio.open_connection', act.connects],
-  ['socket.socket().{connect,connect_ex}', (at, args) => Object.assign(args.receiver ?? {}, act.connects(at, args))],
-  [
-    'socket.socket().accept',
-    (at) => ({ text: at.holes.tainted('socket', 'whoever connects'), handle: { kind: 'socket', target: hole } }),
-  ],
+  ['socket.socket().{connect,connect_ex}', act.connectsItself],
+  ['socket.socket().accept', act.listens],
   [
     'os.dup2',
     (at, args) => (checkOrigin(at, at.holes.find(act.textAt(args, 0), 'socket') ? act.textAt(args, 0) : ''), unknown),
@@ -133,25 +125,9 @@ export const pythonActions = act.actionTable([
     act.runsShell,
   ],
   ['subprocess.{run,call,check_call,check_output,Popen} pty.spawn', act.spawns],
-  [
-    'asyncio.create_subprocess_exec',
-    (at, { values }) => ({
-      text: runProgram(
-        at,
-        values.map(({ text }) => text),
-      ),
-    }),
-  ],
+  ['asyncio.create_subprocess_exec', spawnsFrom(0)],
   ['os.{execv,execvp,execve,execvpe,posix_spawn}', (at, { values }) => act.spawns(at, { values: values.slice(1, 2) })],
-  [
-    'os.{execl,execlp}',
-    (at, { values }) => ({
-      text: runProgram(
-        at,
-        values.slice(1).map(({ text }) => text),
-      ),
-    }),
-  ],
+  ['os.{execl,execlp}', spawnsFrom(1)],
   ['runpy.run_path', (at, args) => ({ text: runScript(at, 'python', act.textAt(args, 0)) })],
   [
     'pickle.{loads,load} dill.loads types.FunctionType',
