@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { viteDynamicImportVarsPlugin, viteImportGlobPlugin } from 'rolldown/experimental';
 import { bundle } from '../bundle.mjs';
@@ -8,7 +8,6 @@ export default async function buildNode() {
   const entries = readdirSync('src', { recursive: true })
     .filter((file) => file.endsWith('.entry.ts'))
     .map((file) => [basename(file, '.entry.ts'), `src/${file}`]);
-  rmSync('dist/compiled', { recursive: true, force: true });
   await bundle({
     input: { index: 'src/index.ts', yaml: 'yaml', ...Object.fromEntries(entries) },
     plugins: [viteDynamicImportVarsPlugin(), viteImportGlobPlugin(), yamlApart],

@@ -1,6 +1,6 @@
-import { readFileSync, writeSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import type { ActivateRequest, ListRequest } from '../../mod/hooks/messages.ts';
-import { messageOf, unless } from '../error.ts';
+import { messageOf } from '../error.ts';
 import { createContext } from '../settings/context.ts';
 import { listBridged } from './listing.ts';
 
@@ -11,14 +11,10 @@ async function answer(): Promise<unknown> {
   return (await import('./activate.ts')).activateBridged(createContext(), request);
 }
 
-/** Node's stream takes long to load, so it is left what a full pipe does not take. */
-function reply(result: unknown): void {
-  const bytes = Buffer.from(JSON.stringify(result));
-  const written = unless(['EAGAIN'], () => writeSync(1, bytes)) ?? 0;
-  if (written < bytes.length) process.stdout.write(bytes.subarray(written));
-}
-
-answer().then(reply, (error: unknown) => {
-  process.stderr.write(messageOf(error));
-  process.exitCode = 1;
-});
+answer().then(
+  (result) => process.stdout.write(JSON.stringify(result)),
+  (error: unknown) => {
+    process.stderr.write(messageOf(error));
+    process.exitCode = 1;
+  },
+);

@@ -1,31 +1,34 @@
 #!/usr/bin/env node
-import { accessSync, constants, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { chunkLoader } from '../files/chunks.ts';
+import { createContext } from '../settings/context.ts';
 
 /*
- * Starts the command with V8's compiled code from earlier runs, which saves about a third of a short command's time.
- * Node's own compile cache is missing in Node 20 and leaves out functions that are compiled on first call.
+ * Starts the command with V8's compiled code from earlier runs, which saves 10 to 30 ms of an `add`. Node's own compile
+ * cache is missing in Node 20 and leaves out functions that are compiled on first call.
  *
- * The code is kept beside the bundle, so whoever could alter it could alter the bundle too. Where that folder is
- * read-only, nothing is kept.
+ * The cache has one file a command, which another build or Node overwrites, so it does not grow.
  */
 const dist = import.meta.dirname;
-const folder = `${dist}/compiled`;
-const store = `${folder}/${process.arch}-${process.version}-${/^[a-z]+$/.exec(process.argv[2] ?? '')?.[0].slice(0, 16) ?? ''}`;
+const store = `${createContext().folders.cache}/compiled/${/^[a-z]{1,16}$/.exec(process.argv[2] ?? '')?.[0] ?? 'help'}`;
+const build = `${process.arch} ${process.version} ${dist} ${statSync(`${dist}/cli.cjs`).ctimeMs}`;
 
 const compiled = readStore();
 const { load, loaded } = chunkLoader(dist, /^\.\/[^/]+\.cjs$/, (name) => compiled.get(name));
 
-process.on('exit', writeStore);
+if (process.argv[2] !== 'cache') process.on('exit', writeStore);
 load('./cli.cjs');
 
-/** A line of JSON that lists each chunk's name and length, then their bytes. */
+/** A line of JSON with the build and each chunk's name and length, then their bytes. */
 function readStore(): Map<string, Buffer> {
   try {
+    // Under `sudo`, the cache may be another user's.
+    if (process.getuid && statSync(store).uid !== process.getuid()) return new Map();
     const bytes = readFileSync(store);
     let at = bytes.indexOf(10) + 1;
-    const index = JSON.parse(bytes.toString('latin1', 0, at)) as [string, number][];
-    return new Map(index.map(([name, length]) => [name, bytes.subarray(at, (at += length))]));
+    const [madeBy, index] = JSON.parse(bytes.toString('utf8', 0, at)) as [string, [string, number][]];
+    return new Map(madeBy === build ? index.map(([name, length]) => [name, bytes.subarray(at, (at += length))]) : []);
   } catch {
     return new Map();
   }
@@ -35,10 +38,11 @@ function readStore(): Map<string, Buffer> {
 function writeStore(code: number): void {
   if (code === 2 || [...loaded.values()].every(({ script }) => script.cachedDataRejected === false)) return;
   try {
-    accessSync(dist, constants.W_OK);
+    // The first command that needs the cache makes it, as the user whose it is.
+    if (process.getuid && statSync(dirname(dirname(store))).uid !== process.getuid()) return;
+    mkdirSync(dirname(store), { recursive: true, mode: 0o700 });
     for (const [name, { script }] of loaded) compiled.set(name, script.createCachedData());
-    const index = JSON.stringify(Array.from(compiled, ([name, bytes]) => [name, bytes.length]));
-    mkdirSync(folder, { recursive: true });
+    const index = JSON.stringify([build, Array.from(compiled, ([name, bytes]) => [name, bytes.length])]);
     writeFileSync(`${store}.${process.pid}`, Buffer.concat([Buffer.from(`${index}\n`), ...compiled.values()]), {
       flush: true,
     });

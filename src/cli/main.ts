@@ -7,7 +7,6 @@ import { commandTable, loadCommand } from './command-table.ts';
 import type { Command, Invocation } from './command.ts';
 import { parseArguments } from './parse-arguments.ts';
 import { reportError } from './report-error.ts';
-import { stderr } from './terminal/channel.ts';
 import { print, printJson, showProgress, warn } from './terminal/output.ts';
 
 /** Runs one command line and returns its exit code. */
@@ -62,7 +61,7 @@ async function runCommand(name: string, summary: string, command: Command, words
     args,
     flags,
     get interactive() {
-      return !flags.json && stderr.terminal !== undefined && process.stdin.isTTY;
+      return !flags.json && process.stderr.isTTY && process.stdin.isTTY;
     },
   } as Invocation;
   let data: unknown;

@@ -1,4 +1,4 @@
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { devNull } from 'node:os';
 import { hasCode, SkillmoatError } from '../error.ts';
 import { findProgram } from '../files/find-program.ts';
@@ -76,8 +76,6 @@ export function startGit(args: string[], { cwd, env, set, config = [] }: GitOpti
     ...config,
   ];
   const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !repositoryVariables.test(name)));
-  // Loaded here, since an install from a folder starts no program.
-  const { spawn } = process.getBuiltinModule('node:child_process');
   const child = spawn(gitProgram(env), [...settings.flatMap((setting) => ['-c', setting]), ...args], {
     cwd,
     env: { ...inherited, GIT_TERMINAL_PROMPT: '0', GIT_LFS_SKIP_SMUDGE: '1', LANGUAGE: 'en', ...set },

@@ -1,4 +1,4 @@
-import { createHash } from '../files/hash.ts';
+import { createHash } from 'node:crypto';
 import { byteOrder, groupBy } from '../text/order.ts';
 
 export function objectId(type: string, bytes: Uint8Array, algorithm = 'sha1'): string {

@@ -1,9 +1,9 @@
-import type { IncomingHttpHeaders } from 'node:http';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { pipeline, Readable } from 'node:stream';
 import { messageOf, SkillmoatError } from '../error.ts';
 import type { Context } from '../settings/context.ts';
 import { count, formatBytes } from '../text/wording.ts';
-import { exchange, type Exchange } from './http-transport.ts';
+import { exchange } from './exchange.ts';
 
 export interface HttpOptions {
   method?: string;
@@ -67,12 +67,12 @@ export async function request(context: Context, address: string, options: HttpOp
       signal,
     }).catch((error: unknown) => Promise.reject(explain(error)));
     const { location } = answer.headers;
-    if (![301, 302, 303, 307, 308].includes(answer.status) || !location)
+    if (![301, 302, 303, 307, 308].includes(answer.statusCode!) || !location)
       return responseOf(url, answer, options, explain);
-    answer.body.destroy();
+    answer.destroy();
 
     const next = redirectTarget(url, location, hops);
-    if (answer.status === 303) [method, body] = ['GET', undefined];
+    if (answer.statusCode === 303) [method, body] = ['GET', undefined];
     const canResend = typeof body === 'string' || body instanceof Uint8Array;
     if (body !== undefined && !(canResend && next.origin === url.origin))
       throw badRedirect(url, `to ${shown(next)}, where the data will not be sent`);
@@ -94,7 +94,7 @@ export async function get(context: Context, address: string, options: HttpOption
 
 function responseOf(
   url: URL,
-  answer: Exchange,
+  answer: IncomingMessage,
   { maxBytes = 10 * 1024 ** 2, limitHint }: HttpOptions,
   explain: (error: unknown) => unknown,
 ): HttpResponse {
@@ -109,7 +109,7 @@ function responseOf(
       if (Number(answer.headers['content-length']) > maxBytes) throw tooLarge();
       const zipped = answer.headers['content-encoding'] === 'gzip' && !isPacked(url);
       // A failure in either stream surfaces in the loop below.
-      const stream = zipped ? pipeline(answer.body, (await import('node:zlib')).createGunzip(), () => {}) : answer.body;
+      const stream = zipped ? pipeline(answer, (await import('node:zlib')).createGunzip(), () => {}) : answer;
       let size = 0;
       for await (const chunk of stream as AsyncIterable<Buffer>) {
         if ((size += chunk.length) > maxBytes) throw tooLarge();
@@ -118,7 +118,7 @@ function responseOf(
     } catch (error) {
       throw explain(error);
     } finally {
-      answer.body.destroy();
+      answer.destroy();
     }
   }
 
@@ -135,8 +135,8 @@ function responseOf(
       throw new SkillmoatError('invalid_json', `${shown(url)} did not answer with JSON`, { cause });
     }
   };
-  const { status, headers } = answer;
-  const discard = () => void answer.body.destroy();
+  const { statusCode: status = 0, headers } = answer;
+  const discard = () => void answer.destroy();
   return { url: url.href, status, ok: status >= 200 && status < 300, headers, body: chunks(), bytes, json, discard };
 }
 

@@ -1,5 +1,6 @@
+import { createHash } from 'node:crypto';
 import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs';
-import { createHash, sha256 } from '../files/hash.ts';
+import { sha256 } from '../files/hash.ts';
 import { digestOf, executablesOf, type FileHash } from '../skill/digest.ts';
 import { isLitter, provenanceName } from '../skill/paths.ts';
 import type { PinnedEntry } from './lock-entry.ts';
@@ -62,7 +63,7 @@ function fingerprint(digest: string, executables: string[]): string {
 function hashFile(path: string, size: number): string {
   const chunkSize = 8 * 1024 ** 2;
   if (size <= chunkSize) return sha256(readFileSync(path));
-  const [hash, chunk, descriptor] = [createHash(), Buffer.allocUnsafe(chunkSize), openSync(path, 'r')];
+  const [hash, chunk, descriptor] = [createHash('sha256'), Buffer.allocUnsafe(chunkSize), openSync(path, 'r')];
   try {
     for (let length; (length = readSync(descriptor, chunk)) > 0;) hash.update(chunk.subarray(0, length));
     return hash.digest('hex');

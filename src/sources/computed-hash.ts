@@ -1,4 +1,4 @@
-import { createHash } from '../files/hash.ts';
+import { createHash } from 'node:crypto';
 import type { SkillFile } from '../skill/bundle.ts';
 
 /** The English collation of printable ASCII, case aside. */
@@ -6,7 +6,7 @@ const asciiOrder = ' _-,;:!?.\'"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghijklmno
 
 /** The `skills` CLI's `computedHash` of a source folder's regular files. */
 export function computedHashOf(files: readonly Pick<SkillFile, 'path' | 'bytes'>[]): string {
-  const hash = createHash();
+  const hash = createHash('sha256');
   const counted = files.filter(({ path }) => !/(^|\/)(node_modules|\.git)\//.test(path));
   for (const { path, bytes } of counted.sort((a, b) => collate(a.path, b.path))) hash.update(path).update(bytes);
   return hash.digest('hex');

@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { expect, it } from 'vitest';
 import { skillText } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
@@ -24,4 +26,14 @@ it.each([
     );
   expect((await piped('(read -r first; sleep 0.2; cat)')).stdout.includes(body.trimEnd())).toBe(true);
   expect((await piped('head -c 1')).stderr).not.toContain('EPIPE');
+});
+
+it('keeps compiled code in the cache, one file a command, and writes nothing into the package', async () => {
+  const { project, home } = scratch();
+  project.write({ 'long/SKILL.md': skillText('long') });
+  const shipped = () => readdirSync(dirname(programs.skillmoat), { recursive: true });
+  const before = shipped();
+  for (const _time of [1, 2]) await succeeds(project.run('add', './long', '-a', 'codex', '-y'));
+  expect(readdirSync(home.join('.cache/skillmoat/compiled'))).toEqual(['add']);
+  expect(shipped()).toEqual(before);
 });

@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { showGrant } from '../../src/guard/grants/show.ts';
 import { endGuardedRun, startGuardedRun } from '../../src/guard/guarded-run.ts';
 import { sandboxProblem } from '../../src/guard/sandbox/availability.ts';
-import { installRuntime } from '../../src/guard/setup/runtime.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { skillText } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
@@ -133,11 +132,4 @@ test('a grant comes with the doubt about its added files', async () => {
   expect((await showGrant(shop.context, { skill: 'one' })).doubt).toBeUndefined();
   shop.project.write({ '.agents/skills/one/extra.sh': 'true\n' });
   expect((await showGrant(shop.context, { skill: 'one' })).doubt).toContain('extra.sh');
-});
-
-test("the guard's copy of Skillmoat leaves out the command's compiled code", async () => {
-  const { context, machine, project } = workshop();
-  await succeeds(project.run('list'));
-  const copy = machine.folder((await installRuntime(context)).folder);
-  expect([copy.has('dist/hook.cjs'), copy.has('dist/compiled')]).toEqual([true, false]);
 });

@@ -39,8 +39,7 @@ describe('a user who is not root', () => {
     const { machine, project } = world;
     const isRoot = process.getuid() === 0;
     const own = machine.folder('own', { 'drop.cjs': isRoot ? 'process.setgid(65534); process.setuid(65534);' : '' });
-    for (const name of ['dist', 'package.json'])
-      cpSync(packagePath(name), own.join(name), { recursive: true, filter: (path) => !path.endsWith('compiled') });
+    for (const name of ['dist', 'package.json']) cpSync(packagePath(name), own.join(name), { recursive: true });
     const run = (...words) => {
       if (isRoot) execFileSync('chown', ['-hR', '65534:65534', machine.root]);
       return project.start(process.execPath, ['-r', own.join('drop.cjs'), own.join('dist/skillmoat.cjs'), ...words])

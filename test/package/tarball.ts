@@ -15,7 +15,7 @@ export function unpackTarball(machine: Machine) {
   // `npm pack` would run `prepare`, which rebuilds the dist/ that other tests are using.
   const copy = machine.folder('copy', { 'package.json': JSON.stringify({ ...manifest, scripts: {} }) });
   for (const path of [...manifest.files.filter((file) => !file.startsWith('!')), 'README.md', 'LICENSE']) {
-    cpSync(packagePath(path), copy.join(path), { recursive: true, filter: (file) => !file.includes('/compiled/') });
+    cpSync(packagePath(path), copy.join(path), { recursive: true });
   }
   const [{ filename, size }] = JSON.parse(
     execFileSync('npm', ['pack', '--json', '--offline'], { cwd: copy.path, env: machine.env, encoding: 'utf8' }),

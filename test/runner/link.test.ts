@@ -4,7 +4,7 @@ import { createServer, request as httpRequest } from 'node:http';
 import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
-import { proxyFor } from '../../src/net/http-transport.ts';
+import { proxyFor } from '../../src/net/proxy.ts';
 import { closeCodes } from '../../src/protocol/link/messages.ts';
 import { link } from '../support/files.ts';
 import { runnerMachine } from '../support/runner.ts';

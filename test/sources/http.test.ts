@@ -109,3 +109,16 @@ test('offline, nothing is sent', async () => {
   await expect(get(createContext({ env: {}, offline: true }), site.url)).rejects.toMatchObject({ code: 'offline' });
   expect(site.requests).toEqual([]);
 });
+
+test('a read is tried again after a dropped connection or a busy server, and a change never is', async () => {
+  const answers = [(response) => response.destroy(), (response) => response.writeHead(503).end()];
+  const site = await startSite({
+    '/shaky': (_request, response) => (answers.shift() ?? ((last) => last.end('here')))(response),
+    '/busy': failure(503),
+  });
+  const context = createContext({ env: {} });
+  expect(String(await (await get(context, `${site.url}/shaky`)).bytes())).toBe('here');
+  for (const method of ['GET', 'POST'])
+    await expect(get(context, `${site.url}/busy`, { method })).rejects.toMatchObject({ code: 'http_error' });
+  expect(site.requests.slice(3).map(({ method }) => method)).toEqual(['GET', 'GET', 'GET', 'POST']);
+});

@@ -1,5 +1,4 @@
 import { SkillmoatError } from '../../error.ts';
-import { stderr } from './channel.ts';
 import { showProgress } from './output.ts';
 import { render, wantsColour } from './style.ts';
 
@@ -22,6 +21,6 @@ export async function ask<T>(
 
 export function confirm(question: string, initialValue = false): Promise<boolean> {
   return ask<boolean>((prompts, output) =>
-    prompts.confirm({ message: render(question, wantsColour(stderr)), initialValue, output }),
+    prompts.confirm({ message: render(question, wantsColour(output)), initialValue, output }),
   );
 }

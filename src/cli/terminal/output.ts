@@ -1,6 +1,15 @@
+import { hasCode } from '../../error.ts';
 import { oneLine } from '../../text/printable.ts';
-import { stderr, stdout, type Channel } from './channel.ts';
 import { render, style, wantsColour } from './style.ts';
+
+const { stdout, stderr } = process;
+
+// A reader such as `head` may leave early. The command still finishes its work.
+for (const stream of [stdout, stderr]) {
+  stream.on('error', (error: Error) => {
+    if (!hasCode(error, 'EPIPE', 'ERR_STREAM_DESTROYED')) throw error;
+  });
+}
 
 /** Prints data on standard output. */
 export function print(text: string | undefined): void {
@@ -37,7 +46,7 @@ export function showProgress(message: string | undefined): void {
     if (progress?.drawn) stderr.write('\r\x1b[K');
     clearInterval(progress?.timer);
     progress = undefined;
-  } else if (stderr.terminal) {
+  } else if (stderr.isTTY) {
     progress ??= { message, since: quietSince, drawn: 0, timer: setInterval(draw, 80).unref() };
     progress.message = message;
     draw();
@@ -49,12 +58,12 @@ function draw(): void {
   if (!progress || now - progress.since < 150 || now - progress.drawn < 70) return;
   progress.drawn = now;
   stderr.write(
-    `\r\x1b[K${frames[Math.floor(now / 80) % frames.length]} ${oneLine(progress.message, (stderr.terminal?.columns || 80) - 3)}`,
+    `\r\x1b[K${frames[Math.floor(now / 80) % frames.length]} ${oneLine(progress.message, (stderr.columns || 80) - 3)}`,
   );
 }
 
-function write(channel: Channel, text: string): void {
+function write(stream: NodeJS.WriteStream, text: string): void {
   showProgress(undefined);
   quietSince = Date.now();
-  channel.write(text);
+  stream.write(text);
 }

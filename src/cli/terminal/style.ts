@@ -1,5 +1,4 @@
 import { printable } from '../../text/printable.ts';
-import type { Channel } from './channel.ts';
 
 /**
  * Styles are marks that no input can guess. `render` escapes every control character and only then turns the marks into
@@ -29,7 +28,7 @@ export function unstyled(text: string): string {
   return text.replace(styles, '');
 }
 
-export function wantsColour({ terminal }: Channel): boolean {
+export function wantsColour({ isTTY }: NodeJS.WriteStream): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  return !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : terminal !== undefined && TERM !== 'dumb');
+  return !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : isTTY === true && TERM !== 'dumb');
 }

@@ -1,4 +1,4 @@
-import { stderr, stdout } from './channel.ts';
+import stringWidth from 'fast-string-width';
 import { unstyled } from './style.ts';
 
 /** Lines up rows in columns, two spaces apart. */
@@ -13,13 +13,9 @@ export function table(rows: readonly (readonly string[])[], indent = ''): string
 
 /** The columns that there is room for. */
 export function screenWidth(): number {
-  return Math.min(stderr.terminal?.columns || stdout.terminal?.columns || 120, 140);
+  return Math.min(process.stderr.columns || process.stdout.columns || 120, 140);
 }
 
-/** East Asian characters take two columns. */
 function widthOf(cell: string): number {
-  const text = unstyled(cell);
-  return (
-    text.length + (text.match(/[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g)?.length ?? 0)
-  );
+  return stringWidth(unstyled(cell));
 }

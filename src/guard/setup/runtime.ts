@@ -76,9 +76,7 @@ function isWhole(root: string): boolean {
 }
 
 function copyPackage(destination: string): void {
-  copyFolder(packagePath(), destination, (path) =>
-    /^(package\.json|skills|dist(?!\/(types|web|compiled)\b))(\/|$)/.test(path),
-  );
+  copyFolder(packagePath(), destination, (path) => /^(package\.json|skills|dist(?!\/(types|web)\b))(\/|$)/.test(path));
   copyDependency('@anthropic-ai/sandbox-runtime', packagePath(), destination);
 }
 

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { HttpsProxyAgent } from 'https-proxy-agent';
 import { WebSocket } from 'ws';
 import { messageOf, SkillmoatError } from '../../error.ts';
-import { proxyFor } from '../../net/http-transport.ts';
+import { proxyAgent } from '../../net/proxy.ts';
 import { closeCodes, type RunnerMessage } from '../../protocol/link/messages.ts';
 import { linkRoutes } from '../../protocol/link/routes.ts';
 import { isLoopback } from '../../settings/team-credentials.ts';
@@ -61,11 +60,12 @@ export async function stayConnected(runner: Runner, open: Opener, options: DialO
   }
 }
 
-function converse({ context, server: { url, token } }: Runner, signal: AbortSignal | undefined, open: Opener) {
-  const proxy = isLoopback(url) ? undefined : proxyFor(context.env, url);
+async function converse({ context, server: { url, token } }: Runner, signal: AbortSignal | undefined, open: Opener) {
+  const agent = isLoopback(url) ? undefined : await proxyAgent(context.env, url, true);
+  if (signal?.aborted) return { code: undefined, reason: 'stopped' };
   const socket = new WebSocket(url.replace(/^http/, 'ws') + linkRoutes.connectRunner.path, {
     headers: { authorization: `Bearer ${token}` },
-    agent: proxy ? new HttpsProxyAgent(proxy) : undefined,
+    agent,
     handshakeTimeout: 10_000,
     maxPayload: largestMessage,
     perMessageDeflate: false,
