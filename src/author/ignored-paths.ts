@@ -1,14 +1,18 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { SkillmoatError } from '../error.ts';
-import { realPath } from '../files/read.ts';
+import { readText, realPath } from '../files/read.ts';
 import { git, gitReason, tryGit } from '../git/git.ts';
 import type { Context } from '../settings/context.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
+import { ignoreFileName, type OuterRules } from '../skill/outgoing.ts';
 import { groupBy } from '../text/order.ts';
 
-/** For one of the skill folders, whether git ignores a path in it. */
-export type IgnoredPaths = (folder: string) => Promise<(path: string) => boolean>;
+/**
+ * What is ignored in one of the skill folders by rules from outside it. Git says which paths, where it can. Where it
+ * ignores the whole skill, or there is no repository, `outer` has the rules themselves.
+ */
+export type IgnoredPaths = (folder: string) => Promise<{ isIgnored?: (path: string) => boolean; outer?: OuterRules[] }>;
 
 /** So many folders fit one command line on Windows. */
 const mostAtOnce = 100;
@@ -22,6 +26,7 @@ export function ignoredPaths(context: Context, folders: readonly string[]): Igno
   });
   const askers = new Map<string, () => ReturnType<IgnoredPaths>>();
   for (const [root, waiting] of groupBy(places, (place) => place.root)) {
+    let excludeRules: Promise<string[]> | undefined;
     while (waiting.length > 0) {
       const batch = waiting.splice(0, mostAtOnce);
       const prefixes = batch.map(({ prefix }) => prefix);
@@ -29,13 +34,14 @@ export function ignoredPaths(context: Context, folders: readonly string[]): Igno
       for (const { folder, prefix } of batch) {
         askers.set(folder, async () => {
           const { ruled, ignored } = await (answer ??= askGit(context, root, prefixes));
-          const isRuled = ruled.includes(prefix);
-          return (path) => isRuled && ignored.has((prefix + path).normalize());
+          if (ruled.includes(prefix)) return { isIgnored: (path) => ignored.has((prefix + path).normalize()) };
+          const excludes = await (excludeRules ??= excludeRulesOf(context, root));
+          return { outer: [...excludes.map((text) => ({ prefix, text })), ...rulesAbove(realPath(folder), root)] };
         });
       }
     }
   }
-  return (folder) => askers.get(folder)?.() ?? Promise.resolve(() => false);
+  return (folder) => askers.get(folder)?.() ?? Promise.resolve({ outer: rulesAbove(realPath(folder), context.home) });
 }
 
 async function askGit({ env }: Context, cwd: string, prefixes: string[]) {
@@ -45,7 +51,7 @@ async function askGit({ env }: Context, cwd: string, prefixes: string[]) {
   if (stderr.includes('not a git repository')) return { ruled: [], ignored: new Set<string>() };
   if (code > 1) throw new SkillmoatError('git_failed', `git check-ignore failed: ${gitReason(stderr)}`);
 
-  // Where the whole skill is ignored, as build output is, the rules say nothing about its files.
+  // Of a skill that is ignored as a whole, git would list every file.
   const whole = new Set(stdout.toString().split('\0'));
   const ruled = prefixes.filter((prefix) => !whole.has(manifestOf(prefix)));
   const words = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory', '--'];
@@ -56,6 +62,25 @@ async function askGit({ env }: Context, cwd: string, prefixes: string[]) {
     ruled,
     ignored: new Set(listed.normalize().split(/\/?\0/)),
   };
+}
+
+/** The user's and the repository's own lists, which apply from its root. */
+async function excludeRulesOf({ env, home }: Context, cwd: string): Promise<string[]> {
+  const ask = async (...words: string[]) => (await tryGit(words, { cwd, env })).stdout.toString().trim();
+  const [users, own] = await Promise.all([
+    ask('config', '--path', 'core.excludesFile'),
+    ask('rev-parse', '--git-path', 'info/exclude'),
+  ]);
+  const byDefault = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'git', 'ignore');
+  return [users || byDefault, own].flatMap((path) => (path && readText(resolve(cwd, path))) || []);
+}
+
+/** Each `.gitignore` above a folder, as far as `top` if that is on the way, the farthest first. */
+function rulesAbove(folder: string, top: string, prefix = ''): OuterRules[] {
+  const parent = dirname(folder);
+  if (folder === top || parent === folder) return [];
+  const here = { prefix: `${basename(folder)}/${prefix}`, text: readText(join(parent, ignoreFileName)) ?? '' };
+  return [...rulesAbove(parent, top, here.prefix), ...(here.text ? [here] : [])];
 }
 
 function repositoryOf(folder: string): string | undefined {

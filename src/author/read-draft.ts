@@ -1,7 +1,9 @@
 import { join, relative } from 'node:path';
-import { realPath } from '../files/read.ts';
+import { readText, realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
+import { outgoingFilter } from '../skill/outgoing.ts';
+import { isLitter, provenanceName } from '../skill/paths.ts';
 import { treeWithout } from '../skill/tree/filtered-tree.ts';
 import { folderTree } from '../skill/tree/folder-tree.ts';
 import { readBundle } from '../skill/tree/read-bundle.ts';
@@ -16,22 +18,25 @@ export interface DraftOptions {
   ignoredIn?: IgnoredPaths;
 }
 
-/** The files of a skill that may leave this machine: not those that git ignores, nor the folder `output`. */
+/** The files of a skill that may leave this machine: not those that are ignored or private, nor the folder `output`. */
 export async function readDraft(
   context: Context,
   folder: string,
   { output, ignoredIn = ignoredPaths(context, [folder]) }: DraftOptions = {},
 ): Promise<Bundle> {
-  const ignored = await ignoredIn(folder);
+  const { isIgnored, outer } = await ignoredIn(folder);
   const root = realPath(folder);
+  const filter = outgoingFilter((path) => readText(join(root, path)), outer);
   const left = new Set<string>();
-  const bundle = await readWithout(folder, ({ path, name }) => {
-    if (join(root, path) === output || name === '__pycache__') return true;
-    if (ignored(path)) left.add(path);
+  const bundle = await readWithout(folder, ({ path, name, kind }) => {
+    if (join(root, path) === output || name === '.git' || isLitter(path) || path === provenanceName) return true;
+    if (isIgnored?.(path) || filter(kind === 'folder' ? `${path}/` : path)) left.add(path);
     return left.has(path);
   });
   if (left.size > 0)
-    context.warn(`${relative(context.cwd, folder) || '.'}: left out what git ignores: ${listSome([...left], 4)}`);
+    context.warn(
+      `${relative(context.cwd, folder) || '.'}: left out what is private or git ignores: ${listSome([...left], 4)}`,
+    );
   return bundle;
 }
 

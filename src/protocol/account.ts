@@ -3,7 +3,7 @@ import { time, wholeNumber } from './fields.ts';
 import { page, pagingQuery } from './paging.ts';
 import { fileSchema } from './report.ts';
 import { defineRoutes } from './route.ts';
-import { skillArchive, upload, uploadErrors } from './upload.ts';
+import { leftOut, skillArchive, upload, uploadErrors } from './upload.ts';
 
 /** One version of a member's own skill. Versions count from 1. */
 const accountSkillSchema = z.object({
@@ -43,7 +43,7 @@ export const accountRoutes = defineRoutes({
     access: 'member',
     summary: 'Upload a new version of one of your skills, as a tar.gz, a zip or a bare SKILL.md',
     body: upload,
-    response: z.extend(accountSkillSchema, { changed: z.boolean() }),
+    response: z.extend(accountSkillSchema, { changed: z.boolean(), leftOut }),
     errors: [...uploadErrors, '409 account_full'],
   },
   getAccountSkill: {

@@ -3,7 +3,7 @@ import { personSchema, text, time, wholeNumber } from './fields.ts';
 import { page, paging, pagingQuery } from './paging.ts';
 import { capabilitySchema, reportSchema, verdictSchema } from './report.ts';
 import { defineRoutes } from './route.ts';
-import { skillArchive, upload, uploadErrors, workerErrors } from './upload.ts';
+import { leftOut, skillArchive, upload, uploadErrors, workerErrors } from './upload.ts';
 
 /** A version is `pending` until an admin approves or rejects it. An approved one can be revoked, for good. */
 export const versionStatus = z.enum(['pending', 'approved', 'rejected', 'revoked']);
@@ -126,7 +126,7 @@ export const directoryRoutes = defineRoutes({
     access: 'member',
     summary: 'Submit a version for review, as a tar.gz, a zip or a bare SKILL.md',
     body: upload,
-    response: z.extend(versionSchema, { changed: z.boolean(), report: reportSchema, url: z.string() }),
+    response: z.extend(versionSchema, { changed: z.boolean(), leftOut, report: reportSchema, url: z.string() }),
     errors: [...uploadErrors, '403 name_taken', '409 revoked', '409 too_many', '422 embedded_secret'],
   },
   /** An admin and the submitter can also download one that is pending or rejected. */

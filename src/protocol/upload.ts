@@ -1,3 +1,4 @@
+import * as z from 'zod/mini';
 import type { Bytes } from './route.ts';
 
 /**
@@ -11,6 +12,9 @@ import type { Bytes } from './route.ts';
  * has arrived and before any of it is unpacked.
  */
 export const upload = { bytes: 'application/octet-stream' } satisfies Bytes;
+
+/** The files and folders of an upload that were not kept: what its `.gitignore` lists, and the likes of `.env`. */
+export const leftOut = z.array(z.string());
 
 /** Of a route that unpacks a skill: it takes too much time or memory, or the server is busy with other large ones. */
 export const workerErrors = ['413 too_large', '503 unavailable'] as const;

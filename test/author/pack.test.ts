@@ -72,12 +72,9 @@ test('among many skills each follows the rules of its own repository, and git st
       .write({ 'SKILL.md': skillText(folder.split('/')[1]), 'a/key.local': '', 'a/b.md': '', c: '', 'd.md': '' });
   const trace = machine.home.join('trace');
   const { skills } = (await succeeds(author.runWith({ env: { GIT_TRACE: trace } }, 'pack', '--json'))).json();
-  expect(skills.filter(({ files }) => files !== 4).map(({ name, files }) => [name, files])).toEqual([
-    ['whole', 5],
-    ['own', 3],
-  ]);
+  expect(skills.filter(({ files }) => files !== 4).map(({ name, files }) => [name, files])).toEqual([['own', 3]]);
   expect(skills).toHaveLength(122);
-  expect(readFileSync(trace, 'utf8').match(/built-in: git/g)).toHaveLength(6);
+  expect(readFileSync(trace, 'utf8').match(/built-in: git/g)).toHaveLength(8);
 });
 
 test.each(['project/build/deep/pdf', 'no-repository/pdf'])(

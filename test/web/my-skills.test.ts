@@ -1,4 +1,5 @@
 import { join as joinPath } from 'node:path';
+import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { accessibilityFaults, fillIn, shows, useDialog } from '../support/browser.ts';
 import { executable, skillText, writeTree } from '../support/files.ts';
@@ -49,6 +50,22 @@ test('a folder is uploaded without its secrets and litter, read back, submitted 
   await shows(main(page), 'You have no skills here yet');
 });
 
+test('an archive is listed and filtered before any of it is sent', async () => {
+  const member = await join(site.team, 'Zipper');
+  const files = { 'SKILL.md': skillText('zipped'), '.env': 'A=b', '.gitignore': 'out/', 'out/a': '', run: 'echo' };
+  const entries = Object.entries(files).map(([path, text]) => [
+    `zipped/${path}`,
+    [Buffer.from(text), { os: 3, attrs: (path === 'run' ? 0o100755 : 0o100644) << 16 }],
+  ]);
+  const page = await site.visit('/my-skills', member);
+  await button(page, 'Upload a skill').click();
+  await chooseFile(page, 'any.zip', zipSync(Object.fromEntries(entries)));
+  await shows(page.getByRole('dialog'), '.gitignore, SKILL.md, run', '.env, out/');
+  const answer = page.waitForResponse('**/account/skills/zipped');
+  await button(page, 'Upload').click();
+  expect(await (await answer).json()).toMatchObject({ fileCount: 3, executables: ['run'], leftOut: [] });
+});
+
 test('a dropped folder is submitted to the directory', async () => {
   const path = folder('dropped', {
     'SKILL.md': skillText('dropped'),
@@ -87,11 +104,10 @@ test('what is not a valid skill is refused with its cause, and the dialog stays 
   await chooseFile(page, 'SKILL.md', '# No frontmatter\n');
   await shows(dialog, 'SKILL.md:1: the file does not start with a --- frontmatter block');
 
+  await chooseFile(page, 'pdf.zip', 'PK, but no zip');
+  await shows(dialog, 'The archive is damaged');
   await chooseFile(page, 'pdf-main.tar.gz', await skillArchive('pdf'));
-  await dialog.getByLabel('Name').waitFor();
-  await button(page, 'Upload').click();
-  await shows(dialog, 'names the skill "pdf", but the skill is pdf-main');
-  await fillIn(dialog, { Name: 'pdf' });
+  await shows(dialog, '1 file');
   await button(page, 'Upload').click();
   await shows(toast(page), 'Uploaded pdf v1');
 });

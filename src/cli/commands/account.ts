@@ -13,7 +13,8 @@ export const command: CommandGroup = {
   subcommands: {
     push: defineCommand({
       summary: 'Upload a skill as the newest version in your account',
-      details: "The skill's `name` must be its folder's. Files that git ignores are left out, and a secret is refused.",
+      details:
+        "The skill's `name` must be its folder's. Ignored and private files are left out, and a secret is refused.",
       usage: '[DIR]',
       arity: [0, 1],
       options: { force, json },

@@ -15,7 +15,7 @@ export const command = defineCommand({
   details:
     "Validates and scans the skill, then submits it to your team's directory, or opens a pull request to a registry\n" +
     'through `gh`, from your fork if you may not push. With a team server and no registry chosen, --team is implied.\n' +
-    'Files that git ignores are left out. A skill that holds a secret is refused, even with --force.',
+    'Ignored and private files are left out. A skill that holds a secret is refused, even with --force.',
   arity: [0, 1],
   options: {
     team: { type: 'switch', help: "Submit to your team's directory, for an admin to review" },

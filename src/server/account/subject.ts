@@ -23,13 +23,19 @@ export function accountSubject(services: Services): Subject<typeof accountRoutes
       },
 
       async pushAccountSkill({ caller: { id: userId }, actor, params: { name }, ...upload }) {
-        const { files, archive, archiveDigest: _, ...summary } = await takeUpload(services, 'pack', name, upload);
+        const {
+          files,
+          archive,
+          archiveDigest: _,
+          leftOut,
+          ...summary
+        } = await takeUpload(services, 'pack', name, upload);
         const key = await keyOf(userId);
         return db.transaction().execute(async (tx) => {
           await database.lock(tx, `account/${userId}`);
           const newest = await findVersion(tx, userId, name);
           if (newest && isDeepStrictEqual(openFiles(key, newest), files))
-            return { ...openSummary(key, newest), changed: false };
+            return { ...openSummary(key, newest), changed: false, leftOut };
 
           const place = { userId, name, version: (newest?.version ?? 0) + 1 };
           const { archive: content, ...sealed } = sealSkill(key, place, summary, files, archive);
@@ -43,7 +49,7 @@ export function accountSubject(services: Services): Subject<typeof accountRoutes
           };
           await tx.insertInto('accountSkills').values(row).execute();
           await recordAudit(tx, actor, { action: 'account.push', target: `${name}@${place.version}` });
-          return { ...openSummary(key, row), changed: true };
+          return { ...openSummary(key, row), changed: true, leftOut };
         });
       },
 

@@ -26,7 +26,7 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
   await checkName(services.db, caller, name);
   const { report, manifest, archive, ...packed } = await takeUpload(services, 'scan', name, call);
   refuseSecrets(report, await teamPolicy(services.db));
-  const { description, digest, archiveDigest, fileCount, size } = packed;
+  const { description, digest, archiveDigest, fileCount, size, leftOut } = packed;
   const url = services.url + pages.skill(name);
 
   return changeDirectory(services, async (tx) => {
@@ -37,7 +37,7 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
       throw new ApiError(409, 'revoked', `these files were revoked as ${name}@${revoked.version}: ${revoked.reason}`);
     const newest = await versions.executeTakeFirst();
     if (newest?.archiveDigest === archiveDigest && newest.status !== 'rejected')
-      return { ...toVersion(newest), changed: false, report: (await scanOf(tx, newest)).report, url };
+      return { ...toVersion(newest), changed: false, leftOut, report: (await scanOf(tx, newest)).report, url };
 
     await requireQueueRoom(tx, caller, size);
     if (isFree) {
@@ -83,7 +83,7 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
       target: `${name}@${version}`,
       details: { digest, verdict: report.verdict },
     });
-    return { ...toVersion(await requireVersion(tx, caller, { name, version })), changed: true, report, url };
+    return { ...toVersion(await requireVersion(tx, caller, { name, version })), changed: true, leftOut, report, url };
   });
 }
 

@@ -6,8 +6,10 @@ import type { VersionDiff } from '../../protocol/directory.ts';
 import { createBundle, manifestBytes, type Bundle } from '../../skill/bundle.ts';
 import { executablesOf } from '../../skill/digest.ts';
 import { limitMeter, teamLimits, type Limits } from '../../skill/limits.ts';
-import { isManifestName, manifestName } from '../../skill/manifest/manifest.ts';
-import { invalidSkill, strictDescription } from '../../skill/strict-manifest.ts';
+import { manifestName } from '../../skill/manifest/manifest.ts';
+import { sortOutgoing } from '../../skill/outgoing.ts';
+import { strictDescription } from '../../skill/strict-manifest.ts';
+import { linkRefusal, withoutWrapper } from '../../skill/uploaded-files.ts';
 import { artifactDigest } from '../../skill/well-known-index.ts';
 import { oneLine } from '../../text/printable.ts';
 import { archiveLimits } from './archive-limits.ts';
@@ -18,12 +20,13 @@ const largestDiff = 4 * 1024 ** 2;
 /** All the work that grows with a skill's size. It runs in worker threads, and never executes anything of the skill. */
 export const jobs = {
   async pack(name: string, upload: Uint8Array, limits: Limits) {
-    return describe(name, await bundleOf(upload, limits));
+    const { bundle, leftOut } = await readUpload(upload, limits);
+    return { ...(await describe(name, bundle)), leftOut };
   },
 
   async scan(name: string, upload: Uint8Array, limits: Limits) {
-    const bundle = await bundleOf(upload, limits);
-    const packed = await describe(name, bundle);
+    const { bundle, leftOut } = await readUpload(upload, limits);
+    const packed = { ...(await describe(name, bundle)), leftOut };
     // A copy, or the whole upload that it is a view of would cross back to the main thread.
     return { ...packed, manifest: new Uint8Array(manifestBytes(bundle)), report: await reportOn(bundle) };
   },
@@ -72,24 +75,22 @@ async function describe(name: string, bundle: Bundle) {
   };
 }
 
-async function bundleOf(upload: Uint8Array, limits = teamLimits): Promise<Bundle> {
+/** What is stored is read whole: its digest is known, whatever an upload of it would leave out today. */
+async function bundleOf(archive: Uint8Array): Promise<Bundle> {
+  return createBundle(await readArchive(archive, archiveLimits(teamLimits)));
+}
+
+/** A program may send anything, so the server filters what arrives as its own clients filter what they send. */
+async function readUpload(upload: Uint8Array, limits: Limits): Promise<{ bundle: Bundle; leftOut: string[] }> {
   const format = archiveFormat(upload);
   const entries: ArchiveEntry[] = format
     ? withoutWrapper(await readArchive(upload, archiveLimits(limits, format)))
     : [{ path: manifestName, bytes: upload, executable: false }];
+  const { kept, leftOut } = await sortOutgoing(entries, ({ bytes }) => bytes);
   const meter = limitMeter(limits);
-  for (const { path, bytes, link } of entries) {
-    if (link) throw invalidSkill(`${oneLine(path, 200)} is a link`, 'put a copy of the file in its place');
+  for (const { path, bytes, link } of kept) {
+    if (link) throw linkRefusal(path);
     meter(oneLine(path, 200), bytes.length);
   }
-  return createBundle(entries);
-}
-
-/** People zip the skill's folder as often as what is in it. */
-function withoutWrapper(entries: ArchiveEntry[]): ArchiveEntry[] {
-  const wrapper = entries[0]?.path.replace(/\/.*/s, '/') ?? '';
-  const isWrapped = !entries.some(({ path }) => isManifestName(path) || !path.startsWith(wrapper));
-  return isWrapped && wrapper.endsWith('/')
-    ? entries.map((entry) => ({ ...entry, path: entry.path.slice(wrapper.length) }))
-    : entries;
+  return { bundle: createBundle(kept), leftOut };
 }

@@ -60,7 +60,7 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
         ? { status: 'invalid', reason: unseen }
         : taken.has(name)
           ? { status: 'duplicate', reason: `${taken.get(name)} comes first` }
-          : await standingOf({ ...context, warn: () => {} }, path, stored.get(name), {
+          : await standingOf(context, path, stored.get(name), {
               force: options.force,
               ignoredIn,
             });
@@ -96,12 +96,15 @@ async function standingOf(
   { force, ignoredIn }: { force?: boolean; ignoredIn: IgnoredPaths },
 ): Promise<Standing> {
   try {
-    const draft = await readUploadable(context, folder, { ignoredIn });
+    const notices: string[] = [];
+    const draft = await readUploadable({ ...context, warn: (notice) => notices.push(notice) }, folder, { ignoredIn });
     // Windows has no execute bits to compare.
     const sameModes =
       process.platform === 'win32' || String(stored?.executables) === String(executablesOf(draft.files));
     if (stored?.digest === draft.digest && sameModes) return { status: 'unchanged', version: stored.version };
-    const bundle = await vetForAccount(context, folder, draft, force);
+    const bundle = await vetForAccount({ ...context, warn: () => {} }, folder, draft, force);
+    // Of a skill that is sent, its owner must know which files stay behind.
+    for (const notice of notices) context.warn(notice);
     return { status: stored ? 'changed' : 'new', bundle };
   } catch (error) {
     if (!(error instanceof SkillmoatError) && !hasCode(error, 'EACCES', 'EPERM')) throw error;

@@ -187,7 +187,7 @@ export function directoryCases(team: SharedTeam) {
     const params = { name: 'keyed' };
     const bare = skillText('keyed', { body: `Use ${madeUpToken}.\n` });
     const zipped = Buffer.from(zipSync({ 'keyed/SKILL.md': Buffer.from(bare) }));
-    const inFiles = ['.env', 'run.py', 'data.json'].map((path) =>
+    const inFiles = ['.env.example', 'run.py', 'data.json'].map((path) =>
       skillArchive('keyed', { [path]: `"${madeUpToken}"` }),
     );
     for (const body of [bare, zipped, ...(await Promise.all(inFiles))])

@@ -1,31 +1,35 @@
-import { isLitter, provenanceName } from '../../../src/skill/paths.ts';
+import { outgoingFilter } from '../../../src/skill/outgoing.ts';
 
-/** What a person chose or dropped, by path below the folder that they picked. */
+/** A file by its path below what was picked. It is read only if it is to be sent. */
+export interface PickedFile {
+  path: string;
+  size: number;
+  read: () => Promise<Uint8Array<ArrayBuffer>>;
+  /** An archive knows these. A browser cannot see them in a folder. */
+  executable?: boolean;
+  link?: boolean;
+}
+
+/** What a person chose or dropped. */
 export interface Picked {
-  files: { path: string; file: File }[];
-  /** Files and folders that are no part of a skill. A folder ends in `/`. */
+  files: PickedFile[];
+  /** Folders that were not even looked into. Each ends in `/`. */
   leftOut: string[];
 }
 
 export function chosenFiles(list: FileList): Picked {
-  const picked: Picked = { files: [], leftOut: [] };
-  for (const file of list) {
-    const path = file.webkitRelativePath.replace(/^[^/]*\//, '') || file.name;
-    const unwanted = unwantedPart(path);
-    if (unwanted) picked.leftOut.push(unwanted);
-    else picked.files.push({ path, file });
-  }
-  return picked;
+  const pathOf = (file: File) => file.webkitRelativePath.replace(/^[^/]*\//, '') || file.name;
+  return { files: Array.from(list, (file) => pickedFile(pathOf(file), file)), leftOut: [] };
 }
 
 export async function droppedFiles({ items }: DataTransfer): Promise<Picked> {
   const picked: Picked = { files: [], leftOut: [] };
+  const byNameAlone = outgoingFilter(() => undefined);
   const take = async (entry: FileSystemEntry, path: string): Promise<void> => {
-    const unwanted = unwantedPart(path);
-    if (unwanted) picked.leftOut.push(unwanted);
-    else if (isFolder(entry)) for await (const child of childrenOf(entry)) await take(child, path + nameOf(child));
-    else
-      picked.files.push({ path, file: await new Promise((...ends) => (entry as FileSystemFileEntry).file(...ends)) });
+    if (!isFolder(entry))
+      picked.files.push(pickedFile(path, await new Promise((...ends) => (entry as FileSystemFileEntry).file(...ends))));
+    else if (byNameAlone(path)) picked.leftOut.push(path);
+    else for await (const child of childrenOf(entry)) await take(child, path + nameOf(child));
   };
   // The items are gone after the first `await`.
   const entries = Array.from(items).flatMap((item) => item.webkitGetAsEntry() ?? []);
@@ -33,11 +37,8 @@ export async function droppedFiles({ items }: DataTransfer): Promise<Picked> {
   return picked;
 }
 
-/** The start of a path that holds history, packages, litter or local secrets. */
-function unwantedPart(path: string): string | undefined {
-  const folder = /^(?:.*?\/)??(?:\.git|node_modules|\.venv|__pycache__)(?:\/|$)/.exec(path)?.[0];
-  const isSecrets = /(^|\/)\.env(\.(?!example$|sample$|template$)[^/]+)?$/.test(path);
-  return folder ?? (isSecrets || isLitter(path) || path === provenanceName ? path : undefined);
+function pickedFile(path: string, file: Blob): PickedFile {
+  return { path, size: file.size, read: async () => new Uint8Array(await file.arrayBuffer()) };
 }
 
 function isFolder(entry: FileSystemEntry): entry is FileSystemDirectoryEntry {

@@ -3,12 +3,12 @@ import { useMutation } from '@tanstack/react-query';
 import { FolderUp, Upload } from 'lucide-react';
 import { useRef, useState, type ChangeEvent, type DragEvent } from 'react';
 import { usageError } from '../../../src/error.ts';
-import { count, formatBytes, listSome } from '../../../src/text/wording.ts';
+import { count, formatBytes } from '../../../src/text/wording.ts';
 import type { ChangeOptions } from '../api/queries.ts';
 import { Callout } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { FormDialog } from '../components/dialog.tsx';
-import { Checkbox, TextField } from '../components/form.tsx';
+import { Checkbox } from '../components/form.tsx';
 import { Facts } from '../components/page.tsx';
 import { Loading, Refusal } from '../components/states.tsx';
 import { Plain } from '../skill/revealed.tsx';
@@ -45,9 +45,9 @@ function UploadDialog<Result>({ label, about, send, ...form }: UploadProps<Resul
     <FormDialog
       {...form}
       title={label}
-      action={async ({ optional }) => {
+      action={async () => {
         if (!draft.data) throw usageError("choose a skill's folder or archive first");
-        return send(draft.data.name ?? optional('name') ?? '', draft.data.body);
+        return send(draft.data.name, draft.data.body);
       }}
     >
       <p className="soft">{about}</p>
@@ -89,13 +89,18 @@ function DropZone({ onPick }: { onPick: (picked: Picked | Promise<Picked>) => vo
   );
 }
 
-function Preview({ draft: { name, suggestedName, paths, size, executables, secrets, leftOut } }: { draft: Draft }) {
-  const list = (items: string[]) => items.length > 0 && <Plain text={listSome(items, 6)} />;
+function Preview({ draft: { name, paths, size, executables, secrets, leftOut } }: { draft: Draft }) {
+  const list = (items: string[]) =>
+    items.length > 0 && (
+      <div className="upload-paths" tabIndex={items.length > 6 ? 0 : undefined}>
+        <Plain text={items.join(', ')} />
+      </div>
+    );
   return (
     <>
       <Facts
         facts={{
-          Skill: name && (
+          Skill: (
             <strong>
               <Plain text={name} />
             </strong>
@@ -116,16 +121,6 @@ function Preview({ draft: { name, suggestedName, paths, size, executables, secre
           </Callout>
           <Checkbox label="It is made up, or I mean to send it" required />
         </>
-      )}
-      {name === undefined && (
-        <TextField
-          label="Name"
-          hint="As in its SKILL.md."
-          name="name"
-          defaultValue={suggestedName}
-          pattern=".*\S.*"
-          required
-        />
       )}
     </>
   );
