@@ -4,7 +4,7 @@ import type { Scope } from '../project/scope.ts';
 import type { Bundle, SkillFile } from '../skill/bundle.ts';
 import { digestOf, executablesOf } from '../skill/digest.ts';
 import { isLitter } from '../skill/paths.ts';
-import { relativeSource } from '../sources/source-policy.ts';
+import { relativeSource } from '../sources/kinds/folder.ts';
 import type { Origin, SourcedSkill } from '../sources/source.ts';
 import type { Report } from '../vet/report.ts';
 import { reducedForEve, renamed } from './rewrite.ts';

@@ -9,5 +9,6 @@ export async function reportInstalls(context: Context, outcomes: readonly Outcom
       ? [{ name: source.slice('team:'.length), digest, agents }]
       : [],
   );
-  if (installs.length > 0) await (await import('../sources/team/count-installs.ts')).countInstalls(context, installs);
+  if (installs.length > 0)
+    await (await import('../sources/kinds/team/count-installs.ts')).countInstalls(context, installs);
 }

@@ -10,7 +10,7 @@ import type { Bundle } from '../skill/bundle.ts';
 import { assertWithinLimits } from '../skill/limits.ts';
 import { cachedContent } from '../sources/content-cache.ts';
 import { fetchLocked, type Wanted } from '../sources/fetch-locked.ts';
-import { sourceOf } from '../sources/open-source.ts';
+import { sourceOf } from '../sources/kinds/registry.ts';
 import { withSources } from '../sources/session.ts';
 import { assertSourceAllowed } from '../sources/source-policy.ts';
 import type { SourcedSkill } from '../sources/source.ts';

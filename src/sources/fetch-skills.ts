@@ -4,13 +4,13 @@ import { hasCode, SkillmoatError } from '../error.ts';
 import { limitsOf, type Policy } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
-import { settleSkillOrTag } from './git/open-git.ts';
+import { settleSkillOrTag } from './kinds/git/open-git.ts';
+import { parseSource, type Source } from './kinds/registry.ts';
 import { openSource } from './open-source.ts';
-import { parseSource } from './parse-source.ts';
 import { listOffers, selectSkills, type Selection } from './select.ts';
 import { withSources } from './session.ts';
 import { assertSourceAllowed } from './source-policy.ts';
-import type { Offer, OpenSource, Source, SourcedSkill } from './source.ts';
+import type { Offer, OpenSource, SourcedSkill } from './source.ts';
 
 export interface FetchOptions extends Selection {
   policy: Policy;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { hasCode } from '../error.ts';
 import { isInside } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
-import { Mirror } from './git/mirror.ts';
+import { Mirror } from './kinds/git/mirror.ts';
 
 /** The connections of one operation, so that each repository is asked once however many skills come from it. */
 export interface Session {

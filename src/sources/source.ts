@@ -1,23 +1,13 @@
+/*
+ * From a spelling to files:
+ *
+ *   spelling or lock entry -> Source (kinds/registry.ts) -> OpenSource -> Offer -> SourcedSkill
+ *
+ * An offer is a skill that was found, and a sourced skill one that was read: its bundle, and the Origin that a lock keeps.
+ */
 import type { Bundle } from '../skill/bundle.ts';
 import type { ReadOptions } from '../skill/tree/read-bundle.ts';
 import type { Tree } from '../skill/tree/tree.ts';
-
-/** Where skills come from, as parsed from what a user typed or a lock holds. */
-export type Source = (
-  | GitSource
-  | { kind: 'folder'; path: string }
-  /** One SKILL.md or archive. */
-  | { kind: 'download'; url: string }
-  /** A site with a well-known index or, failing that, a download. */
-  | { kind: 'web'; url: string }
-  /** `npm:PACKAGE[@VERSION]`. */
-  | { kind: 'npm'; package: string }
-  /** `team:NAME`, from the server that the user is signed in to. */
-  | { kind: 'team'; name: string }
-) & {
-  /** A skill named in the spelling itself. */
-  skill?: string;
-};
 
 export interface GitSource {
   kind: 'git';
@@ -31,6 +21,7 @@ export interface GitSource {
   refAndPath?: string;
   /** The X of `owner/repo@X`. */
   skillOrTag?: string;
+  skill?: string;
 }
 
 /** The lock's record of where one skill came from. */

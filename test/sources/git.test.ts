@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { createContext } from '../../src/settings/context.ts';
 import { fetchOffers, fetchSkills } from '../../src/sources/fetch-skills.ts';
-import { parseSource } from '../../src/sources/parse-source.ts';
+import { parseSource } from '../../src/sources/kinds/registry.ts';
 import { withAcme } from '../support/acme.ts';
 import { executable, link, skillText } from '../support/files.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';

@@ -7,7 +7,7 @@ import { projectScope, type Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { folderName } from '../../skill/names.ts';
-import { findSupplies } from '../../sources/npm/dependencies.ts';
+import { findSupplies } from '../../sources/kinds/npm/dependencies.ts';
 import { groupBy } from '../../text/order.ts';
 import { listSome, shellWord } from '../../text/wording.ts';
 import { excluding, type Consent } from '../consent.ts';

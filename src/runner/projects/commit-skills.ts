@@ -12,7 +12,7 @@ import { readBundle } from '../../skill/tree/read-bundle.ts';
 import type { Tree, TreeEntry } from '../../skill/tree/tree.ts';
 import { locate } from '../../skill/tree/walk.ts';
 import { isManifestEntry } from '../../sources/discover.ts';
-import { commitTree } from '../../sources/git/commit-tree.ts';
+import { commitTree } from '../../sources/kinds/git/commit-tree.ts';
 import { assertUploadable } from '../../team/contract.ts';
 import { parseJson } from '../../text/record.ts';
 

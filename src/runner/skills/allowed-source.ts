@@ -1,5 +1,5 @@
 import { isLoopback } from '../../settings/team-credentials.ts';
-import { parseSource } from '../../sources/parse-source.ts';
+import { parseSource } from '../../sources/kinds/registry.ts';
 import type { GitSource } from '../../sources/source.ts';
 import { oneLine } from '../../text/printable.ts';
 import { readRunnerPolicy, refusedByRunner } from '../policy.ts';

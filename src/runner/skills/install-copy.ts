@@ -13,7 +13,7 @@ import type { Context } from '../../settings/context.ts';
 import type { SkillFile } from '../../skill/bundle.ts';
 import { executablesOf } from '../../skill/digest.ts';
 import { provenanceName } from '../../skill/paths.ts';
-import { sourceOf } from '../../sources/open-source.ts';
+import { sourceOf } from '../../sources/kinds/registry.ts';
 import { assertSourceAllowed } from '../../sources/source-policy.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 

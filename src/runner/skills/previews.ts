@@ -7,7 +7,7 @@ import type { Preview } from '../../protocol/link/skills.ts';
 import { fileOf, manifestBytes, type Bundle } from '../../skill/bundle.ts';
 import { parseManifest } from '../../skill/manifest/manifest.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
-import { openGit, settleSkillOrTag } from '../../sources/git/open-git.ts';
+import { openGit, settleSkillOrTag } from '../../sources/kinds/git/open-git.ts';
 import { cachedReport } from '../../sources/report-cache.ts';
 import { selectSkills } from '../../sources/select.ts';
 import { withSources } from '../../sources/session.ts';

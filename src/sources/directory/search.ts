@@ -34,8 +34,7 @@ const freshForMs = 10 * 60_000;
 export async function find(context: Context, { query, owner, team, limit = 20 }: FindOptions): Promise<Listing[]> {
   if (!Number.isInteger(limit) || limit < 1) throw usageError('the limit must be a whole number above 0');
   if (team && owner) throw usageError("--owner is a GitHub owner, and the team's directory has none");
-  const inTeam = async () =>
-    (await import('../../sources/team/search-team.ts')).searchTeam(context, query.trim(), limit);
+  const inTeam = async () => (await import('../kinds/team/search-team.ts')).searchTeam(context, query.trim(), limit);
   if (team) return inTeam();
   if (!query.trim()) throw usageError('there is nothing to search for', 'run `skillmoat find WORDS`');
   const inPublic = searchPublic(context, query, limit, owner);

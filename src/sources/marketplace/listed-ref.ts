@@ -1,9 +1,10 @@
 import { SkillmoatError } from '../../error.ts';
 import { childPath } from '../../skill/tree/tree.ts';
+import { withoutCredentials } from '../address.ts';
 import { readJsonIn } from '../conventions.ts';
 import type { LockedOptions } from '../fetch-locked.ts';
-import { isOnThisMachine, openSource, sourceOf } from '../open-source.ts';
-import { withoutCredentials } from '../parse-source.ts';
+import { sourceOf } from '../kinds/registry.ts';
+import { isOnThisMachine, openSource } from '../open-source.ts';
 import type { Session } from '../session.ts';
 import { assertSourceAllowed } from '../source-policy.ts';
 import type { Origin, PluginListing } from '../source.ts';

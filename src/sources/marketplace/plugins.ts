@@ -3,7 +3,7 @@ import { unless } from '../../error.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { isRecord, isTextList, mappingOf, stringOf } from '../../text/record.ts';
-import { parseSource } from '../parse-source.ts';
+import { parseSource } from '../kinds/registry.ts';
 import type { GitSource } from '../source.ts';
 
 export const marketplacePath = '.claude-plugin/marketplace.json';

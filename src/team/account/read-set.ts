@@ -1,7 +1,7 @@
 import type { AccountSkill, ExportedSkill } from '../../protocol/account.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import type { Limits } from '../../skill/limits.ts';
-import { unpackSkill } from '../../sources/team/unpack-skill.ts';
+import { unpackSkill } from '../../sources/kinds/team/unpack-skill.ts';
 
 export type AccountBundle = AccountSkill & { bundle: Bundle };
 

@@ -10,7 +10,7 @@ import type { Context } from '../../settings/context.ts';
 import type { SkillFile } from '../../skill/bundle.ts';
 import { requireSlug } from '../../skill/strict-manifest.ts';
 import { writeFiles } from '../../skill/write-files.ts';
-import { unpackSkill } from '../../sources/team/unpack-skill.ts';
+import { unpackSkill } from '../../sources/kinds/team/unpack-skill.ts';
 
 /** The newest version of each of the user's skills or, given a name, every version of that one. */
 export async function listAccountSkills(context: Context, { name }: { name?: string } = {}): Promise<AccountSkill[]> {

@@ -1,0 +1,282 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { SkillmoatError } from '../../../error.ts';
+import { exclusively } from '../../../files/exclusively.ts';
+import { keyOf } from '../../../files/hash.ts';
+import { readText } from '../../../files/read.ts';
+import { writeAtomically } from '../../../files/write-atomically.ts';
+import { git, type GitOptions, type GitResult } from '../../../git/git.ts';
+import { corrupt, ObjectReader, type GitObject } from '../../../git/object-reader.ts';
+import type { Context } from '../../../settings/context.ts';
+import { warmUpDuring } from '../../../vet/warm-up.ts';
+import { withoutCredentials } from '../../address.ts';
+import { Remote, remoteName } from './remote.ts';
+import { keepUnpacked, unpackedBlobs } from './unpacked-blobs.ts';
+
+export interface Commit {
+  id: string;
+  tree: string;
+  committedAt: Date;
+}
+
+type Admit = (index: number, size: number) => void;
+
+const largestListing = 32 * 1024 ** 2;
+const wholeHistory = '--depth=2147483647';
+const everyRef = ['+refs/heads/*:refs/seen/heads/*', '+refs/tags/*:refs/seen/tags/*'];
+
+/**
+ * One remote repository's part of the cache: a bare repository that holds single commits with their trees, and only the
+ * blobs that were asked for. Nothing is ever checked out, so no hook, filter or submodule can run.
+ */
+export class Mirror {
+  /** Without credentials. */
+  readonly url: string;
+  readonly folder: string;
+  readonly #context: Context;
+  readonly #remote: Remote;
+  readonly #announced = new Set<string>();
+  #holdsBlobs: boolean;
+  #reader: ObjectReader | undefined;
+  #refs: Promise<Map<string, string>> | undefined;
+  #head: Promise<string | undefined> | undefined;
+
+  constructor(context: Context, url: string) {
+    this.url = withoutCredentials(url);
+    this.folder = join(context.folders.cache, 'git', keyOf(this.url));
+    this.#context = context;
+    this.#remote = new Remote(context, this.folder, url);
+    this.#holdsBlobs = existsSync(join(this.folder, 'HEAD'));
+    if (!this.#holdsBlobs) this.#create();
+  }
+
+  /** `HEAD`, branches and tags, each with its commit. Offline, these are the ones last seen. */
+  refs(): Promise<Map<string, string>> {
+    return (this.#refs ??= this.#listRefs());
+  }
+
+  /** The default branch's commit. An empty mirror needs it in any case, so it is fetched without asking first. */
+  head(): Promise<string | undefined> {
+    const fetchHead = async () => {
+      if (!(await this.#fetchHeld(['--depth=1'], ['HEAD']))) return undefined;
+      // The next process's fetch empties this file, so it is read while the mirror is still held.
+      const id = readFileSync(join(this.folder, 'FETCH_HEAD'), 'utf8').split('\t')[0]!;
+      this.#saveRefs(`${id}\tHEAD\n`);
+      return id;
+    };
+    const askFirst = this.#holdsBlobs || this.#refs || this.#context.offline;
+    return (this.#head ??= askFirst ? this.refs().then((refs) => refs.get('HEAD')) : this.#exclusively(fetchHead));
+  }
+
+  /** Commits by full or short id; `undefined` for one that the remote does not have. All missing ones come in one fetch. */
+  async commits(ids: readonly string[]): Promise<(Commit | undefined)[]> {
+    const lookUp = () =>
+      this.#read(
+        ids.map((id) => `${id}^{commit}`),
+        limitListing,
+      );
+    const missing = (found: unknown[]) => ids.filter((_id, index) => !found[index]);
+    let found = await lookUp();
+    if (missing(found).length > 0 && missing(found).every((id) => id.length >= 40)) {
+      await this.#fetch(['--depth=1'], missing(found));
+      found = await lookUp();
+    }
+    if (missing(found).length > 0) {
+      // A short id cannot be asked for, and some servers give out only what a ref leads to.
+      await this.#fetch([wholeHistory], everyRef);
+      found = await lookUp();
+    }
+    return found.map((object) => object && parseCommit(object));
+  }
+
+  async trees(ids: readonly string[]): Promise<GitObject[]> {
+    return complete(await this.#read(ids, limitListing));
+  }
+
+  /** Notes blobs that will be read, so that the next fetch brings them too. */
+  announce(ids: Iterable<string>): void {
+    for (const id of ids) this.#announced.add(id);
+  }
+
+  async blobs(ids: readonly string[], admit: Admit): Promise<GitObject[]> {
+    if (ids.length === 0) return [];
+    for (const id of ids) this.#announced.delete(id);
+    const kept = this.#holdsBlobs ? unpackedBlobs(this.#context, ids) : undefined;
+    kept?.forEach(({ bytes }, index) => admit(index, bytes.length));
+    if (kept) return kept;
+    const blobs = await this.#packedBlobs(ids, admit);
+    keepUnpacked(this.#context, blobs);
+    return blobs;
+  }
+
+  async #packedBlobs(ids: readonly string[], admit: Admit): Promise<GitObject[]> {
+    const found = await this.#read(ids, admit);
+    const gaps = ids.flatMap((_id, index) => (found[index] ? [] : [index]));
+    if (gaps.length === 0) return complete(found);
+
+    const wanted = gaps.map((index) => ids[index]!);
+    if (!(await this.#fetch([], [...new Set([...wanted, ...(await this.#takeAnnounced())])])))
+      await this.#fetchEverything();
+    this.#holdsBlobs = true;
+    const fetched = await this.#read(wanted, (index, size) => admit(gaps[index]!, size));
+    gaps.forEach((gap, index) => (found[gap] = fetched[index]));
+    return complete(found);
+  }
+
+  close(): void {
+    this.#reader?.close();
+  }
+
+  /** Deletes a damaged mirror, so that the next one starts afresh. */
+  discard(): Promise<void> {
+    return this.#exclusively(() => rmSync(this.folder, { recursive: true, force: true }));
+  }
+
+  #create(format = 'sha1'): void {
+    for (const folder of ['objects', 'refs']) mkdirSync(join(this.folder, folder), { recursive: true, mode: 0o700 });
+    const config = `[core]\nrepositoryformatversion = 1\nbare = true\n${format === 'sha1' ? '' : `[extensions]\nobjectformat = ${format}\n`}`;
+    writeFileSync(join(this.folder, 'url'), this.url);
+    writeAtomically(join(this.folder, 'config'), config, { durable: false });
+    writeAtomically(join(this.folder, 'HEAD'), 'ref: refs/heads/main\n', { durable: false });
+  }
+
+  get #local(): GitOptions {
+    return {
+      env: this.#context.env,
+      set: { GIT_DIR: this.folder, GIT_NO_LAZY_FETCH: '1', GIT_NO_REPLACE_OBJECTS: '1' },
+    };
+  }
+
+  #startReader(): ObjectReader {
+    return (this.#reader ??= new ObjectReader(this.#local));
+  }
+
+  #read(names: readonly string[], admit: Admit): Promise<(GitObject | undefined)[]> {
+    return this.#startReader().read(names, admit);
+  }
+
+  async #takeAnnounced(): Promise<string[]> {
+    const ids = [...this.#announced];
+    this.#announced.clear();
+    if (!this.#holdsBlobs || ids.length === 0) return ids;
+    const answers = await git(['cat-file', '--batch-check', '--buffer'], {
+      ...this.#local,
+      input: `${ids.join('\n')}\n`,
+    });
+    return answers
+      .split('\n')
+      .filter((line) => line.endsWith(' missing'))
+      .map((line) => line.split(' ')[0]!);
+  }
+
+  async #listRefs(): Promise<Map<string, string>> {
+    let listing =
+      this.#context.offline && !this.url.startsWith('file:') ? readText(join(this.folder, 'remote-refs')) : undefined;
+    if (listing === undefined) {
+      const result = await this.#call(['ls-remote', remoteName, 'HEAD', 'refs/heads/*', 'refs/tags/*']);
+      if (result.code !== 0) throw this.#failure(result);
+      this.#saveRefs((listing = result.stdout.toString()));
+    }
+    // A tag's own line comes before the line of the commit that it leads to.
+    return new Map(
+      Array.from(listing.matchAll(/^([\da-f]{40,64})\t(\S+?)(?:\^\{\})?$/gm), ([, id, name]) => [name!, id!]),
+    );
+  }
+
+  #saveRefs(listing: string): void {
+    const path = join(this.folder, 'remote-refs');
+    if (readText(path) !== listing) writeAtomically(path, listing, { durable: false });
+  }
+
+  /** The reader starts while the remote is waited for. */
+  #call(args: string[], input?: string): Promise<GitResult> {
+    const pending = this.#remote.call(args, input);
+    this.#startReader();
+    return pending;
+  }
+
+  /** Resolves to `false` if the remote does not have, or will not give out, something that is wanted. */
+  #fetch(flags: string[], wanted: readonly string[]): Promise<boolean> {
+    return this.#exclusively(() => this.#fetchHeld(flags, wanted));
+  }
+
+  /** For a server that leaves blobs out on request, but gives none out by id, as git's first protocol does by default. */
+  #fetchEverything(): Promise<boolean> {
+    return this.#exclusively(() => {
+      // The server takes a commit that is named here for one that has all its files.
+      rmSync(join(this.folder, 'shallow'), { force: true });
+      return this.#fetchHeld([wholeHistory, '--no-filter'], everyRef);
+    });
+  }
+
+  async #fetchHeld(flags: string[], wanted: readonly string[]): Promise<boolean> {
+    this.#context.progress(`Fetching ${this.url}`);
+    const keepHead = wanted[0] === 'HEAD' ? [] : ['--no-write-fetch-head'];
+    const always = [
+      '--quiet',
+      '--no-tags',
+      '--no-recurse-submodules',
+      '--no-auto-gc',
+      '--filter=blob:none',
+      ...keepHead,
+    ];
+    const fetch = (more: string[]) =>
+      this.#call(['fetch', ...always, ...more, '--stdin', remoteName], `${wanted.join('\n')}\n`);
+    // Only a killed fetch can have left this behind.
+    rmSync(join(this.folder, 'shallow.lock'), { force: true });
+    // What is fetched is new here, so it will most likely be scanned.
+    let result = await warmUpDuring(fetch(flags));
+    const format = /mismatched algorithms: .*server (sha1|sha256)/.exec(result.stderr)?.[1];
+    if (format) {
+      this.#startAfresh(format);
+      result = await fetch(flags);
+    }
+    if (/dumb http/.test(result.stderr)) result = await fetch([]);
+    if (result.code === 0) return true;
+    if (/not our ref|unadvertised object|couldn't find remote ref/.test(result.stderr)) return false;
+    throw this.#failure(result);
+  }
+
+  /** A repository holds ids of one hash only, and the first fetch tells which one the remote uses. */
+  #startAfresh(format: string): void {
+    this.close();
+    this.#reader = undefined;
+    for (const part of ['objects', 'refs', 'shallow'])
+      rmSync(join(this.folder, part), { recursive: true, force: true });
+    this.#create(format);
+  }
+
+  #failure(result: GitResult): SkillmoatError {
+    const damaged =
+      result.stderr.includes(this.folder) ||
+      /bad object|bad shallow|invalid shallow|corrupt|did not send all necessary/.test(result.stderr);
+    const failure = this.#remote.failure(result);
+    return damaged && !/No space left|Permission denied/.test(result.stderr) ? corrupt(failure.message) : failure;
+  }
+
+  #exclusively<T>(action: () => T | Promise<T>): Promise<T> {
+    return exclusively(`${this.folder}.claims`, action);
+  }
+}
+
+function limitListing(_index: number, size: number): void {
+  if (size > largestListing)
+    throw new SkillmoatError('too_large', 'the repository has a commit or folder listing of over 32 MB', {
+      kind: 'refused',
+    });
+}
+
+function complete(objects: (GitObject | undefined)[]): GitObject[] {
+  if (objects.includes(undefined)) throw corrupt('an object is missing');
+  return objects as GitObject[];
+}
+
+function parseCommit({ id, bytes }: GitObject): Commit {
+  const text = bytes.toString();
+  const seconds = /^committer .* (\d+) [-+]\d+$/m.exec(text)?.[1];
+  return {
+    id,
+    tree: text.slice(5, text.indexOf('\n')),
+    committedAt: new Date(seconds ? Number(seconds) * 1000 : Date.now()),
+  };
+}

@@ -1,0 +1,56 @@
+import { hasCode, SkillmoatError } from '../../../error.ts';
+import { parsePolicy } from '../../../policy/parse-policy.ts';
+import { connect, inPassing } from '../../../protocol/connect.ts';
+import { directoryRoutes } from '../../../protocol/directory.ts';
+import type { Context } from '../../../settings/context.ts';
+import { checkShape } from '../../../settings/settings-file.ts';
+import { currentServer, readCredentials, type Server } from '../../../settings/team-credentials.ts';
+import { oneLine } from '../../../text/printable.ts';
+
+/** What the team's server says about skills from any source. */
+export interface News {
+  /** The text of the team's policy; empty if it has none, and absent if that is not known. */
+  policy?: string;
+  /** The reason for each revoked digest. */
+  revoked: [digest: string, reason: string][];
+  /** Why some of it could not be had. */
+  problem?: string;
+}
+
+/**
+ * Asks for policy and revocations, and gives up soon. Policy comes from the server signed in to, if there is one, so
+ * that aiming `SKILLMOAT_URL` at another does not lift it.
+ */
+export async function fetchNews(context: Context): Promise<News> {
+  const news: News = { revoked: [] };
+  const note = (error: unknown) => {
+    if (!(error instanceof SkillmoatError)) throw error;
+    news.problem ??= oneLine(error.message) + (hasCode(error, 'unauthenticated') ? '; run `skillmoat login`' : '');
+  };
+  const askAll = async () => {
+    const [current, stored] = [currentServer(context), readCredentials(context)];
+    const own = stored && stored.url !== current.url ? stored : current;
+    await Promise.all([
+      own.token && policyOf(context, own).then((policy) => (news.policy = policy), note),
+      ...[...new Set([own, current])].map((server) =>
+        revocationsOf(context, server).then((revoked) => (news.revoked = news.revoked.concat(revoked)), note),
+      ),
+    ]);
+  };
+  await askAll().catch(note);
+  return news;
+}
+
+async function policyOf(context: Context, server: Server): Promise<string> {
+  const answer = await connect(context, inPassing, server).getPolicy();
+  const text = JSON.stringify(answer?.policy ?? [], null, 2);
+  if (text === '{}') return '';
+  parsePolicy(`the policy of ${server.url}`, text);
+  return `${text}\n`;
+}
+
+async function revocationsOf(context: Context, server: Server): Promise<News['revoked']> {
+  const answer = await connect(context, inPassing, server).listRevocations();
+  const { items } = checkShape(`the revocations of ${server.url}`, answer, directoryRoutes.listRevocations.response);
+  return items.map(({ digest, reason }) => [digest, oneLine(reason, 1000)]);
+}
