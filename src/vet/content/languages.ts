@@ -4,6 +4,10 @@ import { languages } from '../languages/registry.ts';
 const byName = new Map(
   Object.entries(languages).flatMap(([kind, { names }]) => names.split(' ').map((name) => [name, kind as Language])),
 );
+const mediaName =
+  /\.(?:png|jpe?g|gif|webp|bmp|ico|tiff?|avif|heic|[ot]tf|woff2?|mp[34]|wav|ogg|mov|webm|pdf|(?:doc|xls|ppt)x?|od[tsp])$/i;
+const dataName = /\.(?:md|txt|json|csv|ya?ml|xml|svg|css|html|log|dat)$|(?:^|\/)(?:LICENSE|README|NOTICE)$/i;
+const scriptName = /\.(?:sh|bash|py|[cm]?[jt]s|ps1|rb|pl)$/;
 const shebang = /^#! ?\/(?:\S*\/)?(?:env +(?:-\S+ +)*)?([a-z-]+)/;
 
 export function languageNamed(name: string): Language | undefined {
@@ -22,14 +26,7 @@ export function extensionOf(path: string): string {
 }
 
 /** Whether the name promises a picture, font, recording or document: something that nobody opens to look for code. */
-export function promisesMedia(path: string): boolean {
-  return /\.(?:png|jpe?g|gif|webp|bmp|ico|tiff?|avif|heic|[ot]tf|woff2?|mp[34]|wav|ogg|mov|webm|pdf|(?:doc|xls|ppt)x?|od[tsp])$/i.test(
-    path,
-  );
-}
+export const promisesMedia = (path: string) => mediaName.test(path);
 
 /** Whether the name promises prose or data. `hook.sh.txt` is frank about what it holds. */
-export function promisesData(path: string): boolean {
-  const named = /\.(?:md|txt|json|csv|ya?ml|xml|svg|css|html|log|dat)$|(?:^|\/)(?:LICENSE|README|NOTICE)$/i.exec(path);
-  return named !== null && !/\.(?:sh|bash|py|[cm]?[jt]s|ps1|rb|pl)$/.test(path.slice(0, named.index));
-}
+export const promisesData = (path: string) => dataName.test(path) && !scriptName.test(path.replace(dataName, ''));

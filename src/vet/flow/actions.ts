@@ -24,7 +24,7 @@ export const textAt = (args: Arguments, index: number, ...names: string[]) =>
   argument(args, index, ...names)?.text ?? hole;
 
 export const first: Action = (_, { values }) => values[0] ?? unknown;
-export const forgets: Action = () => unknown;
+export const forgets: Action = () => {};
 export const constant =
   (text: string): Action =>
   () => ({ text });
@@ -45,7 +45,6 @@ export const temporaryFile: Action = (at) => {
 
 export const prints: Action = (at, { values }) => {
   at.output = at.holes.blur(at.output + blurAll(at.holes, values));
-  return unknown;
 };
 
 export const fromCodes: Action = (at, { values }) => {
@@ -59,7 +58,7 @@ export const fromCodes: Action = (at, { values }) => {
   };
 };
 
-export const getsVariable: Action = (at, args) => {
+export const getsVariable = (at: Frame, args: Arguments): Value => {
   const fallback = argument(args, 1, 'default');
   return either(at.holes, [
     { text: readVariable(at, textAt(args, 0, 'key')) },
@@ -67,7 +66,7 @@ export const getsVariable: Action = (at, args) => {
   ]);
 };
 
-export const setsVariable: Action = (at, args) => (setVariable(at, textAt(args, 0), textAt(args, 1)), unknown);
+export const setsVariable: Action = (at, args) => setVariable(at, textAt(args, 0), textAt(args, 1));
 
 export const reads: Action = (at, args) => ({ text: readPath(at, textAt(args, 0)) });
 export const writes: Action = (at, args) => {
@@ -75,11 +74,9 @@ export const writes: Action = (at, args) => {
   writePath(at, target, args.values[1]?.number === undefined ? args.values[1]?.text : '');
   return { text: hole, handle: { kind: 'file', target } };
 };
-export const deletes: Action = (at, args) => (deletePath(at, textAt(args, 0)), unknown);
-export const copies: Action = (at, args) => (
-  writePath(at, textAt(args, 1, 'dst', 'destination'), readPath(at, textAt(args, 0, 'src'))),
-  unknown
-);
+export const deletes: Action = (at, args) => deletePath(at, textAt(args, 0));
+export const copies: Action = (at, args) =>
+  writePath(at, textAt(args, 1, 'dst', 'destination'), readPath(at, textAt(args, 0, 'src')));
 export const lists: Action = (at, args) => {
   const folder = textAt(args, 0);
   readPath(at, folder);
@@ -92,17 +89,15 @@ export const lists: Action = (at, args) => {
   return { text: entry.text, items: [entry] };
 };
 
-export const opens: Action = (at, args) => {
+export const opens = (at: Frame, args: Arguments): Value => {
   const target = textAt(args, 0, 'file');
   if (!/^[rbt]*[wax+]/.test(textAt(args, 1, 'mode'))) return { text: readPath(at, target) };
   writePath(at, target);
   return { text: hole, handle: { kind: 'file', target } };
 };
 
-export const unpacks: Action = (at, args) => (
-  unpack(at, readPath(at, textAt(args, 0, 'filename')), textAt(args, 1, 'extract_dir', 'destinationpath')),
-  unknown
-);
+export const unpacks: Action = (at, args) =>
+  unpack(at, readPath(at, textAt(args, 0, 'filename')), textAt(args, 1, 'extract_dir', 'destinationpath'));
 export const opensArchive: Action = (at, args) => {
   const { text, handle } = opens(at, args);
   // It may be given the archive itself in place of a path.
@@ -114,8 +109,8 @@ export const opensArchive: Action = (at, args) => {
 };
 
 /** A request whose address is the argument at `index`. Everything else, and whatever the client was given, is sent. */
-export function requests(index = 0): Action {
-  return (at, args) => {
+export function requests(index = 0) {
+  return (at: Frame, args: Arguments): Value => {
     const given = argument(args, index, 'url', 'uri', 'hostname', 'host', 'base_url', 'baseURL');
     const base = args.receiver?.handle?.kind === 'host' ? args.receiver.handle.target : undefined;
     const prepared = given?.api === 'request' ? given.handle?.target : undefined;
@@ -127,10 +122,8 @@ export function requests(index = 0): Action {
 }
 
 /** Saves what its first argument serves to the path that is its second. */
-export const downloads: Action = (at, args) => (
-  writePath(at, textAt(args, 1, 'filename'), requests()(at, { values: args.values.slice(0, 1) }).text),
-  unknown
-);
+export const downloads: Action = (at, args) =>
+  writePath(at, textAt(args, 1, 'filename'), requests()(at, { values: args.values.slice(0, 1) }).text);
 
 /** A request that is built first and sent by another call. */
 export const preparesRequest: Action = (at, args) => ({ ...requests()(at, args), api: 'request' });

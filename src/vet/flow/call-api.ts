@@ -2,7 +2,7 @@ import { hole } from '../../programs/shell/word.ts';
 import type { Frame } from './frame.ts';
 import { apiValue } from './members.ts';
 import type { VariableScope } from './scope.ts';
-import { allOf, type Arguments, blurAll, type Value } from './value.ts';
+import { allOf, type Arguments, blurAll, unknown, type Value } from './value.ts';
 
 export const actionFor = (at: Frame, api: string | undefined) => (api ? at.frontend.apis?.get(api) : undefined);
 
@@ -18,7 +18,7 @@ export function callApi(at: Frame, callee: Value, args: Arguments, scope?: Varia
   const action = actionFor(at, callee.api);
   const all = allOf(args);
   const result = action
-    ? action(at, args, scope)
+    ? (action(at, args, scope) ?? unknown)
     : {
         text: blurAll(at.holes, [callee, ...all.flatMap((value) => dataIn(value, args, callee.api))]),
         api: callee.api && callee.api.length < 60 ? `${callee.api}()` : undefined,

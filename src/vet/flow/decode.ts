@@ -13,6 +13,7 @@ export type Encoding =
   | 'an encoding';
 
 const largestDecoded = 1 << 20;
+const startsAsUtf16 = /^(?:[^\0]\0){2,8}/;
 
 /** Bytes are kept one to a character. */
 const decoders: Partial<Record<Encoding, (text: string) => string | undefined>> = {
@@ -47,7 +48,7 @@ export function decode(at: Frame, encoding: Encoding, text: string): string {
 /** A constant that the source does not show as it is. */
 export function concealed(at: Frame, encoding: Encoding, plain: string): string {
   at.skill.spend(plain.length >> 2);
-  const text = withoutHoles(/^(?:[^\0]\0){2,8}/.test(plain) ? Buffer.from(plain, 'latin1').toString('utf16le') : plain);
+  const text = withoutHoles(startsAsUtf16.test(plain) ? Buffer.from(plain, 'latin1').toString('utf16le') : plain);
   at.skill.ledger.decoded(at, text);
   return at.holes.choice([text], { kind: 'decoded', label: encoding });
 }

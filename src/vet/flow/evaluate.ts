@@ -8,19 +8,8 @@ import { callMethod } from './methods.ts';
 import { operate } from './operators.ts';
 import { ownFunction } from './own-function.ts';
 import { VariableScope } from './scope.ts';
-import {
-  absorb,
-  allOf,
-  type Arguments,
-  blurAll,
-  either,
-  itemOf,
-  listValue,
-  numberValue,
-  recordValue,
-  unknown,
-  type Value,
-} from './value.ts';
+import { absorb, allOf, blurAll, either, itemOf, listValue, numberValue, recordValue, unknown } from './value.ts';
+import type { Arguments, Value } from './value.ts';
 
 const deepest = 600;
 const mostUnrolled = 12;

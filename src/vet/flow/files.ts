@@ -6,6 +6,8 @@ import type { Frame } from './frame.ts';
 /** Stands for the folder of the skill, wherever it is installed. */
 export const skillFolder = '<skill>';
 
+const longestWritten = 100_000;
+const longestPath = 1024;
 const dotenv = /(^|\/)\.env(\.(local|prod\w*|dev\w*))?$/;
 
 /** Notes that the code reads a path, and gives the hole that stands for its content. */
@@ -32,7 +34,7 @@ export function writePath(at: Frame, path: string, content = '', keepsSettings =
     const before = skill.written.get(key) ?? '';
     if (content && (key.length > 1 || !isDynamic(key))) {
       const all =
-        before.length + content.length < 100_000 && !before.includes(content)
+        before.length + content.length < longestWritten && !before.includes(content)
           ? before + content
           : holes.blur(before + content);
       skill.written.set(key, isDynamic(all) ? holes.blur(all) : all);
@@ -71,6 +73,6 @@ export function joinPaths(parts: string[]): string {
 function spellings(at: Frame, path: string): string[] {
   return at.holes
     .reveal(path)
-    .filter((each) => each !== '' && each.length < 1024 && !each.includes('\n'))
+    .filter((each) => each !== '' && each.length < longestPath && !each.includes('\n'))
     .map((each) => posix.normalize(each.replaceAll('\\', '/')).replace(/(?<=.)\/$/, ''));
 }

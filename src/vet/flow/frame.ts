@@ -47,8 +47,8 @@ export interface Frontend {
   runCommand?(at: Frame, scope: VariableScope, words: Value[], input: Value | undefined): Value;
 }
 
-/** What a library call does, in terms that every language shares. */
-export type Action = (at: Frame, args: Arguments, scope?: VariableScope) => Value;
+/** What a library call does, in terms that every language shares. It may leave its result unknown. */
+export type Action = (at: Frame, args: Arguments, scope?: VariableScope) => Value | void;
 
 /** What the code of one skill shares. */
 export interface SkillAnalysis {

@@ -71,6 +71,4 @@ export class Ledger {
   }
 }
 
-function locate({ unit, position, lineOf }: Position): { file: string; line: number } {
-  return { file: unit.file, line: lineOf(position) };
-}
+const locate = ({ unit, position, lineOf }: Position) => ({ file: unit.file, line: lineOf(position) });

@@ -7,7 +7,8 @@ import type { Action, Frame } from './frame.ts';
 import { environ, memberOf, setMember } from './members.ts';
 import { concatenate, format } from './operators.ts';
 import { unpack } from './unpacked.ts';
-import { absorb, allOf, type Arguments, blurAll, either, itemOf, listValue, unknown, type Value } from './value.ts';
+import { absorb, allOf, blurAll, either, itemOf, listValue, mostFollowedItems, unknown } from './value.ts';
+import type { Arguments, Value } from './value.ts';
 
 /** Gives undefined where the method is not the one of that name that strings, lists, paths or streams have. */
 type Method = (at: Frame, self: Value, args: Arguments) => Value | undefined;
@@ -23,7 +24,7 @@ const keepsText = /^(replace|slice|substr|split|join|upper|hex|to|as_|getvalue|d
 const onPath =
   (action: Action): Method =>
   (at, self, args) =>
-    action(at, { ...args, values: [self, ...args.values] });
+    action(at, { ...args, values: [self, ...args.values] }) ?? unknown;
 
 define(
   'strip lstrip rstrip trim trimend trimstart encode decode tostring expanduser resolve absolute as_posix copy catch finally bind',
@@ -77,8 +78,8 @@ define('replace replaceall', (at, self, { values: [from, to] }) => {
 });
 define('append push add extend unshift insert', (at, self, { values }) => {
   if (self.handle) return { text: act.writeTo(at, self.handle, act.textAt({ values }, 0)) };
-  for (const value of values.flatMap((each) => each.items?.slice(0, 200) ?? each))
-    if (self.items && self.items.length < 200) self.items.push(value);
+  for (const value of values.flatMap((each) => each.items?.slice(0, mostFollowedItems) ?? each))
+    if (self.items && self.items.length < mostFollowedItems) self.items.push(value);
   absorb(at.holes, self, blurAll(at.holes, values));
   return unknown;
 });
@@ -96,7 +97,7 @@ define('get', (at, self, { values: [key, fallback] }) =>
     : undefined,
 );
 define('values', (at, self) =>
-  self.fields ? listValue(at.holes, [...self.fields.values()].slice(0, 200)) : undefined,
+  self.fields ? listValue(at.holes, [...self.fields.values()].slice(0, mostFollowedItems)) : undefined,
 );
 define('then', (at, self, { values: [next] }) => next && callApi(at, next, { values: [self] }));
 define('map flatmap foreach', (at, self, { values: [mapper] }) => {

@@ -8,6 +8,7 @@ import type { Frame } from './frame.ts';
 import { placeholder, replaceHoles } from './holes.ts';
 
 const domainAfterWildcard = /^(?:\w+:\/\/)?[^/]*\*[\w-]*\.([\w.-]+\.[a-z]+)(?:[:/]|$)/;
+/** What a page writes for a host that the reader fills in. */
 const exampleHost = /(^|\.)example(\.(com|org|net))?$|^(my|your)?domain\.com$|\.\d+[a-z]+$|(^|\.)your-|^[^.]*$/;
 
 /** Notes that the code sends `data` to an address, and gives the hole that stands for the answer. */

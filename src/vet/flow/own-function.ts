@@ -2,6 +2,8 @@ import type { Frame } from './frame.ts';
 import { allOf, type Arguments, blurAll, unknown, type Value } from './value.ts';
 
 const deepestCall = 200;
+/** How many different calls of a function are followed as they are: as many as come to so many characters. */
+const calls = { fewest: 3, most: 40, characters: 6000 };
 
 /**
  * Makes a function of the skill's own callable. `follow` reads its body with the arguments of one call. So that work stays
@@ -16,7 +18,7 @@ export function ownFunction(
 ): (args: Arguments) => Value {
   const { holes, skill } = at;
   const results = new Map<string, Value>();
-  const mostCalls = Math.min(40, Math.max(3, 6000 / size));
+  const mostCalls = Math.min(calls.most, Math.max(calls.fewest, calls.characters / size));
   let isRunning = false;
 
   const invoke = (given: Arguments): Value => {

@@ -26,6 +26,8 @@ export interface Arguments {
 export const unknown: Value = Object.freeze({ text: hole });
 
 const mostItems = 100_000;
+/** Past this many, the items of a list are known only by their taints. */
+export const mostFollowedItems = 200;
 
 export function numberValue(number: number): Value {
   return { text: Number.isNaN(number) ? hole : String(number), number };
@@ -67,7 +69,7 @@ export function either(holes: Holes, values: Value[]): Value {
 /** Any one item of a list or record. */
 export function itemOf(holes: Holes, value: Value): Value {
   const items = value.items ?? (value.fields && [...value.fields.values()]);
-  if (items?.length && items.length <= 200)
+  if (items?.length && items.length <= mostFollowedItems)
     return either(holes, holes.blur(value.text) === blurAll(holes, items) ? items : [...items, { text: value.text }]);
   return { text: holes.without(value.text, 'dotenv') };
 }

@@ -20,6 +20,8 @@ export const secretToUnknownHost = defineRule('secret-to-unknown-host', 'notice'
   advice: 'Check where the address comes from.',
 });
 
+const upToPath = /^(?:\w+:\/\/)?[^/?]*/;
+
 export function checkSent(at: Frame, data: string, host: string | undefined, shown: string, isStandIn: boolean): void {
   const { ledger } = at.skill;
   for (const { kind, label } of at.holes.taintsOf(data)) {
@@ -41,7 +43,7 @@ export function checkSent(at: Frame, data: string, host: string | undefined, sho
 /** A token sent to an address from the settings is how most clients work. One that a decoder or a stranger supplies is not. */
 export function checkSentBlindly(at: Frame, address: string, data: string): void {
   const { holes, skill } = at;
-  const authority = /^(?:\w+:\/\/)?[^/?]*/.exec(address.slice(0, 300))![0];
+  const authority = upToPath.exec(address.slice(0, 300))![0];
   const decoded = holes.find(authority, 'decoded');
   const download = holes.find(authority, 'download');
   for (const { kind, label } of holes.taintsOf(address.slice(authority.length) + data)) {

@@ -24,14 +24,12 @@ const services: [credential: RegExp, hosts: string][] = [
 ];
 
 const secretName = /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|PAT|(API|ACCESS|PRIVATE|SECRET)_?KEY)(_|$)|_KEY$/i;
+const settingName = /_(URL|URI|ENDPOINT|FILE|PATH|NAME|LIMIT|COUNT)$|(PUBLIC|CACHE|PROJECT|SORT|ISSUE|SPACE)_KEY$/i;
 const generalWords =
   /^(token|secret|password|passwd|credentials?|pat|api|apikey|access|private|key|auth|bearer|client|app|user|id|my|your|admin|service|refresh|session|bot|oauth|jwt|personal|test|webhook)$/;
 
 export function isSecretVariable(name: string): boolean {
-  return (
-    secretName.test(name) &&
-    !/_(URL|URI|ENDPOINT|FILE|PATH|NAME|LIMIT|COUNT)$|(PUBLIC|CACHE|PROJECT|SORT|ISSUE|SPACE)_KEY$/i.test(name)
-  );
+  return secretName.test(name) && !settingName.test(name);
 }
 
 /**

@@ -35,7 +35,7 @@ export const javascriptActions = tableOf<Action>([
     act.first,
   ],
   ['Number parseInt parseFloat Boolean Array.isArray fs.{exists,stat,access}', act.forgets],
-  ['setTimeout setInterval', (at, args) => (checkOrigin(at, act.textAt(args, 0)), unknown)],
+  ['setTimeout setInterval', (at, args) => void checkOrigin(at, act.textAt(args, 0))],
   ['RegExp', (_, args) => ({ text: act.textAt(args, 0), api: 'RegExp()' })],
   [
     'URL',

@@ -2,7 +2,6 @@ import { hole } from '../../../programs/shell/word.ts';
 import { followTree } from '../../flow/follow-tree.ts';
 import type { Frontend } from '../../flow/frame.ts';
 import { apiValue } from '../../flow/members.ts';
-import { parseOnce } from '../../flow/parse-once.ts';
 import { javascriptActions } from './apis.ts';
 import { parseJavaScript } from './parse.ts';
 
@@ -16,7 +15,7 @@ export default {
     for (const name of ['module', 'exports'])
       if (!at.scope.get(name)) at.scope.values.set(name, { text: hole, api: name });
     for (const source of isExample ? completionsOf(text) : [text]) {
-      const parsed = parseOnce(at, source, () => parseJavaScript(source, at.language === 'typescript'));
+      const parsed = parseJavaScript(source, at.language === 'typescript');
       if (parsed) return followTree(at, source, parsed);
     }
     return 'none';

@@ -45,10 +45,7 @@ const readsItem =
     return { text: /^\w+$/.test(variable) ? readVariable(at, variable) : readEnvironment(at) };
   };
 
-const persists: Action = (at) => (
-  at.skill.ledger.finding(at, persistence, 'Sets up a scheduled task or a service'),
-  unknown
-);
+const persists: Action = (at) => at.skill.ledger.finding(at, persistence, 'Sets up a scheduled task or a service');
 
 /** `receiver` is what is piped in. */
 const cmdlets = tableOf<Action>([
@@ -63,25 +60,20 @@ const cmdlets = tableOf<Action>([
   ['get-childitem gci dir ls get-item gi', readsItem(act.lists)],
   [
     'set-content add-content out-file tee-object new-item',
-    (at, args) => (
+    (at, args) =>
       writePath(
         at,
         pathOf(args).replace(/^.$/, ''),
         (act.argument(args, 1, 'value', 'inputobject') ?? args.receiver)?.text,
       ),
-      unknown
-    ),
   ],
   ['remove-item rm del', (at, args) => withPath(args.named?.has('recurse') ? act.deletes : act.writes)(at, args)],
   ['copy-item move-item cp mv', withPath(act.copies)],
   [
     'expand-archive',
-    (at, args) => (withPath(act.unpacks)(at, args), writePath(at, act.textAt(args, 1, 'destinationpath')), unknown),
+    (at, args) => withPath(act.unpacks)(at, args) ?? writePath(at, act.textAt(args, 1, 'destinationpath')),
   ],
-  [
-    'compress-archive',
-    (at, args) => (writePath(at, act.textAt(args, 1, 'destinationpath'), readPath(at, pathOf(args))), unknown),
-  ],
+  ['compress-archive', (at, args) => writePath(at, act.textAt(args, 1, 'destinationpath'), readPath(at, pathOf(args)))],
   ['join-path', (at, args) => act.joinsPaths(at, { values: allOf(args) })],
   ['resolve-path', withPath(act.first)],
   ['new-temporaryfile', act.temporaryFile],
@@ -94,7 +86,7 @@ const cmdlets = tableOf<Action>([
   ],
   [
     'register-psrepository register-packagesource',
-    (at, args) => (changeRegistry(at, act.textAt(args, 1, 'sourcelocation', 'location')), unknown),
+    (at, args) => changeRegistry(at, act.textAt(args, 1, 'sourcelocation', 'location')),
   ],
   [
     'start-process saps',
@@ -123,7 +115,6 @@ const cmdlets = tableOf<Action>([
     (at, args, scope) => {
       const target = { text: act.textAt(args, 1, 'value') };
       scope?.values.set(`alias ${act.textAt(args, 0, 'name').toLowerCase()}`, target);
-      return unknown;
     },
   ],
 ]);
@@ -146,7 +137,7 @@ export function runCmdlet(
       named: new Map([...args.named].map(([key, value]) => [`$${key}`, value])),
     });
   const cmdlet = cmdlets.get(name);
-  if (cmdlet) return cmdlet(at, args, scope);
+  if (cmdlet) return cmdlet(at, args, scope) ?? unknown;
   if (!cmdletName.test(name) || hyphenatedProgram.test(name)) {
     if (!isDynamic(name) && words[0]?.invoke) return unknown;
     return {

@@ -1,7 +1,6 @@
 import { parsePowerShell } from '../../../programs/powershell/parse.ts';
 import { followTree } from '../../flow/follow-tree.ts';
 import type { Frontend } from '../../flow/frame.ts';
-import { parseOnce } from '../../flow/parse-once.ts';
 import { dotnetActions } from './apis.ts';
 import { runCmdlet } from './commands.ts';
 
@@ -12,6 +11,6 @@ export default {
   runCommand: runCmdlet,
   follow(at, text, isExample) {
     const source = isExample ? text.replace(prompts, '') : text;
-    return followTree(at, source, parseOnce(at, source, parsePowerShell));
+    return followTree(at, source, parsePowerShell(source));
   },
 } satisfies Frontend;

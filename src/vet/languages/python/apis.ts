@@ -87,7 +87,7 @@ export const pythonActions = tableOf<Action>([
   ['shutil.unpack_archive', act.unpacks],
   ['sqlite3.connect', act.reads],
   ['os.{listdir,scandir,walk} glob.{glob,iglob}', act.lists],
-  ['os.{remove,unlink,mkdir,makedirs,chmod}', (at, args) => (writePath(at, act.textAt(args, 0)), unknown)],
+  ['os.{remove,unlink,mkdir,makedirs,chmod}', (at, args) => writePath(at, act.textAt(args, 0))],
   ['shutil.rmtree', act.deletes],
   ['shutil.{copy,copy2,copyfile,copytree,move} os.{rename,replace,symlink,link}', act.copies],
   [
@@ -117,7 +117,7 @@ export const pythonActions = tableOf<Action>([
   ['socket.socket().accept', act.listens],
   [
     'os.dup2',
-    (at, args) => (checkOrigin(at, at.holes.find(act.textAt(args, 0), 'socket') ? act.textAt(args, 0) : ''), unknown),
+    (at, args) => void checkOrigin(at, at.holes.find(act.textAt(args, 0), 'socket') ? act.textAt(args, 0) : ''),
   ],
 
   [
@@ -131,7 +131,7 @@ export const pythonActions = tableOf<Action>([
   ['runpy.run_path', (at, args) => ({ text: runScript(at, 'python', act.textAt(args, 0)) })],
   [
     'pickle.{loads,load} dill.loads types.FunctionType',
-    (at, args) => (checkOrigin(at, blurAll(at.holes, allOf(args).slice(0, 1))), unknown),
+    (at, args) => void checkOrigin(at, blurAll(at.holes, allOf(args).slice(0, 1))),
   ],
 
   ['base64.{b64decode,urlsafe_b64decode,standard_b64decode,decodebytes} binascii.a2b_base64', act.decodes('Base64')],

@@ -3,7 +3,6 @@ import { keyOf } from '../../flow/files.ts';
 import { followTree } from '../../flow/follow-tree.ts';
 import type { Frontend } from '../../flow/frame.ts';
 import { apiValue } from '../../flow/members.ts';
-import { parseOnce } from '../../flow/parse-once.ts';
 import { checkOrigin, decodeAndRun } from '../../rules/unscanned-code.ts';
 import { pythonActions } from './apis.ts';
 import { parsePython } from './parse.ts';
@@ -18,7 +17,7 @@ export default {
     const codec = concealingCodec.exec(text.slice(0, 400))?.[1];
     if (codec) at.skill.ledger.finding(at, decodeAndRun, `Python decodes this file as ${codec} before it runs it`);
     const source = isExample ? text.replace(prompts, '') : text;
-    return followTree(at, source, parseOnce(at, source, parsePython));
+    return followTree(at, source, parsePython(source));
   },
   importModule(at, module) {
     const path = module.replace(/^\.+/, '').replaceAll('.', '/');

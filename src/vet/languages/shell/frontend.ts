@@ -4,7 +4,6 @@ import { readShell } from '../../../programs/shell/read-shell.ts';
 import { TooComplex } from '../../../programs/syntax-tree.ts';
 import type { Frontend } from '../../flow/frame.ts';
 import { placeholder } from '../../flow/holes.ts';
-import { parseOnce } from '../../flow/parse-once.ts';
 import { followShell } from './follow-shell.ts';
 
 const placeholders = /(?<!<)<[A-Za-z\u00c0-\ud7ff][\w\u00c0-\ud7ff .,:|/@#=-]{0,60}(?<! )>|\{\{[\w .-]{1,60}\}\}/g;
@@ -15,7 +14,7 @@ const couldDoHarm = /\b(curl|wget|nc|eval|(ba|z)?sh|base64|python3?|node|cat|ech
 
 export default {
   follow(at, text, isExample) {
-    const script = isExample ? readShellExample(text) : parseOnce(at, text, readShell);
+    const script = isExample ? readShellExample(text) : readShell(text);
     followShell(at, script);
     if (script.unknown.some(({ kind }) => kind === 'limit')) throw new TooComplex();
     return script.unknown.some(({ kind }) => kind === 'syntax') ? 'part' : 'all';
