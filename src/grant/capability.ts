@@ -33,3 +33,14 @@ export interface SeenCapability extends Capability {
 export function formatCapability({ kind, value }: Capability): string {
   return `${kind}:${value}`;
 }
+
+/** The capabilities that are not among `others`. */
+export function except(capabilities: readonly Capability[], others: readonly Capability[]): Capability[] {
+  const excluded = new Set(others.map(formatCapability));
+  return capabilities.filter((capability) => !excluded.has(formatCapability(capability)));
+}
+
+/** @example toolCapabilities(['Read']) // [{ kind: 'tool', value: 'Read' }] */
+export function toolCapabilities(tools: readonly string[]): Capability[] {
+  return tools.map((value) => ({ kind: 'tool', value }));
+}

@@ -1,8 +1,8 @@
 import { sortedUnique } from '../text/order.ts';
 import { isRecord, isTextList } from '../text/record.ts';
-import { capabilityKinds, formatCapability, type Capability, type CapabilityKind } from './capability.ts';
+import { capabilityKinds, except, type Capability, type CapabilityKind } from './capability.ts';
 
-/** The capabilities that a person approved for one skill, as the lock stores them. Empty lists are left out. */
+/** The capabilities that a person approved for one skill, and its restrictions, as the lock stores them. Empty lists are left out. */
 export interface Grant {
   /** Absent when the skill declares no `allowed-tools`. An empty list is kept, and means read-only. */
   tools?: string[];
@@ -13,9 +13,14 @@ export interface Grant {
   env?: string[];
   scripts?: string[];
   autorun?: string[];
+  /** What its own files rule out, as the scan's report lists it. These hold whether or not a lock repeats them. */
+  restrictions?: string[];
   /** Its scripts may run only through `skillmoat exec`. */
   sandbox?: boolean;
 }
+
+/** What a grant gains when it loses its `tools` list. */
+export const anyTool: Capability = { kind: 'tool', value: '*' };
 
 const grantKeys = {
   tool: 'tools',
@@ -40,16 +45,30 @@ export function grantOf(capabilities: readonly Capability[], limitsTools: boolea
   return grant;
 }
 
+/** The part of a scan's report that a grant is made from. */
+export interface Scanned {
+  capabilities: readonly Capability[];
+  allowedTools?: string[];
+  restrictions?: string[];
+}
+
+/** What a skill's own files ask for. */
+export function scannedGrant({ capabilities, allowedTools, restrictions }: Scanned): Grant {
+  return { ...grantOf(capabilities, allowedTools !== undefined), ...(restrictions && { restrictions }) };
+}
+
 export function capabilitiesOf(grant: Grant): Capability[] {
   return capabilityKinds.flatMap((kind) => (grant[grantKeys[kind]] ?? []).map((value) => ({ kind, value })));
 }
 
 /** Adds capabilities. A grant with no limit on tools does not gain one. */
 export function widenGrant(grant: Grant, capabilities: readonly Capability[]): Grant {
-  return {
-    ...grantOf([...capabilitiesOf(grant), ...capabilities], grant.tools !== undefined),
-    ...(grant.sandbox && { sandbox: true }),
-  };
+  return withCapabilities(grant, [...capabilitiesOf(grant), ...capabilities]);
+}
+
+/** Takes capabilities away, and keeps every restriction. */
+export function narrowGrant(grant: Grant, capabilities: readonly Capability[]): Grant {
+  return withCapabilities(grant, except(capabilitiesOf(grant), capabilities));
 }
 
 export interface GrantDiff {
@@ -62,12 +81,27 @@ export function diffGrants(before: Grant, after: Grant): GrantDiff {
   return { added: gains(before, after), removed: gains(after, before) };
 }
 
+/** The restrictions that `before` has and `after` lacks. Losing one widens a grant. */
+export function liftedRestrictions(before: Grant, after: Grant): string[] {
+  return (before.restrictions ?? []).filter((restriction) => !after.restrictions?.includes(restriction));
+}
+
 export function isGrant(value: unknown): value is Grant {
-  return isRecord(value) && Object.values(grantKeys).every((key) => value[key] === undefined || isTextList(value[key]));
+  return (
+    isRecord(value) &&
+    [...Object.values(grantKeys), 'restrictions'].every((key) => value[key] === undefined || isTextList(value[key]))
+  );
 }
 
 function gains(before: Grant, after: Grant): Capability[] {
-  const unlimited: Capability[] = before.tools && !after.tools ? [{ kind: 'tool', value: '*' }] : [];
-  const had = new Set(capabilitiesOf(before).map(formatCapability));
-  return [...unlimited, ...capabilitiesOf(after).filter((capability) => !had.has(formatCapability(capability)))];
+  const unlimited: Capability[] = before.tools && !after.tools ? [anyTool] : [];
+  return [...unlimited, ...except(capabilitiesOf(after), capabilitiesOf(before))];
+}
+
+function withCapabilities({ tools, restrictions, sandbox }: Grant, capabilities: readonly Capability[]): Grant {
+  return {
+    ...grantOf(capabilities, tools !== undefined),
+    ...(restrictions && { restrictions }),
+    ...(sandbox && { sandbox }),
+  };
 }

@@ -1,5 +1,6 @@
 import type { Agent } from '../agents/agents.ts';
 import { SkillmoatError } from '../error.ts';
+import { toolCapabilities } from '../grant/capability.ts';
 import { widenGrant, type Grant } from '../grant/grant.ts';
 import { layerForbidding, type Policy } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
@@ -101,7 +102,7 @@ function approvedGrant(
   withNeeded: boolean,
 ): Grant {
   if (need === 'nothing') return grant;
-  const needed = (withNeeded ? report.undeclaredTools : []).map((value) => ({ kind: 'tool' as const, value }));
+  const needed = toolCapabilities(withNeeded ? report.undeclaredTools : []);
   const widened =
     needed.length > 0
       ? widenGrant(

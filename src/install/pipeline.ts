@@ -6,14 +6,13 @@ import type { Lock } from '../project/lock-file.ts';
 import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { keepContent } from '../sources/content-cache.ts';
-import { recordApproval } from '../trust/approvals.ts';
 import type { Finding } from '../vet/report.ts';
 import { applyChanges, changedMeanwhile, describeConflict, type Applied, type ApplyOptions } from './apply.ts';
 import { entryOf, type Candidate } from './candidate.ts';
 import { obtainConsent, type Consent } from './consent.ts';
 import { assertNamesFree } from './name-clash.ts';
 import type { Change } from './plan.ts';
-import { reviewCandidates, type Changes, type Review } from './review.ts';
+import { recordReview, reviewCandidates, type Changes, type Review } from './review.ts';
 
 /** What a command did, or under `dryRun` would do, to one skill. */
 export interface Outcome {
@@ -92,7 +91,7 @@ export async function installCandidates(context: Context, install: Install): Pro
   };
 
   if (!install.dryRun) {
-    reviews.forEach(({ report }, index) => recordApproval(context, report.digest, report.verdict, grants[index]!));
+    reviews.forEach((review, index) => recordReview(context, candidates[index]!, review, grants[index]!));
     for (const { skill, restoring } of candidates)
       if (!skill.origin.commit && !restoring) keepContent(context, skill.bundle);
   }

@@ -1,6 +1,16 @@
-import { formatCapability, type Capability } from '../grant/capability.ts';
-import { diffGrants, grantOf, widenGrant, type Grant, type GrantDiff } from '../grant/grant.ts';
-import type { Verdict } from '../grant/level.ts';
+import { except, formatCapability, type Capability } from '../grant/capability.ts';
+import {
+  anyTool,
+  capabilitiesOf,
+  diffGrants,
+  liftedRestrictions,
+  narrowGrant,
+  scannedGrant,
+  widenGrant,
+  type Grant,
+  type GrantDiff,
+} from '../grant/grant.ts';
+import { rankOf, type Verdict } from '../grant/level.ts';
 import { applyPolicy } from '../policy/apply-policy.ts';
 import type { Policy } from '../policy/policy.ts';
 import { isPinned, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
@@ -14,11 +24,12 @@ import type { FileDiff } from '../skill/text-diff.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import type { Origin } from '../sources/source.ts';
 import { listSome } from '../text/wording.ts';
-import { awaitingApproval, effectiveGrant } from '../trust/approvals.ts';
+import { readApproval, recordApproval } from '../trust/approvals.ts';
+import { approvedDigest, lockedGrant, type LockedSkill } from '../trust/locked-grant.ts';
 import { refusalsOf } from '../trust/refusals.ts';
 import { readRevocations } from '../trust/revocations.ts';
 import type { Finding, Report } from '../vet/report.ts';
-import { lockedOrigin, type Candidate } from './candidate.ts';
+import { contentPin, lockedOrigin, type Candidate } from './candidate.ts';
 import { lockedBundles } from './locked-bundles.ts';
 
 /** The least flag that approves something: none, `-y`, `--accept` or `--force`. */
@@ -35,6 +46,8 @@ export interface Review {
   report: Report;
   /** The grant that approval would record. */
   grant: Grant;
+  /** What the lock asks for and nobody on this machine has approved. An update carries it over as a request. */
+  requested: Capability[];
   need: Need;
   /** Why `-y` is not enough. */
   reasons: string[];
@@ -49,6 +62,8 @@ export interface Review {
 export interface Changes {
   from: { commit?: string; digest: string };
   capabilities: GrantDiff;
+  /** The restrictions that it no longer has. */
+  lifted: string[];
   findings: { added: Finding[]; removed: Finding[] };
   /** Absent if the installed version's files can no longer be had. */
   files?: FileDiff[];
@@ -75,14 +90,17 @@ export async function reviewCandidates(
     context.progress(`Scanning ${candidate.name} (${reviews.length + 1} of ${candidates.length})`);
     const earlier = lock.skills.get(candidate.name);
     const report = applyPolicy(await cachedReport(context, candidate.skill.bundle), policy);
-    const { grant, changes } = await grantFor(context, policy, candidate, report, earlier, before.get(candidate.name));
-    const { need, reasons } = needOf(context, candidate, report, grant, earlier, changes);
+    const locked = isPinned(earlier) ? { scope, name: candidate.name, entry: earlier } : undefined;
+    const proposal = await grantFor(context, policy, candidate, report, locked, before.get(candidate.name));
+    const { grant, requested, changes } = proposal;
+    const { need, reasons } = needOf(context, candidate, report, earlier, proposal);
     reviews.push({
       name: candidate.name,
       ...(candidate.restoring && need === 'nothing' ? { description: '', warnings: [] } : describe(candidate, earlier)),
       origin: lockedOrigin(scope, candidate.skill.origin),
       report,
       grant,
+      requested,
       need,
       reasons,
       refusals: refusalsOf(policy, revoked, candidate, report, grant, earlier),
@@ -92,9 +110,20 @@ export async function reviewCandidates(
   return reviews;
 }
 
-function grantOfReport({ capabilities, allowedTools }: Report): Grant {
-  return grantOf(capabilities, allowedTools !== undefined);
+/** Keeps a person's yes to a review, which gave `grant`. */
+export function recordReview(context: Context, candidate: Candidate, review: Review, grant: Grant): void {
+  const { need, report, requested, changes } = review;
+  if (need === 'nothing') return;
+  const approved = changes ? except(capabilitiesOf(grant), requested) : [...capabilitiesOf(grant), ...requested];
+  recordApproval(
+    context,
+    approvedDigest(contentPin(candidate, { agents: [], mode: 'copy' })),
+    report.verdict,
+    approved,
+  );
 }
+
+type Proposal = Pick<Review, 'grant' | 'requested' | 'changes'>;
 
 export function needForVerdict(verdict: Verdict): Need {
   return verdict === 'pass' ? 'yes' : verdict === 'consent' ? 'accept' : 'force';
@@ -106,24 +135,32 @@ async function grantFor(
   policy: Policy,
   { skill }: Candidate,
   report: Report,
-  earlier: LockEntry | undefined,
+  locked: LockedSkill | undefined,
   oldBundle: Bundle | undefined,
-): Promise<{ grant: Grant; changes?: Changes }> {
-  if (!isPinned(earlier)) return { grant: grantOfReport(report) };
-  if (earlier.digest === report.digest) return { grant: earlier.grant };
+): Promise<Proposal> {
+  const scanned = scannedGrant(report);
+  if (!locked) return { grant: scanned, requested: [] };
+  const earlier = locked.entry;
+  if (earlier.digest === report.digest)
+    return { grant: earlier.grant, requested: lockedGrant(context, locked, report).requested };
 
-  const approved = effectiveGrant(context, earlier);
   const oldReport = oldBundle && applyPolicy(await cachedReport(context, oldBundle), policy);
-  const addedByUser: Capability[] = oldReport
-    ? diffGrants(grantOfReport(oldReport), approved).added.filter(({ value }) => value !== '*')
-    : [];
-  const grant = widenGrant({ ...grantOfReport(report), ...(earlier.grant.sandbox && { sandbox: true }) }, addedByUser);
+  const { inForce, requested } = lockedGrant(context, locked, oldReport ?? report);
+  const addedByUsers = oldReport ? except(diffGrants(scannedGrant(oldReport), earlier.grant).added, [anyTool]) : [];
+  const kept = except(
+    addedByUsers,
+    requested.filter(({ value }) => value === '*'),
+  );
+  const grant = widenGrant({ ...scanned, sandbox: earlier.grant.sandbox }, kept);
+  const carried = except(except(kept, capabilitiesOf(inForce)), report.capabilities);
   const oldFindings = oldReport?.findings ?? [];
   return {
     grant,
+    requested: carried,
     changes: {
       from: { commit: earlier.commit, digest: earlier.digest },
-      capabilities: diffGrants(approved, grant),
+      capabilities: diffGrants(inForce, narrowGrant(grant, carried)),
+      lifted: liftedRestrictions(inForce, grant),
       findings: { added: onlyIn(report.findings, oldFindings), removed: onlyIn(oldFindings, report.findings) },
       files: oldBundle && (await import('../skill/text-diff.ts')).diffFiles(oldBundle.files, skill.bundle.files),
     },
@@ -134,27 +171,25 @@ function needOf(
   context: Context,
   { skill, restoring }: Candidate,
   report: Report,
-  grant: Grant,
   earlier: LockEntry | undefined,
-  changes: Changes | undefined,
+  { requested, changes }: Proposal,
 ): Pick<Review, 'need' | 'reasons'> {
   const found: [Need, string][] = [];
-  const isLocked = earlier?.digest === report.digest;
-  const pending = isLocked
-    ? awaitingApproval(context, report.digest, report.verdict, grant)
-    : { verdict: report.verdict, capabilities: [] };
+  const isLocked = isPinned(earlier) && earlier.digest === report.digest;
   const named = (capabilities: Capability[]) => listSome(capabilities.map(formatCapability), 5);
 
-  if (pending?.verdict && pending.verdict !== 'pass') {
+  const { verdict } = report;
+  if (
+    verdict !== 'pass' &&
+    !(isLocked && rankOf(readApproval(context, approvedDigest(earlier)).verdict) >= rankOf(verdict))
+  ) {
     const rules = new Set(report.findings.filter(({ level }) => level !== 'notice').map(({ rule }) => rule));
-    found.push([needForVerdict(pending.verdict), `its verdict is ${pending.verdict} (${listSome([...rules], 5)})`]);
+    found.push([needForVerdict(verdict), `its verdict is ${verdict} (${listSome([...rules], 5)})`]);
   }
-  if (pending?.capabilities.length)
-    found.push([
-      'accept',
-      `the lock asks for ${named(pending.capabilities)}, which nobody on this machine has approved`,
-    ]);
+  if (isLocked && requested.length > 0)
+    found.push(['accept', `the lock asks for ${named(requested)}, which nobody on this machine has approved`]);
   if (changes?.capabilities.added.length) found.push(['accept', `it gains ${named(changes.capabilities.added)}`]);
+  if (changes?.lifted.length) found.push(['accept', `it drops ${listSome(changes.lifted, 5)}`]);
   const { ref, commit } = skill.origin;
   if (earlier?.refType === 'tag' && earlier.ref === ref && earlier.commit !== commit) {
     found.push(['accept', `the tag ${ref} was moved from ${earlier.commit?.slice(0, 7)} to ${commit?.slice(0, 7)}`]);

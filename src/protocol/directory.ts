@@ -60,6 +60,8 @@ const diffSchema = z.object({
   from: z.nullable(z.int()),
   to: z.int(),
   capabilities: z.object({ added: z.array(capabilitySchema), removed: z.array(capabilitySchema) }),
+  /** The restrictions that it no longer has, such as `disallowed-tools: Write`. */
+  lifted: z.array(z.string()),
   files: z.array(
     z.object({
       path: z.string(),

@@ -25,6 +25,7 @@ export const reportSchema = z.object({
     }),
   ),
   allowedTools: z.optional(z.array(z.string())),
+  restrictions: z.optional(z.array(z.string())),
   undeclaredTools: z.array(z.string()),
 });
 export type ScanReport = z.output<typeof reportSchema>;

@@ -2,56 +2,48 @@ import { join } from 'node:path';
 import { readStateFile, stateText } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import { formatCapability, type Capability } from '../grant/capability.ts';
-import { capabilitiesOf, grantOf, type Grant } from '../grant/grant.ts';
 import { rankOf, type Verdict } from '../grant/level.ts';
-import { isSensitive } from '../grant/sensitive.ts';
-import type { PinnedEntry } from '../project/lock-entry.ts';
 import type { Context } from '../settings/context.ts';
 
-/** What a person on this machine approved for one digest, beyond what a lock may simply claim. */
+/** What a person on this machine approved for the digest of what is installed. */
 export interface Approval {
   verdict: Verdict;
-  /** Sensitive capabilities, as `kind:value`. */
-  sensitive: string[];
+  /** As `kind:value`. */
+  capabilities: string[];
 }
 
 export function readApproval(context: Context, digest: string): Approval {
-  return readStateFile<Approval>(pathOf(context, digest)) ?? { verdict: 'pass', sensitive: [] };
+  // Release 0.1.0 kept only the sensitive capabilities, under that name.
+  const stored = readStateFile<Partial<Approval> & { sensitive?: string[] }>(pathOf(context, digest));
+  return { verdict: stored?.verdict ?? 'pass', capabilities: stored?.capabilities ?? stored?.sensitive ?? [] };
 }
 
-/** Adds to what is approved for a digest. A passing skill with nothing sensitive needs no record. */
-export function recordApproval(context: Context, digest: string, verdict: Verdict, grant: Grant): void {
-  const pending = awaitingApproval(context, digest, verdict, grant);
-  if (!pending) return;
-  const earlier = readApproval(context, digest);
-  const approval: Approval = {
-    verdict: pending.verdict ?? earlier.verdict,
-    sensitive: [...earlier.sensitive, ...pending.capabilities.map(formatCapability)],
-  };
-  writeAtomically(pathOf(context, digest), stateText(approval), { durable: false });
-}
-
-/** The part of a verdict and grant that nobody on this machine has approved yet, if there is any. */
-export function awaitingApproval(
+/** Adds to what is approved for a digest. */
+export function recordApproval(
   context: Context,
   digest: string,
   verdict: Verdict,
-  grant: Grant,
-): { verdict?: Verdict; capabilities: Capability[] } | undefined {
-  const sensitive = capabilitiesOf(grant).filter(isSensitive);
-  if (verdict === 'pass' && sensitive.length === 0) return undefined;
-  const approval = readApproval(context, digest);
-  const capabilities = sensitive.filter((capability) => !approval.sensitive.includes(formatCapability(capability)));
-  if (rankOf(verdict) > rankOf(approval.verdict)) return { verdict, capabilities };
-  return capabilities.length > 0 ? { capabilities } : undefined;
+  capabilities: readonly Capability[],
+): void {
+  changeApproval(context, digest, (earlier) => ({
+    verdict: rankOf(verdict) > rankOf(earlier.verdict) ? verdict : earlier.verdict,
+    capabilities: [...new Set([...earlier.capabilities, ...capabilities.map(formatCapability)])],
+  }));
 }
 
-/** The lock's grant, less the sensitive capabilities that are only its request so far. */
-export function effectiveGrant(context: Context, { digest, grant }: Pick<PinnedEntry, 'digest' | 'grant'>): Grant {
-  const pending = new Set(awaitingApproval(context, digest, 'pass', grant)?.capabilities.map(formatCapability));
-  if (pending.size === 0) return grant;
-  const approved = capabilitiesOf(grant).filter((capability) => !pending.has(formatCapability(capability)));
-  return { ...grantOf(approved, grant.tools !== undefined), ...(grant.sandbox && { sandbox: true }) };
+/** So that a lock which lists these capabilities again only requests them. */
+export function withdrawApproval(context: Context, digest: string, capabilities: readonly Capability[]): void {
+  const withdrawn = new Set(capabilities.map(formatCapability));
+  changeApproval(context, digest, (earlier) => ({
+    ...earlier,
+    capabilities: earlier.capabilities.filter((capability) => !withdrawn.has(capability)),
+  }));
+}
+
+function changeApproval(context: Context, digest: string, change: (earlier: Approval) => Approval): void {
+  const earlier = readApproval(context, digest);
+  const text = stateText(change(earlier));
+  if (text !== stateText(earlier)) writeAtomically(pathOf(context, digest), text, { durable: false });
 }
 
 function pathOf(context: Context, digest: string): string {

@@ -44,6 +44,8 @@ export interface Report {
   files: FileRecord[];
   /** `allowed-tools` as declared; absent if the skill declares nothing. */
   allowedTools?: string[];
+  /** What the skill rules out itself, such as `disallowed-tools: Write`; absent if nothing. */
+  restrictions?: string[];
   /** Entries that `allowed-tools` lacks for the skill's own instructions to work, such as `Bash(git log:*)`. */
   undeclaredTools: string[];
 }

@@ -1,6 +1,7 @@
 import { verdictOf } from '../grant/level.ts';
 import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
+import { restrictionsOf } from '../skill/restrictions.ts';
 import { count } from '../text/wording.ts';
 import { analyseTaken } from './analyse-taken.ts';
 import { readFiles } from './content/read-files.ts';
@@ -29,6 +30,7 @@ export async function vet(bundle: Bundle): Promise<Report> {
   const { allowedTools } = manifest;
   const lacking = allowedTools ? checkDeclaredTools(evidence, allowedTools, commands) : [];
 
+  const restrictions = restrictionsOf(bundle, manifest);
   const findings = evidence.findings();
   return {
     digest: bundle.digest,
@@ -37,6 +39,7 @@ export async function vet(bundle: Bundle): Promise<Report> {
     findings,
     files,
     ...(allowedTools && { allowedTools }),
+    ...(restrictions.length > 0 && { restrictions }),
     undeclaredTools: lacking,
   };
 }

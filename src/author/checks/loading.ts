@@ -1,15 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { join, sep } from 'node:path';
 import { readFolder, statOf } from '../../files/read.ts';
-import { fileOf, manifestBytes, type Bundle } from '../../skill/bundle.ts';
-import { codexMetadataPath, parseCodexMetadata, type CodexMetadata } from '../../skill/manifest/codex-metadata.ts';
+import { manifestBytes, type Bundle } from '../../skill/bundle.ts';
+import { codexMetadataPath } from '../../skill/manifest/codex-metadata.ts';
 import { isManifestName, manifestName, type Manifest } from '../../skill/manifest/manifest.ts';
+import { codexMetadataOf } from '../../skill/restrictions.ts';
 import { error, warning, type Remark } from './remark.ts';
-
-export function codexMetadataOf(bundle: Bundle): CodexMetadata | undefined {
-  const file = fileOf(bundle, codexMetadataPath);
-  return file && parseCodexMetadata(new TextDecoder().decode(file.bytes));
-}
 
 /** What keeps Claude Code or Codex from loading a skill, apart from its frontmatter's syntax. */
 export function checkLoading(folder: string, bundle: Bundle, manifest: Manifest): Remark[] {

@@ -1,7 +1,7 @@
 import type { Bundle } from '../../skill/bundle.ts';
 import { manifestName, type Manifest } from '../../skill/manifest/manifest.ts';
+import { codexMetadataOf } from '../../skill/restrictions.ts';
 import { oneLine } from '../../text/printable.ts';
-import { codexMetadataOf } from './loading.ts';
 import { warning, type Remark } from './remark.ts';
 
 /** Commands whose effects reach other people or systems. */

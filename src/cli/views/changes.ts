@@ -9,12 +9,13 @@ import { capabilityRows, findingRows } from './report-parts.ts';
 /** An update: capabilities first, then findings, then the text. */
 export function changesView(
   { report }: Review,
-  { capabilities, findings, files }: Changes,
+  { capabilities, lifted, findings, files }: Changes,
   mostPatchLines: number,
 ): string[] {
   const signed = (sign: string, rows: string[][]) => rows.map(([verb, values]) => [`${sign} ${verb}`, values!]);
   const rows = [
     ...signed(style.yellow('+'), capabilityRows(capabilities.added, Infinity)),
+    ...lifted.map((restriction) => [`${style.yellow('+')} drops`, oneLine(restriction, 200)]),
     ...signed(style.dim('-'), capabilityRows(capabilities.removed)),
   ];
   const standing = report.findings.filter((finding) => finding.level !== 'notice' && !findings.added.includes(finding));

@@ -55,11 +55,12 @@ export function grantView(
     .join('\n\n');
 }
 
-export function currentReviewView({ name, changed, added, report, gains }: CurrentReview): string {
+export function currentReviewView({ name, changed, added, report, gains, lifted }: CurrentReview): string {
   const facts = [
     ...listed('changed', changed),
     ...listed('added', added),
     ...listed('gains', gains.map(formatCapability)),
+    ...listed('drops', lifted),
   ];
   return [
     `${style.bold(oneLine(name))} as it is now: ${levelLabel(report.verdict)}`,

@@ -1,4 +1,4 @@
-import { capabilityKinds, type Capability } from '../../grant/capability.ts';
+import { capabilityKinds, formatCapability, type Capability } from '../../grant/capability.ts';
 import { capabilitiesOf } from '../../grant/grant.ts';
 import type { Review } from '../../install/review.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -38,6 +38,10 @@ export function reviewView(review: Review, signal?: string, mostPatchLines = 40)
     report.digest.slice(0, 19),
   ];
   const notes = [
+    review.requested.length > 0 && [
+      changes ? 'still unapproved' : 'the lock asks for',
+      style.yellow(oneLine(review.requested.map(formatCapability).join(', '))),
+    ],
     report.undeclaredTools.length > 0 && [
       'also needs',
       style.yellow(oneLine(report.undeclaredTools.join(', '), screenWidth() - 18)),

@@ -3,20 +3,21 @@ import { join } from 'node:path';
 import { SkillmoatError, usageError } from '../../error.ts';
 import { sha256 } from '../../files/hash.ts';
 import { realPath } from '../../files/read.ts';
-import { dynamic, formatCapability, type Capability } from '../../grant/capability.ts';
+import { dynamic, except, formatCapability, toolCapabilities, type Capability } from '../../grant/capability.ts';
 import { shortPath } from '../../grant/decision/objection.ts';
-import { capabilitiesOf, grantOf, widenGrant, type Grant } from '../../grant/grant.ts';
+import { capabilitiesOf, grantOf, narrowGrant, widenGrant, type Grant } from '../../grant/grant.ts';
 import { changeEntry } from '../../install/transaction.ts';
 import { forbiddenBy } from '../../policy/apply-policy.ts';
 import { layerRefusingHost, type Policy } from '../../policy/policy.ts';
 import { hostOf } from '../../programs/hosts.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
-import { recordApproval } from '../../trust/approvals.ts';
+import { recordApproval, withdrawApproval } from '../../trust/approvals.ts';
+import { approvedDigest } from '../../trust/locked-grant.ts';
+import { changingGrants, writeSkillRecord } from '../../trust/skill-record.ts';
 import { locate, portable } from '../acts/locate.ts';
 import { examine, type Examined } from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
-import { changingGrants, writeSkillRecord } from '../skills/skill-record.ts';
 import { grantInForce } from '../skills/standing.ts';
 import { scriptPath, showGrant, type SkillGrant } from './show.ts';
 
@@ -56,17 +57,15 @@ async function widen(context: Context, change: GrantChange): Promise<void> {
     record.scripts = { ...record.scripts, [path]: sha256(readFileSync(join(known.folder, path))) };
   }
   const added = capabilities.filter(({ kind }) => kind !== 'script');
-  if (
-    added.some(({ kind }) => kind === 'tool') &&
-    !grantInForce(context, known, standing, examined.report.allowedTools).tools
-  )
+  const { tools } = grantInForce(context, known, standing, examined.report, examined.report.allowedTools);
+  if (!tools && added.some(({ kind }) => kind === 'tool'))
     context.warn(`${known.name} declares no allowed-tools, so it can use every tool already`);
 
   if (standing.kind !== 'pinned') {
     record.granted = widenGrant({ tools: [], ...record.granted }, added);
   } else if (added.length > 0 || change.sandbox !== undefined) {
     await changeGrant(context, examined, (grant) => withSandbox(widenGrant(grant, added), change.sandbox));
-    recordApproval(context, known.pin!.entry.digest, 'pass', grantOf(added, false));
+    recordApproval(context, approvedDigest(known.pin!.entry), 'pass', added);
   }
   writeSkillRecord(context, known.id, record);
 }
@@ -84,36 +83,38 @@ async function takeBack(context: Context, change: Revocation): Promise<void> {
   const examined = await examine(context, (await requireCopies(context, change))[0]);
   const { known, standing, report } = examined;
   const named = (change.capabilities ?? []).map((capability) => asStored(context, capability));
+  const inForce = grantInForce(context, known, standing, report, report.allowedTools);
+  const narrowPinned = (removed: Capability[]) => {
+    withdrawApproval(context, approvedDigest(known.pin!.entry), removed);
+    return changeGrant(context, examined, (grant) => narrowGrant(grant, removed));
+  };
   if (named.length === 0) {
-    const own = [...report.capabilities, ...report.undeclaredTools.map((value) => ({ kind: 'tool' as const, value }))];
-    if (standing.kind === 'pinned')
-      await changeGrant(context, examined, (grant) => filtered(grant, (each) => holds(own, each)));
+    const own = [...report.capabilities, ...toolCapabilities(report.undeclaredTools)];
+    if (standing.kind === 'pinned') await narrowPinned(except(capabilitiesOf(known.pin!.entry.grant), own));
     const { sandbox, revokedTools } = standing.record;
     writeSkillRecord(context, known.id, { sandbox: sandbox || undefined, revokedTools });
     return;
   }
 
   const scripts = new Map(Object.entries(standing.record.scripts ?? {}));
-  const current =
-    standing.kind === 'pinned' ? known.pin!.entry.grant : grantInForce(context, known, standing, report.allowedTools);
+  const current = standing.kind === 'pinned' ? known.pin!.entry.grant : inForce;
   for (const capability of named) {
     const { kind, value } = capability;
     const had =
       kind === 'script'
         ? scripts.delete(value) || scripts.delete(scriptPath(context, known, value))
-        : holds(capabilitiesOf(current), capability);
+        : except([capability], capabilitiesOf(current)).length === 0;
     if (had) continue;
     throw new SkillmoatError('not_granted', `${known.name} was not granted ${formatCapability(capability)}`, {
       hint: `run \`skillmoat grant ${known.name}\` to see its grant`,
     });
   }
   const removed = named.filter(({ kind }) => kind !== 'script');
-  const narrow = (grant: Grant) => filtered(grant, (each) => !holds(removed, each));
   const record = { ...standing.record, scripts: Object.fromEntries(scripts) };
   if (standing.kind !== 'pinned') {
-    record.granted = narrow(record.granted ?? {});
+    record.granted = narrowGrant(record.granted ?? {}, removed);
     record.revokedTools = [...(record.revokedTools ?? []), ...(grantOf(removed, true).tools ?? [])];
-  } else if (removed.length > 0) await changeGrant(context, examined, narrow);
+  } else if (removed.length > 0) await narrowPinned(removed);
   writeSkillRecord(context, known.id, record);
 }
 
@@ -136,13 +137,6 @@ export async function changeGrant(
   change: (grant: Grant) => Grant,
 ): Promise<void> {
   await changeEntry(context, known.pin!.scope, known.name, (entry) => ({ ...entry, grant: change(entry.grant) }));
-}
-
-const holds = (capabilities: readonly Capability[], { kind, value }: Capability) =>
-  capabilities.some((each) => each.kind === kind && each.value === value);
-
-function filtered(grant: Grant, keeps: (capability: Capability) => boolean): Grant {
-  return withSandbox(grantOf(capabilitiesOf(grant).filter(keeps), grant.tools !== undefined), grant.sandbox);
 }
 
 function withSandbox({ sandbox: was, ...grant }: Grant, sandbox = was): Grant {

@@ -1,17 +1,18 @@
 import { SkillmoatError } from '../../error.ts';
-import type { Capability } from '../../grant/capability.ts';
-import { capabilitiesOf, diffGrants, grantOf, widenGrant } from '../../grant/grant.ts';
+import { toolCapabilities, type Capability } from '../../grant/capability.ts';
+import { capabilitiesOf, diffGrants, liftedRestrictions, scannedGrant, widenGrant } from '../../grant/grant.ts';
 import { rankOf } from '../../grant/level.ts';
 import { applyPolicy } from '../../policy/apply-policy.ts';
 import { hashInstalled, listInstalled } from '../../project/installed-files.ts';
 import type { Context } from '../../settings/context.ts';
 import { readApproval, recordApproval } from '../../trust/approvals.ts';
+import { approvedDigest } from '../../trust/locked-grant.ts';
 import { readRevocations } from '../../trust/revocations.ts';
+import { changingGrants, readSkillRecord, writeSkillRecord } from '../../trust/skill-record.ts';
 import type { Report } from '../../vet/report.ts';
 import { questionAboutFiles, examine } from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
 import { scanFolder } from '../skills/scan-folder.ts';
-import { changingGrants, readSkillRecord, writeSkillRecord } from '../skills/skill-record.ts';
 import { grantInForce, isInstalledDependency, standingOf } from '../skills/standing.ts';
 import { assertPermitted, changeGrant } from './change.ts';
 import { recallPinnedFiles } from './pinned-files.ts';
@@ -25,6 +26,8 @@ export interface CurrentReview {
   report: Report;
   /** What the skill could then do that it cannot now. */
   gains: Capability[];
+  /** The restrictions that it would lose. */
+  lifted: string[];
   /** The flag that approves it, if it takes one. */
   needs?: 'accept' | 'force';
 }
@@ -59,25 +62,24 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
   assertPermitted(policy, report.capabilities, true);
 
   const pin = standing.kind === 'pinned' && changed.length === 0 ? known.pin : undefined;
-  const before = grantInForce(context, known, standing, examined.report.allowedTools);
-  const undeclared = report.undeclaredTools.map((value): Capability => ({ kind: 'tool', value }));
+  const before = grantInForce(context, known, standing, examined.report, examined.report.allowedTools);
+  const undeclared = toolCapabilities(report.undeclaredTools);
   const after = pin
     ? widenGrant(
         pin.entry.grant,
         report.capabilities.filter(({ kind }) => kind === 'autorun'),
       )
-    : widenGrant(
-        grantOf([...report.capabilities, ...undeclared], report.allowedTools !== undefined),
-        capabilitiesOf(before),
-      );
+    : widenGrant(scannedGrant(report), [...undeclared, ...capabilitiesOf(before)]);
   const gains = diffGrants(before, after).added;
+  const lifted = pin ? [] : liftedRestrictions(before, after);
   const approved =
-    pin && report.digest === examined.report.digest ? readApproval(context, pin.entry.digest).verdict : 'pass';
+    pin && report.digest === examined.report.digest ? readApproval(context, approvedDigest(pin.entry)).verdict : 'pass';
   const isNew = rankOf(report.verdict) > rankOf(approved);
-  const widens = gains.length > 0 && (known.pin !== undefined || standing.record.approved !== undefined);
+  const widens =
+    gains.length + lifted.length > 0 && (known.pin !== undefined || standing.record.approved !== undefined);
   const needs = isNew && report.verdict !== 'consent' ? 'force' : isNew || widens ? 'accept' : undefined;
 
-  const agreed = await options.onReview?.({ name: known.name, changed, added, report, gains, needs });
+  const agreed = await options.onReview?.({ name: known.name, changed, added, report, gains, lifted, needs });
   if (needs && !options.force && !(needs === 'accept' && (options.accept || agreed))) {
     const why = isNew ? `its verdict is ${report.verdict}` : 'its grant would widen';
     throw new SkillmoatError('needs_consent', `${known.name} was not approved: ${why}`, {
@@ -90,7 +92,7 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
     if (pin) {
       const lacking = diffGrants(pin.entry.grant, after).added;
       if (lacking.length > 0) await changeGrant(context, examined, (grant) => widenGrant(grant, lacking));
-      recordApproval(context, pin.entry.digest, report.verdict, after);
+      recordApproval(context, approvedDigest(pin.entry), report.verdict, [...capabilitiesOf(after), ...gains]);
     } else {
       const own = new Set(report.allowedTools);
       const granted = { ...after, tools: after.tools?.filter((tool) => !own.has(tool)) };

@@ -4,11 +4,11 @@ import type { EventOrigin } from '../../agents/hook-events.ts';
 import type { RegisteredAdapter } from '../../agents/registry.ts';
 import { packagePath } from '../../package.ts';
 import type { Context } from '../../settings/context.ts';
+import { currentEpoch } from '../../trust/skill-record.ts';
 import { guardState } from '../folders.ts';
 import { appendEntry, logPath, type LogEntry } from '../log.ts';
 import { currentRun, type RunSettings } from '../run-settings.ts';
 import { Conversation, conversationPath, type Arrival } from '../session/conversation.ts';
-import { currentEpoch } from '../skills/skill-record.ts';
 import type { Activation, SkillReferences } from '../skills/snapshot.ts';
 
 type Activator = typeof import('../skills/activation.entry.ts');

@@ -6,8 +6,8 @@ import { readFolder, statOf } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { shellWord } from '../../text/wording.ts';
+import { changingGrants, readSkillRecord, writeSkillRecord } from '../../trust/skill-record.ts';
 import { guardState } from '../folders.ts';
-import { changingGrants, readSkillRecord, writeSkillRecord } from '../skills/skill-record.ts';
 import type { Activation } from '../skills/snapshot.ts';
 import { HookInvocation } from './invocation.ts';
 

@@ -14,6 +14,7 @@ import { findProjectRoot, foldersUpToGitRoot } from '../../settings/project-root
 import { parseManifest } from '../../skill/manifest/manifest.ts';
 import { listSome, shellWord } from '../../text/wording.ts';
 import { readApproval } from '../../trust/approvals.ts';
+import { approvedDigest } from '../../trust/locked-grant.ts';
 import { readRevocations } from '../../trust/revocations.ts';
 import type { Report } from '../../vet/report.ts';
 import { locate, portable } from '../acts/locate.ts';
@@ -89,10 +90,13 @@ export function openQuestionAboutFiles(examined: Examined): Snapshot['unconfirme
 
 export function grantWithSandbox(context: Context, examined: Examined, declared = examined.report.allowedTools): Grant {
   const { known, standing, policy } = examined;
-  const grant = grantInForce(context, known, standing, declared);
+  const grant = grantInForce(context, known, standing, examined.report, declared);
   const required = policy.some(({ requireSandbox }) => requireSandbox) || currentRun(context)?.sandbox;
-  const verdict = standing.kind === 'pinned' ? known.pin!.entry.approval.verdict : standing.record.approved?.verdict;
-  const forced = () => rankOf(verdict ?? 'pass') > rankOf('consent') && !sandboxProblem(context);
+  const verdicts =
+    standing.kind === 'pinned'
+      ? [known.pin!.entry.approval.verdict, readApproval(context, approvedDigest(known.pin!.entry)).verdict]
+      : [standing.record.approved?.verdict ?? 'pass'];
+  const forced = () => verdicts.some((verdict) => rankOf(verdict) > rankOf('consent')) && !sandboxProblem(context);
   return required || grant.sandbox || (standing.record.sandbox ?? forced()) ? { ...grant, sandbox: true } : grant;
 }
 
@@ -115,16 +119,19 @@ export function refusalOf(context: Context, examined: Examined, grant: Grant): s
   }
   if (standing.kind === 'mounted' || standing.approvedHere) return undefined;
 
-  // A cloned repository's own waivers can make a finding easier to approve, but cannot approve it.
-  const ownPolicy = policy.filter(({ layer }) => layer !== 'project');
-  const block = applyPolicy(report, ownPolicy).findings.find(({ level }) => level === 'block');
-  const approved: Verdict = readApproval(context, known.pin?.entry.digest ?? report.digest).verdict;
+  const block = applyPolicy(report, withoutProject(policy)).findings.find(({ level }) => level === 'block');
+  const approved: Verdict = readApproval(context, known.pin ? approvedDigest(known.pin.entry) : report.digest).verdict;
   if (block && rankOf(approved) < rankOf(applyPolicy(report, policy).verdict))
     return `has a block finding (${block.rule} at ${block.file}:${block.line}). ${approve(' --force')} after reading it.`;
   const unasked = standing.kind === 'pinned' && autorunsOf(report).find((kind) => !grant.autorun?.includes(kind));
   return unasked
     ? `runs code unasked (${unasked}), which nobody on this machine has approved. ${approve(' --accept')}.`
     : undefined;
+}
+
+/** A cloned repository's own waivers can make a finding easier to approve, but cannot approve it. */
+function withoutProject(policy: Policy): Policy {
+  return policy.filter(({ layer }) => layer !== 'project');
 }
 
 function autorunsOf({ capabilities }: Report): string[] {

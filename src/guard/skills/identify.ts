@@ -2,12 +2,14 @@ import { basename, dirname, resolve } from 'node:path';
 import { keyOf } from '../../files/hash.ts';
 import { realPath } from '../../files/read.ts';
 import { accountScope } from '../../project/account-scope.ts';
-import { isPinned, type PinnedEntry } from '../../project/lock-entry.ts';
+import { isPinned } from '../../project/lock-entry.ts';
 import { lockedName, readLock, type Lock } from '../../project/lock-file.ts';
 import { Placements } from '../../project/placements.ts';
 import { globalScope, profileScope, projectScope, type Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
+import type { LockedSkill } from '../../trust/locked-grant.ts';
+import { lockedSkillId } from '../../trust/skill-record.ts';
 import { currentRun, type RunSettings } from '../run-settings.ts';
 
 /** A skill's folder, and whose word says what it may do: a lock's, a run's, or, with neither, only this machine's record. */
@@ -17,7 +19,7 @@ export interface KnownSkill {
   folder: string;
   /** Names this machine's record. The copies of one installed skill share it. */
   id: string;
-  pin?: { scope: Scope; entry: PinnedEntry };
+  pin?: LockedSkill;
   mounted?: RunSettings['skills'][number];
 }
 
@@ -48,9 +50,9 @@ export class Pins {
       const name = lockedName(lock, word);
       const entry = name === undefined ? undefined : lock.skills.get(name);
       if (name === undefined || !isPinned(entry)) continue;
-      const id = keyOf(`${scope.lockPath}\0${name}`);
+      const id = lockedSkillId(scope, name);
       for (const { path, forEve } of placements.of(name, entry))
-        if (!forEve) yield { name, folder: realPath(path), id, pin: { scope, entry } };
+        if (!forEve) yield { name, folder: realPath(path), id, pin: { scope, name, entry } };
     }
   }
 

@@ -1,10 +1,11 @@
 import { capabilitiesOf, widenGrant, type Grant } from '../../grant/grant.ts';
 import { expectedFingerprint } from '../../project/installed-files.ts';
 import type { Context } from '../../settings/context.ts';
-import { effectiveGrant } from '../../trust/approvals.ts';
+import { lockedGrant } from '../../trust/locked-grant.ts';
+import { readSkillRecord, type SkillRecord } from '../../trust/skill-record.ts';
+import type { Report } from '../../vet/report.ts';
 import type { KnownSkill } from './identify.ts';
 import { dependencyFolder, differenceFrom, differenceFromPin, type Difference } from './integrity.ts';
-import { readSkillRecord, type SkillRecord } from './skill-record.ts';
 
 /** How a skill's files compare with what was approved, and so where its grant comes from. */
 export interface Standing {
@@ -42,12 +43,13 @@ export function grantInForce(
   context: Context,
   { pin, mounted }: KnownSkill,
   { kind, record }: Standing,
+  report: Report,
   declared: string[] | undefined,
 ): Grant {
-  if (kind === 'pinned') return effectiveGrant(context, pin!.entry);
+  if (kind === 'pinned') return lockedGrant(context, pin!, report).inForce;
   if (kind === 'mounted') return mounted!.grant;
   const tools = declared?.filter((tool) => !record.revokedTools?.includes(tool));
-  return widenGrant({ tools }, capabilitiesOf(record.granted ?? {}));
+  return widenGrant({ tools, restrictions: record.granted?.restrictions }, capabilitiesOf(record.granted ?? {}));
 }
 
 /** Whether a path is among dependencies that were installed into the skill, not shipped with it. */

@@ -38,6 +38,7 @@ export function describeInstall({ name, bundle, origin }: SourcedSkill, review: 
         Verdict: report.verdict,
       }),
       section('Capabilities that it gains', named(changes?.capabilities.added ?? [])),
+      section('Restrictions that it drops', changes?.lifted.map(code) ?? []),
       section('Capabilities', named(capabilitiesOf(grant))) || '### Capabilities\n\nNone found.',
       section(
         'Findings',

@@ -1,4 +1,4 @@
-import { diffGrants, grantOf } from '../../grant/grant.ts';
+import { diffGrants, liftedRestrictions, scannedGrant } from '../../grant/grant.ts';
 import type { VersionDiff } from '../../protocol/directory.ts';
 import { readBlob } from '../database/blobs.ts';
 import type { Services } from '../subject.ts';
@@ -9,10 +9,7 @@ export async function diffVersions(
   from: VersionRow | undefined,
   to: VersionRow,
 ): Promise<VersionDiff> {
-  const grant = async (row: VersionRow) => {
-    const { report } = await scanOf(db, row);
-    return grantOf(report.capabilities, report.allowedTools !== undefined);
-  };
+  const grant = async (row: VersionRow) => scannedGrant((await scanOf(db, row)).report);
   const after = await grant(to);
   // A first version is compared with one that could do nothing.
   const before = from ? await grant(from) : { ...(after.tools && { tools: [] }) };
@@ -20,6 +17,7 @@ export async function diffVersions(
     from: from?.version ?? null,
     to: to.version,
     capabilities: diffGrants(before, after),
+    lifted: liftedRestrictions(before, after),
     files: await workers.holding(async (hold) => {
       hold((from?.size ?? 0) + to.size);
       return workers.run('diff', from && (await readBlob(db, from.blobId)), await readBlob(db, to.blobId));

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { entryOf, type Candidate } from '../../install/candidate.ts';
 import { excluding, obtainConsent, type Consent } from '../../install/consent.ts';
 import { describeEntry, type Outcome } from '../../install/pipeline.ts';
-import { reviewCandidates, type Review } from '../../install/review.ts';
+import { recordReview, reviewCandidates, type Review } from '../../install/review.ts';
 import { chooseTargets } from '../../install/targets.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
 import { commit, settledLock, withScope } from '../../install/transaction.ts';
@@ -17,7 +17,6 @@ import { connect, transfer } from '../../protocol/connect.ts';
 import type { Context } from '../../settings/context.ts';
 import { computedHashOf } from '../../sources/computed-hash.ts';
 import { listSome } from '../../text/wording.ts';
-import { recordApproval } from '../../trust/approvals.ts';
 import { readAccountSet, type AccountBundle } from '../account/read-set.ts';
 import { projectSkills } from './shadows.ts';
 import { folderSwap, linkSwaps, type AccountEntry } from './swaps.ts';
@@ -72,7 +71,7 @@ export async function provision(context: Context, options: ProvisionOptions = {}
   const shadows = await projectSkills(context, scope, agents);
   const approved = candidates.map((candidate, index): Approved => {
     const [review, grant] = [reviews[index]!, grants[index]!];
-    if (!options.dryRun) recordApproval(context, review.report.digest, review.report.verdict, grant);
+    if (!options.dryRun) recordReview(context, candidate, review, grant);
     const entry = entryOf(scope, candidate, lock.skills.get(candidate.name), grant, review.report);
     return { review, bundle: candidate.skill.bundle, entry, shadowedBy: shadows.get(candidate.name) };
   });

@@ -4,18 +4,19 @@ import { useApi } from '../../api/queries.ts';
 import { Loaded } from '../../components/states.tsx';
 import { Diff } from '../../skill/diff.tsx';
 import { Capabilities } from '../../skill/report.tsx';
+import { Plain } from '../../skill/revealed.tsx';
 
 /** What a version can newly do, and then its files' diffs. */
 export function Changes({ skill: { name, version }, from }: { skill: SkillVersion; from?: number }) {
   const diff = useApi('diffSkill', { params: { name, version }, query: { from } });
   return (
     <Loaded query={diff}>
-      {({ from: earlier, capabilities: { added, removed }, files }) => (
+      {({ from: earlier, capabilities: { added, removed }, lifted, files }) => (
         <div className="stack" key={`${earlier} ${version}`}>
           <p className="soft">
             {earlier === null
               ? 'No earlier version is approved, so every file is new.'
-              : `${count(files.length, 'file')} changed since v${earlier}. ${added.length === 0 ? 'It can do nothing new.' : ''}`}
+              : `${count(files.length, 'file')} changed since v${earlier}. ${added.length + lifted.length === 0 ? 'It can do nothing new.' : ''}`}
           </p>
           {earlier !== null && added.length + removed.length > 0 && (
             <div className="halves">
@@ -28,6 +29,14 @@ export function Changes({ skill: { name, version }, from }: { skill: SkillVersio
                     </div>
                   ),
               )}
+            </div>
+          )}
+          {lifted.length > 0 && (
+            <div className="panel panel-body stack">
+              <h3>It drops these restrictions</h3>
+              <p>
+                <Plain text={lifted.join(', ')} />
+              </p>
             </div>
           )}
           <Diff files={files} />

@@ -1,13 +1,15 @@
-import { exclusively } from '../../files/exclusively.ts';
-import { isRunning, processIdentity } from '../../files/process-identity.ts';
-import { readText } from '../../files/read.ts';
-import { uniqueId, writeAtomically } from '../../files/write-atomically.ts';
-import type { Grant } from '../../grant/grant.ts';
-import type { Verdict } from '../../grant/level.ts';
-import type { Context } from '../../settings/context.ts';
-import type { FileHash } from '../../skill/digest.ts';
-import { guardState } from '../folders.ts';
-import { readStored, version } from '../stored.ts';
+import { join } from 'node:path';
+import { exclusively } from '../files/exclusively.ts';
+import { keyOf } from '../files/hash.ts';
+import { isRunning, processIdentity } from '../files/process-identity.ts';
+import { readText } from '../files/read.ts';
+import { readStateFile, stateText } from '../files/state-file.ts';
+import { uniqueId, writeAtomically } from '../files/write-atomically.ts';
+import type { Grant } from '../grant/grant.ts';
+import type { Verdict } from '../grant/level.ts';
+import type { Scope } from '../project/scope.ts';
+import type { Context } from '../settings/context.ts';
+import type { FileHash } from '../skill/digest.ts';
 
 /** What the user of this machine has said about one skill, beyond what a lock holds. */
 export interface SkillRecord {
@@ -22,20 +24,27 @@ export interface SkillRecord {
   /** What such a skill was granted besides the tools that it declares, and which of those were taken back. */
   granted?: Grant;
   revokedTools?: string[];
+  /** Absent from a record of release 0.1.0, whose `grant` wrote to the lock without keeping an approval. */
+  approvalsKept?: true;
+}
+
+/** Names the record that all copies of one locked skill share. */
+export function lockedSkillId({ lockPath }: Scope, name: string): string {
+  return keyOf(`${lockPath}\0${name}`);
 }
 
 export function readSkillRecord(context: Context, id: string): SkillRecord {
-  return readStored<SkillRecord>(guardState(context, 'skills', `${id}.json`)) ?? {};
+  return readStateFile<SkillRecord>(statePath(context, `skills/${id}.json`)) ?? { approvalsKept: true };
 }
 
 /** Call it inside `changingGrants`. */
 export function writeSkillRecord(context: Context, id: string, record: SkillRecord): void {
-  writeAtomically(guardState(context, 'skills', `${id}.json`), `${JSON.stringify({ ...record, version }, null, 2)}\n`);
+  writeAtomically(statePath(context, `skills/${id}.json`), stateText({ ...record, approvalsKept: true }));
 }
 
 /** Changes whenever a grant does, which tells running conversations to look their skills up again. */
 export function currentEpoch(context: Context): string {
-  const epoch = readText(guardState(context, 'epoch')) ?? '';
+  const epoch = readText(statePath(context, 'epoch')) ?? '';
   const [, changer] = epoch.split(' ');
   // A command that was killed cannot say that it has changed a grant, so its end counts as a change.
   return changer && isRunning(changer) ? `${epoch} running` : epoch;
@@ -43,7 +52,7 @@ export function currentEpoch(context: Context): string {
 
 /** Makes a change to grants, one process at a time. The change must read what it builds on only once it has started. */
 export function changingGrants<T>(context: Context, change: () => T | Promise<T>): Promise<T> {
-  return exclusively(guardState(context, 'claims'), async () => {
+  return exclusively(statePath(context, 'claims'), async () => {
     startEpoch(context, processIdentity());
     try {
       return await change();
@@ -54,5 +63,9 @@ export function changingGrants<T>(context: Context, change: () => T | Promise<T>
 }
 
 function startEpoch(context: Context, changer = ''): void {
-  writeAtomically(guardState(context, 'epoch'), `${uniqueId()} ${changer}`.trim(), { durable: false });
+  writeAtomically(statePath(context, 'epoch'), `${uniqueId()} ${changer}`.trim(), { durable: false });
+}
+
+function statePath(context: Context, name: string): string {
+  return join(context.folders.state, 'guard', name);
 }
