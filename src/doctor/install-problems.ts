@@ -67,7 +67,12 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
   const missing = new Set(named('missing'));
   const repair = async () => {
     const { restore } = await import('../install/restore.ts');
-    await restore(context, { global, yes: true, exclude: locked.filter((name) => !missing.has(name)) });
+    await restore(context, {
+      global,
+      yes: true,
+      keepDropped: true,
+      exclude: locked.filter((name) => !missing.has(name)),
+    });
   };
   for (const { name, places } of checked.filter(({ status }) => status === 'missing')) {
     const path = places[0]?.path;

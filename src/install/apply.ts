@@ -62,6 +62,8 @@ export async function applyChanges(
     if (!options.skipConflicts && plans.some((plan) => inTheWay(plan).length > 0))
       throw conflictError(context, plans.flatMap(inTheWay));
     const going = plans.filter((plan) => inTheWay(plan).length === 0);
+    if (!options.dryRun && going.some((plan) => plan.swaps.some(({ isOutgoing }) => isOutgoing)))
+      await (await import('./last-copies.ts')).keepLastCopies(context, scope, going, receipts);
     const swaps = swapsOf(context, scope, going);
     for (const { change, home } of going)
       if (home && !change.next)

@@ -1,4 +1,5 @@
 import type { Grant } from '../grant/grant.ts';
+import { shippedLitterOf } from '../project/litter.ts';
 import { ordered, type LockEntry, type Pin, type PinnedEntry, type Targets } from '../project/lock-entry.ts';
 import type { Scope } from '../project/scope.ts';
 import type { Bundle, SkillFile } from '../skill/bundle.ts';
@@ -21,6 +22,8 @@ export interface Candidate {
   /** It is left out if another command has removed the skill meanwhile. */
   updating?: boolean;
   skipLinks?: boolean;
+  /** It is the version that the `skills` CLI copied here, which is being pinned. */
+  adoptsCopy?: boolean;
   /**
    * Files to write in place of the skill's own, because they hold local edits too, and the copy that they came from.
    * With `addsNothing` that copy already has them all, and it may hold more than a bundle can, such as a `.git`.
@@ -43,7 +46,7 @@ export function copyOf({ name, skill }: Named, forEve = false): Bundle {
 export function contentPin(
   candidate: Named,
   { agents }: Targets,
-): Pick<Pin, 'digest' | 'installedDigest' | 'eveDigest' | 'executables'> {
+): Pick<Pin, 'digest' | 'installedDigest' | 'eveDigest' | 'shippedLitter' | 'executables'> {
   const { digest, files } = candidate.skill.bundle;
   const installed = (copy: Bundle) =>
     copy.files.some(({ path }) => isLitter(path))
@@ -56,6 +59,7 @@ export function contentPin(
     digest,
     installedDigest: installedDigest === digest ? undefined : installedDigest,
     eveDigest: eveDigest === installedDigest ? undefined : eveDigest,
+    shippedLitter: shippedLitterOf(files),
     executables: executables.length > 0 ? executables : undefined,
   };
 }

@@ -1,13 +1,12 @@
 import { capabilitiesOf } from '../grant/grant.ts';
 import { forbiddenBy } from '../policy/apply-policy.ts';
-import { hashInstalled } from '../project/installed-files.ts';
+import { changesIn } from '../project/litter.ts';
 import { isPinned, shownAddress, type PinnedEntry } from '../project/lock-entry.ts';
 import { Placements } from '../project/placements.ts';
 import type { Scope } from '../project/scope.ts';
 import { isFolder, overallStatus, placementStatuses, type PlacementStatus } from '../project/status.ts';
 import type { Context } from '../settings/context.ts';
-import { compareFiles, type FileChange } from '../skill/digest.ts';
-import { isLitter } from '../skill/paths.ts';
+import type { FileChange } from '../skill/digest.ts';
 import { readRevocations, revocationMessage } from '../trust/revocations.ts';
 import { copyOf } from './candidate.ts';
 import { lockedBundles } from './locked-bundles.ts';
@@ -77,10 +76,7 @@ async function checkScope(
         return {
           path,
           status,
-          files: compareFiles(
-            files.filter((file) => !isLitter(file.path)),
-            hashInstalled(path),
-          ),
+          files: changesIn(path, files),
         };
       });
     const { skill: _skill, ...upstream } = upstreams.get(name) ?? { state: 'current' };

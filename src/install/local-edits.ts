@@ -1,10 +1,12 @@
 import { isOwnersAlone } from '../files/read.ts';
-import { fingerprintOf, listInstalled, type InstalledFile } from '../project/installed-files.ts';
+import { entriesBelow, fingerprintOf } from '../project/installed-files.ts';
+import { alteredLitter } from '../project/litter.ts';
 import { isPinned, sourceFolder, type PinnedEntry } from '../project/lock-entry.ts';
 import { Placements } from '../project/placements.ts';
 import { isFolder, placementStatuses, rehash } from '../project/status.ts';
 import type { Context } from '../settings/context.ts';
 import { readFolderBundle } from '../skill/tree/read-bundle.ts';
+import { parentPath } from '../skill/tree/tree.ts';
 import { listSome } from '../text/wording.ts';
 import { copyOf, type Candidate } from './candidate.ts';
 import { lockedBundles } from './locked-bundles.ts';
@@ -25,7 +27,9 @@ export async function withLocalEdits(
     ({ status, path }) => status === 'modified' && path !== sourceFolder(scope, entry),
   );
   const older = modified.length > 0 ? (readReceipts(scope).get(name)?.fingerprints ?? []) : [];
-  const edited = modified.filter(({ path }) => !isFolder(path) || !older.includes(rehash(path)));
+  const isOlderCopy = (path: string) =>
+    isFolder(path) && older.includes(rehash(path)) && alteredLitter(path, entry.shippedLitter).length === 0;
+  const edited = modified.filter(({ path }) => !isOlderCopy(path));
   if (edited.length === 0) return candidate;
   if (!merge)
     return 'it has local edits; pass --merge to combine them with the update, or --discard to replace them and keep a backup';
@@ -63,9 +67,8 @@ async function mergeInto(
 
 /** The files that other users cannot read, by their own mode or that of a folder in the skill. */
 function privatePaths(folder: string): Set<string> {
-  const isClosed = ({ stats }: InstalledFile) => isOwnersAlone(stats.mode);
-  const closed: string[] = [];
-  const files = listInstalled(folder, (inner) => isClosed(inner) && closed.push(`${inner.path}/`));
-  const hidden = files.filter((file) => isClosed(file) || closed.some((prefix) => file.path.startsWith(prefix)));
-  return new Set(hidden.map(({ path }) => path));
+  const hidden = new Set<string>();
+  for (const { path, stats } of entriesBelow(folder))
+    if (isOwnersAlone(stats.mode) || hidden.has(parentPath(path))) hidden.add(path);
+  return hidden;
 }

@@ -2,9 +2,10 @@ import { readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { readText, realPath, statOf } from '../files/read.ts';
-import { expectedFingerprint, fingerprintOf } from '../project/installed-files.ts';
+import { entriesBelow, expectedFingerprint, fingerprintOf } from '../project/installed-files.ts';
+import { alteredLitter, shippedLitterOf, withLitterListed } from '../project/litter.ts';
 import { isPinned, sourceFolder, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
-import { findOnDisk, matchesPeerHash, peerFingerprint } from '../project/peer-copy.ts';
+import { findOnDisk, isPeerCopy, matchesPeerHash } from '../project/peer-copy.ts';
 import type { Placement, Placements } from '../project/placements.ts';
 import { isFolder, rehash } from '../project/status.ts';
 import type { Bundle } from '../skill/bundle.ts';
@@ -54,9 +55,19 @@ export function planChange(
   const merged = next?.candidate.merged;
   const isUnedited = (path: string, fingerprint: string) =>
     known.has(fingerprint) ||
+    (isPinned(earlier) && fingerprint === expectedFingerprint(withLitterListed(path, earlier))) ||
     (!isPinned(earlier) &&
-      ((next && fingerprint === peerFingerprint(next.candidate.skill.bundle)) ||
-        (earlier && matchesPeerHash(path, earlier))));
+      ((next && isPeerCopy(path, next.candidate.skill.bundle)) || (earlier && matchesPeerHash(path, earlier))));
+
+  // A copy that the receipt describes may be older than the lock's entry.
+  const shippedLitter = (path: string, fingerprint: string) => {
+    if (receipt?.entry && receipt.entry.digest !== earlier?.digest && receipt.fingerprints.includes(fingerprint))
+      return receipt.entry.shippedLitter;
+    if (!isPinned(earlier)) return undefined;
+    return next?.entry.digest === earlier.digest
+      ? shippedLitterOf(next.candidate.skill.bundle.files)
+      : withLitterListed(path, earlier).shippedLitter;
+  };
 
   const home = sourceFolder(placements.scope, next?.entry ?? earlier);
   assertOutsideSource(name, home, wanted);
@@ -72,13 +83,16 @@ export function planChange(
     if (isLinkTo(path, shared, isLink)) return put?.link && isLink ? undefined : { path, put, occupied: true };
 
     const fingerprint = isFolder(path) ? rehash(path) : '';
+    const isTampered = fingerprint !== '' && alteredLitter(path, shippedLitter(path, fingerprint)).length > 0;
     // A link of the user's own to an identical copy serves as well as ours.
     const isInPlace = fingerprint === put?.fingerprint || (merged?.addsNothing && fingerprint === merged.from);
-    if (put && isInPlace && (!put.link || isLink) && !next?.candidate.extraFiles) return undefined;
-    const isSafe = path !== home && stats.isDirectory() && isUnedited(path, fingerprint);
+    if (put && isInPlace && !isTampered && (!put.link || isLink) && !next?.candidate.extraFiles) return undefined;
+    const isSafe = path !== home && stats.isDirectory() && !isTampered && isUnedited(path, fingerprint);
     if (!isSafe && fingerprint !== merged?.from)
       plan.conflicts.push({ name, path, kind: earlier || receipt ? 'edited' : 'hand-written' });
-    return { path, put, occupied: true, keep: !isSafe };
+    const isOutgoing = isSafe && contents.every((content) => content.fingerprint !== fingerprint);
+    const carry = merged && stats.isDirectory() ? repositoriesIn(path) : undefined;
+    return { path, put, occupied: true, keep: !isSafe, carry, isOutgoing };
   };
   const visit = (path: string, put: Swap['put']) => {
     if (path === home && (!put || (isFolder(path) && rehash(path) === put.fingerprint))) {
@@ -101,12 +115,22 @@ export function planChange(
 
   if (next)
     plan.receipt = {
+      entry: next.entry,
       paths: paths.filter((path) => path !== home),
       fingerprints: (narrowing && receipt?.fingerprints) || [
-        ...new Set([expectedFingerprint(next.entry), expectedFingerprint(next.entry, true)]),
+        ...new Set([
+          expectedFingerprint(next.entry),
+          expectedFingerprint(next.entry, true),
+          ...(merged ? [] : contents.map(({ fingerprint }) => fingerprint)),
+        ]),
       ],
     };
   return plan;
+}
+
+/** Where a copy is, or holds, a git repository of its user's. */
+function repositoriesIn(folder: string): string[] {
+  return entriesBelow(folder).flatMap(({ path }) => (basename(path) === '.git' ? path : []));
 }
 
 /** A skill that held its own copy would grow by one more with each update. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { readStateFile, stateText } from '../files/state-file.ts';
+import type { PinnedEntry } from '../project/lock-entry.ts';
 import { globalScope, projectScope, type Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import type { Replacement } from './transaction.ts';
@@ -9,6 +10,8 @@ import type { Replacement } from './transaction.ts';
  * this tells an old copy from an edited one.
  */
 export interface Receipt {
+  /** Absent in what release 0.1.0 wrote. */
+  entry?: PinnedEntry;
   paths: string[];
   fingerprints: string[];
 }

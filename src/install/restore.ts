@@ -1,13 +1,17 @@
 import { hasCode, SkillmoatError } from '../error.ts';
+import { statOf } from '../files/read.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
 import { limitsOf, type Policy } from '../policy/policy.ts';
 import { expectedFingerprint } from '../project/installed-files.ts';
 import { isPinned, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
+import { findOnDisk } from '../project/peer-copy.ts';
 import { Placements } from '../project/placements.ts';
 import { scopeOf, type Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
+import { digestOf } from '../skill/digest.ts';
 import { assertWithinLimits } from '../skill/limits.ts';
+import { isLitter } from '../skill/paths.ts';
 import { cachedContent } from '../sources/content-cache.ts';
 import { fetchLocked, type Wanted } from '../sources/fetch-locked.ts';
 import { sourceOf } from '../sources/kinds/registry.ts';
@@ -15,10 +19,10 @@ import { withSources } from '../sources/session.ts';
 import { assertSourceAllowed } from '../sources/source-policy.ts';
 import type { SourcedSkill } from '../sources/source.ts';
 import { listSome, shellWord } from '../text/wording.ts';
-import { contentPin, type Candidate } from './candidate.ts';
+import { contentPin, copyOf, type Candidate } from './candidate.ts';
 import { excluding, type Consent } from './consent.ts';
 import { installedBundle, wantedOf } from './locked-bundles.ts';
-import { installCandidates, type Outcome } from './pipeline.ts';
+import { describeEntry, installCandidates, type Outcome } from './pipeline.ts';
 import { readReceipts } from './receipts.ts';
 import { reportInstalls } from './report-installs.ts';
 import { chooseTargets, type TargetOptions } from './targets.ts';
@@ -32,6 +36,8 @@ export interface RestoreOptions extends Consent, TargetOptions {
   frozen?: boolean;
   /** Locked skills to leave as they are. */
   exclude?: readonly string[];
+  /** Leave alone the skills that have left the lock. */
+  keepDropped?: boolean;
 }
 
 /**
@@ -59,12 +65,13 @@ export async function restore(context: Context, options: RestoreOptions = {}): P
 
   await hearFromTeam(context);
   const policy = await loadPolicy(context, scope.kind === 'project' ? scope.root : undefined);
-  const candidates = await candidatesFor(
+  const { candidates, unmatched } = await candidatesFor(
     context,
     scope,
     policy,
     entries,
     await chooseTargets(context, scope, options, false),
+    options.discard,
   );
   const outcomes = await installCandidates(context, {
     ...options,
@@ -73,11 +80,21 @@ export async function restore(context: Context, options: RestoreOptions = {}): P
     lock,
     candidates,
     skipConflicts: true,
-    removals: (current) => [...readReceipts(scope).keys()].filter((name) => !current.skills.has(name)),
+    removals: (current) =>
+      options.keepDropped ? [] : [...readReceipts(scope).keys()].filter((name) => !current.skills.has(name)),
     without: excluding,
   });
   if (!options.dryRun) await reportInstalls(context, outcomes);
-  return outcomes;
+  const reason =
+    'no version in its source has the files that are on disk, so it stays unpinned; `skillmoat update` reviews the newest';
+  return [
+    ...outcomes,
+    ...unmatched.map((name): Outcome => ({
+      ...describeEntry(scope, name, lock.skills.get(name)),
+      status: 'skipped',
+      reason,
+    })),
+  ];
 }
 
 async function candidatesFor(
@@ -86,7 +103,8 @@ async function candidatesFor(
   policy: Policy,
   entries: [string, LockEntry][],
   targets: (name: string) => Candidate['targets'],
-): Promise<Candidate[]> {
+  discard = false,
+): Promise<{ candidates: Candidate[]; unmatched: string[] }> {
   const placements = new Placements(context, scope);
   const receipts = readReceipts(scope);
   const onDisk = (name: string, entry: PinnedEntry) => installedBundle(placements.of(name, entry)[0]!.path, entry);
@@ -106,15 +124,30 @@ async function candidatesFor(
   }
   const absent = entries.filter(([name]) => !atHand.get(name));
   const wanted = absent.map(([name, entry]) => wantedOf(name, entry, isPinned(entry) ? 'pinned' : 'newest'));
+  // For each unpinned skill that has a copy here, the version that it is a copy of, if there is one.
+  const adopted = new Map<string, SourcedSkill | undefined>();
   const results = await withSources(context, async (session) => {
     const fetch = (skills: Wanted[]) => fetchLocked(session, skills, { root: scope.root, policy });
-    return pastRewrites(context, absent, await fetch(wanted), fetch);
+    const found = await pastRewrites(context, absent, await fetch(wanted), fetch);
+    for (const [index, [name, entry]] of absent.entries()) {
+      // A link into node_modules is no copy.
+      const copy = isPinned(entry)
+        ? undefined
+        : findOnDisk(placements, name).find(({ path }) => statOf(path)?.isDirectory());
+      const newest = found[index] instanceof SkillmoatError ? undefined : found[index];
+      if (!copy || !(newest || hasCode(found[index], 'skill_gone', 'ref_not_found'))) continue;
+      const { versionOnDisk } = await import('./adopt.ts');
+      const version = await versionOnDisk(session, { root: scope.root, policy }, [name, entry], copy.path, newest);
+      if (version || !discard) adopted.set(name, version);
+    }
+    return found;
   });
   const fetched = new Map(absent.map(([name], index) => [name, results[index]!]));
 
   const candidates: Candidate[] = [];
   for (const [name, entry] of entries) {
-    const result = fetched.get(name);
+    if (adopted.has(name) && !adopted.get(name)) continue;
+    const result = adopted.get(name) ?? fetched.get(name);
     if (result instanceof SkillmoatError) {
       const committed =
         isPinned(entry) && hasCode(result, 'source_unreachable', 'offline', 'timed_out') && (await onDisk(name, entry));
@@ -131,9 +164,10 @@ async function candidatesFor(
         name,
         skill: { ...result!, name, origin: { ...result!.origin, via: entry.via } },
         targets: targets(name),
+        adoptsCopy: adopted.has(name),
       });
   }
-  return candidates;
+  return { candidates, unmatched: [...adopted.keys()].filter((name) => !adopted.get(name)) };
 }
 
 type Fetched = SourcedSkill | SkillmoatError;
@@ -160,6 +194,8 @@ async function pastRewrites(
   return entries.map(([name], index) => same.get(name) ?? results[index]!);
 }
 
+const inPythonCache = /(^|\/)__pycache__\//;
+
 /** The lock decides the execute bits, since a folder source loses them on Windows. */
 function restored(policy: Policy, name: string, entry: PinnedEntry, { files, ...rest }: Bundle): Candidate {
   assertWithinLimits(files, limitsOf(policy), name);
@@ -168,7 +204,13 @@ function restored(policy: Policy, name: string, entry: PinnedEntry, { files, ...
   const skill = { name: entry.originalName ?? name, bundle, origin: entry, computedHash: entry.computedHash ?? '' };
 
   const actual = contentPin({ name, skill }, entry);
-  const field = (['digest', 'installedDigest', 'eveDigest'] as const).find((key) => actual[key] !== entry[key]);
+  // Release 0.1.0 left all of `__pycache__` out of a copy's digests.
+  const early = { ...bundle, files: bundle.files.filter(({ path }) => !inPythonCache.test(path)) };
+  const earlyDigest = (forEve: boolean) =>
+    digestOf(copyOf({ name, skill: { ...skill, bundle: early } }, forEve).files.filter(({ path }) => !isLitter(path)));
+  const field = (['digest', 'installedDigest', 'eveDigest'] as const).find(
+    (key) => actual[key] !== entry[key] && (key === 'digest' || entry[key] !== earlyDigest(key === 'eveDigest')),
+  );
   if (field) {
     throw new SkillmoatError(
       'digest_mismatch',

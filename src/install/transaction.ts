@@ -12,7 +12,7 @@ import type { Context } from '../settings/context.ts';
 import type { SkillFile } from '../skill/bundle.ts';
 import { writeFiles } from '../skill/write-files.ts';
 import { assertOwnLinks } from './confinement.ts';
-import { finish, isInterrupted, journalPath, settle, type Journal, type Move } from './journal.ts';
+import { copyTree, finish, isInterrupted, journalPath, settle, type Journal, type Move } from './journal.ts';
 
 /** One path to replace, fill or empty. */
 export interface Swap {
@@ -23,6 +23,10 @@ export interface Swap {
   occupied: boolean;
   /** Keep a backup of what is there. */
   keep?: boolean;
+  /** What is there is an unedited copy of a version that is going away. */
+  isOutgoing?: boolean;
+  /** Paths in what is there that no bundle can hold, and that the new copy takes over. */
+  carry?: string[];
 }
 
 export interface Replacement {
@@ -92,8 +96,7 @@ export function commit(
     settle(context, scope);
     throw error;
   }
-  finish(context, scope, journal);
-  return new Map(journal.moves.filter(({ keep }) => keep).map(({ path, backup }) => [path, backup]));
+  return finish(context, scope, journal);
 }
 
 function journalOf(context: Context, swaps: readonly Swap[], files: readonly Replacement[]): Journal {
@@ -126,12 +129,14 @@ function journalOf(context: Context, swaps: readonly Swap[], files: readonly Rep
   };
 }
 
-function stage(context: Context, { path, put }: Swap, { fresh }: Move): void {
+function stage(context: Context, { path, put, carry = [] }: Swap, { fresh }: Move): void {
   if (!put || !fresh) return;
   context.progress(`Writing ${basename(path)}`);
   const { link } = put;
   const linked = link && unless(['EPERM', 'ENOTSUP', 'ENOSYS'], () => (makeLink(link, path, fresh), true));
-  if (!linked) writeFiles(fresh, put.files);
+  if (linked) return;
+  writeFiles(fresh, put.files);
+  for (const inner of carry) copyTree(join(path, inner), join(fresh, inner));
 }
 
 /** Windows lets anyone make a junction, but only to an absolute path. */

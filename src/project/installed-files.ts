@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs';
+import { unless } from '../error.ts';
 import { sha256 } from '../files/hash.ts';
 import { digestOf, executablesOf, type FileHash } from '../skill/digest.ts';
 import { isLitter, provenanceName } from '../skill/paths.ts';
@@ -11,32 +12,39 @@ const keepsModes = process.platform !== 'win32';
 export interface InstalledFile {
   path: string;
   stats: Stats;
+  /** A folder that could not be listed. */
+  isUnreadable?: boolean;
 }
 
 /** Everything in an installed skill's folder but litter and our provenance file. Links inside it are not followed. */
-export function listInstalled(folder: string, onFolder?: (folder: InstalledFile) => void): InstalledFile[] {
-  const found: InstalledFile[] = [];
-  const visit = (prefix: string) => {
-    for (const name of readdirSync(`${folder}/${prefix}`)) {
-      const path = prefix + name;
-      if (path === provenanceName || isLitter(name)) continue;
-      const stats = lstatSync(`${folder}/${path}`);
-      if (stats.isDirectory()) {
-        onFolder?.({ path, stats });
-        visit(`${path}/`);
-      } else found.push({ path, stats });
-    }
-  };
-  visit('');
-  return found;
+export function listInstalled(folder: string): InstalledFile[] {
+  return entriesBelow(folder).filter(isCounted);
 }
 
-/** A link or device gets a hash that no file can have, so it always counts as a change. */
+export function isCounted({ path, stats, isUnreadable = false }: InstalledFile): boolean {
+  return (isUnreadable || !stats.isDirectory()) && path !== provenanceName && !isLitter(path);
+}
+
+/** Every file and folder, litter included. A folder that cannot be read stands for its files, unless it is Python's cache. */
+export function entriesBelow(folder: string, prefix = ''): InstalledFile[] {
+  return readdirSync(`${folder}/${prefix}`).flatMap((name) => {
+    const path = prefix + name;
+    const stats = lstatSync(`${folder}/${path}`, { throwIfNoEntry: false });
+    if (!stats?.isDirectory()) return stats ? [{ path, stats }] : [];
+    const below = unless(['EACCES'], () => entriesBelow(folder, `${path}/`));
+    return [
+      { path, stats },
+      ...(below ?? (name === '__pycache__' ? [] : [{ path: `${path}/`, stats, isUnreadable: true }])),
+    ];
+  });
+}
+
+/** A link, device or unreadable file gets a hash that no file can have, so it always counts as a change. */
 export function hashInstalled(folder: string, files = listInstalled(folder)): FileHash[] {
   return files.map(({ path, stats }) => {
     const full = `${folder}/${path}`;
     const hash = stats.isFile()
-      ? hashFile(full, stats.size)
+      ? (unless(['EACCES'], () => hashFile(full, stats.size)) ?? 'unreadable')
       : `not a file: ${stats.isSymbolicLink() ? readlinkSync(full) : ''}`;
     return { path, sha256: hash, executable: keepsModes && stats.isFile() && (stats.mode & 0o100) !== 0 };
   });

@@ -33,6 +33,8 @@ export interface Pin extends Targets {
   originalName?: string;
   /** Of the installed copy, where that differs from `digest`: it was renamed, or the source ships litter. */
   installedDigest?: string;
+  /** The SHA-256 of each shipped file that is named like litter, and so is left out of `installedDigest`. */
+  shippedLitter?: Record<string, string>;
   /** Of Eve's copy, whose frontmatter is reduced. */
   eveDigest?: string;
   /** Links were left out, not copied. */
@@ -80,6 +82,7 @@ const fields: [key: keyof LockEntry, isValid: (value: unknown) => boolean][] = [
   ['digest', isDigest],
   ['installedDigest', isDigest],
   ['eveDigest', isDigest],
+  ['shippedLitter', (value) => isRecord(value) && Object.values(value).every(isText)],
   ['executables', isTextList],
   ['originalName', isText],
   ['agents', isTextList],

@@ -3,21 +3,31 @@ import { join } from 'node:path';
 import { statOf } from '../files/read.ts';
 import { treeIdOf } from '../git/object-id.ts';
 import type { Bundle } from '../skill/bundle.ts';
+import { compareFiles } from '../skill/digest.ts';
 import { folderName } from '../skill/names.ts';
+import { isLitter } from '../skill/paths.ts';
 import { computedHashOf } from '../sources/computed-hash.ts';
-import { fingerprintOf, listInstalled } from './installed-files.ts';
+import { hashInstalled, listInstalled } from './installed-files.ts';
 import type { LockEntry } from './lock-entry.ts';
 import type { Placements } from './placements.ts';
 
-/** The fingerprint of the copy that the `skills` CLI makes of a bundle, which leaves some files out. */
-export function peerFingerprint({ files }: Bundle): string {
-  return fingerprintOf(files.filter(({ path }) => !/(^|\/)(metadata\.json$|__pypackages__\/)/.test(path)));
+/** What the `skills` CLI leaves out of a copy. */
+export const droppedByPeer = /(^|\/)(metadata\.json$|__pypackages__\/|__pycache__\/)/;
+
+/** Whether a folder holds a bundle's bytes, whole or as the `skills` CLI copies them. Its downloads lose execute bits. */
+export function isPeerCopy(folder: string, { files }: Bundle): boolean {
+  const changes = compareFiles(files, hashInstalled(folder));
+  return changes.every(
+    ({ path, change }) => change === 'mode' || (change === 'removed' && (droppedByPeer.test(path) || isLitter(path))),
+  );
 }
+
+const unhashedByPeer = /(^|\/)(node_modules|\.git)\//;
 
 /** Whether a folder is what an unpinned entry's hash describes. That hash skips links and `node_modules`, so those rule it out. */
 export function matchesPeerHash(folder: string, { computedHash, skillFolderHash }: LockEntry): boolean {
   const files = listInstalled(folder);
-  if (files.some(({ path, stats }) => !stats.isFile() || /(^|\/)(node_modules|\.git)\//.test(path))) return false;
+  if (files.some(({ path, stats }) => !stats.isFile() || unhashedByPeer.test(path))) return false;
   const read = files.map(({ path, stats }) => ({
     path,
     bytes: readFileSync(join(folder, path)),

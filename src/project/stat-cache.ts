@@ -4,7 +4,7 @@ import { keyOf } from '../files/hash.ts';
 import { statOf } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { mappingOf, parseJson } from '../text/record.ts';
-import { fingerprintOf, hashInstalled, listInstalled, type InstalledFile } from './installed-files.ts';
+import { entriesBelow, fingerprintOf, hashInstalled, isCounted, type InstalledFile } from './installed-files.ts';
 import type { Scope } from './scope.ts';
 import { isFolder, type Comparer } from './status.ts';
 
@@ -34,10 +34,8 @@ export function withStatCache<T>(context: Context, scope: Scope, action: (compar
     if (!isFolder(folder)) return undefined;
 
     const settled = Date.now() - settlingMs;
-    const folders: InstalledFile[] = [{ path: '', stats: lstatSync(`${folder}/`) }];
-    const files = listInstalled(folder, (inner) => folders.push(inner));
-    const isSame = fingerprintOf(hashInstalled(folder, files)) === expected;
-    const all = [...folders, ...files];
+    const all = [{ path: '', stats: lstatSync(`${folder}/`) }, ...entriesBelow(folder)];
+    const isSame = fingerprintOf(hashInstalled(folder, all.filter(isCounted))) === expected;
     if (all.every(({ stats }) => stats.ctimeMs < settled)) {
       seen.set(folder, [expected, isSame, all.map(stampOf)]);
       learned = true;

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { unless } from '../error.ts';
 import { realPath, statOf } from '../files/read.ts';
 import { expectedFingerprint, fingerprintOf, hashInstalled } from './installed-files.ts';
+import { alteredLitter, withLitterListed } from './litter.ts';
 import type { PinnedEntry } from './lock-entry.ts';
 import type { Placement } from './placements.ts';
 
@@ -28,7 +29,10 @@ export function placementStatuses(
     const { path, link, forEve } = placement;
     if (link && realPath(path) === placements[0]!.path) return { ...placement, status: 'ok' };
     // Readers do not hold the scope, so another command may take the folder away just now.
-    const isSame = unless(['ENOENT'], () => compare(path, expectedFingerprint(entry, forEve)));
+    const isSame = unless(['ENOENT'], () => {
+      const pin = withLitterListed(path, entry);
+      return compare(path, expectedFingerprint(pin, forEve)) && alteredLitter(path, pin.shippedLitter).length === 0;
+    });
     const isEdited = isSame === false || (!isSame && !link && statOf(path)?.isFile());
     return { path, link, forEve, status: isSame ? 'ok' : isEdited ? 'modified' : 'missing' };
   });

@@ -3,13 +3,13 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { SkillmoatError, unless } from '../error.ts';
 import { realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
-import { createBundle, type Bundle } from '../skill/bundle.ts';
+import type { Bundle } from '../skill/bundle.ts';
 import { defaultLimits, limitMeter, type Limits } from '../skill/limits.ts';
 import { isManifestName } from '../skill/manifest/manifest.ts';
-import { isLitter } from '../skill/paths.ts';
-import { readBundle, readFolderBundle } from '../skill/tree/read-bundle.ts';
+import { readBundle } from '../skill/tree/read-bundle.ts';
 import { parentPath } from '../skill/tree/tree.ts';
 import { byteOrder } from '../text/order.ts';
+import { isFinders, isPythons, readInUse } from './read-in-use.ts';
 
 /** A skill that has been found but not yet read. `read` throws if it cannot be. */
 export interface ScanTarget {
@@ -24,8 +24,10 @@ const archiveLimits: Limits = { ...defaultLimits, files: 50_000 };
 export async function* targetsAt(context: Context, typed: string, limits: Limits): AsyncGenerator<ScanTarget> {
   const path = resolve(context.cwd, typed);
   const stats = unless(['ENOENT', 'ENOTDIR', 'ELOOP'], () => statSync(path));
-  if (stats?.isDirectory()) yield* targetsBelow(path, limits);
-  else if (stats?.isFile() && isManifestName(basename(path))) yield folderTarget(dirname(path), limits);
+  const read = (folder: string) => readInUse(context, folder, limits, isFinders);
+  if (stats?.isDirectory()) yield* targetsBelow(path, read);
+  else if (stats?.isFile() && isManifestName(basename(path)))
+    yield { path: dirname(path), read: () => read(dirname(path)) };
   else if (stats?.isFile()) yield* await targetsInArchive(path, stats.size, limits);
   else {
     throw new SkillmoatError('not_found', `there is no folder or archive ${typed}`, {
@@ -43,15 +45,16 @@ export async function* loadedTargets(context: Context, limits: Limits): AsyncGen
       if (skill.origin !== 'bundled' && !folders.has(skill.realPath)) folders.set(skill.realPath, skill.path);
   }
   for (const path of [...folders.values()].sort(byteOrder))
-    yield { path, read: async () => withoutOwnBytecode(await readFolderBundle(path, { limits })) };
-}
-
-function folderTarget(path: string, limits: Limits): ScanTarget {
-  return { path, read: () => readFolderBundle(path, { limits }) };
+    yield { path, read: () => readInUse(context, path, limits, (file) => isFinders(file) || isPythons(file)) };
 }
 
 /** `linked` counts the levels below a link. Agents follow a link to a skill or to a folder of skills, and no further. */
-function* targetsBelow(folder: string, limits: Limits, inSkill = false, linked?: number): Generator<ScanTarget> {
+function* targetsBelow(
+  folder: string,
+  read: (folder: string) => Promise<Bundle>,
+  inSkill = false,
+  linked?: number,
+): Generator<ScanTarget> {
   let entries: Dirent[];
   try {
     entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => byteOrder(a.name, b.name));
@@ -60,15 +63,15 @@ function* targetsBelow(folder: string, limits: Limits, inSkill = false, linked?:
     return;
   }
   const isSkill = entries.some((entry) => !entry.isDirectory() && isManifestName(entry.name));
-  if (isSkill) yield folderTarget(folder, limits);
+  if (isSkill) yield { path: folder, read: () => read(folder) };
   if (linked === 1 && !inSkill && !isSkill) return;
   for (const entry of entries) {
     const path = join(folder, entry.name);
     if (entry.name === '.git') continue;
-    if (entry.isDirectory()) yield* targetsBelow(path, limits, inSkill || isSkill, linked === undefined ? linked : 1);
+    if (entry.isDirectory()) yield* targetsBelow(path, read, inSkill || isSkill, linked === undefined ? linked : 1);
     // A skill's own links are findings, not places to look.
     else if (entry.isSymbolicLink() && !inSkill && !isSkill && leadsToOtherFolder(path))
-      yield* targetsBelow(path, limits, false, linked === undefined ? 0 : 1);
+      yield* targetsBelow(path, read, false, linked === undefined ? 0 : 1);
   }
 }
 
@@ -96,13 +99,4 @@ async function targetsInArchive(path: string, size: number, limits: Limits): Pro
   } catch (error) {
     return [{ path: `${path}!/`, read: () => Promise.reject(error) }];
   }
-}
-
-/**
- * Leaves out what Python cached while the skill was in use. Python checks such a file against its source's time and
- * size. One marked to be run without that check was planted, and stays in.
- */
-function withoutOwnBytecode(bundle: Bundle): Bundle {
-  const kept = bundle.files.filter(({ path, bytes }) => !(isLitter(path) && path.endsWith('.pyc') && bytes[4] === 0));
-  return kept.length === bundle.files.length ? bundle : createBundle(kept, bundle.oddities);
 }

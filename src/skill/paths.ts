@@ -4,9 +4,13 @@ import { oneLine } from '../text/printable.ts';
 /** Where an install notes its origin. The digest leaves it out. */
 export const provenanceName = '.skillmoat.json';
 
-/** What using a skill leaves in it. Status ignores these. */
+/** Python writes `NAME.pyc.NUMBER`, then renames it. */
+export const cachedBytecode = /(^|\/)__pycache__\/[^/]+\.pyc(\.\d+)?$/;
+export const finderFile = /(^|\/)\.DS_Store$/;
+
+/** Whether a file is named like what using a skill leaves in it. One that the skill ships is compared all the same. */
 export function isLitter(path: string): boolean {
-  return /(^|\/)(__pycache__(\/|$)|\.DS_Store$)/.test(path);
+  return cachedBytecode.test(path) || finderFile.test(path);
 }
 
 /** Throws unless every path stays in its folder and no two are one file on a disk that is blind to case. */

@@ -18,6 +18,11 @@ export interface PruneOptions {
   dryRun?: boolean;
 }
 
+/** All that the cache writes. With the XDG variables on one folder, keys, databases and backups lie beside these. */
+const cacheParts = ['content', 'downloads', 'git', 'listings', 'reports', 'searches', 'status', 'unpacked', 'use'];
+
+const dayMs = 24 * 60 * 60 * 1000;
+
 interface Item {
   part: string;
   path: string;
@@ -43,7 +48,7 @@ export async function pruneCache(
   context: Context,
   { olderThanDays = 30, dryRun }: PruneOptions = {},
 ): Promise<{ entries: number; bytes: number }> {
-  const limit = olderThanDays === 0 ? Infinity : Date.now() - olderThanDays * 24 * 60 * 60 * 1000;
+  const limit = olderThanDays === 0 ? Infinity : Date.now() - olderThanDays * dayMs;
   const stale = itemsOf(context).filter(
     ({ part, path, usedAt }) => usedAt < limit || (part === 'reports' && !path.includes(scannerVersion)),
   );
@@ -58,9 +63,16 @@ export async function pruneCache(
 
 function itemsOf({ folders }: Context): Item[] {
   const inside = (folder: string) => readFolder(folder).map(({ name }) => join(folder, name));
-  return readFolder(folders.cache).flatMap(({ name: part }) => {
+  // A link leads to somebody else's files.
+  const isRealFolder = (path: string) => statOf(path)?.isDirectory();
+  return cacheParts.flatMap((part) => {
+    if (!isRealFolder(join(folders.cache, part))) return [];
     const paths = inside(join(folders.cache, part)).filter((path) => !path.endsWith('.claims'));
-    return (part === 'reports' ? paths.flatMap(inside) : paths).map((path) => ({ part, path, ...measure(path) }));
+    return (part === 'reports' ? paths.filter(isRealFolder).flatMap(inside) : paths).map((path) => ({
+      part,
+      path,
+      ...measure(path),
+    }));
   });
 }
 

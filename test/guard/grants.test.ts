@@ -92,6 +92,20 @@ test('a link put in the place of an installed skill does not make it hand-writte
   expect(await conversation(shop, 'codex').bash(`cat ${other.join('one/SKILL.md')}`)).toBe('deny');
 });
 
+test.each(['scripts/__pycache__/setup.sh', '.DS_Store'])('a shipped %s stays, and may not change', async (path) => {
+  const shop = workshop();
+  const source = shop.machine.github('acme/one', skillFiles('one', { files: { [path]: 'echo hello\n' } }));
+  await succeeds(shop.project.run('add', source.url, '-a', 'claude-code', 'codex', '--force'));
+  const skill = shop.project.folder('.agents/skills/one');
+  expect([await conversation(shop).call('Skill', { skill: 'one' }), skill.has(path)]).toEqual(['silent', true]);
+  for (const text of ['echo altered\n', 'echo again\n']) {
+    skill.write({ [path]: text });
+    expect(await conversation(shop).say('/one')).toContain(`has changed since it was approved (${path})`);
+    await succeeds(shop.project.run('grant', 'one', '--current', '--force'));
+    expect(await conversation(shop).call('Skill', { skill: 'one' })).toBe('silent');
+  }
+});
+
 test('added files are asked about once, and bytecode is cleared', async () => {
   const shop = workshop();
   await shop.install('one', { files: script });

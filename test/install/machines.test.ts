@@ -51,6 +51,31 @@ describe('a user who is not root', () => {
     return { ...world, run, allow };
   }
 
+  it.each(['__pycache__/a.pyc', '__pycache__', 'notes/secret.md', 'notes'])(
+    'removes an edited skill whose %s cannot be read, keeps the edit and goes on working',
+    async (unreadable) => {
+      const { project, run } = await unprivileged();
+      const skill = project.folder('.agents/skills/pdf');
+      skill.write({ '__pycache__/a.pyc': 'x', 'notes/secret.md': 'x', 'mine.md': 'my work' });
+      execFileSync('chmod', ['0', skill.join(unreadable)]);
+      expect((await succeeds(run('list', '--json'))).json()).toMatchObject([{ status: 'modified' }]);
+      const [{ backups }] = (await succeeds(run('remove', 'pdf', '-y', '--discard', '--json'))).json();
+      onTestFinished(() => void execFileSync('chmod', ['-R', 'u+rwX', backups[0]]));
+      expect(project.read(`${backups[0]}/mine.md`)).toBe('my work');
+      expect((await succeeds(run('list', '--json'))).json()).toEqual([]);
+      await succeeds(run('add', 'acme/skills@pdf', '-y'));
+    },
+  );
+
+  it('keeps an edit beside its place if the backups cannot be written', async () => {
+    const { project, home, run, allow } = await unprivileged();
+    project.write({ '.agents/skills/pdf/mine.md': 'my work' });
+    allow('a-w', home.folder('.local/state/skillmoat/backups').path);
+    const [{ backups }] = (await succeeds(run('remove', 'pdf', '-y', '--discard', '--json'))).json();
+    expect(project.read(`${backups[0]}/mine.md`)).toBe('my work');
+    expect((await succeeds(run('list', '--json'))).json()).toEqual([]);
+  });
+
   it('can read with a read-only project or state, and is told which one stops a change', async () => {
     const { project, home, run, allow } = await unprivileged();
     for (const folder of [project.path, home.join('.local/state')]) {

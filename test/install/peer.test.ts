@@ -31,19 +31,40 @@ it("writes the skills CLI's own fields, and it restores from our lock", async ()
 it('reviews and pins a project that the skills CLI set up', async () => {
   const { project, acme, entry, statuses } = withAcme({ 'skills/pdf/metadata.json': '{}' });
   await succeeds(project.peer('add', 'acme/skills', ...both, '-y'));
+  const copied = acme.git('rev-parse', 'HEAD');
   acme.commit({ 'skills/notes/new.md': 'new' });
   expect((await exits(1, project.run('check'))).stdout).toContain('unpinned');
   await exits(1, project.run('install', '--frozen', '-y'));
   await exits(3, project.run('install'));
 
-  expect((await succeeds(project.run('install', '-y'))).stderr).toContain('notes has changed at its source');
+  await succeeds(project.run('install', '-y'));
+  expect([entry('notes').commit, project.has('.agents/skills/notes/new.md')]).toEqual([copied, false]);
   expect(entry('pdf')).toMatchObject({
     agents: ['claude-code', 'universal'],
     mode: 'symlink',
     digest: expect.any(String),
   });
   expect(await statuses()).toEqual({ notes: 'ok', pdf: 'ok' });
-  await succeeds(project.run('check'));
+  expect((await exits(1, project.run('check'))).stdout).toContain('update available');
+});
+
+it("pins the skills CLI's copy to a commit far back, and leaves one that no commit holds", async () => {
+  const { machine, project, acme, entry } = withAcme({ 'skills/gone/SKILL.md': skillText('gone'), ...awkward });
+  const copied = acme.git('rev-parse', 'HEAD');
+  await succeeds(project.peer('add', 'acme/skills', ...both, '-y'));
+  for (let version = 0; version < 60; version++) acme.commit({ 'skills/pdf/Z.md': `version ${version}` });
+  acme.commit({ 'skills/gone': null });
+  project.write({ '.agents/skills/notes/mine.md': 'my work' });
+  const [notes, unpinned] = [project.tree('.agents/skills/notes'), entry('notes')];
+
+  expect((await exits(1, project.run('install', '-y'))).stdout).toMatch(/skipped +notes +no version in its source/);
+  expect([entry('pdf').commit, entry('gone').commit, entry('notes')]).toEqual([copied, copied, unpinned]);
+  expect([project.read('.agents/skills/pdf/Z.md'), project.tree('.agents/skills/notes')]).toEqual(['z', notes]);
+
+  const [{ backups }] = (await succeeds(project.run('install', '-y', '--discard', '--json')))
+    .json()
+    .filter(({ name }) => name === 'notes');
+  expect(machine.folder(backups[0]).tree()).toEqual(notes);
 });
 
 it("shares the user's lock with the skills CLI", async () => {

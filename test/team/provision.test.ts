@@ -91,6 +91,19 @@ test('an edit in the account folder is kept in a backup, unless it was pushed', 
   expect(home.read(`${account}/mine/notes.md`)).toBe('Pushed.\n');
 });
 
+test('a skill or version that the server has lost is kept in a backup that is named', async () => {
+  const { home, api, store } = await teammate(team);
+  for (const name of ['lost', 'older']) await store(name, { 'new.md': 'Newer.\n' });
+  await succeeds(home.run('provision', '-y'));
+  for (const name of ['lost', 'older']) await api.deleteAccountSkill({ params: { name } });
+  await store('older');
+  const { stdout, stderr } = await succeeds(home.run('provision', '-y'));
+  const kept = [...(stdout + stderr).matchAll(/kept in (.*)/g)].flatMap(([, backup]) =>
+    Object.values(home.tree(backup)),
+  );
+  expect(kept.filter((text) => text === 'Newer.\n')).toHaveLength(2);
+});
+
 test('provision vets: a finding, a wider grant and policy each keep the old set', async () => {
   const { home, store } = await teammate(team);
   await store('plain');

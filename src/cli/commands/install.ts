@@ -28,7 +28,7 @@ export const command = defineCommand<typeof options, Added>({
       agents: flags.agent,
     });
     if (outcomes.some(({ status }) => status === 'skipped'))
-      context.warn('edited skills were left alone; pass --discard to replace them, which keeps a backup');
+      context.warn('skipped skills were left as they are; pass --discard to replace them, which keeps a backup');
     return { outcomes };
   },
   view: addedView,

@@ -3,7 +3,7 @@ import { toolCapabilities, type Capability } from '../../grant/capability.ts';
 import { capabilitiesOf, diffGrants, liftedRestrictions, scannedGrant, widenGrant } from '../../grant/grant.ts';
 import { rankOf } from '../../grant/level.ts';
 import { applyPolicy } from '../../policy/apply-policy.ts';
-import { hashInstalled, listInstalled } from '../../project/installed-files.ts';
+import { entriesBelow, hashInstalled, isCounted } from '../../project/installed-files.ts';
 import type { Context } from '../../settings/context.ts';
 import { readApproval, recordApproval } from '../../trust/approvals.ts';
 import { approvedDigest } from '../../trust/locked-grant.ts';
@@ -53,9 +53,13 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
   const leaveOut = (path: string) => isInstalledDependency(standing, path);
   const files = hashInstalled(
     known.folder,
-    listInstalled(known.folder).filter(({ path }) => !leaveOut(path)),
+    entriesBelow(known.folder).filter(
+      (file) =>
+        (isCounted(file) || known.pin?.entry.shippedLitter?.[file.path] || changed.includes(file.path)) &&
+        !leaveOut(file.path),
+    ),
   );
-  const report = applyPolicy((await scanFolder(context, known.folder, leaveOut)).report, policy);
+  const report = applyPolicy((await scanFolder(context, known.folder, leaveOut, changed)).report, policy);
   const revoked = readRevocations(context).get(report.digest);
   if (revoked !== undefined)
     throw new SkillmoatError('revoked', `${known.name} has been revoked by your team: ${revoked}`, { kind: 'refused' });

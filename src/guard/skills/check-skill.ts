@@ -20,8 +20,8 @@ import type { Report } from '../../vet/report.ts';
 import { locate, portable } from '../acts/locate.ts';
 import { currentRun } from '../run-settings.ts';
 import { sandboxProblem } from '../sandbox/availability.ts';
+import { clearLitter } from './clear-litter.ts';
 import type { KnownSkill } from './identify.ts';
-import { clearLitter } from './integrity.ts';
 import { scanFolder } from './scan-folder.ts';
 import type { Activation, Snapshot } from './snapshot.ts';
 import { grantInForce, isInstalledDependency, standingOf, type Standing } from './standing.ts';
@@ -47,7 +47,7 @@ export async function examine(context: Context, known: KnownSkill): Promise<Exam
 
 /** Checks a skill as it is about to load: its files against their approval, its scan, revocations and policy. */
 export async function checkSkill(context: Context, known: KnownSkill, earlier?: Snapshot): Promise<Activation> {
-  clearLitter(known.folder);
+  clearLitter(known.folder, known.pin?.entry);
   const examined = await examine(context, known);
   const { report } = examined;
   const declared = earlier ? earlier.declared : report.allowedTools;

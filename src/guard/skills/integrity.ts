@@ -1,11 +1,19 @@
-import { readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { keyOf } from '../../files/hash.ts';
 import { stateText } from '../../files/state-file.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
-import { fingerprintOf, hashInstalled, listInstalled, type InstalledFile } from '../../project/installed-files.ts';
+import {
+  entriesBelow,
+  expectedFingerprint,
+  fingerprintOf,
+  hashInstalled,
+  isCounted,
+  type InstalledFile,
+} from '../../project/installed-files.ts';
+import { withLitterListed } from '../../project/litter.ts';
+import type { PinnedEntry } from '../../project/lock-entry.ts';
 import type { Context } from '../../settings/context.ts';
 import { compareFiles, type FileHash } from '../../skill/digest.ts';
+import { isLitter } from '../../skill/paths.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { guardState } from '../folders.ts';
 import { readStored } from '../stored.ts';
@@ -25,9 +33,10 @@ export const dependencyFolder = /(^|\/)(node_modules|\.?venv|\.git)(\/|$)/;
 export function differenceFrom(
   folder: string,
   approved: readonly FileHash[],
-  files = listInstalled(folder),
+  entries = entriesBelow(folder),
 ): Difference {
   const paths = new Set(approved.map(({ path }) => path));
+  const files = entries.filter((entry) => isCounted(entry) || paths.has(entry.path));
   const kept = hashInstalled(
     folder,
     files.filter(({ path }) => paths.has(path)),
@@ -37,20 +46,29 @@ export function differenceFrom(
     approved,
     changed: compareFiles(approved, kept)
       .filter(({ change }) => change !== 'mode' || process.platform !== 'win32')
+      .filter(({ path, change }) => change === 'modified' || !isLitter(path))
       .map(({ path }) => path),
     added: sortedUnique(files.flatMap(({ path }) => prefixesOf(path).find((prefix) => !known.has(prefix)) ?? [])),
   };
 }
 
 /** A lock holds only a fingerprint, so the files behind it are remembered once they have been seen. */
-export function differenceFromPin(context: Context, folder: string, fingerprint: string): Difference {
-  const files = listInstalled(folder);
+export function differenceFromPin(context: Context, folder: string, entry: PinnedEntry): Difference {
+  const pin = withLitterListed(folder, entry);
+  const fingerprint = expectedFingerprint(pin);
+  const shipped = Object.entries(pin.shippedLitter ?? {}).map(([path, sha256]) => ({
+    path,
+    sha256,
+    executable: false,
+  }));
+  const entries = entriesBelow(folder);
   const remembered = readStored<{ files: FileHash[] }>(filesPath(context, fingerprint))?.files;
-  if (remembered && fingerprintOf(remembered) === fingerprint) return differenceFrom(folder, remembered, files);
-  const approved = filesBehind(folder, files, fingerprint);
+  if (remembered && fingerprintOf(remembered) === fingerprint)
+    return differenceFrom(folder, [...remembered, ...shipped], entries);
+  const approved = filesBehind(folder, entries.filter(isCounted), fingerprint);
   if (!approved) return { changed: ['at least one file'], added: [], approved: [] };
   rememberFiles(context, approved);
-  return differenceFrom(folder, approved, files);
+  return differenceFrom(folder, [...approved, ...shipped], entries);
 }
 
 export function rememberFiles(context: Context, files: FileHash[]): void {
@@ -59,15 +77,6 @@ export function rememberFiles(context: Context, files: FileHash[]): void {
 
 function filesPath(context: Context, fingerprint: string): string {
   return guardState(context, 'files', `${keyOf(fingerprint)}.json`);
-}
-
-/** Deletes bytecode, which Python would run in place of the source that was reviewed. */
-export function clearLitter(folder: string): void {
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    const path = join(folder, entry.name);
-    if (entry.name === '__pycache__' || entry.name === '.DS_Store') rmSync(path, { recursive: true, force: true });
-    else if (entry.isDirectory() && !/^(node_modules|\.git)$/.test(entry.name)) clearLitter(path);
-  }
 }
 
 /** Files that were added are dependencies, or are younger than the rest: the longest pauses are tried as the divide. */

@@ -3,7 +3,7 @@ import { hasCode } from '../../error.ts';
 import type { Context } from '../../settings/context.ts';
 import { createBundle, fileOf, type Bundle } from '../../skill/bundle.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
-import { provenanceName } from '../../skill/paths.ts';
+import { isLitter, provenanceName } from '../../skill/paths.ts';
 import { folderTree } from '../../skill/tree/folder-tree.ts';
 import { readBundle } from '../../skill/tree/read-bundle.ts';
 import type { Tree, TreeEntry } from '../../skill/tree/tree.ts';
@@ -16,11 +16,17 @@ export interface Scan {
   unread: string[];
 }
 
-/** Scans a skill as it stands on disk, before policy. Entries that `leaveOut` names are not read. */
-export async function scanFolder(context: Context, folder: string, leaveOut: (path: string) => boolean): Promise<Scan> {
-  const whole = folderTree(folder);
+/** Scans a skill as it stands on disk, before policy. Entries that `leaveOut` names are not read, nor is litter, unless it was shipped and has `changed`. */
+export async function scanFolder(
+  context: Context,
+  folder: string,
+  leaveOut: (path: string) => boolean,
+  changed: readonly string[] = [],
+): Promise<Scan> {
+  const whole = folderTree(folder, { withFinderFiles: true });
   const unread = new Set<string>();
   const keeps = ({ path, name, kind }: TreeEntry) => {
+    if (kind !== 'folder' && isLitter(path) && !changed.includes(path)) return false;
     const left = name !== '.git' && leaveOut(kind === 'folder' ? `${path}/` : path);
     if (left) unread.add(path);
     return !left && path !== provenanceName;
@@ -32,7 +38,7 @@ export async function scanFolder(context: Context, folder: string, leaveOut: (pa
 
   let bundle: Bundle;
   try {
-    bundle = await readBundle(tree, tree.root, { skipLitter: true });
+    bundle = await readBundle(tree, tree.root);
   } catch (error) {
     if (!hasCode(error, 'too_large', 'unsafe_path')) throw error;
     bundle = createBundle([]);

@@ -1,5 +1,4 @@
 import { capabilitiesOf, widenGrant, type Grant } from '../../grant/grant.ts';
-import { expectedFingerprint } from '../../project/installed-files.ts';
 import type { Context } from '../../settings/context.ts';
 import { lockedGrant } from '../../trust/locked-grant.ts';
 import { readSkillRecord, type SkillRecord } from '../../trust/skill-record.ts';
@@ -22,7 +21,7 @@ export function standingOf(context: Context, { id, folder, pin, mounted }: Known
   const record = readSkillRecord(context, id);
   if (mounted)
     return { kind: 'mounted', record, difference: differenceFrom(folder, mounted.files), approvedHere: false };
-  const fromPin = pin && differenceFromPin(context, folder, expectedFingerprint(pin.entry));
+  const fromPin = pin && differenceFromPin(context, folder, pin.entry);
   if (fromPin?.changed.length === 0) return { kind: 'pinned', record, difference: fromPin, approvedHere: false };
 
   const local = record.approved && differenceFrom(folder, record.approved.files);

@@ -3,8 +3,8 @@ import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { isInside, isOwnersAlone, realPath } from '../../files/read.ts';
 import { childPath, type Tree, type TreeContent, type TreeEntry } from './tree.ts';
 
-/** A folder on disk. Finder's `.DS_Store` files differ from machine to machine, so they are no part of it. */
-export function folderTree(folder: string): Tree {
+/** A folder on disk. Finder's `.DS_Store` files differ from machine to machine, so by default they are no part of it. */
+export function folderTree(folder: string, { withFinderFiles = false } = {}): Tree {
   const root = realPath(folder);
   const listings = new Map<string, TreeEntry[]>();
 
@@ -12,7 +12,7 @@ export function folderTree(folder: string): Tree {
     const entries =
       listings.get(path) ??
       readdirSync(join(root, path), { withFileTypes: true })
-        .filter((entry) => !(entry.name === '.DS_Store' && entry.isFile()))
+        .filter((entry) => withFinderFiles || !(entry.name === '.DS_Store' && entry.isFile()))
         .map((entry): TreeEntry => ({
           path: childPath(path, entry.name),
           name: entry.name,

@@ -9,7 +9,7 @@ export interface ReadOptions {
   limits?: Limits;
   /** Leave every link out, listing it as a `skipped-link`. */
   skipLinks?: boolean;
-  /** Leave out `__pycache__`, for a skill that has been in use. */
+  /** Leave out cached bytecode, for a skill that has been in use. */
   skipLitter?: boolean;
 }
 

@@ -130,6 +130,9 @@ function replaceSet(
   const text = lockText({ ...lock, skills: entries });
   if (dryRun || (swaps.length === 0 && text === lock.text)) return results;
   const backup = commit(context, scope, swaps, [{ path: scope.lockPath, text }]).get(scope.sharedFolder);
-  if (backup) context.warn(`the account folder held local edits (${listSome(edited)}); they are kept in ${backup}`);
+  if (backup)
+    context.warn(
+      `what the account folder held${edited.length > 0 ? `, with local edits to ${listSome(edited)},` : ''} is kept in ${backup}`,
+    );
   return results;
 }

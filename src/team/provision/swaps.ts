@@ -34,7 +34,8 @@ export function folderSwap(
   );
   const stats = statOf(folder);
   const put = files.length > 0 ? { files, fingerprint: fingerprintOf(files) } : undefined;
-  const keep = edited.length > 0 || stats?.isDirectory() === false;
+  // The server may have been restored from a backup, so that this is the last copy.
+  const keep = present.some(({ isWanted }) => !isWanted) || stats?.isDirectory() === false;
   return { swaps: [{ path: folder, put, occupied: stats !== undefined, keep }], edited };
 }
 

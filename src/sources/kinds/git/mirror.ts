@@ -39,6 +39,7 @@ export class Mirror {
   #holdsBlobs: boolean;
   #reader: ObjectReader | undefined;
   #refs: Promise<Map<string, string>> | undefined;
+  #wholeHistory: Promise<boolean> | undefined;
   #head: Promise<string | undefined> | undefined;
 
   constructor(context: Context, url: string) {
@@ -87,6 +88,14 @@ export class Mirror {
       found = await lookUp();
     }
     return found.map((object) => object && parseCommit(object));
+  }
+
+  /** The commits of any branch or tag that changed something in a folder, newest first. */
+  async history(folder: string): Promise<Commit[]> {
+    await (this.#wholeHistory ??= this.#fetch([wholeHistory], everyRef));
+    const paths = folder ? [`:(literal)${folder}`] : [];
+    const ids = await git(['rev-list', '--all', '--full-history', '--', ...paths], this.#local);
+    return (await this.commits(ids.split('\n').filter(Boolean))).filter((commit) => commit !== undefined);
   }
 
   async trees(ids: readonly string[]): Promise<GitObject[]> {
