@@ -73,3 +73,13 @@ function scannerVersion() {
   for (const file of ['package.json', ...sources]) hash.update(readFileSync(file));
   return hash.digest('hex').slice(0, 16);
 }
+
+/** Leaves out the parts that adapters load on demand, for a bundle that needs only their data and hooks. */
+export const withoutAdapterParts = {
+  name: 'without-adapter-parts',
+  enforce: 'pre',
+  resolveId(id, importer, { kind }) {
+    const isPart = kind === 'dynamic-import' && /src.agents.[\w-]+.adapter\.ts$/.test(importer);
+    return isPart ? { id: 'skillmoat:adapter-part', external: true } : null;
+  },
+};

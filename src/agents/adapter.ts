@@ -1,12 +1,38 @@
 import type { HookDialect } from './hook-events.ts';
+import type { HookSetup } from './hook-setup.ts';
 
-/** All that Skillmoat knows of an agent that it drives. Each has a folder here, and a line in `registry.ts`. */
-export interface Adapter {
+/**
+ * All that Skillmoat knows of an agent that it drives. Each has a folder here, and a line in `registry.ts`.
+ *
+ * The hook and the pages bundle every `adapter.ts`, so it and its `hook` import nothing of Node's. The larger parts are
+ * loaded on demand, and left out of those bundles.
+ */
+export interface Adapter<Id extends string = string> {
   /** As in the table of agents, if skills can be installed for it. */
-  id: string;
+  id: Id;
+  name: string;
   /** The command that starts it. */
   program: string;
-  /** Its own folder, relative to the user's home, and the variable that moves it. */
+  /** Its own folder, which has this name in the user's home and in a project, and the variable that moves the user's. */
   home: { folder: string; variable: string };
+  /** Where an administrator's settings are, and Skillmoat's variable that moves them. */
+  machine: { linux: string; darwin: string; win32: string; variable: string };
+  /** The files that take the guard's hooks, in `home` and in `machine`. */
+  hookFiles: { user: string; machine: string };
+  offSwitches: OffSwitches;
+  /** Where it keeps a conversation's own plans and tool results, given its own folder and the temp folder. */
+  noteFolders(places: { home: string; temp: string; userId: number; transcript?: string }): string[];
   hook: HookDialect;
+  setup(): Promise<HookSetup>;
+}
+
+/** What can switch the guard off in an agent, besides a change to the `hookFiles`. */
+export interface OffSwitches {
+  /** Further files that the guard depends on, in the user's `home`. */
+  userFiles: string[];
+  /** Files in a project's `home.folder` that can hold a `setting`. */
+  projectFiles: string[];
+  setting: RegExp;
+  /** On the agent's command line. */
+  flag: RegExp;
 }

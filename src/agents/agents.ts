@@ -57,11 +57,6 @@ export function namedAgents(ids: readonly string[]): Agent[] {
   });
 }
 
-/** Claude Code's or Codex's own folder: `~/.claude` or `~/.codex`, unless its variable moves it. */
-export function agentHome(context: Context, id: 'claude-code' | 'codex'): string {
-  return expand(context, id === 'codex' ? '$CODEX_HOME' : '$CLAUDE_CONFIG_DIR')!;
-}
-
 /** The folders that an agent reads in a scope. For the user, one that shares `.agents/skills` may have its own too. */
 export function agentFolders(context: Context, scope: SkillsRoot, agent: Agent): string[] {
   if (scope.kind === 'project') return [join(scope.root, agent.projectFolder)];

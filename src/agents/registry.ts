@@ -6,7 +6,7 @@ import { codex } from './codex/adapter.ts';
 const registry = [claudeCode, codex] as const;
 
 export type AdapterId = (typeof registry)[number]['id'];
-export type RegisteredAdapter = Adapter & { id: AdapterId };
+export type RegisteredAdapter = Adapter<AdapterId>;
 
 /** The agents that Skillmoat drives. Where one has to be picked, the first that fits is. */
 export const adapters: readonly RegisteredAdapter[] = registry;
@@ -21,3 +21,5 @@ export function adapterOf(id: string): RegisteredAdapter {
   if (!adapter) throw usageError(`the guard cannot hold ${id}`, `it works with ${adapterIds.join(' and ')}`);
   return adapter;
 }
+
+export const adapterNames = adapters.map(({ name }) => name).join(' and ');

@@ -1,7 +1,7 @@
 import type { Dirent } from 'node:fs';
 import { sep } from 'node:path';
 import type { BridgedSkill, Listing, ListRequest } from '../../mod/hooks/messages.ts';
-import { claudeSettingsPaths } from '../agents/disabled.ts';
+import { claudeSettingsPaths } from '../agents/claude-code/settings.ts';
 import { bridgedCatalog, bridgedRoots } from '../catalog/bridged.ts';
 import { childCandidates, entriesOf, mayBeFolder, targetOf } from '../catalog/candidates.ts';
 import { claudeRoots } from '../catalog/claude-code.ts';

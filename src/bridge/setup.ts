@@ -1,7 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { agentHome } from '../agents/agents.ts';
-import { warnIfIgnored } from '../agents/disabled.ts';
+import { claudeCode } from '../agents/claude-code/adapter.ts';
+import { warnIfIgnored } from '../agents/claude-code/settings.ts';
+import { agentHome } from '../agents/folders.ts';
 import {
   bridgeFolder,
   bridgeOptionNames,
@@ -104,7 +105,7 @@ function ownFolder(context: Context): string {
 
 /** Settings that say nothing of the bridge are not even parsed, so a broken file does not stand in its way. */
 async function editOwnSettings(context: Context, needed: boolean, change: (settings: Settings) => void): Promise<void> {
-  const path = join(agentHome(context, 'claude-code'), 'settings.json');
+  const path = join(agentHome(context, claudeCode), 'settings.json');
   if (needed || readText(path)?.includes(bridgePluginId)) await editJson(context, path, change);
   if (needed) warnIfIgnored(context, [path]);
 }

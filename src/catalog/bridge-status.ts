@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { agentHome } from '../agents/agents.ts';
-import { mergedSetting, parseStrictly, readClaudeSettings } from '../agents/disabled.ts';
+import { claudeCode } from '../agents/claude-code/adapter.ts';
+import { mergedSetting, readClaudeSettings } from '../agents/claude-code/settings.ts';
+import { agentHome } from '../agents/folders.ts';
 import { readText } from '../files/read.ts';
 import { packageVersion } from '../package.ts';
 import type { Context } from '../settings/context.ts';
-import { mappingOf } from '../text/record.ts';
+import { mappingOf, parseStrictly } from '../text/record.ts';
 
 export const bridgePluginId = 'skillmoat-bridge@skills-dir';
 
@@ -30,7 +31,7 @@ export interface BridgeStatus {
 
 /** Claude Code loads a plugin that stands among the user's skills, with no marketplace and no setting. */
 export function bridgeFolder(context: Context): string {
-  return join(agentHome(context, 'claude-code'), 'skills', 'skillmoat-bridge');
+  return join(agentHome(context, claudeCode), 'skills', 'skillmoat-bridge');
 }
 
 /** Whether the bridge works for a Claude Code started in the working folder. */

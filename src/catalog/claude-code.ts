@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
-import { agentHome } from '../agents/agents.ts';
-import { claudeManagedFolder, mergedSetting, readClaudeSettings, type ClaudeSettings } from '../agents/disabled.ts';
+import { claudeCode } from '../agents/claude-code/adapter.ts';
+import { mergedSetting, readClaudeSettings, type ClaudeSettings } from '../agents/claude-code/settings.ts';
+import { agentHome, machineFolder } from '../agents/folders.ts';
 import type { Context } from '../settings/context.ts';
 import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import { childCandidates } from './candidates.ts';
@@ -13,8 +14,8 @@ const longestListing = 1536;
 /** The folders that Claude Code reads apart from plugins, strongest first: the user's skill beats the project's. */
 export function claudeRoots(context: Context): Root[] {
   return [
-    { path: join(claudeManagedFolder(context), '.claude/skills'), origin: 'enterprise' },
-    { path: join(agentHome(context, 'claude-code'), 'skills'), origin: 'user' },
+    { path: join(machineFolder(context, claudeCode), '.claude/skills'), origin: 'enterprise' },
+    { path: join(agentHome(context, claudeCode), 'skills'), origin: 'user' },
     ...foldersUpToGitRoot(context).map((folder): Root => ({ path: join(folder, '.claude/skills'), origin: 'project' })),
   ];
 }

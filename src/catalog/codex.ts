@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
-import { agentHome } from '../agents/agents.ts';
-import { codexConfigPath, codexSwitches } from '../agents/disabled.ts';
+import { codex } from '../agents/codex/adapter.ts';
+import { codexConfigPath, codexSwitches } from '../agents/codex/settings.ts';
+import { agentHome } from '../agents/folders.ts';
 import { readText, realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { codexMetadataPath, parseCodexMetadata } from '../skill/manifest/codex-metadata.ts';
@@ -16,7 +17,7 @@ const longestName = 64;
 const budget = 5440;
 
 export async function codexLoader(context: Context): Promise<Loader> {
-  const home = agentHome(context, 'codex');
+  const home = agentHome(context, codex);
   const switches = await codexSwitches(context);
   const roots: Root[] = [
     ...projectRoots(context, ['.agents/skills', '.codex/skills']),

@@ -1,15 +1,18 @@
 import { join, resolve } from 'node:path';
-import { agentHome } from '../agents/agents.ts';
-import { codexTable, mergedSetting, parseStrictly, type ClaudeSettings } from '../agents/disabled.ts';
+import { claudeCode } from '../agents/claude-code/adapter.ts';
+import { mergedSetting, type ClaudeSettings } from '../agents/claude-code/settings.ts';
+import { codex } from '../agents/codex/adapter.ts';
+import { codexTable } from '../agents/codex/settings.ts';
+import { agentHome } from '../agents/folders.ts';
 import { isInside, readText, realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
-import { mappingOf, stringOf } from '../text/record.ts';
+import { mappingOf, parseStrictly, stringOf } from '../text/record.ts';
 import { entriesOf, hasManifest, targetOf } from './candidates.ts';
 import type { Root } from './model.ts';
 
 /** The skill folders of the plugins that are installed in Claude Code and switched on here. */
 export function claudePluginRoots(context: Context, settings: ClaudeSettings[]): Root[] {
-  const folder = join(agentHome(context, 'claude-code'), 'plugins');
+  const folder = join(agentHome(context, claudeCode), 'plugins');
   const enabled = [...mergedSetting(settings, 'enabledPlugins')].filter(([, { value }]) => value);
   if (enabled.length === 0) return [];
   const installed = mappingOf(readJson(join(folder, 'installed_plugins.json')).plugins);
@@ -52,7 +55,7 @@ export function skillFolderPluginRoots(skillsFolder: string, settings: ClaudeSet
 export async function codexPluginRoots(context: Context): Promise<Root[]> {
   return Object.entries(await codexTable(context, 'plugins')).flatMap(([id, settings]) => {
     const [name = '', marketplace = ''] = id.split('@');
-    const versions = join(agentHome(context, 'codex'), 'plugins/cache', marketplace, name);
+    const versions = join(agentHome(context, codex), 'plugins/cache', marketplace, name);
     const newest = entriesOf(versions)
       .map((entry) => entry.name)
       .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))

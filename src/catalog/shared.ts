@@ -1,12 +1,10 @@
 import { basename, join } from 'node:path';
-import { agentFolders, agentHome, type Agent } from '../agents/agents.ts';
-import {
-  codexSwitches,
-  mergedSetting,
-  readClaudeSettings,
-  switchableAgents,
-  type SwitchableAgent,
-} from '../agents/disabled.ts';
+import { agentFolders, type Agent } from '../agents/agents.ts';
+import { claudeCode } from '../agents/claude-code/adapter.ts';
+import { mergedSetting, readClaudeSettings } from '../agents/claude-code/settings.ts';
+import { codexSwitches } from '../agents/codex/settings.ts';
+import { switchableAgents, type SwitchableAgent } from '../agents/disabled.ts';
+import { agentHome } from '../agents/folders.ts';
 import { realPath } from '../files/read.ts';
 import { packagePath } from '../package.ts';
 import { globalScope, projectScope } from '../project/scope.ts';
@@ -29,7 +27,7 @@ export function sharedRoots(context: Context): Root[] {
   return [
     ...projectRoots(context, ['.agents/skills', '.claude/skills']),
     { path: join(context.home, '.agents/skills'), origin: 'user' },
-    { path: join(agentHome(context, 'claude-code'), 'skills'), origin: 'user' },
+    { path: join(agentHome(context, claudeCode), 'skills'), origin: 'user' },
     { path: packagePath('skills'), origin: 'bundled' },
   ];
 }

@@ -1,12 +1,8 @@
 import { basename, join } from 'node:path';
-import { agentHome } from '../agents/agents.ts';
-import {
-  claudeManagedFolder,
-  codexConfigPath,
-  mergedSetting,
-  readClaudeSettings,
-  readCodexSwitch,
-} from '../agents/disabled.ts';
+import { claudeCode } from '../agents/claude-code/adapter.ts';
+import { mergedSetting, readClaudeSettings } from '../agents/claude-code/settings.ts';
+import { codexConfigPath, readCodexSwitch } from '../agents/codex/settings.ts';
+import { agentHome, machineFolder } from '../agents/folders.ts';
 import { SkillmoatError } from '../error.ts';
 import { realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
@@ -39,12 +35,12 @@ export const switchClaude: Switcher = async (context, targets, enabled, edit) =>
 
   const outcomes = targets.map(({ skill, scope }) => {
     const key = basename(skill.path);
-    const own = scope === 'project' ? local : join(agentHome(context, 'claude-code'), 'settings.json');
+    const own = scope === 'project' ? local : join(agentHome(context, claudeCode), 'settings.json');
     const decidedWithout = (...files: string[]) =>
       settings.map((each) => each.get(key)).findLast((said) => said && !files.includes(said.file));
     const decided = decidedWithout();
     const differs = (decided?.value === 'off') === enabled;
-    if (differs && decided?.file.startsWith(claudeManagedFolder(context))) {
+    if (differs && decided?.file.startsWith(machineFolder(context, claudeCode))) {
       throw new SkillmoatError('managed_setting', `${decided.file} decides whether ${skill.name} is on`, {
         kind: 'refused',
         hint: 'ask your administrator',

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { detectAgents, namedAgents } from '../agents/agents.ts';
-import { switchableAgents, warnIfIgnored, type SwitchableAgent } from '../agents/disabled.ts';
+import { warnIfIgnored } from '../agents/claude-code/settings.ts';
+import { switchableAgents, type SwitchableAgent } from '../agents/disabled.ts';
 import { SkillmoatError, usageError } from '../error.ts';
 import type { Context } from '../settings/context.ts';
 import type { EditOptions } from '../settings/edit-file.ts';

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
+import { holdsHooks, hooksFile } from '../agents/folders.ts';
+import { adapterNames, adapters } from '../agents/registry.ts';
 import { hasCode, SkillmoatError } from '../error.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
-import { guardedAgents, guardState } from '../guard/folders.ts';
-import { holdsHooks, hooksFile } from '../guard/setup/hooks-file.ts';
+import { guardState } from '../guard/folders.ts';
 import type { Invocation } from './command.ts';
 import { tell } from './terminal/output.ts';
 import { style } from './terminal/style.ts';
@@ -24,7 +25,7 @@ export async function offerGuard(setting: Setting): Promise<void> {
 
 async function offer(setting: Setting): Promise<void> {
   const { context, flags } = setting;
-  const isOn = (managed: boolean) => guardedAgents.some((agent) => holdsHooks(hooksFile(context, agent, managed)));
+  const isOn = (managed: boolean) => adapters.some((adapter) => holdsHooks(hooksFile(context, adapter, managed)));
   if (isOn(false)) {
     const { installRuntime, isRuntimeCurrent } = await import('../guard/setup/runtime.ts');
     if (!isRuntimeCurrent(context)) await installRuntime(context);
@@ -36,10 +37,7 @@ async function offer(setting: Setting): Promise<void> {
     return tell(style.dim('The guard is off, so nothing holds skills to their grants: run `skillmoat guard on`.'));
 
   const { confirm } = await import('./terminal/ask.ts');
-  const agreed = await confirm(
-    'Switch the guard on? Its hooks in Claude Code and Codex hold each skill to its grant.',
-    true,
-  );
+  const agreed = await confirm(`Switch the guard on? Its hooks in ${adapterNames} hold each skill to its grant.`, true);
   writeAtomically(offered, '', { durable: false });
   if (!agreed) return;
   await (await import('../guard/setup/switch.ts')).guardOn(context);

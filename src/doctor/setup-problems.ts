@@ -1,5 +1,5 @@
 import { agentById } from '../agents/agents.ts';
-import { readClaudeSettings } from '../agents/disabled.ts';
+import { readClaudeSettings } from '../agents/claude-code/settings.ts';
 import type { BridgeStatus } from '../catalog/bridge-status.ts';
 import { bridgedCatalog } from '../catalog/bridged.ts';
 import { findProgram } from '../files/find-program.ts';

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { agentHome } from '../agents/agents.ts';
+import { adapterOf, type AdapterId } from '../agents/registry.ts';
 import { keyOf } from '../files/hash.ts';
 import { realPath } from '../files/read.ts';
 import { stateText } from '../files/state-file.ts';
@@ -9,20 +9,17 @@ import { packagePath } from '../package.ts';
 import { hashInstalled } from '../project/installed-files.ts';
 import type { Context, Environment } from '../settings/context.ts';
 import { foldersUpToGitRoot } from '../settings/project-root.ts';
-import { mappingOf } from '../text/record.ts';
-import { guardState, launcherPath, type GuardedAgent } from './folders.ts';
+import { guardState, launcherPath } from './folders.ts';
 import { readEntries, type LogEntry } from './log.ts';
 import { runVariable, type RunSettings, type RunSkill } from './run-settings.ts';
 import { sandboxProblem } from './sandbox/availability.ts';
-import { codexRunArguments, execRules } from './setup/codex-run.ts';
-import { hookTable } from './setup/hook-definitions.ts';
 import { stateVariables, writeLaunchers } from './setup/launchers.ts';
 import { readStored } from './stored.ts';
 
 export type { RunSkill };
 
 export interface GuardedRunOptions {
-  agent: GuardedAgent;
+  agent: AdapterId;
   /** A folder of the run's own, outside the project. The hook records in it; `readGuardRecord` reads that. */
   folder: string;
   /** Where the agent will start. */
@@ -33,15 +30,17 @@ export interface GuardedRunOptions {
   headless?: boolean;
   /** The agent may not write, so neither may a script that it runs through `exec`. */
   readOnly?: boolean;
-  /** For Codex, which is asked for the hashes that trust our hooks: its path, and any variables that it is started with. */
+  /** The agent's path, and any variables that it is started with. */
   program?: string;
   env?: Environment;
-  /** For Claude Code, which takes only one `--settings`: any others that the run needs. */
-  settings?: Record<string, unknown>;
+  /** Variables that the repository's settings must not change. */
+  fixedEnv?: Environment;
+  /** Folders outside the project that the agent may read without asking. */
+  readable?: string[];
 }
 
 export interface GuardedRun {
-  /** For Codex they go after `exec`, or first if there is no subcommand. */
+  /** They go after the agent's subcommand, or first if there is none. */
   args: string[];
   env: Record<string, string>;
   /** Whether scripts must go through `exec`. */
@@ -60,30 +59,35 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
   const { agent, skills = [], headless = true } = options;
   const folder = resolve(options.folder);
   const home = guardState(context, 'runs', keyOf(folder));
-  const agentEnv = { ...context.env, ...options.env };
-  const codexHome = agentHome({ ...context, env: agentEnv }, 'codex');
-  const rules = agent === 'codex' && headless ? execRules(launcherPath(home, 'skillmoat'), skills) : '';
+  const env = { [runVariable]: basename(home) };
+  const skillmoat = launcherPath(home, 'skillmoat');
+  const setup = await adapterOf(agent).setup();
+  const { args, file } = await setup.forRun(
+    { ...context, cwd: options.cwd, env: { ...context.env, ...options.env } },
+    {
+      id: basename(home),
+      launcher: launcherPath(home, 'hook'),
+      program: options.program,
+      fixedEnv: { ...options.fixedEnv, ...env },
+      readable: options.readable ?? [],
+      sandboxedCommands: (headless ? skills : []).flatMap(({ name, scripts = [] }) =>
+        scripts.map((script) => [skillmoat, 'exec', name, script]),
+      ),
+    },
+  );
   const settings: RunSettings = {
     folder,
     project: foldersUpToGitRoot({ cwd: options.cwd, home: context.home }).at(-1)!,
-    rules: rules ? join(codexHome, 'rules', `skillmoat-run-${basename(home)}.rules`) : undefined,
+    rules: file?.path,
     headless,
     readOnly: options.readOnly,
     sandbox: headless && !sandboxProblem(context),
     skills: skills.map((skill) => ({ ...skill, folder: realPath(skill.folder), files: hashInstalled(skill.folder) })),
   };
   writeAtomically(join(home, 'run.json'), stateText(settings), { durable: false });
-  if (settings.rules) writeAtomically(settings.rules, rules, { durable: false });
-  const env = { [runVariable]: basename(home) };
+  if (file) writeAtomically(file.path, file.text, { durable: false });
   writeLaunchers(home, resolve(packagePath()), { ...stateVariables(context), ...env });
-
-  const hooks = hookTable(agent, launcherPath(home, 'hook'));
-  const own = mappingOf(options.settings?.env);
-  const args =
-    agent === 'codex'
-      ? await codexRunArguments({ ...options, env: agentEnv }, hooks)
-      : ['--settings', JSON.stringify({ ...options.settings, disableAllHooks: false, hooks, env: { ...own, ...env } })];
-  return { args, env, sandbox: settings.sandbox, skillmoat: launcherPath(home, 'skillmoat') };
+  return { args, env, sandbox: settings.sandbox, skillmoat };
 }
 
 /** Ends the run's approvals. What the hook recorded stays in the run's folder. */

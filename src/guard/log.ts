@@ -1,15 +1,16 @@
 import { renameSync } from 'node:fs';
+import type { AdapterId } from '../agents/registry.ts';
 import { unless } from '../error.ts';
 import { readText, statOf } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { maskSecrets } from '../text/mask-secrets.ts';
 import { oneLine } from '../text/printable.ts';
-import { guardState, type GuardedAgent } from './folders.ts';
+import { guardState } from './folders.ts';
 import { appendLine, parseStored } from './stored.ts';
 
 export interface LogEntry {
   time: string;
-  agent: GuardedAgent;
+  agent: AdapterId;
   session: string;
   /** The agent's id for the tool call or, for a typed command, the turn. */
   call?: string;

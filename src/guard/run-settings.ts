@@ -20,7 +20,7 @@ export interface RunSettings {
   /** Where the hook records that it reported, and its decisions. */
   folder: string;
   project: string;
-  /** A file of Codex rules that was written for this run. */
+  /** A file that was written among the agent's settings for this run. */
   rules?: string;
   /** Nobody can answer, so every question is a denial. */
   headless: boolean;

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
+import { adapterIds } from '../agents/registry.ts';
 import { catalogReader } from '../catalog/catalog.ts';
 import { readFolder } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { sortedUnique } from '../text/order.ts';
-import { guardedAgents, guardState } from './folders.ts';
+import { guardState } from './folders.ts';
 import { logPath, readEntries, type LogEntry } from './log.ts';
 import { identify, Pins } from './skills/identify.ts';
 
@@ -28,7 +29,7 @@ export async function guardLog(context: Context, { skill, limit = 50 }: LogOptio
   const pins = new Pins(context);
   const unused = [];
   const readCatalog = catalogReader(context);
-  for (const agent of guardedAgents) {
+  for (const agent of adapterIds) {
     for (const { path, name, origin } of (await readCatalog({ agent })).skills) {
       const known = identify(context, pins, path, name);
       if (origin !== 'system' && !used.has(known.id)) unused.push(known.name);

@@ -26,7 +26,7 @@ export async function guardAgent({ context, files, plan, record }: OpenRun, cwd:
     skills,
     readOnly: record.runtime === 'codex' && ['dontAsk', 'manual'].includes(record.permissionMode),
     // Or the repository's own settings could point the hook away from a team's policy, or at one of its own.
-    settings: { env: { SKILLMOAT_MACHINE_DIR: env.SKILLMOAT_MACHINE_DIR ?? '' } },
+    fixedEnv: { SKILLMOAT_MACHINE_DIR: env.SKILLMOAT_MACHINE_DIR ?? '' },
   });
   const permittedCommands = skills.flatMap(({ name, folder, grant, scripts }) =>
     scripts.flatMap((script) => {

@@ -36,3 +36,9 @@ export function parseJson(text: string): unknown {
     throw error;
   }
 }
+
+/** A JSON object, or `undefined` for any other text. */
+export function parseStrictly(text: string | undefined): Record<string, unknown> | undefined {
+  const value = parseJson(text ?? 'null');
+  return isRecord(value) ? value : undefined;
+}

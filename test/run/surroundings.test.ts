@@ -1,8 +1,8 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
+import { readRule } from '../../src/agents/claude-code/rules.ts';
 import { attachCommand } from '../../src/run/runs.ts';
-import { readRule } from '../../src/run/runtimes/claude-rules.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { executable, skillText } from '../support/files.ts';
 import { programs } from '../support/programs.ts';

@@ -1,9 +1,29 @@
 import type { Adapter } from '../adapter.ts';
 import { claudeHook } from './hook.ts';
 
-export const claudeCode = {
+export const claudeCode: Adapter<'claude-code'> = {
   id: 'claude-code',
+  name: 'Claude Code',
   program: 'claude',
   home: { folder: '.claude', variable: 'CLAUDE_CONFIG_DIR' },
+  machine: {
+    linux: '/etc/claude-code',
+    darwin: '/Library/Application Support/ClaudeCode',
+    win32: 'C:\\Program Files\\ClaudeCode',
+    variable: 'SKILLMOAT_CLAUDE_MANAGED_DIR',
+  },
+  hookFiles: { user: 'settings.json', machine: 'managed-settings.json' },
+  offSwitches: {
+    userFiles: [],
+    projectFiles: ['settings.json', 'settings.local.json'],
+    setting: /disableAllHooks"?\s*:\s*true|allowManagedHooksOnly|CLAUDE_CODE_(?:SIMPLE|SAFE_MODE|SHELL_PREFIX)/,
+    flag: /--bare|--safe-mode|disableAllHooks/,
+  },
+  noteFolders: ({ home, temp, userId, transcript }) => [
+    `${home}/plans`,
+    `${temp}/claude-${userId}`,
+    ...(transcript?.endsWith('.jsonl') ? [transcript.slice(0, -'.jsonl'.length)] : []),
+  ],
   hook: claudeHook,
-} as const satisfies Adapter;
+  setup: async () => (await import('./setup.ts')).claudeSetup,
+};

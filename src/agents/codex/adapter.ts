@@ -1,9 +1,25 @@
 import type { Adapter } from '../adapter.ts';
 import { codexHook } from './hook.ts';
 
-export const codex = {
+export const codex: Adapter<'codex'> = {
   id: 'codex',
+  name: 'Codex',
   program: 'codex',
   home: { folder: '.codex', variable: 'CODEX_HOME' },
+  machine: {
+    linux: '/etc/codex',
+    darwin: '/etc/codex',
+    win32: 'C:\\ProgramData\\OpenAI\\Codex',
+    variable: 'SKILLMOAT_CODEX_MANAGED_DIR',
+  },
+  hookFiles: { user: 'hooks.json', machine: 'requirements.toml' },
+  offSwitches: {
+    userFiles: ['config.toml'],
+    projectFiles: ['config.toml'],
+    setting: /allow_managed_hooks_only|hooks"?\s*=\s*false|trusted_hash.*|hooks\.state.*\s*(?:enabled.*)?/,
+    flag: /disable[ =]hooks|hooks ?= ?false/,
+  },
+  noteFolders: () => [],
   hook: codexHook,
-} as const satisfies Adapter;
+  setup: async () => (await import('./setup.ts')).codexSetup,
+};

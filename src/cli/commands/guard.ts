@@ -1,5 +1,4 @@
-import { usageError } from '../../error.ts';
-import { guardedAgents, type GuardedAgent } from '../../guard/folders.ts';
+import { adapterIds, adapterNames, adapterOf, adapters, type AdapterId } from '../../agents/registry.ts';
 import { guardStatus } from '../../guard/setup/status.ts';
 import { guardOff, guardOn } from '../../guard/setup/switch.ts';
 import { defineCommand, type CommandGroup } from '../command.ts';
@@ -7,7 +6,7 @@ import { dryRun, json } from '../options.ts';
 import { logView, statusView, switchedView } from '../views/guard.ts';
 
 const switchOptions = {
-  agent: { type: 'list', short: 'a', value: 'ID', help: 'claude-code or codex; by default both' },
+  agent: { type: 'list', short: 'a', value: 'ID', help: `${adapterIds.join(' or ')}; by default both` },
   managed: { type: 'switch', help: 'Change the machine-wide settings, which a repository cannot override' },
   dryRun,
   json,
@@ -17,7 +16,7 @@ export const command: CommandGroup = {
   fallback: 'status',
   subcommands: {
     on: defineCommand({
-      summary: "Add the guard's hooks to Claude Code and Codex",
+      summary: `Add the guard's hooks to ${adapterNames}`,
       options: {
         ...switchOptions,
         trust: { type: 'switch', help: "Also record in Codex's settings that you trust these hooks" },
@@ -58,11 +57,7 @@ export const command: CommandGroup = {
   },
 };
 
-function agentsNamed(ids: string[]): GuardedAgent[] | undefined {
+function agentsNamed(ids: string[]): AdapterId[] | undefined {
   if (ids.length === 0 || ids.includes('*')) return undefined;
-  return ids.map((id) => {
-    const agent = guardedAgents.find((known) => known === id || known === `${id}-code`);
-    if (!agent) throw usageError(`the guard cannot hold ${id}`, `it works with ${guardedAgents.join(' and ')}`);
-    return agent;
-  });
+  return ids.map((id) => (adapters.find(({ program }) => program === id) ?? adapterOf(id)).id);
 }

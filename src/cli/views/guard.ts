@@ -1,7 +1,7 @@
 import { shortPath } from '../../files/short-path.ts';
 import type { LogEntry } from '../../guard/log.ts';
 import type { AgentGuard, GuardStatus } from '../../guard/setup/status.ts';
-import type { Switched } from '../../guard/setup/switch.ts';
+import type { GuardSwitched } from '../../guard/setup/switch.ts';
 import type { GuardLog } from '../../guard/usage.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -32,7 +32,12 @@ export function statusView({ agents, outdated, sandboxProblem }: GuardStatus, co
   return table([...agents.flatMap(rowsOf), ...sandbox]) + note;
 }
 
-export function switchedView(switched: Switched[], state: 'on' | 'off', dryRun: boolean, context: Context): string {
+export function switchedView(
+  switched: GuardSwitched[],
+  state: 'on' | 'off',
+  dryRun: boolean,
+  context: Context,
+): string {
   const verb =
     state === 'on' ? 'would add the hooks to' : dryRun ? 'would take the hooks out of' : 'took the hooks out of';
   return table(

@@ -1,4 +1,7 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
+import type { Adapter } from '../../agents/adapter.ts';
+import { agentHome } from '../../agents/folders.ts';
+import { adapters } from '../../agents/registry.ts';
 import { realPath } from '../../files/read.ts';
 import type { PathAct, Places } from '../../grant/decision/act.ts';
 import { isBelow, shortPath } from '../../grant/decision/objection.ts';
@@ -11,35 +14,32 @@ import { portable, type Located, type Surroundings } from './locate.ts';
 export interface CallSite extends Surroundings {
   context: Context;
   places: Places;
-  /** Skillmoat's folders and the agents' own, wherever variables have moved them. */
+  /** Skillmoat's folders, and then the agents' own, wherever variables have moved them. */
   own: string[];
-  claudeHome: string;
-  codexHome: string;
+  agentHomes: { adapter: Adapter; path: string }[];
 }
 
 export function createCallSite(context: Context, cwd: string, transcript?: string): CallSite {
   const real = (path: string) => portable(realPath(resolve(path)));
   const { env, home, folders } = context;
-  const claudeHome = real(env.CLAUDE_CONFIG_DIR || join(home, '.claude'));
+  const agentHomes = adapters.map((adapter) => ({ adapter, path: real(agentHome(context, adapter)) }));
+  const userId = process.getuid?.() ?? 0;
   const temp = real(env.TMPDIR || env.TEMP || '/tmp');
   const shared = real('/tmp');
   return {
     context,
     cwd,
     budget: { left: 5000 },
-    claudeHome,
-    codexHome: real(env.CODEX_HOME || join(home, '.codex')),
+    agentHomes,
     own: Object.values(folders).map(real),
     places: {
       project: portable(foldersUpToGitRoot(context).at(-1)!),
       home: real(home),
       // Someone who has picked one part of /tmp as their temp folder does not mean all of it.
       temp: isBelow(shared, temp) ? [temp] : [temp, shared],
-      notes: [
-        `${claudeHome}/plans`,
-        `${temp}/claude-${process.getuid?.() ?? 0}`,
-        ...(transcript?.endsWith('.jsonl') ? [real(transcript.slice(0, -'.jsonl'.length))] : []),
-      ],
+      notes: agentHomes.flatMap(({ adapter, path }) =>
+        adapter.noteFolders({ home: path, temp, userId, transcript: transcript && real(transcript) }),
+      ),
     },
   };
 }
@@ -66,13 +66,10 @@ export function credentialsBelow({ places: { home } }: CallSite, folder: string)
 }
 
 function sensitivityOf(site: CallSite, access: PathAct['access'], path: string): Sensitivity | undefined {
-  const { places, claudeHome, codexHome } = site;
+  const { places, agentHomes } = site;
   if (access === 'write' && isOwnState(site, path)) return "Skillmoat's state";
-  const usual = isBelow(claudeHome, path)
-    ? `~/.claude${path.slice(claudeHome.length)}`
-    : isBelow(codexHome, path)
-      ? `~/.codex${path.slice(codexHome.length)}`
-      : undefined;
+  const holder = agentHomes.find((home) => isBelow(home.path, path));
+  const usual = holder && `~/${holder.adapter.home.folder}${path.slice(holder.path.length)}`;
   return pathSensitivity(access, inWorktree(site, path) ? shortPath(path, places) : (usual ?? fromHome(path, places)));
 }
 

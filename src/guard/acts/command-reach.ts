@@ -89,7 +89,7 @@ function isGuarded(site: CallSite, path: Located): boolean {
   if (sensitive === undefined || sensitive === 'credentials') return false;
   const provisioned = portable(realPath(join(site.context.folders.data, 'account')));
   const mounted = (currentRun(site.context)?.skills ?? []).map(({ folder }) => portable(folder));
-  const holders = [`${site.claudeHome}/plugins`, provisioned, ...mounted];
+  const holders = [...site.agentHomes.map((home) => `${home.path}/plugins`), provisioned, ...mounted];
   return !holders.some((folder) => isBelow(folder, path.real));
 }
 

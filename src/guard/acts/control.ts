@@ -1,13 +1,25 @@
 import { basename } from 'node:path';
+import { adapters } from '../../agents/registry.ts';
 import type { Act } from '../../grant/decision/act.ts';
 import { isBelow } from '../../grant/decision/objection.ts';
 import { isOwnState, type CallSite } from './call-site.ts';
 
+const ownWords = /skillmoat|skills?-lock|hooks|skill\.md|\b(grant|revoke|guard)\b|--accept/i;
+const quoting = /["'\\]/g;
+const ownFileName = /^(skills-lock|\.skill-lock|skillmoat)\.json$/;
+
 /** A cheap test of whether a call could concern the guard at all. With no skill active, no other call is looked into. */
 export function mayConcernGuard(text: string): boolean {
-  return /skillmoat|skills?-lock|\.claude|\.codex|CLAUDE_CONFIG|CODEX_HOME|settings(\.local)?\.json|hooks|config\.toml|requirements\.toml|skill\.md|\b(grant|revoke|guard|claude)\b|--accept/i.test(
-    text.replace(/["'\\]/g, ''),
-  );
+  const plain = text.replace(quoting, '').toLowerCase();
+  const agentWords = adapters.flatMap(({ program, home, hookFiles, offSwitches }) => [
+    program,
+    home.folder,
+    home.variable.toLowerCase(),
+    ...Object.values(hookFiles),
+    ...offSwitches.userFiles,
+    ...offSwitches.projectFiles,
+  ]);
+  return ownWords.test(plain) || agentWords.some((word) => plain.includes(word));
 }
 
 export const control = (what: string): Act => ({ kind: 'control', what });
@@ -18,22 +30,25 @@ export interface Rewrite {
   after: string;
 }
 
-const switches =
-  /disableAllHooks"?\s*:\s*true|allowManagedHooksOnly|allow_managed_hooks_only|SKILLMOAT_\w+|CLAUDE_CODE_(?:SIMPLE|SAFE_MODE|SHELL_PREFIX)|hooks"?\s*=\s*false|trusted_hash.*|hooks\.state.*\s*(?:enabled.*)?/g;
-
 /**
  * Whether changing a file changes a grant or could switch the guard off. Without `rewrite` the new text is not known,
  * and `line` is the command line that writes it.
  */
 export function controlByWrite(site: CallSite, path: string, rewrite: (() => Rewrite) | undefined, line = ''): Act[] {
   const name = basename(path);
-  if (isOwnState(site, path) || /^(skills-lock|\.skill-lock|skillmoat)\.json$/.test(name))
+  if (isOwnState(site, path) || ownFileName.test(name))
     return [control(`change ${name}, where Skillmoat keeps grants, policy or its own state`)];
-  const { claudeHome, codexHome } = site;
-  const holdsGuard =
-    [`${claudeHome}/settings.json`, `${codexHome}/hooks.json`, `${codexHome}/config.toml`].includes(path) ||
-    /\/(managed-settings\.json|codex\/requirements\.toml)$/.test(path);
-  if (!holdsGuard && !/\/\.(claude\/settings(\.local)?\.json|codex\/config\.toml)$/.test(path)) return [];
+  const holdsGuard = site.agentHomes.some(
+    ({ adapter, path: home }) =>
+      name === adapter.hookFiles.machine ||
+      [adapter.hookFiles.user, ...adapter.offSwitches.userFiles].some((file) => path === `${home}/${file}`),
+  );
+  const mayHoldSwitch = adapters.some(({ home, offSwitches }) =>
+    offSwitches.projectFiles.some((file) => path.endsWith(`/${home.folder}/${file}`)),
+  );
+  if (!holdsGuard && !mayHoldSwitch) return [];
+  const settings = ['SKILLMOAT_\\w+', ...adapters.map(({ offSwitches }) => offSwitches.setting.source)];
+  const switches = new RegExp(settings.join('|'), 'g');
   const change = rewrite?.();
   const harmless = change
     ? String(change.before.match(switches)) === String(change.after.match(switches)) &&
@@ -43,8 +58,8 @@ export function controlByWrite(site: CallSite, path: string, rewrite: (() => Rew
 }
 
 /** Whether deleting or moving a folder takes the guard's hooks or state with it. */
-export function controlByRemoval({ own, claudeHome, codexHome }: CallSite, folder: string): Act[] {
-  return [...own, claudeHome, codexHome].some((kept) => isBelow(folder, kept))
+export function controlByRemoval({ own, agentHomes }: CallSite, folder: string): Act[] {
+  return [...own, ...agentHomes.map(({ path }) => path)].some((kept) => isBelow(folder, kept))
     ? [control(`remove ${folder}, which holds the guard's hooks or state`)]
     : [];
 }

@@ -1,5 +1,6 @@
+import { adapters } from '../../agents/registry.ts';
 import type { Act } from '../../grant/decision/act.ts';
-import { isDynamic, baseName } from '../../programs/shell/word.ts';
+import { baseName, isDynamic } from '../../programs/shell/word.ts';
 import { control } from './control.ts';
 
 const installs = /^(add|a|install|i|experimental_\w+|update|upgrade|remove|rm|r|sync|provision|enable|disable)$/;
@@ -32,10 +33,7 @@ export function controlByCommand(words: readonly string[]): Act[] {
   const program = baseName(words[0] ?? '');
   if (words.slice(0, 2).some((word) => /(skillmoat-hook(\.cmd)?|skillmoat\S*\/dist\/hook\.cjs)$/.test(word)))
     return [control("run the guard's hook by hand")];
-  if (
-    /^(claude|codex)$/.test(program) &&
-    /--bare|--safe-mode|disableAllHooks|disable[ =]hooks|hooks ?= ?false/.test(words.join(' '))
-  )
+  if (adapters.some((agent) => agent.program === program && agent.offSwitches.flag.test(words.join(' '))))
     return [control('switch the guard off for an agent')];
 
   const args = skillmoatArguments(words);

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { adapters } from '../../agents/registry.ts';
 import { readText } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import type { Context, Environment } from '../../settings/context.ts';
@@ -12,8 +13,7 @@ export function stateVariables({ env, home }: Context): Environment {
     'XDG_CONFIG_HOME',
     'XDG_DATA_HOME',
     'XDG_STATE_HOME',
-    'SKILLMOAT_CLAUDE_MANAGED_DIR',
-    'SKILLMOAT_CODEX_MANAGED_DIR',
+    ...adapters.map(({ machine }) => machine.variable),
   ];
   return { HOME: home, ...Object.fromEntries(names.map((name) => [name, env[name] || undefined])) };
 }

@@ -1,10 +1,10 @@
 import { basename, dirname, resolve } from 'node:path';
+import { adapterIds } from '../../agents/registry.ts';
 import { hasManifest } from '../../catalog/candidates.ts';
 import { findSkill, noSuchSkill, readCatalog } from '../../catalog/catalog.ts';
 import { SkillmoatError } from '../../error.ts';
 import type { Context } from '../../settings/context.ts';
 import { isManifestName } from '../../skill/manifest/manifest.ts';
-import { guardedAgents } from '../folders.ts';
 import { currentRun } from '../run-settings.ts';
 import { identify, Pins, type KnownSkill } from './identify.ts';
 
@@ -18,7 +18,7 @@ export async function findCopies(context: Context, word: string, pins = new Pins
 
   const pinned = [...pins.named(word)];
   if (pinned.length > 0) return pinned.filter(({ id }) => id === pinned[0]!.id);
-  for (const agent of [...guardedAgents, undefined]) {
+  for (const agent of [...adapterIds, undefined]) {
     const skill = await findSkill(context, word, { agent });
     if (skill) return [identify(context, pins, skill.path, skill.name)];
   }

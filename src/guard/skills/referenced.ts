@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { basename, join, resolve } from 'node:path';
-import { agentHome } from '../../agents/agents.ts';
+import { claudeCode } from '../../agents/claude-code/adapter.ts';
+import { agentHome } from '../../agents/folders.ts';
 import { childCandidates, entriesOf, hasManifest, readManifestText } from '../../catalog/candidates.ts';
 import { findSkill, readCatalog, skillNamed, type Catalog } from '../../catalog/catalog.ts';
 import { pluginManifest } from '../../catalog/plugins.ts';
@@ -112,7 +113,7 @@ function describeProcess(pid: number): [parent: number, words: string[]] {
 function preloadedBy(context: Context, subagent: string): string[] {
   const homes = [
     ...foldersUpToGitRoot(context).map((folder) => join(folder, '.claude')),
-    agentHome(context, 'claude-code'),
+    agentHome(context, claudeCode),
   ];
   for (const folder of homes.map((home) => join(home, 'agents'))) {
     for (const { name } of entriesOf(folder).filter((entry) => entry.name.endsWith('.md') && !entry.isDirectory())) {

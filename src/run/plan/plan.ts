@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
-import { agentHome } from '../../agents/agents.ts';
+import { agentHome } from '../../agents/folders.ts';
+import { adapterOf } from '../../agents/registry.ts';
 import { usageError } from '../../error.ts';
 import { defaultBase, fetchBase, repositoryRoot, worktreePath } from '../../git/worktree.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
@@ -135,7 +136,7 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
     projectFolder: checkout ? '' : relative(repository, root),
     program: profile.program,
     profileArgs: profile.args,
-    agentHome: agentHome(agentContext, runtime),
+    agentHome: agentHome(agentContext, adapterOf(runtime)),
     instructions: persona?.instructions,
     skills: placed.map(({ planned }) => planned),
     notRunnable: policy.flatMap((layer) => layer.notRunnable ?? []),

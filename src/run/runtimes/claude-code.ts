@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readRule, withPermitted } from '../../agents/claude-code/rules.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import { layerRefusingRun } from '../../policy/policy.ts';
 import type { Context } from '../../settings/context.ts';
@@ -8,7 +9,6 @@ import type { Plan } from '../plan/plan.ts';
 import { namesOf } from '../plan/skill-names.ts';
 import { briefing } from './briefing.ts';
 import { claudeListener } from './claude-events.ts';
-import { readRule, withPermitted } from './claude-rules.ts';
 import type { Runtime } from './runtime.ts';
 
 /** The run's skills are a plugin of this name, so no skill of the repository can take the place of one. */

@@ -9,7 +9,6 @@ import { capabilitiesOf } from '../../grant/grant.ts';
 import { isSensitive } from '../../grant/sensitive.ts';
 import type { Review } from '../../install/review.ts';
 import type { Context } from '../../settings/context.ts';
-import { readRule } from '../runtimes/claude-rules.ts';
 import { approveSkill, type UseOptions } from './approve-skill.ts';
 import { promptOf, scratchIn, unpack } from './prompt.ts';
 
@@ -55,7 +54,7 @@ export async function useWithAgent(
             cwd: context.cwd,
             headless: false,
             skills: [{ name, folder, grant, active: true }],
-            settings: { permissions: { allow: [readRule(folder)] } },
+            readable: [folder],
           });
     const whole = promptOf(bundle, bundle.files.length > 1 ? folder : null);
     const fits = Buffer.byteLength(whole) <= longestPrompt && !whole.includes('\0');

@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { agentHome } from '../../agents/agents.ts';
+import { agentHome } from '../../agents/folders.ts';
+import { adapterOf } from '../../agents/registry.ts';
 import { readCatalog, type CatalogSkill } from '../../catalog/catalog.ts';
 import { readBytes, statOf } from '../../files/read.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
@@ -64,7 +65,7 @@ async function profileSkill(
     name,
     group: skill.origin === 'plugin' ? 'plugin' : 'profile',
     profile: profile.name,
-    path: relative(agentHome(context, runtime), skill.path),
+    path: relative(agentHome(context, adapterOf(runtime)), skill.path),
     runtime,
     repositorySkill: false,
     problem: skill.reason ?? null,

@@ -1,8 +1,9 @@
-import { agentHome } from '../../agents/agents.ts';
+import { agentHome } from '../../agents/folders.ts';
+import { adapterOf } from '../../agents/registry.ts';
 import { applyChanges } from '../../install/apply.ts';
 import { remove } from '../../install/remove.ts';
 import { lockedName, notInstalled, type Lock } from '../../project/lock-file.ts';
-import { profileScope, globalScope, type Scope } from '../../project/scope.ts';
+import { globalScope, profileScope, type Scope } from '../../project/scope.ts';
 import type { SkillChange } from '../../protocol/link/skills.ts';
 import { installPolicy, readRunnerPolicy, refusedByRunner } from '../policy.ts';
 import type { OfferedProfile } from '../profiles.ts';
@@ -47,6 +48,6 @@ function ownScope(runner: Runner, { context, runtime }: OfferedProfile): Scope |
       "this runner's profiles cannot be changed",
       'profileInstalls',
     );
-  const root = agentHome(context, runtime);
-  return root === agentHome(runner.context, runtime) ? undefined : profileScope(context, root);
+  const root = agentHome(context, adapterOf(runtime));
+  return root === agentHome(runner.context, adapterOf(runtime)) ? undefined : profileScope(context, root);
 }

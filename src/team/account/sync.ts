@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
-import { agentHome } from '../../agents/agents.ts';
+import { codex } from '../../agents/codex/adapter.ts';
+import { agentHome } from '../../agents/folders.ts';
 import { ignoredPaths, type IgnoredPaths } from '../../author/ignored-paths.ts';
 import { childCandidates } from '../../catalog/candidates.ts';
 import { sharedRoots } from '../../catalog/shared.ts';
@@ -116,7 +117,7 @@ async function standingOf(
 function localSkills(context: Context): { path: string; real: string; unseen?: string }[] {
   const roots = sharedRoots(context).filter(({ origin }) => origin !== 'bundled');
   const seen = new Set<string>();
-  return [...roots, { path: join(agentHome(context, 'codex'), 'skills'), origin: 'user' as const }]
+  return [...roots, { path: join(agentHome(context, codex), 'skills'), origin: 'user' as const }]
     .flatMap((root) => childCandidates(root).filter(({ path }) => !/[\\/]\./.test(path.slice(root.path.length))))
     .map(({ path, unseen }) => ({ path, real: realPath(path), unseen }))
     .filter(({ real }) => !seen.has(real) && seen.add(real));

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { SkillmoatError } from '../../error.ts';
 import type { Environment } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
-import { isOurCommand } from './hook-definitions.ts';
+import { ourCommand } from '../formats/registration.ts';
 
 /** One hook as Codex sees it. */
 export interface CodexHook {
@@ -15,6 +15,8 @@ export interface CodexHook {
   trustStatus: string;
 }
 
+const answerTimeoutMs = 60_000;
+
 export interface CodexProcess {
   program: string;
   /** Flags that go before the subcommand. */
@@ -25,7 +27,7 @@ export interface CodexProcess {
 
 /** Asks Codex itself which of our hooks it would run in a folder. Only it can tell the hash that trust is bound to. */
 export function listCodexHooks({ program, args = [], cwd, env }: CodexProcess): Promise<CodexHook[]> {
-  const child = spawn(program, [...args, 'app-server'], { cwd, env, timeout: 60_000 });
+  const child = spawn(program, [...args, 'app-server'], { cwd, env, timeout: answerTimeoutMs });
   const send = (message: object) => child.stdin.write(`${JSON.stringify(message)}\n`);
   let hooks: CodexHook[] | undefined;
   let complaint = '';
@@ -59,6 +61,8 @@ export function listCodexHooks({ program, args = [], cwd, env }: CodexProcess): 
         ),
       );
     child.on('error', (error) => fail(error.message));
-    child.on('close', () => (hooks ? resolve(hooks.filter(({ command }) => isOurCommand(command))) : fail(complaint)));
+    child.on('close', () =>
+      hooks ? resolve(hooks.filter(({ command }) => ourCommand.test(command))) : fail(complaint),
+    );
   });
 }

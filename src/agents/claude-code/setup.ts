@@ -1,0 +1,60 @@
+import { readText } from '../../files/read.ts';
+import type { Context } from '../../settings/context.ts';
+import { editJson } from '../../settings/edit-json.ts';
+import { parseStrictly } from '../../text/record.ts';
+import { hooksFile } from '../folders.ts';
+import { damageIn, hookTable, ignoredFile, setOurHooks, type HookRoles } from '../formats/registration.ts';
+import type { GuardProblem, HookSetup } from '../hook-setup.ts';
+import { claudeCode } from './adapter.ts';
+import { mistypedSetting } from './mistyped-setting.ts';
+import { readRule } from './rules.ts';
+import { readClaudeSettings } from './settings.ts';
+
+const roles: HookRoles = {
+  SessionStart: 'note',
+  UserPromptSubmit: 'note',
+  UserPromptExpansion: 'gate',
+  PreSkillShellCommand: 'gate',
+  PreToolUse: 'gate',
+  PostToolUse: 'after',
+  PostToolUseFailure: 'after',
+  SubagentStart: 'note',
+  Stop: 'note',
+  StopFailure: 'note',
+};
+
+export const claudeSetup: HookSetup = {
+  register: (context, { file }, launcher, dryRun) =>
+    editJson(context, file, (settings) => setOurHooks(file, settings, hookTable(claudeCode.id, roles, launcher)), {
+      dryRun,
+    }),
+
+  async problems(context, place) {
+    const settings = parseStrictly(readText(place.file));
+    if (!settings) return ignoredFile(context, place);
+    const mistyped = mistypedSetting(settings);
+    if (!mistyped) return [...damageIn(context, place, settings, roles), ...switchedOff(context, place.managed)];
+    const hint = `make it ${mistyped.shape}; \`claude doctor\` lists any others`;
+    return ignoredFile(context, place, `has the wrong type for ${mistyped.key}`, hint);
+  },
+
+  async forRun(_context, { launcher, fixedEnv, readable }) {
+    const hooks = hookTable(claudeCode.id, roles, launcher);
+    const permissions = { allow: readable.map(readRule) };
+    return { args: ['--settings', JSON.stringify({ permissions, disableAllHooks: false, hooks, env: fixedEnv })] };
+  },
+};
+
+function switchedOff(context: Context, managed: boolean): GuardProblem[] {
+  const machineFile = hooksFile(context, claudeCode, true);
+  const layers = readClaudeSettings(context, context.cwd).filter(({ file }) => !managed || file === machineFile);
+  const off = layers.findLast(({ values }) => values?.disableAllHooks !== undefined);
+  const useManaged = 'run `sudo skillmoat guard on --managed`';
+  if (off?.values?.disableAllHooks === true) {
+    const hint = `remove that key${off.file === machineFile ? '' : `, or ${useManaged}, which it cannot switch off`}`;
+    return [{ reason: `disableAllHooks is set in ${off.file}`, hint }];
+  }
+  const onlyManaged =
+    !managed && layers.some(({ file, values }) => file === machineFile && values?.allowManagedHooksOnly);
+  return onlyManaged ? [{ reason: `allowManagedHooksOnly is set in ${machineFile}`, hint: useManaged }] : [];
+}

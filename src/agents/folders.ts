@@ -1,0 +1,26 @@
+import { join, resolve } from 'node:path';
+import { readText } from '../files/read.ts';
+import type { Context } from '../settings/context.ts';
+import type { Adapter } from './adapter.ts';
+
+/** An agent's own folder for the user, such as `~/.claude`, wherever its variable has moved it. */
+export function agentHome(context: Context, { home }: Adapter): string {
+  return resolve(context.cwd, context.env[home.variable]?.trim() || join(context.home, home.folder));
+}
+
+/** Where an organisation puts the settings and skills that an agent's users cannot override. */
+export function machineFolder({ env }: Context, { machine }: Adapter): string {
+  const { platform } = process;
+  return env[machine.variable] || machine[platform === 'darwin' || platform === 'win32' ? platform : 'linux'];
+}
+
+/** The file that holds an agent's hooks, for the user or for the whole machine. */
+export function hooksFile(context: Context, adapter: Adapter, managed: boolean): string {
+  const { user, machine } = adapter.hookFiles;
+  return managed ? join(machineFolder(context, adapter), machine) : join(agentHome(context, adapter), user);
+}
+
+/** Whether a settings file names our hook. It needs no parser, so it is cheap enough for every `add`. */
+export function holdsHooks(file: string): boolean {
+  return readText(file)?.includes('skillmoat-hook') ?? false;
+}

@@ -1,0 +1,44 @@
+import type { Context, Environment } from '../settings/context.ts';
+
+/** How the guard's hook gets into one agent. A `launcher` takes the agent's id as its argument and an event as input. */
+export interface HookSetup {
+  /** Adds our hooks, or takes them out if there is no `launcher`. Resolves to whether the file changed. */
+  register(context: Context, place: HookPlace, launcher: string | undefined, dryRun?: boolean): Promise<boolean>;
+  /** What keeps hooks that are registered from running in the working folder. */
+  problems(context: Context, place: HookPlace): Promise<GuardProblem[]>;
+  /** For an agent that runs a user's hooks only once they are trusted: records that, for ours alone. */
+  trust?(context: Context, launcher: string): Promise<void>;
+  /** Puts the hooks in force for one process, whatever the repository's settings say. */
+  forRun(context: Context, run: HookedRun): Promise<RunHooks>;
+}
+
+export interface HookPlace {
+  file: string;
+  /** The file is the administrator's. */
+  managed: boolean;
+}
+
+export interface GuardProblem {
+  reason: string;
+  hint: string;
+}
+
+/** The context that goes with it has the agent's working folder and environment. */
+export interface HookedRun {
+  id: string;
+  launcher: string;
+  /** The agent's path, if it is not the one on PATH. */
+  program?: string;
+  /** Variables that the repository's settings must not change. */
+  fixedEnv: Environment;
+  /** Folders outside the project that the agent may read without asking. */
+  readable: string[];
+  /** The first words of commands that bring their own sandbox, and that nobody is there to approve. */
+  sandboxedCommands: string[][];
+}
+
+export interface RunHooks {
+  args: string[];
+  /** To be written before the agent starts, and deleted when the run ends. */
+  file?: { path: string; text: string };
+}
