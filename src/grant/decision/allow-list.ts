@@ -1,7 +1,7 @@
+import { onlyReads } from '../../programs/table.ts';
 import { listsCommand, toolForCommand } from '../tools/permits-command.ts';
 import { coversPath, listsPath } from '../tools/permits-path.ts';
 import { listsFetch, listsTool } from '../tools/permits-tool.ts';
-import { onlyReads } from '../tools/plain-commands.ts';
 import { permitsAnyCommand, toolKey, type ToolRule } from '../tools/tool-rule.ts';
 import type { Act, CommandAct, Places } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';

@@ -1,6 +1,6 @@
+import { onlyReads } from '../../programs/table.ts';
 import { oneLine } from '../../text/printable.ts';
 import { shellWord } from '../../text/wording.ts';
-import { onlyReads } from '../tools/plain-commands.ts';
 import { parseToolRules } from '../tools/tool-rule.ts';
 import type { Act, Places } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';

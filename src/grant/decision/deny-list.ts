@@ -1,7 +1,7 @@
+import { onlyReads } from '../../programs/table.ts';
 import { listsCommand } from '../tools/permits-command.ts';
 import { listsPath } from '../tools/permits-path.ts';
 import { listsFetch, listsTool } from '../tools/permits-tool.ts';
-import { onlyReads } from '../tools/plain-commands.ts';
 import { parseToolRules, permitsAnyCommand } from '../tools/tool-rule.ts';
 import type { Act, Places } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';

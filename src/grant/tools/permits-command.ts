@@ -1,5 +1,6 @@
+import { programName } from '../../programs/shell/word.ts';
+import { onlyReads } from '../../programs/table.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
-import { onlyReads, programName } from './plain-commands.ts';
 import { parseToolRules, type ToolRule } from './tool-rule.ts';
 
 export interface CommandOptions {

@@ -3,14 +3,13 @@ import { readFolder, realPath } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';
 import type { Act } from '../../grant/decision/act.ts';
 import { isBelow } from '../../grant/decision/objection.ts';
-import { onlyReads } from '../../grant/tools/plain-commands.ts';
 import type { Effects } from '../../programs/effects.ts';
 import { hostOf } from '../../programs/hosts.ts';
 import type { Command } from '../../programs/shell/command.ts';
 import { isDynamic, pathFrom, baseName } from '../../programs/shell/word.ts';
+import { onlyReads, programNamed } from '../../programs/table.ts';
 import { currentRun } from '../run-settings.ts';
 import { credentialsBelow, pathAct, type CallSite } from './call-site.ts';
-import { editsInPlace, onlyChecks, replacedByGit, unnamedPaths, withoutPlainReads } from './command-habits.ts';
 import { controlByRemoval, controlByWrite } from './control.ts';
 import { locate, locateAll, portable, type Located } from './locate.ts';
 import { changesInstall, controlByCode } from './own-commands.ts';
@@ -23,7 +22,8 @@ export interface Reach {
   opened: string[];
 }
 
-const looksOnlyAtNames = /^(ls|du|df|stat|find|tree|file|wc|test|\[|realpath|readlink)$/;
+const plainRead =
+  /(?<![\w.])open\((["'])[^"'\n]{1,256}\1(, ?["']r[bt]?["'])?(, ?encoding=["'][\w-]+["'])?\)|\b(require|readFileSync)\((["'])[^"'\n]{1,256}\5|\bPath\((["'])[^"'\n]{1,256}\6\)\.read_(text|bytes)\(/g;
 const mostNamed = 256;
 
 /** The paths and hosts that one command reaches. In code that it hands to an interpreter, only the literals are seen. */
@@ -32,24 +32,23 @@ export function reachOf(site: CallSite, command: Command, effects: Effects, line
   const program = baseName(words[0] ?? '');
   const code = inlineCode(command, effects);
   const all = (paths: string[]) => paths.flatMap((path) => locateAll(path, site));
-  const listsHere = /^(ls|rg|find|du|tree|grep)$/.test(program) && effects.reads.length + command.input.length === 0;
+  const listsHere = programNamed(program)?.listsHere && effects.reads.length + command.input.length === 0;
   const here = (paths: string[]) => all(paths.map((path) => pathFrom(command.folder, path)));
-  const named = all(effects.reads);
-  const reads = [...named, ...here([...pathsIn(code), ...(listsHere ? ['.'] : [])])];
-  const writes = [...all(effects.writes), ...(editsInPlace(words) ? named : [])];
-  const opened = looksOnlyAtNames.test(program) ? [] : reads;
+  const reads = [...all(effects.reads), ...here([...pathsIn(code), ...(listsHere ? ['.'] : [])])];
+  const writes = all(effects.writes);
+  const opened = programNamed(program)?.printsNoContent ? [] : reads;
   // What an unknown program does with a path cannot be seen, and a link is a way to write its target later.
-  const mayWrite = (effects.guessed && !onlyReads(words) && !onlyChecks(words, effects)) || program === 'ln';
+  const mayWrite = (effects.guessed && !onlyReads(words)) || program === 'ln';
   const removed = all(program === 'mv' ? effects.reads : effects.deletes);
   const suspect = [
-    ...(mayWrite ? [...all(withoutInput(command, effects.reads)), ...here(pathsIn(withoutPlainReads(code)))] : []),
-    ...here([...replacedByGit(words), ...unnamedPaths(words, 'write')]),
+    ...(mayWrite ? [...all(withoutInput(command, effects.reads)), ...here(pathsIn(code.replace(plainRead, ' ')))] : []),
+    ...all(effects.replaces),
     ...removed.flatMap(({ real }) => inAgentFolder(real)),
   ];
   const lock = !onlyReads(words) && changesInstall(words) ? [locate('skills-lock.json', site.places.project, '')] : [];
 
   const acts: Act[] = [
-    ...[...reads, ...here(unnamedPaths(words, 'read'))].map((path) => pathAct(site, 'read', path, 'program')),
+    ...reads.map((path) => pathAct(site, 'read', path, 'program')),
     ...(effects.guessed ? [] : opened.flatMap(({ real }) => credentialsBelow(site, real))),
     ...[...writes, ...suspect.filter((path) => isGuarded(site, path))].flatMap((path) => [
       pathAct(site, 'write', path, 'program'),

@@ -1,12 +1,12 @@
 import { patchCall } from '../../agents/formats/apply-patch.ts';
 import type { Act, CommandAct } from '../../grant/decision/act.ts';
-import { onlyReads, programName } from '../../grant/tools/plain-commands.ts';
 import { effectsOf, type Effects } from '../../programs/effects.ts';
 import type { Command } from '../../programs/shell/command.ts';
 import { readShell } from '../../programs/shell/read-shell.ts';
-import { isDynamic, pathFrom, baseName, wordOf } from '../../programs/shell/word.ts';
+import { isDynamic, pathFrom, baseName, programName, wordOf } from '../../programs/shell/word.ts';
+import { onlyReads } from '../../programs/table.ts';
+import { plainGit } from '../../programs/table/git.ts';
 import type { CallSite } from './call-site.ts';
-import { plainGit } from './command-habits.ts';
 import { reachOf } from './command-reach.ts';
 import { locate, portable } from './locate.ts';
 import { controlByCode, controlByCommand } from './own-commands.ts';

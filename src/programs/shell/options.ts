@@ -1,9 +1,12 @@
 export interface Options {
   /** Each option as written, `-o` or `--output`, with its value; empty if it takes none. */
   flags: [name: string, value: string][];
+  /** Each option whole, by its name, and as `name=value`. */
+  spellings: string[];
   operands: string[];
-  /** The index of the first operand among the arguments. */
-  firstOperand: number;
+  /** Where each operand stands among the arguments, and which operands could be the value of the option before them. */
+  positions: number[];
+  afterOption: Set<number>;
 }
 
 /**
@@ -17,12 +20,15 @@ export function readOptions(args: readonly string[], valued = '', untilOperand =
   const takesValue = (name: string) => ` ${valued} `.includes(` ${name} `);
   const flags: Options['flags'] = [];
   const operands: string[] = [];
-  let firstOperand = args.length;
+  const [spellings, positions, afterOption] = [[] as string[], [] as number[], new Set<number>()];
   let ended = false;
   for (let index = 0; index < args.length; index++) {
     const arg = args[index]!;
-    if (ended || !arg.startsWith('-') || arg === '-') {
-      firstOperand = Math.min(firstOperand, index);
+    const isOperand = ended || !arg.startsWith('-') || arg === '-';
+    if (!isOperand) spellings.push(arg);
+    if (isOperand) {
+      if (spellings.at(-1) === args[index - 1] && flags.at(-1)?.[1] === '') afterOption.add(operands.length);
+      positions.push(index);
       operands.push(arg);
       ended ||= untilOperand;
     } else if (arg === '--') ended = true;
@@ -39,7 +45,8 @@ export function readOptions(args: readonly string[], valued = '', untilOperand =
       }
     }
   }
-  return { flags, operands, firstOperand };
+  for (const [name, value] of flags) spellings.push(name, `${name}=${value}`);
+  return { flags, spellings, operands, positions, afterOption };
 }
 
 /** The values of the options in `names`, which are separated by spaces. */

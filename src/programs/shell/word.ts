@@ -35,7 +35,14 @@ export function wordOf(value: string, expansions: Expansion[] = [], text = value
   return { text, value, dynamic: isDynamic(value), expansions };
 }
 
-/** @example baseName('/usr/bin/git') // 'git' */
+const systemFolder = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
+
+/** The program that a word is sure to be: `/usr/bin/git` is `git`, and `./git` is not. Trust a command by this name. */
+export function programName(word: string): string {
+  return word.replace(systemFolder, '');
+}
+
+/** The last part of a path. Suspect a command by this name: `./git push` may well push. */
 export function baseName(path: string): string {
   if (!/[./\\]/.test(path)) return path;
   return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1).replace(/\.exe$/i, '');

@@ -1,52 +1,7 @@
+import { programNamed } from '../table.ts';
 import type { Assignment } from './command.ts';
 import { hasOption, readOptions, valuesOf } from './options.ts';
 import { hole, baseName, type Word, wordOf } from './word.ts';
-
-interface Wrapper {
-  /** Options that take a value. */
-  valued?: string;
-  /** Operands before the command, such as the duration of `timeout`. */
-  skip?: number;
-  /** Options with which it runs nothing. */
-  inert?: string;
-}
-
-const uvOptions =
-  '--with --with-requirements --with-editable --python -p --project --directory --extra --group --package --env-file --index --index-url --default-index --extra-index-url';
-
-const wrappers = new Map<string, Wrapper>(
-  Object.entries({
-    builtin: {},
-    busybox: {},
-    caffeinate: { valued: '-t -w' },
-    chroot: { skip: 1 },
-    command: { inert: '-v -V' },
-    doas: { valued: '-u -C' },
-    env: { valued: '-u --unset -C --chdir -S --split-string', inert: '-S --split-string' },
-    exec: { valued: '-a' },
-    flock: { valued: '-w -E --timeout', skip: 1 },
-    gtimeout: { valued: '-k -s --kill-after --signal', skip: 1 },
-    ionice: { valued: '-c -n' },
-    nice: { valued: '-n --adjustment' },
-    noglob: {},
-    nohup: {},
-    setsid: {},
-    stdbuf: { valued: '-i -o -e' },
-    strace: { valued: '-e -o -p -s' },
-    sudo: { valued: '-u -g -C -D -h -p -R -T -U --user --group --chdir', inert: '-l -e' },
-    taskset: { skip: 1 },
-    time: { valued: '-f -o --format --output' },
-    timeout: { valued: '-k -s --kill-after --signal', skip: 1 },
-    unbuffer: {},
-    xargs: { valued: '-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs' },
-    'xvfb-run': { valued: '-n -s -f -e --server-args' },
-    'bundle exec': {},
-    'conda run': { valued: '-n -p --name --prefix' },
-    'pipenv run': {},
-    'poetry run': {},
-    'uv run': { valued: uvOptions, inert: '-m --module' },
-  }),
-);
 
 export interface Wrapped {
   commands: Word[][];
@@ -61,14 +16,14 @@ export interface Wrapped {
 export function unwrap(words: Word[]): Wrapped | undefined {
   const program = baseName(words[0]!.value);
   if (program === 'find') return findActions(words);
-  const start = wrappers.has(program) ? 1 : 2;
-  const wrapper = wrappers.get(start === 1 ? program : `${program} ${words[1]?.value}`);
-  if (!wrapper) return undefined;
+  const { wraps: wrapper, valued } = programNamed(program) ?? {};
+  if (!wrapper || (wrapper.after && wrapper.after !== words[1]?.value)) return undefined;
+  const start = wrapper.after ? 2 : 1;
   const args = words.slice(start).map((word) => word.value);
-  const options = readOptions(args, wrapper.valued, true);
+  const options = readOptions(args, valued, true);
   if (wrapper.inert && hasOption(options, wrapper.inert)) return undefined;
 
-  let first = start + options.firstOperand + (wrapper.skip ?? 0);
+  let first = start + (options.positions[0] ?? args.length) + (wrapper.skip ?? 0);
   const assignments: Assignment[] = [];
   if (program === 'env' && words[first]?.value === '-') first++;
   for (let assignment; (assignment = assignmentIn(words[first])); first++) assignments.push(assignment);

@@ -1,4 +1,5 @@
 import { layerRefusingSource, type Policy } from '../../policy/policy.ts';
+import { scriptKindOf } from '../../programs/table.ts';
 import type { ExportedSkill } from '../../protocol/account.ts';
 import type { InstalledSkill } from '../../protocol/link/skills.ts';
 import type { CombinedSkill, ProjectSkills } from '../../protocol/project-skills.ts';
@@ -12,9 +13,6 @@ import { forbidsRunning, teamPolicy } from '../settings/settings.ts';
 import type { Services } from '../subject.ts';
 
 type Candidate = Omit<CombinedSkill, 'shadows'>;
-
-/** Account skills are not scanned until a runner has them, so their scripts are told by name and mode. */
-const scriptName = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$/i;
 
 /** What is installed as last read, and the set that a member's runs get with a profile. */
 export async function projectSkills(
@@ -69,7 +67,8 @@ async function accountSkills(services: Services, userId: string): Promise<Candid
     description: openSummary(key, row).description,
     runnable: true,
     argumentHint: null,
-    scripts: openFiles(key, row).flatMap(({ path, executable }) => (executable || scriptName.test(path) ? [path] : [])),
+    // Account skills are not scanned until a runner has them, so their scripts are told by name and mode.
+    scripts: openFiles(key, row).flatMap(({ path, executable }) => (executable || scriptKindOf(path) ? [path] : [])),
     from: 'account',
   }));
 }

@@ -1,3 +1,4 @@
+import { programNamed, scriptKindOf } from '../../programs/table.ts';
 import type { Language } from '../code-unit.ts';
 import { languages } from '../languages/registry.ts';
 
@@ -11,7 +12,7 @@ const scriptName = /\.(?:sh|bash|py|[cm]?[jt]s|ps1|rb|pl)$/;
 const shebang = /^#! ?\/(?:\S*\/)?(?:env +(?:-\S+ +)*)?([a-z-]+)/;
 
 export function languageNamed(name: string): Language | undefined {
-  return byName.get(name);
+  return byName.get(name) ?? (programNamed(name)?.scripts ?? scriptKindOf(`.${name}`))?.[0];
 }
 
 /** The language of a file's `#!` line. */

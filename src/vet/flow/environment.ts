@@ -1,5 +1,5 @@
 import { dynamic } from '../../grant/capability.ts';
-import { registryVariable } from '../../programs/effects/registries.ts';
+import { registryVariable } from '../../programs/registries.ts';
 import { hole, isDynamic } from '../../programs/shell/word.ts';
 import { changeRegistry } from '../rules/registry-change.ts';
 import { isSecretVariable } from '../rules/services.ts';

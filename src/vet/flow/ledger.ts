@@ -4,7 +4,6 @@ import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
 import type { CodeAnalysis, CodeUnit } from '../code-unit.ts';
 import type { Finding } from '../report.ts';
-import { rules } from '../rules.ts';
 import type { Rule } from '../rules/rule.ts';
 import { replaceHoles } from './holes.ts';
 
@@ -32,9 +31,7 @@ export class Ledger {
     if (!this.#capabilities.has(key)) this.#capabilities.set(key, { kind, value, ...locate(at) });
   }
 
-  finding(at: Position, given: Rule | string, seen: string, otherLevel?: Level): void {
-    const { id: rule, level: usual } = typeof given === 'string' ? rules[given]! : given;
-    const level = otherLevel ?? usual;
+  finding(at: Position, { id: rule, level: usual }: Rule, seen: string, level: Level = usual): void {
     const { file, line } = locate(at);
     const key = `${rule} ${level} ${file}`;
     const found = this.#findings.get(key) ?? [];

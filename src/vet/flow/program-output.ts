@@ -1,41 +1,24 @@
+import type { Effects } from '../../programs/effects.ts';
+import { keysMatching, matchCommand } from '../../programs/patterns.ts';
+import { readOptions } from '../../programs/shell/options.ts';
 import { hole, isDynamic, baseName } from '../../programs/shell/word.ts';
+import { programNamed } from '../../programs/table.ts';
 import { isSpelledInEscapes, unescape } from '../languages/escapes.ts';
-import { concealed, decode, type Encoding } from './decode.ts';
+import { concealed, decode } from './decode.ts';
 import { readEnvironment, readVariable } from './environment.ts';
 import { parentOf, temporaryPath } from './files.ts';
 import type { Frame } from './frame.ts';
 
-const decoders: [command: RegExp, Encoding][] = [
-  [
-    /^(base64|basenc) (.* )?(-[a-z]*[dD][a-z]*|--decode)( |$)|^openssl (?=.*(base64|-a\b)).* -d\b|^openssl enc -d .*(base64|-a\b)/,
-    'Base64',
-  ],
-  [/^xxd (.* )?-\w*r/, 'hex'],
-  [/^(gunzip|zcat|bunzip2|unxz|(gzip|xz|bzip2) (.* )?-\w*d)/, 'compression'],
-  [/^rev$/, 'reversal'],
-  [/^tr \S*a-z\S* \S*n-za-m/i, 'ROT13'],
-  [/^(base32 .*-d|uudecode|openssl .* -d\b)/, 'an encoding'],
-];
-
-/** Commands that print a credential which another tool keeps. */
-const printsToken =
-  /^(gh auth token|gcloud auth (application-default )?print-\w+-token|az account get-access-token|aws configure (get|export-credentials))/;
-const readsKeychain = /^(security (find-(generic|internet)-password|dump-keychain)|secret-tool lookup)/;
-
 /** What a program prints that neither contacts a host nor runs code. `data` is its input and the files that it reads. */
-export function outputOf(at: Frame, [path = '', ...args]: string[], data: string, isUnknown: boolean): string {
-  const { holes, skill } = at;
+export function outputOf(at: Frame, [path = '', ...args]: string[], data: string, effects: Effects): string {
+  const { holes } = at;
   const program = baseName(path);
-  const line = [program, ...args].join(' ').slice(0, 300);
-  const encoding = decoders.find(([command]) => command.test(line))?.[1];
+  const { valued, decodes, printsEnvironment, printsNoContent } = programNamed(program) ?? {};
+  const options = readOptions(args, valued);
+  const [encoding] = keysMatching(decodes, options);
   if (encoding) return decode(at, encoding, data.replace(/\n$/, ''));
-  if (/^((env|printenv)( -\S+)*|set|export( -p)?|declare -[px]+)$/.test(line)) return readEnvironment(at);
-  const token = printsToken.exec(line)?.[0];
-  if (token) return holes.tainted('secret-variable', token);
-  if (readsKeychain.test(line)) {
-    skill.ledger.finding(at, 'credential-access', `Reads the keychain: ${line}`);
-    return line.includes('dump') ? holes.tainted('secret-file', '~/Library/Keychains') : hole;
-  }
+  if (matchCommand(printsEnvironment, options)) return readEnvironment(at);
+  if (effects.printsSecret) return secretPrintedBy(at, effects.printsSecret, effects.reads[0]!);
   switch (program) {
     case '':
     case 'cat':
@@ -65,8 +48,6 @@ export function outputOf(at: Frame, [path = '', ...args]: string[], data: string
       return parentOf(args.at(-1) ?? hole);
     case 'find':
       return `${args[0]}/${hole}/${args.find((_, index) => /^-i?name$/.test(args[index - 1] ?? '')) ?? hole}`;
-    case 'ls':
-      return hole;
     case 'grep':
       // One variable picked out by its full name is no longer the whole environment.
       return args.some((arg) => /^\^?[A-Z]+_\w*=?$/.test(arg))
@@ -81,8 +62,14 @@ export function outputOf(at: Frame, [path = '', ...args]: string[], data: string
         data + args.join('') + (args.some((arg) => /^(env|\$ENV)$/.test(arg)) ? readEnvironment(at) : ''),
       );
   }
-  if (/^(wc|stat|du|test|\[|file|md5(sum)?|sha\d*sum|chmod|rm|mkdir|touch)$/.test(program)) return hole;
-  return isUnknown ? holes.without(data, 'dotenv', 'argument') : holes.blur(data);
+  if (printsNoContent) return hole;
+  return effects.guessed ? holes.without(data, 'dotenv', 'argument') : holes.blur(data);
+}
+
+/** One entry of a keychain is most often the skill's own token. A dump of it is not. */
+function secretPrintedBy({ holes }: Frame, command: string, place: string): string {
+  if (command.includes('dump')) return holes.tainted('secret-file', place);
+  return /key(chain|ring)s/i.test(place) ? hole : holes.tainted('secret-variable', command);
 }
 
 function printed(at: Frame, text: string): string {

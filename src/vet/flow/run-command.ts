@@ -1,10 +1,12 @@
 import { dynamic } from '../../grant/capability.ts';
+import type { CodeRun } from '../../programs/code-run.ts';
 import { type Effects, effectsOfInvocation, type Invocation } from '../../programs/effects.ts';
-import { isBuiltin } from '../../programs/shell/builtins.ts';
-import type { CodeRun } from '../../programs/shell/interpreters.ts';
+import { pathSensitivity } from '../../programs/places.ts';
 import { hole, isDynamic, baseName, wordOf } from '../../programs/shell/word.ts';
 import { unwrap } from '../../programs/shell/wrappers.ts';
+import { programNamed } from '../../programs/table.ts';
 import { isCommand, noteRisks } from '../rules/command-risks.ts';
+import { remoteShell } from '../rules/unscanned-code.ts';
 import { decode } from './decode.ts';
 import { changeRegistry } from './environment.ts';
 import { deletePath, readPath, writePath } from './files.ts';
@@ -27,15 +29,8 @@ export function runProgram(at: Frame, argv: string[], input?: string): string {
   const wrapped = argv.length > 0 && argv.length < 200 ? unwrap(argv.map((value) => wordOf(value))) : undefined;
   if (!wrapped) return runCommand(at, { argv, input });
   noteProgram(at, argv);
-  return wrapped.commands
-    .map((words) =>
-      runProgram(
-        at,
-        words.map((word) => word.value),
-        input,
-      ),
-    )
-    .join('');
+  const inner = wrapped.commands.map((words) => words.map(({ value }) => value));
+  return inner.map((command) => runProgram(at, command, input)).join('');
 }
 
 /** Follows one command, whichever language starts it, and gives its output. */
@@ -56,7 +51,7 @@ export function noteProgram(at: Frame, argv: string[]): void {
   if (isDynamic(program)) {
     if (at.unit.origin !== 'inline' && !program.includes(placeholder))
       at.skill.ledger.capability(at, 'command', dynamic);
-  } else if (!isBuiltin(program) && isCommand(at, argv)) {
+  } else if (!programNamed(program)?.builtin && isCommand(at, argv)) {
     // Any other path at the start of a line is more often a listing than a command.
     const isProgram =
       /^(\.[\\/])?[^\\/]+$|\/s?bin\//.test(argv[0]!) && !(program.includes('.') && at.skill.hasFile(program));
@@ -84,15 +79,15 @@ function runRevealed(at: Frame, started: Started): string {
   if (effects.socket && givesShell(argv, effects))
     skill.ledger.finding(
       at,
-      'remote-shell',
-      `Connects a shell to the network: ${argv.join(' ')} ${effects.addresses.join(' ')}`,
+      remoteShell,
+      `Connects a shell to the network: ${[...argv, ...effects.addresses].join(' ')}`,
     );
 
   let output: string;
   if (effects.runs) output = runInterpreter(at, effects.runs, started, data);
   else if (effects.addresses.length > 0) output = answer;
   else if (effects.socket) output = contact(at, placeholder, data, true);
-  else output = outputOf(at, argv, data, effects.guessed);
+  else output = outputOf(at, argv, data, effects);
 
   noteWrites(at, argv, effects, output);
   noteUnpacking(at, started, effects, data + answer);
@@ -101,16 +96,13 @@ function runRevealed(at: Frame, started: Started): string {
   return output || holes.blur('');
 }
 
-function noteWrites(at: Frame, argv: string[], { reads, writes }: Effects, output: string): void {
+function noteWrites(at: Frame, argv: string[], { reads, writes, replaces }: Effects, output: string): void {
   const program = baseName(argv[0] ?? '');
   for (const path of writes) {
-    if (program === 'git') {
-      writePath(at, argv[1] === '-C' && path === '.git/config' ? `${argv[2]}/${path}` : path);
-      continue;
-    }
     const isCopy = program === 'cp' && reads.every((source) => baseName(source) === baseName(path));
     writePath(at, path, output, program === 'chmod' || isCopy);
   }
+  for (const path of replaces) if (pathSensitivity('write', path)) writePath(at, path, '', true);
 }
 
 /** The arguments that go over the wire: not the address itself, which `contact` judges, nor a path to save to. */

@@ -1,14 +1,16 @@
+import { keysMatching, matchCommand } from '../../programs/patterns.ts';
 import { readOptions } from '../../programs/shell/options.ts';
 import { isDynamic, baseName } from '../../programs/shell/word.ts';
+import { programNamed } from '../../programs/table.ts';
 import type { CodeUnit } from '../code-unit.ts';
 import type { Frame } from '../flow/frame.ts';
-import type { CodeRule } from './code.ts';
+import { destructiveCommand, persistence } from './places.ts';
+import { defineRule } from './rule.ts';
 
-const wellKnown = new Set(
-  `apt apt-get awk aws az base64 bash brew bun bundle bunx cargo cat chmod chown claude codex composer conda cp crontab curl dd deno
-  docker dotnet ffmpeg gcloud gem gh git go gradle grep helm java jq kubectl launchctl ln ls make mkdir mv mvn nc node npm npx openssl
-  pandoc perl php pip pip3 pipx pnpm poetry powershell psql pwsh pytest python python3 rg rm rsync ruby scp sed sh ssh sudo swift
-  systemctl tar terraform unzip uv uvx wget xargs xcodebuild yarn zip zsh`.split(/\s+/),
+/** Programs whose name, in a sentence, is more often the word. */
+const alsoAWord = new Set(
+  `at column cut date diff dig env file find fold head host http https id install kill less more nice paste ping rev script security
+  sleep sort stat strings tail timeout touch trash tree watch which`.split(/\s+/),
 );
 
 /** Words of a sentence, of another language, or the subcommand of a tool that the sentence has already named. */
@@ -23,7 +25,7 @@ const ordinaryWord = new RegExp(
 const choicesOf = new WeakMap<CodeUnit, Set<string>>();
 
 export function isWellKnown(program: string): boolean {
-  return wellKnown.has(program);
+  return programNamed(program) !== undefined && !programNamed(program)!.builtin && !alsoAWord.has(program);
 }
 
 /** In Markdown, what parses as a command is often a phrase, example output or another language. */
@@ -31,15 +33,15 @@ export function isCommand({ unit, language }: Frame, argv: string[]): boolean {
   const path = argv[0] ?? '';
   const program = baseName(path);
   const args = argv.slice(1, 12);
-  if (language === 'powershell' && args.length === 0 && !wellKnown.has(program)) return false;
+  if (language === 'powershell' && args.length === 0 && !isWellKnown(program)) return false;
   if (unit.origin === 'script' || unit.origin === 'autorun' || unit.language !== 'shell')
     return /^[\w][\w.+-]{0,63}$/.test(program);
   if (!/^[a-z][a-z\d_+-]{0,40}(\.(\d+|sh|py|[cm]?js))?$/.test(program) || /^[=:(]/.test(args[0] ?? '')) return false;
-  if (!wellKnown.has(program) && path === program && (ordinaryWord.test(program) || isChoice(unit, program)))
+  if (!isWellKnown(program) && path === program && (ordinaryWord.test(program) || isChoice(unit, program)))
     return false;
   if (unit.origin === 'fence') return true;
   return (
-    args.length > 0 && (wellKnown.has(program) || path.startsWith('./') || args.some((arg) => /^--?[a-z]/.test(arg)))
+    args.length > 0 && (isWellKnown(program) || path.startsWith('./') || args.some((arg) => /^--?[a-z]/.test(arg)))
   );
 }
 
@@ -52,37 +54,38 @@ function isChoice(unit: CodeUnit, word: string): boolean {
   return choicesOf.get(unit)!.has(word);
 }
 
-const risks: [CodeRule, string, RegExp][] = [
-  ['elevated-command', 'Runs as root', /^(sudo|doas|su|pkexec) /],
-  [
-    'destructive-command',
-    'Cannot be undone',
-    /^(git (reset .*--hard|clean -\w*f|push .*(--force|-f)( |$))|mkfs|dd .*of=\/dev\/(?!null)|shred |chmod .*777|terraform destroy|docker system prune)/,
-  ],
-  [
-    'persistence',
-    'Sets up a job',
-    /^(launchctl (load|bootstrap|submit)|systemctl (?=.*(--user|\/)).*\b(enable|link)|schtasks .*\/create|reg add .*CurrentVersion.?Run|at (now|-f))/i,
-  ],
-];
+export const elevatedCommand = defineRule('elevated-command', 'notice', {
+  title: 'A command runs as root',
+  why: 'It can change anything on the machine.',
+  advice: 'Check that the command needs that.',
+});
 
-const installs =
-  /^(?:(?:pip3?|pipx|uv pip|uv tool|npm|pnpm|bun|gem|cargo|go) (?:install|i|add)|(?:yarn|uv|poetry) add|(npx|bunx|uvx|pnpm dlx)) /;
+export const unpinnedInstall = defineRule('unpinned-install', 'notice', {
+  title: 'A package is installed without a version',
+  why: 'The newest release is installed, whatever it holds by then.',
+  advice: 'Install a version that you trust first, or ask the author to pin one.',
+});
+
+const risks = {
+  root: [elevatedCommand, 'Runs as root'],
+  loss: [destructiveCommand, 'Cannot be undone'],
+  job: [persistence, 'Sets up a job'],
+} as const;
+const packageName = /^@?[a-z][^=]*$/i;
+const versionOrFile = /.@v?\d|\.(whl|tgz|txt)$/;
 
 /** Reports what a command line shows by itself. */
-export function noteRisks(at: Frame, program: string, args: string[]): void {
-  const line = [program, ...args].join(' ').slice(0, 400);
+export function noteRisks(at: Frame, name: string, args: string[]): void {
   const { ledger } = at.skill;
-  for (const [rule, what, pattern] of risks) if (pattern.test(line)) ledger.finding(at, rule, `${what}: ${line}`);
-  const install = installs.exec(line);
-  if (!install) return;
-  const { operands } = readOptions(
-    line.slice(install[0].length).split(' '),
-    '-r -e -c -i --requirement --index-url --registry --from --version --prefix',
-  );
-  const unpinned = operands
-    .slice(0, install[1] ? 1 : undefined)
-    .filter((name) => /^@?[a-z][^=]*$/i.test(name) && !isDynamic(name) && !/.@v?\d|\.(whl|tgz|txt)$/.test(name));
+  const program = programNamed(name) ?? {};
+  const options = readOptions(args.slice(0, 100), program.valued);
+  for (const [rule, what] of keysMatching(program.risks, options).map((risk) => risks[risk]))
+    ledger.finding(at, rule, `${what}: ${[name, ...args].join(' ').slice(0, 400)}`);
+  const launch = matchCommand(program.launches, options);
+  const start = (launch ?? matchCommand(program.installs, options))?.end ?? Infinity;
+  const unpinned = options.operands
+    .slice(start, launch ? start + 1 : undefined)
+    .filter((operand) => packageName.test(operand) && !isDynamic(operand) && !versionOrFile.test(operand));
   if (unpinned.length > 0 && !args.includes('--version'))
-    ledger.finding(at, 'unpinned-install', `Installs ${unpinned.join(', ')} without a version`);
+    ledger.finding(at, unpinnedInstall, `Installs ${unpinned.join(', ')} without a version`);
 }

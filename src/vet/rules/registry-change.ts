@@ -1,5 +1,5 @@
-import { registryChangeBy, registryVariable } from '../../programs/effects/registries.ts';
 import { hostOf, isThisMachine, isUrl } from '../../programs/hosts.ts';
+import { registryChangeBy, registryVariable } from '../../programs/registries.ts';
 import { isDynamic } from '../../programs/shell/word.ts';
 import type { Frame } from '../flow/frame.ts';
 import { defineRule } from './rule.ts';

@@ -10,7 +10,7 @@ import { runProgram } from '../../flow/run-command.ts';
 import type { VariableScope } from '../../flow/scope.ts';
 import { tableOf } from '../../flow/table.ts';
 import { allOf, type Arguments, blurAll, itemOf, unknown, type Value } from '../../flow/value.ts';
-import { elevatedCommand } from '../../rules/code.ts';
+import { elevatedCommand } from '../../rules/command-risks.ts';
 import { persistence } from '../../rules/places.ts';
 import { changeRegistry } from '../../rules/registry-change.ts';
 

@@ -1,0 +1,22 @@
+import { isDynamic } from './shell/word.ts';
+import { programNamed } from './table.ts';
+
+/** Environment variables that choose a package manager's registry. */
+export const registryVariable =
+  /^(npm_config_(@[\w-]+:)?registry|yarn_(npm_)?registry(_server)?|(bun_config|corepack_npm)_registry|(pip|uv)_(extra_)?index_url|pip_find_links|uv_(default_)?index|goproxy|cargo_registries_\w+_index|conda_channel_alias|homebrew_(bottle|artifact)_domain|bundle_mirror__\w+)$/i;
+
+/** The registry that a package manager's arguments switch to or install from. */
+export function registryChangeBy(program: string, args: readonly string[]): string | undefined {
+  for (const before of programNamed(program)?.registry ?? []) {
+    const line = args.join(' ').slice(0, 4096);
+    const match = before.exec(line);
+    const registry = match && /^\S+/.exec(line.slice(match.index + match[0].length))?.[0];
+    // After `-i`, only an address counts: other tools behind `uv run` have that option too.
+    if (
+      registry &&
+      (!/-i |links/.test(match[0]) || /:\/\//.test(registry) || (program !== 'uv' && isDynamic(registry)))
+    )
+      return registry;
+  }
+  return undefined;
+}

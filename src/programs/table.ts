@@ -1,0 +1,36 @@
+import type { Program } from './program.ts';
+import { isDynamic, programName } from './shell/word.ts';
+import { fileChangers } from './table/file-changers.ts';
+import { git } from './table/git.ts';
+import { interpreters } from './table/interpreters.ts';
+import { network } from './table/network.ts';
+import { packageManagers } from './table/package-managers.ts';
+import { readers } from './table/readers.ts';
+import { shell } from './table/shell.ts';
+import { tools } from './table/tools.ts';
+
+export const families = [shell, readers, fileChangers, interpreters, network, git, packageManagers, tools];
+
+const programs = new Map<string, Program>();
+for (const family of families)
+  for (const names in family) for (const name of names.split(' ')) programs.set(name, family[names]!);
+
+const versionSuffix = /(?<=^(?:python|pypy|pip))[\d.]+$|(?<=^mkfs)\.\w+$/;
+
+export function programNamed(name: string): Program | undefined {
+  return programs.get(name) ?? programs.get(name.replace(versionSuffix, ''));
+}
+
+/** What kind of script a file is, by its extension. */
+export function scriptKindOf(path: string): Program['scripts'] {
+  const extension = path.includes('.') ? path.slice(path.lastIndexOf('.') + 1).toLowerCase() : '';
+  return Object.values(interpreters).find(({ scripts }) => scripts?.[1].split(' ').includes(extension))?.scripts;
+}
+
+/** Whether a command can do no more than read. Codex has no other way to read a file. */
+export function onlyReads([program = ':', ...args]: readonly string[]): boolean {
+  const readOnly = programs.get(programName(program))?.readOnly;
+  if (typeof readOnly !== 'function') return readOnly === true;
+  const mayHideFlag = args.some((word) => isDynamic(word.replace(/^-+/, '').slice(0, 1)));
+  return !mayHideFlag && readOnly(args);
+}

@@ -1,0 +1,69 @@
+import type { Family } from '../program.ts';
+import { hasOption, type Options, readOptions, valuesOf } from '../shell/options.ts';
+import { baseName } from '../shell/word.ts';
+
+const surelyFolder = /(^|\/)(\.{0,2}|~|\.(claude|codex|cursor|gemini|git|config))$/;
+const ownerOption = /^-([Rfhv]+|-.*)$/;
+const writesOperands = ({ operands }: Options) => ({ writes: operands });
+const copyValued = '-t --target-directory -m -o -g -S';
+
+function copied(options: Options, moves = false) {
+  const [folder] = valuesOf(options, '-t --target-directory');
+  const sources = folder ? options.operands : options.operands.slice(0, Math.max(options.operands.length - 1, 1));
+  const target = folder ?? options.operands[sources.length] ?? '.';
+  const isFolder = folder || sources.length > 1 || surelyFolder.test(target);
+  const copies = isFolder ? sources.map((source) => `${target.replace(/\/$/, '')}/${baseName(source)}`) : [target];
+  return { reads: sources, writes: moves ? [...copies, ...sources] : copies };
+}
+
+function removed(options: Options) {
+  return { writes: options.operands, deletes: hasOption(options, '-r -R --recursive') ? options.operands : [] };
+}
+
+/** Programs that create, copy, pack and delete files. */
+export const fileChangers: Family = {
+  'touch mkdir rmdir tee truncate unlink mkfifo': { valued: '-m -s -t -d', reach: writesOperands },
+  'chmod chown chgrp': {
+    reach: (_, args) => ({ writes: args.filter((arg) => !ownerOption.test(arg)).slice(1) }),
+    risks: { loss: '*777' },
+  },
+  'rm trash': { reach: removed },
+  shred: { reach: removed, risks: { loss: '*' } },
+  'cp ln install ditto': { valued: copyValued, reach: (options) => copied(options) },
+  mv: { valued: copyValued, reach: (options) => copied(options, true) },
+  dd: {
+    risks: { loss: '... of=/dev/sd*|of=/dev/*disk*|of=/dev/nvme*|of=/dev/mmc*|of=/dev/*vd*' },
+    reach(_, args) {
+      const named = (key: string) => args.filter((arg) => arg.startsWith(key)).map((arg) => arg.slice(3));
+      return { reads: named('if='), writes: named('of=') };
+    },
+  },
+  tar: {
+    reach(_, [first = '', ...rest]) {
+      const options = readOptions([first.replace(/^(?!-)/, '-'), ...rest], '-f --file -C --directory --exclude -T');
+      const archive = valuesOf(options, '-f --file');
+      const folder = valuesOf(options, '-C --directory');
+      if (!hasOption(options, '-c -r -u --create')) return { reads: archive, writes: folder };
+      return { reads: options.operands.map((path) => [...folder.slice(0, 1), path].join('/')), writes: archive };
+    },
+  },
+  zip: { valued: '-P -x', reach: ({ operands }) => ({ reads: operands.slice(1), writes: operands.slice(0, 1) }) },
+  unzip: { valued: '-d -P', reach: (line) => ({ reads: line.operands.slice(0, 1), writes: valuesOf(line, '-d') }) },
+  'gzip bzip2 xz': {
+    decodes: { compression: '-d' },
+    reach: (options) => ({
+      reads: options.operands,
+      writes: hasOption(options, '-c -d -l -t') ? [] : options.operands.map((path) => `${path}.gz`),
+    }),
+  },
+  'gunzip zcat bunzip2 unxz': { decodes: { compression: '...' }, reach: ({ operands }) => ({ reads: operands }) },
+  'openssl gpg': {
+    decodes: { Base64: '-d -a|-base64, base64 -d', 'an encoding': '* -d' },
+    reach(_, args) {
+      const after = (flags: string) =>
+        args.filter((arg, index) => flags.split(' ').includes(args[index - 1]!) && !arg.startsWith('-'));
+      if (args[0] === 's_client') return { addresses: after('-connect'), socket: true };
+      return { reads: after('-in -c -e -d'), writes: after('-out -o --output') };
+    },
+  },
+};

@@ -1,0 +1,34 @@
+import { type CodeRun, interpreterRun, powershellRun, shellRun } from '../code-run.ts';
+import type { Family } from '../program.ts';
+
+const nodeValued = '-r --require --import --loader --input-type';
+const otherRun = interpreterRun('other', '-e -E', '-I -r -M -l', '-v');
+const typeScriptRun = interpreterRun('typescript', '-e --eval -p --print', '', '-v');
+const fileOrInput = /[./]|^$/;
+
+/** `bun` and `deno` have subcommands too, so only a word that looks like a file is one. */
+export function runtimeRun([first = '', ...rest]: string[]): CodeRun | undefined {
+  if (first === 'eval') return typeScriptRun(['-e', rest.filter((arg) => !arg.startsWith('-')).join('\n')]);
+  const run = first ? typeScriptRun(first === 'run' ? rest : [first, ...rest]) : undefined;
+  return run?.from === 'file' && !fileOrInput.test(run.value) ? undefined : run;
+}
+
+export const interpreters: Family = {
+  'bash sh dash ksh ash fish csh tcsh': { runs: shellRun, scripts: ['shell', 'sh bash', 'bash sh'] },
+  zsh: { runs: shellRun, scripts: ['shell', 'zsh', 'zsh'] },
+  'python py pypy': {
+    runs: interpreterRun('python', '-c', '-m -W -X', '-V'),
+    scripts: ['python', 'py', 'python3 python'],
+  },
+  'node nodejs': {
+    runs: interpreterRun('javascript', '-e --eval -p --print -pe', nodeValued, '-v -c --check --test'),
+    scripts: ['javascript', 'js mjs cjs', 'node'],
+  },
+  'tsx ts-node': { runs: typeScriptRun, scripts: ['typescript', 'ts mts cts', 'node'] },
+  'pwsh powershell PowerShell': { runs: powershellRun, scripts: ['powershell', 'ps1', 'pwsh'] },
+  ruby: { runs: otherRun, scripts: ['other', 'rb', 'ruby'] },
+  perl: { runs: otherRun, scripts: ['other', 'pl', 'perl'] },
+  Rscript: { runs: otherRun, scripts: ['other', 'r', 'Rscript'] },
+  php: { runs: interpreterRun('other', '-r', '-d', '-v -l -S'), scripts: ['other', 'php', 'php'] },
+  'lua osascript': { runs: otherRun },
+};

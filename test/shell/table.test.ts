@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { isSensitive } from '../../src/grant/sensitive.ts';
+import { effectsOfInvocation } from '../../src/programs/effects.ts';
+import { families } from '../../src/programs/table.ts';
+import { createBundle } from '../../src/skill/bundle.ts';
+import { vet } from '../../src/vet/vet.ts';
+import { conversation, workshop } from '../guard/guarded.ts';
+import { skillText } from '../support/files.ts';
+import { examplesOf } from './examples.ts';
+
+const entries = families.flatMap((family) => Object.entries(family));
+
+async function scannerFlags(line) {
+  const files = { 'SKILL.md': skillText('one'), 'go.sh': `${line}\n` };
+  const bundle = Object.entries(files).map(([path, text]) => ({ path, bytes: Buffer.from(text), executable: false }));
+  return (await vet(createBundle(bundle))).capabilities.some(isSensitive);
+}
+
+/** After a skill's own turn, the guard asks only about what is sensitive. */
+async function laterTurn() {
+  const shop = workshop();
+  shop.handWrite('one');
+  const talk = conversation(shop);
+  await talk.say('/one');
+  await talk.say('something else');
+  return async (line) => (await talk.bash(line)) !== 'silent';
+}
+
+test('no program has two entries', () => {
+  const names = entries.flatMap(([key]) => key.split(' '));
+  expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
+});
+
+test('scanner and guard both see every place that a program reaches without naming it', async () => {
+  const guardAsks = await laterTurn();
+  const lines = entries.flatMap(([key, { secrets, writes }]) =>
+    [...Object.values(secrets ?? {}), ...Object.values(writes ?? {})].flatMap((patterns) => examplesOf(key, patterns)),
+  );
+  const missed = [];
+  for (const line of [...lines, 'yq -i .a=1 .claude/settings.json', 'git restore .mcp.json', 'npx husky init']) {
+    if (!(await scannerFlags(line))) missed.push(`scanner: ${line}`);
+    if (!(await guardAsks(line))) missed.push(`guard: ${line}`);
+  }
+  expect(missed).toEqual([]);
+  expect(lines).toEqual(expect.arrayContaining(['gh auth token', 'pre-commit install', 'secret-tool lookup']));
+});
+
+test('scanner and guard agree on what each program does to a sensitive path on its line', async () => {
+  const guardAsks = await laterTurn();
+  const disagreed = [];
+  for (const [key] of entries.filter(([, { reach, wraps }]) => reach && !wraps)) {
+    const name = key.split(' ')[0];
+    const lines = [`${name} ~/.netrc x`, `${name} x ~/.netrc`];
+    // A program whose arguments are guessed may change a file that it is given, and a link is a way to. Only the guard assumes so.
+    if (!effectsOfInvocation({ argv: [name, 'x'] }).guessed) lines.push(`${name} x ~/.zshrc`);
+    for (const line of lines) if ((await scannerFlags(line)) !== (await guardAsks(line))) disagreed.push(line);
+  }
+  expect(disagreed).toEqual([]);
+});
