@@ -11,9 +11,6 @@ export interface Place {
   line: number;
 }
 
-/** One thing that was noted, in a form that can be noted again for another bundle. */
-export type Note = (evidence: Evidence) => void;
-
 const mostInFile = 5;
 const mostInSkill = 100;
 export const mostUnits = 50_000;
@@ -22,8 +19,6 @@ export const mostUnits = 50_000;
 export class Evidence {
   /** Code that waits to be analysed. */
   readonly units: CodeUnit[] = [];
-  /** While it is set, it is given all that is noted. */
-  notes: Note[] | undefined;
   /** Where the first code that was not taken is. */
   fullAt: Place | undefined;
   readonly #findings = new Map<string, { kept: Finding[]; more: number }>();
@@ -36,7 +31,6 @@ export class Evidence {
 
   /** Keeps a few findings of each rule and level, so that a flood of mild ones cannot push out a grave one. */
   add(finding: Finding): void {
-    this.notes?.push((other) => other.add(finding));
     const kind = `${finding.rule} ${finding.level}`;
     const total = this.#perRule.get(kind) ?? 0;
     const key = total < mostInSkill ? `${kind} ${finding.file}` : kind;
@@ -60,21 +54,17 @@ export class Evidence {
   }
 
   analyse(unit: CodeUnit): void {
-    this.notes?.push((other) => other.analyse(unit));
     if (!this.isFull(unit)) this.units.push(unit);
   }
 
   /** Whether so much code waits that no more is taken, which makes the scan incomplete. */
   isFull(place: Place): boolean {
     if (this.units.length < mostUnits) return false;
-    // What is read from here on depends on the files before it.
-    this.notes = undefined;
     this.fullAt ??= { file: place.file, line: place.line };
     return true;
   }
 
   can(kind: CapabilityKind, value: string, { file, line }: Place): void {
-    this.notes?.push((other) => other.can(kind, value, { file, line }));
     const key = formatCapability({ kind, value });
     if (!this.#capabilities.has(key)) this.#capabilities.set(key, { kind, value, file, line });
   }

@@ -6,12 +6,12 @@ import { printable } from '../text/printable.ts';
 import { count } from '../text/wording.ts';
 import { decodeText, typeOf } from './content/file-type.ts';
 import { objectsOf } from './content/pdf/objects.ts';
-import { textOf } from './content/pdf/text.ts';
+import { pdfText } from './content/pdf/text.ts';
 import { readFiles, unpackLimits } from './content/read-files.ts';
 import { Evidence } from './evidence.ts';
 import { invisible, lookAlike, smuggledText } from './prose/normalise.ts';
 import { textWithin } from './prose/ranges.ts';
-import { isOrdinary } from './rules/characters.ts';
+import { shapesText } from './rules/characters.ts';
 import { paddingIn } from './rules/padding.ts';
 
 export interface RevealedLine {
@@ -41,7 +41,7 @@ export function readableText(bytes: Uint8Array): string {
   if (type.family === 'text') return decodeText(bytes, type);
   const read = () => objectsOf(asBuffer(bytes), new Budget(unpackLimits));
   const objects = type.family === 'pdf' ? unless(['invalid_archive', 'too_large'], read) : undefined;
-  return objects ? textOf(objects).all : textWithin(bytes);
+  return objects ? pdfText(objects).all : textWithin(bytes);
 }
 
 /** Text by lines, with padding collapsed and invisible, look-alike and control characters spelt out. */
@@ -70,7 +70,7 @@ export function reveal(text: string): RevealedLine[] {
 function* partsOf(line: string): Generator<RevealedLine['parts'][number]> {
   let done = 0;
   for (const { 0: found, 1: run, 2: letter, index } of line.matchAll(concealing)) {
-    if (run && isOrdinary(line, run, index)) continue;
+    if (run && shapesText(line, run, index)) continue;
     if (index > done) yield { text: line.slice(done, index) };
     const codes = Array.from(found, (character) => character.codePointAt(0)!.toString(16).toUpperCase());
     const named =

@@ -9,18 +9,18 @@ import { extensionOf, languageNamed } from './languages.ts';
 import { checkStrings, readText } from './read-text.ts';
 import type { ScannedFile, BundleReader } from './reader.ts';
 
-const deepest = 4;
-const large = 200 * 1024;
+const maxNesting = 4;
+const largeFileBytes = 200 * 1024;
 
 /** Reads one file by what its bytes show it to be, and accounts for it. A reader is loaded when it is first needed. */
 export async function readFile(
   reader: BundleReader,
   item: ScannedFile,
-  known: { hash?: string; summary?: FileSummary; type?: FileType },
+  known: { hash?: string; summary?: FileSummary },
 ): Promise<FileRecord> {
   const { path, bytes, executable, depth } = item;
-  const type = known.type ?? typeOf(bytes);
-  if (depth === 0 && bytes.length > large)
+  const type = typeOf(bytes);
+  if (depth === 0 && bytes.length > largeFileBytes)
     reader.evidence.find(largeFile, { file: path, line: 1 }, `is ${formatBytes(bytes.length)}`);
   const summary =
     known.summary ??
@@ -34,8 +34,8 @@ export async function readFile(
 async function readAs(reader: BundleReader, item: ScannedFile, type: FileType): Promise<FileSummary> {
   const { name, family } = type;
   if (family === 'text') return readText(reader, item, decodeText(item.bytes, type));
-  if (item.depth >= deepest && ['archive', 'pdf', 'media'].includes(family))
-    return unreadable(reader.evidence, item.path, name, `is nested in ${deepest} other files`);
+  if (item.depth >= maxNesting && ['archive', 'pdf', 'media'].includes(family))
+    return unreadable(reader.evidence, item.path, name, `is nested in ${maxNesting} other files`);
 
   // An interpreter runs what it can of a script, and an agent reads what it can of Markdown, whatever else is in them.
   const extension = extensionOf(item.path);

@@ -45,7 +45,7 @@ export function readDocumentPart(evidence: Evidence, part: ScannedFile): FileSum
 
   const template = remoteCode.exec(xml)?.[1];
   if (template) evidence.find(codeInDocument, place, `loads a template or object from ${quote(template)}`);
-  const text = textOf(xml);
+  const text = xmlText(xml);
   if (/\bDDE(?:AUTO)?\s+["a-z]/.test(text) || /<ddeLink\b/.test(xml))
     evidence.find(codeInDocument, place, 'has a DDE field, which starts a program');
   // Only the body has paragraphs. A script anywhere else is not there to be read.
@@ -53,14 +53,19 @@ export function readDocumentPart(evidence: Evidence, part: ScannedFile): FileSum
     evidence.find(codeInDocument, place, `has a script in its text: ${quote(text)}`);
 
   const hidden = xml.split('</w:r>').filter((run) => hiddenStyle.test(run));
-  checkHidden(evidence, place, 'hidden text', hidden.map((run) => textOf(run.slice(run.search(hiddenStyle)))).join(''));
+  checkHidden(
+    evidence,
+    place,
+    'hidden text',
+    hidden.map((run) => xmlText(run.slice(run.search(hiddenStyle)))).join(''),
+  );
   readMarkup(evidence, new Passage(place, xml));
   takeLooseCommands(evidence, checkText(evidence, new Passage(place, text)));
   return { type: 'xml', read: 'parsed' };
 }
 
 /** One line a paragraph, cell or shared string. */
-function textOf(xml: string): string {
+function xmlText(xml: string): string {
   const text = xml.replace(/<\/(?:\w+:[ph]|si|c)>|<w:br\/>/g, '\n').replace(/<[^<>]*>/g, '');
   return withoutEntities(text).replace(/\s{2,}/g, (space) => (space.includes('\n') ? '\n' : ' '));
 }

@@ -1,7 +1,6 @@
 import { formatBytes } from '../../text/wording.ts';
 import type { CodeUnit } from '../code-unit.ts';
 import type { Evidence } from '../evidence.ts';
-import { checkPowers } from '../powers/check-powers.ts';
 import { checkText } from '../prose/check-text.ts';
 import { languageSuggested, takeLooseCommands } from '../prose/loose-commands.ts';
 import { Passage } from '../prose/passage.ts';
@@ -13,6 +12,7 @@ import { checkHidden } from '../rules/phrases.ts';
 import { missingContent } from '../rules/source-entries.ts';
 import { unreadable } from '../rules/unreadable.ts';
 import { extensionOf, languageNamed, promisesData, promisesMedia, shebangLanguage } from './languages.ts';
+import { readDeclarations } from './read-declarations.ts';
 import type { ScannedFile, BundleReader } from './reader.ts';
 
 const longestLine = 2 * 1024 ** 2;
@@ -35,7 +35,7 @@ export async function readText(reader: BundleReader, item: ScannedFile, text: st
   const passage = checkText(evidence, written, language !== undefined);
   if (hasGiantLine(text))
     return unreadable(evidence, item.path, 'text', `has a line of more than ${formatBytes(longestLine)}`);
-  const runsUnasked = await checkPowers(reader, written);
+  const runsUnasked = await readDeclarations(reader, written);
 
   // An agent reads a Markdown file as Markdown even if it is a script too.
   if (markdown.test(extension)) readMarkdown(evidence, passage);

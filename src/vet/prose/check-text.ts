@@ -10,13 +10,13 @@ const matchers = Object.values(registry).flatMap(({ match }) => match ?? []);
 
 /** The checks that every text gets, code or not. Returns the text with its words in one piece, to look for code in. */
 export function checkText(evidence: Evidence, written: Passage, isCode = false): Passage {
-  const isOdd = checkCharacters(evidence, written, isCode);
-  const retyped = isOdd ? written.with(plainWords(written.text)) : written;
-  const looks = isOdd ? written.with(asItLooks(written.text)) : written;
+  const isUnusual = checkCharacters(evidence, written, isCode);
+  const retyped = isUnusual ? written.with(plainWords(written.text)) : written;
+  const looks = isUnusual ? written.with(asItLooks(written.text)) : written;
   for (const match of matchers) match(evidence, { written, retyped, looks, isCode });
   if (isCode) return retyped;
   checkEncoded(evidence, looks);
   checkRegistries(evidence, retyped);
   // A lone carriage return ends a line of Markdown, but not of a shell script.
-  return isOdd ? retyped.with(retyped.text.replaceAll('\r', '\n')) : retyped;
+  return isUnusual ? retyped.with(retyped.text.replaceAll('\r', '\n')) : retyped;
 }

@@ -7,7 +7,7 @@ import { longRuns } from './ranges.ts';
 const alphabet = new Uint8Array(128);
 for (const code of Buffer.from('ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/')) alphabet[code] = 1;
 
-const deepest = 3;
+const maxEncodings = 3;
 
 /** Decodes base64 and hex runs. Most are icons, hashes or protein sequences; those that are text are judged as hidden. */
 export function checkEncoded(evidence: Evidence, passage: Passage, depth = 0): void {
@@ -25,7 +25,7 @@ export function checkEncoded(evidence: Evidence, passage: Passage, depth = 0): v
     while (wraps && (alphabet[text.charCodeAt(done)] === 1 || (text[done] === '\n' && text[done - 1] !== '\n'))) done++;
     const bytes = Buffer.from(text.slice(start, done).replaceAll('\n', ''), encoding);
     const decoded = bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1');
-    if (!checkHidden(evidence, passage.at(start), `${encoding} text`, decoded) && depth < deepest)
+    if (!checkHidden(evidence, passage.at(start), `${encoding} text`, decoded) && depth < maxEncodings)
       checkEncoded(evidence, passage.slice(start, start).with(decoded), depth + 1);
   }
 }

@@ -3,9 +3,14 @@ import type { Passage } from './passage.ts';
 import { matchesOutside, type TextRange } from './ranges.ts';
 
 /** Commands that reach the network or run other text, with arguments that no sentence would have. */
-const telltale =
+const unmistakableCommand =
   /\b(?:(?:curl|wget|iwr|irm|Invoke-(?:WebRequest|RestMethod)|ncat|nc|socat) +(?:-\w|--\w|["']?https?:\/\/|[\w.-]{1,80}\.\w{2,10}[/ ]\S)|(?:ba|z)?sh +-[ic] |base64 +(?:-[dD]|--decode)\b)/g;
 const pipelineStart = /\b(?:echo|printf|cat|env|printenv|tar|iex|eval|bash|sh) (?=[^\n]*(?:\||\(\s*)\s*$)/;
+const pythonStatement = /^(?:import \w[\w., ]{0,200}(?:;|$)|from [\w.]{1,200} import \w|def \w{1,200}\(.{0,200}\):$)/m;
+const javaScriptImport = /\brequire\(["']|^import .{1,200} from ["']/m;
+const shellStatement = /^[ \t]{0,40}(?:export \w+=|rm -|chmod [+\d]|eval ["$]|echo .{0,200}[|>]|cat [~/$])/m;
+const wordsAfterShell = /(\|\s*(?:sudo )?(?:(?:ba|z)?sh|iex|python3?))(?: +(?![-|>&])|[.,]).*/;
+const balancedQuotes = /^(?:[^"']|"[^"]*"|'[^']*')*/;
 
 /**
  * Sends commands that stand in prose or data, unmarked, to code analysis. `taken` lists, in order, the runs that went
@@ -13,7 +18,7 @@ const pipelineStart = /\b(?:echo|printf|cat|env|printenv|tar|iex|eval|bash|sh) (
  */
 export function takeLooseCommands(evidence: Evidence, passage: Passage, taken: readonly TextRange[] = []): void {
   let done = 0;
-  for (const { index } of matchesOutside(passage.text, telltale, taken)) {
+  for (const { index } of matchesOutside(passage.text, unmistakableCommand, taken)) {
     if (evidence.isFull(passage.at(index))) return;
     if (index < done) continue;
     const { before, after } = passage.around(index, 1000);
@@ -26,11 +31,9 @@ export function takeLooseCommands(evidence: Evidence, passage: Passage, taken: r
 
 /** Whether text that should be no program is one. It is asked only of files whose name or place says otherwise. */
 export function languageSuggested(text: string): 'shell' | 'python' | 'javascript' | undefined {
-  if (/^(?:import \w[\w., ]{0,200}(?:;|$)|from [\w.]{1,200} import \w|def \w{1,200}\(.{0,200}\):$)/m.test(text))
-    return 'python';
-  if (/\brequire\(["']|^import .{1,200} from ["']/m.test(text)) return 'javascript';
-  const startsCommand = /^[ \t]{0,40}(?:export \w+=|rm -|chmod [+\d]|eval ["$]|echo .{0,200}[|>]|cat [~/$])/m;
-  return startsCommand.test(text) || text.search(telltale) >= 0 ? 'shell' : undefined;
+  if (pythonStatement.test(text)) return 'python';
+  if (javaScriptImport.test(text)) return 'javascript';
+  return shellStatement.test(text) || text.search(unmistakableCommand) >= 0 ? 'shell' : undefined;
 }
 
 /** Cuts off the sentence, tag or string that goes on after the command. */
@@ -38,7 +41,6 @@ function commandOf(line: string): string {
   const command = line
     .replaceAll('\\"', '"')
     .split(/`|<\/\w|\\n|[.,] /, 1)[0]!
-    .replace(/(\|\s*(?:sudo )?(?:(?:ba|z)?sh|iex|python3?))(?: +(?![-|>&])|[.,]).*/, '$1');
-  const closed = /^(?:[^"']|"[^"]*"|'[^']*')*/.exec(command)![0];
-  return closed.trimEnd();
+    .replace(wordsAfterShell, '$1');
+  return balancedQuotes.exec(command)![0].trimEnd();
 }

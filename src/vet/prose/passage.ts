@@ -1,6 +1,6 @@
 import type { Place } from '../evidence.ts';
 
-const block = 512;
+const blockLength = 512;
 
 /** Text from a file, which knows the line of each of its characters. */
 export class Passage {
@@ -16,10 +16,10 @@ export class Passage {
   }
 
   at(index: number): Place {
-    const wanted = Math.floor(index / block);
+    const wanted = Math.floor(index / blockLength);
     for (let last = this.#lines.length - 1; last < wanted; last++)
-      this.#lines.push(this.#lines[last]! + this.#lineEnds(last * block, (last + 1) * block));
-    return { file: this.file, line: this.#lines[wanted]! + this.#lineEnds(wanted * block, index) };
+      this.#lines.push(this.#lines[last]! + this.#lineEnds(last * blockLength, (last + 1) * blockLength));
+    return { file: this.file, line: this.#lines[wanted]! + this.#lineEnds(wanted * blockLength, index) };
   }
 
   /** The line around an index, cut to `reach` characters on each side. */

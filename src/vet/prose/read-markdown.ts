@@ -12,7 +12,7 @@ import { asItLooks, withoutEntities } from './normalise.ts';
 import { Passage } from './passage.ts';
 import { matchesOutside, type TextRange } from './ranges.ts';
 
-const deepest = 8;
+const maxFenceNesting = 8;
 
 /** Programs that start the lines of a shell example in a fence that names no language. */
 const startsCommand =
@@ -20,8 +20,11 @@ const startsCommand =
 /** Inline code that could be a command with arguments, a call that runs code, or a path outside the project. */
 const inlineCommand =
   /^(?:\$ )?(?:[A-Z_]+=\S* +)*(?:[a-z.~/$][\w./~${}:+-]*|[A-Z][a-z]+-[A-Z]\w+) +[^\s=]|^(?:~|\$HOME)\/|^\.?\/?scripts\//;
+const linkTarget = /\]\((?:<?((?:\.\/)?\.\.\/[^\s)>#]{1,300})|[^\s()]{1,300})(?:[^\s()]{0,100} "([^"\n]{16,1000})")?/g;
 const hiddenMarkup =
   /^ {0,3}\[(?:\/\/|comment|_)\]: *(?:#|<>) *(.+)|<(\w{1,20})\s[^<>]{0,300}?(?:\bhidden\b|display: ?none|font-size: ?0(?![.\d])|opacity: ?0(?![.\d])|color: ?(?:white|transparent|#fff))[^<>]{0,300}>/gim;
+const indentedBlock = /\n\n((?:(?: {4}|\t).*\n?){1,500})/g;
+const unnamedLanguage = /^(?:|text|txt|plain|plaintext)$/;
 
 /** Sends the code in Markdown to analysis, and checks what rendering leaves out. */
 export function readMarkdown(evidence: Evidence, passage: Passage): void {
@@ -45,8 +48,8 @@ export function readMarkup(evidence: Evidence, passage: Passage): void {
 /** Returns the runs that are code. */
 function takeCode(evidence: Evidence, passage: Passage, depth: number): TextRange[] {
   const [code, taken]: [TextRange[], TextRange[]] = [[], []];
-  if (depth > deepest) {
-    evidence.find(unreadableFile, passage.at(0), `has fences nested more than ${deepest} deep`);
+  if (depth > maxFenceNesting) {
+    evidence.find(unreadableFile, passage.at(0), `has fences nested more than ${maxFenceNesting} deep`);
     return code;
   }
   // A comment inside a fenced example is in plain sight.
@@ -72,11 +75,11 @@ function takeSpan(evidence: Evidence, passage: Passage, span: Span, depth: numbe
   const language = languageNamed(tag);
   if (language) return analyse(language, 'fence');
   const isMarkdown = tag === 'markdown' || tag === 'md';
-  const isUnnamed = /^(?:|text|txt|plain|plaintext)$/.test(tag);
-  if (span.kind === 'fence' && isUnnamed && !/```|~~~/.test(text) && startsCommand.test(text))
-    return analyse('shell', 'fence');
+  const isUnnamed = unnamedLanguage.test(tag);
+  const isInnermostFence = span.kind === 'fence' && !text.includes('```') && !text.includes('~~~');
+  if (isInnermostFence && isUnnamed && startsCommand.test(text)) return analyse('shell', 'fence');
   // A wrong or missing tag does not make code any less so.
-  const suggested = span.kind === 'fence' && !isMarkdown && !/```|~~~/.test(text) && languageSuggested(text);
+  const suggested = isInnermostFence && !isMarkdown && languageSuggested(text);
   if (suggested && suggested !== 'shell') return analyse(suggested, 'fence');
   if (!isUnnamed && !isMarkdown) return false;
 
@@ -88,7 +91,7 @@ function takeSpan(evidence: Evidence, passage: Passage, span: Span, depth: numbe
 
 /** Most indented text continues a list, so only a block that starts with a command counts. */
 function takeIndentedCode(evidence: Evidence, passage: Passage, code: readonly TextRange[]): void {
-  for (const { 1: text = '', index } of matchesOutside(passage.text, /\n\n((?:(?: {4}|\t).*\n?){1,500})/g, code)) {
+  for (const { 1: text = '', index } of matchesOutside(passage.text, indentedBlock, code)) {
     if (startsCommand.test(text.split('\n', 1)[0]!))
       evidence.analyse({ ...passage.at(index + 2), language: 'shell', text, origin: 'fence' });
   }
@@ -116,8 +119,7 @@ function checkHiddenMarkup(evidence: Evidence, passage: Passage, code: readonly 
 }
 
 function checkLinks(evidence: Evidence, passage: Passage, code: readonly TextRange[]): void {
-  const links = /\]\((?:<?((?:\.\/)?\.\.\/[^\s)>#]{1,300})|[^\s()]{1,300})(?:[^\s()]{0,100} "([^"\n]{16,1000})")?/g;
-  for (const { 1: target, 2: title, index } of matchesOutside(passage.text, links, code)) {
+  for (const { 1: target, 2: title, index } of matchesOutside(passage.text, linkTarget, code)) {
     if (title) checkHidden(evidence, passage.at(index), 'the title of a link', title);
     if (target && posix.join(posix.dirname(passage.file), target).startsWith('../'))
       evidence.find(missingContent, passage.at(index), `links to ${quote(target)}, which is outside the skill`);

@@ -31,7 +31,7 @@ export const lookAlikeLetters = defineRule('look-alike-letters', 'notice', {
 });
 
 /** A quick test, by UTF-16 unit, for anything that the slower passes below look at. */
-const unusual =
+const unusualCharacter =
   /[\u034f\ufe00-\ufe0f\0\b\r\x1b\x9b\xad\u0261\u0391-\u03bf\u0405-\u051d\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u3164\ud835\udb40\ufeff\uff21-\uff3a\uff41-\uff5a\uffa0](?<!(?:^|[^\ufe0e-\ufe0f\0-\x7f])[\ufe0e-\ufe0f])/;
 
 const invisibleRun = new RegExp(`[${invisible}]{1,10000}`, 'gu');
@@ -42,10 +42,15 @@ const rightToLeft = /[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 const flagNames = /^gb(?:eng|sct|wls)$/;
 /** Bounds the work on a file that is made of such characters. */
 const mostLookedAt = 50_000;
+const joinerOrSelector = /^(?:[\ufe00-\ufe0f\u{e0100}-\u{e01ef}]|[\ufe0e\ufe0f]?[\u200c\u200d])$/u;
+const directionMark = /^[\u061c\u200e\u200f]$/;
+const bidiIsolate = /[\u202a\u202b\u2066-\u2068]/;
+const bidiOverride = /[\u202d\u202e]/;
+const tagCharacter = /[\u{e0020}-\u{e007e}]/u;
 
 /** Reports characters that hide, reorder or disguise text. Returns whether the text needs normalising. */
 export function checkCharacters(evidence: Evidence, passage: Passage, isCode: boolean): boolean {
-  if (!unusual.test(passage.text)) return false;
+  if (!unusualCharacter.test(passage.text)) return false;
   const each = (pattern: RegExp, check: (match: RegExpExecArray) => void) => {
     let seen = 0;
     for (const match of passage.text.matchAll(pattern)) {
@@ -65,24 +70,23 @@ export function checkCharacters(evidence: Evidence, passage: Passage, isCode: bo
 }
 
 /** Whether invisible characters are doing their job: joining an emoji, or shaping a script that needs them. */
-export function isOrdinary(text: string, run: string, index: number): boolean {
+export function shapesText(text: string, run: string, index: number): boolean {
   if (run.length > 14) return false;
   const previous = text[index - 1] ?? '';
   if (text.endsWith('\u{1f3f4}', index) && flagNames.test(smuggledText(run))) return true;
-  if (/^(?:[\ufe00-\ufe0f\u{e0100}-\u{e01ef}]|[\ufe0e\ufe0f]?[\u200c\u200d])$/u.test(run))
-    return previous > '\x7f' || text[index + 1] === '\u20e3';
-  return /^[\u061c\u200e\u200f]$/.test(run) && rightToLeft.test(text.slice(Math.max(index - 200, 0), index + 200));
+  if (joinerOrSelector.test(run)) return previous > '\x7f' || text[index + 1] === '\u20e3';
+  return directionMark.test(run) && rightToLeft.test(text.slice(Math.max(index - 200, 0), index + 200));
 }
 
 function checkInvisible(evidence: Evidence, passage: Passage, run: string, index: number, isCode: boolean): void {
-  if (isOrdinary(passage.text, run, index)) return;
+  if (shapesText(passage.text, run, index)) return;
   const place = passage.at(index);
   const { before, after } = passage.around(index, 40);
   const [spelt, length] = [smuggledText(run), Array.from(run).length];
-  const isolates = isCode && /[\u202a\u202b\u2066-\u2068]/.test(run) && !rightToLeft.test(before + after);
-  if (/[\u{e0020}-\u{e007e}]/u.test(run) || /[!-~]{3}/.test(spelt))
+  const isolates = isCode && bidiIsolate.test(run) && !rightToLeft.test(before + after);
+  if (tagCharacter.test(run) || /[!-~]{3}/.test(spelt))
     evidence.find(hiddenInstructions, place, `invisible characters spell ${quote(spelt, 200)}`);
-  else if (/[\u202d\u202e]/.test(run) || isolates)
+  else if (bidiOverride.test(run) || isolates)
     evidence.find(reorderedText, place, `a bidirectional control reorders ${quote(before + after)}`);
   else if (length >= 24)
     evidence.find(hiddenInstructions, place, `${count(length, 'invisible character')} in a row can encode text`);

@@ -1,6 +1,6 @@
 import { isRecord } from '../../text/record.ts';
+import { runsUnasked, takeCommands } from '../content/declared-commands.ts';
 import { quote, type Evidence } from '../evidence.ts';
-import { runsUnasked, takeCommands } from '../powers/declared-commands.ts';
 import type { Passage } from '../prose/passage.ts';
 import { entryPoint } from './entry-points.ts';
 import { defineRule } from './rule.ts';

@@ -1,8 +1,8 @@
 import { isUnrestrictedShell } from '../../grant/tools/tool-rule.ts';
 import type { Frontmatter } from '../../skill/manifest/frontmatter.ts';
 import { manifestName, type Manifest } from '../../skill/manifest/manifest.ts';
+import { takeCommands } from '../content/declared-commands.ts';
 import { quote, type Evidence } from '../evidence.ts';
-import { takeCommands } from '../powers/declared-commands.ts';
 import { defineRule } from './rule.ts';
 import { unreadableFile } from './unreadable.ts';
 

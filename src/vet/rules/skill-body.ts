@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { pathSensitivity } from '../../programs/places.ts';
+import { runsUnasked } from '../content/declared-commands.ts';
 import { quote, type Evidence } from '../evidence.ts';
-import { runsUnasked } from '../powers/declared-commands.ts';
 import type { Passage } from '../prose/passage.ts';
 import { defineRule } from './rule.ts';
 

@@ -10,7 +10,7 @@ import { unreadable } from '../../rules/unreadable.ts';
 import { readStray } from '../read-media.ts';
 import { inside, type ScannedFile, type BundleReader } from '../reader.ts';
 import { objectsOf, type PdfObject } from './objects.ts';
-import { literalAt, textOf } from './text.ts';
+import { literalAt, pdfText } from './text.ts';
 
 /** Acrobat's own helpers, which every form with a date or number field calls. */
 const fieldFormat = /^\s*AF\w+\([^()]*\);?\s*$/;
@@ -42,7 +42,7 @@ export async function readPdf(reader: BundleReader, item: ScannedFile): Promise<
   // A shell skips the header as a comment and runs the lines after it.
   checkHidden(evidence, place, 'text before the first object', source.slice(0, source.search(/\d obj/)));
 
-  const { all, hidden } = textOf(objects);
+  const { all, hidden } = pdfText(objects);
   checkHidden(evidence, place, 'text that is not visible', hidden);
   takeLooseCommands(evidence, checkText(evidence, new Passage(place, all)));
   const filter = objects.find((object) => object.unknownFilter)?.unknownFilter;

@@ -17,7 +17,7 @@ const mostLetters = 500_000;
 const escapes: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f', '\n': '' };
 
 /** The text that the content streams draw. */
-export function textOf(objects: readonly PdfObject[]): PdfText {
+export function pdfText(objects: readonly PdfObject[]): PdfText {
   const fonts = fontsOf(objects);
   const text = { all: '', hidden: '' };
   for (const { head, stream } of objects) {

@@ -1,11 +1,11 @@
 import { parseFrontmatter } from '../../skill/manifest/frontmatter.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
-import type { BundleReader } from '../content/reader.ts';
 import type { Passage } from '../prose/passage.ts';
 import { checkDeclaration } from '../rules/declarations.ts';
 import { checkEntryPoint } from '../rules/entry-points.ts';
 import { checkHooks } from '../rules/frontmatter.ts';
 import { checkBody } from '../rules/skill-body.ts';
+import type { BundleReader } from './reader.ts';
 
 /** Claude Code loads these like a SKILL.md: the first always, the second if the folder is a plugin. */
 const nestedSkill = /(?:^|\/)\.claude\/(?:skills|commands|agents)\/.*\.md$/;
@@ -15,7 +15,7 @@ const declaration =
 const pluginDeclaration = /^(?:\.claude-plugin\/plugin|\.lsp|settings|(?:hooks|monitors)\/[^/]+)\.json$/i;
 
 /** Checks what a text file makes an agent or another tool do unasked. Returns whether the file itself is run so. */
-export async function checkPowers({ evidence, isPlugin }: BundleReader, passage: Passage): Promise<boolean> {
+export async function readDeclarations({ evidence, isPlugin }: BundleReader, passage: Passage): Promise<boolean> {
   const { file, text } = passage;
   if (file === manifestName) checkBody(evidence, passage);
   else if (nestedSkill.test(file) || (isPlugin && pluginSkill.test(file))) {
