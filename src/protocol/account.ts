@@ -36,15 +36,19 @@ export const accountRoutes = defineRoutes({
     query: pagingQuery,
     response: page(accountSkillSchema),
   },
-  /** `changed` is false, and no version is made, if the upload equals the newest. */
+  /**
+   * `changed` is false, and no version is made, if the upload equals the newest. With `after`, it is `stale`
+   * unless that is the newest version; 0 stands for none.
+   */
   pushAccountSkill: {
     method: 'PUT',
     path: '/api/v1/account/skills/:name',
     access: 'member',
     summary: 'Upload a new version of one of your skills, as a tar.gz, a zip or a bare SKILL.md',
+    query: z.object({ after: z.optional(wholeNumber(0)) }),
     body: upload,
     response: z.extend(accountSkillSchema, { changed: z.boolean(), leftOut }),
-    errors: [...uploadErrors, '409 account_full'],
+    errors: [...uploadErrors, '409 account_full', '409 stale'],
   },
   getAccountSkill: {
     method: 'GET',

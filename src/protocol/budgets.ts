@@ -7,6 +7,11 @@ import { timeZone } from './time-zone.ts';
 /** The shares of a limit, in percent, at which a budget alerts. */
 export const alertThresholds = [50, 80, 100] as const;
 
+/** From the last alert before the limit, the pages warn. */
+export function isNearLimit({ spentUsd, limitUsd }: { spentUsd: number; limitUsd: number }): boolean {
+  return spentUsd * 100 >= alertThresholds[1] * limitUsd;
+}
+
 const terms = {
   /** A week starts on Monday. */
   period: z.enum(['day', 'week', 'month']),

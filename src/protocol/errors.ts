@@ -36,3 +36,10 @@ export class ApiError extends SkillmoatError {
 export function notFound(what: string): ApiError {
   return new ApiError(404, 'not_found', `there is no ${what}`);
 }
+
+/** The answer to an edit that started from a state which someone has since replaced. */
+export function changedMeanwhile(what: string): ApiError {
+  return new ApiError(409, 'stale', `${what} was changed after you read it, so nothing was saved`, {
+    hint: 'read it again, and make your change to that',
+  });
+}

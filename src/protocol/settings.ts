@@ -19,15 +19,21 @@ export const settingRoutes = defineRoutes({
     summary: "Give the team's policy",
     response: teamPolicySchema,
   },
-  /** `policy` is an object, or the text of a `skillmoat.json` as typed. */
+  /**
+   * `policy` is an object, or the text of a `skillmoat.json` as typed. An edit passes the `updatedAt` that it read, and
+   * is `stale` if the policy has changed since.
+   */
   setPolicy: {
     method: 'PUT',
     path: '/api/v1/policy',
     access: 'admin',
     summary: "Replace the team's policy",
-    body: z.strictObject({ policy: z.union([teamPolicySchema.shape.policy, z.string()]) }),
+    body: z.strictObject({
+      policy: z.union([teamPolicySchema.shape.policy, z.string()]),
+      updatedAt: z.optional(z.nullable(time)),
+    }),
     response: teamPolicySchema,
-    errors: ['422 invalid_policy'],
+    errors: ['409 stale', '422 invalid_policy'],
   },
   /** `getSite` reads it. */
   updateSettings: {

@@ -90,6 +90,31 @@ test('sync imports from all five folders after a preview, and skips or reports t
   expect((await sync()).filter((line) => / (new|changed)$/.test(line))).toEqual([]);
 });
 
+test('an old copy never replaces what another machine has uploaded or deleted', async () => {
+  const { project, home, api, store } = await teammate(team);
+  const skill = project.folder('.claude/skills/notes');
+  skill.write({ 'SKILL.md': skillText('notes') });
+  const sync = async (code = 0) => (await exits(code, project.run('account', 'sync', '-y', '--json'))).json()[0].status;
+  const newest = async () => (await api.listAccountSkills()).items[0]?.version;
+  expect(await sync()).toBe('new');
+  await store('notes', { 'two.md': 'From the desktop.\n' });
+  expect([await sync(), await newest()]).toEqual(['behind', 2]);
+
+  skill.write({ 'mine.md': 'From the laptop.\n' });
+  expect(await sync(1)).toBe('conflict');
+  expect((await exits(1, skill.run('account', 'push'))).stderr).toContain('--replace');
+  home.write({ '.local/state/skillmoat/account-bases': null });
+  expect([await sync(1), await newest()]).toEqual(['conflict', 2]);
+  await succeeds(skill.run('account', 'push', '--replace'));
+  skill.write({ 'mine.md': 'Again.\n' });
+  expect([await sync(), await newest()]).toEqual(['changed', 4]);
+
+  const late = api.pushAccountSkill({ params: { name: 'notes' }, query: { after: 3 }, body: skillText('notes') });
+  await expect(late).rejects.toMatchObject({ status: 409, code: 'stale' });
+  await api.deleteAccountSkill({ params: { name: 'notes' } });
+  expect([await sync(), await newest()]).toEqual(['behind', undefined]);
+});
+
 test('push and sync say how to make room in a full account', async () => {
   const { project, api, store } = await teammate(team);
   await store('huge');

@@ -62,6 +62,28 @@ test("the policy's form keeps what it has no field for, and an empty allow-list 
   });
 });
 
+test("a page that is behind undoes no other admin's change", async () => {
+  await lead.api.setPolicy({ body: { policy: {} } });
+  const page = await site.visit('/policy', lead);
+  await fillIn(page, { 'Most files': '400' });
+  await lead.api.setPolicy({ body: { policy: { requirePins: true } } });
+  await button(page, 'Save policy').click();
+  await shows(main(page), 'nothing was saved', 'Someone has changed the policy');
+  expect(await page.getByLabel('Most files').inputValue()).toBe('400');
+  await button(page, 'Drop my edits and load it').click();
+  await fillIn(page, { 'Most files': '400' });
+  await button(page, 'Save policy').click();
+  await shows(toast(page), 'Saved the policy');
+  expect((await lead.api.getPolicy()).policy).toEqual({ requirePins: true, limits: { files: 400 } });
+
+  const { id, email } = await site.team.member('leaver');
+  await page.goto('/members');
+  await button(page, `Edit ${email}`).waitFor();
+  await lead.api.updateMember({ params: { userId: id }, body: { disabled: true } });
+  await useDialog(page, `Edit ${email}`, { Role: 'admin' });
+  await shows(row(page, email), 'admin', 'disabled');
+});
+
 test('a misspelt policy is refused and stays in the editor; members can read the policy but not edit it', async () => {
   const page = await site.visit('/policy?view=json', lead);
   await fillIn(page, { 'Policy as JSON': '{ "requirePin": true }' });

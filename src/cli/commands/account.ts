@@ -17,9 +17,13 @@ export const command: CommandGroup = {
         "The skill's `name` must be its folder's. Ignored and private files are left out, and a secret is refused.",
       usage: '[DIR]',
       arity: [0, 1],
-      options: { force, json },
+      options: {
+        replace: { type: 'switch', help: 'Go on although another folder has pushed a newer version' },
+        force,
+        json,
+      },
       run: async ({ context, args, flags }) =>
-        (await import('../../team/account/push.ts')).pushAccountSkill(context, { path: args[0], force: flags.force }),
+        (await import('../../team/account/push.ts')).pushAccountSkill(context, { ...flags, path: args[0] }),
       view: ({ name, version, changed }) =>
         changed
           ? `${style.green('Pushed')} ${name} as version ${version}`
@@ -30,7 +34,7 @@ export const command: CommandGroup = {
       summary: "Upload the new and changed skills in this project's and your own agent folders",
       details:
         'Looks in .agents/skills and .claude/skills here, then in ~/.agents/skills, ~/.claude/skills and ~/.codex/skills,\n' +
-        'and shows a preview first. It deletes nothing.',
+        'and shows a preview first. It deletes nothing, and uploads no copy that the account has moved on from.',
       options: { exclude: { type: 'list', value: 'NAME', help: 'Skills to leave out' }, force, dryRun, json },
       async run(invocation) {
         const { context, flags } = invocation;
@@ -44,7 +48,7 @@ export const command: CommandGroup = {
         });
       },
       view: (skills, { context, flags }) => syncView(context, skills) + (flags.dryRun ? ' Nothing was uploaded.' : ''),
-      exitCode: (skills) => (skills.some(({ status }) => status === 'failed') ? 1 : 0),
+      exitCode: (skills) => (skills.some(({ status }) => status === 'failed' || status === 'conflict') ? 1 : 0),
     }),
 
     list: defineCommand({

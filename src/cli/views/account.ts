@@ -27,6 +27,8 @@ export function accountView(skills: readonly AccountSkill[]): string {
 const colours = {
   new: style.green,
   changed: style.cyan,
+  behind: style.dim,
+  conflict: style.red,
   duplicate: style.dim,
   invalid: style.yellow,
   failed: style.red,

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { accountRoutes } from '../../protocol/account.ts';
+import { changedMeanwhile } from '../../protocol/errors.ts';
 import { recordAudit } from '../audit/record.ts';
 import { now } from '../clock.ts';
 import { readBlob, writeBlob } from '../database/blobs.ts';
@@ -22,7 +23,7 @@ export function accountSubject(services: Services): Subject<typeof accountRoutes
         return readPage(newestOf(db, caller.id), query, { by: { name: 'text' } }, (row) => openSummary(key, row));
       },
 
-      async pushAccountSkill({ caller: { id: userId }, actor, params: { name }, ...upload }) {
+      async pushAccountSkill({ caller: { id: userId }, actor, params: { name }, query, ...upload }) {
         const {
           files,
           archive,
@@ -36,6 +37,8 @@ export function accountSubject(services: Services): Subject<typeof accountRoutes
           const newest = await findVersion(tx, userId, name);
           if (newest && isDeepStrictEqual(openFiles(key, newest), files))
             return { ...openSummary(key, newest), changed: false, leftOut };
+          if (query.after !== undefined && query.after !== (newest?.version ?? 0))
+            throw changedMeanwhile(`${name} in your account`);
 
           const place = { userId, name, version: (newest?.version ?? 0) + 1 };
           const { archive: content, ...sealed } = sealSkill(key, place, summary, files, archive);

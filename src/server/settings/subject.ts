@@ -1,13 +1,12 @@
 import { hasCode } from '../../error.ts';
-import { ApiError } from '../../protocol/errors.ts';
+import { ApiError, changedMeanwhile } from '../../protocol/errors.ts';
 import type { settingRoutes } from '../../protocol/settings.ts';
 import { recordAudit } from '../audit/record.ts';
-import { now } from '../clock.ts';
 import type { Services, Subject } from '../subject.ts';
 import { policyWarnings } from './policy-warnings.ts';
 import { readSetting, writeSetting } from './settings.ts';
 
-export function settingSubject({ db }: Services): Subject<typeof settingRoutes> {
+export function settingSubject({ db, database }: Services): Subject<typeof settingRoutes> {
   return {
     handlers: {
       async getPolicy() {
@@ -20,12 +19,17 @@ export function settingSubject({ db }: Services): Subject<typeof settingRoutes> 
       },
 
       async setPolicy({ actor, body }) {
-        const stored = { policy: { ...(await checkPolicy(body.policy)) }, updatedAt: now() };
-        await db.transaction().execute(async (tx) => {
-          await writeSetting(tx, 'policy', stored);
-          await recordAudit(tx, actor, { action: 'policy.set', target: 'team policy', details: stored.policy });
+        const policy = { ...(await checkPolicy(body.policy)) };
+        return db.transaction().execute(async (tx) => {
+          await database.lock(tx, 'policy');
+          const last = (await readSetting(tx, 'policy'))?.updatedAt ?? null;
+          if (body.updatedAt !== undefined && body.updatedAt !== last) throw changedMeanwhile('the policy');
+          // The time is also the policy's version, so no two saves may share one.
+          const updatedAt = new Date(Math.max(Date.now(), last ? Date.parse(last) + 1 : 0)).toISOString();
+          await writeSetting(tx, 'policy', { policy, updatedAt });
+          await recordAudit(tx, actor, { action: 'policy.set', target: 'team policy', details: policy });
+          return { policy, updatedAt, warnings: policyWarnings(policy) };
         });
-        return { ...stored, warnings: policyWarnings(stored.policy) };
       },
 
       updateSettings: ({ actor, body }) =>

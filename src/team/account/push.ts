@@ -3,6 +3,7 @@ import { writeArchive } from '../../archive/write-archive.ts';
 import { onlySkill } from '../../author/find-skills.ts';
 import { prepareRelease } from '../../author/prepare-release.ts';
 import { readDraft, type DraftOptions } from '../../author/read-draft.ts';
+import { hasCode, SkillmoatError } from '../../error.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
 import type { AccountSkill } from '../../protocol/account.ts';
 import type { Client } from '../../protocol/client.ts';
@@ -10,12 +11,16 @@ import { connect, transfer } from '../../protocol/connect.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { assertUploadable } from '../contract.ts';
+import { openBases } from './bases.ts';
+import { conflictHint } from './overtaken.ts';
 
 export interface PushOptions {
   /** The skill's folder, whose name is the skill's. By default, the working folder. */
   path?: string;
   /** Go on despite `incomplete` and `block` findings. A secret is refused all the same. */
   force?: boolean;
+  /** Go on although the account has had a newer version since this folder was last pushed or pulled. */
+  replace?: boolean;
 }
 
 /** `changed` is false, and no version was made, if the account had these files already. */
@@ -31,7 +36,25 @@ export async function pushAccountSkill(context: Context, options: PushOptions = 
   const folder = onlySkill(context, options.path);
   const draft = await readUploadable(context, folder);
   await hearFromTeam(context);
-  return upload(context, api, basename(folder), await vetForAccount(context, folder, draft, options.force));
+  const bundle = await vetForAccount(context, folder, draft, options.force);
+  const name = basename(folder);
+  const bases = await openBases(context, api);
+  const base = options.replace ? undefined : bases.of(folder);
+  const newest = base ? await newestVersion(api, name) : undefined;
+  if (newest && newest.digest !== base && newest.digest !== bundle.digest) {
+    throw new SkillmoatError('stale', `version ${newest.version} of ${name} did not come from this folder`, {
+      hint: conflictHint(name),
+    });
+  }
+  const pushed = await upload(context, api, name, bundle, newest?.version);
+  bases.note(folder, pushed.digest);
+  return pushed;
+}
+
+async function newestVersion(api: Client, name: string): Promise<AccountSkill | undefined> {
+  return api
+    .getAccountSkill({ params: { name } })
+    .catch((error: unknown) => (hasCode(error, 'not_found') ? undefined : Promise.reject(error)));
 }
 
 export async function readUploadable(context: Context, folder: string, options?: DraftOptions): Promise<Bundle> {
@@ -45,7 +68,14 @@ export async function vetForAccount(context: Context, folder: string, draft: Bun
   return (await prepareRelease(context, folder, { force, draft, tolerate: 'all' })).bundle;
 }
 
-export async function upload(context: Context, api: Client, name: string, bundle: Bundle): Promise<Pushed> {
+/** `after` is the version that the upload is meant to follow. */
+export async function upload(
+  context: Context,
+  api: Client,
+  name: string,
+  bundle: Bundle,
+  after?: number,
+): Promise<Pushed> {
   context.progress(`Uploading ${name}`);
-  return api.pushAccountSkill({ params: { name }, body: await writeArchive(bundle.files) });
+  return api.pushAccountSkill({ params: { name }, query: { after }, body: await writeArchive(bundle.files) });
 }

@@ -11,6 +11,7 @@ import type { SkillFile } from '../../skill/bundle.ts';
 import { requireSlug } from '../../skill/strict-manifest.ts';
 import { writeFiles } from '../../skill/write-files.ts';
 import { unpackSkill } from '../../sources/kinds/team/unpack-skill.ts';
+import { openBases } from './bases.ts';
 
 /** The newest version of each of the user's skills or, given a name, every version of that one. */
 export async function listAccountSkills(context: Context, { name }: { name?: string } = {}): Promise<AccountSkill[]> {
@@ -50,6 +51,8 @@ export async function pullAccountSkill(
 
   if (present) writeFiles(folder, files);
   else writeWhole(folder, files);
+  // An earlier version is asked for in order to go back to it.
+  if (version === undefined) (await openBases(context, api)).note(folder, skill.digest);
   return { ...skill, path: folder };
 }
 

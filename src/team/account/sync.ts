@@ -14,6 +14,8 @@ import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { executablesOf } from '../../skill/digest.ts';
 import { inParallel } from '../../sources/in-batches.ts';
+import { openBases, type Bases } from './bases.ts';
+import { overtaken } from './overtaken.ts';
 import { readUploadable, upload, vetForAccount } from './push.ts';
 import { listAccountSkills } from './skills.ts';
 
@@ -29,8 +31,11 @@ export interface AccountSyncOptions {
 export interface Synced {
   name: string;
   path: string;
-  /** Only `new` and `changed` are uploaded. A `duplicate` has the name of a skill in a nearer folder. */
-  status: 'new' | 'changed' | 'unchanged' | 'provisioned' | 'duplicate' | 'invalid' | 'failed';
+  /**
+   * Only `new` and `changed` are uploaded. A `duplicate` has the name of a skill in a nearer folder. The account has
+   * moved on from one that is `behind` or in `conflict`.
+   */
+  status: 'new' | 'changed' | 'unchanged' | 'behind' | 'conflict' | 'provisioned' | 'duplicate' | 'invalid' | 'failed';
   reason?: string;
   /** Its version in the account, once it is there. */
   version?: number;
@@ -41,6 +46,7 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
   const api = connect(context, transfer);
   const stored = new Map((await listAccountSkills(context)).map((skill) => [skill.name, skill]));
   await hearFromTeam(context);
+  const bases = await openBases(context, api);
 
   const results: Synced[] = [];
   const uploads = new Map<Synced, Bundle>();
@@ -64,10 +70,12 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
           : await standingOf(context, path, stored.get(name), {
               force: options.force,
               ignoredIn,
+              bases,
             });
     const result = { name, path, ...standing };
     results.push(result);
     if (bundle) uploads.set(result, bundle);
+    if (standing.status === 'unchanged' && !options.dryRun) bases.note(path, stored.get(name)!.digest);
     if (bundle || standing.status === 'unchanged') taken.set(name, path);
   }
   if (options.dryRun || uploads.size === 0) return results;
@@ -76,7 +84,9 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
   let roomHint: string | undefined;
   const send = async ([result, bundle]: [Synced, Bundle]) => {
     try {
-      result.version = (await upload(context, api, result.name, bundle)).version;
+      const pushed = await upload(context, api, result.name, bundle, stored.get(result.name)?.version ?? 0);
+      result.version = pushed.version;
+      bases.note(result.path, pushed.digest);
     } catch (error) {
       if (!(error instanceof SkillmoatError)) throw error;
       if (error.code === 'account_full') roomHint = error.hint;
@@ -94,7 +104,7 @@ async function standingOf(
   context: Context,
   folder: string,
   stored: AccountSkill | undefined,
-  { force, ignoredIn }: { force?: boolean; ignoredIn: IgnoredPaths },
+  { force, ignoredIn, bases }: { force?: boolean; ignoredIn: IgnoredPaths; bases: Bases },
 ): Promise<Standing> {
   try {
     const notices: string[] = [];
@@ -103,6 +113,9 @@ async function standingOf(
     const sameModes =
       process.platform === 'win32' || String(stored?.executables) === String(executablesOf(draft.files));
     if (stored?.digest === draft.digest && sameModes) return { status: 'unchanged', version: stored.version };
+    const versions = stored ? await listAccountSkills(context, stored) : [];
+    const old = overtaken({ folder, draft, base: bases.of(folder) }, versions);
+    if (old) return old;
     const bundle = await vetForAccount({ ...context, warn: () => {} }, folder, draft, force);
     // Of a skill that is sent, its owner must know which files stay behind.
     for (const notice of notices) context.warn(notice);

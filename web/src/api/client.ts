@@ -16,6 +16,8 @@ export const sessionKey = ['session'];
 /** A session can end at any time. Reading it again takes the person to the sign-in page. */
 function onError(error: Error): void {
   if (hasCode(error, 'unauthenticated')) void queryClient.invalidateQueries({ queryKey: sessionKey });
+  // The page was behind, so it reads what the server has now.
+  if (hasCode(error, 'stale', 'wrong_status')) void queryClient.invalidateQueries();
 }
 
 export const queryClient = new QueryClient({

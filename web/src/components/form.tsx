@@ -1,6 +1,7 @@
 import { useId, type ComponentProps, type ReactNode, type SubmitEvent } from 'react';
 import { useChange, type ChangeOptions } from '../api/queries.ts';
 import { Button } from './button.tsx';
+import { changesBetween, useSavedFields } from './saved-fields.ts';
 import { Refusal } from './states.tsx';
 
 /** A form's fields by name. */
@@ -15,8 +16,16 @@ export interface Values {
   all: (name: string) => string[];
 }
 
+export interface EditedValues extends Values {
+  /**
+   * The keys of `read`'s result that differ from when the form was opened or last saved. An edit sends only these, so
+   * that it undoes nothing that someone else has changed meanwhile.
+   */
+  changesIn: <Terms extends object>(read: (values: Values) => Terms) => Partial<Terms>;
+}
+
 export interface FormProps<Result> extends ChangeOptions<Result> {
-  action: (values: Values) => Promise<Result>;
+  action: (values: EditedValues) => Promise<Result>;
   /** The label of the button that sends it. */
   submit: string;
   danger?: boolean;
@@ -27,15 +36,22 @@ export interface FormProps<Result> extends ChangeOptions<Result> {
 
 /** Sends its fields, once at a time, and says why if the server refuses. What was typed stays. */
 export function Form<Result>({ action, submit, danger, buttons, done, onDone, children }: FormProps<Result>) {
-  const change = useChange(action, { done, onDone });
+  const { form, saved } = useSavedFields();
+  const save = async (data: FormData) => {
+    const [before, after] = [valuesOf(saved.current), valuesOf(data)];
+    const result = await action({ ...after, changesIn: (read) => changesBetween(read(before), read(after)) });
+    saved.current = data;
+    return result;
+  };
+  const change = useChange(save, { done, onDone });
   const send = (event: SubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
     event.stopPropagation();
-    if (!change.isPending) change.mutate(valuesOf(new FormData(event.currentTarget)));
+    if (!change.isPending) change.mutate(new FormData(event.currentTarget));
   };
   const forgetRefusal = () => change.isError && change.reset();
   return (
-    <form className="form" onSubmit={send} onChange={forgetRefusal} onDrop={forgetRefusal}>
+    <form ref={form} className="form" onSubmit={send} onChange={forgetRefusal} onDrop={forgetRefusal}>
       {children}
       {change.error && <Refusal error={change.error} />}
       <div className="form-buttons row">

@@ -10,14 +10,14 @@ interface RowActionsProps<Terms> {
   /** The form for editing it, and how to read that. */
   fields: ReactNode;
   termsOf: (values: Values) => Terms;
-  update: (body: Terms | { enabled: boolean }) => Promise<unknown>;
+  update: (body: Partial<Terms> | { enabled: boolean } | { name: string }) => Promise<unknown>;
   remove: () => Promise<unknown>;
   /** Further buttons. */
   children?: ReactNode;
 }
 
 /** The buttons that a schedule and a trigger both have. */
-export function RowActions<Terms>({
+export function RowActions<Terms extends object>({
   name,
   enabled,
   fields,
@@ -34,7 +34,11 @@ export function RowActions<Terms>({
         title={`Edit ${name}`}
         wide
         submit="Save"
-        action={(values) => update(termsOf(values))}
+        action={(values) => {
+          const changes = values.changesIn(termsOf);
+          // Saving with no change still takes its runs over.
+          return update(Object.keys(changes).length > 0 ? changes : { name });
+        }}
         done={`Saved ${name}. Its runs are now yours.`}
       >
         {fields}

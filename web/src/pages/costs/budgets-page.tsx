@@ -1,6 +1,6 @@
 import { Plus, Trash2, Wallet } from 'lucide-react';
 import { useState } from 'react';
-import { budgetSchema, type Budget } from '../../../../src/protocol/budgets.ts';
+import { alertThresholds, budgetSchema, isNearLimit, type Budget } from '../../../../src/protocol/budgets.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
 import { count } from '../../../../src/text/wording.ts';
 import { api } from '../../api/client.ts';
@@ -25,7 +25,7 @@ export function BudgetsPage() {
   return (
     <Page
       title="Budgets"
-      about="A budget alerts at 50, 80 and 100% of its limit. One that stops refuses new runs until it resets, and never ends a run that has started."
+      about={`A budget alerts at ${new Intl.ListFormat('en-GB').format(alertThresholds.map(String))}% of its limit. One that stops refuses new runs until it resets, and never ends a run that has started.`}
       actions={isAdmin && <CreateButton />}
     >
       <PagedTable
@@ -53,7 +53,7 @@ const holderOf = ({ project, user }: Budget) => oneLine(project?.name ?? user?.n
 
 function toneOf({ spentUsd, limitUsd }: Budget): Tone | undefined {
   if (spentUsd >= limitUsd) return 'bad';
-  return spentUsd >= 0.8 * limitUsd ? 'warning' : undefined;
+  return isNearLimit({ spentUsd, limitUsd }) ? 'warning' : undefined;
 }
 
 function Spending({ budget }: { budget: Budget }) {
@@ -110,7 +110,7 @@ function Changes({ budget }: { budget: Budget }) {
         button={{ children: 'Edit', 'aria-label': `Edit ${name}` }}
         title={`Edit ${name}`}
         submit="Save"
-        action={(values) => api.updateBudget({ params, body: termsOf(values) })}
+        action={(values) => api.updateBudget({ params, body: values.changesIn(termsOf) })}
         done="Saved the budget."
       >
         <TermFields budget={budget} />

@@ -41,7 +41,12 @@ function SettingsForm({ project }: { project: Project }) {
   return (
     <Form
       submit="Save settings"
-      action={(values) => api.updateProject({ params: { projectId: project.id }, body: projectTermsOf(values) })}
+      action={(values) =>
+        api.updateProject({
+          params: { projectId: project.id },
+          body: project.runner ? values.changesIn(projectTermsOf) : projectTermsOf(values),
+        })
+      }
       done="Saved the settings."
     >
       <ProjectFields project={project} />

@@ -1,6 +1,7 @@
 import { useNavigate } from '@tanstack/react-router';
 import { Play } from 'lucide-react';
 import { useState } from 'react';
+import { isNearLimit } from '../../../../src/protocol/budgets.ts';
 import type { Project } from '../../../../src/protocol/projects.ts';
 import type { RunRequest } from '../../../../src/protocol/runs.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
@@ -49,16 +50,14 @@ function RetryKey() {
 
 function BudgetNotices({ projectId }: { projectId: string }) {
   const budgets = useApi('listBudgets', { query: { projectId } }).data?.items ?? [];
-  return budgets
-    .filter(({ spentUsd, limitUsd }) => spentUsd >= 0.8 * limitUsd)
-    .map((budget) => (
-      <Callout
-        key={budget.id}
-        tone="warning"
-        title={`${budget.project ? "The project's" : 'Your'} budget is ${budget.spentUsd < budget.limitUsd ? 'nearly ' : ''}used up`}
-      >
-        {spendingOf(budget)} is spent. It resets <Time at={budget.resetsAt} />
-        {budget.stopped && ', and no run starts until then'}.
-      </Callout>
-    ));
+  return budgets.filter(isNearLimit).map((budget) => (
+    <Callout
+      key={budget.id}
+      tone="warning"
+      title={`${budget.project ? "The project's" : 'Your'} budget is ${budget.spentUsd < budget.limitUsd ? 'nearly ' : ''}used up`}
+    >
+      {spendingOf(budget)} is spent. It resets <Time at={budget.resetsAt} />
+      {budget.stopped && ', and no run starts until then'}.
+    </Callout>
+  ));
 }

@@ -116,10 +116,13 @@ function EditButton({ member: { id, email, role, disabled } }: { member: Member 
       button={{ children: 'Edit', 'aria-label': `Edit ${email}` }}
       title={`Edit ${email}`}
       submit="Save"
-      action={({ text, checked }) =>
+      action={({ changesIn }) =>
         api.updateMember({
           params: { userId: id },
-          body: { role: teamRole.parse(text('role')), disabled: checked('disabled') },
+          body: changesIn(({ text, checked }) => ({
+            role: teamRole.parse(text('role')),
+            disabled: checked('disabled'),
+          })),
         })
       }
       done={`Saved ${email}.`}

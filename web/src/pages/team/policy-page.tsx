@@ -1,10 +1,12 @@
 import './team.css';
 import { Globe, Lock, Scale } from 'lucide-react';
+import { useState } from 'react';
 import type { TeamPolicy } from '../../../../src/protocol/settings.ts';
 import { api } from '../../api/client.ts';
 import { useApi } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
 import { Callout } from '../../components/badge.tsx';
+import { Button } from '../../components/button.tsx';
 import { DialogButton } from '../../components/dialog.tsx';
 import { Form, TextArea } from '../../components/form.tsx';
 import { useSearchValues } from '../../components/link.tsx';
@@ -54,7 +56,10 @@ function Reader({ policy }: TeamPolicy) {
   );
 }
 
-function Editor({ policy, updatedAt }: TeamPolicy) {
+function Editor(current: TeamPolicy) {
+  // What is being edited stays as it was read, even when the page hears of another admin's save.
+  const [{ policy, updatedAt }, startFrom] = useState(current);
+  const isOvertaken = (current.updatedAt ?? '') > (updatedAt ?? '');
   const isJson = useSearchValues().view === 'json';
   const tabs = [
     { label: 'Form', search: { view: undefined }, current: !isJson },
@@ -62,12 +67,18 @@ function Editor({ policy, updatedAt }: TeamPolicy) {
   ];
   const saving = {
     submit: 'Save policy',
+    onDone: startFrom,
     done: ({ warnings }: TeamPolicy) =>
       warnings.length > 0 ? 'Saved the policy. Read the warning at the top of the page.' : 'Saved the policy.',
   };
-  const save = (edited: TeamPolicy['policy'] | string) => api.setPolicy({ body: { policy: edited } });
+  const save = (edited: TeamPolicy['policy'] | string) => api.setPolicy({ body: { policy: edited, updatedAt } });
   return (
     <Part title="Limits" actions={<Tabs label="Edit as" look="segments" tabs={tabs} />}>
+      {isOvertaken && (
+        <Callout tone="warning" title="Someone has changed the policy since you opened it.">
+          <Button onClick={() => startFrom(current)}>Drop my edits and load it</Button>
+        </Callout>
+      )}
       {/* Both stay mounted, so that a look at the other loses nothing that was typed. */}
       <div hidden={isJson}>
         <Form {...saving} action={(values) => save(policyFrom(values, policy))}>
