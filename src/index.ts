@@ -48,7 +48,7 @@ export const catalog = operation(
 );
 export const bridgeOn = operation(async () => (await import('./bridge/setup.ts')).bridgeOn);
 export const bridgeOff = operation(async () => (await import('./bridge/setup.ts')).bridgeOff);
-export const bridgeStatus = operation(async () => (await import('./catalog/bridge-status.ts')).bridgeStatus);
+export const bridgeStatus = operation(async () => (await import('./agents/claude-code/bridge-status.ts')).bridgeStatus);
 
 // Run
 export const startRun = operation(async () => (await import('./run/start.ts')).startRun);

@@ -1,5 +1,7 @@
 import type { HookDialect } from './hook-events.ts';
 import type { HookSetup } from './hook-setup.ts';
+import type { AgentCatalog } from './loader.ts';
+import type { Switches } from './switches.ts';
 
 /**
  * All that Skillmoat knows of an agent that it drives. Each has a folder here, and a line in `registry.ts`.
@@ -24,6 +26,13 @@ export interface Adapter<Id extends string = string> {
   noteFolders(places: { home: string; temp: string; userId: number; transcript?: string }): string[];
   hook: HookDialect;
   setup(): Promise<HookSetup>;
+  catalog(): Promise<AgentCatalog>;
+  /** Of two skills with one name, it loads the user's and not the project's. */
+  userSkillsWin: boolean;
+  /** The bridge can bring it the skills of `.agents/skills`. */
+  takesBridge: boolean;
+  /** `undefined` if its settings cannot switch off one skill. */
+  switches: Switches | undefined;
 }
 
 /** What can switch the guard off in an agent, besides a change to the `hookFiles`. */

@@ -28,12 +28,15 @@ export interface Agent {
   signs: string[];
 }
 
+/** Holds the one copy that other agents link to, in a project and in the user's home. */
+export const sharedSkillsFolder = '.agents/skills';
+
 export const agents: readonly Agent[] = agentTable.map(([id, name, projectFolder, globalFolder, signs]) => ({
   id,
   name,
   projectFolder,
   globalFolder,
-  shared: projectFolder === '.agents/skills',
+  shared: projectFolder === sharedSkillsFolder,
   signs,
 }));
 

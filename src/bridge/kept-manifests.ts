@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { sep } from 'node:path';
+import { readManifest, targetOf } from '../agents/candidates.ts';
 import { readUnchecked, writeUnchecked } from '../cache/cache-file.ts';
-import { readManifest, targetOf } from '../catalog/candidates.ts';
 import { keyOf } from '../files/hash.ts';
 import { packageVersion } from '../package.ts';
 import type { Context } from '../settings/context.ts';

@@ -1,11 +1,11 @@
 import type { Dirent } from 'node:fs';
 import { sep } from 'node:path';
 import type { BridgedSkill, Listing, ListRequest } from '../../mod/hooks/messages.ts';
+import { childCandidates, entriesOf, mayBeFolder, targetOf } from '../agents/candidates.ts';
+import { claudeRoots } from '../agents/claude-code/catalog.ts';
 import { claudeSettingsPaths } from '../agents/claude-code/settings.ts';
+import type { Root } from '../agents/loader.ts';
 import { bridgedCatalog, bridgedRoots } from '../catalog/bridged.ts';
-import { childCandidates, entriesOf, mayBeFolder, targetOf } from '../catalog/candidates.ts';
-import { claudeRoots } from '../catalog/claude-code.ts';
-import type { Root } from '../catalog/model.ts';
 import type { Context } from '../settings/context.ts';
 import { describeInputs } from '../skill/manifest/arguments.ts';
 import { manifestName, type Manifest } from '../skill/manifest/manifest.ts';

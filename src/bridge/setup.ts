@@ -1,8 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeCode } from '../agents/claude-code/adapter.ts';
-import { warnIfIgnored } from '../agents/claude-code/settings.ts';
-import { agentHome } from '../agents/folders.ts';
 import {
   bridgeFolder,
   bridgeOptionNames,
@@ -10,7 +8,9 @@ import {
   bridgeStatus,
   type BridgeOptions,
   type BridgeStatus,
-} from '../catalog/bridge-status.ts';
+} from '../agents/claude-code/bridge-status.ts';
+import { warnIfIgnored } from '../agents/claude-code/settings.ts';
+import { agentHome } from '../agents/folders.ts';
 import { SkillmoatError, usageError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
 import { readFolder, readText } from '../files/read.ts';

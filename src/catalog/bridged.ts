@@ -1,17 +1,21 @@
 import { basename, dirname } from 'node:path';
+import { childCandidates } from '../agents/candidates.ts';
+import { bridgeStatus, type BridgeOptions } from '../agents/claude-code/bridge-status.ts';
+import { claudeLoader } from '../agents/claude-code/catalog.ts';
+import { claudeSwitches } from '../agents/claude-code/switches.ts';
+import type { Loader, Root } from '../agents/loader.ts';
 import type { Context } from '../settings/context.ts';
 import type { Manifest } from '../skill/manifest/manifest.ts';
 import { isRecord } from '../text/record.ts';
 import { listSome } from '../text/wording.ts';
-import { bridgeStatus, type BridgeOptions } from './bridge-status.ts';
-import { childCandidates } from './candidates.ts';
-import { claudeLoader } from './claude-code.ts';
 import { catalogOf, loadCatalog, shadow } from './load.ts';
-import type { Catalog, Loader, Root } from './model.ts';
+import type { Catalog } from './model.ts';
 import { sharedLoader, sharedRoots } from './shared.ts';
 
 /** The most that the bridge adds to the prompt, in characters. */
 export const bridgeBudget = 8000;
+
+const gatingEvent = /PreToolUse|PermissionRequest/;
 
 export function bridgedRoots(context: Context, { projectSkills, userSkills }: BridgeOptions): Root[] {
   return sharedRoots(context).filter(
@@ -43,7 +47,7 @@ export async function bridgedCatalog(
     owned.flatMap((skill) => [skill.name, ...skill.aliases].map((name) => [name, skill] as const)),
   );
   const linked = new Set(owned.map(({ realPath }) => realPath));
-  const loader = await sharedLoader(context, ['claude-code']);
+  const loader = await sharedLoader(context, [claudeSwitches]);
   const { skills, excluded } = loadCatalog(
     { ...loader, roots: bridgedRoots(context, options), manifestIn, candidates },
     linked,
@@ -70,7 +74,7 @@ export function hooksWithoutEffect({ fields: { hooks } }: Manifest): { reason: s
   if (!hooks || (isRecord(hooks) && events.length === 0)) return undefined;
   return {
     reason: `the bridge cannot run its ${events.length > 0 ? `${listSome(events, 4)} ` : ''}hooks`,
-    gating: /PreToolUse|PermissionRequest/.test(isRecord(hooks) ? events.join() : JSON.stringify(hooks)),
+    gating: gatingEvent.test(isRecord(hooks) ? events.join() : JSON.stringify(hooks)),
   };
 }
 

@@ -1,25 +1,25 @@
 import { basename, join } from 'node:path';
 import { namedAgents } from '../agents/agents.ts';
-import type { SwitchableAgent } from '../agents/disabled.ts';
+import { hasManifest, readManifest } from '../agents/candidates.ts';
+import type { Loader } from '../agents/loader.ts';
+import { findAdapter, type AdapterId } from '../agents/registry.ts';
+import { switchableAgents } from '../agents/switches.ts';
 import { SkillmoatError } from '../error.ts';
 import type { Context } from '../settings/context.ts';
 import type { Manifest } from '../skill/manifest/manifest.ts';
 import { closest } from '../text/closest.ts';
 import { withBridge } from './bridged.ts';
-import { hasManifest, readManifest } from './candidates.ts';
-import { claudeLoader } from './claude-code.ts';
-import { codexLoader } from './codex.ts';
 import { loadCatalog, loadSkill } from './load.ts';
-import type { Catalog, CatalogSkill, Loader } from './model.ts';
+import type { Catalog, CatalogSkill } from './model.ts';
 import { plainLoader, sharedLoader } from './shared.ts';
 
-export type { Catalog, CatalogSkill, Origin } from './model.ts';
+export type { Catalog, CatalogSkill } from './model.ts';
 
 export interface CatalogOptions {
   /** What this agent really loads. Without it, the catalog that runs, the bridge and MCP share. */
   agent?: string;
   /** For the shared catalog: whose `disable` switches count. By default every agent's. */
-  switchesOf?: readonly SwitchableAgent[];
+  switchesOf?: readonly AdapterId[];
 }
 
 /**
@@ -45,7 +45,7 @@ export function catalogReader(context: Context): (options?: CatalogOptions) => P
 
 async function catalogFrom(context: Context, loader: Loader, agent: string | undefined): Promise<Catalog> {
   const catalog = loadCatalog(loader);
-  return { agent, ...(agent === 'claude-code' ? await withBridge(context, catalog) : catalog) };
+  return { agent, ...(findAdapter(agent)?.takesBridge ? await withBridge(context, catalog) : catalog) };
 }
 
 /**
@@ -57,7 +57,7 @@ export async function findSkill(
   name: string,
   options: CatalogOptions = {},
 ): Promise<CatalogSkill | undefined> {
-  const own = options.agent === 'claude-code' && findByFolder(claudeLoader(context, { plugins: false }), name);
+  const own = options.agent && findByFolder(await loaderFor(context, options, false), name);
   if (own) return own;
   const loader = await loaderFor(context, options);
   return (options.agent ? findByFolder(loader, name) : undefined) ?? skillNamed(loadCatalog(loader), name);
@@ -106,17 +106,22 @@ export async function skillAt(context: Context, path: string, options: CatalogOp
   return loadSkill(loader, { root: root ?? { path, origin: 'project', single: true }, path });
 }
 
-async function loaderFor(context: Context, { agent, switchesOf }: CatalogOptions): Promise<Loader> {
-  if (agent === undefined) return sharedLoader(context, switchesOf);
-  if (agent === 'claude-code') return claudeLoader(context);
-  return agent === 'codex' ? codexLoader(context) : plainLoader(context, namedAgents([agent])[0]!);
+async function loaderFor(context: Context, { agent, switchesOf }: CatalogOptions, plugins = true): Promise<Loader> {
+  if (agent === undefined) {
+    const counted = switchableAgents.filter(({ id }) => switchesOf?.includes(id) ?? true);
+    return sharedLoader(context, await Promise.all(counted.map(({ switches }) => switches.reader())));
+  }
+  const own = await findAdapter(agent)?.catalog();
+  return own ? own.loader(context, { plugins }) : plainLoader(context, namedAgents([agent])[0]!);
 }
+
+const noFolderName = /^\.*$|[\\/\0]/;
 
 function findByFolder(loader: Loader, name: string): CatalogSkill | undefined {
   for (const root of loader.roots) {
     const prefix = root.plugin ? `${root.plugin}:` : '';
     const folder = name.slice(prefix.length);
-    if (!name.startsWith(prefix) || /^\.*$|[\\/\0]/.test(folder)) continue;
+    if (!name.startsWith(prefix) || noFolderName.test(folder)) continue;
     const path = root.single ? root.path : join(root.path, folder);
     const skill = basename(path) === folder && hasManifest(path) ? loadSkill(loader, { root, path }) : undefined;
     if (skill?.name === name && skill.status !== 'rejected') return skill;

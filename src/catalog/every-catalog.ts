@@ -1,5 +1,5 @@
 import { agents } from '../agents/agents.ts';
-import { switchableAgents } from '../agents/disabled.ts';
+import { adapterIds, findAdapter } from '../agents/registry.ts';
 import type { Context } from '../settings/context.ts';
 import { catalogReader, type Catalog } from './catalog.ts';
 import { loadCatalog } from './load.ts';
@@ -11,10 +11,8 @@ import { plainLoader } from './shared.ts';
  */
 export async function everyCatalog(context: Context): Promise<Catalog[]> {
   const read = catalogReader(context);
-  const known = await Promise.all([undefined, ...switchableAgents].map((agent) => read({ agent })));
-  const plain = agents
-    .filter(({ id }) => !switchableAgents.some((agent) => agent === id))
-    .map((agent) => plainLoader(context, agent));
+  const known = await Promise.all([undefined, ...adapterIds].map((agent) => read({ agent })));
+  const plain = agents.filter(({ id }) => !findAdapter(id)).map((agent) => plainLoader(context, agent));
   const roots = new Map(plain.flatMap((loader) => loader.roots).map((root) => [root.path, root]));
   const loaded = known.flatMap(({ skills }) => skills.map(({ realPath }) => realPath));
   return [...known, loadCatalog({ ...plain[0]!, roots: [...roots.values()] }, loaded)];

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
+import { readManifest, readManifestText } from '../agents/candidates.ts';
+import type { FoundFolder, Loader } from '../agents/loader.ts';
 import { realPath } from '../files/read.ts';
 import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
 import { groupBy } from '../text/order.ts';
-import { readManifest, readManifestText } from './candidates.ts';
-import { estimateTokens, type Candidate, type Catalog, type CatalogSkill, type Loader } from './model.ts';
+import { estimateTokens, type Catalog, type CatalogSkill } from './model.ts';
 
 /** Reads every skill that a loader sees and settles which of each name wins. Real paths that are `known` are passed over. */
 export function loadCatalog(loader: Loader, known: Iterable<string> = []): Catalog {
@@ -35,7 +36,7 @@ export function catalogOf(all: CatalogSkill[]): Catalog {
   };
 }
 
-export function loadSkill(loader: Loader, candidate: Candidate, real = realPath(candidate.path)): CatalogSkill {
+export function loadSkill(loader: Loader, candidate: FoundFolder, real = realPath(candidate.path)): CatalogSkill {
   const found = candidate.unseen ? undefined : (loader.manifestIn ?? readManifest)(real);
   const manifest = found ?? parseManifest('');
   const reading =

@@ -1,27 +1,5 @@
+import type { SkillOrigin } from '../agents/loader.ts';
 import type { Manifest } from '../skill/manifest/manifest.ts';
-
-/** `bundled` skills ship with Skillmoat, `system` ones with the agent, and `enterprise` ones come from an administrator. */
-export type Origin = 'enterprise' | 'project' | 'user' | 'plugin' | 'system' | 'bundled';
-
-/** A folder that holds skills. */
-export interface Root {
-  path: string;
-  origin: Origin;
-  /** The plugin whose name comes before those of the skills. */
-  plugin?: string;
-  /** The folder is itself one skill. */
-  single?: boolean;
-}
-
-/** A folder that is meant as a skill. */
-export interface Candidate {
-  root: Root;
-  path: string;
-  /** With links resolved, where finding it showed that. */
-  realPath?: string;
-  /** Why the agent does not even read it. */
-  unseen?: string;
-}
 
 export interface CatalogSkill {
   /** What the agent calls it. A plugin's skill is `plugin:name`. */
@@ -33,7 +11,7 @@ export interface CatalogSkill {
   path: string;
   /** The same with links resolved. */
   realPath: string;
-  origin: Origin;
+  origin: SkillOrigin;
   plugin?: string;
   /** Set if it reaches Claude Code over the bridge: `instead` of a skill of Claude Code's own, or `beside` them. */
   bridged?: 'beside' | 'instead';
@@ -63,29 +41,6 @@ export interface Catalog {
   excluded: CatalogSkill[];
   /** What the listing of all loaded skills costs, and the agent's limit where that is known. */
   tokens: number;
-  budget?: number;
-}
-
-/** What an agent makes of one SKILL.md. */
-export interface Reading extends Pick<CatalogSkill, 'name'>, Partial<Pick<CatalogSkill, Optional>> {
-  rejected?: string;
-  disabled?: string;
-  /** What the model is shown of it in every conversation. */
-  listing: string;
-}
-
-type Optional = 'aliases' | 'description' | 'warnings' | 'modelInvocable' | 'userInvocable';
-
-/** How one agent loads skills. */
-export interface Loader {
-  /** Strongest first. */
-  roots: Root[];
-  candidates(root: Root): Candidate[];
-  /** Stands in for reading the SKILL.md in a folder, whose links are resolved. */
-  manifestIn?: (folder: string) => Manifest | undefined;
-  read(candidate: Candidate, manifest: Manifest): Reading;
-  /** Set if the agent loads every skill of one name; this is then their warning. */
-  clashWarning?: (name: string) => string;
   budget?: number;
 }
 

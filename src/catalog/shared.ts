@@ -1,56 +1,41 @@
 import { basename, join } from 'node:path';
-import { agentFolders, type Agent } from '../agents/agents.ts';
-import { claudeCode } from '../agents/claude-code/adapter.ts';
-import { mergedSetting, readClaudeSettings } from '../agents/claude-code/settings.ts';
-import { codexSwitches } from '../agents/codex/settings.ts';
-import { switchableAgents, type SwitchableAgent } from '../agents/disabled.ts';
+import { agentById, agentFolders, sharedSkillsFolder, type Agent } from '../agents/agents.ts';
+import { childCandidates, projectRoots } from '../agents/candidates.ts';
 import { agentHome } from '../agents/folders.ts';
-import { realPath } from '../files/read.ts';
+import type { FoundFolder, Loader, Root, SkillReading } from '../agents/loader.ts';
+import { adapters } from '../agents/registry.ts';
+import type { SwitchReader } from '../agents/switches.ts';
 import { packagePath } from '../package.ts';
 import { globalScope, projectScope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
-import { foldersUpToGitRoot } from '../settings/project-root.ts';
-import { manifestName, type Manifest } from '../skill/manifest/manifest.ts';
-import { childCandidates } from './candidates.ts';
-import type { Candidate, Loader, Reading, Root } from './model.ts';
+import type { Manifest } from '../skill/manifest/manifest.ts';
 
-/** These folders at each level up to the repository's root, nearest first. Those in the home folder are the user's. */
-export function projectRoots(context: Context, names: string[]): Root[] {
-  const home = realPath(context.home);
-  return foldersUpToGitRoot(context)
-    .filter((folder) => folder !== home)
-    .flatMap((folder) => names.map((name): Root => ({ path: join(folder, name), origin: 'project' })));
-}
-
-/** Project, nearest folder first; then user; then bundled. */
+/** `.agents/skills` and the folders of the driven agents that do not read it. Project, nearest first; then user; then bundled. */
 export function sharedRoots(context: Context): Root[] {
+  const apart = adapters.filter(({ id }) => agentById(id)?.shared === false);
+  const userFolders = [
+    join(context.home, sharedSkillsFolder),
+    ...apart.map((adapter) => join(agentHome(context, adapter), 'skills')),
+  ];
   return [
-    ...projectRoots(context, ['.agents/skills', '.claude/skills']),
-    { path: join(context.home, '.agents/skills'), origin: 'user' },
-    { path: join(agentHome(context, claudeCode), 'skills'), origin: 'user' },
+    ...projectRoots(context, [sharedSkillsFolder, ...apart.map(({ id }) => agentById(id)!.projectFolder)]),
+    ...userFolders.map((path): Root => ({ path, origin: 'user' })),
     { path: packagePath('skills'), origin: 'bundled' },
   ];
 }
 
-/** The loader of runs, the bridge and MCP. A skill is disabled if one of these agents has it switched off. */
-export async function sharedLoader(
-  context: Context,
-  switchesOf: readonly SwitchableAgent[] = switchableAgents,
-): Promise<Loader> {
-  const claude = switchesOf.includes('claude-code') ? readClaudeSettings(context, context.cwd) : [];
-  const overrides = mergedSetting(claude, 'skillOverrides');
-  const codex = switchesOf.includes('codex') ? await codexSwitches(context) : [];
+/** The loader of runs, the bridge and MCP. A skill is disabled if one of these has it switched off. */
+export async function sharedLoader(context: Context, switches: SwitchReader[]): Promise<Loader> {
+  const lookups = await Promise.all(switches.map((reader) => reader.here(context)));
   return {
     roots: sharedRoots(context),
     candidates: childCandidates,
     read(candidate, manifest) {
       const reading = readPlainly(candidate, manifest);
-      const override = (overrides.get(basename(candidate.path)) ?? overrides.get(reading.name))?.value;
-      const file = codex.length > 0 && realPath(join(candidate.path, manifestName));
-      const offForCodex = codex.findLast(({ name, path }) => name === reading.name || path === file)?.enabled === false;
-      if (override === 'off' || offForCodex) reading.disabled = 'it is switched off';
-      if (override === 'user-invocable-only') reading.modelInvocable = false;
-      if (override === 'name-only') reading.description = '';
+      const positions = lookups.map((switchOf) => switchOf(reading.name, candidate.path));
+      if (positions.includes('off')) reading.disabled = 'it is switched off';
+      if (positions.includes('user-invocable-only')) reading.modelInvocable = false;
+      if (positions.includes('name-only')) reading.description = '';
       return reading;
     },
   };
@@ -73,11 +58,12 @@ export function plainLoader(context: Context, agent: Agent): Loader {
   };
 }
 
+const typableName = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.:-]{0,127}$/u;
+
 /** A skill is valid if it has frontmatter with a description. A name that cannot be typed as one word gives way to the folder's. */
-function readPlainly({ path }: Candidate, manifest: Manifest): Reading {
+function readPlainly({ path }: FoundFolder, manifest: Manifest): SkillReading {
   const folder = basename(path);
-  const name =
-    manifest.name && /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.:-]{0,127}$/u.test(manifest.name) ? manifest.name : folder;
+  const name = manifest.name && typableName.test(manifest.name) ? manifest.name : folder;
   const fault = manifest.problems.findLast(({ codexRejects }) => codexRejects)?.message;
   return {
     name,

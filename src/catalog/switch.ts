@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
 import { detectAgents, namedAgents } from '../agents/agents.ts';
-import { warnIfIgnored } from '../agents/claude-code/settings.ts';
-import { switchableAgents, type SwitchableAgent } from '../agents/disabled.ts';
+import { adapterOf, findAdapter, type AdapterId } from '../agents/registry.ts';
+import { switchableAgents, type SwitchTarget } from '../agents/switches.ts';
 import { SkillmoatError, usageError } from '../error.ts';
 import type { Context } from '../settings/context.ts';
 import type { EditOptions } from '../settings/edit-file.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
 import { groupBy } from '../text/order.ts';
 import { catalogReader, noSuchSkill, type Catalog } from './catalog.ts';
-import { switchClaude, switchCodex, type Target } from './switch-settings.ts';
+import { warningOnce } from './warning-once.ts';
 
 export interface SwitchOptions extends EditOptions {
   names: readonly string[];
@@ -22,7 +22,7 @@ export interface SwitchOptions extends EditOptions {
 export interface Switched {
   name: string;
   scope: 'project' | 'global';
-  agent: SwitchableAgent;
+  agent: AdapterId;
   enabled: boolean;
   /** The settings file that holds the switch. */
   file: string;
@@ -30,11 +30,11 @@ export interface Switched {
   changed: boolean;
 }
 
-type AgentTarget = Target & Pick<Switched, 'agent'>;
+type AgentTarget = SwitchTarget & Pick<Switched, 'agent'>;
 type Reader = ReturnType<typeof catalogReader>;
 
 /**
- * Switches skills off or on in Claude Code's `skillOverrides` and Codex's `[[skills.config]]`. No skill is touched.
+ * Switches skills off or on in the agents' own settings. No skill is touched.
  *
  * @example await switchSkills(context, { names: ['pdf'], enabled: false });
  */
@@ -42,11 +42,13 @@ export async function switchSkills(context: Context, options: SwitchOptions): Pr
   const { enabled } = options;
   const read = catalogReader(context);
   const targets = await findTargets(context, read, options);
+  const editing = warningOnce(context);
   const apply = async (edit: EditOptions) => {
     const results = new Map<AgentTarget, Switched>();
     for (const [agent, own] of groupBy(targets, (target) => target.agent)) {
       context.progress(`Changing the settings of ${agent}`);
-      const outcomes = await (agent === 'codex' ? switchCodex : switchClaude)(context, own, enabled, edit);
+      const write = await adapterOf(agent).switches!.writer();
+      const outcomes = await write(editing, own, enabled, edit);
       for (const [index, target] of own.entries())
         results.set(target, { name: target.skill.name, scope: target.scope, agent, enabled, ...outcomes[index]! });
     }
@@ -56,10 +58,6 @@ export async function switchSkills(context: Context, options: SwitchOptions): Pr
   const rehearsed = await apply({ dryRun: true });
   const results = options.dryRun ? rehearsed : await apply({});
 
-  warnIfIgnored(
-    context,
-    results.map(({ file }) => file),
-  );
   if (!enabled && !options.agents?.length) await warnOfOtherAgents(context, read, targets);
   return results;
 }
@@ -70,37 +68,32 @@ async function findTargets(
   { names, global, agents = [] }: SwitchOptions,
 ): Promise<AgentTarget[]> {
   const named = agents.includes('*') ? [] : namedAgents(agents);
-  const unswitchable = named.find(({ id }) => !switchableAgents.some((agent) => agent === id));
+  const unswitchable = named.find(({ id }) => !findAdapter(id)?.switches);
   if (unswitchable) {
     throw usageError(
       `${unswitchable.name} has no switch for one skill`,
-      'choose claude-code or codex, or remove the skill',
+      `choose ${switchableAgents.map(({ id }) => id).join(' or ')}, or remove the skill`,
     );
   }
-  const chosen = switchableAgents.filter((agent) => named.length === 0 || named.some(({ id }) => id === agent));
-  const own = { 'claude-code': await read({ agent: 'claude-code' }), codex: await read({ agent: 'codex' }) };
-  const known = {
-    shared: byEveryName(await read({ switchesOf: [] })),
-    'claude-code': byEveryName(own['claude-code']),
-    codex: byEveryName(own.codex),
-  };
-  const hasClaude =
-    named.length > 0 || detectAgents(context, findProjectRoot(context)).some(({ id }) => id === 'claude-code');
+  const chosen = switchableAgents.filter((agent) => named.length === 0 || named.some(({ id }) => id === agent.id));
+  const catalogs = await Promise.all(chosen.map(({ id }) => read({ agent: id })));
+  const known = catalogs.map(byEveryName);
+  const shared = byEveryName(await read({ switchesOf: [] }));
+  const present = named.length > 0 ? named : detectAgents(context, findProjectRoot(context));
 
   return [...new Set(names)].flatMap((name) => {
     for (const scope of global ? (['global'] as const) : (['project', 'global'] as const)) {
       const origins = scope === 'project' ? ['project'] : ['user', 'system'];
-      const namedIn = (catalog: keyof typeof known) =>
-        (known[catalog].get(name) ?? []).map(({ skill }) => skill).filter(({ origin }) => origins.includes(origin));
-      const targets = chosen.flatMap((agent) => {
-        const native = namedIn(agent);
-        // Claude Code's switch also holds for a skill that reaches it over the bridge.
-        const bridged = agent === 'claude-code' && hasClaude && native.length === 0;
-        return (bridged ? namedIn('shared') : native).map((skill) => ({ skill, scope, agent }));
+      const namedIn = (catalog: typeof shared) =>
+        (catalog.get(name) ?? []).map(({ skill }) => skill).filter(({ origin }) => origins.includes(origin));
+      const targets = chosen.flatMap(({ id: agent, takesBridge }, index) => {
+        const native = namedIn(known[index]!);
+        // An agent's switch also holds for a skill that reaches it over the bridge.
+        const bridged = takesBridge && native.length === 0 && present.some(({ id }) => id === agent);
+        return (bridged ? namedIn(shared) : native).map((skill) => ({ skill, scope, agent }));
       });
       if (targets.length > 0) return targets;
     }
-    const catalogs = chosen.map((agent) => own[agent]);
     const plugin = catalogs.flatMap(allOf).find((skill) => skill.name === name)?.plugin;
     if (plugin) {
       throw new SkillmoatError('plugin_skill', `${name} belongs to the plugin ${plugin}`, {
@@ -111,7 +104,7 @@ async function findTargets(
     const error = noSuchSkill({ skills, excluded: [], tokens: 0 }, name);
     throw new SkillmoatError(
       error.code,
-      `${chosen.join(' and ')}: ${error.message}${global ? " among the user's" : ''}`,
+      `${chosen.map(({ id }) => id).join(' and ')}: ${error.message}${global ? " among the user's" : ''}`,
       error,
     );
   });
@@ -126,10 +119,10 @@ function byEveryName(catalog: Catalog) {
   return groupBy(entries, ({ name }) => name);
 }
 
-async function warnOfOtherAgents(context: Context, read: Reader, targets: Target[]): Promise<void> {
+async function warnOfOtherAgents(context: Context, read: Reader, targets: SwitchTarget[]): Promise<void> {
   const names = new Set(targets.map(({ skill }) => skill.name));
   for (const { id, name } of detectAgents(context, findProjectRoot(context))) {
-    if (switchableAgents.some((agent) => agent === id)) continue;
+    if (findAdapter(id)?.switches) continue;
     const { skills } = await read({ agent: id });
     const loaded = skills.filter((skill) => names.has(skill.name));
     if (loaded.length > 0)

@@ -1,8 +1,8 @@
 import { basename, dirname, join, relative } from 'node:path';
 import { agentById } from '../agents/agents.ts';
+import { brokenLink, entriesOf } from '../agents/candidates.ts';
 import { claudeCode } from '../agents/claude-code/adapter.ts';
 import { agentHome } from '../agents/folders.ts';
-import { brokenLink, entriesOf } from '../catalog/candidates.ts';
 import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
 import { realPath } from '../files/read.ts';
 import { shortPath } from '../files/short-path.ts';
@@ -100,7 +100,7 @@ function removal({ name, origin, path }: CatalogSkill): string {
 
 /** A skill that Claude Code loads itself has its hooks. */
 function linking(context: Context, { path, origin }: CatalogSkill): string {
-  const own = origin === 'user' ? agentHome(context, claudeCode) : join(path, '../../../.claude');
+  const own = origin === 'user' ? agentHome(context, claudeCode) : join(path, '../../..', claudeCode.home.folder);
   const folder = join(own, 'skills');
   const [into, target] = [pathWord(context, folder), shellWord(relative(realPath(folder), realPath(path)))];
   return `mkdir -p ${into} && ln -s ${target} ${pathWord(context, join(folder, basename(path)))}`;

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { agents, detectAgents, type Agent } from '../agents/agents.ts';
-import { bridgeStatus, type BridgeStatus } from '../catalog/bridge-status.ts';
+import { bridgeStatus, type BridgeStatus } from '../agents/claude-code/bridge-status.ts';
+import { findAdapter } from '../agents/registry.ts';
 import { catalogReader, type Catalog } from '../catalog/catalog.ts';
 import { warningOnce } from '../catalog/warning-once.ts';
 import { hasCode, messageOf, SkillmoatError } from '../error.ts';
@@ -103,7 +104,7 @@ async function diagnose(context: Context, { renewBridge }: DoctorOptions) {
         all.flatMap(({ skills }) => skills),
       ),
     )),
-    ...(ids.includes('claude-code') ? await claudeProblems(context, bridge, renewBridge) : []),
+    ...(ids.some((id) => findAdapter(id)?.takesBridge) ? await claudeProblems(context, bridge, renewBridge) : []),
     ...guardProblems(context, guard, ids),
     ...programProblems(context, guard),
   );
@@ -120,9 +121,8 @@ async function diagnose(context: Context, { renewBridge }: DoctorOptions) {
 /** An agent is here if it has left its files, is on PATH, or has a folder of its own in the project. */
 function presentAgents(context: Context, projectRoot: string): Agent[] {
   const detected = detectAgents(context, projectRoot);
-  const programs: Partial<Record<string, string>> = { 'claude-code': 'claude', codex: 'codex' };
   return agents.filter((agent) => {
-    const program = programs[agent.id];
+    const program = findAdapter(agent.id)?.program;
     const hasFolder =
       !agent.shared && agent.projectFolder.startsWith('.') && existsSync(join(projectRoot, agent.projectFolder));
     return detected.includes(agent) || hasFolder || (program && findProgram(context.env, program));

@@ -1,6 +1,6 @@
 import { readlinkSync, unlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { entriesOf, targetOf } from '../catalog/candidates.ts';
+import { entriesOf, targetOf } from '../agents/candidates.ts';
 import { realPath } from '../files/read.ts';
 import { shortPath } from '../files/short-path.ts';
 import { Pins } from '../guard/skills/identify.ts';

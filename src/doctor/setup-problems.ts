@@ -1,6 +1,6 @@
 import { agentById } from '../agents/agents.ts';
+import type { BridgeStatus } from '../agents/claude-code/bridge-status.ts';
 import { readClaudeSettings } from '../agents/claude-code/settings.ts';
-import type { BridgeStatus } from '../catalog/bridge-status.ts';
 import { bridgedCatalog } from '../catalog/bridged.ts';
 import { findProgram } from '../files/find-program.ts';
 import { shortPath } from '../files/short-path.ts';

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { agentById, namedAgents, type Agent } from '../agents/agents.ts';
-import { disabledSkills } from '../agents/disabled.ts';
+import { disabledSkills } from '../agents/switches.ts';
 import { unless } from '../error.ts';
 import { readFolder, realPath } from '../files/read.ts';
 import { accountScope } from '../project/account-scope.ts';
@@ -59,7 +59,8 @@ export async function list(context: Context, options: ListOptions = {}): Promise
   ) => {
     if (only.length > 0 && !only.some((agent) => agents.includes(agent.id) || readers.includes(agent))) return;
     const { source = null, sourceUrl = null, sourceType = null, ref, commit, digest } = entry ?? {};
-    const reads = (id: string) => agents.some((agent) => agent === id || (id === 'codex' && agentById(agent)?.shared));
+    const reads = (id: string) =>
+      agents.some((agent) => agent === id || (agentById(id)?.shared && agentById(agent)?.shared));
     const isOff =
       (status === 'ok' || status === 'unmanaged') &&
       (disabled.get(name) ?? disabled.get(basename(path)) ?? []).some(reads);

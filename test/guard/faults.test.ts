@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { bridgeStatus } from '../../src/catalog/bridge-status.ts';
+import { bridgeStatus } from '../../src/agents/claude-code/bridge-status.ts';
 import { showGrant } from '../../src/guard/grants/show.ts';
 import { packagePath } from '../../src/package.ts';
 import { succeeds } from '../support/scratch.ts';

@@ -26,4 +26,13 @@ export const claudeCode: Adapter<'claude-code'> = {
   ],
   hook: claudeHook,
   setup: async () => (await import('./setup.ts')).claudeSetup,
+  catalog: async () => (await import('./catalog.ts')).claudeCatalog,
+  userSkillsWin: true,
+  takesBridge: true,
+  switches: {
+    setting: 'skillOverrides',
+    committedFiles: ['.claude/settings.json'],
+    reader: async () => (await import('./switches.ts')).claudeSwitches,
+    writer: async () => (await import('./set-switches.ts')).setClaudeSwitches,
+  },
 };

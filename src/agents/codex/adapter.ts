@@ -22,4 +22,13 @@ export const codex: Adapter<'codex'> = {
   noteFolders: () => [],
   hook: codexHook,
   setup: async () => (await import('./setup.ts')).codexSetup,
+  catalog: async () => (await import('./catalog.ts')).codexCatalog,
+  userSkillsWin: false,
+  takesBridge: false,
+  switches: {
+    setting: '[[skills.config]]',
+    committedFiles: [],
+    reader: async () => (await import('./switches.ts')).codexSwitches,
+    writer: async () => (await import('./set-switches.ts')).setCodexSwitches,
+  },
 };

@@ -1,5 +1,5 @@
+import { bridgeOptionNames, bridgeStatus, type BridgeStatus } from '../../agents/claude-code/bridge-status.ts';
 import { bridgeOff, bridgeOn } from '../../bridge/setup.ts';
-import { bridgeOptionNames, bridgeStatus, type BridgeStatus } from '../../catalog/bridge-status.ts';
 import { usageError } from '../../error.ts';
 import { shortPath } from '../../files/short-path.ts';
 import type { Context } from '../../settings/context.ts';

@@ -1,3 +1,4 @@
+import { findAdapter } from '../../agents/registry.ts';
 import type { AgentSummary, Diagnosis } from '../../doctor/doctor.ts';
 import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -59,7 +60,7 @@ function agentTable(agents: AgentSummary[], bridge: Diagnosis['bridge']): string
       ...[skills.length, ...counted.map((kind) => same[0][kind])].map(number),
       tokens > (budget ?? Infinity) ? style.yellow(cost) : cost,
       guard ?? '-',
-      id === 'claude-code' ? bridge : '-',
+      findAdapter(id)?.takesBridge ? bridge : '-',
     ];
   });
   return table([

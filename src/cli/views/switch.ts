@@ -1,3 +1,4 @@
+import { switchableAgents } from '../../agents/switches.ts';
 import { switchSkills } from '../../catalog/switch.ts';
 import { shortPath } from '../../files/short-path.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -11,10 +12,15 @@ export function switchCommand(enabled: boolean) {
   return defineCommand({
     usage: 'NAME...',
     details:
-      "Sets Claude Code's skillOverrides and Codex's [[skills.config]], and keeps the rest of those files. " +
+      `Sets ${switchableAgents.map(({ name, switches }) => `${name}'s ${switches.setting}`).join(' and ')}, and keeps the rest of those files. ` +
       "A name means the project's skill or, if there is none, the user's.",
     arity: [1, Infinity],
-    options: { global, agent: { ...agent, help: 'Only claude-code or codex' }, dryRun, json },
+    options: {
+      global,
+      agent: { ...agent, help: `Only ${switchableAgents.map(({ id }) => id).join(' or ')}` },
+      dryRun,
+      json,
+    },
     run: ({ context, args, flags }) =>
       switchSkills(context, { names: args, enabled, global: flags.global, agents: flags.agent, dryRun: flags.dryRun }),
     view(results, { context, flags }) {

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
-import { entriesOf } from '../../catalog/candidates.ts';
+import { entriesOf } from '../../agents/candidates.ts';
 import { unless } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';

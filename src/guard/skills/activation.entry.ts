@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { hasManifest } from '../../catalog/candidates.ts';
+import { hasManifest } from '../../agents/candidates.ts';
 import type { Context } from '../../settings/context.ts';
 import { checkSkill } from './check-skill.ts';
 import { findCopies } from './find.ts';

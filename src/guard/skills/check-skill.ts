@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import { readManifestText } from '../../catalog/candidates.ts';
+import { readManifestText } from '../../agents/candidates.ts';
 import { keyOf } from '../../files/hash.ts';
 import { dynamic } from '../../grant/capability.ts';
 import type { ActiveSkill } from '../../grant/decision/active-skill.ts';

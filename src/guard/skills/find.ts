@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from 'node:path';
+import { hasManifest } from '../../agents/candidates.ts';
 import { adapterIds } from '../../agents/registry.ts';
-import { hasManifest } from '../../catalog/candidates.ts';
 import { findSkill, noSuchSkill, readCatalog } from '../../catalog/catalog.ts';
 import { SkillmoatError } from '../../error.ts';
 import type { Context } from '../../settings/context.ts';

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
+import { adapters } from '../../agents/registry.ts';
 import { keyOf } from '../../files/hash.ts';
 import { realPath } from '../../files/read.ts';
 import { accountScope } from '../../project/account-scope.ts';
@@ -37,9 +38,9 @@ export class Pins {
   constructor(context: Context, global = false) {
     this.#context = context;
     const projects = global ? [] : foldersUpToGitRoot(context).map((root) => projectScope(context, root));
-    const profiles = [context.env.CLAUDE_CONFIG_DIR, context.env.CODEX_HOME].flatMap((root) =>
-      root ? [profileScope(context, resolve(context.cwd, root))] : [],
-    );
+    const profiles = adapters
+      .map(({ home }) => context.env[home.variable])
+      .flatMap((root) => (root ? [profileScope(context, resolve(context.cwd, root))] : []));
     this.#scopes = [...projects, ...profiles, globalScope(context), accountScope(context)];
   }
 

@@ -1,4 +1,4 @@
-import { readManifestText } from '../../catalog/candidates.ts';
+import { readManifestText } from '../../agents/candidates.ts';
 import { hasCode } from '../../error.ts';
 import type { Context } from '../../settings/context.ts';
 import { createBundle, fileOf, type Bundle } from '../../skill/bundle.ts';

@@ -1,7 +1,6 @@
 import type { Generated } from 'kysely';
 import type { Verdict } from '../../grant/level.ts';
 import type { VersionStatus } from '../../protocol/directory.ts';
-import type { Flag } from '../database/database.ts';
 
 declare module '../database/database.ts' {
   interface Tables {

@@ -1,5 +1,4 @@
 import type { ProjectRole, TeamRole } from '../../protocol/members.ts';
-import type { Flag } from '../database/database.ts';
 
 type LinkKind = 'first-admin' | 'invitation' | 'password';
 

@@ -1,5 +1,4 @@
 import type { Hello } from '../../protocol/link/messages.ts';
-import type { Flag } from '../database/database.ts';
 
 export type RunnerFacts = Omit<Hello, 'type' | 'linkVersion' | 'runs'>;
 

@@ -2,7 +2,6 @@ import type { Generated } from 'kysely';
 import type { CommandInput } from '../../protocol/link/commands.ts';
 import type { RunPhase, RunResult, RunStatus } from '../../protocol/run.ts';
 import type { RunOrigin, RunRequest, RunSummary } from '../../protocol/runs.ts';
-import type { Flag } from '../database/database.ts';
 
 /** The request with the project's defaults filled in, and where the project then was. */
 export type StoredRequest = RunRequest & Pick<CommandInput<'startRun'>, 'project'>;

@@ -25,11 +25,11 @@ export interface Problem {
   claudeDropsFrontmatter?: true;
 }
 
-/** The problem, with what it does to the agents in question. */
-export function describeProblem(problem: Problem, agents: readonly string[] = ['claude-code', 'codex']): string {
+/** The problem, with what it does to the agents. */
+export function describeProblem(problem: Problem): string {
   const effects = [
-    problem.claudeDropsFrontmatter && agents.includes('claude-code') && 'Claude Code drops all of the frontmatter',
-    problem.codexRejects && agents.includes('codex') && 'Codex rejects the skill',
+    problem.claudeDropsFrontmatter && 'Claude Code drops all of the frontmatter',
+    problem.codexRejects && 'Codex rejects the skill',
   ].filter(Boolean);
   return effects.length > 0 ? `${problem.message}; ${effects.join(' and ')}` : problem.message;
 }

@@ -1,8 +1,8 @@
 import { basename, join } from 'node:path';
-import { codex } from '../../agents/codex/adapter.ts';
+import { childCandidates } from '../../agents/candidates.ts';
 import { agentHome } from '../../agents/folders.ts';
+import { adapters } from '../../agents/registry.ts';
 import { ignoredPaths, type IgnoredPaths } from '../../author/ignored-paths.ts';
-import { childCandidates } from '../../catalog/candidates.ts';
 import { sharedRoots } from '../../catalog/shared.ts';
 import { hasCode, messageOf, SkillmoatError } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
@@ -130,7 +130,11 @@ async function standingOf(
 function localSkills(context: Context): { path: string; real: string; unseen?: string }[] {
   const roots = sharedRoots(context).filter(({ origin }) => origin !== 'bundled');
   const seen = new Set<string>();
-  return [...roots, { path: join(agentHome(context, codex), 'skills'), origin: 'user' as const }]
+  const own = adapters.map((adapter) => ({
+    path: join(agentHome(context, adapter), 'skills'),
+    origin: 'user' as const,
+  }));
+  return [...roots, ...own]
     .flatMap((root) => childCandidates(root).filter(({ path }) => !/[\\/]\./.test(path.slice(root.path.length))))
     .map(({ path, unseen }) => ({ path, real: realPath(path), unseen }))
     .filter(({ real }) => !seen.has(real) && seen.add(real));

@@ -1,15 +1,22 @@
 import { basename, join } from 'node:path';
-import { claudeCode } from '../agents/claude-code/adapter.ts';
-import { mergedSetting, readClaudeSettings, type ClaudeSettings } from '../agents/claude-code/settings.ts';
-import { agentHome, machineFolder } from '../agents/folders.ts';
-import type { Context } from '../settings/context.ts';
-import { foldersUpToGitRoot } from '../settings/project-root.ts';
-import { childCandidates } from './candidates.ts';
-import type { Loader, Root } from './model.ts';
+import { readText } from '../../files/read.ts';
+import type { Context } from '../../settings/context.ts';
+import { foldersUpToGitRoot } from '../../settings/project-root.ts';
+import { parseFrontmatter } from '../../skill/manifest/frontmatter.ts';
+import { parseToolList } from '../../skill/manifest/tools.ts';
+import { childCandidates, entriesOf } from '../candidates.ts';
+import { agentHome, machineFolder } from '../folders.ts';
+import type { AgentCatalog, Loader, Root } from '../loader.ts';
+import { claudeCode } from './adapter.ts';
 import { claudePluginRoots, skillFolderPluginRoots } from './plugins.ts';
+import { mergedSetting, readClaudeSettings, type ClaudeSettings } from './settings.ts';
+import { unlistedSkills } from './unlisted.ts';
 
 /** Claude Code cuts each skill's description and `when_to_use` to this many characters. */
 const longestListing = 1536;
+const firstLine = /[^\s#].*/;
+
+export const claudeCatalog: AgentCatalog = { loader: claudeLoader, unlisted: unlistedSkills, preloadedBy };
 
 /** The folders that Claude Code reads apart from plugins, strongest first: the user's skill beats the project's. */
 export function claudeRoots(context: Context): Root[] {
@@ -38,7 +45,7 @@ export function claudeLoader(context: Context, { plugins = true } = {}): Loader 
       const override = root.plugin ? undefined : overrides.get(name);
       const dropped = manifest.problems.find((problem) => problem.claudeDropsFrontmatter);
       const fields = dropped ? undefined : manifest;
-      const description = fields?.description ?? /[^\s#].*/.exec(manifest.body)?.[0] ?? '';
+      const description = fields?.description ?? firstLine.exec(manifest.body)?.[0] ?? '';
       const shown = [description, fields?.whenToUse].filter(Boolean).join(' - ');
       return {
         name,
@@ -69,4 +76,18 @@ function listingBudget(context: Context, settings: ClaudeSettings[]): number {
     .findLast((value) => value !== undefined);
   const characters = Number(context.env.SLASH_COMMAND_TOOL_CHAR_BUDGET) || (Number(share) || 0.01) * 3_000_000;
   return Math.round(characters / 4);
+}
+
+function preloadedBy(context: Context, subagent: string): string[] {
+  const homes = [
+    ...foldersUpToGitRoot(context).map((folder) => join(folder, '.claude')),
+    agentHome(context, claudeCode),
+  ];
+  for (const folder of homes.map((home) => join(home, 'agents'))) {
+    for (const { name } of entriesOf(folder).filter((entry) => entry.name.endsWith('.md') && !entry.isDirectory())) {
+      const { fields } = parseFrontmatter(readText(join(folder, name)) ?? '');
+      if (fields.name === subagent) return parseToolList(fields.skills);
+    }
+  }
+  return [];
 }

@@ -1,31 +1,34 @@
 import { basename, join } from 'node:path';
-import { codex } from '../agents/codex/adapter.ts';
-import { codexConfigPath, codexSwitches } from '../agents/codex/settings.ts';
-import { agentHome } from '../agents/folders.ts';
-import { readText, realPath } from '../files/read.ts';
-import type { Context } from '../settings/context.ts';
-import { codexMetadataPath, parseCodexMetadata } from '../skill/manifest/codex-metadata.ts';
-import { manifestName } from '../skill/manifest/manifest.ts';
-import { entriesOf, mayBeFolder, targetOf, whyUnseen } from './candidates.ts';
-import type { Candidate, Loader, Root } from './model.ts';
-import { codexPluginRoots, pluginManifest } from './plugins.ts';
-import { projectRoots } from './shared.ts';
+import { readText, realPath } from '../../files/read.ts';
+import type { Context } from '../../settings/context.ts';
+import { codexMetadataPath, parseCodexMetadata } from '../../skill/manifest/codex-metadata.ts';
+import { manifestName } from '../../skill/manifest/manifest.ts';
+import { mappingOf } from '../../text/record.ts';
+import { entriesOf, mayBeFolder, projectRoots, targetOf, whyUnseen } from '../candidates.ts';
+import { agentHome, machineFolder } from '../folders.ts';
+import { pluginManifest, pluginRoots } from '../formats/plugin.ts';
+import type { AgentCatalog, FoundFolder, Loader, Root } from '../loader.ts';
+import { codex } from './adapter.ts';
+import { codexConfigPath, codexTable } from './settings.ts';
+import { codexSwitches } from './switches.ts';
 
 const deepest = 6;
 const longestName = 64;
 /** Two hundredths of the default model's context window. */
 const budget = 5440;
 
-export async function codexLoader(context: Context): Promise<Loader> {
+export const codexCatalog: AgentCatalog = { loader: codexLoader };
+
+async function codexLoader(context: Context, { plugins }: { plugins: boolean }): Promise<Loader> {
   const home = agentHome(context, codex);
-  const switches = await codexSwitches(context);
+  const switchOf = await codexSwitches.here(context);
   const roots: Root[] = [
     ...projectRoots(context, ['.agents/skills', '.codex/skills']),
     { path: join(context.home, '.agents/skills'), origin: 'user' },
     { path: join(home, 'skills'), origin: 'user' },
-    { path: join(context.env.SKILLMOAT_CODEX_MANAGED_DIR || '/etc/codex', 'skills'), origin: 'enterprise' },
+    { path: join(machineFolder(context, codex), 'skills'), origin: 'enterprise' },
     { path: join(home, 'skills/.system'), origin: 'system' },
-    ...(await codexPluginRoots(context)),
+    ...(plugins ? await codexPluginRoots(context) : []),
   ];
   return {
     roots,
@@ -33,18 +36,16 @@ export async function codexLoader(context: Context): Promise<Loader> {
     budget,
     clashWarning: (name) => `another skill has the same name, so $${name} loads neither`,
     read({ root, path }, manifest) {
-      const plugin = root.plugin ?? (pluginManifest(path, '.codex-plugin') ?? pluginManifest(path))?.name;
+      const plugin = root.plugin ?? codexPluginManifest(path)?.name;
       const own = manifest.name ?? basename(path);
       const name = plugin ? `${plugin}:${own}` : own;
-      const file = switches.length > 0 && realPath(join(path, manifestName));
-      const off = switches.findLast((entry) => entry.name === name || entry.path === file)?.enabled === false;
       const metadata = join(path, codexMetadataPath);
       return {
         name,
         rejected:
           manifest.problems.find((problem) => problem.codexRejects)?.message ??
           (own.length > longestName ? `its name is over ${longestName} characters` : undefined),
-        disabled: off ? `it is switched off in ${codexConfigPath(context)}` : undefined,
+        disabled: switchOf(name, path) === 'off' ? `it is switched off in ${codexConfigPath(context)}` : undefined,
         modelInvocable:
           !targetOf(metadata)?.isFile() || parseCodexMetadata(readText(metadata)!).allowImplicitInvocation,
         listing: `- ${name}: (file: r0${path.slice(root.path.length)}/${manifestName})\n`,
@@ -54,8 +55,8 @@ export async function codexLoader(context: Context): Promise<Loader> {
 }
 
 /** Codex looks into groups, and into skills for further skills, but not into hidden folders. */
-function nestedCandidates(root: Root): Candidate[] {
-  const found: Candidate[] = [];
+function nestedCandidates(root: Root): FoundFolder[] {
+  const found: FoundFolder[] = [];
   const visited = new Set<string>();
   const visit = (path: string, real: string, depth: number) => {
     if (visited.has(real)) return;
@@ -80,3 +81,20 @@ function nestedCandidates(root: Root): Candidate[] {
   visit(root.path, realPath(root.path), 0);
   return found;
 }
+
+async function codexPluginRoots(context: Context): Promise<Root[]> {
+  return Object.entries(await codexTable(context, 'plugins')).flatMap(([id, settings]) => {
+    const [name = '', marketplace = ''] = id.split('@');
+    const versions = join(agentHome(context, codex), 'plugins/cache', marketplace, name);
+    const newest = entriesOf(versions)
+      .map((entry) => entry.name)
+      .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
+      .at(-1);
+    if (!newest || mappingOf(settings).enabled === false) return [];
+    const path = join(versions, newest);
+    const manifest = codexPluginManifest(path);
+    return pluginRoots(path, manifest?.name ?? name, [manifest?.skills ?? 'skills'].flat());
+  });
+}
+
+const codexPluginManifest = (path: string) => pluginManifest(path, '.codex-plugin') ?? pluginManifest(path);

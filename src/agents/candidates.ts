@@ -1,11 +1,13 @@
 import { existsSync, readFileSync, statSync, type Dirent } from 'node:fs';
-import { sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { unless } from '../error.ts';
 import { readFolder, realPath } from '../files/read.ts';
+import type { Context } from '../settings/context.ts';
+import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import { defaultLimits } from '../skill/limits.ts';
 import { isManifestName, manifestName, parseManifest, type Manifest } from '../skill/manifest/manifest.ts';
 import { byteOrder } from '../text/order.ts';
-import type { Candidate, Root } from './model.ts';
+import type { FoundFolder, Root } from './loader.ts';
 
 const unreadable = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM', 'ENAMETOOLONG'];
 
@@ -22,10 +24,10 @@ export function targetOf(path: string) {
 export const mayBeFolder = (entry: Dirent) => entry.isDirectory() || entry.isSymbolicLink();
 
 /** The skills of an agent that looks one folder deep, and the folders that only seem to be skills to it. */
-export function childCandidates(root: Root, entries = entriesOf(root.path)): Candidate[] {
+export function childCandidates(root: Root, entries = entriesOf(root.path)): FoundFolder[] {
   if (root.single) return [{ root, path: root.path }];
   const realRoot = realPath(root.path);
-  return entries.filter(mayBeFolder).flatMap((entry): Candidate[] => {
+  return entries.filter(mayBeFolder).flatMap((entry): FoundFolder[] => {
     const path = root.path + sep + entry.name;
     if (hasManifest(path))
       return [{ root, path, realPath: entry.isDirectory() ? realRoot + sep + entry.name : undefined }];
@@ -64,4 +66,12 @@ export function readManifestText(folder: string): string | undefined {
   const stats = targetOf(path);
   if (!stats?.isFile() || stats.size > defaultLimits.fileBytes) return undefined;
   return unless(unreadable, () => readFileSync(path, 'utf8'));
+}
+
+/** These folders at each level up to the repository's root, nearest first. Those in the home folder are the user's. */
+export function projectRoots(context: Context, names: string[]): Root[] {
+  const home = realPath(context.home);
+  return foldersUpToGitRoot(context)
+    .filter((folder) => folder !== home)
+    .flatMap((folder) => names.map((name): Root => ({ path: join(folder, name), origin: 'project' })));
 }

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { claudeCode } from '../agents/claude-code/adapter.ts';
-import { mergedSetting, readClaudeSettings } from '../agents/claude-code/settings.ts';
-import { agentHome } from '../agents/folders.ts';
-import { readText } from '../files/read.ts';
-import { packageVersion } from '../package.ts';
-import type { Context } from '../settings/context.ts';
-import { mappingOf, parseStrictly } from '../text/record.ts';
+import { readText } from '../../files/read.ts';
+import { packageVersion } from '../../package.ts';
+import type { Context } from '../../settings/context.ts';
+import { mappingOf, parseStrictly } from '../../text/record.ts';
+import { agentHome } from '../folders.ts';
+import { claudeCode } from './adapter.ts';
+import { mergedSetting, readClaudeSettings } from './settings.ts';
 
 export const bridgePluginId = 'skillmoat-bridge@skills-dir';
 

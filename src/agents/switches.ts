@@ -1,0 +1,54 @@
+import type { Context } from '../settings/context.ts';
+import type { EditOptions } from '../settings/edit-file.ts';
+import type { SkillsRoot } from './agents.ts';
+import { adapters, type AdapterId } from './registry.ts';
+
+/** How an agent's settings switch one skill off. */
+export interface Switches {
+  /** What its settings call them. */
+  setting: string;
+  /** The files of a repository that can hold some. */
+  committedFiles: string[];
+  reader(): Promise<SwitchReader>;
+  writer(): Promise<SwitchWriter>;
+}
+
+/** `list` loads this, so it loads no parser unless a settings file mentions a switch. */
+export interface SwitchReader {
+  /** The names of the scope's skills that are switched off. */
+  offIn(context: Context, scope: SkillsRoot): Promise<string[]>;
+  /** How the skill of a name and folder is switched in the working folder. */
+  here(context: Context): Promise<(name: string, folder: string) => SwitchPosition>;
+}
+
+export type SwitchPosition = 'on' | 'off' | 'user-invocable-only' | 'name-only';
+
+/** Sets switches with one edit of each file. It gives each target's result, in their order. */
+export type SwitchWriter = (
+  context: Context,
+  targets: SwitchTarget[],
+  enabled: boolean,
+  edit: EditOptions,
+) => Promise<{ file: string; changed: boolean }[]>;
+
+export interface SwitchTarget {
+  skill: { name: string; path: string };
+  scope: 'project' | 'global';
+}
+
+export const switchableAgents = adapters.flatMap(({ switches, ...adapter }) =>
+  switches ? { ...adapter, switches } : [],
+);
+
+/**
+ * The names of the scope's skills that are switched off, each with the agents that it is off for.
+ *
+ * @example (await disabledSkills(context, scope)).get('pdf') // ['claude-code']
+ */
+export async function disabledSkills(context: Context, scope: SkillsRoot): Promise<Map<string, AdapterId[]>> {
+  const disabled = new Map<string, AdapterId[]>();
+  for (const { id, switches } of switchableAgents)
+    for (const name of await (await switches.reader()).offIn(context, scope))
+      disabled.set(name, [...(disabled.get(name) ?? []), id]);
+  return disabled;
+}
