@@ -19,6 +19,8 @@ export interface Candidate {
   targets: (current: LockEntry | undefined) => Targets;
   /** The lock's entry is being restored, and stays as it is. */
   restoring?: boolean;
+  /** With `restoring`: the files need no new approval, but the entry is written anew. */
+  retargeting?: boolean;
   /** It is left out if another command has removed the skill meanwhile. */
   updating?: boolean;
   skipLinks?: boolean;
@@ -73,7 +75,7 @@ export function entryOf(
   report: Report,
 ): PinnedEntry {
   const { name, skill } = candidate;
-  const { agents, mode, subagents } = candidate.targets(earlier);
+  const { agents, mode, subagents, links } = candidate.targets(earlier);
   const rules = [...new Set(report.findings.filter(({ level }) => level !== 'notice').map(({ rule }) => rule))].sort();
   const entry: PinnedEntry = ordered({
     ...earlier,
@@ -84,6 +86,7 @@ export function entryOf(
     skipLinks: candidate.skipLinks || undefined,
     agents,
     subagents,
+    links,
     mode,
     grant,
     approval: { verdict: report.verdict, ...(rules.length > 0 && { rules }) },

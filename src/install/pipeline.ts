@@ -62,7 +62,7 @@ export async function installCandidates(context: Context, install: Install): Pro
     const additions = candidates.flatMap((candidate, index): Change[] => {
       const { name, restoring } = candidate;
       const [reviewed, earlier] = [lock.skills.get(name), current.skills.get(name)];
-      if (restoring)
+      if (restoring && !candidate.retargeting)
         return isPinned(earlier) && earlier.digest === reviewed?.digest
           ? [{ name, earlier, next: { candidate, entry: earlier } }]
           : [];

@@ -88,6 +88,7 @@ export function planChange(
     const isInPlace = fingerprint === put?.fingerprint || (merged?.addsNothing && fingerprint === merged.from);
     if (put && isInPlace && !isTampered && (!put.link || isLink) && !next?.candidate.extraFiles) return undefined;
     const isSafe = path !== home && stats.isDirectory() && !isTampered && isUnedited(path, fingerprint);
+    if (!isSafe && placements.scope.isAccount && path !== shared) return undefined;
     if (!isSafe && fingerprint !== merged?.from)
       plan.conflicts.push({ name, path, kind: earlier || receipt ? 'edited' : 'hand-written' });
     const isOutgoing = isSafe && contents.every((content) => content.fingerprint !== fingerprint);

@@ -23,7 +23,7 @@ export function readReceipts(scope: Scope): Map<string, Receipt> {
 /** A project in the home folder has the user's folders. These are the receipts of the other of those two scopes. */
 export function receiptsBeside(context: Context, scope: Scope): Receipt[] {
   const user = globalScope(context);
-  if (scope.root !== user.root) return [];
+  if (scope.root !== user.root || scope.isAccount) return [];
   return [...readReceipts(scope.kind === 'project' ? user : projectScope(context, user.root)).values()];
 }
 
@@ -36,5 +36,5 @@ export function receiptsFile(scope: Scope, receipts: ReadonlyMap<string, Receipt
 }
 
 function pathOf(scope: Scope): string {
-  return join(scope.stateFolder, 'receipts.json');
+  return join(scope.stateFolder, scope.isAccount ? 'account-receipts.json' : 'receipts.json');
 }

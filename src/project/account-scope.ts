@@ -10,6 +10,7 @@ import { globalScope, type Scope } from './scope.ts';
 export function accountScope(context: Context): Scope {
   return {
     ...globalScope(context),
+    isAccount: true,
     lockPath: join(context.folders.data, 'account-lock.json'),
     sharedFolder: realPath(join(context.folders.data, 'account')),
   };

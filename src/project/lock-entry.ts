@@ -14,6 +14,8 @@ export interface Targets {
   mode: Mode;
   /** Eve's placements; `''` is the main agent. */
   subagents?: string[];
+  /** For an account skill, the paths that link to it. No other lock may name a path. */
+  links?: string[];
 }
 
 /** What the `skills` CLI writes. An entry with no more than this is unpinned. */

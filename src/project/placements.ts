@@ -1,4 +1,4 @@
-import { join, relative, sep } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 import { agentById, agentFolders, agents, type Agent } from '../agents/agents.ts';
 import { realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
@@ -41,6 +41,10 @@ export class Placements {
   /** The first is a real copy. */
   of(name: string, targets: Targets): Placement[] {
     const folder = folderName(name);
+    if (this.scope.isAccount) {
+      const copy = join(this.sharedFolder, folder);
+      return [{ path: copy }, ...(targets.links ?? []).map((path) => ({ path, link: relative(dirname(path), copy) }))];
+    }
     const key = `${targets.mode} ${targets.agents.join()} ${targets.subagents?.join('/')}`;
     const slots = this.#slots.get(key) ?? this.#slots.set(key, this.#slotsOf(targets)).get(key)!;
     return slots.map(({ folder: parent, linkBase, forEve }) => ({

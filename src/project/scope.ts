@@ -10,6 +10,8 @@ export interface Scope extends SkillsRoot {
   lockPath: string;
   /** This machine's own records of the scope. They are outside it, so a cloned repository cannot forge them. */
   stateFolder: string;
+  /** Set for the account's skills, which are guests in the user's folders: they stand only at their `links`. */
+  isAccount?: boolean;
 }
 
 export function scopeOf(context: Context, global = false): Scope {

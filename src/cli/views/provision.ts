@@ -15,7 +15,8 @@ export function provisionView(
     return taken.length > 0 ? `not linked where something else stands: ${taken.map(shown).join(', ')}` : undefined;
   };
   return outcomesView(
-    skills.map((skill) => ({ ...skill, reason: reasonFor(skill) })),
+    // A warning has named the backups.
+    skills.map((skill) => ({ ...skill, backups: [], reason: reasonFor(skill) })),
     invocation,
   );
 }

@@ -1,25 +1,22 @@
-import { join } from 'node:path';
-import { entryOf, type Candidate } from '../../install/candidate.ts';
-import { excluding, obtainConsent, type Consent } from '../../install/consent.ts';
-import { describeEntry, type Outcome } from '../../install/pipeline.ts';
-import { recordReview, reviewCandidates, type Review } from '../../install/review.ts';
+import { dirname, join } from 'node:path';
+import { SkillmoatError } from '../../error.ts';
+import type { Candidate } from '../../install/candidate.ts';
+import { excluding, type Consent } from '../../install/consent.ts';
+import { installCandidates, type Outcome } from '../../install/pipeline.ts';
 import { chooseTargets } from '../../install/targets.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
-import { commit, settledLock, withScope } from '../../install/transaction.ts';
+import { settledLock } from '../../install/transaction.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
-import { limitsOf, layerRefusingSource, type Policy } from '../../policy/policy.ts';
+import { layerRefusingSource, limitsOf, type Policy } from '../../policy/policy.ts';
 import { accountScope } from '../../project/account-scope.ts';
-import type { PinnedEntry, Targets } from '../../project/lock-entry.ts';
-import { lockText, readLock, type Lock } from '../../project/lock-file.ts';
 import { Placements } from '../../project/placements.ts';
-import { globalScope, type Scope } from '../../project/scope.ts';
+import { globalScope } from '../../project/scope.ts';
 import { connect, transfer } from '../../protocol/connect.ts';
 import type { Context } from '../../settings/context.ts';
 import { computedHashOf } from '../../sources/computed-hash.ts';
-import { listSome } from '../../text/wording.ts';
-import { readAccountSet, type AccountBundle } from '../account/read-set.ts';
+import { readAccountSet } from '../account/read-set.ts';
+import { mayLink } from './links.ts';
 import { projectSkills } from './shadows.ts';
-import { folderSwap, linkSwaps, type AccountEntry } from './swaps.ts';
 
 export interface ProvisionOptions extends Omit<Consent, 'discard'> {
   /** Agent ids, or `*`. By default, those detected. */
@@ -35,13 +32,6 @@ export interface Provisioned extends Outcome {
   shadowedBy?: string;
   /** Where it is not linked, because something else stands there. */
   taken: string[];
-}
-
-interface Approved {
-  review: Review;
-  bundle: AccountBundle['bundle'];
-  entry: PinnedEntry;
-  shadowedBy?: string;
 }
 
 /**
@@ -61,78 +51,53 @@ export async function provision(context: Context, options: ProvisionOptions = {}
 
   context.progress('Fetching your skills');
   const skills = await readAccountSet(await api.exportAccountSkills(), { ...options, limits: limitsOf(policy) });
-  const candidates = skills.map((skill) => candidateOf(skill, lock, { agents, mode: 'symlink' }));
-  const reviews = (await reviewCandidates(context, scope, policy, lock, candidates)).map((review) => ({
-    ...review,
-    refusals: [...sourceRefusals(policy, review.origin.source), ...review.refusals],
-  }));
-  const grants = await obtainConsent(context, policy, reviews, options, excluding);
-
+  for (const { name } of skills) assertAllowed(policy, name);
   const shadows = await projectSkills(context, scope, agents);
-  const approved = candidates.map((candidate, index): Approved => {
-    const [review, grant] = [reviews[index]!, grants[index]!];
-    if (!options.dryRun) recordReview(context, candidate, review, grant);
-    const entry = entryOf(scope, candidate, lock.skills.get(candidate.name), grant, review.report);
-    return { review, bundle: candidate.skill.bundle, entry, shadowedBy: shadows.get(candidate.name) };
-  });
   const folders = new Placements(context, globalScope(context)).foldersOf(agents);
-  const write = (current: Lock) => replaceSet(context, scope, current, approved, folders, options.dryRun);
-  return options.dryRun ? write(readLock(scope)) : withScope(context, scope, write);
-}
+  const wantedLinks = (name: string) => (shadows.has(name) ? [] : folders.map((folder) => join(folder, name)));
 
-function candidateOf({ name, version, bundle }: AccountBundle, lock: Lock, targets: Targets): Candidate {
-  const origin = { source: `account:${name}`, sourceType: 'account', version: String(version) };
-  return {
-    name,
-    skill: { name, bundle, origin, computedHash: computedHashOf(bundle.files) },
-    targets: () => targets,
-    restoring: lock.skills.get(name)?.digest === bundle.digest,
-  };
+  const linksOf = new Map<string, string[]>();
+  const candidates = skills.map(({ name, version, bundle }): Candidate => {
+    const origin = { source: `account:${name}`, sourceType: 'account', version: String(version) };
+    return {
+      name,
+      skill: { name, bundle, origin, computedHash: computedHashOf(bundle.files) },
+      restoring: lock.skills.get(name)?.digest === bundle.digest,
+      retargeting: true,
+      targets(current) {
+        const links = wantedLinks(name).filter((path) => mayLink(path, join(scope.sharedFolder, name), current));
+        linksOf.set(name, links);
+        return { agents, mode: 'symlink', links };
+      },
+    };
+  });
+  const outcomes = await installCandidates(context, {
+    ...options,
+    scope,
+    policy,
+    lock,
+    candidates,
+    discard: true,
+    removals: (current) => [...current.skills.keys()].filter((name) => !skills.some((skill) => skill.name === name)),
+    without: excluding,
+  });
+
+  for (const folder of new Set(outcomes.flatMap(({ backups = [] }) => backups.map((backup) => dirname(backup)))))
+    context.warn(`what was replaced or removed, with any edits, is kept in ${folder}`);
+  return outcomes.map((outcome) => {
+    const links = linksOf.get(outcome.name);
+    if (!links) return { ...outcome, links: [], taken: [] };
+    const taken = wantedLinks(outcome.name).filter((path) => !links.includes(path));
+    return { ...outcome, links, taken, shadowedBy: shadows.get(outcome.name) };
+  });
 }
 
 /** Anyone can push anything to their own account, so it must not be a way around `allowedSources`. */
-function sourceRefusals(policy: Policy, source: string): string[] {
-  const layer = layerRefusingSource(policy, [source]);
-  return layer ? [`${source} is not among the allowedSources of ${layer.path}`] : [];
-}
-
-function replaceSet(
-  context: Context,
-  scope: Scope,
-  lock: Lock,
-  approved: Approved[],
-  folders: string[],
-  dryRun = false,
-): Provisioned[] {
-  const bundles = new Map(approved.map(({ review, bundle }) => [review.name, bundle]));
-  const { swaps, edited } = folderSwap(scope.sharedFolder, lock, bundles);
-  const entries = new Map<string, AccountEntry>();
-
-  const results = approved.map(({ review: { name, report, changes }, bundle, entry, shadowedBy }): Provisioned => {
-    const [path, earlier] = [join(scope.sharedFolder, name), lock.skills.get(name)];
-    const paths = shadowedBy ? [] : folders.map((folder) => join(folder, name));
-    const { links, taken, ...plan } = linkSwaps(path, earlier, { bundle, paths });
-    swaps.push(...plan.swaps);
-    entries.set(name, { ...entry, links });
-    const isSame = earlier?.digest === entry.digest && String(earlier.executables) === String(entry.executables);
-    const isRelinked = plan.swaps.some(({ put }) => put);
-    const status = !earlier || (isSame && isRelinked) ? 'installed' : isSame ? 'unchanged' : 'updated';
-    const { verdict, findings } = report;
-    return { ...describeEntry(scope, name, entry), status, path, verdict, findings, changes, links, taken, shadowedBy };
+function assertAllowed(policy: Policy, name: string): void {
+  const layer = layerRefusingSource(policy, [`account:${name}`]);
+  if (!layer) return;
+  throw new SkillmoatError('policy_refused', `account:${name} is not among the allowedSources of ${layer.path}`, {
+    kind: 'refused',
+    hint: `ask whoever keeps that policy, ${excluding([name])}`,
   });
-  for (const [name, earlier] of lock.skills) {
-    if (bundles.has(name)) continue;
-    const path = join(scope.sharedFolder, name);
-    swaps.push(...linkSwaps(path, earlier).swaps);
-    results.push({ ...describeEntry(scope, name, earlier), status: 'removed', path, links: [], taken: [] });
-  }
-
-  const text = lockText({ ...lock, skills: entries });
-  if (dryRun || (swaps.length === 0 && text === lock.text)) return results;
-  const backup = commit(context, scope, swaps, [{ path: scope.lockPath, text }]).get(scope.sharedFolder);
-  if (backup)
-    context.warn(
-      `what the account folder held${edited.length > 0 ? `, with local edits to ${listSome(edited)},` : ''} is kept in ${backup}`,
-    );
-  return results;
 }
