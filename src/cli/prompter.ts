@@ -1,36 +1,31 @@
+import type { Agent } from '../agents/agents.ts';
 import { describeConflict } from '../install/apply.ts';
 import type { Prompter } from '../install/consent.ts';
 import type { Context } from '../settings/context.ts';
 import { oneLine } from '../text/printable.ts';
 import { count, listSome } from '../text/wording.ts';
+import { pick } from './picker/pick.ts';
+import { skillChoices } from './picker/skill-choices.ts';
 import { ask, confirm } from './terminal/ask.ts';
-import { screenWidth } from './terminal/table.ts';
 
 /** Asks the person at the terminal. `verb` is what an approval leads to. */
 export function terminalPrompter(context: Context, verb: string): Prompter {
   return {
     confirm,
 
-    chooseSkills: (offers) =>
-      pick('Choose skills', offers, ({ name, description, path, deep }) => ({
-        label: oneLine(name, 50),
-        hint: oneLine(
-          deep || offers.some((other) => other.name === name && other.path !== path)
-            ? `${path}: ${description}`
-            : description,
-          screenWidth() - name.length - 14,
-        ),
-      })),
+    chooseSkills(offers, scope) {
+      const choices = skillChoices(offers);
+      return pick('Choose skills', [...choices.keys()], (offer) => choices.get(offer)!, scope);
+    },
 
-    chooseAgents: (agents, detected) => {
+    chooseAgents(agents, detected, scope) {
       const chosen = detected.length > 0 ? detected : agents.filter(({ id }) => id === 'universal');
-      const sorted = [...chosen, ...agents.filter((agent) => !chosen.includes(agent))];
-      return pick(
-        'Choose agents',
-        sorted,
-        ({ name, projectFolder }) => ({ label: name, hint: projectFolder }),
-        chosen.length,
-      );
+      const describe = (agent: Agent) => ({
+        label: agent.name,
+        hint: agent.projectFolder,
+        chosen: chosen.includes(agent),
+      });
+      return pick('Choose agents', [...new Set([...chosen, ...agents])], describe, scope);
     },
 
     async approve(reviews) {
@@ -70,48 +65,4 @@ export function terminalPrompter(context: Context, verb: string): Prompter {
         )}. Go on, and keep a backup?`,
       ),
   };
-}
-
-/** A searchable list. The first `selected` items start out chosen, and Enter with none chosen takes the one in focus. */
-export async function pick<Item>(
-  title: string,
-  items: readonly Item[],
-  describe: (item: Item) => { label: string; hint?: string },
-  selected = 0,
-): Promise<Item[]> {
-  const options = items.map((item, value) => ({ value, ...describe(item) }));
-  const initialValues = options.slice(0, selected).map(({ value }) => value);
-  const has = (text: string, search: string) => text.toLowerCase().includes(search.toLowerCase());
-  const isNamed = new Map<string, boolean>();
-  // Hints count only if no label matches, or `pdf` would first offer a skill that merely mentions it.
-  const filter = (search: string, { label = '', hint = '' }: { label?: string; hint?: string }) => {
-    if (!isNamed.has(search))
-      isNamed.set(
-        search,
-        options.some((option) => has(option.label, search)),
-      );
-    return has(isNamed.get(search) ? label : hint, search);
-  };
-  let isListening = false;
-  const chosen = await ask<number[]>((prompts, output) =>
-    prompts.autocompleteMultiselect({
-      message: title,
-      // This is the only place where the library hands out its prompt.
-      options() {
-        if (!isListening)
-          this.on('key', (_text, { name }) => {
-            if (name === 'return' && this.selectedValues.length === 0 && this.focusedValue !== undefined)
-              this.toggleSelected(this.focusedValue);
-          });
-        isListening = true;
-        return options;
-      },
-      filter,
-      initialValues,
-      required: true,
-      maxItems: 12,
-      output,
-    }),
-  );
-  return chosen.map((index) => items[index]!);
 }

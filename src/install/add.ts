@@ -10,7 +10,7 @@ import { excluding, saidYes, type Consent } from './consent.ts';
 import { withLocalEdits } from './local-edits.ts';
 import { installCandidates, type Outcome } from './pipeline.ts';
 import { reportInstalls } from './report-installs.ts';
-import { chooseTargets, explicitAgents, type TargetOptions } from './targets.ts';
+import { askForAgents, chooseTargets, explicitAgents, type TargetOptions } from './targets.ts';
 import { hearFromTeam } from './team-news.ts';
 import { settledLock } from './transaction.ts';
 
@@ -29,29 +29,31 @@ export interface AddOptions extends Consent, TargetOptions {
 /** Vets, pins and installs skills from a source. If one of them is refused, nothing is written. */
 export async function add(context: Context, options: AddOptions): Promise<Outcome[]> {
   const { as, prompter } = options;
-  const scope = scopeOf(context, options.global);
-  explicitAgents(scope, options.agents ?? []);
+  explicitAgents(scopeOf(context, options.global), options.agents ?? []);
   if (as !== undefined && folderName(as) !== as)
     throw usageError(`"${as}" cannot name a skill's folder`, `try --as ${folderName(as)}`);
 
-  const lock = await settledLock(context, scope);
   await hearFromTeam(context);
-  const policy = await loadPolicy(context, scope.kind === 'project' ? scope.root : undefined);
+  const first = await openScope(context, options.global);
+  const choice = options.global ? undefined : { global: false };
   const skills = await fetchSkills(context, options.source, {
-    policy,
+    policy: first.policy,
     skills: options.skills,
     exclude: options.exclude,
     fullDepth: options.fullDepth,
     all: !prompter && (saidYes(options) || options.dryRun),
-    choose: prompter && ((offers) => prompter.chooseSkills(offers)),
+    choose: prompter && ((offers) => prompter.chooseSkills(offers, choice)),
   });
   if (as !== undefined && skills.length > 1) throw usageError('--as renames one skill', 'choose it with --skill NAME');
 
+  const anyIsNew = choice?.global || skills.some(({ name }) => !first.lock.skills.has(as ?? name));
+  const picked = anyIsNew ? await askForAgents(context, first.scope, options, choice) : [];
+  const { scope, lock, policy } = choice?.global ? await openScope(context, true) : first;
   const targets = await chooseTargets(
     context,
     scope,
-    options,
-    skills.some(({ name }) => !lock.skills.has(as ?? name)),
+    { ...options, agents: [...(options.agents ?? []), ...picked] },
+    false,
   );
   const candidates: Candidate[] = [];
   for (const skill of skills) {
@@ -70,6 +72,12 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
   });
   if (!options.dryRun) await reportInstalls(context, outcomes);
   return outcomes;
+}
+
+async function openScope(context: Context, global: boolean | undefined) {
+  const scope = scopeOf(context, global);
+  const lock = await settledLock(context, scope);
+  return { scope, lock, policy: await loadPolicy(context, global ? undefined : scope.root) };
 }
 
 /** Such a skill stays as it is, local edits included, and only reaches further. */

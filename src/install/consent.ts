@@ -29,9 +29,14 @@ export interface Consent {
   prompter?: Prompter;
 }
 
+/** Offered by a picker, which leaves the person's answer in it. */
+export interface ScopeChoice {
+  global: boolean;
+}
+
 export interface Prompter {
-  chooseSkills(offers: Offer[]): Promise<Offer[]>;
-  chooseAgents(agents: readonly Agent[], detected: readonly Agent[]): Promise<Agent[]>;
+  chooseSkills(offers: Offer[], scope?: ScopeChoice): Promise<Offer[]>;
+  chooseAgents(agents: readonly Agent[], detected: readonly Agent[], scope?: ScopeChoice): Promise<Agent[]>;
   /** `needed` also grants each report's `undeclaredTools`. */
   approve(reviews: Review[]): Promise<'no' | 'declared' | 'needed'>;
   discard(conflicts: Conflict[]): Promise<boolean>;

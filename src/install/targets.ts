@@ -8,7 +8,7 @@ import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
 import { sortedUnique } from '../text/order.ts';
 import type { Candidate } from './candidate.ts';
-import type { Prompter } from './consent.ts';
+import type { Prompter, ScopeChoice } from './consent.ts';
 
 export interface TargetOptions {
   /** Agent ids, or `*`. By default: those already chosen for the skill, else those detected, else `.agents/skills` alone. */
@@ -33,11 +33,8 @@ export async function chooseTargets(
   const named = [...explicitAgents(scope, options.agents ?? []), ...(subagents.length > 0 ? ['eve'] : [])];
 
   let detected: Agent[] | undefined;
-  const usable = (list: readonly Agent[]) => list.filter((agent) => scope.kind === 'project' || agent.globalFolder);
-  const detect = () =>
-    (detected ??= usable(detectAgents(context, scope.kind === 'project' ? scope.root : findProjectRoot(context))));
-  if (named.length === 0 && anyIsNew && options.prompter)
-    named.push(...(await options.prompter.chooseAgents(usable(agents), detect())).map(({ id }) => id));
+  const detect = () => (detected ??= detectedIn(context, scope));
+  if (anyIsNew) named.push(...(await askForAgents(context, scope, options)));
   const fallback = () => (detect().length > 0 ? detect().map(({ id }) => id) : ['universal']);
 
   return (name) => (current) => {
@@ -52,6 +49,26 @@ export async function chooseTargets(
       subagents: eve.some(Boolean) ? eve : undefined,
     };
   };
+}
+
+/** The agents that a person picks; none if some were named or nobody can be asked. */
+export async function askForAgents(
+  context: Context,
+  scope: Scope,
+  { prompter, agents: named = [], subagents = [] }: TargetOptions,
+  choice?: ScopeChoice,
+): Promise<string[]> {
+  if (!prompter || named.length + subagents.length > 0) return [];
+  const picked = await prompter.chooseAgents(usableIn(scope, agents), detectedIn(context, scope), choice);
+  return picked.map(({ id }) => id);
+}
+
+function detectedIn(context: Context, scope: Scope): Agent[] {
+  return usableIn(scope, detectAgents(context, scope.kind === 'project' ? scope.root : findProjectRoot(context)));
+}
+
+function usableIn(scope: Scope, list: readonly Agent[]): Agent[] {
+  return list.filter((agent) => scope.kind === 'project' || agent.globalFolder);
 }
 
 /** Throws for an agent that is unknown, or that was named but has no folder for the user. */

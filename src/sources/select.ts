@@ -30,45 +30,23 @@ export async function selectSkills(
   return [...groupBy(read, ({ offer }) => offer.name.toLowerCase()).values()].map((copies) => oneOf(context, copies));
 }
 
-/** The skills to show: all but internal ones. */
-export async function listOffers(context: Context, source: OpenSource): Promise<Offer[]> {
-  return withoutInternal(context, source, await source.discover());
+/** What to show: all skills but internal ones, then the plugins that are kept elsewhere. */
+export async function listOffers(context: Context, source: OpenSource, found?: Offer[]): Promise<Offer[]> {
+  const offers = [...(found ?? (await source.discover())), ...((await source.remotePlugins?.()) ?? [])];
+  return withoutInternal(context, source, offers);
 }
 
-async function chooseOffers(
-  context: Context,
-  source: OpenSource,
-  { skills = [], exclude = [], fullDepth, choose }: Selection,
-): Promise<Offer[]> {
+async function chooseOffers(context: Context, source: OpenSource, selection: Selection): Promise<Offer[]> {
+  const { skills = [], exclude = [] } = selection;
   const names = skills.filter((name) => name !== '*');
-  const everything = skills.includes('*');
   const offers = await source.discover(skills);
-  const chosen = new Set<Offer>();
-  for (const name of names) {
-    const matches = matchOffers(offers, name);
-    if (matches.length === 0) throw notFound(source, name, await source.discover());
-    for (const match of matches) chosen.add(match);
-  }
+  const chosen = new Set(await named(source, offers, names));
 
-  if (everything || names.length === 0) {
-    const visible = withoutInternal(context, source, offers);
-    const usual = visible.filter((offer) => fullDepth || !offer.deep);
-    const found = usual.length > 0 ? usual : visible;
-    const isOne = new Set((choose ? visible : found).map(({ name }) => name)).size === 1;
-    if (!everything && !isOne && !choose) {
-      throw usageError(
-        `${source.label} has ${count(found.length, 'skill')}: ${listSome(found.map(({ name }) => name))}`,
-        'choose with --skill NAME, or pass -y for all',
-      );
-    }
-    const picked = everything || (isOne && (!choose || visible.length === 1)) ? undefined : await choose!(visible);
-    for (const offer of picked ?? found) chosen.add(offer);
-    const taken = new Set([...chosen].map(({ name }) => name));
-    const left = picked ? [] : visible.filter(({ name }) => !taken.has(name)).map(({ name }) => name);
-    if (left.length > 0)
-      context.warn(
-        `left out ${count(left.length, 'skill')} outside the usual folders (${listSome(left, 5)}); name them with --skill, or pass --full-depth`,
-      );
+  if (skills.includes('*') || names.length === 0) {
+    const picked = await pickOffers(context, source, await listOffers(context, source, offers), selection, chosen);
+    const plugins = picked.flatMap(({ remote, path }) => (remote ? path : []));
+    const fetched = plugins.length > 0 ? await named(source, await source.discover(plugins), plugins) : [];
+    for (const offer of [...picked, ...fetched]) if (!offer.remote) chosen.add(offer);
   }
 
   for (const word of exclude) {
@@ -78,6 +56,52 @@ async function chooseOffers(
   }
   if (chosen.size === 0) throw new SkillmoatError('no_skills', 'no skill was selected');
   return [...chosen];
+}
+
+async function named(source: OpenSource, offers: Offer[], names: readonly string[]): Promise<Offer[]> {
+  const unknown = names.find((name) => matchOffers(offers, name).length === 0);
+  if (unknown !== undefined) throw await notFound(source, unknown);
+  return names.flatMap((name) => matchOffers(offers, name));
+}
+
+/** What the person picks or, with `*` or only one skill, all in the usual folders. What is left out is named. */
+async function pickOffers(
+  context: Context,
+  source: OpenSource,
+  visible: Offer[],
+  { skills = [], fullDepth, choose }: Selection,
+  alreadyChosen: ReadonlySet<Offer>,
+): Promise<Offer[]> {
+  const everything = skills.includes('*');
+  if (choose && !everything && visible.length > 1) return choose(visible);
+
+  const namesOf = (offers: Iterable<Offer>) => [...new Set(Array.from(offers, ({ name }) => name))];
+  const [own, remote] = [visible.filter((offer) => !offer.remote), namesOf(visible.filter((offer) => offer.remote))];
+  const usual = own.filter((offer) => fullDepth || !offer.deep);
+  const found = usual.length > 0 ? usual : own;
+  if (found.length === 0 && remote.length === 1) return visible;
+  if (found.length === 0)
+    throw usageError(
+      `${source.label} only lists plugins kept elsewhere: ${listSome(remote)}`,
+      'choose with --skill PLUGIN',
+    );
+  if (!everything && namesOf(found).length > 1)
+    throw usageError(
+      `${source.label} has ${count(found.length, 'skill')}: ${listSome(found.map(({ name }) => name))}`,
+      'choose with --skill NAME, or pass -y for all',
+    );
+
+  const taken = new Set(namesOf([...alreadyChosen, ...found]));
+  const left = namesOf(own).filter((name) => !taken.has(name));
+  if (left.length > 0)
+    context.warn(
+      `left out ${count(left.length, 'skill')} outside the usual folders (${listSome(left, 5)}); name them with --skill, or pass --full-depth`,
+    );
+  if (remote.length > 0)
+    context.warn(
+      `left out ${count(remote.length, 'plugin')} kept elsewhere (${listSome(remote, 5)}); name one with --skill`,
+    );
+  return found;
 }
 
 function withoutInternal(context: Context, source: OpenSource, offers: Offer[]): Offer[] {
@@ -126,13 +150,16 @@ function isBuilt({ path }: Offer): boolean {
   return /(^|\/)(dist|build)\//.test(path);
 }
 
-function notFound(source: OpenSource, name: string, offers: Offer[]): SkillmoatError {
-  const names = [...new Set(offers.map((offer) => offer.name))];
-  const near = closest(name, names);
-  const hint = near
-    ? `did you mean ${near}?`
-    : names.length > 0
-      ? `it has ${listSome(names, 20)}`
-      : 'it has no SKILL.md at all';
+async function notFound(source: OpenSource, name: string): Promise<SkillmoatError> {
+  const names = [...new Set((await source.discover()).map((offer) => offer.name))];
+  const plugins = ((await source.remotePlugins?.()) ?? []).map((offer) => offer.name);
+  const near = closest(name, [...names, ...plugins]);
+  const holdings = [
+    ...(names.length > 0 ? [`it has ${listSome(names, 20)}`] : []),
+    ...(plugins.length > 0
+      ? [`for a skill of the ${count(plugins.length, 'plugin')} that --list names, write --skill PLUGIN/${name}`]
+      : []),
+  ];
+  const hint = near ? `did you mean ${near}?` : holdings.join('; ') || 'it has no SKILL.md at all';
   return new SkillmoatError('skill_not_found', `${source.label} has no skill "${name}"`, { hint });
 }

@@ -62,6 +62,8 @@ export interface Offer {
   deep?: boolean;
   internal?: boolean;
   plugin?: string;
+  /** Stands for a whole plugin that a marketplace keeps elsewhere. Discovering it by name fetches it and gives its skills. */
+  remote?: boolean;
 }
 
 export interface SourcedSkill {
@@ -88,6 +90,8 @@ export interface OpenSource {
   origin?: Origin;
   /** Every skill. Given names, it may leave out skills that cannot be one of them. `'*'` says that all will be read. */
   discover(names?: readonly string[]): Promise<Offer[]>;
+  /** The plugins that a marketplace keeps elsewhere, as `remote` offers, less those already fetched. */
+  remotePlugins?(): Promise<Offer[]>;
   /** The skill at a locked `skillPath`, without a search; `undefined` if it is not there. */
   offerAt?(skillPath: string, name: string): Promise<Offer | undefined>;
   /** Says what will be read, so that it can be fetched at once. */

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { expect, it, onTestFinished } from 'vitest';
 import { withAcme } from '../support/acme.ts';
 import { skillText } from '../support/files.ts';
+import { scratch } from '../support/scratch.ts';
 import { openTerminal } from '../support/terminal.ts';
 
 it('picks skills and agents by search, shows the review and asks once', async () => {
@@ -79,4 +80,40 @@ it('does not ask for what --accept has approved', async () => {
     env: { DO_NOT_TRACK: '1' },
   });
   await terminal.shows(/consent {2}shell[^]*installed +shell/);
+});
+
+it('groups and counts many skills on a full screen, chooses a group or all, and offers the home folder', async () => {
+  const skillsOf = (group) => Array.from({ length: 30 }, (_none, index) => `${group}-${index + 1}`);
+  const files = ['sales', 'legal'].flatMap((group) =>
+    skillsOf(group).map((name) => [`skills/${group}/${name}/SKILL.md`, skillText(name)]),
+  );
+  const machine = scratch();
+  machine.github('acme/many', Object.fromEntries(files));
+  const terminal = openTerminal(machine, machine.project, ['add', 'acme/many', '-a', 'codex', '--accept'], {
+    env: { DO_NOT_TRACK: '1' },
+    rows: 30,
+  });
+  await terminal.shows(/0 of 60 chosen[^]*skills\/legal 0 of 30\n.*legal-1 .*\n.*legal-2 [^]*42 more below/);
+  terminal.press('C-a');
+  await terminal.shows('60 of 60 chosen');
+  terminal.press('Up', 'Space', 'Right');
+  await terminal.shows(/30 of 60 chosen[^]*\(•\) all my projects/);
+  terminal.press('Enter');
+  await terminal.shows(/installed +sales-1/);
+  expect(Object.keys(machine.home.readJson('.agents/.skill-lock.json').skills).sort()).toEqual(
+    skillsOf('sales').sort(),
+  );
+  expect(machine.project.tree()).toEqual({});
+});
+
+it("fetches a marketplace's remote plugin when it is picked", async () => {
+  const plugins = [{ name: 'extras', source: { source: 'github', repo: 'acme/extras' } }];
+  const { machine, project } = withAcme({ '.claude-plugin/marketplace.json': JSON.stringify({ plugins }) });
+  machine.github('acme/extras', { 'skills/charts/SKILL.md': skillText('charts') });
+  const terminal = openTerminal(machine, project, ['add', 'acme/skills', '-a', 'codex'], {
+    env: { DO_NOT_TRACK: '1' },
+  });
+  await terminal.shows(/kept elsewhere.*\n.*extras/);
+  terminal.press('extras', 'Enter');
+  await terminal.shows('Approve and install charts?');
 });

@@ -225,7 +225,8 @@ describe('plugin marketplaces', () => {
 
   test('every kind of remote plugin is installed from its own place, and each one left out is named', async () => {
     const { machine, project, add, locked, sha } = await withMarket();
-    const { stderr } = await succeeds(add('acme/market'));
+    await succeeds(add('acme/market', '--skill', 'own', 'pinned', 'plain', 'mono/inner', 'npm', 'archive'));
+    const { stderr } = await exits(1, add('acme/market', '--skill', 'command', 'nearby', 'gone'));
     expect(Object.keys(locked())).toEqual(['inner', 'own', 'packed', 'pinned', 'plain', 'published']);
     expect(locked().pinned).toMatchObject({ source: 'acme/pinned', commit: sha });
     expect(locked().inner.skillPath).toBe('plugins/one/skills/inner/SKILL.md');
@@ -239,6 +240,18 @@ describe('plugin marketplaces', () => {
     machine.github('acme/market', marketplace({ pinned: { source: 'github', repo: 'acme/pinned', sha: newer } }));
     await succeeds(add('acme/market', '--skill', 'pinned/skills/pinned'));
     expect(locked().pinned.commit).toBe(newer);
+  });
+
+  test('remote plugins are listed by name, and none is fetched unless it is chosen', async () => {
+    const { machine, project, site, add, locked } = await withMarket();
+    const listed = (await succeeds(project.run('add', 'acme/market', '--list', '--json'))).json();
+    expect(listed.filter(({ remote }) => remote).map(({ name }) => name)).toHaveLength(8);
+    expect((await exits(1, add('acme/market', '--skill', 'pined'))).stderr).toContain('did you mean pinned?');
+    expect((await succeeds(add('acme/market'))).stderr).toContain('left out 8 plugins kept elsewhere (pinned, plain');
+    expect([Object.keys(locked()), site.requests]).toEqual([['own'], []]);
+    expect(Object.keys(machine.home.tree('.cache/skillmoat/git')).filter((path) => path.endsWith('/url'))).toHaveLength(
+      1,
+    );
   });
 
   test('plugins are not fetched once the named skills are found', async () => {
@@ -260,7 +273,8 @@ describe('plugin marketplaces', () => {
   test('an allowed marketplace does not make its plugins allowed', async () => {
     const { project, site, add, locked } = await withMarket();
     project.write({ 'skillmoat.json': '{ "allowedSources": ["acme/market", "acme/plain"] }' });
-    await succeeds(add('acme/market'));
+    await succeeds(add('acme/market', '--skill', 'own', 'plain'));
+    expect((await exits(1, add('acme/market', '--skill', 'pinned', 'archive'))).stderr).toContain('allowedSources');
     expect([Object.keys(locked()), site.requests]).toEqual([['own', 'plain'], []]);
   });
 });

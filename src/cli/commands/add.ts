@@ -51,9 +51,9 @@ export async function runAdd({ context, args, flags, interactive }: Invocation<t
 
 export function addedView(added: Added, invocation: Invocation<typeof addOptions>): string {
   if ('outcomes' in added) return outcomesView(added.outcomes, invocation);
-  const rows = added.offers.map(({ name, path, deep }) => [
+  const rows = added.offers.map(({ name, path, deep, remote }) => [
     style.bold(name),
-    style.dim(oneLine(`${path || '.'}${deep ? ' (deep)' : ''}`)),
+    style.dim(remote ? '(remote plugin)' : oneLine(`${path || '.'}${deep ? ' (deep)' : ''}`)),
   ]);
   const room = Math.max(
     screenWidth() - Math.max(...added.offers.map(({ name, path }) => name.length + path.length)) - 12,

@@ -39,7 +39,7 @@ async function chooseInstalled(context: Context, global: boolean): Promise<strin
   );
   if (locked.length === 0) return [];
   const chosen = await (
-    await import('../prompter.ts')
+    await import('../picker/pick.ts')
   ).pick('Choose skills to remove', locked, ({ name, source }) => ({
     label: oneLine(name),
     hint: oneLine(source ?? ''),

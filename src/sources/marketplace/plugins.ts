@@ -16,6 +16,7 @@ export type PluginSource =
 /** A marketplace's entry for a plugin that is kept elsewhere. */
 export interface RemotePlugin {
   name: string;
+  description: string;
   /** Where it is, or why it is not fetched. */
   source: PluginSource | string;
   /** The folders that the entry names as its skills, relative to the plugin. */
@@ -24,10 +25,11 @@ export interface RemotePlugin {
 
 /** `local` says that the marketplace is on this machine. Only then may it point at other things here. */
 export function remotePlugins(context: Context, marketplace: Record<string, unknown>, local: boolean): RemotePlugin[] {
-  return entriesOf(marketplace).flatMap(({ name, source, skills }) =>
+  return entriesOf(marketplace).flatMap(({ name, description, source, skills }) =>
     isRecord(source)
       ? {
           name: nameOf(name),
+          description: stringOf(description) ?? '',
           source: sourceOfPlugin(context, source, local),
           skills: (isTextList(skills) ? skills : typeof skills === 'string' ? [skills] : []).map(plainPath),
         }

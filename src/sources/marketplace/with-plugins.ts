@@ -27,14 +27,15 @@ const remoteRank = 150;
 
 /**
  * Adds the skills of plugins that a source's marketplace.json keeps elsewhere. Each is locked to the place that holds
- * it. Plugins are fetched only while a wanted skill is still missing, those named like one first.
+ * it. A plugin is fetched only when it is named, alone or in a path, and the source has no such skill of its own.
  */
 export function withPlugins(context: Context, own: OpenSource, options: MarketplaceOptions): OpenSource {
   const { tree } = own;
   if (!tree) return own;
   const homes = new Map<Offer, { source: OpenSource; offer: Offer; marketplace?: PluginListing }>();
   const fetched = new Map<RemotePlugin, Offer[]>();
-  let plugins: RemotePlugin[] | undefined;
+  let plugins: Promise<RemotePlugin[]> | undefined;
+  const listed = () => (plugins ??= readPlugins(context, tree, options));
 
   async function offersOf(plugin: RemotePlugin, policy: Policy, root: string): Promise<Offer[]> {
     const { name, source: place, skills } = plugin;
@@ -84,14 +85,18 @@ export function withPlugins(context: Context, own: OpenSource, options: Marketpl
     ...own,
     async discover(names = []) {
       const ownOffers = await own.discover(names);
-      const all = () => [...ownOffers, ...(plugins ?? []).flatMap((plugin) => fetched.get(plugin) ?? [])];
-      const isEnough = () => names.length > 0 && names.every((name) => matchOffers(all(), name).length > 0);
-      if (isEnough()) return all();
-      plugins ??= await readPlugins(context, tree, options);
-      await fetchPlugins(plugins.filter((plugin) => names.some((name) => name.split('/').includes(plugin.name))));
-      if (!isEnough()) await fetchPlugins(plugins);
-      return all();
+      const missing = names.filter((name) => name !== '*' && matchOffers(ownOffers, name).length === 0);
+      if (missing.length > 0) {
+        const isNamed = ({ name }: RemotePlugin) => missing.some((word) => word.split('/').includes(name));
+        await fetchPlugins((await listed()).filter(isNamed));
+      }
+      return [...ownOffers, ...[...fetched.values()].flat()];
     },
+    remotePlugins: async () =>
+      (await listed()).flatMap((plugin) => {
+        const { name, description } = plugin;
+        return fetched.has(plugin) ? [] : { name, description, path: `${name}/`, rank: remoteRank, remote: true };
+      }),
     async announce(offers, reading) {
       for (const [source, group] of groupBy(offers, (offer) => homes.get(offer)?.source ?? own))
         await source.announce?.(

@@ -1,0 +1,63 @@
+import type { Key } from 'node:readline';
+import { Prompt } from '@clack/core';
+import type { ScopeChoice } from '../../install/consent.ts';
+import { oneLine } from '../../text/printable.ts';
+import { listSome } from '../../text/wording.ts';
+import { ask } from '../terminal/ask.ts';
+import { render, style, wantsColour } from '../terminal/style.ts';
+import { PickList, type Choice } from './pick-list.ts';
+import { pageLength, pickView, type PickScreen } from './pick-view.ts';
+
+/**
+ * A searchable list that fills the terminal. Enter with nothing chosen takes what is in focus. With `scope`, it also
+ * offers the choice between the project and the user's home, and leaves the answer there.
+ */
+export async function pick<Item>(
+  title: string,
+  items: readonly Item[],
+  describe: (item: Item) => Choice,
+  scope?: ScopeChoice,
+): Promise<Item[]> {
+  const list = new PickList(items.map(describe));
+  await ask((_prompts, output) => {
+    const screen = (): PickScreen => ({ title, scope, columns: output.columns || 80, rows: output.rows || 24 });
+    const summary = () => {
+      const names = listSome([...list.chosen].map(({ label }) => label));
+      return `${style.bold(title)}  ${names}${scope?.global ? ', for all my projects' : ''}`;
+    };
+    const prompt = new Prompt(
+      {
+        output,
+        validate: () => (list.chosen.size === 0 ? 'nothing is chosen' : undefined),
+        render() {
+          const isOver = this.state === 'submit' || this.state === 'cancel';
+          return render(isOver ? summary() : pickView(list, screen()), wantsColour(output));
+        },
+      },
+      false,
+    );
+    prompt.on('key', (text, key) => press(list, screen(), key, text));
+    return prompt.prompt();
+  });
+  return items.filter((_item, index) => list.chosen.has(list.choices[index]!));
+}
+
+function press(list: PickList, screen: PickScreen, { name = '', ctrl, meta }: Key, text = ''): void {
+  const page = pageLength(screen);
+  const moves: Record<string, number> = {
+    up: -1,
+    down: 1,
+    pageup: -page,
+    pagedown: page,
+    home: -Infinity,
+    end: Infinity,
+  };
+  if (moves[name]) list.move(moves[name]);
+  else if (name === 'space' || name === 'tab') list.toggle(list.focused);
+  else if (name === 'return') list.toggle(list.chosen.size === 0 ? list.focused : []);
+  else if (name === 'backspace') list.find(Array.from(list.search).slice(0, -1).join(''));
+  else if (ctrl && name === 'a') list.toggle(list.shown);
+  else if (ctrl && name === 'u') list.find('');
+  else if (screen.scope && (name === 'left' || name === 'right')) screen.scope.global = name === 'right';
+  else if (!ctrl && !meta && text && oneLine(text) === text) list.find(list.search + text);
+}
