@@ -1,8 +1,9 @@
 import { basename, join } from 'node:path';
 import { SkillmoatError } from '../error.ts';
-import { rankOf } from '../grant/level.ts';
-import { applyPolicy, forbiddenBy } from '../policy/apply-policy.ts';
+import { needsForce } from '../grant/level.ts';
+import { applyPolicy } from '../policy/apply-policy.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
+import { forbiddenBy } from '../policy/refusals.ts';
 import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
 import { manifestBytes, type Bundle } from '../skill/bundle.ts';
@@ -66,7 +67,7 @@ export async function prepareRelease(context: Context, folder: string, options: 
   if (forbidden.length > 0)
     throw new SkillmoatError('policy_refused', listed(`policy refuses ${label}`, forbidden), { kind: 'refused' });
 
-  const grave = report.findings.filter(({ level }) => rankOf(level) > rankOf('consent'));
+  const grave = report.findings.filter(({ level }) => needsForce(level));
   if (grave.length > 0 && !options.force) {
     const heading = `the verdict on ${label} is ${report.verdict}`;
     throw new SkillmoatError('verdict_refused', listed(heading, grave.map(located)), {

@@ -3,8 +3,6 @@ import { dirname, join, resolve } from 'node:path';
 import { entriesOf, targetOf } from '../agents/candidates.ts';
 import { realPath } from '../files/read.ts';
 import { shortPath } from '../files/short-path.ts';
-import { Pins } from '../guard/skills/identify.ts';
-import { standingOf } from '../guard/skills/standing.ts';
 import { check } from '../install/check.ts';
 import { settledLock } from '../install/transaction.ts';
 import { Placements } from '../project/placements.ts';
@@ -12,6 +10,8 @@ import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
 import { listSome, shellWord } from '../text/wording.ts';
+import { integrityOf } from '../trust/integrity.ts';
+import { Pins } from '../trust/pins.ts';
 import { pathWord } from './catalog-problems.ts';
 import type { Problem } from './problem.ts';
 
@@ -45,7 +45,7 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
       const known = pins.at(place.path, name);
       const found = { code: 'modified', path: place.path };
       problems.push(
-        known && standingOf(context, known).approvedHere
+        known && integrityOf(context, known).approvedHere
           ? {
               ...found,
               level: 'note',

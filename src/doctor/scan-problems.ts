@@ -2,7 +2,6 @@ import type { CatalogSkill } from '../catalog/catalog.ts';
 import { hasCode, messageOf, unless } from '../error.ts';
 import { shortPath } from '../files/short-path.ts';
 import { rankOf } from '../grant/level.ts';
-import { Pins } from '../guard/skills/identify.ts';
 import { readReceipts } from '../install/receipts.ts';
 import { judge } from '../policy/apply-policy.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
@@ -14,6 +13,7 @@ import { cachedReport, earlierReport } from '../sources/report-cache.ts';
 import { groupBy } from '../text/order.ts';
 import { count, listSome } from '../text/wording.ts';
 import { readApproval } from '../trust/approvals.ts';
+import { Pins } from '../trust/pins.ts';
 import { pathWord } from './catalog-problems.ts';
 import type { Problem } from './problem.ts';
 

@@ -9,6 +9,11 @@ export function rankOf(level: Level | Verdict): number {
   return level === 'pass' ? 0 : levels.indexOf(level);
 }
 
+/** Whether only `--force` approves it. */
+export function needsForce(level: Level | Verdict): boolean {
+  return rankOf(level) > rankOf('consent');
+}
+
 export function verdictOf(findings: readonly { level: Level }[]): Verdict {
   const highest = levels[findings.reduce((rank, { level }) => Math.max(rank, rankOf(level)), 0)]!;
   return highest === 'notice' ? 'pass' : highest;

@@ -4,9 +4,10 @@ import { catalogReader } from '../catalog/catalog.ts';
 import { readFolder } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { sortedUnique } from '../text/order.ts';
+import { Pins } from '../trust/pins.ts';
 import { guardState } from './folders.ts';
 import { logPath, readEntries, type LogEntry } from './log.ts';
-import { identify, Pins } from './skills/identify.ts';
+import { identify } from './skills/identify.ts';
 
 export interface GuardLog {
   /** Oldest first. */

@@ -1,5 +1,3 @@
-import { capabilitiesOf } from '../grant/grant.ts';
-import { forbiddenBy } from '../policy/apply-policy.ts';
 import { changesIn } from '../project/litter.ts';
 import { isPinned, shownAddress, type PinnedEntry } from '../project/lock-entry.ts';
 import { Placements } from '../project/placements.ts';
@@ -7,7 +5,8 @@ import type { Scope } from '../project/scope.ts';
 import { isFolder, overallStatus, placementStatuses, type PlacementStatus } from '../project/status.ts';
 import type { Context } from '../settings/context.ts';
 import type { FileChange } from '../skill/digest.ts';
-import { readRevocations, revocationMessage } from '../trust/revocations.ts';
+import { obstaclesTo } from '../trust/obstacles.ts';
+import { readRevocations } from '../trust/revocations.ts';
 import { copyOf } from './candidate.ts';
 import { lockedBundles } from './locked-bundles.ts';
 import { selectLocked, type LockedSelection, type Selected } from './locked-selection.ts';
@@ -80,11 +79,9 @@ async function checkScope(
         };
       });
     const { skill: _skill, ...upstream } = upstreams.get(name) ?? { state: 'current' };
-    const reason = revoked.get(entry.digest);
-    const refusals = [
-      ...(reason === undefined ? [] : [revocationMessage(reason)]),
-      ...forbiddenBy(policy, capabilitiesOf(entry.grant)),
-    ];
+    const refusals = obstaclesTo({ digest: entry.digest, grant: entry.grant }, policy, revoked).map(
+      ({ reason }) => reason,
+    );
     const ok =
       places.length === 0 && refusals.length === 0 && (upstream.state === 'current' || upstream.state === 'pinned');
     return {

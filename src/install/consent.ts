@@ -2,12 +2,13 @@ import type { Agent } from '../agents/agents.ts';
 import { SkillmoatError } from '../error.ts';
 import { toolCapabilities } from '../grant/capability.ts';
 import { widenGrant, type Grant } from '../grant/grant.ts';
+import { needsForce } from '../grant/level.ts';
 import { layerForbidding, type Policy } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
 import type { Offer } from '../sources/source.ts';
 import { listSome, shellWord } from '../text/wording.ts';
 import type { Conflict } from './plan.ts';
-import { needForVerdict, needs, type Need, type Review } from './review.ts';
+import { consentLevels, type ConsentLevel, type Review } from './review.ts';
 
 /** What has been approved in advance. Nothing is implied by running in an agent or without a terminal. */
 export interface Consent {
@@ -53,13 +54,13 @@ export async function obtainConsent(
   policy: Policy,
   reviews: Review[],
   consent: Consent,
-  without: (names: string[]) => string | undefined,
+  without?: (names: string[]) => string,
 ): Promise<Grant[]> {
   const open = reviews.filter(({ need, refusals }) => need !== 'nothing' || refusals.length > 0);
   for (const warning of open.flatMap(({ warnings }) => warnings)) context.warn(warning);
   if (open.length > 0) await consent.onReview?.(open);
   const goOn = (refused: Review[]) =>
-    refused.length < reviews.length ? without(refused.map(({ name }) => shellWord(name))) : undefined;
+    refused.length < reviews.length ? without?.(refused.map(({ name }) => shellWord(name))) : undefined;
 
   const forbidden = open.filter(({ refusals }) => refusals.length > 0);
   if (forbidden.length > 0) {
@@ -69,17 +70,17 @@ export async function obtainConsent(
     ]);
   }
   // A prompt approves what --accept does. Concealed or unread content takes a flag even on a terminal.
-  const given: Need = consent.force
+  const given: ConsentLevel = consent.force
     ? 'force'
     : consent.accept || consent.prompter
       ? 'accept'
       : consent.yes || consent.dryRun
         ? 'yes'
         : 'nothing';
-  const unapproved = open.filter(({ need }) => needs.indexOf(need) > needs.indexOf(given));
+  const unapproved = open.filter(({ need }) => consentLevels.indexOf(need) > consentLevels.indexOf(given));
   if (unapproved.length > 0) {
     const flag = { force: '--force', accept: '--accept', yes: '-y', nothing: '' }[
-      needs.findLast((need) => unapproved.some((review) => review.need === need))!
+      consentLevels.findLast((need) => unapproved.some((review) => review.need === need))!
     ];
     throw refusal(
       'not_approved',
@@ -117,8 +118,7 @@ function approvedGrant(
       : grant;
   if (need !== 'force') return widened;
   for (const { level, rule, file, line, message } of report.findings) {
-    if (level !== 'notice' && needForVerdict(level) === 'force')
-      context.warn(`--force overrides ${level} ${rule} in ${name}, ${file}:${line}: ${message}`);
+    if (needsForce(level)) context.warn(`--force overrides ${level} ${rule} in ${name}, ${file}:${line}: ${message}`);
   }
   return widened;
 }

@@ -55,7 +55,7 @@ export async function installCandidates(context: Context, install: Install): Pro
   const { scope, policy, lock, candidates } = install;
   assertNamesFree(scope, lock, candidates);
   const reviews = await reviewCandidates(context, scope, policy, lock, candidates);
-  const grants = await obtainConsent(context, policy, reviews, install, install.without ?? (() => undefined));
+  const grants = await obtainConsent(context, policy, reviews, install, install.without);
 
   const changesFor = (current: Lock): Change[] => {
     assertNamesFree(scope, current, candidates);

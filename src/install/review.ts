@@ -1,4 +1,4 @@
-import { except, formatCapability, type Capability } from '../grant/capability.ts';
+import { except, type Capability } from '../grant/capability.ts';
 import {
   anyTool,
   capabilitiesOf,
@@ -10,7 +10,6 @@ import {
   type Grant,
   type GrantDiff,
 } from '../grant/grant.ts';
-import { rankOf, type Verdict } from '../grant/level.ts';
 import { applyPolicy } from '../policy/apply-policy.ts';
 import type { Policy } from '../policy/policy.ts';
 import { isPinned, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
@@ -22,20 +21,20 @@ import { parseManifest } from '../skill/manifest/manifest.ts';
 import { describeProblem } from '../skill/manifest/problem.ts';
 import type { FileDiff } from '../skill/text-diff.ts';
 import { cachedReport } from '../sources/report-cache.ts';
+import { sourceNamesOf } from '../sources/source-policy.ts';
 import type { Origin } from '../sources/source.ts';
-import { listSome } from '../text/wording.ts';
 import { readApproval, recordApproval } from '../trust/approvals.ts';
-import { approvedDigest, lockedGrant, type LockedSkill } from '../trust/locked-grant.ts';
-import { refusalsOf } from '../trust/refusals.ts';
+import { approvedDigest, lockedGrant } from '../trust/locked-grant.ts';
+import { obstaclesTo, type Obstacle, type SkillFacts } from '../trust/obstacles.ts';
 import { readRevocations } from '../trust/revocations.ts';
 import type { Finding, Report } from '../vet/report.ts';
 import { contentPin, lockedOrigin, type Candidate } from './candidate.ts';
 import { lockedBundles } from './locked-bundles.ts';
 
 /** The least flag that approves something: none, `-y`, `--accept` or `--force`. */
-export const needs = ['nothing', 'yes', 'accept', 'force'] as const;
+export const consentLevels = ['nothing', 'yes', 'accept', 'force'] as const;
 
-export type Need = (typeof needs)[number];
+export type ConsentLevel = (typeof consentLevels)[number];
 
 /** What a person is asked to approve for one skill. */
 export interface Review {
@@ -48,7 +47,7 @@ export interface Review {
   grant: Grant;
   /** What the lock asks for and nobody on this machine has approved. An update carries it over as a request. */
   requested: Capability[];
-  need: Need;
+  need: ConsentLevel;
   /** Why `-y` is not enough. */
   reasons: string[];
   /** Why policy refuses it whatever the flags. */
@@ -88,26 +87,54 @@ export async function reviewCandidates(
   const reviews: Review[] = [];
   for (const candidate of candidates) {
     context.progress(`Scanning ${candidate.name} (${reviews.length + 1} of ${candidates.length})`);
-    const earlier = lock.skills.get(candidate.name);
-    const report = applyPolicy(await cachedReport(context, candidate.skill.bundle), policy);
-    const locked = isPinned(earlier) ? { scope, name: candidate.name, entry: earlier } : undefined;
-    const proposal = await grantFor(context, policy, candidate, report, locked, before.get(candidate.name));
-    const { grant, requested, changes } = proposal;
-    const { need, reasons } = needOf(context, candidate, report, earlier, proposal);
-    reviews.push({
-      name: candidate.name,
-      ...(candidate.restoring && need === 'nothing' ? { description: '', warnings: [] } : describe(candidate, earlier)),
-      origin: lockedOrigin(scope, candidate.skill.origin),
-      report,
-      grant,
-      requested,
-      need,
-      reasons,
-      refusals: refusalsOf(policy, revoked, candidate, report, grant, earlier),
-      changes,
-    });
+    const [earlier, oldBundle] = [lock.skills.get(candidate.name), before.get(candidate.name)];
+    reviews.push(await reviewSkill(context, { scope, policy, revoked, earlier, oldBundle }, candidate));
   }
   return reviews;
+}
+
+/** What a skill is reviewed against. `earlier` is its entry in the lock, and `oldBundle` that entry's files. */
+interface Background {
+  scope: Scope;
+  policy: Policy;
+  revoked: ReadonlyMap<string, string>;
+  earlier?: LockEntry;
+  oldBundle?: Bundle;
+}
+
+type Reviewed = Pick<Candidate, 'name' | 'skill' | 'restoring'>;
+
+export async function reviewSkill(context: Context, background: Background, candidate: Reviewed): Promise<Review> {
+  const { scope, policy, revoked, earlier } = background;
+  const { name, skill, restoring } = candidate;
+  const report = applyPolicy(await cachedReport(context, skill.bundle), policy);
+  const { grant, requested, changes } = await grantFor(context, background, candidate, report);
+  const isLocked = earlier?.digest === report.digest;
+  const facts: SkillFacts = {
+    report,
+    grant,
+    approved:
+      isLocked && report.verdict !== 'pass' ? readApproval(context, installedDigestOf(candidate)).verdict : 'pass',
+    sourceNames: policy.length > 0 ? sourceNamesOf(skill.origin, scope.root) : undefined,
+    entering: restoring ? undefined : isLocked ? { origin: skill.origin } : skill,
+    requested: isLocked ? requested : [],
+    gains: changes?.capabilities.added,
+    lifted: changes?.lifted,
+  };
+  const obstacles = [...obstaclesTo(facts, policy, revoked), ...movedTag(earlier, skill.origin)];
+  const need = obstacles.find(({ flag }) => flag)?.flag ?? (restoring ? 'nothing' : 'yes');
+  return {
+    name,
+    ...(need === 'nothing' ? { description: '', warnings: [] } : describe(candidate, earlier)),
+    origin: lockedOrigin(scope, skill.origin),
+    report,
+    grant,
+    requested,
+    need,
+    reasons: obstacles.flatMap(({ flag, reason }) => (flag ? reason : [])),
+    refusals: obstacles.flatMap(({ flag, reason }) => (flag ? [] : reason)),
+    changes,
+  };
 }
 
 /** Keeps a person's yes to a review, which gave `grant`. */
@@ -115,32 +142,25 @@ export function recordReview(context: Context, candidate: Candidate, review: Rev
   const { need, report, requested, changes } = review;
   if (need === 'nothing') return;
   const approved = changes ? except(capabilitiesOf(grant), requested) : [...capabilitiesOf(grant), ...requested];
-  recordApproval(
-    context,
-    approvedDigest(contentPin(candidate, { agents: [], mode: 'copy' })),
-    report.verdict,
-    approved,
-  );
+  recordApproval(context, installedDigestOf(candidate), report.verdict, approved);
 }
 
-type Proposal = Pick<Review, 'grant' | 'requested' | 'changes'>;
-
-export function needForVerdict(verdict: Verdict): Need {
-  return verdict === 'pass' ? 'yes' : verdict === 'consent' ? 'accept' : 'force';
+function installedDigestOf(candidate: Parameters<typeof contentPin>[0]): string {
+  return approvedDigest(contentPin(candidate, { agents: [], mode: 'copy' }));
 }
 
-/** The same files keep their grant. New files get their own, and whatever the user had added to the old one. */
+/** The same files keep their grant. New files get their own, and whatever users had added to the old one. */
 async function grantFor(
   context: Context,
-  policy: Policy,
-  { skill }: Candidate,
+  { scope, policy, earlier, oldBundle }: Background,
+  { name, skill }: Reviewed,
   report: Report,
-  locked: LockedSkill | undefined,
-  oldBundle: Bundle | undefined,
-): Promise<Proposal> {
+): Promise<Pick<Review, 'grant' | 'requested' | 'changes'>> {
   const scanned = scannedGrant(report);
-  if (!locked) return { grant: scanned, requested: [] };
-  const earlier = locked.entry;
+  if (!isPinned(earlier)) return { grant: scanned, requested: [] };
+  // The lock's own `installedDigest` could name any approved skill.
+  const installedDigest = installedDigestOf({ name, skill: { ...skill, bundle: oldBundle ?? skill.bundle } });
+  const locked = { scope, name, entry: { ...earlier, installedDigest } };
   if (earlier.digest === report.digest)
     return { grant: earlier.grant, requested: lockedGrant(context, locked, report).requested };
 
@@ -167,39 +187,18 @@ async function grantFor(
   };
 }
 
-function needOf(
-  context: Context,
-  { skill, restoring }: Candidate,
-  report: Report,
-  earlier: LockEntry | undefined,
-  { requested, changes }: Proposal,
-): Pick<Review, 'need' | 'reasons'> {
-  const found: [Need, string][] = [];
-  const isLocked = isPinned(earlier) && earlier.digest === report.digest;
-  const named = (capabilities: Capability[]) => listSome(capabilities.map(formatCapability), 5);
-
-  const { verdict } = report;
-  if (
-    verdict !== 'pass' &&
-    !(isLocked && rankOf(readApproval(context, approvedDigest(earlier)).verdict) >= rankOf(verdict))
-  ) {
-    const rules = new Set(report.findings.filter(({ level }) => level !== 'notice').map(({ rule }) => rule));
-    found.push([needForVerdict(verdict), `its verdict is ${verdict} (${listSome([...rules], 5)})`]);
-  }
-  if (isLocked && requested.length > 0)
-    found.push(['accept', `the lock asks for ${named(requested)}, which nobody on this machine has approved`]);
-  if (changes?.capabilities.added.length) found.push(['accept', `it gains ${named(changes.capabilities.added)}`]);
-  if (changes?.lifted.length) found.push(['accept', `it drops ${listSome(changes.lifted, 5)}`]);
-  const { ref, commit } = skill.origin;
-  if (earlier?.refType === 'tag' && earlier.ref === ref && earlier.commit !== commit) {
-    found.push(['accept', `the tag ${ref} was moved from ${earlier.commit?.slice(0, 7)} to ${commit?.slice(0, 7)}`]);
-  }
-  const need = needs[Math.max(restoring ? 0 : 1, ...found.map(([least]) => needs.indexOf(least)))]!;
-  return { need, reasons: found.map(([, reason]) => reason) };
+function movedTag(earlier: LockEntry | undefined, { ref, commit }: Origin): Pick<Obstacle, 'flag' | 'reason'>[] {
+  if (earlier?.refType !== 'tag' || earlier.ref !== ref || earlier.commit === commit) return [];
+  return [
+    {
+      flag: 'accept',
+      reason: `the tag ${ref} was moved from ${earlier.commit?.slice(0, 7)} to ${commit?.slice(0, 7)}`,
+    },
+  ];
 }
 
 function describe(
-  { skill }: Candidate,
+  { skill }: Reviewed,
   earlier: LockEntry | undefined,
 ): Pick<Review, 'description' | 'warnings' | 'estimatedCostUsd'> {
   const { description = '', problems, estimatedCostUsd } = parseManifest(manifestBytes(skill.bundle));

@@ -1,10 +1,10 @@
 import { usageError } from '../error.ts';
+import { tooYoung } from '../policy/refusals.ts';
 import { isPinned, type LockEntry } from '../project/lock-entry.ts';
 import { Placements } from '../project/placements.ts';
 import { isFolder } from '../project/status.ts';
 import type { Context } from '../settings/context.ts';
 import { listSome, shellWord } from '../text/wording.ts';
-import { tooYoung } from '../trust/refusals.ts';
 import type { Candidate } from './candidate.ts';
 import { excluding, type Consent } from './consent.ts';
 import { withLocalEdits } from './local-edits.ts';

@@ -1,12 +1,13 @@
 import type { CatalogSkill } from '../catalog/catalog.ts';
 import { hasCode, SkillmoatError } from '../error.ts';
-import { examine, grantWithSandbox, openQuestionAboutFiles, refusalOf } from '../guard/skills/check-skill.ts';
-import { identify, Pins } from '../guard/skills/identify.ts';
+import { examine, refusalOf } from '../guard/skills/examine.ts';
+import { identify } from '../guard/skills/identify.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf, type Bundle } from '../skill/bundle.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
 import { readFolderBundle } from '../skill/tree/read-bundle.ts';
 import { shellWord } from '../text/wording.ts';
+import { Pins } from '../trust/pins.ts';
 
 /** Everything that is served comes out of the bundle, which holds no file from outside the skill. */
 export interface ServedSkill {
@@ -21,17 +22,13 @@ export async function openSkill(context: Context, skill: CatalogSkill, pins = ne
     throw new SkillmoatError('invalid_skill', `the ${manifestName} of ${skill.name} lies outside its folder`);
 
   const examined = await examine(context, identify(context, pins, skill.path, skill.name));
-  const unconfirmed = openQuestionAboutFiles(examined);
+  const { unconfirmed, unreviewed, report } = examined;
+  const remedy = `The user can run \`skillmoat grant ${shellWord(skill.name)} --current\`.`;
+  const isOther = unreviewed.length === 0 && report.digest !== bundle.digest;
   // There is nobody to ask about added files, so it is a refusal.
-  const refusal =
-    refusalOf(context, examined, grantWithSandbox(context, examined)) ??
-    (unconfirmed
-      ? `${unconfirmed.reason}. The user can run \`skillmoat grant ${shellWord(skill.name)} --current\`.`
-      : undefined) ??
-    (examined.unreviewed.length === 0 && examined.report.digest !== bundle.digest
-      ? 'changed while it was being read.'
-      : undefined);
-  if (refusal) throw new SkillmoatError('skill_refused', `The skill ${skill.name} ${refusal}`, { kind: 'refused' });
+  const own = unconfirmed ? `${unconfirmed.reason}. ${remedy}` : isOther && 'changed while it was being read.';
+  const refusal = refusalOf(context, examined) ?? (own && `The skill ${skill.name} ${own}`);
+  if (refusal) throw new SkillmoatError('skill_refused', refusal, { kind: 'refused' });
   return { skill, bundle };
 }
 

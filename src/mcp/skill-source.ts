@@ -3,11 +3,11 @@ import { SkillCatalogError, skillEntry, type Skill, type SkillSource } from '@mo
 import { SkillmoatError } from '../error.ts';
 import { textOf } from '../files/text-of.ts';
 import { segmentsOf } from '../guard/acts/served-skill.ts';
-import { Pins } from '../guard/skills/identify.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf } from '../skill/bundle.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
 import { byteOrder } from '../text/order.ts';
+import { Pins } from '../trust/pins.ts';
 import { conformingManifest } from './conforming.ts';
 import type { NamedSkills } from './named-skills.ts';
 import { openSkill, unlessUnserved, uriOf, type ServedSkill } from './served-skills.ts';

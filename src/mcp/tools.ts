@@ -5,12 +5,12 @@ import { activationText } from '../catalog/activation.ts';
 import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
 import { SkillmoatError } from '../error.ts';
 import { textOf } from '../files/text-of.ts';
-import { Pins } from '../guard/skills/identify.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf, manifestBytes } from '../skill/bundle.ts';
 import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
 import { oneLine } from '../text/printable.ts';
 import { listSome } from '../text/wording.ts';
+import { Pins } from '../trust/pins.ts';
 import type { NamedSkills } from './named-skills.ts';
 import { openSkill, unlessUnserved, uriOf, type ServedSkill } from './served-skills.ts';
 

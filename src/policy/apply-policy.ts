@@ -1,8 +1,9 @@
-import { dynamic, formatCapability, type Capability } from '../grant/capability.ts';
+import { dynamic } from '../grant/capability.ts';
 import { rankOf, verdictOf } from '../grant/level.ts';
 import { oneLine } from '../text/printable.ts';
 import type { Finding, Report } from '../vet/report.ts';
-import { layerForbidding, layerRefusingHost, type Policy } from './policy.ts';
+import { layerRefusingHost, type Policy } from './policy.ts';
+import { forbiddenBy } from './refusals.ts';
 
 const strength = { project: 0, user: 1, team: 2, machine: 3 };
 
@@ -61,14 +62,6 @@ export function judge(report: Report, policy: Policy, options?: ApplyOptions): R
     })),
   );
   return withFindings(applied, [...forbidden, ...applied.findings]);
-}
-
-/** Why policy refuses these capabilities outright. No flag or waiver overrides it. */
-export function forbiddenBy(policy: Policy, capabilities: readonly Capability[]): string[] {
-  return capabilities.flatMap((capability) => {
-    const layer = layerForbidding(policy, capability);
-    return layer ? [`${formatCapability(capability)} is forbidden by ${layer.path}`] : [];
-  });
 }
 
 function withFindings(report: Report, findings: Finding[]): Report {

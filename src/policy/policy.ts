@@ -1,30 +1,11 @@
+import type * as z from 'zod/mini';
 import { formatCapability, type Capability } from '../grant/capability.ts';
 import { defaultLimits, type Limits } from '../skill/limits.ts';
 import { matchesWildcard } from '../text/wildcard.ts';
+import type { policySchema } from './schema.ts';
 
-/** Sets one rule's findings aside for one exact version of a skill. */
-export interface Waiver {
-  digest: string;
-  rule: string;
-  reason: string;
-  /** The last day on which it counts, as YYYY-MM-DD. */
-  expires?: string;
-}
-
-/** One `skillmoat.json`. `src/policy/schema.ts` describes each key. */
-export interface PolicyFile {
-  allowedSources?: string[];
-  requirePins?: boolean;
-  allowedHosts?: string[];
-  forbiddenCapabilities?: string[];
-  limits?: Partial<Limits>;
-  minimumAgeDays?: number;
-  requireSandbox?: boolean;
-  notRunnable?: string[];
-  autoApproveCostUsd?: number;
-  permissionMode?: string;
-  waivers?: Waiver[];
-}
+/** One `skillmoat.json`. */
+export type PolicyFile = z.output<typeof policySchema>;
 
 export interface PolicyLayer extends PolicyFile {
   layer: 'machine' | 'team' | 'user' | 'project';
@@ -35,6 +16,10 @@ export interface PolicyLayer extends PolicyFile {
 /** Every layer in force. Something is permitted only if each of them permits it, so layers only tighten. */
 export type Policy = readonly PolicyLayer[];
 
+const climbs = /(^|[/:])(\.|%2e){2}(\/|$)/i;
+/** A folder beside the project is spelled `../shared`. */
+const leadingParents = /^(\.\.(\/|$))+/;
+
 export function limitsOf(policy: Policy, base: Limits = defaultLimits): Limits {
   const least = (key: keyof Limits) => Math.min(base[key], ...policy.map((layer) => layer.limits?.[key] ?? Infinity));
   return { files: least('files'), fileBytes: least('fileBytes'), totalBytes: least('totalBytes') };
@@ -42,9 +27,11 @@ export function limitsOf(policy: Policy, base: Limits = defaultLimits): Limits {
 
 /** The layer that does not allow a source, given every name that the source goes by. */
 export function layerRefusingSource(policy: Policy, names: readonly string[]): PolicyLayer | undefined {
+  // A `..` would let a name that starts inside an allowed place end outside it.
+  const plain = names.filter((name) => !climbs.test(name.replace(leadingParents, '')));
   return policy.find(
     ({ allowedSources }) =>
-      allowedSources && !allowedSources.some((pattern) => names.some((name) => matchesWildcard(pattern, name))),
+      allowedSources && !allowedSources.some((pattern) => plain.some((name) => matchesWildcard(pattern, name))),
   );
 }
 

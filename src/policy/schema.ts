@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import { capabilityKinds } from '../grant/capability.ts';
 import { digestPattern } from '../skill/digest.ts';
-import type { PolicyFile } from './policy.ts';
 
 const key = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
   z.optional(schema).check(z.describe(description));
@@ -22,7 +21,7 @@ const capabilityPattern = z
     ),
   );
 
-/** `skillmoat.json`. An unknown key is an error, because a misspelt limit would otherwise not apply. */
+/** `skillmoat.json`, and the one list of its keys. An unknown key is an error, because a misspelt limit would otherwise not apply. */
 export const policySchema = z.strictObject({
   $schema: z.optional(z.string()),
   allowedSources: key(
@@ -61,4 +60,4 @@ export const policySchema = z.strictObject({
     ),
     "Findings to set aside, each for one rule in one skill's digest.",
   ),
-}) satisfies z.ZodMiniType<PolicyFile>;
+});

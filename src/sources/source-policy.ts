@@ -1,20 +1,16 @@
-import { SkillmoatError } from '../error.ts';
-import { layerRefusingSource, type Policy } from '../policy/policy.ts';
-import { kindOf, type Source } from './kinds/registry.ts';
+import { unless } from '../error.ts';
+import type { Policy } from '../policy/policy.ts';
+import { assertNoRefusal, sourceRefusals } from '../policy/refusals.ts';
+import { kindOf, sourceOf, type Source } from './kinds/registry.ts';
+import type { Origin } from './source.ts';
 
 /** Throws unless policy allows the source. Call it before fetching. */
 export function assertSourceAllowed(policy: Policy, source: Source, root: string): void {
-  if (policy.length === 0) return;
-  const names = kindOf(source).names(source, root);
-  // A `..` would let a name that starts inside an allowed place end outside it.
-  const layer = layerRefusingSource(
-    policy,
-    source.kind === 'folder' ? names : names.filter((name) => !/(^|[/:])(\.|%2e){2}(\/|$)/i.test(name)),
-  );
-  if (layer) {
-    throw new SkillmoatError('policy_refused', `${names[0]} is not among the allowedSources of ${layer.path}`, {
-      kind: 'refused',
-      hint: 'no flag overrides policy; change that file or use another source',
-    });
-  }
+  if (policy.length > 0) assertNoRefusal(sourceRefusals(policy, kindOf(source).names(source, root)));
+}
+
+/** The names by which policy can allow a lock entry's source. One that is never fetched, such as `account:NAME`, has only its own. */
+export function sourceNamesOf(origin: Origin, root: string): string[] {
+  const source = unless(['unsupported_source', 'usage', 'invalid_lock'], () => sourceOf(origin, root));
+  return source ? kindOf(source).names(source, root) : [origin.source];
 }

@@ -15,7 +15,3 @@ export function writeRevocations(context: Context, revoked: ReadonlyMap<string, 
 function pathOf(context: Context): string {
   return join(context.folders.state, 'revocations.json');
 }
-
-export function revocationMessage(reason: string): string {
-  return `your team has revoked this version: ${reason}`;
-}

@@ -7,8 +7,7 @@ import { dynamic, except, formatCapability, toolCapabilities, type Capability } 
 import { shortPath } from '../../grant/decision/objection.ts';
 import { capabilitiesOf, grantOf, narrowGrant, widenGrant, type Grant } from '../../grant/grant.ts';
 import { changeEntry } from '../../install/transaction.ts';
-import { forbiddenBy } from '../../policy/apply-policy.ts';
-import { layerRefusingHost, type Policy } from '../../policy/policy.ts';
+import { forbiddenBy, hostRefusals } from '../../policy/refusals.ts';
 import { hostOf } from '../../programs/hosts.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
@@ -16,9 +15,8 @@ import { recordApproval, withdrawApproval } from '../../trust/approvals.ts';
 import { approvedDigest } from '../../trust/locked-grant.ts';
 import { changingGrants, writeSkillRecord } from '../../trust/skill-record.ts';
 import { locate, portable } from '../acts/locate.ts';
-import { examine, type Examined } from '../skills/check-skill.ts';
+import { examine, type Examined } from '../skills/examine.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
-import { grantInForce } from '../skills/standing.ts';
 import { scriptPath, showGrant, type SkillGrant } from './show.ts';
 
 export interface GrantChange extends SkillChoice {
@@ -44,24 +42,27 @@ export async function grantSkill(context: Context, change: GrantChange): Promise
 
 async function widen(context: Context, change: GrantChange): Promise<void> {
   const examined = await examine(context, (await requireCopies(context, change))[0]);
-  const { known, standing, policy } = examined;
+  const { known, integrity, policy } = examined;
   const capabilities = (change.capabilities ?? []).map((capability) => asStored(context, capability));
-  assertPermitted(policy, capabilities, change.accept);
+  const [forbidden] = forbiddenBy(policy, capabilities);
+  if (forbidden) throw new SkillmoatError('policy', forbidden, { kind: 'refused' });
+  const [host] = change.accept ? [] : hostRefusals(policy, capabilities);
+  if (host)
+    throw new SkillmoatError('needs_consent', host, { kind: 'refused', hint: 'add --accept to grant it anyway' });
   if (change.sandbox === false && policy.some(({ requireSandbox }) => requireSandbox))
     throw new SkillmoatError('policy', 'policy requires the sandbox for every skill', { kind: 'refused' });
 
-  const record = { ...standing.record, sandbox: change.sandbox ?? standing.record.sandbox };
+  const record = { ...integrity.record, sandbox: change.sandbox ?? integrity.record.sandbox };
   for (const { kind, value } of capabilities) {
     if (kind !== 'script') continue;
     const path = scriptPath(context, known, value);
     record.scripts = { ...record.scripts, [path]: sha256(readFileSync(join(known.folder, path))) };
   }
   const added = capabilities.filter(({ kind }) => kind !== 'script');
-  const { tools } = grantInForce(context, known, standing, examined.report, examined.report.allowedTools);
-  if (!tools && added.some(({ kind }) => kind === 'tool'))
+  if (!examined.grant.tools && added.some(({ kind }) => kind === 'tool'))
     context.warn(`${known.name} declares no allowed-tools, so it can use every tool already`);
 
-  if (standing.kind !== 'pinned') {
+  if (integrity.kind !== 'pinned') {
     record.granted = widenGrant({ tools: [], ...record.granted }, added);
   } else if (added.length > 0 || change.sandbox !== undefined) {
     await changeGrant(context, examined, (grant) => withSandbox(widenGrant(grant, added), change.sandbox));
@@ -81,23 +82,22 @@ export async function revokeSkill(context: Context, change: Revocation): Promise
 
 async function takeBack(context: Context, change: Revocation): Promise<void> {
   const examined = await examine(context, (await requireCopies(context, change))[0]);
-  const { known, standing, report } = examined;
+  const { known, integrity, report } = examined;
   const named = (change.capabilities ?? []).map((capability) => asStored(context, capability));
-  const inForce = grantInForce(context, known, standing, report, report.allowedTools);
   const narrowPinned = (removed: Capability[]) => {
     withdrawApproval(context, approvedDigest(known.pin!.entry), removed);
     return changeGrant(context, examined, (grant) => narrowGrant(grant, removed));
   };
   if (named.length === 0) {
     const own = [...report.capabilities, ...toolCapabilities(report.undeclaredTools)];
-    if (standing.kind === 'pinned') await narrowPinned(except(capabilitiesOf(known.pin!.entry.grant), own));
-    const { sandbox, revokedTools } = standing.record;
+    if (integrity.kind === 'pinned') await narrowPinned(except(capabilitiesOf(known.pin!.entry.grant), own));
+    const { sandbox, revokedTools } = integrity.record;
     writeSkillRecord(context, known.id, { sandbox: sandbox || undefined, revokedTools });
     return;
   }
 
-  const scripts = new Map(Object.entries(standing.record.scripts ?? {}));
-  const current = standing.kind === 'pinned' ? known.pin!.entry.grant : inForce;
+  const scripts = new Map(Object.entries(integrity.record.scripts ?? {}));
+  const current = integrity.kind === 'pinned' ? known.pin!.entry.grant : examined.grant;
   for (const capability of named) {
     const { kind, value } = capability;
     const had =
@@ -110,25 +110,12 @@ async function takeBack(context: Context, change: Revocation): Promise<void> {
     });
   }
   const removed = named.filter(({ kind }) => kind !== 'script');
-  const record = { ...standing.record, scripts: Object.fromEntries(scripts) };
-  if (standing.kind !== 'pinned') {
+  const record = { ...integrity.record, scripts: Object.fromEntries(scripts) };
+  if (integrity.kind !== 'pinned') {
     record.granted = narrowGrant(record.granted ?? {}, removed);
     record.revokedTools = [...(record.revokedTools ?? []), ...(grantOf(removed, true).tools ?? [])];
   } else if (removed.length > 0) await narrowPinned(removed);
   writeSkillRecord(context, known.id, record);
-}
-
-export function assertPermitted(policy: Policy, capabilities: readonly Capability[], accept = false): void {
-  const [forbidden] = forbiddenBy(policy, capabilities);
-  if (forbidden) throw new SkillmoatError('policy', forbidden, { kind: 'refused' });
-  for (const { kind, value } of accept ? [] : capabilities) {
-    const layer = kind === 'host' && layerRefusingHost(policy, value);
-    if (!layer) continue;
-    throw new SkillmoatError('needs_consent', `${value} is not among the allowedHosts of ${layer.path}`, {
-      kind: 'refused',
-      hint: 'add --accept to grant it anyway',
-    });
-  }
 }
 
 export async function changeGrant(

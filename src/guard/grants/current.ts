@@ -1,20 +1,20 @@
 import { SkillmoatError } from '../../error.ts';
 import { toolCapabilities, type Capability } from '../../grant/capability.ts';
 import { capabilitiesOf, diffGrants, liftedRestrictions, scannedGrant, widenGrant } from '../../grant/grant.ts';
-import { rankOf } from '../../grant/level.ts';
 import { applyPolicy } from '../../policy/apply-policy.ts';
 import { entriesBelow, hashInstalled, isCounted } from '../../project/installed-files.ts';
 import type { Context } from '../../settings/context.ts';
-import { readApproval, recordApproval } from '../../trust/approvals.ts';
+import { recordApproval } from '../../trust/approvals.ts';
+import { isInstalledDependency, integrityOf } from '../../trust/integrity.ts';
 import { approvedDigest } from '../../trust/locked-grant.ts';
+import { obstaclesTo } from '../../trust/obstacles.ts';
 import { readRevocations } from '../../trust/revocations.ts';
+import { scanFolder } from '../../trust/scan-folder.ts';
 import { changingGrants, readSkillRecord, writeSkillRecord } from '../../trust/skill-record.ts';
 import type { Report } from '../../vet/report.ts';
-import { questionAboutFiles, examine } from '../skills/check-skill.ts';
+import { examine } from '../skills/examine.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
-import { scanFolder } from '../skills/scan-folder.ts';
-import { grantInForce, isInstalledDependency, standingOf } from '../skills/standing.ts';
-import { assertPermitted, changeGrant } from './change.ts';
+import { changeGrant } from './change.ts';
 import { recallPinnedFiles } from './pinned-files.ts';
 import { describeGrant, type SkillGrant } from './show.ts';
 
@@ -46,11 +46,11 @@ export interface CurrentOptions extends SkillChoice {
 export async function approveCurrent(context: Context, options: CurrentOptions): Promise<SkillGrant> {
   const copies = await requireCopies(context, options);
   for (const copy of copies) await recallPinnedFiles(context, copy);
-  const known = copies.find((copy) => standingOf(context, copy).difference?.changed.length) ?? copies[0];
+  const known = copies.find((copy) => integrityOf(context, copy).difference?.changed.length) ?? copies[0];
   const examined = await examine(context, known);
-  const { standing, policy } = examined;
-  const { changed = [], added = [] } = standing.difference ?? {};
-  const leaveOut = (path: string) => isInstalledDependency(standing, path);
+  const { integrity, policy, grant: before } = examined;
+  const { changed = [], added = [] } = integrity.difference ?? {};
+  const leaveOut = (path: string) => isInstalledDependency(integrity, path);
   const files = hashInstalled(
     known.folder,
     entriesBelow(known.folder).filter(
@@ -60,13 +60,8 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
     ),
   );
   const report = applyPolicy((await scanFolder(context, known.folder, leaveOut, changed)).report, policy);
-  const revoked = readRevocations(context).get(report.digest);
-  if (revoked !== undefined)
-    throw new SkillmoatError('revoked', `${known.name} has been revoked by your team: ${revoked}`, { kind: 'refused' });
-  assertPermitted(policy, report.capabilities, true);
 
-  const pin = standing.kind === 'pinned' && changed.length === 0 ? known.pin : undefined;
-  const before = grantInForce(context, known, standing, examined.report, examined.report.allowedTools);
+  const pin = integrity.kind === 'pinned' && changed.length === 0 ? known.pin : undefined;
   const undeclared = toolCapabilities(report.undeclaredTools);
   const after = pin
     ? widenGrant(
@@ -76,17 +71,19 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
     : widenGrant(scannedGrant(report), [...undeclared, ...capabilitiesOf(before)]);
   const gains = diffGrants(before, after).added;
   const lifted = pin ? [] : liftedRestrictions(before, after);
-  const approved =
-    pin && report.digest === examined.report.digest ? readApproval(context, approvedDigest(pin.entry)).verdict : 'pass';
-  const isNew = rankOf(report.verdict) > rankOf(approved);
-  const widens =
-    gains.length + lifted.length > 0 && (known.pin !== undefined || standing.record.approved !== undefined);
-  const needs = isNew && report.verdict !== 'consent' ? 'force' : isNew || widens ? 'accept' : undefined;
+  const approved = pin && report.digest === examined.report.digest ? examined.approved : 'pass';
+  // A hand-written skill had no approved grant that this could widen.
+  const widening = (known.pin || integrity.record.approved) && { gains, lifted };
+  const [obstacle] = obstaclesTo({ report, approved, ...widening }, policy, readRevocations(context));
+  if (obstacle && !obstacle.flag)
+    throw new SkillmoatError(obstacle.kind === 'revoked' ? 'revoked' : 'policy', `${known.name} ${obstacle.atLoad}`, {
+      kind: 'refused',
+    });
 
+  const needs = obstacle?.flag;
   const agreed = await options.onReview?.({ name: known.name, changed, added, report, gains, lifted, needs });
-  if (needs && !options.force && !(needs === 'accept' && (options.accept || agreed))) {
-    const why = isNew ? `its verdict is ${report.verdict}` : 'its grant would widen';
-    throw new SkillmoatError('needs_consent', `${known.name} was not approved: ${why}`, {
+  if (obstacle && !options.force && !(needs === 'accept' && (options.accept || agreed))) {
+    throw new SkillmoatError('needs_consent', `${known.name} was not approved: ${obstacle.reason}`, {
       kind: 'refused',
       hint: `read what the review names, then add --${needs} to approve it`,
     });
@@ -107,11 +104,9 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
       });
     }
     const [current = known] = (await requireCopies(context, options)).filter(({ folder }) => folder === known.folder);
-    const unconfirmed = questionAboutFiles(await examine(context, current));
-    writeSkillRecord(context, known.id, {
-      ...readSkillRecord(context, known.id),
-      confirmed: unconfirmed && [unconfirmed.key],
-    });
+    const { unconfirmed } = await examine(context, current);
+    if (unconfirmed)
+      writeSkillRecord(context, known.id, { ...readSkillRecord(context, known.id), confirmed: [unconfirmed.key] });
     return describeGrant(context, current);
   });
 }

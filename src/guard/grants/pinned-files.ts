@@ -1,14 +1,14 @@
 import { loadPolicy } from '../../policy/load-policy.ts';
 import type { Context } from '../../settings/context.ts';
 import { isLitter } from '../../skill/paths.ts';
-import type { KnownSkill } from '../skills/identify.ts';
-import { rememberFiles } from '../skills/integrity.ts';
-import { standingOf } from '../skills/standing.ts';
+import { rememberFiles } from '../../trust/difference.ts';
+import { integrityOf } from '../../trust/integrity.ts';
+import type { KnownSkill } from '../../trust/pins.ts';
 
 /** For a skill that was edited before the guard ever saw it, takes the pinned files from the cache, so that a review can name what changed. */
 export async function recallPinnedFiles(context: Context, known: KnownSkill): Promise<void> {
   const { name, pin } = known;
-  if (!pin || standingOf(context, known).difference?.approved.length !== 0) return;
+  if (!pin || integrityOf(context, known).difference?.approved.length !== 0) return;
   const { lockedBundles } = await import('../../install/locked-bundles.ts');
   const { copyOf } = await import('../../install/candidate.ts');
   const policy = await loadPolicy(context, pin.scope.root);

@@ -1,22 +1,17 @@
 import { statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
+import { readManifest } from '../../agents/candidates.ts';
 import { SkillmoatError } from '../../error.ts';
 import { sha256 } from '../../files/hash.ts';
 import { isInside, readBytes, realPath } from '../../files/read.ts';
 import type { Capability } from '../../grant/capability.ts';
-import { diffGrants, type Grant } from '../../grant/grant.ts';
+import type { Grant } from '../../grant/grant.ts';
 import type { Context } from '../../settings/context.ts';
 import { sortedUnique } from '../../text/order.ts';
+import type { KnownSkill } from '../../trust/pins.ts';
 import { portable } from '../acts/locate.ts';
-import {
-  disallowedTools,
-  examine,
-  grantWithSandbox,
-  openQuestionAboutFiles,
-  refusalOf,
-} from '../skills/check-skill.ts';
+import { examine, refusalOf } from '../skills/examine.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
-import type { KnownSkill } from '../skills/identify.ts';
 import { recallPinnedFiles } from './pinned-files.ts';
 
 export interface SkillGrant {
@@ -48,12 +43,8 @@ export async function showGrant(context: Context, choice: SkillChoice): Promise<
 
 export async function describeGrant(context: Context, known: KnownSkill): Promise<SkillGrant> {
   const examined = await examine(context, known);
-  const doubt = openQuestionAboutFiles(examined)?.reason;
-  const { standing, report, unreviewed } = examined;
-  const grant = grantWithSandbox(context, examined);
-  const refusal = refusalOf(context, examined, grant);
-  const pin = standing.kind === 'pinned' ? known.pin : undefined;
-  const approvals = new Map(Object.entries(standing.record.scripts ?? {}));
+  const { integrity, report, grant, requested, unreviewed, unconfirmed } = examined;
+  const approvals = new Map(Object.entries(integrity.record.scripts ?? {}));
   const scanned = report.capabilities.flatMap(({ kind, value }) => (kind === 'script' ? value : []));
   const stateOf = (path: string) => {
     if (!approvals.has(path)) return 'unapproved';
@@ -62,14 +53,14 @@ export async function describeGrant(context: Context, known: KnownSkill): Promis
   return {
     name: known.name,
     path: known.folder,
-    lock: pin?.scope.lockPath,
+    lock: integrity.kind === 'pinned' ? known.pin!.scope.lockPath : undefined,
     grant,
-    disallowed: disallowedTools(known),
-    requested: pin ? diffGrants(grant, pin.entry.grant).added : [],
+    disallowed: readManifest(known.folder)?.disallowedTools ?? [],
+    requested,
     scripts: sortedUnique([...scanned, ...approvals.keys()]).map((path) => ({ path, state: stateOf(path) })),
-    unreviewed: doubt ? unreviewed : [],
-    doubt,
-    refusal: refusal && `The skill ${known.name} ${refusal}`,
+    unreviewed: unconfirmed ? unreviewed : [],
+    doubt: unconfirmed?.reason,
+    refusal: refusalOf(context, examined),
   };
 }
 

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import { hasManifest } from '../../agents/candidates.ts';
 import type { Context } from '../../settings/context.ts';
+import { Pins, type KnownSkill } from '../../trust/pins.ts';
 import { checkSkill } from './check-skill.ts';
 import { findCopies } from './find.ts';
-import { identify, Pins, type KnownSkill } from './identify.ts';
+import { identify } from './identify.ts';
 import { referencedSkills } from './referenced.ts';
 import type { Activation, SkillReferences, Snapshot } from './snapshot.ts';
 

@@ -5,8 +5,9 @@ import { findSkill, noSuchSkill, readCatalog } from '../../catalog/catalog.ts';
 import { SkillmoatError } from '../../error.ts';
 import type { Context } from '../../settings/context.ts';
 import { isManifestName } from '../../skill/manifest/manifest.ts';
+import { Pins, type KnownSkill } from '../../trust/pins.ts';
 import { currentRun } from '../run-settings.ts';
-import { identify, Pins, type KnownSkill } from './identify.ts';
+import { identify } from './identify.ts';
 
 /** The skill that a person means by a name or a folder's path, with every copy of it. */
 export async function findCopies(context: Context, word: string, pins = new Pins(context)): Promise<KnownSkill[]> {

@@ -1,84 +1,8 @@
-import { basename, dirname, resolve } from 'node:path';
-import { adapters } from '../../agents/registry.ts';
 import { keyOf } from '../../files/hash.ts';
 import { realPath } from '../../files/read.ts';
-import { accountScope } from '../../project/account-scope.ts';
-import { isPinned } from '../../project/lock-entry.ts';
-import { lockedName, readLock, type Lock } from '../../project/lock-file.ts';
-import { Placements } from '../../project/placements.ts';
-import { globalScope, profileScope, projectScope, type Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
-import { foldersUpToGitRoot } from '../../settings/project-root.ts';
-import type { LockedSkill } from '../../trust/locked-grant.ts';
-import { lockedSkillId } from '../../trust/skill-record.ts';
-import { currentRun, type RunSettings } from '../run-settings.ts';
-
-/** A skill's folder, and whose word says what it may do: a lock's, a run's, or, with neither, only this machine's record. */
-export interface KnownSkill {
-  name: string;
-  /** With links resolved. */
-  folder: string;
-  /** Names this machine's record. The copies of one installed skill share it. */
-  id: string;
-  pin?: LockedSkill;
-  mounted?: RunSettings['skills'][number];
-}
-
-interface ReadScope {
-  lock: Lock;
-  placements: Placements;
-}
-
-/** The pinned skills that can load here, nearest scope first. Each lock is read once. */
-export class Pins {
-  readonly #context: Context;
-  readonly #scopes: Scope[];
-  readonly #locks = new Map<Scope, ReadScope>();
-
-  constructor(context: Context, global = false) {
-    this.#context = context;
-    const projects = global ? [] : foldersUpToGitRoot(context).map((root) => projectScope(context, root));
-    const profiles = adapters
-      .map(({ home }) => context.env[home.variable])
-      .flatMap((root) => (root ? [profileScope(context, resolve(context.cwd, root))] : []));
-    this.#scopes = [...projects, ...profiles, globalScope(context), accountScope(context)];
-  }
-
-  /** Each place where a pinned skill of this name should stand. */
-  *named(word: string): Generator<KnownSkill> {
-    for (const scope of this.#scopes) {
-      const { lock, placements } = this.#read(scope);
-      const name = lockedName(lock, word);
-      const entry = name === undefined ? undefined : lock.skills.get(name);
-      if (name === undefined || !isPinned(entry)) continue;
-      const id = lockedSkillId(scope, name);
-      for (const { path, forEve } of placements.of(name, entry))
-        if (!forEve) yield { name, folder: realPath(path), id, pin: { scope, name, entry } };
-    }
-  }
-
-  /** The pinned skill that stands at a path, even if a link has been put in its place. */
-  at(path: string, ...names: string[]): KnownSkill | undefined {
-    const folder = realPath(path);
-    for (const name of new Set([basename(path), basename(folder), ...names]))
-      for (const skill of this.named(name)) if (skill.folder === folder) return skill;
-    return undefined;
-  }
-
-  /** The pinned skill that holds a nested one. */
-  around(path: string): KnownSkill | undefined {
-    for (let above = dirname(path); basename(above) && !basename(above).startsWith('.'); above = dirname(above))
-      if (/^\.[\w-]+$/.test(basename(dirname(dirname(above))))) return this.at(above);
-    return undefined;
-  }
-
-  #read(scope: Scope): ReadScope {
-    const known = this.#locks.get(scope);
-    if (known) return known;
-    const lock = readLock(scope);
-    return this.#locks.set(scope, { lock, placements: new Placements(this.#context, scope) }).get(scope)!;
-  }
-}
+import type { KnownSkill, Pins } from '../../trust/pins.ts';
+import { currentRun } from '../run-settings.ts';
 
 export function identify(context: Context, pins: Pins, path: string, name: string): KnownSkill {
   const folder = realPath(path);

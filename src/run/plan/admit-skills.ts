@@ -5,9 +5,7 @@ import { hasCode, SkillmoatError, unless } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
 import { widenGrant, type Grant } from '../../grant/grant.ts';
 import { describeGrant } from '../../guard/grants/show.ts';
-import { checkSkill } from '../../guard/skills/check-skill.ts';
-import { identify, Pins, type KnownSkill } from '../../guard/skills/identify.ts';
-import { dependencyFolder } from '../../guard/skills/integrity.ts';
+import { identify } from '../../guard/skills/identify.ts';
 import { limitsOf, type Policy } from '../../policy/policy.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
@@ -17,6 +15,8 @@ import { readBundle } from '../../skill/tree/read-bundle.ts';
 import type { TreeEntry } from '../../skill/tree/tree.ts';
 import { writeFiles } from '../../skill/write-files.ts';
 import { shellWord } from '../../text/wording.ts';
+import { dependencyFolder } from '../../trust/difference.ts';
+import { Pins, type KnownSkill } from '../../trust/pins.ts';
 import { isWanted, type ChosenSkill } from './choose-skills.ts';
 import type { RunOptions, ScriptName } from './options.ts';
 
@@ -60,7 +60,7 @@ export async function admitSkills(
     await setImmediate();
     try {
       const copy = await readCopy(skill.realPath, policy);
-      admitted.push({ ...skill, ...(await standingOf(context, knownAs(skill), accept && isWanted(skill))), copy });
+      admitted.push({ ...skill, ...(await approvedPart(context, knownAs(skill), accept && isWanted(skill))), copy });
     } catch (error) {
       if (isWanted(skill) || !hasCode(error, 'skill_refused', 'too_large', 'unsafe_path')) throw error;
       context.warn(`${skill.name} is left out of the run: ${error.message}`);
@@ -91,14 +91,12 @@ export function placeSkill(skill: AdmittedSkill, mount: string, approved: readon
 }
 
 /** The skill's grant and scripts as the guard sees them here. It throws `skill_refused` where the guard would not activate it. */
-async function standingOf(context: Context, known: KnownSkill, acceptsAddedFiles: boolean) {
-  const { grant, scripts, refusal, unreviewed } = await describeGrant(context, known);
+async function approvedPart(context: Context, known: KnownSkill, acceptsAddedFiles: boolean) {
+  const { grant, scripts, refusal, doubt: question } = await describeGrant(context, known);
   if (refusal) throw new SkillmoatError('skill_refused', refusal, { kind: 'refused' });
   // The guard takes a mounted skill as approved, so the question that it would ask about added files comes up here.
-  const unconfirmed =
-    !acceptsAddedFiles && unreviewed.length > 0 && (await checkSkill(context, known)).skill.unconfirmed;
-  if (unconfirmed)
-    throw new SkillmoatError('skill_refused', `${known.name} ${unconfirmed.reason}`, {
+  if (question && !acceptsAddedFiles)
+    throw new SkillmoatError('skill_refused', `${known.name} ${question}`, {
       kind: 'refused',
       hint: `pass --accept to approve them for this run, or run \`skillmoat grant ${shellWord(known.name)} --current\``,
     });

@@ -1,13 +1,14 @@
 import { usageError } from '../../error.ts';
 import type { Grant } from '../../grant/grant.ts';
 import { obtainConsent, type Consent } from '../../install/consent.ts';
-import { reviewCandidates, type Review } from '../../install/review.ts';
+import { reviewSkill, type Review } from '../../install/review.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { projectScope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { fetchSkills } from '../../sources/fetch-skills.ts';
+import { readRevocations } from '../../trust/revocations.ts';
 
 export interface UseOptions extends Omit<Consent, 'discard' | 'dryRun'> {
   source: string;
@@ -33,10 +34,12 @@ export async function approveSkill(
   });
   if (!skill || others.length > 0) throw usageError('`use` takes exactly one skill', 'name it with --skill');
 
-  const candidate = { name: skill.name, skill, targets: () => ({ agents: [], mode: 'copy' as const }) };
-  const noLock = { skills: new Map(), folders: new Map(), document: {}, text: undefined };
-  const reviews = await reviewCandidates(context, scope, policy, noLock, [candidate]);
-  const consent = reviews.some(needsAnswer) ? options : { ...options, yes: true, prompter: undefined };
-  const [grant] = await obtainConsent(context, policy, reviews, consent, () => undefined);
+  const review = await reviewSkill(
+    context,
+    { scope, policy, revoked: readRevocations(context) },
+    { name: skill.name, skill },
+  );
+  const consent = needsAnswer(review) ? options : { ...options, yes: true, prompter: undefined };
+  const [grant] = await obtainConsent(context, policy, [review], consent);
   return { name: skill.name, bundle: skill.bundle, grant: grant! };
 }

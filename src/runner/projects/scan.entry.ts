@@ -1,10 +1,10 @@
 // The thread on which a runner scans. `scan-thread.ts` is its other end.
 import { parentPort, workerData } from 'node:worker_threads';
-import { dependencyFolder } from '../../guard/skills/integrity.ts';
-import { scanFolder } from '../../guard/skills/scan-folder.ts';
 import { createContext, type Environment } from '../../settings/context.ts';
 import { createBundle } from '../../skill/bundle.ts';
 import { cachedReport } from '../../sources/report-cache.ts';
+import { dependencyFolder } from '../../trust/difference.ts';
+import { scanFolder } from '../../trust/scan-folder.ts';
 import type { ScanJob } from './scan-thread.ts';
 
 const context = createContext({ env: workerData as Environment });

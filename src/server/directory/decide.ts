@@ -1,4 +1,4 @@
-import { rankOf } from '../../grant/level.ts';
+import { needsForce } from '../../grant/level.ts';
 import type { SkillVersion } from '../../protocol/directory.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
@@ -36,7 +36,7 @@ export async function decide(
     const target = `${name}@${version}`;
     if (status !== from) throw new ApiError(409, 'wrong_status', `${target} is ${status}, not ${from}`);
     if (verb === 'approve') refuseSecrets((await scanOf(tx, row)).report, await teamPolicy(tx));
-    if (verb === 'approve' && rankOf(verdict) >= rankOf('incomplete') && !body.force) {
+    if (verb === 'approve' && needsForce(verdict) && !body.force) {
       throw new ApiError(409, 'needs_force', `the verdict on ${target} is ${verdict}`, {
         hint: 'read its findings; approving it all the same takes `force`',
       });

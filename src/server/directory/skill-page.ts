@@ -1,6 +1,6 @@
 import { hasCode } from '../../error.ts';
-import { forbiddenBy } from '../../policy/apply-policy.ts';
-import { layerRefusingSource, limitsOf, type Policy } from '../../policy/policy.ts';
+import { limitsOf, type Policy } from '../../policy/policy.ts';
+import { forbiddenBy, sourceRefusals } from '../../policy/refusals.ts';
 import type { SkillPage } from '../../protocol/directory.ts';
 import type { ScanReport } from '../../protocol/report.ts';
 import { limitMeter } from '../../skill/limits.ts';
@@ -41,9 +41,8 @@ export async function skillPageOf(db: Queries, caller: Caller | undefined, row: 
 }
 
 function refusalsOf(policy: Policy, name: string, { capabilities, files }: ScanReport): string[] {
-  const refusals = forbiddenBy(policy, capabilities);
-  const layer = layerRefusingSource(policy, [`team:${name}`]);
-  if (layer) refusals.unshift(`team:${name} is not among the allowedSources of ${layer.path}; an admin can add team:*`);
+  const shutOut = sourceRefusals(policy, [`team:${name}`]).map((refusal) => `${refusal}; an admin can add team:*`);
+  const refusals = [...shutOut, ...forbiddenBy(policy, capabilities)];
   const meter = limitMeter(limitsOf(policy));
   try {
     for (const { path, size } of files) meter(oneLine(path, 200), size);

@@ -1,5 +1,5 @@
-import { forbiddenBy } from '../../policy/apply-policy.ts';
-import { layerRefusingHost, layerRefusingSource, type Policy } from '../../policy/policy.ts';
+import type { Policy } from '../../policy/policy.ts';
+import { forbiddenBy, hostRefusals, sourceRefusals } from '../../policy/refusals.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { previewMinutes, type Preview } from '../../protocol/link/skills.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -51,10 +51,10 @@ export async function requirePreview(db: Queries, projectId: string, id: string)
 function objectionTo({ source, report }: Preview, policy: Policy): PreviewFacts['objection'] {
   const object = (message: string, acceptable = false) => ({ message: oneLine(message, 500), acceptable });
   const url = source.includes('://') ? source.replace(/\.git$/, '') : `https://github.com/${source}`;
-  if (layerRefusingSource(policy, [source, url, url.replace(/^\w+:\/\//, '')]))
-    return object(`${source} is not among the allowedSources of the team policy`);
-  const [forbidden] = forbiddenBy(policy, report.capabilities);
-  if (forbidden) return object(forbidden);
-  const host = report.capabilities.find(({ kind, value }) => kind === 'host' && layerRefusingHost(policy, value));
-  return host && object(`it contacts ${host.value}, which is not among the allowedHosts of the team policy`, true);
+  const [refusal] = [
+    ...sourceRefusals(policy, [source, url, url.replace(/^\w+:\/\//, '')]),
+    ...forbiddenBy(policy, report.capabilities),
+  ];
+  const [host] = hostRefusals(policy, report.capabilities);
+  return refusal ? object(refusal) : host ? object(`its host ${host}`, true) : undefined;
 }

@@ -1,5 +1,4 @@
 import { dirname, join } from 'node:path';
-import { SkillmoatError } from '../../error.ts';
 import type { Candidate } from '../../install/candidate.ts';
 import { excluding, type Consent } from '../../install/consent.ts';
 import { installCandidates, type Outcome } from '../../install/pipeline.ts';
@@ -7,7 +6,7 @@ import { chooseTargets } from '../../install/targets.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
 import { settledLock } from '../../install/transaction.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
-import { layerRefusingSource, limitsOf, type Policy } from '../../policy/policy.ts';
+import { limitsOf } from '../../policy/policy.ts';
 import { accountScope } from '../../project/account-scope.ts';
 import { Placements } from '../../project/placements.ts';
 import { globalScope } from '../../project/scope.ts';
@@ -51,7 +50,6 @@ export async function provision(context: Context, options: ProvisionOptions = {}
 
   context.progress('Fetching your skills');
   const skills = await readAccountSet(await api.exportAccountSkills(), { ...options, limits: limitsOf(policy) });
-  for (const { name } of skills) assertAllowed(policy, name);
   const shadows = await projectSkills(context, scope, agents);
   const folders = new Placements(context, globalScope(context)).foldersOf(agents);
   const wantedLinks = (name: string) => (shadows.has(name) ? [] : folders.map((folder) => join(folder, name)));
@@ -89,15 +87,5 @@ export async function provision(context: Context, options: ProvisionOptions = {}
     if (!links) return { ...outcome, links: [], taken: [] };
     const taken = wantedLinks(outcome.name).filter((path) => !links.includes(path));
     return { ...outcome, links, taken, shadowedBy: shadows.get(outcome.name) };
-  });
-}
-
-/** Anyone can push anything to their own account, so it must not be a way around `allowedSources`. */
-function assertAllowed(policy: Policy, name: string): void {
-  const layer = layerRefusingSource(policy, [`account:${name}`]);
-  if (!layer) return;
-  throw new SkillmoatError('policy_refused', `account:${name} is not among the allowedSources of ${layer.path}`, {
-    kind: 'refused',
-    hint: `ask whoever keeps that policy, ${excluding([name])}`,
   });
 }

@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import { useState } from 'react';
-import { rankOf } from '../../../../src/grant/level.ts';
+import { needsForce } from '../../../../src/grant/level.ts';
 import type { Preview } from '../../../../src/protocol/link/skills.ts';
 import type { Project } from '../../../../src/protocol/projects.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
@@ -26,7 +26,7 @@ export function InstallButton({ project, preview }: { project: Project; preview:
   const [profile, setProfile] = useState(search.profile ?? defaultProfileOf(project));
   const params = { projectId: project.id };
   const { verdict } = preview.report;
-  const needsForce = rankOf(verdict) > rankOf('consent');
+  const mustForce = needsForce(verdict);
   const runtime = project.runner?.profiles.find(({ name }) => name === profile)?.runtime;
   const present = useApi('listProjectSkills', { params }).data?.installed.find(
     (skill) =>
@@ -37,13 +37,13 @@ export function InstallButton({ project, preview }: { project: Project; preview:
   );
   const verb = present ? 'Update' : 'Install';
 
-  if (needsForce && !isAdmin) return <small>Only an admin may install it.</small>;
+  if (mustForce && !isAdmin) return <small>Only an admin may install it.</small>;
   return (
     <DialogButton
-      button={{ tone: needsForce ? 'plain' : 'primary', icon: Download, children: verb }}
+      button={{ tone: mustForce ? 'plain' : 'primary', icon: Download, children: verb }}
       title={`Install ${oneLine(preview.name)} at ${preview.commit.slice(0, 7)}`}
       submit={intoProfile ? verb : 'Open pull request'}
-      danger={needsForce}
+      danger={mustForce}
       action={({ checked }) =>
         api.installSkill({
           params,
@@ -100,7 +100,7 @@ export function InstallButton({ project, preview }: { project: Project; preview:
           name="accept"
         />
       )}
-      {needsForce && <OverrideVerdict verdict={verdict} />}
+      {mustForce && <OverrideVerdict verdict={verdict} />}
     </DialogButton>
   );
 }

@@ -1,5 +1,5 @@
 import { Ban, Check } from 'lucide-react';
-import { rankOf } from '../../../../src/grant/level.ts';
+import { needsForce } from '../../../../src/grant/level.ts';
 import type { SkillVersion } from '../../../../src/protocol/directory.ts';
 import { api } from '../../api/client.ts';
 import { useSession } from '../../api/session.ts';
@@ -12,7 +12,7 @@ export function Decisions({ skill: { name, version, status, verdict } }: { skill
   const { isAdmin } = useSession();
   const params = { name, version };
   const title = `${name} v${version}`;
-  const needsForce = rankOf(verdict) > rankOf('consent');
+  const mustForce = needsForce(verdict);
   const reason = (
     <TextArea
       label="Reason"
@@ -56,10 +56,10 @@ export function Decisions({ skill: { name, version, status, verdict } }: { skill
           {reason}
         </DialogButton>
         <DialogButton
-          button={{ tone: needsForce ? 'plain' : 'primary', icon: Check, children: 'Approve' }}
+          button={{ tone: mustForce ? 'plain' : 'primary', icon: Check, children: 'Approve' }}
           title={`Approve ${title}?`}
           submit="Approve"
-          danger={needsForce}
+          danger={mustForce}
           action={({ optional, checked }) =>
             api.approveSkill({ params, body: { reason: optional('reason'), force: checked('force') } })
           }
@@ -67,7 +67,7 @@ export function Decisions({ skill: { name, version, status, verdict } }: { skill
         >
           <p>Everyone on the team will be able to install it.</p>
           <TextArea label="Note (optional)" name="reason" maxLength={1000} />
-          {needsForce && <OverrideVerdict verdict={verdict} />}
+          {mustForce && <OverrideVerdict verdict={verdict} />}
         </DialogButton>
       </>
     )

@@ -4,7 +4,7 @@ import { policySchema } from '../../../../src/policy/schema.ts';
 import { Checkbox, TextArea, TextField, type Values } from '../../components/form.tsx';
 import { Prose } from '../../components/wording.tsx';
 
-type Key = keyof typeof policySchema.shape & keyof PolicyFile;
+type Key = keyof typeof policySchema.shape;
 type Field = [key: Key, label: string, kind: 'list' | 'flag' | 'number' | 'limits'];
 
 const groups: Record<string, Field[]> = {

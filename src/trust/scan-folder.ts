@@ -1,14 +1,14 @@
-import { readManifestText } from '../../agents/candidates.ts';
-import { hasCode } from '../../error.ts';
-import type { Context } from '../../settings/context.ts';
-import { createBundle, fileOf, type Bundle } from '../../skill/bundle.ts';
-import { manifestName } from '../../skill/manifest/manifest.ts';
-import { isLitter, provenanceName } from '../../skill/paths.ts';
-import { folderTree } from '../../skill/tree/folder-tree.ts';
-import { readBundle } from '../../skill/tree/read-bundle.ts';
-import type { Tree, TreeEntry } from '../../skill/tree/tree.ts';
-import { cachedReport } from '../../sources/report-cache.ts';
-import type { Report } from '../../vet/report.ts';
+import { readManifestText } from '../agents/candidates.ts';
+import { hasCode } from '../error.ts';
+import type { Context } from '../settings/context.ts';
+import { createBundle, fileOf, type Bundle } from '../skill/bundle.ts';
+import { manifestName } from '../skill/manifest/manifest.ts';
+import { isLitter, provenanceName } from '../skill/paths.ts';
+import { folderTree } from '../skill/tree/folder-tree.ts';
+import { readBundle } from '../skill/tree/read-bundle.ts';
+import type { Tree, TreeEntry } from '../skill/tree/tree.ts';
+import { cachedReport } from '../sources/report-cache.ts';
+import type { Report } from '../vet/report.ts';
 
 export interface Scan {
   report: Report;

@@ -1,22 +1,20 @@
-import { keyOf } from '../../files/hash.ts';
-import { stateText } from '../../files/state-file.ts';
-import { writeAtomically } from '../../files/write-atomically.ts';
+import { join } from 'node:path';
+import { keyOf } from '../files/hash.ts';
+import { readStateFile, stateText } from '../files/state-file.ts';
+import { writeAtomically } from '../files/write-atomically.ts';
 import {
-  entriesBelow,
   expectedFingerprint,
   fingerprintOf,
   hashInstalled,
   isCounted,
   type InstalledFile,
-} from '../../project/installed-files.ts';
-import { withLitterListed } from '../../project/litter.ts';
-import type { PinnedEntry } from '../../project/lock-entry.ts';
-import type { Context } from '../../settings/context.ts';
-import { compareFiles, type FileHash } from '../../skill/digest.ts';
-import { isLitter } from '../../skill/paths.ts';
-import { sortedUnique } from '../../text/order.ts';
-import { guardState } from '../folders.ts';
-import { readStored } from '../stored.ts';
+} from '../project/installed-files.ts';
+import { withLitterListed } from '../project/litter.ts';
+import type { PinnedEntry } from '../project/lock-entry.ts';
+import type { Context } from '../settings/context.ts';
+import { compareFiles, type FileHash } from '../skill/digest.ts';
+import { isLitter } from '../skill/paths.ts';
+import { sortedUnique } from '../text/order.ts';
 
 /** How a folder differs from the files that were approved. */
 export interface Difference {
@@ -30,11 +28,7 @@ export interface Difference {
 /** What installing a skill's dependencies leaves in it. */
 export const dependencyFolder = /(^|\/)(node_modules|\.?venv|\.git)(\/|$)/;
 
-export function differenceFrom(
-  folder: string,
-  approved: readonly FileHash[],
-  entries = entriesBelow(folder),
-): Difference {
+export function differenceFrom(folder: string, approved: readonly FileHash[], entries: InstalledFile[]): Difference {
   const paths = new Set(approved.map(({ path }) => path));
   const files = entries.filter((entry) => isCounted(entry) || paths.has(entry.path));
   const kept = hashInstalled(
@@ -53,7 +47,12 @@ export function differenceFrom(
 }
 
 /** A lock holds only a fingerprint, so the files behind it are remembered once they have been seen. */
-export function differenceFromPin(context: Context, folder: string, entry: PinnedEntry): Difference {
+export function differenceFromPin(
+  context: Context,
+  folder: string,
+  entry: PinnedEntry,
+  entries: InstalledFile[],
+): Difference {
   const pin = withLitterListed(folder, entry);
   const fingerprint = expectedFingerprint(pin);
   const shipped = Object.entries(pin.shippedLitter ?? {}).map(([path, sha256]) => ({
@@ -61,8 +60,7 @@ export function differenceFromPin(context: Context, folder: string, entry: Pinne
     sha256,
     executable: false,
   }));
-  const entries = entriesBelow(folder);
-  const remembered = readStored<{ files: FileHash[] }>(filesPath(context, fingerprint))?.files;
+  const remembered = readStateFile<{ files: FileHash[] }>(filesPath(context, fingerprint))?.files;
   if (remembered && fingerprintOf(remembered) === fingerprint)
     return differenceFrom(folder, [...remembered, ...shipped], entries);
   const approved = filesBehind(folder, entries.filter(isCounted), fingerprint);
@@ -76,7 +74,7 @@ export function rememberFiles(context: Context, files: FileHash[]): void {
 }
 
 function filesPath(context: Context, fingerprint: string): string {
-  return guardState(context, 'files', `${keyOf(fingerprint)}.json`);
+  return join(context.folders.state, 'guard', 'files', `${keyOf(fingerprint)}.json`);
 }
 
 /** Files that were added are dependencies, or are younger than the rest: the longest pauses are tried as the divide. */

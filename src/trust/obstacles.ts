@@ -1,0 +1,89 @@
+import { formatCapability, type Capability } from '../grant/capability.ts';
+import { capabilitiesOf, type Grant } from '../grant/grant.ts';
+import { needsForce, rankOf, type Verdict } from '../grant/level.ts';
+import type { Policy } from '../policy/policy.ts';
+import { forbiddenBy, pinRefusals, sourceRefusals, tooYoung } from '../policy/refusals.ts';
+import type { SourcedSkill } from '../sources/source.ts';
+import { listSome } from '../text/wording.ts';
+import type { Report } from '../vet/report.ts';
+
+/** What is known of a skill that is to be installed or loaded. Whatever is left out raises no obstacle. */
+export interface SkillFacts {
+  /** The scan of its files, with policy applied. */
+  report?: Report;
+  /** The verdict that is approved for those files on this machine. */
+  approved?: Verdict;
+  grant?: Grant;
+  /** The digest of its source's files. */
+  digest?: string;
+  /** Every name by which policy can allow its source. */
+  sourceNames?: string[];
+  /** Set if it is about to enter a lock. `publishedAt` counts only for files that are new to it. */
+  entering?: Pick<SourcedSkill, 'origin' | 'publishedAt'>;
+  /** What its lock asks for beyond this machine's approval. */
+  requested?: Capability[];
+  /** How its grant would widen. */
+  gains?: Capability[];
+  lifted?: string[];
+}
+
+export interface Obstacle {
+  kind: 'revoked' | 'forbidden' | 'verdict' | 'grant';
+  /** The least flag that overcomes it. No flag overcomes policy or a revocation. */
+  flag?: 'accept' | 'force';
+  reason: string;
+  /** Set if it also keeps an installed skill from loading. It completes "The skill NAME ...". */
+  atLoad?: string;
+}
+
+/** Code that runs as a skill loads, before the guard can ask about anything. */
+export function runsAtLoad({ kind, value }: Capability): boolean {
+  return kind === 'autorun' && (value === 'hooks' || value === 'load-time');
+}
+
+/**
+ * The one answer to "may this skill be installed or loaded?": what stands in its way, gravest first. Every obstacle
+ * stops an install. Those without `atLoad` let the skill load, and the guard asks when they come to matter.
+ */
+export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: ReadonlyMap<string, string>): Obstacle[] {
+  const { report, grant = {}, sourceNames, entering, requested = [], gains = [], lifted = [] } = facts;
+  const obstacles: Obstacle[] = [];
+  const why = revoked.get(report?.digest ?? '') ?? revoked.get(facts.digest ?? '');
+  if (why !== undefined) {
+    const atLoad = `has been revoked by your team: ${why}. The user can update or remove it`;
+    obstacles.push({ kind: 'revoked', reason: `your team has revoked this version: ${why}`, atLoad });
+  }
+  for (const reason of [
+    ...(sourceNames ? sourceRefusals(policy, sourceNames) : []),
+    ...forbiddenBy(policy, [...capabilitiesOf(grant), ...(report?.capabilities ?? [])]),
+    ...(entering ? [...pinRefusals(policy, entering.origin), ...tooYoung(policy, entering)] : []),
+  ])
+    obstacles.push({ kind: 'forbidden', reason, atLoad: `is refused by policy: ${reason}` });
+  if (report && rankOf(report.verdict) > rankOf(facts.approved ?? 'pass')) obstacles.push(unapprovedVerdict(report));
+
+  const widening = (reason: string, atLoad?: string) =>
+    obstacles.push({ kind: 'grant', flag: 'accept', reason, atLoad });
+  const named = (capabilities: Capability[]) => listSome(capabilities.map(formatCapability), 5);
+  const unapproved = 'which nobody on this machine has approved';
+  const unasked = requested.find(runsAtLoad);
+  if (requested.length > 0)
+    widening(
+      `the lock asks for ${named(requested)}, ${unapproved}`,
+      unasked && `runs code unasked (${unasked.value}), ${unapproved}`,
+    );
+  if (gains.length > 0) widening(`it gains ${named(gains)}`);
+  if (lifted.length > 0) widening(`it drops ${listSome(lifted, 5)}`);
+  return obstacles;
+}
+
+function unapprovedVerdict({ verdict, findings }: Report): Obstacle {
+  const rules = new Set(findings.filter(({ level }) => level !== 'notice').map(({ rule }) => rule));
+  // A cloned repository's own waivers can make a finding easier to approve, but cannot approve it.
+  const block = findings.find(({ level, waived }) => (waived?.by === 'project' ? waived.level : level) === 'block');
+  return {
+    kind: 'verdict',
+    flag: needsForce(verdict) ? 'force' : 'accept',
+    reason: `its verdict is ${verdict} (${listSome([...rules], 5)})`,
+    atLoad: block && `has a block finding (${block.rule} at ${block.file}:${block.line})`,
+  };
+}
