@@ -38,6 +38,11 @@ export function hasCode(error: unknown, ...codes: string[]): error is Error & { 
   return typeof error === 'object' && error !== null && 'code' in error && codes.includes(String(error.code));
 }
 
+/** Whether an error is one of ours or a write that is not permitted, as opposed to a bug. */
+export function isExpected(error: unknown): error is Error & { code: string } {
+  return error instanceof SkillmoatError || hasCode(error, 'EACCES', 'EPERM', 'EROFS');
+}
+
 /** The action's result, or `undefined` if it throws one of these codes. */
 export function unless<T>(codes: string[], action: () => T): T | undefined {
   try {

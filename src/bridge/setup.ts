@@ -85,9 +85,7 @@ export async function bridgeOff(context: Context, { dryRun }: { dryRun?: boolean
 
 function alone(context: Context, change: () => Promise<void>): Promise<void> {
   context.progress('Changing the bridge');
-  return exclusively(join(context.folders.state, 'bridge'), change, {
-    onWait: () => context.progress('Waiting for another skillmoat command'),
-  });
+  return exclusively(join(context.folders.state, 'bridge'), change, { progress: context.progress });
 }
 
 const programHome = (context: Context) => join(context.folders.data, 'bridge');

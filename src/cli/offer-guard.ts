@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { holdsHooks, hooksFile } from '../agents/folders.ts';
 import { adapterNames, adapters } from '../agents/registry.ts';
-import { hasCode, SkillmoatError } from '../error.ts';
+import { isExpected } from '../error.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import { guardState } from '../guard/folders.ts';
 import type { Invocation } from './command.ts';
@@ -18,7 +18,7 @@ export async function offerGuard(setting: Setting): Promise<void> {
   try {
     await offer(setting);
   } catch (error) {
-    if (!(error instanceof SkillmoatError) && !hasCode(error, 'EACCES', 'EPERM', 'EROFS')) throw error;
+    if (!isExpected(error)) throw error;
     if (error.code !== 'cancelled') setting.context.warn(`the guard was left as it is: ${error.message}`);
   }
 }

@@ -5,7 +5,7 @@ import { bridgeStatus, type BridgeStatus } from '../agents/claude-code/bridge-st
 import { findAdapter } from '../agents/registry.ts';
 import { catalogReader, type Catalog } from '../catalog/catalog.ts';
 import { warningOnce } from '../catalog/warning-once.ts';
-import { hasCode, messageOf, SkillmoatError } from '../error.ts';
+import { isExpected, messageOf } from '../error.ts';
 import { findProgram } from '../files/find-program.ts';
 import { guardStatus, type GuardStatus } from '../guard/setup/status.ts';
 import { globalScope, projectScope } from '../project/scope.ts';
@@ -59,7 +59,7 @@ export async function doctor(context: Context, options: DoctorOptions = {}): Pro
     try {
       await repair();
     } catch (error) {
-      if (!(error instanceof SkillmoatError) && !hasCode(error, 'EACCES', 'EPERM', 'EROFS')) throw error;
+      if (!isExpected(error)) throw error;
       context.warn(`a repair failed: ${messageOf(error)}`);
     }
   }

@@ -1,3 +1,5 @@
+const wordOrIdeograph = /[\u3040-\u9fff]|[^\s\p{P}\p{S}\u3040-\u9fff]+/gu;
+
 const threshold = 0.75;
 
 /**
@@ -33,12 +35,7 @@ export function similarDescriptions<Skill extends { description: string }>(skill
 
 /** Scripts that are written without spaces count by the character. */
 function wordsOf(text: string): Set<string> {
-  return new Set(
-    text
-      .slice(0, 2000)
-      .toLowerCase()
-      .match(/[\u3040-\u9fff]|[^\s\p{P}\p{S}\u3040-\u9fff]+/gu),
-  );
+  return new Set(text.slice(0, 2000).toLowerCase().match(wordOrIdeograph));
 }
 
 function overlap(a: Set<string>, b: Set<string>): number {

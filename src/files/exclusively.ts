@@ -6,9 +6,11 @@ import { uniqueId } from './write-atomically.ts';
 
 export interface ExclusiveOptions {
   timeoutMs?: number;
-  /** Called once if another process has to be waited for. */
-  onWait?: () => void;
+  /** Told once if another process has to be waited for. */
+  progress?: (message: string) => void;
 }
+
+const defaultTimeoutMs = 600_000;
 
 /**
  * Runs an action while no other action on this machine holds the same folder. A killed holder is noticed at once.
@@ -23,7 +25,7 @@ export async function exclusively<T>(
 ): Promise<T> {
   const name = `${processIdentity()}_${uniqueId()}`;
   const claim = join(folder, name);
-  const deadline = Date.now() + (options.timeoutMs ?? 600_000);
+  const deadline = Date.now() + (options.timeoutMs ?? defaultTimeoutMs);
 
   for (let attempt = 0; ; attempt++) {
     mkdirSync(folder, { recursive: true });
@@ -36,7 +38,7 @@ export async function exclusively<T>(
         hint: 'let it finish or stop it, then try again',
       });
     }
-    if (attempt === 8) options.onWait?.();
+    if (attempt === 8) options.progress?.('Waiting for another skillmoat command');
     await new Promise((resolve) => setTimeout(resolve, Math.random() * Math.min(2 ** attempt * 2, 80)));
   }
 

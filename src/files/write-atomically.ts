@@ -48,3 +48,11 @@ export function removeDeadDrafts(folder: string, of?: string): void {
 export function uniqueId(): string {
   return `${process.pid}-${Math.random().toString(36).slice(2, 10)}`;
 }
+
+/** A file's new text. */
+export interface Replacement {
+  path: string;
+  text: string;
+  /** `false` for what can be rebuilt. */
+  durable?: boolean;
+}

@@ -1,6 +1,7 @@
 import { usageError } from '../error.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
 import { isPinned, type LockEntry } from '../project/lock-entry.ts';
+import { Placements } from '../project/placements.ts';
 import { scopeOf } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
@@ -55,11 +56,12 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
     { ...options, agents: [...(options.agents ?? []), ...picked] },
     false,
   );
+  const placements = new Placements(context, scope);
   const candidates: Candidate[] = [];
   for (const skill of skills) {
     const candidate = { name: as ?? skill.name, skill, targets: targets(as ?? skill.name) };
     const keepsEdits = !options.discard && onlyGainsAgents(candidate, lock.skills.get(candidate.name));
-    const edited = keepsEdits && (await withLocalEdits(context, { scope, policy, lock }, candidate, true));
+    const edited = keepsEdits && (await withLocalEdits(context, placements, { scope, policy, lock }, candidate, true));
     candidates.push(typeof edited === 'object' ? edited : candidate);
   }
   const outcomes = await installCandidates(context, {

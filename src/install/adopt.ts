@@ -8,7 +8,7 @@ import { droppedByPeer, isPeerCopy } from '../project/peer-copy.ts';
 import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
 import { isLitter, provenanceName } from '../skill/paths.ts';
 import { parentPath, type Tree } from '../skill/tree/tree.ts';
-import { locate, walk } from '../skill/tree/walk.ts';
+import { entryAt, walk } from '../skill/tree/walk.ts';
 import { fetchLocked, type LockedOptions } from '../sources/fetch-locked.ts';
 import { commitTree } from '../sources/kinds/git/commit-tree.ts';
 import { sourceOf } from '../sources/kinds/registry.ts';
@@ -52,7 +52,7 @@ function blobIds(folder: string, algorithm: string): Map<string, string | undefi
 
 /** A link's content cannot be told from its id, so it leaves the question open. */
 async function mayHold(tree: Tree, skillFolder: string, ids: Map<string, string | undefined>): Promise<boolean> {
-  const root = await locate(tree, skillFolder);
+  const root = await entryAt(tree, skillFolder);
   if (root?.kind !== 'folder') return false;
   const entries = await walk(tree, [root]);
   let matched = 0;

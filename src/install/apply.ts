@@ -9,11 +9,11 @@ import { listSome } from '../text/wording.ts';
 import { assertConfined } from './confinement.ts';
 import type { Consent } from './consent.ts';
 import { attributeFiles } from './line-ends.ts';
-import { planChange, type Change, type Conflict, type Plan } from './plan.ts';
+import { planChange, type LockChange, type Conflict, type SkillPlan } from './plan.ts';
 import { readReceipts, receiptsBeside, receiptsFile } from './receipts.ts';
 import { commit, withScope, type Swap } from './transaction.ts';
 
-export interface Applied extends Change {
+export interface Applied extends LockChange {
   /** The real copy, or for a removal the first place that was emptied. */
   path: string | undefined;
   /** Whether anything on disk or in the lock differs. */
@@ -23,7 +23,7 @@ export interface Applied extends Change {
   backups: string[];
 }
 
-export interface ApplyOptions extends Pick<Consent, 'discard' | 'dryRun' | 'prompter'> {
+export interface WriteOptions extends Pick<Consent, 'discard' | 'dryRun' | 'prompter'> {
   /** Leave out a change that meets someone's work and make the rest, where otherwise nothing would be written. */
   skipConflicts?: boolean;
 }
@@ -32,8 +32,8 @@ export interface ApplyOptions extends Pick<Consent, 'discard' | 'dryRun' | 'prom
 export async function applyChanges(
   context: Context,
   scope: Scope,
-  changesFor: (lock: Lock) => Change[],
-  options: ApplyOptions,
+  changesFor: (lock: Lock) => LockChange[],
+  options: WriteOptions,
 ): Promise<Applied[]> {
   const placements = new Placements(context, scope);
   const planAll = (lock: Lock) => {
@@ -55,7 +55,7 @@ export async function applyChanges(
   const agreed = new Set(
     asked.length > 0 && (await options.prompter?.discard(asked)) ? asked.map(({ path }) => path) : [],
   );
-  const inTheWay = ({ conflicts }: Plan) => conflicts.filter(({ path }) => !options.discard && !agreed.has(path));
+  const inTheWay = ({ conflicts }: SkillPlan) => conflicts.filter(({ path }) => !options.discard && !agreed.has(path));
 
   const write = async (lock: Lock): Promise<Applied[]> => {
     const { receipts, plans } = planAll(lock);
@@ -74,7 +74,7 @@ export async function applyChanges(
       swaps.map(({ path }) => path),
     );
 
-    const differs = ({ earlier, next }: Change) => JSON.stringify(earlier) !== JSON.stringify(next?.entry);
+    const differs = ({ earlier, next }: LockChange) => JSON.stringify(earlier) !== JSON.stringify(next?.entry);
     for (const { change, receipt } of going) {
       if (change.next) lock.skills.set(change.name, change.next.entry);
       else lock.skills.delete(change.name);
@@ -103,7 +103,7 @@ export async function applyChanges(
 }
 
 /** A name that leaves the lock may share its folder with one that joins it, as `PDF` does with `pdf`, or with another lock. */
-function swapsOf(context: Context, scope: Scope, plans: readonly Plan[]): Swap[] {
+function swapsOf(context: Context, scope: Scope, plans: readonly SkillPlan[]): Swap[] {
   const swaps = plans.flatMap((plan) => plan.swaps);
   if (swaps.every(({ put }) => put)) return swaps;
   const receipts = [...receiptsBeside(context, scope), ...plans.map(({ receipt }) => receipt)];

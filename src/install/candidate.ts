@@ -10,7 +10,7 @@ import type { Origin, SourcedSkill } from '../sources/source.ts';
 import type { Report } from '../vet/report.ts';
 import { reducedForEve, renamed } from './rewrite.ts';
 
-/** A skill on its way from a source to disk. */
+/** A skill on its way from a source to disk. `skill/bundle.ts` maps the types before and after it. */
 export interface Candidate {
   /** Its key in the lock. It differs from `skill.name` under `--as`. */
   name: string;

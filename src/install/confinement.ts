@@ -5,6 +5,8 @@ import type { Placements } from '../project/placements.ts';
 import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 
+const inGitFolder = /[\\/]\.git([\\/]|$)/;
+
 /**
  * An agent's folder may be a link that the user made. One that came with a cloned repository could aim an install at any
  * folder on the machine, so it may lead only to a place in the project.
@@ -27,7 +29,7 @@ export async function assertOwnLinks(
   start: string,
   real = realPath(start),
 ): Promise<void> {
-  if (kind === 'global' || (isInside(root, real) && !/[\\/]\.git([\\/]|$)/.test(real.slice(root.length)))) return;
+  if (kind === 'global' || (isInside(root, real) && !inGitFolder.test(real.slice(root.length)))) return;
   for (let path = start; isInside(root, path) && path !== root; path = dirname(path)) {
     if (!statOf(path)?.isSymbolicLink() || !(await isTracked(context, root, path))) continue;
     throw new SkillmoatError('unsafe_path', `${path} is a link in this repository that leads out of it, to ${real}`, {

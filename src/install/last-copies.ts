@@ -1,4 +1,4 @@
-import { hasCode, SkillmoatError } from '../error.ts';
+import { hasCode, isExpected, SkillmoatError } from '../error.ts';
 import { isPinned, type PinnedEntry } from '../project/lock-entry.ts';
 import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
@@ -6,7 +6,7 @@ import { cachedContent } from '../sources/content-cache.ts';
 import { fetchLocked } from '../sources/fetch-locked.ts';
 import { withSources } from '../sources/session.ts';
 import { wantedOf } from './locked-bundles.ts';
-import type { Change, Plan } from './plan.ts';
+import type { LockChange, SkillPlan } from './plan.ts';
 import type { Receipt } from './receipts.ts';
 
 /**
@@ -16,10 +16,10 @@ import type { Receipt } from './receipts.ts';
 export async function keepLastCopies(
   context: Context,
   scope: Scope,
-  plans: readonly (Plan & { change: Change })[],
+  plans: readonly (SkillPlan & { change: LockChange })[],
   receipts: ReadonlyMap<string, Receipt>,
 ): Promise<void> {
-  const inDoubt = [];
+  const unconfirmed = [];
   for (const { change, swaps } of plans) {
     const { name, earlier, next } = change;
     const swap = swaps.find(({ isOutgoing }) => isOutgoing);
@@ -32,18 +32,18 @@ export async function keepLastCopies(
     const isKnown = entry && earlier && entry.sourceType !== 'account' && entry.digest !== next?.entry.digest;
     if (isKnown && next && cachedContent(context, entry.digest)) continue;
     swap.keep = true;
-    if (isKnown) inDoubt.push({ swap, digest: entry.digest, wanted: wantedOf(name, entry, 'pinned') });
+    if (isKnown) unconfirmed.push({ swap, digest: entry.digest, wanted: wantedOf(name, entry, 'pinned') });
   }
-  if (inDoubt.length === 0) return;
+  if (unconfirmed.length === 0) return;
 
-  const wanted = inDoubt.map((version) => version.wanted);
+  const wanted = unconfirmed.map((version) => version.wanted);
   const found = await withSources({ ...context, offline: true, warn: () => {} }, (session) =>
     fetchLocked(session, wanted, { root: scope.root, policy: [] }),
   ).catch((error: unknown) => {
-    if (error instanceof SkillmoatError || hasCode(error, 'EACCES', 'EPERM', 'EROFS', 'ENOSPC')) return [];
+    if (isExpected(error) || hasCode(error, 'ENOSPC')) return [];
     throw error;
   });
-  inDoubt.forEach(({ swap, digest }, index) => {
+  unconfirmed.forEach(({ swap, digest }, index) => {
     const skill = found[index];
     swap.keep = !skill || skill instanceof SkillmoatError || skill.bundle.digest !== digest;
   });

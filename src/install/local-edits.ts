@@ -2,7 +2,7 @@ import { isOwnersAlone } from '../files/read.ts';
 import { entriesBelow, fingerprintOf } from '../project/installed-files.ts';
 import { alteredLitter } from '../project/litter.ts';
 import { isPinned, sourceFolder, type PinnedEntry } from '../project/lock-entry.ts';
-import { Placements } from '../project/placements.ts';
+import type { Placements } from '../project/placements.ts';
 import { isFolder, placementStatuses, rehash } from '../project/status.ts';
 import type { Context } from '../settings/context.ts';
 import { readFolderBundle } from '../skill/tree/read-bundle.ts';
@@ -16,6 +16,7 @@ import { readReceipts } from './receipts.ts';
 /** The candidate, with local edits merged in if asked; or why the skill must be left alone. */
 export async function withLocalEdits(
   context: Context,
+  placements: Placements,
   { scope, policy, lock }: Omit<Selected, 'entries'>,
   candidate: Candidate,
   merge = false,
@@ -23,7 +24,7 @@ export async function withLocalEdits(
   const { name } = candidate;
   const entry = lock.skills.get(name);
   if (!isPinned(entry)) return candidate;
-  const modified = placementStatuses(entry, new Placements(context, scope).of(name, entry)).filter(
+  const modified = placementStatuses(entry, placements.of(name, entry)).filter(
     ({ status, path }) => status === 'modified' && path !== sourceFolder(scope, entry),
   );
   const older = modified.length > 0 ? (readReceipts(scope).get(name)?.fingerprints ?? []) : [];

@@ -8,6 +8,9 @@ import type { Context } from '../settings/context.ts';
 import { createBundle, type Bundle, type BundleFile, type SkillFile } from '../skill/bundle.ts';
 import { sortedUnique } from '../text/order.ts';
 
+/** Git exits with the number of conflicts, up to this. */
+const maxConflictCount = 127;
+
 /** A three-way merge of a skill's files in memory: the merged bundle, or the paths that conflict. */
 export async function mergeBundles(
   context: Context,
@@ -58,8 +61,8 @@ async function mergeContent(
       cwd: folder,
       env,
     });
-    // Git exits with the number of conflicts, up to 127.
-    if (code > 127) throw new SkillmoatError('git_failed', `git could not merge ${was.path}: ${gitReason(stderr)}`);
+    if (code > maxConflictCount)
+      throw new SkillmoatError('git_failed', `git could not merge ${was.path}: ${gitReason(stderr)}`);
     return code === 0 ? stdout : undefined;
   } finally {
     rmSync(folder, { recursive: true, force: true });

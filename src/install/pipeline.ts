@@ -7,11 +7,11 @@ import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { keepContent } from '../sources/content-cache.ts';
 import type { Finding } from '../vet/report.ts';
-import { applyChanges, changedMeanwhile, describeConflict, type Applied, type ApplyOptions } from './apply.ts';
+import { applyChanges, changedMeanwhile, describeConflict, type Applied, type WriteOptions } from './apply.ts';
 import { entryOf, type Candidate } from './candidate.ts';
 import { obtainConsent, type Consent } from './consent.ts';
 import { assertNamesFree } from './name-clash.ts';
-import type { Change } from './plan.ts';
+import type { LockChange } from './plan.ts';
 import { recordReview, reviewCandidates, type Changes, type Review } from './review.ts';
 
 /** What a command did, or under `dryRun` would do, to one skill. */
@@ -38,7 +38,7 @@ export interface Outcome {
   backups?: string[];
 }
 
-export interface Install extends Consent, ApplyOptions {
+export interface Install extends Consent, WriteOptions {
   scope: Scope;
   policy: Policy;
   /** The lock that the candidates were chosen from. */
@@ -57,9 +57,9 @@ export async function installCandidates(context: Context, install: Install): Pro
   const reviews = await reviewCandidates(context, scope, policy, lock, candidates);
   const grants = await obtainConsent(context, policy, reviews, install, install.without);
 
-  const changesFor = (current: Lock): Change[] => {
+  const changesFor = (current: Lock): LockChange[] => {
     assertNamesFree(scope, current, candidates);
-    const additions = candidates.flatMap((candidate, index): Change[] => {
+    const additions = candidates.flatMap((candidate, index): LockChange[] => {
       const { name, restoring } = candidate;
       const [reviewed, earlier] = [lock.skills.get(name), current.skills.get(name)];
       if (restoring && !candidate.retargeting)

@@ -9,12 +9,13 @@ import { findOnDisk, isPeerCopy, matchesPeerHash } from '../project/peer-copy.ts
 import type { Placement, Placements } from '../project/placements.ts';
 import { isFolder, rehash } from '../project/status.ts';
 import type { Bundle } from '../skill/bundle.ts';
+import { maxLinkBytes } from '../skill/tree/walk.ts';
 import { copyOf, type Candidate } from './candidate.ts';
 import type { Receipt } from './receipts.ts';
 import type { Swap } from './transaction.ts';
 
 /** One skill's step from what the lock says now to what it will say. Without `next`, the skill is removed. */
-export interface Change {
+export interface LockChange {
   name: string;
   earlier: LockEntry | undefined;
   next?: { candidate: Candidate; entry: PinnedEntry };
@@ -31,7 +32,7 @@ export interface Conflict {
   kind: 'edited' | 'hand-written';
 }
 
-export interface Plan {
+export interface SkillPlan {
   swaps: Swap[];
   conflicts: Conflict[];
   receipt: Receipt | undefined;
@@ -42,9 +43,9 @@ export interface Plan {
 /** Compares a change with the disk. Only a copy that is known to be unedited, or our own link, goes without a conflict. */
 export function planChange(
   placements: Placements,
-  { name, earlier, next, strays = [], narrowing }: Change,
+  { name, earlier, next, strays = [], narrowing }: LockChange,
   receipt: Receipt | undefined,
-): Plan {
+): SkillPlan {
   const wanted = next ? placements.of(name, next.entry) : [];
   const contents = wanted.map((placement) => contentOf(next!.candidate, placement));
   const known = new Set([
@@ -72,7 +73,7 @@ export function planChange(
   const home = sourceFolder(placements.scope, next?.entry ?? earlier);
   assertOutsideSource(name, home, wanted);
 
-  const plan: Plan = { swaps: [], conflicts: [], receipt: undefined };
+  const plan: SkillPlan = { swaps: [], conflicts: [], receipt: undefined };
   const swapFor = (path: string, put: Swap['put']): Swap | undefined => {
     const stats = statOf(path);
     if (!stats) return put && { path, put, occupied: false };
@@ -154,7 +155,11 @@ function contentOf(candidate: Candidate, { link, forEve }: Placement): NonNullab
 /** Where git may not make links, it checks one out as a file that holds the target. */
 function isLinkTo(path: string, shared: string, isLink: boolean): boolean {
   const stats = isLink ? undefined : statOf(path);
-  const target = isLink ? readlinkSync(path) : stats?.isFile() && stats.size < 4096 ? readText(path) : undefined;
+  const target = isLink
+    ? readlinkSync(path)
+    : stats?.isFile() && stats.size < maxLinkBytes
+      ? readText(path)
+      : undefined;
   if (!target || target.includes('\0') || path === shared) return false;
   const destination = resolve(dirname(path), target);
   return destination === shared || (isLink && join(realPath(dirname(destination)), basename(destination)) === shared);

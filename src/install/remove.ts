@@ -13,7 +13,7 @@ import { contentPin } from './candidate.ts';
 import { saidYes, type Consent } from './consent.ts';
 import { lockedBundles } from './locked-bundles.ts';
 import { outcomeOf, type Outcome } from './pipeline.ts';
-import type { Change } from './plan.ts';
+import type { LockChange } from './plan.ts';
 import { settledLock } from './transaction.ts';
 
 export interface RemoveOptions extends Pick<Consent, 'yes' | 'discard' | 'dryRun' | 'prompter'> {
@@ -48,9 +48,9 @@ export async function remove(context: Context, options: RemoveOptions): Promise<
   }
 
   const staying =
-    from.length > 0 ? await remainders(context, scope, lock, names, from) : new Map<string, Change['next']>();
+    from.length > 0 ? await remainders(context, scope, lock, names, from) : new Map<string, LockChange['next']>();
   const changesFor = (current: Lock) =>
-    names.map((name): Change => {
+    names.map((name): LockChange => {
       const earlier = current.skills.get(name);
       // What stays for other agents was worked out from the entry as it was.
       if (from.length > 0 && JSON.stringify(earlier) !== JSON.stringify(lock.skills.get(name)))
@@ -85,7 +85,7 @@ async function remainders(
   lock: Lock,
   names: string[],
   from: string[],
-): Promise<Map<string, Change['next']>> {
+): Promise<Map<string, LockChange['next']>> {
   const staying = names.flatMap((name): [string, PinnedEntry][] => {
     const entry: LockEntry | undefined = lock.skills.get(name);
     if (!entry) return [];

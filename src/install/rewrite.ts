@@ -1,12 +1,17 @@
 import { createBundle, manifestBytes, type Bundle } from '../skill/bundle.ts';
-import { parseFrontmatter, type Entry } from '../skill/manifest/frontmatter.ts';
+import { parseFrontmatter, type FrontmatterEntry } from '../skill/manifest/frontmatter.ts';
 import { decodeManifest, manifestName } from '../skill/manifest/manifest.ts';
+
+const plainWord = /^[a-z][\w.-]*$/i;
+const yamlKeyword = /^(true|false|null)$/i;
+const afterLineEnd = /(?<=\n|\r(?!\n))/;
+const firstLineEnd = /\r\n?|\n|$/;
 
 const eveKeys = new Set(['name', 'description', 'license', 'compatibility', 'version', 'metadata']);
 
 /** The skill with another `name`. Every other byte stays. */
 export function renamed(bundle: Bundle, name: string): Bundle {
-  const line = `name: ${/^[a-z][\w.-]*$/i.test(name) && !/^(true|false|null)$/i.test(name) ? name : JSON.stringify(name)}`;
+  const line = `name: ${plainWord.test(name) && !yamlKeyword.test(name) ? name : JSON.stringify(name)}`;
   return withManifest(bundle, (lines, entries, end, closing) => {
     const entry = entries.find(({ key }) => key === 'name');
     if (closing === undefined) return [`---${end}${line}${end}---${end}`, ...lines];
@@ -26,16 +31,21 @@ export function reducedForEve(bundle: Bundle): Bundle {
   });
 }
 
-type Edit = (lines: string[], entries: Entry[], lineEnd: string, closingIndex: number | undefined) => string[];
+type Edit = (
+  lines: string[],
+  entries: FrontmatterEntry[],
+  lineEnd: string,
+  closingIndex: number | undefined,
+) => string[];
 
 /** Edits lines as Latin-1, which keeps bytes that are not valid UTF-8. */
 function withManifest(bundle: Bundle, edit: Edit): Bundle {
   const bytes = Buffer.from(manifestBytes(bundle));
   const { entries, present, bodyLine } = parseFrontmatter(decodeManifest(bytes));
-  const lines = bytes.toString('latin1').split(/(?<=\n|\r(?!\n))/);
+  const lines = bytes.toString('latin1').split(afterLineEnd);
   const original = new Set(lines);
   const sorted = [...entries.values()].sort((a, b) => a.line - b.line);
-  const edited = edit(lines, sorted, /\r\n?|\n|$/.exec(lines[0]!)![0] || '\n', present ? bodyLine - 2 : undefined);
+  const edited = edit(lines, sorted, firstLineEnd.exec(lines[0]!)![0] || '\n', present ? bodyLine - 2 : undefined);
   const manifest = Buffer.concat(edited.map((line) => Buffer.from(line, original.has(line) ? 'latin1' : 'utf8')));
   return createBundle(
     bundle.files.map((file) => (file.path === manifestName ? { ...file, bytes: manifest } : file)),
@@ -43,6 +53,6 @@ function withManifest(bundle: Bundle, edit: Edit): Bundle {
   );
 }
 
-function lengthOf({ source }: Entry): number {
+function lengthOf({ source }: FrontmatterEntry): number {
   return source.trimEnd().split('\n').length;
 }

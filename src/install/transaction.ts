@@ -4,7 +4,7 @@ import { SkillmoatError, unless } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
 import { realPath } from '../files/read.ts';
 import { stateText } from '../files/state-file.ts';
-import { uniqueId, writeAtomically, writeDraft } from '../files/write-atomically.ts';
+import { uniqueId, writeAtomically, writeDraft, type Replacement } from '../files/write-atomically.ts';
 import { isPinned, ordered, type PinnedEntry } from '../project/lock-entry.ts';
 import { lockText, readLock, type Lock } from '../project/lock-file.ts';
 import type { Scope } from '../project/scope.ts';
@@ -29,13 +29,6 @@ export interface Swap {
   carry?: string[];
 }
 
-export interface Replacement {
-  path: string;
-  text: string;
-  /** `false` for what can be rebuilt. */
-  durable?: boolean;
-}
-
 /** Runs an action with the scope to itself and its current lock, after settling whatever was interrupted. */
 export function withScope<T>(context: Context, scope: Scope, action: (lock: Lock) => T | Promise<T>): Promise<T> {
   const run = async () => {
@@ -43,9 +36,7 @@ export function withScope<T>(context: Context, scope: Scope, action: (lock: Lock
     settle(context, scope);
     return action(readLock(scope));
   };
-  return exclusively(join(scope.stateFolder, 'claims'), run, {
-    onWait: () => context.progress('Waiting for another skillmoat command'),
-  });
+  return exclusively(join(scope.stateFolder, 'claims'), run, { progress: context.progress });
 }
 
 /** The lock, for a command that only reads. It waits only if a transaction is under way or was interrupted. */

@@ -52,9 +52,12 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
   const outcomes: Outcome[] = [];
   for (const selected of await selectLocked(context, options)) {
     const { candidates, others } = await findUpdates(context, selected, options);
+    const placements = new Placements(context, selected.scope);
     const ready: Candidate[] = [];
     for (const candidate of candidates) {
-      const result = options.discard ? candidate : await withLocalEdits(context, selected, candidate, options.merge);
+      const result = options.discard
+        ? candidate
+        : await withLocalEdits(context, placements, selected, candidate, options.merge);
       if (typeof result !== 'string') ready.push(result);
       else
         others.push({

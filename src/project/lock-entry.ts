@@ -6,6 +6,9 @@ import type { Origin } from '../sources/source.ts';
 import { maskSecrets } from '../text/mask-secrets.ts';
 import { isRecord, isTextList } from '../text/record.ts';
 
+const commitId = /^([\da-f]{40}|[\da-f]{64})$/;
+const subagentName = /^(\w[\w.-]*)?$/;
+
 export type Mode = 'symlink' | 'copy';
 
 /** Where a skill is put. */
@@ -64,6 +67,10 @@ export function shownAddress<Address extends string | null | undefined>(address:
 
 const isText = (value: unknown) => typeof value === 'string';
 const matches = (pattern: RegExp) => (value: unknown) => isText(value) && pattern.test(value);
+const oneOf =
+  (...words: unknown[]) =>
+  (value: unknown) =>
+    words.includes(value);
 const isDigest = matches(digestPattern);
 const isListing = (value: unknown) =>
   isRecord(value) &&
@@ -78,8 +85,8 @@ const fields: [key: keyof LockEntry, isValid: (value: unknown) => boolean][] = [
   ['sourceType', isText],
   ['skillPath', isText],
   ['computedHash', isText],
-  ['commit', matches(/^([\da-f]{40}|[\da-f]{64})$/)],
-  ['refType', matches(/^(branch|tag|commit)$/)],
+  ['commit', matches(commitId)],
+  ['refType', oneOf('branch', 'tag', 'commit')],
   ['marketplace', isListing],
   ['digest', isDigest],
   ['installedDigest', isDigest],
@@ -89,13 +96,13 @@ const fields: [key: keyof LockEntry, isValid: (value: unknown) => boolean][] = [
   ['originalName', isText],
   ['agents', isTextList],
   ['subagents', (value) => isTextList(value) && value.every(isSubagentName)],
-  ['mode', matches(/^(symlink|copy)$/)],
+  ['mode', oneOf('symlink', 'copy')],
   ['grant', isGrant],
-  ['approval', (value) => isRecord(value) && matches(/^(pass|consent|incomplete|block)$/)(value.verdict)],
+  ['approval', (value) => isRecord(value) && oneOf('pass', 'consent', 'incomplete', 'block')(value.verdict)],
 ];
 
 export function isSubagentName(name: string): boolean {
-  return /^(\w[\w.-]*)?$/.test(name);
+  return subagentName.test(name);
 }
 
 /** What is wrong with an entry as read from a lock, if anything. A lock may come from a stranger. */
@@ -111,7 +118,7 @@ export function entryProblem(entry: unknown): string | undefined {
   if (
     !invalid &&
     entry.digest &&
-    /^git(lab)?$/.test(String(entry.sourceType)) &&
+    oneOf('git', 'gitlab')(entry.sourceType) &&
     (entry.sourceUrl ?? entry.source) !== entry.source
   )
     return 'has a "sourceUrl" that is not its "source"';

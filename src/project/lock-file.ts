@@ -6,6 +6,8 @@ import { isRecord } from '../text/record.ts';
 import { entryProblem, type LockEntry } from './lock-entry.ts';
 import type { Scope } from './scope.ts';
 
+const conflictMarker = /^(<{7}|>{7})( |$)/m;
+
 export interface Lock {
   skills: Map<string, LockEntry>;
   /** The name that holds each folder, as it was read. */
@@ -29,7 +31,7 @@ export function readLock(scope: Pick<Scope, 'kind' | 'lockPath'>, text = readTex
   try {
     document = JSON.parse(text);
   } catch (error) {
-    if (/^(<{7}|>{7})( |$)/m.test(text))
+    if (conflictMarker.test(text))
       throw broken(
         'has merge conflict markers',
         'resolve the conflict, keeping each entry whole, then run `skillmoat install`',

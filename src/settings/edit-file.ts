@@ -65,9 +65,7 @@ export async function editFile(
     return true;
   };
   if (dryRun) return edit();
-  return exclusively(join(context.folders.state, 'edits', keyOf(destination)), edit, {
-    onWait: () => context.progress('Waiting for another skillmoat command'),
-  });
+  return exclusively(join(context.folders.state, 'edits', keyOf(destination)), edit, { progress: context.progress });
 }
 
 /** Equality of parsed settings, whatever the order of keys. A key set to `undefined` is absent. */

@@ -1,3 +1,17 @@
+/**
+ * A skill on its way to disk, by type:
+ *
+ *   Source        where it is, as typed or locked                sources/source.ts
+ *   Offer         one skill of an opened source, not yet read    sources/source.ts
+ *   Bundle        its files in memory, with their digest         here
+ *   SourcedSkill  a Bundle with its Origin, such as a commit     sources/source.ts
+ *   Candidate     that, with its name and Targets in a Scope     install/plan/candidate.ts
+ *   Review        its Report, and the Grant to be approved       install/review.ts
+ *   PinnedEntry   Origin, digests, Targets and Grant, as locked  project/lock-entry.ts
+ *   LockChange    the step from one entry to the next            install/plan/plan.ts
+ *   SkillPlan     the Swaps and Conflicts of that step on disk   install/plan/plan.ts
+ *   Receipt       what then stands on this machine               install/transaction/receipts.ts
+ */
 import { sha256 } from '../files/hash.ts';
 import { byteOrder } from '../text/order.ts';
 import { digestOf, type FileHash } from './digest.ts';

@@ -1,9 +1,13 @@
 import { sha256 } from '../files/hash.ts';
-import { isWindowsDevice } from './paths.ts';
+import { isWindowsDevice, maxNameBytes } from './paths.ts';
+
+const maxSlugLength = 64;
+const slug = /^[a-z\d]+(-[a-z\d]+)*$/;
+const separators = /[^\p{L}\p{M}\p{N}._]+/gu;
 
 /** The specification's rule for a name in ASCII: 1 to 64 lower-case letters, digits and single dashes, none at an end. */
 export function isSlug(name: string): boolean {
-  return name.length <= 64 && /^[a-z\d]+(-[a-z\d]+)*$/.test(name);
+  return name.length <= maxSlugLength && slug.test(name);
 }
 
 /**
@@ -18,9 +22,9 @@ export function folderName(name: string): string {
     .slice(0, 1024)
     .normalize('NFC')
     .toLowerCase()
-    .replace(/[^\p{L}\p{M}\p{N}._]+/gu, '-')
+    .replace(separators, '-')
     .replace(/^[.-]+|[.-]+$/g, '');
   if (isWindowsDevice(words)) return `skill-${words}`;
-  if (words && Buffer.byteLength(words) <= 255) return words;
+  if (words && Buffer.byteLength(words) <= maxNameBytes) return words;
   return `${Array.from(words).slice(0, 48).join('') || 'skill'}-${sha256(name).slice(0, 8)}`;
 }

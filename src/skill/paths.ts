@@ -1,6 +1,15 @@
 import { SkillmoatError } from '../error.ts';
 import { oneLine } from '../text/printable.ts';
 
+export const maxFolderDepth = 64;
+export const maxNameBytes = 255;
+
+const printableAscii = /^[ -~]*$/;
+const windowsDevice = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+const zeroWidth = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
+const unsafeName = /^(?:\.git|git~1)?[. ]*$|^[a-z]:$|[\0-\x1f\\]/i;
+const unsafeOnWindows = /[<>:"|?*]|[. ]$/;
+
 /** Where an install notes its origin. The digest leaves it out. */
 export const provenanceName = '.skillmoat.json';
 
@@ -18,7 +27,7 @@ export function assertSafePaths(paths: readonly string[]): void {
   const seen = new Map<string, string>();
   for (const path of paths) {
     const segments = path.split('/');
-    if (segments.length > 64 || segments.some(isUnsafeSegment))
+    if (segments.length > maxFolderDepth || segments.some(isUnsafeSegment))
       throw unsafe(`the path "${oneLine(path, 200)}" is not a safe name for a file inside a skill`);
     let prefix = '';
     segments.forEach((segment, index) => {
@@ -36,18 +45,18 @@ export function assertSafePaths(paths: readonly string[]): void {
 
 /** The form in which case-blind, normalising disks compare names. */
 function foldCase(name: string): string {
-  return /^[ -~]*$/.test(name) ? name.toLowerCase() : name.toUpperCase().toLowerCase().normalize('NFC');
+  return printableAscii.test(name) ? name.toLowerCase() : name.toUpperCase().toLowerCase().normalize('NFC');
 }
 
 export function isWindowsDevice(name: string): boolean {
-  return /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(name);
+  return windowsDevice.test(name);
 }
 
 function isUnsafeSegment(segment: string): boolean {
   // Some disks ignore trailing dots and spaces, or zero-width characters, so those spell `..` and `.git` too.
-  const plain = segment.replace(/[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g, '');
-  if (/^(?:\.git|git~1)?[. ]*$|^[a-z]:$|[\0-\x1f\\]/i.test(plain) || Buffer.byteLength(segment) > 255) return true;
-  return process.platform === 'win32' && (/[<>:"|?*]|[. ]$/.test(segment) || isWindowsDevice(segment));
+  const plain = segment.replace(zeroWidth, '');
+  if (unsafeName.test(plain) || Buffer.byteLength(segment) > maxNameBytes) return true;
+  return process.platform === 'win32' && (unsafeOnWindows.test(segment) || isWindowsDevice(segment));
 }
 
 function unsafe(message: string): SkillmoatError {

@@ -6,6 +6,8 @@ import { isRecord, isTextList } from '../text/record.ts';
 import { digestPattern } from './digest.ts';
 import { isSlug } from './names.ts';
 
+const unplainPath = /(^|\/)\.{0,2}(\/|$)|\\/;
+
 /** Names version 0.2.0 of the format. It is matched, never fetched. */
 export const wellKnownSchema = 'https://schemas.agentskills.io/discovery/0.2.0/schema.json';
 
@@ -86,9 +88,7 @@ function faultOf({ name, type, url, digest, files }: Record<string, unknown>, le
   if (legacy) {
     if (!isTextList(files) || !files.some((file) => file.toLowerCase() === 'skill.md'))
       return 'its `files` do not include SKILL.md';
-    return files.some((file) => /(^|\/)\.{0,2}(\/|$)|\\/.test(file))
-      ? 'one of its `files` is not a plain path'
-      : undefined;
+    return files.some((file) => unplainPath.test(file)) ? 'one of its `files` is not a plain path' : undefined;
   }
   if (type !== 'skill-md' && type !== 'archive') return 'its `type` is neither skill-md nor archive';
   if (typeof url !== 'string' || !url) return 'it has no `url`';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { childPath, parentPath, type Tree } from '../skill/tree/tree.ts';
-import { locate } from '../skill/tree/walk.ts';
+import { entryAt } from '../skill/tree/walk.ts';
 import { isRecord, isTextList, mappingOf } from '../text/record.ts';
 
 const agentFolders =
@@ -69,7 +69,7 @@ export async function readJsonIn(
   path: string,
   warn: (message: string) => void,
 ): Promise<Record<string, unknown>> {
-  const entry = await locate(tree, path);
+  const entry = await entryAt(tree, path);
   if (entry?.kind !== 'file') return {};
   try {
     const [file] = await tree.read([entry], (_entry, size) => {

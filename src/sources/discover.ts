@@ -3,7 +3,7 @@ import { defaultLimits, limitMeter } from '../skill/limits.ts';
 import { isManifestName, manifestName, parseManifest } from '../skill/manifest/manifest.ts';
 import { folderName } from '../skill/names.ts';
 import { parentPath, type Tree, type TreeEntry } from '../skill/tree/tree.ts';
-import { followLink, locate, walk } from '../skill/tree/walk.ts';
+import { followLink, entryAt, walk } from '../skill/tree/walk.ts';
 import { byteOrder } from '../text/order.ts';
 import { oneLine } from '../text/printable.ts';
 import { conventionFiles, readConventions, unconventional } from './conventions.ts';
@@ -24,7 +24,7 @@ export async function discover(
   tree: Tree,
   { subpath = '', rootName, names = [], warn = () => {} }: DiscoverOptions,
 ): Promise<Offer[]> {
-  const root = await locate(tree, subpath);
+  const root = await entryAt(tree, subpath);
   if (root?.kind !== 'folder') throw new SkillmoatError('path_not_found', `the source has no folder ${subpath}`);
   const entries = await walk(tree, [root], ({ name }) => name !== 'node_modules');
   const relative = (path: string) => (root.path ? path.slice(root.path.length + 1) : path);
@@ -39,7 +39,7 @@ export async function discover(
       entry.kind === 'link' &&
       !tree.sharesLinks &&
       /(^|\/)skills$/.test(folder || rootName) &&
-      !(await locate(tree, entry.path))
+      !(await entryAt(tree, entry.path))
     ) {
       warn(`${entry.path} is a link that leaves the source and was not searched; add the folder that it leads to`);
     }

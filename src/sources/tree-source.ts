@@ -2,7 +2,7 @@ import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
 import { provenanceName } from '../skill/paths.ts';
 import { layOut, readLayout, type Layout, type ReadOptions } from '../skill/tree/read-bundle.ts';
 import { childPath, parentPath, type Tree } from '../skill/tree/tree.ts';
-import { locate } from '../skill/tree/walk.ts';
+import { entryAt } from '../skill/tree/walk.ts';
 import { computedHashOf } from './computed-hash.ts';
 import { discover, isManifestEntry } from './discover.ts';
 import { inBatches } from './in-batches.ts';
@@ -24,7 +24,7 @@ export function treeSource(
   { origin, subpath, rootName, publishedAt, warn }: TreeSourceOptions,
 ): OpenSource {
   const announced = new Map<Offer, Layout>();
-  const folderOf = async (offer: Offer) => (await locate(tree, offer.path))!;
+  const folderOf = async (offer: Offer) => (await entryAt(tree, offer.path))!;
   const layoutOf = async (offer: Offer, options?: ReadOptions) => layOut(tree, await folderOf(offer), options);
 
   return {
@@ -34,7 +34,7 @@ export function treeSource(
     discover: (names) => discover(tree, { subpath, rootName, names, warn }),
 
     async offerAt(skillPath, name) {
-      const folder = await locate(tree, parentPath(skillPath));
+      const folder = await entryAt(tree, parentPath(skillPath));
       const isThere = folder?.kind === 'folder' && (await tree.list([folder]))[0]!.some(isManifestEntry);
       return isThere ? { name, description: '', path: folder.path, rank: 0 } : undefined;
     },

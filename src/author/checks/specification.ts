@@ -1,5 +1,5 @@
 import type { Manifest } from '../../skill/manifest/manifest.ts';
-import { describeProblem, type Problem } from '../../skill/manifest/problem.ts';
+import { describeProblem, type ManifestProblem } from '../../skill/manifest/problem.ts';
 import { closest } from '../../text/closest.ts';
 import { oneLine } from '../../text/printable.ts';
 import { isRecord, isTextList } from '../../text/record.ts';
@@ -85,7 +85,7 @@ export function nameFaults(written: string): string[] {
   ].filter((fault) => fault !== false);
 }
 
-function remarkOn(problem: Problem, strict: boolean): Remark {
+function remarkOn(problem: ManifestProblem, strict: boolean): Remark {
   const { code, line } = problem;
   if (code === 'missing-name') return error(code, line, '`name` is missing');
   const invisible = code === 'byte-order-mark' || code === 'text-before-frontmatter';

@@ -1,3 +1,4 @@
+import { estimateTokens } from '../../catalog/model.ts';
 import type { Manifest } from '../../skill/manifest/manifest.ts';
 import { count } from '../../text/wording.ts';
 import { lengthOf, warning, type Remark } from './remark.ts';
@@ -42,10 +43,4 @@ export function checkWording(manifest: Manifest): Remark[] {
     remarks.push(warning('listing-length', entries.get('when_to_use')?.line ?? line, message));
   }
   return remarks;
-}
-
-/** About four characters of ASCII make a token, and one of most other scripts. */
-function estimateTokens(text: string): number {
-  const others = text.replace(/[\0-\u052f]+/g, '').length;
-  return Math.ceil((text.length - others) / 4) + others;
 }

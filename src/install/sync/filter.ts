@@ -8,9 +8,9 @@ export interface FilterOptions {
 }
 
 /** Whether a package's skill is wanted or, with no skill given, whether any of its skills could be. */
-export type Filter = (packageName: string, skill?: string) => boolean;
+export type PackageFilter = (packageName: string, skill?: string) => boolean;
 
-export function createFilter({ include = [], exclude = [] }: FilterOptions): Filter {
+export function createFilter({ include = [], exclude = [] }: FilterOptions): PackageFilter {
   const [included, excluded] = [include.map(matcherOf), exclude.map(matcherOf)];
   return (packageName, skill) =>
     (included.length === 0 || included.some((matches) => matches(packageName, skill) ?? true)) &&

@@ -17,7 +17,7 @@ import { withSources } from '../../sources/session.ts';
 import { assertSourceAllowed } from '../../sources/source-policy.ts';
 import type { GitSource, Offer, SourcedSkill } from '../../sources/source.ts';
 import { wantedOf } from '../locked-bundles.ts';
-import type { Filter } from './filter.ts';
+import type { PackageFilter } from './filter.ts';
 
 export interface SuppliedSkill {
   skill: SourcedSkill;
@@ -27,11 +27,11 @@ export interface SuppliedSkill {
   distance: number;
 }
 
-export interface Reading {
+export interface SyncSettings {
   root: string;
   policy: Policy;
   lock: Lock;
-  wanted: Filter;
+  wanted: PackageFilter;
 }
 
 /** A skill that a package ships beats any that is only asked for. */
@@ -41,7 +41,7 @@ const remoteDistance = 1_000_000;
 export async function shippedSkills(
   context: Context,
   packages: readonly Supply<Package>[],
-  { root, policy, wanted }: Reading,
+  { root, policy, wanted }: SyncSettings,
 ): Promise<SuppliedSkill[]> {
   const supplied: SuppliedSkill[] = [];
   const seen = new Set<string>();
@@ -73,15 +73,15 @@ export async function shippedSkills(
 export async function requestedSkills(
   context: Context,
   remotes: readonly Supply<GitSource>[],
-  reading: Reading,
+  settings: SyncSettings,
 ): Promise<SuppliedSkill[]> {
   const supplied: SuppliedSkill[] = [];
   for (const [index, remote] of remotes.toSorted((a, b) => a.depth - b.depth).entries()) {
     const { via = '.' } = remote;
-    const skills = remote.skills.filter((name) => reading.wanted(via, name));
-    if (!reading.wanted(via) || (skills.length === 0 && remote.skills.length > 0)) continue;
-    for (const skill of await fetchRequested(context, remote.from, skills, reading)) {
-      if (reading.wanted(via, skill.name))
+    const skills = remote.skills.filter((name) => settings.wanted(via, name));
+    if (!settings.wanted(via) || (skills.length === 0 && remote.skills.length > 0)) continue;
+    for (const skill of await fetchRequested(context, remote.from, skills, settings)) {
+      if (settings.wanted(via, skill.name))
         supplied.push({
           skill: { ...skill, origin: { ...skill.origin, via } },
           supplier: via,
@@ -96,7 +96,7 @@ async function fetchRequested(
   context: Context,
   from: GitSource,
   skills: string[],
-  { root, policy, lock }: Reading,
+  { root, policy, lock }: SyncSettings,
 ): Promise<SourcedSkill[]> {
   const isCalled = (word: string, name: string, skillPath = '') =>
     folderName(word) === folderName(name) || word === posix.basename(parentPath(skillPath));

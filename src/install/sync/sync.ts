@@ -39,10 +39,10 @@ export async function sync(context: Context, options: SyncOptions = {}): Promise
   const lock = await settledLock(context, scope);
   await hearFromTeam(context);
   const policy = await loadPolicy(context, scope.root);
-  const reading = { root: scope.root, policy, lock, wanted: createFilter(options) };
+  const settings = { root: scope.root, policy, lock, wanted: createFilter(options) };
   const supplied = [
-    ...(await shippedSkills(context, packages, reading)),
-    ...(await requestedSkills(context, options.remote === false ? [] : remotes, reading)),
+    ...(await shippedSkills(context, packages, settings)),
+    ...(await requestedSkills(context, options.remote === false ? [] : remotes, settings)),
   ];
   const chosen = settleNames(context, lock, supplied);
 

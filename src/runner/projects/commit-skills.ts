@@ -10,7 +10,7 @@ import { assertSafePaths, provenanceName } from '../../skill/paths.ts';
 import { invalidSkill } from '../../skill/strict-manifest.ts';
 import { readBundle } from '../../skill/tree/read-bundle.ts';
 import type { Tree, TreeEntry } from '../../skill/tree/tree.ts';
-import { locate } from '../../skill/tree/walk.ts';
+import { entryAt } from '../../skill/tree/walk.ts';
 import { isManifestEntry } from '../../sources/discover.ts';
 import { commitTree } from '../../sources/kinds/git/commit-tree.ts';
 import { assertUploadable } from '../../team/contract.ts';
@@ -73,7 +73,7 @@ export function provenanceOf(bytes: Uint8Array | undefined): Provenance | null {
 async function readSkills(tree: Tree): Promise<CommitSkill[]> {
   const found = new Map<string, { folder: TreeEntry; place: Place }>();
   for (const [parent, runtime] of skillFolders) {
-    const holder = await locate(tree, parent);
+    const holder = await entryAt(tree, parent);
     const [entries = []] = holder?.kind === 'folder' ? await tree.list([holder]) : [];
     // One request for all of them, which the tree then remembers.
     await tree.list(entries.filter(({ kind }) => kind === 'folder'));
@@ -81,7 +81,7 @@ async function readSkills(tree: Tree): Promise<CommitSkill[]> {
       const { name } = entry;
       if (name.startsWith('.')) continue;
       const path = `${parent}/${name}`;
-      const folder = entry.kind === 'folder' ? entry : await locate(tree, path);
+      const folder = entry.kind === 'folder' ? entry : await entryAt(tree, path);
       if (folder?.kind !== 'folder' || !(await tree.list([folder]))[0]!.some(isManifestEntry)) continue;
       const original = found.get(folder.path);
       if (original) original.place.links.push(path);
@@ -116,7 +116,7 @@ async function readSkill(tree: Tree, folder: TreeEntry, place: Place): Promise<C
 }
 
 async function fileAt(tree: Tree, path: string): Promise<SkillFile | undefined> {
-  const entry = await locate(tree, path);
+  const entry = await entryAt(tree, path);
   if (entry?.kind !== 'file') return undefined;
   const meter = limitMeter(teamLimits, 'the project');
   const [content] = await tree.read([entry], (_entry, size) => meter(path, size));

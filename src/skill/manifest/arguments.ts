@@ -1,13 +1,21 @@
 import { closest } from '../../text/closest.ts';
 import type { SchemaField } from './schema.ts';
 
+const argument = /([^\s"'=]+=)?(?:"((?:[^"\\]|\\.)*)"|'([^']*)')(?!\S)|\S+/gs;
+const needsQuotes = /\s|(^|=)["']/;
+const leadingKey = /^[^\s"'=]+=/;
+const placeholders = /\$\{CLAUDE_SKILL_DIR\}|\$ARGUMENTS(?:\[(\d+)\])?|\$(\d+)(?!\w)/g;
+const keyAndValue = /^([\p{L}_][\p{L}\p{N}_.-]*)=(.*)$/su;
+const integer = /^[-+]?\d+$/;
+const decimal = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
+
 /**
  * Parts arguments at white space. Quotes group words and are removed; a lone one, as in `it's`, is text.
  *
  * @example splitArguments('topic="deep sea" now') // ['topic=deep sea', 'now']
  */
 export function splitArguments(raw: string): string[] {
-  return Array.from(raw.matchAll(/([^\s"'=]+=)?(?:"((?:[^"\\]|\\.)*)"|'([^']*)')(?!\S)|\S+/gs), (match) => {
+  return Array.from(raw.matchAll(argument), (match) => {
     const [word, key = '', double, single] = match;
     const quoted = double?.replace(/\\(["\\])/g, '$1') ?? single;
     return quoted === undefined ? word : key + quoted;
@@ -18,8 +26,8 @@ export function splitArguments(raw: string): string[] {
 export function joinArguments(words: readonly string[]): string {
   return words
     .map((word) => {
-      if (word && !/\s|(^|=)["']/.test(word)) return word;
-      const key = /^[^\s"'=]+=/.exec(word)?.[0] ?? '';
+      if (word && !needsQuotes.test(word)) return word;
+      const key = leadingKey.exec(word)?.[0] ?? '';
       return `${key}"${word.slice(key.length).replace(/["\\]/g, '\\$&')}"`;
     })
     .join(' ');
@@ -33,16 +41,13 @@ export function joinArguments(words: readonly string[]): string {
 export function substituteArguments(body: string, raw: string, skillFolder?: string): string {
   const words = splitArguments(raw);
   let used = false;
-  const filled = body.replace(
-    /\$\{CLAUDE_SKILL_DIR\}|\$ARGUMENTS(?:\[(\d+)\])?|\$(\d+)(?!\w)/g,
-    (placeholder, bracketed?: string, bare?: string) => {
-      if (placeholder.startsWith('${')) return skillFolder ?? placeholder;
-      const index = bracketed ?? bare;
-      const value = index === undefined ? raw : words[Number(index)];
-      used ||= value !== undefined;
-      return value ?? placeholder;
-    },
-  );
+  const filled = body.replace(placeholders, (placeholder, bracketed?: string, bare?: string) => {
+    if (placeholder.startsWith('${')) return skillFolder ?? placeholder;
+    const index = bracketed ?? bare;
+    const value = index === undefined ? raw : words[Number(index)];
+    used ||= value !== undefined;
+    return value ?? placeholder;
+  });
   return used || !raw.trim() ? filled : `${filled.trimEnd()}\n\nARGUMENTS: ${raw}`;
 }
 
@@ -67,7 +72,7 @@ export function checkArguments(schema: readonly SchemaField[] | undefined, raw: 
   const problems: string[] = [];
 
   for (const word of splitArguments(raw)) {
-    const [, key, value = ''] = /^([\p{L}_][\p{L}\p{N}_.-]*)=(.*)$/su.exec(word) ?? [];
+    const [, key, value = ''] = keyAndValue.exec(word) ?? [];
     if (key === undefined) loose.push(word);
     else if (given.has(key)) problems.push(`\`${key}\` is given twice`);
     else if (names.includes(key)) given.set(key, value);
@@ -106,8 +111,8 @@ export function describeInputs(schema: readonly SchemaField[]): string {
 /** What the value should have been, if it does not fit its field. */
 function unmet({ type, choices }: SchemaField, value: string): string | undefined {
   if (choices) return choices.includes(value) ? undefined : `one of ${choices.join(', ')}`;
-  if (type === 'integer' && !/^[-+]?\d+$/.test(value)) return 'a whole number';
-  if (type === 'number' && !/^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(value)) return 'a number';
+  if (type === 'integer' && !integer.test(value)) return 'a whole number';
+  if (type === 'number' && !decimal.test(value)) return 'a number';
   if (type === 'boolean' && !/^(true|false)$/i.test(value)) return 'true or false';
   return undefined;
 }

@@ -1,10 +1,19 @@
 import { isRecord } from '../../text/record.ts';
-import type { Problem } from './problem.ts';
+import type { ManifestProblem } from './problem.ts';
 import { splitFrontmatter } from './split.ts';
 import { parseYaml } from './yaml.ts';
 
+const topLevelKey = /^(["']?)([\p{L}\p{N}_$][\p{L}\p{N}_$./?-]*)\1[ \t]*:(?!\/\/)/u;
+const continuation = /^(\s|[-\]}]|$)/;
+const oneLineValue = /^ +(\S[^\n]*)\n*$/;
+const controlCharacter = /[\0-\x1f\x7f-\x9f\ufeff]/;
+const simplyQuoted = /^(?:"[^"\\]*"|'[^']*')$/;
+const yamlSyntax = /: | #|[:\s]$|^(?:true|false|null)$/i;
+const unquotedLine = /^[ \t]+[^"'\s][^\n]*\n*$/;
+const contentLine = /^\s*[^\s#]/;
+
 /** A top-level key as it is written. */
-export interface Entry {
+export interface FrontmatterEntry {
   key: string;
   line: number;
   /** Everything after the colon, continuation lines included. */
@@ -15,10 +24,10 @@ export interface Frontmatter {
   present: boolean;
   /** Every key, known or not. */
   fields: Record<string, unknown>;
-  entries: Map<string, Entry>;
+  entries: Map<string, FrontmatterEntry>;
   body: string;
   bodyLine: number;
-  problems: Problem[];
+  problems: ManifestProblem[];
 }
 
 /**
@@ -28,7 +37,7 @@ export interface Frontmatter {
 export function parseFrontmatter(text: string): Frontmatter {
   const { frontmatter, frontmatterLine, body, bodyLine, problems } = splitFrontmatter(text);
   const { written, strays } = splitEntries(frontmatter ?? '', frontmatterLine);
-  const entries = new Map<string, Entry>();
+  const entries = new Map<string, FrontmatterEntry>();
   for (const entry of written) {
     if (entries.has(entry.key)) {
       problems.push({
@@ -69,7 +78,7 @@ export function parseFrontmatter(text: string): Frontmatter {
 }
 
 /** An entry's value as one line of text, exactly as typed. */
-export function asTyped({ source }: Entry): string {
+export function asTyped({ source }: FrontmatterEntry): string {
   return source
     .split('\n')
     .map((line) => line.trim())
@@ -77,15 +86,15 @@ export function asTyped({ source }: Entry): string {
     .join(' ');
 }
 
-function splitEntries(frontmatter: string, firstLine: number): { written: Entry[]; strays: number[] } {
-  const written: Entry[] = [];
+function splitEntries(frontmatter: string, firstLine: number): { written: FrontmatterEntry[]; strays: number[] } {
+  const written: FrontmatterEntry[] = [];
   const strays: number[] = [];
   frontmatter.split('\n').forEach((text, index) => {
-    const key = /^(["']?)([\p{L}\p{N}_$][\p{L}\p{N}_$./?-]*)\1[ \t]*:(?!\/\/)/u.exec(text);
+    const key = topLevelKey.exec(text);
     const open = written.at(-1);
     if (key) written.push({ key: key[2]!, line: firstLine + index, source: text.slice(key[0].length) });
     else if (text.startsWith('#') || (!open && !text.trim())) return;
-    else if (open && /^(\s|[-\]}]|$)/.test(text)) open.source += `\n${text}`;
+    else if (open && continuation.test(text)) open.source += `\n${text}`;
     else strays.push(firstLine + index);
   });
   return { written, strays };
@@ -93,13 +102,13 @@ function splitEntries(frontmatter: string, firstLine: number): { written: Entry[
 
 /** The value of a one-line string that YAML can read in only one way, which spares loading the YAML library. */
 function plainText(source: string): string | undefined {
-  const value = /^ +(\S[^\n]*)\n*$/.exec(source)?.[1];
-  if (value === undefined || /[\0-\x1f\x7f-\x9f\ufeff]/.test(value)) return undefined;
-  if (/^(?:"[^"\\]*"|'[^']*')$/.test(value)) return value.slice(1, -1);
-  return /^\p{L}/u.test(value) && !/: | #|[:\s]$|^(?:true|false|null)$/i.test(value) ? value : undefined;
+  const value = oneLineValue.exec(source)?.[1];
+  if (value === undefined || controlCharacter.test(value)) return undefined;
+  if (simplyQuoted.test(value)) return value.slice(1, -1);
+  return /^\p{L}/u.test(value) && !yamlSyntax.test(value) ? value : undefined;
 }
 
-function recover(entry: Entry, problems: Problem[]): unknown {
+function recover(entry: FrontmatterEntry, problems: ManifestProblem[]): unknown {
   const parsed = parseYaml(`value:${entry.source}`);
   if (parsed.error === undefined && isRecord(parsed.value)) return parsed.value.value;
 
@@ -113,14 +122,14 @@ function recover(entry: Entry, problems: Problem[]): unknown {
   const text = asTyped(entry);
   const message = `\`${key}\` is not valid YAML, so it is read as text: put the value in quotes`;
   // Both agents repair a one-line value that only lacks its quotes.
-  const repaired = /^[ \t]+[^"'\s][^\n]*\n*$/.test(source);
+  const repaired = unquotedLine.test(source);
   problems.push(repaired ? { code: 'unquoted-text', line, message } : { ...invalidYaml(line, ''), message });
   return text;
 }
 
 /** Reads a refused block as a list or mapping of texts. */
-function recoverBlock(entry: Entry): unknown {
-  const lines = entry.source.split('\n').filter((line) => /^\s*[^\s#]/.test(line));
+function recoverBlock(entry: FrontmatterEntry): unknown {
+  const lines = entry.source.split('\n').filter((line) => contentLine.test(line));
   if (lines.every((line) => /^\s*- /.test(line))) return lines.map((line) => line.trim().slice(2).trim());
   const indent = /^\s*/.exec(lines[0] ?? '')![0].length;
   const { written, strays } = splitEntries(lines.map((line) => line.slice(indent)).join('\n'), entry.line);
@@ -133,7 +142,7 @@ function recoverBlock(entry: Entry): unknown {
   );
 }
 
-function invalidYaml(line: number, reason: string): Problem {
+function invalidYaml(line: number, reason: string): ManifestProblem {
   return {
     code: 'invalid-yaml',
     line,

@@ -3,6 +3,9 @@ import { asTyped, parseFrontmatter, type Frontmatter } from './frontmatter.ts';
 import { parseSchema, type SchemaField } from './schema.ts';
 import { parseToolList } from './tools.ts';
 
+const dollars = /^\$?\d*\.?\d+$/;
+const plainScalar = /^\s*[^\s"'|>]/;
+
 export const manifestName = 'SKILL.md';
 
 /** A SKILL.md, read leniently. `fields` keeps every key; the rest are the ones that Skillmoat acts on. */
@@ -60,7 +63,7 @@ export function parseManifest(content: string | Uint8Array): Manifest {
   }
 
   const cost = textField(frontmatter, 'estimated-cost-usd');
-  const estimatedCostUsd = cost && /^\$?\d*\.?\d+$/.test(cost) ? Number(cost.replace('$', '')) : undefined;
+  const estimatedCostUsd = cost && dollars.test(cost) ? Number(cost.replace('$', '')) : undefined;
   if (cost && estimatedCostUsd === undefined) {
     problems.push({
       code: 'invalid-field',
@@ -93,7 +96,7 @@ function textField({ fields, entries, problems }: Frontmatter, key: string): str
   const entry = entries.get(key);
   if (value === undefined || value === null) return undefined;
   if (typeof value !== 'string') return entry && asTyped(entry).replace(/ #.*/, '');
-  if (entry && /^\s*[^\s"'|>]/.test(entry.source) && /[ \t]#/.test(entry.source) && !value.includes(' #')) {
+  if (entry && plainScalar.test(entry.source) && /[ \t]#/.test(entry.source) && !value.includes(' #')) {
     problems.push({
       code: 'cut-by-comment',
       line: entry.line,

@@ -15,7 +15,7 @@ export type ProblemCode =
   | 'invalid-field';
 
 /** Something odd in a SKILL.md. `add` warns of it; `validate` is stricter. */
-export interface Problem {
+export interface ManifestProblem {
   code: ProblemCode;
   line: number;
   message: string;
@@ -26,7 +26,7 @@ export interface Problem {
 }
 
 /** The problem, with what it does to the agents. */
-export function describeProblem(problem: Problem): string {
+export function describeProblem(problem: ManifestProblem): string {
   const effects = [
     problem.claudeDropsFrontmatter && 'Claude Code drops all of the frontmatter',
     problem.codexRejects && 'Codex rejects the skill',

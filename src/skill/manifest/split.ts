@@ -1,4 +1,7 @@
-import type { Problem } from './problem.ts';
+import type { ManifestProblem } from './problem.ts';
+
+const openingFence = /^(\s*)---([^\S\n]*)\n/;
+const opensBlock = /:(?: [|>][-+\d]*)?$/;
 
 export interface Sections {
   /** The lines between the fences, with LF line ends; `undefined` if there is no frontmatter. */
@@ -7,7 +10,7 @@ export interface Sections {
   frontmatterLine: number;
   body: string;
   bodyLine: number;
-  problems: Problem[];
+  problems: ManifestProblem[];
 }
 
 const largestFrontmatter = 256 * 1024;
@@ -15,7 +18,7 @@ const unusable = { codexRejects: true, claudeDropsFrontmatter: true } as const;
 
 /** Parts a Markdown file at its `---` lines, overlooking a byte-order mark, line ends and stray white space. */
 export function splitFrontmatter(original: string): Sections {
-  const problems: Problem[] = [];
+  const problems: ManifestProblem[] = [];
   if (original.startsWith('\ufeff')) {
     problems.push({
       code: 'byte-order-mark',
@@ -25,7 +28,7 @@ export function splitFrontmatter(original: string): Sections {
     });
   }
   const text = original.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
-  const without = (code: Problem['code'], message: string): Sections => ({
+  const without = (code: ManifestProblem['code'], message: string): Sections => ({
     frontmatter: undefined,
     frontmatterLine: 1,
     body: text,
@@ -33,7 +36,7 @@ export function splitFrontmatter(original: string): Sections {
     problems: [...problems, { code, line: 1, message, ...unusable }],
   });
 
-  const opening = /^(\s*)---([^\S\n]*)\n/.exec(text);
+  const opening = openingFence.exec(text);
   if (!opening) {
     return text.slice(0, 64).includes('\0')
       ? without('not-utf8', 'the file is not UTF-8 text; save it as UTF-8, not UTF-16')
@@ -73,10 +76,10 @@ export function splitFrontmatter(original: string): Sections {
 
 /** The first `---` line. An indented one counts only outside a block scalar, where it would be text. */
 function closingFence(text: string): RegExpExecArray | undefined {
-  const lines = /(?<=^|\n)(?:([^\S\n]*)---[^\S\n]*(?:\n|$)|[^\s#][^\n]*)/g;
+  const fenceOrKey = /(?<=^|\n)(?:([^\S\n]*)---[^\S\n]*(?:\n|$)|[^\s#][^\n]*)/g;
   let inBlock = false;
-  for (let line; (line = lines.exec(text));) {
-    if (line[1] === undefined) inBlock = /:(?: [|>][-+\d]*)?$/.test(line[0].trimEnd());
+  for (let line; (line = fenceOrKey.exec(text));) {
+    if (line[1] === undefined) inBlock = opensBlock.test(line[0].trimEnd());
     else if (line[1] === '' || !inBlock || line[1].length < 2) return line;
   }
   return undefined;

@@ -1,9 +1,13 @@
 import { SkillmoatError } from '../../error.ts';
 import { count } from '../../text/wording.ts';
+import { maxFolderDepth } from '../paths.ts';
 import { isWithin, parentPath, type Tree, type TreeEntry } from './tree.ts';
 
+const absolutePath = /^([a-z]:)?[\\/]/i;
+
 const mostEntries = 500_000;
-const deepest = 64;
+const maxLinkHops = 32;
+export const maxLinkBytes = 4096;
 
 /** Every entry below these folders, level by level. Links are not followed, and `.git` is left out. */
 export async function walk(
@@ -13,7 +17,7 @@ export async function walk(
 ): Promise<TreeEntry[]> {
   const found: TreeEntry[] = [];
   for (let level = folders, depth = 0; level.length > 0; depth++) {
-    if (depth > deepest) throw tooLarge(`folders nested more than ${deepest} deep`);
+    if (depth > maxFolderDepth) throw tooLarge(`folders nested more than ${maxFolderDepth} deep`);
     const next: TreeEntry[] = [];
     // In slices, so that a tree that repeats one huge folder is refused before it fills memory.
     for (let start = 0; start < level.length; start += 256) {
@@ -29,7 +33,7 @@ export async function walk(
 }
 
 /** The entry at a path, following links as long as they stay inside `boundary`. Nothing outside it is looked at. */
-export async function locate(tree: Tree, path: string, boundary = ''): Promise<TreeEntry | undefined> {
+export async function entryAt(tree: Tree, path: string, boundary = ''): Promise<TreeEntry | undefined> {
   const trail = [tree.root];
   const ahead = path.split('/');
   for (let hops = 0, name; (name = ahead.shift()) !== undefined;) {
@@ -49,7 +53,7 @@ export async function locate(tree: Tree, path: string, boundary = ''): Promise<T
       continue;
     }
     const target = await linkTarget(tree, entry);
-    if (++hops > 32 || /^([a-z]:)?[\\/]/i.test(target)) return undefined;
+    if (++hops > maxLinkHops || absolutePath.test(target)) return undefined;
     ahead.unshift(...target.split('/'));
   }
   return isWithin(boundary, trail.at(-1)!.path) ? trail.at(-1) : undefined;
@@ -65,7 +69,7 @@ function entryNamed(listing: TreeEntry[], name: string): TreeEntry | undefined {
 
 /** What a link in a skill's folder may lead to, if anything. A folder that holds the link itself would never end. */
 export async function followLink(tree: Tree, link: TreeEntry, skillFolder: string): Promise<TreeEntry | undefined> {
-  const target = await locate(tree, link.path, tree.sharesLinks ? '' : skillFolder);
+  const target = await entryAt(tree, link.path, tree.sharesLinks ? '' : skillFolder);
   return target?.kind === 'file' || (target?.kind === 'folder' && !isWithin(target.path, parentPath(link.path)))
     ? target
     : undefined;
@@ -73,7 +77,7 @@ export async function followLink(tree: Tree, link: TreeEntry, skillFolder: strin
 
 export async function linkTarget(tree: Tree, link: TreeEntry): Promise<string> {
   const [content] = await tree.read([link], (_entry, size) => {
-    if (size > 4096) throw tooLarge(`a link, ${link.path}, whose target is over 4 KB long`);
+    if (size > maxLinkBytes) throw tooLarge(`a link, ${link.path}, whose target is over 4 KB long`);
   });
   return new TextDecoder().decode(content!.bytes);
 }

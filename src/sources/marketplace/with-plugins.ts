@@ -4,7 +4,7 @@ import type { Policy } from '../../policy/policy.ts';
 import type { Context } from '../../settings/context.ts';
 import { findProjectRoot } from '../../settings/project-root.ts';
 import { childPath, isWithin, type Tree } from '../../skill/tree/tree.ts';
-import { locate } from '../../skill/tree/walk.ts';
+import { entryAt } from '../../skill/tree/walk.ts';
 import { groupBy } from '../../text/order.ts';
 import { count, listSome } from '../../text/wording.ts';
 import { readJsonIn } from '../conventions.ts';
@@ -132,7 +132,7 @@ async function readPlugins(
 ): Promise<RemotePlugin[]> {
   const marketplace = await readJsonIn(tree, childPath(subpath, marketplacePath), () => {});
   for (const { name, folders } of relativePlugins(marketplace)) {
-    const found = await inParallel(folders, (folder) => locate(tree, childPath(subpath, folder)), 1);
+    const found = await inParallel(folders, (folder) => entryAt(tree, childPath(subpath, folder)), 1);
     if (!found.some(Boolean)) context.warn(`the plugin ${name} is left out: the source has no folder ${folders[0]}`);
   }
   return remotePlugins(context, marketplace, local);

@@ -15,7 +15,7 @@ import type { Context } from '../../settings/context.ts';
 import { computedHashOf } from '../../sources/computed-hash.ts';
 import { readAccountSet } from '../account/read-set.ts';
 import { mayLink } from './links.ts';
-import { projectSkills } from './shadows.ts';
+import { shadowingSkills } from './shadows.ts';
 
 export interface ProvisionOptions extends Omit<Consent, 'discard'> {
   /** Agent ids, or `*`. By default, those detected. */
@@ -50,7 +50,7 @@ export async function provision(context: Context, options: ProvisionOptions = {}
 
   context.progress('Fetching your skills');
   const skills = await readAccountSet(await api.exportAccountSkills(), { ...options, limits: limitsOf(policy) });
-  const shadows = await projectSkills(context, scope, agents);
+  const shadows = await shadowingSkills(context, scope, agents);
   const folders = new Placements(context, globalScope(context)).foldersOf(agents);
   const wantedLinks = (name: string) => (shadows.has(name) ? [] : folders.map((folder) => join(folder, name)));
 

@@ -7,7 +7,11 @@ import { projectScope, type Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 
 /** The folder of each valid skill in the project here, by every name that an agent may know it by. */
-export async function projectSkills(context: Context, account: Scope, agents: string[]): Promise<Map<string, string>> {
+export async function shadowingSkills(
+  context: Context,
+  account: Scope,
+  agents: string[],
+): Promise<Map<string, string>> {
   const project = projectScope(context);
   if (project.root === account.root) return new Map();
   const loader = await sharedLoader(context, []);
