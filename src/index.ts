@@ -5,19 +5,19 @@ import { createContext, type Context, type ContextOptions } from './settings/con
 export const find = operation(async () => (await import('./sources/directory/search.ts')).find);
 export const inspect = operation(async () => (await import('./review/inspect.ts')).inspect);
 export const scan = operation(async () => (await import('./review/scan.ts')).scan);
-export const diff = operation(async () => (await import('./install/update.ts')).diff);
+export const diff = operation(async () => (await import('./install/commands/update.ts')).diff);
 export const use = operation(async () => (await import('./run/use/prompt.ts')).promptForSkill);
 
 // Install
 /** @example await add({ source: 'anthropics/skills', skills: ['pdf'], agents: ['claude-code'], yes: true }); */
-export const add = operation(async () => (await import('./install/add.ts')).add);
-export const install = operation(async () => (await import('./install/restore.ts')).restore);
-export const list = operation(async () => (await import('./install/list.ts')).list);
-export const check = operation(async () => (await import('./install/check.ts')).check);
-export const update = operation(async () => (await import('./install/update.ts')).update);
-export const remove = operation(async () => (await import('./install/remove.ts')).remove);
+export const add = operation(async () => (await import('./install/commands/add.ts')).add);
+export const install = operation(async () => (await import('./install/commands/restore.ts')).restore);
+export const list = operation(async () => (await import('./install/commands/list.ts')).list);
+export const check = operation(async () => (await import('./install/commands/check.ts')).check);
+export const update = operation(async () => (await import('./install/commands/update.ts')).update);
+export const remove = operation(async () => (await import('./install/commands/remove.ts')).remove);
 export const switchSkills = operation(async () => (await import('./catalog/switch.ts')).switchSkills);
-export const sync = operation(async () => (await import('./install/sync/sync.ts')).sync);
+export const sync = operation(async () => (await import('./install/commands/sync/sync.ts')).sync);
 export const showCache = operation(async () => (await import('./sources/cache.ts')).showCache);
 export const pruneCache = operation(async () => (await import('./sources/cache.ts')).pruneCache);
 export const doctor = operation(async () => async (context: Context, { fix }: { fix?: boolean }) => {
@@ -89,9 +89,9 @@ export { parseManifest, type Manifest } from './skill/manifest/manifest.ts';
 export type { Capability, SeenCapability } from './grant/capability.ts';
 export type { Grant } from './grant/grant.ts';
 export type { Level, Verdict } from './grant/level.ts';
-export type { Checked } from './install/check.ts';
+export type { Checked } from './install/commands/check.ts';
 export type { Consent, Prompter } from './install/consent.ts';
-export type { ListedSkill } from './install/list.ts';
+export type { ListedSkill } from './install/commands/list.ts';
 export type { Outcome } from './install/pipeline.ts';
 export type { Review } from './install/review.ts';
 export type { RunRecord } from './protocol/run.ts';

@@ -1,6 +1,6 @@
 import type { Agent } from '../agents/agents.ts';
-import { describeConflict } from '../install/apply.ts';
 import type { Prompter } from '../install/consent.ts';
+import { describeConflict } from '../install/transaction/apply.ts';
 import type { Context } from '../settings/context.ts';
 import { oneLine } from '../text/printable.ts';
 import { count, listSome } from '../text/wording.ts';

@@ -3,8 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 import { entriesOf, targetOf } from '../agents/candidates.ts';
 import { realPath } from '../files/read.ts';
 import { shortPath } from '../files/short-path.ts';
-import { check } from '../install/check.ts';
-import { settledLock } from '../install/transaction.ts';
+import { check } from '../install/commands/check.ts';
+import { settledLock } from '../install/transaction/transaction.ts';
 import { Placements } from '../project/placements.ts';
 import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
@@ -66,7 +66,7 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
 
   const missing = new Set(named('missing'));
   const repair = async () => {
-    const { restore } = await import('../install/restore.ts');
+    const { restore } = await import('../install/commands/restore.ts');
     await restore(context, {
       global,
       yes: true,

@@ -2,7 +2,7 @@ import type { CatalogSkill } from '../catalog/catalog.ts';
 import { hasCode, messageOf, unless } from '../error.ts';
 import { shortPath } from '../files/short-path.ts';
 import { rankOf } from '../grant/level.ts';
-import { readReceipts } from '../install/receipts.ts';
+import { readReceipts } from '../install/transaction/receipts.ts';
 import { judge } from '../policy/apply-policy.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
 import type { Scope } from '../project/scope.ts';

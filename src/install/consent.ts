@@ -7,7 +7,7 @@ import { layerForbidding, type Policy } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
 import type { Offer } from '../sources/source.ts';
 import { listSome, shellWord } from '../text/wording.ts';
-import type { Conflict } from './plan.ts';
+import type { Conflict } from './plan/plan.ts';
 import { consentLevels, type ConsentLevel, type Review } from './review.ts';
 
 /** What has been approved in advance. Nothing is implied by running in an agent or without a terminal. */

@@ -7,12 +7,18 @@ import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { keepContent } from '../sources/content-cache.ts';
 import type { Finding } from '../vet/report.ts';
-import { applyChanges, changedMeanwhile, describeConflict, type Applied, type WriteOptions } from './apply.ts';
-import { entryOf, type Candidate } from './candidate.ts';
 import { obtainConsent, type Consent } from './consent.ts';
-import { assertNamesFree } from './name-clash.ts';
-import type { LockChange } from './plan.ts';
+import { entryOf, type Candidate } from './plan/candidate.ts';
+import { assertNamesFree } from './plan/name-clash.ts';
+import type { LockChange } from './plan/plan.ts';
 import { recordReview, reviewCandidates, type Changes, type Review } from './review.ts';
+import {
+  applyChanges,
+  changedMeanwhile,
+  describeConflict,
+  type Applied,
+  type WriteOptions,
+} from './transaction/apply.ts';
 
 /** What a command did, or under `dryRun` would do, to one skill. */
 export interface Outcome {

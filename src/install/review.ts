@@ -28,8 +28,8 @@ import { approvedDigest, lockedGrant } from '../trust/locked-grant.ts';
 import { obstaclesTo, type Obstacle, type SkillFacts } from '../trust/obstacles.ts';
 import { readRevocations } from '../trust/revocations.ts';
 import type { Finding, Report } from '../vet/report.ts';
-import { contentPin, lockedOrigin, type Candidate } from './candidate.ts';
-import { lockedBundles } from './locked-bundles.ts';
+import { contentPin, lockedOrigin, type Candidate } from './plan/candidate.ts';
+import { lockedBundles } from './plan/locked-bundles.ts';
 
 /** The least flag that approves something: none, `-y`, `--accept` or `--force`. */
 export const consentLevels = ['nothing', 'yes', 'accept', 'force'] as const;

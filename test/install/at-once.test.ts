@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
+import { remove } from '../../src/install/commands/remove.ts';
+import { update } from '../../src/install/commands/update.ts';
 import type { Prompter } from '../../src/install/consent.ts';
-import { remove } from '../../src/install/remove.ts';
-import { update } from '../../src/install/update.ts';
 import { placementStatuses, rehash } from '../../src/project/status.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { both, withAcme } from '../support/acme.ts';

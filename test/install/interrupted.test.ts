@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { expect, it } from 'vitest';
-import { list } from '../../src/install/list.ts';
+import { list } from '../../src/install/commands/list.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { both, withAcme } from '../support/acme.ts';
 import { skillText } from '../support/files.ts';

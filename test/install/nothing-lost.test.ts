@@ -1,7 +1,7 @@
 import { chmodSync, statSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { list } from '../../src/install/list.ts';
+import { list } from '../../src/install/commands/list.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { both, withAcme } from '../support/acme.ts';
 import { link, skillText } from '../support/files.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { renamed } from '../../src/install/rewrite.ts';
+import { renamed } from '../../src/install/plan/rewrite.ts';
 import { createBundle, manifestBytes } from '../../src/skill/bundle.ts';
 import { parseCodexMetadata } from '../../src/skill/manifest/codex-metadata.ts';
 import { parseManifest } from '../../src/skill/manifest/manifest.ts';

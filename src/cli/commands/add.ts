@@ -1,4 +1,4 @@
-import { add } from '../../install/add.ts';
+import { add } from '../../install/commands/add.ts';
 import type { Outcome } from '../../install/pipeline.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { findProjectRoot } from '../../settings/project-root.ts';

@@ -1,5 +1,5 @@
 import { shortPath } from '../../files/short-path.ts';
-import { check, type Checked } from '../../install/check.ts';
+import { check, type Checked } from '../../install/commands/check.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, listSome, shellWord } from '../../text/wording.ts';

@@ -1,4 +1,4 @@
-import { diff } from '../../install/update.ts';
+import { diff } from '../../install/commands/update.ts';
 import { defineCommand } from '../command.ts';
 import { json, offline } from '../options.ts';
 import { outcomesView } from '../views/outcomes.ts';

@@ -1,5 +1,5 @@
 import { usageError } from '../../error.ts';
-import { restore } from '../../install/restore.ts';
+import { restore } from '../../install/commands/restore.ts';
 import { defineCommand } from '../command.ts';
 import { consentOf } from '../consent.ts';
 import { outcomesExitCode, outcomesJson } from '../views/outcomes.ts';

@@ -1,5 +1,5 @@
 import { shortPath } from '../../files/short-path.ts';
-import { list } from '../../install/list.ts';
+import { list } from '../../install/commands/list.ts';
 import { oneLine } from '../../text/printable.ts';
 import { defineCommand } from '../command.ts';
 import { agent, global, json } from '../options.ts';

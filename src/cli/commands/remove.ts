@@ -1,6 +1,6 @@
 import { usageError } from '../../error.ts';
-import { list } from '../../install/list.ts';
-import { remove } from '../../install/remove.ts';
+import { list } from '../../install/commands/list.ts';
+import { remove } from '../../install/commands/remove.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { defineCommand } from '../command.ts';

@@ -1,4 +1,4 @@
-import { sync } from '../../install/sync/sync.ts';
+import { sync } from '../../install/commands/sync/sync.ts';
 import { defineCommand } from '../command.ts';
 import { consentOf, consentOptions } from '../consent.ts';
 import { agent } from '../options.ts';

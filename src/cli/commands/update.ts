@@ -1,4 +1,4 @@
-import { update } from '../../install/update.ts';
+import { update } from '../../install/commands/update.ts';
 import { defineCommand, type Options } from '../command.ts';
 import { consentOf, consentOptions } from '../consent.ts';
 import { scopeOptions } from '../options.ts';

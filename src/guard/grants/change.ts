@@ -6,7 +6,7 @@ import { realPath } from '../../files/read.ts';
 import { dynamic, except, formatCapability, toolCapabilities, type Capability } from '../../grant/capability.ts';
 import { shortPath } from '../../grant/decision/objection.ts';
 import { capabilitiesOf, grantOf, narrowGrant, widenGrant, type Grant } from '../../grant/grant.ts';
-import { changeEntry } from '../../install/transaction.ts';
+import { changeEntry } from '../../install/transaction/transaction.ts';
 import { forbiddenBy, hostRefusals } from '../../policy/refusals.ts';
 import { hostOf } from '../../programs/hosts.ts';
 import type { Context } from '../../settings/context.ts';

@@ -9,8 +9,8 @@ import type { KnownSkill } from '../../trust/pins.ts';
 export async function recallPinnedFiles(context: Context, known: KnownSkill): Promise<void> {
   const { name, pin } = known;
   if (!pin || integrityOf(context, known).difference?.approved.length !== 0) return;
-  const { lockedBundles } = await import('../../install/locked-bundles.ts');
-  const { copyOf } = await import('../../install/candidate.ts');
+  const { lockedBundles } = await import('../../install/plan/locked-bundles.ts');
+  const { copyOf } = await import('../../install/plan/candidate.ts');
   const policy = await loadPolicy(context, pin.scope.root);
   const [bundle] = await lockedBundles({ ...context, offline: true }, pin.scope, policy, [[name, pin.entry]]);
   if (!bundle) return;

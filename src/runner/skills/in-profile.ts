@@ -1,7 +1,7 @@
 import { agentHome } from '../../agents/folders.ts';
 import { adapterOf } from '../../agents/registry.ts';
-import { applyChanges } from '../../install/apply.ts';
-import { remove } from '../../install/remove.ts';
+import { remove } from '../../install/commands/remove.ts';
+import { applyChanges } from '../../install/transaction/apply.ts';
 import { lockedName, notInstalled, type Lock } from '../../project/lock-file.ts';
 import { globalScope, profileScope, type Scope } from '../../project/scope.ts';
 import type { SkillChange } from '../../protocol/link/skills.ts';

@@ -6,7 +6,7 @@ import { commitAll } from '../../git/commit.ts';
 import { assertSignedIn } from '../../git/gh.ts';
 import { originRepository } from '../../git/github-repository.ts';
 import { fetchBase } from '../../git/worktree.ts';
-import { remove } from '../../install/remove.ts';
+import { remove } from '../../install/commands/remove.ts';
 import { projectScope } from '../../project/scope.ts';
 import type { ProjectPlace } from '../../protocol/link/commands.ts';
 import type { SkillChange } from '../../protocol/link/skills.ts';

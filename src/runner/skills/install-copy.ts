@@ -1,9 +1,9 @@
 import { hasCode, SkillmoatError } from '../../error.ts';
-import { installedBundle } from '../../install/locked-bundles.ts';
 import { installCandidates } from '../../install/pipeline.ts';
+import { installedBundle } from '../../install/plan/locked-bundles.ts';
+import { chooseTargets } from '../../install/plan/targets.ts';
 import type { Review } from '../../install/review.ts';
-import { chooseTargets } from '../../install/targets.ts';
-import { settledLock } from '../../install/transaction.ts';
+import { settledLock } from '../../install/transaction/transaction.ts';
 import type { Policy } from '../../policy/policy.ts';
 import { isPinned } from '../../project/lock-entry.ts';
 import { Placements } from '../../project/placements.ts';

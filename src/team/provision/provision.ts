@@ -1,10 +1,10 @@
 import { dirname, join } from 'node:path';
-import type { Candidate } from '../../install/candidate.ts';
 import { excluding, type Consent } from '../../install/consent.ts';
 import { installCandidates, type Outcome } from '../../install/pipeline.ts';
-import { chooseTargets } from '../../install/targets.ts';
+import type { Candidate } from '../../install/plan/candidate.ts';
+import { chooseTargets } from '../../install/plan/targets.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
-import { settledLock } from '../../install/transaction.ts';
+import { settledLock } from '../../install/transaction/transaction.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { limitsOf } from '../../policy/policy.ts';
 import { accountScope } from '../../project/account-scope.ts';

@@ -1,16 +1,16 @@
-import { hasCode, SkillmoatError } from '../error.ts';
-import type { Policy } from '../policy/policy.ts';
-import type { LockEntry, PinnedEntry } from '../project/lock-entry.ts';
-import { Placements } from '../project/placements.ts';
-import type { Scope } from '../project/scope.ts';
-import { isFolder } from '../project/status.ts';
-import type { Context } from '../settings/context.ts';
-import type { Bundle } from '../skill/bundle.ts';
-import { readFolderBundle } from '../skill/tree/read-bundle.ts';
-import { cachedContent } from '../sources/content-cache.ts';
-import { asResult, fetchLocked, type Wanted } from '../sources/fetch-locked.ts';
-import { withSources } from '../sources/session.ts';
-import type { Origin } from '../sources/source.ts';
+import { hasCode, SkillmoatError } from '../../error.ts';
+import type { Policy } from '../../policy/policy.ts';
+import type { LockEntry, PinnedEntry } from '../../project/lock-entry.ts';
+import { Placements } from '../../project/placements.ts';
+import type { Scope } from '../../project/scope.ts';
+import { isFolder } from '../../project/status.ts';
+import type { Context } from '../../settings/context.ts';
+import type { Bundle } from '../../skill/bundle.ts';
+import { readFolderBundle } from '../../skill/tree/read-bundle.ts';
+import { cachedContent } from '../../sources/content-cache.ts';
+import { asResult, fetchLocked, type Wanted } from '../../sources/fetch-locked.ts';
+import { withSources } from '../../sources/session.ts';
+import type { Origin } from '../../sources/source.ts';
 
 /** A locked skill as something to fetch: at its pinned commit, or at the newest that its ref allows. */
 export function wantedOf(name: string, entry: LockEntry, version: 'pinned' | 'newest'): Wanted {

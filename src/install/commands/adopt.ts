@@ -1,20 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SkillmoatError, unless } from '../error.ts';
-import { objectId } from '../git/object-id.ts';
-import { listInstalled } from '../project/installed-files.ts';
-import type { LockEntry } from '../project/lock-entry.ts';
-import { droppedByPeer, isPeerCopy } from '../project/peer-copy.ts';
-import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
-import { isLitter, provenanceName } from '../skill/paths.ts';
-import { parentPath, type Tree } from '../skill/tree/tree.ts';
-import { entryAt, walk } from '../skill/tree/walk.ts';
-import { fetchLocked, type LockedOptions } from '../sources/fetch-locked.ts';
-import { commitTree } from '../sources/kinds/git/commit-tree.ts';
-import { sourceOf } from '../sources/kinds/registry.ts';
-import type { Session } from '../sources/session.ts';
-import type { SourcedSkill } from '../sources/source.ts';
-import { wantedOf } from './locked-bundles.ts';
+import { SkillmoatError, unless } from '../../error.ts';
+import { objectId } from '../../git/object-id.ts';
+import { listInstalled } from '../../project/installed-files.ts';
+import type { LockEntry } from '../../project/lock-entry.ts';
+import { droppedByPeer, isPeerCopy } from '../../project/peer-copy.ts';
+import { isManifestName, manifestName } from '../../skill/manifest/manifest.ts';
+import { isLitter, provenanceName } from '../../skill/paths.ts';
+import { parentPath, type Tree } from '../../skill/tree/tree.ts';
+import { entryAt, walk } from '../../skill/tree/walk.ts';
+import { fetchLocked, type LockedOptions } from '../../sources/fetch-locked.ts';
+import { commitTree } from '../../sources/kinds/git/commit-tree.ts';
+import { sourceOf } from '../../sources/kinds/registry.ts';
+import type { Session } from '../../sources/session.ts';
+import type { SourcedSkill } from '../../sources/source.ts';
+import { wantedOf } from '../plan/locked-bundles.ts';
 
 /**
  * The version of an unpinned skill that a folder is a copy of: the newest, or else the latest commit of its source

@@ -1,20 +1,20 @@
-import { agentById, namedAgents } from '../agents/agents.ts';
-import { SkillmoatError, usageError } from '../error.ts';
-import { loadPolicy } from '../policy/load-policy.ts';
-import { isPinned, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
-import { lockedName, notInstalled, type Lock } from '../project/lock-file.ts';
-import { findOnDisk } from '../project/peer-copy.ts';
-import { Placements } from '../project/placements.ts';
-import { scopeOf, type Scope } from '../project/scope.ts';
-import type { Context } from '../settings/context.ts';
-import { listSome } from '../text/wording.ts';
-import { applyChanges, changedMeanwhile } from './apply.ts';
-import { contentPin } from './candidate.ts';
-import { saidYes, type Consent } from './consent.ts';
-import { lockedBundles } from './locked-bundles.ts';
-import { outcomeOf, type Outcome } from './pipeline.ts';
-import type { LockChange } from './plan.ts';
-import { settledLock } from './transaction.ts';
+import { agentById, namedAgents } from '../../agents/agents.ts';
+import { SkillmoatError, usageError } from '../../error.ts';
+import { loadPolicy } from '../../policy/load-policy.ts';
+import { isPinned, type LockEntry, type PinnedEntry } from '../../project/lock-entry.ts';
+import { lockedName, notInstalled, type Lock } from '../../project/lock-file.ts';
+import { findOnDisk } from '../../project/peer-copy.ts';
+import { Placements } from '../../project/placements.ts';
+import { scopeOf, type Scope } from '../../project/scope.ts';
+import type { Context } from '../../settings/context.ts';
+import { listSome } from '../../text/wording.ts';
+import { saidYes, type Consent } from '../consent.ts';
+import { outcomeOf, type Outcome } from '../pipeline.ts';
+import { contentPin } from '../plan/candidate.ts';
+import { lockedBundles } from '../plan/locked-bundles.ts';
+import type { LockChange } from '../plan/plan.ts';
+import { applyChanges, changedMeanwhile } from '../transaction/apply.ts';
+import { settledLock } from '../transaction/transaction.ts';
 
 export interface RemoveOptions extends Pick<Consent, 'yes' | 'discard' | 'dryRun' | 'prompter'> {
   /** Names, `*` for every locked skill, or a lock's `source` for all that came from it. */

@@ -1,17 +1,17 @@
-import { usageError } from '../error.ts';
-import { tooYoung } from '../policy/refusals.ts';
-import { isPinned, type LockEntry } from '../project/lock-entry.ts';
-import { Placements } from '../project/placements.ts';
-import { isFolder } from '../project/status.ts';
-import type { Context } from '../settings/context.ts';
-import { listSome, shellWord } from '../text/wording.ts';
-import type { Candidate } from './candidate.ts';
-import { excluding, type Consent } from './consent.ts';
-import { withLocalEdits } from './local-edits.ts';
+import { usageError } from '../../error.ts';
+import { tooYoung } from '../../policy/refusals.ts';
+import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
+import { Placements } from '../../project/placements.ts';
+import { isFolder } from '../../project/status.ts';
+import type { Context } from '../../settings/context.ts';
+import { listSome, shellWord } from '../../text/wording.ts';
+import { excluding, type Consent } from '../consent.ts';
+import { describeEntry, installCandidates, type Outcome } from '../pipeline.ts';
+import type { Candidate } from '../plan/candidate.ts';
+import { withLocalEdits } from '../plan/local-edits.ts';
+import { chooseTargets } from '../plan/targets.ts';
+import { reviewCandidates, type Review } from '../review.ts';
 import { selectLocked, type LockedSelection, type Selected } from './locked-selection.ts';
-import { describeEntry, installCandidates, type Outcome } from './pipeline.ts';
-import { reviewCandidates, type Review } from './review.ts';
-import { chooseTargets } from './targets.ts';
 import { findUpstream, type Upstream } from './upstream.ts';
 
 export interface DiffOptions extends LockedSelection {

@@ -1,23 +1,25 @@
-import { isOwnersAlone } from '../files/read.ts';
-import { entriesBelow, fingerprintOf } from '../project/installed-files.ts';
-import { alteredLitter } from '../project/litter.ts';
-import { isPinned, sourceFolder, type PinnedEntry } from '../project/lock-entry.ts';
-import type { Placements } from '../project/placements.ts';
-import { isFolder, placementStatuses, rehash } from '../project/status.ts';
-import type { Context } from '../settings/context.ts';
-import { readFolderBundle } from '../skill/tree/read-bundle.ts';
-import { parentPath } from '../skill/tree/tree.ts';
-import { listSome } from '../text/wording.ts';
+import { isOwnersAlone } from '../../files/read.ts';
+import type { Policy } from '../../policy/policy.ts';
+import { entriesBelow, fingerprintOf } from '../../project/installed-files.ts';
+import { alteredLitter } from '../../project/litter.ts';
+import { isPinned, sourceFolder, type PinnedEntry } from '../../project/lock-entry.ts';
+import type { Lock } from '../../project/lock-file.ts';
+import type { Placements } from '../../project/placements.ts';
+import type { Scope } from '../../project/scope.ts';
+import { isFolder, placementStatuses, rehash } from '../../project/status.ts';
+import type { Context } from '../../settings/context.ts';
+import { readFolderBundle } from '../../skill/tree/read-bundle.ts';
+import { parentPath } from '../../skill/tree/tree.ts';
+import { listSome } from '../../text/wording.ts';
+import { readReceipts } from '../transaction/receipts.ts';
 import { copyOf, type Candidate } from './candidate.ts';
 import { lockedBundles } from './locked-bundles.ts';
-import type { Selected } from './locked-selection.ts';
-import { readReceipts } from './receipts.ts';
 
 /** The candidate, with local edits merged in if asked; or why the skill must be left alone. */
 export async function withLocalEdits(
   context: Context,
   placements: Placements,
-  { scope, policy, lock }: Omit<Selected, 'entries'>,
+  { scope, policy, lock }: { scope: Scope; policy: Policy; lock: Lock },
   candidate: Candidate,
   merge = false,
 ): Promise<Candidate | string> {
@@ -39,7 +41,7 @@ export async function withLocalEdits(
 
 async function mergeInto(
   context: Context,
-  { scope, policy }: Pick<Selected, 'scope' | 'policy'>,
+  { scope, policy }: { scope: Scope; policy: Policy },
   candidate: Candidate,
   entry: PinnedEntry,
   edited: { path: string; forEve?: boolean }[],

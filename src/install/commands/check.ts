@@ -1,14 +1,14 @@
-import { changesIn } from '../project/litter.ts';
-import { isPinned, shownAddress, type PinnedEntry } from '../project/lock-entry.ts';
-import { Placements } from '../project/placements.ts';
-import type { Scope } from '../project/scope.ts';
-import { isFolder, overallStatus, placementStatuses, type PlacementStatus } from '../project/status.ts';
-import type { Context } from '../settings/context.ts';
-import type { FileChange } from '../skill/digest.ts';
-import { obstaclesTo } from '../trust/obstacles.ts';
-import { readRevocations } from '../trust/revocations.ts';
-import { copyOf } from './candidate.ts';
-import { lockedBundles } from './locked-bundles.ts';
+import { changesIn } from '../../project/litter.ts';
+import { isPinned, shownAddress, type PinnedEntry } from '../../project/lock-entry.ts';
+import { Placements } from '../../project/placements.ts';
+import type { Scope } from '../../project/scope.ts';
+import { isFolder, overallStatus, placementStatuses, type PlacementStatus } from '../../project/status.ts';
+import type { Context } from '../../settings/context.ts';
+import type { FileChange } from '../../skill/digest.ts';
+import { obstaclesTo } from '../../trust/obstacles.ts';
+import { readRevocations } from '../../trust/revocations.ts';
+import { copyOf } from '../plan/candidate.ts';
+import { lockedBundles } from '../plan/locked-bundles.ts';
 import { selectLocked, type LockedSelection, type Selected } from './locked-selection.ts';
 import { findUpstream, type Upstream } from './upstream.ts';
 

@@ -1,5 +1,5 @@
-import type { Context } from '../settings/context.ts';
-import type { Outcome } from './pipeline.ts';
+import type { Context } from '../../settings/context.ts';
+import type { Outcome } from '../pipeline.ts';
 
 /** Counts new installs from the team's directory on the team's own server. No other skill is ever named to it. */
 export async function reportInstalls(context: Context, outcomes: readonly Outcome[]): Promise<void> {
@@ -10,5 +10,5 @@ export async function reportInstalls(context: Context, outcomes: readonly Outcom
       : [],
   );
   if (installs.length > 0)
-    await (await import('../sources/kinds/team/count-installs.ts')).countInstalls(context, installs);
+    await (await import('../../sources/kinds/team/count-installs.ts')).countInstalls(context, installs);
 }

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readFolder, readText, statOf } from '../files/read.ts';
-import type { Replacement } from '../files/write-atomically.ts';
+import { readFolder, readText, statOf } from '../../files/read.ts';
+import type { Replacement } from '../../files/write-atomically.ts';
 
 const rule = '* -text';
 const ours = `# Skills are pinned by their bytes, so git must not convert their line ends.\n${rule}\n`;

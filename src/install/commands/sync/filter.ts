@@ -1,5 +1,5 @@
 import picomatch from 'picomatch/posix.js';
-import { folderName } from '../../skill/names.ts';
+import { folderName } from '../../../skill/names.ts';
 
 export interface FilterOptions {
   /** Globs, `PACKAGE` or `PACKAGE#SKILL`. With any, only what matches is synced. */

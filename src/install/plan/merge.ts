@@ -1,12 +1,12 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { SkillmoatError } from '../error.ts';
-import { textOf } from '../files/text-of.ts';
-import { gitReason, tryGit } from '../git/git.ts';
-import type { Context } from '../settings/context.ts';
-import { createBundle, type Bundle, type BundleFile, type SkillFile } from '../skill/bundle.ts';
-import { sortedUnique } from '../text/order.ts';
+import { SkillmoatError } from '../../error.ts';
+import { textOf } from '../../files/text-of.ts';
+import { gitReason, tryGit } from '../../git/git.ts';
+import type { Context } from '../../settings/context.ts';
+import { createBundle, type Bundle, type BundleFile, type SkillFile } from '../../skill/bundle.ts';
+import { sortedUnique } from '../../text/order.ts';
 
 /** Git exits with the number of conflicts, up to this. */
 const maxConflictCount = 127;

@@ -1,15 +1,15 @@
 import { relative } from 'node:path';
-import { SkillmoatError } from '../error.ts';
-import { shortPath } from '../files/short-path.ts';
-import { lockText, readLock, type Lock } from '../project/lock-file.ts';
-import { Placements } from '../project/placements.ts';
-import type { Scope } from '../project/scope.ts';
-import type { Context } from '../settings/context.ts';
-import { listSome } from '../text/wording.ts';
+import { SkillmoatError } from '../../error.ts';
+import { shortPath } from '../../files/short-path.ts';
+import { lockText, readLock, type Lock } from '../../project/lock-file.ts';
+import { Placements } from '../../project/placements.ts';
+import type { Scope } from '../../project/scope.ts';
+import type { Context } from '../../settings/context.ts';
+import { listSome } from '../../text/wording.ts';
+import type { Consent } from '../consent.ts';
+import { planChange, type LockChange, type Conflict, type SkillPlan } from '../plan/plan.ts';
 import { assertConfined } from './confinement.ts';
-import type { Consent } from './consent.ts';
 import { attributeFiles } from './line-ends.ts';
-import { planChange, type LockChange, type Conflict, type SkillPlan } from './plan.ts';
 import { readReceipts, receiptsBeside, receiptsFile } from './receipts.ts';
 import { commit, withScope, type Swap } from './transaction.ts';
 
@@ -63,7 +63,7 @@ export async function applyChanges(
       throw conflictError(context, plans.flatMap(inTheWay));
     const going = plans.filter((plan) => inTheWay(plan).length === 0);
     if (!options.dryRun && going.some((plan) => plan.swaps.some(({ isOutgoing }) => isOutgoing)))
-      await (await import('./last-copies.ts')).keepLastCopies(context, scope, going, receipts);
+      await (await import('../plan/last-copies.ts')).keepLastCopies(context, scope, going, receipts);
     const swaps = swapsOf(context, scope, going);
     for (const { change, home } of going)
       if (home && !change.next)

@@ -1,18 +1,18 @@
-import { SkillmoatError } from '../error.ts';
-import type { Policy } from '../policy/policy.ts';
-import type { LockEntry } from '../project/lock-entry.ts';
-import type { Scope } from '../project/scope.ts';
-import type { Context } from '../settings/context.ts';
-import { executablesOf } from '../skill/digest.ts';
-import { asResult, fetchLocked, type LockedOptions } from '../sources/fetch-locked.ts';
-import { inParallel } from '../sources/in-batches.ts';
-import { newerTags } from '../sources/kinds/git/newer-tags.ts';
-import { sourceOf } from '../sources/kinds/registry.ts';
-import { withSources, type Session } from '../sources/session.ts';
-import { assertSourceAllowed } from '../sources/source-policy.ts';
-import type { SourcedSkill } from '../sources/source.ts';
-import { groupBy } from '../text/order.ts';
-import { wantedOf } from './locked-bundles.ts';
+import { SkillmoatError } from '../../error.ts';
+import type { Policy } from '../../policy/policy.ts';
+import type { LockEntry } from '../../project/lock-entry.ts';
+import type { Scope } from '../../project/scope.ts';
+import type { Context } from '../../settings/context.ts';
+import { executablesOf } from '../../skill/digest.ts';
+import { asResult, fetchLocked, type LockedOptions } from '../../sources/fetch-locked.ts';
+import { inParallel } from '../../sources/in-batches.ts';
+import { newerTags } from '../../sources/kinds/git/newer-tags.ts';
+import { sourceOf } from '../../sources/kinds/registry.ts';
+import { withSources, type Session } from '../../sources/session.ts';
+import { assertSourceAllowed } from '../../sources/source-policy.ts';
+import type { SourcedSkill } from '../../sources/source.ts';
+import { groupBy } from '../../text/order.ts';
+import { wantedOf } from '../plan/locked-bundles.ts';
 
 /** How a locked skill stands against its source. */
 export interface Upstream {
@@ -80,7 +80,7 @@ async function asListedNow(
   locked: readonly [string, LockEntry][],
   found: Map<string, Upstream>,
 ): Promise<[string, LockEntry][]> {
-  const listedRef = (await import('../sources/marketplace/listed-ref.ts')).listedRefs(session, options);
+  const listedRef = (await import('../../sources/marketplace/listed-ref.ts')).listedRefs(session, options);
   const entries: [string, LockEntry][] = [];
   for (const [name, entry] of locked) {
     const ref = entry.marketplace ? await listedRef(entry, entry.marketplace).catch(asResult) : entry.ref;

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { readStateFile, stateText } from '../files/state-file.ts';
-import type { Replacement } from '../files/write-atomically.ts';
-import type { PinnedEntry } from '../project/lock-entry.ts';
-import { globalScope, projectScope, type Scope } from '../project/scope.ts';
-import type { Context } from '../settings/context.ts';
+import { readStateFile, stateText } from '../../files/state-file.ts';
+import type { Replacement } from '../../files/write-atomically.ts';
+import type { PinnedEntry } from '../../project/lock-entry.ts';
+import { globalScope, projectScope, type Scope } from '../../project/scope.ts';
+import type { Context } from '../../settings/context.ts';
 
 /**
  * What Skillmoat last put on this disk for one skill. After a `git pull` the lock describes another version, and only

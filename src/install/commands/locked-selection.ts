@@ -1,12 +1,12 @@
-import { statOf } from '../files/read.ts';
-import { loadPolicy } from '../policy/load-policy.ts';
-import type { Policy } from '../policy/policy.ts';
-import type { LockEntry } from '../project/lock-entry.ts';
-import { lockedName, notInstalled, type Lock } from '../project/lock-file.ts';
-import { globalScope, projectScope, type Scope } from '../project/scope.ts';
-import type { Context } from '../settings/context.ts';
-import { hearFromTeam } from './team-news.ts';
-import { settledLock } from './transaction.ts';
+import { statOf } from '../../files/read.ts';
+import { loadPolicy } from '../../policy/load-policy.ts';
+import type { Policy } from '../../policy/policy.ts';
+import type { LockEntry } from '../../project/lock-entry.ts';
+import { lockedName, notInstalled, type Lock } from '../../project/lock-file.ts';
+import { globalScope, projectScope, type Scope } from '../../project/scope.ts';
+import type { Context } from '../../settings/context.ts';
+import { hearFromTeam } from '../team-news.ts';
+import { settledLock } from '../transaction/transaction.ts';
 
 /** Which locked skills `check`, `diff` and `update` work on. */
 export interface LockedSelection {

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
-import { SkillmoatError } from '../error.ts';
-import type { LockEntry } from '../project/lock-entry.ts';
-import { lockedName, type Lock } from '../project/lock-file.ts';
-import type { Scope } from '../project/scope.ts';
-import { folderName } from '../skill/names.ts';
-import { parentPath } from '../skill/tree/tree.ts';
-import type { Origin } from '../sources/source.ts';
-import { shellWord } from '../text/wording.ts';
+import { SkillmoatError } from '../../error.ts';
+import type { LockEntry } from '../../project/lock-entry.ts';
+import { lockedName, type Lock } from '../../project/lock-file.ts';
+import type { Scope } from '../../project/scope.ts';
+import { folderName } from '../../skill/names.ts';
+import { parentPath } from '../../skill/tree/tree.ts';
+import type { Origin } from '../../sources/source.ts';
+import { shellWord } from '../../text/wording.ts';
 import type { Candidate } from './candidate.ts';
 
 /** Throws if a candidate would take the folder of another skill, in the lock or among the candidates. */

@@ -1,19 +1,19 @@
-import { usageError } from '../error.ts';
-import { loadPolicy } from '../policy/load-policy.ts';
-import { isPinned, type LockEntry } from '../project/lock-entry.ts';
-import { Placements } from '../project/placements.ts';
-import { scopeOf } from '../project/scope.ts';
-import type { Context } from '../settings/context.ts';
-import { folderName } from '../skill/names.ts';
-import { fetchSkills } from '../sources/fetch-skills.ts';
-import type { Candidate } from './candidate.ts';
-import { excluding, saidYes, type Consent } from './consent.ts';
-import { withLocalEdits } from './local-edits.ts';
-import { installCandidates, type Outcome } from './pipeline.ts';
+import { usageError } from '../../error.ts';
+import { loadPolicy } from '../../policy/load-policy.ts';
+import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
+import { Placements } from '../../project/placements.ts';
+import { scopeOf } from '../../project/scope.ts';
+import type { Context } from '../../settings/context.ts';
+import { folderName } from '../../skill/names.ts';
+import { fetchSkills } from '../../sources/fetch-skills.ts';
+import { excluding, saidYes, type Consent } from '../consent.ts';
+import { installCandidates, type Outcome } from '../pipeline.ts';
+import type { Candidate } from '../plan/candidate.ts';
+import { withLocalEdits } from '../plan/local-edits.ts';
+import { askForAgents, chooseTargets, explicitAgents, type TargetOptions } from '../plan/targets.ts';
+import { hearFromTeam } from '../team-news.ts';
+import { settledLock } from '../transaction/transaction.ts';
 import { reportInstalls } from './report-installs.ts';
-import { askForAgents, chooseTargets, explicitAgents, type TargetOptions } from './targets.ts';
-import { hearFromTeam } from './team-news.ts';
-import { settledLock } from './transaction.ts';
 
 export interface AddOptions extends Consent, TargetOptions {
   source: string;

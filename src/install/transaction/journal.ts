@@ -1,12 +1,12 @@
 import { cpSync, existsSync, mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { hasCode, messageOf, unless } from '../error.ts';
-import { statOf } from '../files/read.ts';
-import { readStateFile } from '../files/state-file.ts';
-import { uniqueId } from '../files/write-atomically.ts';
-import type { Scope } from '../project/scope.ts';
-import { rehash } from '../project/status.ts';
-import type { Context } from '../settings/context.ts';
+import { hasCode, messageOf, unless } from '../../error.ts';
+import { statOf } from '../../files/read.ts';
+import { readStateFile } from '../../files/state-file.ts';
+import { uniqueId } from '../../files/write-atomically.ts';
+import type { Scope } from '../../project/scope.ts';
+import { rehash } from '../../project/status.ts';
+import type { Context } from '../../settings/context.ts';
 import { removeIdleAttributes } from './line-ends.ts';
 
 /** All that a transaction will do, written before it does any of it. */

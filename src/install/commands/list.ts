@@ -1,20 +1,20 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
-import { agentById, namedAgents, type Agent } from '../agents/agents.ts';
-import { disabledSkills } from '../agents/switches.ts';
-import { unless } from '../error.ts';
-import { readFolder, realPath } from '../files/read.ts';
-import { accountScope } from '../project/account-scope.ts';
-import { isPinned, shownAddress, type LockEntry } from '../project/lock-entry.ts';
-import { readLock } from '../project/lock-file.ts';
-import { Placements } from '../project/placements.ts';
-import { scopeOf, type Scope } from '../project/scope.ts';
-import { withStatCache } from '../project/stat-cache.ts';
-import { isFolder, overallStatus, placementStatuses, type Status } from '../project/status.ts';
-import type { Context } from '../settings/context.ts';
-import { folderName } from '../skill/names.ts';
-import { oneLine } from '../text/printable.ts';
-import { settledLock } from './transaction.ts';
+import { agentById, namedAgents, type Agent } from '../../agents/agents.ts';
+import { disabledSkills } from '../../agents/switches.ts';
+import { unless } from '../../error.ts';
+import { readFolder, realPath } from '../../files/read.ts';
+import { accountScope } from '../../project/account-scope.ts';
+import { isPinned, shownAddress, type LockEntry } from '../../project/lock-entry.ts';
+import { readLock } from '../../project/lock-file.ts';
+import { Placements } from '../../project/placements.ts';
+import { scopeOf, type Scope } from '../../project/scope.ts';
+import { withStatCache } from '../../project/stat-cache.ts';
+import { isFolder, overallStatus, placementStatuses, type Status } from '../../project/status.ts';
+import type { Context } from '../../settings/context.ts';
+import { folderName } from '../../skill/names.ts';
+import { oneLine } from '../../text/printable.ts';
+import { settledLock } from '../transaction/transaction.ts';
 
 export interface ListedSkill {
   name: string;
@@ -107,7 +107,7 @@ export async function list(context: Context, options: ListOptions = {}): Promise
     present.delete(folderName(name));
     const status = !found[0]
       ? 'missing'
-      : (await import('../project/peer-copy.ts')).matchesPeerHash(found[0].path, entry) ||
+      : (await import('../../project/peer-copy.ts')).matchesPeerHash(found[0].path, entry) ||
           !(entry.computedHash ?? entry.skillFolderHash?.length === 64)
         ? 'ok'
         : 'modified';
@@ -133,7 +133,7 @@ export async function list(context: Context, options: ListOptions = {}): Promise
       .flatMap((place) => ({ ...place, manifest: manifestIn(place.path) }))
       .filter(({ manifest }) => manifest);
     if (!found[0]) continue;
-    const { name = folder } = (await import('../skill/manifest/manifest.ts')).parseManifest(found[0].manifest!);
+    const { name = folder } = (await import('../../skill/manifest/manifest.ts')).parseManifest(found[0].manifest!);
     push(oneLine(name), undefined, found[0].path, idsOf(found), 'unmanaged', []);
   }
   return skills.sort((a, b) => (a.name < b.name ? -1 : 1));

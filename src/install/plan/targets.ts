@@ -1,14 +1,14 @@
-import { agents, detectAgents, namedAgents, type Agent } from '../agents/agents.ts';
-import { usageError } from '../error.ts';
-import { isPinned, isSubagentName, type LockEntry, type Targets } from '../project/lock-entry.ts';
-import { findOnDisk } from '../project/peer-copy.ts';
-import { Placements } from '../project/placements.ts';
-import type { Scope } from '../project/scope.ts';
-import type { Context } from '../settings/context.ts';
-import { findProjectRoot } from '../settings/project-root.ts';
-import { sortedUnique } from '../text/order.ts';
+import { agents, detectAgents, namedAgents, type Agent } from '../../agents/agents.ts';
+import { usageError } from '../../error.ts';
+import { isPinned, isSubagentName, type LockEntry, type Targets } from '../../project/lock-entry.ts';
+import { findOnDisk } from '../../project/peer-copy.ts';
+import { Placements } from '../../project/placements.ts';
+import type { Scope } from '../../project/scope.ts';
+import type { Context } from '../../settings/context.ts';
+import { findProjectRoot } from '../../settings/project-root.ts';
+import { sortedUnique } from '../../text/order.ts';
+import type { Prompter, ScopeChoice } from '../consent.ts';
 import type { Candidate } from './candidate.ts';
-import type { Prompter, ScopeChoice } from './consent.ts';
 
 export interface TargetOptions {
   /** Agent ids, or `*`. By default: those already chosen for the skill, else those detected, else `.agents/skills` alone. */

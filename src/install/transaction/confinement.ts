@@ -1,9 +1,9 @@
 import { basename, dirname } from 'node:path';
-import { SkillmoatError } from '../error.ts';
-import { isInside, realPath, statOf } from '../files/read.ts';
-import type { Placements } from '../project/placements.ts';
-import type { Scope } from '../project/scope.ts';
-import type { Context } from '../settings/context.ts';
+import { SkillmoatError } from '../../error.ts';
+import { isInside, realPath, statOf } from '../../files/read.ts';
+import type { Placements } from '../../project/placements.ts';
+import type { Scope } from '../../project/scope.ts';
+import type { Context } from '../../settings/context.ts';
 
 const inGitFolder = /[\\/]\.git([\\/]|$)/;
 
@@ -43,7 +43,7 @@ export async function assertOwnLinks(
 async function isTracked({ env }: Context, root: string, link: string): Promise<boolean> {
   const cwd = realPath(dirname(link));
   if (!isInside(root, cwd)) return false;
-  const { gitReason, tryGit } = await import('../git/git.ts');
+  const { gitReason, tryGit } = await import('../../git/git.ts');
   const { code, stderr } = await tryGit(['ls-files', '--error-unmatch', '--', basename(link)], { cwd, env });
   if (code <= 1 || /not a git repository/.test(stderr)) return code === 0;
   throw new SkillmoatError(

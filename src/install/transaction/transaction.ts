@@ -1,16 +1,16 @@
 import { existsSync, mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { SkillmoatError, unless } from '../error.ts';
-import { exclusively } from '../files/exclusively.ts';
-import { realPath } from '../files/read.ts';
-import { stateText } from '../files/state-file.ts';
-import { uniqueId, writeAtomically, writeDraft, type Replacement } from '../files/write-atomically.ts';
-import { isPinned, ordered, type PinnedEntry } from '../project/lock-entry.ts';
-import { lockText, readLock, type Lock } from '../project/lock-file.ts';
-import type { Scope } from '../project/scope.ts';
-import type { Context } from '../settings/context.ts';
-import type { SkillFile } from '../skill/bundle.ts';
-import { writeFiles } from '../skill/write-files.ts';
+import { SkillmoatError, unless } from '../../error.ts';
+import { exclusively } from '../../files/exclusively.ts';
+import { realPath } from '../../files/read.ts';
+import { stateText } from '../../files/state-file.ts';
+import { uniqueId, writeAtomically, writeDraft, type Replacement } from '../../files/write-atomically.ts';
+import { isPinned, ordered, type PinnedEntry } from '../../project/lock-entry.ts';
+import { lockText, readLock, type Lock } from '../../project/lock-file.ts';
+import type { Scope } from '../../project/scope.ts';
+import type { Context } from '../../settings/context.ts';
+import type { SkillFile } from '../../skill/bundle.ts';
+import { writeFiles } from '../../skill/write-files.ts';
 import { assertOwnLinks } from './confinement.ts';
 import { copyTree, finish, isInterrupted, journalPath, settle, type Journal, type Move } from './journal.ts';
 

@@ -1,6 +1,6 @@
-import { createBundle, manifestBytes, type Bundle } from '../skill/bundle.ts';
-import { parseFrontmatter, type FrontmatterEntry } from '../skill/manifest/frontmatter.ts';
-import { decodeManifest, manifestName } from '../skill/manifest/manifest.ts';
+import { createBundle, manifestBytes, type Bundle } from '../../skill/bundle.ts';
+import { parseFrontmatter, type FrontmatterEntry } from '../../skill/manifest/frontmatter.ts';
+import { decodeManifest, manifestName } from '../../skill/manifest/manifest.ts';
 
 const plainWord = /^[a-z][\w.-]*$/i;
 const yamlKeyword = /^(true|false|null)$/i;

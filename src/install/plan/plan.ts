@@ -1,18 +1,18 @@
 import { readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { SkillmoatError } from '../error.ts';
-import { readText, realPath, statOf } from '../files/read.ts';
-import { entriesBelow, expectedFingerprint, fingerprintOf } from '../project/installed-files.ts';
-import { alteredLitter, shippedLitterOf, withLitterListed } from '../project/litter.ts';
-import { isPinned, sourceFolder, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
-import { findOnDisk, isPeerCopy, matchesPeerHash } from '../project/peer-copy.ts';
-import type { Placement, Placements } from '../project/placements.ts';
-import { isFolder, rehash } from '../project/status.ts';
-import type { Bundle } from '../skill/bundle.ts';
-import { maxLinkBytes } from '../skill/tree/walk.ts';
+import { SkillmoatError } from '../../error.ts';
+import { readText, realPath, statOf } from '../../files/read.ts';
+import { entriesBelow, expectedFingerprint, fingerprintOf } from '../../project/installed-files.ts';
+import { alteredLitter, shippedLitterOf, withLitterListed } from '../../project/litter.ts';
+import { isPinned, sourceFolder, type LockEntry, type PinnedEntry } from '../../project/lock-entry.ts';
+import { findOnDisk, isPeerCopy, matchesPeerHash } from '../../project/peer-copy.ts';
+import type { Placement, Placements } from '../../project/placements.ts';
+import { isFolder, rehash } from '../../project/status.ts';
+import type { Bundle } from '../../skill/bundle.ts';
+import { maxLinkBytes } from '../../skill/tree/walk.ts';
+import type { Receipt } from '../transaction/receipts.ts';
+import type { Swap } from '../transaction/transaction.ts';
 import { copyOf, type Candidate } from './candidate.ts';
-import type { Receipt } from './receipts.ts';
-import type { Swap } from './transaction.ts';
 
 /** One skill's step from what the lock says now to what it will say. Without `next`, the skill is removed. */
 export interface LockChange {

@@ -1,13 +1,13 @@
-import { hasCode, isExpected, SkillmoatError } from '../error.ts';
-import { isPinned, type PinnedEntry } from '../project/lock-entry.ts';
-import type { Scope } from '../project/scope.ts';
-import type { Context } from '../settings/context.ts';
-import { cachedContent } from '../sources/content-cache.ts';
-import { fetchLocked } from '../sources/fetch-locked.ts';
-import { withSources } from '../sources/session.ts';
+import { hasCode, isExpected, SkillmoatError } from '../../error.ts';
+import { isPinned, type PinnedEntry } from '../../project/lock-entry.ts';
+import type { Scope } from '../../project/scope.ts';
+import type { Context } from '../../settings/context.ts';
+import { cachedContent } from '../../sources/content-cache.ts';
+import { fetchLocked } from '../../sources/fetch-locked.ts';
+import { withSources } from '../../sources/session.ts';
+import type { Receipt } from '../transaction/receipts.ts';
 import { wantedOf } from './locked-bundles.ts';
 import type { LockChange, SkillPlan } from './plan.ts';
-import type { Receipt } from './receipts.ts';
 
 /**
  * Marks for a backup one copy of each outgoing version that is not known to be had elsewhere. No source is asked over the

@@ -1,13 +1,13 @@
-import type { Grant } from '../grant/grant.ts';
-import { shippedLitterOf } from '../project/litter.ts';
-import { ordered, type LockEntry, type Pin, type PinnedEntry, type Targets } from '../project/lock-entry.ts';
-import type { Scope } from '../project/scope.ts';
-import type { Bundle, SkillFile } from '../skill/bundle.ts';
-import { digestOf, executablesOf } from '../skill/digest.ts';
-import { isLitter } from '../skill/paths.ts';
-import { relativeSource } from '../sources/kinds/folder.ts';
-import type { Origin, SourcedSkill } from '../sources/source.ts';
-import type { Report } from '../vet/report.ts';
+import type { Grant } from '../../grant/grant.ts';
+import { shippedLitterOf } from '../../project/litter.ts';
+import { ordered, type LockEntry, type Pin, type PinnedEntry, type Targets } from '../../project/lock-entry.ts';
+import type { Scope } from '../../project/scope.ts';
+import type { Bundle, SkillFile } from '../../skill/bundle.ts';
+import { digestOf, executablesOf } from '../../skill/digest.ts';
+import { isLitter } from '../../skill/paths.ts';
+import { relativeSource } from '../../sources/kinds/folder.ts';
+import type { Origin, SourcedSkill } from '../../sources/source.ts';
+import type { Report } from '../../vet/report.ts';
 import { reducedForEve, renamed } from './rewrite.ts';
 
 /** A skill on its way from a source to disk. `skill/bundle.ts` maps the types before and after it. */
