@@ -43,3 +43,8 @@ export function changedMeanwhile(what: string): ApiError {
     hint: 'read it again, and make your change to that',
   });
 }
+
+/** @example throw notAnswering('the database'); */
+export function notAnswering(what: string): ApiError {
+  return new ApiError(503, 'unavailable', `${what} does not answer`);
+}

@@ -11,9 +11,11 @@ export function errorsOf(route: Route): Refusal[] {
     '403 cross_origin': access !== 'machine' && acts(route),
     // An upload makes what it names, and a program with a wrong address learns only that it is not let in.
     '404 not_found': hasParams && access !== 'machine' && !isBytes(body),
+    '408 stalled': body,
     '413 too_large': body,
     '426 upgrade_required': response === 'socket',
     '500 internal': true,
+    '503 unavailable': true,
   };
   const all = (Object.keys(implied) as Refusal[]).filter((refusal) => implied[refusal]);
   return [...new Set([...all, ...errors, ...(route.asksRunner ? withoutAnswer : [])])].sort();

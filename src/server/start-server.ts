@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Context } from '../settings/context.ts';
 import { Background } from './background.ts';
 import { repeatChore } from './chores.ts';
+import { within } from './deadline.ts';
 import { createApp } from './http/app.ts';
 import { listen, type ListenOptions } from './http/listen.ts';
 import { createLog, type LogLevel } from './log.ts';
@@ -36,6 +37,9 @@ export interface RunningServer {
   stop: () => Promise<void>;
 }
 
+/** For each part. It is more than the grace that requests under way get. */
+const longestStopMs = 30_000;
+
 /** @example const server = await startServer(createContext(), { data: '/srv/skillmoat', port: 0 }); */
 export async function startServer(context: Context, options: ServerOptions = {}): Promise<RunningServer> {
   const log = createLog(options.onLog, options.logLevel);
@@ -49,9 +53,9 @@ export async function startServer(context: Context, options: ServerOptions = {})
     (stopped ??= (async () => {
       shutdown.abort();
       for (const close of closers.toReversed()) {
-        await Promise.resolve()
-          .then(close)
-          .catch((error: unknown) => log.error('a part failed to stop', { error }));
+        await within(longestStopMs, Promise.resolve().then(close), () =>
+          log.error('a part did not stop in time'),
+        ).catch((error: unknown) => log.error('a part failed to stop', { error }));
       }
       log.info('stopped');
     })());
@@ -67,6 +71,7 @@ export async function startServer(context: Context, options: ServerOptions = {})
       () => background.finish(),
       () => workers.stop(),
     );
+    store.database.startServing?.();
     await bus.join(store);
     const listener = await listen(options, log);
     closers.push(listener.close);

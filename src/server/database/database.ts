@@ -38,6 +38,10 @@ export interface Database {
   readTable(tx: Transaction, table: string): AsyncIterable<Row[]>;
   /** Moves each `serial` column's counter past the rows that were inserted with their own ids. */
   resumeSerials(tx: Transaction): Promise<void>;
+  /** Has the engine give up the copies that it keeps of rows which were just deleted from these tables. */
+  dropRemnants(tables: (keyof Tables)[]): Promise<void>;
+  /** From now on a statement must answer in the time of a request. Absent where no network is between. */
+  startServing?: () => void;
   /** Absent where the database serves one replica. */
   openChannel?: (listener: ChannelListener) => Promise<Channel>;
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from 'pg';
 import { messageOf } from '../../error.ts';
+import { within } from '../deadline.ts';
 import type { Log } from '../log.ts';
 import type { Channel, ChannelListener } from './database.ts';
 
@@ -80,7 +81,7 @@ export async function openChannel(url: string, listener: ChannelListener, log: L
     close() {
       closing.abort();
       clearInterval(probing);
-      return current.end();
+      return within(2000, current.end(), () => void current.connection.stream.destroy());
     },
   };
 }

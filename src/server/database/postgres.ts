@@ -1,14 +1,26 @@
 import { Kysely, PostgresDialect, sql } from 'kysely';
 import { Pool, TypeOverrides, types } from 'pg';
 import { messageOf, SkillmoatError } from '../../error.ts';
+import { notAnswering } from '../../protocol/errors.ts';
+import { minute } from '../clock.ts';
+import { within } from '../deadline.ts';
 import type { Log } from '../log.ts';
 import type { Database, Row, Tables } from './database.ts';
 import { matchingAll } from './filters.ts';
 import { openChannel } from './postgres-channel.ts';
+import { poolWithDeadlines } from './postgres-pool.ts';
 
-/** A lock only helps if what is read after it is fresh, and nothing may be acknowledged before it is on disk. */
+/**
+ * A lock only helps if what is read after it is fresh. A replica that freezes must not keep its locks. Nothing may be
+ * acknowledged before it is on disk.
+ */
 const sessionSettings = `set default_transaction_isolation = 'read committed';
+  set idle_in_transaction_session_timeout = '2min';
   select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'`;
+
+const connectingMs = 10_000;
+/** A migration or a restore may rightly take long over one statement. */
+const statementMs = { upkeep: 30 * minute, request: 15_000 };
 
 export async function openPostgres(url: string, log: Log): Promise<Database> {
   // Counts and sums are numbers on SQLite too.
@@ -18,8 +30,11 @@ export async function openPostgres(url: string, log: Log): Promise<Database> {
   const pool = new Pool({
     connectionString: url,
     types: parsers,
-    connectionTimeoutMillis: 10_000,
-    onConnect: (client) => client.query(sessionSettings),
+    // An idle connection to a database that has frozen would keep a stopped server's process alive.
+    allowExitOnIdle: true,
+    connectionTimeoutMillis: connectingMs,
+    onConnect: (client) =>
+      within(connectingMs, client.query(sessionSettings), () => Promise.reject(notAnswering('the database'))),
   });
   // Without listeners a dropped connection would end the process. A query that was using it fails by itself.
   pool.on('error', (error) => log.warn('lost a database connection', { error: error.message }));
@@ -35,11 +50,17 @@ export async function openPostgres(url: string, log: Log): Promise<Database> {
     });
   }
 
+  let longestStatementMs = statementMs.upkeep;
+  const dialect = new PostgresDialect({ pool: poolWithDeadlines(pool, () => longestStatementMs) });
+  const db = new Kysely<Tables>({ dialect });
   return {
     engine: 'postgres',
-    db: new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) }),
+    db: new Kysely<Tables>({
+      dialect: new PostgresDialect({ pool: poolWithDeadlines(pool, () => longestStatementMs) }),
+    }),
     types: { serial: sql`bigserial primary key`, bytes: sql`bytea`, key: sql`text collate "C"` },
     openChannel: (listener) => openChannel(url, listener, log),
+    startServing: () => void (longestStatementMs = statementMs.request),
     matching: async (_table, filters) => matchingAll(filters),
 
     async lock(tx, name) {
@@ -64,6 +85,9 @@ export async function openPostgres(url: string, log: Log): Promise<Database> {
         yield rows;
       }
       await sql`close reading`.execute(tx);
+    },
+    async dropRemnants(tables) {
+      await sql`vacuum ${sql.join(tables.map((table) => sql.table(table)))}`.execute(db);
     },
     async resumeSerials(tx) {
       const { rows } = await sql<{ table: string; column: string }>`

@@ -64,6 +64,16 @@ export class SqliteDriver implements Driver {
     done();
   }
 
+  /** Deleted content is overwritten in the database, but stays in the write-ahead log until this. */
+  async emptyLog(): Promise<void> {
+    const done = await this.#takeTurn();
+    try {
+      this.#writer.exec('pragma wal_checkpoint(truncate)');
+    } finally {
+      done();
+    }
+  }
+
   async #writeAlone<R>(query: CompiledQuery): Promise<QueryResult<R>> {
     const done = await this.#takeTurn();
     try {
@@ -113,6 +123,7 @@ class Handle {
       pragma synchronous = full;
       pragma fullfsync = on;
       pragma foreign_keys = on;
+      pragma secure_delete = on;
       pragma journal_size_limit = 16000000;
     `);
   }

@@ -52,6 +52,7 @@ export async function openSqlite(folder: string): Promise<Database> {
         yield rows.map(({ _position, ...row }) => row);
       }
     },
+    dropRemnants: () => driver.emptyLog(),
     // SQLite counts on from the highest id by itself.
     resumeSerials: async () => {},
   };

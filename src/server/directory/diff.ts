@@ -18,8 +18,8 @@ export async function diffVersions(
     to: to.version,
     capabilities: diffGrants(before, after),
     lifted: liftedRestrictions(before, after),
-    files: await workers.holding(async (hold) => {
-      hold((from?.size ?? 0) + to.size);
+    files: await workers.memory.holding(async ({ hold }) => {
+      await hold((from?.size ?? 0) + to.size);
       return workers.run('diff', from && (await readBlob(db, from.blobId)), await readBlob(db, to.blobId));
     }),
   };

@@ -12,8 +12,8 @@ type Scanned = { id: number } & Pick<Tables['skillVersions'], 'name' | 'version'
 export async function rescan(services: Services, { id, name, version, blobId, size, scanner }: Scanned): Promise<void> {
   if (scanner === scannerVersion) return;
   const { db, workers } = services;
-  const report = await workers.holding(async (hold) => {
-    hold(size);
+  const report = await workers.memory.holding(async ({ hold }) => {
+    await hold(size);
     return workers.run('rescan', await readBlob(db, blobId));
   });
   await changeDirectory(services, async (tx) => {

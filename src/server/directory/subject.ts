@@ -57,8 +57,8 @@ export function directorySubject(services: Services): Subject<AllRoutes> {
 
       async getSkillFile({ caller, params, query, headers }) {
         const { blobId, size } = await requireReadable(db, caller, params);
-        const bytes = await workers.holding(async (hold) => {
-          hold(size);
+        const bytes = await workers.memory.holding(async ({ hold }) => {
+          await hold(size);
           return workers.run('readFile', await readBlob(db, blobId), query.path);
         });
         if (!bytes) throw notFound('such file in the skill');

@@ -45,6 +45,8 @@ export function answerWithError(error: unknown, requestId: string, log: Log): Re
   const { status, code, message, hint, details } =
     known ?? new ApiError(500, 'internal', failure, { hint: `its log has more under ${requestId}` });
   const headers = new Headers(status === 401 ? { 'www-authenticate': 'Bearer' } : {});
+  // The rest of a stalled request will not be read.
+  if (status === 408) headers.set('connection', 'close');
   if (typeof details?.retryAfterSeconds === 'number') headers.set('retry-after', String(details.retryAfterSeconds));
   return Response.json({ error: { code, message, hint, details } }, { status, headers });
 }

@@ -5,8 +5,10 @@ import { hasCode } from '../../error.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { isBytes, type Route } from '../../protocol/route.ts';
 import { formatBytes, listSome } from '../../text/wording.ts';
+import { within } from '../deadline.ts';
 
 const largestJson = 1024 ** 2;
+const longestSilenceSeconds = 30;
 const wording = { error: en().localeError };
 
 interface RawInput {
@@ -43,10 +45,19 @@ export async function* limited(body: AsyncIterable<Uint8Array>, most: number): A
 
 /** Leaving early keeps the connection, so that the refusal can still be sent. */
 async function* chunksOf(incoming: IncomingMessage): AsyncGenerator<Uint8Array> {
+  const chunks = incoming.iterator({ destroyOnReturn: false }) as AsyncIterator<Buffer>;
+  const stalled = () =>
+    Promise.reject(new ApiError(408, 'stalled', `nothing of the request came for ${longestSilenceSeconds} seconds`));
   try {
-    yield* incoming.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>;
+    for (;;) {
+      const next = await within(longestSilenceSeconds * 1000, chunks.next(), stalled);
+      if (next.done) return;
+      yield next.value;
+    }
   } catch (error) {
     throw hasCode(error, 'ECONNRESET', 'ERR_STREAM_PREMATURE_CLOSE') ? invalid('the request was cut off') : error;
+  } finally {
+    void chunks.return?.().catch(() => {});
   }
 }
 

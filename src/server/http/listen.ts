@@ -10,6 +10,8 @@ import { defaultPort } from './default-port.ts';
 import { acceptSockets, OnlySocketsUpgrade } from './sockets.ts';
 
 const graceMs = 15_000;
+/** Ends a connection whose client has stopped reading. It is more than a runner gets for an answer. */
+const longestSilenceMs = 6 * 60_000;
 
 export interface ListenOptions {
   /** By default only this machine can connect. */
@@ -47,6 +49,7 @@ export async function listen(
     { keepAliveTimeout: 65_000, IncomingMessage: OnlySocketsUpgrade },
     (incoming, outgoing) => void answer(incoming, outgoing),
   );
+  server.timeout = longestSilenceMs;
   const sockets = acceptSockets(server, fetch, log);
   await bind(server, host, port);
 

@@ -1,5 +1,7 @@
 import { SkillmoatError } from '../../error.ts';
+import { notAnswering } from '../../protocol/errors.ts';
 import type { Environment } from '../../settings/context.ts';
+import { within } from '../deadline.ts';
 
 /** An OpenID Connect provider. */
 export interface Provider {
@@ -24,4 +26,11 @@ export function singleSignOnOf(env: Environment): Provider | undefined {
     clientId,
     clientSecret: env.SKILLMOAT_OIDC_CLIENT_SECRET || undefined,
   };
+}
+
+const longestWaitMs = 10_000;
+
+/** Waits for work that calls the provider, but not for long. */
+export function fromProvider<T>(work: Promise<T>): Promise<T> {
+  return within(longestWaitMs, work, () => Promise.reject(notAnswering('the single sign-on provider')));
 }

@@ -1,7 +1,7 @@
 import { findMember } from '../members/members.ts';
 import type { Caller } from '../subject.ts';
 import type { Auth, AuthServices } from './auth.ts';
-import type { Provider } from './provider.ts';
+import { fromProvider, type Provider } from './provider.ts';
 
 declare module '../database/database.ts' {
   /** Of better-auth's tables, the columns that our own queries touch. */
@@ -24,16 +24,30 @@ export interface Sessions {
   provider: Provider | undefined;
   /** Loads better-auth on first use, so a server that only programs call never pays for it. */
   auth(): Promise<Auth>;
+  /** The same with the provider. It is apart because it waits for the provider, and no password or session may. */
+  authWithProvider(): Promise<Auth>;
   /** The member whose session cookie is in these headers. */
   callerOf(headers: Headers): Promise<Caller | undefined>;
 }
 
 export function createSessions(services: AuthServices, provider: Provider | undefined): Sessions {
+  const load = async (through?: Provider) => (await import('./auth.ts')).createAuth(services, through);
   let loading: Promise<Auth> | undefined;
-  const auth = () => (loading ??= import('./auth.ts').then(({ createAuth }) => createAuth(services, provider)));
+  let discovering: Promise<Auth> | undefined;
+  const auth = () => (loading ??= load());
   return {
     provider,
     auth,
+    async authWithProvider() {
+      const attempt = (discovering ??= load(provider));
+      try {
+        await fromProvider((await attempt).$context);
+        return await attempt;
+      } catch (error) {
+        if (discovering === attempt) discovering = undefined;
+        throw error;
+      }
+    },
     async callerOf(headers) {
       if (!headers.get('cookie')?.includes('skillmoat.session_token=')) return undefined;
       const found = await (await auth()).api.getSession({ headers });

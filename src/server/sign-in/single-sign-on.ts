@@ -1,10 +1,11 @@
-import { ApiError, notFound } from '../../protocol/errors.ts';
+import { notAnswering, notFound } from '../../protocol/errors.ts';
 import { pages } from '../../protocol/pages.ts';
 import type { signInRoutes } from '../../protocol/sign-in.ts';
 import { actingAs, recordAudit } from '../audit/record.ts';
 import { minute } from '../clock.ts';
 import { RateLimit } from '../http/rate-limit.ts';
 import type { Services, Subject } from '../subject.ts';
+import { fromProvider } from './provider.ts';
 
 type SingleSignOnRoutes = Pick<typeof signInRoutes, 'startSingleSignOn' | 'finishSingleSignOn'>;
 
@@ -12,26 +13,28 @@ export function singleSignOnHandlers({ db, sessions, url }: Services): Subject<S
   const starts = new RateLimit(300, 10 * minute);
   const auth = () => {
     if (!sessions.provider) throw notFound('single sign-on on this server');
-    return sessions.auth();
+    return sessions.authWithProvider();
   };
 
   return {
     async startSingleSignOn({ actor, body, headers }) {
       starts.take(actor.address ?? '');
-      const response = await (
-        await auth()
-      ).api.signInSocial({
-        body: { provider: 'oidc', callbackURL: url + body.next, errorCallbackURL: url + pages.signIn },
-        asResponse: true,
-      });
-      if (!response.ok) throw new ApiError(503, 'unavailable', 'the single sign-on provider does not answer');
+      const { api } = await auth();
+      const response = await fromProvider(
+        api.signInSocial({
+          body: { provider: 'oidc', callbackURL: url + body.next, errorCallbackURL: url + pages.signIn },
+          asResponse: true,
+        }),
+      );
+      if (!response.ok) throw notAnswering('the single sign-on provider');
       passCookies(response, headers);
       return { url: ((await response.json()) as { url: string }).url };
     },
 
     async finishSingleSignOn({ actor, request, headers }) {
       const { pathname, search } = new URL(request.url);
-      const response = await (await auth()).handler(new Request(url + pathname + search, { headers: request.headers }));
+      const callback = new Request(url + pathname + search, { headers: request.headers });
+      const response = await fromProvider((await auth()).handler(callback));
       const cookie = passCookies(response, headers)
         .map((line) => line.split(';')[0])
         .join('; ');

@@ -1,8 +1,12 @@
 import { packageVersion } from '../../package.ts';
-import { ApiError } from '../../protocol/errors.ts';
+import { notAnswering } from '../../protocol/errors.ts';
 import { routes } from '../../protocol/routes.ts';
 import type { systemRoutes } from '../../protocol/system.ts';
+import { within } from '../deadline.ts';
 import type { Services, Subject } from '../subject.ts';
+
+/** Less than a load balancer commonly waits. */
+const healthWaitMs = 3000;
 
 export function systemSubject({ db, log, metrics, url, workers }: Services): Subject<typeof systemRoutes> {
   const version = packageVersion();
@@ -15,10 +19,11 @@ export function systemSubject({ db, log, metrics, url, workers }: Services): Sub
     handlers: {
       async getHealth() {
         try {
-          await db.selectFrom('migrations').select('name').limit(1).execute();
+          const probe = db.selectFrom('migrations').select('name').limit(1).execute();
+          await within(healthWaitMs, probe, () => Promise.reject(notAnswering('the database')));
         } catch (error) {
           log.error('the database does not answer', { error });
-          throw new ApiError(503, 'unavailable', 'the database does not answer');
+          throw notAnswering('the database');
         }
         return { status: 'ok', version };
       },

@@ -17,7 +17,7 @@ import { archiveLimits } from './archive-limits.ts';
 export async function receive(
   body: AsyncIterable<Uint8Array>,
   limits: Limits,
-  hold: (bytes: number) => void,
+  hold: (bytes: number) => Promise<void>,
 ): Promise<Buffer> {
   const source = capped(body, limits);
   const kept: Uint8Array[] = [];
@@ -26,7 +26,7 @@ export async function receive(
   const pull = async () => {
     const next = await source.next();
     if (next.done || ended) return false;
-    hold(next.value.length);
+    await hold(next.value.length);
     kept.push(next.value);
     size += next.value.length;
     return true;

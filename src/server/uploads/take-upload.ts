@@ -17,8 +17,8 @@ export async function takeUpload<Job extends 'pack' | 'scan'>(
     throw invalidSkill('the upload is a form', 'send the file itself as the body, as `curl --data-binary @FILE` does');
   const limits = limitsOf(await teamPolicy(db), teamLimits);
   const { receive } = await import('./receive.ts');
-  return workers.holding(async (hold) => {
-    const upload = await receive(body, limits, hold);
+  return workers.memory.holding(async ({ hold, watch }) => {
+    const upload = await receive(watch(body), limits, hold);
     return (await workers.run<'pack' | 'scan'>(job, name, upload, limits)) as Awaited<ReturnType<Jobs[Job]>>;
   });
 }

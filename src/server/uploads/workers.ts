@@ -4,6 +4,7 @@ import { hasCode, SkillmoatError } from '../../error.ts';
 import { packagePath } from '../../package.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { Jobs } from './jobs.ts';
+import { MemoryBudget } from './memory-budget.ts';
 
 export interface JobRequest {
   job: keyof Jobs;
@@ -17,14 +18,12 @@ export type JobOutcome =
 
 const longestJobMs = 5 * 60_000;
 const idleMs = 10_000;
-/** What the requests under way may hold between them. */
-const mostHeldBytes = 512 * 1024 ** 2;
 
 /** Runs jobs off the thread that answers requests. Scans have a thread of their own, so nothing quick waits for one. */
 export class Workers {
   readonly #scans = new Lane();
   readonly #others = new Lane();
-  #heldBytes = 0;
+  readonly memory = new MemoryBudget();
 
   get jobCount(): number {
     return this.#scans.jobCount + this.#others.jobCount;
@@ -34,22 +33,6 @@ export class Workers {
     return (job === 'scan' || job === 'rescan' ? this.#scans : this.#others).run({ job, args }) as ReturnType<
       Jobs[Job]
     >;
-  }
-
-  /** Runs work that keeps skills in memory. It calls `hold` before it keeps more, which throws if there is no room. */
-  async holding<T>(work: (hold: (bytes: number) => void) => Promise<T>): Promise<T> {
-    let held = 0;
-    try {
-      return await work((bytes) => {
-        held += bytes;
-        if ((this.#heldBytes += bytes) <= mostHeldBytes) return;
-        throw new ApiError(503, 'unavailable', 'the server is busy with other large skills', {
-          hint: 'try again in a minute',
-        });
-      });
-    } finally {
-      this.#heldBytes -= held;
-    }
   }
 
   async stop(): Promise<void> {

@@ -2,14 +2,30 @@ import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { hasCode, SkillmoatError } from '../../../src/error.ts';
 import { createClient } from '../../../src/protocol/client.ts';
 
+/** A change may have a runner clone a large repository. */
+const waitMinutes = { read: 1, change: 6, upload: 10 };
+
 /** The only way in which the pages call the server. */
-export const api = createClient({
-  fetch: (url, init) =>
-    fetch(url, init).catch((cause: unknown) => {
-      if (init.signal?.aborted) throw cause;
-      throw new SkillmoatError('unreachable', 'the server does not answer', { hint: 'check your connection', cause });
-    }),
-});
+export const api = createClient({ fetch: fetchInTime });
+
+/** The deadline is for the start of the answer, since a run's log is one long answer. */
+async function fetchInTime(url: string, init: RequestInit): Promise<Response> {
+  const late = new AbortController();
+  const minutes =
+    init.body instanceof Blob ? waitMinutes.upload : init.method === 'GET' ? waitMinutes.read : waitMinutes.change;
+  const timer = setTimeout(() => late.abort(), minutes * 60_000);
+  try {
+    return await fetch(url, {
+      ...init,
+      signal: init.signal ? AbortSignal.any([init.signal, late.signal]) : late.signal,
+    });
+  } catch (cause) {
+    if (init.signal?.aborted) throw cause;
+    throw new SkillmoatError('unreachable', 'the server does not answer', { hint: 'check your connection', cause });
+  } finally {
+    clearTimeout(timer);
+  }
+}
 
 export const sessionKey = ['session'];
 
