@@ -37,7 +37,7 @@ const noImportOf = (folders, message = 'Imports point down the list in oxlint.co
 
 const restrict = (files, ...patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });
 
-const noNode = { regex: '^node:', message: 'The bridge bundles this code, and a mod has no Node modules.' };
+const noNode = { regex: '^node:', message: 'The mod or the pages bundle this code, and have no Node modules.' };
 
 export default {
   plugins: ['typescript', 'unicorn', 'oxc', 'import'],
@@ -61,6 +61,11 @@ export default {
       noImportOf(above('server')),
       noImportOf(above('agents').slice(layers.indexOf('runner')), 'The server never fetches or executes a skill.'),
     ),
+    // The schemas enumerate the agents' ids, which have one list.
+    restrict(['src/protocol/**'], noImportOf(above('protocol').filter((folder) => folder !== 'agents')), {
+      group: ['**/agents/**', '!**/agents/registry.ts'],
+    }),
+    restrict(['src/agents/registry.ts', 'src/agents/*/{adapter,hook}.ts'], noImportOf(above('agents')), noNode),
     restrict(['src/skill/manifest/**'], noImportOf(above('skill')), noNode),
     restrict(['src/text/**'], noImportOf(layers), noNode),
     {

@@ -4,7 +4,7 @@ import { compileFunction } from 'node:vm';
 import react from '@vitejs/plugin-react';
 import { build as bundle } from 'rolldown';
 import { build } from 'vite';
-import { recordLicences, shipsFile } from '../bundle.mjs';
+import { recordLicences, shipsFile, withoutAdapterParts } from '../bundle.mjs';
 
 /** The team server's pages, as `dist/web`. */
 export default async function buildWeb() {
@@ -12,7 +12,7 @@ export default async function buildWeb() {
     root: 'web',
     configFile: false,
     logLevel: 'warn',
-    plugins: [react(), ruleTextOnly(), recordLicences(), refuseNodeModules()],
+    plugins: [withoutAdapterParts, react(), ruleTextOnly(), recordLicences(), refuseNodeModules()],
     build: {
       outDir: '../dist/web',
       emptyOutDir: true,

@@ -1,3 +1,4 @@
+import type { Headless } from './headless.ts';
 import type { HookDialect } from './hook-events.ts';
 import type { HookSetup } from './hook-setup.ts';
 import type { AgentCatalog } from './loader.ts';
@@ -33,6 +34,8 @@ export interface Adapter<Id extends string = string> {
   takesBridge: boolean;
   /** `undefined` if its settings cannot switch off one skill. */
   switches: Switches | undefined;
+  /** `undefined` if it cannot be started for a run. */
+  headless: Headless | undefined;
 }
 
 /** What can switch the guard off in an agent, besides a change to the `hookFiles`. */

@@ -5,6 +5,7 @@ import { readText } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { holdsOnlyMade } from '../settings/made-here.ts';
 import { closest } from '../text/closest.ts';
+import { adapterOf, runtimeIds } from './registry.ts';
 import { agentTable, folderVariables } from './table.ts';
 
 /** Where skills are installed: one project, or the user's home. */
@@ -123,3 +124,12 @@ function expand(context: Context, path: string): string | undefined {
     context.env[variable]?.trim() || (folderVariables[variable] && expand(context, folderVariables[variable]));
   return base ? resolve(context.cwd, base + rest) : undefined;
 }
+
+/** The commands of the agents that take a prompt as their argument. The guard holds only those with an adapter. */
+export const agentPrograms = new Map<string, string>([
+  ...runtimeIds.map((id) => [id, adapterOf(id).program] as const),
+  ['sarvam-code', 'sarvam-code'],
+]);
+
+/** No program with a folder of its own: it stands for whatever reads the shared one. */
+export const anySharingAgent = 'universal';

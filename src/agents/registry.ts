@@ -2,6 +2,7 @@ import { usageError } from '../error.ts';
 import type { Adapter } from './adapter.ts';
 import { claudeCode } from './claude-code/adapter.ts';
 import { codex } from './codex/adapter.ts';
+import type { Headless } from './headless.ts';
 
 const registry = [claudeCode, codex] as const;
 
@@ -23,3 +24,12 @@ export function adapterOf(id: string): RegisteredAdapter {
 }
 
 export const adapterNames = adapters.map(({ name }) => name).join(' and ');
+
+/** The agents that can work on a run. */
+export const runtimeIds = adapters.flatMap(({ id, headless }) => (headless ? id : []));
+
+export function headlessOf(id: AdapterId): Headless {
+  const { name, headless } = adapterOf(id);
+  if (!headless) throw usageError(`${name} cannot be started for a run`);
+  return headless;
+}

@@ -7,7 +7,7 @@ import { claudeSettingsPaths } from '../agents/claude-code/settings.ts';
 import type { Root } from '../agents/loader.ts';
 import { bridgedCatalog, bridgedRoots } from '../catalog/bridged.ts';
 import type { Context } from '../settings/context.ts';
-import { describeInputs } from '../skill/manifest/arguments.ts';
+import { argumentHintOf } from '../skill/manifest/arguments.ts';
 import { manifestName, type Manifest } from '../skill/manifest/manifest.ts';
 import { oneLine } from '../text/printable.ts';
 import { keptManifests } from './kept-manifests.ts';
@@ -15,6 +15,7 @@ import { listingText, mostListed } from './listing-text.ts';
 
 /** A brief listing reads this many folders, which leaves room for some that the model is not told of. */
 const mostReadBriefly = 250;
+const [longestDescription, longestHint] = [160, 200];
 
 interface Folder {
   root: Root;
@@ -80,9 +81,9 @@ export async function listBridged(context: Context, request: ListRequest): Promi
 
 const statsOf = (paths: string[]) => new Map(paths.map((path) => [path, targetOf(path)]));
 
-function commandOf({ description = '', argumentHint, inputSchema = [] }: Manifest): BridgedSkill['command'] {
+function commandOf(manifest: Manifest): BridgedSkill['command'] {
   return {
-    description: oneLine(description.slice(0, 161), 160),
-    argumentHint: oneLine(argumentHint ?? describeInputs(inputSchema), 200) || undefined,
+    description: oneLine((manifest.description ?? '').slice(0, longestDescription + 1), longestDescription),
+    argumentHint: oneLine(argumentHintOf(manifest) ?? '', longestHint) || undefined,
   };
 }

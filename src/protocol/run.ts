@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { runtimeIds, type AdapterId } from '../agents/registry.ts';
 
 /** The most that a record holds. The full report, patch and log stay in the run's folder. */
 export const runCaps = {
@@ -19,7 +20,6 @@ const finalStatuses = ['succeeded', 'failed', 'cancelled', 'timed_out'] as const
 export const runStatuses = ['queued', 'running', ...finalStatuses] as const;
 export const runPhases = ['queued', 'preparing', 'working', 'collecting', 'publishing', 'cleaning', 'done'] as const;
 export const runOutputs = ['report', 'pr'] as const;
-export const runtimeIds = ['claude-code', 'codex'] as const;
 /** From the one that permits least to the one that permits most. */
 export const permissionModes = ['plan', 'dontAsk', 'manual', 'acceptEdits', 'auto', 'bypassPermissions'] as const;
 
@@ -27,7 +27,7 @@ export type RunStatus = (typeof runStatuses)[number];
 export type FinalStatus = (typeof finalStatuses)[number];
 export type RunPhase = (typeof runPhases)[number];
 export type RunOutput = (typeof runOutputs)[number];
-export type RuntimeId = (typeof runtimeIds)[number];
+export type RuntimeId = AdapterId;
 export type PermissionMode = (typeof permissionModes)[number];
 
 /** An id is part of a folder, a branch and a tmux session's name. */

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
+import type { ToldDenial } from '../agents/headless.ts';
+import { headlessOf } from '../agents/registry.ts';
 import { readGuardRecord, startGuardedRun } from '../guard/guarded-run.ts';
 import { interpretersOf } from '../programs/interpreters.ts';
 import type { Environment } from '../settings/context.ts';
 import { shellWord } from '../text/wording.ts';
-import type { Denial } from './runtimes/runtime.ts';
 import type { RunFiles } from './store.ts';
 import type { OpenRun } from './supervisor/open-run.ts';
 
@@ -24,7 +25,7 @@ export async function guardAgent({ context, files, plan, record }: OpenRun, cwd:
     cwd,
     env,
     skills,
-    readOnly: record.runtime === 'codex' && ['dontAsk', 'manual'].includes(record.permissionMode),
+    readOnly: headlessOf(record.runtime).readOnlyModes.includes(record.permissionMode),
     // Or the repository's own settings could point the hook away from a team's policy, or at one of its own.
     fixedEnv: { SKILLMOAT_MACHINE_DIR: env.SKILLMOAT_MACHINE_DIR ?? '' },
   });
@@ -42,7 +43,7 @@ export function guardHasReported(files: RunFiles): boolean {
   return readGuardRecord(files.guard).reported;
 }
 
-export function guardDenials(files: RunFiles): Denial[] {
+export function guardDenials(files: RunFiles): ToldDenial[] {
   return readGuardRecord(files.guard).denials.map(({ call, time, tool, subject, skills, reason = '' }) => ({
     id: call ?? time,
     by: 'guard',

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
+import { readFrom } from '../files/read-from.ts';
 import { runCaps, type RunLogEntry } from '../protocol/run.ts';
 import { isRecord, parseJson } from '../text/record.ts';
-import { readFrom } from './read-from.ts';
 
 export type LogEvent = Pick<RunLogEntry, 'type' | 'text'>;
 

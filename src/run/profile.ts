@@ -1,6 +1,7 @@
+import { adapterOf, runtimeIds } from '../agents/registry.ts';
 import { SkillmoatError, usageError } from '../error.ts';
 import { findProgram } from '../files/find-program.ts';
-import { runtimeIds, type RuntimeId } from '../protocol/run.ts';
+import type { RuntimeId } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
 import { userSettingsPath } from '../settings/settings-file.ts';
 import { closest } from '../text/closest.ts';
@@ -20,10 +21,7 @@ interface Profile {
   model: string | undefined;
 }
 
-const agents = {
-  'claude-code': { command: 'claude', folderVariable: 'CLAUDE_CONFIG_DIR' },
-  codex: { command: 'codex', folderVariable: 'CODEX_HOME' },
-};
+export const noRuntime = `neither ${runtimeIds.map((id) => adapterOf(id).program).join(' nor ')}`;
 
 /** The user's profiles, after one for each runtime that stands for the agent on PATH. */
 export function profilesOf(settings: RunSettings): Map<string, ProfileSettings> {
@@ -39,12 +37,14 @@ export function chooseProfile(context: Context, settings: RunSettings, named?: s
   const defaultProfile = settings.defaultProfile || undefined;
   const defaultFits = !wanted || profiles.get(defaultProfile ?? '')?.runtime === wanted;
   const name =
-    (named === 'claude' && !profiles.has(named) ? 'claude-code' : named) ??
+    (named === undefined || profiles.has(named)
+      ? named
+      : (runtimeIds.find((id) => adapterOf(id).program === named) ?? named)) ??
     (defaultFits ? defaultProfile : undefined) ??
     wanted ??
-    runtimeIds.find((runtime) => findProgram(context.env, agents[runtime].command));
+    runtimeIds.find((runtime) => findProgram(context.env, adapterOf(runtime).program));
   const where = userSettingsPath(context);
-  if (!name) throw noAgent('neither claude nor codex is on PATH', where);
+  if (!name) throw noAgent(`${noRuntime} is on PATH`, where);
 
   const profile = profiles.get(name);
   if (!profile) {
@@ -55,7 +55,7 @@ export function chooseProfile(context: Context, settings: RunSettings, named?: s
     );
   }
 
-  const { runtime, binary = agents[runtime].command, args = [], model } = profile;
+  const { runtime, binary = adapterOf(runtime).program, args = [], model } = profile;
   const env = profileEnvironment(context, profile);
   const program = findProgram({ ...context.env, ...env }, binary.includes('/') ? fromHome(context, binary) : binary);
   if (!program) throw noAgent(`the profile ${name} starts ${binary}, which was not found`, where);
@@ -68,7 +68,7 @@ export function profileEnvironment(context: Context, { runtime, env, configDir }
   return {
     ...env,
     ...(SKILLMOAT_MACHINE_DIR && { SKILLMOAT_MACHINE_DIR }),
-    ...(configDir && { [agents[runtime].folderVariable]: fromHome(context, configDir) }),
+    ...(configDir && { [adapterOf(runtime).home.variable]: fromHome(context, configDir) }),
   };
 }
 

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { SkillmoatError } from '../error.ts';
+import { readFrom } from '../files/read-from.ts';
 import { readStateFile } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import type { RunRecord } from '../protocol/run.ts';
 import { isRecord, parseJson } from '../text/record.ts';
-import { readFrom } from './read-from.ts';
 import { recordName, type RunFiles } from './store.ts';
 
 /** A record without the fields that can be long. */

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { runtimeIds } from '../protocol/run.ts';
+import { runtimeIds } from '../agents/registry.ts';
 import type { Context } from '../settings/context.ts';
 import { readUserSettings } from '../settings/settings-file.ts';
 
@@ -27,7 +27,6 @@ const settingsSchema = z.strictObject({
 });
 
 export type RunSettings = z.output<typeof settingsSchema>;
-export type Prices = RunSettings['prices'];
 
 /** The `runs` section of the user's settings. */
 export function readRunSettings(context: Context): RunSettings {

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { claudeListener } from '../../src/agents/claude-code/stream.ts';
+import { codexListener } from '../../src/agents/codex/stream.ts';
+import { lineCutter } from '../../src/files/lines.ts';
 import { capped } from '../../src/run/capped.ts';
 import { expectFiles, markExpected } from '../../src/run/expected-files.ts';
-import { lineCutter } from '../../src/run/lines.ts';
 import { appendLog, readLog } from '../../src/run/log.ts';
 import { maskAddedLines, secretMask } from '../../src/run/masks.ts';
 import { judgeCost } from '../../src/run/plan/approval.ts';
 import { mentionsIn } from '../../src/run/plan/mentions.ts';
-import { claudeListener } from '../../src/run/runtimes/claude-events.ts';
-import { codexListener } from '../../src/run/runtimes/codex-events.ts';
 import { scratch } from '../support/scratch.ts';
 
 test.each([

@@ -35,4 +35,10 @@ export const claudeCode: Adapter<'claude-code'> = {
     reader: async () => (await import('./switches.ts')).claudeSwitches,
     writer: async () => (await import('./set-switches.ts')).setClaudeSwitches,
   },
+  headless: {
+    providers: /claude|anthropic/i,
+    capsOwnCost: true,
+    readOnlyModes: [],
+    command: async () => (await import('./headless.ts')).claudeCommand,
+  },
 };

@@ -31,4 +31,10 @@ export const codex: Adapter<'codex'> = {
     reader: async () => (await import('./switches.ts')).codexSwitches,
     writer: async () => (await import('./set-switches.ts')).setCodexSwitches,
   },
+  headless: {
+    providers: /codex|openai/i,
+    capsOwnCost: false,
+    readOnlyModes: ['dontAsk', 'manual'],
+    command: async () => (await import('./headless.ts')).codexCommand,
+  },
 };

@@ -1,3 +1,4 @@
+import { runtimeIds } from '../../agents/registry.ts';
 import { isFinal, permissionModes, runOutputs, runTimeouts } from '../../protocol/run.ts';
 import { logLine } from '../../run/log.ts';
 import type { RunOptions } from '../../run/plan/options.ts';
@@ -29,7 +30,7 @@ export const command = defineCommand({
   arity: [1, Infinity],
   options: {
     persona: { type: 'text', value: 'SLUG', help: 'Give a task to the persona in .agents/SLUG/persona.md' },
-    profile: { type: 'text', value: 'NAME', help: 'claude-code, codex, or a profile from your settings' },
+    profile: { type: 'text', value: 'NAME', help: `${runtimeIds.join(', ')}, or a profile from your settings` },
     model: { type: 'text', value: 'NAME', help: 'opus, sonnet, haiku, fable or any other name' },
     output: { type: 'text', choices: runOutputs, help: 'Leave a report (the default) or a pull request' },
     base: { type: 'text', value: 'BRANCH', help: "The branch of origin to start from; by default origin's HEAD" },

@@ -1,3 +1,4 @@
+import { noRuntime } from '../../run/profile.ts';
 import { describeRunner } from '../../runner/link/session.ts';
 import { pairedRunner } from '../../runner/pairing.ts';
 import { serveAsRunner } from '../../runner/serve-as-runner.ts';
@@ -27,7 +28,7 @@ export const command = defineCommand({
     const runner = await pairedRunner({ ...context, progress() {} }, { ...flags, folders: flags.folder });
     const { name, server } = runner;
     const { folders, sourceHosts, maxPermissionMode, profiles } = describeRunner(runner);
-    if (profiles.length === 0) context.warn('neither claude nor codex was found, so this runner cannot start runs');
+    if (profiles.length === 0) context.warn(`${noRuntime} was found, so this runner cannot start runs`);
     if (!flags.json) {
       print(`${style.bold(name)} is a runner of ${server.url}`);
       print(style.dim(`Folders: ${folders.join(', ') || 'none'}\nSources: ${sourceHosts.join(', ')}`));

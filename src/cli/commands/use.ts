@@ -1,11 +1,12 @@
+import { agentPrograms } from '../../agents/agents.ts';
 import { usageError } from '../../error.ts';
 import { promptForSkill, type UsePrompt } from '../../run/use/prompt.ts';
-import { usePrograms, useWithAgent } from '../../run/use/with-agent.ts';
+import { useWithAgent } from '../../run/use/with-agent.ts';
 import { defineCommand } from '../command.ts';
 import { consentOf, consentOptions } from '../consent.ts';
 
 const { accept, force, grantNeeded, offline, json } = consentOptions;
-const agents = Object.keys(usePrograms) as (keyof typeof usePrograms)[];
+const agents = [...agentPrograms.keys()];
 
 export const command = defineCommand({
   usage: 'SOURCE[@SKILL]',

@@ -19,7 +19,8 @@
  * 6. The server stores a wish to cancel, and sends `cancelRun` in place of `startRun` after each `hello` until the run ends.
  */
 import * as z from 'zod/mini';
-import { permissionModes, runLogEntrySchema, runResultSchema, runtimeIds } from '../run.ts';
+import { runtimeIds } from '../../agents/registry.ts';
+import { permissionModes, runLogEntrySchema, runResultSchema } from '../run.ts';
 import { runId, streamId } from './commands.ts';
 
 export const linkVersion = 1;

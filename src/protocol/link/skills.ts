@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
+import { runtimeIds } from '../../agents/registry.ts';
 import { time } from '../fields.ts';
 import { fileSchema, reportSchema } from '../report.ts';
-import { runtimeIds } from '../run.ts';
 
 export const previewMinutes = 15;
 

@@ -4,7 +4,7 @@ import { assertSignedIn } from '../../git/gh.ts';
 import { originRepository } from '../../git/github-repository.ts';
 import { runCaps, runTimeouts, type RunOutput } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
-import { checkArguments, describeInputs } from '../../skill/manifest/arguments.ts';
+import { argumentHintOf, checkArguments, describeInputs } from '../../skill/manifest/arguments.ts';
 import { count } from '../../text/wording.ts';
 import { missingTmux } from '../tmux.ts';
 import type { ChosenSkill } from './choose-skills.ts';
@@ -22,9 +22,9 @@ export function checkOptions({ skill, persona, arguments: text = '', maxCostUsd 
 
 /** The arguments, asked for if there are none, and their values by the skill's `input-schema`. */
 export async function settleArguments(skill: ChosenSkill | undefined, options: RunOptions) {
-  const { inputSchema, argumentHint } = skill?.manifest ?? {};
+  const inputSchema = skill?.manifest.inputSchema;
   const inputs = inputSchema && describeInputs(inputSchema);
-  const hint = argumentHint ?? inputs;
+  const hint = skill && argumentHintOf(skill.manifest);
   const text = options.arguments || (hint && (await options.askArguments?.(hint))) || '';
   const { values, problems } = checkArguments(inputSchema, text);
   if (problems.length === 0) return { text, values };

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { headlessOf, runtimeIds } from '../../agents/registry.ts';
 import { SkillmoatError } from '../../error.ts';
 import { isInside, readFolder, readText, realPath } from '../../files/read.ts';
 import type { RuntimeId } from '../../protocol/run.ts';
@@ -50,11 +51,7 @@ export function readPersona(projectRoot: string, slug: string): Persona {
   const skills = typeof listed === 'string' ? listed.split(/[\s,]+/) : listed;
   if (!isTextList(skills)) throw invalid('must list names under `skills`');
   const [provider, role] = [field('provider'), field('role')];
-  const runtime = /claude|anthropic/i.test(provider ?? '')
-    ? 'claude-code'
-    : /codex|openai/i.test(provider ?? '')
-      ? 'codex'
-      : undefined;
+  const runtime = runtimeIds.find((id) => headlessOf(id).providers.test(provider ?? ''));
   return {
     slug,
     instructions: `You are ${field('name') ?? slug}.${role ? ` Your role: ${role}` : ''}\n\n${body.trim()}`,

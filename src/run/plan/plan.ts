@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { agentHome } from '../../agents/folders.ts';
-import { adapterOf } from '../../agents/registry.ts';
+import type { Prices } from '../../agents/prices.ts';
+import { adapterOf, headlessOf } from '../../agents/registry.ts';
 import { usageError } from '../../error.ts';
 import { defaultBase, fetchBase, repositoryRoot, worktreePath } from '../../git/worktree.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
@@ -10,7 +11,7 @@ import { findProjectRoot } from '../../settings/project-root.ts';
 import { folderName } from '../../skill/names.ts';
 import { expectFiles } from '../expected-files.ts';
 import { chooseProfile } from '../profile.ts';
-import { readRunSettings, type Prices } from '../settings.ts';
+import { readRunSettings } from '../settings.ts';
 import type { RunFiles } from '../store.ts';
 import { admitSkills, placeSkill, type PlannedSkill, type SkillCopy } from './admit-skills.ts';
 import { judgeCost, obtainApproval } from './approval.ts';
@@ -82,10 +83,10 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
 
   const wanted = admitted.filter(isWanted);
   const estimates = wanted.flatMap(({ manifest }) => manifest.estimatedCostUsd ?? []);
-  const canCap = runtime === 'claude-code' || Object.hasOwn(settings.prices, model ?? '');
+  const canCap = headlessOf(runtime).capsOwnCost || Object.hasOwn(settings.prices, model ?? '');
   if (options.maxCostUsd && !canCap)
     throw usageError(
-      'Codex gives no cost, so a cap needs a model with a price',
+      `${adapterOf(runtime).name} gives no cost, so a cap needs a model with a price`,
       'pass --model, and add it to runs.prices',
     );
   const cost = judgeCost(policy, estimates.length > 0 ? estimates.reduce((a, b) => a + b) : undefined, {

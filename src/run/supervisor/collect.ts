@@ -1,12 +1,12 @@
 import { closeSync, fsyncSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { readFrom } from '../../files/read-from.ts';
 import { stageChanges } from '../../git/changes.ts';
 import { git, tryGit, type GitOptions } from '../../git/git.ts';
 import { runCaps } from '../../protocol/run.ts';
 import { listSome } from '../../text/wording.ts';
 import { capped } from '../capped.ts';
 import { markExpected } from '../expected-files.ts';
-import { readFrom } from '../read-from.ts';
 import type { OpenRun } from './open-run.ts';
 
 /** Git in the run's worktree, whatever the agent did to its `.git` file. */

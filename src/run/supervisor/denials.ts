@@ -1,14 +1,14 @@
+import type { StreamReader, ToldDenial } from '../../agents/headless.ts';
 import { runCaps } from '../../protocol/run.ts';
 import { guardDenials } from '../guarding.ts';
-import type { Denial, Listener } from '../runtimes/runtime.ts';
 import type { OpenRun } from './open-run.ts';
 
 /** Adds the guard's denials and those that the agent tells of to the record and the log, each once. */
-export function denialKeeper(run: OpenRun, listener?: Listener) {
+export function denialKeeper(run: OpenRun, listener?: StreamReader) {
   const known = new Set(run.progress.denied);
-  let waiting: Denial[] = [];
+  let waiting: ToldDenial[] = [];
   const read = () => (waiting = guardDenials(run.files).filter(({ id }) => !known.has(id)));
-  const keep = (ready: Denial[]) => {
+  const keep = (ready: ToldDenial[]) => {
     const fresh = ready.filter(({ id }) => !known.has(id) && known.add(id));
     if (fresh.length === 0) return;
     const denials = fresh.map(({ by, call, reason }) => ({ by, call: run.line(call), reason: run.line(reason) }));
@@ -28,7 +28,7 @@ export function denialKeeper(run: OpenRun, listener?: Listener) {
       }
     },
     /** A denial whose call is not in the stream waits for one more of these, or for the last. */
-    catchUp(told: Denial[], isLast: boolean) {
+    catchUp(told: ToldDenial[], isLast: boolean) {
       const overdue = waiting;
       read();
       // Where both know of a denial, the guard's words say more.

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { messageOf } from '../../error.ts';
 import { removeWorktree } from '../../git/worktree.ts';
 import { endGuardedRun } from '../../guard/guarded-run.ts';
-import { runtimes } from '../runtimes/runtime.ts';
+import { headlessCommandOf } from '../headless-task.ts';
 import { collectChanges } from './collect.ts';
 import { failed, type OpenRun, type Outcome } from './open-run.ts';
 import { publish } from './publish.ts';
@@ -19,7 +19,7 @@ export async function finishRun(run: OpenRun, ending: Outcome): Promise<void> {
   };
   run.note({ outcome: progress.outcome ?? ending });
   endGuardedRun(run.context, files.guard);
-  if (record.worktree) runtimes[record.runtime].unmount?.(plan);
+  if (record.worktree) (await headlessCommandOf(plan)).unmount?.(plan.worktree);
 
   if (progress.gitFolder && !progress.tree && !progress.unsaved) {
     run.enter('collecting');

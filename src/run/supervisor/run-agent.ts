@@ -3,6 +3,9 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { AgentAccount, StreamReader } from '../../agents/headless.ts';
+import { headlessOf } from '../../agents/registry.ts';
+import { lineCutter } from '../../files/lines.ts';
 import { processIdentity } from '../../files/process-identity.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import { runCaps } from '../../protocol/run.ts';
@@ -10,26 +13,19 @@ import { dollars } from '../../text/wording.ts';
 import { capped } from '../capped.ts';
 import { environmentForAgent, runMarker } from '../environment.ts';
 import { guardAgent, guardHasReported } from '../guarding.ts';
-import { lineCutter } from '../lines.ts';
-import { runtimes, type Account, type Listener } from '../runtimes/runtime.ts';
+import { headlessCommandOf, streamSourceOf, taskOf } from '../headless-task.ts';
 import { denialKeeper } from './denials.ts';
 import { failed, type OpenRun, type Outcome } from './open-run.ts';
 import { killTree } from './process-tree.ts';
 
 /** Runs the agent in the worktree until it ends or is stopped. When this returns, nothing that it started is left. */
 export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortController): Promise<Outcome> {
-  const { plan, files, record } = run;
-  const runtime = runtimes[record.runtime];
+  const { plan, files } = run;
+  const runtime = await headlessCommandOf(plan);
   const cwd = [join(plan.worktree, plan.projectFolder), plan.worktree].find((folder) => existsSync(folder))!;
   const own = { ...environmentForAgent(run.context.env), PWD: cwd, [runMarker]: files.folder };
   const guard = await guardAgent(run, cwd, own);
-  const { args, prompt } = await runtime.prepare({
-    context: { ...run.context, cwd, env: own },
-    plan,
-    mount: files.mount,
-    permittedCommands: guard.permittedCommands,
-    guardArgs: guard.args,
-  });
+  const { args, prompt } = await runtime.prepare(taskOf({ ...run.context, cwd, env: own }, plan, files.mount, guard));
   if (stop.signal.aborted) return stop.signal.reason as Outcome;
 
   run.note({ gitFolder });
@@ -39,7 +35,7 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   const [exited, closed] = [once(agent, 'exit'), once(agent, 'close')];
   run.note({ agent: processIdentity(agent.pid) });
 
-  const listener = runtime.listen(plan);
+  const listener = runtime.readStream(streamSourceOf(plan));
   const denials = denialKeeper(run, listener);
   const check = checker(run, listener, denials, stop);
   const cut = lineCutter();
@@ -79,7 +75,12 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
 }
 
 /** Keeps the record up with the agent, and stops a run that must not go on. */
-function checker(run: OpenRun, listener: Listener, denials: ReturnType<typeof denialKeeper>, stop: AbortController) {
+function checker(
+  run: OpenRun,
+  listener: StreamReader,
+  denials: ReturnType<typeof denialKeeper>,
+  stop: AbortController,
+) {
   let isUnderWay = false;
   const now = (isLast = false) => {
     const account = listener.account();
@@ -96,12 +97,11 @@ function checker(run: OpenRun, listener: Listener, denials: ReturnType<typeof de
   return { now, soon: () => isUnderWay || now() };
 }
 
-function faultOf({ record, files }: OpenRun, { hopeless, failure, underWay, usage }: Account): Outcome | undefined {
-  if (hopeless && failure) return failed(failure);
+function faultOf({ record, files }: OpenRun, { isFatal, failure, underWay, usage }: AgentAccount): Outcome | undefined {
+  if (isFatal && failure) return failed(failure);
   if (underWay && !guardHasReported(files))
     return failed("the guard's hook never reported, so the run was not guarded");
-  // Claude Code holds itself to the cap, and its own last word has the exact cost.
-  const cap = record.runtime === 'claude-code' ? null : record.maxCostUsd;
+  const cap = headlessOf(record.runtime).capsOwnCost ? null : record.maxCostUsd;
   if (cap && (usage.costUsd ?? 0) > cap) return failed(`it reached its cost cap of ${dollars(cap)}`);
   return undefined;
 }

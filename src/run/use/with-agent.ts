@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { agentPrograms } from '../../agents/agents.ts';
+import { findAdapter } from '../../agents/registry.ts';
 import { SkillmoatError } from '../../error.ts';
 import { findProgram } from '../../files/find-program.ts';
 import { capabilitiesOf } from '../../grant/grant.ts';
@@ -12,10 +14,8 @@ import type { Context } from '../../settings/context.ts';
 import { approveSkill, type UseOptions } from './approve-skill.ts';
 import { promptOf, scratchIn, unpack } from './prompt.ts';
 
-export const usePrograms = { 'claude-code': 'claude', codex: 'codex', 'sarvam-code': 'sarvam-code' } as const;
-
 interface AgentUseOptions extends UseOptions {
-  agent: keyof typeof usePrograms;
+  agent: string;
   /** Called once the skill is approved, before anything is written. */
   onStart?: () => void;
   /** Ends the agent. */
@@ -30,8 +30,9 @@ export async function useWithAgent(
   context: Context,
   { agent, onStart, signal, ...options }: AgentUseOptions,
 ): Promise<number> {
-  const program = findProgram(context.env, usePrograms[agent]);
-  if (!program) throw new SkillmoatError('agent_missing', `${usePrograms[agent]} is not on PATH`);
+  const command = agentPrograms.get(agent) ?? agent;
+  const program = findProgram(context.env, command);
+  if (!program) throw new SkillmoatError('agent_missing', `${command} is not on PATH`);
   const needsAnswer = ({ need, grant }: Review) =>
     need !== 'yes' || options.prompter !== undefined || capabilitiesOf(grant).some(isSensitive);
   const { name, bundle, grant } = await approveSkill(context, options, needsAnswer);
@@ -42,20 +43,19 @@ export async function useWithAgent(
   const records = join(scratch, '.guard');
   try {
     const folder = unpack(scratch, name, bundle);
-    if (agent === 'sarvam-code')
-      context.warn('the guard has no hook for sarvam-code, so the skill is not held to its grant');
+    const adapter = findAdapter(agent);
+    if (!adapter) context.warn(`the guard has no hook for ${agent}, so the skill is not held to its grant`);
     const guard =
-      agent === 'sarvam-code'
-        ? undefined
-        : await startGuardedRun(context, {
-            agent,
-            program,
-            folder: records,
-            cwd: context.cwd,
-            headless: false,
-            skills: [{ name, folder, grant, active: true }],
-            readable: [folder],
-          });
+      adapter &&
+      (await startGuardedRun(context, {
+        agent: adapter.id,
+        program,
+        folder: records,
+        cwd: context.cwd,
+        headless: false,
+        skills: [{ name, folder, grant, active: true }],
+        readable: [folder],
+      }));
     const whole = promptOf(bundle, bundle.files.length > 1 ? folder : null);
     const fits = Buffer.byteLength(whole) <= longestPrompt && !whole.includes('\0');
     const prompt = fits ? whole : `Read the skill in ${join(folder, 'SKILL.md')}, and follow it for my next request.`;

@@ -1,3 +1,5 @@
+import { agentById, sharedSkillsFolder } from '../../agents/agents.ts';
+import { adapters, runtimeIds } from '../../agents/registry.ts';
 import { hasCode } from '../../error.ts';
 import { corrupt, ObjectReader } from '../../git/object-reader.ts';
 import { provenanceSchema, type Provenance } from '../../protocol/link/skills.ts';
@@ -14,6 +16,7 @@ import { entryAt } from '../../skill/tree/walk.ts';
 import { isManifestEntry } from '../../sources/discover.ts';
 import { commitTree } from '../../sources/kinds/git/commit-tree.ts';
 import { assertUploadable } from '../../team/contract.ts';
+import { groupBy } from '../../text/order.ts';
 import { parseJson } from '../../text/record.ts';
 
 export interface CommitSkill {
@@ -42,11 +45,15 @@ type Place = Pick<CommitSkill, 'name' | 'path' | 'runtime' | 'links'>;
 /** Enough to keep git busy, and few enough that other work gets its turn between them. */
 const skillsAtOnce = 16;
 
-const skillFolders = [
-  ['.agents/skills', 'codex'],
-  ['.claude/skills', 'claude-code'],
-] as const;
-const settingsPaths = ['skills-lock.json', 'skillmoat.json', '.claude/settings.json'];
+/** The shared folder comes first, since the others link to it. Each folder goes by the first runtime that reads it. */
+const skillFolders = [...groupBy(runtimeIds, (id) => agentById(id)!.projectFolder)]
+  .map(([folder, [runtime]]) => [folder, runtime] as const)
+  .sort(([a], [b]) => Number(b === sharedSkillsFolder) - Number(a === sharedSkillsFolder));
+const settingsPaths = [
+  'skills-lock.json',
+  'skillmoat.json',
+  ...adapters.flatMap(({ switches }) => switches?.committedFiles ?? []),
+];
 
 /** A project's skills at one commit, read from git's object store. */
 export async function readCommitSkills({ env }: Context, repository: string, commit: string): Promise<CommitSkills> {
@@ -102,7 +109,7 @@ async function readSkill(tree: Tree, folder: TreeEntry, place: Place): Promise<C
     assertSafePaths([place.path]);
     const bundle = (skill.bundle = await readBundle(tree, folder));
     skill.provenance = provenanceOf((await fileAt(tree, `${folder.path}/${provenanceName}`))?.bytes);
-    if (place.runtime === 'codex') {
+    if (agentById(place.runtime)!.shared) {
       const link = folder.path === place.path ? bundle.oddities.find(({ kind }) => kind.endsWith('link')) : place;
       if (link) throw invalidSkill(`${link.path} is a link`);
       assertUploadable(place.name, bundle);

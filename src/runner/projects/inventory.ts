@@ -10,7 +10,7 @@ import type { ProjectPlace } from '../../protocol/link/commands.ts';
 import type { InstalledSkill, Inventory } from '../../protocol/link/skills.ts';
 import { namesOf } from '../../run/plan/skill-names.ts';
 import { manifestBytes } from '../../skill/bundle.ts';
-import { describeInputs } from '../../skill/manifest/arguments.ts';
+import { argumentHintOf } from '../../skill/manifest/arguments.ts';
 import { parseManifest, type Manifest } from '../../skill/manifest/manifest.ts';
 import { provenanceName } from '../../skill/paths.ts';
 import type { Report } from '../../vet/report.ts';
@@ -74,12 +74,12 @@ async function profileSkill(
   };
 }
 
-async function describe({ description = '', argumentHint, inputSchema }: Manifest, report: Report | undefined) {
+async function describe(manifest: Manifest, report: Report | undefined) {
   // Logs are being relayed meanwhile.
   await setImmediate();
   return {
-    description: description.slice(0, 1024),
-    argumentHint: (argumentHint ?? (inputSchema && describeInputs(inputSchema)))?.slice(0, 1024) ?? null,
+    description: (manifest.description ?? '').slice(0, 1024),
+    argumentHint: argumentHintOf(manifest)?.slice(0, 1024) ?? null,
     digest: report?.digest ?? null,
     scripts: report?.capabilities.flatMap(({ kind, value }) => (kind === 'script' ? value : [])) ?? [],
   };

@@ -1,3 +1,4 @@
+import { agentById, anySharingAgent } from '../../agents/agents.ts';
 import { agentHome } from '../../agents/folders.ts';
 import { adapterOf } from '../../agents/registry.ts';
 import { remove } from '../../install/commands/remove.ts';
@@ -10,8 +11,8 @@ import type { OfferedProfile } from '../profiles.ts';
 import type { Runner } from '../runner.ts';
 import { forThePage, installCopy, removal, type ApprovedSkill } from './install-copy.ts';
 
-/** Codex's own entry would get two copies, and it loads neither of two skills with one name. */
-const agentOf = { 'claude-code': 'claude-code', codex: 'universal' };
+/** An agent that reads the shared folder would get two copies by its own id, and may load neither. */
+const targetOf = (runtime: string) => (agentById(runtime)!.shared ? anySharingAgent : runtime);
 
 export async function installInProfile(
   runner: Runner,
@@ -19,7 +20,7 @@ export async function installInProfile(
   approved: ApprovedSkill,
 ): Promise<SkillChange> {
   const scope = ownScope(runner, profile) ?? globalScope(runner.context);
-  const place = { scope, policy: await installPolicy(runner), agent: agentOf[profile.runtime] };
+  const place = { scope, policy: await installPolicy(runner), agent: targetOf(profile.runtime) };
   return (await installCopy(profile.context, place, approved)).change;
 }
 
@@ -34,7 +35,7 @@ export async function removeFromProfile(runner: Runner, profile: OfferedProfile,
   };
   const removing = scope
     ? applyChanges(context, scope, changesFor, {})
-    : remove(context, { skills: [word], agents: [runtime, agentOf[runtime]], global: true, yes: true });
+    : remove(context, { skills: [word], agents: [runtime, targetOf(runtime)], global: true, yes: true });
   await removing.catch((error: unknown) => Promise.reject(forThePage(error)));
   return removal(word);
 }

@@ -1,4 +1,5 @@
 import { closest } from '../../text/closest.ts';
+import type { Manifest } from './manifest.ts';
 import type { SchemaField } from './schema.ts';
 
 const argument = /([^\s"'=]+=)?(?:"((?:[^"\\]|\\.)*)"|'([^']*)')(?!\S)|\S+/gs;
@@ -115,4 +116,9 @@ function unmet({ type, choices }: SchemaField, value: string): string | undefine
   if (type === 'number' && !decimal.test(value)) return 'a number';
   if (type === 'boolean' && !/^(true|false)$/i.test(value)) return 'true or false';
   return undefined;
+}
+
+/** What a skill takes, in its author's words or else from its `input-schema`. */
+export function argumentHintOf({ argumentHint, inputSchema }: Manifest): string | undefined {
+  return argumentHint ?? (inputSchema && describeInputs(inputSchema));
 }

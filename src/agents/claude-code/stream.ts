@@ -1,15 +1,13 @@
 import type { RunUsage } from '../../protocol/run.ts';
-import { mappingOf, parseJson } from '../../text/record.ts';
-import type { LogEvent } from '../log.ts';
-import { addTokens, noTokens, priced, type Tokens } from '../prices.ts';
-import type { Prices } from '../settings.ts';
-import { amountOf, describeCall, listOf, textOf, type Fields } from './event-fields.ts';
-import type { Denial, Listener } from './runtime.ts';
+import { asList, asText, mappingOf, parseJson } from '../../text/record.ts';
+import { amountOf, describeCall, type Fields } from '../formats/event-fields.ts';
+import type { StreamEntry, StreamReader, ToldDenial } from '../headless.ts';
+import { addTokens, noTokens, priced, type Prices, type Tokens } from '../prices.ts';
 
 /** Reads Claude Code's `stream-json`. `command` is the slash command that the run invokes, if it invokes one. */
-export function claudeListener(command: string | undefined, prices: Prices): Listener {
+export function claudeListener(command: string | undefined, prices: Prices): StreamReader {
   const told = { underWay: false, finished: false, report: '' };
-  const denials: Denial[] = [];
+  const denials: ToldDenial[] = [];
   /** The latest calls, since a denial names only an id. */
   const calls = new Map<unknown, string>();
   /** The latest messages, since those of subagents come mixed. */
@@ -19,46 +17,46 @@ export function claudeListener(command: string | undefined, prices: Prices): Lis
   let streamed = noTokens;
   let total: RunUsage | undefined;
 
-  function hearAssistant(event: Fields): LogEvent[] {
+  function hearAssistant(event: Fields): StreamEntry[] {
     const message = mappingOf(event.message);
     // Claude Code's own errors come as messages, and again as the result.
     if (message.model === '<synthetic>') return [];
     told.underWay = true;
     total = undefined;
-    if (!event.parent_tool_use_id) model = textOf(message.model) || model;
+    if (!event.parent_tool_use_id) model = asText(message.model) || model;
     // Each block of a message is a line that repeats the message's usage.
     if (!counted.has(message.id)) streamed = addTokens(streamed, streamedTokens(mappingOf(message.usage)));
     if (counted.add(message.id).size > 100) counted.delete(counted.keys().next().value);
-    return listOf(message.content).flatMap((content): LogEvent[] => {
+    return asList(message.content).flatMap((content): StreamEntry[] => {
       const block = mappingOf(content);
       if (block.type === 'tool_use') {
         const text = describeCall(block.name, block.input);
         if (calls.set(block.id, text.slice(0, 4096)).size > 100) calls.delete(calls.keys().next().value);
         return [{ type: 'tool', text }];
       }
-      const text = textOf(block.text);
+      const text = asText(block.text);
       if (text && !event.parent_tool_use_id) told.report = text;
       return text ? [{ type: 'text', text }] : [];
     });
   }
 
   function hearResult(event: Fields): void {
-    const text = textOf(event.result);
+    const text = asText(event.result);
     const models = Object.entries(mappingOf(event.modelUsage));
     told.finished = true;
     total = totalUsage(models, prices);
     streamed = total;
     // What a hook denied is told only here.
-    for (const { tool_use_id, tool_name, tool_input } of listOf(event.permission_denials).map(mappingOf))
+    for (const { tool_use_id, tool_name, tool_input } of asList(event.permission_denials).map(mappingOf))
       denials.push({
-        id: textOf(tool_use_id),
+        id: asText(tool_use_id),
         by: 'agent',
         call: describeCall(tool_name, tool_input),
         reason: 'a hook or rule denied it',
       });
     if (event.is_error || event.subtype !== 'success')
       failure =
-        listOf(event.errors).map(textOf).join('; ') || text || `Claude Code ended with ${textOf(event.subtype)}`;
+        asList(event.errors).map(asText).join('; ') || text || `Claude Code ended with ${asText(event.subtype)}`;
     // A forked skill has no turns either, but it does use a model.
     else if (models.length === 0) failure = `the skill was blocked: ${text}`;
     else [failure, told.report, told.underWay] = [undefined, text, true];
@@ -74,11 +72,11 @@ export function claudeListener(command: string | undefined, prices: Prices): Lis
       hasHooks ||= event.subtype === 'hook_started';
       told.underWay ||= event.subtype === 'init' && !hasHooks;
       if (event.type === 'result') hearResult(event);
-      else if (event.subtype === 'init' && command && !listOf(event.slash_commands).includes(command))
+      else if (event.subtype === 'init' && command && !asList(event.slash_commands).includes(command))
         unknownSkill = `Claude Code did not load the skill ${command}`;
       else if (event.subtype === 'permission_denied') {
-        const call = calls.get(event.tool_use_id) ?? textOf(event.tool_name);
-        denials.push({ id: textOf(event.tool_use_id), by: 'agent', call, reason: textOf(event.message) });
+        const call = calls.get(event.tool_use_id) ?? asText(event.tool_name);
+        denials.push({ id: asText(event.tool_use_id), by: 'agent', call, reason: asText(event.message) });
       }
       return [];
     },
@@ -86,7 +84,7 @@ export function claudeListener(command: string | undefined, prices: Prices): Lis
     takeDenials: () => denials.splice(0),
     account: () => ({
       ...told,
-      hopeless: unknownSkill !== undefined,
+      isFatal: unknownSkill !== undefined,
       failure: unknownSkill ?? failure,
       model,
       usage: total ?? priced(streamed, model, prices),

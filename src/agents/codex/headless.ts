@@ -3,10 +3,8 @@ import { join } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
 import type { PermissionMode } from '../../protocol/run.ts';
-import type { PlannedSkill } from '../plan/admit-skills.ts';
-import { briefing } from './briefing.ts';
-import { codexListener } from './codex-events.ts';
-import type { Runtime } from './runtime.ts';
+import type { HeadlessCommand, TaskSkill } from '../headless.ts';
+import { codexListener } from './stream.ts';
 
 /** Codex has sandboxes where Claude Code has modes. In a mode that would ask, nobody can say yes. */
 const sandboxes: Record<PermissionMode, string> = {
@@ -18,33 +16,33 @@ const sandboxes: Record<PermissionMode, string> = {
   bypassPermissions: 'danger-full-access',
 };
 
-export const codex: Runtime = {
-  async prepare({ plan, guardArgs }) {
-    const { record, skills } = plan;
-    const group = groupIn(plan.worktree);
+export const codexCommand: HeadlessCommand = {
+  async prepare(task) {
+    const { worktree, skills } = task;
+    const group = groupIn(worktree);
     if (!group) throw new SkillmoatError('mount_failed', "the repository's .codex/skills is a link that leaves it");
     mkdirSync(group, { recursive: true });
     writeFileSync(join(group, '.gitignore'), '*\n', { flag: 'wx' });
     for (const { folder, mountedAs } of skills) if (mountedAs) symlinkSync(folder, join(group, mountedAs));
 
-    const args = ['exec', '--json', `--sandbox=${sandboxes[record.permissionMode]}`];
-    if (record.model) args.push(`--model=${record.model}`);
-    args.push(...plan.profileArgs, ...guardArgs);
+    const args = ['exec', '--json', `--sandbox=${sandboxes[task.permissionMode]}`];
+    if (task.model) args.push(`--model=${task.model}`);
+    args.push(...task.profileArgs, ...task.guardArgs);
     const invoked = skills.find(({ via }) => via === 'invoked');
-    if (invoked) return { args, prompt: `${loading(invoked)} ${record.arguments}`.trimEnd() };
-    const refer = (skill: PlannedSkill) =>
+    if (invoked) return { args, prompt: `${loading(invoked)} ${task.arguments}`.trimEnd() };
+    const refer = (skill: TaskSkill) =>
       skill.via === 'mentioned' ? loading(skill) : `${skill.name}, by reading ${skill.folder}/SKILL.md`;
-    return { args, prompt: `${briefing(plan, refer)}\n\nYour task:\n\n${record.arguments}` };
+    return { args, prompt: `${task.briefing(refer)}\n\nYour task:\n\n${task.arguments}` };
   },
-  unmount({ worktree }) {
+  unmount(worktree) {
     const group = groupIn(worktree);
     if (group) rmSync(group, { recursive: true, force: true });
   },
-  listen: (plan) => codexListener(plan.agentHome, plan.prices, plan.record.model ?? undefined),
+  readStream: ({ agentHome, prices, model }) => codexListener(agentHome, prices, model),
 };
 
 /** With its path, since a bare `$name` loads nothing where the repository has a skill of the same name. */
-function loading({ name, folder }: PlannedSkill): string {
+function loading({ name, folder }: TaskSkill): string {
   const path = `${folder}/SKILL.md`;
   // Codex ends a link at its first `)`, and then loads nothing.
   return path.includes(')') ? `Read and follow the skill ${name}, in \`${path}\`.` : `[$${name}](${path})`;

@@ -1,20 +1,18 @@
 import { join } from 'node:path';
+import { lineCutter } from '../../files/lines.ts';
+import { readFrom } from '../../files/read-from.ts';
 import { readFolder } from '../../files/read.ts';
-import { mappingOf, parseJson } from '../../text/record.ts';
-import { lineCutter } from '../lines.ts';
-import type { LogEvent } from '../log.ts';
-import { noTokens, priced, type Tokens } from '../prices.ts';
-import { readFrom } from '../read-from.ts';
-import type { Prices } from '../settings.ts';
-import { amountOf, describeCall, listOf, textOf, type Fields } from './event-fields.ts';
-import type { Listener } from './runtime.ts';
+import { asList, asText, mappingOf, parseJson } from '../../text/record.ts';
+import { amountOf, describeCall, type Fields } from '../formats/event-fields.ts';
+import type { StreamEntry, StreamReader } from '../headless.ts';
+import { noTokens, priced, type Prices, type Tokens } from '../prices.ts';
 
 /**
  * Reads `codex exec --json`. That stream names no model and counts tokens only once all is over, so both are also read
  * from the transcript that Codex keeps: a run can then be capped, and priced however it ends.
  */
-export function codexListener(codexHome: string, prices: Prices, askedModel: string | undefined): Listener {
-  const told = { underWay: false, finished: false, hopeless: false, report: '' };
+export function codexListener(codexHome: string, prices: Prices, askedModel: string | undefined): StreamReader {
+  const told = { underWay: false, finished: false, isFatal: false, report: '' };
   let failure: string | undefined;
   let model = askedModel;
   let tokens = noTokens;
@@ -28,21 +26,21 @@ export function codexListener(codexHome: string, prices: Prices, askedModel: str
   return {
     hear(line) {
       const event = mappingOf(parseJson(line));
-      if (event.type === 'thread.started') transcript = followTranscript(codexHome, textOf(event.thread_id));
-      if (event.type === 'turn.failed') failure = textOf(mappingOf(event.error).message) || 'the turn failed';
+      if (event.type === 'thread.started') transcript = followTranscript(codexHome, asText(event.thread_id));
+      if (event.type === 'turn.failed') failure = asText(mappingOf(event.error).message) || 'the turn failed';
       if (event.type === 'turn.completed') {
         count(event.usage);
         told.finished = true;
         if (!told.underWay && tokens.inputTokens === 0) failure = 'the prompt was blocked before it reached the model';
       }
-      const logged = event.type === 'error' ? notice(event) : logOf(textOf(event.type), mappingOf(event.item));
+      const logged = event.type === 'error' ? notice(event) : logOf(asText(event.type), mappingOf(event.item));
       if (logged?.type === 'text') told.report = logged.text;
       if (logged && logged.type !== 'notice') told.underWay = true;
       return logged ? [logged] : [];
     },
     account() {
       for (const payload of transcript?.() ?? []) {
-        model = textOf(payload.model) || model;
+        model = asText(payload.model) || model;
         count(mappingOf(payload.info).total_token_usage);
       }
       return { ...told, failure, model, usage: priced(tokens, model, prices), denials: [] };
@@ -50,23 +48,23 @@ export function codexListener(codexHome: string, prices: Prices, askedModel: str
   };
 }
 
-function logOf(stage: string, item: Fields): LogEvent | undefined {
+function logOf(stage: string, item: Fields): StreamEntry | undefined {
   if (stage === 'item.completed') {
-    if (item.type === 'agent_message') return { type: 'text', text: textOf(item.text) };
+    if (item.type === 'agent_message') return { type: 'text', text: asText(item.text) };
     if (item.type === 'error') return notice(item);
     if (item.type === 'web_search') return { type: 'tool', text: describeCall('WebSearch', item) };
-    const paths = listOf(item.changes).map((change) => textOf(mappingOf(change).path));
+    const paths = asList(item.changes).map((change) => asText(mappingOf(change).path));
     if (item.type === 'file_change') return { type: 'tool', text: `Edit ${paths.join(', ')}` };
   } else if (stage === 'item.started') {
-    const command = textOf(item.command).replace(/^\S*sh -l?c '([^']*)'$/, '$1');
+    const command = asText(item.command).replace(/^\S*sh -l?c '([^']*)'$/, '$1');
     if (item.type === 'command_execution') return { type: 'tool', text: `Bash ${command}` };
     if (item.tool) return { type: 'tool', text: describeCall(item.tool, item.arguments) };
   }
   return undefined;
 }
 
-function notice({ message }: Fields): LogEvent {
-  return { type: 'notice', text: textOf(message) };
+function notice({ message }: Fields): StreamEntry {
+  return { type: 'notice', text: asText(message) };
 }
 
 function tokensOf(usage: Fields): Tokens {

@@ -1,11 +1,9 @@
-import { mappingOf } from '../../text/record.ts';
+import { asText, mappingOf } from '../../text/record.ts';
 
 // An agent's events change between its versions, so a field of the wrong type is read as empty.
 
 export type Fields = Record<string, unknown>;
 
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
 export const amountOf = (value: unknown): number => (typeof value === 'number' && value > 0 ? value : 0);
 
 const subjects = ['command', 'file_path', 'pattern', 'url', 'query', 'skill', 'description', 'path'];
@@ -13,6 +11,6 @@ const subjects = ['command', 'file_path', 'pattern', 'url', 'query', 'skill', 'd
 /** @example describeCall('Bash', { command: 'ls' }) // 'Bash ls' */
 export function describeCall(tool: unknown, input: unknown): string {
   const fields = mappingOf(input);
-  const subject = subjects.map((key) => textOf(fields[key])).find(Boolean) ?? JSON.stringify(fields);
-  return `${textOf(tool)} ${subject}`;
+  const subject = subjects.map((key) => asText(fields[key])).find(Boolean) ?? JSON.stringify(fields);
+  return `${asText(tool)} ${subject}`;
 }

@@ -1,5 +1,7 @@
 import type { RunUsage } from '../protocol/run.ts';
-import type { Prices } from './settings.ts';
+
+/** US dollars for a million tokens, by model. */
+export type Prices = Record<string, { input: number; cachedInput?: number; output: number }>;
 
 export type Tokens = Omit<RunUsage, 'costUsd'>;
 

@@ -1,0 +1,96 @@
+import type { PermissionMode, RunDenial, RunLogEntry, RunRecord, RunUsage } from '../protocol/run.ts';
+import type { Prices } from './prices.ts';
+
+/** How an agent works on a task with nobody there. */
+export interface Headless {
+  /** Matches a persona's `provider` that means this agent. */
+  providers: RegExp;
+  /** It tells its cost and stops at a cap. Otherwise the run does both, from the user's prices. */
+  capsOwnCost: boolean;
+  /** Modes, besides `plan`, in which it cannot write. */
+  readOnlyModes: PermissionMode[];
+  command(): Promise<HeadlessCommand>;
+}
+
+export interface HeadlessCommand {
+  /** Makes the run's skills loadable, and words the task. The prompt goes to standard input. */
+  prepare(task: HeadlessTask): Promise<{ args: string[]; prompt: string }>;
+  /** Takes back what `prepare` put in the worktree. */
+  unmount?(worktree: string): void;
+  readStream(run: StreamSource): StreamReader;
+}
+
+export interface StreamSource {
+  skills: TaskSkill[];
+  model: string | undefined;
+  /** The agent's own folder, which holds its transcripts. */
+  agentHome: string;
+  prices: Prices;
+}
+
+export interface HeadlessTask {
+  worktree: string;
+  /** Holds a copy of each of the run's skills, as `skills/<name>`. */
+  mount: string;
+  skills: TaskSkill[];
+  /** The invoked skill's, or a persona's task. */
+  arguments: string;
+  model: string | undefined;
+  permissionMode: PermissionMode;
+  maxCostUsd: number | undefined;
+  /** What a persona's agent is told before its task. `refer` says how this agent loads a skill. */
+  briefing(refer: (skill: TaskSkill) => string): string;
+  /** The exact names of the skills that policy keeps from running. */
+  barredSkills(): Promise<string[]>;
+  /** The beginnings of the command lines that run the approved scripts. */
+  permittedCommands: string[];
+  profileArgs: string[];
+  /** The arguments that put the guard in force. They go last. */
+  guardArgs: string[];
+}
+
+export interface TaskSkill {
+  name: string;
+  description: string;
+  via: RunRecord['skills'][number]['via'];
+  folder: string;
+  /** Its folder's name in the mount, unless the agent loads it from where it is. */
+  mountedAs?: string;
+  /** Folders outside it that it reads its packages from. */
+  dependencies: string[];
+}
+
+export type StreamEntry = Pick<RunLogEntry, 'type' | 'text'>;
+
+/** Makes sense of an agent's stream of events, keeping only totals. */
+export interface StreamReader {
+  /** Whether a recent line was the call of this id. Absent where the stream does not use the guard's ids. */
+  hasHeard?(id: string): boolean;
+  /** Takes the denials that the next account would have. */
+  takeDenials?(): ToldDenial[];
+  /** Takes one line of output and returns what the log should show of it. */
+  hear(line: string): StreamEntry[];
+  account(): AgentAccount;
+}
+
+/** What an agent has told so far. Its exit code says little: see `failure`. */
+export interface AgentAccount {
+  /** Whether the agent is past the point by which the guard's hook must have reported. */
+  underWay: boolean;
+  /** Whether the agent said that its turn was over. */
+  finished: boolean;
+  failure: string | undefined;
+  /** Whether the failure is certain, so that the agent should not work on. */
+  isFatal: boolean;
+  /** The last text, which is the final one once it has finished. */
+  report: string;
+  model: string | undefined;
+  usage: RunUsage;
+  /** Those since the last call. */
+  denials: ToldDenial[];
+}
+
+export interface ToldDenial extends RunDenial {
+  /** The same for the agent's word of a denial and the guard's. */
+  id: string;
+}

@@ -1,0 +1,65 @@
+import type { HeadlessCommand, HeadlessTask, StreamSource, TaskSkill } from '../agents/headless.ts';
+import { headlessOf } from '../agents/registry.ts';
+import { layerRefusingRun } from '../policy/policy.ts';
+import type { Context } from '../settings/context.ts';
+import { oneLine } from '../text/printable.ts';
+import type { Plan } from './plan/plan.ts';
+import { namesOf } from './plan/skill-names.ts';
+
+const headings = [
+  ['mentioned', 'The task names these skills. Load each before you begin:'],
+  ['attached', 'These skills are yours. Load one whenever it fits the work:'],
+  ['offered', 'These skills may be relevant. Load one only if it helps:'],
+] as const;
+
+export function headlessCommandOf({ record }: Plan): Promise<HeadlessCommand> {
+  return headlessOf(record.runtime).command();
+}
+
+/** What a plan asks of its agent. The context has the agent's working folder and environment. */
+export function taskOf(
+  context: Context,
+  plan: Plan,
+  mount: string,
+  guard: { args: string[]; permittedCommands: string[] },
+): HeadlessTask {
+  const { record, worktree, skills, profileArgs } = plan;
+  return {
+    worktree,
+    mount,
+    skills,
+    arguments: record.arguments,
+    model: record.model ?? undefined,
+    permissionMode: record.permissionMode,
+    maxCostUsd: record.maxCostUsd ?? undefined,
+    briefing: (refer) => briefing(plan, refer),
+    barredSkills: () => barredSkills(context, plan),
+    permittedCommands: guard.permittedCommands,
+    profileArgs,
+    guardArgs: guard.args,
+  };
+}
+
+export function streamSourceOf({ skills, record, agentHome, prices }: Plan): StreamSource {
+  return { skills, model: record.model ?? undefined, agentHome, prices };
+}
+
+function briefing({ instructions, skills }: Plan, refer: (skill: TaskSkill) => string): string {
+  const sections = headings.flatMap(([via, heading]) => {
+    const lines = skills
+      .filter((skill) => skill.via === via)
+      .map((skill) => `- ${refer(skill)}: ${oneLine(skill.description, 1024)}`);
+    return lines.length > 0 ? [heading, ...lines].join('\n') : [];
+  });
+  return [instructions, ...sections, 'Nobody can answer questions. End with a report of what you did.'].join('\n\n');
+}
+
+/** An agent's rules match a skill by its exact name, so policy's patterns are tried on those that it can load. */
+async function barredSkills(context: Context, { notRunnable, record }: Plan): Promise<string[]> {
+  if (notRunnable.length === 0) return [];
+  const { readCatalog } = await import('../catalog/catalog.ts');
+  const { skills, excluded } = await readCatalog(context, { agent: record.runtime });
+  const policy = [{ layer: 'user' as const, path: '', notRunnable }];
+  const barred = [...skills, ...excluded].filter((skill) => layerRefusingRun(policy, namesOf(skill)));
+  return [...new Set([...notRunnable, ...barred.map(({ name }) => name)])];
+}
