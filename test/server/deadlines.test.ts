@@ -6,7 +6,7 @@ import { createClient } from '../../src/protocol/client.ts';
 import { MemoryBudget } from '../../src/server/uploads/memory-budget.ts';
 import { startPostgres } from '../support/postgres.ts';
 import { scratch } from '../support/scratch.ts';
-import { cookieClient, password, startTeam } from '../support/server.ts';
+import { cookieClient, password, startTeam, tokenOf } from '../support/server.ts';
 import { refusal, stopsAfter } from './engines.ts';
 
 const args = ['--no-runner'];
@@ -52,7 +52,9 @@ test('a sign-on provider that hangs holds up no password', async () => {
   const { api } = cookieClient(team.url);
   const singleSignOn = refusal(api.startSingleSignOn({ body: { next: '/' } }));
   await once(provider, 'request');
-  const { email } = await team.member();
+  const email = 'ada@example.com';
+  const invitation = await team.admin.api.createInvitation({ body: { email } });
+  await api.useLink({ body: { token: tokenOf(invitation.url), password } });
   expect(await api.signIn({ body: { email, password } })).toMatchObject({ email });
   expect(await singleSignOn).toBe('503 unavailable');
 });

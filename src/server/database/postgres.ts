@@ -55,9 +55,7 @@ export async function openPostgres(url: string, log: Log): Promise<Database> {
   const db = new Kysely<Tables>({ dialect });
   return {
     engine: 'postgres',
-    db: new Kysely<Tables>({
-      dialect: new PostgresDialect({ pool: poolWithDeadlines(pool, () => longestStatementMs) }),
-    }),
+    db,
     types: { serial: sql`bigserial primary key`, bytes: sql`bytea`, key: sql`text collate "C"` },
     openChannel: (listener) => openChannel(url, listener, log),
     startServing: () => void (longestStatementMs = statementMs.request),
