@@ -5,8 +5,8 @@ import { capabilitySchema, reportSchema, verdictSchema } from './report.ts';
 import { defineRoutes } from './route.ts';
 import { leftOut, skillArchive, upload, uploadErrors, workerErrors } from './upload.ts';
 
-/** A version is `pending` until an admin approves or rejects it. An approved one can be revoked, for good. */
-export const versionStatus = z.enum(['pending', 'approved', 'rejected', 'revoked']);
+/** A version is `pending` until an admin approves or rejects it, or its author withdraws it. An approved one can be revoked, for good. */
+export const versionStatus = z.enum(['pending', 'approved', 'rejected', 'withdrawn', 'revoked']);
 export type VersionStatus = z.output<typeof versionStatus>;
 
 /** One submission and its scan. Versions count from 1. */
@@ -19,6 +19,8 @@ const versionSchema = z.object({
   verdict: verdictSchema,
   /** How many findings there are of each level. */
   findings: z.object({ notice: z.int(), consent: z.int(), incomplete: z.int(), block: z.int() }),
+  /** Its files, description and report have been deleted. */
+  purged: z.boolean(),
   fileCount: z.int(),
   size: z.int(),
   submittedBy: personSchema,
@@ -79,7 +81,15 @@ const revocationSchema = z.object({
   digest: z.string(),
   reason: z.string(),
   revokedAt: time,
+  /** This and `receipt` are absent from a server of release 0.1.0. */
+  purged: z.optional(z.boolean()),
+  /** The server's signature on the rest, by which it knows its own revocation again after a restore. */
+  receipt: z.optional(z.string()),
 });
+export type TeamRevocation = z.output<typeof revocationSchema>;
+
+/** So many fit one request. */
+export const mostHandedBack = 200;
 
 const oneVersion = z.object({ name: z.string(), version: wholeNumber(1) });
 const reason = text(1000);
@@ -139,7 +149,7 @@ export const directoryRoutes = defineRoutes({
     summary: 'Download an approved version',
     params: oneVersion,
     response: skillArchive,
-    errors: ['409 not_approved', '410 revoked'],
+    errors: ['409 not_approved', '410 revoked', '410 purged'],
   },
   getSkillFile: {
     method: 'GET',
@@ -149,7 +159,7 @@ export const directoryRoutes = defineRoutes({
     params: oneVersion,
     query: z.object({ path: z.string() }),
     response: { bytes: 'application/octet-stream' },
-    errors: ['410 revoked', ...workerErrors],
+    errors: ['410 revoked', '410 purged', ...workerErrors],
   },
   /** `from` defaults to the last approved version before this one. If there is none, every file is `added`. */
   diffSkill: {
@@ -160,7 +170,7 @@ export const directoryRoutes = defineRoutes({
     params: oneVersion,
     query: z.object({ from: z.optional(wholeNumber(1)) }),
     response: diffSchema,
-    errors: ['410 revoked', ...workerErrors],
+    errors: ['410 revoked', '410 purged', ...workerErrors],
   },
   /** `status: 'pending'` gives the review queue. */
   listScans: {
@@ -202,12 +212,40 @@ export const directoryRoutes = defineRoutes({
     response: versionSchema,
     errors: ['409 wrong_status'],
   },
-  /** It is not paged: a client adds these to the ones that it has heard of, and drops none. */
+  withdrawSkill: {
+    method: 'POST',
+    path: '/api/v1/directory/skills/:name/versions/:version/withdraw',
+    access: 'member',
+    summary: 'Withdraw a pending version that you submitted, and delete its files',
+    params: oneVersion,
+    response: versionSchema,
+    errors: ['403 not_author', '409 wrong_status'],
+  },
+  /** Every version with the same digest goes too. An approved one is revoked, and a pending one rejected. */
+  purgeSkill: {
+    method: 'POST',
+    path: '/api/v1/directory/skills/:name/versions/:version/purge',
+    access: 'admin',
+    summary: "Delete a version's files, description and report for good",
+    params: oneVersion,
+    body: z.strictObject({ reason }),
+    response: versionSchema,
+  },
+  /** `issuer` names the server whatever its address. It is not paged: a client adds these to the ones that it has heard of, and drops none. */
   listRevocations: {
     method: 'GET',
     path: '/api/v1/directory/revocations',
     access: 'directory',
     summary: 'List every revoked digest',
-    response: z.object({ items: z.array(revocationSchema) }),
+    response: z.object({ issuer: z.optional(z.string()), items: z.array(revocationSchema) }),
+  },
+  /** An item without this server's own receipt is passed over. */
+  reinstateRevocations: {
+    method: 'POST',
+    path: '/api/v1/directory/revocations',
+    access: 'member',
+    summary: 'Hand back revocations that the server has lost in a restore',
+    body: z.strictObject({ items: z.array(revocationSchema).check(z.maxLength(mostHandedBack)) }),
+    response: z.object({ reinstated: z.int() }),
   },
 });

@@ -44,6 +44,8 @@ test('a folder is uploaded without its secrets and litter, read back, submitted 
   await shows(page.locator('.lines'), 'accents');
   await useDialog(page, 'Submit');
   await shows(main(page), 'No admin has reviewed this version yet');
+  await useDialog(page, 'Withdraw');
+  await shows(main(page), 'Its author withdrew this version', 'Its files have been deleted');
 
   await page.goto('/my-skills/notes');
   await useDialog(page, 'Delete');

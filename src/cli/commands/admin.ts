@@ -1,6 +1,9 @@
 import { usageError } from '../../error.ts';
+import { oneLine } from '../../text/printable.ts';
 import { count, formatBytes } from '../../text/wording.ts';
 import { defineCommand, type CommandGroup } from '../command.ts';
+import { confirmStep } from '../confirm-step.ts';
+import { parseNamedVersion } from '../named-version.ts';
 import { json } from '../options.ts';
 import { data } from '../server-options.ts';
 
@@ -54,10 +57,42 @@ export const command: CommandGroup = {
       details: "First put the server's keys.json in the data folder, or its keys in SKILLMOAT_KEY.",
       usage: 'FILE',
       arity: [1, 1],
-      options: { data, json },
-      run: async ({ context, args, flags }) =>
-        (await import('../../server/admin/restore.ts')).restore(context, { ...flags, file: args[0]! }),
+      options: {
+        signOut: { type: 'switch', help: 'Drop every token, session and open link that the backup holds' },
+        data,
+        json,
+      },
+      run: async (invocation) =>
+        (await import('../../server/admin/restore.ts')).restore(invocation.context, {
+          ...invocation.flags,
+          file: invocation.args[0]!,
+          confirm: invocation.interactive
+            ? () => confirmStep(invocation, { action: 'restore it all the same', expected: false })
+            : undefined,
+        }),
       view: ({ rows, createdAt }) => `Restored ${count(rows, 'row')} as they were at ${createdAt}.`,
+    }),
+
+    purge: defineCommand({
+      summary: "Delete the files of a version in the team's directory for good",
+      details: 'Every version with the same files goes too. An approved one is revoked, and a pending one rejected.',
+      usage: 'NAME@VERSION',
+      arity: [1, 1],
+      options: { reason: { type: 'text', value: 'TEXT', help: 'Why; every member can read it' }, data, json },
+      async run(invocation) {
+        const { context, args, flags } = invocation;
+        const { name, version } = parseNamedVersion(args[0]!);
+        if (!version || !flags.reason)
+          throw usageError(
+            'a version and a reason are needed',
+            'run `skillmoat admin purge NAME@VERSION --reason TEXT`',
+          );
+        await confirmStep(invocation, { action: `delete the files of ${oneLine(args[0]!)} for good`, expected: false });
+        const { purge } = await import('../../server/admin/purge.ts');
+        return purge(context, { data: flags.data, name, version, reason: flags.reason });
+      },
+      view: ({ name, version, status }) =>
+        `Purged ${name}@${version}, which is ${status}. Earlier backups still hold its files.`,
     }),
 
     'rotate-key': defineCommand({

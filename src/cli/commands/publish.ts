@@ -3,10 +3,12 @@ import { defaultRegistry } from '../../author/registry.ts';
 import { usageError } from '../../error.ts';
 import { hasTeam } from '../../settings/team-configured.ts';
 import type { Submission } from '../../team/submit.ts';
+import type { Withdrawal } from '../../team/withdraw.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, listSome } from '../../text/wording.ts';
 import { defineCommand } from '../command.ts';
 import { confirmStep } from '../confirm-step.ts';
+import { parseNamedVersion } from '../named-version.ts';
 import { dryRun, force, json } from '../options.ts';
 import { style } from '../terminal/style.ts';
 
@@ -19,6 +21,11 @@ export const command = defineCommand({
   arity: [0, 1],
   options: {
     team: { type: 'switch', help: "Submit to your team's directory, for an admin to review" },
+    withdraw: {
+      type: 'text',
+      value: 'NAME[@VERSION]',
+      help: 'Take back what you submitted to the team, while it is pending',
+    },
     registry: { type: 'text', value: 'OWNER/REPO', help: 'The repository to submit to' },
     into: { type: 'text', value: 'DIR', help: "The registry's folder of skills (default: skills)" },
     base: { type: 'text', value: 'BRANCH', help: 'The branch to open the pull request against' },
@@ -26,9 +33,18 @@ export const command = defineCommand({
     dryRun,
     json,
   },
-  async run(invocation): Promise<Publication | Submission> {
+  async run(invocation): Promise<Publication | Submission | Withdrawal> {
     const { context, args, flags } = invocation;
     const toRegistry = flags.registry ?? flags.into ?? flags.base;
+    if (flags.withdraw !== undefined) {
+      if (args.length > 0 || toRegistry || flags.dryRun)
+        throw usageError('--withdraw takes no PATH, registry or --dry-run');
+      const wanted = parseNamedVersion(flags.withdraw);
+      await confirmStep(invocation, {
+        action: `withdraw ${oneLine(flags.withdraw)} and delete its files from the server`,
+      });
+      return (await import('../../team/withdraw.ts')).withdrawFromTeam(context, wanted);
+    }
     if (flags.team && toRegistry) throw usageError('--team takes no --registry, --into or --base');
     const optionsFor = (action: string) => ({
       ...flags,
@@ -41,6 +57,7 @@ export const command = defineCommand({
   },
   view(result) {
     const { name } = result;
+    if ('withdrawn' in result) return `Withdrew ${result.withdrawn.map((version) => `${name}@${version}`).join(', ')}`;
     if ('server' in result) {
       if (!result.submitted) return describe(result);
       const { version, status, changed, url } = result.submitted;

@@ -27,8 +27,15 @@ export interface Restoration {
   createdAt: string;
 }
 
+export interface RestoreOptions extends BackupOptions {
+  /** Drop every token, session and open link, since some may have been revoked after the backup. */
+  signOut?: boolean;
+  /** Called after the warning of what the restore undoes, before anything is kept. Throw to stop. */
+  confirm?: () => Promise<void>;
+}
+
 /** Fills an empty database of either kind from a backup, whole or not at all. It never replaces data. */
-export async function restore(context: Context, options: BackupOptions): Promise<Restoration> {
+export async function restore(context: Context, options: RestoreOptions): Promise<Restoration> {
   const file = resolve(context.cwd, options.file);
   if (!statOf(file) || statOf(file)?.isDirectory()) throw new SkillmoatError('not_found', `there is no file ${file}`);
   const folder = dataFolder(context, options);
@@ -45,12 +52,26 @@ export async function restore(context: Context, options: BackupOptions): Promise
       await database.resumeSerials(tx);
       await applyMigrations(database, tx);
       await requireKeys(tx, keyringOf(folder, context.env));
+      if (options.signOut)
+        for (const table of ['tokens', 'sessions', 'deviceLogins', 'links'] as const)
+          await tx.deleteFrom(table).execute();
+      context.warn(whatIsUndone(restored.createdAt, options.signOut));
+      await options.confirm?.();
       await recordAudit(tx, commandLine, { action: 'backup.restore', target: file, details: restored });
       return { file, ...restored };
     });
   } finally {
     await database.db.destroy();
   }
+}
+
+function whatIsUndone(createdAt: string, signOut = false): string {
+  return [
+    `this undoes all that was done after ${createdAt}. Before you let people in, do again what took something away:`,
+    'revoked and purged versions; each comes back by itself only when a machine that heard of it next asks this server',
+    'withdrawn versions, disabled members, lowered roles, changed passwords, revoked runners and a tightened policy',
+    ...(signOut ? [] : ['revoked tokens and invitations; --sign-out drops them all']),
+  ].join('\n  - ');
 }
 
 async function load(

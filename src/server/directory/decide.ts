@@ -6,6 +6,7 @@ import { now } from '../clock.ts';
 import { teamPolicy } from '../settings/settings.ts';
 import type { Caller, Services } from '../subject.ts';
 import { changeDirectory, chooseCurrentVersion } from './change.ts';
+import { closeDigest } from './close-digest.ts';
 import { rescan } from './rescan.ts';
 import { refuseSecrets } from './secrets.ts';
 import { requireVersion, scanOf, toVersion } from './versions.ts';
@@ -43,24 +44,13 @@ export async function decide(
     }
 
     const decided = { decidedBy: caller.id, decidedAt: now(), reason: body.reason ?? null };
-    const update = tx.updateTable('skillVersions').where('name', '=', name);
-    await update
+    await tx
+      .updateTable('skillVersions')
       .set({ ...decided, status: to })
       .where('id', '=', id)
       .execute();
-    if (verb === 'revoke') {
-      // Clients know a revoked copy by its digest, so no other version with that digest can stay or become approved.
-      const twins = update.where('digest', '=', digest);
-      await twins
-        .set({ ...decided, status: 'revoked' })
-        .where('status', '=', 'approved')
-        .execute();
-      await twins
-        .set({ ...decided, status: 'rejected' })
-        .where('status', '=', 'pending')
-        .execute();
-    }
-    if (verb !== 'reject') await chooseCurrentVersion(tx, name);
+    if (verb === 'revoke') await closeDigest(tx, { name, digest, ...decided });
+    if (verb === 'approve') await chooseCurrentVersion(tx, name);
     await recordAudit(tx, actor, { action: `directory.${verb}`, target, details: { digest, verdict, ...body } });
     return toVersion(await requireVersion(tx, caller, params));
   });

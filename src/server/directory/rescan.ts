@@ -4,13 +4,13 @@ import { readBlob } from '../database/blobs.ts';
 import type { Tables } from '../database/database.ts';
 import type { Services } from '../subject.ts';
 import { changeDirectory, chooseCurrentVersion } from './change.ts';
-import { scanColumns } from './versions.ts';
+import { noBlob, scanColumns } from './versions.ts';
 
 type Scanned = { id: number } & Pick<Tables['skillVersions'], 'name' | 'version' | 'blobId' | 'size' | 'scanner'>;
 
 /** Replaces a report that another scanner made. A current version that is now blocked leaves search. */
 export async function rescan(services: Services, { id, name, version, blobId, size, scanner }: Scanned): Promise<void> {
-  if (scanner === scannerVersion) return;
+  if (scanner === scannerVersion || blobId === noBlob) return;
   const { db, workers } = services;
   const report = await workers.memory.holding(async ({ hold }) => {
     await hold(size);
@@ -19,9 +19,11 @@ export async function rescan(services: Services, { id, name, version, blobId, si
   await changeDirectory(services, async (tx) => {
     const before = await tx
       .selectFrom('skillVersions')
-      .select('verdict')
+      .select(['verdict', 'blobId'])
       .where('id', '=', id)
       .executeTakeFirstOrThrow();
+    // It was purged during the scan.
+    if (before.blobId === noBlob) return;
     await tx.updateTable('skillVersions').set(scanColumns(report)).where('id', '=', id).execute();
     await tx
       .updateTable('skillScans')

@@ -9,7 +9,7 @@ import type { Queries } from '../database/database.ts';
 import { teamPolicy } from '../settings/settings.ts';
 import type { Caller } from '../subject.ts';
 import { secretsIn } from './secrets.ts';
-import { scanOf, toVersion, type VersionRow } from './versions.ts';
+import { noBlob, scanOf, toVersion, type VersionRow } from './versions.ts';
 
 export async function skillPageOf(db: Queries, caller: Caller | undefined, row: VersionRow): Promise<SkillPage> {
   const [{ manifest, report }, { ownerId, ownerName, ...skill }, rating, policy] = await Promise.all([
@@ -53,10 +53,12 @@ function refusalsOf(policy: Policy, name: string, { capabilities, files }: ScanR
   return refusals;
 }
 
-function warningOf({ status, verdict, reason }: VersionRow, holdsSecret: boolean): string | null {
+function warningOf({ status, verdict, reason, blobId }: VersionRow, holdsSecret: boolean): string | null {
   const warnings = [
     status === 'revoked' && `An admin revoked this version: ${reason}`,
     status === 'rejected' && `An admin rejected this version: ${reason}`,
+    status === 'withdrawn' && 'Its author withdrew this version.',
+    blobId === noBlob && 'Its files have been deleted.',
     verdict === 'block' && 'The scan blocked this version. Read its findings before you use any of it.',
     holdsSecret && 'The scan found a credential in this version. Its owner should revoke that credential.',
     status === 'pending' && 'No admin has reviewed this version yet.',

@@ -10,12 +10,21 @@ import { decide } from './decide.ts';
 import { diffVersions } from './diff.ts';
 import { discoveryHandlers } from './discovery.ts';
 import { installHandlers } from './installs.ts';
+import { purgeVersion, withdrawVersion } from './purge.ts';
 import { rescan, rescanAll } from './rescan.ts';
 import { reviewHandlers } from './reviews.ts';
+import { listRevocations, reinstateRevocations } from './revocations.ts';
 import { Search } from './search/search.ts';
 import { skillPageOf } from './skill-page.ts';
 import { submitSkill } from './submit.ts';
-import { refuseRevoked, requireReadable, requireVersion, toVersion, visibleVersions } from './versions.ts';
+import {
+  refusePurged,
+  refuseRevoked,
+  requireReadable,
+  requireVersion,
+  toVersion,
+  visibleVersions,
+} from './versions.ts';
 
 type AllRoutes = typeof directoryRoutes & typeof popularityRoutes & typeof discoveryRoutes;
 
@@ -49,6 +58,7 @@ export function directorySubject(services: Services): Subject<AllRoutes> {
         const row = await requireVersion(db, caller, params);
         const { name, version, status, submittedBy, blobId } = row;
         refuseRevoked(row);
+        refusePurged(row);
         if (status !== 'approved' && caller?.role !== 'admin' && caller?.id !== submittedBy)
           throw new ApiError(409, 'not_approved', `${name}@${version} is ${status}, not approved`);
         headers.set('content-disposition', `attachment; filename="${name}.tar.gz"`);
@@ -56,7 +66,9 @@ export function directorySubject(services: Services): Subject<AllRoutes> {
       },
 
       async getSkillFile({ caller, params, query, headers }) {
-        const { blobId, size } = await requireReadable(db, caller, params);
+        const row = await requireReadable(db, caller, params);
+        refusePurged(row);
+        const { blobId, size } = row;
         const bytes = await workers.memory.holding(async ({ hold }) => {
           await hold(size);
           return workers.run('readFile', await readBlob(db, blobId), query.path);
@@ -77,6 +89,7 @@ export function directorySubject(services: Services): Subject<AllRoutes> {
               .orderBy('v.version', 'desc')
               .limit(1)
               .executeTakeFirst();
+        for (const row of [to, from]) if (row) refusePurged(row);
         return diffVersions(services, from, to);
       },
 
@@ -87,16 +100,15 @@ export function directorySubject(services: Services): Subject<AllRoutes> {
         return readPage(versions, query, { by: { 'v.id': 'integer' }, descending: true }, toVersion);
       },
 
-      async listRevocations() {
-        const revoked = await db
-          .selectFrom('skillVersions')
-          .select(['name', 'version', 'digest', 'reason', 'decidedAt'])
-          .where('status', '=', 'revoked')
-          .orderBy('id')
-          .execute();
-        return {
-          items: revoked.map(({ reason, decidedAt, ...row }) => ({ ...row, reason: reason!, revokedAt: decidedAt! })),
-        };
+      listRevocations: () => listRevocations(services),
+      reinstateRevocations: async ({ actor, body }) => ({
+        reinstated: await reinstateRevocations(services, actor, body.items),
+      }),
+      withdrawSkill: (call) => withdrawVersion(services, call),
+      async purgeSkill(call) {
+        const purged = await purgeVersion(services, call, call.body.reason);
+        await search.forgetPurged();
+        return purged;
       },
 
       submitSkill: (call) => submitSkill(services, call),

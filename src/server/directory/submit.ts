@@ -1,4 +1,4 @@
-import type { directoryRoutes } from '../../protocol/directory.ts';
+import type { directoryRoutes, VersionStatus } from '../../protocol/directory.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { pages } from '../../protocol/pages.ts';
 import { count, formatBytes } from '../../text/wording.ts';
@@ -10,10 +10,14 @@ import { teamPolicy } from '../settings/settings.ts';
 import type { Answer, Call, Caller, Services } from '../subject.ts';
 import { takeUpload } from '../uploads/take-upload.ts';
 import { changeDirectory, nextRevision } from './change.ts';
+import { revocationsIn } from './revocations.ts';
 import { refuseSecrets } from './secrets.ts';
 import { requireVersion, scanColumns, scanOf, toVersion, visibleVersions } from './versions.ts';
 
 type Submit = typeof directoryRoutes.submitSkill;
+
+/** Such a version holds no name, and its files may be submitted again. */
+const turnedDown: VersionStatus[] = ['rejected', 'withdrawn'];
 
 const mostPending = { versions: 1000, bytes: 1000 * 1024 ** 2 };
 
@@ -32,11 +36,11 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
   return changeDirectory(services, async (tx) => {
     const isFree = await checkName(tx, caller, name);
     const versions = visibleVersions(tx, caller).where('v.name', '=', name).orderBy('v.version', 'desc').limit(1);
-    const revoked = await versions.where('v.digest', '=', digest).where('v.status', '=', 'revoked').executeTakeFirst();
+    const revoked = (await revocationsIn(tx, { name, digest })).at(-1);
     if (revoked)
       throw new ApiError(409, 'revoked', `these files were revoked as ${name}@${revoked.version}: ${revoked.reason}`);
     const newest = await versions.executeTakeFirst();
-    if (newest?.archiveDigest === archiveDigest && newest.status !== 'rejected')
+    if (newest?.archiveDigest === archiveDigest && !turnedDown.includes(newest.status))
       return { ...toVersion(newest), changed: false, leftOut, report: (await scanOf(tx, newest)).report, url };
 
     await requireQueueRoom(tx, caller, size);
@@ -87,7 +91,7 @@ export async function submitSkill(services: Services, call: Call<Submit>): Promi
   });
 }
 
-/** A version is kept for good, so only an admin's decisions let a member add more. */
+/** Bounds what one member can have stored that no admin has looked at. */
 async function requireQueueRoom(db: Queries, caller: Caller, size: number): Promise<void> {
   if (caller.role === 'admin') return;
   const { versions, bytes } = await db
@@ -99,11 +103,11 @@ async function requireQueueRoom(db: Queries, caller: Caller, size: number): Prom
   if (versions < mostPending.versions && (bytes ?? 0) + size <= mostPending.bytes) return;
   const limit = `${count(mostPending.versions, 'version')} or ${formatBytes(mostPending.bytes)}`;
   throw new ApiError(409, 'too_many', `a member may have at most ${limit} waiting for review`, {
-    hint: 'ask an admin to approve or reject some of yours',
+    hint: 'withdraw some of yours, or ask an admin to approve or reject them',
   });
 }
 
-/** Whether the name is nobody's; throws if it is another's. Versions that were rejected hold no name. */
+/** Whether the name is nobody's; throws if it is another's. */
 async function checkName(db: Queries, caller: Caller, name: string): Promise<boolean> {
   const owner = await db
     .selectFrom('skills')
@@ -111,7 +115,7 @@ async function checkName(db: Queries, caller: Caller, name: string): Promise<boo
     .innerJoin('skillVersions as v', 'v.name', 'skills.name')
     .select(['users.id', 'users.name'])
     .where('skills.name', '=', name)
-    .where('v.status', '!=', 'rejected')
+    .where('v.status', 'not in', turnedDown)
     .limit(1)
     .executeTakeFirst();
   if (!owner || owner.id === caller.id || caller.role === 'admin') return !owner;

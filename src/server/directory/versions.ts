@@ -6,12 +6,14 @@ import type { ScanReport } from '../../protocol/report.ts';
 import { oneLine } from '../../text/printable.ts';
 import { scannerVersion } from '../../vet/scanner-version.ts';
 import type { Queries } from '../database/database.ts';
-import type { Caller } from '../subject.ts';
 
 export type VersionRow = InferResult<ReturnType<typeof visibleVersions>>[number];
 
+/** A member or the command line; `undefined` for a stranger. */
+type Reader = { id: string | null } | undefined;
+
 /** The versions that a caller may open. A stranger sees nothing that an admin has not once approved. */
-export function visibleVersions(db: Queries, caller: Caller | undefined) {
+export function visibleVersions(db: Queries, caller: Reader) {
   const versions = db
     .selectFrom('skillVersions as v')
     .innerJoin('users as submitter', 'submitter.id', 'v.submittedBy')
@@ -25,7 +27,7 @@ export function visibleVersions(db: Queries, caller: Caller | undefined) {
 /** Without `version`: the current one, or else the newest. */
 export async function requireVersion(
   db: Queries,
-  caller: Caller | undefined,
+  caller: Reader,
   { name, version }: { name: string; version?: number },
 ): Promise<VersionRow> {
   const versions = visibleVersions(db, caller).where('v.name', '=', name);
@@ -49,6 +51,13 @@ export function refuseRevoked({ name, version, status, reason }: VersionRow): vo
   if (status === 'revoked') throw new ApiError(410, 'revoked', `${name}@${version} was revoked: ${reason}`);
 }
 
+/** A purged version keeps its row, which then names no blob. */
+export const noBlob = '';
+
+export function refusePurged({ name, version, blobId }: VersionRow): void {
+  if (blobId === noBlob) throw new ApiError(410, 'purged', `the files of ${name}@${version} have been deleted`);
+}
+
 export function toVersion(row: VersionRow): SkillVersion {
   const { name, version, description, digest, status, verdict, fileCount, size, submittedAt, decidedBy } = row;
   return {
@@ -59,6 +68,7 @@ export function toVersion(row: VersionRow): SkillVersion {
     status,
     verdict,
     findings: JSON.parse(row.findings) as SkillVersion['findings'],
+    purged: row.blobId === noBlob,
     fileCount,
     size,
     submittedBy: { id: row.submittedBy, name: row.submitterName },

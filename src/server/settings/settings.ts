@@ -1,4 +1,5 @@
 import { layerRefusingRun, type Policy, type PolicyFile } from '../../policy/policy.ts';
+import type { TeamRevocation } from '../../protocol/directory.ts';
 import { now } from '../clock.ts';
 import type { Queries } from '../database/database.ts';
 
@@ -13,6 +14,8 @@ interface Settings {
   url: string;
   publicDirectory: boolean;
   policy: { policy: PolicyFile; updatedAt: string };
+  /** Those that clients have handed back after a restore. */
+  reinstatedRevocations: TeamRevocation[];
 }
 
 export async function readSetting<Name extends keyof Settings>(

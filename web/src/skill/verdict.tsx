@@ -30,6 +30,7 @@ const statusTones: Record<VersionStatus, Tone> = {
   pending: 'info',
   approved: 'good',
   rejected: 'neutral',
+  withdrawn: 'neutral',
   revoked: 'bad',
 };
 

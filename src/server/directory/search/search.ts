@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as otherWork } from 'node:timers/promises';
 import { sql } from 'kysely';
@@ -19,6 +20,7 @@ interface Saved {
   index: ReturnType<WordIndex['save']>;
   versions: Int32Array;
   revision: number;
+  lastPurge?: number;
 }
 
 /** A stored description holds no tab or line break. The version is 0 for a skill that search does not show. */
@@ -38,6 +40,8 @@ export class Search {
   #versions = new Numbers();
   #revision = 0;
   #unsavedChanges = 0;
+  /** The audit entry of the newest purge whose words the index is known to be without. */
+  #lastPurge = 0;
   #lastTurn: Promise<unknown>;
 
   constructor({ db, folder, background }: Pick<Services, 'db' | 'folder' | 'background'>) {
@@ -60,12 +64,34 @@ export class Search {
   /** Reads what has changed so that no search has to, and saves the index once enough has. */
   keepWarm(signal: AbortSignal): Promise<void> {
     return this.#inTurn(async () => {
+      await this.#dropIfPurged();
       await this.#catchUp(signal);
       if (this.#unsavedChanges < changesWorthSaving || signal.aborted) return;
       this.#unsavedChanges = 0;
-      const saved: Saved = { index: this.#index.save(), versions: this.#versions.save(), revision: this.#revision };
+      const saved: Saved = {
+        index: this.#index.save(),
+        versions: this.#versions.save(),
+        revision: this.#revision,
+        lastPurge: this.#lastPurge,
+      };
       await saveIndex(this.#db, this.#file, saved);
     });
+  }
+
+  forgetPurged(): Promise<void> {
+    return this.#inTurn(() => this.#dropIfPurged());
+  }
+
+  /** An index keeps the words of descriptions that it no longer finds, so after a purge it is built afresh. */
+  async #dropIfPurged(): Promise<void> {
+    const { id } = await this.#db
+      .selectFrom('audit')
+      .select(({ fn }) => fn.max<number | null>('id').as('id'))
+      .where('action', 'in', ['directory.purge', 'directory.reinstate'])
+      .executeTakeFirstOrThrow();
+    if (id === null || id === this.#lastPurge) return;
+    await rm(this.#file, { force: true });
+    [this.#index, this.#versions, this.#revision, this.#lastPurge] = [new WordIndex(), new Numbers(), 0, id];
   }
 
   #inTurn(step: () => Promise<void>): Promise<void> {
@@ -78,6 +104,7 @@ export class Search {
     this.#index = new WordIndex(saved.index);
     this.#versions = new Numbers(saved.versions);
     this.#revision = saved.revision;
+    this.#lastPurge = saved.lastPurge ?? 0;
   }
 
   async #catchUp(signal?: AbortSignal): Promise<void> {

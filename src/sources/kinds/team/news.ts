@@ -6,6 +6,7 @@ import type { Context } from '../../../settings/context.ts';
 import { checkShape } from '../../../settings/settings-file.ts';
 import { currentServer, readCredentials, type Server } from '../../../settings/team-credentials.ts';
 import { oneLine } from '../../../text/printable.ts';
+import { exchangeReceipts } from './receipts.ts';
 
 /** What the team's server says about skills from any source. */
 export interface News {
@@ -33,7 +34,7 @@ export async function fetchNews(context: Context): Promise<News> {
     await Promise.all([
       own.token && policyOf(context, own).then((policy) => (news.policy = policy), note),
       ...[...new Set([own, current])].map((server) =>
-        revocationsOf(context, server).then((revoked) => (news.revoked = news.revoked.concat(revoked)), note),
+        revocationsOf(context, server, note).then((revoked) => (news.revoked = news.revoked.concat(revoked)), note),
       ),
     ]);
   };
@@ -49,8 +50,18 @@ async function policyOf(context: Context, server: Server): Promise<string> {
   return `${text}\n`;
 }
 
-async function revocationsOf(context: Context, server: Server): Promise<News['revoked']> {
-  const answer = await connect(context, inPassing, server).listRevocations();
-  const { items } = checkShape(`the revocations of ${server.url}`, answer, directoryRoutes.listRevocations.response);
+async function revocationsOf(
+  context: Context,
+  server: Server,
+  note: (error: unknown) => void,
+): Promise<News['revoked']> {
+  const api = connect(context, inPassing, server);
+  const answer = await api.listRevocations();
+  const { issuer, items } = checkShape(
+    `the revocations of ${server.url}`,
+    answer,
+    directoryRoutes.listRevocations.response,
+  );
+  if (issuer && server.token) await exchangeReceipts(context, api, issuer, items).catch(note);
   return items.map(({ digest, reason }) => [digest, oneLine(reason, 1000)]);
 }

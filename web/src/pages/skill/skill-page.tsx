@@ -1,5 +1,5 @@
 import './skill.css';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import type { SkillPage as Skill } from '../../../../src/protocol/directory.ts';
 import { pages } from '../../../../src/protocol/pages.ts';
 import { api } from '../../api/client.ts';
@@ -15,6 +15,7 @@ import { Plain } from '../../skill/revealed.tsx';
 import { LevelBadge, VersionState } from '../../skill/verdict.tsx';
 import { Decisions } from './decisions.tsx';
 import { Overview } from './overview.tsx';
+import { Removal } from './removal.tsx';
 import { Reviews } from './reviews.tsx';
 import { Usage } from './usage.tsx';
 import { placesIn, tabNames } from './version-link.ts';
@@ -47,7 +48,8 @@ export function SkillPage() {
   const version = counted(search.version);
   const query = useApi('getSkill', { params: { name }, query: { version } });
   const skill = query.data;
-  const tab = oneOf(tabNames, search.tab) ?? 'overview';
+  const offered: readonly TabName[] = skill?.purged ? ['versions', 'usage', 'reviews'] : tabNames;
+  const tab = oneOf(offered, search.tab) ?? offered[0]!;
   const { View } = views[tab];
 
   return (
@@ -70,7 +72,14 @@ export function SkillPage() {
           </span>
         )
       }
-      actions={skill && <Decisions key={skill.version} skill={skill} />}
+      actions={
+        skill && (
+          <Fragment key={skill.version}>
+            <Removal skill={skill} />
+            <Decisions skill={skill} />
+          </Fragment>
+        )
+      }
     >
       <Loaded query={query}>
         {(shown) => (
@@ -78,7 +87,7 @@ export function SkillPage() {
             <Warnings skill={shown} />
             <Tabs
               label="Views of this skill"
-              tabs={tabNames.map((each) => ({
+              tabs={offered.map((each) => ({
                 label: views[each].label,
                 count: views[each].count?.(shown),
                 to: pages.skill(name),

@@ -16,7 +16,7 @@ export function Versions({ skill }: { skill: SkillPage }) {
   const setSearch = useSetSearch();
   const others = (versions.data?.pages ?? [])
     .flatMap(({ items }) => items)
-    .filter(({ version }) => version !== skill.version);
+    .filter(({ version, purged }) => version !== skill.version && !purged);
   const chooser = others.length > 0 && (
     <Select
       aria-label="Compare with"
@@ -70,9 +70,11 @@ export function Versions({ skill }: { skill: SkillPage }) {
           />
         )}
       </Paged>
-      <Part title={`Changes in v${skill.version}`} actions={chooser}>
-        <Changes skill={skill} from={from} />
-      </Part>
+      {!skill.purged && (
+        <Part title={`Changes in v${skill.version}`} actions={chooser}>
+          <Changes skill={skill} from={from} />
+        </Part>
+      )}
     </>
   );
 }
