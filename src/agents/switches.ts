@@ -34,6 +34,8 @@ export type SwitchWriter = (
 export interface SwitchTarget {
   skill: { name: string; path: string };
   scope: 'project' | 'global';
+  /** The skill was removed: its own switch is taken out, and none that may hold for a namesake is touched or overruled. */
+  isGone?: boolean;
 }
 
 export const switchableAgents = adapters.flatMap(({ switches, ...adapter }) =>

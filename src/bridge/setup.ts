@@ -85,7 +85,8 @@ export async function bridgeOff(context: Context, { dryRun }: { dryRun?: boolean
 
 function alone(context: Context, change: () => Promise<void>): Promise<void> {
   context.progress('Changing the bridge');
-  return exclusively(join(context.folders.state, 'bridge'), change, { progress: context.progress });
+  // Not `bridge`: the state and data folders may be one, and whatever lies among claims is deleted as a dead one.
+  return exclusively(join(context.folders.state, 'bridge-claims'), change, { progress: context.progress });
 }
 
 const programHome = (context: Context) => join(context.folders.data, 'bridge');

@@ -4,6 +4,9 @@ import { hasCode, SkillmoatError } from '../error.ts';
 import { findProgram } from '../files/find-program.ts';
 import type { Environment } from '../settings/context.ts';
 
+/** Ample for a command that only reads or merges a few local files, even on a slow disk. */
+export const localTimeoutMs = 60_000;
+
 export interface GitOptions {
   cwd?: string;
   env: Environment;

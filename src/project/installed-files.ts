@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs';
+import { basename } from 'node:path';
 import { unless } from '../error.ts';
 import { sha256 } from '../files/hash.ts';
 import { digestOf, executablesOf, type FileHash } from '../skill/digest.ts';
@@ -27,16 +28,14 @@ export function isCounted({ path, stats, isUnreadable = false }: InstalledFile):
 
 /** Every file and folder, litter included. A folder that cannot be read stands for its files, unless it is Python's cache. */
 export function entriesBelow(folder: string, prefix = ''): InstalledFile[] {
-  return readdirSync(`${folder}/${prefix}`).flatMap((name) => {
+  const visit = (name: string): InstalledFile[] => {
     const path = prefix + name;
     const stats = lstatSync(`${folder}/${path}`, { throwIfNoEntry: false });
-    if (!stats?.isDirectory()) return stats ? [{ path, stats }] : [];
-    const below = unless(['EACCES'], () => entriesBelow(folder, `${path}/`));
-    return [
-      { path, stats },
-      ...(below ?? (name === '__pycache__' ? [] : [{ path: `${path}/`, stats, isUnreadable: true }])),
-    ];
-  });
+    return stats ? [{ path, stats }, ...(stats.isDirectory() ? entriesBelow(folder, `${path}/`) : [])] : [];
+  };
+  const entries = unless(['EACCES'], () => readdirSync(`${folder}/${prefix}`).flatMap(visit));
+  if (entries || basename(prefix) === '__pycache__') return entries ?? [];
+  return [{ path: prefix, stats: lstatSync(`${folder}/${prefix}`), isUnreadable: true }];
 }
 
 /** A link, device or unreadable file gets a hash that no file can have, so it always counts as a change. */

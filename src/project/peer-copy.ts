@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { unless } from '../error.ts';
 import { statOf } from '../files/read.ts';
 import { treeIdOf } from '../git/object-id.ts';
 import type { Bundle } from '../skill/bundle.ts';
@@ -28,11 +29,14 @@ const unhashedByPeer = /(^|\/)(node_modules|\.git)\//;
 export function matchesPeerHash(folder: string, { computedHash, skillFolderHash }: LockEntry): boolean {
   const files = listInstalled(folder);
   if (files.some(({ path, stats }) => !stats.isFile() || unhashedByPeer.test(path))) return false;
-  const read = files.map(({ path, stats }) => ({
-    path,
-    bytes: readFileSync(join(folder, path)),
-    executable: (stats.mode & 0o100) !== 0,
-  }));
+  const read = unless(['EACCES'], () =>
+    files.map(({ path, stats }) => ({
+      path,
+      bytes: readFileSync(join(folder, path)),
+      executable: (stats.mode & 0o100) !== 0,
+    })),
+  );
+  if (!read) return false;
   const hash = computedHash ?? skillFolderHash;
   // For the user's skills from GitHub, it records the folder's git tree.
   return hash === (hash?.length === 40 ? treeIdOf(read) : computedHashOf(read));

@@ -19,7 +19,18 @@ export interface PruneOptions {
 }
 
 /** All that the cache writes. With the XDG variables on one folder, keys, databases and backups lie beside these. */
-const cacheParts = ['content', 'downloads', 'git', 'listings', 'reports', 'searches', 'status', 'unpacked', 'use'];
+const cacheParts = [
+  'compiled',
+  'content',
+  'downloads',
+  'git',
+  'listings',
+  'reports',
+  'searches',
+  'status',
+  'unpacked',
+  'use',
+];
 
 const dayMs = 24 * 60 * 60 * 1000;
 

@@ -46,6 +46,21 @@ it("leaves a skill's own repository in place through a merge", async () => {
   expect([own.git('rev-parse', 'HEAD'), own.git('status', '--short')]).toEqual([commit, '?? new.md']);
 });
 
+it('takes the disable switch away with the skill', async () => {
+  const { machine, project, home, statuses } = withAcme();
+  await succeeds(project.run('add', 'acme/skills', ...both, '-y'));
+  await succeeds(project.run('disable', 'pdf', 'notes'));
+  await succeeds(project.run('remove', 'pdf', '-y'));
+  const other = machine.folder('other', { 'SKILL.md': skillText('pdf') });
+  await succeeds(project.run('add', other.path, ...both, '-y'));
+  expect(await statuses()).toEqual({ notes: 'disabled', pdf: 'ok' });
+
+  home.write({ '.claude/settings.json': '{"skillOverrides": {"pdf": "off"}}' });
+  await succeeds(project.run('remove', 'pdf', '-y'));
+  expect(project.readJson('.claude/settings.local.json').skillOverrides).toEqual({ notes: 'off' });
+  expect((await succeeds(project.run('add', other.path, ...both, '-y'))).stderr).toContain('skillmoat enable pdf');
+});
+
 it('prunes only the cache when every XDG variable names one folder', async () => {
   const { machine, project } = withAcme();
   const all = machine.folder('xdg');
@@ -53,7 +68,7 @@ it('prunes only the cache when every XDG variable names one folder', async () =>
   await succeeds(project.runWith({ env }, 'add', 'acme/skills', '-y'));
   const own = all.folder('skillmoat');
   own.write({ 'server/keys.json': '{}', 'backups/1/pdf/mine.md': 'my work' });
-  const lasting = () => Object.keys(own.tree()).filter((path) => !/^(git|reports|unpacked)\//.test(path));
+  const lasting = () => Object.keys(own.tree()).filter((path) => !/^(git|reports|compiled|unpacked)\//.test(path));
   const before = lasting();
   await succeeds(project.runWith({ env }, 'cache', 'prune', '--older-than', '0'));
   expect(Object.keys(own.tree())).toEqual(before);

@@ -59,6 +59,7 @@ describe('a user who is not root', () => {
       skill.write({ '__pycache__/a.pyc': 'x', 'notes/secret.md': 'x', 'mine.md': 'my work' });
       execFileSync('chmod', ['0', skill.join(unreadable)]);
       expect((await succeeds(run('list', '--json'))).json()).toMatchObject([{ status: 'modified' }]);
+      expect((await exits(1, run('check', '--json'))).json()).toMatchObject([{ status: 'modified' }]);
       const [{ backups }] = (await succeeds(run('remove', 'pdf', '-y', '--discard', '--json'))).json();
       onTestFinished(() => void execFileSync('chmod', ['-R', 'u+rwX', backups[0]]));
       expect(project.read(`${backups[0]}/mine.md`)).toBe('my work');
@@ -66,6 +67,13 @@ describe('a user who is not root', () => {
       await succeeds(run('add', 'acme/skills@pdf', '-y'));
     },
   );
+
+  it('lists a skill whose own folder cannot be read as modified', async () => {
+    const { project, run, allow } = await unprivileged();
+    execFileSync('chmod', ['0', project.join('.agents/skills/pdf')]);
+    onTestFinished(() => void allow('u+rwX', project.path));
+    expect((await succeeds(run('list', '--json'))).json()).toMatchObject([{ status: 'modified' }]);
+  });
 
   it('keeps an edit beside its place if the backups cannot be written', async () => {
     const { project, home, run, allow } = await unprivileged();

@@ -15,9 +15,14 @@ export const setClaudeSwitches: SwitchWriter = async (context, targets, enabled,
   const settings = readClaudeSettings(context, context.cwd).map((each) => mergedSetting([each], 'skillOverrides'));
   const edits: { file: string; key: string; value?: string; outcome?: { changed: boolean } }[] = [];
 
-  const outcomes = targets.map(({ skill, scope }) => {
+  const outcomes = targets.map(({ skill, scope, isGone }) => {
     const key = basename(skill.path);
     const own = scope === 'project' ? local : join(agentHome(context, claudeCode), 'settings.json');
+    if (isGone) {
+      const outcome = { file: own, changed: false };
+      edits.push({ file: own, key, outcome });
+      return outcome;
+    }
     const decidedWithout = (...files: string[]) =>
       settings.map((each) => each.get(key)).findLast((said) => said && !files.includes(said.file));
     const decided = decidedWithout();

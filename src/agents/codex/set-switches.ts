@@ -16,9 +16,10 @@ export const setCodexSwitches: SwitchWriter = async (context, targets, enabled, 
     const skills = mappingOf(settings.skills);
     const written: unknown[] = Array.isArray(skills.config) ? skills.config : [];
     let entries = written.map((entry) => ({ entry, ...readCodexSwitch(context, entry) }));
-    changed = targets.map(({ skill }) => {
+    changed = targets.map(({ skill, isGone }) => {
       const path = realPath(join(skill.path, manifestName));
-      const applies = (entry: (typeof entries)[number]) => entry.path === path || entry.name === skill.name;
+      const applies = (entry: (typeof entries)[number]) =>
+        entry.path === path || (!isGone && entry.name === skill.name);
       if ((entries.findLast(applies)?.enabled ?? true) === enabled) return false;
       if (enabled) entries = entries.filter((entry) => !applies(entry));
       else entries.push({ entry: { path, enabled }, path, enabled });

@@ -13,6 +13,7 @@ import { withLocalEdits } from '../plan/local-edits.ts';
 import { askForAgents, chooseTargets, explicitAgents, type TargetOptions } from '../plan/targets.ts';
 import { hearFromTeam } from '../team-news.ts';
 import { settledLock } from '../transaction/transaction.ts';
+import { warnIfSwitchedOff } from './leftover-switches.ts';
 import { reportInstalls } from './report-installs.ts';
 
 export interface AddOptions extends Consent, TargetOptions {
@@ -73,6 +74,7 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
     without: excluding,
   });
   if (!options.dryRun) await reportInstalls(context, outcomes);
+  await warnIfSwitchedOff(context, scope, outcomes);
   return outcomes;
 }
 

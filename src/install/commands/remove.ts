@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { agentById, namedAgents } from '../../agents/agents.ts';
 import { SkillmoatError, usageError } from '../../error.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
@@ -7,6 +8,7 @@ import { findOnDisk } from '../../project/peer-copy.ts';
 import { Placements } from '../../project/placements.ts';
 import { scopeOf, type Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
+import { folderName } from '../../skill/names.ts';
 import { listSome } from '../../text/wording.ts';
 import { saidYes, type Consent } from '../consent.ts';
 import { outcomeOf, type Outcome } from '../pipeline.ts';
@@ -15,6 +17,7 @@ import { lockedBundles } from '../plan/locked-bundles.ts';
 import type { LockChange } from '../plan/plan.ts';
 import { applyChanges, changedMeanwhile } from '../transaction/apply.ts';
 import { settledLock } from '../transaction/transaction.ts';
+import { forgetSwitches } from './leftover-switches.ts';
 
 export interface RemoveOptions extends Pick<Consent, 'yes' | 'discard' | 'dryRun' | 'prompter'> {
   /** Names, `*` for every locked skill, or a lock's `source` for all that came from it. */
@@ -61,7 +64,12 @@ export async function remove(context: Context, options: RemoveOptions): Promise<
         .map(({ path }) => path);
       return { name, earlier, next: earlier && staying.get(name), strays, narrowing: true };
     });
+  const places = names.map((name) => ({
+    name,
+    paths: [join(placements.sharedFolder, folderName(name)), ...findOnDisk(placements, name).map(({ path }) => path)],
+  }));
   const applied = await applyChanges(context, scope, changesFor, options);
+  if (!options.dryRun) await forgetSwitches(context, scope, places);
   return applied.map((change) => ({
     ...outcomeOf(context, scope, change),
     status: 'removed',

@@ -52,7 +52,7 @@ export async function lockedBundles(
 
 /** An installed copy's files, if they are exactly the pinned ones. */
 export async function installedBundle(folder: string, { digest }: PinnedEntry): Promise<Bundle | undefined> {
-  const unlessGone = (error: unknown) => (hasCode(error, 'ENOENT') ? undefined : asResult(error));
+  const unlessGone = (error: unknown) => (hasCode(error, 'ENOENT', 'EACCES') ? undefined : asResult(error));
   const bundle = isFolder(folder) ? await readFolderBundle(folder, { skipLitter: true }).catch(unlessGone) : undefined;
   return bundle instanceof SkillmoatError || bundle?.digest !== digest ? undefined : bundle;
 }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { textOf } from '../../files/text-of.ts';
-import { gitReason, tryGit } from '../../git/git.ts';
+import { gitReason, localTimeoutMs, tryGit } from '../../git/git.ts';
 import type { Context } from '../../settings/context.ts';
 import { createBundle, type Bundle, type BundleFile, type SkillFile } from '../../skill/bundle.ts';
 import { sortedUnique } from '../../text/order.ts';
@@ -60,6 +60,7 @@ async function mergeContent(
     const { code, stdout, stderr } = await tryGit(['merge-file', '--stdout', '--quiet', 'mine', 'was', 'theirs'], {
       cwd: folder,
       env,
+      timeoutMs: localTimeoutMs,
     });
     if (code > maxConflictCount)
       throw new SkillmoatError('git_failed', `git could not merge ${was.path}: ${gitReason(stderr)}`);

@@ -43,8 +43,12 @@ export async function assertOwnLinks(
 async function isTracked({ env }: Context, root: string, link: string): Promise<boolean> {
   const cwd = realPath(dirname(link));
   if (!isInside(root, cwd)) return false;
-  const { gitReason, tryGit } = await import('../../git/git.ts');
-  const { code, stderr } = await tryGit(['ls-files', '--error-unmatch', '--', basename(link)], { cwd, env });
+  const { gitReason, localTimeoutMs, tryGit } = await import('../../git/git.ts');
+  const { code, stderr } = await tryGit(['ls-files', '--error-unmatch', '--', basename(link)], {
+    cwd,
+    env,
+    timeoutMs: localTimeoutMs,
+  });
   if (code <= 1 || /not a git repository/.test(stderr)) return code === 0;
   throw new SkillmoatError(
     'unsafe_path',

@@ -66,13 +66,16 @@ export function settle(context: Context, scope: Scope): void {
 
 /** Completes a committed transaction, and returns where each kept path now is. */
 export function finish(context: Context, scope: Scope, journal: Journal): Map<string, string> {
-  for (const { draft, path } of journal.files) if (existsSync(draft)) renameSync(draft, path);
+  for (const { draft, path } of journal.files) {
+    if (!existsSync(draft) || unless([...obstacles, 'EISDIR'], () => (renameSync(draft, path), true))) continue;
+    context.warn(`${path} could not be replaced; its new text is in ${draft}`);
+  }
   const kept = journal.moves.filter(({ keep, old }) => keep && statOf(old));
   const backups = new Map(kept.map((move) => [move.path, backUp(context, move.old, move)]));
   if (journal.moves.length > 0) context.progress('Clearing up');
   for (const stage of journal.stages) clear(context, stage);
-  if (scope.kind === 'project')
-    removeIdleAttributes(journal.moves.filter(({ fresh }) => !fresh).map(({ path }) => path));
+  const emptied = journal.moves.filter(({ fresh }) => !fresh).map(({ path }) => path);
+  if (scope.kind === 'project') unless([...obstacles, 'EISDIR'], () => removeIdleAttributes(emptied));
   rmSync(journalPath(scope, 'swapping'));
   return backups;
 }

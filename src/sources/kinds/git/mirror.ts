@@ -5,7 +5,7 @@ import { exclusively } from '../../../files/exclusively.ts';
 import { keyOf } from '../../../files/hash.ts';
 import { readText } from '../../../files/read.ts';
 import { writeAtomically } from '../../../files/write-atomically.ts';
-import { git, type GitOptions, type GitResult } from '../../../git/git.ts';
+import { git, localTimeoutMs, type GitOptions, type GitResult } from '../../../git/git.ts';
 import { corrupt, ObjectReader, type GitObject } from '../../../git/object-reader.ts';
 import type { Context } from '../../../settings/context.ts';
 import { warmUpDuring } from '../../../vet/warm-up.ts';
@@ -94,7 +94,10 @@ export class Mirror {
   async history(folder: string): Promise<Commit[]> {
     await (this.#wholeHistory ??= this.#fetch([wholeHistory], everyRef));
     const paths = folder ? [`:(literal)${folder}`] : [];
-    const ids = await git(['rev-list', '--all', '--full-history', '--', ...paths], this.#local);
+    const ids = await git(['rev-list', '--all', '--full-history', '--', ...paths], {
+      ...this.#local,
+      timeoutMs: localTimeoutMs,
+    });
     return (await this.commits(ids.split('\n').filter(Boolean))).filter((commit) => commit !== undefined);
   }
 
