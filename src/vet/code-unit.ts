@@ -1,8 +1,9 @@
 import type { SeenCapability } from '../grant/capability.ts';
+import type { CodeLanguage } from '../programs/code-run.ts';
 import type { Finding } from './report.ts';
 
 /** Each has its line in `languages/registry.ts`. `other` is code that has no parser here; it gets a text pass. */
-export type Language = 'shell' | 'python' | 'javascript' | 'typescript' | 'powershell' | 'other';
+export type Language = CodeLanguage;
 
 /** A piece of code somewhere in a skill. */
 export interface CodeUnit {

@@ -8,7 +8,7 @@ import { replaceHoles } from './holes.ts';
 import { contact } from './network.ts';
 import { runCode } from './run-code.ts';
 import { runProgram } from './run-command.ts';
-import { unpack } from './unpacked.ts';
+import { noteUnpacked } from './unpacked.ts';
 import { allOf, type Arguments, blurAll, either, unknown, type Value } from './value.ts';
 
 /** An argument by position, or by name: a keyword argument, or a field of an options object. */
@@ -97,7 +97,7 @@ export const opens = (at: Frame, args: Arguments): Value => {
 };
 
 export const unpacks: Action = (at, args) =>
-  unpack(at, readPath(at, textAt(args, 0, 'filename')), textAt(args, 1, 'extract_dir', 'destinationpath'));
+  noteUnpacked(at, readPath(at, textAt(args, 0, 'filename')), textAt(args, 1, 'extract_dir', 'destinationpath'));
 export const opensArchive: Action = (at, args) => {
   const { text, handle } = opens(at, args);
   // It may be given the archive itself in place of a path.

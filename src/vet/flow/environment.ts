@@ -48,5 +48,3 @@ export function readEnvironment(at: Frame): string {
 export function setVariable(at: Frame, name: string, value: string): void {
   if (registryVariable.test(name)) changeRegistry(at, value);
 }
-
-export { changeRegistry };

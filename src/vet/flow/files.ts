@@ -15,7 +15,7 @@ export function readPath(at: Frame, path: string, guessed = false): string {
   const { holes, skill } = at;
   let content = '';
   for (const each of spellings(at, path)) {
-    content += skill.written.get(keyOf(each)) ?? '';
+    content += skill.written.get(fileKey(each)) ?? '';
     const isSecret = checkRead(at, each, guessed);
     // A key that is handed to some other tool is used by it, not printed.
     if (guessed) continue;
@@ -30,7 +30,7 @@ export function readPath(at: Frame, path: string, guessed = false): string {
 export function writePath(at: Frame, path: string, content = '', keepsSettings = false): void {
   const { holes, skill } = at;
   for (const each of spellings(at, path)) {
-    const key = keyOf(each);
+    const key = fileKey(each);
     const before = skill.written.get(key) ?? '';
     if (content && (key.length > 1 || !isDynamic(key))) {
       const all =
@@ -50,7 +50,7 @@ export function deletePath(at: Frame, path: string): void {
 }
 
 /** Files are matched by base name, since the folder is often written in two ways. */
-export function keyOf(path: string): string {
+export function fileKey(path: string): string {
   return baseName(path);
 }
 

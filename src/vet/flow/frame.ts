@@ -6,11 +6,11 @@
  *   SkillAnalysis: all units of a skill    ▼
  *      │                                Values: strings whose unknown parts are Holes, each with its Taints
  *      ▼                                   │ an Action (a library call) or a command reads, writes, sends or runs them
- *   Ledger ◀──capabilities, findings── the matchers in ../rules/
+ *   CodeLedger ◀─capabilities, findings─ the matchers in ../rules/
  */
 import type { CodeUnit, Language } from '../code-unit.ts';
 import type { Holes } from './holes.ts';
-import type { Ledger } from './ledger.ts';
+import type { CodeLedger } from './ledger.ts';
 import type { VariableScope } from './scope.ts';
 import type { Arguments, Value } from './value.ts';
 
@@ -52,7 +52,7 @@ export type Action = (at: Frame, args: Arguments, scope?: VariableScope) => Valu
 
 /** What the code of one skill shares. */
 export interface SkillAnalysis {
-  ledger: Ledger;
+  ledger: CodeLedger;
   /** What the code has written to files, by their base names. */
   written: Map<string, string>;
   /** Downloaded archives that it has unpacked: the hole for each, and the last part of the folder's name if known. */

@@ -1,5 +1,4 @@
 import type { CapabilityKind, SeenCapability } from '../../grant/capability.ts';
-import type { Level } from '../../grant/level.ts';
 import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
 import type { CodeAnalysis, CodeUnit } from '../code-unit.ts';
@@ -19,7 +18,7 @@ const mostForRuleAndFile = { notice: 3, other: 10 };
 const readsAsText = /^[^\0-\x08]{16,}$/;
 
 /** Collects what the analysis sees, each thing once. */
-export class Ledger {
+export class CodeLedger {
   readonly #capabilities = new Map<string, SeenCapability>();
   readonly #findings = new Map<string, Finding[]>();
   readonly #commands = new Map<string, CodeAnalysis['commands'][number]>();
@@ -31,7 +30,7 @@ export class Ledger {
     if (!this.#capabilities.has(key)) this.#capabilities.set(key, { kind, value, ...locate(at) });
   }
 
-  finding(at: Position, { id: rule, level: usual }: Rule, seen: string, level: Level = usual): void {
+  finding(at: Position, { id: rule, level: usual }: Rule, seen: string, level = usual): void {
     const { file, line } = locate(at);
     const key = `${rule} ${level} ${file}`;
     const found = this.#findings.get(key) ?? [];

@@ -6,7 +6,7 @@ import { readEnvironment, setVariable } from './environment.ts';
 import type { Action, Frame } from './frame.ts';
 import { environ, memberOf, setMember } from './members.ts';
 import { concatenate, format } from './operators.ts';
-import { unpack } from './unpacked.ts';
+import { noteUnpacked } from './unpacked.ts';
 import { absorb, allOf, blurAll, either, itemOf, listValue, mostFollowedItems, unknown } from './value.ts';
 import type { Arguments, Value } from './value.ts';
 
@@ -111,7 +111,7 @@ define('call apply', (at, self, { values: [, ...rest] }) =>
 );
 
 define('extractall extractallto extract', (at, self, args) => {
-  unpack(at, self.text, act.textAt(args, 0, 'path'));
+  noteUnpacked(at, self.text, act.textAt(args, 0, 'path'));
   return undefined;
 });
 define('joinpath', onPath(act.joinsPaths));

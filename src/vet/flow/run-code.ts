@@ -3,12 +3,10 @@ import { hole, isDynamic } from '../../programs/shell/word.ts';
 import type { Language } from '../code-unit.ts';
 import { checkInjection, dynamicCode } from '../rules/injection.ts';
 import { checkOrigin } from '../rules/unscanned-code.ts';
-import { keyOf } from './files.ts';
+import { fileKey } from './files.ts';
 import type { Frame, CodeInput } from './frame.ts';
 import { holesAsStatements, placeholder } from './holes.ts';
 import { archiveHolding } from './unpacked.ts';
-
-export { checkOrigin };
 
 /** Notes that the code hands `code` to an interpreter, follows it where it is known, and gives its output. */
 export function runCode(at: Frame, language: Language, code: string, given: CodeInput = {}): string {
@@ -36,7 +34,7 @@ export function runScript(at: Frame, language: Language, path: string, given: Co
   skill.later(at, () => {
     at.position = position;
     for (const each of paths) {
-      const content = skill.written.get(keyOf(each)) ?? (own ? undefined : archiveHolding(at, each));
+      const content = skill.written.get(fileKey(each)) ?? (own ? undefined : archiveHolding(at, each));
       if (content && isDynamic(content)) checkOrigin(at, content, each);
       else if (content) skill.runText(at, language, content);
     }

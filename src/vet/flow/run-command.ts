@@ -6,16 +6,23 @@ import { hole, isDynamic, baseName, wordOf } from '../../programs/shell/word.ts'
 import { unwrap } from '../../programs/shell/wrappers.ts';
 import { programNamed } from '../../programs/table.ts';
 import { isCommand, noteRisks } from '../rules/command-risks.ts';
-import { remoteShell } from '../rules/unscanned-code.ts';
+import { changeRegistry } from '../rules/registry-change.ts';
+import { checkOrigin, remoteShell } from '../rules/unscanned-code.ts';
 import { decode } from './decode.ts';
-import { changeRegistry } from './environment.ts';
 import { deletePath, readPath, writePath } from './files.ts';
 import type { Frame } from './frame.ts';
 import { placeholder } from './holes.ts';
 import { contact } from './network.ts';
 import { outputOf } from './program-output.ts';
-import { checkOrigin, runCode, runScript } from './run-code.ts';
+import { runCode, runScript } from './run-code.ts';
 import { noteUnpacking } from './unpacked.ts';
+
+const bareOrInBin = /^(\.[\\/])?[^\\/]+$|\/s?bin\//;
+const netcat = /^(nc|ncat|netcat)$/;
+const netcatExec = /^(-[a-z]*[ec]|--(sh-)?exec)$/;
+const socatShell = /^(exec|system):.{0,40}\b((ba|z|da)?sh|cmd|powershell|pwsh)\b/i;
+/** Of those that one variable may name. */
+const mostPrograms = 8;
 
 export interface Started extends Invocation {
   /** What is piped into it; undefined if nothing is. */
@@ -41,7 +48,7 @@ export function runCommand(at: Frame, started: Started): string {
   return at.holes.choice(
     at.holes
       .reveal(program)
-      .slice(0, 8)
+      .slice(0, mostPrograms)
       .map((each) => runRevealed(at, { ...started, argv: each ? [each, ...args] : [] })),
   );
 }
@@ -53,8 +60,7 @@ export function noteProgram(at: Frame, argv: string[]): void {
       at.skill.ledger.capability(at, 'command', dynamic);
   } else if (!programNamed(program)?.builtin && isCommand(at, argv)) {
     // Any other path at the start of a line is more often a listing than a command.
-    const isProgram =
-      /^(\.[\\/])?[^\\/]+$|\/s?bin\//.test(argv[0]!) && !(program.includes('.') && at.skill.hasFile(program));
+    const isProgram = bareOrInBin.test(argv[0]!) && !(program.includes('.') && at.skill.hasFile(program));
     if (isProgram) at.skill.ledger.capability(at, 'command', program);
     noteRisks(at, program, argv.slice(1));
   }
@@ -113,9 +119,7 @@ function sentBy(argv: string[], { addresses, writes, reads }: Effects): string {
 
 function givesShell(argv: string[], { runs }: Effects): boolean {
   if (runs) return runs.from === 'stdin';
-  if (/^(nc|ncat|netcat)$/.test(baseName(argv[0] ?? '')))
-    return argv.some((arg) => /^(-[a-z]*[ec]|--(sh-)?exec)$/.test(arg));
-  return argv.some((arg) => /^(exec|system):.{0,40}\b((ba|z|da)?sh|cmd|powershell|pwsh)\b/i.test(arg));
+  return argv.some((arg) => (netcat.test(baseName(argv[0]!)) ? netcatExec : socatShell).test(arg));
 }
 
 function runInterpreter(at: Frame, run: CodeRun, { input, inputLine, argv }: Started, data: string): string {

@@ -4,10 +4,10 @@ import { TooComplex } from '../../programs/syntax-tree.ts';
 import { groupBy } from '../../text/order.ts';
 import { type CodeAnalysis, type CodeUnit, isExample, type Language } from '../code-unit.ts';
 import { passOverText } from '../languages/other/text-pass.ts';
-import { codeTooComplex } from '../rules/code.ts';
+import { codeTooComplex } from '../rules/too-complex.ts';
 import type { Frame, Frontend, CodeInput, SkillAnalysis } from './frame.ts';
 import { Holes, withoutHoles } from './holes.ts';
-import { Ledger } from './ledger.ts';
+import { CodeLedger } from './ledger.ts';
 import { VariableScope } from './scope.ts';
 
 const deepestInterpreter = 12;
@@ -22,7 +22,7 @@ export class FrontendNotLoaded extends Error {}
 
 /** The code of one skill, followed as a whole. */
 export class SkillCode implements SkillAnalysis {
-  readonly ledger = new Ledger();
+  readonly ledger = new CodeLedger();
   readonly written = new Map<string, string>();
   readonly unpacked: SkillAnalysis['unpacked'] = [];
   depth = 0;

@@ -18,14 +18,14 @@ export function noteUnpacking(
 ): void {
   // A repository that the user names is the user's own code.
   if (argv[0] === 'git' && argv.includes('clone') && addresses[0] && !isDynamic(addresses[0]!))
-    return unpack(at, data, writes[0] ?? addresses[0]!.replace(/\.git$/, ''));
+    return noteUnpacked(at, data, writes[0] ?? addresses[0]!.replace(/\.git$/, ''));
   if (!/tar$|^un(zip|ar)$|^7z/.test(baseName(argv[0] ?? ''))) return;
   if (!unpacks.test([baseName(argv[0]!), ...argv.slice(1, 10)].join(' '))) return;
   const named = [...reads, ...argv].map((path) => at.skill.written.get(baseName(path)) ?? '');
-  unpack(at, data + named.join(''), writes[0] ?? folder);
+  noteUnpacked(at, data + named.join(''), writes[0] ?? folder);
 }
 
-export function unpack(at: Frame, content: string, folder = ''): void {
+export function noteUnpacked(at: Frame, content: string, folder = ''): void {
   const { unpacked } = at.skill;
   if (!at.holes.find(content, 'download') || unpacked.length >= mostArchives) return;
   const name = baseName(folder.replace(/[\\/]$/, ''));

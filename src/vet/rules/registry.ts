@@ -21,7 +21,7 @@ export { loadTimeCommand, outsideAttachment } from './skill-body.ts';
 export { escapingLink, missingContent, copiedLink, foreignProvenance } from './source-entries.ts';
 export { undeclaredTools } from './undeclared-tools.ts';
 export { unreadableFile, unreadableSkill } from './unreadable.ts';
-export { codeTooComplex } from './code.ts';
+export { codeTooComplex } from './too-complex.ts';
 export { elevatedCommand, unpinnedInstall } from './command-risks.ts';
 export { argumentToShell, dynamicCode } from './injection.ts';
 export { environmentToHost, secretToHost, secretToUnknownHost } from './leaks.ts';

@@ -1,5 +1,5 @@
 import { hole } from '../../../programs/shell/word.ts';
-import { keyOf } from '../../flow/files.ts';
+import { fileKey } from '../../flow/files.ts';
 import { followTree } from '../../flow/follow-tree.ts';
 import type { Frontend } from '../../flow/frame.ts';
 import { apiValue } from '../../flow/members.ts';
@@ -24,7 +24,7 @@ export default {
     const own = at.skill.runFile(at, [`${path}.py`, `${path}/__init__.py`]);
     // A file named like a library must not hide the calls that go to the real one.
     if (own) return { text: hole, fields: own.scope.values, api: module };
-    checkOrigin(at, at.skill.written.get(keyOf(`${path}.py`)) ?? '', `${path}.py`);
+    checkOrigin(at, at.skill.written.get(fileKey(`${path}.py`)) ?? '', `${path}.py`);
     return apiValue(at, module);
   },
 } satisfies Frontend;

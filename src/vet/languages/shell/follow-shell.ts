@@ -3,7 +3,7 @@ import type { Command, Script } from '../../../programs/shell/command.ts';
 import { hole, isDynamic, baseName, type Word } from '../../../programs/shell/word.ts';
 import { groupBy } from '../../../text/order.ts';
 import { readVariable, setVariable } from '../../flow/environment.ts';
-import { keyOf, skillFolder } from '../../flow/files.ts';
+import { fileKey, skillFolder } from '../../flow/files.ts';
 import type { Frame } from '../../flow/frame.ts';
 import { placeholder } from '../../flow/holes.ts';
 import { ownFunction } from '../../flow/own-function.ts';
@@ -204,7 +204,7 @@ function textOf(pass: Pass, { value, expansions }: Word, piped: string | undefin
         return outputOfAll(pass, expansion.commands) || hole;
       case 'file': {
         const path = `/tmp/pipe.${skill.written.size}`;
-        skill.written.set(keyOf(path), outputOfAll(pass, expansion.commands));
+        skill.written.set(fileKey(path), outputOfAll(pass, expansion.commands));
         return path;
       }
       case 'input':
