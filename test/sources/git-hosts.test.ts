@@ -43,6 +43,31 @@ describe('signing in', () => {
   });
 });
 
+it('adds over one connection in four requests, and checks without hearing of pull requests', async () => {
+  const { project, acme, server, words, expectInstalled } = await served();
+  acme.git('update-ref', 'refs/pull/1/head', 'HEAD');
+  acme.git('tag', '-a', 'v1', '-m', 'One');
+  await succeeds(project.run(...words));
+  expectInstalled();
+  expect([server.traffic.connections, server.traffic.answers.length]).toEqual([1, 4]);
+  await succeeds(project.run('add', `${server.url}/acme/skills.git#v1`, '-s', 'pdf', '--as', 'tagged', '-y'));
+  await succeeds(project.run('check'));
+  expect(Buffer.concat(server.traffic.answers).includes('refs/pull')).toBe(false);
+  expect(
+    (await exits(1, project.run('add', `${server.url}/acme/skills.git#${'1'.repeat(40)}`, '-y'))).stderr,
+  ).toContain('has no branch, tag or commit');
+});
+
+it.each(['github.com', 'forge.invalid'])('falls back on SSH for %s, where it can ask nothing', async (host) => {
+  const { machine, project, home, server } = await served({ login: 'ada:made-up' });
+  home.write({
+    '.gitconfig': `[url "${server.url}/"]\ninsteadOf = https://${host}/\n[core]\nsshCommand = ssh -i mine\n`,
+  });
+  machine.folder('bin', { ssh: executable('#!/bin/sh\necho "$*" >> "$HOME/ssh-calls"\nexit 255\n') });
+  await exits(1, project.runWith({ env: { GH_HOST: host } }, 'add', 'acme/mistyped', '-y'));
+  expect(home.read('ssh-calls')).toMatch(new RegExp(`^-i mine -o BatchMode=yes .*git@${host} `));
+});
+
 it('fetches through a proxy', async () => {
   const { project, server, expectInstalled } = await served();
   await succeeds(

@@ -33,6 +33,7 @@ export async function startGitServer(machine: Machine, { login = '', packs = 'wh
     const { stdout } = spawnSync('git', ['-c', 'uploadpack.allowFilter=true', 'http-backend'], { env, input });
     const end = stdout.indexOf('\r\n\r\n');
     const [head, body] = [stdout.toString('latin1', 0, end), stdout.subarray(end + 4)];
+    traffic.answers.push(body);
     response.writeHead(Number(/^Status: (\d+)/m.exec(head)?.[1] ?? 200), {
       'content-type': /^Content-Type: (.*)/m.exec(head)?.[1] ?? 'text/plain',
     });
@@ -40,7 +41,9 @@ export async function startGitServer(machine: Machine, { login = '', packs = 'wh
     response.write(body.subarray(0, -60), () => behaviour.packs === 'cut' && response.destroy());
     stalled.add(response.on('close', () => stalled.delete(response)));
   });
+  const traffic = { connections: 0, answers: [] };
+  server.on('connection', () => traffic.connections++);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address()['port']}`, behaviour, stalled };
+  return { url: `http://127.0.0.1:${server.address()['port']}`, behaviour, stalled, traffic };
 }

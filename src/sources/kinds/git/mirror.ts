@@ -7,10 +7,11 @@ import { readText } from '../../../files/read.ts';
 import { writeAtomically } from '../../../files/write-atomically.ts';
 import { git, localTimeoutMs, type GitOptions, type GitResult } from '../../../git/git.ts';
 import { corrupt, ObjectReader, type GitObject } from '../../../git/object-reader.ts';
+import { fetchObjects, listRemoteRefs } from '../../../git/upload-pack.ts';
 import type { Context } from '../../../settings/context.ts';
 import { warmUpDuring } from '../../../vet/warm-up.ts';
 import { withoutCredentials } from '../../address.ts';
-import { Remote, remoteName } from './remote.ts';
+import { Remote, remoteName, type OverConnection } from './remote.ts';
 import { keepUnpacked, unpackedBlobs } from './unpacked-blobs.ts';
 
 export interface Commit {
@@ -137,6 +138,7 @@ export class Mirror {
 
   close(): void {
     this.#reader?.close();
+    this.#remote.close();
   }
 
   /** Deletes a damaged mirror, so that the next one starts afresh. */
@@ -185,7 +187,11 @@ export class Mirror {
     let listing =
       this.#context.offline && !this.url.startsWith('file:') ? readText(join(this.folder, 'remote-refs')) : undefined;
     if (listing === undefined) {
-      const result = await this.#call(['ls-remote', remoteName, 'HEAD', 'refs/heads/*', 'refs/tags/*']);
+      const result = await this.#call(
+        ['ls-remote', remoteName, 'HEAD', 'refs/heads/*', 'refs/tags/*'],
+        undefined,
+        (connection) => listRemoteRefs(connection, ['HEAD', 'refs/heads/', 'refs/tags/']),
+      );
       if (result.code !== 0) throw this.#failure(result);
       this.#saveRefs((listing = result.stdout.toString()));
     }
@@ -201,8 +207,8 @@ export class Mirror {
   }
 
   /** The reader starts while the remote is waited for. */
-  #call(args: string[], input?: string): Promise<GitResult> {
-    const pending = this.#remote.call(args, input);
+  #call(args: string[], input?: string, overConnection?: OverConnection): Promise<GitResult> {
+    const pending = this.#remote.call(args, input, overConnection);
     this.#startReader();
     return pending;
   }
@@ -233,7 +239,11 @@ export class Mirror {
       ...keepHead,
     ];
     const fetch = (more: string[]) =>
-      this.#call(['fetch', ...always, ...more, '--stdin', remoteName], `${wanted.join('\n')}\n`);
+      this.#call(
+        ['fetch', ...always, ...more, '--stdin', remoteName],
+        `${wanted.join('\n')}\n`,
+        more.includes(wholeHistory) ? undefined : this.#fetchOver(wanted, more.length > 0),
+      );
     // Only a killed fetch can have left this behind.
     rmSync(join(this.folder, 'shallow.lock'), { force: true });
     // What is fetched is new here, so it will most likely be scanned.
@@ -247,6 +257,22 @@ export class Mirror {
     if (result.code === 0) return true;
     if (/not our ref|unadvertised object|couldn't find remote ref/.test(result.stderr)) return false;
     throw this.#failure(result);
+  }
+
+  /** What `git fetch` does with ids, or with `HEAD` alone. */
+  #fetchOver(wanted: readonly string[], areCommits: boolean): OverConnection {
+    return async (connection) => {
+      let ids = wanted;
+      if (wanted[0] === 'HEAD') {
+        const listing = await listRemoteRefs(connection, wanted);
+        const head = /^([\da-f]{40})\tHEAD$/m.exec(listing);
+        if (!head) throw new SkillmoatError('git_failed', "couldn't find remote ref HEAD");
+        writeFileSync(join(this.folder, 'FETCH_HEAD'), head[0]);
+        ids = [head[1]!];
+      }
+      await fetchObjects(connection, ids, { folder: this.folder, env: this.#context.env, areCommits });
+      return '';
+    };
   }
 
   /** A repository holds ids of one hash only, and the first fetch tells which one the remote uses. */

@@ -1,6 +1,9 @@
 import { hasCode, SkillmoatError } from '../../../error.ts';
-import { gitReason, tryGit, type GitResult } from '../../../git/git.ts';
+import { Connection } from '../../../git/connection.ts';
+import { git, gitReason, tryGit, type GitOptions, type GitResult } from '../../../git/git.ts';
+import { servesShallowPacks } from '../../../git/upload-pack.ts';
 import type { Context } from '../../../settings/context.ts';
+import { batchSsh, routesTo, type Route } from './routes.ts';
 
 /** The remote's name in commands. Its address is given on each call and never stored, as it may hold a token. */
 export const remoteName = 'skillmoat';
@@ -17,60 +20,53 @@ const hints: [sign: RegExp, hint: string][] = [
   [needsSignIn, 'check the name; for a private repository, sign in so that `git clone` works for it'],
 ];
 
+/** Does a git command's work over an open connection, and gives what that command would print. */
+export type OverConnection = (connection: Connection) => Promise<string>;
+
+const fetchSettings = [
+  // Set here and not in the repository, so that reading an object never starts a fetch of its own.
+  `remote.${remoteName}.promisor=true`,
+  `remote.${remoteName}.partialclonefilter=blob:none`,
+  'fetch.negotiationAlgorithm=noop',
+  'fetch.unpackLimit=1',
+  'fetch.writeCommitGraph=false',
+  'core.fsync=none',
+];
+
 /** A repository elsewhere, reached from one bare repository in the cache. */
 export class Remote {
   readonly #context: Context;
   readonly #folder: string;
   readonly #url: string;
-  /** Ways to sign in, as git settings. The first is the user's own set-up; one that is turned away is dropped. */
-  readonly #routes: string[][];
+  /** One that is turned away is dropped. */
+  readonly #routes: Route[];
+  /** `undefined` where the route or the server allows no lasting connection. */
+  readonly #connecting = new Map<Route, Promise<Connection | undefined>>();
+  readonly #connections: Connection[] = [];
+  #lastCall: Promise<unknown> = Promise.resolve();
 
   constructor(context: Context, folder: string, url: string) {
     this.#context = context;
     this.#folder = folder;
     this.#url = url;
-    const direct = `remote.${remoteName}.url=${url}`;
-    const repository = /^https:\/\/github\.com\/(.+)/.exec(url)?.[1];
-    this.#routes = repository
-      ? [
-          [direct],
-          // Git hands a password that worked to every helper, so the user's are set aside, lest one store gh's token.
-          [direct, 'credential.helper=', 'credential.helper=!gh auth git-credential'],
-          [`remote.${remoteName}.url=git@github.com:${repository}`],
-        ]
-      : [[direct]];
+    this.#routes = routesTo(context.env, url);
   }
 
-  /** Runs a git command that talks to the remote. */
-  async call(args: string[], input?: string): Promise<GitResult> {
-    const { env, offline } = this.#context;
-    if (offline && !this.#url.startsWith('file:')) {
+  /** Runs a git command that talks to the remote or, where it can, does the same over the one connection. */
+  call(args: string[], input?: string, overConnection?: OverConnection): Promise<GitResult> {
+    const inTurn = () => this.#byAnyRoute(args, input, overConnection);
+    return (this.#lastCall = this.#lastCall.then(inTurn, inTurn));
+  }
+
+  async #byAnyRoute(args: string[], input?: string, overConnection?: OverConnection): Promise<GitResult> {
+    if (this.#context.offline && !this.#url.startsWith('file:')) {
       throw new SkillmoatError('offline', `what is needed from ${this.#url} is not in the cache`, {
         hint: 'run the command without --offline',
       });
     }
-    const timeoutMs = Number(env.SKILLS_CLONE_TIMEOUT_MS) || 300_000;
     let first: GitResult | undefined;
     for (const route of this.#routes.slice()) {
-      const result = await tryGit(args, {
-        env,
-        input,
-        set: { GIT_DIR: this.#folder },
-        timeoutMs,
-        config: [
-          ...route,
-          // Set here and not in the repository, so that reading an object never starts a fetch of its own.
-          `remote.${remoteName}.promisor=true`,
-          `remote.${remoteName}.partialclonefilter=blob:none`,
-          'fetch.negotiationAlgorithm=noop',
-          'fetch.unpackLimit=1',
-          'fetch.writeCommitGraph=false',
-          'core.fsync=none',
-          // Git's HTTP helper outlives a git that was ended, and would wait on a silent server for ever.
-          'http.lowSpeedLimit=1',
-          `http.lowSpeedTime=${Math.ceil(timeoutMs / 1000) + 1}`,
-        ],
-      }).catch((error: unknown) => {
+      const result = await this.#attempt(route, args, input, overConnection).catch((error: unknown) => {
         if (!hasCode(error, 'timed_out')) throw error;
         throw new SkillmoatError('timed_out', `cannot fetch ${this.#url}: ${error.message}`, {
           hint: 'check your connection; SKILLS_CLONE_TIMEOUT_MS allows more time',
@@ -84,6 +80,53 @@ export class Remote {
       if (!needsSignIn.test(first.stderr)) break;
     }
     return first!;
+  }
+
+  close(): void {
+    for (const connection of this.#connections.splice(0)) connection.close();
+    this.#connecting.clear();
+  }
+
+  async #attempt(route: Route, args: string[], input?: string, overConnection?: OverConnection): Promise<GitResult> {
+    const { env } = this.#context;
+    const timeoutMs = Number(env.SKILLS_CLONE_TIMEOUT_MS) || 300_000;
+    const options = {
+      env,
+      timeoutMs,
+      set: { GIT_DIR: this.#folder, ...(route.isSshFallback && (await batchSsh(env, this.#folder))) },
+      config: [
+        `remote.${remoteName}.url=${route.url}`,
+        ...(route.config ?? []),
+        ...fetchSettings,
+        // Git's HTTP helper outlives a git that was ended, and would wait on a silent server for ever.
+        'http.lowSpeedLimit=1',
+        `http.lowSpeedTime=${Math.ceil(timeoutMs / 1000) + 1}`,
+      ],
+    };
+    const connected = async (work: OverConnection): Promise<GitResult | undefined> => {
+      if (!this.#connecting.has(route)) this.#connecting.set(route, this.#connect(route, options));
+      try {
+        const connection = await this.#connecting.get(route);
+        return connection && { code: 0, stdout: Buffer.from(await work(connection)), stderr: '' };
+      } catch (error) {
+        // The rest of the answer may still be on its way.
+        this.close();
+        if (!hasCode(error, 'git_failed')) throw error;
+        return { code: 128, stdout: Buffer.alloc(0), stderr: error.message };
+      }
+    };
+    const result = overConnection && (await connected(overConnection));
+    return result ?? tryGit(args, { ...options, input });
+  }
+
+  async #connect(route: Route, options: GitOptions & { timeoutMs: number }): Promise<Connection | undefined> {
+    if (route.url.startsWith('file:')) return undefined;
+    // The user's settings may send an address elsewhere.
+    const url = await git(['ls-remote', '--get-url', remoteName], options);
+    if (!/^https?:/.test(url)) return undefined;
+    const connection = new Connection(remoteName, url, options);
+    this.#connections.push(connection);
+    return (await connection.open()) && servesShallowPacks(connection) ? connection : undefined;
   }
 
   failure({ stderr }: GitResult): SkillmoatError {
