@@ -18,7 +18,12 @@ const plain = {
 
 /** Runs the GitHub CLI and returns its output. */
 export function gh(args: string[], checkout: Checkout, input = ''): Promise<string> {
-  const options = { cwd: checkout.cwd, env: { ...checkout.env, ...plain }, timeout: timeoutSeconds * 1000 };
+  const options = {
+    cwd: checkout.cwd,
+    env: { ...checkout.env, ...plain },
+    timeout: timeoutSeconds * 1000,
+    killSignal: 'SIGKILL' as const,
+  };
   return new Promise((resolve, reject) => {
     const child = execFile(ghProgram(checkout), args, options, (error, stdout, stderr) => {
       if (!error) return resolve(stdout.trim());

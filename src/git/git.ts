@@ -15,8 +15,14 @@ export interface GitOptions {
   /** Settings for this call, as `key=value`. */
   config?: string[];
   input?: string | Uint8Array;
+  /** Ten minutes by default. */
   timeoutMs?: number;
+  /** A command to start git through, such as a sandbox. */
+  wrapper?: string[];
 }
+
+/** Even local work waits on others: filters, lazy fetches, a network disk. */
+const defaultTimeoutMs = 600_000;
 
 export interface GitResult {
   code: number;
@@ -42,6 +48,7 @@ export async function git(args: string[], options: GitOptions): Promise<string> 
 
 /** Like `git`, but a failure is a result. */
 export function tryGit(args: string[], options: GitOptions): Promise<GitResult> {
+  const { timeoutMs = defaultTimeoutMs } = options;
   const child = startGit(args, options);
   const stdout: Buffer[] = [];
   let stderr = '';
@@ -54,9 +61,9 @@ export function tryGit(args: string[], options: GitOptions): Promise<GitResult> 
       // Git's own children may keep the pipes open.
       child.stdout.destroy();
       child.stderr.destroy();
-      reject(new SkillmoatError('timed_out', `git did not finish in ${(options.timeoutMs ?? 0) / 1000} seconds`));
+      reject(new SkillmoatError('timed_out', `git did not finish in ${timeoutMs / 1000} seconds`));
     };
-    const timer = options.timeoutMs ? setTimeout(giveUp, options.timeoutMs) : undefined;
+    const timer = setTimeout(giveUp, timeoutMs).unref();
     child.on('error', (error) => reject(startError(error)));
     child.on('close', (code) => {
       clearTimeout(timer);
@@ -70,7 +77,10 @@ const repositoryVariables =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|COMMON_DIR|NAMESPACE|SHALLOW_FILE|PREFIX|QUARANTINE_PATH)$/;
 
 /** Starts git, for callers that stream. */
-export function startGit(args: string[], { cwd, env, set, config = [] }: GitOptions): ChildProcessWithoutNullStreams {
+export function startGit(
+  args: string[],
+  { cwd, env, set, config = [], wrapper = [] }: GitOptions,
+): ChildProcessWithoutNullStreams {
   const settings = [
     `core.hooksPath=${devNull}`,
     'core.fsmonitor=false',
@@ -79,7 +89,8 @@ export function startGit(args: string[], { cwd, env, set, config = [] }: GitOpti
     ...config,
   ];
   const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !repositoryVariables.test(name)));
-  const child = spawn(gitProgram(env), [...settings.flatMap((setting) => ['-c', setting]), ...args], {
+  const [program, ...words] = [...wrapper, gitProgram(env), ...settings.flatMap((setting) => ['-c', setting]), ...args];
+  const child = spawn(program!, words, {
     cwd,
     env: { ...inherited, GIT_TERMINAL_PROMPT: '0', GIT_LFS_SKIP_SMUDGE: '1', LANGUAGE: 'en', ...set },
     windowsHide: true,

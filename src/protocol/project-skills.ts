@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { text, time } from './fields.ts';
 import { commands } from './link/commands.ts';
-import { installedSkillSchema, previewSchema, skillChangeSchema } from './link/skills.ts';
+import { installedSkillSchema, openProposalSchema, previewSchema, skillChangeSchema } from './link/skills.ts';
 import { defineRoutes } from './route.ts';
 
 const origin = z.enum(['project', 'account', 'profile', 'plugin']);
@@ -23,6 +23,8 @@ const projectSkillsSchema = z.object({
   refreshedAt: z.nullable(time),
   /** Why the last refresh failed, or why the list is not whole. */
   problem: z.nullable(z.string()),
+  /** As of `refreshedAt`. */
+  proposals: z.array(openProposalSchema),
   /** Each has its `group`. */
   installed: z.array(installedSkillSchema),
   /** By name: the project's, the caller's account skills, and those of the profile that was asked for. */

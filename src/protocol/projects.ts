@@ -31,8 +31,8 @@ const terms = z.strictObject({
   name: text(100),
   runnerId: text(100),
   path: text(4096),
-  /** By default the branch that `origin/HEAD` names. */
-  base: z.optional(text(200)),
+  /** By default, or with `null`, the branch that `origin/HEAD` names. */
+  base: z.optional(z.nullable(text(200))),
   defaultProfile: z.optional(z.nullable(text(200))),
   /** By default `acceptEdits`, or the runner's ceiling if that is lower. */
   permissionMode: z.optional(z.enum(permissionModes)),

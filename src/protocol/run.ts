@@ -115,6 +115,9 @@ export const runRecordSchema = z.extend(runResultSchema, {
   worktree: z.nullable(path),
   /** The full patch, once there is one. */
   patchFile: z.nullable(path),
+  /** Where the ignored files and submodules that the run wrote are, if it wrote any, and their paths in it. */
+  keptFolder: z.optional(path),
+  keptFiles: z.optional(paths),
   createdAt: time,
 });
 

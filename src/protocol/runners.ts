@@ -15,6 +15,8 @@ export const runnerSummarySchema = z.object({
   defaultProfile,
   maxPermissionMode: z.nullable(maxPermissionMode),
   sourceHosts,
+  /** Why it takes runs only from admins: it is built in, and cannot keep a run from the server's secrets. */
+  adminsOnly: z.nullable(z.string()),
 });
 export type RunnerSummary = z.output<typeof runnerSummarySchema>;
 
@@ -54,7 +56,7 @@ export const runnerRoutes = defineRoutes({
     /** `url` is the server's, for the command to show. */
     response: z.object({ code: z.string(), url: z.string(), expiresAt: time }),
   },
-  /** Its unfinished runs fail, and its projects have no runner until they are given one. One that `serve` runs cannot be deleted. */
+  /** Its unfinished runs fail, it stops their agents as soon as it hears, and its projects have no runner until they are given one. One that `serve` runs cannot be deleted. */
   deleteRunner: {
     method: 'DELETE',
     path: '/api/v1/runners/:runnerId',

@@ -23,7 +23,7 @@ export const scheduleSchema = z.object({
   id: z.string(),
   projectId: z.string(),
   ...terms,
-  /** Whose runs they are: who made it or last changed it, other than by switching it off. Their role is checked at each firing. */
+  /** Whose runs they are: who made it or last changed it, other than by switching it. Their role is checked at each firing. */
   owner: personSchema,
   /** Why the server switched it off. */
   disabledReason: z.nullable(z.string()),

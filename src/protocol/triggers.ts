@@ -41,8 +41,10 @@ const triggerSchema = z.object({
   ...terms,
   /** Where deliveries are posted. */
   url: z.string(),
-  /** Whose runs they are: who made it or last changed it, other than by switching it off. Their role is checked at each delivery. */
+  /** Whose runs they are: who made it or last changed it, other than by switching it. Their role is checked at each delivery. */
   owner: personSchema,
+  /** Why every delivery is refused although it may be switched on. */
+  problem: z.nullable(z.string()),
   createdAt: time,
 });
 export type Trigger = z.output<typeof triggerSchema>;

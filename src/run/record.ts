@@ -47,7 +47,11 @@ function split({
   patch,
   expectedFiles,
   denials,
+  keptFiles,
   ...summary
 }: RunRecord) {
-  return { summary, details: { arguments: text, skills, report, changedFiles, patch, expectedFiles, denials } };
+  return {
+    summary,
+    details: { arguments: text, skills, report, changedFiles, patch, expectedFiles, denials, keptFiles },
+  };
 }

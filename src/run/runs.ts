@@ -13,6 +13,8 @@ import { runFiles, runsFolder, type RunFiles } from './store.ts';
 import type { Progress } from './supervisor/open-run.ts';
 import { attachTo, type TmuxCommand } from './tmux.ts';
 
+const cancelWithinMs = 4 * 60_000;
+
 /** A run's record. If the run lost its supervisor, say to a reboot, it is first brought to its final state. */
 export async function getRun(context: Context, id: string): Promise<RunRecord> {
   const files = runFiles(context, id);
@@ -92,7 +94,14 @@ export async function waitForRun(context: Context, id: string): Promise<RunRecor
 export async function cancelRun(context: Context, id: string): Promise<RunRecord> {
   const files = runFiles(context, id);
   if (!isFinal(readRecord(files).status)) writeFileSync(files.cancelled, '');
-  return waitForRun(context, id);
+  const deadline = Date.now() + cancelWithinMs;
+  for (; Date.now() < deadline; await sleep(50)) {
+    const record = await getRun(context, id);
+    if (isFinal(record.status)) return record;
+  }
+  throw new SkillmoatError('timed_out', `run ${id} was told to stop, but has not ended yet`, {
+    hint: `run \`skillmoat runs show ${id}\` later`,
+  });
 }
 
 /** The command that attaches to a run's terminal; with `control`, through tmux's control mode, over pipes. */

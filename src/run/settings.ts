@@ -19,6 +19,8 @@ const settingsSchema = z.strictObject({
   maxConcurrentRuns: z._default(z.int().check(z.positive()), 2),
   defaultProfile: z.optional(z.string()),
   profiles: z._default(z.record(z.string(), profileSchema), {}),
+  /** Paths outside its worktree that a run may write, and sockets that it may use. */
+  open: z._default(z.array(z.string()), []),
   /** US dollars for a million tokens, by model. */
   prices: z._default(
     z.record(z.string(), z.strictObject({ input: price, cachedInput: z.optional(price), output: price })),

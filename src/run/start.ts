@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
-import { SkillmoatError } from '../error.ts';
+import { SkillmoatError, unless } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
 import { isRunning, processIdentity } from '../files/process-identity.ts';
 import { readText } from '../files/read.ts';
@@ -15,6 +15,8 @@ import { planRun, type PlannedRun } from './plan/plan.ts';
 import { getRun } from './runs.ts';
 import { runFiles, runsFolder, writeStored, type RunFiles } from './store.ts';
 import { sessionProcess, startSession } from './tmux.ts';
+
+const startWithinMs = 60_000;
 
 /**
  * Checks and queues a run of the project in the working folder, and returns its record. From then on the run does not
@@ -51,7 +53,12 @@ export async function hasStarted(context: Context, id: string): Promise<boolean>
 
 async function recordAppears(files: RunFiles, supervisor: number): Promise<boolean> {
   const identity = processIdentity(supervisor);
-  while (!existsSync(files.record) && isRunning(identity)) await sleep(4);
+  const deadline = Date.now() + startWithinMs;
+  while (!existsSync(files.record) && isRunning(identity)) {
+    // Every other start waits behind this one.
+    if (Date.now() > deadline) unless(['ESRCH'], () => process.kill(supervisor, 'SIGKILL'));
+    await sleep(4);
+  }
   return existsSync(files.record);
 }
 

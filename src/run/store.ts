@@ -41,6 +41,12 @@ export function runFiles(context: Context, id: string) {
     guard: join(folder, 'guard'),
     /** Holds the run's own copies of its skills while it lasts. */
     mount: join(folder, 'mount'),
+    /** Stands in for the agent's own folder in an enclosed run, and keeps its transcript after. */
+    agentHome: join(folder, 'agent'),
+    /** The enclosure's other private copies, while it lasts. */
+    scratch: join(folder, 'scratch'),
+    /** What the run wrote that a patch does not hold. */
+    kept: join(folder, 'kept'),
   };
 }
 

@@ -5,19 +5,22 @@ import { exclusively } from '../files/exclusively.ts';
 import { readFolder, statOf } from '../files/read.ts';
 import { readStateFile } from '../files/state-file.ts';
 import { hasChanges } from '../git/changes.ts';
-import { git } from '../git/git.ts';
+import { git, type GitOptions } from '../git/git.ts';
 import { pullRequestState } from '../git/pull-request.ts';
+import { unseenFiles } from '../git/unseen-files.ts';
 import { removeWorktree } from '../git/worktree.ts';
 import { isFinal } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
+import { worktreeGit } from './enclosure/enclose.ts';
+import type { Plan } from './plan/plan.ts';
 import { readRecord, writeRecord, type RunSummary } from './record.ts';
 import { listRuns } from './runs.ts';
-import { recordName, runFiles, runsFolder } from './store.ts';
+import { recordName, runFiles, runsFolder, type RunFiles } from './store.ts';
 import type { Progress } from './supervisor/open-run.ts';
 
 /**
  * Removes the worktrees and branches of runs whose pull request was merged or closed, and returns the runs as they then
- * are. A worktree in which someone has since worked is kept.
+ * are. A worktree in which someone has since worked is kept, even if git ignores what they wrote.
  */
 export async function sweepRuns<Run extends RunSummary>(context: Context, runs: readonly Run[]): Promise<Run[]> {
   const swept = [...runs];
@@ -63,8 +66,10 @@ async function sweep(
   if (state === 'open') return {};
   return exclusively(files.lock, async () => {
     const current = { ...readRecord(files), pullRequest: { ...pullRequest, state } };
-    if (await holdsLaterWork(context, record, path, readStateFile<Progress>(files.progress) ?? { version: 1 })) {
-      context.warn(`${pullRequest.url} is ${state}, but ${path} holds work that was not pushed, so it was kept`);
+    if (await holdsLaterWork(context, record, path, files)) {
+      context.warn(
+        `${pullRequest.url} is ${state}, but ${path} holds work that was not pushed, or ignored files, so it was kept`,
+      );
     } else {
       await removeWorktree(context, { ...record, path });
       current.worktree = null;
@@ -74,18 +79,20 @@ async function sweep(
   });
 }
 
-async function holdsLaterWork(
-  { env }: Context,
-  record: RunSummary,
-  path: string,
-  { gitFolder = '', commit }: Progress,
-) {
-  // Never through the worktree's own `.git` file, which the agent could have pointed at settings that run programs.
-  const options = { cwd: path, env, set: { GIT_DIR: gitFolder, GIT_WORK_TREE: path } };
-  const isThere = existsSync(path);
-  if (isThere && (await hasChanges(options))) return true;
-  if (!isThere && !existsSync(record.repository)) return false;
-  const tips = [`refs/heads/${record.branch}`, ...(isThere ? ['HEAD'] : [])];
-  const words = ['rev-list', '--ignore-missing', '-1', ...tips, '--not', commit ?? record.baseCommit, '--remotes'];
-  return (await git(words, isThere ? options : { cwd: record.repository, env })) !== '';
+async function holdsLaterWork(context: Context, record: RunSummary, path: string, files: RunFiles) {
+  const { gitFolder = '', commit } = readStateFile<Progress>(files.progress) ?? {};
+  const later = ['--not', commit ?? record.baseCommit, '--remotes'];
+  const hasLaterCommit = async (tips: string[], options: GitOptions) =>
+    (await git(['rev-list', '--ignore-missing', '-1', ...tips, ...later], options)) !== '';
+  const branch = `refs/heads/${record.branch}`;
+  if (!existsSync(path))
+    return existsSync(record.repository) && hasLaterCommit([branch], { cwd: record.repository, env: context.env });
+
+  const plan = readStateFile<Plan>(files.plan);
+  // Without these, nothing can tell what the worktree holds.
+  if (!plan || !existsSync(gitFolder)) return true;
+  const options = worktreeGit({ context, plan }, gitFolder);
+  return (
+    (await hasChanges(options)) || (await unseenFiles(options)).length > 0 || hasLaterCommit([branch, 'HEAD'], options)
+  );
 }

@@ -14,6 +14,8 @@ export interface TmuxCommand {
 /** The run's own pane, which is the first. Whoever is attached could open others. */
 export const runPane = '%0';
 
+const answerWithinMs = 30_000;
+
 /** Inside another tmux the usual prefix key never arrives, so a plain key detaches. */
 const detachKey = [
   'bind-key',
@@ -73,5 +75,10 @@ function tmuxCommand(files: RunFiles, args: string[]): TmuxCommand {
 
 function tmux(files: RunFiles, words: string[], env: Environment) {
   const { program, args, cwd } = tmuxCommand(files, words);
-  return promisify(execFile)(program, args, { cwd, env: { ...env, TMUX: undefined } });
+  return promisify(execFile)(program, args, {
+    cwd,
+    env: { ...env, TMUX: undefined },
+    timeout: answerWithinMs,
+    killSignal: 'SIGKILL',
+  });
 }

@@ -11,8 +11,8 @@ const tell = (message: string) => process.stderr.write(`${oneLine(message)}\n`);
 const context = createContext({ onWarning: tell });
 
 async function start(line: string): Promise<void> {
-  const { stateFolder: folder, ...server } = builtInRunnerSchema.parse(JSON.parse(line));
-  await serveAsRunner({ context, server, folder, defaultFolders: withoutRoot([context.home, context.cwd]) });
+  const { stateFolder: folder, exposure, ...server } = builtInRunnerSchema.parse(JSON.parse(line));
+  await serveAsRunner({ context, server, folder, exposure, defaultFolders: withoutRoot([context.home, context.cwd]) });
 }
 
 process.stderr.on('error', () => {});

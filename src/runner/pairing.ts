@@ -7,6 +7,7 @@ import { readStateFile, stateText } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import { pairingMinutes } from '../protocol/link/routes.ts';
 import type { Context } from '../settings/context.ts';
+import { keepFromRuns } from '../settings/kept-from-runs.ts';
 import { userSettingsPath } from '../settings/settings-file.ts';
 import { cleanToken, isLoopback, serverUrl } from '../settings/team-credentials.ts';
 import { readRunnerPolicy } from './policy.ts';
@@ -57,6 +58,7 @@ export async function pairedRunner(context: Context, options: PairingOptions): P
 
   const isPaired = stored && stored.url === url && (!code || keyOf(code) === stored.codeKey);
   const pairing = { ...(isPaired ? stored : await pair(context, url, code, options)), folders };
+  keepFromRuns(context, [dirname(path), join(data, keyOf(pairing.id))]);
   writeAtomically(path, stateText(pairing), { mode: 0o600 });
   return {
     context,

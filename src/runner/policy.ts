@@ -22,6 +22,7 @@ const settingsSchema = z.strictObject({
   profiles: z.optional(z.array(z.string())),
   profileInstalls: z._default(z.boolean(), true),
   attach: z._default(z.boolean(), true),
+  passEnv: z._default(z.array(z.string()), []),
 });
 
 /** The `runner` section of the user's settings. It is read for each command, and no command writes it. */

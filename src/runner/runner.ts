@@ -12,6 +12,8 @@ export interface Runner {
   folder: string;
   /** Where projects may be, unless the settings say. */
   defaultFolders: readonly string[];
+  /** How even an enclosed run could reach the data of the server that started this runner. */
+  exposure?: string;
 }
 
 export function scratchRoot({ folder }: Runner): string {

@@ -13,7 +13,7 @@ const sweepEveryMs = 10 * 60_000;
 
 /**
  * Works for the server until the signal aborts. Runs do not depend on it: they go on, and the next start reports them.
- * It throws `runner_revoked`, `wrong_version` or `runner_busy`.
+ * It throws `runner_revoked`, having cancelled them, `wrong_version` or `runner_busy`.
  */
 export async function serveAsRunner(runner: Runner, options: DialOptions = {}): Promise<void> {
   // Settings that cannot be read are better heard of now than by the server.
@@ -42,6 +42,10 @@ async function work(runner: Runner, options: DialOptions): Promise<void> {
   sweep().catch(warn);
   try {
     await stayConnected(runner, (link) => openSession(runner, ledger, link), options);
+  } catch (error) {
+    // Nobody would hear of what they spend or push.
+    if (hasCode(error, 'runner_revoked')) await ledger.cancelAll();
+    throw error;
   } finally {
     clearInterval(timer);
     ledger.close();

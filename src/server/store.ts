@@ -4,6 +4,7 @@ import type { Context } from '../settings/context.ts';
 import type { Database, Queries } from './database/database.ts';
 import { migrate } from './database/migrate.ts';
 import { createLog, type Log } from './log.ts';
+import { hideServerFromRuns } from './runners/server-secrets.ts';
 import { keyringOf, type Keyring } from './vault/keyring.ts';
 import { openVault, type Vault } from './vault/vault.ts';
 
@@ -39,8 +40,10 @@ export function dataFolder(context: Context, { data }: StoreOptions): string {
 }
 
 /** PostgreSQL if `DATABASE_URL` is set, else SQLite in the data folder. */
-export async function openDatabase({ env }: Context, folder: string, log: Log): Promise<Database> {
+export async function openDatabase(context: Context, folder: string, log: Log): Promise<Database> {
+  const { env } = context;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
+  hideServerFromRuns(context, folder, log);
   return env.DATABASE_URL
     ? (await import('./database/postgres.ts')).openPostgres(env.DATABASE_URL, log)
     : (await import('./database/sqlite.ts')).openSqlite(folder);

@@ -128,13 +128,15 @@ test('a cancel that comes while changes are collected still stops the push', asy
 
 test('stopping a run kills processes that ignore SIGTERM, left their group or dropped their environment', async () => {
   const shop = await workshop({ settings: { profiles: { stubborn: { runtime: 'claude-code', binary: '~/agent' } } } });
-  const stay = (name) => `sh -c 'trap "" TERM; echo $$ > ${shop.machine.home.join(name)}; exec sleep 100'`;
-  const script = `#!/bin/sh\n(setsid ${stay('a')} &)\nenv -i setsid ${stay('b')} &\n(env -i ${stay('c')} &)\nwait\n`;
+  // Inside the enclosure they have other ids, so they are found by how long they sleep.
+  const sleeping = `sleep 100.${process.pid}`;
+  const stay = `sh -c 'trap "" TERM; exec ${sleeping}'`;
+  const script = `#!/bin/sh\n(setsid ${stay} &)\nenv -i setsid ${stay} &\n(env -i ${stay} &)\nwait\n`;
   shop.machine.home.write({ agent: executable(script) });
   const id = await shop.detach('notes', '--profile', 'stubborn');
-  const pids = () => ['a', 'b', 'c'].map((name) => shop.machine.home.has(name) && Number(shop.machine.home.read(name)));
-  await eventually(() => pids().every(Boolean)).toBe(true);
-  const strays = pids().map((pid) => processIdentity(pid));
+  const pids = async () => (await shop.project.start('pgrep', ['-xf', sleeping]).done).stdout.match(/\d+/g) ?? [];
+  await eventually(pids).toHaveLength(3);
+  const strays = (await pids()).map((pid) => processIdentity(Number(pid)));
   await succeeds(shop.project.run('runs', 'cancel', id));
   expect(strays.filter(isRunning)).toEqual([]);
 });

@@ -34,14 +34,17 @@ export async function workshop({ steps = [], files = {}, settings = {}, intercep
   });
   const bin = machine.folder('bin', { claude: link(programs.claude), codex: link(programs.codex) });
   Object.assign(machine.env, claudeEnvironment(model.url), codexEnvironment(machine, model.url));
-  const configure = (runs) => machine.home.write({ '.config/skillmoat/settings.json': JSON.stringify({ runs }) });
+  const gates = machine.folder('gates');
+  const configure = (runs) =>
+    machine.home.write({
+      '.config/skillmoat/settings.json': JSON.stringify({ runs: { open: [gates.path], ...runs } }),
+    });
   configure(settings);
 
   const state = machine.home.folder('.local/state/skillmoat/runs');
   const ids = () => readdirSync(state.path).filter((id) => state.has(`${id}/record.json`));
   /** The record on disk, so that looking at it recovers nothing. */
   const record = (id) => state.readJson(`${id}/record.json`);
-  const gates = machine.folder('gates');
   onTestFinished(async () => {
     gates.write({ closed: null });
     for (const id of ids()) if (record(id).phase !== 'done') await project.run('runs', 'cancel', id);

@@ -62,7 +62,7 @@ test('one `serve` goes from a search through a pull request to a finished run', 
 test("a run gets its member's account skills, and none of the server's secrets", async () => {
   const steps = [shell('env'), { text: 'Done.' }];
   const env = { PGPASSWORD: 'of-the-server', ORDINARY: 'passed-on' };
-  const { api, params, finished, model } = await startProject({ steps, env });
+  const { api, params, finished, model } = await startProject({ steps, env, policy: { passEnv: ['*'] } });
   const text = skillText('mine', { more: 'allowed-tools: Bash(env)', body: 'From my account.\n' });
   await api.pushAccountSkill({ params: { name: 'mine' }, body: await skillArchive('mine', { 'SKILL.md': text }) });
   const { id } = await api.startRun({ params, body: { skill: 'mine' } });

@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { shell } from '../run/workshop.ts';
 import { fillIn, shows, useDialog } from '../support/browser.ts';
 import { executable, skillText } from '../support/files.ts';
 import { cloneFromGitHub } from '../support/github.ts';
@@ -33,6 +34,10 @@ test('an admin pairs a runner, makes a project on it with a member and a webhook
   await shows(row(page, ada.email), 'viewer');
   await useDialog(page, `Edit ${ada.email}`, { Role: 'operator' });
   await shows(row(page, ada.email), 'operator');
+  await button(page, 'Add a member').click();
+  await shows(dialog(page), 'admin@example.invalid');
+  expect(await dialog(page).innerText()).not.toContain(ada.email);
+  await button(page, 'Cancel').click();
   await fillIn(page, { Name: 'docs', 'Default profile': 'codex', 'Permission mode': 'plan' });
   await button(page, 'Save settings').click();
   await shows(toast(page), 'Saved the settings');
@@ -80,10 +85,11 @@ test('a schedule shows its next times, refuses a pattern that is too frequent, a
   await fillIn(page, { Cron: '30 7 29 2 *', 'Missed runs': 'catch-up', 'scripts/list.sh': true, Output: 'pr' });
   await shows(dialog(page).getByRole('status'), '29 Feb', '7:30');
   await expectAccessible(page);
-  await button(page, 'Create schedule').click();
+  await button(page, 'Create schedule').evaluate((create) => (create.click(), create.click()));
   await shows(row(page, 'Yearly notes'), '30 7 29 2 *', 'Asia/Tokyo', 'never');
   await expectAccessible(page);
   const stored = async () => (await api.listSchedules({ params })).items[0];
+  expect((await api.listSchedules({ params })).items).toHaveLength(1);
   const before = await stored();
   expect(before).toMatchObject({
     missed: 'catch-up',
@@ -114,10 +120,11 @@ test("a trigger's example starts a run with the payload's field, and stops worki
   await shows(dialog(page), 'not shown again');
   const [secret, example] = await dialog(page).locator('.copyable code').allInnerTexts();
   await button(page, 'Done').click();
-  const deliver = async (body) =>
+  const deliver = async (body?) =>
     (
-      await machine.home.start('sh', ['-c', example.replace('{}', JSON.stringify(body))], { env: { SECRET: secret } })
-        .done
+      await machine.home.start('sh', ['-c', example.replace(/\{.*\}/, (own) => (body ? JSON.stringify(body) : own))], {
+        env: { SECRET: secret },
+      }).done
     ).json();
 
   expect(await deliver({ issue: { number: 'two words' } })).toMatchObject({ error: { code: 'invalid_payload' } });
@@ -130,9 +137,31 @@ test("a trigger's example starts a run with the payload's field, and stops worki
   expect(model.seen()).toContain('Take notes on: issue 42');
 
   await page.goBack();
+  expect(await deliver()).toHaveProperty('runId');
   await shows(await useDialog(page, 'Replace the secret of Triage'), 'not shown again');
   await button(page, 'Done').click();
   expect(await deliver({ issue: { number: 43 } })).toMatchObject({ error: { code: 'unauthenticated' } });
   await link(page, 'Triage').click();
-  await shows(row(page, 'notes'), 'succeeded', 'by trigger');
+  await shows(row(page, 'notes').last(), 'succeeded', 'by trigger');
+});
+
+test('an emptied base is the default branch, open pull requests are listed, and file names read as written', async () => {
+  const { visit, path, api, params, origin, finished } = await startSite({ steps: [shell('echo cv > résumé.md')] });
+  origin.git('branch', 'next');
+  await api.updateProject({ params, body: { base: 'next' } });
+  const page = await visit(`${path}/settings`, 'admin');
+  await fillIn(page, { 'Base branch': '' });
+  await button(page, 'Save settings').click();
+  await shows(toast(page), 'Saved the settings');
+  expect(await api.getProject({ params })).toMatchObject({ base: 'main' });
+
+  const preview = await api.inspectSkill({ params, body: { source: 'acme/skills', skill: 'slides' } });
+  const { pullRequest } = await api.installSkill({ params, body: { previewId: preview.id } });
+  await page.goto(path);
+  expect(await link(page, 'skills/slides').getAttribute('href')).toBe(pullRequest.url);
+
+  const { id } = await finished((await api.startRun({ params, body: { skill: 'notes' } })).id);
+  await page.goto(`${path}/runs/${id}`);
+  await shows(main(page), 'résumé.md');
+  expect(await main(page).innerText()).not.toContain('\\303');
 });

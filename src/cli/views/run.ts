@@ -50,6 +50,7 @@ export function viewRun(record: RunRecord): string {
     ]),
     ['Pull request', record.pullRequest && `${record.pullRequest.url} (${record.pullRequest.state})`],
     ['Patch', !record.pullRequest && record.patchFile && `git apply ${shellWord(record.patchFile)}`],
+    ['Kept', record.keptFolder && `${someFiles(record.keptFiles ?? [])}, in ${record.keptFolder}`],
     ['Worktree', record.worktree],
   ].flatMap(([label, value]) => (value ? [[style.dim(String(label)), String(value)]] : []));
   const denied = denials.map(({ by, call, reason }) => `  ${call}\n    ${style.dim(`${by}: ${reason}`)}`);

@@ -1,8 +1,8 @@
 import { spawn, type StdioOptions } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
-import { dirname, extname, join } from 'node:path';
-import { SkillmoatError, unless } from '../../error.ts';
+import { join } from 'node:path';
+import { SkillmoatError } from '../../error.ts';
 import { findProgram } from '../../files/find-program.ts';
 import { isInside, realPath } from '../../files/read.ts';
 import { packagePath } from '../../package.ts';
@@ -14,6 +14,7 @@ import { checkSkill } from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
 import { sandboxProblem } from './availability.ts';
 import { confinementOf, environmentOf } from './confinement.ts';
+import { makeMountPoint, removeIfUnused } from './mount-points.ts';
 import type { SandboxJob } from './sandbox.entry.ts';
 
 export interface ExecOptions extends SkillChoice {
@@ -48,7 +49,9 @@ export async function execScript(context: Context, options: ExecOptions): Promis
     const mountPoints = config.filesystem.denyWrite
       .filter((path) => /\/\.(claude|codex)$/.test(path))
       .flatMap((path) => (path.endsWith('.claude') ? [path, `${path}/commands`, `${path}/agents`] : path));
-    made = [...mountPoints, ...config.filesystem.allowWrite].filter((path) => !existsSync(path) && prepare(path));
+    made = [...mountPoints, ...config.filesystem.allowWrite].filter(
+      (path) => !existsSync(path) && makeMountPoint(path),
+    );
     const job: SandboxJob = { words, config };
     const proxies = Object.entries(context.env).filter(([name]) => /^(https?|no)_proxy$/i.test(name));
     const env = {
@@ -82,21 +85,4 @@ function startOf({ env }: Context, file: string): string[] {
   throw new SkillmoatError('no_interpreter', `nothing here can run ${file}`, {
     hint: names.length > 0 ? `install ${names[0]}` : 'give the script a #! line',
   });
-}
-
-/** Linux can open only a path that exists to a sandbox. A name with an extension is taken for a file. */
-function prepare(path: string): boolean {
-  const isFile = extname(path) !== '' || /\/\.\w+rc$/.test(path);
-  const done = unless(['EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'ENOENT', 'EEXIST'], () => {
-    mkdirSync(isFile ? dirname(path) : path, { recursive: true });
-    if (isFile) writeFileSync(path, '', { flag: 'wx' });
-    return true;
-  });
-  return done ?? false;
-}
-
-function removeIfUnused(path: string): void {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) unless(['ENOTEMPTY', 'EEXIST'], () => rmdirSync(path));
-  else if (stats?.size === 0) rmSync(path);
 }

@@ -84,6 +84,8 @@ export const commands = {
       approvedScripts: z.optional(z.array(z.object({ skill: name, path })).check(z.maxLength(1000))),
       /** The member has account skills, which the runner is to fetch from `exportRunSkills`. */
       withAccountSkills: z.optional(z.boolean()),
+      /** Refuse it with `no_enclosure` where the operating system cannot enclose it. */
+      mustEnclose: z.optional(z.boolean()),
       /** As they are when the command is sent. */
       team: z.optional(teamRulesSchema),
     }),

@@ -25,7 +25,7 @@ import { runId, streamId } from './commands.ts';
 
 export const linkVersion = 1;
 
-/** On `revoked` and `wrongVersion` a runner stops. On any other code it dials again; after `replaced`, slowly. */
+/** On `revoked` a runner cancels its runs and stops, and on `wrongVersion` it stops. On any other code it dials again; after `replaced`, slowly. */
 export const closeCodes = { revoked: 4001, replaced: 4002, wrongVersion: 4003 } as const;
 
 const short = z.string().check(z.maxLength(500));
@@ -44,6 +44,10 @@ export const helloSchema = z.object({
   maxPermissionMode: z.enum(permissionModes),
   folders: z.array(z.string().check(z.maxLength(4096))).check(z.maxLength(200)),
   sourceHosts: z.array(short).check(z.maxLength(200)),
+  /** Why its runs could read the secrets of a server on its machine, if they could. */
+  exposure: z.optional(short),
+  /** How many runs it works on at once. */
+  places: z.optional(z.int().check(z.positive())),
   /** Each run that it has started and whose last result has had no `ack`. */
   runs: z.array(runId),
 });

@@ -49,5 +49,7 @@ export const builtInRunnerSchema = z.object({
   token: z.string(),
   /** For its runs and previews: the same one, for the same runner, at each start. */
   stateFolder: z.string(),
+  /** How even an enclosed run could reach the server's data, if it could. */
+  exposure: z.optional(z.string()),
 });
 export type BuiltInRunner = z.output<typeof builtInRunnerSchema>;

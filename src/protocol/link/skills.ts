@@ -79,6 +79,19 @@ export const installedSkillSchema = z.object({
 });
 export type InstalledSkill = z.output<typeof installedSkillSchema>;
 
+export const mostProposals = 50;
+
+/** An open pull request that installs, updates or removes a skill. */
+export const openProposalSchema = z.object({
+  branch: z.string().check(z.maxLength(300)),
+  url: z.url({ protocol: /^https?$/ }).check(z.maxLength(2000)),
+});
+export type OpenProposal = z.output<typeof openProposalSchema>;
+
 /** `commit` is that of `origin/<base>`. */
-export const inventorySchema = z.object({ commit: z.string(), skills: z.array(installedSkillSchema) });
+export const inventorySchema = z.object({
+  proposals: z.optional(z.array(openProposalSchema).check(z.maxLength(mostProposals))),
+  commit: z.string(),
+  skills: z.array(installedSkillSchema),
+});
 export type Inventory = z.output<typeof inventorySchema>;

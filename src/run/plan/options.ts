@@ -37,6 +37,10 @@ export interface RunOptions {
   maxCostUsd?: number;
   /** Folders of further skills to mount. They shadow the catalog's, and earlier ones shadow later ones. */
   skillFolders?: readonly string[];
+  /** Refuses the run where the operating system cannot enclose it. */
+  mustEnclose?: boolean;
+  /** If given, the agent inherits only these variables, by name or pattern, beside those that it needs to work. */
+  passEnv?: readonly string[];
   /** Approves the cost. */
   yes?: boolean;
   /** Approves the cost, and every script for this run. */

@@ -9,6 +9,7 @@ import { noResult, runTimeouts, type RunRecord } from '../../protocol/run.ts';
 import type { Context, Environment } from '../../settings/context.ts';
 import { findProjectRoot } from '../../settings/project-root.ts';
 import { folderName } from '../../skill/names.ts';
+import { planEnclosure, type Enclosure } from '../enclosure/plan-enclosure.ts';
 import { expectFiles } from '../expected-files.ts';
 import { chooseProfile } from '../profile.ts';
 import { readRunSettings } from '../settings.ts';
@@ -31,8 +32,10 @@ export interface Plan {
   projectFolder: string;
   program: string;
   profileArgs: string[];
-  /** The agent's own settings folder. */
+  /** Where the supervisor finds the agent's own folder, with its transcript. */
   agentHome: string;
+  enclosure?: Enclosure;
+  passEnv?: readonly string[];
   /** A persona's. */
   instructions: string | undefined;
   skills: PlannedSkill[];
@@ -130,6 +133,8 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
     patchFile: null,
     usage: { ...noResult.usage, costUsd: 0 },
   };
+  const skills = placed.map(({ planned }) => planned);
+  const enclosure = planEnclosure(context, settings, skills, options);
   const plan: Plan = {
     version: 1,
     record,
@@ -137,9 +142,11 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
     projectFolder: checkout ? '' : relative(repository, root),
     program: profile.program,
     profileArgs: profile.args,
-    agentHome: agentHome(agentContext, adapterOf(runtime)),
+    agentHome: enclosure ? files.agentHome : agentHome(agentContext, adapterOf(runtime)),
+    enclosure,
+    passEnv: options.passEnv,
     instructions: persona?.instructions,
-    skills: placed.map(({ planned }) => planned),
+    skills,
     notRunnable: policy.flatMap((layer) => layer.notRunnable ?? []),
     maxConcurrentRuns: settings.maxConcurrentRuns,
     prices: settings.prices,

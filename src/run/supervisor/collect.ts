@@ -2,22 +2,19 @@ import { closeSync, fsyncSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readFrom } from '../../files/read-from.ts';
 import { stageChanges } from '../../git/changes.ts';
-import { git, tryGit, type GitOptions } from '../../git/git.ts';
+import { git, tryGit } from '../../git/git.ts';
 import { runCaps } from '../../protocol/run.ts';
 import { listSome } from '../../text/wording.ts';
 import { capped } from '../capped.ts';
+import { worktreeGit } from '../enclosure/enclose.ts';
 import { markExpected } from '../expected-files.ts';
 import type { OpenRun } from './open-run.ts';
-
-/** Git in the run's worktree, whatever the agent did to its `.git` file. */
-export function inWorktree({ context, plan, progress }: OpenRun): GitOptions & { cwd: string } {
-  return { cwd: plan.worktree, env: context.env, set: { GIT_DIR: progress.gitFolder, GIT_WORK_TREE: plan.worktree } };
-}
+import { withoutSecretBinaries } from './patch-secrets.ts';
 
 /** Stores all that differs from the base, whether the agent committed it or not. The agent must have ended. */
 export async function collectChanges(run: OpenRun): Promise<void> {
   const { record, files, progress } = run;
-  const options = inWorktree(run);
+  const options = worktreeGit(run, progress.gitFolder!);
 
   rmSync(join(progress.gitFolder!, 'index.lock'), { force: true });
   await stageChanges(options, record.baseCommit);
@@ -26,7 +23,8 @@ export async function collectChanges(run: OpenRun): Promise<void> {
     if (pattern && !pattern.startsWith('*')) await tryGit(['add', '--force', '--', `:(top)${pattern}`], options);
   const tree = await git(['write-tree'], options);
 
-  const diff = (...words: string[]) => git(['diff-tree', '-r', ...words, record.baseCommit, tree], options);
+  const checkout = { cwd: record.repository, env: run.context.env };
+  const diff = (...words: string[]) => git(['diff-tree', '-r', ...words, record.baseCommit, tree], checkout);
   const [listing] = await Promise.all([diff('--raw', '-z'), diff('--patch', '--binary', `--output=${files.patch}`)]);
   const descriptor = openSync(files.patch, 'r');
   fsyncSync(descriptor);
@@ -40,7 +38,7 @@ export async function collectChanges(run: OpenRun): Promise<void> {
   run.save({
     changedFiles: pathsOf(changes.slice(0, runCaps.changedFiles)),
     changedFileCount: changes.length,
-    ...patchForRecord(run),
+    ...(await patchForRecord(run)),
     patchFile: changes.length > 0 ? files.patch : null,
     expectedFiles: markExpected(
       record.expectedFiles,
@@ -53,15 +51,18 @@ export async function collectChanges(run: OpenRun): Promise<void> {
 }
 
 /** The record may leave the machine, so its copy of the patch is masked. The file stays exact. */
-function patchForRecord(run: OpenRun) {
+async function patchForRecord(run: OpenRun) {
   // Read past the cap, so that a secret which lies across it is still known.
   const start = readFrom(run.files.patch, 0, runCaps.patchBytes * 2);
   const exact = start.toString();
-  const masked = run.maskPatch(exact);
+  const masked = run.maskPatch(await withoutSecretBinaries(run, exact));
   const { text, truncated } = capped(masked, runCaps.patchBytes);
   if (masked !== exact)
     run.log([
-      { type: 'notice', text: "credentials or the run's folders are masked in this diff; the patch file is exact" },
+      {
+        type: 'notice',
+        text: "credentials, archives or the run's folders are masked in this diff; the patch file is exact",
+      },
     ]);
   return { patch: text, patchTruncated: truncated || start.length === runCaps.patchBytes * 2 };
 }

@@ -2,14 +2,16 @@ import { existsSync, rmSync } from 'node:fs';
 import { messageOf } from '../../error.ts';
 import { removeWorktree } from '../../git/worktree.ts';
 import { endGuardedRun } from '../../guard/guarded-run.ts';
+import { clearEnclosure } from '../enclosure/enclose.ts';
 import { headlessCommandOf } from '../headless-task.ts';
 import { collectChanges } from './collect.ts';
+import { keepUnseenFiles } from './keep-files.ts';
 import { failed, type OpenRun, type Outcome } from './open-run.ts';
 import { publish } from './publish.ts';
 
 /**
  * Takes a run whose agent has ended, or never began, to its final state. Each step can be repeated, so a process that
- * is killed here is followed by one that calls this again. The worktree goes only once the patch holds all of it.
+ * is killed here is followed by one that calls this again. The worktree goes only once all of it is saved.
  */
 export async function finishRun(run: OpenRun, ending: Outcome): Promise<void> {
   const { record, progress, files, plan } = run;
@@ -26,6 +28,8 @@ export async function finishRun(run: OpenRun, ending: Outcome): Promise<void> {
     if (!existsSync(plan.worktree)) fail('the worktree was deleted during the run');
     else await collectChanges(run).catch((error: unknown) => run.note({ unsaved: messageOf(error) }));
   }
+  if (progress.tree && !progress.unsaved && record.phase === 'collecting' && existsSync(plan.worktree))
+    await keepUnseenFiles(run).catch((error: unknown) => run.note({ unsaved: messageOf(error) }));
   if (progress.unsaved) fail(`${progress.unsaved}, so the worktree was kept`);
 
   if (record.output === 'pr' && progress.outcome?.status === 'succeeded' && !record.pullRequest) {
@@ -41,6 +45,7 @@ export async function finishRun(run: OpenRun, ending: Outcome): Promise<void> {
     );
   }
   rmSync(files.mount, { recursive: true, force: true });
+  clearEnclosure(run);
 
   const { status, reason } = progress.outcome!;
   run.log([{ type: 'result', text: [status, reason ?? record.pullRequest?.url].filter(Boolean).join(': ') }]);

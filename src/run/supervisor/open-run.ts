@@ -6,9 +6,9 @@ import { runCaps, type FinalStatus, type RunPhase, type RunRecord } from '../../
 import type { Context, Environment } from '../../settings/context.ts';
 import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
-import { environmentForAgent } from '../environment.ts';
+import { environmentsBeforeTmux } from '../environment.ts';
 import { appendLog, type LogEvent } from '../log.ts';
-import { folderMask, maskAddedLines, pathMask, secretMask } from '../masks.ts';
+import { credentialValues, folderMask, maskAddedLines, maskHunks, pathMask, secretMask } from '../masks.ts';
 import type { Plan } from '../plan/plan.ts';
 import { writeRecord } from '../record.ts';
 import { writeStored, type RunFiles } from '../store.ts';
@@ -50,7 +50,9 @@ export function openRun(context: Context, files: RunFiles, { echo, profileEnv }:
   if (!plan) throw new SkillmoatError('invalid_state', `${files.plan} is missing`);
   const record = readStateFile<RunRecord>(files.record) ?? plan.record;
   const progress = readStateFile<Progress>(files.progress) ?? { version: 1 };
-  const withoutSecrets = secretMask(environmentForAgent(context.env), profileEnv?.(record.profile) ?? {});
+  const { caller, profile } = environmentsBeforeTmux(context.env);
+  const environments = [caller, profileEnv?.(record.profile) ?? profile];
+  const withoutSecrets = secretMask(...environments);
   const ownFolders = [
     [plan.worktree, '.'],
     [files.folder, '<run>'],
@@ -66,7 +68,8 @@ export function openRun(context: Context, files: RunFiles, { echo, profileEnv }:
   /** Text from the agent or a program, with no secret and none of this machine's own folders. */
   const mask = (text: string) => withoutPaths(maskSecrets(withoutSecrets(text)));
   /** Narrower than `mask`: code may rightly hold `/root`, or what merely looks like a password. */
-  const maskPatch = (patch: string) => maskAddedLines(patch, (text) => withoutOwnFolders(withoutSecrets(text)));
+  const maskPatch = (patch: string) =>
+    maskHunks(maskAddedLines(patch, (text) => withoutOwnFolders(withoutSecrets(text))));
   const line = (text: string) => oneLine(mask(text.slice(0, runCaps.logText)), runCaps.line);
 
   const save = (changes: Partial<RunRecord>) => writeRecord(files, Object.assign(record, changes));
@@ -88,6 +91,7 @@ export function openRun(context: Context, files: RunFiles, { echo, profileEnv }:
     progress,
     mask,
     maskPatch,
+    secretValues: credentialValues(...environments),
     line,
     save,
     log,

@@ -64,6 +64,7 @@ function askPs(marker: string): Process[] {
   const listing = execFileSync('/bin/ps', ['-axEww', '-o', 'pid=,ppid=,pgid=,state=,command='], {
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
+    timeout: 30_000,
   });
   return Array.from(listing.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ].*/gm), ([line, pid, parent, group]) => ({
     pid: Number(pid),

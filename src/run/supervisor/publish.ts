@@ -5,17 +5,26 @@ import { commitTree } from '../../git/commit.ts';
 import { git } from '../../git/git.ts';
 import { branchOfOrigin, openPullRequest } from '../../git/pull-request.ts';
 import { pushBranch } from '../../git/push.ts';
-import { inWorktree } from './collect.ts';
+import { listSome } from '../../text/wording.ts';
+import { worktreeGit } from '../enclosure/enclose.ts';
 import { cancelled, type OpenRun } from './open-run.ts';
+import { filesWithNewSecrets } from './patch-secrets.ts';
 
 /** Proposes the collected tree as one commit on the base. The agent's own commits, and their trailers, are left out. */
 export async function publish(run: OpenRun): Promise<void> {
   const { record, progress, files } = run;
-  const worktree = inWorktree(run);
+  const worktree = worktreeGit(run, progress.gitFolder!);
+  // The user's checkout has their signing key, and there a relative address of origin means what it should.
+  const checkout = { cwd: record.repository, env: run.context.env };
   const title = `chore(skill): ${record.skill ?? record.persona} run ${record.id}`;
   run.enter('publishing');
   if (!progress.commit) {
-    const commit = await commitTree(worktree, progress.tree!, record.baseCommit, title);
+    const leaking = await filesWithNewSecrets(run, progress.tree!);
+    if (leaking.length > 0)
+      throw new Error(
+        `nothing was pushed, since the run wrote a credential in ${listSome(leaking)}; its patch was kept`,
+      );
+    const commit = await commitTree(checkout, progress.tree!, record.baseCommit, title);
     // The last moment at which a cancel counts: once the commit is noted, it may have been pushed.
     if (existsSync(files.cancelled)) return run.note({ outcome: cancelled });
     run.note({ commit });
@@ -23,8 +32,6 @@ export async function publish(run: OpenRun): Promise<void> {
   await git(['update-ref', `refs/heads/${record.branch}`, progress.commit!], worktree);
   await git(['symbolic-ref', 'HEAD', `refs/heads/${record.branch}`], worktree);
 
-  // From the user's checkout, where a relative address of origin means what it should.
-  const checkout = { cwd: record.repository, env: worktree.env };
   const branch = await branchOfOrigin(checkout, record.branch);
   await pushBranch(checkout, record.branch, { commit: progress.commit });
   const draft = { ...branch, base: record.base, title, body: readText(files.report) ?? '' };

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { constants } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentAccount, StreamReader } from '../../agents/headless.ts';
@@ -11,6 +12,7 @@ import { writeAtomically } from '../../files/write-atomically.ts';
 import { runCaps } from '../../protocol/run.ts';
 import { dollars } from '../../text/wording.ts';
 import { capped } from '../capped.ts';
+import { encloseAgent } from '../enclosure/enclose.ts';
 import { environmentForAgent, runMarker } from '../environment.ts';
 import { guardAgent, guardHasReported } from '../guarding.ts';
 import { headlessCommandOf, streamSourceOf, taskOf } from '../headless-task.ts';
@@ -23,14 +25,16 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   const { plan, files } = run;
   const runtime = await headlessCommandOf(plan);
   const cwd = [join(plan.worktree, plan.projectFolder), plan.worktree].find((folder) => existsSync(folder))!;
-  const own = { ...environmentForAgent(run.context.env), PWD: cwd, [runMarker]: files.folder };
+  const own = { ...environmentForAgent(run.context, plan), PWD: cwd, [runMarker]: files.folder };
   const guard = await guardAgent(run, cwd, own);
   const { args, prompt } = await runtime.prepare(taskOf({ ...run.context, cwd, env: own }, plan, files.mount, guard));
   if (stop.signal.aborted) return stop.signal.reason as Outcome;
 
   run.note({ gitFolder });
   run.enter('working');
-  const agent = spawn(plan.program, args, { cwd, env: { ...own, ...guard.env }, detached: true });
+  const env = { ...own, ...guard.env };
+  const [program, ...words] = [...encloseAgent(run, gitFolder, env), plan.program, ...args];
+  const agent = spawn(program!, words, { cwd, env, detached: true });
   await once(agent, 'spawn');
   const [exited, closed] = [once(agent, 'exit'), once(agent, 'close')];
   run.note({ agent: processIdentity(agent.pid) });
@@ -63,7 +67,10 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   writeAtomically(files.report, report);
   run.save({ report: text, reportTruncated: truncated });
 
-  const ending = agent.signalCode ? `was killed by ${agent.signalCode}` : `exited ${agent.exitCode}`;
+  // Bubblewrap reports a signal as a shell does.
+  const signal =
+    agent.signalCode ?? Object.entries(constants.signals).find(([, number]) => 128 + number === agent.exitCode)?.[0];
+  const ending = signal ? `was killed by ${signal}` : `exited ${agent.exitCode}`;
   const lastWords = complaint.trim().split('\n').slice(-3).join(' ');
   if (stopped) return stopped;
   if (account.failure) return failed(account.failure);

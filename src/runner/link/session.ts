@@ -1,9 +1,11 @@
 import { en } from 'zod/locales';
 import * as z from 'zod/mini';
 import { messageOf, SkillmoatError } from '../../error.ts';
+import { enclosureProblem } from '../../guard/sandbox/bubblewrap.ts';
 import { packageVersion } from '../../package.ts';
 import { commands, type CommandName } from '../../protocol/link/commands.ts';
 import { linkVersion, serverMessageSchema, type CommandError, type Hello } from '../../protocol/link/messages.ts';
+import { readRunSettings } from '../../run/settings.ts';
 import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
 import { isRecord, parseJson } from '../../text/record.ts';
@@ -43,7 +45,18 @@ export function describeRunner(runner: Runner): Omit<Hello, 'type' | 'linkVersio
     ready ? { name, runtime, model } : [],
   );
   const defaultProfile = profiles[0]?.name ?? null;
-  return { version: packageVersion(), profiles, defaultProfile, maxPermissionMode, folders, sourceHosts };
+  const exposure = runner.exposure ?? enclosureProblem(runner.context)?.reason;
+  const places = readRunSettings(runner.context).maxConcurrentRuns;
+  return {
+    version: packageVersion(),
+    profiles,
+    defaultProfile,
+    maxPermissionMode,
+    folders,
+    sourceHosts,
+    exposure,
+    places,
+  };
 }
 
 function obey(handlers: Handlers, name: string, input: unknown): unknown {

@@ -16,6 +16,7 @@ import { provenanceName } from '../../skill/paths.ts';
 import type { Report } from '../../vet/report.ts';
 import { offeredProfiles, type OfferedProfile } from '../profiles.ts';
 import type { Runner } from '../runner.ts';
+import { openProposals } from '../skills/open-proposals.ts';
 import { provenanceOf, type CommitSkill } from './commit-skills.ts';
 import { readProject, withProjectFolder } from './project-state.ts';
 import { withScanner, type Scanner } from './scan-thread.ts';
@@ -33,7 +34,8 @@ export async function readInventory(runner: Runner, place: ProjectPlace): Promis
         if (['user', 'enterprise', 'plugin'].includes(skill.origin) && skill.status !== 'shadowed')
           skills.push(await profileSkill(scan, profile, policy, skill));
     }
-    return { commit: project.commit, skills };
+    const proposals = await openProposals({ cwd: project.repository, env: runner.context.env }, place.base);
+    return { commit: project.commit, skills, proposals };
   };
   return withProjectFolder(runner, project, (cwd) => withScanner(runner.context, (scan) => read(cwd, scan)));
 }

@@ -90,6 +90,12 @@ export class Ledger {
     });
   }
 
+  /** Cancels every unfinished run, and each that is being started. */
+  async cancelAll(): Promise<void> {
+    const ids = readFolder(this.#path('open')).flatMap(({ name }) => (runIdPattern.test(name) ? name : []));
+    await Promise.all(ids.map((id) => this.cancel(id).catch(this.#warnOf(id))));
+  }
+
   /** Waits for a start that is under way. */
   async assertOwn(id: string): Promise<void> {
     if (!this.#entries.has(id)) await this.#turns.idle(id);

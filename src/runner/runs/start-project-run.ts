@@ -9,7 +9,7 @@ import { pathMask } from '../../run/masks.ts';
 import { startRun } from '../../run/start.ts';
 import { writeFiles } from '../../skill/write-files.ts';
 import { readAccountSet, type AccountBundle } from '../../team/account/read-set.ts';
-import { allowedPermissionMode } from '../policy.ts';
+import { allowedPermissionMode, readRunnerPolicy } from '../policy.ts';
 import { offeredProfile } from '../profiles.ts';
 import { readProject, withProjectFolder, writeProjectSkills } from '../projects/project-state.ts';
 import { withScanner } from '../projects/scan-thread.ts';
@@ -60,6 +60,7 @@ export async function startProjectRun(runner: Runner, input: CommandInput<'start
         checkout: { repository: project.repository, commit: project.commit },
         profile: profile.name,
         permissionMode,
+        passEnv: readRunnerPolicy(runner).passEnv,
         // The server has budgets for cost. Scripts are approved one by one, never all.
         yes: true,
         approvedScripts: input.approvedScripts ?? [],

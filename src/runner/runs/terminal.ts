@@ -18,6 +18,7 @@ export interface Terminal {
 }
 
 const scrollback = 1000;
+const detachWithinMs = 5000;
 const keysAtOnce = 256;
 const outputMark = `%output ${runPane} `;
 
@@ -34,7 +35,10 @@ export async function openTerminal(context: Context, id: string, size: Size, sig
   });
   await once(tmux, 'spawn');
   tmux.stdin.on('error', () => {});
-  signal.addEventListener('abort', () => tmux.stdin.end());
+  signal.addEventListener('abort', () => {
+    tmux.stdin.end();
+    setTimeout(() => tmux.kill('SIGKILL'), detachWithinMs).unref();
+  });
 
   const command = (line: string) => void tmux.stdin.write(`${line}\n`);
   const resize = ({ columns, rows }: Size) => command(`refresh-client -C ${columns},${rows}`);

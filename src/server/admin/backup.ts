@@ -2,11 +2,12 @@ import { createWriteStream, mkdirSync, readdirSync, renameSync, rmSync, statSync
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { SkillmoatError } from '../../error.ts';
+import { SkillmoatError, unless } from '../../error.ts';
 import { isRunning, processIdentity } from '../../files/process-identity.ts';
 import { statOf } from '../../files/read.ts';
 import { uniqueId } from '../../files/write-atomically.ts';
 import type { Context } from '../../settings/context.ts';
+import { keepFromRuns } from '../../settings/kept-from-runs.ts';
 import { recordAudit } from '../audit/record.ts';
 import { now } from '../clock.ts';
 import type { Database, Transaction } from '../database/database.ts';
@@ -50,6 +51,7 @@ export async function backUp(context: Context, options: BackupOptions): Promise<
           createWriteStream(draft, { flags: 'wx', mode: 0o600, flush: true }),
         ),
       );
+      unless(['EACCES', 'EPERM', 'EROFS', 'ENOENT'], () => keepFromRuns(context, [file]));
       renameSync(draft, file);
       flushFolder(dirname(file));
     } finally {

@@ -1,8 +1,10 @@
 import type { Budget } from '../../protocol/budgets.ts';
 import { ApiError } from '../../protocol/errors.ts';
+import { dollars } from '../../text/wording.ts';
 import { periodAt } from '../calendar.ts';
 import type { Queries, Tables } from '../database/database.ts';
 import { roundCost, totals } from '../runs/usage.ts';
+import { pastSpendingOf } from './past-spending.ts';
 
 declare module '../database/database.ts' {
   interface Tables {
@@ -46,7 +48,8 @@ export async function toBudget(db: Queries, row: BudgetRow): Promise<Budget> {
   const own = projectId ? runs.where('projectId', '=', projectId) : runs.where('userId', '=', userId);
   const { costUsd, unpricedRuns } = await own.executeTakeFirstOrThrow();
   const alerts = db.selectFrom('budgetAlerts').select(['percent', 'at']).where('budgetId', '=', row.id);
-  const spentUsd = roundCost(costUsd);
+  const past = userId ? await pastSpendingOf(db, userId, start) : { costUsd: 0, unpricedRuns: 0 };
+  const spentUsd = roundCost(costUsd + past.costUsd);
   return {
     ...terms,
     project: projectId ? { id: projectId, name: projectName! } : null,
@@ -54,7 +57,7 @@ export async function toBudget(db: Queries, row: BudgetRow): Promise<Budget> {
     periodStart: start,
     resetsAt: end,
     spentUsd,
-    unpricedRuns,
+    unpricedRuns: unpricedRuns + past.unpricedRuns,
     alerts: await alerts.where('periodStart', '=', start).orderBy('percent').execute(),
     stopped: row.action === 'stop' && spentUsd >= row.limitUsd,
   };
@@ -69,7 +72,7 @@ export async function requireBudget(db: Queries, spender: Spender): Promise<void
   }
   if (!worst) return;
   const { id: budgetId, name, limitUsd, resetsAt } = worst;
-  throw new ApiError(409, 'budget_exceeded', `${name}, $${limitUsd}, is used up until ${resetsAt}`, {
+  throw new ApiError(409, 'budget_exceeded', `${name}, ${dollars(limitUsd)}, is used up until ${resetsAt}`, {
     hint: 'wait for it to reset, or ask an admin to raise it',
     details: { budgetId, resetsAt },
   });

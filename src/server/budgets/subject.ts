@@ -10,11 +10,14 @@ import { requireProject, visibleProjects } from '../projects/projects.ts';
 import type { Services, Subject } from '../subject.ts';
 import { raiseAlertsOf, raiseAlerts, thresholdsReached } from './alerts.ts';
 import { allBudgets, budgetsOver, budgetName, toBudget } from './budgets.ts';
+import { stopQueuedRuns } from './stop-queued.ts';
 
-export function budgetSubject({ db }: Services): Subject<typeof budgetRoutes> {
+export function budgetSubject(services: Services): Subject<typeof budgetRoutes> {
+  const { db } = services;
   async function show(id: string) {
     const row = await findBudget(db, id);
     await raiseAlertsOf(db, row);
+    await stopQueuedRuns(services);
     return toBudget(db, row);
   }
 

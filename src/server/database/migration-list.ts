@@ -3,6 +3,7 @@ import { createBase } from './migrations/001-base.ts';
 import { createAccountSkills } from './migrations/002-account-skills.ts';
 import { createDirectory } from './migrations/003-directory.ts';
 import { createRuns } from './migrations/004-runs.ts';
+import { addSpendingAndProposals } from './migrations/005-spending-and-proposals.ts';
 
 /** In the order in which they run. The database records each by its key. */
 export const migrations: Record<string, Migration> = {
@@ -10,4 +11,5 @@ export const migrations: Record<string, Migration> = {
   '002-account-skills': createAccountSkills,
   '003-directory': createDirectory,
   '004-runs': createRuns,
+  '005-spending-and-proposals': addSpendingAndProposals,
 };

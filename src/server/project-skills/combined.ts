@@ -43,7 +43,15 @@ export async function projectSkills(
     runnable: skill.runnable && !forbidsRunning(policy, skill.name),
     shadows: [...new Set(hidden.map(({ from }) => from))].filter((from) => from !== skill.from),
   }));
-  return { commit, refreshedAt, problem, installed, combined: combined.sort((a, b) => byteOrder(a.name, b.name)) };
+  const proposals = JSON.parse(row?.proposals ?? '[]') as ProjectSkills['proposals'];
+  return {
+    commit,
+    refreshedAt,
+    problem,
+    proposals,
+    installed,
+    combined: combined.sort((a, b) => byteOrder(a.name, b.name)),
+  };
 }
 
 /** The account skills that a runner is given for a member's run. */

@@ -22,6 +22,8 @@ declare module '../database/database.ts' {
       problem: string | null;
       /** `InstalledSkill[]`. */
       skills: Generated<string>;
+      /** `OpenProposal[]`. */
+      proposals: string | null;
     };
   }
 }
@@ -54,11 +56,21 @@ async function readInventory(services: Services, projectId: string): Promise<voi
   let found: Partial<Omit<Tables['inventories'], 'skills'>> & { skills?: string };
   try {
     const { path, base } = project;
-    const { commit, skills } = await ask(services, connection, 'inventory', { project: { path, base } });
+    const {
+      commit,
+      skills,
+      proposals = [],
+    } = await ask(services, connection, 'inventory', { project: { path, base } });
     const kept = firstThatFit(skills, largestInventory);
     const left = skills.length - kept.length;
     const problem = left ? `the list is too long to keep whole, so it lacks ${count(left, 'skill')}` : null;
-    found = { refreshedAt: now(), commit: oneLine(commit, 64), skills: JSON.stringify(kept), problem };
+    found = {
+      refreshedAt: now(),
+      commit: oneLine(commit, 64),
+      skills: JSON.stringify(kept),
+      proposals: JSON.stringify(proposals),
+      problem,
+    };
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     if (error.code === 'runner_offline') return;

@@ -6,6 +6,7 @@ import { isAbove } from '../../protocol/run.ts';
 import type { RunnerSummary } from '../../protocol/runners.ts';
 import { oneLine } from '../../text/printable.ts';
 import { recordAudit } from '../audit/record.ts';
+import { keepSpending } from '../budgets/past-spending.ts';
 import { now } from '../clock.ts';
 import type { Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
@@ -70,7 +71,12 @@ export function projectSubject(services: Services): Subject<typeof projectRoutes
         const ceiling = runner.maxPermissionMode ?? 'acceptEdits';
         const { permissionMode = isAbove('acceptEdits', ceiling) ? ceiling : 'acceptEdits' } = body;
         requireOffered(runner, { profile: defaultProfile, permissionMode });
-        const details = { runnerId, ...(await locate(runnerId, { path, base })), defaultProfile, permissionMode };
+        const details = {
+          runnerId,
+          ...(await locate(runnerId, { path, base: base ?? undefined })),
+          defaultProfile,
+          permissionMode,
+        };
         const id = randomUUID();
         await db.transaction().execute(async (tx) => {
           await claimName(tx, id, name);
@@ -92,7 +98,11 @@ export function projectSubject(services: Services): Subject<typeof projectRoutes
           const changed = runnerId === before.runnerId ? body : { defaultProfile, permissionMode };
           requireOffered(await requireRunner(runnerId), { ...changed, profile: changed.defaultProfile });
         }
-        const details = { ...body, ...(isMoved && (await locate(runnerId, { path, base: base || undefined }))) };
+        const details = {
+          ...body,
+          base: body.base ?? undefined,
+          ...(isMoved && (await locate(runnerId, { path, base: base || undefined }))),
+        };
         await db.transaction().execute(async (tx) => {
           await claimName(tx, projectId, name);
           await tx
@@ -114,6 +124,7 @@ export function projectSubject(services: Services): Subject<typeof projectRoutes
           const { name } = await requireProject(tx, projectId);
           if (await unfinishedRuns(tx).select('id').where('projectId', '=', projectId).limit(1).executeTakeFirst())
             throw new ApiError(409, 'runs_unfinished', `${name} has unfinished runs`, { hint: 'cancel them first' });
+          await keepSpending(tx, projectId);
           await tx.deleteFrom('projects').where('id', '=', projectId).execute();
           await recordAudit(tx, actor, { action: 'project.delete', target: name, projectId });
         }),

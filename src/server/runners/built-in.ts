@@ -14,8 +14,8 @@ import { rest } from '../chores.ts';
 import { minute, now } from '../clock.ts';
 import { newSecret } from '../secret.ts';
 import type { Chore, Services } from '../subject.ts';
-
-const serverSecrets = /^(DATABASE_URL|PG[A-Z]+|SKILLMOAT_(KEY|TOKEN|URL|OIDC_\w+))$/;
+import { isDatabaseOpen } from './open-database.ts';
+import { noteServerSecrets, serverVariables } from './server-secrets.ts';
 
 /** Keeps one runner going as a process of its own. Of replicas that share a data folder, one at a time has it. */
 export function builtInRunner(services: Services): Chore {
@@ -40,11 +40,16 @@ export function builtInRunner(services: Services): Chore {
 
 async function runOnce(services: Services, folder: string): Promise<void> {
   const { context, localUrl, log, stopping } = services;
+  // Unlike the server, its runner must not start without the note.
+  noteServerSecrets(context, services.folder);
   const token = await enrol(services, folder);
+  const exposure = (await isDatabaseOpen(context.env))
+    ? 'PostgreSQL lets this machine in without a password'
+    : undefined;
   if (stopping.aborted) return;
   const child = spawn(process.execPath, [packagePath('dist/built-in-runner.cjs')], {
     cwd: context.cwd,
-    env: Object.fromEntries(Object.entries(context.env).filter(([name]) => !serverSecrets.test(name))),
+    env: Object.fromEntries(Object.entries(context.env).filter(([name]) => !serverVariables.test(name))),
     stdio: ['pipe', 'ignore', 'pipe'],
     windowsHide: true,
   });
@@ -52,7 +57,7 @@ async function runOnce(services: Services, folder: string): Promise<void> {
   // If it ends before it reads this, its exit says so.
   child.stdin.on('error', () => {});
   child.stdin.write(
-    `${JSON.stringify({ url: localUrl, token, stateFolder: join(folder, 'state') } satisfies BuiltInRunner)}\n`,
+    `${JSON.stringify({ url: localUrl, token, stateFolder: join(folder, 'state'), exposure } satisfies BuiltInRunner)}\n`,
   );
   const stop = () => {
     child.stdin.end();

@@ -30,6 +30,7 @@ export class Link implements Connection {
   readonly runnerId: string;
   /** It has become the runner's current connection. */
   hasJoined = false;
+  places: number | undefined;
   /** Sends what the runner's runs need sent. */
   readonly dispatch: () => void;
 
@@ -148,6 +149,7 @@ export class Link implements Connection {
       .executeTakeFirst();
     if (!numUpdatedRows) return this.close('revoked');
     await failLostRuns(this.#services, runnerId, this.#runner.taken, hello.runs);
+    this.places = hello.places;
     this.hasJoined = true;
     this.#ends.push(bus.subscribe('work', runnerId, this.dispatch));
     bus.publish('presence', runnerId, { opened: this.id });

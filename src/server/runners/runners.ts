@@ -18,36 +18,50 @@ export const presence = { everyMs: 5000, lastsMs: 20_000 };
 export interface Connection {
   id: string;
   runnerId: string;
+  /** How many runs it works on at once, where this replica holds the socket. */
+  places?: number;
 }
 
 type Row = Tables['runners'];
 
 export function toRunner({ id, name, builtIn, connectionId, seenAt, createdAt, facts }: Row): Runner {
   const unknown = { version: null, defaultProfile: null, maxPermissionMode: null };
+  const { exposure, ...told } = facts
+    ? (JSON.parse(facts) as RunnerFacts)
+    : { ...unknown, profiles: [], folders: [], sourceHosts: [], exposure: undefined };
   return {
     id,
     name,
     status: isOnline({ connectionId, seenAt }) ? 'online' : 'offline',
     builtIn: builtIn === 1,
-    ...(facts ? (JSON.parse(facts) as RunnerFacts) : { ...unknown, profiles: [], folders: [], sourceHosts: [] }),
+    ...told,
+    adminsOnly: (builtIn === 1 && exposure) || null,
     lastSeenAt: seenAt,
     createdAt,
   };
 }
 
 export function toRunnerSummary(row: Row): RunnerSummary {
-  const { id, name, status, profiles, defaultProfile, maxPermissionMode, sourceHosts } = toRunner(row);
-  return { id, name, status, profiles, defaultProfile, maxPermissionMode, sourceHosts };
+  const { id, name, status, profiles, defaultProfile, maxPermissionMode, sourceHosts, adminsOnly } = toRunner(row);
+  return { id, name, status, profiles, defaultProfile, maxPermissionMode, sourceHosts, adminsOnly };
 }
 
-export function factsOf({ version, profiles, defaultProfile, maxPermissionMode, folders, sourceHosts }: Hello) {
+export function factsOf({
+  version,
+  profiles,
+  defaultProfile,
+  maxPermissionMode,
+  folders,
+  sourceHosts,
+  exposure,
+}: Hello) {
   const most = 16 * 1024;
   const lists = {
     profiles: firstThatFit(profiles, most),
     folders: firstThatFit(folders, most),
     sourceHosts: firstThatFit(sourceHosts, most),
   };
-  return JSON.stringify({ version, defaultProfile, maxPermissionMode, ...lists } satisfies RunnerFacts);
+  return JSON.stringify({ version, defaultProfile, maxPermissionMode, exposure, ...lists } satisfies RunnerFacts);
 }
 
 export async function findRunner(db: Queries, id: string | null): Promise<RunnerSummary | undefined> {

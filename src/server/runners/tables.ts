@@ -1,6 +1,6 @@
 import type { Hello } from '../../protocol/link/messages.ts';
 
-export type RunnerFacts = Omit<Hello, 'type' | 'linkVersion' | 'runs'>;
+export type RunnerFacts = Omit<Hello, 'type' | 'linkVersion' | 'runs' | 'places'>;
 
 declare module '../database/database.ts' {
   interface Tables {

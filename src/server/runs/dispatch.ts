@@ -3,11 +3,14 @@ import { teamRulesSchema, type TeamRules } from '../../protocol/link/commands.ts
 import { isFinal } from '../../protocol/run.ts';
 import { oneLine } from '../../text/printable.ts';
 import { inRounds } from '../background.ts';
+import type { Spender } from '../budgets/budgets.ts';
 import type { Queries } from '../database/database.ts';
+import { findMember } from '../members/members.ts';
 import { ask, RunnerRefusal } from '../runners/relay.ts';
 import { presence, type Connection } from '../runners/runners.ts';
 import { teamPolicy } from '../settings/settings.ts';
 import type { Services } from '../subject.ts';
+import { lateRefusal, mustWait } from './admission.ts';
 import { unfinishedRuns } from './queries.ts';
 import { endRun, recordResult } from './results.ts';
 import type { StoredRequest } from './tables.ts';
@@ -28,10 +31,13 @@ export function createDispatcher(services: Services, connection: Connection, isO
     // A command that ends while the rows are read must not be sent again on the strength of them.
     const busy = { start: new Set(underWay.start), cancel: new Set(underWay.cancel) };
     if (!isOpen()) return;
-    const runs = needingCommands(db).select(['id', 'cancelledBy']).where('runnerId', '=', runnerId);
-    for (const { id, cancelledBy } of await runs.orderBy('number').execute()) {
+    const runs = needingCommands(db)
+      .select(['id', 'cancelledBy', 'delivery', 'projectId', 'userId'])
+      .where('runnerId', '=', runnerId);
+    for (const { id, cancelledBy, delivery, ...spender } of await runs.orderBy('number').execute()) {
       const kind = cancelledBy === null ? 'start' : 'cancel';
       if (busy[kind].has(id) || (kind === 'start' && underWay.start.size >= mostStarting)) continue;
+      if (kind === 'start' && delivery === 'waiting' && !(await mayStart(id, spender))) continue;
       const input = kind === 'start' ? await claim(db, id) : { runId: id };
       if (!input || !isOpen()) continue;
       underWay[kind].add(id);
@@ -41,6 +47,15 @@ export function createDispatcher(services: Services, connection: Connection, isO
     }
   });
   const dispatch = () => background.start('sending runs', round());
+
+  async function mayStart(runId: string, spender: Spender): Promise<boolean> {
+    const run = { ...spender, runnerId };
+    // In this order, so that the cost of the run whose place it takes is counted.
+    const isEarly = await mustWait(db, run, connection.places);
+    const refusal = await lateRefusal(db, run);
+    if (refusal) await endRun(services, { runnerId, runId }, 'cancelled', `it was not started: ${refusal}`);
+    return !refusal && !isEarly;
+  }
 
   async function settle(kind: 'start' | 'cancel', runId: string, asking: ReturnType<typeof ask<'startRun'>>) {
     const run = { runnerId, runId };
@@ -85,12 +100,20 @@ async function claim(db: Queries, runId: string) {
     .where('status', '=', 'queued')
     .where('delivery', '!=', 'taken')
     .where('cancelledBy', 'is', null)
-    .returning(['request', 'userId'])
+    .returning(['request', 'userId', 'runnerId'])
     .executeTakeFirst();
   if (!row) return undefined;
   const skills = db.selectFrom('accountSkills').select('name').where('userId', '=', row.userId);
   const withAccountSkills = (await skills.limit(1).executeTakeFirst()) !== undefined;
-  return { runId, ...(JSON.parse(row.request) as StoredRequest), withAccountSkills, team: await teamRules(db) };
+  const builtIn = db.selectFrom('runners').select('id').where('id', '=', row.runnerId).where('builtIn', '=', 1);
+  const mustEnclose = (await builtIn.executeTakeFirst()) && (await findMember(db, 'id', row.userId))?.role !== 'admin';
+  return {
+    runId,
+    ...(JSON.parse(row.request) as StoredRequest),
+    withAccountSkills,
+    mustEnclose,
+    team: await teamRules(db),
+  };
 }
 
 async function teamRules(db: Queries): Promise<TeamRules> {

@@ -15,6 +15,7 @@ import { requireProject } from '../projects/projects.ts';
 import { findRunner, noRunner, requireOffered } from '../runners/runners.ts';
 import { forbidsRunning, teamPolicy } from '../settings/settings.ts';
 import type { Services } from '../subject.ts';
+import { requireTrusted } from './admission.ts';
 import { unfinishedRuns } from './queries.ts';
 import { resultColumns } from './result-columns.ts';
 import type { RunOnRunner } from './results.ts';
@@ -112,6 +113,7 @@ export async function settleRequest(db: Queries, projectId: string, member: Memb
   if (request.permissionMode === 'bypassPermissions') requireAdmin(member, 'run with bypassPermissions');
   const runner = await findRunner(db, runnerId);
   if (!runner) throw noRunner();
+  requireTrusted(runner, member);
   requireOffered(runner, request);
   if (forbidsRunning(await teamPolicy(db), request.skill))
     throw new ApiError(409, 'not_runnable', `the team policy lists ${oneLine(request.skill)} under notRunnable`);

@@ -1,7 +1,16 @@
-import { isFinal, noResult, runCaps, runPhases, type FinalStatus, type RunResult } from '../../protocol/run.ts';
+import {
+  isFinal,
+  noResult,
+  runCaps,
+  runPhases,
+  type FinalStatus,
+  type RunResult,
+  type RunStatus,
+} from '../../protocol/run.ts';
 import { oneLine } from '../../text/printable.ts';
 import { recordAudit, theServer } from '../audit/record.ts';
 import { raiseAlerts } from '../budgets/alerts.ts';
+import { byBudget, stopQueuedRuns } from '../budgets/stop-queued.ts';
 import { now } from '../clock.ts';
 import type { Transaction } from '../database/database.ts';
 import { countOutcome } from '../schedules/failures.ts';
@@ -16,7 +25,7 @@ export interface RunOnRunner {
   runId: string;
 }
 
-const told = ['id', 'projectId', 'userId', 'skill', 'origin', 'originId', 'status', 'costUsd'] as const;
+const told = ['id', 'projectId', 'userId', 'skill', 'origin', 'originId', 'status', 'costUsd', 'cancelledBy'] as const;
 
 /**
  * Stores what a runner says of a run. Results may come late or twice: a run never goes back a phase, and it ends once.
@@ -33,7 +42,12 @@ export async function recordResult(services: Services, run: RunOnRunner, result:
         .executeTakeFirst();
   if (!changed) return;
   bus.publish('run', run.runId, null);
-  if (changed.costUsd > 0) await raiseAlerts(db, changed);
+  if (changed.costUsd > 0) {
+    await raiseAlerts(db, changed);
+    await stopQueuedRuns(services, changed);
+  }
+  // A run may be waiting for its place.
+  if (isFinal(result.status)) bus.send('work', run.runnerId, null);
 }
 
 /** Ends a run for which its runner will send no result, and keeps what it had reported. Publish `run` after. */
@@ -64,6 +78,11 @@ async function end(tx: Transaction, run: RunOnRunner, columns: ReturnType<typeof
   const row = await update(tx, run).set(columns).executeTakeFirst();
   if (!row) return undefined;
   const { id, projectId, skill, status, costUsd } = row;
+  const reason = row.cancelledBy && reasonAfterCancel(row.cancelledBy, status);
+  if (reason) {
+    const summary = JSON.stringify({ ...(JSON.parse(columns.summary) as StoredSummary), reason });
+    await tx.updateTable('runs').set({ summary }).where('id', '=', id).execute();
+  }
   await recordAudit(tx, theServer, {
     action: 'run.finish',
     target: id,
@@ -73,6 +92,11 @@ async function end(tx: Transaction, run: RunOnRunner, columns: ReturnType<typeof
   if (row.origin === 'schedule' && status !== 'cancelled')
     await countOutcome(tx, row.originId!, status === 'succeeded');
   return row;
+}
+
+function reasonAfterCancel(cancelledBy: string, status: RunStatus): string | undefined {
+  if (status === 'succeeded') return 'the cancel came too late: the run had finished or begun to push';
+  return status === 'cancelled' && cancelledBy === byBudget ? 'a budget was used up while it was queued' : undefined;
 }
 
 async function notePullRequest(tx: Transaction, { runnerId, runId }: RunOnRunner, columns: { summary: string }) {

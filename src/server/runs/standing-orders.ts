@@ -5,6 +5,8 @@ import { projectsOf } from '../members/project-roles.ts';
 
 const mostInAProject = 100;
 
+export const ownerGone = 'its owner is no longer an operator of the project';
+
 /** What schedules and triggers share: a run that the server starts for a member, their owner. */
 export interface StandingOrder {
   id: string;
@@ -17,9 +19,9 @@ export interface StandingOrder {
   run: string;
 }
 
-/** Whoever changes an order takes it over, so nobody can steer runs that have another member's rights or skills. */
+/** Whoever changes more than its switch takes an order over, so nobody can steer runs that have another member's rights. */
 export function takesOver(change: { enabled?: boolean }): boolean {
-  return Object.keys(change).length > 1 || change.enabled !== false;
+  return Object.keys(change).some((key) => key !== 'enabled');
 }
 
 /** Call it under the lock on the project's runs, or several may each take the last place. */
@@ -30,9 +32,15 @@ export async function requireRoom(db: Queries, table: 'schedules' | 'triggers', 
 }
 
 /** The member that a schedule or trigger acts for, if they may still run skills in its project. */
-export async function requireOwner(db: Queries, { userId, projectId }: { userId: string; projectId: string }) {
-  const owner = (await findMember(db, 'id', userId))!;
-  const roles = owner.disabled ? [] : await projectsOf(db, owner, projectId);
-  if (roles[0]?.role === 'operator') return owner;
-  throw new ApiError(403, 'forbidden', 'its owner is no longer an operator of the project');
+export async function requireOwner(db: Queries, order: Pick<StandingOrder, 'userId' | 'projectId'>) {
+  const owner = await operatorOf(db, order);
+  if (owner) return owner;
+  throw new ApiError(403, 'forbidden', ownerGone, { hint: 'edit it to make it yours' });
+}
+
+/** The member, if they are an operator of the project. */
+export async function operatorOf(db: Queries, { userId, projectId }: Pick<StandingOrder, 'userId' | 'projectId'>) {
+  const member = (await findMember(db, 'id', userId))!;
+  const roles = member.disabled ? [] : await projectsOf(db, member, projectId);
+  return roles[0]?.role === 'operator' ? member : undefined;
 }

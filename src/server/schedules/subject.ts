@@ -7,7 +7,7 @@ import { now } from '../clock.ts';
 import type { Queries, Tables } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import { settleRequest } from '../runs/queue.ts';
-import { requireRoom, takesOver } from '../runs/standing-orders.ts';
+import { requireOwner, requireRoom, takesOver } from '../runs/standing-orders.ts';
 import type { Services, Subject } from '../subject.ts';
 import { nextTime, requireCron } from './cron.ts';
 import { fireDueSchedules } from './fire.ts';
@@ -46,7 +46,8 @@ export function scheduleSubject(services: Services): Subject<typeof scheduleRout
           await database.lock(tx, `runs/${projectId}`);
           const before = await requireSchedule(tx, projectId, scheduleId);
           const terms = { ...before, ...body };
-          if (takesOver(body)) {
+          if (body.enabled && !takesOver(body)) await requireOwner(tx, { projectId, userId: before.owner.id });
+          if (body.enabled || takesOver(body)) {
             requireCron(terms);
             await settleRequest(tx, projectId, caller, terms.run);
           }

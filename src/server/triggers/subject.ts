@@ -8,7 +8,7 @@ import { day, now } from '../clock.ts';
 import type { Queries, Tables, Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import { settleRequest } from '../runs/queue.ts';
-import { requireRoom, takesOver } from '../runs/standing-orders.ts';
+import { operatorOf, ownerGone, requireOwner, requireRoom, takesOver } from '../runs/standing-orders.ts';
 import { newSigningSecret } from '../signature.ts';
 import type { Caller, Services, Subject } from '../subject.ts';
 import { requireTemplate } from './arguments.ts';
@@ -20,13 +20,14 @@ type Place = { projectId: string; triggerId: string };
 export function triggerSubject(services: Services): Subject<typeof triggerRoutes> {
   const { db, database, url } = services;
 
-  function toTrigger(stored: Tables['triggers'] & { ownerName: string }): Trigger {
+  async function toTrigger(from: Queries, stored: Tables['triggers'] & { ownerName: string }): Promise<Trigger> {
     const { userId, ownerName, secret: _, ...row } = stored;
     return {
       ...row,
       url: url + pathOf(triggerRoutes.fireTrigger, { params: { triggerId: row.id } }),
       owner: { id: userId, name: ownerName },
       enabled: row.enabled === 1,
+      problem: (await operatorOf(from, stored)) ? null : ownerGone,
       run: JSON.parse(row.run) as RunRequest,
       fields: JSON.parse(row.fields) as TriggerField[],
     };
@@ -34,28 +35,28 @@ export function triggerSubject(services: Services): Subject<typeof triggerRoutes
 
   async function requireTrigger(from: Queries, { projectId, triggerId }: Place): Promise<Trigger> {
     const found = triggersOf(from, projectId).where('triggers.id', '=', triggerId);
-    return toTrigger(await found.executeTakeFirstOrThrow(() => notFound('such trigger')));
+    return toTrigger(from, await found.executeTakeFirstOrThrow(() => notFound('such trigger')));
   }
 
-  /** Stores a change, and with `owner` hands the trigger over to them if they may run what it runs. */
-  async function change(tx: Transaction, place: Place, changes: Partial<Terms>, owner?: Caller, secret?: Buffer) {
+  /** Stores a change. Unless it only switches the trigger off, the caller must be allowed to run what it runs. */
+  async function change(tx: Transaction, place: Place, changes: Partial<Terms>, caller: Caller, secret?: Buffer) {
     await database.lock(tx, `runs/${place.projectId}`);
     const terms = { ...(await requireTrigger(tx, place)), ...changes };
-    if (owner) await requireTerms(tx, place.projectId, owner, terms);
-    const columns = { ...columnsOf(terms), userId: owner?.id, secret };
+    const isTakenOver = secret !== undefined || takesOver(changes);
+    if (changes.enabled && !isTakenOver) await requireOwner(tx, { ...place, userId: terms.owner.id });
+    if (changes.enabled || isTakenOver) await requireTerms(tx, place.projectId, caller, terms);
+    const columns = { ...columnsOf(terms), userId: isTakenOver ? caller.id : undefined, secret };
     await tx.updateTable('triggers').set(columns).where('id', '=', place.triggerId).execute();
     return requireTrigger(tx, place);
   }
 
   return {
     handlers: {
-      listTriggers: ({ params, query }) =>
-        readPage(
-          triggersOf(db, params.projectId),
-          query,
-          { by: { 'triggers.name': 'text', 'triggers.id': 'text' } },
-          toTrigger,
-        ),
+      async listTriggers({ params, query }) {
+        const byName = { by: { 'triggers.name': 'text', 'triggers.id': 'text' } } as const;
+        const { items, next } = await readPage(triggersOf(db, params.projectId), query, byName, (row) => row);
+        return { items: await Promise.all(items.map((row) => toTrigger(db, row))), next };
+      },
 
       async createTrigger({ caller, actor, params: { projectId }, body }) {
         const id = randomUUID();
@@ -76,7 +77,7 @@ export function triggerSubject(services: Services): Subject<typeof triggerRoutes
 
       updateTrigger: ({ caller, actor, params, body }) =>
         db.transaction().execute(async (tx) => {
-          const trigger = await change(tx, params, body, takesOver(body) ? caller : undefined);
+          const trigger = await change(tx, params, body, caller);
           await recordAudit(tx, actor, { action: 'trigger.update', ...entryFor(trigger) });
           return trigger;
         }),

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { day, now } from '../../../src/server/clock.ts';
 import { refusal, type SharedTeam } from '../engines.ts';
-import { workshop } from './workshop.ts';
+import { eventually, workshop } from './workshop.ts';
 
 /** A zone in which it is about noon, so that no day ends during a test. */
 const hours = 12 - new Date().getUTCHours();
@@ -35,6 +35,33 @@ export function budgetCases(team: SharedTeam) {
     const raised = await admin.updateBudget({ params: { budgetId }, body: { limitUsd: 2 } });
     expect(raised).toMatchObject({ stopped: false, alerts: [{ percent: 50 }] });
     await shop.running();
+  });
+
+  test("deleting a project leaves its spending in its members' budgets", async () => {
+    const [shop, other] = [await workshop(team), await workshop(team)];
+    const ada = await shop.member('operator');
+    await other.admin.setProjectMember({ params: { ...other.params, userId: ada.id }, body: { role: 'operator' } });
+    await create({ userId: ada.id, limitUsd: 1.5 });
+    await other.finish(await other.start({}, ada.api), { costUsd: 2 });
+    await other.admin.deleteProject({ params: other.params });
+    expect((await ada.api.listBudgets()).items).toMatchObject([{ spentUsd: 2, stopped: true }]);
+    await expect(shop.start({}, ada.api)).rejects.toThrow('$1.50, is used up');
+  });
+
+  test("a queued run does not start once its budget has stopped, on the server or in the runner's queue", async () => {
+    const shop = await workshop(team, { hello: { places: 2 } });
+    await create({ projectId: shop.projectId });
+    const going = await shop.running();
+    shop.runner.onStart = (id) =>
+      Object.assign(shop.runner.runs.get(id)!.result, { status: 'queued', phase: 'queued' });
+    const [onRunner, onServer] = [await shop.start(), await shop.start()];
+    await eventually(() => shop.runner.runs.has(onRunner)).toBe(true);
+    await shop.finish(going, { costUsd: 1 });
+    for (const id of [onRunner, onServer]) {
+      await shop.reaches(id, 'cancelled');
+      expect((await shop.run(id)).reason).toContain('used up');
+    }
+    expect(shop.runner.runs.has(onServer)).toBe(false);
   });
 
   test("a member's budget covers all their projects, nobody else, and only this period", async () => {

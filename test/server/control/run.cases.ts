@@ -13,6 +13,19 @@ import { eventually, workshop } from './workshop.ts';
 const never = () => new Promise(() => {});
 
 export function runCases(team: SharedTeam) {
+  test('a run that finished before its runner heard the cancel says so, and is found by part of its name', async () => {
+    const { admin, params, runner, ...shop } = await workshop(team);
+    const runId = await shop.running({ skill: 'release-notes' });
+    await shop.offline();
+    await admin.cancelRun({ params: { ...params, runId } });
+    runner.finish(runId);
+    await shop.online();
+    await shop.reaches(runId, 'succeeded');
+    expect((await shop.run(runId)).reason).toContain('the cancel came too late');
+    expect((await admin.listRuns({ query: { ...params, skill: 'SE-No' } })).items).toMatchObject([{ id: runId }]);
+    expect((await admin.listRuns({ query: { ...params, skill: 'r%s' } })).items).toEqual([]);
+  });
+
   test("a run goes to the runner with the project's defaults, and its result is kept and audited", async () => {
     const shop = await workshop(team, { project: { defaultProfile: 'codex', permissionMode: 'plan' } });
     const ada = await shop.member('operator');

@@ -104,6 +104,14 @@ export function scheduleCases(team: SharedTeam) {
     expect(await refusal(update({ enabled: true }, owner.api))).toBe('403 forbidden');
   });
 
+  test('switching a schedule leaves it with its owner, who must still be an operator', async () => {
+    const { owner, update, admin, projectId } = await scheduled();
+    await update({ enabled: false });
+    expect(await update({ enabled: true })).toMatchObject({ enabled: true, owner: { id: owner.id } });
+    await admin.setProjectMember({ params: { projectId, userId: owner.id }, body: { role: 'viewer' } });
+    expect(await refusal(update({ enabled: true }))).toBe('403 forbidden');
+  });
+
   test('a pattern is read in its time zone, and a bad one is refused', async () => {
     const preview = (cron, timeZone?: string) => team.admin.api.previewSchedule({ query: { cron, timeZone } });
     const { times } = await preview('0 9 * * *', 'Asia/Tokyo');

@@ -68,6 +68,8 @@ export function triggerCases(team: SharedTeam) {
     expect(await outcome()).toBe('409 budget_exceeded');
     await admin.updateMember({ params: { userId: owner.id }, body: { disabled: true } });
     expect(await outcome()).toBe('403 forbidden');
+    const { items } = await admin.listTriggers({ params: { projectId } });
+    expect(items).toMatchObject([{ problem: 'its owner is no longer an operator of the project' }]);
   });
 
   test('a template may use only listed fields', async () => {

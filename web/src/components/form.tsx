@@ -1,4 +1,4 @@
-import { useId, type ComponentProps, type ReactNode, type SubmitEvent } from 'react';
+import { useId, useRef, type ComponentProps, type ReactNode, type SubmitEvent } from 'react';
 import { useChange, type ChangeOptions } from '../api/queries.ts';
 import { Button } from './button.tsx';
 import { changesBetween, useSavedFields } from './saved-fields.ts';
@@ -44,10 +44,15 @@ export function Form<Result>({ action, submit, danger, buttons, done, onDone, ch
     return result;
   };
   const change = useChange(save, { done, onDone });
+  // `isPending` changes only at the next render, which a double click can beat.
+  const isSending = useRef(false);
   const send = (event: SubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
     event.stopPropagation();
-    if (!change.isPending) change.mutate(new FormData(event.currentTarget));
+    if (isSending.current) return;
+    isSending.current = true;
+    const release = () => (isSending.current = false);
+    void change.mutateAsync(new FormData(event.currentTarget)).then(release, release);
   };
   const forgetRefusal = () => change.isError && change.reset();
   return (

@@ -1,9 +1,10 @@
 import { triggerHeaders, triggerLimits, type Trigger } from '../../../../src/protocol/triggers.ts';
 import { shellWord } from '../../../../src/text/wording.ts';
 import { Copyable } from '../../components/copyable.tsx';
+import { samplePayload } from './sample-payload.ts';
 
-export function TriggerSecret({ trigger: { url, secret } }: { trigger: Trigger & { secret: string } }) {
-  const example = `body='{}' time=$(date +%s) id=$(openssl rand -hex 16)
+export function TriggerSecret({ trigger: { url, secret, fields } }: { trigger: Trigger & { secret: string } }) {
+  const example = `body=${shellWord(JSON.stringify(samplePayload(fields)))} time=$(date +%s) id=$(openssl rand -hex 16)
 signature=$(printf %s "$time.$id.$body" |
   openssl dgst -sha256 -hmac "$SECRET" -r | cut -c-64)
 curl ${shellWord(url)} \\

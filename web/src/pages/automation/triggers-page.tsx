@@ -50,7 +50,7 @@ function Triggers({ project }: { project: Project }) {
           {
             header: 'Trigger',
             kind: 'main',
-            cell: ({ id, name, run, owner }) => (
+            cell: ({ id, name, run, owner, problem }) => (
               <Titled
                 title={
                   <Link to={projectPath(project.id, 'runs')} search={{ origin: 'trigger', originId: id }}>
@@ -60,13 +60,19 @@ function Triggers({ project }: { project: Project }) {
               >
                 {oneLine(run.skill)} {run.arguments && <code>{oneLine(run.arguments, 80)}</code>} as{' '}
                 {oneLine(owner.name)}
+                {problem && `, but ${problem}. Edit it to make it yours.`}
               </Titled>
             ),
           },
           {
             header: 'Status',
             kind: 'badge',
-            cell: ({ enabled }) => <Status tone={enabled ? 'good' : 'neutral'}>{enabled ? 'on' : 'off'}</Status>,
+            cell: ({ enabled, problem }) =>
+              enabled && problem ? (
+                <Status tone="bad">stopped</Status>
+              ) : (
+                <Status tone={enabled ? 'good' : 'neutral'}>{enabled ? 'on' : 'off'}</Status>
+              ),
           },
           { header: 'Limit', cell: ({ perHour }) => `${perHour} an hour` },
           {

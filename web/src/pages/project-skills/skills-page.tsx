@@ -13,6 +13,7 @@ import { Time } from '../../components/time.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { ProjectFrame } from '../projects/project-frame.tsx';
 import { operates, projectPath } from '../projects/project.ts';
+import { PullRequestLink } from '../runs/run-parts.tsx';
 import { InstalledTable, RunSkillButton } from './installed-table.tsx';
 
 export function SkillsPage() {
@@ -28,6 +29,17 @@ function Skills({ project }: { project: Project }) {
           {skills.problem && (
             <Callout tone="warning" title="This list may be out of date or incomplete">
               <Plain text={skills.problem} />
+            </Callout>
+          )}
+          {skills.proposals.length > 0 && (
+            <Callout tone="info" title="Open pull requests">
+              <div className="row">
+                {skills.proposals.map(({ url, branch }) => (
+                  <PullRequestLink key={url} url={url}>
+                    <Plain text={branch} />
+                  </PullRequestLink>
+                ))}
+              </div>
             </Callout>
           )}
           <Part title="In the project" actions={<Freshness project={project} skills={skills} />}>

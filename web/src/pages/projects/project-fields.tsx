@@ -32,7 +32,7 @@ export function projectTermsOf({ text, optional }: Values) {
     name: text('name').trim(),
     runnerId: text('runnerId'),
     path: text('path').trim(),
-    base: optional('base'),
+    base: optional('base') ?? null,
     defaultProfile: optional('defaultProfile') ?? null,
     permissionMode: oneOf(permissionModes, text('permissionMode')),
   };

@@ -1,5 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import { UserPlus, X } from 'lucide-react';
 import { projectRole, type ProjectMember } from '../../../../src/protocol/members.ts';
+import { allPages } from '../../../../src/protocol/paging.ts';
 import type { Project } from '../../../../src/protocol/projects.ts';
 import { api } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
@@ -62,7 +64,12 @@ export function ProjectMembers({ project: { id: projectId } }: { project: Projec
 
 /** Changes a member's role or, without one, adds someone. */
 function RoleButton({ projectId, member }: { projectId: string; member?: ProjectMember }) {
-  const people = useMemberChoices() ?? [];
+  const { data: joined } = useQuery({
+    queryKey: ['all project members', projectId],
+    queryFn: () => allPages((query) => api.listProjectMembers({ params: { projectId }, query })),
+    enabled: !member,
+  });
+  const people = (useMemberChoices() ?? []).filter(([id]) => joined?.every((each) => each.id !== id));
   return (
     <DialogButton
       button={

@@ -30,7 +30,7 @@ export function RunnersPage() {
           {
             header: 'Runner',
             kind: 'main',
-            cell: ({ name, builtIn, version, folders }) => (
+            cell: ({ name, builtIn, version, folders, adminsOnly }) => (
               <Titled
                 title={
                   <>
@@ -40,6 +40,13 @@ export function RunnersPage() {
                 }
               >
                 {folders.length > 0 && <Plain text={`Projects in ${listSome(folders, 3)}`} />}
+                {adminsOnly && (
+                  <p>
+                    <Plain
+                      text={`Takes runs only from admins, since ${adminsOnly}. Pair a separate runner for everyone else.`}
+                    />
+                  </p>
+                )}
               </Titled>
             ),
           },
@@ -70,7 +77,11 @@ export function RunnersPage() {
             cell: ({ id, name, builtIn, status }) =>
               !(builtIn && status === 'online') && (
                 <RevokeButton name={name} revoke={() => api.deleteRunner({ params: { runnerId: id } })}>
-                  It is disconnected and its unfinished runs fail. Its projects stay, and wait for another runner.
+                  Its unfinished runs fail, and it stops their agents{' '}
+                  {status === 'online'
+                    ? 'now'
+                    : 'when it next connects; until then they may go on and open pull requests'}
+                  . Its projects stay, and wait for another runner.
                 </RevokeButton>
               ),
           },

@@ -106,7 +106,14 @@ function OperatorAction({ project, run }: { project: Project; run: Run }) {
         danger
         action={() => api.cancelRun({ params: { projectId: project.id, runId: run.id } })}
       >
-        <p>The agent is stopped, and no pull request is opened. What it has cost so far still counts.</p>
+        <p>The agent is stopped as soon as the runner hears of it. What it has cost so far still counts.</p>
+        {run.request.output === 'pr' && (
+          <p>
+            {run.phase === 'publishing' || project.runner?.status !== 'online'
+              ? `The ${run.phase === 'publishing' ? 'run is already publishing' : 'runner is offline'}, so a pull request may still be opened.`
+              : 'No pull request is opened, unless the run has begun to push by then.'}
+          </p>
+        )}
       </DialogButton>
     )
   );

@@ -8,8 +8,8 @@ import { Prose } from '../../components/wording.tsx';
 import { Diff, type FileChange } from '../../skill/diff.tsx';
 import { Markdown } from '../../skill/markdown.tsx';
 import { Plain } from '../../skill/revealed.tsx';
+/** Each part appears once the run has something for it. */ import { unquotePath } from './quoted-path.ts';
 
-/** Each part appears once the run has something for it. */
 export function RunResults({ run }: { run: Run }) {
   const { status, report, reportTruncated, denials, denialCount, patch, changedFileCount } = run;
   const files = useMemo(() => filesOf(patch), [patch]);
@@ -72,8 +72,12 @@ function filesOf(patch: string): FileChange[] {
     .map((piece) => {
       const head = piece.split('\n@@ ', 1)[0]!;
       const names = head.split('\n', 1)[0]!.slice('diff --git '.length);
-      const path = /\nrename to (.+)/.exec(head)?.[1] ?? /^"?a\/(.+)"? "?b\/\1"?$/.exec(names)?.[1] ?? names;
-      return { path, change: changeOf(head, head !== piece), patch: piece };
+      const path = /\nrename to (.+)/.exec(head)?.[1] ?? /^"?a\/(.+?)"? "?b\/\1"?$/.exec(names)?.[1] ?? names;
+      return {
+        path: unquotePath(path.replace(/^"(.*)"$/, '$1')),
+        change: changeOf(head, head !== piece),
+        patch: piece,
+      };
     });
 }
 

@@ -1,0 +1,65 @@
+import { spawnSync } from 'node:child_process';
+import { findProgram } from '../../files/find-program.ts';
+import { isInside, statOf } from '../../files/read.ts';
+import type { Context } from '../../settings/context.ts';
+import { oneLine } from '../../text/printable.ts';
+import type { SandboxProblem } from './availability.ts';
+
+/** What a process finds at a real path. The deepest mount decides, and of several at one path the last. */
+export type Mount =
+  | { path: string; as: 'read' | 'write'; from?: string }
+  /** A folder is empty, and what is written there is thrown away. A file or socket cannot be opened. */
+  | { path: string; as: 'hidden' }
+  | { path: string; as: 'link'; target: string };
+
+/** Set inside an enclosure whose `/proc` cannot be mounted afresh. A sandbox within it shares the enclosure's. */
+export const sharedProcVariable = 'SKILLMOAT_SHARED_PROC';
+
+/**
+ * The words to put before a command so that it sees a read-only machine with these mounts, and no process but its own.
+ * The network stays as it is.
+ */
+export function bubblewrap({ env }: Pick<Context, 'env'>, mounts: readonly Mount[], options: string[] = []): string[] {
+  // Root needs this capability to make a sandbox within, and bubblewrap covers the parts of /proc that root could write.
+  const asRoot = process.getuid?.() === 0 ? ['--cap-add', 'CAP_SETFCAP', '--setenv', sharedProcVariable, '1'] : [];
+  return [
+    findProgram(env, 'bwrap') ?? 'bwrap',
+    ...'--unshare-user --unshare-pid --unshare-ipc --new-session --cap-drop ALL'.split(' '),
+    ...asRoot,
+    ...options,
+    ...'--ro-bind / / --dev /dev --proc /proc'.split(' '),
+    ...inMountOrder(mounts).flatMap(wordsOf),
+    '--',
+  ];
+}
+
+/** Why a whole agent cannot be enclosed here, if it cannot. */
+export function enclosureProblem(context: Pick<Context, 'env'>): SandboxProblem | undefined {
+  // The macOS sandbox cannot hold another, so Codex's own and `exec` would fail inside it.
+  if (process.platform !== 'linux') return { reason: 'only Linux can enclose a run', hint: 'run it on Linux' };
+  if (!findProgram(context.env, 'bwrap'))
+    return { reason: 'bubblewrap is not installed', hint: 'install it, as with `sudo apt-get install bubblewrap`' };
+  const [program, ...words] = bubblewrap(context, []);
+  const trial = spawnSync(program!, [...words, '/bin/sh', '-c', ':'], { env: {}, encoding: 'utf8', timeout: 20_000 });
+  if (trial.status === 0) return undefined;
+  return {
+    reason: `bubblewrap cannot make a sandbox here: ${oneLine(trial.stderr || String(trial.error), 200)}`,
+    hint: 'allow unprivileged user namespaces',
+  };
+}
+
+function inMountOrder(mounts: readonly Mount[]): Mount[] {
+  const byPath = new Map(mounts.filter(({ path }) => path !== '/' && statOf(path)).map((mount) => [mount.path, mount]));
+  const sorted = [...byPath.values()].sort((a, b) => a.path.length - b.path.length);
+  // A file that is out of sight already may be gone by the time that it is to be covered.
+  const isOutOfSight = ({ path }: Mount) =>
+    sorted.findLast((outer) => outer.path !== path && isInside(outer.path, path))?.as === 'hidden';
+  return sorted.filter((mount) => mount.as !== 'hidden' || statOf(mount.path)?.isDirectory() || !isOutOfSight(mount));
+}
+
+function wordsOf(mount: Mount): string[] {
+  const { path } = mount;
+  if (mount.as === 'link') return ['--symlink', mount.target, path];
+  if (mount.as === 'hidden') return statOf(path)?.isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+  return [mount.as === 'read' ? '--ro-bind-try' : '--bind-try', mount.from ?? path, path];
+}

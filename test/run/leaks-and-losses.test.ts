@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { skillText } from '../support/files.ts';
+import { exits } from '../support/scratch.ts';
+import { shell, workshop } from './workshop.ts';
+
+/** A run whose agent starts this program of the repository. */
+function shopRunning(program, files = {}) {
+  return workshop({
+    steps: [shell('sh work.sh')],
+    files: {
+      'work.sh': program,
+      '.agents/skills/notes/SKILL.md': skillText('notes', { more: 'allowed-tools: Bash(sh:*)' }),
+      ...files,
+    },
+  });
+}
+
+const token = ['ghp', 'R7kQ2mZp9XvB4nLc8TyW1sHd6JfG3aEu5Ko0'].join('_');
+
+test('ignored files and work in a submodule are kept beside the record, and packages are not', async () => {
+  const shop = await shopRunning(
+    'mkdir -p out node_modules/a; echo 1,2 > out/report.csv; echo x > node_modules/a/a.js; echo edit > vendor/lib.txt',
+    { '.gitignore': 'out/\nnode_modules/\n' },
+  );
+  shop.origin.git('update-index', '--add', '--cacheinfo', `160000,${'a'.repeat(40)},vendor`);
+  shop.origin.git('commit', '-qm', 'Add a submodule');
+  const { id, keptFolder, keptFiles, patch } = await shop.run(0, 'notes');
+  expect([keptFiles, patch]).toEqual([['out', 'vendor'], '']);
+  expect(shop.project.read(`${keptFolder}/out/report.csv`)).toBe('1,2\n');
+  expect(shop.project.read(`${keptFolder}/vendor/lib.txt`)).toBe('edit\n');
+  expect((await shop.project.run('runs', 'show', id)).stdout).toContain(keptFolder);
+  shop.expectNothingLeft();
+});
+
+test("a merged run's worktree stays for as long as it holds the user's ignored files", async () => {
+  const shop = await shopRunning(
+    'set -e; echo a > a.txt; git add a.txt; git commit -qm A; echo b > b.txt; echo 1 > run.log',
+    {
+      '.gitignore': '.env\n*.log\nnode_modules\n',
+    },
+  );
+  const { worktree, pullRequest, changedFiles } = await shop.run(0, 'notes', '--output', 'pr');
+  expect(changedFiles).toEqual(['a.txt', 'b.txt']);
+  const folder = shop.project.folder(worktree);
+  folder.write({ '.env': 'MINE=1', 'node_modules/a.js': '' });
+  shop.github.merge(pullRequest.number);
+  expect((await exits(0, shop.project.run('runs', 'list'))).stderr).toContain('ignored files');
+  expect(folder.read('.env')).toBe('MINE=1');
+  folder.write({ '.env': null });
+  await exits(0, shop.project.run('runs', 'list'));
+  shop.expectNothingLeft();
+});
+
+test('a credential reaches neither the record, in text or in a binary part, nor a pushed branch', async () => {
+  const shop = await shopRunning(
+    `printf '\\0%s' "$DEPLOY_TOKEN" > leak.bin; printf '\\0fine' > fine.bin; cat old.txt > copied.txt; echo gone > old.txt`,
+    { 'old.txt': `${token}\n` },
+  );
+  shop.machine.env['DEPLOY_TOKEN'] = 'made-up-value-1234';
+  const { patch, patchFile, reason } = await shop.run(1, 'notes', '--output', 'pr');
+  expect(patch).not.toContain(token.slice(4));
+  expect(patch).toMatch(/b\/leak\.bin\n.*\n.*\nBinary files differ\n/);
+  expect(patch).toMatch(/b\/fine\.bin\n.*\n.*\nGIT binary patch\n/);
+  expect(shop.project.read(patchFile)).toContain(token);
+  // The token is in the base already, so pushing a copy would give nothing away.
+  expect(reason).toContain('nothing was pushed, since the run wrote a credential in leak.bin;');
+  expect(shop.pushedBranches()).toEqual([]);
+});
