@@ -55,7 +55,7 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
           : { ...found, level: 'error', message, fix },
       );
     }
-    for (const refusal of refusals)
+    for (const refusal of status === 'unmanaged' ? [] : refusals)
       problems.push({
         code: 'refused',
         level: 'error',

@@ -14,13 +14,14 @@ import { groupBy } from '../text/order.ts';
 import { count, listSome } from '../text/wording.ts';
 import { readApproval } from '../trust/approvals.ts';
 import { Pins } from '../trust/pins.ts';
+import { refusalFinder } from '../trust/refusals-here.ts';
 import { pathWord } from './catalog-problems.ts';
 import type { Problem } from './problem.ts';
 
 /** Skills that load although no install on this machine reviewed them: those never scanned, and what a scan found. */
 export async function scanProblems(context: Context, loaded: CatalogSkill[]): Promise<Problem[]> {
   const policy = await loadPolicy(context, findProjectRoot(context));
-  const problems: Problem[] = [];
+  const problems = await refusedOutsideLocks(context, loaded);
   const unscanned: CatalogSkill[] = [];
 
   for (const skill of unreviewed(context, loaded)) {
@@ -62,6 +63,20 @@ export async function scanProblems(context: Context, loaded: CatalogSkill[]): Pr
     5,
   )}`;
   return [...problems, { code: 'unscanned', level: 'warning', message, fix: 'skillmoat scan', repair }];
+}
+
+/** Those of the locks are reported with them. */
+async function refusedOutsideLocks(context: Context, loaded: CatalogSkill[]): Promise<Problem[]> {
+  const refusalsAt = await refusalFinder(context);
+  if (!refusalsAt) return [];
+  const [pins, problems] = [new Pins(context), [] as Problem[]];
+  for (const [{ path, name }] of groupBy(loaded, ({ realPath }) => realPath).values()) {
+    const { pin, unpinned } = pins.identify(path, name);
+    const fix = `take ${pathWord(context, path)} out of the agent's folders, or ask whoever keeps that policy`;
+    for (const { reason } of pin || unpinned ? [] : await refusalsAt(path, name))
+      problems.push({ code: 'refused', level: 'error', path, message: `${name}: ${reason}`, fix });
+  }
+  return problems;
 }
 
 /** A lock that came with a clone proves no review, so a pin counts only with this machine's receipt for it. */

@@ -17,6 +17,8 @@ export interface Grant {
   restrictions?: string[];
   /** Its scripts may run only through `skillmoat exec`. */
   sandbox?: boolean;
+  /** `tools` is an allow-list even when the model loads the skill in the middle of other work. */
+  strictTools?: boolean;
 }
 
 /** What a grant gains when it loses its `tools` list. */
@@ -98,10 +100,14 @@ function gains(before: Grant, after: Grant): Capability[] {
   return [...unlimited, ...except(capabilitiesOf(after), capabilitiesOf(before))];
 }
 
-function withCapabilities({ tools, restrictions, sandbox }: Grant, capabilities: readonly Capability[]): Grant {
+function withCapabilities(
+  { tools, restrictions, sandbox, strictTools }: Grant,
+  capabilities: readonly Capability[],
+): Grant {
   return {
     ...grantOf(capabilities, tools !== undefined),
     ...(restrictions && { restrictions }),
     ...(sandbox && { sandbox }),
+    ...(strictTools && { strictTools }),
   };
 }

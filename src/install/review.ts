@@ -171,7 +171,10 @@ async function grantFor(
     addedByUsers,
     requested.filter(({ value }) => value === '*'),
   );
-  const grant = widenGrant({ ...scanned, sandbox: earlier.grant.sandbox }, kept);
+  const grant = widenGrant(
+    { ...scanned, sandbox: earlier.grant.sandbox, strictTools: earlier.grant.strictTools },
+    kept,
+  );
   const carried = except(except(kept, capabilitiesOf(inForce)), report.capabilities);
   const oldFindings = oldReport?.findings ?? [];
   return {

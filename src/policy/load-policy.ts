@@ -19,8 +19,9 @@ export async function loadPolicy(context: Context, projectRoot?: string): Promis
   const layers: PolicyLayer[] = [];
   for (const place of places) {
     const text = readPolicyText(place.path);
-    if (text !== undefined)
-      layers.push({ ...(await import('./parse-policy.ts')).parsePolicy(place.path, text), ...place });
+    if (text === undefined) continue;
+    const { parsePolicy, parseTeamPolicy } = await import('./parse-policy.ts');
+    layers.push({ ...(place.layer === 'team' ? parseTeamPolicy : parsePolicy)(place.path, text), ...place });
   }
   return layers;
 }

@@ -11,6 +11,8 @@ export interface PolicyLayer extends PolicyFile {
   layer: 'machine' | 'team' | 'user' | 'project';
   /** The file that it came from, for messages. */
   path: string;
+  /** What a team's policy uses that this release does not know, and so cannot enforce. */
+  unknownTerms?: string[];
 }
 
 /** Every layer in force. Something is permitted only if each of them permits it, so layers only tighten. */
@@ -19,6 +21,14 @@ export type Policy = readonly PolicyLayer[];
 const climbs = /(^|[/:])(\.|%2e){2}(\/|$)/i;
 /** A folder beside the project is spelled `../shared`. */
 const leadingParents = /^(\.\.(\/|$))+/;
+
+/** Whether any layer turns a switch on. */
+export function policyRequires(
+  policy: Policy,
+  key: 'requireSandbox' | 'requireApproved' | 'strictTools' | 'confirmScripts',
+): boolean {
+  return policy.some((layer) => layer[key]);
+}
 
 export function limitsOf(policy: Policy, base: Limits = defaultLimits): Limits {
   const least = (key: keyof Limits) => Math.min(base[key], ...policy.map((layer) => layer.limits?.[key] ?? Infinity));

@@ -1,7 +1,9 @@
-import { SkillmoatError } from '../error.ts';
+import { hasCode, SkillmoatError } from '../error.ts';
 import { formatCapability, type Capability } from '../grant/capability.ts';
-import { count } from '../text/wording.ts';
-import { layerForbidding, layerRefusingHost, layerRefusingSource, type Policy } from './policy.ts';
+import { limitMeter } from '../skill/limits.ts';
+import { oneLine } from '../text/printable.ts';
+import { count, listSome } from '../text/wording.ts';
+import { layerForbidding, layerRefusingHost, layerRefusingSource, limitsOf, type Policy } from './policy.ts';
 
 const dayMs = 24 * 60 * 60 * 1000;
 
@@ -31,6 +33,41 @@ export function hostRefusals(policy: Policy, capabilities: readonly Capability[]
 export function pinRefusals(policy: Policy, { commit, refType }: { commit?: string; refType?: string }): string[] {
   const layer = commit && refType !== 'tag' && refType !== 'commit' && policy.find(({ requirePins }) => requirePins);
   return layer ? [`${layer.path} requires a tag or commit, as in SOURCE#${commit.slice(0, 12)}`] : [];
+}
+
+export function unpinnedRefusals(policy: Policy): string[] {
+  const layer = policy.find(({ requirePins }) => requirePins);
+  return layer
+    ? [`its lock entry has no digest, and ${layer.path} sets requirePins; \`skillmoat install\` pins it`]
+    : [];
+}
+
+export function limitRefusals(policy: Policy, files: readonly { path: string; size: number }[]): string[] {
+  const meter = limitMeter(limitsOf(policy));
+  try {
+    for (const { path, size } of files) meter(oneLine(path, 200), size);
+    return [];
+  } catch (error) {
+    if (!hasCode(error, 'too_large')) throw error;
+    return [error.message];
+  }
+}
+
+/** For a skill that no lock approves. `isUnder` says whether it lies in a folder that a layer names. */
+export function unapprovedRefusals(policy: Policy, isUnder: (path: string) => boolean): string[] {
+  const layer = policy.find(
+    ({ requireApproved, approvedPaths = [] }) => requireApproved && !approvedPaths.some(isUnder),
+  );
+  return layer ? [`no lock approves its files, and ${layer.path} sets requireApproved`] : [];
+}
+
+/** A limit that cannot be enforced must not pass for one that is met. */
+export function unknownTermRefusals(policy: Policy): string[] {
+  return policy.flatMap(({ path, unknownTerms }) =>
+    unknownTerms
+      ? `${path} uses ${oneLine(listSome(unknownTerms, 5), 200)}, which this release cannot enforce; upgrade Skillmoat`
+      : [],
+  );
 }
 
 /** One message for each layer whose `minimumAgeDays` this version has not reached. */

@@ -29,6 +29,11 @@ export const policySchema = z.strictObject({
     'The only sources that skills may come from, such as "acme/*", "git.example.com/team/*" or "./skills/*".',
   ),
   requirePins: key(z.boolean(), 'A git source must name a tag or commit, and every lock entry must have a digest.'),
+  requireApproved: key(z.boolean(), 'Only skills that are approved in a lock, or lie under `approvedPaths`, may load.'),
+  approvedPaths: key(
+    texts,
+    'Folders whose skills `requireApproved` lets load without a lock, such as "skills" or "~/.claude/plugins".',
+  ),
   allowedHosts: key(
     z.array(hostPattern),
     'Hosts that skills may contact, such as "*.example.com". Any other is a consent finding.',
@@ -43,6 +48,11 @@ export const policySchema = z.strictObject({
   ),
   minimumAgeDays: key(amount, 'How old a commit must be before it is added or updated to.'),
   requireSandbox: key(z.boolean(), "Skills' scripts may run only through `skillmoat exec`."),
+  strictTools: key(
+    z.boolean(),
+    "A skill's `allowed-tools` is an allow-list even when the model loads the skill in the middle of other work.",
+  ),
+  confirmScripts: key(z.boolean(), 'Every script asks before its first run, even one that a review listed.'),
   notRunnable: key(texts, 'Skills that `skillmoat run` refuses.'),
   autoApproveCostUsd: key(
     amount,

@@ -6,7 +6,7 @@ import { alteredLitter, withLitterListed } from './litter.ts';
 import type { PinnedEntry } from './lock-entry.ts';
 import type { Placement } from './placements.ts';
 
-export type Status = 'ok' | 'modified' | 'missing' | 'disabled' | 'unmanaged';
+export type Status = 'ok' | 'modified' | 'missing' | 'disabled' | 'unmanaged' | 'revoked' | 'forbidden';
 
 export interface PlacementStatus extends Placement {
   status: 'ok' | 'modified' | 'missing';

@@ -1,5 +1,6 @@
 import { SkillmoatError } from '../error.ts';
 import { request, type HttpOptions, type HttpResponse } from '../net/http.ts';
+import { packageVersion } from '../package.ts';
 import type { Context } from '../settings/context.ts';
 import { currentServer, type Server } from '../settings/team-credentials.ts';
 import { createClient, type Client } from './client.ts';
@@ -23,7 +24,12 @@ export function connect(context: Context, bounds: Bounds = {}, server: Server = 
   return createClient({
     ...server,
     async fetch(url, { method, headers, body, signal }) {
-      const message = { method, headers, body, signal: signal ?? undefined } as HttpOptions;
+      const message = {
+        method,
+        headers: { ...(headers as object), 'user-agent': `skillmoat/${packageVersion()}` },
+        body,
+        signal: signal ?? undefined,
+      } as HttpOptions;
       const response = await send(context, url, { ...bounds, ...message });
       if (response.status !== 401) return asFetched(response);
       response.discard();

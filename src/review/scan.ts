@@ -11,6 +11,10 @@ import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import { oneLine } from '../text/printable.ts';
+import { obstaclesTo, type Obstacle } from '../trust/obstacles.ts';
+import { Pins } from '../trust/pins.ts';
+import { provenanceOf } from '../trust/provenance.ts';
+import { readRevocations } from '../trust/revocations.ts';
 import type { Finding } from '../vet/report.ts';
 import { loadedTargets, targetsAt, type ScanTarget } from './scan-targets.ts';
 
@@ -40,6 +44,7 @@ export interface ScanResult {
 export async function scan(context: Context, { paths = [], onResult }: ScanOptions = {}): Promise<ScanResult[]> {
   const policy = await loadPolicy(context, findProjectRoot(context));
   const limits = limitsOf(policy);
+  const [revoked, pins] = [readRevocations(context), new Pins(context)];
   const results = new Map<string, ScanResult>();
   for (const path of paths.length > 0 ? paths : [undefined]) {
     let found = 0;
@@ -48,6 +53,12 @@ export async function scan(context: Context, { paths = [], onResult }: ScanOptio
       context.progress(`Scanning ${target.path}`);
       if (results.has(target.path)) continue;
       const result = await scanOne(context, policy, target);
+      if (policy.length > 0 || revoked.size > 0) {
+        const isLoaded = path === undefined || pins.isInAgentFolder(result.path);
+        const provenance = isLoaded ? provenanceOf(context, policy, pins.identify(result.path, result.name)) : {};
+        const digest = revoked.has(result.digest ?? '') ? result.digest! : provenance.digest;
+        refuse(result, obstaclesTo({ ...provenance, digest }, policy, revoked));
+      }
       results.set(target.path, result);
       onResult?.(result, results.size);
     }
@@ -58,6 +69,19 @@ export async function scan(context: Context, { paths = [], onResult }: ScanOptio
       hint: 'a skill is a folder with a SKILL.md',
     });
   return [...results.values()];
+}
+
+function refuse(result: ScanResult, obstacles: Obstacle[]): void {
+  for (const { reason } of obstacles.toReversed()) {
+    result.findings.unshift({
+      rule: 'skill-refused',
+      level: 'block',
+      file: manifestName,
+      line: 1,
+      message: oneLine(reason),
+    });
+    result.verdict = 'block';
+  }
 }
 
 async function scanOne(context: Context, policy: Policy, target: ScanTarget): Promise<ScanResult> {

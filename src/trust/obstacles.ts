@@ -2,7 +2,16 @@ import { formatCapability, type Capability } from '../grant/capability.ts';
 import { capabilitiesOf, type Grant } from '../grant/grant.ts';
 import { needsForce, rankOf, type Verdict } from '../grant/level.ts';
 import type { Policy } from '../policy/policy.ts';
-import { forbiddenBy, pinRefusals, sourceRefusals, tooYoung } from '../policy/refusals.ts';
+import {
+  forbiddenBy,
+  limitRefusals,
+  pinRefusals,
+  sourceRefusals,
+  tooYoung,
+  unapprovedRefusals,
+  unknownTermRefusals,
+  unpinnedRefusals,
+} from '../policy/refusals.ts';
 import type { SourcedSkill } from '../sources/source.ts';
 import { listSome } from '../text/wording.ts';
 import type { Report } from '../vet/report.ts';
@@ -18,6 +27,12 @@ export interface SkillFacts {
   digest?: string;
   /** Every name by which policy can allow its source. */
   sourceNames?: string[];
+  /** Its lock entry has no digest. */
+  unpinned?: boolean;
+  /** Set if no lock approves its files. It says whether the skill lies under one of policy's `approvedPaths`. */
+  isUnder?: (path: string) => boolean;
+  /** It is too large to be scanned whole. */
+  oversized?: boolean;
   /** Set if it is about to enter a lock. `publishedAt` counts only for files that are new to it. */
   entering?: Pick<SourcedSkill, 'origin' | 'publishedAt'>;
   /** What its lock asks for beyond this machine's approval. */
@@ -54,8 +69,12 @@ export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: Readonly
     obstacles.push({ kind: 'revoked', reason: `your team has revoked this version: ${why}`, atLoad });
   }
   for (const reason of [
+    ...unknownTermRefusals(policy),
     ...(sourceNames ? sourceRefusals(policy, sourceNames) : []),
+    ...(facts.unpinned ? unpinnedRefusals(policy) : []),
+    ...(facts.isUnder ? unapprovedRefusals(policy, facts.isUnder) : []),
     ...forbiddenBy(policy, [...capabilitiesOf(grant), ...(report?.capabilities ?? [])]),
+    ...(policy.some(({ limits }) => limits) ? sizeRefusals(policy, facts) : []),
     ...(entering ? [...pinRefusals(policy, entering.origin), ...tooYoung(policy, entering)] : []),
   ])
     obstacles.push({ kind: 'forbidden', reason, atLoad: `is refused by policy: ${reason}` });
@@ -74,6 +93,10 @@ export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: Readonly
   if (gains.length > 0) widening(`it gains ${named(gains)}`);
   if (lifted.length > 0) widening(`it drops ${listSome(lifted, 5)}`);
   return obstacles;
+}
+
+function sizeRefusals(policy: Policy, { report, oversized }: SkillFacts): string[] {
+  return oversized ? ['the skill is over the limits for one skill'] : limitRefusals(policy, report?.files ?? []);
 }
 
 function unapprovedVerdict({ verdict, findings }: Report): Obstacle {

@@ -1,15 +1,17 @@
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { adapters } from '../agents/registry.ts';
-import { realPath } from '../files/read.ts';
+import { keyOf } from '../files/hash.ts';
+import { isInside, realPath } from '../files/read.ts';
 import type { Grant } from '../grant/grant.ts';
 import { accountScope } from '../project/account-scope.ts';
-import { isPinned } from '../project/lock-entry.ts';
+import { isPinned, type LockEntry } from '../project/lock-entry.ts';
 import { lockedName, readLock, type Lock } from '../project/lock-file.ts';
 import { Placements } from '../project/placements.ts';
 import { globalScope, profileScope, projectScope, type Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import type { FileHash } from '../skill/digest.ts';
+import { folderName } from '../skill/names.ts';
 import type { LockedSkill } from './locked-grant.ts';
 import { lockedSkillId } from './skill-record.ts';
 
@@ -21,6 +23,10 @@ export interface KnownSkill {
   /** Names this machine's record. The copies of one installed skill share it. */
   id: string;
   pin?: LockedSkill;
+  /** Its entry in a lock where that has no digest, as the `skills` CLI writes it. */
+  unpinned?: { scope: Scope; entry: LockEntry };
+  /** The pinned skill whose folder holds this one. */
+  outer?: KnownSkill;
   /** Set where a run brought the skill: what was approved as the run began. */
   mounted?: { grant: Grant; files: FileHash[] };
 }
@@ -66,8 +72,42 @@ export class Pins {
     return undefined;
   }
 
-  /** The pinned skill that holds a nested one. */
-  around(path: string): KnownSkill | undefined {
+  /** The skill at a path, with whatever the locks say of it. */
+  identify(path: string, name: string): KnownSkill {
+    const folder = realPath(path);
+    const id = keyOf(folder);
+    return (
+      this.at(path, name) ?? {
+        name,
+        folder,
+        id,
+        unpinned: this.#unpinnedAt(folder, [basename(path), basename(folder), name]),
+        outer: this.#around(path),
+      }
+    );
+  }
+
+  /** Whether agents look for skills in the folder that holds this one. */
+  isInAgentFolder(path: string): boolean {
+    const parent = realPath(dirname(path));
+    return this.#scopes.some((scope) =>
+      [...this.#read(scope).placements.everyFolder().keys()].some((folder) => isInside(realPath(folder), parent)),
+    );
+  }
+
+  #unpinnedAt(folder: string, words: string[]): KnownSkill['unpinned'] {
+    for (const scope of this.#scopes) {
+      const { lock, placements } = this.#read(scope);
+      for (const name of new Set(words.flatMap((word) => lockedName(lock, word) ?? []))) {
+        const entry = lock.skills.get(name)!;
+        const isThere = (skills: string) => realPath(join(skills, folderName(name))) === folder;
+        if (entry.digest === undefined && [...placements.everyFolder().keys()].some(isThere)) return { scope, entry };
+      }
+    }
+    return undefined;
+  }
+
+  #around(path: string): KnownSkill | undefined {
     for (let above = dirname(path); basename(above) && !basename(above).startsWith('.'); above = dirname(above))
       if (/^\.[\w-]+$/.test(basename(dirname(dirname(above))))) return this.at(above);
     return undefined;

@@ -9,11 +9,19 @@ import { readBundle } from '../skill/tree/read-bundle.ts';
 import type { Tree, TreeEntry } from '../skill/tree/tree.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import type { Report } from '../vet/report.ts';
+import { isInstalledDependency, type Integrity } from './integrity.ts';
 
 export interface Scan {
   report: Report;
   /** What was not read: folders that were passed over, or all but SKILL.md where the skill is past the limits. */
   unread: string[];
+  oversized: boolean;
+}
+
+/** Scans the files that are the skill's own: not those added since its approval, nor its installed dependencies. */
+export function scanOwnFiles(context: Context, folder: string, integrity: Integrity): Promise<Scan> {
+  const added = integrity.difference?.added ?? [];
+  return scanFolder(context, folder, (path) => added.includes(path) || isInstalledDependency(integrity, path));
 }
 
 /** Scans a skill as it stands on disk, before policy. Entries that `leaveOut` names are not read, nor is litter, unless it was shipped and has `changed`. */
@@ -37,10 +45,12 @@ export async function scanFolder(
   };
 
   let bundle: Bundle;
+  let oversized = false;
   try {
     bundle = await readBundle(tree, tree.root);
   } catch (error) {
     if (!hasCode(error, 'too_large', 'unsafe_path')) throw error;
+    oversized = error.code === 'too_large';
     bundle = createBundle([]);
     unread.add(`everything but ${manifestName}`);
   }
@@ -50,5 +60,5 @@ export async function scanFolder(
     const oddities = bundle.oddities.filter(({ path }) => path !== manifestName);
     bundle = createBundle([...bundle.files, manifest], oddities);
   }
-  return { report: await cachedReport(context, bundle), unread: [...unread] };
+  return { report: await cachedReport(context, bundle), unread: [...unread], oversized };
 }

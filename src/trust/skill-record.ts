@@ -19,6 +19,9 @@ export interface SkillRecord {
   confirmed?: string[];
   /** `false` lifts the sandbox that `--force` brings. */
   sandbox?: boolean;
+  strictTools?: boolean;
+  /** Hosts outside policy's `allowedHosts` that were granted with `--accept`. */
+  acceptedHosts?: string[];
   /** The files that `grant --current` approved, for a skill that is hand-written or was edited, and their verdict. */
   approved?: { files: FileHash[]; verdict: Verdict };
   /** What such a skill was granted besides the tools that it declares, and which of those were taken back. */

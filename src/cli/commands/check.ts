@@ -10,7 +10,7 @@ import { style } from '../terminal/style.ts';
 export const command = defineCommand({
   usage: '[NAME...]',
   details:
-    'Exits 1 for a local change, an update, a moved tag, an unpinned or revoked skill, or a source that cannot be reached.',
+    'Exits 1 for a local change, an update, a moved tag, an unpinned skill, one that is revoked or that policy refuses, or a source that cannot be reached.',
   arity: [0, Infinity],
   options: {
     ...scopeOptions,

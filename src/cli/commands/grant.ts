@@ -19,13 +19,19 @@ export const command = defineCommand({
     current: { type: 'switch', help: "Scan the skill's files as they are now, and approve them" },
     sandbox: { type: 'switch', help: 'Let its scripts run only through `skillmoat exec`' },
     noSandbox: { type: 'switch', help: 'Let its scripts run directly again' },
+    strictTools: {
+      type: 'switch',
+      help: 'Hold it to its allowed-tools even when the model loads it during other work',
+    },
+    noStrictTools: { type: 'switch', help: 'Hold it to them only in its own turns again' },
     accept,
     force,
     global,
     json,
   },
   async run({ context, args: [skill = '', ...scripts], flags, interactive }) {
-    if (flags.sandbox && flags.noSandbox) throw usageError('--sandbox and --no-sandbox contradict each other');
+    const sandbox = switched('sandbox', flags.sandbox, flags.noSandbox);
+    const strictTools = switched('strict-tools', flags.strictTools, flags.noStrictTools);
     const choice = { skill, global: flags.global, accept: flags.accept || flags.force };
     if (flags.current) {
       await approveCurrent(context, {
@@ -38,10 +44,14 @@ export const command = defineCommand({
       });
     }
     const capabilities = namedCapabilities(flags, scripts);
-    const sandbox = flags.sandbox || (flags.noSandbox ? false : undefined);
-    return capabilities.length > 0 || sandbox !== undefined
-      ? grantSkill(context, { ...choice, capabilities, sandbox })
+    return capabilities.length > 0 || (sandbox ?? strictTools) !== undefined
+      ? grantSkill(context, { ...choice, capabilities, sandbox, strictTools })
       : showGrant(context, choice);
   },
   view: grantView,
 });
+
+function switched(flag: string, on?: boolean, off?: boolean): boolean | undefined {
+  if (on && off) throw usageError(`--${flag} and --no-${flag} contradict each other`);
+  return on || (off ? false : undefined);
+}

@@ -13,6 +13,8 @@ const colours = {
   missing: style.red,
   disabled: style.dim,
   unmanaged: style.cyan,
+  revoked: style.red,
+  forbidden: style.red,
 };
 
 export const command = defineCommand({
@@ -23,7 +25,7 @@ export const command = defineCommand({
       return flags.global
         ? 'No skills are installed for the user.'
         : "No skills are installed in this project. `skillmoat list -g` shows the user's.";
-    return table(
+    const rows = table(
       skills.map(({ name, status, source, ref, commit, pinned, path, agents }) => [
         style.bold(oneLine(name)),
         colours[status](status),
@@ -31,6 +33,8 @@ export const command = defineCommand({
         style.dim(agentNames(agents)),
       ]),
     );
+    const refused = skills.flatMap(({ name, refusals: [why] = [] }) => (why ? oneLine(`${name}: ${why}`) : []));
+    return refused.length > 0 ? `${rows}\n\n${refused.join('\n')}` : rows;
   },
   json: (skills) =>
     skills.map((skill) => ({ ...skill, agents: skill.agents.map(displayName), agentIds: skill.agents })),

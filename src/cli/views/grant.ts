@@ -31,6 +31,7 @@ export function grantView(
     scripts.length > 0 ? table(scripts.map(({ path, state }) => [oneLine(path), scriptStates[state]])).split('\n') : [];
   const rows = [
     ...listed('tools', tools),
+    ...listed('strict', grant.strictTools ? ['its tools are an allow-list whenever it is loaded'] : []),
     ...listed('never', disallowed),
     ...listed('commands', grant.commands),
     ...listed('hosts', grant.hosts),

@@ -7,13 +7,14 @@ import { dynamic, except, formatCapability, toolCapabilities, type Capability } 
 import { shortPath } from '../../grant/decision/objection.ts';
 import { capabilitiesOf, grantOf, narrowGrant, widenGrant, type Grant } from '../../grant/grant.ts';
 import { changeEntry } from '../../install/transaction/transaction.ts';
+import { layerRefusingHost, policyRequires, type Policy } from '../../policy/policy.ts';
 import { forbiddenBy, hostRefusals } from '../../policy/refusals.ts';
 import { hostOf } from '../../programs/hosts.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { recordApproval, withdrawApproval } from '../../trust/approvals.ts';
 import { approvedDigest } from '../../trust/locked-grant.ts';
-import { changingGrants, writeSkillRecord } from '../../trust/skill-record.ts';
+import { changingGrants, writeSkillRecord, type SkillRecord } from '../../trust/skill-record.ts';
 import { locate, portable } from '../acts/locate.ts';
 import { examine, type Examined } from '../skills/examine.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
@@ -24,6 +25,8 @@ export interface GrantChange extends SkillChoice {
   capabilities?: Capability[];
   /** Whether its scripts may run only through `exec`. */
   sandbox?: boolean;
+  /** Whether its `allowed-tools` also holds when the model loads it in the middle of other work. */
+  strictTools?: boolean;
   /** Also grant a host outside policy's `allowedHosts`. */
   accept?: boolean;
 }
@@ -49,10 +52,14 @@ async function widen(context: Context, change: GrantChange): Promise<void> {
   const [host] = change.accept ? [] : hostRefusals(policy, capabilities);
   if (host)
     throw new SkillmoatError('needs_consent', host, { kind: 'refused', hint: 'add --accept to grant it anyway' });
-  if (change.sandbox === false && policy.some(({ requireSandbox }) => requireSandbox))
+  if (change.sandbox === false && policyRequires(policy, 'requireSandbox'))
     throw new SkillmoatError('policy', 'policy requires the sandbox for every skill', { kind: 'refused' });
+  if (change.strictTools === false && policyRequires(policy, 'strictTools'))
+    throw new SkillmoatError('policy', 'policy sets strictTools for every skill', { kind: 'refused' });
 
-  const record = { ...integrity.record, sandbox: change.sandbox ?? integrity.record.sandbox };
+  const { sandbox, strictTools } = change;
+  const switches = { ...(sandbox !== undefined && { sandbox }), ...(strictTools !== undefined && { strictTools }) };
+  const record = { ...withAcceptedHosts(integrity.record, policy, capabilities), ...switches };
   for (const { kind, value } of capabilities) {
     if (kind !== 'script') continue;
     const path = scriptPath(context, known, value);
@@ -64,8 +71,8 @@ async function widen(context: Context, change: GrantChange): Promise<void> {
 
   if (integrity.kind !== 'pinned') {
     record.granted = widenGrant({ tools: [], ...record.granted }, added);
-  } else if (added.length > 0 || change.sandbox !== undefined) {
-    await changeGrant(context, examined, (grant) => withSandbox(widenGrant(grant, added), change.sandbox));
+  } else if (added.length > 0 || Object.keys(switches).length > 0) {
+    await changeGrant(context, examined, (grant) => widenGrant({ ...grant, ...switches }, added));
     recordApproval(context, approvedDigest(known.pin!.entry), 'pass', added);
   }
   writeSkillRecord(context, known.id, record);
@@ -91,8 +98,12 @@ async function takeBack(context: Context, change: Revocation): Promise<void> {
   if (named.length === 0) {
     const own = [...report.capabilities, ...toolCapabilities(report.undeclaredTools)];
     if (integrity.kind === 'pinned') await narrowPinned(except(capabilitiesOf(known.pin!.entry.grant), own));
-    const { sandbox, revokedTools } = integrity.record;
-    writeSkillRecord(context, known.id, { sandbox: sandbox || undefined, revokedTools });
+    const { sandbox, strictTools, revokedTools } = integrity.record;
+    writeSkillRecord(context, known.id, {
+      sandbox: sandbox || undefined,
+      strictTools: strictTools || undefined,
+      revokedTools,
+    });
     return;
   }
 
@@ -118,16 +129,22 @@ async function takeBack(context: Context, change: Revocation): Promise<void> {
   writeSkillRecord(context, known.id, record);
 }
 
+/** Notes which of these newly approved capabilities are hosts outside `allowedHosts`. */
+export function withAcceptedHosts(record: SkillRecord, policy: Policy, approved: readonly Capability[]): SkillRecord {
+  const hosts = approved.flatMap(({ kind, value }) =>
+    kind === 'host' && layerRefusingHost(policy, value) ? value : [],
+  );
+  return hosts.length > 0
+    ? { ...record, acceptedHosts: [...new Set([...(record.acceptedHosts ?? []), ...hosts])] }
+    : record;
+}
+
 export async function changeGrant(
   context: Context,
   { known }: Examined,
   change: (grant: Grant) => Grant,
 ): Promise<void> {
   await changeEntry(context, known.pin!.scope, known.name, (entry) => ({ ...entry, grant: change(entry.grant) }));
-}
-
-function withSandbox({ sandbox: was, ...grant }: Grant, sandbox = was): Grant {
-  return sandbox ? { ...grant, sandbox } : grant;
 }
 
 /** A lock holds no path of this machine, and a host has no scheme or port. A relative path starts at the project. */

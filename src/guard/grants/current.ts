@@ -8,13 +8,14 @@ import { recordApproval } from '../../trust/approvals.ts';
 import { isInstalledDependency, integrityOf } from '../../trust/integrity.ts';
 import { approvedDigest } from '../../trust/locked-grant.ts';
 import { obstaclesTo } from '../../trust/obstacles.ts';
+import { provenanceOf } from '../../trust/provenance.ts';
 import { readRevocations } from '../../trust/revocations.ts';
 import { scanFolder } from '../../trust/scan-folder.ts';
 import { changingGrants, readSkillRecord, writeSkillRecord } from '../../trust/skill-record.ts';
 import type { Report } from '../../vet/report.ts';
 import { examine } from '../skills/examine.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
-import { changeGrant } from './change.ts';
+import { changeGrant, withAcceptedHosts } from './change.ts';
 import { recallPinnedFiles } from './pinned-files.ts';
 import { describeGrant, type SkillGrant } from './show.ts';
 
@@ -74,7 +75,13 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
   const approved = pin && report.digest === examined.report.digest ? examined.approved : 'pass';
   // A hand-written skill had no approved grant that this could widen.
   const widening = (known.pin || integrity.record.approved) && { gains, lifted };
-  const [obstacle] = obstaclesTo({ report, approved, ...widening }, policy, readRevocations(context));
+  // Files that are approved on this machine alone are in no lock.
+  const { isUnder } = provenanceOf(context, policy, pin ? known : { ...known, pin: undefined });
+  const [obstacle] = obstaclesTo(
+    { ...provenanceOf(context, policy, known), isUnder, report, approved, ...widening },
+    policy,
+    readRevocations(context),
+  );
   if (obstacle && !obstacle.flag)
     throw new SkillmoatError(obstacle.kind === 'revoked' ? 'revoked' : 'policy', `${known.name} ${obstacle.atLoad}`, {
       kind: 'refused',
@@ -105,8 +112,8 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
     }
     const [current = known] = (await requireCopies(context, options)).filter(({ folder }) => folder === known.folder);
     const { unconfirmed } = await examine(context, current);
-    if (unconfirmed)
-      writeSkillRecord(context, known.id, { ...readSkillRecord(context, known.id), confirmed: [unconfirmed.key] });
+    const record = withAcceptedHosts(readSkillRecord(context, known.id), policy, gains);
+    writeSkillRecord(context, known.id, { ...record, ...(unconfirmed && { confirmed: [unconfirmed.key] }) });
     return describeGrant(context, current);
   });
 }

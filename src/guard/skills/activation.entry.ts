@@ -16,8 +16,7 @@ export async function activate(context: Context, references: SkillReferences): P
     const known = await labelled(context, pins, identify(context, pins, path, name));
     if (activations.has(known.folder)) continue;
     const activation = await checkSkill(context, known);
-    const outer = known.pin || known.mounted ? undefined : pins.around(path);
-    if (outer) activation.refusal ??= (await checkSkill(context, outer)).refusal;
+    if (known.outer) activation.refusal ??= (await checkSkill(context, known.outer)).refusal;
     activations.set(known.folder, activation);
   }
   return [...activations.values()];

@@ -1,21 +1,22 @@
 import { basename } from 'node:path';
 import { keyOf } from '../../files/hash.ts';
 import { except, type Capability } from '../../grant/capability.ts';
-import { capabilitiesOf, widenGrant, type Grant } from '../../grant/grant.ts';
+import { capabilitiesOf, narrowGrant, widenGrant, type Grant } from '../../grant/grant.ts';
 import { needsForce, type Verdict } from '../../grant/level.ts';
 import { applyPolicy } from '../../policy/apply-policy.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
-import { layerRefusingRun, type Policy } from '../../policy/policy.ts';
+import { layerRefusingHost, layerRefusingRun, policyRequires, type Policy } from '../../policy/policy.ts';
 import type { Context } from '../../settings/context.ts';
 import { findProjectRoot } from '../../settings/project-root.ts';
 import { listSome, shellWord } from '../../text/wording.ts';
 import { readApproval } from '../../trust/approvals.ts';
-import { integrityOf, isInstalledDependency, type Integrity } from '../../trust/integrity.ts';
+import { integrityOf, type Integrity } from '../../trust/integrity.ts';
 import { approvedDigest, lockedGrant } from '../../trust/locked-grant.ts';
 import { obstaclesTo, runsAtLoad } from '../../trust/obstacles.ts';
 import type { KnownSkill } from '../../trust/pins.ts';
+import { provenanceOf } from '../../trust/provenance.ts';
 import { readRevocations } from '../../trust/revocations.ts';
-import { scanFolder } from '../../trust/scan-folder.ts';
+import { scanOwnFiles } from '../../trust/scan-folder.ts';
 import type { Report } from '../../vet/report.ts';
 import { currentRun } from '../run-settings.ts';
 import { sandboxProblem } from '../sandbox/availability.ts';
@@ -36,6 +37,7 @@ export interface Examined {
   approved: Verdict;
   /** Files that nobody has reviewed: added since the approval, or not read by the scan. */
   unreviewed: string[];
+  oversized: boolean;
   /** The question about them, unless a person has confirmed them. */
   unconfirmed?: Snapshot['unconfirmed'];
 }
@@ -45,8 +47,7 @@ export async function examine(context: Context, known: KnownSkill, earlier?: Sna
   const integrity = integrityOf(context, known);
   const { kind, record, difference } = integrity;
   const added = difference?.added ?? [];
-  const leaveOut = (path: string) => added.includes(path) || isInstalledDependency(integrity, path);
-  const scan = await scanFolder(context, known.folder, leaveOut);
+  const scan = await scanOwnFiles(context, known.folder, integrity);
   const policy = await loadPolicy(context, findProjectRoot(context));
   const report = applyPolicy(scan.report, policy);
 
@@ -63,9 +64,14 @@ export async function examine(context: Context, known: KnownSkill, earlier?: Sna
   const wasForced = (pin ? [pin.entry.approval.verdict, approved] : [record.approved?.verdict ?? 'pass']).some(
     needsForce,
   );
-  const required = policy.some(({ requireSandbox }) => requireSandbox) || currentRun(context)?.sandbox;
-  const grant =
-    required || (record.sandbox ?? (wasForced && !sandboxProblem(context))) ? { ...inForce, sandbox: true } : inForce;
+  const locked = known.pin?.entry.grant;
+  const sandbox =
+    policyRequires(policy, 'requireSandbox') ||
+    currentRun(context)?.sandbox ||
+    (record.sandbox ?? (locked?.sandbox || (wasForced && !sandboxProblem(context))));
+  const strictTools = policyRequires(policy, 'strictTools') || (record.strictTools ?? locked?.strictTools);
+  const withheld = known.mounted ? [] : unacceptedHosts(policy, inForce, report, integrity, approved);
+  const grant = { ...narrowGrant(inForce, withheld), ...(sandbox && { sandbox }), ...(strictTools && { strictTools }) };
 
   const unreviewed = added.length > 0 ? added : scan.unread;
   // Records of release 0.1.0 hold answers under this key.
@@ -74,7 +80,34 @@ export async function examine(context: Context, known: KnownSkill, earlier?: Sna
   const unconfirmed = isOpen
     ? { key, reason: `holds files that nobody has reviewed (${listSome(unreviewed, 4)})` }
     : undefined;
-  return { known, integrity, report, policy, grant, requested, approved, unreviewed, unconfirmed };
+  return {
+    known,
+    integrity,
+    report,
+    policy,
+    grant,
+    requested: [...requested, ...withheld],
+    approved,
+    unreviewed,
+    unconfirmed,
+    oversized: scan.oversized,
+  };
+}
+
+/** The granted hosts that are outside `allowedHosts`, where nobody on this machine has accepted that, as when policy came later. */
+function unacceptedHosts(
+  policy: Policy,
+  grant: Grant,
+  report: Report,
+  { record }: Integrity,
+  approved: Verdict,
+): Capability[] {
+  const outside = capabilitiesOf(grant).filter(
+    ({ kind, value }) => kind === 'host' && layerRefusingHost(policy, value) && !record.acceptedHosts?.includes(value),
+  );
+  const isOpen =
+    approved === 'pass' && report.findings.some(({ rule, level }) => rule === 'host-not-allowed' && level !== 'notice');
+  return isOpen ? outside : except(outside, report.capabilities);
 }
 
 /** Why a skill must not be activated, and what would mend that. */
@@ -87,7 +120,8 @@ export function refusalOf(context: Context, examined: Examined): string | undefi
   const facts = {
     report,
     grant,
-    digest: known.pin?.entry.digest,
+    oversized: examined.oversized,
+    ...provenanceOf(context, policy, known),
     approved: isApproved ? report.verdict : examined.approved,
     requested: unlisted,
   };

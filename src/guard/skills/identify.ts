@@ -8,5 +8,5 @@ export function identify(context: Context, pins: Pins, path: string, name: strin
   const folder = realPath(path);
   const mounted = currentRun(context)?.skills.find((skill) => skill.folder === folder);
   if (mounted) return { name: mounted.name, folder, id: keyOf(folder), mounted };
-  return pins.at(path, name) ?? { name, folder, id: keyOf(folder) };
+  return pins.identify(path, name);
 }

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { agentById, namedAgents, type Agent } from '../../agents/agents.ts';
 import { disabledSkills } from '../../agents/switches.ts';
-import { unless } from '../../error.ts';
+import { hasCode, unless } from '../../error.ts';
 import { readFolder, realPath } from '../../files/read.ts';
 import { accountScope } from '../../project/account-scope.ts';
 import { isPinned, shownAddress, type LockEntry } from '../../project/lock-entry.ts';
@@ -14,6 +14,7 @@ import { isFolder, overallStatus, placementStatuses, type Status } from '../../p
 import type { Context } from '../../settings/context.ts';
 import { folderName } from '../../skill/names.ts';
 import { oneLine } from '../../text/printable.ts';
+import { refusalFinder } from '../../trust/refusals-here.ts';
 import { settledLock } from '../transaction/transaction.ts';
 
 export interface ListedSkill {
@@ -31,6 +32,8 @@ export interface ListedSkill {
   ref?: string;
   commit?: string;
   digest?: string;
+  /** Why policy or the team keeps it from loading, if either does. */
+  refusals?: string[];
 }
 
 export interface ListOptions {
@@ -136,7 +139,21 @@ export async function list(context: Context, options: ListOptions = {}): Promise
     const { name = folder } = (await import('../../skill/manifest/manifest.ts')).parseManifest(found[0].manifest!);
     push(oneLine(name), undefined, found[0].path, idsOf(found), 'unmanaged', []);
   }
+  await markRefused(context, skills).catch((error: unknown) => {
+    if (!hasCode(error, 'invalid_settings', 'invalid_lock', 'invalid_state')) throw error;
+    context.warn(`policy was not applied to this list: ${error.message}`);
+  });
   return skills.sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+async function markRefused(context: Context, skills: ListedSkill[]): Promise<void> {
+  const refusalsAt = await refusalFinder(context);
+  for (const skill of refusalsAt ? skills : []) {
+    const obstacles = await refusalsAt!(skill.path, skill.name);
+    if (!obstacles[0]) continue;
+    skill.refusals = obstacles.map(({ reason }) => reason);
+    if (skill.status !== 'missing') skill.status = obstacles[0].kind === 'revoked' ? 'revoked' : 'forbidden';
+  }
 }
 
 interface Found {

@@ -1,7 +1,8 @@
 import { hasCode, SkillmoatError } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
-import { limitsOf, type Policy } from '../../policy/policy.ts';
+import { limitsOf, policyRequires, type Policy } from '../../policy/policy.ts';
+import { assertNoRefusal } from '../../policy/refusals.ts';
 import { expectedFingerprint } from '../../project/installed-files.ts';
 import { isPinned, type LockEntry, type PinnedEntry } from '../../project/lock-entry.ts';
 import { findOnDisk } from '../../project/peer-copy.ts';
@@ -27,6 +28,7 @@ import { chooseTargets, type TargetOptions } from '../plan/targets.ts';
 import { hearFromTeam } from '../team-news.ts';
 import { readReceipts } from '../transaction/receipts.ts';
 import { settledLock } from '../transaction/transaction.ts';
+import { list } from './list.ts';
 import { reportInstalls } from './report-installs.ts';
 
 /** The target options apply only to entries that are not pinned yet. */
@@ -85,6 +87,7 @@ export async function restore(context: Context, options: RestoreOptions = {}): P
     without: excluding,
   });
   if (!options.dryRun) await reportInstalls(context, outcomes);
+  if (policyRequires(policy, 'requireApproved')) await reportUnapproved(context, options);
   const reason =
     'no version in its source has the files that are on disk, so it stays unpinned; `skillmoat update` reviews the newest';
   return [
@@ -95,6 +98,15 @@ export async function restore(context: Context, options: RestoreOptions = {}): P
       reason,
     })),
   ];
+}
+
+/** A skill that was pasted in is none of the lock's, so it stays. `frozen` is CI's gate, and fails on it. */
+async function reportUnapproved(context: Context, { global, frozen }: RestoreOptions): Promise<void> {
+  const refusals = (await list(context, { global })).flatMap(({ name, source, refusals: [why] = [] }) =>
+    source === null && why ? `${name} cannot load: ${why}` : [],
+  );
+  if (frozen) assertNoRefusal(refusals);
+  for (const refusal of refusals) context.warn(refusal);
 }
 
 async function candidatesFor(

@@ -4,6 +4,7 @@ import { obtainConsent, type Consent } from '../../install/consent.ts';
 import { reviewSkill, type Review } from '../../install/review.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
+import { assertNoRefusal, unapprovedRefusals } from '../../policy/refusals.ts';
 import { projectScope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
@@ -25,6 +26,8 @@ export async function approveSkill(
   const scope = projectScope(context);
   await hearFromTeam(context);
   const policy = await loadPolicy(context, scope.root);
+  // The skill is to be used without entering a lock.
+  assertNoRefusal(unapprovedRefusals(policy, () => false));
   const { prompter } = options;
   const [skill, ...others] = await fetchSkills(context, options.source, {
     policy,

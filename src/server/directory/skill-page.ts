@@ -1,10 +1,7 @@
-import { hasCode } from '../../error.ts';
-import { limitsOf, type Policy } from '../../policy/policy.ts';
-import { forbiddenBy, sourceRefusals } from '../../policy/refusals.ts';
+import type { Policy } from '../../policy/policy.ts';
+import { forbiddenBy, limitRefusals, sourceRefusals } from '../../policy/refusals.ts';
 import type { SkillPage } from '../../protocol/directory.ts';
 import type { ScanReport } from '../../protocol/report.ts';
-import { limitMeter } from '../../skill/limits.ts';
-import { oneLine } from '../../text/printable.ts';
 import type { Queries } from '../database/database.ts';
 import { teamPolicy } from '../settings/settings.ts';
 import type { Caller } from '../subject.ts';
@@ -42,15 +39,7 @@ export async function skillPageOf(db: Queries, caller: Caller | undefined, row: 
 
 function refusalsOf(policy: Policy, name: string, { capabilities, files }: ScanReport): string[] {
   const shutOut = sourceRefusals(policy, [`team:${name}`]).map((refusal) => `${refusal}; an admin can add team:*`);
-  const refusals = [...shutOut, ...forbiddenBy(policy, capabilities)];
-  const meter = limitMeter(limitsOf(policy));
-  try {
-    for (const { path, size } of files) meter(oneLine(path, 200), size);
-  } catch (error) {
-    if (!hasCode(error, 'too_large')) throw error;
-    refusals.push(error.message);
-  }
-  return refusals;
+  return [...shutOut, ...forbiddenBy(policy, capabilities), ...limitRefusals(policy, files)];
 }
 
 function warningOf({ status, verdict, reason, blobId }: VersionRow, holdsSecret: boolean): string | null {

@@ -12,4 +12,10 @@ export const capabilityForbidden = defineRule('capability-forbidden', 'block', {
   advice: 'Choose another skill, or ask the owner of the policy.',
 });
 
+export const skillRefused = defineRule('skill-refused', 'block', {
+  title: 'Policy or the team refuses the skill',
+  why: 'It is revoked, or policy does not allow its source or the way in which it was installed. The guard will not load it.',
+  advice: 'Remove it, install it with `skillmoat add` from an allowed source, or ask the owner of the policy.',
+});
+
 // A report does not depend on policy, so `policy/` raises these when it is applied to one.

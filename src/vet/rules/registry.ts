@@ -16,7 +16,7 @@ export {
 export { unrestrictedShell, frontmatterHooks } from './frontmatter.ts';
 export { padding } from './padding.ts';
 export { hiddenInstructions, asksForSecrets, instructionOverride, hidesFromUser, hiddenComment } from './phrases.ts';
-export { hostNotAllowed, capabilityForbidden } from './policy.ts';
+export { hostNotAllowed, capabilityForbidden, skillRefused } from './policy.ts';
 export { loadTimeCommand, outsideAttachment } from './skill-body.ts';
 export { escapingLink, missingContent, copiedLink, foreignProvenance } from './source-entries.ts';
 export { undeclaredTools } from './undeclared-tools.ts';

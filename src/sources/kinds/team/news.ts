@@ -1,5 +1,5 @@
 import { hasCode, SkillmoatError } from '../../../error.ts';
-import { parsePolicy } from '../../../policy/parse-policy.ts';
+import { parseTeamPolicy } from '../../../policy/parse-policy.ts';
 import { connect, inPassing } from '../../../protocol/connect.ts';
 import { directoryRoutes } from '../../../protocol/directory.ts';
 import type { Context } from '../../../settings/context.ts';
@@ -46,7 +46,7 @@ async function policyOf(context: Context, server: Server): Promise<string> {
   const answer = await connect(context, inPassing, server).getPolicy();
   const text = JSON.stringify(answer?.policy ?? [], null, 2);
   if (text === '{}') return '';
-  parsePolicy(`the policy of ${server.url}`, text);
+  parseTeamPolicy(`the policy of ${server.url}`, text);
   return `${text}\n`;
 }
 

@@ -11,12 +11,16 @@ const groups: Record<string, Field[]> = {
   Sources: [
     ['allowedSources', 'Allowed sources', 'list'],
     ['requirePins', 'Require pins', 'flag'],
+    ['requireApproved', 'Require approval in a lock', 'flag'],
+    ['approvedPaths', 'Approved folders', 'list'],
     ['minimumAgeDays', 'Minimum age in days', 'number'],
   ],
   Skills: [
     ['allowedHosts', 'Allowed hosts', 'list'],
     ['forbiddenCapabilities', 'Forbidden capabilities', 'list'],
     ['requireSandbox', 'Require the sandbox', 'flag'],
+    ['strictTools', 'Strict tool lists', 'flag'],
+    ['confirmScripts', 'Confirm every script', 'flag'],
     ['limits', 'Size', 'limits'],
   ],
   Runs: [

@@ -1,0 +1,52 @@
+import { join, relative, resolve, sep } from 'node:path';
+import { isInside, realPath, statOf } from '../files/read.ts';
+import { packagePath } from '../package.ts';
+import { policyRequires, type Policy } from '../policy/policy.ts';
+import { shownAddress } from '../project/lock-entry.ts';
+import type { Context } from '../settings/context.ts';
+import { findProjectRoot } from '../settings/project-root.ts';
+import { manifestName } from '../skill/manifest/manifest.ts';
+import { sourceNamesOf } from '../sources/source-policy.ts';
+import { matchesWildcard } from '../text/wildcard.ts';
+import { integrityOf } from './integrity.ts';
+import type { SkillFacts } from './obstacles.ts';
+import type { KnownSkill } from './pins.ts';
+
+const fromHome = /^~(?=[\\/]|$)/;
+
+/** How a skill on disk got there, as far as policy cares. One that a run mounts was judged as the run was planned. */
+export function provenanceOf(context: Context, policy: Policy, known: KnownSkill): SkillFacts {
+  const locked = known.pin ?? known.unpinned ?? known.outer?.pin;
+  const digest = locked?.entry.digest;
+  if (policy.length === 0 || known.mounted) return { digest };
+  const mustBeNamed =
+    policyRequires(policy, 'requireApproved') &&
+    !isApprovedInLock(context, known) &&
+    !isInside(realPath(packagePath('skills')), known.folder);
+  return {
+    digest,
+    sourceNames: locked && sourceNamesOf(locked.entry, locked.scope.root).map(shownAddress),
+    unpinned: known.unpinned !== undefined,
+    isUnder: mustBeNamed ? (path) => liesUnder(context, path, known.folder) : undefined,
+  };
+}
+
+/** An edit that `grant --current` approved is in no lock, nor is a skill that was put inside a pinned one later. */
+function isApprovedInLock(context: Context, known: KnownSkill): boolean {
+  const holder = known.pin ? known : known.outer;
+  if (!holder || !statOf(holder.folder)) return holder !== undefined;
+  const { kind, difference } = integrityOf(context, holder);
+  const manifest = relative(holder.folder, join(known.folder, manifestName)).replaceAll(sep, '/');
+  return kind === 'pinned' && (holder === known || difference!.approved.some(({ path }) => path === manifest));
+}
+
+/** A relative path starts at the project, and stands for all that is below it. */
+function liesUnder(context: Context, pattern: string, folder: string): boolean {
+  const path = realPath(
+    resolve(
+      findProjectRoot(context),
+      pattern.replace(fromHome, () => context.home),
+    ),
+  );
+  return matchesWildcard(join(path, '*'), join(folder, sep));
+}

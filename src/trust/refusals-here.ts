@@ -1,0 +1,40 @@
+import { hasCode } from '../error.ts';
+import { loadPolicy } from '../policy/load-policy.ts';
+import { isFolder } from '../project/status.ts';
+import type { Context } from '../settings/context.ts';
+import { findProjectRoot } from '../settings/project-root.ts';
+import type { Obstacle } from './obstacles.ts';
+import { readRevocations } from './revocations.ts';
+
+/** What policy and revocations hold against the skill in a folder, which is what the guard would refuse it for. */
+export type RefusalFinder = (path: string, name: string) => Promise<Obstacle[]>;
+
+/** `undefined` where there is neither policy nor a revocation, which spares `list` the loading of the rest. */
+export async function refusalFinder(context: Context): Promise<RefusalFinder | undefined> {
+  const [policy, revoked] = [await loadPolicy(context, findProjectRoot(context)), readRevocations(context)];
+  if (policy.length === 0 && revoked.size === 0) return undefined;
+  const [{ Pins }, { integrityOf }, { obstaclesTo }, { provenanceOf }, { scanOwnFiles }] = await Promise.all([
+    import('./pins.ts'),
+    import('./integrity.ts'),
+    import('./obstacles.ts'),
+    import('./provenance.ts'),
+    import('./scan-folder.ts'),
+  ]);
+  const pins = new Pins(context);
+  const judgesFiles = policy.some(({ forbiddenCapabilities, limits }) => forbiddenCapabilities ?? limits);
+
+  return async (path, name) => {
+    const known = pins.identify(path, name);
+    const mustScan = (judgesFiles || (revoked.size > 0 && !known.pin)) && isFolder(path);
+    const scan = mustScan
+      ? await scanOwnFiles(context, known.folder, integrityOf(context, known)).catch(unlessUnreadable)
+      : undefined;
+    const facts = { ...provenanceOf(context, policy, known), ...scan, grant: known.pin?.entry.grant };
+    return obstaclesTo(facts, policy, revoked).filter(({ flag }) => !flag);
+  };
+}
+
+/** No agent can load what cannot be read. */
+function unlessUnreadable(error: unknown): undefined {
+  if (!hasCode(error, 'EACCES', 'ENOENT', 'ELOOP')) throw error;
+}
