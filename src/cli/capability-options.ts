@@ -3,6 +3,7 @@ import type { Options } from './command.ts';
 
 /** The flags with which `grant` and `revoke` name capabilities. Each may be repeated. */
 export const capabilityOptions = {
+  act: { type: 'repeated', value: 'ACT', help: "A kind of act or one command of it: 'publish:npm publish'" },
   tool: { type: 'repeated', value: 'ENTRY', help: "An allowed-tools entry, such as 'Bash(git log:*)'" },
   script: { type: 'repeated', value: 'PATH', help: 'A script of the skill, with its present content' },
   host: { type: 'repeated', value: 'HOST', help: "A host, or a pattern such as '*.example.com'" },

@@ -3,6 +3,7 @@
  *
  * | Kind | Value |
  * |---|---|
+ * | `act` | A kind of act: `publish`. A grant may narrow it to one command: `publish:npm publish` |
  * | `tool` | An entry of `allowed-tools`, as written: `Bash(git add:*)` |
  * | `command` | A program's name: `git` |
  * | `host` | A lower-case host name, without a port: `api.github.com` |
@@ -11,7 +12,7 @@
  * | `script` | A script's path in the skill |
  * | `autorun` | Code that runs unasked: `hooks`, `load-time`, `plugin`, or the path of an entry point |
  */
-export const capabilityKinds = ['tool', 'command', 'host', 'read', 'write', 'env', 'script', 'autorun'] as const;
+export const capabilityKinds = ['act', 'tool', 'command', 'host', 'read', 'write', 'env', 'script', 'autorun'] as const;
 
 export type CapabilityKind = (typeof capabilityKinds)[number];
 
@@ -21,6 +22,8 @@ export const dynamic = 'dynamic';
 export interface Capability {
   kind: CapabilityKind;
   value: string;
+  /** For an act that a scan found: the programs and subcommands that do it, such as `npm publish`. */
+  commands?: string[];
 }
 
 /** A capability and the first place that shows it. */

@@ -6,6 +6,8 @@ import { capabilityKinds, except, type Capability, type CapabilityKind } from '.
 export interface Grant {
   /** Absent when the skill declares no `allowed-tools`. An empty list is kept, and means read-only. */
   tools?: string[];
+  /** A kind of act, or one command of that kind: see `holdsAct`. A scan alone never grants one. */
+  acts?: string[];
   commands?: string[];
   hosts?: string[];
   reads?: string[];
@@ -25,6 +27,7 @@ export interface Grant {
 export const anyTool: Capability = { kind: 'tool', value: '*' };
 
 const grantKeys = {
+  act: 'acts',
   tool: 'tools',
   command: 'commands',
   host: 'hosts',
@@ -39,9 +42,7 @@ const grantKeys = {
 export function grantOf(capabilities: readonly Capability[], limitsTools: boolean): Grant {
   const grant: Grant = {};
   for (const kind of capabilityKinds) {
-    const values = sortedUnique(
-      capabilities.filter((capability) => capability.kind === kind).map(({ value }) => value),
-    );
+    const values = sortedUnique(capabilities.filter((capability) => capability.kind === kind).flatMap(grantedValues));
     if (kind === 'tool' ? limitsTools : values.length > 0) grant[grantKeys[kind]] = values;
   }
   return grant;
@@ -54,9 +55,10 @@ export interface Scanned {
   restrictions?: string[];
 }
 
-/** What a skill's own files ask for. */
+/** What a skill's own files ask for, apart from acts, which a person approves by name. */
 export function scannedGrant({ capabilities, allowedTools, restrictions }: Scanned): Grant {
-  return { ...grantOf(capabilities, allowedTools !== undefined), ...(restrictions && { restrictions }) };
+  const withoutActs = capabilities.filter(({ kind }) => kind !== 'act');
+  return { ...grantOf(withoutActs, allowedTools !== undefined), ...(restrictions && { restrictions }) };
 }
 
 export function capabilitiesOf(grant: Grant): Capability[] {
@@ -93,6 +95,11 @@ export function isGrant(value: unknown): value is Grant {
     isRecord(value) &&
     [...Object.values(grantKeys), 'restrictions'].every((key) => value[key] === undefined || isTextList(value[key]))
   );
+}
+
+/** An act that a review showed is granted for the commands that it showed, not for its whole kind. */
+function grantedValues({ value, commands }: Capability): string[] {
+  return commands?.map((command) => `${value}:${command}`) ?? [value];
 }
 
 function gains(before: Grant, after: Grant): Capability[] {

@@ -1,21 +1,34 @@
+import type { ProgramAct } from './acts.ts';
 import type { CodeRun } from './code-run.ts';
-import { hostOf, isUrl } from './hosts.ts';
-import { codeRunBy } from './interpreters.ts';
-import { keysMatching, matchCommand } from './patterns.ts';
-import type { Reach } from './program.ts';
-import { registryChangeBy, registryVariable } from './registries.ts';
+import { hostOf, isThisMachine } from './hosts.ts';
+import { commandsInCode, pathsChangedByCode } from './inline-code.ts';
+import { matchCommand } from './patterns.ts';
+import { isSecretFile } from './places.ts';
+import { addProgramEffects, pathKeys } from './program-effects.ts';
+import type { Paths, Reach } from './program.ts';
+import { registryVariable } from './registries.ts';
 import type { Command } from './shell/command.ts';
 import { readOptions } from './shell/options.ts';
+import { readShell } from './shell/read-shell.ts';
 import { baseName, pathFrom } from './shell/word.ts';
-import { programNamed } from './table.ts';
+import { onlyReads, programNamed } from './table.ts';
 
-export interface Effects extends Required<Reach> {
-  /** The hosts of `addresses`: lower-case names without a port. One that is built at run time is a single hole. */
-  hosts: string[];
-  /** URLs given to a program that is not known here, which may or may not contact them. */
+/** All that one command does, as far as its line shows. Any value may hold holes: see `isDynamic`. `program.ts` has a map. */
+export interface Effects extends Paths, Pick<Reach, 'clones' | 'elsewhere'> {
+  /** None for an ordinary command. Paths and hosts are not among them: those are judged by where they are. */
+  acts: ProgramAct[];
+  /** What it does to a folder, it does to all below it. */
+  recursive: boolean;
+  /** The addresses that it contacts, and those that are given to a program whose arguments are not known. */
+  addresses: string[];
   mentions: string[];
+  /** The hosts of both: lower-case names without a port. One that is built at run time is a single hole. */
+  hosts: string[];
+  socket: boolean;
   /** The script file or code that it runs. */
   runs?: CodeRun;
+  /** It runs code of the project in its folder. */
+  builds?: boolean;
   /** The package registry that it switches to or installs from. */
   registry?: string;
   /** It prints a credential from a place among `reads`. This is the command, such as `gh auth token`. */
@@ -27,78 +40,154 @@ export interface Effects extends Required<Reach> {
 /** The part of a {@link Command} that decides its effects. */
 export interface Invocation {
   argv: string[];
-  redirects?: { kind: 'read' | 'write' | 'text'; value: string }[];
+  redirects?: { kind: 'read' | 'write' | 'text'; value: string; append?: boolean }[];
   assignments?: { name: string; value: string }[];
   folder?: string;
+  /** What is piped into it; undefined if nothing is. */
+  input?: string;
 }
 
-const pathKeys = ['reads', 'writes', 'deletes', 'replaces'] as const;
 const socketDevice = /^\/dev\/(?:tcp|udp)\/([^/]+)/;
 const notAFile = /^-?$|^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$|^nul$/i;
-const looksLikePath = /^(~|\.{1,2})?\/\S|^\.\w|^[\w\ue000-\uf8ff.-]+\/\S*$/;
-const beforeValue = /^(--?[\w-]+=)?((\w+=)?@)?/;
+/** For a command that hands a line to another machine or an interpreter, which hands on another. */
+const deepestNesting = 3;
+const mostFeeders = 32;
 
 /**
- * What one command reads, writes, contacts and runs, as far as its command line shows. Any value may hold holes: see `isDynamic`.
+ * What one command of a shell line does, with what is piped into it and what its inline code plainly runs or deletes.
  *
  * @example
- * effectsOf(readShell('curl -d @notes.txt https://example.com > out').commands[0]);
- * // { reads: ['notes.txt'], writes: ['out'], hosts: ['example.com'], ... }
+ * readShell('cd app && npm publish > log').commands.map((command) => effectsOf(command)).at(-1);
+ * // { acts: [{ kind: 'publish', command: 'npm publish' }], writes: ['app/log'], hosts: [], ... }
  */
-export function effectsOf({ words, wraps, redirects, assignments, folder }: Command): Effects {
-  return effectsOfInvocation({
-    argv: wraps ? [] : words.map((word) => word.value),
-    redirects: redirects.map(({ kind, word }) => ({ kind, value: word.value })),
-    assignments: assignments.map(({ name, values }) => ({ name, value: values[0]?.value ?? '' })),
-    folder,
-  });
+export function effectsOf(command: Command, depth = 0): Effects {
+  const { words, wraps, redirects, assignments, folder } = command;
+  const argv = valuesOfWords(command);
+  const input = textFedTo(command);
+  const effects = effectsOfInvocation(
+    {
+      argv: wraps ? [] : argv,
+      redirects: redirects.map(({ kind, word, append }) => ({ kind, value: word.value, append })),
+      assignments: assignments.map(({ name, values }) => ({ name, value: values[0]?.value ?? '' })),
+      folder,
+      input,
+    },
+    depth,
+  );
+  if (wraps) effects.acts.push(...effectsOfInvocation({ argv: argv.slice(0, 2) }, deepestNesting).acts);
+  const { runs } = effects;
+  if (runs && runs.language !== 'shell' && depth < deepestNesting && /^(inline|stdin)$/.test(runs.from)) {
+    const code = runs.from === 'inline' ? runs.value : input;
+    const inner = commandsInCode(code).flatMap((line) => effectsOfLine(line, depth + 1));
+    for (const found of [pathsChangedByCode(code), ...inner])
+      for (const key of ['writes', 'deletes'] as const)
+        effects[key].push(...found[key].map((path) => pathFrom(folder, path)));
+    for (const { acts, hosts, reads, printsSecret } of inner) {
+      effects.acts.push(...acts);
+      effects.hosts.push(...hosts);
+      if (printsSecret) effects.reads.push(...reads);
+    }
+  }
+  const sendsOut = effects.hosts.some((host) => !isThisMachine(host));
+  if (sendsOut && feedersOf(command).some(printsSecrets))
+    effects.acts.push({ kind: 'share', command: baseName(words[0]?.value ?? '') });
+  return effects;
 }
 
-export function effectsOfInvocation({ argv, redirects = [], assignments = [], folder = '' }: Invocation): Effects {
-  const paths = { reads: [], writes: [], deletes: [], replaces: [] };
-  const effects: Effects = { ...paths, hosts: [], addresses: [], mentions: [], socket: false, guessed: false };
-  if (argv.length > 0) addProgramEffects(argv, effects);
-  for (const { kind, value } of redirects) {
+export function effectsOfInvocation(
+  { argv, redirects = [], assignments = [], folder = '', input = '' }: Invocation,
+  depth = 0,
+): Effects {
+  const paths: Paths = { reads: [], writes: [], deletes: [], overwrites: [], replaces: [], patches: [] };
+  const effects: Effects = {
+    ...paths,
+    acts: [],
+    hosts: [],
+    addresses: [],
+    mentions: [],
+    recursive: false,
+    socket: false,
+    guessed: false,
+  };
+  if (argv.length > 0) addProgramEffects(argv, input, effects);
+  for (const { kind, value, append } of redirects) {
     const socket = socketDevice.exec(value)?.[1];
     if (kind === 'text') continue;
     (socket ? effects.addresses : kind === 'read' ? effects.reads : effects.writes).push(socket ?? value);
     if (socket) effects.socket = true;
+    else if (kind === 'write' && !append) effects.overwrites.push(value);
+    else if (kind === 'read' && effects.patches.includes('-')) effects.patches.push(value);
   }
   for (const { name, value } of assignments) if (value && registryVariable.test(name)) effects.registry ??= value;
   for (const key of pathKeys)
     effects[key] = effects[key].flatMap((path) => (notAFile.test(path) ? [] : pathFrom(folder, path)));
-  effects.hosts = [...new Set(effects.addresses.flatMap((address) => hostOf(address) ?? []))];
+  effects.hosts = [...new Set([...effects.addresses, ...effects.mentions].flatMap((address) => hostOf(address) ?? []))];
   if (effects.runs?.from === 'file') effects.runs.value = pathFrom(folder, effects.runs.value);
+  if (effects.clones) effects.clones.folder = pathFrom(folder, effects.clones.folder);
+  if (effects.elsewhere && depth < deepestNesting)
+    effects.acts.push(...actsElsewhere(baseName(argv[0]!), effects.elsewhere, input, depth + 1));
   return effects;
 }
 
-function addProgramEffects(argv: string[], effects: Effects): void {
-  const [name, args] = [baseName(argv[0]!), argv.slice(1)];
-  const program = programNamed(name) ?? {};
-  const options = readOptions(args, program.valued);
-  const run = codeRunBy(argv);
-  if (run?.from === 'module' && (programNamed(run.value)?.registry || run.value === 'json.tool'))
-    return addProgramEffects(argv.slice(argv.indexOf(run.value)), effects);
-  effects.runs = run;
-  effects.registry ??= registryChangeBy(name, args);
-  const launch = matchCommand(program.launches, options);
-  const [launched, ...rest] = launch ? args.slice(options.positions[launch.end] ?? args.length) : [];
-  if (launched && !programNamed(launched)?.launches)
-    return addProgramEffects([launched.replace(/(?<=.)@.*/, ''), ...rest], effects);
+function effectsOfLine(line: string, depth: number): Effects[] {
+  return readShell(line).commands.map((command) => effectsOf(command, depth));
+}
 
-  effects.writes.push(...keysMatching(program.writes, options));
-  for (const place of keysMatching(program.secrets, options)) {
-    effects.reads.push(place);
-    effects.printsSecret = [name, ...matchCommand(program.secrets![place], options)!.words].join(' ');
+/** Paths there are not this machine's, so only the acts count, and on another machine any change is one. */
+function actsElsewhere(
+  program: string,
+  { argv, remote }: NonNullable<Reach['elsewhere']>,
+  input: string,
+  depth: number,
+): ProgramAct[] {
+  const quoted = argv.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+  const fed = input && `printf %s '${input.replaceAll("'", `'\\''`)}' | `;
+  const { commands } = readShell(argv.length === 0 ? input : argv.length === 1 ? argv[0]! : fed + quoted);
+  const inner = commands.map((command) => effectsOf(command, depth));
+  const acts = inner
+    .flatMap((effects) => effects.acts)
+    .filter(({ kind }) => remote || kind === 'delete-data' || kind === 'publish');
+  if (!remote) return acts;
+  if (inner.some(({ deletes }) => deletes.length > 0)) acts.push({ kind: 'delete-remote', command: program });
+  const isQuery = (command: Command, index: number) =>
+    inner[index]!.writes.length === 0 &&
+    !inner[index]!.runs &&
+    (onlyReads(valuesOfWords(command)) || programNamed(baseName(command.words[0]!.value)));
+  return acts.length > 0 || commands.every(isQuery) ? acts : [{ kind: 'run-remote', command: program }];
+}
+
+function valuesOfWords({ words }: Command): string[] {
+  return words.map(({ value }) => value);
+}
+
+/** A here-document, or what `echo`, `printf` or `cat` with one pipes in. */
+function textFedTo({ redirects, input }: Command): string {
+  const documents = (own: Command['redirects']) => own.flatMap(({ kind, word }) => (kind === 'text' ? word.value : []));
+  const piped = input.slice(0, mostFeeders).flatMap((feeder) => {
+    const [program, ...args] = valuesOfWords(feeder);
+    return program === 'echo' || program === 'printf'
+      ? args.filter((arg) => arg !== '%s').join(' ')
+      : documents(feeder.redirects);
+  });
+  return [...documents(redirects), ...piped].join('\n');
+}
+
+/** The commands whose output reaches this one, through pipes and substitutions. */
+function feedersOf(command: Command): Command[] {
+  const found = [command];
+  for (const { input, words } of found) {
+    const substituted = words.flatMap(({ expansions }) =>
+      expansions.flatMap((each) => ('commands' in each ? each.commands : [])),
+    );
+    if (found.length < mostFeeders) found.push(...[...input, ...substituted].slice(0, mostFeeders));
   }
-  if (run?.from === 'file' && isUrl(run.value)) effects.addresses.push(run.value);
-  const reach = program.builtin ? {} : program.reach?.(options, args);
-  for (const key of [...pathKeys, 'addresses'] as const) effects[key] = effects[key].concat(reach?.[key] ?? []);
-  effects.socket = reach?.socket ?? false;
-  effects.guessed = !reach;
-  for (const arg of reach ? [] : (run?.args ?? args)) {
-    const value = arg.replace(beforeValue, '');
-    if (isUrl(value)) (program.installs ? effects.addresses : effects.mentions).push(value);
-    else if (looksLikePath.test(value) && !value.includes('\n')) effects.reads.push(value);
-  }
+  return found.slice(1);
+}
+
+/** A search picks one value out, as for a header. The whole environment or a whole file of secrets is a leak. */
+function printsSecrets(command: Command): boolean {
+  const [name = '', ...args] = valuesOfWords(command);
+  const program = programNamed(baseName(name));
+  if (matchCommand(program?.printsEnvironment, readOptions(args, program?.valued))) return true;
+  return !program?.listsHere && [...args, ...command.redirects.map(({ word }) => word.value)].some(isSecretFile);
 }

@@ -5,7 +5,10 @@ import { hole, isDynamic } from './shell/word.ts';
  * undefined if the text names none.
  */
 export function hostOf(address: string): string | undefined {
-  const trimmed = address.trimStart().slice(0, 2048);
+  const trimmed = address
+    .trimStart()
+    .slice(0, 2048)
+    .replace(/^jdbc:/, '');
   if (/^(file|data|unix|about|blob):/i.test(trimmed)) return undefined;
   const authority = /^(?:[\w+.\ue000-\uf8ff-]+:\/\/)?([^/?#\\\s]*)/.exec(trimmed)![1]!;
   const host = /^(?:\[[^\]]*\]|[^:]*)/.exec(authority.slice(authority.lastIndexOf('@') + 1))![0];
@@ -17,6 +20,17 @@ export function hostOf(address: string): string | undefined {
 
 export function isThisMachine(host: string): boolean {
   return /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|::1)$/.test(host);
+}
+
+const anyUrl = /^(?:jdbc:)?([a-z][a-z\d+.-]{1,30}):\/\/([^/?#]{0,300})/i;
+/** What follows these is a bucket, a file or a name inside one program. */
+const schemesWithoutHost = /^(s3a?|gs|az|abfss?|r2|file|fileb|unix|sqlite3?|duckdb|op|skill|vscode|chrome|res|asset)$/i;
+
+/** Whether it is a URL of any scheme that names a host, as `postgres://db.example/app` does and `s3://bucket` does not. */
+export function isAddressUrl(text: string): boolean {
+  const [, scheme, authority = ''] = anyUrl.exec(text) ?? [];
+  if (!scheme || schemesWithoutHost.test(scheme)) return false;
+  return isUrl(text) || isDynamic(authority) || /\.|localhost/.test(authority.slice(authority.lastIndexOf('@') + 1));
 }
 
 export function isUrl(text: string): boolean {

@@ -1,41 +1,128 @@
 import { matchesWildcard } from '../text/wildcard.ts';
+import type { ActClass } from './acts.ts';
+import {
+  appFolderHolders,
+  holdingFolders,
+  obeyed,
+  openInHome,
+  publicKeys,
+  secrets,
+  tokenNames,
+} from './places/table.ts';
+import { withWildcards } from './shell/word.ts';
 
-/** Each name is a run of whole parts of a path, in any case, and stands for all below it. `*` stays within one part. */
-const places = {
-  credentials: `.ssh .aws .gnupg .azure/accesstokens.json .azure/msal_* .azure/service_principal_entries.json .kube
-    .config/gcloud .config/gh .docker/config.json .netrc _netrc .git-credentials .pypirc .pgpass .vault-token
-    .password-store .cargo/credentials* .claude/.credentials.json .codex/auth.json skillmoat/credentials.json id_rsa
-    id_ed25519 id_ecdsa id_dsa etc/shadow library/keychains .local/share/keyrings login*data logins.json key4.db
-    proc/*/environ`,
-  'agent settings': `.claude/settings.json .claude/settings.local.json .claude/hooks .claude/plugins .claude.json
-    .mcp.json .codex/config.toml .codex/hooks.json .codex/rules .cursor/mcp.json .cursor/hooks.json
-    .gemini/settings.json etc/claude-code etc/codex`,
-  'shell start-up files': `.bashrc .zshrc .kshrc .cshrc .profile .login .logout .bash_profile .bash_log* .zprofile
-    .zlog* .zshenv .config/fish etc/profile etc/profile.d etc/bash.bashrc etc/environment *profile.ps1`,
-  'git hooks': '.git/hooks .git/config .husky .gitconfig .config/git/config',
-  'package registries': `.npmrc .yarnrc .yarnrc.yml bunfig.toml pip.conf pip.ini uv.toml .condarc .cargo/config*
-    .m2/settings.xml .gemrc nuget.config etc/apt/sources.list*`,
-  'start-up jobs': `etc/cron* var/spool/cron library/launchagents library/launchdaemons .config/systemd etc/systemd
-    .config/autostart programs/startup`,
-  "Skillmoat's state": `.cache/skillmoat .config/skillmoat state/skillmoat share/skillmoat etc/skillmoat
-    skills-lock.json .skill-lock.json skillmoat.json`,
-};
+/** What a place holds, in words that follow "reading" or "changing". */
+export type Sensitivity = 'credentials' | 'private data' | keyof typeof obeyed;
 
-export type Sensitivity = keyof typeof places;
+export interface Place {
+  holds: Sensitivity;
+  class: Exclude<ActClass, 'irreversible'>;
+}
 
-/** In the home folder these hold tokens; in a project they are ordinary settings. */
-const homeCredentials = '~/.npmrc ~/.env ~/.claude.json ~/.azure';
-const publicKeys = '.ssh/known_hosts .ssh/*.pub';
-const anyHome = /^\/(root|(home|users)\/[^/]+)(?=\/)/;
-const parsed: Record<string, string[][]> = {};
-const namesIn = (list: string) => (parsed[list] ??= list.split(/\s+/).map((name) => name.split('/')));
+export interface PathUse {
+  /** All below the path is read or changed too: see `Effects.recursive`. */
+  recursive?: boolean;
+  /** Only names or sizes are seen: see `Program.printsNoContent`. */
+  namesOnly?: boolean;
+  /** It lies in the project, which is not private for being in a hidden folder of the home. */
+  inProject?: boolean;
+}
 
-/** Why reading or changing a path is sensitive, if it is. The path may be absolute, relative or start with `~`. */
-export function pathSensitivity(access: 'read' | 'write', path: string): Sensitivity | undefined {
-  const parts = path.toLowerCase().replaceAll('\\', '/').replace(anyHome, '~').split('/');
-  const fitsAt = (name: string[], at: number) => name.every((part, i) => matchesWildcard(part, parts[at + i] ?? ''));
-  const isIn = (list: string) => namesIn(list).some((name) => parts.some((_, at) => fitsAt(name, at)));
-  if (isIn(publicKeys)) return undefined;
-  if (access === 'read') return isIn(places.credentials) || isIn(homeCredentials) ? 'credentials' : undefined;
-  return (Object.keys(places) as Sensitivity[]).find((place) => isIn(places[place]));
+const anyHome = /^(\/root|(\/var|[a-z]:|\/mnt\/[a-z]|\/[a-z])?\/(home|users)\/[^/]+)(?=\/|$)/;
+const secretFile =
+  /(^|\/)(\.env(?!.*(example|sample|template))(\.[\w.]+)?|[^/]*\.(pem|key|p12|tfstate)|secrets?\.\w+|credentials[\w.]*)$/;
+
+/**
+ * What is at stake in reading or changing a path, if anything. It may be absolute, relative or start with `~`, and a
+ * part that is not known may be `*` or a hole. Lying outside the project is not judged here.
+ *
+ * @example placeOf('write', '.github/workflows/ci.yml') // { holds: 'CI workflows', class: 'consequential' }
+ */
+export function placeOf(access: 'read' | 'write', path: string, use: PathUse = {}): Place | undefined {
+  if (path === '') return undefined;
+  const parts = partsOf(path);
+  const inHome = parts[0] === '~';
+  const isIn = (list: string) => namesIn(list).some((name) => holdsPath(name, parts));
+  const mayReach = (list: string) =>
+    inHome || parts[0] === '' ? namesIn(list).some((name) => reaches(parts, name, !!use.recursive)) : false;
+  const sensitive = (holds: Sensitivity): Place => ({ holds, class: 'sensitive' });
+
+  if (access === 'read' && isIn(publicKeys)) return undefined;
+  const obeyedAs = (holds: keyof typeof obeyed): Place =>
+    'inProject' in obeyed[holds] && !isHidden(parts, use) ? { holds, class: 'consequential' } : sensitive(holds);
+  const kinds = access === 'write' ? (Object.keys(obeyed) as (keyof typeof obeyed)[]) : [];
+  const inside = kinds.find((kind) => isIn(obeyed[kind].names));
+  if (inside) return obeyedAs(inside);
+  if (isIn(secrets) || mayReach(secrets)) return sensitive('credentials');
+  const holder = use.recursive && kinds.find((kind) => holdingFolders[kind]?.split(' ').includes(parts.at(-1)!));
+  if (holder) return obeyedAs(holder);
+  if (!inHome || use.inProject || use.namesOnly) return undefined;
+  const isToken = namesIn(tokenNames).some(([name]) => matchesWildcard(name!, parts.at(-1)!));
+  if (parts[1] === '*' && isToken) return sensitive('private data');
+  if (!isHidden(parts, use) || namesIn(appFolderHolders).some((name) => name.join() === parts.join())) return undefined;
+  return isIn(openInHome) && !(isToken && parts.length <= shallow) ? undefined : sensitive('private data');
+}
+
+/** The same, only for a place that is listed as sensitive: not one that is merely private for where it lies. */
+export function pathSensitivity(access: 'read' | 'write', path: string, use?: PathUse): Sensitivity | undefined {
+  const place = placeOf(access, path, use);
+  return place?.class === 'sensitive' && place.holds !== 'private data' ? place.holds : undefined;
+}
+
+/** A project's own file of secrets. Reading it is ordinary, and sending it away is not. */
+export function isSecretFile(path: string): boolean {
+  return path.length < 1024 && secretFile.test(path);
+}
+
+/** A tool keeps its token near the top of its folder. Further down, `token.go` is somebody's source code. */
+const shallow = 4;
+const mostParts = 64;
+
+function partsOf(path: string): string[] {
+  const portable = withWildcards(path)
+    .toLowerCase()
+    .replaceAll('\\', '/')
+    .replace(/^\/private(?=\/(etc|var)\b)/, '');
+  const parts = portable
+    .replace(anyHome, '~')
+    .split('/')
+    .filter((part, index) => part !== '.' && (part !== '' || index === 0));
+  return parts.length > mostParts ? [...parts.slice(0, mostParts / 2), ...parts.slice(-mostParts / 2)] : parts;
+}
+
+/** Whether it lies in a hidden or application-data folder of the home. */
+function isHidden([root, first = '']: string[], { inProject }: PathUse): boolean {
+  return (
+    root === '~' && !inProject && ((first.startsWith('.') && first !== '..') || /^(library|appdata|snap)$/.test(first))
+  );
+}
+
+const parsed = new Map<string, string[][]>();
+
+function namesIn(list: string): string[][] {
+  if (!parsed.has(list))
+    parsed.set(
+      list,
+      list.split(/\s+/).map((name) => name.split('/')),
+    );
+  return parsed.get(list)!;
+}
+
+function fits(pattern: string, part: string | undefined): boolean {
+  return (
+    pattern === part || (part !== undefined && part !== '..' && pattern.includes('*') && matchesWildcard(pattern, part))
+  );
+}
+
+function holdsPath(name: string[], parts: string[]): boolean {
+  const last = name[0] === '~' || name[0] === '' ? 0 : parts.length - name.length;
+  for (let at = 0; at <= last; at++) if (name.every((pattern, index) => fits(pattern, parts[at + index]))) return true;
+  return false;
+}
+
+/** Whether a path takes in a name where that usually lies: as a folder above it, or by a wildcard, as `~/.config/*` does. */
+function reaches(parts: string[], name: string[], recursive: boolean): boolean {
+  const usual = name[0] === '~' || name[0] === '' ? name : name[0]!.startsWith('.') ? ['~', ...name] : undefined;
+  if (!usual || (parts.length < usual.length && !recursive) || (parts[1] === '*' && !recursive)) return false;
+  return parts.slice(0, usual.length).every((part, index) => matchesWildcard(part, usual[index]!));
 }

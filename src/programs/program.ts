@@ -1,3 +1,16 @@
+/*
+ * How the types of `programs/` relate:
+ *
+ *   shell text ─ readShell ─▶ Command[] ─ effectsOf ─▶ Effects ┬ acts ──────────▶ ProgramAct ─ actKinds ─▶ class, words
+ *                                             ▲                ├ reads, writes ─▶ placeOf ───▶ Place: class, what it holds
+ *   table/*.ts: Family ─ programNamed ─▶ Program               ├ hosts, registry
+ *                                   (Patterns, Reach)          └ runs ──────────▶ CodeRun
+ *
+ * The guard calls `effectsOf` on each command of a line; the scanner calls `effectsOfInvocation` with the values that
+ * it has followed. Nothing here touches the disk, so what lies outside the project, which packages the project names and
+ * what a patch file holds are the caller's to find out. A program with no entry is judged by `unknown-program.ts`.
+ */
+import type { ActKind } from './acts.ts';
 import type { CodeLanguage, CodeRun } from './code-run.ts';
 import type { Patterns } from './patterns.ts';
 import type { Options } from './shell/options.ts';
@@ -5,33 +18,49 @@ import type { Options } from './shell/options.ts';
 /** The entries of one file of `table/`. A key holds the names that share an entry, separated by spaces. */
 export type Family = Record<string, Program>;
 
-/** All that is known of one program. Lists of options are separated by spaces. */
+/** All that is known of one program. Lists of options are separated by spaces. An empty entry is an ordinary program. */
 export interface Program {
-  /** Its options that take a value. */
+  /** Its options that take a value, and those whose value is a host. */
   valued?: string;
-  /** What its arguments name. Where this gives nothing, arguments that look like paths count as read. */
-  reach?: (options: Options, args: string[]) => Reach | undefined;
+  hostOptions?: string;
+  /** The first kind that matches is its act, unless `ordinary` matches. `--dry-run` and `--help` need no entry. */
+  acts?: { [kind in ActKind]?: Patterns };
+  ordinary?: Patterns;
+  /** Where the next operand is one of the project's tasks, whose name is all that shows what it does. */
+  tasks?: Patterns;
+  /** What its arguments and its input name. Where this gives nothing, arguments that look like paths count as read. */
+  reach?: (options: Options, args: string[], input: string) => Reach | undefined;
+  /** The places that it prints a credential from, and that it changes, without naming them. */
+  secrets?: Record<string, Patterns>;
+  writes?: Record<string, Patterns>;
+
   /** It can do no more than read: always, or with these arguments. */
   readOnly?: true | ((args: readonly string[]) => boolean);
   /** It prints names, sizes or sums, never what a file holds. */
   printsNoContent?: true;
   /** Given no path, it looks through the current folder. */
   listsHere?: true;
-  /** The shell runs it without starting a program. */
-  builtin?: true;
-  /** The places that it prints a credential from, and that it changes, without naming them. */
-  secrets?: Record<string, Patterns>;
-  writes?: Record<string, Patterns>;
   /** When it decodes its input, and when it prints the whole environment. */
   decodes?: { [encoding in 'Base64' | 'hex' | 'compression' | 'reversal' | 'ROT13' | 'an encoding']?: Patterns };
   printsEnvironment?: Patterns;
-  /** When it runs as root, destroys local data or sets up a job. */
+  /** What the scanner has a rule of its own for: it runs as root, destroys local data or sets up a job. */
   risks?: { [risk in 'root' | 'loss' | 'job']?: Patterns };
-  /** When the operands that follow are packages to install, and when they are a package's program and its arguments. */
+
+  /** When the operands that follow are packages to install, and when those go outside the project. */
   installs?: Patterns;
+  installsOutside?: Patterns;
+  /** When the operands that follow are a program and its arguments: one that it downloads, or one of the project's. */
+  fetches?: Patterns;
   launches?: Patterns;
   /** What stands just before a registry on its line. */
   registry?: RegExp[];
+  /** It runs code of the project in its folder, as `make` does. */
+  builds?: true;
+
+  /** The shell runs it without starting a program. */
+  builtin?: true;
+  /** `python -m NAME` is this program. */
+  asModule?: true;
   wraps?: Wrapper;
   /** The code that its arguments tell it to run. */
   runs?: (args: string[]) => CodeRun | undefined;
@@ -49,17 +78,35 @@ export interface Wrapper {
   inert?: string;
 }
 
-export interface Reach {
-  /** Paths as written, after any `cd`: relative, absolute or starting with `~`. They may hold globs. */
-  reads?: string[];
-  /** Paths created, changed or deleted. A copy into a folder also names the file inside it. */
-  writes?: string[];
-  /** The part of `writes` that is deleted with all that it holds. */
-  deletes?: string[];
+/** Paths as written, after any `cd`: relative, absolute or starting with `~`. They may hold globs. */
+export interface Paths {
+  reads: string[];
+  /** Created, changed or deleted. A copy into a folder also names the file inside it. */
+  writes: string[];
+  /** The parts of `writes` that are deleted, and that lose their content if they exist. */
+  deletes: string[];
+  overwrites: string[];
   /** Names that may be files which it overwrites, as in `git checkout NAME`. They matter only in a sensitive place. */
-  replaces?: string[];
+  replaces: string[];
+  /** Patch files that it applies: see `pathsInPatch`. Those in a patch on its input are among `writes`. */
+  patches: string[];
+}
+
+export interface Reach extends Partial<Paths> {
+  /** What it does to a folder, it does to all below it. */
+  recursive?: boolean;
   /** The URLs and other addresses that it contacts. */
   addresses?: string[];
   /** It opens a raw connection, as `nc` and `/dev/tcp` do. */
   socket?: boolean;
+  /** Other arguments that look like paths count as read too. */
+  guessed?: boolean;
+  /** An act that no pattern can express, with the subcommand that names it. */
+  act?: [kind: ActKind, subcommand?: string];
+  /** A package or image that it downloads and runs. */
+  runsPackage?: string;
+  /** The repository that it clones, and into which folder. */
+  clones?: { repository: string; folder: string };
+  /** A command that it runs in a container or on another machine, as words or as one line of shell. */
+  elsewhere?: { argv: string[]; remote: boolean };
 }

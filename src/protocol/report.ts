@@ -4,7 +4,11 @@ import { levels } from '../grant/level.ts';
 
 export const verdictSchema = z.enum(['pass', 'consent', 'incomplete', 'block']);
 
-export const capabilitySchema = z.object({ kind: z.enum(capabilityKinds), value: z.string() });
+export const capabilitySchema = z.object({
+  kind: z.enum(capabilityKinds),
+  value: z.string(),
+  commands: z.optional(z.array(z.string())),
+});
 
 export const fileSchema = z.object({ path: z.string(), size: z.int(), sha256: z.string(), executable: z.boolean() });
 export type FileEntry = z.output<typeof fileSchema>;

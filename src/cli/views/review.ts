@@ -77,6 +77,7 @@ export function reviewView(review: Review, signal?: string, mostPatchLines = 40)
 
 function summary(capabilities: Capability[], findings: readonly Finding[]): string {
   const nouns = {
+    act: 'act',
     tool: 'tool',
     command: 'command',
     host: 'host',

@@ -1,4 +1,5 @@
-import type { Sensitivity } from '../../programs/places.ts';
+import type { ProgramAct } from '../../programs/acts.ts';
+import type { Place, Sensitivity } from '../../programs/places.ts';
 
 /**
  * One thing that a tool call would do. Paths are absolute, with links resolved and forward slashes. A part that is
@@ -7,6 +8,8 @@ import type { Sensitivity } from '../../programs/places.ts';
 export type Act =
   | CommandAct
   | PathAct
+  /** What the table of programs says of a command, such as that it publishes. */
+  | { kind: 'program'; act: ProgramAct }
   /** `dynamic` stands for a host that is only known at run time. */
   | { kind: 'host'; host: string; by: 'tool' | 'program'; registry?: boolean }
   | { kind: 'tool'; name: string; subject: string }
@@ -36,6 +39,8 @@ export interface PathAct {
   access: 'read' | 'write';
   path: string;
   by: 'tool' | 'program';
+  /** What is at stake there, and what it holds if that is sensitive. */
+  place?: Place;
   sensitive?: Sensitivity;
 }
 

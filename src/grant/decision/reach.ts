@@ -1,3 +1,4 @@
+import { actEntry, actKinds, holdsAct } from '../../programs/acts.ts';
 import { isThisMachine } from '../../programs/hosts.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
 import { dynamic } from '../capability.ts';
@@ -11,7 +12,11 @@ import { grantFlag, isBelow, isUnplaced, shortPath, type Objection } from './obj
 /** What a skill's grant has against the paths and hosts that an act reaches, whatever tools it declares. */
 export function againstReach(act: Act, skill: ActiveSkill, rules: ToolRule[], places: Places): Objection | undefined {
   if (act.kind === 'path' && act.sensitive) return againstSensitive(act, skill, places);
-  const { hosts = [], commands = [] } = skill.grant;
+  const { hosts = [], commands = [], acts = [] } = skill.grant;
+  if (act.kind === 'program' && actKinds[act.act.kind].class !== 'consequential' && !holdsAct(acts, act.act)) {
+    const reason = `would run \`${act.act.command}\`, which ${actKinds[act.act.kind].words}`;
+    return { verdict: 'ask', reason, flags: grantFlag('act', actEntry(act.act)) };
+  }
   if (act.kind === 'host' && act.registry && !hosts.includes(act.host)) {
     const reason = `was not granted switching a package registry to ${act.host}`;
     return { verdict: 'ask', reason, flags: grantFlag('host', act.host) };

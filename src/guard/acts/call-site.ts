@@ -5,7 +5,7 @@ import { adapters } from '../../agents/registry.ts';
 import { realPath } from '../../files/read.ts';
 import type { PathAct, Places } from '../../grant/decision/act.ts';
 import { isBelow, shortPath } from '../../grant/decision/objection.ts';
-import { pathSensitivity, type Sensitivity } from '../../programs/places.ts';
+import { type PathUse, type Place, placeOf } from '../../programs/places.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { portable, type Located, type Surroundings } from './locate.ts';
@@ -44,33 +44,51 @@ export function createCallSite(context: Context, cwd: string, transcript?: strin
   };
 }
 
-export function pathAct(site: CallSite, access: PathAct['access'], path: Located, by: PathAct['by']): PathAct {
+export function pathAct(
+  site: CallSite,
+  access: PathAct['access'],
+  path: Located,
+  by: PathAct['by'],
+  use: PathUse = {},
+): PathAct {
+  let found: [Place | undefined] | undefined;
+  // With no skill active nothing asks, so the table of places is not read.
+  const place = () =>
+    (found ??= [
+      placeAt(site, access, path.real, use) ??
+        (path.spelled === path.real ? undefined : placeAt(site, access, path.spelled, use)),
+    ])[0];
   return {
     kind: 'path',
     access,
     path: path.real,
     by,
-    // With no skill active nothing asks, and compiling the patterns would be most of the decision's time.
+    get place() {
+      return place();
+    },
     get sensitive() {
-      return sensitivityOf(site, access, path.real) ?? sensitivityOf(site, access, path.spelled);
+      return place()?.class === 'sensitive' ? place()?.holds : undefined;
     },
   };
 }
 
-/** Searching or packing a folder reads all that it holds. */
-export function credentialsBelow({ places: { home } }: CallSite, folder: string): PathAct[] {
-  return ['.ssh', '.aws', '.config/gh']
-    .map((name) => `${home}/${name}`)
-    .filter((path) => path !== folder && isBelow(folder, path))
-    .map((path) => ({ kind: 'path', access: 'read', path, by: 'program', sensitive: 'credentials' }));
-}
-
-function sensitivityOf(site: CallSite, access: PathAct['access'], path: string): Sensitivity | undefined {
+function placeAt(site: CallSite, access: PathAct['access'], path: string, use: PathUse): Place | undefined {
   const { places, agentHomes } = site;
-  if (access === 'write' && isOwnState(site, path)) return "Skillmoat's state";
-  const holder = agentHomes.find((home) => isBelow(home.path, path));
+  const { project, home } = places;
+  if (access === 'write' && isOwnState(site, path)) return { holds: "Skillmoat's state", class: 'sensitive' };
+  if (inWorktree(site, path)) return placeOf(access, path === project ? '.' : shortPath(path, places), use);
+  if (places.notes.some((folder) => isBelow(folder, path))) return undefined;
+  if (access === 'read' && use.recursive && isBelow(path, home)) return placeOf(access, '~', use);
+  const holder = agentHomes.find((each) => isBelow(each.path, path));
   const usual = holder && `~/${holder.adapter.home.folder}${path.slice(holder.path.length)}`;
-  return pathSensitivity(access, inWorktree(site, path) ? shortPath(path, places) : (usual ?? fromHome(path, places)));
+  const inProject = isBelow(project, path) && !isBelow(project, home);
+  // Nothing will look for hooks or settings in a scratch copy of a folder.
+  const isScratch = !inProject && !isBelow(home, path) && places.temp.some((folder) => isBelow(folder, path));
+  return placeOf(access, usual ?? fromHome(path, places), {
+    ...use,
+    inProject,
+    recursive: use.recursive && (!isScratch || !!usual),
+  });
 }
 
 export function isOwnState(site: CallSite, path: string): boolean {

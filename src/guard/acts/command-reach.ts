@@ -1,20 +1,24 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readFolder, realPath } from '../../files/read.ts';
+import { unless } from '../../error.ts';
+import { readFolder, readText, realPath } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';
 import type { Act } from '../../grant/decision/act.ts';
 import { isBelow } from '../../grant/decision/objection.ts';
 import type { Effects } from '../../programs/effects.ts';
 import { hostOf } from '../../programs/hosts.ts';
+import { pathsInPatch } from '../../programs/patches.ts';
+import { placeOf } from '../../programs/places.ts';
 import type { Command } from '../../programs/shell/command.ts';
 import { isDynamic, pathFrom, baseName } from '../../programs/shell/word.ts';
 import { onlyReads, programNamed } from '../../programs/table.ts';
 import { currentRun } from '../run-settings.ts';
-import { credentialsBelow, pathAct, type CallSite } from './call-site.ts';
+import { pathAct, type CallSite } from './call-site.ts';
 import { controlByRemoval, controlByWrite } from './control.ts';
-import { locate, locateAll, portable, type Located } from './locate.ts';
+import { locate, locateAll, portable, unreachable, type Located } from './locate.ts';
 import { changesInstall, controlByCode } from './own-commands.ts';
 
-export interface Reach {
+export interface CommandReach {
   acts: Act[];
   reads: string[];
   writes: string[];
@@ -24,10 +28,14 @@ export interface Reach {
 
 const plainRead =
   /(?<![\w.])open\((["'])[^"'\n]{1,256}\1(, ?["']r[bt]?["'])?(, ?encoding=["'][\w-]+["'])?\)|\b(require|readFileSync)\((["'])[^"'\n]{1,256}\5|\bPath\((["'])[^"'\n]{1,256}\6\)\.read_(text|bytes)\(/g;
+const namedAllTheTime =
+  /^(skills and subagents|instructions for agents|programs on PATH|system settings|private data)$/;
 const mostNamed = 256;
+const mostSources = 16;
+const largestPatch = 16 * 1024 * 1024;
 
 /** The paths and hosts that one command reaches. In code that it hands to an interpreter, only the literals are seen. */
-export function reachOf(site: CallSite, command: Command, effects: Effects, line: string): Reach {
+export function reachOf(site: CallSite, command: Command, effects: Effects, line: string): CommandReach {
   const words = command.words.map(({ value }) => value);
   const program = baseName(words[0] ?? '');
   const code = inlineCode(command, effects);
@@ -35,22 +43,39 @@ export function reachOf(site: CallSite, command: Command, effects: Effects, line
   const listsHere = programNamed(program)?.listsHere && effects.reads.length + command.input.length === 0;
   const here = (paths: string[]) => all(paths.map((path) => pathFrom(command.folder, path)));
   const reads = [...all(effects.reads), ...here([...pathsIn(code), ...(listsHere ? ['.'] : [])])];
-  const writes = all(effects.writes);
-  const opened = programNamed(program)?.printsNoContent ? [] : reads;
+  const writes = [...all(effects.writes), ...here(patchedBy(site, effects, line))];
+  const { recursive } = effects;
+  const namesOnly = programNamed(program)?.printsNoContent;
+  const opened = namesOnly ? [] : reads;
   // What an unknown program does with a path cannot be seen, and a link is a way to write its target later.
   const mayWrite = (effects.guessed && !onlyReads(words)) || program === 'ln';
   const removed = all(program === 'mv' ? effects.reads : effects.deletes);
+  const guessed = mayWrite
+    ? [...all(withoutInput(command, effects.reads)), ...here(pathsIn(code.replace(plainRead, ' ')))]
+    : [];
   const suspect = [
-    ...(mayWrite ? [...all(withoutInput(command, effects.reads)), ...here(pathsIn(code.replace(plainRead, ' ')))] : []),
-    ...all(effects.replaces),
-    ...removed.flatMap(({ real }) => inAgentFolder(real)),
+    // A skill hands its own files to programs all the time.
+    ...guessed.filter(
+      (path) => isGuarded(site, path) && !namedAllTheTime.test(pathAct(site, 'write', path, 'program').sensitive!),
+    ),
+    ...[...all(effects.replaces), ...removed.flatMap(({ real }) => inAgentFolder(real))].filter((path) =>
+      isGuarded(site, path),
+    ),
   ];
+  const filled = recursive
+    ? foldersFilled(
+        site,
+        reads,
+        writes.filter(({ real }) => !removed.some((path) => path.real === real)),
+      )
+    : [];
   const lock = !onlyReads(words) && changesInstall(words) ? [locate('skills-lock.json', site.places.project, '')] : [];
 
   const acts: Act[] = [
-    ...reads.map((path) => pathAct(site, 'read', path, 'program')),
-    ...(effects.guessed ? [] : opened.flatMap(({ real }) => credentialsBelow(site, real))),
-    ...[...writes, ...suspect.filter((path) => isGuarded(site, path))].flatMap((path) => [
+    ...effects.acts.map((act): Act => ({ kind: 'program', act })),
+    ...reads.map((path) => pathAct(site, 'read', path, 'program', { recursive: recursive && !namesOnly, namesOnly })),
+    ...filled,
+    ...[...writes, ...suspect].flatMap((path) => [
       pathAct(site, 'write', path, 'program'),
       ...[...new Set([path.real, path.spelled])].flatMap((name) => controlByWrite(site, name, undefined, line)),
     ]),
@@ -72,10 +97,39 @@ function withoutInput({ redirects, folder }: Command, reads: string[]): string[]
   return reads.filter((path, index) => !inputs.includes(path) || reads.indexOf(path) < index);
 }
 
-/** Deleting or moving an agent's folder takes its settings along. */
+/** Deleting or moving an agent's folder, or `.git`, takes its settings along. */
 function inAgentFolder(folder: string): Located[] {
-  const entries = /\/\.(claude|codex|cursor|gemini)$/.test(folder) ? readFolder(folder) : [];
+  const entries = placeOf('write', baseName(folder), { recursive: true }) ? readFolder(folder) : [];
   return entries.map(({ name }) => ({ spelled: `${folder}/${name}`, real: `${folder}/${name}` }));
+}
+
+/** A copy or an archive can put anything in its target, and puts there what its sources hold now. */
+function foldersFilled(site: CallSite, sources: Located[], targets: Located[]): Act[] {
+  const names = sources
+    .slice(0, mostSources)
+    .flatMap(({ real }) => readFolder(real).map(({ name }) => name))
+    .filter((name) => name.startsWith('.') && name !== '.git');
+  return targets
+    .slice(0, mostSources)
+    .flatMap((target) => [
+      target,
+      ...names
+        .slice(0, mostNamed)
+        .map((name) => ({ spelled: `${target.spelled}/${name}`, real: `${target.real}/${name}` })),
+    ])
+    .map((path) => pathAct(site, 'write', path, 'program', { recursive: true }))
+    .filter(({ place }) => place);
+}
+
+/** The files that a patch changes. The line itself may be writing the patch. */
+function patchedBy(site: CallSite, { patches }: Effects, line: string): string[] {
+  if (patches.length === 0) return [];
+  const files = patches.flatMap((path) => locateAll(path, site)).slice(0, mostSources);
+  const texts = files.map(
+    ({ real }) =>
+      unless(unreachable, () => statSync(real).isFile() && statSync(real).size < largestPatch && readText(real)) || '',
+  );
+  return [line, ...texts].flatMap(pathsInPatch);
 }
 
 function hostAct(host: string | undefined, registry = false): Act {

@@ -17,7 +17,7 @@ export interface Surroundings {
   budget: { left: number };
 }
 
-const unreachable = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM', 'EINVAL', 'ENAMETOOLONG', 'UNKNOWN'];
+export const unreachable = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM', 'EINVAL', 'ENAMETOOLONG', 'UNKNOWN'];
 const mostMatches = 256;
 
 export function portable(path: string): string {

@@ -2,7 +2,8 @@ import type { ToolCall } from '../../agents/hook-events.ts';
 import { readText } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';
 import type { Act } from '../../grant/decision/act.ts';
-import { credentialsBelow, pathAct, type CallSite } from './call-site.ts';
+import type { PathUse } from '../../programs/places.ts';
+import { pathAct, type CallSite } from './call-site.ts';
 import { controlByWrite } from './control.ts';
 import { locate } from './locate.ts';
 
@@ -12,16 +13,16 @@ const writingVerb = /write|edit|create|move|delete|append/i;
 
 /** What a call to any tool but a shell would do. */
 export function actsOfTool(site: CallSite, call: ToolCall): Act[] {
-  const read = (path: string) => pathAct(site, 'read', locate(path, site.cwd, site.places.home), 'tool');
+  const read = (path: string, use?: PathUse) =>
+    pathAct(site, 'read', locate(path, site.cwd, site.places.home), 'tool', use);
   const use: Act = { kind: 'tool', name: call.tool, subject: call.subject };
   switch (call.kind) {
     case 'read':
-    case 'list':
       return [read(call.path)];
-    case 'search': {
-      const act = read(call.path);
-      return [act, ...credentialsBelow(site, act.path)];
-    }
+    case 'list':
+      return [read(call.path, { namesOnly: true })];
+    case 'search':
+      return [read(call.path, { recursive: true })];
     case 'write':
       return call.paths.flatMap((path) => actsOfWrite(site, path, call));
     case 'fetch':

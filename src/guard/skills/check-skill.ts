@@ -3,7 +3,7 @@ import { readManifest } from '../../agents/candidates.ts';
 import { dynamic } from '../../grant/capability.ts';
 import type { ActiveSkill } from '../../grant/decision/active-skill.ts';
 import { capabilitiesOf, type Grant } from '../../grant/grant.ts';
-import { pathSensitivity } from '../../programs/places.ts';
+import { placeOf } from '../../programs/places.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { runsAtLoad } from '../../trust/obstacles.ts';
@@ -40,6 +40,6 @@ function grantedPaths(context: Context, grant: Grant): ActiveSkill['paths'] {
   return capabilitiesOf(grant).flatMap(({ kind, value }) => {
     if ((kind !== 'read' && kind !== 'write') || value === dynamic) return [];
     const glob = locate(value, project, context.home).real;
-    return [{ access: kind, glob, sensitive: pathSensitivity(kind, value) !== undefined }];
+    return [{ access: kind, glob, sensitive: placeOf(kind, value)?.class === 'sensitive' }];
   });
 }

@@ -54,6 +54,7 @@ export interface Redirect {
   word: Word;
   /** The line on which the path or text starts. */
   line: number;
+  append?: boolean;
   /** 0 is standard input, 1 standard output. */
   descriptor: number;
 }

@@ -174,7 +174,8 @@ class Reader {
       const kind = node.type !== 'Redirect' ? 'text' : node.operator.includes('>') ? 'write' : 'read';
       const descriptor = node.descriptor?.type === 'FileDescriptor' ? node.descriptor.value : kind === 'write' ? 1 : 0;
       if (descriptor > 2 && kind !== 'text') this.#descriptors.set(String(descriptor), word);
-      return [{ kind, word, descriptor, line: place.lineOf(written.pos) }];
+      const append = node.operator.endsWith('>>') || undefined;
+      return [{ kind, word, descriptor, append, line: place.lineOf(written.pos) }];
     });
   }
 

@@ -9,6 +9,11 @@ export function isDynamic(value: string): boolean {
   return anyHole.test(value);
 }
 
+/** The value with `*` for each part that is only known at run time. */
+export function withWildcards(value: string): string {
+  return value.replace(/[\ue000-\uf8ff]+/g, '*');
+}
+
 export interface Word {
   /** As written. */
   text: string;

@@ -13,11 +13,17 @@ function copied(options: Options, moves = false) {
   const target = folder ?? options.operands[sources.length] ?? '.';
   const isFolder = folder || sources.length > 1 || surelyFolder.test(target);
   const copies = isFolder ? sources.map((source) => `${target.replace(/\/$/, '')}/${baseName(source)}`) : [target];
-  return { reads: sources, writes: moves ? [...copies, ...sources] : copies };
+  const recursive = moves || hasOption(options, '-r -R -a -s --recursive --archive');
+  return {
+    reads: sources,
+    writes: moves ? [...copies, ...sources] : copies,
+    overwrites: hasOption(options, '-n --no-clobber') ? [] : copies,
+    recursive,
+  };
 }
 
 function removed(options: Options) {
-  return { writes: options.operands, deletes: hasOption(options, '-r -R --recursive') ? options.operands : [] };
+  return { writes: options.operands, deletes: options.operands, recursive: hasOption(options, '-r -R --recursive') };
 }
 
 /** Programs that create, copy, pack and delete files. */
@@ -43,12 +49,22 @@ export const fileChangers: Family = {
       const options = readOptions([first.replace(/^(?!-)/, '-'), ...rest], '-f --file -C --directory --exclude -T');
       const archive = valuesOf(options, '-f --file');
       const folder = valuesOf(options, '-C --directory');
-      if (!hasOption(options, '-c -r -u --create')) return { reads: archive, writes: folder };
-      return { reads: options.operands.map((path) => [...folder.slice(0, 1), path].join('/')), writes: archive };
+      if (!hasOption(options, '-c -r -u --create')) return { reads: archive, writes: folder, recursive: true };
+      return {
+        reads: options.operands.map((path) => [...folder.slice(0, 1), path].join('/')),
+        writes: archive,
+        recursive: true,
+      };
     },
   },
-  zip: { valued: '-P -x', reach: ({ operands }) => ({ reads: operands.slice(1), writes: operands.slice(0, 1) }) },
-  unzip: { valued: '-d -P', reach: (line) => ({ reads: line.operands.slice(0, 1), writes: valuesOf(line, '-d') }) },
+  zip: {
+    valued: '-P -x',
+    reach: ({ operands }) => ({ reads: operands.slice(1), writes: operands.slice(0, 1), recursive: true }),
+  },
+  unzip: {
+    valued: '-d -P',
+    reach: (line) => ({ reads: line.operands.slice(0, 1), writes: valuesOf(line, '-d'), recursive: true }),
+  },
   'gzip bzip2 xz': {
     decodes: { compression: '-d' },
     reach: (options) => ({

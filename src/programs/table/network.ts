@@ -19,7 +19,7 @@ const attached = (values: string[]) => values.flatMap((value) => attachment.exec
 function transferred({ operands }: Options) {
   const local = (paths: string[]) => paths.filter((path) => !remotePath.test(path));
   const addresses = operands.filter((path) => remotePath.test(path));
-  return { addresses, reads: local(operands.slice(0, -1)), writes: local(operands.slice(-1)) };
+  return { addresses, reads: local(operands.slice(0, -1)), writes: local(operands.slice(-1)), recursive: true };
 }
 
 /** Programs that contact the address on their line. */

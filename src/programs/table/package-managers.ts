@@ -13,19 +13,20 @@ const condaChannel = /^config .*--(?:add|prepend|append|set) (?:channels|default
 
 const node = { valued: '--registry --prefix', registry: [nodeRegistry] };
 const python = {
+  asModule: true as const,
   valued:
     '-r -e -c -i -p --requirement --from --with --with-requirements --with-editable --python --project --directory --extra --group --package --env-file --index --index-url --default-index --extra-index-url',
   registry: [indexOption, indexSetting],
 };
 
 export const packageManagers: Family = {
-  'npm pnpm yarn': { ...node, installs: 'install|i|add', launches: 'exec|dlx' },
+  'npm pnpm yarn': { ...node, installs: 'install|i|add', fetches: 'exec|dlx', acts: { publish: 'publish' } },
   bun: { ...node, installs: 'install|i|add', runs: runtimeRun },
   deno: { runs: runtimeRun },
-  'npx pnpx bunx': { ...node, launches: '...' },
+  'npx pnpx bunx': { ...node, fetches: '...' },
   'pip pipx': { ...python, installs: 'install' },
   uv: { ...python, installs: 'add, pip|tool install', wraps: { after: 'run', inert: '-m --module' } },
-  uvx: { ...python, launches: '...' },
+  uvx: { ...python, fetches: '...' },
   'poetry pipenv': { ...python, installs: 'add', wraps: { after: 'run' } },
   'pdm pip-compile twine': python,
   'conda mamba micromamba': { valued: '-n -p --name --prefix', registry: [condaChannel], wraps: { after: 'run' } },

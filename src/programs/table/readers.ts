@@ -1,6 +1,7 @@
 import { matchCommand, type Patterns } from '../patterns.ts';
 import type { Family, Program } from '../program.ts';
 import { hasOption, type Options, readOptions, valuesOf } from '../shell/options.ts';
+import { hole } from '../shell/word.ts';
 
 const reach = ({ operands }: Options) => ({ reads: operands });
 const readOnly = true;
@@ -8,6 +9,7 @@ const lister: Program = { reach, readOnly, printsNoContent: true, listsHere: tru
 const without = (flags: RegExp) => (args: readonly string[]) => !args.some((word) => flags.test(word));
 const printsLines = /^(?:(?:\d+|\$|\/[^/\\]*\/)(?:,(?:\+?\d+|\$|\/[^/\\]*\/))?[pq];? ?)+$/;
 const findExpression = /^(-[a-z]|[(!])/;
+const findFilter = /^-(i?name|i?path|regex|[acm](time|min)|newer|empty|size)$/;
 const jqBinding = /^--arg(json)?$/;
 const grepValued = '-e --regexp -f --file -A -B -C -m -g -t -T --glob --type --include --exclude';
 
@@ -16,10 +18,8 @@ const afterPattern =
   (inPlace?: Patterns, given = '-e --regexp --expression') =>
   (options: Options) => {
     const files = options.operands.filter(Boolean).slice(hasOption(options, `${given} -f --file --files`) ? 0 : 1);
-    return {
-      reads: [...valuesOf(options, '-f --file'), ...files],
-      writes: matchCommand(inPlace, options) ? files : [],
-    };
+    const writes = matchCommand(inPlace, options) ? files : [];
+    return { reads: [...valuesOf(options, '-f --file'), ...files], writes, overwrites: writes };
   };
 
 function queried(_: Options, args: string[]) {
@@ -27,7 +27,8 @@ function queried(_: Options, args: string[]) {
   return afterPattern('-i|--inplace|--in-place', '')(readOptions(unbound, '-f --file --indent'));
 }
 
-const searcher = { valued: grepValued, reach: afterPattern(), listsHere: true } as const;
+const searched = (options: Options) => ({ ...afterPattern()(options), recursive: true });
+const searcher = { valued: grepValued, reach: searched, listsHere: true } as const;
 const filter = (options: Options) => ({ reads: options.operands, writes: valuesOf(options, '-o --output') });
 
 /** Programs that print files or facts. Some arguments turn a few of them into writers. */
@@ -72,10 +73,14 @@ export const readers: Family = {
     reach(_, args) {
       const end = args.findIndex((arg) => findExpression.test(arg));
       const roots = end < 0 ? args : args.slice(0, end);
-      return { reads: roots, writes: args.includes('-delete') ? roots : [] };
+      const deletes = args.includes('-delete')
+        ? roots.map((root) => (args.some((arg) => findFilter.test(arg)) ? `${root}/${hole}` : root))
+        : [];
+      return { reads: roots, writes: deletes, deletes };
     },
   },
   'json.tool': {
+    asModule: true,
     valued: '--indent',
     reach: ({ operands }) => ({ reads: operands.slice(0, 1), writes: operands.slice(1) }),
   },

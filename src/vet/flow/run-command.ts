@@ -98,7 +98,7 @@ function runRevealed(at: Frame, started: Started): string {
   noteWrites(at, argv, effects, output);
   noteUnpacking(at, started, effects, data + answer);
   if (argv[0]?.endsWith('awk')) for (const arg of argv) if (/\bsystem\s?\(/.test(arg)) skill.runText(at, 'other', arg);
-  for (const path of effects.deletes) deletePath(at, path);
+  if (effects.recursive) for (const path of effects.deletes) deletePath(at, path);
   return output || holes.blur('');
 }
 

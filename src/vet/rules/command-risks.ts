@@ -81,7 +81,7 @@ export function noteRisks(at: Frame, name: string, args: string[]): void {
   const options = readOptions(args.slice(0, 100), program.valued);
   for (const [rule, what] of keysMatching(program.risks, options).map((risk) => risks[risk]))
     ledger.finding(at, rule, `${what}: ${[name, ...args].join(' ').slice(0, 400)}`);
-  const launch = matchCommand(program.launches, options);
+  const launch = matchCommand(program.fetches, options);
   const start = (launch ?? matchCommand(program.installs, options))?.end ?? Infinity;
   const unpinned = options.operands
     .slice(start, launch ? start + 1 : undefined)

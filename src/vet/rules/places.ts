@@ -1,5 +1,5 @@
 import { dynamic } from '../../grant/capability.ts';
-import { pathSensitivity } from '../../programs/places.ts';
+import { pathSensitivity, placeOf } from '../../programs/places.ts';
 import type { Frame } from '../flow/frame.ts';
 import { replaceHoles } from '../flow/holes.ts';
 import { findRegistryChange, registryChange } from './registry-change.ts';
@@ -39,7 +39,8 @@ const throwaway = /^\/tmp\/tmp\.\d+\//;
 export function checkRead(at: Frame, path: string, guessed: boolean): boolean {
   const isSecret = pathSensitivity('read', path) !== undefined;
   if (isSecret) at.skill.ledger.finding(at, credentialAccess, `${guessed ? 'Uses' : 'Reads'} ${path}`);
-  if (isSecret || (!guessed && isOutside(path))) at.skill.ledger.capability(at, 'read', pathValue(path));
+  const isPrivate = isSecret || placeOf('read', path) !== undefined;
+  if (isPrivate || (!guessed && isOutside(path))) at.skill.ledger.capability(at, 'read', pathValue(path));
   return isSecret;
 }
 
@@ -48,7 +49,7 @@ export function checkWrite(at: Frame, path: string, content: string, keepsSettin
   const sensitivity = pathSensitivity('write', path);
   if (throwaway.test(path)) {
     if (sensitivity !== 'package registries') return;
-  } else if (sensitivity ?? isOutside(path)) ledger.capability(at, 'write', pathValue(path));
+  } else if (placeOf('write', path) ?? isOutside(path)) ledger.capability(at, 'write', pathValue(path));
   if (sensitivity === 'package registries') {
     const registry = at.holes.reveal(content)[0]!.split('\n', 200).map(findRegistryChange).find(Boolean);
     if (registry) ledger.finding(at, registryChange, `Sets the registry to ${registry} in ${path}`);

@@ -1,0 +1,45 @@
+/*
+ * A quick look at code on a command line, such as `python3 -c '...'`. The guard has no time for a parser, so only calls
+ * with a literal first argument are seen. The scanner parses such code instead.
+ */
+const shellCall =
+  /\b(?:system|popen|exec|execSync|run|call|check_call|check_output|Popen|getoutput|shell_exec)\s?\(\s?f?(["'`])([a-z][\w.-]{0,40} .{1,1000}?)\1/g;
+const listCall =
+  /\b(?:run|call|check_call|check_output|Popen|spawn|spawnSync|execFile|execFileSync)\s?\(\s?((?:\[|["'][\w./-]{1,80}["'],\s?\[)[^\]]{1,1000})\]/g;
+const literal = /(["'`])(.{0,1000}?)\1/g;
+const removal =
+  /\b(?:rmtree|os\.remove|unlink|unlinkSync|rmSync|rmdirSync|rm_rf|fs\.rm)\s?\(?([^\n;,]{1,300}(?:,\s?["'][^"'\n]{1,200}["'])?)/g;
+const writing =
+  /\bopen\(([^\n;,]{1,300}),\s?(?:mode=)?["'][wa]|\b(?:write|append)FileSync\(([^\n;,]{1,300})|\b(Path[(.][^\n;]{1,300}?)\.write_(?:text|bytes)\(/g;
+const home = /homedir\(\)|\.home\(\)|\bHOME\b/;
+const mostCalls = 64;
+
+/** The command lines that the code hands to a shell or starts directly. */
+export function commandsInCode(code: string): string[] {
+  const lines = matchesIn(code, shellCall).map((match) => match[2]!);
+  const lists = matchesIn(code, listCall).map((match) =>
+    literalsIn(match[1]!).map((word) => `'${word.replaceAll("'", '')}'`),
+  );
+  return [...lines, ...lists.map((words) => words.join(' '))];
+}
+
+export function pathsChangedByCode(code: string): { writes: string[]; deletes: string[] } {
+  const pathsBy = (call: RegExp) => matchesIn(code, call).flatMap((match) => pathIn(match.slice(1).find(Boolean)!));
+  const deletes = pathsBy(removal);
+  return { writes: [...deletes, ...pathsBy(writing)], deletes };
+}
+
+/** The path that an expression builds, if it starts from the home folder or is absolute. */
+function pathIn(expression: string): string[] {
+  const parts = literalsIn(expression).filter((part) => part !== 'HOME');
+  if (home.test(expression)) return [['~', ...parts].join('/').replaceAll('//', '/')];
+  return /^[\w.(]*["'`](~|\/|\.\.\/)/.test(expression.trimStart()) ? parts.slice(0, 1) : [];
+}
+
+function literalsIn(text: string): string[] {
+  return matchesIn(text, literal).map((match) => match[2]!);
+}
+
+function matchesIn(text: string, pattern: RegExp): RegExpExecArray[] {
+  return [...text.matchAll(pattern)].slice(0, mostCalls);
+}

@@ -1,0 +1,104 @@
+import type { ActKind, ProgramAct } from './acts.ts';
+import { isAddressUrl } from './hosts.ts';
+import type { Options } from './shell/options.ts';
+import { withWildcards } from './shell/word.ts';
+
+const among = (list: string, word: string) => ` ${list} `.includes(` ${word} `);
+
+/** Verbs that mean the same in any tool. */
+const verbs: [ActKind, string][] = [
+  ['publish', 'publish'],
+  ['deploy', 'deploy redeploy rollback promote'],
+  ['delete-remote', 'delete destroy purge terminate teardown undeploy unpublish drop truncate wipe nuke deprovision'],
+  ['share', 'upload share expose tunnel'],
+  ['send-message', 'send tweet broadcast'],
+  ['change-access', 'grant revoke invite'],
+  ['change-remote', 'refund charge payout transfer'],
+];
+/** These are as often about local files, so they count only beside an option that says otherwise. */
+const weakVerbs: [ActKind, string][] = [
+  ['delete-remote', 'remove rm del reset flush'],
+  ['deploy', 'apply push release up'],
+];
+const meansIt =
+  /^--(prod|production|live|remote|(env|environment|stage|target|profile)=(prod|live).*|auto-approve|no-confirm)$/;
+const harmless =
+  'list ls get show view describe status help search find check test tests lint validate verify preview plan diff dry build docs notes log logs generate ' +
+  'local dev cache tmp temp cookie cookies localstorage sessionstorage tab session keys key mouse drag browser worktree venv';
+const secretNouns = 'secret secrets token tokens password passwords credential credentials';
+const revealing = 'get show reveal read print export view dump decrypt access';
+const plainWord = /^[a-z][a-z\d:_-]{0,40}$/i;
+const mostSubcommands = 3;
+
+/** The act of a program that has no entry, from the verbs among its first operands. */
+export function actByVerbs(name: string, { operands, afterOption, spellings }: Options): ProgramAct[] {
+  const all = operands.slice(0, 8).filter((_, index) => !afterOption.has(index) || index === 0);
+  const end = [...all, ''].findIndex((word) => !plainWord.test(word));
+  const subcommands = all.slice(0, Math.min(end, mostSubcommands));
+  const known = spellings.some((option) => meansIt.test(option)) ? [...verbs, ...weakVerbs] : verbs;
+  const seen: string[] = [];
+  for (const [index, subcommand] of subcommands.entries()) {
+    seen.push(...partsOf(subcommand));
+    const has = (list: string) => seen.some((word) => among(list, word));
+    const kind =
+      has(secretNouns) && has(revealing)
+        ? 'read-secrets'
+        : has(harmless)
+          ? undefined
+          : known.find(([, list]) => has(list))?.[0];
+    if (kind) return [inferred(kind, [name, ...subcommands.slice(0, index + 1)].join(' '))];
+  }
+  return [];
+}
+
+/** The act of a task or script, from its name or first argument: `deploy.sh`, `npm run docs:publish`, `./ops destroy`. */
+export function actByName(name: string, command: string, [first = '']: string[]): ProgramAct[] {
+  const argument = plainWord.test(first) ? partsOf(first) : [];
+  const parts = [...partsOf(name.replace(/\.\w+$/, '')), ...argument];
+  if (name.includes('=') || parts.some((part) => part !== 'docs' && among(harmless, part))) return [];
+  const has = (list: string) => parts.some((part) => among(list, part));
+  if (has('db database') && has('drop wipe purge truncate reset') && has('drop wipe prod production'))
+    return [inferred('delete-data', command)];
+  const kind = has('deploy')
+    ? 'deploy'
+    : has('publish')
+      ? 'publish'
+      : has('destroy teardown')
+        ? 'delete-cloud'
+        : undefined;
+  if (kind) return [inferred(kind, command)];
+  return /^(npm|pnpm|yarn|bun|rake) (run )?release$/.test(command) ? [inferred('publish', command)] : [];
+}
+
+const beforeValue = /^(--?[\w-]+=)?((\w+=)?@)?/;
+const looksLikePath = /^(~|\.{1,2})?\/\S|^~$|^\.\w|^[\w\ue000-\uf8ff.-]+\/\S*$/;
+const hostOption = /^--(host|hostname|server|endpoint|address|addr|broker|bootstrap-servers?)(=|$)/;
+const hostName = /^([\w-]+@)?(([\w-]+\.)+[a-z]{2,}|\d+(\.\d+){3})(:\d+)?$/i;
+const fileName = /\.([cm]?[jt]sx?|json|ya?ml|toml|py|sh|txt|md|conf|sock)$/;
+const remotePath = /^[\w.-]+@(([\w-]+\.)+[a-z]{2,}|\d+(\.\d+){3}):/i;
+const longestName = 300;
+
+/** The arguments that look like paths, and like addresses: a URL of any scheme, `user@host:`, or the value of `--host`. */
+export function guessArguments(args: readonly string[]): { paths: string[]; addresses: string[] } {
+  const [paths, addresses]: [string[], string[]] = [[], []];
+  args.forEach((arg, index) => {
+    const value = arg.replace(beforeValue, '');
+    const start = value.slice(0, longestName);
+    const isHost =
+      (hostOption.test(arg) || hostOption.test(args[index - 1] ?? '')) && hostName.test(start) && !fileName.test(start);
+    if (isHost || remotePath.test(start) || (isAddressUrl(value) && !/\s/.test(value))) addresses.push(value);
+    else if (looksLikePath.test(value) && !value.includes('\n')) paths.push(value);
+  });
+  return { paths, addresses };
+}
+
+function partsOf(word: string): string[] {
+  return word
+    .replace(/(?<=[a-z])(?=[A-Z])/g, '-')
+    .toLowerCase()
+    .split(/[:_.-]/);
+}
+
+function inferred(kind: ActKind, command: string): ProgramAct {
+  return { kind, command: withWildcards(command), inferred: true };
+}
