@@ -37,7 +37,7 @@ export function childCandidates(root: Root, entries = entriesOf(root.path)): Fou
     return inside
       .map(({ name }) => path + sep + name)
       .filter((nested) => !entry.name.startsWith('.') && hasManifest(nested))
-      .map((nested) => ({ root, path: nested, unseen: 'it is one folder too deep' }));
+      .map((nested) => ({ root, path: nested, unseen: whyUnread.tooDeep }));
   });
 }
 
@@ -47,13 +47,20 @@ export function hasManifest(folder: string): boolean {
 
 /** For a folder without a SKILL.md: the mistake, if it was meant to have one. */
 export function whyUnseen(folder: string, entries: Dirent[]): string | undefined {
-  if (entries.length === 0 && !targetOf(folder)) return brokenLink;
+  if (entries.length === 0 && !targetOf(folder)) return whyUnread.brokenLink;
   const spelled = entries.find(({ name }) => isManifestName(name))?.name;
-  if (spelled === manifestName) return `its ${manifestName} is a broken link`;
+  if (spelled === manifestName) return whyUnread.brokenManifestLink;
   return spelled && `its manifest is named ${spelled}, not ${manifestName}`;
 }
 
-export const brokenLink = 'it is a broken link';
+/** The reasons that lie in where a skill stands, and so have a mend of their own. */
+export const whyUnread = {
+  brokenLink: 'it is a broken link',
+  brokenManifestLink: `its ${manifestName} is a broken link`,
+  manifestLink: `its ${manifestName} is a link`,
+  tooDeep: 'it is one folder too deep',
+  dotFolder: 'its folder starts with a dot',
+};
 
 export function readManifest(folder: string): Manifest | undefined {
   const text = readManifestText(folder);

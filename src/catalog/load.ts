@@ -21,7 +21,7 @@ export function loadCatalog(loader: Loader, known: Iterable<string> = []): Catal
   const contenders = all.filter(({ status }) => status === 'loaded' || (status === 'disabled' && !loader.clashWarning));
   for (const [name, group] of groupBy(contenders, (skill) => skill.name)) {
     if (group.length === 1) continue;
-    if (loader.clashWarning) for (const skill of group) skill.warnings.push(loader.clashWarning(name));
+    if (loader.clashWarning) for (const skill of group) skill.warnings.push((skill.clash = loader.clashWarning(name)));
     else for (const loser of group.slice(1)) shadow(group[0], loser);
   }
   return { ...catalogOf(all), budget: loader.budget };

@@ -20,6 +20,8 @@ export interface CatalogSkill {
   reason?: string;
   /** What goes wrong although it loads. */
   warnings: string[];
+  /** That one of them which says that the agent also loads another skill of this name. */
+  clash?: string;
   /** The folders of the skills of this name that it wins over. */
   shadows: string[];
   /** Set on a shadowed skill whose SKILL.md says the same as the winner's. */

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { agentById, agentFolders, sharedSkillsFolder, type Agent } from '../agents/agents.ts';
-import { childCandidates, projectRoots } from '../agents/candidates.ts';
+import { childCandidates, projectRoots, whyUnread } from '../agents/candidates.ts';
 import { agentHome } from '../agents/folders.ts';
 import type { FoundFolder, Loader, Root, SkillReading } from '../agents/loader.ts';
 import { adapters } from '../agents/registry.ts';
@@ -68,7 +68,7 @@ function readPlainly({ path }: FoundFolder, manifest: Manifest): SkillReading {
   return {
     name,
     aliases: [folder],
-    rejected: folder.startsWith('.') ? 'its folder starts with a dot' : manifest.description ? undefined : fault,
+    rejected: folder.startsWith('.') ? whyUnread.dotFolder : manifest.description ? undefined : fault,
     modelInvocable: !manifest.disableModelInvocation,
     userInvocable: manifest.userInvocable,
     listing: `- ${name}: ${manifest.description}\n`,

@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative } from 'node:path';
 import { agentById } from '../agents/agents.ts';
-import { brokenLink, entriesOf } from '../agents/candidates.ts';
+import { entriesOf, whyUnread } from '../agents/candidates.ts';
 import { claudeCode } from '../agents/claude-code/adapter.ts';
 import { agentHome } from '../agents/folders.ts';
 import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
@@ -32,7 +32,7 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
   const shadowed = new Set<string>();
   for (const skill of excluded) {
     const { path, status, reason, sameAsWinner } = skill;
-    if (status === 'rejected' && reason !== brokenLink)
+    if (status === 'rejected' && reason !== whyUnread.brokenLink)
       problems.push({
         code: 'rejected',
         level: 'error',
@@ -56,11 +56,12 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
   }
   for (const skill of skills) {
     for (const warning of skill.warnings) {
-      const [code, fix] = warning.includes('same name')
-        ? ['name-clash', removal(skill)]
-        : skill.bridged
-          ? ['bridged-hooks', linking(context, skill)]
-          : ['misread', mending(context, skill)];
+      const [code, fix] =
+        warning === skill.clash
+          ? ['name-clash', removal(skill)]
+          : skill.bridged
+            ? ['bridged-hooks', linking(context, skill)]
+            : ['misread', mending(context, skill)];
       problems.push({
         code,
         level: 'warning',
@@ -106,14 +107,15 @@ function linking(context: Context, { path, origin }: CatalogSkill): string {
   return `mkdir -p ${into} && ln -s ${target} ${pathWord(context, join(folder, basename(path)))}`;
 }
 
-function mending(context: Context, { path, reason = '' }: CatalogSkill): string {
+function mending(context: Context, { path, reason }: CatalogSkill): string {
   const word = (file: string) => pathWord(context, file);
   const spelled = entriesOf(path).find(({ name }) => isManifestName(name) && name !== manifestName);
   if (spelled) return `mv ${word(join(path, spelled.name))} ${word(join(path, manifestName))}`;
-  if (reason.includes('too deep')) return `mv ${word(path)} ${word(dirname(dirname(path)))}`;
-  if (reason.includes('dot'))
+  if (reason === whyUnread.tooDeep) return `mv ${word(path)} ${word(dirname(dirname(path)))}`;
+  if (reason === whyUnread.dotFolder)
     return `mv ${word(path)} ${word(join(dirname(path), basename(path).replace(/^\.+/, '')))}`;
-  if (reason.includes('link')) return `put a real file in place of ${word(join(path, manifestName))}`;
+  if (reason === whyUnread.manifestLink || reason === whyUnread.brokenManifestLink)
+    return `put a real file in place of ${word(join(path, manifestName))}`;
   return `skillmoat validate ${word(path)}`;
 }
 

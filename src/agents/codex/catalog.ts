@@ -4,7 +4,7 @@ import type { Context } from '../../settings/context.ts';
 import { codexMetadataPath, parseCodexMetadata } from '../../skill/manifest/codex-metadata.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
 import { mappingOf } from '../../text/record.ts';
-import { entriesOf, mayBeFolder, projectRoots, targetOf, whyUnseen } from '../candidates.ts';
+import { entriesOf, mayBeFolder, projectRoots, targetOf, whyUnseen, whyUnread } from '../candidates.ts';
 import { agentHome, machineFolder } from '../folders.ts';
 import { pluginManifest, pluginRoots } from '../formats/plugin.ts';
 import type { AgentCatalog, FoundFolder, Loader, Root } from '../loader.ts';
@@ -63,7 +63,7 @@ function nestedCandidates(root: Root): FoundFolder[] {
     visited.add(real);
     const entries = entriesOf(path);
     const manifest = entries.find(({ name }) => name === manifestName);
-    const unseen = manifest?.isSymbolicLink() ? `its ${manifestName} is a link` : undefined;
+    const unseen = manifest?.isSymbolicLink() ? whyUnread.manifestLink : undefined;
     if (manifest) found.push({ root, path, realPath: real, unseen });
     else if (depth === 1) {
       const mistake = whyUnseen(path, entries);
@@ -75,7 +75,7 @@ function nestedCandidates(root: Root): FoundFolder[] {
       if (!entry.name.startsWith('.'))
         visit(child, entry.isDirectory() ? join(real, entry.name) : realPath(child), depth + 1);
       else if (depth === 0 && targetOf(join(child, manifestName)))
-        found.push({ root, path: child, unseen: 'its folder starts with a dot' });
+        found.push({ root, path: child, unseen: whyUnread.dotFolder });
     }
   };
   visit(root.path, realPath(root.path), 0);
