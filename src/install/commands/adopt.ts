@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SkillmoatError, unless } from '../../error.ts';
+import { hasCode, SkillmoatError, unless } from '../../error.ts';
 import { objectId } from '../../git/object-id.ts';
 import { listInstalled } from '../../project/installed-files.ts';
-import type { LockEntry } from '../../project/lock-entry.ts';
-import { droppedByPeer, isPeerCopy } from '../../project/peer-copy.ts';
+import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
+import { droppedByPeer, findOnDisk, isPeerCopy } from '../../project/peer-copy.ts';
+import type { Placements } from '../../project/placements.ts';
+import { isFolder } from '../../project/status.ts';
 import { isManifestName, manifestName } from '../../skill/manifest/manifest.ts';
 import { isLitter, provenanceName } from '../../skill/paths.ts';
 import { parentPath, type Tree } from '../../skill/tree/tree.ts';
@@ -16,11 +18,32 @@ import type { Session } from '../../sources/session.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { wantedOf } from '../plan/locked-bundles.ts';
 
+/** For each unpinned entry that has a copy here, the version that it is a copy of, or `undefined` if its source has none. */
+export async function versionsOnDisk(
+  session: Session,
+  options: LockedOptions,
+  placements: Placements,
+  entries: readonly [string, LockEntry][],
+  newest: readonly (SourcedSkill | SkillmoatError)[],
+): Promise<Map<string, SourcedSkill | undefined>> {
+  const versions = new Map<string, SourcedSkill | undefined>();
+  for (const [index, [name, entry]] of entries.entries()) {
+    if (isPinned(entry)) continue;
+    // A link into node_modules is no copy.
+    const copy = findOnDisk(placements, name).find(({ isLink, path }) => !isLink && isFolder(path));
+    const result = newest[index];
+    const skill = result instanceof SkillmoatError ? undefined : result;
+    if (copy && (skill || hasCode(result, 'skill_gone', 'ref_not_found')))
+      versions.set(name, await versionOnDisk(session, options, [name, entry], copy.path, skill));
+  }
+  return versions;
+}
+
 /**
  * The version of an unpinned skill that a folder is a copy of: the newest, or else the latest commit of its source
  * that holds those bytes. Commits are compared by object id, so only the one that fits has its files fetched.
  */
-export async function versionOnDisk(
+async function versionOnDisk(
   session: Session,
   options: LockedOptions,
   [name, entry]: [string, LockEntry],

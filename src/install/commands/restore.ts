@@ -1,11 +1,9 @@
 import { hasCode, SkillmoatError } from '../../error.ts';
-import { statOf } from '../../files/read.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { limitsOf, policyRequires, type Policy } from '../../policy/policy.ts';
 import { assertNoRefusal } from '../../policy/refusals.ts';
 import { expectedFingerprint } from '../../project/installed-files.ts';
 import { isPinned, type LockEntry, type PinnedEntry } from '../../project/lock-entry.ts';
-import { findOnDisk } from '../../project/peer-copy.ts';
 import { Placements } from '../../project/placements.ts';
 import { scopeOf, type Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
@@ -28,6 +26,7 @@ import { chooseTargets, type TargetOptions } from '../plan/targets.ts';
 import { hearFromTeam } from '../team-news.ts';
 import { readReceipts } from '../transaction/receipts.ts';
 import { settledLock } from '../transaction/transaction.ts';
+import { versionsOnDisk } from './adopt.ts';
 import { list } from './list.ts';
 import { reportInstalls } from './report-installs.ts';
 
@@ -136,29 +135,18 @@ async function candidatesFor(
   }
   const absent = entries.filter(([name]) => !atHand.get(name));
   const wanted = absent.map(([name, entry]) => wantedOf(name, entry, isPinned(entry) ? 'pinned' : 'newest'));
-  // For each unpinned skill that has a copy here, the version that it is a copy of, if there is one.
-  const adopted = new Map<string, SourcedSkill | undefined>();
-  const results = await withSources(context, async (session) => {
-    const fetch = (skills: Wanted[]) => fetchLocked(session, skills, { root: scope.root, policy });
+  const { results, adopted } = await withSources(context, async (session) => {
+    const options = { root: scope.root, policy };
+    const fetch = (skills: Wanted[]) => fetchLocked(session, skills, options);
     const found = await pastRewrites(context, absent, await fetch(wanted), fetch);
-    for (const [index, [name, entry]] of absent.entries()) {
-      // A link into node_modules is no copy.
-      const copy = isPinned(entry)
-        ? undefined
-        : findOnDisk(placements, name).find(({ path }) => statOf(path)?.isDirectory());
-      const newest = found[index] instanceof SkillmoatError ? undefined : found[index];
-      if (!copy || !(newest || hasCode(found[index], 'skill_gone', 'ref_not_found'))) continue;
-      const { versionOnDisk } = await import('./adopt.ts');
-      const version = await versionOnDisk(session, { root: scope.root, policy }, [name, entry], copy.path, newest);
-      if (version || !discard) adopted.set(name, version);
-    }
-    return found;
+    return { results: found, adopted: await versionsOnDisk(session, options, placements, absent, found) };
   });
+  const unmatched = discard ? [] : [...adopted.keys()].filter((name) => !adopted.get(name));
   const fetched = new Map(absent.map(([name], index) => [name, results[index]!]));
 
   const candidates: Candidate[] = [];
   for (const [name, entry] of entries) {
-    if (adopted.has(name) && !adopted.get(name)) continue;
+    if (unmatched.includes(name)) continue;
     const result = adopted.get(name) ?? fetched.get(name);
     if (result instanceof SkillmoatError) {
       const committed =
@@ -176,10 +164,10 @@ async function candidatesFor(
         name,
         skill: { ...result!, name, origin: { ...result!.origin, via: entry.via } },
         targets: targets(name),
-        adoptsCopy: adopted.has(name),
+        adoptsCopy: adopted.get(name) !== undefined,
       });
   }
-  return { candidates, unmatched: [...adopted.keys()].filter((name) => !adopted.get(name)) };
+  return { candidates, unmatched };
 }
 
 type Fetched = SourcedSkill | SkillmoatError;
