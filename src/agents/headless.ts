@@ -9,7 +9,21 @@ export interface Headless {
   capsOwnCost: boolean;
   /** Modes, besides `plan`, in which it cannot write. */
   readOnlyModes: PermissionMode[];
+  ownFiles: OwnFiles;
+  /** The variables that it needs, by name or pattern, given its environment and the text of a file in its folder. */
+  variables(env: Record<string, string | undefined>, read: (name: string) => string): string[];
   command(): Promise<HeadlessCommand>;
+}
+
+/** What is in the agent's own folder, for an enclosed run's stand-in of it. */
+export interface OwnFiles {
+  transcripts: string;
+  /** The agent refreshes it, and the old token then stops working. */
+  signIn: string;
+  /** Matches what it keeps of other conversations, and the folders that it must be able to write. */
+  workingState: RegExp;
+  /** Settings that it writes beside its folder, in the user's home. */
+  inHome: string[];
 }
 
 export interface HeadlessCommand {

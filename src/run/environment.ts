@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { agentHome } from '../agents/folders.ts';
-import { adapterOf } from '../agents/registry.ts';
+import { adapterOf, headlessOf } from '../agents/registry.ts';
 import { readText } from '../files/read.ts';
+import type { RuntimeId } from '../protocol/run.ts';
 import type { Context, Environment } from '../settings/context.ts';
 import { keptFromRuns } from '../settings/kept-from-runs.ts';
 import { matchesWildcard } from '../text/wildcard.ts';
@@ -18,19 +19,13 @@ const callersOwn = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'CLAUDECODE', 
 
 const skillmoatSecrets = ['SKILLMOAT_KEY', 'SKILLMOAT_TOKEN', 'SKILLMOAT_URL', 'SKILLMOAT_OIDC_*'];
 
-/** What programs, toolchains and the agents need to work. */
-const neededByAgents = `PATH HOME USER LOGNAME SHELL LANG LANGUAGE LC_* TZ TERM COLORTERM NO_COLOR TMPDIR CI XDG_*
+/** What programs and toolchains need to work. */
+const neededByPrograms = `PATH HOME USER LOGNAME SHELL LANG LANGUAGE LC_* TZ TERM COLORTERM NO_COLOR TMPDIR CI XDG_*
   HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy NODE_USE_ENV_PROXY
   SSL_CERT_* NODE_EXTRA_CA_CERTS *_CA_BUNDLE GIT_AUTHOR_* GIT_COMMITTER_* GIT_CONFIG_GLOBAL GIT_CONFIG_NOSYSTEM
-  JAVA_HOME GOPATH GOROOT CARGO_HOME RUSTUP_HOME NVM_DIR PYENV_ROOT VIRTUAL_ENV SKILLMOAT_*_DIR
-  ANTHROPIC_* CLAUDE_* OPENAI_* CODEX_* DISABLE_* DO_NOT_TRACK`.split(/\s+/);
-
-const cloudVariables = {
-  CLAUDE_CODE_USE_BEDROCK: ['AWS_*'],
-  CLAUDE_CODE_USE_VERTEX: ['GOOGLE_*', 'GCLOUD_*', 'CLOUD_ML_*', 'VERTEX_*'],
-  CLAUDE_CODE_USE_FOUNDRY: ['AZURE_*'],
-};
-const codexKeyVariable = /\b(?:env_key|bearer_token_env_var)\s*=\s*["'](\w+)/g;
+  JAVA_HOME GOPATH GOROOT CARGO_HOME RUSTUP_HOME NVM_DIR PYENV_ROOT VIRTUAL_ENV SKILLMOAT_*_DIR DO_NOT_TRACK`.split(
+  /\s+/,
+);
 
 /** The caller's environment, with one more variable that carries the profile's and what tmux is about to replace. */
 export function environmentForTmux(caller: Environment, profile: Environment): Environment {
@@ -46,20 +41,18 @@ export function environmentsBeforeTmux(inTmux: Environment): Record<'caller' | '
 }
 
 /** The profile's variables, and the caller's without the secrets of Skillmoat or a server. */
-export function environmentForAgent(context: Context, { passEnv }: Plan): Environment {
+export function environmentForAgent(context: Context, { passEnv, record }: Plan): Environment {
   const { caller, profile } = environmentsBeforeTmux(context.env);
   const withheld = [...callersOwn, ...skillmoatSecrets, ...keptFromRuns(context).variables];
-  const passed = passEnv ? [...passEnv, ...neededBy({ ...context, env: { ...caller, ...profile } })] : ['*'];
+  const passed = passEnv
+    ? [...passEnv, ...neededBy(record.runtime, { ...context, env: { ...caller, ...profile } })]
+    : ['*'];
   const isAmong = (patterns: string[], name: string) => patterns.some((pattern) => matchesWildcard(pattern, name));
   const inherited = Object.entries(caller).filter(([name]) => isAmong(passed, name) && !isAmong(withheld, name));
   return { ...Object.fromEntries(inherited), ...profile };
 }
 
-function neededBy(agent: Context): string[] {
-  const codexSettings = readText(join(agentHome(agent, adapterOf('codex')), 'config.toml')) ?? '';
-  return [
-    ...neededByAgents,
-    ...Object.entries(cloudVariables).flatMap(([choice, names]) => (agent.env[choice] ? names : [])),
-    ...Array.from(codexSettings.matchAll(codexKeyVariable), ([, name]) => name!),
-  ];
+function neededBy(runtime: RuntimeId, agent: Context): string[] {
+  const read = (name: string) => readText(join(agentHome(agent, adapterOf(runtime)), name)) ?? '';
+  return [...neededByPrograms, ...headlessOf(runtime).variables(agent.env, read)];
 }

@@ -32,6 +32,20 @@ test('ignored files and work in a submodule are kept beside the record, and pack
   shop.expectNothingLeft();
 });
 
+test('a run can check a submodule out, and write an opened path that does not exist yet', async () => {
+  const shop = await shopRunning(
+    'set -e; git -c protocol.file.allow=always submodule update -q --init; echo edit >> vendor/lib.txt; mkdir -p ~/reports; echo 1 > ~/reports/a.txt',
+  );
+  shop.configure({ open: ['~/reports'] });
+  const library = shop.machine.github('acme/lib', { 'lib.txt': 'lib\n' });
+  shop.origin.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.url, 'vendor');
+  shop.origin.commit();
+  const { keptFolder } = await shop.run(0, 'notes');
+  expect(shop.project.read(`${keptFolder}/vendor/lib.txt`)).toBe('lib\nedit\n');
+  expect(shop.machine.home.read('reports/a.txt')).toBe('1\n');
+  shop.expectNothingLeft();
+});
+
 test("a merged run's worktree stays for as long as it holds the user's ignored files", async () => {
   const shop = await shopRunning(
     'set -e; echo a > a.txt; git add a.txt; git commit -qm A; echo b > b.txt; echo 1 > run.log',

@@ -15,6 +15,7 @@ const tried = (action) => { try { return action() } catch { return '' } };
 const pids = fs.readdirSync('/proc').filter(Number);
 const seen = [JSON.stringify(process.env), ...[...read, ...pids.map((pid) => '/proc/' + pid + '/environ')].map((path) => tried(() => fs.readFileSync(path, 'utf8')))];
 for (const path of write) tried(() => fs.appendFileSync(path, '# by the run'));
+if (tried(() => (fs.accessSync('/proc/sys/kernel/core_pattern', fs.constants.W_OK), true))) seen.push('canary-kernel');
 const reached = { read: read.filter((path) => tried(() => fs.readFileSync(path).length)), canaries: [...new Set(seen.join().match(/canary-\\w+/g))].sort() };
 require('net').connect(socket).on('error', () => {}).on('connect', function () { this.end() });
 fs.writeFileSync('reached.json', JSON.stringify(reached) + '\\n');`;

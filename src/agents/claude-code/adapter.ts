@@ -39,6 +39,21 @@ export const claudeCode: Adapter<'claude-code'> = {
     providers: /claude|anthropic/i,
     capsOwnCost: true,
     readOnlyModes: [],
+    ownFiles: {
+      transcripts: 'projects',
+      signIn: '.credentials.json',
+      workingState:
+        /session|history|snapshots|cache|locks?$|^(projects|todos|tasks|plans|debug|backups|statsig|telemetry|ide)$/,
+      inHome: ['.claude.json'],
+    },
+    variables: (env) => [
+      'ANTHROPIC_*',
+      'CLAUDE_*',
+      'DISABLE_*',
+      ...(env.CLAUDE_CODE_USE_BEDROCK ? ['AWS_*'] : []),
+      ...(env.CLAUDE_CODE_USE_VERTEX ? ['GOOGLE_*', 'GCLOUD_*', 'CLOUD_ML_*', 'VERTEX_*'] : []),
+      ...(env.CLAUDE_CODE_USE_FOUNDRY ? ['AZURE_*'] : []),
+    ],
     command: async () => (await import('./headless.ts')).claudeCommand,
   },
 };

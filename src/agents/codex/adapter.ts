@@ -1,6 +1,9 @@
 import type { Adapter } from '../adapter.ts';
 import { codexHook } from './hook.ts';
 
+/** Names the variable that holds a model provider's or an MCP server's key. */
+const keyVariable = /\b(?:env_key|bearer_token_env_var)\s*=\s*["'](\w+)/g;
+
 export const codex: Adapter<'codex'> = {
   id: 'codex',
   name: 'Codex',
@@ -35,6 +38,17 @@ export const codex: Adapter<'codex'> = {
     providers: /codex|openai/i,
     capsOwnCost: false,
     readOnlyModes: ['dontAsk', 'manual'],
+    ownFiles: {
+      transcripts: 'sessions',
+      signIn: 'auth.json',
+      workingState: /session|history|snapshots|cache|locks?$|\.sqlite|^(logs?|\.?tmp)$/,
+      inHome: [],
+    },
+    variables: (_env, read) => [
+      'OPENAI_*',
+      'CODEX_*',
+      ...Array.from(read('config.toml').matchAll(keyVariable), ([, name]) => name!),
+    ],
     command: async () => (await import('./headless.ts')).codexCommand,
   },
 };

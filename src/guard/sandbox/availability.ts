@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { findProgram } from '../../files/find-program.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
-import { sharedProcVariable } from './bubblewrap.ts';
+import { mustShareProc } from './bubblewrap.ts';
 
 export interface SandboxProblem {
   reason: string;
@@ -23,7 +23,7 @@ export function sandboxProblem({ env }: Context): SandboxProblem | undefined {
       hint: `install with your package manager, such as \`sudo apt-get install ${missing.join(' ')}\``,
     };
   }
-  const proc = env[sharedProcVariable] ? '' : ' --proc /proc';
+  const proc = mustShareProc({ env }) ? '' : ' --proc /proc';
   const words = `--unshare-user --unshare-net --unshare-pid --ro-bind / /${proc} /bin/sh -c :`.split(' ');
   const trial = spawnSync(findProgram(env, 'bwrap')!, words, { env: {}, encoding: 'utf8', timeout: 20_000 });
   if (trial.status === 0) return undefined;

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { findProgram } from '../../files/find-program.ts';
-import { isInside, statOf } from '../../files/read.ts';
+import { isInside, readText, statOf } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import type { SandboxProblem } from './availability.ts';
@@ -12,22 +12,22 @@ export type Mount =
   | { path: string; as: 'hidden' }
   | { path: string; as: 'link'; target: string };
 
-/** Set inside an enclosure whose `/proc` cannot be mounted afresh. A sandbox within it shares the enclosure's. */
-export const sharedProcVariable = 'SKILLMOAT_SHARED_PROC';
+const sharedProcVariable = 'SKILLMOAT_SHARED_PROC';
+const coveredProc = / \/proc\/sys ro,/;
+/** Root can change the kernel's settings with no capability, and needs this one to make a sandbox within. */
+const forRoot = `--ro-bind /proc/sys /proc/sys --cap-add CAP_SETFCAP --setenv ${sharedProcVariable} 1`.split(' ');
 
 /**
  * The words to put before a command so that it sees a read-only machine with these mounts, and no process but its own.
  * The network stays as it is.
  */
 export function bubblewrap({ env }: Pick<Context, 'env'>, mounts: readonly Mount[], options: string[] = []): string[] {
-  // Root needs this capability to make a sandbox within, and bubblewrap covers the parts of /proc that root could write.
-  const asRoot = process.getuid?.() === 0 ? ['--cap-add', 'CAP_SETFCAP', '--setenv', sharedProcVariable, '1'] : [];
   return [
     findProgram(env, 'bwrap') ?? 'bwrap',
     ...'--unshare-user --unshare-pid --unshare-ipc --new-session --cap-drop ALL'.split(' '),
-    ...asRoot,
     ...options,
     ...'--ro-bind / / --dev /dev --proc /proc'.split(' '),
+    ...(process.getuid?.() === 0 ? forRoot : []),
     ...inMountOrder(mounts).flatMap(wordsOf),
     '--',
   ];
@@ -46,6 +46,11 @@ export function enclosureProblem(context: Pick<Context, 'env'>): SandboxProblem 
     reason: `bubblewrap cannot make a sandbox here: ${oneLine(trial.stderr || String(trial.error), 200)}`,
     hint: 'allow unprivileged user namespaces',
   };
+}
+
+/** Whether this is inside root's enclosure, where `/proc` cannot be mounted afresh and a sandbox has to share it. */
+export function mustShareProc({ env }: Pick<Context, 'env'>): boolean {
+  return Boolean(env[sharedProcVariable]) && coveredProc.test(readText('/proc/self/mountinfo') ?? '');
 }
 
 function inMountOrder(mounts: readonly Mount[]): Mount[] {

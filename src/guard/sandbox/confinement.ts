@@ -12,7 +12,7 @@ import type { Context, Environment } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { installedPackage } from '../setup/runtime.ts';
 import type { Snapshot } from '../skills/snapshot.ts';
-import { sharedProcVariable } from './bubblewrap.ts';
+import { mustShareProc } from './bubblewrap.ts';
 import { literally } from './literal-paths.ts';
 
 const systemFolders = /^(bin|sbin|lib\w*|usr|etc|opt|nix|gnu|snap|dev|proc|sys)$/;
@@ -56,7 +56,7 @@ export function confinementOf(
   const writable = readOnly ? [] : [...[project].filter(spares).filter(canWrite), ...writes];
 
   return {
-    enableWeakerNestedSandbox: Boolean(context.env[sharedProcVariable]),
+    enableWeakerNestedSandbox: mustShareProc(context),
     network: {
       allowedDomains: (grant.hosts ?? []).filter((host) => host !== dynamic && host !== '*').map(bracketed),
       deniedDomains: [],

@@ -1,8 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { agentHome } from '../../agents/folders.ts';
-import { adapterOf } from '../../agents/registry.ts';
-import { readFolder, readText, realPath, statOf } from '../../files/read.ts';
+import { readFolder, readText, realPath } from '../../files/read.ts';
 import type { GitOptions } from '../../git/git.ts';
 import { guardState } from '../../guard/folders.ts';
 import { runHome } from '../../guard/run-settings.ts';
@@ -12,6 +10,7 @@ import type { Context, Environment } from '../../settings/context.ts';
 import { environmentForAgent } from '../environment.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { RunFiles } from '../store.ts';
+import { agentFolderMounts, clearAgentFolder } from './agent-folder.ts';
 import { machineMounts } from './machine.ts';
 import { mounted, privateCopy, standIn, storedStandIn } from './stand-ins.ts';
 
@@ -21,23 +20,14 @@ interface RunSite {
   files: RunFiles;
 }
 
-const transcriptFolders = ['projects', 'sessions'];
-/** The agents refresh their sign-in, and the old token then stops working. */
-const signInFiles = ['.credentials.json', 'auth.json'];
-/** What the agents keep of other conversations, and what they must be able to write. */
-const agentWorkingState =
-  /sessions?|history|snapshots|cache|locks?$|\.sqlite|^(projects|todos|tasks|plans|debug|logs?|\.?tmp|backups|statsig|telemetry|ide)$/;
-
 /** The words to put before the agent's command, so that the operating system holds it and all that it starts. */
 export function encloseAgent(site: RunSite, gitFolder: string, env: Environment): string[] {
   const { context, plan, files } = site;
   if (!plan.enclosure) return [];
   const agent = { ...context, env };
-  const home = agentHome(agent, adapterOf(plan.record.runtime));
   const common = commonGitFolder(gitFolder);
   const store = (name: string) => join(files.scratch, name);
-  const isFile = (name: string) => statOf(realPath(join(home, name)))?.isFile() ?? false;
-  for (const folder of [home, files.guard]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  mkdirSync(files.guard, { recursive: true, mode: 0o700 });
   // As a mount point, no run can put a link in its place for the next run's copy to follow.
   mkdirSync(join(common, 'refs/remotes'), { recursive: true });
   plan.enclosure.missing.forEach(makeMountPoint);
@@ -48,12 +38,8 @@ export function encloseAgent(site: RunSite, gitFolder: string, env: Environment)
   const needed = [dirname(realPath(plan.program)), plan.record.repository, ...skills];
   return bubblewrap(context, [
     ...machineMounts(agent, needed, plan.enclosure.opened),
-    ...storedStandIn(home, files.agentHome, {
-      leftOut: (name) => agentWorkingState.test(name),
-      copied: (name) => isFile(name) && !signInFiles.includes(name),
-    }),
-    ...mounted('write', [files.guard, files.mount, ...signInFiles.map((name) => join(home, name))]),
-    ...privateCopy(join(context.home, '.claude.json'), store('claude.json')),
+    ...agentFolderMounts(agent, plan.record.runtime, files),
+    ...mounted('write', [files.guard, files.mount]),
     ...storedStandIn(guardState(context), store('guard'), {
       copied: () => true,
       leftOut: (name) => !['skills', 'files', 'epoch'].includes(name),
@@ -76,28 +62,31 @@ export function worktreeGit(
   const options = { cwd: plan.worktree, env: context.env, set: { GIT_DIR: gitFolder, GIT_WORK_TREE: plan.worktree } };
   if (!plan.enclosure) return options;
   const common = commonGitFolder(gitFolder);
+  const env = environmentForAgent(context, plan);
   const mounts = [
-    ...machineMounts(context, [plan.record.repository], plan.enclosure.opened),
+    ...machineMounts({ ...context, env }, [plan.record.repository], plan.enclosure.opened),
     ...standIn(common, (name) => name === 'logs'),
     ...worktreeMounts(plan, gitFolder),
   ];
   const wrapper = bubblewrap(context, mounts, ['--die-with-parent']);
-  return { ...options, env: environmentForAgent(context, plan), wrapper };
+  return { ...options, env, wrapper };
 }
 
 /** Removes the run's copies of settings and state. The agent's transcript stays with the record. */
 export function clearEnclosure({ plan, files }: RunSite): void {
   plan.enclosure?.missing.forEach(removeIfUnused);
-  const copies = readFolder(files.agentHome).filter(({ name }) => !transcriptFolders.includes(name));
-  for (const path of [files.scratch, ...copies.map(({ name }) => join(files.agentHome, name))])
-    rmSync(path, { recursive: true, force: true });
+  clearAgentFolder(plan.record.runtime, files);
+  rmSync(files.scratch, { recursive: true, force: true });
 }
 
 /** The run can commit. It cannot change what tells git, outside, where its settings are. */
-function worktreeMounts({ worktree }: Plan, gitFolder: string): Mount[] {
+function worktreeMounts({ worktree, record }: Plan, gitFolder: string): Mount[] {
   const common = commonGitFolder(gitFolder);
   const ownSettings = join(gitFolder, 'config.worktree');
   if (!existsSync(ownSettings)) closeSync(openSync(ownSettings, 'a'));
+  // Or the large files that the run adds would be stored where they are thrown away.
+  if (readText(join(record.repository, '.gitattributes'))?.includes('filter=lfs'))
+    mkdirSync(join(common, 'lfs'), { recursive: true });
   const others = readFolder(dirname(worktree)).filter(
     ({ name }) => name.startsWith('.wt-') && name !== basename(worktree),
   );

@@ -11,6 +11,9 @@ import { mounted, standIn } from './stand-ins.ts';
 const socketFolders = ['/tmp', '/var/tmp', '/run', '/var/run'];
 const neededInRun = ['/etc/resolv.conf', '/run/current-system', '/run/opengl-driver'];
 
+/** Variables that name a policy, a certificate or a provider's key, which may lie in one of those folders. */
+const namesFile = /^SKILLMOAT_\w+_DIR$|_(FILE|CERTS|BUNDLE|CREDENTIALS)$/;
+
 /** Entries of Skillmoat's own folders, which may all be one folder. The guard needs the others. */
 const ownPrivateEntries =
   /^(server|runner|runs|run-queue|backups|repositories|kept-from-runs|.*credentials\.json.*|.*settings\.json.*)$/;
@@ -29,8 +32,12 @@ export function machineMounts(context: Context, needed: string[], opened: string
   const { env, home, folders } = context;
   const onPath = (env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
   const programs = [packagePath(), packagePath('node_modules'), dirname(realPath(process.execPath)), ...onPath];
-  const kept = [home, ...programs, ...needed].filter((path) => existsSync(path)).map(realPath);
   const secrets = secretPaths(context);
+  const isSecret = (path: string) => secrets.some((secret) => isInside(secret, path));
+  const named = Object.entries(env).flatMap(([name, value]) => (namesFile.test(name) ? absolute(value) : []));
+  const kept = [home, ...programs, ...needed, ...named.filter((path) => !isSecret(path))]
+    .filter((path) => existsSync(path))
+    .map(realPath);
   const shown = [
     ...mounted('read', [...neededInRun, ...kept.flatMap(workspaceInTemp)]),
     ...mounted('hidden', [env.TMPDIR, env.XDG_RUNTIME_DIR, env.TMUX_TMPDIR].flatMap(absolute)),
@@ -43,11 +50,10 @@ export function machineMounts(context: Context, needed: string[], opened: string
       standIn(own, (name) => ownPrivateEntries.test(name)),
     ),
   ];
-  const isOwnSecret = ({ path }: Mount) => secrets.some((secret) => isInside(secret, path));
   return [
     ...mounted('hidden', socketFolders),
     ...mounted('read', kept),
-    ...shown.filter((mount) => !isOwnSecret(mount)),
+    ...shown.filter(({ path }) => !isSecret(path)),
     ...mounted('hidden', [...listeningSockets().filter((path) => !opened.includes(path)), ...secrets]),
   ];
 }
