@@ -2,11 +2,13 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { SkillmoatError, unless } from '../error.ts';
 import { readText } from '../files/read.ts';
-import type { Context } from '../settings/context.ts';
-import type { Policy, PolicyLayer } from './policy.ts';
+import type { Context, Environment } from '../settings/context.ts';
+import { teamPolicyName, type Policy, type PolicyLayer } from './policy.ts';
 
 export const policyName = 'skillmoat.json';
 const largestPolicy = 4 * 1024 ** 2;
+/** Left out of the policy that a server sends with a run, which may only tighten the runner's own. */
+const looseningKeys = { waivers: undefined, permissionMode: undefined, autoApproveCostUsd: undefined };
 
 /** The machine's, the team's and the user's policy, and the project's if a root is given. */
 export async function loadPolicy(context: Context, projectRoot?: string): Promise<Policy> {
@@ -23,7 +25,15 @@ export async function loadPolicy(context: Context, projectRoot?: string): Promis
     const { parsePolicy, parseTeamPolicy } = await import('./parse-policy.ts');
     layers.push({ ...(place.layer === 'team' ? parseTeamPolicy : parsePolicy)(place.path, text), ...place });
   }
-  return layers;
+  const ofRun = context.env.SKILLMOAT_TEAM_DIR && readPolicyText(join(context.env.SKILLMOAT_TEAM_DIR, policyName));
+  if (!ofRun) return layers;
+  const team = (await import('./parse-policy.ts')).parseTeamPolicy(teamPolicyName, ofRun);
+  return [...layers, { ...team, ...looseningKeys, layer: 'team', path: teamPolicyName }];
+}
+
+/** The variables that add layers. Neither a run's profile nor a repository's settings may replace them. */
+export function policyVariables({ SKILLMOAT_MACHINE_DIR = '', SKILLMOAT_TEAM_DIR = '' }: Environment) {
+  return { SKILLMOAT_MACHINE_DIR, SKILLMOAT_TEAM_DIR };
 }
 
 /** Where the policy last heard from the team's server is kept. */

@@ -15,6 +15,9 @@ export interface PolicyLayer extends PolicyFile {
   unknownTerms?: string[];
 }
 
+/** What messages call a team's policy where it is in no file of the reader's. */
+export const teamPolicyName = 'the team policy';
+
 /** Every layer in force. Something is permitted only if each of them permits it, so layers only tighten. */
 export type Policy = readonly PolicyLayer[];
 

@@ -1,3 +1,4 @@
+import { policyVariables } from '../policy/load-policy.ts';
 import { join } from 'node:path';
 import type { ToldDenial } from '../agents/headless.ts';
 import { headlessOf } from '../agents/registry.ts';
@@ -27,7 +28,7 @@ export async function guardAgent({ context, files, plan, record }: OpenRun, cwd:
     skills,
     readOnly: headlessOf(record.runtime).readOnlyModes.includes(record.permissionMode),
     // Or the repository's own settings could point the hook away from a team's policy, or at one of its own.
-    fixedEnv: { SKILLMOAT_MACHINE_DIR: env.SKILLMOAT_MACHINE_DIR ?? '' },
+    fixedEnv: policyVariables(env),
   });
   const permittedCommands = skills.flatMap(({ name, folder, grant, scripts }) =>
     scripts.flatMap((script) => {

@@ -1,7 +1,6 @@
 import { realPath } from '../files/read.ts';
 import type { Context, Environment } from '../settings/context.ts';
 import { maskFoundSecrets } from '../text/mask-secrets.ts';
-import { runPoliciesFolder } from './store.ts';
 
 type Mask = (text: string) => string;
 type Place = readonly [folder: string, shownAs: string];
@@ -36,10 +35,9 @@ export function secretMask(...environments: Environment[]): Mask {
  */
 export function pathMask(context: Context, places: readonly Place[] = []): Mask {
   const own = Object.entries(context.folders).map(([name, folder]): Place => [folder, `<${name}>`]);
-  const mask = folderMask([[context.home, '~'], ...own, [runPoliciesFolder(context), '<policies>'], ...places]);
+  const mask = folderMask([[context.home, '~'], ...own, ...places]);
   return (text) =>
     mask(text)
-      .replace(/<policies>\/\w+\/skillmoat\.json/g, 'the team policy')
       .replace(/<state>\/guard\/runs\/\w+\/(?:\w+\/)?skillmoat\b/g, 'skillmoat');
 }
 

@@ -1,3 +1,4 @@
+import { policyVariables } from '../policy/load-policy.ts';
 import { adapterOf, runtimeIds } from '../agents/registry.ts';
 import { SkillmoatError, usageError } from '../error.ts';
 import { findProgram } from '../files/find-program.ts';
@@ -62,12 +63,11 @@ export function chooseProfile(context: Context, settings: RunSettings, named?: s
   return { name, runtime, program, args, env, model };
 }
 
-/** The variables that a profile adds. It cannot take the place of the caller's machine policy, which may be a team's. */
+/** The variables that a profile adds. It cannot take the place of the caller's policy. */
 export function profileEnvironment(context: Context, { runtime, env, configDir }: ProfileSettings): Profile['env'] {
-  const { SKILLMOAT_MACHINE_DIR } = context.env;
   return {
     ...env,
-    ...(SKILLMOAT_MACHINE_DIR && { SKILLMOAT_MACHINE_DIR }),
+    ...Object.fromEntries(Object.entries(policyVariables(context.env)).filter(([, folder]) => folder)),
     ...(configDir && { [adapterOf(runtime).home.variable]: fromHome(context, configDir) }),
   };
 }

@@ -14,11 +14,6 @@ export function runsFolder(context: Context): string {
   return realPath(join(context.folders.state, 'runs'));
 }
 
-/** Holds a folder for each team policy that a server's run was started under. */
-export function runPoliciesFolder(context: Context): string {
-  return join(context.folders.state, 'run-policies');
-}
-
 /** What a run's folder holds. A run exists once its supervisor has written the record. */
 export function runFiles(context: Context, id: string) {
   if (!runIdPattern.test(id)) throw usageError(`"${id}" is not a run's id`, 'run `skillmoat runs list`');

@@ -4,7 +4,7 @@ import { isInside, realPath } from '../files/read.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
 import type { Policy } from '../policy/policy.ts';
 import { isAbove, permissionModes, type PermissionMode } from '../protocol/run.ts';
-import { choosePermissionMode } from '../run/plan/permission-mode.ts';
+import { choosePermissionMode } from '../policy/permission-mode.ts';
 import { fromHome } from '../run/settings.ts';
 import { readUserSettings, userSettingsPath } from '../settings/settings-file.ts';
 import { sortedUnique } from '../text/order.ts';

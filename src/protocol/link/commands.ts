@@ -19,18 +19,9 @@ export type ProjectPlace = z.output<typeof project>;
 /** With `project`, by pull request into the folder of the profile's runtime. Without, into the profile itself. */
 const target = { project: z.optional(project), profile: z.optional(name) };
 
-const patterns = z.optional(z.array(z.string().check(z.minLength(1))));
-const limit = z.optional(z.int().check(z.positive()));
-
-/** What a team holds its runs to. Parsing drops the policy's other keys, such as waivers, which could loosen a runner's. */
+/** What a team holds its runs to. `policy` is all of its `skillmoat.json`. */
 export const teamRulesSchema = z.object({
-  policy: z.object({
-    allowedSources: patterns,
-    forbiddenCapabilities: patterns,
-    notRunnable: patterns,
-    limits: z.optional(z.object({ files: limit, fileBytes: limit, totalBytes: limit })),
-    requireSandbox: z.optional(z.boolean()),
-  }),
+  policy: z.record(z.string(), z.unknown()),
   revoked: z.array(z.object({ digest: name, reason: z.string() })),
 });
 export type TeamRules = z.output<typeof teamRulesSchema>;

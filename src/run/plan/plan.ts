@@ -19,7 +19,7 @@ import { judgeCost, obtainApproval } from './approval.ts';
 import { checkOptions, checkPrograms, settleArguments } from './checks.ts';
 import { chooseSkills, isWanted } from './choose-skills.ts';
 import type { RunOptions } from './options.ts';
-import { choosePermissionMode } from './permission-mode.ts';
+import { choosePermissionMode } from '../../policy/permission-mode.ts';
 import { readPersona } from './persona.ts';
 
 /** Everything that was decided before the start. The supervisor does only this. It is stored, so it holds no secret. */

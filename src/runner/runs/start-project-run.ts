@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { hasCode, SkillmoatError } from '../../error.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
-import { layerRefusingSource, type Policy } from '../../policy/policy.ts';
+import type { Policy } from '../../policy/policy.ts';
+import { assertNoRefusal, sourceRefusals } from '../../policy/refusals.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { CommandInput } from '../../protocol/link/commands.ts';
 import type { RunRecord } from '../../protocol/run.ts';
@@ -30,10 +31,7 @@ export async function startProjectRun(runner: Runner, input: CommandInput<'start
 
   const start = async (folder: string) => {
     const context = team ? underTeamRules(runner.context, team) : runner.context;
-    const policy: Policy = [
-      ...(await loadPolicy(runner.context, folder)),
-      { ...team?.policy, layer: 'team', path: 'the team policy' },
-    ];
+    const policy = await loadPolicy(context, folder);
     const permissionMode = allowedPermissionMode(runner, policy, input.permissionMode);
     const shadows = new Set(project.skills.flatMap(({ name, problem }) => (problem ? [] : name)));
     const own = account.filter(({ name }) => !shadows.has(name) && isAllowed(policy, name, input.skill));
@@ -88,11 +86,9 @@ function forViewers({ context }: Runner, folder: string, { code, kind, message }
 
 /** Anyone can push anything to their own account, so it must not be a way around `allowedSources`. */
 function isAllowed(policy: Policy, name: string, invoked: string): boolean {
-  const layer = layerRefusingSource(policy, [`account:${name}`]);
-  if (!layer || name !== invoked) return !layer;
-  throw new SkillmoatError('policy_refused', `account:${name} is not among the allowedSources of ${layer.path}`, {
-    kind: 'refused',
-  });
+  const refusals = sourceRefusals(policy, [`account:${name}`]);
+  if (name === invoked) assertNoRefusal(refusals);
+  return refusals.length === 0;
 }
 
 async function fetchAccountSkills({ context, server }: Runner, runId: string): Promise<AccountBundle[]> {

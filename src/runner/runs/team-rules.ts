@@ -3,10 +3,9 @@ import { keyOf } from '../../files/hash.ts';
 import { readText } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import { policyName } from '../../policy/load-policy.ts';
-import { parsePolicy } from '../../policy/parse-policy.ts';
-import { limitsOf, type PolicyFile } from '../../policy/policy.ts';
+import { parseTeamPolicy } from '../../policy/parse-policy.ts';
+import { teamPolicyName } from '../../policy/policy.ts';
 import type { TeamRules } from '../../protocol/link/commands.ts';
-import { runPoliciesFolder } from '../../run/store.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { readRevocations, writeRevocations } from '../../trust/revocations.ts';
@@ -22,28 +21,10 @@ export function underTeamRules(context: Context, { policy, revoked }: TeamRules)
   if (news.length > 0) writeRevocations(context, known);
   if (Object.keys(policy).length === 0) return context;
 
-  const text = JSON.stringify(tightened(addedPolicy(context), policy));
+  const text = JSON.stringify(policy);
   // Checked first: a file that the guard cannot read would deny every call.
-  parsePolicy('the team policy', text);
-  const folder = join(runPoliciesFolder(context), keyOf(text));
+  parseTeamPolicy(teamPolicyName, text);
+  const folder = join(context.folders.state, 'run-policies', keyOf(text));
   if (readText(join(folder, policyName)) !== text) writeAtomically(join(folder, policyName), text);
-  return { ...context, env: { ...context.env, SKILLMOAT_MACHINE_DIR: folder } };
-}
-
-/** `SKILLMOAT_MACHINE_DIR` names one folder, so what the runner's own holds has to go with the team's. */
-function addedPolicy({ env }: Context): PolicyFile {
-  const path = env.SKILLMOAT_MACHINE_DIR && join(env.SKILLMOAT_MACHINE_DIR, policyName);
-  const text = path ? readText(path) : undefined;
-  return text === undefined ? {} : parsePolicy(path!, text);
-}
-
-function tightened(own: PolicyFile, team: TeamRules['policy']): PolicyFile {
-  const both = [own, team];
-  return {
-    ...own,
-    forbiddenCapabilities: both.flatMap((file) => file.forbiddenCapabilities ?? []),
-    notRunnable: both.flatMap((file) => file.notRunnable ?? []),
-    requireSandbox: both.some((file) => file.requireSandbox),
-    limits: limitsOf(both.map((file) => ({ ...file, layer: 'team', path: '' }))),
-  };
+  return { ...context, env: { ...context.env, SKILLMOAT_TEAM_DIR: folder } };
 }

@@ -1,5 +1,5 @@
 import { ApiError } from '../../protocol/errors.ts';
-import { teamRulesSchema, type TeamRules } from '../../protocol/link/commands.ts';
+import type { TeamRules } from '../../protocol/link/commands.ts';
 import { isFinal } from '../../protocol/run.ts';
 import { oneLine } from '../../text/printable.ts';
 import { inRounds } from '../background.ts';
@@ -8,7 +8,7 @@ import type { Queries } from '../database/database.ts';
 import { findMember } from '../members/members.ts';
 import { ask, RunnerRefusal } from '../runners/relay.ts';
 import { presence, type Connection } from '../runners/runners.ts';
-import { teamPolicy } from '../settings/settings.ts';
+import { readSetting } from '../settings/settings.ts';
 import type { Services } from '../subject.ts';
 import { lateRefusal, mustWait } from './admission.ts';
 import { unfinishedRuns } from './queries.ts';
@@ -119,8 +119,7 @@ async function claim(db: Queries, runId: string) {
 async function teamRules(db: Queries): Promise<TeamRules> {
   const versions = db.selectFrom('skillVersions').select(['digest', 'reason']).where('status', '=', 'revoked');
   const revoked = (await versions.execute()).map(({ digest, reason }) => ({ digest, reason: oneLine(reason!, 200) }));
-  const [policy] = await teamPolicy(db);
-  return teamRulesSchema.parse({ policy, revoked });
+  return { policy: { ...(await readSetting(db, 'policy'))?.policy }, revoked };
 }
 
 /** Whether asking again would be of no use. */

@@ -1,4 +1,4 @@
-import { layerRefusingRun, type Policy, type PolicyFile } from '../../policy/policy.ts';
+import { layerRefusingRun, teamPolicyName, type Policy, type PolicyFile } from '../../policy/policy.ts';
 import type { TeamRevocation } from '../../protocol/directory.ts';
 import { now } from '../clock.ts';
 import type { Queries } from '../database/database.ts';
@@ -40,7 +40,7 @@ export async function writeSetting<Name extends keyof Settings>(
 }
 
 export async function teamPolicy(db: Queries): Promise<Policy> {
-  return [{ ...(await readSetting(db, 'policy'))?.policy, layer: 'team', path: 'the team policy' }];
+  return [{ ...(await readSetting(db, 'policy'))?.policy, layer: 'team', path: teamPolicyName }];
 }
 
 /** Whether policy lists a skill under `notRunnable`, with or without its plugin's prefix. */

@@ -3,7 +3,7 @@ import { ApiError, changedMeanwhile } from '../../protocol/errors.ts';
 import type { settingRoutes } from '../../protocol/settings.ts';
 import { recordAudit } from '../audit/record.ts';
 import type { Services, Subject } from '../subject.ts';
-import { policyWarnings } from './policy-warnings.ts';
+import { policyWarnings } from '../../policy/warnings.ts';
 import { readSetting, writeSetting } from './settings.ts';
 
 export function settingSubject({ db, database }: Services): Subject<typeof settingRoutes> {
