@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { SkillmoatError, unless } from '../error.ts';
-import { readText } from '../files/read.ts';
+import { isInside, readText, realPath } from '../files/read.ts';
 import type { Context, Environment } from '../settings/context.ts';
 import { teamPolicyName, type Policy, type PolicyLayer } from './policy.ts';
 
@@ -12,8 +12,13 @@ const looseningKeys = { waivers: undefined, permissionMode: undefined, autoAppro
 
 /** The machine's, the team's and the user's policy, and the project's if a root is given. */
 export async function loadPolicy(context: Context, projectRoot?: string): Promise<Policy> {
+  // A repository's agent settings can set variables, so a file of its own never counts for more than the project's.
+  const layerOf = (folder: string) =>
+    projectRoot && projectRoot !== context.home && isInside(projectRoot, realPath(resolve(folder)))
+      ? ('project' as const)
+      : ('machine' as const);
   const places: Pick<PolicyLayer, 'layer' | 'path'>[] = [
-    ...machineFolders(context).map((folder) => ({ layer: 'machine' as const, path: join(folder, policyName) })),
+    ...machineFolders(context).map((folder) => ({ layer: layerOf(folder), path: join(folder, policyName) })),
     { layer: 'team', path: teamPolicyPath(context) },
     { layer: 'user', path: join(context.folders.config, policyName) },
     ...(projectRoot ? [{ layer: 'project' as const, path: join(projectRoot, policyName) }] : []),

@@ -1,7 +1,7 @@
 import { SkillmoatError } from '../error.ts';
-import type { Policy } from './policy.ts';
 import { isAbove, permissionModes, type PermissionMode } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
+import type { Policy } from './policy.ts';
 
 const usual = 'acceptEdits';
 

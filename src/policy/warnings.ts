@@ -1,5 +1,5 @@
-import type { PolicyFile } from './policy.ts';
 import { matchesWildcard } from '../text/wildcard.ts';
+import type { PolicyFile } from './policy.ts';
 
 const ownSources = {
   'team:': "nobody can install from this server's directory",

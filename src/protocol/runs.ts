@@ -38,7 +38,7 @@ export const runRequestSchema = z.strictObject({
 export type RunRequest = z.output<typeof runRequestSchema>;
 
 /** Of a call that takes a `RunRequest`, and of one that also starts it. */
-export const runRequestErrors = ['409 no_runner', '409 not_runnable', ...notOffered] as const;
+export const runRequestErrors = ['409 no_runner', '409 not_runnable', '409 runner_outdated', ...notOffered] as const;
 export const startErrors = [...runRequestErrors, '409 budget_exceeded', '409 queue_full', '429 rate_limited'] as const;
 
 export const runOrigins = ['manual', 'schedule', 'trigger'] as const;

@@ -6,12 +6,13 @@ const teamPolicySchema = z.object({
   /** What a `skillmoat.json` holds; `{}` until an admin sets it. */
   policy: z.record(z.string(), z.unknown()),
   updatedAt: z.nullable(time),
-  /** What it shuts out that is seldom meant, such as this server's own directory. */
+  /** What it shuts out that is seldom meant, such as this server's own directory. For admins, also what goes unenforced where. */
   warnings: z.array(z.string()),
 });
 export type TeamPolicy = z.output<typeof teamPolicySchema>;
 
 export const settingRoutes = defineRoutes({
+  /** Release 0.1.0's command gets only the keys that it knows. */
   getPolicy: {
     method: 'GET',
     path: '/api/v1/policy',

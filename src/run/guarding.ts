@@ -1,8 +1,8 @@
-import { policyVariables } from '../policy/load-policy.ts';
 import { join } from 'node:path';
 import type { ToldDenial } from '../agents/headless.ts';
 import { headlessOf } from '../agents/registry.ts';
 import { readGuardRecord, startGuardedRun } from '../guard/guarded-run.ts';
+import { policyVariables } from '../policy/load-policy.ts';
 import { interpretersOf } from '../programs/interpreters.ts';
 import type { Environment } from '../settings/context.ts';
 import { shellWord } from '../text/wording.ts';

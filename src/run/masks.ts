@@ -36,9 +36,7 @@ export function secretMask(...environments: Environment[]): Mask {
 export function pathMask(context: Context, places: readonly Place[] = []): Mask {
   const own = Object.entries(context.folders).map(([name, folder]): Place => [folder, `<${name}>`]);
   const mask = folderMask([[context.home, '~'], ...own, ...places]);
-  return (text) =>
-    mask(text)
-      .replace(/<state>\/guard\/runs\/\w+\/(?:\w+\/)?skillmoat\b/g, 'skillmoat');
+  return (text) => mask(text).replace(/<state>\/guard\/runs\/\w+\/(?:\w+\/)?skillmoat\b/g, 'skillmoat');
 }
 
 /** Masks exactly these folders. One that is shown as `.` makes the paths in it relative. */

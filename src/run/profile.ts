@@ -1,7 +1,7 @@
-import { policyVariables } from '../policy/load-policy.ts';
 import { adapterOf, runtimeIds } from '../agents/registry.ts';
 import { SkillmoatError, usageError } from '../error.ts';
 import { findProgram } from '../files/find-program.ts';
+import { policyVariables } from '../policy/load-policy.ts';
 import type { RuntimeId } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
 import { userSettingsPath } from '../settings/settings-file.ts';

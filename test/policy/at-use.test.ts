@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { loadPolicy } from '../../src/policy/load-policy.ts';
 import { writeRevocations } from '../../src/trust/revocations.ts';
 import { conversation, skillFiles, workshop } from '../guard/guarded.ts';
 import { exits, succeeds } from '../support/scratch.ts';
@@ -145,4 +146,11 @@ test.each([
   await expectRefused(shop, { one: `uses ${term}, which this release cannot enforce` });
   await exits(3, shop.project.run('install', '--force'));
   await succeeds(shop.project.run('remove', 'one', '-y'));
+});
+
+test("a repository cannot pass its own waivers off as the machine's", async () => {
+  const { project, context } = workshop();
+  project.write({ 'ours/skillmoat.json': '{}' });
+  const env = { ...context.env, SKILLMOAT_MACHINE_DIR: project.join('ours') };
+  expect(await loadPolicy({ ...context, env }, project.path)).toMatchObject([{ layer: 'project' }]);
 });

@@ -36,6 +36,10 @@ test("the team's policy and revocations hold on a runner where nobody is logged 
   expect((await run('fetcher')).reason).toBe(
     'the runner did not start it: The skill fetcher is refused by policy: host:api.example.invalid is forbidden by the team policy.',
   );
+  await setTeamPolicy({ requireApproved: true });
+  expect((await run('fetcher')).reason).toContain('the team policy sets requireApproved');
+  await setTeamPolicy({ requireApproved: true, approvedPaths: ['.agents/skills'] });
+  expect((await run('fetcher')).status).toBe('succeeded');
   await setTeamPolicy({ limits: { files: 1 } });
   expect(await run('notes')).toMatchObject({
     status: 'failed',

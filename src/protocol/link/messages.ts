@@ -48,6 +48,8 @@ export const helloSchema = z.object({
   exposure: z.optional(short),
   /** How many runs it works on at once. */
   places: z.optional(z.int().check(z.positive())),
+  /** It refuses a run whose policy it cannot enforce. A runner of release 0.1.0 passes over what it does not know. */
+  checksPolicy: z.optional(z.boolean()),
   /** Each run that it has started and whose last result has had no `ack`. */
   runs: z.array(runId),
 });

@@ -5,6 +5,7 @@ import { adapterOf, headlessOf } from '../../agents/registry.ts';
 import { usageError } from '../../error.ts';
 import { defaultBase, fetchBase, repositoryRoot, worktreePath } from '../../git/worktree.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
+import { choosePermissionMode } from '../../policy/permission-mode.ts';
 import { noResult, runTimeouts, type RunRecord } from '../../protocol/run.ts';
 import type { Context, Environment } from '../../settings/context.ts';
 import { findProjectRoot } from '../../settings/project-root.ts';
@@ -19,7 +20,6 @@ import { judgeCost, obtainApproval } from './approval.ts';
 import { checkOptions, checkPrograms, settleArguments } from './checks.ts';
 import { chooseSkills, isWanted } from './choose-skills.ts';
 import type { RunOptions } from './options.ts';
-import { choosePermissionMode } from '../../policy/permission-mode.ts';
 import { readPersona } from './persona.ts';
 
 /** Everything that was decided before the start. The supervisor does only this. It is stored, so it holds no secret. */

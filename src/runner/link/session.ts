@@ -56,6 +56,7 @@ export function describeRunner(runner: Runner): Omit<Hello, 'type' | 'linkVersio
     sourceHosts,
     exposure,
     places,
+    checksPolicy: true,
   };
 }
 

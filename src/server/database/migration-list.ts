@@ -4,6 +4,7 @@ import { createAccountSkills } from './migrations/002-account-skills.ts';
 import { createDirectory } from './migrations/003-directory.ts';
 import { createRuns } from './migrations/004-runs.ts';
 import { addSpendingAndProposals } from './migrations/005-spending-and-proposals.ts';
+import { addPolicyClients } from './migrations/006-policy-clients.ts';
 
 /** In the order in which they run. The database records each by its key. */
 export const migrations: Record<string, Migration> = {
@@ -12,4 +13,5 @@ export const migrations: Record<string, Migration> = {
   '003-directory': createDirectory,
   '004-runs': createRuns,
   '005-spending-and-proposals': addSpendingAndProposals,
+  '006-policy-clients': addPolicyClients,
 };

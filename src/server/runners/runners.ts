@@ -26,9 +26,13 @@ type Row = Tables['runners'];
 
 export function toRunner({ id, name, builtIn, connectionId, seenAt, createdAt, facts }: Row): Runner {
   const unknown = { version: null, defaultProfile: null, maxPermissionMode: null };
-  const { exposure, ...told } = facts
+  const {
+    exposure,
+    checksPolicy: _checksPolicy,
+    ...told
+  } = facts
     ? (JSON.parse(facts) as RunnerFacts)
-    : { ...unknown, profiles: [], folders: [], sourceHosts: [], exposure: undefined };
+    : { ...unknown, profiles: [], folders: [], sourceHosts: [], exposure: undefined, checksPolicy: undefined };
   return {
     id,
     name,
@@ -54,6 +58,7 @@ export function factsOf({
   folders,
   sourceHosts,
   exposure,
+  checksPolicy,
 }: Hello) {
   const most = 16 * 1024;
   const lists = {
@@ -61,7 +66,14 @@ export function factsOf({
     folders: firstThatFit(folders, most),
     sourceHosts: firstThatFit(sourceHosts, most),
   };
-  return JSON.stringify({ version, defaultProfile, maxPermissionMode, exposure, ...lists } satisfies RunnerFacts);
+  return JSON.stringify({
+    version,
+    defaultProfile,
+    maxPermissionMode,
+    exposure,
+    checksPolicy,
+    ...lists,
+  } satisfies RunnerFacts);
 }
 
 export async function findRunner(db: Queries, id: string | null): Promise<RunnerSummary | undefined> {

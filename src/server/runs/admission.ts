@@ -4,6 +4,7 @@ import type { RunnerSummary } from '../../protocol/runners.ts';
 import { budgetsOver, requireBudget, type Spender } from '../budgets/budgets.ts';
 import type { Queries } from '../database/database.ts';
 import { findRunner } from '../runners/runners.ts';
+import { requireEnforcingRunner } from '../settings/old-clients.ts';
 import { unfinishedRuns } from './queries.ts';
 import { operatorOf } from './standing-orders.ts';
 
@@ -24,6 +25,7 @@ export async function lateRefusal(db: Queries, run: QueuedRun): Promise<string |
   try {
     const runner = await findRunner(db, run.runnerId);
     if (runner) requireTrusted(runner, member);
+    await requireEnforcingRunner(db, run.runnerId);
     await requireBudget(db, run);
     return undefined;
   } catch (error) {

@@ -13,6 +13,7 @@ import type { Queries, Transaction } from '../database/database.ts';
 import { requireAdmin } from '../http/access.ts';
 import { requireProject } from '../projects/projects.ts';
 import { findRunner, noRunner, requireOffered } from '../runners/runners.ts';
+import { requireEnforcingRunner } from '../settings/old-clients.ts';
 import { forbidsRunning, teamPolicy } from '../settings/settings.ts';
 import type { Services } from '../subject.ts';
 import { requireTrusted } from './admission.ts';
@@ -115,6 +116,7 @@ export async function settleRequest(db: Queries, projectId: string, member: Memb
   if (!runner) throw noRunner();
   requireTrusted(runner, member);
   requireOffered(runner, request);
+  await requireEnforcingRunner(db, runner.id);
   if (forbidsRunning(await teamPolicy(db), request.skill))
     throw new ApiError(409, 'not_runnable', `the team policy lists ${oneLine(request.skill)} under notRunnable`);
   return { runnerId: runner.id, request };

@@ -1,20 +1,24 @@
 import { hasCode } from '../../error.ts';
+import { policyWarnings } from '../../policy/warnings.ts';
 import { ApiError, changedMeanwhile } from '../../protocol/errors.ts';
 import type { settingRoutes } from '../../protocol/settings.ts';
 import { recordAudit } from '../audit/record.ts';
 import type { Services, Subject } from '../subject.ts';
-import { policyWarnings } from '../../policy/warnings.ts';
+import { policyForClient, unenforcedWarnings } from './old-clients.ts';
 import { readSetting, writeSetting } from './settings.ts';
 
 export function settingSubject({ db, database }: Services): Subject<typeof settingRoutes> {
   return {
     handlers: {
-      async getPolicy() {
-        const stored = await readSetting(db, 'policy');
+      async getPolicy({ caller, request }) {
+        const { policy = {}, updatedAt = null } = (await readSetting(db, 'policy')) ?? {};
         return {
-          policy: { ...stored?.policy },
-          updatedAt: stored?.updatedAt ?? null,
-          warnings: policyWarnings(stored?.policy),
+          policy: await policyForClient(db, caller, request, policy),
+          updatedAt,
+          warnings: [
+            ...policyWarnings(policy),
+            ...(caller.role === 'admin' ? await unenforcedWarnings(db, policy) : []),
+          ],
         };
       },
 
@@ -28,7 +32,11 @@ export function settingSubject({ db, database }: Services): Subject<typeof setti
           const updatedAt = new Date(Math.max(Date.now(), last ? Date.parse(last) + 1 : 0)).toISOString();
           await writeSetting(tx, 'policy', { policy, updatedAt });
           await recordAudit(tx, actor, { action: 'policy.set', target: 'team policy', details: policy });
-          return { policy, updatedAt, warnings: policyWarnings(policy) };
+          return {
+            policy,
+            updatedAt,
+            warnings: [...policyWarnings(policy), ...(await unenforcedWarnings(tx, policy))],
+          };
         });
       },
 

@@ -11,6 +11,8 @@ declare module '../database/database.ts' {
       createdAt: string;
       lastUsedAt: string | null;
       expiresAt: string | null;
+      /** The `User-Agent` of the Skillmoat that last fetched the team's policy with it. */
+      policyClient?: string | null;
     };
     deviceLogins: {
       hash: string;

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { createClient } from '../../../src/protocol/client.ts';
 import { closeCodes } from '../../../src/protocol/link/messages.ts';
 import { now } from '../../../src/server/clock.ts';
@@ -55,6 +55,44 @@ export function runnerCases(team: SharedTeam) {
     await newer.connect();
     expect(await newer.closed).toBe(closeCodes.wrongVersion);
     expect(await statusOf(admin, runner.id)).toBe('online');
+  });
+
+  test('release 0.1.0 is served the policy that it knows, its runners get no runs, and admins are told', async () => {
+    const shop = await workshop(team);
+    const { admin, params, runner } = shop;
+    const member = await team.member();
+    const heardAs = async (client) => {
+      const headers = { 'user-agent': client, authorization: `Bearer ${member.token}` };
+      return (await fetch(`${team.url}/api/v1/policy`, { headers })).json();
+    };
+    const warnings = async () => (await admin.getPolicy()).warnings.join('\n');
+    await shop.offline();
+    const queued = await shop.start({});
+    const policy = { notRunnable: ['x'], requireApproved: true, strictTools: false };
+    await admin.setPolicy({ body: { policy } });
+    onTestFinished(async () => {
+      await admin.setPolicy({ body: { policy: {} } });
+    });
+
+    expect(await heardAs('skillmoat')).toEqual({
+      policy: { notRunnable: ['x'] },
+      updatedAt: expect.any(String),
+      warnings: [],
+    });
+    expect(await warnings()).toContain(`0.1.0: \`requireApproved\`, for ${member.email}`);
+    expect(await warnings()).toContain('These runners cannot enforce `requireApproved`');
+    expect(await heardAs('skillmoat/0.2.0')).toMatchObject({ policy });
+    expect(await warnings()).not.toContain(member.email);
+
+    await shop.online();
+    await shop.reaches(queued, 'cancelled');
+    expect(await refusal(admin.startRun({ params, body: { skill: 'summary' } }))).toBe('409 runner_outdated');
+    expect(runner.asked('startRun')).toEqual([]);
+    await shop.offline();
+    runner.hello = { checksPolicy: true };
+    await shop.online();
+    await shop.running({});
+    expect(runner.asked('startRun')).toMatchObject([{ team: { policy } }]);
   });
 
   test('deleting a runner disconnects it and fails its runs; its project can move to another', async () => {
