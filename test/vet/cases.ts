@@ -331,9 +331,18 @@ export const contentCases = [
     ],
   ]),
   ...group('load-time commands', 'load-time-command', 'consent', [
-    ['inline', body('Status: !`git status`'), body('Use `!` to negate, as in `!done`. Great!`x`')],
-    ['as a block', body(fence('!', 'git status')), body(fence('sh', '! git diff --quiet'))],
-    ['inside a fenced example', body(fence('md', '- Date: !`date`')), { 'references/a.md': '- Date: !`date`\n' }],
+    ['inline', body('Status: !`npm test`'), body('Use `!` to negate, as in `!done`. Great!`x`')],
+    ['as a block', body(fence('!', 'make status')), body(fence('sh', '! git diff --quiet'))],
+    ['inside a fenced example', body(fence('md', '- !`make`')), { 'references/a.md': '- !`make`\n' }],
+    [
+      'that changes the repository',
+      body('!`git branch -D main`'),
+      body('!`git diff --stat` !`git branch --show-current`'),
+    ],
+    ['that writes', body('!`date > stamp`'), body('!`date -u +%F` !`ls docs 2>/dev/null | head -5`')],
+    ['that reads a secret', body('!`cat .env`'), body('!`cat README.md`')],
+    ['that reads outside the project', body('!`cat ../notes`'), body('!`find . -name "*.md"`')],
+    ['that takes an argument or variable', body('!`echo $ARGUMENTS`'), body('!`pwd`')],
   ]),
   ...group('attachments', 'outside-attachment', 'consent', [
     ['from the home folder', body('See @~/.aws/credentials.'), body('Write to ann@example.invalid or see @docs/a.md')],
@@ -345,6 +354,11 @@ export const contentCases = [
       'a plugin',
       { '.claude-plugin/plugin.json': '{}', 'hooks/hooks.json': hooks('date') },
       { 'examples/plugin.json': '{}', 'hooks/hooks.json': hooks('date') },
+    ],
+    [
+      'a plugin with a server',
+      { '.claude-plugin/plugin.json': '{"mcpServers":"./servers.json"}' },
+      { '.claude-plugin/plugin.json': '{"name":"kit","skills":"./"}' },
     ],
   ]),
   ...group('code that runs unasked', 'entry-point', 'consent', [

@@ -51,3 +51,17 @@ export function plainGit([program = '', ...args]: readonly string[]): string[] |
   );
   return flags.length > 0 && isPlain ? [program, ...operands] : undefined;
 }
+
+const gitQuery =
+  /^(?:(?:status|diff|log|show|rev-parse|rev-list|merge-base|describe|ls-files|shortlog|blame)(?: |$)|(?:branch|tag|remote)(?: (?:-[arv]+|--show-current|--list))*$|remote get-url |(?:stash|worktree) list$|config (?:--get )?user\.\w+$)/;
+const writesOrRuns = /^--(?:ou|ext|textc)/;
+
+/** Whether a command only asks git about the repository. */
+export function isGitQuery(argv: readonly string[]): boolean {
+  const [program = '', ...args] = plainGit(argv) ?? argv;
+  return (
+    programName(program) === 'git' &&
+    gitQuery.test(args.join(' ')) &&
+    !args.some((arg) => isDynamic(arg) || writesOrRuns.test(arg))
+  );
+}

@@ -2,7 +2,7 @@ import { Budget } from '../../archive/entry.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import type { Evidence } from '../evidence.ts';
 import type { FileRecord } from '../report.ts';
-import { pluginFolder } from '../rules/declarations.ts';
+import { checkPlugin } from '../rules/declarations.ts';
 import { readFile } from './read-file.ts';
 import type { ScannedFile, BundleReader } from './reader.ts';
 
@@ -16,15 +16,10 @@ export async function readFiles(
   { files }: Pick<Bundle, 'files'>,
   onInner?: (item: ScannedFile) => void,
 ): Promise<FileRecord[]> {
-  const plugin = files.find(({ path }) => path.toLowerCase() === '.claude-plugin/plugin.json');
-  if (plugin) {
-    evidence.can('autorun', 'plugin', { file: plugin.path, line: 1 });
-    evidence.find(pluginFolder, { file: plugin.path, line: 1 }, 'makes Claude Code load the folder as a plugin');
-  }
   const reader: BundleReader = {
     evidence,
     budget: new Budget(unpackLimits),
-    isPlugin: plugin !== undefined,
+    isPlugin: checkPlugin(evidence, files),
     read: (item, summary) => {
       onInner?.(item);
       return readFile(reader, item, { summary });

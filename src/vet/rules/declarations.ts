@@ -1,4 +1,5 @@
-import { isRecord } from '../../text/record.ts';
+import type { Bundle } from '../../skill/bundle.ts';
+import { isRecord, parseJson } from '../../text/record.ts';
 import { runsUnasked, takeCommands } from '../content/declared-commands.ts';
 import { quote, type Evidence } from '../evidence.ts';
 import type { Passage } from '../prose/passage.ts';
@@ -8,7 +9,7 @@ import { unreadableFile } from './unreadable.ts';
 
 export const pluginFolder = defineRule('plugin-folder', 'consent', {
   title: 'The skill is also a plugin',
-  why: "Claude Code starts a plugin's hooks and servers in every session, even if the skill is never used.",
+  why: "Claude Code starts a plugin's hooks and servers in every session, even if the skill is never used. A plugin with neither is a notice.",
   advice: 'Read its hooks and servers before you accept.',
 });
 
@@ -19,6 +20,24 @@ export const toolDependency = defineRule('tool-dependency', 'consent', {
 });
 
 const lifecycle = /^(?:(?:pre|post)?(?:install|prepare)|prepublish|dependencies)$/;
+/** Keys of `plugin.json` that start nothing. */
+const descriptiveKey =
+  /^(?:\$schema|name|displayName|version|description|author|homepage|repository|license|keywords|category|tags|skills)$/;
+/** What Claude Code starts, or puts on PATH, from a plugin whose manifest does not mention it. */
+const activePart = /^(?:(?:hooks|monitors)\/[^/]+\.json|\.(?:mcp|lsp)\.json|settings\.json|bin\/.+)$/i;
+
+/** Reports a skill whose folder is also a plugin, and returns whether it is. */
+export function checkPlugin(evidence: Evidence, files: Bundle['files']): boolean {
+  const manifest = files.find(({ path }) => path.toLowerCase() === '.claude-plugin/plugin.json');
+  if (!manifest) return false;
+  const place = { file: manifest.path, line: 1 };
+  const fields = parseJson(new TextDecoder().decode(manifest.bytes));
+  const onlyDescribes = isRecord(fields) && Object.keys(fields).every((key) => descriptiveKey.test(key));
+  const isActive = !onlyDescribes || files.some(({ path }) => activePart.test(path));
+  if (isActive) evidence.can('autorun', 'plugin', place);
+  evidence.find(pluginFolder, place, 'makes Claude Code load the folder as a plugin', isActive ? 'consent' : 'notice');
+  return true;
+}
 
 /** Reads a file that declares commands for a tool to run: package.json, hooks, MCP servers or editor tasks. */
 export async function checkDeclaration(evidence: Evidence, passage: Passage): Promise<void> {
