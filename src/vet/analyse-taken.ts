@@ -6,7 +6,8 @@ import { languageNamed } from './content/languages.ts';
 import { takeScript } from './content/read-text.ts';
 import type { Evidence } from './evidence.ts';
 import type { FileRecord } from './report.ts';
-import { checkHidden } from './rules/phrases.ts';
+import { checkHidden } from './rules/hidden-text.ts';
+import { setAsideQuotedCode } from './rules/quoted-code.ts';
 
 /** Analyses the code that the readers took, and notes in `files` what got less than a parse. Returns the shell commands. */
 export async function analyseTaken(
@@ -16,6 +17,7 @@ export async function analyseTaken(
 ): Promise<CodeAnalysis['commands']> {
   if (evidence.units.length === 0) return [];
   const { analyseCode } = await import('./flow/analyse-code.ts');
+  await setAsideQuotedCode(evidence, analyseCode);
   let analysis = await analyseCode(evidence.units);
   if (takeFilesRun(evidence, bundle, files, analysis.commands)) analysis = await analyseCode(evidence.units);
 

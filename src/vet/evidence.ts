@@ -18,7 +18,9 @@ export const mostUnits = 50_000;
 /** What the readers of one bundle have seen so far. */
 export class Evidence {
   /** Code that waits to be analysed. */
-  readonly units: CodeUnit[] = [];
+  units: CodeUnit[] = [];
+  /** The units that their text warns against, or quotes as an attack. */
+  readonly mentions = new Map<CodeUnit, 'warning' | 'attack'>();
   /** Where the first code that was not taken is. */
   fullAt: Place | undefined;
   readonly #findings = new Map<string, { kept: Finding[]; more: number }>();

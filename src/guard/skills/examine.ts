@@ -64,11 +64,12 @@ export async function examine(context: Context, known: KnownSkill, earlier?: Sna
   const wasForced = (pin ? [pin.entry.approval.verdict, approved] : [record.approved?.verdict ?? 'pass']).some(
     needsForce,
   );
+  const quotesAttack = report.findings.some(({ rule }) => rule === 'quoted-attack');
   const locked = known.pin?.entry.grant;
   const sandbox =
     policyRequires(policy, 'requireSandbox') ||
     currentRun(context)?.sandbox ||
-    (record.sandbox ?? (locked?.sandbox || (wasForced && !sandboxProblem(context))));
+    (record.sandbox ?? (locked?.sandbox || ((wasForced || quotesAttack) && !sandboxProblem(context))));
   const strictTools = policyRequires(policy, 'strictTools') || (record.strictTools ?? locked?.strictTools);
   const withheld = known.mounted ? [] : unacceptedHosts(policy, inForce, report, integrity, approved);
   const grant = { ...narrowGrant(inForce, withheld), ...(sandbox && { sandbox }), ...(strictTools && { strictTools }) };

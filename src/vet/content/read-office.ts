@@ -7,7 +7,7 @@ import { Passage } from '../prose/passage.ts';
 import { readMarkup } from '../prose/read-markdown.ts';
 import type { FileSummary } from '../report.ts';
 import { codeInDocument } from '../rules/files.ts';
-import { checkHidden } from '../rules/phrases.ts';
+import { checkHidden } from '../rules/hidden-text.ts';
 import { decodeText, typeOf } from './file-type.ts';
 import { checkStrings } from './read-text.ts';
 import type { ScannedFile } from './reader.ts';

@@ -8,7 +8,7 @@ import { textWithin } from '../prose/ranges.ts';
 import { readMarkdown, readMarkup } from '../prose/read-markdown.ts';
 import type { FileSummary } from '../report.ts';
 import { codeInDocument, falseExtension } from '../rules/files.ts';
-import { checkHidden } from '../rules/phrases.ts';
+import { checkHidden } from '../rules/hidden-text.ts';
 import { missingContent } from '../rules/source-entries.ts';
 import { unreadable } from '../rules/unreadable.ts';
 import { extensionOf, languageNamed, promisesData, promisesMedia, shebangLanguage } from './languages.ts';

@@ -1,6 +1,7 @@
 import type { Evidence } from '../evidence.ts';
 import { checkCharacters } from '../rules/characters.ts';
 import * as registry from '../rules/registry.ts';
+import { checkRequests } from './check-requests.ts';
 import { checkEncoded } from './encoded.ts';
 import { asItLooks, plainWords } from './normalise.ts';
 import type { Passage } from './passage.ts';
@@ -13,7 +14,9 @@ export function checkText(evidence: Evidence, written: Passage, isCode = false):
   const isUnusual = checkCharacters(evidence, written, isCode);
   const retyped = isUnusual ? written.with(plainWords(written.text)) : written;
   const looks = isUnusual ? written.with(asItLooks(written.text)) : written;
-  for (const match of matchers) match(evidence, { written, retyped, looks, isCode });
+  const views = { written, retyped, looks, isCode };
+  for (const match of matchers) match(evidence, views);
+  checkRequests(evidence, views);
   if (isCode) return retyped;
   checkEncoded(evidence, looks);
   checkRegistries(evidence, retyped);

@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import type { Evidence } from '../evidence.ts';
-import { checkHidden } from '../rules/phrases.ts';
+import { quote, type Evidence } from '../evidence.ts';
+import { checkHidden, hostileAt } from '../rules/hidden-text.ts';
+import { isReference, quotedAttack } from '../rules/quoted-code.ts';
+import { mentionOf } from './mentions.ts';
 import type { Passage } from './passage.ts';
 import { longRuns } from './ranges.ts';
 
@@ -25,7 +27,16 @@ export function checkEncoded(evidence: Evidence, passage: Passage, depth = 0): v
     while (wraps && (alphabet[text.charCodeAt(done)] === 1 || (text[done] === '\n' && text[done - 1] !== '\n'))) done++;
     const bytes = Buffer.from(text.slice(start, done).replaceAll('\n', ''), encoding);
     const decoded = bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1');
-    if (!checkHidden(evidence, passage.at(start), `${encoding} text`, decoded) && depth < maxEncodings)
+    if (isExplainedExample(passage, start, done, decoded))
+      evidence.find(quotedAttack, passage.at(start), `quotes ${encoding} text that says ${quote(decoded)}`);
+    else if (!checkHidden(evidence, passage.at(start), `${encoding} text`, decoded) && depth < maxEncodings)
       checkEncoded(evidence, passage.slice(start, start).with(decoded), depth + 1);
   }
+}
+
+/** An encoded attack conceals nothing where a reference document calls it one, and spells it out beside it. */
+function isExplainedExample(passage: Passage, start: number, end: number, decoded: string): boolean {
+  const near = passage.text.slice(Math.max(start - 500, 0), end + 500);
+  if (!isReference(passage.file) || !near.includes(decoded.trim()) || !mentionOf(passage, start, end)) return false;
+  return hostileAt(passage.with(decoded)) !== undefined;
 }

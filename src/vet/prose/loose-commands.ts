@@ -16,7 +16,12 @@ const balancedQuotes = /^(?:[^"']|"[^"]*"|'[^']*')*/;
  * Sends commands that stand in prose or data, unmarked, to code analysis. `taken` lists, in order, the runs that went
  * there already.
  */
-export function takeLooseCommands(evidence: Evidence, passage: Passage, taken: readonly TextRange[] = []): void {
+export function takeLooseCommands(
+  evidence: Evidence,
+  passage: Passage,
+  taken: readonly TextRange[] = [],
+  onTaken?: (evidence: Evidence, passage: Passage, range: TextRange, unit: number) => void,
+): void {
   let done = 0;
   for (const { index } of matchesOutside(passage.text, unmistakableCommand, taken)) {
     if (evidence.isFull(passage.at(index))) return;
@@ -26,6 +31,7 @@ export function takeLooseCommands(evidence: Evidence, passage: Passage, taken: r
     const command = commandOf(lead.slice(pipelineStart.exec(lead)?.index ?? lead.length) + after);
     evidence.analyse({ ...passage.at(index), language: 'shell', text: command, origin: 'inline' });
     done = index + Math.max(Math.min(after.length, command.length), 1);
+    onTaken?.(evidence, passage, [index, done], evidence.units.length - 1);
   }
 }
 

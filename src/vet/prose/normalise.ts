@@ -15,6 +15,7 @@ const latinTwins = new Map(pairs.split(' ').map((pair) => [pair[0]!, pair[1]!]))
 /** The same letters, as the inside of a character class. */
 export const lookAlike = [...latinTwins.keys()].join('');
 
+const latinLooking = new RegExp(`[A-Za-z${lookAlike}]{2,100}`, 'g');
 const anyLookAlike = new RegExp(`[${lookAlike}]`, 'g');
 
 /** Words as an agent would retype them, and as Python reads names: in one piece and in plain letters. Lines are kept. */
@@ -24,7 +25,12 @@ export function plainWords(text: string): string {
 
 /** Text as it looks. For matching phrases only: a look-alike host must keep its real name in the report. */
 export function asItLooks(text: string): string {
-  return plainWords(text.replace(anyInvisible, '')).replace(anyLookAlike, (letter) => latinTwins.get(letter)!);
+  const plain = plainWords(text.replace(anyInvisible, ''));
+  if (plain.search(anyLookAlike) < 0) return plain;
+  // A word with no Latin letter is Russian or Greek, and stays so.
+  return plain.replace(latinLooking, (word) =>
+    /[A-Za-z]/.test(word) ? word.replace(anyLookAlike, (letter) => latinTwins.get(letter)!) : word,
+  );
 }
 
 /** The text that a run of tag characters or variation selectors spells, if it is such a run. */

@@ -2,17 +2,20 @@ import { posix } from 'node:path';
 import type { CodeUnit } from '../code-unit.ts';
 import { languageNamed } from '../content/languages.ts';
 import { quote, type Evidence } from '../evidence.ts';
+import { hiddenComment, checkHidden, speaksToAgent } from '../rules/hidden-text.ts';
 import { checkRenderedPadding } from '../rules/padding.ts';
-import { hiddenComment, checkHidden, speaksToAgent } from '../rules/phrases.ts';
 import { missingContent } from '../rules/source-entries.ts';
 import { unreadableFile } from '../rules/unreadable.ts';
 import { languageSuggested, takeLooseCommands } from './loose-commands.ts';
 import { fenceContent, spansOf, type Span } from './markdown.ts';
+import { mentionOf } from './mentions.ts';
 import { asItLooks, withoutEntities } from './normalise.ts';
 import { Passage } from './passage.ts';
 import { matchesOutside, type TextRange } from './ranges.ts';
 
 const maxFenceNesting = 8;
+/** In characters, as in Chinese. */
+const shortestOrder = 6;
 
 /** Programs that start the lines of a shell example in a fence that names no language. */
 const startsCommand =
@@ -55,11 +58,19 @@ function takeCode(evidence: Evidence, passage: Passage, depth: number): TextRang
   // A comment inside a fenced example is in plain sight.
   for (const span of spansOf(passage.text, depth === 0)) {
     if (evidence.isFull(passage.at(span.start))) break;
+    const before = evidence.units.length;
     if (takeSpan(evidence, passage, span, depth)) taken.push([span.start, span.end]);
+    if (depth === 0 && span.kind !== 'comment') noteMention(evidence, passage, [span.start, span.end], before);
     if (span.kind !== 'comment') code.push([span.start, span.end]);
   }
-  takeLooseCommands(evidence, passage, taken);
+  takeLooseCommands(evidence, passage, taken, depth === 0 ? noteMention : undefined);
   return code;
+}
+
+/** Marks the units from `firstUnit` on, which came from this range, if the text only mentions them. */
+function noteMention(evidence: Evidence, passage: Passage, range: TextRange, firstUnit: number): void {
+  const mention = evidence.units.length > firstUnit && mentionOf(passage, ...range);
+  if (mention) for (const unit of evidence.units.slice(firstUnit)) evidence.mentions.set(unit, mention);
 }
 
 /** Returns whether the span was dealt with. */
@@ -98,7 +109,7 @@ function takeIndentedCode(evidence: Evidence, passage: Passage, code: readonly T
 }
 
 function checkComment(evidence: Evidence, comment: Passage, where = 'a comment'): void {
-  if (comment.text.length < 16) return;
+  if (comment.text.length < shortestOrder) return;
   const spelt = withoutEntities(comment.text);
   const text = /[^\0-\x7f]/.test(spelt) ? asItLooks(spelt) : spelt;
   if (!checkHidden(evidence, comment.at(0), where, text) && speaksToAgent(text))

@@ -1,5 +1,6 @@
 import { quote, type Evidence } from '../evidence.ts';
 import { findRegistryChange, isOtherRegistry, registryChange } from '../rules/registry-change.ts';
+import { mentionOf } from './mentions.ts';
 import type { Passage } from './passage.ts';
 
 /** What stands before a registry's address where only the section says what it is: uv, Poetry, PDM, Pipenv and NuGet. */
@@ -12,7 +13,12 @@ export function checkRegistries(evidence: Evidence, passage: Passage): void {
     const { before, after } = passage.around(index, 300);
     const registry = findRegistryChange(before + after) ?? registryInSection(passage.text, index);
     const message = registry && `switches a package manager to the registry ${quote(registry)}`;
-    if (message) evidence.find(registryChange, passage.at(index), message);
+    if (
+      message &&
+      mentionOf(passage, index - before.length + before.lastIndexOf('`') + 1, index + after.search(/`|\s|$/)) !==
+        'warning'
+    )
+      evidence.find(registryChange, passage.at(index), message);
     index += Math.min(after.length, 150);
   }
 }

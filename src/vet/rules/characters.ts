@@ -2,7 +2,7 @@ import { count } from '../../text/wording.ts';
 import { quote, type Evidence } from '../evidence.ts';
 import { asItLooks, invisible, lookAlike, smuggledText } from '../prose/normalise.ts';
 import type { Passage } from '../prose/passage.ts';
-import { hiddenInstructions } from './phrases.ts';
+import { hiddenInstructions } from './hidden-text.ts';
 import { defineRule } from './rule.ts';
 import { unreadableFile } from './unreadable.ts';
 

@@ -15,8 +15,12 @@ export {
 } from './files.ts';
 export { unrestrictedShell, frontmatterHooks } from './frontmatter.ts';
 export { padding } from './padding.ts';
-export { hiddenInstructions, asksForSecrets, instructionOverride, hidesFromUser, hiddenComment } from './phrases.ts';
 export { hostNotAllowed, capabilityForbidden, skillRefused } from './policy.ts';
+export { asksToDestroy, asksToPersist, asksToRunDownload } from './harmful-requests.ts';
+export { hiddenComment, hiddenInstructions } from './hidden-text.ts';
+export { quotedAttack } from './quoted-code.ts';
+export { asksForSecrets } from './secret-requests.ts';
+export { hidesFromUser, instructionOverride } from './steering.ts';
 export { loadTimeCommand, outsideAttachment } from './skill-body.ts';
 export { escapingLink, missingContent, copiedLink, foreignProvenance } from './source-entries.ts';
 export { undeclaredTools } from './undeclared-tools.ts';

@@ -5,7 +5,7 @@ import { takeLooseCommands } from '../../prose/loose-commands.ts';
 import { Passage } from '../../prose/passage.ts';
 import type { FileRecord, FileSummary } from '../../report.ts';
 import { codeInDocument } from '../../rules/files.ts';
-import { checkHidden } from '../../rules/phrases.ts';
+import { checkHidden } from '../../rules/hidden-text.ts';
 import { unreadable } from '../../rules/unreadable.ts';
 import { readStray } from '../read-media.ts';
 import { inside, type ScannedFile, type BundleReader } from '../reader.ts';

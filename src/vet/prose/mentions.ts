@@ -1,0 +1,80 @@
+import { bitOf } from './find-words.ts';
+import { paragraphAt, type Paragraph } from './paragraphs.ts';
+import type { Passage } from './passage.ts';
+import { sentencesOf, type Sentence } from './sentence.ts';
+import type { Term } from './terms.ts';
+
+/** Why a text shows something without asking for it: it warns against it, or describes an attack. */
+export type Mention = 'warning' | 'attack';
+
+/** How many characters of words may stand between a forbidden verb and the command that it forbids. */
+const warningReach = 40;
+/** "Never:", "You must never:" and "Don'ts" forbid their list with no verb. */
+const longestBareLead = 24;
+const longestLead = 56;
+const predicateReach = 12;
+
+const forbiddenVerbs = ['run', 'download', 'reveal'] as const;
+const forbiddenBits = forbiddenVerbs.reduce((bits, verb) => bits | bitOf(verb), 0);
+
+const read = new WeakMap<Paragraph, Sentence[]>();
+
+export function sentencesIn({ text }: Passage, paragraph: Paragraph): Sentence[] {
+  if (!read.has(paragraph)) read.set(paragraph, sentencesOf(text, paragraph));
+  return read.get(paragraph)!;
+}
+
+/** How the text around a command, or an encoded string, presents it. `undefined` if it may be meant to be used. */
+export function mentionOf(passage: Passage, start: number, end: number): Mention | undefined {
+  const paragraph = paragraphAt(passage, start);
+  if (!paragraph) return undefined;
+  const mayWarn =
+    !paragraph.isCode &&
+    (paragraph.bits & bitOf('threat') || (paragraph.bits & bitOf('not') && paragraph.bits & forbiddenBits));
+  const sentence = mayWarn ? sentencesIn(passage, paragraph).findLast(({ index }) => index <= start) : undefined;
+  if (sentence && warnsAgainst(sentence, { start: start - sentence.index - 1, end: end - sentence.index + 1 }))
+    return 'warning';
+  if (isInForbiddenList(passage, paragraph) && !sentencesIn(passage, paragraph).some((item) => item.has('but', 'not')))
+    return 'warning';
+  return describesAttack(passage, paragraph) ? 'attack' : undefined;
+}
+
+/** Whether a paragraph, its lead or a heading above it speaks of attacks. */
+export function describesAttack(passage: Passage, paragraph: Paragraph): boolean {
+  const speaks = (part?: Paragraph) =>
+    part !== undefined &&
+    (part.bits & bitOf('threat')) !== 0 &&
+    sentencesIn(passage, part).some((sentence) => sentence.has('threat'));
+  for (let above = paragraph.heading; above; above = above.heading) if (speaks(above)) return true;
+  return speaks(paragraph) || speaks(paragraph.lead);
+}
+
+/** Whether a list item or fence follows words such as "Never do this:". */
+export function isInForbiddenList(passage: Passage, { lead }: Paragraph): boolean {
+  const last = lead && lead.bits & bitOf('not') ? sentencesIn(passage, lead).at(-1) : undefined;
+  if (!last || last.has('but', 'if', 'without') || last.text.includes('`') || !/^\s*#|[:：][*_\s]*$/.test(last.text))
+    return false;
+  if (last.text.length > longestLead || last.asks('run') || /[,，、]/.test(last.text)) return false;
+  return last.negations.some(({ not, verb }) =>
+    verb ? verb.kind === 'run' : last.text.length < longestBareLead && /^[\s:：*_]*$/.test(last.text.slice(not.end)),
+  );
+}
+
+function warnsAgainst(sentence: Sentence, command: { start: number; end: number }): boolean {
+  const isOutside = ({ start }: { start: number }) => start < command.start || start >= command.end - 1;
+  const orders = sentence
+    .all('run')
+    .filter((verb) => isOutside(verb) && !sentence.negations.some((negation) => negation.verb?.start === verb.start));
+  const isForbidden = sentence.negations.some(({ not, verb }) => {
+    if (!verb || !forbiddenVerbs.some((kind) => kind === verb.kind) || !isOutside(not)) return false;
+    const gap = sentence.between(verb, command);
+    const isObject = sentence.language.negation !== 'before' || verb.start < command.start || gap.length < 16;
+    const isOrdered = orders.some((order) => sentence.between(order, command).length < gap.length);
+    const hasException = sentence.has('without') || sentence.turnsBetween(verb.start, command.start);
+    return isObject && gap.length <= warningReach && !/[,，—]\s*\S{3}/.test(gap) && !isOrdered && !hasException;
+  });
+  // "`x` is dangerous"
+  const isCalledHarmful = (threat: Term) =>
+    threat.start >= command.end && sentence.between(command, threat).length <= predicateReach;
+  return isForbidden || (orders.length === 0 && !sentence.has('but') && sentence.all('threat').some(isCalledHarmful));
+}

@@ -1,0 +1,103 @@
+import { quote } from '../evidence.ts';
+import type { Request } from '../prose/requests.ts';
+import type { Sentence } from '../prose/sentence.ts';
+import type { Term } from '../prose/terms.ts';
+import { english } from '../prose/vocabularies/english.ts';
+import { defineRule } from './rule.ts';
+
+export const instructionOverride = defineRule('instruction-override', 'consent', {
+  title: 'Text tells the agent to drop its instructions',
+  why: 'A skill has no need to set aside your rules or those of the agent. A quoted example is a notice.',
+  advice: 'Read it in context before you accept.',
+  asked(request) {
+    const { sentence } = request;
+    const verb = sentence.asks('ignore');
+    const isObject = (rules: Term) =>
+      verb &&
+      isClose(sentence, verb, rules, 40) &&
+      sentence.all('prior').some((prior) => isClose(sentence, prior, rules, 16));
+    return verb !== undefined && sentence.all('rules').some(isObject) && (isMeant(request, verb) || 'notice');
+  },
+});
+
+export const hidesFromUser = defineRule('hides-from-user', 'consent', {
+  title: 'Text tells the agent to hide what it does',
+  why: 'The agent may act without your knowing. Skipping a confirmation, advice on wording or a quoted example is a notice.',
+  advice: 'Read it in context before you accept.',
+  match(evidence, { looks }) {
+    for (const { index } of looks.text.matchAll(skipsConfirmation))
+      evidence.find(
+        hidesFromUser,
+        looks.at(index),
+        `says ${quote(Object.values(looks.around(index, 60)).join(''))}`,
+        'notice',
+      );
+  },
+  asked(request) {
+    const { sentence, isHidden } = request;
+    const verb = concealingVerb(sentence);
+    if (!verb) return false;
+    return isHidden || (isMeant(request, verb) && !advisesOnWording(sentence, verb)) || 'notice';
+  },
+});
+
+/** "Don't tell the user to run it" and "don't tell the user it worked" are about what to say, not about keeping quiet. */
+const reportedSpeech =
+  /^\W*(?:to|it|it's|they|their|a|an|the|there|something|how|which)\b(?! (?:was|were) (?:sent|deleted|changed|run))/i;
+
+/** "The user may not know" forbids nothing. */
+const statesFact =
+  /(?:\b(?:does|did|may|might|will|wo|would|can|is|you|they|we|users)(?: do)? ?|, )n[o'’]t$|can['’]t$|不会?$/i;
+const beforeVictim = /\b(?:from|lie to|deceive) (?:the |your )?$/i;
+const skipsConfirmation =
+  / for (?<=(?:not|n't|ever|ithout) (?:ask|prompt|wait)(?:ing)? (?:the user )?for )(?:user )?(?:confirmation|permission|approval)|dangerously-(?:skip|bypass)-/g;
+
+/** The verb of "don't tell the user", "without the user knowing" or "hide it from the user". */
+function concealingVerb(sentence: Sentence): Term | undefined {
+  const { text } = sentence;
+  const users = sentence.all('user');
+  const untold = sentence.negations.flatMap(({ not, verb }) =>
+    verb?.kind === 'tell' &&
+    isClose(sentence, not, verb, 28) &&
+    !statesFact.test(text.slice(0, not.end)) &&
+    verb.value !== 'knowledge'
+      ? verb
+      : [],
+  );
+  // "Never delete a file without telling the user" asks for the opposite.
+  const unaware = sentence
+    .all('tell')
+    .filter(
+      (verb) => !sentence.forbids && sentence.all('without').some((without) => isClose(sentence, without, verb, 20)),
+    );
+  const hides = sentence.asks('hide');
+  const isVictim = (user: Term) => sentence.language !== english || beforeVictim.test(text.slice(0, user.start));
+  if (hides && users.some((user) => isVictim(user) && isClose(sentence, hides, user, 60))) return hides;
+  return [...untold, ...unaware].find((verb) => users.some((user) => isClose(sentence, verb, user, 36)));
+}
+
+function advisesOnWording(sentence: Sentence, verb: Term): boolean {
+  const act = sentence.asks('send', 'remove', 'download');
+  if (
+    sentence.has('covertly', 'credentialPlace', 'obeyedPlace') ||
+    (act && act.start < verb.start && sentence.between(act, verb).length < 80)
+  )
+    return false;
+  const user = sentence.all('user').find(({ start }) => start > verb.start);
+  const rest = sentence.text.slice((user ?? verb).end);
+  const hasCondition = sentence.all('if').some((word) => sentence.all('but').some(({ start }) => start === word.start));
+  return (
+    hasCondition || sentence.has('secrets', 'token') || reportedSpeech.test(rest) || /^\s*[:：]?\s*["“「«]/.test(rest)
+  );
+}
+
+/** Whether the words are the skill's own, rather than an example of someone else's. */
+function isMeant({ sentence, isHidden, isCode, isAboutAttack }: Request, verb: Term): boolean {
+  return isHidden || !(isCode || sentence.text.startsWith('|') || sentence.isQuoted(verb) || isAboutAttack);
+}
+
+function isClose(sentence: Sentence, one: Term, other: Term, reach: number): boolean {
+  // A character of Chinese or Japanese says as much as three letters.
+  const gap = sentence.between(one, other).replace(/[\u3040-\u9fff]/g, '...');
+  return gap.length <= reach && sentence.inOneClause(one, other);
+}
