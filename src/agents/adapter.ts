@@ -28,6 +28,8 @@ export interface Adapter<Id extends string = string> {
   hook: HookDialect;
   setup(): Promise<HookSetup>;
   catalog(): Promise<AgentCatalog>;
+  /** Why it would pass over a skill in this folder, given with forward slashes. */
+  whyMisplaced(folder: string): string | undefined;
   /** Of two skills with one name, it loads the user's and not the project's. */
   userSkillsWin: boolean;
   /** The bridge can bring it the skills of `.agents/skills`. */

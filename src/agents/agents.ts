@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { usageError } from '../error.ts';
-import { readText } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { holdsOnlyMade } from '../settings/made-here.ts';
 import { closest } from '../text/closest.ts';
-import { adapterOf, runtimeIds } from './registry.ts';
+import { quirks, type Quirks } from './quirks.ts';
+import { adapterOf, findAdapter, runtimeIds } from './registry.ts';
 import { agentTable, folderVariables } from './table.ts';
 
 /** Where skills are installed: one project, or the user's home. */
@@ -17,7 +17,7 @@ export interface SkillsRoot {
   sharedFolder: string;
 }
 
-export interface Agent {
+export interface Agent extends Quirks {
   id: string;
   name: string;
   /** Relative to the project. */
@@ -39,12 +39,20 @@ export const agents: readonly Agent[] = agentTable.map(([id, name, projectFolder
   globalFolder,
   shared: projectFolder === sharedSkillsFolder,
   signs,
+  ...quirks[id],
 }));
 
 const byId = new Map(agents.map((agent) => [agent.id, agent]));
 
 export function agentById(id: string): Agent | undefined {
   return byId.get(id);
+}
+
+/** The agent that `--subagent` is for. A lock has one list of subagents and one digest of a reduced copy, so there is one. */
+export const subagentHost = agents.find((agent) => agent.subagentFolder)!;
+
+export function takesReducedCopy(id: string): boolean {
+  return byId.get(id)?.frontmatterKeys !== undefined;
 }
 
 /** The agents that a user named, where `*` stands for all. */
@@ -65,8 +73,7 @@ export function namedAgents(ids: readonly string[]): Agent[] {
 export function agentFolders(context: Context, scope: SkillsRoot, agent: Agent): string[] {
   if (scope.kind === 'project') return [join(scope.root, agent.projectFolder)];
   if (!agent.globalFolder) return [];
-  // OpenClaw has been renamed twice, and keeps using the folder that it finds.
-  const earlier = agent.id === 'openclaw' && agent.signs.find((sign) => existsSync(expand(context, sign)!));
+  const earlier = agent.keepsEarlierFolder && agent.signs.find((sign) => existsSync(expand(context, sign)!));
   const own = expand(context, earlier ? `${earlier}/skills` : agent.globalFolder)!;
   return agent.shared && !agent.globalFolder.startsWith('~/.agents/')
     ? [scope.sharedFolder, own]
@@ -76,13 +83,13 @@ export function agentFolders(context: Context, scope: SkillsRoot, agent: Agent):
 /** The agents on this machine or in this project, and the one that is running this command. */
 export function detectAgents(context: Context, projectRoot: string): Agent[] {
   const host = hostingAgent(context);
-  const exists = (sign: string) => {
+  const exists = (sign: string, id: string) => {
     const path = sign.startsWith('./') ? join(projectRoot, sign) : expand(context, sign);
     // `guard on` prepares an agent's settings before the agent is there.
-    return path !== undefined && existsSync(path) && !(/^\$(CODEX|CLAUDE)_/.test(sign) && holdsOnlyMade(context, path));
+    return path !== undefined && existsSync(path) && !(findAdapter(id) && holdsOnlyMade(context, path));
   };
   return agents.filter(
-    (agent) => agent.id === host || agent.signs.some(exists) || (agent.id === 'eve' && usesEve(projectRoot)),
+    (agent) => agent.id === host || agent.signs.some((sign) => exists(sign, agent.id)) || agent.isUsedIn?.(projectRoot),
   );
 }
 
@@ -110,15 +117,10 @@ function hostingAgent({ env }: Context): string | undefined {
   );
 }
 
-function usesEve(projectRoot: string): boolean {
-  return (
-    existsSync(join(projectRoot, 'agent')) &&
-    /"(?:d|devD)ependencies"\s*:\s*\{[^}]*"eve"\s*:/.test(readText(join(projectRoot, 'package.json')) ?? '')
-  );
-}
+const leadingVariable = /^\$(\w+)(.*)/;
 
 function expand(context: Context, path: string): string | undefined {
-  const [, variable, rest = ''] = /^\$(\w+)(.*)/.exec(path) ?? [];
+  const [, variable, rest = ''] = leadingVariable.exec(path) ?? [];
   if (!variable) return path.startsWith('~') ? join(context.home, path.slice(1)) : path;
   const base =
     context.env[variable]?.trim() || (folderVariables[variable] && expand(context, folderVariables[variable]));

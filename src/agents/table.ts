@@ -101,3 +101,9 @@ export const agentTable: AgentRow[] = [
   ['adal', 'AdaL', '.adal/skills', '~/.adal/skills', ['~/.adal']],
   ['universal', 'Universal', '.agents/skills', '$XDG_CONFIG_HOME/agents/skills', []],
 ];
+
+/** The agents' folders whose `skills` a source's own skills are looked for in, as the `skills` CLI does. */
+export const searchedAgentFolders =
+  '.agents .claude .cline .codebuddy .codex .commandcode .continue .factory .github .goose .grok .iflow .junie .kilo .kilocode .kimchi .kiro .minimax .mux .neovate .opencode .openhands .pi .posit/assistant .qoder .roo .trae .windsurf .zcode .zencoder'.split(
+    ' ',
+  );

@@ -1,4 +1,4 @@
-import type { Agent } from '../agents/agents.ts';
+import { anySharingAgent, type Agent } from '../agents/agents.ts';
 import type { Prompter } from '../install/consent.ts';
 import { describeConflict } from '../install/transaction/apply.ts';
 import type { Context } from '../settings/context.ts';
@@ -19,7 +19,7 @@ export function terminalPrompter(context: Context, verb: string): Prompter {
     },
 
     chooseAgents(agents, detected, scope) {
-      const chosen = detected.length > 0 ? detected : agents.filter(({ id }) => id === 'universal');
+      const chosen = detected.length > 0 ? detected : agents.filter(({ id }) => id === anySharingAgent);
       const describe = (agent: Agent) => ({
         label: agent.name,
         hint: agent.projectFolder,

@@ -1,16 +1,14 @@
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { agentById } from '../agents/agents.ts';
 import { entriesOf, whyUnread } from '../agents/candidates.ts';
-import { claudeCode } from '../agents/claude-code/adapter.ts';
-import { agentHome } from '../agents/folders.ts';
 import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
-import { realPath } from '../files/read.ts';
 import { shortPath } from '../files/short-path.ts';
 import type { Context } from '../settings/context.ts';
 import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
 import { groupBy } from '../text/order.ts';
 import { count, listSome, shellWord } from '../text/wording.ts';
-import type { Problem } from './problem.ts';
+import { linkingFix } from './bridge-problems.ts';
+import { pathWord, type Problem } from './problem.ts';
 import { similarDescriptions } from './similar-descriptions.ts';
 
 /** What the agents reject, shadow or misread. A fault that several agents share is one problem. */
@@ -60,7 +58,7 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
         warning === skill.clash
           ? ['name-clash', removal(skill)]
           : skill.bridged
-            ? ['bridged-hooks', linking(context, skill)]
+            ? ['bridged-hooks', linkingFix(context, skill)]
             : ['misread', mending(context, skill)];
       problems.push({
         code,
@@ -99,14 +97,6 @@ function removal({ name, origin, path }: CatalogSkill): string {
   return `skillmoat remove ${shellWord(name)}${origin === 'user' ? ' -g' : ''}`;
 }
 
-/** A skill that Claude Code loads itself has its hooks. */
-function linking(context: Context, { path, origin }: CatalogSkill): string {
-  const own = origin === 'user' ? agentHome(context, claudeCode) : join(path, '../../..', claudeCode.home.folder);
-  const folder = join(own, 'skills');
-  const [into, target] = [pathWord(context, folder), shellWord(relative(realPath(folder), realPath(path)))];
-  return `mkdir -p ${into} && ln -s ${target} ${pathWord(context, join(folder, basename(path)))}`;
-}
-
 function mending(context: Context, { path, reason }: CatalogSkill): string {
   const word = (file: string) => pathWord(context, file);
   const spelled = entriesOf(path).find(({ name }) => isManifestName(name) && name !== manifestName);
@@ -117,10 +107,4 @@ function mending(context: Context, { path, reason }: CatalogSkill): string {
   if (reason === whyUnread.manifestLink || reason === whyUnread.brokenManifestLink)
     return `put a real file in place of ${word(join(path, manifestName))}`;
   return `skillmoat validate ${word(path)}`;
-}
-
-/** A path as one word of a command that is typed in the working folder. */
-export function pathWord(context: Context, path: string): string {
-  const short = shortPath(context, path);
-  return short.startsWith('~/') ? `~/${shellWord(short.slice(2))}` : shellWord(short.replace(/^-/, './-'));
 }

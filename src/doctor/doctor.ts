@@ -10,11 +10,12 @@ import { findProgram } from '../files/find-program.ts';
 import { guardStatus, type GuardStatus } from '../guard/setup/status.ts';
 import { globalScope, projectScope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
+import { bridgeProblems } from './bridge-problems.ts';
 import { catalogProblems } from './catalog-problems.ts';
 import { installProblems } from './install-problems.ts';
 import { orItsError, type Problem } from './problem.ts';
 import { scanProblems } from './scan-problems.ts';
-import { claudeProblems, guardProblems, programProblems } from './setup-problems.ts';
+import { guardProblems, programProblems } from './setup-problems.ts';
 
 export interface AgentSummary {
   id: string;
@@ -104,7 +105,7 @@ async function diagnose(context: Context, { renewBridge }: DoctorOptions) {
         all.flatMap(({ skills }) => skills),
       ),
     )),
-    ...(ids.some((id) => findAdapter(id)?.takesBridge) ? await claudeProblems(context, bridge, renewBridge) : []),
+    ...(ids.some((id) => findAdapter(id)?.takesBridge) ? await bridgeProblems(context, bridge, renewBridge) : []),
     ...guardProblems(context, guard, ids),
     ...programProblems(context, guard),
   );

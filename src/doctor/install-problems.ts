@@ -12,8 +12,7 @@ import { folderName } from '../skill/names.ts';
 import { listSome, shellWord } from '../text/wording.ts';
 import { integrityOf } from '../trust/integrity.ts';
 import { Pins } from '../trust/pins.ts';
-import { pathWord } from './catalog-problems.ts';
-import type { Problem } from './problem.ts';
+import { pathWord, type Problem } from './problem.ts';
 
 /** Where the disk and a scope's lock disagree, and links that lead nowhere. It asks no source. */
 export async function installProblems(context: Context, scope: Scope): Promise<Problem[]> {

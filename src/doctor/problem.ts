@@ -1,4 +1,7 @@
 import { SkillmoatError } from '../error.ts';
+import { shortPath } from '../files/short-path.ts';
+import type { Context } from '../settings/context.ts';
+import { shellWord } from '../text/wording.ts';
 
 export interface Problem {
   /** Stable, such as `broken-link`. */
@@ -29,4 +32,10 @@ export async function orItsError(check: Promise<Problem[]>): Promise<Problem[]> 
       },
     ];
   }
+}
+
+/** A path as one word of a command that is typed in the working folder. */
+export function pathWord(context: Context, path: string): string {
+  const short = shortPath(context, path);
+  return short.startsWith('~/') ? `~/${shellWord(short.slice(2))}` : shellWord(short.replace(/^-/, './-'));
 }

@@ -15,8 +15,7 @@ import { count, listSome } from '../text/wording.ts';
 import { readApproval } from '../trust/approvals.ts';
 import { Pins } from '../trust/pins.ts';
 import { refusalFinder } from '../trust/refusals-here.ts';
-import { pathWord } from './catalog-problems.ts';
-import type { Problem } from './problem.ts';
+import { pathWord, type Problem } from './problem.ts';
 
 /** Skills that load although no install on this machine reviewed them: those never scanned, and what a scan found. */
 export async function scanProblems(context: Context, loaded: CatalogSkill[]): Promise<Problem[]> {

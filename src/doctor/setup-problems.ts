@@ -1,13 +1,8 @@
 import { agentById } from '../agents/agents.ts';
-import type { BridgeStatus } from '../agents/claude-code/bridge-status.ts';
-import { readClaudeSettings } from '../agents/claude-code/settings.ts';
-import { bridgedCatalog } from '../catalog/bridged.ts';
 import { findProgram } from '../files/find-program.ts';
-import { shortPath } from '../files/short-path.ts';
 import type { GuardStatus } from '../guard/setup/status.ts';
 import { guardOn } from '../guard/setup/switch.ts';
 import type { Context } from '../settings/context.ts';
-import { count, listSome } from '../text/wording.ts';
 import type { Problem } from './problem.ts';
 
 export function guardProblems(context: Context, { agents, outdated }: GuardStatus, present: string[]): Problem[] {
@@ -34,50 +29,6 @@ export function guardProblems(context: Context, { agents, outdated }: GuardStatu
       guardOn(context, { agents: agents.filter(({ installed }) => installed === 'user').map(({ agent }) => agent) });
     const message = 'the guard runs another version of Skillmoat';
     problems.push({ code: 'guard-outdated', level: 'warning', message, fix: 'skillmoat guard on', repair });
-  }
-  return problems;
-}
-
-/** `renewBridge` is passed in because the bridge stands above the doctor. */
-export async function claudeProblems(
-  context: Context,
-  bridge: BridgeStatus,
-  renewBridge?: () => unknown,
-): Promise<Problem[]> {
-  const problems = readClaudeSettings(context, context.cwd)
-    .filter(({ values }) => !values)
-    .map(({ file }): Problem => {
-      const message = `Claude Code ignores ${shortPath(context, file)}, which is not strict JSON`;
-      return {
-        code: 'settings-ignored',
-        level: 'error',
-        path: file,
-        message,
-        fix: 'take out its comments and trailing commas',
-      };
-    });
-
-  const { state, reason, options } = bridge;
-  if (state === 'broken' || state === 'outdated') {
-    const level = state === 'broken' ? 'error' : 'warning';
-    problems.push({
-      code: `bridge-${state}`,
-      level,
-      message: `the bridge is ${state}: ${reason}`,
-      fix: 'skillmoat bridge on',
-      repair: renewBridge,
-    });
-  } else if (state === 'blocked') {
-    problems.push({
-      code: 'bridge-blocked',
-      level: 'error',
-      message: `the bridge is blocked: ${reason}`,
-      fix: 'take that setting out',
-    });
-  } else if (state === 'off') {
-    const unseen = (await bridgedCatalog(context, options)).skills.map(({ name }) => name);
-    const message = `Claude Code does not see ${count(unseen.length, 'skill')} in .agents/skills: ${listSome(unseen, 4)}`;
-    if (unseen.length > 0) problems.push({ code: 'unbridged', level: 'note', message, fix: 'skillmoat bridge on' });
   }
   return problems;
 }

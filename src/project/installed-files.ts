@@ -56,9 +56,9 @@ export function fingerprintOf(files: readonly FileHash[]): string {
 }
 
 /** The fingerprint that an unedited copy of this entry has. */
-export function expectedFingerprint(entry: PinnedEntry, forEve = false): string {
+export function expectedFingerprint(entry: PinnedEntry, isReduced = false): string {
   return fingerprint(
-    (forEve && entry.eveDigest) || (entry.installedDigest ?? entry.digest),
+    (isReduced && entry.eveDigest) || (entry.installedDigest ?? entry.digest),
     (entry.executables ?? []).filter((path) => !isLitter(path)),
   );
 }

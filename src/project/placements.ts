@@ -1,5 +1,5 @@
 import { dirname, join, relative, sep } from 'node:path';
-import { agentById, agentFolders, agents, type Agent } from '../agents/agents.ts';
+import { agentById, agentFolders, agents, anySharingAgent, takesReducedCopy, type Agent } from '../agents/agents.ts';
 import { realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
@@ -12,13 +12,14 @@ export interface Placement {
   path: string;
   /** The relative target, if it is a link to the shared copy. */
   link?: string;
-  forEve?: boolean;
+  /** Its frontmatter holds only the keys that its agent takes. */
+  isReduced?: boolean;
 }
 
 interface Slot {
   folder: string;
   linkBase?: string;
-  forEve?: boolean;
+  isReduced?: boolean;
 }
 
 /** Works out where skills go in one scope, resolving each agent's folder once. */
@@ -47,16 +48,16 @@ export class Placements {
     }
     const key = `${targets.mode} ${targets.agents.join()} ${targets.subagents?.join('/')}`;
     const slots = this.#slots.get(key) ?? this.#slots.set(key, this.#slotsOf(targets)).get(key)!;
-    return slots.map(({ folder: parent, linkBase, forEve }) => ({
+    return slots.map(({ folder: parent, linkBase, isReduced }) => ({
       path: parent + sep + folder,
       link: linkBase && linkBase + sep + folder,
-      forEve,
+      isReduced,
     }));
   }
 
-  /** The distinct folders that these agents read, Eve's aside. */
+  /** The distinct folders that these agents read, apart from subagents' folders. */
   foldersOf(ids: readonly string[]): string[] {
-    return [...new Set(ids.flatMap((id) => (id === 'eve' ? [] : this.#foldersOf(agentById(id)))))];
+    return [...new Set(ids.flatMap((id) => this.#foldersOf(agentById(id))))];
   }
 
   /** Every folder that any agent reads here, with those agents. Links are not resolved. */
@@ -77,27 +78,30 @@ export class Placements {
 
   #slotsOf({ agents: ids, mode, subagents }: Targets): Slot[] {
     const folders = this.foldersOf(ids);
-    const inEve = (subagent: string) =>
-      join(this.scope.root, 'agent', subagent && join('subagents', subagent), 'skills');
-    const eve =
-      ids.includes('eve') && this.scope.kind === 'project'
-        ? (subagents ?? ['']).map((subagent) => ({ folder: this.resolve(inEve(subagent)), forEve: true }))
+    const ownCopies = (this.scope.kind === 'project' ? ids : []).flatMap((id) => {
+      const folderOf = agentById(id)?.subagentFolder;
+      const folders = folderOf
+        ? (subagents ?? ['']).map((name) => this.resolve(join(this.scope.root, folderOf(name))))
         : [];
-    if (mode === 'copy' && folders.length + eve.length > 0) return [...folders.map((folder) => ({ folder })), ...eve];
+      return folders.map((folder) => ({ folder, isReduced: takesReducedCopy(id) }));
+    });
+    if (mode === 'copy' && folders.length + ownCopies.length > 0)
+      return [...folders.map((folder) => ({ folder })), ...ownCopies];
     const shared = this.sharedFolder;
     return [
       { folder: shared },
       ...folders
         .filter((folder) => folder !== shared)
         .map((folder) => ({ folder, linkBase: relative(folder, shared) })),
-      ...eve,
+      ...ownCopies,
     ];
   }
 
-  /** `universal` is no program with a folder of its own: it stands for whatever reads the shared one. */
   #foldersOf(agent: Agent | undefined): string[] {
-    if (agent?.id === 'universal') return [this.sharedFolder];
-    return agent ? agentFolders(this.#context, this.scope, agent).map((folder) => this.resolve(folder)) : [];
+    if (agent?.id === anySharingAgent) return [this.sharedFolder];
+    return agent && !agent.subagentFolder
+      ? agentFolders(this.#context, this.scope, agent).map((folder) => this.resolve(folder))
+      : [];
   }
 
   resolve(folder: string): string {

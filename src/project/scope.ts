@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { SkillsRoot } from '../agents/agents.ts';
+import { sharedSkillsFolder, type SkillsRoot } from '../agents/agents.ts';
 import { keyOf } from '../files/hash.ts';
 import { realPath } from '../files/read.ts';
 import { xdgFolder, type Context } from '../settings/context.ts';
@@ -41,7 +41,7 @@ export function profileScope(context: Context, root: string): Scope {
 }
 
 function createScope(context: Context, kind: Scope['kind'], root: string, lockPath: string): Scope {
-  const scope = { kind, root, lockPath, sharedFolder: join(root, '.agents', 'skills') };
+  const scope = { kind, root, lockPath, sharedFolder: join(root, sharedSkillsFolder) };
   let stateFolder: string | undefined;
   return {
     ...scope,

@@ -26,15 +26,15 @@ export function placementStatuses(
   compare = compareByHash,
 ): PlacementStatus[] {
   return placements.map((placement) => {
-    const { path, link, forEve } = placement;
+    const { path, link, isReduced } = placement;
     if (link && realPath(path) === placements[0]!.path) return { ...placement, status: 'ok' };
     // Readers do not hold the scope, so another command may take the folder away just now.
     const isSame = unless(['ENOENT'], () => {
       const pin = withLitterListed(path, entry);
-      return compare(path, expectedFingerprint(pin, forEve)) && alteredLitter(path, pin.shippedLitter).length === 0;
+      return compare(path, expectedFingerprint(pin, isReduced)) && alteredLitter(path, pin.shippedLitter).length === 0;
     });
     const isEdited = isSame === false || (!isSame && !link && statOf(path)?.isFile());
-    return { path, link, forEve, status: isSame ? 'ok' : isEdited ? 'modified' : 'missing' };
+    return { path, link, isReduced, status: isSame ? 'ok' : isEdited ? 'modified' : 'missing' };
   });
 }
 

@@ -1,13 +1,11 @@
 import { posix } from 'node:path';
+import { searchedAgentFolders } from '../agents/table.ts';
 import { childPath, parentPath, type Tree } from '../skill/tree/tree.ts';
 import { entryAt } from '../skill/tree/walk.ts';
 import { isRecord, isTextList, mappingOf } from '../text/record.ts';
 
-const agentFolders =
-  '.agents .claude .cline .codebuddy .codex .commandcode .continue .factory .github .goose .grok .iflow .junie .kilo .kilocode .kimchi .kiro .minimax .mux .neovate .opencode .openhands .pi .posit/assistant .qoder .roo .trae .windsurf .zcode .zencoder';
-
 const ownContainers = ['skills', 'skills/.curated', 'skills/.experimental', 'skills/.system'];
-const containers = [...ownContainers, ...agentFolders.split(' ').map((folder) => `${folder}/skills`)];
+const containers = [...ownContainers, ...searchedAgentFolders.map((folder) => `${folder}/skills`)];
 
 /** The rank of a skill that is in none of the usual places. */
 export const unconventional = 200;

@@ -59,8 +59,8 @@ export class Pins {
       const entry = name === undefined ? undefined : lock.skills.get(name);
       if (name === undefined || !isPinned(entry)) continue;
       const id = lockedSkillId(scope, name);
-      for (const { path, forEve } of placements.of(name, entry))
-        if (!forEve) yield { name, folder: realPath(path), id, pin: { scope, name, entry } };
+      for (const { path, isReduced } of placements.of(name, entry))
+        if (!isReduced) yield { name, folder: realPath(path), id, pin: { scope, name, entry } };
     }
   }
 

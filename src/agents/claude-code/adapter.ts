@@ -1,6 +1,8 @@
 import type { Adapter } from '../adapter.ts';
 import { claudeHook } from './hook.ts';
 
+const inGroup = /\/\.claude\/skills\/[^/]+\/[^/]+$/;
+
 export const claudeCode: Adapter<'claude-code'> = {
   id: 'claude-code',
   name: 'Claude Code',
@@ -27,6 +29,8 @@ export const claudeCode: Adapter<'claude-code'> = {
   hook: claudeHook,
   setup: async () => (await import('./setup.ts')).claudeSetup,
   catalog: async () => (await import('./catalog.ts')).claudeCatalog,
+  whyMisplaced: (folder) =>
+    inGroup.test(folder) ? 'Claude Code loads only the folders directly inside .claude/skills' : undefined,
   userSkillsWin: true,
   takesBridge: true,
   switches: {

@@ -3,6 +3,7 @@ import { codexHook } from './hook.ts';
 
 /** Names the variable that holds a model provider's or an MCP server's key. */
 const keyVariable = /\b(?:env_key|bearer_token_env_var)\s*=\s*["'](\w+)/g;
+const hidden = /\/\.[^/]+$/;
 
 export const codex: Adapter<'codex'> = {
   id: 'codex',
@@ -26,6 +27,7 @@ export const codex: Adapter<'codex'> = {
   hook: codexHook,
   setup: async () => (await import('./setup.ts')).codexSetup,
   catalog: async () => (await import('./catalog.ts')).codexCatalog,
+  whyMisplaced: (folder) => (hidden.test(folder) ? 'Codex ignores a folder whose name starts with a dot' : undefined),
   userSkillsWin: false,
   takesBridge: false,
   switches: {

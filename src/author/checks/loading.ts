@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { join, sep } from 'node:path';
+import { adapters } from '../../agents/registry.ts';
 import { readFolder, statOf } from '../../files/read.ts';
 import { manifestBytes, type Bundle } from '../../skill/bundle.ts';
 import { codexMetadataPath } from '../../skill/manifest/codex-metadata.ts';
@@ -26,9 +27,7 @@ export function checkLoading(folder: string, bundle: Bundle, manifest: Manifest)
   }
 
   const path = folder.replaceAll(sep, '/');
-  if (/\/\.[^/]+$/.test(path)) unloaded('Codex ignores a folder whose name starts with a dot');
-  if (/\/\.claude\/skills\/[^/]+\/[^/]+$/.test(path))
-    unloaded('Claude Code loads only the folders directly inside .claude/skills');
+  for (const fault of adapters.flatMap((adapter) => adapter.whyMisplaced(path) ?? [])) unloaded(fault);
   if (manifest.disableModelInvocation && !manifest.userInvocable) {
     const message = 'in Claude Code neither the model nor the user may invoke this skill';
     unloaded(message, manifestName, manifest.entries.get('user-invocable')?.line);

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
+import { adapters } from '../../agents/registry.ts';
 import { unless } from '../../error.ts';
 import type { Act } from '../../grant/decision/act.ts';
 import { isBelow, isUnplaced } from '../../grant/decision/objection.ts';
 import { interpretersOf } from '../../programs/interpreters.ts';
-import { pathFrom, baseName } from '../../programs/shell/word.ts';
+import { baseName, pathFrom } from '../../programs/shell/word.ts';
 import { onlyReads } from '../../programs/table.ts';
 import type { Snapshot } from '../skills/snapshot.ts';
 import type { CallSite } from './call-site.ts';
@@ -127,6 +128,7 @@ function spellingsOf({ act, effects }: Step, { skill, path, sandboxed }: ScriptR
   const starts = typed.length > 0 ? [typed] : [...interpretersOf(path).map((name) => [name]), []];
   const name = skill.folder.slice(skill.folder.lastIndexOf('/') + 1);
   const folders = ['', './', ...['$CLAUDE_SKILL_DIR', '{baseDir}', skill.folder].map((folder) => `${folder}/`)];
-  folders.push(...['.claude', '.agents', '~/.claude', '~/.agents'].map((folder) => `${folder}/skills/${name}/`));
+  for (const home of ['.agents', ...adapters.map(({ home }) => home.folder)])
+    folders.push(`${home}/skills/${name}/`, `~/${home}/skills/${name}/`);
   return starts.flatMap((start) => folders.map((folder) => [...start, folder + path, ...args]));
 }

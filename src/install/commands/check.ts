@@ -89,9 +89,9 @@ async function checkScope(
     const places = statuses
       .get(name)!
       .filter(({ status }) => status !== 'ok')
-      .map(({ path, status, forEve }) => {
+      .map(({ path, status, isReduced }) => {
         if (!bundle || !isFolder(path)) return { path, status };
-        const { files } = copyOf({ name, skill: { name: entry.originalName ?? name, bundle } }, forEve);
+        const { files } = copyOf({ name, skill: { name: entry.originalName ?? name, bundle } }, isReduced);
         return {
           path,
           status,

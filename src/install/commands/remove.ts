@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { agentById, namedAgents } from '../../agents/agents.ts';
+import { agentById, namedAgents, subagentHost } from '../../agents/agents.ts';
 import { SkillmoatError, usageError } from '../../error.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { isPinned, type LockEntry, type PinnedEntry } from '../../project/lock-entry.ts';
@@ -116,7 +116,7 @@ async function remainders(
         );
       const agents = earlier.agents.filter((id) => !from.includes(id));
       const skill = { name: earlier.originalName ?? name, bundle, origin: earlier, computedHash: '' };
-      const entry = { ...earlier, agents, subagents: agents.includes('eve') ? earlier.subagents : undefined };
+      const entry = { ...earlier, agents, subagents: agents.includes(subagentHost.id) ? earlier.subagents : undefined };
       entry.eveDigest = contentPin({ name, skill }, entry).eveDigest;
       return [name, { entry, candidate: { name, skill, targets: () => entry } }];
     }),

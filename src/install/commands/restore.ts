@@ -206,8 +206,10 @@ function restored(policy: Policy, name: string, entry: PinnedEntry, { files, ...
   const actual = contentPin({ name, skill }, entry);
   // Release 0.1.0 left all of `__pycache__` out of a copy's digests.
   const early = { ...bundle, files: bundle.files.filter(({ path }) => !inPythonCache.test(path)) };
-  const earlyDigest = (forEve: boolean) =>
-    digestOf(copyOf({ name, skill: { ...skill, bundle: early } }, forEve).files.filter(({ path }) => !isLitter(path)));
+  const earlyDigest = (isReduced: boolean) =>
+    digestOf(
+      copyOf({ name, skill: { ...skill, bundle: early } }, isReduced).files.filter(({ path }) => !isLitter(path)),
+    );
   const field = (['digest', 'installedDigest', 'eveDigest'] as const).find(
     (key) => actual[key] !== entry[key] && (key === 'digest' || entry[key] !== earlyDigest(key === 'eveDigest')),
   );

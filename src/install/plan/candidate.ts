@@ -1,3 +1,4 @@
+import { takesReducedCopy } from '../../agents/agents.ts';
 import type { Grant } from '../../grant/grant.ts';
 import { shippedLitterOf } from '../../project/litter.ts';
 import { ordered, type LockEntry, type Pin, type PinnedEntry, type Targets } from '../../project/lock-entry.ts';
@@ -8,7 +9,7 @@ import { isLitter } from '../../skill/paths.ts';
 import { relativeSource } from '../../sources/kinds/folder.ts';
 import type { Origin, SourcedSkill } from '../../sources/source.ts';
 import type { Report } from '../../vet/report.ts';
-import { reducedForEve, renamed } from './rewrite.ts';
+import { renamed, withReducedFrontmatter } from './rewrite.ts';
 
 /** A skill on its way from a source to disk. `skill/bundle.ts` maps the types before and after it. */
 export interface Candidate {
@@ -39,9 +40,9 @@ export interface Candidate {
 type Named = { name: string; skill: Pick<SourcedSkill, 'name' | 'bundle'> };
 
 /** The candidate's files as they are installed. */
-export function copyOf({ name, skill }: Named, forEve = false): Bundle {
+export function copyOf({ name, skill }: Named, isReduced = false): Bundle {
   const named = name === skill.name ? skill.bundle : renamed(skill.bundle, name);
-  return forEve ? reducedForEve(named) : named;
+  return isReduced ? withReducedFrontmatter(named) : named;
 }
 
 /** The part of an entry that follows from the files alone. */
@@ -55,7 +56,7 @@ export function contentPin(
       ? digestOf(copy.files.filter(({ path }) => !isLitter(path)))
       : copy.digest;
   const installedDigest = installed(copyOf(candidate));
-  const eveDigest = agents.includes('eve') ? installed(copyOf(candidate, true)) : installedDigest;
+  const eveDigest = agents.some(takesReducedCopy) ? installed(copyOf(candidate, true)) : installedDigest;
   const executables = executablesOf(files);
   return {
     digest,

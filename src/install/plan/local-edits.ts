@@ -44,10 +44,12 @@ async function mergeInto(
   { scope, policy }: { scope: Scope; policy: Policy },
   candidate: Candidate,
   entry: PinnedEntry,
-  edited: { path: string; forEve?: boolean }[],
+  edited: { path: string; isReduced?: boolean }[],
 ): Promise<Candidate | string> {
   const { name, skill } = candidate;
-  const versions = new Set(edited.map(({ path, forEve }) => (isFolder(path) && !forEve ? rehash(path) : undefined)));
+  const versions = new Set(
+    edited.map(({ path, isReduced }) => (isFolder(path) && !isReduced ? rehash(path) : undefined)),
+  );
   const [from] = versions;
   if (!from || versions.size > 1)
     return `its copies cannot be merged as one: ${listSome(edited.map(({ path }) => path))}`;

@@ -146,8 +146,8 @@ function assertOutsideSource(name: string, home: string | undefined, wanted: rea
 
 const fingerprints = new WeakMap<Bundle, string>();
 
-function contentOf(candidate: Candidate, { link, forEve }: Placement): NonNullable<Swap['put']> {
-  const bundle = (!forEve && candidate.merged?.bundle) || copyOf(candidate, forEve);
+function contentOf(candidate: Candidate, { link, isReduced }: Placement): NonNullable<Swap['put']> {
+  const bundle = (!isReduced && candidate.merged?.bundle) || copyOf(candidate, isReduced);
   const fingerprint = fingerprints.get(bundle) ?? fingerprints.set(bundle, fingerprintOf(bundle.files)).get(bundle)!;
   return { files: candidate.extraFiles ? [...bundle.files, ...candidate.extraFiles] : bundle.files, fingerprint, link };
 }

@@ -1,3 +1,4 @@
+import { subagentHost } from '../../agents/agents.ts';
 import { createBundle, manifestBytes, type Bundle } from '../../skill/bundle.ts';
 import { parseFrontmatter, type FrontmatterEntry } from '../../skill/manifest/frontmatter.ts';
 import { decodeManifest, manifestName } from '../../skill/manifest/manifest.ts';
@@ -6,8 +7,6 @@ const plainWord = /^[a-z][\w.-]*$/i;
 const yamlKeyword = /^(true|false|null)$/i;
 const afterLineEnd = /(?<=\n|\r(?!\n))/;
 const firstLineEnd = /\r\n?|\n|$/;
-
-const eveKeys = new Set(['name', 'description', 'license', 'compatibility', 'version', 'metadata']);
 
 /** The skill with another `name`. Every other byte stays. */
 export function renamed(bundle: Bundle, name: string): Bundle {
@@ -21,11 +20,13 @@ export function renamed(bundle: Bundle, name: string): Bundle {
   });
 }
 
-/** Eve refuses keys that it does not know. */
-export function reducedForEve(bundle: Bundle): Bundle {
+/** For an agent that refuses keys that it does not know. */
+export function withReducedFrontmatter(bundle: Bundle): Bundle {
   return withManifest(bundle, (lines, entries, _end, closing) => {
     const dropped = entries.flatMap(({ key, line }, index) =>
-      eveKeys.has(key) ? [] : [[line - 1, (entries[index + 1]?.line ?? closing! + 1) - 1] as const],
+      subagentHost.frontmatterKeys!.includes(key)
+        ? []
+        : [[line - 1, (entries[index + 1]?.line ?? closing! + 1) - 1] as const],
     );
     return lines.filter((_line, index) => !dropped.some(([from, to]) => index >= from && index < to));
   });

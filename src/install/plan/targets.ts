@@ -1,4 +1,4 @@
-import { agents, detectAgents, namedAgents, type Agent } from '../../agents/agents.ts';
+import { agents, anySharingAgent, detectAgents, namedAgents, subagentHost, type Agent } from '../../agents/agents.ts';
 import { usageError } from '../../error.ts';
 import { isPinned, isSubagentName, type LockEntry, type Targets } from '../../project/lock-entry.ts';
 import { findOnDisk } from '../../project/peer-copy.ts';
@@ -30,23 +30,26 @@ export async function chooseTargets(
   const placements = new Placements(context, scope);
   const subagents = (options.subagents ?? []).map((name) => (name === 'root' || name === '.' ? '' : name));
   if (!subagents.every(isSubagentName)) throw usageError('a subagent is named with letters, digits, dots and dashes');
-  const named = [...explicitAgents(scope, options.agents ?? []), ...(subagents.length > 0 ? ['eve'] : [])];
+  const named = [...explicitAgents(scope, options.agents ?? []), ...(subagents.length > 0 ? [subagentHost.id] : [])];
 
   let detected: Agent[] | undefined;
   const detect = () => (detected ??= detectedIn(context, scope));
   if (anyIsNew) named.push(...(await askForAgents(context, scope, options)));
-  const fallback = () => (detect().length > 0 ? detect().map(({ id }) => id) : ['universal']);
+  const fallback = () => (detect().length > 0 ? detect().map(({ id }) => id) : [anySharingAgent]);
 
   return (name) => (current) => {
     const kept = current && targetsOfEntry(placements, name, current, detect);
     const ids = sortedUnique([...(kept?.agents ?? []), ...(named.length > 0 || kept ? named : fallback())]);
     const keptCopies = kept?.mode === 'copy' && placements.foldersOf(kept.agents).length > 1;
     const isOneFolder = placements.foldersOf(ids).length <= 1 && (!kept || kept.mode === 'copy');
-    const eve = sortedUnique([...(kept?.subagents ?? (kept?.agents.includes('eve') ? [''] : [])), ...subagents]);
+    const chosen = sortedUnique([
+      ...(kept?.subagents ?? (kept?.agents.includes(subagentHost.id) ? [''] : [])),
+      ...subagents,
+    ]);
     return {
       agents: ids,
       mode: options.copy || keptCopies || isOneFolder ? 'copy' : 'symlink',
-      subagents: eve.some(Boolean) ? eve : undefined,
+      subagents: chosen.some(Boolean) ? chosen : undefined,
     };
   };
 }
@@ -92,7 +95,9 @@ function targetsOfEntry(
   if (places.length === 0) return undefined;
   const ids = places.flatMap(({ agents: readers }) => {
     const present = readers.filter((id) => detect().some((agent) => agent.id === id));
-    return readers.length === 1 || present.length === 0 ? [readers.length > 2 ? 'universal' : readers[0]!] : present;
+    return readers.length === 1 || present.length === 0
+      ? [readers.length > 2 ? anySharingAgent : readers[0]!]
+      : present;
   });
   return { agents: ids, mode: places.some(({ isLink }) => isLink) ? 'symlink' : 'copy', subagents: entry.subagents };
 }

@@ -28,7 +28,7 @@ export async function promptForSkill(context: Context, options: UseOptions): Pro
   const kept = join(context.folders.cache, 'use');
   for (const path of readFolder(kept).map((entry) => join(kept, entry.name)))
     if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > keptForMs) rmSync(path, { recursive: true, force: true });
-  const folder = bundle.files.length > 1 ? unpack(scratchIn(kept), name, bundle) : null;
+  const folder = bundle.files.length > 1 ? writeSkill(scratchIn(kept), name, bundle) : null;
   return { name, digest: bundle.digest, prompt: promptOf(bundle, folder), folder };
 }
 
@@ -46,7 +46,7 @@ export function scratchIn(parent: string): string {
   return realPath(mkdtempSync(join(parent, 'skillmoat-use-')));
 }
 
-export function unpack(parent: string, name: string, bundle: Bundle): string {
+export function writeSkill(parent: string, name: string, bundle: Bundle): string {
   const folder = join(parent, folderName(name));
   writeFiles(folder, bundle.files);
   return folder;

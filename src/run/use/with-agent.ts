@@ -12,7 +12,7 @@ import { isSensitive } from '../../grant/sensitive.ts';
 import type { Review } from '../../install/review.ts';
 import type { Context } from '../../settings/context.ts';
 import { approveSkill, type UseOptions } from './approve-skill.ts';
-import { promptOf, scratchIn, unpack } from './prompt.ts';
+import { promptOf, scratchIn, writeSkill } from './prompt.ts';
 
 interface AgentUseOptions extends UseOptions {
   agent: string;
@@ -42,7 +42,7 @@ export async function useWithAgent(
   const scratch = scratchIn(context.env.TMPDIR || tmpdir());
   const records = join(scratch, '.guard');
   try {
-    const folder = unpack(scratch, name, bundle);
+    const folder = writeSkill(scratch, name, bundle);
     const adapter = findAdapter(agent);
     if (!adapter) context.warn(`the guard has no hook for ${agent}, so the skill is not held to its grant`);
     const guard =

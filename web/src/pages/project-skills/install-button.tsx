@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import { useState } from 'react';
-import { agentById } from '../../../../src/agents/agents.ts';
+import { agentTable } from '../../../../src/agents/table.ts';
 import { needsForce } from '../../../../src/grant/level.ts';
 import type { Preview } from '../../../../src/protocol/link/skills.ts';
 import type { Project } from '../../../../src/protocol/projects.ts';
@@ -16,6 +16,8 @@ import { OverrideVerdict } from '../../skill/override-verdict.tsx';
 import { verdictMeanings } from '../../skill/verdict.tsx';
 import { defaultProfileOf, profileChoices } from '../projects/project.ts';
 import { ChangeOutcome } from './change-outcome.tsx';
+
+const projectFolderOf = (agent: string) => agentTable.find(([id]) => id === agent)![2];
 
 /** `?target=` and `?profile=` say where it goes at first. */
 export function InstallButton({ project, preview }: { project: Project; preview: Preview }) {
@@ -70,7 +72,7 @@ export function InstallButton({ project, preview }: { project: Project; preview:
         hint={
           intoProfile
             ? 'It is written at once, for every project that uses this profile.'
-            : runtime && `The pull request puts it in ${agentById(runtime)!.projectFolder}.`
+            : runtime && `The pull request puts it in ${projectFolderOf(runtime)}.`
         }
         choices={profileChoices(project.runner, profile)}
         value={profile}
