@@ -27,7 +27,8 @@ const remoteRank = 150;
 
 /**
  * Adds the skills of plugins that a source's marketplace.json keeps elsewhere. Each is locked to the place that holds
- * it. A plugin is fetched only when it is named, alone or in a path, and the source has no such skill of its own.
+ * it. A plugin is fetched only when it is named, alone or in a path, and the source has no such skill of its own;
+ * or when it is all that the source offers.
  */
 export function withPlugins(context: Context, own: OpenSource, options: MarketplaceOptions): OpenSource {
   const { tree } = own;
@@ -88,7 +89,8 @@ export function withPlugins(context: Context, own: OpenSource, options: Marketpl
       const missing = names.filter((name) => name !== '*' && matchOffers(ownOffers, name).length === 0);
       if (missing.length > 0) {
         const isNamed = ({ name }: RemotePlugin) => missing.some((word) => word.split('/').includes(name));
-        await fetchPlugins((await listed()).filter(isNamed));
+        const all = await listed();
+        await fetchPlugins(all.length === 1 && ownOffers.length === 0 ? all : all.filter(isNamed));
       }
       return [...ownOffers, ...[...fetched.values()].flat()];
     },
