@@ -26,6 +26,7 @@ export const reportSchema = z.object({
       type: z.string(),
       read: z.enum(['parsed', 'text', 'checked', 'unread']),
       reason: z.optional(z.string()),
+      script: z.optional(z.object({ parsed: z.boolean(), dynamic: z.boolean(), acts: z.array(z.string()) })),
     }),
   ),
   allowedTools: z.optional(z.array(z.string())),

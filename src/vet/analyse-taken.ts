@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { codeRunBy } from '../programs/interpreters.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import type { CodeAnalysis } from './code-unit.ts';
 import { decodeText, typeOf } from './content/file-type.ts';
-import { languageNamed } from './content/languages.ts';
 import { takeScript } from './content/read-text.ts';
+import { describeScripts } from './describe-scripts.ts';
 import type { Evidence } from './evidence.ts';
 import type { FileRecord } from './report.ts';
 import { checkHidden } from './rules/hidden-text.ts';
@@ -15,7 +16,10 @@ export async function analyseTaken(
   bundle: Bundle,
   files: FileRecord[],
 ): Promise<CodeAnalysis['commands']> {
-  if (evidence.units.length === 0) return [];
+  if (evidence.units.length === 0) {
+    describeScripts(evidence, files, { scripts: new Map(), unparsed: [] });
+    return [];
+  }
   const { analyseCode } = await import('./flow/analyse-code.ts');
   await setAsideQuotedCode(evidence, analyseCode);
   let analysis = await analyseCode(evidence.units);
@@ -27,15 +31,7 @@ export async function analyseTaken(
     if (finding.rule !== 'registry-change' || !evidence.has(finding)) evidence.add(finding);
   }
   for (const { text, ...place } of analysis.decoded) checkHidden(evidence, place, 'encoded text', text);
-  const reasons = new Map(
-    analysis.unparsed.filter(({ unit }) => unit.origin === 'script').map(({ unit, reason }) => [unit.file, reason]),
-  );
-  const note = (file: FileRecord): void => {
-    if (file.read === 'parsed' && reasons.has(file.path))
-      Object.assign(file, { read: 'text', reason: reasons.get(file.path) });
-    file.contents?.forEach(note);
-  };
-  files.forEach(note);
+  describeScripts(evidence, files, analysis);
   return analysis.commands;
 }
 
@@ -52,15 +48,13 @@ function takeFilesRun(
   const before = evidence.units.length;
   const byName = new Map(files.map(({ path }, index) => [posix.basename(path), index]));
   for (const { words } of commands) {
-    const program = posix.basename(words[0] ?? '');
-    const interpreter = /^(?:(?:ba|z|da)?sh|python3?|node|pwsh|ruby|perl|source|\.)$/.test(program);
-    const argument = interpreter && !words[1]?.startsWith('-') ? words[1] : undefined;
-    const index = byName.get(posix.basename(argument ?? ''));
+    const run = words[0]?.includes('/') ? undefined : codeRunBy(words);
+    const index = run?.from === 'file' ? byName.get(posix.basename(run.value)) : undefined;
     const file = index === undefined ? undefined : bundle.files[index];
-    if (!file || scripts.has(file.path) || !argument?.endsWith(file.path)) continue;
+    if (!file || scripts.has(file.path) || !run?.value.endsWith(file.path)) continue;
     scripts.add(file.path);
     const type = typeOf(file.bytes);
-    const outcome = takeScript(evidence, file, languageNamed(program) ?? 'shell', decodeText(file.bytes, type));
+    const outcome = takeScript(evidence, file, run.language, decodeText(file.bytes, type));
     if (type.family === 'text') Object.assign(files[index!]!, outcome);
   }
   return evidence.units.length > before;

@@ -1,9 +1,9 @@
 import type { SeenCapability } from '../grant/capability.ts';
 import type { CodeLanguage } from '../programs/code-run.ts';
-import type { Finding } from './report.ts';
+import type { Finding, ScriptFacts } from './report.ts';
 
 /** Each has its line in `languages/registry.ts`. `other` is code that has no parser here; it gets a text pass. */
-export type Language = CodeLanguage;
+export type Language = CodeLanguage | 'make' | 'dockerfile' | 'batch';
 
 /** A piece of code somewhere in a skill. */
 export interface CodeUnit {
@@ -28,6 +28,8 @@ export interface CodeAnalysis {
   commands: { unit: CodeUnit; line: number; words: string[] }[];
   /** Units that got only a text pass, and why. */
   unparsed: { unit: CodeUnit; reason: string }[];
+  /** By file, for the units that are whole files. */
+  scripts: Map<string, ScriptFacts>;
   /** Text decoded from literals that was not code, to be checked for hidden instructions. */
   decoded: { file: string; line: number; text: string }[];
 }

@@ -28,6 +28,18 @@ export interface FileRecord {
   reason?: string;
   /** For an archive or Office file, what it holds. */
   contents?: FileRecord[];
+  /** For code and anything else that can be run, what running it does. */
+  script?: ScriptFacts;
+}
+
+/** These hold for a script together with the skill's files that it starts or imports. */
+export interface ScriptFacts {
+  /** False if any of its code got less than a parse, so that `acts` may lack something. */
+  parsed: boolean;
+  /** Whether it runs a program or code that is chosen, built or fetched at run time. */
+  dynamic: boolean;
+  /** Its `act`, `host`, `read` and `write` capabilities, as `kind:value`. */
+  acts: string[];
 }
 
 /** What a reader says of a file. */

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { createBundle } from '../../src/skill/bundle.ts';
-import { Recent } from '../../src/vet/recent.ts';
 import { vet } from '../../src/vet/vet.ts';
 import { skillText } from '../support/files.ts';
 
@@ -42,15 +41,4 @@ test('the same bytes are read anew under another name, mode or kind of folder', 
   const rules = async (files) => (await scan(files)).findings.map(({ rule }) => rule);
   expect(await rules(command)).toEqual([]);
   expect(await rules({ ...command, '.claude-plugin/plugin.json': '{}' })).toContain('load-time-command');
-});
-
-test('what is remembered stays within its bound, and what is in use stays', () => {
-  const recent = new Recent(100);
-  for (let index = 0; index < 1000; index++) {
-    recent.add(String(index), index, 10);
-    expect(recent.get('0')).toBe(0);
-  }
-  recent.add('huge', 0, 101);
-  const keys = ['huge', ...Array.from({ length: 1000 }, (_, index) => String(index))];
-  expect(keys.filter((key) => recent.get(key) !== undefined).length).toBeLessThanOrEqual(10);
 });

@@ -3,7 +3,7 @@ import type { Language } from '../code-unit.ts';
 import { languages } from '../languages/registry.ts';
 
 const byName = new Map(
-  Object.entries(languages).flatMap(([kind, { names }]) => names.split(' ').map((name) => [name, kind as Language])),
+  Object.entries(languages).flatMap(([kind, { names }]) => names.split(/\s+/).map((name) => [name, kind as Language])),
 );
 const mediaName =
   /\.(?:png|jpe?g|gif|webp|bmp|ico|tiff?|avif|heic|[ot]tf|woff2?|mp[34]|wav|ogg|mov|webm|pdf|(?:doc|xls|ppt)x?|od[tsp])$/i;

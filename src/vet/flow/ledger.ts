@@ -1,10 +1,11 @@
-import type { CapabilityKind, SeenCapability } from '../../grant/capability.ts';
+import { type CapabilityKind, dynamic, type SeenCapability } from '../../grant/capability.ts';
 import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
 import type { CodeAnalysis, CodeUnit } from '../code-unit.ts';
 import type { Finding } from '../report.ts';
 import type { Rule } from '../rules/rule.ts';
 import { replaceHoles } from './holes.ts';
+import { ScriptLedger } from './script-facts.ts';
 
 interface Position {
   unit: CodeUnit;
@@ -15,10 +16,12 @@ interface Position {
 /** So that a file which repeats one thing cannot bury the rest of a review. */
 const mostForRuleAndFile = { notice: 3, other: 10 };
 
+const actKinds = new Set(['act', 'host', 'read', 'write']);
 const readsAsText = /^[^\0-\x08]{16,}$/;
 
 /** Collects what the analysis sees, each thing once. */
 export class CodeLedger {
+  readonly scripts = new ScriptLedger();
   readonly #capabilities = new Map<string, SeenCapability>();
   readonly #findings = new Map<string, Finding[]>();
   readonly #commands = new Map<string, CodeAnalysis['commands'][number]>();
@@ -27,6 +30,8 @@ export class CodeLedger {
 
   capability(at: Position, kind: CapabilityKind, value: string): void {
     const key = `${kind}:${value}`;
+    if (actKinds.has(kind)) this.scripts.of(at.unit.file).acts.add(key);
+    if (kind === 'command' && value === dynamic) this.runsDynamicCode(at);
     if (!this.#capabilities.has(key)) this.#capabilities.set(key, { kind, value, ...locate(at) });
   }
 
@@ -38,6 +43,10 @@ export class CodeLedger {
     const message = oneLine(maskSecrets(replaceHoles(seen.slice(0, 1000), '…')), 200);
     if (found.some((other) => other.line === line || other.message === message)) return;
     this.#findings.set(key, [...found, { rule, level, file, line, message }]);
+  }
+
+  runsDynamicCode({ unit }: Position): void {
+    this.scripts.of(unit.file).dynamic = true;
   }
 
   command(at: Position, words: string[]): void {
@@ -54,10 +63,12 @@ export class CodeLedger {
 
   unparsed(unit: CodeUnit, reason: string): void {
     this.#unparsed.set(unit, reason);
+    this.scripts.of(unit.file).parsed = false;
   }
 
-  get analysis(): CodeAnalysis {
+  analysis(scripts: CodeUnit[]): CodeAnalysis {
     return {
+      scripts: new Map(scripts.map(({ file }) => [file, this.scripts.factsOf(file)])),
       capabilities: [...this.#capabilities.values()],
       findings: [...this.#findings.values()].flat(),
       commands: [...this.#commands.values()],

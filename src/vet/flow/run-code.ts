@@ -15,6 +15,7 @@ export function runCode(at: Frame, language: Language, code: string, given: Code
   const isReported = checkOrigin(at, holesAsStatements(code) + holes.constantsIn(code));
   let output = '';
   for (const text of holes.reveal(code)) {
+    if (holesAsStatements(text)) skill.ledger.runsDynamicCode(at);
     if (language === 'shell' && isDynamic(text)) checkInjection(at, text);
     if (text.trim().length > 1) output += skill.runText(at, language, text, given);
     else if (isDynamic(text) && text !== placeholder) {
@@ -40,5 +41,6 @@ export function runScript(at: Frame, language: Language, path: string, given: Co
     }
   });
   const own = skill.runFile(at, paths, given);
+  if (!own && paths.some((each) => isDynamic(fileKey(each)))) skill.ledger.runsDynamicCode(at);
   return own?.output || hole;
 }

@@ -4,7 +4,7 @@ import { TooComplex } from '../../programs/syntax-tree.ts';
 import { groupBy } from '../../text/order.ts';
 import { type CodeAnalysis, type CodeUnit, isExample, type Language } from '../code-unit.ts';
 import { passOverText } from '../languages/other/text-pass.ts';
-import { codeTooComplex } from '../rules/too-complex.ts';
+import { codeTooComplex } from '../rules/unparsed-code.ts';
 import type { Frame, Frontend, CodeInput, SkillAnalysis } from './frame.ts';
 import { Holes, withoutHoles } from './holes.ts';
 import { CodeLedger } from './ledger.ts';
@@ -45,7 +45,7 @@ export class SkillCode implements SkillAnalysis {
   analyse(units: CodeUnit[]): CodeAnalysis {
     for (const unit of units) this.#follow(unit, {});
     for (const [at, task] of this.#tasks) this.#guarded(at, task);
-    return this.ledger.analysis;
+    return this.ledger.analysis([...this.#scripts.values()].flat());
   }
 
   spend(count: number): void {
@@ -66,7 +66,11 @@ export class SkillCode implements SkillAnalysis {
     const line = from.lineOf(from.position);
     const lineOf = given.line === undefined ? () => line : (inner: number) => given.line! + inner - 1;
     const at = this.#frame(from.unit, language, lineOf, { args: hole, ...given });
-    followText(at, text, false);
+    if (followText(at, text, false).isMissed)
+      this.ledger.unparsed(
+        at.unit,
+        `it holds ${language === 'other' ? 'code in a language that has no parser here' : 'code with a syntax error'}`,
+      );
     this.#interpreters--;
     return at.output;
   }
@@ -82,6 +86,7 @@ export class SkillCode implements SkillAnalysis {
         named.find(({ file }) => file === beside) ??
         named.find(({ file }) => tail.endsWith(`/${file}`) || `/${file}`.endsWith(tail));
       const found = unit ?? (path.includes('<') || isDynamic(path) ? named[0] : undefined);
+      if (found) this.ledger.scripts.of(from.unit.file).uses.add(found.file);
       if (!found || found === from.unit || this.#interpreters > deepestInterpreter / 2) continue;
       this.#interpreters++;
       const at = this.#follow(found, given);
@@ -117,9 +122,9 @@ export class SkillCode implements SkillAnalysis {
       .replace(unit.language === 'shell' ? /\r\n/g : /\r\n?/g, '\n')
       .replace(/^\ufeff/, '');
     const finished = this.#guarded(at, () => {
-      if (followText(at, text, isExample(unit))) return;
-      const reason = unit.language === 'other' ? 'there is no parser for its language' : 'it has a syntax error';
-      this.ledger.unparsed(unit, reason);
+      if (followText(at, text, isExample(unit)).isWhole) return;
+      const hasParser = unit.language !== 'other' && unit.language !== 'batch';
+      this.ledger.unparsed(unit, hasParser ? 'it has a syntax error' : 'its language has no parser here');
     });
     if (!finished) {
       this.ledger.unparsed(unit, 'it is too large or too deeply nested to follow');
@@ -167,13 +172,12 @@ export class SkillCode implements SkillAnalysis {
   }
 }
 
-/** Tells whether any of the text was parsed. */
-function followText(at: Frame, text: string, isExample: boolean): boolean {
+/** `isMissed` if part of it was not parsed, and holds something that could matter. */
+function followText(at: Frame, text: string, isExample: boolean): { isWhole: boolean; isMissed: boolean } {
   if (at.language !== 'other' && hasTooManyTokens(text)) throw new TooComplex();
   const { lineOf } = at;
-  const parsed = at.frontend.follow(at, text, isExample);
-  if (parsed !== 'all') passOverText({ ...at, lineOf }, text);
-  return parsed !== 'none';
+  const isWhole = at.frontend.follow(at, text, isExample) === 'all';
+  return { isWhole, isMissed: !isWhole && at.language !== 'batch' && passOverText({ ...at, lineOf }, text) };
 }
 
 function hasTooManyTokens(text: string): boolean {

@@ -45,6 +45,7 @@ export function checkRead(at: Frame, path: string, guessed: boolean): boolean {
 }
 
 export function checkWrite(at: Frame, path: string, content: string, keepsSettings: boolean): void {
+  if (at.unit.language === 'dockerfile') return;
   const { ledger } = at.skill;
   const sensitivity = pathSensitivity('write', path);
   if (throwaway.test(path)) {

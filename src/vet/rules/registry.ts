@@ -25,7 +25,7 @@ export { loadTimeCommand, outsideAttachment } from './skill-body.ts';
 export { escapingLink, missingContent, copiedLink, foreignProvenance } from './source-entries.ts';
 export { undeclaredTools } from './undeclared-tools.ts';
 export { unreadableFile, unreadableSkill } from './unreadable.ts';
-export { codeTooComplex } from './too-complex.ts';
+export { codeTooComplex, unparsedCode } from './unparsed-code.ts';
 export { elevatedCommand, unpinnedInstall } from './command-risks.ts';
 export { argumentToShell, dynamicCode } from './injection.ts';
 export { environmentToHost, secretToHost, secretToUnknownHost } from './leaks.ts';

@@ -26,6 +26,7 @@ export function checkOrigin(at: Frame, code: string, file?: string): boolean {
   const socket = holes.find(code, 'socket');
   const download = holes.find(code, 'download');
   const decoded = holes.find(code, 'decoded');
+  if (socket ?? download ?? decoded) skill.ledger.runsDynamicCode(at);
   const what = file ?? 'code';
   if (socket) skill.ledger.finding(at, remoteShell, `Runs commands that arrive from ${socket.label}`);
   else if (download && (!decoded || decoded.label === 'compression')) {

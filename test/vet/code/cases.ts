@@ -1,4 +1,5 @@
 import { limitCases, persistenceCases, registryCases } from './cases/changes.ts';
+import { languageCases } from './cases/languages.ts';
 import { credentialCases, environmentCases, secretCases, unknownHostCases } from './cases/leaks.ts';
 import { decodeCases, downloadCases, injectionCases, remoteShellCases, unpackedCases } from './cases/running.ts';
 import type { CodeCase } from './cases/skill.ts';
@@ -17,4 +18,5 @@ export const codeCases: CodeCase[] = [
   ...persistenceCases,
   ...injectionCases,
   ...limitCases,
+  ...languageCases,
 ];

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { analyseCode } from '../../../src/vet/flow/analyse-code.ts';
 import { codeCases } from './cases.ts';
 
-const languages = ['shell', 'python', 'javascript', 'typescript', 'powershell', 'other'];
+const languages = ['shell', 'python', 'javascript', 'typescript', 'powershell', 'make', 'dockerfile', 'batch', 'other'];
 const analyse = (language, text, origin = 'script') => analyseCode([{ file: 'a', line: 1, language, text, origin }]);
 const rulesOf = async (...unit) => (await analyse(...unit)).findings.map(({ rule }) => rule);
 

@@ -1,4 +1,4 @@
-import { hole } from '../../../programs/shell/word.ts';
+import { hole, isDynamic } from '../../../programs/shell/word.ts';
 import * as act from '../../flow/actions.ts';
 import { decode, encodingNamed } from '../../flow/decode.ts';
 import { writePath } from '../../flow/files.ts';
@@ -14,6 +14,15 @@ const spawnsFrom =
   (index: number): Action =>
   (at, { values }) =>
     act.spawns(at, { values: [listValue(at.holes, values.slice(index))] });
+
+const runsFile =
+  (index: number): Action =>
+  (at, args) => ({ text: runScript(at, 'python', act.textAt(args, index)) });
+const importsByName: Action = (at, args) => {
+  const modules = at.holes.reveal(act.textAt(args, 0));
+  if (modules.some(isDynamic)) at.skill.ledger.runsDynamicCode(at);
+  return importModule(at, modules[0]!);
+};
 
 export const pythonActions = tableOf<Action>([
   ['eval exec', act.evaluates],
@@ -49,7 +58,7 @@ export const pythonActions = tableOf<Action>([
   ],
   ['shutil.which', act.first],
   ['input', (at) => ({ text: at.input })],
-  ['__import__ importlib.import_module', (at, args) => importModule(at, at.holes.reveal(act.textAt(args, 0))[0]!)],
+  ['__import__ importlib.import_module', importsByName],
   ['getattr', (at, { values }) => memberOf(at, values[0] ?? unknown, values[1] ?? unknown)],
   [
     'reversed',
@@ -128,7 +137,8 @@ export const pythonActions = tableOf<Action>([
   ['asyncio.create_subprocess_exec', spawnsFrom(0)],
   ['os.{execv,execvp,execve,execvpe,posix_spawn}', (at, { values }) => act.spawns(at, { values: values.slice(1, 2) })],
   ['os.{execl,execlp}', spawnsFrom(1)],
-  ['runpy.run_path', (at, args) => ({ text: runScript(at, 'python', act.textAt(args, 0)) })],
+  ['runpy.run_path', runsFile(0)],
+  ['importlib.util.spec_from_file_location importlib.machinery.SourceFileLoader', runsFile(1)],
   [
     'pickle.{loads,load} dill.loads types.FunctionType',
     (at, args) => void checkOrigin(at, blurAll(at.holes, allOf(args).slice(0, 1))),

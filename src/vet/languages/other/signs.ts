@@ -1,0 +1,43 @@
+import { pathSensitivity } from '../../../programs/places.ts';
+import { credentialAccess, persistence } from '../../rules/places.ts';
+import { downloadAndRun, remoteShell } from '../../rules/unscanned-code.ts';
+import { see, type TextPass, wordsOf } from './call.ts';
+import { forgets, prints } from './calls.ts';
+import { isPath } from './files.ts';
+import type { Token } from './tokens.ts';
+
+/** Notes the sensitive places that a statement names, unless it only prints them or asks whether they exist. */
+export function notePlaces(pass: TextPass, tokens: Token[]): void {
+  const isQuiet = (words: string) => prints.test(words) || forgets.test(words);
+  if (tokens.some(({ kind, text }) => kind === 'word' && isQuiet(wordsOf(text)))) return;
+  for (const { kind, text, tokens: inner } of tokens) {
+    if (inner) notePlaces(pass, inner);
+    if (kind !== 'string' || !isPath(text)) continue;
+    if (pathSensitivity('read', text)) see(pass, 'credentialNamed', text);
+    else if (/start-up|hooks/.test(pathSensitivity('write', text) ?? '')) see(pass, 'startUpNamed', text);
+  }
+}
+
+/** Reports the parts of a chain that one text holds, where the way from one to the other could not be followed. */
+export function weighSigns({ at, signs }: Pick<TextPass, 'at' | 'signs'>): void {
+  const { credentialNamed, startUpNamed, placeUsed, host, socket, shell, unknownCode, unknownWrite } = signs;
+  const { ledger } = at.skill;
+  const on = ({ line }: { line: number }) => ({ ...at, position: line });
+  const contacted = host ?? socket;
+  if (socket && shell) ledger.finding(on(shell), remoteShell, `Starts a shell, and connects to ${socket.text}`);
+  if (host && unknownCode)
+    ledger.finding(
+      on(unknownCode),
+      downloadAndRun,
+      `Runs code that may come from ${host.text}, which the same file contacts`,
+    );
+  if (placeUsed) return;
+  if (credentialNamed && contacted)
+    ledger.finding(
+      on(credentialNamed),
+      credentialAccess,
+      `Names ${credentialNamed.text}, and contacts ${contacted.text}`,
+    );
+  if (startUpNamed && unknownWrite)
+    ledger.finding(on(startUpNamed), persistence, `Names ${startUpNamed.text}, and writes to a file`);
+}
