@@ -6,14 +6,14 @@ import { clearEnclosure } from '../enclosure/enclose.ts';
 import { headlessCommandOf } from '../headless-task.ts';
 import { collectChanges } from './collect.ts';
 import { keepUnseenFiles } from './keep-files.ts';
-import { failed, type OpenRun, type Outcome } from './open-run.ts';
+import { failed, type OpenRun, type RunEnding } from './open-run.ts';
 import { publish } from './publish.ts';
 
 /**
  * Takes a run whose agent has ended, or never began, to its final state. Each step can be repeated, so a process that
  * is killed here is followed by one that calls this again. The worktree goes only once all of it is saved.
  */
-export async function finishRun(run: OpenRun, ending: Outcome): Promise<void> {
+export async function finishRun(run: OpenRun, ending: RunEnding): Promise<void> {
   const { record, progress, files, plan } = run;
   const fail = (reason: string) => {
     if (progress.outcome?.status === 'succeeded') run.note({ outcome: failed(reason) });

@@ -13,7 +13,7 @@ import type { Plan } from '../plan/plan.ts';
 import { writeRecord } from '../record.ts';
 import { writeStored, type RunFiles } from '../store.ts';
 
-export interface Outcome {
+export interface RunEnding {
   status: FinalStatus;
   reason: string | null;
 }
@@ -28,7 +28,7 @@ export interface Progress {
   agent?: string;
   /** The ids of the denials that the record has. */
   denied?: string[];
-  outcome?: Outcome;
+  outcome?: RunEnding;
   /** The worktree's content, once the patch is safely stored. */
   tree?: string;
   /** Why the worktree holds something that the patch does not. */
@@ -103,8 +103,8 @@ export function openRun(context: Context, files: RunFiles, { echo, profileEnv }:
   };
 }
 
-export function failed(reason: string): Outcome {
+export function failed(reason: string): RunEnding {
   return { status: 'failed', reason };
 }
 
-export const cancelled: Outcome = { status: 'cancelled', reason: null };
+export const cancelled: RunEnding = { status: 'cancelled', reason: null };

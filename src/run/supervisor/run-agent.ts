@@ -17,18 +17,18 @@ import { environmentForAgent, runMarker } from '../environment.ts';
 import { guardAgent, guardHasReported } from '../guarding.ts';
 import { headlessCommandOf, streamSourceOf, taskOf } from '../headless-task.ts';
 import { denialKeeper } from './denials.ts';
-import { failed, type OpenRun, type Outcome } from './open-run.ts';
+import { failed, type OpenRun, type RunEnding } from './open-run.ts';
 import { killTree } from './process-tree.ts';
 
 /** Runs the agent in the worktree until it ends or is stopped. When this returns, nothing that it started is left. */
-export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortController): Promise<Outcome> {
+export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortController): Promise<RunEnding> {
   const { plan, files } = run;
   const runtime = await headlessCommandOf(plan);
   const cwd = [join(plan.worktree, plan.projectFolder), plan.worktree].find((folder) => existsSync(folder))!;
   const own = { ...environmentForAgent(run.context, plan), PWD: cwd, [runMarker]: files.folder };
   const guard = await guardAgent(run, cwd, own);
   const { args, prompt } = await runtime.prepare(taskOf({ ...run.context, cwd, env: own }, plan, files.mount, guard));
-  if (stop.signal.aborted) return stop.signal.reason as Outcome;
+  if (stop.signal.aborted) return stop.signal.reason as RunEnding;
 
   run.note({ gitFolder });
   run.enter('working');
@@ -53,7 +53,7 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   const timer = setInterval(check.now, 250);
 
   await Promise.race([exited, once(stop.signal, 'abort')]);
-  const stopped = stop.signal.reason as Outcome | undefined;
+  const stopped = stop.signal.reason as RunEnding | undefined;
   await killTree({ marker: `${runMarker}=${files.folder}`, leader: agent.pid });
   // A process that got away may hold the pipes open.
   await Promise.race([closed, sleep(5000, undefined, { ref: false })]);
@@ -104,7 +104,10 @@ function checker(
   return { now, soon: () => isUnderWay || now() };
 }
 
-function faultOf({ record, files }: OpenRun, { isFatal, failure, underWay, usage }: AgentAccount): Outcome | undefined {
+function faultOf(
+  { record, files }: OpenRun,
+  { isFatal, failure, underWay, usage }: AgentAccount,
+): RunEnding | undefined {
   if (isFatal && failure) return failed(failure);
   if (underWay && !guardHasReported(files))
     return failed("the guard's hook never reported, so the run was not guarded");

@@ -14,11 +14,11 @@ import type { LogEvent } from '../log.ts';
 import type { RunFiles } from '../store.ts';
 import { sweepNowAndThen } from '../sweep.ts';
 import { finishRun } from './finish.ts';
-import { cancelled, failed, openRun, type OpenRun, type Outcome } from './open-run.ts';
+import { cancelled, failed, openRun, type OpenRun, type RunEnding } from './open-run.ts';
 import { takeTicket } from './queue.ts';
 import { runAgent } from './run-agent.ts';
 
-/** Takes a planned run from the queue to its final state. To stop it, abort with an `Outcome` as the reason. */
+/** Takes a planned run from the queue to its final state. To stop it, abort with an `RunEnding` as the reason. */
 export function supervise(
   context: Context,
   files: RunFiles,
@@ -43,10 +43,10 @@ export function supervise(
   });
 }
 
-async function work(run: OpenRun, stop: AbortController): Promise<Outcome> {
+async function work(run: OpenRun, stop: AbortController): Promise<RunEnding> {
   const { context, record, plan } = run;
-  if (stop.signal.aborted) return stop.signal.reason as Outcome;
-  const overdue: Outcome = { status: 'timed_out', reason: `it ran past ${count(record.timeoutMinutes, 'minute')}` };
+  if (stop.signal.aborted) return stop.signal.reason as RunEnding;
+  const overdue: RunEnding = { status: 'timed_out', reason: `it ran past ${count(record.timeoutMinutes, 'minute')}` };
   setTimeout(() => stop.abort(overdue), record.timeoutMinutes * 60_000).unref();
 
   // The record claims the worktree before it is made, so it must not be someone else's.
