@@ -40,6 +40,8 @@ export interface StreamSource {
   /** The agent's own folder, which holds its transcripts. */
   agentHome: string;
   prices: Prices;
+  /** For an agent that has ended unheard: the `session` of an earlier account, whose transcripts are then read. */
+  session?: string;
 }
 
 export interface HeadlessTask {
@@ -99,6 +101,9 @@ export interface AgentAccount {
   /** The last text, which is the final one once it has finished. */
   report: string;
   model: string | undefined;
+  /** The agent's id for the conversation. */
+  session: string | undefined;
+  /** With what its subagents spent. */
   usage: RunUsage;
   /** Those since the last call. */
   denials: ToldDenial[];

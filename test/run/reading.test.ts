@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { claudeListener } from '../../src/agents/claude-code/stream.ts';
-import { codexListener } from '../../src/agents/codex/stream.ts';
+import { claudeStream } from '../../src/agents/claude-code/stream.ts';
+import { codexStream } from '../../src/agents/codex/stream.ts';
 import { lineCutter } from '../../src/files/lines.ts';
 import { capped } from '../../src/run/capped.ts';
 import { expectFiles, markExpected } from '../../src/run/expected-files.ts';
@@ -78,19 +78,20 @@ test('the log reads on past its largest entries', () => {
 });
 
 test("a message's tokens count once, also where subagents' lines come mixed", () => {
-  const listener = claudeListener('a', {});
+  const source = { skills: [], model: undefined, agentHome: scratch().home.path, prices: {} };
+  const listener = claudeStream(source, 'a');
   for (const id of ['one', 'two', 'one', 'two'])
     listener.hear(JSON.stringify({ type: 'assistant', message: { id, usage: { input_tokens: 10 } } }));
   expect(listener.account().usage.inputTokens).toBe(20);
 });
 
 test('no event, however odd, breaks a listener', () => {
-  const { home } = scratch();
+  const source = { skills: [], model: undefined, agentHome: scratch().home.path, prices: {} };
   const kinds = ['assistant', 'result', 'system', 'item.completed', 'item.started', 'turn.completed', 'turn.failed'];
   const fields = ['message', 'item', 'usage', 'modelUsage', 'errors', 'error', 'permission_denials', 'result'];
   fc.assert(
     fc.property(fc.constantFrom(...kinds), fc.dictionary(fc.constantFrom(...fields), fc.jsonValue()), (type, rest) => {
-      for (const listener of [claudeListener('a', {}), codexListener(home.path, {}, undefined)]) {
+      for (const listener of [claudeStream(source, 'a'), codexStream(source)]) {
         listener.hear(JSON.stringify({ type, ...rest }));
         listener.hear('{ torn');
         expect(listener.account().usage.inputTokens).toBeGreaterThanOrEqual(0);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import type { HeadlessCommand, TaskSkill } from '../headless.ts';
 import { readRule, withPermitted } from './rules.ts';
-import { claudeListener } from './stream.ts';
+import { claudeStream } from './stream.ts';
 
 /** The run's skills are a plugin of this name, so no skill of the repository can take the place of one. */
 const plugin = 'skillmoat-run';
@@ -41,7 +41,7 @@ export const claudeCommand: HeadlessCommand = {
     ];
     return { args, prompt: command ? `/${command} ${task.arguments}`.trimEnd() : `Your task:\n\n${task.arguments}` };
   },
-  readStream: (source) => claudeListener(invokedCommand(source.skills), source.prices),
+  readStream: (source) => claudeStream(source, invokedCommand(source.skills)),
 };
 
 function invokedCommand(skills: TaskSkill[]): string | undefined {

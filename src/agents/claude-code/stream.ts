@@ -1,37 +1,33 @@
-import type { RunUsage } from '../../protocol/run.ts';
 import { asList, asText, mappingOf, parseJson } from '../../text/record.ts';
-import { amountOf, describeCall, type Fields } from '../formats/event-fields.ts';
-import type { StreamEntry, StreamReader, ToldDenial } from '../headless.ts';
-import { addTokens, noTokens, priced, type Prices, type Tokens } from '../prices.ts';
+import { describeCall, type Fields } from '../formats/event-fields.ts';
+import type { StreamEntry, StreamReader, StreamSource, ToldDenial } from '../headless.ts';
+import { claudeSpending } from './spending.ts';
+
+const [mostCallsKept, longestCall] = [100, 4096];
 
 /** Reads Claude Code's `stream-json`. `command` is the slash command that the run invokes, if it invokes one. */
-export function claudeListener(command: string | undefined, prices: Prices): StreamReader {
+export function claudeStream(source: StreamSource, command?: string): StreamReader {
   const told = { underWay: false, finished: false, report: '' };
   const denials: ToldDenial[] = [];
   /** The latest calls, since a denial names only an id. */
   const calls = new Map<unknown, string>();
-  /** The latest messages, since those of subagents come mixed. */
-  const counted = new Set<unknown>();
+  const spending = claudeSpending(source.agentHome, source.prices);
+  let { session } = source;
   let [unknownSkill, failure, model]: (string | undefined)[] = [];
   let hasHooks = false;
-  let streamed = noTokens;
-  let total: RunUsage | undefined;
 
   function hearAssistant(event: Fields): StreamEntry[] {
     const message = mappingOf(event.message);
     // Claude Code's own errors come as messages, and again as the result.
     if (message.model === '<synthetic>') return [];
     told.underWay = true;
-    total = undefined;
     if (!event.parent_tool_use_id) model = asText(message.model) || model;
-    // Each block of a message is a line that repeats the message's usage.
-    if (!counted.has(message.id)) streamed = addTokens(streamed, streamedTokens(mappingOf(message.usage)));
-    if (counted.add(message.id).size > 100) counted.delete(counted.keys().next().value);
     return asList(message.content).flatMap((content): StreamEntry[] => {
       const block = mappingOf(content);
       if (block.type === 'tool_use') {
         const text = describeCall(block.name, block.input);
-        if (calls.set(block.id, text.slice(0, 4096)).size > 100) calls.delete(calls.keys().next().value);
+        if (calls.set(block.id, text.slice(0, longestCall)).size > mostCallsKept)
+          calls.delete(calls.keys().next().value);
         return [{ type: 'tool', text }];
       }
       const text = asText(block.text);
@@ -44,8 +40,6 @@ export function claudeListener(command: string | undefined, prices: Prices): Str
     const text = asText(event.result);
     const models = Object.entries(mappingOf(event.modelUsage));
     told.finished = true;
-    total = totalUsage(models, prices);
-    streamed = total;
     // What a hook denied is told only here.
     for (const { tool_use_id, tool_name, tool_input } of asList(event.permission_denials).map(mappingOf))
       denials.push({
@@ -67,6 +61,8 @@ export function claudeListener(command: string | undefined, prices: Prices): Str
       // Tool results are most of a stream, and none of the log.
       if (line.startsWith('{"type":"user"')) return [];
       const event = mappingOf(parseJson(line));
+      session ??= asText(event.session_id) || undefined;
+      spending.note(event);
       if (event.type === 'assistant') return hearAssistant(event);
       // Start-up hooks are announced first. If none was, there is no need to wait for the model to know.
       hasHooks ||= event.subtype === 'hook_started';
@@ -87,37 +83,9 @@ export function claudeListener(command: string | undefined, prices: Prices): Str
       isFatal: unknownSkill !== undefined,
       failure: unknownSkill ?? failure,
       model,
-      usage: total ?? priced(streamed, model, prices),
+      session,
+      usage: spending.usage(session),
       denials: denials.splice(0),
     }),
   };
-}
-
-function streamedTokens(usage: Fields): Tokens {
-  const cached = amountOf(usage.cache_read_input_tokens);
-  return {
-    inputTokens: amountOf(usage.input_tokens) + amountOf(usage.cache_creation_input_tokens) + cached,
-    cachedInputTokens: cached,
-    outputTokens: amountOf(usage.output_tokens),
-  };
-}
-
-/** The session's totals, subagents included. Claude Code only guesses at the cost of a model that it does not know. */
-function totalUsage(models: [string, unknown][], prices: Prices): RunUsage {
-  let total: RunUsage = { ...noTokens, costUsd: 0 };
-  for (const [model, value] of models) {
-    const usage = mappingOf(value);
-    const cached = amountOf(usage.cacheReadInputTokens);
-    const tokens = {
-      inputTokens: amountOf(usage.inputTokens) + amountOf(usage.cacheCreationInputTokens) + cached,
-      cachedInputTokens: cached,
-      outputTokens: amountOf(usage.outputTokens),
-    };
-    const cost = usage.costBasis === 'unknown' ? priced(tokens, model, prices).costUsd : amountOf(usage.costUSD);
-    total = {
-      ...addTokens(total, tokens),
-      costUsd: cost === null || total.costUsd === null ? null : total.costUsd + cost,
-    };
-  }
-  return total;
 }

@@ -4,7 +4,7 @@ import { SkillmoatError } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
 import type { PermissionMode } from '../../protocol/run.ts';
 import type { HeadlessCommand, TaskSkill } from '../headless.ts';
-import { codexListener } from './stream.ts';
+import { codexStream } from './stream.ts';
 
 /** Codex has sandboxes where Claude Code has modes. In a mode that would ask, nobody can say yes. */
 const sandboxes: Record<PermissionMode, string> = {
@@ -38,7 +38,7 @@ export const codexCommand: HeadlessCommand = {
     const group = groupIn(worktree);
     if (group) rmSync(group, { recursive: true, force: true });
   },
-  readStream: ({ agentHome, prices, model }) => codexListener(agentHome, prices, model),
+  readStream: codexStream,
 };
 
 /** With its path, since a bare `$name` loads nothing where the repository has a skill of the same name. */

@@ -26,6 +26,8 @@ export interface Progress {
   /** The worktree's folder in the repository. It is set just before the agent starts, since the agent could hide it. */
   gitFolder?: string;
   agent?: string;
+  /** The agent's id for the conversation, by which its spending can be read afterwards. */
+  session?: string;
   /** The ids of the denials that the record has. */
   denied?: string[];
   outcome?: RunEnding;

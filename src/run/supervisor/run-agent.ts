@@ -92,6 +92,7 @@ function checker(
   const now = (isLast = false) => {
     const account = listener.account();
     const { usage, model = run.record.model } = account;
+    if (account.session !== run.progress.session) run.note({ session: account.session });
     const fault = faultOf(run, account);
     if (fault) stop.abort(fault);
     denials.catchUp(account.denials, isLast);
