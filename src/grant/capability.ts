@@ -12,7 +12,7 @@
  * | `script` | A script's path in the skill |
  * | `autorun` | Code that runs unasked: `hooks`, `load-time`, `plugin`, or the path of an entry point |
  */
-export const capabilityKinds = ['act', 'tool', 'command', 'host', 'read', 'write', 'env', 'script', 'autorun'] as const;
+export const capabilityKinds = ['tool', 'act', 'command', 'host', 'read', 'write', 'env', 'script', 'autorun'] as const;
 
 export type CapabilityKind = (typeof capabilityKinds)[number];
 
