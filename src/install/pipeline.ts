@@ -44,7 +44,7 @@ export interface Outcome {
   backups?: string[];
 }
 
-export interface Install extends Consent, WriteOptions {
+export interface InstallRequest extends Consent, WriteOptions {
   scope: Scope;
   policy: Policy;
   /** The lock that the candidates were chosen from. */
@@ -57,7 +57,7 @@ export interface Install extends Consent, WriteOptions {
 }
 
 /** The one way from bundles to disk: vet, consent, plan, commit. */
-export async function installCandidates(context: Context, install: Install): Promise<Outcome[]> {
+export async function installCandidates(context: Context, install: InstallRequest): Promise<Outcome[]> {
   const { scope, policy, lock, candidates } = install;
   assertNamesFree(scope, lock, candidates);
   const reviews = await reviewCandidates(context, scope, policy, lock, candidates);

@@ -1,7 +1,8 @@
 import type { CatalogSkill } from '../catalog/catalog.ts';
 import { hasCode, SkillmoatError } from '../error.ts';
-import { examine, refusalOf } from '../guard/skills/examine.ts';
+import { examine } from '../guard/skills/examine.ts';
 import { identify } from '../guard/skills/identify.ts';
+import { refusalOf } from '../guard/skills/refusal.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf, type Bundle } from '../skill/bundle.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';

@@ -13,15 +13,15 @@ export function choosePermissionMode(context: Context, policy: Policy, asked?: P
     return permissionMode !== undefined && !isForbidden;
   });
   const written = setter?.permissionMode === 'default' ? 'manual' : (setter?.permissionMode ?? usual);
-  const standing = permissionModes.find((mode) => mode === written);
-  if (!standing) {
+  const byDefault = permissionModes.find((mode) => mode === written);
+  if (!byDefault) {
     const message = `${setter?.path}: permissionMode must be one of ${permissionModes.join(', ')}`;
     throw new SkillmoatError('invalid_settings', message);
   }
 
-  if (asked && asked !== standing)
-    context.warn(`the permission mode ${asked} differs from the default here, ${standing}`);
-  else if (!asked && isAbove(standing, usual))
-    context.warn(`${setter?.path} sets the permission mode ${standing}, which permits more than ${usual}`);
-  return asked ?? standing;
+  if (asked && asked !== byDefault)
+    context.warn(`the permission mode ${asked} differs from the default here, ${byDefault}`);
+  else if (!asked && isAbove(byDefault, usual))
+    context.warn(`${setter?.path} sets the permission mode ${byDefault}, which permits more than ${usual}`);
+  return asked ?? byDefault;
 }

@@ -13,7 +13,7 @@ import { cachedReport } from '../sources/report-cache.ts';
 import { oneLine } from '../text/printable.ts';
 import { obstaclesTo, type Obstacle } from '../trust/obstacles.ts';
 import { Pins } from '../trust/pins.ts';
-import { provenanceOf } from '../trust/provenance.ts';
+import { provenanceFacts } from '../trust/provenance.ts';
 import { readRevocations } from '../trust/revocations.ts';
 import type { Finding } from '../vet/report.ts';
 import { loadedTargets, targetsAt, type ScanTarget } from './scan-targets.ts';
@@ -55,7 +55,7 @@ export async function scan(context: Context, { paths = [], onResult }: ScanOptio
       const result = await scanOne(context, policy, target);
       if (policy.length > 0 || revoked.size > 0) {
         const isLoaded = path === undefined || pins.isInAgentFolder(result.path);
-        const provenance = isLoaded ? provenanceOf(context, policy, pins.identify(result.path, result.name)) : {};
+        const provenance = isLoaded ? provenanceFacts(context, policy, pins.identify(result.path, result.name)) : {};
         const digest = revoked.has(result.digest ?? '') ? result.digest! : provenance.digest;
         refuse(result, obstaclesTo({ ...provenance, digest }, policy, revoked));
       }

@@ -15,7 +15,7 @@ import type { KnownSkill } from './pins.ts';
 const fromHome = /^~(?=[\\/]|$)/;
 
 /** How a skill on disk got there, as far as policy cares. One that a run mounts was judged as the run was planned. */
-export function provenanceOf(context: Context, policy: Policy, known: KnownSkill): SkillFacts {
+export function provenanceFacts(context: Context, policy: Policy, known: KnownSkill): SkillFacts {
   const locked = known.pin ?? known.unpinned ?? known.outer?.pin;
   const digest = locked?.entry.digest;
   if (policy.length === 0 || known.mounted) return { digest };

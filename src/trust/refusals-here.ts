@@ -13,7 +13,7 @@ export type RefusalFinder = (path: string, name: string) => Promise<Obstacle[]>;
 export async function refusalFinder(context: Context): Promise<RefusalFinder | undefined> {
   const [policy, revoked] = [await loadPolicy(context, findProjectRoot(context)), readRevocations(context)];
   if (policy.length === 0 && revoked.size === 0) return undefined;
-  const [{ Pins }, { integrityOf }, { obstaclesTo }, { provenanceOf }, { scanOwnFiles }] = await Promise.all([
+  const [{ Pins }, { integrityOf }, { obstaclesTo }, { provenanceFacts }, { scanOwnFiles }] = await Promise.all([
     import('./pins.ts'),
     import('./integrity.ts'),
     import('./obstacles.ts'),
@@ -29,7 +29,7 @@ export async function refusalFinder(context: Context): Promise<RefusalFinder | u
     const scan = mustScan
       ? await scanOwnFiles(context, known.folder, integrityOf(context, known)).catch(unlessUnreadable)
       : undefined;
-    const facts = { ...provenanceOf(context, policy, known), ...scan, grant: known.pin?.entry.grant };
+    const facts = { ...provenanceFacts(context, policy, known), ...scan, grant: known.pin?.entry.grant };
     return obstaclesTo(facts, policy, revoked).filter(({ flag }) => !flag);
   };
 }

@@ -18,11 +18,13 @@ export function changesView(
     ...lifted.map((restriction) => [`${style.yellow('+')} drops`, oneLine(restriction, 200)]),
     ...signed(style.dim('-'), capabilityRows(capabilities.removed)),
   ];
-  const standing = report.findings.filter((finding) => finding.level !== 'notice' && !findings.added.includes(finding));
+  const remaining = report.findings.filter(
+    (finding) => finding.level !== 'notice' && !findings.added.includes(finding),
+  );
   const found = [
     findingRows(findings.added, 8, `${style.yellow('+')} `),
     findingRows(findings.removed, 4, `${style.dim('-')} `),
-    findingRows(standing, 0, '  '),
+    findingRows(remaining, 0, '  '),
   ].filter(Boolean);
   const section = (title: string, body: string) =>
     `  ${style.bold(title)}${body ? `\n${body}` : style.dim('  no change')}`;

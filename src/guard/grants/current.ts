@@ -8,7 +8,7 @@ import { recordApproval } from '../../trust/approvals.ts';
 import { isInstalledDependency, integrityOf } from '../../trust/integrity.ts';
 import { approvedDigest } from '../../trust/locked-grant.ts';
 import { obstaclesTo } from '../../trust/obstacles.ts';
-import { provenanceOf } from '../../trust/provenance.ts';
+import { provenanceFacts } from '../../trust/provenance.ts';
 import { readRevocations } from '../../trust/revocations.ts';
 import { scanFolder } from '../../trust/scan-folder.ts';
 import { changingGrants, readSkillRecord, writeSkillRecord } from '../../trust/skill-record.ts';
@@ -76,9 +76,9 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
   // A hand-written skill had no approved grant that this could widen.
   const widening = (known.pin || integrity.record.approved) && { gains, lifted };
   // Files that are approved on this machine alone are in no lock.
-  const { isUnder } = provenanceOf(context, policy, pin ? known : { ...known, pin: undefined });
+  const { isUnder } = provenanceFacts(context, policy, pin ? known : { ...known, pin: undefined });
   const [obstacle] = obstaclesTo(
-    { ...provenanceOf(context, policy, known), isUnder, report, approved, ...widening },
+    { ...provenanceFacts(context, policy, known), isUnder, report, approved, ...widening },
     policy,
     readRevocations(context),
   );

@@ -10,8 +10,9 @@ import type { Context } from '../../settings/context.ts';
 import { sortedUnique } from '../../text/order.ts';
 import type { KnownSkill } from '../../trust/pins.ts';
 import { portable } from '../acts/locate.ts';
-import { examine, refusalOf } from '../skills/examine.ts';
+import { examine } from '../skills/examine.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
+import { refusalOf } from '../skills/refusal.ts';
 import { recallPinnedFiles } from './pinned-files.ts';
 
 export interface SkillGrant {

@@ -10,7 +10,8 @@ import { runsAtLoad } from '../../trust/obstacles.ts';
 import type { KnownSkill } from '../../trust/pins.ts';
 import { locate, portable } from '../acts/locate.ts';
 import { clearLitter } from './clear-litter.ts';
-import { examine, refusalOf } from './examine.ts';
+import { examine } from './examine.ts';
+import { refusalOf } from './refusal.ts';
 import type { Activation, Snapshot } from './snapshot.ts';
 
 /** Checks a skill as it is about to load: its files against their approval, its scan, revocations and policy. */

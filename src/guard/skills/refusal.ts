@@ -1,0 +1,40 @@
+import { basename } from 'node:path';
+import { except } from '../../grant/capability.ts';
+import { capabilitiesOf } from '../../grant/grant.ts';
+import { layerRefusingRun } from '../../policy/policy.ts';
+import type { Context } from '../../settings/context.ts';
+import { listSome, shellWord } from '../../text/wording.ts';
+import { obstaclesTo, runsAtLoad } from '../../trust/obstacles.ts';
+import { provenanceFacts } from '../../trust/provenance.ts';
+import { readRevocations } from '../../trust/revocations.ts';
+import { currentRun } from '../run-settings.ts';
+import type { Examined } from './examine.ts';
+
+/** Why a skill must not be activated, and what would mend that. */
+export function refusalOf(context: Context, examined: Examined): string | undefined {
+  const { known, integrity, report, policy, grant } = examined;
+  const isApproved = integrity.kind === 'mounted' || integrity.approvedHere;
+  // A lock that leaves such code out of its grant has not approved it either.
+  const unlisted =
+    integrity.kind === 'pinned' ? except(report.capabilities.filter(runsAtLoad), capabilitiesOf(grant)) : [];
+  const facts = {
+    report,
+    grant,
+    oversized: examined.oversized,
+    ...provenanceFacts(context, policy, known),
+    approved: isApproved ? report.verdict : examined.approved,
+    requested: unlisted,
+  };
+  const obstacle = obstaclesTo(facts, policy, readRevocations(context)).find(({ atLoad }) => atLoad);
+  const skill = `The skill ${known.name}`;
+  if (obstacle && !obstacle.flag) return `${skill} ${obstacle.atLoad}.`;
+  const barring = currentRun(context)?.headless && layerRefusingRun(policy, [known.name, basename(known.folder)]);
+  if (barring) return `${skill} cannot be used in a run: ${barring.path} lists it under notRunnable.`;
+
+  const approve = `The user can run \`skillmoat grant ${shellWord(known.name)} --current`;
+  const changed = integrity.difference?.changed ?? [];
+  if (changed.length === 0)
+    return obstacle && `${skill} ${obstacle.atLoad}. ${approve} --${obstacle.flag}\` after reading it.`;
+  const remedy = integrity.kind === 'mounted' ? '' : ` ${approve}\` to scan and approve the change.`;
+  return `${skill} has changed since it was approved (${listSome(changed, 4)}).${remedy}`;
+}
