@@ -113,8 +113,7 @@ export async function reviewSkill(context: Context, background: Background, cand
   const facts: SkillFacts = {
     report,
     grant,
-    approved:
-      isLocked && report.verdict !== 'pass' ? readApproval(context, installedDigestOf(candidate)).verdict : 'pass',
+    approved: isLocked && report.verdict !== 'pass' ? readApproval(context, installedDigestOf(candidate)) : undefined,
     sourceNames: policy.length > 0 ? sourceNamesOf(skill.origin, scope.root) : undefined,
     entering: restoring ? undefined : isLocked ? { origin: skill.origin } : skill,
     requested: isLocked ? requested : [],
@@ -142,7 +141,7 @@ export function recordReview(context: Context, candidate: Candidate, review: Rev
   const { need, report, requested, changes } = review;
   if (need === 'nothing') return;
   const approved = changes ? except(capabilitiesOf(grant), requested) : [...capabilitiesOf(grant), ...requested];
-  recordApproval(context, installedDigestOf(candidate), report.verdict, approved);
+  recordApproval(context, installedDigestOf(candidate), approved, report);
 }
 
 function installedDigestOf(candidate: Parameters<typeof contentPin>[0]): string {

@@ -4,10 +4,16 @@ import { writeAtomically } from '../files/write-atomically.ts';
 import { formatCapability, type Capability } from '../grant/capability.ts';
 import { rankOf, type Verdict } from '../grant/level.ts';
 import type { Context } from '../settings/context.ts';
+import type { Finding, Report } from '../vet/report.ts';
+
+export interface ApprovedFindings {
+  verdict: Verdict;
+  /** The rules above `notice` that were shown. Without a list, as in release 0.1.0, the verdict covers every rule. */
+  rules?: string[];
+}
 
 /** What a person on this machine approved for the digest of what is installed. */
-export interface Approval {
-  verdict: Verdict;
+export interface Approval extends ApprovedFindings {
   /** As `kind:value`. */
   capabilities: string[];
 }
@@ -15,18 +21,31 @@ export interface Approval {
 export function readApproval(context: Context, digest: string): Approval {
   // Release 0.1.0 kept only the sensitive capabilities, under that name.
   const stored = readStateFile<Partial<Approval> & { sensitive?: string[] }>(pathOf(context, digest));
-  return { verdict: stored?.verdict ?? 'pass', capabilities: stored?.capabilities ?? stored?.sensitive ?? [] };
+  return {
+    verdict: stored?.verdict ?? 'pass',
+    rules: stored?.rules,
+    capabilities: stored?.capabilities ?? stored?.sensitive ?? [],
+  };
 }
 
-/** Adds to what is approved for a digest. */
+/** The findings that still take an approval. A newer scanner or policy can raise one in files that were approved. */
+export function unapprovedFindings({ findings }: Report, approved: ApprovedFindings = { verdict: 'pass' }): Finding[] {
+  const isApproved = ({ level, rule }: Finding) =>
+    rankOf(level) <= rankOf(approved.verdict) && (approved.rules?.includes(rule) ?? true);
+  return findings.filter((finding) => finding.level !== 'notice' && !isApproved(finding));
+}
+
+/** Adds capabilities, and the findings of a report that was shown, to what is approved for a digest. */
 export function recordApproval(
   context: Context,
   digest: string,
-  verdict: Verdict,
   capabilities: readonly Capability[],
+  { verdict, findings }: Pick<Report, 'verdict' | 'findings'> = { verdict: 'pass', findings: [] },
 ): void {
+  const rules = findings.flatMap(({ level, rule }) => (level === 'notice' ? [] : rule));
   changeApproval(context, digest, (earlier) => ({
     verdict: rankOf(verdict) > rankOf(earlier.verdict) ? verdict : earlier.verdict,
+    rules: rules.length > 0 ? [...new Set([...(earlier.rules ?? []), ...rules])] : earlier.rules,
     capabilities: [...new Set([...earlier.capabilities, ...capabilities.map(formatCapability)])],
   }));
 }

@@ -55,6 +55,6 @@ function adoptEarlierGrants(context: Context, { scope, name, entry }: LockedSkil
   const named = capabilitiesOf(entry.grant).filter(
     (capability) => capability.value !== '*' && !isSensitive(capability),
   );
-  recordApproval(context, approvedDigest(entry), 'pass', named);
+  recordApproval(context, approvedDigest(entry), named);
   writeSkillRecord(context, id, record);
 }

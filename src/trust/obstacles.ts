@@ -1,6 +1,6 @@
 import { formatCapability, type Capability } from '../grant/capability.ts';
 import { capabilitiesOf, type Grant } from '../grant/grant.ts';
-import { needsForce, rankOf, type Verdict } from '../grant/level.ts';
+import { needsForce, verdictOf } from '../grant/level.ts';
 import type { Policy } from '../policy/policy.ts';
 import {
   forbiddenBy,
@@ -14,14 +14,15 @@ import {
 } from '../policy/refusals.ts';
 import type { SourcedSkill } from '../sources/source.ts';
 import { listSome } from '../text/wording.ts';
-import type { Report } from '../vet/report.ts';
+import type { Finding, Report } from '../vet/report.ts';
+import { unapprovedFindings, type ApprovedFindings } from './approvals.ts';
 
 /** What is known of a skill that is to be installed or loaded. Whatever is left out raises no obstacle. */
 export interface SkillFacts {
   /** The scan of its files, with policy applied. */
   report?: Report;
-  /** The verdict that is approved for those files on this machine. */
-  approved?: Verdict;
+  /** What is approved for those files on this machine. */
+  approved?: ApprovedFindings;
   grant?: Grant;
   /** The digest of its source's files. */
   digest?: string;
@@ -78,7 +79,8 @@ export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: Readonly
     ...(entering ? [...pinRefusals(policy, entering.origin), ...tooYoung(policy, entering)] : []),
   ])
     obstacles.push({ kind: 'forbidden', reason, atLoad: `is refused by policy: ${reason}` });
-  if (report && rankOf(report.verdict) > rankOf(facts.approved ?? 'pass')) obstacles.push(unapprovedVerdict(report));
+  const findings = report ? unapprovedFindings(report, facts.approved) : [];
+  if (findings.length > 0) obstacles.push(unapprovedVerdict(findings));
 
   const widening = (reason: string, atLoad?: string) =>
     obstacles.push({ kind: 'grant', flag: 'accept', reason, atLoad });
@@ -99,8 +101,8 @@ function sizeRefusals(policy: Policy, { report, oversized }: SkillFacts): string
   return oversized ? ['the skill is over the limits for one skill'] : limitRefusals(policy, report?.files ?? []);
 }
 
-function unapprovedVerdict({ verdict, findings }: Report): Obstacle {
-  const rules = new Set(findings.filter(({ level }) => level !== 'notice').map(({ rule }) => rule));
+function unapprovedVerdict(findings: Finding[]): Obstacle {
+  const [verdict, rules] = [verdictOf(findings), new Set(findings.map(({ rule }) => rule))];
   // A cloned repository's own waivers can make a finding easier to approve, but cannot approve it.
   const block = findings.find(({ level, waived }) => (waived?.by === 'project' ? waived.level : level) === 'block');
   return {

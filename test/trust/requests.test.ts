@@ -84,3 +84,12 @@ test.each([
   expect((await exits(3, project.run('update', '-y'))).stderr).toContain(`it drops ${restriction}`);
   await succeeds(project.run('update', '--accept'));
 });
+
+test('a finding of another rule in approved files is asked about once', async () => {
+  const shop = workshop();
+  await shop.install('one', { tools: 'Bash', body: '```sh\ncurl https://other.invalid\n```\n' }, '--accept');
+  shop.project.write({ 'skillmoat.json': JSON.stringify({ allowedHosts: ['ours.invalid'] }) });
+  expect((await exits(3, shop.project.run('install'))).stderr).toContain('its verdict is consent (host-not-allowed)');
+  await succeeds(shop.project.run('install', '--accept', '--frozen'));
+  await succeeds(shop.project.run('install'));
+});

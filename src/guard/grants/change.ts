@@ -73,7 +73,7 @@ async function widen(context: Context, change: GrantChange): Promise<void> {
     record.granted = widenGrant({ tools: [], ...record.granted }, added);
   } else if (added.length > 0 || Object.keys(switches).length > 0) {
     await changeGrant(context, examined, (grant) => widenGrant({ ...grant, ...switches }, added));
-    recordApproval(context, approvedDigest(known.pin!.entry), 'pass', added);
+    recordApproval(context, approvedDigest(known.pin!.entry), added);
   }
   writeSkillRecord(context, known.id, record);
 }

@@ -72,7 +72,7 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
     : widenGrant(scannedGrant(report), [...undeclared, ...capabilitiesOf(before)]);
   const gains = diffGrants(before, after).added;
   const lifted = pin ? [] : liftedRestrictions(before, after);
-  const approved = pin && report.digest === examined.report.digest ? examined.approved : 'pass';
+  const approved = pin && report.digest === examined.report.digest ? examined.approved : undefined;
   // A hand-written skill had no approved grant that this could widen.
   const widening = (known.pin || integrity.record.approved) && { gains, lifted };
   // Files that are approved on this machine alone are in no lock.
@@ -100,7 +100,7 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
     if (pin) {
       const lacking = diffGrants(pin.entry.grant, after).added;
       if (lacking.length > 0) await changeGrant(context, examined, (grant) => widenGrant(grant, lacking));
-      recordApproval(context, approvedDigest(pin.entry), report.verdict, [...capabilitiesOf(after), ...gains]);
+      recordApproval(context, approvedDigest(pin.entry), [...capabilitiesOf(after), ...gains], report);
     } else {
       const own = new Set(report.allowedTools);
       const granted = { ...after, tools: after.tools?.filter((tool) => !own.has(tool)) };

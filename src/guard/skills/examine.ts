@@ -33,7 +33,7 @@ export async function examine(context: Context, known: KnownSkill, earlier?: Sna
   const { unread, oversized, ...scan } = await scanOwnFiles(context, known.folder, integrity);
   const policy = await loadPolicy(context, findProjectRoot(context));
   const report = applyPolicy(scan.report, policy);
-  const approved = readApproval(context, known.pin ? approvedDigest(known.pin.entry) : report.digest).verdict;
+  const approved = readApproval(context, known.pin ? approvedDigest(known.pin.entry) : report.digest);
   const skill = { known, integrity, report, policy, approved };
   const { inForce: grant, requested } = grantInForce(context, skill, earlier ? earlier.declared : report.allowedTools);
 

@@ -1,8 +1,9 @@
 import { except, type Capability } from '../../grant/capability.ts';
 import { capabilitiesOf, narrowGrant, widenGrant, type Grant } from '../../grant/grant.ts';
-import { needsForce, type Verdict } from '../../grant/level.ts';
+import { needsForce } from '../../grant/level.ts';
 import { layerRefusingHost, policyRequires, type Policy } from '../../policy/policy.ts';
 import type { Context } from '../../settings/context.ts';
+import { unapprovedFindings, type ApprovedFindings } from '../../trust/approvals.ts';
 import type { Integrity } from '../../trust/integrity.ts';
 import { lockedGrant, type LockedGrant } from '../../trust/locked-grant.ts';
 import type { KnownSkill } from '../../trust/pins.ts';
@@ -17,7 +18,7 @@ export interface ScannedSkill {
   report: Report;
   policy: Policy;
   /** What is approved on this machine for the pinned files or, with no pin, for these. */
-  approved: Verdict;
+  approved: ApprovedFindings;
 }
 
 /** The grant that holds here, under policy. `declared` is the skill's own `allowed-tools`, which counts only without a pin. */
@@ -31,7 +32,7 @@ export function grantInForce(context: Context, skill: ScannedSkill, declared: st
     ? lockedGrant(context, pin, report)
     : { inForce: known.mounted?.grant ?? local, requested: [] };
 
-  const wasForced = (pin ? [pin.entry.approval.verdict, approved] : [record.approved?.verdict ?? 'pass']).some(
+  const wasForced = (pin ? [pin.entry.approval.verdict, approved.verdict] : [record.approved?.verdict ?? 'pass']).some(
     needsForce,
   );
   const quotesAttack = report.findings.some(({ rule }) => rule === 'quoted-attack');
@@ -41,7 +42,7 @@ export function grantInForce(context: Context, skill: ScannedSkill, declared: st
     currentRun(context)?.sandbox ||
     (record.sandbox ?? (locked?.sandbox || ((wasForced || quotesAttack) && !sandboxProblem(context))));
   const strictTools = policyRequires(policy, 'strictTools') || (record.strictTools ?? locked?.strictTools);
-  const withheld = known.mounted ? [] : unacceptedHosts(policy, inForce, report, integrity, approved);
+  const withheld = known.mounted ? [] : unacceptedHosts(skill, inForce);
   const grant = { ...narrowGrant(inForce, withheld), ...(sandbox && { sandbox }), ...(strictTools && { strictTools }) };
 
   return { inForce: grant, requested: [...requested, ...withheld] };
@@ -49,16 +50,12 @@ export function grantInForce(context: Context, skill: ScannedSkill, declared: st
 
 /** The granted hosts that are outside `allowedHosts`, where nobody on this machine has accepted that, as when policy came later. */
 function unacceptedHosts(
-  policy: Policy,
+  { policy, report, approved, integrity: { record } }: ScannedSkill,
   grant: Grant,
-  report: Report,
-  { record }: Integrity,
-  approved: Verdict,
 ): Capability[] {
   const outside = capabilitiesOf(grant).filter(
     ({ kind, value }) => kind === 'host' && layerRefusingHost(policy, value) && !record.acceptedHosts?.includes(value),
   );
-  const isOpen =
-    approved === 'pass' && report.findings.some(({ rule, level }) => rule === 'host-not-allowed' && level !== 'notice');
+  const isOpen = unapprovedFindings(report, approved).some(({ rule }) => rule === 'host-not-allowed');
   return isOpen ? outside : except(outside, report.capabilities);
 }

@@ -22,7 +22,7 @@ export function refusalOf(context: Context, examined: Examined): string | undefi
     grant,
     oversized: examined.oversized,
     ...provenanceFacts(context, policy, known),
-    approved: isApproved ? report.verdict : examined.approved,
+    approved: isApproved ? { verdict: report.verdict } : examined.approved,
     requested: unlisted,
   };
   const obstacle = obstaclesTo(facts, policy, readRevocations(context)).find(({ atLoad }) => atLoad);
