@@ -72,6 +72,7 @@ export const serve = operation(async () => async (context: Context, options: Ser
 export const login = operation(async () => (await import('./team/login.ts')).login);
 export const logout = operation(async () => (await import('./team/login.ts')).logout);
 export const publishToTeam = operation(async () => (await import('./team/submit.ts')).publishToTeam);
+export const withdrawFromTeam = operation(async () => (await import('./team/withdraw.ts')).withdrawFromTeam);
 export const pushAccountSkill = operation(async () => (await import('./team/account/push.ts')).pushAccountSkill);
 export const syncAccount = operation(async () => (await import('./team/account/sync.ts')).syncAccount);
 export const listAccountSkills = operation(async () => (await import('./team/account/skills.ts')).listAccountSkills);

@@ -38,17 +38,17 @@ export const accountRoutes = defineRoutes({
   },
   /**
    * `changed` is false, and no version is made, if the upload equals the newest. With `after`, it is `stale`
-   * unless that is the newest version; 0 stands for none.
+   * unless that is the newest version; 0 stands for none. A file that looks as if it holds a secret needs `secrets=allow`.
    */
   pushAccountSkill: {
     method: 'PUT',
     path: '/api/v1/account/skills/:name',
     access: 'member',
     summary: 'Upload a new version of one of your skills, as a tar.gz, a zip or a bare SKILL.md',
-    query: z.object({ after: z.optional(wholeNumber(0)) }),
+    query: z.object({ after: z.optional(wholeNumber(0)), secrets: z.optional(z.enum(['allow'])) }),
     body: upload,
     response: z.extend(accountSkillSchema, { changed: z.boolean(), leftOut }),
-    errors: [...uploadErrors, '409 account_full', '409 stale'],
+    errors: [...uploadErrors, '409 account_full', '409 stale', '422 embedded_secret'],
   },
   getAccountSkill: {
     method: 'GET',

@@ -1,4 +1,5 @@
 import { SkillmoatError } from '../error.ts';
+import { findSecrets } from '../text/find-secrets.ts';
 import { oneLine } from '../text/printable.ts';
 import { isManifestName } from './manifest/manifest.ts';
 
@@ -16,4 +17,9 @@ export function linkRefusal(path: string): SkillmoatError {
   return new SkillmoatError('invalid_skill', `${oneLine(path, 200)} is a link`, {
     hint: 'put a copy of the file in its place',
   });
+}
+
+/** The quick look that needs no scan: it opens no archive or document. */
+export function holdsSecret(bytes: Uint8Array): boolean {
+  return findSecrets(new TextDecoder().decode(bytes)).length > 0;
 }

@@ -46,3 +46,10 @@ test('the server filters what a program uploads, and says what it left out', asy
   for (const send of [api.pushAccountSkill, api.submitSkill])
     expect(await send({ params: { name: 'raw' }, body })).toMatchObject({ fileCount: 2, leftOut: ['.env', 'out/'] });
 });
+
+test('the server takes a secret into an account only when it is told to', async () => {
+  const { api } = await teammate(team);
+  const upload = { params: { name: 'db' }, body: await skillArchive('db', { a: 'redis://:tr0ub4dor@db.invalid' }) };
+  await expect(api.pushAccountSkill(upload)).rejects.toMatchObject({ status: 422, code: 'embedded_secret' });
+  expect(await api.pushAccountSkill({ ...upload, query: { secrets: 'allow' } })).toMatchObject({ version: 1 });
+});

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { accountRoutes } from '../../protocol/account.ts';
-import { changedMeanwhile } from '../../protocol/errors.ts';
+import { ApiError, changedMeanwhile } from '../../protocol/errors.ts';
+import { listSome } from '../../text/wording.ts';
 import { recordAudit } from '../audit/record.ts';
 import { now } from '../clock.ts';
 import { readBlob, writeBlob } from '../database/blobs.ts';
@@ -29,8 +30,18 @@ export function accountSubject(services: Services): Subject<typeof accountRoutes
           archive,
           archiveDigest: _,
           leftOut,
+          withSecrets,
           ...summary
         } = await takeUpload(services, 'pack', name, upload);
+        if (withSecrets.length > 0 && query.secrets !== 'allow')
+          throw new ApiError(
+            422,
+            'embedded_secret',
+            `there is what looks like a secret in ${listSome(withSecrets, 5)}`,
+            {
+              hint: 'read it from an environment variable; if it is made up, send the skill with ?secrets=allow',
+            },
+          );
         const key = await keyOf(userId);
         return db.transaction().execute(async (tx) => {
           await database.lock(tx, `account/${userId}`);

@@ -85,7 +85,9 @@ export async function openPostgres(url: string, log: Log): Promise<Database> {
       await sql`close reading`.execute(tx);
     },
     async dropRemnants(tables) {
-      await sql`vacuum ${sql.join(tables.map((table) => sql.table(table)))}`.execute(db);
+      await sql`vacuum ${sql.join(tables.map((table) => sql.table(table)))}`
+        .execute(db)
+        .catch((error: unknown) => log.warn('deleted rows are left for autovacuum', { error: messageOf(error) }));
     },
     async resumeSerials(tx) {
       const { rows } = await sql<{ table: string; column: string }>`

@@ -9,7 +9,7 @@ import { limitMeter, teamLimits, type Limits } from '../../skill/limits.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
 import { sortOutgoing } from '../../skill/outgoing.ts';
 import { strictDescription } from '../../skill/strict-manifest.ts';
-import { linkRefusal, withoutWrapper } from '../../skill/uploaded-files.ts';
+import { holdsSecret, linkRefusal, withoutWrapper } from '../../skill/uploaded-files.ts';
 import { artifactDigest } from '../../skill/well-known-index.ts';
 import { oneLine } from '../../text/printable.ts';
 import { archiveLimits } from './archive-limits.ts';
@@ -21,7 +21,8 @@ const largestDiff = 4 * 1024 ** 2;
 export const jobs = {
   async pack(name: string, upload: Uint8Array, limits: Limits) {
     const { bundle, leftOut } = await readUpload(upload, limits);
-    return { ...(await describe(name, bundle)), leftOut };
+    const withSecrets = bundle.files.filter(({ bytes }) => holdsSecret(bytes)).map(({ path }) => oneLine(path, 200));
+    return { ...(await describe(name, bundle)), leftOut, withSecrets };
   },
 
   async scan(name: string, upload: Uint8Array, limits: Limits) {

@@ -68,7 +68,7 @@ export async function vetForAccount(context: Context, folder: string, draft: Bun
   return (await prepareRelease(context, folder, { force, draft, tolerate: 'all' })).bundle;
 }
 
-/** `after` is the version that the upload is meant to follow. */
+/** `after` is the version that the upload is meant to follow. A secret that `vetForAccount` let by is waived. */
 export async function upload(
   context: Context,
   api: Client,
@@ -77,5 +77,9 @@ export async function upload(
   after?: number,
 ): Promise<Pushed> {
   context.progress(`Uploading ${name}`);
-  return api.pushAccountSkill({ params: { name }, query: { after }, body: await writeArchive(bundle.files) });
+  return api.pushAccountSkill({
+    params: { name },
+    query: { after, secrets: 'allow' },
+    body: await writeArchive(bundle.files),
+  });
 }

@@ -28,15 +28,17 @@ export function systemCases(team: SharedTeam) {
       Object.keys(responses).flatMap(
         (status) => responses[status]['x-codes']?.map((code) => `${status} ${code}`) ?? [],
       );
-    expect(codes(paths['/api/v1/site'].get)).toEqual(['500 internal']);
+    expect(codes(paths['/api/v1/site'].get)).toEqual(['500 internal', '503 unavailable']);
     expect(codes(paths['/api/v1/invitations'].post)).toEqual([
       '400 invalid_request',
       '401 unauthenticated',
       '403 cross_origin',
       '403 forbidden',
+      '408 stalled',
       '409 already_member',
       '413 too_large',
       '500 internal',
+      '503 unavailable',
     ]);
   });
 

@@ -3,8 +3,7 @@ import { SkillmoatError } from '../../../src/error.ts';
 import { limitMeter, teamLimits } from '../../../src/skill/limits.ts';
 import { isManifestName, manifestName, parseManifest } from '../../../src/skill/manifest/manifest.ts';
 import { sortOutgoing } from '../../../src/skill/outgoing.ts';
-import { linkRefusal } from '../../../src/skill/uploaded-files.ts';
-import { findSecrets } from '../../../src/text/find-secrets.ts';
+import { holdsSecret, linkRefusal } from '../../../src/skill/uploaded-files.ts';
 import { sortedUnique } from '../../../src/text/order.ts';
 import { oneLine } from '../../../src/text/printable.ts';
 import { archiveEnding, openArchive } from './open-archive.ts';
@@ -68,10 +67,9 @@ async function zipOf(files: Picked['files']) {
   });
   for (const { path, read, executable } of files) {
     const bytes = await read();
-    const text = new TextDecoder().decode(bytes);
-    if (findSecrets(text).length > 0) secrets.push(path);
+    if (holdsSecret(bytes)) secrets.push(path);
     // Where the execute bit is out of sight, a script is known by its `#!`.
-    const isScript = executable ?? text.startsWith('#!');
+    const isScript = executable ?? new TextDecoder().decode(bytes.subarray(0, 8)).startsWith('#!');
     if (isScript) executables.push(path);
     const unix = { os: 3, attrs: (isScript ? 0o100755 : 0o100644) << 16 };
     const entry = Object.assign(new ZipDeflate(path, { level: 1 }), unix);

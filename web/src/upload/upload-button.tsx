@@ -20,7 +20,8 @@ interface UploadProps<Result> extends ChangeOptions<Result> {
   submit: string;
   /** Says who will be able to read it. */
   about: string;
-  send: (name: string, body: Blob) => Promise<Result>;
+  /** A draft with `secrets` is sent only once the person has confirmed them. */
+  send: (name: string, body: Blob, secrets: string[]) => Promise<Result>;
 }
 
 /** Takes a skill as a folder, an archive or a lone SKILL.md, and shows what will be sent before it is. */
@@ -47,7 +48,7 @@ function UploadDialog<Result>({ label, about, send, ...form }: UploadProps<Resul
       title={label}
       action={async () => {
         if (!draft.data) throw usageError("choose a skill's folder or archive first");
-        return send(draft.data.name, draft.data.body);
+        return send(draft.data.name, draft.data.body, draft.data.secrets);
       }}
     >
       <p className="soft">{about}</p>

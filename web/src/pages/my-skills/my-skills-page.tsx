@@ -17,7 +17,9 @@ export function MySkillsPage() {
       label="Upload a skill"
       submit="Upload"
       about="Only you can read it. If you have a skill of the same name, this becomes its next version."
-      send={(name, body) => api.pushAccountSkill({ params: { name }, body })}
+      send={(name, body, secrets) =>
+        api.pushAccountSkill({ params: { name }, query: { secrets: secrets.length > 0 ? 'allow' : undefined }, body })
+      }
       done={({ name, version, changed }) => (changed ? `Uploaded ${name} v${version}.` : `${name} has not changed.`)}
     />
   );

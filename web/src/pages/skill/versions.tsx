@@ -50,7 +50,7 @@ export function Versions({ skill }: { skill: SkillPage }) {
                         <small>
                           {[
                             row.version === skill.currentVersion && 'current',
-                            row.version === skill.version && 'shown below',
+                            row.version === skill.version && !skill.purged && 'shown below',
                           ]
                             .filter(Boolean)
                             .join(' · ')}
