@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { keyOf } from '../files/hash.ts';
-import { readFolder, realPath } from '../files/read.ts';
+import { readFolder, readText, realPath } from '../files/read.ts';
 import { readStateFile, stateText } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import type { Context } from './context.ts';
@@ -15,7 +15,8 @@ export interface KeptFromRuns {
 /** Tells every later run of this user, whoever starts it, what it must not be able to read. */
 export function keepFromRuns(context: Context, paths: string[], variables: string[] = []): void {
   const text = stateText({ paths: paths.map(realPath), variables });
-  writeAtomically(join(notesFolder(context), `${keyOf(text)}.json`), text, { mode: 0o600 });
+  const note = join(notesFolder(context), `${keyOf(text)}.json`);
+  if (readText(note) !== text) writeAtomically(note, text, { mode: 0o600 });
 }
 
 export function keptFromRuns(context: Context): KeptFromRuns {

@@ -5,6 +5,7 @@ import { isRunning } from '../../src/files/process-identity.ts';
 import { eventually, hang, runtimes, shell, writeNotes } from '../run/workshop.ts';
 import { codexEnvironment, runClaude, runCodex } from '../support/agents.ts';
 import { executable, skillText } from '../support/files.ts';
+import { startPostgres } from '../support/postgres.ts';
 import { heldStep, startProject } from '../support/runner.ts';
 import { exits } from '../support/scratch.ts';
 
@@ -105,6 +106,18 @@ test('where a run cannot be enclosed, the built-in runner takes runs only from a
   const schedule = { name: 'nightly', cron: '0 3 * * *', timeZone: 'UTC', run: body };
   await expect(operator.api.createSchedule({ params, body: schedule })).rejects.toMatchObject(refusal);
   expect(await shop.finished((await api.startRun({ params, body })).id)).toMatchObject({ status: 'succeeded' });
+});
+
+test('so it does if PostgreSQL lets anyone on this machine in', async () => {
+  const free = createServer();
+  await once(free.listen(0, '127.0.0.1'), 'listening');
+  const { port } = free.address() as { port: number };
+  await once(free.close(), 'close');
+  const postgres = await startPostgres({ port });
+  onTestFinished(() => postgres.stop());
+  const shop = await startProject({ env: { DATABASE_URL: await postgres.createDatabase() } });
+  const started = (await operatorOf(shop)).api.startRun({ params: shop.params, body: { skill: 'notes' } });
+  await expect(started).rejects.toThrow('PostgreSQL lets this machine in without a password');
 });
 
 test('a runner that is revoked stops its agent, and opens no pull request', async () => {

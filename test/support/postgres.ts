@@ -7,10 +7,10 @@ import { promisify } from 'node:util';
 import pg from 'pg';
 
 /**
- * A real PostgreSQL in a scratch folder, reached only by a socket in that folder. Call `stop` after.
+ * A real PostgreSQL in a scratch folder, reached by a socket in that folder or at `port`. Call `stop` after.
  * It skips flushing to disk unless `durable` is set.
  */
-export async function startPostgres({ durable = false } = {}) {
+export async function startPostgres({ durable = false, port = 0 } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'moat-pg-'));
   const data = join(folder, 'data');
   const options = { cwd: folder, env: { LC_ALL: 'C' }, ...unprivilegedOwner(folder) };
@@ -19,7 +19,7 @@ export async function startPostgres({ durable = false } = {}) {
   // The server must not rely on the default isolation.
   const settings = [
     'default_transaction_isolation=serializable',
-    'listen_addresses=',
+    ...(port ? ['listen_addresses=127.0.0.1', `port=${port}`] : ['listen_addresses=']),
     'max_connections=200',
     `fsync=${durable ? 'on' : 'off'}`,
   ];
@@ -36,7 +36,10 @@ export async function startPostgres({ durable = false } = {}) {
     exited.then(() => reject(new Error(`PostgreSQL did not start:\n${log}`)), reject);
   });
 
-  const urlOf = (name) => `postgres://moat@localhost/${name}?host=${encodeURIComponent(folder)}`;
+  const urlOf = (name) =>
+    port
+      ? `postgres://moat@127.0.0.1:${port}/${name}`
+      : `postgres://moat@localhost/${name}?host=${encodeURIComponent(folder)}`;
   let databases = 0;
   return {
     /** Makes an empty database and returns its `DATABASE_URL`. */

@@ -51,12 +51,12 @@ export async function backUp(context: Context, options: BackupOptions): Promise<
           createWriteStream(draft, { flags: 'wx', mode: 0o600, flush: true }),
         ),
       );
-      unless(['EACCES', 'EPERM', 'EROFS', 'ENOENT'], () => keepFromRuns(context, [file]));
       renameSync(draft, file);
       flushFolder(dirname(file));
     } finally {
       rmSync(draft, { force: true });
     }
+    unless(['EACCES', 'EPERM', 'EROFS', 'ENOENT'], () => keepFromRuns(context, [file]));
     await recordAudit(db, commandLine, { action: 'backup.create', target: file });
     return { file, rows: tally.rows, bytes: statSync(file).size, keys: keyring.place };
   });
