@@ -9,6 +9,7 @@ import { isUnplaced, shortPath } from '../../grant/decision/objection.ts';
 import { packagePath } from '../../package.ts';
 import { pathSensitivity } from '../../programs/places.ts';
 import type { Context, Environment } from '../../settings/context.ts';
+import { keptFromRuns } from '../../settings/kept-from-runs.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { installedPackage } from '../setup/runtime.ts';
 import type { Snapshot } from '../skills/snapshot.ts';
@@ -65,6 +66,7 @@ export function confinementOf(
       denyRead: [
         ...hiddenFolders(),
         home,
+        ...keptFromRuns(context).paths.filter(existsSync),
         ...['/etc/shadow', '/etc/ssh', ...sensitiveBelow('read', wide)].filter(withheld('read')),
       ],
       allowRead: [...open, folder, ...granted.map(({ root }) => root), ...programFolders(context, home).filter(spares)],
