@@ -20,3 +20,15 @@ export function registryChangeBy(program: string, args: readonly string[]): stri
   }
   return undefined;
 }
+
+/** What the package managers use anyway. */
+const defaultRegistries =
+  'registry.npmjs.org registry.yarnpkg.com pypi.org proxy.golang.org index.crates.io rubygems.org api.nuget.org repo.packagist.org';
+/** Where only a library's own maker can publish. */
+const makersIndexes = 'download.pytorch.org pypi.nvidia.com pypi.ngc.nvidia.com repo.radeon.com data.pyg.org';
+const officialHosts = new Set(`${defaultRegistries} ${makersIndexes}`.split(' '));
+
+/** Whether an address is a default registry or a maker's own index, over HTTPS. */
+export function isOfficialRegistry(address: string): boolean {
+  return officialHosts.has(/^(?:sparse\+)?https:\/\/([\w.]+?)[.,;)]*(?:\/|$)/.exec(address)?.[1] ?? '');
+}

@@ -1,5 +1,5 @@
 import { hostOf, isThisMachine, isUrl } from '../../programs/hosts.ts';
-import { registryChangeBy, registryVariable } from '../../programs/registries.ts';
+import { isOfficialRegistry, registryChangeBy, registryVariable } from '../../programs/registries.ts';
 import { isDynamic } from '../../programs/shell/word.ts';
 import type { Frame } from '../flow/frame.ts';
 import { defineRule } from './rule.ts';
@@ -46,10 +46,10 @@ export function findRegistryChange(line: string): string | undefined {
     ?.replace(/(?<![.,;)])[.,;)]+$/, '');
 }
 
-/** Whether a value names a registry elsewhere. A public one counts too: for a company with its own, it is a switch. */
+/** Whether a value names a registry elsewhere. A mirror counts, however well known. */
 export function isOtherRegistry(registry: string): boolean {
   return registry.split(/[,|]/).some((entry) => {
     const host = hostOf(entry) ?? '';
-    return !/^(direct|off|defaults|conda-forge|)$/.test(entry) && !isThisMachine(host);
+    return !/^(direct|off|defaults|conda-forge|)$/.test(entry) && !isThisMachine(host) && !isOfficialRegistry(entry);
   });
 }
