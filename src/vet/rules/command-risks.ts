@@ -13,15 +13,10 @@ const alsoAWord = new Set(
   sleep sort stat strings tail timeout touch trash tree watch which`.split(/\s+/),
 );
 
-/** Words of a sentence, of another language, or the subcommand of a tool that the sentence has already named. */
-const ordinaryWord = new RegExp(
-  `^(${`a add also an and annotate apps are auth branch cannot check checkout commits? const create delete deploy disable dispatch
-  docs down each enable error expected failed from generate get import init invalid invoke is it list login missing must no not
-  note one only or press push rebase remove required result run search show snapshot stash status switch that the this to
-  unknown unsafe update use validate var warning when with you (my|your)[-_].* (?=.*\\d)[\\da-f]{7,40}`
-    .split(/\s+/)
-    .join('|')})$`,
-);
+/** A commit's hash, or a stand-in such as `my-app`. */
+const standIn = /^(?:(?:my|your)[-_].*|(?=.*\d)[\da-f]{7,40})$/;
+/** Four plain words or more, with no flag, path or value among them. */
+const sentence = /^[a-z]+(?: [A-Za-z]+[,.:]?){3,}$/;
 const choicesOf = new WeakMap<CodeUnit, Set<string>>();
 
 export function isWellKnown(program: string): boolean {
@@ -37,9 +32,15 @@ export function isCommand({ unit, language }: Frame, argv: string[]): boolean {
   if (unit.origin === 'script' || unit.origin === 'autorun' || unit.language !== 'shell')
     return /^[\w][\w.+-]{0,63}$/.test(program);
   if (!/^[a-z][a-z\d_+-]{0,40}(\.(\d+|sh|py|[cm]?js))?$/.test(program) || /^[=:(]/.test(args[0] ?? '')) return false;
-  if (!isWellKnown(program) && path === program && (ordinaryWord.test(program) || isChoice(unit, program)))
+  if (
+    !isWellKnown(program) &&
+    path === program &&
+    (standIn.test(program) || sentence.test([program, ...args].join(' ')) || isChoice(unit, program))
+  )
     return false;
   if (unit.origin === 'fence') return true;
+  // In a sentence, `update --all` is more often a subcommand of a tool that has already been named.
+  if (!programNamed(program) && /^[a-z]+ -/.test(argv.join(' '))) return false;
   return (
     args.length > 0 && (isWellKnown(program) || path.startsWith('./') || args.some((arg) => /^--?[a-z]/.test(arg)))
   );
