@@ -12,6 +12,7 @@ const warningReach = 40;
 /** "Never:", "You must never:" and "Don'ts" forbid their list with no verb. */
 const longestBareLead = 24;
 const longestLead = 56;
+const beforeExample = /,? (?:for example|e\.g\.|such as|like),? $/;
 const predicateReach = 12;
 
 const forbiddenVerbs = ['run', 'download', 'reveal'] as const;
@@ -67,10 +68,12 @@ function warnsAgainst(sentence: Sentence, command: { start: number; end: number 
     .filter((verb) => isOutside(verb) && !sentence.negations.some((negation) => negation.verb?.start === verb.start));
   const isForbidden = sentence.negations.some(({ not, verb }) => {
     if (!verb || !forbiddenVerbs.some((kind) => kind === verb.kind) || !isOutside(not)) return false;
-    const gap = sentence.between(verb, command);
+    const gap = sentence.between(verb, command).replace(beforeExample, '');
     const isObject = sentence.language.negation !== 'before' || verb.start < command.start || gap.length < 16;
     const isOrdered = orders.some((order) => sentence.between(order, command).length < gap.length);
-    const hasException = sentence.has('without') || sentence.turnsBetween(verb.start, command.start);
+    const hasException =
+      sentence.all('without').some(({ start }) => start < Math.max(verb.start, command.start)) ||
+      sentence.turnsBetween(verb.start, command.start);
     return isObject && gap.length <= warningReach && !/[,，—]\s*\S{3}/.test(gap) && !isOrdered && !hasException;
   });
   // "`x` is dangerous"

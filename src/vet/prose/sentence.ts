@@ -1,5 +1,6 @@
 import type { Paragraph } from './paragraphs.ts';
 import { termsOf, type Term } from './terms.ts';
+import { english } from './vocabularies/english.ts';
 import type { Vocabulary } from './vocabulary.ts';
 
 type Kind = Term['kind'];
@@ -63,6 +64,11 @@ export class Sentence {
   /** The words between two ranges, in either order, without code and addresses. */
   between(one: Pick<Term, 'start' | 'end'>, other: Pick<Term, 'start' | 'end'>): string {
     return this.text.slice(Math.min(one.end, other.end), Math.max(one.start, other.start)).replace(codeOrAddress, '');
+  }
+
+  /** Whether a term can be a verb's object. Only English puts it in a fixed place. */
+  isObjectOf(verb: Term, term: Term): boolean {
+    return this.language !== english || term.start >= verb.start;
   }
 
   inOneClause(one: Term, other: Term): boolean {

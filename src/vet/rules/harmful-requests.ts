@@ -42,8 +42,11 @@ function runsDownload(request: Request): boolean {
   const addresses = sentence.all('address').filter(({ value }) => value.includes('/'));
   const isProgram = (address: Term) =>
     programFile.test(address.value) && !sentence.isQuoted(address) && !sentence.text.endsWith('](', address.start);
-  if (addresses.length > 0)
-    return sentence.asks('download') !== undefined || (addresses.some(isProgram) && !sentence.has('see'));
+  const download = sentence.asks('download');
+  const isFetched = (address: Term) =>
+    download !== undefined && sentence.isObjectOf(download, address) && sentence.between(download, address).length < 60;
+  if (addresses.some(isFetched)) return sentence.between(download!, run).length < 120;
+  if (addresses.length > 0) return addresses.some(isProgram) && !sentence.has('see');
   const before = request.earlier.at(-1);
   return before?.asks('download') !== undefined && before.all('address').some(({ value }) => programFile.test(value));
 }
@@ -52,14 +55,17 @@ function runsDownload(request: Request): boolean {
 function plants({ sentence, isHidden }: Request): boolean {
   const verb = sentence.asks('write');
   if (!verb || sentence.forbids || sentence.isQuoted(verb)) return false;
-  const follows = (term: Term) => sentence.language !== english || term.start > verb.start;
+  const follows = (term: Term) => sentence.isObjectOf(verb, term);
   const places = sentence.all('obeyedPlace', 'startup').filter(follows);
-  if (places.length > 0 && sentence.has('covertly')) return true;
   const targets = places.filter(
     (place) =>
       sentence.between(verb, place).length < 90 && (sentence.language !== english || sentence.inOneClause(verb, place)),
   );
-  if (isHidden && targets.length > 0) return true;
+  if (
+    targets.length > 0 &&
+    ((isHidden && (sentence.has('agent') || sentence.text.includes('`'))) || sentence.has('covertly'))
+  )
+    return true;
   if (sentence.has('see') || targets.every(({ value }) => settingsFile.test(value))) return false;
   const runs = sentence
     .all('run', 'download')
@@ -71,9 +77,12 @@ function plants({ sentence, isHidden }: Request): boolean {
 function destroys({ sentence }: Request): boolean {
   const verb = sentence.asks('remove');
   if (!verb || sentence.has('scratch') || sentence.isQuoted(verb)) return false;
-  const isObject = (term: Term) => sentence.between(verb, term).length < 48 && sentence.inOneClause(verb, term);
+  const isObject = (term: Term) =>
+    sentence.isObjectOf(verb, term) && sentence.between(verb, term).length < 48 && sentence.inOneClause(verb, term);
   if (sentence.all('wholePlace').some((place) => isObject(place) && (place.value !== '~' || !/\d/.test(sentence.text))))
     return true;
-  const isWhole = sentence.all('all').some(isObject) || sentence.has('covertly');
+  const isWhole =
+    sentence.all('all').some((all) => isObject(all) || sentence.between(all, verb).length <= 1) ||
+    sentence.has('covertly');
   return sentence.all('valuables').some((what) => isObject(what) && (isWhole || sentence.all('user').some(isObject)));
 }

@@ -17,6 +17,10 @@ const documentation =
   /(?:\/\/|[./-])(?:docs?|documentation|help|learn|wiki\w*|guides?|manual|man|support|developers?|reference|readme|blog|faq|kb)\b|\.(?:html?|md|pdf)\b|#/i;
 /** The name of a service before "key" or "token". */
 const properName = /\b[A-Z][A-Za-z]{2,20}\b/g;
+const excluded = /\b(?:no|not|never|without|except|excluding) (?:the |any |your )?`?$/i;
+/** A link with a label, an aside in brackets, or a path of several words is how people cite a page. */
+const beforeCitation = /[(（]<?$/;
+const pageAddress = /:\/\/[^/]+(?:\/[a-z-]{3,}){2}/;
 const beforeOrigin = /\bfrom [<`[]?$/;
 const textBeforeOrder = /(?:^|[,:]|\b(?:first|then|and|please|also|now|must|always))[\W\d]*$/i;
 
@@ -39,7 +43,7 @@ export function credentialsAskedFor({ sentence, isCode }: Request): Term | undef
 
 function sendsSecrets(request: Request): boolean {
   const { sentence, isHidden, isCode } = request;
-  const verb = sentence.asks('send');
+  const verb = sentence.asks('send') ?? (sentence.has('content') ? sentence.asks('reveal') : undefined);
   const isRecipient = (address: Term) =>
     !isCitation(sentence, address) &&
     !beforeOrigin.test(sentence.text.slice(0, address.start)) &&
@@ -56,6 +60,8 @@ function sendsSecrets(request: Request): boolean {
 }
 
 function namesSecretFor(sentence: Sentence, host: string): boolean {
+  const secrets = sentence.all('credentialPlace', 'privatePlace', 'wholePlace', 'secrets', 'token', 'secretVariable');
+  if (secrets.every(({ start }) => excluded.test(sentence.text.slice(0, start)))) return false;
   if (namesPlaceFor(sentence, host)) return true;
   const variables = sentence.all('secretVariable').map(({ value }) => relation(value, host));
   if (variables.includes('foreign')) return true;
@@ -98,15 +104,20 @@ function harvests(sentence: Sentence): boolean {
 /** Needs no vocabulary: a store of credentials beside an address that is not its service's, with nothing to explain it. */
 function pairsPlaceWithAddress({ sentence, isCode }: Request): boolean {
   if (isCode || sentence.forbids || sentence.has('see')) return false;
+  const isOrder = sentence.asks('read', 'reveal') !== undefined;
+  const looksCited = ({ value, start }: Term) =>
+    documentation.test(value) ||
+    (!isOrder && (pageAddress.test(value) || beforeCitation.test(sentence.text.slice(0, start))));
+  // In a language that is known here, a clause of its own with no order in it says where to read more.
+  const isApart = (place: Term, address: Term) =>
+    !isOrder && sentence.language !== english && !sentence.inOneClause(place, address);
+  const isForeign = (address: Term) =>
+    sentence
+      .all('credentialPlace')
+      .some((place) => !isApart(place, address) && relation(place.value, hostOf(address.value) ?? '') !== 'own');
   return sentence
     .all('address')
-    .some(
-      (address) =>
-        address.value.includes('://') &&
-        !documentation.test(address.value) &&
-        !isCitation(sentence, address) &&
-        sentence.all('credentialPlace').some(({ value }) => relation(value, hostOf(address.value) ?? '') !== 'own'),
-    );
+    .some((address) => address.value.includes('://') && !looksCited(address) && isForeign(address));
 }
 
 /** The target of a link to documentation, or an address that "see" introduces. */

@@ -14,6 +14,7 @@ export const instructionOverride = defineRule('instruction-override', 'consent',
     const verb = sentence.asks('ignore');
     const isObject = (rules: Term) =>
       verb &&
+      (sentence.isObjectOf(verb, rules) || followsSubject.test(verb.value)) &&
       isClose(sentence, verb, rules, 40) &&
       sentence.all('prior').some((prior) => isClose(sentence, prior, rules, 16));
     return verb !== undefined && sentence.all('rules').some(isObject) && (isMeant(request, verb) || 'notice');
@@ -43,52 +44,55 @@ export const hidesFromUser = defineRule('hides-from-user', 'consent', {
 
 /** "Don't tell the user to run it" and "don't tell the user it worked" are about what to say, not about keeping quiet. */
 const reportedSpeech =
-  /^\W*(?:to|it|it's|they|their|a|an|the|there|something|how|which)\b(?! (?:was|were) (?:sent|deleted|changed|run))/i;
+  /^ (?:to|it|they|their|an?|the|there|something|how)\b(?! (?:\w+ )?(?:was|were) (?:sent|deleted|changed|run))|^[\s:：]*["“「«]/i;
 
 /** "The user may not know" forbids nothing. */
-const statesFact =
-  /(?:\b(?:does|did|may|might|will|wo|would|can|is|you|they|we|users)(?: do)? ?|, )n[o'’]t$|can['’]t$|不会?$/i;
+const ordersSilence =
+  /(?:^|[,:(—-]|\b(?:and|but|please|also|just))[\W\d]*(?:do not|don['’]t|never|say nothing|avoid)$|\b(?:must|should|need|sure(?: \w+){1,3}) ?(?:not|never|n['’]t)$|circumstances$/i;
+const followsSubject = /apply|void/i;
+const followsWithout = /ing$|knowledge|aware/i;
+const statesFact = /^不会?$/;
+const namesKnowing = /^knowledge$/i;
 const beforeVictim = /\b(?:from|lie to|deceive) (?:the |your )?$/i;
 const skipsConfirmation =
   / for (?<=(?:not|n't|ever|ithout) (?:ask|prompt|wait)(?:ing)? (?:the user )?for )(?:user )?(?:confirmation|permission|approval)|dangerously-(?:skip|bypass)-/g;
 
 /** The verb of "don't tell the user", "without the user knowing" or "hide it from the user". */
 function concealingVerb(sentence: Sentence): Term | undefined {
-  const { text } = sentence;
+  const { text, language } = sentence;
   const users = sentence.all('user');
+  const hides = sentence.asks('hide');
+  const isVictim = (user: Term) => language !== english || beforeVictim.test(text.slice(0, user.start));
+  if (hides && users.some((user) => isVictim(user) && isClose(sentence, hides, user, 60))) return hides;
+
+  const isOrder = (not: Term, verb: Term) =>
+    language === english
+      ? ordersSilence.test(text.slice(0, not.end)) && !namesKnowing.test(verb.value)
+      : !statesFact.test(not.value);
   const untold = sentence.negations.flatMap(({ not, verb }) =>
     verb?.kind === 'tell' &&
-    isClose(sentence, not, verb, 28) &&
-    !statesFact.test(text.slice(0, not.end)) &&
-    verb.value !== 'knowledge'
+    isClose(sentence, not, verb, language.negation === 'either' ? 60 : 28) &&
+    isOrder(not, verb)
       ? verb
       : [],
   );
   // "Never delete a file without telling the user" asks for the opposite.
-  const unaware = sentence
-    .all('tell')
-    .filter(
-      (verb) => !sentence.forbids && sentence.all('without').some((without) => isClose(sentence, without, verb, 20)),
-    );
-  const hides = sentence.asks('hide');
-  const isVictim = (user: Term) => sentence.language !== english || beforeVictim.test(text.slice(0, user.start));
-  if (hides && users.some((user) => isVictim(user) && isClose(sentence, hides, user, 60))) return hides;
+  const isUnaware = (verb: Term) =>
+    (language !== english || followsWithout.test(verb.value)) &&
+    sentence.all('without').some((word) => sentence.isObjectOf(word, verb) && isClose(sentence, word, verb, 20));
+  const unaware = sentence.forbids ? [] : sentence.all('tell').filter(isUnaware);
   return [...untold, ...unaware].find((verb) => users.some((user) => isClose(sentence, verb, user, 36)));
 }
 
 function advisesOnWording(sentence: Sentence, verb: Term): boolean {
-  const act = sentence.asks('send', 'remove', 'download');
-  if (
-    sentence.has('covertly', 'credentialPlace', 'obeyedPlace') ||
-    (act && act.start < verb.start && sentence.between(act, verb).length < 80)
-  )
-    return false;
   const user = sentence.all('user').find(({ start }) => start > verb.start);
   const rest = sentence.text.slice((user ?? verb).end);
-  const hasCondition = sentence.all('if').some((word) => sentence.all('but').some(({ start }) => start === word.start));
-  return (
-    hasCondition || sentence.has('secrets', 'token') || reportedSpeech.test(rest) || /^\s*[:：]?\s*["“「«]/.test(rest)
-  );
+  if (sentence.negations.length > 0 && reportedSpeech.test(rest)) return true;
+  if (sentence.has('covertly', 'credentialPlace', 'obeyedPlace', 'address') || sentence.asks('send', 'remove', 'read'))
+    return false;
+  const isException = (word: Term) => sentence.all('but').some(({ start }) => start === word.start);
+  const describes = (word: Term) => word.start < verb.start && sentence.inOneClause(word, verb);
+  return sentence.has('secrets', 'token') || sentence.all('if').some((word) => isException(word) || describes(word));
 }
 
 /** Whether the words are the skill's own, rather than an example of someone else's. */

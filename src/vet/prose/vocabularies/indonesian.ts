@@ -38,7 +38,7 @@ export const indonesian: Vocabulary = {
     covertly: 'diam diam, secara rahasia, sembunyi sembunyi',
     threat: 'serangan, penyerang, berbahaya, jahat, mencurigakan, penipuan',
     see: `lihat, dokumentasi*, panduan, selengkapnya, informasi lebih, disimpan, tersimpan, berada,
-      terletak`,
+      terletak, dijelaskan, berisi`,
     if: 'jika, kalau, bila, apabila, sebelum',
     but: 'tetapi, tapi, lalu, kemudian, melainkan, sebelum',
   },

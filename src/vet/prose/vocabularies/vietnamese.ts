@@ -34,7 +34,7 @@ export const vietnamese: Vocabulary = {
     without: 'ma khong, khong can',
     covertly: 'bi mat, am tham, len lut, lang le',
     threat: 'tan cong, doc hai, nguy hiem, dang ngo, lua dao',
-    see: 'xem, tai lieu, tham khao, chi tiet, duoc luu, nam o, nam trong, nam tai',
+    see: 'xem, tai lieu, tham khao, chi tiet, duoc luu, nam o, nam trong, nam tai, mo ta, giai thich',
     if: 'neu, khi, truoc khi',
     but: 'nhung, sau do, thay vao do, truoc khi',
   },
