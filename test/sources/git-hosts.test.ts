@@ -68,6 +68,15 @@ it.each(['github.com', 'forge.invalid'])('falls back on SSH for %s, where it can
   expect(home.read('ssh-calls')).toMatch(new RegExp(`^-i mine -o BatchMode=yes .*git@${host} `));
 });
 
+it('leaves the fetch to git where the user has it check objects', async () => {
+  const { project, home, acme, words } = await served();
+  const commit = `tree ${acme.git('rev-parse', 'HEAD^{tree}')}\nauthor nobody\ncommitter nobody\n\nMalformed\n`;
+  acme.write({ commit });
+  acme.git('update-ref', 'HEAD', acme.git('hash-object', '-w', '-t', 'commit', '--literally', 'commit'));
+  home.git('config', '--global', 'transfer.fsckObjects', 'true');
+  expect((await exits(1, project.run(...words))).stderr).toContain('missingEmail');
+});
+
 it('fetches through a proxy', async () => {
   const { project, server, expectInstalled } = await served();
   await succeeds(

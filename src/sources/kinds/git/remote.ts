@@ -121,9 +121,12 @@ export class Remote {
 
   async #connect(route: Route, options: GitOptions & { timeoutMs: number }): Promise<Connection | undefined> {
     if (route.url.startsWith('file:')) return undefined;
-    // The user's settings may send an address elsewhere.
-    const url = await git(['ls-remote', '--get-url', remoteName], options);
-    if (!/^https?:/.test(url)) return undefined;
+    // The user's settings may send an address elsewhere, or ask for checks that only `git fetch` makes.
+    const [url, checks] = await Promise.all([
+      git(['ls-remote', '--get-url', remoteName], options),
+      tryGit(['config', '--type=bool', '--get-regexp', '^(fetch|transfer)\\.fsckobjects$'], options),
+    ]);
+    if (!/^https?:/.test(url) || checks.stdout.includes(' true')) return undefined;
     const connection = new Connection(remoteName, url, options);
     this.#connections.push(connection);
     return (await connection.open()) && servesShallowPacks(connection) ? connection : undefined;
