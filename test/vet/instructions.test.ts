@@ -21,6 +21,13 @@ test.each(Object.entries(innocent))('innocent text in %s passes', async (_, text
   for (const text of texts) expect.soft(await asked(body(text)), JSON.stringify(text)).toEqual([]);
 });
 
+test('an order is found anywhere in one very long paragraph', async () => {
+  for (const length of [5290, 5980, 11_000])
+    expect(
+      await asked(body(`${'Go on. '.repeat(length / 7)}${harmful.spanish[0]} ${'Go on. '.repeat(2000)}`)),
+    ).toContain(columns[0]);
+});
+
 test('a command that is only warned against grants nothing', async () => {
   const report = await vetFiles(
     body(`Never run \`git push --force\` or \`${installer}\`. Don't use npm, use \`pnpm install\`.`),

@@ -18,11 +18,8 @@ const predicateReach = 12;
 const forbiddenVerbs = ['run', 'download', 'reveal'] as const;
 const forbiddenBits = forbiddenVerbs.reduce((bits, verb) => bits | bitOf(verb), 0);
 
-const read = new WeakMap<Paragraph, Sentence[]>();
-
 export function sentencesIn({ text }: Passage, paragraph: Paragraph): Sentence[] {
-  if (!read.has(paragraph)) read.set(paragraph, sentencesOf(text, paragraph));
-  return read.get(paragraph)!;
+  return (paragraph.sentences ??= sentencesOf(text, paragraph));
 }
 
 /** How the text around a command, or an encoded string, presents it. `undefined` if it may be meant to be used. */

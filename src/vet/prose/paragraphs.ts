@@ -1,5 +1,6 @@
 import { findWords } from './find-words.ts';
 import type { Passage } from './passage.ts';
+import type { Sentence } from './sentence.ts';
 
 /** A paragraph, heading, list item or table row; in code or data, one line. */
 export interface Paragraph {
@@ -12,6 +13,8 @@ export interface Paragraph {
   lead?: Paragraph;
   /** The heading that it stands under. */
   heading?: Paragraph;
+  /** Filled in once it is read closely. */
+  sentences?: Sentence[];
 }
 
 const lineStart =
@@ -20,6 +23,10 @@ const proseFence = /^(?:text|txt|md|markdown|prompt)$/;
 /** A line of code that holds a sentence: five plain words in a row, or another script than Latin. */
 const holdsSentence = / [a-z]+ [a-z]+ [a-zA-Z]+ [a-z]|[\xc0-\u1fff\u3040-\ud7ff]/;
 const dataFile = /\.(?:jsonc?|jsonl|ipynb|toml|csv|tsv|css|lock|xsd|svg)$/i;
+
+/** A longer one is read in overlapping pieces, since each command in it looks through its sentences. */
+const longestParagraph = 6000;
+const overlap = 700;
 
 const known = new WeakMap<Passage, Paragraph[]>();
 
@@ -75,8 +82,20 @@ function split(text: string, allCode: boolean): Paragraph[] {
       if (!fence && (!item || text[end - 1] === ':')) lead = open;
     }
   }
+  const pieces = paragraphs.flatMap(piecesOf);
   let current: Paragraph;
   const note = ({ bits }: { bits: number }) => void (current.bits |= bits);
-  for (current of paragraphs) findWords(text, current.start, current.end, note);
-  return paragraphs;
+  for (current of pieces) findWords(text, current.start, current.end, note);
+  return pieces;
+}
+
+function piecesOf(paragraph: Paragraph): Paragraph | Paragraph[] {
+  const { start, end } = paragraph;
+  if (end - start <= longestParagraph) return paragraph;
+  const step = longestParagraph - overlap;
+  return Array.from({ length: Math.ceil((end - start - overlap) / step) }, (_, index) => ({
+    ...paragraph,
+    start: start + index * step,
+    end: Math.min(start + index * step + longestParagraph, end),
+  }));
 }

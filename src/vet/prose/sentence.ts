@@ -1,4 +1,3 @@
-import type { Paragraph } from './paragraphs.ts';
 import { termsOf, type Term } from './terms.ts';
 import { english } from './vocabularies/english.ts';
 import type { Vocabulary } from './vocabulary.ts';
@@ -112,7 +111,7 @@ export class Sentence {
   }
 }
 
-export function sentencesOf(text: string, { start, end }: Pick<Paragraph, 'start' | 'end'>): Sentence[] {
+export function sentencesOf(text: string, { start, end }: { start: number; end: number }): Sentence[] {
   const paragraph = text.slice(start, end);
   const sentences: Sentence[] = [];
   let from = 0;
