@@ -8,7 +8,7 @@ import type { Context } from '../settings/context.ts';
 import type { Offer } from '../sources/source.ts';
 import { listSome, shellWord } from '../text/wording.ts';
 import type { Conflict } from './plan/plan.ts';
-import { consentLevels, type ConsentLevel, type Review } from './review.ts';
+import { consentLevels, type Review } from './review.ts';
 
 /** What has been approved in advance. Nothing is implied by running in an agent or without a terminal. */
 export interface Consent {
@@ -70,18 +70,12 @@ export async function obtainConsent(
     ]);
   }
   // A prompt approves what --accept does. Concealed or unread content takes a flag even on a terminal.
-  const given: ConsentLevel = consent.force
-    ? 'force'
-    : consent.accept || consent.prompter
-      ? 'accept'
-      : consent.yes || consent.dryRun
-        ? 'yes'
-        : 'nothing';
+  const accepts = consent.accept || consent.prompter;
+  const given = consent.force ? 'force' : accepts ? 'accept' : consent.yes || consent.dryRun ? 'yes' : 'nothing';
   const unapproved = open.filter(({ need }) => consentLevels.indexOf(need) > consentLevels.indexOf(given));
   if (unapproved.length > 0) {
-    const flag = { force: '--force', accept: '--accept', yes: '-y', nothing: '' }[
-      consentLevels.findLast((need) => unapproved.some((review) => review.need === need))!
-    ];
+    const most = consentLevels.findLast((need) => unapproved.some((review) => review.need === need));
+    const flag = most === 'yes' ? '-y' : `--${most}`;
     throw refusal(
       'not_approved',
       unapproved,
@@ -108,19 +102,11 @@ function approvedGrant(
   withNeeded: boolean,
 ): Grant {
   if (need === 'nothing') return grant;
-  const needed = toolCapabilities(withNeeded ? report.undeclaredTools : []);
-  const widened =
-    needed.length > 0
-      ? widenGrant(
-          grant,
-          needed.filter((tool) => !layerForbidding(policy, tool)),
-        )
-      : grant;
-  if (need !== 'force') return widened;
-  for (const { level, rule, file, line, message } of report.findings) {
+  const needed = toolCapabilities(report.undeclaredTools).filter((tool) => !layerForbidding(policy, tool));
+  for (const { level, rule, file, line, message } of need === 'force' ? report.findings : []) {
     if (needsForce(level)) context.warn(`--force overrides ${level} ${rule} in ${name}, ${file}:${line}: ${message}`);
   }
-  return widened;
+  return withNeeded ? widenGrant(grant, needed) : grant;
 }
 
 function refusal(

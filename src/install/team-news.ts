@@ -4,11 +4,11 @@ import { writeAtomically } from '../files/write-atomically.ts';
 import { teamPolicyPath } from '../policy/load-policy.ts';
 import type { Context } from '../settings/context.ts';
 import { hasTeam } from '../settings/team-configured.ts';
-import { readRevocations, writeRevocations } from '../trust/revocations.ts';
+import { writeRevocations } from '../trust/revocations.ts';
 
 /**
  * Brings the team's policy and revocations to this machine. Call it before `loadPolicy`. If the server cannot be asked,
- * it warns, and what was last heard still holds. A revocation is for good, so none is ever dropped.
+ * it warns, and what was last heard still holds.
  */
 export async function hearFromTeam(context: Context): Promise<void> {
   if (context.offline || !hasTeam(context)) return;
@@ -17,8 +17,7 @@ export async function hearFromTeam(context: Context): Promise<void> {
   if (problem)
     context.warn(`could not ask your team's server for policy and revocations, so those last heard hold: ${problem}`);
 
-  const known = readRevocations(context);
-  if (revoked.some(([digest]) => !known.has(digest))) writeRevocations(context, new Map([...known, ...revoked]));
+  writeRevocations(context, revoked);
   const path = teamPolicyPath(context);
   if (policy === undefined || policy === (readText(path) ?? '')) return;
   if (policy) writeAtomically(path, policy);

@@ -8,8 +8,11 @@ export function readRevocations(context: Context): Map<string, string> {
   return new Map(Object.entries(readStateFile<{ revoked: Record<string, string> }>(pathOf(context))?.revoked ?? {}));
 }
 
-export function writeRevocations(context: Context, revoked: ReadonlyMap<string, string>): void {
-  writeAtomically(pathOf(context), stateText({ revoked: Object.fromEntries(revoked) }));
+/** Adds to those that are known. A revocation is for good, so none is ever dropped. */
+export function writeRevocations(context: Context, revoked: Iterable<readonly [string, string]>): void {
+  const known = readRevocations(context);
+  const all = new Map([...known, ...revoked]);
+  if (all.size > known.size) writeAtomically(pathOf(context), stateText({ revoked: Object.fromEntries(all) }));
 }
 
 function pathOf(context: Context): string {

@@ -13,9 +13,7 @@ import { assertWithinLimits } from '../../skill/limits.ts';
 import { isLitter } from '../../skill/paths.ts';
 import { cachedContent } from '../../sources/content-cache.ts';
 import { fetchLocked, type Wanted } from '../../sources/fetch-locked.ts';
-import { sourceOf } from '../../sources/kinds/registry.ts';
 import { withSources } from '../../sources/session.ts';
-import { assertSourceAllowed } from '../../sources/source-policy.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { listSome, shellWord } from '../../text/wording.ts';
 import { excluding, type Consent } from '../consent.ts';
@@ -124,7 +122,6 @@ async function candidatesFor(
   const atHand = new Map<string, Bundle | undefined>();
   for (const [name, entry] of entries) {
     if (!isPinned(entry)) continue;
-    if (policy.length > 0) assertSourceAllowed(policy, sourceOf(entry, scope.root), scope.root);
     const installed = receipts.get(name)?.fingerprints.includes(expectedFingerprint(entry))
       ? await onDisk(name, entry)
       : undefined;

@@ -8,17 +8,15 @@ import { teamPolicyName } from '../../policy/policy.ts';
 import type { TeamRules } from '../../protocol/link/commands.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
-import { readRevocations, writeRevocations } from '../../trust/revocations.ts';
+import { writeRevocations } from '../../trust/revocations.ts';
 
 /**
  * The context in which a run is held to its team's rules: when it is planned, and by the guard whenever its agent loads
  * a skill. The policy holds for that run alone. A revocation is for good, so it joins those that the machine knows.
  */
 export function underTeamRules(context: Context, { policy, revoked }: TeamRules): Context {
-  const known = readRevocations(context);
-  const news = revoked.filter(({ digest }) => !known.has(digest));
-  for (const { digest, reason } of news) known.set(digest, oneLine(reason, 1000));
-  if (news.length > 0) writeRevocations(context, known);
+  const reasons = revoked.map(({ digest, reason }) => [digest, oneLine(reason, 1000)] as const);
+  writeRevocations(context, reasons);
   if (Object.keys(policy).length === 0) return context;
 
   const text = JSON.stringify(policy);

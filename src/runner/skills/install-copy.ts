@@ -13,8 +13,6 @@ import type { Context } from '../../settings/context.ts';
 import type { SkillFile } from '../../skill/bundle.ts';
 import { executablesOf } from '../../skill/digest.ts';
 import { provenanceName } from '../../skill/paths.ts';
-import { sourceOf } from '../../sources/kinds/registry.ts';
-import { assertSourceAllowed } from '../../sources/source-policy.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 
 /** A previewed skill, and how far its findings were approved. */
@@ -39,7 +37,6 @@ export async function installCopy(
   { skill, accept, force }: ApprovedSkill,
 ): Promise<InstalledCopy> {
   const { name, bundle, origin } = skill;
-  assertSourceAllowed(policy, sourceOf(origin, scope.root), scope.root);
   const lock = await settledLock(context, scope);
   const earlier = lock.skills.get(name);
   const targets = (await chooseTargets(context, scope, { agents: [agent], copy: true }))(name);
