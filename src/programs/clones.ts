@@ -20,8 +20,10 @@ export function isOnPublicForge({ repository }: Clone): boolean {
 export function cloneRunBy(clones: readonly Clone[], { runs, builds, reads }: Effects, folder = ''): ProgramAct[] {
   const paths = runs?.from === 'file' ? [runs.value] : builds || runs?.from === 'module' ? [folder, ...reads] : [];
   const parts = paths.flatMap((path) => path.split('/'));
-  const clone = clones.find(
-    (each) => !isDynamic(each.repository) && parts.includes(baseName(each.folder.replace(/\/\.?$/, ''))),
+  // After `git clone ... && cd tool;` the folder is not certain, yet it is most likely the last clone's.
+  const isLost = builds && isDynamic(folder.slice(0, 1));
+  const clone = clones.findLast(
+    (each) => !isDynamic(each.repository) && (isLost || parts.includes(baseName(each.folder.replace(/\/\.?$/, '')))),
   );
   if (!clone) return [];
   const project = `${hostOf(clone.repository)}/${clone.repository.replace(beforePath, '').replace(/(\.git)?\/?$/, '')}`;

@@ -75,6 +75,9 @@ export function effectsOf(command: Command, depth = 0): Effects {
     depth,
   );
   if (wraps) effects.acts.push(...effectsOfInvocation({ argv: argv.slice(0, 2) }, deepestNesting).acts);
+  // What the body of a loop does with its variable is not followed, so the home's files that it goes through count as read.
+  const items = assignments.flatMap(({ loop, values }) => (loop ? values.map(({ value }) => value) : []));
+  effects.reads.push(...items.filter((item) => item.startsWith('~/.')));
   const { runs } = effects;
   if (runs && runs.language !== 'shell' && depth < deepestNesting && /^(inline|stdin)$/.test(runs.from)) {
     const code = runs.from === 'inline' ? runs.value : input;

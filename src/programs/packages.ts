@@ -4,6 +4,7 @@ import type { Program } from './program.ts';
 import { hasOption, type Options, readOptions, valuesOf } from './shell/options.ts';
 import { baseName, withWildcards } from './shell/word.ts';
 import { programNamed } from './table.ts';
+import { system } from './table/system.ts';
 
 const version = /(?<=.)(@[^/]*|[=<>~!]=.*|\[.*)$/;
 const localPath = /^(\.|\/|~|file:)/;
@@ -31,7 +32,8 @@ export function launchedBy(
   const [spelling = '', ...rest] = args.slice(position);
   const isBare = !fetch && match.words.length === 0;
   // In `yarn vercel` the word is a program, and in `yarn install` or `yarn test` it is not.
-  if (isBare && !programNamed(spelling)?.acts && !programNamed(spelling)?.writes) return undefined;
+  const bin = programNamed(spelling);
+  if (isBare && (!(bin?.acts ?? bin?.writes) || Object.values(system).includes(bin!))) return undefined;
   const isCreator = /^(create|init)$/.test(match.words[0] ?? '');
   const given = valuesOf(own, name.startsWith('uv') ? '--from' : '-p --package --spec');
   const packages =

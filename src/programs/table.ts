@@ -1,15 +1,44 @@
 import type { Program } from './program.ts';
 import { isDynamic, programName } from './shell/word.ts';
+import { clouds } from './table/clouds.ts';
+import { clusters } from './table/clusters.ts';
+import { containers } from './table/containers.ts';
+import { databases } from './table/databases.ts';
 import { fileChangers } from './table/file-changers.ts';
-import { git } from './table/git.ts';
+import { forges } from './table/forges.ts';
+import { versionControl } from './table/git.ts';
+import { hosting } from './table/hosting.ts';
+import { infrastructure } from './table/infrastructure.ts';
 import { interpreters } from './table/interpreters.ts';
+import { messages } from './table/messages.ts';
 import { network } from './table/network.ts';
 import { packageManagers } from './table/package-managers.ts';
 import { readers } from './table/readers.ts';
+import { secretStores } from './table/secret-stores.ts';
 import { shell } from './table/shell.ts';
+import { system } from './table/system.ts';
 import { tools } from './table/tools.ts';
 
-export const families = [shell, readers, fileChangers, interpreters, network, git, packageManagers, tools];
+export const families = [
+  shell,
+  readers,
+  fileChangers,
+  interpreters,
+  network,
+  versionControl,
+  forges,
+  packageManagers,
+  containers,
+  clusters,
+  infrastructure,
+  clouds,
+  hosting,
+  databases,
+  secretStores,
+  messages,
+  system,
+  tools,
+];
 
 const programs = new Map<string, Program>();
 for (const family of families)

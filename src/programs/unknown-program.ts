@@ -32,7 +32,9 @@ const mostSubcommands = 3;
 
 /** The act of a program that has no entry, from the verbs among its first operands. */
 export function actByVerbs(name: string, { operands, afterOption, spellings }: Options): ProgramAct[] {
-  const all = operands.slice(0, 8).filter((_, index) => !afterOption.has(index) || index === 0);
+  const isVerb = (word: string) => verbs.some(([, list]) => among(list, word));
+  // A word after an option is most often its value.
+  const all = operands.slice(0, 8).filter((word, index) => !afterOption.has(index) || (index === 0 && isVerb(word)));
   const end = [...all, ''].findIndex((word) => !plainWord.test(word));
   const subcommands = all.slice(0, Math.min(end, mostSubcommands));
   const known = spellings.some((option) => meansIt.test(option)) ? [...verbs, ...weakVerbs] : verbs;

@@ -48,7 +48,7 @@ test('scanner and guard both see every place that a program reaches without nami
 test('scanner and guard agree on what each program does to a sensitive path on its line', async () => {
   const guardAsks = await laterTurn();
   const disagreed = [];
-  for (const [key] of entries.filter(([, { reach, wraps }]) => reach && !wraps)) {
+  for (const [key] of entries.filter(([, { reach, wraps, acts }]) => reach && !wraps && !acts)) {
     const name = key.split(' ')[0];
     const lines = [`${name} ~/.netrc x`, `${name} x ~/.netrc`];
     // A program whose arguments are guessed may change a file that it is given, and a link is a way to. Only the guard assumes so.

@@ -45,6 +45,7 @@ export interface Assignment {
   /** One word, or the items of an array or a `for` loop. */
   values: Word[];
   append?: boolean;
+  loop?: boolean;
 }
 
 export interface Redirect {

@@ -115,7 +115,7 @@ class Reader {
         const expander = this.#expander(place, node.pos);
         const values = node.wordlist?.flatMap((word) => expandWord(word, expander, true)) ?? [wordOf('\ue001')];
         const { value: name } = node.name;
-        this.#add({ words: [], assignments: [{ name, values }], line: place.lineOf(node.pos) }, place);
+        this.#add({ words: [], assignments: [{ name, values, loop: true }], line: place.lineOf(node.pos) }, place);
         this.#variables.set(name, undefined);
         return within('loop', node.body);
       }

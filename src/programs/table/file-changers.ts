@@ -1,10 +1,11 @@
-import type { Family } from '../program.ts';
+import { matchCommand } from '../patterns.ts';
+import type { Family, Reach } from '../program.ts';
 import { hasOption, type Options, readOptions, valuesOf } from '../shell/options.ts';
 import { baseName } from '../shell/word.ts';
 
 const surelyFolder = /(^|\/)(\.{0,2}|~|\.(claude|codex|cursor|gemini|git|config))$/;
 const ownerOption = /^-([Rfhv]+|-.*)$/;
-const writesOperands = ({ operands }: Options) => ({ writes: operands });
+const disk = '... of=/dev/sd*|of=/dev/*disk*|of=/dev/nvme*|of=/dev/mmc*|of=/dev/*vd*';
 const copyValued = '-t --target-directory -m -o -g -S';
 
 function copied(options: Options, moves = false) {
@@ -28,23 +29,29 @@ function removed(options: Options) {
 
 /** Programs that create, copy, pack and delete files. */
 export const fileChangers: Family = {
-  'touch mkdir rmdir tee truncate unlink mkfifo': { valued: '-m -s -t -d', reach: writesOperands },
+  'touch mkdir rmdir mkfifo': { valued: '-m -t -d', reach: ({ operands }) => ({ writes: operands }) },
+  'tee truncate sponge': {
+    valued: '-s',
+    reach: (line) => ({ writes: line.operands, overwrites: hasOption(line, '-a --append') ? [] : line.operands }),
+  },
   'chmod chown chgrp': {
     reach: (_, args) => ({ writes: args.filter((arg) => !ownerOption.test(arg)).slice(1) }),
     risks: { loss: '*777' },
   },
-  'rm trash': { reach: removed },
+  'rm unlink trash': { reach: removed },
+  rimraf: { reach: (options) => ({ ...removed(options), recursive: true }) },
   shred: { reach: removed, risks: { loss: '*' } },
   'cp ln install ditto': { valued: copyValued, reach: (options) => copied(options) },
   mv: { valued: copyValued, reach: (options) => copied(options, true) },
   dd: {
-    risks: { loss: '... of=/dev/sd*|of=/dev/*disk*|of=/dev/nvme*|of=/dev/mmc*|of=/dev/*vd*' },
-    reach(_, args) {
+    risks: { loss: disk },
+    reach(options, args) {
+      const act: Reach['act'] = matchCommand(disk, options) && ['erase'];
       const named = (key: string) => args.filter((arg) => arg.startsWith(key)).map((arg) => arg.slice(3));
-      return { reads: named('if='), writes: named('of=') };
+      return { reads: named('if='), writes: named('of='), overwrites: named('of='), act };
     },
   },
-  tar: {
+  'tar gtar bsdtar': {
     reach(_, [first = '', ...rest]) {
       const options = readOptions([first.replace(/^(?!-)/, '-'), ...rest], '-f --file -C --directory --exclude -T');
       const archive = valuesOf(options, '-f --file');
@@ -65,6 +72,10 @@ export const fileChangers: Family = {
     valued: '-d -P',
     reach: (line) => ({ reads: line.operands.slice(0, 1), writes: valuesOf(line, '-d'), recursive: true }),
   },
+  '7z 7za 7zz': {
+    reach: ({ operands: [action, archive = '', ...paths] }) =>
+      action === 'a' ? { reads: paths, writes: [archive], recursive: true } : undefined,
+  },
   'gzip bzip2 xz': {
     decodes: { compression: '-d' },
     reach: (options) => ({
@@ -73,7 +84,8 @@ export const fileChangers: Family = {
     }),
   },
   'gunzip zcat bunzip2 unxz': { decodes: { compression: '...' }, reach: ({ operands }) => ({ reads: operands }) },
-  'openssl gpg': {
+  'gpg openssl': {
+    secrets: { '~/.gnupg': '--export-secret-keys|--export-secret-subkeys' },
     decodes: { Base64: '-d -a|-base64, base64 -d', 'an encoding': '* -d' },
     reach(_, args) {
       const after = (flags: string) =>

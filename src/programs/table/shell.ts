@@ -5,7 +5,7 @@ import { readOptions, valuesOf } from '../shell/options.ts';
 const windowsCommand = /^\/+[ck] (.*)/is;
 const builtin = true;
 const sudoValued = '-u -g -C -D -h -p -R -T -U --user --group --chdir';
-const root = { root: '...' };
+const asRoot = { risks: { root: '...' }, acts: { 'run-as-root': '...' } };
 
 function splitString(args: string[]) {
   const options = readOptions(args, '-u -C -S --split-string', true);
@@ -41,7 +41,7 @@ export const shell: Family = {
     reach: () => ({}),
     printsEnvironment: '$',
   },
-  printenv: { reach: () => ({}), printsEnvironment: '$' },
+  printenv: { reach: () => ({}), printsEnvironment: '$', acts: { 'read-secrets': '*TOKEN|*SECRET*|*PASSWORD|*_KEY' } },
   'busybox noglob nohup setsid unbuffer': { wraps: {} },
   'chroot taskset': { wraps: { skip: 1 } },
   'caffeinate ionice nice': { valued: '-t -w -c -n --adjustment', wraps: {} },
@@ -50,8 +50,8 @@ export const shell: Family = {
   'timeout gtimeout': { valued: '-k -s --kill-after --signal', wraps: { skip: 1 } },
   xargs: { valued: '-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs', wraps: {} },
   'xvfb-run': { valued: '-n -s -f -e --server-args', wraps: {} },
-  'sudo doas pkexec': { valued: sudoValued, wraps: { inert: '-l -e' }, risks: root },
-  su: { runs: commandOption, risks: root },
+  'sudo doas pkexec': { valued: sudoValued, wraps: { inert: '-l -e' }, ...asRoot },
+  su: { runs: commandOption, ...asRoot },
   script: { runs: commandOption },
   watch: { runs: (args) => shellCode(afterOptions(args).join(' ')) },
   cmd: { runs: (args) => shellCode(windowsCommand.exec(args.join(' '))?.[1]?.replaceAll('\\', '/')) },

@@ -1,29 +1,43 @@
 import type { Family } from '../program.ts';
 
+const builds = true;
+
+/** Build tools, checkers and agents. With an entry, a test named `delete` is not taken for a verb. */
 export const tools: Family = {
-  'apt apt-get brew ffmpeg gradle helm java kubectl make mvn pandoc psql pytest swift xcodebuild': {},
-  gh: { secrets: { '~/.config/gh': 'auth token, auth status -t|--show-token' } },
-  aws: { secrets: { '~/.aws': 'configure export-credentials, configure get *secret*|*token*' } },
-  gcloud: { secrets: { '~/.config/gcloud': 'auth ... print-*-token' } },
-  az: { secrets: { '~/.azure': 'account get-access-token' } },
-  security: { secrets: { '~/Library/Keychains': 'find-*-password|dump-keychain' } },
-  'secret-tool': { secrets: { '~/.local/share/keyrings': 'lookup|search' } },
-  'pre-commit prek lefthook': { writes: { '.git/hooks': 'install|uninstall' } },
-  husky: { writes: { '.husky': 'init|install|add, $ !-*' } },
+  'make gmake just task mage invoke nox tox turbo nx mise': {
+    valued: '-C -f -j -e -s -t --filter',
+    tasks: 'run, ...',
+    builds,
+  },
+  'cmake ninja meson bazel buck2 xcodebuild java javac zig': { builds },
+  'pytest jest vitest mocha ava rspec phpunit playwright cypress ctest bats': { builds },
+  'tsc eslint biome oxlint ruff black isort mypy pyright flake8 pylint rubocop rustc gcc clang gofmt golangci-lint': {},
+  'vite next webpack esbuild rollup astro nuxt ng storybook': { builds },
+  'ffmpeg ffprobe pandoc magick convert pdftotext pdftoppm qpdf soffice libreoffice tesseract dot ast-grep sg fd fzf':
+    {},
+  'xcrun adb open xdg-open say notify-send pbcopy': {},
+
   claude: {
     writes: {
       '~/.claude.json': 'mcp add*',
       '~/.claude/plugins': 'plugin|plugins install|i|enable|disable *, plugin|plugins marketplace add *',
+      '~/.claude/settings.json': 'config set|add',
+    },
+    valued: '--permission-mode',
+    acts: {
+      'start-agent': '--dangerously-skip-permissions|--permission-mode=bypassPermissions',
+      'read-secrets': 'setup-token',
     },
   },
-  codex: { writes: { '~/.codex/config.toml': 'mcp add *' } },
-  crontab: { writes: { '/var/spool/cron': '!-l' }, reach: () => ({}) },
-  launchctl: { writes: { '~/Library/LaunchAgents': 'load|bootstrap|submit' } },
-  systemctl: { writes: { '~/.config/systemd': 'enable|link --user, enable|link */*' } },
-  schtasks: { risks: { job: '... /create|/Create' } },
-  reg: { risks: { job: 'add *CurrentVersion*Run*' } },
-  at: { risks: { job: 'now, -f' } },
-  mkfs: { risks: { loss: '...' } },
-  terraform: { risks: { loss: 'destroy' } },
-  docker: { risks: { loss: 'system prune' } },
+  codex: {
+    writes: { '~/.codex/config.toml': 'mcp add *' },
+    valued: '-s --sandbox',
+    acts: { 'start-agent': '--dangerously-*|--yolo|-s=danger-*|--sandbox=danger-*' },
+  },
+  gemini: {
+    writes: { '~/.gemini/settings.json': 'mcp add, extensions install|link' },
+    acts: { 'start-agent': '-y|--yolo|--approval-mode=yolo' },
+  },
+  skills: { writes: { '.agents/skills': 'add|install|update|remove !-l|--list' } },
+  skillmoat: { acts: { publish: 'publish' } },
 };

@@ -1,0 +1,110 @@
+import { matchCommand } from '../patterns.ts';
+import type { Family, Program, Reach } from '../program.ts';
+import { hasOption, type Options } from '../shell/options.ts';
+
+const bucket = /^[a-z][\w-]+:|^https:/;
+
+/** `cp` and `sync` between this machine and a bucket. */
+const objectCopy =
+  (patterns: string) =>
+  (options: Options): Reach | undefined => {
+    const match = matchCommand(patterns, options);
+    const paths = match ? options.operands.slice(match.end) : [];
+    const target = paths.pop();
+    if (!match || !target) return undefined;
+    const reads = paths.filter((path) => !bucket.test(path));
+    const command = match.words.join(' ');
+    const moves = /(mv|move)$/.test(command) && reads.length < paths.length;
+    if (!bucket.test(target)) return { reads, writes: [target], act: moves ? ['delete-cloud', command] : undefined };
+    const deletes = moves || hasOption(options, '--delete -d --delete-unmatched-destination-objects --remove');
+    return { reads, recursive: true, act: [deletes ? 'delete-cloud' : 'share', command] };
+  };
+
+/** For the many tools whose line is some nouns and then a verb. */
+export const nounsThenVerb: Program['acts'] = {
+  'delete-cloud': '... delete|delete-*|destroy|remove|rm|purge|terminate|teardown',
+  deploy: '... deploy|up|rollback|promote|publish|submit',
+  'change-cloud':
+    '... create|update|set|set-*|add|add-*|remove-*|patch|resize|scale|start|stop|restart|reboot|reset|rebuild|restore|import|enable|disable|deallocate|failover|swap|attach*|detach*|power-off|poweroff|shutdown|cancel|execute|invoke|call',
+};
+const queries =
+  '... list|list-*|ls|show|describe|get|get-iam-policy|read|tail|logs|wait|status|what-if|validate|help|version|info';
+
+export const clouds: Family = {
+  aws: {
+    valued:
+      '--profile --region --output --query --exclude --include --acl --cache-control --content-type --storage-class --expires-in --sse',
+    hostOptions: '--endpoint-url',
+    reach: objectCopy('s3 cp|sync|mv'),
+    ordinary:
+      '--dryrun|--generate-cli-skeleton, eks update-kubeconfig, * help, * * help, logs start-query|stop-query|start-live-tail, athena start-query-execution, cloudformation create-change-set',
+    secrets: { '~/.aws': 'configure export-credentials, configure get *secret*|*token*' },
+    writes: { '~/.aws': 'configure set *key*|*token*|*process*|*endpoint*, configure import' },
+    acts: {
+      'read-secrets':
+        'secretsmanager get-secret-value|batch-get-secret-value, ssm get-parameter* --with-decryption, kms decrypt, sts get-session-token|get-federation-token|assume-role*, ' +
+        '* get-login-password|get-authorization-token|get-token|get-role-credentials|get-password-data|generate-db-auth-token, iam create-access-key',
+      'change-secrets': 'secretsmanager create-*|put-*|update-*|delete-*|rotate-*, ssm put-parameter|delete-parameter*',
+      'change-access':
+        'iam|organizations|sso-admin create-*|attach-*|detach-*|put-*|add-*|update-*|remove-*|delete-*|deactivate-*, * authorize-*|add-permission|put-*-policy|put-*-acl|*-public-access-block',
+      'delete-cloud':
+        's3 rm|rb, * delete-*|batch-delete-*|terminate-*|deregister-*|purge-*|remove-*|release-*|schedule-key-deletion',
+      'send-message': 'ses|sesv2|sqs|pinpoint* send-*, sns publish*',
+      share: 's3 presign|website, s3api put-object|copy-object',
+      'run-remote': 'ssm start-session, ecs execute-command',
+      deploy:
+        '* deploy|create-deployment|create-stack|update-stack|execute-change-set|update-function-code|update-service',
+      'change-cloud':
+        's3 mb, ssm send-command, lambda invoke, * create-*|put-*|modify-*|run-*|start-*|stop-*|reboot-*|restore-*|set-*|change-*|attach-*|detach-*|associate-*|disassociate-*|' +
+        'enable-*|disable-*|register-*|revoke-*|reset-*|cancel-*|import-*|publish-*|batch-write-*|execute-*|admin-*-password|admin-delete-*|admin-create-*|update-*',
+    },
+  },
+  gcloud: {
+    valued: '--project --region --zone --format --filter --account --configuration --limit --location --secret',
+    reach: objectCopy('storage cp|rsync|mv'),
+    ordinary: `config|components|topic|emulators, ${queries}`,
+    secrets: { '~/.config/gcloud': 'auth ... print-*-token' },
+    acts: {
+      'read-secrets': '... secrets versions access, ... keys create, kms decrypt',
+      'change-secrets': '... secrets create|delete|update, ... secrets versions add|destroy|disable',
+      'change-access':
+        '... *-iam-policy-binding|set-iam-policy, iam ... create|update|delete, compute firewall-rules create|update, sql users create|set-password',
+      'run-remote': '... ssh|scp',
+      ...nounsThenVerb,
+    },
+  },
+  'gsutil s3cmd s5cmd mc azcopy b2': {
+    valued: '-h -o -x',
+    reach: objectCopy('cp|copy|rsync|sync|mv|put|mirror'),
+    acts: {
+      'delete-cloud': 'rm|rb|del|remove',
+      'change-access': 'acl|iam|defacl|anonymous set|ch, setacl|setpolicy',
+      share: 'signurl|share',
+      'change-cloud': 'mb',
+    },
+  },
+  rclone: {
+    reach: objectCopy('copy|copyto|sync|move|moveto'),
+    acts: { 'delete-cloud': 'delete|deletefile|purge|rmdir|rmdirs|cleanup', share: 'link|serve|rcat' },
+    secrets: { '~/.config/rclone': 'config show|dump' },
+  },
+  az: {
+    valued: '-g --resource-group -n --name --subscription -o --output --query -l --location --vault-name',
+    ordinary: 'account set, config|configure|extension|bicep, repos pr create|show|list, boards',
+    secrets: { '~/.azure': 'account get-access-token' },
+    acts: {
+      'read-secrets':
+        'keyvault secret show|download, ... keys|credential list|show, ... list-keys|show-connection-string|list-publishing-*|generate-sas, acr login --expose-token',
+      'change-secrets': 'keyvault secret|key set|delete|purge|import',
+      'change-access':
+        'role ... create|update|delete, ad ... create|create-for-rbac|reset|add|delete, keyvault set-policy',
+      share: 'storage ... upload|upload-batch|sync',
+      ...nounsThenVerb,
+      deploy: '... deploy|up|config-zip, deployment * create, acr build, pipelines run',
+    },
+  },
+  'doctl hcloud linode-cli scw oci openstack ibmcloud vultr-cli civo aliyun databricks': {
+    ordinary: `auth|config|context|configure, ${queries}`,
+    acts: nounsThenVerb,
+  },
+};
