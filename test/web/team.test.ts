@@ -44,10 +44,13 @@ test("the policy's form keeps what it has no field for, and an empty allow-list 
   const page = await site.visit('/policy', lead);
   await fillIn(page, {
     'Allowed sources': ' acme/*\n\n  ./skills/* \n',
+    'Approved folders': 'skills',
     'Most files': '500',
     'Cost without approval, in US dollars': '0',
   });
   await page.getByLabel('Require pins').uncheck();
+  for (const label of ['Require approval in a lock', 'Strict tool lists', 'Confirm every script'])
+    await page.getByLabel(label).check();
   await link(page, 'JSON').click();
   await link(page, 'Form').click();
   await button(page, 'Save policy').click();
@@ -58,6 +61,10 @@ test("the policy's form keeps what it has no field for, and an empty allow-list 
     allowedHosts: [],
     allowedSources: ['acme/*', './skills/*'],
     limits: { files: 500 },
+    requireApproved: true,
+    approvedPaths: ['skills'],
+    strictTools: true,
+    confirmScripts: true,
     autoApproveCostUsd: 0,
   });
 });
