@@ -1,5 +1,5 @@
-import { readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { claudeCode } from '../agents/claude-code/adapter.ts';
 import {
   bridgeFolder,
@@ -11,9 +11,9 @@ import {
 } from '../agents/claude-code/bridge-status.ts';
 import { warnIfIgnored } from '../agents/claude-code/settings.ts';
 import { agentHome } from '../agents/folders.ts';
-import { SkillmoatError, usageError } from '../error.ts';
+import { SkillmoatError, unless, usageError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
-import { readFolder, readText } from '../files/read.ts';
+import { isInside, readFolder, readText } from '../files/read.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import { installRuntime } from '../guard/setup/runtime.ts';
 import { packagePath } from '../package.ts';
@@ -48,6 +48,9 @@ export async function bridgeOn(
   if (dryRun) return bridgeStatus(context);
 
   await alone(context, async () => {
+    const copy = (await installRuntime(context, programHome(context))).folder;
+    const firstMade = mkdirSync(dirname(folder), { recursive: true });
+    if (firstMade) writeAtomically(madeNote(context), firstMade);
     await editOwnSettings(context, Object.keys(options).length > 0, (settings) => {
       removeEntry(settings, 'enabledPlugins');
       if (Object.keys(options).length === 0) return;
@@ -58,7 +61,6 @@ export async function bridgeOn(
         [bridgePluginId]: { ...own, options: { ...mappingOf(own.options), ...options } },
       };
     });
-    const copy = (await installRuntime(context, programHome(context))).folder;
     const listings = join(programHome(context), 'listings');
     rmSync(listings, { recursive: true, force: true });
     const program = { node: process.execPath, entry: join(copy, 'dist/bridge.cjs'), listings };
@@ -68,17 +70,20 @@ export async function bridgeOn(
   return bridgeStatus(context);
 }
 
-/** Removes the bridge, its copy of Skillmoat and its options. */
+/** Removes the bridge, its copy of Skillmoat, its options and the folders that were made only for it. */
 export async function bridgeOff(context: Context, { dryRun }: { dryRun?: boolean } = {}): Promise<BridgeStatus> {
   const folder = ownFolder(context);
   if (dryRun) return bridgeStatus(context);
   await alone(context, async () => {
+    const firstMade = readText(madeNote(context));
     for (const path of [join(folder, '.claude-plugin'), folder, programHome(context)])
       rmSync(path, { recursive: true, force: true });
     await editOwnSettings(context, false, (settings) => {
       removeEntry(settings, 'enabledPlugins');
       removeEntry(settings, 'pluginConfigs');
     });
+    for (let above = dirname(folder); firstMade && isInside(firstMade, above); above = dirname(above))
+      unless(['ENOENT', 'ENOTEMPTY', 'EEXIST', 'ENOTDIR'], () => rmdirSync(above));
   });
   return bridgeStatus(context);
 }
@@ -91,10 +96,17 @@ function alone(context: Context, change: () => Promise<void>): Promise<void> {
 
 const programHome = (context: Context) => join(context.folders.data, 'bridge');
 
+/** Names the topmost of the folders that were made to hold the bridge. */
+const madeNote = (context: Context) => join(programHome(context), 'made-folder');
+
 function ownFolder(context: Context): string {
   const folder = bridgeFolder(context);
-  const ours = ['.claude-plugin', 'hooks', 'program.json', 'tsconfig.json', '.DS_Store'];
-  if (readFolder(folder).some(({ name }) => !ours.some((own) => name.startsWith(own)))) {
+  // Claude Code writes the types and the `tsconfig.json`, and a draft that a crash left starts with its file's name.
+  const ours = [...modFiles, '.claude-plugin/types', '.claude-plugin/.gitignore', 'program.json', 'tsconfig.json'];
+  const paths = readFolder(folder).flatMap((entry) =>
+    entry.isDirectory() ? readFolder(join(folder, entry.name)).map(({ name }) => `${entry.name}/${name}`) : entry.name,
+  );
+  if (paths.some((path) => !path.endsWith('.DS_Store') && !ours.some((own) => path.startsWith(own)))) {
     throw new SkillmoatError('folder_in_use', `${folder} holds files that are not the bridge's`, {
       hint: 'move them, then try again',
     });

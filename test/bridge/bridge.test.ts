@@ -234,8 +234,29 @@ describe('in a headless Claude Code', () => {
     expect((await runClaude(project, '/greet')).seen).toContain('BODY OF greet');
 
     await succeeds(project.run('bridge', 'off'));
-    expect(home.tree('.claude/skills')).toEqual({});
+    expect(home.has('.claude/skills')).toBe(false);
     expect((await runClaude(project, '/greet')).seen).not.toContain('BODY OF greet');
+  });
+
+  test('off takes away the folders that on made, and nothing of the user', async () => {
+    const { project, home } = scratch();
+    const switchBoth = async () => {
+      await succeeds(project.run('bridge', 'on', '--set', 'injectCatalog=false'));
+      await succeeds(project.run('bridge', 'off'));
+    };
+    await switchBoth();
+    expect(home.has('.claude')).toBe(false);
+    home.folder('.claude');
+    await switchBoth();
+    expect([home.has('.claude'), home.has('.claude/skills')]).toEqual([true, false]);
+    home.folder('.claude/skills');
+    await switchBoth();
+    expect(home.has('.claude/skills')).toBe(true);
+
+    await succeeds(project.run('bridge', 'on'));
+    home.write({ '.claude/skills/skillmoat-bridge/hooks/mine.js': 'mine' });
+    expect((await project.run('bridge', 'off')).stderr).toContain("holds files that are not the bridge's");
+    expect(home.has('.claude/skills/skillmoat-bridge/hooks/mine.js')).toBe(true);
   });
 });
 
