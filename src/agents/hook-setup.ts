@@ -42,3 +42,10 @@ export interface RunHooks {
   /** To be written before the agent starts, and deleted when the run ends. */
   file?: { path: string; text: string };
 }
+
+/** What the agent shows when something that the hook needs is gone. Skillmoat itself may be gone too, hence `npx`. */
+export function cannotStart(missing: string, managed: boolean): string {
+  const command = (word: string) =>
+    `${managed ? 'sudo ' : ''}npx skillmoat guard ${word}${managed ? ' --managed' : ''}`;
+  return `The Skillmoat guard refuses everything because ${missing} is missing. In a terminal, run "${command('on')}" to repair it, or "${command('off')}" to remove it.`;
+}

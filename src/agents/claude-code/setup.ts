@@ -24,10 +24,15 @@ const roles: HookRoles = {
 };
 
 export const claudeSetup: HookSetup = {
-  register: (context, { file }, launcher, dryRun) =>
-    editJson(context, file, (settings) => setOurHooks(file, settings, hookTable(claudeCode.id, roles, launcher)), {
-      dryRun,
-    }),
+  register: (context, { file, managed }, launcher, dryRun) =>
+    editJson(
+      context,
+      file,
+      (settings) => setOurHooks(file, settings, hookTable(claudeCode.id, roles, launcher, managed)),
+      {
+        dryRun,
+      },
+    ),
 
   async problems(context, place) {
     const settings = parseStrictly(readText(place.file));

@@ -8,6 +8,7 @@ import { pluginManifest } from '../formats/plugin.ts';
 
 const mostFolders = 20_000;
 const mostParents = 4;
+const psTimeoutMs = 10_000;
 const skippedFolder = /^(\.git|node_modules|\.venv)$/;
 const flagWithValue = /^(--[\w-]+)=(.*)/s;
 
@@ -62,7 +63,10 @@ function describeProcess(pid: number): [parent: number, words: string[]] {
     const parent = /^PPid:\s*(\d+)/m.exec(readText(`/proc/${pid}/status`) ?? '')?.[1];
     return [Number(parent), (readText(`/proc/${pid}/cmdline`) ?? '').split('\0')];
   }
-  const line = execFileSync('/bin/ps', ['-ww', '-o', 'ppid=,args=', '-p', String(pid)], { encoding: 'utf8' });
+  const line = execFileSync('/bin/ps', ['-ww', '-o', 'ppid=,args=', '-p', String(pid)], {
+    encoding: 'utf8',
+    timeout: psTimeoutMs,
+  });
   const [parent, ...words] = line.trim().split(/\s+/);
   return [Number(parent), words];
 }

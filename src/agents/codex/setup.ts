@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { unless } from '../../error.ts';
+import { findProgram } from '../../files/find-program.ts';
 import { readBytes, readText } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Change, Settings } from '../../settings/edit-file.ts';
@@ -8,24 +9,35 @@ import { editJson } from '../../settings/edit-json.ts';
 import { editToml, parseToml } from '../../settings/edit-toml.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { isRecord, mappingOf, parseStrictly } from '../../text/record.ts';
+import { holdsHooks } from '../folders.ts';
 import { damageIn, ignoredFile, setOurHooks } from '../formats/registration.ts';
 import type { GuardProblem, HookSetup } from '../hook-setup.ts';
+import { codex } from './adapter.ts';
 import { hooksForRun } from './guarded-run.ts';
 import { codexConfigPath, codexTable } from './settings.ts';
 import { codexHookRoles, codexHooks, isTrusted, recordTrust } from './trust.ts';
 
 /** The user's hooks are in a JSON file, and an administrator's in a TOML file. */
 export const codexSetup: HookSetup = {
-  register(context, { file, managed }, launcher, dryRun) {
+  async register(context, { file, managed }, launcher, dryRun) {
     const change: Change = (settings, { madeHere }) => {
-      setOurHooks(file, settings, codexHooks(launcher));
+      setOurHooks(file, settings, codexHooks(launcher, managed));
       if (!managed) return;
       // Without this, a trusted project could switch every hook off.
       const features = mappingOf(settings.features);
       if (launcher) settings.features = { ...features, hooks: true };
       else if (!settings.hooks && madeHere && Object.keys(features).join() === 'hooks') delete settings.features;
     };
-    return (managed ? editToml : editJson)(context, file, change, { dryRun });
+    if (managed) return editToml(context, file, change, { dryRun });
+    const wouldChange = await editJson(context, file, change, { dryRun: true });
+    // Codex would skip trusted hooks once their text has changed, so the trust is renewed or the text kept.
+    const wasTrusted = wouldChange && launcher !== undefined && holdsHooks(file) && (await isTrusted(context));
+    const canRenew = wasTrusted && findProgram(context.env, codex.program) !== undefined;
+    if (wasTrusted && !canRenew && readText(file)!.includes(launcher)) return false;
+    if (dryRun) return wouldChange;
+    const changed = await editJson(context, file, change);
+    if (canRenew) await recordTrust(context, launcher);
+    return changed;
   },
 
   async problems(context, place) {

@@ -16,7 +16,8 @@ export const codexHookRoles: HookRoles = {
   SubagentStart: 'note',
 };
 
-export const codexHooks = (launcher: string | undefined) => hookTable(codex.id, codexHookRoles, launcher);
+export const codexHooks = (launcher: string | undefined, managed = false) =>
+  hookTable(codex.id, codexHookRoles, launcher, managed);
 
 /** The `hooks.state` table that trusts those of the listed hooks that are exactly ours. */
 export function trustTable(listed: CodexHook[], ours: HookTable): Record<string, { trusted_hash: string }> {

@@ -5,7 +5,7 @@ import type { Context } from '../../settings/context.ts';
 import type { Settings } from '../../settings/edit-file.ts';
 import { asList, isRecord, mappingOf } from '../../text/record.ts';
 import { shellWord } from '../../text/wording.ts';
-import type { GuardProblem, HookPlace } from '../hook-setup.ts';
+import { cannotStart, type GuardProblem, type HookPlace } from '../hook-setup.ts';
 
 // The way to register command hooks that Claude Code began, and that other agents have taken up.
 
@@ -17,14 +17,21 @@ export type HookRoles = Record<string, 'gate' | 'note' | 'after'>;
 const timeout = 120;
 export const ourCommand = /skillmoat-hook(\.cmd)?['"]? [a-z]/;
 
-/** Our hooks for an agent's settings. An agent's trust may be bound to this exact text, so it must not vary between releases. */
-export function hookTable(agent: string, roles: HookRoles, launcher: string | undefined): HookTable {
+/** Our hooks for an agent's settings. An agent's trust may be bound to this exact text, and must be renewed when it changes. */
+export function hookTable(agent: string, roles: HookRoles, launcher: string | undefined, managed = false): HookTable {
   if (launcher === undefined) return {};
   const windows = process.platform === 'win32';
   const command = `${windows ? `"${launcher.replaceAll('\\', '/')}"` : shellWord(launcher)} ${agent}`;
+  // Settings can be synced to a machine that has none of our files, so only the command itself can say what to do.
+  const remedy = `test -x ${shellWord(launcher)} || echo ${shellWord(cannotStart('its launcher', managed))} >&2`;
   const handlers = {
     // An agent too old to know `onFailure` still blocks on exit code 2.
-    gate: { type: 'command', command: windows ? command : `${command} || exit 2`, timeout, onFailure: 'block' },
+    gate: {
+      type: 'command',
+      command: windows ? command : `${remedy}; ${command} || exit 2`,
+      timeout,
+      onFailure: 'block',
+    },
     note: { type: 'command', command, timeout },
     after: { type: 'command', command: `${command} after`, timeout },
   };

@@ -11,15 +11,16 @@ import {
   statSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { SkillmoatError } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
 import { keyOf } from '../../files/hash.ts';
 import { readFolder, readText, realPath } from '../../files/read.ts';
 import { packagePath, packageVersion } from '../../package.ts';
 import type { Context } from '../../settings/context.ts';
 import { guardHome, launcherPath } from '../folders.ts';
-import { stateVariables, writeLaunchers } from './launchers.ts';
+import { launcherFault, stateVariables, writeLaunchers } from './launchers.ts';
 
-export interface Runtime {
+export interface InstalledCopy {
   /** The copy of the package. */
   folder: string;
   /** Takes the agent's id as its argument and a hook event on standard input. */
@@ -32,28 +33,53 @@ export interface Runtime {
  * Copies what the hook and `exec` need out of this package, which `npx` or an upgrade may delete, and points the
  * launchers at the copy. Without `machineFolder` it is the user's own.
  */
-export async function installRuntime(context: Context, machineFolder?: string): Promise<Runtime> {
+export async function installRuntime(context: Context, machineFolder?: string): Promise<InstalledCopy> {
   const home = machineFolder ?? guardHome(context);
   const copies = join(home, 'copies');
   const root = join(copies, buildName());
   context.progress('Copying Skillmoat');
   await exclusively(join(home, 'claims'), () => {
-    if (!isWhole(root)) {
-      const draft = join(home, 'draft');
-      for (const folder of [draft, root]) rmSync(folder, { recursive: true, force: true });
-      copyPackage(draft);
-      // Without bytecode the hook is only slower, so how this ends does not matter.
-      spawnSync(process.execPath, [join(draft, 'dist/precompile.cjs')], { env: {}, stdio: 'ignore' });
-      mkdirSync(copies, { recursive: true });
-      renameSync(draft, root);
+    const pointAtCopy = (folder: string) =>
+      writeLaunchers(folder, root, machineFolder ? {} : stateVariables(context), machineFolder !== undefined);
+    // A hook that fails locks the agent, so the real launchers change only once a spare pair has worked.
+    const tryCopy = () => {
+      const spare = join(home, 'trial');
+      pointAtCopy(spare);
+      const fault = launcherFault(context, spare);
+      rmSync(spare, { recursive: true });
+      return fault;
+    };
+    if (!isWhole(root) || tryCopy()) {
+      makeCopy(join(home, 'draft'), root);
+      const fault = tryCopy();
+      if (fault)
+        throw new SkillmoatError('hook_broken', `the guard's hook does not start from ${home}: ${fault}`, {
+          hint: 'no settings were changed; reinstall Skillmoat, or set XDG_DATA_HOME to a folder whose programs may run',
+        });
     }
     const before = readText(launcherPath(home, 'hook')) ?? '';
-    writeLaunchers(home, root, machineFolder ? {} : stateVariables(context));
+    pointAtCopy(home);
     // A hook that is running may still load from the copy that was current until now.
     for (const copy of readFolder(copies).map(({ name }) => join(copies, name)))
       if (copy !== root && !before.includes(copy)) rmSync(copy, { recursive: true, force: true });
   });
   return { folder: root, hook: launcherPath(home, 'hook'), skillmoat: launcherPath(home, 'skillmoat') };
+}
+
+const precompileTimeoutMs = 60_000;
+
+function makeCopy(draft: string, root: string): void {
+  rmSync(draft, { recursive: true, force: true });
+  copyPackage(draft);
+  // Without bytecode the hook is only slower, so how this ends does not matter.
+  spawnSync(process.execPath, [join(draft, 'dist/precompile.cjs')], {
+    env: {},
+    stdio: 'ignore',
+    timeout: precompileTimeoutMs,
+  });
+  rmSync(root, { recursive: true, force: true });
+  mkdirSync(dirname(root), { recursive: true });
+  renameSync(draft, root);
 }
 
 /** Whether the user's launchers start a copy of this very build. */
