@@ -1,7 +1,7 @@
 import type { Headless } from './headless.ts';
 import type { HookDialect } from './hook-events.ts';
-import type { HookSetup } from './hook-setup.ts';
 import type { AgentCatalog } from './loader.ts';
+import type { HookSetup } from './setup.ts';
 import type { Switches } from './switches.ts';
 
 /**

@@ -4,7 +4,7 @@ import { editJson } from '../../settings/edit-json.ts';
 import { parseStrictly } from '../../text/record.ts';
 import { hooksFile } from '../folders.ts';
 import { damageIn, hookTable, ignoredFile, setOurHooks, type HookRoles } from '../formats/registration.ts';
-import type { GuardProblem, HookSetup } from '../hook-setup.ts';
+import type { GuardProblem, HookSetup } from '../setup.ts';
 import { claudeCode } from './adapter.ts';
 import { mistypedSetting } from './mistyped-setting.ts';
 import { readRule } from './rules.ts';

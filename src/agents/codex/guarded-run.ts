@@ -4,7 +4,7 @@ import { findProgram } from '../../files/find-program.ts';
 import type { Context } from '../../settings/context.ts';
 import { isRecord } from '../../text/record.ts';
 import { agentHome } from '../folders.ts';
-import type { HookedRun, RunHooks } from '../hook-setup.ts';
+import type { HookedRun, RunHooks } from '../setup.ts';
 import { codex } from './adapter.ts';
 import { listCodexHooks } from './list-hooks.ts';
 import { codexHooks, trustTable } from './trust.ts';

@@ -11,7 +11,7 @@ import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { isRecord, mappingOf, parseStrictly } from '../../text/record.ts';
 import { holdsHooks } from '../folders.ts';
 import { damageIn, ignoredFile, setOurHooks } from '../formats/registration.ts';
-import type { GuardProblem, HookSetup } from '../hook-setup.ts';
+import type { GuardProblem, HookSetup } from '../setup.ts';
 import { codex } from './adapter.ts';
 import { hooksForRun } from './guarded-run.ts';
 import { codexConfigPath, codexTable } from './settings.ts';

@@ -5,7 +5,7 @@ import type { Context } from '../../settings/context.ts';
 import type { Settings } from '../../settings/edit-file.ts';
 import { asList, isRecord, mappingOf } from '../../text/record.ts';
 import { shellWord } from '../../text/wording.ts';
-import { cannotStart, type GuardProblem, type HookPlace } from '../hook-setup.ts';
+import { cannotStart, type GuardProblem, type HookPlace } from '../setup.ts';
 
 // The way to register command hooks that Claude Code began, and that other agents have taken up.
 

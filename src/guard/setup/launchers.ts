@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import { cannotStart } from '../../agents/hook-setup.ts';
 import { adapters } from '../../agents/registry.ts';
+import { cannotStart } from '../../agents/setup.ts';
 import { readText } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import type { Context, Environment } from '../../settings/context.ts';

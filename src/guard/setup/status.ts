@@ -1,6 +1,6 @@
 import { holdsHooks, hooksFile } from '../../agents/folders.ts';
-import type { GuardProblem } from '../../agents/hook-setup.ts';
 import { adapters, type AdapterId, type RegisteredAdapter } from '../../agents/registry.ts';
+import type { GuardProblem } from '../../agents/setup.ts';
 import type { Context } from '../../settings/context.ts';
 import { sandboxProblem, type SandboxProblem } from '../sandbox/availability.ts';
 import { isRuntimeCurrent } from './runtime.ts';
