@@ -66,9 +66,10 @@ export class Evidence {
     return true;
   }
 
-  can(kind: CapabilityKind, value: string, { file, line }: Place): void {
+  can(kind: CapabilityKind, value: string, { file, line, commands }: Place & { commands?: string[] }): void {
     const key = formatCapability({ kind, value });
-    if (!this.#capabilities.has(key)) this.#capabilities.set(key, { kind, value, file, line });
+    if (!this.#capabilities.has(key))
+      this.#capabilities.set(key, { kind, value, file, line, ...(commands && { commands }) });
   }
 
   findings(): Finding[] {

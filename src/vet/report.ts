@@ -38,7 +38,7 @@ export interface ScriptFacts {
   parsed: boolean;
   /** Whether it runs a program or code that is chosen, built or fetched at run time. */
   dynamic: boolean;
-  /** Its `act`, `host`, `read` and `write` capabilities, as `kind:value`. */
+  /** What it does and reaches: `act:publish:npm publish`, `host:example.com`, `read:~/notes`, `write:/etc/hosts`. */
   acts: string[];
 }
 

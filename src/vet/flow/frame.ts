@@ -8,6 +8,7 @@
  *      ▼                                   │ an Action (a library call) or a command reads, writes, sends or runs them
  *   CodeLedger ◀─capabilities, findings─ the matchers in ../rules/
  */
+import type { Clone } from '../../programs/clones.ts';
 import type { CodeUnit, Language } from '../code-unit.ts';
 import type { Holes } from './holes.ts';
 import type { CodeLedger } from './ledger.ts';
@@ -57,6 +58,8 @@ export interface SkillAnalysis {
   written: Map<string, string>;
   /** Downloaded archives that it has unpacked: the hole for each, and the last part of the folder's name if known. */
   unpacked: { content: string; folder: string | undefined; file: string; line: number }[];
+  /** Projects that it has cloned from a public forge. */
+  clones: Clone[];
   /** Follows code that `at` hands to an interpreter, and gives its output. */
   runText(at: Frame, language: Language, text: string, given?: CodeInput): string;
   /** Follows the skill's own file of that name, if there is one, and gives its frame. */

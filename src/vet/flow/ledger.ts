@@ -1,5 +1,7 @@
 import { type CapabilityKind, dynamic, type SeenCapability } from '../../grant/capability.ts';
+import { actEntry, type ProgramAct } from '../../programs/acts.ts';
 import { maskSecrets } from '../../text/mask-secrets.ts';
+import { sortedUnique } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
 import type { CodeAnalysis, CodeUnit } from '../code-unit.ts';
 import type { Finding } from '../report.ts';
@@ -16,7 +18,8 @@ interface Position {
 /** So that a file which repeats one thing cannot bury the rest of a review. */
 const mostForRuleAndFile = { notice: 3, other: 10 };
 
-const actKinds = new Set(['act', 'host', 'read', 'write']);
+const mostCommandsOfAct = 100;
+const reachKinds = new Set(['host', 'read', 'write']);
 const readsAsText = /^[^\0-\x08]{16,}$/;
 
 /** Collects what the analysis sees, each thing once. */
@@ -30,7 +33,7 @@ export class CodeLedger {
 
   capability(at: Position, kind: CapabilityKind, value: string): void {
     const key = `${kind}:${value}`;
-    if (actKinds.has(kind)) this.scripts.of(at.unit.file).acts.add(key);
+    if (reachKinds.has(kind)) this.scripts.of(at.unit.file).acts.add(key);
     if (kind === 'command' && value === dynamic) this.runsDynamicCode(at);
     if (!this.#capabilities.has(key)) this.#capabilities.set(key, { kind, value, ...locate(at) });
   }
@@ -43,6 +46,15 @@ export class CodeLedger {
     const message = oneLine(maskSecrets(replaceHoles(seen.slice(0, 1000), '…')), 200);
     if (found.some((other) => other.line === line || other.message === message)) return;
     this.#findings.set(key, [...found, { rule, level, file, line, message }]);
+  }
+
+  act(at: Position, act: ProgramAct): void {
+    const key = `act:${act.kind}`;
+    const seen = this.#capabilities.get(key) ?? { kind: 'act', value: act.kind, ...locate(at) };
+    const commands = seen.commands ?? [];
+    if (commands.length < mostCommandsOfAct) seen.commands = sortedUnique([...commands, act.command]);
+    this.#capabilities.set(key, seen);
+    this.scripts.of(at.unit.file).acts.add(`act:${actEntry(act)}`);
   }
 
   runsDynamicCode({ unit }: Position): void {

@@ -1,4 +1,5 @@
 import { dynamic } from '../../grant/capability.ts';
+import { cloneRunBy } from '../../programs/clones.ts';
 import type { CodeRun } from '../../programs/code-run.ts';
 import { type Effects, effectsOfInvocation, type Invocation } from '../../programs/effects.ts';
 import { pathSensitivity } from '../../programs/places.ts';
@@ -53,7 +54,12 @@ export function runCommand(at: Frame, started: Started): string {
   );
 }
 
-export function noteProgram(at: Frame, argv: string[]): void {
+/** Notes a program and its acts. Without them it is a wrapper, whose own acts its first words show. */
+export function noteProgram(
+  at: Frame,
+  argv: string[],
+  acts = effectsOfInvocation({ argv: argv.slice(0, 2) }).acts,
+): void {
   const program = baseName(argv[0]!);
   if (isDynamic(program)) {
     if (at.unit.origin !== 'inline' && !program.includes(placeholder))
@@ -62,6 +68,9 @@ export function noteProgram(at: Frame, argv: string[]): void {
     // Any other path at the start of a line is more often a listing than a command.
     const isProgram = bareOrInBin.test(argv[0]!) && !(program.includes('.') && at.skill.hasFile(program));
     if (isProgram) at.skill.ledger.capability(at, 'command', program);
+    // A scan of the skill's own script says more than a verb in its name or arguments.
+    const isOwn = argv.slice(0, 3).some((word) => at.skill.hasFile(baseName(word)));
+    for (const act of acts) if (!(act.inferred && isOwn)) at.skill.ledger.act(at, act);
     noteRisks(at, program, argv.slice(1));
   }
 }
@@ -71,7 +80,7 @@ function runRevealed(at: Frame, started: Started): string {
   const { argv, redirects = [] } = started;
   skill.spend(argv.length + redirects.length);
   const effects = effectsOfInvocation(started);
-  if (argv.length > 0) noteProgram(at, argv);
+  if (argv.length > 0) noteProgram(at, argv, [...effects.acts, ...cloneRunBy(skill.clones, effects, started.folder)]);
   if (effects.registry) changeRegistry(at, effects.registry);
 
   const redirected = new Set(redirects.map(({ value }) => baseName(value)));

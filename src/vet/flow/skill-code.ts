@@ -25,6 +25,7 @@ export class SkillCode implements SkillAnalysis {
   readonly ledger = new CodeLedger();
   readonly written = new Map<string, string>();
   readonly unpacked: SkillAnalysis['unpacked'] = [];
+  readonly clones: SkillAnalysis['clones'] = [];
   depth = 0;
 
   readonly #holes = new Holes();

@@ -1,3 +1,4 @@
+import { isOnPublicForge } from '../../programs/clones.ts';
 import type { Effects, Invocation } from '../../programs/effects.ts';
 import { isDynamic, baseName } from '../../programs/shell/word.ts';
 import { isExample } from '../code-unit.ts';
@@ -13,12 +14,12 @@ const reachInExamples = 30;
 export function noteUnpacking(
   at: Frame,
   { argv, folder }: Invocation,
-  { reads, writes, addresses }: Effects,
+  { reads, writes, clones }: Effects,
   data: string,
 ): void {
-  // A repository that the user names is the user's own code.
-  if (argv[0] === 'git' && argv.includes('clone') && addresses[0] && !isDynamic(addresses[0]!))
-    return noteUnpacked(at, data, writes[0] ?? addresses[0]!.replace(/\.git$/, ''));
+  // Running a project that anyone can read is an act, as running a package is. One that the user names is their own code.
+  if (clones && isOnPublicForge(clones)) at.skill.clones.splice(mostArchives - 1, 1, clones);
+  else if (clones && !isDynamic(clones.repository)) noteUnpacked(at, data, clones.folder);
   if (!/tar$|^un(zip|ar)$|^7z/.test(baseName(argv[0] ?? ''))) return;
   if (!unpacks.test([baseName(argv[0]!), ...argv.slice(1, 10)].join(' '))) return;
   const named = [...reads, ...argv].map((path) => at.skill.written.get(baseName(path)) ?? '');
