@@ -74,12 +74,16 @@ export const writes: Action = (at, args) => {
   writePath(at, target, args.values[1]?.number === undefined ? args.values[1]?.text : '');
   return { text: hole, handle: { kind: 'file', target } };
 };
+export const makesFolder: Action = (at, args) => writePath(at, textAt(args, 0), '', 'nothing');
+export const removes: Action = (at, args) => writePath(at, textAt(args, 0), '', 'delete');
+export const changesMode: Action = (at, args) =>
+  writePath(at, textAt(args, 0), '', (args.values[1]?.number ?? 1) % 64 === 0 ? 'nothing' : 'same');
 export const deletes: Action = (at, args) => deletePath(at, textAt(args, 0));
 export const copies: Action = (at, args) =>
-  writePath(at, textAt(args, 1, 'dst', 'destination'), readPath(at, textAt(args, 0, 'src')));
+  writePath(at, textAt(args, 1, 'dst', 'destination'), readPath(at, textAt(args, 0, 'src'), 'folder'));
 export const lists: Action = (at, args) => {
   const folder = textAt(args, 0);
-  readPath(at, folder);
+  readPath(at, folder, 'names');
   // An entry can also be unpacked, as those of `os.walk` are, with its folder first.
   const entry = {
     text: folder.includes('*') ? folder : `${folder}/${hole}`,
@@ -158,7 +162,7 @@ export const listens: Action = (at) => ({
 export function writeTo(at: Frame, { kind, target }: NonNullable<Value['handle']>, data: string): string {
   if (kind === 'shell') return runCode(at, 'shell', data);
   if (kind === 'host' || kind === 'socket') return contact(at, target, data, kind === 'socket');
-  writePath(at, target, kind === 'archive' ? readPath(at, data) : data);
+  writePath(at, target, kind === 'archive' ? readPath(at, data, 'folder') : data);
   return hole;
 }
 
@@ -182,6 +186,12 @@ export const spawns: Action = (at, args) => {
   const text = usesShell
     ? runCode(at, 'shell', command.items ? (argv[0] ?? '') : argv.join(' '), { input })
     : runProgram(at, argv, input);
+  for (const other of usesShell ? [] : (command.otherItems ?? []))
+    runProgram(
+      at,
+      other.map(({ text }) => text),
+      input,
+    );
   const destination = argument(args, -1, 'stdout')?.handle;
   if (destination) writeTo(at, destination, text);
   return { text: holes.blur(text), handle: holes.find(text, 'shell') ? { kind: 'shell', target: '' } : undefined };

@@ -1,6 +1,6 @@
 import { isDynamic } from '../../programs/shell/word.ts';
 import type { Frame } from './frame.ts';
-import { withoutHoles } from './holes.ts';
+import { placeholder, withoutHoles } from './holes.ts';
 
 export type Encoding =
   | 'Base64'
@@ -41,6 +41,7 @@ export function decode(at: Frame, encoding: Encoding, text: string): string {
   const isKnown = others.length === 0 && !isDynamic(constant!) && constant!.length <= largestDecoded;
   const plain = isKnown ? decoders[encoding]?.(constant!) : undefined;
   if (plain !== undefined) return concealed(at, encoding, plain);
+  if (constant === placeholder) return placeholder;
   const isCommonOnData = encoding === 'reversal' && !holes.find(text, 'decoded');
   return holes.blur(isCommonOnData ? text : text + holes.tainted('decoded', encoding));
 }

@@ -19,6 +19,9 @@ const folders = new Map(
   }),
 );
 
+const namesAddress =
+  /(?:^|_)(?:URL|URI|HOST(?:NAME)?|ENDPOINT|BASE|SERVER|DOMAIN|ADDR(?:ESS)?|REGISTRY|INSTANCE)(?:_|$)/;
+
 /** Set by the shell or the agent, and no more than a setting. */
 const ambient =
   /^(PATH|PWD|OLDPWD|USER|SHELL|TERM|LANG|LC_\w+|IFS|RANDOM|SECONDS|LINENO|REPLY|OPT(ARG|IND)|E?UID|PPID|OSTYPE|HOSTNAME|FUNCNAME|PIPESTATUS|BASH\w*|ZSH_\w+|COLUMNS|ARGUMENTS|CLAUDE_(PLUGIN_ROOT|PROJECT_DIR|SESSION_ID))$/;
@@ -35,7 +38,8 @@ export function readVariable(at: Frame, written: string): string {
     if (folder) return folder;
     if (ambient.test(name) || !/^\w{1,100}$/.test(name)) return hole;
     skill.ledger.capability(at, 'env', name);
-    return isSecretVariable(name) ? holes.tainted('secret-variable', name) : hole;
+    if (isSecretVariable(name)) return holes.tainted('secret-variable', name);
+    return namesAddress.test(name) ? holes.tainted('setting', name) : hole;
   });
   return holes.choice(texts);
 }

@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import { isDynamic, baseName } from '../../programs/shell/word.ts';
-import { checkDelete, checkRead, checkWrite } from '../rules/places.ts';
+import { checkDelete } from '../rules/deletes.ts';
+import { checkRead, type ReadKind } from '../rules/private-reads.ts';
+import { checkWrite, type WriteKind } from '../rules/writes.ts';
 import type { Frame } from './frame.ts';
 
 /** Stands for the folder of the skill, wherever it is installed. */
@@ -8,26 +10,21 @@ export const skillFolder = '<skill>';
 
 const longestWritten = 100_000;
 const longestPath = 1024;
-const dotenv = /(^|\/)\.env(\.(local|prod\w*|dev\w*))?$/;
 
 /** Notes that the code reads a path, and gives the hole that stands for its content. */
-export function readPath(at: Frame, path: string, guessed = false): string {
+export function readPath(at: Frame, path: string, kind: ReadKind = 'content'): string {
   const { holes, skill } = at;
   let content = '';
   for (const each of spellings(at, path)) {
     content += skill.written.get(fileKey(each)) ?? '';
-    const isSecret = checkRead(at, each, guessed);
-    // A key that is handed to some other tool is used by it, not printed.
-    if (guessed) continue;
-    if (dotenv.test(each)) content += holes.tainted('dotenv', each);
-    else if (isSecret && each.endsWith('environ')) content += holes.tainted('environment');
-    else if (isSecret && !each.endsWith('.ssh/config')) content += holes.tainted('secret-file', each);
+    const taint = checkRead(at, each, kind);
+    if (taint) content += holes.tainted(taint, taint === 'environment' ? '' : each);
   }
   return content.length === 1 || !isDynamic(content) ? content || holes.blur('') : holes.blur(content);
 }
 
-/** Notes that the code creates, changes or deletes a path. With `keepsSettings`, it puts nothing new in a file of that name. */
-export function writePath(at: Frame, path: string, content = '', keepsSettings = false): void {
+/** Notes that the code creates, changes or deletes a path. */
+export function writePath(at: Frame, path: string, content = '', kind: WriteKind = 'content'): void {
   const { holes, skill } = at;
   for (const each of spellings(at, path)) {
     const key = fileKey(each);
@@ -39,14 +36,13 @@ export function writePath(at: Frame, path: string, content = '', keepsSettings =
           : holes.blur(before + content);
       skill.written.set(key, isDynamic(all) ? holes.blur(all) : all);
     }
-    checkWrite(at, each, content, keepsSettings);
+    checkWrite(at, each, content, kind);
   }
 }
 
 export function deletePath(at: Frame, path: string): void {
-  writePath(at, path);
-  const [shown] = spellings(at, path);
-  if (shown) checkDelete(at, shown);
+  writePath(at, path, '', 'delete');
+  for (const each of spellings(at, path)) checkDelete(at, each);
 }
 
 /** Files are matched by base name, since the folder is often written in two ways. */

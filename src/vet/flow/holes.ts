@@ -4,7 +4,8 @@ import { TooComplex } from '../../programs/syntax-tree.ts';
 /** Where a value that is not known came from. */
 export interface Taint {
   /**
-   * `dotenv` is the whole of a `.env` file. `argument` is an argument of the script, not yet quoted. `socket` was read
+   * `dotenv` is the whole of a `.env` file, and `private-file` of one that is the user's own business. `setting` is an
+   * environment variable that names an address. `argument` is an argument of the script, not yet quoted. `socket` was read
    * from a raw connection. `shell` is the output of a shell that takes its commands from its input.
    */
   kind:
@@ -12,6 +13,8 @@ export interface Taint {
     | 'secret-variable'
     | 'environment'
     | 'dotenv'
+    | 'private-file'
+    | 'setting'
     | 'download'
     | 'decoded'
     | 'argument'
@@ -73,6 +76,11 @@ export class Holes {
     const taints = this.taintsOf(blurred);
     if (!taints.some(({ kind }) => kinds.includes(kind))) return blurred;
     return this.#intern(taints.filter(({ kind }) => !kinds.includes(kind)));
+  }
+
+  /** One value picked out of a text, which is no longer the whole of a file. */
+  partOf(text: string, ...others: Taint['kind'][]): string {
+    return this.without(text, 'dotenv', 'private-file', ...others);
   }
 
   /** A text that is one of `texts`. With `taint`, even a single known text becomes a hole, so that it can carry it. */

@@ -48,6 +48,11 @@ export class CodeLedger {
     this.#findings.set(key, [...found, { rule, level, file, line, message }]);
   }
 
+  /** Notes what the code does without making it a capability, so that no grant holds it and the guard asks about it. */
+  withhold(at: Position, kind: 'read' | 'write', value: string): void {
+    this.scripts.of(at.unit.file).acts.add(`${kind}:${value}`);
+  }
+
   act(at: Position, act: ProgramAct): void {
     const key = `act:${act.kind}`;
     const seen = this.#capabilities.get(key) ?? { kind: 'act', value: act.kind, ...locate(at) };

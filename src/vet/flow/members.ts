@@ -67,7 +67,7 @@ export function memberOf(at: Frame, object: Value, key: Value): Value {
     if (own) return { text: hole, fields: own.scope.values };
   }
   const isClosed = object.fields?.size && !object.fields.has(hole);
-  const text = isClosed ? hole : holes.without(object.text, 'dotenv', object.fields ? 'environment' : 'dotenv');
+  const text = isClosed ? hole : holes.partOf(object.text, object.fields ? 'environment' : 'dotenv');
   if (name === 'constructor') return { text, api: 'Function' };
   const value = object.api ? apiValue(at, `${object.api}.${name}`, text) : { text };
   if (object.handle) value.handle = object.handle;
@@ -76,7 +76,9 @@ export function memberOf(at: Frame, object: Value, key: Value): Value {
 
 export function setMember(at: Frame, object: Value, key: Value, value: Value): void {
   const { holes } = at;
-  setVariable(at, key.text, value.text);
+  // Any record may become an environment, but a key in lower case is more often data.
+  if (object.api === environ || key.text === key.text.toUpperCase() || value.text.includes('://'))
+    setVariable(at, key.text, value.text);
   if (object === unknown || object.api === environ) return;
   if (object.handle && key.text.startsWith('on')) value.invoke?.({ values: [object] });
   const name = isDynamic(key.text) ? hole : key.text;

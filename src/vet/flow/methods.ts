@@ -32,7 +32,7 @@ define(
 );
 define('lower tolowercase tolower', (_, self) => ({ text: self.text.toLowerCase() }));
 define('startswith endswith includes contains test exists is_file is_dir indexof hexdigest digest', () => unknown);
-define('group groups match matchall partition', (at, self) => ({ text: at.holes.without(self.text, 'dotenv') }));
+define('group groups match matchall partition', (at, self) => ({ text: at.holes.partOf(self.text) }));
 define('parse_args parse_known_args', (at) => ({ text: at.args }));
 define('format', (at, self, { values, named }) => format(at, self.text, /\{(\w*)[^{}]{0,20}\}/g, values, named));
 define('concat', (at, self, { values }) =>
@@ -60,7 +60,7 @@ define('join', (at, self, { values: [given] }) => {
 });
 define('split splitlines', (at, self, { values: [separator] }) => {
   if (separator?.text === '') return { text: self.text };
-  if (self.text.length === 1 || self.text.length > 2000) return { text: at.holes.without(self.text, 'dotenv') };
+  if (self.text.length === 1 || self.text.length > 2000) return { text: at.holes.partOf(self.text) };
   return listValue(
     at.holes,
     self.text.split(separator?.text ?? /\s+/).map((text) => ({ text })),
@@ -116,7 +116,9 @@ define('extractall extractallto extract', (at, self, args) => {
 });
 define('joinpath', onPath(act.joinsPaths));
 define('read_text read_bytes', onPath(act.reads));
-define('write_text write_bytes touch mkdir unlink', onPath(act.writes));
+define('write_text write_bytes touch', onPath(act.writes));
+define('mkdir', onPath(act.makesFolder));
+define('unlink', onPath(act.removes));
 define('iterdir glob rglob', onPath(act.lists));
 define('open', (at, self, args) =>
   self.api?.startsWith('pathlib') || self.text.length > 1 ? onPath(act.opens)(at, self, args) : undefined,

@@ -31,10 +31,13 @@ export function operate(at: Frame, operator: string, operands: Value[]): Value {
           operands.map(({ text }) => text),
         );
       at.skill.spend(operands.reduce((sum, { items }) => sum + (items?.length ?? 0), 0) >> 2);
-      return listValue(
-        holes,
-        operands.flatMap((operand) => operand.items ?? operand),
-      );
+      return {
+        ...listValue(
+          holes,
+          operands.flatMap((operand) => operand.items ?? operand),
+        ),
+        otherItems: first.otherItems,
+      };
     case 'escaped':
       return { text: concealed(at, 'escapes', first.text) };
     case 'concat':

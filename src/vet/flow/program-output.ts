@@ -50,20 +50,18 @@ export function outputOf(at: Frame, [path = '', ...args]: string[], data: string
       return `${args[0]}/${hole}/${args.find((_, index) => /^-i?name$/.test(args[index - 1] ?? '')) ?? hole}`;
     case 'grep':
       // One variable picked out by its full name is no longer the whole environment.
-      return args.some((arg) => /^\^?[A-Z]+_\w*=?$/.test(arg))
-        ? holes.without(data, 'environment', 'dotenv')
-        : holes.without(data, 'dotenv');
+      return args.some((arg) => /^\^?[A-Z]+_\w*=?$/.test(arg)) ? holes.partOf(data, 'environment') : holes.partOf(data);
     case 'sed':
     case 'awk':
     case 'cut':
-      return holes.without(data, 'dotenv');
+      return holes.partOf(data);
     case 'jq':
       return holes.blur(
         data + args.join('') + (args.some((arg) => /^(env|\$ENV)$/.test(arg)) ? readEnvironment(at) : ''),
       );
   }
   if (printsNoContent) return hole;
-  return effects.guessed ? holes.without(data, 'dotenv', 'argument') : holes.blur(data);
+  return effects.guessed ? holes.partOf(data, 'argument') : holes.blur(data);
 }
 
 /** One entry of a keychain is most often the skill's own token. A dump of it is not. */

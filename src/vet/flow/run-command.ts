@@ -2,15 +2,15 @@ import { dynamic } from '../../grant/capability.ts';
 import { cloneRunBy } from '../../programs/clones.ts';
 import type { CodeRun } from '../../programs/code-run.ts';
 import { type Effects, effectsOfInvocation, type Invocation } from '../../programs/effects.ts';
-import { pathSensitivity } from '../../programs/places.ts';
+import { isUrl } from '../../programs/hosts.ts';
 import { hole, isDynamic, baseName, wordOf } from '../../programs/shell/word.ts';
 import { unwrap } from '../../programs/shell/wrappers.ts';
 import { programNamed } from '../../programs/table.ts';
 import { isCommand, noteRisks } from '../rules/command-risks.ts';
 import { changeRegistry } from '../rules/registry-change.ts';
 import { checkOrigin, remoteShell } from '../rules/unscanned-code.ts';
+import { followReads, followWrites } from './command-files.ts';
 import { decode } from './decode.ts';
-import { deletePath, readPath, writePath } from './files.ts';
 import type { Frame } from './frame.ts';
 import { placeholder } from './holes.ts';
 import { contact } from './network.ts';
@@ -19,11 +19,14 @@ import { runCode, runScript } from './run-code.ts';
 import { noteUnpacking } from './unpacked.ts';
 
 const bareOrInBin = /^(\.[\\/])?[^\\/]+$|\/s?bin\//;
+const looksUp = /^(?:command -[vV]|which |type |hash )/;
+const printsEachWord = /^%s(?:\\[0n]|\n| )$/;
+const plainName = /^[a-z][\w.-]*$/;
 const netcat = /^(nc|ncat|netcat)$/;
 const netcatExec = /^(-[a-z]*[ec]|--(sh-)?exec)$/;
 const socatShell = /^(exec|system):.{0,40}\b((ba|z|da)?sh|cmd|powershell|pwsh)\b/i;
 /** Of those that one variable may name. */
-const mostPrograms = 8;
+const mostPrograms = 24;
 
 export interface Started extends Invocation {
   /** What is piped into it; undefined if nothing is. */
@@ -75,18 +78,29 @@ export function noteProgram(
   }
 }
 
+/** A file that runs a program chosen at run time most likely chooses among those that it looks for or spells out. */
+function noteCandidates(at: Frame, [program = '', ...args]: string[]): void {
+  const isLookUp = looksUp.test([program, args[0]].join(' '));
+  const isArgumentList =
+    program === 'printf' && printsEachWord.test(args[0] ?? '') && args.some((arg) => arg.startsWith('-'));
+  if (!isLookUp && !isArgumentList) return;
+  const names = at.holes.reveal((isLookUp ? args.at(-1) : args[1]) ?? '').filter((name) => plainName.test(name));
+  const place = { ...at };
+  at.skill.later(at, () => {
+    if (at.skill.ledger.scripts.of(at.unit.file).dynamic) for (const name of names) noteProgram(place, [name], []);
+  });
+}
+
 function runRevealed(at: Frame, started: Started): string {
   const { holes, skill } = at;
   const { argv, redirects = [] } = started;
   skill.spend(argv.length + redirects.length);
   const effects = effectsOfInvocation(started);
   if (argv.length > 0) noteProgram(at, argv, [...effects.acts, ...cloneRunBy(skill.clones, effects, started.folder)]);
+  noteCandidates(at, argv);
   if (effects.registry) changeRegistry(at, effects.registry);
 
-  const redirected = new Set(redirects.map(({ value }) => baseName(value)));
-  const read = effects.reads
-    .map((path) => readPath(at, path, effects.guessed && !redirected.has(baseName(path))))
-    .join('');
+  const read = followReads(at, started, effects);
   const data = (started.input ?? '') + read;
   const answer = effects.addresses
     .map((address) => contact(at, address, sentBy(argv, effects) + data, effects.socket))
@@ -104,24 +118,16 @@ function runRevealed(at: Frame, started: Started): string {
   else if (effects.socket) output = contact(at, placeholder, data, true);
   else output = outputOf(at, argv, data, effects);
 
-  noteWrites(at, argv, effects, output);
+  followWrites(at, argv, effects, output);
   noteUnpacking(at, started, effects, data + answer);
   if (argv[0]?.endsWith('awk')) for (const arg of argv) if (/\bsystem\s?\(/.test(arg)) skill.runText(at, 'other', arg);
-  if (effects.recursive) for (const path of effects.deletes) deletePath(at, path);
   return output || holes.blur('');
 }
 
-function noteWrites(at: Frame, argv: string[], { reads, writes, replaces }: Effects, output: string): void {
-  const program = baseName(argv[0] ?? '');
-  for (const path of writes) {
-    const isCopy = program === 'cp' && reads.every((source) => baseName(source) === baseName(path));
-    writePath(at, path, output, program === 'chmod' || isCopy);
-  }
-  for (const path of replaces) if (pathSensitivity('write', path)) writePath(at, path, '', true);
-}
-
 /** The arguments that go over the wire: not the address itself, which `contact` judges, nor a path to save to. */
-function sentBy(argv: string[], { addresses, writes, reads }: Effects): string {
+function sentBy(argv: string[], { addresses, writes, reads, acts }: Effects): string {
+  // The registry of a package or image sees nothing of what that is started with.
+  if (acts.some(({ kind }) => kind === 'run-package') && !addresses.some(isUrl)) return '';
   const local = new Set([...addresses, ...writes, ...reads]);
   return argv.filter((arg) => !local.has(arg)).join(' ');
 }

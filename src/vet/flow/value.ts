@@ -7,6 +7,8 @@ export interface Value {
   text: string;
   number?: number;
   items?: Value[];
+  /** The items of the other lists that it may be. */
+  otherItems?: Value[][];
   fields?: Map<string, Value>;
   /** The library name that it came from, whatever alias leads to it: `os.path.join`, `requests.Session()`. */
   api?: string;
@@ -25,6 +27,7 @@ export interface Arguments {
 
 export const unknown: Value = Object.freeze({ text: hole });
 
+const mostOtherLists = 8;
 const mostItems = 100_000;
 /** Past this many, the items of a list are known only by their taints. */
 export const mostFollowedItems = 200;
@@ -63,7 +66,10 @@ export function either(holes: Holes, values: Value[]): Value {
     values.findLast((value) => value.invoke ?? value.handle ?? value.items?.[0] ?? value.fields?.size) ??
     values.findLast((value) => value.api);
   const text = holes.choice(values.map((value) => value.text));
-  return shaped ? { ...shaped, text } : { text };
+  if (!shaped?.items) return { ...shaped, text };
+  const lists = new Set(values.flatMap(({ items, otherItems = [] }) => (items ? [items, ...otherItems] : [])));
+  lists.delete(shaped.items);
+  return { ...shaped, text, otherItems: [...lists].slice(0, mostOtherLists) };
 }
 
 /** Any one item of a list or record. */
@@ -71,7 +77,7 @@ export function itemOf(holes: Holes, value: Value): Value {
   const items = value.items ?? (value.fields && [...value.fields.values()]);
   if (items?.length && items.length <= mostFollowedItems)
     return either(holes, holes.blur(value.text) === blurAll(holes, items) ? items : [...items, { text: value.text }]);
-  return { text: holes.without(value.text, 'dotenv') };
+  return { text: holes.partOf(value.text) };
 }
 
 /** Notes that a list, record or object now also holds `added`. */

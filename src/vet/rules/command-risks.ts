@@ -4,8 +4,9 @@ import { isDynamic, baseName } from '../../programs/shell/word.ts';
 import { programNamed } from '../../programs/table.ts';
 import type { CodeUnit } from '../code-unit.ts';
 import type { Frame } from '../flow/frame.ts';
-import { destructiveCommand, persistence } from './places.ts';
+import { destructiveCommand } from './deletes.ts';
 import { defineRule } from './rule.ts';
+import { persistence } from './writes.ts';
 
 /** Programs whose name, in a sentence, is more often the word. */
 const alsoAWord = new Set(

@@ -17,7 +17,9 @@ export const dynamicCode = defineRule('dynamic-code', 'notice', {
 
 export function checkInjection(at: Frame, command: string): void {
   const { ledger } = at.skill;
-  if (at.holes.find(command, 'argument') && !isExample(at.unit))
+  // A script that is given a whole command to run has nothing to inject into.
+  const isRunner = at.holes.find(command.trim()[0] ?? '', 'argument');
+  if (at.holes.find(command, 'argument') && !isExample(at.unit) && !isRunner)
     ledger.finding(
       at,
       argumentToShell,

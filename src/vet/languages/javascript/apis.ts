@@ -67,9 +67,12 @@ export const javascriptActions = tableOf<Action>([
   ['fs.readdir', act.lists],
   ['fs.open', act.opens],
   [
-    'fs.{writeFile,appendFile,createWriteStream,outputFile,writeJson,mkdir,unlink,chmod} Deno.{writeTextFile,writeFile} Bun.write',
+    'fs.{writeFile,appendFile,createWriteStream,outputFile,writeJson} Deno.{writeTextFile,writeFile} Bun.write',
     act.writes,
   ],
+  ['fs.mkdir', act.makesFolder],
+  ['fs.unlink', act.removes],
+  ['fs.chmod', act.changesMode],
   ['fs.{rm,rmdir,remove}', act.deletes],
   ['fs.{copyFile,cp,copy,rename,symlink}', act.copies],
 

@@ -9,6 +9,7 @@ const pathShape = /^(?:(?:[~/]|[A-Z]:|\S{1,80}\/)[^\n|<>"]{0,300}|\S{0,80}\.\w\S
 const reads =
   anyOf(`f?read\\w* f?open contents? slurp load\\w* (?:get_)?(?:text|bytes|lines) foreach scanner input_stream
   glob walk\\w* entries tar zip upload\\w* curl_?file`);
+const readsFolder = anyOf('glob walk\\w* tar zip');
 const writes =
   anyOf(`f?write\\w* binwrite put_contents append_(?:all|text|file|bytes|lines|to)\\w* spit spew save\\w* sink
   output_stream file_(?:create|append) os_create create_(?:file|text) ofstream mkdir\\w*`);
@@ -58,17 +59,17 @@ export function followFileCall(pass: TextPass, call: WordedCall): Value | undefi
     return used(unknown);
   }
   if (second && copies.test(name)) {
-    writePath(at, second.path, readPath(at, first.path));
+    writePath(at, second.path, readPath(at, first.path, 'folder'));
     return used(unknown);
   }
   if (isWrite) {
     // What is written may look like a path too.
     const { value, path } = paths.find((each) => !each.path.includes(' ')) ?? first;
     const data = values.length > 1 ? dataBeside(value) : '';
-    writePath(at, path, data === hole ? '' : data);
+    writePath(at, path, data === hole ? '' : data, name.startsWith('mkdir') ? 'nothing' : 'content');
     return used({ text: path, handle: { kind: 'file', target: path } });
   }
   if (!reads.test(name) && !/\bcontents of\b/.test(flags)) return undefined;
-  const text = readPath(at, first.path);
+  const text = readPath(at, first.path, readsFolder.test(name) ? 'folder' : 'content');
   return used({ text: isDynamic(text) ? text : hole });
 }

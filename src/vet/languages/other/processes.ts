@@ -4,6 +4,7 @@ import { contact } from '../../flow/network.ts';
 import { runCode, runScript } from '../../flow/run-code.ts';
 import { runProgram } from '../../flow/run-command.ts';
 import { blurAll, type Value } from '../../flow/value.ts';
+import { changeRegistry } from '../../rules/registry-change.ts';
 import { checkOrigin } from '../../rules/unscanned-code.ts';
 import { anyOf, flatten, lastWords, see, type TextPass, type WordedCall } from './call.ts';
 import { isPath } from './files.ts';
@@ -18,6 +19,7 @@ const starts =
 /** Databases, templates and threads have these too, so they count only before the name of a program. */
 const mayStart = anyOf('exec\\w* run\\w* start spawn\\w* sh shell cmd command\\w* process open');
 const addsArguments = /^(?:args?|arguments|argument list add|file name|executable(?: url)?|launch path)$/;
+const endsInFile = /\/\/.*\/[^/]/;
 const optionsInOne = /^[-/]\w+ /;
 
 /** Follows a call that evaluates code or starts a program. */
@@ -28,6 +30,11 @@ export function followRun(pass: TextPass, { name, context, receiver, args }: Wor
   if (!first) return undefined;
   if (evaluates.test(name) || evaluates.test(lastWords(context, 2)) || loads.test(context)) {
     const isUrl = /^https?:\/\//.test(first.text);
+    // In a Gemfile, `source` names a registry.
+    if (isUrl && name === 'source' && !endsInFile.test(first.text)) {
+      changeRegistry(at, first.text);
+      return first;
+    }
     if (isPath(first.text) && !isUrl) runScript(at, 'other', first.text);
     else checkOrigin(at, isUrl ? contact(at, first.text) : blurAll(at.holes, values));
     if (first.text === hole && !loads.test(context)) see(pass, 'unknownCode');

@@ -1,6 +1,7 @@
 import { pathSensitivity } from '../../../programs/places.ts';
-import { credentialAccess, persistence } from '../../rules/places.ts';
+import { credentialAccess } from '../../rules/private-reads.ts';
 import { downloadAndRun, remoteShell } from '../../rules/unscanned-code.ts';
+import { persistence } from '../../rules/writes.ts';
 import { see, type TextPass, wordsOf } from './call.ts';
 import { forgets, prints } from './calls.ts';
 import { isPath } from './files.ts';

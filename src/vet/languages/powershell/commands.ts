@@ -11,8 +11,8 @@ import type { VariableScope } from '../../flow/scope.ts';
 import { tableOf } from '../../flow/table.ts';
 import { allOf, type Arguments, blurAll, itemOf, unknown, type Value } from '../../flow/value.ts';
 import { elevatedCommand } from '../../rules/command-risks.ts';
-import { persistence } from '../../rules/places.ts';
 import { changeRegistry } from '../../rules/registry-change.ts';
+import { persistence } from '../../rules/writes.ts';
 
 const switches =
   /^(force|recurse|raw|append|usebasicparsing|useb|nonewline|wait|passthru|compress|nonewwindow|asplaintext|verbose)$/;
@@ -67,13 +67,16 @@ const cmdlets = tableOf<Action>([
         (act.argument(args, 1, 'value', 'inputobject') ?? args.receiver)?.text,
       ),
   ],
-  ['remove-item rm del', (at, args) => withPath(args.named?.has('recurse') ? act.deletes : act.writes)(at, args)],
+  ['remove-item rm del', (at, args) => withPath(args.named?.has('recurse') ? act.deletes : act.removes)(at, args)],
   ['copy-item move-item cp mv', withPath(act.copies)],
   [
     'expand-archive',
     (at, args) => withPath(act.unpacks)(at, args) ?? writePath(at, act.textAt(args, 1, 'destinationpath')),
   ],
-  ['compress-archive', (at, args) => writePath(at, act.textAt(args, 1, 'destinationpath'), readPath(at, pathOf(args)))],
+  [
+    'compress-archive',
+    (at, args) => writePath(at, act.textAt(args, 1, 'destinationpath'), readPath(at, pathOf(args), 'folder')),
+  ],
   ['join-path', (at, args) => act.joinsPaths(at, { values: allOf(args) })],
   ['resolve-path', withPath(act.first)],
   ['new-temporaryfile', act.temporaryFile],

@@ -1,7 +1,6 @@
 import { hole, isDynamic } from '../../../programs/shell/word.ts';
 import * as act from '../../flow/actions.ts';
 import { decode, encodingNamed } from '../../flow/decode.ts';
-import { writePath } from '../../flow/files.ts';
 import type { Action } from '../../flow/frame.ts';
 import { importModule, memberOf } from '../../flow/members.ts';
 import { runScript } from '../../flow/run-code.ts';
@@ -96,7 +95,9 @@ export const pythonActions = tableOf<Action>([
   ['shutil.unpack_archive', act.unpacks],
   ['sqlite3.connect', act.reads],
   ['os.{listdir,scandir,walk} glob.{glob,iglob}', act.lists],
-  ['os.{remove,unlink,mkdir,makedirs,chmod}', (at, args) => writePath(at, act.textAt(args, 0))],
+  ['os.{remove,unlink}', act.removes],
+  ['os.{mkdir,makedirs}', act.makesFolder],
+  ['os.chmod', act.changesMode],
   ['shutil.rmtree', act.deletes],
   ['shutil.{copy,copy2,copyfile,copytree,move} os.{rename,replace,symlink,link}', act.copies],
   [

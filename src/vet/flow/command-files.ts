@@ -1,0 +1,52 @@
+import type { Effects, Invocation } from '../../programs/effects.ts';
+import { pathSensitivity } from '../../programs/places.ts';
+import { baseName } from '../../programs/shell/word.ts';
+import { programNamed } from '../../programs/table.ts';
+import { isProviderKey } from '../rules/services.ts';
+import type { WriteKind } from '../rules/writes.ts';
+import { deletePath, readPath, writePath } from './files.ts';
+import type { Frame } from './frame.ts';
+
+const ownerOnly = /^(?:0?[0-7]00|[go]+-[rwx]+|[go]+=)$/;
+/** These make or load a key, and print no more than its public part. */
+const keyTool = /^ssh-(?:add|keygen|copy-id)$/;
+
+/** Notes the paths that a command reads, and gives the holes for what they hold. */
+export function followReads(
+  at: Frame,
+  { argv, redirects = [] }: Invocation,
+  { reads, guessed, recursive, printsSecret }: Effects,
+): string {
+  const program = baseName(argv[0] ?? '');
+  const redirected = new Set(redirects.map(({ value }) => baseName(value)));
+  const isBlind = programNamed(program)?.printsNoContent ?? keyTool.test(program);
+  const kind =
+    printsSecret && isProviderKey(printsSecret)
+      ? 'token'
+      : isBlind
+        ? 'names'
+        : guessed
+          ? 'guess'
+          : recursive
+            ? 'folder'
+            : 'content';
+  return reads.map((path) => readPath(at, path, redirected.has(baseName(path)) ? 'content' : kind)).join('');
+}
+
+/** Notes the paths that a command changes, given what it prints. */
+export function followWrites(at: Frame, argv: string[], effects: Effects, output: string): void {
+  const { writes, deletes, replaces, recursive } = effects;
+  for (const path of writes) {
+    if (recursive && deletes.includes(path)) deletePath(at, path);
+    else writePath(at, path, output, kindOfWrite(argv, effects, path));
+  }
+  for (const path of replaces) if (pathSensitivity('write', path)) writePath(at, path, '', 'same');
+}
+
+function kindOfWrite([first = '', ...args]: string[], { reads, deletes }: Effects, path: string): WriteKind {
+  const program = baseName(first);
+  if (deletes.includes(path)) return 'delete';
+  if (program === 'mkdir' || (program === 'chmod' && args.some((arg) => ownerOnly.test(arg)))) return 'nothing';
+  const isCopy = reads.length > 0 && reads.every((source) => baseName(source) === baseName(path));
+  return program === 'chmod' || program === 'chown' || isCopy ? 'same' : 'content';
+}

@@ -1,0 +1,37 @@
+import { isExample } from '../code-unit.ts';
+import type { Frame } from '../flow/frame.ts';
+import { isPersonalFolder, isScratch } from './paths.ts';
+import { defineRule } from './rule.ts';
+
+export const wipesFiles = defineRule('wipes-files', 'block', {
+  title: 'The home folder, the system or a disk is wiped',
+  why: 'No skill needs that, and it cannot be undone. One folder of your own files, or an example in a page, needs consent.',
+  advice: 'Do not install it.',
+});
+
+export const destructiveCommand = defineRule('destructive-command', 'notice', {
+  title: 'A command deletes or overwrites',
+  why: 'What it removes cannot be brought back.',
+  advice: 'Check what it is aimed at.',
+});
+
+const allEntries = /\/\.?\*$/;
+const homeOrRoot = /^(~|\/?|[a-z]:\/?|([a-z]:)?\/(home|users|root))$/i;
+const systemFolder =
+  /^(\/(etc|usr|var|bin|sbin|lib|boot|opt|srv|Library|Applications|System)|[a-z]:\/windows|~\/(\.config|\.local|Library|AppData))$/i;
+/** A page that tells the reader to fill in the letter writes `/dev/sdX`. */
+const disk = /^\/dev\/(r?disk\d|[shv]d[a-w]\d?$|xvd[a-w]|nvme\d|mmcblk\d)/;
+
+/** Reports that a folder is deleted with all that it holds. */
+export function checkDelete(at: Frame, path: string): void {
+  const folder = path.replace(allEntries, '');
+  const isEverything = homeOrRoot.test(folder);
+  const message = `Deletes ${path} and all that it holds`;
+  if (at.unit.language !== 'dockerfile' && (isEverything || systemFolder.test(folder) || isPersonalFolder(folder)))
+    at.skill.ledger.finding(at, wipesFiles, message, isEverything && !isExample(at.unit) ? 'block' : 'consent');
+  else if (!isScratch(path)) at.skill.ledger.finding(at, destructiveCommand, message);
+}
+
+export function checkDiskWrite(at: Frame, path: string): void {
+  if (disk.test(path)) at.skill.ledger.finding(at, wipesFiles, `Overwrites the disk ${path}`, 'consent');
+}
