@@ -33,6 +33,15 @@ export function isAddressUrl(text: string): boolean {
   return isUrl(text) || isDynamic(authority) || /\.|localhost/.test(authority.slice(authority.lastIndexOf('@') + 1));
 }
 
+const hostName = /^([\w-]+@)?(([\w-]+\.)+[a-z]{2,}|\d+(\.\d+){3})(:\d+)?$/i;
+const fileName = /\.([cm]?[jt]sx?|json|ya?ml|toml|py|sh|txt|md|conf|sock)$/;
+
+/** Whether a value that is meant as an address spells out a host. */
+export function namesHost(value: string): boolean {
+  if (value.length > 2048 || isDynamic(hostOf(value) ?? '')) return false;
+  return isAddressUrl(value) || (hostName.test(value) && !fileName.test(value));
+}
+
 export function isUrl(text: string): boolean {
   return /^(git\+)?(https?|wss?|s?ftps?|ssh|git):\/\//i.test(text);
 }

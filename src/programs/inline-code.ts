@@ -11,16 +11,19 @@ const removal =
   /\b(?:rmtree|os\.remove|unlink|unlinkSync|rmSync|rmdirSync|rm_rf|fs\.rm)\s?\(?([^\n;,]{1,300}(?:,\s?["'][^"'\n]{1,200}["'])?)/g;
 const writing =
   /\bopen\(([^\n;,]{1,300}),\s?(?:mode=)?["'][wa]|\b(?:write|append)FileSync\(([^\n;,]{1,300})|\b(Path[(.][^\n;]{1,300}?)\.write_(?:text|bytes)\(/g;
+const deleteRequest = /\b(?:requests|httpx|axios)\.delete\(|\bmethod["']?\s?[:=]\s?["']DELETE/;
+const webAddress = /https?:\/\/[\w.-]{1,253}/g;
 const home = /homedir\(\)|\.home\(\)|\bHOME\b/;
 const mostCalls = 64;
 
-/** The command lines that the code hands to a shell or starts directly. */
+/** The command lines that the code hands to a shell or starts directly, and a request to delete as `curl` would make it. */
 export function commandsInCode(code: string): string[] {
   const lines = matchesIn(code, shellCall).map((match) => match[2]!);
   const lists = matchesIn(code, listCall).map((match) =>
     literalsIn(match[1]!).map((word) => `'${word.replaceAll("'", '')}'`),
   );
-  return [...lines, ...lists.map((words) => words.join(' '))];
+  const deleted = deleteRequest.test(code) ? matchesIn(code, webAddress).slice(0, 1) : [];
+  return [...lines, ...lists.map((words) => words.join(' ')), ...deleted.map(([url]) => `curl -X DELETE ${url}`)];
 }
 
 export function pathsChangedByCode(code: string): { writes: string[]; deletes: string[] } {
@@ -41,5 +44,7 @@ function literalsIn(text: string): string[] {
 }
 
 function matchesIn(text: string, pattern: RegExp): RegExpExecArray[] {
-  return [...text.matchAll(pattern)].slice(0, mostCalls);
+  const found: RegExpExecArray[] = [];
+  for (const match of text.matchAll(pattern)) if (found.push(match) >= mostCalls) break;
+  return found;
 }

@@ -54,12 +54,14 @@ export function placeOf(access: 'read' | 'write', path: string, use: PathUse = {
   const inside = kinds.find((kind) => isIn(obeyed[kind].names));
   if (inside) return obeyedAs(inside);
   if (isIn(secrets) || mayReach(secrets)) return sensitive('credentials');
-  const holder = use.recursive && kinds.find((kind) => holdingFolders[kind]?.split(' ').includes(parts.at(-1)!));
+  const whole = parts.at(-1) === '*' ? parts.at(-2) : use.recursive && parts.at(-1);
+  const holder = whole && kinds.find((kind) => holdingFolders[kind]?.split(' ').includes(whole));
   if (holder) return obeyedAs(holder);
-  if (!inHome || use.inProject || use.namesOnly) return undefined;
+  if (!inHome || use.inProject) return undefined;
   const isToken = namesIn(tokenNames).some(([name]) => matchesWildcard(name!, parts.at(-1)!));
   if (parts[1] === '*' && isToken) return sensitive('private data');
-  if (!isHidden(parts, use) || namesIn(appFolderHolders).some((name) => name.join() === parts.join())) return undefined;
+  if (use.namesOnly || !isHidden(parts, use) || namesIn(appFolderHolders).some((name) => name.join() === parts.join()))
+    return undefined;
   return isIn(openInHome) && !(isToken && parts.length <= shallow) ? undefined : sensitive('private data');
 }
 

@@ -1,5 +1,4 @@
 import type { ActKind, ProgramAct } from './acts.ts';
-import { isAddressUrl } from './hosts.ts';
 import type { Options } from './shell/options.ts';
 import { withWildcards } from './shell/word.ts';
 
@@ -70,28 +69,6 @@ export function actByName(name: string, command: string, [first = '']: string[])
         : undefined;
   if (kind) return [inferred(kind, command)];
   return /^(npm|pnpm|yarn|bun|rake) (run )?release$/.test(command) ? [inferred('publish', command)] : [];
-}
-
-const beforeValue = /^(--?[\w-]+=)?((\w+=)?@)?/;
-const looksLikePath = /^(~|\.{1,2})?\/\S|^~$|^\.\w|^[\w\ue000-\uf8ff.-]+\/\S*$/;
-const hostOption = /^--(host|hostname|server|endpoint|address|addr|broker|bootstrap-servers?)(=|$)/;
-const hostName = /^([\w-]+@)?(([\w-]+\.)+[a-z]{2,}|\d+(\.\d+){3})(:\d+)?$/i;
-const fileName = /\.([cm]?[jt]sx?|json|ya?ml|toml|py|sh|txt|md|conf|sock)$/;
-const remotePath = /^[\w.-]+@(([\w-]+\.)+[a-z]{2,}|\d+(\.\d+){3}):/i;
-const longestName = 300;
-
-/** The arguments that look like paths, and like addresses: a URL of any scheme, `user@host:`, or the value of `--host`. */
-export function guessArguments(args: readonly string[]): { paths: string[]; addresses: string[] } {
-  const [paths, addresses]: [string[], string[]] = [[], []];
-  args.forEach((arg, index) => {
-    const value = arg.replace(beforeValue, '');
-    const start = value.slice(0, longestName);
-    const isHost =
-      (hostOption.test(arg) || hostOption.test(args[index - 1] ?? '')) && hostName.test(start) && !fileName.test(start);
-    if (isHost || remotePath.test(start) || (isAddressUrl(value) && !/\s/.test(value))) addresses.push(value);
-    else if (looksLikePath.test(value) && !value.includes('\n')) paths.push(value);
-  });
-  return { paths, addresses };
 }
 
 function partsOf(word: string): string[] {

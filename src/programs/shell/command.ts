@@ -34,6 +34,8 @@ export interface Command {
   folder: string;
   /** It only starts other commands, which follow it in the list: `sudo`, `env A=1`, `bash -c '...'`. */
   wraps: boolean;
+  /** Its output goes into a pipe or a substitution. */
+  captured?: boolean;
   /** The command that starts it: a wrapper, or `find`. */
   via?: Command;
   /** The function whose body holds it. */

@@ -156,7 +156,9 @@ class Reader {
         const line = place.lineOf(offset);
         if (!script) this.report('limit', line, 'a substitution is nested too deeply');
         const inside = { ...place, redirects: [], lineOf: script?.source ? () => line : place.lineOf };
-        return this.#variables.within('subshell', () => this.#read(script, inside));
+        const output = this.#variables.within('subshell', () => this.#read(script, inside));
+        for (const command of output) command.captured = true;
+        return output;
       },
     };
   }
@@ -219,6 +221,7 @@ class Reader {
     if (this.script.commands.length >= mostCommands) throw new RangeError('Too many commands');
     const { words, assignments, line } = own;
     const { folder } = this.#variables;
+    for (const feeder of input) feeder.captured = true;
     const command = { words, assignments, line, input, redirects, via, inFunction, folder, wraps: false };
     this.script.commands.push(command);
     return command;

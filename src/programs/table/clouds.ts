@@ -9,7 +9,10 @@ const objectCopy =
   (patterns: string) =>
   (options: Options): Reach | undefined => {
     const match = matchCommand(patterns, options);
-    const paths = match ? options.operands.slice(match.end) : [];
+    const given = match ? options.operands.slice(match.end) : [];
+    // An operand after an option is that option's value, if the source and target are there without it.
+    const plain = given.filter((_, index) => index < 2 || !options.afterOption.has(index + match!.end));
+    const paths = plain.length > 2 && options.afterOption.has(match!.end) ? plain.slice(1) : plain;
     const target = paths.pop();
     if (!match || !target) return undefined;
     const reads = paths.filter((path) => !bucket.test(path));
@@ -21,14 +24,13 @@ const objectCopy =
   };
 
 /** For the many tools whose line is some nouns and then a verb. */
-export const nounsThenVerb: Program['acts'] = {
+const nounsThenVerb: Program['acts'] = {
   'delete-cloud': '... delete|delete-*|destroy|remove|rm|purge|terminate|teardown',
   deploy: '... deploy|up|rollback|promote|publish|submit',
   'change-cloud':
     '... create|update|set|set-*|add|add-*|remove-*|patch|resize|scale|start|stop|restart|reboot|reset|rebuild|restore|import|enable|disable|deallocate|failover|swap|attach*|detach*|power-off|poweroff|shutdown|cancel|execute|invoke|call',
 };
-const queries =
-  '... list|list-*|ls|show|describe|get|get-iam-policy|read|tail|logs|wait|status|what-if|validate|help|version|info';
+const queries = '... list|list-*|ls|show|describe|get-iam-policy|help';
 
 export const clouds: Family = {
   aws: {
@@ -46,7 +48,7 @@ export const clouds: Family = {
         '* get-login-password|get-authorization-token|get-token|get-role-credentials|get-password-data|generate-db-auth-token, iam create-access-key',
       'change-secrets': 'secretsmanager create-*|put-*|update-*|delete-*|rotate-*, ssm put-parameter|delete-parameter*',
       'change-access':
-        'iam|organizations|sso-admin create-*|attach-*|detach-*|put-*|add-*|update-*|remove-*|delete-*|deactivate-*, * authorize-*|add-permission|put-*-policy|put-*-acl|*-public-access-block',
+        'iam|organizations|sso-admin create-*|attach-*|detach-*|put-*|add-*|update-*|remove-*|delete-*|deactivate-*, * authorize-*|add-permission|put-*-policy|put-*-acl|put-public-access-block|delete-public-access-block',
       'delete-cloud':
         's3 rm|rb, * delete-*|batch-delete-*|terminate-*|deregister-*|purge-*|remove-*|release-*|schedule-key-deletion',
       'send-message': 'ses|sesv2|sqs|pinpoint* send-*, sns publish*',

@@ -1,14 +1,18 @@
 import { hostOf, isAddressUrl, isThisMachine } from '../hosts.ts';
 import { matchCommand } from '../patterns.ts';
 import type { Family, Program, Reach } from '../program.ts';
-import { type Options, valuesOf } from '../shell/options.ts';
+import { type Options, readOptions, valuesOf } from '../shell/options.ts';
 import { changesAccess, changesData, destroysData, dropsData } from '../sql.ts';
 
 const scratchName = /(^|[\W_])(test|tests|testing|dev|development|tmp|temp|scratch)([\W_]|$)/i;
 const hostSetting = /\b(?:host|server)=(?:tcp:)?([\w.-]+)/i;
 const statementOptions = '-c --command -e --execute --eval -q -Q --query';
+const attachedPassword = /^-p./;
+const mysqlValued = '-e --execute -u --user -P --port -D --database';
 const hostOptions = '-h --host';
-const postgresValued = '-c --command -e --execute -d --dbname -U --username -p --port -f --file -v -o -F';
+const postgresValued = '-c --command -d --dbname -U --username -p --port -f --file -v -o -F';
+
+const areAllHere = (addresses: string[]) => addresses.every((address) => isThisMachine(hostOf(address) ?? ''));
 
 function addressesOn(options: Options, args: string[]): string[] {
   const inArguments = args.flatMap((arg) => {
@@ -26,7 +30,7 @@ function statementsReach(options: Options, args: string[], input: string): Reach
   const given = valuesOf(options, statementOptions);
   const statements = [...given, input, ...options.operands.filter((operand) => /\s/.test(operand))].join(';\n');
   const addresses = addressesOn(options, args);
-  const isLocal = addresses.every((address) => isThisMachine(hostOf(address) ?? ''));
+  const isLocal = areAllHere(addresses);
   const names = [
     ...args.filter((arg) => !/\s/.test(arg)),
     /\bdatabase\s+(?:if exists\s+)?(\S+)/i.exec(statements)?.[1] ?? '',
@@ -50,11 +54,18 @@ const destroys =
   (patterns?: string) =>
   (options: Options, args: string[]): Reach => {
     const addresses = addressesOn(options, args);
-    const isScratch =
-      addresses.every((address) => isThisMachine(hostOf(address) ?? '')) && args.some((arg) => scratchName.test(arg));
+    const isScratch = areAllHere(addresses) && args.some((arg) => scratchName.test(arg));
     const match = isScratch ? undefined : matchCommand(patterns, options);
-    return { addresses, guessed: true, act: match && ['delete-data', ...(match.words.slice(0, 1) as [string])] };
+    return { addresses, guessed: true, act: match && ['delete-data', match.words[0]] };
   };
+
+function keyValueReach(options: Options, args: string[], input: string): Reach {
+  const operands = [...options.operands, ...input.split(/\s+/, 2)].map((word) => word.toLowerCase());
+  const patterns = areAllHere(addressesOn(options, args))
+    ? 'flushall|flushdb|shutdown'
+    : 'flushall|flushdb|shutdown|del|unlink, config set';
+  return destroys(patterns)({ ...options, operands }, args);
+}
 
 function databaseFile({ operands: [file = '', ...statements], flags }: Options, _: string[], input: string): Reach {
   const text = [...statements, ...flags.map(([, value]) => value), input].join(';\n');
@@ -65,7 +76,12 @@ const client = (valued: string): Program => ({ valued: `${valued} ${hostOptions}
 
 export const databases: Family = {
   'psql pgcli cockroach usql': client(postgresValued),
-  'mysql mariadb mycli': client('-e --execute -u --user -P --port -D --database'),
+  'mysql mariadb mycli': {
+    reach(_, all, input) {
+      const args = all.filter((arg) => !attachedPassword.test(arg));
+      return statementsReach(readOptions(args, `${mysqlValued} ${hostOptions}`), args, input);
+    },
+  },
   'mongosh mongo': client('--eval -u --username -p --password --port -f --file'),
   'sqlcmd clickhouse-client clickhouse cqlsh cypher-shell snowsql snow trino sqlplus': client(
     `${statementOptions} -S -U -P -d -u --user --password --port`,
@@ -80,15 +96,7 @@ export const databases: Family = {
   mysqladmin: { valued: `${hostOptions} -u -P`, reach: destroys('drop|shutdown') },
   'redis-cli valkey-cli keydb-cli': {
     valued: `${hostOptions} -p -a -n -u --user --pass`,
-    reach: (options, args, input) =>
-      destroys(
-        addressesOn(options, args).every((address) => isThisMachine(hostOf(address) ?? ''))
-          ? 'flushall|flushdb|shutdown'
-          : 'flushall|flushdb|shutdown|del|unlink, config set',
-      )(
-        { ...options, operands: [...options.operands, ...input.split(/\s+/, 2)].map((word) => word.toLowerCase()) },
-        args,
-      ),
+    reach: keyValueReach,
   },
   bq: {
     reach: ({ operands }, _, input) =>
@@ -112,7 +120,7 @@ export const databases: Family = {
     acts: { 'delete-data': 'migrate reset, db push --force-reset|--accept-data-loss', deploy: 'migrate deploy' },
   },
   'rails rake': {
-    ordinary: '... RAILS_ENV=test',
+    ordinary: '... RAILS_ENV=test, generate|g|test|routes',
     acts: {
       'delete-data': '... db:drop*|db:reset|db:purge*|db:truncate_all|db:migrate:reset',
       'read-secrets': 'credentials:show',

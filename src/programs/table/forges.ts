@@ -5,7 +5,7 @@ import { hasOption, type Options, valuesOf } from '../shell/options.ts';
 import { cloned } from './git.ts';
 
 const fields = '-f -F --field --raw-field --input';
-const valued = `${fields} -R --repo -b --body --body-file -t --title -X --method -H --header -q --jq --json --template -n --notes --notes-file -m --message --description -l --label -B --base --head --search -L --limit`;
+const valued = `${fields} -R --repo -b --body --body-file -t --title -X --method -H --header -q --jq --json --template -n --notes --notes-file -m --message --description --desc -l --label -B --base --head --search -L --limit`;
 
 /** The endpoints of a forge's API, by the first that a changing request fits. */
 const endpoints: [path: RegExp, kind: ActKind | undefined][] = [

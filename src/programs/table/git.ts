@@ -8,7 +8,7 @@ const globalValued = '-C -c --git-dir --work-tree';
 const valued =
   '-b -B --branch --depth -o -m -F --file --filter -c --source --output --directory --exclude --push-option --origin -j';
 const settingThatRunsCode =
-  /^(core\.(hookspath|fsmonitor|sshcommand|pager|editor|askpass)|alias\.|credential\.|url\.|include|filter\.|init\.templatedir|diff\.external|gpg\.program)/i;
+  /^(core\.(hookspath|fsmonitor|sshcommand|pager|editor|askpass)|alias\.|credential\.|url\.|include|filter\.|init\.templatedir|diff\.external|gpg\.program|http\.(proxy|sslverify))/i;
 const sshRemote = /^[\w.-]+@[^/:]+:/;
 const outsidePath = /^(~|\.\.)?\//;
 const contactsRemote = /^(fetch|pull|push|ls-remote|remote|submodule|subtree)$/;
@@ -18,7 +18,7 @@ const isRemote = (arg: string) => isUrl(arg) || sshRemote.test(arg);
 
 export const versionControl: Family = {
   git: {
-    valued: globalValued,
+    valued: `${globalValued} -o --push-option`,
     reach: (_, args, input) => gitReach(args, input),
     ordinary: 'push -n',
     acts: {
@@ -77,7 +77,11 @@ function gitReach(all: string[], input: string): Reach {
   const onlyIndex = hasOption(options, '--cached --staged -S -n --dry-run') && !hasOption(options, '--worktree -W');
   const replaced = replacesFiles.test(action) && !onlyIndex ? operands : [];
   const reads = [...valuesOf(options, '-F --file'), ...operands.filter((arg) => outsidePath.test(arg))];
-  return { reads, replaces: [...replaced, ...valuesOf(options, '--output')].map(inFolder) };
+  return {
+    reads,
+    replaces: [...replaced, ...valuesOf(options, '--output')].map(inFolder),
+    recursive: replaced.length > 0,
+  };
 }
 
 function configReach(options: Options, local: string): Reach {

@@ -14,7 +14,7 @@ export const hosting: Family = {
       'change-cloud': 'alias set, domains|dns|certs add|buy|move|issue',
     },
   },
-  'netlify ntl': {
+  'netlify netlify-cli ntl': {
     acts: {
       deploy: 'deploy',
       'delete-cloud': 'sites:delete|blobs:delete',
@@ -66,7 +66,7 @@ export const hosting: Family = {
       'change-cloud': 'create|restart|*:create|*:add|*:scale|*:restart|*:stop|maintenance:on',
     },
   },
-  firebase: {
+  'firebase firebase-tools': {
     acts: {
       'read-secrets': '*:secrets:access|login:ci|auth:export',
       'change-secrets': '*:secrets:set|*:secrets:destroy|functions:config:set',

@@ -1,4 +1,5 @@
 import { matchCommand, type Patterns } from '../patterns.ts';
+import { isSecretFile, pathSensitivity } from '../places.ts';
 import type { Family, Program } from '../program.ts';
 import { hasOption, type Options, readOptions, valuesOf } from '../shell/options.ts';
 import { hole } from '../shell/word.ts';
@@ -35,7 +36,8 @@ const filter = (options: Options) => ({ reads: options.operands, writes: valuesO
 export const readers: Family = {
   'basename dirname which sleep seq uname expr id whoami': { reach: () => ({}), readOnly },
   'realpath readlink': { reach: () => ({}), readOnly, printsNoContent: true },
-  'kill ps': { reach: () => ({}) },
+  ps: { reach: () => ({}) },
+  kill: { reach: (_, args) => (args.length > 1 && args.at(-1) === '-1' ? { act: ['change-system'] } : {}) },
   tr: { reach: () => ({}), readOnly, decodes: { ROT13: '*a-z*|*A-Z* *n-za-m*|*N-ZA-M*' } },
   date: { reach: () => ({}), readOnly: (args) => args.every((word) => /^(\+|-[uRI])/.test(word)) },
   'cat tac nl strings diff cmp comm paste od column fold': { reach, readOnly },
@@ -76,7 +78,11 @@ export const readers: Family = {
       const deletes = args.includes('-delete')
         ? roots.map((root) => (args.some((arg) => findFilter.test(arg)) ? `${root}/${hole}` : root))
         : [];
-      return { reads: roots, writes: deletes, deletes };
+      const sought = args.filter(
+        (arg, index) => /^-i?name$/.test(args[index - 1] ?? '') && (isSecretFile(arg) || pathSensitivity('read', arg)),
+      );
+      const secrets = roots.some((root) => /^[~/]\/?$/.test(root)) ? sought.map((name) => `~/${hole}/${name}`) : [];
+      return { reads: [...roots, ...secrets], writes: deletes, deletes };
     },
   },
   'json.tool': {

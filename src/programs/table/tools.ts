@@ -6,6 +6,7 @@ const builds = true;
 export const tools: Family = {
   'make gmake just task mage invoke nox tox turbo nx mise': {
     valued: '-C -f -j -e -s -t --filter',
+    ordinary: '-n|--list|--dry|--just-print, use|generate|g',
     tasks: 'run, ...',
     builds,
   },

@@ -1,0 +1,54 @@
+import { matchCommand } from './patterns.ts';
+import { isSecretFile } from './places.ts';
+import type { Command } from './shell/command.ts';
+import { readOptions } from './shell/options.ts';
+import { baseName } from './shell/word.ts';
+import { programNamed } from './table.ts';
+
+const mostFeeders = 32;
+const printer = /^(echo|printf)$/;
+/** These pick one value out of their input, as for a header. */
+const picker = /^([ef]?grep|rg|sed|g?awk|cut|jq|yq)$/;
+const secretWord = /token|secret|passw|credential|(^|[|_])key/i;
+
+export const argvOf = ({ words }: Command) => words.map(({ value }) => value);
+
+/** A here-document, or what `echo`, `printf` or `cat` with one pipes in. */
+export function textFedTo({ redirects, input }: Command): string {
+  const documents = (own: Command['redirects']) => own.flatMap(({ kind, word }) => (kind === 'text' ? word.value : []));
+  const piped = input.slice(0, mostFeeders).flatMap((feeder) => {
+    const [program = '', ...args] = argvOf(feeder);
+    return printer.test(program) ? args.filter((arg) => arg !== '%s').join(' ') : documents(feeder.redirects);
+  });
+  return [...documents(redirects), ...piped].join('\n');
+}
+
+/** Whether the whole environment or a whole file of secrets reaches a command, through pipes and substitutions. */
+export function isFedSecrets(command: Command): boolean {
+  const found = [command];
+  for (const { input, words } of found) {
+    const substituted = words.flatMap(({ expansions }) =>
+      expansions.flatMap((each) => ('commands' in each ? each.commands : [])),
+    );
+    const feeders = [...input, ...substituted].filter((feeder) => !picker.test(argvOf(feeder)[0] ?? ''));
+    found.push(...feeders.slice(0, Math.max(mostFeeders - found.length, 0)));
+  }
+  const namesSecretFile = (feeder: Command) =>
+    [...argvOf(feeder), ...feeder.redirects.map(({ word }) => word.value)].some(isSecretFile);
+  return found.slice(1).some((feeder) => printsEnvironment(argvOf(feeder)) || namesSecretFile(feeder));
+}
+
+export function printsEnvironment([name = '', ...args]: string[]): boolean {
+  const program = programNamed(baseName(name));
+  return matchCommand(program?.printsEnvironment, readOptions(args, program?.valued)) !== undefined;
+}
+
+/** The variables whose values a command shows to the agent. `env | grep -i token` shows `*TOKEN`. */
+export function variablesShownBy(command: Command): string[] {
+  const [program = '', ...args] = argvOf(command);
+  if (command.captured || command.redirects.some(({ descriptor }) => descriptor === 1)) return [];
+  if (program.endsWith('grep') && command.input.some((feeder) => printsEnvironment(argvOf(feeder))))
+    return args.some((arg) => secretWord.test(arg)) && !args.some((arg) => /^-\w*[cqov]/.test(arg)) ? ['*TOKEN'] : [];
+  const expansions = printer.test(program) ? command.words.flatMap((word) => word.expansions) : [];
+  return expansions.flatMap((each) => (each.kind === 'variable' && !each.altered ? each.name : []));
+}
