@@ -2,7 +2,7 @@ import type { CapabilityKind } from './capability.ts';
 
 /** What a review says that a skill can do, for each kind of capability. */
 export const verbs: Record<CapabilityKind, string> = {
-  act: 'ask to',
+  act: 'act',
   tool: 'use tools',
   command: 'run',
   host: 'contact',

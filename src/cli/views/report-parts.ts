@@ -2,6 +2,7 @@ import { capabilityKinds, type Capability } from '../../grant/capability.ts';
 import type { Level, Verdict } from '../../grant/level.ts';
 import { isSensitive } from '../../grant/sensitive.ts';
 import { verbs } from '../../grant/verbs.ts';
+import { describeAct } from '../../programs/acts.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count } from '../../text/wording.ts';
 import type { Finding } from '../../vet/report.ts';
@@ -24,6 +25,11 @@ export function levelLabel(level: Level | Verdict): string {
 export function capabilityRows(capabilities: readonly Capability[], width = screenWidth() - 30): string[][] {
   return capabilityKinds.flatMap((kind) => {
     const all = capabilities.filter((capability) => capability.kind === kind);
+    if (kind === 'act')
+      return all.map(({ value, commands }, index) => [
+        index === 0 ? verbs.act : '',
+        style.yellow(oneLine(describeAct(value, commands), 400)),
+      ]);
     const sensitive = all.filter(isSensitive).map(({ value }) => oneLine(value, 200));
     let room = width - sensitive.join(', ').length;
     const plain = all.filter((capability) => !isSensitive(capability)).map(({ value }) => oneLine(value, 200));

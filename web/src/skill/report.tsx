@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { capabilityKinds, type Capability } from '../../../src/grant/capability.ts';
 import { isSensitive } from '../../../src/grant/sensitive.ts';
 import { verbs } from '../../../src/grant/verbs.ts';
+import { describeAct } from '../../../src/programs/acts.ts';
 import type { ScanReport } from '../../../src/protocol/report.ts';
 import { groupBy } from '../../../src/text/order.ts';
 import { rules } from '../../../src/vet/rules.ts';
@@ -65,12 +66,12 @@ export function Capabilities({ capabilities, linkTo, most = 40 }: CapabilitiesPr
   return <Facts facts={Object.fromEntries(rows)} />;
 }
 
-function Chip({ kind, value, file, line, linkTo }: Capability & Partial<Place> & { linkTo?: LinkTo }) {
+function Chip({ kind, value, commands, file, line, linkTo }: Capability & Partial<Place> & { linkTo?: LinkTo }) {
   const sensitive = isSensitive({ kind, value });
   const chip = (
     <code className="chip" data-tone={sensitive ? 'warning' : undefined}>
       {sensitive && <TriangleAlert role="img" aria-label="Sensitive:" />}
-      <Plain text={value} />
+      <Plain text={kind === 'act' ? describeAct(value, commands) : value} />
     </code>
   );
   return linkTo && file && line ? <Link {...linkTo({ file, line })}>{chip}</Link> : chip;
