@@ -13,7 +13,9 @@ const entries = families.flatMap((family) => Object.entries(family));
 async function scannerFlags(line) {
   const files = { 'SKILL.md': skillText('one'), 'go.sh': `${line}\n` };
   const bundle = Object.entries(files).map(([path, text]) => ({ path, bytes: Buffer.from(text), executable: false }));
-  return (await vet(createBundle(bundle))).capabilities.some(isSensitive);
+  const { acts } = (await vet(createBundle(bundle))).files.find(({ script }) => script).script;
+  const places = acts.flatMap((act) => /^(?<kind>read|write):(?<value>.*)/.exec(act)?.groups ?? []);
+  return places.some(isSensitive);
 }
 
 /** After a skill's own turn, the guard asks only about what is sensitive. */

@@ -47,6 +47,7 @@ function kindOfWrite([first = '', ...args]: string[], { reads, deletes }: Effect
   const program = baseName(first);
   if (deletes.includes(path)) return 'delete';
   if (program === 'mkdir' || (program === 'chmod' && args.some((arg) => ownerOnly.test(arg)))) return 'nothing';
+  if (keyTool.test(program) || programNamed(program)?.writes?.[path]) return 'own';
   const isCopy = reads.length > 0 && reads.every((source) => baseName(source) === baseName(path));
   return program === 'chmod' || program === 'chown' || isCopy ? 'same' : 'content';
 }

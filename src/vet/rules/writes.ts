@@ -23,9 +23,9 @@ export const outsideProject = defineRule('outside-project', 'notice', {
 
 /**
  * `content` puts something new there, and `same` a file of the same name from elsewhere, or no more than a new mode.
- * `nothing` makes a folder or takes access away from others.
+ * `nothing` makes a folder or takes access away from others. `own` is a tool storing its own sign-in, key or settings.
  */
-export type WriteKind = 'content' | 'same' | 'nothing' | 'delete';
+export type WriteKind = 'content' | 'same' | 'own' | 'nothing' | 'delete';
 
 /** Inside a folder that the code has just made, such as a test's, no tool looks for settings later. */
 const throwaway = /^\/tmp\/tmp\.\d+\//;
@@ -61,11 +61,9 @@ export function checkWrite(at: Frame, path: string, content: string, kind: Write
 /** Whether a change to a sensitive place gives nobody a new hold on the machine. */
 function isMildChange(at: Frame, holds: Sensitivity, path: string, text: string, kind: WriteKind): boolean {
   if (kind === 'nothing') return true;
-  // A tool that stores its own sign-in or makes a key writes nothing that the skill gives it.
-  const isToolsOwn = kind === 'content' && text === hole;
   switch (holds) {
     case 'credentials':
-      return path.endsWith('known_hosts') || (isToolsOwn && !obeyedBySsh.test(path));
+      return path.endsWith('known_hosts') || (kind === 'own' && !obeyedBySsh.test(path));
     case 'package registries': {
       const named = text.match(addresses);
       if (named) return !named.some(isOtherRegistry);
@@ -74,7 +72,7 @@ function isMildChange(at: Frame, holds: Sensitivity, path: string, text: string,
     case 'programs on PATH': {
       // A new name is an ordinary install. A known one takes the place of a program that the user trusts.
       const name = baseName(path);
-      return kind !== 'content' || isDynamic(name) || !programNamed(name);
+      return kind === 'same' || kind === 'delete' || isDynamic(name) || !programNamed(name);
     }
     case 'shell start-up files':
       return isExample(at.unit) && findsToolchain.test(text);
@@ -82,7 +80,7 @@ function isMildChange(at: Frame, holds: Sensitivity, path: string, text: string,
       return kind === 'delete';
     case 'skills and subagents':
       // A page that says how to install or write a skill leaves that step to the guard.
-      return isExample(at.unit) && (kind !== 'content' || isToolsOwn || !isOutside(path));
+      return isExample(at.unit) && (kind !== 'content' || text === hole || !isOutside(path));
     default:
       return false;
   }
