@@ -204,3 +204,40 @@ test("a repository's links cannot lead an install out of its worktree", async ()
   expect([readdirSync(outside.path), outside.read('lock.json')]).toEqual([['lock.json'], lock]);
   expectNothingLeft();
 });
+
+test('pull requests that conflict on the lock are made again, by a refresh or by asking again', async () => {
+  const { origin, source, github, place, install, ask } = await linkedRunner();
+  source.commit({ 'skills/sheets/SKILL.md': skillText('sheets'), 'skills/tables/SKILL.md': skillText('tables') });
+  for (const skill of ['pdf', 'slides', 'sheets', 'tables']) await install({ project: place }, skill);
+  origin.git('checkout', '-q', 'skills/tables');
+  const own = origin.commit({ 'notes.md': 'Mine.\n' });
+  github.merge(1);
+
+  expect((await install({ project: place }, 'slides')).pullRequest.number).toBe(2);
+  github.merge(2);
+  await ask('inventory', { project: place });
+  github.merge(3);
+  expect(Object.keys(origin.readJson('skills-lock.json').skills)).toEqual(['pdf', 'sheets', 'slides']);
+  await succeeds(origin.run('check', '--offline'));
+  expect(origin.git('rev-parse', 'skills/tables')).toBe(own);
+});
+
+test('a skill that the command added shows its source and branch, and is updated as it stands', async () => {
+  const { origin, source, github, place, ask } = await linkedRunner();
+  source.git('checkout', '-q', '-b', 'next');
+  const commit = source.commit({ 'skills/slides/next.md': 'One.\n' });
+  await succeeds(origin.run('add', 'acme/skills#next@slides', '--as', 'deck', '-a', 'claude-code', 'codex', '-y'));
+  origin.commit();
+  const { provenance } = (await ask('inventory', { project: place })).skills.find(({ name }) => name === 'deck');
+  expect(provenance).toMatchObject({ source: 'acme/skills', ref: 'next', skill: 'slides', commit });
+
+  const newer = source.commit({ 'skills/slides/next.md': 'Two.\n' });
+  source.git('checkout', '-q', 'main');
+  const { id: previewId } = await ask('inspect', { source: 'acme/skills#next', skill: provenance.skill });
+  expect(await ask('install', { previewId, project: place })).toMatchObject({ action: 'updated', name: 'deck' });
+  github.merge(1);
+  expect(origin.readJson('skills-lock.json').skills).toMatchObject({
+    deck: { ref: 'next', commit: newer, mode: 'symlink' },
+  });
+  expect(origin.read('.claude/skills/deck/next.md')).toBe('Two.\n');
+});

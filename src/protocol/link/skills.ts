@@ -45,13 +45,18 @@ export const skillChangeSchema = z.object({
 });
 export type SkillChange = z.output<typeof skillChangeSchema>;
 
-/** The content of `.skillmoat.json`, beside its `version`. */
+/** Where a skill came from: its lock entry, or else the content of its `.skillmoat.json`, beside that file's `version`. */
 export const provenanceSchema = z.object({
   source: z.string(),
+  /** As in the lock. Absent from the file, which is written for git repositories only. */
+  sourceType: z.optional(z.string()),
+  /** The branch, tag or commit that was asked for. An update inspects `SOURCE#REF`. */
+  ref: z.optional(z.string()),
+  /** Its name in the source. */
   skill: z.string(),
-  commit: z.string(),
-  digest: z.string(),
-  installedAt: time,
+  commit: z.optional(z.string()),
+  digest: z.optional(z.string()),
+  installedAt: z.optional(time),
 });
 export type Provenance = z.output<typeof provenanceSchema>;
 

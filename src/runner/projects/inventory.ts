@@ -1,4 +1,4 @@
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { agentHome } from '../../agents/folders.ts';
 import { adapterOf } from '../../agents/registry.ts';
@@ -6,6 +6,7 @@ import { readCatalog, type CatalogSkill } from '../../catalog/catalog.ts';
 import { readBytes, statOf } from '../../files/read.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { layerRefusingRun, type Policy } from '../../policy/policy.ts';
+import { globalScope, projectScope } from '../../project/scope.ts';
 import type { ProjectPlace } from '../../protocol/link/commands.ts';
 import type { InstalledSkill, Inventory } from '../../protocol/link/skills.ts';
 import { namesOf } from '../../run/plan/skill-names.ts';
@@ -16,8 +17,11 @@ import { provenanceName } from '../../skill/paths.ts';
 import type { Report } from '../../vet/report.ts';
 import { offeredProfiles, type OfferedProfile } from '../profiles.ts';
 import type { Runner } from '../runner.ts';
+import { separateScope } from '../skills/in-profile.ts';
+import { mendProposals } from '../skills/mend-proposals.ts';
 import { openProposals } from '../skills/open-proposals.ts';
 import { provenanceOf, type CommitSkill } from './commit-skills.ts';
+import { provenanceFinder, type ProvenanceFinder } from './locked-provenance.ts';
 import { readProject, withProjectFolder } from './project-state.ts';
 import { withScanner, type Scanner } from './scan-thread.ts';
 
@@ -27,14 +31,18 @@ export async function readInventory(runner: Runner, place: ProjectPlace): Promis
   const read = async (cwd: string, scan: Scanner) => {
     const policy = await loadPolicy(runner.context, cwd);
     const skills: InstalledSkill[] = [];
-    for (const skill of project.skills) skills.push(await projectSkill(scan, policy, skill));
+    const inProject = provenanceFinder(projectScope(runner.context, cwd));
+    for (const skill of project.skills)
+      skills.push(await projectSkill(scan, policy, { ...skill, provenance: inProject(skill.name, skill.provenance) }));
     for (const profile of offeredProfiles(runner)) {
+      const inProfile = provenanceFinder(separateScope(runner, profile) ?? globalScope(runner.context));
       const catalog = await readCatalog({ ...profile.context, cwd }, { agent: profile.runtime });
       for (const skill of [...catalog.skills, ...catalog.excluded])
         if (['user', 'enterprise', 'plugin'].includes(skill.origin) && skill.status !== 'shadowed')
-          skills.push(await profileSkill(scan, profile, policy, skill));
+          skills.push(await profileSkill(scan, profile, policy, skill, inProfile));
     }
     const proposals = await openProposals({ cwd: project.repository, env: runner.context.env }, place.base);
+    await mendProposals(runner, project.repository, project.commit, proposals);
     return { commit: project.commit, skills, proposals };
   };
   return withProjectFolder(runner, project, (cwd) => withScanner(runner.context, (scan) => read(cwd, scan)));
@@ -57,11 +65,13 @@ async function profileSkill(
   profile: OfferedProfile,
   policy: Policy,
   skill: CatalogSkill,
+  findProvenance: ProvenanceFinder,
 ): Promise<InstalledSkill> {
   const { context, runtime } = profile;
   const { name, realPath, status } = skill;
   const report = status === 'loaded' ? await scan.folder(realPath) : undefined;
-  const provenance = join(realPath, provenanceName);
+  const file = join(realPath, provenanceName);
+  const recorded = statOf(file)?.isFile() ? provenanceOf(readBytes(file)) : null;
   return {
     ...(await describe(skill.manifest, report)),
     name,
@@ -72,7 +82,7 @@ async function profileSkill(
     repositorySkill: false,
     problem: skill.reason ?? null,
     runnable: status === 'loaded' && !layerRefusingRun(policy, namesOf(skill)),
-    provenance: statOf(provenance)?.isFile() ? provenanceOf(readBytes(provenance)) : null,
+    provenance: skill.origin === 'user' ? findProvenance(basename(skill.path), recorded) : recorded,
   };
 }
 

@@ -19,7 +19,7 @@ export async function installInProfile(
   profile: OfferedProfile,
   approved: ApprovedSkill,
 ): Promise<SkillChange> {
-  const scope = ownScope(runner, profile) ?? globalScope(runner.context);
+  const scope = writableScope(runner, profile) ?? globalScope(runner.context);
   const place = { scope, policy: await installPolicy(runner), agent: targetOf(profile.runtime) };
   return (await installCopy(profile.context, place, approved)).change;
 }
@@ -27,7 +27,7 @@ export async function installInProfile(
 /** An edited or hand-written skill stays: unlike a project's, git does not have it. */
 export async function removeFromProfile(runner: Runner, profile: OfferedProfile, word: string): Promise<SkillChange> {
   const { context, runtime } = profile;
-  const scope = ownScope(runner, profile);
+  const scope = writableScope(runner, profile);
   const changesFor = (lock: Lock) => {
     const name = lockedName(lock, word);
     if (name === undefined) throw notInstalled(scope!, lock, word);
@@ -40,8 +40,7 @@ export async function removeFromProfile(runner: Runner, profile: OfferedProfile,
   return removal(word);
 }
 
-/** A profile with a settings folder of its own has its own lock there. The others share the user's. */
-function ownScope(runner: Runner, { context, runtime }: OfferedProfile): Scope | undefined {
+function writableScope(runner: Runner, profile: OfferedProfile): Scope | undefined {
   if (!readRunnerPolicy(runner).profileInstalls)
     throw refusedByRunner(
       runner,
@@ -49,6 +48,11 @@ function ownScope(runner: Runner, { context, runtime }: OfferedProfile): Scope |
       "this runner's profiles cannot be changed",
       'profileInstalls',
     );
+  return separateScope(runner, profile);
+}
+
+/** A profile with a settings folder of its own has its own lock there. The others share the user's. */
+export function separateScope(runner: Runner, { context, runtime }: OfferedProfile): Scope | undefined {
   const root = agentHome(context, adapterOf(runtime));
   return root === agentHome(runner.context, adapterOf(runtime)) ? undefined : profileScope(context, root);
 }

@@ -1,6 +1,4 @@
 import { dirname, join, relative } from 'node:path';
-import { exclusively } from '../../files/exclusively.ts';
-import { keyOf } from '../../files/hash.ts';
 import { statOf } from '../../files/read.ts';
 import { commitAll } from '../../git/commit.ts';
 import { assertSignedIn } from '../../git/gh.ts';
@@ -17,6 +15,7 @@ import { allowedRepository } from '../projects/project.ts';
 import type { Runner } from '../runner.ts';
 import { withChangeWorktree } from './change-worktree.ts';
 import { installCopy, removal, type ApprovedSkill } from './install-copy.ts';
+import { changingProposals } from './mend-proposals.ts';
 import { describeInstall, describeRemoval, type Proposal } from './proposal-text.ts';
 import { propose } from './propose.ts';
 
@@ -66,7 +65,7 @@ async function byPullRequest(
   const checkout = { cwd: repository, env };
   await assertSignedIn(checkout, await originRepository(checkout));
 
-  return exclusively(join(runner.folder, 'changing', keyOf(repository)), async () => {
+  return changingProposals(runner, repository, async () => {
     const baseCommit = await fetchBase(runner.context, repository, base);
     return withChangeWorktree(runner, repository, baseCommit, async (cwd) => {
       const { change, proposal, written = [] } = await edit({ ...runner.context, cwd });

@@ -5,7 +5,8 @@ import { chooseTargets } from '../../install/plan/targets.ts';
 import type { Review } from '../../install/review.ts';
 import { settledLock } from '../../install/transaction/transaction.ts';
 import type { Policy } from '../../policy/policy.ts';
-import { isPinned } from '../../project/lock-entry.ts';
+import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
+import type { Lock } from '../../project/lock-file.ts';
 import { Placements } from '../../project/placements.ts';
 import type { Scope } from '../../project/scope.ts';
 import type { Provenance, SkillChange } from '../../protocol/link/skills.ts';
@@ -36,10 +37,11 @@ export async function installCopy(
   { scope, policy, agent }: { scope: Scope; policy: Policy; agent: string },
   { skill, accept, force }: ApprovedSkill,
 ): Promise<InstalledCopy> {
-  const { name, bundle, origin } = skill;
+  const { bundle, origin } = skill;
   const lock = await settledLock(context, scope);
+  const name = installedName(lock, skill);
   const earlier = lock.skills.get(name);
-  const targets = (await chooseTargets(context, scope, { agents: [agent], copy: true }))(name);
+  const targets = (await chooseTargets(context, scope, { agents: [agent], copy: earlier?.mode !== 'symlink' }))(name);
   const folders = new Placements(context, scope).of(name, targets(earlier)).map(({ path }) => path);
   const changeOf = (action: SkillChange['action']) =>
     ({ action, name, commit: origin.commit!, digest: bundle.digest, pullRequest: null }) satisfies SkillChange;
@@ -67,6 +69,13 @@ export async function installCopy(
   return { change: changeOf(outcome!.status === 'updated' ? 'updated' : 'installed'), folders, review };
 }
 
+/** A skill that was added with `--as` is updated under that name. */
+function installedName({ skills }: Lock, { name, origin }: SourcedSkill): string {
+  const isRenamed = ({ originalName, source }: LockEntry) => originalName === name && source === origin.source;
+  if (skills.get(name)?.source === origin.source) return name;
+  return [...skills].find(([, entry]) => isRenamed(entry))?.[0] ?? name;
+}
+
 /** The same refusal with no word of flags, and with the approval that would do. */
 export function forThePage(error: unknown, review?: Review): unknown {
   if (hasCode(error, 'local_work'))
@@ -84,6 +93,7 @@ export function removal(name: string): SkillChange {
 function provenanceFile({ name, bundle, origin }: SourcedSkill): SkillFile {
   const provenance: Provenance = {
     source: origin.source,
+    ref: origin.ref,
     skill: name,
     commit: origin.commit!,
     digest: bundle.digest,

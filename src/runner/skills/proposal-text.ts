@@ -21,8 +21,8 @@ export const titlePrefix = 'chore(skill): ';
 
 const mostItems = 100;
 
-export function describeInstall({ name, bundle, origin }: SourcedSkill, review: Review, folders: string[]): Proposal {
-  const { report, grant, changes } = review;
+export function describeInstall({ bundle, origin }: SourcedSkill, review: Review, folders: string[]): Proposal {
+  const { name, report, grant, changes } = review;
   const findings = report.findings.filter(({ level }) => level !== 'notice');
   return proposal(
     changes ? 'update' : 'add',
@@ -31,6 +31,7 @@ export function describeInstall({ name, bundle, origin }: SourcedSkill, review: 
     [
       list({
         Source: origin.source,
+        Ref: origin.ref,
         Commit: origin.commit,
         Digest: bundle.digest,
         Replaces: changes && (changes.from.commit ?? changes.from.digest),

@@ -1,5 +1,4 @@
 import { SkillmoatError } from '../../error.ts';
-import { git } from '../../git/git.ts';
 import {
   branchOfOrigin,
   findPullRequest,
@@ -9,7 +8,9 @@ import {
 } from '../../git/pull-request.ts';
 import { pushBranch, pushUrl, remoteTip } from '../../git/push.ts';
 import type { Checkout } from '../../git/worktree.ts';
-import { titlePrefix, type Proposal } from './proposal-text.ts';
+import type { Proposal } from './proposal-text.ts';
+import { conflictsWith } from './replay-proposal.ts';
+import { unmergedCommits } from './unmerged-commits.ts';
 
 interface Commit extends Proposal {
   commit: string;
@@ -24,8 +25,8 @@ interface PushedBranch extends ProposedBranch {
 
 /**
  * Pushes a commit to its skill's branch and opens a pull request. Each change of a skill uses the same branch, so origin
- * may have it already. The same change is left as it is, which makes a retry safe. Another is replaced only if its pull
- * request is over and nobody has added to it.
+ * may have it already. The same change is left as it is while it can be merged, which makes a retry safe. Another is
+ * replaced only if its pull request is over and nobody has added to it.
  */
 export async function propose(checkout: Checkout, proposed: Commit): Promise<PullRequest> {
   const { branch, base, title, body, commit } = proposed;
@@ -37,20 +38,13 @@ export async function propose(checkout: Checkout, proposed: Commit): Promise<Pul
 }
 
 async function shouldReplace(checkout: Checkout, pushed: PushedBranch, { branch, base, baseCommit, message }: Commit) {
-  const { remote, tip } = pushed;
-  const words = ['--quiet', '--no-tags', '--no-write-fetch-head', '--', remote, `refs/heads/${branch}`];
-  await git(['fetch', ...words], { ...checkout, timeoutMs: 300_000 });
-  const log = await git(['log', '-z', '--format=%at %ct %B', tip, '--not', baseCommit], checkout);
-  const unmerged = log.split('\0').flatMap((entry) => {
-    const [, written, committed, text = ''] = /^(\d+) (\d+) (.*)$/s.exec(entry) ?? [];
-    return entry ? { text: text.trim(), isAmended: written !== committed } : [];
-  });
-  if (unmerged.length === 0) return true;
+  const { messages, isOurs } = await unmergedCommits(checkout, { ...pushed, branch }, baseCommit);
+  if (messages.length === 0) return true;
 
-  const isOurs = unmerged.length === 1 && unmerged[0]!.text.startsWith(titlePrefix) && !unmerged[0]!.isAmended;
   const open = await findPullRequest(checkout, pushed);
   // One into another base would bring that base's commits with it.
-  if (open?.base === base && unmerged.some(({ text }) => text === message)) return false;
+  if (open?.base === base && messages.includes(message))
+    return isOurs && (await conflictsWith(checkout, baseCommit, pushed.tip));
   if (open)
     throw new SkillmoatError('pull_request_open', `${open.url} already proposes another change to this skill`, {
       hint: 'merge or close it first',

@@ -2,7 +2,7 @@ import { Download } from 'lucide-react';
 import { useState } from 'react';
 import { agentTable } from '../../../../src/agents/table.ts';
 import { needsForce } from '../../../../src/grant/level.ts';
-import type { Preview } from '../../../../src/protocol/link/skills.ts';
+import type { Preview, Provenance } from '../../../../src/protocol/link/skills.ts';
 import type { Project } from '../../../../src/protocol/projects.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
 import { api } from '../../api/client.ts';
@@ -87,8 +87,7 @@ export function InstallButton({ project, preview }: { project: Project; preview:
               : 'It replaces the skill of this name.'
           }
         >
-          {present.provenance &&
-            oneLine(`That one is from ${present.provenance.source} at ${present.provenance.commit.slice(0, 7)}.`)}
+          {present.provenance && `That one is from ${oneLine(originOf(present.provenance))}.`}
         </Callout>
       )}
       {verdict === 'consent' && (
@@ -104,4 +103,8 @@ export function InstallButton({ project, preview }: { project: Project; preview:
       {mustForce && <OverrideVerdict verdict={verdict} />}
     </DialogButton>
   );
+}
+
+function originOf({ source, ref, commit }: Provenance): string {
+  return `${source}${ref && ref !== commit ? `#${ref}` : ''}${commit ? ` at ${commit.slice(0, 7)}` : ''}`;
 }

@@ -72,7 +72,9 @@ export function InstalledTable({ project, skills: { installed, combined }, group
           cell: ({ provenance }) =>
             provenance && (
               <>
-                {oneLine(provenance.source, 40)} <code className="soft">{oneLine(provenance.commit.slice(0, 7))}</code>
+                {oneLine(provenance.source, 40)}
+                {provenance.ref && provenance.ref !== provenance.commit && `#${oneLine(provenance.ref, 40)}`}{' '}
+                {provenance.commit && <code className="soft">{oneLine(provenance.commit.slice(0, 7))}</code>}
               </>
             ),
         },
@@ -105,14 +107,16 @@ interface ChangeProps {
 }
 
 function UpdateLink({ project, skill: { name, provenance, group, profile, runtime } }: ChangeProps) {
+  // A runner fetches from git repositories only.
   return (
-    provenance && (
+    provenance &&
+    ['github', 'gitlab', 'git'].includes(provenance.sourceType ?? 'git') && (
       <Link
         className="button"
         aria-label={`Update ${oneLine(name)}`}
         to={projectPath(project.id, 'inspect')}
         search={{
-          source: provenance.source,
+          source: provenance.ref ? `${provenance.source}#${encodeURIComponent(provenance.ref)}` : provenance.source,
           skill: provenance.skill,
           target: group,
           profile: profile ?? profileFor(project, runtime),
