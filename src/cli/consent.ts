@@ -12,7 +12,7 @@ export const consentOptions = {
   accept,
   force,
   discard,
-  grantNeeded: { type: 'switch', help: 'Also grant the tools that a skill needs beyond its allowed-tools' },
+  grantNeeded: { type: 'switch', help: 'Grant the tools that a skill needs even if its allowed-tools is empty' },
   dryRun,
   offline,
   json,

@@ -6,7 +6,7 @@ import { oneLine } from '../text/printable.ts';
 import { count, listSome } from '../text/wording.ts';
 import { pick } from './picker/pick.ts';
 import { skillChoices } from './picker/skill-choices.ts';
-import { ask, confirm } from './terminal/ask.ts';
+import { confirm } from './terminal/ask.ts';
 
 /** Asks the person at the terminal. `verb` is what an approval leads to. */
 export function terminalPrompter(context: Context, verb: string): Prompter {
@@ -32,29 +32,7 @@ export function terminalPrompter(context: Context, verb: string): Prompter {
       const subject = reviews.length === 1 ? oneLine(reviews[0]!.name) : count(reviews.length, 'skill');
       const question = `Approve and ${verb} ${subject}?`;
       const isOrdinary = reviews.every(({ need }) => need === 'yes');
-      const needed = [
-        ...new Set(
-          reviews.flatMap(({ report, grant }) => report.undeclaredTools.filter((tool) => !grant.tools?.includes(tool))),
-        ),
-      ];
-      if (needed.length === 0) return (await confirm(question, isOrdinary)) ? 'declared' : 'no';
-      const options = [
-        {
-          value: 'needed' as const,
-          label: `Yes, and also allow ${oneLine(listSome(needed, 6))}`,
-          hint: 'its instructions need these',
-        },
-        { value: 'declared' as const, label: 'Yes, with only the tools that it declares' },
-        { value: 'no' as const, label: 'No' },
-      ];
-      return ask<'needed' | 'declared' | 'no'>((prompts, output) =>
-        prompts.select({
-          message: question,
-          options,
-          initialValue: isOrdinary ? 'needed' : 'no',
-          output,
-        }),
-      );
+      return (await confirm(question, isOrdinary)) ? reviews : [];
     },
 
     discard: (conflicts) =>

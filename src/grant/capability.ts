@@ -37,6 +37,10 @@ export function formatCapability({ kind, value }: Capability): string {
   return `${kind}:${value}`;
 }
 
+export function isAct({ kind }: Capability): boolean {
+  return kind === 'act';
+}
+
 /** The capabilities that are not among `others`. */
 export function except(capabilities: readonly Capability[], others: readonly Capability[]): Capability[] {
   const excluded = new Set(others.map(formatCapability));

@@ -1,6 +1,6 @@
 import { sortedUnique } from '../text/order.ts';
 import { isRecord, isTextList } from '../text/record.ts';
-import { capabilityKinds, except, type Capability, type CapabilityKind } from './capability.ts';
+import { capabilityKinds, except, isAct, type Capability, type CapabilityKind } from './capability.ts';
 
 /** The capabilities that a person approved for one skill, and its restrictions, as the lock stores them. Empty lists are left out. */
 export interface Grant {
@@ -59,6 +59,16 @@ export interface Scanned {
 export function scannedGrant({ capabilities, allowedTools, restrictions }: Scanned): Grant {
   const withoutActs = capabilities.filter(({ kind }) => kind !== 'act');
   return { ...grantOf(withoutActs, allowedTools !== undefined), ...(restrictions && { restrictions }) };
+}
+
+/** The acts that a scan found, each as a grant would name it: `publish:npm publish`. */
+export function scannedActs({ capabilities }: Scanned): Capability[] {
+  return capabilitiesOf(grantOf(capabilities.filter(isAct), false));
+}
+
+/** The tools that a skill's instructions need beyond its list. An empty list means read-only, and gains none. */
+export function neededTools({ allowedTools, undeclaredTools }: Scanned & { undeclaredTools: string[] }): string[] {
+  return allowedTools?.length ? undeclaredTools : [];
 }
 
 export function capabilitiesOf(grant: Grant): Capability[] {

@@ -1,26 +1,27 @@
 import type { Agent } from '../agents/agents.ts';
 import { SkillmoatError } from '../error.ts';
-import { toolCapabilities } from '../grant/capability.ts';
-import { widenGrant, type Grant } from '../grant/grant.ts';
+import { isAct } from '../grant/capability.ts';
+import { widenGrant } from '../grant/grant.ts';
 import { needsForce } from '../grant/level.ts';
-import { layerForbidding, type Policy } from '../policy/policy.ts';
+import type { Policy } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
 import type { Offer } from '../sources/source.ts';
 import { listSome, shellWord } from '../text/wording.ts';
 import type { Conflict } from './plan/plan.ts';
-import { consentLevels, type Review } from './review.ts';
+import { permittedTools } from './proposed-grant.ts';
+import { consentLevels, type Approved, type Review } from './review.ts';
 
 /** What has been approved in advance. Nothing is implied by running in an agent or without a terminal. */
 export interface Consent {
-  /** Ordinary prompts, and the grant of a new skill whose verdict is `pass`. */
+  /** Ordinary prompts, and the grant of a new skill whose verdict is `pass`, with the tools that it needs. No act. */
   yes?: boolean;
-  /** Also `consent` findings, and a grant that an update widens. */
+  /** Also `consent` findings, the acts that the review showed, and a grant that an update widens. */
   accept?: boolean;
   /** Also `incomplete` and `block` findings. It never overrides policy. */
   force?: boolean;
   /** Replacing or removing an edited or hand-written skill. A backup is kept. */
   discard?: boolean;
-  /** Also grant the tools that a skill's instructions need and its `allowed-tools` lacks. */
+  /** Grant the tools that a skill's instructions need even if its `allowed-tools` is empty, or it is installed already. */
   grantNeeded?: boolean;
   /** Work out everything and change nothing. */
   dryRun?: boolean;
@@ -38,8 +39,8 @@ export interface ScopeChoice {
 export interface Prompter {
   chooseSkills(offers: Offer[], scope?: ScopeChoice): Promise<Offer[]>;
   chooseAgents(agents: readonly Agent[], detected: readonly Agent[], scope?: ScopeChoice): Promise<Agent[]>;
-  /** `needed` also grants each report's `undeclaredTools`. */
-  approve(reviews: Review[]): Promise<'no' | 'declared' | 'needed'>;
+  /** Resolves to the reviews that the person approved. The others are left out. */
+  approve(reviews: Review[]): Promise<Review[]>;
   discard(conflicts: Conflict[]): Promise<boolean>;
   confirm(question: string): Promise<boolean>;
 }
@@ -55,8 +56,11 @@ export async function obtainConsent(
   reviews: Review[],
   consent: Consent,
   without?: (names: string[]) => string,
-): Promise<Grant[]> {
-  const open = reviews.filter(({ need, refusals }) => need !== 'nothing' || refusals.length > 0);
+): Promise<Approved[]> {
+  const acceptsAll = Boolean(consent.accept || consent.force);
+  const open = reviews.filter(
+    ({ need, refusals, offered }) => need !== 'nothing' || refusals.length > 0 || (acceptsAll && offered.length > 0),
+  );
   for (const warning of open.flatMap(({ warnings }) => warnings)) context.warn(warning);
   if (open.length > 0) await consent.onReview?.(open);
   const goOn = (refused: Review[]) =>
@@ -84,29 +88,26 @@ export async function obtainConsent(
     );
   }
 
-  const answer =
-    open.length > 0 && consent.prompter && !saidYes(consent) && !consent.dryRun
-      ? await consent.prompter.approve(open)
-      : 'declared';
-  if (answer === 'no')
+  const asks = open.length > 0 && !saidYes(consent) && !consent.dryRun;
+  const confirmed = asks ? await consent.prompter?.approve(open) : undefined;
+  if (confirmed && confirmed.length < open.length)
     throw new SkillmoatError('not_approved', 'not approved; nothing was changed', { kind: 'refused' });
   return reviews.map((review) =>
-    approvedGrant(context, policy, review, answer === 'needed' || Boolean(consent.grantNeeded)),
+    approve(context, policy, review, consent, open.includes(review) && (acceptsAll || confirmed !== undefined)),
   );
 }
 
-function approvedGrant(
-  context: Context,
-  policy: Policy,
-  { name, need, grant, report }: Review,
-  withNeeded: boolean,
-): Grant {
-  if (need === 'nothing') return grant;
-  const needed = toolCapabilities(report.undeclaredTools).filter((tool) => !layerForbidding(policy, tool));
+function approve(context: Context, policy: Policy, review: Review, consent: Consent, accepted: boolean): Approved {
+  const { name, need, grant, offered, report } = review;
+  if (need === 'nothing') return { grant, accepted };
   for (const { level, rule, file, line, message } of need === 'force' ? report.findings : []) {
     if (needsForce(level)) context.warn(`--force overrides ${level} ${rule} in ${name}, ${file}:${line}: ${message}`);
   }
-  return withNeeded ? widenGrant(grant, needed) : grant;
+  const more = [
+    ...(accepted ? offered.filter(isAct) : []),
+    ...(consent.grantNeeded ? permittedTools(report.undeclaredTools, policy) : []),
+  ];
+  return { grant: more.length > 0 ? widenGrant(grant, more) : grant, accepted };
 }
 
 function refusal(

@@ -61,7 +61,7 @@ export async function installCandidates(context: Context, install: InstallReques
   const { scope, policy, lock, candidates } = install;
   assertNamesFree(scope, lock, candidates);
   const reviews = await reviewCandidates(context, scope, policy, lock, candidates);
-  const grants = await obtainConsent(context, policy, reviews, install, install.without);
+  const approvals = await obtainConsent(context, policy, reviews, install, install.without);
 
   const changesFor = (current: Lock): LockChange[] => {
     assertNamesFree(scope, current, candidates);
@@ -86,7 +86,10 @@ export async function installCandidates(context: Context, install: InstallReques
         {
           name,
           earlier,
-          next: { candidate, entry: entryOf(scope, candidate, earlier, grants[index]!, reviews[index]!.report) },
+          next: {
+            candidate,
+            entry: entryOf(scope, candidate, earlier, approvals[index]!.grant, reviews[index]!.report),
+          },
         },
       ];
     });
@@ -97,7 +100,7 @@ export async function installCandidates(context: Context, install: InstallReques
   };
 
   if (!install.dryRun) {
-    reviews.forEach((review, index) => recordReview(context, candidates[index]!, review, grants[index]!));
+    reviews.forEach((review, index) => recordReview(context, candidates[index]!, review, approvals[index]!));
     for (const { skill, restoring } of candidates)
       if (!skill.origin.commit && !restoring) keepContent(context, skill.bundle);
   }

@@ -1,22 +1,12 @@
-import { except, type Capability } from '../grant/capability.ts';
-import {
-  anyTool,
-  capabilitiesOf,
-  diffGrants,
-  liftedRestrictions,
-  narrowGrant,
-  scannedGrant,
-  widenGrant,
-  type Grant,
-  type GrantDiff,
-} from '../grant/grant.ts';
+import { except, isAct, type Capability } from '../grant/capability.ts';
+import { capabilitiesOf, type Grant, type GrantDiff } from '../grant/grant.ts';
 import { applyPolicy } from '../policy/apply-policy.ts';
 import type { Policy } from '../policy/policy.ts';
 import { isPinned, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
 import type { Lock } from '../project/lock-file.ts';
 import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
-import { manifestBytes, type Bundle } from '../skill/bundle.ts';
+import { manifestBytes } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
 import { describeProblem } from '../skill/manifest/problem.ts';
 import type { FileDiff } from '../skill/text-diff.ts';
@@ -24,12 +14,12 @@ import { cachedReport } from '../sources/report-cache.ts';
 import { sourceNamesOf } from '../sources/source-policy.ts';
 import type { Origin } from '../sources/source.ts';
 import { readApproval, recordApproval } from '../trust/approvals.ts';
-import { approvedDigest, lockedGrant } from '../trust/locked-grant.ts';
 import { obstaclesTo, type Obstacle, type SkillFacts } from '../trust/obstacles.ts';
 import { readRevocations } from '../trust/revocations.ts';
 import type { Finding, Report } from '../vet/report.ts';
-import { contentPin, lockedOrigin, type Candidate } from './plan/candidate.ts';
+import { lockedOrigin, type Candidate } from './plan/candidate.ts';
 import { lockedBundles } from './plan/locked-bundles.ts';
+import { installedDigestOf, proposeGrant, type Background, type Reviewed } from './proposed-grant.ts';
 
 /** The least flag that approves something: none, `-y`, `--accept` or `--force`. */
 export const consentLevels = ['nothing', 'yes', 'accept', 'force'] as const;
@@ -43,8 +33,10 @@ export interface Review {
   origin: Origin;
   /** With policy applied. */
   report: Report;
-  /** The grant that approval would record. */
+  /** The grant that `-y` would record. */
   grant: Grant;
+  /** What only `--accept` or a person's confirmation approves: acts, and a lock's scripts. Otherwise the guard asks. */
+  offered: Capability[];
   /** What the lock asks for and nobody on this machine has approved. An update carries it over as a request. */
   requested: Capability[];
   need: ConsentLevel;
@@ -93,22 +85,11 @@ export async function reviewCandidates(
   return reviews;
 }
 
-/** What a skill is reviewed against. `earlier` is its entry in the lock, and `oldBundle` that entry's files. */
-interface Background {
-  scope: Scope;
-  policy: Policy;
-  revoked: ReadonlyMap<string, string>;
-  earlier?: LockEntry;
-  oldBundle?: Bundle;
-}
-
-type Reviewed = Pick<Candidate, 'name' | 'skill' | 'restoring'>;
-
 export async function reviewSkill(context: Context, background: Background, candidate: Reviewed): Promise<Review> {
   const { scope, policy, revoked, earlier } = background;
   const { name, skill, restoring } = candidate;
   const report = applyPolicy(await cachedReport(context, skill.bundle), policy);
-  const { grant, requested, changes } = await grantFor(context, background, candidate, report);
+  const { grant, offered, requested, changes } = await proposeGrant(context, background, candidate, report);
   const isLocked = earlier?.digest === report.digest;
   const facts: SkillFacts = {
     report,
@@ -124,10 +105,11 @@ export async function reviewSkill(context: Context, background: Background, cand
   const need = obstacles.find(({ flag }) => flag)?.flag ?? (restoring ? 'nothing' : 'yes');
   return {
     name,
-    ...(need === 'nothing' ? { description: '', warnings: [] } : describe(candidate, earlier)),
+    ...(need === 'nothing' && offered.length === 0 ? { description: '', warnings: [] } : describe(candidate, earlier)),
     origin: lockedOrigin(scope, skill.origin),
     report,
     grant,
+    offered,
     requested,
     need,
     reasons: obstacles.flatMap(({ flag, reason }) => (flag ? reason : [])),
@@ -136,57 +118,21 @@ export async function reviewSkill(context: Context, background: Background, cand
   };
 }
 
-/** Keeps a person's yes to a review, which gave `grant`. */
-export function recordReview(context: Context, candidate: Candidate, review: Review, grant: Grant): void {
-  const { need, report, requested, changes } = review;
-  if (need === 'nothing') return;
-  const approved = changes ? except(capabilitiesOf(grant), requested) : [...capabilitiesOf(grant), ...requested];
-  recordApproval(context, installedDigestOf(candidate), approved, report);
+/** What came of a review that was not refused. */
+export interface Approved {
+  grant: Grant;
+  /** `--accept` or a person's confirmation approved it, so what it `offered` is approved too. */
+  accepted: boolean;
 }
 
-function installedDigestOf(candidate: Parameters<typeof contentPin>[0]): string {
-  return approvedDigest(contentPin(candidate, { agents: [], mode: 'copy' }));
-}
-
-/** The same files keep their grant. New files get their own, and whatever users had added to the old one. */
-async function grantFor(
-  context: Context,
-  { scope, policy, earlier, oldBundle }: Background,
-  { name, skill }: Reviewed,
-  report: Report,
-): Promise<Pick<Review, 'grant' | 'requested' | 'changes'>> {
-  const scanned = scannedGrant(report);
-  if (!isPinned(earlier)) return { grant: scanned, requested: [] };
-  // The lock's own `installedDigest` could name any approved skill.
-  const installedDigest = installedDigestOf({ name, skill: { ...skill, bundle: oldBundle ?? skill.bundle } });
-  const locked = { scope, name, entry: { ...earlier, installedDigest } };
-  if (earlier.digest === report.digest)
-    return { grant: earlier.grant, requested: lockedGrant(context, locked, report).requested };
-
-  const oldReport = oldBundle && applyPolicy(await cachedReport(context, oldBundle), policy);
-  const { inForce, requested } = lockedGrant(context, locked, oldReport ?? report);
-  const addedByUsers = oldReport ? except(diffGrants(scannedGrant(oldReport), earlier.grant).added, [anyTool]) : [];
-  const kept = except(
-    addedByUsers,
-    requested.filter(({ value }) => value === '*'),
-  );
-  const grant = widenGrant(
-    { ...scanned, sandbox: earlier.grant.sandbox, strictTools: earlier.grant.strictTools },
-    kept,
-  );
-  const carried = except(except(kept, capabilitiesOf(inForce)), report.capabilities);
-  const oldFindings = oldReport?.findings ?? [];
-  return {
-    grant,
-    requested: carried,
-    changes: {
-      from: { commit: earlier.commit, digest: earlier.digest },
-      capabilities: diffGrants(inForce, narrowGrant(grant, carried)),
-      lifted: liftedRestrictions(inForce, grant),
-      findings: { added: onlyIn(report.findings, oldFindings), removed: onlyIn(oldFindings, report.findings) },
-      files: oldBundle && (await import('../skill/text-diff.ts')).diffFiles(oldBundle.files, skill.bundle.files),
-    },
-  };
+/** Keeps a person's yes to a review. */
+export function recordReview(context: Context, candidate: Candidate, review: Review, approved: Approved): void {
+  const { need, report, offered, requested, changes } = review;
+  if (need === 'nothing' && !approved.accepted) return;
+  const granted = capabilitiesOf(approved.grant);
+  const withheld = [...(changes ? requested : []), ...(approved.accepted ? [] : offered.filter(isAct))];
+  const capabilities = except([...granted, ...(changes ? [] : requested)], withheld);
+  recordApproval(context, installedDigestOf(candidate), capabilities, report);
 }
 
 function movedTag(earlier: LockEntry | undefined, { ref, commit }: Origin): Pick<Obstacle, 'flag' | 'reason'>[] {
@@ -210,11 +156,4 @@ function describe(
   if (before && before !== skill.computedHash)
     warnings.push(`${skill.name} has changed at its source since the lock was written`);
   return { description, warnings, estimatedCostUsd };
-}
-
-/** Line numbers shift with any edit, so they do not tell findings apart. */
-function onlyIn(findings: readonly Finding[], others: readonly Finding[]): Finding[] {
-  const keyOf = ({ rule, file, message }: Finding) => `${rule} ${file} ${message}`;
-  const known = new Set(others.map(keyOf));
-  return findings.filter((finding) => !known.has(keyOf(finding)));
 }

@@ -1,5 +1,13 @@
 import { except, formatCapability, toolCapabilities, type Capability } from '../grant/capability.ts';
-import { capabilitiesOf, diffGrants, narrowGrant, scannedGrant, widenGrant, type Grant } from '../grant/grant.ts';
+import {
+  capabilitiesOf,
+  diffGrants,
+  narrowGrant,
+  neededTools,
+  scannedGrant,
+  widenGrant,
+  type Grant,
+} from '../grant/grant.ts';
 import { isSensitive } from '../grant/sensitive.ts';
 import type { Pin, PinnedEntry } from '../project/lock-entry.ts';
 import type { Scope } from '../project/scope.ts';
@@ -29,8 +37,7 @@ export interface LockedGrant {
 export function lockedGrant(context: Context, locked: LockedSkill, report: Report): LockedGrant {
   adoptEarlierGrants(context, locked);
   const { grant } = locked.entry;
-  const needed = report.allowedTools?.length ? toolCapabilities(report.undeclaredTools) : [];
-  const scanned = widenGrant(scannedGrant(report), needed);
+  const scanned = widenGrant(scannedGrant(report), toolCapabilities(neededTools(report)));
   const beyond = diffGrants(scanned, grant).added;
   const claimed = [...beyond, ...except(capabilitiesOf(grant).filter(isSensitive), beyond)];
   const approved = new Set(claimed.length > 0 ? readApproval(context, approvedDigest(locked.entry)).capabilities : []);

@@ -1,5 +1,6 @@
 import { formatCapability, type Capability } from '../grant/capability.ts';
 import { capabilitiesOf, type Grant } from '../grant/grant.ts';
+import { isHarmless } from '../grant/harmless.ts';
 import { needsForce, verdictOf } from '../grant/level.ts';
 import type { Policy } from '../policy/policy.ts';
 import {
@@ -92,7 +93,8 @@ export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: Readonly
       `the lock asks for ${named(requested)}, ${unapproved}`,
       unasked && `runs code unasked (${unasked.value}), ${unapproved}`,
     );
-  if (gains.length > 0) widening(`it gains ${named(gains)}`);
+  const gained = gains.filter((capability) => !isHarmless(capability));
+  if (gained.length > 0) widening(`it gains ${named(gained)}`);
   if (lifted.length > 0) widening(`it drops ${listSome(lifted, 5)}`);
   return obstacles;
 }

@@ -234,17 +234,6 @@ describe('consent', () => {
     expect(await statuses()).toEqual({ notes: 'ok', pdf: 'ok' });
   });
 
-  it('grants tools beyond allowed-tools only when asked to', async () => {
-    const { machine, project, entry } = withAcme({
-      'skills/log/SKILL.md': skillText('log', { more: 'allowed-tools: Read', body: '```sh\nnpm test\n```\n' }),
-    });
-    expect((await succeeds(project.run('add', 'acme/skills@log', '-y'))).stderr).toMatch(/also needs +Bash\(npm/);
-    expect(entry('log').grant.tools).toEqual(['Read']);
-    const other = machine.repository('other');
-    await succeeds(other.run('add', 'acme/skills@log', '-y', '--grant-needed'));
-    expect(entry('log', other).grant.tools).toEqual([expect.stringMatching(/^Bash\(npm/), 'Read']);
-  });
-
   it.each([
     [{ allowedSources: ['trusted/*'] }, 'allowedSources'],
     [{ requirePins: true }, 'requires a tag or commit'],
