@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import { childCandidates } from '../../agents/candidates.ts';
 import { agentHome } from '../../agents/folders.ts';
 import { adapters } from '../../agents/registry.ts';
-import { ignoredPaths, type IgnoredPaths } from '../../author/ignored-paths.ts';
+import { ignoredPaths, type IgnoredPaths } from '../../sources/kinds/folder/ignored-paths.ts';
 import { sharedRoots } from '../../catalog/shared.ts';
 import { hasCode, messageOf, SkillmoatError } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
