@@ -15,9 +15,9 @@ import {
   wellKnownFolder,
   type WellKnownEntry,
 } from '../skill/well-known-index.ts';
+import { ignoredPaths } from '../sources/kinds/folder/ignored-paths.ts';
 import { groupBy } from '../text/order.ts';
 import { findSkillFolders } from './find-skills.ts';
-import { ignoredPaths } from '../sources/kinds/folder/ignored-paths.ts';
 import { prepareRelease, type Release } from './prepare-release.ts';
 import { readDraft } from './read-draft.ts';
 

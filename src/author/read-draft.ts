@@ -8,8 +8,8 @@ import { treeWithout } from '../skill/tree/filtered-tree.ts';
 import { folderTree } from '../skill/tree/folder-tree.ts';
 import { readBundle } from '../skill/tree/read-bundle.ts';
 import type { TreeEntry } from '../skill/tree/tree.ts';
-import { listSome } from '../text/wording.ts';
 import { ignoredPaths, type IgnoredPaths } from '../sources/kinds/folder/ignored-paths.ts';
+import { listSome } from '../text/wording.ts';
 
 export interface DraftOptions {
   /** A folder that is no part of the skill, with links resolved. */

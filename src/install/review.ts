@@ -95,6 +95,7 @@ export async function reviewSkill(context: Context, background: Background, cand
     report,
     grant,
     approved: isLocked && report.verdict !== 'pass' ? readApproval(context, installedDigestOf(candidate)) : undefined,
+    sourceDigest: skill.adaptation?.sourceDigest ?? (isLocked ? earlier.sourceDigest : undefined),
     sourceNames: policy.length > 0 ? sourceNamesOf(skill.origin, scope.root) : undefined,
     entering: restoring ? undefined : isLocked ? { origin: skill.origin } : skill,
     requested: isLocked ? requested : [],

@@ -2,6 +2,8 @@ import { dirname, resolve } from 'node:path';
 import { isGrant, type Grant } from '../grant/grant.ts';
 import type { Verdict } from '../grant/level.ts';
 import { digestPattern } from '../skill/digest.ts';
+import { isRewrites } from '../skill/references/rewrite-paths.ts';
+import type { Adaptation } from '../sources/adapt/adaptation.ts';
 import type { Origin } from '../sources/source.ts';
 import { maskSecrets } from '../text/mask-secrets.ts';
 import { isRecord, isTextList } from '../text/record.ts';
@@ -30,8 +32,8 @@ export interface LockEntry extends Origin, Partial<Pin> {
 }
 
 /** What Skillmoat adds. */
-export interface Pin extends Targets {
-  /** Of the skill as its source has it. */
+export interface Pin extends Targets, Partial<Adaptation> {
+  /** Of the files that were scanned and approved: the source's, unless the entry has a `sourceDigest`. */
   digest: string;
   executables?: string[];
   /** The name in the source, where `--as` changed it. */
@@ -42,6 +44,12 @@ export interface Pin extends Targets {
   shippedLitter?: Record<string, string>;
   /** Of Eve's copy, whose frontmatter is reduced. */
   eveDigest?: string;
+  /** The locked skills that it needs. */
+  needs?: string[];
+  /** Nobody asked for it: it is here because another skill needs it. */
+  dependency?: boolean;
+  /** It was added without the skills that it needs, and updates leave them out too. */
+  noDeps?: boolean;
   /** Links were left out, not copied. */
   skipLinks?: boolean;
   grant: Grant;
@@ -89,11 +97,17 @@ const fields: [key: keyof LockEntry, isValid: (value: unknown) => boolean][] = [
   ['refType', oneOf('branch', 'tag', 'commit')],
   ['marketplace', isListing],
   ['digest', isDigest],
+  ['sourceDigest', isDigest],
+  ['brought', isTextList],
+  ['rewritten', isRewrites],
   ['installedDigest', isDigest],
   ['eveDigest', isDigest],
   ['shippedLitter', (value) => isRecord(value) && Object.values(value).every(isText)],
   ['executables', isTextList],
   ['originalName', isText],
+  ['needs', isTextList],
+  ['dependency', oneOf(true, false)],
+  ['noDeps', oneOf(true, false)],
   ['agents', isTextList],
   ['subagents', (value) => isTextList(value) && value.every(isSubagentName)],
   ['mode', oneOf('symlink', 'copy')],

@@ -2,7 +2,10 @@ import { hasCode, SkillmoatError } from '../error.ts';
 import { limitsOf, type Policy } from '../policy/policy.ts';
 import { folderName } from '../skill/names.ts';
 import { parentPath } from '../skill/tree/tree.ts';
+import { entryAt } from '../skill/tree/walk.ts';
 import { groupBy } from '../text/order.ts';
+import type { Adaptation } from './adapt/adaptation.ts';
+import { adaptedAsLocked } from './adapt/bring.ts';
 import { inBatches, inParallel } from './in-batches.ts';
 import { openCommit } from './kinds/git/open-git.ts';
 import { sourceOf } from './kinds/registry.ts';
@@ -18,6 +21,8 @@ export interface Wanted {
   /** With a `commit`, exactly that is fetched; without one, the newest version that `ref` allows. */
   origin: Origin;
   skipLinks?: boolean;
+  /** What to do to its files again. */
+  adaptation?: Adaptation;
 }
 
 export interface LockedOptions {
@@ -85,9 +90,14 @@ async function fetchFromSource(
           options,
         )
         .catch(asResult);
+      await announceBrought(opened, version);
+      const read = async ({ adaptation }: Wanted, offer: Offer) => {
+        const skill = await opened.read(offer, options);
+        return adaptation ? adaptedAsLocked(skill, adaptation, options.limits) : skill;
+      };
       version.forEach((skill, index) => {
         const offer = offers[index];
-        if (offer) reads.push(async () => results.set(skill, await opened.read(offer, options).catch(asResult)));
+        if (offer) reads.push(async () => results.set(skill, await read(skill, offer).catch(asResult)));
         else
           results.set(
             skill,
@@ -99,6 +109,13 @@ async function fetchFromSource(
     }
   }
   await inBatches(reads, (read) => read());
+}
+
+async function announceBrought({ tree }: OpenSource, wanted: readonly Wanted[]): Promise<void> {
+  const paths = wanted.flatMap(({ adaptation }) => adaptation?.brought ?? []);
+  if (!tree?.prefetch || paths.length === 0) return;
+  const entries = await inBatches(paths, (path) => entryAt(tree, path));
+  await tree.prefetch(entries.flatMap((entry) => (entry?.kind === 'file' ? entry : [])));
 }
 
 /** Each skill where the lock says it is or, if it has moved, by its name. */

@@ -8,6 +8,7 @@
 import type { Bundle } from '../skill/bundle.ts';
 import type { ReadOptions } from '../skill/tree/read-bundle.ts';
 import type { Tree } from '../skill/tree/tree.ts';
+import type { Adaptation } from './adapt/adaptation.ts';
 
 export interface GitSource {
   kind: 'git';
@@ -78,6 +79,26 @@ export interface SourcedSkill {
   publishedAt?: Date;
   /** Folders of the same source that hold a different skill of this name. */
   namesakes?: string[];
+  /** Set if `bundle` is no longer its folder in the source. */
+  adaptation?: Adaptation;
+  /** Absent until `install/needs/` has followed its references. */
+  needs?: Needs;
+  /** Where it was read. That can be read further only while the session lasts. */
+  foundIn?: OpenSource;
+}
+
+/** What a skill's references to the rest of its source came to. */
+export interface Needs {
+  /** The skills that it needs, by their names in the lock. It goes in with them or not at all. */
+  skills: string[];
+  /** Set if it comes only because another skill needs it. `place` is the file and line that says so. */
+  neededBy?: { name: string; place: string };
+  /** Skills that it merely names, and that are not installed. */
+  seeAlso: string[];
+  /** What cannot be made to work, as sentences. */
+  unmet: string[];
+  /** The skills that it needs were left out on request. */
+  noDeps?: boolean;
 }
 
 /** One version of a source, ready to be read. */

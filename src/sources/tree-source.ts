@@ -27,7 +27,7 @@ export function treeSource(
   const folderOf = async (offer: Offer) => (await entryAt(tree, offer.path))!;
   const layoutOf = async (offer: Offer, options?: ReadOptions) => layOut(tree, await folderOf(offer), options);
 
-  return {
+  const source: OpenSource = {
     label: origin.source,
     tree,
     origin,
@@ -72,7 +72,9 @@ export function treeSource(
         },
         treeId: (await folderOf(offer)).id,
         publishedAt,
+        foundIn: source,
       };
     },
   };
+  return source;
 }

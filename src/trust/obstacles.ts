@@ -25,8 +25,10 @@ export interface SkillFacts {
   /** What is approved for those files on this machine. */
   approved?: ApprovedFindings;
   grant?: Grant;
-  /** The digest of its source's files. */
+  /** The digest in its lock. */
   digest?: string;
+  /** That of its folder in the source, where the files were adapted. */
+  sourceDigest?: string;
   /** Every name by which policy can allow its source. */
   sourceNames?: string[];
   /** Its lock entry has no digest. */
@@ -65,7 +67,9 @@ export function runsAtLoad({ kind, value }: Capability): boolean {
 export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: ReadonlyMap<string, string>): Obstacle[] {
   const { report, grant = {}, sourceNames, entering, requested = [], gains = [], lifted = [] } = facts;
   const obstacles: Obstacle[] = [];
-  const why = revoked.get(report?.digest ?? '') ?? revoked.get(facts.digest ?? '');
+  const why = [report?.digest, facts.digest, facts.sourceDigest].flatMap(
+    (digest) => revoked.get(digest ?? '') ?? [],
+  )[0];
   if (why !== undefined) {
     const atLoad = `has been revoked by your team: ${why}. The user can update or remove it`;
     obstacles.push({ kind: 'revoked', reason: `your team has revoked this version: ${why}`, atLoad });

@@ -17,14 +17,15 @@ const fromHome = /^~(?=[\\/]|$)/;
 /** How a skill on disk got there, as far as policy cares. One that a run mounts was judged as the run was planned. */
 export function provenanceFacts(context: Context, policy: Policy, known: KnownSkill): SkillFacts {
   const locked = known.pin ?? known.unpinned ?? known.outer?.pin;
-  const digest = locked?.entry.digest;
-  if (policy.length === 0 || known.mounted) return { digest };
+  const { digest, sourceDigest } = locked?.entry ?? {};
+  if (policy.length === 0 || known.mounted) return { digest, sourceDigest };
   const mustBeNamed =
     policyRequires(policy, 'requireApproved') &&
     !isApprovedInLock(context, known) &&
     !isInside(realPath(packagePath('skills')), known.folder);
   return {
     digest,
+    sourceDigest,
     sourceNames: locked && sourceNamesOf(locked.entry, locked.scope.root).map(shownAddress),
     unpinned: known.unpinned !== undefined,
     isUnder: mustBeNamed ? (path) => liesUnder(context, path, known.folder) : undefined,

@@ -11,6 +11,7 @@ import type { Bundle } from '../../skill/bundle.ts';
 import { digestOf } from '../../skill/digest.ts';
 import { assertWithinLimits } from '../../skill/limits.ts';
 import { isLitter } from '../../skill/paths.ts';
+import { adaptationOf } from '../../sources/adapt/adaptation.ts';
 import { cachedContent } from '../../sources/content-cache.ts';
 import { fetchLocked, type Wanted } from '../../sources/fetch-locked.ts';
 import { withSources } from '../../sources/session.ts';
@@ -180,7 +181,9 @@ async function pastRewrites(
     ([, { refType }], index) => refType !== 'commit' && hasCode(results[index], 'commit_gone'),
   );
   if (gone.length === 0) return results;
-  const newest = await fetch(gone.map(([name, entry]) => wantedOf(name, entry, 'newest')));
+  const newest = await fetch(
+    gone.map(([name, entry]) => ({ ...wantedOf(name, entry, 'newest'), adaptation: adaptationOf(entry) })),
+  );
   const same = new Map<string, Fetched>();
   newest.forEach((skill, index) => {
     const [name, { digest }] = gone[index]!;

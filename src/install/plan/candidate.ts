@@ -6,8 +6,9 @@ import type { Scope } from '../../project/scope.ts';
 import type { Bundle, SkillFile } from '../../skill/bundle.ts';
 import { digestOf, executablesOf } from '../../skill/digest.ts';
 import { isLitter } from '../../skill/paths.ts';
+import { adaptationOf, noAdaptation } from '../../sources/adapt/adaptation.ts';
 import { relativeSource } from '../../sources/kinds/folder.ts';
-import type { Origin, SourcedSkill } from '../../sources/source.ts';
+import type { Needs, Origin, SourcedSkill } from '../../sources/source.ts';
 import type { Report } from '../../vet/report.ts';
 import { renamed, withReducedFrontmatter } from './rewrite.ts';
 
@@ -78,11 +79,16 @@ export function entryOf(
   const { name, skill } = candidate;
   const { agents, mode, subagents, links } = candidate.targets(earlier);
   const rules = [...new Set(report.findings.filter(({ level }) => level !== 'notice').map(({ rule }) => rule))].sort();
+  // Files that were taken from a copy or the cache do not tell how they were made.
+  const adaptation = skill.adaptation ?? (earlier?.digest === skill.bundle.digest ? adaptationOf(earlier) : undefined);
   const entry: PinnedEntry = ordered({
     ...earlier,
     ...lockedOrigin(scope, skill.origin),
     computedHash: skill.computedHash,
     ...contentPin(candidate, { agents, mode }),
+    ...noAdaptation,
+    ...adaptation,
+    ...(skill.needs && lockedNeeds(skill.needs)),
     originalName: name === skill.name ? undefined : skill.name,
     skipLinks: candidate.skipLinks || undefined,
     agents,
@@ -99,6 +105,10 @@ export function entryOf(
     entry.sourceType === 'well-known' ? '' : (entry.sourceType === 'github' && skill.treeId) || skill.computedHash;
   const updatedAt = (earlier?.digest === entry.digest && earlier.updatedAt) || now;
   return { ...entry, skillFolderHash, installedAt: earlier?.installedAt ?? now, updatedAt };
+}
+
+function lockedNeeds({ skills, neededBy, noDeps }: Needs): Pick<Pin, 'needs' | 'dependency' | 'noDeps'> {
+  return { needs: skills.length > 0 ? skills : undefined, dependency: neededBy && true, noDeps: noDeps || undefined };
 }
 
 const blankOrigin = {

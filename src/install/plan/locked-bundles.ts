@@ -7,6 +7,7 @@ import { isFolder } from '../../project/status.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { readFolderBundle } from '../../skill/tree/read-bundle.ts';
+import { adaptationOf } from '../../sources/adapt/adaptation.ts';
 import { cachedContent } from '../../sources/content-cache.ts';
 import { asResult, fetchLocked, type Wanted } from '../../sources/fetch-locked.ts';
 import { withSources } from '../../sources/session.ts';
@@ -15,7 +16,8 @@ import type { Origin } from '../../sources/source.ts';
 /** A locked skill as something to fetch: at its pinned commit, or at the newest that its ref allows. */
 export function wantedOf(name: string, entry: LockEntry, version: 'pinned' | 'newest'): Wanted {
   const origin: Origin = version === 'pinned' ? entry : { ...entry, commit: undefined, version: undefined };
-  return { name: entry.originalName ?? name, origin, skipLinks: entry.skipLinks };
+  const adaptation = version === 'pinned' ? adaptationOf(entry) : undefined;
+  return { name: entry.originalName ?? name, origin, skipLinks: entry.skipLinks, adaptation };
 }
 
 /** The pinned files of locked skills, from an unedited copy, the cache or the source; `undefined` where none has them. */
