@@ -4,17 +4,23 @@ import { createContext, type Context, type ContextOptions } from './settings/con
 // Find and review
 export const find = operation(async () => (await import('./sources/directory/search.ts')).find);
 export const inspect = operation(async () => (await import('./review/inspect.ts')).inspect);
-export const scan = operation(async () => (await import('./review/scan.ts')).scan);
+export const scan = operation(async () => (await import('./review/scan-recursively.ts')).scanRecursively);
 export const diff = operation(async () => (await import('./install/commands/update.ts')).diff);
 export const use = operation(async () => (await import('./run/use/prompt.ts')).promptForSkill);
 
 // Install
 /** @example await add({ source: 'anthropics/skills', skills: ['pdf'], agents: ['claude-code'], yes: true }); */
 export const add = operation(async () => (await import('./install/commands/add.ts')).add);
-export const install = operation(async () => (await import('./install/commands/restore.ts')).restore);
-export const list = operation(async () => (await import('./install/commands/list.ts')).list);
-export const check = operation(async () => (await import('./install/commands/check.ts')).check);
-export const update = operation(async () => (await import('./install/commands/update.ts')).update);
+export const install = operation(async () =>
+  (await recursively())((await import('./install/commands/restore.ts')).restore),
+);
+export const list = operation(async () =>
+  (await recursively())((await import('./install/commands/list.ts')).list, { needsLock: false }),
+);
+export const check = operation(async () => (await recursively())((await import('./install/commands/check.ts')).check));
+export const update = operation(async () =>
+  (await recursively())((await import('./install/commands/update.ts')).update),
+);
 export const remove = operation(async () => (await import('./install/commands/remove.ts')).remove);
 export const switchSkills = operation(async () => (await import('./catalog/switch.ts')).switchSkills);
 export const sync = operation(async () => (await import('./install/commands/sync/sync.ts')).sync);
@@ -134,6 +140,10 @@ function operation<Options = object, Result = unknown>(
     await (
       await load()
     )(createContext(options), options as Options);
+}
+
+async function recursively() {
+  return (await import('./install/commands/recursive.ts')).recursively;
 }
 
 function onRun(name: 'getRun' | 'waitForRun' | 'cancelRun') {

@@ -1,7 +1,7 @@
 import type { Options } from './command.ts';
 
 /** Options that mean the same in every command that takes them. */
-export const { json, offline, dryRun, global, accept, force, discard, agent } = {
+export const { json, offline, dryRun, global, accept, force, discard, agent, recursive } = {
   json: { type: 'switch', help: 'Print the result as JSON' },
   offline: { type: 'switch', help: 'Use only the cache' },
   dryRun: { type: 'switch', help: 'Show what would happen and change nothing' },
@@ -9,6 +9,7 @@ export const { json, offline, dryRun, global, accept, force, discard, agent } = 
   accept: { type: 'switch', help: 'Also approve consent findings and a wider grant' },
   force: { type: 'switch', help: 'Also approve incomplete and block findings; never overrides policy' },
   discard: { type: 'switch', help: 'Replace or remove an edited or hand-written skill, keeping a backup' },
+  recursive: { type: 'switch', short: 'r', help: 'Also each folder below the project that has its own lock' },
   agent: { type: 'list', short: 'a', value: 'ID', help: "Agents, or '*' for all" },
 } as const satisfies Options;
 

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { SkillmoatError, unless } from '../error.ts';
 import { isInside, readText, realPath } from '../files/read.ts';
 import type { Context, Environment } from '../settings/context.ts';
+import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import { teamPolicyName, type Policy, type PolicyLayer } from './policy.ts';
 
 export const policyName = 'skillmoat.json';
@@ -10,18 +11,23 @@ const largestPolicy = 4 * 1024 ** 2;
 /** Left out of the policy that a server sends with a run, which may only tighten the runner's own. */
 const looseningKeys = { waivers: undefined, permissionMode: undefined, autoApproveCostUsd: undefined };
 
-/** The machine's, the team's and the user's policy, and the project's if a root is given. */
+/**
+ * The machine's, the team's and the user's policy, and the project's if a root is given. A package of a monorepo is
+ * also held to the policy of each folder above it, as far as the git root.
+ */
 export async function loadPolicy(context: Context, projectRoot?: string): Promise<Policy> {
+  const projects = projectRoot ? foldersUpToGitRoot({ cwd: projectRoot, home: context.home }).toReversed() : [];
+  const [top] = projects;
   // A repository's agent settings can set variables, so a file of its own never counts for more than the project's.
   const layerOf = (folder: string) =>
-    projectRoot && projectRoot !== context.home && isInside(projectRoot, realPath(resolve(folder)))
+    top && top !== realPath(context.home) && isInside(top, realPath(resolve(folder)))
       ? ('project' as const)
       : ('machine' as const);
   const places: Pick<PolicyLayer, 'layer' | 'path'>[] = [
     ...machineFolders(context).map((folder) => ({ layer: layerOf(folder), path: join(folder, policyName) })),
     { layer: 'team', path: teamPolicyPath(context) },
     { layer: 'user', path: join(context.folders.config, policyName) },
-    ...(projectRoot ? [{ layer: 'project' as const, path: join(projectRoot, policyName) }] : []),
+    ...projects.map((folder) => ({ layer: 'project' as const, path: join(folder, policyName) })),
   ];
   const layers: PolicyLayer[] = [];
   for (const place of places) {

@@ -4,7 +4,7 @@ import { packagePath } from '../package.ts';
 import { policyRequires, type Policy } from '../policy/policy.ts';
 import { shownAddress } from '../project/lock-entry.ts';
 import type { Context } from '../settings/context.ts';
-import { findProjectRoot } from '../settings/project-root.ts';
+import { findProjectRoot, foldersUpToGitRoot } from '../settings/project-root.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
 import { sourceNamesOf } from '../sources/source-policy.ts';
 import { matchesWildcard } from '../text/wildcard.ts';
@@ -41,13 +41,10 @@ function isApprovedInLock(context: Context, known: KnownSkill): boolean {
   return kind === 'pinned' && (holder === known || difference!.approved.some(({ path }) => path === manifest));
 }
 
-/** A relative path starts at the project, and stands for all that is below it. */
+/** A relative path starts at the project or a folder of the repository above it, and stands for all that is below it. */
 function liesUnder(context: Context, pattern: string, folder: string): boolean {
-  const path = realPath(
-    resolve(
-      findProjectRoot(context),
-      pattern.replace(fromHome, () => context.home),
-    ),
+  const path = pattern.replace(fromHome, () => context.home);
+  return foldersUpToGitRoot({ ...context, cwd: findProjectRoot(context) }).some((start) =>
+    matchesWildcard(join(realPath(resolve(start, path)), '*'), join(folder, sep)),
   );
-  return matchesWildcard(join(path, '*'), join(folder, sep));
 }

@@ -11,6 +11,7 @@ import { offerGuard } from '../offer-guard.ts';
 import { agent, global } from '../options.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
+import { byProject } from '../views/by-project.ts';
 import { outcomesJson, outcomesView } from '../views/outcomes.ts';
 
 export const addOptions = {
@@ -18,6 +19,7 @@ export const addOptions = {
   exclude: { type: 'list', value: 'NAME', help: 'Skills to leave out' },
   agent,
   global,
+  here: { type: 'switch', help: 'Start a lock in this folder, such as a package of a monorepo' },
   list: { type: 'switch', short: 'l', help: "List the source's skills and install nothing" },
   all: { type: 'switch', help: 'Every skill for every agent, with -y' },
   copy: { type: 'switch', help: 'Copy into each agent folder instead of linking' },
@@ -42,6 +44,7 @@ export async function runAdd({ context, args, flags, interactive }: Invocation<t
     agents: flags.all && flags.agent.length === 0 ? ['*'] : flags.agent,
     subagents: flags.subagent,
     global: flags.global,
+    here: flags.here,
     copy: flags.copy,
     fullDepth: flags.fullDepth,
     as: flags.as,
@@ -50,7 +53,7 @@ export async function runAdd({ context, args, flags, interactive }: Invocation<t
 }
 
 export function addedView(added: Added, invocation: Invocation<typeof addOptions>): string {
-  if ('outcomes' in added) return outcomesView(added.outcomes, invocation);
+  if ('outcomes' in added) return byProject(outcomesView)(added.outcomes, invocation);
   const rows = added.offers.map(({ name, path, deep, remote }) => [
     style.bold(name),
     style.dim(remote ? '(remote plugin)' : oneLine(`${path || '.'}${deep ? ' (deep)' : ''}`)),

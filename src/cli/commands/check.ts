@@ -1,11 +1,13 @@
 import { shortPath } from '../../files/short-path.ts';
 import { check, type Checked } from '../../install/commands/check.ts';
+import { recursively } from '../../install/commands/recursive.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, listSome, shellWord } from '../../text/wording.ts';
 import { defineCommand } from '../command.ts';
-import { json, scopeOptions } from '../options.ts';
+import { json, recursive, scopeOptions } from '../options.ts';
 import { style } from '../terminal/style.ts';
+import { byProject } from '../views/by-project.ts';
 
 export const command = defineCommand({
   usage: '[NAME...]',
@@ -14,12 +16,12 @@ export const command = defineCommand({
   arity: [0, Infinity],
   options: {
     ...scopeOptions,
+    recursive,
     offline: { type: 'switch', help: 'Compare the disk with the lock, and ask no source for updates' },
     json,
   },
-  run: ({ context, args, flags }) =>
-    check(context, { skills: args, global: flags.global, project: flags.project, localOnly: flags.offline }),
-  view(skills, { context, flags }) {
+  run: ({ context, args, flags }) => recursively(check)(context, { ...flags, skills: args, localOnly: flags.offline }),
+  view: byProject((skills: Checked[], { context, flags }) => {
     if (skills.length === 0) return 'No skills are locked here.';
     const failing = skills.filter(({ ok }) => !ok).length;
     const reports = skills.flatMap((skill) => {
@@ -31,7 +33,7 @@ export const command = defineCommand({
       ...reports,
       failing > 0 ? `${count(skills.length, 'skill')} checked, ${failing} with something to look at.` : allWell,
     ].join('\n');
-  },
+  }),
   exitCode: (skills) => (skills.every(({ ok }) => ok) ? 0 : 1),
 });
 

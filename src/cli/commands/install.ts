@@ -1,11 +1,17 @@
 import { usageError } from '../../error.ts';
+import { recursively } from '../../install/commands/recursive.ts';
 import { restore } from '../../install/commands/restore.ts';
 import { defineCommand } from '../command.ts';
 import { consentOf } from '../consent.ts';
+import { recursive } from '../options.ts';
 import { outcomesExitCode, outcomesJson } from '../views/outcomes.ts';
 import { addedJson, addedView, addOptions, afterAdd, runAdd, type Added } from './add.ts';
 
-const options = { ...addOptions, frozen: { type: 'switch', help: 'Fail rather than change the lock' } } as const;
+const options = {
+  ...addOptions,
+  recursive,
+  frozen: { type: 'switch', help: 'Fail rather than change the lock' },
+} as const;
 
 export const command = defineCommand<typeof options, Added>({
   usage: '[SOURCE]',
@@ -15,13 +21,15 @@ export const command = defineCommand<typeof options, Added>({
   async run(invocation): Promise<Added> {
     const { context, args, flags } = invocation;
     if (args.length > 0 && flags.frozen) throw usageError('--frozen restores the lock, and takes no SOURCE');
+    if (args.length > 0 && flags.recursive) throw usageError('--recursive restores locks, and takes no SOURCE');
     if (args.length > 0) return runAdd(invocation);
-    if (flags.skill.length > 0 || flags.list || flags.all || flags.as)
-      throw usageError('--skill, --list, --all and --as need a SOURCE');
+    if (flags.skill.length > 0 || flags.list || flags.all || flags.as || flags.here)
+      throw usageError('--skill, --list, --all, --as and --here need a SOURCE');
     const { global, frozen, exclude, copy } = flags;
-    const outcomes = await restore(context, {
+    const outcomes = await recursively(restore)(context, {
       ...(await consentOf(invocation)),
       global,
+      recursive: flags.recursive,
       frozen,
       exclude,
       copy,

@@ -1,10 +1,12 @@
 import { shortPath } from '../../files/short-path.ts';
-import { list } from '../../install/commands/list.ts';
+import { list, type ListedSkill } from '../../install/commands/list.ts';
+import { recursively } from '../../install/commands/recursive.ts';
 import { oneLine } from '../../text/printable.ts';
 import { defineCommand } from '../command.ts';
-import { agent, global, json } from '../options.ts';
+import { agent, global, json, recursive } from '../options.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
+import { byProject } from '../views/by-project.ts';
 import { agentNames, displayName, originLabel } from '../views/labels.ts';
 
 const colours = {
@@ -18,9 +20,14 @@ const colours = {
 };
 
 export const command = defineCommand({
-  options: { global, agent, json },
-  run: ({ context, flags }) => list(context, { global: flags.global, agents: flags.agent }),
-  view(skills, { context, flags }) {
+  options: { global, agent, recursive, json },
+  run: ({ context, flags }) =>
+    recursively(list, { needsLock: false })(context, {
+      global: flags.global,
+      agents: flags.agent,
+      recursive: flags.recursive,
+    }),
+  view: byProject((skills: ListedSkill[], { context, flags }) => {
     if (skills.length === 0)
       return flags.global
         ? 'No skills are installed for the user.'
@@ -35,7 +42,7 @@ export const command = defineCommand({
     );
     const refused = skills.flatMap(({ name, refusals: [why] = [] }) => (why ? oneLine(`${name}: ${why}`) : []));
     return refused.length > 0 ? `${rows}\n\n${refused.join('\n')}` : rows;
-  },
+  }),
   json: (skills) =>
     skills.map((skill) => ({ ...skill, agents: skill.agents.map(displayName), agentIds: skill.agents })),
 });

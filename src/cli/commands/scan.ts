@@ -1,8 +1,8 @@
 import { usageError } from '../../error.ts';
-import { scan } from '../../review/scan.ts';
+import { scanRecursively } from '../../review/scan-recursively.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { defineCommand } from '../command.ts';
-import { json } from '../options.ts';
+import { json, recursive } from '../options.ts';
 import { print, printJson } from '../terminal/output.ts';
 
 const mostYoungBytes = 16 * 1024 ** 2;
@@ -15,6 +15,7 @@ export const command = defineCommand({
     'every skill that the agents on this machine would load here. It exits 3 unless every skill passes.',
   arity: [0, Infinity],
   options: {
+    recursive,
     json,
     sarif: { type: 'switch', help: 'Print the result as SARIF 2.1.0' },
     format: {
@@ -29,7 +30,8 @@ export const command = defineCommand({
       [flags.json && 'json', flags.sarif && 'sarif', flags.format].filter(Boolean),
     );
     if (other) throw usageError(`the output cannot be both ${format} and ${other}`);
-    const results = await scan(context, {
+    const results = await scanRecursively(context, {
+      recursive: flags.recursive,
       paths: args,
       onResult: (_result, done) => done > 1 && void keepHeapSmall(),
     });

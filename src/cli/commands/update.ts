@@ -1,7 +1,9 @@
+import { recursively } from '../../install/commands/recursive.ts';
 import { update } from '../../install/commands/update.ts';
 import { defineCommand, type Options } from '../command.ts';
 import { consentOf, consentOptions } from '../consent.ts';
-import { scopeOptions } from '../options.ts';
+import { recursive, scopeOptions } from '../options.ts';
+import { byProject } from '../views/by-project.ts';
 import { outcomesExitCode, outcomesJson, outcomesView } from '../views/outcomes.ts';
 
 export const updateOptions = {
@@ -17,12 +19,17 @@ export const command = defineCommand({
   arity: [0, Infinity],
   options: {
     ...updateOptions,
+    recursive,
     merge: { type: 'switch', help: 'Merge local edits with the update' },
     ...consentOptions,
   },
   run: async (invocation) =>
-    update(invocation.context, { ...invocation.flags, ...(await consentOf(invocation)), skills: invocation.args }),
-  view: outcomesView,
+    recursively(update)(invocation.context, {
+      ...invocation.flags,
+      ...(await consentOf(invocation)),
+      skills: invocation.args,
+    }),
+  view: byProject(outcomesView),
   json: outcomesJson,
   exitCode: outcomesExitCode,
 });

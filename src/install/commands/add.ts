@@ -1,8 +1,9 @@
 import { usageError } from '../../error.ts';
+import { realPath } from '../../files/read.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
 import { Placements } from '../../project/placements.ts';
-import { scopeOf } from '../../project/scope.ts';
+import { projectScope, scopeOf } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { folderName } from '../../skill/names.ts';
 import { fetchSkills } from '../../sources/fetch-skills.ts';
@@ -26,18 +27,21 @@ export interface AddOptions extends Consent, TargetOptions {
   /** Install the one selected skill under this name. */
   as?: string;
   global?: boolean;
+  /** Use or start a lock in the working folder, not the project's above it. */
+  here?: boolean;
 }
 
 /** Vets, pins and installs skills from a source. If one of them is refused, nothing is written. */
 export async function add(context: Context, options: AddOptions): Promise<Outcome[]> {
   const { as, prompter } = options;
+  if (options.here && options.global) throw usageError('--here is for a project, and -g for the user; pass only one');
   explicitAgents(scopeOf(context, options.global), options.agents ?? []);
   if (as !== undefined && folderName(as) !== as)
     throw usageError(`"${as}" cannot name a skill's folder`, `try --as ${folderName(as)}`);
 
   await hearFromTeam(context);
-  const first = await openScope(context, options.global);
-  const choice = options.global ? undefined : { global: false };
+  const first = await openScope(context, options);
+  const choice = options.global || options.here ? undefined : { global: false };
   const skills = await fetchSkills(context, options.source, {
     policy: first.policy,
     skills: options.skills,
@@ -50,7 +54,7 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
 
   const anyIsNew = choice?.global || skills.some(({ name }) => !first.lock.skills.has(as ?? name));
   const picked = anyIsNew ? await askForAgents(context, first.scope, options, choice) : [];
-  const { scope, lock, policy } = choice?.global ? await openScope(context, true) : first;
+  const { scope, lock, policy } = choice?.global ? await openScope(context, { global: true }) : first;
   const targets = await chooseTargets(
     context,
     scope,
@@ -78,8 +82,8 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
   return outcomes;
 }
 
-async function openScope(context: Context, global: boolean | undefined) {
-  const scope = scopeOf(context, global);
+async function openScope(context: Context, { global, here }: Pick<AddOptions, 'global' | 'here'>) {
+  const scope = here ? projectScope(context, realPath(context.cwd)) : scopeOf(context, global);
   const lock = await settledLock(context, scope);
   return { scope, lock, policy: await loadPolicy(context, global ? undefined : scope.root) };
 }

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { hasCode, unless } from '../error.ts';
+import { readFolder } from '../files/read.ts';
+import { localTimeoutMs, tryGit } from '../git/git.ts';
+import type { Context } from '../settings/context.ts';
+import { foldersUpToGitRoot, projectLockName } from '../settings/project-root.ts';
+import { sortedUnique } from '../text/order.ts';
+
+/** A lock in such a folder came with a skill or a dependency. */
+const foreignFolder = /(^|\/)(\.[^/]+|node_modules)\//;
+
+/**
+ * The folders below a project that have a lock of their own, less those that git ignores. Outside a repository the
+ * folder may be anything, such as the home, so the search ends after `mostFolders`.
+ */
+export async function nestedProjects(context: Context, root: string, mostFolders = Infinity): Promise<string[]> {
+  const locks = (await locksInRepository(context, root)) ?? locksOnDisk(root, mostFolders);
+  const own = locks.filter((path) => path !== projectLockName && !foreignFolder.test(path));
+  return sortedUnique(
+    own
+      .map((path) => join(root, path))
+      .filter(existsSync)
+      .map(dirname),
+  );
+}
+
+async function locksInRepository({ env, home }: Context, root: string): Promise<string[] | undefined> {
+  if (!existsSync(join(foldersUpToGitRoot({ cwd: root, home }).at(-1)!, '.git'))) return undefined;
+  const words = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', `*/${projectLockName}`];
+  const listed = await tryGit(words, { cwd: root, env, timeoutMs: localTimeoutMs }).catch((error: unknown) => {
+    if (!hasCode(error, 'git_missing')) throw error;
+  });
+  return listed?.code === 0 ? listed.stdout.toString().split('\0').filter(Boolean) : undefined;
+}
+
+function locksOnDisk(root: string, mostFolders: number): string[] {
+  const [folders, locks] = [[''], [] as string[]];
+  for (let index = 0; index < Math.min(folders.length, mostFolders); index++) {
+    for (const entry of unless(['EACCES', 'EPERM'], () => readFolder(join(root, folders[index]!))) ?? []) {
+      const path = folders[index] + entry.name;
+      if (entry.name === projectLockName) locks.push(path);
+      else if (entry.isDirectory() && !foreignFolder.test(`${path}/`)) folders.push(`${path}/`);
+    }
+  }
+  return locks;
+}
