@@ -17,18 +17,37 @@ export interface Match {
 /** No subcommand stands further back among the operands. */
 const furthestSubcommand = 24;
 const isOptionToken = (token: string) => token.startsWith('-') || token.startsWith('!-');
-const fits = (token: string, word: string) => token.split('|').some((choice) => matchesWildcard(choice, word));
+
+/** One word or option of a pattern, with its choices sorted by whether they hold a wildcard. */
+interface PatternToken {
+  text: string;
+  exact: string[];
+  wild: string[];
+}
+
+const fits = ({ exact, wild }: PatternToken, word: string) =>
+  exact.includes(word) || wild.some((choice) => matchesWildcard(choice, word));
+
+/** A scan tries the same few patterns on thousands of commands. */
+const parsed = new Map<Patterns, { words: PatternToken[]; flags: PatternToken[] }[]>();
 
 export function matchCommand(patterns: Patterns | undefined, options: Options): Match | undefined {
-  for (const pattern of patterns?.split(', ') ?? []) {
-    const tokens = pattern.split(' ');
-    const holds = (token: string) =>
-      options.spellings.some((option) => fits(token.replace('!', ''), option)) !== token.startsWith('!');
-    const words = tokens.filter((token) => !isOptionToken(token));
-    const match = matchOperands(words, options, 0);
-    if (match && tokens.filter(isOptionToken).every(holds)) return match;
+  if (patterns === undefined) return undefined;
+  if (!parsed.has(patterns)) parsed.set(patterns, patterns.split(', ').map(parsePattern));
+  const holds = (flag: PatternToken) => options.spellings.some((option) => fits(flag, option)) !== (flag.text[0] === '!');
+  for (const { words, flags } of parsed.get(patterns)!) {
+    const match = flags.every(holds) && matchOperands(words, 0, options, 0);
+    if (match) return match;
   }
   return undefined;
+}
+
+function parsePattern(pattern: string) {
+  const tokens = pattern.split(' ').map((text): PatternToken => {
+    const choices = text.replace(/^!(?=-)/, '').split('|');
+    return { text, exact: choices.filter((each) => !each.includes('*')), wild: choices.filter((each) => each.includes('*')) };
+  });
+  return { words: tokens.filter(({ text }) => !isOptionToken(text)), flags: tokens.filter(({ text }) => isOptionToken(text)) };
 }
 
 /** The keys whose patterns match. */
@@ -37,14 +56,14 @@ export function keysMatching<Key extends string>(table: { [key in Key]?: Pattern
 }
 
 /** An operand just after an option that the table does not know may be its value, so it can be passed over. */
-function matchOperands(tokens: string[], options: Options, at: number): Match | undefined {
-  const [token, ...rest] = tokens;
+function matchOperands(tokens: PatternToken[], index: number, options: Options, at: number): Match | undefined {
+  const token = tokens[index];
   const word = options.operands[at];
-  const here = token === '...' ? matchOperands(rest, options, at) : undefined;
-  if (here || !token || (token === '$' && word === undefined)) return here ?? { words: [], end: at };
+  const isAny = token?.text === '...';
+  const here = isAny ? matchOperands(tokens, index + 1, options, at) : undefined;
+  if (here || !token?.text || (token.text === '$' && word === undefined)) return here ?? { words: [], end: at };
   if (word === undefined || at > furthestSubcommand) return undefined;
-  const taken =
-    (token === '...' || fits(token, word)) && matchOperands(token === '...' ? tokens : rest, options, at + 1);
+  const taken = (isAny || fits(token, word)) && matchOperands(tokens, isAny ? index : index + 1, options, at + 1);
   if (taken) return { words: [word, ...taken.words], end: taken.end };
-  return options.afterOption.has(at) ? matchOperands(tokens, options, at + 1) : undefined;
+  return options.afterOption.has(at) ? matchOperands(tokens, index, options, at + 1) : undefined;
 }

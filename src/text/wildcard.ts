@@ -1,14 +1,14 @@
 /** Whether the whole text fits a pattern in which `*` stands for any run of characters. It never backtracks. */
 export function matchesWildcard(pattern: string, text: string): boolean {
-  const [first = '', ...pieces] = pattern.split('*');
-  const last = pieces.pop();
-  if (last === undefined) return text === pattern;
-  if (!text.startsWith(first)) return false;
-  let position = first.length;
-  for (const piece of pieces) {
-    const found = text.indexOf(piece, position);
+  let star = pattern.indexOf('*');
+  if (star < 0) return text === pattern;
+  if (!text.startsWith(pattern.slice(0, star))) return false;
+  let position = star;
+  for (let next; (next = pattern.indexOf('*', star + 1)) >= 0; star = next) {
+    const found = text.indexOf(pattern.slice(star + 1, next), position);
     if (found < 0) return false;
-    position = found + piece.length;
+    position = found + next - star - 1;
   }
+  const last = pattern.slice(star + 1);
   return text.length - last.length >= position && text.endsWith(last);
 }
