@@ -34,7 +34,8 @@ const parsed = new Map<Patterns, { words: PatternToken[]; flags: PatternToken[] 
 export function matchCommand(patterns: Patterns | undefined, options: Options): Match | undefined {
   if (patterns === undefined) return undefined;
   if (!parsed.has(patterns)) parsed.set(patterns, patterns.split(', ').map(parsePattern));
-  const holds = (flag: PatternToken) => options.spellings.some((option) => fits(flag, option)) !== (flag.text[0] === '!');
+  const holds = (flag: PatternToken) =>
+    options.spellings.some((option) => fits(flag, option)) !== (flag.text[0] === '!');
   for (const { words, flags } of parsed.get(patterns)!) {
     const match = flags.every(holds) && matchOperands(words, 0, options, 0);
     if (match) return match;
@@ -45,9 +46,16 @@ export function matchCommand(patterns: Patterns | undefined, options: Options): 
 function parsePattern(pattern: string) {
   const tokens = pattern.split(' ').map((text): PatternToken => {
     const choices = text.replace(/^!(?=-)/, '').split('|');
-    return { text, exact: choices.filter((each) => !each.includes('*')), wild: choices.filter((each) => each.includes('*')) };
+    return {
+      text,
+      exact: choices.filter((each) => !each.includes('*')),
+      wild: choices.filter((each) => each.includes('*')),
+    };
   });
-  return { words: tokens.filter(({ text }) => !isOptionToken(text)), flags: tokens.filter(({ text }) => isOptionToken(text)) };
+  return {
+    words: tokens.filter(({ text }) => !isOptionToken(text)),
+    flags: tokens.filter(({ text }) => isOptionToken(text)),
+  };
 }
 
 /** The keys whose patterns match. */
