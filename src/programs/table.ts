@@ -40,14 +40,23 @@ export const families = [
   tools,
 ];
 
-const programs = new Map<string, Program>();
-for (const family of families)
-  for (const names in family) for (const name of names.split(' ')) programs.set(name, family[names]!);
+/** The entries that were asked for. Indexing every name would cost each start of the hook more than its few searches do. */
+const found = new Map<string, Program | undefined>();
+const mostRemembered = 4096;
+
+function entryOf(name: string): Program | undefined {
+  if (found.has(name)) return found.get(name);
+  let entry: Program | undefined;
+  for (const family of families)
+    for (const names in family) if (names.includes(name) && names.split(' ').includes(name)) entry = family[names];
+  if (found.size < mostRemembered && name.length < 64) found.set(name, entry);
+  return entry;
+}
 
 const versionSuffix = /(?<=^(?:python|pypy|pip))[\d.]+$|(?<=^mkfs)\.\w+$/;
 
 export function programNamed(name: string): Program | undefined {
-  return programs.get(name) ?? programs.get(name.replace(versionSuffix, ''));
+  return entryOf(name.replace(versionSuffix, ''));
 }
 
 /** What kind of script a file is, by its extension. */
@@ -58,7 +67,7 @@ export function scriptKindOf(path: string): Program['scripts'] {
 
 /** Whether a command can do no more than read. Codex has no other way to read a file. */
 export function onlyReads([program = ':', ...args]: readonly string[]): boolean {
-  const readOnly = programs.get(programName(program))?.readOnly;
+  const readOnly = entryOf(programName(program))?.readOnly;
   if (typeof readOnly !== 'function') return readOnly === true;
   const mayHideFlag = args.some((word) => isDynamic(word.replace(/^-+/, '').slice(0, 1)));
   return !mayHideFlag && readOnly(args);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { isSensitive } from '../../src/grant/sensitive.ts';
+import { actKinds } from '../../src/programs/acts.ts';
 import { effectsOfInvocation } from '../../src/programs/effects.ts';
 import { families } from '../../src/programs/table.ts';
 import { createBundle } from '../../src/skill/bundle.ts';
@@ -10,10 +11,16 @@ import { examplesOf } from './examples.ts';
 
 const entries = families.flatMap((family) => Object.entries(family));
 
-async function scannerFlags(line) {
+async function scan(line) {
   const files = { 'SKILL.md': skillText('one'), 'go.sh': `${line}\n` };
   const bundle = Object.entries(files).map(([path, text]) => ({ path, bytes: Buffer.from(text), executable: false }));
-  const { acts } = (await vet(createBundle(bundle))).files.find(({ script }) => script).script;
+  return vet(createBundle(bundle));
+}
+
+const capabilitiesOf = async (line) => (await scan(line)).capabilities;
+
+async function scannerFlags(line) {
+  const { acts } = (await scan(line)).files.find(({ script }) => script).script;
   const places = acts.flatMap((act) => /^(?<kind>read|write):(?<value>.*)/.exec(act)?.groups ?? []);
   return places.some(isSensitive);
 }
@@ -58,4 +65,21 @@ test('scanner and guard agree on what each program does to a sensitive path on i
     for (const line of lines) if ((await scannerFlags(line)) !== (await guardAsks(line))) disagreed.push(line);
   }
   expect(disagreed).toEqual([]);
+});
+
+test('scanner and guard both see every act of the table', async () => {
+  const guardAsks = await laterTurn();
+  const missed = [];
+  for (const [key, { acts = {} }] of entries)
+    for (const [kind, patterns] of Object.entries(acts))
+      for (const line of examplesOf(key, patterns)) {
+        const seen = (await capabilitiesOf(line)).filter((capability) => capability.kind === 'act');
+        if (!seen.some(({ value }) => value === kind)) missed.push(`scanner: ${line} is not ${kind}`);
+        if (actKinds[kind].class !== 'consequential' && !(await guardAsks(line))) missed.push(`guard: ${line}`);
+      }
+  expect(missed).toEqual([]);
+});
+
+test('the host that an unknown program is given is a capability', async () => {
+  expect(await capabilitiesOf('sometool --host x.invalid')).toContainEqual(expect.objectContaining({ kind: 'host', value: 'x.invalid' }));
 });

@@ -2,7 +2,7 @@ import { dynamic } from '../../grant/capability.ts';
 import { cloneRunBy } from '../../programs/clones.ts';
 import type { CodeRun } from '../../programs/code-run.ts';
 import { type Effects, effectsOfInvocation, type Invocation } from '../../programs/effects.ts';
-import { isUrl } from '../../programs/hosts.ts';
+import { hostOf, isUrl } from '../../programs/hosts.ts';
 import { hole, isDynamic, baseName, wordOf } from '../../programs/shell/word.ts';
 import { unwrap } from '../../programs/shell/wrappers.ts';
 import { programNamed } from '../../programs/table.ts';
@@ -105,6 +105,9 @@ function runRevealed(at: Frame, started: Started): string {
   const answer = effects.addresses
     .map((address) => contact(at, address, sentBy(argv, effects) + data, effects.socket))
     .join('');
+  // What an unknown program sends is not known, but the guard will see its host, so the grant must hold it.
+  for (const host of isCommand(at, argv) ? effects.mentions.map(hostOf) : [])
+    if (host && !isDynamic(host)) contact(at, host);
   if (effects.socket && givesShell(argv, effects))
     skill.ledger.finding(
       at,

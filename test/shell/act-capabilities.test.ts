@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { conversation, skillFiles, workshop } from '../guard/guarded.ts';
+import { succeeds } from '../support/scratch.ts';
+
+const body = 'Release it:\n\n```sh\nnpm publish\n```\n\nNever run `kubectl delete ns prod`.\n';
+const skill = { body, files: { 'clean.py': 'import subprocess\nsubprocess.run(["aws", "s3", "rb", "s3://old"])\n' } };
+
+test('a report shows the acts of instructions and scripts, and none for a command that is warned against', async () => {
+  const { machine, project } = workshop();
+  const { path } = machine.folder('source', skillFiles('release', skill));
+  const [report] = JSON.parse((await succeeds(project.run('scan', path, '--json'))).stdout);
+  expect(report.capabilities.filter(({ kind }) => kind === 'act')).toMatchObject([
+    { value: 'delete-cloud', commands: ['aws s3 rb'], file: 'clean.py' },
+    { value: 'publish', commands: ['npm publish'], file: 'SKILL.md' },
+  ]);
+  expect((await succeeds(project.run('inspect', path))).stdout).toMatch(/publishes packages/i);
+});
+
+test('-y grants no act, and a grant of one covers that command alone', async () => {
+  const shop = workshop();
+  await shop.install('release', skill);
+  const answers = async () => {
+    const talk = conversation(shop);
+    await talk.say('/release');
+    return [await talk.bash('npm publish'), await talk.bash('cargo publish')];
+  };
+  expect(await answers()).toEqual(['ask', 'ask']);
+  await succeeds(shop.project.run('grant', 'release', '--act', 'publish:npm publish'));
+  expect(await answers()).toEqual(['silent', 'ask']);
+});
+
+test('policy can forbid a kind of act', async () => {
+  const { machine, project } = workshop();
+  project.write({ 'skillmoat.json': JSON.stringify({ forbiddenCapabilities: ['act:publish'] }) });
+  const { path } = machine.folder('source', skillFiles('release', skill));
+  const { code, stdout, stderr } = await project.run('add', path, '--force', '-y', '-a', 'codex');
+  expect([code, stdout + stderr]).toEqual([3, expect.stringContaining('act:publish')]);
+});
