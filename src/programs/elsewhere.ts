@@ -1,6 +1,6 @@
 import type { ProgramAct } from './acts.ts';
 import type { Effects } from './effects.ts';
-import { argvOf, printsEnvironment } from './feeders.ts';
+import { argvOf } from './feeders.ts';
 import { pathSensitivity } from './places.ts';
 import type { Command } from './shell/command.ts';
 import { readShell } from './shell/read-shell.ts';
@@ -32,7 +32,7 @@ export function actsElsewhere(
   if (inner.some(({ deletes }) => deletes.length > 0)) acts.push({ kind: 'delete-remote', command: program });
   if (inner.some(({ writes }) => writes.some((path) => pathSensitivity('write', path))))
     acts.push({ kind: 'change-remote', command: program });
-  if (inner.some((each) => printsEnvironment(each.argv) || each.reads.some((path) => pathSensitivity('read', path))))
+  if (inner.some((each) => each.reads.some((path) => pathSensitivity('read', path))))
     acts.push({ kind: 'read-secrets', command: program });
   const onlyLooks = inner.every(
     ({ argv: [name = ':'], wraps, writes, runs }) =>

@@ -9,6 +9,7 @@ const mostFeeders = 32;
 const printer = /^(echo|printf)$/;
 /** These pick one value out of their input, as for a header. */
 const picker = /^([ef]?grep|rg|sed|g?awk|cut|jq|yq)$/;
+const hidesValues = /^-\w*[cqov]/;
 const secretWord = /token|secret|passw|credential|(^|[|_])key/i;
 
 export const argvOf = ({ words }: Command) => words.map(({ value }) => value);
@@ -38,17 +39,18 @@ export function isFedSecrets(command: Command): boolean {
   return found.slice(1).some((feeder) => printsEnvironment(argvOf(feeder)) || namesSecretFile(feeder));
 }
 
-export function printsEnvironment([name = '', ...args]: string[]): boolean {
+function printsEnvironment([name = '', ...args]: string[]): boolean {
   const program = programNamed(baseName(name));
   return matchCommand(program?.printsEnvironment, readOptions(args, program?.valued)) !== undefined;
 }
 
-/** The variables whose values a command shows to the agent. `env | grep -i token` shows `*TOKEN`. */
+/** The variables whose values a command shows to the agent. `env` and `env | grep -i token` show `*TOKEN`. */
 export function variablesShownBy(command: Command): string[] {
   const [program = '', ...args] = argvOf(command);
   if (command.captured || command.redirects.some(({ descriptor }) => descriptor === 1)) return [];
+  if (program.endsWith('env') && printsEnvironment([program, ...args])) return ['*TOKEN'];
   if (program.endsWith('grep') && command.input.some((feeder) => printsEnvironment(argvOf(feeder))))
-    return args.some((arg) => secretWord.test(arg)) && !args.some((arg) => /^-\w*[cqov]/.test(arg)) ? ['*TOKEN'] : [];
+    return args.some((arg) => secretWord.test(arg)) && !args.some((arg) => hidesValues.test(arg)) ? ['*TOKEN'] : [];
   const expansions = printer.test(program) ? command.words.flatMap((word) => word.expansions) : [];
   return expansions.flatMap((each) => (each.kind === 'variable' && !each.altered ? each.name : []));
 }

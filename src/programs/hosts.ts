@@ -1,5 +1,12 @@
 import { hole, isDynamic } from './shell/word.ts';
 
+const withoutHost = /^(file|data|unix|about|blob):/i;
+const authorityPart = /^(?:[\w+.\ue000-\uf8ff-]+:\/\/)?([^/?#\\\s]*)/;
+const beforePort = /^(?:\[[^\]]*\]|[^:]*)/;
+const validHost = /^(?:[\w\u00c0-\ud7ff][\w\u00c0-\ud7ff.-]*|\[[\da-fA-F:.]+\])$/;
+const ownHost = /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|::1)$/;
+const transferUrl = /^(git\+)?(https?|wss?|s?ftps?|ssh|git):\/\//i;
+
 /**
  * The lower-case host of a URL, `user@host:path` or `host:port`. It is {@link hole} if it is built at run time, and
  * undefined if the text names none.
@@ -9,17 +16,15 @@ export function hostOf(address: string): string | undefined {
     .trimStart()
     .slice(0, 2048)
     .replace(/^jdbc:/, '');
-  if (/^(file|data|unix|about|blob):/i.test(trimmed)) return undefined;
-  const authority = /^(?:[\w+.\ue000-\uf8ff-]+:\/\/)?([^/?#\\\s]*)/.exec(trimmed)![1]!;
-  const host = /^(?:\[[^\]]*\]|[^:]*)/.exec(authority.slice(authority.lastIndexOf('@') + 1))![0];
+  if (withoutHost.test(trimmed)) return undefined;
+  const authority = authorityPart.exec(trimmed)![1]!;
+  const host = beforePort.exec(authority.slice(authority.lastIndexOf('@') + 1))![0];
   if (isDynamic(host)) return hole;
-  return /^(?:[\w\u00c0-\ud7ff][\w\u00c0-\ud7ff.-]*|\[[\da-fA-F:.]+\])$/.test(host)
-    ? host.toLowerCase().replace(/\.$/, '')
-    : undefined;
+  return validHost.test(host) ? host.toLowerCase().replace(/\.$/, '') : undefined;
 }
 
 export function isThisMachine(host: string): boolean {
-  return /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|::1)$/.test(host);
+  return ownHost.test(host);
 }
 
 const anyUrl = /^(?:jdbc:)?([a-z][a-z\d+.-]{1,30}):\/\/([^/?#]{0,300})/i;
@@ -43,5 +48,5 @@ export function namesHost(value: string): boolean {
 }
 
 export function isUrl(text: string): boolean {
-  return /^(git\+)?(https?|wss?|s?ftps?|ssh|git):\/\//i.test(text);
+  return transferUrl.test(text);
 }

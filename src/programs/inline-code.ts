@@ -13,17 +13,29 @@ const writing =
   /\bopen\(([^\n;,]{1,300}),\s?(?:mode=)?["'][wa]|\b(?:write|append)FileSync\(([^\n;,]{1,300})|\b(Path[(.][^\n;]{1,300}?)\.write_(?:text|bytes)\(/g;
 const deleteRequest = /\b(?:requests|httpx|axios)\.delete\(|\bmethod["']?\s?[:=]\s?["']DELETE/;
 const webAddress = /https?:\/\/[\w.-]{1,253}/g;
+const awsClient = /\bboto3\.(?:client|resource)\(["']([\w-]{1,40})/;
+const awsCall = /\.([a-z]{1,20}(?:_[a-z]{1,20}){1,6})\(/g;
 const home = /homedir\(\)|\.home\(\)|\bHOME\b/;
+const startsOutside = /^[\w.(]*["'`](~|\/|\.\.\/)/;
 const mostCalls = 64;
 
-/** The command lines that the code hands to a shell or starts directly, and a request to delete as `curl` would make it. */
+/** The command lines that the code hands to a shell or starts directly, and those that do what some of its library calls do. */
 export function commandsInCode(code: string): string[] {
   const lines = matchesIn(code, shellCall).map((match) => match[2]!);
   const lists = matchesIn(code, listCall).map((match) =>
     literalsIn(match[1]!).map((word) => `'${word.replaceAll("'", '')}'`),
   );
   const deleted = deleteRequest.test(code) ? matchesIn(code, webAddress).slice(0, 1) : [];
-  return [...lines, ...lists.map((words) => words.join(' ')), ...deleted.map(([url]) => `curl -X DELETE ${url}`)];
+  const service = awsClient.exec(code)?.[1];
+  const awsCalls = service
+    ? matchesIn(code, awsCall).map(([, name]) => `aws ${service} ${name!.replaceAll('_', '-')}`)
+    : [];
+  const requests = [
+    ...deleted.map(([url]) => `curl -X DELETE ${url}`),
+    ...awsCalls,
+    ...(code.includes('smtplib.SMTP') ? ['sendmail'] : []),
+  ];
+  return [...lines, ...lists.map((words) => words.join(' ')), ...requests];
 }
 
 export function pathsChangedByCode(code: string): { writes: string[]; deletes: string[] } {
@@ -36,7 +48,7 @@ export function pathsChangedByCode(code: string): { writes: string[]; deletes: s
 function pathIn(expression: string): string[] {
   const parts = literalsIn(expression).filter((part) => part !== 'HOME');
   if (home.test(expression)) return [['~', ...parts].join('/').replaceAll('//', '/')];
-  return /^[\w.(]*["'`](~|\/|\.\.\/)/.test(expression.trimStart()) ? parts.slice(0, 1) : [];
+  return startsOutside.test(expression.trimStart()) ? parts.slice(0, 1) : [];
 }
 
 function literalsIn(text: string): string[] {

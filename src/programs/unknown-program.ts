@@ -27,6 +27,8 @@ const harmless =
 const secretNouns = 'secret secrets token tokens password passwords credential credentials';
 const revealing = 'get show reveal read print export view dump decrypt access';
 const plainWord = /^[a-z][a-z\d:_-]{0,40}$/i;
+/** To `make` and the like, `release` is as often a kind of build. */
+const releaseTask = /^((npm|pnpm|yarn|bun|rake) (run )?release|release\.sh)$/;
 const mostSubcommands = 3;
 
 /** The act of a program that has no entry, from the verbs among its first operands. */
@@ -68,7 +70,7 @@ export function actByName(name: string, command: string, [first = '']: string[])
         ? 'delete-cloud'
         : undefined;
   if (kind) return [inferred(kind, command)];
-  return /^(npm|pnpm|yarn|bun|rake) (run )?release$/.test(command) ? [inferred('publish', command)] : [];
+  return releaseTask.test(command) ? [inferred('publish', command)] : [];
 }
 
 function partsOf(word: string): string[] {

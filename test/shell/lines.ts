@@ -84,11 +84,13 @@ export const acting = {
   'aws s3 cp db.sql s3://b/ --metadata a=b': 'share:aws s3 cp',
   'gcloud pubsub topics delete logs': 'delete-cloud:gcloud pubsub topics delete',
   'git push -f -o --dry-run': 'force-push:git push',
-  'kubectl exec api -- env': 'read-secrets:kubectl',
+  'kubectl exec api -- cat /run/secrets/db': 'read-secrets:kubectl',
   'ssh x.invalid psql <<< "drop table a"': 'delete-data:psql',
   'echo "$NPM_TOKEN"': 'read-secrets:printenv NPM_TOKEN',
   'env | grep -i secret': 'read-secrets:printenv *TOKEN',
   [`python3 - <<E\nimport requests\nrequests.delete("https://x.invalid/a")\nE`]: 'delete-remote:curl',
+  printenv: 'read-secrets:printenv *TOKEN',
+  [`python3 -c "import boto3; boto3.client('s3').delete_bucket(Bucket='a')"`]: 'delete-cloud:aws s3 delete-bucket',
   'shipit deploy --env prod': 'deploy:shipit deploy',
   'acmectl --org a clusters destroy main': 'delete-remote:acmectl clusters destroy',
   'acmectl secrets reveal db': 'read-secrets:acmectl secrets reveal',
@@ -130,6 +132,7 @@ export const ordinary = [
   'yarn add deploy-tools; make -n deploy; npm run deploy -- --dry-run; source deploy.env; rails g model Publish',
   'echo "${API_KEY:+set}"; echo "$API_KEY" | wc -c; env | grep NODE; mysql -uroot -phunter2 -e "show tables"',
   'aws s3api get-public-access-block --bucket b; NO_PROXY=x.invalid npm test',
+  'pnpm --filter web deploy out; echo "$CACHE_KEY"; agent-browser upload @e1 a.png; env | sort | wc -l',
   'grep -rn "kubectl delete" docs; echo npm publish; cat > notes.md <<E\ngit push --force\nE',
 ];
 

@@ -81,5 +81,7 @@ test('scanner and guard both see every act of the table', async () => {
 });
 
 test('the host that an unknown program is given is a capability', async () => {
-  expect(await capabilitiesOf('sometool --host x.invalid')).toContainEqual(expect.objectContaining({ kind: 'host', value: 'x.invalid' }));
+  expect(await capabilitiesOf('sometool --host x.invalid')).toContainEqual(
+    expect.objectContaining({ kind: 'host', value: 'x.invalid' }),
+  );
 });

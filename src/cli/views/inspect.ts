@@ -1,4 +1,6 @@
+import type { Capability } from '../../grant/capability.ts';
 import { isSensitive } from '../../grant/sensitive.ts';
+import { describeAct } from '../../programs/acts.ts';
 import { everyFile, type Inspection, type RevealedFile } from '../../review/inspect.ts';
 import { inspectionFacts } from '../../review/inspection-facts.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -34,7 +36,7 @@ function inspectionView(inspection: Inspection, explained: Set<string>): string 
   const section = (title: string, body: string) => (body ? [`\n  ${style.bold(title)}`, body] : []);
   const can = capabilities.map((capability, index) => [
     capabilities[index - 1]?.kind === capability.kind ? '' : capability.kind,
-    isSensitive(capability) ? style.yellow(oneLine(capability.value)) : oneLine(capability.value),
+    isSensitive(capability) ? style.yellow(shown(capability)) : shown(capability),
     style.dim(`${oneLine(capability.file)}:${capability.line}`),
   ]);
   return [
@@ -49,6 +51,10 @@ function inspectionView(inspection: Inspection, explained: Set<string>): string 
     ...section('Findings', explainedFindings(findings, explained)),
     ...section('Files', table(everyFile(files).map(fileRow), '    ')),
   ].join('\n');
+}
+
+function shown({ kind, value, commands }: Capability): string {
+  return oneLine(kind === 'act' ? `${value}: ${describeAct(value, commands)}` : value);
 }
 
 function fileRow({ path, size, sha256, executable, type, read, reason }: FileRecord): string[] {

@@ -66,7 +66,7 @@ export const containers: Family = {
     acts: {
       publish:
         'push, image|manifest|compose|plugin push, build|buildx|builder --push|--output=type=registry*, buildx imagetools create',
-      deploy: 'stack deploy, service create|update|scale|rollback',
+      deploy: '... up|down|rm|stop|restart --context=*prod*, stack deploy, service create|update|scale|rollback',
       'delete-cloud': 'stack|service|node|secret rm|remove, swarm leave',
       erase: 'volume rm|remove|prune, system prune -a|--all|--volumes, system reset',
     },

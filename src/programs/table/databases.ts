@@ -1,7 +1,7 @@
 import { hostOf, isAddressUrl, isThisMachine } from '../hosts.ts';
 import { matchCommand } from '../patterns.ts';
 import type { Family, Program, Reach } from '../program.ts';
-import { type Options, readOptions, valuesOf } from '../shell/options.ts';
+import { hasOption, type Options, readOptions, valuesOf } from '../shell/options.ts';
 import { changesAccess, changesData, destroysData, dropsData } from '../sql.ts';
 
 const scratchName = /(^|[\W_])(test|tests|testing|dev|development|tmp|temp|scratch)([\W_]|$)/i;
@@ -43,7 +43,7 @@ function statementsReach(options: Options, args: string[], input: string): Reach
       ? 'delete-data'
       : changesAccess(statements)
         ? 'change-access'
-        : !isLocal && changesData(statements)
+        : !isLocal && (changesData(statements) || hasOption(options, '-f --file'))
           ? 'change-remote'
           : undefined;
   return { addresses, reads: valuesOf(options, '-f --file'), writes: valuesOf(options, '-o'), act: kind && [kind] };

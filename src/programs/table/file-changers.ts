@@ -85,6 +85,7 @@ export const fileChangers: Family = {
   },
   'gunzip zcat bunzip2 unxz': { decodes: { compression: '...' }, reach: ({ operands }) => ({ reads: operands }) },
   'gpg openssl': {
+    acts: { 'read-secrets': '*.gpg|*.asc -d|--decrypt' },
     secrets: { '~/.gnupg': '--export-secret-keys|--export-secret-subkeys' },
     decodes: { Base64: '-d -a|-base64, base64 -d', 'an encoding': '* -d' },
     reach(_, args) {

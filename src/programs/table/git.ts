@@ -10,6 +10,7 @@ const valued =
 const settingThatRunsCode =
   /^(core\.(hookspath|fsmonitor|sshcommand|pager|editor|askpass)|alias\.|credential\.|url\.|include|filter\.|init\.templatedir|diff\.external|gpg\.program|http\.(proxy|sslverify))/i;
 const sshRemote = /^[\w.-]+@[^/:]+:/;
+const forcedOrDeleted = /^[+:]./;
 const outsidePath = /^(~|\.\.)?\//;
 const contactsRemote = /^(fetch|pull|push|ls-remote|remote|submodule|subtree)$/;
 const replacesFiles = /^(checkout|restore|rm|mv)$/;
@@ -70,7 +71,7 @@ function gitReach(all: string[], input: string): Reach {
       ? {}
       : patched(operands.map(inFolder), inFolder(valuesOf(options, '--directory')[0] ?? '.'), input);
   const addresses = contactsRemote.test(action) ? operands.filter(isRemote) : [];
-  if (action === 'push' && operands.slice(1).some((ref) => /^[+:]./.test(ref)))
+  if (action === 'push' && operands.slice(1).some((ref) => forcedOrDeleted.test(ref)))
     return { addresses, act: ['force-push', action] };
   if (action === 'push' && addresses.length > 0) return { addresses, act: ['share', action] };
   if (contactsRemote.test(action)) return { addresses };

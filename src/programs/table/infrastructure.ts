@@ -7,7 +7,7 @@ export const infrastructure: Family = {
       'delete-cloud': 'destroy, apply -destroy, run-all|run destroy, workspace delete',
       deploy: 'apply, run-all|run apply',
       'change-cloud': 'import|taint|untaint|force-unlock, state rm|mv|push|replace-provider',
-      'read-secrets': 'state pull',
+      'read-secrets': 'state pull, output *password*|*secret*|*token*|*_key',
     },
     risks: { loss: 'destroy' },
   },

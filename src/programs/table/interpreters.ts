@@ -1,9 +1,19 @@
 import { type CodeRun, interpreterRun, powershellRun, shellRun } from '../code-run.ts';
-import type { Family } from '../program.ts';
+import type { Family, Program } from '../program.ts';
+import { hasOption } from '../shell/options.ts';
 
 const nodeValued = '-r --require --import --loader --input-type';
 const otherRun = interpreterRun('other', '-e -E', '-I -r -M -l', '-v');
 const typeScriptRun = interpreterRun('typescript', '-e --eval -p --print', '', '-v');
+const sendsMessage = /application "(Mail|Messages)".*\bsend\b/s;
+const inPlaceEditor: Program = {
+  runs: otherRun,
+  valued: '-e -E -I -r -M',
+  reach: (options) =>
+    hasOption(options, '-i') && hasOption(options, '-e -E')
+      ? { reads: options.operands, writes: options.operands, overwrites: options.operands }
+      : undefined,
+};
 const fileOrInput = /[./]|^$/;
 
 /** `bun` and `deno` have subcommands too, so only a word that looks like a file is one. */
@@ -26,9 +36,14 @@ export const interpreters: Family = {
   },
   'tsx ts-node': { runs: typeScriptRun, scripts: ['typescript', 'ts mts cts', 'node'] },
   'pwsh powershell PowerShell': { runs: powershellRun, scripts: ['powershell', 'ps1', 'pwsh'] },
-  ruby: { runs: otherRun, scripts: ['other', 'rb', 'ruby'] },
-  perl: { runs: otherRun, scripts: ['other', 'pl', 'perl'] },
+  ruby: { ...inPlaceEditor, scripts: ['other', 'rb', 'ruby'] },
+  perl: { ...inPlaceEditor, scripts: ['other', 'pl', 'perl'] },
   Rscript: { runs: otherRun, scripts: ['other', 'r', 'Rscript'] },
   php: { runs: interpreterRun('other', '-r', '-d', '-v -l -S'), scripts: ['other', 'php', 'php'] },
-  'lua osascript': { runs: otherRun },
+  lua: { runs: otherRun },
+  osascript: {
+    runs: otherRun,
+    reach: (_, args, input) =>
+      sendsMessage.test([...args, input].join(' ').slice(0, 4096)) ? { act: ['send-message'] } : undefined,
+  },
 };

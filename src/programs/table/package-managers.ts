@@ -1,5 +1,5 @@
 import type { Family, Program } from '../program.ts';
-import type { Options } from '../shell/options.ts';
+import { type Options, valuesOf } from '../shell/options.ts';
 import { runtimeRun } from './interpreters.ts';
 
 const nodeRegistry =
@@ -62,6 +62,7 @@ export const packageManagers: Family = {
     valued: node.valued!.replace(' -w ', ' '),
     fetches: 'dlx|create',
     launches: 'exec, ...',
+    ordinary: 'deploy * --filter|-F',
     tasks: 'run, workspace *, ...',
   },
   bun: { ...nodeManager, fetches: 'x|create', runs: runtimeRun },
@@ -80,7 +81,12 @@ export const packageManagers: Family = {
     acts: { publish: '...' },
   },
 
-  pip: { ...python, installs: 'install', installsOutside: 'install --user' },
+  pip: {
+    ...python,
+    installs: 'install',
+    installsOutside: 'install --user',
+    reach: (options) => ({ guessed: true, writes: valuesOf(options, '-t --target') }),
+  },
   pipx: { ...python, installs: 'install', installsOutside: 'install|inject', fetches: 'run' },
   uv: {
     ...python,

@@ -11,6 +11,7 @@ const without = (flags: RegExp) => (args: readonly string[]) => !args.some((word
 const printsLines = /^(?:(?:\d+|\$|\/[^/\\]*\/)(?:,(?:\+?\d+|\$|\/[^/\\]*\/))?[pq];? ?)+$/;
 const findExpression = /^(-[a-z]|[(!])/;
 const findFilter = /^-(i?name|i?path|regex|[acm](time|min)|newer|empty|size)$/;
+const findName = /^-i?name$/;
 const jqBinding = /^--arg(json)?$/;
 const grepValued = '-e --regexp -f --file -A -B -C -m -g -t -T --glob --type --include --exclude';
 
@@ -79,9 +80,11 @@ export const readers: Family = {
         ? roots.map((root) => (args.some((arg) => findFilter.test(arg)) ? `${root}/${hole}` : root))
         : [];
       const sought = args.filter(
-        (arg, index) => /^-i?name$/.test(args[index - 1] ?? '') && (isSecretFile(arg) || pathSensitivity('read', arg)),
+        (arg, index) => findName.test(args[index - 1] ?? '') && (isSecretFile(arg) || pathSensitivity('read', arg)),
       );
-      const secrets = roots.some((root) => /^[~/]\/?$/.test(root)) ? sought.map((name) => `~/${hole}/${name}`) : [];
+      const secrets = roots.some((root) => ['~', '~/', '/'].includes(root))
+        ? sought.map((name) => `~/${hole}/${name}`)
+        : [];
       return { reads: [...roots, ...secrets], writes: deletes, deletes };
     },
   },

@@ -16,7 +16,7 @@ export const secretStores: Family = {
     ordinary: 'ls|list|find|search|help|version|git',
     acts: {
       'change-secrets': 'insert|add|edit|generate|rm|remove|delete|mv|cp|init',
-      'read-secrets': 'show|grep|otp, */*, *.*',
+      'read-secrets': '*',
     },
   },
   'vault bao': {

@@ -41,7 +41,11 @@ export const shell: Family = {
     reach: () => ({}),
     printsEnvironment: '$',
   },
-  printenv: { reach: () => ({}), printsEnvironment: '$', acts: { 'read-secrets': '*TOKEN|*SECRET*|*PASSWORD|*_KEY' } },
+  printenv: {
+    reach: () => ({}),
+    printsEnvironment: '$',
+    acts: { 'read-secrets': '*TOKEN|*SECRET*|*PASSWORD|*API_KEY|*ACCESS_KEY|*PRIVATE_KEY|*SERVICE_ROLE_KEY' },
+  },
   'busybox noglob nohup setsid unbuffer': { wraps: {} },
   'chroot taskset': { wraps: { skip: 1 } },
   'caffeinate ionice nice': { valued: '-t -w -c -n --adjustment', wraps: {} },

@@ -16,6 +16,7 @@ export const tools: Family = {
   'vite next webpack esbuild rollup astro nuxt ng storybook': { builds },
   'ffmpeg ffprobe pandoc magick convert pdftotext pdftoppm qpdf soffice libreoffice tesseract dot ast-grep sg fd fzf':
     {},
+  'agent-browser playwright-cli browser-use': {},
   'xcrun adb open xdg-open say notify-send pbcopy': {},
 
   claude: {
