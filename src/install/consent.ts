@@ -7,9 +7,10 @@ import type { Policy } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
 import type { Offer } from '../sources/source.ts';
 import { listSome, shellWord } from '../text/wording.ts';
+import type { Trouble } from './held-back.ts';
 import type { Conflict } from './plan/plan.ts';
 import { permittedTools } from './proposed-grant.ts';
-import { consentLevels, type Approved, type Review } from './review.ts';
+import { consentLevels, type Approved, type ConsentLevel, type Review } from './review.ts';
 
 /** What has been approved in advance. Nothing is implied by running in an agent or without a terminal. */
 export interface Consent {
@@ -49,52 +50,64 @@ export function saidYes({ yes, accept, force }: Consent): boolean {
   return Boolean(yes || accept || force);
 }
 
-/** Shows the reviews and returns each one's approved grant. If any is refused, all are. */
+export interface ConsentRequest extends Consent {
+  /** Hold back only the skills that are refused. Otherwise, if any is refused, all are. */
+  partial?: boolean;
+  /** How to go on without some refused skills. */
+  without?: (names: string[]) => string;
+}
+
+/** A review that is in neither map was dropped by the person. */
+export interface Decisions {
+  approved: Map<Review, Approved>;
+  held: Map<Review, Trouble>;
+}
+
+/** Shows the reviews, and settles each by the flags or by asking. */
 export async function obtainConsent(
   context: Context,
   policy: Policy,
   reviews: Review[],
-  consent: Consent,
-  without?: (names: string[]) => string,
-): Promise<Approved[]> {
+  consent: ConsentRequest,
+): Promise<Decisions> {
   const acceptsAll = Boolean(consent.accept || consent.force);
   const open = reviews.filter(
     ({ need, refusals, offered }) => need !== 'nothing' || refusals.length > 0 || (acceptsAll && offered.length > 0),
   );
   for (const warning of open.flatMap(({ warnings }) => warnings)) context.warn(warning);
   if (open.length > 0) await consent.onReview?.(open);
-  const goOn = (refused: Review[]) =>
-    refused.length < reviews.length ? without?.(refused.map(({ name }) => shellWord(name))) : undefined;
 
-  const forbidden = open.filter(({ refusals }) => refusals.length > 0);
-  if (forbidden.length > 0) {
-    throw refusal('policy_refused', forbidden, ({ refusals }) => refusals, [
-      'no flag overrides policy',
-      goOn(forbidden),
-    ]);
-  }
-  // A prompt approves what --accept does. Concealed or unread content takes a flag even on a terminal.
-  const accepts = consent.accept || consent.prompter;
-  const given = consent.force ? 'force' : accepts ? 'accept' : consent.yes || consent.dryRun ? 'yes' : 'nothing';
-  const unapproved = open.filter(({ need }) => consentLevels.indexOf(need) > consentLevels.indexOf(given));
-  if (unapproved.length > 0) {
-    const most = consentLevels.findLast((need) => unapproved.some((review) => review.need === need));
-    const flag = most === 'yes' ? '-y' : `--${most}`;
-    throw refusal(
-      'not_approved',
-      unapproved,
-      ({ reasons }) => (reasons.length > 0 ? reasons : ['it needs your approval']),
-      [`read the review, then pass ${flag} to approve it`, goOn(unapproved)],
-    );
+  const refused = open.filter((review) => isRefused(review, consent));
+  if (refused.length > 0 && !(consent.partial && consentGiven(consent) !== 'nothing')) {
+    const without = refused.length < reviews.length ? consent.without : undefined;
+    throw refusalOf(refused, without);
   }
 
-  const asks = open.length > 0 && !saidYes(consent) && !consent.dryRun;
-  const confirmed = asks ? await consent.prompter?.approve(open) : undefined;
-  if (confirmed && confirmed.length < open.length)
+  const asked = open.filter((review) => !refused.includes(review));
+  const asks = asked.length > 0 && !saidYes(consent) && !consent.dryRun;
+  const confirmed = asks ? await consent.prompter?.approve(asked) : undefined;
+  if (confirmed?.length === 0)
     throw new SkillmoatError('not_approved', 'not approved; nothing was changed', { kind: 'refused' });
-  return reviews.map((review) =>
-    approve(context, policy, review, consent, open.includes(review) && (acceptsAll || confirmed !== undefined)),
-  );
+  const shown = new Set(confirmed ?? asked);
+  const accepted = acceptsAll || confirmed !== undefined;
+  return {
+    approved: new Map(
+      reviews
+        .filter((review) => shown.has(review) || !open.includes(review))
+        .map((review) => [review, approve(context, policy, review, consent, accepted && shown.has(review))]),
+    ),
+    held: new Map(refused.map((review) => [review, troubleWith(review)])),
+  };
+}
+
+/** Whether policy, or the lack of a flag, keeps a skill out. */
+export function isRefused({ need, refusals }: Review, consent: Consent): boolean {
+  return refusals.length > 0 || consentLevels.indexOf(need) > consentLevels.indexOf(consentGiven(consent));
+}
+
+/** A prompt approves what `--accept` does. Concealed or unread content takes a flag even on a terminal. */
+function consentGiven({ yes, accept, force, dryRun, prompter }: Consent): ConsentLevel {
+  return force ? 'force' : accept || prompter ? 'accept' : yes || dryRun ? 'yes' : 'nothing';
 }
 
 function approve(context: Context, policy: Policy, review: Review, consent: Consent, accepted: boolean): Approved {
@@ -110,16 +123,29 @@ function approve(context: Context, policy: Policy, review: Review, consent: Cons
   return { grant: more.length > 0 ? widenGrant(grant, more) : grant, accepted };
 }
 
-function refusal(
-  code: string,
-  refused: Review[],
-  why: (review: Review) => string[],
-  hints: (string | undefined)[],
-): SkillmoatError {
-  const lines = refused.slice(0, 10).map((review) => `${review.name}: ${why(review).join('; ')}`);
+function troubleWith({ need, reasons, refusals }: Review): Trouble {
+  if (refusals.length > 0) return { code: 'policy_refused', reason: refusals.join('; ') };
+  const flag = need === 'accept' || need === 'force' ? need : undefined;
+  return { code: 'not_approved', flag, reason: reasons.join('; ') || 'it needs your approval' };
+}
+
+function refusalOf(all: Review[], without: ConsentRequest['without']): SkillmoatError {
+  const forbidden = all.filter(({ refusals }) => refusals.length > 0);
+  const refused = forbidden.length > 0 ? forbidden : all;
+  const lines = refused.slice(0, 10).map((review) => `${review.name}: ${troubleWith(review).reason}`);
   if (refused.length > 10) lines.push(listSome(refused.slice(10).map(({ name }) => name)));
-  const message = `nothing was changed${lines.length > 1 ? ':\n  ' : '. '}${lines.join('\n  ')}`;
-  return new SkillmoatError(code, message, { kind: 'refused', hint: hints.filter(Boolean).join('; ') });
+  const most = consentLevels.findLast((need) => refused.some((review) => review.need === need));
+  const hints = [
+    forbidden.length > 0
+      ? 'no flag overrides policy'
+      : `read the review, then pass ${most === 'yes' ? '-y' : `--${most}`} to approve it`,
+    without?.(refused.map(({ name }) => shellWord(name))),
+  ];
+  return new SkillmoatError(
+    troubleWith(refused[0]!).code,
+    `nothing was changed${lines.length > 1 ? ':\n  ' : '. '}${lines.join('\n  ')}`,
+    { kind: 'refused', hint: hints.filter(Boolean).join('; ') },
+  );
 }
 
 /** The way on, for a command that takes `--exclude`. */

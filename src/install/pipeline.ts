@@ -7,9 +7,10 @@ import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { keepContent } from '../sources/content-cache.ts';
 import type { Finding } from '../vet/report.ts';
-import { obtainConsent, type Consent } from './consent.ts';
+import { obtainConsent, type ConsentRequest } from './consent.ts';
+import { heldOutcome, troubleOf, type HeldBack } from './held-back.ts';
 import { entryOf, type Candidate } from './plan/candidate.ts';
-import { assertNamesFree } from './plan/name-clash.ts';
+import { assertNamesFree, nameClashes } from './plan/name-clash.ts';
 import type { LockChange } from './plan/plan.ts';
 import { recordReview, reviewCandidates, type Changes, type Review } from './review.ts';
 import {
@@ -27,6 +28,8 @@ export interface Outcome {
   scope: Scope['kind'];
   /** Why it was skipped or failed. */
   reason?: string;
+  /** Set if it was skipped while the rest of a whole source or update went ahead. */
+  heldBack?: HeldBack;
   path?: string;
   source?: string;
   ref?: string;
@@ -44,7 +47,7 @@ export interface Outcome {
   backups?: string[];
 }
 
-export interface InstallRequest extends Consent, WriteOptions {
+export interface InstallRequest extends ConsentRequest, WriteOptions {
   scope: Scope;
   policy: Policy;
   /** The lock that the candidates were chosen from. */
@@ -52,20 +55,25 @@ export interface InstallRequest extends Consent, WriteOptions {
   candidates: readonly Candidate[];
   /** Skills to remove in the same transaction, given the lock at the moment of writing. */
   removals?: (lock: Lock) => string[];
-  /** How to go on without some refused skills. */
-  without?: (names: string[]) => string;
 }
 
 /** The one way from bundles to disk: vet, consent, plan, commit. */
 export async function installCandidates(context: Context, install: InstallRequest): Promise<Outcome[]> {
-  const { scope, policy, lock, candidates } = install;
-  assertNamesFree(scope, lock, candidates);
-  const reviews = await reviewCandidates(context, scope, policy, lock, candidates);
-  const approvals = await obtainConsent(context, policy, reviews, install, install.without);
+  const { scope, policy, lock, partial } = install;
+  if (!partial) assertNamesFree(scope, lock, install.candidates);
+  const clashes = nameClashes(scope, lock, install.candidates);
+  const free = install.candidates.filter((candidate) => !clashes.has(candidate));
+  const reviews = await reviewCandidates(context, scope, policy, lock, free);
+  const decisions = await obtainConsent(context, policy, reviews, install);
+  const going = reviews.flatMap((review, index) => {
+    const approved = decisions.approved.get(review);
+    return approved ? [{ candidate: free[index]!, review, approved }] : [];
+  });
+  const candidates = going.map(({ candidate }) => candidate);
 
   const changesFor = (current: Lock): LockChange[] => {
     assertNamesFree(scope, current, candidates);
-    const additions = candidates.flatMap((candidate, index): LockChange[] => {
+    const additions = going.flatMap(({ candidate, review, approved }): LockChange[] => {
       const { name, restoring } = candidate;
       const [reviewed, earlier] = [lock.skills.get(name), current.skills.get(name)];
       if (restoring && !candidate.retargeting)
@@ -88,7 +96,7 @@ export async function installCandidates(context: Context, install: InstallReques
           earlier,
           next: {
             candidate,
-            entry: entryOf(scope, candidate, earlier, approvals[index]!.grant, reviews[index]!.report),
+            entry: entryOf(scope, candidate, earlier, approved.grant, review.report),
           },
         },
       ];
@@ -100,14 +108,28 @@ export async function installCandidates(context: Context, install: InstallReques
   };
 
   if (!install.dryRun) {
-    reviews.forEach((review, index) => recordReview(context, candidates[index]!, review, approvals[index]!));
+    for (const { candidate, review, approved } of going) recordReview(context, candidate, review, approved);
     for (const { skill, restoring } of candidates)
       if (!skill.origin.commit && !restoring) keepContent(context, skill.bundle);
   }
   const byName = new Map(reviews.map((review) => [review.name, review]));
-  return (await applyChanges(context, scope, changesFor, install)).map((applied) =>
-    outcomeOf(context, scope, applied, byName.get(applied.name)),
-  );
+  const skipConflicts = install.skipConflicts ?? partial;
+  const isIdle = going.length === 0 && partial;
+  const applied = isIdle ? [] : await applyChanges(context, scope, changesFor, { ...install, skipConflicts });
+  return [
+    ...applied.map((change): Outcome => ({
+      ...outcomeOf(context, scope, change, byName.get(change.name)),
+      ...(partial && change.skipped && { heldBack: { code: 'local_work', flag: 'discard' } }),
+    })),
+    ...Array.from(decisions.held, ([{ name, report, changes }, trouble]) => ({
+      ...describeEntry(scope, name, lock.skills.get(name)),
+      ...heldOutcome(scope, name, trouble),
+      verdict: report.verdict,
+      findings: report.findings,
+      changes,
+    })),
+    ...Array.from(clashes, ([{ name }, error]) => heldOutcome(scope, name, troubleOf(error))),
+  ];
 }
 
 export function outcomeOf(

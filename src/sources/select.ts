@@ -15,7 +15,12 @@ export interface Selection extends ReadOptions {
   fullDepth?: boolean;
   /** Asked when no skill is named and the source has several. Without it, that is a usage error. */
   choose?: (offers: Offer[]) => Promise<Offer[]>;
+  /** Takes one of several skills that cannot be read or told from its namesakes, which is otherwise an error. */
+  holdBack?: (name: string, error: SkillmoatError) => void;
 }
+
+/** What is wrong with one skill, and says nothing of the others in its source. */
+const ownTroubles = ['too_large', 'unsafe_path', 'ambiguous_skill'];
 
 /** Reads the skills that were asked for. A name that matches nothing is an error, and nothing is left out in silence. */
 export async function selectSkills(
@@ -26,8 +31,19 @@ export async function selectSkills(
   const chosen = await chooseOffers(context, source, selection);
   context.progress(`Reading ${count(chosen.length, 'skill')}`);
   await source.announce?.(chosen, selection);
-  const read = await inBatches(chosen, async (offer) => ({ offer, skill: await source.read(offer, selection) }));
-  return [...groupBy(read, ({ offer }) => offer.name.toLowerCase()).values()].map((copies) => oneOf(context, copies));
+  const byName = [...groupBy(chosen, ({ name }) => name.toLowerCase()).values()];
+  const skills = await inBatches(byName, async (offers) => {
+    try {
+      const copies = await inBatches(offers, async (offer) => ({ offer, skill: await source.read(offer, selection) }));
+      return [oneOf(context, copies)];
+    } catch (error) {
+      const isOwn = error instanceof SkillmoatError && ownTroubles.includes(error.code);
+      if (!isOwn || !selection.holdBack || byName.length === 1) throw error;
+      selection.holdBack(offers[0].name, error);
+      return [];
+    }
+  });
+  return skills.flat();
 }
 
 /** What to show: all skills but internal ones, then the plugins that are kept elsewhere. */

@@ -1,3 +1,4 @@
+import { hasCode } from '../error.ts';
 import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
 import { provenanceName } from '../skill/paths.ts';
 import { layOut, readLayout, type Layout, type ReadOptions } from '../skill/tree/read-bundle.ts';
@@ -40,8 +41,15 @@ export function treeSource(
     },
 
     async announce(offers, options) {
-      await inBatches(offers, async (offer) => announced.set(offer, await layoutOf(offer, options)));
-      await tree.prefetch?.(offers.flatMap((offer) => announced.get(offer)!.files.map(({ entry }) => entry)));
+      await inBatches(offers, async (offer) => {
+        try {
+          announced.set(offer, await layoutOf(offer, options));
+        } catch (error) {
+          // Reading that skill raises it again, so that it holds back no other.
+          if (!hasCode(error, 'too_large', 'unsafe_path')) throw error;
+        }
+      });
+      await tree.prefetch?.(offers.flatMap((offer) => announced.get(offer)?.files.map(({ entry }) => entry) ?? []));
     },
 
     async read(offer, options) {

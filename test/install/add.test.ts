@@ -226,9 +226,12 @@ describe('consent', () => {
     expect(Object.keys(project.tree('.agents/skills/leak'))).toEqual(['SKILL.md']);
   });
 
-  it('writes nothing if one of several is refused, and says how to go on', async () => {
+  it('writes nothing if one of those named is refused, and says how to go on', async () => {
     const { project, statuses } = withAcme(risky);
-    expect((await exits(3, project.run('add', 'acme/skills', '-y'))).stderr).toContain('--exclude leak shell');
+    const named = ['--skill', 'pdf', 'leak', 'shell'];
+    expect((await exits(3, project.run('add', 'acme/skills', ...named, '-y'))).stderr).toContain(
+      '--exclude leak shell',
+    );
     expect(project.tree()).toEqual({});
     await succeeds(project.run('add', 'acme/skills', '-y', '--exclude', 'leak', 'shell'));
     expect(await statuses()).toEqual({ notes: 'ok', pdf: 'ok' });

@@ -30,7 +30,7 @@ it("tells an old copy from an edited one by the git tree in the skills CLI's glo
   const copy = home.folder('.agents/skills/pdf');
   copy.write({ ...acme.tree('skills/pdf'), 'mine.md': 'my work' });
   acme.commit({ 'skills/pdf/new.md': 'new' });
-  expect((await exits(1, home.run('update', '-g', '-y'))).stdout).toContain('local edits');
+  expect((await exits(3, home.run('update', '-g', '-y'))).stdout).toContain('local edits');
   copy.write({ 'mine.md': null });
   await succeeds(home.run('update', '-g', '-y'));
   expect(copy.tree()).toEqual(acme.tree('skills/pdf'));

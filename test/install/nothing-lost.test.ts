@@ -75,7 +75,7 @@ describe("someone's work", () => {
     await succeeds(project.run('add', 'acme/skills@pdf', '-a', 'codex', '-y'));
     project.write({ '.agents/skills/pdf/mine.md': link('SKILL.md') });
     acme.commit({ 'skills/pdf/new.md': 'new' });
-    expect((await exits(1, project.run('update', '--merge', '-y'))).stdout).toContain('only plain files, not mine.md');
+    expect((await exits(3, project.run('update', '--merge', '-y'))).stdout).toContain('only plain files, not mine.md');
   });
 
   it.each([[[]], [['-g']]])(

@@ -15,7 +15,7 @@ describe('update', () => {
     expect((await succeeds(project.run('diff'))).stdout).toMatch(
       /Capabilities[^]*\+ contact +files\.invalid[^]*Findings[^]*sudo[^]*Files[^]*-echo split\n +\+sudo curl/,
     );
-    expect((await exits(3, project.run('update', '-y'))).stderr).toMatch(/it gains .*host:files\.invalid[^]*--accept/);
+    expect((await exits(3, project.run('update', '-y'))).stdout).toMatch(/--accept .*it gains .*files\.invalid/);
     expect(project.tree()).toEqual(before);
 
     await succeeds(project.run('upgrade', '--accept'));
@@ -46,7 +46,7 @@ describe('update', () => {
     await succeeds(project.run('update', '-y'));
     expect(entry('notes').grant.tools).toEqual(['Read', 'Write']);
     acme.commit({ 'skills/notes/SKILL.md': skillText('notes') });
-    expect((await exits(3, project.run('update', '-y'))).stderr).toContain('it gains tool:*');
+    expect((await exits(3, project.run('update', '-y'))).stdout).toContain('it gains tool:*');
   });
 
   it('keeps a commit pin, raises an alarm at a moved tag, and offers newer tags', async () => {
@@ -123,7 +123,7 @@ describe('local edits', () => {
 
   it('are skipped while other skills update, or dropped into a backup with --discard', async () => {
     const { project, home, statuses } = await edited('one', 'five');
-    expect((await exits(1, project.run('update', '-y'))).stdout).toMatch(
+    expect((await exits(3, project.run('update', '-y'))).stdout).toMatch(
       /updated +notes[^]*skipped +pdf +it has local edits; pass --merge/,
     );
     await succeeds(project.run('update', '-y', '--discard'));

@@ -9,10 +9,11 @@ import { defineCommand, type Invocation, type Options } from '../command.ts';
 import { consentOf, consentOptions } from '../consent.ts';
 import { offerGuard } from '../offer-guard.ts';
 import { agent, global } from '../options.ts';
+import { tell } from '../terminal/output.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
 import { byProject } from '../views/by-project.ts';
-import { outcomesJson, outcomesView } from '../views/outcomes.ts';
+import { heldBackHint, outcomesExitCode, outcomesJson, outcomesView } from '../views/outcomes.ts';
 
 export const addOptions = {
   skill: { type: 'list', short: 's', value: 'NAME', help: "Skills by name or path, or '*' for all" },
@@ -68,15 +69,21 @@ export function addedView(added: Added, invocation: Invocation<typeof addOptions
 export function addedJson(added: Added): unknown {
   if ('offers' in added) return added.offers.map(({ rank: _rank, ...offer }) => offer);
   // Scripts written for the skills CLI know one word for success.
-  return outcomesJson(added.outcomes).map((item, index) => ({
-    ...(item as object),
-    status: 'installed',
-    change: added.outcomes[index]!.status,
-  }));
+  return outcomesJson(added.outcomes).map((item, index) => {
+    const { status } = added.outcomes[index]!;
+    return { ...(item as object), status: status === 'skipped' ? status : 'installed', change: status };
+  });
+}
+
+export function addedExitCode(added: Added): number {
+  return 'outcomes' in added ? outcomesExitCode(added.outcomes) : 0;
 }
 
 export async function afterAdd(added: Added, invocation: Invocation<typeof addOptions>): Promise<void> {
-  if ('outcomes' in added && !invocation.flags.dryRun) await offerGuard(invocation);
+  if (!('outcomes' in added)) return;
+  tell(heldBackHint(added.outcomes));
+  const anyWentIn = added.outcomes.some(({ status }) => status !== 'skipped');
+  if (anyWentIn && !invocation.flags.dryRun) await offerGuard(invocation);
 }
 
 export const command = defineCommand({
@@ -90,5 +97,6 @@ export const command = defineCommand({
   view: addedView,
   json: addedJson,
   after: afterAdd,
+  exitCode: addedExitCode,
   jsonFailure: (error) => [{ status: 'failed', error }],
 });

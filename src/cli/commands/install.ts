@@ -4,8 +4,8 @@ import { restore } from '../../install/commands/restore.ts';
 import { defineCommand } from '../command.ts';
 import { consentOf } from '../consent.ts';
 import { recursive } from '../options.ts';
-import { outcomesExitCode, outcomesJson } from '../views/outcomes.ts';
-import { addedJson, addedView, addOptions, afterAdd, runAdd, type Added } from './add.ts';
+import { outcomesJson } from '../views/outcomes.ts';
+import { addedExitCode, addedJson, addedView, addOptions, afterAdd, runAdd, type Added } from './add.ts';
 
 const options = {
   ...addOptions,
@@ -43,5 +43,5 @@ export const command = defineCommand<typeof options, Added>({
   after: async (result, invocation) => (invocation.args.length > 0 ? afterAdd(result, invocation) : undefined),
   json: (result, { args }) =>
     args.length === 0 && 'outcomes' in result ? outcomesJson(result.outcomes) : addedJson(result),
-  exitCode: (result) => ('outcomes' in result ? outcomesExitCode(result.outcomes) : 0),
+  exitCode: addedExitCode,
 });

@@ -3,8 +3,9 @@ import { update } from '../../install/commands/update.ts';
 import { defineCommand, type Options } from '../command.ts';
 import { consentOf, consentOptions } from '../consent.ts';
 import { recursive, scopeOptions } from '../options.ts';
+import { tell } from '../terminal/output.ts';
 import { byProject } from '../views/by-project.ts';
-import { outcomesExitCode, outcomesJson, outcomesView } from '../views/outcomes.ts';
+import { heldBackHint, outcomesExitCode, outcomesJson, outcomesView } from '../views/outcomes.ts';
 
 export const updateOptions = {
   ...scopeOptions,
@@ -15,7 +16,7 @@ export const updateOptions = {
 export const command = defineCommand({
   usage: '[NAME...]',
   details:
-    'A wider grant needs --accept. A commit pin stays, and a moved tag is reported, not followed. Exits 1 if a skill was skipped.',
+    'A wider grant needs --accept. A commit pin stays, and a moved tag is reported, not followed. With no NAME, what may go ahead does. Exits 3 if a skill was held back, and 1 if one was skipped for another reason.',
   arity: [0, Infinity],
   options: {
     ...updateOptions,
@@ -31,5 +32,6 @@ export const command = defineCommand({
     }),
   view: byProject(outcomesView),
   json: outcomesJson,
+  after: async (outcomes) => tell(heldBackHint(outcomes)),
   exitCode: outcomesExitCode,
 });

@@ -27,8 +27,8 @@ export function printJson(value: unknown, indent = 2): void {
 }
 
 /** Prints a message for the person on standard error. */
-export function tell(text: string): void {
-  write(stderr, `${render(text, wantsColour(stderr))}\n`);
+export function tell(text: string | undefined): void {
+  if (text !== undefined) write(stderr, `${render(text, wantsColour(stderr))}\n`);
 }
 
 export function warn(message: string): void {

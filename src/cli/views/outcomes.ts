@@ -32,9 +32,11 @@ export function outcomesView(
   const quiet = outcomes.filter(({ status, reason }) => status === 'unchanged' && !reason);
   const rows = outcomes
     .filter((outcome) => outcome.status !== 'unchanged' || outcome.reason)
-    .flatMap(({ name, status, reason, path, agents = [], backups = [] }) => [
+    .flatMap(({ name, status, reason, heldBack, path, agents = [], backups = [] }) => [
       [
-        colours[status](flags.dryRun ? wouldBe[status] : status),
+        heldBack?.flag
+          ? style.yellow(`needs --${heldBack.flag}`)
+          : colours[status](flags.dryRun ? wouldBe[status] : status),
         style.bold(oneLine(name)),
         reason ??
           [path && shortPath(context, path), agents.length > 0 && style.dim(`for ${agentNames(agents)}`)]
@@ -50,6 +52,15 @@ export function outcomesView(
   return [table(rows), quiet.length > 0 && rest].filter(Boolean).join('\n') || 'Nothing to do.';
 }
 
+/** The way on for skills that were held back. */
+export function heldBackHint(outcomes: readonly Outcome[]): string | undefined {
+  const held = outcomes.flatMap(({ heldBack }) => heldBack ?? []);
+  if (held.length === 0) return undefined;
+  const flags = [...new Set(held.flatMap(({ flag }) => (flag ? `--${flag}` : [])))].sort();
+  const how = flags.length > 0 ? `; to let one in, read its review, then name it and pass ${flags.join(' or ')}` : '';
+  return `${style.cyan('hint:')} ${count(held.length, 'skill was', 'skills were')} held back${how}`;
+}
+
 /** The `skills` CLI's fields as it writes them, with ours beside them. */
 export function outcomesJson(outcomes: readonly Outcome[]): unknown[] {
   return outcomes.map(({ agents, ...outcome }) => ({
@@ -63,5 +74,6 @@ export function outcomesJson(outcomes: readonly Outcome[]): unknown[] {
 }
 
 export function outcomesExitCode(outcomes: readonly Outcome[]): number {
+  if (outcomes.some(({ heldBack }) => heldBack)) return 3;
   return outcomes.some(({ status }) => status === 'skipped' || status === 'failed') ? 1 : 0;
 }

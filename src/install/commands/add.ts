@@ -8,6 +8,7 @@ import type { Context } from '../../settings/context.ts';
 import { folderName } from '../../skill/names.ts';
 import { fetchSkills } from '../../sources/fetch-skills.ts';
 import { excluding, saidYes, type Consent } from '../consent.ts';
+import { heldOutcome, troubleOf, type Trouble } from '../held-back.ts';
 import { installCandidates, type Outcome } from '../pipeline.ts';
 import type { Candidate } from '../plan/candidate.ts';
 import { withLocalEdits } from '../plan/local-edits.ts';
@@ -31,7 +32,10 @@ export interface AddOptions extends Consent, TargetOptions {
   here?: boolean;
 }
 
-/** Vets, pins and installs skills from a source. If one of them is refused, nothing is written. */
+/**
+ * Vets, pins and installs skills from a source. Those that are named go in together or not at all. Of several that are
+ * not, each that may go ahead does, and the others come back `skipped`, with `heldBack`.
+ */
 export async function add(context: Context, options: AddOptions): Promise<Outcome[]> {
   const { as, prompter } = options;
   if (options.here && options.global) throw usageError('--here is for a project, and -g for the user; pass only one');
@@ -42,6 +46,8 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
   await hearFromTeam(context);
   const first = await openScope(context, options);
   const choice = options.global || options.here ? undefined : { global: false };
+  const isNamed = options.skills?.some((name) => name !== '*');
+  const unread = new Map<string, Trouble>();
   const skills = await fetchSkills(context, options.source, {
     policy: first.policy,
     skills: options.skills,
@@ -49,8 +55,10 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
     fullDepth: options.fullDepth,
     all: !prompter && (saidYes(options) || options.dryRun),
     choose: prompter && ((offers) => prompter.chooseSkills(offers, choice)),
+    holdBack: isNamed ? undefined : (name, error) => unread.set(name, troubleOf(error)),
   });
-  if (as !== undefined && skills.length > 1) throw usageError('--as renames one skill', 'choose it with --skill NAME');
+  const isSeveral = skills.length + unread.size > 1;
+  if (as !== undefined && isSeveral) throw usageError('--as renames one skill', 'choose it with --skill NAME');
 
   const anyIsNew = choice?.global || skills.some(({ name }) => !first.lock.skills.has(as ?? name));
   const picked = anyIsNew ? await askForAgents(context, first.scope, options, choice) : [];
@@ -75,8 +83,10 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
     policy,
     lock,
     candidates,
+    partial: isSeveral && !isNamed,
     without: excluding,
   });
+  outcomes.push(...Array.from(unread, ([name, trouble]) => heldOutcome(scope, name, trouble)));
   if (!options.dryRun) await reportInstalls(context, outcomes);
   await warnIfSwitchedOff(context, scope, outcomes);
   return outcomes;

@@ -45,34 +45,42 @@ export async function diff(context: Context, options: DiffOptions = {}): Promise
   return pending;
 }
 
-/** Reviews and installs what changed upstream, keeping each skill's agents, mode and local edits. */
+/**
+ * Reviews and installs what changed upstream, keeping each skill's agents, mode and local edits. Skills that are named
+ * are updated together or not at all.
+ */
 export async function update(context: Context, options: UpdateOptions = {}): Promise<Outcome[]> {
   if (options.merge && options.discard)
     throw usageError('--merge keeps local edits and --discard drops them; pass only one');
+  const partial = !options.skills?.length;
   const outcomes: Outcome[] = [];
   for (const selected of await selectLocked(context, options)) {
     const { candidates, others } = await findUpdates(context, selected, options);
     const placements = new Placements(context, selected.scope);
     const ready: Candidate[] = [];
+    const skipped = ({ name }: Candidate, reason: string): Outcome => ({
+      ...describeEntry(selected.scope, name, selected.lock.skills.get(name)),
+      status: 'skipped',
+      reason,
+    });
     for (const candidate of candidates) {
       const result = options.discard
         ? candidate
         : await withLocalEdits(context, placements, selected, candidate, options.merge);
       if (typeof result !== 'string') ready.push(result);
-      else
-        others.push({
-          ...describeEntry(selected.scope, candidate.name, selected.lock.skills.get(candidate.name)),
-          status: 'skipped',
-          reason: result,
-        });
+      else others.push({ ...skipped(candidate, result), ...(partial && { heldBack: { code: 'local_work' } }) });
     }
-    if (ready.length > 0)
+    const stuck = partial ? [] : others.filter(({ status }) => status !== 'unchanged').map(({ name }) => name);
+    if (stuck.length > 0)
+      outcomes.push(...ready.map((candidate) => skipped(candidate, `it was named together with ${listSome(stuck)}`)));
+    else if (ready.length > 0)
       outcomes.push(
         ...(await installCandidates(context, {
           ...options,
           ...selected,
           candidates: ready,
-          skipConflicts: true,
+          partial,
+          skipConflicts: partial || ready.length === 1,
           without: excluding,
         })),
       );
@@ -138,8 +146,9 @@ function withoutUpdate(
   name: string,
   { state, message, newerTags = [] }: Upstream,
   isMissing: boolean,
-): Pick<Outcome, 'status' | 'reason'> {
-  if (state === 'unreachable' || state === 'refused') return { status: 'failed', reason: message };
+): Pick<Outcome, 'status' | 'reason' | 'heldBack'> {
+  if (state === 'unreachable') return { status: 'failed', reason: message };
+  if (state === 'refused') return { status: 'failed', reason: message, heldBack: { code: 'policy_refused' } };
   if (state === 'moved-tag')
     return { status: 'skipped', reason: `${message}; the pinned version is kept. To review the new one, add it again` };
   if (state === 'vanished') return { status: 'skipped', reason: `${message}; the installed copy is kept` };

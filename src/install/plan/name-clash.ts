@@ -9,28 +9,50 @@ import type { Origin } from '../../sources/source.ts';
 import { shellWord } from '../../text/wording.ts';
 import type { Candidate } from './candidate.ts';
 
-/** Throws if a candidate would take the folder of another skill, in the lock or among the candidates. */
 export function assertNamesFree(scope: Scope, lock: Lock, candidates: readonly Candidate[]): void {
-  const chosen = new Map<string, string>();
-  for (const candidate of candidates) {
-    const { name, skill } = candidate;
-    const folder = folderName(name);
-    const rename = `install it under another name with \`--skill ${shellWord(skill.name)} --as NAME\``;
-    const other = chosen.get(folder);
-    if (other !== undefined)
-      throw taken(
-        `"${other}" and "${name}" would share the folder ${folder}`,
-        `leave one out with --exclude ${shellWord(name)}, then ${rename}`,
-      );
-    chosen.set(folder, name);
+  const [clash] = nameClashes(scope, lock, candidates).values();
+  if (clash) throw clash;
+}
 
-    const holder = lockedName(lock, name);
-    const entry = holder === undefined ? undefined : lock.skills.get(holder);
-    if (!entry || candidate.restoring || (holder === name && isSameSkill(scope, entry, candidate))) continue;
-    const remove = `skillmoat remove ${scope.kind === 'global' ? '-g ' : ''}${shellWord(holder!)}`;
-    const place = entry.skillPath ? ` (${entry.skillPath})` : '';
-    throw taken(`${holder} is already installed from ${entry.source}${place}`, `${rename}, or run \`${remove}\` first`);
+/** The candidates that would take the folder of another skill, in the lock or earlier among the candidates. */
+export function nameClashes(
+  scope: Scope,
+  lock: Lock,
+  candidates: readonly Candidate[],
+): Map<Candidate, SkillmoatError> {
+  const chosen = new Map<string, string>();
+  const clashes = new Map<Candidate, SkillmoatError>();
+  for (const candidate of candidates) {
+    const folder = folderName(candidate.name);
+    const other = chosen.get(folder);
+    const clash = other === undefined ? clashInLock(scope, lock, candidate) : clashWith(other, candidate);
+    if (clash) clashes.set(candidate, clash);
+    else chosen.set(folder, candidate.name);
   }
+  return clashes;
+}
+
+function clashWith(other: string, { name, skill }: Candidate): SkillmoatError {
+  return taken(
+    `"${other}" and "${name}" would share the folder ${folderName(name)}`,
+    `leave one out with --exclude ${shellWord(name)}, then ${renaming(skill.name)}`,
+  );
+}
+
+function clashInLock(scope: Scope, lock: Lock, candidate: Candidate): SkillmoatError | undefined {
+  const { name, skill, restoring } = candidate;
+  const holder = lockedName(lock, name);
+  const entry = holder === undefined ? undefined : lock.skills.get(holder);
+  if (!entry || restoring || (holder === name && isSameSkill(scope, entry, candidate))) return undefined;
+  const remove = `skillmoat remove ${scope.kind === 'global' ? '-g ' : ''}${shellWord(holder!)}`;
+  return taken(
+    `${holder} is already installed from ${entry.source}${entry.skillPath ? ` (${entry.skillPath})` : ''}`,
+    `${renaming(skill.name)}, or run \`${remove}\` first`,
+  );
+}
+
+function renaming(name: string): string {
+  return `install it under another name with \`--skill ${shellWord(name)} --as NAME\``;
 }
 
 function isSameSkill(scope: Scope, entry: LockEntry, { name, skill }: Candidate): boolean {

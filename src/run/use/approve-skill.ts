@@ -43,6 +43,6 @@ export async function approveSkill(
     { name: skill.name, skill },
   );
   const consent = needsAnswer(review) ? options : { ...options, yes: true, prompter: undefined };
-  const [approved] = await obtainConsent(context, policy, [review], consent);
-  return { name: skill.name, bundle: skill.bundle, grant: approved!.grant };
+  const { approved } = await obtainConsent(context, policy, [review], consent);
+  return { name: skill.name, bundle: skill.bundle, grant: approved.get(review)!.grant };
 }

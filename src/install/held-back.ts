@@ -1,0 +1,21 @@
+import type { SkillmoatError } from '../error.ts';
+import type { Scope } from '../project/scope.ts';
+import type { Outcome } from './pipeline.ts';
+
+/** Why one skill stays out while the others of a whole source, or of a whole update, go ahead. */
+export interface HeldBack {
+  /** The code of the error that naming this skill would have raised, such as `not_approved` or `name_taken`. */
+  code: string;
+  /** The flag that lets it go ahead, if there is one. */
+  flag?: 'accept' | 'force' | 'discard';
+}
+
+export type Trouble = HeldBack & { reason: string };
+
+export function troubleOf({ code, message, hint }: SkillmoatError): Trouble {
+  return { code, reason: hint ? `${message}; ${hint}` : message };
+}
+
+export function heldOutcome(scope: Scope, name: string, { reason, ...heldBack }: Trouble): Outcome {
+  return { name, scope: scope.kind, status: 'skipped', reason, heldBack };
+}
