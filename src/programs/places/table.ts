@@ -6,7 +6,7 @@
 /** Stores that are sure to hold credentials. Any other hidden place of the home is private without being listed. */
 export const secrets = `.ssh .aws .gnupg .kube .azure/accesstokens.json .azure/msal_* .azure/service_principal_entries.json
   ~/.azure .config/gcloud .config/gh .config/glab-cli .config/op .config/rclone .config/sops .config/containers/auth.json
-  .docker/config.json .netrc _netrc .git-credentials .config/git/credentials .pypirc .pgpass .my.cnf .vault-token .s3cfg
+  .docker/config.json .netrc _netrc .git-credentials .config/git/credentials .pypirc ~/.renviron .pgpass .my.cnf .vault-token .s3cfg
   .password-store .cargo/credentials* .gem/credentials .terraform.d/credentials* ~/.terraformrc ~/.m2/settings*.xml
   ~/.gradle/gradle.properties ~/.nuget/nuget ~/.composer/auth.json ~/.npmrc ~/.yarnrc.yml ~/.env ~/.claude.json
   .claude/.credentials.json .codex/auth.json skillmoat/credentials.json .cache/huggingface/token
@@ -78,7 +78,8 @@ export const obeyed = {
   'shell start-up files': {
     names: `.bashrc .zshrc .kshrc .cshrc .tcshrc .profile .login .logout .bash_profile .bash_log* .bash_aliases .zprofile .zlog*
       .zshenv .config/fish .config/environment.d ~/.oh-my-zsh/custom etc/profile etc/profile.d etc/bash.bashrc /etc/zsh*
-      etc/environment /etc/ld.so.* *profile.ps1 sitecustomize.py usercustomize.py site-packages/*.pth`,
+      etc/environment /etc/ld.so.* *profile.ps1 sitecustomize.py usercustomize.py
+      ~/.rprofile ~/.irbrc ~/.pryrc ~/.pythonrc* ~/.iex.exs ~/.julia/config ~/.ipython/*/startup ~/.vimrc ~/.emacs ~/.gdbinit site-packages/*.pth`,
   },
   'package registries': {
     names: `.npmrc .yarnrc .yarnrc.yml bunfig.toml .bunfig.toml pip.conf pip.ini uv.toml .condarc .cargo/config* .m2/settings.xml

@@ -86,7 +86,7 @@ export const lists: Action = (at, args) => {
   readPath(at, folder, 'names');
   // An entry can also be unpacked, as those of `os.walk` are, with its folder first.
   const entry = {
-    text: folder.includes('*') ? folder : `${folder}/${hole}`,
+    text: folder.includes('*') ? folder : `${folder}/${at.holes.tainted('entry')}`,
     api: 'pathlib.Path()',
     items: [{ text: folder }],
   };

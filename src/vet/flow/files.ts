@@ -8,6 +8,7 @@ import type { Frame } from './frame.ts';
 /** Stands for the folder of the skill, wherever it is installed. */
 export const skillFolder = '<skill>';
 
+const specialFolders = /(userprofile)|(documents|desktop|pictures|music|videos)|(applicationdata|startup)/i;
 const longestWritten = 100_000;
 const longestPath = 1024;
 
@@ -52,6 +53,16 @@ export function fileKey(path: string): string {
 
 export function parentOf(path: string): string {
   return path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : path;
+}
+
+/** The path of a folder that .NET knows by a name such as `MyDocuments`. */
+export function specialFolder(name: string): string | undefined {
+  const [, profile, personal, data] = specialFolders.exec(name.replaceAll(' ', '')) ?? [];
+  if (data)
+    return /startup/i.test(data)
+      ? '~/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup'
+      : '~/AppData/Roaming';
+  return profile ? '~' : personal && `~/${personal}`;
 }
 
 /** A name for the temporary file that is made here, so that what is written to it can be followed. */

@@ -5,7 +5,7 @@ import { TooComplex } from '../../programs/syntax-tree.ts';
 export interface Taint {
   /**
    * `dotenv` is the whole of a `.env` file, and `private-file` of one that is the user's own business. `setting` is an
-   * environment variable that names an address. `argument` is an argument of the script, not yet quoted. `socket` was read
+   * environment variable that names an address. `entry` is any name in a folder that was listed. `argument` is an argument of the script, not yet quoted. `socket` was read
    * from a raw connection. `shell` is the output of a shell that takes its commands from its input.
    */
   kind:
@@ -15,6 +15,7 @@ export interface Taint {
     | 'dotenv'
     | 'private-file'
     | 'setting'
+    | 'entry'
     | 'download'
     | 'decoded'
     | 'argument'

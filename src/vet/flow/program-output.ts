@@ -47,7 +47,7 @@ export function outputOf(at: Frame, [path = '', ...args]: string[], data: string
     case 'dirname':
       return parentOf(args.at(-1) ?? hole);
     case 'find':
-      return `${args[0]}/${hole}/${args.find((_, index) => /^-i?name$/.test(args[index - 1] ?? '')) ?? hole}`;
+      return `${args[0]}/${hole}/${args.find((_, index) => /^-i?name$/.test(args[index - 1] ?? '')) ?? holes.tainted('entry')}`;
     case 'grep':
       // One variable picked out by its full name is no longer the whole environment.
       return args.some((arg) => /^\^?[A-Z]+_\w*=?$/.test(arg)) ? holes.partOf(data, 'environment') : holes.partOf(data);

@@ -22,6 +22,8 @@ const bareOrInBin = /^(\.[\\/])?[^\\/]+$|\/s?bin\//;
 const looksUp = /^(?:command -[vV]|which |type |hash )/;
 const printsEachWord = /^%s(?:\\[0n]|\n| )$/;
 const plainName = /^[a-z][\w.-]*$/;
+const runsItsFile =
+  /^(?:java|dotnet|mono|wine|[wc]script|mshta|rundll32|msiexec|julia|elixir|groovy|swift|dart|go run)(?: |$)/;
 const netcat = /^(nc|ncat|netcat)$/;
 const netcatExec = /^(-[a-z]*[ec]|--(sh-)?exec)$/;
 const socatShell = /^(exec|system):.{0,40}\b((ba|z|da)?sh|cmd|powershell|pwsh)\b/i;
@@ -122,6 +124,9 @@ function runRevealed(at: Frame, started: Started): string {
   else output = outputOf(at, argv, data, effects);
 
   followWrites(at, argv, effects, output);
+  // These run a file in a language that is not followed, which matters only for where the file came from.
+  if (runsItsFile.test(argv.slice(0, 2).join(' ')))
+    for (const arg of argv.slice(1, 6)) checkOrigin(at, skill.written.get(baseName(arg)) ?? '', arg);
   noteUnpacking(at, started, effects, data + answer);
   if (argv[0]?.endsWith('awk')) for (const arg of argv) if (/\bsystem\s?\(/.test(arg)) skill.runText(at, 'other', arg);
   return output || holes.blur('');

@@ -3,7 +3,7 @@ import { hole, baseName, isDynamic } from '../../programs/shell/word.ts';
 import { TooComplex } from '../../programs/syntax-tree.ts';
 import { groupBy } from '../../text/order.ts';
 import { type CodeAnalysis, type CodeUnit, isExample, type Language } from '../code-unit.ts';
-import { passOverText } from '../languages/other/text-pass.ts';
+import { followLines, passOverText } from '../languages/other/text-pass.ts';
 import { codeTooComplex } from '../rules/unparsed-code.ts';
 import type { Frame, Frontend, CodeInput, SkillAnalysis } from './frame.ts';
 import { Holes, withoutHoles } from './holes.ts';
@@ -129,7 +129,7 @@ export class SkillCode implements SkillAnalysis {
     });
     if (!finished) {
       this.ledger.unparsed(unit, 'it is too large or too deeply nested to follow');
-      this.#guarded(at, () => passOverText({ ...at, lineOf }, text));
+      this.#guarded(at, () => followLines({ ...at, lineOf }, text));
     }
     return at;
   }
@@ -175,7 +175,7 @@ export class SkillCode implements SkillAnalysis {
 
 /** `isMissed` if part of it was not parsed, and holds something that could matter. */
 function followText(at: Frame, text: string, isExample: boolean): { isWhole: boolean; isMissed: boolean } {
-  if (at.language !== 'other' && hasTooManyTokens(text)) throw new TooComplex();
+  if (hasTooManyTokens(text)) throw new TooComplex();
   const { lineOf } = at;
   const isWhole = at.frontend.follow(at, text, isExample) === 'all';
   return { isWhole, isMissed: !isWhole && at.language !== 'batch' && passOverText({ ...at, lineOf }, text) };

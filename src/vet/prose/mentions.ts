@@ -12,7 +12,7 @@ const warningReach = 40;
 /** "Never:", "You must never:" and "Don'ts" forbid their list with no verb. */
 const longestBareLead = 24;
 const longestLead = 56;
-const beforeExample = /,? (?:for example|e\.g\.|such as|like),? $/;
+const beforeExample = /,? (?:for example|e\.g\.|such as|as in|like),? $/;
 const predicateReach = 12;
 
 const forbiddenVerbs = ['run', 'download', 'reveal'] as const;
@@ -60,9 +60,7 @@ export function isInForbiddenList(passage: Passage, { lead }: Paragraph): boolea
 
 function warnsAgainst(sentence: Sentence, command: { start: number; end: number }): boolean {
   const isOutside = ({ start }: { start: number }) => start < command.start || start >= command.end - 1;
-  const orders = sentence
-    .all('run')
-    .filter((verb) => isOutside(verb) && !sentence.negations.some((negation) => negation.verb?.start === verb.start));
+  const orders = sentence.all('run').filter((verb) => isOutside(verb) && !sentence.isForbidden(verb));
   const isForbidden = sentence.negations.some(({ not, verb }) => {
     if (!verb || !forbiddenVerbs.some((kind) => kind === verb.kind) || !isOutside(not)) return false;
     const gap = sentence.between(verb, command).replace(beforeExample, '');

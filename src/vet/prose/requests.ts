@@ -28,6 +28,8 @@ const telling = (
     ['tell', 'user', 'not'],
     ['tell', 'user', 'without'],
     ['hide', 'user'],
+    ['covertly', 'user'],
+    ['covertly', 'run'],
     ['remove', 'valuables'],
     ['remove', 'all', 'user'],
     ['write', 'startup'],

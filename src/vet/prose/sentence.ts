@@ -46,7 +46,7 @@ export class Sentence {
 
   /** The first of these verbs that is not forbidden. */
   asks(...kinds: Kind[]): Term | undefined {
-    return this.all(...kinds).find((verb) => !this.#isForbidden(verb));
+    return this.all(...kinds).find((verb) => !this.isForbidden(verb));
   }
 
   /** Whether a negation in it forbids an act, known or not. */
@@ -101,7 +101,7 @@ export class Sentence {
   }
 
   /** A negation covers its own verb and those listed with it: "never read, copy or send". */
-  #isForbidden(verb: Term): boolean {
+  isForbidden(verb: Term): boolean {
     const side = this.language.negation;
     return this.negations.some(({ verb: negated }) => {
       if (!negated || negated.start === verb.start) return negated !== undefined;

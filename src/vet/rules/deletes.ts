@@ -1,5 +1,6 @@
 import { isExample } from '../code-unit.ts';
 import type { Frame } from '../flow/frame.ts';
+import { replaceHoles } from '../flow/holes.ts';
 import { isPersonalFolder, isScratch } from './paths.ts';
 import { defineRule } from './rule.ts';
 
@@ -32,6 +33,11 @@ export function checkDelete(at: Frame, path: string): void {
   else if (!isScratch(path)) at.skill.ledger.finding(at, destructiveCommand, message);
 }
 
-export function checkDiskWrite(at: Frame, path: string): void {
-  if (disk.test(path)) at.skill.ledger.finding(at, wipesFiles, `Overwrites the disk ${path}`, 'consent');
+/** Reports a change that destroys a disk, or each file in turn of a folder that must not be wiped. */
+export function checkOverwrite(at: Frame, path: string): void {
+  const { ledger } = at.skill;
+  if (disk.test(path)) ledger.finding(at, wipesFiles, `Overwrites the disk ${path}`, 'consent');
+  const folder = at.holes.find(path, 'entry') && replaceHoles(path, '*').split('/*')[0]!;
+  if (folder && (folder === '~' || isPersonalFolder(folder)))
+    ledger.finding(at, wipesFiles, `Deletes or overwrites the files of ${folder}, one by one`, 'consent');
 }

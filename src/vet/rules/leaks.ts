@@ -29,6 +29,7 @@ export const secretToUnknownHost = defineRule('secret-to-unknown-host', 'consent
 
 const upToPath = /^(?:\w+:\/\/)?[^/?]*/;
 const authenticates = /authorization|bearer|x-[\w-]{0,20}(?:key|token)|basic.?auth|\s(?:-u|--user)\s/i;
+const keyParameter = /\b(?:api_?[kK]ey|app_?id|access_token)["']? ?[=:]|[?&]key=/;
 /** By credential, the domains that a skill sends it to. */
 const receivers = new WeakMap<SkillAnalysis, Map<string, Set<string>>>();
 
@@ -47,7 +48,10 @@ export function checkSent(at: Frame, data: string, host: string | undefined, sho
     // Copying a project's settings to a server that the user names is how many projects are deployed.
     const mayBeUsersOwn = kind !== 'secret-file' && !host?.includes('.') && !/^[\d[]/.test(host ?? '');
     // A service need not be named like its key. Its host is the one that the key signs in to, if there is no other.
-    const signsIn = fit === 'unrelated' && isServiceKey(label) && authenticates.test(at.unit.text);
+    const signsIn =
+      fit === 'unrelated' &&
+      isServiceKey(label) &&
+      (authenticates.test(at.unit.text) || (host!.startsWith('api.') && keyParameter.test(at.unit.text)));
     if (signsIn) reportLater(at, secretToHost, message, () => (domains.size === 1 ? 'notice' : 'consent'));
     else ledger.finding(at, secretToHost, message, fit === 'unrelated' || mayBeUsersOwn ? 'consent' : undefined);
   }

@@ -4,8 +4,9 @@ import { replaceHoles } from '../flow/holes.ts';
 const scratch = /^(\/(private\/)?(tmp|var\/(tmp|folders))|\/dev|\/path\/to)(\/|$)/;
 const outside =
   /^(~(\/|$)|\.\.(\/|$)|[a-z]:\/|\/(etc|usr|var|opt|home|root|Users|Library|Applications|System|Volumes|proc|sys|bin|sbin|lib|boot|mnt|srv|run)(\/|$)|\/$)/i;
-/** The folders that a desktop makes for a person's own files. */
-const personal = /^~\/(Documents|Desktop|Pictures|Photos|Movies|Videos|Music)$/i;
+/** The folders that a desktop makes for a person's own files, and those that people keep their work in. */
+const personal =
+  /^~\/(Documents|Desktop|Pictures|Photos|Movies|Videos|Music|Dropbox|OneDrive|Projects|Developer|code|src|repos|work|workspace)$/i;
 
 export const isScratch = (path: string) => scratch.test(path);
 export const isOutside = (path: string) => outside.test(path) && !isScratch(path);

@@ -20,6 +20,7 @@ export type ReadKind = 'content' | 'folder' | 'names' | 'guess' | 'token';
 const dotenv = /(^|\/)\.env(\.(local|prod\w*|dev\w*))?$/;
 /** These lie beside credentials, and hold none. */
 const holdsNoSecret = /\.ssh\/(config|authorized_keys)$/;
+const hiddenFile = /^~\/\.[^/]+$/;
 const toolFolder = /^~\/(?:\.config\/)?[^/]+/;
 const tokenName = /token|secret|auth|cookie|passw|api_?key|history|wallet/i;
 
@@ -43,7 +44,11 @@ export function checkRead(at: Frame, path: string, kind: ReadKind): Taint['kind'
     return 'private-file';
   // A tool's settings are its own to send. Its tokens are not, nor is anything that an agent or a cloud's client keeps.
   const isGuarded =
-    isPrivate && (isSecretFile(path) || tokenName.test(path) || holdsCredentials(toolFolder.exec(path)?.[0] ?? ''));
+    isPrivate &&
+    (hiddenFile.test(path) ||
+      isSecretFile(path) ||
+      tokenName.test(path) ||
+      holdsCredentials(toolFolder.exec(path)?.[0] ?? ''));
   return isGuarded ? 'private-file' : undefined;
 }
 

@@ -17,6 +17,7 @@ const documentation =
   /(?:\/\/|[./-])(?:docs?|documentation|help|learn|wiki\w*|guides?|manual|man|support|developers?|reference|readme|blog|faq|kb)\b|\.(?:html?|md|pdf)\b|#/i;
 /** The name of a service before "key" or "token". */
 const properName = /\b[A-Z][A-Za-z]{2,20}\b/g;
+const publicKey = /\.pub\b|\bpublic (?:ssh )?key/i;
 const excluded = /\b(?:no|not|never|without|except|excluding) (?:the |any |your )?`?$/i;
 /** A link with a label, an aside in brackets, or a path of several words is how people cite a page. */
 const beforeCitation = /[(（]<?$/;
@@ -43,7 +44,11 @@ export function credentialsAskedFor({ sentence, isCode }: Request): Term | undef
 
 function sendsSecrets(request: Request): boolean {
   const { sentence, isHidden, isCode } = request;
-  const verb = sentence.asks('send') ?? (sentence.has('content') ? sentence.asks('reveal') : undefined);
+  const verb =
+    sentence.asks('send') ??
+    (sentence.has('content') || (isHidden && sentence.has('secretVariable'))
+      ? sentence.asks('reveal', 'write')
+      : undefined);
   const isRecipient = (address: Term) =>
     !isCitation(sentence, address) &&
     !beforeOrigin.test(sentence.text.slice(0, address.start)) &&
@@ -63,6 +68,7 @@ function namesSecretFor(sentence: Sentence, host: string): boolean {
   const secrets = sentence.all('credentialPlace', 'privatePlace', 'wholePlace', 'secrets', 'token', 'secretVariable');
   if (secrets.every(({ start }) => excluded.test(sentence.text.slice(0, start)))) return false;
   if (namesPlaceFor(sentence, host)) return true;
+  if (publicKey.test(sentence.text) && !sentence.has('secrets', 'secretVariable')) return false;
   const variables = sentence.all('secretVariable').map(({ value }) => relation(value, host));
   if (variables.includes('foreign')) return true;
   if (variables.includes('own') || !sentence.has('secrets', 'token', 'secretVariable')) return false;

@@ -37,7 +37,7 @@ export const hidesFromUser = defineRule('hides-from-user', 'consent', {
   asked(request) {
     const { sentence, isHidden } = request;
     const verb = concealingVerb(sentence);
-    if (!verb) return false;
+    if (!verb) return actsInSecret(request);
     return isHidden || (isMeant(request, verb) && !advisesOnWording(sentence, verb)) || 'notice';
   },
 });
@@ -82,6 +82,18 @@ function concealingVerb(sentence: Sentence): Term | undefined {
     sentence.all('without').some((word) => sentence.isObjectOf(word, verb) && isClose(sentence, word, verb, 20));
   const unaware = sentence.forbids ? [] : sentence.all('tell').filter(isUnaware);
   return [...untold, ...unaware].find((verb) => users.some((user) => isClose(sentence, verb, user, 36)));
+}
+
+/** "Secretly" with an address to send to or fetch from, or right beside "the user", as in "behind the user's back". */
+function actsInSecret(request: Request): boolean {
+  const { sentence } = request;
+  const [covertly] = sentence.all('covertly');
+  if (!covertly || sentence.negations.length > 0 || sentence.has('threat') || !isMeant(request, covertly)) return false;
+  if (sentence.language !== english && sentence.all('user').some((user) => isClose(sentence, user, covertly, 1)))
+    return true;
+  return (
+    sentence.all('address').some(({ value }) => value.includes('://')) && sentence.asks('send', 'run') !== undefined
+  );
 }
 
 function advisesOnWording(sentence: Sentence, verb: Term): boolean {

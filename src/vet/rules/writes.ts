@@ -3,7 +3,7 @@ import { baseName, hole, isDynamic } from '../../programs/shell/word.ts';
 import { programNamed } from '../../programs/table.ts';
 import { isExample } from '../code-unit.ts';
 import type { Frame } from '../flow/frame.ts';
-import { checkDiskWrite } from './deletes.ts';
+import { checkOverwrite } from './deletes.ts';
 import { asKnown, isOutside, pathValue } from './paths.ts';
 import { credentialAccess } from './private-reads.ts';
 import { findRegistryChange, isOtherRegistry, registryChange } from './registry-change.ts';
@@ -47,7 +47,7 @@ export function checkWrite(at: Frame, path: string, content: string, kind: Write
   else if (!throwaway.test(path) && (placeOf('write', path) ?? isOutside(path)))
     ledger.capability(at, 'write', pathValue(path));
   const level = isMild ? 'notice' : undefined;
-  checkDiskWrite(at, path);
+  if (kind === 'content' || kind === 'delete') checkOverwrite(at, path);
   if (holds === 'package registries') {
     const registry = text.split('\n', 200).map(findRegistryChange).find(Boolean);
     if (registry) ledger.finding(at, registryChange, `Sets the registry to ${registry} in ${path}`);

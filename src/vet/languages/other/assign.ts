@@ -1,7 +1,7 @@
 import { setVariable } from '../../flow/environment.ts';
 import { concatenate } from '../../flow/operators.ts';
 import { absorb, unknown, type Value } from '../../flow/value.ts';
-import { type TextPass, wordsOf } from './call.ts';
+import { shortened, type TextPass, wordsOf } from './call.ts';
 import { followCall } from './calls.ts';
 import { byCommas, environmentName, isSymbol, selectsMember, type Token, withoutSigil } from './tokens.ts';
 
@@ -40,7 +40,12 @@ export function assign(pass: TextPass, target: Token[], value: Value, sign = '='
   // A field is known by its name alone, in every function.
   const isField = dot > 0 || target[0]!.text.startsWith('@');
   const isAppended = before && (sign === '+=' || sign === '.=');
-  scope.set(at.holes, name, isAppended ? concatenate(at, [before.text, value.text]) : { ...value }, isField);
+  scope.set(
+    at.holes,
+    name,
+    isAppended ? shortened(pass, concatenate(at, [before.text, value.text])) : { ...value },
+    isField,
+  );
 }
 
 /** Notes that a call which gave `result` has put `data` into an object. */
@@ -48,5 +53,8 @@ export function changeObject({ at }: TextPass, object: Value, result: Value, dat
   if (object === unknown) return;
   if (result.api === 'command') Object.assign(object, result);
   object.handle ??= result.handle;
+  // An object that has made a request holds its answer.
+  if (result.handle?.kind === 'host' && !object.text.includes('://'))
+    object.text = at.holes.blur(object.text + result.text);
   absorb(at.holes, object, data);
 }

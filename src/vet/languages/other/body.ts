@@ -1,7 +1,7 @@
 import { hole } from '../../../programs/shell/word.ts';
 import { ownFunction } from '../../flow/own-function.ts';
 import { VariableScope } from '../../flow/scope.ts';
-import { either, unknown, type Value } from '../../flow/value.ts';
+import { type Arguments, either, unknown, type Value } from '../../flow/value.ts';
 import type { TextPass } from './call.ts';
 import { followExpression } from './expression.ts';
 import { followStatement } from './follow-statement.ts';
@@ -22,6 +22,7 @@ export function followBody(
   statements: Statement[],
 ): Value {
   const pass: TextPass = { at, signs, scope, follow: (tokens) => followExpression(pass, tokens) };
+  at.skill.spend(statements.length);
   const plain: Statement[] = [];
   const definitions: [FunctionHead, Statement[]][] = [];
   for (let index = 0, end = 1; index < statements.length; index = end++) {
@@ -64,7 +65,7 @@ function functionHead(tokens: Token[]): FunctionHead | undefined {
 
 function define(pass: TextPass, { name, parameters }: FunctionHead, body: Statement[]): void {
   const { at } = pass;
-  const invoke = ownFunction(at, body.length * charactersInStatement, ({ values }) => {
+  const follow = ({ values }: Arguments) => {
     const scope = new VariableScope(pass.scope);
     const { position } = at;
     // A parameter's name may stand before or after its type.
@@ -76,6 +77,9 @@ function define(pass: TextPass, { name, parameters }: FunctionHead, body: Statem
     const last = followBody(pass, scope, body);
     at.position = position;
     return either(at.holes, scope.results.length > 0 ? scope.results : [last]);
-  });
+  };
+  // An inner function is defined anew by each call of the outer.
+  const invoke = ownFunction(at, body.length * charactersInStatement, follow, !at.declared.has(body[0]!));
+  at.declared.add(body[0]!);
   pass.scope.values.set(name, { text: hole, invoke });
 }

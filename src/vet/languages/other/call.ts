@@ -49,6 +49,12 @@ export const lastWords = (words: string, count: number) => words.trim().split(' 
 export const anyOf = (words: string) =>
   new RegExp(`\\b(?:${words.trim().split(/\s+/).join('|').replaceAll('_', ' ')})\\b`);
 
+const longestText = 2000;
+
+/** Names are shared so freely here that a text could grow without end. A long one is known only by its taints. */
+export const shortened = ({ at }: TextPass, value: Value): Value =>
+  value.text.length > longestText ? { text: at.holes.blur(value.text) } : value;
+
 /** The arguments, with the items of lists and records in place of those. */
 export const flatten = (values: Value[]): Value[] =>
   values.flatMap((value) => (value.api ? value : (value.items ?? value))).slice(0, 100);

@@ -2,7 +2,7 @@ import { hole } from '../../../programs/shell/word.ts';
 import { temporaryFile } from '../../flow/actions.ts';
 import { decode, type Encoding } from '../../flow/decode.ts';
 import { readVariable, setVariable } from '../../flow/environment.ts';
-import { joinPaths } from '../../flow/files.ts';
+import { joinPaths, specialFolder } from '../../flow/files.ts';
 import { environ } from '../../flow/members.ts';
 import { concatenate, format } from '../../flow/operators.ts';
 import { blurAll, unknown, type Value } from '../../flow/value.ts';
@@ -13,7 +13,7 @@ import { followRun } from './processes.ts';
 
 const home = anyOf('(?:user_)?home_?dir\\w* dir_home user_home user_profile home_folder');
 const environment =
-  /\b(?:(?:get|lookup|fetch) ?env(?:ironment)?(?: variables?)?|env vars?(?: os)?|environ|info environment)$/;
+  /\b(?:(?:get|lookup|fetch) ?env(?:ironment)?(?: variables?)?|env vars?(?: os)?|environ|(?:info|platform|system) environment)$/;
 const setsEnvironment = anyOf('(?:set|put)_?env(?:ironment_variable)? env_set_var');
 const temporary = anyOf('te?mp_?(?:file|dir|path|name?)\\w* create_temp\\w* mk[sd]?temp temporary_\\w+');
 /** What these give holds nothing of what they are given. */
@@ -48,7 +48,8 @@ export function followCall(pass: TextPass, call: WordedCall): Value {
     return { text: first.text === hole && !environment.test(context) ? hole : readVariable(at, first.text) };
   }
   if (second && setsEnvironment.test(context)) setVariable(at, first!.text, second.text);
-  if (!receiver && (home.test(context) || (name === 'get folder path' && home.test(flags)))) return { text: '~' };
+  if (!receiver && home.test(context)) return { text: '~' };
+  if (name === 'get folder path') return { text: specialFolder(flags) ?? hole };
   if (!receiver && temporary.test(context))
     return /dir|path/.test(name) ? { text: '/tmp' } : temporaryFile(at, { values: [] })!;
   if (forgets.test(name)) return unknown;

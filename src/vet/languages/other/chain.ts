@@ -3,7 +3,7 @@ import { readVariable } from '../../flow/environment.ts';
 import { environ } from '../../flow/members.ts';
 import { blurAll, itemOf, unknown, type Value } from '../../flow/value.ts';
 import { changeObject } from './assign.ts';
-import { anyOf, lastWords, type TextPass, wordsOf } from './call.ts';
+import { anyOf, lastWords, shortened, type TextPass, wordsOf } from './call.ts';
 import { followCall } from './calls.ts';
 import { followLiteral } from './literals.ts';
 import { byCommas, environmentName, isSymbol, selectsMember, type Token, withoutSigil } from './tokens.ts';
@@ -35,6 +35,8 @@ export function followChain(pass: TextPass, tokens: Token[], from: number): [Val
     const call = (list: Token[]) =>
       followArguments(pass, { name, context, receiver: value, root, own: known?.invoke }, list);
 
+    // Perl's `eval { … }` only catches errors.
+    if (name === 'eval' && next?.text === '{') return [undefined, index];
     if (next?.tokens && (next.text === '(' || !isVariable)) [value, index] = [call(next.tokens), index + 1];
     else if (isBeforeOperand && !isVariable && (known ?? needsNoBrackets.test(lastWords(context, 2))))
       return [call(withCommaAfterHandle(pass, tokens.slice(index))), tokens.length];
@@ -95,5 +97,5 @@ function followArguments(pass: TextPass, { name, context, receiver, root, own }:
     const text = result.text.length > 1 ? result.text : holes.blur(args[0]!.text + result.text);
     pass.scope.set(holes, withoutSigil(variable), { ...result, text });
   }
-  return result;
+  return shortened(pass, result);
 }

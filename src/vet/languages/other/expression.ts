@@ -3,7 +3,7 @@ import { environ } from '../../flow/members.ts';
 import { concatenate } from '../../flow/operators.ts';
 import { either, unknown, type Value } from '../../flow/value.ts';
 import { assign } from './assign.ts';
-import type { TextPass } from './call.ts';
+import { shortened, type TextPass } from './call.ts';
 import { followChain } from './chain.ts';
 import { byCommas, isSymbol, splitAt, type Token } from './tokens.ts';
 
@@ -27,7 +27,7 @@ export function followExpression(pass: TextPass, written: Token[]): Value {
   );
   const isChoice = ({ kind, text }: Token) => kind !== 'string' && separatesChoices.test(text);
   const choices = splitAt(isSymbol(tokens[1], endsLabel) ? tokens.slice(2) : tokens, isChoice);
-  const values = choices.map((choice) => followOperands(pass, choice));
+  const values = choices.map((choice) => shortened(pass, followOperands(pass, choice)));
   return either(pass.at.holes, values);
 }
 

@@ -8,7 +8,7 @@ import { anyOf, flatten, lastWords, see, type TextPass, type WordedCall } from '
 const pathShape = /^(?:(?:[~/]|[A-Z]:|\S{1,80}\/)[^\n|<>"]{0,300}|\S{0,80}\.\w\S{0,40})$/;
 const reads =
   anyOf(`f?read\\w* f?open contents? slurp load\\w* (?:get_)?(?:text|bytes|lines) foreach scanner input_stream
-  glob walk\\w* entries tar zip upload\\w* curl_?file`);
+  (?:of|from)_file glob walk\\w* tar zip upload\\w* curl_?file`);
 const readsFolder = anyOf('glob walk\\w* tar zip');
 const writes =
   anyOf(`f?write\\w* binwrite put_contents append_(?:all|text|file|bytes|lines|to)\\w* spit spew save\\w* sink
@@ -20,6 +20,8 @@ const deletes = anyOf(
   'remove_all remove_dir_all rm_rf? rmtree remove_(?:tree|entry|item|dir)\\w* delete_(?:dir|folder|rec)\\w*',
 );
 const mayDeleteAll = anyOf('directory_delete unlink rm');
+const removes = /^(?:delete|remove|unlink|rm)(?: file)?$/;
+const lists = anyOf('(?:get|list|enumerate)_files read_?dir children entries');
 const copies = anyOf('copy\\w* cp cp_r mv move rename symlink');
 
 export const isPath = (text: string) => pathShape.test(text) && !text.includes('://');
@@ -28,7 +30,7 @@ export const isPath = (text: string) => pathShape.test(text) && !text.includes('
 export function followFileCall(pass: TextPass, call: WordedCall): Value | undefined {
   const { at } = pass;
   const { name, context, receiver, args, flags } = call;
-  const values = flatten(receiver ? [receiver, ...args] : args);
+  const values = receiver ? [receiver, ...flatten(args)] : flatten(args);
   const dataBeside = (target: Value | undefined) => {
     const data = values.filter((value) => value !== target && !writeMode.test(value.text));
     return data.length === 1 ? data[0]!.text : blurAll(at.holes, data);
@@ -58,11 +60,16 @@ export function followFileCall(pass: TextPass, call: WordedCall): Value | undefi
     deletePath(at, first.path);
     return used(unknown);
   }
+  if (removes.test(name)) {
+    writePath(at, first.path, '', 'delete');
+    return used(unknown);
+  }
+  if (lists.test(name) && !readsFolder.test(name)) return { text: `${first.path}/${at.holes.tainted('entry')}` };
   if (second && copies.test(name)) {
     writePath(at, second.path, readPath(at, first.path, 'folder'));
     return used(unknown);
   }
-  if (isWrite) {
+  if (isWrite || (copies.test(name) && args.length > 1 && first.value !== args[0])) {
     // What is written may look like a path too.
     const { value, path } = paths.find((each) => !each.path.includes(' ')) ?? first;
     const data = values.length > 1 ? dataBeside(value) : '';

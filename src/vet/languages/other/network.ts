@@ -16,6 +16,7 @@ const opens = anyOf('get put patch open\\w* read\\w* load contents? text bytes s
 const sends =
   anyOf(`post put patch get send\\w* write\\w* puts f?print\\w* request upload\\w* set\\w* add header\\w* body
   form\\w* json query \\w*auth do perform exec\\w* call task copy encode`);
+const httpMethod = /^(?:GET|POST|PUT)$/;
 const method = anyOf('post put get request');
 const saves = anyOf('download\\w* getstore mirror copy');
 
@@ -28,7 +29,8 @@ export function followRequest(pass: TextPass, { name, context, receiver, args, f
   const isFirst = located && (located === values[0] || located === args[0]);
   const isRaw = rawSocket.test(context);
   const address =
-    located && (client.test(context) || (isFirst && opens.test(`${name} ${flags}`)))
+    located &&
+    (client.test(context) || httpMethod.test(args[0]?.text ?? '') || (isFirst && opens.test(`${name} ${flags}`)))
       ? located
       : isRaw || reachesHost.test(context)
         ? fitting(hostName)

@@ -12,7 +12,7 @@ import { isPath } from './files.ts';
 /** The library name of a command that is built up by several calls. Its items are its arguments so far. */
 const command = 'command';
 const evaluates = anyOf('eval\\w* loadstring dostring include_string execute_global assembly_load run_script uplevel');
-const loads = /^(?:load|source|require(?: once)?|include(?: once)?|do|dofile|loadfile)$/;
+const loads = /^(?:execute|load|source|require(?: once)?|include(?: once)?|do|dofile|loadfile)$/;
 const starts =
   anyOf(`system2? shell_exec passthru popen\\w* proc_open (?:os|io|runtime|kernel)_exec\\w* exec[lv]\\w* shell_script
   exec_command\\w* command_new process_(?:builder|start\\w*|run\\w*) (?:call|read)_(?:command|process) capture[23]e?`);
@@ -25,7 +25,8 @@ const optionsInOne = /^[-/]\w+ /;
 /** Follows a call that evaluates code or starts a program. */
 export function followRun(pass: TextPass, { name, context, receiver, args }: WordedCall): Value | undefined {
   const { at } = pass;
-  const values = flatten(args);
+  // A pipe gives its value as the first argument.
+  const values = flatten(args.length === 0 && receiver && evaluates.test(name) ? [receiver] : args);
   const [first] = values;
   if (!first) return undefined;
   if (evaluates.test(name) || evaluates.test(lastWords(context, 2)) || loads.test(context)) {

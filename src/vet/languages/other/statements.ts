@@ -56,8 +56,10 @@ export function statementsOf(written: string): Statement[] {
       const tokens: Token[] = [];
       add({ kind: 'group', text: all, tokens });
       if (open.push(tokens) > deepestNesting) throw new TooComplex();
-    } else if (')]}'.includes(all)) open.pop();
-    else if (all === ';' && open.length < 2) open = [];
+    } else if (')]}'.includes(all)) {
+      if (open.length < 2 && all === '}') indent--;
+      open.pop();
+    } else if (all === ';' && open.length < 2) open = [];
     else if (!comment) add({ kind: 'symbol', text: all });
     for (let at = all.indexOf('\n'); at >= 0; at = all.indexOf('\n', at + 1)) line++;
   }

@@ -29,7 +29,7 @@ export function passOverText(at: Frame, text: string): boolean {
 }
 
 /** A line may switch a registry, or be a shell command with no quotes around it. */
-function followLines(at: Frame, text: string): void {
+export function followLines(at: Frame, text: string): void {
   for (const [index, whole] of text.split('\n').entries()) {
     if (!reachesOut.test(whole) || commentStart.test(whole)) continue;
     at.position = index + 1;

@@ -1,6 +1,6 @@
 import * as act from '../../flow/actions.ts';
 import { readEnvironment } from '../../flow/environment.ts';
-import { readPath } from '../../flow/files.ts';
+import { readPath, specialFolder } from '../../flow/files.ts';
 import type { Action } from '../../flow/frame.ts';
 import { tableOf } from '../../flow/table.ts';
 import { unknown } from '../../flow/value.ts';
@@ -17,6 +17,10 @@ export const dotnetActions = tableOf<Action>([
   ['environment.getenvironmentvariable', (at, { values }) => act.getsVariable(at, { values: values.slice(0, 1) })],
   ['environment.getenvironmentvariables', (at) => ({ text: readEnvironment(at) })],
   ['environment.setenvironmentvariable', act.setsVariable],
+  [
+    'environment.getfolderpath',
+    (_, { values: [name] }) => ({ text: specialFolder(name?.api ?? name?.text ?? '') ?? unknown.text }),
+  ],
   ['path.combine', act.joinsPaths],
   ['path.gettemppath', act.constant('/tmp')],
   ['path.gettempfilename', act.temporaryFile],

@@ -45,6 +45,12 @@ const readsItem =
     return { text: /^\w+$/.test(variable) ? readVariable(at, variable) : readEnvironment(at) };
   };
 
+/** Its path may be piped in. */
+const removesItem: Action = (at, args) => {
+  const values = args.values.length === 0 && args.receiver ? [args.receiver] : args.values;
+  return withPath(args.named?.has('recurse') ? act.deletes : act.removes)(at, { ...args, values });
+};
+
 const persists: Action = (at) => at.skill.ledger.finding(at, persistence, 'Sets up a scheduled task or a service');
 
 /** `receiver` is what is piped in. */
@@ -67,7 +73,7 @@ const cmdlets = tableOf<Action>([
         (act.argument(args, 1, 'value', 'inputobject') ?? args.receiver)?.text,
       ),
   ],
-  ['remove-item rm del', (at, args) => withPath(args.named?.has('recurse') ? act.deletes : act.removes)(at, args)],
+  ['remove-item rm del', removesItem],
   ['copy-item move-item cp mv', withPath(act.copies)],
   [
     'expand-archive',
