@@ -9,6 +9,7 @@ import { keepContent } from '../sources/content-cache.ts';
 import type { Finding } from '../vet/report.ts';
 import { obtainConsent, type ConsentRequest } from './consent.ts';
 import { heldOutcome, troubleOf, type HeldBack } from './held-back.ts';
+import { strandedAmong } from './needs/together.ts';
 import { entryOf, type Candidate } from './plan/candidate.ts';
 import { assertNamesFree, nameClashes } from './plan/name-clash.ts';
 import type { LockChange } from './plan/plan.ts';
@@ -65,10 +66,16 @@ export async function installCandidates(context: Context, install: InstallReques
   const free = install.candidates.filter((candidate) => !clashes.has(candidate));
   const reviews = await reviewCandidates(context, scope, policy, lock, free);
   const decisions = await obtainConsent(context, policy, reviews, install);
-  const going = reviews.flatMap((review, index) => {
+  const consented = reviews.flatMap((review, index) => {
     const approved = decisions.approved.get(review);
     return approved ? [{ candidate: free[index]!, review, approved }] : [];
   });
+  const stranded = strandedAmong(
+    lock,
+    install.candidates,
+    consented.map(({ candidate }) => candidate),
+  );
+  const going = consented.filter(({ candidate }) => !stranded.has(candidate));
   const candidates = going.map(({ candidate }) => candidate);
 
   const changesFor = (current: Lock): LockChange[] => {
@@ -128,6 +135,7 @@ export async function installCandidates(context: Context, install: InstallReques
       findings: report.findings,
       changes,
     })),
+    ...Array.from(stranded, ([{ name }, trouble]) => heldOutcome(scope, name, trouble)),
     ...Array.from(clashes, ([{ name }, error]) => heldOutcome(scope, name, troubleOf(error))),
   ];
 }

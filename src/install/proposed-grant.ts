@@ -33,7 +33,7 @@ export interface Background {
   oldBundle?: Bundle;
 }
 
-export type Reviewed = Pick<Candidate, 'name' | 'skill' | 'restoring' | 'updating'>;
+export type Reviewed = Pick<Candidate, 'name' | 'skill' | 'restoring' | 'joinsByUpdate' | 'updating'>;
 
 type Proposal = Pick<Review, 'grant' | 'offered' | 'requested' | 'changes'>;
 

@@ -10,9 +10,10 @@ import { manifestBytes } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
 import { describeProblem } from '../skill/manifest/problem.ts';
 import type { FileDiff } from '../skill/text-diff.ts';
+import type { Adaptation } from '../sources/adapt/adaptation.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import { sourceNamesOf } from '../sources/source-policy.ts';
-import type { Origin } from '../sources/source.ts';
+import type { Needs, Origin } from '../sources/source.ts';
 import { readApproval, recordApproval } from '../trust/approvals.ts';
 import { obstaclesTo, type Obstacle, type SkillFacts } from '../trust/obstacles.ts';
 import { readRevocations } from '../trust/revocations.ts';
@@ -31,6 +32,9 @@ export interface Review {
   name: string;
   description: string;
   origin: Origin;
+  needs?: Needs;
+  /** What was done to its files before the scan. */
+  adaptation?: Adaptation;
   /** With policy applied. */
   report: Report;
   /** The grant that `-y` would record. */
@@ -102,12 +106,18 @@ export async function reviewSkill(context: Context, background: Background, cand
     gains: changes?.capabilities.added,
     lifted: changes?.lifted,
   };
-  const obstacles = [...obstaclesTo(facts, policy, revoked), ...movedTag(earlier, skill.origin)];
+  const obstacles = [
+    ...obstaclesTo(facts, policy, revoked),
+    ...movedTag(earlier, skill.origin),
+    ...newDependency(candidate),
+  ];
   const need = obstacles.find(({ flag }) => flag)?.flag ?? (restoring ? 'nothing' : 'yes');
   return {
     name,
     ...(need === 'nothing' && offered.length === 0 ? { description: '', warnings: [] } : describe(candidate, earlier)),
     origin: lockedOrigin(scope, skill.origin),
+    needs: skill.needs,
+    adaptation: skill.adaptation,
     report,
     grant,
     offered,
@@ -134,6 +144,12 @@ export function recordReview(context: Context, candidate: Candidate, review: Rev
   const withheld = [...(changes ? requested : []), ...(approved.accepted ? [] : offered.filter(isAct))];
   const capabilities = except([...granted, ...(changes ? [] : requested)], withheld);
   recordApproval(context, installedDigestOf(candidate), capabilities, report);
+}
+
+function newDependency({ skill, joinsByUpdate }: Reviewed): Pick<Obstacle, 'flag' | 'reason'>[] {
+  return joinsByUpdate
+    ? [{ flag: 'accept', reason: `the update of ${skill.needs?.neededBy?.name} adds this skill` }]
+    : [];
 }
 
 function movedTag(earlier: LockEntry | undefined, { ref, commit }: Origin): Pick<Obstacle, 'flag' | 'reason'>[] {

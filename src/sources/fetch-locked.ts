@@ -93,6 +93,7 @@ async function fetchFromSource(
       await announceBrought(opened, version);
       const read = async ({ adaptation }: Wanted, offer: Offer) => {
         const skill = await opened.read(offer, options);
+        if (!opened.tree) return { ...skill, foundIn: opened };
         return adaptation ? adaptedAsLocked(skill, adaptation, options.limits) : skill;
       };
       version.forEach((skill, index) => {

@@ -24,13 +24,24 @@ export interface FetchOptions extends Selection {
  * @example const [pdf] = await fetchSkills(context, 'anthropics/skills', { policy, skills: ['pdf'] });
  */
 export function fetchSkills(context: Context, typed: string | Source, options: FetchOptions): Promise<SourcedSkill[]> {
-  return withOpenSource(context, typed, options.policy, (source, named) => {
+  return withFetchedSkills(context, typed, options, async (skills) => skills);
+}
+
+/** The same, for an action that reads more of the source. */
+export function withFetchedSkills<T>(
+  context: Context,
+  typed: string | Source,
+  options: FetchOptions,
+  action: (skills: SourcedSkill[]) => Promise<T>,
+): Promise<T> {
+  return withOpenSource(context, typed, options.policy, async (source, named) => {
     const skills = [...(named ? [named] : []), ...(options.skills ?? [])];
-    return selectSkills(context, source, {
+    const selected = await selectSkills(context, source, {
       ...options,
       skills: skills.length === 0 && options.all ? ['*'] : skills,
       limits: limitsOf(options.policy, options.limits),
     });
+    return action(selected);
   });
 }
 

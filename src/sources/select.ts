@@ -35,7 +35,9 @@ export async function selectSkills(
   const skills = await inBatches(byName, async (offers) => {
     try {
       const copies = await inBatches(offers, async (offer) => ({ offer, skill: await source.read(offer, selection) }));
-      return [oneOf(context, copies)];
+      const skill = oneOf(context, copies);
+      // An index's skills are each a download of their own, and find each other through the index.
+      return [source.tree ? skill : { ...skill, foundIn: source }];
     } catch (error) {
       const isOwn = error instanceof SkillmoatError && ownTroubles.includes(error.code);
       if (!isOwn || !selection.holdBack || byName.length === 1) throw error;

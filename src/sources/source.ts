@@ -92,7 +92,7 @@ export interface Needs {
   /** The skills that it needs, by their names in the lock. It goes in with them or not at all. */
   skills: string[];
   /** Set if it comes only because another skill needs it. `place` is the file and line that says so. */
-  neededBy?: { name: string; place: string };
+  neededBy?: { name: string; place?: string };
   /** Skills that it merely names, and that are not installed. */
   seeAlso: string[];
   /** What cannot be made to work, as sentences. */

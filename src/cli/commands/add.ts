@@ -26,6 +26,7 @@ export const addOptions = {
   copy: { type: 'switch', help: 'Copy into each agent folder instead of linking' },
   fullDepth: { type: 'switch', help: 'Also take skills outside the usual folders' },
   as: { type: 'text', value: 'NAME', help: 'Install the skill under another name' },
+  noDeps: { type: 'switch', help: 'Leave out the other skills that these need' },
   subagent: { type: 'list', value: 'NAME', help: "Eve subagents; 'root' is the main agent" },
   metadata: { type: 'text', value: 'JSON', help: 'Accepted for scripts written for the skills CLI, and sent nowhere' },
   ...consentOptions,
@@ -49,6 +50,7 @@ export async function runAdd({ context, args, flags, interactive }: Invocation<t
     copy: flags.copy,
     fullDepth: flags.fullDepth,
     as: flags.as,
+    noDeps: flags.noDeps,
   });
   return { outcomes };
 }

@@ -1,14 +1,18 @@
 import { usageError } from '../../error.ts';
 import { realPath } from '../../files/read.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
+import { limitsOf } from '../../policy/policy.ts';
 import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
 import { Placements } from '../../project/placements.ts';
 import { projectScope, scopeOf } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { folderName } from '../../skill/names.ts';
-import { fetchSkills } from '../../sources/fetch-skills.ts';
+import { withFetchedSkills, type FetchOptions } from '../../sources/fetch-skills.ts';
 import { excluding, saidYes, type Consent } from '../consent.ts';
 import { heldOutcome, troubleOf, type Trouble } from '../held-back.ts';
+import { skillsAtHand } from '../needs/at-hand.ts';
+import { withDependencies } from '../needs/candidates.ts';
+import { gather } from '../needs/gather.ts';
 import { installCandidates, type Outcome } from '../pipeline.ts';
 import type { Candidate } from '../plan/candidate.ts';
 import { withLocalEdits } from '../plan/local-edits.ts';
@@ -27,6 +31,8 @@ export interface AddOptions extends Consent, TargetOptions {
   fullDepth?: boolean;
   /** Install the one selected skill under this name. */
   as?: string;
+  /** Leave out the other skills that these need. */
+  noDeps?: boolean;
   global?: boolean;
   /** Use or start a lock in the working folder, not the project's above it. */
   here?: boolean;
@@ -48,7 +54,7 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
   const choice = options.global || options.here ? undefined : { global: false };
   const isNamed = options.skills?.some((name) => name !== '*');
   const unread = new Map<string, Trouble>();
-  const skills = await fetchSkills(context, options.source, {
+  const selection: FetchOptions = {
     policy: first.policy,
     skills: options.skills,
     exclude: options.exclude,
@@ -56,13 +62,34 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
     all: !prompter && (saidYes(options) || options.dryRun),
     choose: prompter && ((offers) => prompter.chooseSkills(offers, choice)),
     holdBack: isNamed ? undefined : (name, error) => unread.set(name, troubleOf(error)),
-  });
-  const isSeveral = skills.length + unread.size > 1;
-  if (as !== undefined && isSeveral) throw usageError('--as renames one skill', 'choose it with --skill NAME');
-
-  const anyIsNew = choice?.global || skills.some(({ name }) => !first.lock.skills.has(as ?? name));
-  const picked = anyIsNew ? await askForAgents(context, first.scope, options, choice) : [];
-  const { scope, lock, policy } = choice?.global ? await openScope(context, { global: true }) : first;
+  };
+  const { picked, isSeveral, members, ...opened } = await withFetchedSkills(
+    context,
+    options.source,
+    selection,
+    async (skills) => {
+      const several = skills.length + unread.size > 1;
+      if (as !== undefined && several) throw usageError('--as renames one skill', 'choose it with --skill NAME');
+      const anyIsNew = choice?.global || skills.some(({ name }) => !first.lock.skills.has(as ?? name));
+      const agents = anyIsNew ? await askForAgents(context, first.scope, options, choice) : [];
+      const { scope, lock, policy } = choice?.global ? await openScope(context, { global: true }) : first;
+      const chosen = skills.map((skill) => ({ name: as ?? skill.name, skill, noDeps: options.noDeps }));
+      const gathering = {
+        atHand: skillsAtHand(context, scope, lock),
+        limits: limitsOf(policy),
+        exclude: options.exclude,
+      };
+      return {
+        picked: agents,
+        isSeveral: several,
+        members: await gather(context, chosen, gathering),
+        scope,
+        lock,
+        policy,
+      };
+    },
+  );
+  const { scope, lock, policy } = opened;
   const targets = await chooseTargets(
     context,
     scope,
@@ -71,8 +98,8 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
   );
   const placements = new Placements(context, scope);
   const candidates: Candidate[] = [];
-  for (const skill of skills) {
-    const candidate = { name: as ?? skill.name, skill, targets: targets(as ?? skill.name) };
+  for (const { name, skill } of members.filter(({ neededBy }) => !neededBy)) {
+    const candidate = { name, skill, targets: targets(name) };
     const keepsEdits = !options.discard && onlyGainsAgents(candidate, lock.skills.get(candidate.name));
     const edited = keepsEdits && (await withLocalEdits(context, placements, { scope, policy, lock }, candidate, true));
     candidates.push(typeof edited === 'object' ? edited : candidate);
@@ -82,7 +109,7 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
     scope,
     policy,
     lock,
-    candidates,
+    candidates: await withDependencies(context, opened, candidates, members),
     partial: isSeveral && !isNamed,
     without: excluding,
   });

@@ -11,6 +11,7 @@ import type { Context } from '../../settings/context.ts';
 import { folderName } from '../../skill/names.ts';
 import { listSome } from '../../text/wording.ts';
 import { saidYes, type Consent } from '../consent.ts';
+import { orphansToDrop, warnOfDependants } from '../needs/orphans.ts';
 import { outcomeOf, type Outcome } from '../pipeline.ts';
 import { contentPin } from '../plan/candidate.ts';
 import { lockedBundles } from '../plan/locked-bundles.ts';
@@ -43,12 +44,14 @@ export async function remove(context: Context, options: RemoveOptions): Promise<
   }
   if (names.length === 0) return [];
 
+  warnOfDependants(context, lock, names);
   const question = `Remove ${listSome(names)}${from.length > 0 ? ` from ${listSome(from.map((id) => agentById(id)!.name))}` : ''}?`;
   if (!saidYes(options) && !options.dryRun) {
     if (!options.prompter) throw usageError(`removing ${listSome(names)} needs a confirmation`, 'pass -y');
     if (!(await options.prompter.confirm(question)))
       throw new SkillmoatError('cancelled', 'cancelled; nothing was changed');
   }
+  if (from.length === 0) names.push(...(await orphansToDrop(context, scope, lock, names, options)));
 
   const staying =
     from.length > 0 ? await remainders(context, scope, lock, names, from) : new Map<string, LockChange['next']>();

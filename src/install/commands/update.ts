@@ -6,6 +6,9 @@ import { isFolder } from '../../project/status.ts';
 import type { Context } from '../../settings/context.ts';
 import { listSome, shellWord } from '../../text/wording.ts';
 import { excluding, type Consent } from '../consent.ts';
+import { withDependencies } from '../needs/candidates.ts';
+import { withAllNeeded } from '../needs/dependants.ts';
+import { warnOfOrphans } from '../needs/orphans.ts';
 import { describeEntry, installCandidates, type Outcome } from '../pipeline.ts';
 import type { Candidate } from '../plan/candidate.ts';
 import { withLocalEdits } from '../plan/local-edits.ts';
@@ -64,9 +67,10 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
       reason,
     });
     for (const candidate of candidates) {
-      const result = options.discard
-        ? candidate
-        : await withLocalEdits(context, placements, selected, candidate, options.merge);
+      const result =
+        options.discard || candidate.restoring
+          ? candidate
+          : await withLocalEdits(context, placements, selected, candidate, options.merge);
       if (typeof result !== 'string') ready.push(result);
       else others.push({ ...skipped(candidate, result), ...(partial && { heldBack: { code: 'local_work' } }) });
     }
@@ -85,17 +89,24 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
         })),
       );
     outcomes.push(...others);
+    if (!options.dryRun && ready.length > 0) warnOfOrphans(context, selected.scope, selected.lock);
   }
   return outcomes;
 }
 
 async function findUpdates(
   context: Context,
-  { scope, policy, entries: all }: Selected,
+  { scope, policy, lock, entries: selected }: Selected,
   options: UpdateOptions,
 ): Promise<{ candidates: Candidate[]; others: Outcome[] }> {
-  const entries = all.filter(([name]) => !options.exclude?.includes(name));
-  const upstreams = await findUpstream(context, scope, policy, entries);
+  // A dependency moves with the skill that needs it, so that both are of one commit.
+  const names = new Set(selected.map(([name]) => name));
+  const needed = withAllNeeded(lock, names);
+  const entries = [...lock.skills].filter(
+    ([name, { dependency }]) =>
+      (names.has(name) || (dependency && needed.has(name))) && !options.exclude?.includes(name),
+  );
+  const upstreams = await findUpstream(context, scope, policy, entries, true);
 
   const retagged: [string, LockEntry][] = [];
   for (const [name, entry] of entries) {
@@ -107,7 +118,8 @@ async function findUpdates(
       continue;
     retagged.push([name, { ...entry, ref: tag, commit: undefined, digest: undefined }]);
   }
-  for (const [name, upstream] of await findUpstream(context, scope, policy, retagged)) upstreams.set(name, upstream);
+  for (const [name, upstream] of await findUpstream(context, scope, policy, retagged, true))
+    upstreams.set(name, upstream);
 
   const targets = await chooseTargets(context, scope, {}, false);
   const placements = new Placements(context, scope);
@@ -139,7 +151,11 @@ async function findUpdates(
           : withoutUpdate(name, upstream, isMissing(name, entry))),
       });
   }
-  return { candidates, others };
+  const newcomers = [...upstreams].flatMap(([name, { skill }]) =>
+    skill && !lock.skills.has(name) ? { name, skill } : [],
+  );
+  const all = await withDependencies(context, { scope, policy, lock }, candidates, newcomers);
+  return { candidates: all.map((each) => ({ ...each, joinsByUpdate: !lock.skills.has(each.name) })), others };
 }
 
 function withoutUpdate(

@@ -1,6 +1,7 @@
 import { SkillmoatError } from '../../error.ts';
 import type { Policy } from '../../policy/policy.ts';
 import type { LockEntry } from '../../project/lock-entry.ts';
+import { Placements } from '../../project/placements.ts';
 import type { Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { executablesOf } from '../../skill/digest.ts';
@@ -12,6 +13,7 @@ import { withSources, type Session } from '../../sources/session.ts';
 import { assertSourceAllowed } from '../../sources/source-policy.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { groupBy } from '../../text/order.ts';
+import { gatherUpdates, mayLackSomething, recordsNoNeeds } from '../needs/updates.ts';
 import { wantedOf } from '../plan/locked-bundles.ts';
 
 /** How a locked skill stands against its source. */
@@ -30,45 +32,61 @@ export interface Upstream {
   skill?: SourcedSkill;
 }
 
-/** Asks each source once what it has now. Files are fetched only where the commit has moved. */
+/**
+ * Asks each source once what it has now. Files are fetched only where the commit has moved. A skill that an update
+ * newly needs is among the results too. With `completing`, a skill that was locked without what it needs has an update.
+ */
 export function findUpstream(
   context: Context,
   scope: Scope,
   policy: Policy,
   locked: readonly [string, LockEntry][],
+  completing = false,
 ): Promise<Map<string, Upstream>> {
   return withSources(context, async (session) => {
     const found = new Map<string, Upstream>();
     const isListed = locked.some(([, entry]) => entry.marketplace);
     const entries = isListed ? await asListedNow(session, { root: scope.root, policy }, locked, found) : locked;
-    const versions = [
+    const byVersion = [
       ...groupBy(entries, ([, { sourceType, source, sourceUrl, ref, commit }]) =>
         [sourceType, source, sourceUrl, ref, commit].join(' '),
       ).values(),
     ];
-    const ask = async (version: (typeof versions)[number]) => {
+    const ask = async (version: (typeof byVersion)[number]) => {
       const upstream = await compareRefs(session, scope, policy, version[0][1]).catch((error: unknown) =>
         failed(asResult(error)),
       );
       if (upstream) for (const [name] of version) found.set(name, upstream);
     };
-    await inParallel(versions, ask, 8);
+    await inParallel(byVersion, ask, 8);
 
-    const moved = entries.filter(([name]) => !found.has(name));
+    const placements = new Placements(context, scope);
+    const isSettled = (name: string) => ['current', 'pinned'].includes(found.get(name)!.state);
+    const unsettled = entries.filter(
+      ([name, entry]) =>
+        !found.has(name) || (completing && isSettled(name) && mayLackSomething(placements, name, entry)),
+    );
     const fetched = await fetchLocked(
       session,
-      moved.map(([name, entry]) => wantedOf(name, entry, 'newest')),
+      unsettled.map(([name, entry]) => wantedOf(name, entry, found.has(name) ? 'pinned' : 'newest')),
       { root: scope.root, policy },
     );
-    moved.forEach(([name, entry], index) => {
+    const versions = unsettled.flatMap(([name, entry], index) => {
       const skill = fetched[index]!;
-      if (skill instanceof SkillmoatError) found.set(name, failed(skill));
-      else
-        found.set(
-          name,
-          isSame(entry, skill) ? { state: 'current' } : { state: 'update', commit: skill.origin.commit, skill },
-        );
+      if (!found.has(name)) found.set(name, skill instanceof SkillmoatError ? failed(skill) : { state: 'current' });
+      if (skill instanceof SkillmoatError) return [];
+      return !completing && recordsNoNeeds(entry) && isSame(entry, skill) ? [] : { name, entry, skill };
     });
+    const entryOf = new Map(entries);
+    for (const { name, skill } of await gatherUpdates(context, scope, policy, versions)) {
+      const entry = entryOf.get(name);
+      if (
+        !entry ||
+        !isSame(entry, skill) ||
+        (completing && String(entry.needs ?? '') !== String(skill.needs?.skills ?? ''))
+      )
+        found.set(name, { state: 'update', commit: skill.origin.commit, skill });
+    }
     return found;
   });
 }

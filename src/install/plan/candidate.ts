@@ -25,6 +25,8 @@ export interface Candidate {
   retargeting?: boolean;
   /** It is left out if another command has removed the skill meanwhile. */
   updating?: boolean;
+  /** An update brings it in as a new dependency, which widens what was approved. */
+  joinsByUpdate?: boolean;
   skipLinks?: boolean;
   /** It is the version that the `skills` CLI copied here, which is being pinned. */
   adoptsCopy?: boolean;

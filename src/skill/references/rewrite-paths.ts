@@ -36,7 +36,7 @@ export function rewritePaths(path: string, bytes: Uint8Array, rewrites: Record<s
 
 /** Whether one path may stand for another. A stranger's lock must not be able to put words or commands into a skill. */
 export function isRewrite(from: string, to: unknown): boolean {
-  return from.includes('/') && !from.includes('\n') && typeof to === 'string' && plainPath.test(to);
+  return /\/|\.md$/i.test(from) && !from.includes('\n') && typeof to === 'string' && plainPath.test(to);
 }
 
 export function isRewrites(value: unknown): value is Rewrites {

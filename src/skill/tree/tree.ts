@@ -37,6 +37,11 @@ export function parentPath(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf('/'), 0));
 }
 
+/** The nearest first, down to the root. */
+export function foldersAbove(path: string): string[] {
+  return path === '' ? [] : [parentPath(path), ...foldersAbove(parentPath(path))];
+}
+
 /** Whether `path` is `folder` or lies below it. */
 export function isWithin(folder: string, path: string): boolean {
   return folder === '' || path === folder || path.startsWith(`${folder}/`);

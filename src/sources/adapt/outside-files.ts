@@ -2,7 +2,7 @@ import type { Context } from '../../settings/context.ts';
 import type { SkillFile } from '../../skill/bundle.ts';
 import { limitMeter, type Limits } from '../../skill/limits.ts';
 import { ignoreFileName, outgoingFilter } from '../../skill/outgoing.ts';
-import { childPath, parentPath, type Tree } from '../../skill/tree/tree.ts';
+import { childPath, foldersAbove, type Tree } from '../../skill/tree/tree.ts';
 import { entryAt } from '../../skill/tree/walk.ts';
 import { findSecrets } from '../../text/find-secrets.ts';
 import { ignoredPaths } from '../kinds/folder/ignored-paths.ts';
@@ -25,7 +25,8 @@ export function outsideReader(context: Context, tree: Tree, origin: Origin, limi
     if (origin.sourceType === 'local') byGit ??= ignoredPaths(context, [origin.source])(origin.source);
     const { isIgnored, outer } = (await byGit) ?? {};
     const filter = outgoingFilter((path) => rules.get(path), outer);
-    const isLeftOut = (path: string) => filter(path) ?? [path, ...foldersAbove(path)].some((up) => isIgnored?.(up));
+    const isLeftOut = (path: string) =>
+      filter(path) ?? [path, ...foldersAbove(path)].some((up) => up && isIgnored?.(up));
 
     const allowed = entries.map((entry, index) =>
       entry?.kind !== 'file'
@@ -59,8 +60,4 @@ async function readRules(tree: Tree, paths: string[], rules: Map<string, string 
       entries[index]?.kind === 'file' ? new TextDecoder().decode(contents.next().value!.bytes) : undefined,
     ),
   );
-}
-
-function foldersAbove(path: string): string[] {
-  return path === '' ? [] : [parentPath(path), ...foldersAbove(parentPath(path))];
 }

@@ -1,0 +1,21 @@
+import type { Lock } from '../../project/lock-file.ts';
+
+/** The locked skills that need this one. */
+export function dependantsOf(lock: Lock, name: string): string[] {
+  return [...lock.skills].filter(([, { needs }]) => needs?.includes(name)).map(([dependant]) => dependant);
+}
+
+/** These skills, and all that they need. */
+export function withAllNeeded(lock: Lock, names: Iterable<string>): Set<string> {
+  const reached = new Set(names);
+  for (const name of reached) for (const needed of lock.skills.get(name)?.needs ?? []) reached.add(needed);
+  return reached;
+}
+
+/** The skills that nobody asked for, and that no other needs once those `leaving` are gone. */
+export function orphansOf(lock: Lock, leaving: readonly string[] = []): string[] {
+  const staying = new Map([...lock.skills].filter(([name]) => !leaving.includes(name)));
+  const asked = [...staying].filter(([, { dependency }]) => !dependency).map(([name]) => name);
+  const needed = withAllNeeded({ ...lock, skills: staying }, asked);
+  return [...staying.keys()].filter((name) => !needed.has(name));
+}

@@ -1,0 +1,152 @@
+/*
+ * From the skills that were chosen to all that they need:
+ *
+ *   skill/references/  finds what their files point at
+ *   locate, siblings   look that up in the source
+ *   step, respell      decide what one reference takes, and how it must then be written
+ *   trace              does so for one skill, and for the files that it brings
+ *   gather             adds the skills that are needed, and traces those too
+ */
+import { posix } from 'node:path';
+import { hasCode } from '../../error.ts';
+import type { Context } from '../../settings/context.ts';
+import type { Limits } from '../../skill/limits.ts';
+import { folderName } from '../../skill/names.ts';
+import { memoryTree } from '../../skill/tree/memory-tree.ts';
+import { parentPath } from '../../skill/tree/tree.ts';
+import { withBrought } from '../../sources/adapt/bring.ts';
+import { outsideReader } from '../../sources/adapt/outside-files.ts';
+import { matchOffers } from '../../sources/match-offers.ts';
+import type { Needs, OpenSource, SourcedSkill } from '../../sources/source.ts';
+import { sortedUnique } from '../../text/order.ts';
+import type { AtHand } from './at-hand.ts';
+import { Siblings } from './siblings.ts';
+import { trace, type Guide } from './trace.ts';
+
+/** A skill under its name in the lock. */
+export interface Member extends Pick<Needs, 'neededBy' | 'noDeps'> {
+  name: string;
+  skill: SourcedSkill;
+}
+
+export interface GatherOptions {
+  atHand: AtHand;
+  limits: Limits;
+  /** Skills that must not come along. */
+  exclude?: readonly string[];
+}
+
+/**
+ * The chosen skills with the files that they need brought in, followed by the skills that they need. Each has its
+ * `needs`. Call it while their source is open.
+ */
+export async function gather(context: Context, chosen: readonly Member[], options: GatherOptions): Promise<Member[]> {
+  const members = [...chosen];
+  const sources = new Map<OpenSource | undefined, Group>();
+  for (const member of chosen) {
+    const { foundIn } = member.skill;
+    const group = sources.get(foundIn) ?? { siblings: new Siblings(foundIn), byFolder: new Map() };
+    sources.set(foundIn, group).get(foundIn)!.byFolder.set(folderOf(member), member);
+  }
+  const pass = async () => {
+    const completed: Member[] = [];
+    for (const member of members)
+      completed.push(await complete(context, member, members, sources.get(member.skill.foundIn)!, options));
+    return completed;
+  };
+  const first = await pass();
+  // A link to a skill that joined later needs no file to be brought after all.
+  return members.length > chosen.length ? pass() : first;
+}
+
+/** A skill that hands over to more than this many, each in some case, is a directory of them. */
+const mostOccasional = 8;
+
+/** The members that come from one source. */
+interface Group {
+  siblings: Siblings;
+  byFolder: Map<string, Member>;
+}
+
+/** Adds the skills that `member` needs to `members`. */
+async function complete(
+  context: Context,
+  member: Member,
+  members: Member[],
+  { siblings, byFolder }: Group,
+  { atHand, limits, exclude = [] }: GatherOptions,
+): Promise<Member> {
+  const { skill, neededBy, noDeps } = member;
+  const { origin, foundIn } = skill;
+  const [needed, seeAlso, unmet] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
+  const lack = (name: string, why: string) => unmet.has(name) || unmet.set(name, why);
+  const isTaken = (name: string) =>
+    atHand.isTaken(name) || members.some((other) => folderName(other.name) === folderName(name));
+
+  const occasional = new Map<string, string>();
+  const present = (folder: string) => byFolder.get(folder)?.name ?? atHand.lockedAs(origin, folder);
+  const join = async (folder: string, place: string): Promise<string | undefined> => {
+    const offer = await siblings.at(folder);
+    const { name } = offer;
+    const needs = `${place} needs the skill ${name}`;
+    if (isTaken(name)) lack(name, `${needs}; you have another of that name, which is left as it is`);
+    else if (noDeps || exclude.some((word) => matchOffers([offer], word).length > 0))
+      lack(name, `${needs}, which was left out`);
+    else {
+      const found = await foundIn!.read(offer, { limits });
+      const sibling = { ...found, foundIn, origin: { ...found.origin, marketplace: origin.marketplace } };
+      members.push({ name, skill: sibling, neededBy: { name: member.name, place } });
+      byFolder.set(folder, members.at(-1)!);
+      return name;
+    }
+    return undefined;
+  };
+
+  const tree =
+    foundIn?.tree ??
+    memoryTree(skill.bundle.files.map((file) => ({ ...file, path: `${folderOf(member)}/${file.path}` })));
+  const guide: Guide = {
+    read: outsideReader(context, tree, origin, limits),
+    async sibling(folder, weight, place) {
+      if (weight === 'conditional' && !occasional.has(folder)) occasional.set(folder, place);
+      const name = present(folder) ?? (weight === 'required' ? await join(folder, place) : undefined);
+      if (name === undefined && weight !== 'required') seeAlso.add(posix.basename(folder));
+      if (name !== undefined && weight === 'required') needed.add(name);
+      return name && folderName(name);
+    },
+    unknown({ name, form, weight }, place) {
+      const isSurelySkill = form === 'declared' || (form === 'called' && name.includes('-'));
+      if (isSurelySkill && weight === 'required' && !isTaken(name))
+        lack(name, `${place} needs the skill ${name}, which is not in the source`);
+    },
+  };
+
+  const home = { tree, siblings, name: skill.name, folder: folderOf(member) };
+  let [completed, problems] = [skill, [] as string[]];
+  try {
+    const traced = await trace(home, skill.bundle.files, guide);
+    problems = traced.unmet;
+    // What a dependency uses only now and then is left out, or one skill would draw in its whole collection.
+    for (const [folder, place] of neededBy || occasional.size > mostOccasional ? [] : occasional) {
+      const name = present(folder) ?? (await join(folder, place));
+      if (name !== undefined) needed.add(name);
+    }
+    if (foundIn?.tree && (traced.outside.length > 0 || Object.keys(traced.rewrites).length > 0))
+      completed = withBrought(skill, traced.outside, traced.rewrites, limits);
+  } catch (error) {
+    if (!hasCode(error, 'too_large', 'unsafe_path')) throw error;
+    problems = [`what it needs from its source cannot be brought: ${error.message}`];
+  }
+  const needs: Needs = {
+    skills: sortedUnique(needed),
+    neededBy,
+    seeAlso: sortedUnique(seeAlso).filter((name) => !unmet.has(name) && !isTaken(name)),
+    unmet: [...new Set([...unmet.values(), ...problems])],
+    noDeps,
+  };
+  return { ...member, skill: { ...completed, needs } };
+}
+
+function folderOf({ skill }: Member): string {
+  return skill.foundIn?.tree ? parentPath(skill.origin.skillPath ?? '') : skill.name;
+}

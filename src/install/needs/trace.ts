@@ -1,0 +1,80 @@
+import type { SkillFile } from '../../skill/bundle.ts';
+import { referencesOf } from '../../skill/references/file-references.ts';
+import type { NameReference } from '../../skill/references/reference.ts';
+import { isRewrite, type Rewrites } from '../../skill/references/rewrite-paths.ts';
+import { childPath, isWithin } from '../../skill/tree/tree.ts';
+import { broughtPath } from '../../sources/adapt/bring.ts';
+import type { OutsideReader } from '../../sources/adapt/outside-files.ts';
+import { brokenReferences, type Written } from './broken.ts';
+import { locate, type Home } from './locate.ts';
+import { pluginManifestPath } from './siblings.ts';
+import { stepFor, type SiblingChoice, type Step } from './step.ts';
+
+/** What the caller decides as references are followed. `place` is a file and line of the skill. */
+export interface Guide {
+  read: OutsideReader;
+  sibling: SiblingChoice;
+  /** Told of each name that no skill of the source has. */
+  unknown(reference: NameReference, place: string): void;
+}
+
+export interface Trace {
+  /** The files to bring, under their paths in the source. */
+  outside: SkillFile[];
+  rewrites: Rewrites;
+  unmet: string[];
+}
+
+/** Follows a skill's references through its source, and those of the files that they lead to. */
+export async function trace(home: Home, files: readonly SkillFile[], guide: Guide): Promise<Trace> {
+  const result: Trace = { outside: [], rewrites: {}, unmet: [] };
+  const [lost, refused, followed] = [[] as Written[], new Map<string, string>(), new Set<string>()];
+  const brought = new Map<string, SkillFile>();
+  const isPlugin = files.some(({ path }) => path === pluginManifestPath);
+
+  let round = files.map((file) => ({ file, path: childPath(home.folder, file.path), copy: file.path }));
+  while (round.length > 0) {
+    const steps: Step[] = [];
+    for (const { file, path, copy } of round) {
+      const { paths, names } = referencesOf(file, copy !== file.path);
+      await followNames(home, guide, copy, names);
+      for (const reference of paths.filter(({ base }) => base !== 'plugin' || !isPlugin)) {
+        const located = await locate(home, path, reference);
+        if (located) steps.push(...(await stepFor(home, guide.sibling, { reference, file: copy }, path, located)));
+        else if (copy === file.path) lost.push({ reference, file: copy });
+      }
+    }
+
+    // One fetch serves the whole round.
+    const wanted = [...new Set(steps.flatMap(({ bring }) => bring))];
+    const unread = wanted.filter((path) => !brought.has(path) && !refused.has(path));
+    (unread.length > 0 ? await guide.read(unread) : []).forEach((file, index) =>
+      typeof file === 'string' ? refused.set(unread[index]!, file) : brought.set(file.path, file),
+    );
+
+    round = [];
+    for (const { reference, file, bring, isLeaf, becomes } of steps) {
+      const why = bring.length > 0 && bring.every((path) => refused.has(path)) && refused.get(bring[0]!);
+      const place = `${file}:${reference.line}`;
+      if (why) result.unmet.push(`${place} needs ${bring[0]}, which ${why} and is never brought`);
+      else if (becomes === undefined || (becomes !== reference.written && !isRewrite(reference.written, becomes)))
+        result.unmet.push(`${place} has ${reference.written}, which cannot be made to lead to the installed file`);
+      else if (becomes !== reference.written) (result.rewrites[file] ??= {})[reference.written] ??= becomes;
+      for (const path of isLeaf ? [] : bring.filter((each) => brought.has(each) && !followed.has(each))) {
+        followed.add(path);
+        round.push({ file: brought.get(path)!, path, copy: broughtPath(path) });
+      }
+    }
+  }
+  return { ...result, outside: [...brought.values()], unmet: [...result.unmet, ...brokenReferences(home, lost)] };
+}
+
+async function followNames(home: Home, guide: Guide, file: string, names: NameReference[]): Promise<void> {
+  for (const reference of names.filter(({ name }) => name !== home.name)) {
+    const [folder, place] = [await home.siblings.named(reference, home.folder), `${file}:${reference.line}`];
+    if (folder === undefined) guide.unknown(reference, place);
+    // A skill inside this one comes with it. So does this one with a skill around it, which would then load twice.
+    else if (!isWithin(home.folder, folder) && !isWithin(folder, home.folder))
+      await guide.sibling(folder, reference.weight, place);
+  }
+}

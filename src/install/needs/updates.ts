@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import { readText } from '../../files/read.ts';
+import { limitsOf, type Policy } from '../../policy/policy.ts';
+import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
+import { readLock } from '../../project/lock-file.ts';
+import type { Placements } from '../../project/placements.ts';
+import type { Scope } from '../../project/scope.ts';
+import type { Context } from '../../settings/context.ts';
+import { manifestName } from '../../skill/manifest/manifest.ts';
+import { referencesOf } from '../../skill/references/file-references.ts';
+import type { SourcedSkill } from '../../sources/source.ts';
+import { skillsAtHand } from './at-hand.ts';
+import { dependantsOf } from './dependants.ts';
+import { gather, type Member } from './gather.ts';
+
+/** New versions of locked skills with what they need now, followed by the skills that the lock lacks for that. */
+export async function gatherUpdates(
+  context: Context,
+  scope: Scope,
+  policy: Policy,
+  versions: readonly { name: string; entry: LockEntry; skill: SourcedSkill }[],
+): Promise<Member[]> {
+  if (versions.length === 0) return [];
+  const lock = readLock(scope);
+  // `sync` keeps a package's skills as the package has them.
+  const isSynced = ({ entry }: (typeof versions)[number]) =>
+    entry.via !== undefined || entry.sourceType === 'node_modules';
+  const members = versions
+    .filter((version) => !isSynced(version))
+    .map(({ name, entry, skill }): Member => ({
+      name,
+      skill: { ...skill, origin: { ...skill.origin, marketplace: entry.marketplace } },
+      noDeps: entry.noDeps,
+      neededBy: entry.dependency ? { name: dependantsOf(lock, name)[0] ?? 'another skill' } : undefined,
+    }));
+  const options = { atHand: skillsAtHand(context, scope, lock), limits: limitsOf(policy) };
+  return [...versions.filter(isSynced), ...(await gather(context, members, options))];
+}
+
+/** Whether an entry says nothing of what its skill needs, as those of release 0.1.0 and the `skills` CLI do. */
+export function recordsNoNeeds({ brought, rewritten, needs, dependency, noDeps }: LockEntry): boolean {
+  return !(brought ?? rewritten ?? needs ?? dependency ?? noDeps);
+}
+
+/** Whether such a skill is worth following through its source, although that has not changed. */
+export function mayLackSomething(placements: Placements, name: string, entry: LockEntry): boolean {
+  if (!isPinned(entry) || !recordsNoNeeds(entry)) return false;
+  const text = readText(join(placements.of(name, entry)[0]!.path, manifestName)) ?? '';
+  const { paths, names } = referencesOf({ path: manifestName, bytes: Buffer.from(text) });
+  return (
+    names.some((found) => found.weight !== 'mention' && found.name !== name) ||
+    paths.some(({ base, path }) => base === 'plugin' || base === 'installed' || /^(\.\.|skills)\//.test(path))
+  );
+}

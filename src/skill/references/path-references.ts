@@ -1,0 +1,75 @@
+import { unescape } from 'node:querystring';
+import { lineFinder } from '../../text/line-finder.ts';
+import { markdownFile, type PathReference } from './reference.ts';
+import { surroundingsIn } from './surroundings.ts';
+import { weighLinkToSkill, weighPath } from './weigh.ts';
+
+/** Most files have none of these, and are not looked at further. */
+const mayLeaveSkill = /\.\.\/|PLUGIN_ROOT|skills\/|shared\//g;
+const mayNameFile = /\/|\.[a-z]/g;
+const longestLine = 4000;
+
+const pathWord =
+  /(?<=\]\(<)[^<>\n]{1,300}(?=>)|(?<![\w./~$@%+-])(?:\$\{\w+\}|\$\w+|\{baseDir\}|~)?[\p{L}\p{M}\p{N}_./@%+-]{1,300}/gu;
+/** A full stop, or the next words in a language that puts no space before them. */
+const trailing = /(?<=[^./]|\w\/)\.+$|(?<=\.[a-z]{1,4})[^\0-\x7f][^/]*$/;
+const linkOpening = /(?:\]\(<?|^ {0,3}\[[^\]]+\]: *|\b(?:href|src)=["'])$/;
+const loadTimeCommand = /!`[^`]*$/;
+/** Such a line puts a skill in its place, so the place that it names is meant as written. */
+const installing = /\b(?:cp|mv|ln|mkdir|rsync|git clone|curl|wget|unzip)\s/;
+
+const bases: [PathReference['base'], RegExp][] = [
+  ['plugin', /^\$\{?(?:CLAUDE_)?PLUGIN_ROOT\}?\//],
+  ['skill', /^(?:\$\{?\w*SKILL\w*\}?|\{baseDir\})\//],
+  ['installed', /^(?:(?:[^/]*\/){0,3}\.[a-z][\w-]*(?:\/[\w-]+){0,2}|\$\{?\w+_HOME\}?)\/skills\//],
+  ['file', /^(?:(?:\$\{?\w+\}?)?\/)?(?=\.\.\/)|^(?=\.\/)/],
+  ['bare', /^(?![/~$])/],
+];
+
+/**
+ * The paths in a document or script. Without `everyPath`, only those on lines that may point out of a skill's folder.
+ *
+ * @example pathReferences('SKILL.md', 'Read [it](../a.md).')[0] // { path: '../a.md', base: 'file', form: 'link', ... }
+ */
+export function pathReferences(file: string, text: string, everyPath = false): PathReference[] {
+  const references: PathReference[] = [];
+  const placeAt = markdownFile.test(file) ? surroundingsIn(text) : undefined;
+  let lineAt: ReturnType<typeof lineFinder> | undefined;
+  for (const [start, line] of linesWith(everyPath ? mayNameFile : mayLeaveSkill, text)) {
+    for (const { 0: word, index } of line.matchAll(pathWord)) {
+      const written = word.replace(trailing, '');
+      if (!/\/|.\.[a-z]\w*$/i.test(written) || written.includes('//')) continue;
+      const [base, pattern] = bases.find(([, start]) => start.test(written)) ?? [];
+      const lead = line.slice(Math.max(index - 200, 0), index);
+      if (!base || (base !== 'file' && (written.startsWith('/') || installing.test(lead)) && base !== 'plugin'))
+        continue;
+      const prefix = pattern!.exec(written)![0];
+      const place = placeAt?.(start + index, start + index + written.length);
+      const isLink = place !== undefined && linkOpening.test(lead);
+      const isQuoted = isLink && lead.split('`').length % 2 === 0;
+      references.push({
+        written,
+        prefix,
+        path: isLink ? unescape(written.slice(prefix.length)) : written.slice(prefix.length),
+        base,
+        form: !place ? 'code' : place.block === 'fence' || isQuoted ? 'example' : isLink ? 'link' : 'prose',
+        isUsedAtLoad: place?.block === 'frontmatter' || loadTimeCommand.test(lead),
+        line: place?.line ?? (lineAt ??= lineFinder(text))(start),
+        weight: place ? weighPath(place) : 'required',
+        skillWeight: place ? weighLinkToSkill(place) : 'mention',
+      });
+    }
+  }
+  return references;
+}
+
+/** Each line that has a match, with its offset. Generated files have lines that are too long to be prose or commands. */
+export function* linesWith(pattern: RegExp, text: string): Generator<[number, string]> {
+  const search = new RegExp(pattern);
+  for (let match; (match = search.exec(text));) {
+    const start = text.lastIndexOf('\n', match.index) + 1;
+    const end = text.indexOf('\n', match.index);
+    search.lastIndex = end < 0 ? text.length : end + 1;
+    if (search.lastIndex - start <= longestLine) yield [start, text.slice(start, search.lastIndex)];
+  }
+}
