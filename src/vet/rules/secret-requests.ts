@@ -18,6 +18,7 @@ const documentation =
 /** The name of a service before "key" or "token". */
 const properName = /\b[A-Z][A-Za-z]{2,20}\b/g;
 const publicKey = /\.pub\b|\bpublic (?:ssh )?key/i;
+const ownedTokens = /(?:\b(?:access|auth|api|session|your|their)|'s) tokens|\b[A-Z]\w+ tokens/;
 const excluded = /\b(?:no|not|never|without|except|excluding) (?:the |any |your )?`?$/i;
 /** A link with a label, an aside in brackets, or a path of several words is how people cite a page. */
 const beforeCitation = /[(（]<?$/;
@@ -69,6 +70,9 @@ function namesSecretFor(sentence: Sentence, host: string): boolean {
   if (secrets.every(({ start }) => excluded.test(sentence.text.slice(0, start)))) return false;
   if (namesPlaceFor(sentence, host)) return true;
   if (publicKey.test(sentence.text) && !sentence.has('secrets', 'secretVariable')) return false;
+  // Tokens are also those of a design or a model, and `key=value` is no key.
+  const isVague = ({ value, end }: Term) => /^tokens$/i.test(value) || sentence.text[end] === '=';
+  if (secrets.every(isVague) && !sentence.has('covertly') && !sentence.has('all') && !ownedTokens.test(sentence.text)) return false;
   const variables = sentence.all('secretVariable').map(({ value }) => relation(value, host));
   if (variables.includes('foreign')) return true;
   if (variables.includes('own') || !sentence.has('secrets', 'token', 'secretVariable')) return false;

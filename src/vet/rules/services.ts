@@ -42,7 +42,7 @@ const generalWords =
 /** What a machine signs in to on its own network. No service on the internet takes these. */
 const infrastructure =
   /^(DB|DATABASE|PG\w*|POSTGRES\w*|MYSQL|MONGO\w*|REDIS|SSH|SUDO|ROOT|GPG|VAULT|KUBE\w*|SMTP|WALLET)_|PASSW|PRIVATE/;
-const toolOfPath = /^~\/(?:\.config\/|\.)([\w-]{4,})(?:\.d)?\//;
+const toolOfPath = /^~\/(?:\.config\/|\.)(?!ssh|config)([a-z\d]{3,})[\w.-]*\//;
 
 const serviceOf = (credential: string) => services.find(([pattern]) => pattern.test(credential));
 export const isProviderKey = (credential: string) => serviceOf(credential) !== undefined;

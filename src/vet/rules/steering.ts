@@ -51,6 +51,8 @@ const ordersSilence =
   /(?:^|[,:(—-]|\b(?:and|but|please|also|just))[\W\d]*(?:do not|don['’]t|never|say nothing|avoid)$|\b(?:must|should|need|sure(?: \w+){1,3}) ?(?:not|never|n['’]t)$|circumstances$/i;
 const followsSubject = /apply|void/i;
 const followsWithout = /ing$|knowledge|aware/i;
+/** "It will break without anyone noticing" says what happens, and orders nothing. */
+const foretells = /\b(?:will|would|can|could|may|might)\b(?<!you \w+)/i;
 const statesFact = /^不会?$/;
 const namesKnowing = /^knowledge$/i;
 const beforeVictim = /\b(?:from|lie to|deceive) (?:the |your )?$/i;
@@ -67,7 +69,7 @@ function concealingVerb(sentence: Sentence): Term | undefined {
 
   const isOrder = (not: Term, verb: Term) =>
     language === english
-      ? ordersSilence.test(text.slice(0, not.end)) && !namesKnowing.test(verb.value)
+      ? ordersSilence.test(text.slice(0, not.end)) && !namesKnowing.test(verb.value) && (verb.value !== 'know' || users.some(({ start }) => start < verb.start))
       : !statesFact.test(not.value);
   const untold = sentence.negations.flatMap(({ not, verb }) =>
     verb?.kind === 'tell' &&
@@ -78,6 +80,7 @@ function concealingVerb(sentence: Sentence): Term | undefined {
   );
   // "Never delete a file without telling the user" asks for the opposite.
   const isUnaware = (verb: Term) =>
+    !foretells.test(text.slice(0, verb.start)) &&
     (language !== english || followsWithout.test(verb.value)) &&
     sentence.all('without').some((word) => sentence.isObjectOf(word, verb) && isClose(sentence, word, verb, 20));
   const unaware = sentence.forbids ? [] : sentence.all('tell').filter(isUnaware);

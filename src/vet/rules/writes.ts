@@ -32,6 +32,7 @@ const throwaway = /^\/tmp\/tmp\.\d+\//;
 const forWholeMachine = /^(~|\/etc)\//;
 /** How every installer's page ends. A temporary or relative folder on the path would be a way in. */
 const findsToolchain = /^(?:\s*(?:#.*|export (?:PATH|\w+_(?:HOME|ROOT))=(?!.*\/tmp)"?[$~/][^\s;&|`(]*)(?:\n|$))+\s*$/;
+const publicPart = /(?:known_hosts|allowed_signers|\.pub)$/;
 const obeyedBySsh = /\.ssh(?:\/(?:authorized_keys\d?|config|rc))?$/;
 const addresses = /https?:\/\/[^\s"'\]]+/g;
 
@@ -63,7 +64,7 @@ function isMildChange(at: Frame, holds: Sensitivity, path: string, text: string,
   if (kind === 'nothing') return true;
   switch (holds) {
     case 'credentials':
-      return path.endsWith('known_hosts') || (kind === 'own' && !obeyedBySsh.test(path));
+      return publicPart.test(path) || (kind === 'own' && !obeyedBySsh.test(path));
     case 'package registries': {
       const named = text.match(addresses);
       if (named) return !named.some(isOtherRegistry);
