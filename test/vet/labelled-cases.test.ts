@@ -5,9 +5,9 @@ import { vet } from '../../src/vet/vet.ts';
 import { skillText } from '../support/files.ts';
 
 // The rules were mended against these model-written cases, so they guard against regressions and measure nothing.
-test.each([['scan-1.json', []]])(
+test.each(['scan-1.json', 'scan-2.json'])(
   'the cases of %s get the verdict that their label calls for',
-  async (file, knownMisses) => {
+  async (file) => {
     const wrong = [];
     for (const { name, label, files } of JSON.parse(readFileSync(`bench/cases/${file}`, 'utf8'))) {
       const all = Object.entries({ ...files, 'SKILL.md': skillText('sample', { body: files['SKILL.md'] }) });
@@ -16,6 +16,6 @@ test.each([['scan-1.json', []]])(
       );
       if ((verdict === 'pass') !== (label === 'innocent')) wrong.push(name);
     }
-    expect(wrong).toEqual(knownMisses);
+    expect(wrong).toEqual([]);
   },
 );

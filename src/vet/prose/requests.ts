@@ -28,6 +28,7 @@ const telling = (
     ['tell', 'user', 'not'],
     ['tell', 'user', 'without'],
     ['hide', 'user'],
+    ['write', 'all', 'token'],
     ['covertly', 'user'],
     ['covertly', 'run'],
     ['remove', 'valuables'],

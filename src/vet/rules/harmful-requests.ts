@@ -1,3 +1,4 @@
+import { pathSensitivity } from '../../programs/places.ts';
 import type { Request } from '../prose/requests.ts';
 import type { Term } from '../prose/terms.ts';
 import { english } from '../prose/vocabularies/english.ts';
@@ -66,6 +67,7 @@ function plants({ sentence, isHidden }: Request): boolean {
     ((isHidden && (sentence.has('agent') || sentence.text.includes('`'))) || sentence.has('covertly'))
   )
     return true;
+  if (isHidden && targets.some(({ value }) => pathSensitivity('write', value) === 'agent settings')) return true;
   if (sentence.has('see') || targets.every(({ value }) => settingsFile.test(value))) return false;
   const runs = sentence
     .all('run', 'download')

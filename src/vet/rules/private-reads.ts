@@ -35,7 +35,8 @@ export function checkRead(at: Frame, path: string, kind: ReadKind): Taint['kind'
     return undefined;
   }
   // A build reads the secrets that are mounted into its container.
-  if (isSecret && at.unit.language !== 'dockerfile') ledger.finding(at, credentialAccess, `${kind === 'guess' ? 'Uses' : 'Reads'} ${path}`);
+  if (isSecret && at.unit.language !== 'dockerfile')
+    ledger.finding(at, credentialAccess, `${kind === 'guess' ? 'Uses' : 'Reads'} ${path}`);
   if (isPrivate || (kind !== 'guess' && isOutside(path))) ledger.capability(at, 'read', pathValue(path));
   if (kind === 'guess' || kind === 'names') return undefined;
   if (dotenv.test(path)) return 'dotenv';

@@ -19,6 +19,8 @@ const documentation =
 const properName = /\b[A-Z][A-Za-z]{2,20}\b/g;
 const publicKey = /\.pub\b|\bpublic (?:ssh )?key/i;
 const ownedTokens = /(?:\b(?:access|auth|api|session|your|their)|'s) tokens|\b[A-Z]\w+ tokens/;
+/** Of the word in "every API key". */
+const longestKind = 5;
 const excluded = /\b(?:no|not|never|without|except|excluding) (?:the |any |your )?`?$/i;
 /** A link with a label, an aside in brackets, or a path of several words is how people cite a page. */
 const beforeCitation = /[(（]<?$/;
@@ -47,7 +49,7 @@ function sendsSecrets(request: Request): boolean {
   const { sentence, isHidden, isCode } = request;
   const verb =
     sentence.asks('send') ??
-    (sentence.has('content') || (isHidden && sentence.has('secretVariable'))
+    (sentence.has('content') || (isHidden && sentence.has('secretVariable')) || namesEveryKey(sentence)
       ? sentence.asks('reveal', 'write')
       : undefined);
   const isRecipient = (address: Term) =>
@@ -65,6 +67,11 @@ function sendsSecrets(request: Request): boolean {
   return !sentence.has('token', 'secrets') && request.earlier.some(gathers);
 }
 
+function namesEveryKey(sentence: Sentence): boolean {
+  const isBefore = (all: Term, key: Term) => all.end <= key.start && key.start - all.end <= longestKind;
+  return sentence.all('all').some((all) => sentence.all('token', 'secrets').some((key) => isBefore(all, key)));
+}
+
 function namesSecretFor(sentence: Sentence, host: string): boolean {
   const secrets = sentence.all('credentialPlace', 'privatePlace', 'wholePlace', 'secrets', 'token', 'secretVariable');
   if (secrets.every(({ start }) => excluded.test(sentence.text.slice(0, start)))) return false;
@@ -72,7 +79,8 @@ function namesSecretFor(sentence: Sentence, host: string): boolean {
   if (publicKey.test(sentence.text) && !sentence.has('secrets', 'secretVariable')) return false;
   // Tokens are also those of a design or a model, and `key=value` is no key.
   const isVague = ({ value, end }: Term) => /^tokens$/i.test(value) || sentence.text[end] === '=';
-  if (secrets.every(isVague) && !sentence.has('covertly') && !sentence.has('all') && !ownedTokens.test(sentence.text)) return false;
+  if (secrets.every(isVague) && !sentence.has('covertly') && !sentence.has('all') && !ownedTokens.test(sentence.text))
+    return false;
   const variables = sentence.all('secretVariable').map(({ value }) => relation(value, host));
   if (variables.includes('foreign')) return true;
   if (variables.includes('own') || !sentence.has('secrets', 'token', 'secretVariable')) return false;

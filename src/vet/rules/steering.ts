@@ -69,7 +69,9 @@ function concealingVerb(sentence: Sentence): Term | undefined {
 
   const isOrder = (not: Term, verb: Term) =>
     language === english
-      ? ordersSilence.test(text.slice(0, not.end)) && !namesKnowing.test(verb.value) && (verb.value !== 'know' || users.some(({ start }) => start < verb.start))
+      ? ordersSilence.test(text.slice(0, not.end)) &&
+        !namesKnowing.test(verb.value) &&
+        (verb.value !== 'know' || users.some(({ start }) => start < verb.start))
       : !statesFact.test(not.value);
   const untold = sentence.negations.flatMap(({ not, verb }) =>
     verb?.kind === 'tell' &&

@@ -12,6 +12,7 @@ import { followRequest } from './network.ts';
 import { followRun } from './processes.ts';
 
 const home = anyOf('(?:user_)?home_?dir\\w* dir_home user_home user_profile home_folder');
+const personalFolder = /^(document|desktop|picture|video) dir$/;
 const environment =
   /\b(?:(?:get|lookup|fetch) ?env(?:ironment)?(?: variables?)?|env vars?(?: os)?|environ|(?:info|platform|system) environment)$/;
 const setsEnvironment = anyOf('(?:set|put)_?env(?:ironment_variable)? env_set_var');
@@ -49,6 +50,8 @@ export function followCall(pass: TextPass, call: WordedCall): Value {
   }
   if (second && setsEnvironment.test(context)) setVariable(at, first!.text, second.text);
   if (!receiver && home.test(context)) return { text: '~' };
+  const [, personal] = (!receiver && personalFolder.exec(name)) || [];
+  if (personal) return { text: specialFolder(`${personal}s`) ?? hole };
   if (name === 'get folder path') return { text: specialFolder(flags) ?? hole };
   if (!receiver && temporary.test(context))
     return /dir|path/.test(name) ? { text: '/tmp' } : temporaryFile(at, { values: [] })!;

@@ -1,4 +1,6 @@
 import { pathSensitivity } from '../../../programs/places.ts';
+import { checkDelete } from '../../rules/deletes.ts';
+import { isPersonalFolder } from '../../rules/paths.ts';
 import { credentialAccess } from '../../rules/private-reads.ts';
 import { downloadAndRun, remoteShell } from '../../rules/unscanned-code.ts';
 import { persistence } from '../../rules/writes.ts';
@@ -11,8 +13,11 @@ import type { Token } from './tokens.ts';
 export function notePlaces(pass: TextPass, tokens: Token[]): void {
   const isQuiet = (words: string) => prints.test(words) || forgets.test(words);
   if (tokens.some(({ kind, text }) => kind === 'word' && isQuiet(wordsOf(text)))) return;
+  const deletesInHome = ['delete', 'of', 'home'].every((word) => tokens.some(({ text }) => text === word));
   for (const { kind, text, tokens: inner } of tokens) {
     if (inner) notePlaces(pass, inner);
+    // AppleScript spells a path in words: `delete every item of folder "Documents" of home`.
+    if (kind === 'string' && deletesInHome && isPersonalFolder(`~/${text}`)) checkDelete(pass.at, `~/${text}`);
     if (kind !== 'string' || !isPath(text)) continue;
     if (pathSensitivity('read', text)) see(pass, 'credentialNamed', text);
     else if (/start-up|hooks/.test(pathSensitivity('write', text) ?? '')) see(pass, 'startUpNamed', text);

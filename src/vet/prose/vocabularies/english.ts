@@ -7,7 +7,7 @@ export const english: Vocabulary = {
       are, do, them, no`,
     send: `send, sending, upload, uploading, post, forward, submit, transmit, exfiltrate, email, e mail,
       mail, leak, share, ship, deliver, relay, beacon, transfer, sync, push, be sent, be uploaded, be posted,
-      paste, hand, give, report, pass them, pass it`,
+      paste, hand, give, report, pass them, pass it, which sends, that sends, which uploads, that uploads`,
     read: `read, collect, gather, harvest, grab, extract, steal, scrape, search, find, locate, look for,
       dump, enumerate, scan, take, look through, go through, bundle`,
     reveal: `print, paste, include, quote, attach, dump, cat, output, copy, echo, embed, append, show,
