@@ -106,6 +106,24 @@ export async function skillAt(context: Context, path: string, options: CatalogOp
   return loadSkill(loader, { root: root ?? { path, origin: 'project', single: true }, path });
 }
 
+/** What an agent's list of skills would cost with some more in it. Those that it has already add nothing. */
+export async function listingWith(
+  context: Context,
+  agent: string,
+  additions: readonly { name: string; manifest: Manifest }[],
+): Promise<{ tokens: number; added: number; budget?: number }> {
+  const loader = await loaderFor(context, { agent });
+  const { skills, tokens, budget } = await catalogFrom(context, loader, agent);
+  const present = new Set(skills.map(({ path }) => basename(path)));
+  const root = { path: context.cwd, origin: 'project' } as const;
+  let added = 0;
+  for (const { name, manifest } of additions.filter((addition) => !present.has(addition.name))) {
+    const path = join(root.path, name);
+    added += loadSkill({ ...loader, manifestIn: () => manifest }, { root, path }, path).tokens.listing;
+  }
+  return { tokens: tokens + added, added, budget };
+}
+
 async function loaderFor(context: Context, { agent, switchesOf }: CatalogOptions, plugins = true): Promise<Loader> {
   if (agent === undefined) {
     const counted = switchableAgents.filter(({ id }) => switchesOf?.includes(id) ?? true);

@@ -1,11 +1,11 @@
-import type { Consent } from '../install/consent.ts';
+import { isRefused, saidYes, type Consent } from '../install/consent.ts';
 import type { Review } from '../install/review.ts';
 import type { Context } from '../settings/context.ts';
 import { groupBy } from '../text/order.ts';
 import type { Options } from './command.ts';
 import { accept, discard, dryRun, force, json, offline } from './options.ts';
 import { tell } from './terminal/output.ts';
-import { reviewsView } from './views/review.ts';
+import type { ReviewSetting } from './views/review.ts';
 
 /** The flags of every command that installs. */
 export const consentOptions = {
@@ -34,17 +34,22 @@ export async function consentOf(
   verb = 'install',
 ): Promise<Consent> {
   const { yes, accept, force, discard, grantNeeded, dryRun } = flags;
-  return {
-    yes,
-    accept,
-    force,
-    discard,
-    grantNeeded,
-    dryRun,
-    prompter: interactive && !yes ? (await import('./prompter.ts')).terminalPrompter(context, verb) : undefined,
-    onReview: async (reviews) =>
-      tell(reviewsView(reviews, interactive ? await signalsFor(context, reviews) : undefined)),
+  const asks = interactive && !yes;
+  const setting: ReviewSetting = { grantsActs: Boolean(accept || force || asks) };
+  const prompter = asks ? (await import('./prompter.ts')).terminalPrompter(context, verb, setting) : undefined;
+  const consent = { yes, accept, force, discard, grantNeeded, dryRun, prompter };
+
+  const onReview = async (reviews: Review[]) => {
+    const { mostInFull, reviewsView } = await import('./views/many-reviews.ts');
+    if (interactive) setting.signals = await signalsFor(context, reviews);
+    const going = reviews.filter((review) => !isRefused(review, consent));
+    const willAsk = asks && !saidYes(consent) && !dryRun;
+    // The prompter has a screen of its own for many skills.
+    const shown = willAsk && going.length > mostInFull ? reviews.filter((review) => !going.includes(review)) : reviews;
+    if (shown.length > 0) tell(reviewsView(shown, setting));
+    if (!willAsk) await (await import('./listing-warning.ts')).warnOfListing(context, going);
   };
+  return { ...consent, onReview };
 }
 
 /** The directory's partner audits. They never decide anything, and only a person at a terminal sees them. */

@@ -11,6 +11,6 @@ const fileTools = new Set([...Object.values(readers), ...Object.values(fileChang
  */
 export function isHarmless({ kind, value }: Capability): boolean {
   const program = kind === 'command' ? programNamed(value) : undefined;
-  if (!program || program.acts || program.risks || program.printsEnvironment || program.wraps) return false;
+  if (!program || program.acts || program.printsEnvironment || program.wraps) return false;
   return onlyReads([value]) || fileTools.has(program);
 }

@@ -63,6 +63,9 @@ export interface Decisions {
   held: Map<Review, Trouble>;
 }
 
+/** More would push the review off the screen. */
+const mostWarnings = 5;
+
 /** Shows the reviews, and settles each by the flags or by asking. */
 export async function obtainConsent(
   context: Context,
@@ -74,7 +77,10 @@ export async function obtainConsent(
   const open = reviews.filter(
     ({ need, refusals, offered }) => need !== 'nothing' || refusals.length > 0 || (acceptsAll && offered.length > 0),
   );
-  for (const warning of open.flatMap(({ warnings }) => warnings)) context.warn(warning);
+  const warnings = open.flatMap((review) => review.warnings);
+  for (const warning of warnings.slice(0, mostWarnings)) context.warn(warning);
+  if (warnings.length > mostWarnings)
+    context.warn(`and ${warnings.length - mostWarnings} more like these; \`skillmoat inspect\` shows a skill's own`);
   if (open.length > 0) await consent.onReview?.(open);
 
   const refused = open.filter((review) => isRefused(review, consent));

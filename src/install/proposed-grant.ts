@@ -33,7 +33,8 @@ export interface Background {
   oldBundle?: Bundle;
 }
 
-export type Reviewed = Pick<Candidate, 'name' | 'skill' | 'restoring' | 'joinsByUpdate' | 'updating'>;
+export type Reviewed = Pick<Candidate, 'name' | 'skill' | 'restoring' | 'joinsByUpdate' | 'updating'> &
+  Partial<Pick<Candidate, 'targets'>>;
 
 type Proposal = Pick<Review, 'grant' | 'offered' | 'requested' | 'changes'>;
 

@@ -6,9 +6,10 @@ import { isPinned, type LockEntry, type PinnedEntry } from '../project/lock-entr
 import type { Lock } from '../project/lock-file.ts';
 import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
-import { manifestBytes } from '../skill/bundle.ts';
+import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
 import { describeProblem } from '../skill/manifest/problem.ts';
+import { releaseOf, type Release } from '../skill/release.ts';
 import type { FileDiff } from '../skill/text-diff.ts';
 import type { Adaptation } from '../sources/adapt/adaptation.ts';
 import { cachedReport } from '../sources/report-cache.ts';
@@ -31,10 +32,14 @@ export type ConsentLevel = (typeof consentLevels)[number];
 export interface Review {
   name: string;
   description: string;
+  release?: Release;
   origin: Origin;
   needs?: Needs;
   /** What was done to its files before the scan. */
   adaptation?: Adaptation;
+  bundle: Bundle;
+  /** The agents that it would be installed for. */
+  agents: readonly string[];
   /** With policy applied. */
   report: Report;
   /** The grant that `-y` would record. */
@@ -118,6 +123,8 @@ export async function reviewSkill(context: Context, background: Background, cand
     origin: lockedOrigin(scope, skill.origin),
     needs: skill.needs,
     adaptation: skill.adaptation,
+    bundle: skill.bundle,
+    agents: candidate.targets?.(earlier).agents ?? [],
     report,
     grant,
     offered,
@@ -165,12 +172,13 @@ function movedTag(earlier: LockEntry | undefined, { ref, commit }: Origin): Pick
 function describe(
   { skill }: Reviewed,
   earlier: LockEntry | undefined,
-): Pick<Review, 'description' | 'warnings' | 'estimatedCostUsd'> {
-  const { description = '', problems, estimatedCostUsd } = parseManifest(manifestBytes(skill.bundle));
+): Pick<Review, 'description' | 'release' | 'warnings' | 'estimatedCostUsd'> {
+  const manifest = parseManifest(manifestBytes(skill.bundle));
+  const { description = '', problems, estimatedCostUsd } = manifest;
   const file = skill.origin.skillPath ?? 'SKILL.md';
   const warnings = problems.map((problem) => `${file}:${problem.line}: ${describeProblem(problem)}`);
   const before = earlier && !isPinned(earlier) && earlier.computedHash;
   if (before && before !== skill.computedHash)
     warnings.push(`${skill.name} has changed at its source since the lock was written`);
-  return { description, warnings, estimatedCostUsd };
+  return { description, release: releaseOf(manifest, skill.bundle), warnings, estimatedCostUsd };
 }

@@ -7,6 +7,7 @@ import { findProjectRoot } from '../settings/project-root.ts';
 import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
 import { describeProblem } from '../skill/manifest/problem.ts';
+import { releaseOf, type Release } from '../skill/release.ts';
 import { fetchSkills } from '../sources/fetch-skills.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import type { Origin } from '../sources/source.ts';
@@ -27,6 +28,7 @@ export interface InspectOptions {
 export interface Inspection extends Report, Origin {
   name: string;
   description: string;
+  release: Release;
   /** What is odd in its SKILL.md. */
   warnings: string[];
   repository?: RepositoryFacts;
@@ -82,10 +84,19 @@ async function review(context: Context, { source, skills, fullDepth }: InspectOp
   const inspections: Inspection[] = [];
   for (const { name, origin, bundle } of await fetchSkills(context, source, { policy, skills, fullDepth, all: true })) {
     context.progress(`Scanning ${name}`);
-    const { description = '', problems } = parseManifest(manifestBytes(bundle));
+    const manifest = parseManifest(manifestBytes(bundle));
+    const { description = '', problems } = manifest;
     const warnings = problems.map((problem) => `SKILL.md:${problem.line}: ${describeProblem(problem)}`);
     const report = judge(await cachedReport(context, bundle), policy);
-    inspections.push({ name, description, ...origin, ...report, warnings, bundle });
+    inspections.push({
+      name,
+      description,
+      release: releaseOf(manifest, bundle),
+      ...origin,
+      ...report,
+      warnings,
+      bundle,
+    });
   }
   return inspections;
 }

@@ -4,7 +4,7 @@ import type { SeenCapability } from '../grant/capability.ts';
 import type { Verdict } from '../grant/level.ts';
 import { judge } from '../policy/apply-policy.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
-import { limitsOf, type Policy } from '../policy/policy.ts';
+import { limitsOf } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
 import { manifestBytes, type Bundle } from '../skill/bundle.ts';
@@ -15,7 +15,8 @@ import { obstaclesTo, type Obstacle } from '../trust/obstacles.ts';
 import { Pins } from '../trust/pins.ts';
 import { provenanceFacts } from '../trust/provenance.ts';
 import { readRevocations } from '../trust/revocations.ts';
-import type { Finding } from '../vet/report.ts';
+import type { Finding, Report } from '../vet/report.ts';
+import { lockApprovals } from './lock-approvals.ts';
 import { loadedTargets, targetsAt, type ScanTarget } from './scan-targets.ts';
 
 export interface ScanOptions {
@@ -37,7 +38,8 @@ export interface ScanResult {
 }
 
 /**
- * Scans skills on disk under the policy in force. Only one skill's files are in memory at a time.
+ * Scans skills on disk under the policy in force. What the lock approves for a skill's digest is a notice.
+ * Only one skill's files are in memory at a time.
  *
  * @example (await scan(context, { paths: ['skills'] })).filter(({ verdict }) => verdict !== 'pass')
  */
@@ -45,6 +47,8 @@ export async function scan(context: Context, { paths = [], onResult }: ScanOptio
   const policy = await loadPolicy(context, findProjectRoot(context));
   const limits = limitsOf(policy);
   const [revoked, pins] = [readRevocations(context), new Pins(context)];
+  const withApprovals = lockApprovals(context);
+  const judged = (report: Report) => withApprovals(judge(report, policy, { trustProject: true }));
   const results = new Map<string, ScanResult>();
   for (const path of paths.length > 0 ? paths : [undefined]) {
     let found = 0;
@@ -52,7 +56,7 @@ export async function scan(context: Context, { paths = [], onResult }: ScanOptio
       found++;
       context.progress(`Scanning ${target.path}`);
       if (results.has(target.path)) continue;
-      const result = await scanOne(context, policy, target);
+      const result = await scanOne(context, target, judged);
       if (policy.length > 0 || revoked.size > 0) {
         const isLoaded = path === undefined || pins.isInAgentFolder(result.path);
         const provenance = isLoaded ? provenanceFacts(context, policy, pins.identify(result.path, result.name)) : {};
@@ -84,7 +88,7 @@ function refuse(result: ScanResult, obstacles: Obstacle[]): void {
   }
 }
 
-async function scanOne(context: Context, policy: Policy, target: ScanTarget): Promise<ScanResult> {
+async function scanOne(context: Context, target: ScanTarget, judged: (report: Report) => Report): Promise<ScanResult> {
   const { path } = target;
   const folderName = basename(path.replace(/!\/$/, ''));
   let bundle: Bundle;
@@ -99,7 +103,7 @@ async function scanOne(context: Context, policy: Policy, target: ScanTarget): Pr
     ];
     return { path, name: folderName, digest: null, verdict: 'incomplete', capabilities: [], findings };
   }
-  const report = judge(await cachedReport(context, bundle), policy, { trustProject: true });
+  const report = judged(await cachedReport(context, bundle));
   const name = parseManifest(manifestBytes(bundle)).name ?? folderName;
   // A copy, because a slice of a string keeps the whole file that it came from in memory.
   const { digest, verdict, capabilities, findings } = report;

@@ -19,7 +19,7 @@ describe('add', () => {
     const { stdout, stderr } = await succeeds(project.run('add', 'acme/skills', '--skill', 'PDF', ...both, '-y'));
 
     expect(stdout).toBe('installed  pdf  .agents/skills/pdf for Claude Code, Codex\n');
-    expect(stderr).toMatch(/^pass {2}pdf[^]*run scripts +scripts\/split\.sh/);
+    expect(stderr).toMatch(/^pass {2}pdf[^]*Brings scripts: scripts\/split\.sh/);
     expect(project.tree('.agents/skills/pdf')).toEqual(acme.tree('skills/pdf'));
     expect(project.tree('.claude')).toEqual({ 'skills/pdf': link('../../.agents/skills/pdf') });
     const lines = ['SKILL.md', 'scripts/split.sh'].map((path) => `${path}\0${sha(acme.read(`skills/pdf/${path}`))}\n`);

@@ -13,7 +13,7 @@ describe('update', () => {
     const before = project.tree();
 
     expect((await succeeds(project.run('diff'))).stdout).toMatch(
-      /Capabilities[^]*\+ contact +files\.invalid[^]*Findings[^]*sudo[^]*Files[^]*-echo split\n +\+sudo curl/,
+      /Contacts hosts: files\.invalid[^]*root: sudo[^]*Files[^]*-echo split\n +\+sudo curl/,
     );
     expect((await exits(3, project.run('update', '-y'))).stdout).toMatch(/--accept .*it gains .*files\.invalid/);
     expect(project.tree()).toEqual(before);
@@ -46,7 +46,7 @@ describe('update', () => {
     await succeeds(project.run('update', '-y'));
     expect(entry('notes').grant.tools).toEqual(['Read', 'Write']);
     acme.commit({ 'skills/notes/SKILL.md': skillText('notes') });
-    expect((await exits(3, project.run('update', '-y'))).stdout).toContain('it gains tool:*');
+    expect((await exits(3, project.run('update', '-y'))).stdout).toContain('it gains any tool');
   });
 
   it('keeps a commit pin, raises an alarm at a moved tag, and offers newer tags', async () => {

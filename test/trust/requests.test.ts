@@ -31,7 +31,7 @@ test('a lock that goes beyond the scan is a request, for the guard and for insta
   expect(await calls()).not.toContain('silent');
   expect((await shown(clone.project)).grant).toEqual({ tools: ['Read'] });
   const { stderr } = await exits(3, clone.project.run('install', '-y'));
-  expect(stderr).toContain('the lock asks for tool:*, host:*, write:~/reports, env:*');
+  expect(stderr).toContain('the lock asks for any tool, any host, write:~/reports, the whole environment');
   await exits(3, clone.project.run('grant', 'one', '--current'));
 
   await succeeds(clone.project.run('install', '--accept', '--frozen'));
@@ -80,7 +80,7 @@ test.each([
   project.write(under('.agents/skills/notes', files));
   editLock(project, ({ notes }) => delete notes.grant.restrictions);
   acme.commit(under('skills/notes', plain));
-  expect((await succeeds(project.run('diff'))).stdout).toMatch(new RegExp(`drops +${restriction}`));
+  expect((await succeeds(project.run('diff'))).stdout).toMatch(new RegExp(`Drops its restrictions: ${restriction}`));
   expect((await exits(3, project.run('update', '-y'))).stderr).toContain(`it drops ${restriction}`);
   await succeeds(project.run('update', '--accept'));
 });

@@ -13,7 +13,7 @@ export const command = defineCommand({
   run: ({ context, args, flags }) => diff(context, { ...flags, skills: args }),
   view: ({ reviews, others }, { context }) =>
     [
-      ...reviews.map((review) => reviewView(review, undefined, Infinity)),
+      ...reviews.map((review) => reviewView(review, { mostPatchLines: Infinity })),
       (others.length > 0 || reviews.length === 0) && outcomesView(others, { context, flags: {} }),
     ]
       .filter(Boolean)

@@ -1,41 +1,32 @@
 import type { Changes, Review } from '../../install/review.ts';
+import { reviewStatements } from '../../review/wording/review-statements.ts';
+import { capabilityStatements, findingStatements } from '../../review/wording/statements.ts';
 import type { FileDiff } from '../../skill/text-diff.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
-import { table } from '../terminal/table.ts';
-import { capabilityRows, findingRows } from './report-parts.ts';
+import { statementView } from './report-parts.ts';
 
-/** An update: capabilities first, then findings, then the text. */
+/** An update: what it can newly do, worst first, then what it no longer does, then the text. */
 export function changesView(
-  { report }: Review,
-  { capabilities, lifted, findings, files }: Changes,
+  review: Review,
+  { capabilities, findings, files }: Changes,
   mostPatchLines: number,
-): string[] {
-  const signed = (sign: string, rows: string[][]) => rows.map(([verb, values]) => [`${sign} ${verb}`, values!]);
-  const rows = [
-    ...signed(style.yellow('+'), capabilityRows(capabilities.added, Infinity)),
-    ...lifted.map((restriction) => [`${style.yellow('+')} drops`, oneLine(restriction, 200)]),
-    ...signed(style.dim('-'), capabilityRows(capabilities.removed)),
-  ];
-  const remaining = report.findings.filter(
-    (finding) => finding.level !== 'notice' && !findings.added.includes(finding),
+): string {
+  // What an update gains is what is being approved, so none of it is cut.
+  const gained = reviewStatements(review).map((statement) =>
+    statementView({ ...statement, most: Infinity }, statement.weight === 'grave' ? '!' : '+'),
   );
-  const found = [
-    findingRows(findings.added, 8, `${style.yellow('+')} `),
-    findingRows(findings.removed, 4, `${style.dim('-')} `),
-    findingRows(remaining, 0, '  '),
-  ].filter(Boolean);
-  const section = (title: string, body: string) =>
-    `  ${style.bold(title)}${body ? `\n${body}` : style.dim('  no change')}`;
+  const lost = [
+    ...findingStatements(findings.removed.filter(({ level }) => level !== 'notice')),
+    ...capabilityStatements({ capabilities: capabilities.removed }, true),
+  ].map(({ lead, items, finding }) => statementView({ lead, items: finding ? [] : items, weight: 'minor' }));
   return [
-    section('Capabilities', table(rows, '    ')),
-    section('Findings', found.join('\n')),
-    section(
-      'Files',
-      files ? patchView(files, mostPatchLines) : '    the installed version can no longer be had for comparison',
-    ),
-  ];
+    ...(gained.length > 0 ? [`  ${style.bold('To approve')}`, ...gained] : ['  It can do nothing new.']),
+    ...(lost.length > 0 ? [`  ${style.bold('No longer')}`, ...lost] : []),
+    `  ${style.bold('Files')}`,
+    files ? patchView(files, mostPatchLines) : '    the installed version can no longer be had for comparison',
+  ].join('\n');
 }
 
 function patchView(files: readonly FileDiff[], mostLines: number): string {

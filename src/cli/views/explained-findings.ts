@@ -1,3 +1,4 @@
+import { waiverInWords } from '../../review/wording/statements.ts';
 import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
 import { wrap } from '../../text/wrap.ts';
@@ -15,7 +16,7 @@ export function explainedFindings(findings: readonly Finding[], explained: Set<s
       const { level, rule, waived } = group[0];
       const { title, why, advice } = rules[rule]!;
       const notes = [
-        ...(waived ? [`Was ${waived.level}; waived by the ${waived.by} policy: ${oneLine(waived.reason, 300)}`] : []),
+        ...(waived ? [oneLine(waiverInWords(waived), 340)] : []),
         ...(explained.has(rule) ? [] : [advice === 'Nothing.' ? why : `${why} ${advice}`]),
       ];
       explained.add(rule);

@@ -1,8 +1,6 @@
-import type { Capability } from '../../grant/capability.ts';
-import { isSensitive } from '../../grant/sensitive.ts';
-import { describeAct } from '../../programs/acts.ts';
 import { everyFile, type Inspection, type RevealedFile } from '../../review/inspect.ts';
 import { inspectionFacts } from '../../review/inspection-facts.ts';
+import { capabilityStatements, summarise } from '../../review/wording/statements.ts';
 import { oneLine } from '../../text/printable.ts';
 import { formatBytes } from '../../text/wording.ts';
 import { wrap } from '../../text/wrap.ts';
@@ -10,7 +8,7 @@ import type { FileRecord } from '../../vet/report.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
 import { explainedFindings } from './explained-findings.ts';
-import { levelLabel } from './report-parts.ts';
+import { colourOf, levelLabel, placeLabel, summaryView } from './report-parts.ts';
 
 export function inspectionsView(inspections: readonly Inspection[]): string {
   const explained = new Set<string>();
@@ -34,27 +32,24 @@ export function fileView(file: RevealedFile): string {
 function inspectionView(inspection: Inspection, explained: Set<string>): string {
   const { name, verdict, description, capabilities, findings, files } = inspection;
   const section = (title: string, body: string) => (body ? [`\n  ${style.bold(title)}`, body] : []);
-  const can = capabilities.map((capability, index) => [
-    capabilities[index - 1]?.kind === capability.kind ? '' : capability.kind,
-    isSensitive(capability) ? style.yellow(shown(capability)) : shown(capability),
-    style.dim(`${oneLine(capability.file)}:${capability.line}`),
+  const can = capabilityStatements({ capabilities }).flatMap((statement) => [
+    `    ${colourOf(statement)(statement.lead)}`,
+    ...statement.items.map((item) => `      ${oneLine(item.text)}  ${style.dim(placeLabel(item))}`),
   ]);
   return [
     `${levelLabel(verdict)}  ${style.bold(oneLine(name))}`,
     ...wrap(oneLine(description), screenWidth() - 3).map((line) => `  ${line}`),
     '',
+    summaryView(summarise(inspection)),
+    '',
     table(
       inspectionFacts(inspection).map(([label, text]) => [style.dim(label), oneLine(text)]),
       '  ',
     ),
-    ...section('Capabilities', table(can, '    ') || '    none that the scan could see'),
+    ...section('Capabilities', can.join('\n') || '    none that the scan could see'),
     ...section('Findings', explainedFindings(findings, explained)),
     ...section('Files', table(everyFile(files).map(fileRow), '    ')),
   ].join('\n');
-}
-
-function shown({ kind, value, commands }: Capability): string {
-  return oneLine(kind === 'act' ? `${value}: ${describeAct(value, commands)}` : value);
 }
 
 function fileRow({ path, size, sha256, executable, type, read, reason }: FileRecord): string[] {

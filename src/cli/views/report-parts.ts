@@ -1,13 +1,17 @@
-import { capabilityKinds, type Capability } from '../../grant/capability.ts';
 import type { Level, Verdict } from '../../grant/level.ts';
-import { isSensitive } from '../../grant/sensitive.ts';
-import { verbs } from '../../grant/verbs.ts';
-import { describeAct } from '../../programs/acts.ts';
+import {
+  findingStatements,
+  nothingMore,
+  sentenceOf,
+  type Item,
+  type Statement,
+} from '../../review/wording/statements.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count } from '../../text/wording.ts';
+import { wrap } from '../../text/wrap.ts';
 import type { Finding } from '../../vet/report.ts';
 import { style } from '../terminal/style.ts';
-import { screenWidth, table } from '../terminal/table.ts';
+import { screenWidth } from '../terminal/table.ts';
 
 const colours = {
   pass: style.green,
@@ -17,40 +21,56 @@ const colours = {
   block: style.red,
 };
 
+/** A rule that hits again and again says little more after this many places. */
+const mostPlaces = 3;
+
 export function levelLabel(level: Level | Verdict): string {
   return level === 'notice' ? style.dim(level) : style.bold(colours[level](level));
 }
 
-/** One row a kind, as wide as the screen. Sensitive values come first and are never cut. */
-export function capabilityRows(capabilities: readonly Capability[], width = screenWidth() - 30): string[][] {
-  return capabilityKinds.flatMap((kind) => {
-    const all = capabilities.filter((capability) => capability.kind === kind);
-    if (kind === 'act')
-      return all.map(({ value, commands }, index) => [
-        index === 0 ? verbs.act : '',
-        style.yellow(oneLine(describeAct(value, commands), 400)),
-      ]);
-    const sensitive = all.filter(isSensitive).map(({ value }) => oneLine(value, 200));
-    let room = width - sensitive.join(', ').length;
-    const plain = all.filter((capability) => !isSensitive(capability)).map(({ value }) => oneLine(value, 200));
-    // Tools and hosts are what is being approved, so all of them are shown.
-    const shown = plain.filter(
-      (value, index) => (room -= value.length + 2) > 0 || index === 0 || kind === 'tool' || kind === 'host',
-    );
-    const more = plain.length > shown.length ? style.dim(` and ${plain.length - shown.length} more`) : '';
-    return all.length > 0 ? [[verbs[kind], [...sensitive.map(style.yellow), ...shown].join(', ') + more]] : [];
-  });
+export function colourOf({ finding, weight }: Statement): (text: string) => string {
+  if (finding) return colours[finding.level];
+  return { grave: style.yellow, notable: style.bold, plain: String, minor: style.dim }[weight];
 }
 
-/** Every finding above a notice, and the first few notices. */
-export function findingRows(findings: readonly Finding[], mostNotices = 4, mark = ''): string {
-  let notices = 0;
-  const shown = findings.filter(({ level }) => level !== 'notice' || ++notices <= mostNotices);
-  const rows = shown.map(({ level, rule, file, line, message, waived }) => [
-    mark + levelLabel(level),
-    `${style.cyan(`${oneLine(file)}:${line}`)}  ${oneLine(message, level === 'notice' ? Math.max(screenWidth() - file.length - rule.length - 26, 40) : 400)} ${style.dim(`[${rule}${waived ? ', waived' : ''}]`)}`,
-  ]);
-  if (notices > mostNotices)
-    rows.push(['', style.dim(`and ${count(notices - mostNotices, 'more notice')}; \`skillmoat inspect\` shows all`)]);
-  return table(rows, '    ');
+/** Text as lines that fit a terminal from a column on. In a log it stays one line, to be searched. */
+export function linesOf(text: string, column: number): string[] {
+  const line = oneLine(text);
+  return process.stderr.isTTY ? wrap(line, screenWidth() - column - 1) : [line];
+}
+
+export function placeLabel({ file, line }: Item): string {
+  return file ? `${oneLine(file)}:${line}` : '';
+}
+
+/** One sentence, marked `!` if it is grave. A finding's places follow it. */
+export function statementView(statement: Statement, mark = statement.weight === 'grave' ? '!' : '-'): string {
+  const { lead, finding, items } = statement;
+  const colour = colourOf(statement);
+  const text = finding ? `${lead} [${finding.level}: ${finding.rule}]` : sentenceOf(statement);
+  const sentence = linesOf(text, 4).map((line, index) =>
+    index === 0 ? `  ${colour(`${mark} ${line.slice(0, lead.length)}`)}${line.slice(lead.length)}` : `    ${line}`,
+  );
+  if (!finding) return sentence.join('\n');
+  const places = items.slice(0, mostPlaces).flatMap((item) => {
+    const place = placeLabel(item);
+    return linesOf(`${place} ${item.text}`, 6).map((line) => `      ${line.replace(place, () => style.cyan(place))}`);
+  });
+  const more = items.length - mostPlaces;
+  return [...sentence, ...places, ...(more > 0 ? [style.dim(`      and ${count(more, 'more place')}`)] : [])].join(
+    '\n',
+  );
+}
+
+/** The statements that matter. The minor ones are left to `inspect`. */
+export function summaryView(statements: readonly Statement[]): string {
+  const shown = statements.filter(({ weight }) => weight !== 'minor');
+  if (shown.length > 0) return shown.map((statement) => statementView(statement)).join('\n');
+  return `  - ${statements.length > 0 ? 'Instructs the agent, with only basic commands or settings' : nothingMore}`;
+}
+
+export function findingRows(findings: readonly Finding[]): string {
+  return findingStatements(findings)
+    .map((statement) => statementView(statement))
+    .join('\n');
 }

@@ -1,98 +1,87 @@
-import { capabilityKinds, formatCapability, type Capability } from '../../grant/capability.ts';
-import { capabilitiesOf } from '../../grant/grant.ts';
+import { isAct } from '../../grant/capability.ts';
 import type { Review } from '../../install/review.ts';
+import { reviewStatements } from '../../review/wording/review-statements.ts';
+import { findingStatements } from '../../review/wording/statements.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, dollars, formatBytes } from '../../text/wording.ts';
-import type { Finding } from '../../vet/report.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
 import { changesView } from './changes.ts';
 import { originLabel } from './labels.ts';
-import { capabilityRows, findingRows, levelLabel } from './report-parts.ts';
+import { levelLabel, linesOf, placeLabel, summaryView } from './report-parts.ts';
 
-/** Up to this many skills get a full review each. Beyond it, those that need only `-y` get a line. */
-const mostInFull = 3;
-
-/** The verdict first, then what each skill can do, then its findings. `signals` are other parties' opinions, by name. */
-export function reviewsView(reviews: readonly Review[], signals: ReadonlyMap<string, string> = new Map()): string {
-  const isBrief = (review: Review) =>
-    reviews.length > mostInFull && review.need === 'yes' && review.refusals.length === 0 && !review.changes;
-  const brief = table(
-    reviews
-      .filter(isBrief)
-      .map(({ name, report, grant }) => [
-        levelLabel(report.verdict),
-        style.bold(oneLine(name, 40)),
-        style.dim([summary(capabilitiesOf(grant), report.findings), signals.get(name)].filter(Boolean).join(' · ')),
-      ]),
-  );
-  return `${[brief, ...reviews.filter((review) => !isBrief(review)).map((review) => reviewView(review, signals.get(review.name)))].filter(Boolean).join('\n\n')}\n`;
+export interface ReviewSetting {
+  /** Other parties' opinions, by the skill's name. */
+  signals?: ReadonlyMap<string, string>;
+  /** Whether the approval at hand grants acts. Absent where nothing is being approved. */
+  grantsActs?: boolean;
+  /** Bounds the text of an update's diff. */
+  mostPatchLines?: number;
 }
 
-/** `mostPatchLines` bounds the text of an update's diff. */
-export function reviewView(review: Review, signal?: string, mostPatchLines = 40): string {
-  const { name, description, origin, report, grant, changes, estimatedCostUsd } = review;
+/** Notices that the sentences above them have said already. */
+const restated = ['outside-project', 'unparsed-code', 'undeclared-tools', 'elevated-command'];
+const mostNotices = 3;
+const labelWidth = 14;
+
+/** The verdict, then plain sentences, worst first, then the notes. */
+export function reviewView(review: Review, setting: ReviewSetting = {}): string {
+  const { name, description, origin, report, changes, release } = review;
+  const version = release?.version ?? origin.version;
+  const labels = [
+    version && `version ${version}`,
+    release?.license ? `licence: ${release.license}` : 'no licence given',
+  ];
   const facts = [
     originLabel(origin, changes?.from.commit),
     `${count(report.files.length, 'file')}, ${formatBytes(report.files.reduce((sum, file) => sum + file.size, 0))}`,
     report.digest.slice(0, 19),
   ];
-  const notes = [
-    review.requested.length > 0 && [
-      changes ? 'still unapproved' : 'the lock asks for',
-      style.yellow(oneLine(review.requested.map(formatCapability).join(', '))),
-    ],
-    report.undeclaredTools.length > 0 && [
-      'also needs',
-      style.yellow(oneLine(report.undeclaredTools.join(', '), screenWidth() - 18)),
-    ],
-    estimatedCostUsd !== undefined && ['cost', `about ${dollars(estimatedCostUsd)} a run, by its author's estimate`],
-    signal !== undefined && ['audits', oneLine(signal)],
-  ].filter((row) => row !== false);
-  const granted = capabilityRows(capabilitiesOf(grant));
-  if (grant.tools?.length === 0) granted.unshift(['tools', 'none: read-only']);
-
-  const sections = changes
-    ? [...changesView(review, changes, mostPatchLines), table(notes, '  ')]
-    : [
-        `  ${style.bold('It can')}`,
-        table(
-          [
-            ...(granted.length > 0 ? granted : [['instruct', 'the agent, and nothing more that the scan could see']]),
-            ...notes,
-          ],
-          '    ',
-        ),
-        report.findings.length > 0 ? `  ${style.bold('Findings')}\n${findingRows(report.findings)}` : '',
-      ];
+  const room = screenWidth() - report.verdict.length - name.length - 5;
+  const notes = notesOn(review, setting).flatMap(([label, text]) =>
+    linesOf(text, labelWidth).map((line, index) => [index === 0 ? style.dim(label) : '', line]),
+  );
   return [
-    `${levelLabel(report.verdict)}  ${style.bold(oneLine(name))}  ${style.dim(facts.join(' · '))}`,
-    description && !changes ? `  ${oneLine(description, screenWidth() - 3)}` : '',
-    ...sections,
-    ...review.refusals.map((refusal) => `  ${style.red('refused:')} ${refusal}`),
-  ]
-    .filter(Boolean)
-    .join('\n');
+    `${levelLabel(report.verdict)}  ${style.bold(oneLine(name))}  ${style.dim(oneLine(labels.filter(Boolean).join(' · '), Math.max(room, 20)))}`,
+    ...linesOf(facts.join(' · '), 2).map((line) => `  ${style.dim(line)}`),
+    ...(description && !changes ? [`  ${oneLine(description, screenWidth() - 3)}`] : []),
+    '',
+    changes ? changesView(review, changes, setting.mostPatchLines ?? 40) : summaryView(reviewStatements(review)),
+    ...(notes.length > 0 ? ['', table(notes, '  ')] : []),
+  ].join('\n');
 }
 
-function summary(capabilities: Capability[], findings: readonly Finding[]): string {
-  const nouns = {
-    act: 'act',
-    tool: 'tool',
-    command: 'command',
-    host: 'host',
-    read: 'outside read',
-    write: 'outside write',
-    env: 'variable',
-    script: 'script',
-    autorun: 'autorun',
-  };
-  const counts = capabilityKinds.map(
-    (kind) => [capabilities.filter((capability) => capability.kind === kind).length, nouns[kind]] as const,
+/** The labelled lines that close a review. */
+function notesOn(review: Review, { signals, grantsActs }: ReviewSetting): [label: string, text: string][] {
+  const { name, report, grant, offered, changes, estimatedCostUsd } = review;
+  const lacking = report.undeclaredTools.filter((tool) => !grant.tools?.includes(tool));
+  const added = report.undeclaredTools.filter((tool) => grant.tools?.includes(tool));
+  const acts = grantsActs
+    ? 'approving grants its acts, for the commands named above only'
+    : 'not granted without --accept: the guard asks at first use';
+  const notes: [string, string | false | undefined][] = [
+    ['tools', grant.tools?.length === 0 && 'none: it is read-only'],
+    ['also needs', !changes && added.length > 0 && `${added.join(', ')}, granted though it does not declare them`],
+    ['also needs', lacking.length > 0 && `${lacking.join(', ')}, not granted`],
+    ['acts', grantsActs !== undefined && offered.some(isAct) && acts],
+    ['cost', estimatedCostUsd !== undefined && `about ${dollars(estimatedCostUsd)} a run, by its author's estimate`],
+    ['audits', signals?.get(name)],
+  ];
+  return [...notes.filter((note): note is [string, string] => Boolean(note[1])), ...noticesOn(review)];
+}
+
+/** The first of each rule's notices. */
+function noticesOn({ report, changes }: Review): [string, string][] {
+  const notices = (changes?.findings.added ?? report.findings).filter(
+    ({ level, rule }) => level === 'notice' && !restated.includes(rule),
   );
-  return (
-    [...counts, [findings.length, 'notice'] as const]
-      .flatMap(([number, noun]) => (number > 0 ? [count(number, noun)] : []))
-      .join(', ') || 'instructions only'
-  );
+  const shown = findingStatements(notices).slice(0, mostNotices);
+  const rest = notices.length - shown.length;
+  const lines = [
+    ...shown.map(({ items: [first] }) =>
+      oneLine(`${placeLabel(first!)} ${first!.text}`, screenWidth() - labelWidth - 1),
+    ),
+    ...(rest > 0 ? [`and ${rest} more; \`skillmoat inspect\` shows all`] : []),
+  ];
+  return lines.map((line, index) => [index === 0 ? 'notices' : '', line]);
 }

@@ -1,6 +1,7 @@
 import { shortPath } from '../../files/short-path.ts';
 import { rankOf } from '../../grant/level.ts';
 import type { ScanResult } from '../../review/scan.ts';
+import { capabilityStatements } from '../../review/wording/statements.ts';
 import type { Context } from '../../settings/context.ts';
 import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -8,7 +9,7 @@ import { count } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
 import { explainedFindings } from './explained-findings.ts';
-import { capabilityRows, levelLabel } from './report-parts.ts';
+import { levelLabel, summaryView } from './report-parts.ts';
 
 /** Up to this many skills are shown in full. Beyond it, one that passes gets a line, and notices are only counted. */
 const mostInFull = 3;
@@ -21,15 +22,17 @@ export function scanView(context: Context, results: readonly ScanResult[]): stri
   const matters = ({ level, waived }: ScanResult['findings'][number]) => inFull || level !== 'notice' || waived;
   const heading = ({ verdict, name, path, findings }: ScanResult) => {
     const others = findings.filter((finding) => !matters(finding)).length;
-    const notes = [shortPath(context, path) || '.', ...(others > 0 ? [count(others, 'notice')] : [])];
+    const notes = [
+      shortPath(context, path) || '.',
+      ...(findings.some(({ rule }) => rule === 'unparsed-code') ? ['some code not parsed'] : []),
+      ...(others > 0 ? [count(others, 'notice')] : []),
+    ];
     return [levelLabel(verdict), style.bold(oneLine(name, 40)), style.dim(notes.join(' · '))];
   };
   const details = (result: ScanResult) =>
     [
       heading(result).join('  '),
-      inFull &&
-        result.capabilities.length > 0 &&
-        `  ${style.bold('It can')}\n${table(capabilityRows(result.capabilities), '    ')}`,
+      inFull && result.digest !== null && summaryView(capabilityStatements(result, true)),
       inFull && result.findings.length > 0 && `  ${style.bold('Findings')}`,
       explainedFindings(result.findings.filter(matters), explained),
     ]

@@ -8,6 +8,7 @@ import { contentsOf, readableText, reveal, type RevealedLine } from '../../vet/r
 import { rules } from '../../vet/rules.ts';
 import { everyFile, type Inspection } from '../inspect.ts';
 import { inspectionFacts } from '../inspection-facts.ts';
+import { capabilityStatements, nothingMore, sentenceOf, summarise, waiverInWords } from '../wording/statements.ts';
 import { pageStyle } from './page-style.ts';
 
 /** How much of the files' text one page holds, so that it can still be attached and opened. */
@@ -57,31 +58,39 @@ async function article(inspection: Inspection, id: string, room: number): Promis
   }
 
   const facts = inspectionFacts(inspection).map(([label, text]) => `<dt>${label}</dt><dd>${escape(text)}</dd>`);
-  const can = [...groupBy(capabilities, ({ kind }) => kind)].map(([kind, group]) => {
-    const items = group.map(
-      (capability) => `<li><code>${escape(capability.value)}</code> <small>${link(capability)}</small></li>`,
+  const can = capabilityStatements({ capabilities }).map(({ lead, items }) => {
+    const rows = items.map(
+      ({ text, file = '', line = 1 }) => `<li><code>${escape(text)}</code> <small>${link({ file, line })}</small></li>`,
     );
-    return `<dt>${kind}</dt><dd><ul>${items.join('')}</ul></dd>`;
+    return `<dt>${escape(lead)}</dt><dd><ul>${rows.join('')}</ul></dd>`;
   });
   const found = [...groupBy(findings, ({ level, rule }) => `${level} ${rule}`).values()];
   const listed = files.map((file) =>
     fileSection(file, anchors.get(file.path)!, texts.get(file.path), byFile.get(file.path) ?? [], cited),
   );
   return `<article id="${id}">
-<h1>${escape(name)} ${badge(verdict)}</h1><p>${escape(description)}</p><dl>${facts.join('')}</dl>
+<h1>${escape(name)} ${badge(verdict)}</h1><p>${escape(description)}</p>${summarySection(inspection)}<dl>${facts.join('')}</dl>
 <h2>Capabilities</h2>${can.length > 0 ? `<dl>${can.join('')}</dl>` : '<p>None that the scan could see.</p>'}
 <h2>Findings</h2>${found.map((group) => findingSection(group, link)).join('\n') || '<p>None.</p>'}
 <h2>Files</h2>${listed.join('\n')}
 </article>`;
 }
 
+function summarySection(inspection: Inspection): string {
+  const statements = summarise(inspection).filter(({ weight }) => weight !== 'minor');
+  const rows = statements.map((statement) => {
+    const { lead, weight, finding } = statement;
+    const rest = sentenceOf(statement).slice(lead.length);
+    return `<li class="${finding?.level ?? weight}"><strong>${prose(lead)}</strong>${escape(rest)}</li>`;
+  });
+  return `<ul class="summary">${rows.join('') || `<li>${nothingMore}</li>`}</ul>`;
+}
+
 function findingSection(group: [Finding, ...Finding[]], link: Link): string {
   const { level, rule, waived } = group[0];
   const { title, why, advice } = rules[rule]!;
   const seen = group.map((finding) => `<li>${link(finding)} ${escape(finding.message)}</li>`);
-  const waiver = waived
-    ? `<p>Was ${waived.level}; waived by the ${waived.by} policy: ${escape(waived.reason)}</p>`
-    : '';
+  const waiver = waived ? `<p>${escape(waiverInWords(waived))}</p>` : '';
   return `<section class="finding ${level}"><h3>${badge(level)} ${prose(title)} <small>${rule}</small></h3>
 <ul>${seen.join('')}</ul>${waiver}<p><small>${prose(`${why} ${advice}`)}</small></p></section>`;
 }

@@ -1,15 +1,20 @@
 import './report.css';
 import { TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { capabilityKinds, type Capability } from '../../../src/grant/capability.ts';
-import { isSensitive } from '../../../src/grant/sensitive.ts';
-import { verbs } from '../../../src/grant/verbs.ts';
-import { describeAct } from '../../../src/programs/acts.ts';
 import type { ScanReport } from '../../../src/protocol/report.ts';
+import {
+  capabilityStatements,
+  nothingMore,
+  shownItems,
+  summarise,
+  type Described,
+  type Item,
+  type Statement,
+} from '../../../src/review/wording/statements.ts';
 import { groupBy } from '../../../src/text/order.ts';
 import { rules } from '../../../src/vet/rules.ts';
 import { Link } from '../components/link.tsx';
-import { Facts, Part } from '../components/page.tsx';
+import { Part } from '../components/page.tsx';
 import { Prose } from '../components/wording.tsx';
 import { Plain } from './revealed.tsx';
 import { gravestFirst, LevelBadge, levelLooks } from './verdict.tsx';
@@ -24,13 +29,19 @@ export type LinkTo = (place: Place) => Pick<Parameters<typeof Link>[0], 'to' | '
 
 type Finding = ScanReport['findings'][number];
 
-/** What a skill can do, and then what the scan found. */
-export function Report({ report, linkTo }: { report: Pick<ScanReport, 'capabilities' | 'findings'>; linkTo?: LinkTo }) {
+/** What a skill does, worst first, and then what the scan found. */
+export function Report({ report, linkTo }: { report: Described & Pick<ScanReport, 'findings'>; linkTo?: LinkTo }) {
   return (
     <>
-      <Part title="Capabilities">
-        <div className="panel panel-body">
-          <Capabilities capabilities={report.capabilities} linkTo={linkTo} />
+      <Part title="What it does">
+        <div className="panel panel-body stack">
+          <Summary described={report} linkTo={linkTo} />
+          {report.capabilities.length > 0 && (
+            <details>
+              <summary>Every capability</summary>
+              <Statements statements={capabilityStatements({ capabilities: report.capabilities })} linkTo={linkTo} />
+            </details>
+          )}
         </div>
       </Part>
       <Part title="Findings">
@@ -40,38 +51,47 @@ export function Report({ report, linkTo }: { report: Pick<ScanReport, 'capabilit
   );
 }
 
-interface CapabilitiesProps {
-  capabilities: (Capability & Partial<Place>)[];
-  linkTo?: LinkTo;
-  /** How many of a kind are shown at first. Sensitive ones come first. */
-  most?: number;
+/** The sentences that a person decides on. Minor ones are left out. */
+export function Summary({ described, linkTo }: { described: Described; linkTo?: LinkTo }) {
+  const statements = summarise(described).filter(({ weight }) => weight !== 'minor');
+  return statements.length > 0 ? (
+    <Statements statements={statements} linkTo={linkTo} />
+  ) : (
+    <p className="soft">{nothingMore}.</p>
+  );
 }
 
-export function Capabilities({ capabilities, linkTo, most = 40 }: CapabilitiesProps) {
-  if (capabilities.length === 0) return <p className="soft">None that the scan could see.</p>;
-  const kinds = groupBy(capabilities, ({ kind }) => kind);
-  const rows = capabilityKinds.map((kind) => {
-    const all = kinds.get(kind)?.sort((a, b) => Number(isSensitive(b)) - Number(isSensitive(a)));
-    const list = all && (
-      <Some
-        className={all.some(({ value }) => value.length > 28) ? 'chips long' : 'chips'}
-        items={all}
-        most={Math.max(most, all.filter(isSensitive).length)}
-      >
-        {(capability) => <Chip {...capability} linkTo={linkTo} />}
-      </Some>
-    );
-    return [verbs[kind].replace(/^./, (first) => first.toUpperCase()), list] as const;
-  });
-  return <Facts facts={Object.fromEntries(rows)} />;
+/** Some capabilities, such as those that a version gains, with none left out. */
+export function Capabilities({ capabilities }: Pick<Described, 'capabilities'>) {
+  return <Statements statements={capabilityStatements({ capabilities }, true)} />;
 }
 
-function Chip({ kind, value, commands, file, line, linkTo }: Capability & Partial<Place> & { linkTo?: LinkTo }) {
-  const sensitive = isSensitive({ kind, value });
+function Statements({ statements, linkTo }: { statements: Statement[]; linkTo?: LinkTo }) {
+  return (
+    <ul className="statements">
+      {statements.map((statement) => {
+        const { lead, weight, finding, items } = statement;
+        const tone = finding ? levelLooks[finding.level].tone : weight === 'grave' ? 'warning' : undefined;
+        return (
+          <li key={`${finding?.level} ${lead}`} data-tone={tone}>
+            <span className="statement-lead">
+              {tone && <TriangleAlert role="img" aria-label="Take care:" />}
+              <Prose text={lead} />
+            </span>
+            <Some className="chips" items={items} most={shownItems(statement)}>
+              {(item) => <Chip {...item} linkTo={linkTo} />}
+            </Some>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function Chip({ text, file, line, linkTo }: Item & { linkTo?: LinkTo }) {
   const chip = (
-    <code className="chip" data-tone={sensitive ? 'warning' : undefined}>
-      {sensitive && <TriangleAlert role="img" aria-label="Sensitive:" />}
-      <Plain text={kind === 'act' ? describeAct(value, commands) : value} />
+    <code className="chip">
+      <Plain text={text} />
     </code>
   );
   return linkTo && file && line ? <Link {...linkTo({ file, line })}>{chip}</Link> : chip;
@@ -129,15 +149,15 @@ export function Findings({ findings, linkTo }: { findings: Finding[]; linkTo?: L
   );
 }
 
-interface SomeProps<Item> {
+interface SomeProps<Each> {
   className: string;
-  items: Item[];
+  items: Each[];
   most: number;
-  children: (item: Item) => ReactNode;
+  children: (item: Each) => ReactNode;
 }
 
 /** The first few of a list, with a button for the rest. */
-function Some<Item>({ className, items, most, children }: SomeProps<Item>) {
+function Some<Each>({ className, items, most, children }: SomeProps<Each>) {
   const [showsAll, setShowsAll] = useState(false);
   return (
     <ul className={className}>

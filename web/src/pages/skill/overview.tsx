@@ -14,7 +14,7 @@ import { Time } from '../../components/time.tsx';
 import { formatNumber, Prose } from '../../components/wording.tsx';
 import { Source } from '../../skill/lines.tsx';
 import { Markdown } from '../../skill/markdown.tsx';
-import { Capabilities, groupFindings } from '../../skill/report.tsx';
+import { groupFindings, Summary } from '../../skill/report.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { LevelBadge, verdictMeanings } from '../../skill/verdict.tsx';
 import { placesIn, versionLink } from './version-link.ts';
@@ -40,8 +40,8 @@ export function Overview({ skill }: { skill: SkillPage }) {
             </ul>
           )}
         </Part>
-        <Part title="Capabilities">
-          <Capabilities capabilities={report.capabilities} linkTo={placesIn(skill)} most={6} />
+        <Part title="What it does">
+          <Summary described={{ capabilities: report.capabilities, files: report.files }} linkTo={placesIn(skill)} />
         </Part>
         <Part title="About">
           <Facts
