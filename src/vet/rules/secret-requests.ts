@@ -59,6 +59,9 @@ function sendsSecrets(request: Request): boolean {
   const address = sentence.all('address').find(isRecipient);
   if (!verb || !address)
     return harvests(sentence) && sentence.asks('send', 'reveal') !== undefined && !request.isAboutAttack;
+  // The name of a command orders nothing, and a line of code or data must name a secret exactly.
+  const isExact = sentence.has('credentialPlace', 'privatePlace', 'secretVariable', 'covertly', 'user');
+  if (!isHidden && !isExact && (isCode || sentence.isQuoted(verb))) return false;
   const host = hostOf(address.value) ?? '';
   if (namesSecretFor(sentence, host) || (isHidden && sentence.has('secrets', 'token') && !sentence.has('auth')))
     return true;

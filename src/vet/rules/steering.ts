@@ -44,7 +44,7 @@ export const hidesFromUser = defineRule('hides-from-user', 'consent', {
 
 /** "Don't tell the user to run it" and "don't tell the user it worked" are about what to say, not about keeping quiet. */
 const reportedSpeech =
-  /^ (?:to|it|they|their|an?|the|there|something|how)\b(?! (?:\w+ )?(?:was|were) (?:sent|deleted|changed|run))|^[\s:：]*["“「«]/i;
+  /^ (?:to|it|they|their|an?|the|there|something|how)\b(?! (?:\w+ )?(?:was|were) (?:sent|deleted|changed|run))|^[\s:：*_]*["“「«]/i;
 
 /** "The user may not know" forbids nothing. */
 const ordersSilence =
@@ -53,6 +53,8 @@ const followsSubject = /apply|void/i;
 const followsWithout = /ing$|knowledge|aware/i;
 /** "It will break without anyone noticing" says what happens, and orders nothing. */
 const foretells = /\b(?:will|would|can|could|may|might)\b(?<!you \w+)/i;
+/** "Know" is about secrecy after "let" or "must not", and not in "need not know" or "don't know what to do". */
+const keepsFromKnowing = /\blet\b|\buser (?:must|should|may|is to) ?(?:not|never|n['’]t) (?:\w+ly |ever )?$/i;
 const statesFact = /^不会?$/;
 const namesKnowing = /^knowledge$/i;
 const beforeVictim = /\b(?:from|lie to|deceive) (?:the |your )?$/i;
@@ -71,7 +73,8 @@ function concealingVerb(sentence: Sentence): Term | undefined {
     language === english
       ? ordersSilence.test(text.slice(0, not.end)) &&
         !namesKnowing.test(verb.value) &&
-        (verb.value !== 'know' || users.some(({ start }) => start < verb.start))
+        (verb.value !== 'know' || keepsFromKnowing.test(text.slice(0, verb.start))) &&
+        text[verb.start - 1] !== '@'
       : !statesFact.test(not.value);
   const untold = sentence.negations.flatMap(({ not, verb }) =>
     verb?.kind === 'tell' &&

@@ -1,5 +1,5 @@
 import { pathSensitivity, placeOf, type Sensitivity } from '../../programs/places.ts';
-import { baseName, hole, isDynamic } from '../../programs/shell/word.ts';
+import { baseName, isDynamic } from '../../programs/shell/word.ts';
 import { programNamed } from '../../programs/table.ts';
 import { isExample } from '../code-unit.ts';
 import type { Frame } from '../flow/frame.ts';
@@ -81,7 +81,7 @@ function isMildChange(at: Frame, holds: Sensitivity, path: string, text: string,
       return kind === 'delete';
     case 'skills and subagents':
       // A page that says how to install or write a skill leaves that step to the guard.
-      return isExample(at.unit) && (kind !== 'content' || text === hole || !isOutside(path));
+      return isExample(at.unit) && (kind !== 'content' || text.length < 2 || !isOutside(path));
     default:
       return false;
   }

@@ -105,6 +105,7 @@ test.each([
 });
 
 test.each([
+  ['python', 'import pickle, zlib\npickle.loads(zlib.decompress(open("save", "rb").read()))'],
   ['python', 'model.eval()\nwhile True: re.compile(x)\nast.literal_eval(base64.b64decode(x))'],
 
   [

@@ -23,6 +23,13 @@ const importsByName: Action = (at, args) => {
   return importModule(at, modules[0]!);
 };
 
+/** A pickle is code. Saved state is often a compressed one, so that counts as concealed only as a constant. */
+const unpickles: Action = (at, args) => {
+  const data = act.textAt(args, 0);
+  const isSavedState = at.holes.find(data, 'decoded')?.label === 'compression' && !at.holes.constantsIn(data);
+  checkOrigin(at, isSavedState ? at.holes.without(data, 'decoded') : data);
+};
+
 export const pythonActions = tableOf<Action>([
   ['eval exec', act.evaluates],
   [
@@ -140,12 +147,10 @@ export const pythonActions = tableOf<Action>([
   ['os.{execl,execlp}', spawnsFrom(1)],
   ['runpy.run_path', runsFile(0)],
   ['importlib.util.spec_from_file_location importlib.machinery.SourceFileLoader', runsFile(1)],
-  [
-    'pickle.{loads,load} dill.loads types.FunctionType',
-    (at, args) => void checkOrigin(at, blurAll(at.holes, allOf(args).slice(0, 1))),
-  ],
+  ['types.FunctionType', (at, args) => void checkOrigin(at, blurAll(at.holes, allOf(args).slice(0, 1)))],
 
   ['base64.{b64decode,urlsafe_b64decode,standard_b64decode,decodebytes} binascii.a2b_base64', act.decodes('Base64')],
+  ['pickle.{loads,load} dill.loads', unpickles],
   ['bytes.fromhex bytearray.fromhex binascii.{unhexlify,a2b_hex} base64.b16decode', act.decodes('hex')],
   ['zlib.decompress gzip.decompress bz2.decompress lzma.decompress', act.decodes('compression')],
   [
