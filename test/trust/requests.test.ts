@@ -81,7 +81,7 @@ test.each([
   editLock(project, ({ notes }) => delete notes.grant.restrictions);
   acme.commit(under('skills/notes', plain));
   expect((await succeeds(project.run('diff'))).stdout).toMatch(new RegExp(`Drops its restrictions: ${restriction}`));
-  expect((await exits(3, project.run('update', '-y'))).stderr).toContain(`it drops ${restriction}`);
+  expect((await exits(3, project.run('update', '-y'))).stdout).toContain(`it drops ${restriction}`);
   await succeeds(project.run('update', '--accept'));
 });
 
