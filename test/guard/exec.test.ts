@@ -47,6 +47,11 @@ test('a script reaches only the granted paths and variables', async () => {
   expect(await reached()).toEqual(['data-text', 'one-text', '../home/out/x']);
 });
 
+test.runIf(process.platform === 'linux')("not even root's script may write the kernel's settings", async () => {
+  const { stdout } = await succeeds(sandboxed().exec('find /proc/sys/kernel/core_pattern ! -writable'));
+  expect(stdout).toContain('core_pattern');
+});
+
 test('brackets in a path neither open it nor hide it', async () => {
   const { home, exec, grant } = sandboxed();
   home.write({ 'a [1]/b': 'data-text', 'data/[2]/.netrc': 'token-text' });

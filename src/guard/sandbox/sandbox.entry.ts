@@ -18,6 +18,8 @@ const waitForProxies =
   'tries=0; while [ -r /proc/net/tcp ] && [ $((tries += 1)) -le 500 ] && ' +
   `[ "$(cat /proc/net/tcp* | grep -c ' 0A ')" -lt 2 ]; do sleep 0.01; done`;
 
+const freshProc = / --cap-drop ALL( --cap-add \w+)* --proc \/proc(?= )/g;
+
 async function run({ words, config }: SandboxJob): Promise<number> {
   const hadFolder = existsSync('.claude');
   const refused = new Set<string>();
@@ -36,7 +38,8 @@ async function run({ words, config }: SandboxJob): Promise<number> {
       'mkdir -p "$HOME" 2>/dev/null',
       `NODE_USE_ENV_PROXY=1 exec ${words.map(shellWord).join(' ')}`,
     ].join('; ');
-    const child = spawn('/bin/sh', ['-c', `exec ${await SandboxManager.wrapWithSandbox(line)}`], { stdio: 'inherit' });
+    const command = withKernelSettingsReadOnly(await SandboxManager.wrapWithSandbox(line), config);
+    const child = spawn('/bin/sh', ['-c', `exec ${command}`], { stdio: 'inherit' });
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
     const parent = process.ppid;
     setInterval(() => process.ppid !== parent && child.kill(), 250).unref();
@@ -47,6 +50,15 @@ async function run({ words, config }: SandboxJob): Promise<number> {
     await SandboxManager.reset();
     if (!hadFolder) unless(['ENOENT', 'ENOTEMPTY', 'ENOTDIR'], () => rmdirSync('.claude'));
   }
+}
+
+/** Root needs no capability to write a fresh `/proc/sys`, which the library has no setting to cover. */
+function withKernelSettingsReadOnly(command: string, config: SandboxRuntimeConfig): string {
+  if (process.platform !== 'linux' || process.getuid?.() !== 0 || config.enableWeakerNestedSandbox) return command;
+  const covered = command.replace(freshProc, '$& --ro-bind /proc/sys /proc/sys');
+  if (covered === command)
+    throw new Error("the kernel's settings could not be made read-only; do not run this as root");
+  return covered;
 }
 
 run(JSON.parse(process.argv[2]!) as SandboxJob).then(
