@@ -10,10 +10,11 @@ const litter = ['.git', '__pycache__', '.DS_Store', `/${provenanceName}`];
 /** What belongs to one machine or holds credentials. A line such as `!.env`, with no `*`, sends one all the same. */
 const privateByName = [
   ['node_modules', '.venv', 'settings.local.json', 'CLAUDE.local.md'],
-  ['.env', '.env.*', '*.env', '.envrc', '.dev.vars'],
-  ['example', 'sample', 'template'].flatMap((word) => [`!.env*.${word}`, `!*${word}.env`]),
+  ['.env', '.env.*', '.env-*', '.env_*', '.env~', '*.env', '.envrc', '.dev.vars'],
+  ['example', 'sample', 'template'].flatMap((word) => [`!.env*${word}`, `!*${word}.env`]),
   ['.ssh', '.aws', '.gnupg', '.netrc', '.pgpass', '.pypirc', '.git-credentials'],
-  ['id_rsa', 'id_dsa', 'id_ecdsa', 'id_ed25519', '*.p12', '*.pfx'],
+  ['id_rsa', 'id_dsa', 'id_ecdsa', 'id_ed25519', '*.p12', '*.pfx', '*.jks', '*.keystore', '*.kdbx', '.htpasswd'],
+  ['*.tfstate', '*.tfstate.*', '.*_history', '.*.sw[op]'],
 ].flat();
 
 /** Ignore rules from above a skill's folder. `prefix` leads from where they apply to that folder, and ends in `/`. */

@@ -2,6 +2,11 @@ import { expect, test } from 'vitest';
 import { sortOutgoing } from '../../src/skill/outgoing.ts';
 
 test.each([
+  [
+    {},
+    '.env~ .env-prod .env_old .a.md.swp .zsh_history a/terraform.tfstate.backup a.jks',
+    '.env-example .environment main.tf history',
+  ],
   [{}, '.env a/.env.local prod.env .ssh/config .git/HEAD', '.env.example .env.local.sample sample.env env.md'],
   [{ '.gitignore': '\ufeff*.log\r\n/out/\r\n!keep.log\r\n' }, 'a/b.log out/a', 'keep.log a/out/b'],
   [{ '.gitignore': '*.log', 'a/.gitignore': '!b.log\nc' }, 'b.log a/c', 'a/b.log c'],
