@@ -224,7 +224,7 @@ function sharing({ places: { account, backup, draft }, machine, run, erase }: Wo
     { place: backup, words: () => `admin create --email ${made++}@example.invalid --data data` },
     { place: backup, words: `admin reset-password ${admin}` },
     { place: backup, words: () => `admin backup again-${made++} --data data` },
-    { place: backup, words: 'admin restore saved --data restored', before: ({ empty }) => empty('restored') },
+    { place: backup, words: 'admin restore -y saved --data restored', before: ({ empty }) => empty('restored') },
     { place: backup, words: 'admin rotate-key --data data' },
     { place: backup, call: ['serve', { data: 'data', port: 0 }], after: (_place, server) => server.stop() },
   ];

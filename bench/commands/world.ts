@@ -112,7 +112,7 @@ export function createWorld(size: number) {
       cpSync(`${team.data}/keys.json`, folder.join(name, 'keys.json'));
     };
     empty('data');
-    await run({ folder }, 'admin', 'restore', 'saved', '--data', 'data');
+    await run({ folder }, 'admin', 'restore', '-y', 'saved', '--data', 'data');
     return { folder, empty };
   });
 

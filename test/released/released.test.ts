@@ -53,7 +53,7 @@ describe.each(releases)('%s', (name) => {
     const { backup, keys, answers } = release.postgres;
     const data = machine.folder('server', { 'keys.json': keys });
     machine.project.write({ 'team.backup': Buffer.from(backup, 'base64') });
-    await succeeds(machine.project.runWith({ env }, 'admin', 'restore', 'team.backup', '--data', data.path));
+    await succeeds(machine.project.runWith({ env }, 'admin', 'restore', '-y', 'team.backup', '--data', data.path));
     expect(await answersOf(machine, env)).toMatchObject(answers);
   });
 

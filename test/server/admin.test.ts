@@ -41,7 +41,7 @@ onEachEngine((engine) => {
 
     const folder = machine.folder('restored');
     const restore = () =>
-      machine.project.runWith({ env: target }, 'admin', 'restore', 'team.backup', '--data', folder.path);
+      machine.project.runWith({ env: target }, 'admin', 'restore', '-y', 'team.backup', '--data', folder.path);
     expect((await exits(1, restore())).stderr).toContain('keys.json');
     folder.write({ 'keys.json': keys });
     await succeeds(restore());
@@ -75,7 +75,7 @@ onEachEngine((engine) => {
       reversed: backup([...lines.toReversed(), '{"table":"spatial_ref_sys","rows":[{"srid":1}]}']),
     });
     const env = { ...(await engine.emptyDatabase()), SKILLMOAT_KEY: team.context.env.SKILLMOAT_KEY };
-    const restore = (file) => machine.project.runWith({ env }, 'admin', 'restore', file, '--data', 'new');
+    const restore = (file) => machine.project.runWith({ env }, 'admin', 'restore', '-y', file, '--data', 'new');
     expect((await exits(1, restore('orphans'))).stderr).toMatch(/foreign key/i);
     expect((await succeeds(restore('reversed'))).stderr).toContain('spatial_ref_sys');
     const { url } = await stopsAfter(serve(machine, { data: machine.project.join('new'), env }));
@@ -95,7 +95,7 @@ onEachEngine((engine) => {
 
     // A pipe that never ends holds the restore inside its transaction. The padding is more than any buffer takes.
     execFileSync('mkfifo', [project.join('pipe')]);
-    const words = [programs.skillmoat, 'admin', 'restore', 'pipe', '--data', 'new'];
+    const words = [programs.skillmoat, 'admin', 'restore', '-y', 'pipe', '--data', 'new'];
     const { child, done } = project.start(process.execPath, words, { env });
     const padding = `{"table":"other","rows":[{"text":"${randomBytes(30_000).toString('hex')}"}]}\n`.repeat(50);
     const pipe = await open(project.join('pipe'), 'w');
@@ -104,7 +104,7 @@ onEachEngine((engine) => {
     await Promise.all([done, pipe.close()]);
     for (const args of [['backup', 'empty'], ['rotate-key']])
       expect((await exits(1, admin(env, ...args, '--data', 'new'))).stderr).toContain("no server's data");
-    await succeeds(admin(env, 'restore', 'out/team', '--data', 'new'));
+    await succeeds(admin(env, 'restore', '-y', 'out/team', '--data', 'new'));
   });
 
   test('after rotate-key a running server carries on, and the old key alone opens nothing', async () => {
@@ -221,7 +221,9 @@ test('a backup overwrites nothing, and a damaged one restores nothing', async ()
     newer: gzipSync(text.replace('"version":1', '"version":2')),
   });
   for (const file of ['cut', 'short', 'plain'])
-    expect((await exits(1, admin('restore', file, '--data', 'new'))).stderr).toContain('not a whole Skillmoat backup');
-  expect((await exits(1, admin('restore', 'newer', '--data', 'new'))).stderr).toContain('a newer Skillmoat');
-  await succeeds(admin('restore', 'good', '--data', 'new'));
+    expect((await exits(1, admin('restore', '-y', file, '--data', 'new'))).stderr).toContain(
+      'not a whole Skillmoat backup',
+    );
+  expect((await exits(1, admin('restore', '-y', 'newer', '--data', 'new'))).stderr).toContain('a newer Skillmoat');
+  await succeeds(admin('restore', '-y', 'good', '--data', 'new'));
 });

@@ -68,7 +68,7 @@ onEachEngine((engine) => {
     await team.stop();
 
     const [data, env] = [machine.project.join('new'), { ...key, ...(await engine.emptyDatabase()) }];
-    await succeeds(machine.project.runWith({ env }, 'admin', 'restore', 'team.backup', '--data', data));
+    await succeeds(machine.project.runWith({ env }, 'admin', 'restore', '-y', 'team.backup', '--data', data));
     await stopsAfter(serve(machine, { data, env, args, port: Number(new URL(team.url).port) }));
     expect(await state()).toEqual(before);
     await runner.connect();

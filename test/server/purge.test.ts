@@ -91,7 +91,7 @@ onEachEngine((engine) => {
     const folder = machine.folder('restored');
     folder.write({ 'keys.json': readFileSync(join(team.data, 'keys.json'), 'utf8') });
     const { stderr } = await succeeds(
-      machine.project.runWith({ env: target }, 'admin', 'restore', 'old.backup', '--data', folder.path),
+      machine.project.runWith({ env: target }, 'admin', 'restore', '-y', 'old.backup', '--data', folder.path),
     );
     expect(stderr).toMatch(/undoes all that was done after[^]*revoked and purged versions/);
     const { url } = await stopsAfter(serve(machine, { data: folder.path, env: target, args }));
@@ -110,13 +110,15 @@ onEachEngine((engine) => {
   });
 });
 
-test('a restore with --sign-out brings back no token', async () => {
+test('a restore keeps nothing until the admin agrees, and with --sign-out brings back no token', async () => {
   const machine = scratch();
   const team = await stopsAfter(startTeam(machine, { args }));
   await succeeds(machine.project.run('admin', 'backup', 'old.backup', '--data', team.data));
   const folder = machine.folder('restored');
   folder.write({ 'keys.json': readFileSync(join(team.data, 'keys.json'), 'utf8') });
-  await exits(0, machine.project.run('admin', 'restore', 'old.backup', '--data', folder.path, '--sign-out'));
+  const unasked = await exits(2, machine.project.run('admin', 'restore', 'old.backup', '--data', folder.path));
+  expect(unasked.stderr).toMatch(/revoked and purged versions[^]*pass -y/);
+  await exits(0, machine.project.run('admin', 'restore', '-y', 'old.backup', '--data', folder.path, '--sign-out'));
   const { url } = await stopsAfter(serve(machine, { data: folder.path, args }));
   expect(await refusal(createClient({ url, token: team.admin.token }).getMe())).toBe('401 unauthenticated');
 });

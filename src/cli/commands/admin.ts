@@ -66,9 +66,7 @@ export const command: CommandGroup = {
         (await import('../../server/admin/restore.ts')).restore(invocation.context, {
           ...invocation.flags,
           file: invocation.args[0]!,
-          confirm: invocation.interactive
-            ? () => confirmStep(invocation, { action: 'restore it all the same', expected: false })
-            : undefined,
+          confirm: () => confirmStep(invocation, { action: 'restore it all the same', expected: false }),
         }),
       view: ({ rows, createdAt }) => `Restored ${count(rows, 'row')} as they were at ${createdAt}.`,
     }),
