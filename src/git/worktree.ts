@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { chmod, lstat, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { hasCode, SkillmoatError } from '../error.ts';
+import { SkillmoatError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
 import { keyOf } from '../files/hash.ts';
+import { removeTree } from '../files/remove-tree.ts';
 import type { Context, Environment } from '../settings/context.ts';
 import { git, gitReason, tryGit } from './git.ts';
 
@@ -99,32 +99,13 @@ export async function addWorktree(context: Context, worktree: Worktree, commit: 
 /** Deletes a worktree, with whatever is in it, and its branch. Either may be half made or already gone. */
 export async function removeWorktree(context: Context, { repository, path, branch }: Worktree): Promise<void> {
   const options = { cwd: repository, env: context.env };
-  // It can take seconds, in which a runner has logs to relay.
-  const remove = () => rm(path, { recursive: true, force: true, maxRetries: 3 });
-  await remove().catch(async (error: unknown) => {
-    if (!hasCode(error, 'EACCES')) throw error;
-    await makeWritable(path);
-    await remove();
-  });
+  await removeTree(path);
   if (!existsSync(repository)) return;
   await inTurn(context, repository, async () => {
     // Not `prune`, which would also forget the user's own worktrees on a disk that is unplugged.
     await tryGit(['worktree', 'remove', '--force', '--force', '--', path], options);
     await git(['update-ref', '-d', `refs/heads/${branch}`], options);
   });
-}
-
-/** Tools such as Go leave read-only folders, which only root can empty as they are. Links are not followed. */
-async function makeWritable(folder: string): Promise<void> {
-  try {
-    if (!(await lstat(folder)).isDirectory()) return;
-    await chmod(folder, 0o700);
-    for (const entry of await readdir(folder, { withFileTypes: true }))
-      if (entry.isDirectory()) await makeWritable(join(folder, entry.name));
-  } catch (error) {
-    // A removal that has failed may still be at work elsewhere in the tree.
-    if (!hasCode(error, 'ENOENT')) throw error;
-  }
 }
 
 /** Git fails rather than waits when two processes update one ref or the list of worktrees. */

@@ -1,5 +1,5 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
 import { readFolder, statOf } from '../files/read.ts';
@@ -9,13 +9,13 @@ import { git, type GitOptions } from '../git/git.ts';
 import { pullRequestState } from '../git/pull-request.ts';
 import { unseenFiles } from '../git/unseen-files.ts';
 import { removeWorktree } from '../git/worktree.ts';
-import { isFinal } from '../protocol/run.ts';
+import { isFinal, runIdPattern } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
 import { worktreeGit } from './enclosure/enclose.ts';
 import type { Plan } from './plan/plan.ts';
 import { readRecord, writeRecord, type RunSummary } from './record.ts';
 import { listRuns } from './runs.ts';
-import { recordName, runFiles, runsFolder, type RunFiles } from './store.ts';
+import { runFiles, runsFolder, type RunFiles } from './store.ts';
 import type { Progress } from './supervisor/open-run.ts';
 
 /**
@@ -48,11 +48,17 @@ export async function sweepNowAndThen(context: Context): Promise<void> {
   if (!isStale('.swept')) return;
   writeFileSync(join(folder, '.swept'), '');
   for (const { name } of readFolder(folder)) {
-    const hasBegun =
-      name.startsWith('.') || [recordName, 'log.jsonl'].some((file) => existsSync(join(folder, name, file)));
-    if (!hasBegun && isStale(name)) rmSync(join(folder, name), { recursive: true, force: true });
+    if (isAbandonedStart(join(folder, name)) && isStale(name))
+      rmSync(join(folder, name), { recursive: true, force: true });
   }
   await sweepRuns(context, await listRuns(context));
+}
+
+/** Whether a folder holds only what is made before a run begins. */
+function isAbandonedStart(folder: string): boolean {
+  const madeAtStart = /^(mount|lock|tmux\.sock.*|crash\.txt|.*(plan|progress|record)\.json.+|(plan|progress)\.json)$/;
+  const isRun = runIdPattern.test(basename(folder)) && statOf(folder)?.isDirectory();
+  return Boolean(isRun) && readFolder(folder).every(({ name }) => madeAtStart.test(name));
 }
 
 async function sweep(

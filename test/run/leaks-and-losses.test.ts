@@ -1,12 +1,13 @@
+import { utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { skillText } from '../support/files.ts';
 import { exits } from '../support/scratch.ts';
 import { shell, workshop } from './workshop.ts';
 
 /** A run whose agent starts this program of the repository. */
-function shopRunning(program, files = {}) {
+function shopRunning(program, files = {}, laterSteps = []) {
   return workshop({
-    steps: [shell('sh work.sh')],
+    steps: [shell('sh work.sh'), ...laterSteps],
     files: {
       'work.sh': program,
       '.agents/skills/notes/SKILL.md': skillText('notes', { more: 'allowed-tools: Bash(sh:*)' }),
@@ -80,3 +81,22 @@ test('a credential reaches neither the record, in text or in a binary part, nor 
   expect(reason).toContain('nothing was pushed, since the run wrote a credential in leak.bin;');
   expect(shop.pushedBranches()).toEqual([]);
 });
+
+test.runIf(process.platform === 'linux')(
+  'what a run leaves in its home, or in a temp file that it names, is kept',
+  async () => {
+    const shop = await shopRunning(
+      'mkdir ~/reports; echo 1 > ~/reports/a.txt; echo 2 > $TMPDIR/chart.svg; echo 3 > $TMPDIR/litter; echo 4 > ~/.toolrc',
+      {},
+      [{ text: 'See $TMPDIR/chart.svg.' }],
+    );
+    shop.machine.home.write({ 'documents/mine.txt': 'mine' });
+    shop.state.write({ 'notes/mine.txt': 'mine', 'abandoned/plan.json': '{}' });
+    for (const name of ['notes', 'abandoned']) utimesSync(shop.state.join(name), 0, 0);
+    const { keptFolder, keptFiles } = await shop.run(0, 'notes');
+    expect(keptFiles.map((path) => path.replace(/^outside-\w+/, ''))).toEqual(['/home/reports', '/TMPDIR/chart.svg']);
+    expect(Object.values(shop.project.tree(keptFolder))).toEqual(['2\n', '1\n']);
+    // Its sweep takes only what a start left.
+    expect([shop.state.has('notes/mine.txt'), shop.state.has('abandoned')]).toEqual([true, false]);
+  },
+);

@@ -8,8 +8,8 @@ import type { SandboxProblem } from './availability.ts';
 /** What a process finds at a real path. The deepest mount decides, and of several at one path the last. */
 export type Mount =
   | { path: string; as: 'read' | 'write'; from?: string }
-  /** A folder is empty, and what is written there is thrown away. A file or socket cannot be opened. */
-  | { path: string; as: 'hidden' }
+  /** A folder is empty, and what is written there goes to `store` or is thrown away. A file or socket cannot be opened. */
+  | { path: string; as: 'hidden'; store?: string }
   | { path: string; as: 'link'; target: string };
 
 const sharedProcVariable = 'SKILLMOAT_SHARED_PROC';
@@ -65,6 +65,7 @@ function inMountOrder(mounts: readonly Mount[]): Mount[] {
 function wordsOf(mount: Mount): string[] {
   const { path } = mount;
   if (mount.as === 'link') return ['--symlink', mount.target, path];
+  if (mount.as === 'hidden' && mount.store) return ['--bind', mount.store, path];
   if (mount.as === 'hidden') return statOf(path)?.isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
   return [mount.as === 'read' ? '--ro-bind-try' : '--bind-try', mount.from ?? path, path];
 }

@@ -1,8 +1,9 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { agentHome } from '../../agents/folders.ts';
 import { adapterOf, headlessOf, runtimeIds } from '../../agents/registry.ts';
 import { readFolder, realPath, statOf } from '../../files/read.ts';
+import { removeTree } from '../../files/remove-tree.ts';
 import type { Mount } from '../../guard/sandbox/bubblewrap.ts';
 import type { RuntimeId } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
@@ -29,8 +30,8 @@ export function agentFolderMounts(agent: Context, runtime: RuntimeId, files: Run
 }
 
 /** Leaves only the run's transcript. */
-export function clearAgentFolder(runtime: RuntimeId, files: RunFiles): void {
+export async function clearAgentFolder(runtime: RuntimeId, files: RunFiles): Promise<void> {
   const { transcripts } = headlessOf(runtime).ownFiles;
   for (const { name } of readFolder(files.agentHome))
-    if (name !== transcripts) rmSync(join(files.agentHome, name), { recursive: true, force: true });
+    if (name !== transcripts) await removeTree(join(files.agentHome, name));
 }

@@ -1,6 +1,7 @@
-import { closeSync, existsSync, mkdirSync, openSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { readFolder, readText, realPath } from '../../files/read.ts';
+import { removeTree } from '../../files/remove-tree.ts';
 import type { GitOptions } from '../../git/git.ts';
 import { guardState } from '../../guard/folders.ts';
 import { runHome } from '../../guard/run-settings.ts';
@@ -13,6 +14,7 @@ import type { RunFiles } from '../store.ts';
 import { agentFolderMounts, clearAgentFolder } from './agent-folder.ts';
 import { machineMounts } from './machine.ts';
 import { mounted, privateCopy, standIn, storedStandIn } from './stand-ins.ts';
+import { storingStrayFiles } from './stray-files.ts';
 
 interface RunSite {
   context: Context;
@@ -37,7 +39,7 @@ export function encloseAgent(site: RunSite, gitFolder: string, env: Environment)
   const skills = plan.skills.flatMap(({ folder, dependencies }) => [folder, dependencies].flat());
   const needed = [dirname(realPath(plan.program)), plan.record.repository, ...skills];
   return bubblewrap(context, [
-    ...machineMounts(agent, needed, plan.enclosure.opened),
+    ...storingStrayFiles(agent, files, machineMounts(agent, needed, plan.enclosure.opened)),
     ...agentFolderMounts(agent, plan.record.runtime, files),
     ...mounted('write', [files.guard, files.mount]),
     ...storedStandIn(guardState(context), store('guard'), {
@@ -73,10 +75,10 @@ export function worktreeGit(
 }
 
 /** Removes the run's copies of settings and state. The agent's transcript stays with the record. */
-export function clearEnclosure({ plan, files }: RunSite): void {
+export async function clearEnclosure({ plan, files }: RunSite): Promise<void> {
   plan.enclosure?.missing.forEach(removeIfUnused);
-  clearAgentFolder(plan.record.runtime, files);
-  rmSync(files.scratch, { recursive: true, force: true });
+  await clearAgentFolder(plan.record.runtime, files);
+  await removeTree(files.scratch);
 }
 
 /** The run can commit. It cannot change what tells git, outside, where its settings are. */

@@ -1,11 +1,12 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { messageOf } from '../../error.ts';
+import { removeTree } from '../../files/remove-tree.ts';
 import { removeWorktree } from '../../git/worktree.ts';
 import { endGuardedRun } from '../../guard/guarded-run.ts';
 import { clearEnclosure } from '../enclosure/enclose.ts';
 import { headlessCommandOf } from '../headless-task.ts';
 import { collectChanges } from './collect.ts';
-import { keepUnseenFiles } from './keep-files.ts';
+import { keepStrayFiles, keepUnseenFiles } from './keep-files.ts';
 import { failed, type OpenRun, type RunEnding } from './open-run.ts';
 import { publish } from './publish.ts';
 
@@ -44,8 +45,13 @@ export async function finishRun(run: OpenRun, ending: RunEnding): Promise<void> 
       (error: unknown) => run.log([{ type: 'notice', text: `the worktree could not be removed: ${messageOf(error)}` }]),
     );
   }
-  rmSync(files.mount, { recursive: true, force: true });
-  clearEnclosure(run);
+  try {
+    await keepStrayFiles(run);
+    await removeTree(files.mount);
+    await clearEnclosure(run);
+  } catch (error) {
+    run.log([{ type: 'notice', text: `the run's folder could not be tidied: ${messageOf(error)}` }]);
+  }
 
   const { status, reason } = progress.outcome!;
   run.log([{ type: 'result', text: [status, reason ?? record.pullRequest?.url].filter(Boolean).join(': ') }]);
