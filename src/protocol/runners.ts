@@ -15,7 +15,7 @@ export const runnerSummarySchema = z.object({
   defaultProfile,
   maxPermissionMode: z.nullable(maxPermissionMode),
   sourceHosts,
-  /** Why it takes runs only from admins: it is built in, and cannot keep a run from the server's secrets. */
+  /** Why it takes runs only from admins: it shares a server's account, and cannot keep a run from that server's secrets. */
   adminsOnly: z.nullable(z.string()),
 });
 export type RunnerSummary = z.output<typeof runnerSummarySchema>;

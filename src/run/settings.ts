@@ -21,6 +21,8 @@ const settingsSchema = z.strictObject({
   profiles: z._default(z.record(z.string(), profileSchema), {}),
   /** Paths outside its worktree that a run may write, and sockets that it may use. */
   open: z._default(z.array(z.string()), []),
+  /** Lets the user's own runs start where they cannot be enclosed and could read a server's data. */
+  allowUnenclosed: z._default(z.boolean(), false),
   /** US dollars for a million tokens, by model. */
   prices: z._default(
     z.record(z.string(), z.strictObject({ input: price, cachedInput: z.optional(price), output: price })),

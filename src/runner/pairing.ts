@@ -6,13 +6,13 @@ import { statOf } from '../files/read.ts';
 import { readStateFile, stateText } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import { pairingMinutes } from '../protocol/link/routes.ts';
+import { serverApi } from '../run/server-api.ts';
 import type { Context } from '../settings/context.ts';
 import { keepFromRuns } from '../settings/kept-from-runs.ts';
 import { userSettingsPath } from '../settings/settings-file.ts';
 import { cleanToken, isLoopback, serverUrl } from '../settings/team-credentials.ts';
 import { readRunnerPolicy } from './policy.ts';
 import type { Runner } from './runner.ts';
-import { serverApi } from './server-api.ts';
 
 export interface PairingOptions {
   /** With `code`, pairs anew. Without them, the stored pairing is used. */
@@ -64,6 +64,7 @@ export async function pairedRunner(context: Context, options: PairingOptions): P
     context,
     name: pairing.name,
     server: { url: pairing.url, token: pairing.token },
+    pairingFile: path,
     folder: join(data, keyOf(pairing.id)),
     defaultFolders: folders,
   };

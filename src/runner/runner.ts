@@ -8,6 +8,8 @@ import type { Context } from '../settings/context.ts';
 export interface Runner {
   context: Context;
   server: { url: string; token: string };
+  /** The file that holds those two. The built-in runner has none. */
+  pairingFile?: string;
   /** Its own state. The runs themselves are kept with the machine's others. */
   folder: string;
   /** Where projects may be, unless the settings say. */

@@ -29,6 +29,16 @@ async function operatorOf({ team, api, params }) {
   return member;
 }
 
+async function moveToPairedRunner({ api, params, team, startRunner }) {
+  const { code } = await api.createPairingCode({ body: { name: 'box' } });
+  const runner = await startRunner('--url', team.url, '--code', code);
+  const box = async () => (await api.listRunners()).items.find(({ name }) => name === 'box');
+  await eventually(async () => (await box()).status).toBe('online');
+  const { id: runnerId } = await box();
+  await api.updateProject({ params, body: { runnerId } });
+  return { runner, runnerId };
+}
+
 describe.runIf(process.platform === 'linux').each(runtimes)('with %s', (profile) => {
   test("no run reaches the server's secrets or a way out, whoever starts it", async () => {
     const steps = [1, 2].flatMap(() => [shell('node probe.cjs'), { text: 'Done.' }]);
@@ -84,7 +94,7 @@ describe.runIf(process.platform === 'linux').each(runtimes)('with %s', (profile)
   });
 });
 
-test('where a run cannot be enclosed, the built-in runner takes runs only from admins', async () => {
+test("where a run cannot be enclosed, the server's account takes runs only from admins", async () => {
   const shop = await startProject({ steps: [{ text: 'Done.' }] });
   const { api, params } = shop;
   const operator = await operatorOf(shop);
@@ -106,6 +116,12 @@ test('where a run cannot be enclosed, the built-in runner takes runs only from a
   const schedule = { name: 'nightly', cron: '0 3 * * *', timeZone: 'UTC', run: body };
   await expect(operator.api.createSchedule({ params, body: schedule })).rejects.toMatchObject(refusal);
   expect(await shop.finished((await api.startRun({ params, body })).id)).toMatchObject({ status: 'succeeded' });
+
+  await moveToPairedRunner(shop);
+  await expect(operator.api.startRun({ params, body })).rejects.toMatchObject(refusal);
+  expect((await exits(3, shop.project.run('run', 'notes', '--accept'))).stderr).toContain('runs.allowUnenclosed');
+  shop.configure({ allowUnenclosed: true });
+  await shop.run(0, 'notes');
 });
 
 test('so it does if PostgreSQL lets anyone on this machine in', async () => {
@@ -123,17 +139,33 @@ test('so it does if PostgreSQL lets anyone on this machine in', async () => {
 test('a runner that is revoked stops its agent, and opens no pull request', async () => {
   const held = heldStep();
   const shop = await startProject({ steps: [writeNotes, () => (held.step(), hang())] });
-  const { api, params, team } = shop;
-  const { code } = await api.createPairingCode({ body: { name: 'box' } });
-  const runner = await shop.startRunner('--url', team.url, '--code', code);
-  const box = async () => (await api.listRunners()).items.find(({ name }) => name === 'box');
-  await eventually(async () => (await box()).status).toBe('online');
-  await api.updateProject({ params, body: { runnerId: (await box()).id } });
+  const { api, params } = shop;
+  const { runner, runnerId } = await moveToPairedRunner(shop);
   const { id } = await api.startRun({ params, body: { skill: 'notes', output: 'pr' } });
   await held.reached;
-  await api.deleteRunner({ params: { runnerId: (await box()).id } });
+  await api.deleteRunner({ params: { runnerId } });
   await exits(1, runner.done);
   expect(shop.record(id)).toMatchObject({ status: 'cancelled', changedFiles: ['notes.txt'] });
   expect(isRunning(shop.state.readJson(`${id}/progress.json`).agent)).toBe(false);
   expect(shop.pushedBranches()).toEqual([]);
+});
+
+test.each([
+  ['revoked', ({ api }, { runnerId }) => api.deleteRunner({ params: { runnerId } }), 'cancelled', 0],
+  ['told to cancel', ({ api, params }, { runId }) => api.cancelRun({ params: { ...params, runId } }), 'cancelled', 0],
+  ['left alone', () => {}, 'succeeded', 1],
+])("a stopped runner is %s: its run waits for the server's word before it pushes", async (_, act, status, pushed) => {
+  const held = heldStep();
+  const shop = await startProject({ steps: [writeNotes, held.step] });
+  const { runner, runnerId } = await moveToPairedRunner(shop);
+  const { id } = await shop.api.startRun({ params: shop.params, body: { skill: 'notes', output: 'pr' } });
+  await held.reached;
+  await runner.stop();
+  await act(shop, { runnerId, runId: id });
+  const restart = await shop.killServer();
+  held.release({ text: 'Done.' });
+  await eventually(() => shop.state.read(`${id}/log.jsonl`)).toContain('waiting for the server');
+  await restart();
+  expect(await shop.ended(id)).toMatchObject({ status, changedFiles: ['notes.txt'] });
+  expect(shop.pushedBranches()).toHaveLength(pushed);
 });

@@ -17,6 +17,7 @@ export async function scriptedServer() {
   const state = { socket: undefined, pairings: 0, isRevoked: false, accountSkills: [], exportStatus: 200 };
   const http = createServer((request, response) => {
     const answer = (status, text) => response.writeHead(status, { 'content-type': 'application/json' }).end(text);
+    if (request.url.endsWith('/wanted')) return answer(state.isRevoked ? 401 : 200, '{"wanted":true}');
     if (request.url.endsWith('/skills'))
       return answer(
         state.exportStatus,

@@ -111,14 +111,15 @@ const outages = {
 test.each(Object.keys(outages))('no run is lost or repeated when %s', async (outage) => {
   const [first, second] = [heldStep(), heldStep()];
   const shop = await pairedProject({ steps: [first.step, second.step, { text: 'Finished.' }] });
-  const { api, params, ended, finished, model, github, ids } = shop;
+  const { api, params, record, finished, model, github, ids } = shop;
   const { id } = await api.startRun({ params, body: { skill: 'notes', output: 'pr' } });
   await first.reached;
   const restore = await outages[outage](shop);
   first.release(writeNotes({ messages: [] }));
   await second.reached;
   second.release({ text: 'Finished.' });
-  await ended(id);
+  // Without the server's word, the push waits.
+  await eventually(() => record(id).phase).toBe(outage === 'the runner is killed' ? 'done' : 'publishing');
   await restore();
 
   expect(await finished(id)).toMatchObject({ status: 'succeeded', report: 'Finished.', changedFiles: ['notes.txt'] });

@@ -46,6 +46,8 @@ export const helloSchema = z.object({
   sourceHosts: z.array(short).check(z.maxLength(200)),
   /** Why its runs could read the secrets of a server on its machine, if they could. */
   exposure: z.optional(short),
+  /** Its user has started a server on its machine. */
+  besideServer: z.optional(z.boolean()),
   /** How many runs it works on at once. */
   places: z.optional(z.int().check(z.positive())),
   /** It refuses a run whose policy it cannot enforce. A runner of release 0.1.0 passes over what it does not know. */

@@ -27,6 +27,15 @@ export const linkRoutes = defineRoutes({
     summary: "Open a runner's socket",
     response: 'socket',
   },
+  /** With the runner's token. A run asks this itself, so that it hears also while its runner is stopped. */
+  isRunWanted: {
+    method: 'GET',
+    path: '/api/v1/runners/runs/:runId/wanted',
+    access: 'machine',
+    credential: 'authorization',
+    summary: "Say whether a runner's run is still unfinished and not cancelled",
+    response: z.object({ wanted: z.boolean() }),
+  },
   /** With the runner's token, and only for an unfinished run of that runner. */
   exportRunSkills: {
     method: 'GET',

@@ -3,7 +3,8 @@ import { SkillmoatError } from '../../error.ts';
 import { isInside } from '../../files/read.ts';
 import { enclosureProblem } from '../../guard/sandbox/bubblewrap.ts';
 import type { Context } from '../../settings/context.ts';
-import { keptFromRuns } from '../../settings/kept-from-runs.ts';
+import { keptFromRuns, serverDataHere } from '../../settings/kept-from-runs.ts';
+import { userSettingsPath } from '../../settings/settings-file.ts';
 import type { PlannedSkill } from '../plan/admit-skills.ts';
 import type { RunOptions } from '../plan/options.ts';
 import { fromHome, type RunSettings } from '../settings.ts';
@@ -29,6 +30,13 @@ export function planEnclosure(
   if (problem) {
     const { reason, hint } = problem;
     if (mustEnclose) throw new SkillmoatError('no_enclosure', reason, { kind: 'refused', hint });
+    // A server says itself whose runs may do without.
+    const exposed = !checkout && !settings.allowUnenclosed && serverDataHere(context);
+    if (exposed)
+      throw new SkillmoatError('no_enclosure', `this run could read the server's keys in ${exposed}: ${reason}`, {
+        kind: 'refused',
+        hint: `${hint}, give the server an account of its own, or set runs.allowUnenclosed in ${userSettingsPath(context)}`,
+      });
     if (keptFromRuns(context).paths.length > 0)
       context.warn(`this run can read the secrets of this machine's server or runner: ${reason}`);
     return undefined;

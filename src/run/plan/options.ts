@@ -41,6 +41,8 @@ export interface RunOptions {
   mustEnclose?: boolean;
   /** If given, the agent inherits only these variables, by name or pattern, beside those that it needs to work. */
   passEnv?: readonly string[];
+  /** Holds the `url` and `token` of the paired runner that started it. The run stops once that server no longer wants it. */
+  pairingFile?: string;
   /** Approves the cost. */
   yes?: boolean;
   /** Approves the cost, and every script for this run. */

@@ -36,6 +36,7 @@ export interface Plan {
   agentHome: string;
   enclosure?: Enclosure;
   passEnv?: readonly string[];
+  pairingFile?: string;
   /** A persona's. */
   instructions: string | undefined;
   skills: PlannedSkill[];
@@ -145,6 +146,7 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
     agentHome: enclosure ? files.agentHome : agentHome(agentContext, adapterOf(runtime)),
     enclosure,
     passEnv: options.passEnv,
+    pairingFile: options.pairingFile,
     instructions: persona?.instructions,
     skills,
     notRunnable: policy.flatMap((layer) => layer.notRunnable ?? []),

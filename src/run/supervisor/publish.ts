@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { messageOf } from '../../error.ts';
 import { readText } from '../../files/read.ts';
 import { commitTree } from '../../git/commit.ts';
@@ -7,8 +6,9 @@ import { branchOfOrigin, openPullRequest } from '../../git/pull-request.ts';
 import { pushBranch } from '../../git/push.ts';
 import { listSome } from '../../text/wording.ts';
 import { worktreeGit } from '../enclosure/enclose.ts';
-import { cancelled, type OpenRun } from './open-run.ts';
+import type { OpenRun } from './open-run.ts';
 import { filesWithNewSecrets } from './patch-secrets.ts';
+import { objectionToPush } from './still-wanted.ts';
 
 /** Proposes the collected tree as one commit on the base. The agent's own commits, and their trailers, are left out. */
 export async function publish(run: OpenRun): Promise<void> {
@@ -26,7 +26,8 @@ export async function publish(run: OpenRun): Promise<void> {
       );
     const commit = await commitTree(checkout, progress.tree!, record.baseCommit, title);
     // The last moment at which a cancel counts: once the commit is noted, it may have been pushed.
-    if (existsSync(files.cancelled)) return run.note({ outcome: cancelled });
+    const objection = await objectionToPush(run);
+    if (objection) return run.note({ outcome: objection });
     run.note({ commit });
   }
   await git(['update-ref', `refs/heads/${record.branch}`, progress.commit!], worktree);

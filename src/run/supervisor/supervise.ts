@@ -17,6 +17,7 @@ import { finishRun } from './finish.ts';
 import { cancelled, failed, openRun, type OpenRun, type RunEnding } from './open-run.ts';
 import { takeTicket } from './queue.ts';
 import { runAgent } from './run-agent.ts';
+import { stopIfUnwanted } from './still-wanted.ts';
 
 /** Takes a planned run from the queue to its final state. To stop it, abort with an `RunEnding` as the reason. */
 export function supervise(
@@ -32,11 +33,13 @@ export function supervise(
     run.note({ supervisor: processIdentity() });
     run.enter('queued');
     setInterval(() => existsSync(files.cancelled) && stop.abort(cancelled), 100).unref();
+    const stopWatching = stopIfUnwanted(run, stop);
 
     while (ticket.ahead() >= run.plan.maxConcurrentRuns && !stop.signal.aborted) await sleep(100);
     // What goes wrong with other runs must not end this one.
     const sweeping = Promise.allSettled([sweepNowAndThen(context)]);
     await finishRun(run, await work(run, stop).catch((error: unknown) => failed(messageOf(error))));
+    stopWatching();
     ticket.release();
     dismissWatchdog();
     await sweeping;

@@ -6,6 +6,7 @@ import { packageVersion } from '../../package.ts';
 import { commands, type CommandName } from '../../protocol/link/commands.ts';
 import { linkVersion, serverMessageSchema, type CommandError, type Hello } from '../../protocol/link/messages.ts';
 import { readRunSettings } from '../../run/settings.ts';
+import { serverDataHere } from '../../settings/kept-from-runs.ts';
 import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
 import { isRecord, parseJson } from '../../text/record.ts';
@@ -55,6 +56,7 @@ export function describeRunner(runner: Runner): Omit<Hello, 'type' | 'linkVersio
     folders,
     sourceHosts,
     exposure,
+    besideServer: serverDataHere(runner.context) !== undefined,
     places,
     checksPolicy: true,
   };

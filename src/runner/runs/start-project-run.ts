@@ -7,6 +7,7 @@ import { ApiError } from '../../protocol/errors.ts';
 import type { CommandInput } from '../../protocol/link/commands.ts';
 import type { RunRecord } from '../../protocol/run.ts';
 import { pathMask } from '../../run/masks.ts';
+import { serverApi } from '../../run/server-api.ts';
 import { startRun } from '../../run/start.ts';
 import { writeFiles } from '../../skill/write-files.ts';
 import { readAccountSet, type AccountBundle } from '../../team/account/read-set.ts';
@@ -15,7 +16,6 @@ import { offeredProfile } from '../profiles.ts';
 import { readProject, withProjectFolder, writeProjectSkills } from '../projects/project-state.ts';
 import { withScanner } from '../projects/scan-thread.ts';
 import type { Runner } from '../runner.ts';
-import { serverApi } from '../server-api.ts';
 import { skillsToMount } from './skills-to-mount.ts';
 import { underTeamRules } from './team-rules.ts';
 
@@ -58,6 +58,7 @@ export async function startProjectRun(runner: Runner, input: CommandInput<'start
         checkout: { repository: project.repository, commit: project.commit },
         profile: profile.name,
         permissionMode,
+        pairingFile: runner.pairingFile,
         passEnv: readRunnerPolicy(runner).passEnv,
         // The server has budgets for cost. Scripts are approved one by one, never all.
         yes: true,

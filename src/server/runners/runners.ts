@@ -28,21 +28,35 @@ export function toRunner({ id, name, builtIn, connectionId, seenAt, createdAt, f
   const unknown = { version: null, defaultProfile: null, maxPermissionMode: null };
   const {
     exposure,
+    besideServer: _besideServer,
     checksPolicy: _checksPolicy,
     ...told
   } = facts
     ? (JSON.parse(facts) as RunnerFacts)
-    : { ...unknown, profiles: [], folders: [], sourceHosts: [], exposure: undefined, checksPolicy: undefined };
+    : {
+        ...unknown,
+        profiles: [],
+        folders: [],
+        sourceHosts: [],
+        exposure: undefined,
+        besideServer: undefined,
+        checksPolicy: undefined,
+      };
   return {
     id,
     name,
     status: isOnline({ connectionId, seenAt }) ? 'online' : 'offline',
     builtIn: builtIn === 1,
     ...told,
-    adminsOnly: (builtIn === 1 && exposure) || null,
+    adminsOnly: (isBesideServer({ builtIn, facts }) && exposure) || null,
     lastSeenAt: seenAt,
     createdAt,
   };
+}
+
+/** Whether only the enclosure keeps its runs from a server's secrets. */
+export function isBesideServer({ builtIn, facts }: Pick<Row, 'builtIn' | 'facts'>): boolean {
+  return builtIn === 1 || (facts !== null && (JSON.parse(facts) as RunnerFacts).besideServer === true);
 }
 
 export function toRunnerSummary(row: Row): RunnerSummary {
@@ -58,6 +72,7 @@ export function factsOf({
   folders,
   sourceHosts,
   exposure,
+  besideServer,
   checksPolicy,
 }: Hello) {
   const most = 16 * 1024;
@@ -71,6 +86,7 @@ export function factsOf({
     defaultProfile,
     maxPermissionMode,
     exposure,
+    besideServer,
     checksPolicy,
     ...lists,
   } satisfies RunnerFacts);

@@ -14,7 +14,10 @@ const servicesOwnFiles = ['/etc/skillmoat', '/etc/skillmoat.env', '/etc/default/
 /** Notes where this server's data, keys and database credentials are, so that no run on this machine is shown them. */
 export function noteServerSecrets(context: Context, folder: string): void {
   const variables = Object.keys(context.env).filter((name) => serverVariables.test(name));
-  keepFromRuns(context, [folder, ...postgresFiles(context), ...environmentFiles(context, folder)], variables);
+  keepFromRuns(context, [folder, ...postgresFiles(context), ...environmentFiles(context, folder)], {
+    variables,
+    servers: [folder],
+  });
 }
 
 /** A server whose user has no state folder to write starts no runs either, and works without the note. */

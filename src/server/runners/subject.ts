@@ -75,6 +75,12 @@ export function runnerSubject(services: Services): Subject<typeof runnerRoutes &
         return (socket) => links.accept(socket, { ...runner, taken });
       },
 
+      async isRunWanted({ request, params }) {
+        const runner = await requireRunnerToken(db, request);
+        const runs = unfinishedRuns(db).select('id').where('runnerId', '=', runner.id).where('cancelledBy', 'is', null);
+        return { wanted: Boolean(await runs.where('id', '=', params.runId).executeTakeFirst()) };
+      },
+
       async exportRunSkills({ request, params }) {
         const runner = await requireRunnerToken(db, request);
         const runs = unfinishedRuns(db).select('userId').where('runnerId', '=', runner.id);

@@ -11,11 +11,16 @@ import { operatorOf } from './standing-orders.ts';
 type QueuedRun = Spender & { runnerId: string };
 
 /** Refuses a member whose run could read the server's own secrets. */
-export function requireTrusted({ adminsOnly }: RunnerSummary, member: Member): void {
+export function requireTrusted({ name, adminsOnly }: RunnerSummary, member: Member): void {
   if (!adminsOnly || member.role === 'admin') return;
-  throw new ApiError(403, 'forbidden', `the built-in runner takes runs only from admins, since ${adminsOnly}`, {
-    hint: 'ask an admin to make a code on the Runners page, run `skillmoat runner --url URL --code CODE` under another account or on another machine, and move the project there',
-  });
+  throw new ApiError(
+    403,
+    'forbidden',
+    `the runner ${name} shares a server's account and takes runs only from admins, since ${adminsOnly}`,
+    {
+      hint: 'ask an admin to make a code on the Runners page, run `skillmoat runner --url URL --code CODE` under another account or on another machine, and move the project there',
+    },
+  );
 }
 
 /** Why a run that has waited may no longer start, if it may not. */

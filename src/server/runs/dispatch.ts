@@ -5,9 +5,10 @@ import { oneLine } from '../../text/printable.ts';
 import { inRounds } from '../background.ts';
 import type { Spender } from '../budgets/budgets.ts';
 import type { Queries } from '../database/database.ts';
+import { revocationsIn } from '../directory/revocations.ts';
 import { findMember } from '../members/members.ts';
 import { ask, RunnerRefusal } from '../runners/relay.ts';
-import { presence, type Connection } from '../runners/runners.ts';
+import { isBesideServer, presence, type Connection } from '../runners/runners.ts';
 import { readSetting } from '../settings/settings.ts';
 import type { Services } from '../subject.ts';
 import { lateRefusal, mustWait } from './admission.ts';
@@ -105,8 +106,8 @@ async function claim(db: Queries, runId: string) {
   if (!row) return undefined;
   const skills = db.selectFrom('accountSkills').select('name').where('userId', '=', row.userId);
   const withAccountSkills = (await skills.limit(1).executeTakeFirst()) !== undefined;
-  const builtIn = db.selectFrom('runners').select('id').where('id', '=', row.runnerId).where('builtIn', '=', 1);
-  const mustEnclose = (await builtIn.executeTakeFirst()) && (await findMember(db, 'id', row.userId))?.role !== 'admin';
+  const runner = await db.selectFrom('runners').selectAll().where('id', '=', row.runnerId).executeTakeFirst();
+  const mustEnclose = runner && isBesideServer(runner) && (await findMember(db, 'id', row.userId))?.role !== 'admin';
   return {
     runId,
     ...(JSON.parse(row.request) as StoredRequest),
@@ -117,8 +118,7 @@ async function claim(db: Queries, runId: string) {
 }
 
 async function teamRules(db: Queries): Promise<TeamRules> {
-  const versions = db.selectFrom('skillVersions').select(['digest', 'reason']).where('status', '=', 'revoked');
-  const revoked = (await versions.execute()).map(({ digest, reason }) => ({ digest, reason: oneLine(reason!, 200) }));
+  const revoked = (await revocationsIn(db)).map(({ digest, reason }) => ({ digest, reason: oneLine(reason, 200) }));
   return { policy: { ...(await readSetting(db, 'policy'))?.policy }, revoked };
 }
 
