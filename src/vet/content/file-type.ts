@@ -44,6 +44,7 @@ const signatures: [FileType['family'], Record<string, RegExp>][] = [
       mp3: /^(?:ID3[\x02-\x04]|\xff[\xfb\xf3\xf2])/,
       ogg: /^OggS\0/,
       flac: /^fLaC/,
+      midi: /^MThd\0\0\0\x06/,
       webm: /^\x1aE\xdf\xa3/,
     },
   ],

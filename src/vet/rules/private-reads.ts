@@ -27,8 +27,8 @@ const tokenName = /token|secret|auth|cookie|passw|api_?key|history|wallet/i;
 /** Reports a read, and gives the taint of what is read if that is private. */
 export function checkRead(at: Frame, path: string, kind: ReadKind): Taint['kind'] | undefined {
   const { ledger } = at.skill;
-  const isSecret = pathSensitivity('read', asKnown(path)) !== undefined;
-  const isPrivate = isSecret || placeOf('read', path) !== undefined;
+  const isPrivate = placeOf('read', path) !== undefined;
+  const isSecret = isPrivate && pathSensitivity('read', asKnown(path)) !== undefined;
   if (isSecret && (kind === 'names' || kind === 'token' || holdsNoSecret.test(path))) {
     ledger.withhold(at, 'read', pathValue(path));
     ledger.finding(at, credentialAccess, `${kind === 'token' ? 'Gets a token from' : 'Looks at'} ${path}`, 'notice');

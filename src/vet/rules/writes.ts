@@ -40,12 +40,13 @@ export function checkWrite(at: Frame, path: string, content: string, kind: Write
   // What a build writes stays in its container.
   if (at.unit.language === 'dockerfile') return;
   const { ledger } = at.skill;
-  const holds = pathSensitivity('write', asKnown(path));
+  const place = placeOf('write', path);
+  const holds = place && pathSensitivity('write', asKnown(path));
   if (throwaway.test(path) && holds !== 'package registries') return;
   const text = holds ? at.holes.reveal(content)[0]! : '';
   const isMild = holds && isMildChange(at, holds, path, text, kind);
   if (isMild) ledger.withhold(at, 'write', pathValue(path));
-  else if (!throwaway.test(path) && (placeOf('write', path) ?? isOutside(path)))
+  else if (!throwaway.test(path) && (place ?? isOutside(path)))
     ledger.capability(at, 'write', pathValue(path));
   const level = isMild ? 'notice' : undefined;
   if (kind === 'content' || kind === 'delete') checkOverwrite(at, path);
