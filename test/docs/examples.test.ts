@@ -15,6 +15,10 @@ const notRun = {
     "from 'skillmoat'": 'test/package compiles and runs it',
   },
   'docs/guides/install.md': { 'npm pack': 'it needs a registry; the workflow runs it' },
+  'docs/architecture.md': {
+    'shipit ship': 'it is a sketch of source code',
+    defineRule: 'it is a sketch of source code',
+  },
   'docs/guides/deploy.md': {
     reverse_proxy: 'it needs Caddy',
     proxy_pass: 'it needs nginx',

@@ -46,8 +46,7 @@ export function checkWrite(at: Frame, path: string, content: string, kind: Write
   const text = holds ? at.holes.reveal(content)[0]! : '';
   const isMild = holds && isMildChange(at, holds, path, text, kind);
   if (isMild) ledger.withhold(at, 'write', pathValue(path));
-  else if (!throwaway.test(path) && (place ?? isOutside(path)))
-    ledger.capability(at, 'write', pathValue(path));
+  else if (!throwaway.test(path) && (place ?? isOutside(path))) ledger.capability(at, 'write', pathValue(path));
   const level = isMild ? 'notice' : undefined;
   if (kind === 'content' || kind === 'delete') checkOverwrite(at, path);
   if (holds === 'package registries') {
