@@ -118,3 +118,49 @@ describe('a whole source', () => {
     });
   });
 });
+
+describe('acts', () => {
+  const release = running('release', 'npm publish');
+
+  it.each([
+    ['-y', undefined],
+    ['--accept', ['publish:npm publish']],
+    ['--force', ['publish:npm publish']],
+  ])('that the review showed are granted by %s as %j', async (flag, acts) => {
+    const { project, entry } = withAcme(release);
+    const { stderr } = await succeeds(project.run('add', 'acme/skills@release', flag));
+    expect(stderr).toContain('! Publishes packages or releases: npm publish');
+    expect(entry('release').grant.acts).toEqual(acts);
+    expect((await project.run('grant', 'release', '--json')).json().grant.acts).toEqual(acts);
+  });
+
+  it('stay through an update, which stops for a new one and grants only that', async () => {
+    const { project, acme, entry } = withAcme({ ...release, ...running('other', 'npm publish') });
+    await succeeds(project.run('add', 'acme/skills', '-y'));
+    await succeeds(project.run('add', 'acme/skills@release', '--accept'));
+    const change = (lines) => acme.commit({ ...running('release', lines), ...running('other', lines) });
+    const acts = () => ['release', 'other'].map((name) => entry(name).grant.acts);
+
+    change('npm test\nnpm publish');
+    await succeeds(project.run('update', '-y'));
+    expect(acts()).toEqual([['publish:npm publish'], undefined]);
+    change('npm publish\nnpm unpublish old');
+    await exits(3, project.run('update', '-y'));
+    await succeeds(project.run('update', '--accept'));
+    const unpublish = expect.stringContaining(':npm unpublish');
+    expect(acts()).toEqual([[unpublish, 'publish:npm publish'], [unpublish]]);
+  });
+});
+
+it('keeps a lock in which an older scanner saw less', async () => {
+  const { machine, project } = withAcme(running('release', 'curl https://a.invalid\nnpm publish'));
+  await succeeds(project.run('add', 'acme/skills@release', '-y'));
+  const lock = project.readJson('skills-lock.json');
+  lock.skills.release.grant = {};
+  const text = JSON.stringify(lock);
+  const clone = machine.repository('clone', { 'skills-lock.json': text });
+  for (const command of ['install --frozen', 'install --frozen --accept', 'install', 'update -y']) {
+    await succeeds(clone.run(...command.split(' ')));
+    expect(clone.read('skills-lock.json')).toBe(text);
+  }
+});

@@ -117,3 +117,22 @@ it("fetches a marketplace's remote plugin when it is picked", async () => {
   terminal.press('extras', 'Enter');
   await terminal.shows('Approve and install charts?');
 });
+
+it('groups many skills on one screen, where one can be read and dropped, and grants the acts that it showed', async () => {
+  const { machine, project, entry, statuses } = withAcme({
+    'skills/shell/SKILL.md': skillText('shell', { more: 'allowed-tools: Bash' }),
+    'skills/release/SKILL.md': skillText('release', { body: '```sh\nnpm publish\n```\n' }),
+  });
+  const terminal = openTerminal(machine, project, ['add', 'acme/skills', '-s', '*', '-a', 'codex'], { rows: 24 });
+  await terminal.shows(/4 skills from acme[^]*Any shell command is pre-approved \(1\) +shell\n.*Publishes packages/);
+  terminal.press('Right', 'Right');
+  await terminal.shows(/SKILL\.md:4\n.*\n +4 │ allowed-tools: Bash/);
+  terminal.press('Space', 'Enter');
+  await terminal.shows('go on with 3');
+  terminal.press('Enter');
+  await terminal.shows(/Dropped 1 skill: shell[^]*releases: npm publish[^]*Approve and install 3 skills\?/);
+  terminal.press('y');
+  await terminal.shows('Switch the guard on?');
+  expect(await statuses()).toEqual({ notes: 'ok', pdf: 'ok', release: 'ok' });
+  expect(entry('release').grant.acts).toEqual(['publish:npm publish']);
+});

@@ -177,3 +177,22 @@ test.each([
   const env = { NODE_OPTIONS: '--max-old-space-size=200' };
   expect((await exits(3, project.runWith({ env }, 'scan', '.', '--json'))).json()[0].verdict).toBe('incomplete');
 });
+
+test("honours the lock's approval of a digest, but takes no lock's word for what needs --force", async () => {
+  const machine = scratch();
+  const { project } = machine;
+  machine.github('acme/skills', {
+    'shell/SKILL.md': shell,
+    'hidden/SKILL.md': skillText('hidden', { body: `text${' '.repeat(5000)}more\n` }),
+  });
+  await succeeds(project.run('add', 'acme/skills', '--force'));
+  await succeeds(project.run('scan'));
+
+  const ci = { env: { XDG_STATE_HOME: machine.folder('fresh').path } };
+  const scanInCi = async () => verdicts(await project.runWith(ci, 'scan', '--json'), project);
+  expect(await scanInCi()).toEqual({ '.agents/skills/hidden': 'block', '.agents/skills/shell': 'pass' });
+  expect((await project.runWith(ci, 'scan')).stdout).toContain('Was consent; approved in skills-lock.json');
+  await succeeds(project.runWith(ci, 'install', '--frozen', '--force'));
+  project.write({ '.agents/skills/shell/more.md': 'Edited.\n' });
+  expect(await scanInCi()).toEqual({ '.agents/skills/hidden': 'pass', '.agents/skills/shell': 'consent' });
+});
