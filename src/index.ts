@@ -101,7 +101,7 @@ export type { Consent, Prompter } from './install/consent.ts';
 export type { ListedSkill } from './install/commands/list.ts';
 export type { Outcome } from './install/pipeline.ts';
 export type { Review } from './install/review.ts';
-export type { RunRecord } from './protocol/run.ts';
+export type { RunRecord } from './run/record.ts';
 export type { ScanResult } from './review/scan.ts';
 export type { RunSummary } from './run/record.ts';
 export type { ContextOptions } from './settings/context.ts';

@@ -4,18 +4,10 @@ import { usageError } from '../error.ts';
 import type { Context } from '../settings/context.ts';
 import { holdsOnlyMade } from '../settings/made-here.ts';
 import { closest } from '../text/closest.ts';
+import type { SkillsRoot } from './loader.ts';
 import { quirks, type Quirks } from './quirks.ts';
-import { adapterOf, findAdapter, runtimeIds } from './registry.ts';
+import { adapterOf, findAdapter, runtimeIds, type AdapterId, switchableAgents } from './registry.ts';
 import { agentTable, folderVariables } from './table.ts';
-
-/** Where skills are installed: one project, or the user's home. */
-export interface SkillsRoot {
-  kind: 'project' | 'global';
-  /** The project or home folder, with links resolved. */
-  root: string;
-  /** `.agents/skills`, which holds the one copy that other agents link to. */
-  sharedFolder: string;
-}
 
 export interface Agent extends Quirks {
   id: string;
@@ -135,3 +127,16 @@ export const agentPrograms = new Map<string, string>([
 
 /** No program with a folder of its own: it stands for whatever reads the shared one. */
 export const anySharingAgent = 'universal';
+
+/**
+ * The names of the scope's skills that are switched off, each with the agents that it is off for.
+ *
+ * @example (await disabledSkills(context, scope)).get('pdf') // ['claude-code']
+ */
+export async function disabledSkills(context: Context, scope: SkillsRoot): Promise<Map<string, AdapterId[]>> {
+  const disabled = new Map<string, AdapterId[]>();
+  for (const { id, switches } of switchableAgents)
+    for (const name of await (await switches.reader()).offIn(context, scope))
+      disabled.set(name, [...(disabled.get(name) ?? []), id]);
+  return disabled;
+}

@@ -1,4 +1,4 @@
-import type { PermissionMode, RunDenial, RunLogEntry, RunRecord, RunUsage } from '../protocol/run.ts';
+import type { PermissionMode, RunDenial, RunLogEntry, RunUsage, SkillRole } from '../protocol/run.ts';
 import type { Prices } from './prices.ts';
 
 /** How an agent works on a task with nobody there. */
@@ -68,7 +68,7 @@ export interface HeadlessTask {
 export interface TaskSkill {
   name: string;
   description: string;
-  via: RunRecord['skills'][number]['via'];
+  via: SkillRole;
   folder: string;
   /** Its folder's name in the mount, unless the agent loads it from where it is. */
   mountedAs?: string;

@@ -59,3 +59,12 @@ export interface SkillReading {
   /** What the model is shown of it in every conversation. */
   listing: string;
 }
+
+/** Where skills are installed: one project, or the user's home. */
+export interface SkillsRoot {
+  kind: 'project' | 'global';
+  /** The project or home folder, with links resolved. */
+  root: string;
+  /** `.agents/skills`, which holds the one copy that other agents link to. */
+  sharedFolder: string;
+}

@@ -33,3 +33,7 @@ export function headlessOf(id: AdapterId): Headless {
   if (!headless) throw usageError(`${name} cannot be started for a run`);
   return headless;
 }
+
+export const switchableAgents = adapters.flatMap(({ switches, ...adapter }) =>
+  switches ? { ...adapter, switches } : [],
+);

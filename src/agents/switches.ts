@@ -1,7 +1,6 @@
 import type { Context } from '../settings/context.ts';
 import type { EditOptions } from '../settings/edit-file.ts';
-import type { SkillsRoot } from './agents.ts';
-import { adapters, type AdapterId } from './registry.ts';
+import type { SkillsRoot } from './loader.ts';
 
 /** How an agent's settings switch one skill off. */
 export interface Switches {
@@ -36,21 +35,4 @@ export interface SwitchTarget {
   scope: 'project' | 'global';
   /** The skill was removed: its own switch is taken out, and none that may hold for a namesake is touched or overruled. */
   isGone?: boolean;
-}
-
-export const switchableAgents = adapters.flatMap(({ switches, ...adapter }) =>
-  switches ? { ...adapter, switches } : [],
-);
-
-/**
- * The names of the scope's skills that are switched off, each with the agents that it is off for.
- *
- * @example (await disabledSkills(context, scope)).get('pdf') // ['claude-code']
- */
-export async function disabledSkills(context: Context, scope: SkillsRoot): Promise<Map<string, AdapterId[]>> {
-  const disabled = new Map<string, AdapterId[]>();
-  for (const { id, switches } of switchableAgents)
-    for (const name of await (await switches.reader()).offIn(context, scope))
-      disabled.set(name, [...(disabled.get(name) ?? []), id]);
-  return disabled;
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { detectAgents, namedAgents } from '../agents/agents.ts';
-import { adapterOf, findAdapter, type AdapterId } from '../agents/registry.ts';
-import { switchableAgents, type SwitchTarget } from '../agents/switches.ts';
+import { adapterOf, findAdapter, type AdapterId, switchableAgents } from '../agents/registry.ts';
+import type { SwitchTarget } from '../agents/switches.ts';
 import { SkillmoatError, usageError } from '../error.ts';
 import type { Context } from '../settings/context.ts';
 import type { EditOptions } from '../settings/edit-file.ts';

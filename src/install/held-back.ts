@@ -1,6 +1,4 @@
 import type { SkillmoatError } from '../error.ts';
-import type { Scope } from '../project/scope.ts';
-import type { Outcome } from './pipeline.ts';
 
 /** Why one skill stays out while the others of a whole source, or of a whole update, go ahead. */
 export interface HeldBack {
@@ -14,8 +12,4 @@ export type Trouble = HeldBack & { reason: string };
 
 export function troubleOf({ code, message, hint }: SkillmoatError): Trouble {
   return { code, reason: hint ? `${message}; ${hint}` : message };
-}
-
-export function heldOutcome(scope: Scope, name: string, { reason, ...heldBack }: Trouble): Outcome {
-  return { name, scope: scope.kind, status: 'skipped', reason, heldBack };
 }

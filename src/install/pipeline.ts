@@ -8,12 +8,13 @@ import type { Context } from '../settings/context.ts';
 import { keepContent } from '../sources/content-cache.ts';
 import type { Finding } from '../vet/report.ts';
 import { obtainConsent, type ConsentRequest } from './consent.ts';
-import { heldOutcome, troubleOf, type HeldBack } from './held-back.ts';
+import { troubleOf, type HeldBack, type Trouble } from './held-back.ts';
 import { strandedAmong } from './needs/together.ts';
 import { entryOf, type Candidate } from './plan/candidate.ts';
 import { assertNamesFree, nameClashes } from './plan/name-clash.ts';
 import type { LockChange } from './plan/plan.ts';
-import { recordReview, reviewCandidates, type Changes, type Review } from './review.ts';
+import type { Changes } from './proposed-grant.ts';
+import { recordReview, reviewCandidates, type Review } from './review.ts';
 import {
   applyChanges,
   changedMeanwhile,
@@ -163,4 +164,8 @@ export function outcomeOf(
 export function describeEntry(scope: Scope, name: string, entry: LockEntry | undefined): Omit<Outcome, 'status'> {
   const { source, ref, commit, digest, computedHash: hash, agents, mode, grant } = entry ?? {};
   return { name, scope: scope.kind, source: shownAddress(source), ref, commit, digest, hash, agents, mode, grant };
+}
+
+export function heldOutcome(scope: Scope, name: string, { reason, ...heldBack }: Trouble): Outcome {
+  return { name, scope: scope.kind, status: 'skipped', reason, heldBack };
 }

@@ -10,6 +10,7 @@ import {
   scannedGrant,
   widenGrant,
   type Grant,
+  type GrantDiff,
 } from '../grant/grant.ts';
 import { applyPolicy } from '../policy/apply-policy.ts';
 import { layerForbidding, type Policy } from '../policy/policy.ts';
@@ -17,12 +18,12 @@ import { isPinned, type LockEntry, type PinnedEntry } from '../project/lock-entr
 import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
+import type { FileDiff } from '../skill/text-diff.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import { readApproval } from '../trust/approvals.ts';
 import { approvedDigest, lockedGrant, type LockedSkill } from '../trust/locked-grant.ts';
 import type { Finding, Report } from '../vet/report.ts';
 import { contentPin, type Candidate } from './plan/candidate.ts';
-import type { Review } from './review.ts';
 
 /** What a skill is reviewed against. `earlier` is its entry in the lock, and `oldBundle` that entry's files. */
 export interface Background {
@@ -36,7 +37,26 @@ export interface Background {
 export type Reviewed = Pick<Candidate, 'name' | 'skill' | 'restoring' | 'joinsByUpdate' | 'updating'> &
   Partial<Pick<Candidate, 'targets'>>;
 
-type Proposal = Pick<Review, 'grant' | 'offered' | 'requested' | 'changes'>;
+export interface ProposedGrant {
+  /** The grant that `-y` would record. */
+  grant: Grant;
+  /** What only `--accept` or a person's confirmation approves: acts, and a lock's scripts. Otherwise the guard asks. */
+  offered: Capability[];
+  /** What the lock asks for and nobody on this machine has approved. An update carries it over as a request. */
+  requested: Capability[];
+  /** How it differs from the installed version, if it replaces one. */
+  changes?: Changes;
+}
+
+export interface Changes {
+  from: { commit?: string; digest: string };
+  capabilities: GrantDiff;
+  /** The restrictions that it no longer has. */
+  lifted: string[];
+  findings: { added: Finding[]; removed: Finding[] };
+  /** Absent if the installed version's files can no longer be had. */
+  files?: FileDiff[];
+}
 
 /** The same files keep their grant. New files get their own, and whatever users had added to the old one. */
 export async function proposeGrant(
@@ -44,7 +64,7 @@ export async function proposeGrant(
   background: Background,
   candidate: Reviewed,
   report: Report,
-): Promise<Proposal> {
+): Promise<ProposedGrant> {
   const { scope, policy, earlier, oldBundle } = background;
   const { name, skill } = candidate;
   if (!isPinned(earlier)) return { grant: newGrant(report, policy), offered: scannedActs(report), requested: [] };
@@ -70,7 +90,7 @@ function newGrant(report: Report, policy: Policy): Grant {
 }
 
 /** Acts and scripts that nobody here has approved stop nothing: the guard asks about them. */
-function forLockedFiles(context: Context, locked: LockedSkill, candidate: Reviewed, report: Report): Proposal {
+function forLockedFiles(context: Context, locked: LockedSkill, candidate: Reviewed, report: Report): ProposedGrant {
   const { grant } = locked.entry;
   const { requested } = lockedGrant(context, locked, report);
   const approved = new Set(readApproval(context, approvedDigest(locked.entry)).capabilities);
@@ -89,7 +109,7 @@ async function forUpdate(
   locked: LockedSkill,
   bundle: Bundle,
   report: Report,
-): Promise<Proposal> {
+): Promise<ProposedGrant> {
   const earlier = locked.entry;
   const oldReport = oldBundle && applyPolicy(await cachedReport(context, oldBundle), policy);
   const { inForce, requested } = lockedGrant(context, locked, oldReport ?? report);

@@ -1,5 +1,5 @@
-import { except, isAct, type Capability } from '../grant/capability.ts';
-import { capabilitiesOf, type Grant, type GrantDiff } from '../grant/grant.ts';
+import { except, isAct } from '../grant/capability.ts';
+import { capabilitiesOf, type Grant } from '../grant/grant.ts';
 import { applyPolicy } from '../policy/apply-policy.ts';
 import type { Policy } from '../policy/policy.ts';
 import { isPinned, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
@@ -10,7 +10,6 @@ import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
 import { describeProblem } from '../skill/manifest/problem.ts';
 import { releaseOf, type Release } from '../skill/release.ts';
-import type { FileDiff } from '../skill/text-diff.ts';
 import type { Adaptation } from '../sources/adapt/adaptation.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import { sourceNamesOf } from '../sources/source-policy.ts';
@@ -18,10 +17,16 @@ import type { Needs, Origin } from '../sources/source.ts';
 import { readApproval, recordApproval } from '../trust/approvals.ts';
 import { obstaclesTo, type Obstacle, type SkillFacts } from '../trust/obstacles.ts';
 import { readRevocations } from '../trust/revocations.ts';
-import type { Finding, Report } from '../vet/report.ts';
+import type { Report } from '../vet/report.ts';
 import { lockedOrigin, type Candidate } from './plan/candidate.ts';
 import { lockedBundles } from './plan/locked-bundles.ts';
-import { installedDigestOf, proposeGrant, type Background, type Reviewed } from './proposed-grant.ts';
+import {
+  installedDigestOf,
+  proposeGrant,
+  type Background,
+  type Reviewed,
+  type ProposedGrant,
+} from './proposed-grant.ts';
 
 /** The least flag that approves something: none, `-y`, `--accept` or `--force`. */
 export const consentLevels = ['nothing', 'yes', 'accept', 'force'] as const;
@@ -29,7 +34,7 @@ export const consentLevels = ['nothing', 'yes', 'accept', 'force'] as const;
 export type ConsentLevel = (typeof consentLevels)[number];
 
 /** What a person is asked to approve for one skill. */
-export interface Review {
+export interface Review extends ProposedGrant {
   name: string;
   description: string;
   release?: Release;
@@ -42,12 +47,6 @@ export interface Review {
   agents: readonly string[];
   /** With policy applied. */
   report: Report;
-  /** The grant that `-y` would record. */
-  grant: Grant;
-  /** What only `--accept` or a person's confirmation approves: acts, and a lock's scripts. Otherwise the guard asks. */
-  offered: Capability[];
-  /** What the lock asks for and nobody on this machine has approved. An update carries it over as a request. */
-  requested: Capability[];
   need: ConsentLevel;
   /** Why `-y` is not enough. */
   reasons: string[];
@@ -55,18 +54,6 @@ export interface Review {
   refusals: string[];
   warnings: string[];
   estimatedCostUsd?: number;
-  /** How it differs from the installed version, if it replaces one. */
-  changes?: Changes;
-}
-
-export interface Changes {
-  from: { commit?: string; digest: string };
-  capabilities: GrantDiff;
-  /** The restrictions that it no longer has. */
-  lifted: string[];
-  findings: { added: Finding[]; removed: Finding[] };
-  /** Absent if the installed version's files can no longer be had. */
-  files?: FileDiff[];
 }
 
 /** Scans each candidate and works out what approving it takes. */

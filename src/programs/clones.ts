@@ -1,6 +1,6 @@
 import type { ProgramAct } from './acts.ts';
-import type { Effects } from './effects.ts';
 import { hostOf } from './hosts.ts';
+import type { Effects } from './program.ts';
 import { baseName, isDynamic } from './shell/word.ts';
 
 export type Clone = NonNullable<Effects['clones']>;

@@ -1,39 +1,13 @@
-import type { ProgramAct } from './acts.ts';
-import type { CodeRun } from './code-run.ts';
 import { actsElsewhere } from './elsewhere.ts';
 import { argvOf, isFedSecrets, textFedTo, variablesShownBy } from './feeders.ts';
 import { hostOf, isThisMachine, namesHost } from './hosts.ts';
 import { commandsInCode, pathsChangedByCode } from './inline-code.ts';
 import { addProgramEffects, pathKeys } from './program-effects.ts';
-import type { Paths, Reach } from './program.ts';
+import type { Paths, Effects } from './program.ts';
 import { registryVariable } from './registries.ts';
 import type { Command } from './shell/command.ts';
 import { readShell } from './shell/read-shell.ts';
 import { baseName, pathFrom } from './shell/word.ts';
-
-/** All that one command does, as far as its line shows. Any value may hold holes: see `isDynamic`. `program.ts` has a map. */
-export interface Effects extends Paths, Pick<Reach, 'clones' | 'elsewhere'> {
-  /** None for an ordinary command. Paths and hosts are not among them: those are judged by where they are. */
-  acts: ProgramAct[];
-  /** What it does to a folder, it does to all below it. */
-  recursive: boolean;
-  /** The addresses that it contacts, and those that are given to a program whose arguments are not known. */
-  addresses: string[];
-  mentions: string[];
-  /** The hosts of both: lower-case names without a port. One that is built at run time is a single hole. */
-  hosts: string[];
-  socket: boolean;
-  /** The script file or code that it runs. */
-  runs?: CodeRun;
-  /** It runs code of the project in its folder. */
-  builds?: boolean;
-  /** The package registry that it switches to or installs from. */
-  registry?: string;
-  /** It prints a credential from a place among `reads`. This is the command, such as `gh auth token`. */
-  printsSecret?: string;
-  /** The table does not say what its arguments are, so `reads` are only those that look like paths. */
-  guessed: boolean;
-}
 
 /** The part of a {@link Command} that decides its effects. */
 export interface Invocation {

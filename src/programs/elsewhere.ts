@@ -1,7 +1,7 @@
 import type { ProgramAct } from './acts.ts';
-import type { Effects } from './effects.ts';
 import { argvOf } from './feeders.ts';
 import { pathSensitivity } from './places.ts';
+import type { Effects } from './program.ts';
 import type { Command } from './shell/command.ts';
 import { readShell } from './shell/read-shell.ts';
 import { baseName } from './shell/word.ts';

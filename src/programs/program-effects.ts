@@ -1,10 +1,10 @@
-import type { Effects } from './effects.ts';
 import { guessArguments } from './guess-arguments.ts';
 import { hostOf, isThisMachine, isUrl } from './hosts.ts';
 import { codeRunBy } from './interpreters.ts';
 import { actsOfLine, commandName, isRehearsal, namedAct, packageRun } from './line-acts.ts';
 import { launchedBy } from './packages.ts';
 import { keysMatching, matchCommand } from './patterns.ts';
+import type { Effects } from './program.ts';
 import { registryChangeBy } from './registries.ts';
 import { readOptions, valuesOf } from './shell/options.ts';
 import { baseName } from './shell/word.ts';

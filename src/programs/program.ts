@@ -10,7 +10,7 @@
  * it has followed. Nothing here touches the disk, so what lies outside the project, which packages the project names and
  * what a patch file holds are the caller's to find out. A program with no entry is judged by `unknown-program.ts`.
  */
-import type { ActKind } from './acts.ts';
+import type { ActKind, ProgramAct } from './acts.ts';
 import type { CodeLanguage, CodeRun } from './code-run.ts';
 import type { Patterns } from './patterns.ts';
 import type { Options } from './shell/options.ts';
@@ -109,4 +109,28 @@ export interface Reach extends Partial<Paths> {
   clones?: { repository: string; folder: string };
   /** A command that it runs in a container or on another machine, as words or as one line of shell. */
   elsewhere?: { argv: string[]; remote: boolean };
+}
+
+/** All that one command does, as far as its line shows. Any value may hold holes: see `isDynamic`. */
+export interface Effects extends Paths, Pick<Reach, 'clones' | 'elsewhere'> {
+  /** None for an ordinary command. Paths and hosts are not among them: those are judged by where they are. */
+  acts: ProgramAct[];
+  /** What it does to a folder, it does to all below it. */
+  recursive: boolean;
+  /** The addresses that it contacts, and those that are given to a program whose arguments are not known. */
+  addresses: string[];
+  mentions: string[];
+  /** The hosts of both: lower-case names without a port. One that is built at run time is a single hole. */
+  hosts: string[];
+  socket: boolean;
+  /** The script file or code that it runs. */
+  runs?: CodeRun;
+  /** It runs code of the project in its folder. */
+  builds?: boolean;
+  /** The package registry that it switches to or installs from. */
+  registry?: string;
+  /** It prints a credential from a place among `reads`. This is the command, such as `gh auth token`. */
+  printsSecret?: string;
+  /** The table does not say what its arguments are, so `reads` are only those that look like paths. */
+  guessed: boolean;
 }

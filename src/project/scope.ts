@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { sharedSkillsFolder, type SkillsRoot } from '../agents/agents.ts';
+import { sharedSkillsFolder } from '../agents/agents.ts';
+import type { SkillsRoot } from '../agents/loader.ts';
 import { keyOf } from '../files/hash.ts';
 import { realPath } from '../files/read.ts';
 import { xdgFolder, type Context } from '../settings/context.ts';

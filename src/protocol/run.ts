@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import { runtimeIds, type AdapterId } from '../agents/registry.ts';
 
 /** The most that a record holds. The full report, patch and log stay in the run's folder. */
 export const runCaps = {
@@ -23,11 +22,15 @@ export const runOutputs = ['report', 'pr'] as const;
 /** From the one that permits least to the one that permits most. */
 export const permissionModes = ['plan', 'dontAsk', 'manual', 'acceptEdits', 'auto', 'bypassPermissions'] as const;
 
+/** How a skill came to be in a run. */
+export const skillRoles = ['invoked', 'attached', 'mentioned', 'offered', 'provided'] as const;
+
+export type SkillRole = (typeof skillRoles)[number];
 export type RunStatus = (typeof runStatuses)[number];
 export type FinalStatus = (typeof finalStatuses)[number];
 export type RunPhase = (typeof runPhases)[number];
 export type RunOutput = (typeof runOutputs)[number];
-export type RuntimeId = AdapterId;
+
 export type PermissionMode = (typeof permissionModes)[number];
 
 /** An id is part of a folder, a branch and a tmux session's name. */
@@ -45,6 +48,8 @@ const paths = z.array(path).check(z.maxLength(runCaps.changedFiles));
 const time = z.iso.datetime();
 const bytes = (most: number) =>
   text(most).check(z.refine((value) => new TextEncoder().encode(value).length <= most, `longer than ${most} bytes`));
+
+export const runFields = { line, path, paths, time };
 
 const runUsageSchema = z.object({
   /** All input, cached or not. */
@@ -91,36 +96,6 @@ export const runResultSchema = z.object({
   denialCount: tally,
 });
 
-export const runRecordSchema = z.extend(runResultSchema, {
-  version: z.literal(1),
-  id: z.string().check(z.regex(runIdPattern)),
-  /** One of `skill` and `persona` is set. */
-  skill: z.nullable(line),
-  persona: z.nullable(line),
-  /** The skill's arguments or the persona's task. */
-  arguments: z.string(),
-  skills: z.array(
-    z.object({ name: line, digest: line, via: z.enum(['invoked', 'attached', 'mentioned', 'offered', 'provided']) }),
-  ),
-  runtime: z.enum(runtimeIds),
-  profile: line,
-  output: z.enum(runOutputs),
-  permissionMode: z.enum(permissionModes),
-  timeoutMinutes: z.number(),
-  maxCostUsd: z.nullable(z.number()),
-  repository: path,
-  base: line,
-  branch: line,
-  /** Set for as long as the worktree exists. */
-  worktree: z.nullable(path),
-  /** The full patch, once there is one. */
-  patchFile: z.nullable(path),
-  /** Where the ignored files and submodules that the run wrote are, if it wrote any, and their paths in it. */
-  keptFolder: z.optional(path),
-  keptFiles: z.optional(paths),
-  createdAt: time,
-});
-
 export const runLogEntrySchema = z.object({
   at: time,
   /** The text of a `phase` is its name. A `result` is the last entry. */
@@ -133,7 +108,6 @@ export const runLogEntrySchema = z.object({
 export type RunUsage = z.infer<typeof runUsageSchema>;
 export type RunDenial = z.infer<typeof runDenialSchema>;
 export type RunResult = z.infer<typeof runResultSchema>;
-export type RunRecord = z.infer<typeof runRecordSchema>;
 export type RunLogEntry = z.infer<typeof runLogEntrySchema>;
 
 /** The result of a run that has not begun. */

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { agentHome } from '../agents/folders.ts';
-import { adapterOf, headlessOf } from '../agents/registry.ts';
+import { adapterOf, headlessOf, type AdapterId } from '../agents/registry.ts';
 import { readText } from '../files/read.ts';
-import type { RuntimeId } from '../protocol/run.ts';
 import type { Context, Environment } from '../settings/context.ts';
 import { keptFromRuns } from '../settings/kept-from-runs.ts';
 import { matchesWildcard } from '../text/wildcard.ts';
@@ -52,7 +51,7 @@ export function environmentForAgent(context: Context, { passEnv, record }: Plan)
   return { ...Object.fromEntries(inherited), ...profile };
 }
 
-function neededBy(runtime: RuntimeId, agent: Context): string[] {
+function neededBy(runtime: AdapterId, agent: Context): string[] {
   const read = (name: string) => readText(join(agentHome(agent, adapterOf(runtime)), name)) ?? '';
   return [...neededByPrograms, ...headlessOf(runtime).variables(agent.env, read)];
 }

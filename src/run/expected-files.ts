@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { runCaps, type RunRecord } from '../protocol/run.ts';
+import { runCaps } from '../protocol/run.ts';
 import type { SchemaField } from '../skill/manifest/schema.ts';
 import { matchesWildcard } from '../text/wildcard.ts';
+import type { RunRecord } from './record.ts';
 
 type ExpectedFile = RunRecord['expectedFiles'][number];
 

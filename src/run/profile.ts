@@ -1,8 +1,7 @@
-import { adapterOf, runtimeIds } from '../agents/registry.ts';
+import { adapterOf, runtimeIds, type AdapterId } from '../agents/registry.ts';
 import { SkillmoatError, usageError } from '../error.ts';
 import { findProgram } from '../files/find-program.ts';
 import { policyVariables } from '../policy/load-policy.ts';
-import type { RuntimeId } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
 import { userSettingsPath } from '../settings/settings-file.ts';
 import { closest } from '../text/closest.ts';
@@ -13,7 +12,7 @@ type ProfileSettings = RunSettings['profiles'][string];
 /** One way to start an agent. */
 interface Profile {
   name: string;
-  runtime: RuntimeId;
+  runtime: AdapterId;
   /** An absolute path. */
   program: string;
   args: string[];
@@ -33,7 +32,7 @@ export function profilesOf(settings: RunSettings): Map<string, ProfileSettings> 
 }
 
 /** The named profile; else the default one, if it has the wanted runtime; else the agent found on PATH. */
-export function chooseProfile(context: Context, settings: RunSettings, named?: string, wanted?: RuntimeId): Profile {
+export function chooseProfile(context: Context, settings: RunSettings, named?: string, wanted?: AdapterId): Profile {
   const profiles = profilesOf(settings);
   const defaultProfile = settings.defaultProfile || undefined;
   const defaultFits = !wanted || profiles.get(defaultProfile ?? '')?.runtime === wanted;

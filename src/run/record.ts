@@ -1,11 +1,43 @@
 import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { runtimeIds } from '../agents/registry.ts';
 import { SkillmoatError } from '../error.ts';
 import { readFrom } from '../files/read-from.ts';
 import { readStateFile } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
-import type { RunRecord } from '../protocol/run.ts';
+import { runOutputs, permissionModes, skillRoles, runIdPattern, runResultSchema, runFields } from '../protocol/run.ts';
 import { isRecord, parseJson } from '../text/record.ts';
 import { recordName, type RunFiles } from './store.ts';
+
+export const runRecordSchema = z.extend(runResultSchema, {
+  version: z.literal(1),
+  id: z.string().check(z.regex(runIdPattern)),
+  /** One of `skill` and `persona` is set. */
+  skill: z.nullable(runFields.line),
+  persona: z.nullable(runFields.line),
+  /** The skill's arguments or the persona's task. */
+  arguments: z.string(),
+  skills: z.array(z.object({ name: runFields.line, digest: runFields.line, via: z.enum(skillRoles) })),
+  runtime: z.enum(runtimeIds),
+  profile: runFields.line,
+  output: z.enum(runOutputs),
+  permissionMode: z.enum(permissionModes),
+  timeoutMinutes: z.number(),
+  maxCostUsd: z.nullable(z.number()),
+  repository: runFields.path,
+  base: runFields.line,
+  branch: runFields.line,
+  /** Set for as long as the worktree exists. */
+  worktree: z.nullable(runFields.path),
+  /** The full patch, once there is one. */
+  patchFile: z.nullable(runFields.path),
+  /** Where the ignored files and submodules that the run wrote are, if it wrote any, and their paths in it. */
+  keptFolder: z.optional(runFields.path),
+  keptFiles: z.optional(runFields.paths),
+  createdAt: runFields.time,
+});
+
+export type RunRecord = z.infer<typeof runRecordSchema>;
 
 /** A record without the fields that can be long. */
 export type RunSummary = ReturnType<typeof split>['summary'];

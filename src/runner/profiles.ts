@@ -1,5 +1,5 @@
+import type { AdapterId } from '../agents/registry.ts';
 import { SkillmoatError, unless } from '../error.ts';
-import type { RuntimeId } from '../protocol/run.ts';
 import { chooseProfile, profileEnvironment, profilesOf } from '../run/profile.ts';
 import { readRunSettings } from '../run/settings.ts';
 import type { Context } from '../settings/context.ts';
@@ -8,7 +8,7 @@ import type { Runner } from './runner.ts';
 
 export interface OfferedProfile {
   name: string;
-  runtime: RuntimeId;
+  runtime: AdapterId;
   model: string | null;
   /** Whether its program is there. Skills can be installed for one that is not. */
   ready: boolean;

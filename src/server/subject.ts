@@ -7,7 +7,8 @@ import type { Actor } from './audit/record.ts';
 import type { Background } from './background.ts';
 import type { Log } from './log.ts';
 import type { Bus } from './replicas/bus.ts';
-import type { Sessions } from './sign-in/sessions.ts';
+import type { Auth } from './sign-in/auth.ts';
+import type { Provider } from './sign-in/provider.ts';
 import type { Store } from './store.ts';
 import type { Metrics } from './system/metrics.ts';
 import type { Workers } from './uploads/workers.ts';
@@ -53,6 +54,16 @@ export interface Caller extends Member {
   /** The API token or the browser session that the request came with. */
   tokenId: string | null;
   sessionId: string | null;
+}
+
+export interface Sessions {
+  provider: Provider | undefined;
+  /** Loads better-auth on first use, so a server that only programs call never pays for it. */
+  auth(): Promise<Auth>;
+  /** The same with the provider. It is apart because it waits for the provider, and no password or session may. */
+  authWithProvider(): Promise<Auth>;
+  /** The member whose session cookie is in these headers. */
+  callerOf(headers: Headers): Promise<Caller | undefined>;
 }
 
 /** A request that has passed the route's access check and schemas. */

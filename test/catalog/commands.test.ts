@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { disabledSkills } from '../../src/agents/switches.ts';
+import { disabledSkills } from '../../src/agents/agents.ts';
 import { projectScope } from '../../src/project/scope.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { runClaude, runCodex } from '../support/agents.ts';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { expect, onTestFinished } from 'vitest';
-import { runRecordSchema } from '../../src/protocol/run.ts';
+import { runRecordSchema } from '../../src/run/record.ts';
 import { claudeEnvironment, codexEnvironment } from '../support/agents.ts';
 import { executable, link, skillText } from '../support/files.ts';
 import { cloneFromGitHub, startGitHub } from '../support/github.ts';

@@ -1,4 +1,5 @@
-import type { Changes, Review } from '../../install/review.ts';
+import type { Changes } from '../../install/proposed-grant.ts';
+import type { Review } from '../../install/review.ts';
 import { reviewStatements } from '../../review/wording/review-statements.ts';
 import { capabilityStatements, findingStatements } from '../../review/wording/statements.ts';
 import type { FileDiff } from '../../skill/text-diff.ts';

@@ -1,7 +1,7 @@
-import { isFinal, type RunLogEntry, type RunRecord, type RunStatus, type RunUsage } from '../../protocol/run.ts';
+import { isFinal, type RunLogEntry, type RunStatus, type RunUsage } from '../../protocol/run.ts';
 import { logLine } from '../../run/log.ts';
 import type { RunApproval } from '../../run/plan/options.ts';
-import type { RunSummary } from '../../run/record.ts';
+import type { RunRecord, RunSummary } from '../../run/record.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, dollars, listSome, shellWord } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';

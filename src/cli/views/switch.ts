@@ -1,4 +1,4 @@
-import { switchableAgents } from '../../agents/switches.ts';
+import { switchableAgents } from '../../agents/registry.ts';
 import { switchSkills } from '../../catalog/switch.ts';
 import { shortPath } from '../../files/short-path.ts';
 import { oneLine } from '../../text/printable.ts';

@@ -1,6 +1,7 @@
 import { patchCall } from '../../agents/formats/apply-patch.ts';
 import type { Act, CommandAct } from '../../grant/decision/act.ts';
-import { effectsOf, type Effects } from '../../programs/effects.ts';
+import { effectsOf } from '../../programs/effects.ts';
+import type { Effects } from '../../programs/program.ts';
 import type { Command } from '../../programs/shell/command.ts';
 import { readShell } from '../../programs/shell/read-shell.ts';
 import { isDynamic, pathFrom, baseName, programName, wordOf } from '../../programs/shell/word.ts';

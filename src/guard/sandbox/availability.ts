@@ -2,12 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { findProgram } from '../../files/find-program.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
-import { mustShareProc } from './bubblewrap.ts';
-
-export interface SandboxProblem {
-  reason: string;
-  hint: string;
-}
+import { mustShareProc, type SandboxProblem } from './bubblewrap.ts';
 
 const packages = { bwrap: 'bubblewrap', socat: 'socat', rg: 'ripgrep' };
 

@@ -3,7 +3,6 @@ import { findProgram } from '../../files/find-program.ts';
 import { isInside, readText, statOf } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
-import type { SandboxProblem } from './availability.ts';
 
 /** What a process finds at a real path. The deepest mount decides, and of several at one path the last. */
 export type Mount =
@@ -31,6 +30,11 @@ export function bubblewrap({ env }: Pick<Context, 'env'>, mounts: readonly Mount
     ...inMountOrder(mounts).flatMap(wordsOf),
     '--',
   ];
+}
+
+export interface SandboxProblem {
+  reason: string;
+  hint: string;
 }
 
 /** Why a whole agent cannot be enclosed here, if it cannot. */

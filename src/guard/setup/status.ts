@@ -2,7 +2,8 @@ import { holdsHooks, hooksFile } from '../../agents/folders.ts';
 import { adapters, type AdapterId, type RegisteredAdapter } from '../../agents/registry.ts';
 import type { GuardProblem } from '../../agents/setup.ts';
 import type { Context } from '../../settings/context.ts';
-import { sandboxProblem, type SandboxProblem } from '../sandbox/availability.ts';
+import { sandboxProblem } from '../sandbox/availability.ts';
+import type { SandboxProblem } from '../sandbox/bubblewrap.ts';
 import { isRuntimeCurrent } from './runtime.ts';
 
 export interface AgentGuard {

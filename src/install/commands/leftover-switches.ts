@@ -1,4 +1,5 @@
-import { disabledSkills, switchableAgents } from '../../agents/switches.ts';
+import { disabledSkills } from '../../agents/agents.ts';
+import { switchableAgents } from '../../agents/registry.ts';
 import { isExpected } from '../../error.ts';
 import { findOnDisk } from '../../project/peer-copy.ts';
 import { Placements } from '../../project/placements.ts';

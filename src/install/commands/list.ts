@@ -1,7 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
-import { agentById, namedAgents, type Agent } from '../../agents/agents.ts';
-import { disabledSkills } from '../../agents/switches.ts';
+import { agentById, namedAgents, type Agent, disabledSkills } from '../../agents/agents.ts';
 import { hasCode, unless } from '../../error.ts';
 import { readFolder, realPath } from '../../files/read.ts';
 import { accountScope } from '../../project/account-scope.ts';

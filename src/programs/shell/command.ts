@@ -1,5 +1,3 @@
-import type { Expansion, Word } from './word.ts';
-
 /** Everything that a shell text would run. */
 export interface Script {
   /** In the order that they start: a substitution comes before its command, a wrapper before what it wraps. */
@@ -41,6 +39,28 @@ export interface Command {
   /** The function whose body holds it. */
   inFunction?: string;
 }
+
+export interface Word {
+  /** As written. */
+  text: string;
+  /**
+   * Without quotes, with constants folded and `$HOME` as `~`. Each expansion is one {@link hole}, so the known parts
+   * of `https://example.com/$id` can still be read. Globs stay as written.
+   */
+  value: string;
+  /** Whether `value` holds a hole. */
+  dynamic: boolean;
+  /** One for each hole, in order. */
+  expansions: Expansion[];
+}
+
+export type Expansion =
+  /** `altered` by a slice, pattern or index. `operands` are the words inside, such as the default of `${A:-x}`. */
+  | { kind: 'variable'; name: string; quoted: boolean; altered: boolean; operands: Word[] }
+  /** `$(...)` is the `output` of its commands; `<(...)` is a `file` that holds it. */
+  | { kind: 'output' | 'file'; commands: Command[] }
+  /** A number, or what a wrapper such as `xargs` fills in from its input. */
+  | { kind: 'number' | 'input' };
 
 export interface Assignment {
   name: string;

@@ -1,7 +1,7 @@
 import { forEachChild, type ParsedScript, type SyntaxNode, type WordPart } from 'unbash';
-import type { Command } from './command.ts';
+import type { Command, Expansion, Word } from './command.ts';
 import type { Variables } from './variables.ts';
-import { type Expansion, hole, type Word, wordOf } from './word.ts';
+import { hole, wordOf } from './word.ts';
 
 export interface Expander {
   variables: Variables;

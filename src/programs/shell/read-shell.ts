@@ -1,10 +1,10 @@
 import { type Command as Simple, parse, type ParsedScript, type Redirection, type SyntaxNode } from 'unbash';
 import { lineFinder } from '../../text/line-finder.ts';
 import { codeRunBy } from '../interpreters.ts';
-import type { Assignment, Command, Redirect, Script, Unknown } from './command.ts';
+import type { Assignment, Command, Redirect, Script, Unknown, Word } from './command.ts';
 import { type Expander, expandWord, wordsInside } from './expand-word.ts';
 import { Variables } from './variables.ts';
-import { hole, isDynamic, pathFrom, baseName, type Word, wordOf } from './word.ts';
+import { hole, isDynamic, pathFrom, baseName, wordOf } from './word.ts';
 import { assignmentIn, unwrap } from './wrappers.ts';
 
 /**

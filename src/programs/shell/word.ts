@@ -1,4 +1,4 @@
-import type { Command } from './command.ts';
+import type { Word, Expansion } from './command.ts';
 
 /** Stands in a value for a part that is only known at run time. Every private-use character counts as one. */
 export const hole = '\ue000';
@@ -13,28 +13,6 @@ export function isDynamic(value: string): boolean {
 export function withWildcards(value: string): string {
   return value.replace(/[\ue000-\uf8ff]+/g, '*');
 }
-
-export interface Word {
-  /** As written. */
-  text: string;
-  /**
-   * Without quotes, with constants folded and `$HOME` as `~`. Each expansion is one {@link hole}, so the known parts
-   * of `https://example.com/$id` can still be read. Globs stay as written.
-   */
-  value: string;
-  /** Whether `value` holds a hole. */
-  dynamic: boolean;
-  /** One for each hole, in order. */
-  expansions: Expansion[];
-}
-
-export type Expansion =
-  /** `altered` by a slice, pattern or index. `operands` are the words inside, such as the default of `${A:-x}`. */
-  | { kind: 'variable'; name: string; quoted: boolean; altered: boolean; operands: Word[] }
-  /** `$(...)` is the `output` of its commands; `<(...)` is a `file` that holds it. */
-  | { kind: 'output' | 'file'; commands: Command[] }
-  /** A number, or what a wrapper such as `xargs` fills in from its input. */
-  | { kind: 'number' | 'input' };
 
 export function wordOf(value: string, expansions: Expansion[] = [], text = value): Word {
   return { text, value, dynamic: isDynamic(value), expansions };

@@ -1,7 +1,7 @@
 import { programNamed } from '../table.ts';
-import type { Assignment } from './command.ts';
+import type { Assignment, Word } from './command.ts';
 import { hasOption, readOptions, valuesOf } from './options.ts';
-import { hole, baseName, type Word, wordOf } from './word.ts';
+import { hole, baseName, wordOf } from './word.ts';
 
 export interface Wrapped {
   commands: Word[][];

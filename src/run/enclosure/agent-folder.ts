@@ -1,17 +1,16 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { agentHome } from '../../agents/folders.ts';
-import { adapterOf, headlessOf, runtimeIds } from '../../agents/registry.ts';
+import { adapterOf, headlessOf, runtimeIds, type AdapterId } from '../../agents/registry.ts';
 import { readFolder, realPath, statOf } from '../../files/read.ts';
 import { removeTree } from '../../files/remove-tree.ts';
 import type { Mount } from '../../guard/sandbox/bubblewrap.ts';
-import type { RuntimeId } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 import type { RunFiles } from '../store.ts';
 import { mounted, privateCopy, storedStandIn } from './stand-ins.ts';
 
 /** The agent finds its settings and sign-in, and no earlier conversation. It can leave no hook for a later one. */
-export function agentFolderMounts(agent: Context, runtime: RuntimeId, files: RunFiles): Mount[] {
+export function agentFolderMounts(agent: Context, runtime: AdapterId, files: RunFiles): Mount[] {
   const home = agentHome(agent, adapterOf(runtime));
   const { signIn, workingState, inHome } = headlessOf(runtime).ownFiles;
   const transcripts = runtimeIds
@@ -30,7 +29,7 @@ export function agentFolderMounts(agent: Context, runtime: RuntimeId, files: Run
 }
 
 /** Leaves only the run's transcript. */
-export async function clearAgentFolder(runtime: RuntimeId, files: RunFiles): Promise<void> {
+export async function clearAgentFolder(runtime: AdapterId, files: RunFiles): Promise<void> {
   const { transcripts } = headlessOf(runtime).ownFiles;
   for (const { name } of readFolder(files.agentHome))
     if (name !== transcripts) await removeTree(join(files.agentHome, name));

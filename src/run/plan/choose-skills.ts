@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import type { AdapterId } from '../../agents/registry.ts';
 import {
   findSkill,
   noSuchSkill,
@@ -14,7 +15,7 @@ import { catalogOf } from '../../catalog/load.ts';
 import { SkillmoatError } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
 import { layerRefusingRun, type Policy } from '../../policy/policy.ts';
-import type { RunRecord, RuntimeId } from '../../protocol/run.ts';
+import type { SkillRole } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 import { groupBy } from '../../text/order.ts';
 import { mentionsIn } from './mentions.ts';
@@ -23,13 +24,13 @@ import type { Persona } from './persona.ts';
 import { namesOf } from './skill-names.ts';
 
 export interface ChosenSkill extends CatalogSkill {
-  via: RunRecord['skills'][number]['via'];
+  via: SkillRole;
 }
 
 interface Choice {
   root: string;
   policy: Policy;
-  runtime: RuntimeId;
+  runtime: AdapterId;
   persona: Persona | undefined;
 }
 

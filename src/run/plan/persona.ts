@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { headlessOf, runtimeIds } from '../../agents/registry.ts';
+import { headlessOf, runtimeIds, type AdapterId } from '../../agents/registry.ts';
 import { SkillmoatError } from '../../error.ts';
 import { isInside, readFolder, readText, realPath } from '../../files/read.ts';
-import type { RuntimeId } from '../../protocol/run.ts';
 import { parseFrontmatter } from '../../skill/manifest/frontmatter.ts';
 import { closest } from '../../text/closest.ts';
 import { isTextList } from '../../text/record.ts';
@@ -16,7 +15,7 @@ export interface Persona {
   /** Attached to each of its runs. */
   skills: string[];
   /** From `provider`. It picks among the user's own agents, and never names a program. */
-  runtime: RuntimeId | undefined;
+  runtime: AdapterId | undefined;
   /** A `provider` that is no runtime of ours. */
   unknownProvider: string | undefined;
   model: string | undefined;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { readStateFile } from '../../files/state-file.ts';
 import { packagePath } from '../../package.ts';
-import { runCaps, type FinalStatus, type RunPhase, type RunRecord } from '../../protocol/run.ts';
+import { runCaps, type FinalStatus, type RunPhase } from '../../protocol/run.ts';
 import type { Context, Environment } from '../../settings/context.ts';
 import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -10,7 +10,7 @@ import { environmentsBeforeTmux } from '../environment.ts';
 import { appendLog, type LogEvent } from '../log.ts';
 import { credentialValues, folderMask, maskAddedLines, maskHunks, pathMask, secretMask } from '../masks.ts';
 import type { Plan } from '../plan/plan.ts';
-import { writeRecord } from '../record.ts';
+import { type RunRecord, writeRecord } from '../record.ts';
 import { writeStored, type RunFiles } from '../store.ts';
 
 export interface RunEnding {

@@ -1,9 +1,8 @@
 import { agentById, sharedSkillsFolder } from '../../agents/agents.ts';
-import { adapters, runtimeIds } from '../../agents/registry.ts';
+import { adapters, runtimeIds, type AdapterId } from '../../agents/registry.ts';
 import { hasCode } from '../../error.ts';
 import { corrupt, ObjectReader } from '../../git/object-reader.ts';
 import { provenanceSchema, type Provenance } from '../../protocol/link/skills.ts';
-import type { RuntimeId } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 import { manifestBytes, type Bundle, type SkillFile } from '../../skill/bundle.ts';
 import { limitMeter, teamLimits } from '../../skill/limits.ts';
@@ -25,7 +24,7 @@ export interface CommitSkill {
   path: string;
   /** Other skill folders of the commit that are links to this one. */
   links: string[];
-  runtime: RuntimeId;
+  runtime: AdapterId;
   /** Absent if it could not be read. */
   bundle?: Bundle;
   provenance: Provenance | null;

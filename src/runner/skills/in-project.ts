@@ -1,4 +1,5 @@
 import { dirname, join, relative } from 'node:path';
+import type { AdapterId } from '../../agents/registry.ts';
 import { statOf } from '../../files/read.ts';
 import { commitAll } from '../../git/commit.ts';
 import { assertSignedIn } from '../../git/gh.ts';
@@ -8,7 +9,6 @@ import { remove } from '../../install/commands/remove.ts';
 import { projectScope } from '../../project/scope.ts';
 import type { ProjectPlace } from '../../protocol/link/commands.ts';
 import type { SkillChange } from '../../protocol/link/skills.ts';
-import type { RuntimeId } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 import { installPolicy } from '../policy.ts';
 import { allowedRepository } from '../projects/project.ts';
@@ -30,7 +30,7 @@ interface Edit {
 export function installInProject(
   runner: Runner,
   project: ProjectPlace,
-  agent: RuntimeId,
+  agent: AdapterId,
   approved: ApprovedSkill,
 ): Promise<SkillChange> {
   return byPullRequest(runner, project, async (context) => {

@@ -1,5 +1,4 @@
 import type { Expression, Kysely, Transaction as KyselyTransaction } from 'kysely';
-import type { Filter } from './filters.ts';
 
 /**
  * Every table. Each subject adds its own in its `tables.ts`. So that one query serves both engines, a time is ISO
@@ -19,6 +18,9 @@ export type Queries = Kysely<Tables>;
 export type Transaction = KyselyTransaction<Tables>;
 
 export type Row = Record<string, unknown>;
+
+/** A column that leads an index, and the value or values that it must have. `undefined` filters nothing. */
+export type Filter = [column: string, wanted: string | string[] | undefined];
 
 /** All that differs between SQLite and PostgreSQL. */
 export interface Database {

@@ -1,8 +1,5 @@
 import { sql, type Expression, type RawBuilder } from 'kysely';
-import type { Queries } from './database.ts';
-
-/** A column that leads an index, and the value or values that it must have. `undefined` filters nothing. */
-export type Filter = [column: string, wanted: string | string[] | undefined];
+import type { Queries, Filter } from './database.ts';
 
 /** Counting stops here: a filter that has this many rows is a broad one. */
 const manyRows = 2000;

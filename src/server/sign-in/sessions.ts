@@ -1,5 +1,5 @@
 import { findMember } from '../members/members.ts';
-import type { Caller } from '../subject.ts';
+import type { Sessions } from '../subject.ts';
 import type { Auth, AuthServices } from './auth.ts';
 import { fromProvider, type Provider } from './provider.ts';
 
@@ -18,16 +18,6 @@ declare module '../database/database.ts' {
       updatedAt: string;
     };
   }
-}
-
-export interface Sessions {
-  provider: Provider | undefined;
-  /** Loads better-auth on first use, so a server that only programs call never pays for it. */
-  auth(): Promise<Auth>;
-  /** The same with the provider. It is apart because it waits for the provider, and no password or session may. */
-  authWithProvider(): Promise<Auth>;
-  /** The member whose session cookie is in these headers. */
-  callerOf(headers: Headers): Promise<Caller | undefined>;
 }
 
 export function createSessions(services: AuthServices, provider: Provider | undefined): Sessions {

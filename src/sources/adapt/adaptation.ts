@@ -7,7 +7,6 @@
  */
 import type { Bundle } from '../../skill/bundle.ts';
 import type { Rewrites } from '../../skill/references/rewrite-paths.ts';
-import type { SourcedSkill } from '../source.ts';
 
 /** What was done to a skill's files. A lock entry holds these fields, and they are enough to do it again. */
 export interface Adaptation {
@@ -19,7 +18,11 @@ export interface Adaptation {
 }
 
 /** The skill with other files, and a note of the step that made them. */
-export function adapted(skill: SourcedSkill, bundle: Bundle, step: Omit<Adaptation, 'sourceDigest'>): SourcedSkill {
+export function adapted<Skill extends { bundle: Bundle; adaptation?: Adaptation }>(
+  skill: Skill,
+  bundle: Bundle,
+  step: Omit<Adaptation, 'sourceDigest'>,
+): Skill {
   if (bundle.digest === skill.bundle.digest) return skill;
   return { ...skill, bundle, adaptation: { sourceDigest: skill.bundle.digest, ...skill.adaptation, ...step } };
 }

@@ -1,5 +1,6 @@
-import type { Effects, Invocation } from '../../programs/effects.ts';
+import type { Invocation } from '../../programs/effects.ts';
 import { pathSensitivity } from '../../programs/places.ts';
+import type { Effects } from '../../programs/program.ts';
 import { baseName } from '../../programs/shell/word.ts';
 import { programNamed } from '../../programs/table.ts';
 import { isProviderKey } from '../rules/services.ts';

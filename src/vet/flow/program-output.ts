@@ -1,5 +1,5 @@
-import type { Effects } from '../../programs/effects.ts';
 import { keysMatching, matchCommand } from '../../programs/patterns.ts';
+import type { Effects } from '../../programs/program.ts';
 import { readOptions } from '../../programs/shell/options.ts';
 import { hole, isDynamic, baseName } from '../../programs/shell/word.ts';
 import { programNamed } from '../../programs/table.ts';

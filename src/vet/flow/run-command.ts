@@ -1,8 +1,9 @@
 import { dynamic } from '../../grant/capability.ts';
 import { cloneRunBy } from '../../programs/clones.ts';
 import type { CodeRun } from '../../programs/code-run.ts';
-import { type Effects, effectsOfInvocation, type Invocation } from '../../programs/effects.ts';
+import { effectsOfInvocation, type Invocation } from '../../programs/effects.ts';
 import { hostOf, isUrl } from '../../programs/hosts.ts';
+import type { Effects } from '../../programs/program.ts';
 import { hole, isDynamic, baseName, wordOf } from '../../programs/shell/word.ts';
 import { unwrap } from '../../programs/shell/wrappers.ts';
 import { programNamed } from '../../programs/table.ts';

@@ -1,5 +1,6 @@
 import { isOnPublicForge } from '../../programs/clones.ts';
-import type { Effects, Invocation } from '../../programs/effects.ts';
+import type { Invocation } from '../../programs/effects.ts';
+import type { Effects } from '../../programs/program.ts';
 import { isDynamic, baseName } from '../../programs/shell/word.ts';
 import { isExample } from '../code-unit.ts';
 import type { Frame } from './frame.ts';

@@ -1,6 +1,6 @@
 import { effectsOfInvocation } from '../../../programs/effects.ts';
-import type { Command, Script } from '../../../programs/shell/command.ts';
-import { hole, isDynamic, baseName, type Word } from '../../../programs/shell/word.ts';
+import type { Command, Script, Word } from '../../../programs/shell/command.ts';
+import { hole, isDynamic, baseName } from '../../../programs/shell/word.ts';
 import { groupBy } from '../../../text/order.ts';
 import { readVariable, setVariable } from '../../flow/environment.ts';
 import { fileKey, skillFolder } from '../../flow/files.ts';
