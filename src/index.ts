@@ -21,6 +21,7 @@ export const check = operation(async () => (await recursively())((await import('
 export const update = operation(async () =>
   (await recursively())((await import('./install/commands/update.ts')).update),
 );
+export const patch = operation(async () => (await import('./install/commands/patch.ts')).patch);
 export const remove = operation(async () => (await import('./install/commands/remove.ts')).remove);
 export const switchSkills = operation(async () => (await import('./catalog/switch.ts')).switchSkills);
 export const sync = operation(async () => (await import('./install/commands/sync/sync.ts')).sync);

@@ -21,6 +21,7 @@ const jobs: Record<string, Record<string, [summary: string, ...aliases: string[]
     list: ['List installed skills and their status', 'ls'],
     check: ['Report local changes and upstream updates, changing nothing'],
     update: ['Review and install upstream changes', 'upgrade'],
+    patch: ['Record your edit to a skill as a file to commit'],
     remove: ['Remove installed skills', 'rm', 'r'],
     enable: ['Switch a disabled skill back on'],
     disable: ['Switch a skill off without deleting it'],

@@ -5,6 +5,7 @@ import { isPinned, shownAddress, type LockEntry, type Mode } from '../project/lo
 import type { Lock } from '../project/lock-file.ts';
 import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
+import { patchOf } from '../sources/adapt/adaptation.ts';
 import { keepContent } from '../sources/content-cache.ts';
 import type { Finding } from '../vet/report.ts';
 import { obtainConsent, type ConsentRequest } from './consent.ts';
@@ -26,7 +27,7 @@ import {
 /** What a command did, or under `dryRun` would do, to one skill. */
 export interface Outcome {
   name: string;
-  status: 'installed' | 'updated' | 'unchanged' | 'removed' | 'skipped' | 'failed';
+  status: 'installed' | 'linked' | 'patched' | 'updated' | 'unchanged' | 'removed' | 'skipped' | 'failed';
   scope: Scope['kind'];
   /** Why it was skipped or failed. */
   reason?: string;
@@ -37,6 +38,8 @@ export interface Outcome {
   ref?: string;
   commit?: string;
   digest?: string;
+  /** Its patch file, from the root of the project or from the home folder. */
+  patch?: string;
   /** The lock's `computedHash`. */
   hash?: string;
   agents?: string[];
@@ -163,7 +166,20 @@ export function outcomeOf(
 
 export function describeEntry(scope: Scope, name: string, entry: LockEntry | undefined): Omit<Outcome, 'status'> {
   const { source, ref, commit, digest, computedHash: hash, agents, mode, grant } = entry ?? {};
-  return { name, scope: scope.kind, source: shownAddress(source), ref, commit, digest, hash, agents, mode, grant };
+  const patch = entry && patchOf(entry)?.file;
+  return {
+    name,
+    scope: scope.kind,
+    source: shownAddress(source),
+    ref,
+    commit,
+    digest,
+    patch,
+    hash,
+    agents,
+    mode,
+    grant,
+  };
 }
 
 export function heldOutcome(scope: Scope, name: string, { reason, ...heldBack }: Trouble): Outcome {

@@ -34,7 +34,10 @@ export interface Background {
   oldBundle?: Bundle;
 }
 
-export type Reviewed = Pick<Candidate, 'name' | 'skill' | 'restoring' | 'joinsByUpdate' | 'updating'> &
+export type Reviewed = Pick<
+  Candidate,
+  'name' | 'skill' | 'restoring' | 'joinsByUpdate' | 'updating' | 'isPatchSettled' | 'patchText'
+> &
   Partial<Pick<Candidate, 'targets'>>;
 
 export interface ProposedGrant {

@@ -14,11 +14,12 @@ import type { Adaptation } from '../sources/adapt/adaptation.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import { sourceNamesOf } from '../sources/source-policy.ts';
 import type { Needs, Origin } from '../sources/source.ts';
-import { readApproval, recordApproval } from '../trust/approvals.ts';
+import { readApproval, recordApproval, recordPatchApproval } from '../trust/approvals.ts';
 import { obstaclesTo, type Obstacle, type SkillFacts } from '../trust/obstacles.ts';
 import { readRevocations } from '../trust/revocations.ts';
 import type { Report } from '../vet/report.ts';
-import { lockedOrigin, type Candidate } from './plan/candidate.ts';
+import type { ShownPatch } from './patches/shown-patch.ts';
+import { adaptationFor, lockedOrigin, type Candidate } from './plan/candidate.ts';
 import { lockedBundles } from './plan/locked-bundles.ts';
 import {
   installedDigestOf,
@@ -42,6 +43,7 @@ export interface Review extends ProposedGrant {
   needs?: Needs;
   /** What was done to its files before the scan. */
   adaptation?: Adaptation;
+  patch?: ShownPatch;
   bundle: Bundle;
   /** The agents that it would be installed for. */
   agents: readonly string[];
@@ -103,13 +105,16 @@ export async function reviewSkill(context: Context, background: Background, cand
     ...movedTag(earlier, skill.origin),
     ...newDependency(candidate),
   ];
-  const need = obstacles.find(({ flag }) => flag)?.flag ?? (restoring ? 'nothing' : 'yes');
+  const patch = adaptationFor(candidate, earlier)?.patch;
+  const isNewPatch = patch && !readApproval(context, installedDigestOf(candidate)).patch;
+  const need = obstacles.find(({ flag }) => flag)?.flag ?? (restoring && !isNewPatch ? 'nothing' : 'yes');
   return {
     name,
     ...(need === 'nothing' && offered.length === 0 ? { description: '', warnings: [] } : describe(candidate, earlier)),
     origin: lockedOrigin(scope, skill.origin),
     needs: skill.needs,
     adaptation: skill.adaptation,
+    patch: patch && (await import('./patches/shown-patch.ts')).shownPatch(scope, patch, candidate.patchText),
     bundle: skill.bundle,
     agents: candidate.targets?.(earlier).agents ?? [],
     report,
@@ -138,6 +143,7 @@ export function recordReview(context: Context, candidate: Candidate, review: Rev
   const withheld = [...(changes ? requested : []), ...(approved.accepted ? [] : offered.filter(isAct))];
   const capabilities = except([...granted, ...(changes ? [] : requested)], withheld);
   recordApproval(context, installedDigestOf(candidate), capabilities, report);
+  if (review.patch) recordPatchApproval(context, installedDigestOf(candidate));
 }
 
 function newDependency({ skill, joinsByUpdate }: Reviewed): Pick<Obstacle, 'flag' | 'reason'>[] {

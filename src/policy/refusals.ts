@@ -42,6 +42,15 @@ export function unpinnedRefusals(policy: Policy): string[] {
     : [];
 }
 
+/** A linked folder can change at any time, so it is neither pinned nor approved by a lock. */
+export function linkRefusals(policy: Policy, isUnder?: (path: string) => boolean): string[] {
+  const layer = policy.find(({ requirePins }) => requirePins);
+  return [
+    ...(layer ? [`a linked skill is not pinned, and ${layer.path} sets requirePins; add it with --copy`] : []),
+    ...(isUnder ? unapprovedRefusals(policy, isUnder) : []),
+  ];
+}
+
 export function limitRefusals(policy: Policy, files: readonly { path: string; size: number }[]): string[] {
   const meter = limitMeter(limitsOf(policy));
   try {

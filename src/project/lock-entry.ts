@@ -9,6 +9,7 @@ import { maskSecrets } from '../text/mask-secrets.ts';
 import { isRecord, isTextList } from '../text/record.ts';
 
 const commitId = /^([\da-f]{40}|[\da-f]{64})$/;
+const patchFile = /^(\.agents\/)?skill-patches\/[^\\/\0]+\.patch$/;
 const subagentName = /^(\w[\w.-]*)?$/;
 
 export type Mode = 'symlink' | 'copy';
@@ -84,6 +85,12 @@ const isListing = (value: unknown) =>
   isRecord(value) &&
   Object.values(value).every(isText) &&
   ['plugin', 'source', 'sourceType'].every((key) => key in value);
+const isPatch = (value: unknown) =>
+  isRecord(value) &&
+  matches(patchFile)(value.file) &&
+  isText(value.sha256) &&
+  [value.from, value.to].every(isDigest) &&
+  isTextList(value.executables ?? []);
 
 /** Each field, in the order in which it is written, with what it must be. */
 const fields: [key: keyof LockEntry, isValid: (value: unknown) => boolean][] = [
@@ -100,6 +107,7 @@ const fields: [key: keyof LockEntry, isValid: (value: unknown) => boolean][] = [
   ['sourceDigest', isDigest],
   ['brought', isTextList],
   ['rewritten', isRewrites],
+  ['patch', isPatch],
   ['installedDigest', isDigest],
   ['eveDigest', isDigest],
   ['shippedLitter', (value) => isRecord(value) && Object.values(value).every(isText)],

@@ -6,7 +6,16 @@ import { alteredLitter, withLitterListed } from './litter.ts';
 import type { PinnedEntry } from './lock-entry.ts';
 import type { Placement } from './placements.ts';
 
-export type Status = 'ok' | 'modified' | 'missing' | 'disabled' | 'unmanaged' | 'revoked' | 'forbidden';
+export type Status =
+  | 'ok'
+  | 'modified'
+  | 'missing'
+  | 'disabled'
+  | 'unmanaged'
+  | 'patched'
+  | 'linked'
+  | 'revoked'
+  | 'forbidden';
 
 export interface PlacementStatus extends Placement {
   status: 'ok' | 'modified' | 'missing';

@@ -8,6 +8,18 @@ export interface FileDiff extends FileChange {
   patch?: string;
 }
 
+/** One stretch of a unified diff. Each line starts with its sign. */
+export interface Hunk {
+  oldStart: number;
+  oldLines: number;
+  newStart: number;
+  newLines: number;
+  lines: string[];
+}
+
+export const contextLines = 3;
+export const noNewlineMarker = '\\ No newline at end of file';
+
 /** Past this many changed lines, finding the shortest diff takes too long, and the whole file is shown as replaced. */
 const mostEdits = 2000;
 
@@ -17,37 +29,31 @@ export function diffFiles(before: readonly BundleFile[], after: readonly BundleF
     const [from, to] = [textOf(old!.get(change.path)), textOf(fresh!.get(change.path))];
     return change.change === 'mode' || from === undefined || to === undefined
       ? change
-      : { ...change, patch: patchOf(from, to) };
+      : { ...change, patch: hunksOf(from, to).map(formatHunk).join('\n') };
   });
 }
 
-function patchOf(from: string, to: string): string {
-  const hunks = (from &&
-    to &&
-    structuredPatch('', '', from, to, '', '', { context: 3, maxEditLength: mostEdits })?.hunks) || [
-    replacement(from, to),
-  ];
-  return hunks
-    .map(
-      (hunk) => `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@\n${hunk.lines.join('\n')}`,
-    )
-    .join('\n');
+export function hunksOf(from: string, to: string): Hunk[] {
+  if (from === to) return [];
+  const options = { context: contextLines, maxEditLength: mostEdits };
+  return (from && to && structuredPatch('', '', from, to, '', '', options)?.hunks) || [replacement(from, to)];
 }
 
-function replacement(from: string, to: string) {
-  const marked = (text: string, sign: string) =>
-    text
-      ? text
-          .replace(/\n$/, '')
-          .split('\n')
-          .map((line) => sign + line)
-      : [];
-  const [removed, added] = [marked(from, '-'), marked(to, '+')];
+export function formatHunk({ oldStart, oldLines, newStart, newLines, lines }: Hunk): string {
+  return `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@\n${lines.join('\n')}`;
+}
+
+function replacement(from: string, to: string): Hunk {
+  const linesOf = (text: string) => (text ? text.replace(/\n$/, '').split('\n') : []);
+  const marked = (text: string, sign: string) => [
+    ...linesOf(text).map((line) => sign + line),
+    ...(text && !text.endsWith('\n') ? [noNewlineMarker] : []),
+  ];
   return {
     oldStart: from ? 1 : 0,
-    oldLines: removed.length,
+    oldLines: linesOf(from).length,
     newStart: to ? 1 : 0,
-    newLines: added.length,
-    lines: [...removed, ...added],
+    newLines: linesOf(to).length,
+    lines: [...marked(from, '-'), ...marked(to, '+')],
   };
 }

@@ -93,8 +93,10 @@ async function fetchFromSource(
       await announceBrought(opened, version);
       const read = async ({ adaptation }: Wanted, offer: Offer) => {
         const skill = await opened.read(offer, options);
-        if (!opened.tree) return { ...skill, foundIn: opened };
-        return adaptation ? adaptedAsLocked(skill, adaptation, options.limits) : skill;
+        const found = opened.tree ? skill : { ...skill, foundIn: opened };
+        const whole = adaptation && opened.tree ? await adaptedAsLocked(found, adaptation, options.limits) : found;
+        if (!adaptation?.patch) return whole;
+        return (await import('./adapt/patch.ts')).patchedAsLocked(whole, adaptation.patch, root, options.limits);
       };
       version.forEach((skill, index) => {
         const offer = offers[index];

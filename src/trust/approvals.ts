@@ -16,6 +16,8 @@ export interface ApprovedFindings {
 export interface Approval extends ApprovedFindings {
   /** As `kind:value`. */
   capabilities: string[];
+  /** A patch gives these files, and was shown. */
+  patch?: true;
 }
 
 export function readApproval(context: Context, digest: string): Approval {
@@ -25,6 +27,7 @@ export function readApproval(context: Context, digest: string): Approval {
     verdict: stored?.verdict ?? 'pass',
     rules: stored?.rules,
     capabilities: stored?.capabilities ?? stored?.sensitive ?? [],
+    patch: stored?.patch,
   };
 }
 
@@ -44,10 +47,16 @@ export function recordApproval(
 ): void {
   const rules = findings.flatMap(({ level, rule }) => (level === 'notice' ? [] : rule));
   changeApproval(context, digest, (earlier) => ({
+    ...earlier,
     verdict: rankOf(verdict) > rankOf(earlier.verdict) ? verdict : earlier.verdict,
     rules: rules.length > 0 ? [...new Set([...(earlier.rules ?? []), ...rules])] : earlier.rules,
     capabilities: [...new Set([...earlier.capabilities, ...capabilities.map(formatCapability)])],
   }));
+}
+
+/** Anyone can commit a patch, so one takes effect only once it was shown on this machine. */
+export function recordPatchApproval(context: Context, digest: string): void {
+  changeApproval(context, digest, (earlier) => ({ ...earlier, patch: true }));
 }
 
 /** So that a lock which lists these capabilities again only requests them. */

@@ -7,6 +7,7 @@ import type { Policy } from '../policy/policy.ts';
 import {
   forbiddenBy,
   limitRefusals,
+  linkRefusals,
   pinRefusals,
   sourceRefusals,
   tooYoung,
@@ -34,6 +35,8 @@ export interface SkillFacts {
   sourceNames?: string[];
   /** Its lock entry has no digest. */
   unpinned?: boolean;
+  /** `add --link` serves its folder live. */
+  linked?: boolean;
   /** Set if no lock approves its files. It says whether the skill lies under one of policy's `approvedPaths`. */
   isUnder?: (path: string) => boolean;
   /** It is too large to be scanned whole. */
@@ -79,6 +82,7 @@ export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: Readonly
     ...unknownTermRefusals(policy),
     ...(sourceNames ? sourceRefusals(policy, sourceNames) : []),
     ...(facts.unpinned ? unpinnedRefusals(policy) : []),
+    ...(facts.linked ? linkRefusals(policy) : []),
     ...(facts.isUnder ? unapprovedRefusals(policy, facts.isUnder) : []),
     ...forbiddenBy(policy, [...capabilitiesOf(grant), ...(report?.capabilities ?? [])]),
     ...(policy.some(({ limits }) => limits) ? sizeRefusals(policy, facts) : []),

@@ -4,6 +4,7 @@ import { keyOf } from '../files/hash.ts';
 import { isInside, realPath } from '../files/read.ts';
 import type { Grant } from '../grant/grant.ts';
 import { accountScope } from '../project/account-scope.ts';
+import { readLinks } from '../project/links.ts';
 import { isPinned, type LockEntry } from '../project/lock-entry.ts';
 import { lockedName, readLock, type Lock } from '../project/lock-file.ts';
 import { Placements } from '../project/placements.ts';
@@ -25,6 +26,8 @@ export interface KnownSkill {
   pin?: LockedSkill;
   /** Its entry in a lock where that has no digest, as the `skills` CLI writes it. */
   unpinned?: { scope: Scope; entry: LockEntry };
+  /** Where `add --link` serves it, with its folder as the source. */
+  linked?: { scope: Scope; entry: LockEntry };
   /** The pinned skill whose folder holds this one. */
   outer?: KnownSkill;
   /** Set where a run brought the skill: what was approved as the run began. */
@@ -82,6 +85,7 @@ export class Pins {
         folder,
         id,
         unpinned: this.#unpinnedAt(folder, [basename(path), basename(folder), name]),
+        linked: this.#linkedAt(folder),
         outer: this.#around(path),
       }
     );
@@ -105,6 +109,11 @@ export class Pins {
       }
     }
     return undefined;
+  }
+
+  #linkedAt(folder: string): KnownSkill['linked'] {
+    const scope = this.#scopes.find((each) => [...readLinks(each).values()].some((link) => link.folder === folder));
+    return scope && { scope, entry: { source: folder, sourceType: 'local' } };
   }
 
   #around(path: string): KnownSkill | undefined {

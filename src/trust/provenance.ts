@@ -16,7 +16,7 @@ const fromHome = /^~(?=[\\/]|$)/;
 
 /** How a skill on disk got there, as far as policy cares. One that a run mounts was judged as the run was planned. */
 export function provenanceFacts(context: Context, policy: Policy, known: KnownSkill): SkillFacts {
-  const locked = known.pin ?? known.unpinned ?? known.outer?.pin;
+  const locked = known.pin ?? known.unpinned ?? known.outer?.pin ?? known.linked;
   const { digest, sourceDigest } = locked?.entry ?? {};
   if (policy.length === 0 || known.mounted) return { digest, sourceDigest };
   const mustBeNamed =
@@ -28,6 +28,7 @@ export function provenanceFacts(context: Context, policy: Policy, known: KnownSk
     sourceDigest,
     sourceNames: locked && sourceNamesOf(locked.entry, locked.scope.root).map(shownAddress),
     unpinned: known.unpinned !== undefined,
+    linked: known.linked !== undefined,
     isUnder: mustBeNamed ? (path) => liesUnder(context, path, known.folder) : undefined,
   };
 }
@@ -42,7 +43,7 @@ function isApprovedInLock(context: Context, known: KnownSkill): boolean {
 }
 
 /** A relative path starts at the project or a folder of the repository above it, and stands for all that is below it. */
-function liesUnder(context: Context, pattern: string, folder: string): boolean {
+export function liesUnder(context: Context, pattern: string, folder: string): boolean {
   const path = pattern.replace(fromHome, () => context.home);
   return foldersUpToGitRoot({ ...context, cwd: findProjectRoot(context) }).some((start) =>
     matchesWildcard(join(realPath(resolve(start, path)), '*'), join(folder, sep)),

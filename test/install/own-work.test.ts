@@ -5,8 +5,8 @@ import { exits, succeeds } from '../support/scratch.ts';
 
 it.each([
   ['skills/mine', ['add', '.', '--all']],
-  ['.claude/skills/mine', ['add', './.claude/skills/mine', ...both, '-y']],
-  ['.agents/skills/mine', ['add', './.agents/skills', ...both, '-y']],
+  ['.claude/skills/mine', ['add', './.claude/skills/mine', ...both, '--copy', '-y']],
+  ['.agents/skills/mine', ['add', './.agents/skills', ...both, '--copy', '-y']],
 ])('leaves %s to its author when it is both source and target', async (folder, words) => {
   const { project, statuses } = withAcme();
   project.write({ [`${folder}/SKILL.md`]: skillText('mine') });

@@ -241,3 +241,34 @@ test('a skill that the command added shows its source and branch, and is updated
   });
   expect(origin.read('.claude/skills/deck/next.md')).toBe('Two.\n');
 });
+
+test("an install brings what the skill needs, as the preview showed, and carries the project's patch", async () => {
+  const { origin, source, github, place, preview, refusal, ask, install } = await linkedRunner();
+  source.commit({
+    'skills/plan/SKILL.md': skillText('plan', {
+      more: 'requires: [quiz]',
+      body: 'Read [it](../../frame.md).\n\nEnd.\n',
+    }),
+    'skills/quiz/SKILL.md': skillText('quiz', { more: 'allowed-tools: Bash' }),
+    'frame.md': 'Frame.\n',
+  });
+  const { id: previewId, dependencies } = await preview('plan');
+  expect(dependencies).toMatchObject([{ name: 'quiz', report: { verdict: 'consent' } }]);
+  expect(atob((await ask('previewFile', { previewId, path: '_source/frame.md' })).bytes)).toBe('Frame.\n');
+  expect(await refusal('install', { previewId, project: place })).toMatchObject({ details: { need: 'accept' } });
+  await ask('install', { previewId, project: place, accept: true });
+  expect(github.pullRequests[0].body).toMatch(/`quiz`: consent[^]*frame\.md/);
+  github.merge(1);
+  expect(Object.keys(origin.readJson('skills-lock.json').skills)).toEqual(['plan', 'quiz']);
+
+  const manifest = '.claude/skills/plan/SKILL.md';
+  origin.write({ [manifest]: `${origin.read(manifest)}RULE\n` });
+  await succeeds(origin.run('patch', 'plan', '-y'));
+  origin.commit();
+  expect((await install({ project: place }, 'plan')).action).toBe('unchanged');
+  source.commit({ 'frame.md': 'Newer.\n' });
+  await install({ project: place }, 'plan');
+  github.merge(2);
+  expect(origin.read(manifest) + origin.read('.claude/skills/plan/_source/frame.md')).toContain('RULE\nNewer.');
+  await succeeds(origin.run('check', '--offline'));
+});

@@ -12,12 +12,12 @@ import { byProject } from '../views/by-project.ts';
 export const command = defineCommand({
   usage: '[NAME...]',
   details:
-    'Exits 1 for a local change, an update, a moved tag, an unpinned skill, one that is revoked or that policy refuses, or a source that cannot be reached.',
+    'Exits 1 for a local change, a stale copy of a folder, an update, a moved tag, an unpinned skill, one that is revoked or that policy refuses, or a source that cannot be reached.',
   arity: [0, Infinity],
   options: {
     ...scopeOptions,
     recursive,
-    offline: { type: 'switch', help: 'Compare the disk with the lock, and ask no source for updates' },
+    offline: { type: 'switch', help: 'Compare the disk with the lock and with source folders, and ask no server' },
     json,
   },
   run: ({ context, args, flags }) => recursively(check)(context, { ...flags, skills: args, localOnly: flags.offline }),
@@ -37,7 +37,10 @@ export const command = defineCommand({
   exitCode: (skills) => (skills.every(({ ok }) => ok) ? 0 : 1),
 });
 
-function linesFor(context: Context, { name, scope, status, places, upstream, refusals }: Checked): string[] {
+function linesFor(
+  context: Context,
+  { name, scope, status, places, upstream, stale, brokenPatch, refusals }: Checked,
+): string[] {
   const run = (words: string) => style.dim(`run \`skillmoat ${words}${scope === 'global' ? ' -g' : ''}\``);
   const { state = 'current', commit, message = '', newerTags = [] } = upstream ?? {};
   return [
@@ -50,7 +53,11 @@ function linesFor(context: Context, { name, scope, status, places, upstream, ref
               `${style.yellow(change === 'mode' ? 'modified (execute bit)' : change)} ${shortPath(context, place.path)}/${oneLine(path)}`,
           ),
     ),
+    brokenPatch !== undefined && `${style.red('patch')}: ${oneLine(brokenPatch)}`,
+    stale === true &&
+      `${style.yellow('stale')}: agents load an older copy of its folder; ${run(`update ${shellWord(name)}`)}`,
     state === 'update' &&
+      !stale &&
       `${style.cyan('update available')}${commit ? ` at ${commit.slice(0, 7)}` : ''}; ${run(`diff ${shellWord(name)}`)}`,
     !['current', 'pinned', 'update'].includes(state) && `${style.red(state.replace('-', ' '))}: ${oneLine(message)}`,
     newerTags.length > 0 &&

@@ -23,8 +23,8 @@ export const command = defineCommand<typeof options, Added>({
     if (args.length > 0 && flags.frozen) throw usageError('--frozen restores the lock, and takes no SOURCE');
     if (args.length > 0 && flags.recursive) throw usageError('--recursive restores locks, and takes no SOURCE');
     if (args.length > 0) return runAdd(invocation);
-    if (flags.skill.length > 0 || flags.list || flags.all || flags.as || flags.here)
-      throw usageError('--skill, --list, --all, --as and --here need a SOURCE');
+    if (flags.skill.length > 0 || flags.list || flags.all || flags.as || flags.here || flags.link)
+      throw usageError('--skill, --list, --all, --as, --here and --link need a SOURCE');
     const { global, frozen, exclude, copy } = flags;
     const outcomes = await recursively(restore)(context, {
       ...(await consentOf(invocation)),

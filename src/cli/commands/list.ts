@@ -15,6 +15,8 @@ const colours = {
   missing: style.red,
   disabled: style.dim,
   unmanaged: style.cyan,
+  patched: style.green,
+  linked: style.cyan,
   revoked: style.red,
   forbidden: style.red,
 };

@@ -35,7 +35,7 @@ export const command = defineCommand({
 
 async function chooseInstalled(context: Context, global: boolean): Promise<string[]> {
   const locked = (await list(context, { global })).filter(
-    ({ source, sourceType }) => source !== null && sourceType !== 'account',
+    ({ source, sourceType, status }) => (source !== null && sourceType !== 'account') || status === 'linked',
   );
   if (locked.length === 0) return [];
   const chosen = await (

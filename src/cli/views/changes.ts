@@ -30,7 +30,7 @@ export function changesView(
   ].join('\n');
 }
 
-function patchView(files: readonly FileDiff[], mostLines: number): string {
+export function patchView(files: readonly FileDiff[], mostLines: number): string {
   let room = mostLines;
   const colours: Record<string, (text: string) => string> = { '+': style.green, '-': style.red, '@': style.dim };
   const lines = files.flatMap(({ path, change, patch }) => {

@@ -10,6 +10,7 @@ import { count } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth } from '../terminal/table.ts';
 import { originLabel } from './labels.ts';
+import { shownPatchView } from './patch.ts';
 import { colourOf, levelLabel, statementView } from './report-parts.ts';
 import { reviewView, type ReviewSetting } from './review.ts';
 
@@ -25,6 +26,7 @@ export function reviewsView(reviews: readonly Review[], setting: ReviewSetting =
     reviewsHeading(reviews),
     ...groups,
     style.dim(`  \`skillmoat ${more}\` shows one in full.`),
+    ...reviews.flatMap(({ name, patch }) => (patch ? shownPatchView(name, patch) : [])),
     ...acts,
     '',
   ].join('\n');

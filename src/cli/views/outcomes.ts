@@ -9,6 +9,8 @@ import { agentNames, displayName } from './labels.ts';
 
 const wouldBe = {
   installed: 'would install',
+  linked: 'would link',
+  patched: 'would patch',
   updated: 'would update',
   removed: 'would remove',
   unchanged: 'unchanged',
@@ -17,6 +19,8 @@ const wouldBe = {
 };
 const colours = {
   installed: style.green,
+  linked: style.green,
+  patched: style.green,
   updated: style.green,
   removed: style.green,
   unchanged: style.dim,

@@ -8,6 +8,7 @@ import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
 import { changesView } from './changes.ts';
 import { originLabel } from './labels.ts';
+import { shownPatchView } from './patch.ts';
 import { levelLabel, linesOf, placeLabel, summaryView } from './report-parts.ts';
 
 export interface ReviewSetting {
@@ -26,7 +27,9 @@ const labelWidth = 14;
 
 /** The verdict, then plain sentences, worst first, then the notes. */
 export function reviewView(review: Review, setting: ReviewSetting = {}): string {
-  const { name, description, origin, report, changes, release } = review;
+  const { name, description, origin, report, changes, release, patch, adaptation } = review;
+  // Where a first patch is the whole change, it is shown as that.
+  const showsPatch = patch && changes?.from.digest !== (adaptation?.patch?.from ?? '');
   const version = release?.version ?? origin.version;
   const labels = [
     version && `version ${version}`,
@@ -47,6 +50,7 @@ export function reviewView(review: Review, setting: ReviewSetting = {}): string 
     ...(description && !changes ? [`  ${oneLine(description, screenWidth() - 3)}`] : []),
     '',
     changes ? changesView(review, changes, setting.mostPatchLines ?? 40) : summaryView(reviewStatements(review)),
+    ...(showsPatch ? [shownPatchView(name, patch, setting.mostPatchLines)] : []),
     ...(notes.length > 0 ? ['', table(notes, '  ')] : []),
   ].join('\n');
 }

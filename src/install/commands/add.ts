@@ -13,9 +13,11 @@ import { troubleOf, type Trouble } from '../held-back.ts';
 import { skillsAtHand } from '../needs/at-hand.ts';
 import { withDependencies } from '../needs/candidates.ts';
 import { gather } from '../needs/gather.ts';
+import { withPatch } from '../patches/with-patch.ts';
 import { heldOutcome, installCandidates, type Outcome } from '../pipeline.ts';
 import type { Candidate } from '../plan/candidate.ts';
 import { withLocalEdits } from '../plan/local-edits.ts';
+import { skillsToLink } from '../plan/skills-to-link.ts';
 import { askForAgents, chooseTargets, explicitAgents, type TargetOptions } from '../plan/targets.ts';
 import { hearFromTeam } from '../team-news.ts';
 import { settledLock } from '../transaction/transaction.ts';
@@ -33,6 +35,8 @@ export interface AddOptions extends Consent, TargetOptions {
   as?: string;
   /** Leave out the other skills that these need. */
   noDeps?: boolean;
+  /** Serve folders of this machine live, with no copy and no lock entry. The default for the user's own skills. */
+  link?: boolean;
   global?: boolean;
   /** Use or start a lock in the working folder, not the project's above it. */
   here?: boolean;
@@ -45,6 +49,8 @@ export interface AddOptions extends Consent, TargetOptions {
 export async function add(context: Context, options: AddOptions): Promise<Outcome[]> {
   const { as, prompter } = options;
   if (options.here && options.global) throw usageError('--here is for a project, and -g for the user; pass only one');
+  if (options.link && (options.copy || as !== undefined))
+    throw usageError('--link serves a folder as it is, so it takes neither --copy nor --as');
   explicitAgents(scopeOf(context, options.global), options.agents ?? []);
   if (as !== undefined && folderName(as) !== as)
     throw usageError(`"${as}" cannot name a skill's folder`, `try --as ${folderName(as)}`);
@@ -63,7 +69,7 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
     choose: prompter && ((offers) => prompter.chooseSkills(offers, choice)),
     holdBack: isNamed ? undefined : (name, error) => unread.set(name, troubleOf(error)),
   };
-  const { picked, isSeveral, members, ...opened } = await withFetchedSkills(
+  const { picked, isSeveral, members, live, ...opened } = await withFetchedSkills(
     context,
     options.source,
     selection,
@@ -73,7 +79,10 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
       const anyIsNew = choice?.global || skills.some(({ name }) => !first.lock.skills.has(as ?? name));
       const agents = anyIsNew ? await askForAgents(context, first.scope, options, choice) : [];
       const { scope, lock, policy } = choice?.global ? await openScope(context, { global: true }) : first;
-      const chosen = skills.map((skill) => ({ name: as ?? skill.name, skill, noDeps: options.noDeps }));
+      const own = skillsToLink(context, { scope, lock, policy }, skills, options);
+      const chosen = skills
+        .filter((skill) => !own.includes(skill))
+        .map((skill) => ({ name: as ?? skill.name, skill, noDeps: options.noDeps }));
       const gathering = {
         atHand: skillsAtHand(context, scope, lock),
         limits: limitsOf(policy),
@@ -82,6 +91,7 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
       return {
         picked: agents,
         isSeveral: several,
+        live: own,
         members: await gather(context, chosen, gathering),
         scope,
         lock,
@@ -99,20 +109,24 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
   const placements = new Placements(context, scope);
   const candidates: Candidate[] = [];
   for (const { name, skill } of members.filter(({ neededBy }) => !neededBy)) {
-    const candidate = { name, skill, targets: targets(name) };
+    const candidate = await withPatch(context, opened, { name, skill, targets: targets(name) });
     const keepsEdits = !options.discard && onlyGainsAgents(candidate, lock.skills.get(candidate.name));
     const edited = keepsEdits && (await withLocalEdits(context, placements, { scope, policy, lock }, candidate, true));
     candidates.push(typeof edited === 'object' ? edited : candidate);
   }
-  const outcomes = await installCandidates(context, {
-    ...options,
-    scope,
-    policy,
-    lock,
-    candidates: await withDependencies(context, opened, candidates, members),
-    partial: isSeveral && !isNamed,
-    without: excluding,
-  });
+  const request = { ...options, ...opened, partial: isSeveral && !isNamed, without: excluding };
+  const links = live.map((skill) => ({ name: skill.name, skill, targets: targets(skill.name) }));
+  const outcomes = [
+    ...(links.length > 0
+      ? await (await import('./link.ts')).linkSkills(context, { ...request, candidates: links })
+      : []),
+    ...(links.length > 0 && candidates.length === 0
+      ? []
+      : await installCandidates(context, {
+          ...request,
+          candidates: await withDependencies(context, opened, candidates, members),
+        })),
+  ];
   outcomes.push(...Array.from(unread, ([name, trouble]) => heldOutcome(scope, name, trouble)));
   if (!options.dryRun) await reportInstalls(context, outcomes);
   await warnIfSwitchedOff(context, scope, outcomes);

@@ -1,5 +1,5 @@
 import { changesIn } from '../../project/litter.ts';
-import { isPinned, shownAddress, type PinnedEntry } from '../../project/lock-entry.ts';
+import { isPinned, shownAddress, sourceFolder, type PinnedEntry } from '../../project/lock-entry.ts';
 import { Placements } from '../../project/placements.ts';
 import type { Scope } from '../../project/scope.ts';
 import { isFolder, overallStatus, placementStatuses, type PlacementStatus } from '../../project/status.ts';
@@ -22,8 +22,12 @@ export interface Checked {
   status: 'ok' | 'modified' | 'missing' | 'unpinned' | 'unmanaged';
   /** Each place that is missing or differs from the lock, with its changed files where the pinned ones can be had. */
   places: { path: string; status: PlacementStatus['status']; files?: FileChange[] }[];
-  /** Absent for an unpinned skill, and with `localOnly`. */
+  /** Absent for an unpinned skill, and with `localOnly` unless its source is a folder. */
   upstream?: Omit<Upstream, 'skill'>;
+  /** Its source is a folder that has changed, so agents load an older copy. */
+  stale?: boolean;
+  /** Why its patch file would no longer restore it. */
+  brokenPatch?: string;
   /** Why policy or the team no longer permits it. */
   refusals: string[];
 }
@@ -66,16 +70,19 @@ async function checkScope(
 ): Promise<Checked[]> {
   const pinned = entries.filter((pair): pair is [string, PinnedEntry] => isPinned(pair[1]));
   const placements = new Placements(context, scope);
+  const hasFolderHere = ([, entry]: [string, PinnedEntry]) =>
+    !entry.marketplace && isFolder(sourceFolder(scope, entry) ?? '');
   const hashAll = async () => {
     // The sources are asked first, so that they answer while the files are hashed.
     await new Promise((resolve) => setImmediate(resolve));
     return new Map(pinned.map(([name, entry]) => [name, placementStatuses(entry, placements.of(name, entry))]));
   };
   const [upstreams, statuses] = await Promise.all([
-    findUpstream(context, scope, policy, localOnly ? [] : pinned),
+    findUpstream(context, scope, policy, localOnly ? pinned.filter(hasFolderHere) : pinned),
     hashAll(),
   ]);
 
+  const { patchProblem } = pinned.some(([, { patch }]) => patch) ? await import('../patches/patch-problem.ts') : {};
   const edited = pinned.filter(([name]) => overallStatus(statuses.get(name)!) === 'modified');
   const bundles = await lockedBundles(context, scope, policy, edited);
   const originals = new Map(edited.map(([name], index) => [name, bundles[index]]));
@@ -99,14 +106,20 @@ async function checkScope(
         };
       });
     const { skill: _skill, ...upstream } = upstreams.get(name) ?? { state: 'current' };
+    const brokenPatch = patchProblem?.(scope, entry);
     const ok =
-      places.length === 0 && refusals.length === 0 && (upstream.state === 'current' || upstream.state === 'pinned');
+      !brokenPatch &&
+      places.length === 0 &&
+      refusals.length === 0 &&
+      (upstream.state === 'current' || upstream.state === 'pinned');
     return {
       ...common,
       ok,
       status: overallStatus(statuses.get(name)!),
       places,
-      upstream: localOnly ? undefined : upstream,
+      brokenPatch,
+      upstream: upstreams.has(name) ? upstream : undefined,
+      stale: upstream.state === 'update' && entry.sourceType === 'local',
       refusals,
     };
   });

@@ -4,6 +4,7 @@ import { agentById, namedAgents, type Agent, disabledSkills } from '../../agents
 import { hasCode, unless } from '../../error.ts';
 import { readFolder, realPath } from '../../files/read.ts';
 import { accountScope } from '../../project/account-scope.ts';
+import { readLinks } from '../../project/links.ts';
 import { isPinned, shownAddress, type LockEntry } from '../../project/lock-entry.ts';
 import { readLock } from '../../project/lock-file.ts';
 import { Placements } from '../../project/placements.ts';
@@ -12,6 +13,7 @@ import { withStatCache } from '../../project/stat-cache.ts';
 import { isFolder, overallStatus, placementStatuses, type Status } from '../../project/status.ts';
 import type { Context } from '../../settings/context.ts';
 import { folderName } from '../../skill/names.ts';
+import { patchOf } from '../../sources/adapt/adaptation.ts';
 import { oneLine } from '../../text/printable.ts';
 import { refusalFinder } from '../../trust/refusals-here.ts';
 import { settledLock } from '../transaction/transaction.ts';
@@ -64,7 +66,7 @@ export async function list(context: Context, options: ListOptions = {}): Promise
     const reads = (id: string) =>
       agents.some((agent) => agent === id || (agentById(id)?.shared && agentById(agent)?.shared));
     const isOff =
-      (status === 'ok' || status === 'unmanaged') &&
+      !['modified', 'missing'].includes(status) &&
       (disabled.get(name) ?? disabled.get(basename(path)) ?? []).some(reads);
     skills.push({
       name,
@@ -74,7 +76,7 @@ export async function list(context: Context, options: ListOptions = {}): Promise
       source: shownAddress(source),
       sourceUrl: shownAddress(sourceUrl),
       sourceType,
-      status: isOff ? 'disabled' : status,
+      status: isOff ? 'disabled' : status === 'ok' && entry && patchOf(entry) ? 'patched' : status,
       pinned: digest !== undefined,
       ref,
       commit,
@@ -128,6 +130,17 @@ export async function list(context: Context, options: ListOptions = {}): Promise
       );
       push(name, entry, path, idsOf(links), overallStatus(placementStatuses(entry, [{ path }])), []);
     }
+  }
+
+  for (const [name, { folder, paths }] of readLinks(scope)) {
+    if (lock.skills.has(name)) continue;
+    const found = present.get(folderName(name)) ?? [];
+    const own = found.filter(({ path }) => paths.includes(path) || realPath(path) === folder);
+    present.set(
+      folderName(name),
+      found.filter((place) => !own.includes(place)),
+    );
+    push(name, undefined, folder, idsOf(own), manifestIn(folder) ? 'linked' : 'missing', []);
   }
 
   for (const [folder, places] of present) {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { agentById, namedAgents, subagentHost } from '../../agents/agents.ts';
 import { SkillmoatError, usageError } from '../../error.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
+import { readLinks } from '../../project/links.ts';
 import { isPinned, type LockEntry, type PinnedEntry } from '../../project/lock-entry.ts';
 import { lockedName, notInstalled, type Lock } from '../../project/lock-file.ts';
 import { findOnDisk } from '../../project/peer-copy.ts';
@@ -21,7 +22,7 @@ import { settledLock } from '../transaction/transaction.ts';
 import { forgetSwitches } from './leftover-switches.ts';
 
 export interface RemoveOptions extends Pick<Consent, 'yes' | 'discard' | 'dryRun' | 'prompter'> {
-  /** Names, `*` for every locked skill, or a lock's `source` for all that came from it. */
+  /** Names, `*` for every locked or linked skill, or a lock's `source` for all that came from it. */
   skills: readonly string[];
   /** Remove from these agents only. */
   agents?: readonly string[];
@@ -33,6 +34,7 @@ export async function remove(context: Context, options: RemoveOptions): Promise<
   const scope = scopeOf(context, options.global);
   const lock = await settledLock(context, scope);
   const placements = new Placements(context, scope);
+  const links = readLinks(scope);
   const from = options.agents?.includes('*') ? [] : namedAgents(options.agents ?? []).map(({ id }) => id);
   const named = [...new Set(options.skills.flatMap((word) => namesFor(placements, lock, word)))];
   const isAffected = (name: string) =>
@@ -61,7 +63,10 @@ export async function remove(context: Context, options: RemoveOptions): Promise<
       // What stays for other agents was worked out from the entry as it was.
       if (from.length > 0 && JSON.stringify(earlier) !== JSON.stringify(lock.skills.get(name)))
         throw changedMeanwhile(name);
-      const places = lock.skills.has(name) ? [] : findOnDisk(placements, name);
+      // Of a linked skill only the links go: the folder is its author's.
+      const places = (lock.skills.has(name) ? [] : findOnDisk(placements, name)).filter(
+        ({ path }) => links.get(name)?.paths.includes(path) ?? true,
+      );
       const strays = places
         .filter(({ agents }) => from.length === 0 || agents.some((id) => from.includes(id)))
         .map(({ path }) => path);
@@ -81,7 +86,7 @@ export async function remove(context: Context, options: RemoveOptions): Promise<
 }
 
 function namesFor(placements: Placements, lock: Lock, word: string): string[] {
-  if (word === '*') return [...lock.skills.keys()];
+  if (word === '*') return [...lock.skills.keys(), ...readLinks(placements.scope).keys()];
   const name = lockedName(lock, word);
   const fromSource = [...lock.skills].filter(([, { source }]) => source === word).map(([key]) => key);
   if (fromSource.length > 0 && name !== word) return fromSource;

@@ -11,7 +11,7 @@ import type { Bundle } from '../../skill/bundle.ts';
 import { digestOf } from '../../skill/digest.ts';
 import { assertWithinLimits } from '../../skill/limits.ts';
 import { isLitter } from '../../skill/paths.ts';
-import { adaptationOf } from '../../sources/adapt/adaptation.ts';
+import { adaptationOf, patchOf } from '../../sources/adapt/adaptation.ts';
 import { cachedContent } from '../../sources/content-cache.ts';
 import { fetchLocked, type Wanted } from '../../sources/fetch-locked.ts';
 import { withSources } from '../../sources/session.ts';
@@ -63,6 +63,10 @@ export async function restore(context: Context, options: RestoreOptions = {}): P
     );
   }
 
+  // A copy that is here already must not hide that no other machine could make it.
+  for (const patch of entries.flatMap(([, entry]) => patchOf(entry) ?? []))
+    (await import('../../sources/adapt/patch.ts')).readLockedPatch(scope.root, patch);
+
   await hearFromTeam(context);
   const policy = await loadPolicy(context, scope.kind === 'project' ? scope.root : undefined);
   const { candidates, unmatched } = await candidatesFor(
@@ -87,7 +91,7 @@ export async function restore(context: Context, options: RestoreOptions = {}): P
   if (!options.dryRun) await reportInstalls(context, outcomes);
   if (policyRequires(policy, 'requireApproved')) await reportUnapproved(context, options);
   const reason =
-    'no version in its source has the files that are on disk, so it stays unpinned; `skillmoat update` reviews the newest';
+    'no version in its source has the files that are on disk, so it stays unpinned; `skillmoat patch NAME` keeps your edits and pins it, and `skillmoat update` reviews the newest';
   return [
     ...outcomes,
     ...unmatched.map((name): Outcome => ({

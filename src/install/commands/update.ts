@@ -1,14 +1,19 @@
-import { usageError } from '../../error.ts';
+import { hasCode, SkillmoatError, usageError } from '../../error.ts';
 import { tooYoung } from '../../policy/refusals.ts';
 import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
 import { Placements } from '../../project/placements.ts';
 import { isFolder } from '../../project/status.ts';
 import type { Context } from '../../settings/context.ts';
+import { patchOf } from '../../sources/adapt/adaptation.ts';
 import { listSome, shellWord } from '../../text/wording.ts';
 import { excluding, type Consent } from '../consent.ts';
+import { troubleOf } from '../held-back.ts';
 import { withDependencies } from '../needs/candidates.ts';
 import { withAllNeeded } from '../needs/dependants.ts';
 import { warnOfOrphans } from '../needs/orphans.ts';
+import type { ShownPatch } from '../patches/shown-patch.ts';
+import { unpatched } from '../patches/unpatched.ts';
+import { withPatch } from '../patches/with-patch.ts';
 import { describeEntry, installCandidates, type Outcome } from '../pipeline.ts';
 import type { Candidate } from '../plan/candidate.ts';
 import { withLocalEdits } from '../plan/local-edits.ts';
@@ -33,17 +38,24 @@ export interface Pending {
   reviews: Review[];
   /** The skills that would not, and why. */
   others: Outcome[];
+  /** How each patched skill differs from its source now. */
+  patches: (ShownPatch & Pick<Outcome, 'name' | 'scope'>)[];
 }
 
 /** What `update` would bring, scanned and compared with what is installed. */
 export async function diff(context: Context, options: DiffOptions = {}): Promise<Pending> {
-  const pending: Pending = { reviews: [], others: [] };
+  const pending: Pending = { reviews: [], others: [], patches: [] };
   for (const selected of await selectLocked(context, options)) {
     const { candidates, others } = await findUpdates(context, selected, options);
     pending.reviews.push(
       ...(await reviewCandidates(context, selected.scope, selected.policy, selected.lock, candidates)),
     );
     pending.others.push(...others);
+    for (const [name, entry] of selected.entries) {
+      const patch = options.exclude?.includes(name) ? undefined : patchOf(entry);
+      const shown = patch && (await import('../patches/shown-patch.ts')).shownPatch(selected.scope, patch);
+      if (shown) pending.patches.push({ name, scope: selected.scope.kind, ...shown });
+    }
   }
   return pending;
 }
@@ -134,16 +146,22 @@ async function findUpdates(
       name: entry.originalName ?? name,
       origin: { ...upstream.skill.origin, via: entry.via, marketplace: entry.marketplace },
     };
-    const [waiting] = skill && skill.bundle.digest !== entry.digest ? tooYoung(policy, skill) : [];
-    if (skill && !waiting)
-      candidates.push({
+    const [waiting] = skill && skill.bundle.digest !== unpatched(entry).digest ? tooYoung(policy, skill) : [];
+    if (skill && !waiting) {
+      const candidate: Candidate = {
         name,
         skill,
         updating: true,
         skipLinks: entry.skipLinks,
         targets: (current) => (isPinned(current) ? current : targets(name)(current)),
-      });
-    else
+      };
+      try {
+        candidates.push(await withPatch(context, { scope, policy, lock }, candidate));
+      } catch (error) {
+        if (!(error instanceof SkillmoatError) || !hasCode(error, 'patch_conflict', 'invalid_patch')) throw error;
+        others.push({ ...describeEntry(scope, name, entry), status: 'skipped', reason: troubleOf(error).reason });
+      }
+    } else
       others.push({
         ...describeEntry(scope, name, entry),
         ...(waiting

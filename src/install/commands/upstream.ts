@@ -14,6 +14,7 @@ import { assertSourceAllowed } from '../../sources/source-policy.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { groupBy } from '../../text/order.ts';
 import { gatherUpdates, mayLackSomething, recordsNoNeeds } from '../needs/updates.ts';
+import { unpatched } from '../patches/unpatched.ts';
 import { wantedOf } from '../plan/locked-bundles.ts';
 
 /** How a locked skill stands against its source. */
@@ -40,9 +41,10 @@ export function findUpstream(
   context: Context,
   scope: Scope,
   policy: Policy,
-  locked: readonly [string, LockEntry][],
+  asLocked: readonly [string, LockEntry][],
   completing = false,
 ): Promise<Map<string, Upstream>> {
+  const locked = asLocked.map(([name, entry]): [string, LockEntry] => [name, unpatched(entry)]);
   return withSources(context, async (session) => {
     const found = new Map<string, Upstream>();
     const isListed = locked.some(([, entry]) => entry.marketplace);

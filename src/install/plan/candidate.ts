@@ -6,7 +6,7 @@ import type { Scope } from '../../project/scope.ts';
 import type { Bundle, SkillFile } from '../../skill/bundle.ts';
 import { digestOf, executablesOf } from '../../skill/digest.ts';
 import { isLitter } from '../../skill/paths.ts';
-import { adaptationOf, noAdaptation } from '../../sources/adapt/adaptation.ts';
+import { adaptationOf, noAdaptation, type Adaptation } from '../../sources/adapt/adaptation.ts';
 import { relativeSource } from '../../sources/kinds/folder.ts';
 import type { Needs, Origin, SourcedSkill } from '../../sources/source.ts';
 import type { Report } from '../../vet/report.ts';
@@ -35,6 +35,10 @@ export interface Candidate {
    * With `addsNothing` that copy already has them all, and it may hold more than a bundle can, such as a `.git`.
    */
   merged?: { bundle: Bundle; from: string; addsNothing: boolean };
+  /** Its files have the patch that they should have, or rightly none, so the lock's is not carried over. */
+  isPatchSettled?: boolean;
+  /** What to write to the file of `skill.adaptation.patch`. */
+  patchText?: string;
   /** Files outside the digest, such as a provenance file. */
   extraFiles?: SkillFile[];
 }
@@ -70,6 +74,15 @@ export function contentPin(
   };
 }
 
+/** Files that were taken from a copy or the cache do not tell how they were made, but their entry does. */
+export function adaptationFor(
+  { skill, isPatchSettled }: Pick<Candidate, 'skill' | 'isPatchSettled'>,
+  earlier: LockEntry | undefined,
+): Adaptation | undefined {
+  const isLocked = earlier?.digest === skill.bundle.digest && !isPatchSettled;
+  return skill.adaptation ?? (isLocked ? adaptationOf(earlier) : undefined);
+}
+
 /** The lock entry for an approved candidate. Fields that other tools put in the earlier one are kept. */
 export function entryOf(
   scope: Scope,
@@ -81,8 +94,7 @@ export function entryOf(
   const { name, skill } = candidate;
   const { agents, mode, subagents, links } = candidate.targets(earlier);
   const rules = [...new Set(report.findings.filter(({ level }) => level !== 'notice').map(({ rule }) => rule))].sort();
-  // Files that were taken from a copy or the cache do not tell how they were made.
-  const adaptation = skill.adaptation ?? (earlier?.digest === skill.bundle.digest ? adaptationOf(earlier) : undefined);
+  const adaptation = adaptationFor(candidate, earlier);
   const entry: PinnedEntry = ordered({
     ...earlier,
     ...lockedOrigin(scope, skill.origin),

@@ -35,7 +35,7 @@ export async function withLocalEdits(
   const edited = modified.filter(({ path }) => !isOlderCopy(path));
   if (edited.length === 0) return candidate;
   if (!merge)
-    return 'it has local edits; pass --merge to combine them with the update, or --discard to replace them and keep a backup';
+    return 'it has local edits; pass --merge to combine them with the update, or --discard to replace them and keep a backup. `skillmoat patch` records them for good';
   return mergeInto(context, { scope, policy }, candidate, entry, edited);
 }
 

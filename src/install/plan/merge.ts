@@ -6,6 +6,7 @@ import { textOf } from '../../files/text-of.ts';
 import { gitReason, localTimeoutMs, tryGit } from '../../git/git.ts';
 import type { Context } from '../../settings/context.ts';
 import { createBundle, type Bundle, type BundleFile, type SkillFile } from '../../skill/bundle.ts';
+import { isAllCrlf, withCrlf, withLf } from '../../skill/patch/file-edit.ts';
 import { sortedUnique } from '../../text/order.ts';
 
 /** Git exits with the number of conflicts, up to this. */
@@ -53,10 +54,14 @@ async function mergeContent(
 ): Promise<Uint8Array | undefined> {
   if (was.sha256 === mine.sha256 || was.sha256 === theirs.sha256)
     return (was.sha256 === mine.sha256 ? theirs : mine).bytes;
-  if ([was, mine, theirs].some(({ bytes }) => textOf(bytes) === undefined)) return undefined;
+  const texts = [was, mine, theirs].map(({ bytes }) => textOf(bytes));
+  if (!texts.every((text) => text !== undefined)) return undefined;
+  // An editor that changes every line end has changed no line.
+  const [wasCrlf, mineCrlf, theirsCrlf] = texts.map(isAllCrlf);
+  const endsInCrlf = mineCrlf === wasCrlf ? theirsCrlf : mineCrlf;
   const folder = mkdtempSync(join(tmpdir(), 'skillmoat-merge-'));
   try {
-    for (const [name, { bytes }] of Object.entries({ was, mine, theirs })) writeFileSync(join(folder, name), bytes);
+    ['was', 'mine', 'theirs'].forEach((name, index) => writeFileSync(join(folder, name), withLf(texts[index]!)));
     const { code, stdout, stderr } = await tryGit(['merge-file', '--stdout', '--quiet', 'mine', 'was', 'theirs'], {
       cwd: folder,
       env,
@@ -64,7 +69,8 @@ async function mergeContent(
     });
     if (code > maxConflictCount)
       throw new SkillmoatError('git_failed', `git could not merge ${was.path}: ${gitReason(stderr)}`);
-    return code === 0 ? stdout : undefined;
+    if (code !== 0) return undefined;
+    return endsInCrlf ? Buffer.from(withCrlf(stdout.toString())) : stdout;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -40,11 +40,15 @@ export interface SkillPlan {
   home?: string;
 }
 
-/** Compares a change with the disk. Only a copy that is known to be unedited, or our own link, goes without a conflict. */
+/**
+ * Compares a change with the disk. Only a copy that is known to be unedited, or our own link, goes without a
+ * conflict. `liveLinks` are those that `add --link` made under this name.
+ */
 export function planChange(
   placements: Placements,
   { name, earlier, next, strays = [], narrowing }: LockChange,
   receipt: Receipt | undefined,
+  liveLinks: readonly string[] = [],
 ): SkillPlan {
   const wanted = next ? placements.of(name, next.entry) : [];
   const contents = wanted.map((placement) => contentOf(next!.candidate, placement));
@@ -78,6 +82,7 @@ export function planChange(
     const stats = statOf(path);
     if (!stats) return put && { path, put, occupied: false };
     const isLink = stats.isSymbolicLink();
+    if (liveLinks.includes(path)) return { path, put, occupied: true };
     const shared = join(placements.sharedFolder, basename(path));
     // The `skills` CLI links into node_modules, where an upgrade would change the skill unreviewed.
     if (isLink && earlier?.sourceType === 'node_modules' && !isPinned(earlier)) return { path, put, occupied: true };
@@ -112,7 +117,12 @@ export function planChange(
   const paths = wanted.map(({ path }) => path);
   // A folder may have become a link to another since the receipt was written.
   const recorded = (receipt?.paths ?? []).map((path) => join(placements.resolve(dirname(path)), basename(path)));
-  for (const path of new Set([...before.map((placement) => placement.path), ...recorded, ...strays]))
+  for (const path of new Set([
+    ...before.map((placement) => placement.path),
+    ...recorded,
+    ...strays,
+    ...(next ? liveLinks : []),
+  ]))
     if (!paths.includes(path)) visit(path, undefined);
 
   if (next)
@@ -136,7 +146,7 @@ function repositoriesIn(folder: string): string[] {
 }
 
 /** A skill that held its own copy would grow by one more with each update. */
-function assertOutsideSource(name: string, home: string | undefined, wanted: readonly Placement[]): void {
+export function assertOutsideSource(name: string, home: string | undefined, wanted: readonly Placement[]): void {
   const inside = home && wanted.find(({ path }) => path.startsWith(home + sep));
   if (!inside) return;
   throw new SkillmoatError('inside_source', `${name} would be installed inside its own source, at ${inside.path}`, {

@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { shortPath } from '../../files/short-path.ts';
+import { linksFile, readLinks } from '../../project/links.ts';
 import { lockText, readLock, type Lock } from '../../project/lock-file.ts';
 import { Placements } from '../../project/placements.ts';
 import type { Scope } from '../../project/scope.ts';
@@ -37,12 +38,13 @@ export async function applyChanges(
 ): Promise<Applied[]> {
   const placements = new Placements(context, scope);
   const planAll = (lock: Lock) => {
-    const receipts = readReceipts(scope);
+    const [receipts, links] = [readReceipts(scope), readLinks(scope)];
     return {
       receipts,
+      links,
       plans: changesFor(lock).map((change) => {
         context.progress(`Checking ${change.name}`);
-        return { change, ...planChange(placements, change, receipts.get(change.name)) };
+        return { change, ...planChange(placements, change, receipts.get(change.name), links.get(change.name)?.paths) };
       }),
     };
   };
@@ -58,13 +60,14 @@ export async function applyChanges(
   const inTheWay = ({ conflicts }: SkillPlan) => conflicts.filter(({ path }) => !options.discard && !agreed.has(path));
 
   const write = async (lock: Lock): Promise<Applied[]> => {
-    const { receipts, plans } = planAll(lock);
+    const { receipts, links, plans } = planAll(lock);
     if (!options.skipConflicts && plans.some((plan) => inTheWay(plan).length > 0))
       throw conflictError(context, plans.flatMap(inTheWay));
     const going = plans.filter((plan) => inTheWay(plan).length === 0);
     if (!options.dryRun && going.some((plan) => plan.swaps.some(({ isOutgoing }) => isOutgoing)))
       await (await import('../plan/last-copies.ts')).keepLastCopies(context, scope, going, receipts);
-    const swaps = swapsOf(context, scope, going);
+    const patches = await planPatchFiles(context, scope, going);
+    const swaps = [...swapsOf(context, scope, going), ...patches.flatMap((patch) => patch.swaps)];
     for (const { change, home } of going)
       if (home && !change.next)
         context.warn(`${shortPath(context, home)} is kept, since ${change.name} was added from there`);
@@ -75,11 +78,14 @@ export async function applyChanges(
     );
 
     const differs = ({ earlier, next }: LockChange) => JSON.stringify(earlier) !== JSON.stringify(next?.entry);
+    const linkedBefore = links.size;
     for (const { change, receipt } of going) {
       if (change.next) lock.skills.set(change.name, change.next.entry);
       else lock.skills.delete(change.name);
       if (receipt) receipts.set(change.name, receipt);
       else receipts.delete(change.name);
+      const linksLeft = links.get(change.name)?.paths.some((path) => !swaps.some((swap) => swap.path === path));
+      if (!linksLeft) links.delete(change.name);
     }
     const copies = going.flatMap(({ change: { name, next } }) =>
       next ? placements.of(name, next.entry).filter(({ link }) => !link) : [],
@@ -87,19 +93,31 @@ export async function applyChanges(
     const files = [
       ...(going.some(({ change }) => differs(change)) ? [{ path: scope.lockPath, text: lockText(lock) }] : []),
       receiptsFile(scope, receipts),
+      ...patches.flatMap((patch) => patch.files),
+      ...(links.size < linkedBefore ? [linksFile(scope, links)] : []),
       ...(scope.kind === 'project' ? attributeFiles(copies.map(({ path }) => path)) : []),
     ];
     const backups = options.dryRun ? new Map<string, string>() : commit(context, scope, swaps, files);
 
+    const touched = (plan: (typeof plans)[number]) => {
+      const patch = patches[going.indexOf(plan)];
+      return [...plan.swaps, ...(patch?.swaps ?? []), ...(patch?.files ?? [])];
+    };
     return plans.map((plan) => ({
       ...plan.change,
       path: plan.change.next ? placements.of(plan.change.name, plan.change.next.entry)[0]!.path : plan.swaps[0]?.path,
-      changed: plan.swaps.length > 0 || differs(plan.change),
+      changed: touched(plan).length > 0 || differs(plan.change),
       skipped: inTheWay(plan).length > 0 ? inTheWay(plan) : undefined,
-      backups: plan.swaps.flatMap(({ path }) => backups.get(path) ?? []),
+      backups: [...new Set(touched(plan).flatMap(({ path }) => backups.get(path) ?? []))],
     }));
   };
   return options.dryRun ? write(readLock(scope)) : withScope(context, scope, write);
+}
+
+async function planPatchFiles(context: Context, scope: Scope, plans: readonly { change: LockChange }[]) {
+  if (!plans.some(({ change: { earlier, next } }) => earlier?.patch ?? next?.entry.patch)) return [];
+  const { planPatchFile } = await import('../patches/patch-files.ts');
+  return Promise.all(plans.map(({ change }) => planPatchFile(context, scope, change)));
 }
 
 /** A name that leaves the lock may share its folder with one that joins it, as `PDF` does with `pdf`, or with another lock. */
@@ -122,7 +140,7 @@ export function changedMeanwhile(name: string): SkillmoatError {
   });
 }
 
-function conflictError(context: Context, conflicts: Conflict[]): SkillmoatError {
+export function conflictError(context: Context, conflicts: Conflict[]): SkillmoatError {
   return new SkillmoatError(
     'local_work',
     `nothing was changed: ${listSome(

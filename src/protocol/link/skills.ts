@@ -30,6 +30,10 @@ export const previewSchema = z.object({
   /** Neither followed nor copied. */
   links: z.array(z.string()),
   report: reportSchema,
+  /** The skills that it needs. Those that are not installed yet come with it, under the same `accept` and `force`. */
+  dependencies: z.optional(z.array(z.object({ name: z.string(), report: reportSchema }))),
+  /** What cannot be made to work. */
+  unmet: z.optional(z.array(z.string())),
 });
 export type Preview = z.output<typeof previewSchema>;
 

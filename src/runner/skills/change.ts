@@ -5,16 +5,18 @@ import { offeredProfile } from '../profiles.ts';
 import type { Runner } from '../runner.ts';
 import { installInProfile, removeFromProfile } from './in-profile.ts';
 import { installInProject, removeFromProject } from './in-project.ts';
-import { fetchAgain } from './previewed.ts';
+import { withFetchedAgain } from './previewed.ts';
 
 /** Installs or updates the skill of a preview, in a project or a profile. */
 export async function installSkill(runner: Runner, input: CommandInput<'install'>): Promise<SkillChange> {
   const { previewId, project, accept, force } = input;
   const profile = offeredProfile(runner, input.profile);
-  const approved = { skill: await fetchAgain(runner, previewId), accept, force };
-  return project
-    ? installInProject(runner, project, profile.runtime, approved)
-    : installInProfile(runner, profile, approved);
+  return withFetchedAgain(runner, previewId, (previewed) => {
+    const approved = { ...previewed, accept, force };
+    return project
+      ? installInProject(runner, project, profile.runtime, approved)
+      : installInProfile(runner, profile, approved);
+  });
 }
 
 export async function removeSkill(runner: Runner, input: CommandInput<'remove'>): Promise<SkillChange> {

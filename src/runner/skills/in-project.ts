@@ -36,11 +36,11 @@ export function installInProject(
   return byPullRequest(runner, project, async (context) => {
     const scope = projectScope(context, context.cwd);
     const policy = await installPolicy(runner, scope.root);
-    const { change, folders, review } = await installCopy(context, { scope, policy, agent }, approved);
+    const { change, folders, reviews } = await installCopy(context, { scope, policy, agent }, approved);
     const places = folders.map((folder) => relative(scope.root, folder));
     return {
       change,
-      proposal: review && describeInstall(approved.skill, review, places),
+      proposal: reviews[0] && describeInstall(approved.skill, reviews, places),
       written: [scope.lockPath, ...folders, ...folders.map((folder) => join(dirname(folder), '.gitattributes'))],
     };
   });

@@ -1,5 +1,7 @@
 import { SkillmoatError } from '../../error.ts';
 import { textOf } from '../../files/text-of.ts';
+import { nothingAtHand } from '../../install/needs/at-hand.ts';
+import { gather, type Member } from '../../install/needs/gather.ts';
 import { judge } from '../../policy/apply-policy.ts';
 import { limitsOf } from '../../policy/policy.ts';
 import type { CommandInput, CommandResult } from '../../protocol/link/commands.ts';
@@ -12,13 +14,13 @@ import { cachedReport } from '../../sources/report-cache.ts';
 import { selectSkills } from '../../sources/select.ts';
 import { withSources } from '../../sources/session.ts';
 import { assertSourceAllowed } from '../../sources/source-policy.ts';
-import type { Offer, SourcedSkill } from '../../sources/source.ts';
+import type { Offer } from '../../sources/source.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { count, listSome } from '../../text/wording.ts';
 import { installPolicy } from '../policy.ts';
 import type { Runner } from '../runner.ts';
 import { allowedSource } from './allowed-source.ts';
-import { fetchPreviewed, rememberPreview } from './previewed.ts';
+import { previewedBundle, rememberPreview } from './previewed.ts';
 
 const inline = { fileBytes: 256 * 1024, totalBytes: 2 * 1024 ** 2 };
 
@@ -29,20 +31,25 @@ export async function makePreview(runner: Runner, input: CommandInput<'inspect'>
   const policy = await installPolicy(runner);
   assertSourceAllowed(policy, typed, runner.folder);
   // Not `fetchSkills`, which would follow a marketplace's plugins to wherever they are.
-  const skills = await withSources(context, async (session) => {
+  const members = await withSources(context, async (session) => {
     const mirror = session.mirror(typed.url);
     const source = typed.skillOrTag ? await settleSkillOrTag(mirror, typed) : typed;
     const named = input.skill ?? source.skill;
     const selection = { skills: named ? [named] : [], choose: askWhich, skipLinks: true, limits: limitsOf(policy) };
-    return selectSkills(context, await openGit(mirror, source), selection);
+    const skills = await selectSkills(context, await openGit(mirror, source), selection);
+    if (skills.length > 1) await askWhich(skills);
+    const chosen = skills.map((skill) => ({ name: skill.name, skill }));
+    return gather(context, chosen, { atHand: nothingAtHand, limits: limitsOf(policy) });
   });
-  if (skills.length > 1) await askWhich(skills);
 
-  const [skill] = skills as [SourcedSkill];
+  const [{ skill }, ...needed] = members as [Member, ...Member[]];
+  const dependencies: Preview['dependencies'] = [];
+  for (const each of needed)
+    dependencies.push({ name: each.name, report: judge(await cachedReport(context, each.skill.bundle), policy) });
   const { name, bundle, origin } = skill;
   const report = judge(await cachedReport(context, bundle), policy);
   return {
-    ...rememberPreview(runner, skill),
+    ...rememberPreview(runner, { skill, dependencies: needed.map((each) => each.name) }),
     source: origin.source,
     name,
     path: parentPath(origin.skillPath!),
@@ -53,6 +60,8 @@ export async function makePreview(runner: Runner, input: CommandInput<'inspect'>
     files: filesOf(bundle),
     links: linksOf(bundle),
     report,
+    dependencies,
+    unmet: skill.needs?.unmet,
   };
 }
 
@@ -60,7 +69,7 @@ export async function readPreviewFile(
   runner: Runner,
   { previewId, path }: CommandInput<'previewFile'>,
 ): Promise<CommandResult<'previewFile'>> {
-  const file = fileOf((await fetchPreviewed(runner, runner.context, previewId)).bundle, path);
+  const file = fileOf(await previewedBundle(runner, previewId), path);
   if (!file) throw new SkillmoatError('not_found', `the skill has no file ${path}`);
   return { bytes: Buffer.from(file.bytes).toString('base64') };
 }

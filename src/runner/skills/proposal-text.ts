@@ -21,23 +21,27 @@ export const titlePrefix = 'chore(skill): ';
 
 const mostItems = 100;
 
-export function describeInstall({ bundle, origin }: SourcedSkill, review: Review, folders: string[]): Proposal {
-  const { name, report, grant, changes } = review;
+export function describeInstall({ bundle, origin }: SourcedSkill, reviews: Review[], folders: string[]): Proposal {
+  const [{ name, report, grant, changes, needs, adaptation }, ...others] = reviews as [Review, ...Review[]];
   const findings = report.findings.filter(({ level }) => level !== 'notice');
   return proposal(
     changes ? 'update' : 'add',
     name,
-    `From ${origin.source} at ${origin.commit}\ninto ${folders.join(' and ')}, with the digest\n${bundle.digest}.`,
+    `From ${origin.source} at ${origin.commit}\ninto ${folders.join(' and ')}, with the digest\n${report.digest}.`,
     [
       list({
         Source: origin.source,
         Ref: origin.ref,
         Commit: origin.commit,
-        Digest: bundle.digest,
+        Digest: report.digest,
+        Patch: adaptation?.patch?.file,
         Replaces: changes && (changes.from.commit ?? changes.from.digest),
         Folder: folders.join(', '),
         Verdict: report.verdict,
       }),
+      section('What will not work', needs?.unmet.map(code) ?? []),
+      section('Skills that it needs', others.map(describeDependency)),
+      section('Files brought from outside its folder', adaptation?.brought?.map(code) ?? []),
       section('Capabilities that it gains', named(changes?.capabilities.added ?? [])),
       section('Restrictions that it drops', changes?.lifted.map(code) ?? []),
       section('Capabilities', named(capabilitiesOf(grant))) || '### Capabilities\n\nNone found.',
@@ -50,17 +54,17 @@ export function describeInstall({ bundle, origin }: SourcedSkill, review: Review
       section('Links, which were not copied', linksOf(bundle).map(code)),
       section(
         'Files',
-        bundle.files.map(({ path, bytes, sha256, executable }) =>
-          [
-            code(path),
-            formatBytes(bytes.length),
-            ...(executable ? ['executable'] : []),
-            code(sha256.slice(0, 12)),
-          ].join(', '),
+        report.files.map(({ path, size, sha256, executable }) =>
+          [code(path), formatBytes(size), ...(executable ? ['executable'] : []), code(sha256.slice(0, 12))].join(', '),
         ),
       ),
     ],
   );
+}
+
+function describeDependency({ name, report, grant }: Review): string {
+  const rules = new Set(report.findings.flatMap(({ level, rule }) => (level === 'notice' ? [] : rule)));
+  return [`${code(name)}: ${report.verdict}`, ...[...rules].map(code), ...named(capabilitiesOf(grant))].join(', ');
 }
 
 export function describeRemoval({ name, source, commit, digest, grant }: Outcome): Proposal {

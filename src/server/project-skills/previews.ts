@@ -48,13 +48,14 @@ export async function requirePreview(db: Queries, projectId: string, id: string)
   });
 }
 
-function objectionTo({ source, report }: Preview, policy: Policy): PreviewFacts['objection'] {
+function objectionTo({ source, report, dependencies = [] }: Preview, policy: Policy): PreviewFacts['objection'] {
+  const capabilities = [{ report }, ...dependencies].flatMap((skill) => skill.report.capabilities);
   const object = (message: string, acceptable = false) => ({ message: oneLine(message, 500), acceptable });
   const url = source.includes('://') ? source.replace(/\.git$/, '') : `https://github.com/${source}`;
   const [refusal] = [
     ...sourceRefusals(policy, [source, url, url.replace(/^\w+:\/\//, '')]),
-    ...forbiddenBy(policy, report.capabilities),
+    ...forbiddenBy(policy, capabilities),
   ];
-  const [host] = hostRefusals(policy, report.capabilities);
+  const [host] = hostRefusals(policy, capabilities);
   return refusal ? object(refusal) : host ? object(`its host ${host}`, true) : undefined;
 }

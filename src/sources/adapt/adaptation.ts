@@ -1,7 +1,7 @@
 /*
  * The one way in which a skill's files come to differ from its folder in the source:
  *
- *   source folder -> files brought in, references rewritten -> scan, `digest`, approval
+ *   source folder -> files brought in, references rewritten -> a team's patch -> scan, `digest`, approval
  *
  * `--as` and Eve's frontmatter change only a copy's SKILL.md, after the scan: see `copyOf` in install/plan/candidate.ts.
  */
@@ -15,6 +15,20 @@ export interface Adaptation {
   /** The files from outside that folder, by their paths in the source. */
   brought?: string[];
   rewritten?: Rewrites;
+  patch?: LockedPatch;
+}
+
+/** A team's edit, which is applied last. */
+export interface LockedPatch {
+  /** From the root of the project, or from the home folder. */
+  file: string;
+  /** Of the file as Skillmoat writes it. */
+  sha256: string;
+  /** The digests of the skill before and after it. */
+  from: string;
+  to: string;
+  /** The skill's executable files before it. */
+  executables?: string[];
 }
 
 /** The skill with other files, and a note of the step that made them. */
@@ -23,7 +37,7 @@ export function adapted<Skill extends { bundle: Bundle; adaptation?: Adaptation 
   bundle: Bundle,
   step: Omit<Adaptation, 'sourceDigest'>,
 ): Skill {
-  if (bundle.digest === skill.bundle.digest) return skill;
+  if (bundle.digest === skill.bundle.digest && !step.patch) return skill;
   return { ...skill, bundle, adaptation: { sourceDigest: skill.bundle.digest, ...skill.adaptation, ...step } };
 }
 
@@ -32,10 +46,19 @@ export const noAdaptation = {
   sourceDigest: undefined,
   brought: undefined,
   rewritten: undefined,
+  patch: undefined,
 } satisfies Record<keyof Adaptation, undefined>;
 
 /** What a lock entry records. Release 0.1.0 keeps the fields when it updates a skill to its source's plain files. */
 export function adaptationOf(entry: Partial<Adaptation> & { digest?: string }): Adaptation | undefined {
   const { sourceDigest, brought, rewritten } = entry;
-  return sourceDigest && sourceDigest !== entry.digest ? { sourceDigest, brought, rewritten } : undefined;
+  const patch = patchOf(entry);
+  return sourceDigest && (patch || sourceDigest !== entry.digest)
+    ? { sourceDigest, brought, rewritten, patch }
+    : undefined;
+}
+
+/** An entry's patch, unless release 0.1.0 has since put other files under it. */
+export function patchOf({ patch, digest }: { patch?: LockedPatch; digest?: string }): LockedPatch | undefined {
+  return patch?.to === digest ? patch : undefined;
 }

@@ -11,6 +11,7 @@ import { findSupplies } from '../../../sources/kinds/npm/dependencies.ts';
 import { groupBy } from '../../../text/order.ts';
 import { listSome, shellWord } from '../../../text/wording.ts';
 import { excluding, type Consent } from '../../consent.ts';
+import { withPatch } from '../../patches/with-patch.ts';
 import { installCandidates, type Outcome } from '../../pipeline.ts';
 import { chooseTargets, type TargetOptions } from '../../plan/targets.ts';
 import { hearFromTeam } from '../../team-news.ts';
@@ -61,19 +62,21 @@ export async function sync(context: Context, options: SyncOptions = {}): Promise
     options,
     chosen.some(({ skill }) => !lock.skills.has(skill.name)),
   );
-  const install = async (skills: SuppliedSkill[], removals: string[]) =>
-    skills.length + removals.length === 0
-      ? []
-      : installCandidates(context, {
-          ...options,
-          scope,
-          policy,
-          lock: await settledLock(context, scope),
-          candidates: skills.map(({ skill }) => ({ name: skill.name, skill, targets: targets(skill.name) })),
-          removals: (current) => removals.filter((name) => isSynced(current.skills.get(name))),
-          skipConflicts: true,
-          without: (names) => excluding(skills.filter(({ skill }) => names.includes(skill.name)).map(patternOf)),
-        });
+  const install = async (skills: SuppliedSkill[], removals: string[]) => {
+    if (skills.length + removals.length === 0) return [];
+    const locked = { scope, policy, lock: await settledLock(context, scope) };
+    const candidates = skills.map(({ skill }) =>
+      withPatch(context, locked, { name: skill.name, skill, targets: targets(skill.name) }),
+    );
+    return installCandidates(context, {
+      ...options,
+      ...locked,
+      candidates: await Promise.all(candidates),
+      removals: (current) => removals.filter((name) => isSynced(current.skills.get(name))),
+      skipConflicts: true,
+      without: (names) => excluding(skills.filter(({ skill }) => names.includes(skill.name)).map(patternOf)),
+    });
+  };
 
   // A skill that now comes from another package is a new one: it inherits no grant, so the old one goes first.
   const displaced = (one: SuppliedSkill) => {

@@ -16,6 +16,7 @@ import { Report } from '../../skill/report.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { LevelBadge, verdictMeanings } from '../../skill/verdict.tsx';
 import { operates, projectPath, useProject } from '../projects/project.ts';
+import { Dependencies, Unmet, verdictWithDependencies } from './dependencies.tsx';
 import { InstallButton } from './install-button.tsx';
 import { OperatorsOnly } from './operators-only.tsx';
 
@@ -39,7 +40,7 @@ export function InspectPage() {
     <Page
       parent={project && { label: project.name, to: projectPath(project.id) }}
       title={preview?.name ?? skill ?? (source || 'Inspect')}
-      badges={preview && <LevelBadge level={preview.report.verdict} />}
+      badges={preview && <LevelBadge level={verdictWithDependencies(preview)} />}
       about={preview && <Plain text={preview.description} />}
       actions={
         project &&
@@ -73,10 +74,11 @@ function Sheet({ project, preview }: { project: Project; preview: Preview }) {
   const { id: previewId, source, path, commit, digest, allowedTools, files, links, report } = preview;
   return (
     <>
+      <Unmet preview={preview} />
       <div className="preview-facts panel panel-body">
         <Facts
           facts={{
-            Verdict: verdictMeanings[report.verdict],
+            Verdict: verdictMeanings[verdictWithDependencies(preview)],
             Source: <Plain text={path && path !== '.' ? `${source}, in ${path}` : source} />,
             Commit: <code>{commit}</code>,
             Digest: <code>{digest}</code>,
@@ -97,6 +99,7 @@ function Sheet({ project, preview }: { project: Project; preview: Preview }) {
         </Callout>
       )}
       <Report report={report} linkTo={({ file, line }) => ({ search: { file, line } })} />
+      <Dependencies preview={preview} />
       <Part title="Files">
         <FileBrowser
           files={files}

@@ -16,6 +16,7 @@ import { OverrideVerdict } from '../../skill/override-verdict.tsx';
 import { verdictMeanings } from '../../skill/verdict.tsx';
 import { defaultProfileOf, profileChoices } from '../projects/project.ts';
 import { ChangeOutcome } from './change-outcome.tsx';
+import { verdictWithDependencies } from './dependencies.tsx';
 
 const projectFolderOf = (agent: string) => agentTable.find(([id]) => id === agent)![2];
 
@@ -26,7 +27,7 @@ export function InstallButton({ project, preview }: { project: Project; preview:
   const [intoProfile, setIntoProfile] = useState(isAdmin && search.target === 'profile');
   const [profile, setProfile] = useState(search.profile ?? defaultProfileOf(project));
   const params = { projectId: project.id };
-  const { verdict } = preview.report;
+  const verdict = verdictWithDependencies(preview);
   const mustForce = needsForce(verdict);
   const runtime = project.runner?.profiles.find(({ name }) => name === profile)?.runtime;
   const present = useApi('listProjectSkills', { params }).data?.installed.find(

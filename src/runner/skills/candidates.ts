@@ -1,0 +1,61 @@
+import { SkillmoatError } from '../../error.ts';
+import { skillsAtHand } from '../../install/needs/at-hand.ts';
+import { withDependencies } from '../../install/needs/candidates.ts';
+import { gather } from '../../install/needs/gather.ts';
+import { withPatch } from '../../install/patches/with-patch.ts';
+import type { Candidate } from '../../install/plan/candidate.ts';
+import { chooseTargets } from '../../install/plan/targets.ts';
+import { limitsOf, type Policy } from '../../policy/policy.ts';
+import type { LockEntry } from '../../project/lock-entry.ts';
+import type { Lock } from '../../project/lock-file.ts';
+import type { Scope } from '../../project/scope.ts';
+import type { Provenance } from '../../protocol/link/skills.ts';
+import type { Context } from '../../settings/context.ts';
+import type { SkillFile } from '../../skill/bundle.ts';
+import { provenanceName } from '../../skill/paths.ts';
+import type { SourcedSkill } from '../../sources/source.ts';
+import type { PreviewedSkill } from './previewed.ts';
+
+/** A previewed skill as `add` would take it here: with what it needs, and with the project's patch. It comes first. */
+export async function previewedCandidates(
+  context: Context,
+  locked: { scope: Scope; policy: Policy; lock: Lock },
+  agent: string,
+  { skill, dependencies }: PreviewedSkill,
+): Promise<[Candidate, ...Candidate[]]> {
+  const { scope, policy, lock } = locked;
+  const name = installedName(lock, skill);
+  const earlier = lock.skills.get(name);
+  const gathering = { atHand: skillsAtHand(context, scope, lock), limits: limitsOf(policy) };
+  const members = await gather(context, [{ name, skill, noDeps: earlier?.noDeps }], gathering);
+  const unseen = members.slice(1).find((member) => !dependencies.includes(member.name));
+  if (unseen)
+    throw new SkillmoatError('changed_since_preview', `${name} needs ${unseen.name}, which the preview did not show`, {
+      hint: `install ${unseen.name} first`,
+    });
+
+  const targets = (await chooseTargets(context, scope, { agents: [agent], copy: earlier?.mode !== 'symlink' }))(name);
+  const own = await withPatch(context, locked, { name, skill: members[0]!.skill, targets, skipLinks: true });
+  const chosen = { ...own, extraFiles: [provenanceFile(own.skill)] };
+  return (await withDependencies(context, locked, [chosen], members)) as [Candidate, ...Candidate[]];
+}
+
+/** A skill that was added with `--as` is updated under that name. */
+function installedName({ skills }: Lock, { name, origin }: SourcedSkill): string {
+  const isRenamed = ({ originalName, source }: LockEntry) => originalName === name && source === origin.source;
+  if (skills.get(name)?.source === origin.source) return name;
+  return [...skills].find(([, entry]) => isRenamed(entry))?.[0] ?? name;
+}
+
+function provenanceFile({ name, bundle, origin }: SourcedSkill): SkillFile {
+  const provenance: Provenance = {
+    source: origin.source,
+    ref: origin.ref,
+    skill: name,
+    commit: origin.commit!,
+    digest: bundle.digest,
+    installedAt: new Date().toISOString(),
+  };
+  const text = `${JSON.stringify({ version: 1, ...provenance }, null, 2)}\n`;
+  return { path: provenanceName, bytes: Buffer.from(text), executable: false };
+}
