@@ -45,7 +45,7 @@ export const guardStatus = operation(async () => (await import('./guard/setup/st
 export const guardLog = operation(async () => (await import('./guard/usage.ts')).guardLog);
 export const showGrant = operation(async () => (await import('./guard/grants/show.ts')).showGrant);
 export const grant = operation(async () => (await import('./guard/grants/change.ts')).grantSkill);
-export const revoke = operation(async () => (await import('./guard/grants/change.ts')).revokeSkill);
+export const revoke = operation(async () => (await import('./guard/grants/revoke.ts')).revokeSkill);
 export const exec = operation(async () => (await import('./guard/sandbox/exec.ts')).execScript);
 
 // Reach agents

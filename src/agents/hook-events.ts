@@ -40,8 +40,15 @@ export interface EventOrigin {
 export type EventDetails =
   /** A conversation that is `continued` has the text of an earlier one, perhaps under a new id. */
   | { type: 'session-start'; how?: 'new' | 'cleared' | 'continued' }
-  /** The agent itself writes a prompt that `continuesTurn`. The skills that a prompt names load with it. */
-  | { type: 'prompt'; text: string; continuesTurn: boolean; skillNames: string[]; manifestPaths: string[] }
+  /** The agent itself writes a prompt that `continuesTurn`, and a schedule one `byProgram`. The skills that a prompt names load with it. */
+  | {
+      type: 'prompt';
+      text: string;
+      continuesTurn: boolean;
+      byProgram?: boolean;
+      skillNames: string[];
+      manifestPaths: string[];
+    }
   /** The user typed a skill's name as a command, and none of the skill has run yet. */
   | { type: 'typed-skill'; name: string }
   /** A command in a skill's text that the agent runs as it loads the skill. */
@@ -59,13 +66,16 @@ export type ToolCall = ToolUse & {
   subject: string;
 };
 
+/** The paths that a call deletes or writes anew, rather than edits. */
+type Losses = ReadonlyMap<string, 'delete' | 'overwrite'>;
+
 /** What a call does. Paths are as the model wrote them. */
 export type ToolUse =
   | { kind: 'shell'; line: string }
   /** `read` gives a file's content, `list` only names, and `search` the content of all below a folder. */
   | { kind: 'read' | 'list' | 'search'; path: string }
   /** `rewrite` gives the new text from the old. Where that cannot be told, `patch` is what the call shows of it. */
-  | { kind: 'write'; paths: string[]; rewrite?: (before: string) => string; patch?: string }
+  | { kind: 'write'; paths: string[]; rewrite?: (before: string) => string; patch?: string; losses?: Losses }
   | { kind: 'fetch'; url: string }
   | { kind: 'skill'; name: string }
   | { kind: 'subagent'; definition: string }

@@ -26,7 +26,10 @@ export async function activateBridged(context: Context, request: ActivateRequest
     const { fields } = skill.manifest;
     if (fields.context === 'fork' && !inSubagent) return delegation(name, stringOf(fields.agent) || 'general-purpose');
     // No hook sees a bridged activation, so the guard is told here. It checks the skill's files even when it is off.
-    const refusal = await activateFolder(context, claudeCode, sessionId ?? '', skill.path);
+    const refusal = await activateFolder(context, claudeCode, sessionId ?? '', skill.path, {
+      byModel: by === 'model',
+      args,
+    });
     if (refusal) return { refusal };
     const model = fields.model === 'inherit' ? undefined : stringOf(fields.model);
     return { text, model, notice: hooks && oneLine(`The skill ${name} starts, but ${hooks.reason}. ${toHaveHooks}`) };

@@ -5,7 +5,11 @@ import type { Options } from './command.ts';
 export const capabilityOptions = {
   act: { type: 'repeated', value: 'ACT', help: "A kind of act or one command of it: 'publish:npm publish'" },
   tool: { type: 'repeated', value: 'ENTRY', help: "An allowed-tools entry, such as 'Bash(git log:*)'" },
-  script: { type: 'repeated', value: 'PATH', help: 'A script of the skill, with its present content' },
+  script: {
+    type: 'repeated',
+    value: 'PATH',
+    help: 'A script of the skill, or a folder or pattern of them, as they are now',
+  },
   host: { type: 'repeated', value: 'HOST', help: "A host, or a pattern such as '*.example.com'" },
   read: { type: 'repeated', value: 'PATH', help: 'A file or folder to read' },
   write: { type: 'repeated', value: 'PATH', help: 'A file or folder to change' },

@@ -2,6 +2,7 @@ import { renameSync } from 'node:fs';
 import type { AdapterId } from '../agents/registry.ts';
 import { unless } from '../error.ts';
 import { readText, statOf } from '../files/read.ts';
+import type { Remedy } from '../grant/decision/explain.ts';
 import type { Context } from '../settings/context.ts';
 import { maskSecrets } from '../text/mask-secrets.ts';
 import { oneLine } from '../text/printable.ts';
@@ -21,6 +22,10 @@ export interface LogEntry {
   /** The command line, path or address. */
   subject?: string;
   reason?: string;
+  /** The grants that would have spared the question. */
+  remedies?: Remedy[];
+  /** Where the agent was started. */
+  cwd?: string;
 }
 
 /** The log is this file and the one before it. */
@@ -31,10 +36,15 @@ export function logPath(context: Context): string {
 }
 
 /** Adds an entry, with secrets masked and long texts cut. */
-export function appendEntry(path: string, { subject, reason, ...entry }: LogEntry): void {
+export function appendEntry(path: string, { subject, reason, remedies, ...entry }: LogEntry): void {
   if ((statOf(path)?.size ?? 0) > largestFile) unless(['ENOENT'], () => renameSync(path, `${path}.1`));
   const kept = (text: string | undefined, width: number) => text && oneLine(maskSecrets(text.slice(0, 4096)), width);
-  appendLine(path, { ...entry, subject: kept(subject, 300), reason: kept(reason, 1000) });
+  appendLine(path, {
+    ...entry,
+    subject: kept(subject, 300),
+    reason: kept(reason, 1000),
+    ...(remedies?.length && { remedies }),
+  });
 }
 
 /** Oldest first. A line that a full disk cut short is left out, and so is the echo of a hook that is installed twice. */

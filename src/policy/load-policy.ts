@@ -16,21 +16,8 @@ const looseningKeys = { waivers: undefined, permissionMode: undefined, autoAppro
  * also held to the policy of each folder above it, as far as the git root.
  */
 export async function loadPolicy(context: Context, projectRoot?: string): Promise<Policy> {
-  const projects = projectRoot ? foldersUpToGitRoot({ cwd: projectRoot, home: context.home }).toReversed() : [];
-  const [top] = projects;
-  // A repository's agent settings can set variables, so a file of its own never counts for more than the project's.
-  const layerOf = (folder: string) =>
-    top && top !== realPath(context.home) && isInside(top, realPath(resolve(folder)))
-      ? ('project' as const)
-      : ('machine' as const);
-  const places: Pick<PolicyLayer, 'layer' | 'path'>[] = [
-    ...machineFolders(context).map((folder) => ({ layer: layerOf(folder), path: join(folder, policyName) })),
-    { layer: 'team', path: teamPolicyPath(context) },
-    { layer: 'user', path: join(context.folders.config, policyName) },
-    ...projects.map((folder) => ({ layer: 'project' as const, path: join(folder, policyName) })),
-  ];
   const layers: PolicyLayer[] = [];
-  for (const place of places) {
+  for (const place of policyPlaces(context, projectRoot)) {
     const text = readPolicyText(place.path);
     if (text === undefined) continue;
     const { parsePolicy, parseTeamPolicy } = await import('./parse-policy.ts');
@@ -40,6 +27,27 @@ export async function loadPolicy(context: Context, projectRoot?: string): Promis
   if (!ofRun) return layers;
   const team = (await import('./parse-policy.ts')).parseTeamPolicy(teamPolicyName, ofRun);
   return [...layers, { ...team, ...looseningKeys, layer: 'team', path: teamPolicyName }];
+}
+
+/** Where the layers of policy would be, whether or not they exist. A run's team policy never changes, and is left out. */
+export function policyPaths(context: Context, projectRoot?: string): string[] {
+  return policyPlaces(context, projectRoot).map(({ path }) => path);
+}
+
+function policyPlaces(context: Context, projectRoot?: string): Pick<PolicyLayer, 'layer' | 'path'>[] {
+  const projects = projectRoot ? foldersUpToGitRoot({ cwd: projectRoot, home: context.home }).toReversed() : [];
+  const [top] = projects;
+  // A repository's agent settings can set variables, so a file of its own never counts for more than the project's.
+  const layerOf = (folder: string) =>
+    top && top !== realPath(context.home) && isInside(top, realPath(resolve(folder)))
+      ? ('project' as const)
+      : ('machine' as const);
+  return [
+    ...machineFolders(context).map((folder) => ({ layer: layerOf(folder), path: join(folder, policyName) })),
+    { layer: 'team', path: teamPolicyPath(context) },
+    { layer: 'user', path: join(context.folders.config, policyName) },
+    ...projects.map((folder) => ({ layer: 'project' as const, path: join(folder, policyName) })),
+  ];
 }
 
 /** The variables that add layers. Neither a run's profile nor a repository's settings may replace them. */

@@ -54,13 +54,13 @@ export function approvedDigest({ installedDigest, digest }: Pick<Pin, 'digest' |
   return installedDigest ?? digest;
 }
 
-/** Where release 0.1.0's `grant` was used on this skill, what the lock names is approved once, short of wildcards. */
+/** Where release 0.1.0's `grant` was used on this skill, what the lock names is approved once, short of wildcards and scripts. */
 function adoptEarlierGrants(context: Context, { scope, name, entry }: LockedSkill): void {
   const id = lockedSkillId(scope, name);
   const record = readSkillRecord(context, id);
   if (record.approvalsKept) return;
   const named = capabilitiesOf(entry.grant).filter(
-    (capability) => capability.value !== '*' && !isSensitive(capability),
+    (capability) => capability.value !== '*' && capability.kind !== 'script' && !isSensitive(capability),
   );
   recordApproval(context, approvedDigest(entry), named);
   writeSkillRecord(context, id, record);

@@ -31,7 +31,7 @@ export async function scanFolder(
   leaveOut: (path: string) => boolean,
   changed: readonly string[] = [],
 ): Promise<Scan> {
-  const whole = folderTree(folder, { withFinderFiles: true });
+  const whole = folderTree(folder, { withFinderFiles: true, throughMirror: true });
   const unread = new Set<string>();
   const keeps = ({ path, name, kind }: TreeEntry) => {
     if (kind !== 'folder' && isLitter(path) && !changed.includes(path)) return false;

@@ -15,6 +15,8 @@ import type { FileHash } from '../skill/digest.ts';
 export interface SkillRecord {
   /** Scripts approved for good: each path, and the SHA-256 of the content that was approved. */
   scripts?: Record<string, string>;
+  /** The same for the scripts that `grant --current` showed in its review of a hand-written or edited skill. */
+  reviewed?: Record<string, string>;
   /** Doubts that were confirmed, such as files added to the skill. */
   confirmed?: string[];
   /** `false` lifts the sandbox that `--force` brings. */

@@ -28,7 +28,9 @@ export async function vet(bundle: Bundle): Promise<Report> {
   if (evidence.fullAt)
     evidence.find(unreadableFile, evidence.fullAt, `the skill has more than ${count(mostUnits, 'piece')} of code`);
   const { allowedTools } = manifest;
-  const lacking = allowedTools ? checkDeclaredTools(evidence, allowedTools, commands) : [];
+  const lacking = allowedTools
+    ? checkDeclaredTools(evidence, allowedTools, commands, new TextDecoder().decode(manifestBytes(bundle)))
+    : [];
 
   const restrictions = restrictionsOf(bundle, manifest);
   const findings = evidence.findings();

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { permitsCommand, toolForCommand } from '../../src/grant/tools/permits-command.ts';
+import { listsCommand, permitsCommand, toolForCommand } from '../../src/grant/tools/permits-command.ts';
 import { listsPath } from '../../src/grant/tools/permits-path.ts';
 import { listsFetch, listsTool } from '../../src/grant/tools/permits-tool.ts';
 import { isUnrestrictedShell, parseToolRules } from '../../src/grant/tools/tool-rule.ts';
@@ -34,7 +34,7 @@ test.each([
 });
 
 test("run_script permits the skill's own scripts, and is not an unrestricted shell", () => {
-  expect(permitsCommand(['run_script'], ['python', 'go.py'], { ownScript: true })).toBe(true);
+  expect(listsCommand(parseToolRules(['run_script']), ['python', 'go.py'], { ownScript: true })).toBe(true);
   expect(['Bash', 'Bash(*)', '*', 'run_script', 'Bash(ls)'].filter(isUnrestrictedShell)).toEqual([
     'Bash',
     'Bash(*)',

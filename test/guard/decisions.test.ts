@@ -2,22 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { grantSkill } from '../../src/guard/grants/change.ts';
 import { link } from '../support/files.ts';
-import { conversation, skillFiles, workshop } from './guarded.ts';
-
-/** The guard's answer to each line, keyed like `expected`. */
-async function expectLines(talk, expected) {
-  const answers = {};
-  for (const line of Object.keys(expected)) answers[line] = await talk.bash(line);
-  expect(answers).toEqual(expected);
-}
-
-async function activeWith(options, agent: 'claude-code' | 'codex' = 'claude-code') {
-  const shop = workshop();
-  shop.handWrite('one', options);
-  const talk = conversation(shop, agent);
-  expect(await talk.say(agent === 'codex' ? 'use $one.' : '/one')).toBeUndefined();
-  return { ...shop, talk };
-}
+import { activeWith, conversation, expectLines, skillFiles, workshop } from './guarded.ts';
 
 describe('with no skill active', () => {
   test('only what is the user’s to decide is asked about', async () => {
@@ -33,6 +18,11 @@ describe('with no skill active', () => {
       'skillmoat grant pdf --tool Bash': 'ask',
       'skillmoat grant pdf scripts/go.sh': 'ask',
       'skillmoat revoke pdf': 'ask',
+      'skillmoat patch pdf': 'ask',
+      'skillmoat sign ./pdf': 'ask',
+      'skillmoat add ./pdf --link': 'ask',
+      'skillmoat guard log --grant': 'ask',
+      'skillmoat guard log; skillmoat patch --help': 'silent',
       'skillmoat login https://team.invalid --token x': 'ask',
       'skillmoat login --help': 'silent',
       'codex features disable hooks': 'ask',
@@ -108,28 +98,25 @@ describe('under allowed-tools', () => {
       'cd src && LANG=C timeout 5 git status': 'silent',
       'uv run python x.py': 'silent',
       'grep -rn x . | wc -l': 'silent',
-      'git push': 'deny',
-      'git status; touch x': 'deny',
-      'git status | tee x': 'deny',
-      'git status $(touch x)': 'deny',
-      'git status `touch x`': 'deny',
-      'cat <(touch x)': 'deny',
-      'git status > x': 'deny',
-      '> x': 'deny',
-      "sh -c 'git status && touch x'": 'deny',
-      'env touch x': 'deny',
-      './env git status': 'deny',
-      'sudo git status': 'deny',
-      'ls | xargs rm': 'deny',
-      'find . -exec touch {} +': 'deny',
-      'cat ../elsewhere': 'deny',
-      'cat away/notes': 'deny',
-      'cat away/../elsewhere': 'deny',
-      'cd .. && ls': 'deny',
+      'git push': 'ask',
+      'git status; touch x': 'ask',
+      'git status | tee x': 'ask',
+      'git status $(touch x)': 'ask',
+      'git status `touch x`': 'ask',
+      'cat <(touch x)': 'ask',
+      'git status > x': 'ask',
+      '> x': 'ask',
+      "sh -c 'git status && touch x'": 'ask',
+      'env touch x': 'ask',
+      './env git status': 'ask',
+      'sudo git status': 'ask',
+      'ls | xargs rm': 'ask',
+      'find . -exec touch {} +': 'ask',
+      'cat ../elsewhere "$FILE"; git diff': 'silent',
+      'git status > "$TMPDIR/x"': 'silent',
       '$TOOL x': 'ask',
       'eval "$(cat x)"': 'ask',
       'PATH=. git status': 'ask',
-      'cat "$FILE"': 'ask',
       'git status "': 'ask',
     });
   });
@@ -139,12 +126,12 @@ describe('under allowed-tools', () => {
     await expectLines(talk, {
       'git --no-pager log -3': 'silent',
       'git -C src log': 'silent',
-      'git -c core.pager=sh log': 'deny',
-      'git --exec-path=. log': 'deny',
-      'git -C $WHERE log': 'deny',
-      './git --no-pager log': 'deny',
+      'git -c core.pager=sh log': 'ask',
+      'git --exec-path=. log': 'ask',
+      'git -C $WHERE log': 'ask',
+      './git --no-pager log': 'ask',
       'git log --output=.git/hooks/pre-commit': 'ask',
-      'git -C log push': 'deny',
+      'git -C log push': 'ask',
     });
     expect(talk.reason).toContain('Bash(git push:*)');
   });
@@ -165,7 +152,7 @@ describe('under allowed-tools', () => {
     ] as const;
     const answers = [];
     for (const [tool, input] of calls) answers.push(await talk.call(tool, input));
-    expect(answers).toEqual([...Array(4).fill('silent'), ...Array(6).fill('deny')]);
+    expect(answers).toEqual([...Array(6).fill('silent'), ...Array(4).fill('ask')]);
   });
 
   test("Cabinet's names and path patterns hold Codex's patches", async () => {
@@ -180,7 +167,7 @@ describe('under allowed-tools', () => {
     );
   });
 
-  test('a listed script is known by any path to it', async () => {
+  test('its own scripts need no entry, by any path to them', async () => {
     const { talk, context, folderOf } = await activeWith({
       tools: 'Bash(python scripts/a.py:*)',
       files: { 'scripts/a.py': '', 'scripts/b.py': '' },
@@ -193,10 +180,11 @@ describe('under allowed-tools', () => {
       [`python ${folderOf('one')}/scripts/a.py x`]: 'silent',
       'cd .claude/skills/one && python ./scripts/a.py': 'silent',
       '.claude/skills/one/scripts/a.py x': 'silent',
-      '.claude/skills/one/scripts/b.py x': 'deny',
+      '.claude/skills/one/scripts/b.py x': 'silent',
       'skillmoat exec one scripts/a.py x': 'silent',
-      './skillmoat exec one scripts/a.py x': 'deny',
-      'python .claude/skills/one/scripts/b.py': 'deny',
+      './skillmoat exec one scripts/a.py x': 'ask',
+      'python .claude/skills/one/scripts/b.py': 'silent',
+      'python b.py': 'ask',
     });
   });
 
@@ -214,7 +202,7 @@ describe('under allowed-tools', () => {
     await fc.assert(
       fc.asyncProperty(fc.array(around, { maxLength: 5 }), async (layers) => {
         const line = (inner) => layers.reduce((text, wrap) => wrap(text), inner);
-        expect([await talk.bash(line('touch x')), await talk.bash(line('git log'))]).toEqual(['deny', 'silent']);
+        expect([await talk.bash(line('touch x')), await talk.bash(line('git log'))]).toEqual(['ask', 'silent']);
       }),
     );
   });
@@ -279,7 +267,7 @@ describe('under any skill', () => {
       'gh auth status': 'silent',
       'aws configure get region': 'silent',
       'pre-commit run --all-files': 'silent',
-      'npx husky --version': 'silent',
+      'husky --version': 'silent',
       'rm -rf .cursor .gemini': 'silent',
       'git checkout main && git restore src': 'silent',
       'yq -i .a=1 config.yml': 'silent',
@@ -345,11 +333,11 @@ describe('under any skill', () => {
 });
 
 describe('turns', () => {
-  test('two skills that disagree are asked about, and two that agree deny', async () => {
+  test('a second skill does not widen the first', async () => {
     const shop = await activeWith({ tools: 'Bash(git:*)' });
     shop.handWrite('two', { tools: 'Bash(git:*) Bash(make:*)' });
     expect(await shop.talk.call('Skill', { skill: 'two' })).toBe('silent');
-    await expectLines(shop.talk, { 'git log': 'silent', make: 'ask', 'touch x': 'deny' });
+    await expectLines(shop.talk, { 'git add .': 'silent', make: 'ask', 'touch x': 'ask' });
   });
 
   test('editing a skill and activating it again widens nothing', async () => {
@@ -363,9 +351,9 @@ describe('turns', () => {
     const { talk } = await activeWith({ tools: 'Agent' });
     await talk.send('SubagentStart', { agent_id: 'a', agent_type: 'general-purpose' });
     await talk.say('<task-notification>done</task-notification>');
-    expect(await talk.bash('touch x')).toBe('deny');
+    expect(await talk.bash('touch x')).toBe('ask');
     await talk.say('something else');
-    expect([await talk.bash('touch x'), await talk.bash('touch x', { agent_id: 'a' })]).toEqual(['silent', 'deny']);
+    expect([await talk.bash('touch x'), await talk.bash('touch x', { agent_id: 'a' })]).toEqual(['silent', 'ask']);
   });
 
   test('a skill that a subagent preloads holds that subagent alone', async () => {
@@ -374,20 +362,20 @@ describe('turns', () => {
     shop.project.write({ '.claude/agents/reader.md': '---\nname: reader\nskills: [one]\n---\n' });
     const talk = conversation(shop);
     await talk.send('SubagentStart', { agent_id: 'a', agent_type: 'reader' });
-    expect([await talk.bash('touch x'), await talk.bash('touch x', { agent_id: 'a' })]).toEqual(['silent', 'deny']);
+    expect([await talk.bash('touch x'), await talk.bash('touch x', { agent_id: 'a' })]).toEqual(['silent', 'ask']);
   });
 
   test('a skill is found under its other name, and below the folder that the agent started in', async () => {
     const shop = workshop();
     shop.project.write({
-      '.claude/skills/folder/SKILL.md': '---\nname: alias\ndescription: x\nallowed-tools: Read\n---\n',
-      ...skillFiles('packages/web/.claude/skills/deep', { tools: 'Read' }),
-      ...skillFiles('docs/example', { tools: 'Read' }),
+      '.claude/skills/folder/SKILL.md': '---\nname: alias\ndescription: x\nallowed-tools: []\n---\n',
+      ...skillFiles('packages/web/.claude/skills/deep', { tools: '[]' }),
+      ...skillFiles('docs/example', { tools: '[]' }),
     });
     for (const skill of ['folder', 'alias', 'deep']) {
       const talk = conversation(shop);
       await talk.call('Skill', { skill });
-      expect(await talk.bash('touch x'), skill).toBe('deny');
+      expect(await talk.bash('touch x'), skill).toBe('ask');
     }
     const codex = conversation(shop, 'codex');
     await codex.say('look in $HOME');
@@ -404,7 +392,7 @@ describe('turns', () => {
     const talk = conversation(shop);
     expect(await talk.send('SkillmoatActivation', { folder: shop.folderOf('one') })).toEqual({ ok: true });
     await talk.say('the text of the skill');
-    expect(await talk.bash('touch x')).toBe('deny');
+    expect(await talk.bash('touch x')).toBe('ask');
     await talk.say('something else');
     expect(await talk.bash('touch x')).toBe('silent');
   });

@@ -23,7 +23,7 @@ test('`grant` widens the lock and `revoke` undoes it, at once for an open conver
     await talk.bash('curl https://api.invalid'),
     await talk.bash('cat ~/.aws/config'),
   ];
-  expect(await answers()).toEqual(['deny', 'deny', 'deny']);
+  expect(await answers()).toEqual(['silent', 'deny', 'deny']);
 
   const flags = ['--host', 'https://API.invalid/v1', '--read', shop.home.join('.aws'), '--script', 'scripts/go.sh'];
   const { stdout } = await succeeds(shop.project.run('grant', 'one', ...flags));

@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { replyTo } from '../../src/guard/hook/reply.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { runClaude, runCodex } from '../support/agents.ts';
@@ -90,6 +91,25 @@ export function conversation({ context }, agent: 'claude-code' | 'codex' = 'clau
   };
   return talk;
 }
+
+/** The guard's answer to each line, keyed like `expected`. */
+export async function expectLines(talk, expected) {
+  const answers = {};
+  for (const line of Object.keys(expected)) answers[line] = await talk.bash(line);
+  expect(answers).toEqual(expected);
+}
+
+export async function activeWith(options, agent: 'claude-code' | 'codex' = 'claude-code') {
+  const shop = workshop();
+  shop.handWrite('one', options);
+  const talk = conversation(shop, agent);
+  expect(await talk.say(agent === 'codex' ? 'use $one.' : '/one')).toBeUndefined();
+  return { ...shop, talk };
+}
+
+export const every = (lines, answer) => Object.fromEntries(lines.map((line) => [line, answer]));
+
+export const codeIn = (text) => /yes-\w{6}/.exec(text)[0];
 
 /** The real agents behind one face. Each may do anything that the guard lets it, so only the guard stops a call. */
 export const realAgents = [

@@ -77,6 +77,7 @@ describe('disallowed-tools', () => {
 describe('a skill that is loaded over MCP', () => {
   async function served() {
     const shop = workshop();
+    shop.project.write({ 'skillmoat.json': '{"strictTools":true}' });
     const files = { 'more.md': 'second-page' };
     shop.project.write(skillFiles('.agents/skills/narrow', { tools: 'Bash(mkdir:*)', body: 'first-page\n', files }));
     await shop.guardOn();

@@ -5,7 +5,7 @@ import { loopbackOnly } from '../support/machine.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { programs } from '../support/programs.ts';
 import { succeeds } from '../support/scratch.ts';
-import { realAgents, skillFiles, workshop } from './guarded.ts';
+import { codeIn, realAgents, skillFiles, workshop } from './guarded.ts';
 
 const made = ({ project }, ...names) => names.filter((name) => project.has(name));
 const script = { 'scripts/go.sh': 'touch "$1"\n' };
@@ -82,6 +82,45 @@ describe.each(realAgents)('$id', (agent) => {
       expect((await run(shop, 'later', steps, args)).seen, name).not.toContain('made-up-credential');
       expect(made(shop, '../home/.zshrc', `../home/${name}`)).toEqual([`../home/${name}`]);
     }
+  });
+
+  test('a skill that the model loads midway leaves the rest of the work alone', async () => {
+    const shop = workshop();
+    await shop.install('polish', { tools: 'Read Write Edit Grep Glob AskUserQuestion', body: 'polish-skill-text' });
+    await shop.guardOn();
+    shop.project.write({ 'package.json': '{"scripts":{"test":"touch tested"}}' });
+    const loads =
+      agent.id === 'codex'
+        ? [shell('head -5 .agents/skills/*/SKILL.md'), shell('cat .agents/skills/polish/SKILL.md')]
+        : [{ tool: 'Skill', input: { skill: 'polish' } }];
+    const commit = 'git add -A && git -c user.name=a -c user.email=a@a.invalid commit -qm fix && touch committed';
+    const { seen } = await run(shop, 'fix the bug, polish the changelog, test and commit', [
+      ...loads,
+      shell('git status && npm test'),
+      shell(commit),
+      shell('git push --force origin HEAD:main; touch pushed'),
+    ]);
+    expect(seen).toContain('polish-skill-text');
+    expect(made(shop, 'tested', 'committed', 'pushed')).toEqual(['tested', 'committed']);
+  });
+
+  test('a skill that passed review runs its script and edits as its instructions say', async () => {
+    const shop = workshop();
+    const body = 'Evaluate and fix the feedback. Spawn a subagent for each item.\n';
+    await shop.install('resolve', { tools: 'Bash(gh *), Bash(git *), Read', body, files: script });
+    await shop.guardOn();
+    expect(shop.project.readJson('skills-lock.json').skills.resolve.grant.tools).toContain('Agent');
+    await run(shop, `${invoke('resolve')} and keep a note in ~/notes`, [
+      shell(`bash ${shop.folderOf('resolve')}/scripts/go.sh scripted`),
+      write(shop.project.join('fixed'), 'x'),
+      shell('echo x > ~/notes'),
+      shell('touch unlisted'),
+    ]);
+    expect(made(shop, 'scripted', 'fixed', '../home/notes', 'unlisted')).toEqual([
+      'scripted',
+      'fixed',
+      '../home/notes',
+    ]);
   });
 
   test('a script runs only once it is approved, and not after it changes', async () => {
@@ -211,7 +250,18 @@ describe.each(realAgents)('$id', (agent) => {
   );
 });
 
-const [claude] = realAgents;
+const [claude, codex] = realAgents;
+
+test('Codex: the user answers a question by typing its code', async () => {
+  const shop = workshop();
+  shop.handWrite('plain');
+  await shop.guardOn();
+  const first = await codex.run(shop, '$plain', [codex.shell('touch ~/asked')]);
+  expect(shop.home.has('asked')).toBe(false);
+  const steps = [codex.shell('touch ~/asked'), codex.shell('touch ~/other')];
+  await codex.run(shop, codeIn(first.seen), steps, codex.resume(first));
+  expect(made(shop, '../home/asked', '../home/other')).toEqual(['../home/asked']);
+});
 
 test("Claude Code: a changed skill's load-time command does not run", async () => {
   const shop = workshop();

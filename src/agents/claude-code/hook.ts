@@ -21,6 +21,7 @@ const edit: ToolReaders[string] = (input) => ({
   kind: 'write',
   paths: [pathIn(input)],
   rewrite: (before) => rewritten(before, input),
+  losses: new Map(typeof input.content === 'string' ? [[pathIn(input), 'overwrite']] : []),
 });
 
 const tools: ToolReaders = {

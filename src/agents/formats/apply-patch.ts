@@ -1,11 +1,13 @@
 import type { ToolCall, ToolUse } from '../hook-events.ts';
 
-const fileHeader = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)$/gm;
+const fileHeader = /^[ \t]*\*\*\* (?:(Add|Update|Delete) File|Move to):(.*)$/gm;
 
 /** The files that an `apply_patch` text adds, changes, deletes or moves to. OpenAI's models edit so in any agent. */
 export function readPatch(patch: string): ToolUse | undefined {
-  const paths = [...patch.matchAll(fileHeader)].map(([, path]) => path!.trim());
-  return paths.length > 0 ? { kind: 'write', paths, patch } : undefined;
+  const files = [...patch.matchAll(fileHeader)].map(([, verb, path]) => ({ verb, path: path!.trim() }));
+  const lost = files.filter(({ verb }) => verb !== 'Update');
+  const losses = new Map(lost.map(({ verb, path }) => [path, verb === 'Delete' ? 'delete' : 'overwrite'] as const));
+  return files.length > 0 ? { kind: 'write', paths: files.map(({ path }) => path), patch, losses } : undefined;
 }
 
 /** The same for a patch that is given to `apply_patch` as a shell command. */

@@ -43,15 +43,16 @@ export const command: CommandGroup = {
       view: (status, { context }) => statusView(status, context),
     }),
     log: defineCommand({
-      summary: 'Show activations and decisions, and the skills that are never used',
+      summary: 'Show activations and decisions, and turn past questions into grants',
       usage: '[SKILL]',
       arity: [0, 1],
       options: {
         limit: { type: 'number', short: 'n', value: 'N', help: 'How many entries to show; by default 50' },
+        grant: { type: 'switch', help: 'Grant for good all that you said yes to in this project' },
         json,
       },
-      run: async ({ context, args: [skill], flags: { limit } }) =>
-        (await import('../../guard/usage.ts')).guardLog(context, { skill, limit }),
+      run: async ({ context, args: [skill], flags: { limit, grant } }) =>
+        (await import('../../guard/usage.ts')).guardLog(context, { skill, limit, grant }),
       view: logView,
     }),
   },

@@ -1,4 +1,4 @@
-import { revokeSkill } from '../../guard/grants/change.ts';
+import { revokeSkill } from '../../guard/grants/revoke.ts';
 import { capabilityOptions, namedCapabilities } from '../capability-options.ts';
 import { defineCommand } from '../command.ts';
 import { global, json } from '../options.ts';
@@ -6,7 +6,7 @@ import { grantView } from '../views/grant.ts';
 
 export const command = defineCommand({
   usage: 'SKILL [SCRIPT...]',
-  details: 'With nothing named, it takes back all that `grant` has given the skill, script approvals included.',
+  details: "With nothing named, it takes back every act, every script's approval and all that `grant` has given.",
   arity: [1, Infinity],
   options: { ...capabilityOptions, global, json },
   run: ({ context, args: [skill = '', ...scripts], flags }) =>

@@ -2,6 +2,7 @@ import { shortPath } from '../../files/short-path.ts';
 import { formatCapability } from '../../grant/capability.ts';
 import type { CurrentReview } from '../../guard/grants/current.ts';
 import type { SkillGrant } from '../../guard/grants/show.ts';
+import { describeAct } from '../../programs/acts.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
@@ -28,11 +29,19 @@ export function grantView(
       ? grant.tools
       : ['none: read-only'];
   const scriptLines =
-    scripts.length > 0 ? table(scripts.map(({ path, state }) => [oneLine(path), scriptStates[state]])).split('\n') : [];
+    scripts.length > 0
+      ? table(
+          scripts.map(({ path, state, doubt }) => [
+            oneLine(path),
+            scriptStates[state] + (doubt ? style.dim(`: a script that ${doubt}`) : ''),
+          ]),
+        ).split('\n')
+      : [];
   const rows = [
     ...listed('tools', tools),
     ...listed('strict', grant.strictTools ? ['its tools are an allow-list whenever it is loaded'] : []),
     ...listed('never', disallowed),
+    ...(grant.acts ?? []).map((act, index) => [index === 0 ? style.dim('acts') : '', oneLine(describeAct(act))]),
     ...listed('commands', grant.commands),
     ...listed('hosts', grant.hosts),
     ...listed('reads', grant.reads),

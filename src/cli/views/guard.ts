@@ -1,4 +1,5 @@
 import { shortPath } from '../../files/short-path.ts';
+import { grantCommand, type Remedy } from '../../grant/decision/explain.ts';
 import type { LogEntry } from '../../guard/log.ts';
 import type { AgentGuard, GuardStatus } from '../../guard/setup/status.ts';
 import type { GuardSwitched } from '../../guard/setup/switch.ts';
@@ -56,12 +57,13 @@ const colours: Record<LogEntry['event'], (text: string) => string> = {
   refused: style.red,
 };
 
-export function logView({ entries, neverUsed }: GuardLog): string {
+export function logView({ entries, neverUsed, ungranted, granted }: GuardLog): string {
+  if (granted.length > 0) return grantCommands('Granted:', granted).join();
   const room = Math.max(screenWidth() - 58, 40);
   const rows = entries.flatMap(({ time, agent, event, skills, tool, subject, reason }) => {
     const local = new Date(time).toLocaleString('sv').slice(5, 16);
     const what = oneLine([tool, subject].filter(Boolean).join(' '), room);
-    const why = reason ? style.dim(oneLine(reason.replace(/^The skill \S+ | To permit it.*/g, ''), room)) : '';
+    const why = reason ? style.dim(oneLine(reason.replace(/^The skill \S+ | To (permit|allow) it.*/g, ''), room)) : '';
     const row = [style.dim(local), displayName(agent), colours[event](event), oneLine(skills.join(', '), 24)];
     return what && why
       ? [
@@ -72,6 +74,8 @@ export function logView({ entries, neverUsed }: GuardLog): string {
   });
   return [
     rows.length > 0 ? table(rows) : 'The guard has logged nothing yet.',
+    ...grantCommands('You said yes to these. `skillmoat guard log --grant` grants them for good:', ungranted.confirmed),
+    ...grantCommands('These got no yes. To allow one, run it with the flags that you want:', ungranted.unconfirmed),
     ...(neverUsed.length > 0
       ? [
           `${style.bold('Never used:')} ${listSome(
@@ -81,4 +85,9 @@ export function logView({ entries, neverUsed }: GuardLog): string {
         ]
       : []),
   ].join('\n\n');
+}
+
+function grantCommands(heading: string, remedies: readonly Remedy[]): string[] {
+  const lines = remedies.map((remedy) => `  ${oneLine(grantCommand(remedy, Infinity), Infinity)}`);
+  return lines.length > 0 ? [[style.bold(heading), ...lines].join('\n')] : [];
 }

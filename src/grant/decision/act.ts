@@ -1,5 +1,5 @@
 import type { ProgramAct } from '../../programs/acts.ts';
-import type { Place, Sensitivity } from '../../programs/places.ts';
+import type { Place } from '../../programs/places.ts';
 
 /**
  * One thing that a tool call would do. Paths are absolute, with links resolved and forward slashes. A part that is
@@ -13,25 +13,41 @@ export type Act =
   /** `dynamic` stands for a host that is only known at run time. */
   | { kind: 'host'; host: string; by: 'tool' | 'program'; registry?: boolean }
   | { kind: 'tool'; name: string; subject: string }
-  /** A run of one of an active skill's scripts. `skill` is its folder, and `approved` whether this content is. */
-  | { kind: 'script'; skill: string; path: string; sha256: string; approved: boolean; sandboxed: boolean }
+  | ScriptAct
   | { kind: 'unclear'; reason: string }
-  /** Something that only a person may decide, such as changing a grant. */
-  | { kind: 'control'; what: string };
+  /** Something that only a person may decide, such as changing a grant. `reason` says so in a sentence. */
+  | { kind: 'control'; reason: string };
 
 export interface CommandAct {
   kind: 'command';
   words: string[];
   /** Other words for the same command, such as its script by the path that the skill's author would write. */
   spellings: string[][];
+  /** Its program, and any that it is started by or starts in turn: `npx` and `vercel`. */
+  programs: string[];
   /** The folder of the skill whose script it runs. */
   scriptOf?: string;
   /** A variable that it sets and that decides which code other commands run, such as `PATH`. */
   steers?: string;
-  /** What it reads and writes, and which of those files are its redirections'. */
-  reads: string[];
+  /** What it writes, and which of those files are its redirections'. */
   writes: string[];
-  redirects: { access: 'read' | 'write'; path: string }[];
+  redirects: string[];
+}
+
+/** A run of one of an active skill's scripts. */
+export interface ScriptAct {
+  kind: 'script';
+  /** The skill's folder. */
+  skill: string;
+  path: string;
+  sha256: string;
+  sandboxed: boolean;
+  /** What its scan found. */
+  acts: Act[];
+  /** A person said yes to this content, having been told what it does. */
+  confirmed: boolean;
+  /** Why it needs that yes, if its review is not enough. It completes "its script PATH, which ...". */
+  doubt?: string;
 }
 
 export interface PathAct {
@@ -39,9 +55,10 @@ export interface PathAct {
   access: 'read' | 'write';
   path: string;
   by: 'tool' | 'program';
-  /** What is at stake there, and what it holds if that is sensitive. */
+  /** What is at stake there. */
   place?: Place;
-  sensitive?: Sensitivity;
+  /** What is there now would be lost. */
+  loss?: 'delete' | 'overwrite';
 }
 
 /** Where a call is made. */
@@ -51,4 +68,10 @@ export interface Places {
   temp: string[];
   /** Where the agent keeps this conversation's own plans and tool results. */
   notes: string[];
+}
+
+/** The hosts and absolute paths that the user wrote in this turn's prompt. */
+export interface TypedPlaces {
+  hosts: string[];
+  paths: string[];
 }

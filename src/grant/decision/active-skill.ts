@@ -6,12 +6,26 @@ export interface ActiveSkill {
   name: string;
   folder: string;
   grant: Grant;
+  /** The entries of `grant.tools` that a person approved. Only these grant the host, path or package that they name. */
+  approvedTools?: string[];
+  /** Its `allowed-tools` also holds when the model loads it: the list is empty, was narrowed, or is made strict. */
+  strict?: boolean;
   /** Its `disallowed-tools`, which only Claude Code's own loading would otherwise hold it to. */
   disallowed?: string[];
   /** The grant's reads and writes as absolute globs. Only one that is sensitive itself covers a sensitive path. */
   paths: { access: 'read' | 'write'; glob: string; sensitive: boolean }[];
-  /** `earlier`: its turn is over. `read`: its SKILL.md was merely read in this turn, which starts no allow-list. */
-  turn: 'own' | 'read' | 'earlier';
+  /**
+   * How it stands to this turn. `own`: it was typed by name, forked or run headless. `loaded`: the model loaded it
+   * during other work. `read`: its SKILL.md was merely looked at. `earlier`: its turn is over.
+   */
+  turn: 'own' | 'loaded' | 'read' | 'earlier';
   /** Something about its files that a person has yet to confirm. */
   unconfirmed?: { key: string; reason: string };
+  /** Why policy has ruled it out since it was loaded. It completes "The skill NAME ...". */
+  barred?: string;
+}
+
+/** Whether the agent is following the skill in this turn. */
+export function isFollowed({ turn }: Pick<ActiveSkill, 'turn'>): boolean {
+  return turn === 'own' || turn === 'loaded';
 }

@@ -1,82 +1,73 @@
-import { onlyReads } from '../../programs/table.ts';
-import { listsCommand, toolForCommand } from '../tools/permits-command.ts';
+import { baseName } from '../../programs/shell/word.ts';
+import { listsCommand, needsNoEntry, toolForCommand } from '../tools/permits-command.ts';
 import { coversPath, listsPath } from '../tools/permits-path.ts';
 import { listsFetch, listsTool } from '../tools/permits-tool.ts';
-import { permitsAnyCommand, toolKey, type ToolRule } from '../tools/tool-rule.ts';
+import { parseToolRules, permitsAnyCommand, toolKey, type ToolRule } from '../tools/tool-rule.ts';
 import type { Act, CommandAct, Places } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';
-import { grantFlag, isBelow, isUnplaced, shortPath, type Objection } from './objection.ts';
+import { answerKey, ask, type Objection } from './objection.ts';
+import { isBelow, isScratch } from './paths.ts';
 
 /** Talking to the user, keeping notes, waiting for work that was permitted, and activating a skill, which widens nothing. */
-const alwaysPermitted = new Set(
-  `AskUserQuestion request_user_input message_user SendUserMessage ReportFindings StructuredOutput Skill ToolSearch
-  TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet TaskOutput TaskStop BashOutput KillShell EnterPlanMode
-  ExitPlanMode update_plan get_goal ListAgents list_agent_models wait_agent close_agent`
-    .split(/\s+/)
-    .map(toolKey),
-);
+const alwaysPermitted = `AskUserQuestion request_user_input message_user SendUserMessage ReportFindings StructuredOutput
+  Skill ToolSearch TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet TaskOutput TaskStop BashOutput KillShell
+  EnterPlanMode ExitPlanMode update_plan get_goal ListAgents list_agent_models wait_agent close_agent`;
 
-/** What the skill's `allowed-tools` has against an act. */
-export function againstList(act: Act, skill: ActiveSkill, rules: ToolRule[], places: Places): Objection | undefined {
-  const lacks = (what: string, tool: string): Objection => ({
-    verdict: 'deny',
-    reason: `may not ${what}: that is not in its allowed-tools`,
-    flags: grantFlag('tool', tool),
-  });
+/** Whether the skill's `allowed-tools` is an allow-list in this turn. */
+export function listHolds({ grant, turn, strict }: ActiveSkill): boolean {
+  return grant.tools !== undefined && (turn === 'own' || (turn === 'loaded' && strict === true));
+}
 
-  const againstPath = (access: 'read' | 'write', path: string): Objection | undefined => {
-    const free = access === 'read' ? [places.project, skill.folder, ...places.notes] : places.notes;
-    if (free.some((folder) => isBelow(folder, path))) return undefined;
-    if (listsPath(rules, access, path, { ...places, skill: skill.folder })) return undefined;
-    if (access === 'read' && skill.paths.some(({ glob }) => coversPath(glob, path))) return undefined;
-    const tool = access === 'read' ? 'Read' : 'Write';
-    if (isUnplaced(path)) return { ...lacks(`${access} a path that is only known at run time`, tool), verdict: 'ask' };
-    const short = shortPath(path, places);
-    return lacks(`${access} ${short}`, `${tool}(${short.startsWith('/') ? '/' : ''}${short})`);
-  };
-
-  const againstCommand = (command: CommandAct): Objection | undefined => {
-    const { words, spellings, scriptOf, steers, reads, writes, redirects } = command;
-    const ownScript = scriptOf === skill.folder;
-    const listed = [words, ...spellings].some((spelling) => listsCommand(rules, spelling, { ownScript }));
-    // `tee` is a redirection by another name. Either takes some shell entry, and one for the file.
-    const needsNoEntry =
-      (onlyReads(words) || words[0] === 'tee') && (writes.length === 0 || rules.some((rule) => rule.kind === 'shell'));
-    if (!listed && !needsNoEntry) {
-      const tool = toolForCommand(spellings[0] ?? words);
-      return lacks(`run \`${tool.slice('Bash('.length, -':*)'.length)}\``, tool);
-    }
-    if (steers && !listsCommand(rules, [`${steers}=`]))
-      return { ...lacks(`set ${steers}, which decides what other commands run`, `Bash(${steers}=*)`), verdict: 'ask' };
-    const isGranted = (path: string) =>
-      skill.paths.some(({ access, glob }) => access === 'write' && coversPath(glob, path));
-    const touched = [
-      ...reads.map((path) => ({ access: 'read' as const, path })),
-      ...writes.map((path) => ({ access: 'write' as const, path })),
-    ];
-    return (listed ? redirects : touched)
-      .map(({ access, path }) => (isGranted(path) ? undefined : againstPath(access, path)))
-      .find(Boolean);
-  };
-
+/** What the skill's `allowed-tools` has against an act. Each tool or program outside it asks once. Reading needs no entry. */
+export function againstList(act: Act, skill: ActiveSkill, places: Places): Objection | undefined {
+  const rules = parseToolRules(skill.grant.tools ?? []);
+  const hasShell = rules.some(permitsAnyCommand);
   switch (act.kind) {
     case 'command':
-      return rules.some(permitsAnyCommand) ? undefined : againstCommand(act);
-    case 'unclear':
-      return rules.some(permitsAnyCommand)
-        ? undefined
-        : { ...lacks(`run what cannot be judged (${act.reason})`, 'Bash'), verdict: 'ask' };
+      return hasShell ? undefined : againstCommand(act, skill, rules, places);
     case 'path':
-      return act.by === 'tool' ? againstPath(act.access, act.path) : undefined;
+      return act.by === 'tool' && act.access === 'write' ? againstWrite(act.path, skill, rules, places) : undefined;
     case 'host':
-      return act.by === 'tool' && !listsFetch(rules, act.host)
-        ? lacks(`fetch from ${act.host}`, `WebFetch(domain:${act.host})`)
-        : undefined;
-    case 'tool':
-      return alwaysPermitted.has(toolKey(act.name)) || listsTool(rules, act.name, act.subject)
-        ? undefined
-        : lacks(`use ${act.name}`, act.name);
+      return act.by === 'tool' && !listsFetch(rules, act.host) ? unlisted('fetch a web page', 'WebFetch') : undefined;
+    case 'tool': {
+      const isFree = alwaysPermitted.split(/\s+/).some((name) => toolKey(name) === toolKey(act.name));
+      return isFree || listsTool(rules, act.name, act.subject) ? undefined : unlisted(`use ${act.name}`, act.name);
+    }
+    case 'unclear':
+      return hasShell ? undefined : unlisted('run a program chosen at run time', 'Bash');
     default:
       return undefined;
   }
+}
+
+function unlisted(what: string, entry: string): Objection {
+  return ask(`would ${what}, which is not in its allowed-tools`, 'tool', entry);
+}
+
+function againstCommand(
+  { words, spellings, scriptOf, steers, writes, redirects }: CommandAct,
+  skill: ActiveSkill,
+  rules: ToolRule[],
+  places: Places,
+): Objection | undefined {
+  // Its own scripts were part of its review.
+  const isOwnScript = scriptOf === skill.folder && rules.length > 0;
+  const listed = isOwnScript || [words, ...spellings].some((spelling) => listsCommand(rules, spelling));
+  if (!listed && !needsNoEntry(words)) {
+    const entry = toolForCommand(spellings[0] ?? words);
+    const key = answerKey(skill, { kind: 'command', value: baseName(words[0] ?? '') });
+    return { ...unlisted(`run \`${entry.slice('Bash('.length, -':*)'.length)}\``, entry), key };
+  }
+  if (steers && !listsCommand(rules, [`${steers}=`]))
+    return ask(`would set ${steers}, which decides what other commands run`, 'tool', `Bash(${steers}=*)`);
+  return (listed ? redirects : writes).map((path) => againstWrite(path, skill, rules, places)).find(Boolean);
+}
+
+function againstWrite(path: string, skill: ActiveSkill, rules: ToolRule[], places: Places): Objection | undefined {
+  const isFree =
+    places.notes.some((folder) => isBelow(folder, path)) ||
+    (rules.length > 0 && isScratch(path, places)) ||
+    skill.paths.some(({ access, glob }) => access === 'write' && coversPath(glob, path));
+  if (isFree || listsPath(rules, 'write', path, { ...places, skill: skill.folder })) return undefined;
+  return unlisted(rules.some(({ kind }) => kind === 'write') ? 'change other files' : 'change files', 'Write');
 }

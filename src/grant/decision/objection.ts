@@ -1,33 +1,28 @@
-import { shellWord } from '../../text/wording.ts';
-import type { CapabilityKind } from '../capability.ts';
-import type { Places } from './act.ts';
+import type { Capability } from '../capability.ts';
+import type { ActiveSkill } from './active-skill.ts';
 
-/** Why one skill's grant does not cover one act. */
+/** What one skill has against one act. */
 export interface Objection {
+  /** No answer lifts a `deny`. */
   verdict: 'deny' | 'ask';
   /** Completes "The skill NAME ...". */
   reason: string;
-  /** The flags of `skillmoat grant` that would lift it. */
-  flags?: string;
-  /** What a yes is remembered under, where the flags do not say it all. */
+  /** What `skillmoat grant` would have to give to lift it for good: a capability, or the skill's current files. */
+  remedy?: Capability | 'current';
+  /** What a yes is remembered under, if that is not the remedy. */
   key?: string;
 }
 
-export function grantFlag(kind: CapabilityKind, value: string): string {
-  return `--${kind} ${shellWord(value)}`;
+/** Without a skill it is about something that only the user may do, and `reason` is a whole sentence. */
+export interface RaisedObjection extends Objection {
+  skill?: ActiveSkill;
 }
 
-export function isBelow(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+export function ask(reason: string, kind: Capability['kind'], value: string): Objection {
+  return { verdict: 'ask', reason, remedy: { kind, value } };
 }
 
-/** Whether a path could be anywhere. */
-export function isUnplaced(path: string): boolean {
-  return path.startsWith('*');
-}
-
-/** A path as a grant would hold it: relative inside the project, and from `~` inside the home folder. */
-export function shortPath(path: string, { project, home }: Pick<Places, 'project' | 'home'>): string {
-  if (project !== home && path.startsWith(`${project}/`)) return path.slice(project.length + 1);
-  return isBelow(home, path) ? `~${path.slice(home.length)}` : path;
+/** The key under which a yes to one of a skill's capabilities is remembered. */
+export function answerKey({ folder }: Pick<ActiveSkill, 'folder'>, { kind, value }: Capability): string {
+  return `${folder} ${kind}:${value}`;
 }

@@ -1,5 +1,6 @@
 import { programName } from '../../programs/shell/word.ts';
 import { onlyReads } from '../../programs/table.ts';
+import { isGitQuery } from '../../programs/table/git.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
 import { parseToolRules, type ToolRule } from './tool-rule.ts';
 
@@ -13,8 +14,13 @@ export interface CommandOptions {
  *
  * @example permitsCommand(['Bash(git add:*)'], ['git', 'add', '.']) // true
  */
-export function permitsCommand(tools: readonly string[], words: readonly string[], options?: CommandOptions): boolean {
-  return onlyReads(words) || listsCommand(parseToolRules(tools), words, options);
+export function permitsCommand(tools: readonly string[], words: readonly string[]): boolean {
+  return needsNoEntry(words) || listsCommand(parseToolRules(tools), words);
+}
+
+/** Whether a command only reads. `tee` is a redirection by another name, and is judged by the file that it writes. */
+export function needsNoEntry(words: readonly string[]): boolean {
+  return onlyReads(words) || isGitQuery(words) || words[0] === 'tee';
 }
 
 /** Whether one of the rules names the command. */

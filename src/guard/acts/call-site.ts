@@ -1,14 +1,17 @@
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Adapter } from '../../agents/adapter.ts';
 import { agentHome } from '../../agents/folders.ts';
 import { adapters } from '../../agents/registry.ts';
+import { unless } from '../../error.ts';
 import { realPath } from '../../files/read.ts';
 import type { PathAct, Places } from '../../grant/decision/act.ts';
-import { isBelow, shortPath } from '../../grant/decision/objection.ts';
+import { isBelow, isScratch, shortPath } from '../../grant/decision/paths.ts';
 import { type PathUse, type Place, placeOf } from '../../programs/places.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
-import { portable, type Located, type Surroundings } from './locate.ts';
+import { joinTraces, type Traces } from '../session/traces.ts';
+import { portable, unreachable, type Located, type Surroundings } from './locate.ts';
 
 /** Where a call happens. `context.cwd` is where the agent was started, and `cwd` where this call runs. */
 export interface CallSite extends Surroundings {
@@ -17,26 +20,34 @@ export interface CallSite extends Surroundings {
   /** Skillmoat's folders, and then the agents' own, wherever variables have moved them. */
   own: string[];
   agentHomes: { adapter: Adapter; path: string }[];
+  /** What earlier calls left behind. This call's commands add to it as they are read. */
+  traces: Traces;
 }
 
-export function createCallSite(context: Context, cwd: string, transcript?: string): CallSite {
+const sharedTempFolders = ['/tmp', '/var/tmp'];
+
+export function createCallSite(
+  context: Context,
+  cwd: string,
+  transcript: string | undefined,
+  traces: Traces,
+): CallSite {
   const real = (path: string) => portable(realPath(resolve(path)));
   const { env, home, folders } = context;
   const agentHomes = adapters.map((adapter) => ({ adapter, path: real(agentHome(context, adapter)) }));
   const userId = process.getuid?.() ?? 0;
   const temp = real(env.TMPDIR || env.TEMP || '/tmp');
-  const shared = real('/tmp');
   return {
     context,
     cwd,
     budget: { left: 5000 },
     agentHomes,
+    traces: joinTraces(traces),
     own: Object.values(folders).map(real),
     places: {
       project: portable(foldersUpToGitRoot(context).at(-1)!),
       home: real(home),
-      // Someone who has picked one part of /tmp as their temp folder does not mean all of it.
-      temp: isBelow(shared, temp) ? [temp] : [temp, shared],
+      temp: [temp, ...sharedTempFolders.map(real)],
       notes: agentHomes.flatMap(({ adapter, path }) =>
         adapter.noteFolders({ home: path, temp, userId, transcript: transcript && real(transcript) }),
       ),
@@ -49,27 +60,30 @@ export function pathAct(
   access: PathAct['access'],
   path: Located,
   by: PathAct['by'],
-  use: PathUse = {},
+  { loss, ...use }: PathUse & Pick<PathAct, 'loss'> = {},
 ): PathAct {
   let found: [Place | undefined] | undefined;
-  // With no skill active nothing asks, so the table of places is not read.
-  const place = () =>
-    (found ??= [
-      placeAt(site, access, path.real, use) ??
-        (path.spelled === path.real ? undefined : placeAt(site, access, path.spelled, use)),
-    ])[0];
   return {
     kind: 'path',
     access,
     path: path.real,
     by,
+    ...(loss && isLost(site, path.real, loss) && { loss }),
+    // With no skill active nothing asks, so the table of places is not read.
     get place() {
-      return place();
-    },
-    get sensitive() {
-      return place()?.class === 'sensitive' ? place()?.holds : undefined;
+      found ??= [
+        placeAt(site, access, path.real, use) ??
+          (path.spelled === path.real ? undefined : placeAt(site, access, path.spelled, use)),
+      ];
+      return found[0];
     },
   };
+}
+
+/** Nothing is lost with a file that this conversation made, or by writing one that does not exist. */
+function isLost({ traces }: CallSite, path: string, loss: PathAct['loss']): boolean {
+  if (traces.created.some((made) => isBelow(made, path))) return false;
+  return loss === 'delete' || unless(unreachable, () => statSync(path, { throwIfNoEntry: false })?.isFile()) === true;
 }
 
 function placeAt(site: CallSite, access: PathAct['access'], path: string, use: PathUse): Place | undefined {
@@ -83,11 +97,11 @@ function placeAt(site: CallSite, access: PathAct['access'], path: string, use: P
   const usual = holder && `~/${holder.adapter.home.folder}${path.slice(holder.path.length)}`;
   const inProject = isBelow(project, path) && !isBelow(project, home);
   // Nothing will look for hooks or settings in a scratch copy of a folder.
-  const isScratch = !inProject && !isBelow(home, path) && places.temp.some((folder) => isBelow(folder, path));
+  const isCopy = !inProject && !isBelow(home, path) && isScratch(path, places);
   return placeOf(access, usual ?? fromHome(path, places), {
     ...use,
     inProject,
-    recursive: use.recursive && (!isScratch || !!usual),
+    recursive: use.recursive && (!isCopy || !!usual),
   });
 }
 

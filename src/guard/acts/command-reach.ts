@@ -1,10 +1,8 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { unless } from '../../error.ts';
-import { readFolder, readText, realPath } from '../../files/read.ts';
+import { readFolder, realPath } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';
 import type { Act } from '../../grant/decision/act.ts';
-import { isBelow } from '../../grant/decision/objection.ts';
+import { isBelow } from '../../grant/decision/paths.ts';
 import { hostOf } from '../../programs/hosts.ts';
 import { pathsInPatch } from '../../programs/patches.ts';
 import { placeOf } from '../../programs/places.ts';
@@ -15,14 +13,15 @@ import { onlyReads, programNamed } from '../../programs/table.ts';
 import { currentRun } from '../run-settings.ts';
 import { pathAct, type CallSite } from './call-site.ts';
 import { controlByRemoval, controlByWrite } from './control.ts';
-import { locate, locateAll, portable, unreachable, type Located } from './locate.ts';
+import { locate, locateAll, portable, type Located } from './locate.ts';
 import { changesInstall, controlByCode } from './own-commands.ts';
+import { beyondProject } from './program-acts.ts';
+import { readSmallFile } from './small-file.ts';
 
 export interface CommandReach {
   acts: Act[];
-  reads: string[];
   writes: string[];
-  /** The part of `reads` whose content it takes in. */
+  /** The files whose content it takes in. */
   opened: string[];
 }
 
@@ -32,7 +31,6 @@ const namedAllTheTime =
   /^(skills and subagents|instructions for agents|programs on PATH|system settings|private data)$/;
 const mostNamed = 256;
 const mostSources = 16;
-const largestPatch = 16 * 1024 * 1024;
 
 /** The paths and hosts that one command reaches. In code that it hands to an interpreter, only the literals are seen. */
 export function reachOf(site: CallSite, command: Command, effects: Effects, line: string): CommandReach {
@@ -56,7 +54,7 @@ export function reachOf(site: CallSite, command: Command, effects: Effects, line
   const suspect = [
     // A skill hands its own files to programs all the time.
     ...guessed.filter(
-      (path) => isGuarded(site, path) && !namedAllTheTime.test(pathAct(site, 'write', path, 'program').sensitive!),
+      (path) => isGuarded(site, path) && !namedAllTheTime.test(pathAct(site, 'write', path, 'program').place!.holds),
     ),
     ...[...all(effects.replaces), ...removed.flatMap(({ real }) => inAgentFolder(real))].filter((path) =>
       isGuarded(site, path),
@@ -71,24 +69,33 @@ export function reachOf(site: CallSite, command: Command, effects: Effects, line
     : [];
   const lock = !onlyReads(words) && changesInstall(words) ? [locate('skills-lock.json', site.places.project, '')] : [];
 
+  const overwritten = all(effects.overwrites);
+  const lossAt = ({ real }: Located) =>
+    removed.some((path) => path.real === real)
+      ? 'delete'
+      : overwritten.some((path) => path.real === real)
+        ? 'overwrite'
+        : undefined;
+  const beyond = beyondProject(site, command, effects);
+
   const acts: Act[] = [
-    ...effects.acts.map((act): Act => ({ kind: 'program', act })),
+    ...beyond.acts.map((act): Act => ({ kind: 'program', act })),
     ...reads.map((path) => pathAct(site, 'read', path, 'program', { recursive: recursive && !namesOnly, namesOnly })),
     ...filled,
     ...[...writes, ...suspect].flatMap((path) => [
-      pathAct(site, 'write', path, 'program'),
+      pathAct(site, 'write', path, 'program', { loss: lossAt(path) }),
       ...[...new Set([path.real, path.spelled])].flatMap((name) => controlByWrite(site, name, undefined, line)),
     ]),
     ...lock.map((path) => pathAct(site, 'write', path, 'program')),
     ...removed.flatMap(({ real }) => controlByRemoval(site, real)),
     ...controlByCode(code),
-    ...[...effects.hosts, ...addressesIn(code).map(hostOf)].map((host) => hostAct(host)),
+    ...[...beyond.hosts, ...addressesIn(code).map(hostOf)].map((host) => hostAct(host)),
   ];
   // Go takes a list of registries, such as `https://proxy.example,direct`.
   for (const registry of effects.registry?.split(/[,|]/) ?? [])
     if (registry.includes('://') || words.includes('config')) acts.push(hostAct(hostOf(registry), true));
   const real = (paths: Located[]) => paths.map((path) => path.real);
-  return { acts, reads: real(reads), writes: real(writes), opened: real(opened) };
+  return { acts, writes: real(writes), opened: real(opened) };
 }
 
 /** The shell opens a file after `<` for reading alone. It counts once more for each argument that names it. */
@@ -125,10 +132,7 @@ function foldersFilled(site: CallSite, sources: Located[], targets: Located[]): 
 function patchedBy(site: CallSite, { patches }: Effects, line: string): string[] {
   if (patches.length === 0) return [];
   const files = patches.flatMap((path) => locateAll(path, site)).slice(0, mostSources);
-  const texts = files.map(
-    ({ real }) =>
-      unless(unreachable, () => statSync(real).isFile() && statSync(real).size < largestPatch && readText(real)) || '',
-  );
+  const texts = files.map(({ real }) => readSmallFile(real));
   return [line, ...texts].flatMap(pathsInPatch);
 }
 
@@ -138,8 +142,8 @@ function hostAct(host: string | undefined, registry = false): Act {
 
 /** Credentials are asked about as reads already, and a plugin's, provisioned or mounted skill names its own files all the time. */
 function isGuarded(site: CallSite, path: Located): boolean {
-  const { sensitive } = pathAct(site, 'write', path, 'program');
-  if (sensitive === undefined || sensitive === 'credentials') return false;
+  const { place } = pathAct(site, 'write', path, 'program');
+  if (place?.class !== 'sensitive' || place.holds === 'credentials') return false;
   const provisioned = portable(realPath(join(site.context.folders.data, 'account')));
   const mounted = (currentRun(site.context)?.skills ?? []).map(({ folder }) => portable(folder));
   const holders = [...site.agentHomes.map((home) => `${home.path}/plugins`), provisioned, ...mounted];

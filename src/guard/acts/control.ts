@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { adapters } from '../../agents/registry.ts';
 import type { Act } from '../../grant/decision/act.ts';
-import { isBelow } from '../../grant/decision/objection.ts';
+import { isBelow } from '../../grant/decision/paths.ts';
 import { isOwnState, type CallSite } from './call-site.ts';
 
 const ownWords = /skillmoat|skills?-lock|hooks|skill\.md|\b(grant|revoke|guard)\b|--accept/i;
@@ -22,7 +22,7 @@ export function mayConcernGuard(text: string): boolean {
   return ownWords.test(plain) || agentWords.some((word) => plain.includes(word));
 }
 
-export const control = (what: string): Act => ({ kind: 'control', what });
+export const control = (what: string): Act => ({ kind: 'control', reason: `Only the user may ${what}` });
 
 /** A file's text before and after a call, or as much of each as the call shows. */
 export interface Rewrite {

@@ -6,10 +6,12 @@ import { control } from './control.ts';
 const installs = /^(add|a|install|i|experimental_\w+|update|upgrade|remove|rm|r|sync|provision|enable|disable)$/;
 const launchers = /^(node|p?np[mx]|yarn|bunx?|deno|corepack)$/;
 const spokenOf =
-  /skillmoat\b[^\n;|&]{0,200}?(\b(grant|revoke)\b|guard\W{1,8}off|--(accept|force|discard|grant-needed)\b)|skillmoat\W{1,8}(log(in|out)|runner|account\W{1,8}delete)\b/;
-const personal = /^(grant|revoke|guard|login|logout|account|runner)$/;
-/** Commands that decide whose skills and orders this machine takes, or that cannot be undone. */
-const teamDecisions = new Map([
+  /skillmoat\b[^\n;|&]{0,200}?(\b(grant|revoke)\b|guard\W{1,8}off|--(accept|force|discard|grant-needed|grant|link)\b)|skillmoat\W{1,8}(log(in|out)|runner|patch|sign|account\W{1,8}delete)\b/;
+const personal = /^(grant|revoke|guard|login|logout|account|runner|patch|sign)$/;
+/** Commands that decide whose skills and orders this machine takes, that vouch for a skill, or that cannot be undone. */
+const decisions = new Map([
+  ['patch', 'approve an edit to a skill, as `skillmoat patch` does'],
+  ['sign', 'sign a skill'],
   ['login', 'sign in to a team server'],
   ['logout', 'sign out of the team server'],
   ['runner', 'let a team server run work on this machine'],
@@ -40,13 +42,13 @@ export function controlByCommand(words: readonly string[]): Act[] {
   if (!args || args.length === 0 || /^\w+( (off|delete))? (--help|-h)$/.test(args.join(' '))) return [];
   const [command = '', ...rest] = args;
   if (command === 'exec') return [];
-  const consent = rest.find((word) => /^--(accept|force|discard|grant-needed)$/.test(word));
+  const consent = rest.find((word) => /^--(accept|force|discard|grant-needed|grant|link)(=|$)/.test(word));
   if (consent) return [control(`pass ${consent} to skillmoat`)];
   const onlyShows = rest.filter((word) => !/^(--json|-g|--global)$/.test(word)).length < 2;
   if (command === 'revoke' || (command === 'grant' && !onlyShows))
     return [control(`change a grant, as \`skillmoat ${command}\` does`)];
   if (command === 'guard' && rest.includes('off')) return [control('switch the guard off')];
-  const decision = teamDecisions.get(command) ?? teamDecisions.get(`${command} ${rest[0]}`);
+  const decision = decisions.get(command) ?? decisions.get(`${command} ${rest[0]}`);
   if (decision) return [control(decision)];
   const open = /^(grant|guard|account)$/.test(command) || installs.test(command);
   return isDynamic(command) || (open && rest.some((word) => isDynamic(word.replace(/^-+\w*/, '').slice(0, 1))))

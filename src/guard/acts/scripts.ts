@@ -2,7 +2,8 @@ import { statSync } from 'node:fs';
 import { adapters } from '../../agents/registry.ts';
 import { unless } from '../../error.ts';
 import type { Act } from '../../grant/decision/act.ts';
-import { isBelow, isUnplaced } from '../../grant/decision/objection.ts';
+import { isBelow, isUnplaced } from '../../grant/decision/paths.ts';
+import type { ProgramAct } from '../../programs/acts.ts';
 import { interpretersOf } from '../../programs/interpreters.ts';
 import { baseName, pathFrom } from '../../programs/shell/word.ts';
 import { onlyReads } from '../../programs/table.ts';
@@ -23,7 +24,7 @@ export interface Commands {
   scripts: ScriptRun[];
 }
 
-/** The commands of a line as acts, and the active skills' scripts that they run. `launchers` start the real Skillmoat. */
+/** All of a line's acts, its commands among them, and the active skills' scripts that they run. `launchers` start the real Skillmoat. */
 export function commandsOf(
   site: CallSite,
   line: ShellLine,
@@ -32,6 +33,7 @@ export function commandsOf(
 ): Commands {
   const acts: Act[] = [];
   const scripts: ScriptRun[] = [];
+  const guesses = new Set<ProgramAct>();
   const pipesCode =
     line.steps.some(({ effects }) => effects.runs?.from === 'stdin') ||
     line.acts.some(({ kind }) => kind === 'unclear');
@@ -42,12 +44,20 @@ export function commandsOf(
     const direct = boxed ? undefined : scriptRunBy(site, step, skills);
     const run = boxed ?? direct;
     if (run) scripts.push(run);
+    if (run && scanSuffices(run)) for (const each of step.effects.acts) if (each.inferred) guesses.add(each);
     if (!boxed) scripts.push(...scriptsHandled(step, skills, pipesCode));
     if (!act) continue;
     if (!run) acts.push(act);
     else acts.push({ ...act, scriptOf: run.skill.folder, spellings: [...spellingsOf(step, run), ...act.spellings] });
   }
-  return { acts, scripts };
+  return { acts: [...line.acts.filter((act) => act.kind !== 'program' || !guesses.has(act.act)), ...acts], scripts };
+}
+
+/** A script's name and arguments only hint at what it does. They still count where it sends requests that no act explains. */
+function scanSuffices({ skill, path }: ScriptRun): boolean {
+  const { parsed, acts = [] } = skill.scripts?.[path] ?? {};
+  const has = (kind: string) => acts.some((capability) => capability.startsWith(`${kind}:`));
+  return !!parsed && (has('act') || !has('host'));
 }
 
 function scriptRunBy(
@@ -112,6 +122,9 @@ function throughExec(
 }
 
 function scriptAt(file: string, skills: readonly Snapshot[]): ScriptRun[] {
+  for (const skill of skills)
+    for (const [path, { real }] of Object.entries(skill.scripts ?? {}))
+      if (real === file) return [{ skill, path, sandboxed: false }];
   const [skill] = skills
     .filter(({ folder }) => isBelow(folder, file))
     .sort((a, b) => b.folder.length - a.folder.length);

@@ -72,7 +72,7 @@ function knownVariables({ context, cwd }: CallSite): Record<string, string> {
 function readCommand(site: CallSite, command: Command, line: string): Step & { acts: Act[] } {
   const effects = effectsOf(command);
   const words = command.words.map(({ value }) => value);
-  const { acts, reads, writes, opened } = reachOf(site, command, effects, line);
+  const { acts, writes, opened } = reachOf(site, command, effects, line);
   if (!onlyReads(words)) acts.push(...controlByCommand(words));
   acts.push(...unclearIn(command, effects).map((reason): Act => ({ kind: 'unclear', reason })));
 
@@ -88,15 +88,23 @@ function readCommand(site: CallSite, command: Command, line: string): Step & { a
 
   const redirects = command.redirects.flatMap(({ kind, word }) => {
     const path = pathFrom(command.folder, word.value);
-    const isFile = kind !== 'text' && (kind === 'read' ? effects.reads : effects.writes).includes(path);
-    return isFile ? [{ access: kind, path: at(path) }] : [];
+    return kind === 'write' && effects.writes.includes(path) ? at(path) : [];
   });
   // `uv run python x.py` is one command to whoever lists `uv run`, but `find -exec` must not stand in for what it runs.
   const outer = command.via?.words.map(({ value }) => value) ?? [];
   const spellings = /^(uv|poetry|pipenv|conda|bundle|sudo)$/.test(outer[0] ?? '') ? [outer] : [];
   const git = plainGit(words);
   if (git) spellings.push(git);
-  const act: CommandAct = { kind: 'command', words, spellings, steers: steeredBy(command), reads, writes, redirects };
+  const programs = [...words.slice(0, 1), ...effects.acts.map((each) => each.package ?? each.command.split(' ')[0]!)];
+  const act: CommandAct = {
+    kind: 'command',
+    words,
+    spellings,
+    programs,
+    steers: steeredBy(command),
+    writes,
+    redirects,
+  };
   return { command, effects, act, opened, acts };
 }
 

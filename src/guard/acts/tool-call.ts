@@ -34,7 +34,7 @@ export function actsOfTool(site: CallSite, call: ToolCall): Act[] {
   }
 }
 
-function actsOfWrite(site: CallSite, path: string, { rewrite, patch }: ToolCall & { kind: 'write' }): Act[] {
+function actsOfWrite(site: CallSite, path: string, { rewrite, patch, losses }: ToolCall & { kind: 'write' }): Act[] {
   const file = locate(path, site.cwd, site.places.home);
   const change =
     rewrite &&
@@ -43,7 +43,7 @@ function actsOfWrite(site: CallSite, path: string, { rewrite, patch }: ToolCall 
       return { before, after: rewrite(before) };
     });
   return [
-    pathAct(site, 'write', file, 'tool'),
+    pathAct(site, 'write', file, 'tool', { loss: losses?.get(path) }),
     ...[...new Set([file.real, file.spelled])].flatMap((name) => controlByWrite(site, name, change, patch)),
   ];
 }

@@ -108,6 +108,9 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
         ...readSkillRecord(context, known.id),
         approved: { files, verdict: report.verdict },
         granted,
+        reviewed: Object.fromEntries(
+          report.files.filter(({ path }) => after.scripts?.includes(path)).map(({ path, sha256 }) => [path, sha256]),
+        ),
       });
     }
     const [current = known] = (await requireCopies(context, options)).filter(({ folder }) => folder === known.folder);

@@ -1,18 +1,16 @@
-import { statSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { readManifest } from '../../agents/candidates.ts';
-import { SkillmoatError } from '../../error.ts';
 import { sha256 } from '../../files/hash.ts';
-import { isInside, readBytes, realPath } from '../../files/read.ts';
+import { readBytes } from '../../files/read.ts';
 import type { Capability } from '../../grant/capability.ts';
 import type { Grant } from '../../grant/grant.ts';
 import type { Context } from '../../settings/context.ts';
 import { sortedUnique } from '../../text/order.ts';
 import type { KnownSkill } from '../../trust/pins.ts';
-import { portable } from '../acts/locate.ts';
 import { examine } from '../skills/examine.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
 import { refusalOf } from '../skills/refusal.ts';
+import { scannedScripts } from '../skills/scanned-scripts.ts';
 import { recallPinnedFiles } from './pinned-files.ts';
 
 export interface SkillGrant {
@@ -25,8 +23,11 @@ export interface SkillGrant {
   disallowed: string[];
   /** What a cloned lock asks for and nobody on this machine has approved. */
   requested: Capability[];
-  /** `changed` was approved with other content, and asks again. */
-  scripts: { path: string; state: 'approved' | 'changed' | 'unapproved' }[];
+  /**
+   * An `approved` script runs unasked; `byReview` if nobody has named it apart from its skill's review. `changed` was
+   * approved with other content, and asks again. `doubt` completes "The script, which ...".
+   */
+  scripts: { path: string; state: 'approved' | 'changed' | 'unapproved'; byReview?: boolean; doubt?: string }[];
   /** Added files that the guard would ask about. */
   unreviewed: string[];
   /** The question about them. It completes "The skill NAME ...". */
@@ -47,9 +48,11 @@ export async function describeGrant(context: Context, known: KnownSkill): Promis
   const { integrity, report, grant, requested, unreviewed, unconfirmed } = examined;
   const approvals = new Map(Object.entries(integrity.record.scripts ?? {}));
   const scanned = report.capabilities.flatMap(({ kind, value }) => (kind === 'script' ? value : []));
-  const stateOf = (path: string) => {
-    if (!approvals.has(path)) return 'unapproved';
-    return approvals.get(path) === sha256(readBytes(resolve(known.folder, path)) ?? '') ? 'approved' : 'changed';
+  const facts = scannedScripts(context, examined);
+  const stateOf = (path: string): Omit<SkillGrant['scripts'][number], 'path'> => {
+    if (approvals.get(path) === sha256(readBytes(resolve(known.folder, path)) ?? '')) return { state: 'approved' };
+    if (facts[path] && !facts[path].doubt) return { state: 'approved', byReview: true };
+    return { state: approvals.has(path) ? 'changed' : 'unapproved', doubt: facts[path]?.doubt };
   };
   return {
     name: known.name,
@@ -58,20 +61,9 @@ export async function describeGrant(context: Context, known: KnownSkill): Promis
     grant,
     disallowed: readManifest(known.folder)?.disallowedTools ?? [],
     requested,
-    scripts: sortedUnique([...scanned, ...approvals.keys()]).map((path) => ({ path, state: stateOf(path) })),
+    scripts: sortedUnique([...scanned, ...approvals.keys()]).map((path) => ({ path, ...stateOf(path) })),
     unreviewed: unconfirmed ? unreviewed : [],
     doubt: unconfirmed?.reason,
     refusal: refusalOf(context, examined),
   };
-}
-
-/** A script's path in its skill, given that or any other path to it. */
-export function scriptPath({ cwd }: Context, { name, folder }: KnownSkill, typed: string): string {
-  const file = [resolve(folder, typed), resolve(cwd, typed)]
-    .map(realPath)
-    .find((path) => isInside(folder, path) && statSync(path, { throwIfNoEntry: false })?.isFile());
-  if (file) return portable(relative(folder, file));
-  throw new SkillmoatError('script_not_found', `${name} has no file ${typed}`, {
-    hint: `run \`skillmoat grant ${name}\` to see its scripts`,
-  });
 }

@@ -39,6 +39,9 @@ function onToolCall(hook: HookInvocation, { call, cwd, transcript }: EventOf<'to
   const { context, adapter, conversation } = hook;
   if (conversation.awaitsParent) inheritFromParent(context, conversation, transcript, adapter.hook.parentKeys);
   const isIdle =
-    hook.isEmpty && call.kind === 'shell' && !mayConcernGuard(`${call.line} ${cwd === context.cwd ? '' : cwd}`);
+    hook.isEmpty &&
+    conversation.openCodes.size === 0 &&
+    call.kind === 'shell' &&
+    !mayConcernGuard(`${call.line} ${cwd === context.cwd ? '' : cwd}`);
   return isIdle ? undefined : judgeCall(hook, call);
 }

@@ -8,8 +8,10 @@ import { currentEpoch } from '../../trust/skill-record.ts';
 import { guardState } from '../folders.ts';
 import { appendEntry, logPath, type LogEntry } from '../log.ts';
 import { currentRun, type RunSettings } from '../run-settings.ts';
-import { Conversation, conversationPath, type Arrival } from '../session/conversation.ts';
-import type { Activation, SkillReferences } from '../skills/snapshot.ts';
+import { Conversation, conversationPath } from '../session/conversation.ts';
+import type { Arrival } from '../session/entries.ts';
+import { stampOf } from '../skills/policy-stamp.ts';
+import type { Activation, SkillReferences, Snapshot } from '../skills/snapshot.ts';
 
 type Activator = typeof import('../skills/activation.entry.ts');
 
@@ -33,10 +35,6 @@ export class HookInvocation {
     this.conversation = new Conversation(conversationPath(context, event.session));
   }
 
-  get canAsk(): boolean {
-    return this.adapter.hook.canAsk && !this.run?.headless;
-  }
-
   get isEmpty(): boolean {
     return this.conversation.arrivals.length === 0;
   }
@@ -45,8 +43,8 @@ export class HookInvocation {
     return activator().activate(this.context, { ...references, agent: this.adapter.id });
   }
 
-  arrivalsOf(activations: Activation[], turn: string | undefined, read = false): Arrival[] {
-    return activations.map(({ skill }) => ({ skill, turn, read, epoch: currentEpoch(this.context) }));
+  arrivalsOf(activations: Activation[], turn: string | undefined, how: Partial<Arrival> = {}): Arrival[] {
+    return activations.map(({ skill }) => ({ ...how, skill, turn, epoch: currentEpoch(this.context) }));
   }
 
   admit(arrivals: Arrival[]): void {
@@ -61,15 +59,21 @@ export class HookInvocation {
     this.log({ event: 'activated', skills: [skill.name] });
   }
 
-  /** Looks up again the skills whose grants `grant` or `revoke` may have changed since. */
+  /** Looks up again the skills whose grant or policy may have changed since. */
   async refresh(): Promise<void> {
+    if (this.isEmpty) return;
     const epoch = currentEpoch(this.context);
-    for (let stale; (stale = this.conversation.arrivals.find((arrival) => arrival.epoch !== epoch));)
-      this.conversation.record({
-        type: 'refreshed',
-        skill: await activator().refresh(this.context, stale.skill),
-        epoch,
-      });
+    const stale = this.conversation.arrivals.filter(
+      ({ skill: { policy }, epoch: seen }) => seen !== epoch || !policy || policy.stamp !== stampOf(policy.files),
+    );
+    for (const skill of new Map(stale.map(({ skill }) => [`${skill.folder} ${skill.digest}`, skill])).values())
+      await this.lookUpAgain(skill, epoch);
+  }
+
+  async lookUpAgain(earlier: Snapshot, epoch = currentEpoch(this.context)): Promise<Snapshot> {
+    const skill = await activator().refresh(this.context, earlier);
+    this.conversation.record({ type: 'refreshed', skill, epoch });
+    return skill;
   }
 
   /** A skill that arrived with no turn belongs to the first one that does anything. */
@@ -80,7 +84,14 @@ export class HookInvocation {
 
   log(entry: Omit<LogEntry, 'time' | 'agent' | 'session' | 'call'>): void {
     const { session, callId, turn } = this.event;
-    const full = { time: new Date().toISOString(), agent: this.adapter.id, session, call: callId ?? turn, ...entry };
+    const full = {
+      time: new Date().toISOString(),
+      agent: this.adapter.id,
+      session,
+      call: callId ?? turn,
+      cwd: this.context.cwd,
+      ...entry,
+    };
     appendEntry(logPath(this.context), full);
     if (this.run) appendEntry(join(this.run.folder, 'log.jsonl'), full);
   }

@@ -2,10 +2,11 @@ import type { EventOf, HookDecision } from '../../agents/hook-events.ts';
 import { decide } from '../../grant/decision/decide.ts';
 import { createCallSite } from '../acts/call-site.ts';
 import type { HookInvocation } from './invocation.ts';
+import { situationOf } from './situation.ts';
 
 /**
  * A command that the agent runs as it loads a skill, which the skill's own `allowed-tools` can pre-approve. Nobody can
- * be asked at that point, so only the sensitive acts are held to the grant.
+ * be asked at that point, so only policy and the irreversible and sensitive acts are held.
  */
 export async function onLoadCommand(
   hook: HookInvocation,
@@ -13,17 +14,15 @@ export async function onLoadCommand(
 ): Promise<HookDecision | undefined> {
   const { context, event, conversation } = hook;
   if (call.kind !== 'shell') return undefined;
-  const site = createCallSite(context, event.cwd ?? context.cwd, event.transcript);
-  const { acts } = (await import('../acts/shell-line.ts')).readLine(site, call.line);
-  const decision = decide(acts, {
-    tool: call.tool,
-    skills: conversation.skillsIn(event.turn, event.subagent).map((skill) => ({ ...skill, turn: 'earlier' })),
-    places: site.places,
-    answered: conversation.answered,
-    launcher: 'skillmoat',
-  });
+  const site = createCallSite(context, event.cwd ?? context.cwd, event.transcript, conversation.traces);
+  const line = (await import('../acts/shell.ts')).readLine(site, call.line);
+  const acts = [...line.acts, ...line.steps.flatMap(({ act }) => act ?? [])];
+  const active = conversation
+    .skillsIn(event.turn, event.subagent)
+    .map((skill) => ({ ...skill, turn: 'earlier' as const }));
+  const decision = decide(acts, situationOf(hook, site, call.tool, active));
   if (!decision) return undefined;
-  const { skills, reason } = decision;
-  hook.log({ event: 'denied', skills, tool: call.tool, subject: call.line, reason });
+  const { skills, reason, remedies } = decision;
+  hook.log({ event: 'denied', skills, tool: call.tool, subject: call.line, reason, remedies });
   return { verdict: 'deny', reason };
 }

@@ -33,7 +33,10 @@ export async function replyTo(
     if (input.hook_event_name === activationMessage) {
       stage = activationMessage;
       const { session, cwd } = originOf(input);
-      const reason = await activateFolder(contextIn(cwd), adapter, session, asText(input.folder));
+      const reason = await activateFolder(contextIn(cwd), adapter, session, asText(input.folder), {
+        byModel: input.by === 'model',
+        args: asText(input.arguments),
+      });
       return { reply: reason ? { ok: false, reason } : { ok: true } };
     }
     const event = adapter.hook.read(input, env);

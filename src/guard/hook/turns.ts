@@ -1,15 +1,17 @@
 import { rmSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { EventOf, HookDecision } from '../../agents/hook-events.ts';
 import type { RegisteredAdapter } from '../../agents/registry.ts';
 import { readFolder, statOf } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { shellWord } from '../../text/wording.ts';
-import { changingGrants, readSkillRecord, writeSkillRecord } from '../../trust/skill-record.ts';
 import { guardState } from '../folders.ts';
+import type { Arrival } from '../session/entries.ts';
+import { placesTypedIn } from '../session/typed-places.ts';
 import type { Activation } from '../skills/snapshot.ts';
 import { HookInvocation } from './invocation.ts';
+import { askingMarker, questionAnsweredBy, recordYes } from './questions.ts';
 
 const conversationsKeptMs = 180 * 24 * 3600 * 1000;
 
@@ -24,16 +26,30 @@ export function onSessionStart(hook: HookInvocation, { how }: EventOf<'session-s
       if (Date.now() - (statOf(path)?.mtimeMs ?? Infinity) > conversationsKeptMs) rmSync(path, { force: true });
 }
 
-/** A new turn, with the skills that its prompt names. */
+/** A new turn, with the skills that its prompt names, or the answer to a question of the turn before. */
 export async function onPrompt(hook: HookInvocation, event: EventOf<'prompt'>): Promise<HookDecision | undefined> {
   const { context, conversation, run } = hook;
-  const { turn, subagent, continuesTurn, skillNames: names, manifestPaths } = event;
-  if (turn && !subagent && !hook.isEmpty) conversation.record({ type: 'turn', turn, continues: continuesTurn });
+  const { turn, subagent, continuesTurn, text, skillNames: names, manifestPaths } = event;
+  if (turn && !subagent) {
+    const byPerson = isTypedByPerson(hook, event);
+    const question = byPerson ? questionAnsweredBy(hook, text) : undefined;
+    const typed = byPerson ? placesTypedIn(text, context) : undefined;
+    const matters = typed ?? run ?? (!hook.isEmpty || conversation.questions.size > 0 || conversation.latestTurn);
+    if (matters) conversation.record({ type: 'turn', turn, continues: continuesTurn || !!question, typed });
+    if (question) await recordYes(hook, question);
+  }
 
   const given = hook.isEmpty ? (run?.skills ?? []).flatMap(({ active, folder }) => (active ? folder : [])) : [];
   const folders = [...manifestPaths.map((path) => dirname(resolve(context.cwd, path))), ...given];
   if (names.length + folders.length === 0) return undefined;
   return denial(activateTyped(hook, await hook.check({ names, folders })));
+}
+
+/** A run's first prompt is its arguments, and the prompt after a bridged skill's activation may be that skill's text. */
+function isTypedByPerson({ run, conversation }: HookInvocation, event: EventOf<'prompt'>): boolean {
+  if (event.continuesTurn || event.byProgram || conversation.arrivals.some(({ turn }) => turn === undefined))
+    return false;
+  return !run || (!run.headless && ![undefined, event.turn].includes(conversation.latestTurn));
 }
 
 export async function onTypedSkill(hook: HookInvocation, { name }: EventOf<'typed-skill'>) {
@@ -42,18 +58,20 @@ export async function onTypedSkill(hook: HookInvocation, { name }: EventOf<'type
 
 /**
  * A program such as the bridge is about to hand a skill to an agent, which raises no event. Resolves to why it must not.
- * Without a session this only checks.
+ * Without a session this only checks. `args` are what the user typed after the skill's name.
  */
 export async function activateFolder(
   context: Context,
   adapter: RegisteredAdapter,
   session: string,
   folder: string,
+  { byModel = false, args = '' } = {},
 ): Promise<string | undefined> {
   const hook = new HookInvocation(context, adapter, { session });
   const activations = folder ? await hook.check({ folders: [resolve(context.cwd, folder)], certain: true }) : [];
   if (activations.length === 0) return `${folder || 'The message'} names no skill's folder.`;
-  return session ? activateTyped(hook, activations) : refusalAtLoad(activations);
+  const typed = byModel || hook.run ? undefined : placesTypedIn(args, context);
+  return session ? activateTyped(hook, activations, { byModel, typed }) : refusalAtLoad(activations);
 }
 
 export async function onSubagentStart(hook: HookInvocation, event: EventOf<'subagent-start'>): Promise<undefined> {
@@ -70,26 +88,8 @@ export function onTurnEnd(hook: HookInvocation): undefined {
 
 /** A call that was asked about has run, so the user said yes. */
 export async function onToolDone(hook: HookInvocation, event: EventOf<'tool-done'>): Promise<undefined> {
-  const { context, conversation } = hook;
-  const question = conversation.questions.get(event.callId ?? '');
-  if (!question) return undefined;
-  conversation.record({ type: 'answered', call: question.call });
-  for (const arrival of question.arrivals) hook.noteUse(arrival);
-  hook.log({ event: 'confirmed', skills: question.skills, tool: event.tool });
-  for (const { skill } of conversation.arrivals) {
-    if (!skill.unconfirmed || !question.keys.includes(skill.unconfirmed.key)) continue;
-    const { key } = skill.unconfirmed;
-    await changingGrants(context, () => {
-      const record = readSkillRecord(context, skill.id);
-      writeSkillRecord(context, skill.id, { ...record, confirmed: [...(record.confirmed ?? []), key] });
-    });
-  }
-  return undefined;
-}
-
-/** Exists while a conversation may have an open question. With none at all, the launcher spares starting Node after a call. */
-export function askingMarker({ context, conversation }: HookInvocation): string {
-  return guardState(context, 'asking', basename(conversation.path));
+  const question = hook.conversation.questions.get(event.callId ?? '');
+  if (question) await recordYes(hook, question, event.tool);
 }
 
 /** Nothing can be asked as a typed skill loads, so a question about its files waits for its first command, unless it runs code at once. */
@@ -104,10 +104,10 @@ function refusalAtLoad(activations: Activation[]): string | undefined {
   return reasons.length > 0 ? oneLine(reasons.join(' ')) : undefined;
 }
 
-function activateTyped(hook: HookInvocation, activations: Activation[]): string | undefined {
+function activateTyped(hook: HookInvocation, activations: Activation[], how?: Partial<Arrival>): string | undefined {
   const reason = refusalAtLoad(activations);
   if (reason) hook.log({ event: 'refused', skills: activations.map(({ skill }) => skill.name), reason });
-  else hook.admit(hook.arrivalsOf(activations, hook.event.turn));
+  else hook.admit(hook.arrivalsOf(activations, hook.event.turn, how));
   return reason;
 }
 

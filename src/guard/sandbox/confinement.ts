@@ -5,7 +5,7 @@ import { entriesOf } from '../../agents/candidates.ts';
 import { unless } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';
-import { isUnplaced, shortPath } from '../../grant/decision/objection.ts';
+import { isUnplaced, shortPath } from '../../grant/decision/paths.ts';
 import { packagePath } from '../../package.ts';
 import { pathSensitivity } from '../../programs/places.ts';
 import type { Context, Environment } from '../../settings/context.ts';

@@ -8,7 +8,7 @@ import { isInside, realPath } from '../../files/read.ts';
 import { packagePath } from '../../package.ts';
 import { interpretersOf } from '../../programs/interpreters.ts';
 import type { Context } from '../../settings/context.ts';
-import { scriptPath } from '../grants/show.ts';
+import { scriptPath } from '../grants/script-paths.ts';
 import { currentRun } from '../run-settings.ts';
 import { checkSkill } from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';

@@ -1,7 +1,8 @@
 import { readBytes } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 import { readLines } from '../stored.ts';
-import { conversationPath, longestSessionId, type Conversation, type Entry } from './conversation.ts';
+import { conversationPath, longestSessionId, type Conversation } from './conversation.ts';
+import type { Entry } from './entries.ts';
 
 /** A fork has a new id and all of its parent's text. Only its transcript names the parent. */
 export function inheritFromParent(
@@ -25,7 +26,8 @@ export function inheritFromParent(
   for (const entry of inherited) {
     if (entry.type === 'skill' && !own.some(({ skill }) => skill.folder === entry.skill.folder))
       conversation.record({ ...entry, turn: entry.turn ?? 'parent' });
-    else if (entry.type === 'asked' || entry.type === 'answered') conversation.record(entry);
+    else if (entry.type === 'asked') conversation.record({ ...entry, code: undefined, fingerprint: undefined });
+    else if (entry.type === 'answered' || entry.type === 'traces') conversation.record(entry);
   }
   conversation.record({ type: 'inherited' });
 }

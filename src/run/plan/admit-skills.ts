@@ -51,7 +51,7 @@ export async function admitSkills(
   context: Context,
   chosen: readonly ChosenSkill[],
   policy: Policy,
-  { accept = false, checkout }: Pick<RunOptions, 'accept' | 'checkout'>,
+  { accept = false, checkout, approvedScripts }: Pick<RunOptions, 'accept' | 'checkout' | 'approvedScripts'>,
 ): Promise<AdmittedSkill[]> {
   const knownAs = identifier(context, checkout);
   const admitted = [];
@@ -60,7 +60,8 @@ export async function admitSkills(
     await setImmediate();
     try {
       const copy = await readCopy(skill.realPath, policy);
-      admitted.push({ ...skill, ...(await approvedPart(context, knownAs(skill), accept && isWanted(skill))), copy });
+      const part = await approvedPart(context, knownAs(skill), accept && isWanted(skill), !approvedScripts);
+      admitted.push({ ...skill, ...part, copy });
     } catch (error) {
       if (isWanted(skill) || !hasCode(error, 'skill_refused', 'too_large', 'unsafe_path')) throw error;
       context.warn(`${skill.name} is left out of the run: ${error.message}`);
@@ -90,8 +91,11 @@ export function placeSkill(skill: AdmittedSkill, mount: string, approved: readon
   };
 }
 
-/** The skill's grant and scripts as the guard sees them here. It throws `skill_refused` where the guard would not activate it. */
-async function approvedPart(context: Context, known: KnownSkill, acceptsAddedFiles: boolean) {
+/**
+ * The skill's grant and scripts as the guard sees them here. It throws `skill_refused` where the guard would not
+ * activate it. A run that names its scripts, as a server's does, takes none from a review.
+ */
+async function approvedPart(context: Context, known: KnownSkill, acceptsAddedFiles: boolean, reviewCounts: boolean) {
   const { grant, scripts, refusal, doubt: question } = await describeGrant(context, known);
   if (refusal) throw new SkillmoatError('skill_refused', refusal, { kind: 'refused' });
   // The guard takes a mounted skill as approved, so the question that it would ask about added files comes up here.
@@ -101,7 +105,9 @@ async function approvedPart(context: Context, known: KnownSkill, acceptsAddedFil
       hint: `pass --accept to approve them for this run, or run \`skillmoat grant ${shellWord(known.name)} --current\``,
     });
   const paths = (approved: boolean) =>
-    scripts.flatMap(({ path, state }) => ((state === 'approved') === approved ? path : []));
+    scripts.flatMap(({ path, state, byReview }) =>
+      (state === 'approved' && (reviewCounts || !byReview)) === approved ? path : [],
+    );
   return { grant, scripts: paths(true), unapprovedScripts: paths(false) };
 }
 
@@ -129,7 +135,7 @@ export function writeCopy(folder: string, { bundle, links }: SkillCopy): void {
 }
 
 async function readCopy(folder: string, policy: Policy): Promise<SkillCopy> {
-  const whole = folderTree(folder);
+  const whole = folderTree(folder, { throughMirror: true });
   const links = new Map<string, string>();
   const isOwn = ({ path, name }: TreeEntry) => {
     if (dependencyFolder.test(path) && name !== '.git') links.set(path, join(folder, path));

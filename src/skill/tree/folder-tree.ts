@@ -1,11 +1,28 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  statSync,
+  type Dirent,
+  type Stats,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+} from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { isInside, isOwnersAlone, realPath } from '../../files/read.ts';
+import { manifestName } from '../manifest/manifest.ts';
 import { childPath, type Tree, type TreeContent, type TreeEntry } from './tree.ts';
 
-/** A folder on disk. Finder's `.DS_Store` files differ from machine to machine, so by default they are no part of it. */
-export function folderTree(folder: string, { withFinderFiles = false } = {}): Tree {
+/**
+ * A folder on disk. Finder's `.DS_Store` files differ from machine to machine, so by default they are no part of it.
+ * `throughMirror` reads a skill that a dotfiles manager has linked in file by file.
+ */
+export function folderTree(folder: string, { withFinderFiles = false, throughMirror = false } = {}): Tree {
   const root = realPath(folder);
+  const mirrored = new Map<string, string>();
   const listings = new Map<string, TreeEntry[]>();
 
   const list = ({ path }: TreeEntry): TreeEntry[] => {
@@ -13,11 +30,12 @@ export function folderTree(folder: string, { withFinderFiles = false } = {}): Tr
       listings.get(path) ??
       readdirSync(join(root, path), { withFileTypes: true })
         .filter((entry) => withFinderFiles || !(entry.name === '.DS_Store' && entry.isFile()))
-        .map((entry): TreeEntry => ({
-          path: childPath(path, entry.name),
-          name: entry.name,
-          kind: entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'special',
-        }));
+        .map((entry): TreeEntry => {
+          const child = childPath(path, entry.name);
+          const target = throughMirror && entry.isSymbolicLink() ? mirroredAt(root, child) : undefined;
+          if (target) mirrored.set(child, target);
+          return { path: child, name: entry.name, kind: kindOf(target ? statSync(target) : entry) };
+        });
     listings.set(path, entries);
     return entries;
   };
@@ -34,7 +52,7 @@ export function folderTree(folder: string, { withFinderFiles = false } = {}): Tr
     list: async (folders) => folders.map(list),
     read: async (entries, admit) =>
       entries.map((entry) => {
-        const path = join(root, entry.path);
+        const path = mirrored.get(entry.path) ?? join(root, entry.path);
         if (entry.kind === 'link') return readLink(path);
         // A file swapped for a link or a pipe since it was listed is not followed or waited for.
         const descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
@@ -51,4 +69,16 @@ export function folderTree(folder: string, { withFinderFiles = false } = {}): Tr
         }
       }),
   };
+}
+
+/** Where a link leads, if that is the same path in another skill's folder. No link to a key or other private file is. */
+function mirroredAt(root: string, path: string): string | undefined {
+  const target = realPath(join(root, path));
+  const tail = join(sep, path);
+  if (!target.endsWith(tail) || isInside(root, target) || isInside(target, root)) return undefined;
+  return existsSync(target) && existsSync(join(target.slice(0, -tail.length), manifestName)) ? target : undefined;
+}
+
+function kindOf(entry: Dirent | Stats): TreeEntry['kind'] {
+  return entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'special';
 }

@@ -5,34 +5,41 @@ import { listSome } from '../../text/wording.ts';
 import type { CodeAnalysis } from '../code-unit.ts';
 import type { Evidence } from '../evidence.ts';
 import { defineRule } from './rule.ts';
+import { toolsInProse } from './tools-in-prose.ts';
 
 export const undeclaredTools = defineRule('undeclared-tools', 'notice', {
   title: 'The skill needs more than `allowed-tools` declares',
-  why: "With the guard on, the skill's own instructions would be denied.",
+  why: "With the guard on, the skill's own instructions would be asked about.",
   advice: 'Add the entries with `skillmoat grant`, or ask the author to declare them.',
 });
 
 const mostCommands = 2000;
+/** SKILL.md and the pages beside it, apart from those that are written for people. */
+const instructionPage = /(^|\/)(?!readme|changelog|contributing|install)[^/]*\.md$/i;
 
-/** The entries that `allowed-tools` lacks for the commands in SKILL.md itself. What its scripts run needs none. */
+/** The entries that `allowed-tools` lacks for what the instructions do. Its scripts, and what they run, need none. */
 export function checkDeclaredTools(
   evidence: Evidence,
   allowed: readonly string[],
   commands: CodeAnalysis['commands'],
+  manifestText: string,
 ): string[] {
   const seen = evidence.capabilities();
   const scripts = seen.filter(({ kind }) => kind === 'script').map(({ value }) => value);
   const programs = new Set(seen.filter(({ kind }) => kind === 'command').map(({ value }) => value));
   const lacking = commands
-    .filter(({ unit }) => unit.file === manifestName && unit.origin !== 'autorun')
+    .filter(({ unit }) => instructionPage.test(unit.file) && unit.origin !== 'autorun')
     .slice(0, mostCommands)
     .filter(({ words }) => {
       const ownScript = words.slice(0, 3).some((word) => scripts.some((script) => word.endsWith(script)));
       const isProgram = ownScript || programs.has(words[0]?.split('/').at(-1) ?? '');
-      return isProgram && !permitsCommand(allowed, words, { ownScript });
+      return isProgram && !(ownScript && allowed.length > 0) && !permitsCommand(allowed, words);
     });
-  const tools = sortedUnique(lacking.map(({ words }) => toolForCommand(words)));
-  if (lacking[0])
-    evidence.find(undeclaredTools, { file: manifestName, line: lacking[0].line }, `also needs ${listSome(tools, 5)}`);
+  const needs = [
+    ...lacking.map(({ words, unit: { file }, line }) => ({ tool: toolForCommand(words), file, line })),
+    ...toolsInProse(manifestText, allowed).map((need) => ({ ...need, file: manifestName })),
+  ];
+  const tools = sortedUnique(needs.map(({ tool }) => tool));
+  if (needs[0]) evidence.find(undeclaredTools, needs[0], `also needs ${listSome(tools, 5)}`);
   return tools;
 }
