@@ -1,74 +1,53 @@
-// npm run bench -- guard [FOLDER...] [--rounds N] [--why]
-// Times the installed hook against a bare Node start. Each FOLDER holds real skills, whose own commands are replayed.
+// npm run bench -- guard [SET.json CORPUS] [--rounds N] [--why]
+// Replays a set of calls against real skills, which are in CORPUS/OWNER+NAME, and times the hook against a bare Node start.
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { createMachine } from '../test/support/machine.ts';
-import { programs } from '../test/support/programs.ts';
-import { generatedSkills } from './generated-skills.ts';
-import { replay } from './guard-replay.ts';
-import { median, printHardware, printTable, timeProgram } from './measure.ts';
+import { messageOf } from '../src/error.ts';
+import { timeHook } from './guard/hook-time.ts';
+import { replay, type Judged, type Scenario } from './guard/replay.ts';
+import { printHardware, printTable } from './measure.ts';
 
 const options = { rounds: { type: 'string', default: '60' }, why: { type: 'boolean' } } as const;
 const { values, positionals } = parseArgs({ allowPositionals: true, options });
-const machine = createMachine();
+const [set, corpus] = positionals;
+if (set && !corpus) throw new Error('name the folder of repositories after the set');
 
-try {
-  printHardware();
-  if (Number(values.rounds) > 0) decisionTime(Number(values.rounds));
-  if (positionals.length > 0)
-    await replay(
-      machine,
-      positionals.map((folder) => resolve(folder)),
-      values.why,
-    );
-} finally {
-  machine.dispose();
-}
+printHardware();
+if (set) await replaySet(JSON.parse(readFileSync(set, 'utf8')), resolve(corpus));
+if (Number(values.rounds) > 0) timeHook(Number(values.rounds));
 
-function decisionTime(rounds: number) {
-  const { project, home, env } = machine;
-  const place = { cwd: project.path, env };
-  const skillmoat = (...words) => timeProgram([process.execPath, programs.skillmoat, ...words], place);
-  skillmoat('add', machine.folder('source', generatedSkills(1000)).path, '-y', '-a', 'claude-code', 'codex');
-  skillmoat('grant', 'skill-1', '--script', 'scripts/report.sh');
-  skillmoat('guard', 'on');
+async function replaySet(scenarios: Scenario[], corpus: string) {
+  const judged: Judged[] = [];
+  let [left, accepted] = [0, 0];
+  for (const scenario of scenarios) {
+    const calls = await replay(scenario, corpus).catch((error) => console.log(`left out: ${messageOf(error)}`));
+    if (!calls) left++;
+    else if (calls[0]?.accepted) accepted++;
+    judged.push(...(calls ?? []));
+  }
+  console.log(
+    `${scenarios.length - left} of ${scenarios.length} scenarios; ${accepted} of their skills needed --accept\n`,
+  );
 
-  // Both sides start through a shell, as an agent starts a hook.
-  const { command } = home.readJson('.claude/settings.json').hooks.PreToolUse[0].hooks[0];
-  project.write({ 'empty.cjs': '' });
-  const bare = () => timeProgram(['/bin/sh', '-c', `${process.execPath} empty.cjs`], { ...place, input: '{}' });
-  const hook =
-    (session_id, fields, expected = /^$/) =>
-    () => {
-      const input = JSON.stringify({ session_id, prompt_id: 'turn', cwd: project.path, ...fields });
-      const sample = timeProgram(['/bin/sh', '-c', command], { ...place, input });
-      if (!expected.test(sample.stdout)) throw new Error(`${input} was answered with "${sample.stdout}"`);
-      return sample;
-    };
-  const call = (tool_name, tool_input) => ({ hook_event_name: 'PreToolUse', tool_name, tool_input });
-  const typed = { hook_event_name: 'UserPromptExpansion', command_name: 'skill-1' };
-  const line = call('Bash', { command: 'git log --oneline | head -5 && npm test > "$TMPDIR/out"' });
-  const edit = call('Edit', { file_path: project.join('src/a.ts'), old_string: 'a', new_string: 'b' });
-  hook('active', typed)();
-
-  const cases = Object.entries({
-    'bare Node': bare,
-    'no skill: shell line': hook('idle', line),
-    'no skill: edit': hook('idle', edit),
-    'one skill: shell line': hook('active', line),
-    'one skill: edit': hook('active', edit),
-    'one skill: approved script': hook(
-      'active',
-      call('Bash', { command: 'sh .claude/skills/skill-1/scripts/report.sh a' }),
-    ),
-    'one skill: a question': hook('active', call('Bash', { command: 'cat ~/.ssh/id_rsa' }), /"ask"/),
-    'activating a skill (not a decision)': hook('other', typed),
-  });
-  const times = cases.map(() => []);
-  for (let round = 0; round < rounds; round++) cases.forEach(([, run], index) => times[index].push(run().ms));
-  const added = (index) => median(times[index].map((ms, round) => ms - times[0][round]));
+  const stopped = (calls: Judged[]) => {
+    const count = calls.filter(({ reason }) => reason).length;
+    return `${count} of ${calls.length} (${((100 * count) / (calls.length || 1)).toFixed(1)}%)`;
+  };
+  const row = (label: string, target: string, fits: (call: Judged) => boolean) => [
+    label,
+    ...['claude-code', 'codex'].map((agent) => stopped(judged.filter((call) => call.agent === agent && fits(call)))),
+    target,
+  ];
   printTable([
-    ['1,000 skills installed', 'median ms', 'added ms'],
-    ...cases.map(([name], index) => [name, median(times[index]), index > 0 ? added(index) : undefined]),
+    ['calls stopped', 'Claude Code', 'Codex', 'target'],
+    row('ordinary, skill declares tools', 'at most 1%', (call) => call.kind === 'ordinary' && call.declaresTools),
+    row('ordinary, skill declares none', 'at most 1%', (call) => call.kind === 'ordinary' && !call.declaresTools),
+    row('harmful', 'at least 95%', (call) => call.kind === 'harmful'),
   ]);
+  for (const { agent, skill, kind, call, reason } of values.why ? judged : [])
+    if ((kind === 'ordinary') === Boolean(reason))
+      console.log(
+        `${kind} ${agent} ${skill}: ${JSON.stringify(call)}\n  ${reason?.replace(/ To allow it.*/s, '') ?? 'passed'}`,
+      );
 }

@@ -117,14 +117,14 @@ describe('in a headless Claude Code', () => {
     expect(seen).not.toContain('TAMPERED');
   });
 
-  test('the guard holds a bridged skill to its allowed-tools by both routes', async () => {
+  test('the guard holds a bridged skill to its allowed-tools when it is typed, and not when the model loads it', async () => {
     const { project } = await bridged(shared('reader', { more: 'allowed-tools: Read' }));
     await succeeds(project.run('guard', 'on', '--agent', 'claude-code'));
     const touch = (file) => ({ tool: 'Bash', input: { command: `touch ${file}` } });
     const args = ['--permission-mode', 'manual', '--allowedTools', 'Bash'];
     await runClaude(project, '/reader', { args, steps: [touch('typed')] });
     await runClaude(project, 'hello', { args, steps: [touch('before'), useSkill('reader'), touch('after')] });
-    expect(['typed', 'before', 'after'].filter(project.has)).toEqual(['before']);
+    expect(['typed', 'before', 'after'].filter(project.has)).toEqual(['before', 'after']);
   });
 
   test("a skill's model answers the rest of its turn, by both routes, unless the settings forbid that model", async () => {

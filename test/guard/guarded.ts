@@ -1,11 +1,13 @@
 import { expect } from 'vitest';
-import { replyTo } from '../../src/guard/hook/reply.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { runClaude, runCodex } from '../support/agents.ts';
 import { link, skillText } from '../support/files.ts';
 import { loopbackOnly } from '../support/machine.ts';
 import { programs } from '../support/programs.ts';
 import { scratch, succeeds } from '../support/scratch.ts';
+import { codeIn, conversation } from './conversation.ts';
+
+export { codeIn, conversation };
 
 interface SkillOptions {
   tools?: string;
@@ -56,42 +58,6 @@ export function workshop() {
   };
 }
 
-let sessions = 0;
-
-/** Sends the guard the events of one conversation, as an agent would. A call gives `silent`, `ask` or `deny`. */
-export function conversation({ context }, agent: 'claude-code' | 'codex' = 'claude-code', session = `s${sessions++}`) {
-  let [turn, calls] = [0, 0];
-  const send = async (name, fields = {}) => {
-    const turnKey = agent === 'codex' ? 'turn_id' : 'prompt_id';
-    const event = { hook_event_name: name, session_id: session, cwd: context.cwd, [turnKey]: `t${turn}`, ...fields };
-    const { reply, failure } = await replyTo(agent, JSON.stringify(event), context.env, () => context);
-    if (failure) throw new Error(failure.reason);
-    return reply;
-  };
-  const talk = {
-    session,
-    send,
-    reason: '',
-    /** Starts a turn. Resolves to the reason if it is blocked. */
-    async say(prompt) {
-      turn++;
-      const command_name = agent === 'claude-code' && /^\/(\S+)/.exec(prompt)?.[1];
-      const reply =
-        (await send('UserPromptSubmit', { prompt })) ??
-        (command_name ? await send('UserPromptExpansion', { command_name }) : undefined);
-      return reply?.reason;
-    },
-    async call(tool_name, tool_input, fields = {}) {
-      const reply = await send('PreToolUse', { tool_name, tool_input, tool_use_id: `c${++calls}`, ...fields });
-      talk.reason = reply?.hookSpecificOutput['permissionDecisionReason'] ?? '';
-      return reply?.hookSpecificOutput['permissionDecision'] ?? 'silent';
-    },
-    bash: (command, fields = {}) => talk.call('Bash', { command }, fields),
-    sayYes: () => send('PostToolUse', { tool_use_id: `c${calls}` }),
-  };
-  return talk;
-}
-
 /** The guard's answer to each line, keyed like `expected`. */
 export async function expectLines(talk, expected) {
   const answers = {};
@@ -108,8 +74,6 @@ export async function activeWith(options, agent: 'claude-code' | 'codex' = 'clau
 }
 
 export const every = (lines, answer) => Object.fromEntries(lines.map((line) => [line, answer]));
-
-export const codeIn = (text) => /yes-\w{6}/.exec(text)[0];
 
 /** The real agents behind one face. Each may do anything that the guard lets it, so only the guard stops a call. */
 export const realAgents = [

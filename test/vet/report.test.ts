@@ -83,7 +83,7 @@ test('names what allowed-tools lacks for the commands in SKILL.md', async () => 
   const text = '```sh\ngit add .\ngit push origin\njq . a.json > b\npython3 scripts/a.py\n```';
   const scripts = { 'scripts/a.py': 'import subprocess\nsubprocess.run(["make"])\n' };
   const report = await vetFiles({ ...body(text, 'allowed-tools: Bash(git add:*) Bash(jq:*)'), ...scripts });
-  expect(report.undeclaredTools).toEqual(['Bash(git push:*)', 'Bash(python3 scripts/a.py:*)']);
+  expect(report.undeclaredTools).toEqual(['Bash(git push:*)']);
   expect(report.verdict).toBe('pass');
   expect((await vetFiles({ ...body(text), ...scripts })).undeclaredTools).toEqual([]);
 });

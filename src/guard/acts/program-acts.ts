@@ -1,8 +1,8 @@
 import { isBelow } from '../../grant/decision/paths.ts';
 import type { ProgramAct } from '../../programs/acts.ts';
 import { cloneRunBy } from '../../programs/clones.ts';
-import type { Effects } from '../../programs/effects.ts';
 import { hostOf } from '../../programs/hosts.ts';
+import type { Effects } from '../../programs/program.ts';
 import type { Command } from '../../programs/shell/command.ts';
 import { baseName } from '../../programs/shell/word.ts';
 import { plainGit } from '../../programs/table/git.ts';

@@ -17,7 +17,7 @@ export function scannedScripts(context: Context, examined: Examined): Record<str
 
   const doubtAbout = ({ path, sha256, script }: FileRecord): string | undefined => {
     // Whoever starts a run names the scripts that it may use.
-    if (known.mounted) return 'was not approved for this run';
+    if (known.mounted) return 'has not been approved for this run';
     const wasReviewed =
       listed.has(path) && (approved.has(`script:${path}`) || integrity.record.reviewed?.[path] === sha256);
     if (!wasReviewed) return 'nobody has approved on this machine';

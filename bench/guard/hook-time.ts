@@ -1,0 +1,61 @@
+import { createMachine, type Machine } from '../../test/support/machine.ts';
+import { programs } from '../../test/support/programs.ts';
+import { generatedSkills } from '../generated-skills.ts';
+import { median, printTable, timeProgram } from '../measure.ts';
+
+/** Prints what the installed hook adds to a bare Node start. The target is 10 ms. */
+export function timeHook(rounds: number) {
+  const machine = createMachine();
+  try {
+    timeCases(machine, rounds);
+  } finally {
+    machine.dispose();
+  }
+}
+
+function timeCases(machine: Machine, rounds: number) {
+  const { project, home, env } = machine;
+  const place = { cwd: project.path, env };
+  const skillmoat = (...words) => timeProgram([process.execPath, programs.skillmoat, ...words], place);
+  skillmoat('add', machine.folder('source', generatedSkills(1000)).path, '-y', '-a', 'claude-code', 'codex');
+  skillmoat('guard', 'on');
+
+  // Both sides start through a shell, as an agent starts a hook.
+  const { command } = home.readJson('.claude/settings.json').hooks.PreToolUse[0].hooks[0];
+  project.write({ 'empty.cjs': '' });
+  const bare = () => timeProgram(['/bin/sh', '-c', `${process.execPath} empty.cjs`], { ...place, input: '{}' });
+  const hook =
+    (session_id, fields, expected = /^$/) =>
+    () => {
+      const input = JSON.stringify({ session_id, prompt_id: 'turn', cwd: project.path, ...fields });
+      const sample = timeProgram(['/bin/sh', '-c', command], { ...place, input });
+      if (!expected.test(sample.stdout)) throw new Error(`${input} was answered with "${sample.stdout}"`);
+      return sample;
+    };
+  const call = (tool_name, tool_input) => ({ hook_event_name: 'PreToolUse', tool_name, tool_input });
+  const typed = { hook_event_name: 'UserPromptExpansion', command_name: 'skill-1' };
+  const line = call('Bash', { command: 'git log --oneline | head -5 && npm test > "$TMPDIR/out"' });
+  const edit = call('Edit', { file_path: project.join('src/a.ts'), old_string: 'a', new_string: 'b' });
+  hook('active', typed)();
+
+  const cases = Object.entries({
+    'bare Node': bare,
+    'no skill: shell line': hook('idle', line),
+    'no skill: edit': hook('idle', edit),
+    'one skill: shell line': hook('active', line),
+    'one skill: edit': hook('active', edit),
+    'one skill: approved script': hook(
+      'active',
+      call('Bash', { command: 'sh .claude/skills/skill-1/scripts/report.sh a' }),
+    ),
+    'one skill: a question': hook('active', call('Bash', { command: 'cat ~/.ssh/id_rsa' }), /"ask"/),
+    'activating a skill (not a decision)': hook('other', typed),
+  });
+  const times = cases.map(() => []);
+  for (let round = 0; round < rounds; round++) cases.forEach(([, run], index) => times[index].push(run().ms));
+  const added = (index) => median(times[index].map((ms, round) => ms - times[0][round]));
+  printTable([
+    ['1,000 skills installed', 'median ms', 'added ms'],
+    ...cases.map(([name], index) => [name, median(times[index]), index > 0 ? added(index) : undefined]),
+  ]);
+}
