@@ -112,7 +112,7 @@ async function claim(db: Queries, runId: string) {
     runId,
     ...(JSON.parse(row.request) as StoredRequest),
     withAccountSkills,
-    mustEnclose,
+    ...(mustEnclose && { mustEnclose }),
     team: await teamRules(db),
   };
 }
