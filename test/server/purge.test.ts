@@ -104,7 +104,11 @@ onEachEngine((engine) => {
 
     await succeeds(add(machine, url, 'fine'));
     expect((await api.listRevocations()).items.map(({ name }) => name)).toEqual(['leaky', 'later']);
-    expect(await api.getSkill({ params: { name: 'leaky' } })).toMatchObject({ status: 'revoked', purged: true });
+    expect(await api.getSkill({ params: { name: 'leaky' } })).toMatchObject({
+      status: 'revoked',
+      purged: true,
+      decision: { reason: 'it leaks' },
+    });
     expect((await add(newcomer, url, 'leaky')).code).not.toBe(0);
     expect(await refusal(api.submitSkill({ params: { name: 'later' }, body: skillText('later') }))).toBe('409 revoked');
   });

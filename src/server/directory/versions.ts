@@ -73,9 +73,11 @@ export function toVersion(row: VersionRow): SkillVersion {
     size,
     submittedBy: { id: row.submittedBy, name: row.submitterName },
     submittedAt,
-    decision: decidedBy
-      ? { by: { id: decidedBy, name: row.deciderName! }, at: row.decidedAt!, reason: row.reason }
-      : null,
+    // One that a client handed back, or that was made on the command line, has a reason and no member.
+    decision:
+      decidedBy || row.reason
+        ? { by: { id: decidedBy ?? '', name: row.deciderName ?? 'an admin' }, at: row.decidedAt!, reason: row.reason }
+        : null,
   };
 }
 
