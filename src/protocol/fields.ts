@@ -16,3 +16,6 @@ export const wholeNumber = (least: number, most = 2 ** 31 - 1) =>
 
 /** Who did something. */
 export const personSchema = z.object({ id: z.string(), name: z.string() });
+
+/** Values as an edit read them. It is `stale` if one that it replaces has changed since. */
+export const valuesRead = z.optional(z.record(z.string(), z.unknown()));

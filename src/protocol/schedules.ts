@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { personSchema, text, time } from './fields.ts';
+import { personSchema, text, time, valuesRead } from './fields.ts';
 import { page, pagingQuery } from './paging.ts';
 import { defineRoutes } from './route.ts';
 import { runRequestErrors, runRequestSchema } from './runs.ts';
@@ -75,9 +75,9 @@ export const scheduleRoutes = defineRoutes({
     path: '/api/v1/projects/:projectId/schedules/:scheduleId',
     access: 'operator',
     summary: 'Change a schedule, or switch it on or off',
-    body: z.partial(z.strictObject(terms)),
+    body: z.partial(z.strictObject({ ...terms, was: valuesRead })),
     response: scheduleSchema,
-    errors: [...runRequestErrors, '422 invalid_cron'],
+    errors: [...runRequestErrors, '409 stale', '422 invalid_cron'],
   },
   deleteSchedule: {
     method: 'DELETE',

@@ -22,7 +22,7 @@ export const settingRoutes = defineRoutes({
   },
   /**
    * `policy` is an object, or the text of a `skillmoat.json` as typed. An edit passes the `updatedAt` that it read, and
-   * is `stale` if the policy has changed since.
+   * is `stale` if the policy has changed since. Without it, an admin can replace only their own last save.
    */
   setPolicy: {
     method: 'PUT',

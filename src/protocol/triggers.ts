@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { personSchema, text, time } from './fields.ts';
+import { personSchema, text, time, valuesRead } from './fields.ts';
 import { page, pagingQuery } from './paging.ts';
 import { defineRoutes } from './route.ts';
 import { runRequestErrors, runRequestSchema, startErrors } from './runs.ts';
@@ -88,9 +88,9 @@ export const triggerRoutes = defineRoutes({
     path: '/api/v1/projects/:projectId/triggers/:triggerId',
     access: 'operator',
     summary: 'Change a trigger, or switch it on or off',
-    body: z.partial(z.strictObject(terms)),
+    body: z.partial(z.strictObject({ ...terms, was: valuesRead })),
     response: triggerSchema,
-    errors: [...runRequestErrors, '422 invalid_trigger'],
+    errors: [...runRequestErrors, '409 stale', '422 invalid_trigger'],
   },
   /** The caller becomes its owner. */
   rotateTriggerSecret: {

@@ -99,6 +99,14 @@ test('a schedule shows its next times, refuses a pattern that is too frequent, a
   await useDialog(page, 'Edit Yearly notes', { Name: 'Leap notes' });
   await shows(toast(page), 'Saved');
   expect(await stored()).toEqual({ ...before, name: 'Leap notes' });
+  await button(page, 'Edit Leap notes').click();
+  await fillIn(dialog(page), { Output: 'report' });
+  const theirs = { ...before.run, arguments: 'their words' };
+  await api.updateSchedule({ params: { ...params, scheduleId: before.id }, body: { run: theirs } });
+  await button(page, 'Save').click();
+  await shows(dialog(page), 'changed after you read it');
+  expect((await stored()).run).toEqual(theirs);
+  await page.keyboard.press('Escape');
   await button(page, 'Switch off Leap notes').click();
   await shows(toast(page), 'Switched off');
   expect(await stored()).toMatchObject({ enabled: false });

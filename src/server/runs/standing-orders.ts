@@ -1,4 +1,5 @@
-import { ApiError } from '../../protocol/errors.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { ApiError, changedMeanwhile } from '../../protocol/errors.ts';
 import type { Flag, Queries } from '../database/database.ts';
 import { findMember } from '../members/members.ts';
 import { projectsOf } from '../members/project-roles.ts';
@@ -22,6 +23,12 @@ export interface StandingOrder {
 /** Whoever changes more than its switch takes an order over, so nobody can steer runs that have another member's rights. */
 export function takesOver(change: { enabled?: boolean }): boolean {
   return Object.keys(change).some((key) => key !== 'enabled');
+}
+
+/** Refuses a change that would replace a value which is no longer as its author read it. */
+export function requireUnchanged(current: Record<string, unknown>, change: object, was: object = {}): void {
+  for (const [key, value] of Object.entries(was))
+    if (Object.hasOwn(change, key) && !isDeepStrictEqual(current[key], value)) throw changedMeanwhile(`its ${key}`);
 }
 
 /** Call it under the lock on the project's runs, or several may each take the last place. */

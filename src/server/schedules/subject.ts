@@ -7,7 +7,7 @@ import { now } from '../clock.ts';
 import type { Queries, Tables } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import { settleRequest } from '../runs/queue.ts';
-import { requireOwner, requireRoom, takesOver } from '../runs/standing-orders.ts';
+import { requireOwner, requireRoom, requireUnchanged, takesOver } from '../runs/standing-orders.ts';
 import type { Services, Subject } from '../subject.ts';
 import { nextTime, requireCron } from './cron.ts';
 import { fireDueSchedules } from './fire.ts';
@@ -41,10 +41,11 @@ export function scheduleSubject(services: Services): Subject<typeof scheduleRout
           return requireSchedule(tx, projectId, id);
         }),
 
-      updateSchedule: ({ caller, actor, params: { projectId, scheduleId }, body }) =>
+      updateSchedule: ({ caller, actor, params: { projectId, scheduleId }, body: { was, ...body } }) =>
         db.transaction().execute(async (tx) => {
           await database.lock(tx, `runs/${projectId}`);
           const before = await requireSchedule(tx, projectId, scheduleId);
+          requireUnchanged(before, body, was);
           const terms = { ...before, ...body };
           if (body.enabled && !takesOver(body)) await requireOwner(tx, { projectId, userId: before.owner.id });
           if (body.enabled || takesOver(body)) {

@@ -13,7 +13,7 @@ interface Settings {
   /** Where the server was last started, for the links that `skillmoat admin` prints. */
   url: string;
   publicDirectory: boolean;
-  policy: { policy: PolicyFile; updatedAt: string };
+  policy: { policy: PolicyFile; updatedAt: string; updatedBy?: string };
   /** Those that clients have handed back after a restore. */
   reinstatedRevocations: TeamRevocation[];
 }

@@ -22,15 +22,19 @@ export function settingSubject({ db, database }: Services): Subject<typeof setti
         };
       },
 
-      async setPolicy({ actor, body }) {
+      async setPolicy({ caller, actor, body }) {
         const policy = { ...(await checkPolicy(body.policy)) };
         return db.transaction().execute(async (tx) => {
           await database.lock(tx, 'policy');
-          const last = (await readSetting(tx, 'policy'))?.updatedAt ?? null;
+          const { updatedAt: last = null, updatedBy = caller.id } = (await readSetting(tx, 'policy')) ?? {};
           if (body.updatedAt !== undefined && body.updatedAt !== last) throw changedMeanwhile('the policy');
+          if (body.updatedAt === undefined && updatedBy !== caller.id)
+            throw new ApiError(409, 'stale', 'another admin saved the policy last, so nothing was saved', {
+              hint: 'read it, and pass its updatedAt with your change',
+            });
           // The time is also the policy's version, so no two saves may share one.
           const updatedAt = new Date(Math.max(Date.now(), last ? Date.parse(last) + 1 : 0)).toISOString();
-          await writeSetting(tx, 'policy', { policy, updatedAt });
+          await writeSetting(tx, 'policy', { policy, updatedAt, updatedBy: caller.id });
           await recordAudit(tx, actor, { action: 'policy.set', target: 'team policy', details: policy });
           return {
             policy,

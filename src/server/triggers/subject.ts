@@ -8,7 +8,14 @@ import { day, now } from '../clock.ts';
 import type { Queries, Tables, Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import { settleRequest } from '../runs/queue.ts';
-import { operatorOf, ownerGone, requireOwner, requireRoom, takesOver } from '../runs/standing-orders.ts';
+import {
+  operatorOf,
+  ownerGone,
+  requireOwner,
+  requireRoom,
+  requireUnchanged,
+  takesOver,
+} from '../runs/standing-orders.ts';
 import { newSigningSecret } from '../signature.ts';
 import type { Caller, Services, Subject } from '../subject.ts';
 import { requireTemplate } from './arguments.ts';
@@ -39,9 +46,17 @@ export function triggerSubject(services: Services): Subject<typeof triggerRoutes
   }
 
   /** Stores a change. Unless it only switches the trigger off, the caller must be allowed to run what it runs. */
-  async function change(tx: Transaction, place: Place, changes: Partial<Terms>, caller: Caller, secret?: Buffer) {
+  async function change(
+    tx: Transaction,
+    place: Place,
+    changes: Partial<Terms>,
+    caller: Caller,
+    { secret, was }: { secret?: Buffer; was?: object },
+  ) {
     await database.lock(tx, `runs/${place.projectId}`);
-    const terms = { ...(await requireTrigger(tx, place)), ...changes };
+    const before = await requireTrigger(tx, place);
+    requireUnchanged(before, changes, was);
+    const terms = { ...before, ...changes };
     const isTakenOver = secret !== undefined || takesOver(changes);
     if (changes.enabled && !isTakenOver) await requireOwner(tx, { ...place, userId: terms.owner.id });
     if (changes.enabled || isTakenOver) await requireTerms(tx, place.projectId, caller, terms);
@@ -77,7 +92,8 @@ export function triggerSubject(services: Services): Subject<typeof triggerRoutes
 
       updateTrigger: ({ caller, actor, params, body }) =>
         db.transaction().execute(async (tx) => {
-          const trigger = await change(tx, params, body, caller);
+          const { was, ...changes } = body;
+          const trigger = await change(tx, params, changes, caller, { was });
           await recordAudit(tx, actor, { action: 'trigger.update', ...entryFor(trigger) });
           return trigger;
         }),
@@ -85,7 +101,7 @@ export function triggerSubject(services: Services): Subject<typeof triggerRoutes
       async rotateTriggerSecret({ caller, actor, params }) {
         const { secret, sealed } = await newSigningSecret(services, `trigger/${params.triggerId}`);
         return db.transaction().execute(async (tx) => {
-          const trigger = await change(tx, params, {}, caller, sealed);
+          const trigger = await change(tx, params, {}, caller, { secret: sealed });
           await recordAudit(tx, actor, { action: 'trigger.rotate-secret', ...entryFor(trigger) });
           return { ...trigger, secret };
         });

@@ -104,5 +104,8 @@ export function systemCases(team: SharedTeam) {
       '422 invalid_policy',
     );
     expect((await api.getPolicy()).policy).toEqual({ requirePins: true });
+    const other = await team.browserMember('second-admin', 'admin');
+    expect(await refusal(other.api.setPolicy({ body: { policy: {} } }))).toBe('409 stale');
+    await team.admin.api.updateMember({ params: { userId: other.id }, body: { role: 'member' } });
   });
 }

@@ -32,6 +32,14 @@ export function triggerCases(team: SharedTeam) {
     );
   });
 
+  test("an edit does not replace another's that it has not seen", async () => {
+    const { trigger, owner, params } = await triggered();
+    const edit = (change) =>
+      owner.api.updateTrigger({ params, body: { run: { ...trigger.run, ...change }, was: { run: trigger.run } } });
+    await edit({ output: 'pr' });
+    expect(await refusal(edit({ timeoutMinutes: 5 }))).toBe('409 stale');
+  });
+
   test('a delivery that is not rightly signed gets 401 and leaves no trace', async () => {
     const { trigger, outcome, admin, params } = await triggered({ perHour: 1 });
     const refusals = [

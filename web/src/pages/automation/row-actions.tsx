@@ -1,5 +1,5 @@
 import { Pause, Play, Trash2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { ActionButton } from '../../components/button.tsx';
 import { DialogButton } from '../../components/dialog.tsx';
 import type { Values } from '../../components/form.tsx';
@@ -9,6 +9,8 @@ interface RowActionsProps<Terms> {
   enabled: boolean;
   /** The form for editing it, and how to read that. */
   fields: ReactNode;
+  /** Its values that a save replaces whole, though only a part was edited. */
+  wholeValues: object;
   termsOf: (values: Values) => Terms;
   update: (body: Partial<Terms> | { enabled: boolean } | { name: string }) => Promise<unknown>;
   remove: () => Promise<unknown>;
@@ -21,6 +23,7 @@ export function RowActions<Terms extends object>({
   name,
   enabled,
   fields,
+  wholeValues,
   termsOf,
   update,
   remove,
@@ -36,12 +39,14 @@ export function RowActions<Terms extends object>({
         submit="Save"
         action={(values) => {
           const changes = values.changesIn(termsOf);
+          const was = JSON.parse(values.text('was')) as object;
           // Saving with no change still takes its runs over.
-          return update(Object.keys(changes).length > 0 ? changes : { name });
+          return update(Object.keys(changes).length > 0 ? { ...changes, was } : { name });
         }}
         done={`Saved ${name}. Its runs are now yours.`}
       >
         {fields}
+        <AsOpened values={wholeValues} />
       </DialogButton>
       {children}
       <ActionButton
@@ -67,4 +72,10 @@ export function RowActions<Terms extends object>({
       </DialogButton>
     </>
   );
+}
+
+/** The list may be read again while the form is open, and the form keeps what it began with. */
+function AsOpened({ values }: { values: object }) {
+  const [first] = useState(values);
+  return <input type="hidden" name="was" value={JSON.stringify(first)} />;
 }

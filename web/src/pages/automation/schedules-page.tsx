@@ -115,6 +115,7 @@ function Changes({ project, schedule }: { project: Project; schedule: Schedule }
       name={name}
       enabled={schedule.enabled}
       fields={<ScheduleFields project={project} schedule={schedule} />}
+      wholeValues={{ run: schedule.run }}
       termsOf={scheduleTermsOf}
       update={(body) => api.updateSchedule({ params, body })}
       remove={() => api.deleteSchedule({ params })}

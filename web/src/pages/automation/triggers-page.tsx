@@ -104,6 +104,7 @@ function Changes({ project, trigger }: { project: Project; trigger: Trigger }) {
       name={name}
       enabled={trigger.enabled}
       fields={<TriggerFields project={project} trigger={trigger} />}
+      wholeValues={{ run: trigger.run, fields: trigger.fields }}
       termsOf={triggerTermsOf}
       update={(body) => api.updateTrigger({ params, body })}
       remove={() => api.deleteTrigger({ params })}
