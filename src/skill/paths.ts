@@ -15,6 +15,8 @@ export const provenanceName = '.skillmoat.json';
 
 /** Python writes `NAME.pyc.NUMBER`, then renames it. */
 export const cachedBytecode = /(^|\/)__pycache__\/[^/]+\.pyc(\.\d+)?$/;
+/** Release 0.1.0 took all of these for litter. */
+export const inPythonCache = /(^|\/)__pycache__\//;
 export const finderFile = /(^|\/)\.DS_Store$/;
 
 /** Whether a file is named like what using a skill leaves in it. One that the skill ships is compared all the same. */

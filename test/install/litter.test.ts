@@ -50,3 +50,35 @@ it('restores and compares an entry that release 0.1.0 wrote', async () => {
   expect(await statuses()).toEqual({ pdf: 'modified' });
   await exits(1, project.run('install', '--frozen'));
 });
+
+it.each(['pdf', 'deck'])(
+  'sees shipped litter altered under an entry of release 0.1.0, installed as %s',
+  async (name) => {
+    const [finders, bytecode] = ['\0\0\0\x01Bud1', 'scripts/__pycache__/old.cpython-39.pyc'];
+    const litter = { '.DS_Store': `${finders}one`, [bytecode]: 'abcd\0\0\0\0one', '__pycache__/notes.txt': 'Notes.\n' };
+    const { project, home, statuses, entry } = withAcme(
+      Object.fromEntries(Object.entries(litter).map(([path, content]) => [`skills/pdf/${path}`, content])),
+    );
+    await succeeds(project.run('add', 'acme/skills@pdf', '--as', name, '--force'));
+    const skill = project.folder(`.agents/skills/${name}`);
+    const { files } = await readFolderBundle(skill.path);
+    const installedDigest = digestOf(files.filter(({ path }) => !(path in litter)));
+    const skills = { [name]: { ...entry(name), installedDigest, shippedLitter: undefined } };
+    project.write({ 'skills-lock.json': JSON.stringify({ version: 1, skills }) });
+    const scanned = async () => (await project.run('scan', '--json')).json()[0].digest;
+    const untouched = await scanned();
+    expect(await statuses()).toEqual({ [name]: 'ok' });
+
+    skill.write({ 'scripts/__pycache__/new.cpython-312.pyc': 'abcd\0\0\0\0new' });
+    await succeeds(project.run('check', '--offline'));
+    expect(await scanned()).toBe(untouched);
+    for (const path of ['.DS_Store', bytecode]) {
+      skill.write({ [path]: `${litter[path]}, altered` });
+      expect(await scanned()).not.toBe(untouched);
+      home.write({ '.cache': null });
+      expect(await scanned()).not.toBe(untouched);
+      expect((await exits(1, project.run('check'))).stdout).toContain(`modified .agents/skills/${name}/${path}`);
+      skill.write({ [path]: litter[path] });
+    }
+  },
+);

@@ -8,6 +8,7 @@ import type { FileChange } from '../../skill/digest.ts';
 import { refusalFinder } from '../../trust/refusals-here.ts';
 import { copyOf } from '../plan/candidate.ts';
 import { lockedBundles } from '../plan/locked-bundles.ts';
+import { withLitterFromSource } from '../plan/unlisted-litter.ts';
 import { list, type ListedSkill } from './list.ts';
 import { selectLocked, type LockedSelection, type Selected } from './locked-selection.ts';
 import { findUpstream, type Upstream } from './upstream.ts';
@@ -75,7 +76,8 @@ async function checkScope(
   const hashAll = async () => {
     // The sources are asked first, so that they answer while the files are hashed.
     await new Promise((resolve) => setImmediate(resolve));
-    return new Map(pinned.map(([name, entry]) => [name, placementStatuses(entry, placements.of(name, entry))]));
+    const listed = await withLitterFromSource(context, scope, policy, pinned);
+    return new Map(listed.map(([name, entry]) => [name, placementStatuses(entry, placements.of(name, entry))]));
   };
   const [upstreams, statuses] = await Promise.all([
     findUpstream(context, scope, policy, localOnly ? pinned.filter(hasFolderHere) : pinned),

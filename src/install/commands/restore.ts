@@ -10,7 +10,7 @@ import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { digestOf } from '../../skill/digest.ts';
 import { assertWithinLimits } from '../../skill/limits.ts';
-import { isLitter } from '../../skill/paths.ts';
+import { inPythonCache, isLitter } from '../../skill/paths.ts';
 import { adaptationOf, patchOf } from '../../sources/adapt/adaptation.ts';
 import { cachedContent } from '../../sources/content-cache.ts';
 import { fetchLocked, type Wanted } from '../../sources/fetch-locked.ts';
@@ -197,8 +197,6 @@ async function pastRewrites(
     context.warn(`the pinned commit of ${listSome([...same.keys()])} is gone, and the newest one has the same files`);
   return entries.map(([name], index) => same.get(name) ?? results[index]!);
 }
-
-const inPythonCache = /(^|\/)__pycache__\//;
 
 /** The lock decides the execute bits, since a folder source loses them on Windows. */
 function restored(policy: Policy, name: string, entry: PinnedEntry, { files, ...rest }: Bundle): Candidate {
