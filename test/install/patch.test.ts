@@ -53,6 +53,7 @@ it('gives a teammate the same bytes through core.autocrlf, once they have approv
   const clone = mate.home.folder('clone');
   expect(clone.read(file)).toContain('\r\n');
   const activate = () => conversation({ context: createContext({ cwd: clone.path, env: mate.env }) }).say('/pdf');
+  expect(await activate()).toContain('nobody on this machine has approved');
   clone.write({ '.agents': null });
   expect((await exits(3, clone.run('install'))).stderr).toMatch(/\+RULE[^]*pass -y/);
   await succeeds(clone.run('install', '-y', '--frozen'));

@@ -6,6 +6,7 @@ import type { Context } from '../../settings/context.ts';
 import { listSome, shellWord } from '../../text/wording.ts';
 import { obstaclesTo, runsAtLoad, type Obstacle } from '../../trust/obstacles.ts';
 import { provenanceFacts } from '../../trust/provenance.ts';
+import { requestedPatch } from '../../trust/requested-patch.ts';
 import { readRevocations } from '../../trust/revocations.ts';
 import { currentRun } from '../run-settings.ts';
 import type { Examined } from './examine.ts';
@@ -21,6 +22,9 @@ export function refusalOf(context: Context, examined: Examined): string | undefi
 
   const approve = `The user can run \`skillmoat grant ${shellWord(known.name)} --current`;
   const changed = integrity.difference?.changed ?? [];
+  const patch = integrity.kind === 'pinned' && known.pin && requestedPatch(context, known.pin.entry);
+  if (patch && changed.length === 0)
+    return `${skill} is patched by ${patch}, which nobody on this machine has approved. The user can review it with \`skillmoat install\`.`;
   if (changed.length === 0)
     return obstacle && `${skill} ${obstacle.atLoad}. ${approve} --${obstacle.flag}\` after reading it.`;
   const remedy = integrity.kind === 'mounted' ? '' : ` ${approve}\` to scan and approve the change.`;
