@@ -26,7 +26,7 @@ export interface ArchiveLimits {
 }
 
 /** What may still be unpacked. Archives inside one another share one, so nesting gains a bomb nothing. */
-export class Budget {
+export class UnpackBudget {
   readonly limits: ArchiveLimits;
   #files = 0;
   #bytes = 0;

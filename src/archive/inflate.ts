@@ -1,6 +1,6 @@
 import { gunzipSync, inflateRawSync, inflateSync } from 'node:zlib';
 import { hasCode } from '../error.ts';
-import { damagedArchive, type Budget } from './entry.ts';
+import { damagedArchive, type UnpackBudget } from './entry.ts';
 
 const decoders = { gzip: gunzipSync, raw: inflateRawSync, zlib: inflateSync };
 
@@ -27,7 +27,7 @@ export function inflateUpTo(wrapping: keyof typeof decoders, input: Uint8Array, 
 }
 
 /** Decompresses data of unknown size and charges it to the budget. Throws `too_large` as soon as that runs out. */
-export function inflate(wrapping: keyof typeof decoders, input: Uint8Array, budget: Budget): Inflated {
+export function inflate(wrapping: keyof typeof decoders, input: Uint8Array, budget: UnpackBudget): Inflated {
   const inflated = inflateUpTo(wrapping, input, budget.bytesLeft);
   budget.spend(inflated?.bytes.length ?? Infinity);
   return inflated!;

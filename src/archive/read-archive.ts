@@ -1,6 +1,6 @@
 import { SkillmoatError } from '../error.ts';
 import { oneLine } from '../text/printable.ts';
-import { Budget, invalidArchive, type ArchiveEntry, type ArchiveLimits } from './entry.ts';
+import { UnpackBudget, invalidArchive, type ArchiveEntry, type ArchiveLimits } from './entry.ts';
 import { unpack } from './unpack.ts';
 
 /**
@@ -12,7 +12,7 @@ import { unpack } from './unpack.ts';
  */
 export async function readArchive(bytes: Uint8Array, limits: ArchiveLimits): Promise<ArchiveEntry[]> {
   const files = new Map<string, ArchiveEntry>();
-  for (const entry of (await unpack(bytes, new Budget(limits))).entries) {
+  for (const entry of (await unpack(bytes, new UnpackBudget(limits))).entries) {
     const path = containedPath(entry.path);
     const named = `"${oneLine(entry.path, 200)}"`;
     if (!path) throw unsafe(`the archive holds ${named}, which leaves its folder or is nested too deeply`);

@@ -1,8 +1,8 @@
 import { unpackTar as readTar, type TarHeader } from 'modern-tar';
-import { damagedArchive, type ArchiveEntry, type Budget, type Unpacked } from './entry.ts';
+import { damagedArchive, type ArchiveEntry, type UnpackBudget, type Unpacked } from './entry.ts';
 
 /** The strict reading refuses a damaged header and data after the end, so a tar file has no strays. */
-export async function unpackTar(bytes: Uint8Array, budget: Budget): Promise<Unpacked> {
+export async function unpackTar(bytes: Uint8Array, budget: UnpackBudget): Promise<Unpacked> {
   const admit = (header: TarHeader) => {
     if (header.type === 'directory') return false;
     budget.admit(header.name, header.size);

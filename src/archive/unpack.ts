@@ -1,4 +1,4 @@
-import { invalidArchive, type Budget, type Unpacked } from './entry.ts';
+import { invalidArchive, type UnpackBudget, type Unpacked } from './entry.ts';
 import { archiveFormat } from './format.ts';
 import { inflate } from './inflate.ts';
 
@@ -6,7 +6,7 @@ import { inflate } from './inflate.ts';
  * Opens a zip, tar or gzip file in memory, judging nothing. A gzip file that holds no tar has one entry, named `name`.
  * Throws `invalid_archive` or `too_large`.
  */
-export async function unpack(bytes: Uint8Array, budget: Budget, name = 'content'): Promise<Unpacked> {
+export async function unpack(bytes: Uint8Array, budget: UnpackBudget, name = 'content'): Promise<Unpacked> {
   const format = archiveFormat(bytes);
   if (format === 'zip') return (await import('./zip.ts')).unpackZip(bytes, budget);
   if (format === 'tar') return (await import('./tar.ts')).unpackTar(bytes, budget);

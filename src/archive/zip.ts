@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { fromBufferPromise, getFileNameLowLevel, type Entry } from 'yauzl';
-import { damagedArchive, invalidArchive, type ArchiveEntry, type Budget, type Unpacked } from './entry.ts';
+import { damagedArchive, invalidArchive, type ArchiveEntry, type UnpackBudget, type Unpacked } from './entry.ts';
 import { asBuffer } from './format.ts';
 import { inflateUpTo } from './inflate.ts';
 
@@ -14,7 +14,7 @@ interface Listed {
   start: number;
 }
 
-export async function unpackZip(bytes: Uint8Array, budget: Budget): Promise<Unpacked> {
+export async function unpackZip(bytes: Uint8Array, budget: UnpackBudget): Promise<Unpacked> {
   const buffer = asBuffer(bytes);
   const { listed, directoryStart, comment } = await readDirectory(buffer, budget);
   const unpacked: Unpacked = { entries: [], strays: comment.length > 0 ? [comment] : [] };
@@ -36,7 +36,7 @@ export async function unpackZip(bytes: Uint8Array, budget: Budget): Promise<Unpa
 }
 
 /** Lists and admits every entry before any is inflated. */
-async function readDirectory(buffer: Buffer, budget: Budget) {
+async function readDirectory(buffer: Buffer, budget: UnpackBudget) {
   try {
     const zip = await fromBufferPromise(buffer, { lazyEntries: true, decodeStrings: false });
     const directoryStart = Number(zip.readEntryCursor);

@@ -18,7 +18,7 @@ import {
 import { ignoredPaths } from '../sources/kinds/folder/ignored-paths.ts';
 import { groupBy } from '../text/order.ts';
 import { findSkillFolders } from './find-skills.ts';
-import { prepareRelease, type Release } from './prepare-release.ts';
+import { prepareRelease, type PreparedRelease } from './prepare-release.ts';
 import { readDraft } from './read-draft.ts';
 
 export interface PackOptions {
@@ -94,11 +94,11 @@ export async function pack(context: Context, options: PackOptions = {}): Promise
   };
 }
 
-async function chooseReleases(context: Context, options: PackOptions, output: string): Promise<Release[]> {
+async function chooseReleases(context: Context, options: PackOptions, output: string): Promise<PreparedRelease[]> {
   const { paths = [], fullDepth, force } = options;
   const named = new Set(paths.map((path) => resolve(context.cwd, path)));
   const skip = (folder: string) => holdsInstalledSkills(folder) && !named.has(dirname(folder));
-  const releases: Release[] = [];
+  const releases: PreparedRelease[] = [];
   const folders = findSkillFolders(context, paths, { fullDepth, skip });
   const ignoredIn = ignoredPaths(context, folders);
   for (const folder of folders) {
@@ -123,7 +123,7 @@ function holdsInstalledSkills(folder: string): boolean {
   return basename(folder) === 'skills' && basename(dirname(folder)).startsWith('.');
 }
 
-function checkFit(context: Context, release: Release): Release {
+function checkFit(context: Context, release: PreparedRelease): PreparedRelease {
   const { name, bundle } = release;
   if (!isSlug(name))
     throw new SkillmoatError('invalid_skill', `an index cannot list ${name}: its names hold only a-z, 0-9 and hyphens`);

@@ -23,7 +23,7 @@ export interface ReleaseOptions {
 }
 
 /** A skill that is fit to leave this machine. Send `bundle`, not the folder, which may have changed since. */
-export interface Release {
+export interface PreparedRelease {
   name: string;
   description: string;
   /** The skill's folder, relative to the working folder. */
@@ -37,7 +37,11 @@ export interface Release {
  *
  * @example const { name, bundle } = await prepareRelease(context, resolve('skills/pdf'));
  */
-export async function prepareRelease(context: Context, folder: string, options: ReleaseOptions = {}): Promise<Release> {
+export async function prepareRelease(
+  context: Context,
+  folder: string,
+  options: ReleaseOptions = {},
+): Promise<PreparedRelease> {
   context.progress(`Checking ${basename(folder)}`);
   const bundle = options.draft ?? (await readDraft(context, folder));
   const { path, errors, warnings } = validateBundle(context, folder, bundle);

@@ -10,7 +10,7 @@ import type { Context } from '../settings/context.ts';
 import { assertSafePaths } from '../skill/paths.ts';
 import { oneLine } from '../text/printable.ts';
 import { onlySkill } from './find-skills.ts';
-import { prepareRelease, type Release } from './prepare-release.ts';
+import { prepareRelease, type PreparedRelease } from './prepare-release.ts';
 import { cloneRegistry, commitBundle, objectAt, pushProposal } from './registry-branch.ts';
 import { chooseRegistry } from './registry.ts';
 
@@ -88,7 +88,7 @@ export async function publish(context: Context, options: PublishOptions = {}): P
 }
 
 /** The skill's own words are set as indented code, so they cannot mention people or forge parts of the page. */
-function describeRelease({ description, bundle, report }: Release): string {
+function describeRelease({ description, bundle, report }: PreparedRelease): string {
   const section = (heading: string, lines: string[]) =>
     `### ${heading}\n\n${(lines.length > 0 ? lines : ['none']).map((line) => `    ${oneLine(line)}`).join('\n')}`;
   return [

@@ -1,4 +1,4 @@
-import type { Command, CommandGroup } from './command.ts';
+import type { CliCommand, CommandGroup } from './command.ts';
 
 export interface CommandEntry {
   name: string;
@@ -67,6 +67,6 @@ export const commandTable: CommandEntry[] = Object.entries(jobs).flatMap(([job, 
 );
 
 /** Each command is a chunk of its own, so only the one that runs is loaded. */
-export async function loadCommand(name: string): Promise<Command | CommandGroup> {
-  return ((await import(`./commands/${name}.ts`)) as { command: Command | CommandGroup }).command;
+export async function loadCommand(name: string): Promise<CliCommand | CommandGroup> {
+  return ((await import(`./commands/${name}.ts`)) as { command: CliCommand | CommandGroup }).command;
 }

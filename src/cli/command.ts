@@ -32,7 +32,7 @@ export interface Invocation<O extends Options = Options> {
 }
 
 /** Arguments in, data out. With `--json` the data is printed as JSON; otherwise `view` words it. */
-export interface Command<O extends Options = Options, Data = unknown> {
+export interface CliCommand<O extends Options = Options, Data = unknown> {
   /** The arguments, for help: `SOURCE`, `[NAME...]`. */
   usage?: string;
   /** One line. A top-level command's comes from the command table. */
@@ -57,12 +57,12 @@ export interface Command<O extends Options = Options, Data = unknown> {
 }
 
 export interface CommandGroup {
-  subcommands: Record<string, Command>;
+  subcommands: Record<string, CliCommand>;
   /** The subcommand that runs when none is named. */
   fallback?: string;
 }
 
 /** Checks a command's parts against each other. Each file in `commands/` exports one, or a group, as `command`. */
-export function defineCommand<const O extends Options, Data>(command: Command<O, Data>): Command {
-  return command as Command;
+export function defineCommand<const O extends Options, Data>(command: CliCommand<O, Data>): CliCommand {
+  return command as CliCommand;
 }

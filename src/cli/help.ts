@@ -1,6 +1,6 @@
 import { groupBy } from '../text/order.ts';
 import { commandTable } from './command-table.ts';
-import type { Command, CommandGroup, Option } from './command.ts';
+import type { CliCommand, CommandGroup, Option } from './command.ts';
 import { flagName, optionsOf } from './parse-arguments.ts';
 import { style } from './terminal/style.ts';
 import { table } from './terminal/table.ts';
@@ -21,7 +21,7 @@ export function overview(): string {
   ].join('\n\n');
 }
 
-export function commandHelp(name: string, summary: string, command: Command | CommandGroup): string {
+export function commandHelp(name: string, summary: string, command: CliCommand | CommandGroup): string {
   if ('subcommands' in command) {
     const rows = Object.entries(command.subcommands).map(([word, sub]) => [
       `${word} ${sub.usage ?? ''}`.trim(),

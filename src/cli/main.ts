@@ -4,7 +4,7 @@ import { createContext } from '../settings/context.ts';
 import { closest } from '../text/closest.ts';
 import { maskSecrets } from '../text/mask-secrets.ts';
 import { commandTable, loadCommand } from './command-table.ts';
-import type { Command, Invocation } from './command.ts';
+import type { CliCommand, Invocation } from './command.ts';
 import { parseArguments } from './parse-arguments.ts';
 import { reportError } from './report-error.ts';
 import { print, printJson, showProgress, warn } from './terminal/output.ts';
@@ -51,7 +51,7 @@ async function dispatch([word, ...rest]: string[]): Promise<number> {
   );
 }
 
-async function runCommand(name: string, summary: string, command: Command, words: string[]): Promise<number> {
+async function runCommand(name: string, summary: string, command: CliCommand, words: string[]): Promise<number> {
   const { args, flags } = parseArguments(name, command, words);
   if (flags.help) return done((await import('./help.ts')).commandHelp(name, summary, command));
 

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { usageError } from '../error.ts';
 import { closest } from '../text/closest.ts';
-import type { Command, Option } from './command.ts';
+import type { CliCommand, Option } from './command.ts';
 import { universalOptions } from './options.ts';
 
 type FlagValue = boolean | string | number | string[] | undefined;
@@ -10,13 +10,13 @@ export function flagName(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
-export function optionsOf(command: Command): [key: string, option: Option][] {
+export function optionsOf(command: CliCommand): [key: string, option: Option][] {
   return Object.entries({ ...command.options, ...universalOptions });
 }
 
 export function parseArguments(
   name: string,
-  command: Command,
+  command: CliCommand,
   words: string[],
 ): { args: string[]; flags: Record<string, FlagValue> } {
   const options = new Map(optionsOf(command).map(([key, option]) => [flagName(key), { key, ...option }]));

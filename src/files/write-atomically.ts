@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { isRunning } from './process-identity.ts';
 import { readFolder, realPath, statOf } from './read.ts';
 
-export interface WriteOptions {
+export interface FileWriteOptions {
   /** Permission bits. By default an existing file keeps its own. */
   mode?: number;
   /** `false` skips the flush to disk, for what can be rebuilt. */
@@ -11,7 +11,7 @@ export interface WriteOptions {
 }
 
 /** Replaces a file whole or not at all, making its folder. A link is written through, not replaced. */
-export function writeAtomically(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+export function writeAtomically(path: string, content: string | Uint8Array, options: FileWriteOptions = {}): void {
   const destination = realPath(path);
   const draft = `${destination}.${uniqueId()}.tmp`;
   try {
@@ -28,7 +28,7 @@ export function writeDraft(
   draft: string,
   destination: string,
   content: string | Uint8Array,
-  options: WriteOptions = {},
+  options: FileWriteOptions = {},
 ): void {
   const mode = options.mode ?? statOf(destination)?.mode;
   mkdirSync(dirname(draft), { recursive: true });

@@ -10,7 +10,7 @@ type PacketReader = (data: Buffer) => void | Promise<void>;
  * new one each time, at four round trips each. Git's own remote helper carries the requests, so the user's
  * credentials, proxy and certificates apply. Failures throw `git_failed`, with what git or the server said.
  */
-export class Connection {
+export class GitConnection {
   /** The server's capabilities, such as `fetch=shallow filter`. */
   readonly capabilities: string[] = [];
   readonly #child;

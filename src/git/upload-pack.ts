@@ -4,19 +4,19 @@ import { text } from 'node:stream/consumers';
 import { SkillmoatError } from '../error.ts';
 import { readText } from '../files/read.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
-import type { Connection } from './connection.ts';
+import type { GitConnection } from './connection.ts';
 import { startGit, type GitOptions } from './git.ts';
 
 /** The first byte of each packet of a pack says what it carries. */
 const bands = { data: 1, error: 3 };
 
 /** Whether the requests below can be made of this server. */
-export function servesShallowPacks({ capabilities }: Connection): boolean {
+export function servesShallowPacks({ capabilities }: GitConnection): boolean {
   return fetchFeatures(capabilities).includes('shallow') && !capabilities.includes('object-format=sha256');
 }
 
 /** Refs as `git ls-remote` prints them. Unlike that, it has the server leave out all others, such as pull requests'. */
-export async function listRemoteRefs(connection: Connection, prefixes: readonly string[]): Promise<string> {
+export async function listRemoteRefs(connection: GitConnection, prefixes: readonly string[]): Promise<string> {
   let listing = '';
   await connection.request('ls-refs', ['peel', ...prefixes.map((prefix) => `ref-prefix ${prefix}`)], (line) => {
     const [id, name, ...attributes] = line.toString().trimEnd().split(' ');
@@ -31,7 +31,7 @@ export async function listRemoteRefs(connection: Connection, prefixes: readonly 
  * parents and, where the server can leave them out, no blobs.
  */
 export async function fetchObjects(
-  connection: Connection,
+  connection: GitConnection,
   ids: readonly string[],
   { folder, env, areCommits }: Pick<GitOptions, 'env'> & { folder: string; areCommits: boolean },
 ): Promise<void> {

@@ -11,7 +11,7 @@ import type { Context, Environment } from '../settings/context.ts';
 import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import { guardState, launcherPath } from './folders.ts';
 import { readEntries, type LogEntry } from './log.ts';
-import { runVariable, type RunSettings, type RunSkill } from './run-settings.ts';
+import { runVariable, type GuardedRunSettings, type RunSkill } from './run-settings.ts';
 import { sandboxProblem } from './sandbox/availability.ts';
 import { stateVariables, writeLaunchers } from './setup/launchers.ts';
 import { readStored } from './stored.ts';
@@ -75,7 +75,7 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
       ),
     },
   );
-  const settings: RunSettings = {
+  const settings: GuardedRunSettings = {
     folder,
     project: foldersUpToGitRoot({ cwd: options.cwd, home: context.home }).at(-1)!,
     rules: file?.path,
@@ -93,7 +93,7 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
 /** Ends the run's approvals. What the hook recorded stays in the run's folder. */
 export function endGuardedRun(context: Context, folder: string): void {
   const home = guardState(context, 'runs', keyOf(resolve(folder)));
-  const rules = readStored<RunSettings>(join(home, 'run.json'))?.rules;
+  const rules = readStored<GuardedRunSettings>(join(home, 'run.json'))?.rules;
   for (const path of rules ? [rules, home] : [home]) rmSync(path, { recursive: true, force: true });
 }
 

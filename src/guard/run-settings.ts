@@ -16,7 +16,7 @@ export interface RunSkill {
   active?: boolean;
 }
 
-export interface RunSettings {
+export interface GuardedRunSettings {
   /** Where the hook records that it reported, and its decisions. */
   folder: string;
   project: string;
@@ -40,7 +40,7 @@ export function runHome(context: Context): string | undefined {
   return id && /^\w+$/.test(id) ? guardState(context, 'runs', id) : undefined;
 }
 
-export function currentRun(context: Context): RunSettings | undefined {
+export function currentRun(context: Context): GuardedRunSettings | undefined {
   const home = runHome(context);
-  return home === undefined ? undefined : readStored<RunSettings>(`${home}/run.json`);
+  return home === undefined ? undefined : readStored<GuardedRunSettings>(`${home}/run.json`);
 }

@@ -26,7 +26,7 @@ import type { Finding, Report } from '../vet/report.ts';
 import { contentPin, type Candidate } from './plan/candidate.ts';
 
 /** What a skill is reviewed against. `earlier` is its entry in the lock, and `oldBundle` that entry's files. */
-export interface Background {
+export interface ReviewBaseline {
   scope: Scope;
   policy: Policy;
   revoked: ReadonlyMap<string, string>;
@@ -64,7 +64,7 @@ export interface Changes {
 /** The same files keep their grant. New files get their own, and whatever users had added to the old one. */
 export async function proposeGrant(
   context: Context,
-  background: Background,
+  background: ReviewBaseline,
   candidate: Reviewed,
   report: Report,
 ): Promise<ProposedGrant> {
@@ -108,7 +108,7 @@ function forLockedFiles(context: Context, locked: LockedSkill, candidate: Review
 
 async function forUpdate(
   context: Context,
-  { policy, oldBundle }: Background,
+  { policy, oldBundle }: ReviewBaseline,
   locked: LockedSkill,
   bundle: Bundle,
   report: Report,

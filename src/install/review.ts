@@ -24,7 +24,7 @@ import { lockedBundles } from './plan/locked-bundles.ts';
 import {
   installedDigestOf,
   proposeGrant,
-  type Background,
+  type ReviewBaseline,
   type Reviewed,
   type ProposedGrant,
 } from './proposed-grant.ts';
@@ -83,7 +83,7 @@ export async function reviewCandidates(
   return reviews;
 }
 
-export async function reviewSkill(context: Context, background: Background, candidate: Reviewed): Promise<Review> {
+export async function reviewSkill(context: Context, background: ReviewBaseline, candidate: Reviewed): Promise<Review> {
   const { scope, policy, revoked, earlier } = background;
   const { name, skill, restoring } = candidate;
   const report = applyPolicy(await cachedReport(context, skill.bundle), policy);

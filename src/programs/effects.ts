@@ -10,7 +10,7 @@ import { readShell } from './shell/read-shell.ts';
 import { baseName, pathFrom } from './shell/word.ts';
 
 /** The part of a {@link Command} that decides its effects. */
-export interface Invocation {
+export interface ProgramCall {
   argv: string[];
   redirects?: { kind: 'read' | 'write' | 'text'; value: string; append?: boolean }[];
   assignments?: { name: string; value: string }[];
@@ -61,7 +61,7 @@ export function effectsOf(command: Command, depth = 0): Effects {
 }
 
 export function effectsOfInvocation(
-  { argv, redirects = [], assignments = [], folder = '', input = '' }: Invocation,
+  { argv, redirects = [], assignments = [], folder = '', input = '' }: ProgramCall,
   depth = 0,
 ): Effects {
   const paths: Paths = { reads: [], writes: [], deletes: [], overwrites: [], replaces: [], patches: [] };

@@ -3,7 +3,7 @@ import type { CodeRun } from './code-run.ts';
 import { installedOutside } from './packages.ts';
 import { matchCommand } from './patterns.ts';
 import type { Program } from './program.ts';
-import { type Options, readOptions } from './shell/options.ts';
+import { type ParsedOptions, readOptions } from './shell/options.ts';
 import { baseName, withWildcards } from './shell/word.ts';
 import { programNamed } from './table.ts';
 import { actByName, actByVerbs } from './unknown-program.ts';
@@ -12,7 +12,7 @@ const rehearsal = /^--?(help|dry[-_]?run|what-?if)(=(true|client|server))?$/i;
 const mostTasks = 8;
 
 /** The acts of a program's arguments: by its entry, by the entry or name of the script that it runs, or by their verbs. */
-export function actsOfLine(name: string, options: Options, run: CodeRun | undefined): ProgramAct[] {
+export function actsOfLine(name: string, options: ParsedOptions, run: CodeRun | undefined): ProgramAct[] {
   const program = programNamed(name);
   if (run?.from !== 'file' || program?.builtin)
     return program ? actsByEntry(name, program, options) : actByVerbs(name, options);
@@ -22,7 +22,7 @@ export function actsOfLine(name: string, options: Options, run: CodeRun | undefi
 }
 
 /** Whether the line asks for help or a dry run. What follows `--` counts, as in `npm run deploy -- --dry-run`. */
-export function isRehearsal(args: string[], { flags }: Options): boolean {
+export function isRehearsal(args: string[], { flags }: ParsedOptions): boolean {
   const index = args.findIndex((arg) => rehearsal.test(arg));
   const isValue = flags.some(([, value]) => value === args[index]);
   return index >= 0 && !isValue && args[index + 1] !== 'false' && !args.includes('--no-dry-run');
@@ -40,7 +40,7 @@ export function packageRun(program: string, name: string): ProgramAct {
   return { ...namedAct('run-package', program, ['run', name]), package: withWildcards(name) };
 }
 
-function actsByEntry(name: string, program: Program, options: Options): ProgramAct[] {
+function actsByEntry(name: string, program: Program, options: ParsedOptions): ProgramAct[] {
   if (matchCommand(program.ordinary, options)) return [];
   const installed = installedOutside(name, program, options);
   if (installed.length > 0) return installed;

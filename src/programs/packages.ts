@@ -1,7 +1,7 @@
 import type { ProgramAct } from './acts.ts';
 import { matchCommand } from './patterns.ts';
 import type { Program } from './program.ts';
-import { hasOption, type Options, readOptions, valuesOf } from './shell/options.ts';
+import { hasOption, type ParsedOptions, readOptions, valuesOf } from './shell/options.ts';
 import { baseName, withWildcards } from './shell/word.ts';
 import { programNamed } from './table.ts';
 import { system } from './table/system.ts';
@@ -21,7 +21,7 @@ function packageName(spelling: string): string {
 export function launchedBy(
   name: string,
   program: Program,
-  options: Options,
+  options: ParsedOptions,
   args: string[],
 ): { argv: string[]; acts: ProgramAct[] } | undefined {
   const fetch = matchCommand(program.fetches, options);
@@ -51,7 +51,7 @@ export function launchedBy(
 }
 
 /** Adding a registry's package to the project is ordinary. Installing one for the whole machine, or from a repository, is not. */
-export function installedOutside(name: string, program: Program, options: Options): ProgramAct[] {
+export function installedOutside(name: string, program: Program, options: ParsedOptions): ProgramAct[] {
   const outside = matchCommand(program.installsOutside, options);
   const match = outside ?? matchCommand(program.installs, options);
   if (!match) return [];

@@ -1,5 +1,5 @@
 import { matchesWildcard } from '../text/wildcard.ts';
-import type { Options } from './shell/options.ts';
+import type { ParsedOptions } from './shell/options.ts';
 
 /**
  * Command lines without their program, separated by commas: `'auth token, auth status -t|--show-token'`.
@@ -31,7 +31,7 @@ const fits = ({ exact, wild }: PatternToken, word: string) =>
 /** A scan tries the same few patterns on thousands of commands. */
 const parsed = new Map<Patterns, { words: PatternToken[]; flags: PatternToken[] }[]>();
 
-export function matchCommand(patterns: Patterns | undefined, options: Options): Match | undefined {
+export function matchCommand(patterns: Patterns | undefined, options: ParsedOptions): Match | undefined {
   if (patterns === undefined) return undefined;
   if (!parsed.has(patterns)) parsed.set(patterns, patterns.split(', ').map(parsePattern));
   const holds = (flag: PatternToken) =>
@@ -59,12 +59,15 @@ function parsePattern(pattern: string) {
 }
 
 /** The keys whose patterns match. */
-export function keysMatching<Key extends string>(table: { [key in Key]?: Patterns } = {}, options: Options): Key[] {
+export function keysMatching<Key extends string>(
+  table: { [key in Key]?: Patterns } = {},
+  options: ParsedOptions,
+): Key[] {
   return (Object.keys(table) as Key[]).filter((key) => matchCommand(table[key], options));
 }
 
 /** An operand just after an option that the table does not know may be its value, so it can be passed over. */
-function matchOperands(tokens: PatternToken[], index: number, options: Options, at: number): Match | undefined {
+function matchOperands(tokens: PatternToken[], index: number, options: ParsedOptions, at: number): Match | undefined {
   const token = tokens[index];
   const word = options.operands[at];
   const isAny = token?.text === '...';

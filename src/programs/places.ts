@@ -14,7 +14,7 @@ import { withWildcards } from './shell/word.ts';
 /** What a place holds, in words that follow "reading" or "changing". */
 export type Sensitivity = 'credentials' | 'private data' | keyof typeof obeyed;
 
-export interface Place {
+export interface SensitivePlace {
   holds: Sensitivity;
   class: Exclude<ActClass, 'irreversible'>;
 }
@@ -38,17 +38,17 @@ const secretFile =
  *
  * @example placeOf('write', '.github/workflows/ci.yml') // { holds: 'CI workflows', class: 'consequential' }
  */
-export function placeOf(access: 'read' | 'write', path: string, use: PathUse = {}): Place | undefined {
+export function placeOf(access: 'read' | 'write', path: string, use: PathUse = {}): SensitivePlace | undefined {
   if (path === '') return undefined;
   const parts = partsOf(path);
   const inHome = parts[0] === '~';
   const isIn = (list: string) => namesIn(list).some((name) => holdsPath(name, parts));
   const mayReach = (list: string) =>
     inHome || parts[0] === '' ? namesIn(list).some((name) => reaches(parts, name, !!use.recursive)) : false;
-  const sensitive = (holds: Sensitivity): Place => ({ holds, class: 'sensitive' });
+  const sensitive = (holds: Sensitivity): SensitivePlace => ({ holds, class: 'sensitive' });
 
   if (access === 'read' && isIn(publicKeys)) return undefined;
-  const obeyedAs = (holds: keyof typeof obeyed): Place =>
+  const obeyedAs = (holds: keyof typeof obeyed): SensitivePlace =>
     'inProject' in obeyed[holds] && !isHidden(parts, use) ? { holds, class: 'consequential' } : sensitive(holds);
   const kinds = access === 'write' ? (Object.keys(obeyed) as (keyof typeof obeyed)[]) : [];
   const inside = kinds.find((kind) => isIn(obeyed[kind].names));

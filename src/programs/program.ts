@@ -13,7 +13,7 @@
 import type { ActKind, ProgramAct } from './acts.ts';
 import type { CodeLanguage, CodeRun } from './code-run.ts';
 import type { Patterns } from './patterns.ts';
-import type { Options } from './shell/options.ts';
+import type { ParsedOptions } from './shell/options.ts';
 
 /** The entries of one file of `table/`. A key holds the names that share an entry, separated by spaces. */
 export type Family = Record<string, Program>;
@@ -29,7 +29,7 @@ export interface Program {
   /** Where the next operand is one of the project's tasks, whose name is all that shows what it does. */
   tasks?: Patterns;
   /** What its arguments and its input name. Where this gives nothing, arguments that look like paths count as read. */
-  reach?: (options: Options, args: string[], input: string) => Reach | undefined;
+  reach?: (options: ParsedOptions, args: string[], input: string) => Reach | undefined;
   /** The places that it prints a credential from, and that it changes, without naming them. */
   secrets?: Record<string, Patterns>;
   writes?: Record<string, Patterns>;
@@ -74,7 +74,7 @@ export interface Wrapper {
   after?: string;
   /** Operands before the command, such as the duration of `timeout`. */
   skip?: number;
-  /** Options with which it runs nothing. */
+  /** ParsedOptions with which it runs nothing. */
   inert?: string;
 }
 

@@ -58,7 +58,7 @@ export const nothing: Node = { kind: 'block', body: [] };
 
 export const text = (value: string): Node => ({ kind: 'text', value });
 export const name = (value: string, at = 0): Node => ({ kind: 'name', name: value, at });
-export const list = (items: Node[]): Node => ({ kind: 'list', items });
+export const listNode = (items: Node[]): Node => ({ kind: 'list', items });
 export const block = (body: Node[]): Node => ({ kind: 'block', body });
 export const branch = (body: Node[]): Node => ({ kind: 'block', body, branch: true });
 export const member = (object: Node, key: string, at = 0): Node => ({ kind: 'member', object, key: text(key), at });

@@ -1,5 +1,5 @@
 import type { ActKind, ProgramAct } from './acts.ts';
-import type { Options } from './shell/options.ts';
+import type { ParsedOptions } from './shell/options.ts';
 import { withWildcards } from './shell/word.ts';
 
 const among = (list: string, word: string) => ` ${list} `.includes(` ${word} `);
@@ -32,7 +32,7 @@ const releaseTask = /^((npm|pnpm|yarn|bun|rake) (run )?release|release\.sh)$/;
 const mostSubcommands = 3;
 
 /** The act of a program that has no entry, from the verbs among its first operands. */
-export function actByVerbs(name: string, { operands, afterOption, spellings }: Options): ProgramAct[] {
+export function actByVerbs(name: string, { operands, afterOption, spellings }: ParsedOptions): ProgramAct[] {
   const isVerb = (word: string) => verbs.some(([, list]) => among(list, word));
   // A word after an option is most often its value.
   const all = operands.slice(0, 8).filter((word, index) => !afterOption.has(index) || (index === 0 && isVerb(word)));

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { text, time } from './fields.ts';
+import { typedText, time } from './fields.ts';
 import { page, paging } from './paging.ts';
 import { defineRoutes } from './route.ts';
 
@@ -17,7 +17,7 @@ const auditEntrySchema = z.object({
   details: z.record(z.string(), z.unknown()),
 });
 
-const filter = z.optional(text(300));
+const filter = z.optional(typedText(300));
 
 export const auditRoutes = defineRoutes({
   /** `action` is a whole action or just its subject; `actor` is an id or a name. */

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { personSchema, text, time } from './fields.ts';
+import { personSchema, typedText, time } from './fields.ts';
 import { page, paging } from './paging.ts';
 import { defineRoutes } from './route.ts';
 import { timeZone } from './time-zone.ts';
@@ -52,7 +52,7 @@ export const budgetRoutes = defineRoutes({
     path: '/api/v1/budgets',
     access: 'member',
     summary: "List your own budgets and your projects'; an admin sees all",
-    query: z.object({ ...paging, projectId: z.optional(text(100)) }),
+    query: z.object({ ...paging, projectId: z.optional(typedText(100)) }),
     response: page(budgetSchema),
   },
   createBudget: {
@@ -62,8 +62,8 @@ export const budgetRoutes = defineRoutes({
     summary: 'Set a budget for a project or a member',
     body: z
       .strictObject({
-        projectId: z.optional(text(100)),
-        userId: z.optional(text(100)),
+        projectId: z.optional(typedText(100)),
+        userId: z.optional(typedText(100)),
         ...terms,
         timeZone: z._default(timeZone, 'UTC'),
       })

@@ -1,5 +1,5 @@
 import { SkillmoatError } from '../error.ts';
-import { linesOf } from '../text/split-lines.ts';
+import { splitLines } from '../text/split-lines.ts';
 import { ApiError, errorSchema } from './errors.ts';
 import { endOfLines, isBytes, isLines, pathOf, type RequestOf, type ResponseOf, type Route } from './route.ts';
 import { routes, type Routes } from './routes.ts';
@@ -76,7 +76,7 @@ async function* readLines(response: Response): AsyncGenerator {
   const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
   const next = () => reader.read().catch((cause: unknown) => Promise.reject(cutShort(cause)));
   try {
-    for await (const line of linesOf({ [Symbol.asyncIterator]: () => ({ next }) } as AsyncIterable<string>)) {
+    for await (const line of splitLines({ [Symbol.asyncIterator]: () => ({ next }) } as AsyncIterable<string>)) {
       if (line === endOfLines) return;
       yield JSON.parse(line);
     }

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { personSchema, text, time, wholeNumber } from './fields.ts';
+import { personSchema, typedText, time, wholeNumber } from './fields.ts';
 import { page, paging, pagingQuery } from './paging.ts';
 import { capabilitySchema, reportSchema, verdictSchema } from './report.ts';
 import { defineRoutes } from './route.ts';
@@ -40,7 +40,7 @@ export const listingSchema = z.object({
   installs: z.int(),
   updatedAt: time,
 });
-export type Listing = z.output<typeof listingSchema>;
+export type TeamListing = z.output<typeof listingSchema>;
 
 const skillPageSchema = z.extend(versionSchema, {
   owner: personSchema,
@@ -92,7 +92,7 @@ export type TeamRevocation = z.output<typeof revocationSchema>;
 export const mostHandedBack = 200;
 
 const oneVersion = z.object({ name: z.string(), version: wholeNumber(1) });
-const reason = text(1000);
+const reason = typedText(1000);
 
 /**
  * Search, the leaderboard and the well-known index hold the skills that have an approved version whose verdict is not

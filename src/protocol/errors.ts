@@ -38,7 +38,7 @@ export function notFound(what: string): ApiError {
 }
 
 /** The answer to an edit that started from a state which someone has since replaced. */
-export function changedMeanwhile(what: string): ApiError {
+export function staleChange(what: string): ApiError {
   return new ApiError(409, 'stale', `${what} was changed after you read it, so nothing was saved`, {
     hint: 'read it again, and make your change to that',
   });

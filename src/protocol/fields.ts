@@ -8,7 +8,7 @@ export const email = z
   .check(z.trim(), z.toLowerCase(), z.maxLength(254), z.regex(z.regexes.html5Email, 'expected an email address'));
 
 /** Typed text that may not be blank. */
-export const text = (most: number) => z.string().check(z.trim(), z.minLength(1), z.maxLength(most));
+export const typedText = (most: number) => z.string().check(z.trim(), z.minLength(1), z.maxLength(most));
 
 /** A whole number in a path or query. */
 export const wholeNumber = (least: number, most = 2 ** 31 - 1) =>

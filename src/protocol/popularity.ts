@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { listingSchema } from './directory.ts';
-import { personSchema, text, time } from './fields.ts';
+import { personSchema, typedText, time } from './fields.ts';
 import { page, paging, pagingQuery } from './paging.ts';
 import { defineRoutes } from './route.ts';
 
@@ -36,8 +36,8 @@ export const popularityRoutes = defineRoutes({
     access: 'member',
     summary: 'Report installs of skills from this directory',
     body: z.strictObject({
-      skills: z.array(z.strictObject({ name: text(64), digest: text(71) })).check(z.maxLength(500)),
-      agents: z._default(z.array(text(64)).check(z.maxLength(200)), []),
+      skills: z.array(z.strictObject({ name: typedText(64), digest: typedText(71) })).check(z.maxLength(500)),
+      agents: z._default(z.array(typedText(64)).check(z.maxLength(200)), []),
     }),
     response: z.object({ counted: z.int() }),
   },

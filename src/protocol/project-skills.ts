@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { text, time } from './fields.ts';
+import { typedText, time } from './fields.ts';
 import { commands } from './link/commands.ts';
 import { installedSkillSchema, openProposalSchema, previewSchema, skillChangeSchema } from './link/skills.ts';
 import { defineRoutes } from './route.ts';
@@ -36,7 +36,7 @@ const destination = {
   /** Into the project is by pull request. Into a profile is 403 for all but admins. */
   target: z._default(z.enum(['project', 'profile']), 'project'),
   /** By default the project's. For the project, its runtime picks `.claude/skills` or `.agents/skills`. */
-  profile: z.optional(text(200)),
+  profile: z.optional(typedText(200)),
 };
 
 const forProfile = z.object({ profile: destination.profile });
@@ -102,7 +102,7 @@ export const projectSkillRoutes = defineRoutes({
     access: 'operator',
     summary: 'Install or update the skill of a preview',
     body: z.strictObject({
-      previewId: text(200),
+      previewId: typedText(200),
       ...destination,
       accept: z._default(z.boolean(), false),
       force: z._default(z.boolean(), false),
@@ -116,7 +116,7 @@ export const projectSkillRoutes = defineRoutes({
     path: '/api/v1/projects/:projectId/removals',
     access: 'operator',
     summary: 'Remove a skill',
-    body: z.strictObject({ skill: text(200), ...destination }),
+    body: z.strictObject({ skill: typedText(200), ...destination }),
     response: skillChangeSchema,
     asksRunner: true,
     errors: ['404 not_installed', '409 no_runner'],

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { text, time } from './fields.ts';
+import { typedText, time } from './fields.ts';
 import { projectRole } from './members.ts';
 import { page, pagingQuery } from './paging.ts';
 import { defineRoutes } from './route.ts';
@@ -28,12 +28,12 @@ const projectSchema = z.object({
 export type Project = z.output<typeof projectSchema>;
 
 const terms = z.strictObject({
-  name: text(100),
-  runnerId: text(100),
-  path: text(4096),
+  name: typedText(100),
+  runnerId: typedText(100),
+  path: typedText(4096),
   /** By default, or with `null`, the branch that `origin/HEAD` names. */
-  base: z.optional(z.nullable(text(200))),
-  defaultProfile: z.optional(z.nullable(text(200))),
+  base: z.optional(z.nullable(typedText(200))),
+  defaultProfile: z.optional(z.nullable(typedText(200))),
   /** By default `acceptEdits`, or the runner's ceiling if that is lower. */
   permissionMode: z.optional(z.enum(permissionModes)),
 });

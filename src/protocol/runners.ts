@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { text, time } from './fields.ts';
+import { typedText, time } from './fields.ts';
 import { helloSchema } from './link/messages.ts';
 import { page, pagingQuery } from './paging.ts';
 import { defineRoutes } from './route.ts';
@@ -52,7 +52,7 @@ export const runnerRoutes = defineRoutes({
     path: '/api/v1/runners/codes',
     access: 'admin',
     summary: 'Make a code that pairs one runner within ten minutes',
-    body: z.strictObject({ name: z.optional(text(100)) }),
+    body: z.strictObject({ name: z.optional(typedText(100)) }),
     /** `url` is the server's, for the command to show. */
     response: z.object({ code: z.string(), url: z.string(), expiresAt: time }),
   },

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { personSchema, text, time, wholeNumber } from './fields.ts';
+import { personSchema, typedText, time, wholeNumber } from './fields.ts';
 import { commands } from './link/commands.ts';
 import { page, paging } from './paging.ts';
 import { defineRoutes } from './route.ts';
@@ -17,9 +17,9 @@ import { timeZone } from './time-zone.ts';
 
 /** What the Run dialog asks, and what a schedule or trigger keeps. What is left out is the project's default. */
 export const runRequestSchema = z.strictObject({
-  skill: text(200),
+  skill: typedText(200),
   arguments: z._default(z.string().check(z.maxLength(runCaps.argumentCharacters)), ''),
-  profile: z.optional(text(200)),
+  profile: z.optional(typedText(200)),
   model: commands.startRun.input.shape.model,
   output: z._default(z.enum(runOutputs), 'report'),
   /** `bypassPermissions` is 403 for all but admins. */
@@ -31,7 +31,7 @@ export const runRequestSchema = z.strictObject({
   maxCostUsd: z.optional(z.number().check(z.positive())),
   /** Approved for this run only. The guard denies any other script that nobody has approved on the runner. */
   approvedScripts: z._default(
-    z.array(z.strictObject({ skill: text(200), path: text(1024) })).check(z.maxLength(200)),
+    z.array(z.strictObject({ skill: typedText(200), path: typedText(1024) })).check(z.maxLength(200)),
     [],
   ),
 });
@@ -68,7 +68,7 @@ const runSummarySchema = z.object({
   usage,
   changedFileCount,
 });
-export type RunSummary = z.output<typeof runSummarySchema>;
+export type TeamRunSummary = z.output<typeof runSummarySchema>;
 
 const runSchema = z.object({ ...runSummarySchema.shape, ...runResultSchema.shape, request: runRequestSchema });
 export type Run = z.output<typeof runSchema>;
@@ -110,7 +110,7 @@ const usageSchema = z.object({
 });
 export type Usage = z.output<typeof usageSchema>;
 
-const filter = z.optional(text(200));
+const filter = z.optional(typedText(200));
 const instant = z.optional(z.iso.datetime({ offset: true }));
 
 /**
@@ -125,7 +125,7 @@ export const runRoutes = defineRoutes({
     path: '/api/v1/projects/:projectId/runs',
     access: 'operator',
     summary: 'Run a skill in a project',
-    body: z.extend(runRequestSchema, { key: z.optional(text(128)) }),
+    body: z.extend(runRequestSchema, { key: z.optional(typedText(128)) }),
     response: runSchema,
     errors: startErrors,
   },

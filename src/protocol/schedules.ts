@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { personSchema, text, time, valuesRead } from './fields.ts';
+import { personSchema, typedText, time, valuesRead } from './fields.ts';
 import { page, pagingQuery } from './paging.ts';
 import { defineRoutes } from './route.ts';
 import { runRequestErrors, runRequestSchema } from './runs.ts';
@@ -9,9 +9,9 @@ export const leastMinutesApart = 5;
 export const mostFailuresInARow = 5;
 
 const terms = {
-  name: text(100),
+  name: typedText(100),
   /** Minute, hour, day of month, month, day of week. */
-  cron: text(200),
+  cron: typedText(200),
   timeZone,
   /** What becomes of firings that fell while the server was down or the runner offline: none is run, or one. */
   missed: z.enum(['skip', 'catch-up']),

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { email, text } from './fields.ts';
+import { email, typedText } from './fields.ts';
 import { memberSchema, projectRole, teamRole } from './members.ts';
 import { defineRoutes } from './route.ts';
 
@@ -96,7 +96,7 @@ export const signInRoutes = defineRoutes({
     body: z.strictObject({
       token: linkToken,
       password: newPassword,
-      name: z.optional(text(100)),
+      name: z.optional(typedText(100)),
       email: z.optional(email),
     }),
     response: memberSchema,

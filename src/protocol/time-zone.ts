@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { text } from './fields.ts';
+import { typedText } from './fields.ts';
 
 /** An IANA name, such as `Europe/Berlin`. */
-export const timeZone = text(64).check(z.refine(isTimeZone, 'expected a time zone such as Europe/Berlin'));
+export const timeZone = typedText(64).check(z.refine(isTimeZone, 'expected a time zone such as Europe/Berlin'));
 
 function isTimeZone(name: string): boolean {
   try {

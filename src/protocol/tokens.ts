@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { personSchema, text, time } from './fields.ts';
+import { personSchema, typedText, time } from './fields.ts';
 import { memberSchema } from './members.ts';
 import { page, paging } from './paging.ts';
 import { defineRoutes } from './route.ts';
@@ -38,7 +38,7 @@ export const tokenRoutes = defineRoutes({
     path: '/api/v1/tokens',
     access: 'member',
     summary: 'Make an API token, which is shown this once',
-    body: z.strictObject({ name: text(100), expiresInDays: z.optional(z.int().check(z.gte(1), z.lte(3650))) }),
+    body: z.strictObject({ name: typedText(100), expiresInDays: z.optional(z.int().check(z.gte(1), z.lte(3650))) }),
     response: z.extend(tokenSchema, { token: z.string() }),
     errors: ['403 forbidden', '409 too_many'],
   },
@@ -54,7 +54,7 @@ export const tokenRoutes = defineRoutes({
     access: 'public',
     summary: 'Ask for an API token that a person will approve in a browser',
     /** `name` tells the person which machine asks, and names the token. */
-    body: z.strictObject({ name: text(100) }),
+    body: z.strictObject({ name: typedText(100) }),
     response: z.object({
       deviceCode: z.string(),
       userCode: z.string(),
@@ -69,7 +69,7 @@ export const tokenRoutes = defineRoutes({
     path: '/api/v1/device/poll',
     access: 'public',
     summary: 'Collect the token of a device login, once',
-    body: z.strictObject({ deviceCode: text(256) }),
+    body: z.strictObject({ deviceCode: typedText(256) }),
     response: z.union([
       z.object({ status: z.enum(['pending', 'denied', 'expired']) }),
       z.object({ status: z.literal('approved'), token: z.string(), member: memberSchema }),

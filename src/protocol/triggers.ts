@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { personSchema, text, time, valuesRead } from './fields.ts';
+import { personSchema, typedText, time, valuesRead } from './fields.ts';
 import { page, pagingQuery } from './paging.ts';
 import { defineRoutes } from './route.ts';
 import { runRequestErrors, runRequestSchema, startErrors } from './runs.ts';
@@ -21,12 +21,12 @@ export const triggerFieldSchema = z.strictObject({
   path: z.string().check(z.maxLength(200), z.regex(/^[\w-]+(\.[\w-]+)*$/, 'expected keys joined by dots')),
   maxLength: z._default(z.int().check(z.gte(1), z.lte(2000)), 100),
   /** A regular expression that the whole value must match. The default takes one word, which cannot start with a dash. */
-  pattern: z._default(text(200), String.raw`\w[\w./:#@-]*`),
+  pattern: z._default(typedText(200), String.raw`\w[\w./:#@-]*`),
 });
 export type TriggerField = z.output<typeof triggerFieldSchema>;
 
 const terms = {
-  name: text(100),
+  name: typedText(100),
   /** Its `arguments` are a template. */
   run: runRequestSchema,
   fields: z.array(triggerFieldSchema).check(z.maxLength(20)),

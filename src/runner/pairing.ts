@@ -12,7 +12,7 @@ import { keepFromRuns } from '../settings/kept-from-runs.ts';
 import { userSettingsPath } from '../settings/settings-file.ts';
 import { cleanToken, isLoopback, serverUrl } from '../settings/team-credentials.ts';
 import { readRunnerPolicy } from './policy.ts';
-import type { Runner } from './runner.ts';
+import type { LocalRunner } from './runner.ts';
 
 export interface PairingOptions {
   /** With `code`, pairs anew. Without them, the stored pairing is used. */
@@ -43,7 +43,7 @@ interface Pairing {
  *
  * @example await serveAsRunner(await pairedRunner(context, { url, code }));
  */
-export async function pairedRunner(context: Context, options: PairingOptions): Promise<Runner & { name: string }> {
+export async function pairedRunner(context: Context, options: PairingOptions): Promise<LocalRunner & { name: string }> {
   const data = resolve(context.cwd, options.data ?? join(context.folders.state, 'runner'));
   // By this name the guard knows it as a credential, wherever it is.
   const path = join(data, 'skillmoat/credentials.json');

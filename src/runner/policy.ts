@@ -8,7 +8,7 @@ import { isAbove, permissionModes, type PermissionMode } from '../protocol/run.t
 import { fromHome } from '../run/settings.ts';
 import { readUserSettings, userSettingsPath } from '../settings/settings-file.ts';
 import { sortedUnique } from '../text/order.ts';
-import type { Runner } from './runner.ts';
+import type { LocalRunner } from './runner.ts';
 
 const folder = z.string().check(z.regex(/^(~$|~\/|\/|[a-z]:[\\/])/i, 'expected an absolute path, or one from ~'));
 const host = z
@@ -26,7 +26,7 @@ const settingsSchema = z.strictObject({
 });
 
 /** The `runner` section of the user's settings. It is read for each command, and no command writes it. */
-export function readRunnerPolicy({ context, defaultFolders }: Pick<Runner, 'context' | 'defaultFolders'>) {
+export function readRunnerPolicy({ context, defaultFolders }: Pick<LocalRunner, 'context' | 'defaultFolders'>) {
   const { folders, sourceHosts, ...rest } = readUserSettings(context, 'runner', settingsSchema);
   const expand = (path: string) => realPath(fromHome(context, path));
   return {
@@ -37,7 +37,7 @@ export function readRunnerPolicy({ context, defaultFolders }: Pick<Runner, 'cont
 }
 
 /** @example throw refusedByRunner(runner, 'attach_not_allowed', 'attaching is switched off', 'attach'); */
-export function refusedByRunner({ context }: Runner, code: string, message: string, key: string): SkillmoatError {
+export function refusedByRunner({ context }: LocalRunner, code: string, message: string, key: string): SkillmoatError {
   return new SkillmoatError(code, message, {
     kind: 'refused',
     hint: `only the runner's owner can change that, under runner.${key} in ${userSettingsPath(context)}`,
@@ -45,7 +45,7 @@ export function refusedByRunner({ context }: Runner, code: string, message: stri
 }
 
 /** The path with its links resolved, if that is in an allowed folder. */
-export function allowedFolder(runner: Runner, path: string): string {
+export function allowedFolder(runner: LocalRunner, path: string): string {
   const { folders } = readRunnerPolicy(runner);
   const real = folder.safeParse(path).success && realPath(fromHome(runner.context, path));
   if (real && folders.some((allowed) => isInside(allowed, real))) return real;
@@ -54,7 +54,7 @@ export function allowedFolder(runner: Runner, path: string): string {
 }
 
 /** The mode that was asked for, if the ceiling allows it. A default that is above the ceiling is lowered to it. */
-export function allowedPermissionMode(runner: Runner, policy: Policy, asked?: PermissionMode): PermissionMode {
+export function allowedPermissionMode(runner: LocalRunner, policy: Policy, asked?: PermissionMode): PermissionMode {
   const ceiling = readRunnerPolicy(runner).maxPermissionMode;
   const mode = asked ?? choosePermissionMode(runner.context, policy);
   if (!isAbove(mode, ceiling)) return mode;
@@ -64,7 +64,7 @@ export function allowedPermissionMode(runner: Runner, policy: Policy, asked?: Pe
 }
 
 /** Policy for fetching and installing. Its last layer keeps even a source that a lock names to the runner's hosts. */
-export async function installPolicy(runner: Runner, projectRoot?: string): Promise<Policy> {
+export async function installPolicy(runner: LocalRunner, projectRoot?: string): Promise<Policy> {
   const allowedSources = readRunnerPolicy(runner).sourceHosts.map((name) => `${name}/*`);
   return [
     ...(await loadPolicy(runner.context, projectRoot)),

@@ -4,7 +4,7 @@ import { chooseProfile, profileEnvironment, profilesOf } from '../run/profile.ts
 import { readRunSettings } from '../run/settings.ts';
 import type { Context } from '../settings/context.ts';
 import { readRunnerPolicy } from './policy.ts';
-import type { Runner } from './runner.ts';
+import type { LocalRunner } from './runner.ts';
 
 export interface OfferedProfile {
   name: string;
@@ -17,7 +17,7 @@ export interface OfferedProfile {
 }
 
 /** The profiles that the server may use, the default one first. */
-export function offeredProfiles(runner: Runner): OfferedProfile[] {
+export function offeredProfiles(runner: LocalRunner): OfferedProfile[] {
   const { context } = runner;
   const settings = readRunSettings(context);
   const allowed = readRunnerPolicy(runner).profiles;
@@ -34,7 +34,7 @@ export function offeredProfiles(runner: Runner): OfferedProfile[] {
     .sort((a, b) => rank(a) - rank(b));
 }
 
-export function offeredProfile(runner: Runner, name: string | undefined): OfferedProfile {
+export function offeredProfile(runner: LocalRunner, name: string | undefined): OfferedProfile {
   const profiles = offeredProfiles(runner);
   const profile = profiles.find((each) => each.name === (name ?? each.name));
   if (profile) return profile;

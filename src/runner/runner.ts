@@ -5,7 +5,7 @@ import { messageOf } from '../error.ts';
 import type { Context } from '../settings/context.ts';
 
 /** What every command of a runner works with. */
-export interface Runner {
+export interface LocalRunner {
   context: Context;
   server: { url: string; token: string };
   /** The file that holds those two. The built-in runner has none. */
@@ -18,12 +18,12 @@ export interface Runner {
   exposure?: string;
 }
 
-export function scratchRoot({ folder }: Runner): string {
+export function scratchRoot({ folder }: LocalRunner): string {
   return join(folder, 'scratch');
 }
 
 /** Gives an action an empty folder. What a killed runner leaves is cleared at the next start. */
-export async function withScratch<T>(runner: Runner, action: (folder: string) => Promise<T>): Promise<T> {
+export async function withScratch<T>(runner: LocalRunner, action: (folder: string) => Promise<T>): Promise<T> {
   mkdirSync(scratchRoot(runner), { recursive: true });
   const folder = mkdtempSync(join(scratchRoot(runner), 'work-'));
   try {

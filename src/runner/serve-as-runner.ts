@@ -4,7 +4,7 @@ import { hasCode, messageOf, SkillmoatError } from '../error.ts';
 import { exclusively } from '../files/exclusively.ts';
 import { stayConnected, type DialOptions } from './link/dial.ts';
 import { describeRunner, openSession } from './link/session.ts';
-import { scratchRoot, type Runner } from './runner.ts';
+import { scratchRoot, type LocalRunner } from './runner.ts';
 import { Ledger } from './runs/ledger.ts';
 import { clearLeftWorktrees } from './skills/change-worktree.ts';
 import { clearExpiredPreviews } from './skills/previewed.ts';
@@ -15,7 +15,7 @@ const sweepEveryMs = 10 * 60_000;
  * Works for the server until the signal aborts. Runs do not depend on it: they go on, and the next start reports them.
  * It throws `runner_revoked`, having cancelled them, `wrong_version` or `runner_busy`.
  */
-export async function serveAsRunner(runner: Runner, options: DialOptions = {}): Promise<void> {
+export async function serveAsRunner(runner: LocalRunner, options: DialOptions = {}): Promise<void> {
   // Settings that cannot be read are better heard of now than by the server.
   describeRunner(runner);
   mkdirSync(runner.folder, { recursive: true, mode: 0o700 });
@@ -29,7 +29,7 @@ export async function serveAsRunner(runner: Runner, options: DialOptions = {}): 
   }
 }
 
-async function work(runner: Runner, options: DialOptions): Promise<void> {
+async function work(runner: LocalRunner, options: DialOptions): Promise<void> {
   const warn = (error: unknown) => runner.context.warn(messageOf(error));
   rmSync(scratchRoot(runner), { recursive: true, force: true });
   await clearLeftWorktrees(runner).catch(warn);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../error.ts';
-import type { Chore, Services } from './subject.ts';
+import type { Chore, Services } from './feature.ts';
 
 /** Repeats a chore until shutdown begins, and resolves once its last round has ended. */
 export async function repeatChore(chore: Chore, { log, stopping }: Services): Promise<void> {

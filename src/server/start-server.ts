@@ -3,6 +3,8 @@ import type { Context } from '../settings/context.ts';
 import { Background } from './background.ts';
 import { repeatChore } from './chores.ts';
 import { within } from './deadline.ts';
+import { features } from './feature-list.ts';
+import type { Services } from './feature.ts';
 import { createApp } from './http/app.ts';
 import { listen, type ListenOptions } from './http/listen.ts';
 import { createLog, type LogLevel } from './log.ts';
@@ -13,8 +15,6 @@ import { writeSetting } from './settings/settings.ts';
 import { singleSignOnOf } from './sign-in/provider.ts';
 import { createSessions } from './sign-in/sessions.ts';
 import { openStore, type StoreOptions } from './store.ts';
-import { subjects } from './subject-list.ts';
-import type { Services } from './subject.ts';
 import { Metrics } from './system/metrics.ts';
 import { Workers } from './uploads/workers.ts';
 
@@ -81,7 +81,7 @@ export async function startServer(context: Context, options: ServerOptions = {})
     const stopping = shutdown.signal;
     const shared = { background, bus, log, metrics, sessions, workers, stopping };
     const services: Services = { ...store, context, url, localUrl, ...shared };
-    const parts = subjects.map((create) => create(services));
+    const parts = features.map((create) => create(services));
     if (!options.noRunner) parts.push({ handlers: {}, chores: [builtInRunner(services)] });
 
     await writeSetting(store.db, 'url', url);

@@ -1,4 +1,4 @@
-import { Budget } from '../archive/entry.ts';
+import { UnpackBudget } from '../archive/entry.ts';
 import { asBuffer } from '../archive/format.ts';
 import { unless } from '../error.ts';
 import type { Bundle } from '../skill/bundle.ts';
@@ -39,7 +39,7 @@ export async function contentsOf(bundle: Bundle, wanted: (path: string) => boole
 export function readableText(bytes: Uint8Array): string {
   const type = typeOf(bytes);
   if (type.family === 'text') return decodeText(bytes, type);
-  const read = () => objectsOf(asBuffer(bytes), new Budget(unpackLimits));
+  const read = () => objectsOf(asBuffer(bytes), new UnpackBudget(unpackLimits));
   const objects = type.family === 'pdf' ? unless(['invalid_archive', 'too_large'], read) : undefined;
   return objects ? pdfText(objects).all : textWithin(bytes);
 }

@@ -6,11 +6,11 @@ export type Fields = Record<string, unknown>;
 
 export const amountOf = (value: unknown): number => (typeof value === 'number' && value > 0 ? value : 0);
 
-const subjects = ['command', 'file_path', 'pattern', 'url', 'query', 'skill', 'description', 'path'];
+const targetKeys = ['command', 'file_path', 'pattern', 'url', 'query', 'skill', 'description', 'path'];
 
 /** @example describeCall('Bash', { command: 'ls' }) // 'Bash ls' */
 export function describeCall(tool: unknown, input: unknown): string {
   const fields = mappingOf(input);
-  const subject = subjects.map((key) => asText(fields[key])).find(Boolean) ?? JSON.stringify(fields);
-  return `${asText(tool)} ${subject}`;
+  const target = targetKeys.map((key) => asText(fields[key])).find(Boolean) ?? JSON.stringify(fields);
+  return `${asText(tool)} ${target}`;
 }

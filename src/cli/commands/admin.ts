@@ -63,7 +63,7 @@ export const command: CommandGroup = {
         json,
       },
       run: async (invocation) =>
-        (await import('../../server/admin/restore.ts')).restore(invocation.context, {
+        (await import('../../server/admin/restore.ts')).restoreBackup(invocation.context, {
           ...invocation.flags,
           file: invocation.args[0]!,
           confirm: () => confirmStep(invocation, { action: 'restore it all the same', expected: false }),

@@ -1,9 +1,9 @@
 import { shellWord } from '../../text/wording.ts';
-import { spellingsOf, type Grammar, type Production, type Values, type Word } from './grammar.ts';
+import { spellingsOf, type Grammar, type Production, type Values, type CompletedWord } from './grammar.ts';
 
 /** How bash or zsh offers each kind of candidate. The two share the code that finds out which kind is due. */
 interface Dialect {
-  words: (words: readonly Word[]) => string;
+  words: (words: readonly CompletedWord[]) => string;
   files: string;
   skills: string;
 }
@@ -29,7 +29,7 @@ if type compopt >/dev/null 2>&1; then complete -F _skillmoat skillmoat; else com
 }
 
 export function zshScript(grammar: Grammar): string {
-  const item = ({ word, help }: Word) => shellWord(word.replaceAll(':', '\\:') + (help && `:${help}`));
+  const item = ({ word, help }: CompletedWord) => shellWord(word.replaceAll(':', '\\:') + (help && `:${help}`));
   const dialect: Dialect = {
     words: (words) => `offers=(${words.map(item).join(' ')}); _describe skillmoat offers`,
     files: '_files',

@@ -1,4 +1,11 @@
-import { spellingsOf, type Flag, type Grammar, type Production, type Values, type Word } from './grammar.ts';
+import {
+  spellingsOf,
+  type CompletedFlag,
+  type Grammar,
+  type Production,
+  type Values,
+  type CompletedWord,
+} from './grammar.ts';
 
 export function fishScript({ commands, productions }: Grammar): string {
   return [
@@ -35,11 +42,11 @@ function rule(pattern: string, offer: string): string {
   return `complete -c skillmoat -n ${quote(`__skillmoat_after ${quote(pattern)}`)} ${offer}`;
 }
 
-function offerWord({ word, help }: Word): string {
+function offerWord({ word, help }: CompletedWord): string {
   return `-a ${word} -d ${quote(help)}`;
 }
 
-function offerFlag({ long, short, help, values }: Flag): string {
+function offerFlag({ long, short, help, values }: CompletedFlag): string {
   return [`-l ${long}`, short && `-s ${short}`, values && `-r ${offerValues(values)}`, `-d ${quote(help)}`]
     .filter(Boolean)
     .join(' ');

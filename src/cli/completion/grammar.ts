@@ -1,17 +1,17 @@
 import { agents } from '../../agents/agents.ts';
 import { commandTable, loadCommand } from '../command-table.ts';
-import type { Command, Option } from '../command.ts';
+import type { CliCommand, Option } from '../command.ts';
 import { flagName, optionsOf } from '../parse-arguments.ts';
 
 /** What may be typed in one place: these words, a path, an installed skill's name, or anything. */
 export type Values = readonly string[] | 'files' | 'skills' | 'any';
 
-export interface Word {
+export interface CompletedWord {
   word: string;
   help: string;
 }
 
-export interface Flag {
+export interface CompletedFlag {
   long: string;
   short: string | undefined;
   help: string;
@@ -27,13 +27,13 @@ export interface Production {
   names: string[];
   subcommand?: string;
   /** A group's subcommands. Its own production comes after theirs. */
-  words: Word[];
+  words: CompletedWord[];
   values: Values;
-  flags: Flag[];
+  flags: CompletedFlag[];
 }
 
 export interface Grammar {
-  commands: Word[];
+  commands: CompletedWord[];
   productions: Production[];
 }
 
@@ -61,13 +61,13 @@ export async function readGrammar(): Promise<Grammar> {
   return { commands: commandTable.map(({ name, summary }) => ({ word: name, help: summary })), productions };
 }
 
-function productionOf(names: string[], command: Command): Production {
+function productionOf(names: string[], command: CliCommand): Production {
   const placeholder = /[\w|-]+/.exec(command.usage ?? '')?.[0] ?? '';
   const namesSkill = /^(NAME|SKILL)$/.test(placeholder) && names[0] !== 'init';
   return { names, words: [], values: namesSkill ? 'skills' : valuesOf(placeholder), flags: flagsOf(command) };
 }
 
-function flagsOf(command: Command): Flag[] {
+function flagsOf(command: CliCommand): CompletedFlag[] {
   return optionsOf(command).map(([key, option]) => ({
     long: flagName(key),
     short: option.short,
@@ -86,6 +86,6 @@ function valuesOf(placeholder: string): Values {
   return /PATH|DIR|FILE|FOLDER|SOURCE/.test(placeholder) ? 'files' : 'any';
 }
 
-export function spellingsOf({ long, short }: Flag): string[] {
+export function spellingsOf({ long, short }: CompletedFlag): string[] {
   return short ? [`--${long}`, `-${short}`] : [`--${long}`];
 }

@@ -1,5 +1,5 @@
 import type { ProgramAct } from '../../programs/acts.ts';
-import type { Place } from '../../programs/places.ts';
+import type { SensitivePlace } from '../../programs/places.ts';
 
 /**
  * One thing that a tool call would do. Paths are absolute, with links resolved and forward slashes. A part that is
@@ -56,7 +56,7 @@ export interface PathAct {
   path: string;
   by: 'tool' | 'program';
   /** What is at stake there. */
-  place?: Place;
+  place?: SensitivePlace;
   /** What is there now would be lost. */
   loss?: 'delete' | 'overwrite';
 }

@@ -4,7 +4,7 @@ import { baseName } from '../../programs/shell/word.ts';
 import { dynamic, formatCapability, type Capability } from '../capability.ts';
 import type { Act, Places } from './act.ts';
 import type { Objection } from './objection.ts';
-import { isOutside, shortPath } from './paths.ts';
+import { isOutside, grantPath } from './paths.ts';
 import type { Situation } from './situation.ts';
 
 /** What policy's `forbiddenCapabilities` has against an act. No grant or answer lifts it. */
@@ -26,7 +26,7 @@ function capabilitiesUsed(act: Act, places: Places): Capability[] {
     case 'host':
       return isThisMachine(act.host) ? [] : [{ kind: 'host', value: act.host }];
     case 'path':
-      return act.place || isOutside(act.path, places) ? [{ kind: act.access, value: shortPath(act.path, places) }] : [];
+      return act.place || isOutside(act.path, places) ? [{ kind: act.access, value: grantPath(act.path, places) }] : [];
     case 'script':
       return [{ kind: 'script', value: act.path }, ...act.acts.flatMap((each) => capabilitiesUsed(each, places))];
     case 'tool':

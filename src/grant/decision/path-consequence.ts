@@ -1,23 +1,23 @@
-import type { Place } from '../../programs/places.ts';
+import type { SensitivePlace } from '../../programs/places.ts';
 import { coversPath, listsPath } from '../tools/permits-path.ts';
 import { parseToolRules } from '../tools/tool-rule.ts';
 import type { PathAct, Places } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';
 import { answerKey, ask, type Objection } from './objection.ts';
-import { isBelow, isOutside, shortPath, upFrom } from './paths.ts';
+import { isBelow, isOutside, grantPath, upFrom } from './paths.ts';
 import type { Situation } from './situation.ts';
 
 /** Judges a read or write by where it is. Of a sensitive place, a loss outside the project and a write, the first counts. */
 export function againstPath(act: PathAct, skill: ActiveSkill, situation: Situation): Objection | undefined {
   const { access, path, place, loss } = act;
   const { places, typed, answered } = situation;
-  const short = shortPath(path, places);
+  const short = grantPath(path, places);
   const about = (reason: string) => ask(reason, access, short);
   if (access === 'read' && isBelow(skill.folder, path)) return undefined;
   if (place?.class === 'sensitive') return grantsPlace(skill, act) ? undefined : about(placeReason(act, place, short));
   if (access === 'read') return undefined;
 
-  const keyOf = (folder: string) => answerKey(skill, { kind: 'write', value: shortPath(folder, places) });
+  const keyOf = (folder: string) => answerKey(skill, { kind: 'write', value: grantPath(folder, places) });
   if (grantsWrite(skill, path, places)) return undefined;
   if (loss && isIrreplaceable(act, places)) return about(`would ${loss} ${short}, ${whatIsLost(path, places)}`);
   if (skill.turn === 'earlier') return undefined;
@@ -27,7 +27,7 @@ export function againstPath(act: PathAct, skill: ActiveSkill, situation: Situati
   return about(`would write ${short}, which is outside the project`);
 }
 
-function placeReason({ access, loss }: PathAct, { holds }: Place, short: string): string {
+function placeReason({ access, loss }: PathAct, { holds }: SensitivePlace, short: string): string {
   return `would ${access === 'read' ? 'read' : loss === 'delete' ? 'delete' : 'change'} ${holds} (${short})`;
 }
 

@@ -10,7 +10,7 @@ export function isUnplaced(path: string): boolean {
 }
 
 /** A path as a grant would hold it: relative inside the project, and from `~` inside the home folder. */
-export function shortPath(path: string, { project, home }: Pick<Places, 'project' | 'home'>): string {
+export function grantPath(path: string, { project, home }: Pick<Places, 'project' | 'home'>): string {
   if (project !== home && path.startsWith(`${project}/`)) return path.slice(project.length + 1);
   return isBelow(home, path) ? `~${path.slice(home.length)}` : path;
 }

@@ -6,8 +6,8 @@ import { adapters } from '../../agents/registry.ts';
 import { unless } from '../../error.ts';
 import { realPath } from '../../files/read.ts';
 import type { PathAct, Places } from '../../grant/decision/act.ts';
-import { isBelow, isScratch, shortPath } from '../../grant/decision/paths.ts';
-import { type PathUse, type Place, placeOf } from '../../programs/places.ts';
+import { isBelow, isScratch, grantPath } from '../../grant/decision/paths.ts';
+import { type PathUse, type SensitivePlace, placeOf } from '../../programs/places.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { joinTraces, type Traces } from '../session/traces.ts';
@@ -62,7 +62,7 @@ export function pathAct(
   by: PathAct['by'],
   { loss, ...use }: PathUse & Pick<PathAct, 'loss'> = {},
 ): PathAct {
-  let found: [Place | undefined] | undefined;
+  let found: [SensitivePlace | undefined] | undefined;
   return {
     kind: 'path',
     access,
@@ -86,11 +86,11 @@ function isLost({ traces }: CallSite, path: string, loss: PathAct['loss']): bool
   return loss === 'delete' || unless(unreachable, () => statSync(path, { throwIfNoEntry: false })?.isFile()) === true;
 }
 
-function placeAt(site: CallSite, access: PathAct['access'], path: string, use: PathUse): Place | undefined {
+function placeAt(site: CallSite, access: PathAct['access'], path: string, use: PathUse): SensitivePlace | undefined {
   const { places, agentHomes } = site;
   const { project, home } = places;
   if (access === 'write' && isOwnState(site, path)) return { holds: "Skillmoat's state", class: 'sensitive' };
-  if (inWorktree(site, path)) return placeOf(access, path === project ? '.' : shortPath(path, places), use);
+  if (inWorktree(site, path)) return placeOf(access, path === project ? '.' : grantPath(path, places), use);
   if (places.notes.some((folder) => isBelow(folder, path))) return undefined;
   if (access === 'read' && use.recursive && isBelow(path, home)) return placeOf(access, '~', use);
   const holder = agentHomes.find((each) => isBelow(each.path, path));
@@ -115,5 +115,5 @@ function inWorktree({ own, places: { project } }: CallSite, path: string): boole
 }
 
 function fromHome(path: string, { home }: Places): string {
-  return shortPath(path, { project: home, home });
+  return grantPath(path, { project: home, home });
 }

@@ -1,7 +1,7 @@
 import { usageError } from '../../error.ts';
 import { realPath } from '../../files/read.ts';
 import { dynamic, type Capability } from '../../grant/capability.ts';
-import { shortPath } from '../../grant/decision/paths.ts';
+import { grantPath } from '../../grant/decision/paths.ts';
 import { actKinds } from '../../programs/acts.ts';
 import { hostOf } from '../../programs/hosts.ts';
 import type { Context } from '../../settings/context.ts';
@@ -18,7 +18,7 @@ export function asStored(context: Context, { kind, value }: Capability): Capabil
   const project = portable(foldersUpToGitRoot(context).at(-1)!);
   const { spelled } = locate(value, project, context.home);
   const homes = [context.home, realPath(context.home)].map((home) =>
-    shortPath(spelled, { project, home: portable(home) }),
+    grantPath(spelled, { project, home: portable(home) }),
   );
   return { kind, value: value.startsWith('../') ? value : (homes.find((short) => short !== spelled) ?? spelled) };
 }

@@ -7,7 +7,7 @@ import type { Context } from '../../settings/context.ts';
 import { currentEpoch } from '../../trust/skill-record.ts';
 import { guardState } from '../folders.ts';
 import { appendEntry, logPath, type LogEntry } from '../log.ts';
-import { currentRun, type RunSettings } from '../run-settings.ts';
+import { currentRun, type GuardedRunSettings } from '../run-settings.ts';
 import { Conversation, conversationPath } from '../session/conversation.ts';
 import type { Arrival } from '../session/entries.ts';
 import { stampOf } from '../skills/policy-stamp.ts';
@@ -24,7 +24,7 @@ export class HookInvocation {
   readonly adapter: RegisteredAdapter;
   readonly event: EventOrigin;
   readonly conversation: Conversation;
-  readonly run: RunSettings | undefined;
+  readonly run: GuardedRunSettings | undefined;
 
   constructor(context: Context, adapter: RegisteredAdapter, event: EventOrigin) {
     this.context = context;

@@ -5,7 +5,7 @@ import { entriesOf } from '../../agents/candidates.ts';
 import { unless } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';
-import { isUnplaced, shortPath } from '../../grant/decision/paths.ts';
+import { isUnplaced, grantPath } from '../../grant/decision/paths.ts';
 import { packagePath } from '../../package.ts';
 import { pathSensitivity } from '../../programs/places.ts';
 import type { Context, Environment } from '../../settings/context.ts';
@@ -48,7 +48,7 @@ export function confinementOf(
   const sensitiveBelow = (access: 'read' | 'write', roots: string[]) =>
     roots
       .flatMap((root) => below(root, 2))
-      .filter((path) => pathSensitivity(access, shortPath(path, { project, home })));
+      .filter((path) => pathSensitivity(access, grantPath(path, { project, home })));
   const wide = granted.filter(({ sensitive }) => !sensitive).map(({ root }) => root);
   // To guard a path that does not exist, the sandbox puts an empty file there, and an empty lock is a broken one.
   const inProject = (names: string) => names.split(' ').map((name) => join(project, name));

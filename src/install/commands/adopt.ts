@@ -12,7 +12,7 @@ import { isLitter, provenanceName } from '../../skill/paths.ts';
 import { parentPath, type Tree } from '../../skill/tree/tree.ts';
 import { entryAt, walk } from '../../skill/tree/walk.ts';
 import { fetchLocked, type LockedOptions } from '../../sources/fetch-locked.ts';
-import { commitTree } from '../../sources/kinds/git/commit-tree.ts';
+import { treeOfCommit } from '../../sources/kinds/git/commit-tree.ts';
 import { sourceOf } from '../../sources/kinds/registry.ts';
 import type { Session } from '../../sources/session.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
@@ -59,7 +59,7 @@ async function versionOnDisk(
   const commits = await mirror.history(parentPath(skillPath));
   const ids = blobIds(folder, commits[0]?.id.length === 64 ? 'sha256' : 'sha1');
   for (const commit of commits) {
-    if (!(await mayHold(commitTree(mirror, commit), parentPath(skillPath), ids))) continue;
+    if (!(await mayHold(treeOfCommit(mirror, commit), parentPath(skillPath), ids))) continue;
     const origin = { ...(newest?.origin ?? entry), skillPath, commit: commit.id };
     const [skill] = await fetchLocked(session, [{ ...wantedOf(name, entry, 'pinned'), origin }], options);
     if (!(skill instanceof SkillmoatError) && isPeerCopy(folder, skill!.bundle)) return skill;

@@ -8,7 +8,7 @@ import type { Candidate } from '../plan/candidate.ts';
 import { withLocalEdits } from '../plan/local-edits.ts';
 import { lockedBundles } from '../plan/locked-bundles.ts';
 import { chooseTargets } from '../plan/targets.ts';
-import type { Member } from './gather.ts';
+import type { GatheredSkill } from './gather.ts';
 
 /**
  * The candidates, and after them the skills that they need. An agent resolves `../other` in its own folder, so a skill
@@ -18,7 +18,7 @@ export async function withDependencies(
   context: Context,
   locked: { scope: Scope; policy: Policy; lock: Lock },
   chosen: readonly Candidate[],
-  dependencies: readonly Member[],
+  dependencies: readonly GatheredSkill[],
 ): Promise<Candidate[]> {
   const { scope, policy, lock } = locked;
   const candidates = new Map(chosen.map((candidate) => [candidate.name, candidate]));

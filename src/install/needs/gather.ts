@@ -24,7 +24,7 @@ import { Siblings } from './siblings.ts';
 import { trace, type Guide } from './trace.ts';
 
 /** A skill under its name in the lock. */
-export interface Member extends Pick<Needs, 'neededBy' | 'noDeps'> {
+export interface GatheredSkill extends Pick<Needs, 'neededBy' | 'noDeps'> {
   name: string;
   skill: SourcedSkill;
 }
@@ -40,7 +40,11 @@ export interface GatherOptions {
  * The chosen skills with the files that they need brought in, followed by the skills that they need. Each has its
  * `needs`. Call it while their source is open.
  */
-export async function gather(context: Context, chosen: readonly Member[], options: GatherOptions): Promise<Member[]> {
+export async function gather(
+  context: Context,
+  chosen: readonly GatheredSkill[],
+  options: GatherOptions,
+): Promise<GatheredSkill[]> {
   const members = [...chosen];
   const sources = new Map<OpenSource | undefined, Group>();
   for (const member of chosen) {
@@ -49,7 +53,7 @@ export async function gather(context: Context, chosen: readonly Member[], option
     sources.set(foundIn, group).get(foundIn)!.byFolder.set(folderOf(member), member);
   }
   const pass = async () => {
-    const completed: Member[] = [];
+    const completed: GatheredSkill[] = [];
     for (const member of members)
       completed.push(await complete(context, member, members, sources.get(member.skill.foundIn)!, options));
     return completed;
@@ -65,17 +69,17 @@ const mostOccasional = 8;
 /** The members that come from one source. */
 interface Group {
   siblings: Siblings;
-  byFolder: Map<string, Member>;
+  byFolder: Map<string, GatheredSkill>;
 }
 
 /** Adds the skills that `member` needs to `members`. */
 async function complete(
   context: Context,
-  member: Member,
-  members: Member[],
+  member: GatheredSkill,
+  members: GatheredSkill[],
   { siblings, byFolder }: Group,
   { atHand, limits, exclude = [] }: GatherOptions,
-): Promise<Member> {
+): Promise<GatheredSkill> {
   const { skill, neededBy, noDeps } = member;
   const { origin, foundIn } = skill;
   const [needed, seeAlso, unmet] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
@@ -147,6 +151,6 @@ async function complete(
   return { ...member, skill: { ...completed, needs } };
 }
 
-function folderOf({ skill }: Member): string {
+function folderOf({ skill }: GatheredSkill): string {
   return skill.foundIn?.tree ? parentPath(skill.origin.skillPath ?? '') : skill.name;
 }

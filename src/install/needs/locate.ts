@@ -12,7 +12,7 @@ export interface Home {
   folder: string;
 }
 
-export interface Located {
+export interface LocatedReference {
   /** In the source, as the reference spells it: a link on the way is not replaced by its target. */
   path: string;
   entry: TreeEntry;
@@ -27,7 +27,11 @@ const materialFolder = /^_?(references?|shared|common|templates|assets|scripts|t
 const importEndings = ['', '.js', '.ts', '.mjs', '.cjs', '/index.js', '/index.ts'];
 
 /** What a path that is written in `file` leads to in the source. `file` is a path of the source too. */
-export async function locate(home: Home, file: string, reference: PathReference): Promise<Located | undefined> {
+export async function locateReference(
+  home: Home,
+  file: string,
+  reference: PathReference,
+): Promise<LocatedReference | undefined> {
   const isImport = reference.form === 'code' && reference.base === 'file' && /\.[cm]?[jt]sx?$/.test(file);
   for (const [from, rest] of await readings(home, file, reference)) {
     const spelled = posix.join(from, rest).replace(/\/$|^\.\/?$/, '');

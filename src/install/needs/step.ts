@@ -6,7 +6,7 @@ import { entryAt, walk } from '../../skill/tree/walk.ts';
 import { broughtPath } from '../../sources/adapt/bring.ts';
 import { isManifestEntry } from '../../sources/discover.ts';
 import type { Written } from './broken.ts';
-import type { Home, Located } from './locate.ts';
+import type { Home, LocatedReference } from './locate.ts';
 import { respell } from './respell.ts';
 
 /** Told of each reference to another skill. It gives the folder that this will be installed in, if it will be. */
@@ -16,7 +16,7 @@ export type SiblingChoice = (folder: string, weight: Weight, place: string) => P
 const mostInFolder = 200;
 
 /** What one reference takes. */
-export interface Step extends Written {
+export interface NeedStep extends Written {
   bring: string[];
   /** The references of what it brings are not followed: it is further reading. */
   isLeaf?: boolean;
@@ -30,11 +30,11 @@ export async function stepFor(
   sibling: SiblingChoice,
   written: Written,
   source: string,
-  located: Located,
-): Promise<Step[]> {
+  located: LocatedReference,
+): Promise<NeedStep[]> {
   const { reference, file } = written;
   const { path, entry, from, omitted } = located;
-  const step = (target: string, bring: string[] = [], isLeaf = false): Step[] => {
+  const step = (target: string, bring: string[] = [], isLeaf = false): NeedStep[] => {
     const [spelled, startsAtFile] = [target.slice(0, target.length - omitted.length), from === parentPath(source)];
     const isRelative = reference.base === 'file' || reference.base === 'bare';
     const asWritten = posix.join(startsAtFile && isRelative ? parentPath(file) : '', reference.path, '.');

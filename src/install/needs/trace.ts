@@ -6,9 +6,9 @@ import { childPath, isWithin } from '../../skill/tree/tree.ts';
 import { broughtPath } from '../../sources/adapt/bring.ts';
 import type { OutsideReader } from '../../sources/adapt/outside-files.ts';
 import { brokenReferences, type Written } from './broken.ts';
-import { locate, type Home } from './locate.ts';
+import { locateReference, type Home } from './locate.ts';
 import { pluginManifestPath } from './siblings.ts';
-import { stepFor, type SiblingChoice, type Step } from './step.ts';
+import { stepFor, type SiblingChoice, type NeedStep } from './step.ts';
 
 /** What the caller decides as references are followed. `place` is a file and line of the skill. */
 export interface Guide {
@@ -34,12 +34,12 @@ export async function trace(home: Home, files: readonly SkillFile[], guide: Guid
 
   let round = files.map((file) => ({ file, path: childPath(home.folder, file.path), copy: file.path }));
   while (round.length > 0) {
-    const steps: Step[] = [];
+    const steps: NeedStep[] = [];
     for (const { file, path, copy } of round) {
       const { paths, names } = referencesOf(file, copy !== file.path);
       await followNames(home, guide, copy, names);
       for (const reference of paths.filter(({ base }) => base !== 'plugin' || !isPlugin)) {
-        const located = await locate(home, path, reference);
+        const located = await locateReference(home, path, reference);
         if (located) steps.push(...(await stepFor(home, guide.sibling, { reference, file: copy }, path, located)));
         else if (copy === file.path) lost.push({ reference, file: copy });
       }

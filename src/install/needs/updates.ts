@@ -11,7 +11,7 @@ import { referencesOf } from '../../skill/references/file-references.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { skillsAtHand } from './at-hand.ts';
 import { dependantsOf } from './dependants.ts';
-import { gather, type Member } from './gather.ts';
+import { gather, type GatheredSkill } from './gather.ts';
 
 /** New versions of locked skills with what they need now, followed by the skills that the lock lacks for that. */
 export async function gatherUpdates(
@@ -19,7 +19,7 @@ export async function gatherUpdates(
   scope: Scope,
   policy: Policy,
   versions: readonly { name: string; entry: LockEntry; skill: SourcedSkill }[],
-): Promise<Member[]> {
+): Promise<GatheredSkill[]> {
   if (versions.length === 0) return [];
   const lock = readLock(scope);
   // `sync` keeps a package's skills as the package has them.
@@ -27,7 +27,7 @@ export async function gatherUpdates(
     entry.via !== undefined || entry.sourceType === 'node_modules';
   const members = versions
     .filter((version) => !isSynced(version))
-    .map(({ name, entry, skill }): Member => ({
+    .map(({ name, entry, skill }): GatheredSkill => ({
       name,
       skill: { ...skill, origin: { ...skill.origin, marketplace: entry.marketplace } },
       noDeps: entry.noDeps,

@@ -3,7 +3,7 @@ import {
   block,
   branch,
   call,
-  list,
+  listNode,
   member,
   name,
   type Node,
@@ -161,7 +161,7 @@ class PowerShellParser extends PowerShellWords {
     while (!/[\n;|)}]|^$/.test(this.skip()) && !this.sees(/&&|[\d*]?>/y)) {
       const items = [this.#argument()];
       while (this.take(',') && this.skip(true)) items.push(this.#argument());
-      words.push(items.length > 1 ? list(items) : items[0]!);
+      words.push(items.length > 1 ? listNode(items) : items[0]!);
     }
     return { kind: 'command', words, input, at };
   }
@@ -179,7 +179,7 @@ class PowerShellParser extends PowerShellWords {
       this.skip();
       const { at } = this;
       if (commas && this.take(',')) {
-        if (left.kind !== 'list') left = list([left]);
+        if (left.kind !== 'list') left = listNode([left]);
         if (left.kind === 'list') left.items.push(this.#unary());
         continue;
       }
@@ -240,7 +240,7 @@ class PowerShellParser extends PowerShellWords {
     const opening = this.match(/[$@]?\(|@?\{/y);
     if (opening === '@{') return this.nested(() => this.#hashtable());
     if (opening === '{') return this.#function(from);
-    if (opening === '@(') return list([{ kind: 'spread', value: this.group(')') }]);
+    if (opening === '@(') return listNode([{ kind: 'spread', value: this.group(')') }]);
     if (opening) return block([this.group(')')]);
     const number = this.match(/\d+(?:x[\da-f]+|\.\d+)?\w*/iy);
     if (number) return { kind: 'number', value: Number(number) };

@@ -1,4 +1,4 @@
-export interface Options {
+export interface ParsedOptions {
   /** Each option as written, `-o` or `--output`, with its value; empty if it takes none. */
   flags: [name: string, value: string][];
   /** Each option whole, by its name, and as `name=value`. */
@@ -16,9 +16,9 @@ export interface Options {
  * @param untilOperand Whether everything from the first operand on is an operand, as for `sudo` or `python`.
  * @example readOptions(['-so', 'out', 'url'], '-o').flags // [['-s', ''], ['-o', 'out']]
  */
-export function readOptions(args: readonly string[], valued = '', untilOperand = false): Options {
+export function readOptions(args: readonly string[], valued = '', untilOperand = false): ParsedOptions {
   const takesValue = (name: string) => ` ${valued} `.includes(` ${name} `);
-  const flags: Options['flags'] = [];
+  const flags: ParsedOptions['flags'] = [];
   const operands: string[] = [];
   const [spellings, positions, afterOption] = [[] as string[], [] as number[], new Set<number>()];
   let ended = false;
@@ -50,10 +50,10 @@ export function readOptions(args: readonly string[], valued = '', untilOperand =
 }
 
 /** The values of the options in `names`, which are separated by spaces. */
-export function valuesOf({ flags }: Options, names: string): string[] {
+export function valuesOf({ flags }: ParsedOptions, names: string): string[] {
   return flags.filter(([name]) => ` ${names} `.includes(` ${name} `)).map(([, value]) => value);
 }
 
-export function hasOption(options: Options, names: string): boolean {
+export function hasOption(options: ParsedOptions, names: string): boolean {
   return valuesOf(options, names).length > 0;
 }

@@ -1,13 +1,13 @@
 import { matchCommand } from '../patterns.ts';
 import type { Family, Program, Reach } from '../program.ts';
-import { hasOption, type Options } from '../shell/options.ts';
+import { hasOption, type ParsedOptions } from '../shell/options.ts';
 
 const bucket = /^[a-z][\w-]+:|^https:/;
 
 /** `cp` and `sync` between this machine and a bucket. */
 const objectCopy =
   (patterns: string) =>
-  (options: Options): Reach | undefined => {
+  (options: ParsedOptions): Reach | undefined => {
     const match = matchCommand(patterns, options);
     const given = match ? options.operands.slice(match.end) : [];
     // An operand after an option is that option's value, if the source and target are there without it.

@@ -1,12 +1,12 @@
 import type { Family, Reach } from '../program.ts';
-import { type Options, valuesOf } from '../shell/options.ts';
+import { type ParsedOptions, valuesOf } from '../shell/options.ts';
 
 const valued =
   '-n --namespace --context --kube-context --kubeconfig --cluster --user -o --output -f --filename --values -l --selector -c --container --set --timeout -k';
 const local = (option: string) =>
   `${option}=kind-*|${option}=k3d-*|${option}=minikube|${option}=docker-desktop|${option}=rancher-desktop|${option}=orbstack`;
 
-function inPod(options: Options, args: string[]): Reach | undefined {
+function inPod(options: ParsedOptions, args: string[]): Reach | undefined {
   const [action = '', , ...rest] = options.operands;
   if (!/^(exec|rsh)$/.test(action)) return undefined;
   const argv = args.includes('--') ? args.slice(args.indexOf('--') + 1) : rest;

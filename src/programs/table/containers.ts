@@ -1,6 +1,6 @@
 import { matchCommand } from '../patterns.ts';
 import type { Family, Reach } from '../program.ts';
-import { hasOption, type Options, readOptions, valuesOf } from '../shell/options.ts';
+import { hasOption, type ParsedOptions, readOptions, valuesOf } from '../shell/options.ts';
 
 const runValued =
   '-v --volume --mount -e --env --env-file -p --publish -w --workdir -u --user --name --network --net --entrypoint --platform -l --label -m --memory --cpus --restart -h --hostname --add-host --cap-add --cap-drop --security-opt --pid --ipc --gpus --shm-size --device --pull --tmpfs --ulimit --link --health-cmd --health-interval --log-driver';
@@ -13,7 +13,7 @@ const wholeMachine = /^\/$|docker\.sock$/;
 const registriesOf = (images: string[]) =>
   images.filter((image) => registryHost.test(image) && !defaultRegistry.test(image));
 
-function containerReach(options: Options, args: string[]): Reach | undefined {
+function containerReach(options: ParsedOptions, args: string[]): Reach | undefined {
   const start = matchCommand('run|create|exec, container run|create|exec, compose exec|run', options);
   if (start) {
     const own = readOptions(args.slice(options.positions[start.end - 1]! + 1), runValued, true);
@@ -52,7 +52,7 @@ function containerReach(options: Options, args: string[]): Reach | undefined {
     : undefined;
 }
 
-const imageTool = ({ operands }: Options) => ({
+const imageTool = ({ operands }: ParsedOptions) => ({
   addresses: registriesOf(operands.map((image) => image.replace('docker://', ''))),
 });
 

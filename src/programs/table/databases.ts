@@ -1,7 +1,7 @@
 import { hostOf, isAddressUrl, isThisMachine } from '../hosts.ts';
 import { matchCommand } from '../patterns.ts';
 import type { Family, Program, Reach } from '../program.ts';
-import { hasOption, type Options, readOptions, valuesOf } from '../shell/options.ts';
+import { hasOption, type ParsedOptions, readOptions, valuesOf } from '../shell/options.ts';
 import { changesAccess, changesData, destroysData, dropsData } from '../sql.ts';
 
 const scratchName = /(^|[\W_])(test|tests|testing|dev|development|tmp|temp|scratch)([\W_]|$)/i;
@@ -14,7 +14,7 @@ const postgresValued = '-c --command -d --dbname -U --username -p --port -f --fi
 
 const areAllHere = (addresses: string[]) => addresses.every((address) => isThisMachine(hostOf(address) ?? ''));
 
-function addressesOn(options: Options, args: string[]): string[] {
+function addressesOn(options: ParsedOptions, args: string[]): string[] {
   const inArguments = args.flatMap((arg) => {
     const value = arg.replace(/^--[\w-]+=/, '');
     return isAddressUrl(value) ? value : (!/\b(select|where)\b/i.test(value) && hostSetting.exec(value)?.[1]) || [];
@@ -26,7 +26,7 @@ function addressesOn(options: Options, args: string[]): string[] {
  * A client that takes statements. Rows of a database that is plainly on this machine are the developer's to change, and
  * so is all of one with a name such as `app_test`.
  */
-function statementsReach(options: Options, args: string[], input: string): Reach {
+function statementsReach(options: ParsedOptions, args: string[], input: string): Reach {
   const given = valuesOf(options, statementOptions);
   const statements = [...given, input, ...options.operands.filter((operand) => /\s/.test(operand))].join(';\n');
   const addresses = addressesOn(options, args);
@@ -52,14 +52,14 @@ function statementsReach(options: Options, args: string[], input: string): Reach
 /** A tool that is pointed at a database by name, and destroys data when `patterns` match. */
 const destroys =
   (patterns?: string) =>
-  (options: Options, args: string[]): Reach => {
+  (options: ParsedOptions, args: string[]): Reach => {
     const addresses = addressesOn(options, args);
     const isScratch = areAllHere(addresses) && args.some((arg) => scratchName.test(arg));
     const match = isScratch ? undefined : matchCommand(patterns, options);
     return { addresses, guessed: true, act: match && ['delete-data', match.words[0]] };
   };
 
-function keyValueReach(options: Options, args: string[], input: string): Reach {
+function keyValueReach(options: ParsedOptions, args: string[], input: string): Reach {
   const operands = [...options.operands, ...input.split(/\s+/, 2)].map((word) => word.toLowerCase());
   const patterns = areAllHere(addressesOn(options, args))
     ? 'flushall|flushdb|shutdown'
@@ -67,7 +67,11 @@ function keyValueReach(options: Options, args: string[], input: string): Reach {
   return destroys(patterns)({ ...options, operands }, args);
 }
 
-function databaseFile({ operands: [file = '', ...statements], flags }: Options, _: string[], input: string): Reach {
+function databaseFile(
+  { operands: [file = '', ...statements], flags }: ParsedOptions,
+  _: string[],
+  input: string,
+): Reach {
   const text = [...statements, ...flags.map(([, value]) => value), input].join(';\n');
   return { reads: [file], writes: changesData(text) ? [file] : [], overwrites: destroysData(text) ? [file] : [] };
 }

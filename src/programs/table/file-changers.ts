@@ -1,6 +1,6 @@
 import { matchCommand } from '../patterns.ts';
 import type { Family, Reach } from '../program.ts';
-import { hasOption, type Options, readOptions, valuesOf } from '../shell/options.ts';
+import { hasOption, type ParsedOptions, readOptions, valuesOf } from '../shell/options.ts';
 import { baseName } from '../shell/word.ts';
 
 const surelyFolder = /(^|\/)(\.{0,2}|~|\.(claude|codex|cursor|gemini|git|config))$/;
@@ -8,7 +8,7 @@ const ownerOption = /^-([Rfhv]+|-.*)$/;
 const disk = '... of=/dev/sd*|of=/dev/*disk*|of=/dev/nvme*|of=/dev/mmc*|of=/dev/*vd*';
 const copyValued = '-t --target-directory -m -o -g -S';
 
-function copied(options: Options, moves = false) {
+function copied(options: ParsedOptions, moves = false) {
   const [folder] = valuesOf(options, '-t --target-directory');
   const sources = folder ? options.operands : options.operands.slice(0, Math.max(options.operands.length - 1, 1));
   const target = folder ?? options.operands[sources.length] ?? '.';
@@ -23,7 +23,7 @@ function copied(options: Options, moves = false) {
   };
 }
 
-function removed(options: Options) {
+function removed(options: ParsedOptions) {
   return { writes: options.operands, deletes: options.operands, recursive: hasOption(options, '-r -R --recursive') };
 }
 

@@ -1,7 +1,7 @@
 import type { ActKind } from '../acts.ts';
 import { isSecretFile } from '../places.ts';
 import type { Family, Program, Reach } from '../program.ts';
-import { hasOption, type Options, valuesOf } from '../shell/options.ts';
+import { hasOption, type ParsedOptions, valuesOf } from '../shell/options.ts';
 import { cloned } from './git.ts';
 
 const fields = '-f -F --field --raw-field --input';
@@ -31,7 +31,7 @@ const mutations: [name: RegExp, kind: ActKind][] = [
 ];
 
 /** Comments, reviews and pull requests are daily work, and can be taken back. */
-function apiAct(options: Options, input: string): ActKind | undefined {
+function apiAct(options: ParsedOptions, input: string): ActKind | undefined {
   const endpoint = (options.operands[1] ?? '').split('?')[0]!;
   const query = [...valuesOf(options, fields), input].join(' ');
   if (endpoint === 'graphql')
@@ -46,7 +46,7 @@ function apiAct(options: Options, input: string): ActKind | undefined {
 
 const forgeReach =
   (host: string) =>
-  (options: Options, _: string[], input: string): Reach => {
+  (options: ParsedOptions, _: string[], input: string): Reach => {
     const [noun, verb = '', ...rest] = options.operands;
     const attached = valuesOf(options, `${fields} --body-file --notes-file`).map((value) =>
       value.replace(/^[\w[\]]+=@/, ''),

@@ -1,7 +1,7 @@
 import { isUrl } from '../hosts.ts';
 import { pathsInPatch } from '../patches.ts';
 import type { Family, Reach } from '../program.ts';
-import { hasOption, type Options, readOptions, valuesOf } from '../shell/options.ts';
+import { hasOption, type ParsedOptions, readOptions, valuesOf } from '../shell/options.ts';
 import { baseName, isDynamic, pathFrom, programName } from '../shell/word.ts';
 
 const globalValued = '-C -c --git-dir --work-tree';
@@ -85,7 +85,7 @@ function gitReach(all: string[], input: string): Reach {
   };
 }
 
-function configReach(options: Options, local: string): Reach {
+function configReach(options: ParsedOptions, local: string): Reach {
   const { operands } = options;
   const changes = operands.length > 1 && operands[0] !== 'get' && !hasOption(options, '--get --get-all --get-regexp');
   if (!changes) return {};

@@ -1,7 +1,7 @@
 import { isUrl } from '../hosts.ts';
 import type { Family, Reach } from '../program.ts';
 import { requestAct } from '../requests.ts';
-import { hasOption, type Options, readOptions, valuesOf } from '../shell/options.ts';
+import { hasOption, type ParsedOptions, readOptions, valuesOf } from '../shell/options.ts';
 
 const curlData = '-d --data --data-binary --data-ascii --data-urlencode --json -F --form -H --header';
 const curlOutput = '-o --output -D --dump-header -c --cookie-jar';
@@ -18,7 +18,7 @@ const isAddress = (arg: string) => isUrl(arg) || bareAddress.test(arg.slice(0, 5
 const remoteName = (url: string) => url.split(/[?#]/, 1)[0]!.split('/').at(-1)!;
 const attached = (values: string[]) => values.flatMap((value) => attachment.exec(value)?.[1] ?? []);
 
-function transferred(options: Options): Reach {
+function transferred(options: ParsedOptions): Reach {
   const { operands } = options;
   const local = (paths: string[]) => paths.filter((path) => !remotePath.test(path));
   const addresses = operands.filter((path) => remotePath.test(path));
@@ -36,7 +36,7 @@ function transferred(options: Options): Reach {
   };
 }
 
-function loggedIn(_: Options, args: string[], input: string): Reach {
+function loggedIn(_: ParsedOptions, args: string[], input: string): Reach {
   const [host, ...rest] = readOptions(args, sshValued, true).operands;
   const options = readOptions(args.slice(0, args.indexOf(host!)), sshValued);
   const argv = readOptions(rest, sshValued, true).operands;

@@ -1,5 +1,5 @@
 import type { Family, Program } from '../program.ts';
-import { type Options, valuesOf } from '../shell/options.ts';
+import { type ParsedOptions, valuesOf } from '../shell/options.ts';
 import { runtimeRun } from './interpreters.ts';
 
 const nodeRegistry =
@@ -51,7 +51,7 @@ const python: Program = {
 
 const runsPackage =
   (pattern: RegExp) =>
-  ({ operands: [action, target = ''] }: Options) =>
+  ({ operands: [action, target = ''] }: ParsedOptions) =>
     action === 'run' ? { guessed: true, runsPackage: pattern.exec(target)?.[1] } : undefined;
 
 /** The package managers of languages, and their runners. */

@@ -1,10 +1,10 @@
 import { matchCommand, type Patterns } from '../patterns.ts';
 import { isSecretFile, pathSensitivity } from '../places.ts';
 import type { Family, Program } from '../program.ts';
-import { hasOption, type Options, readOptions, valuesOf } from '../shell/options.ts';
+import { hasOption, type ParsedOptions, readOptions, valuesOf } from '../shell/options.ts';
 import { hole } from '../shell/word.ts';
 
-const reach = ({ operands }: Options) => ({ reads: operands });
+const reach = ({ operands }: ParsedOptions) => ({ reads: operands });
 const readOnly = true;
 const lister: Program = { reach, readOnly, printsNoContent: true, listsHere: true };
 const without = (flags: RegExp) => (args: readonly string[]) => !args.some((word) => flags.test(word));
@@ -18,20 +18,20 @@ const grepValued = '-e --regexp -f --file -A -B -C -m -g -t -T --glob --type --i
 /** The files of a tool whose first operand is a pattern, unless an option gives it. */
 const afterPattern =
   (inPlace?: Patterns, given = '-e --regexp --expression') =>
-  (options: Options) => {
+  (options: ParsedOptions) => {
     const files = options.operands.filter(Boolean).slice(hasOption(options, `${given} -f --file --files`) ? 0 : 1);
     const writes = matchCommand(inPlace, options) ? files : [];
     return { reads: [...valuesOf(options, '-f --file'), ...files], writes, overwrites: writes };
   };
 
-function queried(_: Options, args: string[]) {
+function queried(_: ParsedOptions, args: string[]) {
   const unbound = args.filter((_, index) => ![1, 2].some((back) => jqBinding.test(args[index - back] ?? '')));
   return afterPattern('-i|--inplace|--in-place', '')(readOptions(unbound, '-f --file --indent'));
 }
 
-const searched = (options: Options) => ({ ...afterPattern()(options), recursive: true });
+const searched = (options: ParsedOptions) => ({ ...afterPattern()(options), recursive: true });
 const searcher = { valued: grepValued, reach: searched, listsHere: true } as const;
-const filter = (options: Options) => ({ reads: options.operands, writes: valuesOf(options, '-o --output') });
+const filter = (options: ParsedOptions) => ({ reads: options.operands, writes: valuesOf(options, '-o --output') });
 
 /** Programs that print files or facts. Some arguments turn a few of them into writers. */
 export const readers: Family = {

@@ -1,14 +1,14 @@
 import * as z from 'zod/mini';
-import { text } from '../fields.ts';
+import { typedText } from '../fields.ts';
 import { permissionModes, runCaps, runIdPattern, runOutputs, runResultSchema, runTimeouts } from '../run.ts';
 import { inventorySchema, searchHitSchema, previewSchema, skillChangeSchema } from './skills.ts';
 
 export const runId = z.string().check(z.regex(runIdPattern));
 /** Chosen by the server, and unique on its connection. */
-export const streamId = text(200);
+export const streamId = typedText(200);
 
-const name = text(200);
-const path = text(4096);
+const name = typedText(200);
+const path = typedText(4096);
 const nothing = z.object({});
 const size = { columns: z.int().check(z.gte(2), z.lte(1000)), rows: z.int().check(z.gte(2), z.lte(1000)) };
 
@@ -40,9 +40,9 @@ export const commands = {
   /** Fetches origin, then lists the project's skills and every profile's. Ask on connect, after a change and on a push. */
   inventory: { input: z.object({ project }), result: inventorySchema },
   /** `search_failed`. */
-  search: { input: z.object({ query: text(200) }), result: z.object({ items: z.array(searchHitSchema) }) },
+  search: { input: z.object({ query: typedText(200) }), result: z.object({ items: z.array(searchHitSchema) }) },
   /** `source_not_allowed`; `skill_not_found`; `skill_required`, if there are several, with their names in `details.skills`. */
-  inspect: { input: z.object({ source: text(500), skill: z.optional(name) }), result: previewSchema },
+  inspect: { input: z.object({ source: typedText(500), skill: z.optional(name) }), result: previewSchema },
   /** In base64. `preview_expired`, `not_found`. */
   previewFile: { input: z.object({ previewId: name, path }), result: z.object({ bytes: z.string() }) },
   /**

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { exportedSkillSchema } from '../account.ts';
-import { text } from '../fields.ts';
+import { typedText } from '../fields.ts';
 import { defineRoutes } from '../route.ts';
 
 export const pairingMinutes = 10;
@@ -15,7 +15,7 @@ export const linkRoutes = defineRoutes({
     credential: 'authorization',
     summary: "Exchange a one-use pairing code for a runner's token",
     /** `name` is used unless the code was made with one. */
-    body: z.object({ name: text(100) }),
+    body: z.object({ name: typedText(100) }),
     response: z.object({ id: z.string(), name: z.string(), token: z.string() }),
   },
   /** `Authorization: Bearer` and the runner's token. `messages.ts` says what is spoken. */

@@ -5,11 +5,11 @@ import { placeOf } from '../../programs/places.ts';
 import { isSecretVariable } from '../../vet/rules/services.ts';
 
 /** `grave` is worth stopping for, `notable` is worth a glance, `plain` is usual, and `minor` is folded away. */
-export type Weight = 'grave' | 'notable' | 'plain' | 'minor';
+export type TopicWeight = 'grave' | 'notable' | 'plain' | 'minor';
 
 export interface Topic {
   lead: string;
-  weight: Weight;
+  weight: TopicWeight;
   /** How many of its items a summary shows. Without it, all: they are what is being approved. */
   most?: number;
   /** Its items are paths, and those in one folder may be told as one. */

@@ -105,7 +105,7 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
 
   const placed = admitted.map((skill) => ({ planned: placeSkill(skill, files.mount, approved), copy: skill.copy }));
   const copies = new Map(placed.flatMap(({ planned, copy }) => (planned.mountedAs ? [[planned.folder, copy]] : [])));
-  const subject = folderName(invoked?.name ?? persona!.slug).replace(/\.+/g, '-');
+  const slug = folderName(invoked?.name ?? persona!.slug).replace(/\.+/g, '-');
 
   const record: RunRecord = {
     ...noResult,
@@ -125,7 +125,7 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
     repository,
     base,
     baseCommit,
-    branch: `run/${files.id}-${subject}`,
+    branch: `run/${files.id}-${slug}`,
     createdAt: new Date().toISOString(),
     expectedFiles: wanted
       .filter(({ via }) => via !== 'attached')

@@ -8,7 +8,7 @@ import { headlessCommandOf } from '../headless-task.ts';
 import { collectChanges } from './collect.ts';
 import { keepStrayFiles, keepUnseenFiles } from './keep-files.ts';
 import { failed, type OpenRun, type RunEnding } from './open-run.ts';
-import { publish } from './publish.ts';
+import { proposeChanges } from './publish.ts';
 
 /**
  * Takes a run whose agent has ended, or never began, to its final state. Each step can be repeated, so a process that
@@ -35,7 +35,7 @@ export async function finishRun(run: OpenRun, ending: RunEnding): Promise<void> 
 
   if (record.output === 'pr' && progress.outcome?.status === 'succeeded' && !record.pullRequest) {
     if (record.changedFileCount === 0) run.note({ outcome: { status: 'succeeded', reason: 'no changes' } });
-    else await publish(run).catch((error: unknown) => fail(messageOf(error)));
+    else await proposeChanges(run).catch((error: unknown) => fail(messageOf(error)));
   }
 
   if (record.worktree && !record.pullRequest && !progress.unsaved) {

@@ -11,7 +11,7 @@ import { filesWithNewSecrets } from './patch-secrets.ts';
 import { objectionToPush } from './still-wanted.ts';
 
 /** Proposes the collected tree as one commit on the base. The agent's own commits, and their trailers, are left out. */
-export async function publish(run: OpenRun): Promise<void> {
+export async function proposeChanges(run: OpenRun): Promise<void> {
   const { record, progress, files } = run;
   const worktree = worktreeGit(run, progress.gitFolder!);
   // The user's checkout has their signing key, and there a relative address of origin means what it should.

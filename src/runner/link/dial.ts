@@ -5,10 +5,10 @@ import { proxyAgent } from '../../net/proxy.ts';
 import { closeCodes, type RunnerMessage } from '../../protocol/link/messages.ts';
 import { linkRoutes } from '../../protocol/link/routes.ts';
 import { isLoopback } from '../../settings/team-credentials.ts';
-import type { Runner } from '../runner.ts';
+import type { LocalRunner } from '../runner.ts';
 
 /** One connection to the server. */
-export interface Link {
+export interface ServerLink {
   /** Resolves once the message is written or the connection is gone, so that a stream can keep the socket's pace. */
   send: (message: RunnerMessage) => Promise<void>;
   closed: AbortSignal;
@@ -21,14 +21,14 @@ export interface DialOptions {
 }
 
 /** Begins a conversation, and returns what hears the server's messages. */
-type Opener = (link: Link) => (text: string) => void;
+type Opener = (link: ServerLink) => (text: string) => void;
 
 const pingEveryMs = 15_000;
 const largestMessage = 8 * 1024 ** 2;
 const pauseMs = { first: 100, longest: 5000, replaced: 30_000 };
 
 /** Dials the server, and again whenever the connection ends, until the signal aborts or the server is done with it. */
-export async function stayConnected(runner: Runner, open: Opener, options: DialOptions): Promise<void> {
+export async function stayConnected(runner: LocalRunner, open: Opener, options: DialOptions): Promise<void> {
   const { server } = runner;
   const { signal, onStatus } = options;
   let pause = pauseMs.first;
@@ -60,7 +60,11 @@ export async function stayConnected(runner: Runner, open: Opener, options: DialO
   }
 }
 
-async function converse({ context, server: { url, token } }: Runner, signal: AbortSignal | undefined, open: Opener) {
+async function converse(
+  { context, server: { url, token } }: LocalRunner,
+  signal: AbortSignal | undefined,
+  open: Opener,
+) {
   const agent = isLoopback(url) ? undefined : await proxyAgent(context.env, url, true);
   if (signal?.aborted) return { code: undefined, reason: 'stopped' };
   const socket = new WebSocket(url.replace(/^http/, 'ws') + linkRoutes.connectRunner.path, {
@@ -92,7 +96,8 @@ async function converse({ context, server: { url, token } }: Runner, signal: Abo
     }, pingEveryMs);
     socket.on('close', () => clearInterval(timer));
     for (const event of ['ping', 'pong', 'message']) socket.on(event, () => (heard = true));
-    const send: Link['send'] = (message) => new Promise((sent) => socket.send(JSON.stringify(message), () => sent()));
+    const send: ServerLink['send'] = (message) =>
+      new Promise((sent) => socket.send(JSON.stringify(message), () => sent()));
     try {
       const hear = open({ send, closed: over.signal });
       socket.on('message', (data: Buffer) => hear(data.toString()));

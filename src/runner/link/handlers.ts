@@ -2,12 +2,12 @@ import type { CommandInput, CommandName, CommandResult } from '../../protocol/li
 import { find } from '../../sources/directory/search.ts';
 import { readInventory } from '../projects/inventory.ts';
 import { checkProject } from '../projects/project.ts';
-import type { Runner } from '../runner.ts';
+import type { LocalRunner } from '../runner.ts';
 import type { Ledger } from '../runs/ledger.ts';
 import { startProjectRun } from '../runs/start-project-run.ts';
 import { installSkill, removeSkill } from '../skills/change.ts';
 import { makePreview, readPreviewFile } from '../skills/previews.ts';
-import type { Link } from './dial.ts';
+import type { ServerLink } from './dial.ts';
 import { Streams } from './streams.ts';
 
 type Answer<Name extends CommandName> = CommandResult<Name> extends Record<string, never> ? void : CommandResult<Name>;
@@ -15,7 +15,7 @@ type Answer<Name extends CommandName> = CommandResult<Name> extends Record<strin
 export type Handlers = { [Name in CommandName]: (input: CommandInput<Name>) => Promise<Answer<Name>> };
 
 /** All that a server can make this machine do. */
-export function handlersFor(runner: Runner, ledger: Ledger, link: Link): Handlers {
+export function handlersFor(runner: LocalRunner, ledger: Ledger, link: ServerLink): Handlers {
   const streams = new Streams(runner, ledger, link);
   return {
     checkProject: (input) => checkProject(runner, input),

@@ -12,13 +12,13 @@ import { oneLine } from '../../text/printable.ts';
 import { isRecord, parseJson } from '../../text/record.ts';
 import { readRunnerPolicy } from '../policy.ts';
 import { offeredProfiles } from '../profiles.ts';
-import type { Runner } from '../runner.ts';
+import type { LocalRunner } from '../runner.ts';
 import type { Ledger } from '../runs/ledger.ts';
-import type { Link } from './dial.ts';
+import type { ServerLink } from './dial.ts';
 import { handlersFor, type Handlers } from './handlers.ts';
 
 /** Says hello and reports the runs. The function that it returns takes each of the server's messages. */
-export function openSession(runner: Runner, ledger: Ledger, link: Link): (text: string) => void {
+export function openSession(runner: LocalRunner, ledger: Ledger, link: ServerLink): (text: string) => void {
   const { warn } = runner.context;
   void link.send({ type: 'hello', linkVersion, ...describeRunner(runner), runs: ledger.owed() });
   ledger.reportTo(link);
@@ -40,7 +40,7 @@ export function openSession(runner: Runner, ledger: Ledger, link: Link): (text: 
 }
 
 /** What the runner offers and permits. */
-export function describeRunner(runner: Runner): Omit<Hello, 'type' | 'linkVersion' | 'runs'> {
+export function describeRunner(runner: LocalRunner): Omit<Hello, 'type' | 'linkVersion' | 'runs'> {
   const { maxPermissionMode, folders, sourceHosts } = readRunnerPolicy(runner);
   const profiles = offeredProfiles(runner).flatMap(({ name, runtime, model, ready }) =>
     ready ? { name, runtime, model } : [],

@@ -2,11 +2,11 @@ import { messageOf, SkillmoatError, usageError } from '../../error.ts';
 import type { CommandInput } from '../../protocol/link/commands.ts';
 import { followRun } from '../../run/runs.ts';
 import { readRunnerPolicy, refusedByRunner } from '../policy.ts';
-import type { Runner } from '../runner.ts';
+import type { LocalRunner } from '../runner.ts';
 import type { Ledger } from '../runs/ledger.ts';
 import { openTerminal, type Terminal } from '../runs/terminal.ts';
 import { Turns } from '../turns.ts';
-import type { Link } from './dial.ts';
+import type { ServerLink } from './dial.ts';
 
 const mostStreams = 1000;
 
@@ -18,13 +18,13 @@ interface Stream {
 
 /** The logs and terminals that are being relayed on one connection. */
 export class Streams {
-  readonly #runner: Runner;
+  readonly #runner: LocalRunner;
   readonly #ledger: Ledger;
-  readonly #link: Link;
+  readonly #link: ServerLink;
   readonly #open = new Map<string, Stream & { stop: AbortController }>();
   readonly #turns = new Turns();
 
-  constructor(runner: Runner, ledger: Ledger, link: Link) {
+  constructor(runner: LocalRunner, ledger: Ledger, link: ServerLink) {
     [this.#runner, this.#ledger, this.#link] = [runner, ledger, link];
     link.closed.addEventListener('abort', () => this.#open.forEach(({ stop }) => stop.abort()));
   }

@@ -13,7 +13,7 @@ import { readBundle } from '../../skill/tree/read-bundle.ts';
 import type { Tree, TreeEntry } from '../../skill/tree/tree.ts';
 import { entryAt } from '../../skill/tree/walk.ts';
 import { isManifestEntry } from '../../sources/discover.ts';
-import { commitTree } from '../../sources/kinds/git/commit-tree.ts';
+import { treeOfCommit } from '../../sources/kinds/git/commit-tree.ts';
 import { assertUploadable } from '../../team/contract.ts';
 import { groupBy } from '../../text/order.ts';
 import { parseJson } from '../../text/record.ts';
@@ -63,7 +63,7 @@ export async function readCommitSkills({ env }: Context, repository: string, com
       return object;
     });
   try {
-    const tree = commitTree({ trees: read, blobs: read, announce() {} }, { tree: `${commit}^{tree}` });
+    const tree = treeOfCommit({ trees: read, blobs: read, announce() {} }, { tree: `${commit}^{tree}` });
     const settings = await Promise.all(settingsPaths.map((path) => fileAt(tree, path)));
     return { skills: await readSkills(tree), settings: settings.filter((file) => file !== undefined) };
   } finally {

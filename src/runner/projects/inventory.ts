@@ -16,7 +16,7 @@ import { parseManifest, type Manifest } from '../../skill/manifest/manifest.ts';
 import { provenanceName } from '../../skill/paths.ts';
 import type { Report } from '../../vet/report.ts';
 import { offeredProfiles, type OfferedProfile } from '../profiles.ts';
-import type { Runner } from '../runner.ts';
+import type { LocalRunner } from '../runner.ts';
 import { separateScope } from '../skills/in-profile.ts';
 import { mendProposals } from '../skills/mend-proposals.ts';
 import { openProposals } from '../skills/open-proposals.ts';
@@ -26,7 +26,7 @@ import { readProject, withProjectFolder } from './project-state.ts';
 import { withScanner, type Scanner } from './scan-thread.ts';
 
 /** What is installed for a project: its own skills on origin, then each profile's and their plugins'. */
-export async function readInventory(runner: Runner, place: ProjectPlace): Promise<Inventory> {
+export async function readInventory(runner: LocalRunner, place: ProjectPlace): Promise<Inventory> {
   const project = await readProject(runner, place);
   const read = async (cwd: string, scan: Scanner) => {
     const policy = await loadPolicy(runner.context, cwd);

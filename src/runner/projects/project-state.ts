@@ -6,7 +6,7 @@ import { statOf } from '../../files/read.ts';
 import { defaultBase, fetchBase } from '../../git/worktree.ts';
 import type { ProjectPlace } from '../../protocol/link/commands.ts';
 import { writeFiles } from '../../skill/write-files.ts';
-import { withScratch, type Runner } from '../runner.ts';
+import { withScratch, type LocalRunner } from '../runner.ts';
 import { readCommitSkills, type CommitSkill, type CommitSkills } from './commit-skills.ts';
 import { allowedRepository } from './project.ts';
 
@@ -20,7 +20,7 @@ export interface ProjectState extends CommitSkills {
 }
 
 /** Fetches the base branch and reads its skills. The default branch adds the repository skills that the base lacks. */
-export async function readProject(runner: Runner, { path, base }: ProjectPlace): Promise<ProjectState> {
+export async function readProject(runner: LocalRunner, { path, base }: ProjectPlace): Promise<ProjectState> {
   const { context } = runner;
   const repository = await allowedRepository(runner, path);
   const commit = await fetchBase(context, repository, base);
@@ -39,7 +39,7 @@ export async function readProject(runner: Runner, { path, base }: ProjectPlace):
 
 /** Gives an action a folder that stands for the project: it has the project's lock, policy and settings. */
 export function withProjectFolder<T>(
-  runner: Runner,
+  runner: LocalRunner,
   { settings }: ProjectState,
   action: (folder: string) => Promise<T>,
 ): Promise<T> {
@@ -65,7 +65,7 @@ export async function writeProjectSkills(folder: string, skills: readonly Commit
 }
 
 /** The valid repository skills, unless the default branch is the base or origin has none. */
-async function defaultBranchSkills({ context }: Runner, repository: string, base: string) {
+async function defaultBranchSkills({ context }: LocalRunner, repository: string, base: string) {
   try {
     const branch = await defaultBase(context, repository);
     if (branch === base) return undefined;

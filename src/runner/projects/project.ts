@@ -4,10 +4,10 @@ import { originRepository } from '../../git/github-repository.ts';
 import { defaultBase, fetchBase, repositoryRoot } from '../../git/worktree.ts';
 import type { CommandInput, CommandResult } from '../../protocol/link/commands.ts';
 import { allowedFolder } from '../policy.ts';
-import type { Runner } from '../runner.ts';
+import type { LocalRunner } from '../runner.ts';
 
 export async function checkProject(
-  runner: Runner,
+  runner: LocalRunner,
   input: CommandInput<'checkProject'>,
 ): Promise<CommandResult<'checkProject'>> {
   const { context } = runner;
@@ -19,7 +19,7 @@ export async function checkProject(
 }
 
 /** The root of the checkout that holds a path. Both must be in the runner's folders. */
-export async function allowedRepository(runner: Runner, path: string): Promise<string> {
+export async function allowedRepository(runner: LocalRunner, path: string): Promise<string> {
   const cwd = allowedFolder(runner, path);
   if (!statOf(cwd)?.isDirectory())
     throw new SkillmoatError('no_repository', `there is no folder ${path} on the runner`, {

@@ -11,8 +11,8 @@ import { cancelRun, getRun, listRuns } from '../../run/runs.ts';
 import { hasStarted } from '../../run/start.ts';
 import { runFiles } from '../../run/store.ts';
 import { sweepRuns } from '../../run/sweep.ts';
-import type { Link } from '../link/dial.ts';
-import type { Runner } from '../runner.ts';
+import type { ServerLink } from '../link/dial.ts';
+import type { LocalRunner } from '../runner.ts';
 import { Turns } from '../turns.ts';
 
 interface Entry {
@@ -32,18 +32,18 @@ const repeatAfterMs = 5000;
  * The server can reach no other run of this machine.
  */
 export class Ledger {
-  readonly #runner: Runner;
+  readonly #runner: LocalRunner;
   readonly #entries = new Map<string, Entry>();
   readonly #turns = new Turns();
   readonly #looking = new Set<string>();
-  #link: Link | undefined;
+  #link: ServerLink | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  private constructor(runner: Runner) {
+  private constructor(runner: LocalRunner) {
     this.#runner = runner;
   }
 
-  static async open(runner: Runner): Promise<Ledger> {
+  static async open(runner: LocalRunner): Promise<Ledger> {
     const ledger = new Ledger(runner);
     mkdirSync(ledger.#path('closed'), { recursive: true });
     const ids = readFolder(ledger.#path('open')).flatMap(({ name }) => (runIdPattern.test(name) ? name : []));
@@ -61,7 +61,7 @@ export class Ledger {
     return [...this.#entries].flatMap(([id, { receipt, acknowledged }]) => (receipt === acknowledged ? [] : id));
   }
 
-  reportTo(link: Link): void {
+  reportTo(link: ServerLink): void {
     this.#link = link;
     for (const id of this.owed()) this.#send(id);
   }

@@ -15,7 +15,7 @@ import { allowedPermissionMode, readRunnerPolicy } from '../policy.ts';
 import { offeredProfile } from '../profiles.ts';
 import { readProject, withProjectFolder, writeProjectSkills } from '../projects/project-state.ts';
 import { withScanner } from '../projects/scan-thread.ts';
-import type { Runner } from '../runner.ts';
+import type { LocalRunner } from '../runner.ts';
 import { skillsToMount } from './skills-to-mount.ts';
 import { underTeamRules } from './team-rules.ts';
 
@@ -23,7 +23,7 @@ import { underTeamRules } from './team-rules.ts';
  * Starts a run with the combined set: the repository's skills, and the member's account skills that the project does
  * not shadow. The project's skills, lock and policy are those on `origin/<base>`, whatever its checkout holds.
  */
-export async function startProjectRun(runner: Runner, input: CommandInput<'startRun'>): Promise<RunRecord> {
+export async function startProjectRun(runner: LocalRunner, input: CommandInput<'startRun'>): Promise<RunRecord> {
   const { runId, project: place, withAccountSkills, team, ...options } = input;
   const profile = offeredProfile(runner, input.profile);
   const project = await readProject(runner, place);
@@ -78,7 +78,7 @@ export async function startProjectRun(runner: Runner, input: CommandInput<'start
 }
 
 /** A refusal is shown in a browser, to people who are not at this machine. */
-function forViewers({ context }: Runner, folder: string, { code, kind, message }: SkillmoatError): SkillmoatError {
+function forViewers({ context }: LocalRunner, folder: string, { code, kind, message }: SkillmoatError): SkillmoatError {
   const reworded = pathMask(context, [[folder, '.']])(message)
     .replace(' is not_runnable:', ' cannot be run:')
     .replace(/The user can run `[^`]*`.*/, "The runner's owner can approve it there.");
@@ -92,7 +92,7 @@ function isAllowed(policy: Policy, name: string, invoked: string): boolean {
   return refusals.length === 0;
 }
 
-async function fetchAccountSkills({ context, server }: Runner, runId: string): Promise<AccountBundle[]> {
+async function fetchAccountSkills({ context, server }: LocalRunner, runId: string): Promise<AccountBundle[]> {
   try {
     return await readAccountSet(await serverApi(context, server).exportRunSkills({ params: { runId } }));
   } catch (cause) {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { attachCommand } from '../../run/runs.ts';
 import { runPane } from '../../run/tmux.ts';
 import type { Context } from '../../settings/context.ts';
-import { linesOf } from '../../text/split-lines.ts';
+import { splitLines } from '../../text/split-lines.ts';
 
 interface Size {
   columns: number;
@@ -46,7 +46,7 @@ export async function openTerminal(context: Context, id: string, size: Size, sig
   command(`capture-pane -t ${runPane} -p -e -J -S -${scrollback}`);
   return {
     // One character a byte, since tmux may cut a UTF-8 sequence in two.
-    output: screenOf(linesOf(tmux.stdout.setEncoding('latin1'))),
+    output: screenOf(splitLines(tmux.stdout.setEncoding('latin1'))),
     resize,
     type(bytes) {
       for (let at = 0; at < bytes.length; at += keysAtOnce)

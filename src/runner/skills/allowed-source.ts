@@ -3,10 +3,10 @@ import { parseSource } from '../../sources/kinds/registry.ts';
 import type { GitSource } from '../../sources/source.ts';
 import { oneLine } from '../../text/printable.ts';
 import { readRunnerPolicy, refusedByRunner } from '../policy.ts';
-import type { Runner } from '../runner.ts';
+import type { LocalRunner } from '../runner.ts';
 
 /** What was typed, if it is a git repository on one of the runner's hosts. Nothing is fetched. */
-export function allowedSource(runner: Runner, typed: string): GitSource & { skill?: string } {
+export function allowedSource(runner: LocalRunner, typed: string): GitSource & { skill?: string } {
   const { sourceHosts } = readRunnerPolicy(runner);
   const source = parseSource(runner.context, typed.trim().replace(/^git@github\.com:/, ''));
   const url = source.kind === 'git' && URL.parse(source.url);

@@ -6,11 +6,11 @@ import { readStateFile, stateText } from '../../files/state-file.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import { addWorktree, removeWorktree, worktreePath, type Worktree } from '../../git/worktree.ts';
 import { projectScope } from '../../project/scope.ts';
-import type { Runner } from '../runner.ts';
+import type { LocalRunner } from '../runner.ts';
 
 /** Gives an action a worktree at a commit, and removes it after. Its branch has a name that nobody else would use. */
 export async function withChangeWorktree<T>(
-  runner: Runner,
+  runner: LocalRunner,
   repository: string,
   commit: string,
   action: (path: string) => Promise<T>,
@@ -28,13 +28,13 @@ export async function withChangeWorktree<T>(
 }
 
 /** Removes those that a killed runner left. */
-export async function clearLeftWorktrees(runner: Runner): Promise<void> {
+export async function clearLeftWorktrees(runner: LocalRunner): Promise<void> {
   const folder = join(runner.folder, 'worktrees');
   for (const { name } of readFolder(folder))
     if (name.endsWith('.json')) await clear(runner, join(folder, name), readStateFile<Worktree>(join(folder, name))!);
 }
 
-async function clear({ context }: Runner, note: string, worktree: Worktree): Promise<void> {
+async function clear({ context }: LocalRunner, note: string, worktree: Worktree): Promise<void> {
   await removeWorktree(context, worktree);
   for (const path of [projectScope(context, worktree.path).stateFolder, note])
     rmSync(path, { recursive: true, force: true });

@@ -2,13 +2,13 @@ import { SkillmoatError } from '../../error.ts';
 import type { CommandInput } from '../../protocol/link/commands.ts';
 import type { SkillChange } from '../../protocol/link/skills.ts';
 import { offeredProfile } from '../profiles.ts';
-import type { Runner } from '../runner.ts';
+import type { LocalRunner } from '../runner.ts';
 import { installInProfile, removeFromProfile } from './in-profile.ts';
 import { installInProject, removeFromProject } from './in-project.ts';
 import { withFetchedAgain } from './previewed.ts';
 
 /** Installs or updates the skill of a preview, in a project or a profile. */
-export async function installSkill(runner: Runner, input: CommandInput<'install'>): Promise<SkillChange> {
+export async function installSkill(runner: LocalRunner, input: CommandInput<'install'>): Promise<SkillChange> {
   const { previewId, project, accept, force } = input;
   const profile = offeredProfile(runner, input.profile);
   return withFetchedAgain(runner, previewId, (previewed) => {
@@ -19,7 +19,7 @@ export async function installSkill(runner: Runner, input: CommandInput<'install'
   });
 }
 
-export async function removeSkill(runner: Runner, input: CommandInput<'remove'>): Promise<SkillChange> {
+export async function removeSkill(runner: LocalRunner, input: CommandInput<'remove'>): Promise<SkillChange> {
   const { skill, project, profile } = input;
   // To `remove`, these stand for all skills, or all from a source.
   if (/^\*$|[\\/]/.test(skill)) throw new SkillmoatError('not_installed', `no skill is named ${skill}`);

@@ -8,14 +8,14 @@ import { globalScope, profileScope, type Scope } from '../../project/scope.ts';
 import type { SkillChange } from '../../protocol/link/skills.ts';
 import { installPolicy, readRunnerPolicy, refusedByRunner } from '../policy.ts';
 import type { OfferedProfile } from '../profiles.ts';
-import type { Runner } from '../runner.ts';
+import type { LocalRunner } from '../runner.ts';
 import { forThePage, installCopy, removal, type ApprovedSkill } from './install-copy.ts';
 
 /** An agent that reads the shared folder would get two copies by its own id, and may load neither. */
 const targetOf = (runtime: string) => (agentById(runtime)!.shared ? anySharingAgent : runtime);
 
 export async function installInProfile(
-  runner: Runner,
+  runner: LocalRunner,
   profile: OfferedProfile,
   approved: ApprovedSkill,
 ): Promise<SkillChange> {
@@ -25,7 +25,11 @@ export async function installInProfile(
 }
 
 /** An edited or hand-written skill stays: unlike a project's, git does not have it. */
-export async function removeFromProfile(runner: Runner, profile: OfferedProfile, word: string): Promise<SkillChange> {
+export async function removeFromProfile(
+  runner: LocalRunner,
+  profile: OfferedProfile,
+  word: string,
+): Promise<SkillChange> {
   const { context, runtime } = profile;
   const scope = writableScope(runner, profile);
   const changesFor = (lock: Lock) => {
@@ -40,7 +44,7 @@ export async function removeFromProfile(runner: Runner, profile: OfferedProfile,
   return removal(word);
 }
 
-function writableScope(runner: Runner, profile: OfferedProfile): Scope | undefined {
+function writableScope(runner: LocalRunner, profile: OfferedProfile): Scope | undefined {
   if (!readRunnerPolicy(runner).profileInstalls)
     throw refusedByRunner(
       runner,
@@ -52,7 +56,7 @@ function writableScope(runner: Runner, profile: OfferedProfile): Scope | undefin
 }
 
 /** A profile with a settings folder of its own has its own lock there. The others share the user's. */
-export function separateScope(runner: Runner, { context, runtime }: OfferedProfile): Scope | undefined {
+export function separateScope(runner: LocalRunner, { context, runtime }: OfferedProfile): Scope | undefined {
   const root = agentHome(context, adapterOf(runtime));
   return root === agentHome(runner.context, adapterOf(runtime)) ? undefined : profileScope(context, root);
 }

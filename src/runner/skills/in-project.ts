@@ -12,7 +12,7 @@ import type { SkillChange } from '../../protocol/link/skills.ts';
 import type { Context } from '../../settings/context.ts';
 import { installPolicy } from '../policy.ts';
 import { allowedRepository } from '../projects/project.ts';
-import type { Runner } from '../runner.ts';
+import type { LocalRunner } from '../runner.ts';
 import { withChangeWorktree } from './change-worktree.ts';
 import { installCopy, removal, type ApprovedSkill } from './install-copy.ts';
 import { changingProposals } from './mend-proposals.ts';
@@ -28,7 +28,7 @@ interface Edit {
 }
 
 export function installInProject(
-  runner: Runner,
+  runner: LocalRunner,
   project: ProjectPlace,
   agent: AdapterId,
   approved: ApprovedSkill,
@@ -47,7 +47,7 @@ export function installInProject(
 }
 
 /** A hand-written skill can go too: git keeps it, and the pull request is reviewed. */
-export function removeFromProject(runner: Runner, project: ProjectPlace, word: string): Promise<SkillChange> {
+export function removeFromProject(runner: LocalRunner, project: ProjectPlace, word: string): Promise<SkillChange> {
   return byPullRequest(runner, project, async (context) => {
     const [outcome] = await remove(context, { skills: [word], yes: true, discard: true });
     return { change: removal(outcome!.name), proposal: describeRemoval(outcome!) };
@@ -56,7 +56,7 @@ export function removeFromProject(runner: Runner, project: ProjectPlace, word: s
 
 /** Makes an edit on the newest `origin/<base>`, in a worktree of its own, and proposes it as one commit. */
 async function byPullRequest(
-  runner: Runner,
+  runner: LocalRunner,
   { path, base }: ProjectPlace,
   edit: (context: Context) => Promise<Edit>,
 ): Promise<SkillChange> {

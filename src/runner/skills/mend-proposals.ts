@@ -5,12 +5,12 @@ import { keyOf } from '../../files/hash.ts';
 import { pushBranch, pushUrl, remoteTip } from '../../git/push.ts';
 import type { Checkout } from '../../git/worktree.ts';
 import type { OpenProposal } from '../../protocol/link/skills.ts';
-import { withScratch, type Runner } from '../runner.ts';
+import { withScratch, type LocalRunner } from '../runner.ts';
 import { conflictsWith, replayOnBase } from './replay-proposal.ts';
 import { unmergedCommits } from './unmerged-commits.ts';
 
 /** Runs an action while no other changes the skill branches of a repository. */
-export function changingProposals<T>(runner: Runner, repository: string, action: () => Promise<T>): Promise<T> {
+export function changingProposals<T>(runner: LocalRunner, repository: string, action: () => Promise<T>): Promise<T> {
   return exclusively(join(runner.folder, 'changing', keyOf(repository)), action);
 }
 
@@ -19,7 +19,7 @@ export function changingProposals<T>(runner: Runner, repository: string, action:
  * that is still the runner's own commit is made again on the base.
  */
 export async function mendProposals(
-  runner: Runner,
+  runner: LocalRunner,
   repository: string,
   baseCommit: string,
   proposals: readonly OpenProposal[],
@@ -32,7 +32,7 @@ export async function mendProposals(
     });
 }
 
-async function mend(runner: Runner, checkout: Checkout, branch: string, baseCommit: string): Promise<void> {
+async function mend(runner: LocalRunner, checkout: Checkout, branch: string, baseCommit: string): Promise<void> {
   const remote = await pushUrl(checkout);
   const tip = await remoteTip(checkout, remote, branch);
   if (!tip) return;

@@ -13,7 +13,7 @@ import { fetchLocked } from '../../sources/fetch-locked.ts';
 import { withSources, type Session } from '../../sources/session.ts';
 import type { Origin, SourcedSkill } from '../../sources/source.ts';
 import { installPolicy } from '../policy.ts';
-import { withScratch, type Runner } from '../runner.ts';
+import { withScratch, type LocalRunner } from '../runner.ts';
 
 /** What the runner remembers of a preview, so that an install can ask for nothing that was not shown. */
 interface Previewed {
@@ -34,7 +34,7 @@ export interface PreviewedSkill {
 
 const lifeMs = previewMinutes * 60_000;
 
-export function rememberPreview(runner: Runner, { skill, dependencies }: PreviewedSkill) {
+export function rememberPreview(runner: LocalRunner, { skill, dependencies }: PreviewedSkill) {
   const { name, origin, bundle, adaptation } = skill;
   const [id, expiresAt] = [randomUUID(), new Date(Date.now() + lifeMs).toISOString()];
   const previewed: Previewed = {
@@ -54,7 +54,7 @@ export function rememberPreview(runner: Runner, { skill, dependencies }: Preview
  * over, as it would keep a commit that is gone.
  */
 export function withFetchedAgain<T>(
-  runner: Runner,
+  runner: LocalRunner,
   id: string,
   action: (previewed: PreviewedSkill) => Promise<T>,
 ): Promise<T> {
@@ -68,11 +68,11 @@ export function withFetchedAgain<T>(
 }
 
 /** The files that a preview showed. */
-export async function previewedBundle(runner: Runner, id: string): Promise<Bundle> {
+export async function previewedBundle(runner: LocalRunner, id: string): Promise<Bundle> {
   return (await withSources(runner.context, (session) => fetchPreviewed(runner, session, recall(runner, id)))).bundle;
 }
 
-export function clearExpiredPreviews({ folder }: Runner): void {
+export function clearExpiredPreviews({ folder }: LocalRunner): void {
   for (const { name } of readFolder(join(folder, 'previews'))) {
     const path = join(folder, 'previews', name);
     if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > lifeMs) rmSync(path, { force: true });
@@ -81,7 +81,7 @@ export function clearExpiredPreviews({ folder }: Runner): void {
 
 const hint = 'inspect the skill again';
 
-function recall(runner: Runner, id: string): Previewed {
+function recall(runner: LocalRunner, id: string): Previewed {
   const previewed = readStateFile<Previewed>(pathOf(runner, id));
   if (previewed && Date.parse(previewed.expiresAt) > Date.now()) return previewed;
   throw new SkillmoatError('preview_expired', `a preview lasts ${previewMinutes} minutes, and this one is over`, {
@@ -89,7 +89,7 @@ function recall(runner: Runner, id: string): Previewed {
   });
 }
 
-async function fetchPreviewed(runner: Runner, session: Session, previewed: Previewed): Promise<SourcedSkill> {
+async function fetchPreviewed(runner: LocalRunner, session: Session, previewed: Previewed): Promise<SourcedSkill> {
   const { name, origin, digest, adaptation } = previewed;
   const options = { root: runner.folder, policy: await installPolicy(runner) };
   const [skill] = await fetchLocked(session, [{ name, origin, skipLinks: true, adaptation }], options);
@@ -101,6 +101,6 @@ async function fetchPreviewed(runner: Runner, session: Session, previewed: Previ
   return skill!;
 }
 
-function pathOf({ folder }: Runner, id: string): string {
+function pathOf({ folder }: LocalRunner, id: string): string {
   return join(folder, 'previews', keyOf(id));
 }

@@ -1,7 +1,7 @@
 import { SkillmoatError } from '../../error.ts';
 import { textOf } from '../../files/text-of.ts';
 import { nothingAtHand } from '../../install/needs/at-hand.ts';
-import { gather, type Member } from '../../install/needs/gather.ts';
+import { gather, type GatheredSkill } from '../../install/needs/gather.ts';
 import { judge } from '../../policy/apply-policy.ts';
 import { limitsOf } from '../../policy/policy.ts';
 import type { CommandInput, CommandResult } from '../../protocol/link/commands.ts';
@@ -18,14 +18,14 @@ import type { Offer } from '../../sources/source.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { count, listSome } from '../../text/wording.ts';
 import { installPolicy } from '../policy.ts';
-import type { Runner } from '../runner.ts';
+import type { LocalRunner } from '../runner.ts';
 import { allowedSource } from './allowed-source.ts';
 import { previewedBundle, rememberPreview } from './previewed.ts';
 
 const inline = { fileBytes: 256 * 1024, totalBytes: 2 * 1024 ** 2 };
 
 /** Fetches and scans one skill of a repository. */
-export async function makePreview(runner: Runner, input: CommandInput<'inspect'>): Promise<Preview> {
+export async function makePreview(runner: LocalRunner, input: CommandInput<'inspect'>): Promise<Preview> {
   const { context } = runner;
   const typed = allowedSource(runner, input.source);
   const policy = await installPolicy(runner);
@@ -42,7 +42,7 @@ export async function makePreview(runner: Runner, input: CommandInput<'inspect'>
     return gather(context, chosen, { atHand: nothingAtHand, limits: limitsOf(policy) });
   });
 
-  const [{ skill }, ...needed] = members as [Member, ...Member[]];
+  const [{ skill }, ...needed] = members as [GatheredSkill, ...GatheredSkill[]];
   const dependencies: Preview['dependencies'] = [];
   for (const each of needed)
     dependencies.push({ name: each.name, report: judge(await cachedReport(context, each.skill.bundle), policy) });
@@ -66,7 +66,7 @@ export async function makePreview(runner: Runner, input: CommandInput<'inspect'>
 }
 
 export async function readPreviewFile(
-  runner: Runner,
+  runner: LocalRunner,
   { previewId, path }: CommandInput<'previewFile'>,
 ): Promise<CommandResult<'previewFile'>> {
   const file = fileOf(await previewedBundle(runner, previewId), path);

@@ -27,7 +27,7 @@ export function findVersion(db: Queries, userId: string, name: string, version?:
   return wanted.limit(1).executeTakeFirst();
 }
 
-export async function requireVersion(db: Queries, userId: string, name: string, version?: number) {
+export async function requireAccountVersion(db: Queries, userId: string, name: string, version?: number) {
   const row = await findVersion(db, userId, name, version);
   if (!row)
     throw notFound(`${version ? `version ${version} of a ` : ''}skill named ${oneLine(name, 80)} in your account`);

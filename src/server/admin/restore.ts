@@ -7,7 +7,7 @@ import { hasCode, SkillmoatError } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
-import { linesOf } from '../../text/split-lines.ts';
+import { splitLines } from '../../text/split-lines.ts';
 import { recordAudit } from '../audit/record.ts';
 import type { Database, Row, Transaction } from '../database/database.ts';
 import { applyMigrations } from '../database/migrate.ts';
@@ -27,7 +27,7 @@ export interface Restoration {
   createdAt: string;
 }
 
-export interface RestoreOptions extends BackupOptions {
+export interface RestoreBackupOptions extends BackupOptions {
   /** Drop every token, session and open link, since some may have been revoked after the backup. */
   signOut?: boolean;
   /** Called after the warning of what the restore undoes, before anything is kept. Throw to stop. */
@@ -35,7 +35,7 @@ export interface RestoreOptions extends BackupOptions {
 }
 
 /** Fills an empty database of either kind from a backup, whole or not at all. It never replaces data. */
-export async function restore(context: Context, options: RestoreOptions): Promise<Restoration> {
+export async function restoreBackup(context: Context, options: RestoreBackupOptions): Promise<Restoration> {
   const file = resolve(context.cwd, options.file);
   if (!statOf(file) || statOf(file)?.isDirectory()) throw new SkillmoatError('not_found', `there is no file ${file}`);
   const folder = dataFolder(context, options);
@@ -118,7 +118,7 @@ async function load(
 async function* readLines(file: string): AsyncGenerator {
   const input = pipeline(createReadStream(file), createGunzip(), () => {}).setEncoding('utf8');
   try {
-    for await (const line of linesOf(input)) yield JSON.parse(line);
+    for await (const line of splitLines(input)) yield JSON.parse(line);
   } catch (error) {
     throw error instanceof SyntaxError || hasCode(error, 'Z_DATA_ERROR', 'Z_BUF_ERROR') ? damaged(file, error) : error;
   }

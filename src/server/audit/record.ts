@@ -29,7 +29,7 @@ export interface Actor {
 
 export const theServer: Actor = { id: null, name: 'server' };
 
-export interface Change {
+export interface AuditedChange {
   action: `${string}.${string}`;
   target: string;
   projectId?: string;
@@ -42,7 +42,7 @@ export interface Change {
  *
  * @example await recordAudit(tx, actor, { action: 'token.revoke', target: token.name });
  */
-export async function recordAudit(tx: Queries, actor: Actor, change: Change): Promise<void> {
+export async function recordAudit(tx: Queries, actor: Actor, change: AuditedChange): Promise<void> {
   const { details = {}, ...rest } = change;
   const by = { actorId: actor.id, actorName: actor.name, address: actor.address };
   await tx

@@ -1,4 +1,4 @@
-import type { Services } from '../subject.ts';
+import type { Services } from '../feature.ts';
 import { allBudgets, budgetsOver, toBudget, type Spender } from './budgets.ts';
 
 /** Stands in a run's `cancelledBy` where no member asked. */

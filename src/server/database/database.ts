@@ -1,7 +1,7 @@
 import type { Expression, Kysely, Transaction as KyselyTransaction } from 'kysely';
 
 /**
- * Every table. Each subject adds its own in its `tables.ts`. So that one query serves both engines, a time is ISO
+ * Every table. Each feature adds its own in its `tables.ts`. So that one query serves both engines, a time is ISO
  * text, a flag is 0 or 1, and JSON is text.
  */
 export interface Tables {}

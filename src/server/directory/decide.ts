@@ -3,8 +3,8 @@ import type { SkillVersion } from '../../protocol/directory.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
 import { now } from '../clock.ts';
+import type { Caller, Services } from '../feature.ts';
 import { teamPolicy } from '../settings/settings.ts';
-import type { Caller, Services } from '../subject.ts';
 import { changeDirectory, chooseCurrentVersion } from './change.ts';
 import { closeDigest } from './close-digest.ts';
 import { rescan } from './rescan.ts';
@@ -24,7 +24,7 @@ interface Decision {
   body: { reason?: string; force?: boolean };
 }
 
-export async function decide(
+export async function decideOnVersion(
   services: Services,
   verb: keyof typeof decisions,
   { caller, actor, params, body }: Decision,

@@ -1,7 +1,7 @@
 import { diffGrants, liftedRestrictions, scannedGrant } from '../../grant/grant.ts';
 import type { VersionDiff } from '../../protocol/directory.ts';
 import { readBlob } from '../database/blobs.ts';
-import type { Services } from '../subject.ts';
+import type { Services } from '../feature.ts';
 import { scanOf, type VersionRow } from './versions.ts';
 
 export async function diffVersions(

@@ -6,11 +6,11 @@ import { pages } from '../../protocol/pages.ts';
 import { pathOf } from '../../protocol/route.ts';
 import { createWellKnownIndex, wellKnownSchema, type WellKnownEntry } from '../../skill/well-known-index.ts';
 import type { Queries } from '../database/database.ts';
-import type { Services, Subject } from '../subject.ts';
+import type { Services, Feature } from '../feature.ts';
 import { listedSkills } from './listings.ts';
 import type { Search } from './search/search.ts';
 
-export function discoveryHandlers({ db, url }: Services, search: Search): Subject<typeof discoveryRoutes>['handlers'] {
+export function discoveryHandlers({ db, url }: Services, search: Search): Feature<typeof discoveryRoutes>['handlers'] {
   return {
     async searchAsSkillsSh({ query: { q, limit } }) {
       const skills = (await search.find(q, { limit })).items.map(({ name, description, installs }) => ({

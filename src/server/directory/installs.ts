@@ -4,7 +4,7 @@ import { recordAudit } from '../audit/record.ts';
 import { day, now } from '../clock.ts';
 import type { Queries } from '../database/database.ts';
 import { nextOffset, offsetOf } from '../database/read-page.ts';
-import type { Services, Subject } from '../subject.ts';
+import type { Services, Feature } from '../feature.ts';
 import { changeDirectory, nextRevision } from './change.ts';
 import { listingsOf } from './listings.ts';
 import type { Search } from './search/search.ts';
@@ -20,7 +20,7 @@ const mostInstallsInADay = 1000;
 /** Of one skill. */
 const mostAgents = 200;
 
-export function installHandlers(services: Services, search: Search): Subject<InstallRoutes>['handlers'] {
+export function installHandlers(services: Services, search: Search): Feature<InstallRoutes>['handlers'] {
   const { db } = services;
   return {
     async getLeaderboard({ query }) {

@@ -1,4 +1,4 @@
-import type { Listing } from '../../protocol/directory.ts';
+import type { TeamListing } from '../../protocol/directory.ts';
 import type { Queries } from '../database/database.ts';
 
 /** The skills that search, the leaderboard and the index show, each with its current version as `v`. */
@@ -12,7 +12,7 @@ export function listedSkills(db: Queries) {
 }
 
 /** The listings of these skills, in the order given. `installs` replaces a skill's own count. */
-export async function listingsOf(db: Queries, ranked: { id: number; installs?: number }[]): Promise<Listing[]> {
+export async function listingsOf(db: Queries, ranked: { id: number; installs?: number }[]): Promise<TeamListing[]> {
   if (ranked.length === 0) return [];
   const rows = await listedSkills(db)
     .innerJoin('users', 'users.id', 'skills.ownerId')

@@ -3,13 +3,13 @@ import type { popularityRoutes } from '../../protocol/popularity.ts';
 import { recordAudit } from '../audit/record.ts';
 import { now } from '../clock.ts';
 import { readPage } from '../database/read-page.ts';
+import type { Services, Feature } from '../feature.ts';
 import { requireAdmin } from '../http/access.ts';
-import type { Services, Subject } from '../subject.ts';
 import { requireVersion } from './versions.ts';
 
 type ReviewRoutes = Pick<typeof popularityRoutes, 'listReviews' | 'writeReview' | 'deleteReview'>;
 
-export function reviewHandlers({ db }: Services): Subject<ReviewRoutes>['handlers'] {
+export function reviewHandlers({ db }: Services): Feature<ReviewRoutes>['handlers'] {
   return {
     async listReviews({ caller, params, query }) {
       const { name } = await requireVersion(db, caller, params);

@@ -3,8 +3,8 @@ import { forbiddenBy, limitRefusals, sourceRefusals } from '../../policy/refusal
 import type { SkillPage } from '../../protocol/directory.ts';
 import type { ScanReport } from '../../protocol/report.ts';
 import type { Queries } from '../database/database.ts';
+import type { Caller } from '../feature.ts';
 import { teamPolicy } from '../settings/settings.ts';
-import type { Caller } from '../subject.ts';
 import { secretsIn } from './secrets.ts';
 import { noBlob, scanOf, toVersion, type VersionRow } from './versions.ts';
 

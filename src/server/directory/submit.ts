@@ -6,8 +6,8 @@ import { recordAudit } from '../audit/record.ts';
 import { now } from '../clock.ts';
 import { writeBlob } from '../database/blobs.ts';
 import type { Queries } from '../database/database.ts';
+import type { Answer, RouteCall, Caller, Services } from '../feature.ts';
 import { teamPolicy } from '../settings/settings.ts';
-import type { Answer, Call, Caller, Services } from '../subject.ts';
 import { takeUpload } from '../uploads/take-upload.ts';
 import { changeDirectory, nextRevision } from './change.ts';
 import { revocationsIn } from './revocations.ts';
@@ -21,7 +21,7 @@ const turnedDown: VersionStatus[] = ['rejected', 'withdrawn'];
 
 const mostPending = { versions: 1000, bytes: 1000 * 1024 ** 2 };
 
-export async function submitSkill(services: Services, call: Call<Submit>): Promise<Answer<Submit>> {
+export async function submitSkill(services: Services, call: RouteCall<Submit>): Promise<Answer<Submit>> {
   const {
     caller,
     actor,

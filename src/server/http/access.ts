@@ -1,9 +1,9 @@
 import { ApiError } from '../../protocol/errors.ts';
 import { acts } from '../../protocol/route-errors.ts';
 import type { Route } from '../../protocol/route.ts';
+import type { Caller, Services } from '../feature.ts';
 import { requireProjectRole } from '../members/project-roles.ts';
 import { readSetting } from '../settings/settings.ts';
-import type { Caller, Services } from '../subject.ts';
 import { callerWithToken } from '../tokens/tokens.ts';
 
 /** Lets a request through to its route or throws. It runs before the request's input is read or anything it names is looked up. */

@@ -3,7 +3,7 @@ import { Hono, type Context } from 'hono';
 import { notFound } from '../../protocol/errors.ts';
 import type { Route } from '../../protocol/route.ts';
 import { routes } from '../../protocol/routes.ts';
-import type { AnySubject, Caller, Services } from '../subject.ts';
+import type { AnyFeature, Caller, Services } from '../feature.ts';
 import { admit } from './access.ts';
 import { answerWith, answerWithError, apiErrorOf } from './answer.ts';
 import type { Bindings, Fetch } from './bindings.ts';
@@ -23,10 +23,10 @@ const everyAnswer = {
 };
 
 /** Joins each route of the table to its handler: access first, then the schemas, then the handler. */
-export function createApp(services: Services, subjects: AnySubject[], { trustProxy = false }): Fetch {
+export function createApp(services: Services, features: AnyFeature[], { trustProxy = false }): Fetch {
   const { log, metrics } = services;
-  const handlers = new Map(subjects.flatMap((subject) => Object.entries(subject.handlers)));
-  const gates = new Map(subjects.flatMap((subject) => Object.entries(subject.gates ?? {})));
+  const handlers = new Map(features.flatMap((feature) => Object.entries(feature.handlers)));
+  const gates = new Map(features.flatMap((feature) => Object.entries(feature.gates ?? {})));
   const app = new Hono<Environment>();
 
   app.use(async (c, next) => {

@@ -7,14 +7,14 @@ import type { Queries, Tables } from '../database/database.ts';
 import { newSecret } from '../secret.ts';
 import { hasAdmin } from './members.ts';
 
-export type Link = Tables['links'];
+export type OneUseLink = Tables['links'];
 
 /** A one-use link that lasts a week and replaces any other for its address. Only its hash is kept. */
 export async function createLink(
   db: Queries,
   serverUrl: string,
-  fields: Pick<Link, 'kind' | 'email' | 'role' | 'createdBy'>,
-): Promise<Link & { url: string }> {
+  fields: Pick<OneUseLink, 'kind' | 'email' | 'role' | 'createdBy'>,
+): Promise<OneUseLink & { url: string }> {
   const { secret, hash } = newSecret();
   const link = { ...fields, id: randomUUID(), hash, createdAt: now(), expiresAt: now(7 * day) };
   if (link.email) await db.deleteFrom('links').where('email', '=', link.email).execute();
@@ -32,7 +32,7 @@ export function openLinks(db: Queries) {
   return db.selectFrom('links').selectAll('links').where('links.expiresAt', '>', now());
 }
 
-export async function requireLink(db: Queries, token: string): Promise<Link> {
+export async function requireLink(db: Queries, token: string): Promise<OneUseLink> {
   const link = await openLinks(db).where('hash', '=', sha256(token)).executeTakeFirst();
   if (link && (link.kind !== 'first-admin' || !(await hasAdmin(db)))) return link;
   throw new ApiError(410, 'link_expired', 'this link has been used, has expired or was withdrawn', {

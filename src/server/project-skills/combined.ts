@@ -7,10 +7,10 @@ import { byteOrder, groupBy } from '../../text/order.ts';
 import { exportSkills, keyOfMember } from '../account/export.ts';
 import { newestOf } from '../account/queries.ts';
 import { openFiles, openSummary } from '../account/sealed-skill.ts';
+import type { Services } from '../feature.ts';
 import type { ProjectRow } from '../projects/tables.ts';
 import { findRunner } from '../runners/runners.ts';
 import { forbidsRunning, teamPolicy } from '../settings/settings.ts';
-import type { Services } from '../subject.ts';
 
 type Candidate = Omit<CombinedSkill, 'shadows'>;
 

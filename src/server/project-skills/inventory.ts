@@ -5,11 +5,11 @@ import { count } from '../../text/wording.ts';
 import { inRounds } from '../background.ts';
 import { now } from '../clock.ts';
 import type { Tables } from '../database/database.ts';
+import type { Services } from '../feature.ts';
 import { findProject } from '../projects/projects.ts';
 import { firstThatFit } from '../runners/first-that-fit.ts';
-import { ask } from '../runners/relay.ts';
+import { askRunner } from '../runners/relay.ts';
 import { connectionOf } from '../runners/runners.ts';
-import type { Services } from '../subject.ts';
 
 declare module '../database/database.ts' {
   interface Tables {
@@ -60,7 +60,7 @@ async function readInventory(services: Services, projectId: string): Promise<voi
       commit,
       skills,
       proposals = [],
-    } = await ask(services, connection, 'inventory', { project: { path, base } });
+    } = await askRunner(services, connection, 'inventory', { project: { path, base } });
     const kept = firstThatFit(skills, largestInventory);
     const left = skills.length - kept.length;
     const problem = left ? `the list is too long to keep whole, so it lacks ${count(left, 'skill')}` : null;

@@ -12,8 +12,8 @@ import { packagePath } from '../../package.ts';
 import type { BuiltInRunner } from '../../protocol/link/routes.ts';
 import { rest } from '../chores.ts';
 import { minute, now } from '../clock.ts';
+import type { Chore, Services } from '../feature.ts';
 import { newSecret } from '../secret.ts';
-import type { Chore, Services } from '../subject.ts';
 import { isDatabaseOpen } from './open-database.ts';
 import { noteServerSecrets, serverVariables } from './server-secrets.ts';
 

@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws';
 import { now } from '../clock.ts';
+import type { Services } from '../feature.ts';
 import { runnersWithWork } from '../runs/dispatch.ts';
-import type { Services } from '../subject.ts';
 import { Link, type Dialler } from './link.ts';
 
 /** The runners' sockets that this replica holds. */

@@ -4,12 +4,12 @@ import { closeCodes, linkVersion, runnerMessageSchema } from '../../protocol/lin
 import type { Hello, RunnerMessage, ServerMessage } from '../../protocol/link/messages.ts';
 import { isRecord, parseJson } from '../../text/record.ts';
 import { now } from '../clock.ts';
+import type { Services } from '../feature.ts';
 import { refreshRunnerProjects } from '../project-skills/inventory.ts';
 import { createDispatcher } from '../runs/dispatch.ts';
 import { failLostRuns } from '../runs/lost-runs.ts';
 import { recordResult } from '../runs/results.ts';
-import type { Services } from '../subject.ts';
-import type { Command } from './relay.ts';
+import type { CommandMessage } from './relay.ts';
 import { factsOf, type Connection } from './runners.ts';
 
 const silenceMs = 45_000;
@@ -83,7 +83,7 @@ export class Link implements Connection {
     this.#socket.send(JSON.stringify(message));
   }
 
-  #forward(command: Command): void {
+  #forward(command: CommandMessage): void {
     const { streamId } = command.input as { streamId?: string };
     if (command.name === 'closeStream') {
       if (!this.#streams.delete(streamId!)) return;

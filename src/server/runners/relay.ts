@@ -5,17 +5,17 @@ import { commands, type CommandInput, type CommandName, type CommandResult } fro
 import type { CommandError, RunnerMessage, ServerMessage } from '../../protocol/link/messages.ts';
 import { oneLine } from '../../text/printable.ts';
 import { minute } from '../clock.ts';
-import type { Services } from '../subject.ts';
+import type { Services } from '../feature.ts';
 import { connectionOf, presence, runnerOffline, type Connection } from './runners.ts';
 
 type Message<Type> = Extract<RunnerMessage, { type: Type }>;
-export type Command = Extract<ServerMessage, { type: 'command' }>;
+export type CommandMessage = Extract<ServerMessage, { type: 'command' }>;
 type StreamEvent = Message<'log' | 'terminal' | 'end'>;
 
 declare module '../replicas/bus.ts' {
   interface Topics {
     /** By connection. */
-    command: Command;
+    command: CommandMessage;
     /** By command. */
     reply: Message<'result' | 'error'>;
     /** By stream. */
@@ -54,7 +54,7 @@ export class RunnerRefusal extends ApiError {
  * Has a runner carry out a command, whichever replica holds its socket. Commands go out in the order of the calls.
  * Any failure but a `RunnerRefusal` leaves open whether it was carried out.
  */
-export async function ask<Name extends CommandName>(
+export async function askRunner<Name extends CommandName>(
   services: Services,
   connection: Connection,
   name: Name,
@@ -116,7 +116,7 @@ export function openStream<Name extends 'followRun' | 'attachTerminal'>(
     onEnd(error);
   };
   const tell = (command: CommandName, fields: object) =>
-    void ask(services, connection, command, { ...fields, streamId }).catch(end);
+    void askRunner(services, connection, command, { ...fields, streamId }).catch(end);
   const ends = [
     bus.subscribe('stream', streamId, (event) => (event.type === 'end' ? end() : onEvent(event))),
     whenLost(services, connection, () => end(runnerOffline())),

@@ -6,11 +6,11 @@ import { inRounds } from '../background.ts';
 import type { Spender } from '../budgets/budgets.ts';
 import type { Queries } from '../database/database.ts';
 import { revocationsIn } from '../directory/revocations.ts';
+import type { Services } from '../feature.ts';
 import { findMember } from '../members/members.ts';
-import { ask, RunnerRefusal } from '../runners/relay.ts';
+import { askRunner, RunnerRefusal } from '../runners/relay.ts';
 import { isBesideServer, presence, type Connection } from '../runners/runners.ts';
 import { readSetting } from '../settings/settings.ts';
-import type { Services } from '../subject.ts';
 import { lateRefusal, mustWait } from './admission.ts';
 import { unfinishedRuns } from './queries.ts';
 import { endRun, recordResult } from './results.ts';
@@ -43,7 +43,9 @@ export function createDispatcher(services: Services, connection: Connection, isO
       if (!input || !isOpen()) continue;
       underWay[kind].add(id);
       const asking =
-        'skill' in input ? ask(services, connection, 'startRun', input) : ask(services, connection, 'cancelRun', input);
+        'skill' in input
+          ? askRunner(services, connection, 'startRun', input)
+          : askRunner(services, connection, 'cancelRun', input);
       background.start('sending a run', settle(kind, id, asking));
     }
   });
@@ -58,7 +60,7 @@ export function createDispatcher(services: Services, connection: Connection, isO
     return !refusal && !isEarly;
   }
 
-  async function settle(kind: 'start' | 'cancel', runId: string, asking: ReturnType<typeof ask<'startRun'>>) {
+  async function settle(kind: 'start' | 'cancel', runId: string, asking: ReturnType<typeof askRunner<'startRun'>>) {
     const run = { runnerId, runId };
     let isSettled = false;
     try {

@@ -1,15 +1,15 @@
 import { isFinal } from '../../protocol/run.ts';
 import { runRoutes, type RunEvent } from '../../protocol/runs.ts';
+import type { RouteCall, Services } from '../feature.ts';
 import { connectionOf, type Connection } from '../runners/runners.ts';
-import type { Call, Services } from '../subject.ts';
 import { LogReader } from './log-reader.ts';
 import { oneRun, toSummary, type SummaryRow } from './queries.ts';
 import { isStillAllowed, recheckMs } from './still-allowed.ts';
 
 /** A run's changes, and its log from its runner. When the runner or a replica goes away it reads on where it was. */
-export async function* followRun(
+export async function* streamRunEvents(
   services: Services,
-  call: Call<typeof runRoutes.followRun>,
+  call: RouteCall<typeof runRoutes.followRun>,
   run: SummaryRow,
 ): AsyncGenerator<RunEvent> {
   const { db, bus, stopping } = services;

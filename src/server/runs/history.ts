@@ -3,9 +3,9 @@ import type { Member } from '../../protocol/members.ts';
 import type { runRoutes } from '../../protocol/runs.ts';
 import type { Queries } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
+import type { Answer, RouteCall } from '../feature.ts';
 import { projectsOf } from '../members/project-roles.ts';
 import type { Store } from '../store.ts';
-import type { Answer, Call } from '../subject.ts';
 import { runSummaries, toSummary } from './queries.ts';
 
 type ListRuns = typeof runRoutes.listRuns;
@@ -14,7 +14,7 @@ type ListRuns = typeof runRoutes.listRuns;
 const filterNames = ['originId', 'userId', 'projectId', 'skill', 'status', 'origin'] as const;
 type RunFilters = Partial<Record<(typeof filterNames)[number], string>>;
 
-export async function listRuns(store: Store, { caller, query }: Call<ListRuns>): Promise<Answer<ListRuns>> {
+export async function readRunHistory(store: Store, { caller, query }: RouteCall<ListRuns>): Promise<Answer<ListRuns>> {
   let runs = runSummaries(store.db).where(await visibleRuns(store, caller, query));
   if (query.since) runs = runs.where('createdAt', '>=', new Date(query.since).toISOString());
   if (query.before) runs = runs.where('createdAt', '<', new Date(query.before).toISOString());

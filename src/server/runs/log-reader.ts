@@ -1,7 +1,7 @@
 import type { RunLogEntry } from '../../protocol/run.ts';
+import type { Services } from '../feature.ts';
 import { openStream, RunnerRefusal, type Stream } from '../runners/relay.ts';
 import type { Connection } from '../runners/runners.ts';
-import type { Services } from '../subject.ts';
 
 /** Past this much that a slow reader has not taken, the stream is dropped, and opened again once it has caught up. */
 const mostHeldBytes = 4 * 1024 ** 2;

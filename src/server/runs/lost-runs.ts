@@ -1,5 +1,5 @@
 import type { Queries } from '../database/database.ts';
-import type { Services } from '../subject.ts';
+import type { Services } from '../feature.ts';
 import { unfinishedRuns } from './queries.ts';
 import { endRun } from './results.ts';
 

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { notFound } from '../../protocol/errors.ts';
-import type { Run, RunSummary } from '../../protocol/runs.ts';
+import type { Run, TeamRunSummary } from '../../protocol/runs.ts';
 import type { Queries } from '../database/database.ts';
 import type { StoredDetails, StoredRequest, StoredSummary } from './tables.ts';
 
@@ -51,7 +51,7 @@ export async function requireRun(db: Queries, place: RunPlace): Promise<Run> {
   return { ...toSummary(row), ...(JSON.parse(row.details) as StoredDetails), request };
 }
 
-export function toSummary(row: SummaryRow): RunSummary {
+export function toSummary(row: SummaryRow): TeamRunSummary {
   const { id, skill, origin, originId, status, phase, createdAt } = row;
   return {
     id,

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ApiError, changedMeanwhile } from '../../protocol/errors.ts';
+import { ApiError, staleChange } from '../../protocol/errors.ts';
 import type { Flag, Queries } from '../database/database.ts';
 import { findMember } from '../members/members.ts';
 import { projectsOf } from '../members/project-roles.ts';
@@ -28,7 +28,7 @@ export function takesOver(change: { enabled?: boolean }): boolean {
 /** Refuses a change that would replace a value which is no longer as its author read it. */
 export function requireUnchanged(current: Record<string, unknown>, change: object, was: object = {}): void {
   for (const [key, value] of Object.entries(was))
-    if (Object.hasOwn(change, key) && !isDeepStrictEqual(current[key], value)) throw changedMeanwhile(`its ${key}`);
+    if (Object.hasOwn(change, key) && !isDeepStrictEqual(current[key], value)) throw staleChange(`its ${key}`);
 }
 
 /** Call it under the lock on the project's runs, or several may each take the last place. */

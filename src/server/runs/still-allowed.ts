@@ -1,7 +1,7 @@
 import { ApiError } from '../../protocol/errors.ts';
 import type { Route } from '../../protocol/route.ts';
+import type { Services } from '../feature.ts';
 import { admit } from '../http/access.ts';
-import type { Services } from '../subject.ts';
 
 /** How often a stream that stays open shows that it is alive, and asks again whether its reader may have it. */
 export const recheckMs = 20_000;

@@ -1,12 +1,12 @@
 import type { Generated } from 'kysely';
 import type { CommandInput } from '../../protocol/link/commands.ts';
 import type { RunPhase, RunResult, RunStatus } from '../../protocol/run.ts';
-import type { RunOrigin, RunRequest, RunSummary } from '../../protocol/runs.ts';
+import type { RunOrigin, RunRequest, TeamRunSummary } from '../../protocol/runs.ts';
 
 /** The request with the project's defaults filled in, and where the project then was. */
 export type StoredRequest = RunRequest & Pick<CommandInput<'startRun'>, 'project'>;
-export type StoredSummary = Omit<Pick<RunResult, keyof RunResult & keyof RunSummary>, 'status' | 'phase'>;
-export type StoredDetails = Omit<RunResult, keyof RunSummary>;
+export type StoredSummary = Omit<Pick<RunResult, keyof RunResult & keyof TeamRunSummary>, 'status' | 'phase'>;
+export type StoredDetails = Omit<RunResult, keyof TeamRunSummary>;
 
 declare module '../database/database.ts' {
   interface Tables {

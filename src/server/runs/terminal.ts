@@ -2,9 +2,9 @@ import type { WebSocket } from 'ws';
 import { runRoutes, terminalInputSchema } from '../../protocol/runs.ts';
 import { oneLine } from '../../text/printable.ts';
 import { parseJson } from '../../text/record.ts';
+import type { RouteCall, Services } from '../feature.ts';
 import { openStream } from '../runners/relay.ts';
 import type { Connection } from '../runners/runners.ts';
-import type { Call, Services } from '../subject.ts';
 import { isStillAllowed, recheckMs } from './still-allowed.ts';
 
 const mostUnsentBytes = 8 * 1024 ** 2;
@@ -13,7 +13,7 @@ const [normal, badMessage, refused, failed] = [1000, 1007, 1008, 1011];
 /** Joins a browser's socket to a run's terminal. Nothing that passes is kept. */
 export function relayTerminal(
   services: Services,
-  call: Call<typeof runRoutes.attachRun>,
+  call: RouteCall<typeof runRoutes.attachRun>,
   connection: Connection,
   socket: WebSocket,
 ): void {

@@ -2,8 +2,8 @@ import { sql, type ExpressionBuilder } from 'kysely';
 import type { runRoutes, Usage } from '../../protocol/runs.ts';
 import { addDays, dateIn, startOf } from '../calendar.ts';
 import type { Tables } from '../database/database.ts';
+import type { RouteCall } from '../feature.ts';
 import type { Store } from '../store.ts';
-import type { Call } from '../subject.ts';
 import { visibleRuns } from './history.ts';
 import { projectName } from './queries.ts';
 
@@ -29,7 +29,7 @@ export function roundCost(costUsd: number): number {
   return Math.round(costUsd * 1e8) / 1e8;
 }
 
-export async function readUsage(store: Store, { caller, query }: Call<typeof runRoutes.getUsage>): Promise<Usage> {
+export async function readUsage(store: Store, { caller, query }: RouteCall<typeof runRoutes.getUsage>): Promise<Usage> {
   const { db } = store;
   const first = addDays(dateIn(query.timeZone, Date.now()), 1 - query.days);
   const starts = Array.from({ length: query.days + 1 }, (_, at) => startOf(addDays(first, at), query.timeZone));

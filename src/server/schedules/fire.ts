@@ -5,12 +5,12 @@ import { oneLine } from '../../text/printable.ts';
 import { actingAs } from '../audit/record.ts';
 import { minute, now } from '../clock.ts';
 import type { Tables, Transaction } from '../database/database.ts';
+import type { Services } from '../feature.ts';
 import { requireProject } from '../projects/projects.ts';
 import { connectionOf } from '../runners/runners.ts';
 import { unfinishedRuns } from '../runs/queries.ts';
 import { queueRun } from '../runs/queue.ts';
 import { requireOwner } from '../runs/standing-orders.ts';
-import type { Services } from '../subject.ts';
 import { nextTime } from './cron.ts';
 import { countOutcome, disableSchedule } from './failures.ts';
 

@@ -1,5 +1,5 @@
+import type { Sessions } from '../feature.ts';
 import { findMember } from '../members/members.ts';
-import type { Sessions } from '../subject.ts';
 import type { Auth, AuthServices } from './auth.ts';
 import { fromProvider, type Provider } from './provider.ts';
 

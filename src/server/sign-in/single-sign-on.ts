@@ -3,13 +3,13 @@ import { pages } from '../../protocol/pages.ts';
 import type { signInRoutes } from '../../protocol/sign-in.ts';
 import { actingAs, recordAudit } from '../audit/record.ts';
 import { minute } from '../clock.ts';
+import type { Services, Feature } from '../feature.ts';
 import { RateLimit } from '../http/rate-limit.ts';
-import type { Services, Subject } from '../subject.ts';
 import { fromProvider } from './provider.ts';
 
 type SingleSignOnRoutes = Pick<typeof signInRoutes, 'startSingleSignOn' | 'finishSingleSignOn'>;
 
-export function singleSignOnHandlers({ db, sessions, url }: Services): Subject<SingleSignOnRoutes>['handlers'] {
+export function singleSignOnHandlers({ db, sessions, url }: Services): Feature<SingleSignOnRoutes>['handlers'] {
   const starts = new RateLimit(300, 10 * minute);
   const auth = () => {
     if (!sessions.provider) throw notFound('single sign-on on this server');

@@ -5,10 +5,10 @@ import { pages } from '../../protocol/pages.ts';
 import type { tokenRoutes } from '../../protocol/tokens.ts';
 import { actingAs, recordAudit } from '../audit/record.ts';
 import { minute, now } from '../clock.ts';
+import type { Services, Feature } from '../feature.ts';
 import { RateLimit } from '../http/rate-limit.ts';
 import { findMember } from '../members/members.ts';
 import { newSecret } from '../secret.ts';
-import type { Services, Subject } from '../subject.ts';
 import { issueToken, requireLasting, requireTokenRoom } from './tokens.ts';
 
 /** No vowels, so no words; and nothing that looks like a digit. */
@@ -16,7 +16,7 @@ const letters = 'BCDFGHJKLMNPQRSTVWXZ';
 
 type DeviceRoutes = Pick<typeof tokenRoutes, `${'start' | 'poll' | 'get' | 'decide'}DeviceLogin`>;
 
-export function deviceLoginHandlers({ db, database, url }: Services): Subject<DeviceRoutes>['handlers'] {
+export function deviceLoginHandlers({ db, database, url }: Services): Feature<DeviceRoutes>['handlers'] {
   const starts = new RateLimit(60, 10 * minute);
   const guesses = new RateLimit(20, 10 * minute);
 

@@ -8,9 +8,9 @@ import { recordAudit, type Actor } from '../audit/record.ts';
 import { day, minute, now } from '../clock.ts';
 import type { Database, Queries, Tables, Transaction } from '../database/database.ts';
 import { isDiskFull } from '../database/disk-full.ts';
+import type { Caller } from '../feature.ts';
 import { toMember } from '../members/members.ts';
 import { newSecret } from '../secret.ts';
-import type { Caller } from '../subject.ts';
 
 const mostTokens = 1000;
 

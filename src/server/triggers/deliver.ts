@@ -4,11 +4,11 @@ import { triggerHeaders, triggerLimits, type TriggerField, type triggerRoutes } 
 import { actingAs, type Actor } from '../audit/record.ts';
 import { day, minute, now } from '../clock.ts';
 import type { Queries, Tables, Transaction } from '../database/database.ts';
+import type { RouteCall, Services } from '../feature.ts';
 import { readBody } from '../http/input.ts';
 import { queueRun } from '../runs/queue.ts';
 import { requireOwner, type StandingOrder } from '../runs/standing-orders.ts';
 import { badSignature, requireSignature } from '../signature.ts';
-import type { Call, Services } from '../subject.ts';
 import { fillArguments } from './arguments.ts';
 
 declare module '../database/database.ts' {
@@ -23,7 +23,7 @@ type Row = Tables['triggers'];
 const hour = 60 * minute;
 
 /** Checks a delivery and starts its run. Only one that is signed leaves any trace, or counts towards the rate. */
-export async function deliver(services: Services, call: Call<typeof triggerRoutes.fireTrigger>) {
+export async function deliver(services: Services, call: RouteCall<typeof triggerRoutes.fireTrigger>) {
   const { db, database, bus } = services;
   const { trigger, id, payload } = await authenticate(services, call);
   const outcome = await db.transaction().execute(async (tx) => {
@@ -52,7 +52,10 @@ export async function forgetOldDeliveries(db: Queries): Promise<void> {
     .execute();
 }
 
-async function authenticate(services: Services, { params, request, body }: Call<typeof triggerRoutes.fireTrigger>) {
+async function authenticate(
+  services: Services,
+  { params, request, body }: RouteCall<typeof triggerRoutes.fireTrigger>,
+) {
   const header = (name: keyof typeof triggerHeaders) => request.headers.get(triggerHeaders[name]) ?? '';
   const [timestamp, id] = [header('timestamp'), header('delivery')];
   if (!/^\d{1,12}$/.test(timestamp) || Math.abs(Date.now() / 1000 - Number(timestamp)) > triggerLimits.windowSeconds)

@@ -1,8 +1,8 @@
 import { limitsOf } from '../../policy/policy.ts';
 import { teamLimits } from '../../skill/limits.ts';
 import { invalidSkill, requireSlug } from '../../skill/strict-manifest.ts';
+import type { Services } from '../feature.ts';
 import { teamPolicy } from '../settings/settings.ts';
-import type { Services } from '../subject.ts';
 import type { Jobs } from './jobs.ts';
 
 /** Receives an upload under the limits, which the team's policy can tighten, and holds it to the contract. */

@@ -1,7 +1,7 @@
 import { lineFinder } from '../../text/line-finder.ts';
 
 /** Where a word stands in a Markdown text. */
-export interface Surroundings {
+export interface ReferenceSurroundings {
   line: number;
   block: 'frontmatter' | 'fence' | 'table' | 'item' | 'paragraph';
   /** The nearest heading, and the line that introduces the list that the word is in. */
@@ -21,7 +21,7 @@ const linkLabel = /\[[^\]]*\]\(<?$/;
 const emphasis = /[*`"“”]/g;
 
 /** A function from a range of the text to its surroundings. The text is looked through only once that is called. */
-export function surroundingsIn(text: string): (start: number, end: number) => Surroundings {
+export function surroundingsIn(text: string): (start: number, end: number) => ReferenceSurroundings {
   let outline: ReturnType<typeof outlineOf> | undefined;
   let lineAt: ReturnType<typeof lineFinder> | undefined;
   return (start, end) => {
@@ -40,7 +40,7 @@ export function surroundingsIn(text: string): (start: number, end: number) => Su
 }
 
 /** For each line, its block, with the offsets at which that starts and ends. The lines of a wrapped paragraph share one. */
-function outlineOf(text: string): (Pick<Surroundings, 'block' | 'heading'> & { from: number; to: number })[] {
+function outlineOf(text: string): (Pick<ReferenceSurroundings, 'block' | 'heading'> & { from: number; to: number })[] {
   const outline: ReturnType<typeof outlineOf> = [];
   let [at, heading, leadIn, fence, inFrontmatter, isOpen] = [0, '', '', '', false, false];
   for (const line of text.split('\n')) {

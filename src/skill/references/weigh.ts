@@ -1,5 +1,5 @@
 import type { Weight } from './reference.ts';
-import type { Surroundings } from './surroundings.ts';
+import type { ReferenceSurroundings } from './surroundings.ts';
 
 const seeAlsoHeading =
   /see also|related|further reading|learn more|next steps?|other skills|cross-?references?|alternatives?|optional|not (to use|for)\b|don't use|out of scope|参见|相关|另见|関連/i;
@@ -26,7 +26,7 @@ const use = verbs('us(?:e|es|ing)|follow(?:ing)?|read|apply', '使用|读取|阅
 const laterVerb = /^[^。]{0,12}を(実行|呼び出|使用|使っ|読み込)/;
 
 /** Whether a skill that the text names here is one that the agent is told to use. */
-export function weighName(place: Surroundings): Weight {
+export function weighName(place: ReferenceSurroundings): Weight {
   const { block, heading, before, after } = place;
   if (block === 'fence' || block === 'frontmatter' || block === 'table' || isAside(place) || hedge.test(before))
     return 'mention';
@@ -37,21 +37,21 @@ export function weighName(place: Surroundings): Weight {
 }
 
 /** A path is written down to be opened, unless it stands in a "see also". */
-export function weighPath(place: Surroundings): Weight {
+export function weighPath(place: ReferenceSurroundings): Weight {
   if (isAside(place)) return 'mention';
   return place.block === 'table' || isIndexEntry(place) || condition.test(place.before) ? 'conditional' : 'required';
 }
 
 /** A list or table of links to other skills is an index. A link in a sentence is part of the instructions. */
-export function weighLinkToSkill(place: Surroundings): Weight {
+export function weighLinkToSkill(place: ReferenceSurroundings): Weight {
   const isInSentence = place.block === 'paragraph' && weighPath(place) === 'required' && !hedge.test(place.before);
   return isInSentence && /\p{L}/u.test(place.before) ? 'required' : weighName(place);
 }
 
-function isAside({ heading, before, after }: Surroundings): boolean {
+function isAside({ heading, before, after }: ReferenceSurroundings): boolean {
   return seeAlsoHeading.test(heading) || aside.test(before) || aside.test(after);
 }
 
-function isIndexEntry({ block, before }: Surroundings): boolean {
+function isIndexEntry({ block, before }: ReferenceSurroundings): boolean {
   return block === 'item' && !/\p{L}/u.test(before);
 }

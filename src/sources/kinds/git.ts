@@ -19,7 +19,7 @@ const githubPage = /^\/([^/]+\/[^/]+?)(?:\.git)?(?:\/(?:(tree|blob|commit|releas
 const gitlabPage = /^\/(.+?\/.+?)(?:\.git)?(?:\/-\/(?:(tree|blob|commit|tags)\/(.+)|.*))?$/;
 const azurePage = /\/_git\/[^/]+$/;
 
-export const git: SourceKind<GitSource> = {
+export const gitRepository: SourceKind<GitSource> = {
   parse(text, { env }) {
     if (optionOrCommand.test(text)) throw usageError(`"${text}" cannot be used as a source`);
     const source = parseAddress(addressIn(text), env.GH_HOST?.toLowerCase() || 'github.com');

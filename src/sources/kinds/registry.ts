@@ -2,14 +2,14 @@ import { SkillmoatError, usageError } from '../../error.ts';
 import type { Origin } from '../source.ts';
 import { download } from './download.ts';
 import { folder } from './folder.ts';
-import { git } from './git.ts';
+import { gitRepository } from './git.ts';
 import type { Locked, SourceKind, SpellingContext } from './kind.ts';
 import { npm } from './npm.ts';
 import { team } from './team.ts';
 import { web } from './web.ts';
 
 /** Each under its `kind`, in the order in which they are offered a spelling. */
-const kinds = { folder, npm, team, download, git, web };
+const kinds = { folder, npm, team, download, git: gitRepository, web };
 
 /** Where skills come from, as parsed from what a user typed or a lock holds. */
 export type Source = NonNullable<ReturnType<(typeof kinds)[keyof typeof kinds]['parse']>> & {

@@ -46,7 +46,7 @@ export async function pushAccountSkill(context: Context, options: PushOptions = 
       hint: conflictHint(name),
     });
   }
-  const pushed = await upload(context, api, name, bundle, newest?.version);
+  const pushed = await uploadToAccount(context, api, name, bundle, newest?.version);
   bases.note(folder, pushed.digest);
   return pushed;
 }
@@ -69,7 +69,7 @@ export async function vetForAccount(context: Context, folder: string, draft: Bun
 }
 
 /** `after` is the version that the upload is meant to follow. A secret that `vetForAccount` let by is waived. */
-export async function upload(
+export async function uploadToAccount(
   context: Context,
   api: Client,
   name: string,

@@ -16,7 +16,7 @@ import { inParallel } from '../../sources/in-batches.ts';
 import { ignoredPaths, type IgnoredPaths } from '../../sources/kinds/folder/ignored-paths.ts';
 import { openBases, type Bases } from './bases.ts';
 import { overtaken } from './overtaken.ts';
-import { readUploadable, upload, vetForAccount } from './push.ts';
+import { readUploadable, uploadToAccount, vetForAccount } from './push.ts';
 import { listAccountSkills } from './skills.ts';
 
 export interface AccountSyncOptions {
@@ -61,22 +61,22 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
     const name = basename(path);
     if (options.exclude?.includes(name)) continue;
     context.progress(`Reading ${name}`);
-    const { bundle, ...standing }: Standing = isInside(provisioned, real)
+    const { bundle, ...comparison }: Comparison = isInside(provisioned, real)
       ? { status: 'provisioned' }
       : unseen
         ? { status: 'invalid', reason: unseen }
         : taken.has(name)
           ? { status: 'duplicate', reason: `${taken.get(name)} comes first` }
-          : await standingOf(context, path, stored.get(name), {
+          : await compareWithAccount(context, path, stored.get(name), {
               force: options.force,
               ignoredIn,
               bases,
             });
-    const result = { name, path, ...standing };
+    const result = { name, path, ...comparison };
     results.push(result);
     if (bundle) uploads.set(result, bundle);
-    if (standing.status === 'unchanged' && !options.dryRun) bases.note(path, stored.get(name)!.digest);
-    if (bundle || standing.status === 'unchanged') taken.set(name, path);
+    if (comparison.status === 'unchanged' && !options.dryRun) bases.note(path, stored.get(name)!.digest);
+    if (bundle || comparison.status === 'unchanged') taken.set(name, path);
   }
   if (options.dryRun || uploads.size === 0) return results;
   await options.confirm?.(results);
@@ -84,7 +84,7 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
   let roomHint: string | undefined;
   const send = async ([result, bundle]: [Synced, Bundle]) => {
     try {
-      const pushed = await upload(context, api, result.name, bundle, stored.get(result.name)?.version ?? 0);
+      const pushed = await uploadToAccount(context, api, result.name, bundle, stored.get(result.name)?.version ?? 0);
       result.version = pushed.version;
       bases.note(result.path, pushed.digest);
     } catch (error) {
@@ -98,14 +98,14 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
   return results;
 }
 
-type Standing = Omit<Synced, 'name' | 'path'> & { bundle?: Bundle };
+type Comparison = Omit<Synced, 'name' | 'path'> & { bundle?: Bundle };
 
-async function standingOf(
+async function compareWithAccount(
   context: Context,
   folder: string,
   stored: AccountSkill | undefined,
   { force, ignoredIn, bases }: { force?: boolean; ignoredIn: IgnoredPaths; bases: Bases },
-): Promise<Standing> {
+): Promise<Comparison> {
   try {
     const notices: string[] = [];
     const draft = await readUploadable({ ...context, warn: (notice) => notices.push(notice) }, folder, { ignoredIn });

@@ -6,7 +6,7 @@ import { largeFile, accountForBinary } from '../rules/files.ts';
 import { unreadable } from '../rules/unreadable.ts';
 import { decodeText, typeOf, type FileType } from './file-type.ts';
 import { extensionOf, languageNamed } from './languages.ts';
-import { checkStrings, readText } from './read-text.ts';
+import { checkStrings, readTextFile } from './read-text.ts';
 import type { ScannedFile, BundleReader } from './reader.ts';
 
 const maxNesting = 4;
@@ -33,7 +33,7 @@ export async function readFile(
 
 async function readAs(reader: BundleReader, item: ScannedFile, type: FileType): Promise<FileSummary> {
   const { name, family } = type;
-  if (family === 'text') return readText(reader, item, decodeText(item.bytes, type));
+  if (family === 'text') return readTextFile(reader, item, decodeText(item.bytes, type));
   if (item.depth >= maxNesting && ['archive', 'pdf', 'media'].includes(family))
     return unreadable(reader.evidence, item.path, name, `is nested in ${maxNesting} other files`);
 
@@ -41,7 +41,7 @@ async function readAs(reader: BundleReader, item: ScannedFile, type: FileType): 
   const extension = extensionOf(item.path);
   const isNamedText = item.path.includes('.') && (languageNamed(extension) || extension === 'md');
   const isScript = item.bytes[0] === 0x23 && item.bytes[1] === 0x21;
-  if (isNamedText || isScript) await readText(reader, item, decodeText(item.bytes, type));
+  if (isNamedText || isScript) await readTextFile(reader, item, decodeText(item.bytes, type));
 
   if (family === 'archive') return (await import('./read-archive.ts')).readArchiveFile(reader, item, name);
   if (family === 'pdf') return (await import('./pdf/read-pdf.ts')).readPdf(reader, item);

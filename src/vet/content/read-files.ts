@@ -1,4 +1,4 @@
-import { Budget } from '../../archive/entry.ts';
+import { UnpackBudget } from '../../archive/entry.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import type { Evidence } from '../evidence.ts';
 import type { FileRecord } from '../report.ts';
@@ -18,7 +18,7 @@ export async function readFiles(
 ): Promise<FileRecord[]> {
   const reader: BundleReader = {
     evidence,
-    budget: new Budget(unpackLimits),
+    budget: new UnpackBudget(unpackLimits),
     isPlugin: checkPlugin(evidence, files),
     read: (item, summary) => {
       onInner?.(item);

@@ -23,7 +23,7 @@ const data = /^(?:jsonc?|jsonl|ya?ml|toml|csv|tsv|ini|cfg|conf|css|lock)$/;
 const notRunAlone =
   /(?:\.(?:go|rs|java|kt|scala|cs|swift|c|cc|cpp|m|ex|dart|gradle|mk|d\.ts|[jt]sx)|dockerfile|makefile)$/i;
 
-export async function readText(reader: BundleReader, item: ScannedFile, text: string): Promise<FileSummary> {
+export async function readTextFile(reader: BundleReader, item: ScannedFile, text: string): Promise<FileSummary> {
   const { evidence } = reader;
   const place = { file: item.path, line: 1 };
   if (text.startsWith('version https://git-lfs.github.com/spec/') && text.length < 300)

@@ -1,4 +1,4 @@
-import type { Budget } from '../../archive/entry.ts';
+import type { UnpackBudget } from '../../archive/entry.ts';
 import type { Evidence } from '../evidence.ts';
 import type { FileRecord, FileSummary } from '../report.ts';
 
@@ -16,7 +16,7 @@ export interface ScannedFile {
 /** What the readers of one bundle share. */
 export interface BundleReader {
   evidence: Evidence;
-  budget: Budget;
+  budget: UnpackBudget;
   /** Whether the skill's folder is also a plugin. */
   isPlugin: boolean;
   /** Accounts for a file inside another, reading it unless its `summary` is known. */

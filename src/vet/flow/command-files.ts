@@ -1,4 +1,4 @@
-import type { Invocation } from '../../programs/effects.ts';
+import type { ProgramCall } from '../../programs/effects.ts';
 import { pathSensitivity } from '../../programs/places.ts';
 import type { Effects } from '../../programs/program.ts';
 import { baseName } from '../../programs/shell/word.ts';
@@ -15,7 +15,7 @@ const keyTool = /^ssh-(?:add|keygen|copy-id)$/;
 /** Notes the paths that a command reads, and gives the holes for what they hold. */
 export function followReads(
   at: Frame,
-  { argv, redirects = [] }: Invocation,
+  { argv, redirects = [] }: ProgramCall,
   { reads, guessed, recursive, printsSecret }: Effects,
 ): string {
   const program = baseName(argv[0] ?? '');

@@ -1,7 +1,7 @@
 import { dynamic } from '../../grant/capability.ts';
 import { cloneRunBy } from '../../programs/clones.ts';
 import type { CodeRun } from '../../programs/code-run.ts';
-import { effectsOfInvocation, type Invocation } from '../../programs/effects.ts';
+import { effectsOfInvocation, type ProgramCall } from '../../programs/effects.ts';
 import { hostOf, isUrl } from '../../programs/hosts.ts';
 import type { Effects } from '../../programs/program.ts';
 import { hole, isDynamic, baseName, wordOf } from '../../programs/shell/word.ts';
@@ -31,7 +31,7 @@ const socatShell = /^(exec|system):.{0,40}\b((ba|z|da)?sh|cmd|powershell|pwsh)\b
 /** Of those that one variable may name. */
 const mostPrograms = 24;
 
-export interface Started extends Invocation {
+export interface Started extends ProgramCall {
   /** What is piped into it; undefined if nothing is. */
   input?: string;
   /** The line on which its here-document starts. */

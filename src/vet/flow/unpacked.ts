@@ -1,5 +1,5 @@
 import { isOnPublicForge } from '../../programs/clones.ts';
-import type { Invocation } from '../../programs/effects.ts';
+import type { ProgramCall } from '../../programs/effects.ts';
 import type { Effects } from '../../programs/program.ts';
 import { isDynamic, baseName } from '../../programs/shell/word.ts';
 import { isExample } from '../code-unit.ts';
@@ -14,7 +14,7 @@ const reachInExamples = 30;
 /** Notes a command that unpacks `data`, if it is one. */
 export function noteUnpacking(
   at: Frame,
-  { argv, folder }: Invocation,
+  { argv, folder }: ProgramCall,
   { reads, writes, clones }: Effects,
   data: string,
 ): void {

@@ -2,16 +2,16 @@ import * as vocabularies from './vocabularies/registry.ts';
 import type { Concept, Vocabulary } from './vocabulary.ts';
 
 /** A node of the trie that holds every vocabulary, so that one pass over a text serves all languages. */
-export interface Entry {
-  next?: Map<number, Entry>;
+export interface TrieNode {
+  next?: Map<number, TrieNode>;
   /** Where `*` leads. */
-  anyEnding?: Entry;
+  anyEnding?: TrieNode;
   meanings?: { language: Vocabulary; concept: Concept }[];
   /** The concepts of `meanings`, as bits. */
   bits: number;
 }
 
-type OnWord = (entry: Entry, start: number, end: number) => void;
+type OnWord = (entry: TrieNode, start: number, end: number) => void;
 
 /** What `fold` gives for characters that are no letter. */
 const separator = 1;
@@ -28,7 +28,7 @@ const maxPrefixLetters = 3;
 
 const folded = new Uint16Array(0x10000);
 const bits = new Map(Object.keys(vocabularies.english.words).map((concept, index) => [concept, 1 << index]));
-let root: Entry | undefined;
+let root: TrieNode | undefined;
 
 export const bitOf = (concept: Concept): number => bits.get(concept) ?? 0;
 
@@ -48,8 +48,8 @@ export function findWords(text: string, from: number, to: number, found: OnWord)
   }
 }
 
-function follow(first: Entry, text: string, start: number, position: number, to: number, found: OnWord): void {
-  for (let entry: Entry | undefined = first, index = position, last = 0; entry !== undefined; index++) {
+function follow(first: TrieNode, text: string, start: number, position: number, to: number, found: OnWord): void {
+  for (let entry: TrieNode | undefined = first, index = position, last = 0; entry !== undefined; index++) {
     const letter = index < to ? fold(text.charCodeAt(index)) : separator;
     if (letter === accent || (letter === space && last === space)) continue;
     if (entry.meanings && (letter <= space || isUnspaced(last) || isUnspaced(letter))) found(entry, start, index);
@@ -85,8 +85,8 @@ function foldCharacter(character: string): number {
   return (plainTwins[lower] ?? lower).charCodeAt(0);
 }
 
-function buildTrie(): Entry {
-  const blank = (): Entry => ({ next: undefined, anyEnding: undefined, meanings: undefined, bits: 0 });
+function buildTrie(): TrieNode {
+  const blank = (): TrieNode => ({ next: undefined, anyEnding: undefined, meanings: undefined, bits: 0 });
   const trie = blank();
   for (const language of Object.values(vocabularies))
     for (const [concept, list] of Object.entries(language.words) as [Concept, string][])
@@ -96,7 +96,7 @@ function buildTrie(): Entry {
           const letter = fold(character.charCodeAt(0));
           if (character === '*') entry = entry.anyEnding ??= blank();
           else if (letter !== accent) {
-            const next = (entry.next ??= new Map<number, Entry>());
+            const next = (entry.next ??= new Map<number, TrieNode>());
             next.set(letter, (entry = next.get(letter) ?? blank()));
           }
         }

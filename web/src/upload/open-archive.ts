@@ -1,6 +1,6 @@
 import { unpackTar } from 'modern-tar';
 import { unzipRaw } from 'unzipit';
-import { Budget, damagedArchive, invalidArchive } from '../../../src/archive/entry.ts';
+import { UnpackBudget, damagedArchive, invalidArchive } from '../../../src/archive/entry.ts';
 import { defaultLimits, limitMeter } from '../../../src/skill/limits.ts';
 import { withoutWrapper } from '../../../src/skill/uploaded-files.ts';
 import { oneLine } from '../../../src/text/printable.ts';
@@ -19,12 +19,12 @@ export async function openArchive(archive: PickedFile): Promise<PickedFile[]> {
   limitMeter(limits, 'the archive')(oneLine(archive.path, 200), archive.size);
   const bytes = await archive.read();
   const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b;
-  const files = await (isZip ? zipFiles : tarFiles)(bytes, new Budget(limits)).catch(failAsDamaged);
+  const files = await (isZip ? zipFiles : tarFiles)(bytes, new UnpackBudget(limits)).catch(failAsDamaged);
   const plain = files.map((file) => ({ ...file, path: plainPath(file.path) }));
   return withoutWrapper(plain.filter(({ path }) => !macAttributes.test(path) && !path.endsWith('/')));
 }
 
-async function zipFiles(bytes: Uint8Array<ArrayBuffer>, budget: Budget): Promise<PickedFile[]> {
+async function zipFiles(bytes: Uint8Array<ArrayBuffer>, budget: UnpackBudget): Promise<PickedFile[]> {
   return (await unzipRaw(bytes)).entries.map((entry) => {
     const mode = entry.externalFileAttributes >>> 16;
     budget.admit(entry.name, entry.size);
@@ -38,7 +38,7 @@ async function zipFiles(bytes: Uint8Array<ArrayBuffer>, budget: Budget): Promise
   });
 }
 
-async function tarFiles(bytes: Uint8Array<ArrayBuffer>, budget: Budget): Promise<PickedFile[]> {
+async function tarFiles(bytes: Uint8Array<ArrayBuffer>, budget: UnpackBudget): Promise<PickedFile[]> {
   const isGzip = bytes[0] === 0x1f && bytes[1] === 0x8b;
   const members = await unpackTar(
     isGzip ? new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip')) : bytes,

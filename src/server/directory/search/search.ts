@@ -2,11 +2,11 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as otherWork } from 'node:timers/promises';
 import { sql } from 'kysely';
-import type { Listing } from '../../../protocol/directory.ts';
+import type { TeamListing } from '../../../protocol/directory.ts';
 import type { Page, Paging } from '../../../protocol/paging.ts';
 import type { Queries } from '../../database/database.ts';
 import { nextOffset, offsetOf } from '../../database/read-page.ts';
-import type { Services } from '../../subject.ts';
+import type { Services } from '../../feature.ts';
 import { listingsOf } from '../listings.ts';
 import { Numbers } from './numbers.ts';
 import { loadIndex, saveIndex } from './saved-index.ts';
@@ -50,7 +50,7 @@ export class Search {
     this.#lastTurn = background.run('loading the search index', this.#load());
   }
 
-  async find(query: string, paging: Paging): Promise<Page<Listing> & { total: number }> {
+  async find(query: string, paging: Paging): Promise<Page<TeamListing> & { total: number }> {
     const start = offsetOf(paging);
     await this.#inTurn(() => this.#catchUp());
     const { ids, total } = this.#index.search(query, start + paging.limit);

@@ -4,14 +4,14 @@ import { Numbers } from './numbers.ts';
 export const root = 0;
 
 /** Gives a number to each word and to each start of one, a letter at a time, so that reading text makes no strings. */
-export class Vocabulary {
+export class WordNumbering {
   /** A hash table, three cells an entry: a word, a letter, and the word that the two make. */
   #steps: Int32Array;
   readonly #firstLonger: Numbers;
   readonly #sibling: Numbers;
   #count: number;
 
-  constructor(saved?: ReturnType<Vocabulary['save']>) {
+  constructor(saved?: ReturnType<WordNumbering['save']>) {
     this.#steps = saved?.steps ?? new Int32Array(3 * 1024);
     this.#firstLonger = new Numbers(saved?.firstLonger);
     this.#sibling = new Numbers(saved?.sibling);

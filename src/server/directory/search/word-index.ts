@@ -1,6 +1,6 @@
 import { NumberLists } from './number-lists.ts';
 import { Numbers } from './numbers.ts';
-import { root, Vocabulary } from './vocabulary.ts';
+import { root, WordNumbering } from './vocabulary.ts';
 
 interface Indexed {
   id: number;
@@ -24,7 +24,7 @@ export function wordsOf(text: string): string[] {
 
 /** Finds the skills in which every term starts a word. The time it takes grows with the number of hits, not of words. */
 export class WordIndex {
-  readonly #vocabulary: Vocabulary;
+  readonly #vocabulary: WordNumbering;
   /** By word: a list of each skill's slot times two, plus one if the word is in its name. */
   readonly #postings: Numbers;
   readonly #lists: NumberLists;
@@ -36,7 +36,7 @@ export class WordIndex {
   #lastSlot: number;
 
   constructor(saved?: ReturnType<WordIndex['save']>) {
-    this.#vocabulary = new Vocabulary(saved?.vocabulary);
+    this.#vocabulary = new WordNumbering(saved?.vocabulary);
     this.#postings = new Numbers(saved?.postings);
     this.#lists = new NumberLists(saved?.lists);
     this.#slotOf = new Numbers(saved?.slotOf);

@@ -3,7 +3,7 @@ import { childPath, type Tree, type TreeEntry } from '../../../skill/tree/tree.t
 import type { Commit, Mirror } from './mirror.ts';
 
 /** A commit's files, read straight from the object store. */
-export function commitTree(mirror: Pick<Mirror, 'trees' | 'blobs' | 'announce'>, commit: Pick<Commit, 'tree'>): Tree {
+export function treeOfCommit(mirror: Pick<Mirror, 'trees' | 'blobs' | 'announce'>, commit: Pick<Commit, 'tree'>): Tree {
   const listings = new Map<string, TreeEntry[]>();
   const idOf = (entry: TreeEntry) => entry.id!;
   return {

@@ -3,7 +3,7 @@ import { closest } from '../../../text/closest.ts';
 import { matchOffers } from '../../match-offers.ts';
 import type { GitSource, OpenSource, Origin } from '../../source.ts';
 import { treeSource, type TreeSourceOptions } from '../../tree-source.ts';
-import { commitTree } from './commit-tree.ts';
+import { treeOfCommit } from './commit-tree.ts';
 import type { Commit, Mirror } from './mirror.ts';
 
 /** Opens a repository at its ref, or its default branch. */
@@ -30,7 +30,7 @@ export function openCommit(
   origin: Origin,
   options: Pick<TreeSourceOptions, 'subpath' | 'warn'> = {},
 ): OpenSource {
-  return treeSource(commitTree(mirror, commit), {
+  return treeSource(treeOfCommit(mirror, commit), {
     origin: { ...origin, commit: commit.id },
     ...options,
     rootName: mirror.url

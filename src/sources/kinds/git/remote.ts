@@ -1,9 +1,9 @@
 import { hasCode, SkillmoatError } from '../../../error.ts';
-import { Connection } from '../../../git/connection.ts';
+import { GitConnection } from '../../../git/connection.ts';
 import { git, gitReason, tryGit, type GitOptions, type GitResult } from '../../../git/git.ts';
 import { servesShallowPacks } from '../../../git/upload-pack.ts';
 import type { Context } from '../../../settings/context.ts';
-import { batchSsh, routesTo, type Route } from './routes.ts';
+import { batchSsh, routesTo, type RemoteRoute } from './routes.ts';
 
 /** The remote's name in commands. Its address is given on each call and never stored, as it may hold a token. */
 export const remoteName = 'skillmoat';
@@ -21,7 +21,7 @@ const hints: [sign: RegExp, hint: string][] = [
 ];
 
 /** Does a git command's work over an open connection, and gives what that command would print. */
-export type OverConnection = (connection: Connection) => Promise<string>;
+export type OverConnection = (connection: GitConnection) => Promise<string>;
 
 const fetchSettings = [
   // Set here and not in the repository, so that reading an object never starts a fetch of its own.
@@ -39,10 +39,10 @@ export class Remote {
   readonly #folder: string;
   readonly #url: string;
   /** One that is turned away is dropped. */
-  readonly #routes: Route[];
+  readonly #routes: RemoteRoute[];
   /** `undefined` where the route or the server allows no lasting connection. */
-  readonly #connecting = new Map<Route, Promise<Connection | undefined>>();
-  readonly #connections: Connection[] = [];
+  readonly #connecting = new Map<RemoteRoute, Promise<GitConnection | undefined>>();
+  readonly #connections: GitConnection[] = [];
   #lastCall: Promise<unknown> = Promise.resolve();
 
   constructor(context: Context, folder: string, url: string) {
@@ -87,7 +87,12 @@ export class Remote {
     this.#connecting.clear();
   }
 
-  async #attempt(route: Route, args: string[], input?: string, overConnection?: OverConnection): Promise<GitResult> {
+  async #attempt(
+    route: RemoteRoute,
+    args: string[],
+    input?: string,
+    overConnection?: OverConnection,
+  ): Promise<GitResult> {
     const { env } = this.#context;
     const timeoutMs = Number(env.SKILLS_CLONE_TIMEOUT_MS) || 300_000;
     const options = {
@@ -119,7 +124,7 @@ export class Remote {
     return result ?? tryGit(args, { ...options, input });
   }
 
-  async #connect(route: Route, options: GitOptions & { timeoutMs: number }): Promise<Connection | undefined> {
+  async #connect(route: RemoteRoute, options: GitOptions & { timeoutMs: number }): Promise<GitConnection | undefined> {
     if (route.url.startsWith('file:')) return undefined;
     // The user's settings may send an address elsewhere, or ask for checks that only `git fetch` makes.
     const [url, checks] = await Promise.all([
@@ -127,7 +132,7 @@ export class Remote {
       tryGit(['config', '--type=bool', '--get-regexp', '^(fetch|transfer)\\.fsckobjects$'], options),
     ]);
     if (!/^https?:/.test(url) || checks.stdout.includes(' true')) return undefined;
-    const connection = new Connection(remoteName, url, options);
+    const connection = new GitConnection(remoteName, url, options);
     this.#connections.push(connection);
     return (await connection.open()) && servesShallowPacks(connection) ? connection : undefined;
   }

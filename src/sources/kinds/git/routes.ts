@@ -2,7 +2,7 @@ import { tryGit } from '../../../git/git.ts';
 import type { Environment } from '../../../settings/context.ts';
 
 /** One way to reach a repository. */
-export interface Route {
+export interface RemoteRoute {
   url: string;
   /** Git settings, as `key=value`. */
   config?: string[];
@@ -11,7 +11,7 @@ export interface Route {
 }
 
 /** The user's own set-up first. GitHub, or the host in `GH_HOST`, is then tried with `gh`'s token and over SSH. */
-export function routesTo(env: Environment, url: string): Route[] {
+export function routesTo(env: Environment, url: string): RemoteRoute[] {
   const [, host, repository] = /^https:\/\/([^/@]+)\/(.+)/.exec(url) ?? [];
   if (!host || (host !== 'github.com' && host !== env.GH_HOST?.toLowerCase())) return [{ url }];
   return [

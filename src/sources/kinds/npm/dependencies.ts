@@ -2,7 +2,7 @@ import { SkillmoatError, unless } from '../../../error.ts';
 import type { Context } from '../../../settings/context.ts';
 import { isRecord, isTextList } from '../../../text/record.ts';
 import type { GitSource, OpenSource, Origin } from '../../source.ts';
-import { git } from '../git.ts';
+import { gitRepository } from '../git.ts';
 import { findInstalled, openInstalled, readPackage, type Package } from './installed-package.ts';
 import { workspacesOf } from './workspaces.ts';
 
@@ -97,7 +97,7 @@ function parseRequest(context: Context, item: unknown): { from: string | GitSour
   if (typeof source !== 'string' || !isTextList(skills) || (ref !== undefined && typeof ref !== 'string'))
     return 'is neither a source nor {source, skills, ref}';
   if (source.startsWith('npm:')) return ref ? 'cannot take a ref' : { from: source.slice('npm:'.length), skills };
-  const parsed = unless(['usage'], () => git.parse(source.trim(), context));
+  const parsed = unless(['usage'], () => gitRepository.parse(source.trim(), context));
   if (!parsed) return 'is neither npm:PACKAGE nor a git source';
   if (ref && (parsed.ref || parsed.refAndPath)) return 'has two refs';
   const { skill, skillOrTag, ...plain } = parsed;

@@ -1,4 +1,4 @@
-import type { Budget } from '../../../archive/entry.ts';
+import type { UnpackBudget } from '../../../archive/entry.ts';
 import { inflate } from '../../../archive/inflate.ts';
 
 export interface PdfObject {
@@ -17,7 +17,7 @@ const pictureFilter = /^(?:DCT|JPX|CCITTFax|JBIG2)Decode$/;
  * Every object in the file, found by reading it from start to end. The cross-reference table is not trusted, so old
  * versions and unlisted objects are seen too. `undefined` if there are too many.
  */
-export function objectsOf(file: Buffer, budget: Budget): PdfObject[] | undefined {
+export function objectsOf(file: Buffer, budget: UnpackBudget): PdfObject[] | undefined {
   const text = file.toString('latin1');
   const objects: PdfObject[] = [];
   const [starts, ends] = [
@@ -50,7 +50,7 @@ function declaredLength(head: string, text: string, start: number): number {
   return /^\s*endstream/.test(text.slice(start + length, start + length + 20)) ? length : 0;
 }
 
-function decode(head: string, raw: Buffer, budget: Budget): Pick<PdfObject, 'stream' | 'unknownFilter'> {
+function decode(head: string, raw: Buffer, budget: UnpackBudget): Pick<PdfObject, 'stream' | 'unknownFilter'> {
   if (/\/Subtype\s*\/Image\b/.test(head)) return {};
   const declared = /\/Filter\s*(\[[^\]]{0,200}|\/\w+|\d)/.exec(head)?.[1] ?? '';
   let stream = raw;
@@ -67,7 +67,7 @@ function decode(head: string, raw: Buffer, budget: Budget): Pick<PdfObject, 'str
     : { stream };
 }
 
-function fromAscii85(input: Buffer, budget: Budget): Buffer {
+function fromAscii85(input: Buffer, budget: UnpackBudget): Buffer {
   const written = input
     .toString('latin1')
     .split('~>', 1)[0]!

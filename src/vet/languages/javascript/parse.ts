@@ -5,7 +5,7 @@ import {
   block,
   branch,
   call,
-  list,
+  listNode,
   member,
   name,
   type Node,
@@ -120,7 +120,7 @@ function lower(node: Babel.Node | null | undefined): Node {
       return assign(lower(node.id), lower(node.init));
     case 'ArrayExpression':
     case 'ArrayPattern':
-      return list(node.elements.map(lower));
+      return listNode(node.elements.map(lower));
     case 'ObjectExpression':
     case 'ObjectPattern':
       return {

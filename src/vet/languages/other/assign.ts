@@ -1,9 +1,9 @@
 import { setVariable } from '../../flow/environment.ts';
 import { concatenate } from '../../flow/operators.ts';
 import { absorb, unknown, type Value } from '../../flow/value.ts';
-import { shortened, type TextPass, wordsOf } from './call.ts';
+import { shortened, type TextPass, wordsOfName } from './call.ts';
 import { followCall } from './calls.ts';
-import { byCommas, environmentName, isSymbol, selectsMember, type Token, withoutSigil } from './tokens.ts';
+import { byCommas, environmentName, isSymbol, selectsMember, type CodeToken, withoutSigil } from './tokens.ts';
 
 /** After these the name comes before its type. Elsewhere it comes last. */
 const declares = /^(?:let|var|val|dim)$/i;
@@ -11,12 +11,12 @@ const holdsNoValue = /^(?:_|err|e|ok|i|mut)$/;
 /** These members of a process or stream are followed as calls of that name, and any other as `set NAME`. */
 const actsWhenSet = /^(?:arg|file name|executable|launch|stdin)/;
 
-export function assign(pass: TextPass, target: Token[], value: Value, sign = '='): void {
+export function followAssignment(pass: TextPass, target: CodeToken[], value: Value, sign = '='): void {
   const { at, scope } = pass;
   const words = target.filter(({ kind, text }) => kind === 'word' && !holdsNoValue.test(text));
   const inBrackets = target.at(-1)!.tokens;
   if (inBrackets && (target.at(-1)!.text === '(' || words.length === 0))
-    return byCommas(inBrackets).forEach((inner) => assign(pass, inner, value));
+    return byCommas(inBrackets).forEach((inner) => followAssignment(pass, inner, value));
   const declared = words.findIndex(({ text }) => declares.test(text));
   const name = withoutSigil((declared >= 0 ? words[declared + 1] : words.at(-1))?.text ?? '');
   if (inBrackets && environmentName.test(name)) return setVariable(at, inBrackets[0]?.text ?? '', value.text);
@@ -27,7 +27,7 @@ export function assign(pass: TextPass, target: Token[], value: Value, sign = '='
   const before = scope.get(name);
   const receiver = dot > 0 ? scope.get(withoutSigil(target[dot - 1]!.text)) : sign === '<<' ? before : undefined;
   if (receiver) {
-    const member = sign === '<<' ? 'write' : wordsOf(name);
+    const member = sign === '<<' ? 'write' : wordsOfName(name);
     const verb = sign === '<<' || actsWhenSet.test(member) ? member : `set ${member}`;
     changeObject(
       pass,

@@ -5,8 +5,8 @@ import { type Arguments, either, unknown, type Value } from '../../flow/value.ts
 import type { TextPass } from './call.ts';
 import { followExpression } from './expression.ts';
 import { followStatement } from './follow-statement.ts';
-import type { Statement } from './statements.ts';
-import { byCommas, isSymbol, type Token, withoutSigil } from './tokens.ts';
+import type { CodeStatement } from './statements.ts';
+import { byCommas, isSymbol, type CodeToken, withoutSigil } from './tokens.ts';
 
 const definesFunction = /^(?:def[pn]?|func|fn|fun|sub|function|proc|on)$/i;
 const controlWord = /^(?:if|for|foreach|while|switch|catch|using|try|lock|when|unless|until|else?if|match|new)$/;
@@ -19,12 +19,12 @@ const charactersInStatement = 60;
 export function followBody(
   { at, signs }: Pick<TextPass, 'at' | 'signs'>,
   scope: VariableScope,
-  statements: Statement[],
+  statements: CodeStatement[],
 ): Value {
   const pass: TextPass = { at, signs, scope, follow: (tokens) => followExpression(pass, tokens) };
   at.skill.spend(statements.length);
-  const plain: Statement[] = [];
-  const definitions: [FunctionHead, Statement[]][] = [];
+  const plain: CodeStatement[] = [];
+  const definitions: [FunctionHead, CodeStatement[]][] = [];
   for (let index = 0, end = 1; index < statements.length; index = end++) {
     const statement = statements[index]!;
     const head = functionHead(statement.tokens);
@@ -43,10 +43,10 @@ export function followBody(
 
 interface FunctionHead {
   name: string;
-  parameters: Token[];
+  parameters: CodeToken[];
 }
 
-function functionHead(tokens: Token[]): FunctionHead | undefined {
+function functionHead(tokens: CodeToken[]): FunctionHead | undefined {
   const keyword = tokens.findIndex(({ kind, text }) => kind === 'word' && definesFunction.test(text));
   if (keyword === 2 && isSymbol(tokens[1], /^(?:=|<-)$/))
     return { name: tokens[0]!.text, parameters: tokens[3]?.tokens ?? [] };
@@ -63,7 +63,7 @@ function functionHead(tokens: Token[]): FunctionHead | undefined {
     : undefined;
 }
 
-function define(pass: TextPass, { name, parameters }: FunctionHead, body: Statement[]): void {
+function define(pass: TextPass, { name, parameters }: FunctionHead, body: CodeStatement[]): void {
   const { at } = pass;
   const follow = ({ values }: Arguments) => {
     const scope = new VariableScope(pass.scope);

@@ -1,14 +1,14 @@
 import type { Frame } from '../../flow/frame.ts';
 import type { VariableScope } from '../../flow/scope.ts';
 import type { Value } from '../../flow/value.ts';
-import type { Token } from './tokens.ts';
+import type { CodeToken } from './tokens.ts';
 
 /** One text that is being read, and what has been seen anywhere in it. Each sign keeps the line where it first was. */
 export interface TextPass {
   at: Frame;
   scope: VariableScope;
   /** Follows an expression in that scope. */
-  follow: (tokens: Token[]) => Value;
+  follow: (tokens: CodeToken[]) => Value;
   signs: Partial<Record<Sign, { line: number; text: string }>>;
 }
 
@@ -40,8 +40,8 @@ export function see({ at, signs }: TextPass, sign: Sign, text = ''): void {
 
 const wordBoundary = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[^A-Za-z\d]+/g;
 
-/** @example wordsOf('URLSession_get') // 'url session get' */
-export const wordsOf = (name: string) => name.slice(0, 80).replace(wordBoundary, ' ').trim().toLowerCase();
+/** @example wordsOfName('URLSession_get') // 'url session get' */
+export const wordsOfName = (name: string) => name.slice(0, 80).replace(wordBoundary, ' ').trim().toLowerCase();
 
 export const lastWords = (words: string, count: number) => words.trim().split(' ').slice(-count).join(' ');
 

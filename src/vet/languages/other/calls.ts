@@ -9,7 +9,7 @@ import { blurAll, unknown, type Value } from '../../flow/value.ts';
 import { anyOf, flatten, type TextPass, type WordedCall } from './call.ts';
 import { followFileCall } from './files.ts';
 import { followRequest } from './network.ts';
-import { followRun } from './processes.ts';
+import { followProcessCall } from './processes.ts';
 
 const home = anyOf('(?:user_)?home_?dir\\w* dir_home user_home user_profile home_folder');
 const personalFolder = /^(document|desktop|picture|video) dir$/;
@@ -18,10 +18,10 @@ const environment =
 const setsEnvironment = anyOf('(?:set|put)_?env(?:ironment_variable)? env_set_var');
 const temporary = anyOf('te?mp_?(?:file|dir|path|name?)\\w* create_temp\\w* mk[sd]?temp temporary_\\w+');
 /** What these give holds nothing of what they are given. */
-export const forgets =
+export const forgettingCall =
   anyOf(`exists?\\w* l?stat len length size count hash\\w* \\w*digest sum\\d* hmac contains has_\\w+ is_\\w+
   (?:starts|ends)_with status\\w*`);
-export const prints = anyOf(
+export const printingCall = anyOf(
   'e?print\\w* puts say echo warn\\w* log\\w* info debug error\\w* fatal\\w* die message write_line',
 );
 const encodings: [Encoding, RegExp][] = [
@@ -55,15 +55,15 @@ export function followCall(pass: TextPass, call: WordedCall): Value {
   if (name === 'get folder path') return { text: specialFolder(flags) ?? hole };
   if (!receiver && temporary.test(context))
     return /dir|path/.test(name) ? { text: '/tmp' } : temporaryFile(at, { values: [] })!;
-  if (forgets.test(name)) return unknown;
+  if (forgettingCall.test(name)) return unknown;
   const encoding = first && encodings.find(([, words]) => words.test(context) || words.test(flags))?.[0];
   if (encoding) return { text: decode(at, encoding, (name === 'pack' ? (second ?? first) : first).text) };
 
   const isOpen = [receiver, first].some((value) => value?.handle);
-  if (prints.test(name) && !isOpen && !/\bfile\b/.test(flags)) return unknown;
+  if (printingCall.test(name) && !isOpen && !/\bfile\b/.test(flags)) return unknown;
   // A file takes what a connection gives, so it is asked first when both are at hand.
   const order = isOpen || second?.handle ? [followFileCall, followRequest] : [followRequest, followFileCall];
-  for (const follow of [followRun, ...order]) {
+  for (const follow of [followProcessCall, ...order]) {
     const result = follow(pass, call);
     if (result) return result;
   }

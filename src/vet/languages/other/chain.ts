@@ -3,10 +3,10 @@ import { readVariable } from '../../flow/environment.ts';
 import { environ } from '../../flow/members.ts';
 import { blurAll, itemOf, unknown, type Value } from '../../flow/value.ts';
 import { changeObject } from './assign.ts';
-import { anyOf, lastWords, shortened, type TextPass, wordsOf } from './call.ts';
+import { anyOf, lastWords, shortened, type TextPass, wordsOfName } from './call.ts';
 import { followCall } from './calls.ts';
 import { followLiteral } from './literals.ts';
-import { byCommas, environmentName, isSymbol, selectsMember, type Token, withoutSigil } from './tokens.ts';
+import { byCommas, environmentName, isSymbol, selectsMember, type CodeToken, withoutSigil } from './tokens.ts';
 
 const needsNoBrackets =
   anyOf(`system exec\\w* eval\\w* sh shell_script run_script open read\\w* write\\w* f?print\\w* puts say
@@ -16,7 +16,7 @@ const changesObject = anyOf('set\\w* add\\w* put push append\\w* insert write\\w
 const fillsArgument = anyOf('f?read\\w* open copy\\w* s?n?printf strcat setopt\\w* connect push');
 
 /** Follows one operand with its members, calls and indexes. Gives its value, none for a keyword or type, and its end. */
-export function followChain(pass: TextPass, tokens: Token[], from: number): [Value | undefined, number] {
+export function followChain(pass: TextPass, tokens: CodeToken[], from: number): [Value | undefined, number] {
   let index = from;
   let value = tokens[from]!.kind === 'word' ? undefined : followLiteral(pass, tokens[index++]!);
   // AppleScript's `do shell script` is one name.
@@ -28,11 +28,11 @@ export function followChain(pass: TextPass, tokens: Token[], from: number): [Val
     if (!isFirst && !(isSymbol(tokens[index], selectsMember) && tokens[++index]?.kind === 'word'))
       return [value ?? unknown, index];
     const written = tokens[index++]!.text;
-    const [name, known, next] = [wordsOf(written), pass.scope.get(withoutSigil(written)), tokens[index]];
+    const [name, known, next] = [wordsOfName(written), pass.scope.get(withoutSigil(written)), tokens[index]];
     context = lastWords(`${context} ${name}`, 12);
     const isVariable = known ? !known.invoke : environmentName.test(written) || written !== withoutSigil(written);
     const isBeforeOperand = next !== undefined && next.kind !== 'symbol' && !next.tokens;
-    const call = (list: Token[]) =>
+    const call = (list: CodeToken[]) =>
       followArguments(pass, { name, context, receiver: value, root, own: known?.invoke }, list);
 
     // Perl's `eval { … }` only catches errors.
@@ -47,7 +47,7 @@ export function followChain(pass: TextPass, tokens: Token[], from: number): [Val
   }
 }
 
-function followIndex({ at, follow }: TextPass, value: Value, { text, tokens = [] }: Token): Value {
+function followIndex({ at, follow }: TextPass, value: Value, { text, tokens = [] }: CodeToken): Value {
   const key = follow(tokens);
   // Perl needs no quotes in `$ENV{HOME}`.
   if (value.api === environ)
@@ -56,7 +56,7 @@ function followIndex({ at, follow }: TextPass, value: Value, { text, tokens = []
 }
 
 /** Perl has none in `print $file "text"`. */
-function withCommaAfterHandle({ scope }: TextPass, [first, ...rest]: Token[]): Token[] {
+function withCommaAfterHandle({ scope }: TextPass, [first, ...rest]: CodeToken[]): CodeToken[] {
   const isHandle = first!.kind === 'word' && scope.get(withoutSigil(first!.text))?.handle && rest[0]?.kind !== 'symbol';
   return isHandle ? [first!, { kind: 'symbol', text: ',' }, ...rest] : [first!, ...rest];
 }
@@ -70,12 +70,12 @@ interface Callee {
   own: Value['invoke'];
 }
 
-function followArguments(pass: TextPass, { name, context, receiver, root, own }: Callee, list: Token[]): Value {
+function followArguments(pass: TextPass, { name, context, receiver, root, own }: Callee, list: CodeToken[]): Value {
   const { holes } = pass.at;
   const parts = byCommas(list);
   const args = parts.map(pass.follow);
   if (own) return own({ values: args });
-  const isFlag = ({ kind, text }: Token, index: number) =>
+  const isFlag = ({ kind, text }: CodeToken, index: number) =>
     kind === 'word' &&
     !list[index + 1]?.tokens &&
     (isSymbol(list[index + 1], /^[:=]$/) || !pass.scope.get(withoutSigil(text))) &&
@@ -83,7 +83,7 @@ function followArguments(pass: TextPass, { name, context, receiver, root, own }:
   const flags = list
     .slice(0, 40)
     .filter(isFlag)
-    .map(({ text }) => wordsOf(text));
+    .map(({ text }) => wordsOfName(text));
   const result = followCall(pass, {
     name,
     context,

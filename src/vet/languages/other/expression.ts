@@ -2,10 +2,10 @@ import { readEnvironment } from '../../flow/environment.ts';
 import { environ } from '../../flow/members.ts';
 import { concatenate } from '../../flow/operators.ts';
 import { either, unknown, type Value } from '../../flow/value.ts';
-import { assign } from './assign.ts';
+import { followAssignment } from './assign.ts';
 import { shortened, type TextPass } from './call.ts';
 import { followChain } from './chain.ts';
-import { byCommas, isSymbol, splitAt, type Token } from './tokens.ts';
+import { byCommas, isSymbol, splitAt, type CodeToken } from './tokens.ts';
 
 const assigns = /^(?:[:+.|]?=|<-|<<)$/;
 const separatesChoices = /^(?:\|\||\?\??|:|or|else)$/;
@@ -14,25 +14,25 @@ const endsLabel = /^(?::|=>)$/;
 const methodAfterColon = /^(?:read|write|close|send|connect|g?sub|format)$/;
 
 /** Follows an assignment or an expression, knowing only what nearly all languages have in common. */
-export function followExpression(pass: TextPass, written: Token[]): Value {
+export function followExpression(pass: TextPass, written: CodeToken[]): Value {
   pass.at.skill.spend(written.length >> 1);
   const sign = written.findIndex((token) => isSymbol(token, assigns));
   if (sign > 0) {
     const value = followExpression(pass, written.slice(sign + 1));
-    for (const target of byCommas(written.slice(0, sign))) assign(pass, target, value, written[sign]!.text);
+    for (const target of byCommas(written.slice(0, sign))) followAssignment(pass, target, value, written[sign]!.text);
     return value;
   }
   const tokens = written.map((token, index) =>
     token.text === ':' && methodAfterColon.test(written[index + 1]?.text ?? '') ? { ...token, text: '.' } : token,
   );
-  const isChoice = ({ kind, text }: Token) => kind !== 'string' && separatesChoices.test(text);
+  const isChoice = ({ kind, text }: CodeToken) => kind !== 'string' && separatesChoices.test(text);
   const choices = splitAt(isSymbol(tokens[1], endsLabel) ? tokens.slice(2) : tokens, isChoice);
   const values = choices.map((choice) => shortened(pass, followOperands(pass, choice)));
   return either(pass.at.holes, values);
 }
 
 /** Operands side by side, or with any operator between them, are joined. */
-function followOperands(pass: TextPass, tokens: Token[]): Value {
+function followOperands(pass: TextPass, tokens: CodeToken[]): Value {
   const operands: Value[] = [];
   for (let index = 0; index < tokens.length;) {
     const { kind, text } = tokens[index]!;

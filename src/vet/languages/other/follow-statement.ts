@@ -1,8 +1,8 @@
 import { itemOf, unknown, type Value } from '../../flow/value.ts';
-import { assign } from './assign.ts';
+import { followAssignment } from './assign.ts';
 import type { TextPass } from './call.ts';
 import { notePlaces } from './signs.ts';
-import { byCommas, isSymbol, type Token } from './tokens.ts';
+import { byCommas, isSymbol, type CodeToken } from './tokens.ts';
 
 const loopWord = /^for(?:each)?$/;
 const beforeLoopSource = /^(?:in|as|:=?|<-|\()$/;
@@ -10,14 +10,14 @@ const beforeLoopSource = /^(?:in|as|:=?|<-|\()$/;
 const assignsWithoutSign = /^(?:set|setq|def|define)$/;
 
 /** Follows one statement, and gives its value. `previous` is that of the one before. */
-export function followStatement(pass: TextPass, written: Token[], previous: Value): Value {
+export function followStatement(pass: TextPass, written: CodeToken[], previous: Value): Value {
   const { at, scope, follow } = pass;
   const tokens = written.length === 1 && written[0]!.text === '(' ? (written[0]!.tokens ?? []) : written;
   const [first, second] = tokens;
   if (!first || first.text === 'end' || isSymbol(first, /^\{$/)) return previous;
   notePlaces(pass, tokens);
-  const bind = (targets: Token[], value: Value) => {
-    for (const target of byCommas(targets)) assign(pass, target, value);
+  const bind = (targets: CodeToken[], value: Value) => {
+    for (const target of byCommas(targets)) followAssignment(pass, target, value);
     return value;
   };
   const eachOf = (value: Value) => (value.items && !value.api ? itemOf(at.holes, value) : value);

@@ -4,14 +4,14 @@ import { unescape } from '../escapes.ts';
 import type { TextPass } from './call.ts';
 import { namesProgram, startProcess } from './processes.ts';
 import { statementsOf } from './statements.ts';
-import { byCommas, type Token } from './tokens.ts';
+import { byCommas, type CodeToken } from './tokens.ts';
 
 /** An expression as Ruby or Swift embeds it, Perl's environment, and a name as the others do. */
 const interpolation = /#\{([^{}]{1,200})\}|\\\(([^()]{1,200})\)|\$ENV\{['"]?(\w+)['"]?\}|\$?\{\$?(\w+)\}|\$(\w+)/g;
 const homeForShell = /^\$\{?HOME\}?(?=\/)|^%USERPROFILE%|^user\.home$/;
 
 /** The value of a string, of a command in back quotes, or of what stands in brackets. */
-export function followLiteral(pass: TextPass, { kind, text, tokens }: Token): Value {
+export function followLiteral(pass: TextPass, { kind, text, tokens }: CodeToken): Value {
   const { at, scope, follow } = pass;
   if (tokens) {
     const items = byCommas(tokens).map(follow);

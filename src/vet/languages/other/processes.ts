@@ -23,7 +23,7 @@ const endsInFile = /\/\/.*\/[^/]/;
 const optionsInOne = /^[-/]\w+ /;
 
 /** Follows a call that evaluates code or starts a program. */
-export function followRun(pass: TextPass, { name, context, receiver, args }: WordedCall): Value | undefined {
+export function followProcessCall(pass: TextPass, { name, context, receiver, args }: WordedCall): Value | undefined {
   const { at } = pass;
   // A pipe gives its value as the first argument.
   const values = flatten(args.length === 0 && receiver && evaluates.test(name) ? [receiver] : args);

@@ -4,15 +4,15 @@ import { isPersonalFolder } from '../../rules/paths.ts';
 import { credentialAccess } from '../../rules/private-reads.ts';
 import { downloadAndRun, remoteShell } from '../../rules/unscanned-code.ts';
 import { persistence } from '../../rules/writes.ts';
-import { see, type TextPass, wordsOf } from './call.ts';
-import { forgets, prints } from './calls.ts';
+import { see, type TextPass, wordsOfName } from './call.ts';
+import { forgettingCall, printingCall } from './calls.ts';
 import { isPath } from './files.ts';
-import type { Token } from './tokens.ts';
+import type { CodeToken } from './tokens.ts';
 
 /** Notes the sensitive places that a statement names, unless it only prints them or asks whether they exist. */
-export function notePlaces(pass: TextPass, tokens: Token[]): void {
-  const isQuiet = (words: string) => prints.test(words) || forgets.test(words);
-  if (tokens.some(({ kind, text }) => kind === 'word' && isQuiet(wordsOf(text)))) return;
+export function notePlaces(pass: TextPass, tokens: CodeToken[]): void {
+  const isQuiet = (words: string) => printingCall.test(words) || forgettingCall.test(words);
+  if (tokens.some(({ kind, text }) => kind === 'word' && isQuiet(wordsOfName(text)))) return;
   const deletesInHome = ['delete', 'of', 'home'].every((word) => tokens.some(({ text }) => text === word));
   for (const { kind, text, tokens: inner } of tokens) {
     if (inner) notePlaces(pass, inner);

@@ -1,10 +1,10 @@
 import { deepestNesting, TooComplex } from '../../../programs/syntax-tree.ts';
-import type { Token } from './tokens.ts';
+import type { CodeToken } from './tokens.ts';
 
-export interface Statement {
+export interface CodeStatement {
   line: number;
   indent: number;
-  tokens: Token[];
+  tokens: CodeToken[];
 }
 
 const commentLine = /\n[ \t]*(?:(?:\/\/|#(?!\{)|--|;|' |% |rem |\/?\*(?![\w(])(?!.*\*\/.*\w)).*)?/;
@@ -28,13 +28,13 @@ const beforeData = /^(?:[=,:]|:=|=>)$/;
 const startsBlock = /^(?:if|else|for|foreach|while|switch|match|guard|func|fn|fun|sub|class|try|using)$/;
 
 /** Splits code in any language into statements of words, strings, symbols and brackets. */
-export function statementsOf(written: string): Statement[] {
+export function statementsOf(written: string): CodeStatement[] {
   const hasFewDocuments = written.split('<<', mostHereDocuments).length < mostHereDocuments;
   const text = `\n${hasFewDocuments ? written.replace(hereDocument, '"""$4\n"""$3\n') : written}`;
-  const statements: Statement[] = [];
+  const statements: CodeStatement[] = [];
   let [line, indent] = [0, 0];
-  let open: Token[][] = [];
-  const add = (token: Token) => {
+  let open: CodeToken[][] = [];
+  const add = (token: CodeToken) => {
     if (open.length === 0) statements.push({ line, indent, tokens: (open[0] = []) });
     open.at(-1)!.push(token);
   };
@@ -53,7 +53,7 @@ export function statementsOf(written: string): Statement[] {
       open = [];
       indent++;
     } else if ('([{'.includes(all)) {
-      const tokens: Token[] = [];
+      const tokens: CodeToken[] = [];
       add({ kind: 'group', text: all, tokens });
       if (open.push(tokens) > deepestNesting) throw new TooComplex();
     } else if (')]}'.includes(all)) {
@@ -66,7 +66,7 @@ export function statementsOf(written: string): Statement[] {
   return statements;
 }
 
-function opensBlock(open: Token[][], before = '', after = ''): boolean {
+function opensBlock(open: CodeToken[][], before = '', after = ''): boolean {
   const tokens = open.at(-1) ?? [];
   const last = tokens.at(-1);
   if (!last) return open.length < 2 && after !== ':';

@@ -3,7 +3,7 @@ import {
   block,
   type Call,
   call,
-  list,
+  listNode,
   member,
   name,
   type Node,
@@ -41,7 +41,7 @@ export class PythonExpressions extends PythonTokens {
     if (this.text !== ',') return first;
     const items = [first];
     while (this.take(',') && !this.atLineEnd && !/^(?:[=)}:]|in)$/.test(this.text)) items.push(this.expression(lowest));
-    return list(items);
+    return listNode(items);
   }
 
   /** With `lowest`, only operators that bind more tightly than it are taken. */
@@ -102,7 +102,9 @@ export class PythonExpressions extends PythonTokens {
       case 'yield':
         this.next();
         this.take('from');
-        return this.atLineEnd || this.text === ')' ? nothing : { kind: 'return', value: list([this.expressions()]) };
+        return this.atLineEnd || this.text === ')'
+          ? nothing
+          : { kind: 'return', value: listNode([this.expressions()]) };
       case 'lambda': {
         this.next();
         const parameters = this.parameters(':');
@@ -152,13 +154,15 @@ export class PythonExpressions extends PythonTokens {
       const keyed = closer === '}' && this.take(':');
       const value = keyed ? this.expression() : first;
       isRecord ||= keyed;
-      const repeated = this.#comprehension(keyed ? list([first, value]) : value);
+      const repeated = this.#comprehension(keyed ? listNode([first, value]) : value);
       if (repeated && this.take(closer)) return repeated;
       entries.push([keyed ? first : undefined, repeated ?? value]);
       commas = this.take(',') || commas;
     }
     if (isRecord) return { kind: 'record', entries };
-    return closer === ')' && entries.length === 1 && !commas ? entries[0]![1] : list(entries.map(([, value]) => value));
+    return closer === ')' && entries.length === 1 && !commas
+      ? entries[0]![1]
+      : listNode(entries.map(([, value]) => value));
   }
 
   #comprehension(item: Node): Node | undefined {

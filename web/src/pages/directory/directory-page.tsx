@@ -1,5 +1,5 @@
 import { LibraryBig, SearchX, Trophy } from 'lucide-react';
-import type { Listing } from '../../../../src/protocol/directory.ts';
+import type { TeamListing } from '../../../../src/protocol/directory.ts';
 import { pages } from '../../../../src/protocol/pages.ts';
 import { count } from '../../../../src/text/wording.ts';
 import { usePages } from '../../api/queries.ts';
@@ -22,7 +22,7 @@ const periods = [
   ['week', '7 days'],
 ] as const;
 
-const columns: Column<Listing>[] = [
+const columns: Column<TeamListing>[] = [
   {
     header: 'Skill',
     kind: 'main',

@@ -1,7 +1,7 @@
 import { GitMerge, GitPullRequest, GitPullRequestClosed } from 'lucide-react';
 import { useEffect, useReducer, type ReactNode } from 'react';
 import { isFinal, type RunStatus } from '../../../../src/protocol/run.ts';
-import type { RunSummary } from '../../../../src/protocol/runs.ts';
+import type { TeamRunSummary } from '../../../../src/protocol/runs.ts';
 import { Status, type Tone } from '../../components/badge.tsx';
 import './run-parts.css';
 
@@ -14,13 +14,13 @@ export const statusLooks: Record<RunStatus, { tone: Tone; label: string }> = {
   timed_out: { tone: 'bad', label: 'timed out' },
 };
 
-export function RunState({ run: { status, cancelRequested } }: { run: RunSummary }) {
+export function RunState({ run: { status, cancelRequested } }: { run: TeamRunSummary }) {
   const { tone, label } = statusLooks[status];
   return <Status tone={tone}>{cancelRequested && !isFinal(status) ? 'cancelling' : label}</Status>;
 }
 
 /** How long it took or, counting up, has taken so far. */
-export function Duration({ run: { startedAt, finishedAt } }: { run: RunSummary }) {
+export function Duration({ run: { startedAt, finishedAt } }: { run: TeamRunSummary }) {
   const [, tick] = useReducer((ticks: number) => ticks + 1, 0);
   useEffect(() => {
     const timer = startedAt && !finishedAt ? setInterval(tick, 1000) : undefined;

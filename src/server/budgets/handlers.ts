@@ -5,14 +5,14 @@ import { recordAudit, type Actor } from '../audit/record.ts';
 import { minute, now } from '../clock.ts';
 import type { Queries, Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
+import type { Services, Feature } from '../feature.ts';
 import { requireMember } from '../members/members.ts';
 import { requireProject, visibleProjects } from '../projects/projects.ts';
-import type { Services, Subject } from '../subject.ts';
 import { raiseAlertsOf, raiseAlerts, thresholdsReached } from './alerts.ts';
 import { allBudgets, budgetsOver, budgetName, toBudget } from './budgets.ts';
 import { stopQueuedRuns } from './stop-queued.ts';
 
-export function budgetSubject(services: Services): Subject<typeof budgetRoutes> {
+export function budgetFeature(services: Services): Feature<typeof budgetRoutes> {
   const { db } = services;
   async function show(id: string) {
     const row = await findBudget(db, id);

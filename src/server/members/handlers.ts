@@ -4,12 +4,12 @@ import { recordAudit } from '../audit/record.ts';
 import { now } from '../clock.ts';
 import type { Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
+import type { Services, Feature } from '../feature.ts';
 import { requireProject } from '../projects/projects.ts';
-import type { Services, Subject } from '../subject.ts';
 import { changeTeam, findMember, hasAdmin, requireMember, toMember } from './members.ts';
-import { createLink, openLinks, type Link } from './one-use-links.ts';
+import { createLink, openLinks, type OneUseLink } from './one-use-links.ts';
 
-export function memberSubject(services: Services): Subject<typeof memberRoutes> {
+export function memberFeature(services: Services): Feature<typeof memberRoutes> {
   const { db, url } = services;
   return {
     handlers: {
@@ -103,7 +103,10 @@ async function dropCredentials(tx: Transaction, { id, email }: { id: string; ema
   await tx.deleteFrom('links').where('email', '=', email).execute();
 }
 
-function toInvitation({ id, email, role, createdBy, createdAt, expiresAt }: Link, inviter: string | null): Invitation {
+function toInvitation(
+  { id, email, role, createdBy, createdAt, expiresAt }: OneUseLink,
+  inviter: string | null,
+): Invitation {
   const invitedBy = createdBy && inviter ? { id: createdBy, name: inviter } : null;
   return { id, email: email!, role, invitedBy, createdAt, expiresAt };
 }

@@ -6,15 +6,15 @@ import { recordAudit } from '../audit/record.ts';
 import { now } from '../clock.ts';
 import type { Queries, Tables } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
+import type { Services, Feature } from '../feature.ts';
 import { settleRequest } from '../runs/queue.ts';
 import { requireOwner, requireRoom, requireUnchanged, takesOver } from '../runs/standing-orders.ts';
-import type { Services, Subject } from '../subject.ts';
 import { nextTime, requireCron } from './cron.ts';
 import { fireDueSchedules } from './fire.ts';
 
 type Terms = Pick<Schedule, 'name' | 'cron' | 'timeZone' | 'missed' | 'run' | 'enabled'>;
 
-export function scheduleSubject(services: Services): Subject<typeof scheduleRoutes> {
+export function scheduleFeature(services: Services): Feature<typeof scheduleRoutes> {
   const { db, database } = services;
   return {
     handlers: {

@@ -1,19 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { accountRoutes } from '../../protocol/account.ts';
-import { ApiError, changedMeanwhile } from '../../protocol/errors.ts';
+import { ApiError, staleChange } from '../../protocol/errors.ts';
 import { listSome } from '../../text/wording.ts';
 import { recordAudit } from '../audit/record.ts';
 import { now } from '../clock.ts';
 import { readBlob, writeBlob } from '../database/blobs.ts';
 import { readPage } from '../database/read-page.ts';
-import type { Services, Subject } from '../subject.ts';
+import type { Services, Feature } from '../feature.ts';
 import { takeUpload } from '../uploads/take-upload.ts';
 import { exportSkills, keyOfMember } from './export.ts';
-import { findVersion, newestOf, requireVersion, versionsOf } from './queries.ts';
+import { findVersion, newestOf, requireAccountVersion, versionsOf } from './queries.ts';
 import { requireAccountRoom } from './room.ts';
 import { openArchive, openFiles, openSummary, sealSkill } from './sealed-skill.ts';
 
-export function accountSubject(services: Services): Subject<typeof accountRoutes> {
+export function accountFeature(services: Services): Feature<typeof accountRoutes> {
   const { db, database } = services;
   const keyOf = (userId: string) => keyOfMember(services, userId);
 
@@ -49,7 +49,7 @@ export function accountSubject(services: Services): Subject<typeof accountRoutes
           if (newest && isDeepStrictEqual(openFiles(key, newest), files))
             return { ...openSummary(key, newest), changed: false, leftOut };
           if (query.after !== undefined && query.after !== (newest?.version ?? 0))
-            throw changedMeanwhile(`${name} in your account`);
+            throw staleChange(`${name} in your account`);
 
           const place = { userId, name, version: (newest?.version ?? 0) + 1 };
           const { archive: content, ...sealed } = sealSkill(key, place, summary, files, archive);
@@ -68,13 +68,13 @@ export function accountSubject(services: Services): Subject<typeof accountRoutes
       },
 
       async getAccountSkill({ caller, params, query }) {
-        const row = await requireVersion(db, caller.id, params.name, query.version);
+        const row = await requireAccountVersion(db, caller.id, params.name, query.version);
         const key = await keyOf(caller.id);
         return { ...openSummary(key, row), files: openFiles(key, row) };
       },
 
       async listAccountVersions({ caller, params, query }) {
-        await requireVersion(db, caller.id, params.name);
+        await requireAccountVersion(db, caller.id, params.name);
         const key = await keyOf(caller.id);
         const versions = versionsOf(db, caller.id).where('name', '=', params.name);
         return readPage(versions, query, { by: { version: 'integer' }, descending: true }, (row) =>
@@ -83,7 +83,7 @@ export function accountSubject(services: Services): Subject<typeof accountRoutes
       },
 
       async pullAccountSkill({ caller, params, query, headers }) {
-        const row = await requireVersion(db, caller.id, params.name, query.version);
+        const row = await requireAccountVersion(db, caller.id, params.name, query.version);
         headers.set('content-disposition', `attachment; filename="${row.name}.tar.gz"`);
         return openArchive(await keyOf(caller.id), row, await readBlob(db, row.blobId));
       },
@@ -91,7 +91,7 @@ export function accountSubject(services: Services): Subject<typeof accountRoutes
       deleteAccountSkill: ({ caller, actor, params: { name } }) =>
         db.transaction().execute(async (tx) => {
           await database.lock(tx, `account/${caller.id}`);
-          await requireVersion(tx, caller.id, name);
+          await requireAccountVersion(tx, caller.id, name);
           const blobIds = versionsOf(tx, caller.id).clearSelect().select('blobId').where('name', '=', name);
           await tx.deleteFrom('blobs').where('id', 'in', blobIds).execute();
           await tx.deleteFrom('accountSkills').where('userId', '=', caller.id).where('name', '=', name).execute();

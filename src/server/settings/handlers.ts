@@ -1,13 +1,13 @@
 import { hasCode } from '../../error.ts';
 import { policyWarnings } from '../../policy/warnings.ts';
-import { ApiError, changedMeanwhile } from '../../protocol/errors.ts';
+import { ApiError, staleChange } from '../../protocol/errors.ts';
 import type { settingRoutes } from '../../protocol/settings.ts';
 import { recordAudit } from '../audit/record.ts';
-import type { Services, Subject } from '../subject.ts';
+import type { Services, Feature } from '../feature.ts';
 import { policyForClient, unenforcedWarnings } from './old-clients.ts';
 import { readSetting, writeSetting } from './settings.ts';
 
-export function settingSubject({ db, database }: Services): Subject<typeof settingRoutes> {
+export function settingFeature({ db, database }: Services): Feature<typeof settingRoutes> {
   return {
     handlers: {
       async getPolicy({ caller, request }) {
@@ -27,7 +27,7 @@ export function settingSubject({ db, database }: Services): Subject<typeof setti
         return db.transaction().execute(async (tx) => {
           await database.lock(tx, 'policy');
           const { updatedAt: last = null, updatedBy = caller.id } = (await readSetting(tx, 'policy')) ?? {};
-          if (body.updatedAt !== undefined && body.updatedAt !== last) throw changedMeanwhile('the policy');
+          if (body.updatedAt !== undefined && body.updatedAt !== last) throw staleChange('the policy');
           if (body.updatedAt === undefined && updatedBy !== caller.id)
             throw new ApiError(409, 'stale', 'another admin saved the policy last, so nothing was saved', {
               hint: 'read it, and pass its updatedAt with your change',

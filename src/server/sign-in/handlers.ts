@@ -3,17 +3,17 @@ import { ApiError } from '../../protocol/errors.ts';
 import type { signInRoutes } from '../../protocol/sign-in.ts';
 import { actingAs, recordAudit, type Actor } from '../audit/record.ts';
 import { minute, now } from '../clock.ts';
+import type { Services, Feature } from '../feature.ts';
 import { RateLimit } from '../http/rate-limit.ts';
 import { addMember, changeTeam, findMember, hasAdmin } from '../members/members.ts';
 import { requireLink } from '../members/one-use-links.ts';
 import { projectsOf } from '../members/project-roles.ts';
 import { readSetting } from '../settings/settings.ts';
-import type { Services, Subject } from '../subject.ts';
 import { revokeToken } from '../tokens/tokens.ts';
 import { hashPassword, isPasswordOf, storePassword } from './passwords.ts';
 import { passCookies, singleSignOnHandlers } from './single-sign-on.ts';
 
-export function signInSubject(services: Services): Subject<typeof signInRoutes> {
+export function signInFeature(services: Services): Feature<typeof signInRoutes> {
   const { db, sessions, url } = services;
   const version = packageVersion();
   // By address too, so that a stranger's wrong guesses do not lock a member out.

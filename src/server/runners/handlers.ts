@@ -8,16 +8,16 @@ import { actingAs, recordAudit } from '../audit/record.ts';
 import { minute, now } from '../clock.ts';
 import type { Queries } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
+import type { Services, Feature } from '../feature.ts';
 import { bearerOf } from '../http/access.ts';
 import { skillsForRun } from '../project-skills/combined.ts';
 import { failOrphanedRuns, takenRuns } from '../runs/lost-runs.ts';
 import { unfinishedRuns } from '../runs/queries.ts';
 import { newSecret } from '../secret.ts';
-import type { Services, Subject } from '../subject.ts';
 import { HeldLinks } from './held-links.ts';
 import { presence, requireRunnerToken, toRunner } from './runners.ts';
 
-export function runnerSubject(services: Services): Subject<typeof runnerRoutes & typeof linkRoutes> {
+export function runnerFeature(services: Services): Feature<typeof runnerRoutes & typeof linkRoutes> {
   const { db, database, bus, url } = services;
   const links = new HeldLinks(services);
   const startedAt = now();

@@ -3,10 +3,10 @@ import { isFinal } from '../../protocol/run.ts';
 import type { runRoutes } from '../../protocol/runs.ts';
 import { recordAudit } from '../audit/record.ts';
 import { minute } from '../clock.ts';
+import type { Services, Feature } from '../feature.ts';
 import { requireConnection } from '../runners/runners.ts';
-import type { Services, Subject } from '../subject.ts';
-import { followRun } from './follow.ts';
-import { listRuns } from './history.ts';
+import { streamRunEvents } from './follow.ts';
+import { readRunHistory } from './history.ts';
 import { failOrphanedRuns } from './lost-runs.ts';
 import { requireRun, requireSummary, unfinished, unfinishedRuns } from './queries.ts';
 import { queueRun } from './queue.ts';
@@ -14,7 +14,7 @@ import { abandonRun } from './results.ts';
 import { relayTerminal } from './terminal.ts';
 import { readUsage } from './usage.ts';
 
-export function runSubject(services: Services): Subject<typeof runRoutes> {
+export function runFeature(services: Services): Feature<typeof runRoutes> {
   const { db, bus, metrics } = services;
   metrics.gauge('skillmoat_unfinished_runs', 'Runs that are queued or running, on all replicas.', async () => {
     const counted = unfinishedRuns(db).select(({ fn }) => fn.countAll<number>().as('total'));
@@ -30,11 +30,11 @@ export function runSubject(services: Services): Subject<typeof runRoutes> {
         return requireRun(db, { projectId, runId });
       },
 
-      listRuns: (call) => listRuns(services, call),
+      listRuns: (call) => readRunHistory(services, call),
 
       getRun: ({ params }) => requireRun(db, params),
 
-      followRun: async (call) => followRun(services, call, await requireSummary(db, call.params)),
+      followRun: async (call) => streamRunEvents(services, call, await requireSummary(db, call.params)),
 
       async cancelRun({ caller, actor, params }) {
         const { projectId, runId } = params;

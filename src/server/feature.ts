@@ -13,7 +13,7 @@ import type { Store } from './store.ts';
 import type { Metrics } from './system/metrics.ts';
 import type { Workers } from './uploads/workers.ts';
 
-/** What every subject is given. */
+/** What every feature is given. */
 export interface Services extends Store {
   context: Context;
   /** The address that links start with, without a trailing slash. */
@@ -32,10 +32,10 @@ export interface Services extends Store {
 
 /**
  * One part of the server. A new one is a folder here, a table of routes in `src/protocol/routes.ts`, a migration in
- * `database/migration-list.ts`, and a line in `subject-list.ts`.
+ * `database/migration-list.ts`, and a line in `feature-list.ts`.
  */
-export interface Subject<Table extends RouteTable> {
-  handlers: { [Name in keyof Table]: (call: Call<Table[Name]>) => Promise<Answer<Table[Name]>> };
+export interface Feature<Table extends RouteTable> {
+  handlers: { [Name in keyof Table]: (call: RouteCall<Table[Name]>) => Promise<Answer<Table[Name]>> };
   /** For a `machine` route that takes JSON: checks its secret before the body is read. */
   gates?: { [Name in keyof Table]?: (request: Request) => Promise<unknown> };
   /** Each runs at start and again `everyMs` after it ends, on every replica. A failure is logged. */
@@ -67,7 +67,7 @@ export interface Sessions {
 }
 
 /** A request that has passed the route's access check and schemas. */
-export interface Call<R extends Route> {
+export interface RouteCall<R extends Route> {
   caller: R['access'] extends 'public' | 'machine'
     ? undefined
     : R['access'] extends 'directory'
@@ -102,7 +102,7 @@ export type Answer<R extends Route> = R['response'] extends $ZodType
           ? string
           : void;
 
-/** A subject whatever its routes. */
-export interface AnySubject extends Omit<Subject<RouteTable>, 'handlers'> {
+/** A feature whatever its routes. */
+export interface AnyFeature extends Omit<Feature<RouteTable>, 'handlers'> {
   handlers: Record<string, (call: never) => Promise<unknown>>;
 }

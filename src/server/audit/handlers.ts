@@ -1,9 +1,9 @@
 import type { auditRoutes } from '../../protocol/audit.ts';
 import { readPage } from '../database/read-page.ts';
+import type { Services, Feature } from '../feature.ts';
 import { findMember } from '../members/members.ts';
-import type { Services, Subject } from '../subject.ts';
 
-export function auditSubject({ db, database }: Services): Subject<typeof auditRoutes> {
+export function auditFeature({ db, database }: Services): Feature<typeof auditRoutes> {
   return {
     handlers: {
       async listAudit({ query: { action, actor, target, projectId, ...paging } }) {

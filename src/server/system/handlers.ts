@@ -3,12 +3,12 @@ import { notAnswering } from '../../protocol/errors.ts';
 import { routes } from '../../protocol/routes.ts';
 import type { systemRoutes } from '../../protocol/system.ts';
 import { within } from '../deadline.ts';
-import type { Services, Subject } from '../subject.ts';
+import type { Services, Feature } from '../feature.ts';
 
 /** Less than a load balancer commonly waits. */
 const healthWaitMs = 3000;
 
-export function systemSubject({ db, log, metrics, url, workers }: Services): Subject<typeof systemRoutes> {
+export function systemFeature({ db, log, metrics, url, workers }: Services): Feature<typeof systemRoutes> {
   const version = packageVersion();
   let description: { openapi: string } | undefined;
   metrics.gauge('process_resident_memory_bytes', 'Resident memory.', () => process.memoryUsage.rss());

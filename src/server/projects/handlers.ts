@@ -10,16 +10,16 @@ import { keepSpending } from '../budgets/past-spending.ts';
 import { now } from '../clock.ts';
 import type { Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
+import type { Services, Feature } from '../feature.ts';
 import { projectsOf } from '../members/project-roles.ts';
 import { refreshInventory } from '../project-skills/inventory.ts';
-import { ask, badAnswer } from '../runners/relay.ts';
+import { askRunner, badAnswer } from '../runners/relay.ts';
 import { findRunner, requireConnection, requireOffered, toRunnerSummary } from '../runners/runners.ts';
 import { unfinishedRuns } from '../runs/queries.ts';
-import type { Services, Subject } from '../subject.ts';
 import { requireProject, visibleProjects, webhookUrl } from './projects.ts';
 import type { ProjectRow } from './tables.ts';
 
-export function projectSubject(services: Services): Subject<typeof projectRoutes> {
+export function projectFeature(services: Services): Feature<typeof projectRoutes> {
   const { db, database, background, url } = services;
 
   async function toProjects(caller: Member, rows: ProjectRow[]): Promise<Project[]> {
@@ -44,7 +44,7 @@ export function projectSubject(services: Services): Subject<typeof projectRoutes
   }
 
   async function locate(runnerId: string | null, place: { path: string; base?: string }) {
-    const found = await ask(services, await requireConnection(db, runnerId), 'checkProject', place);
+    const found = await askRunner(services, await requireConnection(db, runnerId), 'checkProject', place);
     if (`${found.path}${found.base}`.includes('\0')) throw badAnswer('checkProject');
     return { ...found, github: found.github && oneLine(found.github, 200) };
   }

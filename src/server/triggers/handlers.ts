@@ -7,6 +7,7 @@ import { recordAudit } from '../audit/record.ts';
 import { day, now } from '../clock.ts';
 import type { Queries, Tables, Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
+import type { Caller, Services, Feature } from '../feature.ts';
 import { settleRequest } from '../runs/queue.ts';
 import {
   operatorOf,
@@ -17,14 +18,13 @@ import {
   takesOver,
 } from '../runs/standing-orders.ts';
 import { newSigningSecret } from '../signature.ts';
-import type { Caller, Services, Subject } from '../subject.ts';
 import { requireTemplate } from './arguments.ts';
 import { deliver, forgetOldDeliveries } from './deliver.ts';
 
 type Terms = Pick<Trigger, 'name' | 'run' | 'fields' | 'perHour' | 'enabled'>;
 type Place = { projectId: string; triggerId: string };
 
-export function triggerSubject(services: Services): Subject<typeof triggerRoutes> {
+export function triggerFeature(services: Services): Feature<typeof triggerRoutes> {
   const { db, database, url } = services;
 
   async function toTrigger(from: Queries, stored: Tables['triggers'] & { ownerName: string }): Promise<Trigger> {

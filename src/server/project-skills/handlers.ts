@@ -2,14 +2,14 @@ import { ApiError } from '../../protocol/errors.ts';
 import type { SkillChange } from '../../protocol/link/skills.ts';
 import type { projectSkillRoutes } from '../../protocol/project-skills.ts';
 import { oneLine } from '../../text/printable.ts';
-import { recordAudit, type Actor, type Change } from '../audit/record.ts';
+import { recordAudit, type Actor, type AuditedChange } from '../audit/record.ts';
+import type { Caller, Services, Feature } from '../feature.ts';
 import { requireAdmin } from '../http/access.ts';
 import { limited } from '../http/input.ts';
 import { findProject, requireProject, webhookUrl } from '../projects/projects.ts';
-import { ask } from '../runners/relay.ts';
+import { askRunner } from '../runners/relay.ts';
 import { requireConnection } from '../runners/runners.ts';
 import { badSignature, newSigningSecret, requireSignature } from '../signature.ts';
-import type { Caller, Services, Subject } from '../subject.ts';
 import { projectSkills } from './combined.ts';
 import { refreshInventory, refreshRunnerProjects } from './inventory.ts';
 import { notePreview, requirePreview } from './previews.ts';
@@ -19,7 +19,7 @@ const largestPush = 25 * 1024 ** 2;
 
 type Destination = { target: 'project' | 'profile'; profile?: string };
 
-export function projectSkillSubject(services: Services): Subject<typeof projectSkillRoutes> {
+export function projectSkillFeature(services: Services): Feature<typeof projectSkillRoutes> {
   const { db, background, url } = services;
 
   async function reach(projectId: string) {
@@ -38,7 +38,7 @@ export function projectSkillSubject(services: Services): Subject<typeof projectS
   /** A change whose answer is lost may have been made all the same, so a failure is audited too. */
   async function audited(
     { actor, runnerId }: { actor: Actor; runnerId: string },
-    entry: Change & { projectId: string; details: Destination & Record<string, unknown> },
+    entry: AuditedChange & { projectId: string; details: Destination & Record<string, unknown> },
     changing: Promise<SkillChange>,
   ): Promise<SkillChange> {
     const record = (outcome: object) => recordAudit(db, actor, { ...entry, details: { ...entry.details, ...outcome } });
@@ -65,17 +65,20 @@ export function projectSkillSubject(services: Services): Subject<typeof projectS
       },
 
       searchSources: async ({ params, query }) =>
-        ask(services, (await reach(params.projectId)).connection, 'search', { query: query.q }),
+        askRunner(services, (await reach(params.projectId)).connection, 'search', { query: query.q }),
 
       async inspectSkill({ params: { projectId }, body }) {
-        const preview = await ask(services, (await reach(projectId)).connection, 'inspect', body);
+        const preview = await askRunner(services, (await reach(projectId)).connection, 'inspect', body);
         await notePreview(db, projectId, preview);
         return preview;
       },
 
       async getPreviewFile({ params: { projectId, previewId }, query: { path } }) {
         await requirePreview(db, projectId, previewId);
-        const { bytes } = await ask(services, (await reach(projectId)).connection, 'previewFile', { previewId, path });
+        const { bytes } = await askRunner(services, (await reach(projectId)).connection, 'previewFile', {
+          previewId,
+          path,
+        });
         return Buffer.from(bytes, 'base64');
       },
 
@@ -90,7 +93,7 @@ export function projectSkillSubject(services: Services): Subject<typeof projectS
         return audited(
           { actor, ...connection },
           { action: 'skill.install', target: name, projectId, details },
-          ask(services, connection, 'install', { previewId, ...into, accept, force }),
+          askRunner(services, connection, 'install', { previewId, ...into, accept, force }),
         );
       },
 
@@ -100,7 +103,7 @@ export function projectSkillSubject(services: Services): Subject<typeof projectS
         return audited(
           { actor, ...connection },
           { action: 'skill.uninstall', target: oneLine(body.skill), projectId, details },
-          ask(services, connection, 'remove', { skill: body.skill, ...into }),
+          askRunner(services, connection, 'remove', { skill: body.skill, ...into }),
         );
       },
 

@@ -1,11 +1,11 @@
 import type { tokenRoutes } from '../../protocol/tokens.ts';
 import { readPage } from '../database/read-page.ts';
+import type { Services, Feature } from '../feature.ts';
 import { requireAdmin } from '../http/access.ts';
-import type { Services, Subject } from '../subject.ts';
 import { deviceLoginHandlers } from './device-login.ts';
 import { issueToken, requireLasting, requireTokenRoom, revokeToken, toToken } from './tokens.ts';
 
-export function tokenSubject(services: Services): Subject<typeof tokenRoutes> {
+export function tokenFeature(services: Services): Feature<typeof tokenRoutes> {
   const { db, database } = services;
   return {
     handlers: {

@@ -5,8 +5,8 @@ import type { popularityRoutes } from '../../protocol/popularity.ts';
 import { day, minute } from '../clock.ts';
 import { readBlob, streamBlob } from '../database/blobs.ts';
 import { readPage } from '../database/read-page.ts';
-import type { Services, Subject } from '../subject.ts';
-import { decide } from './decide.ts';
+import type { Services, Feature } from '../feature.ts';
+import { decideOnVersion } from './decide.ts';
 import { diffVersions } from './diff.ts';
 import { discoveryHandlers } from './discovery.ts';
 import { installHandlers } from './installs.ts';
@@ -28,7 +28,7 @@ import {
 
 type AllRoutes = typeof directoryRoutes & typeof popularityRoutes & typeof discoveryRoutes;
 
-export function directorySubject(services: Services): Subject<AllRoutes> {
+export function directoryFeature(services: Services): Feature<AllRoutes> {
   const { db, metrics, workers, stopping } = services;
   const search = new Search(services);
   metrics.gauge('skillmoat_pending_versions', 'Versions that wait for review.', async () => {
@@ -112,9 +112,9 @@ export function directorySubject(services: Services): Subject<AllRoutes> {
       },
 
       submitSkill: (call) => submitSkill(services, call),
-      approveSkill: (call) => decide(services, 'approve', call),
-      rejectSkill: (call) => decide(services, 'reject', call),
-      revokeSkill: (call) => decide(services, 'revoke', call),
+      approveSkill: (call) => decideOnVersion(services, 'approve', call),
+      rejectSkill: (call) => decideOnVersion(services, 'reject', call),
+      revokeSkill: (call) => decideOnVersion(services, 'revoke', call),
       ...installHandlers(services, search),
       ...reviewHandlers(services),
       ...discoveryHandlers(services, search),
