@@ -177,6 +177,8 @@ it('migrates an edited copy of the skills CLI from its own commit, and that CLI 
   project.write({ '.agents': null });
   await succeeds(project.peer('experimental_install'));
   expect(project.read(`${copy}/SKILL.md`)).toBe(pdf('ONE two three'));
+  await succeeds(project.run('install', '-y'));
+  expect((await exits(1, project.run('check'))).stdout).toContain('is not applied');
   await succeeds(project.run('patch', 'pdf', '--apply', '-y'));
   expect(project.read(`${copy}/SKILL.md`)).toContain('RULE');
 });

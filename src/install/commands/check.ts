@@ -6,6 +6,7 @@ import { isFolder, overallStatus, placementStatuses, type PlacementStatus } from
 import type { Context } from '../../settings/context.ts';
 import type { FileChange } from '../../skill/digest.ts';
 import { refusalFinder } from '../../trust/refusals-here.ts';
+import { patchProblem } from '../patches/patch-problem.ts';
 import { copyOf } from '../plan/candidate.ts';
 import { lockedBundles } from '../plan/locked-bundles.ts';
 import { withLitterFromSource } from '../plan/unlisted-litter.ts';
@@ -27,7 +28,7 @@ export interface Checked {
   upstream?: Omit<Upstream, 'skill'>;
   /** Its source is a folder that has changed, so agents load an older copy. */
   stale?: boolean;
-  /** Why its patch file would no longer restore it. */
+  /** Why its patch file and its entry disagree. */
   brokenPatch?: string;
   /** Why policy or the team no longer permits it. */
   refusals: string[];
@@ -84,7 +85,6 @@ async function checkScope(
     hashAll(),
   ]);
 
-  const { patchProblem } = pinned.some(([, { patch }]) => patch) ? await import('../patches/patch-problem.ts') : {};
   const edited = pinned.filter(([name]) => overallStatus(statuses.get(name)!) === 'modified');
   const bundles = await lockedBundles(context, scope, policy, edited);
   const originals = new Map(edited.map(([name], index) => [name, bundles[index]]));
@@ -108,7 +108,7 @@ async function checkScope(
         };
       });
     const { skill: _skill, ...upstream } = upstreams.get(name) ?? { state: 'current' };
-    const brokenPatch = patchProblem?.(scope, entry);
+    const brokenPatch = patchProblem(scope, name, entry);
     const ok =
       !brokenPatch &&
       places.length === 0 &&

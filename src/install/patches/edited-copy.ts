@@ -37,7 +37,7 @@ function editedPlaces(placements: Placements, name: string, entry: PinnedEntry):
     throw new SkillmoatError('unpatchable', `the lock has another version of ${name} than was installed here`, {
       hint: 'run `skillmoat install` first; with --discard it keeps your edits in a backup',
     });
-  const mustRewrite = modified.length === 0 && patchOf(entry) && patchProblem(placements.scope, entry);
+  const mustRewrite = modified.length === 0 && patchOf(entry) && patchProblem(placements.scope, name, entry);
   return mustRewrite
     ? statuses.filter(({ status, link, isReduced }) => status === 'ok' && !link && !isReduced)
     : modified;

@@ -72,6 +72,6 @@ export function readPatch(root: string, file: string): FileEdit[] {
 
 function invalid(file: string, problem: string): SkillmoatError {
   return new SkillmoatError('invalid_patch', `${file} ${problem}`, {
-    hint: 'restore it from git, record it again with `skillmoat patch NAME`, or pass that --drop',
+    hint: 'restore it from git; `skillmoat patch NAME` writes it anew from the installed copy, and with --drop removes it',
   });
 }

@@ -27,7 +27,15 @@ export const skillPages = {
 
     await run('skillmoat remove');
     expect(await statuses()).toEqual({});
+    expect((await run('--link')).stdout).toMatch(/linked +my-skill/);
+    expect((await run('--here')).stdout).toMatch(/In packages\/api\n1 skill checked/);
     expect((await run('skillmoat cache')).stdout).toContain(machine.home.join('.cache/skillmoat'));
+  },
+
+  async 'docs/guides/patches.md'(page: Page) {
+    const { machine, statuses } = withAcme();
+    expect((await page.at(machine).run('skillmoat patch')).stdout).toContain('+Always write dates');
+    expect(await statuses()).toEqual({ pdf: 'patched' });
   },
 
   async 'docs/guides/from-npx-skills.md'(page: Page) {
