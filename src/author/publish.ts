@@ -4,7 +4,7 @@ import { join, posix } from 'node:path';
 import { keyOf } from '../files/hash.ts';
 import { assertSignedIn } from '../git/gh.ts';
 import { openPullRequest, type PullRequest } from '../git/pull-request.ts';
-import { formatCapability } from '../grant/capability.ts';
+import { capabilityInWords } from '../grant/capability-words.ts';
 import type { Verdict } from '../grant/level.ts';
 import type { Context } from '../settings/context.ts';
 import { assertSafePaths } from '../skill/paths.ts';
@@ -94,7 +94,7 @@ function describeRelease({ description, bundle, report }: PreparedRelease): stri
   return [
     `Skillmoat's verdict on \`${bundle.digest}\` is **${report.verdict}**. To check it, run \`skillmoat scan\` on this branch.`,
     section('Description', [description]),
-    section('Capabilities', report.capabilities.map(formatCapability)),
+    section('Capabilities', report.capabilities.map(capabilityInWords)),
     section(
       'Findings',
       report.findings.map(({ level, rule, file, line, message }) => `${level} ${rule} ${file}:${line} ${message}`),
