@@ -1,5 +1,6 @@
 import { hasCode, SkillmoatError } from '../error.ts';
-import { formatCapability, type Capability } from '../grant/capability.ts';
+import { capabilityInWords } from '../grant/capability-words.ts';
+import { formatCapability, isAct, type Capability } from '../grant/capability.ts';
 import { limitMeter } from '../skill/limits.ts';
 import { oneLine } from '../text/printable.ts';
 import { count, listSome } from '../text/wording.ts';
@@ -17,7 +18,8 @@ export function sourceRefusals(policy: Policy, names: readonly string[]): string
 export function forbiddenBy(policy: Policy, capabilities: readonly Capability[]): string[] {
   const refusals = capabilities.flatMap((capability) => {
     const layer = layerForbidding(policy, capability);
-    return layer ? `${formatCapability(capability)} is forbidden by ${layer.path}` : [];
+    if (!layer) return [];
+    return `${isAct(capability) ? formatCapability(capability) : capabilityInWords(capability)} is forbidden by ${layer.path}`;
   });
   return [...new Set(refusals)];
 }

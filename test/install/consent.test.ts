@@ -134,6 +134,14 @@ describe('acts', () => {
     expect((await project.run('grant', 'release', '--json')).json().grant.acts).toEqual(acts);
   });
 
+  it('are granted by grant --current only with --accept', async () => {
+    const { project } = withAcme(release);
+    await succeeds(project.run('add', 'acme/skills@release', '-y'));
+    const current = async (flag) => (await succeeds(project.run('grant', 'release', '--current', flag))).stdout;
+    expect(await current('-y')).not.toContain('npm publish');
+    expect(await current('--accept')).toContain('Publishes packages or releases: npm publish');
+  });
+
   it('stay through an update, which stops for a new one and grants only that', async () => {
     const { project, acme, entry } = withAcme({ ...release, ...running('other', 'npm publish') });
     await succeeds(project.run('add', 'acme/skills', '-y'));

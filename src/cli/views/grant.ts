@@ -1,14 +1,15 @@
 import { shortPath } from '../../files/short-path.ts';
-import { formatCapability } from '../../grant/capability.ts';
+import { capabilityInWords } from '../../grant/capability-words.ts';
+import { capabilitiesOf } from '../../grant/grant.ts';
 import type { CurrentReview } from '../../guard/grants/current.ts';
 import type { SkillGrant } from '../../guard/grants/show.ts';
-import { describeAct } from '../../programs/acts.ts';
+import { capabilityStatements, summarise } from '../../review/wording/statements.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
-import { findingRows, levelLabel } from './report-parts.ts';
+import { levelLabel, statementView, summaryView } from './report-parts.ts';
 
 const listed = (label: string, values: readonly string[] = []) =>
   values.length > 0 ? [[style.dim(label), oneLine(listSome(values, 30))]] : [];
@@ -41,24 +42,20 @@ export function grantView(
     ...listed('tools', tools),
     ...listed('strict', grant.strictTools ? ['its tools are an allow-list whenever it is loaded'] : []),
     ...listed('never', disallowed),
-    ...(grant.acts ?? []).map((act, index) => [index === 0 ? style.dim('acts') : '', oneLine(describeAct(act))]),
-    ...listed('commands', grant.commands),
-    ...listed('hosts', grant.hosts),
-    ...listed('reads', grant.reads),
-    ...listed('writes', grant.writes),
-    ...listed('variables', grant.env),
-    ...listed('runs unasked', grant.autorun),
     ...scriptLines.map((line, index) => [index === 0 ? style.dim('scripts') : '', line]),
     ...listed('sandbox', grant.sandbox ? ['required: its scripts run only through `skillmoat exec`'] : []),
-    ...listed('not approved here', requested.map(formatCapability)),
+    ...listed('not approved here', requested.map(capabilityInWords)),
     ...listed('not reviewed', unreviewed),
   ];
+  const capabilities = capabilitiesOf(grant).filter(({ kind }) => kind !== 'tool' && kind !== 'script');
+  // Every value is listed as it is, since `revoke` takes it so.
+  const sentences = capabilityStatements({ capabilities }).map((each) => statementView({ ...each, most: Infinity }));
   const heading = `${style.bold(oneLine(name))} ${style.dim(lock ? `granted in ${shortPath(context, lock)}` : 'granted on this machine only')}`;
   const pending =
     requested.length + unreviewed.length > 0 &&
     `\`skillmoat grant ${oneLine(name)} --current\` reviews and approves the rest.`;
   return [
-    `${heading}\n${table(rows, '  ')}`,
+    [heading, ...sentences, table(rows, '  ')].join('\n'),
     refusal ? style.red(oneLine(refusal.replace('. The user can ', '. You can '))) : pending,
   ]
     .filter(Boolean)
@@ -69,13 +66,13 @@ export function currentReviewView({ name, changed, added, report, gains, lifted 
   const facts = [
     ...listed('changed', changed),
     ...listed('added', added),
-    ...listed('gains', gains.map(formatCapability)),
+    ...listed('gains', gains.map(capabilityInWords)),
     ...listed('drops', lifted),
   ];
   return [
     `${style.bold(oneLine(name))} as it is now: ${levelLabel(report.verdict)}`,
+    summaryView(summarise(report)),
     table(facts, '  '),
-    findingRows(report.findings),
   ]
     .filter(Boolean)
     .join('\n');

@@ -28,14 +28,23 @@ const colours = {
   failed: style.red,
 };
 
+/** On a terminal, more lines for skills that simply went in would push the review and those held back out of sight. */
+const mostInstalled = 12;
+
 /** One line for each skill that changed or could not, and one for all the rest. */
 export function outcomesView(
   outcomes: readonly Outcome[],
   { context, flags }: { context: Context; flags: { dryRun?: boolean } },
 ): string {
   const quiet = outcomes.filter(({ status, reason }) => status === 'unchanged' && !reason);
+  const installed = outcomes.filter(
+    ({ status, reason, backups }) => status === 'installed' && !reason && !backups?.length,
+  );
+  const folded = process.stdout.isTTY && installed.length > mostInstalled ? installed : [];
+  const agentsOfFolded = agentNames([...new Set(folded.flatMap(({ agents = [] }) => agents))]);
+  const together = `${style.green(flags.dryRun ? wouldBe.installed : 'installed')} ${count(folded.length, 'skill')} for ${agentsOfFolded}`;
   const rows = outcomes
-    .filter((outcome) => outcome.status !== 'unchanged' || outcome.reason)
+    .filter((outcome) => !quiet.includes(outcome) && !folded.includes(outcome))
     .flatMap(({ name, status, reason, heldBack, path, agents = [], backups = [] }) => [
       [
         heldBack?.flag
@@ -53,7 +62,10 @@ export function outcomesView(
     quiet.length === 1
       ? `${oneLine(quiet[0]!.name)} is up to date.`
       : `${count(quiet.length, 'skill')} are up to date.`;
-  return [table(rows), quiet.length > 0 && rest].filter(Boolean).join('\n') || 'Nothing to do.';
+  return (
+    [folded.length > 0 && together, table(rows), quiet.length > 0 && rest].filter(Boolean).join('\n') ||
+    'Nothing to do.'
+  );
 }
 
 /** The way on for skills that were held back. */

@@ -1,15 +1,8 @@
 import type { Level, Verdict } from '../../grant/level.ts';
-import {
-  findingStatements,
-  nothingMore,
-  sentenceOf,
-  type Item,
-  type Statement,
-} from '../../review/wording/statements.ts';
+import { nothingMore, sentenceOf, type Item, type Statement } from '../../review/wording/statements.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count } from '../../text/wording.ts';
 import { wrap } from '../../text/wrap.ts';
-import type { Finding } from '../../vet/report.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth } from '../terminal/table.ts';
 
@@ -67,10 +60,4 @@ export function summaryView(statements: readonly Statement[]): string {
   const shown = statements.filter(({ weight }) => weight !== 'minor');
   if (shown.length > 0) return shown.map((statement) => statementView(statement)).join('\n');
   return `  - ${statements.length > 0 ? 'Instructs the agent, with only basic commands or settings' : nothingMore}`;
-}
-
-export function findingRows(findings: readonly Finding[]): string {
-  return findingStatements(findings)
-    .map((statement) => statementView(statement))
-    .join('\n');
 }

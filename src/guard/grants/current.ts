@@ -1,6 +1,14 @@
 import { SkillmoatError } from '../../error.ts';
 import { toolCapabilities, type Capability } from '../../grant/capability.ts';
-import { capabilitiesOf, diffGrants, liftedRestrictions, scannedGrant, widenGrant } from '../../grant/grant.ts';
+import {
+  capabilitiesOf,
+  diffGrants,
+  liftedRestrictions,
+  neededTools,
+  scannedActs,
+  scannedGrant,
+  widenGrant,
+} from '../../grant/grant.ts';
 import { applyPolicy } from '../../policy/apply-policy.ts';
 import { entriesBelow, hashInstalled, isCounted } from '../../project/installed-files.ts';
 import type { Context } from '../../settings/context.ts';
@@ -63,15 +71,15 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
   const report = applyPolicy((await scanFolder(context, known.folder, leaveOut, changed)).report, policy);
 
   const pin = integrity.kind === 'pinned' && changed.length === 0 ? known.pin : undefined;
-  const undeclared = toolCapabilities(report.undeclaredTools);
-  const after = pin
+  const undeclared = toolCapabilities(neededTools(report));
+  const proposed = pin
     ? widenGrant(
         pin.entry.grant,
         report.capabilities.filter(({ kind }) => kind === 'autorun'),
       )
     : widenGrant(scannedGrant(report), [...undeclared, ...capabilitiesOf(before)]);
-  const gains = diffGrants(before, after).added;
-  const lifted = pin ? [] : liftedRestrictions(before, after);
+  const gains = diffGrants(before, proposed).added;
+  const lifted = pin ? [] : liftedRestrictions(before, proposed);
   const approved = pin && report.digest === examined.report.digest ? examined.approved : undefined;
   // A hand-written skill had no approved grant that this could widen.
   const widening = (known.pin || integrity.record.approved) && { gains, lifted };
@@ -96,6 +104,7 @@ export async function approveCurrent(context: Context, options: CurrentOptions):
     });
   }
 
+  const after = options.accept || options.force || agreed ? widenGrant(proposed, scannedActs(report)) : proposed;
   return changingGrants(context, async () => {
     if (pin) {
       const lacking = diffGrants(pin.entry.grant, after).added;

@@ -1,4 +1,5 @@
-import { formatCapability, type Capability } from '../../grant/capability.ts';
+import { capabilityInWords } from '../../grant/capability-words.ts';
+import { isAct, type Capability } from '../../grant/capability.ts';
 import { capabilitiesOf } from '../../grant/grant.ts';
 import type { Outcome } from '../../install/pipeline.ts';
 import type { Review } from '../../install/review.ts';
@@ -22,7 +23,7 @@ export const titlePrefix = 'chore(skill): ';
 const mostItems = 100;
 
 export function describeInstall({ bundle, origin }: SourcedSkill, reviews: Review[], folders: string[]): Proposal {
-  const [{ name, report, grant, changes, needs, adaptation }, ...others] = reviews as [Review, ...Review[]];
+  const [{ name, report, grant, offered, changes, needs, adaptation }, ...others] = reviews as [Review, ...Review[]];
   const findings = report.findings.filter(({ level }) => level !== 'notice');
   return proposal(
     changes ? 'update' : 'add',
@@ -45,6 +46,7 @@ export function describeInstall({ bundle, origin }: SourcedSkill, reviews: Revie
       section('Capabilities that it gains', named(changes?.capabilities.added ?? [])),
       section('Restrictions that it drops', changes?.lifted.map(code) ?? []),
       section('Capabilities', named(capabilitiesOf(grant))) || '### Capabilities\n\nNone found.',
+      section('Acts that it names', named(offered.filter(isAct))),
       section(
         'Findings',
         findings.map(
@@ -99,7 +101,7 @@ function section(heading: string, items: string[]): string {
 }
 
 function named(capabilities: Capability[]): string[] {
-  return capabilities.map((capability) => code(formatCapability(capability)));
+  return capabilities.map((capability) => code(capabilityInWords(capability)));
 }
 
 /** A skill's own words stay text: they cannot mention anyone, load an image or forge a line. */
