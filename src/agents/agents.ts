@@ -5,9 +5,8 @@ import type { Context } from '../settings/context.ts';
 import { holdsOnlyMade } from '../settings/made-here.ts';
 import { closest } from '../text/closest.ts';
 import type { SkillsRoot } from './loader.ts';
-import { quirks, type Quirks } from './quirks.ts';
 import { adapterOf, findAdapter, runtimeIds, type AdapterId, switchableAgents } from './registry.ts';
-import { agentTable, folderVariables } from './table.ts';
+import { quirks, type Quirks, agentTable, folderVariables } from './table.ts';
 
 export interface Agent extends Quirks {
   id: string;

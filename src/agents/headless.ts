@@ -1,5 +1,5 @@
 import type { PermissionMode, RunDenial, RunLogEntry, RunUsage, SkillRole } from '../protocol/run.ts';
-import type { Prices } from './prices.ts';
+import type { Prices } from './spending.ts';
 
 /** How an agent works on a task with nobody there. */
 export interface Headless {

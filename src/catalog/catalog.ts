@@ -1,8 +1,8 @@
 import { basename, join } from 'node:path';
-import { namedAgents } from '../agents/agents.ts';
+import { namedAgents, agents } from '../agents/agents.ts';
 import { hasManifest, readManifest } from '../agents/candidates.ts';
 import type { Loader } from '../agents/loader.ts';
-import { findAdapter, type AdapterId, switchableAgents } from '../agents/registry.ts';
+import { findAdapter, type AdapterId, switchableAgents, adapterIds } from '../agents/registry.ts';
 import { SkillmoatError } from '../error.ts';
 import type { Context } from '../settings/context.ts';
 import type { Manifest } from '../skill/manifest/manifest.ts';
@@ -40,6 +40,19 @@ export function catalogReader(context: Context): (options?: CatalogOptions) => P
   };
   return async (options = {}) =>
     catalogFrom(context, { ...(await loaderFor(context, options)), manifestIn }, options.agent);
+}
+
+/**
+ * Catalogs that between them hold every skill that any agent would load here. Most agents read the same folders in the
+ * same way, so each of those is read once, and which copy of a name wins in them says nothing of any one agent.
+ */
+export async function everyCatalog(context: Context): Promise<Catalog[]> {
+  const read = catalogReader(context);
+  const known = await Promise.all([undefined, ...adapterIds].map((agent) => read({ agent })));
+  const plain = agents.filter(({ id }) => !findAdapter(id)).map((agent) => plainLoader(context, agent));
+  const roots = new Map(plain.flatMap((loader) => loader.roots).map((root) => [root.path, root]));
+  const loaded = known.flatMap(({ skills }) => skills.map(({ realPath }) => realPath));
+  return [...known, loadCatalog({ ...plain[0]!, roots: [...roots.values()] }, loaded)];
 }
 
 async function catalogFrom(context: Context, loader: Loader, agent: string | undefined): Promise<Catalog> {

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { SkillOrigin } from '../agents/loader.ts';
 import type { Manifest } from '../skill/manifest/manifest.ts';
 
@@ -49,4 +50,9 @@ export interface Catalog {
 /** A token is about four characters of English, or one of most other scripts. */
 export function estimateTokens(text: string): number {
   return Math.ceil((text.length + (Buffer.byteLength(text) - text.length) * 1.5) / 4);
+}
+
+/** Every name by which policy may bar a skill. */
+export function namesOf({ name, aliases, realPath }: CatalogSkill): string[] {
+  return [name, ...aliases, basename(realPath)];
 }

@@ -39,7 +39,7 @@ export interface CliCommand<O extends Options = Options, Data = unknown> {
   summary?: string;
   /** More for `--help` and the reference. */
   details?: string;
-  /** The fewest and the most arguments. By default it takes none. */
+  /** The fewest and the most arguments, where `usage` does not show them. */
   arity?: [least: number, most: number];
   /** After this many arguments, the rest are passed on untouched, flags included. */
   passThroughAfter?: number;

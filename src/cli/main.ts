@@ -1,4 +1,4 @@
-import { messageOf, usageError } from '../error.ts';
+import { messageOf, usageError, SkillmoatError } from '../error.ts';
 import { packageVersion } from '../package.ts';
 import { createContext } from '../settings/context.ts';
 import { closest } from '../text/closest.ts';
@@ -6,8 +6,8 @@ import { maskSecrets } from '../text/mask-secrets.ts';
 import { commandTable, loadCommand } from './command-table.ts';
 import type { CliCommand, Invocation } from './command.ts';
 import { parseArguments } from './parse-arguments.ts';
-import { reportError } from './report-error.ts';
-import { print, printJson, showProgress, warn } from './terminal/output.ts';
+import { print, printJson, showProgress, warn, tell } from './terminal/output.ts';
+import { style } from './terminal/style.ts';
 
 /** Runs one command line and returns its exit code. */
 export async function main(words: string[]): Promise<number> {
@@ -88,4 +88,24 @@ function unknownCommand(word: string, names: string[], parent: string): Error {
     `"${word}" is not a command of \`${parent}\``,
     near ? `did you mean \`${parent} ${near}\`?` : `run \`${parent} --help\``,
   );
+}
+
+const exitCodes = { failed: 1, usage: 2, refused: 3 };
+
+const systemHints: Record<string, string> = {
+  ENOSPC: 'the disk is full; free some space and run the command again',
+  EDQUOT: 'your disk quota is used up; free some space and run the command again',
+  EACCES: 'make that path readable and writable for your user, then run the command again',
+  EPERM: 'make that path readable and writable for your user, then run the command again',
+  EROFS: 'that path is on a read-only disk',
+};
+
+/** Prints `error:` and `hint:` lines and returns the exit code. `SKILLMOAT_DEBUG` adds the stack. */
+function reportError(error: unknown): number {
+  const known = error instanceof SkillmoatError;
+  const hint = known ? error.hint : systemHints[String((error as { code?: string } | undefined)?.code)];
+  tell(`${style.red('error:')} ${maskSecrets(messageOf(error))}`);
+  if (hint) tell(`${style.cyan('hint:')} ${hint}`);
+  if (process.env.SKILLMOAT_DEBUG && error instanceof Error) tell(maskSecrets(error.stack ?? ''));
+  return known ? exitCodes[error.kind] : 1;
 }

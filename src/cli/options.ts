@@ -24,3 +24,8 @@ export const scopeOptions = {
   global: { ...global, help: "The user's skills; the default where there is no project lock" },
   project: { type: 'switch', short: 'p', help: "The project's skills" },
 } as const satisfies Options;
+
+/** Options that `serve` and `admin` share. */
+export const { data } = {
+  data: { type: 'text', value: 'DIR', help: "The server's data folder (default: ~/.local/share/skillmoat/server)" },
+} as const satisfies Options;

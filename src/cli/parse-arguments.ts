@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { usageError } from '../error.ts';
 import { closest } from '../text/closest.ts';
+import { oneLine } from '../text/printable.ts';
 import type { CliCommand, Option } from './command.ts';
 import { universalOptions } from './options.ts';
 
@@ -62,12 +63,18 @@ export function parseArguments(
     if (option.type === 'list' && !token.inlineValue) taker = earlier as string[];
   }
 
-  const [least, most] = command.arity ?? [0, 0];
+  const [least, most] = command.arity ?? arityOf(command.usage);
   if (!flags.help && args.length < least)
     throw usageError(`\`${name}\` needs ${command.usage ?? 'an argument'}`, seeHelp);
   if (!flags.help && args.length > most)
     throw usageError(`\`${name}\` does not take the argument "${args[most]}"`, seeHelp);
   return { args, flags };
+}
+
+/** @example arityOf('SKILL [SCRIPT...]') // [1, Infinity] */
+function arityOf(usage = ''): [least: number, most: number] {
+  const words = usage.split(' ').filter(Boolean);
+  return [words.filter((word) => !word.startsWith('[')).length, usage.includes('...') ? Infinity : words.length];
 }
 
 function valueOf(
@@ -86,4 +93,11 @@ function valueOf(
   if (option.type !== 'number') return value;
   if (!/^\d*\.?\d+$/.test(value)) throw usageError(`${flag} needs a number, not "${value}"`);
   return Number(value);
+}
+
+/** Reads `NAME` or `NAME@VERSION`, as the team's directory writes them. */
+export function parseNamedVersion(text: string): { name: string; version?: number } {
+  const [, name, version] = /^([^@]+)(?:@v?([1-9]\d{0,8}))?$/.exec(text) ?? [];
+  if (!name) throw usageError(`"${oneLine(text, 80)}" is not a skill's name or NAME@VERSION`);
+  return { name, version: version ? Number(version) : undefined };
 }

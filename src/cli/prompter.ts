@@ -2,11 +2,14 @@ import { anySharingAgent, type Agent } from '../agents/agents.ts';
 import type { Prompter } from '../install/consent.ts';
 import { describeConflict } from '../install/transaction/apply.ts';
 import type { Context } from '../settings/context.ts';
+import { parentPath } from '../skill/tree/tree.ts';
+import type { Offer } from '../sources/source.ts';
+import { groupBy } from '../text/order.ts';
 import { oneLine } from '../text/printable.ts';
 import { count, listSome } from '../text/wording.ts';
 import { warnOfListing } from './listing-warning.ts';
+import type { Choice } from './picker/pick-list.ts';
 import { pick } from './picker/pick.ts';
-import { skillChoices } from './picker/skill-choices.ts';
 import { goThrough } from './review-screen/go-through.ts';
 import { confirm } from './terminal/ask.ts';
 import { mostInFull } from './views/many-reviews.ts';
@@ -50,4 +53,29 @@ export function terminalPrompter(context: Context, verb: string, setting: Review
         )}. Go on, and keep a backup?`,
       ),
   };
+}
+
+const remoteGroup = 'Plugins kept elsewhere, fetched when chosen';
+
+/** A source's skills in the order to show them, each with its row: grouped by plugin or folder, and sorted by name. */
+function skillChoices(offers: readonly Offer[]): Map<Offer, Choice> {
+  const groupOf = ({ remote, plugin, path }: Offer) =>
+    remote ? remoteGroup : oneLine(plugin ?? (parentPath(path).replace(/(?<=.)\/skills$/, '') || '.'));
+  const groups = groupBy(offers, groupOf);
+  // Headings help only where they stand for several skills each.
+  const hasHeadings = groups.size > 1 && (groups.has(remoteGroup) || groups.size < offers.length / 1.5);
+  const lateness = ({ remote, deep }: Offer) => (remote ? 2 : Number(deep ?? false));
+  const namesakes = groupBy(offers, ({ name }) => name);
+  const { compare } = new Intl.Collator('en', { numeric: true });
+
+  const rows = offers.map((offer) => {
+    const { name, description, path, deep } = offer;
+    const hint = oneLine(deep || namesakes.get(name)!.length > 1 ? `${path}: ${description}` : description);
+    return [offer, { label: oneLine(name, 64), hint, group: hasHeadings ? groupOf(offer) : '' }] as const;
+  });
+  return new Map(
+    rows.sort(
+      ([a, one], [b, other]) => lateness(a) - lateness(b) || compare(one.group, other.group) || compare(a.name, b.name),
+    ),
+  );
 }

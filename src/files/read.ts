@@ -1,4 +1,14 @@
-import { lstatSync, readdirSync, readFileSync, realpathSync, type Dirent, type Stats } from 'node:fs';
+import {
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  type Dirent,
+  type Stats,
+  closeSync,
+  openSync,
+  readSync,
+} from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { unless } from '../error.ts';
 
@@ -39,4 +49,16 @@ export function isInside(folder: string, path: string): boolean {
 /** Whether a mode lets nobody but the owner read. */
 export function isOwnersAlone(mode: number): boolean {
   return (mode & 0o044) === 0;
+}
+
+/** At most `most` bytes of a file, from an offset. None if there is no such file. */
+export function readFrom(path: string, offset: number, most: number): Buffer {
+  const descriptor = unless(['ENOENT', 'ENOTDIR'], () => openSync(path, 'r'));
+  if (descriptor === undefined) return Buffer.alloc(0);
+  try {
+    const buffer = Buffer.allocUnsafe(most);
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, most, offset));
+  } finally {
+    closeSync(descriptor);
+  }
 }

@@ -4,7 +4,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { warningOnce } from '../catalog/warning-once.ts';
 import { packageVersion } from '../package.ts';
 import type { Context } from '../settings/context.ts';
-import { NamedSkills } from './named-skills.ts';
+import { NamedSkills } from './served-skills.ts';
 import { skillSource } from './skill-source.ts';
 import { registerTools } from './tools.ts';
 

@@ -9,8 +9,7 @@ import { manifestName } from '../skill/manifest/manifest.ts';
 import { byteOrder } from '../text/order.ts';
 import { Pins } from '../trust/pins.ts';
 import { conformingManifest } from './conforming.ts';
-import type { NamedSkills } from './named-skills.ts';
-import { openSkill, unlessUnserved, uriOf, type ServedSkill } from './served-skills.ts';
+import { type NamedSkills, openSkill, unlessUnserved, uriOf, type ServedSkill } from './served-skills.ts';
 
 const pageSize = 100;
 

@@ -11,8 +11,7 @@ import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
 import { oneLine } from '../text/printable.ts';
 import { listSome } from '../text/wording.ts';
 import { Pins } from '../trust/pins.ts';
-import type { NamedSkills } from './named-skills.ts';
-import { openSkill, unlessUnserved, uriOf, type ServedSkill } from './served-skills.ts';
+import { type NamedSkills, openSkill, unlessUnserved, uriOf, type ServedSkill } from './served-skills.ts';
 
 const commonWord = /^(a|an|and|for|from|how|i|in|is|it|my|of|on|or|the|this|to|use|when|with)$/i;
 const annotations = { readOnlyHint: true, openWorldHint: false };

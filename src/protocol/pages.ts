@@ -9,3 +9,5 @@ export const pages = {
   /** A skill in the directory. The same address is a well-known source that holds this one skill. */
   skill: (name: string) => `/skills/${name}`,
 };
+
+export const defaultPort = 7480;

@@ -39,7 +39,7 @@ export async function* targetsAt(context: Context, typed: string, limits: Limits
 /** Every skill that an agent on this machine would load here, once each. */
 export async function* loadedTargets(context: Context, limits: Limits): AsyncGenerator<ScanTarget> {
   const folders = new Map<string, string>();
-  for (const { skills, excluded } of await (await import('../catalog/every-catalog.ts')).everyCatalog(context)) {
+  for (const { skills, excluded } of await (await import('../catalog/catalog.ts')).everyCatalog(context)) {
     // A shadowed skill loads as soon as its rival goes.
     for (const skill of [...skills, ...excluded.filter(({ status }) => status === 'shadowed')])
       if (skill.origin !== 'bundled' && !folders.has(skill.realPath)) folders.set(skill.realPath, skill.path);

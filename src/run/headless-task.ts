@@ -1,10 +1,10 @@
 import type { HeadlessCommand, HeadlessTask, StreamSource, TaskSkill } from '../agents/headless.ts';
 import { headlessOf } from '../agents/registry.ts';
+import { namesOf } from '../catalog/model.ts';
 import { layerRefusingRun } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
 import { oneLine } from '../text/printable.ts';
 import type { Plan } from './plan/plan.ts';
-import { namesOf } from './plan/skill-names.ts';
 
 const headings = [
   ['mentioned', 'The task names these skills. Load each before you begin:'],

@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import { readFrom } from '../files/read-from.ts';
+import { readFrom } from '../files/read.ts';
 import { runCaps, type RunLogEntry } from '../protocol/run.ts';
 import { isRecord, parseJson } from '../text/record.ts';
 

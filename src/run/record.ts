@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { runtimeIds } from '../agents/registry.ts';
 import { SkillmoatError } from '../error.ts';
-import { readFrom } from '../files/read-from.ts';
+import { readFrom } from '../files/read.ts';
 import { readStateFile } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import { runOutputs, permissionModes, skillRoles, runIdPattern, runResultSchema, runFields } from '../protocol/run.ts';

@@ -32,7 +32,7 @@ export interface Services extends Store {
 
 /**
  * One part of the server. A new one is a folder here, a table of routes in `src/protocol/routes.ts`, a migration in
- * `database/migration-list.ts`, and a line in `feature-list.ts`.
+ * `database/migration-list.ts` with its rows in `database/tables.ts`, and a line in `feature-list.ts`.
  */
 export interface Feature<Table extends RouteTable> {
   handlers: { [Name in keyof Table]: (call: RouteCall<Table[Name]>) => Promise<Answer<Table[Name]>> };

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Context } from '../settings/context.ts';
 import { Background } from './background.ts';
 import { repeatChore } from './chores.ts';
-import { within } from './deadline.ts';
+import { within } from './clock.ts';
 import { features } from './feature-list.ts';
 import type { Services } from './feature.ts';
 import { createApp } from './http/app.ts';

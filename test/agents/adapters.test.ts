@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { agentById, anySharingAgent } from '../../src/agents/agents.ts';
-import { quirks } from '../../src/agents/quirks.ts';
 import { adapters } from '../../src/agents/registry.ts';
-import { folderVariables } from '../../src/agents/table.ts';
+import { quirks, folderVariables } from '../../src/agents/table.ts';
 import { packagePath } from '../../src/package.ts';
 import { scratch } from '../support/scratch.ts';
 

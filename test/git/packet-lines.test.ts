@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readPackets, writePackets } from '../../src/git/packet-lines.ts';
+import { readPackets, writePackets } from '../../src/git/connection.ts';
 
 test('packets read back the same however the stream is cut', async () => {
   const packets = fc.array(fc.oneof(fc.string({ unit: 'grapheme' }), fc.integer({ min: 0, max: 2 })));

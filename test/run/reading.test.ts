@@ -3,12 +3,12 @@ import { expect, test } from 'vitest';
 import { claudeStream } from '../../src/agents/claude-code/stream.ts';
 import { codexStream } from '../../src/agents/codex/stream.ts';
 import { lineCutter } from '../../src/files/lines.ts';
-import { capped } from '../../src/run/capped.ts';
 import { expectFiles, markExpected } from '../../src/run/expected-files.ts';
 import { appendLog, readLog } from '../../src/run/log.ts';
 import { maskAddedLines, secretMask } from '../../src/run/masks.ts';
 import { judgeCost } from '../../src/run/plan/approval.ts';
 import { mentionsIn } from '../../src/run/plan/mentions.ts';
+import { capped } from '../../src/run/supervisor/open-run.ts';
 import { scratch } from '../support/scratch.ts';
 
 test.each([

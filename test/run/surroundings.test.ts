@@ -1,10 +1,10 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { readRule } from '../../src/agents/claude-code/rules.ts';
+import { readRule } from '../../src/agents/claude-code/settings.ts';
 import { attachCommand } from '../../src/run/runs.ts';
 import { createContext } from '../../src/settings/context.ts';
-import { executable, skillText } from '../support/files.ts';
+import { executable } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
 import { heldStep } from '../support/runner.ts';
 import { exits, succeeds } from '../support/scratch.ts';

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import type { HeadlessCommand, TaskSkill } from '../headless.ts';
-import { readRule, withPermitted } from './rules.ts';
+import { readRule, withPermitted } from './settings.ts';
 import { claudeStream } from './stream.ts';
 
 /** The run's skills are a plugin of this name, so no skill of the repository can take the place of one. */

@@ -1,14 +1,13 @@
 import { readText } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
+import type { Settings } from '../../settings/edit-file.ts';
 import { editJson } from '../../settings/edit-json.ts';
-import { parseStrictly } from '../../text/record.ts';
+import { parseStrictly, isRecord } from '../../text/record.ts';
 import { hooksFile } from '../folders.ts';
 import { damageIn, hookTable, ignoredFile, setOurHooks, type HookRoles } from '../formats/registration.ts';
 import type { GuardProblem, HookSetup } from '../setup.ts';
 import { claudeCode } from './adapter.ts';
-import { mistypedSetting } from './mistyped-setting.ts';
-import { readRule } from './rules.ts';
-import { readClaudeSettings } from './settings.ts';
+import { readRule, readClaudeSettings } from './settings.ts';
 
 const roles: HookRoles = {
   SessionStart: 'note',
@@ -62,4 +61,23 @@ function switchedOff(context: Context, managed: boolean): GuardProblem[] {
   const onlyManaged =
     !managed && layers.some(({ file, values }) => file === machineFile && values?.allowManagedHooksOnly);
   return onlyManaged ? [{ reason: `allowManagedHooksOnly is set in ${machineFile}`, hint: useManaged }] : [];
+}
+
+const shapes: [shape: string, fits: (value: unknown) => boolean, keys: string][] = [
+  ['text', (value) => typeof value === 'string', 'model apiKeyHelper outputStyle'],
+  ['a number', (value) => typeof value === 'number', 'cleanupPeriodDays'],
+  ['true or false', (value) => typeof value === 'boolean', 'disableAllHooks includeCoAuthoredBy alwaysThinkingEnabled'],
+  ['an object', isRecord, 'env permissions enabledPlugins statusLine sandbox skillOverrides'],
+  ['a list', Array.isArray, 'permissions.allow permissions.ask permissions.deny permissions.additionalDirectories'],
+];
+
+/** One value of the wrong type makes Claude Code ignore a whole settings file. These are the keys that people write by hand. */
+function mistypedSetting(settings: Settings): { key: string; shape: string } | undefined {
+  for (const [shape, fits, keys] of shapes) {
+    for (const key of keys.split(' ')) {
+      const value = key.split('.').reduce<unknown>((at, name) => (isRecord(at) ? at[name] : undefined), settings);
+      if (value !== undefined && !fits(value)) return { key, shape };
+    }
+  }
+  return undefined;
 }

@@ -4,8 +4,7 @@ import { readFolder } from '../../files/read.ts';
 import { asText, mappingOf } from '../../text/record.ts';
 import { amountOf, type Fields } from '../formats/event-fields.ts';
 import { lineFollower } from '../formats/json-lines.ts';
-import { priced, type Prices, type Tokens } from '../prices.ts';
-import { Spending, totalOf } from '../spending.ts';
+import { priced, type Prices, type Tokens, Spending, totalOf } from '../spending.ts';
 
 /**
  * The stream tells a reply's tokens before the reply is written, and the total only if the run ends by itself. The

@@ -4,8 +4,7 @@ import { asText, mappingOf } from '../../text/record.ts';
 import { amountOf } from '../formats/event-fields.ts';
 import { lineFollower } from '../formats/json-lines.ts';
 import type { StreamSource } from '../headless.ts';
-import { priced, type Tokens } from '../prices.ts';
-import { Spending } from '../spending.ts';
+import { priced, type Tokens, Spending } from '../spending.ts';
 
 const countedLine = /^.{0,200}"type":"(session_meta|turn_context|token_usage_record|token_count)"/;
 /** A transcript's name ends in its thread's id, and ids sort by the time that their threads began. */

@@ -1,5 +1,5 @@
 import { lineCutter } from '../../files/lines.ts';
-import { readFrom } from '../../files/read-from.ts';
+import { readFrom } from '../../files/read.ts';
 import { mappingOf, parseJson } from '../../text/record.ts';
 import type { Fields } from './event-fields.ts';
 

@@ -3,8 +3,8 @@ import { deleteAccountSkill, listAccountSkills, pullAccountSkill } from '../../t
 import { oneLine } from '../../text/printable.ts';
 import { count } from '../../text/wording.ts';
 import { defineCommand, type CommandGroup } from '../command.ts';
-import { confirmStep } from '../confirm-step.ts';
 import { dryRun, force, json } from '../options.ts';
+import { confirmStep } from '../terminal/ask.ts';
 import { style } from '../terminal/style.ts';
 import { accountView, syncView } from '../views/account.ts';
 
@@ -16,7 +16,6 @@ export const command: CommandGroup = {
       details:
         "The skill's `name` must be its folder's. Ignored and private files are left out, and a secret is refused.",
       usage: '[DIR]',
-      arity: [0, 1],
       options: {
         replace: { type: 'switch', help: 'Go on although another folder has pushed a newer version' },
         force,
@@ -54,7 +53,6 @@ export const command: CommandGroup = {
     list: defineCommand({
       summary: "List your skills, or one skill's versions",
       usage: '[NAME]',
-      arity: [0, 1],
       options: { json },
       run: ({ context, args }) => listAccountSkills(context, { name: args[0] }),
       view: accountView,
@@ -63,7 +61,6 @@ export const command: CommandGroup = {
     pull: defineCommand({
       summary: 'Download a skill into a new folder, to edit it',
       usage: 'NAME [DIR]',
-      arity: [1, 2],
       options: { version: { type: 'number', value: 'N', help: 'An earlier version' }, json },
       run: ({ context, args, flags }) =>
         pullAccountSkill(context, { name: args[0]!, path: args[1], version: flags.version }),
@@ -74,7 +71,6 @@ export const command: CommandGroup = {
     delete: defineCommand({
       summary: 'Delete a skill and all its versions from your account',
       usage: 'NAME',
-      arity: [1, 1],
       options: { json },
       async run(invocation) {
         const name = invocation.args[0]!;

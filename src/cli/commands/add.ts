@@ -95,7 +95,6 @@ export const command = defineCommand({
   details:
     'SOURCE is a folder, OWNER/REPO[/PATH][#REF], OWNER/REPO@SKILL, the URL of a repository, site or archive,\n' +
     "npm:NAME for an npm package, or team:NAME for a skill in your team's directory.",
-  arity: [1, 1],
   options: addOptions,
   run: runAdd,
   view: addedView,

@@ -2,10 +2,9 @@ import { usageError } from '../../error.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, formatBytes } from '../../text/wording.ts';
 import { defineCommand, type CommandGroup } from '../command.ts';
-import { confirmStep } from '../confirm-step.ts';
-import { parseNamedVersion } from '../named-version.ts';
-import { json } from '../options.ts';
-import { data } from '../server-options.ts';
+import { json, data } from '../options.ts';
+import { parseNamedVersion } from '../parse-arguments.ts';
+import { confirmStep } from '../terminal/ask.ts';
 
 const email = { type: 'text', value: 'ADDRESS', help: 'Their email address' } as const;
 
@@ -44,7 +43,6 @@ export const command: CommandGroup = {
     backup: defineCommand({
       summary: 'Write the database to a file, also while the server runs',
       usage: 'FILE',
-      arity: [1, 1],
       options: { data, json },
       run: async ({ context, args, flags }) =>
         (await import('../../server/admin/backup.ts')).backUp(context, { ...flags, file: args[0]! }),
@@ -56,7 +54,6 @@ export const command: CommandGroup = {
       summary: 'Fill an empty data folder or database from a backup',
       details: "First put the server's keys.json in the data folder, or its keys in SKILLMOAT_KEY.",
       usage: 'FILE',
-      arity: [1, 1],
       options: {
         signOut: { type: 'switch', help: 'Drop every token, session and open link that the backup holds' },
         data,
@@ -75,7 +72,6 @@ export const command: CommandGroup = {
       summary: "Delete the files of a version in the team's directory for good",
       details: 'Every version with the same files goes too. An approved one is revoked, and a pending one rejected.',
       usage: 'NAME@VERSION',
-      arity: [1, 1],
       options: { reason: { type: 'text', value: 'TEXT', help: 'Why; every member can read it' }, data, json },
       async run(invocation) {
         const { context, args, flags } = invocation;

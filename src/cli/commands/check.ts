@@ -13,7 +13,6 @@ export const command = defineCommand({
   usage: '[NAME...]',
   details:
     'Exits 1 for a local change, a stale copy of a folder, an update, a moved tag, an unpinned skill, one that is revoked or that policy refuses, or a source that cannot be reached.',
-  arity: [0, Infinity],
   options: {
     ...scopeOptions,
     recursive,

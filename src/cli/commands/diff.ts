@@ -9,7 +9,6 @@ import { updateOptions } from './update.ts';
 export const command = defineCommand({
   usage: '[NAME...]',
   details: 'Shows capabilities first, then findings, then the text, and the patch of each skill that has one.',
-  arity: [0, Infinity],
   options: { ...updateOptions, offline, json },
   run: ({ context, args, flags }) => diff(context, { ...flags, skills: args }),
   view: ({ reviews, others, patches }, { context }) =>

@@ -6,7 +6,6 @@ export const command = defineCommand({
   usage: 'SKILL SCRIPT [ARGS...]',
   details:
     'The script sees the project, the skill and a temp folder of its own, and beyond them only the hosts, paths and\nvariables of the grant. The exit code is its own.',
-  arity: [2, Infinity],
   passThroughAfter: 2,
   options: { global },
   run: ({ context, args: [skill = '', script = '', ...args], flags }) =>

@@ -14,7 +14,6 @@ export const command = defineCommand({
   details:
     "Skills from your team's directory come first.\n" +
     'On a terminal, choose a result to review and add it. With -y, or into a pipe, the results are only listed.',
-  arity: [0, Infinity],
   options: {
     team: { type: 'switch', help: "Only your team's directory; with no words, all of it" },
     owner: { type: 'text', value: 'OWNER', help: 'Only skills of this GitHub owner' },

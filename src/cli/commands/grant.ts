@@ -13,7 +13,6 @@ export const command = defineCommand({
   usage: 'SKILL [SCRIPT...]',
   details:
     'With no flag it shows the grant. SKILL is a name or a folder. Conversations that are open see a change at once.',
-  arity: [1, Infinity],
   options: {
     ...capabilityOptions,
     current: { type: 'switch', help: "Scan the skill's files as they are now, and approve them" },

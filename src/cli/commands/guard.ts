@@ -45,7 +45,6 @@ export const command: CommandGroup = {
     log: defineCommand({
       summary: 'Show activations and decisions, and turn past questions into grants',
       usage: '[SKILL]',
-      arity: [0, 1],
       options: {
         limit: { type: 'number', short: 'n', value: 'N', help: 'How many entries to show; by default 50' },
         grant: { type: 'switch', help: 'Grant for good all that you said yes to in this project' },

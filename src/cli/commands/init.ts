@@ -8,7 +8,6 @@ import { style } from '../terminal/style.ts';
 export const command = defineCommand({
   usage: '[NAME]',
   details: 'Writes NAME/SKILL.md, or ./SKILL.md without a name. NAME may be a path. It never overwrites a skill.',
-  arity: [0, 1],
   options: {
     description: { type: 'text', short: 'd', value: 'TEXT', help: 'What the skill does, and when to use it' },
     json,

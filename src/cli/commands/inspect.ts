@@ -10,7 +10,6 @@ import { fileView, inspectionsView } from '../views/inspect.ts';
 export const command = defineCommand({
   usage: 'SOURCE',
   details: 'It installs nothing, and exits 0 whatever the verdict. Use `scan` to fail a build.',
-  arity: [1, 1],
   options: {
     skill: { type: 'list', short: 's', value: 'NAME', help: 'Skills to show; by default all' },
     fullDepth: { type: 'switch', help: 'Also show skills outside the usual folders' },

@@ -16,7 +16,6 @@ const options = {
 export const command = defineCommand<typeof options, Added>({
   usage: '[SOURCE]',
   details: 'With a SOURCE this is `add`. Without one it makes the disk match the lock, and leaves edited skills alone.',
-  arity: [0, 1],
   options,
   async run(invocation): Promise<Added> {
     const { context, args, flags } = invocation;

@@ -11,7 +11,6 @@ export const command = defineCommand({
   details:
     'Shows a code to approve in a browser, on this machine or another. The token is kept in credentials.json in\n' +
     "Skillmoat's settings folder, and is sent to this server alone. CI can set SKILLMOAT_URL and SKILLMOAT_TOKEN instead.",
-  arity: [0, 1],
   options: {
     token: { type: 'text', value: 'TOKEN', help: "Sign in with an API token; '-' reads it from standard input" },
     json,

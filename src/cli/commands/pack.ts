@@ -10,7 +10,6 @@ export const command = defineCommand({
   details:
     'Writes index.json and one archive a skill into DIR/.well-known/agent-skills. Serve DIR from any static host, and\n' +
     'people install with `skillmoat add URL`. Files that git ignores are left out, and a secret is refused.',
-  arity: [0, Infinity],
   options: {
     out: { type: 'text', short: 'o', value: 'DIR', help: "The site's root folder (default: dist)" },
     fullDepth: { type: 'switch', help: 'Also pack skills inside other skills' },

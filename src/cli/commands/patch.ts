@@ -10,7 +10,6 @@ export const command = defineCommand({
   details:
     'Edit the installed copy first. The edit is written to skill-patches/SKILL.patch, and the result is scanned and pinned.\n' +
     '`install` reproduces it, `update` carries it forward, and `diff` shows it.',
-  arity: [1, 1],
   options: {
     drop: { type: 'switch', help: "Go back to the source's files, keeping a backup of the patch" },
     apply: { type: 'switch', help: 'Take the patch file as it now reads, not the installed copy' },

@@ -1,8 +1,11 @@
-import { provision } from '../../team/provision/provision.ts';
+import { shortPath } from '../../files/short-path.ts';
+import type { Context } from '../../settings/context.ts';
+import { provision, type Provisioned } from '../../team/provision/provision.ts';
 import { defineCommand } from '../command.ts';
 import { consentOf, consentOptions } from '../consent.ts';
 import { agent } from '../options.ts';
-import { provisionView } from '../views/provision.ts';
+import { emptyAccount } from '../views/account.ts';
+import { outcomesView } from '../views/outcomes.ts';
 
 const { discard: _discard, offline: _offline, ...approvals } = consentOptions;
 
@@ -19,3 +22,20 @@ export const command = defineCommand({
     }),
   view: provisionView,
 });
+
+function provisionView(
+  skills: readonly Provisioned[],
+  invocation: { context: Context; flags: { dryRun?: boolean } },
+): string {
+  if (skills.length === 0) return emptyAccount;
+  const shown = (path: string) => shortPath(invocation.context, path);
+  const reasonFor = ({ shadowedBy, taken }: Provisioned) => {
+    if (shadowedBy) return `not linked: the project's ${shown(shadowedBy)} shadows it`;
+    return taken.length > 0 ? `not linked where something else stands: ${taken.map(shown).join(', ')}` : undefined;
+  };
+  return outcomesView(
+    // A warning has named the backups.
+    skills.map((skill) => ({ ...skill, backups: [], reason: reasonFor(skill) })),
+    invocation,
+  );
+}

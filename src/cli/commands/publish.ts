@@ -7,9 +7,9 @@ import type { Withdrawal } from '../../team/withdraw.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, listSome } from '../../text/wording.ts';
 import { defineCommand } from '../command.ts';
-import { confirmStep } from '../confirm-step.ts';
-import { parseNamedVersion } from '../named-version.ts';
 import { dryRun, force, json } from '../options.ts';
+import { parseNamedVersion } from '../parse-arguments.ts';
+import { confirmStep } from '../terminal/ask.ts';
 import { style } from '../terminal/style.ts';
 
 export const command = defineCommand({
@@ -18,7 +18,6 @@ export const command = defineCommand({
     "Validates and scans the skill, then submits it to your team's directory, or opens a pull request to a registry\n" +
     'through `gh`, from your fork if you may not push. With a team server and no registry chosen, --team is implied.\n' +
     'Ignored and private files are left out. A skill that holds a secret is refused, even with --force.',
-  arity: [0, 1],
   options: {
     team: { type: 'switch', help: "Submit to your team's directory, for an admin to review" },
     withdraw: {

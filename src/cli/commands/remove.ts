@@ -11,7 +11,6 @@ import { outcomesJson, outcomesView } from '../views/outcomes.ts';
 export const command = defineCommand({
   usage: '[NAME...]',
   details: "A NAME is a skill, '*', or a source as the lock spells it, which stands for all that came from it.",
-  arity: [0, Infinity],
   options: {
     skill: { type: 'list', short: 's', value: 'NAME', help: 'More names' },
     agent: { ...agent, help: 'Remove from these agents only' },

@@ -7,7 +7,6 @@ import { grantView } from '../views/grant.ts';
 export const command = defineCommand({
   usage: 'SKILL [SCRIPT...]',
   details: "With nothing named, it takes back every act, every script's approval and all that `grant` has given.",
-  arity: [1, Infinity],
   options: { ...capabilityOptions, global, json },
   run: ({ context, args: [skill = '', ...scripts], flags }) =>
     revokeSkill(context, { skill, global: flags.global, capabilities: namedCapabilities(flags, scripts) }),

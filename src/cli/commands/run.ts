@@ -27,7 +27,6 @@ export const command = defineCommand({
   usage: 'SKILL [ARGUMENTS...]',
   details:
     'With --persona, the arguments are its task, in which @name mentions a skill. Ctrl-C cancels the run; closing the terminal does not.',
-  arity: [1, Infinity],
   options: {
     persona: { type: 'text', value: 'SLUG', help: 'Give a task to the persona in .agents/SLUG/persona.md' },
     profile: { type: 'text', value: 'NAME', help: `${runtimeIds.join(', ')}, or a profile from your settings` },

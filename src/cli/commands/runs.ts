@@ -9,7 +9,6 @@ import { json, offline } from '../options.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { viewLog, viewRun, viewRuns } from '../views/run.ts';
 
-const oneRun = { usage: 'ID', arity: [1, 1] as [1, 1] };
 const unasked = { ...offline, help: 'Do not ask GitHub whether pull requests are still open' };
 
 const list = defineCommand({
@@ -28,7 +27,7 @@ const list = defineCommand({
 });
 
 const show = defineCommand({
-  ...oneRun,
+  usage: 'ID',
   summary: "Show a run's status, report and changes",
   options: { offline: unasked, json },
   run: async ({ context, args }) => (await sweepRuns(context, [await getRun(context, args[0]!)]))[0]!,
@@ -36,7 +35,7 @@ const show = defineCommand({
 });
 
 const logs = defineCommand({
-  ...oneRun,
+  usage: 'ID',
   summary: "Print a run's log",
   options: {
     follow: { type: 'switch', short: 'f', help: 'Keep printing until the run ends' },
@@ -54,7 +53,7 @@ const logs = defineCommand({
 });
 
 const attach = defineCommand({
-  ...oneRun,
+  usage: 'ID',
   summary: "Attach to a run's tmux session",
   async run({ context, args: [id = ''], interactive }) {
     const { program, args, cwd } = await attachCommand(context, id);
@@ -65,7 +64,7 @@ const attach = defineCommand({
 });
 
 const cancel = defineCommand({
-  ...oneRun,
+  usage: 'ID',
   summary: 'Stop a run, keeping its changes as a patch',
   options: { json },
   async run({ context, args }) {

@@ -13,7 +13,6 @@ export const command = defineCommand({
   details:
     'Each PATH is a folder that holds skills at any depth, a zip or tar archive, or a SKILL.md. With none, it scans ' +
     'every skill that the agents on this machine would load here. It exits 3 unless every skill passes.',
-  arity: [0, Infinity],
   options: {
     recursive,
     json,

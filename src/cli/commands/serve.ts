@@ -1,8 +1,7 @@
-import { defaultPort } from '../../server/http/default-port.ts';
+import { defaultPort } from '../../protocol/pages.ts';
 import { logLevels } from '../../server/log.ts';
 import { defineCommand } from '../command.ts';
-import { json } from '../options.ts';
-import { data } from '../server-options.ts';
+import { json, data } from '../options.ts';
 import { printJson, tell } from '../terminal/output.ts';
 import { style } from '../terminal/style.ts';
 

@@ -17,7 +17,6 @@ export const command = defineCommand({
   usage: '[NAME...]',
   details:
     'A wider grant needs --accept. A commit pin stays, and a moved tag is reported, not followed. With no NAME, what may go ahead does. Exits 3 if a skill was held back, and 1 if one was skipped for another reason.',
-  arity: [0, Infinity],
   options: {
     ...updateOptions,
     recursive,

@@ -11,7 +11,6 @@ const agents = [...agentPrograms.keys()];
 export const command = defineCommand({
   usage: 'SOURCE[@SKILL]',
   details: 'The prompt goes to standard output and the review to standard error, so it can be piped into an agent.',
-  arity: [1, 1],
   options: {
     skill: { type: 'text', short: 's', value: 'NAME', help: 'The skill, where the source has several' },
     agent: {

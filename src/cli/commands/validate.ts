@@ -10,7 +10,6 @@ export const command = defineCommand({
   usage: '[PATH...]',
   details:
     'Each PATH is a skill or a folder that holds skills. It exits 1 if there is an error; warnings do not fail it.',
-  arity: [0, Infinity],
   options: {
     strict: { type: 'switch', help: "Also refuse agents' own keys, as the reference validator does" },
     fullDepth: { type: 'switch', help: 'Also check skills inside other skills' },

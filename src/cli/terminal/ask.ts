@@ -1,5 +1,5 @@
-import { SkillmoatError } from '../../error.ts';
-import { showProgress } from './output.ts';
+import { SkillmoatError, usageError } from '../../error.ts';
+import { showProgress, tell } from './output.ts';
 import { render, wantsColour } from './style.ts';
 
 type Prompts = typeof import('@clack/prompts');
@@ -23,4 +23,24 @@ export function confirm(question: string, initialValue = false): Promise<boolean
   return ask<boolean>((prompts, output) =>
     prompts.confirm({ message: render(question, wantsColour(output)), initialValue, output }),
   );
+}
+
+interface Step {
+  /** Completes "pass -y to ...". */
+  action: string;
+  preview?: string;
+  /** Whether Enter agrees. */
+  expected?: boolean;
+}
+
+/** Shows what is about to leave this machine or be deleted, and throws unless `-y` or the person agrees. */
+export async function confirmStep(
+  { flags, interactive }: { flags: { yes: boolean }; interactive: boolean },
+  { action, preview, expected = true }: Step,
+): Promise<void> {
+  if (flags.yes) return;
+  if (preview) tell(preview);
+  if (!interactive) throw usageError('there is no terminal to ask on', `pass -y to ${action}`);
+  if (!(await confirm(`${action[0]!.toUpperCase()}${action.slice(1)}?`, expected)))
+    throw new SkillmoatError('cancelled', 'cancelled; nothing was changed');
 }

@@ -1,4 +1,5 @@
 import stringWidth from 'fast-string-width';
+import { wrap } from '../../text/wrap.ts';
 import { unstyled } from './style.ts';
 
 /** Lines up rows in columns, two spaces apart. */
@@ -18,4 +19,9 @@ export function screenWidth(): number {
 
 function widthOf(cell: string): number {
   return stringWidth(unstyled(cell));
+}
+
+/** A sentence that starts at a column, as lines that fit the terminal. In a pipe it stays one line, to be searched. */
+export function fit(text: string, column: number): string[] {
+  return process.stdout.isTTY ? wrap(text, screenWidth() - column) : [text];
 }

@@ -4,8 +4,7 @@ import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
-import { table } from '../terminal/table.ts';
-import { fit } from './fit.ts';
+import { table, fit } from '../terminal/table.ts';
 
 const colours = { error: style.red, warning: style.yellow, note: style.cyan };
 

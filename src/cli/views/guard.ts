@@ -8,8 +8,7 @@ import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
-import { screenWidth, table } from '../terminal/table.ts';
-import { fit } from './fit.ts';
+import { screenWidth, table, fit } from '../terminal/table.ts';
 import { displayName } from './labels.ts';
 
 const hintRow = (hint: string) => ['', '', `${style.cyan('hint:')} ${hint}`];

@@ -14,7 +14,6 @@ export function switchCommand(enabled: boolean) {
     details:
       `Sets ${switchableAgents.map(({ name, switches }) => `${name}'s ${switches.setting}`).join(' and ')}, and keeps the rest of those files. ` +
       "A name means the project's skill or, if there is none, the user's.",
-    arity: [1, Infinity],
     options: {
       global,
       agent: { ...agent, help: `Only ${switchableAgents.map(({ id }) => id).join(' or ')}` },

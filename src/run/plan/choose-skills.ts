@@ -12,6 +12,7 @@ import {
   type CatalogSkill,
 } from '../../catalog/catalog.ts';
 import { catalogOf } from '../../catalog/load.ts';
+import { namesOf } from '../../catalog/model.ts';
 import { SkillmoatError } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
 import { layerRefusingRun, type Policy } from '../../policy/policy.ts';
@@ -21,7 +22,6 @@ import { groupBy } from '../../text/order.ts';
 import { mentionsIn } from './mentions.ts';
 import type { RunOptions } from './options.ts';
 import type { Persona } from './persona.ts';
-import { namesOf } from './skill-names.ts';
 
 export interface ChosenSkill extends CatalogSkill {
   via: SkillRole;

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { agentHome } from '../../agents/folders.ts';
-import type { Prices } from '../../agents/prices.ts';
 import { adapterOf, headlessOf } from '../../agents/registry.ts';
+import type { Prices } from '../../agents/spending.ts';
 import { usageError } from '../../error.ts';
 import { defaultBase, fetchBase, repositoryRoot, worktreePath } from '../../git/worktree.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';

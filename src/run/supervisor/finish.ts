@@ -5,8 +5,7 @@ import { removeWorktree } from '../../git/worktree.ts';
 import { endGuardedRun } from '../../guard/guarded-run.ts';
 import { clearEnclosure } from '../enclosure/enclose.ts';
 import { headlessCommandOf } from '../headless-task.ts';
-import { collectChanges } from './collect.ts';
-import { keepStrayFiles, keepUnseenFiles } from './keep-files.ts';
+import { collectChanges, keepStrayFiles, keepUnseenFiles } from './collect.ts';
 import { failed, type OpenRun, type RunEnding } from './open-run.ts';
 import { proposeChanges } from './publish.ts';
 

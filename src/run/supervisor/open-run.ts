@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
 import { SkillmoatError } from '../../error.ts';
 import { readStateFile } from '../../files/state-file.ts';
 import { packagePath } from '../../package.ts';
@@ -110,3 +111,9 @@ export function failed(reason: string): RunEnding {
 }
 
 export const cancelled: RunEnding = { status: 'cancelled', reason: null };
+
+/** Text of at most `most` bytes of UTF-8, cut between characters. */
+export function capped(whole: string, most: number): { text: string; truncated: boolean } {
+  const bytes = Buffer.from(whole);
+  return { text: new StringDecoder().write(bytes.subarray(0, most)), truncated: bytes.length > most };
+}

@@ -11,13 +11,12 @@ import { processIdentity } from '../../files/process-identity.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import { runCaps } from '../../protocol/run.ts';
 import { dollars } from '../../text/wording.ts';
-import { capped } from '../capped.ts';
 import { encloseAgent } from '../enclosure/enclose.ts';
 import { environmentForAgent, runMarker } from '../environment.ts';
 import { guardAgent, guardHasReported } from '../guarding.ts';
 import { headlessCommandOf, streamSourceOf, taskOf } from '../headless-task.ts';
 import { denialKeeper } from './denials.ts';
-import { failed, type OpenRun, type RunEnding } from './open-run.ts';
+import { capped, failed, type OpenRun, type RunEnding } from './open-run.ts';
 import { killTree } from './process-tree.ts';
 
 /** Runs the agent in the worktree until it ends or is stopped. When this returns, nothing that it started is left. */

@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
-import { processIdentity } from '../../files/process-identity.ts';
-import { statOf } from '../../files/read.ts';
+import { processIdentity, isRunning } from '../../files/process-identity.ts';
+import { statOf, readFolder } from '../../files/read.ts';
 import { git, tryGit } from '../../git/git.ts';
 import { addWorktree } from '../../git/worktree.ts';
 import { packagePath } from '../../package.ts';
@@ -15,7 +16,6 @@ import type { RunFiles } from '../store.ts';
 import { sweepNowAndThen } from '../sweep.ts';
 import { finishRun } from './finish.ts';
 import { cancelled, failed, openRun, type OpenRun, type RunEnding } from './open-run.ts';
-import { takeTicket } from './queue.ts';
 import { runAgent } from './run-agent.ts';
 import { stopIfUnwanted } from './still-wanted.ts';
 
@@ -76,4 +76,36 @@ function startWatchdog({ env }: Context, { id, folder }: RunFiles): () => void {
   });
   watchdog.stdin.on('error', () => {});
   return () => watchdog.stdin.end('\n');
+}
+
+interface Ticket {
+  /** How many runs that came earlier are still waiting or working. */
+  ahead(): number;
+  release(): void;
+}
+
+/**
+ * Joins the machine's queue. A run keeps its ticket until it ends and starts when fewer than the limit are ahead of it,
+ * which gives both the limit and the order. The ticket of a dead process does not count.
+ */
+async function takeTicket(context: Context): Promise<Ticket> {
+  const folder = join(context.folders.state, 'run-queue');
+  const living = () =>
+    readFolder(folder).flatMap(({ name }) => {
+      const [place, holder] = name.split('_');
+      if (holder && isRunning(holder)) return [Number(place)];
+      if (holder) rmSync(join(folder, name), { force: true });
+      return [];
+    });
+
+  mkdirSync(folder, { recursive: true });
+  return exclusively(join(folder, 'lock'), () => {
+    const place = Math.max(0, ...living()) + 1;
+    const path = join(folder, `${place}_${processIdentity()}`);
+    writeFileSync(path, '');
+    return {
+      ahead: () => living().filter((other) => other < place).length,
+      release: () => rmSync(path, { force: true }),
+    };
+  });
 }

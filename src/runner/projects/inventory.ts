@@ -3,13 +3,16 @@ import { setImmediate } from 'node:timers/promises';
 import { agentHome } from '../../agents/folders.ts';
 import { adapterOf } from '../../agents/registry.ts';
 import { readCatalog, type CatalogSkill } from '../../catalog/catalog.ts';
+import { namesOf } from '../../catalog/model.ts';
+import { unless } from '../../error.ts';
 import { readBytes, statOf } from '../../files/read.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { layerRefusingRun, type Policy } from '../../policy/policy.ts';
-import { globalScope, projectScope } from '../../project/scope.ts';
+import { shownAddress } from '../../project/lock-entry.ts';
+import { lockedName, readLock } from '../../project/lock-file.ts';
+import { globalScope, projectScope, type Scope } from '../../project/scope.ts';
 import type { ProjectPlace } from '../../protocol/link/commands.ts';
-import type { InstalledSkill, Inventory } from '../../protocol/link/skills.ts';
-import { namesOf } from '../../run/plan/skill-names.ts';
+import type { InstalledSkill, Inventory, Provenance } from '../../protocol/link/skills.ts';
 import { manifestBytes } from '../../skill/bundle.ts';
 import { argumentHintOf } from '../../skill/manifest/arguments.ts';
 import { parseManifest, type Manifest } from '../../skill/manifest/manifest.ts';
@@ -21,7 +24,6 @@ import { separateScope } from '../skills/in-profile.ts';
 import { mendProposals } from '../skills/mend-proposals.ts';
 import { openProposals } from '../skills/open-proposals.ts';
 import { provenanceOf, type CommitSkill } from './commit-skills.ts';
-import { provenanceFinder, type ProvenanceFinder } from './locked-provenance.ts';
 import { readProject, withProjectFolder } from './project-state.ts';
 import { withScanner, type Scanner } from './scan-thread.ts';
 
@@ -94,5 +96,28 @@ async function describe(manifest: Manifest, report: Report | undefined) {
     argumentHint: argumentHintOf(manifest)?.slice(0, 1024) ?? null,
     digest: report?.digest ?? null,
     scripts: report?.capabilities.flatMap(({ kind, value }) => (kind === 'script' ? value : [])) ?? [],
+  };
+}
+
+/** Says where the skill in a folder came from. `recorded` is the content of its provenance file. */
+type ProvenanceFinder = (folder: string, recorded: Provenance | null) => Provenance | null;
+
+/** The lock comes first, since the command writes no provenance file. */
+function provenanceFinder(scope: Scope): ProvenanceFinder {
+  const lock = unless(['invalid_lock'], () => readLock(scope));
+  return (folder, recorded) => {
+    const name = lock && lockedName(lock, folder);
+    if (name === undefined) return recorded;
+    const { source, sourceType, ref, commit, digest, originalName } = lock!.skills.get(name)!;
+    const installedAt = recorded?.digest === digest ? recorded?.installedAt : undefined;
+    return {
+      source: shownAddress(source),
+      sourceType,
+      ref,
+      skill: originalName ?? name,
+      commit,
+      digest,
+      installedAt,
+    };
   };
 }

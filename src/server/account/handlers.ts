@@ -9,8 +9,7 @@ import { readPage } from '../database/read-page.ts';
 import type { Services, Feature } from '../feature.ts';
 import { takeUpload } from '../uploads/take-upload.ts';
 import { exportSkills, keyOfMember } from './export.ts';
-import { findVersion, newestOf, requireAccountVersion, versionsOf } from './queries.ts';
-import { requireAccountRoom } from './room.ts';
+import { findVersion, newestOf, requireAccountVersion, versionsOf, requireAccountRoom } from './queries.ts';
 import { openArchive, openFiles, openSummary, sealSkill } from './sealed-skill.ts';
 
 export function accountFeature(services: Services): Feature<typeof accountRoutes> {

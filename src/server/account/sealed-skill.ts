@@ -1,23 +1,7 @@
 import type { AccountSkill } from '../../protocol/account.ts';
 import type { FileEntry } from '../../protocol/report.ts';
-import type { Tables } from '../database/database.ts';
+import type { Tables } from '../database/tables.ts';
 import { seal, unseal } from '../vault/seal.ts';
-
-declare module '../database/database.ts' {
-  interface Tables {
-    /** Only the name, version, time and stored size are in the clear. */
-    accountSkills: {
-      userId: string;
-      name: string;
-      version: number;
-      blobId: string;
-      storedBytes: number;
-      summary: Uint8Array;
-      files: Uint8Array;
-      createdAt: string;
-    };
-  }
-}
 
 export type StoredSkill = Omit<Tables['accountSkills'], 'files'>;
 type Summary = Pick<AccountSkill, 'description' | 'digest' | 'executables' | 'fileCount' | 'size'>;

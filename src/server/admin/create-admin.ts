@@ -1,11 +1,11 @@
 import { SkillmoatError, usageError } from '../../error.ts';
 import { email as emailSchema } from '../../protocol/fields.ts';
 import type { Member } from '../../protocol/members.ts';
+import { defaultPort } from '../../protocol/pages.ts';
 import type { Context } from '../../settings/context.ts';
 import { recordAudit } from '../audit/record.ts';
 import { now } from '../clock.ts';
 import type { Transaction } from '../database/database.ts';
-import { defaultPort } from '../http/default-port.ts';
 import { addMember, changeTeam, findMember } from '../members/members.ts';
 import { createLink } from '../members/one-use-links.ts';
 import { readSetting } from '../settings/settings.ts';

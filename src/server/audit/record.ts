@@ -1,24 +1,5 @@
-import type { Generated } from 'kysely';
 import { now } from '../clock.ts';
 import type { Queries } from '../database/database.ts';
-
-declare module '../database/database.ts' {
-  interface Tables {
-    audit: {
-      id: Generated<number>;
-      at: string;
-      actorId: string | null;
-      actorName: string;
-      action: string;
-      /** The action up to its dot. */
-      subject: string;
-      target: string;
-      projectId: string | null;
-      address: string | null;
-      details: string;
-    };
-  }
-}
 
 /** A member's id and email; or no id and a word such as `server`. */
 export interface Actor {

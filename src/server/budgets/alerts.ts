@@ -2,6 +2,7 @@ import { alertThresholds, type Budget } from '../../protocol/budgets.ts';
 import { recordAudit, theServer } from '../audit/record.ts';
 import { now } from '../clock.ts';
 import type { Queries } from '../database/database.ts';
+import type { Services } from '../feature.ts';
 import { roundCost } from '../runs/usage.ts';
 import { allBudgets, budgetsOver, budgetName, toBudget, type BudgetRow, type Spender } from './budgets.ts';
 
@@ -29,5 +30,27 @@ export async function raiseAlertsOf(db: Queries, row: BudgetRow): Promise<void> 
       const entry = { target: budgetName(row), projectId: row.projectId ?? undefined };
       await recordAudit(tx, theServer, { action: 'budget.alert', ...entry, details: { percent, spentUsd, limitUsd } });
     });
+  }
+}
+
+/** Stands in a run's `cancelledBy` where no member asked. */
+export const byBudget = 'budget';
+
+/** Cancels the runs that wait in a runner's own queue under a budget that has stopped. Without a spender, under any. */
+export async function stopQueuedRuns({ db, bus }: Services, spender?: Spender): Promise<void> {
+  for (const row of await (spender ? budgetsOver(db, spender) : allBudgets(db))
+    .where('action', '=', 'stop')
+    .execute()) {
+    if (!(await toBudget(db, row)).stopped) continue;
+    const queued = await db
+      .updateTable('runs')
+      .set({ cancelledBy: byBudget })
+      .where('status', '=', 'queued')
+      .where('delivery', '!=', 'waiting')
+      .where('cancelledBy', 'is', null)
+      .where(row.projectId ? 'projectId' : 'userId', '=', (row.projectId ?? row.userId)!)
+      .returning('runnerId')
+      .execute();
+    for (const runnerId of new Set(queued.map((run) => run.runnerId))) bus.send('work', runnerId, null);
   }
 }

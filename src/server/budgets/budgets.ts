@@ -1,20 +1,12 @@
+import { sql } from 'kysely';
 import type { Budget } from '../../protocol/budgets.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { dollars } from '../../text/wording.ts';
 import { periodAt } from '../calendar.ts';
-import type { Queries, Tables } from '../database/database.ts';
+import { day, now } from '../clock.ts';
+import type { Queries, Transaction } from '../database/database.ts';
+import type { Tables } from '../database/tables.ts';
 import { roundCost, totals } from '../runs/usage.ts';
-import { pastSpendingOf } from './past-spending.ts';
-
-declare module '../database/database.ts' {
-  interface Tables {
-    budgets: Pick<Budget, 'id' | 'period' | 'timeZone' | 'limitUsd' | 'action' | 'createdAt'> & {
-      projectId: string | null;
-      userId: string | null;
-    };
-    budgetAlerts: { budgetId: string; periodStart: string; percent: number; at: string };
-  }
-}
 
 export interface Spender {
   projectId: string;
@@ -76,4 +68,27 @@ export async function requireBudget(db: Queries, spender: Spender): Promise<void
     hint: 'wait for it to reset, or ask an admin to raise it',
     details: { budgetId, resetsAt },
   });
+}
+
+const longestPeriodMs = 32 * day;
+
+/** Call it before a project's runs are deleted, so that they still count in their members' budgets. */
+export async function keepSpending(tx: Transaction, projectId: string): Promise<void> {
+  const since = now(-longestPeriodMs);
+  const columns = ['userId', 'createdAt', 'costUsd', 'unpriced'] as const;
+  const runs = tx.selectFrom('runs').select(columns).where('projectId', '=', projectId).where('createdAt', '>=', since);
+  await tx.deleteFrom('pastSpending').where('createdAt', '<', since).execute();
+  await tx.insertInto('pastSpending').columns(columns).expression(runs).execute();
+}
+
+function pastSpendingOf(db: Queries, userId: string, since: string) {
+  return db
+    .selectFrom('pastSpending')
+    .select([
+      sql<number>`coalesce(sum("costUsd"), 0)`.as('costUsd'),
+      sql<number>`coalesce(sum(unpriced), 0)`.as('unpricedRuns'),
+    ])
+    .where('userId', '=', userId)
+    .where('createdAt', '>=', since)
+    .executeTakeFirstOrThrow();
 }

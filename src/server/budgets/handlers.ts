@@ -8,9 +8,8 @@ import { readPage } from '../database/read-page.ts';
 import type { Services, Feature } from '../feature.ts';
 import { requireMember } from '../members/members.ts';
 import { requireProject, visibleProjects } from '../projects/projects.ts';
-import { raiseAlertsOf, raiseAlerts, thresholdsReached } from './alerts.ts';
+import { raiseAlertsOf, raiseAlerts, thresholdsReached, stopQueuedRuns } from './alerts.ts';
 import { allBudgets, budgetsOver, budgetName, toBudget } from './budgets.ts';
-import { stopQueuedRuns } from './stop-queued.ts';
 
 export function budgetFeature(services: Services): Feature<typeof budgetRoutes> {
   const { db } = services;

@@ -3,12 +3,6 @@ import { setImmediate as otherWork } from 'node:timers/promises';
 import { groupBy } from '../../text/order.ts';
 import type { Queries, Transaction } from './database.ts';
 
-declare module './database.ts' {
-  interface Tables {
-    blobs: { id: string; position: number; bytes: Uint8Array };
-  }
-}
-
 /** Large content is kept in pieces of this size, so that no one query holds other requests up. */
 export const pieceBytes = 512 * 1024;
 

@@ -1,15 +1,9 @@
 import type { Expression, Kysely, Transaction as KyselyTransaction } from 'kysely';
-
-/**
- * Every table. Each feature adds its own in its `tables.ts`. So that one query serves both engines, a time is ISO
- * text, a flag is 0 or 1, and JSON is text.
- */
-export interface Tables {}
+import { hasCode } from '../../error.ts';
+import type { Tables } from './tables.ts';
 
 /** SQLite's file in the data folder. */
 export const databaseName = 'skillmoat.db';
-
-export type Flag = 0 | 1;
 
 /** The database, or a transaction on it. */
 export type Queries = Kysely<Tables>;
@@ -58,4 +52,9 @@ export interface ChannelListener {
   onMessage(message: Buffer): void;
   /** The channel is open again after it broke. */
   onGap(): void;
+}
+
+/** Whether a write failed for want of room, on either engine. SQLite calls one past a quota an I/O error. */
+export function isDiskFull(error: unknown): boolean {
+  return hasCode(error, 'SQLITE_FULL', 'SQLITE_IOERR_WRITE', '53100');
 }

@@ -3,12 +3,6 @@ import { now } from '../clock.ts';
 import type { Database, Transaction } from './database.ts';
 import { migrations } from './migration-list.ts';
 
-declare module './database.ts' {
-  interface Tables {
-    migrations: { name: string; appliedAt: string };
-  }
-}
-
 /** Applies what is missing, all or nothing. Replicas that start together take turns. */
 export async function migrate(database: Database): Promise<void> {
   await database.db.transaction().execute((tx) => applyMigrations(database, tx));

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from 'pg';
 import { messageOf } from '../../error.ts';
-import { within } from '../deadline.ts';
+import { within } from '../clock.ts';
 import type { Log } from '../log.ts';
 import type { Channel, ChannelListener } from './database.ts';
 

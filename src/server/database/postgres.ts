@@ -1,14 +1,13 @@
-import { Kysely, PostgresDialect, sql } from 'kysely';
+import { Kysely, PostgresDialect, sql, type PostgresPool, type PostgresPoolClient } from 'kysely';
 import { Pool, TypeOverrides, types } from 'pg';
 import { messageOf, SkillmoatError } from '../../error.ts';
 import { notAnswering } from '../../protocol/errors.ts';
-import { minute } from '../clock.ts';
-import { within } from '../deadline.ts';
+import { minute, within } from '../clock.ts';
 import type { Log } from '../log.ts';
-import type { Database, Row, Tables } from './database.ts';
+import type { Database, Row } from './database.ts';
 import { matchingAll } from './filters.ts';
 import { openChannel } from './postgres-channel.ts';
-import { poolWithDeadlines } from './postgres-pool.ts';
+import type { Tables } from './tables.ts';
 
 /**
  * A lock only helps if what is read after it is fresh. A replica that freezes must not keep its locks. Nothing may be
@@ -97,6 +96,29 @@ export async function openPostgres(url: string, log: Log): Promise<Database> {
         await sql`select setval(pg_get_serial_sequence(quote_ident(${table}), ${column}), max(${sql.id(column)}))
           from ${sql.table(table)}`.execute(tx);
       }
+    },
+  };
+}
+
+/**
+ * A pool whose every statement has a deadline. pg's own `query_timeout` would put the connection back with its
+ * transaction still open; this closes it, and PostgreSQL then rolls back.
+ */
+function poolWithDeadlines(pool: Pool, longestStatementMs: () => number): PostgresPool {
+  const silent = () => notAnswering('the database');
+  return {
+    end: () => pool.end(),
+    async connect() {
+      const client = await pool.connect().catch((cause: unknown) => Promise.reject(Object.assign(silent(), { cause })));
+      let isClosed = false;
+      const close = () => {
+        if (!isClosed) client.release(true);
+        isClosed = true;
+        return Promise.reject(silent());
+      };
+      const query = (text: string, values: unknown[]) =>
+        isClosed ? close() : within(longestStatementMs(), client.query(text, values), close);
+      return { query, release: () => isClosed || client.release() } as unknown as PostgresPoolClient;
     },
   };
 }

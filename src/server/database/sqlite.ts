@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { Kysely, sql, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
 import { unless } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
-import { databaseName, type Database, type Row, type Tables } from './database.ts';
+import { databaseName, type Database, type Row } from './database.ts';
 import { matchingNarrowestFirst } from './filters.ts';
 import { SqliteDriver } from './sqlite-driver.ts';
+import type { Tables } from './tables.ts';
 
 export async function openSqlite(folder: string): Promise<Database> {
   const path = join(folder, databaseName);

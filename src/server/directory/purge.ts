@@ -5,8 +5,7 @@ import { recordAudit, type Actor } from '../audit/record.ts';
 import { now } from '../clock.ts';
 import type { Transaction } from '../database/database.ts';
 import type { Store } from '../store.ts';
-import { changeDirectory } from './change.ts';
-import { closeDigest } from './close-digest.ts';
+import { changeDirectory, closeDigest } from './change.ts';
 import { noBlob, requireVersion, toVersion } from './versions.ts';
 
 interface Removal {

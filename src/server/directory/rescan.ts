@@ -1,7 +1,7 @@
 import { scannerVersion } from '../../vet/scanner-version.ts';
 import { recordAudit, theServer } from '../audit/record.ts';
 import { readBlob } from '../database/blobs.ts';
-import type { Tables } from '../database/database.ts';
+import type { Tables } from '../database/tables.ts';
 import type { Services } from '../feature.ts';
 import { changeDirectory, chooseCurrentVersion } from './change.ts';
 import { noBlob, scanColumns } from './versions.ts';

@@ -4,7 +4,7 @@ import { recordAudit, type Actor } from '../audit/record.ts';
 import type { Queries } from '../database/database.ts';
 import { readSetting, writeSetting } from '../settings/settings.ts';
 import type { Store } from '../store.ts';
-import { closeDigest } from './close-digest.ts';
+import { closeDigest } from './change.ts';
 import { eraseFiles, erasing } from './purge.ts';
 import { noBlob } from './versions.ts';
 

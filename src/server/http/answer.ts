@@ -2,7 +2,7 @@ import type { WebSocket } from 'ws';
 import { SkillmoatError } from '../../error.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { endOfLines, isBytes, isLines, type Route } from '../../protocol/route.ts';
-import { isDiskFull } from '../database/disk-full.ts';
+import { isDiskFull } from '../database/database.ts';
 import type { Log } from '../log.ts';
 import type { Bindings } from './bindings.ts';
 

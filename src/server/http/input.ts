@@ -5,7 +5,7 @@ import { hasCode } from '../../error.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { isBytes, type Route } from '../../protocol/route.ts';
 import { formatBytes, listSome } from '../../text/wording.ts';
-import { within } from '../deadline.ts';
+import { within } from '../clock.ts';
 
 const largestJson = 1024 ** 2;
 const longestSilenceSeconds = 30;

@@ -4,9 +4,9 @@ import type { AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
 import { getRequestListener } from '@hono/node-server';
 import { hasCode, SkillmoatError, usageError } from '../../error.ts';
+import { defaultPort } from '../../protocol/pages.ts';
 import type { Log } from '../log.ts';
 import type { Bindings, Fetch } from './bindings.ts';
-import { defaultPort } from './default-port.ts';
 import { acceptSockets, OnlySocketsUpgrade } from './sockets.ts';
 
 const graceMs = 15_000;

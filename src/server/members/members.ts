@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { notFound } from '../../protocol/errors.ts';
 import type { Member, TeamRole } from '../../protocol/members.ts';
 import { now } from '../clock.ts';
-import type { Queries, Tables, Transaction } from '../database/database.ts';
+import type { Queries, Transaction } from '../database/database.ts';
+import type { Tables } from '../database/tables.ts';
 import type { Store } from '../store.ts';
 
 export function toMember({ id, email, name, role, disabled, createdAt }: Tables['users']): Member {

@@ -3,7 +3,8 @@ import { sha256 } from '../../files/hash.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { pages } from '../../protocol/pages.ts';
 import { day, now } from '../clock.ts';
-import type { Queries, Tables } from '../database/database.ts';
+import type { Queries } from '../database/database.ts';
+import type { Tables } from '../database/tables.ts';
 import { newSecret } from '../secret.ts';
 import { hasAdmin } from './members.ts';
 

@@ -8,7 +8,7 @@ import { exportSkills, keyOfMember } from '../account/export.ts';
 import { newestOf } from '../account/queries.ts';
 import { openFiles, openSummary } from '../account/sealed-skill.ts';
 import type { Services } from '../feature.ts';
-import type { ProjectRow } from '../projects/tables.ts';
+import type { ProjectRow } from '../projects/projects.ts';
 import { findRunner } from '../runners/runners.ts';
 import { forbidsRunning, teamPolicy } from '../settings/settings.ts';
 

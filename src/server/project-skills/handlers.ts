@@ -9,7 +9,7 @@ import { limited } from '../http/input.ts';
 import { findProject, requireProject, webhookUrl } from '../projects/projects.ts';
 import { askRunner } from '../runners/relay.ts';
 import { requireConnection } from '../runners/runners.ts';
-import { badSignature, newSigningSecret, requireSignature } from '../signature.ts';
+import { badSignature, newSigningSecret, requireSignature } from '../secret.ts';
 import { projectSkills } from './combined.ts';
 import { refreshInventory, refreshRunnerProjects } from './inventory.ts';
 import { notePreview, requirePreview } from './previews.ts';

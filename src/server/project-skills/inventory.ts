@@ -1,32 +1,14 @@
-import type { Generated } from 'kysely';
 import { ApiError } from '../../protocol/errors.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count } from '../../text/wording.ts';
 import { inRounds } from '../background.ts';
 import { now } from '../clock.ts';
-import type { Tables } from '../database/database.ts';
+import type { Tables } from '../database/tables.ts';
 import type { Services } from '../feature.ts';
 import { findProject } from '../projects/projects.ts';
 import { firstThatFit } from '../runners/first-that-fit.ts';
 import { askRunner } from '../runners/relay.ts';
 import { connectionOf } from '../runners/runners.ts';
-
-declare module '../database/database.ts' {
-  interface Tables {
-    inventories: {
-      projectId: string;
-      /** When the runner was asked. An answer to an earlier question never replaces it. */
-      askedAt: string;
-      refreshedAt: string | null;
-      commit: string | null;
-      problem: string | null;
-      /** `InstalledSkill[]`. */
-      skills: Generated<string>;
-      /** `OpenProposal[]`. */
-      proposals: string | null;
-    };
-  }
-}
 
 const largestInventory = 4 * 1024 ** 2;
 

@@ -8,13 +8,6 @@ import type { Queries } from '../database/database.ts';
 import { badAnswer } from '../runners/relay.ts';
 import { teamPolicy } from '../settings/settings.ts';
 
-declare module '../database/database.ts' {
-  interface Tables {
-    /** The runner has the preview itself. This ties its id to a project, and holds `PreviewFacts`. */
-    previews: { projectId: string; id: string; expiresAt: string; facts: string };
-  }
-}
-
 interface PreviewFacts extends Pick<Preview, 'source' | 'name' | 'commit' | 'digest'> {
   /** What the team's policy, which the runner does not have, holds against it. A host outside its list needs `accept`. */
   objection?: { message: string; acceptable: boolean };

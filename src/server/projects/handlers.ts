@@ -6,7 +6,7 @@ import { isAbove } from '../../protocol/run.ts';
 import type { RunnerSummary } from '../../protocol/runners.ts';
 import { oneLine } from '../../text/printable.ts';
 import { recordAudit } from '../audit/record.ts';
-import { keepSpending } from '../budgets/past-spending.ts';
+import { keepSpending } from '../budgets/budgets.ts';
 import { now } from '../clock.ts';
 import type { Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
@@ -16,8 +16,7 @@ import { refreshInventory } from '../project-skills/inventory.ts';
 import { askRunner, badAnswer } from '../runners/relay.ts';
 import { findRunner, requireConnection, requireOffered, toRunnerSummary } from '../runners/runners.ts';
 import { unfinishedRuns } from '../runs/queries.ts';
-import { requireProject, visibleProjects, webhookUrl } from './projects.ts';
-import type { ProjectRow } from './tables.ts';
+import { requireProject, visibleProjects, webhookUrl, type ProjectRow } from './projects.ts';
 
 export function projectFeature(services: Services): Feature<typeof projectRoutes> {
   const { db, database, background, url } = services;

@@ -1,9 +1,12 @@
+import type { Selectable } from 'kysely';
 import { notFound } from '../../protocol/errors.ts';
 import type { Member } from '../../protocol/members.ts';
 import { projectSkillRoutes } from '../../protocol/project-skills.ts';
 import { pathOf } from '../../protocol/route.ts';
 import type { Queries } from '../database/database.ts';
-import type { ProjectRow } from './tables.ts';
+import type { Tables } from '../database/tables.ts';
+
+export type ProjectRow = Selectable<Tables['projects']>;
 
 export function findProject(db: Queries, id: string): Promise<ProjectRow | undefined> {
   return db.selectFrom('projects').selectAll().where('id', '=', id).executeTakeFirst();

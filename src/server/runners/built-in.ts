@@ -14,8 +14,7 @@ import { rest } from '../chores.ts';
 import { minute, now } from '../clock.ts';
 import type { Chore, Services } from '../feature.ts';
 import { newSecret } from '../secret.ts';
-import { isDatabaseOpen } from './open-database.ts';
-import { noteServerSecrets, serverVariables } from './server-secrets.ts';
+import { isDatabaseOpen, noteServerSecrets, serverVariables } from './server-secrets.ts';
 
 /** Keeps one runner going as a process of its own. Of replicas that share a data folder, one at a time has it. */
 export function builtInRunner(services: Services): Chore {

@@ -6,10 +6,10 @@ import type { Runner, RunnerSummary } from '../../protocol/runners.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
 import { now } from '../clock.ts';
-import type { Queries, Tables } from '../database/database.ts';
+import type { Queries } from '../database/database.ts';
+import type { Tables } from '../database/tables.ts';
 import { bearerOf } from '../http/access.ts';
 import { firstThatFit } from './first-that-fit.ts';
-import type { RunnerFacts } from './tables.ts';
 
 /** How often a replica vouches for its sockets, and how long that counts if the replica dies. */
 export const presence = { everyMs: 5000, lastsMs: 20_000 };
@@ -21,6 +21,8 @@ export interface Connection {
   /** How many runs it works on at once, where this replica holds the socket. */
   places?: number;
 }
+
+export type RunnerFacts = Omit<Hello, 'type' | 'linkVersion' | 'runs' | 'places'>;
 
 type Row = Tables['runners'];
 

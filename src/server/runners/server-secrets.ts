@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { hasCode, unless } from '../../error.ts';
 import { readFolder, readText, statOf } from '../../files/read.ts';
-import type { Context } from '../../settings/context.ts';
+import type { Context, Environment } from '../../settings/context.ts';
 import { keepFromRuns } from '../../settings/kept-from-runs.ts';
 import type { Log } from '../log.ts';
 
@@ -62,4 +62,19 @@ function environmentFiles({ env, home, cwd }: Context, folder: string): string[]
 /** What the server's user cannot read, a run cannot either. */
 function orNothing<T>(read: () => T): T | undefined {
   return unless(['EACCES', 'EPERM', 'EISDIR'], read);
+}
+
+/** Whether PostgreSQL lets this machine in over TCP without a password, as it then would a run, which has the network. */
+export async function isDatabaseOpen({ DATABASE_URL }: Environment): Promise<boolean> {
+  if (!DATABASE_URL) return false;
+  const { Client } = await import('pg');
+  const { host, port, user, database } = new Client({ connectionString: DATABASE_URL });
+  // A run cannot see the server's socket.
+  if (host.startsWith('/')) return false;
+  const password = () => Promise.reject(new Error('a run has no password'));
+  const client = new Client({ host, port, user, database, password, connectionTimeoutMillis: 3000 });
+  client.on('error', () => {});
+  const [attempt] = await Promise.allSettled([client.connect()]);
+  void client.end().catch(() => {});
+  return attempt.status === 'fulfilled';
 }

@@ -1,10 +1,10 @@
 import { isFinal } from '../../protocol/run.ts';
 import { runRoutes, type RunEvent } from '../../protocol/runs.ts';
 import type { RouteCall, Services } from '../feature.ts';
+import { isStillAllowed, recheckMs } from '../http/access.ts';
 import { connectionOf, type Connection } from '../runners/runners.ts';
 import { LogReader } from './log-reader.ts';
 import { oneRun, toSummary, type SummaryRow } from './queries.ts';
-import { isStillAllowed, recheckMs } from './still-allowed.ts';
 
 /** A run's changes, and its log from its runner. When the runner or a replica goes away it reads on where it was. */
 export async function* streamRunEvents(

@@ -9,8 +9,7 @@ import {
 } from '../../protocol/run.ts';
 import { oneLine } from '../../text/printable.ts';
 import { recordAudit, theServer } from '../audit/record.ts';
-import { raiseAlerts } from '../budgets/alerts.ts';
-import { byBudget, stopQueuedRuns } from '../budgets/stop-queued.ts';
+import { raiseAlerts, byBudget, stopQueuedRuns } from '../budgets/alerts.ts';
 import { now } from '../clock.ts';
 import type { Transaction } from '../database/database.ts';
 import type { Services } from '../feature.ts';

@@ -1,24 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ApiError, staleChange } from '../../protocol/errors.ts';
-import type { Flag, Queries } from '../database/database.ts';
+import type { Queries } from '../database/database.ts';
+import type { StandingOrder } from '../database/tables.ts';
 import { findMember } from '../members/members.ts';
 import { projectsOf } from '../members/project-roles.ts';
 
 const mostInAProject = 100;
 
 export const ownerGone = 'its owner is no longer an operator of the project';
-
-/** What schedules and triggers share: a run that the server starts for a member, their owner. */
-export interface StandingOrder {
-  id: string;
-  projectId: string;
-  userId: string;
-  name: string;
-  enabled: Flag;
-  createdAt: string;
-  /** `RunRequest`. */
-  run: string;
-}
 
 /** Whoever changes more than its switch takes an order over, so nobody can steer runs that have another member's rights. */
 export function takesOver(change: { enabled?: boolean }): boolean {

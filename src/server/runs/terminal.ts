@@ -3,9 +3,9 @@ import { runRoutes, terminalInputSchema } from '../../protocol/runs.ts';
 import { oneLine } from '../../text/printable.ts';
 import { parseJson } from '../../text/record.ts';
 import type { RouteCall, Services } from '../feature.ts';
+import { isStillAllowed, recheckMs } from '../http/access.ts';
 import { openStream } from '../runners/relay.ts';
 import type { Connection } from '../runners/runners.ts';
-import { isStillAllowed, recheckMs } from './still-allowed.ts';
 
 const mostUnsentBytes = 8 * 1024 ** 2;
 const [normal, badMessage, refused, failed] = [1000, 1007, 1008, 1011];

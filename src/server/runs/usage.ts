@@ -1,7 +1,7 @@
 import { sql, type ExpressionBuilder } from 'kysely';
 import type { runRoutes, Usage } from '../../protocol/runs.ts';
 import { addDays, dateIn, startOf } from '../calendar.ts';
-import type { Tables } from '../database/database.ts';
+import type { Tables } from '../database/tables.ts';
 import type { RouteCall } from '../feature.ts';
 import type { Store } from '../store.ts';
 import { visibleRuns } from './history.ts';

@@ -1,17 +1,6 @@
-import { mostFailuresInARow, type Schedule } from '../../protocol/schedules.ts';
+import { mostFailuresInARow } from '../../protocol/schedules.ts';
 import { recordAudit, theServer } from '../audit/record.ts';
 import type { Transaction } from '../database/database.ts';
-import type { StandingOrder } from '../runs/standing-orders.ts';
-
-declare module '../database/database.ts' {
-  interface Tables {
-    /** `nextAt` is `null` while it is switched off. */
-    schedules: StandingOrder &
-      Pick<Schedule, 'cron' | 'timeZone' | 'missed' | 'nextAt' | 'failuresInARow' | 'disabledReason'> & {
-        lastFiring: string | null;
-      };
-  }
-}
 
 /** Counts how one firing ended, and switches the schedule off at the fifth failure in a row. */
 export async function countOutcome(tx: Transaction, id: string, succeeded: boolean): Promise<void> {

@@ -4,10 +4,9 @@ import { ApiError } from '../../protocol/errors.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
 import { now } from '../clock.ts';
-import type { Queries } from '../database/database.ts';
-import { isDiskFull } from '../database/disk-full.ts';
+import { type Queries, isDiskFull } from '../database/database.ts';
 import type { Caller } from '../feature.ts';
-import type { RunnerFacts } from '../runners/tables.ts';
+import type { RunnerFacts } from '../runners/runners.ts';
 import { readSetting } from './settings.ts';
 
 /** Release 0.1.0 names no version. Later ones do, and refuse every skill under a policy that they cannot enforce. */

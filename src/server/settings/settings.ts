@@ -3,12 +3,6 @@ import type { TeamRevocation } from '../../protocol/directory.ts';
 import { now } from '../clock.ts';
 import type { Queries } from '../database/database.ts';
 
-declare module '../database/database.ts' {
-  interface Tables {
-    settings: { name: string; value: string; updatedAt: string };
-  }
-}
-
 interface Settings {
   /** Where the server was last started, for the links that `skillmoat admin` prints. */
   url: string;

@@ -1,7 +1,7 @@
 import { SkillmoatError } from '../../error.ts';
 import { notAnswering } from '../../protocol/errors.ts';
 import type { Environment } from '../../settings/context.ts';
-import { within } from '../deadline.ts';
+import { within } from '../clock.ts';
 
 /** An OpenID Connect provider. */
 export interface Provider {

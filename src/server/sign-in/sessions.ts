@@ -3,23 +3,6 @@ import { findMember } from '../members/members.ts';
 import type { Auth, AuthServices } from './auth.ts';
 import { fromProvider, type Provider } from './provider.ts';
 
-declare module '../database/database.ts' {
-  /** Of better-auth's tables, the columns that our own queries touch. */
-  interface Tables {
-    sessions: { id: string; userId: string; expiresAt: string };
-    verifications: { expiresAt: string };
-    identities: {
-      id: string;
-      userId: string;
-      providerId: string;
-      accountId: string;
-      password: string | null;
-      createdAt: string;
-      updatedAt: string;
-    };
-  }
-}
-
 export function createSessions(services: AuthServices, provider: Provider | undefined): Sessions {
   const load = async (through?: Provider) => (await import('./auth.ts')).createAuth(services, through);
   let loading: Promise<Auth> | undefined;

@@ -2,7 +2,7 @@ import { packageVersion } from '../../package.ts';
 import { notAnswering } from '../../protocol/errors.ts';
 import { routes } from '../../protocol/routes.ts';
 import type { systemRoutes } from '../../protocol/system.ts';
-import { within } from '../deadline.ts';
+import { within } from '../clock.ts';
 import type { Services, Feature } from '../feature.ts';
 
 /** Less than a load balancer commonly waits. */

@@ -3,20 +3,14 @@ import type { RunRequest } from '../../protocol/runs.ts';
 import { triggerHeaders, triggerLimits, type TriggerField, type triggerRoutes } from '../../protocol/triggers.ts';
 import { actingAs, type Actor } from '../audit/record.ts';
 import { day, minute, now } from '../clock.ts';
-import type { Queries, Tables, Transaction } from '../database/database.ts';
+import type { Queries, Transaction } from '../database/database.ts';
+import type { Tables } from '../database/tables.ts';
 import type { RouteCall, Services } from '../feature.ts';
 import { readBody } from '../http/input.ts';
 import { queueRun } from '../runs/queue.ts';
-import { requireOwner, type StandingOrder } from '../runs/standing-orders.ts';
-import { badSignature, requireSignature } from '../signature.ts';
+import { requireOwner } from '../runs/standing-orders.ts';
+import { badSignature, requireSignature } from '../secret.ts';
 import { fillArguments } from './arguments.ts';
-
-declare module '../database/database.ts' {
-  interface Tables {
-    triggers: StandingOrder & { fields: string; perHour: number; secret: Uint8Array };
-    deliveries: { triggerId: string; id: string; at: string; runId: string | null; refusal: string | null };
-  }
-}
 
 type Row = Tables['triggers'];
 

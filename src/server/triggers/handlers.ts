@@ -5,8 +5,9 @@ import type { RunRequest } from '../../protocol/runs.ts';
 import { triggerRoutes, type Trigger, type TriggerField } from '../../protocol/triggers.ts';
 import { recordAudit } from '../audit/record.ts';
 import { day, now } from '../clock.ts';
-import type { Queries, Tables, Transaction } from '../database/database.ts';
+import type { Queries, Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
+import type { Tables } from '../database/tables.ts';
 import type { Caller, Services, Feature } from '../feature.ts';
 import { settleRequest } from '../runs/queue.ts';
 import {
@@ -17,7 +18,7 @@ import {
   requireUnchanged,
   takesOver,
 } from '../runs/standing-orders.ts';
-import { newSigningSecret } from '../signature.ts';
+import { newSigningSecret } from '../secret.ts';
 import { requireTemplate } from './arguments.ts';
 import { deliver, forgetOldDeliveries } from './deliver.ts';
 

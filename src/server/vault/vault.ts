@@ -1,14 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { SkillmoatError } from '../../error.ts';
-import type { Queries, Tables, Transaction } from '../database/database.ts';
+import type { Queries, Transaction } from '../database/database.ts';
+import type { Tables } from '../database/tables.ts';
 import type { Keyring } from './keyring.ts';
 import { seal, unseal } from './seal.ts';
-
-declare module '../database/database.ts' {
-  interface Tables {
-    dataKeys: { scope: string; masterKeyId: string; wrapped: Uint8Array };
-  }
-}
 
 /** Envelope encryption: each scope, such as one member, has a data key, which is stored wrapped by the master key. */
 export interface Vault {

@@ -1,4 +1,8 @@
-import { dirname, join } from 'node:path';
+import { readlinkSync } from 'node:fs';
+import { dirname, join, resolve, basename } from 'node:path';
+import { loadCatalog } from '../../catalog/load.ts';
+import { sharedLoader } from '../../catalog/shared.ts';
+import { statOf, isInside } from '../../files/read.ts';
 import { excluding, type Consent } from '../../install/consent.ts';
 import { installCandidates, type Outcome } from '../../install/pipeline.ts';
 import type { Candidate } from '../../install/plan/candidate.ts';
@@ -8,14 +12,15 @@ import { settledLock } from '../../install/transaction/transaction.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { limitsOf } from '../../policy/policy.ts';
 import { accountScope } from '../../project/account-scope.ts';
+import { expectedFingerprint } from '../../project/installed-files.ts';
+import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
 import { Placements } from '../../project/placements.ts';
-import { globalScope } from '../../project/scope.ts';
+import { globalScope, projectScope, type Scope } from '../../project/scope.ts';
+import { rehash } from '../../project/status.ts';
 import { connect, transfer } from '../../protocol/connect.ts';
 import type { Context } from '../../settings/context.ts';
 import { computedHashOf } from '../../sources/computed-hash.ts';
 import { readAccountSet } from '../account/read-set.ts';
-import { mayLink } from './links.ts';
-import { shadowingSkills } from './shadows.ts';
 
 export interface ProvisionOptions extends Omit<Consent, 'discard'> {
   /** Agent ids, or `*`. By default, those detected. */
@@ -88,4 +93,29 @@ export async function provision(context: Context, options: ProvisionOptions = {}
     const taken = wantedLinks(outcome.name).filter((path) => !links.includes(path));
     return { ...outcome, links, taken, shadowedBy: shadows.get(outcome.name) };
   });
+}
+
+/** Whether a link to an account skill may stand at a path. Even an identical copy there is someone's own. */
+function mayLink(path: string, copy: string, earlier: LockEntry | undefined): boolean {
+  const stats = statOf(path);
+  if (!stats) return true;
+  if (stats.isSymbolicLink()) return resolve(dirname(path), readlinkSync(path)) === copy;
+  // On a disk without links, a copy was put in the link's place.
+  const wasMade = isPinned(earlier) && earlier.links?.includes(path);
+  return Boolean(wasMade && stats.isDirectory() && rehash(path) === expectedFingerprint(earlier));
+}
+
+/** The folder of each valid skill in the project here, by every name that an agent may know it by. */
+async function shadowingSkills(context: Context, account: Scope, agents: string[]): Promise<Map<string, string>> {
+  const project = projectScope(context);
+  if (project.root === account.root) return new Map();
+  const loader = await sharedLoader(context, []);
+  const roots = [
+    ...loader.roots.filter(({ origin }) => origin === 'project'),
+    ...new Placements(context, project).foldersOf(agents).map((path) => ({ path, origin: 'project' as const })),
+  ];
+  const skills = loadCatalog({ ...loader, roots }).skills.filter(
+    ({ realPath }) => !isInside(account.sharedFolder, realPath),
+  );
+  return new Map(skills.flatMap(({ name, path }) => [name, basename(path)].map((known) => [known, path])));
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { SkillmoatError } from '../../../error.ts';
+import { SkillmoatError, usageError } from '../../../error.ts';
 import { readFolder, readText, realPath } from '../../../files/read.ts';
 import type { Context } from '../../../settings/context.ts';
 import { parseSettings } from '../../../settings/settings-file.ts';
@@ -11,7 +11,6 @@ import { isWithin } from '../../../skill/tree/tree.ts';
 import { stringOf } from '../../../text/record.ts';
 import type { OpenSource } from '../../source.ts';
 import { treeSource } from '../../tree-source.ts';
-import { isPackageName } from './package-name.ts';
 
 /** A package on disk: the project, one of its workspaces, or one in `node_modules`. */
 export interface Package {
@@ -61,4 +60,17 @@ export function openInstalled(context: Context, { name, folder, manifest }: Pack
         .map((offer) => ({ ...offer, deep: false }))
         .sort((a, b) => a.rank - b.rank),
   };
+}
+
+/** Such a name is also safe as a path below `node_modules`. */
+function isPackageName(name: string): boolean {
+  return /^(@\w[\w.~-]*\/)?[\w-][\w.~-]*$/.test(name);
+}
+
+/** @example parsePackage('@acme/kit@^2') // { name: '@acme/kit', wanted: '^2' } */
+export function parsePackage(spelling: string): { name: string; wanted?: string } {
+  const [, name = '', wanted] = /^(@?[^@]*)(?:@(.*))?$/s.exec(spelling) ?? [];
+  if (!isPackageName(name))
+    throw usageError(`"${spelling}" is not an npm package`, 'write npm:NAME or npm:NAME@VERSION');
+  return wanted ? { name, wanted } : { name };
 }

@@ -9,8 +9,8 @@ import type { OpenSource } from '../../source.ts';
 import { treeSource } from '../../tree-source.ts';
 import { archiveTree } from '../web/archive-tree.ts';
 import { downloadLimits, fetchExact, fetchLatest, publicUrl } from '../web/fetch-file.ts';
+import { parsePackage } from './installed-package.ts';
 import { authorizationFor, registryOf } from './npm-settings.ts';
-import { parsePackage } from './package-name.ts';
 
 export interface NpmOptions {
   /** The version that a lock pins, in place of the newest that the spelling allows. */

@@ -1,12 +1,16 @@
+import { join } from 'node:path';
 import { hasCode, SkillmoatError } from '../../../error.ts';
+import { keyOf } from '../../../files/hash.ts';
+import { readStateFile, stateText } from '../../../files/state-file.ts';
+import { writeAtomically } from '../../../files/write-atomically.ts';
 import { parseTeamPolicy } from '../../../policy/parse-policy.ts';
+import type { Client } from '../../../protocol/client.ts';
 import { connect, inPassing } from '../../../protocol/connect.ts';
-import { directoryRoutes } from '../../../protocol/directory.ts';
+import { directoryRoutes, mostHandedBack, type TeamRevocation } from '../../../protocol/directory.ts';
 import type { Context } from '../../../settings/context.ts';
 import { checkShape } from '../../../settings/settings-file.ts';
 import { currentServer, readCredentials, type Server } from '../../../settings/team-credentials.ts';
 import { oneLine } from '../../../text/printable.ts';
-import { exchangeReceipts } from './receipts.ts';
 
 /** What the team's server says about skills from any source. */
 export interface News {
@@ -64,4 +68,28 @@ async function revocationsOf(
   );
   if (issuer && server.token) await exchangeReceipts(context, api, issuer, items).catch(note);
   return items.map(({ digest, reason }) => [digest, oneLine(reason, 1000)]);
+}
+
+/**
+ * Keeps the revocations that a server has signed, and hands back those that it no longer lists, as after a restore
+ * from an older backup. They are kept by issuer, so that one team's never go to another's server.
+ */
+async function exchangeReceipts(
+  context: Context,
+  api: Client,
+  issuer: string,
+  listed: readonly TeamRevocation[],
+): Promise<void> {
+  const path = join(context.folders.state, 'revocation-receipts', `${keyOf(issuer)}.json`);
+  const kept = readStateFile<{ items: TeamRevocation[] }>(path)?.items ?? [];
+  const news = missingFrom(kept, listed);
+  if (news.length > 0) writeAtomically(path, stateText({ items: [...missingFrom(news, kept), ...news] }));
+  const lost = missingFrom(listed, kept);
+  while (lost.length > 0) await api.reinstateRevocations({ body: { items: lost.splice(0, mostHandedBack) } });
+}
+
+/** Those of `others` whose digest `known` lacks, or has without its purge. */
+function missingFrom(known: readonly TeamRevocation[], others: readonly TeamRevocation[]): TeamRevocation[] {
+  const isPurged = new Map(known.map(({ digest, purged }) => [digest, purged]));
+  return others.filter(({ digest, purged }) => !isPurged.has(digest) || (purged && !isPurged.get(digest)));
 }

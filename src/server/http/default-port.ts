@@ -1,1 +1,0 @@
-export const defaultPort = 7480;
