@@ -32,7 +32,10 @@ describe.each(runtimes)('with %s', (runtime) => {
     shop.machine.home.write({
       '.codex/config.toml': `${config}[projects."${shop.project.path}"]\ntrust_level = "trusted"\n`,
     });
-    expect(await shop.run(0, 'notes', '--profile', runtime)).toMatchObject({
+    const record = await shop.run(0, 'notes', '--profile', runtime);
+    for (const words of [['show', record.id], ['list']])
+      expect((await shop.project.run('runs', ...words)).stdout).toContain('succeeded with 1 call denied');
+    expect(record).toMatchObject({
       changedFiles: [],
       denialCount: 1,
       denials: [

@@ -96,7 +96,8 @@ export function viewApproval({ scripts, estimatedCostUsd, costQuestion, maxCostU
     .join('\n');
 }
 
-function statusOf({ status, phase }: RunSummary): string {
+function statusOf({ status, phase, denialCount }: RunSummary): string {
+  if (status === 'succeeded' && denialCount > 0) return style.yellow(`succeeded with ${count(denialCount, 'call')} denied`);
   return statusStyles[status](status === 'running' && phase !== 'working' ? `running (${phase})` : status);
 }
 

@@ -4,6 +4,7 @@ import { lazy, Suspense, useRef, useState } from 'react';
 import type { Project } from '../../../../src/protocol/projects.ts';
 import { isFinal, runPhases } from '../../../../src/protocol/run.ts';
 import type { Run } from '../../../../src/protocol/runs.ts';
+import { count } from '../../../../src/text/wording.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
 import { api } from '../../api/client.ts';
 import { useApi } from '../../api/queries.ts';
@@ -140,7 +141,13 @@ function Phases({ run: { phase, request } }: { run: Run }) {
   );
 }
 
-function Ending({ run: { status, reason } }: { run: Run }) {
+function Ending({ run: { status, reason, denialCount } }: { run: Run }) {
+  if (status === 'succeeded' && denialCount > 0)
+    return (
+      <Callout tone="warning" title={`The run succeeded with ${count(denialCount, 'call')} denied`}>
+        <Prose text={`${reason ? `${sentence(reason)} ` : ''}Its work may be incomplete. The denials are listed below.`} />
+      </Callout>
+    );
   if (!reason || reason === status) return null;
   if (status === 'succeeded') return <Callout tone="neutral" title={<Prose text={sentence(reason)} />} />;
   const { tone, label } = statusLooks[status];
