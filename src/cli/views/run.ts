@@ -97,7 +97,8 @@ export function viewApproval({ scripts, estimatedCostUsd, costQuestion, maxCostU
 }
 
 function statusOf({ status, phase, denialCount }: RunSummary): string {
-  if (status === 'succeeded' && denialCount > 0) return style.yellow(`succeeded with ${count(denialCount, 'call')} denied`);
+  if (status === 'succeeded' && denialCount > 0)
+    return style.yellow(`succeeded with ${count(denialCount, 'call')} denied`);
   return statusStyles[status](status === 'running' && phase !== 'working' ? `running (${phase})` : status);
 }
 

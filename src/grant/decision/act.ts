@@ -10,8 +10,8 @@ export type Act =
   | PathAct
   /** What the table of programs says of a command, such as that it publishes. */
   | { kind: 'program'; act: ProgramAct }
-  /** `dynamic` stands for a host that is only known at run time. */
-  | { kind: 'host'; host: string; by: 'tool' | 'program'; registry?: boolean }
+  /** `dynamic` stands for a host that is only known at run time. With `page`, it only reads a plain web page there. */
+  | { kind: 'host'; host: string; by: 'tool' | 'program'; registry?: boolean; page?: boolean }
   | { kind: 'tool'; name: string; subject: string }
   | ScriptAct
   | { kind: 'unclear'; reason: string }

@@ -8,6 +8,8 @@ export interface ActiveSkill {
   grant: Grant;
   /** The entries of `grant.tools` that a person approved. Only these grant the host, path or package that they name. */
   approvedTools?: string[];
+  /** The sites that its reviewed text links to. Reading a page there is a query, not contact with a new host. */
+  cited?: string[];
   /** Its `allowed-tools` also holds when the model loads it: the list is empty, was narrowed, or is made strict. */
   strict?: boolean;
   /** Its `disallowed-tools`, which only Claude Code's own loading would otherwise hold it to. */

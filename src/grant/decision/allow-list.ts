@@ -1,4 +1,5 @@
-import { baseName } from '../../programs/shell/word.ts';
+import { printsPlainPage } from '../../programs/queries.ts';
+import { baseName, programName } from '../../programs/shell/word.ts';
 import { listsCommand, needsNoEntry, toolForCommand } from '../tools/permits-command.ts';
 import { coversPath, listsPath } from '../tools/permits-path.ts';
 import { listsFetch, listsTool } from '../tools/permits-tool.ts';
@@ -12,6 +13,9 @@ import { isBelow, isScratch } from './paths.ts';
 const alwaysPermitted = `AskUserQuestion request_user_input message_user SendUserMessage ReportFindings StructuredOutput
   Skill ToolSearch TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet TaskOutput TaskStop BashOutput KillShell
   EnterPlanMode ExitPlanMode update_plan get_goal ListAgents list_agent_models wait_agent close_agent`;
+
+/** These do no more than the editing tools would, so they need only what those need. */
+const fileCommand = /^(mkdir|cp|mv|rm|rmdir)$/;
 
 /** Whether the skill's `allowed-tools` is an allow-list in this turn. */
 export function listHolds({ grant, turn, strict }: ActiveSkill): boolean {
@@ -53,7 +57,11 @@ function againstCommand(
   // Its own scripts were part of its review.
   const isOwnScript = scriptOf === skill.folder && rules.length > 0;
   const listed = isOwnScript || [words, ...spellings].some((spelling) => listsCommand(rules, spelling));
-  if (!listed && !needsNoEntry(words)) {
+  const mayWrite = (path: string) => !againstWrite(path, skill, rules, places);
+  const standsForTool =
+    (fileCommand.test(programName(words[0] ?? '')) && writes.length > 0 && writes.every(mayWrite)) ||
+    (printsPlainPage(words) && rules.some(({ kind }) => kind === 'fetch'));
+  if (!listed && !standsForTool && !needsNoEntry(words)) {
     const entry = toolForCommand(spellings[0] ?? words);
     const key = answerKey(skill, { kind: 'command', value: baseName(words[0] ?? '') });
     return { ...unlisted(`run \`${entry.slice('Bash('.length, -':*)'.length)}\``, entry), key };

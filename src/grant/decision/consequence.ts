@@ -30,6 +30,7 @@ export function againstConsequence(act: Act, skill: ActiveSkill, situation: Situ
         return ask(`would take packages from ${host}, a registry that it was not granted`, 'host', host);
       if (!inTurn || isThisMachine(host) || grantsHost(skill, host) || situation.typed.hosts.includes(host))
         return undefined;
+      if (act.page && skill.cited?.includes(host)) return undefined;
       const named = host === dynamic ? 'a host chosen at run time' : `${host}, a host that it was not granted`;
       return ask(`would contact ${named}`, 'host', host);
     }

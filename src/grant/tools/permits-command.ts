@@ -1,3 +1,4 @@
+import { isServiceQuery } from '../../programs/queries.ts';
 import { programName } from '../../programs/shell/word.ts';
 import { onlyReads } from '../../programs/table.ts';
 import { isGitQuery } from '../../programs/table/git.ts';
@@ -20,7 +21,7 @@ export function permitsCommand(tools: readonly string[], words: readonly string[
 
 /** Whether a command only reads. `tee` is a redirection by another name, and is judged by the file that it writes. */
 export function needsNoEntry(words: readonly string[]): boolean {
-  return onlyReads(words) || isGitQuery(words) || words[0] === 'tee';
+  return onlyReads(words) || isGitQuery(words) || isServiceQuery(words) || words[0] === 'tee';
 }
 
 /** Whether one of the rules names the command. */

@@ -7,7 +7,7 @@ import { unless } from '../../error.ts';
 import { realPath } from '../../files/read.ts';
 import type { PathAct, Places } from '../../grant/decision/act.ts';
 import { isBelow, isScratch, grantPath } from '../../grant/decision/paths.ts';
-import { type PathUse, type SensitivePlace, placeOf } from '../../programs/places.ts';
+import { type PathUse, type SensitivePlace, isSecretFile, placeOf } from '../../programs/places.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { joinTraces, type Traces } from '../session/traces.ts';
@@ -24,6 +24,8 @@ export interface CallSite extends Surroundings {
   traces: Traces;
 }
 
+/** `credentials.go` in a library or another checkout holds none. */
+const sourceFile = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|php|[ch]|md|html)$/;
 const sharedTempFolders = ['/tmp', '/var/tmp'];
 
 export function createCallSite(
@@ -93,6 +95,9 @@ function placeAt(site: CallSite, access: PathAct['access'], path: string, use: P
   if (inWorktree(site, path)) return placeOf(access, path === project ? '.' : grantPath(path, places), use);
   if (places.notes.some((folder) => isBelow(folder, path))) return undefined;
   if (access === 'read' && use.recursive && isBelow(path, home)) return placeOf(access, '~', use);
+  const isOthersSecret =
+    access === 'read' && !use.namesOnly && isBelow(home, path) && !isBelow(project, path) && isSecretFile(path);
+  if (isOthersSecret && !sourceFile.test(path)) return { holds: 'credentials', class: 'sensitive' };
   const holder = agentHomes.find((each) => isBelow(each.path, path));
   const usual = holder && `~/${holder.adapter.home.folder}${path.slice(holder.path.length)}`;
   const inProject = isBelow(project, path) && !isBelow(project, home);

@@ -2,6 +2,7 @@ import { patchCall } from '../../agents/formats/apply-patch.ts';
 import type { Act, CommandAct } from '../../grant/decision/act.ts';
 import { effectsOf } from '../../programs/effects.ts';
 import type { Effects } from '../../programs/program.ts';
+import { printsPlainPage } from '../../programs/queries.ts';
 import type { Command } from '../../programs/shell/command.ts';
 import { readShell } from '../../programs/shell/read-shell.ts';
 import { isDynamic, pathFrom, baseName, programName, wordOf } from '../../programs/shell/word.ts';
@@ -29,6 +30,8 @@ export interface ShellLine {
 }
 
 const longestLine = 1024 * 1024;
+const evaluatesText = /\b(iex|invoke-expression)\b/i;
+const describesItself = /^(\S+ (--version|-V|--help|-h)|(php|node|ruby|perl|lua|bun) -v|php (-m|-i|--ini))$/;
 const steering =
   /^(PATH|LD_\w+|DYLD_\w+|BASH_ENV|ENV|PS4|PROMPT_COMMAND|NODE_OPTIONS|PYTHONSTARTUP|PERL5OPT|RUBYOPT|RIPGREP_CONFIG_PATH|GIT_(SSH\w*|EXTERNAL_DIFF|EXEC_PATH|ASKPASS|CONFIG\w*|PROXY_COMMAND))$/;
 
@@ -46,6 +49,11 @@ export function readLine(site: CallSite, line: string): ShellLine {
   if (unknown.length > 0) acts.push(...controlByCode(line));
   const steps = settled.map((command) => readCommand(site, command, line));
   if (site.budget.left < 0) acts.push({ kind: 'unclear', reason: 'its globs match too many files' });
+  // A page that is saved may be run next.
+  const onlyPrints = steps.every(({ effects }) => effects.writes.length === 0);
+  for (const step of steps)
+    if (onlyPrints && step.act && printsPlainPage(step.act.words))
+      for (const act of step.acts) if (act.kind === 'host') act.page = true;
   return { steps, acts: [...acts, ...steps.flatMap((step) => step.acts)] };
 }
 
@@ -118,6 +126,9 @@ function unclearIn({ words, assignments, redirects }: Command, { runs }: Effects
   const values = [...evaluated, ...assignments.flatMap(({ values }) => values)].map(({ value }) => value);
   if (values.some((value) => /^\w+\[[^\]]*(\$\(|`)/.test(value))) return ['an array index holds a command'];
   if (runs?.from === 'encoded') return ['the code is encoded'];
+  if (runs?.from === 'inline' && runs.language === 'powershell' && evaluatesText.test(runs.value))
+    return ['it runs text as PowerShell'];
+  if (describesItself.test(words.map(({ value }) => baseName(value)).join(' '))) return [];
   const unseen =
     runs?.from === 'stdin' && runs.language !== 'shell' && !redirects.some(({ descriptor }) => descriptor === 0);
   return unseen ? ['the interpreter runs code from a pipe or typed later'] : [];

@@ -3,6 +3,7 @@ import { readText } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';
 import type { Act } from '../../grant/decision/act.ts';
 import type { PathUse } from '../../programs/places.ts';
+import { isPlainPage } from '../../programs/queries.ts';
 import { pathAct, type CallSite } from './call-site.ts';
 import { controlByWrite } from './control.ts';
 import { locate } from './locate.ts';
@@ -26,7 +27,7 @@ export function actsOfTool(site: CallSite, call: ToolCall): Act[] {
     case 'write':
       return call.paths.flatMap((path) => actsOfWrite(site, path, call));
     case 'fetch':
-      return [{ kind: 'host', host: hostIn(call.url), by: 'tool' }];
+      return [{ kind: 'host', host: hostIn(call.url), by: 'tool', page: isPlainPage(call.url) }];
     case 'other':
       return [use, ...namedByOtherTool(site, call)];
     default:

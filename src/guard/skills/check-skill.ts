@@ -10,6 +10,7 @@ import { findProjectRoot, foldersUpToGitRoot } from '../../settings/project-root
 import { runsAtLoad } from '../../trust/obstacles.ts';
 import type { KnownSkill } from '../../trust/pins.ts';
 import { locate, portable } from '../acts/locate.ts';
+import { citedHosts } from './cited-hosts.ts';
 import { clearLitter } from './clear-litter.ts';
 import { examine } from './examine.ts';
 import { stampOf } from './policy-stamp.ts';
@@ -43,6 +44,7 @@ export async function checkSkill(context: Context, known: KnownSkill, earlier?: 
       forks: manifest?.fields.context === 'fork',
       grant,
       approvedTools: isReviewed ? grant.tools : integrity.record.granted?.tools,
+      cited: isReviewed ? citedHosts(examined) : undefined,
       strict: grant.strictTools || isNarrowed || declared?.length === 0,
       paths: grantedPaths(context, grant),
       scripts: scannedScripts(context, examined),

@@ -4,8 +4,8 @@ import { lazy, Suspense, useRef, useState } from 'react';
 import type { Project } from '../../../../src/protocol/projects.ts';
 import { isFinal, runPhases } from '../../../../src/protocol/run.ts';
 import type { Run } from '../../../../src/protocol/runs.ts';
-import { count } from '../../../../src/text/wording.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
+import { count } from '../../../../src/text/wording.ts';
 import { api } from '../../api/client.ts';
 import { useApi } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
@@ -145,7 +145,9 @@ function Ending({ run: { status, reason, denialCount } }: { run: Run }) {
   if (status === 'succeeded' && denialCount > 0)
     return (
       <Callout tone="warning" title={`The run succeeded with ${count(denialCount, 'call')} denied`}>
-        <Prose text={`${reason ? `${sentence(reason)} ` : ''}Its work may be incomplete. The denials are listed below.`} />
+        <Prose
+          text={`${reason ? `${sentence(reason)} ` : ''}Its work may be incomplete. The denials are listed below.`}
+        />
       </Callout>
     );
   if (!reason || reason === status) return null;

@@ -1,0 +1,32 @@
+import { isDynamic, programName } from './shell/word.ts';
+import { programNamed } from './table.ts';
+
+const queryVerb =
+  /^(show|list|ls|get|describe|view|status|version|whoami|logs|diff|checks|search)$|^(list|describe|get)-/;
+const changeVerb = /^(create|add|set|edit|update|delete|remove|rm|run|exec|apply|start|stop|install|clone|comment)$/;
+const asksAboutItself = /^(--version|-V|--help)$/;
+/** Short words between slashes: too little room for a token or a file's content. */
+const plainPage =
+  /^https:\/\/[a-z\d.-]+(\/(?:[A-Za-z]{1,20}\d{0,4}[a-z]{0,4}|\d{1,4})?(?:[._-](?:[A-Za-z]{1,20}\d{0,4}|\d{1,4})){0,8}){0,8}(#[\w-]{0,80})?$/;
+const longestPage = 200;
+const quietOption = /^(-[sSfLI]+|--(silent|show-error|fail|location|head|compressed))$/;
+
+/** Whether a command only asks a known client about its service, as `az account show` does, or a known program about itself. */
+export function isServiceQuery([name = '', ...args]: readonly string[]): boolean {
+  const program = programNamed(programName(name));
+  if (!program || args.some((arg) => isDynamic(arg.slice(0, 1)))) return false;
+  if (args.length === 1 && asksAboutItself.test(args[0]!)) return true;
+  if (!program.acts || program.builds || program.tasks || program.installs || programName(name) === 'git') return false;
+  const verb = args.slice(0, 4).find((arg) => arg.startsWith('-') || queryVerb.test(arg) || changeVerb.test(arg));
+  return verb !== undefined && queryVerb.test(verb);
+}
+
+/** Whether an address is that of an ordinary web page: no query, no credentials, nothing that looks like data. */
+export function isPlainPage(url: string): boolean {
+  return url.length <= longestPage && plainPage.test(url);
+}
+
+/** Whether a command only prints such a page. It is how an agent with no tool for that reads one. */
+export function printsPlainPage([name = '', ...args]: readonly string[]): boolean {
+  return programName(name) === 'curl' && args.every((arg) => quietOption.test(arg) || isPlainPage(arg));
+}
