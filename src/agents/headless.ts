@@ -31,6 +31,7 @@ export interface HeadlessCommand {
   prepare(task: HeadlessTask): Promise<{ args: string[]; prompt: string }>;
   /** Takes back what `prepare` put in the worktree. */
   unmount?(worktree: string): void;
+  /** If the agent did not load the invoked skill, its account must have a `failure`. */
   readStream(run: StreamSource): StreamReader;
 }
 
@@ -49,13 +50,20 @@ export interface HeadlessTask {
   /** Holds a copy of each of the run's skills, as `skills/<name>`. */
   mount: string;
   skills: TaskSkill[];
-  /** The invoked skill's, or a persona's task. */
+  /** The invoked skill's, or else the task. */
   arguments: string;
   model: string | undefined;
   permissionMode: PermissionMode;
   maxCostUsd: number | undefined;
-  /** What a persona's agent is told before its task. `refer` says how this agent loads a skill. */
+  /**
+   * What the agent must be told besides its task or invoked skill: the persona, the whole text of each mentioned skill,
+   * and the other skills at hand. It may be empty. `refer` says how this agent loads one of those.
+   */
   briefing(refer: (skill: TaskSkill) => string): string;
+  /** The invoked skill's text with its arguments, for the prompt of an agent that cannot be made to load it. */
+  invokedText(): string;
+  /** The `allowed-tools` of the mentioned skills, for an agent that approves those of a typed skill in advance. */
+  mentionedTools: string[];
   /** The exact names of the skills that policy keeps from running. */
   barredSkills(): Promise<string[]>;
   /** The beginnings of the command lines that run the approved scripts. */

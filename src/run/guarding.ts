@@ -6,6 +6,7 @@ import { policyVariables } from '../policy/load-policy.ts';
 import { interpretersOf } from '../programs/interpreters.ts';
 import type { Environment } from '../settings/context.ts';
 import { shellWord } from '../text/wording.ts';
+import { isRequested } from './plan/roles.ts';
 import type { RunFiles } from './store.ts';
 import type { OpenRun } from './supervisor/open-run.ts';
 
@@ -13,11 +14,13 @@ import type { OpenRun } from './supervisor/open-run.ts';
 export async function guardAgent({ context, files, plan, record }: OpenRun, cwd: string, env: Environment) {
   // A script can write, which a plan must not.
   const isPlan = record.permissionMode === 'plan';
-  const skills = plan.skills.map(({ name, folder, grant, scripts }) => ({
+  const skills = plan.skills.map(({ name, folder, grant, scripts, via }) => ({
     name,
     folder,
     grant,
     scripts: isPlan ? [] : scripts,
+    // Its text comes with the prompt, and an agent may raise no event for that.
+    active: isRequested({ via }),
   }));
   const guarded = await startGuardedRun(context, {
     agent: record.runtime,

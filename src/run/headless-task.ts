@@ -1,13 +1,15 @@
+import { readManifest } from '../agents/candidates.ts';
 import type { HeadlessCommand, HeadlessTask, StreamSource, TaskSkill } from '../agents/headless.ts';
 import { headlessOf } from '../agents/registry.ts';
 import { namesOf } from '../catalog/model.ts';
+import { activationText } from '../catalog/activation.ts';
+import { SkillmoatError } from '../error.ts';
 import { layerRefusingRun } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
 import { oneLine } from '../text/printable.ts';
 import type { Plan } from './plan/plan.ts';
 
 const headings = [
-  ['mentioned', 'The task names these skills. Load each before you begin:'],
   ['attached', 'These skills are yours. Load one whenever it fits the work:'],
   ['offered', 'These skills may be relevant. Load one only if it helps:'],
 ] as const;
@@ -33,6 +35,14 @@ export function taskOf(
     permissionMode: record.permissionMode,
     maxCostUsd: record.maxCostUsd ?? undefined,
     briefing: (refer) => briefing(plan, refer),
+    invokedText: () =>
+      textOf(
+        skills.find(({ via }) => via === 'invoked')!,
+        record.arguments,
+      ),
+    mentionedTools: skills.flatMap(({ via, folder }) =>
+      via === 'mentioned' && record.permissionMode !== 'plan' ? (readManifest(folder)?.allowedTools ?? []) : [],
+    ),
     barredSkills: () => barredSkills(context, plan),
     permittedCommands: guard.permittedCommands,
     profileArgs,
@@ -44,14 +54,29 @@ export function streamSourceOf({ skills, record, agentHome, prices }: Plan): Str
   return { skills, model: record.model ?? undefined, agentHome, prices };
 }
 
-function briefing({ instructions, skills }: Plan, refer: (skill: TaskSkill) => string): string {
+function briefing({ instructions, skills, record }: Plan, refer: (skill: TaskSkill) => string): string {
   const sections = headings.flatMap(([via, heading]) => {
     const lines = skills
       .filter((skill) => skill.via === via)
       .map((skill) => `- ${refer(skill)}: ${oneLine(skill.description, 1024)}`);
     return lines.length > 0 ? [heading, ...lines].join('\n') : [];
   });
-  return [instructions, ...sections, 'Nobody can answer questions. End with a report of what you did.'].join('\n\n');
+  const mentioned = skills
+    .filter(({ via }) => via === 'mentioned')
+    .map(
+      (skill) =>
+        `The task names the skill ${skill.name}. It is loaded here; follow it.\n\n${textOf(skill, record.arguments)}`,
+    );
+  const closing = record.skill === null && 'Nobody can answer questions. End with a report of what you did.';
+  return [instructions, ...mentioned, ...sections, closing].filter(Boolean).join('\n\n');
+}
+
+/** A mentioned skill takes its inputs from the task's prose, so they are not held to its `input-schema`. */
+function textOf({ name, folder, via }: TaskSkill, args: string): string {
+  const manifest = readManifest(folder);
+  if (!manifest) throw new SkillmoatError('skill_not_loaded', `the skill ${name} can no longer be read`);
+  const inputSchema = via === 'invoked' ? manifest.inputSchema : undefined;
+  return activationText({ name, path: folder, manifest: { ...manifest, inputSchema } }, args);
 }
 
 /** An agent's rules match a skill by its exact name, so policy's patterns are tried on those that it can load. */

@@ -25,7 +25,7 @@ test.each(runtimes)(
         'docs/a.md': 'a',
       },
     });
-    shop.machine.home.write({ '.agents/skills/tone/SKILL.md': skillText('tone', { description: 'The house style.' }) });
+    shop.machine.home.write({ '.agents/skills/tone/SKILL.md': skillText('tone', { body: 'WRITE PLAINLY' }) });
     const task =
       'Check each invoice against its payment, in @tone. See @docs and @docs/a.md, then tell bo@example.invalid';
     const record = await shop.run(0, '--persona', 'ada', task);
@@ -40,7 +40,7 @@ test.each(runtimes)(
       'You are Ada. Your role: Analyst',
       'Be brief.',
       'Check each invoice',
-      'The house style.',
+      'WRITE PLAINLY',
       'Take notes on',
     ])
       expect(shop.model.seen()).toContain(text);
@@ -48,16 +48,17 @@ test.each(runtimes)(
   },
 );
 
-test('an unknown mention gets a suggestion, and a mention that policy bars is refused', async () => {
+test("an attached skill's script and estimate do not keep a task from starting, and a mentioned one's do", async () => {
   const shop = await workshop({
-    files: { '.agents/ada/persona.md': persona(), 'skillmoat.json': '{ "notRunnable": ["cs-worker"] }' },
+    files: {
+      '.agents/ada/persona.md': persona(),
+      '.agents/skills/notes/SKILL.md': skillText('notes', { more: 'estimated-cost-usd: 0.2' }),
+      '.agents/skills/notes/scripts/tidy.sh': 'echo tidy\n',
+    },
   });
-  expect((await exits(1, shop.project.run('run', '--persona', 'ada', 'Use @ntoes.'))).stderr).toContain(
-    'did you mean notes?',
-  );
-  expect((await exits(3, shop.project.run('run', '--persona', 'ada', 'Use @cs-worker'))).stderr).toContain(
-    'not_runnable',
-  );
+  const { stderr } = await exits(0, shop.project.run('run', '--persona', 'ada', 'Say hello'));
+  expect(stderr).toContain('may not use notes/scripts/tidy.sh');
+  await exits(3, shop.project.run('run', '--persona', 'ada', '-y', 'Use @notes'));
 });
 
 test.each([

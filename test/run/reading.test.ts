@@ -7,8 +7,8 @@ import { expectFiles, markExpected } from '../../src/run/expected-files.ts';
 import { appendLog, readLog } from '../../src/run/log.ts';
 import { maskAddedLines, secretMask } from '../../src/run/masks.ts';
 import { judgeCost } from '../../src/run/plan/approval.ts';
-import { mentionsIn } from '../../src/run/plan/mentions.ts';
 import { capped } from '../../src/run/supervisor/open-run.ts';
+import { mentionsIn } from '../../src/skill/mentions.ts';
 import { scratch } from '../support/scratch.ts';
 
 test.each([

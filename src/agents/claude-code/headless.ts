@@ -13,13 +13,12 @@ export const claudeCommand: HeadlessCommand = {
     const { mount, skills, permittedCommands } = task;
     writeAtomically(join(mount, '.claude-plugin/plugin.json'), JSON.stringify({ name: plugin }), { durable: false });
     const command = invokedCommand(skills);
-    // Not in the prompt, where an `@path` in the repository's persona would attach any file of the machine.
-    const persona = join(mount, 'persona.md');
-    if (!command)
-      writeFileSync(
-        persona,
-        task.briefing((skill) => `${commandOf(skill)} (Skill tool), at ${skill.folder}/SKILL.md`),
-      );
+    // Not in the prompt, where an `@path` in a persona or a mentioned skill would attach any file of the machine.
+    const briefing = join(mount, 'briefing.md');
+    writeFileSync(
+      briefing,
+      task.briefing((skill) => `${commandOf(skill)} (Skill tool), at ${skill.folder}/SKILL.md`),
+    );
 
     // Nobody can answer Claude Code's own prompts either, so what was approved for the run is permitted up front.
     const elsewhere = skills.flatMap(({ mountedAs, folder, dependencies }) => (mountedAs ? dependencies : folder));
@@ -33,7 +32,8 @@ export const claudeCommand: HeadlessCommand = {
       `--plugin-dir=${mount}`,
       ...(task.model ? [`--model=${task.model}`] : []),
       ...(task.maxCostUsd ? [`--max-budget-usd=${task.maxCostUsd}`] : []),
-      ...(command ? [] : [`--append-system-prompt-file=${persona}`]),
+      `--append-system-prompt-file=${briefing}`,
+      ...task.mentionedTools.map((tool) => `--allowedTools=${tool}`),
       ...skills.map((skill) => `--allowedTools=Skill(${commandOf(skill)})`),
       ...(await task.barredSkills()).map((name) => `--disallowedTools=Skill(${name})`),
       ...task.profileArgs,

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
 import type { PermissionMode } from '../../protocol/run.ts';
-import type { HeadlessCommand, TaskSkill } from '../headless.ts';
+import type { HeadlessCommand } from '../headless.ts';
+import { skillLink } from './invoked-skill.ts';
 import { codexStream } from './stream.ts';
 
 /** Codex has sandboxes where Claude Code has modes. In a mode that would ask, nobody can say yes. */
@@ -29,10 +30,14 @@ export const codexCommand: HeadlessCommand = {
     if (task.model) args.push(`--model=${task.model}`);
     args.push(...task.profileArgs, ...task.guardArgs);
     const invoked = skills.find(({ via }) => via === 'invoked');
-    if (invoked) return { args, prompt: `${loading(invoked)} ${task.arguments}`.trimEnd() };
-    const refer = (skill: TaskSkill) =>
-      skill.via === 'mentioned' ? loading(skill) : `${skill.name}, by reading ${skill.folder}/SKILL.md`;
-    return { args, prompt: `${task.briefing(refer)}\n\nYour task:\n\n${task.arguments}` };
+    const briefing = task.briefing(({ name, folder }) => `${name}, by reading ${folder}/SKILL.md`);
+    const link = invoked && skillLink(invoked);
+    const request = link
+      ? `${link} ${task.arguments}`
+      : invoked
+        ? task.invokedText()
+        : `Your task:\n\n${task.arguments}`;
+    return { args, prompt: `${briefing}\n\n${request}`.trim() };
   },
   unmount(worktree) {
     const group = groupIn(worktree);
@@ -40,13 +45,6 @@ export const codexCommand: HeadlessCommand = {
   },
   readStream: codexStream,
 };
-
-/** With its path, since a bare `$name` loads nothing where the repository has a skill of the same name. */
-function loading({ name, folder }: TaskSkill): string {
-  const path = `${folder}/SKILL.md`;
-  // Codex ends a link at its first `)`, and then loads nothing.
-  return path.includes(')') ? `Read and follow the skill ${name}, in \`${path}\`.` : `[$${name}](${path})`;
-}
 
 function groupIn(worktree: string): string | undefined {
   const group = realPath(join(worktree, '.codex/skills/skillmoat-run'));

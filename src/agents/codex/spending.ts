@@ -49,7 +49,7 @@ export function codexSpending({ agentHome, prices, model: askedModel }: StreamSo
 }
 
 /** They are filed under the local date, which can be either side of ours. */
-function recentTranscripts(agentHome: string): string[] {
+export function recentTranscripts(agentHome: string): string[] {
   return [-1, 0, 1]
     .map((days) => new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10).split('-'))
     .map((date) => join(agentHome, 'sessions', ...date))

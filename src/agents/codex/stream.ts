@@ -1,16 +1,18 @@
 import { asList, asText, mappingOf, parseJson } from '../../text/record.ts';
 import { amountOf, describeCall, type Fields } from '../formats/event-fields.ts';
 import type { StreamEntry, StreamReader, StreamSource } from '../headless.ts';
+import { missingSkillWatcher } from './invoked-skill.ts';
 import { codexSpending } from './spending.ts';
 
 const shellWrapper = /^\S*sh -l?c '([^']*)'$/;
 
 /** Reads `codex exec --json`. */
 export function codexStream(source: StreamSource): StreamReader {
-  const told = { underWay: false, finished: false, isFatal: false, report: '' };
+  const told = { underWay: false, finished: false, report: '' };
   let failure: string | undefined;
   let { session } = source;
   const spending = codexSpending(source);
+  const missingSkill = missingSkillWatcher(source);
 
   return {
     hear(line) {
@@ -29,7 +31,17 @@ export function codexStream(source: StreamSource): StreamReader {
       if (logged && logged.type !== 'notice') told.underWay = true;
       return logged ? [logged] : [];
     },
-    account: () => ({ ...told, ...spending.read(session), session, failure, denials: [] }),
+    account() {
+      const missing = missingSkill(session);
+      return {
+        ...told,
+        ...spending.read(session),
+        session,
+        isFatal: !!missing,
+        failure: missing ?? failure,
+        denials: [],
+      };
+    },
   };
 }
 

@@ -1,16 +1,19 @@
 import { runtimeIds } from '../../agents/registry.ts';
+import { findSkill } from '../../catalog/catalog.ts';
 import { isFinal, permissionModes, runOutputs, runTimeouts } from '../../protocol/run.ts';
 import { logLine } from '../../run/log.ts';
 import type { RunOptions } from '../../run/plan/options.ts';
 import { cancelRun, followRun, getRun } from '../../run/runs.ts';
 import { startRun } from '../../run/start.ts';
+import type { Context } from '../../settings/context.ts';
 import { joinArguments } from '../../skill/manifest/arguments.ts';
+import { slashCommandIn } from '../../skill/mentions.ts';
 import { oneLine } from '../../text/printable.ts';
 import { defineCommand } from '../command.ts';
 import { json, offline } from '../options.ts';
 import { ask, confirm } from '../terminal/ask.ts';
 import { tell } from '../terminal/output.ts';
-import { viewApproval, viewLog, viewRun } from '../views/run.ts';
+import { subjectOf, viewApproval, viewLog, viewRun } from '../views/run.ts';
 
 const prompts: Pick<RunOptions, 'approve' | 'askArguments'> = {
   approve(approval) {
@@ -24,9 +27,9 @@ const prompts: Pick<RunOptions, 'approve' | 'askArguments'> = {
 };
 
 export const command = defineCommand({
-  usage: 'SKILL [ARGUMENTS...]',
+  usage: 'SKILL|TASK [ARGUMENTS...]',
   details:
-    'With --persona, the arguments are its task, in which @name mentions a skill. Ctrl-C cancels the run; closing the terminal does not.',
+    'A first argument with a space in it, or any with --persona, is a task. In a task or in arguments, @name loads that skill. Ctrl-C cancels the run; closing the terminal does not.',
   options: {
     persona: { type: 'text', value: 'SLUG', help: 'Give a task to the persona in .agents/SLUG/persona.md' },
     profile: { type: 'text', value: 'NAME', help: `${runtimeIds.join(', ')}, or a profile from your settings` },
@@ -51,7 +54,9 @@ export const command = defineCommand({
     json,
   },
   async run({ context, args, flags, interactive }) {
-    const [skill, words] = flags.persona === undefined ? [args[0], args.slice(1)] : [undefined, args];
+    const [skill, words] = (await isSkillName(context, args[0]!, flags.persona))
+      ? [args[0]!.replace(/^\//, ''), args.slice(1)]
+      : [undefined, args];
     const started = await startRun(context, {
       ...flags,
       ...(interactive && prompts),
@@ -68,7 +73,7 @@ export const command = defineCommand({
 
     const cancel = () => void cancelRun(context, started.id);
     process.once('SIGINT', cancel);
-    if (!flags.json) tell(`Run ${started.id} of ${skill ?? flags.persona}, on origin/${started.base}`);
+    if (!flags.json) tell(`Run ${started.id} of ${oneLine(subjectOf(started))}, on origin/${started.base}`);
     for await (const entries of followRun(context, started.id)) {
       const live = entries.filter(({ type }) => type !== 'result');
       if (live.length === 0) continue;
@@ -81,3 +86,10 @@ export const command = defineCommand({
   view: viewRun,
   exitCode: ({ status }) => (status === 'succeeded' || !isFinal(status) ? 0 : 1),
 });
+
+/** Whether the first argument names a skill, or starts a task. A skill's folder may have a space in its name. */
+async function isSkillName(context: Context, word: string, persona: string | undefined): Promise<boolean> {
+  if (slashCommandIn(word)?.rest === '') return true;
+  if (persona !== undefined || word.startsWith('@')) return false;
+  return !/\s/.test(word) || (await findSkill(context, word)) !== undefined;
+}

@@ -34,8 +34,13 @@ export function viewRun(record: RunRecord): string {
   const headline = `${style.bold(`Run ${id}`)} ${statusOf(record)}${reason ? `: ${reason}` : ''}`;
   const next = `Follow it with \`skillmoat runs logs ${id} --follow\`, or stop it with \`skillmoat runs cancel ${id}\`.`;
   const rows = [
-    [record.skill ? 'Skill' : 'Persona', oneLine(`${record.skill ?? record.persona} ${record.arguments}`, 100)],
-    ['Skills', record.persona && record.skills.map(({ name, via }) => `${name} (${via})`).join(', ')],
+    ['Persona', record.persona && oneLine(record.persona, 100)],
+    [record.skill ? 'Skill' : 'Task', oneLine(`${record.skill ?? ''} ${record.arguments}`.trim(), 100)],
+    [
+      'Skills',
+      record.skills.some(({ via }) => via !== 'invoked') &&
+        record.skills.map(({ name, via }) => `${name} (${via})`).join(', '),
+    ],
     ['Agent', [record.profile, record.model, record.permissionMode].filter(Boolean).join(', ')],
     ['Base', `origin/${record.base} at ${record.baseCommit.slice(0, 7)}`],
     ['Time', durationOf(record)],
@@ -70,7 +75,7 @@ export function viewRuns(records: readonly RunSummary[]): string {
   const rows = records.map((record) => [
     record.id,
     statusOf(record),
-    oneLine(record.skill ?? `persona ${record.persona}`, 30),
+    oneLine(subjectOf(record), 30),
     localTime(record.createdAt),
     durationOf(record),
     record.startedAt ? costOf(record.usage) : '',
@@ -125,4 +130,8 @@ function durationOf({ startedAt, finishedAt }: RunSummary): string {
 function localTime(time: string): string {
   const date = new Date(time);
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
+}
+
+export function subjectOf({ skill, persona }: Pick<RunRecord, 'skill' | 'persona'>): string {
+  return skill ?? (persona ? `persona ${persona}` : 'a task');
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { hasCode, SkillmoatError, unless } from '../../error.ts';
@@ -8,7 +8,9 @@ import { describeGrant } from '../../guard/grants/show.ts';
 import { identify } from '../../guard/skills/identify.ts';
 import { limitsOf, type Policy } from '../../policy/policy.ts';
 import type { Context } from '../../settings/context.ts';
-import type { Bundle } from '../../skill/bundle.ts';
+import { manifestBytes, type Bundle } from '../../skill/bundle.ts';
+import { loadableManifest } from '../../skill/manifest/loadable.ts';
+import { manifestName, parseManifest } from '../../skill/manifest/manifest.ts';
 import { folderName } from '../../skill/names.ts';
 import { folderTree } from '../../skill/tree/folder-tree.ts';
 import { readBundle } from '../../skill/tree/read-bundle.ts';
@@ -17,17 +19,20 @@ import { writeFiles } from '../../skill/write-files.ts';
 import { shellWord } from '../../text/wording.ts';
 import { dependencyFolder } from '../../trust/difference.ts';
 import { Pins, type KnownSkill } from '../../trust/pins.ts';
-import { isWanted, type ChosenSkill } from './choose-skills.ts';
+import type { ChosenSkill } from './choose-skills.ts';
 import type { RunOptions, ScriptName } from './options.ts';
+import { isWanted } from './roles.ts';
 
 /** A skill as it was when the run was approved. A later edit, or the agent's own, reaches neither it nor the original. */
 export interface SkillCopy {
   bundle: Bundle;
   /** Installed dependencies, which work only where they are: by their path in the skill, where that is. */
   links: Map<string, string>;
+  /** Stands in for a SKILL.md whose frontmatter an agent would reject. */
+  loadable: string | undefined;
 }
 
-interface AdmittedSkill extends ChosenSkill {
+export interface AdmittedSkill extends ChosenSkill {
   grant: Grant;
   /** Approved for good. */
   scripts: string[];
@@ -59,7 +64,7 @@ export async function admitSkills(
     // A runner relays other runs' logs meanwhile.
     await setImmediate();
     try {
-      const copy = await readCopy(skill.realPath, policy);
+      const copy = await readCopy(skill, policy);
       const part = await approvedPart(context, knownAs(skill), accept && isWanted(skill), !approvedScripts);
       admitted.push({ ...skill, ...part, copy });
     } catch (error) {
@@ -126,15 +131,19 @@ function identifier(context: Context, checkout: RunOptions['checkout']): (skill:
   };
 }
 
-export function writeCopy(folder: string, { bundle, links }: SkillCopy): void {
+export function writeCopy(folder: string, { bundle, links, loadable }: SkillCopy): void {
   writeFiles(folder, bundle.files);
+  if (loadable) writeFileSync(join(folder, manifestName), loadable);
   for (const [path, target] of links) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     symlinkSync(target, join(folder, path));
   }
 }
 
-async function readCopy(folder: string, policy: Policy): Promise<SkillCopy> {
+async function readCopy(
+  { name: skillName, description, realPath: folder }: ChosenSkill,
+  policy: Policy,
+): Promise<SkillCopy> {
   const whole = folderTree(folder, { throughMirror: true });
   const links = new Map<string, string>();
   const isOwn = ({ path, name }: TreeEntry) => {
@@ -142,8 +151,6 @@ async function readCopy(folder: string, policy: Policy): Promise<SkillCopy> {
     return !dependencyFolder.test(path);
   };
   const list = async (folders: readonly TreeEntry[]) => (await whole.list(folders)).map((all) => all.filter(isOwn));
-  return {
-    bundle: await readBundle({ ...whole, list }, whole.root, { skipLitter: true, limits: limitsOf(policy) }),
-    links,
-  };
+  const bundle = await readBundle({ ...whole, list }, whole.root, { skipLitter: true, limits: limitsOf(policy) });
+  return { bundle, links, loadable: loadableManifest(parseManifest(manifestBytes(bundle)), skillName, description) };
 }

@@ -13,13 +13,14 @@ import {
 } from '../../catalog/catalog.ts';
 import { catalogOf } from '../../catalog/load.ts';
 import { namesOf } from '../../catalog/model.ts';
-import { SkillmoatError } from '../../error.ts';
+import { hasCode, SkillmoatError } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
 import { layerRefusingRun, type Policy } from '../../policy/policy.ts';
 import type { SkillRole } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
+import { mentionsIn, skillWordsIn } from '../../skill/mentions.ts';
+import { closest } from '../../text/closest.ts';
 import { groupBy } from '../../text/order.ts';
-import { mentionsIn } from './mentions.ts';
 import type { RunOptions } from './options.ts';
 import type { Persona } from './persona.ts';
 
@@ -46,7 +47,10 @@ export async function chooseSkills(context: Context, options: RunOptions, choice
   }
   // A provided skill shadows any other of its name, so no other need be read to find it.
   const isProvided = provided.some(({ name }) => name === options.skill);
-  const shared = isProvided ? catalogOf([]) : await readCatalog(context, { switchesOf: [runtime] });
+  const task = options.arguments ?? '';
+  const mayMention = (word: string) => options.mentions?.includes(word) ?? true;
+  const needsNoOther = isProvided && !persona && !skillWordsIn(task).some(mayMention);
+  const shared = needsNoOther ? catalogOf([]) : await readCatalog(context, { switchesOf: [runtime] });
   const catalog: Catalog = { ...shared, skills: oneOfEach([...provided, ...shared.skills]) };
 
   const named = async (name: string, via: ChosenSkill['via']): Promise<ChosenSkill> => {
@@ -60,14 +64,28 @@ export async function chooseSkills(context: Context, options: RunOptions, choice
   const runnable = (skills: readonly CatalogSkill[]) =>
     skills.filter((skill) => !layerRefusingRun(policy, namesOf(skill)));
 
+  const isSkill = (name: string) => skillNamed(catalog, name) !== undefined;
+  const isPath = (name: string) => [context.cwd, root].some((folder) => statOf(join(folder, name.slice(0, 60))));
+  const mention = async (word: string): Promise<ChosenSkill[]> => {
+    if (!isSkill(word) && isPath(word)) return [];
+    try {
+      return [await named(word, 'mentioned')];
+    } catch (error) {
+      // A word such as `@param` is text.
+      if (!hasCode(error, 'skill_not_found')) throw error;
+      const near = closest(
+        word,
+        catalog.skills.map(({ name }) => name),
+      );
+      if (near) context.warn(`@${word} is no skill, so it stays text; did you mean ${near}?`);
+      return [];
+    }
+  };
+
   const chosen = options.skill === undefined ? [] : [await named(options.skill, 'invoked')];
-  if (persona) {
-    const task = options.arguments ?? '';
-    const isSkill = (name: string) => skillNamed(catalog, name) !== undefined;
-    const isPath = (name: string) => [context.cwd, root].some((folder) => statOf(join(folder, name.slice(0, 60))));
-    for (const name of mentionsIn(task, isSkill))
-      if (isSkill(name) || !isPath(name)) chosen.push(await named(name, 'mentioned'));
-    for (const name of persona.skills) chosen.push(await named(name, 'attached'));
+  for (const word of mentionsIn(task, isSkill).filter(mayMention)) chosen.push(...(await mention(word)));
+  for (const name of persona?.skills ?? []) chosen.push(await named(name, 'attached'));
+  if (options.skill === undefined) {
     const others = runnable(catalog.skills).filter(
       (skill) => skill.modelInvocable && !chosen.some(({ name }) => name === skill.name),
     );
@@ -75,11 +93,6 @@ export async function chooseSkills(context: Context, options: RunOptions, choice
     chosen.push(...relevantSkills(others, task).map((skill) => ({ ...skill, via: 'offered' as const })));
   }
   return oneOfEach([...chosen, ...runnable(provided).map((skill) => ({ ...skill, via: 'provided' as const }))]);
-}
-
-/** Whether the run was asked for with this skill, as opposed to its being at hand. */
-export function isWanted({ via }: Pick<ChosenSkill, 'via'>): boolean {
-  return via !== 'offered' && via !== 'provided';
 }
 
 function assertRunnable(policy: Policy, names: string[]): void {

@@ -20,11 +20,13 @@ export interface RunApproval {
 export interface RunOptions {
   /** By default a new one. If a run of this id exists, it is returned and nothing starts. */
   id?: string;
-  /** Give either a skill or a persona. */
+  /** Without one, `arguments` are a task, which may start a skill as `/name`. */
   skill?: string;
   persona?: string;
-  /** The skill's arguments or the persona's task. */
+  /** The skill's arguments, or the task. Each `@name` of a skill loads that skill. */
   arguments?: string;
+  /** The only names that `@name` and `/name` may load, where someone else wrote part of the arguments. */
+  mentions?: readonly string[];
   /** A branch of origin; by default the one that `origin/HEAD` names. */
   base?: string;
   /** The repository and the fetched commit of `base`, where the working folder holds only the project's skills and settings. */

@@ -17,11 +17,12 @@ import type { RunRecord } from '../record.ts';
 import { readRunSettings } from '../settings.ts';
 import type { RunFiles } from '../store.ts';
 import { admitSkills, placeSkill, type PlannedSkill, type SkillCopy } from './admit-skills.ts';
-import { judgeCost, obtainApproval } from './approval.ts';
-import { checkOptions, checkPrograms, settleArguments } from './checks.ts';
-import { chooseSkills, isWanted } from './choose-skills.ts';
+import { approveScriptsAndCost, estimateOf, judgeCost } from './approval.ts';
+import { checkOptions, checkPrograms, settleArguments, withSlashCommand } from './checks.ts';
+import { chooseSkills } from './choose-skills.ts';
 import type { RunOptions } from './options.ts';
 import { readPersona } from './persona.ts';
+import { isRequested } from './roles.ts';
 
 /** Everything that was decided before the start. The supervisor does only this. It is stored, so it holds no secret. */
 export interface Plan {
@@ -54,7 +55,8 @@ export interface PlannedRun {
 }
 
 /** Checks a request and gets it approved. It writes nothing of the run, and whatever can be refused is refused here. */
-export async function planRun(context: Context, files: RunFiles, options: RunOptions): Promise<PlannedRun> {
+export async function planRun(context: Context, files: RunFiles, request: RunOptions): Promise<PlannedRun> {
+  const options = withSlashCommand(request);
   const { output = 'report', timeoutMinutes = runTimeouts.defaultMinutes } = options;
   checkOptions(options, timeoutMinutes);
   const root = findProjectRoot(context);
@@ -86,26 +88,21 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
     admitSkills(agentContext, chosen, policy, options),
   ]);
 
-  const wanted = admitted.filter(isWanted);
-  const estimates = wanted.flatMap(({ manifest }) => manifest.estimatedCostUsd ?? []);
   const canCap = headlessOf(runtime).capsOwnCost || Object.hasOwn(settings.prices, model ?? '');
   if (options.maxCostUsd && !canCap)
     throw usageError(
       `${adapterOf(runtime).name} gives no cost, so a cap needs a model with a price`,
       'pass --model, and add it to runs.prices',
     );
-  const cost = judgeCost(policy, estimates.length > 0 ? estimates.reduce((a, b) => a + b) : undefined, {
+  const cost = judgeCost(policy, estimateOf(policy, admitted), {
     canCap,
     maxCostUsd: options.maxCostUsd,
   });
-  const scripts = wanted.flatMap(({ name, unapprovedScripts }) =>
-    unapprovedScripts.map((path) => ({ skill: name, path })),
-  );
-  const approved = await obtainApproval({ ...cost, scripts }, options);
+  const approved = await approveScriptsAndCost(context, admitted, cost, options);
 
   const placed = admitted.map((skill) => ({ planned: placeSkill(skill, files.mount, approved), copy: skill.copy }));
   const copies = new Map(placed.flatMap(({ planned, copy }) => (planned.mountedAs ? [[planned.folder, copy]] : [])));
-  const slug = folderName(invoked?.name ?? persona!.slug).replace(/\.+/g, '-');
+  const slug = folderName(invoked?.name ?? persona?.slug ?? 'task').replace(/\.+/g, '-');
 
   const record: RunRecord = {
     ...noResult,
@@ -127,8 +124,8 @@ export async function planRun(context: Context, files: RunFiles, options: RunOpt
     baseCommit,
     branch: `run/${files.id}-${slug}`,
     createdAt: new Date().toISOString(),
-    expectedFiles: wanted
-      .filter(({ via }) => via !== 'attached')
+    expectedFiles: admitted
+      .filter(isRequested)
       .flatMap((skill) => expectFiles(skill.manifest.outputSchema, values))
       .slice(0, 50),
     worktree: null,

@@ -16,7 +16,7 @@ export async function proposeChanges(run: OpenRun): Promise<void> {
   const worktree = worktreeGit(run, progress.gitFolder!);
   // The user's checkout has their signing key, and there a relative address of origin means what it should.
   const checkout = { cwd: record.repository, env: run.context.env };
-  const title = `chore(skill): ${record.skill ?? record.persona} run ${record.id}`;
+  const title = `chore(skill): ${record.skill ?? record.persona ?? 'task'} run ${record.id}`;
   run.enter('publishing');
   if (!progress.commit) {
     const leaking = await filesWithNewSecrets(run, progress.tree!);

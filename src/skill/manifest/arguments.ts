@@ -82,12 +82,8 @@ export function checkArguments(schema: readonly SchemaField[] | undefined, raw: 
       problems.push(`\`${key}\` is not an input of this skill${near ? `; did you mean \`${near}\`?` : ''}`);
     }
   }
-  schema
-    .filter((field) => field.required && !given.has(field.name))
-    .forEach((field, index, open) => {
-      const takesRest = index === open.length - 1 && field.type === 'string' && !field.choices;
-      if (index < loose.length) given.set(field.name, takesRest ? loose.slice(index).join(' ') : loose[index]!);
-    });
+  const open = schema.filter(({ name, required, choices }) => (required || choices) && !given.has(name));
+  for (const [name, value] of byPosition(open, loose)) given.set(name, value);
 
   for (const field of schema) {
     const value = given.get(field.name);
@@ -107,6 +103,23 @@ export function describeInputs(schema: readonly SchemaField[]): string {
       return required ? text : `[${text}]`;
     })
     .join(' ');
+}
+
+/** Gives words to fields in order. An optional field takes a word only if that is one of its choices, and is to spare. */
+function* byPosition(open: readonly SchemaField[], loose: readonly string[]): Generator<[name: string, value: string]> {
+  const [fields, words] = [[...open], [...loose]];
+  const fits = ({ choices }: SchemaField, word = '') =>
+    choices?.includes(word) && words.length > fields.filter(({ required }) => required).length;
+  // From the end first, so that the last required field can take all that is left.
+  while (fields.at(-1)?.required === false) {
+    const field = fields.pop()!;
+    if (fits(field, words.at(-1))) yield [field.name, words.pop()!];
+  }
+  for (let field; words.length > 0 && (field = fields.shift());) {
+    const takesRest = fields.length === 0 && field.type === 'string' && !field.choices;
+    if (field.required || fits(field, words[0]))
+      yield [field.name, words.splice(0, takesRest ? Infinity : 1).join(' ')];
+  }
 }
 
 /** What the value should have been, if it does not fit its field. */

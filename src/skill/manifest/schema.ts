@@ -13,7 +13,8 @@ export interface SchemaField {
 
 /**
  * Reads the short form (`size: "small" | "large"`, `note?: string`), a mapping of field descriptions, or a JSON Schema
- * object. A field is required unless it is marked with `?`, has a default, or says otherwise.
+ * object. A field is required unless it is marked with `?`, has a default, or says otherwise. A list of choices in the
+ * short form is an option: left out, the skill chooses.
  */
 export function parseSchema(value: unknown): SchemaField[] | undefined {
   if (!isRecord(value)) return undefined;
@@ -37,10 +38,12 @@ function parseField(key: string, value: unknown): SchemaField {
   const fallback = ['string', 'number', 'boolean'].includes(typeof details.default)
     ? String(details.default)
     : undefined;
+  const isOption = choices !== undefined && !isRecord(value);
   return {
     name: key.replace(/\?$/, ''),
     type: choices ? 'string' : type,
-    required: !key.endsWith('?') && type === written && fallback === undefined && details.required !== false,
+    required:
+      !isOption && !key.endsWith('?') && type === written && fallback === undefined && details.required !== false,
     ...(choices && { choices }),
     ...(fallback !== undefined && { default: fallback }),
     ...(typeof details.description === 'string' && { description: details.description }),

@@ -1,0 +1,29 @@
+const code = /```[^]*?```|`[^`\n]*`/g;
+const mention = /(?<![^\s([{"',;])@([\p{L}\p{N}][^\s,;!?()[\]{}"']*)/gu;
+const closingPunctuation = /(?<![.:])[.:]+$/;
+const nameLike = /^[\p{L}\p{N}_-]+(:[\p{L}_-][\p{L}\p{N}_-]*)?$/u;
+const slashCommand = /^\s*\/([\p{L}\p{N}][^\s/]*)(?:\s+|$)/u;
+
+/**
+ * The words that a task mentions as `@name`. An e-mail address, a path, a package such as `@types/node` and anything in
+ * backticks are no mention.
+ *
+ * @example mentionsIn('Ask a@b.invalid, then @pdf on @docs/a.md') // ['pdf']
+ */
+export function mentionsIn(task: string, isSkill: (name: string) => boolean = () => false): string[] {
+  const words = Array.from(task.replace(code, ' ').matchAll(mention), ([, word = '']) =>
+    word.replace(closingPunctuation, ''),
+  );
+  return [...new Set(words)].filter((word) => isSkill(word) || nameLike.test(word));
+}
+
+/** The skill that a task starts by typing `/name`, and that skill's arguments. */
+export function slashCommandIn(task: string): { name: string; rest: string } | undefined {
+  const match = slashCommand.exec(task);
+  return match ? { name: match[1]!, rest: task.slice(match[0].length) } : undefined;
+}
+
+/** Every word by which a task may ask for a skill, where the skills are not known. */
+export function skillWordsIn(task: string): string[] {
+  return [slashCommandIn(task)?.name ?? [], mentionsIn(task, () => true)].flat();
+}
