@@ -6,6 +6,7 @@ import { readFolder, statOf } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { shellWord } from '../../text/wording.ts';
+import { portable } from '../acts/locate.ts';
 import { guardState } from '../folders.ts';
 import type { Arrival } from '../session/entries.ts';
 import { placesTypedIn } from '../session/typed-places.ts';
@@ -39,7 +40,9 @@ export async function onPrompt(hook: HookInvocation, event: EventOf<'prompt'>): 
     if (question) await recordYes(hook, question);
   }
 
-  const given = hook.isEmpty ? (run?.skills ?? []).flatMap(({ active, folder }) => (active ? folder : [])) : [];
+  // A typed skill may have arrived already: the order of an agent's events varies.
+  const hasArrived = (folder: string) => conversation.arrivals.some(({ skill }) => skill.folder === portable(folder));
+  const given = (run?.skills ?? []).flatMap(({ active, folder }) => (active && !hasArrived(folder) ? folder : []));
   const folders = [...manifestPaths.map((path) => dirname(resolve(context.cwd, path))), ...given];
   if (names.length + folders.length === 0) return undefined;
   return denial(activateTyped(hook, await hook.check({ names, folders })));
