@@ -1,8 +1,8 @@
 import { readManifest } from '../agents/candidates.ts';
 import type { HeadlessCommand, HeadlessTask, StreamSource, TaskSkill } from '../agents/headless.ts';
 import { headlessOf } from '../agents/registry.ts';
-import { namesOf } from '../catalog/model.ts';
 import { activationText } from '../catalog/activation.ts';
+import { namesOf } from '../catalog/model.ts';
 import { SkillmoatError } from '../error.ts';
 import { layerRefusingRun } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';

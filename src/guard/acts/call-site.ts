@@ -10,6 +10,7 @@ import { isBelow, isScratch, grantPath } from '../../grant/decision/paths.ts';
 import { type PathUse, type SensitivePlace, isSecretFile, placeOf } from '../../programs/places.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
+import { currentRun } from '../run-settings.ts';
 import { joinTraces, type Traces } from '../session/traces.ts';
 import { portable, unreachable, type Located, type Surroundings } from './locate.ts';
 
@@ -94,6 +95,9 @@ function placeAt(site: CallSite, access: PathAct['access'], path: string, use: P
   if (access === 'write' && isOwnState(site, path)) return { holds: "Skillmoat's state", class: 'sensitive' };
   if (inWorktree(site, path)) return placeOf(access, path === project ? '.' : grantPath(path, places), use);
   if (places.notes.some((folder) => isBelow(folder, path))) return undefined;
+  // A run's skills are in Skillmoat's state, and one may be loaded while another is active.
+  const mounted = (access === 'read' && currentRun(site.context)?.skills) || [];
+  if (mounted.some(({ folder }) => isBelow(portable(folder), path))) return undefined;
   if (access === 'read' && use.recursive && isBelow(path, home)) return placeOf(access, '~', use);
   const isOthersSecret =
     access === 'read' && !use.namesOnly && isBelow(home, path) && !isBelow(project, path) && isSecretFile(path);
