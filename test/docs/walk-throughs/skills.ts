@@ -57,6 +57,8 @@ export const skillPages = {
     await succeeds(project.run('update', '--accept'));
     addDevDependencies(project);
     const [scan, upload] = parse(page.take('upload-sarif'));
+    await succeeds(project.start('sh', ['-c', scan.run]).done);
+    project.write({ '.claude/skills/pdf/more.md': 'An edit is not approved.\n' });
     await exits(3, project.start('sh', ['-c', scan.run]).done);
     expect(project.readJson(upload.with.sarif_file).runs[0].results).toMatchObject([{ ruleId: 'download-and-run' }]);
   },
