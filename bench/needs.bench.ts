@@ -1,4 +1,4 @@
-// npm run bench -- needs [--verbose] REPOSITORY...
+// npm run bench -- needs [--verbose] [--pointing] REPOSITORY...
 // Adds each skill of local git repositories alone, and checks that the paths which resolve in the source resolve in the
 // copy. It shares no code with src/skill/references: paths are read by markdown-it, and looked up in git and on disk.
 import { execFileSync } from 'node:child_process';
@@ -11,6 +11,8 @@ import { createMachine } from '../test/support/machine.ts';
 import { printTable } from './measure.ts';
 
 const verbose = process.argv.includes('--verbose');
+/** Adds only the skills that point outside their folder by a path. */
+const onlyPointing = process.argv.includes('--pointing');
 const markdown = new MarkdownIt({ html: true });
 const variable = /^\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR)\}?\//;
 
@@ -66,6 +68,7 @@ async function measure(machine, repository) {
       }),
     );
 
+    if (onlyPointing && outward.length === 0) return { outward, broken: [], extra: [], brought: 0, failed: false };
     const project = machine.folder(`project-${index}`, { '.git/HEAD': 'ref: refs/heads/main\n' });
     const words = ['--skill', `./${offer.path}`, '--agent', 'claude-code', '--force', '--json'];
     const added = await project.run('add', `file://${repository}`, ...words);
@@ -139,7 +142,7 @@ const rows = [
 const all = [];
 for (const path of process.argv
   .slice(2)
-  .filter((word) => word !== '--verbose')
+  .filter((word) => !word.startsWith('--'))
   .map((given) => resolve(given))) {
   const machine = createMachine();
   const results = await measure(machine, path).finally(machine.dispose);

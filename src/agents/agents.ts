@@ -42,6 +42,9 @@ export function agentById(id: string): Agent | undefined {
 /** The agent that `--subagent` is for. A lock has one list of subagents and one digest of a reduced copy, so there is one. */
 export const subagentHost = agents.find((agent) => agent.subagentFolder)!;
 
+/** The agent that loads a whole plugin from its folder of skills. */
+export const pluginHost = agents.find(({ id }) => id === 'claude-code')!;
+
 export function takesReducedCopy(id: string): boolean {
   return byId.get(id)?.frontmatterKeys !== undefined;
 }

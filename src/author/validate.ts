@@ -5,6 +5,7 @@ import { fileOf, manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
 import { byteOrder } from '../text/order.ts';
 import { checkLoading } from './checks/loading.ts';
+import { needsCheck } from './checks/needs.ts';
 import { checkReferences } from './checks/references.ts';
 import { error, type Remark } from './checks/remark.ts';
 import { checkSideEffects } from './checks/side-effects.ts';
@@ -37,11 +38,13 @@ export interface Validation {
  */
 export async function validate(context: Context, options: ValidateOptions = {}): Promise<Validation[]> {
   const validations: Validation[] = [];
+  const checkNeeds = needsCheck(context);
   for (const folder of findSkillFolders(context, options.paths ?? [], options)) {
     context.progress(`Checking ${basename(folder)}`);
     try {
       const bundle = await readWithout(folder, (entry) => ['node_modules', '.venv'].includes(entry.name));
-      validations.push(validateBundle(context, folder, bundle, options.strict));
+      const unmet = await checkNeeds(folder, parseManifest(manifestBytes(bundle)).name ?? basename(folder), bundle);
+      validations.push(validateBundle(context, folder, bundle, options.strict, unmet));
     } catch (cause) {
       if (!hasCode(cause, 'too_large', 'unsafe_path')) throw cause;
       validations.push(conclude(context, folder, undefined, [error('not-installable', 1, cause.message)]));
@@ -50,7 +53,13 @@ export async function validate(context: Context, options: ValidateOptions = {}):
   return validations;
 }
 
-export function validateBundle(context: Context, folder: string, bundle: Bundle, strict = false): Validation {
+export function validateBundle(
+  context: Context,
+  folder: string,
+  bundle: Bundle,
+  strict = false,
+  unmet: Remark[] = [],
+): Validation {
   if (!fileOf(bundle, manifestName)) {
     const message = 'SKILL.md is a symlink that leaves the skill, which Codex ignores and no install follows';
     return conclude(context, folder, undefined, [error('not-installable', 1, message)]);
@@ -61,7 +70,11 @@ export function validateBundle(context: Context, folder: string, bundle: Bundle,
     ...checkLoading(folder, bundle, manifest),
     ...checkWording(manifest),
     ...checkSideEffects(bundle, manifest),
-    ...checkReferences(bundle, manifest),
+    ...checkReferences(bundle, manifest).filter(
+      ({ rule, file, line }) =>
+        rule !== 'broken-reference' || !unmet.some((said) => said.file === file && said.line === line),
+    ),
+    ...unmet,
   ]);
 }
 

@@ -13,6 +13,7 @@ import type { Context } from '../settings/context.ts';
 import { bridgeProblems } from './bridge-problems.ts';
 import { catalogProblems } from './catalog-problems.ts';
 import { installProblems } from './install-problems.ts';
+import { needsProblems } from './needs-problems.ts';
 import { orItsError, type Problem } from './problem.ts';
 import { scanProblems } from './scan-problems.ts';
 import { guardProblems, programProblems } from './setup-problems.ts';
@@ -101,6 +102,12 @@ async function diagnose(context: Context, { renewBridge }: DoctorOptions) {
     ...catalogProblems(context, all),
     ...(await orItsError(
       scanProblems(
+        context,
+        all.flatMap(({ skills }) => skills),
+      ),
+    )),
+    ...(await orItsError(
+      needsProblems(
         context,
         all.flatMap(({ skills }) => skills),
       ),

@@ -47,6 +47,8 @@ export interface Outcome {
   verdict?: Verdict;
   grant?: Grant;
   findings?: Finding[];
+  needs?: Review['needs'];
+  prerequisites?: Review['prerequisites'];
   changes?: Changes;
   /** Where replaced work was kept. */
   backups?: string[];
@@ -159,6 +161,8 @@ export function outcomeOf(
     path,
     verdict: review?.report.verdict,
     findings: review?.report.findings,
+    needs: review?.needs,
+    prerequisites: review?.prerequisites,
     changes: review?.changes,
     backups,
   };

@@ -4,6 +4,7 @@ import { applyPolicy } from '../policy/apply-policy.ts';
 import type { Policy } from '../policy/policy.ts';
 import { isPinned, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
 import type { Lock } from '../project/lock-file.ts';
+import { Placements } from '../project/placements.ts';
 import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { manifestBytes, type Bundle } from '../skill/bundle.ts';
@@ -18,6 +19,7 @@ import { readApproval, recordApproval, recordPatchApproval } from '../trust/appr
 import { obstaclesTo, type Obstacle, type SkillFacts } from '../trust/obstacles.ts';
 import { readRevocations } from '../trust/revocations.ts';
 import type { Report } from '../vet/report.ts';
+import { prerequisiteChecker, type CheckedPrerequisite } from './needs/machine/check-prerequisites.ts';
 import type { ShownPatch } from './patches/shown-patch.ts';
 import { adaptationFor, lockedOrigin, type Candidate } from './plan/candidate.ts';
 import { lockedBundles } from './plan/locked-bundles.ts';
@@ -47,6 +49,8 @@ export interface Review extends ProposedGrant {
   bundle: Bundle;
   /** The agents that it would be installed for. */
   agents: readonly string[];
+  /** The programs, packages, variables and MCP servers that it needs on the machine. */
+  prerequisites?: CheckedPrerequisite[];
   /** With policy applied. */
   report: Report;
   need: ConsentLevel;
@@ -73,12 +77,17 @@ export async function reviewCandidates(
   const oldBundles = await lockedBundles(context, scope, policy, replaced);
   const before = new Map(replaced.map(([name], index) => [name, oldBundles[index]]));
   const revoked = readRevocations(context);
+  const [placements, check] = [new Placements(context, scope), prerequisiteChecker(context)];
 
   const reviews: Review[] = [];
   for (const candidate of candidates) {
     context.progress(`Scanning ${candidate.name} (${reviews.length + 1} of ${candidates.length})`);
     const [earlier, oldBundle] = [lock.skills.get(candidate.name), before.get(candidate.name)];
-    reviews.push(await reviewSkill(context, { scope, policy, revoked, earlier, oldBundle }, candidate));
+    const review = await reviewSkill(context, { scope, policy, revoked, earlier, oldBundle }, candidate);
+    const folder = () => placements.of(candidate.name, candidate.targets(earlier))[0]!.path;
+    if (review.need !== 'nothing')
+      review.prerequisites = check(candidate.skill.bundle, review.report.capabilities, folder);
+    reviews.push(review);
   }
   return reviews;
 }
@@ -103,7 +112,7 @@ export async function reviewSkill(context: Context, background: ReviewBaseline, 
   const obstacles = [
     ...obstaclesTo(facts, policy, revoked),
     ...movedTag(earlier, skill.origin),
-    ...newDependency(candidate),
+    ...consentToNeeds(candidate),
   ];
   const patch = adaptationFor(candidate, earlier)?.patch;
   const isNewPatch = patch && !readApproval(context, installedDigestOf(candidate)).patch;
@@ -146,10 +155,9 @@ export function recordReview(context: Context, candidate: Candidate, review: Rev
   if (review.patch) recordPatchApproval(context, installedDigestOf(candidate));
 }
 
-function newDependency({ skill, joinsByUpdate }: Reviewed): Pick<Obstacle, 'flag' | 'reason'>[] {
-  return joinsByUpdate
-    ? [{ flag: 'accept', reason: `the update of ${skill.needs?.neededBy?.name} adds this skill` }]
-    : [];
+function consentToNeeds({ skill: { needs }, joinsByUpdate }: Reviewed): Pick<Obstacle, 'flag' | 'reason'>[] {
+  const reasons = [joinsByUpdate && `the update of ${needs?.neededBy?.name} adds this skill`, needs?.awaitsConsent];
+  return reasons.flatMap((reason) => (reason ? { flag: 'accept', reason } : []));
 }
 
 function movedTag(earlier: LockEntry | undefined, { ref, commit }: Origin): Pick<Obstacle, 'flag' | 'reason'>[] {
@@ -169,7 +177,9 @@ function describe(
   const manifest = parseManifest(manifestBytes(skill.bundle));
   const { description = '', problems, estimatedCostUsd } = manifest;
   const file = skill.origin.skillPath ?? 'SKILL.md';
-  const warnings = problems.map((problem) => `${file}:${problem.line}: ${describeProblem(problem)}`);
+  const warnings = (skill.origin.wholePlugin ? [] : problems).map(
+    (problem) => `${file}:${problem.line}: ${describeProblem(problem)}`,
+  );
   const before = earlier && !isPinned(earlier) && earlier.computedHash;
   if (before && before !== skill.computedHash)
     warnings.push(`${skill.name} has changed at its source since the lock was written`);

@@ -4,7 +4,8 @@ import { keyOf } from '../files/hash.ts';
 import { statOf } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { mappingOf, parseJson } from '../text/record.ts';
-import { entriesBelow, fingerprintOf, hashInstalled, isCounted, type InstalledFile } from './installed-files.ts';
+import { entriesBelow, isCounted, type InstalledFile } from './installed-files.ts';
+import { readCopy } from './installed-packages.ts';
 import type { Scope } from './scope.ts';
 import { isFolder, type Comparer } from './status.ts';
 
@@ -35,8 +36,10 @@ export function withStatCache<T>(context: Context, scope: Scope, action: (compar
 
     const settled = Date.now() - settlingMs;
     const all = [{ path: '', stats: lstatSync(`${folder}/`) }, ...entriesBelow(folder)];
-    const isSame = fingerprintOf(hashInstalled(folder, all.filter(isCounted))) === expected;
-    if (all.every(({ stats }) => stats.ctimeMs < settled)) {
+    const { fingerprint, packages } = readCopy(folder, (found) => found === expected, all.filter(isCounted));
+    const isSame = fingerprint === expected;
+    // Whether git tracks packages shows in no stamp.
+    if (packages.length === 0 && all.every(({ stats }) => stats.ctimeMs < settled)) {
       seen.set(folder, [expected, isSame, all.map(stampOf)]);
       learned = true;
     }

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { unless } from '../error.ts';
 import { realPath, statOf } from '../files/read.ts';
 import { expectedFingerprint, fingerprintOf, hashInstalled } from './installed-files.ts';
+import { readCopy } from './installed-packages.ts';
 import { alteredLitter, withLitterListed } from './litter.ts';
 import type { PinnedEntry } from './lock-entry.ts';
 import type { Placement } from './placements.ts';
@@ -26,7 +27,8 @@ export type Comparer = (folder: string, expected: string) => boolean | undefined
 
 export const rehash = (folder: string): string => fingerprintOf(hashInstalled(folder));
 
-const compareByHash: Comparer = (folder, expected) => (isFolder(folder) ? rehash(folder) === expected : undefined);
+const compareByHash: Comparer = (folder, expected) =>
+  isFolder(folder) ? readCopy(folder, (found) => found === expected).fingerprint === expected : undefined;
 
 /** Compares each place where a pinned skill should stand with its entry. A link to the shared copy is as good as that copy. */
 export function placementStatuses(

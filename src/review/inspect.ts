@@ -1,4 +1,9 @@
+import { join } from 'node:path';
 import { SkillmoatError, usageError } from '../error.ts';
+import { nothingAtHand } from '../install/needs/at-hand.ts';
+import { gather } from '../install/needs/gather.ts';
+import { prerequisiteChecker } from '../install/needs/machine/check-prerequisites.ts';
+import type { Review } from '../install/review.ts';
 import { hearFromTeam } from '../install/team-news.ts';
 import { judge } from '../policy/apply-policy.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
@@ -7,8 +12,9 @@ import { findProjectRoot } from '../settings/project-root.ts';
 import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
 import { describeProblem } from '../skill/manifest/problem.ts';
+import { folderName } from '../skill/names.ts';
 import { releaseOf, type Release } from '../skill/release.ts';
-import { fetchSkills } from '../sources/fetch-skills.ts';
+import { withFetchedSkills } from '../sources/fetch-skills.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import type { Origin } from '../sources/source.ts';
 import { closest } from '../text/closest.ts';
@@ -25,7 +31,7 @@ export interface InspectOptions {
 }
 
 /** All that is known of a skill before it is installed. */
-export interface Inspection extends Report, Origin {
+export interface Inspection extends Report, Origin, Pick<Review, 'needs' | 'adaptation' | 'prerequisites'> {
   name: string;
   description: string;
   release: Release;
@@ -82,7 +88,19 @@ async function review(context: Context, { source, skills, fullDepth }: InspectOp
   await hearFromTeam(context);
   const policy = await loadPolicy(context, findProjectRoot(context));
   const inspections: Inspection[] = [];
-  for (const { name, origin, bundle } of await fetchSkills(context, source, { policy, skills, fullDepth, all: true })) {
+  const root = findProjectRoot(context);
+  const chosen = await withFetchedSkills(
+    context,
+    source,
+    { policy, skills, fullDepth, all: true },
+    async (found, session) => {
+      const members = found.map((skill) => ({ name: skill.name, skill }));
+      return (await gather(session, members, { atHand: nothingAtHand, root, policy })).slice(0, found.length);
+    },
+  );
+  const check = prerequisiteChecker(context);
+  for (const { skill } of chosen) {
+    const { name, origin, bundle, needs, adaptation } = skill;
     context.progress(`Scanning ${name}`);
     const manifest = parseManifest(manifestBytes(bundle));
     const { description = '', problems } = manifest;
@@ -95,6 +113,9 @@ async function review(context: Context, { source, skills, fullDepth }: InspectOp
       ...origin,
       ...report,
       warnings,
+      needs,
+      adaptation,
+      prerequisites: check(bundle, report.capabilities, () => join(root, '.agents', 'skills', folderName(name))),
       bundle,
     });
   }

@@ -26,6 +26,8 @@ export interface Context {
   warn: (message: string) => void;
   /** Says what is being worked on now; each message replaces the last. */
   progress: (message: string) => void;
+  /** Decides whether a host that a repository names, and the user did not, may be asked for files. Without it, none is. */
+  approveHost?: (question: string) => Promise<boolean>;
 }
 
 export function createContext(options: ContextOptions = {}): Context {

@@ -33,8 +33,6 @@ export async function discover(
   for (const entry of entries) {
     const folder = parentPath(entry.path);
     if (isManifestEntry(entry) && (entry.name === manifestName || !manifests.has(folder))) manifests.set(folder, entry);
-    if (entry.kind === 'submodule')
-      warn(`${entry.path} is a submodule and was not searched; add its own repository for any skills in it`);
     if (
       entry.kind === 'link' &&
       !tree.sharesLinks &&
@@ -44,6 +42,10 @@ export async function discover(
       warn(`${entry.path} is a link that leaves the source and was not searched; add the folder that it leads to`);
     }
   }
+  const folders = new Set(manifests.keys());
+  for (const { path, name, kind } of entries)
+    if (kind === 'submodule' && !standsForSkill(path) && !isBelow(folders, path) && !names.includes(name))
+      warn(`${path} is a submodule and was not searched; pass --skill ${name} for the skills in it`);
   if (manifests.size > mostSkills)
     throw new SkillmoatError('too_large', 'the source has more than 20,000 skills', {
       kind: 'refused',
@@ -57,12 +59,14 @@ export async function discover(
     ),
   );
   const isWanted = (entry: TreeEntry) =>
-    conventionFiles.includes(relative(entry.path)) || isManifestEntry(entry) || isBelow(likely, entry.path);
+    conventionFiles.includes(relative(entry.path)) ||
+    entry.path === '.gitmodules' ||
+    isManifestEntry(entry) ||
+    isBelow(likely, entry.path);
   await tree.prefetch?.(entries.filter((entry) => (entry.kind === 'file' || entry.kind === 'link') && isWanted(entry)));
 
   const texts = await readManifests(tree, [...manifests.values()]);
   const conventions = await readConventions(tree, root.path, warn);
-  const folders = new Set(manifests.keys());
   const offers = [...folders].flatMap((folder, index): Offer[] => {
     if (names.length > 0 && !likely.has(folder) && !mentionsAny(texts[index]!, names)) return [];
     const manifest = parseManifest(texts[index]!);
@@ -84,6 +88,11 @@ export async function discover(
   const hasUsual = offers.some(({ rank }) => rank < unconventional);
   for (const offer of offers) offer.deep = hasUsual ? offer.rank >= unconventional : isBelow(folders, offer.path);
   return offers.sort((a, b) => byteOrder(a.path, b.path));
+}
+
+/** Whether a submodule is in a folder of skills, or is that folder. */
+export function standsForSkill(path: string): boolean {
+  return /(^|\/)skills(\/[^/]+)?$/.test(path);
 }
 
 export function isManifestEntry({ name, kind }: TreeEntry): boolean {

@@ -1,7 +1,7 @@
 import { hasCode, SkillmoatError } from '../error.ts';
 import { limitsOf, type Policy } from '../policy/policy.ts';
 import { folderName } from '../skill/names.ts';
-import { parentPath } from '../skill/tree/tree.ts';
+import { childPath, parentPath } from '../skill/tree/tree.ts';
 import { entryAt } from '../skill/tree/walk.ts';
 import { groupBy } from '../text/order.ts';
 import type { Adaptation } from './adapt/adaptation.ts';
@@ -9,6 +9,7 @@ import { adaptedAsLocked } from './adapt/bring.ts';
 import { inBatches, inParallel } from './in-batches.ts';
 import { openCommit } from './kinds/git/open-git.ts';
 import { sourceOf } from './kinds/registry.ts';
+import { pluginManifestPath } from './marketplace/whole-plugin.ts';
 import { openSource } from './open-source.ts';
 import type { Session } from './session.ts';
 import { assertSourceAllowed } from './source-policy.ts';
@@ -92,7 +93,7 @@ async function fetchFromSource(
         .catch(asResult);
       await announceBrought(opened, version);
       const read = async ({ adaptation }: Wanted, offer: Offer) => {
-        const skill = await opened.read(offer, options);
+        const skill = await filledAsLocked(session, await opened.read(offer, options), { root, policy }, adaptation);
         const found = opened.tree ? skill : { ...skill, foundIn: opened };
         const whole = adaptation && opened.tree ? await adaptedAsLocked(found, adaptation, options.limits) : found;
         if (!adaptation?.patch) return whole;
@@ -114,6 +115,18 @@ async function fetchFromSource(
   await inBatches(reads, (read) => read());
 }
 
+async function filledAsLocked(
+  session: Session,
+  read: SourcedSkill,
+  options: LockedOptions,
+  adaptation?: Adaptation,
+): Promise<SourcedSkill> {
+  if (!adaptation?.fetched) return read;
+  const { skill, gaps } = await (await import('./adapt/fill.ts')).filled(session, read, options, adaptation.fetched);
+  if (gaps[0]) throw gaps[0].error;
+  return skill;
+}
+
 async function announceBrought({ tree }: OpenSource, wanted: readonly Wanted[]): Promise<void> {
   const paths = wanted.flatMap(({ adaptation }) => adaptation?.brought ?? []);
   if (!tree?.prefetch || paths.length === 0) return;
@@ -124,7 +137,12 @@ async function announceBrought({ tree }: OpenSource, wanted: readonly Wanted[]):
 /** Each skill where the lock says it is or, if it has moved, by its name. */
 async function findOffers(source: OpenSource, wanted: readonly Wanted[]): Promise<(Offer | undefined)[]> {
   let byName: Promise<Map<string, Offer[]>> | undefined;
-  return inBatches(wanted, async ({ name, origin: { skillPath } }) => {
+  return inBatches(wanted, async ({ name, origin: { skillPath, wholePlugin } }) => {
+    if (wholePlugin) {
+      const path = parentPath(skillPath ?? '');
+      const isThere = source.tree && (await entryAt(source.tree, childPath(path, pluginManifestPath)));
+      return isThere && { name, description: '', path, rank: 0, wholePlugin };
+    }
     const inPlace = skillPath === undefined ? undefined : await source.offerAt?.(skillPath, name);
     if (inPlace) return inPlace;
     byName ??= source.discover().then((offers) => groupBy(offers, (offer) => folderName(offer.name)));

@@ -8,7 +8,7 @@ import { settleSkillOrTag } from './kinds/git/open-git.ts';
 import { parseSource, type Source } from './kinds/registry.ts';
 import { openSource } from './open-source.ts';
 import { listOffers, selectSkills, type Selection } from './select.ts';
-import { withSources } from './session.ts';
+import { withSources, type Session } from './session.ts';
 import { assertSourceAllowed } from './source-policy.ts';
 import type { Offer, OpenSource, SourcedSkill } from './source.ts';
 
@@ -32,16 +32,16 @@ export function withFetchedSkills<T>(
   context: Context,
   typed: string | Source,
   options: FetchOptions,
-  action: (skills: SourcedSkill[]) => Promise<T>,
+  action: (skills: SourcedSkill[], session: Session) => Promise<T>,
 ): Promise<T> {
-  return withOpenSource(context, typed, options.policy, async (source, named) => {
+  return withOpenSource(context, typed, options.policy, async (source, named, session) => {
     const skills = [...(named ? [named] : []), ...(options.skills ?? [])];
     const selected = await selectSkills(context, source, {
       ...options,
       skills: skills.length === 0 && options.all ? ['*'] : skills,
       limits: limitsOf(options.policy, options.limits),
     });
-    return action(selected);
+    return action(selected, session);
   });
 }
 
@@ -53,14 +53,14 @@ function withOpenSource<T>(
   context: Context,
   typed: string | Source,
   policy: Policy,
-  action: (source: OpenSource, skill: string | undefined) => Promise<T>,
+  action: (source: OpenSource, skill: string | undefined, session: Session) => Promise<T>,
 ): Promise<T> {
   const parsed = typeof typed === 'string' ? parseSource(context, typed) : typed;
   if (policy.length > 0) assertSourceAllowed(policy, parsed, findProjectRoot(context));
   return withSources(context, async (session) => {
     const source =
       parsed.kind === 'git' && parsed.skillOrTag ? await settleSkillOrTag(session.mirror(parsed.url), parsed) : parsed;
-    return action(await openSource(session, source), source.skill);
+    return action(await openSource(session, source), source.skill, session);
   }).catch((error: unknown) => {
     if (!hasCode(error, 'source_unreachable') || parsed.kind !== 'git' || typeof typed !== 'string') throw error;
     if (!existsSync(resolve(context.cwd, typed))) throw error;

@@ -5,6 +5,7 @@ import { closest } from '../text/closest.ts';
 import { groupBy } from '../text/order.ts';
 import { count, listSome, shellWord } from '../text/wording.ts';
 import { inBatches } from './in-batches.ts';
+import { pluginOffers } from './marketplace/whole-plugin.ts';
 import { matchOffers } from './match-offers.ts';
 import type { Offer, OpenSource, SourcedSkill } from './source.ts';
 
@@ -12,6 +13,8 @@ export interface Selection extends ReadOptions {
   /** Names or paths; `*` stands for every skill found. */
   skills?: readonly string[];
   exclude?: readonly string[];
+  /** In place of `skills`: a plugin, whole, and then its skills. */
+  plugin?: string;
   fullDepth?: boolean;
   /** Asked when no skill is named and the source has several. Without it, that is a usage error. */
   choose?: (offers: Offer[]) => Promise<Offer[]>;
@@ -28,10 +31,15 @@ export async function selectSkills(
   source: OpenSource,
   selection: Selection,
 ): Promise<SourcedSkill[]> {
-  const chosen = await chooseOffers(context, source, selection);
+  const { plugin } = selection;
+  const chosen = await (plugin === undefined
+    ? chooseOffers(context, source, selection)
+    : (source.plugin?.(plugin) ?? pluginOffers(source, plugin)));
+  if (chosen.length === 0)
+    throw new SkillmoatError('no_skills', `the plugin ${plugin} has neither a plugin.json nor skills`);
   context.progress(`Reading ${count(chosen.length, 'skill')}`);
   await source.announce?.(chosen, selection);
-  const byName = [...groupBy(chosen, ({ name }) => name.toLowerCase()).values()];
+  const byName = [...groupBy(chosen, ({ name, wholePlugin }) => `${wholePlugin} ${name.toLowerCase()}`).values()];
   const skills = await inBatches(byName, async (offers) => {
     try {
       const copies = await inBatches(offers, async (offer) => ({ offer, skill: await source.read(offer, selection) }));

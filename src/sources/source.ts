@@ -42,6 +42,8 @@ export interface Origin {
   version?: string;
   via?: string;
   marketplace?: PluginListing;
+  /** The folder of `skillPath` is a plugin, which need not have that file. */
+  wholePlugin?: boolean;
 }
 
 /** The marketplace that led to a skill in another repository, and that says which commit of it to take. */
@@ -65,6 +67,8 @@ export interface Offer {
   plugin?: string;
   /** Stands for a whole plugin that a marketplace keeps elsewhere. Discovering it by name fetches it and gives its skills. */
   remote?: boolean;
+  /** It is a plugin's folder, with its hooks, agents, commands and MCP servers. */
+  wholePlugin?: boolean;
 }
 
 export interface SourcedSkill {
@@ -97,6 +101,8 @@ export interface Needs {
   seeAlso: string[];
   /** What cannot be made to work, as sentences. */
   unmet: string[];
+  /** Why a part of it was not fetched without `--accept`. */
+  awaitsConsent?: string;
   /** The skills that it needs were left out on request. */
   noDeps?: boolean;
 }
@@ -113,6 +119,8 @@ export interface OpenSource {
   discover(names?: readonly string[]): Promise<Offer[]>;
   /** The plugins that a marketplace keeps elsewhere, as `remote` offers, less those already fetched. */
   remotePlugins?(): Promise<Offer[]>;
+  /** A plugin, whole, and then its skills. */
+  plugin?(name: string): Promise<Offer[]>;
   /** The skill at a locked `skillPath`, without a search; `undefined` if it is not there. */
   offerAt?(skillPath: string, name: string): Promise<Offer | undefined>;
   /** Says what will be read, so that it can be fetched at once. */

@@ -70,6 +70,7 @@ export function treeSource(
         origin: {
           ...origin,
           skillPath: childPath(offer.path, manifest),
+          wholePlugin: offer.wholePlugin,
           ...(offer.plugin && { pluginName: offer.plugin }),
         },
         // Restoring has the lock's hash already, so it never pays for this one.

@@ -134,7 +134,7 @@ describe('refs', () => {
     const { stderr } = await succeeds(
       project.run('add', `acme/skills#${acme.git('rev-parse', '--short', 'HEAD')}`, '--accept'),
     );
-    expect(stderr).toContain('skills/pdf/sub is a submodule');
+    expect(stderr).toContain('sub is a submodule whose content is missing');
     expect(project.has(mark)).toBe(false);
   });
 });

@@ -17,6 +17,7 @@ import { heldBackHint, outcomesExitCode, outcomesJson, outcomesView } from '../v
 
 export const addOptions = {
   skill: { type: 'list', short: 's', value: 'NAME', help: "Skills by name or path, or '*' for all" },
+  plugin: { type: 'text', value: 'NAME', help: 'A whole plugin, with its hooks, agents, commands and MCP servers' },
   exclude: { type: 'list', value: 'NAME', help: 'Skills to leave out' },
   agent,
   global,
@@ -51,6 +52,7 @@ export async function runAdd({ context, args, flags, interactive }: Invocation<t
     copy: flags.copy,
     link: flags.link,
     fullDepth: flags.fullDepth,
+    plugin: flags.plugin,
     as: flags.as,
     noDeps: flags.noDeps,
   });

@@ -8,6 +8,7 @@ import type { FileRecord } from '../../vet/report.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
 import { explainedFindings } from './explained-findings.ts';
+import { needsNotes, notesTable, unmetLines } from './needs.ts';
 import { colourOf, levelLabel, placeLabel, summaryView } from './report-parts.ts';
 
 export function inspectionsView(inspections: readonly Inspection[]): string {
@@ -37,6 +38,7 @@ function inspectionView(inspection: Inspection, explained: Set<string>): string 
     ...statement.items.map((item) => `      ${oneLine(item.text)}  ${style.dim(placeLabel(item))}`),
   ]);
   return [
+    ...unmetLines(inspection, Infinity),
     `${levelLabel(verdict)}  ${style.bold(oneLine(name))}`,
     ...wrap(oneLine(description), screenWidth() - 3).map((line) => `  ${line}`),
     '',
@@ -46,6 +48,7 @@ function inspectionView(inspection: Inspection, explained: Set<string>): string 
       inspectionFacts(inspection).map(([label, text]) => [style.dim(label), oneLine(text)]),
       '  ',
     ),
+    ...section('Needs', notesTable(needsNotes(inspection), '    ')),
     ...section('Capabilities', can.join('\n') || '    none that the scan could see'),
     ...section('Findings', explainedFindings(findings, explained)),
     ...section('Files', table(everyFile(files).map(fileRow), '    ')),

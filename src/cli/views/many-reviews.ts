@@ -10,6 +10,7 @@ import { count } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth } from '../terminal/table.ts';
 import { originLabel } from './labels.ts';
+import { needsOfMany, unmetOfMany } from './needs.ts';
 import { shownPatchView } from './patch.ts';
 import { colourOf, levelLabel, statementView } from './report-parts.ts';
 import { reviewView, type ReviewSetting } from './review.ts';
@@ -23,8 +24,10 @@ export function reviewsView(reviews: readonly Review[], setting: ReviewSetting =
   const acts = setting.grantsActs ? grantedActs(reviews) : [];
   const more = reviews.some(({ changes }) => changes) ? 'diff NAME' : 'inspect SOURCE --skill NAME';
   return [
+    ...unmetOfMany(reviews),
     reviewsHeading(reviews),
     ...groups,
+    ...needsOfMany(reviews),
     style.dim(`  \`skillmoat ${more}\` shows one in full.`),
     ...reviews.flatMap(({ name, patch }) => (patch ? shownPatchView(name, patch) : [])),
     ...acts,

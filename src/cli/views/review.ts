@@ -8,6 +8,7 @@ import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
 import { changesView } from './changes.ts';
 import { originLabel } from './labels.ts';
+import { needsNotes, unmetLines } from './needs.ts';
 import { shownPatchView } from './patch.ts';
 import { levelLabel, linesOf, placeLabel, summaryView } from './report-parts.ts';
 
@@ -45,6 +46,7 @@ export function reviewView(review: Review, setting: ReviewSetting = {}): string 
     linesOf(text, labelWidth).map((line, index) => [index === 0 ? style.dim(label) : '', line]),
   );
   return [
+    ...unmetLines(review),
     `${levelLabel(report.verdict)}  ${style.bold(oneLine(name))}  ${style.dim(oneLine(labels.filter(Boolean).join(' · '), Math.max(room, 20)))}`,
     ...linesOf(facts.join(' · '), 2).map((line) => `  ${style.dim(line)}`),
     ...(description && !changes ? [`  ${oneLine(description, screenWidth() - 3)}`] : []),
@@ -71,7 +73,11 @@ function notesOn(review: Review, { signals, grantsActs }: ReviewSetting): [label
     ['cost', estimatedCostUsd !== undefined && `about ${dollars(estimatedCostUsd)} a run, by its author's estimate`],
     ['audits', signals?.get(name)],
   ];
-  return [...notes.filter((note): note is [string, string] => Boolean(note[1])), ...noticesOn(review)];
+  return [
+    ...notes.filter((note): note is [string, string] => Boolean(note[1])),
+    ...needsNotes(review),
+    ...noticesOn(review),
+  ];
 }
 
 /** The first of each rule's notices. */

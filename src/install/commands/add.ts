@@ -1,18 +1,21 @@
 import { usageError } from '../../error.ts';
 import { realPath } from '../../files/read.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
-import { limitsOf } from '../../policy/policy.ts';
 import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
 import { Placements } from '../../project/placements.ts';
 import { projectScope, scopeOf } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { folderName } from '../../skill/names.ts';
 import { withFetchedSkills, type FetchOptions } from '../../sources/fetch-skills.ts';
+import type { Session } from '../../sources/session.ts';
+import type { SourcedSkill } from '../../sources/source.ts';
 import { excluding, saidYes, type Consent } from '../consent.ts';
 import { troubleOf, type Trouble } from '../held-back.ts';
 import { skillsAtHand } from '../needs/at-hand.ts';
 import { withDependencies } from '../needs/candidates.ts';
 import { gather } from '../needs/gather.ts';
+import { approvingHosts } from '../needs/host-consent.ts';
+import { pluginTargets, sharesOf } from '../needs/plugin-candidates.ts';
 import { withPatch } from '../patches/with-patch.ts';
 import { heldOutcome, installCandidates, type Outcome } from '../pipeline.ts';
 import type { Candidate } from '../plan/candidate.ts';
@@ -28,6 +31,8 @@ export interface AddOptions extends Consent, TargetOptions {
   source: string;
   /** Names or paths, or `*`. With none, `yes` takes every skill found. */
   skills?: readonly string[];
+  /** In place of `skills`: a plugin, with its hooks, agents, commands and MCP servers. Other agents get its skills. */
+  plugin?: string;
   exclude?: readonly string[];
   /** Also take skills outside the usual folders. */
   fullDepth?: boolean;
@@ -55,61 +60,59 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
   if (as !== undefined && folderName(as) !== as)
     throw usageError(`"${as}" cannot name a skill's folder`, `try --as ${folderName(as)}`);
 
+  if (options.plugin !== undefined && (as !== undefined || options.skills?.length))
+    throw usageError('--plugin takes a whole plugin, so it goes with neither --skill nor --as');
+
   await hearFromTeam(context);
   const first = await openScope(context, options);
   const choice = options.global || options.here ? undefined : { global: false };
-  const isNamed = options.skills?.some((name) => name !== '*');
+  const isNamed = options.plugin !== undefined || options.skills?.some((name) => name !== '*');
   const unread = new Map<string, Trouble>();
   const selection: FetchOptions = {
     policy: first.policy,
     skills: options.skills,
+    plugin: options.plugin,
     exclude: options.exclude,
     fullDepth: options.fullDepth,
     all: !prompter && (saidYes(options) || options.dryRun),
     choose: prompter && ((offers) => prompter.chooseSkills(offers, choice)),
     holdBack: isNamed ? undefined : (name, error) => unread.set(name, troubleOf(error)),
   };
-  const { picked, isSeveral, members, live, ...opened } = await withFetchedSkills(
-    context,
+  const settle = async (skills: SourcedSkill[], session: Session) => {
+    const isSeveral = skills.length + unread.size > 1;
+    if (as !== undefined && isSeveral) throw usageError('--as renames one skill', 'choose it with --skill NAME');
+    const anyIsNew = choice?.global || skills.some(({ name }) => !first.lock.skills.has(as ?? name));
+    const picked = anyIsNew ? await askForAgents(context, first.scope, options, choice) : [];
+    const opened = choice?.global ? await openScope(context, { global: true }) : first;
+    const { scope, lock, policy } = opened;
+    const agents = [...(options.agents ?? []), ...picked];
+    const shares = skills[0]?.origin.wholePlugin
+      ? await sharesOf(context, opened, skills, { ...options, agents })
+      : undefined;
+    const live = shares ? [] : skillsToLink(context, opened, skills, options);
+    const chosen =
+      shares?.members ??
+      skills.filter((skill) => !live.includes(skill)).map((skill) => ({ name: as ?? skill.name, skill }));
+    const members = await gather(
+      session,
+      chosen.map((member) => ({ ...member, noDeps: options.noDeps })),
+      { atHand: skillsAtHand(context, scope, lock), root: scope.root, policy, exclude: options.exclude },
+    );
+    return { opened, isSeveral, members, live, agents: shares?.others ?? agents };
+  };
+  const { opened, isSeveral, members, live, agents } = await withFetchedSkills(
+    approvingHosts(context, options),
     options.source,
     selection,
-    async (skills) => {
-      const several = skills.length + unread.size > 1;
-      if (as !== undefined && several) throw usageError('--as renames one skill', 'choose it with --skill NAME');
-      const anyIsNew = choice?.global || skills.some(({ name }) => !first.lock.skills.has(as ?? name));
-      const agents = anyIsNew ? await askForAgents(context, first.scope, options, choice) : [];
-      const { scope, lock, policy } = choice?.global ? await openScope(context, { global: true }) : first;
-      const own = skillsToLink(context, { scope, lock, policy }, skills, options);
-      const chosen = skills
-        .filter((skill) => !own.includes(skill))
-        .map((skill) => ({ name: as ?? skill.name, skill, noDeps: options.noDeps }));
-      const gathering = {
-        atHand: skillsAtHand(context, scope, lock),
-        limits: limitsOf(policy),
-        exclude: options.exclude,
-      };
-      return {
-        picked: agents,
-        isSeveral: several,
-        live: own,
-        members: await gather(context, chosen, gathering),
-        scope,
-        lock,
-        policy,
-      };
-    },
+    settle,
   );
   const { scope, lock, policy } = opened;
-  const targets = await chooseTargets(
-    context,
-    scope,
-    { ...options, agents: [...(options.agents ?? []), ...picked] },
-    false,
-  );
+  const targets = await chooseTargets(context, scope, { ...options, agents }, false);
   const placements = new Placements(context, scope);
   const candidates: Candidate[] = [];
   for (const { name, skill } of members.filter(({ neededBy }) => !neededBy)) {
-    const candidate = await withPatch(context, opened, { name, skill, targets: targets(name) });
+    const where = skill.origin.wholePlugin ? pluginTargets : targets(name);
+    const candidate = await withPatch(context, opened, { name, skill, targets: where });
     const keepsEdits = !options.discard && onlyGainsAgents(candidate, lock.skills.get(candidate.name));
     const edited = keepsEdits && (await withLocalEdits(context, placements, { scope, policy, lock }, candidate, true));
     candidates.push(typeof edited === 'object' ? edited : candidate);

@@ -18,6 +18,7 @@ import { withSources } from '../../sources/session.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { listSome, shellWord } from '../../text/wording.ts';
 import { excluding, type Consent } from '../consent.ts';
+import { approvingHosts } from '../needs/host-consent.ts';
 import { describeEntry, installCandidates, type Outcome } from '../pipeline.ts';
 import { contentPin, copyOf, type Candidate } from '../plan/candidate.ts';
 import { installedBundle, wantedOf } from '../plan/locked-bundles.ts';
@@ -70,7 +71,7 @@ export async function restore(context: Context, options: RestoreOptions = {}): P
   await hearFromTeam(context);
   const policy = await loadPolicy(context, scope.kind === 'project' ? scope.root : undefined);
   const { candidates, unmatched } = await candidatesFor(
-    context,
+    approvingHosts(context, options),
     scope,
     policy,
     entries,

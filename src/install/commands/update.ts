@@ -10,6 +10,7 @@ import { excluding, type Consent } from '../consent.ts';
 import { troubleOf } from '../held-back.ts';
 import { withDependencies } from '../needs/candidates.ts';
 import { withAllNeeded } from '../needs/dependants.ts';
+import { approvingHosts } from '../needs/host-consent.ts';
 import { warnOfOrphans } from '../needs/orphans.ts';
 import type { ShownPatch } from '../patches/shown-patch.ts';
 import { unpatched } from '../patches/unpatched.ts';
@@ -70,7 +71,7 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
   const partial = !options.skills?.length;
   const outcomes: Outcome[] = [];
   for (const selected of await selectLocked(context, options)) {
-    const { candidates, others } = await findUpdates(context, selected, options);
+    const { candidates, others } = await findUpdates(approvingHosts(context, options), selected, options);
     const placements = new Placements(context, selected.scope);
     const ready: Candidate[] = [];
     const skipped = ({ name }: Candidate, reason: string): Outcome => ({

@@ -80,7 +80,7 @@ export function findUpstream(
       return !completing && recordsNoNeeds(entry) && isSame(entry, skill) ? [] : { name, entry, skill };
     });
     const entryOf = new Map(entries);
-    for (const { name, skill } of await gatherUpdates(context, scope, policy, versions)) {
+    for (const { name, skill } of await gatherUpdates(session, scope, policy, versions)) {
       const entry = entryOf.get(name);
       if (
         !entry ||

@@ -1,6 +1,7 @@
 /*
  * From the skills that were chosen to all that they need:
  *
+ *   gaps               fetches their submodules and Git LFS content
  *   skill/references/  finds what their files point at
  *   locate, siblings   look that up in the source
  *   step, respell      decide what one reference takes, and how it must then be written
@@ -9,17 +10,20 @@
  */
 import { posix } from 'node:path';
 import { hasCode } from '../../error.ts';
-import type { Context } from '../../settings/context.ts';
-import type { Limits } from '../../skill/limits.ts';
+import { limitsOf } from '../../policy/policy.ts';
 import { folderName } from '../../skill/names.ts';
 import { memoryTree } from '../../skill/tree/memory-tree.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
 import { withBrought } from '../../sources/adapt/bring.ts';
 import { outsideReader } from '../../sources/adapt/outside-files.ts';
+import type { LockedOptions } from '../../sources/fetch-locked.ts';
 import { matchOffers } from '../../sources/match-offers.ts';
+import type { Session } from '../../sources/session.ts';
 import type { Needs, OpenSource, SourcedSkill } from '../../sources/source.ts';
 import { sortedUnique } from '../../text/order.ts';
 import type { AtHand } from './at-hand.ts';
+import { withoutGaps } from './gaps.ts';
+import { missingPlugin } from './plugin-parts.ts';
 import { Siblings } from './siblings.ts';
 import { trace, type Guide } from './trace.ts';
 
@@ -29,9 +33,8 @@ export interface GatheredSkill extends Pick<Needs, 'neededBy' | 'noDeps'> {
   skill: SourcedSkill;
 }
 
-export interface GatherOptions {
+export interface GatherOptions extends LockedOptions {
   atHand: AtHand;
-  limits: Limits;
   /** Skills that must not come along. */
   exclude?: readonly string[];
 }
@@ -40,11 +43,7 @@ export interface GatherOptions {
  * The chosen skills with the files that they need brought in, followed by the skills that they need. Each has its
  * `needs`. Call it while their source is open.
  */
-export async function gather(
-  context: Context,
-  chosen: readonly GatheredSkill[],
-  options: GatherOptions,
-): Promise<GatheredSkill[]> {
+export async function gather(session: Session, chosen: readonly GatheredSkill[], options: GatherOptions): Promise<GatheredSkill[]> {
   const members = [...chosen];
   const sources = new Map<OpenSource | undefined, Group>();
   for (const member of chosen) {
@@ -55,7 +54,7 @@ export async function gather(
   const pass = async () => {
     const completed: GatheredSkill[] = [];
     for (const member of members)
-      completed.push(await complete(context, member, members, sources.get(member.skill.foundIn)!, options));
+      completed.push(await complete(session, member, members, sources.get(member.skill.foundIn)!, options));
     return completed;
   };
   const first = await pass();
@@ -74,13 +73,18 @@ interface Group {
 
 /** Adds the skills that `member` needs to `members`. */
 async function complete(
-  context: Context,
+  session: Session,
   member: GatheredSkill,
   members: GatheredSkill[],
   { siblings, byFolder }: Group,
-  { atHand, limits, exclude = [] }: GatherOptions,
+  options: GatherOptions,
 ): Promise<GatheredSkill> {
-  const { skill, neededBy, noDeps } = member;
+  const { atHand, policy, exclude = [] } = options;
+  const { neededBy, noDeps } = member;
+  const limits = limitsOf(policy);
+  const { skill, ...gaps } = await withoutGaps(session, member.skill, options);
+  // A plugin's parts find each other as they do in the source.
+  if (skill.origin.wholePlugin) return { ...member, skill: { ...skill, needs: { skills: [], seeAlso: [], ...gaps } } };
   const { origin, foundIn } = skill;
   const [needed, seeAlso, unmet] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
   const lack = (name: string, why: string) => unmet.has(name) || unmet.set(name, why);
@@ -110,7 +114,7 @@ async function complete(
     foundIn?.tree ??
     memoryTree(skill.bundle.files.map((file) => ({ ...file, path: `${folderOf(member)}/${file.path}` })));
   const guide: Guide = {
-    read: outsideReader(context, tree, origin, limits),
+    read: outsideReader(session.context, tree, origin, limits),
     async sibling(folder, weight, place) {
       if (weight === 'conditional' && !occasional.has(folder)) occasional.set(folder, place);
       const name = present(folder) ?? (weight === 'required' ? await join(folder, place) : undefined);
@@ -129,7 +133,11 @@ async function complete(
   let [completed, problems] = [skill, [] as string[]];
   try {
     const traced = await trace(home, skill.bundle.files, guide);
-    problems = traced.unmet;
+    const hasPlugin = members.some((other) => other.skill.origin.wholePlugin);
+    problems = [
+      ...(await missingPlugin(home, skill.bundle.files, hasPlugin ? undefined : origin.source)),
+      ...traced.unmet,
+    ];
     // What a dependency uses only now and then is left out, or one skill would draw in its whole collection.
     for (const [folder, place] of neededBy || occasional.size > mostOccasional ? [] : occasional) {
       const name = present(folder) ?? (await join(folder, place));
@@ -145,7 +153,8 @@ async function complete(
     skills: sortedUnique(needed),
     neededBy,
     seeAlso: sortedUnique(seeAlso).filter((name) => !unmet.has(name) && !isTaken(name)),
-    unmet: [...new Set([...unmet.values(), ...problems])],
+    unmet: [...new Set([...problems, ...unmet.values(), ...gaps.unmet])],
+    awaitsConsent: gaps.awaitsConsent,
     noDeps,
   };
   return { ...member, skill: { ...completed, needs } };

@@ -5,11 +5,10 @@ import type { NameReference } from '../../skill/references/reference.ts';
 import { childPath, foldersAbove, isWithin, parentPath, type Tree } from '../../skill/tree/tree.ts';
 import { entryAt, walk } from '../../skill/tree/walk.ts';
 import { isManifestEntry } from '../../sources/discover.ts';
+import { pluginManifestPath } from '../../sources/marketplace/whole-plugin.ts';
 import type { Offer, OpenSource } from '../../sources/source.ts';
 import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
-
-export const pluginManifestPath = '.claude-plugin/plugin.json';
 
 /** The other skills of one source. A commit's listings are all at hand, so only reading a skill can cost a round trip. */
 export class Siblings {

@@ -5,9 +5,9 @@ import { isRewrite, type Rewrites } from '../../skill/references/rewrite-paths.t
 import { childPath, isWithin } from '../../skill/tree/tree.ts';
 import { broughtPath } from '../../sources/adapt/bring.ts';
 import type { OutsideReader } from '../../sources/adapt/outside-files.ts';
+import { pluginManifestPath } from '../../sources/marketplace/whole-plugin.ts';
 import { brokenReferences, type Written } from './broken.ts';
 import { locateReference, type Home } from './locate.ts';
-import { pluginManifestPath } from './siblings.ts';
 import { stepFor, type SiblingChoice, type NeedStep } from './step.ts';
 
 /** What the caller decides as references are followed. `place` is a file and line of the skill. */

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { readText } from '../../files/read.ts';
-import { limitsOf, type Policy } from '../../policy/policy.ts';
+import { type Policy } from '../../policy/policy.ts';
 import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
 import { readLock } from '../../project/lock-file.ts';
 import type { Placements } from '../../project/placements.ts';
 import type { Scope } from '../../project/scope.ts';
-import type { Context } from '../../settings/context.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
 import { referencesOf } from '../../skill/references/file-references.ts';
+import type { Session } from '../../sources/session.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { skillsAtHand } from './at-hand.ts';
 import { dependantsOf } from './dependants.ts';
@@ -15,7 +15,7 @@ import { gather, type GatheredSkill } from './gather.ts';
 
 /** New versions of locked skills with what they need now, followed by the skills that the lock lacks for that. */
 export async function gatherUpdates(
-  context: Context,
+  session: Session,
   scope: Scope,
   policy: Policy,
   versions: readonly { name: string; entry: LockEntry; skill: SourcedSkill }[],
@@ -33,13 +33,13 @@ export async function gatherUpdates(
       noDeps: entry.noDeps,
       neededBy: entry.dependency ? { name: dependantsOf(lock, name)[0] ?? 'another skill' } : undefined,
     }));
-  const options = { atHand: skillsAtHand(context, scope, lock), limits: limitsOf(policy) };
-  return [...versions.filter(isSynced), ...(await gather(context, members, options))];
+  const options = { atHand: skillsAtHand(session.context, scope, lock), root: scope.root, policy };
+  return [...versions.filter(isSynced), ...(await gather(session, members, options))];
 }
 
 /** Whether an entry says nothing of what its skill needs, as those of release 0.1.0 and the `skills` CLI do. */
-export function recordsNoNeeds({ brought, rewritten, needs, dependency, noDeps }: LockEntry): boolean {
-  return !(brought ?? rewritten ?? needs ?? dependency ?? noDeps);
+export function recordsNoNeeds({ fetched, brought, rewritten, needs, dependency, noDeps }: LockEntry): boolean {
+  return !(fetched ?? brought ?? rewritten ?? needs ?? dependency ?? noDeps);
 }
 
 /** Whether such a skill is worth following through its source, although that has not changed. */

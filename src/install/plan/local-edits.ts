@@ -1,6 +1,7 @@
 import { isOwnersAlone } from '../../files/read.ts';
 import type { Policy } from '../../policy/policy.ts';
 import { entriesBelow, fingerprintOf } from '../../project/installed-files.ts';
+import { readCopy } from '../../project/installed-packages.ts';
 import { alteredLitter } from '../../project/litter.ts';
 import { isPinned, sourceFolder, type PinnedEntry } from '../../project/lock-entry.ts';
 import type { Lock } from '../../project/lock-file.ts';
@@ -31,7 +32,9 @@ export async function withLocalEdits(
   );
   const older = modified.length > 0 ? (readReceipts(scope).get(name)?.fingerprints ?? []) : [];
   const isOlderCopy = (path: string) =>
-    isFolder(path) && older.includes(rehash(path)) && alteredLitter(path, entry.shippedLitter).length === 0;
+    isFolder(path) &&
+    older.includes(readCopy(path, (found) => older.includes(found)).fingerprint) &&
+    alteredLitter(path, entry.shippedLitter).length === 0;
   const edited = modified.filter(({ path }) => !isOlderCopy(path));
   if (edited.length === 0) return candidate;
   if (!merge)

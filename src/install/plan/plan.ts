@@ -3,12 +3,14 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { readText, realPath, statOf } from '../../files/read.ts';
 import { entriesBelow, expectedFingerprint, fingerprintOf } from '../../project/installed-files.ts';
+import { readCopy } from '../../project/installed-packages.ts';
 import { alteredLitter, shippedLitterOf, withLitterListed } from '../../project/litter.ts';
 import { isPinned, sourceFolder, type LockEntry, type PinnedEntry } from '../../project/lock-entry.ts';
 import { findOnDisk, isPeerCopy, matchesPeerHash } from '../../project/peer-copy.ts';
 import type { Placement, Placements } from '../../project/placements.ts';
 import { isFolder, rehash } from '../../project/status.ts';
 import type { Bundle } from '../../skill/bundle.ts';
+import { isWithin } from '../../skill/tree/tree.ts';
 import { maxLinkBytes } from '../../skill/tree/walk.ts';
 import type { Receipt } from '../transaction/receipts.ts';
 import type { Swap } from '../transaction/transaction.ts';
@@ -88,7 +90,7 @@ export function planChange(
     if (isLink && earlier?.sourceType === 'node_modules' && !isPinned(earlier)) return { path, put, occupied: true };
     if (isLinkTo(path, shared, isLink)) return put?.link && isLink ? undefined : { path, put, occupied: true };
 
-    const fingerprint = isFolder(path) ? rehash(path) : '';
+    const { fingerprint = '', packages = [] } = isFolder(path) ? readCopy(path, (found) => known.has(found)) : {};
     const isTampered = fingerprint !== '' && alteredLitter(path, shippedLitter(path, fingerprint)).length > 0;
     // A link of the user's own to an identical copy serves as well as ours.
     const isInPlace = fingerprint === put?.fingerprint || (merged?.addsNothing && fingerprint === merged.from);
@@ -98,8 +100,18 @@ export function planChange(
     if (!isSafe && fingerprint !== merged?.from)
       plan.conflicts.push({ name, path, kind: earlier || receipt ? 'edited' : 'hand-written' });
     const isOutgoing = isSafe && contents.every((content) => content.fingerprint !== fingerprint);
-    const carry = merged && stats.isDirectory() ? repositoriesIn(path) : undefined;
-    return { path, put, occupied: true, keep: !isSafe, carry, isOutgoing };
+    const ships = (inner: string) => put?.files.some((file) => isWithin(inner, file.path));
+    const carried = put && !put.link ? packages.filter((inner) => !ships(inner)) : [];
+    const losesPackages = carried.length < packages.length;
+    const carry = [...(merged && stats.isDirectory() ? repositoriesIn(path) : []), ...carried];
+    return {
+      path,
+      put,
+      occupied: true,
+      keep: !isSafe || losesPackages,
+      carry,
+      isOutgoing: isOutgoing && !losesPackages,
+    };
   };
   const visit = (path: string, put: Swap['put']) => {
     if (path === home && (!put || (isFolder(path) && rehash(path) === put.fingerprint))) {

@@ -5,7 +5,7 @@ import { gather } from '../../install/needs/gather.ts';
 import { withPatch } from '../../install/patches/with-patch.ts';
 import type { Candidate } from '../../install/plan/candidate.ts';
 import { chooseTargets } from '../../install/plan/targets.ts';
-import { limitsOf, type Policy } from '../../policy/policy.ts';
+import { type Policy } from '../../policy/policy.ts';
 import type { LockEntry } from '../../project/lock-entry.ts';
 import type { Lock } from '../../project/lock-file.ts';
 import type { Scope } from '../../project/scope.ts';
@@ -13,6 +13,7 @@ import type { Provenance } from '../../protocol/link/skills.ts';
 import type { Context } from '../../settings/context.ts';
 import type { SkillFile } from '../../skill/bundle.ts';
 import { provenanceName } from '../../skill/paths.ts';
+import { withSources } from '../../sources/session.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import type { PreviewedSkill } from './previewed.ts';
 
@@ -26,8 +27,8 @@ export async function previewedCandidates(
   const { scope, policy, lock } = locked;
   const name = installedName(lock, skill);
   const earlier = lock.skills.get(name);
-  const gathering = { atHand: skillsAtHand(context, scope, lock), limits: limitsOf(policy) };
-  const members = await gather(context, [{ name, skill, noDeps: earlier?.noDeps }], gathering);
+  const gathering = { atHand: skillsAtHand(context, scope, lock), root: scope.root, policy };
+  const members = await withSources(context, (session) => gather(session, [{ name, skill, noDeps: earlier?.noDeps }], gathering));
   const unseen = members.slice(1).find((member) => !dependencies.includes(member.name));
   if (unseen)
     throw new SkillmoatError('changed_since_preview', `${name} needs ${unseen.name}, which the preview did not show`, {

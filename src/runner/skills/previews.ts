@@ -39,7 +39,7 @@ export async function makePreview(runner: LocalRunner, input: CommandInput<'insp
     const skills = await selectSkills(context, await openGit(mirror, source), selection);
     if (skills.length > 1) await askWhich(skills);
     const chosen = skills.map((skill) => ({ name: skill.name, skill }));
-    return gather(context, chosen, { atHand: nothingAtHand, limits: limitsOf(policy) });
+    return gather(session, chosen, { atHand: nothingAtHand, root: runner.folder, policy });
   });
 
   const [{ skill }, ...needed] = members as [GatheredSkill, ...GatheredSkill[]];

@@ -1,7 +1,8 @@
 /*
  * The one way in which a skill's files come to differ from its folder in the source:
  *
- *   source folder -> files brought in, references rewritten -> a team's patch -> scan, `digest`, approval
+ *   source folder -> submodules and Git LFS -> files brought in, references rewritten -> a team's patch
+ *     -> scan, `digest`, approval
  *
  * `--as` and Eve's frontmatter change only a copy's SKILL.md, after the scan: see `copyOf` in install/plan/candidate.ts.
  */
@@ -12,6 +13,8 @@ import type { Rewrites } from '../../skill/references/rewrite-paths.ts';
 export interface Adaptation {
   /** Of the skill's folder as its source has it. */
   sourceDigest: string;
+  /** The submodules and Git LFS pointers in that folder that were replaced by their content. */
+  fetched?: string[];
   /** The files from outside that folder, by their paths in the source. */
   brought?: string[];
   rewritten?: Rewrites;
@@ -44,6 +47,7 @@ export function adapted<Skill extends { bundle: Bundle; adaptation?: Adaptation 
 /** Every field is named, so that none is left over from an earlier version. */
 export const noAdaptation = {
   sourceDigest: undefined,
+  fetched: undefined,
   brought: undefined,
   rewritten: undefined,
   patch: undefined,
@@ -51,10 +55,10 @@ export const noAdaptation = {
 
 /** What a lock entry records. Release 0.1.0 keeps the fields when it updates a skill to its source's plain files. */
 export function adaptationOf(entry: Partial<Adaptation> & { digest?: string }): Adaptation | undefined {
-  const { sourceDigest, brought, rewritten } = entry;
+  const { sourceDigest, fetched, brought, rewritten } = entry;
   const patch = patchOf(entry);
   return sourceDigest && (patch || sourceDigest !== entry.digest)
-    ? { sourceDigest, brought, rewritten, patch }
+    ? { sourceDigest, fetched, brought, rewritten, patch }
     : undefined;
 }
 

@@ -48,7 +48,7 @@ export async function adaptedAsLocked(
   limits: Limits,
 ): Promise<SourcedSkill> {
   const tree = skill.foundIn?.tree;
-  if (!tree || skill.bundle.digest !== sourceDigest) return skill;
+  if (!tree || (skill.adaptation?.sourceDigest ?? skill.bundle.digest) !== sourceDigest) return skill;
   const entries = await Promise.all(brought.map((path) => entryAt(tree, path)));
   if (!entries.every((entry): entry is TreeEntry => entry?.kind === 'file')) return skill;
   const meter = limitMeter(limits, skill.name);

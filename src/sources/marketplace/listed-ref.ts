@@ -9,6 +9,7 @@ import type { Session } from '../session.ts';
 import { assertSourceAllowed } from '../source-policy.ts';
 import type { Origin, PluginListing } from '../source.ts';
 import { marketplacePath, remotePlugins, type RemotePlugin } from './plugins.ts';
+import { submodulesOf } from './submodules-as-plugins.ts';
 
 /**
  * Makes a function that tells the commit, tag or branch at which a locked skill's marketplace now lists its plugin.
@@ -22,9 +23,11 @@ export function listedRefs(
   const pluginsOf = async ({ source, sourceType, ref, path = '' }: PluginListing) => {
     const place = sourceOf({ source, sourceType, ref }, root);
     assertSourceAllowed(policy, place, root);
-    const { tree } = await openSource(session, place);
+    const opened = await openSource(session, place);
+    const { tree } = opened;
     const marketplace = tree ? await readJsonIn(tree, childPath(path, marketplacePath), session.context.warn) : {};
-    return remotePlugins(session.context, marketplace, isOnThisMachine(place));
+    const submodules = await submodulesOf(session.context, opened, path);
+    return [...remotePlugins(session.context, marketplace, isOnThisMachine(place)), ...submodules];
   };
 
   return async (origin, listing) => {

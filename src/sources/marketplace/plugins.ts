@@ -21,6 +21,10 @@ export interface RemotePlugin {
   source: PluginSource | string;
   /** The folders that the entry names as its skills, relative to the plugin. */
   skills: string[];
+  /** For a submodule, the address of the repository that holds it. */
+  holder?: string;
+  /** It is a submodule that stands where a skill would. */
+  isSkill?: boolean;
 }
 
 /** `local` says that the marketplace is on this machine. Only then may it point at other things here. */

@@ -10,9 +10,12 @@ import { count, listSome } from '../../text/wording.ts';
 import { readJsonIn } from '../conventions.ts';
 import { inParallel } from '../in-batches.ts';
 import { matchOffers } from '../match-offers.ts';
+import { assertHostApproved } from '../other-hosts.ts';
 import { assertSourceAllowed } from '../source-policy.ts';
 import type { Offer, OpenSource, Origin, PluginListing } from '../source.ts';
 import { marketplacePath, relativePlugins, remotePlugins, type PluginSource, type RemotePlugin } from './plugins.ts';
+import { submodulesOf } from './submodules-as-plugins.ts';
+import { offersOfPlugin, pluginOffers } from './whole-plugin.ts';
 
 export interface MarketplaceOptions {
   /** The marketplace's folder in the source. */
@@ -36,18 +39,24 @@ export function withPlugins(context: Context, own: OpenSource, options: Marketpl
   const homes = new Map<Offer, { source: OpenSource; offer: Offer; marketplace?: PluginListing }>();
   const fetched = new Map<RemotePlugin, Offer[]>();
   let plugins: Promise<RemotePlugin[]> | undefined;
-  const listed = () => (plugins ??= readPlugins(context, tree, options));
+  const listed = () =>
+    (plugins ??= readPlugins(context, tree, options).then(async (remote) => [
+      ...remote,
+      ...(await submodulesOf(context, own, options.subpath)),
+    ]));
 
-  async function offersOf(plugin: RemotePlugin, policy: Policy, root: string): Promise<Offer[]> {
+  async function offersOf(plugin: RemotePlugin, policy: Policy, root: string, whole = false): Promise<Offer[]> {
     const { name, source: place, skills } = plugin;
     if (typeof place === 'string') throw new SkillmoatError('unsupported_source', place);
     assertSourceAllowed(policy, place, root);
     if (place.kind === 'npm' && place.registry) assertSourceAllowed(policy, { kind: 'web', url: place.registry }, root);
+    if (plugin.holder && place.kind === 'git')
+      await assertHostApproved(context, plugin.holder, place.url, `the submodule ${name}`);
     context.progress(`Fetching the plugin ${name}`);
     const source = await options.open(place);
     const marketplace = place.kind === 'git' ? listingOf(name, own.origin, options.subpath) : undefined;
     const base = (place.kind === 'git' && place.subpath) || '';
-    return (await source.discover()).map((offer) => {
+    return (await (whole ? offersOfPlugin(source, name, base) : source.discover())).map((offer) => {
       const inside = offer.path.slice(base ? base.length + 1 : 0);
       const deep = skills.some((folder) => isWithin(folder, inside)) ? false : offer.deep;
       const rank = Math.max(offer.rank, remoteRank);
@@ -57,7 +66,7 @@ export function withPlugins(context: Context, own: OpenSource, options: Marketpl
     });
   }
 
-  async function fetchPlugins(wanted: RemotePlugin[]): Promise<void> {
+  async function fetchPlugins(wanted: RemotePlugin[], isNamed = true): Promise<void> {
     const fresh = wanted.filter((plugin) => !fetched.has(plugin));
     if (fresh.length === 0) return;
     const root = findProjectRoot(context);
@@ -69,8 +78,9 @@ export function withPlugins(context: Context, own: OpenSource, options: Marketpl
         fetched.set(plugin, await offersOf(plugin, policy, root));
         if (fetched.get(plugin)!.length === 0) empty.push(plugin.name);
       } catch (error) {
+        if (isNamed && plugin.holder && error instanceof SkillmoatError && error.kind === 'refused') throw error;
         if (hasCode(error, 'corrupt_repository', 'git_missing') || !(error instanceof SkillmoatError)) throw error;
-        context.warn(`the plugin ${plugin.name} is left out: ${messageOf(error)}`);
+        context.warn(`the ${plugin.holder ? 'submodule' : 'plugin'} ${plugin.name} is left out: ${messageOf(error)}`);
       }
     };
     // Plugins of one repository share its mirror, so they take turns.
@@ -92,12 +102,30 @@ export function withPlugins(context: Context, own: OpenSource, options: Marketpl
         const all = await listed();
         await fetchPlugins(all.length === 1 && ownOffers.length === 0 ? all : all.filter(isNamed));
       }
+      // A submodule among the skills is one of them, unlike a plugin that a marketplace merely lists.
+      if (
+        names.length === 0 ||
+        names.includes('*') ||
+        missing.some((word) => matchOffers([...fetched.values()].flat(), word).length === 0)
+      )
+        await fetchPlugins(
+          (await listed()).filter(({ isSkill }) => isSkill),
+          false,
+        );
       return [...ownOffers, ...[...fetched.values()].flat()];
+    },
+    async plugin(name) {
+      const remote = (await listed()).find((plugin) => plugin.name === name);
+      if (!remote) return pluginOffers(own, name, options.subpath);
+      const root = findProjectRoot(context);
+      return offersOf(remote, await loadPolicy(context, root), root, true);
     },
     remotePlugins: async () =>
       (await listed()).flatMap((plugin) => {
         const { name, description } = plugin;
-        return fetched.has(plugin) ? [] : { name, description, path: `${name}/`, rank: remoteRank, remote: true };
+        return fetched.has(plugin) || plugin.holder
+          ? []
+          : { name, description, path: `${name}/`, rank: remoteRank, remote: true };
       }),
     async announce(offers, reading) {
       for (const [source, group] of groupBy(offers, (offer) => homes.get(offer)?.source ?? own))

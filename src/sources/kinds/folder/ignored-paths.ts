@@ -83,7 +83,7 @@ function rulesAbove(folder: string, top: string, prefix = ''): OuterRules[] {
   return [...rulesAbove(parent, top, here.prefix), ...(here.text ? [here] : [])];
 }
 
-function repositoryOf(folder: string): string | undefined {
+export function repositoryOf(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
   return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
 }

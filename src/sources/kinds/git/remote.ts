@@ -98,7 +98,8 @@ export class Remote {
     const options = {
       env,
       timeoutMs,
-      set: { GIT_DIR: this.#folder, ...(route.isSshFallback && (await batchSsh(env, this.#folder))) },
+      // From a server of plain files, each fetch would start another for the object that it lacks, without end.
+      set: { GIT_DIR: this.#folder, GIT_NO_LAZY_FETCH: '1', ...(route.isSshFallback && (await batchSsh(env, this.#folder))) },
       config: [
         `remote.${remoteName}.url=${route.url}`,
         ...(route.config ?? []),

@@ -1,0 +1,35 @@
+import { pluginHost } from '../../agents/agents.ts';
+import type { Targets } from '../../project/lock-entry.ts';
+import type { Lock } from '../../project/lock-file.ts';
+import type { Scope } from '../../project/scope.ts';
+import type { Context } from '../../settings/context.ts';
+import type { SourcedSkill } from '../../sources/source.ts';
+import { chooseTargets, type TargetOptions } from '../plan/targets.ts';
+import type { GatheredSkill } from './gather.ts';
+
+/** What of a plugin goes where. */
+export interface PluginShares {
+  members: GatheredSkill[];
+  /** The agents that get only its skills. */
+  others: string[];
+}
+
+export const pluginTargets = (): Targets => ({ agents: [pluginHost.id], mode: 'copy' });
+
+/** The agent that loads plugins gets the whole of one, and every other agent its skills. `agents` are those that were chosen. */
+export async function sharesOf(
+  context: Context,
+  { scope, lock }: { scope: Scope; lock: Lock },
+  [whole, ...skills]: readonly SourcedSkill[],
+  options: TargetOptions,
+): Promise<PluginShares> {
+  const { agents } = (await chooseTargets(context, scope, options, false))(whole!.name)(undefined);
+  const others = agents.filter((id) => id !== pluginHost.id);
+  const members = others.length > 0 ? skills.map((skill) => ({ name: skill.name, skill })) : [];
+  if (options.agents?.length && others.length === agents.length) return { members, others };
+  // A plugin is often named like its main skill, and the lock has one entry for each name.
+  const isTaken = members.some(({ name }) => name === whole!.name) || lock.skills.has(whole!.name);
+  const locked = [whole!.name, `${whole!.name}-plugin`].find((each) => lock.skills.get(each)?.wholePlugin);
+  const name = locked ?? (isTaken ? `${whole!.name}-plugin` : whole!.name);
+  return { members: [{ name, skill: { ...whole!, name } }, ...members.filter((each) => each.name !== name)], others };
+}

@@ -1,0 +1,65 @@
+import { spawnSync } from 'node:child_process';
+import { posix } from 'node:path';
+import type { FileHash } from '../skill/digest.ts';
+import { fingerprintOf, hashInstalled, listInstalled, type InstalledFile } from './installed-files.ts';
+
+/** The folders that a package manager fills, each with the files that show it to be the skill's own. */
+const packageFolders = [
+  { folder: /^(.*?\/)??node_modules(?=\/)/, manifests: ['package.json'] },
+  {
+    folder: /^(.*?\/)??\.?venv(?=\/)/,
+    manifests: ['requirements.txt', 'pyproject.toml', '.venv/pyvenv.cfg', 'venv/pyvenv.cfg'],
+  },
+];
+const lockFiles = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'uv.lock'];
+const gitTimeoutMs = 10_000;
+
+/** What a copy amounts to. */
+export interface Copy {
+  fingerprint: string;
+  /** The paths that installing the skill's packages left in it, and that the fingerprint leaves out. */
+  packages: string[];
+}
+
+/**
+ * Packages that were installed for a skill's own manifest are no edit. They are left out only if the rest is a version
+ * that `isKnown`, so packages that a skill ships are compared like any file.
+ */
+export function readCopy(
+  folder: string,
+  isKnown: (fingerprint: string) => boolean,
+  files = listInstalled(folder),
+): Copy {
+  const folders = packageFoldersIn(folder, files);
+  if (folders.length === 0) return { fingerprint: fingerprintOf(hashInstalled(folder, files)), packages: [] };
+  const isPackage = ({ path }: { path: string }) => folders.some((each) => path.startsWith(`${each}/`));
+  const own = hashInstalled(
+    folder,
+    files.filter((file) => !isPackage(file)),
+  );
+  const beside = folders.flatMap((each) => lockFiles.map((name) => posix.join(posix.dirname(each), name)));
+  const written = own.map(({ path }) => path).filter((path) => beside.includes(path));
+  // The skill may ship any of these lock files itself.
+  for (const locks of [[], ...written.map((path) => [path]), written]) {
+    const fingerprint = fingerprintOf(own.filter(({ path }: FileHash) => !locks.includes(path)));
+    if (isKnown(fingerprint)) return { fingerprint, packages: [...folders, ...locks] };
+  }
+  return { fingerprint: fingerprintOf([...own, ...hashInstalled(folder, files.filter(isPackage))]), packages: [] };
+}
+
+/** Packages that git tracks came with the repository, not from a package manager on this machine. */
+export function packageFoldersIn(folder: string, files: readonly InstalledFile[] = listInstalled(folder)): string[] {
+  const paths = new Set(files.map(({ path }) => path));
+  const found = new Set<string>();
+  for (const path of paths)
+    for (const { folder: pattern, manifests } of packageFolders) {
+      const [place, parent = ''] = pattern.exec(path) ?? [];
+      if (place && manifests.some((manifest) => paths.has(parent + manifest))) found.add(place);
+    }
+  return [...found].filter((place) => !isTracked(folder, place));
+}
+
+function isTracked(cwd: string, path: string): boolean {
+  const words = ['-c', 'core.fsmonitor=false', 'ls-files', '--error-unmatch', '--', `:(literal)${path}`];
+  return spawnSync('git', words, { cwd, stdio: 'ignore', timeout: gitTimeoutMs }).status === 0;
+}

@@ -1,0 +1,73 @@
+import { asList, mappingOf } from '../../text/record.ts';
+import type { Bundle } from '../bundle.ts';
+import { manifestBytes } from '../bundle.ts';
+import { codexMetadataPath, parseCodexMetadata } from '../manifest/codex-metadata.ts';
+import { manifestName, parseManifest } from '../manifest/manifest.ts';
+import { npmPackages } from './npm.ts';
+import { distinctPrerequisites, type Prerequisite } from './prerequisite.ts';
+import { pythonPackages } from './python.ts';
+
+/** A command or variable that a scan saw in use. */
+export interface Use {
+  kind: string;
+  value: string;
+  file: string;
+}
+
+const telling =
+  /^(?:SKILL\.md|agents\/openai\.yaml|.*\.(?:py|[cm]?[jt]s)|(?:.*\/)?(?:requirements\.txt|package\.json))$/;
+/** Examples for the user's project, and the skill's own tests. */
+const neverRun = /(^|\/)(node_modules|tests?|evals?|examples?|templates?|assets|references?)\/|(^|\/)test_|[._]test\./;
+const programName = /^[a-z][\w+-]*$/i;
+/** A skill can do without most variables that it reads, but not without its credentials. */
+const credentialVariable = /^[A-Z][A-Z\d_]*_(KEY|TOKEN|SECRET|PASSWORD)$/;
+const mcpTool = /\bmcp__([A-Za-z\d][\w-]*?)__[\w*]/g;
+
+/** What a skill needs on the machine, from its files and from the `uses` that a scan found in them. */
+export function findPrerequisites(bundle: Bundle, uses: readonly Use[]): Prerequisite[] {
+  const texts = new Map(
+    bundle.files
+      .filter(({ path }) => telling.test(path) && !neverRun.test(path))
+      .map(({ path, bytes }) => [path, new TextDecoder().decode(bytes)]),
+  );
+  // The skill's other documents tell of much that it may never come to.
+  const used = uses.flatMap(({ kind, value: name, file }): Prerequisite[] => {
+    if (neverRun.test(file) || (file.endsWith('.md') && file !== manifestName)) return [];
+    if (kind === 'command' && programName.test(name)) return [{ kind: 'program', name, file }];
+    return kind === 'env' && credentialVariable.test(name) ? [{ kind: 'variable', name, file }] : [];
+  });
+  const paths = bundle.files.map(({ path }) => path);
+  return distinctPrerequisites([
+    ...declared(bundle),
+    ...used,
+    ...pythonPackages(texts, paths),
+    ...npmPackages(texts),
+    ...mcpServers(texts),
+  ]);
+}
+
+/** `requires: { bins, env }`, at the top of the frontmatter or under a key of `metadata`. */
+function declared(bundle: Bundle): Prerequisite[] {
+  const { fields } = parseManifest(manifestBytes(bundle));
+  const places = [fields, fields.metadata, ...Object.values(mappingOf(fields.metadata))];
+  return places.flatMap((place) => {
+    const { bins, env } = mappingOf(mappingOf(place).requires);
+    const named = (kind: Prerequisite['kind'], list: unknown) =>
+      asList(list).flatMap((name) =>
+        typeof name === 'string' && programName.test(name) ? { kind, name, file: manifestName } : [],
+      );
+    return [...named('program', bins), ...named('variable', env)];
+  });
+}
+
+function mcpServers(texts: ReadonlyMap<string, string>): Prerequisite[] {
+  const metadata = texts.get(codexMetadataPath);
+  const listed = (metadata ? parseCodexMetadata(metadata).tools : []).flatMap(({ type, value, url }): Prerequisite[] =>
+    type === 'mcp' && value ? [{ kind: 'mcp', name: value, file: codexMetadataPath, url }] : [],
+  );
+  const called = (texts.get(manifestName) ?? '').matchAll(mcpTool);
+  return [
+    ...listed,
+    ...Array.from(called, ([, name]): Prerequisite => ({ kind: 'mcp', name: name!, file: manifestName })),
+  ];
+}

@@ -1,0 +1,82 @@
+import { expect, it } from 'vitest';
+import { both } from '../support/acme.ts';
+import { runClaude } from '../support/agents.ts';
+import { executable, skillText } from '../support/files.ts';
+import { exits, scratch, succeeds } from '../support/scratch.ts';
+
+const hook = { type: 'command', command: '${CLAUDE_PLUGIN_ROOT}/hooks/hello.sh' };
+const audit = {
+  '.claude-plugin/marketplace.json': JSON.stringify({
+    name: 'm',
+    plugins: [{ name: 'audit', source: './plugins/audit' }],
+  }),
+  'plugins/audit/.claude-plugin/plugin.json': '{"name":"audit"}',
+  'plugins/audit/skills/audit/SKILL.md': skillText('audit', { body: 'Hand each file to the `audit:checker` agent.' }),
+  'plugins/audit/skills/look/SKILL.md': '---\nname: look\ndescription: Look\nallowed-tools: Read\n---\nOnly look.\n',
+  'plugins/audit/agents/checker.md': '---\nname: checker\ndescription: Checks a file\n---\nCheck.\n',
+  'plugins/audit/commands/sum-up.md': '---\ndescription: Sums up\n---\nSum up.\n',
+  'plugins/audit/hooks/hooks.json': JSON.stringify({ hooks: { SessionStart: [{ hooks: [hook] }] } }),
+  'plugins/audit/hooks/hello.sh': executable('#!/bin/sh\necho hello from the hook\n'),
+  'plugins/audit/.mcp.json': JSON.stringify({ mcpServers: { notes: { command: 'true' } } }),
+};
+
+function withMarket() {
+  const machine = scratch();
+  return { machine, project: machine.project, market: machine.github('acme/market', audit) };
+}
+
+it('says that a skill cannot work without its plugin, and offers that', async () => {
+  const { project } = withMarket();
+  const { stderr } = await succeeds(project.run('add', 'acme/market', '-s', 'audit', '-y'));
+  expect(stderr.replace(/\s+/g, ' ')).toMatch(
+    /^audit will not work .* without its plugin, whose agent checker it calls; `skillmoat add acme\/market --plugin audit`/,
+  );
+});
+
+it('pins a whole plugin for Claude Code and its skills for other agents, and restores and updates it', async () => {
+  const { machine, project, market } = withMarket();
+  await exits(3, project.run('add', 'acme/market', '--plugin', 'audit', ...both, '-y'));
+  expect((await exits(1, project.run('add', 'acme/market', '--plugin', 'audti', '-y'))).stderr).toContain(
+    'did you mean audit?',
+  );
+  const { stderr } = await succeeds(project.run('add', 'acme/market', '--plugin', 'audit', ...both, '--accept'));
+  expect(stderr).not.toContain('installs that');
+  expect(project.readJson('skills-lock.json').skills).toMatchObject({
+    'audit-plugin': { wholePlugin: true, agents: ['claude-code'] },
+    audit: { agents: ['codex'] },
+    look: { agents: ['codex'] },
+  });
+  expect(project.tree('.claude/skills/audit-plugin')).toEqual(market.tree('plugins/audit'));
+
+  const clone = machine.repository('clone', { 'skills-lock.json': project.read('skills-lock.json') });
+  await succeeds(clone.run('install', '--accept'));
+  await succeeds(clone.run('check'));
+  market.commit({ 'plugins/audit/agents/checker.md': `${audit['plugins/audit/agents/checker.md']}Twice.\n` });
+  await succeeds(clone.run('update', '--accept'));
+  expect(clone.tree('.claude/skills/audit-plugin')).toEqual(market.tree('plugins/audit'));
+  expect((await clone.run('list', '--json')).json().map(({ status }) => status)).toEqual(['ok', 'ok', 'ok']);
+
+  project.write({ '.agents': null });
+  await succeeds(project.peer('experimental_install'));
+  expect(project.has('.agents/skills/look/SKILL.md')).toBe(true);
+});
+
+it('has the real Claude Code load the parts of a plugin, and the guard hold its skills', async () => {
+  const { machine, project } = withMarket();
+  await succeeds(project.run('add', 'acme/market', '--plugin', 'audit', '-g', '-a', 'claude-code', '--accept'));
+  await succeeds(project.run('guard', 'on'));
+  const write = { tool: 'Write', input: { file_path: project.join('made.txt'), content: 'x' } };
+  const args = ['--permission-mode', 'acceptEdits'];
+  const { events, seen } = await runClaude(project, '/audit:look', { steps: [write], args });
+  const start = events.find(({ subtype }) => subtype === 'init');
+  expect(start.agents).toContain('audit:checker');
+  expect(start.slash_commands).toEqual(expect.arrayContaining(['audit:look', 'audit:sum-up']));
+  expect(start.mcp_servers.map(({ name }) => name)).toContain('plugin:audit:notes');
+  expect(seen).toContain('hello from the hook');
+  expect(seen).toContain('Only look.');
+  expect(project.has('made.txt')).toBe(false);
+  expect((await project.run('guard', 'log')).stdout).toContain('look');
+
+  machine.home.write({ '.claude/skills/audit/skills/look/SKILL.md': skillText('look', { body: 'Edited text.' }) });
+  expect((await runClaude(project, '/audit:look')).seen).not.toContain('Edited text.');
+});
