@@ -5,7 +5,7 @@ import { fileOf, manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
 import { byteOrder } from '../text/order.ts';
 import { checkLoading } from './checks/loading.ts';
-import { needsCheck } from './checks/needs.ts';
+import { needsCheck, withUnmet } from './checks/needs.ts';
 import { checkReferences } from './checks/references.ts';
 import { error, type Remark } from './checks/remark.ts';
 import { checkSideEffects } from './checks/side-effects.ts';
@@ -70,11 +70,7 @@ export function validateBundle(
     ...checkLoading(folder, bundle, manifest),
     ...checkWording(manifest),
     ...checkSideEffects(bundle, manifest),
-    ...checkReferences(bundle, manifest).filter(
-      ({ rule, file, line }) =>
-        rule !== 'broken-reference' || !unmet.some((said) => said.file === file && said.line === line),
-    ),
-    ...unmet,
+    ...withUnmet(checkReferences(bundle, manifest), unmet),
   ]);
 }
 

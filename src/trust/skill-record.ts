@@ -19,6 +19,8 @@ export interface SkillRecord {
   reviewed?: Record<string, string>;
   /** Doubts that were confirmed, such as files added to the skill. */
   confirmed?: string[];
+  /** The folders of the skill in which the guard saw its own packages being installed. */
+  installsSeen?: string[];
   /** `false` lifts the sandbox that `--force` brings. */
   sandbox?: boolean;
   strictTools?: boolean;

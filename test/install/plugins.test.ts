@@ -57,7 +57,8 @@ it('pins a whole plugin for Claude Code and its skills for other agents, and res
   expect((await clone.run('list', '--json')).json().map(({ status }) => status)).toEqual(['ok', 'ok', 'ok']);
 
   project.write({ '.agents': null });
-  await succeeds(project.peer('experimental_install'));
+  // It knows no plugins, so it restores the skills and reports that entry.
+  await exits(1, project.peer('experimental_install'));
   expect(project.has('.agents/skills/look/SKILL.md')).toBe(true);
 });
 

@@ -86,7 +86,7 @@ it('says what cannot work above the verdict, to its author, and in doctor', asyn
   for (const sentence of unmet) expect(top).toContain(sentence);
   expect(rest).toContain('1 file from outside its folder: tone.md');
   const [{ warnings }] = (await acme.run('validate', 'skills/notes', '--json')).json();
-  expect(warnings.filter(({ rule }) => rule === 'cannot-work').map(({ message }) => message)).toEqual(unmet);
+  expect(warnings.map(({ message }) => message)).toEqual(expect.arrayContaining(unmet));
   expect((await project.run('doctor')).stdout.replace(/\s+/g, ' ')).toContain(
     'needs ../../style.md, which is not there',
   );

@@ -34,3 +34,16 @@ export function needsCheck(context: Context): (folder: string, name: string, bun
     });
   };
 }
+
+/** Where both tell of one broken path, the install's wording stands, under the rule of the reference. */
+export function withUnmet(references: readonly Remark[], unmet: readonly Remark[]): Remark[] {
+  const isSame = (reference: Remark, said: Remark) =>
+    reference.rule === 'broken-reference' && said.message.startsWith(`needs ${reference.message.split(' ')[0]},`);
+  return [
+    ...references.map((remark) => ({
+      ...remark,
+      message: (unmet.find((said) => isSame(remark, said)) ?? remark).message,
+    })),
+    ...unmet.filter((said) => !references.some((remark) => isSame(remark, said))),
+  ];
+}

@@ -20,6 +20,8 @@ const onlyUserAnswers = {
     "Only the user may send a code, so while one is open no call may repeat it or send input to an agent's session",
 } as const;
 
+const mayInstall = /\b(?:p?npm|yarn|bun|uv|venv)\b/;
+
 /** Decides on one tool call, and activates any skill that it invokes or reads. */
 export async function judgeCall(hook: HookInvocation, call: ToolCall): Promise<HookDecision | undefined> {
   const { context, event, conversation } = hook;
@@ -58,6 +60,15 @@ export async function judgeCall(hook: HookInvocation, call: ToolCall): Promise<H
   const answer = decisions.length > 0 ? await putToUser(hook, call, decisions, stakes) : undefined;
   if (!answer) hook.admit(arrivals);
   if (skills.length > 0 && answer?.verdict !== 'deny') keepTraces(hook, site, answer ? [] : acts);
+  if (line && skills.length > 0 && !answer && mayInstall.test(call.subject)) {
+    const { noteInstalls } = await import('../skills/own-packages.ts');
+    await noteInstalls(
+      context,
+      event.cwd ?? context.cwd,
+      line.steps.map(({ command }) => command),
+      skills,
+    );
+  }
   return answer;
 }
 

@@ -12,6 +12,7 @@ import { approvedDigest } from '../../trust/locked-grant.ts';
 import type { KnownSkill } from '../../trust/pins.ts';
 import { scanOwnFiles } from '../../trust/scan-folder.ts';
 import { grantInForce, type ScannedSkill } from './grant-in-force.ts';
+import { isFromSeenInstall } from './own-packages.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** Everything that is known of one skill as it is on disk. */
@@ -37,7 +38,8 @@ export async function examine(context: Context, known: KnownSkill, earlier?: Sna
   const skill = { known, integrity, report, policy, approved };
   const { inForce: grant, requested } = grantInForce(context, skill, earlier ? earlier.declared : report.allowedTools);
 
-  const unreviewed = integrity.difference?.added.length ? integrity.difference.added : unread;
+  const joined = integrity.difference?.added.length ? integrity.difference.added : unread;
+  const unreviewed = joined.filter((path) => !isFromSeenInstall(integrity.record.installsSeen, path));
   // Records of release 0.1.0 hold answers under this key.
   const key = `doubt ${known.id} ${keyOf(unreviewed.join('\0'))}`;
   const reason = `holds files that nobody has reviewed (${listSome(unreviewed, 4)})`;

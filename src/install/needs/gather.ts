@@ -43,7 +43,11 @@ export interface GatherOptions extends LockedOptions {
  * The chosen skills with the files that they need brought in, followed by the skills that they need. Each has its
  * `needs`. Call it while their source is open.
  */
-export async function gather(session: Session, chosen: readonly GatheredSkill[], options: GatherOptions): Promise<GatheredSkill[]> {
+export async function gather(
+  session: Session,
+  chosen: readonly GatheredSkill[],
+  options: GatherOptions,
+): Promise<GatheredSkill[]> {
   const members = [...chosen];
   const sources = new Map<OpenSource | undefined, Group>();
   for (const member of chosen) {

@@ -28,7 +28,9 @@ export async function previewedCandidates(
   const name = installedName(lock, skill);
   const earlier = lock.skills.get(name);
   const gathering = { atHand: skillsAtHand(context, scope, lock), root: scope.root, policy };
-  const members = await withSources(context, (session) => gather(session, [{ name, skill, noDeps: earlier?.noDeps }], gathering));
+  const members = await withSources(context, (session) =>
+    gather(session, [{ name, skill, noDeps: earlier?.noDeps }], gathering),
+  );
   const unseen = members.slice(1).find((member) => !dependencies.includes(member.name));
   if (unseen)
     throw new SkillmoatError('changed_since_preview', `${name} needs ${unseen.name}, which the preview did not show`, {

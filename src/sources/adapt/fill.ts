@@ -7,7 +7,7 @@ import { childPath, parentPath, type Tree } from '../../skill/tree/tree.ts';
 import { entryAt } from '../../skill/tree/walk.ts';
 import { sortedUnique } from '../../text/order.ts';
 import type { LockedOptions } from '../fetch-locked.ts';
-import { commitTree } from '../kinds/git/commit-tree.ts';
+import { treeOfCommit } from '../kinds/git/commit-tree.ts';
 import { fetchLargeFiles } from '../kinds/git/large-files.ts';
 import { pointerIn } from '../kinds/git/pointer.ts';
 import { submoduleSource } from '../kinds/git/submodules.ts';
@@ -71,7 +71,7 @@ export async function filled(
     const mirror = session.mirror(source.url);
     const [commit] = await mirror.commits([source.ref!]);
     if (!commit) throw new SkillmoatError('commit_gone', `${mirror.url} does not have the commit ${source.ref}`);
-    const inner = commitTree(mirror, commit);
+    const inner = treeOfCommit(mirror, commit);
     const bundle = await readBundle(inner, inner.root, { limits });
     for (const file of bundle.files) meter(file.path, file.bytes.length);
     return fill(bundle, { url: source.url, tree: inner, folder: '', depth: depth + 1 }, `${prefix}${path}/`);

@@ -99,7 +99,11 @@ export class Remote {
       env,
       timeoutMs,
       // From a server of plain files, each fetch would start another for the object that it lacks, without end.
-      set: { GIT_DIR: this.#folder, GIT_NO_LAZY_FETCH: '1', ...(route.isSshFallback && (await batchSsh(env, this.#folder))) },
+      set: {
+        GIT_DIR: this.#folder,
+        GIT_NO_LAZY_FETCH: '1',
+        ...(route.isSshFallback && (await batchSsh(env, this.#folder))),
+      },
       config: [
         `remote.${remoteName}.url=${route.url}`,
         ...(route.config ?? []),

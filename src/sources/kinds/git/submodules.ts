@@ -7,7 +7,7 @@ import type { Tree, TreeEntry } from '../../../skill/tree/tree.ts';
 import { entryAt } from '../../../skill/tree/walk.ts';
 import { withoutCredentials } from '../../address.ts';
 import type { GitSource } from '../../source.ts';
-import { git } from '../git.ts';
+import { gitRepository } from '../git.ts';
 
 export const submodulesPath = '.gitmodules';
 
@@ -30,7 +30,7 @@ export async function submoduleSource(
   const [, start = '', rest = ''] = startOfAddress.exec(withoutCredentials(parent)) ?? [];
   const url = isRelative ? start + posix.join(rest, written) : withoutCredentials(written);
   if (isRelative ? url.includes('../') : !isSecure(url, parent)) return 'its address is not HTTPS or SSH';
-  const parsed = unless(['usage'], () => git.parse(url, context));
+  const parsed = unless(['usage'], () => gitRepository.parse(url, context));
   return { kind: 'git', type: parsed?.type ?? 'git', url: parsed?.url ?? url, repository: parsed?.repository, ref: id };
 }
 
