@@ -12,15 +12,17 @@ import { screenWidth } from '../terminal/table.ts';
 import { originLabel } from './labels.ts';
 import { needsOfMany, unmetOfMany } from './needs.ts';
 import { shownPatchView } from './patch.ts';
-import { colourOf, levelLabel, statementView } from './report-parts.ts';
+import { colourOf, levelLabel, linesOf, statementView } from './report-parts.ts';
 import { reviewView, type ReviewSetting } from './review.ts';
 
 /** Up to this many skills get a full review each. More are grouped by what is said of them. */
 export const mostInFull = 3;
 
+const mostGroupLines = 16;
+
 export function reviewsView(reviews: readonly Review[], setting: ReviewSetting = {}): string {
   if (reviews.length <= mostInFull) return `${reviews.map((review) => reviewView(review, setting)).join('\n\n')}\n`;
-  const groups = groupReviews(reviews).map((group) => `  ${groupLine(group, screenWidth() - 3)}`);
+  const groups = groupsView(groupReviews(reviews));
   const acts = setting.grantsActs ? grantedActs(reviews) : [];
   const more = reviews.some(({ changes }) => changes) ? 'diff NAME' : 'inspect SOURCE --skill NAME';
   return [
@@ -33,6 +35,19 @@ export function reviewsView(reviews: readonly Review[], setting: ReviewSetting =
     ...acts,
     '',
   ].join('\n');
+}
+
+/** A line for each of the gravest groups. The rest are only counted, so that all fits one screen. */
+function groupsView(groups: readonly ReviewGroup[]): string[] {
+  const own =
+    groups.length > mostGroupLines
+      ? groups.filter(({ statement }, index) => statement.finding || index < mostGroupLines - 4)
+      : groups;
+  const rest = groups.slice(own.length).map(({ statement, members }) => `${statement.lead} (${members.length})`);
+  return [
+    ...own.map((group) => groupLine(group, screenWidth() - 3)),
+    ...(rest.length > 0 ? linesOf(`Also: ${rest.join(' · ')}`, 2) : []),
+  ].map((line) => `  ${line}`);
 }
 
 /** @example '18 skills from acme/skills @ 1a2b3c4: 2 consent, 16 pass' */
