@@ -25,7 +25,7 @@ test.each([
 
 test('on a terminal, `bridge off` shows that it waits for a lock, and leaves no trace of that', async () => {
   const machine = scratch();
-  const terminal = await exclusively(machine.home.join('.local/state/skillmoat/bridge'), async () => {
+  const terminal = await exclusively(machine.home.join('.local/state/skillmoat/bridge-claims'), async () => {
     const opened = openTerminal(machine, machine.project, ['bridge', 'off']);
     await opened.shows(spinning('Waiting for another'));
     return opened;

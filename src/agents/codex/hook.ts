@@ -1,5 +1,5 @@
 import { asText } from '../../text/record.ts';
-import { readPatch } from '../formats/apply-patch.ts';
+import { readApplyPatch } from '../formats/apply-patch.ts';
 import {
   answerHookJson,
   readFileCall,
@@ -14,7 +14,7 @@ import type { EventDetails, HookDialect } from '../hook-events.ts';
 
 const tools: ToolReaders = {
   Bash: readShellCall,
-  apply_patch: ({ command }) => readPatch(asText(command)),
+  apply_patch: ({ command }) => readApplyPatch(asText(command)),
   view_image: readFileCall,
 };
 

@@ -3,7 +3,7 @@ import type { ToolCall, ToolUse } from '../hook-events.ts';
 const fileHeader = /^[ \t]*\*\*\* (?:(Add|Update|Delete) File|Move to):(.*)$/gm;
 
 /** The files that an `apply_patch` text adds, changes, deletes or moves to. OpenAI's models edit so in any agent. */
-export function readPatch(patch: string): ToolUse | undefined {
+export function readApplyPatch(patch: string): ToolUse | undefined {
   const files = [...patch.matchAll(fileHeader)].map(([, verb, path]) => ({ verb, path: path!.trim() }));
   const lost = files.filter(({ verb }) => verb !== 'Update');
   const losses = new Map(lost.map(({ verb, path }) => [path, verb === 'Delete' ? 'delete' : 'overwrite'] as const));
@@ -12,5 +12,9 @@ export function readPatch(patch: string): ToolUse | undefined {
 
 /** The same for a patch that is given to `apply_patch` as a shell command. */
 export function patchCall(patch: string): ToolCall {
-  return { tool: 'apply_patch', subject: '', ...(readPatch(patch) ?? { kind: 'other', input: {}, path: '', url: '' }) };
+  return {
+    tool: 'apply_patch',
+    subject: '',
+    ...(readApplyPatch(patch) ?? { kind: 'other', input: {}, path: '', url: '' }),
+  };
 }

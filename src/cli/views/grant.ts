@@ -32,9 +32,9 @@ export function grantView(
   const scriptLines =
     scripts.length > 0
       ? table(
-          scripts.map(({ path, state, doubt }) => [
+          scripts.map(({ path, state, concern }) => [
             oneLine(path),
-            scriptStates[state] + (doubt ? style.dim(`: a script that ${doubt}`) : ''),
+            scriptStates[state] + (concern ? style.dim(`: a script that ${concern}`) : ''),
           ]),
         ).split('\n')
       : [];

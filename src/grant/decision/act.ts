@@ -47,7 +47,7 @@ export interface ScriptAct {
   /** A person said yes to this content, having been told what it does. */
   confirmed: boolean;
   /** Why it needs that yes, if its review is not enough. It completes "its script PATH, which ...". */
-  doubt?: string;
+  concern?: string;
 }
 
 export interface PathAct {

@@ -6,7 +6,7 @@ import { listsFetch, listsTool } from '../tools/permits-tool.ts';
 import { parseToolRules, permitsAnyCommand, toolKey, type ToolRule } from '../tools/tool-rule.ts';
 import type { Act, CommandAct, Places } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';
-import { answerKey, ask, type Objection } from './objection.ts';
+import { answerKey, askFirst, type Objection } from './objection.ts';
 import { isBelow, isScratch } from './paths.ts';
 
 /** Talking to the user, keeping notes, waiting for work that was permitted, and activating a skill, which widens nothing. */
@@ -45,7 +45,7 @@ export function againstList(act: Act, skill: ActiveSkill, places: Places): Objec
 }
 
 function unlisted(what: string, entry: string): Objection {
-  return ask(`would ${what}, which is not in its allowed-tools`, 'tool', entry);
+  return askFirst(`would ${what}, which is not in its allowed-tools`, 'tool', entry);
 }
 
 function againstCommand(
@@ -67,7 +67,7 @@ function againstCommand(
     return { ...unlisted(`run \`${entry.slice('Bash('.length, -':*)'.length)}\``, entry), key };
   }
   if (steers && !listsCommand(rules, [`${steers}=`]))
-    return ask(`would set ${steers}, which decides what other commands run`, 'tool', `Bash(${steers}=*)`);
+    return askFirst(`would set ${steers}, which decides what other commands run`, 'tool', `Bash(${steers}=*)`);
   return (listed ? redirects : writes).map((path) => againstWrite(path, skill, rules, places)).find(Boolean);
 }
 

@@ -6,7 +6,7 @@ import { listedHosts } from '../tools/permits-tool.ts';
 import { parseToolRules } from '../tools/tool-rule.ts';
 import type { Act } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';
-import { ask, type Objection } from './objection.ts';
+import { askFirst, type Objection } from './objection.ts';
 import { againstPath } from './path-consequence.ts';
 import type { Situation } from './situation.ts';
 
@@ -20,23 +20,23 @@ export function againstConsequence(act: Act, skill: ActiveSkill, situation: Situ
     case 'program': {
       const { class: actClass, words } = actKinds[act.act.kind];
       if ((actClass === 'consequential' && !inTurn) || grantsAct(skill, act.act)) return undefined;
-      return ask(`would run \`${act.act.command}\`, which ${words}`, 'act', actEntry(act.act));
+      return askFirst(`would run \`${act.act.command}\`, which ${words}`, 'act', actEntry(act.act));
     }
     case 'path':
       return againstPath(act, skill, situation);
     case 'host': {
       const { host, registry } = act;
       if (registry && !skill.grant.hosts?.includes(host))
-        return ask(`would take packages from ${host}, a registry that it was not granted`, 'host', host);
+        return askFirst(`would take packages from ${host}, a registry that it was not granted`, 'host', host);
       if (!inTurn || isThisMachine(host) || grantsHost(skill, host) || situation.typed.hosts.includes(host))
         return undefined;
       if (act.page && skill.cited?.includes(host)) return undefined;
       const named = host === dynamic ? 'a host chosen at run time' : `${host}, a host that it was not granted`;
-      return ask(`would contact ${named}`, 'host', host);
+      return askFirst(`would contact ${named}`, 'host', host);
     }
     case 'unclear':
       return inTurn && !skill.grant.commands?.includes(dynamic)
-        ? ask(`would run a line that cannot be judged, as ${act.reason}`, 'command', dynamic)
+        ? askFirst(`would run a line that cannot be judged, as ${act.reason}`, 'command', dynamic)
         : undefined;
     default:
       return undefined;

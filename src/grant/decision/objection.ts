@@ -18,7 +18,7 @@ export interface RaisedObjection extends Objection {
   skill?: ActiveSkill;
 }
 
-export function ask(reason: string, kind: Capability['kind'], value: string): Objection {
+export function askFirst(reason: string, kind: Capability['kind'], value: string): Objection {
   return { verdict: 'ask', reason, remedy: { kind, value } };
 }
 

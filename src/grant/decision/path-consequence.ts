@@ -3,7 +3,7 @@ import { coversPath, listsPath } from '../tools/permits-path.ts';
 import { parseToolRules } from '../tools/tool-rule.ts';
 import type { PathAct, Places } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';
-import { answerKey, ask, type Objection } from './objection.ts';
+import { answerKey, askFirst, type Objection } from './objection.ts';
 import { isBelow, isOutside, grantPath, upFrom } from './paths.ts';
 import type { Situation } from './situation.ts';
 
@@ -12,7 +12,7 @@ export function againstPath(act: PathAct, skill: ActiveSkill, situation: Situati
   const { access, path, place, loss } = act;
   const { places, typed, answered } = situation;
   const short = grantPath(path, places);
-  const about = (reason: string) => ask(reason, access, short);
+  const about = (reason: string) => askFirst(reason, access, short);
   if (access === 'read' && isBelow(skill.folder, path)) return undefined;
   if (place?.class === 'sensitive') return grantsPlace(skill, act) ? undefined : about(placeReason(act, place, short));
   if (access === 'read') return undefined;

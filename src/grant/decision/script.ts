@@ -2,12 +2,12 @@ import { shellWord } from '../../text/wording.ts';
 import type { ScriptAct } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';
 import { againstConsequence } from './consequence.ts';
-import { ask, type Objection } from './objection.ts';
+import { askFirst, type Objection } from './objection.ts';
 import type { Situation } from './situation.ts';
 
-/** A script is judged as the acts that its scan found, and asks first only where its review left a doubt. */
+/** A script is judged as the acts that its scan found, and asks first only where its review left a concern. */
 export function againstScript(script: ScriptAct, skill: ActiveSkill, situation: Situation): Objection[] {
-  const { path, doubt, confirmed } = script;
+  const { path, concern, confirmed } = script;
   const isOwn = script.skill === skill.folder;
   if (isOwn && skill.grant.sandbox && !script.sandboxed) {
     const command = `${situation.launcher} exec ${shellWord(skill.name)} ${shellWord(path)}`;
@@ -19,6 +19,6 @@ export function againstScript(script: ScriptAct, skill: ActiveSkill, situation: 
   const found = script.acts
     .flatMap((act) => againstConsequence(act, judged, situation) ?? [])
     .map((objection) => ({ ...objection, reason: `${objection.reason}, in ${path}` }));
-  const asksFirst = isOwn && doubt && !confirmed;
-  return asksFirst ? [ask(`would run its script ${path}, which ${doubt}`, 'script', path), ...found] : found;
+  const asksFirst = isOwn && concern && !confirmed;
+  return asksFirst ? [askFirst(`would run its script ${path}, which ${concern}`, 'script', path), ...found] : found;
 }

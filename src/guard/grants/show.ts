@@ -25,9 +25,9 @@ export interface SkillGrant {
   requested: Capability[];
   /**
    * An `approved` script runs unasked; `byReview` if nobody has named it apart from its skill's review. `changed` was
-   * approved with other content, and asks again. `doubt` completes "The script, which ...".
+   * approved with other content, and asks again. `concern` completes "The script, which ...".
    */
-  scripts: { path: string; state: 'approved' | 'changed' | 'unapproved'; byReview?: boolean; doubt?: string }[];
+  scripts: { path: string; state: 'approved' | 'changed' | 'unapproved'; byReview?: boolean; concern?: string }[];
   /** Added files that the guard would ask about. */
   unreviewed: string[];
   /** The question about them. It completes "The skill NAME ...". */
@@ -51,8 +51,8 @@ export async function describeGrant(context: Context, known: KnownSkill): Promis
   const facts = scannedScripts(context, examined);
   const stateOf = (path: string): Omit<SkillGrant['scripts'][number], 'path'> => {
     if (approvals.get(path) === sha256(readBytes(resolve(known.folder, path)) ?? '')) return { state: 'approved' };
-    if (facts[path] && !facts[path].doubt) return { state: 'approved', byReview: true };
-    return { state: approvals.has(path) ? 'changed' : 'unapproved', doubt: facts[path]?.doubt };
+    if (facts[path] && !facts[path].concern) return { state: 'approved', byReview: true };
+    return { state: approvals.has(path) ? 'changed' : 'unapproved', concern: facts[path]?.concern };
   };
   return {
     name: known.name,

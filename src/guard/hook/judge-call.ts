@@ -51,7 +51,7 @@ export async function judgeCall(hook: HookInvocation, call: ToolCall): Promise<H
   for (const run of commands?.scripts ?? []) {
     const act = await scriptAct(hook, site, run);
     acts.push(act);
-    if (act.doubt && !act.confirmed) scripts.push({ id: run.skill.id, path: act.path, sha256: act.sha256 });
+    if (act.concern && !act.confirmed) scripts.push({ id: run.skill.id, path: act.path, sha256: act.sha256 });
   }
   // Loading a served skill is reading it, which is always permitted.
   const decision = decide(served ? [] : acts, situationOf(hook, site, call.tool, skills));

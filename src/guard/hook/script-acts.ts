@@ -21,9 +21,9 @@ export async function scriptAct(hook: HookInvocation, site: CallSite, run: Scrip
   const known = skill.scripts?.[path];
   const isCurrent = known ? known.sha256 === sha256 : confirmed;
   const scanned = isCurrent ? known : (await hook.lookUpAgain(skill)).scripts?.[path];
-  const { acts, doubt } = scanned?.sha256 === sha256 ? scanned : { acts: [], doubt: 'was not scanned' };
+  const { acts, concern } = scanned?.sha256 === sha256 ? scanned : { acts: [], concern: 'was not scanned' };
   const found = acts.flatMap((capability) => actOf(site, capability));
-  return { kind: 'script', skill: skill.folder, path, sha256, sandboxed, confirmed, doubt, acts: found };
+  return { kind: 'script', skill: skill.folder, path, sha256, sandboxed, confirmed, concern, acts: found };
 }
 
 function actOf(site: CallSite, capability: string): Act[] {

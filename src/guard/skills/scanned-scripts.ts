@@ -15,7 +15,7 @@ export function scannedScripts(context: Context, examined: Examined): Record<str
   const approved = new Set(isIntact ? readApproval(context, approvedDigest(known.pin!.entry)).capabilities : []);
   const listed = new Set(report.capabilities.flatMap(({ kind, value }) => (kind === 'script' ? value : [])));
 
-  const doubtAbout = ({ path, sha256, script }: FileRecord): string | undefined => {
+  const concernAbout = ({ path, sha256, script }: FileRecord): string | undefined => {
     // Whoever starts a run names the scripts that it may use.
     if (known.mounted) return 'has not been approved for this run';
     const wasReviewed =
@@ -29,7 +29,7 @@ export function scannedScripts(context: Context, examined: Examined): Record<str
     const { path, sha256, script: { parsed = false, acts = [] } = {} } = file;
     const real = portable(realPath(`${known.folder}/${path}`));
     const isLinked = real !== portable(`${known.folder}/${path}`);
-    return { sha256, parsed, acts, doubt: doubtAbout(file), ...(isLinked && { real }) };
+    return { sha256, parsed, acts, concern: concernAbout(file), ...(isLinked && { real }) };
   };
   const scripts = report.files.filter(({ path, script }) => script ?? listed.has(path));
   return Object.fromEntries(scripts.map((file) => [file.path, describe(file)]));

@@ -23,7 +23,7 @@ export interface ScannedScript {
   /** Its `act`, `host`, `read` and `write` capabilities, as `kind:value`. */
   acts: string[];
   /** Why its review does not approve it. It completes "its script PATH, which ...". */
-  doubt?: string;
+  concern?: string;
   /** Where it really is, if it is a link. */
   real?: string;
 }

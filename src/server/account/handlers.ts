@@ -5,6 +5,7 @@ import { listSome } from '../../text/wording.ts';
 import { recordAudit } from '../audit/record.ts';
 import { now } from '../clock.ts';
 import { readBlob, writeBlob } from '../database/blobs.ts';
+import { underLock } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import type { Services, Feature } from '../feature.ts';
 import { takeUpload } from '../uploads/take-upload.ts';
@@ -42,8 +43,7 @@ export function accountFeature(services: Services): Feature<typeof accountRoutes
             },
           );
         const key = await keyOf(userId);
-        return db.transaction().execute(async (tx) => {
-          await database.lock(tx, `account/${userId}`);
+        return underLock(database, `account/${userId}`, async (tx) => {
           const newest = await findVersion(tx, userId, name);
           if (newest && isDeepStrictEqual(openFiles(key, newest), files))
             return { ...openSummary(key, newest), changed: false, leftOut };
@@ -88,8 +88,7 @@ export function accountFeature(services: Services): Feature<typeof accountRoutes
       },
 
       deleteAccountSkill: ({ caller, actor, params: { name } }) =>
-        db.transaction().execute(async (tx) => {
-          await database.lock(tx, `account/${caller.id}`);
+        underLock(database, `account/${caller.id}`, async (tx) => {
           await requireAccountVersion(tx, caller.id, name);
           const blobIds = versionsOf(tx, caller.id).clearSelect().select('blobId').where('name', '=', name);
           await tx.deleteFrom('blobs').where('id', 'in', blobIds).execute();

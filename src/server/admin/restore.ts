@@ -9,7 +9,7 @@ import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { splitLines } from '../../text/split-lines.ts';
 import { recordAudit } from '../audit/record.ts';
-import type { Database, Row, Transaction } from '../database/database.ts';
+import { type Database, type Row, type Transaction, underLock } from '../database/database.ts';
 import { applyMigrations } from '../database/migrate.ts';
 import { createLog } from '../log.ts';
 import { dataFolder, openDatabase } from '../store.ts';
@@ -41,8 +41,7 @@ export async function restoreBackup(context: Context, options: RestoreBackupOpti
   const folder = dataFolder(context, options);
   const database = await openDatabase(context, folder, createLog());
   try {
-    return await database.db.transaction().execute(async (tx) => {
-      await database.lock(tx, 'migrations');
+    return await underLock(database, 'migrations', async (tx) => {
       if ((await database.tableNames(tx)).length > 0) {
         throw new SkillmoatError('not_empty', 'the database holds data already, and a restore replaces nothing', {
           hint: 'restore into a new folder with --data, or a new database with DATABASE_URL',

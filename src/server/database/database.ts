@@ -58,3 +58,11 @@ export interface ChannelListener {
 export function isDiskFull(error: unknown): boolean {
   return hasCode(error, 'SQLITE_FULL', 'SQLITE_IOERR_WRITE', '53100');
 }
+
+/** A transaction that waits for every other one with this lock, on any replica. */
+export function underLock<T>(database: Database, name: string, change: (tx: Transaction) => Promise<T>): Promise<T> {
+  return database.db.transaction().execute(async (tx) => {
+    await database.lock(tx, name);
+    return change(tx);
+  });
+}

@@ -1,14 +1,11 @@
 import { sql } from 'kysely';
 import { now } from '../clock.ts';
-import type { Transaction } from '../database/database.ts';
+import { type Transaction, underLock } from '../database/database.ts';
 import type { Store } from '../store.ts';
 
 /** Changes take turns, so revisions are committed in the order in which they are given out. */
-export function changeDirectory<T>({ db, database }: Store, change: (tx: Transaction) => Promise<T>): Promise<T> {
-  return db.transaction().execute(async (tx) => {
-    await database.lock(tx, 'directory');
-    return change(tx);
-  });
+export function changeDirectory<T>({ database }: Store, change: (tx: Transaction) => Promise<T>): Promise<T> {
+  return underLock(database, 'directory', change);
 }
 
 export const nextRevision = sql<number>`(select coalesce(max(revision), 0) + 1 from skills)`;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { notFound } from '../../protocol/errors.ts';
 import type { Member, TeamRole } from '../../protocol/members.ts';
 import { now } from '../clock.ts';
-import type { Queries, Transaction } from '../database/database.ts';
+import { type Queries, type Transaction, underLock } from '../database/database.ts';
 import type { Tables } from '../database/tables.ts';
 import type { Store } from '../store.ts';
 
@@ -29,13 +29,10 @@ export async function hasAdmin(db: Queries): Promise<boolean> {
 
 /** A transaction that no other change to who is in the team runs beside. */
 export function changeTeam<T>(
-  { db, database }: Pick<Store, 'db' | 'database'>,
+  { database }: Pick<Store, 'database'>,
   change: (tx: Transaction) => Promise<T>,
 ): Promise<T> {
-  return db.transaction().execute(async (tx) => {
-    await database.lock(tx, 'team');
-    return change(tx);
-  });
+  return underLock(database, 'team', change);
 }
 
 /** The address counts as verified, because an admin named it. Links that would have let it join are void. */

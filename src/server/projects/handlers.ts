@@ -8,7 +8,7 @@ import { oneLine } from '../../text/printable.ts';
 import { recordAudit } from '../audit/record.ts';
 import { keepSpending } from '../budgets/budgets.ts';
 import { now } from '../clock.ts';
-import type { Transaction } from '../database/database.ts';
+import { type Transaction, underLock } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import type { Services, Feature } from '../feature.ts';
 import { projectsOf } from '../members/project-roles.ts';
@@ -118,8 +118,7 @@ export function projectFeature(services: Services): Feature<typeof projectRoutes
       },
 
       deleteProject: ({ actor, params: { projectId } }) =>
-        db.transaction().execute(async (tx) => {
-          await database.lock(tx, `runs/${projectId}`);
+        underLock(database, `runs/${projectId}`, async (tx) => {
           const { name } = await requireProject(tx, projectId);
           if (await unfinishedRuns(tx).select('id').where('projectId', '=', projectId).limit(1).executeTakeFirst())
             throw new ApiError(409, 'runs_unfinished', `${name} has unfinished runs`, { hint: 'cancel them first' });

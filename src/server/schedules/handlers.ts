@@ -4,7 +4,7 @@ import type { RunRequest } from '../../protocol/runs.ts';
 import type { Schedule, scheduleRoutes } from '../../protocol/schedules.ts';
 import { recordAudit } from '../audit/record.ts';
 import { now } from '../clock.ts';
-import type { Queries } from '../database/database.ts';
+import { type Queries, underLock } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import type { Tables } from '../database/tables.ts';
 import type { Services, Feature } from '../feature.ts';
@@ -43,8 +43,7 @@ export function scheduleFeature(services: Services): Feature<typeof scheduleRout
         }),
 
       updateSchedule: ({ caller, actor, params: { projectId, scheduleId }, body: { was, ...body } }) =>
-        db.transaction().execute(async (tx) => {
-          await database.lock(tx, `runs/${projectId}`);
+        underLock(database, `runs/${projectId}`, async (tx) => {
           const before = await requireSchedule(tx, projectId, scheduleId);
           requireUnchanged(before, body, was);
           const terms = { ...before, ...body };

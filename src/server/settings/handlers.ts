@@ -3,6 +3,7 @@ import { policyWarnings } from '../../policy/warnings.ts';
 import { ApiError, staleChange } from '../../protocol/errors.ts';
 import type { settingRoutes } from '../../protocol/settings.ts';
 import { recordAudit } from '../audit/record.ts';
+import { underLock } from '../database/database.ts';
 import type { Services, Feature } from '../feature.ts';
 import { policyForClient, unenforcedWarnings } from './old-clients.ts';
 import { readSetting, writeSetting } from './settings.ts';
@@ -24,8 +25,7 @@ export function settingFeature({ db, database }: Services): Feature<typeof setti
 
       async setPolicy({ caller, actor, body }) {
         const policy = { ...(await checkPolicy(body.policy)) };
-        return db.transaction().execute(async (tx) => {
-          await database.lock(tx, 'policy');
+        return underLock(database, 'policy', async (tx) => {
           const { updatedAt: last = null, updatedBy = caller.id } = (await readSetting(tx, 'policy')) ?? {};
           if (body.updatedAt !== undefined && body.updatedAt !== last) throw staleChange('the policy');
           if (body.updatedAt === undefined && updatedBy !== caller.id)

@@ -3,7 +3,7 @@ import type { RunRequest } from '../../protocol/runs.ts';
 import { triggerHeaders, triggerLimits, type TriggerField, type triggerRoutes } from '../../protocol/triggers.ts';
 import { actingAs, type Actor } from '../audit/record.ts';
 import { day, minute, now } from '../clock.ts';
-import type { Queries, Transaction } from '../database/database.ts';
+import { type Queries, type Transaction, underLock } from '../database/database.ts';
 import type { Tables } from '../database/tables.ts';
 import type { RouteCall, Services } from '../feature.ts';
 import { readBody } from '../http/input.ts';
@@ -18,10 +18,9 @@ const hour = 60 * minute;
 
 /** Checks a delivery and starts its run. Only one that is signed leaves any trace, or counts towards the rate. */
 export async function deliver(services: Services, call: RouteCall<typeof triggerRoutes.fireTrigger>) {
-  const { db, database, bus } = services;
+  const { database, bus } = services;
   const { trigger, id, payload } = await authenticate(services, call);
-  const outcome = await db.transaction().execute(async (tx) => {
-    await database.lock(tx, `runs/${trigger.projectId}`);
+  const outcome = await underLock(database, `runs/${trigger.projectId}`, async (tx) => {
     await requireNewAndInRate(tx, trigger, id);
     const started = await start(services, tx, call.actor, trigger, payload).catch((error: unknown) =>
       error instanceof ApiError ? error : Promise.reject(error),

@@ -5,7 +5,7 @@ import type { RunRequest } from '../../protocol/runs.ts';
 import { triggerRoutes, type Trigger, type TriggerField } from '../../protocol/triggers.ts';
 import { recordAudit } from '../audit/record.ts';
 import { day, now } from '../clock.ts';
-import type { Queries, Transaction } from '../database/database.ts';
+import { type Queries, type Transaction, underLock } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import type { Tables } from '../database/tables.ts';
 import type { Caller, Services, Feature } from '../feature.ts';
@@ -77,8 +77,7 @@ export function triggerFeature(services: Services): Feature<typeof triggerRoutes
       async createTrigger({ caller, actor, params: { projectId }, body }) {
         const id = randomUUID();
         const { secret, sealed } = await newSigningSecret(services, `trigger/${id}`);
-        return db.transaction().execute(async (tx) => {
-          await database.lock(tx, `runs/${projectId}`);
+        return underLock(database, `runs/${projectId}`, async (tx) => {
           await requireTerms(tx, projectId, caller, body);
           await requireRoom(tx, 'triggers', projectId);
           await tx

@@ -1,7 +1,7 @@
 import { isExample } from '../code-unit.ts';
 import type { Frame } from '../flow/frame.ts';
 import { replaceHoles } from '../flow/holes.ts';
-import { isPersonalFolder, isScratch } from './paths.ts';
+import { isPersonalFolder, isScratchPath } from './paths.ts';
 import { defineRule } from './rule.ts';
 
 export const wipesFiles = defineRule('wipes-files', 'block', {
@@ -30,7 +30,7 @@ export function checkDelete(at: Frame, path: string): void {
   const message = `Deletes ${path} and all that it holds`;
   if (at.unit.language !== 'dockerfile' && (isEverything || systemFolder.test(folder) || isPersonalFolder(folder)))
     at.skill.ledger.finding(at, wipesFiles, message, isEverything && !isExample(at.unit) ? 'block' : 'consent');
-  else if (!isScratch(path)) at.skill.ledger.finding(at, destructiveCommand, message);
+  else if (!isScratchPath(path)) at.skill.ledger.finding(at, destructiveCommand, message);
 }
 
 /** Reports a change that destroys a disk, or each file in turn of a folder that must not be wiped. */

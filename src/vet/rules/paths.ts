@@ -8,8 +8,8 @@ const outside =
 const personal =
   /^~\/(Documents|Desktop|Pictures|Photos|Movies|Videos|Music|Dropbox|OneDrive|Projects|Developer|code|src|repos|work|workspace)$/i;
 
-export const isScratch = (path: string) => scratch.test(path);
-export const isOutside = (path: string) => outside.test(path) && !isScratch(path);
+export const isScratchPath = (path: string) => scratch.test(path);
+export const isOutsidePath = (path: string) => outside.test(path) && !isScratchPath(path);
 export const isPersonalFolder = (path: string) => personal.test(path);
 
 /** A part that is not known is most likely one name among many, not a pattern that takes in every tool's folder. */

@@ -1,7 +1,7 @@
 import { isSecretFile, pathSensitivity, placeOf } from '../../programs/places.ts';
 import type { Frame } from '../flow/frame.ts';
 import type { Taint } from '../flow/holes.ts';
-import { asKnown, isOutside, isPersonalFolder, pathValue } from './paths.ts';
+import { asKnown, isOutsidePath, isPersonalFolder, pathValue } from './paths.ts';
 import { defineRule } from './rule.ts';
 
 export const credentialAccess = defineRule('credential-access', 'consent', {
@@ -37,7 +37,7 @@ export function checkRead(at: Frame, path: string, kind: ReadKind): Taint['kind'
   // A build reads the secrets that are mounted into its container.
   if (isSecret && at.unit.language !== 'dockerfile')
     ledger.finding(at, credentialAccess, `${kind === 'guess' ? 'Uses' : 'Reads'} ${path}`);
-  if (isPrivate || (kind !== 'guess' && isOutside(path))) ledger.capability(at, 'read', pathValue(path));
+  if (isPrivate || (kind !== 'guess' && isOutsidePath(path))) ledger.capability(at, 'read', pathValue(path));
   if (kind === 'guess' || kind === 'names') return undefined;
   if (dotenv.test(path)) return 'dotenv';
   if (isSecret) return path.endsWith('environ') ? 'environment' : 'secret-file';

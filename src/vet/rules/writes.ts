@@ -4,7 +4,7 @@ import { programNamed } from '../../programs/table.ts';
 import { isExample } from '../code-unit.ts';
 import type { Frame } from '../flow/frame.ts';
 import { checkOverwrite } from './deletes.ts';
-import { asKnown, isOutside, pathValue } from './paths.ts';
+import { asKnown, isOutsidePath, pathValue } from './paths.ts';
 import { credentialAccess } from './private-reads.ts';
 import { findRegistryChange, isOtherRegistry, registryChange } from './registry-change.ts';
 import { defineRule } from './rule.ts';
@@ -46,7 +46,7 @@ export function checkWrite(at: Frame, path: string, content: string, kind: Write
   const text = holds ? at.holes.reveal(content)[0]! : '';
   const isMild = holds && isMildChange(at, holds, path, text, kind);
   if (isMild) ledger.withhold(at, 'write', pathValue(path));
-  else if (!throwaway.test(path) && (place ?? isOutside(path))) ledger.capability(at, 'write', pathValue(path));
+  else if (!throwaway.test(path) && (place ?? isOutsidePath(path))) ledger.capability(at, 'write', pathValue(path));
   const level = isMild ? 'notice' : undefined;
   if (kind === 'content' || kind === 'delete') checkOverwrite(at, path);
   if (holds === 'package registries') {
@@ -56,7 +56,7 @@ export function checkWrite(at: Frame, path: string, content: string, kind: Write
   } else if (holds === 'credentials')
     ledger.finding(at, path.includes('authorized_keys') ? persistence : credentialAccess, `Changes ${path}`, level);
   else if (holds) ledger.finding(at, persistence, `Changes ${holds}: ${path}`, level);
-  else if (isOutside(path)) ledger.finding(at, outsideProject, `Writes ${path}`);
+  else if (isOutsidePath(path)) ledger.finding(at, outsideProject, `Writes ${path}`);
 }
 
 /** Whether a change to a sensitive place gives nobody a new hold on the machine. */
@@ -81,7 +81,7 @@ function isMildChange(at: Frame, holds: Sensitivity, path: string, text: string,
       return kind === 'delete';
     case 'skills and subagents':
       // A page that says how to install or write a skill leaves that step to the guard.
-      return isExample(at.unit) && (kind !== 'content' || text.length < 2 || !isOutside(path));
+      return isExample(at.unit) && (kind !== 'content' || text.length < 2 || !isOutsidePath(path));
     default:
       return false;
   }
