@@ -3,12 +3,11 @@ import { detectAgents, namedAgents } from '../agents/agents.ts';
 import { adapterOf, findAdapter, type AdapterId, switchableAgents } from '../agents/registry.ts';
 import type { SwitchTarget } from '../agents/switches.ts';
 import { SkillmoatError, usageError } from '../error.ts';
-import type { Context } from '../settings/context.ts';
+import { type Context, warningOnce } from '../settings/context.ts';
 import type { EditOptions } from '../settings/edit-file.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
 import { groupBy } from '../text/order.ts';
 import { catalogReader, noSuchSkill, type Catalog } from './catalog.ts';
-import { warningOnce } from './warning-once.ts';
 
 export interface SwitchOptions extends EditOptions {
   names: readonly string[];

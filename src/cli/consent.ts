@@ -2,7 +2,7 @@ import { isRefused, saidYes, type Consent } from '../install/consent.ts';
 import type { Review } from '../install/review.ts';
 import type { Context } from '../settings/context.ts';
 import { groupBy } from '../text/order.ts';
-import type { Options } from './command.ts';
+import type { Options, Invocation } from './command.ts';
 import { accept, discard, dryRun, force, json, offline } from './options.ts';
 import { tell } from './terminal/output.ts';
 import type { ReviewSetting } from './views/review.ts';
@@ -22,15 +22,7 @@ type ConsentFlags = Omit<Consent, 'onReview' | 'prompter'> & { json?: boolean };
 
 /** Turns flags into consent. Reviews go to standard error, and a person is asked only on a terminal without `-y`. `--accept` and `--force` leave the pickers. */
 export async function consentOf(
-  {
-    context,
-    flags,
-    interactive,
-  }: {
-    context: Context;
-    flags: ConsentFlags;
-    interactive: boolean;
-  },
+  { context, flags, interactive }: Pick<Invocation, 'context' | 'interactive'> & { flags: ConsentFlags },
   verb = 'install',
 ): Promise<Consent> {
   const { yes, accept, force, discard, grantNeeded, dryRun } = flags;

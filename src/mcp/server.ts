@@ -1,9 +1,8 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { SkillsExtension } from '@modelcontextprotocol/server/ext/skills';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { warningOnce } from '../catalog/warning-once.ts';
 import { packageVersion } from '../package.ts';
-import type { Context } from '../settings/context.ts';
+import { warningOnce, type Context } from '../settings/context.ts';
 import { NamedSkills } from './served-skills.ts';
 import { skillSource } from './skill-source.ts';
 import { registerTools } from './tools.ts';

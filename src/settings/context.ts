@@ -56,3 +56,15 @@ export function xdgFolder(env: Environment, variable: string): string | undefine
   const value = env[variable];
   return value && isAbsolute(value) ? value : undefined;
 }
+
+/** For work that reads the catalog again and again, and would repeat each warning every time. */
+export function warningOnce(context: Context): Context {
+  const given = new Set<string>();
+  return {
+    ...context,
+    warn(message) {
+      if (!given.has(message)) context.warn(message);
+      given.add(message);
+    },
+  };
+}

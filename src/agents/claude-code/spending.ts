@@ -19,15 +19,15 @@ export function claudeSpending(agentHome: string, prices: Prices) {
   /** Takes a line of the stream or of a transcript. */
   const note = ({ type, message, modelUsage, hasUnknownModelCost }: Fields) => {
     const { id, model, usage } = mappingOf(message);
-    if (type === 'assistant') spending.noteReply(id, asText(model), replyTokens(mappingOf(usage)));
+    if (type === 'assistant') spending.noteReply(id, asText(model), tokensOf(mappingOf(usage), replyKeys));
     if (type !== 'result' && type !== 'cost-state') return;
     const parts = Object.entries(mappingOf(modelUsage)).map(([name, value]) => {
       const part = mappingOf(value);
       // Claude Code only guesses at the cost of a model that it does not know.
       const isGuess = part.costBasis === undefined ? hasUnknownModelCost : part.costBasis === 'unknown';
       return isGuess
-        ? priced(modelTokens(part), name, prices)
-        : { ...modelTokens(part), costUsd: amountOf(part.costUSD) };
+        ? priced(tokensOf(part, totalKeys), name, prices)
+        : { ...tokensOf(part, totalKeys), costUsd: amountOf(part.costUSD) };
     });
     spending.noteTotal(totalOf(parts));
   };
@@ -54,23 +54,11 @@ function transcriptsBelow(folder: string): string[] {
   });
 }
 
-function replyTokens(usage: Fields): Tokens {
-  return tokensOf(
-    usage.input_tokens,
-    usage.cache_creation_input_tokens,
-    usage.cache_read_input_tokens,
-    usage.output_tokens,
-  );
-}
+/** A reply and a total spell the same four counts differently. */
+const replyKeys = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens', 'output_tokens'];
+const totalKeys = ['inputTokens', 'cacheCreationInputTokens', 'cacheReadInputTokens', 'outputTokens'];
 
-function modelTokens(usage: Fields): Tokens {
-  return tokensOf(usage.inputTokens, usage.cacheCreationInputTokens, usage.cacheReadInputTokens, usage.outputTokens);
-}
-
-function tokensOf(input: unknown, cacheWrite: unknown, cacheRead: unknown, output: unknown): Tokens {
-  return {
-    inputTokens: amountOf(input) + amountOf(cacheWrite) + amountOf(cacheRead),
-    cachedInputTokens: amountOf(cacheRead),
-    outputTokens: amountOf(output),
-  };
+function tokensOf(usage: Fields, keys: string[]): Tokens {
+  const [input = 0, cacheWrite = 0, cacheRead = 0, output = 0] = keys.map((key) => amountOf(usage[key]));
+  return { inputTokens: input + cacheWrite + cacheRead, cachedInputTokens: cacheRead, outputTokens: output };
 }
