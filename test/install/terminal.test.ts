@@ -99,7 +99,7 @@ it('groups and counts many skills on a full screen, chooses a group or all, and 
   terminal.press('Up', 'Space', 'Right');
   await terminal.shows(/30 of 60 chosen[^]*\(•\) all my projects/);
   terminal.press('Enter');
-  await terminal.shows(/installed +sales-1/);
+  await terminal.shows(/installed \d+ skills for /);
   expect(Object.keys(machine.home.readJson('.agents/.skill-lock.json').skills).sort()).toEqual(
     skillsOf('sales').sort(),
   );
