@@ -68,7 +68,6 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
     const { restore } = await import('../install/commands/restore.ts');
     await restore(context, {
       global,
-      yes: true,
       keepDropped: true,
       exclude: locked.filter((name) => !missing.has(name)),
     });

@@ -182,3 +182,20 @@ it('migrates an edited copy of the skills CLI from its own commit, and that CLI 
   await succeeds(project.run('patch', 'pdf', '--apply', '-y'));
   expect(project.read(`${copy}/SKILL.md`)).toContain('RULE');
 });
+
+it('does not take a copy from before a pull for an edit, nor let doctor approve a patch', async () => {
+  const { project, home, acme } = withAcme();
+  await succeeds(project.run('add', 'acme/skills@pdf', '-y'));
+  acme.commit({ 'skills/pdf/more.md': 'More.\n' });
+  const mate = home.folder('mate');
+  await succeeds(mate.run('add', 'acme/skills@pdf', '-y'));
+  project.write({ 'skills-lock.json': mate.read('skills-lock.json'), ...withRule });
+  expect((await exits(1, project.run('patch', 'pdf', '-y'))).stderr).toContain('another version');
+  project.commit({ [`${copy}/more.md`]: 'More.\n' });
+  await succeeds(project.run('patch', 'pdf', '-y'));
+
+  project.write({ '.agents': null });
+  home.write({ '.local/state': null });
+  await project.run('doctor', '--fix');
+  expect(project.has(copy)).toBe(false);
+});

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { eventually, shell } from '../run/workshop.ts';
 import { fillIn, shows, useDialog } from '../support/browser.ts';
 import { executable, skillText } from '../support/files.ts';
+import { succeeds } from '../support/scratch.ts';
 import { dialog, expectAccessible, gate, heading, markup, projectSites, region } from './project-site.ts';
 import { button, link, main, row, toast } from './site.ts';
 
@@ -116,6 +117,29 @@ test('a skill is updated and removed by pull request, and a preview whose commit
   github.merge(3);
   await button(page, 'Refresh').click();
   await row(page, 'slides').waitFor({ state: 'detached' });
+});
+
+test("Update follows a skill's branch, and shows the skill that it has come to need", async () => {
+  const { visit, path, source, origin, github, api, params } = await startSite();
+  source.git('checkout', '-q', '-b', 'team/next');
+  source.commit({ 'skills/slides/next.md': 'One.\n' });
+  await succeeds(origin.run('add', 'acme/skills#team/next', '-s', 'slides', '-a', 'claude-code', '-y'));
+  origin.commit();
+  const commit = source.commit({
+    'skills/slides/SKILL.md': skillText('slides', { more: 'requires: [quiz]' }),
+    'skills/quiz/SKILL.md': skillText('quiz', { more: 'allowed-tools: Bash' }),
+  });
+  source.git('checkout', '-q', 'main');
+  await api.refreshProjectSkills({ params });
+
+  const page = await visit(path, 'operator');
+  await shows(row(page, 'slides'), 'acme/skills#team/next');
+  await link(page, 'Update slides').click();
+  await shows(main(page), commit, 'It needs the skill quiz');
+  await expectAccessible(page);
+  await shows(await useDialog(page, 'Update', { 'Accept its findings': true }), 'Pull request #1');
+  github.merge(1);
+  expect(origin.readJson('skills-lock.json').skills).toMatchObject({ slides: { ref: 'team/next' }, quiz: { commit } });
 });
 
 test('an admin picks one skill of a repository, accepts its findings and installs it into a profile', async () => {

@@ -49,7 +49,8 @@ export async function patch(context: Context, options: PatchOptions): Promise<Ou
   const locked = patchOf(entry);
   if (drop && !locked) throw new SkillmoatError('not_patched', `${name} has no patch`);
   const readsCopy = !drop && !apply;
-  const folder = readsCopy || !isPinned(entry) ? editedCopy(new Placements(context, scope), name, entry) : undefined;
+  const folder =
+    readsCopy || !isPinned(entry) ? await editedCopy(context, new Placements(context, scope), name, entry) : undefined;
   if (readsCopy && !folder)
     return { ...describeEntry(scope, name, entry), status: 'unchanged', reason: 'its copy has no edit to record' };
 

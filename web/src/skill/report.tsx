@@ -29,11 +29,19 @@ export type LinkTo = (place: Place) => Pick<Parameters<typeof Link>[0], 'to' | '
 
 type Finding = ScanReport['findings'][number];
 
-/** What a skill does, worst first, and then what the scan found. */
-export function Report({ report, linkTo }: { report: Described & Pick<ScanReport, 'findings'>; linkTo?: LinkTo }) {
+/** What a skill does, worst first, and then what the scan found. `of` names it, where a page has several. */
+export function Report({
+  report,
+  linkTo,
+  of,
+}: {
+  report: Described & Pick<ScanReport, 'findings'>;
+  linkTo?: LinkTo;
+  of?: string;
+}) {
   return (
     <>
-      <Part title="What it does">
+      <Part title={`What ${of ?? 'it'} does`}>
         <div className="panel panel-body stack">
           <Summary described={report} linkTo={linkTo} />
           {report.capabilities.length > 0 && (
@@ -44,7 +52,7 @@ export function Report({ report, linkTo }: { report: Described & Pick<ScanReport
           )}
         </div>
       </Part>
-      <Part title="Findings">
+      <Part title={of ? `Findings of ${of}` : 'Findings'}>
         <Findings findings={report.findings} linkTo={linkTo} />
       </Part>
     </>

@@ -34,7 +34,9 @@ export function Dependencies({ preview: { dependencies = [] } }: { preview: Prev
         It needs the skill {oneLine(name)}, which comes with it unless it is installed{' '}
         <LevelBadge level={report.verdict} />
       </summary>
-      <Report report={report} />
+      <div className="dependency stack">
+        <Report report={report} of={oneLine(name)} />
+      </div>
     </details>
   ));
 }
