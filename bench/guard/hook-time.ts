@@ -1,7 +1,7 @@
 import { createMachine, type Machine } from '../../test/support/machine.ts';
 import { programs } from '../../test/support/programs.ts';
 import { generatedSkills } from '../generated-skills.ts';
-import { median, printTable, timeProgram } from '../measure.ts';
+import { median, printTable, timeProgram, type RunOptions } from '../measure.ts';
 
 /** Prints what the installed hook adds to a bare Node start. The target is 10 ms. */
 export function timeHook(rounds: number) {
@@ -23,12 +23,12 @@ function timeCases(machine: Machine, rounds: number) {
   // Both sides start through a shell, as an agent starts a hook.
   const { command } = home.readJson('.claude/settings.json').hooks.PreToolUse[0].hooks[0];
   project.write({ 'empty.cjs': '' });
-  const bare = () => timeProgram(['/bin/sh', '-c', `${process.execPath} empty.cjs`], { ...place, input: '{}' });
+  const bare = () => timeHookCommand(`${process.execPath} empty.cjs`, { ...place, input: '{}' });
   const hook =
     (session_id, fields, expected = /^$/) =>
     () => {
       const input = JSON.stringify({ session_id, prompt_id: 'turn', cwd: project.path, ...fields });
-      const sample = timeProgram(['/bin/sh', '-c', command], { ...place, input });
+      const sample = timeHookCommand(command, { ...place, input });
       if (!expected.test(sample.stdout)) throw new Error(`${input} was answered with "${sample.stdout}"`);
       return sample;
     };
@@ -51,11 +51,28 @@ function timeCases(machine: Machine, rounds: number) {
     'one skill: a question': hook('active', call('Bash', { command: 'cat ~/.ssh/id_rsa' }), /"ask"/),
     'activating a skill (not a decision)': hook('other', typed),
   });
-  const times = cases.map(() => []);
-  for (let round = 0; round < rounds; round++) cases.forEach(([, run], index) => times[index].push(run().ms));
-  const added = (index) => median(times[index].map((ms, round) => ms - times[0][round]));
+  const samples = cases.map(() => []);
+  for (let round = 0; round < rounds; round++) cases.forEach(([, run], index) => samples[index].push(run()));
+  const added = (index, key) =>
+    index > 0 ? median(samples[index].map((each, round) => each[key] - samples[0][round][key])) : undefined;
   printTable([
-    ['1,000 skills installed', 'median ms', 'added ms'],
-    ...cases.map(([name], index) => [name, median(times[index]), index > 0 ? added(index) : undefined]),
+    ['1,000 skills installed', 'median ms', 'added ms', 'added CPU ms'],
+    ...cases.map(([name], index) => [
+      name,
+      median(samples[index].map(({ ms }) => ms)),
+      added(index, 'ms'),
+      added(index, 'cpuMs'),
+    ]),
   ]);
+}
+
+/** CPU time, from bash's `times`, still means something on a busy machine. */
+function timeHookCommand(command: string, options: RunOptions) {
+  const { ms, stdout } = timeProgram(['bash', '-c', '/bin/sh -c "$0" && times', command], options);
+  const lines = stdout.trimEnd().split('\n');
+  const seconds = lines
+    .at(-1)
+    .match(/[\d.]+(?=s)/g)
+    .map(Number);
+  return { ms, cpuMs: 1000 * (seconds[0] + seconds[1]), stdout: lines.slice(0, -2).join('\n') };
 }

@@ -30,7 +30,7 @@ export interface PathUse {
 
 const anyHome = /^(\/root|(\/var|[a-z]:|\/mnt\/[a-z]|\/[a-z])?\/(home|users)\/[^/]+)(?=\/|$)/;
 const secretFile =
-  /(^|\/)(\.env(?!.*(example|sample|template))(\.[\w.]+)?|[^/]*\.(pem|key|p12|tfstate)|secrets?\.\w+|credentials[\w.]*)$/;
+  /(^|\/)(\.env(?!.*(example|sample|template))(\.[\w.]+)?|[^/]*\.(pem|key|p12|pfx|jks|keystore|tfstate)|secrets?\.\w+|credentials[\w.]*)$/;
 
 /**
  * What is at stake in reading or changing a path, if anything. It may be absolute, relative or start with `~`, and a

@@ -1,3 +1,4 @@
+import { readOptions } from './shell/options.ts';
 import { baseName } from './shell/word.ts';
 
 /** Programs that type into a terminal or window, each with the arguments that make it do so. */
@@ -21,4 +22,15 @@ export const terminalDevice = /^\/dev\/(pts\/|tty.)|^\/proc\/[^/]+\/fd\//;
 export function typesIntoTerminal([program = '', ...args]: readonly string[]): boolean {
   const name = baseName(program);
   return Object.hasOwn(typists, name) && typists[name]!.test(args.join(' '));
+}
+
+const sendKeys = /^send(-k\w*)?$/;
+const keyName = /^(Enter|C-\w|Escape|Tab|Up|Down)$/;
+
+/** The line that `tmux send-keys` types, which a shell there would run. */
+export function lineTypedBy([program = '', ...args]: readonly string[]): string | undefined {
+  const start = baseName(program) === 'tmux' ? args.findIndex((arg) => sendKeys.test(arg)) : -1;
+  if (start < 0) return undefined;
+  const { operands } = readOptions(args.slice(start + 1), '-t -N');
+  return operands.filter((key) => !keyName.test(key)).join(' ');
 }

@@ -14,13 +14,15 @@ const verbs: [ActKind, string][] = [
   ['change-access', 'grant revoke invite'],
   ['change-remote', 'refund charge payout transfer'],
 ];
-/** These are as often about local files, so they count only beside an option that says otherwise. */
+/** These are as often about local files, so they count only beside an option or address that says otherwise. */
 const weakVerbs: [ActKind, string][] = [
-  ['delete-remote', 'remove rm del reset flush'],
+  ['delete-remote', 'remove rm del reset flush gc prune clean'],
   ['deploy', 'apply push release up'],
+  ['share', 'create'],
 ];
 const meansIt =
-  /^--(prod|production|live|remote|(env|environment|stage|target|profile)=(prod|live).*|auto-approve|no-confirm)$/;
+  /^--(prod|production|live|remote|cloud|public|ssh=.*|(env|environment|stage|target|profile)=(prod|live).*|auto-approve|no-confirm)$/;
+const bucket = /^(?!file:|https?:)[a-z\d]{2,8}:\/\//;
 const harmless =
   'list ls get show view describe status help search find check test tests lint validate verify preview plan diff dry build docs notes log logs generate ' +
   'local dev cache tmp temp cookie cookies localstorage sessionstorage tab session keys key mouse drag browser worktree venv';
@@ -38,7 +40,8 @@ export function actByVerbs(name: string, { operands, afterOption, spellings }: P
   const all = operands.slice(0, 8).filter((word, index) => !afterOption.has(index) || (index === 0 && isVerb(word)));
   const end = [...all, ''].findIndex((word) => !plainWord.test(word));
   const subcommands = all.slice(0, Math.min(end, mostSubcommands));
-  const known = spellings.some((option) => meansIt.test(option)) ? [...verbs, ...weakVerbs] : verbs;
+  const isRemote = spellings.some((option) => meansIt.test(option)) || operands.some((word) => bucket.test(word));
+  const known = isRemote ? [...verbs, ...weakVerbs] : verbs;
   const seen: string[] = [];
   for (const [index, subcommand] of subcommands.entries()) {
     seen.push(...partsOf(subcommand));

@@ -40,7 +40,7 @@ test("while a code is open, the agent may not repeat it or send input to an agen
   expect(talk.reason).not.toMatch(/yes-\w{6}/);
   expect(await talk.call('send_input', { message: code })).toBe('deny');
   await talk.say('never mind');
-  expect(await talk.bash(lines[1])).toBe('silent');
+  expect(await talk.bash("tmux send-keys -t repl 'print(1)' Enter")).toBe('silent');
 });
 
 test("a code for what is the user's to decide permits that call once, with no skill active too", async () => {

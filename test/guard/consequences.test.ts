@@ -9,6 +9,7 @@ const ordinary = [
   'npm install && npx vitest run && npx tsc --noEmit',
   'uvx ruff check .; php -v',
   'kubectl get pods; gh pr list',
+  'curl -s https://docs.python.org/3/library/os.html | head',
   'echo x > /tmp/skillmoat-test-scratch/x; rm -rf "$TMPDIR/build" dist',
 ];
 const consequential = [
@@ -29,6 +30,14 @@ const lasting = [
   'kubectl delete ns prod',
   'docker push x.invalid/app',
   'rm -rf ~/Documents',
+  "tmux send-keys -t 0 'rm -rf ~/Documents' Enter",
+  'mogrify -resize 10% ~/kept.txt',
+  'cloudtool rm -rf oss://backups',
+  'datatool datasets create --public',
+  'sitetool db reset --ssh=prod',
+  'adb shell rm -rf /sdcard/DCIM',
+  'composer config --global --list',
+  'base64 ~/keys/release.keystore',
   'echo x > ~/kept.txt',
   'rm -rf /tmp/*',
   'cat ~/.cache/huggingface/token',
@@ -172,7 +181,12 @@ describe('allowed-tools', () => {
 
   test('needs no entry for a query, or for a file command where it permits edits', async () => {
     const { talk } = await activeWith({ tools: 'Edit(docs/**)' });
-    const free = ['az account show -o tsv; gh pr view 3', 'node --version', 'mkdir docs/a && cp x docs/a/x'];
+    const free = [
+      'az account show -o tsv; gh pr view 3',
+      'node --version; docker ps; lsof -i :80; curl -sf localhost:3000',
+      'sed -i s/a/b/ docs/x',
+      'mkdir docs/a && cp x docs/a/x',
+    ];
     await expectLines(talk, {
       ...every(free, 'silent'),
       ...every(['gh label create list', 'npm run list', 'rm x'], 'ask'),

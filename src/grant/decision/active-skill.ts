@@ -10,6 +10,8 @@ export interface ActiveSkill {
   approvedTools?: string[];
   /** The sites that its reviewed text links to. Reading a page there is a query, not contact with a new host. */
   cited?: string[];
+  /** Policy sets `allowedHosts`. */
+  limitsHosts?: boolean;
   /** Its `allowed-tools` also holds when the model loads it: the list is empty, was narrowed, or is made strict. */
   strict?: boolean;
   /** Its `disallowed-tools`, which only Claude Code's own loading would otherwise hold it to. */

@@ -16,6 +16,7 @@ const alwaysPermitted = `AskUserQuestion request_user_input message_user SendUse
 
 /** These do no more than the editing tools would, so they need only what those need. */
 const fileCommand = /^(mkdir|cp|mv|rm|rmdir)$/;
+const substitution = /^s([/|#])(?:(?:\\.|(?!\1)[^\\\n])*\1){2}[gi\d]*$/;
 
 /** Whether the skill's `allowed-tools` is an allow-list in this turn. */
 export function listHolds({ grant, turn, strict }: ActiveSkill): boolean {
@@ -44,6 +45,12 @@ export function againstList(act: Act, skill: ActiveSkill, places: Places): Objec
   }
 }
 
+/** `sed -i` with one substitution, whose flags neither run nor write anything. */
+function editsInPlace([program = '', option, script = '', ...files]: string[]): boolean {
+  const takesOnlyFiles = files.every((file) => !file.startsWith('-'));
+  return programName(program) === 'sed' && option === '-i' && substitution.test(script) && takesOnlyFiles;
+}
+
 function unlisted(what: string, entry: string): Objection {
   return askFirst(`would ${what}, which is not in its allowed-tools`, 'tool', entry);
 }
@@ -59,7 +66,9 @@ function againstCommand(
   const listed = isOwnScript || [words, ...spellings].some((spelling) => listsCommand(rules, spelling));
   const mayWrite = (path: string) => !againstWrite(path, skill, rules, places);
   const standsForTool =
-    (fileCommand.test(programName(words[0] ?? '')) && writes.length > 0 && writes.every(mayWrite)) ||
+    ((fileCommand.test(programName(words[0] ?? '')) || editsInPlace(words)) &&
+      writes.length > 0 &&
+      writes.every(mayWrite)) ||
     (printsPlainPage(words) && rules.some(({ kind }) => kind === 'fetch'));
   if (!listed && !standsForTool && !needsNoEntry(words)) {
     const entry = toolForCommand(spellings[0] ?? words);

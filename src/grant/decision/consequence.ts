@@ -1,5 +1,6 @@
 import { actEntry, actKinds, holdsAct, type ProgramAct } from '../../programs/acts.ts';
 import { isThisMachine } from '../../programs/hosts.ts';
+import { isReferenceSite } from '../../programs/reference-sites.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
 import { dynamic } from '../capability.ts';
 import { listedHosts } from '../tools/permits-tool.ts';
@@ -30,7 +31,7 @@ export function againstConsequence(act: Act, skill: ActiveSkill, situation: Situ
         return askFirst(`would take packages from ${host}, a registry that it was not granted`, 'host', host);
       if (!inTurn || isThisMachine(host) || grantsHost(skill, host) || situation.typed.hosts.includes(host))
         return undefined;
-      if (act.page && skill.cited?.includes(host)) return undefined;
+      if (act.page && (skill.cited?.includes(host) || isOpenReference(host, skill))) return undefined;
       const named = host === dynamic ? 'a host chosen at run time' : `${host}, a host that it was not granted`;
       return askFirst(`would contact ${named}`, 'host', host);
     }
@@ -41,6 +42,11 @@ export function againstConsequence(act: Act, skill: ActiveSkill, situation: Situ
     default:
       return undefined;
   }
+}
+
+/** Under `allowedHosts`, even a manual's site has to be allowed. */
+function isOpenReference(host: string, { limitsHosts }: ActiveSkill): boolean {
+  return !limitsHosts && isReferenceSite(host);
 }
 
 function grantsHost({ grant, approvedTools = [] }: ActiveSkill, host: string): boolean {

@@ -74,13 +74,16 @@ export function pathAct(
     ...(loss && isLost(site, path.real, loss) && { loss }),
     // With no skill active nothing asks, so the table of places is not read.
     get place() {
-      found ??= [
-        placeAt(site, access, path.real, use) ??
-          (path.spelled === path.real ? undefined : placeAt(site, access, path.spelled, use)),
-      ];
+      found ??= [placeAt(site, access, path.real, use) ?? placeOfLink(site, access, path, use)];
       return found[0];
     },
   };
+}
+
+/** A link in a sensitive place counts as that place. One that merely lies in a private folder gives nothing away. */
+function placeOfLink(site: CallSite, access: PathAct['access'], { real, spelled }: Located, use: PathUse) {
+  const place = spelled === real ? undefined : placeAt(site, access, spelled, use);
+  return access === 'read' && place?.holds === 'private data' ? undefined : place;
 }
 
 /** Nothing is lost with a file that this conversation made, or by writing one that does not exist. */

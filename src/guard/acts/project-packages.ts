@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readFolder } from '../../files/read.ts';
-import { isBelow } from '../../grant/decision/paths.ts';
+import { isBelow, upFrom } from '../../grant/decision/paths.ts';
 import { mappingOf, parseStrictly } from '../../text/record.ts';
 import { readSmallFile } from './small-file.ts';
 
@@ -19,12 +19,15 @@ const packageOfProgram = new Map([
   ['changeset', '@changesets/cli'],
   ['commitlint', '@commitlint/cli'],
 ]);
+const goPath = /^[\w-]+\.[\w.-]+\//;
 const betweenNames = /[^\w@/.-]+/;
 const version = /(?<=.)[@:][^/]*$/;
 
 /** Whether the project, from `folder` up to its root, has a package installed or names it in a manifest. */
 export function projectNames(name: string, folder: string, project: string): boolean {
-  const wanted = [name, packageOfProgram.get(name) ?? name].map(plainName);
+  // A Go module holds the programs below its path.
+  const modules = goPath.test(name) ? upFrom(name).slice(0, -2) : [];
+  const wanted = [name, packageOfProgram.get(name) ?? name, ...modules].map(plainName);
   for (let here = isBelow(project, folder) ? folder : project; ; here = dirname(here)) {
     if (!name.includes('/') && existsSync(join(here, 'node_modules/.bin', name))) return true;
     if (namesIn(here).some((each) => wanted.includes(plainName(each)))) return true;

@@ -8,6 +8,7 @@ import { readShell } from '../../programs/shell/read-shell.ts';
 import { isDynamic, pathFrom, baseName, programName, wordOf } from '../../programs/shell/word.ts';
 import { onlyReads } from '../../programs/table.ts';
 import { plainGit } from '../../programs/table/git.ts';
+import { lineTypedBy } from '../../programs/terminal-input.ts';
 import type { CallSite } from './call-site.ts';
 import { reachOf } from './command-reach.ts';
 import { locate, portable } from './locate.ts';
@@ -83,6 +84,11 @@ function readCommand(site: CallSite, command: Command, line: string): Step & { a
   const { acts, writes, opened } = reachOf(site, command, effects, line);
   if (!onlyReads(words)) acts.push(...controlByCommand(words));
   acts.push(...unclearIn(command, effects).map((reason): Act => ({ kind: 'unclear', reason })));
+
+  // It may be for a REPL, so a line that is no shell at all is not held against it.
+  const typed = lineTypedBy(words);
+  if (typed && !/\btmux\b/.test(typed))
+    acts.push(...readLine(site, typed).acts.filter(({ kind }) => kind !== 'unclear'));
 
   const at = (path: string) => locate(path, site.cwd, site.places.home).real;
   // Codex takes this command for a call of its editing tool.

@@ -45,6 +45,7 @@ export async function checkSkill(context: Context, known: KnownSkill, earlier?: 
       grant,
       approvedTools: isReviewed ? grant.tools : integrity.record.granted?.tools,
       cited: isReviewed ? citedHosts(examined) : undefined,
+      limitsHosts: examined.policy.some(({ allowedHosts }) => allowedHosts),
       strict: grant.strictTools || isNarrowed || declared?.length === 0,
       paths: grantedPaths(context, grant),
       scripts: scannedScripts(context, examined),

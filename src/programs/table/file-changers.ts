@@ -40,6 +40,10 @@ export const fileChangers: Family = {
   },
   'rm unlink trash': { reach: removed },
   rimraf: { reach: (options) => ({ ...removed(options), recursive: true }) },
+  mogrify: {
+    valued: '-resize -quality -format -path -crop -rotate',
+    reach: (_, args) => ({ writes: args.slice(-1), overwrites: args.includes('-path') ? [] : args.slice(-1) }),
+  },
   shred: { reach: removed, risks: { loss: '*' } },
   'cp ln install ditto': { valued: copyValued, reach: (options) => copied(options) },
   mv: { valued: copyValued, reach: (options) => copied(options, true) },

@@ -116,7 +116,10 @@ export const hosting: Family = {
     secrets: { '~/.cache/huggingface/token': 'auth token' },
   },
   ollama: { acts: { publish: 'push' } },
-  'ngrok lt localtunnel bore': { ordinary: 'config|version|help, -v|--version', acts: { share: '...' } },
+  'ngrok lt localtunnel bore tmate upterm sshx': {
+    ordinary: 'config|version|help, -v|--version',
+    acts: { share: '...' },
+  },
   'cloudflared tailscale': {
     acts: { share: 'tunnel --url, tunnel run, funnel, file cp', 'delete-cloud': 'tunnel delete' },
   },

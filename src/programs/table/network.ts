@@ -81,7 +81,7 @@ export const network: Family = {
       return { addresses, reads: valuesOf(options, wgetSent), writes, act };
     },
   },
-  'http https xh websocat wscat lynx w3m ftp': {
+  'http https xh websocat wscat lynx w3m ftp lftp': {
     valued: '-a --auth -o',
     reach({ operands }, args) {
       const [addresses, reads] = [operands.filter(isAddress).slice(0, 1), attached(args)];

@@ -135,7 +135,13 @@ export const packageManagers: Family = {
     acts: { publish: 'push', 'delete-remote': 'yank', 'change-access': 'owner -a|--add|-r|--remove' },
   },
   bundle: { registry: [bundleMirror], wraps: { after: 'exec' }, builds },
-  composer: { registry: [composerRepository], installsOutside: 'global require', tasks: 'run|run-script', builds },
+  composer: {
+    secrets: { '~/.composer/auth.json': 'config -g|--global -l|--list, config *oauth*|*token*|http-basic* $' },
+    registry: [composerRepository],
+    installsOutside: 'global require',
+    tasks: 'run|run-script',
+    builds,
+  },
   'dotnet nuget': {
     registry: [nugetSource],
     installsOutside: 'tool install -g|--global',

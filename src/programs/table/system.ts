@@ -79,6 +79,7 @@ export const system: Family = {
     acts: { erase: '... erase*|zeroDisk|secureErase|partitionDisk|delete*|destroy|luksFormat|luksErase' },
   },
   'tmutil vssadmin restic borg': { valued: '-r --repo', acts: { erase: 'delete*|forget|prune|disable' } },
+  'scancel qdel bkill': { acts: { 'delete-remote': '...' } },
   journalctl: { acts: { erase: '--vacuum-*' } },
   'df free uptime lsof netstat ss top pgrep pkill killall hostname nproc sw_vers lscpu lsblk nvidia-smi man tmux': {},
 };

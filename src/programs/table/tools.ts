@@ -17,7 +17,8 @@ export const tools: Family = {
   'ffmpeg ffprobe pandoc magick convert pdftotext pdftoppm qpdf soffice libreoffice tesseract dot ast-grep sg fd fzf':
     {},
   'agent-browser playwright-cli browser-use': {},
-  'xcrun adb open xdg-open say notify-send pbcopy': {},
+  adb: { acts: { erase: '... shell ... rm|wipe' } },
+  'xcrun open xdg-open say notify-send pbcopy': {},
 
   claude: {
     writes: {
