@@ -40,12 +40,12 @@ export interface EventOrigin {
 export type EventDetails =
   /** A conversation that is `continued` has the text of an earlier one, perhaps under a new id. */
   | { type: 'session-start'; how?: 'new' | 'cleared' | 'continued' }
-  /** The agent itself writes a prompt that `continuesTurn`, and a schedule one `byProgram`. The skills that a prompt names load with it. */
+  /** The agent itself writes a prompt that `continuesTurn`. The skills that a prompt names load with it. */
   | {
       type: 'prompt';
       text: string;
       continuesTurn: boolean;
-      byProgram?: boolean;
+
       skillNames: string[];
       manifestPaths: string[];
     }

@@ -50,8 +50,7 @@ export async function onPrompt(hook: HookInvocation, event: EventOf<'prompt'>): 
 
 /** A run's first prompt is its arguments, and the prompt after a bridged skill's activation may be that skill's text. */
 function isTypedByPerson({ run, conversation }: HookInvocation, event: EventOf<'prompt'>): boolean {
-  if (event.continuesTurn || event.byProgram || conversation.arrivals.some(({ turn }) => turn === undefined))
-    return false;
+  if (event.continuesTurn || conversation.arrivals.some(({ turn }) => turn === undefined)) return false;
   return !run || (!run.headless && ![undefined, event.turn].includes(conversation.latestTurn));
 }
 
