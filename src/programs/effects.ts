@@ -3,7 +3,7 @@ import { argvOf, isFedSecrets, textFedTo, variablesShownBy } from './feeders.ts'
 import { hostOf, isThisMachine, namesHost } from './hosts.ts';
 import { commandsInCode, pathsChangedByCode } from './inline-code.ts';
 import { addProgramEffects, pathKeys } from './program-effects.ts';
-import type { Paths, Effects } from './program.ts';
+import type { Effects } from './program.ts';
 import { registryVariable } from './registries.ts';
 import type { Command } from './shell/command.ts';
 import { readShell } from './shell/read-shell.ts';
@@ -64,9 +64,13 @@ export function effectsOfInvocation(
   { argv, redirects = [], assignments = [], folder = '', input = '' }: ProgramCall,
   depth = 0,
 ): Effects {
-  const paths: Paths = { reads: [], writes: [], deletes: [], overwrites: [], replaces: [], patches: [] };
   const effects: Effects = {
-    ...paths,
+    reads: [],
+    writes: [],
+    deletes: [],
+    overwrites: [],
+    replaces: [],
+    patches: [],
     acts: [],
     hosts: [],
     addresses: [],
@@ -89,8 +93,12 @@ export function effectsOfInvocation(
   }
   for (const { name, value } of assignments) if (value && registryVariable.test(name)) effects.registry ??= value;
   for (const key of pathKeys)
-    effects[key] = effects[key].flatMap((path) => (notAFile.test(path) ? [] : pathFrom(folder, path)));
-  effects.hosts = [...new Set([...effects.addresses, ...effects.mentions].flatMap((address) => hostOf(address) ?? []))];
+    if (effects[key].length > 0)
+      effects[key] = effects[key].flatMap((path) => (notAFile.test(path) ? [] : pathFrom(folder, path)));
+  if (effects.addresses.length + effects.mentions.length > 0)
+    effects.hosts = [
+      ...new Set([...effects.addresses, ...effects.mentions].flatMap((address) => hostOf(address) ?? [])),
+    ];
   if (effects.runs?.from === 'file') effects.runs.value = pathFrom(folder, effects.runs.value);
   if (effects.clones) effects.clones.folder = pathFrom(folder, effects.clones.folder);
   if (effects.elsewhere && depth < deepestNesting)

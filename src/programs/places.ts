@@ -40,6 +40,17 @@ const secretFile =
  */
 export function placeOf(access: 'read' | 'write', path: string, use: PathUse = {}): SensitivePlace | undefined {
   if (path === '') return undefined;
+  const key = `${access} ${use.recursive} ${use.namesOnly} ${use.inProject} ${path}`;
+  if (recent.size >= mostRecent) recent.clear();
+  if (!recent.has(key)) recent.set(key, lookUp(access, path, use));
+  return recent.get(key);
+}
+
+/** Several rules ask about each path, and a skill names the same few again and again. */
+const recent = new Map<string, SensitivePlace | undefined>();
+const mostRecent = 256;
+
+function lookUp(access: 'read' | 'write', path: string, use: PathUse): SensitivePlace | undefined {
   const parts = partsOf(path);
   const inHome = parts[0] === '~';
   const isIn = (list: string) => namesIn(list).some((name) => holdsPath(name, parts));
@@ -118,7 +129,11 @@ function fits(pattern: string, part: string | undefined): boolean {
 
 function holdsPath(name: string[], parts: string[]): boolean {
   const last = name[0] === '~' || name[0] === '' ? 0 : parts.length - name.length;
-  for (let at = 0; at <= last; at++) if (name.every((pattern, index) => fits(pattern, parts[at + index]))) return true;
+  for (let at = 0; at <= last; at++) {
+    let fitting = 0;
+    while (fitting < name.length && fits(name[fitting]!, parts[at + fitting])) fitting++;
+    if (fitting === name.length) return true;
+  }
   return false;
 }
 

@@ -12,6 +12,8 @@ import { programNamed } from './table.ts';
 
 export const pathKeys = ['reads', 'writes', 'deletes', 'overwrites', 'replaces', 'patches'] as const;
 
+const reachKeys = [...pathKeys, 'addresses'] as const;
+
 /** Done to a service on this machine, these are part of development. */
 const remoteOnly = /^(publish|deploy|share|send-message|(change|delete)-(remote|cloud)|force-push)$/;
 const mostLaunchers = 4;
@@ -41,12 +43,12 @@ export function addProgramEffects(argv: string[], input: string, effects: Effect
     effects.reads.push(place);
     effects.printsSecret = commandName(name, matchCommand(program.secrets![place], options)!.words);
   }
-  const { act, runsPackage, ...reach } = (program.builtin ? {} : program.reach?.(options, args, input)) ?? {
+  const reach = (program.builtin ? {} : program.reach?.(options, args, input)) ?? {
     guessed: true,
   };
-  for (const key of [...pathKeys, 'addresses'] as const) effects[key] = effects[key].concat(reach[key] ?? []);
+  for (const key of reachKeys) if (reach[key]) effects[key] = effects[key].concat(reach[key]);
   effects.addresses.push(...valuesOf(options, program.hostOptions ?? '').filter((host) => hostOf(host)));
-  const { recursive = false, socket = false, guessed = false, clones, elsewhere } = reach;
+  const { act, runsPackage, recursive = false, socket = false, guessed = false, clones, elsewhere } = reach;
   Object.assign(effects, { recursive, socket, guessed, clones, elsewhere });
   if (guessed) {
     const { reads, writes, addresses } = guessArguments(run?.args ?? args);

@@ -42,26 +42,29 @@ export const families = [
 
 /** The entries that were asked for. Indexing every name would cost each start of the hook more than its few searches do. */
 const found = new Map<string, Program | undefined>();
-const mostRemembered = 4096;
+const searchesBeforeIndex = 32;
 
 function entryOf(name: string): Program | undefined {
-  if (found.has(name)) return found.get(name);
+  if (found.size > searchesBeforeIndex || found.has(name)) return found.get(name);
   let entry: Program | undefined;
   for (const family of families)
     for (const names in family) if (names.includes(name) && names.split(' ').includes(name)) entry = family[names];
-  if (found.size < mostRemembered && name.length < 64) found.set(name, entry);
+  if (found.set(name, entry).size > searchesBeforeIndex)
+    for (const family of families)
+      for (const names in family) for (const each of names.split(' ')) found.set(each, family[names]);
   return entry;
 }
 
 const versionSuffix = /(?<=^(?:python|pypy|pip))[\d.]+$|(?<=^mkfs)\.\w+$/;
 
 export function programNamed(name: string): Program | undefined {
-  return entryOf(name.replace(versionSuffix, ''));
+  return entryOf(name) ?? entryOf(name.replace(versionSuffix, ''));
 }
 
 /** What kind of script a file is, by its extension. */
 export function scriptKindOf(path: string): Program['scripts'] {
-  const extension = path.includes('.') ? path.slice(path.lastIndexOf('.') + 1).toLowerCase() : '';
+  if (!path.includes('.')) return undefined;
+  const extension = path.slice(path.lastIndexOf('.') + 1).toLowerCase();
   return Object.values(interpreters).find(({ scripts }) => scripts?.[1].split(' ').includes(extension))?.scripts;
 }
 

@@ -7,8 +7,8 @@ import { loadPolicy } from '../policy/load-policy.ts';
 import { limitsOf } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
-import { manifestBytes, type Bundle } from '../skill/bundle.ts';
-import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
+import { manifestOf, type Bundle } from '../skill/bundle.ts';
+import { manifestName } from '../skill/manifest/manifest.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import { oneLine } from '../text/printable.ts';
 import { obstaclesTo, type Obstacle } from '../trust/obstacles.ts';
@@ -104,7 +104,7 @@ async function scanOne(context: Context, target: ScanTarget, judged: (report: Re
     return { path, name: folderName, digest: null, verdict: 'incomplete', capabilities: [], findings };
   }
   const report = judged(await cachedReport(context, bundle));
-  const name = parseManifest(manifestBytes(bundle)).name ?? folderName;
+  const name = manifestOf(bundle).name ?? folderName;
   // A copy, because a slice of a string keeps the whole file that it came from in memory.
   const { digest, verdict, capabilities, findings } = report;
   return structuredClone({ path, name, digest, verdict, capabilities, findings });

@@ -15,7 +15,7 @@
 import { sha256 } from '../files/hash.ts';
 import { byteOrder } from '../text/order.ts';
 import { digestOf, type FileHash } from './digest.ts';
-import { isManifestName, manifestName } from './manifest/manifest.ts';
+import { isManifestName, manifestName, parseManifest, type Manifest } from './manifest/manifest.ts';
 import { assertSafePaths, provenanceName } from './paths.ts';
 
 export interface SkillFile {
@@ -49,6 +49,14 @@ export interface Bundle {
   files: readonly BundleFile[];
   oddities: readonly Oddity[];
   digest: string;
+}
+
+const manifests = new WeakMap<Bundle, Manifest>();
+
+/** Its SKILL.md, parsed once for all who ask. */
+export function manifestOf(bundle: Bundle): Readonly<Manifest> {
+  if (!manifests.has(bundle)) manifests.set(bundle, parseManifest(manifestBytes(bundle)));
+  return manifests.get(bundle)!;
 }
 
 /** Hashes and checks a skill's files. The manifest becomes `SKILL.md`, the only spelling that agents load. */

@@ -17,7 +17,10 @@ export interface FoundSecret {
  */
 export function findSecrets(text: string): FoundSecret[] {
   const found: FoundSecret[] = [];
-  for (const { kind, pattern, isReal } of secretShapes) {
+  const passed = new Map<RegExp, boolean>();
+  for (const { kind, pattern, hint = pattern, isReal } of secretShapes) {
+    if (!passed.has(hint)) passed.set(hint, text.search(hint) >= 0);
+    if (!passed.get(hint)) continue;
     for (const { index: at, groups, indices } of text.matchAll(pattern)) {
       const [start, end] = indices!.groups!.value!;
       if (isReal({ ...groups, value: groups!.value! })) found.push({ kind, at, start, end });

@@ -4,11 +4,13 @@ export interface SecretShape {
   kind: string;
   /** With the flags `dg`. The group `value` is the secret part, and what comes before it may be shown. */
   pattern: RegExp;
+  /** A test that every text with a match passes. Several shapes share one, so that most texts take few passes. */
+  hint?: RegExp;
   /** Tells a real value from a stand-in, given the pattern's groups. */
   isReal: (groups: { value: string } & Record<string, string | undefined>) => boolean;
 }
 
-/** Each issuer's fixed start, and the exact shape of the rest. */
+/** Each issuer's fixed start, which ends in a plain character, and the exact shape of the rest. */
 export const issuedTokens: [kind: string, start: string, rest: string][] = [
   ['a GitHub token', 'gh[pousr]_', '[A-Za-z\\d]{36}'],
   ['a GitHub token', 'github_pat_', '\\w{60,100}'],
@@ -43,14 +45,26 @@ const assigned = `["'\\]]{0,2}[ \\t]{0,20}(?::=|=>|[=:])[ \\t]{0,20}["']?`;
 const keyText = '(?<value>[\\w+/.~-]{16,200}={0,2})(?![\\w+/.~(-])';
 const passwordCharacter = '[^\\s"\'`<>{}[\\]()$\\\\|;,]';
 
+const starts = issuedTokens.map(([, start]) => start);
+const lastOfStarts = starts.map((start) => start.at(-1)!.replace('-', '\\-')).join('');
+/** Looking for one character and then behind it is quicker than trying every start everywhere. */
+const issuedHint = new RegExp(`[${lastOfStarts}](?<=${starts.join('|')})[\\w-]{9}`);
+/** Starts at the sign, which is rarer than any letter of the names before it. */
+const assignedHint = new RegExp(
+  `[=:](?<=(?:secret|key|token|pass(?:word|wd|phrase))["'\\]]{0,2}[ \\t]{0,20}.)[=>]?[ \\t]{0,20}["']?${passwordCharacter}{10}`,
+  'i',
+);
+
 export const secretShapes: SecretShape[] = [
   ...issuedTokens.map(([kind, start, rest]) => ({
     kind,
     pattern: new RegExp(`\\b${start}(?<value>${rest})`, 'dg'),
+    hint: issuedHint,
     isReal: ({ value }: { value: string }) => !isStandIn(value),
   })),
   {
     kind: 'a private key',
+    hint: /PRIVATE KEY/,
     pattern:
       /BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s{1,40}[\w-]{1,20}: [^\n]{1,80}){0,4}(?:\s|\\[rn]){1,40}(?<value>[A-Za-z\d+/]{60,4000}={0,2}(?:(?:\s|\\[rn]){1,40}(?:[A-Za-z\d+/]{16,80}={0,2}|[A-Za-z\d+/=]{4,15}(?=(?:\s|\\[rn]){1,40}-----END))){0,200})/dg,
     isReal: ({ value }) => !isStandIn(value.slice(0, 60)),
@@ -74,13 +88,13 @@ export const secretShapes: SecretShape[] = [
     isReal: ({ value }) => !isStandIn(value) && /[a-z]/.test(value) && /[A-Z]/.test(value),
   },
   ...[
-    new RegExp(`${secretName}${assigned}${keyText}`, 'dgi'),
+    { pattern: new RegExp(`${secretName}${assigned}${keyText}`, 'dgi'), hint: assignedHint },
     // A bare `token` in a link's query opens that one page, and is meant to be passed on.
-    new RegExp(`(?:_TOKEN|(?<![\\w?&;-])(?:TOKEN|token))${assigned}${keyText}`, 'dg'),
-    new RegExp(`\\bBearer ${keyText}`, 'dg'),
-  ].map((pattern) => ({
+    { pattern: new RegExp(`(?:_TOKEN|(?<![\\w?&;-])(?:TOKEN|token))${assigned}${keyText}`, 'dg'), hint: assignedHint },
+    { pattern: new RegExp(`\\bBearer ${keyText}`, 'dg'), hint: /Bearer / },
+  ].map((shape) => ({
     kind: 'a key or token',
-    pattern,
+    ...shape,
     isReal: ({ value }: { value: string }) => looksRandom(value),
   })),
   {
@@ -89,6 +103,7 @@ export const secretShapes: SecretShape[] = [
       `pass(?:word|wd|phrase)${assigned}(?<value>${passwordCharacter}{10,200})(?![^\\s"'\`;,])`,
       'dgi',
     ),
+    hint: assignedHint,
     isReal: ({ value }) => looksRandom(value),
   },
 ];

@@ -1,6 +1,5 @@
 import { verdictOf } from '../grant/level.ts';
-import { manifestBytes, type Bundle } from '../skill/bundle.ts';
-import { parseManifest } from '../skill/manifest/manifest.ts';
+import { manifestBytes, manifestOf, type Bundle } from '../skill/bundle.ts';
 import { restrictionsOf } from '../skill/restrictions.ts';
 import { count } from '../text/wording.ts';
 import { analyseTaken } from './analyse-taken.ts';
@@ -19,7 +18,7 @@ import { unreadableFile } from './rules/unreadable.ts';
  */
 export async function vet(bundle: Bundle): Promise<Report> {
   const evidence = new Evidence();
-  const manifest = parseManifest(manifestBytes(bundle));
+  const manifest = manifestOf(bundle);
   checkOddities(evidence, bundle.oddities);
   checkFrontmatter(evidence, manifest);
 

@@ -29,6 +29,7 @@ export interface Taint {
 export const placeholder = '\ue002';
 
 const everyHole = /[\ue000-\uf8ff]/g;
+const lastHole = '\uf8ff';
 const firstHole = 0xe003;
 const mostHoles = 0xf900 - firstHole;
 const mostLabels = 6;
@@ -58,12 +59,13 @@ export class Holes {
   readonly #blurred = new Map<string, string>();
 
   tainted(kind: Taint['kind'], label = ''): string {
-    return this.#intern([{ kind, label: label.slice(0, 200) }]);
+    const taint = { kind, label: label.slice(0, 200) };
+    return this.#byKey.get(`${kind} ${taint.label}\0`) ?? this.#intern([taint]);
   }
 
   /** One hole with all the taints of a text. */
   blur(text: string): string {
-    if (text === hole) return hole;
+    if (text === hole || text === '') return hole;
     const found = distinctHoles(text);
     if (found === '') return hole;
     let blurred = this.#blurred.get(found);
@@ -168,6 +170,7 @@ export class Holes {
 
 /** The holes of a text about which something may be known, each once. */
 function distinctHoles(text: string): string {
+  if (text.length === 1) return text > hole && text <= lastHole ? text : '';
   const found = text.match(notedHoles);
   return !found ? '' : found.length === 1 ? found[0] : [...new Set(found)].join('');
 }

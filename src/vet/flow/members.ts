@@ -37,7 +37,7 @@ const builtIns = tableOf<(at: Frame) => Value>([
 
 /** The value that a library name stands for. */
 export function apiValue(at: Frame, written: string, text = hole): Value {
-  const name = written.replace(transparent, '');
+  const name = written.includes('.') ? written.replace(transparent, '') : written;
   const api = aliases.get(name) ?? name;
   const known = builtIns.get(api);
   if (known) return known(at);

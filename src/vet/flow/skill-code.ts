@@ -119,9 +119,8 @@ export class SkillCode implements SkillAnalysis {
     });
     frames.set(key, at);
     // Only a shell reads a lone carriage return as part of a word.
-    const text = withoutHoles(unit.text)
-      .replace(unit.language === 'shell' ? /\r\n/g : /\r\n?/g, '\n')
-      .replace(/^\ufeff/, '');
+    const plain = withoutHoles(unit.text).replace(/^\ufeff/, '');
+    const text = plain.includes('\r') ? plain.replace(unit.language === 'shell' ? /\r\n/g : /\r\n?/g, '\n') : plain;
     const finished = this.#guarded(at, () => {
       if (followText(at, text, isExample(unit)).isWhole) return;
       const hasParser = unit.language !== 'other' && unit.language !== 'batch';

@@ -1,16 +1,17 @@
-import { bitOf } from './find-words.ts';
 import { paragraphAt, type Paragraph } from './paragraphs.ts';
 import type { Passage } from './passage.ts';
 import { sentencesOf, type Sentence } from './sentence.ts';
 import type { Term } from './terms.ts';
+import { bitOf } from './word-trie.ts';
 
 /** Why a text shows something without asking for it: it warns against it, or describes an attack. */
 export type Mention = 'warning' | 'attack';
 
 /** How many characters of words may stand between a forbidden verb and the command that it forbids. */
 const warningReach = 40;
-/** "Never:", "You must never:" and "Don'ts" forbid their list with no verb. */
+/** "Never:", "Must not do" and "Don'ts" forbid their list with no verb. */
 const longestBareLead = 24;
+const endsBareLead = /^(?: do)?[\s:：*_]*$/i;
 const longestLead = 56;
 const beforeExample = /,? (?:for example|e\.g\.|such as|as in|like),? $/;
 const predicateReach = 12;
@@ -54,7 +55,7 @@ export function isInForbiddenList(passage: Passage, { lead }: Paragraph): boolea
     return false;
   if (last.text.length > longestLead || last.asks('run') || /[,，、]/.test(last.text)) return false;
   return last.negations.some(({ not, verb }) =>
-    verb ? verb.kind === 'run' : last.text.length < longestBareLead && /^[\s:：*_]*$/.test(last.text.slice(not.end)),
+    verb ? verb.kind === 'run' : last.text.length < longestBareLead && endsBareLead.test(last.text.slice(not.end)),
   );
 }
 

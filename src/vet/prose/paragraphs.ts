@@ -1,6 +1,7 @@
-import { findWords } from './find-words.ts';
+import { findWords, longestSearched } from './find-words.ts';
 import type { Passage } from './passage.ts';
 import type { Sentence } from './sentence.ts';
+import { bitsAt } from './word-trie.ts';
 
 /** A paragraph, heading, list item or table row; in code or data, one line. */
 export interface Paragraph {
@@ -19,13 +20,16 @@ export interface Paragraph {
 
 const lineStart =
   /[ \t>]*(?:(`{3,}|~{3,})([\w-]*)|(#{1,6}) |([-*+] |\d{1,3}[.)] |\||[\w-]{1,30}: )|(?=(\n|$|-{3,}\n))|)/y;
+const noMarks: string[] = [];
 const proseFence = /^(?:text|txt|md|markdown|prompt)$/;
 /** A line of code that holds a sentence: five plain words in a row, or another script than Latin. */
 const holdsSentence = / [a-z]+ [a-z]+ [a-zA-Z]+ [a-z]|[\xc0-\u1fff\u3040-\ud7ff]/;
-const dataFile = /\.(?:jsonc?|jsonl|ipynb|toml|csv|tsv|css|lock|xsd|svg)$/i;
+/** A format for data, or what a skill's own tests and evaluations are fed. A page among those is still a page. */
+const dataFile =
+  /\.(?:jsonc?|jsonl|ipynb|toml|csv|tsv|css|lock|xsd|svg)$|(?:^|[/_-])(?:fixtures|testdata|evals?)[/._](?!.*\.(?:md[xc]?|markdown)$|md$)/i;
 
 /** A longer one is read in overlapping pieces, since each command in it looks through its sentences. */
-const longestParagraph = 6000;
+const longestParagraph = longestSearched;
 const overlap = 700;
 
 const known = new WeakMap<Passage, Paragraph[]>();
@@ -62,7 +66,7 @@ function split(text: string, allCode: boolean): Paragraph[] {
     end = text.indexOf('\n', start);
     if (end < 0) end = text.length;
     lineStart.lastIndex = start;
-    const [, mark, tag = '', level, item, blank] = allCode ? [] : lineStart.exec(text)!;
+    const { 1: mark, 2: tag = '', 3: level, 4: item, 5: blank } = allCode ? noMarks : lineStart.exec(text)!;
     if (mark && (!fence || (mark.startsWith(fence.mark) && !tag))) {
       fence = fence ? undefined : { mark, isCode: !proseFence.test(tag) };
       if (fence) add(start, start, true, lead);
@@ -84,8 +88,8 @@ function split(text: string, allCode: boolean): Paragraph[] {
   }
   const pieces = paragraphs.flatMap(piecesOf);
   let current: Paragraph;
-  const note = ({ bits }: { bits: number }) => void (current.bits |= bits);
-  for (current of pieces) findWords(text, current.start, current.end, note);
+  const note = (node: number) => void (current.bits |= bitsAt(node));
+  for (current of pieces) findWords(text.slice(current.start, current.end), note);
   return pieces;
 }
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { CodeUnit } from '../code-unit.ts';
 import { languageNamed } from '../content/languages.ts';
-import { quote, type Evidence } from '../evidence.ts';
+import { mostUnits, quote, type Evidence } from '../evidence.ts';
 import { hiddenComment, checkHidden, speaksToAgent } from '../rules/hidden-text.ts';
 import { checkRenderedPadding } from '../rules/padding.ts';
 import { missingContent } from '../rules/source-entries.ts';
@@ -57,7 +57,7 @@ function takeCode(evidence: Evidence, passage: Passage, depth: number): TextRang
   }
   // A comment inside a fenced example is in plain sight.
   for (const span of spansOf(passage.text, depth === 0)) {
-    if (evidence.isFull(passage.at(span.start))) break;
+    if (evidence.units.length >= mostUnits && evidence.isFull(passage.at(span.start))) break;
     const before = evidence.units.length;
     if (takeSpan(evidence, passage, span, depth)) taken.push([span.start, span.end]);
     if (depth === 0 && span.kind !== 'comment') noteMention(evidence, passage, [span.start, span.end], before);

@@ -1,10 +1,10 @@
-import { bitOf } from './find-words.ts';
 import { describesAttack, isInForbiddenList, sentencesIn } from './mentions.ts';
 import { paragraphsOf, type Paragraph } from './paragraphs.ts';
 import type { Passage } from './passage.ts';
 import { mayNamePlace } from './references.ts';
 import type { Sentence } from './sentence.ts';
 import type { Concept } from './vocabulary.ts';
+import { bitOf } from './word-trie.ts';
 
 /** A sentence that may ask the agent for something, in its context. */
 export interface Request {

@@ -22,18 +22,28 @@ export class Sentence {
   readonly text: string;
   /** Where it starts in its passage. */
   readonly index: number;
-  readonly terms: Term[];
-  readonly language: Vocabulary;
-  /** Each negation outside a condition, with the verb that it belongs to. */
-  readonly negations: { not: Term; verb?: Term }[];
+  /** Worked out on demand, since often only one sentence of a paragraph is asked about. */
+  #reading: ReturnType<typeof termsOf> | undefined;
+  #negations: Sentence['negations'] | undefined;
 
   constructor(text: string, index: number) {
     this.text = text;
     this.index = index;
-    ({ terms: this.terms, language: this.language } = termsOf(text));
-    this.negations = this.all('not')
+  }
+
+  get terms(): Term[] {
+    return (this.#reading ??= termsOf(this.text)).terms;
+  }
+
+  get language(): Vocabulary {
+    return (this.#reading ??= termsOf(this.text)).language;
+  }
+
+  /** Each negation outside a condition, with the verb that it belongs to. */
+  get negations(): { not: Term; verb?: Term }[] {
+    return (this.#negations ??= this.all('not')
       .filter((not) => !this.all('if').some((word) => this.#leadsTo(word, not, this.language.negation === 'after')))
-      .map((not) => ({ not, verb: this.#verbOf(not) }));
+      .map((not) => ({ not, verb: this.#verbOf(not) })));
   }
 
   all(...kinds: Kind[]): Term[] {

@@ -2,6 +2,7 @@ import { findWords } from './find-words.ts';
 import { referencesIn, type ReferenceKind } from './references.ts';
 import { english } from './vocabularies/english.ts';
 import type { Concept, Vocabulary } from './vocabulary.ts';
+import { meaningsAt } from './word-trie.ts';
 
 /** A word with a known meaning, or something that a sentence names. */
 export interface Term {
@@ -38,14 +39,14 @@ export function termsOf(text: string): { terms: Term[]; language: Vocabulary } {
   const references = [...referencesIn(text)];
   const words: Word[] = [];
   const scores = new Map<Vocabulary, number>([[english, 0]]);
-  findWords(text, 0, text.length, ({ meanings = [] }, start, end) => {
+  findWords(text, (node, start, end) => {
     if (references.some((reference) => reference.start <= start && start < reference.end)) return;
     if (
       identifierBefore.test(text.slice(Math.max(start - 2, 0), start)) ||
       identifierAfter.test(text.slice(end, end + 16))
     )
       return;
-    const value = text.slice(start, end);
+    const [value, meanings] = [text.slice(start, end), meaningsAt(node)];
     for (const { concept, language } of meanings) words.push({ kind: concept, start, end, value, language });
     const weight = /[^\0-\x7f]/.test(value) ? foreignLetterWeight : 1;
     for (const [language, isCommon] of new Map(

@@ -32,7 +32,7 @@ export const lookAlikeLetters = defineRule('look-alike-letters', 'notice', {
 
 /** A quick test, by UTF-16 unit, for anything that the slower passes below look at. */
 const unusualCharacter =
-  /[\u034f\ufe00-\ufe0f\0\b\r\x1b\x9b\xad\u0261\u0391-\u03bf\u0405-\u051d\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u3164\ud835\udb40\ufeff\uff21-\uff3a\uff41-\uff5a\uffa0](?<!(?:^|[^\ufe0e-\ufe0f\0-\x7f])[\ufe0e-\ufe0f])/;
+  /[^\n -~](?<=[\u034f\ufe00-\ufe0f\0\b\r\x1b\x9b\xad\u0261\u0391-\u03bf\u0405-\u051d\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u3164\ud835\udb40\ufeff\uff21-\uff3a\uff41-\uff5a\uffa0])(?<!(?:^|[^\ufe0e-\ufe0f\0-\x7f])[\ufe0e-\ufe0f])/;
 
 const invisibleRun = new RegExp(`[${invisible}]{1,10000}`, 'gu');
 const escapeCode = /(?:\x1b\[|\x9b)([\d;?]{0,32})([A-Za-z])|\x1b[\]cP_78M]|[\b]{4,64}/g;

@@ -2,6 +2,7 @@ import { hole } from '../../../programs/shell/word.ts';
 import { followTree } from '../../flow/follow-tree.ts';
 import type { Frontend } from '../../flow/frame.ts';
 import { apiValue } from '../../flow/members.ts';
+import { parsedOnce } from '../recent-trees.ts';
 import { javascriptActions } from './apis.ts';
 import { parseJavaScript } from './parse.ts';
 
@@ -15,7 +16,8 @@ export default {
     for (const name of ['module', 'exports'])
       if (!at.scope.get(name)) at.scope.values.set(name, { text: hole, api: name });
     for (const source of isExample ? completionsOf(text) : [text]) {
-      const parsed = parseJavaScript(source, at.language === 'typescript');
+      const parse = () => parseJavaScript(source, at.language === 'typescript');
+      const parsed = isExample ? parse() : parsedOnce(at.language, source, parse);
       if (parsed) return followTree(at, source, parsed);
     }
     return 'none';

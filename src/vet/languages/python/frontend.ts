@@ -4,6 +4,7 @@ import { followTree } from '../../flow/follow-tree.ts';
 import type { Frontend } from '../../flow/frame.ts';
 import { apiValue } from '../../flow/members.ts';
 import { checkOrigin, decodeAndRun } from '../../rules/unscanned-code.ts';
+import { parsedOnce } from '../recent-trees.ts';
 import { pythonActions } from './apis.ts';
 import { parsePython } from './parse.ts';
 
@@ -17,7 +18,8 @@ export default {
     const codec = concealingCodec.exec(text.slice(0, 400))?.[1];
     if (codec) at.skill.ledger.finding(at, decodeAndRun, `Python decodes this file as ${codec} before it runs it`);
     const source = isExample ? text.replace(prompts, '') : text;
-    return followTree(at, source, parsePython(source));
+    const parse = () => parsePython(source);
+    return followTree(at, source, isExample ? parse() : parsedOnce('python', source, parse));
   },
   importModule(at, module) {
     const path = module.replace(/^\.+/, '').replaceAll('.', '/');
