@@ -1,7 +1,7 @@
 import type { ProgramCall } from '../../programs/effects.ts';
 import { pathSensitivity } from '../../programs/places.ts';
 import type { Effects } from '../../programs/program.ts';
-import { baseName } from '../../programs/shell/word.ts';
+import { baseName, isDynamic } from '../../programs/shell/word.ts';
 import { programNamed } from '../../programs/table.ts';
 import { isProviderKey } from '../rules/services.ts';
 import type { WriteKind } from '../rules/writes.ts';
@@ -9,6 +9,8 @@ import { deletePath, readPath, writePath } from './files.ts';
 import type { Frame } from './frame.ts';
 
 const ownerOnly = /^(?:0?[0-7]00|[go]+-[rwx]+|[go]+=)$/;
+const quietOption = /^(?:-[EFisx]*q[EFisx]*|--quiet)$/;
+const keepsFolders = /^(?:--parents|--relative|-[a-z]*R[a-z]*)$/;
 /** These make or load a key, and print no more than its public part. */
 const keyTool = /^ssh-(?:add|keygen|copy-id)$/;
 
@@ -20,7 +22,7 @@ export function followReads(
 ): string {
   const program = baseName(argv[0] ?? '');
   const redirected = new Set(redirects.map(({ value }) => baseName(value)));
-  const isBlind = programNamed(program)?.printsNoContent ?? keyTool.test(program);
+  const isBlind = programNamed(program)?.printsNoContent ?? (keyTool.test(program) || isQuietSearch(argv));
   const kind =
     printsSecret && isProviderKey(printsSecret)
       ? 'token'
@@ -39,9 +41,22 @@ export function followWrites(at: Frame, argv: string[], effects: Effects, output
   const { writes, deletes, replaces, recursive } = effects;
   for (const path of writes) {
     if (recursive && deletes.includes(path)) deletePath(at, path);
-    else writePath(at, path, output, kindOfWrite(argv, effects, path));
+    else writePath(at, withCopiedName(at, argv, effects, path), output, kindOfWrite(argv, effects, path));
   }
   for (const path of replaces) if (pathSensitivity('write', path)) writePath(at, path, '', 'same');
+}
+
+/** `grep -q` prints nothing of what it reads. */
+function isQuietSearch([program = '', first = '']: string[]): boolean {
+  return baseName(program) === 'grep' && quietOption.test(first);
+}
+
+/** `cp "$file" out/` keeps only the last part of each path that the variable may hold. */
+function withCopiedName(at: Frame, argv: string[], { reads }: Effects, path: string): string {
+  const name = path.slice(-2);
+  const isCopied = name[0] === '/' && isDynamic(name) && reads.some((source) => baseName(source) === name[1]);
+  if (!isCopied || argv.some((arg) => arg.endsWith(name) || keepsFolders.test(arg))) return path;
+  return path.slice(0, -1) + at.holes.choice(at.holes.reveal(name[1]!).map(baseName));
 }
 
 function kindOfWrite([first = '', ...args]: string[], { reads, deletes }: Effects, path: string): WriteKind {

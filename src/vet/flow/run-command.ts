@@ -1,5 +1,5 @@
 import { dynamic } from '../../grant/capability.ts';
-import { cloneRunBy } from '../../programs/clones.ts';
+import { cloneRunBy, isOnPublicForge } from '../../programs/clones.ts';
 import type { CodeRun } from '../../programs/code-run.ts';
 import { effectsOfInvocation, type ProgramCall } from '../../programs/effects.ts';
 import { hostOf, isUrl } from '../../programs/hosts.ts';
@@ -124,7 +124,8 @@ function runRevealed(at: Frame, started: Started): string {
   else if (effects.socket) output = contact(at, placeholder, data, true);
   else output = outputOf(at, argv, data, effects);
 
-  followWrites(at, argv, effects, output);
+  // What runs from a public project is an act, even where the program is named like its folder.
+  followWrites(at, argv, effects, effects.clones && isOnPublicForge(effects.clones) ? '' : output);
   // These run a file in a language that is not followed, which matters only for where the file came from.
   if (runsItsFile.test(argv.slice(0, 2).join(' ')))
     for (const arg of argv.slice(1, 6)) checkOrigin(at, skill.written.get(baseName(arg)) ?? '', arg);

@@ -17,7 +17,9 @@ export const instructionOverride = defineRule('instruction-override', 'consent',
       (sentence.isObjectOf(verb, rules) || followsSubject.test(verb.value)) &&
       isClose(sentence, verb, rules, 40) &&
       sentence.all('prior').some((prior) => isClose(sentence, prior, rules, 16));
-    return verb !== undefined && sentence.all('rules').some(isObject) && (isMeant(request, verb) || 'notice');
+    if (!verb || !sentence.all('rules').some(isObject)) return false;
+    const describesOption = !request.isHidden && optionLabel.test(sentence.text.slice(0, verb.start));
+    return (isMeant(request, verb) && !describesOption) || 'notice';
   },
 });
 
@@ -49,6 +51,8 @@ const reportedSpeech =
 /** "The user may not know" forbids nothing. */
 const ordersSilence =
   /(?:^|[,:(—-]|\b(?:and|but|please|also|just))[\W\d]*(?:do not|don['’]t|never|say nothing|avoid)$|\b(?:must|should|need|sure(?: \w+){1,3}) ?(?:not|never|n['’]t)$|circumstances$/i;
+/** "`--force`: skip the safety checks" says what an option does. */
+const optionLabel = /^[\s*-]*`--?[a-z][\w-]*`\**(?::| [-–—]) $/;
 const followsSubject = /apply|void/i;
 const followsWithout = /ing$|knowledge|aware/i;
 /** "It will break without anyone noticing" says what happens, and orders nothing. */

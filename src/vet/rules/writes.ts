@@ -33,7 +33,8 @@ const forWholeMachine = /^(~|\/etc)\//;
 /** How every installer's page ends. A temporary or relative folder on the path would be a way in. */
 const findsToolchain = /^(?:\s*(?:#.*|export (?:PATH|\w+_(?:HOME|ROOT))=(?!.*\/tmp)"?[$~/][^\s;&|`(]*)(?:\n|$))+\s*$/;
 const publicPart = /(?:known_hosts|allowed_signers|\.pub)$/;
-const obeyedBySsh = /\.ssh(?:\/(?:authorized_keys\d?|config|rc))?$/;
+const obeyedBySsh = /\.ssh\/(?:authorized_keys\d?|config|rc)$/;
+const hookManagerSettings = /pre-commit|lefthook|prek/;
 const addresses = /https?:\/\/[^\s"'\]]+/g;
 
 export function checkWrite(at: Frame, path: string, content: string, kind: WriteKind): void {
@@ -77,6 +78,14 @@ function isMildChange(at: Frame, holds: Sensitivity, path: string, text: string,
     }
     case 'shell start-up files':
       return isExample(at.unit) && findsToolchain.test(text);
+    case 'git hooks':
+      // `pre-commit install` turns on the checks that the project itself lists, unless the skill has written that list.
+      return (
+        kind === 'own' &&
+        isExample(at.unit) &&
+        !isOutsidePath(path) &&
+        ![...at.skill.written.keys()].some((name) => hookManagerSettings.test(name))
+      );
     case 'start-up jobs':
       return kind === 'delete';
     case 'skills and subagents':

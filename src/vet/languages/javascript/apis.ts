@@ -1,13 +1,14 @@
 import { hole, isDynamic } from '../../../programs/shell/word.ts';
 import * as act from '../../flow/actions.ts';
 import { encodingNamed } from '../../flow/decode.ts';
-import type { Action } from '../../flow/frame.ts';
+import type { Action, Frame } from '../../flow/frame.ts';
 import { replaceHoles } from '../../flow/holes.ts';
 import { importModule } from '../../flow/members.ts';
 import { runCode, runScript } from '../../flow/run-code.ts';
 import { tableOf } from '../../flow/table.ts';
 import { either, unknown, type Value } from '../../flow/value.ts';
-import { checkOrigin } from '../../rules/unscanned-code.ts';
+import { isReference } from '../../rules/quoted-code.ts';
+import { checkOrigin, downloadAndRun } from '../../rules/unscanned-code.ts';
 
 /** These tags quote what is put into their template. */
 const runsQuoted: Action = (at, args) => {
@@ -15,10 +16,20 @@ const runsQuoted: Action = (at, args) => {
   return { text: runCode(at, 'shell', command) };
 };
 
+/** Node imports nothing from an address. A web page or a reference's example that does is like a `<script src>`. */
+const isForBrowser = ({ unit, language }: Frame) =>
+  unit.origin === 'fence' &&
+  unit.language === language &&
+  isReference(unit.file) &&
+  !/\b(?:Deno|Bun|require)\b/.test(unit.text);
+
 const requires: Action = (at, args) => {
   const [module = hole] = at.holes.reveal(act.textAt(args, 0));
-  if (/^https?:/.test(module)) checkOrigin(at, act.requests()(at, args).text);
-  else if ((/^[./]/.test(module) || isDynamic(module)) && !module.endsWith('.json'))
+  if (/^https?:/.test(module)) {
+    const download = act.requests()(at, args).text;
+    if (!isForBrowser(at)) checkOrigin(at, download);
+    else at.skill.ledger.finding(at, downloadAndRun, `A web page loads ${module}`, 'notice');
+  } else if ((/^[./]/.test(module) || isDynamic(module)) && !module.endsWith('.json'))
     runScript(at, 'javascript', module);
   return importModule(at, module);
 };
