@@ -31,6 +31,8 @@ export interface BridgedSkill {
 
 export interface Listing {
   skills: BridgedSkill[];
+  /** The user's skills whose names Claude Code is known to have built in. */
+  builtIn: string[];
   /** The names of the folders that a brief listing did not read. */
   unread: string[];
   /** For the model. Empty if there is nothing to tell. */

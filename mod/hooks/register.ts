@@ -55,7 +55,7 @@ export function register(on: On, options: BridgeOptions): void {
     if (!skill || !(skill.takesOver || session.commands.get(event.command))) return next(event);
     const activation = await activate($, session, skill, { args: event.args, by: 'user' });
     if (activation.refusal !== undefined) return { text: activation.refusal, exitCode: 3 };
-    if (!session.interactive) {
+    if (!session.interactive || skill.takesOver) {
       session.replacement = activation.text;
       return next(event);
     }

@@ -1,3 +1,4 @@
+import { tellOnce } from './built-in.ts';
 import type { Engine, Registration } from './engine.ts';
 import type { ActivateRequest, BridgedSkill, BridgeOptions, Listing } from './messages.ts';
 import { ask, findProgram } from './program.ts';
@@ -14,7 +15,7 @@ export interface Session {
   commands: Map<string, Registration | undefined>;
   /** The last prompt was a bridged command, which the engine takes for an unknown one. */
   rewrote: boolean;
-  /** Headless, a command that Claude Code has itself cannot be rewritten, so its text is replaced as it loads. */
+  /** A command that Claude Code has itself cannot be rewritten, so its text is replaced as it loads. */
   replacement?: string;
   /** The model that a skill chose for the rest of a turn, by subagent. The main conversation is `undefined`. */
   models: Map<string | undefined, string>;
@@ -22,7 +23,7 @@ export interface Session {
   forks: Map<string, Pick<ActivateRequest, 'args' | 'by'> & { skill: BridgedSkill; type: string }>;
 }
 
-export const noSkills: Listing = { skills: [], unread: [], text: '', roots: [], stamps: [] };
+export const noSkills: Listing = { skills: [], builtIn: [], unread: [], text: '', roots: [], stamps: [] };
 
 /** Brings the session's listing up to date. Unless it is `forced`, the program runs only if a stamp has changed. */
 export function refresh($: Engine, session: Session, forced = false): Promise<Listing> {
@@ -63,11 +64,14 @@ export async function textForModel($: Engine, session: Session, listing: Listing
   const builtIn = new Set(
     (text ? await $.command.list() : []).filter(({ source }) => source === 'builtin').map(({ name }) => name),
   );
-  return text.replace(/\n- (\S+?)(?=:? |\n|$).*/g, (line, name: string) => {
+  const hidden = [...listing.builtIn];
+  const rest = text.replace(/\n- (\S+?)(?=:? |\n|$).*/g, (line, name: string) => {
     if (!builtIn.has(name)) return line;
-    $.ui.log(`Claude Code has its own /${name}. To use yours, link it into .claude/skills or rename it.`);
+    hidden.push(name);
     return '';
   });
+  if (hidden.length > 0) await tellOnce($, hidden);
+  return rest;
 }
 
 /** Tells the model of skills that were added since it had the list. */

@@ -76,9 +76,9 @@ export function readManifestText(folder: string): string | undefined {
 }
 
 /** These folders at each level up to the repository's root, nearest first. Those in the home folder are the user's. */
-export function projectRoots(context: Context, names: string[]): Root[] {
+export function projectRoots(context: Context, names: string[], folders = foldersUpToGitRoot(context)): Root[] {
   const home = realPath(context.home);
-  return foldersUpToGitRoot(context)
+  return folders
     .filter((folder) => folder !== home)
     .flatMap((folder) => names.map((name): Root => ({ path: join(folder, name), origin: 'project' })));
 }

@@ -21,6 +21,10 @@ export interface Loader {
   /** Set if the agent loads every skill of one name; this is then their warning. */
   clashWarning?: (name: string) => string;
   budget?: number;
+  /** Where `provision` keeps account skills. */
+  accountFolder?: string;
+  /** Set where Skillmoat, not an agent, settles which skill of a name wins. */
+  isShared?: boolean;
 }
 
 /** `bundled` skills ship with Skillmoat, `system` ones with the agent, and `enterprise` ones come from an administrator. */

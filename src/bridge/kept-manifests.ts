@@ -48,5 +48,6 @@ export function keptManifests(context: Context, label: string, statsOf: Readonly
 
 function listedPart(manifest: Manifest): Partial<Manifest> {
   const { name, description, argumentHint, inputSchema, disableModelInvocation, userInvocable, problems } = manifest;
-  return { name, description, argumentHint, inputSchema, disableModelInvocation, userInvocable, problems };
+  const fields = { hooks: manifest.fields.hooks };
+  return { name, description, argumentHint, inputSchema, disableModelInvocation, userInvocable, problems, fields };
 }

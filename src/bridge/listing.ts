@@ -42,14 +42,14 @@ export async function listBridged(context: Context, request: ListRequest): Promi
     const manifests = keptManifests(context, chosen === folders ? 'all' : 'brief', inputs);
     const entriesIn = ({ path }: Root) => chosen.filter(({ root }) => root.path === path).map(({ entry }) => entry);
     const candidates = (root: Root) => childCandidates(root, entriesIn(root));
-    const { skills } = await bridgedCatalog(context, options, { manifestIn: manifests.read, candidates });
+    const { skills, excluded } = await bridgedCatalog(context, options, { manifestIn: manifests.read, candidates });
     manifests.save();
-    return { inputs, skills, offered: skills.filter(({ modelInvocable }) => modelInvocable) };
+    return { inputs, skills, excluded, offered: skills.filter(({ modelInvocable }) => modelInvocable) };
   };
   // An earlier folder wins a name, so what the first ones hold does not depend on the rest.
   const first = brief && folders.length > mostReadBriefly ? await read(folders.slice(0, mostReadBriefly)) : undefined;
   const isEnough = first !== undefined && first.offered.length > mostListed;
-  const { inputs, skills, offered } = isEnough ? first : await read(folders);
+  const { inputs, skills, excluded, offered } = isEnough ? first : await read(folders);
   const unread = isEnough ? folders.slice(mostReadBriefly) : [];
 
   const told = new Set(announced);
@@ -62,6 +62,7 @@ export async function listBridged(context: Context, request: ListRequest): Promi
       command: withCommands && userInvocable && bridged !== 'instead' ? commandOf(manifest) : undefined,
       takesOver: bridged === 'instead' || undefined,
     })),
+    builtIn: excluded.flatMap(({ name, builtIn, origin }) => (builtIn && origin !== 'bundled' ? name : [])),
     unread: unread.map(({ entry }) => entry.name),
     text:
       untold.length > 0

@@ -3,8 +3,10 @@ import { dirname, join } from 'node:path';
 import { claudeCode } from '../agents/claude-code/adapter.ts';
 import {
   bridgeFolder,
+  bridgeListings,
   bridgeOptionNames,
   bridgePluginId,
+  bridgeProgramHome,
   bridgeStatus,
   type BridgeOptions,
   type BridgeStatus,
@@ -48,7 +50,7 @@ export async function bridgeOn(
   if (dryRun) return bridgeStatus(context);
 
   await alone(context, async () => {
-    const copy = (await installRuntime(context, programHome(context))).folder;
+    const copy = (await installRuntime(context, bridgeProgramHome(context))).folder;
     const firstMade = mkdirSync(dirname(folder), { recursive: true });
     if (firstMade) writeAtomically(madeNote(context), firstMade);
     await editOwnSettings(context, Object.keys(options).length > 0, (settings) => {
@@ -61,7 +63,7 @@ export async function bridgeOn(
         [bridgePluginId]: { ...own, options: { ...mappingOf(own.options), ...options } },
       };
     });
-    const listings = join(programHome(context), 'listings');
+    const listings = bridgeListings(context);
     rmSync(listings, { recursive: true, force: true });
     const program = { node: process.execPath, entry: join(copy, 'dist/bridge.cjs'), listings };
     writeAtomically(join(folder, 'program.json'), `${JSON.stringify(program, null, 2)}\n`);
@@ -76,7 +78,7 @@ export async function bridgeOff(context: Context, { dryRun }: { dryRun?: boolean
   if (dryRun) return bridgeStatus(context);
   await alone(context, async () => {
     const firstMade = readText(madeNote(context));
-    for (const path of [join(folder, '.claude-plugin'), folder, programHome(context)])
+    for (const path of [join(folder, '.claude-plugin'), folder, bridgeProgramHome(context)])
       rmSync(path, { recursive: true, force: true });
     await editOwnSettings(context, false, (settings) => {
       removeEntry(settings, 'enabledPlugins');
@@ -94,10 +96,8 @@ function alone(context: Context, change: () => Promise<void>): Promise<void> {
   return exclusively(join(context.folders.state, 'bridge-claims'), change, { progress: context.progress });
 }
 
-const programHome = (context: Context) => join(context.folders.data, 'bridge');
-
 /** Names the topmost of the folders that were made to hold the bridge. */
-const madeNote = (context: Context) => join(programHome(context), 'made-folder');
+const madeNote = (context: Context) => join(bridgeProgramHome(context), 'made-folder');
 
 function ownFolder(context: Context): string {
   const folder = bridgeFolder(context);

@@ -1,15 +1,18 @@
 import { basename, dirname } from 'node:path';
 import { childCandidates } from '../agents/candidates.ts';
 import { bridgeStatus, type BridgeOptions } from '../agents/claude-code/bridge-status.ts';
+import { builtInCommands } from '../agents/claude-code/built-in.ts';
 import { claudeLoader } from '../agents/claude-code/catalog.ts';
 import { claudeSwitches } from '../agents/claude-code/switches.ts';
 import type { Loader, Root } from '../agents/loader.ts';
+import { realPath } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import type { Manifest } from '../skill/manifest/manifest.ts';
 import { isRecord } from '../text/record.ts';
 import { listSome } from '../text/wording.ts';
+import { shadowsAccount } from './account-skills.ts';
 import { catalogOf, loadCatalog, shadow } from './load.ts';
-import type { Catalog } from './model.ts';
+import type { Catalog, CatalogSkill } from './model.ts';
 import { sharedLoader, sharedRoots } from './shared.ts';
 
 /** The most that the bridge adds to the prompt, in characters. */
@@ -18,10 +21,9 @@ export const bridgeBudget = 8000;
 const gatingEvent = /PreToolUse|PermissionRequest/;
 
 export function bridgedRoots(context: Context, { projectSkills, userSkills }: BridgeOptions): Root[] {
-  return sharedRoots(context).filter(
-    ({ path, origin }) =>
-      basename(dirname(path)) === '.agents' && (origin === 'project' ? projectSkills : origin === 'user' && userSkills),
-  );
+  const isWanted = ({ path, origin }: Root) =>
+    basename(dirname(path)) === '.agents' && (origin === 'project' ? projectSkills : userSkills);
+  return sharedRoots(context).filter((root) => root.origin === 'bundled' || isWanted(root));
 }
 
 interface Sources extends Partial<Pick<Loader, 'manifestIn' | 'candidates'>> {
@@ -36,22 +38,26 @@ interface Sources extends Partial<Pick<Loader, 'manifestIn' | 'candidates'>> {
 export async function bridgedCatalog(
   context: Context,
   options: BridgeOptions,
-  {
-    manifestIn,
-    candidates = childCandidates,
-    native = loadCatalog({ ...claudeLoader(context, { plugins: false }), manifestIn }),
-  }: Sources = {},
+  { manifestIn, candidates = childCandidates, native: given }: Sources = {},
 ): Promise<Catalog> {
+  const loader = await sharedLoader(context, [claudeSwitches]);
+  const { accountFolder } = loader;
+  const native = given ?? loadCatalog({ ...claudeLoader(context, { plugins: false }), manifestIn, accountFolder });
   const owned = [...native.excluded.filter(({ status }) => status === 'disabled'), ...native.skills];
   const owners = new Map(
     owned.flatMap((skill) => [skill.name, ...skill.aliases].map((name) => [name, skill] as const)),
   );
-  const linked = new Set(owned.map(({ realPath }) => realPath));
-  const loader = await sharedLoader(context, [claudeSwitches]);
-  const { skills, excluded } = loadCatalog(
-    { ...loader, roots: bridgedRoots(context, options), manifestIn, candidates },
-    linked,
-  );
+  const linked = new Set(owned.map((skill) => skill.realPath));
+  // Claude Code itself would load the account's skill in place of these.
+  const overruled = native.excluded
+    .filter((skill) => options.projectSkills && skill.status === 'shadowed' && owners.get(skill.name)?.fromAccount)
+    .filter(shadowsAccount)
+    .map(({ path }): Root => ({ path, origin: 'project', single: true }));
+  const shared = bridgedRoots(context, options);
+  const ofProject = shared.filter(({ origin }) => origin === 'project');
+  const roots = [...ofProject, ...overruled, ...shared.slice(ofProject.length)];
+  const { skills, excluded } = loadCatalog({ ...loader, roots, manifestIn, candidates }, linked);
+  const builtIn = builtInCommands(context);
 
   for (const skill of skills) {
     const owner = owners.get(skill.name);
@@ -59,10 +65,20 @@ export async function bridgedCatalog(
     skill.bridged = owner ? 'instead' : 'beside';
     const hooks = hooksWithoutEffect(skill.manifest);
     if (hooks) skill.warnings.push(`${hooks.reason}, so it ${hooks.gating ? 'is refused' : 'runs without them'}`);
-    if (owner && (options.preferClaudeSkills || owner.origin === 'enterprise')) shadow(owner, skill);
-    else if (owner) shadow(skill, owner);
+    if (owner) shadow(...(takesOver(skill, owner, options) ? ([skill, owner] as const) : ([owner, skill] as const)));
+    else if (builtIn.has(skill.name))
+      Object.assign(skill, { status: 'shadowed', builtIn: true, reason: `Claude Code has its own /${skill.name}` });
   }
   return catalogOf([...skills, ...excluded]);
+}
+
+/** Whether a bridged skill takes the name of one that Claude Code loads itself. */
+function takesOver(skill: CatalogSkill, owner: CatalogSkill, { preferClaudeSkills }: BridgeOptions): boolean {
+  if (skill.origin === 'bundled' || owner.origin === 'enterprise') return false;
+  if (skill.fromAccount && owner.origin === 'project') return false;
+  if (!owner.fromAccount || skill.origin !== 'project') return !preferClaudeSkills;
+  // Never neither: the bridge would refuse a skill that counts on its hooks.
+  return shadowsAccount(skill) && !hooksWithoutEffect(skill.manifest)?.gating;
 }
 
 /**
@@ -84,7 +100,11 @@ export async function withBridge(context: Context, native: Catalog): Promise<Cat
   if (state !== 'on' && state !== 'outdated') return native;
   const bridged = await bridgedCatalog(context, options, { native });
   const listed = options.injectCatalog ? Math.min(bridged.tokens, bridgeBudget / 4) : 0;
-  const { skills, excluded } = catalogOf([native, bridged].flatMap((each) => [...each.skills, ...each.excluded]));
+  // A project's skill that Claude Code passes over may come over the bridge instead.
+  const brought = new Set(bridged.skills.map((skill) => skill.realPath));
+  const own = [...native.skills, ...native.excluded].filter((skill) => !brought.has(skill.realPath));
+  for (const skill of own) skill.shadows = skill.shadows.filter((path) => !brought.has(realPath(path)));
+  const { skills, excluded } = catalogOf([...own, ...bridged.skills, ...bridged.excluded]);
   // The bridge's list has a budget of its own.
   return { skills, excluded, tokens: native.tokens + listed, budget: native.budget! + listed };
 }

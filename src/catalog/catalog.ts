@@ -4,6 +4,7 @@ import { hasManifest, readManifest } from '../agents/candidates.ts';
 import type { Loader } from '../agents/loader.ts';
 import { findAdapter, type AdapterId, switchableAgents, adapterIds } from '../agents/registry.ts';
 import { SkillmoatError } from '../error.ts';
+import { accountScope } from '../project/account-scope.ts';
 import type { Context } from '../settings/context.ts';
 import type { Manifest } from '../skill/manifest/manifest.ts';
 import { closest } from '../text/closest.ts';
@@ -142,7 +143,8 @@ async function loaderFor(context: Context, { agent, switchesOf }: CatalogOptions
     return sharedLoader(context, await Promise.all(counted.map(({ switches }) => switches.reader())));
   }
   const own = await findAdapter(agent)?.catalog();
-  return own ? own.loader(context, { plugins }) : plainLoader(context, namedAgents([agent])[0]!);
+  const loader = own ? await own.loader(context, { plugins }) : plainLoader(context, namedAgents([agent])[0]!);
+  return { ...loader, accountFolder: accountScope(context).sharedFolder };
 }
 
 const noFolderName = /^\.*$|[\\/\0]/;

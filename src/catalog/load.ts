@@ -1,9 +1,10 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { readManifest, readManifestText } from '../agents/candidates.ts';
 import type { FoundFolder, Loader } from '../agents/loader.ts';
 import { realPath } from '../files/read.ts';
 import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
 import { groupBy } from '../text/order.ts';
+import { winnerAmong } from './account-skills.ts';
 import { estimateTokens, type Catalog, type CatalogSkill } from './model.ts';
 
 /** Reads every skill that a loader sees and settles which of each name wins. Real paths that are `known` are passed over. */
@@ -22,7 +23,10 @@ export function loadCatalog(loader: Loader, known: Iterable<string> = []): Catal
   for (const [name, group] of groupBy(contenders, (skill) => skill.name)) {
     if (group.length === 1) continue;
     if (loader.clashWarning) for (const skill of group) skill.warnings.push((skill.clash = loader.clashWarning(name)));
-    else for (const loser of group.slice(1)) shadow(group[0], loser);
+    else {
+      const winner = loader.isShared ? winnerAmong(group) : group[0];
+      for (const skill of group) if (skill !== winner) shadow(winner, skill);
+    }
   }
   return { ...catalogOf(all), budget: loader.budget };
 }
@@ -56,6 +60,7 @@ export function loadSkill(loader: Loader, candidate: FoundFolder, real = realPat
     realPath: real,
     origin: candidate.root.origin,
     plugin: candidate.root.plugin,
+    fromAccount: loader.accountFolder === dirname(real) || undefined,
     status: reading.rejected ? 'rejected' : reading.disabled ? 'disabled' : 'loaded',
     reason: reading.rejected ?? reading.disabled,
     warnings: reading.warnings ?? [],
@@ -70,6 +75,6 @@ export function loadSkill(loader: Loader, candidate: FoundFolder, real = realPat
 export function shadow(winner: CatalogSkill, loser: CatalogSkill): void {
   winner.shadows.push(loser.path);
   loser.status = 'shadowed';
-  loser.reason = `the ${winner.origin} skill at ${winner.path} has the same name`;
+  loser.reason = `the ${winner.fromAccount ? 'account' : winner.origin} skill at ${winner.path} has the same name`;
   loser.sameAsWinner = readManifestText(winner.path) === readManifestText(loser.path);
 }

@@ -14,9 +14,13 @@ export interface CatalogSkill {
   realPath: string;
   origin: SkillOrigin;
   plugin?: string;
+  /** Set on a skill that `provision` put here. */
+  fromAccount?: true;
   /** Set if it reaches Claude Code over the bridge: `instead` of a skill of Claude Code's own, or `beside` them. */
   bridged?: 'beside' | 'instead';
   status: 'loaded' | 'shadowed' | 'disabled' | 'rejected';
+  /** Set on a bridged skill that is shadowed by a command of the agent itself. */
+  builtIn?: true;
   /** Why it is not loaded. */
   reason?: string;
   /** What goes wrong although it loads. */

@@ -6,8 +6,10 @@ import type { FoundFolder, Loader, Root, SkillReading } from '../agents/loader.t
 import { adapters } from '../agents/registry.ts';
 import type { SwitchReader } from '../agents/switches.ts';
 import { packagePath } from '../package.ts';
+import { accountScope } from '../project/account-scope.ts';
 import { globalScope, projectScope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
+import { enclosingFolders } from '../settings/project-root.ts';
 import type { Manifest } from '../skill/manifest/manifest.ts';
 
 /** `.agents/skills` and the folders of the driven agents that do not read it. Project, nearest first; then user; then bundled. */
@@ -18,7 +20,11 @@ export function sharedRoots(context: Context): Root[] {
     ...apart.map((adapter) => join(agentHome(context, adapter), 'skills')),
   ];
   return [
-    ...projectRoots(context, [sharedSkillsFolder, ...apart.map(({ id }) => agentById(id)!.projectFolder)]),
+    ...projectRoots(
+      context,
+      [sharedSkillsFolder, ...apart.map(({ id }) => agentById(id)!.projectFolder)],
+      enclosingFolders(context),
+    ),
     ...userFolders.map((path): Root => ({ path, origin: 'user' })),
     { path: packagePath('skills'), origin: 'bundled' },
   ];
@@ -29,6 +35,8 @@ export async function sharedLoader(context: Context, switches: SwitchReader[]): 
   const lookups = await Promise.all(switches.map((reader) => reader.here(context)));
   return {
     roots: sharedRoots(context),
+    accountFolder: accountScope(context).sharedFolder,
+    isShared: true,
     candidates: childCandidates,
     read(candidate, manifest) {
       const reading = readPlainly(candidate, manifest);

@@ -1,6 +1,6 @@
 import { basename, join, relative } from 'node:path';
 import { claudeCode } from '../agents/claude-code/adapter.ts';
-import type { BridgeStatus } from '../agents/claude-code/bridge-status.ts';
+import { bridgeStatus, type BridgeStatus } from '../agents/claude-code/bridge-status.ts';
 import { readClaudeSettings } from '../agents/claude-code/settings.ts';
 import { agentHome } from '../agents/folders.ts';
 import { bridgedCatalog } from '../catalog/bridged.ts';
@@ -48,11 +48,17 @@ export async function bridgeProblems(
       fix: 'take that setting out',
     });
   } else if (state === 'off') {
-    const unseen = (await bridgedCatalog(context, options)).skills.map(({ name }) => name);
+    const unseen = (await bridgedCatalog(context, options)).skills
+      .filter(({ origin, path }) => origin !== 'bundled' && basename(join(path, '../..')) === '.agents')
+      .map(({ name, bridged }) => (bridged === 'instead' ? `${name} (another of that name wins)` : name));
     const message = `Claude Code does not see ${count(unseen.length, 'skill')} in .agents/skills: ${listSome(unseen, 4)}`;
     if (unseen.length > 0) problems.push({ code: 'unbridged', level: 'note', message, fix: 'skillmoat bridge on' });
   }
   return problems;
+}
+
+export function isBridgeOff(context: Context): boolean {
+  return bridgeStatus(context).state === 'off';
 }
 
 /** A skill that Claude Code loads itself has its hooks. */

@@ -1,13 +1,14 @@
 import { basename, dirname, join } from 'node:path';
 import { agentById } from '../agents/agents.ts';
 import { entriesOf, whyUnread } from '../agents/candidates.ts';
+import { shadowsAccount } from '../catalog/account-skills.ts';
 import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
 import { shortPath } from '../files/short-path.ts';
 import type { Context } from '../settings/context.ts';
 import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
 import { groupBy } from '../text/order.ts';
 import { count, listSome, shellWord } from '../text/wording.ts';
-import { linkingFix } from './bridge-problems.ts';
+import { isBridgeOff, linkingFix } from './bridge-problems.ts';
 import { pathWord, type Problem } from './problem.ts';
 import { similarDescriptions } from './similar-descriptions.ts';
 
@@ -38,9 +39,15 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
         message: `${short(path)} does not load: ${reason}`,
         fix: mending(context, skill),
       });
+    if (skill.builtIn && skill.origin !== 'bundled') {
+      const message = `${short(path)} is shadowed: ${reason}`;
+      problems.push({ code: 'shadowed', level: 'warning', path, message, fix: linkingFix(context, skill) });
+    }
     const winner = status === 'shadowed' && !sameAsWinner && winners.get(path);
     // The bridge finds by its own path a skill that Claude Code finds through a link.
-    if (winner && skill.origin !== 'bundled' && !shadowed.has(skill.realPath)) {
+    // That a project's skill takes the place of the account's is as it should be.
+    const isMeant = skill.origin === 'bundled' || (skill.fromAccount && winner && winner.origin === 'project');
+    if (winner && !isMeant && !shadowed.has(skill.realPath)) {
       shadowed.add(skill.realPath);
       const message = `${short(path)} is shadowed by ${short(winner.path)}`;
       problems.push({
@@ -48,7 +55,7 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
         level: 'warning',
         path,
         message,
-        fix: removal(winner.origin === 'user' ? winner : skill),
+        fix: unshadowing(context, winner, skill),
       });
     }
   }
@@ -92,7 +99,14 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
   return problems;
 }
 
-function removal({ name, origin, path }: CatalogSkill): string {
+function unshadowing(context: Context, winner: CatalogSkill, loser: CatalogSkill): string {
+  if (!winner.fromAccount) return removal(winner.origin === 'user' ? winner : loser);
+  if (loser.origin === 'project' && !shadowsAccount(loser)) return mending(context, loser);
+  return loser.origin === 'project' && isBridgeOff(context) ? 'skillmoat bridge on' : removal(winner);
+}
+
+function removal({ name, origin, path, fromAccount }: CatalogSkill): string {
+  if (fromAccount) return `skillmoat provision --exclude ${shellWord(name)}`;
   if (origin !== 'project' && origin !== 'user') return `ask whoever provides ${path} to rename it`;
   return `skillmoat remove ${shellWord(name)}${origin === 'user' ? ' -g' : ''}`;
 }

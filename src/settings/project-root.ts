@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { realPath } from '../files/read.ts';
+import { isInside, realPath } from '../files/read.ts';
 import type { Context } from './context.ts';
 
 export const projectLockName = 'skills-lock.json';
@@ -22,4 +22,14 @@ export function foldersUpToGitRoot(context: Pick<Context, 'cwd' | 'home'>): stri
     if (dirname(folder) === folder) break;
   }
   return [start];
+}
+
+/** The folders whose shared skills count here, nearest first: as far as the git root or, with none, all below the home folder. */
+export function enclosingFolders(context: Pick<Context, 'cwd' | 'home'>): string[] {
+  const folders = foldersUpToGitRoot(context);
+  if (existsSync(join(folders.at(-1)!, '.git'))) return folders;
+  const home = realPath(context.home);
+  for (let above = dirname(folders[0]!); above !== home && isInside(home, above); above = dirname(above))
+    folders.push(above);
+  return folders;
 }

@@ -10,7 +10,7 @@ import { lockedName, readLock, type Lock } from '../project/lock-file.ts';
 import { Placements } from '../project/placements.ts';
 import { globalScope, profileScope, projectScope, type Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
-import { foldersUpToGitRoot } from '../settings/project-root.ts';
+import { enclosingFolders } from '../settings/project-root.ts';
 import type { FileHash } from '../skill/digest.ts';
 import { folderName } from '../skill/names.ts';
 import type { LockedSkill } from './locked-grant.ts';
@@ -47,7 +47,7 @@ export class Pins {
 
   constructor(context: Context, global = false) {
     this.#context = context;
-    const projects = global ? [] : foldersUpToGitRoot(context).map((root) => projectScope(context, root));
+    const projects = global ? [] : enclosingFolders(context).map((root) => projectScope(context, root));
     const profiles = adapters
       .map(({ home }) => context.env[home.variable])
       .flatMap((root) => (root ? [profileScope(context, resolve(context.cwd, root))] : []));

@@ -1,5 +1,6 @@
 import { cpSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { builtInCommands } from '../../src/agents/claude-code/built-in.ts';
 import { listBridged } from '../../src/bridge/listing.ts';
 import { bridgeBudget } from '../../src/catalog/bridged.ts';
 import { packagePath } from '../../src/package.ts';
@@ -194,7 +195,7 @@ describe('in a headless Claude Code', () => {
       '.agents/skills/zz/SKILL.md': skillText('last', { body: 'BODY OF last' }),
     });
     const { seen } = await runClaude(project, 'hello', { steps: [useSkill('last')] });
-    expect(seen).toMatch(/- s0\\n.*Up to 102 more are in .*BODY OF last/);
+    expect(seen).toMatch(/- s0\\n.*Up to 106 more are in .*BODY OF last/);
     expect(seen).not.toContain('BODY OF early');
   });
 
@@ -206,10 +207,30 @@ describe('in a headless Claude Code', () => {
   });
 
   test("a name that is built into Claude Code stays Claude Code's", async () => {
-    const { project } = await bridged({ ...shared('simplify'), ...shared('other') });
-    const { seen } = await runClaude(project, '/simplify', { steps: [useSkill('simplify')] });
+    const machine = await bridged({ ...shared('simplify'), ...shared('other') });
+    const { project } = machine;
+    const { seen, stdout, events } = await runClaude(project, '/simplify', { steps: [useSkill('simplify')] });
+    expect(stdout.match(/has its own \/\w+/g)).toEqual(['has its own /simplify']);
+    expect((await runClaude(project, 'hello')).stdout).not.toContain('has its own');
+    expect((await project.run('catalog', '-a', 'claude-code')).stdout).toMatch(/shadowed.*has its own \/simplify/);
+    const own = events.find(({ subtype }) => subtype === 'init').slash_commands;
+    expect(own).toEqual(expect.arrayContaining([...builtInCommands(createContext({ env: machine.env }))]));
     expect(seen).toContain('Does other work');
     expect(seen).not.toMatch(/BODY OF|Does simplify work/);
+  });
+
+  test('outside a repository it has the skills of each folder below the home, and last the bundled ones', async () => {
+    const { home } = await bridged({});
+    home.folder('work', shared('above'));
+    const deep = home.folder('work/a/b', shared('research-synthesis'));
+    const { seen } = await runClaude(deep, '/above', {
+      steps: [useSkill('research-synthesis'), useSkill('document-editing')],
+    });
+    expect(seen).toMatch(
+      /BODY OF above.*BODY OF research-synthesis.*Base directory for this skill: \S+document-editing/,
+    );
+    deep.git('init');
+    expect((await runClaude(deep, '/above')).seen).not.toContain('BODY OF above');
   });
 
   test('each of the three routes can be switched off', async () => {
@@ -260,11 +281,19 @@ describe('in a headless Claude Code', () => {
   });
 });
 
-test('in a terminal a skill autocompletes and runs, and so does one added after the start', async () => {
+test('in a terminal a skill autocompletes and runs, also one added after the start, and one that takes a name over', async () => {
   const [early, late] = ['qq', 'zz'].map((start) => `${start}-is-a-skill-with-a-name-that-takes-long-to-type`);
-  const machine = await bridged(shared(early, { description: 'Greets the whole room.', body: 'Greet $0 warmly.' }));
+  const machine = await bridged(
+    {
+      ...shared(early, { description: 'Greets the whole room.', body: 'Greet $0 warmly.' }),
+      ...shared('clash'),
+      '.claude/skills/clash/SKILL.md': skillText('clash', { body: 'THE NATIVE ONE' }),
+    },
+    '--set',
+    'preferClaudeSkills=false',
+  );
   const { project, home } = machine;
-  const model = await startModelServer([{ text: 'FIRST ANSWER' }, { text: 'SECOND ANSWER' }]);
+  const model = await startModelServer([{ text: 'FIRST ANSWER' }, { text: 'SECOND ANSWER' }, { text: 'THIRD ANSWER' }]);
   onTestFinished(model.close);
   const env = claudeEnvironment(model.url);
   home.write({
@@ -299,6 +328,13 @@ test('in a terminal a skill autocompletes and runs, and so does one added after 
   await terminal.shows(/SECOND ANSWER/);
   expect(model.seen()).toContain(`BODY OF ${late}`);
   expect(model.seen()).toContain(`- ${late}: Came after the start.`);
+
+  terminal.press('/clash now');
+  await terminal.shows(/❯.\/clash now/);
+  terminal.press('Enter');
+  await terminal.shows(/THIRD ANSWER/);
+  expect(model.seen()).toContain('BODY OF clash');
+  expect(model.seen()).not.toContain('THE NATIVE ONE');
   terminal.press('/exit');
   await terminal.shows(/❯.\/exit/);
   terminal.press('Enter');
@@ -329,6 +365,7 @@ describe('the list', () => {
     interceptSkillTool: true,
     preferClaudeSkills: true,
   };
+  const bundled = ['document-editing', 'find-and-vet-skills', 'research-synthesis'];
   const list = ({ project, env }, options = {}, more = { withCommands: true } as object) =>
     listBridged(createContext({ cwd: project.path, env }), {
       ...more,
@@ -345,7 +382,7 @@ describe('the list', () => {
     for (let index = 0; index < size; index++)
       machine.project.write(shared(`skill-${index}`, { description: 'word '.repeat(100) }));
     const { text, skills } = await list(machine);
-    expect(skills).toHaveLength(size);
+    expect(skills).toHaveLength(size + bundled.length);
     expect(text).toMatch(shape);
     expect(text.length).toBeLessThanOrEqual(bridgeBudget);
   });
@@ -378,7 +415,7 @@ describe('the list', () => {
     const both = () => Promise.all([true, false].map((brief) => list(machine, {}, { brief })));
     write(300, '');
     const [brief, whole] = await both();
-    expect([brief.unread.length, brief.text.replace('Up to ', '')]).toEqual([50, whole.text]);
+    expect([brief.unread.length, brief.text.split('\n\n')[1]]).toEqual([54, whole.text.split('\n\n')[1]]);
     write(280, 'disable-model-invocation: true');
     const [again, wholeAgain] = await both();
     expect(again).toEqual(wholeAgain);
@@ -394,8 +431,8 @@ describe('the list', () => {
     });
     machine.home.write(shared('mine'));
     const names = async (options) => (await list(machine, options)).skills.map(({ name }) => name);
-    expect(await names({ preferClaudeSkills: false })).toEqual(['ours', 'mine']);
-    expect(await names({ projectSkills: false })).toEqual(['mine']);
-    expect(await names({ userSkills: false })).toEqual(['ours']);
+    expect(await names({ preferClaudeSkills: false })).toEqual(['ours', 'mine', ...bundled]);
+    expect(await names({ projectSkills: false })).toEqual(['mine', ...bundled]);
+    expect(await names({ userSkills: false })).toEqual(['ours', ...bundled]);
   });
 });

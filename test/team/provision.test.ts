@@ -5,6 +5,7 @@ import { endOfLines } from '../../src/protocol/route.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { readAccountSet } from '../../src/team/account/read-set.ts';
 import { provision } from '../../src/team/provision/provision.ts';
+import { runClaude } from '../support/agents.ts';
 import { executable, link, skillText } from '../support/files.ts';
 import { exits, succeeds } from '../support/scratch.ts';
 import { startSite } from '../support/site.ts';
@@ -66,15 +67,37 @@ test('what Skillmoat did not make is never touched, even an identical copy', asy
   expect(home.tree('.claude/skills')).toEqual({ ...own, 'swapped/SKILL.md': 'Mine now.\n' });
 });
 
-test("a valid project skill shadows the account's, and an invalid one does not", async () => {
-  const { home, project, store } = await teammate(team);
-  for (const name of ['valid', 'invalid']) await store(name);
-  await succeeds(home.run('provision', '-y'));
-  project.write({ '.agents/skills/valid/SKILL.md': skillText('valid'), '.claude/skills/invalid/SKILL.md': 'Text.\n' });
-  expect((await succeeds(project.run('provision'))).stdout).toContain('.agents/skills/valid shadows it');
-  expect(Object.keys(home.tree('.claude/skills'))).toEqual(['invalid']);
-  await succeeds(home.run('provision'));
-  expect(Object.keys(home.tree('.claude/skills'))).toEqual(['invalid', 'valid']);
+test("wherever it ran, a project's valid skill shadows the account's in that project only", async () => {
+  const { home, project, store, machine } = await teammate(team);
+  const names = ['shared', 'native', 'invalid'];
+  for (const name of names) await store(name, { 'SKILL.md': skillText(name, { body: `MINE ${name}\n` }) });
+  project.git('init');
+  project.write({
+    '.agents/skills/shared/SKILL.md': skillText('shared', { body: 'OURS shared\n' }),
+    '.claude/skills/native/SKILL.md': skillText('native', { body: 'OURS native\n' }),
+    '.agents/skills/misnamed/SKILL.md': skillText('invalid', { body: 'OURS invalid\n' }),
+  });
+  await succeeds(project.run('provision', '-y', '-a', 'claude-code', 'codex'));
+  expect(Object.keys(home.tree('.claude/skills'))).toEqual(names.toSorted());
+
+  const owners = async (folder, ...args) => {
+    const { skills } = (await folder.run('catalog', '--json', ...args)).json();
+    return names.map((name) => (skills.find((skill) => skill.name === name).fromAccount ? 'MINE' : 'OURS'));
+  };
+  const typed = async (folder, name) => (await runClaude(folder, `/${name}`)).seen.match(/MINE|OURS/g).join();
+  const agreed = async (folder) => {
+    const loaded = await Promise.all(names.map((name) => typed(folder, name)));
+    expect(await owners(folder, '-a', 'claude-code')).toEqual(loaded);
+    return loaded.join(' ');
+  };
+  expect(await owners(project)).toEqual(['OURS', 'OURS', 'MINE']);
+  expect(await agreed(project)).toBe('MINE MINE MINE');
+  const { problems } = (await project.run('doctor', '--json')).json();
+  expect(problems.find(({ message }) => message.includes('native is shadowed')).fix).toBe('skillmoat bridge on');
+
+  await succeeds(project.run('bridge', 'on'));
+  expect(await agreed(project)).toBe('OURS OURS MINE');
+  expect(await agreed(machine.folder('other'))).toBe('MINE MINE MINE');
 });
 
 test('an edit in the account folder is kept in a backup, unless it was pushed', async () => {

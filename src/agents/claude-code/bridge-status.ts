@@ -34,6 +34,16 @@ export function bridgeFolder(context: Context): string {
   return join(agentHome(context, claudeCode), 'skills', 'skillmoat-bridge');
 }
 
+/** Holds the bridge's copy of Skillmoat. */
+export function bridgeProgramHome(context: Context): string {
+  return join(context.folders.data, 'bridge');
+}
+
+/** Holds what the mod keeps between sessions. */
+export function bridgeListings(context: Context): string {
+  return join(bridgeProgramHome(context), 'listings');
+}
+
 /** Whether the bridge works for a Claude Code started in the working folder. */
 export function bridgeStatus(context: Context): BridgeStatus {
   const folder = bridgeFolder(context);

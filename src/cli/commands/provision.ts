@@ -12,7 +12,7 @@ const { discard: _discard, offline: _offline, ...approvals } = consentOptions;
 export const command = defineCommand({
   details:
     "Vets your account skills, rebuilds Skillmoat's account folder from them, and links each into the agents' folders.\n" +
-    'A skill that the project here also has is not linked. Nothing that Skillmoat did not make is touched.',
+    'The result is the same in every folder. Nothing that Skillmoat did not make is touched.',
   options: { agent, exclude: { type: 'list', value: 'NAME', help: 'Skills to go without' }, ...approvals },
   run: async (invocation) =>
     provision(invocation.context, {
@@ -29,10 +29,8 @@ function provisionView(
 ): string {
   if (skills.length === 0) return emptyAccount;
   const shown = (path: string) => shortPath(invocation.context, path);
-  const reasonFor = ({ shadowedBy, taken }: Provisioned) => {
-    if (shadowedBy) return `not linked: the project's ${shown(shadowedBy)} shadows it`;
-    return taken.length > 0 ? `not linked where something else stands: ${taken.map(shown).join(', ')}` : undefined;
-  };
+  const reasonFor = ({ taken }: Provisioned) =>
+    taken.length > 0 ? `not linked where something else stands: ${taken.map(shown).join(', ')}` : undefined;
   return outcomesView(
     // A warning has named the backups.
     skills.map((skill) => ({ ...skill, backups: [], reason: reasonFor(skill) })),

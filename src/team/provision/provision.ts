@@ -1,8 +1,6 @@
 import { readlinkSync } from 'node:fs';
-import { dirname, join, resolve, basename } from 'node:path';
-import { loadCatalog } from '../../catalog/load.ts';
-import { sharedLoader } from '../../catalog/shared.ts';
-import { statOf, isInside } from '../../files/read.ts';
+import { dirname, join, resolve } from 'node:path';
+import { statOf } from '../../files/read.ts';
 import { excluding, type Consent } from '../../install/consent.ts';
 import { installCandidates, type Outcome } from '../../install/pipeline.ts';
 import type { Candidate } from '../../install/plan/candidate.ts';
@@ -15,7 +13,7 @@ import { accountScope } from '../../project/account-scope.ts';
 import { expectedFingerprint } from '../../project/installed-files.ts';
 import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
 import { Placements } from '../../project/placements.ts';
-import { globalScope, projectScope, type Scope } from '../../project/scope.ts';
+import { globalScope } from '../../project/scope.ts';
 import { rehash } from '../../project/status.ts';
 import { connect, transfer } from '../../protocol/connect.ts';
 import type { Context } from '../../settings/context.ts';
@@ -32,14 +30,13 @@ export interface ProvisionOptions extends Omit<Consent, 'discard'> {
 export interface Provisioned extends Outcome {
   /** Where it is linked. */
   links: string[];
-  /** The project's skill of the same name, because of which it is linked nowhere. */
-  shadowedBy?: string;
   /** Where it is not linked, because something else stands there. */
   taken: string[];
 }
 
 /**
  * Makes this machine's account folder hold the user's account skills, vetted, and links them into the agents' folders.
+ * The result is the same in every working folder: what a project's skill shadows is settled as skills load.
  * If one is refused or anything fails, the old set stays.
  *
  * @example await provision(context, { yes: true });
@@ -55,9 +52,8 @@ export async function provision(context: Context, options: ProvisionOptions = {}
 
   context.progress('Fetching your skills');
   const skills = await readAccountSet(await api.exportAccountSkills(), { ...options, limits: limitsOf(policy) });
-  const shadows = await shadowingSkills(context, scope, agents);
   const folders = new Placements(context, globalScope(context)).foldersOf(agents);
-  const wantedLinks = (name: string) => (shadows.has(name) ? [] : folders.map((folder) => join(folder, name)));
+  const wantedLinks = (name: string) => folders.map((folder) => join(folder, name));
 
   const linksOf = new Map<string, string[]>();
   const candidates = skills.map(({ name, version, bundle }): Candidate => {
@@ -91,7 +87,7 @@ export async function provision(context: Context, options: ProvisionOptions = {}
     const links = linksOf.get(outcome.name);
     if (!links) return { ...outcome, links: [], taken: [] };
     const taken = wantedLinks(outcome.name).filter((path) => !links.includes(path));
-    return { ...outcome, links, taken, shadowedBy: shadows.get(outcome.name) };
+    return { ...outcome, links, taken };
   });
 }
 
@@ -103,19 +99,4 @@ function mayLink(path: string, copy: string, earlier: LockEntry | undefined): bo
   // On a disk without links, a copy was put in the link's place.
   const wasMade = isPinned(earlier) && earlier.links?.includes(path);
   return Boolean(wasMade && stats.isDirectory() && rehash(path) === expectedFingerprint(earlier));
-}
-
-/** The folder of each valid skill in the project here, by every name that an agent may know it by. */
-async function shadowingSkills(context: Context, account: Scope, agents: string[]): Promise<Map<string, string>> {
-  const project = projectScope(context);
-  if (project.root === account.root) return new Map();
-  const loader = await sharedLoader(context, []);
-  const roots = [
-    ...loader.roots.filter(({ origin }) => origin === 'project'),
-    ...new Placements(context, project).foldersOf(agents).map((path) => ({ path, origin: 'project' as const })),
-  ];
-  const skills = loadCatalog({ ...loader, roots }).skills.filter(
-    ({ realPath }) => !isInside(account.sharedFolder, realPath),
-  );
-  return new Map(skills.flatMap(({ name, path }) => [name, basename(path)].map((known) => [known, path])));
 }
