@@ -59,6 +59,7 @@ export const bridgeStatus = operation(async () => (await import('./agents/claude
 
 // Run
 export const startRun = operation(async () => (await import('./run/start.ts')).startRun);
+export const listPersonas = operation(async () => (await import('./run/personas.ts')).listPersonas);
 export const getRun = onRun('getRun');
 export const waitForRun = onRun('waitForRun');
 export const cancelRun = onRun('cancelRun');
@@ -102,6 +103,7 @@ export type { Consent, Prompter } from './install/consent.ts';
 export type { ListedSkill } from './install/commands/list.ts';
 export type { Outcome } from './install/pipeline.ts';
 export type { Review } from './install/review.ts';
+export type { PersonaSummary } from './protocol/personas.ts';
 export type { RunRecord } from './run/record.ts';
 export type { ScanResult } from './review/scan.ts';
 export type { RunSummary } from './run/record.ts';

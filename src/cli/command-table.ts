@@ -48,8 +48,9 @@ const jobs: Record<string, Record<string, [summary: string, ...aliases: string[]
     catalog: ['Show which skills an agent loads here'],
   },
   Run: {
-    run: ['Run a skill headless in a worktree'],
+    run: ['Run a skill or a task headless in a worktree'],
     runs: ['List, follow and cancel runs'],
+    personas: ["List and validate the project's personas"],
   },
   Team: {
     serve: ['Start the team server'],

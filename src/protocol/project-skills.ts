@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { typedText, time } from './fields.ts';
 import { commands } from './link/commands.ts';
 import { installedSkillSchema, openProposalSchema, previewSchema, skillChangeSchema } from './link/skills.ts';
+import { personaSummarySchema } from './personas.ts';
 import { defineRoutes } from './route.ts';
 
 const origin = z.enum(['project', 'account', 'profile', 'plugin']);
@@ -54,6 +55,14 @@ export const projectSkillRoutes = defineRoutes({
     summary: 'List what is installed, and the combined set that your runs get',
     query: forProfile,
     response: projectSkillsSchema,
+  },
+  /** They are read with the skills. `problem` says why the list may be out of date, or empty. */
+  listProjectPersonas: {
+    method: 'GET',
+    path: '/api/v1/projects/:projectId/personas',
+    access: 'viewer',
+    summary: "List the personas of a project's base branch",
+    response: z.object({ items: z.array(personaSummarySchema), problem: z.nullable(z.string()) }),
   },
   refreshProjectSkills: {
     method: 'POST',

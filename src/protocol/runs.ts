@@ -17,7 +17,11 @@ import { timeZone } from './time-zone.ts';
 
 /** What the Run dialog asks, and what a schedule or trigger keeps. What is left out is the project's default. */
 export const runRequestSchema = z.strictObject({
-  skill: typedText(200),
+  /** Without one, `arguments` are a task. */
+  skill: z.optional(typedText(200)),
+  /** The slug of one of the project's personas. */
+  persona: z.optional(typedText(200)),
+  /** `@name` loads that skill, unless it comes from a trigger's payload. */
   arguments: z._default(z.string().check(z.maxLength(runCaps.argumentCharacters)), ''),
   profile: z.optional(typedText(200)),
   model: commands.startRun.input.shape.model,
@@ -37,8 +41,19 @@ export const runRequestSchema = z.strictObject({
 });
 export type RunRequest = z.output<typeof runRequestSchema>;
 
+/** What a run goes by in lists, filters and usage. */
+export function labelOf({ skill, persona }: Pick<RunRequest, 'skill' | 'persona'>): string {
+  return skill ?? (persona === undefined ? '(task)' : `persona ${persona}`);
+}
+
 /** Of a call that takes a `RunRequest`, and of one that also starts it. */
-export const runRequestErrors = ['409 no_runner', '409 not_runnable', '409 runner_outdated', ...notOffered] as const;
+export const runRequestErrors = [
+  '409 no_runner',
+  '409 not_runnable',
+  '422 nothing_to_run',
+  '409 runner_outdated',
+  ...notOffered,
+] as const;
 export const startErrors = [...runRequestErrors, '409 budget_exceeded', '409 queue_full', '429 rate_limited'] as const;
 
 export const runOrigins = ['manual', 'schedule', 'trigger'] as const;
@@ -50,6 +65,7 @@ const { status, phase, reason, model, startedAt, finishedAt, pullRequest, usage,
 const runSummarySchema = z.object({
   id: z.string(),
   project: z.object({ id: z.string(), name: z.string() }),
+  /** For a task, `persona SLUG` or `(task)`. */
   skill: z.string(),
   startedBy: personSchema,
   origin: z.enum(runOrigins),
@@ -124,7 +140,7 @@ export const runRoutes = defineRoutes({
     method: 'POST',
     path: '/api/v1/projects/:projectId/runs',
     access: 'operator',
-    summary: 'Run a skill in a project',
+    summary: 'Run a skill, or a task with or without a persona, in a project',
     body: z.extend(runRequestSchema, { key: z.optional(typedText(128)) }),
     response: runSchema,
     errors: startErrors,

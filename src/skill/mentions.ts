@@ -1,5 +1,6 @@
 const code = /```[^]*?```|`[^`\n]*`/g;
 const mention = /(?<![^\s([{"',;])@([\p{L}\p{N}][^\s,;!?()[\]{}"']*)/gu;
+const unfinishedMention = /(?<![^\s([{"',;])@([\p{L}\p{N}_.:-]*)$/u;
 const closingPunctuation = /(?<![.:])[.:]+$/;
 const nameLike = /^[\p{L}\p{N}_-]+(:[\p{L}_-][\p{L}\p{N}_-]*)?$/u;
 const slashCommand = /^\s*\/([\p{L}\p{N}][^\s/]*)(?:\s+|$)/u;
@@ -15,6 +16,11 @@ export function mentionsIn(task: string, isSkill: (name: string) => boolean = ()
     word.replace(closingPunctuation, ''),
   );
   return [...new Set(words)].filter((word) => isSkill(word) || nameLike.test(word));
+}
+
+/** What follows the `@` of a mention with which a text ends. */
+export function mentionBeingTyped(text: string): string | undefined {
+  return unfinishedMention.exec(text)?.[1];
 }
 
 /** The skill that a task starts by typing `/name`, and that skill's arguments. */

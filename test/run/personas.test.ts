@@ -61,6 +61,25 @@ test("an attached skill's script and estimate do not keep a task from starting, 
   await exits(3, shop.project.run('run', '--persona', 'ada', '-y', 'Use @notes'));
 });
 
+test('`personas` lists them, and `validate` names what keeps one from running', async () => {
+  const { project } = scratch();
+  project.write({
+    '.agents/skills/notes/SKILL.md': skillText('notes'),
+    '.agents/ada/persona.md': persona('provider: abacus\n'),
+    '.agents/bo/persona.md': '---\nskills: [absent]\n---\n',
+    '.agents/cy/persona.md': '',
+  });
+  expect((await exits(0, project.run('personas'))).stdout).toMatch(/ada +Ada +Analyst +- +notes/);
+  expect((await exits(1, project.run('personas', 'validate'))).stdout).toMatchInlineSnapshot(`
+    "ada: warning: the provider abacus cannot run here, so the default agent does
+    bo: error: no skill is named absent
+    cy: error: .agents/cy/persona.md is empty
+    1 of 3 personas can run.
+    "
+  `);
+  await exits(0, project.run('personas', 'validate', 'ada'));
+});
+
 test.each([
   ['with a byte-order mark and CRLF', `\ufeff${persona().replaceAll('\n', '\r\n')}`],
   ['with skills on one line', persona().replace('\n  - notes', ' notes')],

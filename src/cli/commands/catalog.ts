@@ -49,7 +49,7 @@ function catalogView(context: Context, { agent, skills, excluded, tokens, budget
     ].join('; ');
   const rows = skills.map((skill) => [
     style.bold(oneLine(skill.name, 48)),
-    skill.origin,
+    skill.fromAccount ? 'account' : skill.origin,
     String(skill.tokens.listing).padStart(7),
     String(skill.tokens.body).padStart(6),
     style.dim(skill.origin === 'bundled' ? '-' : short(dirname(skill.path))),

@@ -63,7 +63,11 @@ export const commands = {
     input: z.object({
       runId,
       project,
-      skill: name,
+      /** Without one, `arguments` are a task. Only a runner that `takesTasks` is sent such a run. */
+      skill: z.optional(name),
+      persona: z.optional(name),
+      /** The only names that the arguments may load, where a trigger's payload wrote part of them. */
+      mentions: z.optional(z.array(z.string())),
       arguments: z.optional(z.string().check(z.maxLength(runCaps.argumentCharacters))),
       profile: z.optional(name),
       model: z.optional(z.string().check(z.regex(/^\w[\w.:/@[\]-]{0,199}$/))),

@@ -52,6 +52,8 @@ export const helloSchema = z.object({
   places: z.optional(z.int().check(z.positive())),
   /** It refuses a run whose policy it cannot enforce. A runner of release 0.1.0 passes over what it does not know. */
   checksPolicy: z.optional(z.boolean()),
+  /** It runs personas, and tasks with no skill. One of release 0.1.0 does not. */
+  takesTasks: z.optional(z.boolean()),
   /** Each run that it has started and whose last result has had no `ack`. */
   runs: z.array(runId),
 });

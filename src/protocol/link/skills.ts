@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { runtimeIds } from '../../agents/registry.ts';
 import { time } from '../fields.ts';
+import { mostPersonas, personaSummarySchema } from '../personas.ts';
 import { fileSchema, reportSchema } from '../report.ts';
 
 export const previewMinutes = 15;
@@ -102,5 +103,6 @@ export const inventorySchema = z.object({
   proposals: z.optional(z.array(openProposalSchema).check(z.maxLength(mostProposals))),
   commit: z.string(),
   skills: z.array(installedSkillSchema),
+  personas: z.optional(z.array(personaSummarySchema).check(z.maxLength(mostPersonas))),
 });
 export type Inventory = z.output<typeof inventorySchema>;

@@ -55,9 +55,7 @@ export async function chooseSkills(context: Context, options: RunOptions, choice
 
   const named = async (name: string, via: ChosenSkill['via']): Promise<ChosenSkill> => {
     assertRunnable(policy, [name]);
-    // Plugins, and folders that only this agent reads, are not in the shared catalog.
-    const own = skillNamed(catalog, name) ? undefined : await findSkill(context, name, { agent: runtime });
-    const skill = own?.status === 'loaded' ? own : requireSkill(catalog, name);
+    const skill = await skillForRun(context, catalog, name, [runtime]);
     assertRunnable(policy, namesOf(skill));
     return { ...skill, via };
   };
@@ -93,6 +91,20 @@ export async function chooseSkills(context: Context, options: RunOptions, choice
     chosen.push(...relevantSkills(others, task).map((skill) => ({ ...skill, via: 'offered' as const })));
   }
   return oneOfEach([...chosen, ...runnable(provided).map((skill) => ({ ...skill, via: 'provided' as const }))]);
+}
+
+/** The skill of the shared catalog or else, as it may be a plugin's, of one of these agents' own. It throws if there is none. */
+export async function skillForRun(
+  context: Context,
+  shared: Catalog,
+  name: string,
+  agents: readonly AdapterId[],
+): Promise<CatalogSkill> {
+  for (const agent of skillNamed(shared, name) ? [] : agents) {
+    const own = await findSkill(context, name, { agent });
+    if (own?.status === 'loaded') return own;
+  }
+  return requireSkill(shared, name);
 }
 
 function assertRunnable(policy: Policy, names: string[]): void {

@@ -59,6 +59,7 @@ export function describeRunner(runner: LocalRunner): Omit<Hello, 'type' | 'linkV
     besideServer: serverDataHere(runner.context) !== undefined,
     places,
     checksPolicy: true,
+    takesTasks: true,
   };
 }
 

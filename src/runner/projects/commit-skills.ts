@@ -3,6 +3,8 @@ import { adapters, runtimeIds, type AdapterId } from '../../agents/registry.ts';
 import { hasCode } from '../../error.ts';
 import { corrupt, ObjectReader } from '../../git/object-reader.ts';
 import { provenanceSchema, type Provenance } from '../../protocol/link/skills.ts';
+import { mostPersonas } from '../../protocol/personas.ts';
+import { personaFileName, personasFolder } from '../../run/plan/persona.ts';
 import type { Context } from '../../settings/context.ts';
 import { manifestBytes, type Bundle, type SkillFile } from '../../skill/bundle.ts';
 import { limitMeter, teamLimits } from '../../skill/limits.ts';
@@ -35,7 +37,7 @@ export interface CommitSkill {
 
 export interface CommitSkills {
   skills: CommitSkill[];
-  /** The files that say what those may do. */
+  /** The files that say what those may do, and the personas. */
   settings: SkillFile[];
 }
 
@@ -64,7 +66,10 @@ export async function readCommitSkills({ env }: Context, repository: string, com
     });
   try {
     const tree = treeOfCommit({ trees: read, blobs: read, announce() {} }, { tree: `${commit}^{tree}` });
-    const settings = await Promise.all(settingsPaths.map((path) => fileAt(tree, path)));
+    const settings = [
+      ...(await Promise.all(settingsPaths.map((path) => fileAt(tree, path)))),
+      ...(await personaFiles(tree)),
+    ];
     return { skills: await readSkills(tree), settings: settings.filter((file) => file !== undefined) };
   } finally {
     reader.close();
@@ -119,6 +124,23 @@ async function readSkill(tree: Tree, folder: TreeEntry, place: Place): Promise<C
     skill.problem = error.message;
   }
   return skill;
+}
+
+/** One that is too large or oddly named is passed over, so that it cannot keep the project's skills from running. */
+async function personaFiles(tree: Tree): Promise<(SkillFile | undefined)[]> {
+  const holder = await entryAt(tree, personasFolder);
+  const [entries = []] = holder?.kind === 'folder' ? await tree.list([holder]) : [];
+  const files = [];
+  for (const { name } of entries.filter(({ kind }) => kind !== 'file').slice(0, mostPersonas)) {
+    const path = `${personasFolder}/${name}/${personaFileName}`;
+    try {
+      assertSafePaths([path]);
+      files.push(await fileAt(tree, path));
+    } catch (error) {
+      if (!hasCode(error, 'too_large', 'unsafe_path')) throw error;
+    }
+  }
+  return files;
 }
 
 async function fileAt(tree: Tree, path: string): Promise<SkillFile | undefined> {

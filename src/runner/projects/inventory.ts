@@ -13,6 +13,7 @@ import { lockedName, readLock } from '../../project/lock-file.ts';
 import { globalScope, projectScope, type Scope } from '../../project/scope.ts';
 import type { ProjectPlace } from '../../protocol/link/commands.ts';
 import type { InstalledSkill, Inventory, Provenance } from '../../protocol/link/skills.ts';
+import { listPersonas } from '../../run/personas.ts';
 import { manifestBytes } from '../../skill/bundle.ts';
 import { argumentHintOf } from '../../skill/manifest/arguments.ts';
 import { parseManifest, type Manifest } from '../../skill/manifest/manifest.ts';
@@ -45,7 +46,9 @@ export async function readInventory(runner: LocalRunner, place: ProjectPlace): P
     }
     const proposals = await openProposals({ cwd: project.repository, env: runner.context.env }, place.base);
     await mendProposals(runner, project.repository, project.commit, proposals);
-    return { commit: project.commit, skills, proposals };
+    // Their skills of the project are not in this folder, so the server settles which of those that seem missing are.
+    const personas = await listPersonas({ ...runner.context, cwd });
+    return { commit: project.commit, skills, proposals, personas };
   };
   return withProjectFolder(runner, project, (cwd) => withScanner(runner.context, (scan) => read(cwd, scan)));
 }

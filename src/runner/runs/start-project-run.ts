@@ -9,6 +9,7 @@ import { pathMask } from '../../run/masks.ts';
 import type { RunRecord } from '../../run/record.ts';
 import { serverApi } from '../../run/server-api.ts';
 import { startRun } from '../../run/start.ts';
+import { skillWordsIn } from '../../skill/mentions.ts';
 import { writeFiles } from '../../skill/write-files.ts';
 import { readAccountSet, type AccountBundle } from '../../team/account/read-set.ts';
 import { allowedPermissionMode, readRunnerPolicy } from '../policy.ts';
@@ -29,12 +30,15 @@ export async function startProjectRun(runner: LocalRunner, input: CommandInput<'
   const project = await readProject(runner, place);
   const account = withAccountSkills ? await fetchAccountSkills(runner, runId) : [];
 
+  const mentioned = input.mentions ?? skillWordsIn(input.arguments ?? '');
+  const named = [input.skill ?? [], mentioned].flat();
+
   const start = async (folder: string) => {
     const context = team ? underTeamRules(runner.context, team) : runner.context;
     const policy = await loadPolicy(context, folder);
     const permissionMode = allowedPermissionMode(runner, policy, input.permissionMode);
     const shadows = new Set(project.skills.flatMap(({ name, problem }) => (problem ? [] : name)));
-    const own = account.filter(({ name }) => !shadows.has(name) && isAllowed(policy, name, input.skill));
+    const own = account.filter(({ name }) => !shadows.has(name) && isAllowed(policy, name, named));
     const accountFolder = (name: string) => join(folder, 'account', name);
     for (const { name, bundle } of own) writeFiles(accountFolder(name), bundle.files);
 
@@ -45,8 +49,9 @@ export async function startProjectRun(runner: LocalRunner, input: CommandInput<'
       return skillsToMount(project, profile, folder, scan);
     });
     const provided = [...new Set([...mounted, ...invoked.filter(({ repositorySkill }) => repositorySkill)])];
-    // The others are there only to be looked through for a skill that goes by another name than its folder's.
-    const isFound = [...invoked, ...own].some(({ name }) => name === input.skill);
+    // The others are there only to be looked through for a task's skills, or one that goes by another name than its folder's.
+    const isFound =
+      !input.persona && mentioned.length === 0 && [...invoked, ...own].some(({ name }) => name === input.skill);
     await writeProjectSkills(folder, isFound ? [...mounted, ...invoked] : project.skills);
 
     return startRun(
@@ -86,9 +91,9 @@ function forViewers({ context }: LocalRunner, folder: string, { code, kind, mess
 }
 
 /** Anyone can push anything to their own account, so it must not be a way around `allowedSources`. */
-function isAllowed(policy: Policy, name: string, invoked: string): boolean {
+function isAllowed(policy: Policy, name: string, named: string[]): boolean {
   const refusals = sourceRefusals(policy, [`account:${name}`]);
-  if (name === invoked) assertNoRefusal(refusals);
+  if (named.includes(name)) assertNoRefusal(refusals);
   return refusals.length === 0;
 }
 

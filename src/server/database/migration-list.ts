@@ -5,6 +5,7 @@ import { createDirectory } from './migrations/003-directory.ts';
 import { createRuns } from './migrations/004-runs.ts';
 import { addSpendingAndProposals } from './migrations/005-spending-and-proposals.ts';
 import { addPolicyClients } from './migrations/006-policy-clients.ts';
+import { addPersonas } from './migrations/007-personas.ts';
 
 /** In the order in which they run. The database records each by its key. */
 export const migrations: Record<string, Migration> = {
@@ -14,4 +15,5 @@ export const migrations: Record<string, Migration> = {
   '004-runs': createRuns,
   '005-spending-and-proposals': addSpendingAndProposals,
   '006-policy-clients': addPolicyClients,
+  '007-personas': addPersonas,
 };

@@ -135,6 +135,8 @@ export interface Tables {
     skills: Generated<string>;
     /** `OpenProposal[]`. */
     proposals: string | null;
+    /** `PersonaSummary[]`, unless the runner knows of no such thing. */
+    personas: string | null;
   };
 
   /** The runner has the preview itself. This ties its id to a project, and holds `PreviewFacts`. */

@@ -12,6 +12,7 @@ import { requireConnection } from '../runners/runners.ts';
 import { badSignature, newSigningSecret, requireSignature } from '../secret.ts';
 import { projectSkills } from './combined.ts';
 import { refreshInventory, refreshRunnerProjects } from './inventory.ts';
+import { projectPersonas } from './personas.ts';
 import { notePreview, requirePreview } from './previews.ts';
 
 /** GitHub sends none that is larger. */
@@ -57,6 +58,9 @@ export function projectSkillFeature(services: Services): Feature<typeof projectS
     handlers: {
       listProjectSkills: async ({ caller, params, query }) =>
         projectSkills(services, await requireProject(db, params.projectId), caller.id, query.profile),
+
+      listProjectPersonas: async ({ caller, params }) =>
+        projectPersonas(services, await requireProject(db, params.projectId), caller.id),
 
       async refreshProjectSkills({ caller, params, query }) {
         const { project } = await reach(params.projectId);

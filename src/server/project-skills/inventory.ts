@@ -42,6 +42,7 @@ async function readInventory(services: Services, projectId: string): Promise<voi
       commit,
       skills,
       proposals = [],
+      personas,
     } = await askRunner(services, connection, 'inventory', { project: { path, base } });
     const kept = firstThatFit(skills, largestInventory);
     const left = skills.length - kept.length;
@@ -51,6 +52,7 @@ async function readInventory(services: Services, projectId: string): Promise<voi
       commit: oneLine(commit, 64),
       skills: JSON.stringify(kept),
       proposals: JSON.stringify(proposals),
+      personas: personas ? JSON.stringify(firstThatFit(personas, largestInventory)) : null,
       problem,
     };
   } catch (error) {

@@ -32,6 +32,7 @@ export function toRunner({ id, name, builtIn, connectionId, seenAt, createdAt, f
     exposure,
     besideServer: _besideServer,
     checksPolicy: _checksPolicy,
+    takesTasks: _takesTasks,
     ...told
   } = facts
     ? (JSON.parse(facts) as RunnerFacts)
@@ -43,6 +44,7 @@ export function toRunner({ id, name, builtIn, connectionId, seenAt, createdAt, f
         exposure: undefined,
         besideServer: undefined,
         checksPolicy: undefined,
+        takesTasks: undefined,
       };
   return {
     id,
@@ -76,6 +78,7 @@ export function factsOf({
   exposure,
   besideServer,
   checksPolicy,
+  takesTasks,
 }: Hello) {
   const most = 16 * 1024;
   const lists = {
@@ -90,6 +93,7 @@ export function factsOf({
     exposure,
     besideServer,
     checksPolicy,
+    takesTasks,
     ...lists,
   } satisfies RunnerFacts);
 }

@@ -7,6 +7,8 @@ import { findRunner } from '../runners/runners.ts';
 import { requireEnforcingRunner } from '../settings/old-clients.ts';
 import { unfinishedRuns } from './queries.ts';
 import { operatorOf } from './standing-orders.ts';
+import type { StoredRequest } from './tables.ts';
+import { requireDoable } from './tasks.ts';
 
 type QueuedRun = Spender & { runnerId: string };
 
@@ -24,13 +26,15 @@ export function requireTrusted({ name, adminsOnly }: RunnerSummary, member: Memb
 }
 
 /** Why a run that has waited may no longer start, if it may not. */
-export async function lateRefusal(db: Queries, run: QueuedRun): Promise<string | undefined> {
+export async function lateRefusal(db: Queries, run: QueuedRun, runId: string): Promise<string | undefined> {
   const member = await operatorOf(db, run);
   if (!member) return 'the member who started it is no longer an operator of the project';
   try {
     const runner = await findRunner(db, run.runnerId);
     if (runner) requireTrusted(runner, member);
     await requireEnforcingRunner(db, run.runnerId);
+    const { request } = await db.selectFrom('runs').select('request').where('id', '=', runId).executeTakeFirstOrThrow();
+    await requireDoable(db, run.runnerId, JSON.parse(request) as StoredRequest);
     await requireBudget(db, run);
     return undefined;
   } catch (error) {

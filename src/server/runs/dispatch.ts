@@ -43,7 +43,7 @@ export function createDispatcher(services: Services, connection: Connection, isO
       if (!input || !isOpen()) continue;
       underWay[kind].add(id);
       const asking =
-        'skill' in input
+        'project' in input
           ? askRunner(services, connection, 'startRun', input)
           : askRunner(services, connection, 'cancelRun', input);
       background.start('sending a run', settle(kind, id, asking));
@@ -55,7 +55,7 @@ export function createDispatcher(services: Services, connection: Connection, isO
     const run = { ...spender, runnerId };
     // In this order, so that the cost of the run whose place it takes is counted.
     const isEarly = await mustWait(db, run, connection.places);
-    const refusal = await lateRefusal(db, run);
+    const refusal = await lateRefusal(db, run, runId);
     if (refusal) await endRun(services, { runnerId, runId }, 'cancelled', `it was not started: ${refusal}`);
     return !refusal && !isEarly;
   }

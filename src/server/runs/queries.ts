@@ -47,7 +47,7 @@ export function requireSummary(db: Queries, place: RunPlace): Promise<SummaryRow
 export async function requireRun(db: Queries, place: RunPlace): Promise<Run> {
   const run = oneRun(db, place).select(['request', 'details']);
   const row = await run.executeTakeFirstOrThrow(() => notFound('such run'));
-  const { project: _, ...request } = JSON.parse(row.request) as StoredRequest;
+  const { project: _project, mentions: _mentions, ...request } = JSON.parse(row.request) as StoredRequest;
   return { ...toSummary(row), ...(JSON.parse(row.details) as StoredDetails), request };
 }
 

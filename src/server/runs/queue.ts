@@ -3,7 +3,7 @@ import { sha256 } from '../../files/hash.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { Member } from '../../protocol/members.ts';
 import { noResult } from '../../protocol/run.ts';
-import type { RunOrigin, RunRequest } from '../../protocol/runs.ts';
+import { labelOf, type RunOrigin, type RunRequest } from '../../protocol/runs.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count } from '../../text/wording.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
@@ -21,6 +21,7 @@ import { unfinishedRuns } from './queries.ts';
 import { resultColumns } from './result-columns.ts';
 import type { RunOnRunner } from './results.ts';
 import type { StoredRequest } from './tables.ts';
+import { requireDoable, unaskedProfile } from './tasks.ts';
 
 const mostUnfinished = 200;
 const mostInADay = 10_000;
@@ -28,7 +29,7 @@ const mostInADay = 10_000;
 interface NewRun {
   projectId: string;
   member: Member;
-  request: RunRequest;
+  request: RunRequest & Pick<StoredRequest, 'mentions'>;
   origin: RunOrigin;
   originId?: string;
   key?: string;
@@ -61,7 +62,8 @@ export async function queueRun(
     });
   }
 
-  const { skill, profile, model = null, output, permissionMode, approvedScripts } = request;
+  const skill = labelOf(request);
+  const { persona, profile, model = null, output, permissionMode, approvedScripts } = request;
   await tx
     .insertInto('runs')
     .values({
@@ -78,7 +80,7 @@ export async function queueRun(
       createdAt: now(),
     })
     .execute();
-  const details = { skill, origin, originId, profile, output, permissionMode, approvedScripts };
+  const details = { skill, persona, origin, originId, profile, output, permissionMode, approvedScripts };
   await recordAudit(tx, actor, { action: 'run.start', target: runId, projectId, details });
   return { runnerId, runId };
 }
@@ -104,20 +106,22 @@ async function requireDailyRoom(db: Queries, projectId: string): Promise<void> {
 
 /** Fills in the project's defaults, and refuses what this member may not run there. */
 export async function settleRequest(db: Queries, projectId: string, member: Member, asked: RunRequest) {
-  const { runnerId, path, base, defaultProfile, permissionMode } = await requireProject(db, projectId);
+  const project = await requireProject(db, projectId);
+  const permissionMode = asked.permissionMode ?? project.permissionMode;
+  if (permissionMode === 'bypassPermissions') requireAdmin(member, 'run with bypassPermissions');
+  const runner = await findRunner(db, project.runnerId);
+  if (!runner) throw noRunner();
   const request: StoredRequest = {
     ...asked,
-    profile: asked.profile ?? defaultProfile ?? undefined,
-    permissionMode: asked.permissionMode ?? permissionMode,
-    project: { path, base },
+    profile: asked.profile ?? (await unaskedProfile(db, project, runner, asked.persona)),
+    permissionMode,
+    project: { path: project.path, base: project.base },
   };
-  if (request.permissionMode === 'bypassPermissions') requireAdmin(member, 'run with bypassPermissions');
-  const runner = await findRunner(db, runnerId);
-  if (!runner) throw noRunner();
+  await requireDoable(db, runner.id, request);
   requireTrusted(runner, member);
   requireOffered(runner, request);
   await requireEnforcingRunner(db, runner.id);
-  if (forbidsRunning(await teamPolicy(db), request.skill))
+  if (request.skill !== undefined && forbidsRunning(await teamPolicy(db), request.skill))
     throw new ApiError(409, 'not_runnable', `the team policy lists ${oneLine(request.skill)} under notRunnable`);
   return { runnerId: runner.id, request };
 }

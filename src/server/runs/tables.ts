@@ -3,7 +3,7 @@ import type { RunResult } from '../../protocol/run.ts';
 import type { RunRequest, TeamRunSummary } from '../../protocol/runs.ts';
 
 /** The request with the project's defaults filled in, and where the project then was. */
-export type StoredRequest = RunRequest & Pick<CommandInput<'startRun'>, 'project'>;
+export type StoredRequest = RunRequest & Pick<CommandInput<'startRun'>, 'project' | 'mentions'>;
 export type StoredSummary = Omit<Pick<RunResult, keyof RunResult & keyof TeamRunSummary>, 'status' | 'phase'>;
 export type StoredDetails = Omit<RunResult, keyof TeamRunSummary>;
 

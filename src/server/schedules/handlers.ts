@@ -115,5 +115,5 @@ function columnsOf({ name, cron, timeZone, missed, run, enabled }: Terms) {
 }
 
 function entryFor(projectId: string, { name, cron, timeZone, enabled, run }: Terms) {
-  return { target: name, projectId, details: { cron, timeZone, enabled, skill: run.skill } };
+  return { target: name, projectId, details: { cron, timeZone, enabled, skill: run.skill, persona: run.persona } };
 }

@@ -1,6 +1,7 @@
 import { ApiError } from '../../protocol/errors.ts';
 import type { RunRequest } from '../../protocol/runs.ts';
 import { triggerHeaders, triggerLimits, type TriggerField, type triggerRoutes } from '../../protocol/triggers.ts';
+import { skillWordsIn } from '../../skill/mentions.ts';
 import { actingAs, type Actor } from '../audit/record.ts';
 import { day, minute, now } from '../clock.ts';
 import { type Queries, type Transaction, underLock } from '../database/database.ts';
@@ -84,7 +85,9 @@ async function requireNewAndInRate(tx: Transaction, { id: triggerId, perHour }: 
 async function start(services: Services, tx: Transaction, sender: Actor, trigger: Row, payload: Buffer) {
   if (!trigger.enabled) throw new ApiError(409, 'trigger_disabled', 'the trigger is switched off');
   const member = await requireOwner(tx, trigger);
-  const request = JSON.parse(trigger.run) as RunRequest;
+  const template = JSON.parse(trigger.run) as RunRequest;
+  // Whoever writes a payload must not choose the run's skills.
+  const request = { ...template, mentions: skillWordsIn(template.arguments) };
   request.arguments = fillArguments(request.arguments, JSON.parse(trigger.fields) as TriggerField[], payload);
   const run = { projectId: trigger.projectId, member, request, origin: 'trigger', originId: trigger.id } as const;
   return queueRun(services, tx, actingAs(member, sender), run);

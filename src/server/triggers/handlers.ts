@@ -146,5 +146,9 @@ function columnsOf({ name, run, fields, perHour, enabled }: Terms) {
 }
 
 function entryFor({ name, projectId, enabled, run, fields }: Trigger) {
-  return { target: name, projectId, details: { enabled, skill: run.skill, fields: fields.map(({ path }) => path) } };
+  return {
+    target: name,
+    projectId,
+    details: { enabled, skill: run.skill, persona: run.persona, fields: fields.map(({ path }) => path) },
+  };
 }

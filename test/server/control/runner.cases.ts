@@ -93,6 +93,9 @@ export function runnerCases(team: SharedTeam) {
     await shop.online();
     await shop.running({});
     expect(runner.asked('startRun')).toMatchObject([{ team: { policy } }]);
+    for (const body of [{ arguments: 'Tidy up' }, { skill: 'summary', persona: 'ada' }])
+      expect(await refusal(admin.startRun({ params, body }))).toBe('409 runner_outdated');
+    expect(await refusal(admin.startRun({ params, body: {} }))).toBe('422 nothing_to_run');
   });
 
   test('deleting a runner disconnects it and fails its runs; its project can move to another', async () => {

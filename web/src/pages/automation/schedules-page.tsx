@@ -1,5 +1,6 @@
 import { CalendarClock, Plus } from 'lucide-react';
 import type { Project } from '../../../../src/protocol/projects.ts';
+import { labelOf } from '../../../../src/protocol/runs.ts';
 import { mostFailuresInARow, type Schedule } from '../../../../src/protocol/schedules.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
 import { count } from '../../../../src/text/wording.ts';
@@ -86,7 +87,7 @@ function Summary({ schedule }: { schedule: Schedule }) {
           </Link>
         }
       >
-        {oneLine(run.skill)} at <code>{oneLine(cron)}</code> in {timeZone}, as {oneLine(owner.name)}
+        {oneLine(labelOf(run))} at <code>{oneLine(cron)}</code> in {timeZone}, as {oneLine(owner.name)}
       </Titled>
       {problem && (
         <p className="problem" data-tone={disabledReason ? 'bad' : 'warning'}>

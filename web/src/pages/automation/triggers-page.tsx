@@ -1,6 +1,7 @@
 import { KeyRound, Plus, Webhook } from 'lucide-react';
 import { useState } from 'react';
 import type { Project } from '../../../../src/protocol/projects.ts';
+import { labelOf } from '../../../../src/protocol/runs.ts';
 import type { Trigger } from '../../../../src/protocol/triggers.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
 import { api } from '../../api/client.ts';
@@ -58,7 +59,7 @@ function Triggers({ project }: { project: Project }) {
                   </Link>
                 }
               >
-                {oneLine(run.skill)} {run.arguments && <code>{oneLine(run.arguments, 80)}</code>} as{' '}
+                {oneLine(labelOf(run))} {run.arguments && <code>{oneLine(run.arguments, 80)}</code>} as{' '}
                 {oneLine(owner.name)}
                 {problem && `, but ${problem}. Edit it to make it yours.`}
               </Titled>

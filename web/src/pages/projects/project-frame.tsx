@@ -12,6 +12,7 @@ import { operates, projectPath, useProject } from './project.ts';
 
 const tabs = {
   skills: 'Skills',
+  personas: 'Personas',
   find: 'Find',
   runs: 'Runs',
   schedules: 'Schedules',

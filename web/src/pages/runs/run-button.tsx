@@ -27,7 +27,7 @@ export function RunButton({ project, request, button }: RunButtonProps) {
   return (
     <DialogButton
       button={{ icon: Play, ...button }}
-      title={`Run a skill in ${oneLine(project.name)}`}
+      title={`${request && !request.skill ? 'Start a task' : 'Run a skill'} in ${oneLine(project.name)}`}
       wide
       submit="Start run"
       action={(values) =>

@@ -30,7 +30,8 @@ export function RunFacts({ run }: { run: Run }) {
         )}
         <Facts
           facts={{
-            Arguments: request.arguments && (
+            Persona: oneLine(request.persona ?? ''),
+            [request.skill ? 'Arguments' : 'Task']: request.arguments && (
               <code className="run-arguments">
                 <Plain text={request.arguments} />
               </code>

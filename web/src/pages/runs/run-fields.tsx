@@ -4,13 +4,15 @@ import type { CombinedSkill } from '../../../../src/protocol/project-skills.ts';
 import type { Project } from '../../../../src/protocol/projects.ts';
 import { permissionModes, runCaps, runTimeouts } from '../../../../src/protocol/run.ts';
 import type { RunRequest } from '../../../../src/protocol/runs.ts';
+import { skillWordsIn } from '../../../../src/skill/mentions.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
 import { useApi } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
-import { Checkbox, SelectField, TextArea, TextField, type Values } from '../../components/form.tsx';
+import { Checkbox, SelectField, TextField, type Values } from '../../components/form.tsx';
 import { oneOf } from '../../components/link.tsx';
 import { Refusal } from '../../components/states.tsx';
 import { defaultProfileOf, namedChoices, profileChoices } from '../projects/project.ts';
+import { MentionField } from './mention-field.tsx';
 import { ModeWarning, modesUpTo } from './permission-modes.tsx';
 
 type Script = RunRequest['approvedScripts'][number];
@@ -27,6 +29,8 @@ interface RunFieldsProps {
 export function RunFields({ project, request = {}, argumentsNote }: RunFieldsProps) {
   const { isAdmin } = useSession();
   const [name, setName] = useState(request.skill ?? '');
+  const [slug, setSlug] = useState(request.persona ?? '');
+  const [text, setText] = useState(request.arguments ?? '');
   const [profile, setProfile] = useState(request.profile ?? '');
   const mayUseDefault = isAdmin || project.permissionMode !== 'bypassPermissions';
   const [mode, setMode] = useState<string>(request.permissionMode ?? (mayUseDefault ? '' : 'acceptEdits'));
@@ -36,14 +40,40 @@ export function RunFields({ project, request = {}, argumentsNote }: RunFieldsPro
   });
   const skills = data?.combined.filter(({ runnable }) => runnable) ?? [];
   const skill = skills.find((each) => each.name === name);
+  const personas = useApi('listProjectPersonas', { params: { projectId: project.id } }).data?.items ?? [];
+  const persona = personas.find((each) => each.slug === slug);
+  const inRun = new Set([name, ...skillWordsIn(text), ...(persona?.skills ?? [])]);
   const usualProfile = defaultProfileOf(project);
   const model = project.runner?.profiles.find((each) => each.name === (profile || usualProfile))?.model;
   const modes = modesUpTo(project.runner?.maxPermissionMode).filter((each) => isAdmin || each !== 'bypassPermissions');
-  const hint = [skill?.argumentHint && `It takes ${oneLine(skill.argumentHint, 300)}`, argumentsNote].filter(Boolean);
+  const hint = [
+    skill?.argumentHint && `It takes ${oneLine(skill.argumentHint, 300)}`,
+    'Type @ to load a skill',
+    argumentsNote,
+  ].filter(Boolean);
 
   return (
     <>
       {error && <Refusal error={error} />}
+      {(personas.length > 0 || slug) && (
+        <SelectField
+          label="Persona"
+          hint={
+            persona &&
+            oneLine([persona.role ?? persona.name, ...persona.skills.map((each) => `@${each}`)].join(' · '), 200)
+          }
+          name="persona"
+          choices={[
+            ['', 'None'],
+            ...namedChoices(
+              personas.flatMap((each) => (each.errors.length > 0 ? [] : each.slug)),
+              slug,
+            ),
+          ]}
+          value={slug}
+          onChange={({ target }) => setSlug(target.value)}
+        />
+      )}
       <SelectField
         label="Skill"
         hint={
@@ -53,7 +83,7 @@ export function RunFields({ project, request = {}, argumentsNote }: RunFieldsPro
         }
         name="skill"
         choices={[
-          ['', data || error ? 'Choose a skill' : 'Loading…'],
+          ['', data || error ? 'None: describe a task' : 'Loading…'],
           ...namedChoices(
             skills.map((each) => each.name),
             name,
@@ -61,14 +91,16 @@ export function RunFields({ project, request = {}, argumentsNote }: RunFieldsPro
         ]}
         value={name}
         onChange={({ target }) => setName(target.value)}
-        required
       />
-      <TextArea
-        label="Arguments"
+      <MentionField
+        label={name ? 'Arguments' : 'Task'}
         hint={hint.join('. ')}
         name="arguments"
-        rows={2}
-        defaultValue={request.arguments}
+        rows={name ? 2 : 4}
+        skills={skills}
+        value={text}
+        onChange={setText}
+        required={!name}
         maxLength={runCaps.argumentCharacters}
       />
       <div className="run-terms">
@@ -76,7 +108,10 @@ export function RunFields({ project, request = {}, argumentsNote }: RunFieldsPro
           label="Profile"
           name="profile"
           choices={[
-            ['', usualProfile ? `${oneLine(usualProfile, 40)} (default)` : 'Default'],
+            [
+              '',
+              persona?.runtime ? "The persona's" : usualProfile ? `${oneLine(usualProfile, 40)} (default)` : 'Default',
+            ],
             ...profileChoices(project.runner, profile),
           ]}
           value={profile}
@@ -86,7 +121,7 @@ export function RunFields({ project, request = {}, argumentsNote }: RunFieldsPro
           label="Model"
           name="model"
           defaultValue={request.model}
-          placeholder={model ?? "The profile's"}
+          placeholder={persona?.model ?? model ?? "The profile's"}
           spellCheck={false}
         />
         <SelectField
@@ -124,14 +159,21 @@ export function RunFields({ project, request = {}, argumentsNote }: RunFieldsPro
         />
       </div>
       <ModeWarning mode={oneOf(permissionModes, mode) ?? project.permissionMode} />
-      <Scripts skill={skill} approved={name === request.skill ? (request.approvedScripts ?? []) : []} />
+      <Scripts
+        skills={skills.filter((each) => inRun.has(each.name))}
+        invoked={name}
+        approved={
+          name === (request.skill ?? '') && slug === (request.persona ?? '') ? (request.approvedScripts ?? []) : []
+        }
+      />
     </>
   );
 }
 
 export function runRequestOf({ text, optional, number, all }: Values): RunRequest {
   return {
-    skill: text('skill'),
+    skill: text('skill') || undefined,
+    persona: text('persona') || undefined,
     arguments: text('arguments'),
     profile: optional('profile'),
     model: optional('model'),
@@ -143,9 +185,9 @@ export function runRequestOf({ text, optional, number, all }: Values): RunReques
   };
 }
 
-function Scripts({ skill, approved }: { skill: CombinedSkill | undefined; approved: Script[] }) {
+function Scripts({ skills, invoked, approved }: { skills: CombinedSkill[]; invoked: string; approved: Script[] }) {
   const valueOf = (script: Script) => JSON.stringify({ skill: script.skill, path: script.path });
-  const own = skill?.scripts.map((path) => ({ skill: skill.name, path })) ?? [];
+  const own = skills.flatMap(({ name, scripts }) => scripts.map((path) => ({ skill: name, path })));
   const scripts = new Map([...own, ...approved].map((script) => [valueOf(script), script]));
   const ticked = new Set(approved.map(valueOf));
   return (
@@ -157,7 +199,7 @@ function Scripts({ skill, approved }: { skill: CombinedSkill | undefined; approv
           {Array.from(scripts, ([value, script]) => (
             <Checkbox
               key={value}
-              label={oneLine(script.skill === skill?.name ? script.path : `${script.skill}/${script.path}`)}
+              label={oneLine(script.skill === invoked ? script.path : `${script.skill}/${script.path}`)}
               name="script"
               value={value}
               defaultChecked={ticked.has(value)}
