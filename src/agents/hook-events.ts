@@ -8,6 +8,8 @@ export interface HookDialect {
   canAsk: boolean;
   /** It has no tool that loads a skill, so reading a SKILL.md is how its model starts one. */
   loadsSkillsByReading: boolean;
+  /** A prompt that names two skills at once loads neither. Only such a dialect is asked to answer with a `note`. */
+  clashLoadsNone?: boolean;
   /** `undefined` for an event that does not concern the guard. It throws if the input is no event at all. */
   read(input: Record<string, unknown>, env: Record<string, string | undefined>): HookEvent | undefined;
   /** What the hook prints. There is no way to say "allow". */
@@ -17,7 +19,8 @@ export interface HookDialect {
 }
 
 export interface HookDecision {
-  verdict: 'ask' | 'deny';
+  /** A `note` lets a prompt through, and gives the model its `reason`. */
+  verdict: 'ask' | 'deny' | 'note';
   reason: string;
 }
 

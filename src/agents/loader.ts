@@ -19,7 +19,7 @@ export interface Loader {
   manifestIn?: (folder: string) => Manifest | undefined;
   read(candidate: FoundFolder, manifest: Manifest): SkillReading;
   /** Set if the agent loads every skill of one name; this is then their warning. */
-  clashWarning?: (name: string) => string;
+  clashWarning?: (name: string, strongest: string) => string;
   budget?: number;
   /** Where `provision` keeps account skills. */
   accountFolder?: string;

@@ -1,6 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import { agentById } from '../agents/agents.ts';
 import { entriesOf, whyUnread } from '../agents/candidates.ts';
+import { holdsHooks, hooksFile } from '../agents/folders.ts';
+import { findAdapter } from '../agents/registry.ts';
 import { shadowsAccount } from '../catalog/account-skills.ts';
 import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
 import { shortPath } from '../files/short-path.ts';
@@ -28,6 +30,7 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
   const winners = new Map(
     [...skills, ...excluded].flatMap((skill) => skill.shadows.map((path) => [path, skill] as const)),
   );
+  const isBesideAccountSkill = ({ name }: CatalogSkill) => skills.some((each) => each.name === name && each.fromAccount);
   const shadowed = new Set<string>();
   for (const skill of excluded) {
     const { path, status, reason, sameAsWinner } = skill;
@@ -61,9 +64,10 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
   }
   for (const skill of skills) {
     for (const warning of skill.warnings) {
+      if (warning === skill.clash && isBesideAccountSkill(skill) && isGuarded(context, agent)) continue;
       const [code, fix] =
         warning === skill.clash
-          ? ['name-clash', removal(skill)]
+          ? ['name-clash', isBesideAccountSkill(skill) ? `skillmoat guard on --agent ${agent} --trust` : removal(skill)]
           : skill.bridged
             ? ['bridged-hooks', linkingFix(context, skill)]
             : ['misread', mending(context, skill)];
@@ -97,6 +101,11 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
     problems.push({ code: 'over-budget', level: 'warning', message, fix: `${disable(costliest)} -a ${agent}` });
   }
   return problems;
+}
+
+function isGuarded(context: Context, agent: string | undefined): boolean {
+  const adapter = findAdapter(agent);
+  return !!adapter && [false, true].some((managed) => holdsHooks(hooksFile(context, adapter, managed)));
 }
 
 function unshadowing(context: Context, winner: CatalogSkill, loser: CatalogSkill): string {

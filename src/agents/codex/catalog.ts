@@ -34,7 +34,8 @@ async function codexLoader(context: Context, { plugins }: { plugins: boolean }):
     roots,
     candidates: nestedCandidates,
     budget,
-    clashWarning: (name) => `another skill has the same name, so $${name} loads neither`,
+    clashWarning: (name, strongest) =>
+      `another skill has the same name, so $${name} loads neither unless the guard is on, which loads ${strongest}`,
     read({ root, path }, manifest) {
       const plugin = root.plugin ?? codexPluginManifest(path)?.name;
       const own = manifest.name ?? basename(path);

@@ -30,6 +30,7 @@ export const codexHook: HookDialect = {
   // It would run a call that a hook asks about.
   canAsk: false,
   loadsSkillsByReading: true,
+  clashLoadsNone: true,
   read(input) {
     const event = readHookJson(input, events);
     // A call's folder is whatever the model chose.

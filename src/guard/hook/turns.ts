@@ -45,7 +45,14 @@ export async function onPrompt(hook: HookInvocation, event: EventOf<'prompt'>): 
   const given = (run?.skills ?? []).flatMap(({ active, folder }) => (active && !hasArrived(folder) ? folder : []));
   const folders = [...manifestPaths.map((path) => dirname(resolve(context.cwd, path))), ...given];
   if (names.length + folders.length === 0) return undefined;
-  return denial(activateTyped(hook, await hook.check({ names, folders })));
+  const activations = await hook.check({ names, folders });
+  return denial(activateTyped(hook, activations)) ?? withheldSkills(activations);
+}
+
+function withheldSkills(activations: Activation[]): HookDecision | undefined {
+  const texts = activations.flatMap(({ withheldText }) => withheldText ?? []);
+  const reason = ['the prompt asks for a skill whose name several share. Follow this one.', ...texts].join('\n\n');
+  return texts.length > 0 ? { verdict: 'note', reason } : undefined;
 }
 
 /** A run's first prompt is its arguments, and the prompt after a bridged skill's activation may be that skill's text. */

@@ -12,12 +12,12 @@ import type { Activation, SkillReferences, Snapshot } from './snapshot.ts';
 export async function activate(context: Context, references: SkillReferences): Promise<Activation[]> {
   const pins = new Pins(context);
   const activations = new Map<string, Activation>();
-  for (const { path, name } of await referencedSkills(context, references)) {
+  for (const { path, name, withheldText } of await referencedSkills(context, references)) {
     const known = await labelled(context, pins, identify(context, pins, path, name));
     if (activations.has(known.folder)) continue;
     const activation = await checkSkill(context, known);
     if (known.outer) activation.refusal ??= (await checkSkill(context, known.outer)).refusal;
-    activations.set(known.folder, activation);
+    activations.set(known.folder, { ...activation, withheldText });
   }
   return [...activations.values()];
 }

@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
 import { hasManifest, readManifestText } from '../../agents/candidates.ts';
 import { adapterOf } from '../../agents/registry.ts';
+import { winnerAmong } from '../../catalog/account-skills.ts';
+import { activationText } from '../../catalog/activation.ts';
 import { findSkill, readCatalog, skillNamed, type Catalog } from '../../catalog/catalog.ts';
 import { realPath } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
@@ -13,6 +15,8 @@ const inAgentFolder = /\/\.[\w-]+\/skills\//;
 interface ReferencedSkill {
   path: string;
   name: string;
+  /** Its text, where the agent will load no skill of this name since it has several. */
+  withheldText?: string;
 }
 
 /** The skills that a hook's names and paths stand for. Built-in commands and other files named SKILL.md stand for none. */
@@ -21,6 +25,7 @@ export async function referencedSkills(context: Context, references: SkillRefere
   const ownCatalog = await adapterOf(agent).catalog();
   const preloaded = subagent ? ownCatalog.preloadedBy?.(context, subagent) : undefined;
   const names = [...(references.names ?? []), ...(preloaded ?? [])];
+  const { clashLoadsNone } = adapterOf(agent).hook;
   const mounted = (currentRun(context)?.skills ?? []).map(({ name, folder }) => ({ name, path: folder }));
   let catalog: Catalog | undefined;
   const whole = async () => (catalog ??= await readCatalog(context, { agent }));
@@ -33,6 +38,13 @@ export async function referencedSkills(context: Context, references: SkillRefere
     const forRun = mounted.find((skill) =>
       [skill.name, basename(skill.path)].some((own) => own === name || own === bare),
     );
+    const rivals = listed && clashLoadsNone ? (await whole()).skills.filter((skill) => skill.name === listed.name) : [];
+    if (rivals.length > 1) {
+      const winner = winnerAmong(rivals);
+      const manifest = { ...winner.manifest, inputSchema: undefined };
+      seen.push({ ...winner, withheldText: activationText({ ...winner, manifest }, '') });
+      continue;
+    }
     const found = listed ? [listed].filter(({ status }) => status === 'loaded') : forRun ? [forRun] : undefined;
     // `plugin:name` always picks the mounted skill, whatever the repository holds.
     if (forRun && bare !== name) seen.push(forRun);

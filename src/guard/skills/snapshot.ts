@@ -42,6 +42,8 @@ export interface SkillReferences {
 }
 
 export interface Activation {
+  /** The skill's text, where the agent will not load it by itself. */
+  withheldText?: string;
   skill: Snapshot;
   /** Why it must not be activated, and what would mend that. */
   refusal?: string;
