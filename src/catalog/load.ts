@@ -22,7 +22,11 @@ export function loadCatalog(loader: Loader, known: Iterable<string> = []): Catal
   const contenders = all.filter(({ status }) => status === 'loaded' || (status === 'disabled' && !loader.clashWarning));
   for (const [name, group] of groupBy(contenders, (skill) => skill.name)) {
     if (group.length === 1) continue;
-    if (loader.clashWarning) for (const skill of group) skill.warnings.push((skill.clash = loader.clashWarning(name, `the one in ${dirname(winnerAmong(group).path)}`)));
+    if (loader.clashWarning)
+      for (const skill of group)
+        skill.warnings.push(
+          (skill.clash = loader.clashWarning(name, `the one in ${dirname(winnerAmong(group).path)}`)),
+        );
     else {
       const winner = loader.isShared ? winnerAmong(group) : group[0];
       for (const skill of group) if (skill !== winner) shadow(winner, skill);

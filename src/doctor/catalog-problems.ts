@@ -30,7 +30,8 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
   const winners = new Map(
     [...skills, ...excluded].flatMap((skill) => skill.shadows.map((path) => [path, skill] as const)),
   );
-  const isBesideAccountSkill = ({ name }: CatalogSkill) => skills.some((each) => each.name === name && each.fromAccount);
+  const isBesideAccountSkill = ({ name }: CatalogSkill) =>
+    skills.some((each) => each.name === name && each.fromAccount);
   const shadowed = new Set<string>();
   for (const skill of excluded) {
     const { path, status, reason, sameAsWinner } = skill;

@@ -221,8 +221,9 @@ describe('in a headless Claude Code', () => {
 
   test('outside a repository it has the skills of each folder below the home, and last the bundled ones', async () => {
     const { home } = await bridged({});
-    home.folder('work', shared('above'));
-    const deep = home.folder('work/a/b', shared('research-synthesis'));
+    home.folder('work').write(shared('above'));
+    const deep = home.folder('work/a/b');
+    deep.write(shared('research-synthesis'));
     const { seen } = await runClaude(deep, '/above', {
       steps: [useSkill('research-synthesis'), useSkill('document-editing')],
     });

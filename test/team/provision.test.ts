@@ -5,9 +5,9 @@ import { endOfLines } from '../../src/protocol/route.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { readAccountSet } from '../../src/team/account/read-set.ts';
 import { provision } from '../../src/team/provision/provision.ts';
-import { programs } from '../support/programs.ts';
 import { codexEnvironment, runClaude, runCodex } from '../support/agents.ts';
 import { executable, link, skillText } from '../support/files.ts';
+import { programs } from '../support/programs.ts';
 import { exits, succeeds } from '../support/scratch.ts';
 import { startSite } from '../support/site.ts';
 import { down, sharedTeam, teammate } from './teammate.ts';
@@ -103,7 +103,8 @@ test("wherever it ran, a project's valid skill shadows the account's in that pro
   const { fix } = problems.find(({ code }) => code === 'name-clash');
   machine.folder('bin', { codex: link(programs.codex) });
   await succeeds(project.runWith({ env: codexEnvironment(machine, 'http://127.0.0.1:9') }, ...fix.split(' ').slice(1)));
-  const inCodex = async (folder) => (await runCodex(machine, folder, '$shared $invalid')).seen.match(/(MINE|OURS) \w+/g);
+  const inCodex = async (folder) =>
+    (await runCodex(machine, folder, '$shared $invalid')).seen.match(/(MINE|OURS) \w+/g);
   expect(await inCodex(project)).toEqual(['OURS shared', 'MINE invalid']);
   expect((await inCodex(machine.repository('another'))).sort()).toEqual(['MINE invalid', 'MINE shared']);
 });

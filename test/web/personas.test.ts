@@ -21,7 +21,6 @@ test('an operator gives a persona a task, and completes a mention by keyboard', 
   await shows(main(page), 'bo cannot run');
   await shows(main(page), markup);
   await expectAccessible(page);
-  await page.screenshot({ path: '/tmp/systems-page.png' });
   expect(await button(page, 'Start a task for bo').count()).toBe(0);
 
   await button(page, 'Start a task for Ada').press('Enter');
@@ -30,7 +29,6 @@ test('an operator gives a persona a task, and completes a mention by keyboard', 
   expect(await list.count()).toBe(0);
   await task.pressSequentially(' with @to');
   await shows(list, '@totals');
-  await page.screenshot({ path: '/tmp/systems-picker.png' });
   await expectAccessible(page);
   await task.press('Escape');
   expect([await list.count(), await dialog(page).count()]).toEqual([0, 1]);

@@ -60,7 +60,8 @@ export const readShellCall: ToolReaders[string] = ({ command }) =>
 export const readFileCall: ToolReaders[string] = (input) => ({ kind: 'read', path: pathIn(input) });
 
 export function answerHookJson({ type }: HookEvent, { verdict, reason }: HookDecision): Record<string, unknown> {
-  if (verdict === 'note') return { hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext: reason } };
+  if (verdict === 'note')
+    return { hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext: reason } };
   if (type !== 'tool-call') return { decision: 'block', reason };
   return {
     hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: verdict, permissionDecisionReason: reason },

@@ -81,7 +81,7 @@ export function MentionField({ skills, value, onChange, ...props }: MentionField
           ))}
         </ul>
       )}
-      <span className="visually-hidden" aria-live="polite">
+      <span className="unseen" aria-live="polite">
         {chosen && count(choices.length, 'skill matches', 'skills match')}
       </span>
     </div>
