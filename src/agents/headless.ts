@@ -62,8 +62,8 @@ export interface HeadlessTask {
   briefing(refer: (skill: TaskSkill) => string): string;
   /** The invoked skill's text with its arguments, for the prompt of an agent that cannot be made to load it. */
   invokedText(): string;
-  /** The `allowed-tools` of the mentioned skills, for an agent that approves those of a typed skill in advance. */
-  mentionedTools: string[];
+  /** The `allowed-tools` of the invoked and mentioned skills, for an agent that approves a typed skill's in advance. */
+  declaredTools: string[];
   /** The exact names of the skills that policy keeps from running. */
   barredSkills(): Promise<string[]>;
   /** The beginnings of the command lines that run the approved scripts. */

@@ -8,6 +8,7 @@ import { layerRefusingRun } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
 import { oneLine } from '../text/printable.ts';
 import type { Plan } from './plan/plan.ts';
+import { isRequested } from './plan/roles.ts';
 
 const headings = [
   ['attached', 'These skills are yours. Load one whenever it fits the work:'],
@@ -40,8 +41,8 @@ export function taskOf(
         skills.find(({ via }) => via === 'invoked')!,
         record.arguments,
       ),
-    mentionedTools: skills.flatMap(({ via, folder }) =>
-      via === 'mentioned' && record.permissionMode !== 'plan' ? (readManifest(folder)?.allowedTools ?? []) : [],
+    declaredTools: skills.flatMap(({ via, folder }) =>
+      isRequested({ via }) && record.permissionMode !== 'plan' ? (readManifest(folder)?.allowedTools ?? []) : [],
     ),
     barredSkills: () => barredSkills(context, plan),
     permittedCommands: guard.permittedCommands,

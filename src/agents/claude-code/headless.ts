@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../../files/write-atomically.ts';
+import { toolKey } from '../../grant/tools/tool-rule.ts';
 import type { HeadlessCommand, TaskSkill } from '../headless.ts';
 import { readRule, withPermitted } from './settings.ts';
 import { claudeStream } from './stream.ts';
@@ -33,7 +34,7 @@ export const claudeCommand: HeadlessCommand = {
       ...(task.model ? [`--model=${task.model}`] : []),
       ...(task.maxCostUsd ? [`--max-budget-usd=${task.maxCostUsd}`] : []),
       `--append-system-prompt-file=${briefing}`,
-      ...task.mentionedTools.map((tool) => `--allowedTools=${tool}`),
+      ...task.declaredTools.map((tool) => `--allowedTools=${toolRule(tool)}`),
       ...skills.map((skill) => `--allowedTools=Skill(${commandOf(skill)})`),
       ...(await task.barredSkills()).map((name) => `--disallowedTools=Skill(${name})`),
       ...task.profileArgs,
@@ -43,6 +44,11 @@ export const claudeCommand: HeadlessCommand = {
   },
   readStream: (source) => claudeStream(source, invokedCommand(source.skills)),
 };
+
+/** An entry of `allowed-tools` as Claude Code spells it: it would take `web_fetch` for no tool of its own, and so ask. */
+function toolRule(entry: string): string {
+  return ['WebFetch', 'WebSearch'].find((tool) => toolKey(tool) === toolKey(entry)) ?? entry;
+}
 
 function invokedCommand(skills: TaskSkill[]): string | undefined {
   const invoked = skills.find(({ via }) => via === 'invoked');
