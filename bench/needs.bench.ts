@@ -40,9 +40,10 @@ async function measure(machine, repository) {
   const checkout = join(machine.root, 'source');
   mkdirSync(checkout);
   execFileSync('tar', ['-x', '-C', checkout], {
-    input: execFileSync('git', ['-C', repository, 'archive', 'HEAD'], { maxBuffer: 2 ** 31 }),
+    input: execFileSync('git', ['-C', repository, 'archive', 'HEAD', '*.md'], { maxBuffer: 2 ** 31 }),
   });
   const files = git('ls-tree', '-r', '-z', '--name-only', 'HEAD').split('\0');
+  const present = new Set(git('ls-tree', '-r', '-t', '-z', '--name-only', 'HEAD').split('\0'));
   const offers = (await machine.project.run('add', `file://${repository}`, '--list', '--json')).json();
 
   const one = async (offer, index) => {
@@ -51,7 +52,7 @@ async function measure(machine, repository) {
       .split('/')
       .map((_, depth, parts) => parts.slice(0, depth).join('/') || '.')
       .reverse();
-    const plugins = above.filter((each) => existsSync(join(checkout, each, '.claude-plugin/plugin.json'))).slice(0, 1);
+    const plugins = above.filter((each) => present.has(posix.join(each, '.claude-plugin/plugin.json'))).slice(0, 1);
     const inside = (path, parent) => parent === '.' || `${path}/`.startsWith(`${parent}/`);
     const documents = files.filter(
       (file) => inside(file, folder) && file.endsWith('.md') && existsSync(join(checkout, file)),
@@ -60,7 +61,7 @@ async function measure(machine, repository) {
       pathsIn(readFileSync(join(checkout, file), 'utf8')).flatMap((word, position) => {
         if (!word.startsWith('../') && !variable.test(word)) return [];
         const target = targetsOf(word, file, folder, plugins.length > 0 ? plugins : above).find(
-          (path) => !path.startsWith('..') && existsSync(join(checkout, path)),
+          (path) => present.has(path),
         );
         const isOutside =
           target && !inside(folder, target) && (!inside(target, folder) || word.includes('PLUGIN_ROOT'));
@@ -147,6 +148,7 @@ for (const path of process.argv
   const machine = createMachine();
   const results = await measure(machine, path).finally(machine.dispose);
   rows.push(summary(`${basename(dirname(path))}/${basename(path, '.git')}`, results));
+  if (verbose) console.log(rows.at(-1).join('\t'));
   all.push(...results);
 }
 printTable([...rows, summary('all', all)]);
