@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { both } from '../support/acme.ts';
 import { executable, link, skillText } from '../support/files.ts';
+import { startGitServer } from '../support/git-server.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
 
 const skill = (name, body = '', folder = `skills/${name}`) => ({ [`${folder}/SKILL.md`]: skillText(name, { body }) });
@@ -147,6 +148,17 @@ it('brings files from outside the folder, makes the references resolve, and rest
   project.write({ '.agents': null });
   await succeeds(project.peer('experimental_install'));
   expect(project.has('.agents/skills/frame/SKILL.md')).toBe(true);
+});
+
+it('asks its host nothing more for a skill that only mentions others', async () => {
+  const requests = async (body) => {
+    const { machine, project } = withSource({ ...study, ...skill('study', body) });
+    const server = await startGitServer(machine);
+    await succeeds(project.run('add', `${server.url}/acme/kit.git`, '-s', 'study', '-y'));
+    expect(project.read('.agents/skills/study/SKILL.md')).toBe(skillText('study', { body }));
+    return server.traffic.answers.length;
+  };
+  expect(await requests('Run /compact. See also the `notes` skill, and edit `../app/main.ts`.')).toBe(await requests(''));
 });
 
 it('takes no words from a lock into a skill', async () => {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { referencesOf } from '../../src/skill/references/file-references.ts';
 import { rewritePaths } from '../../src/skill/references/rewrite-paths.ts';
-import { seed } from '../support/seed.ts';
+import '../support/seed.ts';
 
 const inManifest = (text) => referencesOf({ path: 'SKILL.md', bytes: Buffer.from(text) });
 
@@ -45,5 +45,5 @@ it('rewrites whole paths, and keeps every other byte', () => {
   const around = (left, path, right) => Buffer.concat([left, Buffer.from(`${others}(${path})`), right]);
   const keeps = (left, right) =>
     expect(rewritePaths('a.md', around(left, '../a.md', right), { '../a.md': 'é.md' })).toEqual(around(left, 'é.md', right));
-  fc.assert(fc.property(fc.uint8Array(), fc.uint8Array(), (left, right) => void keeps(left, right)), { seed });
+  fc.assert(fc.property(fc.uint8Array(), fc.uint8Array(), (left, right) => void keeps(left, right)));
 });

@@ -1,4 +1,4 @@
-import { pluginHost } from '../../agents/agents.ts';
+import { anySharingAgent, pluginHost } from '../../agents/agents.ts';
 import type { Targets } from '../../project/lock-entry.ts';
 import type { Lock } from '../../project/lock-file.ts';
 import type { Scope } from '../../project/scope.ts';
@@ -24,7 +24,8 @@ export async function sharesOf(
   options: TargetOptions,
 ): Promise<PluginShares> {
   const { agents } = (await chooseTargets(context, scope, options, false))(whole!.name)(undefined);
-  const others = agents.filter((id) => id !== pluginHost.id);
+  // Where no agent was named or detected, the plugin alone is meant.
+  const others = agents.filter((id) => id !== pluginHost.id && (id !== anySharingAgent || options.agents?.length));
   const members = others.length > 0 ? skills.map((skill) => ({ name: skill.name, skill })) : [];
   if (options.agents?.length && others.length === agents.length) return { members, others };
   // A plugin is often named like its main skill, and the lock has one entry for each name.
