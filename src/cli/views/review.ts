@@ -81,9 +81,12 @@ function notesOn(review: Review, { signals, grantsActs }: ReviewSetting): [label
 }
 
 /** The first of each rule's notices. */
-function noticesOn({ report, changes }: Review): [string, string][] {
+function noticesOn({ report, changes, needs }: Review): [string, string][] {
+  // A file's link or pointer has been followed since, and what came of that heads the review.
+  const isFollowed = (rule: string, file: string) =>
+    needs && rule === 'missing-content' && report.files.some(({ path }) => path === file);
   const notices = (changes?.findings.added ?? report.findings).filter(
-    ({ level, rule }) => level === 'notice' && !restated.includes(rule),
+    ({ level, rule, file }) => level === 'notice' && !restated.includes(rule) && !isFollowed(rule, file),
   );
   const shown = findingStatements(notices).slice(0, mostNotices);
   const rest = notices.length - shown.length;

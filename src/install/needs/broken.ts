@@ -15,17 +15,21 @@ const mostMissingFromPlugin = 2;
 
 /** Says which of the references that lead nowhere in the source matter, and why they do not resolve. */
 export function brokenReferences({ folder }: Pick<Home, 'folder'>, lost: readonly Written[]): string[] {
-  const inManifest = lost.filter(({ file }) => file === manifestName).map(({ reference }) => reference);
-  return reliedOn(inManifest).map(({ written, path, base, line }) => {
-    const leavesSource = base === 'plugin' ? folder === '' : posix.join(folder, path).startsWith('../');
+  const leavesSkill = ({ file, reference }: Written) =>
+    reference.form === 'link' && posix.join(posix.dirname(file), reference.path).startsWith('../');
+  const telling = lost.filter((each) => each.file === manifestName || leavesSkill(each));
+  const files = new Map(telling.map(({ reference, file }) => [reference, file]));
+  return reliedOn([...files.keys()]).map((reference) => {
+    const [{ written, path, base, line }, file] = [reference, files.get(reference)!];
+    const leavesSource = base === 'plugin' ? folder === '' : posix.join(folder, posix.dirname(file), path).startsWith('../');
     const why = leavesSource
       ? 'lies outside the source; add the skill from a folder that holds both'
       : 'is not in the source';
-    return `${manifestName}:${line} needs ${written}, which ${why}`;
+    return `${file}:${line} needs ${written}, which ${why}`;
   });
 }
 
-/** Of a SKILL.md's paths that lead nowhere, those out of its folder that are no example and none of the user's project. */
+/** Of the paths that lead nowhere, those out of a skill's folder that are no example and none of the user's project. */
 export function reliedOn(lost: readonly PathReference[]): PathReference[] {
   const distinct = Array.from(groupBy(lost, ({ written }) => written).values(), ([first]) => first);
   const isTeaching = distinct.filter(({ base }) => base === 'plugin').length > mostMissingFromPlugin;

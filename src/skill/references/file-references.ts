@@ -12,15 +12,19 @@ export interface FileReferences {
 /** What is in these is not run or read when the skill is used. */
 const unusedFolder = /(^|\/)(node_modules|tests?|__tests__|evals?|fixtures)\//;
 const pythonImport = /^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+import[ \t]+\(?([\w, \t]*)|import[ \t]+([\w., \t]+))/gm;
-const mayInvoke = /invoke|(?:run|load|call)[^\n]{0,60}(?:skill|[ `]\/[a-z])/i;
+const mayInvoke = /[Ii]nvoke|[`*] (?:sub-)?skill\b|[Rr]un (?:an? |the )?[`*]*\/[a-z]/g;
+/** A file that has none of these is not even decoded. */
+const signs = ['../', 'PLUGIN_ROOT', 'skill', 'shared/', 'nvoke', '`/', ' /'];
 
 /** What one file points at. A file that `isBrought` from outside has left all its neighbours behind, so every path counts. */
 export function referencesOf({ path, bytes }: Pick<SkillFile, 'path' | 'bytes'>, isBrought = false): FileReferences {
   const isDocument = markdownFile.test(path);
   const isScript = codeFile.test(path) || (bytes[0] === 35 && bytes[1] === 33);
   if (!isDocument && (!isScript || (!isBrought && unusedFolder.test(path)))) return { paths: [], names: [] };
-  const text = new TextDecoder().decode(bytes);
   const isManifest = path === manifestName && !isBrought;
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (!isManifest && !isBrought && !signs.some((sign) => buffer.includes(sign))) return { paths: [], names: [] };
+  const text = new TextDecoder().decode(bytes);
   const paths = pathReferences(path, text, isManifest || isBrought);
   if (isManifest) return { paths, names: [...declaredSkills(parseManifest(bytes)), ...nameReferences(text)] };
   if (!isDocument)
@@ -30,7 +34,7 @@ export function referencesOf({ path, bytes }: Pick<SkillFile, 'path' | 'bytes'>,
     return { paths: relative.map((found) => ({ ...found, weight: 'mention', skillWeight: 'mention' })), names: [] };
   }
   // A document is read only on some paths through a skill.
-  const orders = mayInvoke.test(text) ? nameReferences(text).filter(({ weight }) => weight === 'required') : [];
+  const orders = nameReferences(text, mayInvoke).filter(({ weight }) => weight === 'required');
   return { paths, names: orders.map((found) => ({ ...found, weight: 'conditional' })) };
 }
 

@@ -36,14 +36,14 @@ const determiner =
   /^(the|this|that|these|those|an|each|every|any|no|other|another|same|new|your|our|its|agent|of|and)$/;
 
 /**
- * The words of a document that may name another skill.
+ * The words of a document that may name another skill, on the `lines` that match.
  *
  * @example nameReferences('Run a /quizzing session.') // [{ name: 'quizzing', weight: 'required', ... }]
  */
-export function nameReferences(text: string): NameReference[] {
+export function nameReferences(text: string, lines = mayNameSkill): NameReference[] {
   const references: NameReference[] = [];
   const placeAt = surroundingsIn(text);
-  for (const [start, line] of linesWith(mayNameSkill, text))
+  for (const [start, line] of linesWith(lines, text))
     for (const [form, pattern] of forms)
       for (const { 0: written, groups, index } of line.matchAll(pattern)) {
         if (determiner.test(groups!.name!)) continue;

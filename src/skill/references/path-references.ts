@@ -55,8 +55,13 @@ export function pathReferences(file: string, text: string, everyPath = false): P
         form: !place ? 'code' : place.block === 'fence' || isQuoted ? 'example' : isLink ? 'link' : 'prose',
         isUsedAtLoad: place?.block === 'frontmatter' || loadTimeCommand.test(lead),
         line: place?.line ?? (lineAt ??= lineFinder(text))(start),
-        weight: place ? weighPath(place) : 'required',
-        skillWeight: place ? weighLinkToSkill(place) : 'mention',
+        // Most paths stay in the skill's folder, and are never weighed.
+        get weight() {
+          return place ? weighPath(place) : 'required';
+        },
+        get skillWeight() {
+          return place ? weighLinkToSkill(place) : 'mention';
+        },
       });
     }
   }
