@@ -60,8 +60,8 @@ async function measure(machine, repository) {
     const outward = documents.flatMap((file) =>
       pathsIn(readFileSync(join(checkout, file), 'utf8')).flatMap((word, position) => {
         if (!word.startsWith('../') && !variable.test(word)) return [];
-        const target = targetsOf(word, file, folder, plugins.length > 0 ? plugins : above).find(
-          (path) => present.has(path),
+        const target = targetsOf(word, file, folder, plugins.length > 0 ? plugins : above).find((path) =>
+          present.has(path),
         );
         const isOutside =
           target && !inside(folder, target) && (!inside(target, folder) || word.includes('PLUGIN_ROOT'));

@@ -158,7 +158,9 @@ it('asks its host nothing more for a skill that only mentions others', async () 
     expect(project.read('.agents/skills/study/SKILL.md')).toBe(skillText('study', { body }));
     return server.traffic.answers.length;
   };
-  expect(await requests('Run /compact. See also the `notes` skill, and edit `../app/main.ts`.')).toBe(await requests(''));
+  expect(await requests('Run /compact. See also the `notes` skill, and edit `../app/main.ts`.')).toBe(
+    await requests(''),
+  );
 });
 
 it('takes no words from a lock into a skill', async () => {

@@ -21,7 +21,8 @@ export function brokenReferences({ folder }: Pick<Home, 'folder'>, lost: readonl
   const files = new Map(telling.map(({ reference, file }) => [reference, file]));
   return reliedOn([...files.keys()]).map((reference) => {
     const [{ written, path, base, line }, file] = [reference, files.get(reference)!];
-    const leavesSource = base === 'plugin' ? folder === '' : posix.join(folder, posix.dirname(file), path).startsWith('../');
+    const leavesSource =
+      base === 'plugin' ? folder === '' : posix.join(folder, posix.dirname(file), path).startsWith('../');
     const why = leavesSource
       ? 'lies outside the source; add the skill from a folder that holds both'
       : 'is not in the source';

@@ -14,7 +14,7 @@ import { pluginOf } from './siblings.ts';
 const mayNamePart = /agent|workflow|mcp__plugin_/i;
 /** `PLUGIN:NAME`, a name beside the word "agent", or one given as a subagent's type. */
 const partName =
-  /\b[a-z][\w-]*:([a-z][\w-]+)|([a-z][\w-]+)[`*]{1,2} (?:sub-?)?agent|subagent_type\W{1,4}([a-z][\w-]+)/g;
+  /(?<!Skill\(|[\w/-])[a-z][\w-]*:([a-z][\w-]+)|([a-z][\w-]+)[`*]{1,2} (?:sub-?)?agent|subagent_type\W{1,4}([a-z][\w-]+)/g;
 const pluginTool = /\bmcp__plugin_/;
 const partFolders = { agents: 'agent', workflows: 'workflow' };
 
