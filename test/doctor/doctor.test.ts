@@ -119,7 +119,7 @@ test('--fix renews a bridge whose files are gone, and the catalog then counts it
   expect(await diagnosis(project)).toMatchObject({ bridge: 'broken', agents: [{ skills: [] }] });
   expect(await diagnosis(project, '--fix')).toMatchObject({
     bridge: 'on',
-    agents: [{ skills: ['pdf'] }],
+    agents: [{ skills: ['pdf', 'document-editing', 'find-and-vet-skills', 'research-synthesis'] }],
     problems: [],
   });
 });

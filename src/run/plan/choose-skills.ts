@@ -67,7 +67,9 @@ export async function chooseSkills(context: Context, options: RunOptions, choice
   const mention = async (word: string): Promise<ChosenSkill[]> => {
     if (!isSkill(word) && isPath(word)) return [];
     try {
-      return [await named(word, 'mentioned')];
+      const skill = await named(word, 'mentioned');
+      if (skill.manifest.fields.hooks) context.warn(`${skill.name} is only mentioned, so its hooks do not run`);
+      return [skill];
     } catch (error) {
       // A word such as `@param` is text.
       if (!hasCode(error, 'skill_not_found')) throw error;
