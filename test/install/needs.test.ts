@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { both } from '../support/acme.ts';
+import { runClaude } from '../support/agents.ts';
 import { executable, link, skillText } from '../support/files.ts';
 import { startGitServer } from '../support/git-server.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
@@ -202,4 +203,17 @@ it('restores an entry that records nothing as its source has it, until an update
   await succeeds(clone.run('check'));
   await succeeds(clone.run('update', '--accept'));
   expect(clone.tree('.agents/skills/frame')).toEqual(project.tree('.agents/skills/frame'));
+});
+
+it("has the real Claude Code find a brought script from a skill's hook and as it loads", async () => {
+  const machine = scratch();
+  const script = '${CLAUDE_PLUGIN_ROOT}/scripts/mark.sh';
+  const hooks = `hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: ${script} hooked\n`;
+  machine.github('acme/kit', {
+    'skills/mark/SKILL.md': `---\nname: mark\ndescription: Mark\nallowed-tools: Bash(${script}:*)\n${hooks}---\n!\`${script} loaded\`\n`,
+    'scripts/mark.sh': executable('#!/bin/sh\ntouch "$1"\n'),
+  });
+  await succeeds(machine.project.run('add', 'acme/kit', '-g', '-a', 'claude-code', '--force'));
+  await runClaude(machine.project, '/mark');
+  expect(['loaded', 'hooked'].filter(machine.project.has)).toEqual(['loaded', 'hooked']);
 });
