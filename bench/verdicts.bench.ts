@@ -33,12 +33,12 @@ try {
 function scan(build, paths) {
   const { env, home, project } = machine;
   const report = `require('fs').writeFileSync('cpu.json', JSON.stringify(process.cpuUsage()))`;
-  project.write({ 'cpu.cjs': `process.on('exit', () => ${report});` });
+  project.write({ 'cpu.cjs': `if (require('worker_threads').isMainThread) process.on('exit', () => ${report});` });
   rmSync(home.join('.cache'), { recursive: true, force: true });
   const command = [programs.node24, '--require', './cpu.cjs', build, 'scan', '--json', ...paths];
-  const { stdout } = timeProgram(command, { cwd: project.path, env: { ...env, ...loopbackOnly }, codes: [0, 3] });
+  const { stdout, ms } = timeProgram(command, { cwd: project.path, env: { ...env, ...loopbackOnly }, codes: [0, 3] });
   const { user, system } = project.readJson('cpu.json');
-  return { results: JSON.parse(stdout), seconds: (user + system) / 1e6 };
+  return { results: JSON.parse(stdout), seconds: [(user + system) / 1e6, ms / 1000] };
 }
 
 function measureRepositories(folder) {
@@ -49,9 +49,9 @@ function measureRepositories(folder) {
     const refused = results.filter(({ verdict }) => verdict === 'block' || verdict === 'incomplete');
     const asked = results.filter((result) => result.verdict === 'consent' && grave(result).length > 0);
     if (index === 0) for (const result of [...refused, ...asked]) list(result.path.slice(folder.length + 1), result);
-    return [names[index], share(refused, results), share(asked, results), seconds];
+    return [names[index], share(refused, results), share(asked, results), ...seconds];
   });
-  printTable([['Real skills', 'block or incomplete', 'consent, bare Bash apart', 'CPU seconds'], ...rows]);
+  printTable([['Real skills', 'block or incomplete', 'consent, bare Bash apart', 'CPU seconds', 'seconds'], ...rows]);
 }
 
 function measureCases(cases) {

@@ -18,6 +18,7 @@ import type { Needs, Origin } from '../sources/source.ts';
 import { readApproval, recordApproval, recordPatchApproval } from '../trust/approvals.ts';
 import { obstaclesTo, type Obstacle, type SkillFacts } from '../trust/obstacles.ts';
 import { readRevocations } from '../trust/revocations.ts';
+import { scanMany } from '../trust/scan-many.ts';
 import type { Report } from '../vet/report.ts';
 import { prerequisiteChecker, type CheckedPrerequisite } from './needs/machine/check-prerequisites.ts';
 import type { ShownPatch } from './patches/shown-patch.ts';
@@ -80,22 +81,30 @@ export async function reviewCandidates(
   const [placements, check] = [new Placements(context, scope), prerequisiteChecker(context)];
 
   const reviews: Review[] = [];
-  for (const candidate of candidates) {
-    context.progress(`Scanning ${candidate.name} (${reviews.length + 1} of ${candidates.length})`);
+  const progress = ({ name }: Candidate) =>
+    context.progress(`Scanning ${name} (${reviews.length + 1} of ${candidates.length})`);
+  if (candidates[0]) progress(candidates[0]);
+  for await (const [candidate, report] of scanMany(context, candidates, ({ skill }) => skill.bundle)) {
     const [earlier, oldBundle] = [lock.skills.get(candidate.name), before.get(candidate.name)];
-    const review = await reviewSkill(context, { scope, policy, revoked, earlier, oldBundle }, candidate);
+    const review = await reviewSkill(context, { scope, policy, revoked, earlier, oldBundle }, candidate, report);
     const folder = () => placements.of(candidate.name, candidate.targets(earlier))[0]!.path;
     if (review.need !== 'nothing')
       review.prerequisites = check(candidate.skill.bundle, review.report.capabilities, folder);
-    reviews.push(review);
+    const next = candidates[reviews.push(review)];
+    if (next) progress(next);
   }
   return reviews;
 }
 
-export async function reviewSkill(context: Context, background: ReviewBaseline, candidate: Reviewed): Promise<Review> {
+export async function reviewSkill(
+  context: Context,
+  background: ReviewBaseline,
+  candidate: Reviewed,
+  scanned?: Report,
+): Promise<Review> {
   const { scope, policy, revoked, earlier } = background;
   const { name, skill, restoring } = candidate;
-  const report = applyPolicy(await cachedReport(context, skill.bundle), policy);
+  const report = applyPolicy(scanned ?? (await cachedReport(context, skill.bundle)), policy);
   const { grant, offered, requested, changes } = await proposeGrant(context, background, candidate, report);
   const isLocked = earlier?.digest === report.digest;
   const facts: SkillFacts = {

@@ -7,17 +7,17 @@ import { loadPolicy } from '../policy/load-policy.ts';
 import { limitsOf } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
-import { manifestOf, type Bundle } from '../skill/bundle.ts';
+import { manifestOf } from '../skill/bundle.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
-import { cachedReport } from '../sources/report-cache.ts';
 import { oneLine } from '../text/printable.ts';
 import { obstaclesTo, type Obstacle } from '../trust/obstacles.ts';
 import { Pins } from '../trust/pins.ts';
 import { provenanceFacts } from '../trust/provenance.ts';
 import { readRevocations } from '../trust/revocations.ts';
+import { scanMany } from '../trust/scan-many.ts';
 import type { Finding, Report } from '../vet/report.ts';
 import { lockApprovals } from './lock-approvals.ts';
-import { loadedTargets, targetsAt, type ScanTarget } from './scan-targets.ts';
+import { readSkills, type ReadSkill } from './read-skills.ts';
 
 export interface ScanOptions {
   /** Folders, archives or SKILL.md files. With none, every skill that the agents on this machine would load. */
@@ -39,7 +39,7 @@ export interface ScanResult {
 
 /**
  * Scans skills on disk under the policy in force. What the lock approves for a skill's digest is a notice.
- * Only one skill's files are in memory at a time.
+ * Only a few skills' files are in memory at a time.
  *
  * @example (await scan(context, { paths: ['skills'] })).filter(({ verdict }) => verdict !== 'pass')
  */
@@ -49,30 +49,23 @@ export async function scan(context: Context, { paths = [], onResult }: ScanOptio
   const [revoked, pins] = [readRevocations(context), new Pins(context)];
   const withApprovals = lockApprovals(context);
   const judged = (report: Report) => withApprovals(judge(report, policy, { trustProject: true }));
-  const results = new Map<string, ScanResult>();
-  for (const path of paths.length > 0 ? paths : [undefined]) {
-    let found = 0;
-    for await (const target of path === undefined ? loadedTargets(context, limits) : targetsAt(context, path, limits)) {
-      found++;
-      context.progress(`Scanning ${target.path}`);
-      if (results.has(target.path)) continue;
-      const result = await scanOne(context, target, judged);
-      if (policy.length > 0 || revoked.size > 0) {
-        const isLoaded = path === undefined || pins.isInAgentFolder(result.path);
-        const provenance = isLoaded ? provenanceFacts(context, policy, pins.identify(result.path, result.name)) : {};
-        const digest = revoked.has(result.digest ?? '') ? result.digest! : provenance.digest;
-        refuse(result, obstaclesTo({ ...provenance, digest }, policy, revoked));
-      }
-      results.set(target.path, result);
-      onResult?.(result, results.size);
+  const results: ScanResult[] = [];
+  for await (const [skill, report] of scanMany(context, readSkills(context, paths, limits), ({ bundle }) => bundle)) {
+    const result = report ? resultOf(skill, judged(report)) : unreadableResult(skill);
+    if (policy.length > 0 || revoked.size > 0) {
+      const isLoaded = paths.length === 0 || pins.isInAgentFolder(result.path);
+      const provenance = isLoaded ? provenanceFacts(context, policy, pins.identify(result.path, result.name)) : {};
+      const digest = revoked.has(result.digest ?? '') ? result.digest! : provenance.digest;
+      refuse(result, obstaclesTo({ ...provenance, digest }, policy, revoked));
     }
-    if (found === 0 && paths.length > 1) context.warn(`${path} holds no skill`);
+    results.push(result);
+    onResult?.(result, results.length);
   }
-  if (results.size === 0 && paths.length > 0)
+  if (results.length === 0 && paths.length > 0)
     throw new SkillmoatError('no_skills', `no skill is in ${paths.join(', ')}`, {
       hint: 'a skill is a folder with a SKILL.md',
     });
-  return [...results.values()];
+  return results;
 }
 
 function refuse(result: ScanResult, obstacles: Obstacle[]): void {
@@ -88,24 +81,16 @@ function refuse(result: ScanResult, obstacles: Obstacle[]): void {
   }
 }
 
-async function scanOne(context: Context, target: ScanTarget, judged: (report: Report) => Report): Promise<ScanResult> {
-  const { path } = target;
-  const folderName = basename(path.replace(/!\/$/, ''));
-  let bundle: Bundle;
-  try {
-    bundle = await target.read();
-  } catch (error) {
-    // Ours and the system's errors have a code. Any other is a fault, and must not pass for an unreadable skill.
-    if (!(error instanceof Error && 'code' in error)) throw error;
-    const message = oneLine(error.message, 300);
-    const findings: Finding[] = [
-      { rule: 'unreadable-skill', level: 'incomplete', file: manifestName, line: 1, message },
-    ];
-    return { path, name: folderName, digest: null, verdict: 'incomplete', capabilities: [], findings };
-  }
-  const report = judged(await cachedReport(context, bundle));
-  const name = manifestOf(bundle).name ?? folderName;
+const folderNameOf = (path: string) => basename(path.replace(/!\/$/, ''));
+
+function resultOf({ path, bundle }: ReadSkill, { digest, verdict, capabilities, findings }: Report): ScanResult {
+  const name = manifestOf(bundle!).name ?? folderNameOf(path);
   // A copy, because a slice of a string keeps the whole file that it came from in memory.
-  const { digest, verdict, capabilities, findings } = report;
   return structuredClone({ path, name, digest, verdict, capabilities, findings });
+}
+
+function unreadableResult({ path, problem = '' }: ReadSkill): ScanResult {
+  const message = oneLine(problem, 300);
+  const findings: Finding[] = [{ rule: 'unreadable-skill', level: 'incomplete', file: manifestName, line: 1, message }];
+  return { path, name: folderNameOf(path), digest: null, verdict: 'incomplete', capabilities: [], findings };
 }
