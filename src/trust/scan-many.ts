@@ -75,7 +75,11 @@ export async function* scanMany<Item>(
 
 function threadsWorthStarting(scannedBytes: number): number {
   const cores = availableParallelism();
-  return Math.min(Math.floor(scannedBytes / bytesBeforeThread(cores)), Math.floor(cores / coresForThread) - 1, mostThreads);
+  return Math.min(
+    Math.floor(scannedBytes / bytesBeforeThread(cores)),
+    Math.floor(cores / coresForThread) - 1,
+    mostThreads,
+  );
 }
 
 function isFarAhead(jobs: Job<unknown>[]): boolean {
