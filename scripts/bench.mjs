@@ -12,7 +12,7 @@ if (!names.includes(name)) {
 
 installPackages('.', ['--ignore-scripts']);
 installPackages('test/programs');
-installPackages('bench/peers', ['--ignore-scripts']);
+if (name === 'scan') installPackages('bench/peers', ['--ignore-scripts']);
 if (!existsSync(join(root, 'dist/skillmoat.cjs'))) build();
 
 const { build: rolldown } = await import('rolldown');

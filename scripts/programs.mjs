@@ -1,6 +1,6 @@
 // Runs programs for the other scripts. It imports no package, so it works on a fresh clone.
 import { spawnSync } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const root = join(import.meta.dirname, '..');
@@ -23,6 +23,8 @@ export function runTool(name, args) {
 export function installPackages(folder, flags = []) {
   const cwd = join(root, folder);
   const installed = join(cwd, 'node_modules/.package-lock.json');
+  // Through a link, `npm ci` would empty the folder that another checkout owns.
+  if (lstatSync(join(cwd, 'node_modules'), { throwIfNoEntry: false })?.isSymbolicLink()) return;
   if (existsSync(installed) && statSync(installed).mtimeMs >= statSync(join(cwd, 'package-lock.json')).mtimeMs) return;
   npm(cwd, ['ci', '--include=dev', ...flags]);
 }
