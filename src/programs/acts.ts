@@ -33,6 +33,11 @@ export const actKinds = {
 
 export type ActKind = keyof typeof actKinds;
 
+/** With these, all depends on the target: a yes to deleting one pod is none to deleting a namespace. */
+export function destroys({ kind }: ProgramAct): boolean {
+  return /^(delete-\w+|erase|force-push)$/.test(kind);
+}
+
 export interface ProgramAct {
   kind: ActKind;
   /** The program and subcommand, as a grant names them: `npm publish`, `aws s3 rm`, `npx cowsay`. */

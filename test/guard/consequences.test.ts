@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { link } from '../support/files.ts';
 import { exits, succeeds } from '../support/scratch.ts';
+import { codeIn } from './conversation.ts';
 import { activeWith, conversation, every, expectLines, workshop } from './guarded.ts';
 
 const ordinary = [
@@ -90,6 +91,19 @@ test('a question says who, what and why, and its grant holds that command alone'
   await succeeds(project.run('revoke', 'one', '--act', 'publish'));
   expect(await talk.bash('npm publish')).toBe('ask');
   expect((await exits(2, project.run('grant', 'one', '--act', 'npm publish'))).stderr).toContain('publish, deploy');
+});
+
+test.each(['claude-code', 'codex'] as const)('in %s, a yes to one deletion is none to another', async (agent) => {
+  const { talk } = await activeWith({}, agent);
+  const [pod, rows] = ['kubectl delete pod web-1', 'psql "$DATABASE_URL" <<< "drop table old"'];
+  for (const line of [pod, rows, 'npm publish']) {
+    await talk.bash(line);
+    await (agent === 'codex' ? talk.say(codeIn(talk.reason)) : talk.sayYes());
+  }
+  await expectLines(talk, {
+    ...every([pod, rows, 'npm publish --tag next'], 'silent'),
+    ...every(['kubectl delete ns prod', rows.replace('old', 'users')], agent === 'codex' ? 'deny' : 'ask'),
+  });
 });
 
 test('a skill in no lock is granted nothing by its text, and one that was added is', async () => {

@@ -1,4 +1,4 @@
-import { actEntry, actKinds, holdsAct, type ProgramAct } from '../../programs/acts.ts';
+import { actEntry, actKinds, destroys, holdsAct, type ProgramAct } from '../../programs/acts.ts';
 import { isThisMachine } from '../../programs/hosts.ts';
 import { isReferenceSite } from '../../programs/reference-sites.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
@@ -7,7 +7,7 @@ import { listedHosts } from '../tools/permits-tool.ts';
 import { parseToolRules } from '../tools/tool-rule.ts';
 import type { Act } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';
-import { askFirst, type Objection } from './objection.ts';
+import { answerKey, askFirst, type Objection } from './objection.ts';
 import { againstPath } from './path-consequence.ts';
 import type { Situation } from './situation.ts';
 
@@ -21,7 +21,10 @@ export function againstConsequence(act: Act, skill: ActiveSkill, situation: Situ
     case 'program': {
       const { class: actClass, words } = actKinds[act.act.kind];
       if ((actClass === 'consequential' && !inTurn) || grantsAct(skill, act.act)) return undefined;
-      return askFirst(`would run \`${act.act.command}\`, which ${words}`, 'act', actEntry(act.act));
+      const value = actEntry(act.act);
+      const question = askFirst(`would run \`${act.act.command}\`, which ${words}`, 'act', value);
+      if (!destroys(act.act)) return question;
+      return { ...question, key: `${answerKey(skill, { kind: 'act', value })} ${situation.fingerprint}` };
     }
     case 'path':
       return againstPath(act, skill, situation);

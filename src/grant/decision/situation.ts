@@ -6,6 +6,8 @@ import type { ActiveSkill } from './active-skill.ts';
 export interface Situation {
   /** The tool that is called. */
   tool: string;
+  /** Tells this call from any other, without holding its text. It is there if one of its acts destroys something. */
+  fingerprint?: string;
   skills: readonly ActiveSkill[];
   places: Places;
   typed: TypedPlaces;

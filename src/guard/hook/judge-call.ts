@@ -3,6 +3,7 @@ import type { HookDecision, ToolCall } from '../../agents/hook-events.ts';
 import type { Act } from '../../grant/decision/act.ts';
 import { decide, decisionOn } from '../../grant/decision/decide.ts';
 import { isOutside } from '../../grant/decision/paths.ts';
+import { destroys } from '../../programs/acts.ts';
 import { createCallSite, type CallSite } from '../acts/call-site.ts';
 import { servedBy } from '../acts/served-skill.ts';
 import { actsOfTool } from '../acts/tool-call.ts';
@@ -10,7 +11,7 @@ import type { Question } from '../session/entries.ts';
 import { newTraces } from '../session/traces.ts';
 import { activationsBy, refusalAmong } from './activations.ts';
 import type { HookInvocation } from './invocation.ts';
-import { putToUser } from './questions.ts';
+import { fingerprintOf, putToUser } from './questions.ts';
 import { scriptAct } from './script-acts.ts';
 import { launchersOf, situationOf } from './situation.ts';
 
@@ -53,8 +54,9 @@ export async function judgeCall(hook: HookInvocation, call: ToolCall): Promise<H
     acts.push(act);
     if (act.concern && !act.confirmed) scripts.push({ id: run.skill.id, path: act.path, sha256: act.sha256 });
   }
+  const fingerprint = acts.some(isDestructive) ? await fingerprintOf(hook, call) : undefined;
   // Loading a served skill is reading it, which is always permitted.
-  const decision = decide(served ? [] : acts, situationOf(hook, site, call.tool, skills));
+  const decision = decide(served ? [] : acts, { ...situationOf(hook, site, call.tool, skills), fingerprint });
   const decisions = [refusal, decision].filter((each) => each !== undefined);
   const stakes = { arrivals, scripts, stopsActivation: refusal !== undefined };
   const answer = decisions.length > 0 ? await putToUser(hook, call, decisions, stakes) : undefined;
@@ -70,6 +72,10 @@ export async function judgeCall(hook: HookInvocation, call: ToolCall): Promise<H
     );
   }
   return answer;
+}
+
+function isDestructive(act: Act): boolean {
+  return act.kind === 'script' ? act.acts.some(isDestructive) : act.kind === 'program' && destroys(act.act);
 }
 
 function keepTraces({ conversation }: HookInvocation, { traces, places }: CallSite, permitted: Act[]): void {

@@ -88,7 +88,7 @@ function spendPermit({ conversation, event }: HookInvocation, fingerprint: strin
   return true;
 }
 
-async function fingerprintOf({ event }: HookInvocation, call: ToolCall): Promise<string> {
+export async function fingerprintOf({ event }: HookInvocation, call: ToolCall): Promise<string> {
   return (await import('../../files/hash.ts')).sha256(JSON.stringify([event.cwd, call]));
 }
 
