@@ -1,5 +1,5 @@
 import { actsElsewhere } from './elsewhere.ts';
-import { argvOf, isFedSecrets, textFedTo, variablesShownBy } from './feeders.ts';
+import { argvOf, filesFedTo, isFedSecrets, textFedTo, variablesShownBy } from './feeders.ts';
 import { hostOf, isThisMachine, namesHost } from './hosts.ts';
 import { commandsInCode, pathsChangedByCode } from './inline-code.ts';
 import { addProgramEffects, pathKeys } from './program-effects.ts';
@@ -8,6 +8,7 @@ import { registryVariable } from './registries.ts';
 import type { Command } from './shell/command.ts';
 import { readShell } from './shell/read-shell.ts';
 import { baseName, pathFrom } from './shell/word.ts';
+import { programNamed } from './table.ts';
 
 /** The part of a {@link Command} that decides its effects. */
 export interface ProgramCall {
@@ -17,6 +18,8 @@ export interface ProgramCall {
   folder?: string;
   /** What is piped into it; undefined if nothing is. */
   input?: string;
+  /** The files whose content is piped into it. */
+  inputFiles?: string[];
 }
 
 const socketDevice = /^\/dev\/(?:tcp|udp)\/([^/]+)/;
@@ -45,6 +48,7 @@ export function effectsOf(command: Command, depth = 0): Effects {
       assignments: assignments.map(({ name, values }) => ({ name, value: values[0]?.value ?? '' })),
       folder,
       input,
+      inputFiles: filesFedTo(command),
     },
     depth,
   );
@@ -55,13 +59,16 @@ export function effectsOf(command: Command, depth = 0): Effects {
   if (depth < deepestNesting) addInlineCode(effects, input, folder, depth + 1);
   for (const name of variablesShownBy(command))
     effects.acts.push(...effectsOfInvocation({ argv: ['printenv', name] }).acts);
-  if (effects.hosts.some((host) => !isThisMachine(host)) && isFedSecrets(command))
-    effects.acts.push({ kind: 'share', command: baseName(argv[0] ?? '') });
+  const program = baseName(argv[0] ?? '');
+  // Where it has an act, such as storing a secret, that says more.
+  const posts = programNamed(program)?.sendsInput && effects.acts.every(({ kind }) => kind === 'post');
+  if ((posts || effects.hosts.some((host) => !isThisMachine(host))) && isFedSecrets(command))
+    effects.acts.push({ kind: 'share', command: program });
   return effects;
 }
 
 export function effectsOfInvocation(
-  { argv, redirects = [], assignments = [], folder = '', input = '' }: ProgramCall,
+  { argv, redirects = [], assignments = [], folder = '', input = '', inputFiles = [] }: ProgramCall,
   depth = 0,
 ): Effects {
   const effects: Effects = {
@@ -83,6 +90,7 @@ export function effectsOfInvocation(
   for (const { name, value } of pointedAt)
     if (addressVariable.test(name) && namesHost(value)) effects.mentions.push(value);
   if (argv.length > 0) addProgramEffects(argv, input, effects);
+  if (effects.patches.includes('-')) effects.patches.push(...inputFiles);
   for (const { kind, value, append } of redirects) {
     const socket = socketDevice.exec(value)?.[1];
     if (kind === 'text') continue;

@@ -24,6 +24,14 @@ export function textFedTo({ redirects, input }: Command): string {
   return [...documents(redirects), ...piped].join('\n');
 }
 
+/** The files that `cat` pipes in. */
+export function filesFedTo({ input }: Command): string[] {
+  return input.slice(0, mostFeeders).flatMap((feeder) => {
+    const [program = '', ...args] = argvOf(feeder);
+    return baseName(program) === 'cat' ? readOptions(args).operands : [];
+  });
+}
+
 /** Whether the whole environment or a whole file of secrets reaches a command, through pipes and substitutions. */
 export function isFedSecrets(command: Command): boolean {
   const found = [command];

@@ -34,6 +34,9 @@ export interface Program {
   secrets?: Record<string, Patterns>;
   writes?: Record<string, Patterns>;
 
+  /** What it is given goes to its own service, which no line names. */
+  sendsInput?: true;
+
   /** It can do no more than read: always, or with these arguments. */
   readOnly?: true | ((args: readonly string[]) => boolean);
   /** It prints names, sizes or sums, never what a file holds. */

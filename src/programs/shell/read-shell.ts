@@ -1,6 +1,7 @@
 import { type Command as Simple, parse, type ParsedScript, type Redirection, type SyntaxNode } from 'unbash';
 import { lineFinder } from '../../text/line-finder.ts';
 import { codeRunBy } from '../interpreters.ts';
+import { isShellSetup } from '../shell-setup.ts';
 import type { Assignment, Command, Redirect, Script, Unknown, Word } from './command.ts';
 import { type Expander, expandWord, wordsInside } from './expand-word.ts';
 import { Variables } from './variables.ts';
@@ -271,7 +272,8 @@ class Reader {
     if (run.from !== 'inline' && !fromDocument) return [command];
     const code = fromDocument ? document.word.value : run.value;
     if (isDynamic(code)) {
-      this.report('dynamic', line, 'the code is built at run time');
+      const setsUp = program === 'eval' && words.length === 2 && isShellSetup(words[1]!);
+      if (!setsUp) this.report('dynamic', line, 'the code is built at run time');
       return [command];
     }
     command.wraps = true;

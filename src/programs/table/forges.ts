@@ -85,6 +85,7 @@ export const forges: Family = {
   gh: {
     valued: `${valued} -D --dir`,
     hostOptions: '--hostname',
+    sendsInput: true,
     acts,
     reach: forgeReach('github.com'),
     secrets: { '~/.config/gh': 'auth token, auth status -t|--show-token, auth git-credential, config get oauth_token' },
@@ -92,11 +93,13 @@ export const forges: Family = {
   glab: {
     valued,
     hostOptions: '--hostname',
+    sendsInput: true,
     acts,
     reach: forgeReach('gitlab.com'),
     secrets: { '~/.config/glab-cli': 'auth status -t|--show-token, config get token' },
   },
   'tea hub': {
+    sendsInput: true,
     acts: {
       'delete-remote': 'delete, * delete|rm',
       publish: 'release* create',

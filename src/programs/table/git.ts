@@ -10,7 +10,14 @@ const valued =
 const settingThatRunsCode =
   /^(core\.(hookspath|fsmonitor|sshcommand|pager|editor|askpass)|alias\.|credential\.|url\.|include|filter\.|init\.templatedir|diff\.external|gpg\.program|http\.(proxy|sslverify))/i;
 const sshRemote = /^[\w.-]+@[^/:]+:/;
-const forcedOrDeleted = /^[+:]./;
+/** The ways in which a push loses remote commits, worst first, with the refspec's mark for each. A grant holds one way. */
+const forcedPushes: [options: string, mark?: string][] = [
+  ['--mirror'],
+  ['--prune'],
+  ['--force -f', '+'],
+  ['--delete -d', ':'],
+  ['--force-with-lease'],
+];
 const outsidePath = /^(~|\.\.)?\//;
 const contactsRemote = /^(fetch|pull|push|ls-remote|remote|submodule|subtree)$/;
 const replacesFiles = /^(checkout|restore|rm|mv)$/;
@@ -23,7 +30,6 @@ export const versionControl: Family = {
     reach: (_, args, input) => gitReach(args, input),
     ordinary: 'push -n',
     acts: {
-      'force-push': 'push -f|--force|--force-with-lease|--mirror|-d|--delete|--prune',
       'send-message': 'send-email',
       publish: 'svn dcommit, p4 submit',
       schedule: 'maintenance start',
@@ -71,8 +77,8 @@ function gitReach(all: string[], input: string): Reach {
       ? {}
       : patched(operands.map(inFolder), inFolder(valuesOf(options, '--directory')[0] ?? '.'), input);
   const addresses = contactsRemote.test(action) ? operands.filter(isRemote) : [];
-  if (action === 'push' && operands.slice(1).some((ref) => forcedOrDeleted.test(ref)))
-    return { addresses, act: ['force-push', action] };
+  const force = action === 'push' && forceOf(options);
+  if (force) return { addresses, act: ['force-push', `push ${force}`] };
   if (action === 'push' && addresses.length > 0) return { addresses, act: ['share', action] };
   if (contactsRemote.test(action)) return { addresses };
   const onlyIndex = hasOption(options, '--cached --staged -S -n --dry-run') && !hasOption(options, '--worktree -W');
@@ -83,6 +89,12 @@ function gitReach(all: string[], input: string): Reach {
     replaces: [...replaced, ...valuesOf(options, '--output')].map(inFolder),
     recursive: replaced.length > 0,
   };
+}
+
+function forceOf(options: ParsedOptions): string | undefined {
+  const marks = options.operands.slice(1).flatMap((ref) => (ref.length > 1 ? ref[0] : []));
+  const [names] = forcedPushes.find(([names, mark]) => hasOption(options, names) || marks.includes(mark)) ?? [];
+  return names?.split(' ')[0];
 }
 
 function configReach(options: ParsedOptions, local: string): Reach {
