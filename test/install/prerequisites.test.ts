@@ -10,6 +10,7 @@ const tools = {
   'skills/pdf/scripts/fill.py':
     'import os\nimport forms\nfrom no_such_module import Reader\nos.environ["PAPERS_API_KEY"]\n',
   'skills/pdf/scripts/forms.py': 'x = 1\n',
+  'skills/pdf/scripts/serve.py': 'import subprocess, sys\nsubprocess.run(sys.argv[1:])\n',
   'skills/pdf/package.json': '{"dependencies":{"no-such-package":"1"}}',
 };
 

@@ -59,6 +59,8 @@ test('a tightened policy holds for every skill, however it arrived', async () =>
     theirs: 'elsewhere/skills is not among the allowedSources',
     pasted: 'command:terraform is forbidden',
   });
+  const { stdout } = await exits(1, shop.project.run('check', 'pinned'));
+  expect(stdout.match(/refused:/g)).toHaveLength(1);
   setPolicy(shop, { requirePins: true, limits: { files: 1 } });
   await expectRefused(shop, { ours: 'requirePins', theirs: 'requirePins', pasted: 'the limit of 1 file' });
 });

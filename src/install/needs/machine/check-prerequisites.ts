@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { addServerCommand, configuredServers } from '../../../agents/mcp-servers.ts';
 import { shortPath } from '../../../files/short-path.ts';
+import { dynamic } from '../../../grant/capability.ts';
 import type { Context } from '../../../settings/context.ts';
 import { findProjectRoot } from '../../../settings/project-root.ts';
 import type { Bundle } from '../../../skill/bundle.ts';
@@ -52,7 +53,7 @@ export function prerequisiteChecker(context: Context): PrerequisiteChecker {
 
   return (bundle, uses, folder) =>
     findPrerequisites(bundle, uses)
-      .filter(({ kind, name }) => kind !== 'program' || isRemarkable(name))
+      .filter(({ kind, name }) => kind !== 'program' || (name !== dynamic && isRemarkable(name)))
       .map((wanted) => {
         const { kind, name, file } = wanted;
         const missing = !isHere(wanted, folder());
