@@ -102,6 +102,20 @@ test('a question says who, what and why, and its grant holds that command alone'
   expect((await exits(2, project.run('grant', 'one', '--act', 'npm publish'))).stderr).toContain('publish, deploy');
 });
 
+test('a question names what the line does, and offers no grant that would not end it', async () => {
+  const { talk } = await activeWith({});
+  const reasons = {
+    'gh auth token': /would run `gh auth token`, which prints credentials.*--read/,
+    'git push --force-with-lease': /would run `git push --force-with-lease`, which overwrites/,
+    'rm -rf .git': /would delete /,
+    'npx skillmoat guard off': /^(?!.*for good).*Only the user may switch the guard off/,
+  };
+  for (const [line, reason] of Object.entries(reasons)) {
+    await talk.bash(line);
+    expect(talk.reason).toMatch(reason);
+  }
+});
+
 test.each(['claude-code', 'codex'] as const)('in %s, a yes to one deletion is none to another', async (agent) => {
   const { talk } = await activeWith({}, agent);
   const [pod, rows] = ['kubectl delete pod web-1', 'psql "$DATABASE_URL" <<< "drop table old"'];

@@ -59,6 +59,8 @@ export interface PathAct {
   place?: SensitivePlace;
   /** What is there now would be lost. */
   loss?: 'delete' | 'overwrite';
+  /** The command that prints a credential from there without naming the place, such as `gh auth token`. */
+  printedBy?: string;
 }
 
 /** Where a call is made. */

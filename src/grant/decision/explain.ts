@@ -35,7 +35,9 @@ export function explain(objections: readonly RaisedObjection[]): string {
   return sentences.map((sentence) => oneLine(sentence, longestSentence)).join(' ');
 }
 
+/** None where a part of the call is the user's alone, since no grant would end that question. */
 export function remediesOf(objections: readonly RaisedObjection[]): Remedy[] {
+  if (objections.some(({ skill }) => !skill)) return [];
   return mergeRemedies(
     objections.flatMap(({ skill, remedy }): Remedy[] => {
       if (!skill || !remedy) return [];

@@ -27,7 +27,8 @@ export function againstPath(act: PathAct, skill: ActiveSkill, situation: Situati
   return about(`would write ${short}, which is outside the project`);
 }
 
-function placeReason({ access, loss }: PathAct, { holds }: SensitivePlace, short: string): string {
+function placeReason({ access, loss, printedBy }: PathAct, { holds }: SensitivePlace, short: string): string {
+  if (printedBy) return `would run \`${printedBy}\`, which prints ${holds} (${short})`;
   return `would ${access === 'read' ? 'read' : loss === 'delete' ? 'delete' : 'change'} ${holds} (${short})`;
 }
 

@@ -63,7 +63,7 @@ export function pathAct(
   access: PathAct['access'],
   path: Located,
   by: PathAct['by'],
-  { loss, ...use }: PathUse & Pick<PathAct, 'loss'> = {},
+  { loss, printedBy, ...use }: PathUse & Pick<PathAct, 'loss' | 'printedBy'> = {},
 ): PathAct {
   let found: [SensitivePlace | undefined] | undefined;
   return {
@@ -71,6 +71,7 @@ export function pathAct(
     access,
     path: path.real,
     by,
+    printedBy,
     ...(loss && isLost(site, path.real, loss) && { loss }),
     // With no skill active nothing asks, so the table of places is not read.
     get place() {

@@ -71,7 +71,7 @@ export function reachOf(site: CallSite, command: Command, effects: Effects, line
 
   const overwritten = all(effects.overwrites);
   const lossAt = ({ real }: Located) =>
-    removed.some((path) => path.real === real)
+    removed.some((path) => isBelow(path.real, real))
       ? 'delete'
       : overwritten.some((path) => path.real === real)
         ? 'overwrite'
@@ -80,7 +80,13 @@ export function reachOf(site: CallSite, command: Command, effects: Effects, line
 
   const acts: Act[] = [
     ...beyond.acts.map((act): Act => ({ kind: 'program', act })),
-    ...reads.map((path) => pathAct(site, 'read', path, 'program', { recursive: recursive && !namesOnly, namesOnly })),
+    ...reads.map((path, index) =>
+      pathAct(site, 'read', path, 'program', {
+        recursive: recursive && !namesOnly,
+        namesOnly,
+        printedBy: index === 0 ? effects.printsSecret : undefined,
+      }),
+    ),
     ...filled,
     ...[...writes, ...suspect].flatMap((path) => [
       pathAct(site, 'write', path, 'program', { loss: lossAt(path) }),
