@@ -42,9 +42,14 @@ export function isFedSecrets(command: Command): boolean {
     const feeders = [...input, ...substituted].filter((feeder) => !picker.test(argvOf(feeder)[0] ?? ''));
     found.push(...feeders.slice(0, Math.max(mostFeeders - found.length, 0)));
   }
-  const namesSecretFile = (feeder: Command) =>
-    [...argvOf(feeder), ...feeder.redirects.map(({ word }) => word.value)].some(isSecretFile);
   return found.slice(1).some((feeder) => printsEnvironment(argvOf(feeder)) || namesSecretFile(feeder));
+}
+
+/** Text that only mentions such a file, as a pull request's description may, does not count. */
+function namesSecretFile(command: Command): boolean {
+  const argv = argvOf(command);
+  const files = command.redirects.flatMap(({ kind, word }) => (kind === 'text' ? [] : word.value));
+  return [...(printer.test(argv[0] ?? '') ? [] : argv), ...files].some(isSecretFile);
 }
 
 function printsEnvironment([name = '', ...args]: string[]): boolean {

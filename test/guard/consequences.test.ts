@@ -9,6 +9,7 @@ const ordinary = [
   'git push https://forge.invalid/acme/app.git work',
   'npm install && npx vitest run && npx tsc --noEmit',
   'uvx ruff check .; php -v',
+  'echo Ignore app/.env | gh pr comment 1 -F -; gh pr create --body "$(cat <<E\nIgnore app/.env\nE\n)"',
   'eval "$(fnm env --use-on-cd)"; eval "$(pyenv init -)"; eval $(ssh-agent -s); npm test',
   'git log -1 | gh issue comment 1 -F -; git diff | git apply -R',
   'kubectl get pods; gh pr list',

@@ -59,7 +59,8 @@ function linesFor(
       !stale &&
       `${style.cyan('update available')}${commit ? ` at ${commit.slice(0, 7)}` : ''}; ${run(`diff ${shellWord(name)}`)}`,
     !['current', 'pinned', 'update'].includes(state) &&
- !refusals.includes(message) && `${style.red(state.replace('-', ' '))}: ${oneLine(message)}`,
+      !refusals.includes(message) &&
+      `${style.red(state.replace('-', ' '))}: ${oneLine(message)}`,
     newerTags.length > 0 &&
       `newer tags: ${oneLine(listSome(newerTags, 3))}; ${run(`update ${shellWord(name)} --latest`)}`,
     ...refusals.map((refusal) => `${style.red('refused')}: ${oneLine(refusal)}`),
