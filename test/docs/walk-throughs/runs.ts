@@ -60,6 +60,8 @@ export const runPages = {
     expect((await runCode('startRun')).stdout).toContain('Still two.');
     expect(record('job-7')).toMatchObject({ status: 'succeeded', profile: 'work' });
     expect(machine.home.has('.claude-work')).toBe(true);
+    await run('Tidy the changelog');
+    expect(JSON.stringify(model.requests.at(-1))).toContain('The task names the skill house-style');
 
     machine.github('anthropics/skills', anthropics);
     const config = `${machine.home.read('.codex/config.toml')}[projects."${project.path}"]\ntrust_level = "trusted"\n`;
