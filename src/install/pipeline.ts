@@ -1,8 +1,9 @@
 import type { Grant } from '../grant/grant.ts';
 import type { Verdict } from '../grant/level.ts';
 import type { Policy } from '../policy/policy.ts';
-import { isPinned, shownAddress, type LockEntry, type Mode } from '../project/lock-entry.ts';
+import { isPinned, shownAddress, sourceFolder, type LockEntry, type Mode } from '../project/lock-entry.ts';
 import type { Lock } from '../project/lock-file.ts';
+import { Placements } from '../project/placements.ts';
 import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { patchOf } from '../sources/adapt/adaptation.ts';
@@ -13,7 +14,7 @@ import { troubleOf, type HeldBack, type Trouble } from './held-back.ts';
 import { strandedAmong } from './needs/together.ts';
 import { entryOf, type Candidate } from './plan/candidate.ts';
 import { assertNamesFree, nameClashes } from './plan/name-clash.ts';
-import type { LockChange } from './plan/plan.ts';
+import { insideSourceError, type LockChange } from './plan/plan.ts';
 import type { Changes } from './proposed-grant.ts';
 import { recordReview, reviewCandidates, type Review } from './review.ts';
 import {
@@ -69,6 +70,13 @@ export async function installCandidates(context: Context, install: InstallReques
   const { scope, policy, lock, partial } = install;
   if (!partial) assertNamesFree(scope, lock, install.candidates);
   const clashes = nameClashes(scope, lock, install.candidates);
+  const placements = new Placements(context, scope);
+  for (const candidate of partial ? install.candidates : []) {
+    const { name, skill, targets } = candidate;
+    const home = sourceFolder(scope, skill.origin);
+    const error = home && insideSourceError(name, home, placements.of(name, targets(lock.skills.get(name))));
+    if (error) clashes.set(candidate, error);
+  }
   const free = install.candidates.filter((candidate) => !clashes.has(candidate));
   const reviews = await reviewCandidates(context, scope, policy, lock, free);
   const decisions = await obtainConsent(context, policy, reviews, install);

@@ -33,6 +33,16 @@ it('does not install a skill inside its own source', async () => {
   await succeeds(project.run('add', '.', '-g', '-y'));
 });
 
+it('holds back only the skill that would lie inside its own source', async () => {
+  const { project } = withAcme();
+  project.write({ 'SKILL.md': skillText('whole'), 'skills/part/SKILL.md': skillText('part') });
+  const outcomes = (await exits(3, project.run('add', '.', '--full-depth', '--copy', '-y', '--json'))).json();
+  expect(outcomes).toMatchObject([
+    { name: 'part', status: 'installed' },
+    { name: 'whole', heldBack: { code: 'inside_source' } },
+  ]);
+});
+
 it('keeps a skill whose key in the lock changed only in spelling', async () => {
   const { project, entry, statuses } = withAcme();
   await succeeds(project.run('add', 'acme/skills@pdf', '-y'));

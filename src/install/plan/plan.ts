@@ -159,9 +159,18 @@ function repositoriesIn(folder: string): string[] {
 
 /** A skill that held its own copy would grow by one more with each update. */
 export function assertOutsideSource(name: string, home: string | undefined, wanted: readonly Placement[]): void {
+  const error = insideSourceError(name, home, wanted);
+  if (error) throw error;
+}
+
+export function insideSourceError(
+  name: string,
+  home: string | undefined,
+  wanted: readonly Placement[],
+): SkillmoatError | undefined {
   const inside = home && wanted.find(({ path }) => path.startsWith(home + sep));
-  if (!inside) return;
-  throw new SkillmoatError('inside_source', `${name} would be installed inside its own source, at ${inside.path}`, {
+  if (!inside) return undefined;
+  return new SkillmoatError('inside_source', `${name} would be installed inside its own source, at ${inside.path}`, {
     hint: `install it with -g or from another project, or move its files to skills/${basename(inside.path)}`,
   });
 }
