@@ -24,7 +24,7 @@ test('an operator goes from search through inspect, pull request and merge to a 
   const commit = source.commit({
     'skills/pdf/SKILL.md': skillText('pdf', {
       description: `Summarises a PDF. ${markup}`,
-      more: 'allowed-tools: Read Write\nargument-hint: <file>',
+      more: 'allowed-tools: Read Write\nargument-hint: <file>\nlicense: Apache-2.0',
       body: 'Summarise: $ARGUMENTS\n',
     }),
     'skills/pdf/scripts/pages.sh': executable(script),
@@ -37,6 +37,7 @@ test('an operator goes from search through inspect, pull request and merge to a 
   await expectAccessible(page);
   await link(page, 'Inspect pdf from acme/skills').click();
   await shows(main(page), commit, markup, 'Read', 'Write', 'Skipped 1 link', 'shared.md', 'Summarise: $ARGUMENTS');
+  await shows(page.locator('.preview-facts'), 'Licence', 'Apache-2.0');
   await page.getByRole('navigation', { name: 'Files' }).getByText('pages.sh').click();
   await shows(region(page, 'Files'), 'echo 4', '17 B', createHash('sha256').update(script).digest('hex').slice(0, 12));
   const digest = await page.getByText(/^sha256:/).innerText();

@@ -91,3 +91,8 @@ test('files of every kind open: an image, a binary, an empty one, UTF-16, and la
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download this file').click()]);
   expect(Buffer.concat(await (await download.createReadStream()).toArray())).toEqual(Buffer.from([1, 0, 2]));
 });
+
+test("a skill's page gives its licence", async () => {
+  await site.team.publish('licensed', { 'SKILL.md': skillText('licensed', { more: 'license: MIT' }) });
+  await shows((await site.visit('/skills/licensed', reader)).locator('.overview dl'), 'Licence', 'MIT');
+});

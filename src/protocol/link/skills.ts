@@ -25,6 +25,8 @@ export const previewSchema = z.object({
   commit: z.string(),
   digest: z.string(),
   description: z.string(),
+  /** What the skill says of itself. An older runner does not send it. */
+  release: z.optional(z.object({ version: z.optional(z.string()), license: z.optional(z.string()) })),
   allowedTools: z.nullable(z.array(z.string())),
   /** `content` is `null` for a file that is not text, or did not fit; `previewFile` gives any. */
   files: z.array(z.extend(fileSchema, { content: z.nullable(z.string()) })),

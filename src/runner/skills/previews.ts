@@ -8,6 +8,7 @@ import type { CommandInput, CommandResult } from '../../protocol/link/commands.t
 import type { Preview } from '../../protocol/link/skills.ts';
 import { fileOf, manifestBytes, type Bundle } from '../../skill/bundle.ts';
 import { parseManifest } from '../../skill/manifest/manifest.ts';
+import { releaseOf } from '../../skill/release.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
 import { openGit, settleSkillOrTag } from '../../sources/kinds/git/open-git.ts';
 import { cachedReport } from '../../sources/report-cache.ts';
@@ -48,6 +49,7 @@ export async function makePreview(runner: LocalRunner, input: CommandInput<'insp
     dependencies.push({ name: each.name, report: judge(await cachedReport(context, each.skill.bundle), policy) });
   const { name, bundle, origin } = skill;
   const report = judge(await cachedReport(context, bundle), policy);
+  const manifest = parseManifest(manifestBytes(bundle));
   return {
     ...rememberPreview(runner, { skill, dependencies: needed.map((each) => each.name) }),
     source: origin.source,
@@ -55,7 +57,8 @@ export async function makePreview(runner: LocalRunner, input: CommandInput<'insp
     path: parentPath(origin.skillPath!),
     commit: origin.commit!,
     digest: bundle.digest,
-    description: parseManifest(manifestBytes(bundle)).description ?? '',
+    description: manifest.description ?? '',
+    release: releaseOf(manifest, bundle),
     allowedTools: report.allowedTools ?? null,
     files: filesOf(bundle),
     links: linksOf(bundle),

@@ -71,7 +71,7 @@ export function InspectPage() {
 }
 
 function Sheet({ project, preview }: { project: Project; preview: Preview }) {
-  const { id: previewId, source, path, commit, digest, allowedTools, files, links, report } = preview;
+  const { id: previewId, source, path, commit, digest, allowedTools, files, links, report, release } = preview;
   return (
     <>
       <Unmet preview={preview} />
@@ -80,6 +80,8 @@ function Sheet({ project, preview }: { project: Project; preview: Preview }) {
           facts={{
             Verdict: verdictMeanings[verdictWithDependencies(preview)],
             Source: <Plain text={path && path !== '.' ? `${source}, in ${path}` : source} />,
+            Version: release?.version && <Plain text={release.version} />,
+            Licence: release && <Plain text={release.license ?? 'None given'} />,
             Commit: <code>{commit}</code>,
             Digest: <code>{digest}</code>,
             'allowed-tools': allowedTools?.length ? (

@@ -3,7 +3,9 @@ import type { SkillPage } from '../../../../src/protocol/directory.ts';
 import { pages } from '../../../../src/protocol/pages.ts';
 import { pathOf } from '../../../../src/protocol/route.ts';
 import { routes } from '../../../../src/protocol/routes.ts';
+import { parseManifest } from '../../../../src/skill/manifest/manifest.ts';
 import { splitFrontmatter } from '../../../../src/skill/manifest/split.ts';
+import { releaseOf } from '../../../../src/skill/release.ts';
 import { count, formatBytes } from '../../../../src/text/wording.ts';
 import { useSession } from '../../api/session.ts';
 import { Copyable } from '../../components/copyable.tsx';
@@ -21,6 +23,7 @@ import { placesIn, versionLink } from './version-link.ts';
 
 export function Overview({ skill }: { skill: SkillPage }) {
   const { report, rating, decision } = skill;
+  const { license = 'None given' } = releaseOf(parseManifest(skill.manifest), report);
   return (
     <div className="with-side overview">
       <div className="page">
@@ -47,6 +50,7 @@ export function Overview({ skill }: { skill: SkillPage }) {
           <Facts
             facts={{
               Owner: <Plain text={skill.owner.name} />,
+              Licence: <Plain text={license} />,
               Submitted: <Time at={skill.submittedAt} />,
               Approved: skill.status === 'approved' && decision && (
                 <>
