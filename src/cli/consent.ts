@@ -36,8 +36,10 @@ export async function consentOf(
     if (interactive) setting.signals = await signalsFor(context, reviews);
     const going = reviews.filter((review) => !isRefused(review, consent));
     const willAsk = asks && !saidYes(consent) && !dryRun;
+    const refused = reviews.filter((review) => !going.includes(review));
+    setting.refused = refused.map(({ name }) => name);
     // The prompter has a screen of its own for many skills.
-    const shown = willAsk && going.length > mostInFull ? reviews.filter((review) => !going.includes(review)) : reviews;
+    const shown = willAsk && going.length > mostInFull ? refused : reviews;
     if (shown.length > 0) tell(reviewsView(shown, setting));
     if (!willAsk) await (await import('./listing-warning.ts')).warnOfListing(context, going);
   };

@@ -1,5 +1,6 @@
 import { anySharingAgent, type Agent } from '../agents/agents.ts';
 import type { Prompter } from '../install/consent.ts';
+import type { Review } from '../install/review.ts';
 import { describeConflict } from '../install/transaction/apply.ts';
 import type { Context } from '../settings/context.ts';
 import { parentPath } from '../skill/tree/tree.ts';
@@ -36,7 +37,7 @@ export function terminalPrompter(context: Context, verb: string, setting: Review
     },
 
     async approve(all) {
-      const reviews = all.length > mostInFull ? await goThrough(all, setting) : all;
+      const reviews = all.length > mostInFull || all.filter(isChosen).length > 1 ? await goThrough(all, setting) : all;
       if (reviews.length === 0) return [];
       await warnOfListing(context, reviews);
       const subject = reviews.length === 1 ? oneLine(reviews[0]!.name) : count(reviews.length, 'skill');
@@ -55,12 +56,17 @@ export function terminalPrompter(context: Context, verb: string, setting: Review
   };
 }
 
+/** A dependency comes and goes with the skill that needs it. */
+function isChosen({ needs }: Review): boolean {
+  return !needs?.neededBy;
+}
+
 const remoteGroup = 'Plugins kept elsewhere, fetched when chosen';
 
 /** A source's skills in the order to show them, each with its row: grouped by plugin or folder, and sorted by name. */
 function skillChoices(offers: readonly Offer[]): Map<Offer, Choice> {
   const groupOf = ({ remote, plugin, path }: Offer) =>
-    remote ? remoteGroup : oneLine(plugin ?? (parentPath(path).replace(/(?<=.)\/skills$/, '') || '.'));
+    remote ? remoteGroup : oneLine(plugin ?? (parentPath(path).replace(/(?<=.)\/skills$/, '') || 'At the top'));
   const groups = groupBy(offers, groupOf);
   // Headings help only where they stand for several skills each.
   const hasHeadings = groups.size > 1 && (groups.has(remoteGroup) || groups.size < offers.length / 1.5);

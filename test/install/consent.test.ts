@@ -26,7 +26,7 @@ describe('an update', () => {
     const { project, acme, entry } = withAcme(running('log', 'git log'));
     await succeeds(project.run('add', 'acme/skills@log', '-y'));
     acme.commit(running('log', 'mkdir out\ngit log | sort | uniq | wc -l'));
-    await succeeds(project.run('update', '-y'));
+    expect((await succeeds(project.run('update', '-y'))).stderr).toContain('Gains nothing of note');
     expect(entry('log').grant.commands).toEqual(['git', 'mkdir', 'sort', 'uniq', 'wc']);
     acme.commit(running('log', 'git log | python3 -m json.tool'));
     await exits(3, project.run('update', '-y'));

@@ -136,3 +136,43 @@ it('groups many skills on one screen, where one can be read and dropped, and gra
   expect(await statuses()).toEqual({ notes: 'ok', pdf: 'ok', release: 'ok' });
   expect(entry('release').grant.acts).toEqual(['publish:npm publish']);
 });
+
+it('lets one of two skills be dropped, and names those that are held back', async () => {
+  const { machine, project, statuses } = withAcme({
+    'skills/pdf/SKILL.md': skillText('pdf', { more: 'allowed-tools: Bash' }),
+    'skills/wipe/SKILL.md': skillText('wipe'),
+    'skills/wipe/scripts/clean.sh': 'rm -rf ~\n',
+  });
+  const terminal = openTerminal(machine, project, ['add', 'acme/skills', '-s', '*', '-a', 'codex'], { rows: 24 });
+  await terminal.shows(/1 more held back: wipe[^]*> +\[x\] notes[^]*\[x\] pdf +Any shell command is pre-approved/);
+  terminal.press('Down', 'Space', 'Enter');
+  await terminal.shows(/Dropped 1 skill: pdf[^]*Approve and install notes\?/);
+  terminal.press('y');
+  await terminal.shows(/installed +notes/);
+  expect(await statuses()).toEqual({ notes: 'ok' });
+});
+
+it('cuts the grouped review to the height of the terminal', async () => {
+  const commands = [
+    'npm publish',
+    'git push --force',
+    'terraform destroy',
+    'gh pr merge 1',
+    'npx cowsay',
+    'curl https://a.invalid',
+    'cp a ~/a',
+    'cat ~/.notes/a',
+    'kubectl apply -f a',
+    'ffmpeg -i a b',
+  ];
+  const files = commands.map((line, index) => [
+    `skills/s${index}/SKILL.md`,
+    skillText(`s${index}`, { body: `\`\`\`sh\n${line}\n\`\`\`\n` }),
+  ]);
+  const { machine, project } = withAcme(Object.fromEntries(files));
+  const terminal = openTerminal(machine, project, ['add', 'acme/skills', '-y', '-a', 'codex'], { rows: 14 });
+  await terminal.shows('[exit 0]');
+  const [review] = /12 skills from[^]*shows one in full/.exec(terminal.screen())!;
+  expect(review).toContain('Also: ');
+  expect(review.split('\n').length).toBeLessThanOrEqual(10);
+});

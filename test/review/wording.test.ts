@@ -40,8 +40,9 @@ test('every review uses those words, and says what was not parsed', async () => 
   const { project, acme } = withAcme();
   await succeeds(project.run('add', 'acme/skills@pdf', '-y'));
   acme.commit({
-    'skills/pdf/SKILL.md': skillText('pdf', { more: 'license: MIT\nmetadata:\n  version: "1.2"' }),
+    'skills/pdf/SKILL.md': skillText('pdf', { more: 'license: MIT\nmetadata:\n  version: 1.20' }),
     'skills/pdf/scripts/get.py': 'import os, sys, requests\nprint(dict(os.environ))\nrequests.get(sys.argv[1])\n',
+    'skills/pdf/scripts/run.py': 'import subprocess, sys\nsubprocess.run(sys.argv[1:])\n',
     'skills/pdf/scripts/odd.lua': executable('#!/usr/bin/env lua\nprint(1)\n'),
   });
   const outputs = [];
@@ -55,7 +56,7 @@ test('every review uses those words, and says what was not parsed', async () => 
     expect(output).toContain('May do more, in code that was not parsed: scripts/odd.lua');
     expect(output).not.toMatch(/\bdynamic\b|env \*/);
   }
-  expect(outputs.at(-1)).toContain('version 1.2 · licence: MIT');
+  expect(outputs.at(-1)).toContain('version 1.20 · licence: MIT');
 });
 
 test('many skills get a line for each thing that is said of them, and a warning about the listing budget', async () => {

@@ -10,7 +10,7 @@ import { linesAtFault } from './lines-at-fault.ts';
 import { ReviewList } from './review-list.ts';
 import { bodyLength, reviewScreenView, type ReviewScreen } from './review-screen-view.ts';
 
-/** Shows many reviews on one screen, where the person can read and drop any. Resolves to those that are kept. */
+/** Shows several reviews on one screen, where the person can read and drop any. Resolves to those that are kept. */
 export async function goThrough(reviews: readonly Review[], setting: ReviewSetting): Promise<Review[]> {
   const list = new ReviewList(reviews);
   const pages = new Map<Review, string[]>();
@@ -19,7 +19,12 @@ export async function goThrough(reviews: readonly Review[], setting: ReviewSetti
     return pages.get(review)!;
   };
   await ask((_prompts, output) => {
-    const screen = (): ReviewScreen => ({ columns: output.columns || 80, rows: output.rows || 24, pageOf });
+    const screen = (): ReviewScreen => ({
+      columns: output.columns || 80,
+      rows: output.rows || 24,
+      refused: setting.refused ?? [],
+      pageOf,
+    });
     const prompt = new Prompt(
       {
         output,

@@ -1,5 +1,7 @@
 import type { Review } from '../../install/review.ts';
-import { groupReviews, type ReviewGroup } from '../../review/wording/review-statements.ts';
+import { groupReviews, reviewStatements, type ReviewGroup } from '../../review/wording/review-statements.ts';
+import { sentenceOf, type Item } from '../../review/wording/statements.ts';
+import { mostInFull } from '../views/many-reviews.ts';
 
 /** A group's heading or, with `member`, one of its skills. */
 export interface ReviewRow {
@@ -17,11 +19,14 @@ export class ReviewList {
   /** Set while one skill's review is being read: its first line on the screen. */
   reading: number | undefined;
 
+  /** A few skills have been shown in full already, so they are only listed. */
   constructor(reviews: readonly Review[]) {
     this.reviews = reviews;
     const statement = { lead: 'Every skill', weight: 'plain' as const, items: [] };
-    const members = reviews.map((review) => ({ review, statement }));
-    this.#groups = [...groupReviews(reviews), { statement, members }];
+    const members = reviews.map((review) => ({ review, statement: { ...statement, items: worstOf(review) } }));
+    const isFew = reviews.length <= mostInFull;
+    this.#groups = [...(isFew ? [] : groupReviews(reviews)), { statement, members }];
+    if (isFew) this.open();
   }
 
   get rows(): ReviewRow[] {
@@ -69,4 +74,9 @@ export class ReviewList {
 
 export function reviewsIn({ group, member }: ReviewRow): Review[] {
   return (member ? [member] : group.members).map(({ review }) => review);
+}
+
+function worstOf(review: Review): Item[] {
+  const worst = reviewStatements(review).find(({ weight }) => weight === 'grave' || weight === 'notable');
+  return worst ? [{ text: sentenceOf(worst) }] : [];
 }

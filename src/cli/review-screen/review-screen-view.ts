@@ -10,6 +10,8 @@ import { reviewsIn, type ReviewList, type ReviewRow } from './review-list.ts';
 export interface ReviewScreen {
   columns: number;
   rows: number;
+  /** The skills that no confirmation can let in. */
+  refused: readonly string[];
   /** The lines of one skill's whole review. */
   pageOf: (review: Review) => string[];
 }
@@ -32,8 +34,10 @@ export function reviewScreenView(list: ReviewList, screen: ReviewScreen): string
     ? screen.pageOf(focused.member!.review)
     : list.rows.map((row, index) => `${index === focus ? style.cyan('>') : ' '} ${rowView(list, row, width - 2)}`);
   const first = reading ?? Math.max(Math.min(focus - (length >> 1), lines.length - length), 0);
-  const rule = (hidden: number, where: string) =>
-    style.dim((hidden > 0 ? `── ${hidden} more ${where} ` : '').padEnd(width, '─'));
+  const rule = (hidden: number, where: string, otherwise = '') =>
+    style.dim((hidden > 0 ? `── ${hidden} more ${where} ` : otherwise).padEnd(width, '─'));
+  const { refused } = screen;
+  const heldBack = oneLine(`── ${refused.length} more held back: ${refused.join(', ')}`, width - 3);
   const details = wrap(oneLine(detailsOf(focused), detailLines * width - 20), width);
   const toggle = reviewsIn(focused).every((review) => dropped.has(review)) ? 'keep' : 'drop';
   const keys = isReading
@@ -41,7 +45,7 @@ export function reviewScreenView(list: ReviewList, screen: ReviewScreen): string
     : `↑↓ move · → open · space ${toggle} · enter go on with ${list.kept.length} · esc cancel`;
   return [
     reviewsHeading(list.reviews),
-    rule(first, 'above'),
+    rule(first, 'above', refused.length > 0 && !isReading ? `${heldBack} ` : ''),
     ...lines.slice(first, first + length),
     rule(lines.length - first - length, 'below'),
     ...(isReading ? [] : Array.from({ length: detailLines }, (_none, index) => details[index] ?? '')),
@@ -60,7 +64,10 @@ function rowView({ dropped }: ReviewList, row: ReviewRow, width: number): string
 
 function detailsOf({ group, member }: ReviewRow): string {
   const { finding, items } = (member ?? group).statement;
-  if (finding && !member) return rules[finding.rule]?.why ?? '';
+  if (finding && !member) {
+    const only = group.members.length === 1 && group.members[0]!;
+    return only ? `${only.review.name}: ${detailsOf({ group, member: only })}` : (rules[finding.rule]?.why ?? '');
+  }
   const texts = items.map((item) => (finding ? `${placeLabel(item)} ${item.text}` : item.text));
   return texts.join(', ') || (member?.review.description ?? '');
 }

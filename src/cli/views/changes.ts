@@ -15,7 +15,9 @@ export function changesView(
   mostPatchLines: number,
 ): string {
   // What an update gains is what is being approved, so none of it is cut.
-  const gained = reviewStatements(review).map((statement) =>
+  const statements = reviewStatements(review);
+  const isTrifling = review.need === 'yes' && statements.every(({ weight }) => weight === 'minor');
+  const gained = statements.map((statement) =>
     statementView({ ...statement, most: Infinity }, statement.weight === 'grave' ? '!' : '+'),
   );
   const lost = [
@@ -23,7 +25,9 @@ export function changesView(
     ...capabilityStatements({ capabilities: capabilities.removed }, true),
   ].map(({ lead, items, finding }) => statementView({ lead, items: finding ? [] : items, weight: 'minor' }));
   return [
-    ...(gained.length > 0 ? [`  ${style.bold('To approve')}`, ...gained] : ['  It can do nothing new.']),
+    ...(gained.length > 0
+      ? [`  ${style.bold(isTrifling ? 'Gains nothing of note' : 'To approve')}`, ...gained]
+      : ['  It can do nothing new.']),
     ...(lost.length > 0 ? [`  ${style.bold('No longer')}`, ...lost] : []),
     `  ${style.bold('Files')}`,
     files ? patchView(files, mostPatchLines) : '    the installed version can no longer be had for comparison',

@@ -6,11 +6,11 @@ import { groupReviews, type ReviewGroup } from '../../review/wording/review-stat
 import { capabilityStatements } from '../../review/wording/statements.ts';
 import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
-import { count } from '../../text/wording.ts';
+import { count, listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth } from '../terminal/table.ts';
 import { originLabel } from './labels.ts';
-import { needsOfMany, unmetOfMany } from './needs.ts';
+import { briefNeedsOfMany, needsOfMany, unmetOfMany } from './needs.ts';
 import { shownPatchView } from './patch.ts';
 import { colourOf, levelLabel, linesOf, statementView } from './report-parts.ts';
 import { reviewView, type ReviewSetting } from './review.ts';
@@ -19,34 +19,47 @@ import { reviewView, type ReviewSetting } from './review.ts';
 export const mostInFull = 3;
 
 const mostGroupLines = 16;
+const mostCountedLines = 4;
+/** Left on the screen for what became of the skills. */
+const linesAfter = 4;
 
 export function reviewsView(reviews: readonly Review[], setting: ReviewSetting = {}): string {
   if (reviews.length <= mostInFull) return `${reviews.map((review) => reviewView(review, setting)).join('\n\n')}\n`;
-  const groups = groupsView(groupReviews(reviews));
-  const acts = setting.grantsActs ? grantedActs(reviews) : [];
+  const groups = groupReviews(reviews);
   const more = reviews.some(({ changes }) => changes) ? 'diff NAME' : 'inspect SOURCE --skill NAME';
+  const summary = (unmet: string[], needs: string[], room: number) =>
+    [
+      ...unmet,
+      reviewsHeading(reviews),
+      ...groupsView(groups, room),
+      ...needs,
+      style.dim(`  \`skillmoat ${more}\` shows one in full.`),
+    ].join('\n');
+  const rows = (process.stderr.rows || Infinity) - linesAfter;
+  const full = summary(unmetOfMany(reviews), needsOfMany(reviews), mostGroupLines);
+  const brief = briefNeedsOfMany(reviews);
   return [
-    ...unmetOfMany(reviews),
-    reviewsHeading(reviews),
-    ...groups,
-    ...needsOfMany(reviews),
-    style.dim(`  \`skillmoat ${more}\` shows one in full.`),
+    full.split('\n').length <= rows ? full : summary([], brief, rows - brief.length - 2),
     ...reviews.flatMap(({ name, patch }) => (patch ? shownPatchView(name, patch) : [])),
-    ...acts,
+    ...(setting.grantsActs ? grantedActs(reviews) : []),
     '',
   ].join('\n');
 }
 
-/** A line for each of the gravest groups. The rest are only counted, so that all fits one screen. */
-function groupsView(groups: readonly ReviewGroup[]): string[] {
+/** A line for each finding and, as far as `room` lines go, for the gravest other groups. The rest are only counted. */
+function groupsView(groups: readonly ReviewGroup[], room: number): string[] {
   const own =
-    groups.length > mostGroupLines
-      ? groups.filter(({ statement }, index) => statement.finding || index < mostGroupLines - 4)
+    groups.length > room
+      ? groups.filter(({ statement }, index) => statement.finding || index < room - mostCountedLines)
       : groups;
   const rest = groups.slice(own.length).map(({ statement, members }) => `${statement.lead} (${members.length})`);
+  const counted = (most: number): string[] => {
+    const lines = linesOf(`Also: ${listSome(rest, most)}`, 2);
+    return lines.length > mostCountedLines && most > 1 ? counted(most - 1) : lines;
+  };
   return [
     ...own.map((group) => groupLine(group, screenWidth() - 3)),
-    ...(rest.length > 0 ? linesOf(`Also: ${rest.join(' · ')}`, 2) : []),
+    ...(rest.length > 0 ? counted(rest.length) : []),
   ].map((line) => `  ${line}`);
 }
 

@@ -4,7 +4,7 @@ import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
-import { table } from '../terminal/table.ts';
+import { screenWidth, table } from '../terminal/table.ts';
 import { linesOf } from './report-parts.ts';
 
 type Needing = Pick<Review, 'name' | 'needs' | 'adaptation' | 'prerequisites'>;
@@ -98,6 +98,20 @@ export function needsOfMany(reviews: readonly Needing[]): string[] {
   ];
   const said = notes.filter(([, text]) => text);
   return said.length > 0 ? [notesTable(said)] : [];
+}
+
+/** What is unmet, added or missing, in a line each, for a screen that has no room for more. */
+export function briefNeedsOfMany(reviews: readonly Needing[]): string[] {
+  const missing = reviews.flatMap(({ prerequisites = [] }) => prerequisites.filter((each) => each.missing));
+  const lists: [string, readonly { name: string }[]][] = [
+    ['will not work as meant', reviews.filter(({ needs }) => needs?.unmet.length)],
+    ['also adds', reviews.filter(({ needs }) => needs?.neededBy)],
+    ['missing here', missing],
+  ];
+  return lists.flatMap(([label, all]) => {
+    const names = [...new Set(all.map(({ name }) => name))];
+    return names.length > 0 ? `  ${oneLine(`${label} (${names.length}): ${names.join(', ')}`, screenWidth() - 3)}` : [];
+  });
 }
 
 export function notesTable(notes: readonly Note[], indent = '  '): string {

@@ -17,6 +17,8 @@ export interface ReviewSetting {
   signals?: ReadonlyMap<string, string>;
   /** Whether the approval at hand grants acts. Absent where nothing is being approved. */
   grantsActs?: boolean;
+  /** The skills that stay out whatever the person answers. */
+  refused?: readonly string[];
   /** Bounds the text of an update's diff. */
   mostPatchLines?: number;
 }
