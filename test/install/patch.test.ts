@@ -199,3 +199,14 @@ it('does not take a copy from before a pull for an edit, nor let doctor approve 
   await project.run('doctor', '--fix');
   expect(project.has(copy)).toBe(false);
 });
+
+it('holds back only the skill whose patch conflicts when a whole source is added', async () => {
+  const { project, acme } = await patched();
+  acme.commit({ 'skills/pdf/SKILL.md': pdf('one two three four five six') });
+  const outcomes = (await exits(3, project.run('add', 'acme/skills', ...both, '-y', '--json'))).json();
+  expect(outcomes).toMatchObject([
+    { name: 'notes', status: 'installed' },
+    { name: 'pdf', heldBack: { code: 'patch_conflict' } },
+  ]);
+  expect(project.read(`${copy}/SKILL.md`)).toContain('RULE');
+});

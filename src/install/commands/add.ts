@@ -1,4 +1,4 @@
-import { usageError } from '../../error.ts';
+import { hasCode, SkillmoatError, usageError } from '../../error.ts';
 import { realPath } from '../../files/read.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
@@ -109,15 +109,21 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
   const { scope, lock, policy } = opened;
   const targets = await chooseTargets(context, scope, { ...options, agents }, false);
   const placements = new Placements(context, scope);
+  const partial = isSeveral && !isNamed;
   const candidates: Candidate[] = [];
   for (const { name, skill } of members.filter(({ neededBy }) => !neededBy)) {
     const where = skill.origin.wholePlugin ? pluginTargets : targets(name);
-    const candidate = await withPatch(context, opened, { name, skill, targets: where });
+    const candidate = await withPatch(context, opened, { name, skill, targets: where }).catch((error: unknown) => {
+      if (!partial || !(error instanceof SkillmoatError) || !hasCode(error, 'patch_conflict', 'invalid_patch'))
+        throw error;
+      unread.set(name, troubleOf(error));
+    });
+    if (!candidate) continue;
     const keepsEdits = !options.discard && onlyGainsAgents(candidate, lock.skills.get(candidate.name));
     const edited = keepsEdits && (await withLocalEdits(context, placements, { scope, policy, lock }, candidate, true));
     candidates.push(typeof edited === 'object' ? edited : candidate);
   }
-  const request = { ...options, ...opened, partial: isSeveral && !isNamed, without: excluding };
+  const request = { ...options, ...opened, partial, without: excluding };
   const links = live.map((skill) => ({ name: skill.name, skill, targets: targets(skill.name) }));
   const outcomes = [
     ...(links.length > 0
@@ -127,7 +133,12 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
       ? []
       : await installCandidates(context, {
           ...request,
-          candidates: await withDependencies(context, opened, candidates, members),
+          candidates: await withDependencies(
+            context,
+            opened,
+            candidates,
+            members.filter(({ name }) => !unread.has(name)),
+          ),
         })),
   ];
   outcomes.push(...Array.from(unread, ([name, trouble]) => heldOutcome(scope, name, trouble)));
