@@ -2,9 +2,9 @@ import { shortPath } from '../../files/short-path.ts';
 import type { Outcome } from '../../install/pipeline.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
-import { count } from '../../text/wording.ts';
-import { style } from '../terminal/style.ts';
-import { table } from '../terminal/table.ts';
+import { count, listSome } from '../../text/wording.ts';
+import { style, unstyled } from '../terminal/style.ts';
+import { screenWidth, table } from '../terminal/table.ts';
 import { agentNames, displayName } from './labels.ts';
 
 const wouldBe = {
@@ -45,6 +45,7 @@ export function outcomesView(
   const together = `${style.green(flags.dryRun ? wouldBe.installed : 'installed')} ${count(folded.length, 'skill')} for ${agentsOfFolded}`;
   const rows = outcomes
     .filter((outcome) => !quiet.includes(outcome) && !folded.includes(outcome))
+    .map((outcome) => (process.stdout.isTTY ? { ...outcome, reason: briefReason(outcome) } : outcome))
     .flatMap(({ name, status, reason, heldBack, path, agents = [], backups = [] }) => [
       [
         heldBack?.flag
@@ -63,9 +64,22 @@ export function outcomesView(
       ? `${oneLine(quiet[0]!.name)} is up to date.`
       : `${count(quiet.length, 'skill')} are up to date.`;
   return (
-    [folded.length > 0 && together, table(rows), quiet.length > 0 && rest].filter(Boolean).join('\n') ||
+    [folded.length > 0 && together, fittedTable(rows), quiet.length > 0 && rest].filter(Boolean).join('\n') ||
     'Nothing to do.'
   );
+}
+
+/** The review above has told the verdict, so its rules are enough. */
+function briefReason({ reason, heldBack, changes, findings = [] }: Outcome): string | undefined {
+  const rules = new Set(findings.flatMap(({ level, rule }) => (level === 'notice' ? [] : rule)));
+  return heldBack?.code === 'not_approved' && !changes && rules.size > 0 ? listSome([...rules], 2) : reason;
+}
+
+/** Names are not padded where the longest would push the other lines past the terminal's edge. */
+function fittedTable(rows: readonly string[][]): string {
+  const padded = table(rows);
+  const fits = !process.stdout.isTTY || padded.split('\n').every((line) => unstyled(line).length <= screenWidth());
+  return fits ? padded : table(rows.map(([status = '', ...rest]) => [status, rest.filter(Boolean).join('  ')]));
 }
 
 /** The way on for skills that were held back. */
