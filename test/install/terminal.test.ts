@@ -187,3 +187,13 @@ it('gives each skill that is held back one line of a narrow terminal', async () 
   await terminal.shows('[exit 3]');
   expect(terminal.screen()).toMatch(/^needs --accept {2}shell {2}unrestricted-shell, download-and-run$/m);
 });
+
+it('lists a source within the width of the terminal, however long its paths', async () => {
+  const description = 'Draws charts. '.repeat(20);
+  const { machine, project } = withAcme({
+    [`skills/${'long-'.repeat(16)}/art/SKILL.md`]: skillText('art', { description }),
+  });
+  const terminal = openTerminal(machine, project, ['add', 'acme/skills', '--list']);
+  await terminal.shows(/art +Draws charts[^]*\[exit 0\]/);
+  expect(terminal.screen()).not.toMatch(/.{111}/);
+});

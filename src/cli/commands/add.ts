@@ -4,15 +4,13 @@ import { loadPolicy } from '../../policy/load-policy.ts';
 import { findProjectRoot } from '../../settings/project-root.ts';
 import { fetchOffers } from '../../sources/fetch-skills.ts';
 import type { Offer } from '../../sources/source.ts';
-import { oneLine } from '../../text/printable.ts';
 import { defineCommand, type Invocation, type Options } from '../command.ts';
 import { consentOf, consentOptions } from '../consent.ts';
 import { offerGuard } from '../offer-guard.ts';
 import { agent, global } from '../options.ts';
 import { tell } from '../terminal/output.ts';
-import { style } from '../terminal/style.ts';
-import { screenWidth, table } from '../terminal/table.ts';
 import { byProject } from '../views/by-project.ts';
+import { offersView } from '../views/offers.ts';
 import { heldBackHint, outcomesExitCode, outcomesJson, outcomesView } from '../views/outcomes.ts';
 
 export const addOptions = {
@@ -61,15 +59,7 @@ export async function runAdd({ context, args, flags, interactive }: Invocation<t
 
 export function addedView(added: Added, invocation: Invocation<typeof addOptions>): string {
   if ('outcomes' in added) return byProject(outcomesView)(added.outcomes, invocation);
-  const rows = added.offers.map(({ name, path, deep, remote }) => [
-    style.bold(name),
-    style.dim(remote ? '(remote plugin)' : oneLine(`${path || '.'}${deep ? ' (deep)' : ''}`)),
-  ]);
-  const room = Math.max(
-    screenWidth() - Math.max(...added.offers.map(({ name, path }) => name.length + path.length)) - 12,
-    40,
-  );
-  return table(rows.map((row, index) => [...row, oneLine(added.offers[index]!.description, room)]));
+  return offersView(added.offers);
 }
 
 export function addedJson(added: Added): unknown {
