@@ -58,9 +58,11 @@ test('two runs work at once, and the rest start in the order in which they came'
 });
 
 test("the agent gets the caller's environment and the profile's, and no file or command line holds them", async () => {
+  // In a script of the project's, since the guard denies a line that prints a token.
   const show = 'printenv CALLER_TOKEN PROFILE_TOKEN CLAUDE_CONFIG_DIR TERM TMUX';
   const shop = await workshop({
-    steps: [shell(show), { text: 'It is caller-value.', ...shell('ls')({ messages: [] }) }, hang],
+    files: { 'show.sh': show },
+    steps: [shell('sh show.sh'), { text: 'It is caller-value.', ...shell('ls')({ messages: [] }) }, hang],
   });
   shop.machine.home.write({
     'tools/agent': link(programs.claude),

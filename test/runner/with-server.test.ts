@@ -60,10 +60,11 @@ test('one `serve` goes from a search through a pull request to a finished run', 
 });
 
 test("a run gets its member's account skills, and none of the server's secrets", async () => {
-  const steps = [shell('env'), { text: 'Done.' }];
+  // In a script of the project's, which the guard does not see into.
+  const [steps, files] = [[shell('sh show.sh'), { text: 'Done.' }], { 'show.sh': 'env' }];
   const env = { PGPASSWORD: 'of-the-server', ORDINARY: 'passed-on' };
-  const { api, params, finished, model } = await startProject({ steps, env, policy: { passEnv: ['*'] } });
-  const text = skillText('mine', { more: 'allowed-tools: Bash(env)', body: 'From my account.\n' });
+  const { api, params, finished, model } = await startProject({ steps, files, env, policy: { passEnv: ['*'] } });
+  const text = skillText('mine', { more: 'allowed-tools: Bash(sh show.sh)', body: 'From my account.\n' });
   await api.pushAccountSkill({ params: { name: 'mine' }, body: await skillArchive('mine', { 'SKILL.md': text }) });
   const { id } = await api.startRun({ params, body: { skill: 'mine' } });
   expect(await finished(id)).toMatchObject({ status: 'succeeded', denials: [] });

@@ -221,7 +221,7 @@ describe('discovery', () => {
     ]);
     await succeeds(project.run('check'));
     expect(
-      (await exits(1, project.run('add', machine.folder('clash', named('a::b', 'a/b')).path, '-y'))).stderr,
+      (await exits(3, project.run('add', machine.folder('clash', named('a::b', 'a/b')).path, '-y'))).stdout,
     ).toContain('would share the folder a-b');
   });
 });

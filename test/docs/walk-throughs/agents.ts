@@ -28,6 +28,11 @@ export const agentPages = {
     await runClaude(project, '/pdf', { args: ['--allowedTools', 'Bash'], steps });
     expect(project.has('made')).toBe(false);
 
+    project.write({ '.claude/skills/release/SKILL.md': skillText('release') });
+    const publishing = [{ tool: 'Bash', input: { command: 'npm publish' } }];
+    const { seen } = await runClaude(project, '/release', { args: ['--allowedTools', 'Bash'], steps: publishing });
+    for (const line of page.take('The skill release').trim().split('\n')) expect(seen).toContain(line);
+
     // In place of `sudo`, the machine-wide folders are moved to where this user can write.
     page.fill({ 'sudo ': '' });
     const managed = machine.folder('managed');
