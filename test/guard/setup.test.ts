@@ -122,7 +122,7 @@ test('unreadable state or input denies, and variables cannot point the hook at o
   await succeeds(hook(typed('one')));
   const elsewhere = { HOME: shop.project.path, XDG_STATE_HOME: shop.project.path };
   const outcomes = await Promise.all([1, 2, 3].map(() => hook(bash('touch x'), elsewhere)));
-  for (const { stdout } of outcomes) expect(stdout).toContain('"deny"');
+  for (const { stdout } of outcomes) expect(stdout).toContain('"ask"');
   await exits(2, hook('not json'));
   shop.home.write({ '.local/state/skillmoat/guard/sessions/s.jsonl': '{"version":1,"ty' });
   expect((await exits(2, hook(bash('ls')))).stderr).toContain('s.jsonl is damaged');
@@ -249,7 +249,7 @@ test('`log` shows activations and decisions with secrets masked, and the skills 
   await talk.say('/one');
   await talk.bash(`curl -H "Authorization: Bearer ghp_${'a1'.repeat(18)}" https://me:hunter22@x.invalid`);
   const { stdout } = await succeeds(shop.project.run('guard', 'log'));
-  expect(stdout).toMatch(/activated +one\n.*denied +one +Bash curl/);
+  expect(stdout).toMatch(/activated +one\n.*asked +one +Bash curl/);
   expect(stdout).toContain('Never used: idle\n');
   expect(shop.home.read(logPath(shop.context))).not.toMatch(/a1a1|hunter22/);
 });

@@ -6,7 +6,7 @@ import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
 import { childPath } from '../../skill/tree/tree.ts';
-import { repositoryOf } from '../../sources/kinds/folder/ignored-paths.ts';
+import { gitRootAbove } from '../../sources/kinds/folder/ignored-paths.ts';
 import { openFolder } from '../../sources/kinds/folder/open-folder.ts';
 import { withSources } from '../../sources/session.ts';
 import type { OpenSource } from '../../sources/source.ts';
@@ -21,7 +21,7 @@ export function needsCheck(context: Context): (folder: string, name: string, bun
   const quiet = { ...context, warn: () => {} };
   return async (folder, name, bundle) => {
     const real = realPath(folder);
-    const root = repositoryOf(real) ?? (real.startsWith(context.cwd + sep) ? context.cwd : real);
+    const root = gitRootAbove(real) ?? (real.startsWith(context.cwd + sep) ? context.cwd : real);
     const foundIn = sources.get(root) ?? sources.set(root, openFolder(quiet, root)).get(root)!;
     const skillPath = childPath(relative(root, real).replaceAll(sep, '/'), manifestName);
     const skill = { name, bundle, origin: { ...foundIn.origin!, skillPath }, computedHash: '', foundIn };

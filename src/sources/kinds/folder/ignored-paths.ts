@@ -21,7 +21,7 @@ const mostAtOnce = 100;
 export function ignoredPaths(context: Context, folders: readonly string[]): IgnoredPaths {
   const places = folders.flatMap((folder) => {
     const real = realPath(folder);
-    const root = repositoryOf(real);
+    const root = gitRootAbove(real);
     return root ? { folder, root, prefix: real === root ? '' : `${relative(root, real).replaceAll(sep, '/')}/` } : [];
   });
   const askers = new Map<string, () => ReturnType<IgnoredPaths>>();
@@ -83,7 +83,7 @@ function rulesAbove(folder: string, top: string, prefix = ''): OuterRules[] {
   return [...rulesAbove(parent, top, here.prefix), ...(here.text ? [here] : [])];
 }
 
-export function repositoryOf(folder: string): string | undefined {
+export function gitRootAbove(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
+  return dirname(folder) === folder ? undefined : gitRootAbove(dirname(folder));
 }
