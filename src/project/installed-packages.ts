@@ -37,7 +37,7 @@ export function readCopy(
     folder,
     files.filter((file) => !isPackage(file)),
   );
-  const beside = folders.flatMap((each) => lockFiles.map((name) => posix.join(posix.dirname(each), name)));
+  const beside = lockFilesBeside(folders);
   const written = own.map(({ path }) => path).filter((path) => beside.includes(path));
   // The skill may ship any of these lock files itself.
   for (const locks of [[], ...written.map((path) => [path]), written]) {
@@ -45,6 +45,11 @@ export function readCopy(
     if (isKnown(fingerprint)) return { fingerprint, packages: [...folders, ...locks] };
   }
   return { fingerprint: fingerprintOf([...own, ...hashInstalled(folder, files.filter(isPackage))]), packages: [] };
+}
+
+/** Where a package manager that filled these folders may have written its lock file. */
+export function lockFilesBeside(folders: readonly string[]): string[] {
+  return folders.flatMap((folder) => lockFiles.map((name) => posix.join(posix.dirname(folder), name)));
 }
 
 /** Packages that git tracks came with the repository, not from a package manager on this machine. */

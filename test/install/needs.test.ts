@@ -217,3 +217,15 @@ it("has the real Claude Code find a brought script from a skill's hook and as it
   await runClaude(machine.project, '/mark');
   expect(['loaded', 'hooked'].filter(machine.project.has)).toEqual(['loaded', 'hooked']);
 });
+
+it('brings the file that a brought script names, and leaves that string as it is', async () => {
+  const script = 'TAG = "workflows/scan.js"\n';
+  const { project, add } = withSource({
+    ...skill('report', 'Run `python3 ../../scripts/render.py`.\n'),
+    'scripts/render.py': script,
+    'workflows/scan.js': '',
+  });
+  await succeeds(add('report'));
+  expect(project.read('.agents/skills/report/_source/scripts/render.py')).toBe(script);
+  expect(project.has('.agents/skills/report/_source/workflows/scan.js')).toBe(true);
+});

@@ -210,3 +210,13 @@ it('holds back only the skill whose patch conflicts when a whole source is added
   ]);
   expect(project.read(`${copy}/SKILL.md`)).toContain('RULE');
 });
+
+it("leaves a package manager's lock file out of a patch", async () => {
+  const { project, statuses } = withAcme({ 'skills/pdf/package.json': '{}' });
+  await succeeds(project.run('add', 'acme/skills@pdf', ...both, '-y'));
+  project.write({ ...withRule, [`${copy}/node_modules/pad/index.js`]: '', [`${copy}/package-lock.json`]: '{}' });
+  await succeeds(project.run('patch', 'pdf', '-y'));
+  expect(project.read(file)).not.toContain('package-lock.json');
+  project.write({ [`${copy}/package-lock.json`]: '{ "lockfileVersion": 3 }' });
+  expect(await statuses()).toEqual({ pdf: 'patched' });
+});

@@ -25,6 +25,8 @@ export function respell(
   const [fromFile, fromSkill] = [pathFrom(posix.dirname(file)), pathFrom('')];
 
   if (base === 'skill') return prefix + fromSkill;
+  // The script joins it to a folder of its own, whose layout is kept, or does not use it as a path at all.
+  if (form === 'code' && base === 'bare') return written;
   if (form === 'code' && base === 'plugin')
     return shellFile.test(file) ? `${scriptFolderCommand}/${fromFile}` : undefined;
   if (base === 'file' && (prefix || form === 'code')) {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { readText, statOf } from '../../files/read.ts';
 import { listInstalled } from '../../project/installed-files.ts';
+import { lockFilesBeside, packageFoldersIn } from '../../project/installed-packages.ts';
 import { droppedByPeer } from '../../project/peer-copy.ts';
 import type { Context } from '../../settings/context.ts';
 import { createBundle, fileOf, manifestBytes, type Bundle } from '../../skill/bundle.ts';
@@ -28,10 +29,14 @@ export function editedFiles(
   const { name, skill, adoptsCopy } = candidate;
   const originals = new Map(skill.bundle.files.map((file) => [file.path, file]));
   const filter = outgoingFilter((path) => (statOf(join(folder, path))?.isFile() ? readText(join(folder, path)) : ''));
-  const present = listInstalled(folder).map((file) => ({
-    ...file,
-    leftOut: !originals.has(file.path) && filter(file.path),
-  }));
+  const installed = listInstalled(folder);
+  const packageLocks = lockFilesBeside(packageFoldersIn(folder, installed)).filter((path) => !originals.has(path));
+  const present = installed
+    .filter(({ path }) => !packageLocks.includes(path))
+    .map((file) => ({
+      ...file,
+      leftOut: !originals.has(file.path) && filter(file.path),
+    }));
   const leftOut = sortedUnique(present.flatMap((file) => file.leftOut || []));
   if (leftOut.length > 0)
     context.warn(`left out of the patch of ${name}, as ignored or private: ${listSome(leftOut, 5)}`);
