@@ -51,8 +51,6 @@ function tool(name, command, { approve, restore }) {
       HOME: home,
       GIT_CONFIG_GLOBAL: machine.home.join('.gitconfig'),
       DISABLE_TELEMETRY: '1',
-      GH_NO_UPDATE_NOTIFIER: '1',
-      GH_TELEMETRY: 'false',
     },
   };
   const erase = (...paths) => paths.forEach((path) => rmSync(path, { recursive: true, force: true }));
@@ -83,10 +81,6 @@ const ours = tool('skillmoat', [programs.node24, programs.skillmoat], {
   restore: ['install', '--accept'],
 });
 const peer = tool('skills', [programs.node24, programs.peer], { approve: ['-y'], restore: ['experimental_install'] });
-const gh =
-  spawnSync('gh', ['skill', '--help']).status === 0
-    ? tool('gh', ['gh', 'skill'], { approve: [], restore: [] })
-    : undefined;
 
 /** Each kind of work sets a tool up, and returns the words to time and what to do before each run. */
 const adding =
@@ -95,11 +89,7 @@ const adding =
 
 const inProject = (count, args) => (it) => {
   it.reset('cold');
-  it.time(
-    it === gh
-      ? ['install', generated(count).path, '--from-local', '--all', '--agent', 'codex']
-      : it.add(generated(count).url, '-a', 'codex'),
-  );
+  it.time(it.add(generated(count).url, '-a', 'codex'));
   // A file is trusted by its size and times only once it is two seconds old.
   spawnSync('sleep', ['2']);
   return { args, before() {} };
@@ -134,18 +124,6 @@ const updating = (it) => {
   };
 };
 
-const fromFolder = (it) => {
-  const folder = machine.folder('real-folder').path;
-  if (!existsSync(join(folder, '.git'))) machine.home.git('clone', '-q', real, folder);
-  return {
-    args:
-      it === gh
-        ? ['install', folder, values.skill, '--from-local', '--agent', 'codex']
-        : it.add(folder, '-s', values.skill, '-a', 'codex'),
-    before: () => it.reset('warm'),
-  };
-};
-
 const one = ['-s', values.skill, '-a', 'claude-code'];
 const work = [
   ['list, 20 skills', 2, inProject(20, ['list'])],
@@ -160,19 +138,13 @@ const work = [
   ['install all real skills, warm', 25, restoring('warm')],
   ['check, 1,000 skills', 3, inProject(1000, ['check'])],
   ['update, 20 stale skills', 10, updating],
-  ...(gh
-    ? [
-        ['list, 20 skills, against gh skill', 2, inProject(20, ['list']), gh],
-        ['add from a folder, warm, against gh skill', 1.5, fromFolder, gh],
-      ]
-    : []),
 ];
 
 const rows = [['work', 'skillmoat ms', 'peer ms', 'times faster', 'target', 'skillmoat MB', 'peer MB']];
 try {
-  for (const [label, target, setUp, rival = peer] of work.filter(([label]) => new RegExp(values.only).test(label))) {
+  for (const [label, target, setUp] of work.filter(([label]) => new RegExp(values.only).test(label))) {
     console.error(label);
-    const sides = [ours, rival].map((it) => ({ it, times: [], ...setUp(it) }));
+    const sides = [ours, peer].map((it) => ({ it, times: [], ...setUp(it) }));
     // The first run of each warms the disk and the cache, and the second measures memory. The rest alternate.
     const memory = sides.map(({ it, args, before }) => (before(), it.time(args), before(), it.memory(args)));
     for (let run = 0; run < Number(values.runs); run++) {
