@@ -8,6 +8,9 @@ export const programs = {
   skillmoat: packagePath('dist/skillmoat.cjs'),
   claude: join(installed, '.bin/claude'),
   codex: join(installed, '.bin/codex'),
+  gemini: join(installed, '.bin/gemini'),
+  copilot: join(installed, '.bin/copilot'),
+  opencode: join(installed, '.bin/opencode'),
   /** The `skills` CLI, which needs `node24`. */
   peer: join(installed, 'skills/bin/cli.mjs'),
   node24: join(installed, 'node/bin/node'),
