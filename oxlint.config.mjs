@@ -6,6 +6,7 @@ const layers = [
   'server',
   'runner',
   'team',
+  'eval',
   'run',
   'doctor',
   'guard',

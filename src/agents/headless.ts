@@ -1,4 +1,5 @@
 import type { PermissionMode, RunDenial, RunLogEntry, RunUsage, SkillRole } from '../protocol/run.ts';
+import type { Context } from '../settings/context.ts';
 import type { Prices } from './spending.ts';
 
 /** How an agent works on a task with nobody there. */
@@ -13,6 +14,44 @@ export interface Headless {
   /** The variables that it needs, by name or pattern, given its environment and the text of a file in its folder. */
   variables(env: Record<string, string | undefined>, read: (name: string) => string): string[];
   command(): Promise<HeadlessCommand>;
+  evaluation(): Promise<EvaluationCommand>;
+}
+
+/**
+ * What an evaluation needs besides a run's command. Each context has the agent's working folder, which is in no git
+ * repository, and its environment. The output is read by `readStream`. Which skills loaded and which tools were called
+ * is taken from the guard's record, so every such event must reach the hook.
+ */
+export interface EvaluationCommand {
+  /**
+   * As `prepare`, but the prompt is the task's `arguments` word for word and there is no briefing: the model learns of
+   * the task's skills only from the agent's own list of skills, and may load them unasked. It is shown none of `hidden`,
+   * though one of the task's skills may share a name with one. Nothing of the user's may be changed for that.
+   */
+  trial(context: Context, task: HeadlessTask, hidden: HiddenSkill[]): Promise<AgentLaunch>;
+  /** One reply to a prompt, with no tools, skills or MCP servers. It is not guarded. */
+  question(context: Context, question: AgentQuestion): Promise<AgentLaunch>;
+}
+
+/** A skill of the agent's catalog. */
+export interface HiddenSkill {
+  name: string;
+  /** Its folder, as the agent finds it. */
+  path: string;
+  plugin?: string;
+  /** Set if it reaches the agent over the bridge. */
+  bridged?: string;
+}
+
+export interface AgentQuestion extends Pick<HeadlessTask, 'model' | 'profileArgs'> {
+  prompt: string;
+}
+
+export interface AgentLaunch {
+  args: string[];
+  /** For standard input. */
+  prompt: string;
+  env?: Record<string, string>;
 }
 
 /** What is in the agent's own folder, for an enclosed run's stand-in of it. */

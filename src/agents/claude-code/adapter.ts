@@ -59,5 +59,6 @@ export const claudeCode: Adapter<'claude-code'> = {
       ...(env.CLAUDE_CODE_USE_FOUNDRY ? ['AZURE_*'] : []),
     ],
     command: async () => (await import('./headless.ts')).claudeCommand,
+    evaluation: async () => (await import('./evaluation.ts')).claudeEvaluation,
   },
 };

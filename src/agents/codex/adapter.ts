@@ -52,5 +52,6 @@ export const codex: Adapter<'codex'> = {
       ...Array.from(read('config.toml').matchAll(keyVariable), ([, name]) => name!),
     ],
     command: async () => (await import('./headless.ts')).codexCommand,
+    evaluation: async () => (await import('./evaluation.ts')).codexEvaluation,
   },
 };

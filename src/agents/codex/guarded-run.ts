@@ -40,7 +40,7 @@ function rulesFile(context: Context, { id, sandboxedCommands }: HookedRun): RunH
   return text ? { path: join(agentHome(context, codex), 'rules', `skillmoat-run-${id}.rules`), text } : undefined;
 }
 
-function inlineToml(value: unknown): string {
+export function inlineToml(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inlineToml).join(',')}]`;
   if (!isRecord(value)) return JSON.stringify(value);
   return `{${Object.entries(value)

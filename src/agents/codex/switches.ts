@@ -36,7 +36,7 @@ interface CodexSwitch {
 }
 
 /** Codex's switches in order; a later one beats an earlier one. It reads none from a project's settings. */
-async function switchEntries(context: Context): Promise<CodexSwitch[]> {
+export async function switchEntries(context: Context): Promise<CodexSwitch[]> {
   const { config } = await codexTable(context, 'skills');
   return Array.isArray(config) ? config.map((entry) => readCodexSwitch(context, entry)) : [];
 }

@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { realPath } from '../../files/read.ts';
+import { manifestName } from '../../skill/manifest/manifest.ts';
+import type { EvaluationCommand } from '../headless.ts';
+import { inlineToml } from './guarded-run.ts';
+import { codexCommand } from './headless.ts';
+import { codexTable } from './settings.ts';
+import { switchEntries } from './switches.ts';
+
+const anyFolder = '--skip-git-repo-check';
+
+/** Codex has no one switch for its tools. What these leave cannot read, and the read-only sandbox stops a patch. */
+const withoutTools = [
+  ...'shell_tool view_image multi_agent goals sleep_tool apps plugins image_generation hooks'
+    .split(' ')
+    .map((feature) => `features.${feature}=false`),
+  'web_search="disabled"',
+  'tools.update_plan.enabled=false',
+  'skills.include_instructions=false',
+];
+
+export const codexEvaluation: EvaluationCommand = {
+  async trial(context, task, hidden) {
+    // This list takes the place of the user's, so theirs is repeated, but for a name that would hide the task's skill.
+    const own = (await switchEntries(context))
+      .filter(({ name }) => !task.skills.some((skill) => skill.name === name))
+      .map(({ name, path, enabled }) => ({ ...(path ? { path } : { name: name ?? '' }), enabled }));
+    const off = hidden.map(({ path }) => ({ path: realPath(join(path, manifestName)), enabled: false }));
+    const profileArgs = [anyFolder, ...task.profileArgs, '-c', `skills.config=${inlineToml([...own, ...off])}`];
+    const { args } = await codexCommand.prepare({ ...task, profileArgs });
+    return { args, prompt: task.arguments };
+  },
+  async question(context, { prompt, model, profileArgs }) {
+    const servers = Object.keys(await codexTable(context, 'mcp_servers'));
+    const settings = [...withoutTools, ...servers.map((name) => `mcp_servers.${name}.enabled=false`)];
+    const args = ['exec', '--json', anyFolder, '--sandbox=read-only', ...(model ? [`--model=${model}`] : [])];
+    return { args: [...args, ...profileArgs, ...settings.flatMap((setting) => ['-c', setting])], prompt };
+  },
+};
