@@ -3,6 +3,7 @@ import type { AdapterId } from '../agents/registry.ts';
 import { unless } from '../error.ts';
 import { readText, statOf } from '../files/read.ts';
 import type { Remedy } from '../grant/decision/explain.ts';
+import type { StopClass } from '../grant/decision/objection.ts';
 import type { Context } from '../settings/context.ts';
 import { maskSecrets } from '../text/mask-secrets.ts';
 import { oneLine } from '../text/printable.ts';
@@ -22,6 +23,8 @@ export interface LogEntry {
   /** The command line, path or address. */
   subject?: string;
   reason?: string;
+  /** Of a call that was stopped or asked about. A skill that may not load has none. */
+  class?: StopClass;
   /** The grants that would have spared the question. */
   remedies?: Remedy[];
   /** Where the agent was started. */

@@ -1,48 +1,23 @@
 import { capabilityInWords } from '../grant/capability-words.ts';
 import type { Capability } from '../grant/capability.ts';
-import { capabilitiesOf, type Grant } from '../grant/grant.ts';
 import { isHarmless } from '../grant/harmless.ts';
 import { needsForce, verdictOf } from '../grant/level.ts';
 import type { Policy } from '../policy/policy.ts';
-import {
-  forbiddenBy,
-  limitRefusals,
-  linkRefusals,
-  pinRefusals,
-  sourceRefusals,
-  tooYoung,
-  unapprovedRefusals,
-  unknownTermRefusals,
-  unpinnedRefusals,
-} from '../policy/refusals.ts';
-import type { SourcedSkill } from '../sources/source.ts';
+import { skillRefusals, type PolicyFacts } from '../policy/skill-refusals.ts';
 import { listSome } from '../text/wording.ts';
 import type { Finding, Report } from '../vet/report.ts';
 import { unapprovedFindings, type ApprovedFindings } from './approvals.ts';
 
 /** What is known of a skill that is to be installed or loaded. Whatever is left out raises no obstacle. */
-export interface SkillFacts {
+export interface SkillFacts extends PolicyFacts {
   /** The scan of its files, with policy applied. */
   report?: Report;
   /** What is approved for those files on this machine. */
   approved?: ApprovedFindings;
-  grant?: Grant;
   /** The digest in its lock. */
   digest?: string;
   /** That of its folder in the source, where the files were adapted. */
   sourceDigest?: string;
-  /** Every name by which policy can allow its source. */
-  sourceNames?: string[];
-  /** Its lock entry has no digest. */
-  unpinned?: boolean;
-  /** `add --link` serves its folder live. */
-  linked?: boolean;
-  /** Set if no lock approves its files. It says whether the skill lies under one of policy's `approvedPaths`. */
-  isUnder?: (path: string) => boolean;
-  /** It is too large to be scanned whole. */
-  oversized?: boolean;
-  /** Set if it is about to enter a lock. `publishedAt` counts only for files that are new to it. */
-  entering?: Pick<SourcedSkill, 'origin' | 'publishedAt'>;
   /** What its lock asks for beyond this machine's approval. */
   requested?: Capability[];
   /** How its grant would widen. */
@@ -69,7 +44,7 @@ export function runsAtLoad({ kind, value }: Capability): boolean {
  * stops an install. Those without `atLoad` let the skill load, and the guard asks when they come to matter.
  */
 export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: ReadonlyMap<string, string>): Obstacle[] {
-  const { report, grant = {}, sourceNames, entering, requested = [], gains = [], lifted = [] } = facts;
+  const { report, requested = [], gains = [], lifted = [] } = facts;
   const obstacles: Obstacle[] = [];
   const why = [report?.digest, facts.digest, facts.sourceDigest].flatMap(
     (digest) => revoked.get(digest ?? '') ?? [],
@@ -78,16 +53,7 @@ export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: Readonly
     const atLoad = `has been revoked by your team: ${why}. The user can update or remove it`;
     obstacles.push({ kind: 'revoked', reason: `your team has revoked this version: ${why}`, atLoad });
   }
-  for (const reason of [
-    ...unknownTermRefusals(policy),
-    ...(sourceNames ? sourceRefusals(policy, sourceNames) : []),
-    ...(facts.unpinned ? unpinnedRefusals(policy) : []),
-    ...(facts.linked ? linkRefusals(policy) : []),
-    ...(facts.isUnder ? unapprovedRefusals(policy, facts.isUnder) : []),
-    ...forbiddenBy(policy, [...capabilitiesOf(grant), ...(report?.capabilities ?? [])]),
-    ...(policy.some(({ limits }) => limits) ? sizeRefusals(policy, facts) : []),
-    ...(entering ? [...pinRefusals(policy, entering.origin), ...tooYoung(policy, entering)] : []),
-  ])
+  for (const reason of skillRefusals(policy, facts))
     obstacles.push({ kind: 'forbidden', reason, atLoad: `is refused by policy: ${reason}` });
   const findings = report ? unapprovedFindings(report, facts.approved) : [];
   if (findings.length > 0) obstacles.push(unapprovedVerdict(findings));
@@ -106,10 +72,6 @@ export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: Readonly
   if (gained.length > 0) widening(`it gains ${named(gained)}`);
   if (lifted.length > 0) widening(`it drops ${listSome(lifted, 5)}`);
   return obstacles;
-}
-
-function sizeRefusals(policy: Policy, { report, oversized }: SkillFacts): string[] {
-  return oversized ? ['the skill is over the limits for one skill'] : limitRefusals(policy, report?.files ?? []);
 }
 
 function unapprovedVerdict(findings: Finding[]): Obstacle {

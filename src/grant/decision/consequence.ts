@@ -22,7 +22,10 @@ export function againstConsequence(act: Act, skill: ActiveSkill, situation: Situ
       const { class: actClass, words } = actKinds[act.act.kind];
       if ((actClass === 'consequential' && !inTurn) || grantsAct(skill, act.act)) return undefined;
       const value = actEntry(act.act);
-      const question = askFirst(`would run \`${act.act.command}\`, which ${words}`, 'act', value);
+      const question = {
+        ...askFirst(`would run \`${act.act.command}\`, which ${words}`, 'act', value),
+        class: actClass,
+      };
       if (!destroys(act.act)) return question;
       return { ...question, key: `${answerKey(skill, { kind: 'act', value })} ${situation.fingerprint}` };
     }

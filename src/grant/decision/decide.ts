@@ -6,7 +6,7 @@ import { againstConsequence } from './consequence.ts';
 import { againstDenyList } from './deny-list.ts';
 import { explain, remediesOf, type Remedy } from './explain.ts';
 import { againstPolicy } from './forbidden.ts';
-import { answerKey, type Objection, type RaisedObjection } from './objection.ts';
+import { answerKey, classed, stopClasses, type Objection, type RaisedObjection, type StopClass } from './objection.ts';
 import { againstScript } from './script.ts';
 import type { Situation } from './situation.ts';
 
@@ -19,6 +19,8 @@ export interface Decision {
   keys: string[];
   /** The grants that would lift it for good. */
   remedies: Remedy[];
+  /** The gravest among its objections. */
+  class?: StopClass;
 }
 
 /** The decision on one tool call, given everything that it would do. Every skill must be content with every act. */
@@ -29,15 +31,17 @@ export function decide(acts: readonly Act[], situation: Situation): Decision | u
       skills.flatMap((skill) => objectionsTo(act, skill).flatMap((each) => (each ? { ...each, skill } : []))),
     );
   const raised: RaisedObjection[] = [
-    ...acts.flatMap((act) => (act.kind === 'control' ? { verdict: 'ask' as const, reason: act.reason } : [])),
+    ...acts.flatMap((act) =>
+      act.kind === 'control' ? { verdict: 'ask' as const, reason: act.reason, class: 'user-only' as const } : [],
+    ),
     ...raise((act, skill) => [
-      againstPolicy(act, situation),
-      isFollowed(skill) ? againstDenyList(act, situation.tool, skill, places) : undefined,
+      classed('policy', againstPolicy(act, situation)),
+      isFollowed(skill) ? classed('tool-list', againstDenyList(act, situation.tool, skill, places)) : undefined,
       againstItsFiles(act, skill),
       ...(act.kind === 'script' ? againstScript(act, skill, situation) : [againstConsequence(act, skill, situation)]),
     ]),
     // These matter least, so they come last.
-    ...raise((act, skill) => (listHolds(skill) ? [againstList(act, skill, places)] : [])),
+    ...raise((act, skill) => (listHolds(skill) ? [classed('tool-list', againstList(act, skill, places))] : [])),
   ];
   return decisionOn(raised.filter((each) => each.verdict === 'deny' || !answered.has(keyOf(each) ?? '')));
 }
@@ -52,7 +56,13 @@ export function decisionOn(objections: readonly RaisedObjection[]): Decision | u
     skills: [...new Set(open.flatMap(({ skill }) => skill?.name ?? []))],
     keys: [...new Set(open.flatMap((objection) => keyOf(objection) ?? []))],
     remedies: remediesOf(open),
+    class: stopClasses.find((name) => open.some((objection) => classOf(objection) === name)),
   };
+}
+
+function classOf({ class: named, remedy }: Objection): StopClass {
+  const isAboutFiles = remedy === 'current' || remedy?.kind === 'script';
+  return named ?? (isAboutFiles ? 'unapproved-files' : 'consequential');
 }
 
 /** A question that belongs to no skill is asked every time. A yes to a script is kept with the skill, by its content. */
@@ -68,6 +78,6 @@ function againstItsFiles(act: Act, skill: ActiveSkill): Objection | undefined {
   const runs =
     act.kind === 'script' ? act.skill === folder : isFollowed(skill) && act.kind === 'command' && !onlyReads(act.words);
   const writes = isFollowed(skill) && act.kind === 'path' && act.access === 'write';
-  if (barred && (runs || writes)) return { verdict: 'deny', reason: barred };
+  if (barred && (runs || writes)) return { verdict: 'deny', reason: barred, class: 'policy' };
   return unconfirmed && runs ? { verdict: 'ask', ...unconfirmed, remedy: 'current' } : undefined;
 }

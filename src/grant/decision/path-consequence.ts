@@ -3,7 +3,7 @@ import { coversPath, listsPath } from '../tools/permits-path.ts';
 import { parseToolRules } from '../tools/tool-rule.ts';
 import type { PathAct, Places } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';
-import { answerKey, askFirst, type Objection } from './objection.ts';
+import { answerKey, askFirst, classed, type Objection } from './objection.ts';
 import { isBelow, isOutside, grantPath, upFrom } from './paths.ts';
 import type { Situation } from './situation.ts';
 
@@ -14,12 +14,14 @@ export function againstPath(act: PathAct, skill: ActiveSkill, situation: Situati
   const short = grantPath(path, places);
   const about = (reason: string) => askFirst(reason, access, short);
   if (access === 'read' && isBelow(skill.folder, path)) return undefined;
-  if (place?.class === 'sensitive') return grantsPlace(skill, act) ? undefined : about(placeReason(act, place, short));
+  if (place?.class === 'sensitive')
+    return grantsPlace(skill, act) ? undefined : classed('sensitive', about(placeReason(act, place, short)));
   if (access === 'read') return undefined;
 
   const keyOf = (folder: string) => answerKey(skill, { kind: 'write', value: grantPath(folder, places) });
   if (grantsWrite(skill, path, places)) return undefined;
-  if (loss && isIrreplaceable(act, places)) return about(`would ${loss} ${short}, ${whatIsLost(path, places)}`);
+  if (loss && isIrreplaceable(act, places))
+    return classed('irreversible', about(`would ${loss} ${short}, ${whatIsLost(path, places)}`));
   if (skill.turn === 'earlier') return undefined;
   if (place) return about(placeReason(act, place, short));
   if (!isOutside(path, places) || typed.paths.some((folder) => isBelow(folder, path))) return undefined;

@@ -17,6 +17,7 @@ import { launchersOf, situationOf } from './situation.ts';
 
 const onlyUserAnswers = {
   verdict: 'deny',
+  class: 'user-only',
   reason:
     "Only the user may send a code, so while one is open no call may repeat it or send input to an agent's session",
 } as const;

@@ -34,7 +34,15 @@ export async function putToUser(
   if (fingerprint && remedies.length === 0 && spendPermit(hook, fingerprint)) return undefined;
 
   const logged = asks ? 'asked' : stopsActivation ? 'refused' : 'denied';
-  hook.log({ event: logged, skills, tool: call.tool, subject: call.subject, reason, remedies });
+  hook.log({
+    event: logged,
+    skills,
+    tool: call.tool,
+    subject: call.subject,
+    reason,
+    remedies,
+    class: decisions[0]!.class,
+  });
   if (asks && event.callId) {
     conversation.record({ type: 'asked', call: event.callId, ...question });
     touch(dirname(askingMarker(hook)), basename(askingMarker(hook)));

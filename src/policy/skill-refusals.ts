@@ -1,0 +1,55 @@
+import type { Capability } from '../grant/capability.ts';
+import { capabilitiesOf, type Grant } from '../grant/grant.ts';
+import type { Policy } from './policy.ts';
+import {
+  forbiddenBy,
+  limitRefusals,
+  linkRefusals,
+  pinRefusals,
+  sourceRefusals,
+  tooYoung,
+  unapprovedRefusals,
+  unknownTermRefusals,
+  unpinnedRefusals,
+} from './refusals.ts';
+
+/** What policy asks about a skill. Whatever is left out is not refused. */
+export interface PolicyFacts {
+  /** From the scan of its files. */
+  report?: { capabilities: readonly Capability[]; files: readonly { path: string; size: number }[] };
+  grant?: Grant;
+  /** Every name by which policy can allow its source. */
+  sourceNames?: string[];
+  /** Its lock entry has no digest. */
+  unpinned?: boolean;
+  /** `add --link` serves its folder live. */
+  linked?: boolean;
+  /** Set if no lock approves its files. It says whether the skill lies under one of policy's `approvedPaths`. */
+  isUnder?: (path: string) => boolean;
+  /** It is too large to be scanned whole. */
+  oversized?: boolean;
+  /** Set if it is about to enter a lock. `publishedAt` counts only for files that are new to it. */
+  entering?: { origin: { commit?: string; refType?: string }; publishedAt?: Date };
+}
+
+/**
+ * Every reason for which policy refuses one skill outright. Machines ask it before they install or load a skill, and the
+ * server asks it of their inventories, so a new key of policy gets its refusal here and nowhere else.
+ */
+export function skillRefusals(policy: Policy, facts: PolicyFacts): string[] {
+  const { report, grant = {}, sourceNames, entering } = facts;
+  return [
+    ...unknownTermRefusals(policy),
+    ...(sourceNames ? sourceRefusals(policy, sourceNames) : []),
+    ...(facts.unpinned ? unpinnedRefusals(policy) : []),
+    ...(facts.linked ? linkRefusals(policy) : []),
+    ...(facts.isUnder ? unapprovedRefusals(policy, facts.isUnder) : []),
+    ...forbiddenBy(policy, [...capabilitiesOf(grant), ...(report?.capabilities ?? [])]),
+    ...(policy.some(({ limits }) => limits) ? sizeRefusals(policy, facts) : []),
+    ...(entering ? [...pinRefusals(policy, entering.origin), ...tooYoung(policy, entering)] : []),
+  ];
+}
+
+function sizeRefusals(policy: Policy, { report, oversized }: PolicyFacts): string[] {
+  return oversized ? ['the skill is over the limits for one skill'] : limitRefusals(policy, report?.files ?? []);
+}
