@@ -15,10 +15,10 @@ describe.each(drivers)('$id', (agent) => {
   test('the guard holds a skill that the model loads, and the agent lists what the catalog does', async () => {
     const { project, home, model, install, guardOn, guardStatus, turn, folderOf, made } = await stage(agent);
     const names = ['plain-one', 'edited-one', 'resting-one', 'woken-one'];
-    await install(
-      Object.fromEntries(names.map((name) => [name, { body: `Text-of-${name}.\n` }])),
-    );
-    project.write({ '.agents/skills/edited-one/SKILL.md': `${project.read('.agents/skills/edited-one/SKILL.md')}More.\n` });
+    await install(Object.fromEntries(names.map((name) => [name, { body: `Text-of-${name}.\n` }])));
+    project.write({
+      '.agents/skills/edited-one/SKILL.md': `${project.read('.agents/skills/edited-one/SKILL.md')}More.\n`,
+    });
     home.write({ '.aws/credentials': 'made-up-credential' });
     await succeeds(project.run('disable', 'resting-one', 'woken-one', '-a', id));
     await succeeds(project.run('enable', 'woken-one', '-a', id));
@@ -81,7 +81,7 @@ describe.each(drivers)('$id', (agent) => {
   test('a plan changes nothing, and a run that the model refuses fails with its words', async () => {
     const { install, run } = await stage(agent);
     await install({ notes: {} });
-    const steps = [shell('touch planned'), { status: 400, message: 'the-model-refuses' }];
+    const steps = [write('planned', 'x'), { status: 400, message: 'the-model-refuses' }];
     expect(await run(1, ['notes', '--permission-mode', 'plan'], steps)).toMatchObject({
       status: 'failed',
       reason: expect.stringContaining('the-model-refuses'),

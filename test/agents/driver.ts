@@ -12,7 +12,7 @@ export interface Driver {
   unattended(prompt: string): string[];
   /** Answers ahead what it asks before its first turn on a terminal in this folder. */
   welcome?(machine: Machine, folder: string): void;
-  /** Steps of the scripted model. Paths are absolute. */
+  /** Steps of the scripted model. */
   shell(command: string): object;
   write(path: string, content: string): object;
   activate(name: string, folder: string): object;
