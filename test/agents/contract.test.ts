@@ -81,7 +81,7 @@ describe.each(drivers)('$id', (agent) => {
   test('a plan changes nothing, and a run that the model refuses fails with its words', async () => {
     const { install, run } = await stage(agent);
     await install({ notes: {} });
-    const steps = [write('planned', 'x'), { status: 400, message: 'the-model-refuses' }];
+    const steps = [write('planned', 'x'), ...Array(5).fill({ status: 400, message: 'the-model-refuses' })];
     expect(await run(1, ['notes', '--permission-mode', 'plan'], steps)).toMatchObject({
       status: 'failed',
       reason: expect.stringContaining('the-model-refuses'),
