@@ -1,5 +1,5 @@
 import type { Headless } from './headless.ts';
-import type { HookDialect } from './hook-events.ts';
+import type { HookDialect, ShellLanguage } from './hook-events.ts';
 import type { AgentCatalog } from './loader.ts';
 import type { HookSetup } from './setup.ts';
 import type { Switches } from './switches.ts';
@@ -23,6 +23,7 @@ export interface Adapter<Id extends string = string> {
   /** The files that take the guard's hooks, in `home` and in `machine`. */
   hookFiles: { user: string; machine: string };
   offSwitches: OffSwitches;
+  windows: WindowsHabits;
   /** Where it keeps a conversation's own plans and tool results, given its own folder and the temp folder. */
   noteFolders(places: { home: string; temp: string; userId: number; transcript?: string }): string[];
   hook: HookDialect;
@@ -38,6 +39,16 @@ export interface Adapter<Id extends string = string> {
   switches: Switches | undefined;
   /** `undefined` if it cannot be started for a run. */
   headless: Headless | undefined;
+}
+
+export type WindowsShell = 'powershell' | 'cmd' | 'git-bash';
+
+/** The shells that an agent uses on Windows. Elsewhere its hooks run in `sh`, and its shell tool is read as bash. */
+export interface WindowsHabits {
+  /** It runs a hook's command in the first of these that is installed. None if a plugin starts the launcher. */
+  hookShells: WindowsShell[];
+  /** The language of a shell call for which `hook.read` names none. */
+  toolShell: ShellLanguage;
 }
 
 /** What can switch the guard off in an agent, besides a change to the `hookFiles`. */

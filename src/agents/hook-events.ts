@@ -69,12 +69,15 @@ export type ToolCall = ToolUse & {
   subject: string;
 };
 
+export type ShellLanguage = 'bash' | 'powershell';
+
 /** The paths that a call deletes or writes anew, rather than edits. */
 type Losses = ReadonlyMap<string, 'delete' | 'overwrite'>;
 
 /** What a call does. Paths are as the model wrote them. */
 export type ToolUse =
-  | { kind: 'shell'; line: string }
+  /** `language` is for a tool that has one on every system. Without it, the adapter's `windows.toolShell` counts. */
+  | { kind: 'shell'; line: string; language?: ShellLanguage }
   /** `read` gives a file's content, `list` only names, and `search` the content of all below a folder. */
   | { kind: 'read' | 'list' | 'search'; path: string }
   /** `rewrite` gives the new text from the old. Where that cannot be told, `patch` is what the call shows of it. */

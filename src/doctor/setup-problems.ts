@@ -34,7 +34,6 @@ export function guardProblems(context: Context, { agents, outdated }: GuardStatu
 }
 
 export function programProblems(context: Context, { sandboxProblem }: GuardStatus): Problem[] {
-  const has = (name: string) => [name, `${name}.exe`].some((file) => findProgram(context.env, file));
   const needs: [program: string, level: Problem['level'], neededBy: string][] = [
     ['git', 'error', 'installing from a repository needs'],
     ['tmux', 'note', '`run` needs'],
@@ -47,7 +46,7 @@ export function programProblems(context: Context, { sandboxProblem }: GuardStatu
         ? 'winget install'
         : 'sudo apt-get install';
   const problems = needs
-    .filter(([program]) => !has(program) && (program !== 'tmux' || process.platform !== 'win32'))
+    .filter(([program]) => !findProgram(context.env, program) && (program !== 'tmux' || process.platform !== 'win32'))
     .map(([program, level, neededBy]): Problem => ({
       code: 'missing-program',
       level,

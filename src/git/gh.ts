@@ -54,7 +54,7 @@ export async function assertSignedIn(checkout: Checkout, repository: string | un
 
 /** By its path, since Windows looks in the working folder first and a repository may hold a gh.exe. */
 function ghProgram({ env }: Checkout): string {
-  const found = findProgram({ PATH: env.PATH ?? env.Path }, process.platform === 'win32' ? 'gh.exe' : 'gh');
+  const found = findProgram(env, process.platform === 'win32' ? 'gh.exe' : 'gh');
   if (found) return found;
   throw new SkillmoatError('gh_missing', 'pull requests are opened with gh, which is not on PATH', {
     hint: 'install the GitHub CLI and run `gh auth login`',

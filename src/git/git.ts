@@ -103,7 +103,7 @@ export function startGit(
 /** Windows looks in the working folder before PATH, and a cloned repository may hold a git.exe. */
 function gitProgram(env: Environment): string {
   if (process.platform !== 'win32') return 'git';
-  const found = findProgram({ PATH: env.PATH ?? env.Path }, 'git.exe');
+  const found = findProgram(env, 'git.exe');
   if (found) return found;
   throw gitMissing();
 }

@@ -43,7 +43,7 @@ export async function headIn(checkout: Checkout, repository: string | undefined,
 
 /** It reads SSH's settings, and connects to nothing. */
 function sshHost(env: Environment, alias: string): Promise<string> {
-  const ssh = findProgram({ PATH: env.PATH ?? env.Path }, process.platform === 'win32' ? 'ssh.exe' : 'ssh');
+  const ssh = findProgram(env, process.platform === 'win32' ? 'ssh.exe' : 'ssh');
   return new Promise((resolve) => {
     if (!ssh) return resolve(alias);
     execFile(ssh, ['-G', alias], { env, timeout: 10_000 }, (_error, stdout) =>

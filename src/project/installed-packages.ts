@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { posix } from 'node:path';
+import { findProgram } from '../files/find-program.ts';
 import type { FileHash } from '../skill/digest.ts';
 import { fingerprintOf, hashInstalled, listInstalled, type InstalledFile } from './installed-files.ts';
 
@@ -66,5 +67,7 @@ export function packageFoldersIn(folder: string, files: readonly InstalledFile[]
 
 function isTracked(cwd: string, path: string): boolean {
   const words = ['-c', 'core.fsmonitor=false', 'ls-files', '--error-unmatch', '--', `:(literal)${path}`];
-  return spawnSync('git', words, { cwd, stdio: 'ignore', timeout: gitTimeoutMs }).status === 0;
+  // By its path, since Windows would look in the skill's folder first.
+  const git = findProgram(process.env, 'git');
+  return !!git && spawnSync(git, words, { cwd, stdio: 'ignore', timeout: gitTimeoutMs }).status === 0;
 }

@@ -21,6 +21,7 @@ export const claudeCode: Adapter<'claude-code'> = {
     setting: /disableAllHooks"?\s*:\s*true|allowManagedHooksOnly|CLAUDE_CODE_(?:SIMPLE|SAFE_MODE|SHELL_PREFIX)/,
     flag: /--bare|--safe-mode|disableAllHooks/,
   },
+  windows: { hookShells: ['git-bash', 'powershell'], toolShell: 'bash' },
   noteFolders: ({ home, temp, userId, transcript }) => [
     `${home}/plans`,
     `${temp}/claude-${userId}`,

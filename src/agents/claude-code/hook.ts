@@ -27,7 +27,7 @@ const edit: ToolReaders[string] = (input) => ({
 const tools: ToolReaders = {
   Bash: readShellCall,
   Monitor: readShellCall,
-  PowerShell: readShellCall,
+  PowerShell: ({ command }) => ({ kind: 'shell', line: asText(command), language: 'powershell' }),
   Read: readFileCall,
   NotebookRead: readFileCall,
   LS: (input) => ({ kind: 'list', path: pathIn(input) }),

@@ -37,7 +37,8 @@ export const claudeSetup: HookSetup = {
     const settings = parseStrictly(readText(place.file));
     if (!settings) return ignoredFile(context, place);
     const mistyped = mistypedSetting(settings);
-    if (!mistyped) return [...damageIn(context, place, settings, roles), ...switchedOff(context, place.managed)];
+    if (!mistyped)
+      return [...damageIn(context, place, settings, roles, claudeCode), ...switchedOff(context, place.managed)];
     const hint = `make it ${mistyped.shape}; \`claude doctor\` lists any others`;
     return ignoredFile(context, place, `has the wrong type for ${mistyped.key}`, hint);
   },

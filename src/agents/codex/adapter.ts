@@ -23,6 +23,7 @@ export const codex: Adapter<'codex'> = {
     setting: /allow_managed_hooks_only|hooks"?\s*=\s*false|trusted_hash.*|hooks\.state.*\s*(?:enabled.*)?/,
     flag: /disable[ =]hooks|hooks ?= ?false/,
   },
+  windows: { hookShells: ['powershell', 'cmd'], toolShell: 'powershell' },
   noteFolders: () => [],
   hook: codexHook,
   setup: async () => (await import('./setup.ts')).codexSetup,

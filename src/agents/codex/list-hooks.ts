@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { SkillmoatError } from '../../error.ts';
+import { startWords } from '../../files/start-words.ts';
 import type { Environment } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { ourCommand } from '../formats/registration.ts';
@@ -27,7 +28,7 @@ export interface CodexProcess {
 
 /** Asks Codex itself which of our hooks it would run in a folder. Only it can tell the hash that trust is bound to. */
 export function listCodexHooks({ program, args = [], cwd, env }: CodexProcess): Promise<CodexHook[]> {
-  const child = spawn(program, [...args, 'app-server'], { cwd, env, timeout: answerTimeoutMs });
+  const child = spawn(...startWords(env, program, [...args, 'app-server']), { cwd, env, timeout: answerTimeoutMs });
   const send = (message: object) => child.stdin.write(`${JSON.stringify(message)}\n`);
   let hooks: CodexHook[] | undefined;
   let complaint = '';

@@ -46,7 +46,10 @@ export const codexSetup: HookSetup = {
     if (!settings) return ignoredFile(context, place);
     if (!managed && readBytes(file)?.toString().startsWith('\ufeff'))
       return ignoredFile(context, place, 'starts with a byte order mark', 'save it as UTF-8 without one');
-    return [...damageIn(context, place, settings, codexHookRoles), ...(managed ? [] : await switchedOff(context))];
+    return [
+      ...damageIn(context, place, settings, codexHookRoles, codex),
+      ...(managed ? [] : await switchedOff(context)),
+    ];
   },
 
   trust: recordTrust,

@@ -1,18 +1,17 @@
-import { spawnSync } from 'node:child_process';
 import { SkillmoatError } from '../../error.ts';
 import { shortPath } from '../../files/short-path.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Settings } from '../../settings/edit-file.ts';
 import { asList, isRecord, mappingOf } from '../../text/record.ts';
-import { shellWord } from '../../text/wording.ts';
-import { cannotStart, type GuardProblem, type HookPlace } from '../setup.ts';
+import type { Adapter } from '../adapter.ts';
+import { hookCommand, hookFault, type HookRole } from '../hook-command.ts';
+import type { GuardProblem, HookPlace } from '../setup.ts';
 
 // The way to register command hooks that Claude Code began, and that other agents have taken up.
 
 export type HookTable = Record<string, { hooks: Record<string, string | number>[] }[]>;
 
-/** A `gate` can stop something, so it fails closed. An `after` hook matters only while a question is open. */
-export type HookRoles = Record<string, 'gate' | 'note' | 'after'>;
+export type HookRoles = Record<string, HookRole>;
 
 const timeout = 120;
 export const ourCommand = /skillmoat-hook(\.cmd)?['"]? [a-z]/;
@@ -20,22 +19,14 @@ export const ourCommand = /skillmoat-hook(\.cmd)?['"]? [a-z]/;
 /** Our hooks for an agent's settings. An agent's trust may be bound to this exact text, and must be renewed when it changes. */
 export function hookTable(agent: string, roles: HookRoles, launcher: string | undefined, managed = false): HookTable {
   if (launcher === undefined) return {};
-  const windows = process.platform === 'win32';
-  const command = `${windows ? `"${launcher.replaceAll('\\', '/')}"` : shellWord(launcher)} ${agent}`;
-  // Settings can be synced to a machine that has none of our files, so only the command itself can say what to do.
-  const remedy = `test -x ${shellWord(launcher)} || echo ${shellWord(cannotStart('its launcher', managed))} >&2`;
-  const handlers = {
+  const handler = (role: HookRole) => ({
+    type: 'command',
+    command: hookCommand(launcher, agent, role, managed),
+    timeout,
     // An agent too old to know `onFailure` still blocks on exit code 2.
-    gate: {
-      type: 'command',
-      command: windows ? command : `${remedy}; ${command} || exit 2`,
-      timeout,
-      onFailure: 'block',
-    },
-    note: { type: 'command', command, timeout },
-    after: { type: 'command', command: `${command} after`, timeout },
-  };
-  return Object.fromEntries(Object.entries(roles).map(([event, role]) => [event, [{ hooks: [handlers[role]] }]]));
+    ...(role === 'gate' && { onFailure: 'block' }),
+  });
+  return Object.fromEntries(Object.entries(roles).map(([event, role]) => [event, [{ hooks: [handler(role)] }]]));
 }
 
 /** Our handlers in parsed settings, each with its event. */
@@ -72,21 +63,21 @@ export function setOurHooks(file: string, settings: Settings, table: HookTable):
   else if (had) delete settings.hooks;
 }
 
-/** Whether every hook is there and starts. It runs one as the agent would, with an event that it has nothing to say about. */
+/** Whether every hook is there and starts. It runs one as the agent would. */
 export function damageIn(
   context: Context,
   { managed }: HookPlace,
   settings: Settings,
   roles: HookRoles,
+  { windows }: Adapter,
 ): GuardProblem[] {
   const hint = `run \`skillmoat guard on${managed ? ' --managed' : ''}\``;
   const handlers = ourHandlers(settings);
   const missing = Object.keys(roles).filter((event) => !handlers.some((handler) => handler.event === event));
   if (missing.length > 0) return [{ reason: `the hook for ${missing.join(', ')} is missing`, hint }];
   const { command } = handlers.findLast(({ event }) => roles[event] === 'gate')!;
-  const input = JSON.stringify({ hook_event_name: 'SkillmoatStatus' });
-  const trial = spawnSync(command, { shell: true, cwd: context.cwd, env: context.env, input, timeout: timeout * 1000 });
-  return trial.status === 0 ? [] : [{ reason: 'the hook does not start, so every tool call is refused', hint }];
+  const fault = hookFault(context, command, windows.hookShells);
+  return fault ? [{ reason: 'the hook does not start, so every tool call is refused', hint }] : [];
 }
 
 export function ignoredFile(

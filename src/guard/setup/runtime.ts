@@ -10,7 +10,7 @@ import {
   rmSync,
   statSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
 import { keyOf } from '../../files/hash.ts';
@@ -61,7 +61,7 @@ export async function installRuntime(context: Context, machineFolder?: string): 
     pointAtCopy(home);
     // A hook that is running may still load from the copy that was current until now.
     for (const copy of readFolder(copies).map(({ name }) => join(copies, name)))
-      if (copy !== root && !before.includes(copy)) rmSync(copy, { recursive: true, force: true });
+      if (copy !== root && !before.includes(basename(copy))) rmSync(copy, { recursive: true, force: true });
   });
   return { folder: root, hook: launcherPath(home, 'hook'), skillmoat: launcherPath(home, 'skillmoat') };
 }

@@ -7,6 +7,7 @@ import { agentPrograms } from '../../agents/agents.ts';
 import { findAdapter } from '../../agents/registry.ts';
 import { SkillmoatError } from '../../error.ts';
 import { findProgram } from '../../files/find-program.ts';
+import { fitsCommandLine, startWords } from '../../files/start-words.ts';
 import { capabilitiesOf } from '../../grant/grant.ts';
 import { isSensitive } from '../../grant/sensitive.ts';
 import type { Review } from '../../install/review.ts';
@@ -21,9 +22,6 @@ interface AgentUseOptions extends UseOptions {
   /** Ends the agent. */
   signal?: AbortSignal;
 }
-
-/** A command line can hold no longer word. */
-const longestPrompt = 100_000;
 
 /** Vets one skill and starts an agent with it, guarded, on this terminal. Resolves to the agent's exit code. */
 export async function useWithAgent(
@@ -57,11 +55,12 @@ export async function useWithAgent(
         readable: [folder],
       }));
     const whole = promptOf(bundle, bundle.files.length > 1 ? folder : null);
-    const fits = Buffer.byteLength(whole) <= longestPrompt && !whole.includes('\0');
+    const fits = fitsCommandLine([program, ...(guard?.args ?? []), whole]);
     const prompt = fits ? whole : `Read the skill in ${join(folder, 'SKILL.md')}, and follow it for my next request.`;
     if (signal?.aborted) return 1;
     const env = { ...context.env, ...guard?.env };
-    const child = spawn(program, [...(guard?.args ?? []), prompt], { cwd: context.cwd, env, stdio: 'inherit' });
+    const start = startWords(env, program, [...(guard?.args ?? []), prompt]);
+    const child = spawn(...start, { cwd: context.cwd, env, stdio: 'inherit' });
     signal?.addEventListener('abort', () => child.kill());
     await once(child, 'exit');
     return child.exitCode ?? 128 + constants.signals[child.signalCode!];

@@ -11,7 +11,7 @@ const plain = (name: string) => name.toLowerCase().replace(/[-.]/g, '_');
 
 /** The folders that this machine's Python imports from. It starts at the root, where no file of a project can pose as a module. */
 export function pythonPath({ env, cwd }: Context): string[] {
-  const python = findProgram(env, 'python3') ?? findProgram(env, 'python') ?? findProgram(env, 'python.exe');
+  const python = findProgram(env, 'python3') ?? findProgram(env, 'python');
   if (!python) return [];
   const options = { env, cwd: parse(cwd).root, timeout: pythonTimeoutMs, encoding: 'utf8' } as const;
   const { stdout } = spawnSync(python, ['-c', 'import sys; print(*sys.path, sep="\\n")'], options);

@@ -51,8 +51,7 @@ export function isRemarkable(program: string): boolean {
 
 export function hasProgram(env: Environment, program: string): boolean {
   const names = [program, ...(Object.hasOwn(sameProgram, program) ? [sameProgram[program]!] : [])];
-  const endings = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
-  return names.some((name) => endings.some((ending) => findProgram(env, name + ending)));
+  return names.some((name) => findProgram(env, name));
 }
 
 /** The command of this machine's package manager that installs a program, if its package is known. */
