@@ -1,4 +1,4 @@
-import { isRecord } from '../text/record.ts';
+import { mappingOf } from '../text/record.ts';
 import type { Manifest } from './manifest/manifest.ts';
 
 /** What a skill says of its own version and licence. */
@@ -11,16 +11,24 @@ const numericVersion = /(?<![\w-])version:\s*([\d.]+)/;
 const licenceFile = /^(licen[cs]e|copying)(\.\w+)?$/i;
 
 export function releaseOf({ fields, entries }: Manifest, { files }: { files: readonly { path: string }[] }): Release {
-  const metadata = isRecord(fields.metadata) ? fields.metadata : {};
-  const file = files.find(({ path }) => licenceFile.test(path));
+  const metadata = mappingOf(fields.metadata);
+  const file = files.find(({ path }) => isLicenceFile(path));
   const version = metadata.version ?? fields.version;
   // YAML reads an unquoted 1.10 as the number 1.1.
   const source = metadata.version ? entries.get('metadata')?.source : `version:${entries.get('version')?.source}`;
   const typed = typeof version === 'number' ? numericVersion.exec(source ?? '')?.[1] : undefined;
   return {
     version: textOf(Number(typed) === version ? typed : version),
-    license: textOf(fields.license ?? metadata.license) ?? (file && `see ${file.path}`),
+    license: declaredLicence({ fields }) ?? (file && `see ${file.path}`),
   };
+}
+
+export function declaredLicence({ fields }: Pick<Manifest, 'fields'>): string | undefined {
+  return textOf(fields.license ?? mappingOf(fields.metadata).license);
+}
+
+export function isLicenceFile(path: string): boolean {
+  return licenceFile.test(path);
 }
 
 function textOf(value: unknown): string | undefined {
