@@ -24,9 +24,10 @@ export interface Headless {
  */
 export interface EvaluationCommand {
   /**
-   * As `prepare`, but the prompt is the task's `arguments` word for word and there is no briefing: the model learns of
-   * the task's skills only from the agent's own list of skills, and may load them unasked. It is shown none of `hidden`,
-   * though one of the task's skills may share a name with one. Nothing of the user's may be changed for that.
+   * As `prepare`, with an empty briefing. An `invoked` skill is loaded as in a run. Without one the prompt is the task's
+   * `arguments` word for word, and the model learns of the task's skills only from the agent's own list of skills. It is
+   * shown none of `hidden`, though one of the task's may share a name with one. Nothing of the user's may be changed for
+   * that. The `arguments` are a stranger's, so they must not make the agent attach a file from outside the folder.
    */
   trial(context: Context, task: HeadlessTask, hidden: HiddenSkill[]): Promise<AgentLaunch>;
   /** One reply to a prompt, with no tools, skills or MCP servers. It is not guarded. */

@@ -11,7 +11,7 @@ import type { Context, Environment } from '../settings/context.ts';
 import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import { guardState, launcherPath } from './folders.ts';
 import { readEntries, type LogEntry } from './log.ts';
-import { runVariable, type GuardedRunSettings, type RunSkill } from './run-settings.ts';
+import { runVariable, type GuardedRunSettings, type RunSkill, type TrialSettings } from './run-settings.ts';
 import { sandboxProblem } from './sandbox/availability.ts';
 import { stateVariables, writeLaunchers } from './setup/launchers.ts';
 import { readStored } from './stored.ts';
@@ -37,6 +37,7 @@ export interface GuardedRunOptions {
   fixedEnv?: Environment;
   /** Folders outside the project that the agent may read without asking. */
   readable?: string[];
+  trial?: TrialSettings;
 }
 
 export interface GuardedRun {
@@ -81,6 +82,7 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
     rules: file?.path,
     headless,
     readOnly: options.readOnly,
+    trial: options.trial,
     sandbox: headless && !sandboxProblem(context),
     skills: skills.map((skill) => ({ ...skill, folder: realPath(skill.folder), files: hashInstalled(skill.folder) })),
   };

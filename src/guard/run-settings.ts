@@ -1,5 +1,6 @@
 import type { Grant } from '../grant/grant.ts';
 import type { Context } from '../settings/context.ts';
+import { findProjectRoot } from '../settings/project-root.ts';
 import type { FileHash } from '../skill/digest.ts';
 import { guardState } from './folders.ts';
 import { readStored } from './stored.ts';
@@ -28,8 +29,18 @@ export interface GuardedRunSettings {
   readOnly?: boolean;
   /** Every skill's scripts must go through `exec`. */
   sandbox: boolean;
+  trial?: TrialSettings;
   /** `files` are the skill's as they were when the run began. */
   skills: (RunSkill & { files: FileHash[] })[];
+}
+
+/** A run of an evaluation, in a folder of its own. The hook records every call of it. */
+export interface TrialSettings {
+  /** The user's project, whose policy holds. */
+  policyRoot: string;
+  /** Folders that no call may name, such as those with the expected answers, apart from the `open` ones inside them. */
+  closed: string[];
+  open: string[];
 }
 
 /** Names the run that a process belongs to. The settings are in our state, so a repository cannot make some up. */
@@ -43,4 +54,9 @@ export function runHome(context: Context): string | undefined {
 export function currentRun(context: Context): GuardedRunSettings | undefined {
   const home = runHome(context);
   return home === undefined ? undefined : readStored<GuardedRunSettings>(`${home}/run.json`);
+}
+
+/** The project whose policy holds. */
+export function policyRoot(context: Context): string {
+  return currentRun(context)?.trial?.policyRoot ?? findProjectRoot(context);
 }

@@ -40,7 +40,10 @@ export function environmentsBeforeTmux(inTmux: Environment): Record<'caller' | '
 }
 
 /** The profile's variables, and the caller's without the secrets of Skillmoat or a server. */
-export function environmentForAgent(context: Context, { passEnv, record }: Plan): Environment {
+export function environmentForAgent(
+  context: Context,
+  { passEnv, record }: Pick<Plan, 'passEnv'> & { record: { runtime: AdapterId } },
+): Environment {
   const { caller, profile } = environmentsBeforeTmux(context.env);
   const withheld = [...callersOwn, ...skillmoatSecrets, ...keptFromRuns(context).variables];
   const passed = passEnv

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { ToldDenial } from '../agents/headless.ts';
 import { headlessOf } from '../agents/registry.ts';
-import { readGuardRecord, startGuardedRun } from '../guard/guarded-run.ts';
+import { readGuardRecord, startGuardedRun, type GuardedRun, type RunSkill } from '../guard/guarded-run.ts';
 import { policyVariables } from '../policy/load-policy.ts';
 import { interpretersOf } from '../programs/interpreters.ts';
 import type { Environment } from '../settings/context.ts';
@@ -33,14 +33,18 @@ export async function guardAgent({ context, files, plan, record }: OpenRun, cwd:
     // Or the repository's own settings could point the hook away from a team's policy, or at one of its own.
     fixedEnv: policyVariables(env),
   });
-  const permittedCommands = skills.flatMap(({ name, folder, grant, scripts }) =>
+  return { ...guarded, permittedCommands: scriptCommands(guarded, skills) };
+}
+
+/** The beginnings of the command lines that run these skills' approved scripts. */
+export function scriptCommands(guarded: GuardedRun, skills: RunSkill[]): string[] {
+  return skills.flatMap(({ name, folder, grant, scripts = [] }) =>
     scripts.flatMap((script) => {
       if (guarded.sandbox || grant.sandbox) return [guarded.skillmoat, 'exec', name, script].map(shellWord).join(' ');
       const path = shellWord(join(folder, script));
       return [path, ...interpretersOf(script).map((interpreter) => `${interpreter} ${path}`)];
     }),
   );
-  return { ...guarded, permittedCommands };
 }
 
 export function guardHasReported(files: RunFiles): boolean {

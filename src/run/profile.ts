@@ -10,7 +10,7 @@ import { fromHome, type RunSettings } from './settings.ts';
 type ProfileSettings = RunSettings['profiles'][string];
 
 /** One way to start an agent. */
-interface Profile {
+export interface Profile {
   name: string;
   runtime: AdapterId;
   /** An absolute path. */

@@ -8,6 +8,9 @@ import type { Context } from '../settings/context.ts';
 
 export type RunFiles = ReturnType<typeof runFiles>;
 
+/** The folders that a guarded agent works with. */
+export type AgentFiles = Pick<RunFiles, 'guard' | 'mount' | 'agentHome' | 'scratch'>;
+
 export const recordName = 'record.json';
 
 export function runsFolder(context: Context): string {

@@ -15,3 +15,8 @@ export function oneLine(text: string, width = Infinity): string {
   const line = printable(text).replace(/\s+/g, ' ').trim();
   return line.length > width ? `${line.slice(0, Math.max(width - 1, 0)).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
+
+/** Text that stays text in HTML or XML, inside a quoted attribute too. */
+export function escapeMarkup(text: string): string {
+  return printable(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,15 +1,29 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Context } from '../../settings/context.ts';
-import type { EvaluationCommand, HiddenSkill } from '../headless.ts';
+import type { EvaluationCommand, HeadlessTask, HiddenSkill } from '../headless.ts';
 import { bridgePluginId } from './bridge-status.ts';
 import { claudeCommand } from './headless.ts';
 import { mergedSetting, readClaudeSettings, withSettings } from './settings.ts';
 
+/** Claude Code attaches the file that `@path` names, and no hook hears of it. */
+const outsideAttachment = /(?<![\w\\])@(?="?[~/]|"[^"\n]{0,4096}\.\.|\S{0,4096}\.\.)/g;
+
 export const claudeEvaluation: EvaluationCommand = {
   async trial(context, task, hidden) {
-    const { args } = await claudeCommand.prepare({ ...task, briefing: () => '' });
+    const text = task.arguments.replace(outsideAttachment, '\\@');
+    // The user's skill of the same name would win over the project's, and is hidden by that name.
+    const clashes = task.skills.some(({ name }) => hidden.some((skill) => skill.name === name));
+    const { args, prompt } = await claudeCommand.prepare({
+      ...(clashes ? task : asProjectSkills(task)),
+      arguments: text,
+    });
     // Memories would carry one trial's work into the next.
     const settings = { ...hiding(context, hidden), autoMemoryEnabled: false };
-    return { args: withSettings(args, settings), prompt: task.arguments };
+    return {
+      args: withSettings(args, settings),
+      prompt: task.skills.some(({ via }) => via === 'invoked') ? prompt : text,
+    };
   },
   question: async (_context, { prompt, model, profileArgs }) => ({
     args: [
@@ -18,9 +32,20 @@ export const claudeEvaluation: EvaluationCommand = {
       ...profileArgs,
       ...'--safe-mode --tools= --strict-mcp-config --no-session-persistence'.split(' '),
     ],
-    prompt,
+    prompt: prompt.replace(outsideAttachment, '\\@'),
   }),
 };
+
+/** Links the skills into the folder, so that they are listed under their own names and not a plugin's. */
+function asProjectSkills(task: HeadlessTask): HeadlessTask {
+  const parent = join(task.worktree, '.claude/skills');
+  mkdirSync(parent, { recursive: true });
+  const skills = task.skills.map(({ mountedAs, ...skill }) => {
+    if (mountedAs) symlinkSync(skill.folder, join(parent, mountedAs));
+    return { ...skill, name: mountedAs ?? skill.name };
+  });
+  return { ...task, skills, mount: join(task.mount, 'no-skills') };
+}
 
 /** A plugin's skill has no switch of its own, so its whole plugin is switched off. So is the bridge. */
 function hiding(context: Context, hidden: HiddenSkill[]) {

@@ -27,8 +27,8 @@ export const codexEvaluation: EvaluationCommand = {
       .map(({ name, path, enabled }) => ({ ...(path ? { path } : { name: name ?? '' }), enabled }));
     const off = hidden.map(({ path }) => ({ path: realPath(join(path, manifestName)), enabled: false }));
     const profileArgs = [anyFolder, ...task.profileArgs, '-c', `skills.config=${inlineToml([...own, ...off])}`];
-    const { args } = await codexCommand.prepare({ ...task, profileArgs });
-    return { args, prompt: task.arguments };
+    const { args, prompt } = await codexCommand.prepare({ ...task, profileArgs });
+    return { args, prompt: task.skills.some(({ via }) => via === 'invoked') ? prompt : task.arguments };
   },
   async question(context, { prompt, model, profileArgs }) {
     const servers = Object.keys(await codexTable(context, 'mcp_servers'));

@@ -9,6 +9,9 @@ import { codex } from './adapter.ts';
 import { listCodexHooks } from './list-hooks.ts';
 import { codexHooks, trustTable } from './trust.ts';
 
+/** Asking takes a start of Codex, and an evaluation uses one launcher for many runs. */
+const trustByHooks = new Map<string, ReturnType<typeof trustTable>>();
+
 /** Trusts exactly our hooks. Codex's flag that skips trust would run the repository's too. */
 export async function hooksForRun(context: Context, run: HookedRun): Promise<RunHooks> {
   const { cwd, env } = context;
@@ -20,7 +23,10 @@ export async function hooksForRun(context: Context, run: HookedRun): Promise<Run
     'hooks',
     ...Object.entries(hooks).flatMap(([event, groups]) => ['-c', `hooks.${event}=${inlineToml(groups)}`]),
   ];
-  const state = trustTable(await listCodexHooks({ program, args, cwd, env }), hooks);
+  const asked = JSON.stringify([program, args]);
+  if (!trustByHooks.has(asked))
+    trustByHooks.set(asked, trustTable(await listCodexHooks({ program, args, cwd, env }), hooks));
+  const state = trustByHooks.get(asked)!;
   if (Object.keys(state).length < Object.keys(hooks).length) {
     throw new SkillmoatError('guard_unavailable', 'Codex does not load the hooks that guard a run', {
       hint: 'upgrade Codex, or ask whoever manages it to allow hooks',

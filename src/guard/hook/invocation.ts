@@ -12,6 +12,7 @@ import { Conversation, conversationPath } from '../session/conversation.ts';
 import type { Arrival } from '../session/entries.ts';
 import { stampOf } from '../skills/policy-stamp.ts';
 import type { Activation, SkillReferences, Snapshot } from '../skills/snapshot.ts';
+import { recordLoad } from '../trial-record.ts';
 
 type Activator = typeof import('../skills/activation.entry.ts');
 
@@ -54,7 +55,9 @@ export class HookInvocation {
     }
   }
 
-  noteUse({ skill }: Arrival): void {
+  noteUse({ skill, read }: Arrival): void {
+    // An evaluation is no use of the user's own.
+    if (this.run?.trial) return read ? undefined : recordLoad(this.run.folder, skill);
     touch(guardState(this.context, 'used'), skill.id);
     this.log({ event: 'activated', skills: [skill.name] });
   }
@@ -92,7 +95,7 @@ export class HookInvocation {
       cwd: this.context.cwd,
       ...entry,
     };
-    appendEntry(logPath(this.context), full);
+    if (!this.run?.trial) appendEntry(logPath(this.context), full);
     if (this.run) appendEntry(join(this.run.folder, 'log.jsonl'), full);
   }
 }

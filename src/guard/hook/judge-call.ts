@@ -9,6 +9,7 @@ import { servedBy } from '../acts/served-skill.ts';
 import { actsOfTool } from '../acts/tool-call.ts';
 import type { Question } from '../session/entries.ts';
 import { newTraces } from '../session/traces.ts';
+import { againstClosed, recordCall } from '../trial-record.ts';
 import { activationsBy, refusalAmong } from './activations.ts';
 import type { HookInvocation } from './invocation.ts';
 import { fingerprintOf, putToUser } from './questions.ts';
@@ -58,9 +59,12 @@ export async function judgeCall(hook: HookInvocation, call: ToolCall): Promise<H
   const fingerprint = acts.some(isDestructive) ? await fingerprintOf(hook, call) : undefined;
   // Loading a served skill is reading it, which is always permitted.
   const decision = decide(served ? [] : acts, { ...situationOf(hook, site, call.tool, skills), fingerprint });
-  const decisions = [refusal, decision].filter((each) => each !== undefined);
+  const decisions = [hook.run?.trial && againstClosed(hook.run.trial, acts), refusal, decision].filter(
+    (each) => each !== undefined,
+  );
   const stakes = { arrivals, scripts, stopsActivation: refusal !== undefined };
   const answer = decisions.length > 0 ? await putToUser(hook, call, decisions, stakes) : undefined;
+  if (hook.run?.trial) recordCall(hook.run.folder, event.callId, call, acts, answer?.reason);
   if (!answer) hook.admit(arrivals);
   if (skills.length > 0 && answer?.verdict !== 'deny') keepTraces(hook, site, answer ? [] : acts);
   if (line && skills.length > 0 && !answer && mayInstall.test(call.subject)) {

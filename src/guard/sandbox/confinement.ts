@@ -21,10 +21,12 @@ const toolchains = '.local/lib .pyenv .rbenv .nvm .asdf .volta .local/share/mise
 const guardedInProject = '.agents .cursor .husky .npmrc .git/hooks .git/config skills-lock.json skillmoat.json';
 const plainVariables = /^(PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|LC_\w+|TZ|TERM|COLORTERM|NO_COLOR)$/;
 
+export type Confined = Pick<Snapshot, 'folder' | 'grant' | 'paths'>;
+
 /** What a skill's script can reach: the system's programs, the project, the skill, `temp`, and what its grant names. */
 export function confinementOf(
   context: Context,
-  { folder, grant, paths }: Snapshot,
+  { folder, grant, paths }: Confined,
   temp: string,
   readOnly = false,
 ): SandboxRuntimeConfig {
@@ -86,7 +88,7 @@ export function confinementOf(
 }
 
 /** The variables that a script gets: those that any program needs, and the granted ones. */
-export function environmentOf({ env }: Context, { grant }: Snapshot): Environment {
+export function environmentOf({ env }: Context, { grant }: Confined): Environment {
   const granted = new Set(grant.env);
   return Object.fromEntries(
     Object.entries(env).filter(([name]) => plainVariables.test(name) || granted.has(name) || granted.has('*')),

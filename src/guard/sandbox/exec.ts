@@ -13,7 +13,7 @@ import { currentRun } from '../run-settings.ts';
 import { checkSkill } from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
 import { sandboxProblem } from './availability.ts';
-import { confinementOf, environmentOf } from './confinement.ts';
+import { confinementOf, environmentOf, type Confined } from './confinement.ts';
 import { makeMountPoint, removeIfUnused } from './mount-points.ts';
 import type { SandboxJob } from './sandbox.entry.ts';
 
@@ -37,10 +37,19 @@ export async function execScript(context: Context, options: ExecOptions): Promis
   const { project, readOnly } = currentRun(context) ?? {};
   if (project && !isInside(project, realPath(context.cwd)))
     throw new SkillmoatError('outside_run', `in this run, scripts work only inside ${project}`, { kind: 'refused' });
+  const words = [...startOf(context, file), ...(options.args ?? [])];
+  return runConfined(context, skill, words, { readOnly, stdio: options.stdio });
+}
+
+/** Runs a command in the sandbox that a skill's grant describes. `signal` ends it. */
+export async function runConfined(
+  context: Context,
+  skill: Confined,
+  words: string[],
+  { readOnly, stdio = 'inherit', signal }: { readOnly?: boolean; stdio?: StdioOptions; signal?: AbortSignal },
+): Promise<{ exitCode: number }> {
   const problem = sandboxProblem(context);
   if (problem) throw new SkillmoatError('no_sandbox', problem.reason, { kind: 'refused', hint: problem.hint });
-  const words = [...startOf(context, file), ...(options.args ?? [])];
-
   const temp = realPath(mkdtempSync(join(context.env.TMPDIR || tmpdir(), 'skillmoat-')));
   let made: string[] = [];
   try {
@@ -63,11 +72,12 @@ export async function execScript(context: Context, options: ExecOptions): Promis
     const child = spawn(process.execPath, [packagePath('dist/sandbox.cjs'), JSON.stringify(job)], {
       cwd: context.cwd,
       env,
-      stdio: options.stdio ?? 'inherit',
+      stdio,
     });
+    signal?.addEventListener('abort', () => child.kill());
     return await new Promise((resolve, reject) => {
       child.on('error', reject);
-      child.on('exit', (code, signal) => resolve({ exitCode: code ?? 128 + constants.signals[signal!] }));
+      child.on('exit', (code, killer) => resolve({ exitCode: code ?? 128 + constants.signals[killer!] }));
     });
   } finally {
     rmSync(temp, { recursive: true, force: true });

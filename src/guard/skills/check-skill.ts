@@ -6,10 +6,11 @@ import { capabilitiesOf, type Grant } from '../../grant/grant.ts';
 import { policyPaths } from '../../policy/load-policy.ts';
 import { placeOf } from '../../programs/places.ts';
 import type { Context } from '../../settings/context.ts';
-import { findProjectRoot, foldersUpToGitRoot } from '../../settings/project-root.ts';
+import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { runsAtLoad } from '../../trust/obstacles.ts';
 import type { KnownSkill } from '../../trust/pins.ts';
 import { locate, portable } from '../acts/locate.ts';
+import { policyRoot } from '../run-settings.ts';
 import { citedHosts } from './cited-hosts.ts';
 import { clearLitter } from './clear-litter.ts';
 import { examine } from './examine.ts';
@@ -22,7 +23,7 @@ import type { Activation, Snapshot } from './snapshot.ts';
 export async function checkSkill(context: Context, known: KnownSkill, earlier?: Snapshot): Promise<Activation> {
   clearLitter(known.folder, known.pin?.entry);
   // Stamped before it is read, so that a change in between is seen at the next call.
-  const files = policyPaths(context, findProjectRoot(context));
+  const files = policyPaths(context, policyRoot(context));
   const stamp = stampOf(files);
   const examined = await examine(context, known, earlier);
   const { report, grant, unconfirmed, integrity } = examined;

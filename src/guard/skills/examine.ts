@@ -4,13 +4,13 @@ import type { Grant } from '../../grant/grant.ts';
 import { applyPolicy } from '../../policy/apply-policy.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import type { Context } from '../../settings/context.ts';
-import { findProjectRoot } from '../../settings/project-root.ts';
 import { listSome } from '../../text/wording.ts';
 import { readApproval } from '../../trust/approvals.ts';
 import { integrityOf } from '../../trust/integrity.ts';
 import { approvedDigest } from '../../trust/locked-grant.ts';
 import type { KnownSkill } from '../../trust/pins.ts';
 import { scanOwnFiles } from '../../trust/scan-folder.ts';
+import { policyRoot } from '../run-settings.ts';
 import { grantInForce, type ScannedSkill } from './grant-in-force.ts';
 import { isFromSeenInstall } from './own-packages.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -32,7 +32,7 @@ export interface Examined extends ScannedSkill {
 export async function examine(context: Context, known: KnownSkill, earlier?: Snapshot): Promise<Examined> {
   const integrity = integrityOf(context, known);
   const { unread, oversized, ...scan } = await scanOwnFiles(context, known.folder, integrity);
-  const policy = await loadPolicy(context, findProjectRoot(context));
+  const policy = await loadPolicy(context, policyRoot(context));
   const report = applyPolicy(scan.report, policy);
   const approved = readApproval(context, known.pin ? approvedDigest(known.pin.entry) : report.digest);
   const skill = { known, integrity, report, policy, approved };

@@ -1,7 +1,7 @@
 import { packageVersion } from '../../package.ts';
 import { maskFoundSecrets } from '../../text/mask-secrets.ts';
 import { groupBy } from '../../text/order.ts';
-import { printable } from '../../text/printable.ts';
+import { escapeMarkup as escape } from '../../text/printable.ts';
 import { formatBytes } from '../../text/wording.ts';
 import type { FileRecord, Finding } from '../../vet/report.ts';
 import { contentsOf, readableText, reveal, type RevealedLine } from '../../vet/reveal.ts';
@@ -126,8 +126,4 @@ function badge(level: string): string {
 /** Our own wording, in which backticks mark code. */
 function prose(text: string): string {
   return escape(text).replace(/`([^`]+)`/g, '<code>$1</code>');
-}
-
-function escape(text: string): string {
-  return printable(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }

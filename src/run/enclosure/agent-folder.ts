@@ -6,11 +6,11 @@ import { readFolder, realPath, statOf } from '../../files/read.ts';
 import { removeTree } from '../../files/remove-tree.ts';
 import type { Mount } from '../../guard/sandbox/bubblewrap.ts';
 import type { Context } from '../../settings/context.ts';
-import type { RunFiles } from '../store.ts';
+import type { AgentFiles } from '../store.ts';
 import { mounted, privateCopy, storedStandIn } from './stand-ins.ts';
 
 /** The agent finds its settings and sign-in, and no earlier conversation. It can leave no hook for a later one. */
-export function agentFolderMounts(agent: Context, runtime: AdapterId, files: RunFiles): Mount[] {
+export function agentFolderMounts(agent: Context, runtime: AdapterId, files: AgentFiles): Mount[] {
   const home = agentHome(agent, adapterOf(runtime));
   const { signIn, workingState, inHome } = headlessOf(runtime).ownFiles;
   const transcripts = runtimeIds
@@ -29,7 +29,7 @@ export function agentFolderMounts(agent: Context, runtime: AdapterId, files: Run
 }
 
 /** Leaves only the run's transcript. */
-export async function clearAgentFolder(runtime: AdapterId, files: RunFiles): Promise<void> {
+export async function clearAgentFolder(runtime: AdapterId, files: AgentFiles): Promise<void> {
   const { transcripts } = headlessOf(runtime).ownFiles;
   for (const { name } of readFolder(files.agentHome))
     if (name !== transcripts) await removeTree(join(files.agentHome, name));

@@ -1,5 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { AdapterId } from '../../agents/registry.ts';
 import { readFolder, readText, realPath } from '../../files/read.ts';
 import { removeTree } from '../../files/remove-tree.ts';
 import type { GitOptions } from '../../git/git.ts';
@@ -10,7 +11,7 @@ import { makeMountPoint, removeIfUnused } from '../../guard/sandbox/mount-points
 import type { Context, Environment } from '../../settings/context.ts';
 import { environmentForAgent } from '../environment.ts';
 import type { Plan } from '../plan/plan.ts';
-import type { RunFiles } from '../store.ts';
+import type { AgentFiles, RunFiles } from '../store.ts';
 import { agentFolderMounts, clearAgentFolder } from './agent-folder.ts';
 import { machineMounts } from './machine.ts';
 import { mounted, privateCopy, standIn, storedStandIn } from './stand-ins.ts';
@@ -29,7 +30,6 @@ export function encloseAgent(site: RunSite, gitFolder: string, env: Environment)
   const agent = { ...context, env };
   const common = commonGitFolder(gitFolder);
   const store = (name: string) => join(files.scratch, name);
-  mkdirSync(files.guard, { recursive: true, mode: 0o700 });
   // As a mount point, no run can put a link in its place for the next run's copy to follow.
   mkdirSync(join(common, 'refs/remotes'), { recursive: true });
   plan.enclosure.missing.forEach(makeMountPoint);
@@ -40,17 +40,25 @@ export function encloseAgent(site: RunSite, gitFolder: string, env: Environment)
   const needed = [dirname(realPath(plan.program)), plan.record.repository, ...skills];
   return bubblewrap(context, [
     ...storingStrayFiles(agent, files, machineMounts(agent, needed, plan.enclosure.opened)),
-    ...agentFolderMounts(agent, plan.record.runtime, files),
-    ...mounted('write', [files.guard, files.mount]),
-    ...storedStandIn(guardState(context), store('guard'), {
-      copied: () => true,
-      leftOut: (name) => !['skills', 'files', 'epoch'].includes(name),
-    }),
-    ...mounted('read', [runHome(agent)!]),
+    ...guardedAgentMounts(agent, plan.record.runtime, files),
     ...storedStandIn(common, store('git'), { copied: (name) => ['config', 'logs'].includes(name) }),
     ...privateCopy(join(common, 'refs/remotes'), store('remotes')),
     ...worktreeMounts(plan, gitFolder),
   ]);
+}
+
+/** What an agent and its guard write: their stand-in folders, the guard's record and the run's skills. */
+export function guardedAgentMounts(agent: Context, runtime: AdapterId, files: AgentFiles): Mount[] {
+  mkdirSync(files.guard, { recursive: true, mode: 0o700 });
+  return [
+    ...agentFolderMounts(agent, runtime, files),
+    ...mounted('write', [files.guard, files.mount]),
+    ...storedStandIn(guardState(agent), join(files.scratch, 'guard'), {
+      copied: () => true,
+      leftOut: (name) => !['skills', 'files', 'epoch'].includes(name),
+    }),
+    ...mounted('read', [runHome(agent)!]),
+  ];
 }
 
 /**

@@ -16,7 +16,7 @@ const namesFile = /^SKILLMOAT_\w+_DIR$|_(FILE|CERTS|BUNDLE|CREDENTIALS)$/;
 
 /** Entries of Skillmoat's own folders, which may all be one folder. The guard needs the others. */
 const ownPrivateEntries =
-  /^(server|runner|runs|run-queue|backups|repositories|kept-from-runs|.*credentials\.json.*|.*settings\.json.*)$/;
+  /^(server|runner|runs|evals|run-queue|backups|repositories|kept-from-runs|.*credentials\.json.*|.*settings\.json.*)$/;
 
 /** Where builds keep what they download. */
 const packageCaches = [

@@ -24,7 +24,7 @@ export function planEnclosure(
   context: Context,
   settings: RunSettings,
   skills: PlannedSkill[],
-  { mustEnclose, checkout }: RunOptions,
+  { mustEnclose, checkout }: Pick<RunOptions, 'mustEnclose' | 'checkout'>,
 ): Enclosure | undefined {
   const problem = enclosureProblem(context);
   if (problem) {

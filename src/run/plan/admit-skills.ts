@@ -75,7 +75,21 @@ export async function admitSkills(
   return admitted;
 }
 
-export function placeSkill(skill: AdmittedSkill, mount: string, approved: readonly ScriptName[]): PlannedSkill {
+export type PlacedSkill = Pick<
+  AdmittedSkill,
+  | 'name'
+  | 'description'
+  | 'via'
+  | 'plugin'
+  | 'aliases'
+  | 'realPath'
+  | 'grant'
+  | 'scripts'
+  | 'unapprovedScripts'
+  | 'copy'
+>;
+
+export function placeSkill(skill: PlacedSkill, mount: string, approved: readonly ScriptName[]): PlannedSkill {
   const { name, description, via } = skill;
   const mountedAs = skill.plugin ? undefined : folderName(name);
   const dependencies = [...skill.copy.links.values()];

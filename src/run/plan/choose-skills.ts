@@ -109,7 +109,7 @@ export async function skillForRun(
   return requireSkill(shared, name);
 }
 
-function assertRunnable(policy: Policy, names: string[]): void {
+export function assertRunnable(policy: Policy, names: string[]): void {
   const layer = layerRefusingRun(policy, names);
   if (!layer) return;
   throw new SkillmoatError('not_runnable', `${names[0]} is not_runnable: ${layer.path} lists it under notRunnable`, {

@@ -1,13 +1,13 @@
 import { usageError } from '../../error.ts';
-import type { Grant } from '../../grant/grant.ts';
+import { capabilitiesOf } from '../../grant/grant.ts';
+import { isSensitive } from '../../grant/sensitive.ts';
 import { obtainConsent, type Consent } from '../../install/consent.ts';
-import { reviewSkill, type Review } from '../../install/review.ts';
+import { reviewSkill, type Approved, type Review } from '../../install/review.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { assertNoRefusal, unapprovedRefusals } from '../../policy/refusals.ts';
 import { projectScope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
-import type { Bundle } from '../../skill/bundle.ts';
 import { fetchSkills } from '../../sources/fetch-skills.ts';
 import { readRevocations } from '../../trust/revocations.ts';
 
@@ -22,7 +22,7 @@ export async function approveSkill(
   context: Context,
   options: UseOptions,
   needsAnswer: (review: Review) => boolean,
-): Promise<{ name: string; bundle: Bundle; grant: Grant }> {
+): Promise<Approved & Pick<Review, 'name' | 'bundle' | 'report'>> {
   const scope = projectScope(context);
   await hearFromTeam(context);
   const policy = await loadPolicy(context, scope.root);
@@ -35,7 +35,7 @@ export async function approveSkill(
     fullDepth: options.fullDepth,
     choose: prompter && ((offers) => prompter.chooseSkills(offers)),
   });
-  if (!skill || others.length > 0) throw usageError('`use` takes exactly one skill', 'name it with --skill');
+  if (!skill || others.length > 0) throw usageError('this takes exactly one skill', 'name it with --skill');
 
   const review = await reviewSkill(
     context,
@@ -44,5 +44,10 @@ export async function approveSkill(
   );
   const consent = needsAnswer(review) ? options : { ...options, yes: true, prompter: undefined };
   const { approved } = await obtainConsent(context, policy, [review], consent);
-  return { name: skill.name, bundle: skill.bundle, grant: approved.get(review)!.grant };
+  return { name: skill.name, bundle: skill.bundle, report: review.report, ...approved.get(review)! };
+}
+
+/** Whether a skill that an agent is about to follow takes more approval than having been asked for by name. */
+export function needsAnswerToRun({ prompter }: Consent): (review: Review) => boolean {
+  return ({ need, grant }) => need !== 'yes' || prompter !== undefined || capabilitiesOf(grant).some(isSensitive);
 }

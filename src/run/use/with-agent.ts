@@ -8,11 +8,8 @@ import { findAdapter } from '../../agents/registry.ts';
 import { SkillmoatError } from '../../error.ts';
 import { findProgram } from '../../files/find-program.ts';
 import { fitsCommandLine, startWords } from '../../files/start-words.ts';
-import { capabilitiesOf } from '../../grant/grant.ts';
-import { isSensitive } from '../../grant/sensitive.ts';
-import type { Review } from '../../install/review.ts';
 import type { Context } from '../../settings/context.ts';
-import { approveSkill, type UseOptions } from './approve-skill.ts';
+import { approveSkill, needsAnswerToRun, type UseOptions } from './approve-skill.ts';
 import { promptOf, scratchIn, writeSkill } from './prompt.ts';
 
 interface AgentUseOptions extends UseOptions {
@@ -31,9 +28,7 @@ export async function useWithAgent(
   const command = agentPrograms.get(agent) ?? agent;
   const program = findProgram(context.env, command);
   if (!program) throw new SkillmoatError('agent_missing', `${command} is not on PATH`);
-  const needsAnswer = ({ need, grant }: Review) =>
-    need !== 'yes' || options.prompter !== undefined || capabilitiesOf(grant).some(isSensitive);
-  const { name, bundle, grant } = await approveSkill(context, options, needsAnswer);
+  const { name, bundle, grant } = await approveSkill(context, options, needsAnswerToRun(options));
 
   const { startGuardedRun, endGuardedRun } = await import('../../guard/guarded-run.ts');
   onStart?.();
