@@ -10,6 +10,13 @@ export interface HookDialect {
   loadsSkillsByReading: boolean;
   /** A prompt that names two skills at once loads neither. Only such a dialect is asked to answer with a `note`. */
   clashLoadsNone?: boolean;
+  /** Only its prompts name a turn, by any text that differs from the last. Every other event belongs to the latest. */
+  onlyPromptsNameTurns?: boolean;
+  /** It also runs the hooks that were written for these agents. Those stay silent if it `recognises` the input as its own. */
+  guest?: {
+    hosts: string[];
+    recognises(input: Record<string, unknown>, env: Record<string, string | undefined>): boolean;
+  };
   /** `undefined` for an event that does not concern the guard. It throws if the input is no event at all. */
   read(input: Record<string, unknown>, env: Record<string, string | undefined>): HookEvent | undefined;
   /** What the hook prints. There is no way to say "allow". */
@@ -36,7 +43,11 @@ export interface EventOrigin {
   turn?: string;
   /** Set on the events of a subagent. It differs from every turn's id. */
   subagent?: string;
+  /** For a subagent whose `session` is its own: the session that started it. The guard then sets `subagent`. */
+  parentSession?: string;
   callId?: string;
+  /** Where no id is the same before and after a call: its tool and arguments, by which a yes finds its question. */
+  callText?: string;
   transcript?: string;
 }
 
@@ -48,7 +59,8 @@ export type EventDetails =
       type: 'prompt';
       text: string;
       continuesTurn: boolean;
-
+      /** The agent has loaded the `manifestPaths` as skills, wherever they are. */
+      certain?: boolean;
       skillNames: string[];
       manifestPaths: string[];
     }

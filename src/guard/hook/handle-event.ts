@@ -3,6 +3,7 @@ import type { RegisteredAdapter } from '../../agents/registry.ts';
 import type { Context } from '../../settings/context.ts';
 import { mayConcernGuard } from '../acts/control.ts';
 import { inheritFromParent } from '../session/inherit.ts';
+import { inRootSession } from '../session/subagents.ts';
 import { HookInvocation } from './invocation.ts';
 import { judgeCall } from './judge-call.ts';
 import { onLoadCommand } from './load-command.ts';
@@ -12,8 +13,9 @@ import { onPrompt, onSessionStart, onSubagentStart, onToolDone, onTurnEnd, onTyp
 export async function handleEvent(
   context: Context,
   adapter: RegisteredAdapter,
-  event: HookEvent,
+  heard: HookEvent,
 ): Promise<HookDecision | undefined> {
+  const event = inRootSession(context, heard);
   const hook = new HookInvocation(context, adapter, event);
   switch (event.type) {
     case 'session-start':

@@ -19,6 +19,9 @@ type Activator = typeof import('../skills/activation.entry.ts');
 /** Part of the main build, which has the catalog and the scanner, so that this bundle stays small. */
 const activator = () => require(packagePath('dist/activation.cjs')) as Activator;
 
+/** A prompt is not recorded while the conversation holds nothing else. */
+const unrecordedTurn = 'first';
+
 /** One start of the hook: its agent, where its event comes from, and that conversation. */
 export class HookInvocation {
   readonly context: Context;
@@ -30,10 +33,11 @@ export class HookInvocation {
   constructor(context: Context, adapter: RegisteredAdapter, event: EventOrigin) {
     this.context = context;
     this.adapter = adapter;
-    this.event = event;
     this.run = currentRun(context);
     if (this.run) touch(this.run.folder, 'reported');
     this.conversation = new Conversation(conversationPath(context, event.session));
+    const latest = adapter.hook.onlyPromptsNameTurns ? (this.conversation.latestTurn ?? unrecordedTurn) : undefined;
+    this.event = { ...event, turn: event.turn ?? latest };
   }
 
   get isEmpty(): boolean {

@@ -23,7 +23,7 @@ export async function putToUser(
   decisions: Decision[],
   { stopsActivation, ...stakes }: Stakes,
 ): Promise<HookDecision | undefined> {
-  const { event, conversation } = hook;
+  const { conversation } = hook;
   const isQuestion = !hook.run?.headless && decisions.every(({ verdict }) => verdict === 'ask');
   const asks = isQuestion && hook.adapter.hook.canAsk;
   const reason = decisions.map((decision) => decision.reason).join(' ');
@@ -43,8 +43,9 @@ export async function putToUser(
     remedies,
     class: decisions[0]!.class,
   });
-  if (asks && event.callId) {
-    conversation.record({ type: 'asked', call: event.callId, ...question });
+  const asked = asks && (await callKeyOf(hook));
+  if (asked) {
+    conversation.record({ type: 'asked', call: asked, ...question });
     touch(dirname(askingMarker(hook)), basename(askingMarker(hook)));
   }
   if (!fingerprint) return { verdict: asks ? 'ask' : 'deny', reason };
@@ -98,6 +99,12 @@ function spendPermit({ conversation, event }: HookInvocation, fingerprint: strin
 
 export async function fingerprintOf({ event }: HookInvocation, call: ToolCall): Promise<string> {
   return (await import('../../files/hash.ts')).sha256(JSON.stringify([event.cwd, call]));
+}
+
+/** What a call is known by, both when it is asked about and when it has run. */
+export async function callKeyOf({ event }: HookInvocation): Promise<string | undefined> {
+  if (event.callText === undefined) return event.callId;
+  return (await import('../../files/hash.ts')).sha256(JSON.stringify([event.turn, event.subagent, event.callText]));
 }
 
 function randomCode(): string {

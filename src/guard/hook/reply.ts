@@ -1,5 +1,5 @@
 import { originOf } from '../../agents/formats/hook-json.ts';
-import { adapterOf } from '../../agents/registry.ts';
+import { adapterOf, adapters } from '../../agents/registry.ts';
 import { messageOf } from '../../error.ts';
 import type { Context, Environment } from '../../settings/context.ts';
 import { asText, mappingOf } from '../../text/record.ts';
@@ -29,7 +29,7 @@ export async function replyTo(
   let stage = 'tool-call';
   try {
     const adapter = adapterOf(agent);
-    const input = mappingOf(JSON.parse(text));
+    const input = mappingOf(JSON.parse(text.trim()));
     if (input.hook_event_name === activationMessage) {
       stage = activationMessage;
       const { session, cwd } = originOf(input);
@@ -39,6 +39,8 @@ export async function replyTo(
       });
       return { reply: reason ? { ok: false, reason } : { ok: true } };
     }
+    // An agent that borrows these hooks is decided on by its own, if the user asked for those.
+    if (adapters.some(({ hook: { guest } }) => guest?.hosts.includes(agent) && guest.recognises(input, env))) return {};
     const event = adapter.hook.read(input, env);
     if (!event) return {};
     stage = event.type;

@@ -12,12 +12,13 @@ import type { Arrival } from '../session/entries.ts';
 import { placesTypedIn } from '../session/typed-places.ts';
 import type { Activation } from '../skills/snapshot.ts';
 import { HookInvocation } from './invocation.ts';
-import { askingMarker, questionAnsweredBy, recordYes } from './questions.ts';
+import { askingMarker, callKeyOf, questionAnsweredBy, recordYes } from './questions.ts';
 
 const conversationsKeptMs = 180 * 24 * 3600 * 1000;
 
 export function onSessionStart(hook: HookInvocation, { how }: EventOf<'session-start'>): undefined {
   const { context, conversation, isEmpty } = hook;
+  if (hook.event.subagent) return;
   if (how === 'cleared') rmSync(conversation.path, { force: true });
   const folder = guardState(context, 'sessions');
   const others = readFolder(folder).map(({ name }) => `${folder}/${name}`);
@@ -45,7 +46,7 @@ export async function onPrompt(hook: HookInvocation, event: EventOf<'prompt'>): 
   const given = (run?.skills ?? []).flatMap(({ active, folder }) => (active && !hasArrived(folder) ? folder : []));
   const folders = [...manifestPaths.map((path) => dirname(resolve(context.cwd, path))), ...given];
   if (names.length + folders.length === 0) return undefined;
-  const activations = await hook.check({ names, folders });
+  const activations = await hook.check({ names, folders, certain: event.certain });
   return denial(activateTyped(hook, activations)) ?? withheldSkills(activations);
 }
 
@@ -91,13 +92,14 @@ export async function onSubagentStart(hook: HookInvocation, event: EventOf<'suba
 }
 
 export function onTurnEnd(hook: HookInvocation): undefined {
+  if (hook.event.subagent) return;
   hook.bind(hook.event.turn ?? 'ended');
   rmSync(askingMarker(hook), { force: true });
 }
 
 /** A call that was asked about has run, so the user said yes. */
 export async function onToolDone(hook: HookInvocation, event: EventOf<'tool-done'>): Promise<undefined> {
-  const question = hook.conversation.questions.get(event.callId ?? '');
+  const question = hook.conversation.questions.get((await callKeyOf(hook)) ?? '');
   if (question) await recordYes(hook, question, event.tool);
 }
 
