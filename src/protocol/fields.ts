@@ -3,6 +3,8 @@ import * as z from 'zod/mini';
 /** ISO 8601, in UTC. */
 export const time = z.string().check(z.describe('ISO 8601, in UTC'));
 
+export const instant = z.optional(z.iso.datetime({ offset: true }));
+
 export const email = z
   .string()
   .check(z.trim(), z.toLowerCase(), z.maxLength(254), z.regex(z.regexes.html5Email, 'expected an email address'));

@@ -43,7 +43,7 @@ export const memberRoutes = defineRoutes({
     query: pagingQuery,
     response: page(memberSchema),
   },
-  /** One admin must be left. */
+  /** One admin must be left. A former admin's open invitations make members; a disabled one's are withdrawn. */
   updateMember: {
     method: 'PATCH',
     path: '/api/v1/members/:userId',
@@ -88,11 +88,21 @@ export const memberRoutes = defineRoutes({
     query: pagingQuery,
     response: page(projectMemberSchema),
   },
+  /** Unlike `setProjectMember`, it never changes a role that someone has. */
+  addProjectMember: {
+    method: 'POST',
+    path: '/api/v1/projects/:projectId/members',
+    access: 'admin',
+    summary: 'Add a member to a project',
+    body: z.strictObject({ userId: z.string(), role: projectRole }),
+    response: projectMemberSchema,
+    errors: ['409 already_member'],
+  },
   setProjectMember: {
     method: 'PUT',
     path: '/api/v1/projects/:projectId/members/:userId',
     access: 'admin',
-    summary: 'Give a member a role in a project',
+    summary: 'Give a member a role in a project, in place of any that they have',
     body: z.strictObject({ role: projectRole }),
     response: projectMemberSchema,
   },

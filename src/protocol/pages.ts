@@ -1,6 +1,6 @@
 /** The web pages that the server's own links and redirects lead to. It serves `index.html` for every page. */
 export const pages = {
-  /** A failed single sign-on comes back here with `?error=CODE`; `not_invited` is the usual one. */
+  /** A failed single sign-on comes back here with a `SignOnFailure` in `?error=`, and the way back in `next`. */
   signIn: '/sign-in',
   /** Takes an invitation, the first admin's link or a password link. The token is a fragment, so no log holds it. */
   join: (token: string) => `/join#${token}`,

@@ -19,10 +19,15 @@ export interface Bytes {
   bytes: string;
 }
 
+export const csvType = 'text/csv; charset=utf-8';
+
 /** One JSON value a line, streamed. The last line is `endOfLines`, so that a cut stream is never taken for a whole one. */
 export interface Lines<Schema extends $ZodType = $ZodType> {
   lines: Schema;
 }
+
+/** A page names here the member whose data it shows. The session of another, who has signed in since, is refused. */
+export const expectedMemberHeader = 'skillmoat-member';
 
 export const endOfLines = '{"end":true}';
 

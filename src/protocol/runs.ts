@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { personSchema, typedText, time, wholeNumber } from './fields.ts';
+import { instant, personSchema, typedText, time, wholeNumber } from './fields.ts';
 import { commands } from './link/commands.ts';
 import { page, paging } from './paging.ts';
 import { defineRoutes } from './route.ts';
@@ -127,7 +127,6 @@ const usageSchema = z.object({
 export type Usage = z.output<typeof usageSchema>;
 
 const filter = z.optional(typedText(200));
-const instant = z.optional(z.iso.datetime({ offset: true }));
 
 /**
  * A run is stored as `queued`, then handed to its project's runner under its id, again after any interruption until

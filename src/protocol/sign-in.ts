@@ -9,6 +9,20 @@ const anyPassword = z.string().check(z.maxLength(128));
 const newPassword = anyPassword.check(z.minLength(shortestPassword));
 const linkToken = z.string().check(z.maxLength(256));
 
+/** Also revokes all the member's API tokens, for a password that someone else may have known. */
+const revokeTokens = z.optional(z.boolean());
+
+/** Why single sign-on let nobody in. */
+export type SignOnFailure =
+  | 'not_invited'
+  | 'disabled'
+  | 'no_email'
+  | 'unverified_email'
+  | 'denied'
+  | 'expired'
+  | 'unavailable'
+  | 'misconfigured';
+
 const meSchema = z.extend(memberSchema, {
   projects: z.array(z.object({ id: z.string(), name: z.string(), role: projectRole })),
   /** The API token that this request came with; `null` for a browser's session. */
@@ -69,7 +83,7 @@ export const signInRoutes = defineRoutes({
     path: '/api/v1/auth/password',
     access: 'member',
     summary: 'Change your password',
-    body: z.strictObject({ current: anyPassword, password: newPassword }),
+    body: z.strictObject({ current: anyPassword, password: newPassword, revokeTokens }),
     errors: ['400 wrong_password', '429 rate_limited'],
   },
   /** A used or unknown link also gives `link_expired`. */
@@ -98,6 +112,7 @@ export const signInRoutes = defineRoutes({
       password: newPassword,
       name: z.optional(typedText(100)),
       email: z.optional(email),
+      revokeTokens,
     }),
     response: memberSchema,
     errors: ['410 link_expired'],
@@ -108,7 +123,9 @@ export const signInRoutes = defineRoutes({
     path: '/api/v1/auth/oidc',
     access: 'public',
     summary: 'Begin signing in through the OpenID Connect provider',
-    body: z.strictObject({ next: z._default(z.string().check(z.regex(/^\/(?![/\\])[!-~]{0,1000}$/)), '/') }),
+    body: z.strictObject({
+      next: z._default(z.string().check(z.regex(/^\/(?![/\\])[!-~]{0,1000}$/, 'expected a path on this server')), '/'),
+    }),
     response: z.object({ url: z.string() }),
     errors: ['404 not_found', '429 rate_limited', '503 unavailable'],
   },

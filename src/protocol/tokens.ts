@@ -84,6 +84,14 @@ export const tokenRoutes = defineRoutes({
     response: z.object({ userCode: z.string(), name: z.string(), address: z.string(), createdAt: time }),
     errors: ['429 rate_limited'],
   },
+  /** An approval makes no token. One is made when the device collects it, which a stopped command never does. */
+  followDeviceLogin: {
+    method: 'GET',
+    path: '/api/v1/device/requests/:userCode/outcome',
+    access: 'member',
+    summary: 'Say what became of a device login that you decided',
+    response: z.object({ status: z.enum(['approved', 'collected', 'denied', 'expired']) }),
+  },
   decideDeviceLogin: {
     method: 'POST',
     path: '/api/v1/device/requests/:userCode',

@@ -1,5 +1,6 @@
 import { describe } from 'vitest';
 import { accountCases } from './api/account.cases.ts';
+import { auditSearchCases } from './api/audit-search.cases.ts';
 import { auditCases } from './api/audit.cases.ts';
 import { directoryCases } from './api/directory.cases.ts';
 import { discoveryCases } from './api/discovery.cases.ts';
@@ -18,6 +19,7 @@ onEachEngine((engine) => {
   describe('members', () => memberCases(team));
   describe('tokens', () => tokenCases(team));
   describe('the audit log', () => auditCases(team));
+  describe('searching the audit log', () => auditSearchCases(team));
   describe('uploads', () => uploadCases(team));
   describe('account skills', () => accountCases(team));
   describe('the directory', () => directoryCases(team));

@@ -20,7 +20,7 @@ onEachEngine((engine) => {
     const { url } = await starter.api.startSingleSignOn({ body: { next: '/review' } });
     const { send, api } = finisher ?? starter;
     const response = await send(
-      provider.authorize(url, { sub: claims.email, email_verified: true, ...claims }, forged),
+      provider.authorize(url, { sub: claims.email, email_verified: true, ...claims }, { forged }),
     );
     return {
       at: response.headers.get('location')!.replace(team.url, ''),
@@ -43,11 +43,13 @@ onEachEngine((engine) => {
     const { id, email } = await team.member();
     expect((await signIn({ email })).me?.id).toBe(id);
     await team.admin.api.updateMember({ params: { userId: id }, body: { disabled: true } });
-    expect(await signIn({ email })).toEqual({ at: expect.stringContaining('/sign-in?error=') });
+    expect(await signIn({ email })).toEqual({ at: '/sign-in?error=disabled&next=%2Freview' });
   });
 
   test('someone who was not invited is turned away', async () => {
-    expect(await signIn({ email: 'passer-by@example.invalid' })).toEqual({ at: '/sign-in?error=not_invited' });
+    expect(await signIn({ email: 'passer-by@example.invalid' })).toEqual({
+      at: '/sign-in?error=not_invited&next=%2Freview',
+    });
   });
 
   test('an unverified address, a wrong signature or audience, or another browser signs nobody in', async () => {

@@ -1,29 +1,42 @@
-import type { auditRoutes } from '../../protocol/audit.ts';
-import { readPage } from '../database/read-page.ts';
+import type { AuditEntry, AuditFilters, auditRoutes } from '../../protocol/audit.ts';
+import { eachItem } from '../../protocol/paging.ts';
 import type { Services, Feature } from '../feature.ts';
-import { findMember } from '../members/members.ts';
+import { csvLines, type CsvColumns } from '../http/csv.ts';
+import { auditReader } from './entries.ts';
+import { recordAudit, type Actor } from './record.ts';
 
-export function auditFeature({ db, database }: Services): Feature<typeof auditRoutes> {
+const columns: CsvColumns<AuditEntry> = {
+  id: ({ id }) => id,
+  at: ({ at }) => at,
+  actor: ({ actor }) => actor.name,
+  actorId: ({ actor }) => actor.id,
+  action: ({ action }) => action,
+  target: ({ target }) => target,
+  projectId: ({ projectId }) => projectId,
+  address: ({ address }) => address,
+  details: ({ details }) => JSON.stringify(details),
+  changes: ({ changes }) => JSON.stringify(changes),
+};
+
+export function auditFeature(services: Services): Feature<typeof auditRoutes> {
+  async function startExport(
+    format: 'csv' | 'jsonl',
+    { actor, query, headers }: { actor: Actor; query: AuditFilters; headers: Headers },
+  ) {
+    await recordAudit(services.db, actor, { action: 'audit.export', target: format, details: query });
+    headers.set('content-disposition', `attachment; filename="audit-log.${format}"`);
+    return eachItem(await auditReader(services, query));
+  }
+
   return {
     handlers: {
-      async listAudit({ query: { action, actor, target, projectId, ...paging } }) {
-        const wanted = await database.matching('audit', [
-          ['target', target],
-          [actor && (await findMember(db, 'id', actor)) ? 'actorId' : 'actorName', actor],
-          ['projectId', projectId],
-          [action?.includes('.') ? 'action' : 'subject', action],
-        ]);
-        const entries = db
-          .selectFrom('audit')
-          .select(['id', 'at', 'actorId', 'actorName', 'action', 'target', 'projectId', 'address', 'details'])
-          .where(wanted);
-        const newestFirst = { by: { id: 'integer' }, descending: true } as const;
-        return readPage(entries, paging, newestFirst, ({ actorId, actorName, details, ...entry }) => ({
-          ...entry,
-          actor: { id: actorId, name: actorName },
-          details: JSON.parse(details) as Record<string, unknown>,
-        }));
-      },
+      listAudit: async ({ query }) => (await auditReader(services, query))(query),
+      exportAuditCsv: async (call) => csvLines(columns, await startExport('csv', call)),
+      exportAuditLines: async (call) => linesOf(await startExport('jsonl', call)),
     },
   };
+}
+
+async function* linesOf(entries: AsyncIterable<AuditEntry>): AsyncGenerator<string> {
+  for await (const entry of entries) yield `${JSON.stringify(entry)}\n`;
 }

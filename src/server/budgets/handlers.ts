@@ -49,13 +49,14 @@ export function budgetFeature(services: Services): Feature<typeof budgetRoutes> 
 
       async updateBudget({ actor, params: { budgetId: id }, body }) {
         await db.transaction().execute(async (tx) => {
+          await audit(tx, actor, 'update', id, body);
           await tx
             .updateTable('budgets')
             .set({ id, ...body })
             .where('id', '=', id)
             .execute();
           // A raised limit alerts again when spending reaches its new thresholds.
-          const reached = thresholdsReached(await toBudget(tx, await audit(tx, actor, 'update', id, body)));
+          const reached = thresholdsReached(await toBudget(tx, await findBudget(tx, id)));
           const alerts = tx.deleteFrom('budgetAlerts').where('budgetId', '=', id);
           await alerts.where('percent', '>', Math.max(0, ...reached)).execute();
         });
@@ -82,6 +83,6 @@ function findBudget(db: Queries, id: string) {
 async function audit(tx: Transaction, actor: Actor, verb: string, id: string, details?: Record<string, unknown>) {
   const row = await findBudget(tx, id);
   const projectId = row.projectId ?? undefined;
-  await recordAudit(tx, actor, { action: `budget.${verb}`, target: budgetName(row), projectId, details });
-  return row;
+  const edit = verb === 'update' ? { before: row, after: { ...row, ...details } } : undefined;
+  await recordAudit(tx, actor, { action: `budget.${verb}`, target: budgetName(row), projectId, details, edit });
 }

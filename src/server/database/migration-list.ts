@@ -6,6 +6,7 @@ import { createRuns } from './migrations/004-runs.ts';
 import { addSpendingAndProposals } from './migrations/005-spending-and-proposals.ts';
 import { addPolicyClients } from './migrations/006-policy-clients.ts';
 import { addPersonas } from './migrations/007-personas.ts';
+import { addAuditChanges } from './migrations/009-audit-changes.ts';
 
 /** In the order in which they run. The database records each by its key. */
 export const migrations: Record<string, Migration> = {
@@ -16,4 +17,5 @@ export const migrations: Record<string, Migration> = {
   '005-spending-and-proposals': addSpendingAndProposals,
   '006-policy-clients': addPolicyClients,
   '007-personas': addPersonas,
+  '009-audit-changes': addAuditChanges,
 };

@@ -36,6 +36,7 @@ export interface Tables {
     projectId: string | null;
     address: string | null;
     details: string;
+    changes: string | null;
   };
 
   budgets: Pick<Budget, 'id' | 'period' | 'timeZone' | 'limitUsd' | 'action' | 'createdAt'> & {
@@ -194,7 +195,7 @@ export interface Tables {
     userCode: string;
     name: string;
     address: string;
-    status: 'pending' | 'approved' | 'denied';
+    status: 'pending' | 'approved' | 'denied' | 'collected';
     userId: string | null;
     createdAt: string;
     expiresAt: string;

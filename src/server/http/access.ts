@@ -1,6 +1,6 @@
 import { ApiError } from '../../protocol/errors.ts';
 import { acts } from '../../protocol/route-errors.ts';
-import type { Route } from '../../protocol/route.ts';
+import { expectedMemberHeader, type Route } from '../../protocol/route.ts';
 import type { Caller, Services } from '../feature.ts';
 import { requireProjectRole } from '../members/project-roles.ts';
 import { readSetting } from '../settings/settings.ts';
@@ -32,6 +32,8 @@ export async function admit(
       return undefined;
     throw unauthenticated(authorization === null ? undefined : 'the token is unknown, expired or revoked');
   }
+  if ((headers.get(expectedMemberHeader) ?? caller.id) !== caller.id)
+    throw new ApiError(401, 'unauthenticated', 'someone else has signed in with this browser');
   if (acts(route) && caller.sessionId) requireOwnOrigin(url, headers);
   if (access === 'admin') requireAdmin(caller);
   if (access === 'viewer' || access === 'operator') await requireProjectRole(db, caller, params.projectId!, access);

@@ -4,8 +4,6 @@ export type CsvCell = string | number | boolean | null | undefined;
 /** Each column's heading, and how to get its cell from a row. */
 export type CsvColumns<Row> = Record<string, (row: Row) => CsvCell>;
 
-export const csvType = 'text/csv; charset=utf-8';
-
 /** Without it, Excel reads UTF-8 in the system's code page. */
 const byteOrderMark = '\ufeff';
 /** What a spreadsheet takes for the start of a formula, also after blanks and at full width. */

@@ -23,12 +23,22 @@ export class RateLimit {
     const window = this.#windows.get(key) ?? { used: 0, ends: time + this.#windowMs };
     if (window.used >= this.#most) {
       const retryAfterSeconds = Math.ceil((window.ends - time) / 1000);
-      throw new ApiError(429, 'rate_limited', `too many attempts; try again in ${count(retryAfterSeconds, 'second')}`, {
+      const wait =
+        retryAfterSeconds > 90
+          ? count(Math.ceil(retryAfterSeconds / 60), 'minute')
+          : count(retryAfterSeconds, 'second');
+      throw new ApiError(429, 'rate_limited', `too many attempts; try again in ${wait}`, {
         details: { retryAfterSeconds },
       });
     }
     window.used++;
     this.#windows.set(key, window);
+  }
+
+  /** How many more attempts would be let through now. */
+  left(key: string): number {
+    const window = this.#windows.get(key);
+    return this.#most - (window && window.ends > Date.now() ? window.used : 0);
   }
 
   /** Takes back an attempt that turned out to be a good one. */

@@ -1,6 +1,6 @@
 import { ApiError, notFound } from '../../protocol/errors.ts';
-import type { Invitation, memberRoutes } from '../../protocol/members.ts';
-import { recordAudit } from '../audit/record.ts';
+import type { Invitation, memberRoutes, ProjectRole } from '../../protocol/members.ts';
+import { recordAudit, type Actor } from '../audit/record.ts';
 import { now } from '../clock.ts';
 import type { Transaction } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
@@ -18,7 +18,8 @@ export function memberFeature(services: Services): Feature<typeof memberRoutes> 
 
       updateMember: ({ actor, params, body }) =>
         changeTeam(services, async (tx) => {
-          const member = { ...(await requireMember(tx, params.userId)), ...body };
+          const before = await requireMember(tx, params.userId);
+          const member = { ...before, ...body };
           const { id, email, role, disabled } = member;
           await tx
             .updateTable('users')
@@ -29,10 +30,14 @@ export function memberFeature(services: Services): Feature<typeof memberRoutes> 
             throw new ApiError(409, 'last_admin', `${email} is the only admin`, {
               hint: 'make someone else one first',
             });
-          // Otherwise a former admin could come back through an invitation that they made for themselves.
-          if (disabled || role !== 'admin') await tx.deleteFrom('links').where('createdBy', '=', id).execute();
           if (disabled) await dropCredentials(tx, member);
-          await recordAudit(tx, actor, { action: 'member.update', target: email, details: body });
+          if (disabled || role !== 'admin') await limitInvitations(tx, actor, member);
+          await recordAudit(tx, actor, {
+            action: 'member.update',
+            target: email,
+            details: body,
+            edit: { before, after: member },
+          });
           return member;
         }),
 
@@ -73,28 +78,76 @@ export function memberFeature(services: Services): Feature<typeof memberRoutes> 
         return readPage(members, query, { by: { 'users.email': 'text' } }, (row) => row);
       },
 
-      setProjectMember: ({ actor, params: { projectId, userId }, body: { role } }) =>
+      addProjectMember: ({ actor, params: { projectId }, body: { userId, role } }) =>
         changeTeam(services, async (tx) => {
-          const { id, email, name } = await requireMember(tx, userId);
-          await requireProject(tx, projectId);
-          await tx
-            .insertInto('projectMembers')
-            .values({ projectId, userId, role })
-            .onConflict((conflict) => conflict.columns(['projectId', 'userId']).doUpdateSet({ role }))
-            .execute();
-          await recordAudit(tx, actor, { action: 'project.set-member', target: email, projectId, details: { role } });
-          return { id, email, name, role };
+          const held = await roleIn(tx, projectId, userId);
+          if (!held) return giveRole(tx, actor, { projectId, userId, role });
+          const { email } = await requireMember(tx, userId);
+          throw new ApiError(409, 'already_member', `${email} is already in this project, as ${held}`, {
+            hint: 'edit their role instead',
+          });
         }),
+
+      setProjectMember: ({ actor, params, body }) =>
+        changeTeam(services, (tx) => giveRole(tx, actor, { ...params, ...body })),
 
       removeProjectMember: ({ actor, params: { projectId, userId } }) =>
         changeTeam(services, async (tx) => {
           const { email } = await requireMember(tx, userId);
           const role = tx.deleteFrom('projectMembers').where('projectId', '=', projectId).where('userId', '=', userId);
-          if (!(await role.returning('role').executeTakeFirst())) throw notFound('such member of the project');
-          await recordAudit(tx, actor, { action: 'project.remove-member', target: email, projectId });
+          const before = await role.returning('role').executeTakeFirst();
+          if (!before) throw notFound('such member of the project');
+          await recordAudit(tx, actor, {
+            action: 'project.remove-member',
+            target: email,
+            projectId,
+            edit: { before, after: {} },
+          });
         }),
     },
   };
+}
+
+async function roleIn(tx: Transaction, projectId: string, userId: string): Promise<ProjectRole | undefined> {
+  const roles = tx.selectFrom('projectMembers').select('role').where('projectId', '=', projectId);
+  return (await roles.where('userId', '=', userId).executeTakeFirst())?.role;
+}
+
+async function giveRole(tx: Transaction, actor: Actor, row: { projectId: string; userId: string; role: ProjectRole }) {
+  const { projectId, userId, role } = row;
+  const { id, email, name } = await requireMember(tx, userId);
+  await requireProject(tx, projectId);
+  const edit = { before: { role: await roleIn(tx, projectId, userId) }, after: { role } };
+  await tx
+    .insertInto('projectMembers')
+    .values(row)
+    .onConflict((conflict) => conflict.columns(['projectId', 'userId']).doUpdateSet({ role }))
+    .execute();
+  await recordAudit(tx, actor, { action: 'project.set-member', target: email, projectId, details: { role }, edit });
+  return { id, email, name, role };
+}
+
+/**
+ * Whoever made an invitation has seen its link, so it may give no more than they still have: a former admin's
+ * invitations make members, and a disabled member's are withdrawn.
+ */
+async function limitInvitations(
+  tx: Transaction,
+  actor: Actor,
+  inviter: { id: string; email: string; disabled: boolean },
+) {
+  const links = await openLinks(tx).where('createdBy', '=', inviter.id).execute();
+  for (const { id, email, role } of links) {
+    const entry = { target: email!, details: { invitedBy: inviter.email } };
+    if (inviter.disabled) {
+      await tx.deleteFrom('links').where('id', '=', id).execute();
+      await recordAudit(tx, actor, { action: 'invitation.delete', ...entry });
+    } else if (role === 'admin') {
+      const after = { role: 'member' } as const;
+      await tx.updateTable('links').set(after).where('id', '=', id).execute();
+      await recordAudit(tx, actor, { action: 'invitation.update', ...entry, edit: { before: { role }, after } });
+    }
+  }
 }
 
 async function dropCredentials(tx: Transaction, { id, email }: { id: string; email: string }): Promise<void> {

@@ -111,7 +111,8 @@ export function projectFeature(services: Services): Feature<typeof projectRoutes
             .where('id', '=', projectId)
             .execute();
           if (isMoved) await tx.deleteFrom('inventories').where('projectId', '=', projectId).execute();
-          await recordAudit(tx, actor, { action: 'project.update', target: name, projectId, details });
+          const edit = { before: auditedTerms(before), after: auditedTerms(await requireProject(tx, projectId)) };
+          await recordAudit(tx, actor, { action: 'project.update', target: name, projectId, details, edit });
         });
         if (isMoved) background.start('reading skills', refreshInventory(services, projectId));
         return show(caller, projectId);
@@ -128,4 +129,8 @@ export function projectFeature(services: Services): Feature<typeof projectRoutes
         }),
     },
   };
+}
+
+function auditedTerms({ name, runnerId, path, base, defaultProfile, permissionMode }: ProjectRow) {
+  return { name, runnerId, path, base, defaultProfile, permissionMode };
 }

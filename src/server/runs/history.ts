@@ -1,8 +1,8 @@
-import { sql, type Expression } from 'kysely';
+import type { Expression } from 'kysely';
 import type { Member } from '../../protocol/members.ts';
 import type { runRoutes } from '../../protocol/runs.ts';
-import type { Queries } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
+import { valuesMeant } from '../database/typed-filters.ts';
 import type { Answer, RouteCall } from '../feature.ts';
 import { projectsOf } from '../members/project-roles.ts';
 import type { Store } from '../store.ts';
@@ -30,24 +30,13 @@ export async function visibleRuns(
   // Named one by one, not by a subquery, so that the planner can tell a busy project from a quiet one.
   const projectId =
     member.role === 'admin' ? filters.projectId : (await projectsOf(db, member, filters.projectId)).map(({ id }) => id);
-  const wanted = { ...filters, projectId, skill: filters.skill && (await skillsNamed(db, filters.skill)) };
+  const wanted = {
+    ...filters,
+    projectId,
+    skill: filters.skill && (await valuesMeant(db, 'runs', 'skill', filters.skill)),
+  };
   return database.matching(
     'runs',
     filterNames.map((name) => [name, wanted[name]]),
   );
-}
-
-const mostSkillsNamed = 1000;
-
-/** The skill of exactly this name if one has run, else those whose name holds it in any case. */
-async function skillsNamed(db: Queries, typed: string): Promise<string[]> {
-  if (await db.selectFrom('runs').select('skill').where('skill', '=', typed).limit(1).executeTakeFirst())
-    return [typed];
-  // It hops from name to name in the index, where `distinct` would read every run.
-  const { rows } = await sql<{ skill: string | null }>`with recursive names(skill) as (
-      select min(skill) from runs
-      union all select (select min(skill) from runs where skill > names.skill) from names where names.skill is not null
-    ) select skill from names`.execute(db);
-  const part = typed.toLowerCase();
-  return rows.flatMap(({ skill }) => (skill?.toLowerCase().includes(part) ? skill : [])).slice(0, mostSkillsNamed);
 }

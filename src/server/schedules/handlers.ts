@@ -63,8 +63,10 @@ export function scheduleFeature(services: Services): Feature<typeof scheduleRout
             })
             .where('id', '=', scheduleId)
             .execute();
-          await recordAudit(tx, actor, { action: 'schedule.update', ...entryFor(projectId, terms) });
-          return requireSchedule(tx, projectId, scheduleId);
+          const after = await requireSchedule(tx, projectId, scheduleId);
+          const edit = { before: auditedTerms(before), after: auditedTerms(after) };
+          await recordAudit(tx, actor, { action: 'schedule.update', ...entryFor(projectId, terms), edit });
+          return after;
         }),
 
       deleteSchedule: ({ actor, params: { projectId, scheduleId } }) =>
@@ -116,4 +118,8 @@ function columnsOf({ name, cron, timeZone, missed, run, enabled }: Terms) {
 
 function entryFor(projectId: string, { name, cron, timeZone, enabled, run }: Terms) {
   return { target: name, projectId, details: { cron, timeZone, enabled, skill: run.skill, persona: run.persona } };
+}
+
+function auditedTerms({ name, cron, timeZone, missed, enabled, owner, run }: Schedule) {
+  return { name, cron, timeZone, missed, enabled, owner: owner.name, ...run };
 }

@@ -26,7 +26,11 @@ export function settingFeature({ db, database }: Services): Feature<typeof setti
       async setPolicy({ caller, actor, body }) {
         const policy = { ...(await checkPolicy(body.policy)) };
         return underLock(database, 'policy', async (tx) => {
-          const { updatedAt: last = null, updatedBy = caller.id } = (await readSetting(tx, 'policy')) ?? {};
+          const {
+            policy: before = {},
+            updatedAt: last = null,
+            updatedBy = caller.id,
+          } = (await readSetting(tx, 'policy')) ?? {};
           if (body.updatedAt !== undefined && body.updatedAt !== last) throw staleChange('the policy');
           if (body.updatedAt === undefined && updatedBy !== caller.id)
             throw new ApiError(409, 'stale', 'another admin saved the policy last, so nothing was saved', {
@@ -35,7 +39,12 @@ export function settingFeature({ db, database }: Services): Feature<typeof setti
           // The time is also the policy's version, so no two saves may share one.
           const updatedAt = new Date(Math.max(Date.now(), last ? Date.parse(last) + 1 : 0)).toISOString();
           await writeSetting(tx, 'policy', { policy, updatedAt, updatedBy: caller.id });
-          await recordAudit(tx, actor, { action: 'policy.set', target: 'team policy', details: policy });
+          await recordAudit(tx, actor, {
+            action: 'policy.set',
+            target: 'team policy',
+            details: policy,
+            edit: { before, after: policy },
+          });
           return {
             policy,
             updatedAt,
@@ -46,8 +55,14 @@ export function settingFeature({ db, database }: Services): Feature<typeof setti
 
       updateSettings: ({ actor, body }) =>
         db.transaction().execute(async (tx) => {
+          const before = { publicDirectory: (await readSetting(tx, 'publicDirectory')) ?? false };
           await writeSetting(tx, 'publicDirectory', body.publicDirectory);
-          await recordAudit(tx, actor, { action: 'settings.update', target: 'directory', details: body });
+          await recordAudit(tx, actor, {
+            action: 'settings.update',
+            target: 'directory',
+            details: body,
+            edit: { before, after: body },
+          });
         }),
     },
   };

@@ -1,13 +1,14 @@
 import { kyselyAdapter } from '@better-auth/kysely-adapter';
+import { createAuthEndpoint } from 'better-auth/api';
+import { setSessionCookie } from 'better-auth/cookies';
 import { betterAuth } from 'better-auth/minimal';
-import { genericOAuth, type GenericOAuthConfig } from 'better-auth/plugins/generic-oauth';
-import { email as emailSchema } from '../../protocol/fields.ts';
+import { genericOAuth } from 'better-auth/plugins/generic-oauth';
+import * as z from 'zod/mini';
 import { pages } from '../../protocol/pages.ts';
-import { actingAs, recordAudit } from '../audit/record.ts';
 import type { Log } from '../log.ts';
-import { addMember, changeTeam, findMember } from '../members/members.ts';
-import { openLinks } from '../members/one-use-links.ts';
+import { findMember } from '../members/members.ts';
 import type { Store } from '../store.ts';
+import { providerConfig } from './provider-config.ts';
 import type { Provider } from './provider.ts';
 
 export type AuthServices = Store & { url: string; log: Log };
@@ -16,7 +17,7 @@ export type Auth = Awaited<ReturnType<typeof createAuth>>;
 const sessionSeconds = 14 * 24 * 3600;
 
 /**
- * better-auth checks passwords, keeps sessions and speaks OpenID Connect. Its own routes are not mounted: ours call
+ * better-auth keeps sessions and speaks OpenID Connect. Its own routes are not mounted: ours call
  * it, behind our access check and rate limits, and only ours make members.
  */
 export async function createAuth(services: AuthServices, provider: Provider | undefined) {
@@ -31,8 +32,7 @@ export async function createAuth(services: AuthServices, provider: Provider | un
     session: { modelName: 'sessions', expiresIn: sessionSeconds, disableSessionRefresh: true },
     account: { modelName: 'identities' },
     verification: { modelName: 'verifications' },
-    emailAndPassword: { enabled: true, disableSignUp: true },
-    plugins: provider ? [genericOAuth({ config: [providerConfig(services, provider)] })] : [],
+    plugins: [ownSignIn, genericOAuth({ config: provider ? [await providerConfig(services, provider)] : [] })],
     databaseHooks: {
       session: { create: { before: async ({ userId }) => (await findMember(db, 'id', userId))?.disabled === false } },
       // The provider's word on who someone is has been used by now, and is not worth keeping.
@@ -54,32 +54,21 @@ async function withoutTokens<Identity extends object>(identity: Identity) {
   return { data: { ...identity, accessToken: null, refreshToken: null, idToken: null } };
 }
 
-function providerConfig(services: AuthServices, { issuer, clientId, clientSecret }: Provider): GenericOAuthConfig {
-  return {
-    providerId: 'oidc',
-    discoveryUrl: `${issuer}/.well-known/openid-configuration`,
-    requireIdTokenVerification: true,
-    clientId,
-    clientSecret,
-    scopes: ['openid', 'email', 'profile'],
-    disableSignUp: true,
-    // This runs once the ID token is verified and before the member is looked up, so an invited one is there by then.
-    async mapProfileToUser({ email, emailVerified, name }) {
-      const address = emailSchema.safeParse(email).data;
-      if (address && emailVerified === true) await joinIfInvited(services, address, name?.slice(0, 100) || undefined);
-      return {};
-    },
-  };
-}
-
-function joinIfInvited(services: AuthServices, email: string, name: string | undefined): Promise<void> {
-  return changeTeam(services, async (tx) => {
-    const invitation = await openLinks(tx)
-      .where('kind', '=', 'invitation')
-      .where('email', '=', email)
-      .executeTakeFirst();
-    if (!invitation) return;
-    const member = await addMember(tx, { email, name, role: invitation.role });
-    await recordAudit(tx, actingAs(member), { action: 'member.join', target: email, details: { role: member.role } });
-  });
-}
+/** better-auth's own sign-in refuses addresses that a team may well use, such as `admin@localhost`. */
+const ownSignIn = {
+  id: 'own-sign-in',
+  endpoints: {
+    /** For a member who has proved who they are. It answers 401 if they are disabled. */
+    startSession: createAuthEndpoint(
+      '/start-session',
+      { method: 'POST', body: z.object({ userId: z.string() }), metadata: { SERVER_ONLY: true } },
+      async (call) => {
+        const user = await call.context.internalAdapter.findUserById(call.body.userId);
+        const session = user && (await call.context.internalAdapter.createSession(user.id));
+        if (!session) throw call.error('UNAUTHORIZED');
+        await setSessionCookie(call, { session, user });
+        return call.json({});
+      },
+    ),
+  },
+} as const;

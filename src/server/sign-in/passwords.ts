@@ -9,15 +9,22 @@ export async function hashPassword(password: string): Promise<string> {
   return (await import('better-auth/crypto')).hashPassword(password);
 }
 
-export async function isPasswordOf(db: Queries, userId: string, password: string): Promise<boolean> {
+/** The hash of a member's password, if they have one. */
+export async function storedPassword(db: Queries, userId: string): Promise<string | undefined> {
   const identity = await db
     .selectFrom('identities')
     .select('password')
     .where('userId', '=', userId)
     .where('providerId', '=', providerId)
     .executeTakeFirst();
-  const hash = identity?.password;
-  return Boolean(hash && (await (await import('better-auth/crypto')).verifyPassword({ hash, password })));
+  return identity?.password ?? undefined;
+}
+
+/** It takes as long without a hash, so that the time does not tell who is a member. */
+export async function matchesHash(password: string, hash: string | undefined): Promise<boolean> {
+  if (hash) return (await import('better-auth/crypto')).verifyPassword({ hash, password });
+  await hashPassword(password);
+  return false;
 }
 
 /** Also ends the member's sessions, but for the one named. */

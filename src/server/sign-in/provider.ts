@@ -1,7 +1,9 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { SkillmoatError } from '../../error.ts';
-import { notAnswering } from '../../protocol/errors.ts';
+import { notAnswering, type ApiError } from '../../protocol/errors.ts';
 import type { Environment } from '../../settings/context.ts';
 import { within } from '../clock.ts';
+import type { Identity } from './claims.ts';
 
 /** An OpenID Connect provider. */
 export interface Provider {
@@ -28,9 +30,23 @@ export function singleSignOnOf(env: Environment): Provider | undefined {
   };
 }
 
-const longestWaitMs = 10_000;
+/** What has been learnt so far of one person's return from the provider. */
+export interface Attempt {
+  identity?: Identity;
+  /** The UserInfo endpoint was needed, and gave nothing. */
+  isUnanswered?: boolean;
+}
+
+/** Carries an attempt through better-auth, which calls back into this server without saying for which request. */
+export const currentAttempt = new AsyncLocalStorage<Attempt>();
+
+export const longestWaitMs = 10_000;
+
+export function providerIsSilent(): ApiError {
+  return notAnswering('the single sign-on provider');
+}
 
 /** Waits for work that calls the provider, but not for long. */
 export function fromProvider<T>(work: Promise<T>): Promise<T> {
-  return within(longestWaitMs, work, () => Promise.reject(notAnswering('the single sign-on provider')));
+  return within(longestWaitMs, work, () => Promise.reject(providerIsSilent()));
 }

@@ -14,7 +14,7 @@ import { issueToken, requireLasting, requireTokenRoom } from './tokens.ts';
 /** No vowels, so no words; and nothing that looks like a digit. */
 const letters = 'BCDFGHJKLMNPQRSTVWXZ';
 
-type DeviceRoutes = Pick<typeof tokenRoutes, `${'start' | 'poll' | 'get' | 'decide'}DeviceLogin`>;
+type DeviceRoutes = Pick<typeof tokenRoutes, `${'start' | 'poll' | 'get' | 'decide' | 'follow'}DeviceLogin`>;
 
 export function deviceLoginHandlers({ db, database, url }: Services): Feature<DeviceRoutes>['handlers'] {
   const starts = new RateLimit(60, 10 * minute);
@@ -50,12 +50,14 @@ export function deviceLoginHandlers({ db, database, url }: Services): Feature<De
     async pollDeviceLogin({ actor, body }) {
       const hash = sha256(body.deviceCode);
       const login = await db.selectFrom('deviceLogins').selectAll().where('hash', '=', hash).executeTakeFirst();
-      if (!login || login.expiresAt <= now()) return { status: 'expired' };
+      if (!login || login.expiresAt <= now() || login.status === 'collected') return { status: 'expired' };
       if (login.status !== 'approved') return { status: login.status };
       return db.transaction().execute(async (tx) => {
         const taken = await tx
-          .deleteFrom('deviceLogins')
+          .updateTable('deviceLogins')
+          .set({ status: 'collected' })
           .where('hash', '=', hash)
+          .where('status', '=', 'approved')
           .returning('userId')
           .executeTakeFirst();
         const member = taken && (await findMember(tx, 'id', taken.userId!));
@@ -67,6 +69,17 @@ export function deviceLoginHandlers({ db, database, url }: Services): Feature<De
     },
 
     getDeviceLogin: ({ caller, params }) => requireWaiting(caller.id, params.userCode),
+
+    async followDeviceLogin({ caller, params }) {
+      const login = await db
+        .selectFrom('deviceLogins')
+        .select(['status', 'expiresAt'])
+        .where('userCode', '=', spell(params.userCode))
+        .where('userId', '=', caller.id)
+        .executeTakeFirst();
+      const hasLapsed = !login || (login.status === 'approved' && login.expiresAt <= now());
+      return { status: hasLapsed || login.status === 'pending' ? 'expired' : login.status };
+    },
 
     async decideDeviceLogin({ caller, actor, params, body: { approve } }) {
       if (approve) await requireLasting(db, caller);

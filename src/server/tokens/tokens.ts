@@ -72,6 +72,14 @@ export function revokeToken(db: Queries, actor: Actor, caller: Caller, id: strin
   });
 }
 
+/** Also the logins that the member has approved and that have yet to collect theirs. */
+export async function revokeAllTokens(tx: Transaction, actor: Actor, userId: string): Promise<void> {
+  await tx.deleteFrom('deviceLogins').where('userId', '=', userId).execute();
+  const revoked = await tx.deleteFrom('tokens').where('userId', '=', userId).returning(['id', 'name']).execute();
+  for (const { id, name } of revoked)
+    await recordAudit(tx, actor, { action: 'token.revoke', target: name, details: { id } });
+}
+
 export async function callerWithToken(db: Queries, token: string): Promise<Caller | undefined> {
   const row = await db
     .selectFrom('tokens')

@@ -63,7 +63,8 @@ export function triggerFeature(services: Services): Feature<typeof triggerRoutes
     if (changes.enabled || isTakenOver) await requireTerms(tx, place.projectId, caller, terms);
     const columns = { ...columnsOf(terms), userId: isTakenOver ? caller.id : undefined, secret };
     await tx.updateTable('triggers').set(columns).where('id', '=', place.triggerId).execute();
-    return requireTrigger(tx, place);
+    const trigger = await requireTrigger(tx, place);
+    return { trigger, edit: { before: auditedTerms(before), after: auditedTerms(trigger) } };
   }
 
   return {
@@ -93,16 +94,16 @@ export function triggerFeature(services: Services): Feature<typeof triggerRoutes
       updateTrigger: ({ caller, actor, params, body }) =>
         db.transaction().execute(async (tx) => {
           const { was, ...changes } = body;
-          const trigger = await change(tx, params, changes, caller, { was });
-          await recordAudit(tx, actor, { action: 'trigger.update', ...entryFor(trigger) });
+          const { trigger, edit } = await change(tx, params, changes, caller, { was });
+          await recordAudit(tx, actor, { action: 'trigger.update', ...entryFor(trigger), edit });
           return trigger;
         }),
 
       async rotateTriggerSecret({ caller, actor, params }) {
         const { secret, sealed } = await newSigningSecret(services, `trigger/${params.triggerId}`);
         return db.transaction().execute(async (tx) => {
-          const trigger = await change(tx, params, {}, caller, { secret: sealed });
-          await recordAudit(tx, actor, { action: 'trigger.rotate-secret', ...entryFor(trigger) });
+          const { trigger, edit } = await change(tx, params, {}, caller, { secret: sealed });
+          await recordAudit(tx, actor, { action: 'trigger.rotate-secret', ...entryFor(trigger), edit });
           return { ...trigger, secret };
         });
       },
@@ -151,4 +152,8 @@ function entryFor({ name, projectId, enabled, run, fields }: Trigger) {
     projectId,
     details: { enabled, skill: run.skill, persona: run.persona, fields: fields.map(({ path }) => path) },
   };
+}
+
+function auditedTerms({ name, fields, perHour, enabled, owner, run }: Trigger) {
+  return { name, fields, perHour, enabled, owner: owner.name, ...run };
 }

@@ -11,12 +11,27 @@ export function memberCases(team: SharedTeam) {
     expect((await team.admin.api.getMe()).role).toBe('admin');
   });
 
-  test("a former admin's invitations are void", async () => {
+  test("a former admin's invitations still work but make no admin, and a disabled one's are withdrawn", async () => {
     const { id, api } = await team.member();
     await update(id, { role: 'admin' });
-    const { url } = await api.createInvitation({ body: { email: 'second-self@example.invalid', role: 'admin' } });
+    const invite = (name, role) => api.createInvitation({ body: { email: `${name}@example.invalid`, role } });
+    const links = [await invite('new-hire', 'member'), await invite('second-self', 'admin')];
+    const read = ({ url }) => team.stranger.readLink({ body: { token: tokenOf(url) } });
     await update(id, { role: 'member' });
-    expect(await refusal(team.stranger.readLink({ body: { token: tokenOf(url) } }))).toBe('410 link_expired');
+    expect(await Promise.all(links.map(read))).toMatchObject([{ role: 'member' }, { role: 'member' }]);
+    await update(id, { disabled: true });
+    for (const link of links) expect(await refusal(read(link))).toBe('410 link_expired');
+    const { items } = await team.admin.api.listAudit({ query: { target: 'second-self' } });
+    expect(items.map(({ action }) => action)).toEqual(['invitation.delete', 'invitation.update', 'invitation.create']);
+  });
+
+  test('adding someone to a project again leaves their role alone', async () => {
+    const { id: userId, api } = await team.member();
+    const params = { projectId: await team.project() };
+    await team.admin.api.addProjectMember({ params, body: { userId, role: 'operator' } });
+    const again = team.admin.api.addProjectMember({ params, body: { userId, role: 'viewer' } });
+    expect(await refusal(again)).toBe('409 already_member');
+    expect((await api.getMe()).projects).toMatchObject([{ role: 'operator' }]);
   });
 
   test('a member cannot be invited again', async () => {

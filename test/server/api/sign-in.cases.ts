@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { resetPassword } from '../../../src/server/admin/create-admin.ts';
 import { cookieClient, password, tokenOf } from '../../support/server.ts';
 import { refusal, type SharedTeam } from '../engines.ts';
 
@@ -98,6 +99,39 @@ export function signInCases(team: SharedTeam) {
     expect(outcomes.toSorted()).toEqual([
       ...Array(10).fill('401 wrong_password'),
       ...Array(2).fill('429 rate_limited'),
+    ]);
+  });
+
+  test.each(['admin@localhost', 'ops@team.k8s'])('%s can join and sign in', async (email) => {
+    const { url } = await team.admin.api.createInvitation({ body: { email } });
+    const { api } = cookieClient(team.url);
+    await api.useLink({ body: { token: tokenOf(url), password } });
+    expect([await api.getMe(), await signIn(email)]).toMatchObject([{ email }, { email }]);
+  });
+
+  test('a reset ends a lockout, and the guesses are in the audit log without what was typed', async () => {
+    const { email, api } = await team.browserMember('locked');
+    const { token } = await api.createToken({ body: { name: 'laptop' } });
+    await Promise.all(Array.from({ length: 10 }, () => refusal(signIn(email, 'a wrong guess'))));
+    expect(await refusal(signIn(email))).toBe('429 rate_limited');
+    const { items } = await team.admin.api.listAudit({ query: { action: 'session.fail', target: email } });
+    expect(items).toMatchObject(Array(10).fill({ address: '127.0.0.1', details: { reason: 'wrong_password' } }));
+    expect(JSON.stringify(items)).not.toContain('a wrong guess');
+
+    const { passwordUrl } = await resetPassword(team.context, { data: team.data, email });
+    await cookieClient(team.url).api.useLink({ body: { token: tokenOf(passwordUrl), password, revokeTokens: true } });
+    expect(await refusal(signIn(email))).toBe('not refused');
+    expect(await refusal(team.stranger.getMe({ headers: { authorization: `Bearer ${token}` } }))).toBe(
+      '401 unauthenticated',
+    );
+  });
+
+  test("a page that shows one member's data cannot act with another's session", async () => {
+    const { api, id } = await team.browserMember('second');
+    const create = (member) => api.createToken({ body: { name: 'x' }, headers: { 'skillmoat-member': member } });
+    expect([await refusal(create(team.admin.id)), await refusal(create(id))]).toEqual([
+      '401 unauthenticated',
+      'not refused',
     ]);
   });
 
