@@ -29,7 +29,7 @@ const versionSchema = z.object({
 });
 export type SkillVersion = z.output<typeof versionSchema>;
 
-/** A skill at its current version, which is the newest approved one. */
+/** A skill at its current version, which is the newest approved one that is not blocked. */
 export const listingSchema = z.object({
   name: z.string(),
   description: z.string(),
@@ -45,8 +45,14 @@ export type TeamListing = z.output<typeof listingSchema>;
 const skillPageSchema = z.extend(versionSchema, {
   owner: personSchema,
   installs: z.int(),
-  /** The newest approved version; `null` if there is none, and then nothing can be installed. */
+  /** The newest approved version, a blocked one only if all are; `null` if there is none, and then nothing can be installed. */
   currentVersion: z.nullable(z.int()),
+  /** What `currentVersion` becomes if this version, being pending, is approved, or, being approved, is revoked. */
+  currentAfter: z.nullable(z.int()),
+  /** The other versions that have this digest, newest first. */
+  sameFiles: z.array(versionSchema),
+  /** The last few other versions that were revoked, and that no newer current version replaces. */
+  revokedSince: z.array(versionSchema),
   /** What to say above all else if the version shown is blocked by the scan, revoked, rejected or not yet reviewed. */
   warning: z.nullable(z.string()),
   /** The text of SKILL.md. It is untrusted. */
@@ -60,6 +66,7 @@ export type SkillPage = z.output<typeof skillPageSchema>;
 
 const diffSchema = z.object({
   from: z.nullable(z.int()),
+  fromStatus: z.nullable(versionStatus),
   to: z.int(),
   capabilities: z.object({ added: z.array(capabilitySchema), removed: z.array(capabilitySchema) }),
   /** The restrictions that it no longer has, such as `disallowed-tools: Write`. */
@@ -93,6 +100,7 @@ export const mostHandedBack = 200;
 
 const oneVersion = z.object({ name: z.string(), version: wholeNumber(1) });
 const reason = typedText(1000);
+const alsoClosed = z.optional(z.array(z.int()));
 
 /**
  * Search, the leaderboard and the well-known index hold the skills that have an approved version whose verdict is not
@@ -161,7 +169,7 @@ export const directoryRoutes = defineRoutes({
     response: { bytes: 'application/octet-stream' },
     errors: ['410 revoked', '410 purged', ...workerErrors],
   },
-  /** `from` defaults to the last approved version before this one. If there is none, every file is `added`. */
+  /** `from` defaults to the last approved version before this one, or else the last revoked. If there is none, every file is `added`. */
   diffSkill: {
     method: 'GET',
     path: '/api/v1/directory/skills/:name/versions/:version/diff',
@@ -172,13 +180,18 @@ export const directoryRoutes = defineRoutes({
     response: diffSchema,
     errors: ['410 revoked', '410 purged', ...workerErrors],
   },
-  /** `status: 'pending'` gives the review queue. */
+  /** `status: 'pending'` gives the review queue, and `submittedBy`, a member's id, their submissions. */
   listScans: {
     method: 'GET',
     path: '/api/v1/directory/audits',
     access: 'directory',
     summary: 'List the scan result of every version, newest first',
-    query: z.object({ ...paging, status: z.optional(versionStatus), verdict: z.optional(verdictSchema) }),
+    query: z.object({
+      ...paging,
+      status: z.optional(versionStatus),
+      verdict: z.optional(verdictSchema),
+      submittedBy: z.optional(z.string()),
+    }),
     response: page(versionSchema),
   },
   /** A verdict of `incomplete` or `block` needs `force`. */
@@ -202,15 +215,19 @@ export const directoryRoutes = defineRoutes({
     response: versionSchema,
     errors: ['409 wrong_status'],
   },
+  /**
+   * Versions with the same digest go with it: approved ones are revoked, and pending ones rejected. The answer lists them as
+   * `alsoClosed`. If the request has that list too, nothing is changed unless the two agree.
+   */
   revokeSkill: {
     method: 'POST',
     path: '/api/v1/directory/skills/:name/versions/:version/revoke',
     access: 'admin',
     summary: 'Revoke an approved version, and with it every copy of its digest',
     params: oneVersion,
-    body: z.strictObject({ reason }),
-    response: versionSchema,
-    errors: ['409 wrong_status'],
+    body: z.strictObject({ reason, alsoClosed }),
+    response: z.extend(versionSchema, { alsoClosed }),
+    errors: ['409 wrong_status', '409 stale'],
   },
   withdrawSkill: {
     method: 'POST',

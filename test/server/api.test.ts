@@ -4,6 +4,7 @@ import { auditSearchCases } from './api/audit-search.cases.ts';
 import { auditCases } from './api/audit.cases.ts';
 import { directoryCases } from './api/directory.cases.ts';
 import { discoveryCases } from './api/discovery.cases.ts';
+import { historyCases } from './api/history.cases.ts';
 import { memberCases } from './api/members.cases.ts';
 import { popularityCases } from './api/popularity.cases.ts';
 import { signInCases } from './api/sign-in.cases.ts';
@@ -23,6 +24,7 @@ onEachEngine((engine) => {
   describe('uploads', () => uploadCases(team));
   describe('account skills', () => accountCases(team));
   describe('the directory', () => directoryCases(team));
+  describe("a skill's history", () => historyCases(team));
   describe('installs and reviews', () => popularityCases(team));
   describe('other tools', () => discoveryCases(team));
 });

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { executable, skillText } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
 import { exits, succeeds } from '../support/scratch.ts';
+import { skillArchive } from '../support/server.ts';
 import { startSite } from '../support/site.ts';
 import { answer, down, sharedTeam, teammate } from './teammate.ts';
 
@@ -167,4 +168,19 @@ test('an install is counted once, and not in a dry run or under DO_NOT_TRACK', a
   await succeeds(project.run('add', 'team:counted', '-y', '--as', 'renamed'));
   await succeeds(project.run('install'));
   expect(await installsOf('counted')).toBe(1);
+});
+
+test('list and update say that the installed version is revoked, whatever became of later ones', async () => {
+  const { project } = await teammate(team);
+  const { api } = team.admin;
+  await team.publish('stale');
+  await succeeds(project.run('add', 'team:stale', '-y'));
+  await revoke('stale', 1);
+  const params = await api.submitSkill({ params: { name: 'stale' }, body: await skillArchive('stale', { n: '2' }) });
+  const status = async (...flags) => (await succeeds(project.run('list', '--json', ...flags))).json()[0].status;
+  expect([await status('--offline'), await status()]).toEqual(['ok', 'revoked']);
+
+  expect((await exits(3, project.run('update', '-y'))).stdout).toMatch(/revoked this version: it leaks drafts.*waits/);
+  await api.rejectSkill({ params, body: { reason: 'no better' } });
+  expect((await exits(3, project.run('update', '-y'))).stdout).toMatch(/it leaks drafts.*remove stale.*no better/);
 });

@@ -131,6 +131,7 @@ export const everyPage = [
   '/skills/tidy-imports',
   '/skills/old-deploy?view=raw',
   '/skills/no-such-skill',
+  '/submissions',
   '/my-skills',
   '/my-skills/release-notes',
   '/members',

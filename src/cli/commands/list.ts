@@ -3,7 +3,7 @@ import { list, type ListedSkill } from '../../install/commands/list.ts';
 import { recursively } from '../../install/commands/recursive.ts';
 import { oneLine } from '../../text/printable.ts';
 import { defineCommand } from '../command.ts';
-import { agent, global, json, recursive } from '../options.ts';
+import { agent, global, json, offline, recursive } from '../options.ts';
 import { style } from '../terminal/style.ts';
 import { table } from '../terminal/table.ts';
 import { byProject } from '../views/by-project.ts';
@@ -22,11 +22,18 @@ const colours = {
 };
 
 export const command = defineCommand({
-  options: { global, agent, recursive, json },
+  options: {
+    global,
+    agent,
+    recursive,
+    offline: { ...offline, help: "Do not ask your team's server what it has revoked" },
+    json,
+  },
   run: ({ context, flags }) =>
     recursively(list, { needsLock: false })(context, {
       global: flags.global,
       agents: flags.agent,
+      askTeam: true,
       recursive: flags.recursive,
     }),
   view: byProject((skills: ListedSkill[], { context, flags }) => {

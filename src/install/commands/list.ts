@@ -41,6 +41,8 @@ export interface ListOptions {
   global?: boolean;
   /** Only skills that these agents read. */
   agents?: readonly string[];
+  /** Where a skill is from the team's directory, first ask its server what has been revoked. */
+  askTeam?: boolean;
 }
 
 /** Every skill of a scope: those in the lock, and those that merely stand in an agent's folder. */
@@ -151,6 +153,8 @@ export async function list(context: Context, options: ListOptions = {}): Promise
     const { name = folder } = (await import('../../skill/manifest/manifest.ts')).parseManifest(found[0].manifest!);
     push(oneLine(name), undefined, found[0].path, idsOf(found), 'unmanaged', []);
   }
+  if (options.askTeam && skills.some(({ sourceType }) => sourceType === 'team'))
+    await (await import('../team-news.ts')).hearFromTeam(context);
   await markRefused(context, skills).catch((error: unknown) => {
     if (!hasCode(error, 'invalid_settings', 'invalid_lock', 'invalid_state')) throw error;
     context.warn(`policy was not applied to this list: ${error.message}`);

@@ -21,6 +21,7 @@ import { withLocalEdits } from '../plan/local-edits.ts';
 import { chooseTargets } from '../plan/targets.ts';
 import { reviewCandidates, type Review } from '../review.ts';
 import { selectLocked, type LockedSelection, type Selected } from './locked-selection.ts';
+import { markStillRevoked } from './still-revoked.ts';
 import { findUpstream, type Upstream } from './upstream.ts';
 
 export interface DiffOptions extends LockedSelection {
@@ -73,6 +74,7 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
   for (const selected of await selectLocked(context, options)) {
     const { candidates, others } = await findUpdates(approvingHosts(context, options), selected, options);
     const placements = new Placements(context, selected.scope);
+    const results: Outcome[] = [];
     const ready: Candidate[] = [];
     const skipped = ({ name }: Candidate, reason: string): Outcome => ({
       ...describeEntry(selected.scope, name, selected.lock.skills.get(name)),
@@ -89,9 +91,9 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
     }
     const stuck = partial ? [] : others.filter(({ status }) => status !== 'unchanged').map(({ name }) => name);
     if (stuck.length > 0)
-      outcomes.push(...ready.map((candidate) => skipped(candidate, `it was named together with ${listSome(stuck)}`)));
+      results.push(...ready.map((candidate) => skipped(candidate, `it was named together with ${listSome(stuck)}`)));
     else if (ready.length > 0)
-      outcomes.push(
+      results.push(
         ...(await installCandidates(context, {
           ...options,
           ...selected,
@@ -101,7 +103,7 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
           without: excluding,
         })),
       );
-    outcomes.push(...others);
+    outcomes.push(...markStillRevoked(context, selected, [...results, ...others]));
     if (!options.dryRun && ready.length > 0) warnOfOrphans(context, selected.scope, selected.lock);
   }
   return outcomes;

@@ -8,10 +8,10 @@ import { readBlob, writeBlob } from '../database/blobs.ts';
 import { underLock } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import type { Services, Feature } from '../feature.ts';
-import { takeUpload } from '../uploads/take-upload.ts';
+import { refuseCancelled, takeUpload } from '../uploads/take-upload.ts';
 import { exportSkills, keyOfMember } from './export.ts';
 import { findVersion, newestOf, requireAccountVersion, versionsOf, requireAccountRoom } from './queries.ts';
-import { openArchive, openFiles, openSummary, sealSkill } from './sealed-skill.ts';
+import { aliasOf, openArchive, openFiles, openSummary, sealSkill } from './sealed-skill.ts';
 
 export function accountFeature(services: Services): Feature<typeof accountRoutes> {
   const { db, database } = services;
@@ -61,7 +61,8 @@ export function accountFeature(services: Services): Feature<typeof accountRoutes
             createdAt: now(),
           };
           await tx.insertInto('accountSkills').values(row).execute();
-          await recordAudit(tx, actor, { action: 'account.push', target: `${name}@${place.version}` });
+          await recordAudit(tx, actor, { action: 'account.push', target: `${aliasOf(key, name)}@${place.version}` });
+          refuseCancelled(upload);
           return { ...openSummary(key, row), changed: true, leftOut };
         });
       },
@@ -87,14 +88,16 @@ export function accountFeature(services: Services): Feature<typeof accountRoutes
         return openArchive(await keyOf(caller.id), row, await readBlob(db, row.blobId));
       },
 
-      deleteAccountSkill: ({ caller, actor, params: { name } }) =>
-        underLock(database, `account/${caller.id}`, async (tx) => {
+      deleteAccountSkill: async ({ caller, actor, params: { name } }) => {
+        const key = await keyOf(caller.id);
+        return underLock(database, `account/${caller.id}`, async (tx) => {
           await requireAccountVersion(tx, caller.id, name);
           const blobIds = versionsOf(tx, caller.id).clearSelect().select('blobId').where('name', '=', name);
           await tx.deleteFrom('blobs').where('id', 'in', blobIds).execute();
           await tx.deleteFrom('accountSkills').where('userId', '=', caller.id).where('name', '=', name).execute();
-          await recordAudit(tx, actor, { action: 'account.delete', target: name });
-        }),
+          await recordAudit(tx, actor, { action: 'account.delete', target: aliasOf(key, name) });
+        });
+      },
 
       exportAccountSkills: async ({ caller }) => exportSkills(services, caller.id),
     },

@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import type { AccountSkill } from '../../protocol/account.ts';
 import type { FileEntry } from '../../protocol/report.ts';
 import type { Tables } from '../database/tables.ts';
@@ -28,6 +29,11 @@ export function openFiles(key: Buffer, row: Tables['accountSkills']): FileEntry[
 
 export function openArchive(key: Buffer, row: Version, sealed: Uint8Array): Buffer {
   return unseal(key, sealed, placeOf(row, 'archive'));
+}
+
+/** What the audit log calls a private skill. Admins can tell one from another, and learn no name. */
+export function aliasOf(key: Buffer, name: string): string {
+  return `private-${createHmac('sha256', key).update(`alias/${name}`).digest('hex').slice(0, 8)}`;
 }
 
 function placeOf({ userId, name, version }: Version, part: string): string {

@@ -6,6 +6,7 @@ import { createRuns } from './migrations/004-runs.ts';
 import { addSpendingAndProposals } from './migrations/005-spending-and-proposals.ts';
 import { addPolicyClients } from './migrations/006-policy-clients.ts';
 import { addPersonas } from './migrations/007-personas.ts';
+import { addDirectoryHistory } from './migrations/008-directory-history.ts';
 import { addAuditChanges } from './migrations/009-audit-changes.ts';
 
 /** In the order in which they run. The database records each by its key. */
@@ -17,5 +18,6 @@ export const migrations: Record<string, Migration> = {
   '005-spending-and-proposals': addSpendingAndProposals,
   '006-policy-clients': addPolicyClients,
   '007-personas': addPersonas,
+  '008-directory-history': addDirectoryHistory,
   '009-audit-changes': addAuditChanges,
 };

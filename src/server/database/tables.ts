@@ -55,7 +55,9 @@ export interface Tables {
     id: Generated<number>;
     name: string;
     ownerId: string;
-    /** The newest approved version. */
+    /** When the name was last taken over from a skill that was never approved. Earlier reviews are of that skill. */
+    claimedAt: string | null;
+    /** The approved version that is installed: see `currentFirst`. */
     currentVersion: number | null;
     /** Whether search shows it: it has a current version, and that is not blocked. */
     listed: Flag;
@@ -84,6 +86,10 @@ export interface Tables {
     decidedBy: string | null;
     decidedAt: string | null;
     reason: string | null;
+    /** `UpstreamClaim`, for a version that was copied from another source. */
+    upstream: string | null;
+    /** `string[]`: the skills of the directory that are installed with it. */
+    needs: string | null;
   };
   skillScans: { versionId: number; manifest: Uint8Array; report: string };
   skillInstalls: { name: string; day: string; version: number; userId: string; count: number };

@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import { now } from '../clock.ts';
-import { type Transaction, underLock } from '../database/database.ts';
+import { type Queries, type Transaction, underLock } from '../database/database.ts';
 import type { Store } from '../store.ts';
+import { currentFirst } from './versions.ts';
 
 /** Changes take turns, so revisions are committed in the order in which they are given out. */
 export function changeDirectory<T>({ database }: Store, change: (tx: Transaction) => Promise<T>): Promise<T> {
@@ -10,15 +11,18 @@ export function changeDirectory<T>({ database }: Store, change: (tx: Transaction
 
 export const nextRevision = sql<number>`(select coalesce(max(revision), 0) + 1 from skills)`;
 
+/** A skill's approved versions, the current one first. */
+export function approvedVersions(db: Queries, name: string) {
+  return db
+    .selectFrom('skillVersions as v')
+    .select(['v.version', 'v.verdict'])
+    .where('v.name', '=', name)
+    .where('v.status', '=', 'approved')
+    .orderBy(currentFirst);
+}
+
 export async function chooseCurrentVersion(tx: Transaction, name: string): Promise<void> {
-  const current = await tx
-    .selectFrom('skillVersions')
-    .select(['version', 'verdict'])
-    .where('name', '=', name)
-    .where('status', '=', 'approved')
-    .orderBy('version', 'desc')
-    .limit(1)
-    .executeTakeFirst();
+  const current = await approvedVersions(tx, name).limit(1).executeTakeFirst();
   await tx
     .updateTable('skills')
     .set({
@@ -41,15 +45,16 @@ interface Closing {
   decidedAt?: string;
 }
 
-/** Clients know a revoked copy by its digest, so no version with that digest can stay or become approved. */
+/** Clients know a revoked copy by its digest, so no version with that digest can stay or become approved. Returns those that it closed. */
 export async function closeDigest(tx: Transaction, { name, digest, decidedAt = now(), ...decided }: Closing) {
   const versions = tx.updateTable('skillVersions').where('name', '=', name).where('digest', '=', digest);
   const move = (from: 'approved' | 'pending', status: 'revoked' | 'rejected') =>
     versions
       .set({ ...decided, decidedAt, status })
       .where('status', '=', from)
+      .returning('version')
       .execute();
-  await move('approved', 'revoked');
-  await move('pending', 'rejected');
+  const closed = [...(await move('approved', 'revoked')), ...(await move('pending', 'rejected'))];
   await chooseCurrentVersion(tx, name);
+  return closed.map(({ version }) => version).sort((a, b) => a - b);
 }

@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { needsForce } from '../../grant/level.ts';
 import type { SkillVersion } from '../../protocol/directory.ts';
-import { ApiError } from '../../protocol/errors.ts';
+import { ApiError, staleChange } from '../../protocol/errors.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
 import { now } from '../clock.ts';
 import type { Caller, Services } from '../feature.ts';
@@ -20,14 +21,14 @@ interface Decision {
   caller: Caller;
   actor: Actor;
   params: { name: string; version: number };
-  body: { reason?: string; force?: boolean };
+  body: { reason?: string; force?: boolean; alsoClosed?: number[] };
 }
 
 export async function decideOnVersion(
   services: Services,
   verb: keyof typeof decisions,
   { caller, actor, params, body }: Decision,
-): Promise<SkillVersion> {
+): Promise<SkillVersion & { alsoClosed?: number[] }> {
   const { from, to } = decisions[verb];
   if (verb === 'approve') await rescan(services, await requireVersion(services.db, caller, params));
   return changeDirectory(services, async (tx) => {
@@ -48,9 +49,15 @@ export async function decideOnVersion(
       .set({ ...decided, status: to })
       .where('id', '=', id)
       .execute();
-    if (verb === 'revoke') await closeDigest(tx, { name, digest, ...decided });
+    const alsoClosed = verb === 'revoke' ? await closeDigest(tx, { name, digest, ...decided }) : undefined;
+    if (body.alsoClosed && !isDeepStrictEqual(new Set(body.alsoClosed), new Set(alsoClosed)))
+      throw staleChange(`the list of versions with the files of ${target}`);
     if (verb === 'approve') await chooseCurrentVersion(tx, name);
-    await recordAudit(tx, actor, { action: `directory.${verb}`, target, details: { digest, verdict, ...body } });
-    return toVersion(await requireVersion(tx, caller, params));
+    await recordAudit(tx, actor, {
+      action: `directory.${verb}`,
+      target,
+      details: { digest, verdict, ...body, alsoClosed: alsoClosed?.length ? alsoClosed : undefined },
+    });
+    return { ...toVersion(await requireVersion(tx, caller, params)), alsoClosed };
   });
 }

@@ -15,6 +15,7 @@ export async function diffVersions(
   const before = from ? await grant(from) : { ...(after.tools && { tools: [] }) };
   return {
     from: from?.version ?? null,
+    fromStatus: from?.status ?? null,
     to: to.version,
     capabilities: diffGrants(before, after),
     lifted: liftedRestrictions(before, after),

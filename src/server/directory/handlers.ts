@@ -9,6 +9,7 @@ import type { Services, Feature } from '../feature.ts';
 import { decideOnVersion } from './decide.ts';
 import { diffVersions } from './diff.ts';
 import { discoveryHandlers } from './discovery.ts';
+import { predecessorOf } from './history.ts';
 import { installHandlers } from './installs.ts';
 import { purgeVersion, withdrawVersion } from './purge.ts';
 import { rescan, rescanAll } from './rescan.ts';
@@ -82,13 +83,7 @@ export function directoryFeature(services: Services): Feature<AllRoutes> {
         const to = await requireReadable(db, caller, params);
         const from = query.from
           ? await requireReadable(db, caller, { name: to.name, version: query.from })
-          : await visibleVersions(db, caller)
-              .where('v.name', '=', to.name)
-              .where('v.version', '<', to.version)
-              .where('v.status', '=', 'approved')
-              .orderBy('v.version', 'desc')
-              .limit(1)
-              .executeTakeFirst();
+          : await predecessorOf(db, caller, to);
         for (const row of [to, from]) if (row) refusePurged(row);
         return diffVersions(services, from, to);
       },
@@ -96,6 +91,7 @@ export function directoryFeature(services: Services): Feature<AllRoutes> {
       listScans({ caller, query }) {
         let versions = visibleVersions(db, caller);
         if (query.status) versions = versions.where('v.status', '=', query.status);
+        if (query.submittedBy) versions = versions.where('v.submittedBy', '=', query.submittedBy);
         if (query.verdict) versions = versions.where('v.verdict', '=', query.verdict);
         return readPage(versions, query, { by: { 'v.id': 'integer' }, descending: true }, toVersion);
       },

@@ -35,12 +35,13 @@ export function withdrawVersion(store: Store, { actor, params }: Removal): Promi
 export function purgeVersion(store: Store, { actor, params }: Removal, reason: string): Promise<SkillVersion> {
   return erasing(store, async (tx) => {
     const { name, version, digest } = await requireVersion(tx, actor, params);
-    await closeDigest(tx, { name, digest, reason, decidedBy: actor.id });
+    const closed = await closeDigest(tx, { name, digest, reason, decidedBy: actor.id });
+    const alsoClosed = closed.filter((each) => each !== version);
     await eraseFiles(tx, { name, digest });
     await recordAudit(tx, actor, {
       action: 'directory.purge',
       target: `${name}@${version}`,
-      details: { digest, reason },
+      details: { digest, reason, ...(alsoClosed.length > 0 && { alsoClosed }) },
     });
     return toVersion(await requireVersion(tx, actor, params));
   });

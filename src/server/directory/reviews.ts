@@ -2,6 +2,7 @@ import { notFound } from '../../protocol/errors.ts';
 import type { popularityRoutes } from '../../protocol/popularity.ts';
 import { recordAudit } from '../audit/record.ts';
 import { now } from '../clock.ts';
+import type { Queries } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import type { Services, Feature } from '../feature.ts';
 import { requireAdmin } from '../http/access.ts';
@@ -13,11 +14,9 @@ export function reviewHandlers({ db }: Services): Feature<ReviewRoutes>['handler
   return {
     async listReviews({ caller, params, query }) {
       const { name } = await requireVersion(db, caller, params);
-      const reviews = db
-        .selectFrom('skillReviews as review')
+      const reviews = reviewsOf(db, name)
         .innerJoin('users', 'users.id', 'review.userId')
-        .select(['userId', 'users.name', 'rating', 'text', 'review.updatedAt'])
-        .where('review.name', '=', name);
+        .select(['userId', 'users.name', 'rating', 'text', 'review.updatedAt']);
       const newestFirst = { by: { 'review.updatedAt': 'text', userId: 'text' }, descending: true } as const;
       return readPage(reviews, query, newestFirst, ({ userId, name, ...review }) => ({
         author: { id: userId, name },
@@ -46,4 +45,13 @@ export function reviewHandlers({ db }: Services): Feature<ReviewRoutes>['handler
         await recordAudit(tx, actor, { action: 'review.delete', target: name, details: { author: userId } });
       }),
   };
+}
+
+/** Those of the skill that has the name now, and none of a rejected one that had it before. */
+export function reviewsOf(db: Queries, name: string) {
+  return db
+    .selectFrom('skillReviews as review')
+    .innerJoin('skills', 'skills.name', 'review.name')
+    .where('review.name', '=', name)
+    .where((is) => is.or([is('claimedAt', 'is', null), is('review.updatedAt', '>=', is.ref('claimedAt'))]));
 }

@@ -5,6 +5,8 @@ import type { ScanReport } from '../../protocol/report.ts';
 import type { Queries } from '../database/database.ts';
 import type { Caller } from '../feature.ts';
 import { teamPolicy } from '../settings/settings.ts';
+import { historyOf } from './history.ts';
+import { reviewsOf } from './reviews.ts';
 import { secretsIn } from './secrets.ts';
 import { noBlob, scanOf, toVersion, type VersionRow } from './versions.ts';
 
@@ -17,16 +19,15 @@ export async function skillPageOf(db: Queries, caller: Caller | undefined, row: 
       .select(['ownerId', 'users.name as ownerName', 'installs', 'currentVersion'])
       .where('skills.name', '=', row.name)
       .executeTakeFirstOrThrow(),
-    db
-      .selectFrom('skillReviews')
+    reviewsOf(db, row.name)
       .select(({ fn }) => [fn.avg<number | null>('rating').as('average'), fn.countAll<number>().as('count')])
-      .where('name', '=', row.name)
       .executeTakeFirstOrThrow(),
     teamPolicy(db),
   ]);
   return {
     ...toVersion(row),
     ...skill,
+    ...(await historyOf(db, caller, row, skill.currentVersion)),
     owner: { id: ownerId, name: ownerName },
     warning: warningOf(row, secretsIn(report, policy).length > 0),
     manifest: new TextDecoder().decode(manifest),

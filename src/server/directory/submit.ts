@@ -8,7 +8,7 @@ import { writeBlob } from '../database/blobs.ts';
 import type { Queries } from '../database/database.ts';
 import type { Answer, RouteCall, Caller, Services } from '../feature.ts';
 import { teamPolicy } from '../settings/settings.ts';
-import { takeUpload } from '../uploads/take-upload.ts';
+import { refuseCancelled, takeUpload } from '../uploads/take-upload.ts';
 import { changeDirectory, nextRevision } from './change.ts';
 import { revocationsIn } from './revocations.ts';
 import { refuseSecrets } from './secrets.ts';
@@ -56,7 +56,7 @@ export async function submitSkill(services: Services, call: RouteCall<Submit>): 
       await tx
         .insertInto('skills')
         .values(skill)
-        .onConflict((conflict) => conflict.column('name').doUpdateSet({ ownerId: caller.id }))
+        .onConflict((conflict) => conflict.column('name').doUpdateSet({ ownerId: caller.id, claimedAt: now() }))
         .execute();
     }
     const version = (newest?.version ?? 0) + 1;
@@ -87,7 +87,9 @@ export async function submitSkill(services: Services, call: RouteCall<Submit>): 
       target: `${name}@${version}`,
       details: { digest, verdict: report.verdict },
     });
-    return { ...toVersion(await requireVersion(tx, caller, { name, version })), changed: true, leftOut, report, url };
+    const submitted = toVersion(await requireVersion(tx, caller, { name, version }));
+    refuseCancelled(call);
+    return { ...submitted, changed: true, leftOut, report, url };
   });
 }
 

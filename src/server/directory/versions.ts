@@ -24,6 +24,9 @@ export function visibleVersions(db: Queries, caller: Reader) {
   return caller ? versions : versions.where(sql`v.status || ''`, 'in', ['approved', 'revoked']);
 }
 
+/** The order in which versions become current: approved ones first, of those the ones not blocked, and then the newest. */
+export const currentFirst = sql`v.status = 'approved' desc, v.status = 'approved' and v.verdict <> 'block' desc, v.version desc`;
+
 /** Without `version`: the current one, or else the newest. */
 export async function requireVersion(
   db: Queries,
@@ -31,9 +34,7 @@ export async function requireVersion(
   { name, version }: { name: string; version?: number },
 ): Promise<VersionRow> {
   const versions = visibleVersions(db, caller).where('v.name', '=', name);
-  const wanted = version
-    ? versions.where('v.version', '=', version)
-    : versions.orderBy(sql`v.status = 'approved'`, 'desc').orderBy('v.version', 'desc');
+  const wanted = version ? versions.where('v.version', '=', version) : versions.orderBy(currentFirst);
   const row = await wanted.limit(1).executeTakeFirst();
   if (!row)
     throw notFound(`${version ? `version ${version} of a ` : ''}skill named ${oneLine(name, 80)} in the directory`);

@@ -1,4 +1,5 @@
 import { limitsOf } from '../../policy/policy.ts';
+import { ApiError } from '../../protocol/errors.ts';
 import { teamLimits } from '../../skill/limits.ts';
 import { invalidSkill, requireSlug } from '../../skill/strict-manifest.ts';
 import type { Services } from '../feature.ts';
@@ -21,4 +22,9 @@ export async function takeUpload<Job extends 'pack' | 'scan'>(
     const upload = await receive(watch(body), limits, hold);
     return (await workers.run<'pack' | 'scan'>(job, name, upload, limits)) as Awaited<ReturnType<Jobs[Job]>>;
   });
+}
+
+/** Call it last in the transaction that stores an upload: a sender who has left by then has cancelled it. */
+export function refuseCancelled({ request }: { request: Request }): void {
+  if (request.signal.aborted) throw new ApiError(400, 'invalid_request', 'the upload was cancelled');
 }

@@ -14,15 +14,17 @@ export function auditCases(team: SharedTeam) {
 
     const list = async (query) => (await team.admin.api.listAudit({ query })).items;
     const entries = await list({ actor: id });
+    const alias = entries[1].target;
+    expect(alias).toMatch(/^private-[0-9a-f]{8}$/);
     expect(entries.map(({ action, target }) => `${action} ${target}`)).toEqual([
       'token.revoke test',
-      'account.delete audited',
+      `account.delete ${alias}`,
       'directory.submit audited@1',
-      'account.push audited@1',
+      `account.push ${alias}@1`,
     ]);
     expect(entries[0]).toMatchObject({ actor: { id, name: email }, address: '127.0.0.1' });
     expect(await list({ actor: email, action: 'account' })).toHaveLength(2);
-    expect(await list({ target: 'audited@1', action: 'account.push' })).toHaveLength(1);
+    expect(await list({ target: `${alias}@1`, action: 'account.push' })).toHaveLength(1);
   });
 
   test('the database itself refuses to change or delete an entry', () =>

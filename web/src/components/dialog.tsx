@@ -59,7 +59,7 @@ export function FormDialog<Result>({ title, wide, onClose, result, onDone, ...fo
           </div>
         </div>
       ) : (
-        <Form {...form} onDone={finish} buttons={<Button onClick={onClose}>Cancel</Button>} />
+        <Form {...form} onDone={finish} onCancel={onClose} />
       )}
     </Dialog>
   );

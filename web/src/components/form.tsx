@@ -1,4 +1,4 @@
-import { useId, useRef, type ComponentProps, type ReactNode, type SubmitEvent } from 'react';
+import { useEffect, useId, useRef, type ComponentProps, type ReactNode, type SubmitEvent } from 'react';
 import { useChange, type ChangeOptions } from '../api/queries.ts';
 import { Button } from './button.tsx';
 import { changesBetween, useSavedFields } from './saved-fields.ts';
@@ -22,6 +22,8 @@ export interface EditedValues extends Values {
    * that it undoes nothing that someone else has changed meanwhile.
    */
   changesIn: <Terms extends object>(read: (values: Values) => Terms) => Partial<Terms>;
+  /** Aborts if the form leaves the page while the action is under way. */
+  signal: AbortSignal;
 }
 
 export interface FormProps<Result> extends ChangeOptions<Result> {
@@ -29,17 +31,31 @@ export interface FormProps<Result> extends ChangeOptions<Result> {
   /** The label of the button that sends it. */
   submit: string;
   danger?: boolean;
-  /** Further buttons, before that one. */
-  buttons?: ReactNode;
+  /** Gives it a Cancel button. */
+  onCancel?: () => void;
+  /** The action heeds `signal`. Any other goes on once it is sent, so from then the button says Close. */
+  stoppable?: boolean;
   children?: ReactNode;
 }
 
 /** Sends its fields, once at a time, and says why if the server refuses. What was typed stays. */
-export function Form<Result>({ action, submit, danger, buttons, done, onDone, children }: FormProps<Result>) {
+export function Form<Result>({
+  action,
+  submit,
+  danger,
+  onCancel,
+  stoppable,
+  done,
+  onDone,
+  children,
+}: FormProps<Result>) {
   const { form, saved } = useSavedFields();
+  const sending = useRef<AbortController>(undefined);
+  useEffect(() => () => sending.current?.abort(), []);
   const save = async (data: FormData) => {
+    const { signal } = (sending.current = new AbortController());
     const [before, after] = [valuesOf(saved.current), valuesOf(data)];
-    const result = await action({ ...after, changesIn: (read) => changesBetween(read(before), read(after)) });
+    const result = await action({ ...after, signal, changesIn: (read) => changesBetween(read(before), read(after)) });
     saved.current = data;
     return result;
   };
@@ -60,7 +76,7 @@ export function Form<Result>({ action, submit, danger, buttons, done, onDone, ch
       {children}
       {change.error && <Refusal error={change.error} />}
       <div className="form-buttons row">
-        {buttons}
+        {onCancel && <Button onClick={onCancel}>{change.isPending && !stoppable ? 'Close' : 'Cancel'}</Button>}
         <Button type="submit" tone={danger ? 'danger' : 'primary'} busy={change.isPending}>
           {submit}
         </Button>

@@ -3,6 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import { FolderUp, Upload } from 'lucide-react';
 import { useRef, useState, type ChangeEvent, type DragEvent } from 'react';
 import { usageError } from '../../../src/error.ts';
+import { oneLine } from '../../../src/text/printable.ts';
 import { count, formatBytes } from '../../../src/text/wording.ts';
 import type { ChangeOptions } from '../api/queries.ts';
 import { Callout } from '../components/badge.tsx';
@@ -14,14 +15,18 @@ import { Loading, Refusal } from '../components/states.tsx';
 import { Plain } from '../skill/revealed.tsx';
 import { chosenFiles, droppedFiles, type Picked } from './picked-files.ts';
 import type { Draft } from './prepare-upload.ts';
+import { sendUpload, type Destination } from './send-upload.ts';
 
 interface UploadProps<Result> extends ChangeOptions<Result> {
   label: string;
   submit: string;
   /** Says who will be able to read it. */
   about: string;
+  to: Destination;
+  /** The skill of which this must be a new version. */
+  versionOf?: string;
   /** A draft with `secrets` is sent only once the person has confirmed them. */
-  send: (name: string, body: Blob, secrets: string[]) => Promise<Result>;
+  send: (draft: Draft, signal: AbortSignal) => Promise<Result>;
 }
 
 /** Takes a skill as a folder, an archive or a lone SKILL.md, and shows what will be sent before it is. */
@@ -29,7 +34,12 @@ export function UploadButton<Result>(props: UploadProps<Result>) {
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <Button tone="primary" icon={Upload} aria-haspopup="dialog" onClick={() => setOpen(true)}>
+      <Button
+        tone={props.versionOf ? 'plain' : 'primary'}
+        icon={Upload}
+        aria-haspopup="dialog"
+        onClick={() => setOpen(true)}
+      >
         {props.label}
       </Button>
       {isOpen && <UploadDialog {...props} onClose={() => setOpen(false)} />}
@@ -37,18 +47,33 @@ export function UploadButton<Result>(props: UploadProps<Result>) {
   );
 }
 
-function UploadDialog<Result>({ label, about, send, ...form }: UploadProps<Result> & { onClose: () => void }) {
+function UploadDialog<Result>({
+  label,
+  about,
+  to,
+  versionOf,
+  send,
+  ...form
+}: UploadProps<Result> & { onClose: () => void }) {
   const draft = useMutation({
-    mutationFn: async (picked: Picked | Promise<Picked>) =>
-      (await import('./prepare-upload.ts')).prepareUpload(await picked),
+    mutationFn: async (picked: Picked | Promise<Picked>) => {
+      const prepared = await (await import('./prepare-upload.ts')).prepareUpload(await picked);
+      if (!versionOf || prepared.name === versionOf) return prepared;
+      throw usageError(
+        `this is the skill ${oneLine(prepared.name, 80)}, not ${versionOf}`,
+        'check the `name` in its SKILL.md',
+      );
+    },
   });
   return (
     <FormDialog
       {...form}
       title={label}
-      action={async () => {
-        if (!draft.data) throw usageError("choose a skill's folder or archive first");
-        return send(draft.data.name, draft.data.body, draft.data.secrets);
+      stoppable
+      action={async ({ signal }) => {
+        const { data } = draft;
+        if (!data) throw usageError("choose a skill's folder or archive first");
+        return sendUpload({ to, name: data.name, signal }, () => send(data, signal));
       }}
     >
       <p className="soft">{about}</p>

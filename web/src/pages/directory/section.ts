@@ -1,4 +1,4 @@
-import { LibraryBig, ScanSearch } from 'lucide-react';
+import { LibraryBig, ScanSearch, Send } from 'lucide-react';
 import type { Section } from '../../shell/section.ts';
 
 export const section: Section = [
@@ -13,5 +13,11 @@ export const section: Section = [
     access: 'directory',
     load: async () => (await import('./audits-page.tsx')).AuditsPage,
     navigation: { label: 'Audits', icon: ScanSearch, group: 'Skills', order: 2 },
+  },
+  {
+    path: '/submissions',
+    access: 'member',
+    load: async () => (await import('./submissions-page.tsx')).SubmissionsPage,
+    navigation: { label: 'My submissions', icon: Send, group: 'You', order: 1.5 },
   },
 ];

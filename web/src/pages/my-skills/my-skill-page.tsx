@@ -17,8 +17,10 @@ import { PagedTable, Titled } from '../../components/table.tsx';
 import { Time } from '../../components/time.tsx';
 import { FileBrowser } from '../../skill/file-browser.tsx';
 import { Plain } from '../../skill/revealed.tsx';
+import { sendUpload } from '../../upload/send-upload.ts';
 import { describeSubmission } from '../directory/submit-button.tsx';
 import { versionLink } from '../skill/version-link.ts';
+import { PushButton } from './push-button.tsx';
 
 const parent = { label: 'My skills', to: '/my-skills' };
 
@@ -60,11 +62,21 @@ function Actions({ skill }: { skill: AccountSkill }) {
       <a className="button" href={pathOf(routes.pullAccountSkill, archiveOf(skill))} download={`${name}.tar.gz`}>
         <Download /> Download
       </a>
+      <PushButton versionOf={name} />
       <DialogButton
         button={{ icon: Send, children: 'Submit' }}
         title={`Submit ${name} v${version} to the directory?`}
         submit="Scan and submit"
-        action={async () => api.submitSkill({ params: { name }, body: await api.pullAccountSkill(archiveOf(skill)) })}
+        stoppable
+        action={({ signal }) =>
+          sendUpload({ to: 'directory', name, signal }, async () =>
+            api.submitSkill({
+              params: { name },
+              body: await api.pullAccountSkill({ ...archiveOf(skill), signal }),
+              signal,
+            }),
+          )
+        }
         done={describeSubmission}
         onDone={(submitted) => void navigate(versionLink(submitted))}
       >

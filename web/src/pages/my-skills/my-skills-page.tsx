@@ -1,6 +1,5 @@
 import { FolderLock } from 'lucide-react';
 import { formatBytes } from '../../../../src/text/wording.ts';
-import { api } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
 import { Copyable } from '../../components/copyable.tsx';
 import { Link } from '../../components/link.tsx';
@@ -9,20 +8,9 @@ import { Empty } from '../../components/states.tsx';
 import { PagedTable, Titled } from '../../components/table.tsx';
 import { Time } from '../../components/time.tsx';
 import { Plain } from '../../skill/revealed.tsx';
-import { UploadButton } from '../../upload/upload-button.tsx';
+import { PushButton } from './push-button.tsx';
 
 export function MySkillsPage() {
-  const upload = (
-    <UploadButton
-      label="Upload a skill"
-      submit="Upload"
-      about="Only you can read it. If you have a skill of the same name, this becomes its next version."
-      send={(name, body, secrets) =>
-        api.pushAccountSkill({ params: { name }, query: { secrets: secrets.length > 0 ? 'allow' : undefined }, body })
-      }
-      done={({ name, version, changed }) => (changed ? `Uploaded ${name} v${version}.` : `${name} has not changed.`)}
-    />
-  );
   return (
     <Page
       title="My skills"
@@ -31,7 +19,7 @@ export function MySkillsPage() {
           Private to you, and encrypted. <code>skillmoat provision</code> puts them on any machine.
         </>
       }
-      actions={upload}
+      actions={<PushButton />}
     >
       <PagedTable
         label="My skills"

@@ -1,97 +1,67 @@
 import './review.css';
 import { Inbox } from 'lucide-react';
+import { useEffect, useState } from 'react';
 import type { SkillVersion } from '../../../../src/protocol/directory.ts';
-import { count, formatBytes } from '../../../../src/text/wording.ts';
-import { useApi } from '../../api/queries.ts';
-import { Link, useSearchValues } from '../../components/link.tsx';
-import { Page, Part } from '../../components/page.tsx';
+import { counted, Link, useSearchValues, useSetSearch } from '../../components/link.tsx';
+import { Page } from '../../components/page.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { Time } from '../../components/time.tsx';
-import { Report } from '../../skill/report.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { LevelBadge } from '../../skill/verdict.tsx';
-import { Changes } from '../skill/changes.tsx';
-import { Decisions } from '../skill/decisions.tsx';
-import { placesIn, versionLink } from '../skill/version-link.ts';
-import { Forbidden } from '../skill/warnings.tsx';
 import { useQueue } from './queue.tsx';
+import { Submission } from './submission.tsx';
 
 const keyOf = ({ name, version }: SkillVersion) => `${name}@${version}`;
 
 export function ReviewPage() {
-  const { skill: chosen } = useSearchValues();
   return (
     <Page title="Review queue" about="Versions that nobody can install until an admin approves them, oldest first.">
-      <Loaded query={useQueue()}>
-        {(queue) => {
-          const shown = queue.find((each) => keyOf(each) === chosen) ?? queue[0];
-          if (!shown)
-            return (
-              <Empty icon={Inbox} title="Nothing waits for review">
-                What members submit, here or with <code>skillmoat publish</code>, arrives on this page.
-              </Empty>
-            );
-          return (
-            <div className="review">
-              <nav className="panel" aria-label="Pending versions">
-                {queue.map((each) => (
-                  <Link key={keyOf(each)} search={{ skill: keyOf(each) }} current={each === shown}>
-                    <strong>
-                      {each.name} <small>v{each.version}</small>
-                    </strong>
-                    <LevelBadge level={each.verdict} />
-                    <small>
-                      <Plain text={each.submittedBy.name} />, <Time at={each.submittedAt} />
-                    </small>
-                  </Link>
-                ))}
-              </nav>
-              <Submission key={keyOf(shown)} pending={shown} />
-            </div>
-          );
-        }}
-      </Loaded>
+      <Loaded query={useQueue()}>{(pending) => <Queue pending={pending} />}</Loaded>
     </Page>
   );
 }
 
-function Submission({ pending }: { pending: SkillVersion }) {
-  const { name, version, description, fileCount, size } = pending;
-  const page = useApi('getSkill', { params: { name }, query: { version } });
-  // Opening it may have scanned it again.
-  const { verdict } = page.data ?? pending;
+/** The address names the version on show, and only the reviewer's own click or decision changes it. */
+function Queue({ pending }: { pending: SkillVersion[] }) {
+  const { skill: chosen } = useSearchValues();
+  const setSearch = useSetSearch();
+  // The list is read again only after a decision has been answered.
+  const [justDecided, setJustDecided] = useState<string>();
+  const queue = pending.filter((each) => keyOf(each) !== justDecided);
+  const shown = chosen || (queue[0] && keyOf(queue[0]));
+  useEffect(() => {
+    if (shown && !chosen) setSearch({ skill: shown });
+  });
+
+  if (!shown)
+    return (
+      <Empty icon={Inbox} title="Nothing waits for review">
+        What members submit, here or with <code>skillmoat publish</code>, arrives on this page.
+      </Empty>
+    );
+  const [name = '', version] = shown.split('@');
+  const moveOn = () => {
+    const next = queue[queue.findIndex((each) => keyOf(each) === shown) + 1];
+    setJustDecided(shown);
+    setSearch({ skill: next && keyOf(next) });
+  };
   return (
-    <article className="page">
-      <div className="page-head">
-        <div className="page-title">
-          <h2>
-            {name} <span className="soft">v{version}</span>
-          </h2>
-          <LevelBadge level={verdict} />
-        </div>
-        <p className="page-about">
-          <span className="clamped">
-            <Plain text={description} />
-          </span>
-          <Link {...versionLink(pending, 'files')}>
-            Browse {count(fileCount, 'file')}, {formatBytes(size)}
+    <div className="review">
+      <nav className="panel" aria-label="Pending versions">
+        {queue.length === 0 && <p className="panel-body soft">Nothing waits for review.</p>}
+        {queue.map((each) => (
+          <Link key={keyOf(each)} search={{ skill: keyOf(each) }} current={keyOf(each) === shown}>
+            <strong>
+              {each.name} <small>v{each.version}</small>
+            </strong>
+            <LevelBadge level={each.verdict} />
+            <small>
+              <Plain text={each.submittedBy.name} />, <Time at={each.submittedAt} />
+            </small>
           </Link>
-        </p>
-        <div className="page-actions row">
-          <Decisions skill={{ ...pending, verdict }} />
-        </div>
-      </div>
-      <Loaded query={page}>
-        {(skill) => (
-          <>
-            <Forbidden skill={skill} />
-            <Report report={skill.report} linkTo={placesIn(skill)} />
-            <Part title="Changes">
-              <Changes skill={skill} />
-            </Part>
-          </>
-        )}
-      </Loaded>
-    </article>
+        ))}
+      </nav>
+      <Submission key={shown} name={name} version={counted(version)} onDecided={moveOn} />
+    </div>
   );
 }

@@ -11,12 +11,12 @@ export function Changes({ skill: { name, version }, from }: { skill: SkillVersio
   const diff = useApi('diffSkill', { params: { name, version }, query: { from } });
   return (
     <Loaded query={diff}>
-      {({ from: earlier, capabilities: { added, removed }, lifted, files }) => (
+      {({ from: earlier, fromStatus, capabilities: { added, removed }, lifted, files }) => (
         <div className="stack" key={`${earlier} ${version}`}>
           <p className="soft">
             {earlier === null
               ? 'No earlier version is approved, so every file is new.'
-              : `${count(files.length, 'file')} changed since v${earlier}. ${added.length + lifted.length === 0 ? 'It can do nothing new.' : ''}`}
+              : `${count(files.length, 'file')} changed since v${earlier}${fromStatus === 'approved' ? '' : `, which is ${fromStatus}`}. ${added.length + lifted.length === 0 ? 'It can do nothing new.' : ''}`}
           </p>
           {earlier !== null && added.length + removed.length > 0 && (
             <div className="halves">

@@ -1,17 +1,20 @@
 import { Ban, Check } from 'lucide-react';
 import { needsForce } from '../../../../src/grant/level.ts';
-import type { SkillVersion } from '../../../../src/protocol/directory.ts';
+import type { SkillPage } from '../../../../src/protocol/directory.ts';
 import { api } from '../../api/client.ts';
 import { useSession } from '../../api/session.ts';
 import { DialogButton } from '../../components/dialog.tsx';
 import { TextArea } from '../../components/form.tsx';
 import { OverrideVerdict } from '../../skill/override-verdict.tsx';
+import { closedWith, ConfirmSameFiles, effectOfApproving, effectOfRevoking } from './consequences.tsx';
 
 /** What an admin can decide about a version in its present status. */
-export function Decisions({ skill: { name, version, status, verdict } }: { skill: SkillVersion }) {
+export function Decisions({ skill, onDecided }: { skill: SkillPage; onDecided?: () => void }) {
+  const { name, version, status, verdict } = skill;
   const { isAdmin } = useSession();
   const params = { name, version };
   const title = `${name} v${version}`;
+  const alsoClosed = closedWith(skill).map((other) => other.version);
   const mustForce = needsForce(verdict);
   const reason = (
     <TextArea
@@ -31,14 +34,15 @@ export function Decisions({ skill: { name, version, status, verdict } }: { skill
         title={`Revoke ${title}?`}
         submit="Revoke"
         danger
-        action={({ text }) => api.revokeSkill({ params, body: { reason: text('reason') } })}
-        done={`Revoked ${title}.`}
+        action={({ text }) => api.revokeSkill({ params, body: { reason: text('reason'), alsoClosed } })}
+        done={`Revoked ${title}${alsoClosed.map((other) => `, v${other}`).join('')}.`}
       >
         <p>
           This cannot be undone. On each machine that hears of it, <code>skillmoat check</code> fails and the guard
-          refuses the skill.
+          refuses the skill. {effectOfRevoking(skill)}
         </p>
         {reason}
+        <ConfirmSameFiles skill={skill} />
       </DialogButton>
     );
 
@@ -52,6 +56,7 @@ export function Decisions({ skill: { name, version, status, verdict } }: { skill
           danger
           action={({ text }) => api.rejectSkill({ params, body: { reason: text('reason') } })}
           done={`Rejected ${title}.`}
+          onDone={onDecided}
         >
           {reason}
         </DialogButton>
@@ -64,8 +69,9 @@ export function Decisions({ skill: { name, version, status, verdict } }: { skill
             api.approveSkill({ params, body: { reason: optional('reason'), force: checked('force') } })
           }
           done={`Approved ${title}.`}
+          onDone={onDecided}
         >
-          <p>Everyone on the team will be able to install it.</p>
+          <p>{effectOfApproving(skill)}</p>
           <TextArea label="Note (optional)" name="reason" maxLength={1000} />
           {mustForce && <OverrideVerdict verdict={verdict} />}
         </DialogButton>

@@ -1,12 +1,14 @@
 import { Trash2, Undo2 } from 'lucide-react';
-import type { SkillVersion } from '../../../../src/protocol/directory.ts';
+import type { SkillPage } from '../../../../src/protocol/directory.ts';
 import { api } from '../../api/client.ts';
 import { useSession } from '../../api/session.ts';
 import { DialogButton } from '../../components/dialog.tsx';
 import { TextArea } from '../../components/form.tsx';
+import { ConfirmSameFiles } from './consequences.tsx';
 
 /** The ways in which a version's files are deleted: its author withdraws it, or an admin purges it. */
-export function Removal({ skill: { name, version, status, purged, submittedBy } }: { skill: SkillVersion }) {
+export function Removal({ skill }: { skill: SkillPage }) {
+  const { name, version, status, purged, submittedBy } = skill;
   const { me, isAdmin } = useSession();
   const params = { name, version };
   const title = `${name} v${version}`;
@@ -46,6 +48,7 @@ export function Removal({ skill: { name, version, status, purged, submittedBy } 
           maxLength={1000}
           required
         />
+        <ConfirmSameFiles skill={skill} purging />
       </DialogButton>
     )
   );

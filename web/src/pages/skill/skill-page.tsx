@@ -4,6 +4,7 @@ import type { SkillPage as Skill } from '../../../../src/protocol/directory.ts';
 import { pages } from '../../../../src/protocol/pages.ts';
 import { api } from '../../api/client.ts';
 import { useApi } from '../../api/queries.ts';
+import { useSession } from '../../api/session.ts';
 import { Badge } from '../../components/badge.tsx';
 import { counted, oneOf, usePathParams, useSearchValues } from '../../components/link.tsx';
 import { Page } from '../../components/page.tsx';
@@ -13,6 +14,7 @@ import { FileBrowser } from '../../skill/file-browser.tsx';
 import { Report } from '../../skill/report.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { LevelBadge, VersionState } from '../../skill/verdict.tsx';
+import { SubmitButton } from '../directory/submit-button.tsx';
 import { Decisions } from './decisions.tsx';
 import { Overview } from './overview.tsx';
 import { Removal } from './removal.tsx';
@@ -44,6 +46,7 @@ const views: Record<
 
 export function SkillPage() {
   const { name } = usePathParams<'name'>();
+  const { me, isAdmin } = useSession();
   const search = useSearchValues();
   const version = counted(search.version);
   const query = useApi('getSkill', { params: { name }, query: { version } });
@@ -75,6 +78,7 @@ export function SkillPage() {
       actions={
         skill && (
           <Fragment key={skill.version}>
+            {(isAdmin || me?.id === skill.owner.id) && <SubmitButton versionOf={name} />}
             <Removal skill={skill} />
             <Decisions skill={skill} />
           </Fragment>
