@@ -1,8 +1,8 @@
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
-import MiniSearch from 'minisearch';
 import * as z from 'zod';
 import { activationText } from '../catalog/activation.ts';
-import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
+import type { Catalog } from '../catalog/catalog.ts';
+import { searchCatalog } from '../catalog/search.ts';
 import { SkillmoatError } from '../error.ts';
 import { textOf } from '../files/text-of.ts';
 import type { Context } from '../settings/context.ts';
@@ -13,7 +13,6 @@ import { listSome } from '../text/wording.ts';
 import { Pins } from '../trust/pins.ts';
 import { type NamedSkills, openSkill, unlessUnserved, uriOf, type ServedSkill } from './served-skills.ts';
 
-const commonWord = /^(a|an|and|for|from|how|i|in|is|it|my|of|on|or|the|this|to|use|when|with)$/i;
 const annotations = { readOnlyHint: true, openWorldHint: false };
 
 /** The same skills for a client that lacks the skills extension. */
@@ -52,7 +51,7 @@ async function searchSkills(context: Context, catalog: Catalog, query: string, l
   const offered = catalog.skills.filter((skill) => skill.modelInvocable);
   const skills = [];
   const pins = new Pins(context);
-  for (const skill of query.trim() ? ranked(offered, query) : offered) {
+  for (const skill of query.trim() ? searchCatalog(offered, query).map(({ item }) => item) : offered) {
     if (skills.length === limit) break;
     const { name, description, origin } = skill;
     if (await unlessUnserved(context, name, () => openSkill(context, skill, pins)))
@@ -60,15 +59,6 @@ async function searchSkills(context: Context, catalog: Catalog, query: string, l
   }
   const text = skills.map(({ name, description }) => `- ${name}: ${description}`).join('\n') || 'No skill matches.';
   return { content: [{ type: 'text', text }], structuredContent: { skills } };
-}
-
-function ranked(skills: CatalogSkill[], query: string): CatalogSkill[] {
-  const processTerm = (term: string) => (commonWord.test(term) ? null : term.toLowerCase());
-  const index = new MiniSearch({ fields: ['name', 'description', 'when'], processTerm });
-  index.addAll(
-    skills.map(({ name, description, manifest }, id) => ({ id, name, description, when: manifest.whenToUse })),
-  );
-  return index.search(query, { boost: { name: 3 }, prefix: true, fuzzy: 0.2 }).map(({ id }) => skills[id as number]!);
 }
 
 function loadSkill({ skill, bundle }: ServedSkill, path: string | undefined, args: string): CallToolResult {

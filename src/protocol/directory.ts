@@ -108,7 +108,7 @@ const alsoClosed = z.optional(z.array(z.int()));
  * `revoked` for what is in a revoked one.
  */
 export const directoryRoutes = defineRoutes({
-  /** Every word must start a word of the name or description. Names come first, then installs. No `q` lists all. */
+  /** The best matches of name and description first, at most 600. No `q` lists all, by installs. */
   searchSkills: {
     method: 'GET',
     path: '/api/v1/directory/skills',

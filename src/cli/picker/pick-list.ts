@@ -1,4 +1,5 @@
 import { groupBy } from '../../text/order.ts';
+import { searcherOf } from '../../text/search/searcher.ts';
 
 /** One thing that can be chosen. Its texts must have been through `oneLine`. */
 export interface Choice {
@@ -14,7 +15,7 @@ export interface PickRow {
   choices: Choice[];
 }
 
-/** What a picker shows and what has been chosen in it, apart from keys and drawing. Choices keep their order. */
+/** What a picker shows and what has been chosen in it, apart from keys and drawing. */
 export class PickList {
   readonly choices: readonly Choice[];
   readonly chosen: Set<Choice>;
@@ -22,6 +23,7 @@ export class PickList {
   shown: readonly Choice[] = [];
   rows: PickRow[] = [];
   focus = 0;
+  #searcher: ReturnType<typeof searcherOf<Choice>> | undefined;
 
   constructor(choices: readonly Choice[]) {
     this.choices = choices;
@@ -29,11 +31,9 @@ export class PickList {
     this.find('');
   }
 
-  /** Hints count only if no label matches, or `pdf` would first offer a skill that merely mentions it. */
   find(search: string): void {
-    const has = (text = '') => text.toLowerCase().includes(search.toLowerCase());
-    const named = this.choices.filter(({ label, group }) => has(label) || has(group));
-    const groups = groupBy(named.length > 0 ? named : this.choices.filter(({ hint }) => has(hint)), (c) => c.group);
+    const matches = search.trim() ? this.#matches(search) : this.choices;
+    const groups = groupBy(matches, ({ group }) => group);
     this.search = search;
     this.shown = [...groups.values()].flat();
     this.rows = [...groups].flatMap(([heading, choices]) => [
@@ -41,14 +41,20 @@ export class PickList {
       ...choices.map((choice) => ({ choices: [choice] })),
     ]);
     if (this.shown.length > 1) this.rows.unshift({ heading: search ? 'All matches' : 'All', choices: [...this.shown] });
-    const best =
-      this.shown.find(({ label }) => label.toLowerCase() === search.toLowerCase()) ??
-      this.shown.find(({ label }) => has(label)) ??
-      this.shown[0];
+    const best = matches.find(({ label }) => label.toLowerCase() === search.toLowerCase()) ?? matches[0];
     this.focus = Math.max(
       this.rows.findIndex(({ heading, choices }) => !heading && choices[0] === best),
       0,
     );
+  }
+
+  /** Best first. Where labels hold the text as typed, only those count: "All matches" should be what was meant. */
+  #matches(search: string): Choice[] {
+    this.#searcher ??= searcherOf(this.choices, ({ label, hint = '' }) => ({ name: label, description: hint }));
+    const ranked = this.#searcher(search).map(({ item }) => item);
+    const has = (text = '') => text.toLowerCase().includes(search.toLowerCase());
+    const named = [...new Set([...ranked, ...this.choices])].filter(({ label, group }) => has(label) || has(group));
+    return named.length > 0 ? named : ranked;
   }
 
   move(by: number): void {

@@ -1,110 +1,85 @@
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as otherWork } from 'node:timers/promises';
-import { sql } from 'kysely';
 import type { TeamListing } from '../../../protocol/directory.ts';
 import type { Page, Paging } from '../../../protocol/paging.ts';
 import type { Queries } from '../../database/database.ts';
 import { nextOffset, offsetOf } from '../../database/read-page.ts';
 import type { Services } from '../../feature.ts';
 import { listingsOf } from '../listings.ts';
-import { Numbers } from './numbers.ts';
-import { loadIndex, saveIndex } from './saved-index.ts';
-import { WordIndex } from './word-index.ts';
+import { IndexFile } from './index-file.ts';
+import { SkillIndex } from './skill-index.ts';
 
-const batch = 250;
-/** Fewer changes than this are read again in about a tenth of a second. */
-const changesWorthSaving = 10_000;
-
-interface Saved {
-  index: ReturnType<WordIndex['save']>;
-  versions: Int32Array;
-  revision: number;
-  lastPurge?: number;
-}
-
-/** A stored description holds no tab or line break. The version is 0 for a skill that search does not show. */
-const skillLine = sql<string>`skills.id || '\t' || (coalesce(v.version, 0) * listed) || '\t' || installs || '\t' || skills.name
-  || '\t' || coalesce(v.description, '')`;
+const batch = 500;
 
 /**
- * Search ranks in memory, so that it is the same and as quick on both databases. Each search first reads the skills
- * that have changed since the last, so it is never behind, whichever replica made the change.
- * The index of a large directory is also kept in the data folder, so that a start reads only what has changed since.
+ * Search has an index of its own in the data folder, so that it is the same and as quick on both databases. Each search
+ * first reads the skills that have changed since the last, so it is never behind, whichever replica made the change.
  */
 export class Search {
   readonly #db: Queries;
-  readonly #file: string;
-  #index = new WordIndex();
-  /** The version whose words the index holds, by skill. */
-  #versions = new Numbers();
-  #revision = 0;
-  #unsavedChanges = 0;
-  /** The audit entry of the newest purge whose words the index is known to be without. */
-  #lastPurge = 0;
-  #lastTurn: Promise<unknown>;
+  readonly #file: IndexFile;
+  readonly #index: SkillIndex;
+  #isChecked = false;
+  #lastTurn: Promise<unknown> = Promise.resolve();
 
-  constructor({ db, folder, background }: Pick<Services, 'db' | 'folder' | 'background'>) {
+  constructor({ db, folder }: Pick<Services, 'db' | 'folder'>) {
     this.#db = db;
-    this.#file = join(folder, 'search-index');
-    this.#lastTurn = background.run('loading the search index', this.#load());
+    this.#file = new IndexFile(join(folder, 'search-index'));
+    this.#index = new SkillIndex(this.#file);
   }
 
   async find(query: string, paging: Paging): Promise<Page<TeamListing> & { total: number }> {
     const start = offsetOf(paging);
-    await this.#inTurn(() => this.#catchUp());
-    const { ids, total } = this.#index.search(query, start + paging.limit);
+    const { ids, total } = await this.#inTurn(async () => {
+      if (!this.#isChecked) await this.#emptyIfOutdated();
+      await this.#catchUp();
+      return this.#index.search(query, start, paging.limit);
+    });
     const items = await listingsOf(
       this.#db,
-      ids.slice(start).map((id) => ({ id })),
+      ids.map((id) => ({ id })),
     );
-    return { items, next: nextOffset(paging, total > ids.length), total };
+    return { items, next: nextOffset(paging, total > start + ids.length), total };
   }
 
-  /** Reads what has changed so that no search has to, and saves the index once enough has. */
+  /** Reads what has changed, so that no search has to. */
   keepWarm(signal: AbortSignal): Promise<void> {
     return this.#inTurn(async () => {
-      await this.#dropIfPurged();
+      await this.#emptyIfOutdated();
       await this.#catchUp(signal);
-      if (this.#unsavedChanges < changesWorthSaving || signal.aborted) return;
-      this.#unsavedChanges = 0;
-      const saved: Saved = {
-        index: this.#index.save(),
-        versions: this.#versions.save(),
-        revision: this.#revision,
-        lastPurge: this.#lastPurge,
-      };
-      await saveIndex(this.#db, this.#file, saved);
     });
   }
 
   forgetPurged(): Promise<void> {
-    return this.#inTurn(() => this.#dropIfPurged());
+    return this.#inTurn(() => this.#emptyIfOutdated());
+  }
+
+  #inTurn<T>(step: () => Promise<T>): Promise<T> {
+    const attempt = () =>
+      step().catch((error: unknown) => {
+        if (!this.#file.discardIfDamaged(error)) throw error;
+        this.#isChecked = false;
+        return step();
+      });
+    const turn = this.#lastTurn.then(attempt, attempt);
+    this.#lastTurn = turn;
+    return turn;
   }
 
   /** An index keeps the words of descriptions that it no longer finds, so after a purge it is built afresh. */
-  async #dropIfPurged(): Promise<void> {
+  async #emptyIfOutdated(): Promise<void> {
+    const { purge, change, revision } = this.#index.state;
     const { id } = await this.#db
       .selectFrom('audit')
       .select(({ fn }) => fn.max<number | null>('id').as('id'))
       .where('action', 'in', ['directory.purge', 'directory.reinstate'])
       .executeTakeFirstOrThrow();
-    if (id === null || id === this.#lastPurge) return;
-    await rm(this.#file, { force: true });
-    [this.#index, this.#versions, this.#revision, this.#lastPurge] = [new WordIndex(), new Numbers(), 0, id];
-  }
-
-  #inTurn(step: () => Promise<void>): Promise<void> {
-    return (this.#lastTurn = this.#lastTurn.then(step, step));
-  }
-
-  async #load(): Promise<void> {
-    const saved = await loadIndex<Saved>(this.#db, this.#file);
-    if (!saved) return;
-    this.#index = new WordIndex(saved.index);
-    this.#versions = new Numbers(saved.versions);
-    this.#revision = saved.revision;
-    this.#lastPurge = saved.lastPurge ?? 0;
+    const known = change && (await this.#changes().where('id', '=', change.id).executeTakeFirst());
+    if ((id ?? 0) !== purge || (revision > 0 && known?.at !== change?.at)) {
+      this.#file.empty();
+      this.#index.update(0, [], { revision: 0, purge: id ?? 0 });
+    }
+    this.#isChecked = true;
   }
 
   async #catchUp(signal?: AbortSignal): Promise<void> {
@@ -112,34 +87,29 @@ export class Search {
   }
 
   async #readChanges(): Promise<number> {
-    const changed = this.#db
+    const { revision, purge } = this.#index.state;
+    const rows = await this.#db
       .selectFrom('skills')
       .leftJoin('skillVersions as v', (on) =>
         on.onRef('v.name', '=', 'skills.name').onRef('v.version', '=', 'skills.currentVersion'),
       )
-      .select(['revision', skillLine.as('line')])
-      .where('revision', '>', this.#revision)
+      .select(['skills.id', 'skills.name', 'revision', 'listed', 'installs', 'v.version', 'v.description'])
+      .where('revision', '>', revision)
       .orderBy('revision')
-      .limit(batch);
-    // The drivers hand over one text several times faster than they do its rows.
-    const { text, revision } = await this.#db
-      .selectFrom(changed.as('changed'))
-      .select(({ fn }) => [sql<string | null>`string_agg(line, '\n')`.as('text'), fn.max('revision').as('revision')])
-      .executeTakeFirstOrThrow();
-    if (text === null) return 0;
-    const lines = text.split('\n');
-    for (const line of lines) this.#take(line);
-    this.#revision = revision;
-    this.#unsavedChanges += lines.length;
-    return lines.length;
+      .limit(batch)
+      .execute();
+    if (rows.length === 0) return 0;
+    const change = await this.#changes().orderBy('id', 'desc').limit(1).executeTakeFirst();
+    const skills = rows.map(({ listed, version, description, ...row }) => ({
+      ...row,
+      version: listed * (version ?? 0),
+      description: description ?? '',
+    }));
+    this.#index.update(revision, skills, { revision: rows.at(-1)!.revision, change, purge });
+    return rows.length;
   }
 
-  #take(line: string): void {
-    const fields = line.split('\t');
-    const [id, version, installs] = [Number(fields[0]), Number(fields[1]), Number(fields[2])];
-    if (version === 0) this.#index.delete(id);
-    else if (this.#versions.get(id) === version) this.#index.setInstalls(id, installs);
-    else this.#index.set({ id, installs, name: fields[3]!, description: fields[4]! });
-    this.#versions.set(id, version);
+  #changes() {
+    return this.#db.selectFrom('audit').select(['id', 'at']).where('subject', '=', 'directory');
   }
 }

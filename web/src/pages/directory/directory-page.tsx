@@ -84,7 +84,7 @@ function Results({ words }: { words: string }) {
         rowKey={({ name }) => name}
         empty={
           <Empty icon={SearchX} title="No skill matches">
-            Each word must start a word of a skill's name or description. Try fewer, or shorter ones.
+            No name or description has any of these words. Try others for the same task.
           </Empty>
         }
       />
