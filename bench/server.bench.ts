@@ -43,7 +43,8 @@ async function measure(engine) {
     let server;
     const restart = async (isCold = false) => {
       await running!.stop();
-      if (isCold) rmSync(join(team.data, 'search-index'), { force: true });
+      if (isCold)
+        for (const part of ['', '-wal', '-shm']) rmSync(join(team.data, `search-index${part}`), { force: true });
       const start = await timed(
         async () => (running = server = await serve(machine, { env, port: Number(new URL(team.url).port) })),
       );

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { readRule } from '../../src/agents/claude-code/settings.ts';
 import { attachCommand } from '../../src/run/runs.ts';
 import { createContext } from '../../src/settings/context.ts';
-import { executable } from '../support/files.ts';
+import { executable, skillText } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
 import { heldStep } from '../support/runner.ts';
 import { exits, succeeds } from '../support/scratch.ts';
@@ -43,9 +43,8 @@ test("a folder's name is no pattern in Claude Code's rule for it", () => {
   expect(readRule('/a [b]*')).toBe(String.raw`Read(//a \[b\]\*/**)`);
 });
 
-test('Codex gets to a skill whose path cannot be in a link', async () => {
-  const read = (body) => shell(`cat '${/follow the skill notes, in `([^`]+)/.exec(JSON.stringify(body))[1]}'`)(body);
-  const shop = await workshop({ steps: [read] });
+test('Codex is given the text of a skill whose path cannot be in a link', async () => {
+  const shop = await workshop({ steps: [] });
   await succeeds(shop.project.runWith({ env: awkward(shop.machine) }, 'run', 'notes', '--profile', 'codex'));
   expect(shop.model.seen()).toContain('Take notes on');
 });
