@@ -74,6 +74,12 @@ export function agentFolders(context: Context, scope: SkillsRoot, agent: Agent):
     : [agent.shared ? scope.sharedFolder : own];
 }
 
+/** Where an agent's skills stood in a scope before its folder moved, if it did. */
+export function formerFolder(context: Context, scope: SkillsRoot, agent: Agent): string | undefined {
+  const folder = scope.kind === 'global' && agent.formerGlobalFolder && expand(context, agent.formerGlobalFolder);
+  return folder && !agentFolders(context, scope, agent).includes(folder) ? folder : undefined;
+}
+
 /** The agents on this machine or in this project, and the one that is running this command. */
 export function detectAgents(context: Context, projectRoot: string): Agent[] {
   const host = hostingAgent(context);

@@ -58,6 +58,7 @@ export const whyUnread = {
   brokenLink: 'it is a broken link',
   brokenManifestLink: `its ${manifestName} is a broken link`,
   manifestLink: `its ${manifestName} is a link`,
+  folderLink: 'its folder is a link',
   tooDeep: 'it is one folder too deep',
   dotFolder: 'its folder starts with a dot',
 };

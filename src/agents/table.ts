@@ -8,6 +8,7 @@ export const folderVariables: Record<string, string> = {
   AUTOHAND_HOME: '~/.autohand',
   CLAUDE_CONFIG_DIR: '~/.claude',
   CODEX_HOME: '~/.codex',
+  COPILOT_HOME: '~/.copilot',
   GROK_HOME: '~/.grok',
   HERMES_HOME: '~/.hermes',
   VIBE_HOME: '~/.vibe',
@@ -27,8 +28,8 @@ export type AgentRow = [
 export const agentTable: AgentRow[] = [
   ['aider-desk', 'AiderDesk', '.aider-desk/skills', '~/.aider-desk/skills', ['~/.aider-desk']],
   ['amp', 'Amp', '.agents/skills', '$XDG_CONFIG_HOME/agents/skills', ['$XDG_CONFIG_HOME/amp']],
-  ['antigravity', 'Antigravity', '.agents/skills', '~/.gemini/antigravity/skills', ['~/.gemini/antigravity']],
-  ['antigravity-cli', 'Antigravity CLI', '.agents/skills', '~/.gemini/antigravity-cli/skills', ['~/.gemini/antigravity-cli']],
+  ['antigravity', 'Antigravity', '.agents/skills', '~/.gemini/config/skills', ['~/.gemini/antigravity', '~/.gemini/antigravity-ide']],
+  ['antigravity-cli', 'Antigravity CLI', '.agents/skills', '~/.gemini/config/skills', ['~/.gemini/antigravity-cli']],
   ['astrbot', 'AstrBot', 'data/skills', '~/.astrbot/data/skills', ['./data/skills', '~/.astrbot']],
   ['autohand-code', 'Autohand Code CLI', '.autohand/skills', '$AUTOHAND_HOME/skills', ['$AUTOHAND_HOME']],
   ['augment', 'Augment', '.augment/skills', '~/.augment/skills', ['~/.augment']],
@@ -54,8 +55,8 @@ export const agentTable: AgentRow[] = [
   ['firebender', 'Firebender', '.agents/skills', '~/.firebender/skills', ['~/.firebender']],
   ['forgecode', 'ForgeCode', '.forge/skills', '~/.forge/skills', ['~/.forge']],
   ['fx', 'fx', '.agents/skills', '~/.agents/skills', ['~/.fx']],
-  ['gemini-cli', 'Gemini CLI', '.agents/skills', '~/.gemini/skills', ['~/.gemini']],
-  ['github-copilot', 'GitHub Copilot', '.agents/skills', '~/.copilot/skills', ['~/.copilot']],
+  ['gemini-cli', 'Gemini CLI', '.agents/skills', '~/.agents/skills', ['~/.gemini']],
+  ['github-copilot', 'GitHub Copilot', '.agents/skills', '$COPILOT_HOME/skills', ['$COPILOT_HOME']],
   ['goose', 'Goose', '.goose/skills', '$XDG_CONFIG_HOME/goose/skills', ['$XDG_CONFIG_HOME/goose']],
   ['grok', 'Grok Build', '.grok/skills', '$GROK_HOME/skills', ['$GROK_HOME']],
   ['hermes-agent', 'Hermes Agent', '.hermes/skills', '$HERMES_HOME/skills', ['$HERMES_HOME']],
@@ -118,6 +119,12 @@ export interface Quirks {
   isUsedIn?(projectRoot: string): boolean;
   /** It has been renamed, and keeps its skills in the first of its signs that exists. */
   keepsEarlierFolder?: true;
+  /** Where 0.1.0 put the user's skills for it. What stands there is still found, and moves with the next install or update. */
+  formerGlobalFolder?: string;
+  /** It reads `.agents/skills` in a project, but not in the user's home. */
+  sharesOnlyInProject?: true;
+  /** It does not see a skill whose folder is a link, so it gets a copy. */
+  ignoresLinks?: true;
   /** It takes a copy of its own, never a link, in a project only: one for each chosen subagent, where `''` is the main agent. */
   subagentFolder?: (subagent: string) => string;
   /** It refuses a skill with any other key in its frontmatter, so its copy is reduced to these. */
@@ -127,6 +134,12 @@ export interface Quirks {
 const eveDependency = /"(?:d|devD)ependencies"\s*:\s*\{[^}]*"eve"\s*:/;
 
 export const quirks: Record<string, Quirks> = {
+  antigravity: { formerGlobalFolder: '~/.gemini/antigravity/skills', sharesOnlyInProject: true },
+  'antigravity-cli': { formerGlobalFolder: '~/.gemini/antigravity-cli/skills', sharesOnlyInProject: true },
+  // It reads that folder too, and warns of a conflict for each skill that is in both.
+  'gemini-cli': { formerGlobalFolder: '~/.gemini/skills' },
+  'github-copilot': { formerGlobalFolder: '~/.copilot/skills' },
+  'kiro-cli': { ignoresLinks: true },
   openclaw: { keepsEarlierFolder: true },
   eve: {
     isUsedIn: (root) =>

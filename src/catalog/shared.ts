@@ -5,6 +5,7 @@ import { agentHome } from '../agents/folders.ts';
 import type { FoundFolder, Loader, Root, SkillReading } from '../agents/loader.ts';
 import { adapters } from '../agents/registry.ts';
 import type { SwitchReader } from '../agents/switches.ts';
+import { statOf } from '../files/read.ts';
 import { packagePath } from '../package.ts';
 import { accountScope } from '../project/account-scope.ts';
 import { globalScope, projectScope } from '../project/scope.ts';
@@ -56,12 +57,17 @@ export function plainLoader(context: Context, agent: Agent): Loader {
   );
   return {
     roots: scopes.flatMap((scope) =>
-      agentFolders(context, scope, agent).map((path): Root => ({
-        path,
-        origin: scope.kind === 'project' ? 'project' : 'user',
-      })),
+      agentFolders(context, scope, agent)
+        .filter((path) => !(agent.sharesOnlyInProject && scope.kind === 'global' && path === scope.sharedFolder))
+        .map((path): Root => ({
+          path,
+          origin: scope.kind === 'project' ? 'project' : 'user',
+        })),
     ),
-    candidates: childCandidates,
+    candidates: (root) =>
+      childCandidates(root).map((found) =>
+        agent.ignoresLinks && statOf(found.path)?.isSymbolicLink() ? { ...found, unseen: whyUnread.folderLink } : found,
+      ),
     read: readPlainly,
   };
 }

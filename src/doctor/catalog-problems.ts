@@ -125,6 +125,7 @@ function mending(context: Context, { path, reason }: CatalogSkill): string {
   const word = (file: string) => pathWord(context, file);
   const spelled = entriesOf(path).find(({ name }) => isManifestName(name) && name !== manifestName);
   if (spelled) return `mv ${word(join(path, spelled.name))} ${word(join(path, manifestName))}`;
+  if (reason === whyUnread.folderLink) return `put a copy in place of ${word(path)}`;
   if (reason === whyUnread.tooDeep) return `mv ${word(path)} ${word(dirname(dirname(path)))}`;
   if (reason === whyUnread.dotFolder)
     return `mv ${word(path)} ${word(join(dirname(path), basename(path).replace(/^\.+/, '')))}`;

@@ -5,6 +5,8 @@ import { realPath } from '../files/read.ts';
 import { shortPath } from '../files/short-path.ts';
 import { check } from '../install/commands/check.ts';
 import { settledLock } from '../install/transaction/transaction.ts';
+import { isPinned } from '../project/lock-entry.ts';
+import type { Lock } from '../project/lock-file.ts';
 import { Placements } from '../project/placements.ts';
 import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
@@ -16,8 +18,13 @@ import { pathWord, type Problem } from './problem.ts';
 
 /** Where the disk and a scope's lock disagree, and links that lead nowhere. It asks no source. */
 export async function installProblems(context: Context, scope: Scope): Promise<Problem[]> {
-  const locked = [...(await settledLock(context, scope)).skills.keys()];
-  return [...(locked.length > 0 ? await drift(context, scope, locked) : []), ...brokenLinks(context, scope, locked)];
+  const lock = await settledLock(context, scope);
+  const locked = [...lock.skills.keys()];
+  return [
+    ...(locked.length > 0 ? await drift(context, scope, locked) : []),
+    ...outdatedPlaces(context, scope, lock),
+    ...brokenLinks(context, scope, locked),
+  ];
 }
 
 async function drift(context: Context, scope: Scope, locked: string[]): Promise<Problem[]> {
@@ -64,14 +71,11 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
   }
 
   const missing = new Set(named('missing'));
-  const repair = async () => {
-    const { restore } = await import('../install/commands/restore.ts');
-    await restore(context, {
-      global,
-      keepDropped: true,
-      exclude: locked.filter((name) => !missing.has(name)),
-    });
-  };
+  const repair = restoringAllBut(
+    context,
+    scope,
+    locked.filter((name) => !missing.has(name)),
+  );
   for (const { name, places } of checked.filter(({ status }) => status === 'missing')) {
     const path = places[0]?.path;
     const message = `${name} is in the lock, but missing${path ? ` from ${shortPath(context, dirname(path))}` : ''}`;
@@ -90,6 +94,33 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
     });
   }
   return problems;
+}
+
+function outdatedPlaces(context: Context, scope: Scope, { skills }: Lock): Problem[] {
+  const placements = new Placements(context, scope);
+  const found = [...skills].map(([name, entry]) => ({
+    name,
+    paths: isPinned(entry) ? placements.outdated(name, entry) : [],
+  }));
+  const repair = restoringAllBut(
+    context,
+    scope,
+    found.flatMap(({ name, paths }) => (paths.length > 0 ? [] : name)),
+  );
+  const fix = `skillmoat install${scope.kind === 'global' ? ' -g' : ''}`;
+  return found.flatMap(({ paths }) =>
+    paths.map((path): Problem => {
+      const message = `${shortPath(context, path)} is installed in a way that its agent ignores or warns of`;
+      return { code: 'outdated-place', level: 'warning', path, message, fix, repair };
+    }),
+  );
+}
+
+function restoringAllBut(context: Context, { kind }: Scope, exclude: string[]): Problem['repair'] {
+  return async () => {
+    const { restore } = await import('../install/commands/restore.ts');
+    await restore(context, { global: kind === 'global', keepDropped: true, exclude });
+  };
 }
 
 /** Only a link into the shared folder is ours to delete: another may lead to a disk that is not mounted. */

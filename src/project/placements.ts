@@ -1,6 +1,14 @@
 import { dirname, join, relative, sep } from 'node:path';
-import { agentById, agentFolders, agents, anySharingAgent, takesReducedCopy, type Agent } from '../agents/agents.ts';
-import { realPath } from '../files/read.ts';
+import {
+  agentById,
+  agentFolders,
+  agents,
+  anySharingAgent,
+  formerFolder,
+  takesReducedCopy,
+  type Agent,
+} from '../agents/agents.ts';
+import { realPath, statOf } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
 import type { Targets } from './lock-entry.ts';
@@ -39,8 +47,36 @@ export class Placements {
     return this.resolve(this.scope.sharedFolder);
   }
 
-  /** The first is a real copy. */
+  /** Where a skill stands: as `planned`, but for a place that has not yet left an agent's former folder. */
   of(name: string, targets: Targets): Placement[] {
+    let places = this.planned(name, targets);
+    for (const agent of this.scope.isAccount ? [] : targets.agents.flatMap((id) => agentById(id) ?? [])) {
+      const former = this.#formerPlace(name, agent, targets);
+      if (!former || places.some(({ path }) => path === former.path)) continue;
+      const own = this.#foldersOf(agent).at(-1)!;
+      const isUnmade = ({ path }: Placement) => dirname(path) === own && own !== this.sharedFolder && !statOf(path);
+      // A folder beside a copy that has moved is someone else's.
+      if (places.some(isUnmade)) places = places.map((place) => (isUnmade(place) ? former : place));
+      else if (former.link) places = [...places, former];
+    }
+    return places;
+  }
+
+  /** The places that an install would change only because an agent reads them wrongly or not at all. */
+  outdated(name: string, targets: Targets): string[] {
+    const planned = this.planned(name, targets);
+    const linkless = this.#linklessFolders(targets.agents);
+    return this.of(name, targets)
+      .map(({ path }) => path)
+      .filter((path) =>
+        linkless.includes(dirname(path))
+          ? statOf(path)?.isSymbolicLink()
+          : !planned.some((place) => place.path === path),
+      );
+  }
+
+  /** Where an install puts a skill. The first is a real copy. */
+  planned(name: string, targets: Targets): Placement[] {
     const folder = folderName(name);
     if (this.scope.isAccount) {
       const copy = join(this.sharedFolder, folder);
@@ -65,7 +101,8 @@ export class Placements {
     if (this.#readers) return this.#readers;
     const readers = (this.#readers = new Map<string, Agent[]>([[this.scope.sharedFolder, []]]));
     for (const agent of agents) {
-      for (const folder of agentFolders(this.#context, this.scope, agent))
+      const former = formerFolder(this.#context, this.scope, agent);
+      for (const folder of agentFolders(this.#context, this.scope, agent).concat(former ?? []))
         readers.set(folder, [...(readers.get(folder) ?? []), agent]);
     }
     return readers;
@@ -88,13 +125,27 @@ export class Placements {
     if (mode === 'copy' && folders.length + ownCopies.length > 0)
       return [...folders.map((folder) => ({ folder })), ...ownCopies];
     const shared = this.sharedFolder;
+    const linkless = this.#linklessFolders(ids);
     return [
       { folder: shared },
       ...folders
         .filter((folder) => folder !== shared)
-        .map((folder) => ({ folder, linkBase: relative(folder, shared) })),
+        .map((folder) => (linkless.includes(folder) ? { folder } : { folder, linkBase: relative(folder, shared) })),
       ...ownCopies,
     ];
+  }
+
+  #linklessFolders(ids: readonly string[]): string[] {
+    return this.foldersOf(ids.filter((id) => agentById(id)?.ignoresLinks));
+  }
+
+  #formerPlace(name: string, agent: Agent, { mode }: Targets): Placement | undefined {
+    const folder = formerFolder(this.#context, this.scope, agent);
+    if (!folder) return undefined;
+    const [path, shared] = [join(this.resolve(folder), folderName(name)), join(this.sharedFolder, folderName(name))];
+    const stats = statOf(path);
+    if (stats?.isSymbolicLink() && realPath(path) === shared) return { path, link: relative(dirname(path), shared) };
+    return stats?.isDirectory() && mode === 'copy' ? { path } : undefined;
   }
 
   #foldersOf(agent: Agent | undefined): string[] {

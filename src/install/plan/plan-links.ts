@@ -14,7 +14,7 @@ export function planLinks(placements: Placements, candidate: Candidate) {
   const folder = linkedFolderOf(scope, skill);
   const { agents } = candidate.targets(undefined);
   const earlier = readLinks(scope).get(name)?.paths ?? [];
-  const places = placements.of(name, { agents, mode: 'symlink' }).filter(({ isReduced }) => !isReduced);
+  const places = placements.planned(name, { agents, mode: 'symlink' }).filter(({ isReduced }) => !isReduced);
   assertOutsideSource(name, folder, places);
 
   // A link of the user's own that leads there serves as well, and stays theirs.

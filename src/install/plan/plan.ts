@@ -52,7 +52,7 @@ export function planChange(
   receipt: Receipt | undefined,
   liveLinks: readonly string[] = [],
 ): SkillPlan {
-  const wanted = next ? placements.of(name, next.entry) : [];
+  const wanted = next ? placements.planned(name, next.entry) : [];
   const contents = wanted.map((placement) => contentOf(next!.candidate, placement));
   const known = new Set([
     ...(receipt?.fingerprints ?? []),

@@ -88,7 +88,7 @@ export async function applyChanges(
       if (!linksLeft) links.delete(change.name);
     }
     const copies = going.flatMap(({ change: { name, next } }) =>
-      next ? placements.of(name, next.entry).filter(({ link }) => !link) : [],
+      next ? placements.planned(name, next.entry).filter(({ link }) => !link) : [],
     );
     const files = [
       ...(going.some(({ change }) => differs(change)) ? [{ path: scope.lockPath, text: lockText(lock) }] : []),
