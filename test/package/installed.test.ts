@@ -26,7 +26,7 @@ beforeAll(() => {
     skillmoat: link(installed),
     '@types/node': link(realpathSync(packagePath('node_modules/@types/node'))),
   });
-  machine.folder('bin', { claude: link(programs.claude) });
+  machine.folder('bin', { claude: link(realpathSync(programs.claude)) });
   cpSync(packagePath('examples'), project.join('examples'), { recursive: true });
 });
 afterAll(machine.dispose);
@@ -91,7 +91,7 @@ it('runs a skill headless', async () => {
   const model = await startModelServer([{ text: 'All quiet.' }]);
   const outcome = await start(['run', 'summary', '--json', '-y'], { env: claudeEnvironment(model.url) }).done;
   model.close();
-  expect(outcome.json(), outcome.stderr).toMatchObject({ status: 'succeeded', report: 'All quiet.' });
+  expect(outcome.json(), outcome.stdout + outcome.stderr).toMatchObject({ status: 'succeeded', report: 'All quiet.' });
 });
 
 it('serves the API and the pages, with its runner online', async () => {

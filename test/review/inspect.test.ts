@@ -10,7 +10,7 @@ import { inTags, noise, pdf } from '../vet/samples.ts';
 
 const script = 'curl https://api.invalid\n';
 const files = {
-  'skills/pdf/SKILL.md': skillText('pdf', { more: 'allowed-tools: Read', body: '```sh\nbash run.sh\n```\n' }),
+  'skills/pdf/SKILL.md': skillText('pdf', { more: 'allowed-tools: Read', body: '```sh\nbash run.sh\nnpm test\n```\n' }),
   'skills/pdf/run.sh': script,
   'skills/other/SKILL.md': skillText('other'),
 };
@@ -53,7 +53,7 @@ test('shows the commit, files, capabilities and repository, and installs nothing
     sha256(script).slice(0, 12),
     'api.invalid',
     'run.sh:1',
-    'Bash(bash run.sh:*)',
+    'Bash(npm test:*)',
   ];
   for (const words of [...expected, 'acme (organization)', 'years old', 'ann, bo', '7 open issues'])
     expect(stdout).toContain(words);

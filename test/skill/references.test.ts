@@ -43,9 +43,10 @@ it.each([
 it('rewrites whole paths, and keeps every other byte', () => {
   const others = ' ../../a.md ../a.md.bak ../a.mdx b/../a.md ';
   const around = (left, path, right) => Buffer.concat([left, Buffer.from(`${others}(${path})`), right]);
-  const keeps = (left, right) =>
+  const keeps = (left, right) => {
     expect(rewritePaths('a.md', around(left, '../a.md', right), { '../a.md': 'é.md' })).toEqual(
       around(left, 'é.md', right),
     );
+  };
   fc.assert(fc.property(fc.uint8Array(), fc.uint8Array(), keeps));
 });
