@@ -21,7 +21,9 @@ export async function loadPolicy(context: Context, projectRoot?: string): Promis
     const text = readPolicyText(place.path);
     if (text === undefined) continue;
     const { parsePolicy, parseTeamPolicy } = await import('./parse-policy.ts');
-    layers.push({ ...(place.layer === 'team' ? parseTeamPolicy : parsePolicy)(place.path, text), ...place });
+    // A team's file is only a copy of what its admins set, so no refusal sends anyone to it.
+    if (place.layer === 'team') layers.push({ ...parseTeamPolicy(place.path, text), ...place, path: teamPolicyName });
+    else layers.push({ ...parsePolicy(place.path, text), ...place });
   }
   const ofRun = context.env.SKILLMOAT_TEAM_DIR && readPolicyText(join(context.env.SKILLMOAT_TEAM_DIR, policyName));
   if (!ofRun) return layers;

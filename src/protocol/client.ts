@@ -54,7 +54,11 @@ async function call({ url = '', token, fetch: send = fetch }: ClientOptions, rou
   if (!response.ok) throw await errorOf(response);
   if (!route.response) return undefined;
   if (isBytes(route.response)) return new Uint8Array(await response.arrayBuffer());
-  if (!response.headers.get('content-type')?.includes('json')) throw unexpected(response);
+  if (!response.headers.get('content-type')?.includes('json')) {
+    // An answer that nobody reads would hold its connection, and the process, open.
+    await response.body?.cancel();
+    throw unexpected(response);
+  }
   return isLines(route.response) ? readLines(response) : response.json();
 }
 
@@ -65,8 +69,21 @@ async function errorOf(response: Response): Promise<ApiError> {
   return new ApiError(response.status, code, message, more);
 }
 
-function unexpected({ url, status }: Response): ApiError {
-  return new ApiError(status, 'unexpected_answer', `${url} answered ${status}, and not as a Skillmoat server does`);
+/** A proxy answers so for a server that is down or slow. */
+const gatewayStatuses = [502, 503, 504];
+
+export function unexpected({ url, status }: Pick<Response, 'url' | 'status'>): ApiError {
+  if (gatewayStatuses.includes(status))
+    return new ApiError(status, 'unavailable', 'the server does not answer its proxy', {
+      hint: 'try again in a moment',
+    });
+  if (status === 413)
+    return new ApiError(status, 'too_large', 'the proxy in front of the server takes no request of this size', {
+      hint: 'ask an admin to let it take bodies of 60 MB',
+    });
+  return new ApiError(status, 'unexpected_answer', `${url} answered ${status}, and not as a Skillmoat server does`, {
+    hint: "check the server's address",
+  });
 }
 
 async function* readLines(response: Response): AsyncGenerator {

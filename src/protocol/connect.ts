@@ -70,7 +70,9 @@ function asFetched(response: HttpResponse): Response {
     json: () => response.json(),
     arrayBuffer: () => response.bytes(),
     get body() {
-      return ReadableStream.from(response.body);
+      const chunks = response.body[Symbol.asyncIterator]();
+      const stop = async () => ({ done: true, value: response.discard() }) as const;
+      return ReadableStream.from({ [Symbol.asyncIterator]: () => ({ next: () => chunks.next(), return: stop }) });
     },
   } as unknown as Response;
 }

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
-import { en } from 'zod/locales';
-import * as z from 'zod/mini';
+import type * as z from 'zod/mini';
 import { SkillmoatError } from '../error.ts';
 import { readText } from '../files/read.ts';
 import { isRecord } from '../text/record.ts';
+import { listProblems, readShape } from '../text/shape-problems.ts';
 import type { Context } from './context.ts';
 
 /**
@@ -47,12 +47,9 @@ export function checkShape<Schema extends z.ZodMiniType>(
   schema: Schema,
   at: string[] = [],
 ): z.output<Schema> {
-  const result = z.safeParse(schema, value, { error: en().localeError });
-  if (result.success) return result.data;
-  const problems = result.error.issues.map((issue) =>
-    [[...at, ...issue.path].join('.'), issue.message].filter(Boolean).join(': '),
-  );
-  throw invalid(`${path}: ${problems.join('; ')}`);
+  const result = readShape(schema, value);
+  if (!result.problems) return result.data;
+  throw invalid(`${path}: ${listProblems(result.problems, (keys) => [...at, ...keys].join('.'))}`);
 }
 
 function invalid(message: string, hint?: string): SkillmoatError {

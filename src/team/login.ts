@@ -4,7 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, SkillmoatError, usageError } from '../error.ts';
 import { hearFromTeam } from '../install/team-news.ts';
 import { teamPolicyPath } from '../policy/load-policy.ts';
+import { unexpected } from '../protocol/client.ts';
 import { connect, inPassing } from '../protocol/connect.ts';
+import { tokenRoutes } from '../protocol/tokens.ts';
 import type { Context } from '../settings/context.ts';
 import { credentialsPath } from '../settings/team-configured.ts';
 import {
@@ -49,6 +51,7 @@ export async function login(context: Context, options: LoginOptions = {}): Promi
   const token = cleanToken(options.token ?? (await approvedToken(context, url, options.onCode)));
   context.progress(`Signing in to ${url}`);
   const { email, role, tokenId } = await connect(context, {}, { url, token }).getMe();
+  if (typeof email !== 'string') throw unexpected({ url, status: 200 });
   const isSame = earlier?.url === url && earlier.token === token;
   if (!isSame) writeCredentials(context, { url, token, tokenId: (byDevice && tokenId) || undefined });
   if (earlier && !isSame) await endToken(context, earlier);
@@ -88,6 +91,7 @@ async function approvedToken(context: Context, url: string, onCode: LoginOptions
   const api = connect(context, {}, { url });
   context.progress(`Asking ${url} for a code`);
   const started = await api.startDeviceLogin({ body: { name: `skillmoat on ${hostname()}`.slice(0, 100) } });
+  if (!tokenRoutes.startDeviceLogin.response.safeParse(started).success) throw unexpected({ url, status: 200 });
   onCode?.({ url: started.url, userCode: started.userCode });
   context.progress('Waiting for your approval');
   for (let failures = 0; ;) {

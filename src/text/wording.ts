@@ -24,3 +24,8 @@ export function shellWord(word: string): string {
 export function dollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
 }
+
+/** For a message, whose reader's time zone is not known. @example timeInWords(0) // '1 Jan 1970, 00:00 UTC' */
+export function timeInWords(at: string | number, timeZone = 'UTC'): string {
+  return `${new Date(at).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'short', timeZone })} ${timeZone}`;
+}

@@ -120,7 +120,7 @@ test.each([['use'], ['inspect'], ['sync']])(
     project.folder('node_modules/kit').write({ 'package.json': '{"name": "kit"}', 'SKILL.md': skillText('kit') });
     await setPolicy({ allowedSources: ['team:*'] });
     const words = command === 'sync' ? [] : ['./node_modules/kit'];
-    expect((await exits(3, project.run(command, ...words, '-y'))).stderr).toContain('team-policy.json');
+    expect((await exits(3, project.run(command, ...words, '-y'))).stderr).toContain('of the team policy');
   },
 );
 
@@ -129,7 +129,7 @@ test('team policy binds other sources, holds while the server is away, and is li
   const source = machine.folder('source', { 'SKILL.md': skillText('outside') });
   const add = (options = {}) => project.runWith(options, 'add', source.path, '--force', '--dry-run');
   await setPolicy({ allowedSources: ['team:*'] });
-  expect((await exits(3, add())).stderr).toContain('team-policy.json');
+  expect((await exits(3, add())).stderr).toContain('of the team policy');
   await exits(3, add(down));
   await setPolicy({});
   await succeeds(add());

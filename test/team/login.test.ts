@@ -1,5 +1,8 @@
+import { once } from 'node:events';
 import { statSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
 import { serverUrl } from '../../src/settings/team-credentials.ts';
 import { skillText } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
@@ -104,3 +107,19 @@ test.each([
 test.each(['ftp://example.invalid', 'https://a:b@example.invalid', 'two words'])('%s is no address', (typed) =>
   expect(() => serverUrl(typed)).toThrow("not a server's address"),
 );
+
+test.each([
+  ['text/html', '<p>Welcome'],
+  ['application/json', '{}'],
+])('a site that answers with %s is named as the wrong address, and is hung up on', async (type, text) => {
+  // It keeps each connection for good, so the command ends only if it hangs up itself.
+  const site = createServer((_, response) => response.setHeader('content-type', type).end(text));
+  site.keepAliveTimeout = 0;
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void site.close());
+  const { stderr } = await exits(
+    1,
+    scratch().home.run('login', `http://127.0.0.1:${(site.address() as AddressInfo).port}`),
+  );
+  expect(stderr).toContain("not as a Skillmoat server does\nhint: check the server's address");
+});

@@ -139,7 +139,7 @@ test("a trigger's example starts a run with the payload's field, and stops worki
   expect(await deliver({ issue: { number: 42 } })).toHaveProperty('runId');
   await expectAccessible(page);
   await button(page, 'Deliveries of Triage').click();
-  await shows(dialog(page), 'invalid_payload');
+  await shows(dialog(page), 'its payload does not fit the fields');
   await link(page, 'started a run').click();
   await shows(heading(page), 'succeeded');
   expect(model.seen()).toContain('Take notes on: issue 42');

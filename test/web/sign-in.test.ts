@@ -91,10 +91,10 @@ test('single sign-on lets in a member, and tells others that they need an invita
     await page.route('**/authorize?*', (route) =>
       route.fulfill({ status: 302, headers: { location: provider.authorize(route.request().url(), claims) } }),
     );
-    await page.goto('/tokens');
     await button(page, 'Continue with Acme').click();
   };
 
+  await page.goto('/tokens');
   await signInAs('passer-by@example.invalid');
   await shows(page.getByRole('alert'), 'no invitation');
   await signInAs(email);
@@ -114,8 +114,18 @@ test('a device gets a token only when its code is approved', async () => {
   await shows(main(page), first.userCode, 'laptop');
   expect(await accessibilityFaults(page)).toEqual([]);
   await button(page, 'Approve').click();
-  await shows(main(page), 'The device is signed in');
+  await shows(main(page), 'Waiting for the device');
   expect(await poll(first)).toMatchObject({ status: 'approved', member: { id: member.id } });
+  await shows(main(page), 'The device is signed in');
+
+  const abandoned = await stranger.startDeviceLogin({ body: { name: 'stopped command' } });
+  await page.goto(abandoned.url);
+  await button(page, 'Approve').click();
+  await shows(main(page), 'Waiting for the device');
+  await site.team.withStore(({ db }) =>
+    db.updateTable('deviceLogins').set({ expiresAt: '2020' }).where('userCode', '=', abandoned.userCode).execute(),
+  );
+  await shows(main(page), 'The device did not sign in');
 
   await page.goto('/device?code=BBBB-BBBB');
   await shows(page.getByRole('alert'), 'No login waits with that code');
@@ -127,10 +137,16 @@ test('a device gets a token only when its code is approved', async () => {
 });
 
 test('a member changes their password, and a session that ends leads back to signing in', async () => {
-  const { id, email, cookie } = await join(site.team, 'Changer');
+  const { id, email, cookie, api } = await join(site.team, 'Changer');
   const page = await site.visit('/account', { cookie });
-  await useDialog(page, 'Change password', { 'Current password': password, 'New password': 'another long password' });
-  await shows(toast(page), 'Changed your password');
+  await api.createToken({ body: { name: 'laptop' } });
+  await useDialog(page, 'Change password', {
+    'Current password': password,
+    'New password': 'another long password',
+    'Also revoke all my API tokens': true,
+  });
+  await shows(toast(page), 'Changed your password', 'Your API tokens are revoked');
+  expect((await api.listTokens()).items).toEqual([]);
   const body = { email, password: 'another long password' };
   expect(await cookieClient(site.team.url).api.signIn({ body })).toMatchObject({ id });
 

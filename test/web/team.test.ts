@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { createClient } from '../../src/protocol/client.ts';
-import { fillIn, shows, useDialog } from '../support/browser.ts';
+import { accessibilityFaults, fillIn, shows, useDialog } from '../support/browser.ts';
+import { password, skillArchive } from '../support/server.ts';
 import { join } from './sample-team.ts';
 import { button, link, main, row, sharedSite, toast } from './site.ts';
 
@@ -104,6 +106,127 @@ test('a misspelt policy is refused and stays in the editor; members can read the
   const member = await site.visit('/policy', await join(site.team, 'Reader'));
   await shows(main(member), '"requirePins": true');
   expect(await main(member).getByRole('button').count()).toBe(0);
+});
+
+test('the form and the JSON edit one draft, which outlasts a look elsewhere', async () => {
+  await lead.api.setPolicy({ body: { policy: { permissionMode: 'plan', strictTools: false } } });
+  const page = await site.visit('/policy', lead);
+  await fillIn(page, { 'Forbidden capabilities': 'command:rm, command:ls' });
+  await link(page, 'JSON').click();
+  const json = await page.getByLabel('Policy as JSON').inputValue();
+  await fillIn(page, { 'Policy as JSON': json.replace('{', '{ "limits": ') });
+  await link(page, 'Form').click();
+  await link(page, 'Mend it there').click();
+  await fillIn(page, { 'Policy as JSON': json.replace('{', '{ // for now\n "minimumAgeDays": 3,') });
+
+  await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange', { bubbles: true })));
+  await link(page, 'Members').click();
+  await link(page, 'Policy').click();
+  await page.reload();
+  expect(await page.getByLabel('Minimum age in days').inputValue()).toBe('3');
+  await fillIn(page, { 'Not runnable': 'deploy, cs-*' });
+  await link(page, 'JSON').click();
+  await button(page, 'Save policy').click();
+  await shows(toast(page), 'Saved the policy');
+  expect((await lead.api.getPolicy()).policy).toEqual({
+    permissionMode: 'plan',
+    strictTools: false,
+    minimumAgeDays: 3,
+    forbiddenCapabilities: ['command:rm', 'command:ls'],
+    notRunnable: ['deploy', 'cs-*'],
+  });
+});
+
+test("a refused policy is explained on screen by the field's label, and an empty one is asked about", async () => {
+  await lead.api.setPolicy({ body: { policy: { requirePins: true } } });
+  const page = await site.visit('/policy', lead, { viewport: { width: 1280, height: 500 } });
+  await fillIn(page, { 'Allowed hosts': 'a.invalid\nhttps://b.invalid' });
+  await button(page, 'Save policy').dispatchEvent('click');
+  await shows(page.getByRole('alert'), 'Allowed hosts, entry 2: expected a host name');
+  const isOnTop = (alert) => {
+    const { x, bottom } = alert.getBoundingClientRect();
+    return alert.contains(document.elementFromPoint(x + 20, bottom - 3));
+  };
+  expect(await page.getByRole('alert').evaluate(isOnTop)).toBe(true);
+  await button(page, 'Discard changes').click();
+  expect(await page.getByLabel('Allowed hosts').inputValue()).toBe('');
+
+  await link(page, 'JSON').click();
+  await fillIn(page, { 'Policy as JSON': '' });
+  await button(page, 'Save policy').click();
+  await page.locator(':invalid:focus').waitFor();
+  expect((await lead.api.getPolicy()).policy).toEqual({ requirePins: true });
+  await fillIn(page, { "Remove all of the team's limits": true });
+  await button(page, 'Save policy').click();
+  await shows(toast(page), 'Saved the policy');
+  expect((await lead.api.getPolicy()).policy).toEqual({});
+});
+
+test('a refusal speaks of fields by their labels, and keeps its hint', async () => {
+  const page = await site.visit('/tokens', lead);
+  await shows(await useDialog(page, 'New token', { Name: '   ' }), 'Name: must not be blank.');
+  await page.goto('/projects/none');
+  await shows(main(page), 'There is no such project');
+  await page.route('**/api/v1/**', (route) => route.abort());
+  await button(page, 'Sign out').click();
+  await shows(toast(page), 'The server does not answer. Check your connection.');
+});
+
+test('an open page follows a change of role, at the first refusal or the next step', async () => {
+  const deputy = await join(site.team, 'Deputy', 'admin');
+  const setRole = (role) => lead.api.updateMember({ params: { userId: deputy.id }, body: { role } });
+  const page = await site.visit('/members', deputy);
+  await button(page, `Edit ${lead.email}`).click();
+  await setRole('member');
+  await button(page, 'Save').click();
+  await shows(main(page), 'Admins only');
+  expect(await page.locator('body').innerText()).not.toMatch(/Audit log|lead@/);
+  await setRole('admin');
+  await link(page, 'Tokens').click();
+  await link(page, 'Audit log').waitFor();
+
+  await setRole('member');
+  const params = { projectId: await site.team.project('payroll'), userId: deputy.id };
+  await lead.api.setProjectMember({ params, body: { role: 'viewer' } });
+  await page.goto(`/projects/${params.projectId}/settings`);
+  await row(page, deputy.email).waitFor();
+  await lead.api.removeProjectMember({ params });
+  await link(page, 'Schedules').click();
+  await shows(main(page), 'Only a member of the project', 'Ask an admin for the role');
+  await expect.poll(() => main(page).innerText()).not.toContain('payroll');
+});
+
+test("when someone else signs in, another tab drops the first one's pages unprompted", async () => {
+  const [first, second] = [await join(site.team, 'First'), await join(site.team, 'Second')];
+  await first.api.pushAccountSkill({ params: { name: 'diary' }, body: await skillArchive('diary') });
+  const page = await site.visit('/my-skills', first);
+  await link(page, 'diary').waitFor();
+  const other = await page.context().newPage();
+  await page.context().clearCookies();
+  await other.request.post('/api/v1/auth/sign-in', { data: { email: second.email, password } });
+  await other.goto('/tokens');
+  await page.getByRole('banner').getByText('Second').waitFor({ timeout: 20_000 });
+  await shows(main(page), 'You have no skills here yet');
+});
+
+test('the audit log shows before and after, filters by day, and exports what it shows', async () => {
+  const { id: userId } = await site.team.member('promoted');
+  await lead.api.updateMember({ params: { userId }, body: { role: 'admin' } });
+  const page = await site.visit('/audit-log?target=PROMOTED', lead, { timezoneId: 'UTC' });
+  await shows(row(page, 'member.update'), 'role: member → admin');
+  const day = (await row(page, 'member.update').locator('time').getAttribute('datetime'))!.slice(0, 10);
+  await fillIn(page, { To: '2020-01-01' });
+  await shows(main(page), 'No entry matches');
+  await fillIn(page, { From: day, To: day });
+  await row(page, 'member.update').waitFor();
+  expect(await accessibilityFaults(page)).toEqual([]);
+  const [download] = await Promise.all([page.waitForEvent('download'), link(page, 'Export CSV').click()]);
+  expect(download.suggestedFilename()).toBe('audit-log.csv');
+  expect(
+    readFileSync(await download.path(), 'utf8')
+      .trim()
+      .split('\n'),
+  ).toEqual([expect.any(String), expect.stringContaining('"member.update"')]);
 });
 
 test('the audit log comes a page at a time, and filters by a click or by typing', async () => {

@@ -1,5 +1,3 @@
-import { en } from 'zod/locales';
-import * as z from 'zod/mini';
 import { messageOf, SkillmoatError } from '../../error.ts';
 import { enclosureProblem } from '../../guard/sandbox/bubblewrap.ts';
 import { packageVersion } from '../../package.ts';
@@ -10,6 +8,7 @@ import { serverDataHere } from '../../settings/kept-from-runs.ts';
 import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
 import { isRecord, parseJson } from '../../text/record.ts';
+import { listProblems, readShape } from '../../text/shape-problems.ts';
 import { readRunnerPolicy } from '../policy.ts';
 import { offeredProfiles } from '../profiles.ts';
 import type { LocalRunner } from '../runner.ts';
@@ -69,10 +68,10 @@ function obey(handlers: Handlers, name: string, input: unknown): unknown {
       kind: 'usage',
       hint: 'upgrade Skillmoat on the runner',
     });
-  const { data, error } = z.safeParse(commands[name as CommandName].input, input, { error: en().localeError });
-  if (!error) return handlers[name as CommandName](data as never);
-  const problems = error.issues.slice(0, 5).map(({ path, message }) => `${[name, ...path].join('.')}: ${message}`);
-  throw new SkillmoatError('invalid_command', problems.join('; '), { kind: 'usage' });
+  const result = readShape(commands[name as CommandName].input, input);
+  if (!result.problems) return handlers[name as CommandName](result.data as never);
+  const problems = listProblems(result.problems, (path) => [name, ...path].join('.'));
+  throw new SkillmoatError('invalid_command', problems, { kind: 'usage' });
 }
 
 function commandError(error: unknown): CommandError {

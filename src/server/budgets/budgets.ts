@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Budget } from '../../protocol/budgets.ts';
 import { ApiError } from '../../protocol/errors.ts';
-import { dollars } from '../../text/wording.ts';
+import { dollars, timeInWords } from '../../text/wording.ts';
 import { periodAt } from '../calendar.ts';
 import { day, now } from '../clock.ts';
 import type { Queries, Transaction } from '../database/database.ts';
@@ -63,11 +63,16 @@ export async function requireBudget(db: Queries, spender: Spender): Promise<void
     if (budget.stopped && budget.resetsAt > (worst?.resetsAt ?? '')) worst = { ...budget, name: budgetName(row) };
   }
   if (!worst) return;
-  const { id: budgetId, name, limitUsd, resetsAt } = worst;
-  throw new ApiError(409, 'budget_exceeded', `${name}, ${dollars(limitUsd)}, is used up until ${resetsAt}`, {
-    hint: 'wait for it to reset, or ask an admin to raise it',
-    details: { budgetId, resetsAt },
-  });
+  const { id: budgetId, name, limitUsd, resetsAt, timeZone } = worst;
+  throw new ApiError(
+    409,
+    'budget_exceeded',
+    `${name}, ${dollars(limitUsd)}, is used up until ${timeInWords(resetsAt, timeZone)}`,
+    {
+      hint: 'wait for it to reset, or ask an admin to raise it',
+      details: { budgetId, resetsAt },
+    },
+  );
 }
 
 const longestPeriodMs = 32 * day;

@@ -1,15 +1,14 @@
 import type { IncomingMessage } from 'node:http';
-import { en } from 'zod/locales';
-import * as z from 'zod/mini';
+import type * as z from 'zod/mini';
 import { hasCode } from '../../error.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { isBytes, type Route } from '../../protocol/route.ts';
-import { formatBytes, listSome } from '../../text/wording.ts';
+import { listProblems, readShape, type Problem } from '../../text/shape-problems.ts';
+import { formatBytes } from '../../text/wording.ts';
 import { within } from '../clock.ts';
 
 const largestJson = 1024 ** 2;
 const longestSilenceSeconds = 30;
-const wording = { error: en().localeError };
 
 interface RawInput {
   params: Record<string, string>;
@@ -78,10 +77,16 @@ function refuseNul(value: unknown): unknown {
 }
 
 function checked(schema: z.core.$ZodType, value: unknown): unknown {
-  const result = z.safeParse(schema, value, wording);
-  if (result.success) return result.data;
-  const problems = result.error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
-  throw invalid(listSome(problems, 5));
+  const result = readShape(schema, value);
+  if (result.problems) throw misshapen(400, 'invalid_request', result.problems);
+  return result.data;
+}
+
+const mostProblems = 100;
+
+/** The details let a page put its own labels to the problems. */
+export function misshapen(status: number, code: string, problems: Problem[]): ApiError {
+  return new ApiError(status, code, listProblems(problems), { details: { problems: problems.slice(0, mostProblems) } });
 }
 
 function invalid(message: string): ApiError {

@@ -5,7 +5,7 @@ import type { Member } from '../../protocol/members.ts';
 import { noResult } from '../../protocol/run.ts';
 import { labelOf, type RunOrigin, type RunRequest } from '../../protocol/runs.ts';
 import { oneLine } from '../../text/printable.ts';
-import { count } from '../../text/wording.ts';
+import { count, timeInWords } from '../../text/wording.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
 import { requireBudget } from '../budgets/budgets.ts';
 import { day, now } from '../clock.ts';
@@ -99,7 +99,7 @@ async function requireDailyRoom(db: Queries, projectId: string): Promise<void> {
   if (!oldest) return;
   const roomAt = Date.parse(oldest.createdAt) + day;
   throw new ApiError(429, 'rate_limited', `a project may start ${count(mostInADay, 'run')} in 24 hours`, {
-    hint: `see in its history what starts so many; there is room again at ${new Date(roomAt).toISOString()}`,
+    hint: `see in its history what starts so many; there is room again at ${timeInWords(roomAt)}`,
     details: { retryAfterSeconds: Math.ceil((roomAt - Date.now()) / 1000) },
   });
 }

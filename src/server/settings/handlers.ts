@@ -1,4 +1,3 @@
-import { hasCode } from '../../error.ts';
 import { policyWarnings } from '../../policy/warnings.ts';
 import { ApiError, staleChange } from '../../protocol/errors.ts';
 import type { settingRoutes } from '../../protocol/settings.ts';
@@ -24,7 +23,7 @@ export function settingFeature({ db, database }: Services): Feature<typeof setti
       },
 
       async setPolicy({ caller, actor, body }) {
-        const policy = { ...(await checkPolicy(body.policy)) };
+        const policy = { ...(await import('./check-policy.ts')).checkPolicy(body.policy) };
         return underLock(database, 'policy', async (tx) => {
           const {
             policy: before = {},
@@ -66,13 +65,4 @@ export function settingFeature({ db, database }: Services): Feature<typeof setti
         }),
     },
   };
-}
-
-async function checkPolicy(policy: string | object) {
-  const { parsePolicy } = await import('../../policy/parse-policy.ts');
-  try {
-    return parsePolicy('policy', typeof policy === 'string' ? policy.replace(/^\ufeff/, '') : JSON.stringify(policy));
-  } catch (error) {
-    throw hasCode(error, 'invalid_settings') ? new ApiError(422, 'invalid_policy', error.message) : error;
-  }
 }

@@ -1,12 +1,21 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { hasCode, SkillmoatError } from '../../../src/error.ts';
 import { createClient } from '../../../src/protocol/client.ts';
+import { expectedMemberHeader, pathOf } from '../../../src/protocol/route.ts';
+import { signInRoutes } from '../../../src/protocol/sign-in.ts';
 
 /** A change may have a runner clone a large repository. */
 const waitMinutes = { read: 1, change: 6, upload: 10 };
 
 /** The only way in which the pages call the server. */
 export const api = createClient({ fetch: fetchInTime });
+
+let expectedMember: string | undefined;
+
+/** From now on the server refuses this page's calls, other than asking who is signed in, for anyone else's session. */
+export function expectMember(id: string | undefined): void {
+  expectedMember = id;
+}
 
 /** The deadline is for the start of the answer, since a run's log is one long answer. */
 async function fetchInTime(url: string, init: RequestInit): Promise<Response> {
@@ -17,6 +26,10 @@ async function fetchInTime(url: string, init: RequestInit): Promise<Response> {
   try {
     return await fetch(url, {
       ...init,
+      headers: {
+        ...(init.headers as object),
+        ...(expectedMember && url !== pathOf(signInRoutes.getMe) && { [expectedMemberHeader]: expectedMember }),
+      },
       signal: init.signal ? AbortSignal.any([init.signal, late.signal]) : late.signal,
     });
   } catch (cause) {
@@ -29,9 +42,13 @@ async function fetchInTime(url: string, init: RequestInit): Promise<Response> {
 
 export const sessionKey = ['session'];
 
-/** A session can end at any time. Reading it again takes the person to the sign-in page. */
+export function rereadSession(): void {
+  void queryClient.invalidateQueries({ queryKey: sessionKey });
+}
+
+/** A session can end, and a role be taken away, at any time. Reading the session again brings the page in line. */
 function onError(error: Error): void {
-  if (hasCode(error, 'unauthenticated')) void queryClient.invalidateQueries({ queryKey: sessionKey });
+  if (hasCode(error, 'unauthenticated', 'forbidden')) rereadSession();
   // The page was behind, so it reads what the server has now.
   if (hasCode(error, 'stale', 'wrong_status')) void queryClient.invalidateQueries();
 }

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { createContext, use } from 'react';
 import { hasCode } from '../../../src/error.ts';
 import { api, sessionKey } from './client.ts';
+import { followSession } from './session-changes.ts';
 
 type Session = Awaited<ReturnType<typeof readSession>>;
 
@@ -16,7 +17,7 @@ export function useSession(): Session {
 }
 
 export function useSessionQuery() {
-  return useQuery({ queryKey: sessionKey, queryFn: readSession });
+  return useQuery({ queryKey: sessionKey, queryFn: readSession, refetchInterval: 30_000 });
 }
 
 export function admits({ site, me, isAdmin }: Session, access: PageAccess): boolean {
@@ -28,5 +29,6 @@ async function readSession() {
     api.getSite(),
     api.getMe().catch((error: unknown) => (hasCode(error, 'unauthenticated') ? null : Promise.reject(error))),
   ]);
+  await followSession(me);
   return { site, me, isAdmin: me?.role === 'admin' };
 }

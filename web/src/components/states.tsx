@@ -1,9 +1,10 @@
-import { CloudOff, SearchX, type LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { hasCode, messageOf, SkillmoatError } from '../../../src/error.ts';
+import { CloudOff, Lock, SearchX, type LucideIcon } from 'lucide-react';
+import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { hasCode } from '../../../src/error.ts';
 import { Callout } from './badge.tsx';
 import { Button } from './button.tsx';
-import { Prose, sentence } from './wording.tsx';
+import { causeOf, hintOf, refusalText } from './refusal-text.ts';
+import { Prose } from './wording.tsx';
 
 interface Reading<Data> {
   data: Data | undefined;
@@ -14,13 +15,14 @@ interface Reading<Data> {
 /** @example <Loaded query={useApi('getPolicy', {})}>{({ policy }) => <Editor policy={policy} />}</Loaded> */
 export function Loaded<Data>({ query, children }: { query: Reading<Data>; children: (data: Data) => ReactNode }) {
   const { data, error, refetch } = query;
+  if (hasCode(error, 'forbidden')) return <Failure error={error} retry={refetch} />;
   if (data === undefined) return error ? <Failure error={error} retry={refetch} /> : <Loading />;
   // What is on screen stays, with anything typed into it, if reading it again fails.
   return (
     <>
       {error && (
         <Callout tone="warning" title="This may be out of date.">
-          <Prose text={sentence(error.message)} />
+          <Prose text={refusalText(error)} />
         </Callout>
       )}
       {children(data)}
@@ -57,22 +59,40 @@ export function Empty({ icon: Icon, title, children }: EmptyProps) {
 
 /** Takes the place of what could not be read. */
 export function Failure({ error, retry }: { error: unknown; retry: () => unknown }) {
-  const isMissing = hasCode(error, 'not_found', 'revoked');
+  const lasting = hasCode(error, 'forbidden') ? Lock : hasCode(error, 'not_found', 'revoked') ? SearchX : undefined;
+  const hint = hintOf(error);
   return (
     <div role="alert">
-      <Empty icon={isMissing ? SearchX : CloudOff} title={<Prose text={sentence(messageOf(error))} />}>
-        {!isMissing && <Button onClick={() => void retry()}>Try again</Button>}
+      <Empty icon={lasting ?? CloudOff} title={<Prose text={causeOf(error)} />}>
+        {(hint || !lasting) && (
+          <div className="advice">
+            {hint && (
+              <p>
+                <Prose text={hint} />
+              </p>
+            )}
+            {!lasting && <Button onClick={() => void retry()}>Try again</Button>}
+          </div>
+        )}
       </Empty>
     </div>
   );
 }
 
-/** Says why a change was refused, beside the form that asked for it. */
+/** Says why a change was refused, beside the form that asked for it, and comes into view. */
 export function Refusal({ error }: { error: unknown }) {
-  const hint = error instanceof SkillmoatError && error.hint;
+  const place = useRef<HTMLDivElement>(null);
+  const [form, setForm] = useState<HTMLFormElement | null>();
+  useLayoutEffect(() => {
+    setForm(place.current!.closest('form'));
+    place.current!.scrollIntoView({ block: 'nearest' });
+  }, [error]);
+  const hint = hintOf(error);
   return (
-    <Callout tone="bad" title={<Prose text={sentence(messageOf(error))} />}>
-      {hint && <Prose text={sentence(hint)} />}
-    </Callout>
+    <div ref={place} className="refusal">
+      <Callout tone="bad" title={<Prose text={causeOf(error, form)} />}>
+        {hint && <Prose text={hint} />}
+      </Callout>
+    </div>
   );
 }

@@ -16,12 +16,16 @@ export function formatDay(day: string): string {
   return calendarDay.format(new Date(day));
 }
 
+export function formatTime(at: string): string {
+  return full.format(new Date(at));
+}
+
 /** How long ago, or how soon, with the full time on hover. `exact` shows the full time itself. */
 export function Time({ at, exact }: { at: string; exact?: boolean }) {
   const date = new Date(at);
   return (
-    <time dateTime={at} title={exact ? at : full.format(date)}>
-      {exact ? full.format(date) : fromNow((date.getTime() - Date.now()) / 1000)}
+    <time dateTime={at} title={exact ? undefined : formatTime(at)}>
+      {exact ? formatTime(at) : fromNow((date.getTime() - Date.now()) / 1000)}
     </time>
   );
 }

@@ -1,7 +1,7 @@
 import { CircleCheck, OctagonX } from 'lucide-react';
 import { useSyncExternalStore } from 'react';
-import { messageOf } from '../../../src/error.ts';
-import { Prose, sentence } from './wording.tsx';
+import { refusalText } from './refusal-text.ts';
+import { Prose } from './wording.tsx';
 
 interface Toast {
   text: string;
@@ -19,7 +19,7 @@ export function announce(text: string, tone: Toast['tone'] = 'good'): void {
 }
 
 export function announceFailure(error: unknown): void {
-  announce(sentence(messageOf(error)), 'bad');
+  announce(refusalText(error), 'bad');
 }
 
 export function Toasts() {

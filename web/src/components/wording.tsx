@@ -13,6 +13,21 @@ export function sentence(text: string): string {
   return /[.!?]$/.test(text) ? capitalised : `${capitalised}.`;
 }
 
+const codeWords = new Map([
+  ['invalid_payload', 'its payload does not fit the fields'],
+  ['trigger_disabled', 'the trigger was off'],
+  ['budget_exceeded', 'a budget was used up'],
+  ['rate_limited', 'too many runs'],
+  ['forbidden', 'its owner may not run this'],
+  ['not_runnable', 'policy forbids running the skill'],
+  ['not_invited', 'not a member'],
+]);
+
+/** A refusal of which only the code was kept. */
+export function codeInWords(code: string): string {
+  return codeWords.get(code) ?? code.replaceAll('_', ' ');
+}
+
 export function formatNumber(value: number): string {
   return value.toLocaleString('en');
 }

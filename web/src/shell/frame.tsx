@@ -3,7 +3,7 @@ import { Outlet, useLocation } from '@tanstack/react-router';
 import { LogIn, LogOut, Menu, X } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { pages } from '../../../src/protocol/pages.ts';
-import { api } from '../api/client.ts';
+import { api, rereadSession } from '../api/client.ts';
 import { useSession } from '../api/session.ts';
 import { ActionButton, Button } from '../components/button.tsx';
 import { Link } from '../components/link.tsx';
@@ -21,6 +21,7 @@ export function Frame() {
     if (shown.current === pathname) return;
     shown.current = pathname;
     setOpen(false);
+    rereadSession();
     main.current?.focus({ preventScroll: true });
   }, [pathname]);
 

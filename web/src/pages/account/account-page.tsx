@@ -6,7 +6,7 @@ import { TextField } from '../../components/form.tsx';
 import { Facts, Page, Part } from '../../components/page.tsx';
 import { Time } from '../../components/time.tsx';
 import { Plain } from '../../skill/revealed.tsx';
-import { NewPassword } from '../sign-in/new-password.tsx';
+import { NewPassword, RevokeTokens } from '../sign-in/new-password.tsx';
 
 export function AccountPage() {
   const { me, site } = useSession();
@@ -44,11 +44,18 @@ function PasswordButton() {
       button={{ children: 'Change password' }}
       title="Change your password"
       submit="Change password"
-      action={({ text }) => api.changePassword({ body: { current: text('current'), password: text('password') } })}
-      done="Changed your password, and ended your other sessions."
+      action={async ({ text, checked }) => {
+        const body = { current: text('current'), password: text('password'), revokeTokens: checked('revokeTokens') };
+        await api.changePassword({ body });
+        return body.revokeTokens;
+      }}
+      done={(revoked) =>
+        `Changed your password, and ended your other sessions. Your API tokens ${revoked ? 'are revoked' : 'still work'}.`
+      }
     >
       <TextField label="Current password" name="current" type="password" autoComplete="current-password" required />
       <NewPassword label="New password" />
+      <RevokeTokens />
     </DialogButton>
   );
 }

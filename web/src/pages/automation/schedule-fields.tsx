@@ -4,7 +4,8 @@ import type { Project } from '../../../../src/protocol/projects.ts';
 import { scheduleSchema, type Schedule } from '../../../../src/protocol/schedules.ts';
 import { useApi } from '../../api/queries.ts';
 import { SelectField, TextField, type Values } from '../../components/form.tsx';
-import { Prose, sentence } from '../../components/wording.tsx';
+import { refusalText } from '../../components/refusal-text.ts';
+import { Prose } from '../../components/wording.tsx';
 import { ownTimeZone, TimeZoneField } from '../costs/time-zone-field.tsx';
 import { RunFields, runRequestOf } from '../runs/run-fields.tsx';
 
@@ -64,7 +65,7 @@ function NextTimes(query: { cron: string; timeZone: string }) {
   });
   return (
     <p className="next-times" role="status" data-tone={error ? 'warning' : 'neutral'}>
-      {error && <Prose text={sentence(error.message)} />}
+      {error && <Prose text={refusalText(error)} />}
       {data &&
         `Next: ${data.times
           .slice(0, 3)

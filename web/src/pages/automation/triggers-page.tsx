@@ -14,6 +14,7 @@ import { Link } from '../../components/link.tsx';
 import { Empty } from '../../components/states.tsx';
 import { PagedTable, Titled } from '../../components/table.tsx';
 import { Time } from '../../components/time.tsx';
+import { codeInWords } from '../../components/wording.tsx';
 import { ProjectFrame } from '../projects/project-frame.tsx';
 import { operates, projectPath } from '../projects/project.ts';
 import { RowActions } from './row-actions.tsx';
@@ -160,7 +161,7 @@ function DeliveriesButton({ trigger }: { trigger: Trigger }) {
                     runId ? (
                       <Link to={projectPath(projectId, 'runs', runId)}>started a run</Link>
                     ) : (
-                      <Status tone="bad">{refusal}</Status>
+                      <Status tone="bad">{codeInWords(refusal ?? 'refused')}</Status>
                     ),
                 },
                 { header: 'Received', cell: ({ at }) => <Time at={at} /> },

@@ -79,12 +79,12 @@ function RoleButton({ projectId, member }: { projectId: string; member?: Project
       }
       title={member ? `Edit ${member.email}` : 'Add a member'}
       submit={member ? 'Save' : 'Add'}
-      action={({ text }) =>
-        api.setProjectMember({
-          params: { projectId, userId: member?.id ?? text('userId') },
-          body: { role: projectRole.parse(text('role')) },
-        })
-      }
+      action={({ text }) => {
+        const role = projectRole.parse(text('role'));
+        return member
+          ? api.setProjectMember({ params: { projectId, userId: member.id }, body: { role } })
+          : api.addProjectMember({ params: { projectId }, body: { userId: text('userId'), role } });
+      }}
       done={({ email, role }) => `${email} is now ${role === 'viewer' ? 'a viewer' : 'an operator'}.`}
     >
       {!member && <SelectField label="Member" name="userId" choices={[['', 'Choose someone'], ...people]} required />}

@@ -1,4 +1,5 @@
 import './sign-in.css';
+import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { hasCode } from '../../../../src/error.ts';
 import { api } from '../../api/client.ts';
@@ -54,24 +55,11 @@ function Decision({ code }: { code: string }) {
   const { me } = useSession();
   const params = { userCode: code };
   const request = useApi('getDeviceLogin', { params }, { staleTime: 'static' });
-  const [approved, setApproved] = useState<boolean>();
+  const [isDecided, setDecided] = useState(false);
   const decide = (approve: boolean) =>
-    api.decideDeviceLogin({ params, body: { approve } }).then(() => setApproved(approve));
+    api.decideDeviceLogin({ params, body: { approve } }).then(() => setDecided(true));
 
-  if (approved !== undefined)
-    return (
-      <Page title={approved ? 'The device is signed in' : 'The device was turned away'}>
-        <p role="status">
-          {approved ? (
-            <>
-              Go back to your terminal. You can revoke this login under <Link to="/tokens">Tokens</Link>.
-            </>
-          ) : (
-            'It got no token.'
-          )}
-        </p>
-      </Page>
-    );
+  if (isDecided) return <Outcome code={code} />;
   if (hasCode(request.error, 'not_found')) return <AskForCode unknown={code} />;
   return (
     <Loaded query={request}>
@@ -95,6 +83,43 @@ function Decision({ code }: { code: string }) {
               Approve
             </ActionButton>
           </div>
+        </Page>
+      )}
+    </Loaded>
+  );
+}
+
+const outcomes = {
+  approved: [
+    'Waiting for the device',
+    'You approved it. If the command is no longer running, no token is made: run it again.',
+  ],
+  collected: ['The device is signed in', 'Go back to your terminal.'],
+  denied: ['The device was turned away', 'It got no token.'],
+  expired: ['The device did not sign in', 'It never came for its token, so none was made. Run the command again.'],
+} as const;
+
+function Outcome({ code }: { code: string }) {
+  const query = useQuery({
+    queryKey: ['device outcome', code],
+    queryFn: () => api.followDeviceLogin({ params: { userCode: code } }),
+    // The server forgets a login soon after, so an outcome that is final is not read again.
+    enabled: ({ state }) => (state.data?.status ?? 'approved') === 'approved',
+    refetchInterval: 1000,
+    refetchIntervalInBackground: true,
+  });
+  return (
+    <Loaded query={query}>
+      {({ status }) => (
+        <Page title={outcomes[status][0]}>
+          <p role="status">
+            {outcomes[status][1]}{' '}
+            {status === 'collected' && (
+              <>
+                You can revoke this login under <Link to="/tokens">Tokens</Link>.
+              </>
+            )}
+          </p>
         </Page>
       )}
     </Loaded>

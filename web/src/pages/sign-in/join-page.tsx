@@ -8,7 +8,7 @@ import { Link } from '../../components/link.tsx';
 import { Page } from '../../components/page.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { loadAfresh } from '../../shell/load-afresh.ts';
-import { NewPassword } from './new-password.tsx';
+import { NewPassword, RevokeTokens } from './new-password.tsx';
 import { SingleSignOn } from './single-sign-on.tsx';
 
 const wordings = {
@@ -20,9 +20,15 @@ const wordings = {
 export function JoinPage() {
   const token = useLocation().hash;
   const link = useApi('readLink', { body: { token } }, { staleTime: 'static' });
-  const join = async ({ text, optional }: Values) => {
+  const join = async ({ text, optional, checked }: Values) => {
     await api.useLink({
-      body: { token, password: text('password'), name: optional('name'), email: optional('email') },
+      body: {
+        token,
+        password: text('password'),
+        name: optional('name'),
+        email: optional('email'),
+        revokeTokens: checked('revokeTokens'),
+      },
     });
     return loadAfresh();
   };
@@ -48,6 +54,7 @@ export function JoinPage() {
             )}
             {kind !== 'password' && <TextField label="Name" name="name" autoComplete="name" maxLength={100} required />}
             <NewPassword label="Password" />
+            {kind === 'password' && <RevokeTokens />}
           </Form>
         </Page>
       )}

@@ -1,5 +1,5 @@
 import { shortestPassword } from '../../../../src/protocol/sign-in.ts';
-import { TextField } from '../../components/form.tsx';
+import { Checkbox, TextField } from '../../components/form.tsx';
 
 export function NewPassword({ label }: { label: string }) {
   return (
@@ -11,6 +11,16 @@ export function NewPassword({ label }: { label: string }) {
       autoComplete="new-password"
       minLength={shortestPassword}
       required
+    />
+  );
+}
+
+export function RevokeTokens() {
+  return (
+    <Checkbox
+      label="Also revoke all my API tokens"
+      hint="Do this if someone else may have known the old password. Your machines and CI jobs must then sign in again."
+      name="revokeTokens"
     />
   );
 }

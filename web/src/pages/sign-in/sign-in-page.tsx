@@ -1,4 +1,5 @@
 import { useEffect } from 'react';
+import type { SignOnFailure } from '../../../../src/protocol/sign-in.ts';
 import { api } from '../../api/client.ts';
 import { useSession } from '../../api/session.ts';
 import { Callout } from '../../components/badge.tsx';
@@ -6,8 +7,22 @@ import { Form, TextField } from '../../components/form.tsx';
 import { Link, useSearchValues } from '../../components/link.tsx';
 import { Page } from '../../components/page.tsx';
 import { Loading } from '../../components/states.tsx';
+import { Prose } from '../../components/wording.tsx';
 import { loadAfresh } from '../../shell/load-afresh.ts';
 import { SingleSignOn } from './single-sign-on.tsx';
+
+const failures: Record<SignOnFailure, string> = {
+  not_invited: 'Your address has no invitation. Ask an admin for one, or choose another account at the provider.',
+  disabled: 'Your account here is disabled. Ask an admin.',
+  no_email: 'The provider gave no email address for you. An admin must have it send the claim `email`.',
+  unverified_email:
+    'The provider does not vouch for your email address. Verify it there, or have an admin turn on the claim `email_verified` (in Entra ID, `xms_edov`).',
+  denied: 'The sign-in was cancelled, or the provider has not given you this application.',
+  expired: 'The sign-in took too long, or began in another browser. Try again.',
+  unavailable: 'The provider does not answer. Try again in a moment.',
+  misconfigured:
+    "This server and the provider do not agree on their settings. An admin finds the cause in the server's log.",
+};
 
 export function SignInPage() {
   const { site, me } = useSession();
@@ -32,9 +47,9 @@ export function SignInPage() {
     <Page title="Sign in">
       {error && (
         <Callout tone="bad" title="Single sign-on did not let you in.">
-          {error === 'not_invited'
-            ? 'Your address has no invitation. Ask an admin for one.'
-            : 'Try again, or ask an admin.'}
+          <Prose
+            text={Object.hasOwn(failures, error) ? failures[error as SignOnFailure] : 'Try again, or ask an admin.'}
+          />
         </Callout>
       )}
       <SingleSignOn next={next} />

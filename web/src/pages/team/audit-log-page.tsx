@@ -1,29 +1,44 @@
 import './team.css';
-import { ScrollText } from 'lucide-react';
-import { oneLine } from '../../../../src/text/printable.ts';
+import { Download, ScrollText } from 'lucide-react';
+import { auditRoutes } from '../../../../src/protocol/audit.ts';
+import { pathOf } from '../../../../src/protocol/route.ts';
 import { usePages } from '../../api/queries.ts';
-import { Link, useSearchValues } from '../../components/link.tsx';
+import { Link, useSearchValues, useSetSearch } from '../../components/link.tsx';
 import { Page } from '../../components/page.tsx';
 import { SearchBox } from '../../components/search-box.tsx';
 import { Empty } from '../../components/states.tsx';
 import { PagedTable } from '../../components/table.tsx';
 import { Time } from '../../components/time.tsx';
 import { Plain } from '../../skill/revealed.tsx';
+import { AuditDetails } from './audit-details.tsx';
+
+const exports = { CSV: auditRoutes.exportAuditCsv, 'JSON lines': auditRoutes.exportAuditLines };
 
 export function AuditLogPage() {
   const search = useSearchValues();
   const [action, actor, target] = [search.action, search.actor, search.target].map((text) => text?.trim() || undefined);
+  const query = { action, actor, target, since: startOf(search.from), before: startOf(search.to, 1) };
   return (
-    <Page title="Audit log" about="Every change, newest first. Nobody can edit or delete an entry.">
+    <Page
+      title="Audit log"
+      about="Every change and sign-in, newest first. Nobody can edit or delete an entry."
+      actions={Object.entries(exports).map(([format, route]) => (
+        <a key={format} className="button" href={pathOf(route, { query })} download>
+          <Download /> Export {format}
+        </a>
+      ))}
+    >
       <div className="stack">
         <div className="row">
           <SearchBox name="action" label="Action, or its subject" shortcut />
           <SearchBox name="target" label="Target" />
           <SearchBox name="actor" label="Actor's email" />
+          <DayFilter name="from" label="From" />
+          <DayFilter name="to" label="To" />
         </div>
         <PagedTable
           label="Audit log"
-          query={usePages('listAudit', { query: { action, actor, target } })}
+          query={usePages('listAudit', { query })}
           rowKey={({ id }) => id}
           columns={[
             { header: 'When', kind: 'badge', cell: ({ at }) => <Time at={at} exact /> },
@@ -44,7 +59,7 @@ export function AuditLogPage() {
                   <Link className="filter" search={{ target: entry.target }}>
                     <Plain text={entry.target} />
                   </Link>
-                  <Details details={entry.details} />
+                  <AuditDetails entry={entry} />
                 </>
               ),
             },
@@ -56,11 +71,11 @@ export function AuditLogPage() {
                 </Link>
               ),
             },
-            { header: 'From', cell: ({ address }) => address && <span className="soft">{address}</span> },
+            { header: 'Address', cell: ({ address }) => address && <span className="soft">{address}</span> },
           ]}
           empty={
             <Empty icon={ScrollText} title="No entry matches">
-              A filter takes a whole value, such as <code>directory.approve</code> or <code>directory</code>.
+              Try a shorter part of the name, or other dates.
             </Empty>
           }
         />
@@ -69,17 +84,25 @@ export function AuditLogPage() {
   );
 }
 
-function Details({ details }: { details: Record<string, unknown> }) {
-  const pairs = Object.entries(details).filter(([, value]) => value !== null);
-  const summary = pairs.map(([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`);
+function DayFilter({ name, label }: { name: string; label: string }) {
+  const setSearch = useSetSearch();
   return (
-    pairs.length > 0 && (
-      <details className="particulars">
-        <summary>{oneLine(summary.join(', '), 200)}</summary>
-        <pre>
-          <Plain text={JSON.stringify(details, null, 2)} />
-        </pre>
-      </details>
-    )
+    <label className="day-filter">
+      {label}
+      <input
+        type="date"
+        max="9999-12-31"
+        defaultValue={useSearchValues()[name]}
+        onChange={({ target }) => setSearch({ [name]: target.value })}
+      />
+    </label>
   );
+}
+
+/** When a day, or one so many after it, starts where the reader is. */
+function startOf(day: string | undefined, daysLater = 0): string | undefined {
+  const start = new Date(`${day}T00:00`);
+  start.setDate(start.getDate() + daysLater);
+  // A year that is still being typed may be anything.
+  return start.getFullYear() >= 1970 && start.getFullYear() < 9999 ? start.toISOString() : undefined;
 }

@@ -128,9 +128,12 @@ function EditButton({ member: { id, email, role, disabled } }: { member: Member 
       done={`Saved ${email}.`}
     >
       <RoleField role={role} />
+      {role === 'admin' && (
+        <small>If they stop being an admin, their open invitations still work, but make only members.</small>
+      )}
       <Checkbox
         label="Disabled"
-        hint="They cannot sign in, and their tokens are revoked. What they stored is kept."
+        hint="They cannot sign in, and their tokens and open invitations are revoked. What they stored is kept."
         name="disabled"
         defaultChecked={disabled}
       />

@@ -1,7 +1,10 @@
+import { useState } from 'react';
 import { globalRegistry } from 'zod/mini';
+import { splitAtCommas, splitCapabilities } from '../../../../src/policy/joined-entries.ts';
 import type { PolicyFile } from '../../../../src/policy/policy.ts';
 import { policySchema } from '../../../../src/policy/schema.ts';
-import { Checkbox, TextArea, TextField, type Values } from '../../components/form.tsx';
+import { isRecord, isTextList } from '../../../../src/text/record.ts';
+import { Checkbox, TextArea, TextField } from '../../components/form.tsx';
 import { Prose } from '../../components/wording.tsx';
 
 type Key = keyof typeof policySchema.shape;
@@ -31,7 +34,13 @@ const groups: Record<string, Field[]> = {
 
 const limitLabels = { files: 'Most files', fileBytes: 'Most bytes a file', totalBytes: 'Most bytes in all' };
 
-export function PolicyFields({ policy }: { policy: PolicyFile }) {
+interface FieldsProps {
+  policy: PolicyFile;
+  /** Gets the policy with one key changed. Every other key is as it was, whether or not it has a field. */
+  onChange: (policy: object) => void;
+}
+
+export function PolicyFields({ policy, onChange }: FieldsProps) {
   return (
     <div className="panel">
       {Object.entries(groups).map(([title, fields]) => (
@@ -39,7 +48,7 @@ export function PolicyFields({ policy }: { policy: PolicyFile }) {
           <h3>{title}</h3>
           <div className="fields">
             {fields.map((field) => (
-              <PolicyField key={field[0]} field={field} policy={policy} />
+              <PolicyField key={field[0]} field={field} policy={policy} onChange={onChange} />
             ))}
           </div>
         </div>
@@ -48,8 +57,11 @@ export function PolicyFields({ policy }: { policy: PolicyFile }) {
   );
 }
 
-function PolicyField({ field: [name, label, kind], policy }: { field: Field; policy: PolicyFile }) {
+function PolicyField({ field: [name, label, kind], policy, onChange }: FieldsProps & { field: Field }) {
   const value = policy[name];
+  const set = (changed: unknown) => onChange({ ...policy, [name]: changed });
+  // An empty allow-list allows nothing, and no list allows everything: a blank field must not turn one into the other.
+  const [blank] = useState(isEmptyList(value) ? [] : undefined);
   const about = globalRegistry.get(policySchema.shape[name])?.description ?? '';
   const hint =
     name === 'allowedSources'
@@ -58,7 +70,13 @@ function PolicyField({ field: [name, label, kind], policy }: { field: Field; pol
   const props = { name, label, hint: <Prose text={hint} /> };
   switch (kind) {
     case 'flag':
-      return <Checkbox {...props} defaultChecked={value === true} />;
+      return (
+        <Checkbox
+          {...props}
+          defaultChecked={value === true}
+          onChange={({ target }) => set(target.checked || undefined)}
+        />
+      );
     case 'number':
       return (
         <TextField
@@ -68,6 +86,7 @@ function PolicyField({ field: [name, label, kind], policy }: { field: Field; pol
           step="any"
           placeholder="Not set"
           defaultValue={value as number | undefined}
+          onChange={({ target }) => set(numberIn(target))}
         />
       );
     case 'list':
@@ -77,8 +96,12 @@ function PolicyField({ field: [name, label, kind], policy }: { field: Field; pol
           className="mono"
           rows={Math.max((value as string[] | undefined)?.length ?? 0, 2)}
           spellCheck={false}
-          placeholder={isEmptyList(value) ? 'An empty list. Remove it under JSON.' : 'Not set. One a line.'}
+          placeholder={blank ? 'An empty list. Remove it under JSON.' : 'Not set. One a line.'}
           defaultValue={(value as string[] | undefined)?.join('\n')}
+          onChange={({ target }) => {
+            const entries = entriesOf(name, target.value);
+            set(entries.length > 0 ? entries : blank);
+          }}
         />
       );
     case 'limits':
@@ -93,6 +116,10 @@ function PolicyField({ field: [name, label, kind], policy }: { field: Field; pol
               min={1}
               placeholder="Not set"
               defaultValue={policy.limits?.[limit as keyof typeof limitLabels]}
+              onChange={({ target }) => {
+                const limits = { ...policy.limits, [limit]: numberIn(target) };
+                set(Object.values(limits).some((most) => most !== undefined) ? limits : undefined);
+              }}
             />
           ))}
         </div>
@@ -100,21 +127,29 @@ function PolicyField({ field: [name, label, kind], policy }: { field: Field; pol
   }
 }
 
-/** The policy with the form's values. What the form has no field for is kept. */
-export function policyFrom(values: Values, policy: PolicyFile): Record<string, unknown> {
-  const read = ([name, , kind]: Field) => {
-    if (kind === 'flag') return values.checked(name) || undefined;
-    if (kind === 'number') return values.number(name);
-    if (kind === 'limits') {
-      const limits = Object.keys(limitLabels).map((limit) => [limit, values.number(limit)] as const);
-      return limits.some(([, most]) => most !== undefined) ? Object.fromEntries(limits) : undefined;
-    }
-    const lines = values.optional(name)?.split(/\s*\n\s*/);
-    // An empty allow-list allows nothing, and no list allows everything: a blank field must not turn one into the other.
-    return lines ?? (isEmptyList(policy[name]) ? [] : undefined);
+/** Whether each key that has a field holds the kind of value that the field shows. */
+export function fitsForm(policy: Record<string, unknown>): boolean {
+  const fits = {
+    flag: (value: unknown) => typeof value === 'boolean',
+    number: Number.isFinite,
+    list: isTextList,
+    limits: isRecord,
   };
   const fields = Object.values(groups).flat();
-  return { ...policy, ...Object.fromEntries(fields.map((field) => [field[0], read(field)])) };
+  return fields.every(([name, , kind]) => policy[name] === undefined || fits[kind](policy[name]));
+}
+
+function entriesOf(name: Key, typed: string): string[] {
+  const lines = typed.split('\n');
+  if (name === 'forbiddenCapabilities') return lines.flatMap(splitCapabilities);
+  // A folder's name may hold a comma.
+  return lines.flatMap(
+    name === 'approvedPaths' ? (line) => line.split(', ').flatMap((path) => path.trim() || []) : splitAtCommas,
+  );
+}
+
+function numberIn({ value }: HTMLInputElement): number | undefined {
+  return value === '' ? undefined : Number(value);
 }
 
 function isEmptyList(value: unknown): boolean {
