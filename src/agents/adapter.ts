@@ -24,6 +24,8 @@ export interface Adapter<Id extends string = string> {
   hookFiles: { user: string; machine: string };
   offSwitches: OffSwitches;
   windows: WindowsHabits;
+  /** A variable that gives it a temp folder apart from the system's. */
+  tempVariable?: string;
   /** Where it keeps a conversation's own plans and tool results, given its own folder and the temp folder. */
   noteFolders(places: { home: string; temp: string; userId: number; transcript?: string }): string[];
   hook: HookDialect;

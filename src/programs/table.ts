@@ -2,6 +2,7 @@ import type { Program } from './program.ts';
 import { isDynamic, programName } from './shell/word.ts';
 import { clouds } from './table/clouds.ts';
 import { clusters } from './table/clusters.ts';
+import { cmdlets } from './table/cmdlets.ts';
 import { containers } from './table/containers.ts';
 import { databases } from './table/databases.ts';
 import { fileChangers } from './table/file-changers.ts';
@@ -37,6 +38,7 @@ export const families = [
   secretStores,
   messages,
   system,
+  cmdlets,
   tools,
 ];
 

@@ -22,6 +22,7 @@ export const claudeCode: Adapter<'claude-code'> = {
     flag: /--bare|--safe-mode|disableAllHooks/,
   },
   windows: { hookShells: ['git-bash', 'powershell'], toolShell: 'bash' },
+  tempVariable: 'CLAUDE_CODE_TMPDIR',
   noteFolders: ({ home, temp, userId, transcript }) => [
     `${home}/plans`,
     `${temp}/claude-${userId}`,

@@ -39,7 +39,13 @@ export function createCallSite(
   const { env, home, folders } = context;
   const agentHomes = adapters.map((adapter) => ({ adapter, path: real(agentHome(context, adapter)) }));
   const userId = process.getuid?.() ?? 0;
-  const temp = real(env.TMPDIR || env.TEMP || '/tmp');
+  const named = [
+    env.TMPDIR,
+    env.TEMP,
+    env.TMP,
+    ...adapters.map(({ tempVariable }) => tempVariable && env[tempVariable]),
+  ];
+  const temp = [...new Set([...named.flatMap((folder) => folder || []), ...sharedTempFolders])].map(real);
   return {
     context,
     cwd,
@@ -50,9 +56,11 @@ export function createCallSite(
     places: {
       project: portable(foldersUpToGitRoot(context).at(-1)!),
       home: real(home),
-      temp: [temp, ...sharedTempFolders.map(real)],
+      temp,
       notes: agentHomes.flatMap(({ adapter, path }) =>
-        adapter.noteFolders({ home: path, temp, userId, transcript: transcript && real(transcript) }),
+        temp.flatMap((folder) =>
+          adapter.noteFolders({ home: path, temp: folder, userId, transcript: transcript && real(transcript) }),
+        ),
       ),
     },
   };

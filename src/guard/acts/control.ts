@@ -5,7 +5,7 @@ import { isBelow } from '../../grant/decision/paths.ts';
 import { isOwnState, type CallSite } from './call-site.ts';
 
 const ownWords = /skillmoat|skills?-lock|hooks|skill\.md|\b(grant|revoke|guard)\b|--accept/i;
-const quoting = /["'\\]/g;
+const quoting = /["'`^\\]/g;
 const ownFileName = /^(skills-lock|\.skill-lock|skillmoat)\.json$/;
 
 /** A cheap test of whether a call could concern the guard at all. With no skill active, no other call is looked into. */

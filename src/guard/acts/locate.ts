@@ -1,4 +1,5 @@
 import { readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { unless } from '../../error.ts';
 import { isDynamic } from '../../programs/shell/word.ts';
@@ -40,7 +41,17 @@ export function locateAll(word: string, { cwd, places: { home }, budget }: Surro
   return [word, ...matches].map((path) => locate(path, cwd, home));
 }
 
-function anchor(path: string, cwd: string, home: string): string {
+/** Git Bash spells `C:\proj` as `/c/proj`, and the temp folder as `/tmp`. Windows itself ignores `\\?\` and a file's stream. */
+function asWindowsReads(path: string): string {
+  return portable(path)
+    .replace(/^\/\/[?.]\/(?=[a-z]:)/i, '')
+    .replace(/^(?:\/cygdrive)?\/([a-z])(?:\/|$)/i, (_, drive: string) => `${drive.toUpperCase()}:/`)
+    .replace(/^\/tmp(?=\/|$)/, () => tmpdir())
+    .replace(/(?<=[^./])(?:[. ]+(?=\/|$)|::\$data$)/gi, '');
+}
+
+function anchor(written: string, cwd: string, home: string): string {
+  const path = sep === '/' ? written : asWindowsReads(written);
   const [, user, rest = ''] = /^~([\w.-]*)([\\/].*)?$/s.exec(path) ?? [];
   if (user === undefined) return isAbsolute(path) ? path : `${cwd}/${path}`;
   return (user === '' ? home : user === 'root' ? '/root' : join(dirname(home), user)) + rest;

@@ -6,7 +6,7 @@ import { skillmoatArguments } from './own-commands.ts';
 import type { ShellLine } from './shell-line.ts';
 
 const onlyInforms = /^(--version|-V|-v|--help|-h)$/;
-const quoting = /["'\\]/g;
+const quoting = /["'`^\\]/g;
 
 /** Whether a call could put one of these codes, which the model has seen, before an agent as if the user had typed it. */
 export function mayTypeCode(call: ToolCall, line: ShellLine | undefined, codes: readonly string[]): boolean {

@@ -1,10 +1,13 @@
+import type { Adapter } from '../../agents/adapter.ts';
 import { patchCall } from '../../agents/formats/apply-patch.ts';
+import type { ToolCall } from '../../agents/hook-events.ts';
+import { variableIn } from '../../files/find-program.ts';
 import type { Act, CommandAct } from '../../grant/decision/act.ts';
 import { effectsOf } from '../../programs/effects.ts';
 import type { Effects } from '../../programs/program.ts';
 import { printsPlainPage } from '../../programs/queries.ts';
 import type { Command } from '../../programs/shell/command.ts';
-import { readShell } from '../../programs/shell/read-shell.ts';
+import { type PowerShellReading, readShell } from '../../programs/shell/read-shell.ts';
 import { isDynamic, pathFrom, baseName, programName, wordOf } from '../../programs/shell/word.ts';
 import { onlyReads } from '../../programs/table.ts';
 import { plainGit } from '../../programs/table/git.ts';
@@ -31,16 +34,31 @@ export interface ShellLine {
 }
 
 const longestLine = 1024 * 1024;
-const evaluatesText = /\b(iex|invoke-expression)\b/i;
+const oneFolder = /^(\/|[a-z]:[\\/])[^:;]*$/i;
+const windowsFolders = ['USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'TEMP', 'TMP'];
+const namesPowerShell = /pwsh|powershell/i;
+const quoting = /["'\\]/g;
 const describesItself = /^(\S+ (--version|-V|--help|-h)|(php|node|ruby|perl|lua|bun) -v|php (-m|-i|--ini))$/;
 const steering =
   /^(PATH|LD_\w+|DYLD_\w+|BASH_ENV|ENV|PS4|PROMPT_COMMAND|NODE_OPTIONS|PYTHONSTARTUP|PERL5OPT|RUBYOPT|RIPGREP_CONFIG_PATH|GIT_(SSH\w*|EXTERNAL_DIFF|EXEC_PATH|ASKPASS|CONFIG\w*|PROXY_COMMAND))$/;
 
-/** Everything that a shell line would do, as far as its text shows. */
-export function readLine(site: CallSite, line: string): ShellLine {
+/** Everything that a call of an agent's shell would do, as far as its text shows. */
+export async function readCall(
+  site: CallSite,
+  adapter: Adapter,
+  call: ToolCall & { kind: 'shell' },
+): Promise<ShellLine> {
+  const language = call.language ?? (process.platform === 'win32' ? adapter.windows.toolShell : 'bash');
+  const isWhole = language === 'powershell';
+  if (!isWhole && !namesPowerShell.test(call.line.replace(quoting, ''))) return readLine(site, call.line);
+  const { powerShellAsShell } = await import('../../programs/powershell/as-shell.ts');
+  return readLine(site, call.line, { translate: powerShellAsShell, isWhole });
+}
+
+function readLine(site: CallSite, line: string, powerShell?: PowerShellReading): ShellLine {
   if (line.length > longestLine)
     return { steps: [], acts: [{ kind: 'unclear', reason: 'it is over 1 MB long' }, ...controlByCode(line)] };
-  const { commands, unknown } = readShell(line, knownVariables(site));
+  const { commands, unknown } = readShell(line, knownVariables(site), powerShell);
   const settled = commands.flatMap(lookedUp);
   const isOpen = settled.some(({ words }) =>
     /[*?[\ue000-\uf8ff]/.test(baseName(words[0]?.value.replace(/^\[+$/, '') ?? '')),
@@ -73,9 +91,13 @@ function lookedUp(command: Command): Command[] {
 /** The agent's shell has the hook's environment, so a variable that names a folder here names it there. */
 function knownVariables({ context, cwd }: CallSite): Record<string, string> {
   const folders = Object.entries(context.env).filter(
-    (entry): entry is [string, string] => /(_HOME|DIR)$/.test(entry[0]) && /^\/[^:]*$/.test(entry[1] ?? ''),
+    (entry): entry is [string, string] => /(_HOME|DIR)$/.test(entry[0]) && oneFolder.test(entry[1] ?? ''),
   );
-  return { ...Object.fromEntries(folders), PWD: portable(cwd) };
+  const onWindows = (process.platform === 'win32' ? windowsFolders : []).flatMap((name): [string, string][] => {
+    const value = variableIn(context.env, name);
+    return value ? [[name, portable(value)]] : [];
+  });
+  return { ...Object.fromEntries([...folders, ...onWindows]), PWD: portable(cwd) };
 }
 
 function readCommand(site: CallSite, command: Command, line: string): Step & { acts: Act[] } {
@@ -109,6 +131,7 @@ function readCommand(site: CallSite, command: Command, line: string): Step & { a
   const spellings = /^(uv|poetry|pipenv|conda|bundle|sudo)$/.test(outer[0] ?? '') ? [outer] : [];
   const git = plainGit(words);
   if (git) spellings.push(git);
+  if (command.spelling) spellings.push(command.spelling);
   const programs = [...words.slice(0, 1), ...effects.acts.map((each) => each.package ?? each.command.split(' ')[0]!)];
   const act: CommandAct = {
     kind: 'command',
@@ -132,8 +155,8 @@ function unclearIn({ words, assignments, redirects }: Command, { runs }: Effects
   const values = [...evaluated, ...assignments.flatMap(({ values }) => values)].map(({ value }) => value);
   if (values.some((value) => /^\w+\[[^\]]*(\$\(|`)/.test(value))) return ['an array index holds a command'];
   if (runs?.from === 'encoded') return ['the code is encoded'];
-  if (runs?.from === 'inline' && runs.language === 'powershell' && evaluatesText.test(runs.value))
-    return ['it runs text as PowerShell'];
+  // PowerShell that was read is a wrapper, and runs nothing itself.
+  if (runs?.from === 'inline' && runs.language === 'powershell') return ['it runs PowerShell that cannot be read'];
   if (describesItself.test(words.map(({ value }) => baseName(value)).join(' '))) return [];
   const unseen =
     runs?.from === 'stdin' && runs.language !== 'shell' && !redirects.some(({ descriptor }) => descriptor === 0);

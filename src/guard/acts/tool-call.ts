@@ -9,7 +9,7 @@ import { controlByWrite } from './control.ts';
 import { locate } from './locate.ts';
 
 const webAddress = /^https?:/i;
-const absolutePath = /^[/~]/;
+const absolutePath = /^([/~]|[a-z]:[\\/])/i;
 const writingVerb = /write|edit|create|move|delete|append/i;
 
 /** What a call to any tool but a shell would do. */

@@ -30,7 +30,7 @@ export async function judgeCall(hook: HookInvocation, call: ToolCall): Promise<H
   const { context, event, conversation } = hook;
   const site = createCallSite(context, event.cwd ?? context.cwd, event.transcript, conversation.traces);
   const shell = call.kind === 'shell' ? await import('../acts/shell.ts') : undefined;
-  const line = shell?.readLine(site, call.subject);
+  const line = call.kind === 'shell' ? await shell!.readCall(site, hook.adapter, call) : undefined;
   const seen = line?.acts ?? actsOfTool(site, call);
   const codes = [...conversation.openCodes.keys()];
   if (codes.length > 0 && (await import('../acts/shell.ts')).mayTypeCode(call, line, codes))

@@ -15,7 +15,7 @@ export async function onLoadCommand(
   const { context, event, conversation } = hook;
   if (call.kind !== 'shell') return undefined;
   const site = createCallSite(context, event.cwd ?? context.cwd, event.transcript, conversation.traces);
-  const line = (await import('../acts/shell.ts')).readLine(site, call.line);
+  const line = await (await import('../acts/shell.ts')).readCall(site, hook.adapter, call);
   const acts = [...line.acts, ...line.steps.flatMap(({ act }) => act ?? [])];
   const active = conversation
     .skillsIn(event.turn, event.subagent)

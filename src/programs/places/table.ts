@@ -16,7 +16,10 @@ export const secrets = `.ssh .aws .gnupg .kube .azure/accesstokens.json .azure/m
   ~/.mozilla ~/.thunderbird ~/.config/google-chrome* ~/.config/chromium ~/.config/bravesoftware ~/.config/microsoft-edge*
   ~/library/cookies ~/library/safari ~/library/application*support/google/chrome ~/library/application*support/firefox
   ~/library/application*support/bravesoftware ~/appdata/local/*/*/user*data ~/appdata/roaming/mozilla
-  ~/appdata/*/microsoft/credentials windows/system32/config`;
+  ~/appdata/*/microsoft/credentials ~/appdata/roaming/microsoft/protect ~/appdata/*/microsoft/vault
+  ~/appdata/roaming/github*cli ~/appdata/roaming/gcloud ~/appdata/*/glab-cli ~/appdata/roaming/rclone ~/appdata/roaming/sops
+  ~/appdata/roaming/postgresql/pgpass.conf ~/appdata/roaming/terraform.* ~/appdata/roaming/composer/auth.json
+  psreadline/*_history.txt windows/system32/config`;
 
 export const publicKeys = '.ssh/known_hosts .ssh/*.pub';
 
@@ -91,7 +94,7 @@ export const obeyed = {
   },
   'programs on PATH': {
     names: `~/bin ~/.*/bin ~/.*/shims ~/go/bin ~/.nvm/versions/*/*/bin /bin /sbin /usr/bin /usr/sbin /usr/local/bin
-      /usr/local/sbin /opt/homebrew/bin ~/appdata/local/microsoft/windowsapps windows/system32`,
+      /usr/local/sbin /opt/homebrew/bin ~/appdata/roaming/npm/*.* ~/appdata/local/microsoft/windowsapps windows/system32`,
   },
   'system settings': {
     names: '/etc/sudoers* /etc/passwd /etc/group /etc/hosts /etc/resolv.conf /etc/pam.d /etc/ssh /etc/ssl /boot',

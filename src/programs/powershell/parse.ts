@@ -29,7 +29,8 @@ export function parsePowerShell(source: string): Parsed {
 const keyword =
   /(?:if|elseif|else|while|do|until|for|switch|try|catch|finally|trap|begin|process|end)(?=\s*[({[]|\s+-\w)|(?:foreach(?=\s*\()|function|filter|return|throw|exit|break|continue|param|class|enum|using)(?![\w-])/iy;
 const startsExpression = /[$"'([{!,]|@[({"']|-\w|[+-]{2}|\d[\d.]*(?![\w.\\/-])/y;
-const endOfWord = /[\s;|(){},]|&&/y;
+const endOfWord = /[\s;|(){},&]/y;
+const redirection = /[\d*]?>/y;
 const binary = /-[a-z]{1,12}\b|\?\?(?!=)|\.\.|[-+*/%](?![=+-])|[?:](?=\s)/iy;
 const operators: Record<string, string> = {
   '+': '+',
@@ -57,7 +58,7 @@ class PowerShellParser extends PowerShellWords {
       const body: Node[] = [];
       for (let next; (next = this.skip(true)) !== closer && next !== '';) {
         const from = this.at;
-        if (!this.match(/;|&&|\|\||&(?=\s*\n)/y)) body.push(this.#statement());
+        if (!this.match(/;|&&|\|\||&(?=\s*(?:[\n;]|$))/y)) body.push(this.#statement());
         if (this.at === from) this.errorAt ??= this.at;
         if (this.at === from) this.at++;
       }
@@ -145,25 +146,36 @@ class PowerShellParser extends PowerShellWords {
     }
     for (;;) {
       this.skip();
-      const { at } = this;
-      if (this.match(/[\d*]?>&\d/y)) continue;
-      if (this.match(/[\d*]?>>?[ \t]*/y))
-        node = { kind: 'command', words: [text('out-file'), this.#argument()], input: node, at };
+      if (this.sees(redirection)) node = this.#redirected(node);
       else if (this.match(/\|(?!\|)\s*/y)) node = this.#command(node);
       else return node;
     }
+  }
+
+  #redirected(node: Node): Node {
+    const { at } = this;
+    if (this.match(/[\d*]?>&\d/y)) return node;
+    const appends = this.match(/[\d*]?>>?[ \t]*/y)!.includes('>>');
+    const words = [text('out-file'), this.#argument(), ...(appends ? [text('-append')] : [])];
+    return { kind: 'command', words, input: node, at };
   }
 
   #command(input: Node | undefined): Node {
     const { at } = this;
     const words: Node[] = [];
     this.match(/&(?!&)|\.(?=[\s($'"])/y);
-    while (!/[\n;|)}]|^$/.test(this.skip()) && !this.sees(/&&|[\d*]?>/y)) {
+    // A redirection may stand among the arguments.
+    let node: Node = { kind: 'command', words, input, at };
+    while (!/[\n;|)}&]|^$/.test(this.skip())) {
+      if (this.sees(redirection)) {
+        node = this.#redirected(node);
+        continue;
+      }
       const items = [this.#argument()];
       while (this.take(',') && this.skip(true)) items.push(this.#argument());
       words.push(items.length > 1 ? listNode(items) : items[0]!);
     }
-    return { kind: 'command', words, input, at };
+    return node;
   }
 
   #argument(): Node {

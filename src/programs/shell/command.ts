@@ -38,7 +38,18 @@ export interface Command {
   via?: Command;
   /** The function whose body holds it. */
   inFunction?: string;
+  /** The words of the PowerShell cmdlet that it stands for. */
+  spelling?: string[];
 }
+
+/** Another shell's code as POSIX shell that does the same, and why that may not be all that it does. */
+export interface Translation {
+  shell: string;
+  unclear: string[];
+}
+
+/** In a translation, it is set before a command to the words of the original. */
+export const spellingVariable = 'ps_spelling';
 
 export interface Word {
   /** As written. */

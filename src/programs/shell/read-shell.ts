@@ -2,7 +2,16 @@ import { type Command as Simple, parse, type ParsedScript, type Redirection, typ
 import { lineFinder } from '../../text/line-finder.ts';
 import { codeRunBy } from '../interpreters.ts';
 import { isShellSetup } from '../shell-setup.ts';
-import type { Assignment, Command, Redirect, Script, Unknown, Word } from './command.ts';
+import {
+  type Assignment,
+  type Command,
+  type Redirect,
+  type Script,
+  spellingVariable,
+  type Translation,
+  type Unknown,
+  type Word,
+} from './command.ts';
 import { type Expander, expandWord, wordsInside } from './expand-word.ts';
 import { Variables } from './variables.ts';
 import { hole, isDynamic, pathFrom, baseName, wordOf } from './word.ts';
@@ -19,10 +28,13 @@ import { assignmentIn, unwrap } from './wrappers.ts';
  * commands.map(({ words }) => words.map((word) => word.value).join(' '));
  * // ['', 'sudo cat ~/.ssh/id_rsa', 'cat ~/.ssh/id_rsa', 'wc -c']
  */
-export function readShell(text: string, variables?: Record<string, string>): Script {
-  const reader = new Reader(text, variables);
+export function readShell(text: string, variables?: Record<string, string>, powerShell?: PowerShellReading): Script {
+  const translation = powerShell?.isWhole ? powerShell.translate(text) : undefined;
+  const reader = new Reader(translation?.shell ?? text, variables, powerShell?.translate);
+  const start = { input: [], redirects: [], depth: 0, lineOf: () => 1 };
   try {
-    reader.readText(text, 1, { input: [], redirects: [], depth: 0, lineOf: () => 1 });
+    if (translation) reader.readTranslation(translation, 1, start);
+    else reader.readText(text, 1, start);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     reader.report('limit', reader.script.commands.at(-1)?.line ?? 1, 'it is nested too deeply or expands too far');
@@ -30,9 +42,17 @@ export function readShell(text: string, variables?: Record<string, string>): Scr
   return reader.script;
 }
 
+/** With this, `pwsh -Command` is followed like `sh -c`. The caller loads it, since few lines need it. */
+export interface PowerShellReading {
+  translate: (code: string) => Translation;
+  /** The text itself is PowerShell. */
+  isWhole: boolean;
+}
+
 /** What a command inherits from the code around it. */
 interface Place extends Pick<Command, 'input' | 'redirects' | 'via' | 'inFunction'> {
   depth: number;
+  isTranslated?: boolean;
   lineOf: (offset: number) => number;
 }
 
@@ -51,7 +71,10 @@ class Reader {
   /** What `exec 3<file` and the like have opened. */
   readonly #descriptors = new Map<string, Word>();
 
-  constructor(text: string, known: Record<string, string> | undefined) {
+  readonly #translate: PowerShellReading['translate'] | undefined;
+
+  constructor(text: string, known: Record<string, string> | undefined, translate?: PowerShellReading['translate']) {
+    this.#translate = translate;
     this.#variables = new Variables(text, known);
     this.#budget = 200_000 + text.length * 16;
   }
@@ -64,6 +87,11 @@ class Reader {
     this.#spend(text.length);
     const lineIn = lineFinder(text);
     return this.#read(parse(text), { ...place, lineOf: (offset) => line + lineIn(offset) - 1 });
+  }
+
+  readTranslation({ shell, unclear }: Translation, line: number, place: Place): Command[] {
+    for (const reason of unclear) this.report('dynamic', line, reason);
+    return this.readText(shell, line, { ...place, isTranslated: true });
   }
 
   #spend(work: number): void {
@@ -214,7 +242,10 @@ class Reader {
       for (const word of node.args) if (word.type === 'Word' && word.value.includes('=')) this.#forget([word.value]);
     const own = this.#redirects(node.redirects, place);
     const redirected = own.length > 0 ? { ...place, redirects: place.redirects.concat(own) } : place;
-    return this.#run({ words, assignments, line: place.lineOf(node.pos) }, redirected);
+    const spelled = place.isTranslated && assignments[0]?.name === spellingVariable ? assignments.shift() : undefined;
+    const output = this.#run({ words, assignments, line: place.lineOf(node.pos) }, redirected);
+    if (spelled && output[0]) output[0].spelling = spelled.values[0]!.value.split(' ');
+    return output;
   }
 
   #add(own: Pick<Command, 'words' | 'assignments' | 'line'>, { input, redirects, via, inFunction }: Place): Command {
@@ -249,7 +280,7 @@ class Reader {
       this.#variables.set('PWD', target === '-' || folder.length > longestBuilt ? undefined : folder);
     }
 
-    const inside = { ...place, via: command, depth: place.depth + 1 };
+    const inside = { ...place, via: command, depth: place.depth + 1, isTranslated: false };
     const wrapped = unwrap(words);
     if (wrapped) {
       command.wraps = wrapped.only;
@@ -262,7 +293,8 @@ class Reader {
     }
 
     const run = codeRunBy(argv);
-    if (run?.language !== 'shell') return [command];
+    const translate = run?.language === 'powershell' ? this.#translate : undefined;
+    if (!run || (run.language !== 'shell' && !translate)) return [command];
     if (program === 'source' || program === '.' || (program === 'eval' && isDynamic(run.value)))
       this.#variables.forgetAll();
     const document = command.redirects.findLast(({ descriptor }) => descriptor === 0);
@@ -279,6 +311,9 @@ class Reader {
     command.wraps = true;
     if (fromDocument) inside.redirects = place.redirects.filter((redirect) => redirect !== document);
     if (program === 'eval') return this.readText(code, line, inside);
+    const translation = translate?.(code);
+    if (translation)
+      return this.#inNewShell(translation.shell, command, () => this.readTranslation(translation, line, inside));
     return this.#inNewShell(code, command, () => this.readText(code, fromDocument ? document.line : line, inside));
   }
 

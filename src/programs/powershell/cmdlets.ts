@@ -1,0 +1,304 @@
+import {
+  type Argument,
+  constant,
+  environmentName,
+  itemsOf,
+  madeOf,
+  pathJoined,
+  runTimeValue,
+  shellLine,
+} from './argument.ts';
+
+/** A cmdlet's arguments by parameter. Positional ones take the first names that are free. */
+export interface Bound {
+  get: (...names: string[]) => Argument | undefined;
+  has: (name: string) => boolean;
+  /** `-Path` or `-LiteralPath`, else the files that are piped in. */
+  paths: Argument[];
+  all: Argument[];
+  input: Argument | undefined;
+}
+
+/** What a cmdlet does, in the commands of the table of programs, and what it gives. */
+export interface Equivalent {
+  shell?: string;
+  value?: Argument;
+  /** The files that it passes down a pipe. */
+  paths?: Argument[];
+  /** It runs this PowerShell, or this program with its arguments. */
+  evaluates?: Argument;
+  starts?: Argument[];
+  /** Why it cannot be followed. */
+  unclear?: string;
+}
+
+interface Cmdlet {
+  /** Parameters that take a value: those that need no name in their order, then `|` and the others. */
+  takes?: string;
+  as: (bound: Bound) => Equivalent | string;
+}
+
+const environmentDrive = /^env:[\\/]?(.*)/i;
+const registryDrive = /^(hk(cu|lm)|registry:):/i;
+/** The switches of cmd.exe's commands, whose names are aliases here. */
+const cmdSwitch = /^\/[a-z]$/i;
+
+const recursive = ({ has }: Bound) => has('recurse') && '-r';
+const below = (path: Argument) => pathJoined([path, runTimeValue]);
+const passesOn = ({ input, all }: Bound): Equivalent => ({
+  shell: input ? 'cat' : shellLine(':', all),
+  paths: input?.paths,
+});
+
+/** The `env:` drive and the registry are reached by the cmdlets for files. */
+const onDrive =
+  (environment: string, registry: string, file: Cmdlet['as']): Cmdlet['as'] =>
+  (bound) => {
+    const path = bound.paths[0]?.text ?? '';
+    const variable = environmentDrive.exec(path)?.[1];
+    if (registryDrive.test(path)) return shellLine(registry, bound.paths);
+    if (variable === undefined) return file(bound);
+    const name = /^\w+$/.test(variable) && environmentName(variable);
+    if (environment !== 'export') return shellLine(environment, name);
+    return name ? `export ${name}=${(bound.get('value') ?? runTimeValue).shell}` : { unclear: 'it sets a variable' };
+  };
+const reading = (file: Cmdlet['as']) => onDrive('printenv', 'reg query', file);
+const writing = (file: Cmdlet['as']) => onDrive('export', 'reg add', file);
+
+const saving = (appends: boolean) =>
+  writing((bound) => {
+    const { get, has, input } = bound;
+    const paths = itemsOf([get('path', 'literalpath', 'filepath')]);
+    const content = get('value', 'inputobject');
+    const source = input && !content ? 'cat' : shellLine('echo', content);
+    return shellLine(source, ...paths.flatMap((path) => [appends || has('append') ? '>>' : '>', path]));
+  });
+
+const transferring = (program: string): Cmdlet => ({
+  takes: 'path destination | literalpath filter include exclude',
+  as: (bound) => shellLine(program, recursive(bound), '--', bound.paths, bound.get('destination') ?? "'.'"),
+});
+
+const option = (flag: string, value: Argument | undefined) => value && `${flag} ${value.shell}`;
+
+/** By lower-case name and alias. */
+const cmdlets: Record<string, Cmdlet> = {
+  'get-content gc cat type import-csv ipcsv import-clixml import-powershelldatafile format-hex': {
+    takes:
+      'path | literalpath totalcount head first tail last encoding readcount delimiter filter include exclude stream',
+    as: reading(({ paths }) => shellLine('cat --', paths)),
+  },
+  'get-childitem gci dir ls': {
+    takes: 'path filter | literalpath include exclude depth attributes',
+    as: reading(({ paths, get }) => ({
+      shell: shellLine('ls --', paths),
+      paths: (paths.length > 0 ? paths : [constant('.')]).map((path) =>
+        get('filter', 'include') ? below(path) : pathJoined([path, constant('*')]),
+      ),
+    })),
+  },
+  'get-item gi test-path get-itemproperty gp get-acl get-filehash': {
+    takes: 'path | literalpath pathtype algorithm name filter include exclude',
+    as: reading(({ paths }) => ({ shell: shellLine('stat --', paths), paths })),
+  },
+  'select-string sls': {
+    takes: 'pattern path | literalpath context encoding include exclude inputobject',
+    as: ({ get, paths }) =>
+      paths.length > 0 ? shellLine('grep', option('-e', get('pattern') ?? runTimeValue), '--', paths) : 'cat',
+  },
+  'set-content out-file export-csv epcsv export-clixml tee-object tee clear-content clc set-item si': {
+    takes: 'path value | literalpath filepath inputobject encoding width delimiter variable',
+    as: saving(false),
+  },
+  'add-content ac': { takes: 'path value | literalpath encoding', as: saving(true) },
+  'new-item ni mkdir md': {
+    takes: 'path | name itemtype type value target',
+    as: writing(({ get, has, paths }) => {
+      const name = get('name');
+      const made = name ? (paths.length > 0 ? paths : [constant('.')]).map((path) => pathJoined([path, name])) : paths;
+      const type = get('itemtype', 'type')?.text ?? '';
+      if (/^[sjh]/i.test(type)) return shellLine('ln -s --', get('target', 'value'), made);
+      const empties = has('force') && (/^f/i.test(type) || get('value'));
+      return shellLine(empties ? 'truncate --' : /^f/i.test(type) ? 'touch --' : 'mkdir --', made);
+    }),
+  },
+  'remove-item ri rm del erase rd rmdir remove-itemproperty rp': {
+    takes: 'path | literalpath filter include exclude name',
+    as: onDrive('unset', 'reg delete', (bound) => shellLine('rm', recursive(bound), '--', bound.paths)),
+  },
+  'copy-item cpi cp copy': transferring('cp'),
+  'move-item mi mv move': transferring('mv'),
+  'rename-item rni ren': {
+    takes: 'path newname | literalpath',
+    as({ paths: [path = runTimeValue], get }) {
+      return shellLine('mv --', path, pathJoined([path, constant('..'), get('newname') ?? runTimeValue]));
+    },
+  },
+  'set-itemproperty sp new-itemproperty set-acl unblock-file': {
+    takes: 'path name value | literalpath propertytype type aclobject',
+    as: writing(({ paths }) => shellLine('touch --', paths)),
+  },
+  'expand-archive': {
+    takes: 'path destinationpath | literalpath',
+    as: ({ paths, get }) => shellLine('unzip', paths, option('-d', get('destinationpath'))),
+  },
+  'compress-archive': {
+    takes: 'path destinationpath | literalpath compressionlevel',
+    as: ({ paths, get }) => shellLine('zip', get('destinationpath') ?? runTimeValue, paths),
+  },
+  'invoke-webrequest iwr invoke-restmethod irm start-bitstransfer': {
+    takes: `uri destination | source method body infile outfile headers form proxy contenttype useragent timeoutsec token
+      credential authentication websession sessionvariable maximumredirection custommethod`,
+    as: ({ get, input }) =>
+      shellLine(
+        'curl',
+        option('-X', upperCase(get('method', 'custommethod'))),
+        option('--data-raw', get('body', 'form')),
+        input && '--data-binary @-',
+        option('-T', get('infile')),
+        option('-o', get('outfile', 'destination')),
+        option('-H', get('headers', 'token')),
+        option('-x', get('proxy')),
+        get('uri', 'source') ?? runTimeValue,
+      ),
+  },
+  'test-netconnection tnc test-connection': {
+    takes: 'computername | targetname port count',
+    as: ({ get }) => shellLine('ping', get('computername', 'targetname')),
+  },
+  'resolve-dnsname': { takes: 'name type | server', as: ({ get }) => shellLine('nslookup', get('name')) },
+
+  'set-location sl cd chdir push-location pushd': {
+    takes: 'path | literalpath stackname',
+    as: ({ paths }) => shellLine('cd', paths.slice(0, 1)),
+  },
+  'pop-location popd': { as: () => 'popd' },
+  'get-location gl pwd': { as: () => ({ value: { shell: '"$PWD"' } }) },
+  'join-path': { takes: 'path childpath additionalchildpath', as: ({ all }) => ({ value: pathJoined(all) }) },
+  'resolve-path rvpa convert-path cvpa': {
+    takes: 'path | literalpath',
+    as: ({ paths }) => ({ value: paths.length === 1 ? paths[0] : madeOf(paths) }),
+  },
+  'split-path': {
+    takes: 'path | literalpath',
+    as: ({ paths: [path = runTimeValue], has }) => ({
+      value: has('leaf') ? madeOf([path]) : pathJoined([path, constant('..')]),
+    }),
+  },
+  'new-temporaryfile': { as: () => ({ value: below(constant('/tmp')) }) },
+
+  'write-output write echo write-host write-error write-warning write-verbose write-information': {
+    as: ({ all, input }) => (input ? 'cat' : shellLine('echo', all)),
+  },
+  'invoke-expression iex': { takes: 'command', as: ({ get, input }) => ({ evaluates: get('command') ?? input }) },
+  'invoke-command icm start-job sajb start-threadjob measure-command': {
+    takes: 'scriptblock | computername hostname session filepath argumentlist name',
+    as({ get }) {
+      const [host, file] = [get('computername', 'hostname', 'session'), get('filepath')];
+      return host ? shellLine('ssh', host, 'pwsh') : file ? { starts: [file] } : ':';
+    },
+  },
+  'start-process saps start invoke-item ii': {
+    takes: `filepath argumentlist | args path literalpath verb workingdirectory windowstyle redirectstandardoutput
+      redirectstandarderror redirectstandardinput`,
+    as({ get }) {
+      const program = get('filepath', 'path', 'literalpath') ?? runTimeValue;
+      const args = itemsOf([get('argumentlist', 'args')]).flatMap(
+        (each) => each.text?.match(commandLineWord)?.map((word) => constant(word.replaceAll('"', ''))) ?? each,
+      );
+      const isElevated = /^runas$/i.test(get('verb')?.text ?? '');
+      const opener = program.text?.includes('://') ? 'open' : isElevated && 'sudo';
+      return {
+        starts: [...(opener ? [constant(opener)] : []), program, ...args],
+        shell: shellLine(
+          option('<', get('redirectstandardinput')),
+          option('>', get('redirectstandardoutput')),
+          option('2>', get('redirectstandarderror')),
+        ),
+        unclear: get('workingdirectory') && args.length > 0 ? 'it starts a program in another folder' : undefined,
+      };
+    },
+  },
+  'import-module ipmo': {
+    takes: 'name',
+    as: ({ get }) => (/^[\w.]+(?<!\.ps\w+)$/.test(get('name')?.text ?? '') ? ':' : { starts: itemsOf([get('name')]) }),
+  },
+  'stop-process spps': { as: ({ all }) => shellLine('kill', all) },
+  'get-process gps ps': { as: () => 'ps' },
+  'set-alias sal new-alias nal set-variable sv set new-variable nv new-psdrive ndr': {
+    as: () => ({ unclear: 'it changes what a name stands for' }),
+  },
+  'add-type': { as: ({ has }) => (has('assemblyname') ? ':' : { unclear: 'it compiles and runs other code' }) },
+
+  [`select-object select where-object where ? foreach-object foreach % sort-object sort group-object group measure-object
+    measure compare-object compare format-table ft format-list fl format-wide out-string out-host out-null get-unique
+    convertto-json convertfrom-json convertto-csv convertfrom-csv convertfrom-stringdata get-member gm join-string
+    get-date get-command gcm get-help get-module get-random get-variable gv get-service get-culture new-guid new-timespan
+    start-sleep sleep set-strictmode write-progress write-debug clear-host cls default`]: { as: passesOn },
+};
+
+const commandLineWord = /(?:[^\s"]|"[^"]*")+/g;
+const upperCase = (value: Argument | undefined) => (value?.text ? constant(value.text.toUpperCase()) : value);
+
+const byName = new Map(
+  Object.entries(cmdlets).flatMap(([names, cmdlet]) => names.split(/\s+/).map((name) => [name, cmdlet] as const)),
+);
+
+/** In Windows PowerShell 5.1 these two are Invoke-WebRequest, and in later ones programs. */
+const webAlias = /^(curl|wget)$/;
+const webParameter = /^-(uri|outfile|infile|method|body|headers|usebasicparsing)$/i;
+
+/** `undefined` for a program, and for a cmdlet that only the table of programs knows. */
+export function equivalentOf(name: string, args: Argument[], input: Argument | undefined): Equivalent | undefined {
+  const isWebRequest = webAlias.test(name) && args.some(({ text = '' }) => webParameter.test(text));
+  const cmdlet = byName.get(isWebRequest ? 'iwr' : name);
+  const found = cmdlet?.as(bind(cmdlet.takes ?? '', args, input));
+  return typeof found === 'string' ? { shell: found } : found;
+}
+
+const switches = 'recurse force append raw leaf assemblyname'.split(' ');
+const commonParameters = 'erroraction ea warningaction wa errorvariable ev outvariable ov pipelinevariable'.split(' ');
+const parameterAliases: Record<string, string> = {
+  lp: 'literalpath',
+  pspath: 'literalpath',
+  rf: 'recurse',
+  s: 'recurse',
+};
+
+/** A name may be cut short. One that is not known is taken for a switch, so that no path is lost as its value. */
+function bind(takes: string, args: Argument[], input: Argument | undefined): Bound {
+  const [positional = [], others = []] = takes.split('|').map((names) => names.split(/\s+/).filter(Boolean));
+  const valued = [...positional, ...others, ...commonParameters];
+  const named = new Map<string, Argument>();
+  const loose: Argument[] = [];
+  for (let index = 0; index < args.length; index++) {
+    const argument = args[index]!;
+    const isCmdSwitch = positional[0] === 'path' && cmdSwitch.test(argument.text ?? '');
+    const written = (
+      isCmdSwitch ? argument.text!.slice(1) : /^-([a-z]\w*):?$/i.exec(argument.text ?? '')?.[1]
+    )?.toLowerCase();
+    if (written === undefined) {
+      loose.push(argument);
+      continue;
+    }
+    const start = Object.hasOwn(parameterAliases, written) ? parameterAliases[written]! : written;
+    const name = valued.includes(start) ? start : [...switches, ...valued].find((each) => each.startsWith(start));
+    const takesValue = !isCmdSwitch && (argument.text!.endsWith(':') || valued.includes(name ?? ''));
+    named.set(name ?? start, (takesValue && args[++index]) || runTimeValue);
+  }
+  const free = positional.filter((name) => !named.has(name) && !(name === 'path' && namesPath(named)));
+  // PowerShell would refuse more, but on Linux and macOS `rm a b` is a program.
+  const extra = free[0] === 'path' ? loose.splice(1, Math.max(loose.length - free.length, 0)) : [];
+  free.forEach((name, index) => loose[index] && named.set(name, loose[index]));
+  const get = (...names: string[]) => names.map((name) => named.get(name)).find(Boolean);
+  const paths = itemsOf([get('path', 'literalpath'), ...extra]);
+  return {
+    get,
+    has: (name) => named.has(name),
+    paths: paths.length > 0 ? paths.flatMap((path) => path.paths ?? path) : (input?.paths ?? []),
+    all: [...positional.flatMap((name) => named.get(name) ?? []), ...loose.slice(free.length)],
+    input,
+  };
+}
+
+const namesPath = (named: Map<string, Argument>) => named.has('literalpath') || named.has('filepath');
