@@ -11,6 +11,7 @@ import { projectRoutes } from './projects.ts';
 import { runnerRoutes } from './runners.ts';
 import { runRoutes } from './runs.ts';
 import { scheduleRoutes } from './schedules.ts';
+import { setRoutes } from './sets.ts';
 import { settingRoutes } from './settings.ts';
 import { signInRoutes } from './sign-in.ts';
 import { systemRoutes } from './system.ts';
@@ -29,6 +30,7 @@ export const routes = {
   ...directoryRoutes,
   ...popularityRoutes,
   ...discoveryRoutes,
+  ...setRoutes,
   ...linkRoutes,
   ...runnerRoutes,
   ...projectRoutes,

@@ -9,6 +9,7 @@ import { projectFeature } from './projects/handlers.ts';
 import { runnerFeature } from './runners/handlers.ts';
 import { runFeature } from './runs/handlers.ts';
 import { scheduleFeature } from './schedules/handlers.ts';
+import { setFeature } from './sets/handlers.ts';
 import { settingFeature } from './settings/handlers.ts';
 import { signInFeature } from './sign-in/handlers.ts';
 import { systemFeature } from './system/handlers.ts';
@@ -25,6 +26,7 @@ export const features: ((services: Services) => AnyFeature)[] = [
   settingFeature,
   accountFeature,
   directoryFeature,
+  setFeature,
   runnerFeature,
   projectFeature,
   projectSkillFeature,

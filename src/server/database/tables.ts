@@ -129,6 +129,11 @@ export interface Tables {
     permissionMode: Generated<PermissionMode>;
     webhookSecret: Uint8Array | null;
   };
+  groupMembers: { name: string; userId: string; via: 'admin' | 'sso' };
+  skillSets: { name: string; terms: string; updatedAt: string };
+  /** The optional sets that each member has taken. */
+  setChoices: { userId: string; name: string };
+
   projectMembers: { projectId: string; userId: string; role: ProjectRole };
 
   inventories: {

@@ -19,7 +19,7 @@ const discoverySchema = z.object({
 /** How better-auth is to speak to the provider. It rejects if the provider does not answer, or is set up wrongly. */
 export async function providerConfig(
   services: Store & { log: Log },
-  { issuer, clientId, clientSecret }: Provider,
+  { issuer, clientId, clientSecret, groupsClaim, extraScopes }: Provider,
 ): Promise<GenericOAuthConfig> {
   const discoveryUrl = `${issuer}/.well-known/openid-configuration`;
   const { userinfo_endpoint: userInfoUrl, token_endpoint_auth_methods_supported: methods } = await discover(
@@ -33,19 +33,20 @@ export async function providerConfig(
     clientId,
     clientSecret,
     authentication: clientSecret && methods && !methods.includes('client_secret_post') ? 'basic' : 'post',
-    scopes: ['openid', 'email', 'profile'],
+    scopes: [...new Set(['openid', 'email', 'profile', ...extraScopes])],
     disableSignUp: true,
     // This runs once the ID token is verified and before the member is looked up, so an invited one is there by then.
     async getUserInfo({ idToken, accessToken }) {
       if (!idToken) return null;
       const attempt = currentAttempt.getStore()!;
       const token = JSON.parse(Buffer.from(idToken.split('.')[1]!, 'base64url').toString()) as Claims;
-      const identity = await readIdentity(token, async () => {
+      const askUserInfo = async () => {
         if (!userInfoUrl) return undefined;
         const answer = await fetchObject(userInfoUrl, services.log, { authorization: `Bearer ${accessToken}` });
         attempt.isUnanswered = typeof answer === 'string';
         return typeof answer === 'string' ? undefined : answer;
-      });
+      };
+      const identity = await readIdentity(token, askUserInfo, groupsClaim);
       attempt.identity = identity;
       await joinIfInvited(services, identity);
       const { subject, email, isVerified, name } = identity;

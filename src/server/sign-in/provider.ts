@@ -11,6 +11,9 @@ export interface Provider {
   issuer: string;
   clientId: string;
   clientSecret: string | undefined;
+  /** The claim that lists a person's groups, and any scopes that the provider wants for it. */
+  groupsClaim: string | undefined;
+  extraScopes: string[];
 }
 
 export function singleSignOnOf(env: Environment): Provider | undefined {
@@ -27,6 +30,8 @@ export function singleSignOnOf(env: Environment): Provider | undefined {
     issuer: issuer.replace(/\/$/, ''),
     clientId,
     clientSecret: env.SKILLMOAT_OIDC_CLIENT_SECRET || undefined,
+    groupsClaim: env.SKILLMOAT_OIDC_GROUPS_CLAIM || undefined,
+    extraScopes: env.SKILLMOAT_OIDC_SCOPES?.match(/[^\s,]+/g) ?? [],
   };
 }
 

@@ -8,6 +8,7 @@ import { day, minute } from '../clock.ts';
 import type { Services, Feature } from '../feature.ts';
 import { RateLimit } from '../http/rate-limit.ts';
 import { findMember } from '../members/members.ts';
+import { adoptGroups } from '../sets/groups.ts';
 import type { RecordFailure } from './failed-sign-ins.ts';
 import { currentAttempt, fromProvider, providerIsSilent, type Attempt } from './provider.ts';
 
@@ -27,9 +28,10 @@ const failureByCode = new Map<string | null, SignOnFailure>([
 ]);
 
 export function singleSignOnHandlers(
-  { db, sessions, url, log }: Services,
+  services: Services,
   recordFailure: RecordFailure,
 ): Feature<SingleSignOnRoutes>['handlers'] {
+  const { db, sessions, url, log } = services;
   const starts = new RateLimit(300, 10 * minute);
   const auth = () => {
     if (!sessions.provider) throw notFound('single sign-on on this server');
@@ -83,6 +85,8 @@ export function singleSignOnHandlers(
       const member = await sessions.callerOf(new Headers({ cookie }));
       const location = new URL(response?.headers.get('location') ?? pages.signIn, url);
       if (member) {
+        const groups = attempt.isUnanswered ? undefined : attempt.identity?.groups;
+        if (groups) await adoptGroups(services, actingAs(member, actor), member, groups);
         await recordAudit(db, actingAs(member, actor), {
           action: 'session.start',
           target: member.email,
