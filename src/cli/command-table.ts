@@ -58,7 +58,7 @@ const jobs: Record<string, Record<string, [summary: string, ...aliases: string[]
     login: ['Sign in to a team server'],
     logout: ['Sign out of the team server'],
     account: ['Keep your own skills on the team server'],
-    provision: ['Put your account skills on this machine'],
+    provision: ["Put your account skills and your team's sets on this machine"],
     runner: ['Work for a team server on this machine'],
   },
 };

@@ -7,7 +7,10 @@ export const groupName = typedText(200);
 
 const setName = z
   .string()
-  .check(z.maxLength(64), z.regex(/^[a-z0-9]+(-[a-z0-9]+)*$/, 'expected lower-case letters and digits, with single hyphens'));
+  .check(
+    z.maxLength(64),
+    z.regex(/^[a-z0-9]+(-[a-z0-9]+)*$/, 'expected lower-case letters and digits, with single hyphens'),
+  );
 const listOf = (item: z.ZodMiniString<string>, most: number) => z._default(z.array(item).check(z.maxLength(most)), []);
 
 const setTermsSchema = z.strictObject({

@@ -51,7 +51,24 @@ export interface AddOptions extends Consent, TargetOptions {
  * Vets, pins and installs skills from a source. Those that are named go in together or not at all. Of several that are
  * not, each that may go ahead does, and the others come back `skipped`, with `heldBack`.
  */
-export async function add(context: Context, options: AddOptions): Promise<Outcome[]> {
+export function add(context: Context, options: AddOptions): Promise<Outcome[]> {
+  return addFetched(context, options, (selection, settle) =>
+    withFetchedSkills(approvingHosts(context, options), options.source, selection, settle),
+  );
+}
+
+/** Reads the skills to add, and has them settled while their sources are still open. */
+export type Fetcher = <T>(
+  selection: FetchOptions,
+  settle: (skills: SourcedSkill[], session: Session) => Promise<T>,
+) => Promise<T>;
+
+/** `add`, wherever the skills come from. With `holdsBack`, even a lone skill that cannot go ahead is no error. */
+export async function addFetched(
+  context: Context,
+  options: Omit<AddOptions, 'source'> & { holdsBack?: boolean },
+  fetch: Fetcher,
+): Promise<Outcome[]> {
   const { as, prompter } = options;
   if (options.here && options.global) throw usageError('--here is for a project, and -g for the user; pass only one');
   if (options.link && (options.copy || as !== undefined))
@@ -100,16 +117,11 @@ export async function add(context: Context, options: AddOptions): Promise<Outcom
     );
     return { opened, isSeveral, members, live, agents: shares?.others ?? agents };
   };
-  const { opened, isSeveral, members, live, agents } = await withFetchedSkills(
-    approvingHosts(context, options),
-    options.source,
-    selection,
-    settle,
-  );
+  const { opened, isSeveral, members, live, agents } = await fetch(selection, settle);
   const { scope, lock, policy } = opened;
   const targets = await chooseTargets(context, scope, { ...options, agents }, false);
   const placements = new Placements(context, scope);
-  const partial = isSeveral && !isNamed;
+  const partial = options.holdsBack || (isSeveral && !isNamed);
   const candidates: Candidate[] = [];
   for (const { name, skill } of members.filter(({ neededBy }) => !neededBy)) {
     const where = skill.origin.wholePlugin ? pluginTargets : targets(name);

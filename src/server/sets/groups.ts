@@ -67,7 +67,7 @@ export function groupHandlers({ db }: Store): Feature<GroupRoutes>['handlers'] {
         const member = await emailOf(tx, userId);
         const { numDeletedRows: removed } = await tx
           .deleteFrom('groupMembers')
-          .where(({ and }) => and({ name: group, userId, via: 'admin' }))
+          .where((where) => where.and({ name: group, userId, via: 'admin' }))
           .executeTakeFirst();
         if (!removed) throw notFound('such member whom an admin put in this group');
         await recordAudit(tx, actor, { action: 'group.remove', target: group, details: { member } });

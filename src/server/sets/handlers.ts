@@ -28,7 +28,10 @@ export function setFeature(services: Services): Feature<typeof setRoutes> {
             throw new ApiError(409, 'name_taken', `a set is named ${name} already`);
           if (names.length >= mostSets) throw new ApiError(409, 'too_many', `a team can have ${mostSets} sets`);
           const terms = await checkedTerms(tx, typed, []);
-          await tx.insertInto('skillSets').values({ name, terms: JSON.stringify(terms), updatedAt: now() }).execute();
+          await tx
+            .insertInto('skillSets')
+            .values({ name, terms: JSON.stringify(terms), updatedAt: now() })
+            .execute();
           await recordAudit(tx, actor, { action: 'set.create', target: name, details: terms });
           return requireSet(tx, caller, name);
         }),
@@ -61,7 +64,11 @@ export function setFeature(services: Services): Feature<typeof setRoutes> {
           if (required) throw new ApiError(409, 'set_required', `your team requires the set ${name}`);
           const choice = { userId: caller.id, name };
           if (taken) await tx.insertInto('setChoices').values(choice).execute();
-          else await tx.deleteFrom('setChoices').where(({ and }) => and(choice)).execute();
+          else
+            await tx
+              .deleteFrom('setChoices')
+              .where((where) => where.and(choice))
+              .execute();
           await recordAudit(tx, actor, { action: taken ? 'set.take' : 'set.leave', target: name });
         }),
 
@@ -82,7 +89,11 @@ async function checkedTerms(db: Queries, typed: SetTerms, held: string[]): Promi
   const versions = await currentVersions(db, skills);
   const lacking = skills.filter((name) => !versions.get(name) && !held.includes(name));
   if (lacking.length > 0)
-    throw new ApiError(409, 'not_approved', `the directory has no approved skill named ${oneLine(listSome(lacking, 5), 200)}`);
+    throw new ApiError(
+      409,
+      'not_approved',
+      `the directory has no approved skill named ${oneLine(listSome(lacking, 5), 200)}`,
+    );
   const [groups, projectIds] = typed.everyone ? [[], []] : [sortedUnique(typed.groups), sortedUnique(typed.projectIds)];
   if (!typed.everyone && groups.length + projectIds.length === 0)
     throw new ApiError(400, 'invalid_request', 'a set must be for everyone, or for a group or a project');

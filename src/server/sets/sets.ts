@@ -12,7 +12,10 @@ export async function readSets(db: Queries, member: Pick<Member, 'id'>, name?: s
   if (rows.length === 0) return [];
   const sets = rows.map(({ terms, ...row }) => ({ ...row, ...(JSON.parse(terms) as SetTerms) }));
 
-  const versions = await currentVersions(db, sets.flatMap(({ skills }) => skills));
+  const versions = await currentVersions(
+    db,
+    sets.flatMap(({ skills }) => skills),
+  );
   const groups = new Set((await groupsOf(db, member.id).execute()).map((group) => group.name.toLowerCase()));
   const choices = await db.selectFrom('setChoices').select('name').where('userId', '=', member.id).execute();
   const projects = await db

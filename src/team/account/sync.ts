@@ -14,6 +14,7 @@ import type { Bundle } from '../../skill/bundle.ts';
 import { executablesOf } from '../../skill/digest.ts';
 import { inParallel } from '../../sources/in-batches.ts';
 import { ignoredPaths, type IgnoredPaths } from '../../sources/kinds/folder/ignored-paths.ts';
+import { foldersOfSetSkills } from '../provision/set-record.ts';
 import { openBases, type Bases } from './bases.ts';
 import { overtaken } from './overtaken.ts';
 import { readUploadable, uploadToAccount, vetForAccount } from './push.ts';
@@ -52,6 +53,7 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
   const uploads = new Map<Synced, Bundle>();
   const taken = new Map<string, string>();
   const provisioned = accountScope(context).sharedFolder;
+  const fromSets = foldersOfSetSkills(context);
   const local = localSkills(context);
   const ignoredIn = ignoredPaths(
     context,
@@ -61,17 +63,18 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
     const name = basename(path);
     if (options.exclude?.includes(name)) continue;
     context.progress(`Reading ${name}`);
-    const { bundle, ...comparison }: Comparison = isInside(provisioned, real)
-      ? { status: 'provisioned' }
-      : unseen
-        ? { status: 'invalid', reason: unseen }
-        : taken.has(name)
-          ? { status: 'duplicate', reason: `${taken.get(name)} comes first` }
-          : await compareWithAccount(context, path, stored.get(name), {
-              force: options.force,
-              ignoredIn,
-              bases,
-            });
+    const { bundle, ...comparison }: Comparison =
+      isInside(provisioned, real) || fromSets.includes(real)
+        ? { status: 'provisioned' }
+        : unseen
+          ? { status: 'invalid', reason: unseen }
+          : taken.has(name)
+            ? { status: 'duplicate', reason: `${taken.get(name)} comes first` }
+            : await compareWithAccount(context, path, stored.get(name), {
+                force: options.force,
+                ignoredIn,
+                bases,
+              });
     const result = { name, path, ...comparison };
     results.push(result);
     if (bundle) uploads.set(result, bundle);

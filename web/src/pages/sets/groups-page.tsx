@@ -68,7 +68,14 @@ function AddButton({ groups }: { groups: Group[] }) {
       action={({ text }) => api.addToGroup({ body: { group: text('group'), userId: text('userId') } })}
       done="Added."
     >
-      <TextField label="Group" hint="A new name makes a new group." name="group" list={suggestions} maxLength={200} required />
+      <TextField
+        label="Group"
+        hint="A new name makes a new group."
+        name="group"
+        list={suggestions}
+        maxLength={200}
+        required
+      />
       <datalist id={suggestions}>
         {groups.map(({ name }) => (
           <option key={name} value={name} />

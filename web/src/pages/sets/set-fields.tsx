@@ -27,7 +27,14 @@ export function SetFields({ set: current }: { set?: SkillSet }) {
       {set ? (
         <input type="hidden" name="updatedAt" value={set.updatedAt} />
       ) : (
-        <TextField label="Name" hint="Such as backend or new-starters." name="name" maxLength={64} autoComplete="off" required />
+        <TextField
+          label="Name"
+          hint="Such as backend or new-starters."
+          name="name"
+          maxLength={64}
+          autoComplete="off"
+          required
+        />
       )}
       <TextField label="Description" name="description" maxLength={500} defaultValue={set?.description} />
       <TextArea
@@ -66,7 +73,13 @@ function Audience({ set }: { set?: SkillSet }) {
       <fieldset className="field">
         <legend>Groups</legend>
         {groups.map((name) => (
-          <Checkbox key={name} label={oneLine(name, 80)} name="groups" value={name} defaultChecked={set?.groups.includes(name)} />
+          <Checkbox
+            key={name}
+            label={oneLine(name, 80)}
+            name="groups"
+            value={name}
+            defaultChecked={set?.groups.includes(name)}
+          />
         ))}
         <TextField label="Another group" hint="One that has no members yet." name="otherGroup" maxLength={200} />
       </fieldset>
@@ -74,7 +87,13 @@ function Audience({ set }: { set?: SkillSet }) {
         <fieldset className="field">
           <legend>Members of projects</legend>
           {projects.map(([id, name]) => (
-            <Checkbox key={id} label={name} name="projectIds" value={id} defaultChecked={own.some(([each]) => each === id)} />
+            <Checkbox
+              key={id}
+              label={name}
+              name="projectIds"
+              value={id}
+              defaultChecked={own.some(([each]) => each === id)}
+            />
           ))}
         </fieldset>
       )}

@@ -140,8 +140,8 @@ function AdminButtons({ set }: { set: SkillSet }) {
         done={`Deleted ${name}.`}
       >
         <p>
-          The next <code>skillmoat provision</code> on each machine removes the skills that only this set put there, unless
-          someone has edited them. They stay in the directory.
+          The next <code>skillmoat provision</code> on each machine removes the skills that only this set put there,
+          unless someone has edited them. They stay in the directory.
         </p>
       </DialogButton>
     </>
