@@ -5,6 +5,7 @@ import { createContext, type Context, type ContextOptions } from './settings/con
 export const find = operation(async () => (await import('./sources/directory/search.ts')).find);
 export const inspect = operation(async () => (await import('./review/inspect.ts')).inspect);
 export const scan = operation(async () => (await import('./review/scan-recursively.ts')).scanRecursively);
+export const verify = operation(async () => (await import('./review/verify.ts')).verify);
 export const diff = operation(async () => (await import('./install/commands/update.ts')).diff);
 export const use = operation(async () => (await import('./run/use/prompt.ts')).promptForSkill);
 
@@ -35,6 +36,7 @@ export const doctor = operation(async () => async (context: Context, { fix }: { 
 // Write
 export const init = operation(async () => (await import('./author/init.ts')).init);
 export const validate = operation(async () => (await import('./author/validate.ts')).validate);
+export const sign = operation(async () => (await import('./author/sign.ts')).sign);
 export const pack = operation(async () => (await import('./author/pack.ts')).pack);
 export const publish = operation(async () => (await import('./author/publish.ts')).publish);
 

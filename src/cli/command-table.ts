@@ -12,6 +12,7 @@ const jobs: Record<string, Record<string, [summary: string, ...aliases: string[]
     find: ['Search the skill directory', 'search', 'f', 's'],
     inspect: ['Show everything about a skill without installing it'],
     scan: ['Scan folders, archives or the skills that your agents load'],
+    verify: ['Check who signed skills, and that their files are the signed ones'],
     diff: ['Show what an update would change'],
     use: ['Vet a skill and use it once, without installing it'],
   },
@@ -33,6 +34,7 @@ const jobs: Record<string, Record<string, [summary: string, ...aliases: string[]
   Write: {
     init: ['Start a new skill'],
     validate: ['Check skills against the specification'],
+    sign: ['Sign skills with your key'],
     pack: ['Build archives and an index for static hosting'],
     publish: ["Submit a skill to a registry or your team's directory"],
   },

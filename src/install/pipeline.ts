@@ -50,6 +50,7 @@ export interface Outcome {
   findings?: Finding[];
   needs?: Review['needs'];
   prerequisites?: Review['prerequisites'];
+  signature?: Review['signature'];
   changes?: Changes;
   /** Where replaced work was kept. */
   backups?: string[];
@@ -117,7 +118,7 @@ export async function installCandidates(context: Context, install: InstallReques
           earlier,
           next: {
             candidate,
-            entry: entryOf(scope, candidate, earlier, approved.grant, review.report),
+            entry: entryOf(scope, candidate, earlier, approved.grant, review),
           },
         },
       ];
@@ -171,6 +172,7 @@ export function outcomeOf(
     findings: review?.report.findings,
     needs: review?.needs,
     prerequisites: review?.prerequisites,
+    signature: review?.signature,
     changes: review?.changes,
     backups,
   };

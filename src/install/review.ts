@@ -1,7 +1,8 @@
 import { except, isAct } from '../grant/capability.ts';
 import { capabilitiesOf, type Grant } from '../grant/grant.ts';
-import { applyPolicy } from '../policy/apply-policy.ts';
+import { addFindings, applyPolicy } from '../policy/apply-policy.ts';
 import type { Policy } from '../policy/policy.ts';
+import type { SignatureCheck } from '../policy/signer-trust.ts';
 import { isPinned, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
 import type { Lock } from '../project/lock-file.ts';
 import { Placements } from '../project/placements.ts';
@@ -11,6 +12,7 @@ import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
 import { describeProblem } from '../skill/manifest/problem.ts';
 import { releaseOf, type Release } from '../skill/release.ts';
+import type { Signature, Signer } from '../skill/signature/signature.ts';
 import type { Adaptation } from '../sources/adapt/adaptation.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import { sourceNamesOf } from '../sources/source-policy.ts';
@@ -19,6 +21,8 @@ import { readApproval, recordApproval, recordPatchApproval } from '../trust/appr
 import { obstaclesTo, type Obstacle, type SkillFacts } from '../trust/obstacles.ts';
 import { readRevocations } from '../trust/revocations.ts';
 import { scanMany } from '../trust/scan-many.ts';
+import { recordSignatures } from '../trust/signature-records.ts';
+import { checkSignatures } from '../trust/signatures.ts';
 import type { Report } from '../vet/report.ts';
 import { prerequisiteChecker, type CheckedPrerequisite } from './needs/machine/check-prerequisites.ts';
 import type { ShownPatch } from './patches/shown-patch.ts';
@@ -48,6 +52,14 @@ export interface Review extends ProposedGrant {
   adaptation?: Adaptation;
   patch?: ShownPatch;
   bundle: Bundle;
+  /** Absent if it is unsigned. */
+  signature?: SignatureCheck;
+  /** Whom its lock entry will name. */
+  signer?: Signer;
+  /** How that differs from whom it names now, as a sentence. */
+  signerChange?: string;
+  /** To be remembered for the installed copy. */
+  signatures?: Signature[];
   /** The agents that it would be installed for. */
   agents: readonly string[];
   /** The programs, packages, variables and MCP servers that it needs on the machine. */
@@ -104,7 +116,8 @@ export async function reviewSkill(
 ): Promise<Review> {
   const { scope, policy, revoked, earlier } = background;
   const { name, skill, restoring } = candidate;
-  const report = applyPolicy(scanned ?? (await cachedReport(context, skill.bundle)), policy);
+  const signed = await checkSignatures(context, { policy, root: scope.root, earlier }, skill);
+  const report = applyPolicy(addFindings(scanned ?? (await cachedReport(context, skill.bundle)), signed.findings), policy);
   const { grant, offered, requested, changes } = await proposeGrant(context, background, candidate, report);
   const isLocked = earlier?.digest === report.digest;
   const facts: SkillFacts = {
@@ -117,6 +130,8 @@ export async function reviewSkill(
     requested: isLocked ? requested : [],
     gains: changes?.capabilities.added,
     lifted: changes?.lifted,
+    signatureRefusals: signed.refusals,
+    signerChange: signed.change,
   };
   const obstacles = [
     ...obstaclesTo(facts, policy, revoked),
@@ -134,6 +149,10 @@ export async function reviewSkill(
     adaptation: skill.adaptation,
     patch: patch && (await import('./patches/shown-patch.ts')).shownPatch(scope, patch, candidate.patchText),
     bundle: skill.bundle,
+    signature: signed.check,
+    signer: signed.signer,
+    signerChange: signed.change,
+    signatures: signed.found,
     agents: candidate.targets?.(earlier).agents ?? [],
     report,
     grant,
@@ -156,6 +175,9 @@ export interface Approved {
 /** Keeps a person's yes to a review. */
 export function recordReview(context: Context, candidate: Candidate, review: Review, approved: Approved): void {
   const { need, report, offered, requested, changes } = review;
+  const { signatures, origin, adaptation } = review;
+  const digests = signatures && [report.digest, installedDigestOf(candidate), adaptation?.patch?.from ?? report.digest];
+  for (const digest of new Set(digests)) recordSignatures(context, origin, digest, signatures!);
   if (need === 'nothing' && !approved.accepted) return;
   const granted = capabilitiesOf(approved.grant);
   const withheld = [...(changes ? requested : []), ...(approved.accepted ? [] : offered.filter(isAct))];

@@ -64,6 +64,11 @@ export function judge(report: Report, policy: Policy, options?: ApplyOptions): R
   return withFindings(applied, [...forbidden, ...applied.findings]);
 }
 
+/** The report with findings that no scan of its files alone can make. */
+export function addFindings(report: Report, findings: readonly Finding[]): Report {
+  return findings.length > 0 ? withFindings(report, [...findings, ...report.findings]) : report;
+}
+
 function withFindings(report: Report, findings: Finding[]): Report {
   return {
     ...report,

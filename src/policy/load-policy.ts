@@ -70,7 +70,7 @@ function machineFolders({ env }: Context): string[] {
 }
 
 /** A cloned project could make its policy a link to a device that never ends. */
-function readPolicyText(path: string): string | undefined {
+export function readPolicyText(path: string): string | undefined {
   const stats = unless(['ENOTDIR'], () => statSync(path, { throwIfNoEntry: false }));
   if (stats && !(stats.isFile() && stats.size <= largestPolicy))
     throw new SkillmoatError('invalid_settings', `${path} is not a file of at most 4 MB`);

@@ -21,6 +21,18 @@ const capabilityPattern = z
     ),
   );
 
+const text = z.string().check(z.minLength(1));
+const signerRule = z.strictObject({
+  source: text.check(z.describe('A source or a pattern, as in `allowedSources`.')),
+  roots: key(texts, 'Root certificates: PEM text, or the path of a PEM file from the folder of this policy.'),
+  keys: key(texts, 'Public keys, given in the same way.'),
+  identities: key(
+    z.array(z.strictObject({ subject: text, issuer: text, trustedRoot: z.optional(text) })),
+    "Keyless identities. `subject` may hold `*`; `trustedRoot` is a private Sigstore's trusted_root.json.",
+  ),
+  required: key(z.boolean(), 'Refuse a skill of this source unless it has a trusted signature.'),
+});
+
 /** `skillmoat.json`, and the one list of its keys. An unknown key is an error, because a misspelt limit would otherwise not apply. */
 export const policySchema = z.strictObject({
   $schema: z.optional(z.string()),
@@ -33,6 +45,10 @@ export const policySchema = z.strictObject({
   approvedPaths: key(
     texts,
     'Folders whose skills `requireApproved` lets load without a lock, such as "skills" or "~/.claude/plugins".',
+  ),
+  signers: key(
+    z.array(signerRule),
+    'Who is trusted to sign the skills of a source, and whether they must be signed. A project can only narrow this.',
   ),
   allowedHosts: key(
     z.array(hostPattern),

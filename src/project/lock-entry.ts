@@ -3,6 +3,7 @@ import { isGrant, type Grant } from '../grant/grant.ts';
 import type { Verdict } from '../grant/level.ts';
 import { digestPattern } from '../skill/digest.ts';
 import { isRewrites } from '../skill/references/rewrite-paths.ts';
+import type { Signer } from '../skill/signature/signature.ts';
 import type { Adaptation } from '../sources/adapt/adaptation.ts';
 import type { Origin } from '../sources/source.ts';
 import { maskSecrets } from '../text/mask-secrets.ts';
@@ -53,6 +54,8 @@ export interface Pin extends Targets, Partial<Adaptation> {
   noDeps?: boolean;
   /** Links were left out, not copied. */
   skipLinks?: boolean;
+  /** Who signed the source's files. It is a fact about them, and says nothing of trust. */
+  signer?: Signer;
   grant: Grant;
   /** The verdict that was approved for `digest`, and the rules above `notice` that were found. */
   approval: { verdict: Verdict; rules?: string[] };
@@ -110,6 +113,7 @@ const fields: [key: keyof LockEntry, isValid: (value: unknown) => boolean][] = [
   ['brought', isTextList],
   ['rewritten', isRewrites],
   ['patch', isPatch],
+  ['signer', (value) => isRecord(value) && [value.name, value.id].every(isText)],
   ['installedDigest', isDigest],
   ['eveDigest', isDigest],
   ['shippedLitter', (value) => isRecord(value) && Object.values(value).every(isText)],

@@ -14,6 +14,7 @@ import { scheduleRoutes } from './schedules.ts';
 import { setRoutes } from './sets.ts';
 import { settingRoutes } from './settings.ts';
 import { signInRoutes } from './sign-in.ts';
+import { signingRoutes } from './signing.ts';
 import { systemRoutes } from './system.ts';
 import { tokenRoutes } from './tokens.ts';
 import { triggerRoutes } from './triggers.ts';
@@ -28,6 +29,7 @@ export const routes = {
   ...settingRoutes,
   ...accountRoutes,
   ...directoryRoutes,
+  ...signingRoutes,
   ...popularityRoutes,
   ...discoveryRoutes,
   ...setRoutes,

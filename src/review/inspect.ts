@@ -5,8 +5,9 @@ import { gather } from '../install/needs/gather.ts';
 import { prerequisiteChecker } from '../install/needs/machine/check-prerequisites.ts';
 import type { Review } from '../install/review.ts';
 import { hearFromTeam } from '../install/team-news.ts';
-import { judge } from '../policy/apply-policy.ts';
+import { addFindings, judge } from '../policy/apply-policy.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
+import type { SignatureCheck } from '../policy/signer-trust.ts';
 import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
 import { manifestBytes, type Bundle } from '../skill/bundle.ts';
@@ -19,6 +20,7 @@ import { cachedReport } from '../sources/report-cache.ts';
 import type { Origin } from '../sources/source.ts';
 import { closest } from '../text/closest.ts';
 import { listSome } from '../text/wording.ts';
+import { checkSignatures } from '../trust/signatures.ts';
 import type { FileRecord, Report } from '../vet/report.ts';
 import type { RevealedLine } from '../vet/reveal.ts';
 import type { RepositoryFacts } from './repository-facts.ts';
@@ -35,7 +37,8 @@ export interface Inspection extends Report, Origin, Pick<Review, 'needs' | 'adap
   name: string;
   description: string;
   release: Release;
-  /** What is odd in its SKILL.md. */
+  signature: SignatureCheck;
+  /** What is odd in its SKILL.md, and why policy would refuse its signature. */
   warnings: string[];
   repository?: RepositoryFacts;
   bundle: Bundle;
@@ -105,14 +108,16 @@ async function review(context: Context, { source, skills, fullDepth }: InspectOp
     const manifest = parseManifest(manifestBytes(bundle));
     const { description = '', problems } = manifest;
     const warnings = problems.map((problem) => `SKILL.md:${problem.line}: ${describeProblem(problem)}`);
-    const report = judge(await cachedReport(context, bundle), policy);
+    const signed = await checkSignatures(context, { policy, root }, skill);
+    const report = judge(addFindings(await cachedReport(context, bundle), signed.findings), policy);
     inspections.push({
       name,
       description,
       release: releaseOf(manifest, bundle),
       ...origin,
       ...report,
-      warnings,
+      signature: signed.check ?? { status: 'unsigned' },
+      warnings: [...warnings, ...signed.refusals],
       needs,
       adaptation,
       prerequisites: check(bundle, report.capabilities, () => join(root, '.agents', 'skills', folderName(name))),

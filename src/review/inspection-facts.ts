@@ -1,6 +1,7 @@
 import { count, formatBytes } from '../text/wording.ts';
 import type { Inspection } from './inspect.ts';
 import type { RepositoryFacts } from './repository-facts.ts';
+import { signatureInWords } from './wording/signature.ts';
 
 /** Where a skill comes from and what it declares, as labelled lines for the terminal and the HTML review. */
 export function inspectionFacts(inspection: Inspection): [label: string, text: string][] {
@@ -13,6 +14,7 @@ export function inspectionFacts(inspection: Inspection): [label: string, text: s
     ['commit', commit],
     ['version', version ?? inspection.release.version],
     ['licence', inspection.release.license ?? 'none given'],
+    ['signature', signatureInWords(inspection.signature)],
     ['digest', digest],
     ['size', `${count(files.length, 'file')}, ${size}`],
     ...(repository ? repositoryLines(repository) : []),

@@ -12,6 +12,7 @@ import { scheduleFeature } from './schedules/handlers.ts';
 import { setFeature } from './sets/handlers.ts';
 import { settingFeature } from './settings/handlers.ts';
 import { signInFeature } from './sign-in/handlers.ts';
+import { signingFeature } from './signing/handlers.ts';
 import { systemFeature } from './system/handlers.ts';
 import { tokenFeature } from './tokens/handlers.ts';
 import { triggerFeature } from './triggers/handlers.ts';
@@ -27,6 +28,7 @@ export const features: ((services: Services) => AnyFeature)[] = [
   accountFeature,
   directoryFeature,
   setFeature,
+  signingFeature,
   runnerFeature,
   projectFeature,
   projectSkillFeature,

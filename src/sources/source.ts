@@ -6,6 +6,7 @@
  * An offer is a skill that was found, and a sourced skill one that was read: its bundle, and the Origin that a lock keeps.
  */
 import type { Bundle } from '../skill/bundle.ts';
+import type { Signature } from '../skill/signature/signature.ts';
 import type { ReadOptions } from '../skill/tree/read-bundle.ts';
 import type { Tree } from '../skill/tree/tree.ts';
 import type { Adaptation } from './adapt/adaptation.ts';
@@ -85,6 +86,10 @@ export interface SourcedSkill {
   namesakes?: string[];
   /** Set if `bundle` is no longer its folder in the source. */
   adaptation?: Adaptation;
+  /** Its files before any were brought in or patched, which are what a signature covers. */
+  unadapted?: Bundle;
+  /** Set if it was just read from a team's server: that server's signature, or none if it does not sign. */
+  teamSignatures?: Signature[];
   /** Absent until `install/needs/` has followed its references. */
   needs?: Needs;
   /** Where it was read. That can be read further only while the session lasts. */

@@ -17,6 +17,7 @@ import {
   writeCredentials,
   type Credentials,
 } from '../settings/team-credentials.ts';
+import { adoptSigningKey } from '../sources/kinds/team/team-signature.ts';
 
 export interface LoginOptions {
   /** By default `SKILLMOAT_URL`, else the server signed in to before. */
@@ -31,6 +32,8 @@ export interface Login {
   url: string;
   email: string;
   role: string;
+  /** The fingerprint of the key that the server's skills must now be signed with; `null` if it signs none. */
+  signingKey: string | null;
 }
 
 /**
@@ -52,13 +55,14 @@ export async function login(context: Context, options: LoginOptions = {}): Promi
   context.progress(`Signing in to ${url}`);
   const { email, role, tokenId } = await connect(context, {}, { url, token }).getMe();
   if (typeof email !== 'string') throw unexpected({ url, status: 200 });
+  const signingKey = await adoptSigningKey(context, { url, token });
   const isSame = earlier?.url === url && earlier.token === token;
   if (!isSame) writeCredentials(context, { url, token, tokenId: (byDevice && tokenId) || undefined });
   if (earlier && !isSame) await endToken(context, earlier);
   await hearFromTeam({ ...context, env });
   if (given?.trim() && given.trim() !== token)
     context.warn('SKILLMOAT_TOKEN is set, and is used in place of this login');
-  return { url, email, role };
+  return { url, email, role, signingKey };
 }
 
 export interface Logout {

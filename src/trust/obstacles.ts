@@ -18,6 +18,10 @@ export interface SkillFacts extends PolicyFacts {
   digest?: string;
   /** That of its folder in the source, where the files were adapted. */
   sourceDigest?: string;
+  /** Why its signatures do not meet policy's `signers`. */
+  signatureRefusals?: string[];
+  /** How its signer differs from the one in its lock, as a sentence. */
+  signerChange?: string;
   /** What its lock asks for beyond this machine's approval. */
   requested?: Capability[];
   /** How its grant would widen. */
@@ -71,6 +75,7 @@ export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: Readonly
   const gained = gains.filter((capability) => !isHarmless(capability));
   if (gained.length > 0) widening(`it gains ${named(gained)}`);
   if (lifted.length > 0) widening(`it drops ${listSome(lifted, 5)}`);
+  if (facts.signerChange) widening(facts.signerChange);
   return obstacles;
 }
 

@@ -2,15 +2,20 @@ import { join, relative, resolve, sep } from 'node:path';
 import { isInside, realPath, statOf } from '../files/read.ts';
 import { packagePath } from '../package.ts';
 import { policyRequires, type Policy } from '../policy/policy.ts';
+import { judgeSignatures } from '../policy/signer-trust.ts';
+import { signersFor } from '../policy/signers.ts';
 import { shownAddress } from '../project/lock-entry.ts';
 import type { Context } from '../settings/context.ts';
 import { findProjectRoot, foldersUpToGitRoot } from '../settings/project-root.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
+import type { Signature } from '../skill/signature/signature.ts';
 import { sourceNamesOf } from '../sources/source-policy.ts';
 import { matchesWildcard } from '../text/wildcard.ts';
 import { integrityOf } from './integrity.ts';
+import { approvedDigest } from './locked-grant.ts';
 import type { SkillFacts } from './obstacles.ts';
 import type { KnownSkill } from './pins.ts';
+import { recordedSignatures } from './signature-records.ts';
 
 const fromHome = /^~(?=[\\/]|$)/;
 
@@ -23,14 +28,25 @@ export function provenanceFacts(context: Context, policy: Policy, known: KnownSk
     policyRequires(policy, 'requireApproved') &&
     !isApprovedInLock(context, known) &&
     !isInside(realPath(packagePath('skills')), known.folder);
+  const sourceNames = locked && sourceNamesOf(locked.entry, locked.scope.root).map(shownAddress);
+  const signers = signersFor(policy, sourceNames ?? []);
   return {
     digest,
     sourceDigest,
-    sourceNames: locked && sourceNamesOf(locked.entry, locked.scope.root).map(shownAddress),
+    sourceNames,
+    signatureRefusals: signers.some(({ required }) => required)
+      ? judgeSignatures(signaturesOfPin(context, known), signers).refusals
+      : undefined,
     unpinned: known.unpinned !== undefined,
     linked: known.linked !== undefined,
     isUnder: mustBeNamed ? (path) => liesUnder(context, path, known.folder) : undefined,
   };
+}
+
+/** Those that were found when the skill was installed here, as long as its files are still the pinned ones. */
+function signaturesOfPin(context: Context, known: KnownSkill): Signature[] | undefined {
+  const { entry } = known.pin ?? known.outer?.pin ?? {};
+  return entry && isApprovedInLock(context, known) ? recordedSignatures(context, entry, approvedDigest(entry)) : undefined;
 }
 
 /** An edit that `grant --current` approved is in no lock, nor is a skill that was put inside a pinned one later. */

@@ -96,6 +96,14 @@ export const command: CommandGroup = {
       view: ({ keyId, rewrapped, place }) =>
         `Moved ${count(rewrapped, 'data key')} to the master key ${keyId}.\nRenew your copy of ${place}. Only earlier backups still need its older keys.`,
     }),
+    'rotate-signing-key': defineCommand({
+      summary: 'Replace the key that signs approved skills',
+      options: { data, json },
+      run: async ({ context, flags }) =>
+        (await import('../../server/admin/rotate-signing-key.ts')).rotateSigningKey(context, flags),
+      view: ({ fingerprint }) =>
+        `Approved skills are now signed with ${fingerprint}.\nMembers accept it with \`skillmoat login\`. Take a backup: an earlier one brings the old key back.`,
+    }),
   },
 };
 

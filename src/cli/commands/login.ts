@@ -22,6 +22,7 @@ export const command = defineCommand({
       onCode: ({ url, userCode }) =>
         tell(`Open ${style.cyan(oneLine(url))}\nand approve the login if it shows ${style.bold(oneLine(userCode))}`),
     }),
-  view: ({ url, email, role }) =>
-    `${style.green('Signed in')} to ${url} as ${oneLine(email)}${role === 'admin' ? ', an admin' : ''}`,
+  view: ({ url, email, role, signingKey }) =>
+    `${style.green('Signed in')} to ${url} as ${oneLine(email)}${role === 'admin' ? ', an admin' : ''}` +
+    (signingKey ? `\n${style.dim(`Its skills must be signed with ${signingKey}`)}` : ''),
 });

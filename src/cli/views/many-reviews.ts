@@ -3,6 +3,7 @@ import { capabilitiesOf, grantOf } from '../../grant/grant.ts';
 import { rankOf } from '../../grant/level.ts';
 import type { Review } from '../../install/review.ts';
 import { groupReviews, type ReviewGroup } from '../../review/wording/review-statements.ts';
+import { signatureInWords } from '../../review/wording/signature.ts';
 import { capabilityStatements } from '../../review/wording/statements.ts';
 import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -20,6 +21,7 @@ export const mostInFull = 3;
 
 const mostGroupLines = 16;
 const mostCountedLines = 4;
+const mostSigners = 2;
 /** Left on the screen for what became of the skills. */
 const linesAfter = 4;
 
@@ -27,11 +29,13 @@ export function reviewsView(reviews: readonly Review[], setting: ReviewSetting =
   if (reviews.length <= mostInFull) return `${reviews.map((review) => reviewView(review, setting)).join('\n\n')}\n`;
   const groups = groupReviews(reviews);
   const more = reviews.some(({ changes }) => changes) ? 'diff NAME' : 'inspect SOURCE --skill NAME';
+  const signed = signersView(reviews);
   const summary = (unmet: string[], needs: string[], room: number) =>
     [
       ...unmet,
       reviewsHeading(reviews),
-      ...groupsView(groups, room),
+      ...signed,
+      ...groupsView(groups, room - signed.length),
       ...needs,
       style.dim(`  \`skillmoat ${more}\` shows one in full.`),
     ].join('\n');
@@ -44,6 +48,19 @@ export function reviewsView(reviews: readonly Review[], setting: ReviewSetting =
     ...(setting.grantsActs ? grantedActs(reviews) : []),
     '',
   ].join('\n');
+}
+
+/** Who signed how many. A signature that does not match is among the findings. */
+function signersView(reviews: readonly Review[]): string[] {
+  const said = reviews.flatMap(({ signature }) =>
+    signature && signature.status !== 'changed' ? signatureInWords(signature) : [],
+  );
+  const lines = Array.from(
+    groupBy(said, (words) => words),
+    ([words, all]) => `  ${oneLine(`${count(all.length, 'signature')} ${words}`, screenWidth() - 3)}`,
+  );
+  const more = lines.length - mostSigners;
+  return more > 0 ? [...lines.slice(0, mostSigners), `  and ${count(more, 'other signer')}`] : lines;
 }
 
 /** A line for each finding and, as far as `room` lines go, for the gravest other groups. The rest are only counted. */

@@ -1,6 +1,7 @@
 import { isAct } from '../../grant/capability.ts';
 import type { Review } from '../../install/review.ts';
 import { reviewStatements } from '../../review/wording/review-statements.ts';
+import { signatureInWords } from '../../review/wording/signature.ts';
 import { findingStatements } from '../../review/wording/statements.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, dollars, formatBytes } from '../../text/wording.ts';
@@ -68,6 +69,7 @@ function notesOn(review: Review, { signals, grantsActs }: ReviewSetting): [label
     ? 'approving grants its acts, for the commands named above only'
     : 'not granted without --accept: the guard asks at first use';
   const notes: [string, string | false | undefined][] = [
+    ['signature', review.signature && signatureInWords(review.signature)],
     ['tools', grant.tools?.length === 0 && 'none: it is read-only'],
     ['also needs', !changes && added.length > 0 && `${added.join(', ')}, granted though it does not declare them`],
     ['also needs', lacking.length > 0 && `${lacking.join(', ')}, not granted`],

@@ -17,6 +17,7 @@ import { fetchLocked, type Wanted } from '../../sources/fetch-locked.ts';
 import { withSources } from '../../sources/session.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { listSome, shellWord } from '../../text/wording.ts';
+import { needsSourceToVerify } from '../../trust/signatures.ts';
 import { excluding, type Consent } from '../consent.ts';
 import { approvingHosts } from '../needs/host-consent.ts';
 import { describeEntry, installCandidates, type Outcome } from '../pipeline.ts';
@@ -127,7 +128,7 @@ async function candidatesFor(
   // A copy that came with a clone is checked against its source once. After that, the copy itself will do.
   const atHand = new Map<string, Bundle | undefined>();
   for (const [name, entry] of entries) {
-    if (!isPinned(entry)) continue;
+    if (!isPinned(entry) || needsSourceToVerify(context, policy, entry)) continue;
     const installed = receipts.get(name)?.fingerprints.includes(expectedFingerprint(entry))
       ? await onDisk(name, entry)
       : undefined;
@@ -160,8 +161,8 @@ async function candidatesFor(
           hint: `${result.hint ?? 'mend its entry in the lock'}; ${excluding([shellWord(name)])}`,
         });
       context.warn(`${name} matches the lock, but was not compared with its source: ${result.message}`);
-      candidates.push(restored(policy, name, entry, committed));
-    } else if (isPinned(entry)) candidates.push(restored(policy, name, entry, result?.bundle ?? atHand.get(name)!));
+      candidates.push(restored(policy, name, entry, { bundle: committed }));
+    } else if (isPinned(entry)) candidates.push(restored(policy, name, entry, result ?? { bundle: atHand.get(name)! }));
     else
       candidates.push({
         name,
@@ -200,11 +201,13 @@ async function pastRewrites(
 }
 
 /** The lock decides the execute bits, since a folder source loses them on Windows. */
-function restored(policy: Policy, name: string, entry: PinnedEntry, { files, ...rest }: Bundle): Candidate {
+function restored(policy: Policy, name: string, entry: PinnedEntry, found: Pick<SourcedSkill, 'bundle' | 'unadapted' | 'teamSignatures'>): Candidate {
+  const { unadapted, teamSignatures } = found;
+  const { files, ...rest } = found.bundle;
   assertWithinLimits(files, limitsOf(policy), name);
   const executables = new Set(entry.executables);
   const bundle = { ...rest, files: files.map((file) => ({ ...file, executable: executables.has(file.path) })) };
-  const skill = { name: entry.originalName ?? name, bundle, origin: entry, computedHash: entry.computedHash ?? '' };
+  const skill = { name: entry.originalName ?? name, bundle, origin: entry, computedHash: entry.computedHash ?? '', unadapted, teamSignatures };
 
   const actual = contentPin({ name, skill }, entry);
   // Release 0.1.0 left all of `__pycache__` out of a copy's digests.

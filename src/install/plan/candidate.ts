@@ -6,6 +6,7 @@ import type { Scope } from '../../project/scope.ts';
 import type { Bundle, SkillFile } from '../../skill/bundle.ts';
 import { digestOf, executablesOf } from '../../skill/digest.ts';
 import { isLitter } from '../../skill/paths.ts';
+import type { Signer } from '../../skill/signature/signature.ts';
 import { adaptationOf, noAdaptation, type Adaptation } from '../../sources/adapt/adaptation.ts';
 import { relativeSource } from '../../sources/kinds/folder.ts';
 import type { Needs, Origin, SourcedSkill } from '../../sources/source.ts';
@@ -89,7 +90,7 @@ export function entryOf(
   candidate: Candidate,
   earlier: LockEntry | undefined,
   grant: Grant,
-  report: Report,
+  { report, signer }: { report: Report; signer?: Signer },
 ): PinnedEntry {
   const { name, skill } = candidate;
   const { agents, mode, subagents, links } = candidate.targets(earlier);
@@ -103,6 +104,7 @@ export function entryOf(
     ...noAdaptation,
     ...adaptation,
     ...(skill.needs && lockedNeeds(skill.needs)),
+    signer,
     originalName: name === skill.name ? undefined : skill.name,
     skipLinks: candidate.skipLinks || undefined,
     agents,

@@ -7,7 +7,8 @@ import { groupBy } from '../../text/order.ts';
 import { summarise, type Statement } from './statements.ts';
 
 /** What there is to decide about one skill: all that it can do or, of an update, what is new. */
-export function reviewStatements({ report, grant, changes, offered, requested, refusals }: Review): Statement[] {
+export function reviewStatements(review: Review): Statement[] {
+  const { report, grant, changes, offered, requested, refusals, signerChange } = review;
   const said = (lead: string, texts: string[]): Statement[] =>
     texts.length > 0 ? [{ lead, weight: 'grave', items: texts.map((text) => ({ text })) }] : [];
   const asked = [...requested, ...except(offered.filter(isAct), scannedActs(report))].map(capabilityInWords);
@@ -24,6 +25,7 @@ export function reviewStatements({ report, grant, changes, offered, requested, r
   return [
     ...said('Is refused by policy', refusals),
     ...statements.filter(({ finding }) => finding),
+    ...said('Has lost its signer', signerChange ? [signerChange] : []),
     ...said('Drops its restrictions', changes?.lifted ?? []),
     ...said(changes ? 'Still waits for approval here' : 'Its lock asks for', asked),
     ...statements.filter(({ finding }) => !finding),

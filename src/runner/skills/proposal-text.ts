@@ -45,6 +45,7 @@ export function describeInstall({ bundle, origin }: SourcedSkill, reviews: Revie
       section('Files brought from outside its folder', adaptation?.brought?.map(code) ?? []),
       section('Capabilities that it gains', named(changes?.capabilities.added ?? [])),
       section('Restrictions that it drops', changes?.lifted.map(code) ?? []),
+      section('Signature', [review.signature && signatureInWords(review.signature), review.signerChange].flatMap((words) => (words ? code(words) : []))),
       section('Capabilities', named(capabilitiesOf(grant))) || '### Capabilities\n\nNone found.',
       section('Acts that it names', named(offered.filter(isAct))),
       section(

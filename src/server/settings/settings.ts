@@ -7,6 +7,8 @@ interface Settings {
   /** Where the server was last started, for the links that `skillmoat admin` prints. */
   url: string;
   publicDirectory: boolean;
+  /** The data key from which the signing key is derived, once that has been replaced. */
+  signingScope: string;
   policy: { policy: PolicyFile; updatedAt: string; updatedBy?: string };
   /** Those that clients have handed back after a restore. */
   reinstatedRevocations: TeamRevocation[];

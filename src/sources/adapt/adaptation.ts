@@ -35,13 +35,15 @@ export interface LockedPatch {
 }
 
 /** The skill with other files, and a note of the step that made them. */
-export function adapted<Skill extends { bundle: Bundle; adaptation?: Adaptation }>(
+export function adapted<Skill extends { bundle: Bundle; adaptation?: Adaptation; unadapted?: Bundle }>(
   skill: Skill,
   bundle: Bundle,
   step: Omit<Adaptation, 'sourceDigest'>,
 ): Skill {
   if (bundle.digest === skill.bundle.digest && !step.patch) return skill;
-  return { ...skill, bundle, adaptation: { sourceDigest: skill.bundle.digest, ...skill.adaptation, ...step } };
+  // An author signs a checkout, in which submodules and Git LFS files are whole.
+  const unadapted = step.fetched ? undefined : (skill.unadapted ?? skill.bundle);
+  return { ...skill, bundle, unadapted, adaptation: { sourceDigest: skill.bundle.digest, ...skill.adaptation, ...step } };
 }
 
 /** Every field is named, so that none is left over from an earlier version. */

@@ -18,4 +18,10 @@ export const skillRefused = defineRule('skill-refused', 'block', {
   advice: 'Remove it, install it with `skillmoat add` from an allowed source, or ask the owner of the policy.',
 });
 
-// A report does not depend on policy, so `policy/` raises these when it is applied to one.
+export const signatureMismatch = defineRule('signature-mismatch', 'consent', {
+  title: 'The signature does not match',
+  why: 'The skill has a `skill.oms.sig`, but its files are not the ones that were signed, or the signature is damaged.',
+  advice: 'Read the files that differ, and ask the publisher to sign again.',
+});
+
+// A report does not depend on policy, so `policy/` raises these when it is applied to one, and `trust/` the last.

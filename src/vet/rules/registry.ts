@@ -15,7 +15,7 @@ export {
 } from './files.ts';
 export { unrestrictedShell, frontmatterHooks } from './frontmatter.ts';
 export { padding } from './padding.ts';
-export { hostNotAllowed, capabilityForbidden, skillRefused } from './policy.ts';
+export { hostNotAllowed, capabilityForbidden, skillRefused, signatureMismatch } from './policy.ts';
 export { asksToDestroy, asksToPersist, asksToRunDownload } from './harmful-requests.ts';
 export { hiddenComment, hiddenInstructions } from './hidden-text.ts';
 export { quotedAttack } from './quoted-code.ts';

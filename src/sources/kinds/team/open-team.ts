@@ -10,6 +10,7 @@ import { oneLine } from '../../../text/printable.ts';
 import { computedHashOf } from '../../computed-hash.ts';
 import { cachedContent } from '../../content-cache.ts';
 import type { OpenSource } from '../../source.ts';
+import { askForSignature, checkedTeamSignatures } from './team-signature.ts';
 import { unpackSkill } from './unpack-skill.ts';
 
 /** One skill of the team's directory: the locked version, else the newest approved one. Its origin names no server. */
@@ -27,10 +28,14 @@ export async function openTeam(context: Context, name: string, version?: string)
     label: source,
     discover: async () => [{ name, description: page.description, path: name, rank: 0 }],
     async read(_, { limits = defaultLimits } = {}) {
-      const bundle = fromCache(context, page, limits) ?? (await download(context, page, limits));
+      const [bundle, signed] = await Promise.all([
+        fromCache(context, page, limits) ?? download(context, page, limits),
+        askForSignature(context, page).catch((error: unknown) => Promise.reject(explained(error, name))),
+      ]);
       return {
         name,
         bundle,
+        teamSignatures: await checkedTeamSignatures(context, page, bundle, signed),
         origin: { source, sourceType: 'team', version: String(page.version) },
         computedHash: computedHashOf(bundle.files),
         publishedAt: new Date(page.submittedAt),
