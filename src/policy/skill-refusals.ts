@@ -20,6 +20,8 @@ export interface PolicyFacts {
   grant?: Grant;
   /** Every name by which policy can allow its source. */
   sourceNames?: string[];
+  /** What `judgeSignatures` holds against it. */
+  signatureRefusals?: string[];
   /** Its lock entry has no digest. */
   unpinned?: boolean;
   /** `add --link` serves its folder live. */
@@ -41,6 +43,7 @@ export function skillRefusals(policy: Policy, facts: PolicyFacts): string[] {
   return [
     ...unknownTermRefusals(policy),
     ...(sourceNames ? sourceRefusals(policy, sourceNames) : []),
+    ...(facts.signatureRefusals ?? []),
     ...(facts.unpinned ? unpinnedRefusals(policy) : []),
     ...(facts.linked ? linkRefusals(policy) : []),
     ...(facts.isUnder ? unapprovedRefusals(policy, facts.isUnder) : []),

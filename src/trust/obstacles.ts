@@ -18,8 +18,6 @@ export interface SkillFacts extends PolicyFacts {
   digest?: string;
   /** That of its folder in the source, where the files were adapted. */
   sourceDigest?: string;
-  /** Why its signatures do not meet policy's `signers`. */
-  signatureRefusals?: string[];
   /** How its signer differs from the one in its lock, as a sentence. */
   signerChange?: string;
   /** What its lock asks for beyond this machine's approval. */

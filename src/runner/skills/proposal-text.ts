@@ -3,6 +3,7 @@ import { isAct, type Capability } from '../../grant/capability.ts';
 import { capabilitiesOf } from '../../grant/grant.ts';
 import type { Outcome } from '../../install/pipeline.ts';
 import type { Review } from '../../install/review.ts';
+import { signatureInWords } from '../../review/wording/signature.ts';
 import { folderName } from '../../skill/names.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -24,6 +25,7 @@ const mostItems = 100;
 
 export function describeInstall({ bundle, origin }: SourcedSkill, reviews: Review[], folders: string[]): Proposal {
   const [{ name, report, grant, offered, changes, needs, adaptation }, ...others] = reviews as [Review, ...Review[]];
+  const { signature, signerChange } = reviews[0]!;
   const findings = report.findings.filter(({ level }) => level !== 'notice');
   return proposal(
     changes ? 'update' : 'add',
@@ -38,6 +40,8 @@ export function describeInstall({ bundle, origin }: SourcedSkill, reviews: Revie
         Patch: adaptation?.patch?.file,
         Replaces: changes && (changes.from.commit ?? changes.from.digest),
         Folder: folders.join(', '),
+        Signature: signature && signatureInWords(signature),
+        'Change of signer': signerChange,
         Verdict: report.verdict,
       }),
       section('What will not work', needs?.unmet.map(code) ?? []),
@@ -45,7 +49,6 @@ export function describeInstall({ bundle, origin }: SourcedSkill, reviews: Revie
       section('Files brought from outside its folder', adaptation?.brought?.map(code) ?? []),
       section('Capabilities that it gains', named(changes?.capabilities.added ?? [])),
       section('Restrictions that it drops', changes?.lifted.map(code) ?? []),
-      section('Signature', [review.signature && signatureInWords(review.signature), review.signerChange].flatMap((words) => (words ? code(words) : []))),
       section('Capabilities', named(capabilitiesOf(grant))) || '### Capabilities\n\nNone found.',
       section('Acts that it names', named(offered.filter(isAct))),
       section(

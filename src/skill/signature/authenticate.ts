@@ -50,7 +50,7 @@ export async function authenticate(bundle: Record<string, unknown>, known: Known
     if (!isBy(leaf.publicKey)) return forged;
     const isLogged = asList(material.tlogEntries).length > 0;
     const proof =
-      (isLogged && (await import('./keyless.ts')).keylessSigner(bundle, known.instances)) ||
+      (isLogged && (await import('./keyless.ts')).keylessSigner(bundle, message, known.instances)) ||
       (await import('./chain.ts')).certifiedSigner(leaf, certificates.slice(1));
     return { payload, key: keyFingerprint(leaf.publicKey), ...proof };
   } catch (error) {
