@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { createHash, generateKeyPairSync, sign, X509Certificate } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { initializeCA, initializeCTLog, initializeTLog } from '@sigstore/mock';
+import { X509Certificate as Parsed } from '@sigstore/core';
+import { initializeCA, initializeTLog } from '@sigstore/mock';
 
 const usages = {
   authority: 'basicConstraints=critical,CA:TRUE\nkeyUsage=keyCertSign',
@@ -39,9 +40,26 @@ const pair = () => generateKeyPairSync('ec', { namedCurve: 'P-256' });
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest();
 const base64 = (bytes, from?) => Buffer.from(bytes, from).toString('base64');
 
-/** A private Sigstore in memory, from Sigstore's own stand-ins for its authority and logs. */
+const number = (value, bytes) => Buffer.from(value.toString(16).padStart(bytes * 2, '0'), 'hex');
+const sized = (content, bytes = 2) => Buffer.concat([number(content.length, bytes), content]);
+
+/** Gives timestamps as RFC 6962 lays them out, which those of Sigstore's stand-in are not. */
+function certificateLog() {
+  const keys = pair();
+  const publicKey = keys.publicKey.export({ type: 'spki', format: 'der' });
+  const log = async (certificate, issuer) => {
+    const [time, none] = [number(Date.now(), 8), number(0, 2)];
+    const body = Parsed.parse(Buffer.from(certificate)).tbsCertificate.toDER();
+    const signed = Buffer.concat([none, time, number(1, 2), Buffer.from(issuer), sized(body, 3), none]);
+    const signature = [Buffer.of(4, 3), sized(sign('sha256', signed, keys.privateKey))];
+    return Uint8Array.from(sized(Buffer.concat([Buffer.of(0), sha256(publicKey), time, none, ...signature]))).buffer;
+  };
+  return { publicKey, logID: sha256(publicKey), log };
+}
+
+/** A private Sigstore in memory, from Sigstore's own stand-ins for its authority and its log of signatures. */
 export async function privateSigstore() {
-  const [ctLog, url] = [await initializeCTLog(pair()), 'https://log.example.invalid'];
+  const [ctLog, url] = [certificateLog(), 'https://log.example.invalid'];
   const [authority, log] = [await initializeCA(pair(), ctLog), await initializeTLog(url, pair())];
   const validFor = { start: '2020-01-01T00:00:00Z' };
   const described = ({ publicKey }) => ({

@@ -22,7 +22,9 @@ export const command = defineCommand({
       onCode: ({ url, userCode }) =>
         tell(`Open ${style.cyan(oneLine(url))}\nand approve the login if it shows ${style.bold(oneLine(userCode))}`),
     }),
-  view: ({ url, email, role, signingKey }) =>
-    `${style.green('Signed in')} to ${url} as ${oneLine(email)}${role === 'admin' ? ', an admin' : ''}` +
-    (signingKey ? `\n${style.dim(`Its skills must be signed with ${signingKey}`)}` : ''),
+  async after({ signingKey }) {
+    if (signingKey) tell(style.dim(`Its skills must be signed with the key ${signingKey}`));
+  },
+  view: ({ url, email, role }) =>
+    `${style.green('Signed in')} to ${url} as ${oneLine(email)}${role === 'admin' ? ', an admin' : ''}`,
 });
