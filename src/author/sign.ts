@@ -59,5 +59,5 @@ export async function sign(context: Context, options: SignOptions): Promise<Sign
     signed.push({ path, signer: signer!, files: files.length, text });
   }
   if (!options.dryRun) for (const { path, text } of signed) writeAtomically(join(path, signatureName), text);
-  return signed.map(({ text: _, ...skill }) => skill);
+  return signed.map(({ path, signer, files }) => ({ path, signer, files }));
 }

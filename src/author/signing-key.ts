@@ -13,7 +13,9 @@ const makeKey = '`openssl genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256
 export function readSigningKey(context: Context, keyFile: string, certificateFiles: readonly string[]): SigningKey {
   const privateKey = privateKeyIn(context, keyFile);
   if (!hashFor(privateKey))
-    throw new SkillmoatError('invalid_key', `${keyFile} is not an ECDSA key on P-256, P-384 or P-521`, { hint: makeKey });
+    throw new SkillmoatError('invalid_key', `${keyFile} is not an ECDSA key on P-256, P-384 or P-521`, {
+      hint: makeKey,
+    });
   const certificates = certificateFiles.flatMap((file) => parsePublicPem(textAt(context, file), file).certificates);
   const own = certificates.find((certificate) => certificate.checkPrivateKey(privateKey));
   if (certificateFiles.length > 0 && !own)

@@ -117,7 +117,10 @@ export async function reviewSkill(
   const { scope, policy, revoked, earlier } = background;
   const { name, skill, restoring } = candidate;
   const signed = await checkSignatures(context, { policy, root: scope.root, earlier }, skill);
-  const report = applyPolicy(addFindings(scanned ?? (await cachedReport(context, skill.bundle)), signed.findings), policy);
+  const report = applyPolicy(
+    addFindings(scanned ?? (await cachedReport(context, skill.bundle)), signed.findings),
+    policy,
+  );
   const { grant, offered, requested, changes } = await proposeGrant(context, background, candidate, report);
   const isLocked = earlier?.digest === report.digest;
   const facts: SkillFacts = {

@@ -24,7 +24,9 @@ export function judgeSignatures(
 ): { check: SignatureCheck; refusals: string[] } {
   const judged = (signatures ?? []).map((signature) => judgeSignature(signature, layers));
   const { check } = judged.find((each) => each.check.status === 'valid') ?? judged[0] ?? { check: unsigned };
-  const lack = signatures ? 'it is unsigned' : 'none was checked for these files; `skillmoat install` checks a locked skill';
+  const lack = signatures
+    ? 'it is unsigned'
+    : 'none was checked for these files; `skillmoat install` checks a locked skill';
   const refusals = layers
     .filter((layer) => layer.required && check.status !== 'valid')
     .filter((layer) => !(namesSigners(layer) && judged.some(({ isAccepted }) => isAccepted)))
@@ -76,5 +78,7 @@ function doubtOf({ roots, keys, identities }: TrustedSigners, signature: Signatu
   // Such a signature has no trusted time, so it counts for as long as its certificates do.
   const isInForce = ({ validFrom, validTo }: X509Certificate) =>
     Date.parse(validFrom) <= Date.now() && Date.now() <= Date.parse(validTo);
-  return paths.some((path) => path.every(isInForce)) ? undefined : 'has a certificate that has expired or is not yet valid';
+  return paths.some((path) => path.every(isInForce))
+    ? undefined
+    : 'has a certificate that has expired or is not yet valid';
 }

@@ -46,7 +46,9 @@ export function provenanceFacts(context: Context, policy: Policy, known: KnownSk
 /** Those that were found when the skill was installed here, as long as its files are still the pinned ones. */
 function signaturesOfPin(context: Context, known: KnownSkill): Signature[] | undefined {
   const { entry } = known.pin ?? known.outer?.pin ?? {};
-  return entry && isApprovedInLock(context, known) ? recordedSignatures(context, entry, approvedDigest(entry)) : undefined;
+  return entry && isApprovedInLock(context, known)
+    ? recordedSignatures(context, entry, approvedDigest(entry))
+    : undefined;
 }
 
 /** An edit that `grant --current` approved is in no lock, nor is a skill that was put inside a pinned one later. */

@@ -22,5 +22,9 @@ export function recordSignatures(context: Context, origin: Origin, digest: strin
 
 /** A team signs a skill under its name, so that signature does not pass to the same files from elsewhere. */
 function pathOf(context: Context, { source, sourceType }: Origin, digest: string): string {
-  return join(context.folders.state, 'signatures', `${keyOf(sourceType === 'team' ? `${source} ${digest}` : digest)}.json`);
+  return join(
+    context.folders.state,
+    'signatures',
+    `${keyOf(sourceType === 'team' ? `${source} ${digest}` : digest)}.json`,
+  );
 }

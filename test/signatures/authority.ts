@@ -72,7 +72,9 @@ export async function privateSigstore() {
     trustedRoot: JSON.stringify({
       tlogs: [described(log)],
       ctlogs: [described(ctLog)],
-      certificateAuthorities: [{ certChain: { certificates: [{ rawBytes: base64(authority.rootCertificate) }] }, validFor }],
+      certificateAuthorities: [
+        { certChain: { certificates: [{ rawBytes: base64(authority.rootCertificate) }] }, validFor },
+      ],
     }),
     /** The statement of another signature, signed without a key. */
     async resign(text, subject, issuer) {
@@ -100,7 +102,11 @@ export async function privateSigstore() {
         kindVersion: { kind: 'dsse', version: '0.0.1' },
         integratedTime: String(entry.integratedTime),
         inclusionPromise: { signedEntryTimestamp },
-        inclusionProof: { ...proof, rootHash: base64(proof.rootHash, 'hex'), checkpoint: { envelope: proof.checkpoint } },
+        inclusionProof: {
+          ...proof,
+          rootHash: base64(proof.rootHash, 'hex'),
+          checkpoint: { envelope: proof.checkpoint },
+        },
         canonicalizedBody: entry.body,
       };
       return JSON.stringify({

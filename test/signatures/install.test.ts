@@ -20,7 +20,8 @@ async function publisher(files = {}) {
     source.commit();
   };
   await release({ 'skills/pdf/SKILL.md': skillText('pdf'), ...files }, 'acme');
-  const policy = (rule, key) => JSON.stringify({ signers: [{ source: 'ACME/*', keys: key && [keys.text(`${key}.pub`)], ...rule }] });
+  const policy = (rule, key) =>
+    JSON.stringify({ signers: [{ source: 'ACME/*', keys: key && [keys.text(`${key}.pub`)], ...rule }] });
   return {
     ...machine,
     source,
@@ -42,7 +43,9 @@ test('add names and locks the signer, and an update that changes or loses it nee
   expect(locked().signer).toEqual(signer);
 
   await release({ 'skills/pdf/a.md': '2' }, 'other');
-  expect((await exits(3, project.run('update', 'pdf', '-y'))).stderr).toContain(`its signer changes from ${signer.name}`);
+  expect((await exits(3, project.run('update', 'pdf', '-y'))).stderr).toContain(
+    `its signer changes from ${signer.name}`,
+  );
   rmSync(source.join('skills/pdf/skill.oms.sig'));
   await release({});
   expect((await exits(3, project.run('update', 'pdf', '-y'))).stderr).toContain('it is no longer signed by');
@@ -90,7 +93,8 @@ test("the source's bytes are what is checked, before --as, brought files and a p
 
 test('a project can narrow whom the user trusts, and cannot widen it', async () => {
   const { project, userTrusts, projectTrusts } = await publisher();
-  const status = async () => (await succeeds(project.run(...add, '-y', '--dry-run', '--json'))).json()[0].signature.status;
+  const status = async () =>
+    (await succeeds(project.run(...add, '-y', '--dry-run', '--json'))).json()[0].signature.status;
   const refusal = async () => (await exits(3, project.run(...add, '--force'))).stderr;
 
   projectTrusts('acme', { required: true });

@@ -31,7 +31,11 @@ onEachEngine((engine) => {
 
     await admin('rotate-key');
     await admin('backup', home.join('backup.gz'));
-    const restored = { env: { SKILLMOAT_KEY: home.readJson(`${team.data}/keys.json`).keys[0] }, data: home.join('restored'), args };
+    const restored = {
+      env: { SKILLMOAT_KEY: home.readJson(`${team.data}/keys.json`).keys[0] },
+      data: home.join('restored'),
+      args,
+    };
     await succeeds(home.runWith({ env: restored.env }, 'admin', 'restore', '-y', 'backup.gz', '--data', restored.data));
     expect(await keyAt(await stopsAfter(serve(machine, restored)))).toBe(signingKey);
     const replica = await stopsAfter(serve(machine, { env, args }));
@@ -51,8 +55,12 @@ test('with no login the first key is held, and a missing or misplaced signature 
   for (const name of ['old', 'first', 'second']) await team.publish(name);
   let reroute = (path) => path.replace(/signature$/, 'route-of-a-later-release');
   const between = createServer(async (request, response) => {
-    const answer = await fetch(team.url + reroute(request.url), { headers: { authorization: request.headers.authorization } });
-    response.writeHead(answer.status, { 'content-type': answer.headers.get('content-type') }).end(Buffer.from(await answer.arrayBuffer()));
+    const answer = await fetch(team.url + reroute(request.url), {
+      headers: { authorization: request.headers.authorization },
+    });
+    response
+      .writeHead(answer.status, { 'content-type': answer.headers.get('content-type') })
+      .end(Buffer.from(await answer.arrayBuffer()));
   });
   await once(between.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void between.close());
@@ -78,12 +86,16 @@ test("the server signs only what is approved, and checks a version's own signatu
   const draft = machine.folder('notes', { 'SKILL.md': skillText('notes') });
   await sign(team.context, { paths: [draft.path], key: keys.path('acme.key') });
   const params = { name: 'notes', version: 1 };
-  await api.submitSkill({ params, body: await skillArchive('notes', { 'skill.oms.sig': draft.read('skill.oms.sig') }) });
+  await api.submitSkill({
+    params,
+    body: await skillArchive('notes', { 'skill.oms.sig': draft.read('skill.oms.sig') }),
+  });
 
   expect(await refusal(api.getSkillSignature({ params }))).toBe('409 not_approved');
   expect((await api.getSkillSigner({ params })).status).toBe('untrusted');
   const trusting = (key) => api.setPolicy({ body: { policy: { signers: [{ source: 'team:*', keys: [key] }] } } });
-  for (const key of [keys.path('acme.pub'), keys.text('acme.key')]) expect(await refusal(trusting(key))).toBe('422 invalid_policy');
+  for (const key of [keys.path('acme.pub'), keys.text('acme.key')])
+    expect(await refusal(trusting(key))).toBe('422 invalid_policy');
   await trusting(keys.text('acme.pub'));
   expect((await api.getSkillSigner({ params })).status).toBe('valid');
 
@@ -100,7 +112,9 @@ test('what release 0.1.0 approved is signed, with one key whether its data is op
   const signingKeys = new Set();
   for (const name of ['upgraded', 'put-back']) {
     const team = await stopsAfter(startTeam(machine, { data: machine.folder(name, files).path, args }));
-    signingKeys.add((await team.admin.api.getSkillSignature({ params: { name: 'release-notes', version } })).fingerprint);
+    signingKeys.add(
+      (await team.admin.api.getSkillSignature({ params: { name: 'release-notes', version } })).fingerprint,
+    );
   }
   expect(signingKeys.size).toBe(1);
 });

@@ -44,7 +44,10 @@ test('verify gives each skill one of four statuses, and exits 0 only if all are 
   const chain = ['issuing', 'releases'].flatMap((name) => ['--certificate', keys.path(`${name}.pem`)]);
   await succeeds(project.run('sign', 'four', '--key', keys.path('releases.key'), ...chain));
   await signed('four/other', 'bare', []);
-  project.write({ 'four/edited/SKILL.md': skillText('edited', { body: 'New.' }), 'four/plain/SKILL.md': skillText('plain') });
+  project.write({
+    'four/edited/SKILL.md': skillText('edited', { body: 'New.' }),
+    'four/plain/SKILL.md': skillText('plain'),
+  });
 
   const root = ['--root', keys.path('root.pem')];
   expect((await exits(3, project.run('verify', 'four', ...root, '--json'))).json()).toEqual([
@@ -84,7 +87,10 @@ test('a missing file, an added link and an edited list of files are changes', as
   for (const path of ['missing', 'link', 'list']) await signed(path);
   rmSync(project.join('missing/notes/a.md'));
   project.write({ 'link/out': { target: '../list/SKILL.md' } });
-  edit('list', ({ dsseEnvelope }) => (dsseEnvelope.payload = btoa(atob(dsseEnvelope.payload).replace('"list"', '"lost"'))));
+  edit(
+    'list',
+    ({ dsseEnvelope }) => (dsseEnvelope.payload = btoa(atob(dsseEnvelope.payload).replace('"list"', '"lost"'))),
+  );
   expect((await checked('missing', 'root.pem')).reason).toContain('notes/a.md missing');
   expect((await checked('link', 'root.pem')).reason).toContain('out added');
   expect(await checked('list', 'root.pem')).toMatchObject({ status: 'changed', signer: null });
@@ -129,10 +135,14 @@ test('a keyless signature is valid for the identity, issuer and Sigstore that po
   const [sigstore, issuer] = [await privateSigstore(), 'https://issuer.example.invalid'];
   const subject = 'https://git.example.invalid/acme/skills/release.yml@refs/tags/v1';
   await signed('keyless');
-  project.write({ 'keyless/skill.oms.sig': await sigstore.resign(project.read('keyless/skill.oms.sig'), subject, issuer) });
+  project.write({
+    'keyless/skill.oms.sig': await sigstore.resign(project.read('keyless/skill.oms.sig'), subject, issuer),
+  });
   onTestFinished(() => rmSync(machine.home.join('.config'), { recursive: true }));
   const under = (identity) => {
-    const identities = [{ subject: 'https://git.example.invalid/acme/*', issuer, trustedRoot: 'root.json', ...identity }];
+    const identities = [
+      { subject: 'https://git.example.invalid/acme/*', issuer, trustedRoot: 'root.json', ...identity },
+    ];
     machine.home.write({
       '.config/skillmoat/root.json': sigstore.trustedRoot,
       '.config/skillmoat/skillmoat.json': JSON.stringify({ signers: [{ source: '*', identities }] }),
@@ -140,7 +150,11 @@ test('a keyless signature is valid for the identity, issuer and Sigstore that po
     return checked('keyless');
   };
   expect(await under({})).toMatchObject({ status: 'valid', signer: subject });
-  for (const other of [{ subject: 'https://git.example.invalid/other/*' }, { issuer: `${issuer}/2` }, { trustedRoot: undefined }])
+  for (const other of [
+    { subject: 'https://git.example.invalid/other/*' },
+    { issuer: `${issuer}/2` },
+    { trustedRoot: undefined },
+  ])
     expect((await under(other)).status).toBe('untrusted');
   edit('keyless', ({ verificationMaterial }) => (verificationMaterial.tlogEntries[0].integratedTime = '1'));
   expect((await under({})).status).toBe('untrusted');
@@ -148,7 +162,10 @@ test('a keyless signature is valid for the identity, issuer and Sigstore that po
 
 test('files saved with a byte order mark and CRLF are read, and unusable keys are named', async () => {
   const saved = (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`;
-  machine.folder('keys', { 'windows.pem': saved(keys.text('root.pem')), 'windows.key': saved(keys.text('releases.key')) });
+  machine.folder('keys', {
+    'windows.pem': saved(keys.text('root.pem')),
+    'windows.key': saved(keys.text('releases.key')),
+  });
   await signed('saved', 'windows');
   project.write({ 'saved/skill.oms.sig': saved(JSON.stringify(project.readJson('saved/skill.oms.sig'), null, 2)) });
   expect((await checked('saved', 'windows.pem')).status).toBe('valid');

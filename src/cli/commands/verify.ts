@@ -36,7 +36,10 @@ export const command = defineCommand({
       byStatus.has(status) ? `${byStatus.get(status)!.length} ${status}` : [],
     );
     if (results.length === 0) return 'No agent loads a skill here.';
-    return [...lines, ...(results.length > 1 ? ['', `${count(results.length, 'skill')}: ${totals.join(', ')}`] : [])].join('\n');
+    return [
+      ...lines,
+      ...(results.length > 1 ? ['', `${count(results.length, 'skill')}: ${totals.join(', ')}`] : []),
+    ].join('\n');
   },
   exitCode: (results) => (results.every(({ status }) => status === 'valid') ? 0 : 3),
 });

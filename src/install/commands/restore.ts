@@ -201,13 +201,25 @@ async function pastRewrites(
 }
 
 /** The lock decides the execute bits, since a folder source loses them on Windows. */
-function restored(policy: Policy, name: string, entry: PinnedEntry, found: Pick<SourcedSkill, 'bundle' | 'unadapted' | 'teamSignatures'>): Candidate {
+function restored(
+  policy: Policy,
+  name: string,
+  entry: PinnedEntry,
+  found: Pick<SourcedSkill, 'bundle' | 'unadapted' | 'teamSignatures'>,
+): Candidate {
   const { unadapted, teamSignatures } = found;
   const { files, ...rest } = found.bundle;
   assertWithinLimits(files, limitsOf(policy), name);
   const executables = new Set(entry.executables);
   const bundle = { ...rest, files: files.map((file) => ({ ...file, executable: executables.has(file.path) })) };
-  const skill = { name: entry.originalName ?? name, bundle, origin: entry, computedHash: entry.computedHash ?? '', unadapted, teamSignatures };
+  const skill = {
+    name: entry.originalName ?? name,
+    bundle,
+    origin: entry,
+    computedHash: entry.computedHash ?? '',
+    unadapted,
+    teamSignatures,
+  };
 
   const actual = contentPin({ name, skill }, entry);
   // Release 0.1.0 left all of `__pycache__` out of a copy's digests.

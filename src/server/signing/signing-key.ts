@@ -19,7 +19,9 @@ export async function signingKeyOf({ db, vault }: Store): Promise<ServerKey> {
 }
 
 export async function signingKeyIn(vault: Store['vault'], scope: string): Promise<ServerKey> {
-  const secret = createHmac('sha256', await vault.keyOf(scope)).update('signing key').digest();
+  const secret = createHmac('sha256', await vault.keyOf(scope))
+    .update('signing key')
+    .digest();
   // Below 2^255, and so below the order of the curve.
   secret[0]! &= 0x7f;
   const pair = createECDH('prime256v1');

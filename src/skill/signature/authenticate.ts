@@ -41,7 +41,9 @@ export async function authenticate(bundle: Record<string, unknown>, known: Known
       return { payload, key: id, signer: { name: `key ${shortFingerprint(id)}`, id } };
     }
 
-    const listed = material.certificate ? [material.certificate] : mappingOf(material.x509CertificateChain).certificates;
+    const listed = material.certificate
+      ? [material.certificate]
+      : mappingOf(material.x509CertificateChain).certificates;
     const certificates = asList(listed)
       .slice(0, longestChain)
       .map((certificate) => new X509Certificate(decode(mappingOf(certificate).rawBytes)));

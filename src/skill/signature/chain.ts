@@ -13,8 +13,9 @@ export function certifiedSigner(
   others: readonly X509Certificate[],
 ): Pick<Signature, 'signer' | 'chain'> {
   const chain = [leaf];
-  for (let issuer; (issuer = others.find((each) => mayExtend(chain, each))); ) chain.push(issuer);
-  const name = leaf.subject?.split('\n').toReversed().join(', ') || (leaf.subjectAltName ?? 'a certificate with no name');
+  for (let issuer; (issuer = others.find((each) => mayExtend(chain, each)));) chain.push(issuer);
+  const name =
+    leaf.subject?.split('\n').toReversed().join(', ') || (leaf.subjectAltName ?? 'a certificate with no name');
   return {
     signer: { name, id: keyFingerprint(chain.at(-1)!.publicKey) },
     chain: maySignCode(leaf) ? chain.map(({ raw }) => raw.toString('base64')) : undefined,

@@ -18,7 +18,8 @@ export function keylessSigner(
   instances: readonly string[] = [],
 ): Pick<Signature, 'signer' | 'keyless'> | undefined {
   for (const root of [undefined, ...instances]) {
-    const { subjectAlternativeName: subject, extensions } = identityUnder(root ?? publicRoot.toString(), bundle, message) ?? {};
+    const { subjectAlternativeName: subject, extensions } =
+      identityUnder(root ?? publicRoot.toString(), bundle, message) ?? {};
     const issuer = extensions?.issuer;
     if (!subject || !issuer) continue;
     const instance = root && sha256(root);

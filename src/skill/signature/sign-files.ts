@@ -40,7 +40,9 @@ export function signFiles(
   );
   const material =
     certificates.length > 0
-      ? { x509CertificateChain: { certificates: certificates.map(({ raw }) => ({ rawBytes: raw.toString('base64') })) } }
+      ? {
+          x509CertificateChain: { certificates: certificates.map(({ raw }) => ({ rawBytes: raw.toString('base64') })) },
+        }
       : { publicKey: { hint: hintOf(createPublicKey(privateKey)) } };
   const sig = sign(hashFor(privateKey), signedBytes(payload), privateKey).toString('base64');
   return `${JSON.stringify({

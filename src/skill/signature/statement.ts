@@ -51,7 +51,10 @@ function comparable(resources: { name: string; digest: string }[], skill: Signed
     .map(({ name, digest }) => hashed(!isSpeltRight && isManifestName(name) ? manifestName : name, digest));
   const excused = [signatureName, ...inertNames].filter((name) => !signed.some(({ path }) => path === name));
   const unread = (skill.oddities ?? []).filter(({ kind }) => kind === 'escaping-link' || kind === 'special');
-  const present = [...skill.files.map(({ path, sha256 }) => hashed(path, sha256)), ...unread.map(({ path }) => hashed(path, ''))];
+  const present = [
+    ...skill.files.map(({ path, sha256 }) => hashed(path, sha256)),
+    ...unread.map(({ path }) => hashed(path, '')),
+  ];
   return [signed, present.filter(({ path }) => !excused.includes(path))];
 }
 

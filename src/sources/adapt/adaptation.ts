@@ -43,7 +43,12 @@ export function adapted<Skill extends { bundle: Bundle; adaptation?: Adaptation;
   if (bundle.digest === skill.bundle.digest && !step.patch) return skill;
   // An author signs a checkout, in which submodules and Git LFS files are whole.
   const unadapted = step.fetched ? undefined : (skill.unadapted ?? skill.bundle);
-  return { ...skill, bundle, unadapted, adaptation: { sourceDigest: skill.bundle.digest, ...skill.adaptation, ...step } };
+  return {
+    ...skill,
+    bundle,
+    unadapted,
+    adaptation: { sourceDigest: skill.bundle.digest, ...skill.adaptation, ...step },
+  };
 }
 
 /** Every field is named, so that none is left over from an earlier version. */
