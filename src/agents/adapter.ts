@@ -16,8 +16,7 @@ export interface Adapter<Id extends string = string> {
   name: string;
   /** The command that starts it. */
   program: string;
-  /** Its own folder, which has this name in the user's home and in a project, and the variable that moves the user's. */
-  home: { folder: string; variable: string };
+  home: AgentFolder;
   /** Where an administrator's settings are, and Skillmoat's variable that moves them. */
   machine: { linux: string; darwin: string; win32: string; variable: string };
   /** The files that take the guard's hooks, in `home` and in `machine`. */
@@ -41,6 +40,16 @@ export interface Adapter<Id extends string = string> {
   switches: Switches | undefined;
   /** `undefined` if it cannot be started for a run. */
   headless: Headless | undefined;
+}
+
+/** An agent's own folder. */
+export interface AgentFolder {
+  /** Its name in a project, and in the user's home unless `inHome` gives another path there. */
+  folder: string;
+  inHome?: string;
+  /** Moves the user's folder. If `inVariable` is set, the folder has that name inside the one that the variable gives. */
+  variable: string;
+  inVariable?: string;
 }
 
 export type WindowsShell = 'powershell' | 'cmd' | 'git-bash';

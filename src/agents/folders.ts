@@ -5,7 +5,8 @@ import type { Adapter } from './adapter.ts';
 
 /** An agent's own folder for the user, such as `~/.claude`, wherever its variable has moved it. */
 export function agentHome(context: Context, { home }: Adapter): string {
-  return resolve(context.cwd, context.env[home.variable]?.trim() || join(context.home, home.folder));
+  const moved = context.env[home.variable]?.trim();
+  return moved ? resolve(context.cwd, moved, home.inVariable ?? '') : join(context.home, home.inHome ?? home.folder);
 }
 
 /** Where an organisation puts the settings and skills that an agent's users cannot override. */

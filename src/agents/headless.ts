@@ -13,6 +13,8 @@ export interface Headless {
   ownFiles: OwnFiles;
   /** The variables that it needs, by name or pattern, given its environment and the text of a file in its folder. */
   variables(env: Record<string, string | undefined>, read: (name: string) => string): string[];
+  /** The arguments that start it on a terminal with a first prompt. By default the prompt alone. */
+  promptArgs?(prompt: string): string[];
   command(): Promise<HeadlessCommand>;
   evaluation(): Promise<EvaluationCommand>;
 }
@@ -64,11 +66,13 @@ export interface OwnFiles {
   workingState: RegExp;
   /** Settings that it writes beside its folder, in the user's home. */
   inHome: string[];
+  /** Further folders of its own, the first of which holds `transcripts` and `signIn`. All get a stand-in. */
+  apart?(env: Record<string, string | undefined>, home: string): string[];
 }
 
 export interface HeadlessCommand {
   /** Makes the run's skills loadable, and words the task. The prompt goes to standard input. */
-  prepare(task: HeadlessTask): Promise<{ args: string[]; prompt: string }>;
+  prepare(task: HeadlessTask): Promise<AgentLaunch>;
   /** Takes back what `prepare` put in the worktree. */
   unmount?(worktree: string): void;
   /** If the agent did not load the invoked skill, its account must have a `failure`. */
@@ -111,6 +115,8 @@ export interface HeadlessTask {
   profileArgs: string[];
   /** The arguments that put the guard in force. They go last. */
   guardArgs: string[];
+  /** The variables that go with them. */
+  guardEnv: Record<string, string>;
 }
 
 export interface TaskSkill {

@@ -18,12 +18,15 @@ export interface HookDialect {
     recognises(input: Record<string, unknown>, env: Record<string, string | undefined>): boolean;
   };
   /** `undefined` for an event that does not concern the guard. It throws if the input is no event at all. */
-  read(input: Record<string, unknown>, env: Record<string, string | undefined>): HookEvent | undefined;
+  read(input: Record<string, unknown>, env: Record<string, string | undefined>, readText: TextReader): HookEvent | undefined;
   /** What the hook prints. There is no way to say "allow". */
   answer(event: HookEvent, decision: HookDecision): Record<string, unknown>;
   /** In a forked conversation's transcript, the keys whose values name the conversations that it came from. */
   parentKeys: string[];
 }
+
+/** For what an agent tells only through a file of its own. */
+export type TextReader = (path: string) => string | undefined;
 
 export interface HookDecision {
   /** A `note` lets a prompt through, and gives the model its `reason`. */
@@ -49,11 +52,16 @@ export interface EventOrigin {
   /** Where no id is the same before and after a call: its tool and arguments, by which a yes finds its question. */
   callText?: string;
   transcript?: string;
+  /**
+   * For an agent that would wait for ever on a question that nobody sees: when a person last typed into this
+   * conversation, in milliseconds since 1970, or 0. It is asked to ask only if that was after it was started.
+   */
+  lastTypedAt?: () => number;
 }
 
 export type EventDetails =
-  /** A conversation that is `continued` has the text of an earlier one, perhaps under a new id. */
-  | { type: 'session-start'; how?: 'new' | 'cleared' | 'continued' }
+  /** A conversation that is `continued` has the text of an earlier one, perhaps under a new id. `parents` may be that one. */
+  | { type: 'session-start'; how?: 'new' | 'cleared' | 'continued'; parents?: string[] }
   /** The agent itself writes a prompt that `continuesTurn`. The skills that a prompt names load with it. */
   | {
       type: 'prompt';
@@ -65,7 +73,7 @@ export type EventDetails =
       manifestPaths: string[];
     }
   /** The user typed a skill's name as a command, and none of the skill has run yet. */
-  | { type: 'typed-skill'; name: string }
+  | ({ type: 'typed-skill'; args?: string } & NamedSkill)
   /** A command in a skill's text that the agent runs as it loads the skill. */
   | { type: 'load-command'; call: ToolCall }
   /** Its `definition` may preload skills. Without `parentTurn` it stems from the conversation's latest turn. */
@@ -73,6 +81,12 @@ export type EventDetails =
   | { type: 'tool-call'; call: ToolCall }
   | { type: 'tool-done'; tool: string }
   | { type: 'turn-end' };
+
+export interface NamedSkill {
+  name: string;
+  /** Where the agent tells which skill of that name it loads. */
+  folder?: string;
+}
 
 export type ToolCall = ToolUse & {
   /** The tool as `allowed-tools` names it. An MCP tool is `mcp__server__tool`. */
@@ -95,7 +109,7 @@ export type ToolUse =
   /** `rewrite` gives the new text from the old. Where that cannot be told, `patch` is what the call shows of it. */
   | { kind: 'write'; paths: string[]; rewrite?: (before: string) => string; patch?: string; losses?: Losses }
   | { kind: 'fetch'; url: string }
-  | { kind: 'skill'; name: string }
+  | ({ kind: 'skill' } & NamedSkill)
   | { kind: 'subagent'; definition: string }
   /** A tool whose meaning is not known, with the path and address among its arguments. */
   | { kind: 'other'; input: Record<string, unknown>; path: string; url: string };

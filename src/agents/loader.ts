@@ -20,6 +20,8 @@ export interface Loader {
   read(candidate: FoundFolder, manifest: Manifest): SkillReading;
   /** Set if the agent loads every skill of one name; this is then their warning. */
   clashWarning?: (name: string, strongest: string) => string;
+  /** A skill's name is its manifest's alone, so a folder of that name tells nothing. */
+  namedByManifest?: boolean;
   budget?: number;
   /** Where `provision` keeps account skills. */
   accountFolder?: string;

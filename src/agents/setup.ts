@@ -27,6 +27,10 @@ export interface GuardProblem {
 export interface HookedRun {
   id: string;
   launcher: string;
+  /** Not yet made. The agent can write in it, and it is deleted when the run ends. */
+  folder: string;
+  /** Nobody is at the agent's terminal. */
+  headless: boolean;
   /** The agent's path, if it is not the one on PATH. */
   program?: string;
   /** Variables that the repository's settings must not change. */
@@ -39,6 +43,7 @@ export interface HookedRun {
 
 export interface RunHooks {
   args: string[];
+  env?: Record<string, string>;
   /** To be written before the agent starts, and deleted when the run ends. */
   file?: { path: string; text: string };
 }

@@ -150,7 +150,7 @@ async function loaderFor(context: Context, { agent, switchesOf }: CatalogOptions
 const noFolderName = /^\.*$|[\\/\0]/;
 
 function findByFolder(loader: Loader, name: string): CatalogSkill | undefined {
-  for (const root of loader.roots) {
+  for (const root of loader.namedByManifest ? [] : loader.roots) {
     const prefix = root.plugin ? `${root.plugin}:` : '';
     const folder = name.slice(prefix.length);
     if (!name.startsWith(prefix) || noFolderName.test(folder)) continue;

@@ -85,10 +85,12 @@ async function findTargets(
       const origins = scope === 'project' ? ['project'] : ['user', 'system'];
       const namedIn = (catalog: typeof shared) =>
         (catalog.get(name) ?? []).map(({ skill }) => skill).filter(({ origin }) => origins.includes(origin));
-      const targets = chosen.flatMap(({ id: agent, takesBridge }, index) => {
+      const targets = chosen.flatMap(({ id: agent, takesBridge, switches }, index) => {
+        const isPresent = present.some(({ id }) => id === agent);
+        if (switches.onlyWhereUsed && !isPresent) return [];
         const native = namedIn(known[index]!);
         // An agent's switch also holds for a skill that reaches it over the bridge.
-        const bridged = takesBridge && native.length === 0 && present.some(({ id }) => id === agent);
+        const bridged = takesBridge && native.length === 0 && isPresent;
         return (bridged ? namedIn(shared) : native).map((skill) => ({ skill, scope, agent }));
       });
       if (targets.length > 0) return targets;

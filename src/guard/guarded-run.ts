@@ -63,11 +63,13 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
   const env = { [runVariable]: basename(home) };
   const skillmoat = launcherPath(home, 'skillmoat');
   const setup = await adapterOf(agent).setup();
-  const { args, file } = await setup.forRun(
+  const { args, file, env: agentEnv } = await setup.forRun(
     { ...context, cwd: options.cwd, env: { ...context.env, ...options.env } },
     {
       id: basename(home),
       launcher: launcherPath(home, 'hook'),
+      folder: agentFolderIn(folder),
+      headless,
       program: options.program,
       fixedEnv: { ...options.fixedEnv, ...env },
       readable: options.readable ?? [],
@@ -89,15 +91,17 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
   writeAtomically(join(home, 'run.json'), stateText(settings), { durable: false });
   if (file) writeAtomically(file.path, file.text, { durable: false });
   writeLaunchers(home, resolve(packagePath()), { ...stateVariables(context), ...env });
-  return { args, env, sandbox: settings.sandbox, skillmoat };
+  return { args, env: { ...agentEnv, ...env }, sandbox: settings.sandbox, skillmoat };
 }
 
 /** Ends the run's approvals. What the hook recorded stays in the run's folder. */
 export function endGuardedRun(context: Context, folder: string): void {
   const home = guardState(context, 'runs', keyOf(resolve(folder)));
   const rules = readStored<GuardedRunSettings>(join(home, 'run.json'))?.rules;
-  for (const path of rules ? [rules, home] : [home]) rmSync(path, { recursive: true, force: true });
+  for (const path of [...(rules ? [rules] : []), home, agentFolderIn(folder)]) rmSync(path, { recursive: true, force: true });
 }
+
+const agentFolderIn = (folder: string) => join(folder, 'agent');
 
 export interface GuardRecord {
   /** Whether the hook ran at all. If not, the agent was unguarded. */

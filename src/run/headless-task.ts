@@ -24,7 +24,7 @@ export function taskOf(
   context: Context,
   plan: Plan,
   mount: string,
-  guard: { args: string[]; permittedCommands: string[] },
+  guard: { args: string[]; env: Record<string, string>; permittedCommands: string[] },
 ): HeadlessTask {
   const { record, worktree, skills, profileArgs } = plan;
   return {
@@ -48,6 +48,7 @@ export function taskOf(
     permittedCommands: guard.permittedCommands,
     profileArgs,
     guardArgs: guard.args,
+    guardEnv: guard.env,
   };
 }
 

@@ -26,7 +26,7 @@ export async function activationsBy(
   acts: Act[],
   line: ShellLine | undefined,
 ): Promise<Activations> {
-  if (call.kind === 'skill') return { activations: await hook.check({ names: [call.name] }), merelyRead: false };
+  if (call.kind === 'skill') return { activations: await hook.checkNamed(call), merelyRead: false };
   if (call.kind === 'subagent' && call.definition)
     return { activations: await hook.check({ subagent: call.definition }), merelyRead: false };
   const served = servedBy(call)?.name;

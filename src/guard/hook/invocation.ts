@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { EventOrigin } from '../../agents/hook-events.ts';
+import type { EventOrigin, NamedSkill } from '../../agents/hook-events.ts';
 import type { RegisteredAdapter } from '../../agents/registry.ts';
 import { packagePath } from '../../package.ts';
 import type { Context } from '../../settings/context.ts';
@@ -48,8 +48,12 @@ export class HookInvocation {
     return activator().activate(this.context, { ...references, agent: this.adapter.id });
   }
 
+  checkNamed({ name, folder }: NamedSkill): Promise<Activation[]> {
+    return this.check(folder ? { folders: [folder], certain: true } : { names: [name] });
+  }
+
   arrivalsOf(activations: Activation[], turn: string | undefined, how: Partial<Arrival> = {}): Arrival[] {
-    return activations.map(({ skill }) => ({ ...how, skill, turn, epoch: currentEpoch(this.context) }));
+    return activations.map(({ skill }) => ({ turn, ...how, skill, epoch: currentEpoch(this.context) }));
   }
 
   admit(arrivals: Arrival[]): void {

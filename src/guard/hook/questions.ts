@@ -25,7 +25,7 @@ export async function putToUser(
 ): Promise<HookDecision | undefined> {
   const { conversation } = hook;
   const isQuestion = !hook.run?.headless && decisions.every(({ verdict }) => verdict === 'ask');
-  const asks = isQuestion && hook.adapter.hook.canAsk;
+  const asks = isQuestion && canAsk(hook);
   const reason = decisions.map((decision) => decision.reason).join(' ');
   const skills = [...new Set(decisions.flatMap((decision) => decision.skills))];
   const [keys, remedies] = [decisions.flatMap((each) => each.keys), decisions.flatMap((each) => each.remedies)];
@@ -53,6 +53,10 @@ export async function putToUser(
   conversation.record({ type: 'asked', call: code, code, fingerprint, ...question });
   const offer = `Tell the user. To say yes now, they can send just ${code} as their next message; then make the same call again.`;
   return { verdict: 'deny', reason: `${reason}\n${offer}` };
+}
+
+function canAsk({ adapter, event, conversation }: HookInvocation): boolean {
+  return adapter.hook.canAsk && (event.lastTypedAt?.() ?? Infinity) > conversation.resumedAt;
 }
 
 /** The question that a prompt answers, if the whole prompt is an open code. */

@@ -1,6 +1,7 @@
 import { originOf } from '../../agents/formats/hook-json.ts';
 import { adapterOf, adapters } from '../../agents/registry.ts';
 import { messageOf } from '../../error.ts';
+import { readText } from '../../files/read.ts';
 import type { Context, Environment } from '../../settings/context.ts';
 import { asText, mappingOf } from '../../text/record.ts';
 import { handleEvent } from './handle-event.ts';
@@ -41,7 +42,7 @@ export async function replyTo(
     }
     // An agent that borrows these hooks is decided on by its own, if the user asked for those.
     if (adapters.some(({ hook: { guest } }) => guest?.hosts.includes(agent) && guest.recognises(input, env))) return {};
-    const event = adapter.hook.read(input, env);
+    const event = adapter.hook.read(input, env, readText);
     if (!event) return {};
     stage = event.type;
     const decision = await handleEvent(contextIn(event.startedIn), adapter, event);

@@ -9,6 +9,7 @@ import { shellWord } from '../../text/wording.ts';
 import { portable } from '../acts/locate.ts';
 import { guardState } from '../folders.ts';
 import type { Arrival } from '../session/entries.ts';
+import { inheritFrom } from '../session/inherit.ts';
 import { placesTypedIn } from '../session/typed-places.ts';
 import type { Activation } from '../skills/snapshot.ts';
 import { HookInvocation } from './invocation.ts';
@@ -16,13 +17,15 @@ import { askingMarker, callKeyOf, questionAnsweredBy, recordYes } from './questi
 
 const conversationsKeptMs = 180 * 24 * 3600 * 1000;
 
-export function onSessionStart(hook: HookInvocation, { how }: EventOf<'session-start'>): undefined {
+export function onSessionStart(hook: HookInvocation, { how, parents }: EventOf<'session-start'>): undefined {
   const { context, conversation, isEmpty } = hook;
   if (hook.event.subagent) return;
   if (how === 'cleared') rmSync(conversation.path, { force: true });
   const folder = guardState(context, 'sessions');
   const others = readFolder(folder).map(({ name }) => `${folder}/${name}`);
-  if (isEmpty && others.length > 0 && how === 'continued') conversation.record({ type: 'forked' });
+  if (isEmpty && parents) inheritFrom(context, conversation, parents);
+  else if (isEmpty && others.length > 0 && how === 'continued') conversation.record({ type: 'forked' });
+  if (how === 'continued' && hook.event.lastTypedAt) conversation.record({ type: 'resumed', at: Date.now() });
   if (how === 'new')
     for (const path of others)
       if (Date.now() - (statOf(path)?.mtimeMs ?? Infinity) > conversationsKeptMs) rmSync(path, { force: true });
@@ -62,8 +65,12 @@ function isTypedByPerson({ run, conversation }: HookInvocation, event: EventOf<'
   return !run || (!run.headless && ![undefined, event.turn].includes(conversation.latestTurn));
 }
 
-export async function onTypedSkill(hook: HookInvocation, { name }: EventOf<'typed-skill'>) {
-  return name ? denial(activateTyped(hook, await hook.check({ names: [name] }))) : undefined;
+export async function onTypedSkill(hook: HookInvocation, event: EventOf<'typed-skill'>) {
+  if (!event.name) return undefined;
+  const typed = event.args && !hook.run ? placesTypedIn(event.args, hook.context) : undefined;
+  // Where only prompts name turns, this one's is yet to come.
+  const turn = hook.adapter.hook.onlyPromptsNameTurns ? undefined : hook.event.turn;
+  return denial(activateTyped(hook, await hook.checkNamed(event), { typed, turn }));
 }
 
 /**

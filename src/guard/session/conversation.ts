@@ -28,6 +28,7 @@ export class Conversation {
   arrivals: Arrival[] = [];
   traces = joinTraces();
   awaitsParent = false;
+  resumedAt = 0;
   latestTurn: string | undefined;
   /** For a subagent, or a turn that continues another, the turn that it stems from. */
   readonly #origins = new Map<string, string | undefined>();
@@ -123,6 +124,9 @@ export class Conversation {
         break;
       case 'spent':
         this.permit &&= { ...this.permit, spentOn: entry.call ?? '' };
+        break;
+      case 'resumed':
+        this.resumedAt = entry.at;
         break;
       case 'traces':
         this.traces = joinTraces(this.traces, entry);

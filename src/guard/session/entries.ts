@@ -43,6 +43,7 @@ export type Entry =
   /** The call that a typed code permitted has been made, under this id. */
   | { type: 'spent'; call?: string }
   | ({ type: 'traces' } & Traces)
+  | { type: 'resumed'; at: number }
   /** It was forked from another conversation, which is yet to be found. */
   | { type: 'forked' }
   | { type: 'inherited' };

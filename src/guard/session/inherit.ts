@@ -17,9 +17,15 @@ export function inheritFromParent(
   for (const key of parentKeys.map((name) => `"${name}":"`)) {
     for (let at = bytes.indexOf(key); at >= 0; at = bytes.indexOf(key, at + 1)) {
       const start = at + key.length;
-      parents.add(conversationPath(context, bytes.toString('latin1', start, start + longestSessionId).split('"')[0]!));
+      parents.add(bytes.toString('latin1', start, start + longestSessionId).split('"')[0]!);
     }
   }
+  inheritFrom(context, conversation, [...parents]);
+}
+
+/** Takes over the skills, answers and traces of these conversations. */
+export function inheritFrom(context: Context, conversation: Conversation, sessions: string[]): void {
+  const parents = new Set(sessions.map((session) => conversationPath(context, session)));
   parents.delete(conversation.path);
   const own = conversation.arrivals;
   const inherited = [...parents].flatMap((parent) => readLines<Entry>(parent));

@@ -26,12 +26,12 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   const cwd = [join(plan.worktree, plan.projectFolder), plan.worktree].find((folder) => existsSync(folder))!;
   const own = { ...environmentForAgent(run.context, plan), PWD: cwd, [runMarker]: files.folder };
   const guard = await guardAgent(run, cwd, own);
-  const { args, prompt } = await runtime.prepare(taskOf({ ...run.context, cwd, env: own }, plan, files.mount, guard));
+  const { args, prompt, env: taskEnv } = await runtime.prepare(taskOf({ ...run.context, cwd, env: own }, plan, files.mount, guard));
   if (stop.signal.aborted) return stop.signal.reason as RunEnding;
 
   run.note({ gitFolder });
   run.enter('working');
-  const env = { ...own, ...guard.env };
+  const env = { ...own, ...guard.env, ...taskEnv };
   const [program, ...words] = [...encloseAgent(run, gitFolder, env), plan.program, ...args];
   const agent = spawn(program!, words, { cwd, env, detached: true });
   await once(agent, 'spawn');
