@@ -25,8 +25,8 @@ export interface Adapter<Id extends string = string> {
   windows: WindowsHabits;
   /** A variable that gives it a temp folder apart from the system's. */
   tempVariable?: string;
-  /** Where it keeps a conversation's own plans and tool results, given its own folder and the temp folder. */
-  noteFolders(places: { home: string; temp: string; userId: number; transcript?: string }): string[];
+  /** Where it keeps a conversation's own plans and tool results, given its own folder, the user's and the temp folder. */
+  noteFolders(places: { home: string; user: string; temp: string; userId: number; transcript?: string }): string[];
   hook: HookDialect;
   setup(): Promise<HookSetup>;
   catalog(): Promise<AgentCatalog>;

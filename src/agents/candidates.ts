@@ -41,6 +41,34 @@ export function childCandidates(root: Root, entries = entriesOf(root.path)): Fou
   });
 }
 
+/** The skills of an agent that looks into groups, and into skills for further skills. */
+export function nestedCandidates(root: Root, { deepest, seesHidden, skipsLinkedManifest }: { deepest: number; seesHidden?: boolean; skipsLinkedManifest?: boolean }): FoundFolder[] {
+  const found: FoundFolder[] = [];
+  const visited = new Set<string>();
+  const visit = (path: string, real: string, depth: number) => {
+    if (visited.has(real)) return;
+    visited.add(real);
+    const entries = entriesOf(path);
+    const manifest = entries.find(({ name }) => name === manifestName);
+    const unseen = skipsLinkedManifest && manifest?.isSymbolicLink() ? whyUnread.manifestLink : undefined;
+    if (manifest) found.push({ root, path, realPath: real, unseen });
+    else if (depth === 1) {
+      const mistake = whyUnseen(path, entries);
+      if (mistake) found.push({ root, path, unseen: mistake });
+    }
+    if (depth === deepest) return;
+    for (const entry of entries.filter(mayBeFolder)) {
+      const child = join(path, entry.name);
+      if (seesHidden || !entry.name.startsWith('.'))
+        visit(child, entry.isDirectory() ? join(real, entry.name) : realPath(child), depth + 1);
+      else if (depth === 0 && targetOf(join(child, manifestName)))
+        found.push({ root, path: child, unseen: whyUnread.dotFolder });
+    }
+  };
+  visit(root.path, realPath(root.path), 0);
+  return found;
+}
+
 export function hasManifest(folder: string): boolean {
   return existsSync(folder + sep + manifestName);
 }

@@ -71,6 +71,8 @@ export type EventDetails =
       certain?: boolean;
       skillNames: string[];
       manifestPaths: string[];
+      /** Files whose text comes with it. A skill's among them is read, not started. */
+      attached?: string[];
     }
   /** The user typed a skill's name as a command, and none of the skill has run yet. */
   | ({ type: 'typed-skill'; args?: string } & NamedSkill)
@@ -105,10 +107,11 @@ export type ToolUse =
   /** `language` is for a tool that has one on every system. Without it, the adapter's `windows.toolShell` counts. */
   | { kind: 'shell'; line: string; language?: ShellLanguage }
   /** `read` gives a file's content, `list` only names, and `search` the content of all below a folder. */
-  | { kind: 'read' | 'list' | 'search'; path: string }
+  | { kind: 'read' | 'list'; path: string }
+  | { kind: 'search'; path: string; morePaths?: string[] }
   /** `rewrite` gives the new text from the old. Where that cannot be told, `patch` is what the call shows of it. */
   | { kind: 'write'; paths: string[]; rewrite?: (before: string) => string; patch?: string; losses?: Losses }
-  | { kind: 'fetch'; url: string }
+  | { kind: 'fetch'; url: string; moreUrls?: string[] }
   | ({ kind: 'skill' } & NamedSkill)
   | { kind: 'subagent'; definition: string }
   /** A tool whose meaning is not known, with the path and address among its arguments. */

@@ -2,9 +2,11 @@ import { usageError } from '../error.ts';
 import type { Adapter } from './adapter.ts';
 import { claudeCode } from './claude-code/adapter.ts';
 import { codex } from './codex/adapter.ts';
+import { geminiCli } from './gemini-cli/adapter.ts';
 import type { Headless } from './headless.ts';
+import { openCode } from './opencode/adapter.ts';
 
-const registry = [claudeCode, codex] as const;
+const registry = [claudeCode, codex, geminiCli, openCode] as const;
 
 export type AdapterId = (typeof registry)[number]['id'];
 export type RegisteredAdapter = Adapter<AdapterId>;

@@ -1,3 +1,4 @@
+import { SkillmoatError } from '../error.ts';
 import type { Context } from '../settings/context.ts';
 import type { EditOptions } from '../settings/edit-file.ts';
 import type { SkillsRoot } from './loader.ts';
@@ -37,4 +38,12 @@ export interface SwitchTarget {
   scope: 'project' | 'global';
   /** The skill was removed: its own switch is taken out, and none that may hold for a namesake is touched or overruled. */
   isGone?: boolean;
+}
+
+/** The refusal to overrule an administrator's switch. */
+export function managedSwitch(file: string, skill: string): SkillmoatError {
+  return new SkillmoatError('managed_setting', `${file} decides whether ${skill} is on`, {
+    kind: 'refused',
+    hint: 'ask your administrator',
+  });
 }

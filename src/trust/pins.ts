@@ -1,4 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { agentHome } from '../agents/folders.ts';
 import { adapters } from '../agents/registry.ts';
 import { keyOf } from '../files/hash.ts';
 import { isInside, realPath } from '../files/read.ts';
@@ -49,8 +50,8 @@ export class Pins {
     this.#context = context;
     const projects = global ? [] : enclosingFolders(context).map((root) => projectScope(context, root));
     const profiles = adapters
-      .map(({ home }) => context.env[home.variable])
-      .flatMap((root) => (root ? [profileScope(context, resolve(context.cwd, root))] : []));
+      .filter(({ home }) => context.env[home.variable])
+      .map((adapter) => profileScope(context, agentHome(context, adapter)));
     this.#scopes = [...projects, ...profiles, globalScope(context), accountScope(context)];
   }
 

@@ -44,7 +44,8 @@ test("only text for people spells an agent's skill folder outside agents/", () =
 
 test.each(adapters)('the table of agents agrees with the adapter of $name', ({ id, name, home }) => {
   expect(agentById(id).name).toBe(name);
-  expect(folderVariables[home.variable]).toBe(`~/${home.folder}`);
+  const moved = [folderVariables[home.variable], home.inVariable].filter(Boolean).join('/');
+  expect(moved).toBe(`~/${home.inHome ?? home.folder}`);
 });
 
 test("the hook's bundle holds no adapter's catalog, set-up or headless code", () => {

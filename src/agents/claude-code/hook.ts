@@ -24,7 +24,7 @@ const edit: ToolReaders[string] = (input) => ({
   losses: new Map(typeof input.content === 'string' ? [[pathIn(input), 'overwrite']] : []),
 });
 
-const tools: ToolReaders = {
+export const claudeTools: ToolReaders = {
   Bash: readShellCall,
   Monitor: readShellCall,
   PowerShell: ({ command }) => ({ kind: 'shell', line: asText(command), language: 'powershell' }),
@@ -54,12 +54,12 @@ const events: EventReaders = {
     return { type: 'prompt', text, continuesTurn: backgroundReport.test(text), skillNames: [], manifestPaths: [] };
   },
   UserPromptExpansion: ({ command_name }) => ({ type: 'typed-skill', name: asText(command_name) }),
-  PreSkillShellCommand: (input) => ({ type: 'load-command', call: readToolCall(input, tools) }),
+  PreSkillShellCommand: (input) => ({ type: 'load-command', call: readToolCall(input, claudeTools) }),
   SubagentStart(input) {
     const definition = asText(input.agent_type) || undefined;
     return { type: 'subagent-start', definition, parentTurn: definition && originOf(input).turn };
   },
-  PreToolUse: (input) => ({ type: 'tool-call', call: readToolCall(input, tools) }),
+  PreToolUse: (input) => ({ type: 'tool-call', call: readToolCall(input, claudeTools) }),
   PostToolUse: toolDone,
   PostToolUseFailure: toolDone,
   Stop: () => ({ type: 'turn-end' }),

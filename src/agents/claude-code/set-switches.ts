@@ -1,12 +1,11 @@
 import { basename, join } from 'node:path';
-import { SkillmoatError } from '../../error.ts';
 import type { Settings } from '../../settings/edit-file.ts';
 import { editJson } from '../../settings/edit-json.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { groupBy } from '../../text/order.ts';
 import { mappingOf } from '../../text/record.ts';
 import { agentHome, machineFolder } from '../folders.ts';
-import type { SwitchWriter } from '../switches.ts';
+import { managedSwitch, type SwitchWriter } from '../switches.ts';
 import { claudeCode } from './adapter.ts';
 import { mergedSetting, readClaudeSettings, warnIfIgnored } from './settings.ts';
 
@@ -27,12 +26,7 @@ export const setClaudeSwitches: SwitchWriter = async (context, targets, enabled,
       settings.map((each) => each.get(key)).findLast((said) => said && !files.includes(said.file));
     const decided = decidedWithout();
     const differs = (decided?.value === 'off') === enabled;
-    if (differs && decided?.file.startsWith(machineFolder(context, claudeCode))) {
-      throw new SkillmoatError('managed_setting', `${decided.file} decides whether ${skill.name} is on`, {
-        kind: 'refused',
-        hint: 'ask your administrator',
-      });
-    }
+    if (differs && decided?.file.startsWith(machineFolder(context, claudeCode))) throw managedSwitch(decided.file, skill.name);
     // Another file may say otherwise. The project's shared one is not ours to edit, so the local one overrules it.
     const overruled = enabled
       ? decidedWithout(own, local)?.value === 'off'

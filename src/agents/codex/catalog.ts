@@ -1,13 +1,13 @@
 import { basename, join } from 'node:path';
-import { readText, realPath } from '../../files/read.ts';
+import { readText } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 import { codexMetadataPath, parseCodexMetadata } from '../../skill/manifest/codex-metadata.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
 import { mappingOf } from '../../text/record.ts';
-import { entriesOf, mayBeFolder, projectRoots, targetOf, whyUnseen, whyUnread } from '../candidates.ts';
+import { entriesOf, nestedCandidates, projectRoots, targetOf } from '../candidates.ts';
 import { agentHome, machineFolder } from '../folders.ts';
 import { pluginManifest, pluginRoots } from '../formats/plugin.ts';
-import type { AgentCatalog, FoundFolder, Loader, Root } from '../loader.ts';
+import type { AgentCatalog, Loader, Root } from '../loader.ts';
 import { codex } from './adapter.ts';
 import { codexConfigPath, codexTable } from './settings.ts';
 import { codexSwitches } from './switches.ts';
@@ -32,7 +32,7 @@ async function codexLoader(context: Context, { plugins }: { plugins: boolean }):
   ];
   return {
     roots,
-    candidates: nestedCandidates,
+    candidates: (root) => nestedCandidates(root, { deepest, skipsLinkedManifest: true }),
     budget,
     clashWarning: (name, strongest) =>
       `another skill has the same name, so $${name} loads neither unless the guard is on, which loads ${strongest}`,
@@ -53,34 +53,6 @@ async function codexLoader(context: Context, { plugins }: { plugins: boolean }):
       };
     },
   };
-}
-
-/** Codex looks into groups, and into skills for further skills, but not into hidden folders. */
-function nestedCandidates(root: Root): FoundFolder[] {
-  const found: FoundFolder[] = [];
-  const visited = new Set<string>();
-  const visit = (path: string, real: string, depth: number) => {
-    if (visited.has(real)) return;
-    visited.add(real);
-    const entries = entriesOf(path);
-    const manifest = entries.find(({ name }) => name === manifestName);
-    const unseen = manifest?.isSymbolicLink() ? whyUnread.manifestLink : undefined;
-    if (manifest) found.push({ root, path, realPath: real, unseen });
-    else if (depth === 1) {
-      const mistake = whyUnseen(path, entries);
-      if (mistake) found.push({ root, path, unseen: mistake });
-    }
-    if (depth === deepest) return;
-    for (const entry of entries.filter(mayBeFolder)) {
-      const child = join(path, entry.name);
-      if (!entry.name.startsWith('.'))
-        visit(child, entry.isDirectory() ? join(real, entry.name) : realPath(child), depth + 1);
-      else if (depth === 0 && targetOf(join(child, manifestName)))
-        found.push({ root, path: child, unseen: whyUnread.dotFolder });
-    }
-  };
-  visit(root.path, realPath(root.path), 0);
-  return found;
 }
 
 async function codexPluginRoots(context: Context): Promise<Root[]> {

@@ -1,4 +1,5 @@
 import { asText, mappingOf } from '../../text/record.ts';
+import type { ToolCall } from '../hook-events.ts';
 
 // An agent's events change between its versions, so a field of the wrong type is read as empty.
 
@@ -13,4 +14,8 @@ export function describeCall(tool: unknown, input: unknown): string {
   const fields = mappingOf(input);
   const target = targetKeys.map((key) => asText(fields[key])).find(Boolean) ?? JSON.stringify(fields);
   return `${asText(tool)} ${target}`;
+}
+
+export function describeToolCall(call: ToolCall): string {
+  return call.kind === 'other' ? describeCall(call.tool, call.input) : `${call.tool} ${call.subject}`.trimEnd();
 }

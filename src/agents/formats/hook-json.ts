@@ -27,6 +27,7 @@ export function originOf(input: Input): EventOrigin {
     cwd: field('cwd'),
     turn: field('prompt_id') ?? field('turn_id'),
     subagent: subagent && `subagent ${subagent}`,
+    parentSession: field('parent_session_id'),
     callId: field('tool_use_id'),
     transcript: field('transcript_path'),
   };

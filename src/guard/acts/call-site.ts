@@ -39,6 +39,7 @@ export function createCallSite(
   const { env, home, folders } = context;
   const agentHomes = adapters.map((adapter) => ({ adapter, path: real(agentHome(context, adapter)) }));
   const userId = process.getuid?.() ?? 0;
+  const user = real(home);
   const named = [
     env.TMPDIR,
     env.TEMP,
@@ -55,11 +56,11 @@ export function createCallSite(
     own: Object.values(folders).map(real),
     places: {
       project: portable(foldersUpToGitRoot(context).at(-1)!),
-      home: real(home),
+      home: user,
       temp,
       notes: agentHomes.flatMap(({ adapter, path }) =>
         temp.flatMap((folder) =>
-          adapter.noteFolders({ home: path, temp: folder, userId, transcript: transcript && real(transcript) }),
+          adapter.noteFolders({ home: path, user, temp: folder, userId, transcript: transcript && real(transcript) }),
         ),
       ),
     },

@@ -1,8 +1,11 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
+import type { Adapter } from '../../agents/adapter.ts';
+import { hooksFile } from '../../agents/folders.ts';
 import { adapters } from '../../agents/registry.ts';
 import type { Act } from '../../grant/decision/act.ts';
 import { isBelow } from '../../grant/decision/paths.ts';
 import { isOwnState, type CallSite } from './call-site.ts';
+import { portable } from './locate.ts';
 
 const ownWords = /skillmoat|skills?-lock|hooks|skill\.md|\b(grant|revoke|guard)\b|--accept/i;
 const quoting = /["'`^\\]/g;
@@ -40,7 +43,7 @@ export function controlByWrite(site: CallSite, path: string, rewrite: (() => Rew
     return [control(`change ${name}, where Skillmoat keeps grants, policy or its own state`)];
   const holdsGuard = site.agentHomes.some(
     ({ adapter, path: home }) =>
-      name === adapter.hookFiles.machine ||
+      isMachineHookFile(site, adapter, path) ||
       [adapter.hookFiles.user, ...adapter.offSwitches.userFiles].some((file) => path === `${home}/${file}`),
   );
   const mayHoldSwitch = adapters.some(({ home, offSwitches }) =>
@@ -57,9 +60,15 @@ export function controlByWrite(site: CallSite, path: string, rewrite: (() => Rew
   return harmless ? [] : [control(`make a change to ${name} that could switch the guard off`)];
 }
 
+/** The path may have a link resolved, as `/etc` is on macOS. */
+function isMachineHookFile({ context }: CallSite, adapter: Adapter, path: string): boolean {
+  const files = [context, { ...context, env: {} }].map((each) => portable(hooksFile(each, adapter, true)));
+  return files.some((file) => path.endsWith(file));
+}
+
 /** Whether deleting or moving a folder takes the guard's hooks or state with it. */
 export function controlByRemoval({ own, agentHomes }: CallSite, folder: string): Act[] {
-  return [...own, ...agentHomes.map(({ path }) => path)].some((kept) => isBelow(folder, kept))
+  return [...own, ...agentHomes.map(({ adapter, path }) => dirname(`${path}/${adapter.hookFiles.user}`))].some((kept) => isBelow(folder, kept))
     ? [control(`remove ${folder}, which holds the guard's hooks or state`)]
     : [];
 }

@@ -23,11 +23,11 @@ export function actsOfTool(site: CallSite, call: ToolCall): Act[] {
     case 'list':
       return [read(call.path, { namesOnly: true })];
     case 'search':
-      return [read(call.path, { recursive: true })];
+      return [call.path, ...(call.morePaths ?? [])].map((path) => read(path, { recursive: true }));
     case 'write':
       return call.paths.flatMap((path) => actsOfWrite(site, path, call));
     case 'fetch':
-      return [{ kind: 'host', host: hostIn(call.url), by: 'tool', page: isPlainPage(call.url) }];
+      return [call.url, ...(call.moreUrls ?? [])].map((url) => ({ kind: 'host', host: hostIn(url), by: 'tool', page: isPlainPage(url) }));
     case 'other':
       return [use, ...namedByOtherTool(site, call)];
     default:

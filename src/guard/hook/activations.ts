@@ -61,7 +61,7 @@ export function refusalAmong({ activations, merelyRead }: Activations, answered:
   );
 }
 
-function isManifest(path: string): boolean {
+export function isManifest(path: string): boolean {
   return basename(path).toLowerCase() === 'skill.md';
 }
 

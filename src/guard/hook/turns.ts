@@ -12,6 +12,7 @@ import type { Arrival } from '../session/entries.ts';
 import { inheritFrom } from '../session/inherit.ts';
 import { placesTypedIn } from '../session/typed-places.ts';
 import type { Activation } from '../skills/snapshot.ts';
+import { isManifest } from './activations.ts';
 import { HookInvocation } from './invocation.ts';
 import { askingMarker, callKeyOf, questionAnsweredBy, recordYes } from './questions.ts';
 
@@ -43,6 +44,10 @@ export async function onPrompt(hook: HookInvocation, event: EventOf<'prompt'>): 
     if (matters) conversation.record({ type: 'turn', turn, continues: continuesTurn || !!question, typed });
     if (question) await recordYes(hook, question);
   }
+
+  const attached = (event.attached ?? []).filter(isManifest).map((path) => dirname(resolve(context.cwd, path)));
+  const refusal = attached.length > 0 && activateTyped(hook, await hook.check({ folders: attached }), { read: true });
+  if (refusal) return denial(refusal);
 
   // A typed skill may have arrived already: the order of an agent's events varies.
   const hasArrived = (folder: string) => conversation.arrivals.some(({ skill }) => skill.folder === portable(folder));

@@ -12,20 +12,33 @@ import { mounted, privateCopy, storedStandIn } from './stand-ins.ts';
 /** The agent finds its settings and sign-in, and no earlier conversation. It can leave no hook for a later one. */
 export function agentFolderMounts(agent: Context, runtime: AdapterId, files: AgentFiles): Mount[] {
   const home = agentHome(agent, adapterOf(runtime));
-  const { signIn, workingState, inHome } = headlessOf(runtime).ownFiles;
+  const { transcripts: own, signIn, workingState, inHome, apart } = headlessOf(runtime).ownFiles;
   const transcripts = runtimeIds
     .filter((other) => other !== runtime)
-    .map((other) => join(agentHome(agent, adapterOf(other)), headlessOf(other).ownFiles.transcripts));
-  mkdirSync(home, { recursive: true, mode: 0o700 });
+    .map((other) => join(dataFolder(agent, other), headlessOf(other).ownFiles.transcripts));
+  const standInFor = (folder: string, store: string) => {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return storedStandIn(folder, store, {
+      leftOut: (name) => workingState.test(name),
+      copied: (name) => name !== signIn && (statOf(realPath(join(folder, name)))?.isFile() ?? false),
+    });
+  };
+  const data = dataFolder(agent, runtime);
+  const others = [home, ...(apart?.(agent.env, agent.home) ?? [])].filter((folder) => folder !== data);
+  // A link to it may be all that the agent is given.
+  mkdirSync(join(files.agentHome, own), { recursive: true, mode: 0o700 });
   return [
     ...mounted('hidden', transcripts),
-    ...storedStandIn(home, files.agentHome, {
-      leftOut: (name) => workingState.test(name),
-      copied: (name) => name !== signIn && (statOf(realPath(join(home, name)))?.isFile() ?? false),
-    }),
-    ...mounted('write', [join(home, signIn)]),
+    ...standInFor(data, files.agentHome),
+    ...others.flatMap((folder, index) => standInFor(folder, join(files.scratch, `agent-${index}`))),
+    ...mounted('write', [join(data, signIn)]),
     ...inHome.flatMap((name) => privateCopy(join(agent.home, name), join(files.scratch, name))),
   ];
+}
+
+/** The folder that holds an agent's transcripts and sign-in. */
+function dataFolder(agent: Context, runtime: AdapterId): string {
+  return headlessOf(runtime).ownFiles.apart?.(agent.env, agent.home)[0] ?? agentHome(agent, adapterOf(runtime));
 }
 
 /** Leaves only the run's transcript. */

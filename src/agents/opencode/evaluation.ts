@@ -1,0 +1,19 @@
+import { invokedOr } from '../formats/task-prompt.ts';
+import type { EvaluationCommand } from '../headless.ts';
+import { defineAgent, launchTask, runArgs } from './headless.ts';
+import { withSettings } from './run-settings.ts';
+
+export const openCodeEvaluation: EvaluationCommand = {
+  async trial(_context, task, hidden) {
+    const isNamesake = (name: string) => task.skills.some((skill) => skill.name === name);
+    const others = hidden.map(({ name }) => name).filter((name) => !isNamesake(name));
+    const launch = launchTask(task, invokedOr(task, task.arguments), others);
+    // A rule goes by name, so a namesake is hidden by not reading the folders that skills are installed in.
+    return { ...launch, env: { ...launch.env, OPENCODE_DISABLE_EXTERNAL_SKILLS: '1' } };
+  },
+  question: async ({ env }, question) => ({
+    args: [...runArgs(question), '--pure'],
+    prompt: question.prompt,
+    env: withSettings(env, defineAgent),
+  }),
+};

@@ -1,0 +1,24 @@
+import { join, resolve } from 'node:path';
+import type { Context } from '../../settings/context.ts';
+import { foldersUpToGitRoot } from '../../settings/project-root.ts';
+import { agentHome, machineFolder } from '../folders.ts';
+import { openCode } from './adapter.ts';
+
+/** The weaker first. */
+export const settingsIn = (folder: string) => ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name));
+
+/** Weakest first. Without a `project` folder, those that hold everywhere. */
+export function openCodeSettingsFiles(context: Context, project: string | undefined): string[] {
+  const { OPENCODE_CONFIG: file, OPENCODE_CONFIG_DIR: folder } = context.env;
+  const home = agentHome(context, openCode);
+  const folders = project ? foldersUpToGitRoot({ ...context, cwd: project }) : [];
+  return [
+    join(home, 'config.json'),
+    ...settingsIn(home),
+    ...(file ? [resolve(context.cwd, file)] : []),
+    ...folders.toReversed().flatMap(settingsIn),
+    ...[...folders, context.home].flatMap((each) => settingsIn(join(each, openCode.home.folder))),
+    ...(folder ? settingsIn(resolve(context.cwd, folder)) : []),
+    ...settingsIn(machineFolder(context, openCode)),
+  ];
+}
