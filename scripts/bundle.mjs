@@ -6,6 +6,15 @@ import { build } from 'rolldown';
 const manifest = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
 const shipped = new Set();
 
+/** `import text from './file?raw'` gives the file's text, as it does in the tests. */
+const rawText = {
+  name: 'raw-text',
+  load: {
+    filter: { id: /\?raw$/ },
+    handler: (id) => ({ code: readFileSync(id.replace('?raw', ''), 'utf8'), moduleType: 'text' }),
+  },
+};
+
 /** Bundles for Node as CommonJS, which starts sooner than ESM. Everything but `dependencies` is inlined. */
 export async function bundle({ output, plugins = [], ...options }) {
   return build({
@@ -20,7 +29,7 @@ export async function bundle({ output, plugins = [], ...options }) {
       ...options.transform,
       define: { SCANNER_VERSION: JSON.stringify(scannerVersion()), ...options.transform?.define },
     },
-    plugins: [...plugins, recordLicences()],
+    plugins: [rawText, ...plugins, recordLicences()],
     output: {
       dir: 'dist',
       format: 'cjs',

@@ -42,7 +42,14 @@ export function childCandidates(root: Root, entries = entriesOf(root.path)): Fou
 }
 
 /** The skills of an agent that looks into groups, and into skills for further skills. */
-export function nestedCandidates(root: Root, { deepest, seesHidden, skipsLinkedManifest }: { deepest: number; seesHidden?: boolean; skipsLinkedManifest?: boolean }): FoundFolder[] {
+export function nestedCandidates(
+  root: Root,
+  {
+    deepest,
+    seesHidden,
+    skipsLinkedManifest,
+  }: { deepest: number; seesHidden?: boolean; skipsLinkedManifest?: boolean },
+): FoundFolder[] {
   const found: FoundFolder[] = [];
   const visited = new Set<string>();
   const visit = (path: string, real: string, depth: number) => {

@@ -67,7 +67,7 @@ export interface OwnFiles {
   /** Settings that it writes beside its folder, in the user's home. */
   inHome: string[];
   /** Further folders of its own, the first of which holds `transcripts` and `signIn`. All get a stand-in. */
-  apart?(env: Record<string, string | undefined>, home: string): string[];
+  apart?: (env: Record<string, string | undefined>, home: string) => string[];
 }
 
 export interface HeadlessCommand {

@@ -18,7 +18,11 @@ export interface HookDialect {
     recognises(input: Record<string, unknown>, env: Record<string, string | undefined>): boolean;
   };
   /** `undefined` for an event that does not concern the guard. It throws if the input is no event at all. */
-  read(input: Record<string, unknown>, env: Record<string, string | undefined>, readText: TextReader): HookEvent | undefined;
+  read(
+    input: Record<string, unknown>,
+    env: Record<string, string | undefined>,
+    readText: TextReader,
+  ): HookEvent | undefined;
   /** What the hook prints. There is no way to say "allow". */
   answer(event: HookEvent, decision: HookDecision): Record<string, unknown>;
   /** In a forked conversation's transcript, the keys whose values name the conversations that it came from. */

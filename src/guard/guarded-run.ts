@@ -63,7 +63,11 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
   const env = { [runVariable]: basename(home) };
   const skillmoat = launcherPath(home, 'skillmoat');
   const setup = await adapterOf(agent).setup();
-  const { args, file, env: agentEnv } = await setup.forRun(
+  const {
+    args,
+    file,
+    env: agentEnv,
+  } = await setup.forRun(
     { ...context, cwd: options.cwd, env: { ...context.env, ...options.env } },
     {
       id: basename(home),
@@ -98,7 +102,8 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
 export function endGuardedRun(context: Context, folder: string): void {
   const home = guardState(context, 'runs', keyOf(resolve(folder)));
   const rules = readStored<GuardedRunSettings>(join(home, 'run.json'))?.rules;
-  for (const path of [...(rules ? [rules] : []), home, agentFolderIn(folder)]) rmSync(path, { recursive: true, force: true });
+  for (const path of [...(rules ? [rules] : []), home, agentFolderIn(folder)])
+    rmSync(path, { recursive: true, force: true });
 }
 
 const agentFolderIn = (folder: string) => join(folder, 'agent');

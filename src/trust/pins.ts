@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { agentHome } from '../agents/folders.ts';
 import { adapters } from '../agents/registry.ts';
 import { keyOf } from '../files/hash.ts';

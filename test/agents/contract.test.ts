@@ -42,7 +42,9 @@ describe.each(drivers)('$id', (agent) => {
     const { entries } = (await succeeds(project.run('guard', 'log', '--json'))).json();
     expect(entries).toContainEqual(expect.objectContaining({ agent: id, event: 'activated', skills: ['plain-one'] }));
 
-    const listed = names.filter((name) => JSON.stringify(model.requests[0]).includes(name)).sort();
+    // An agent may ask for a title first, and may show the project's tree of folders.
+    const first = model.requests.map((body) => JSON.stringify(body)).find((text) => text.includes('plain-one'));
+    const listed = names.filter((name) => first.replaceAll(`${name}/\\n`, '').includes(name)).sort();
     const { skills } = (await succeeds(project.run('catalog', '-a', id, '--json'))).json();
     expect(listed).toEqual(['edited-one', 'plain-one', 'woken-one']);
     expect(skills.filter(({ origin }) => origin === 'project').map(({ name }) => name)).toEqual(listed);

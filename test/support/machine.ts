@@ -133,7 +133,10 @@ export interface Outcome {
 
 /** Tests must never find the developer's own agents. System folders stay, since git and tmux are there. */
 function hasAgent(folder) {
-  return !['/usr/bin', '/bin'].includes(folder) && ['claude', 'codex', 'gemini', 'opencode'].some((name) => existsSync(join(folder, name)));
+  return (
+    !['/usr/bin', '/bin'].includes(folder) &&
+    ['claude', 'codex', 'gemini', 'opencode'].some((name) => existsSync(join(folder, name)))
+  );
 }
 
 /** A child of a killed program may write for a moment longer, and `rmSync`'s own retries do not list the folder again. */

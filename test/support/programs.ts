@@ -11,8 +11,6 @@ export const programs = {
   gemini: join(installed, '.bin/gemini'),
   copilot: join(installed, '.bin/copilot'),
   opencode: join(installed, '.bin/opencode'),
-  gemini: join(installed, '.bin/gemini'),
-  opencode: join(installed, '.bin/opencode'),
   /** The `skills` CLI, which needs `node24`. */
   peer: join(installed, 'skills/bin/cli.mjs'),
   node24: join(installed, 'node/bin/node'),

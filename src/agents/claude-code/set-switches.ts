@@ -26,7 +26,8 @@ export const setClaudeSwitches: SwitchWriter = async (context, targets, enabled,
       settings.map((each) => each.get(key)).findLast((said) => said && !files.includes(said.file));
     const decided = decidedWithout();
     const differs = (decided?.value === 'off') === enabled;
-    if (differs && decided?.file.startsWith(machineFolder(context, claudeCode))) throw managedSwitch(decided.file, skill.name);
+    if (differs && decided?.file.startsWith(machineFolder(context, claudeCode)))
+      throw managedSwitch(decided.file, skill.name);
     // Another file may say otherwise. The project's shared one is not ours to edit, so the local one overrules it.
     const overruled = enabled
       ? decidedWithout(own, local)?.value === 'off'

@@ -10,7 +10,13 @@ import { geminiCli } from './adapter.ts';
 import { switchedOffBy } from './switches.ts';
 
 const notInName = /[:\\/<>*?"|]/g;
-const fatal = ['no-frontmatter', 'text-before-frontmatter', 'unclosed-frontmatter', 'missing-name', 'missing-description'];
+const fatal = [
+  'no-frontmatter',
+  'text-before-frontmatter',
+  'unclosed-frontmatter',
+  'missing-name',
+  'missing-description',
+];
 
 export const geminiCatalog: AgentCatalog = { loader: geminiLoader };
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stringify } from 'smol-toml';
 import { usageError } from '../../error.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import type { Settings } from '../../settings/edit-file.ts';
@@ -53,7 +54,8 @@ export function launchIn(
   change: (settings: Settings) => void,
 ): AgentLaunch {
   const unguarded = profileArgs.find((word) => geminiCli.offSwitches.flag.test(word));
-  if (unguarded) throw usageError(`with ${unguarded}, Gemini CLI tells no hook of its calls`, 'take it out of the profile');
+  if (unguarded)
+    throw usageError(`with ${unguarded}, Gemini CLI tells no hook of its calls`, 'take it out of the profile');
   const own = (...path: string[]) => join(home, '.gemini', ...path);
   const rules = own('policies/skillmoat-run.toml');
   writeAtomically(rules, policy, { durable: false });
@@ -65,7 +67,7 @@ export function launchIn(
 
   // A prompt of its own would have each `@path` attach a file. No repository can have a command of this name.
   const command = `skillmoat-${randomUUID()}`;
-  const text = `prompt = ${JSON.stringify(prompt.toWellFormed().replace(commandSyntax, '\\')).replaceAll('\x7f', '\\u007f')}\n`;
+  const text = stringify({ prompt: prompt.replace(commandSyntax, '\\') });
   writeAtomically(own('commands', `${command}.toml`), text, { durable: false });
   const args = ['--output-format=stream-json', '--skip-trust', ...(model ? [`--model=${model}`] : []), ...profileArgs];
   return { args, prompt: `/${command}` };

@@ -1,3 +1,4 @@
+import { stringify } from 'smol-toml';
 import type { UnaskedCalls } from '../formats/unasked-calls.ts';
 
 type Rule = Record<string, string | string[] | number | boolean>;
@@ -22,7 +23,4 @@ export const withoutTools = () => policyText([denial('*')]);
 
 const denial = (toolName: string | string[]) => ({ toolName, decision: 'deny', priority: 999 });
 
-function policyText(rules: Rule[]): string {
-  const linesOf = (rule: Rule) => Object.entries(rule).map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`);
-  return rules.map((rule) => `[[rule]]\n${linesOf(rule).join('')}`).join('\n');
-}
+const policyText = (rule: Rule[]) => stringify({ rule });

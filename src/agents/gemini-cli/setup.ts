@@ -60,7 +60,10 @@ async function switchedOff(context: Context, files: string[]): Promise<GuardProb
     return [{ reason: `hooksConfig.enabled is false in ${decider.where}`, hint: 'remove that key' }];
   return layers
     .filter(({ config }) => asList([config.disabled].flat()).includes(hookName))
-    .map(({ where }) => ({ reason: `hooksConfig.disabled lists ${hookName} in ${where}`, hint: 'take it off that list' }));
+    .map(({ where }) => ({
+      reason: `hooksConfig.disabled lists ${hookName} in ${where}`,
+      hint: 'take it off that list',
+    }));
 }
 
 async function untrusted(context: Context): Promise<GuardProblem[]> {

@@ -66,7 +66,15 @@ export function geminiStream(source: StreamSource): StreamReader {
     takeDenials: () => denials.splice(0),
     account() {
       const spent = spending.read(session);
-      return { ...told, ...spent, model: spent.model ?? model, session, failure, isFatal: false, denials: denials.splice(0) };
+      return {
+        ...told,
+        ...spent,
+        model: spent.model ?? model,
+        session,
+        failure,
+        isFatal: false,
+        denials: denials.splice(0),
+      };
     },
   };
 }

@@ -3,7 +3,9 @@ import { openCodeHook } from './hook.ts';
 
 /** How its settings take a value from the environment. */
 const namedVariable = /\{env:(\w+)\}/g;
-const providerKeys = 'ANTHROPIC OPENAI OPENROUTER GOOGLE_GENERATIVE_AI GEMINI GROQ MISTRAL DEEPSEEK XAI AZURE'.split(' ');
+const providerKeys = 'ANTHROPIC OPENAI OPENROUTER GOOGLE_GENERATIVE_AI GEMINI GROQ MISTRAL DEEPSEEK XAI AZURE'.split(
+  ' ',
+);
 
 export const openCode: Adapter<'opencode'> = {
   id: 'opencode',

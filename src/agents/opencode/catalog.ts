@@ -7,7 +7,7 @@ import { agentHome } from '../folders.ts';
 import { settingsMentioning } from '../formats/json-settings.ts';
 import type { AgentCatalog, Loader, Root } from '../loader.ts';
 import { openCode } from './adapter.ts';
-import { openCodeSettingsFiles } from './settings.ts';
+import { isSwitchedOn, openCodeSettingsFiles } from './settings.ts';
 import { denierOf, skillRules } from './switches.ts';
 
 const deepest = 12;
@@ -17,7 +17,7 @@ export const openCodeCatalog: AgentCatalog = { loader: openCodeLoader };
 
 async function openCodeLoader(context: Context): Promise<Loader> {
   const { env, home, cwd } = context;
-  const isSet = (name: string) => ['1', 'true'].includes(env[`OPENCODE_DISABLE_${name}`]?.toLowerCase() ?? '');
+  const isSet = (name: string) => isSwitchedOn(env[`OPENCODE_DISABLE_${name}`]);
   const fromClaude = isSet('CLAUDE_CODE') || isSet('CLAUDE_CODE_SKILLS') ? [] : ['.claude/skills'];
   const borrowed = isSet('EXTERNAL_SKILLS') ? [] : ['.agents/skills', ...fromClaude];
   const ownIn = (folder: string) => [join(folder, 'skills'), join(folder, 'skill')];

@@ -21,11 +21,17 @@ export const openCodeCommand: HeadlessCommand = {
 };
 
 export function launchTask(task: HeadlessTask, prompt: string, withheld: string[]): AgentLaunch {
-  const unguarded = task.profileArgs.find((word) => openCode.offSwitches.flag.test(word) || word.startsWith('--attach'));
+  const unguarded = task.profileArgs.find(
+    (word) => openCode.offSwitches.flag.test(word) || word.startsWith('--attach'),
+  );
   if (unguarded) throw usageError(`with ${unguarded}, OpenCode does not load the guard`, 'take it out of the profile');
   const settings = withSettings(task.guardEnv, (own) => {
     defineAgent(own);
-    setNested(own, ['skills', 'paths'], task.skills.map(({ folder }) => folder));
+    setNested(
+      own,
+      ['skills', 'paths'],
+      task.skills.map(({ folder }) => folder),
+    );
     // Or the first call that nobody approves would end the run as if it were done.
     setNested(own, ['experimental', 'continue_loop_on_deny'], true);
   });
@@ -41,22 +47,44 @@ export function defineAgent(settings: Settings): void {
 
 /** A title spares the request that would make one up. */
 export function runArgs({ model, profileArgs }: Omit<AgentQuestion, 'prompt'>): string[] {
-  return ['run', '--format=json', `--agent=${agent}`, '--title=Skillmoat', ...(model ? [`--model=${model}`] : []), ...profileArgs];
+  return [
+    'run',
+    '--format=json',
+    `--agent=${agent}`,
+    '--title=Skillmoat',
+    ...(model ? [`--model=${model}`] : []),
+    ...profileArgs,
+  ];
 }
 
 /** The last rule that matches counts, and with nobody there `ask` is a refusal. */
 function permissionOf(task: HeadlessTask, withheld: string[]): Settings {
   const { everything, edits, fetches, commands, mcpTools } = unaskedCalls(task);
   const every = (action: string, keys: string[]) => Object.fromEntries(keys.map((key) => [key, action]));
-  const always = { skill: { '*': 'allow', ...every('deny', withheld) }, ...every('deny', ['question', 'plan_enter', 'plan_exit']) };
+  const always = {
+    skill: { '*': 'allow', ...every('deny', withheld) },
+    ...every('deny', ['question', 'plan_enter', 'plan_exit']),
+  };
   if (everything) return { '*': 'allow', ...always };
   const readable = task.skills.flatMap(({ folder, dependencies }) => [folder, ...dependencies]);
   return {
     '*': 'ask',
     ...every('allow', [...harmlessTools, ...mcpTools.map((names) => names.join('_'))]),
     ...every('allow', [...(edits ? ['edit'] : []), ...(fetches ? ['webfetch'] : [])]),
-    bash: { '*': 'ask', ...every('allow', commands.map((start) => `${start} *`.trim())) },
-    external_directory: { '*': 'ask', ...every('allow', readable.map((folder) => join(folder, '*'))) },
+    bash: {
+      '*': 'ask',
+      ...every(
+        'allow',
+        commands.map((start) => `${start} *`.trim()),
+      ),
+    },
+    external_directory: {
+      '*': 'ask',
+      ...every(
+        'allow',
+        readable.map((folder) => join(folder, '*')),
+      ),
+    },
     ...always,
   };
 }

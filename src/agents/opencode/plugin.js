@@ -36,7 +36,8 @@ export const SkillmoatGuard = async ({ client, directory }) => {
   async function ask(program, args, input) {
     const isBatch = program.endsWith('.cmd');
     const { error, stdout, stderr } = await start(isBatch ? `"${program}"` : program, args, input, { shell: isBatch });
-    if (error) throw new Error(stderr?.trim() || (error.killed ? "Skillmoat's guard took too long, so it refuses." : remedy));
+    if (error)
+      throw new Error(stderr?.trim() || (error.killed ? "Skillmoat's guard took too long, so it refuses." : remedy));
     return JSON.parse(stdout.trim() || '{}');
   }
 
@@ -61,7 +62,11 @@ export const SkillmoatGuard = async ({ client, directory }) => {
       await tell(session, info.parentID ? 'SubagentStart' : 'SessionStart', { parents });
       return session;
     };
-    if (!sessions.has(id)) sessions.set(id, meet().catch((error) => (sessions.delete(id), Promise.reject(error))));
+    if (!sessions.has(id))
+      sessions.set(
+        id,
+        meet().catch((error) => (sessions.delete(id), Promise.reject(error))),
+      );
     return sessions.get(id);
   }
 
@@ -127,7 +132,8 @@ export const SkillmoatGuard = async ({ client, directory }) => {
     async 'command.execute.before'({ command, sessionID, arguments: args }, { parts }) {
       const session = await sessionOf(sessionID);
       session.turn = randomUUID();
-      if (!commandNames.has(command)) await tell(session, 'TypedSkill', { name: command, folder: skills.get(command)?.folder });
+      if (!commandNames.has(command))
+        await tell(session, 'TypedSkill', { name: command, folder: skills.get(command)?.folder });
       for (const part of parts.filter(({ type }) => type === 'text')) {
         const outputs = [];
         for (const [, line] of part.text.matchAll(heldCommand)) {
@@ -182,6 +188,9 @@ export const SkillmoatGuard = async ({ client, directory }) => {
   };
 
   deciders.set(directory, hooks);
-  const unlessRelieved = ([name, hook]) => [name, (...args) => deciders.get(directory) === hooks ? hook(...args) : Promise.resolve()];
+  const unlessRelieved = ([name, hook]) => [
+    name,
+    (...args) => (deciders.get(directory) === hooks ? hook(...args) : Promise.resolve()),
+  ];
   return Object.fromEntries(Object.entries(hooks).map(unlessRelieved));
 };

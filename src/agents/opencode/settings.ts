@@ -22,3 +22,5 @@ export function openCodeSettingsFiles(context: Context, project: string | undefi
     ...settingsIn(machineFolder(context, openCode)),
   ];
 }
+
+export const isSwitchedOn = (variable = '') => /^(true|yes|on|1|y)$/i.test(variable);

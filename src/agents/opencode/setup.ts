@@ -10,8 +10,10 @@ import { setNested, settingsMentioning } from '../formats/json-settings.ts';
 import { hookCommand, hookFault } from '../hook-command.ts';
 import { cannotStart, type HookPlace, type HookSetup } from '../setup.ts';
 import { openCode } from './adapter.ts';
+// oxlint-disable-next-line import/default
 import pluginSource from './plugin.js?raw';
 import { withSettings } from './run-settings.ts';
+import { isSwitchedOn } from './settings.ts';
 
 const pluginName = 'skillmoat-hook.js';
 const settingsLine = /^const \{ launcher, remedy \} = (.*);$/m;
@@ -47,7 +49,7 @@ export const openCodeSetup: HookSetup = {
     }
     if (hookFault(context, hookCommand(launcher, openCode.id, 'note'), ['cmd']))
       return [{ reason: 'the hook does not start, so every tool call is refused', hint }];
-    const isPure = ['1', 'true'].includes(context.env.OPENCODE_PURE?.toLowerCase() ?? '');
+    const isPure = isSwitchedOn(context.env.OPENCODE_PURE);
     return isPure ? [{ reason: 'OPENCODE_PURE is set, so OpenCode loads no plugin', hint: 'unset it' }] : [];
   },
 
@@ -59,7 +61,7 @@ export const openCodeSetup: HookSetup = {
       own.plugin = [...asList(own.plugin), pathToFileURL(path).href];
       for (const folder of readable) setNested(own, ['permission', 'external_directory', join(folder, '*')], 'allow');
     });
-    return { args: [], env: { ...settings, OPENCODE_PURE: '' } };
+    return { args: [], env: { ...settings, OPENCODE_PURE: 'false' } };
   },
 };
 

@@ -22,7 +22,11 @@ export function openCodeStream(source: StreamSource): StreamReader {
     const { input, output, reasoning, cache } = mappingOf(tokens);
     const { read, write } = mappingOf(cache);
     const inputTokens = amountOf(input) + amountOf(read) + amountOf(write);
-    const counted = { inputTokens, cachedInputTokens: amountOf(read), outputTokens: amountOf(output) + amountOf(reasoning) };
+    const counted = {
+      inputTokens,
+      cachedInputTokens: amountOf(read),
+      outputTokens: amountOf(output) + amountOf(reasoning),
+    };
     const usage = priced(counted, by, source.prices);
     if (inputTokens > 0) replies.set(id, { ...usage, costUsd: amountOf(cost) || usage.costUsd });
   }
@@ -32,7 +36,12 @@ export function openCodeStream(source: StreamSource): StreamReader {
     const [id, call] = [asText(callID), describeToolCall(readOpenCodeCall({ tool_name: tool, tool_input: input }))];
     heard.add(id);
     if (byRule.test(asText(error)))
-      denials.push({ id, by: 'agent', call, reason: "the run's permission mode or OpenCode's settings do not permit it" });
+      denials.push({
+        id,
+        by: 'agent',
+        call,
+        reason: "the run's permission mode or OpenCode's settings do not permit it",
+      });
     return { type: 'tool', text: call };
   }
 
@@ -52,7 +61,8 @@ export function openCodeStream(source: StreamSource): StreamReader {
         case 'step_finish':
           if (!replies.has(part.messageID)) noteReply(part.messageID, part, model?.replace(/^[^/]*\//, ''));
           told.finished = part.reason !== 'tool-calls';
-          if (cutShort.includes(asText(part.reason))) failure = `the model's reply was cut short: ${asText(part.reason)}`;
+          if (cutShort.includes(asText(part.reason)))
+            failure = `the model's reply was cut short: ${asText(part.reason)}`;
           return [];
         case 'text':
           told.report = asText(part.text);
@@ -70,6 +80,14 @@ export function openCodeStream(source: StreamSource): StreamReader {
     },
     hasHeard: (id) => heard.has(id),
     takeDenials: () => denials.splice(0),
-    account: () => ({ ...told, failure, isFatal: false, model, session, usage: totalOf([...replies.values()]), denials: denials.splice(0) }),
+    account: () => ({
+      ...told,
+      failure,
+      isFatal: false,
+      model,
+      session,
+      usage: totalOf([...replies.values()]),
+      denials: denials.splice(0),
+    }),
   };
 }

@@ -116,7 +116,8 @@ function placeAt(site: CallSite, access: PathAct['access'], path: string, use: P
     access === 'read' && !use.namesOnly && isBelow(home, path) && !isBelow(project, path) && isSecretFile(path);
   if (isOthersSecret && !sourceFile.test(path)) return { holds: 'credentials', class: 'sensitive' };
   const holder = agentHomes.find((each) => isBelow(each.path, path));
-  const usual = holder && `~/${holder.adapter.home.inHome ?? holder.adapter.home.folder}${path.slice(holder.path.length)}`;
+  const usual =
+    holder && `~/${holder.adapter.home.inHome ?? holder.adapter.home.folder}${path.slice(holder.path.length)}`;
   const inProject = isBelow(project, path) && !isBelow(project, home);
   // Nothing will look for hooks or settings in a scratch copy of a folder.
   const isCopy = !inProject && !isBelow(home, path) && isScratch(path, places);

@@ -68,7 +68,9 @@ function isMachineHookFile({ context }: CallSite, adapter: Adapter, path: string
 
 /** Whether deleting or moving a folder takes the guard's hooks or state with it. */
 export function controlByRemoval({ own, agentHomes }: CallSite, folder: string): Act[] {
-  return [...own, ...agentHomes.map(({ adapter, path }) => dirname(`${path}/${adapter.hookFiles.user}`))].some((kept) => isBelow(folder, kept))
+  return [...own, ...agentHomes.map(({ adapter, path }) => dirname(`${path}/${adapter.hookFiles.user}`))].some((kept) =>
+    isBelow(folder, kept),
+  )
     ? [control(`remove ${folder}, which holds the guard's hooks or state`)]
     : [];
 }

@@ -27,7 +27,12 @@ export function actsOfTool(site: CallSite, call: ToolCall): Act[] {
     case 'write':
       return call.paths.flatMap((path) => actsOfWrite(site, path, call));
     case 'fetch':
-      return [call.url, ...(call.moreUrls ?? [])].map((url) => ({ kind: 'host', host: hostIn(url), by: 'tool', page: isPlainPage(url) }));
+      return [call.url, ...(call.moreUrls ?? [])].map((url) => ({
+        kind: 'host',
+        host: hostIn(url),
+        by: 'tool',
+        page: isPlainPage(url),
+      }));
     case 'other':
       return [use, ...namedByOtherTool(site, call)];
     default:

@@ -54,7 +54,10 @@ export async function useWithAgent(
     const prompt = fits ? whole : `Read the skill in ${join(folder, 'SKILL.md')}, and follow it for my next request.`;
     if (signal?.aborted) return 1;
     const env = { ...context.env, ...guard?.env };
-    const start = startWords(env, program, [...(guard?.args ?? []), ...(adapter?.headless?.promptArgs?.(prompt) ?? [prompt])]);
+    const start = startWords(env, program, [
+      ...(guard?.args ?? []),
+      ...(adapter?.headless?.promptArgs?.(prompt) ?? [prompt]),
+    ]);
     const child = spawn(...start, { cwd: context.cwd, env, stdio: 'inherit' });
     signal?.addEventListener('abort', () => child.kill());
     await once(child, 'exit');

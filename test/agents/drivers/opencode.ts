@@ -22,5 +22,7 @@ export const driver: Driver = {
   shell: (command) => ({ tool: 'bash', input: { command, description: 'Work' } }),
   write: (filePath, content) => ({ tool: 'write', input: { filePath, content } }),
   activate: (name) => ({ tool: 'skill', input: { name } }),
-  hooksOff: { 'opencode.json': '{ "$schema": "https://opencode.ai/config.json", "plugin": [], "permission": "allow" }' },
+  hooksOff: {
+    'opencode.json': '{ "$schema": "https://opencode.ai/config.json", "plugin": [], "permission": "allow" }',
+  },
 };
