@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stringify } from 'smol-toml';
 import { usageError } from '../../error.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import type { Settings } from '../../settings/edit-file.ts';
@@ -10,7 +9,7 @@ import { taskPrompt } from '../formats/task-prompt.ts';
 import { unaskedCalls } from '../formats/unasked-calls.ts';
 import type { AgentLaunch, AgentQuestion, HeadlessCommand, HeadlessTask, TaskSkill } from '../headless.ts';
 import { geminiCli } from './adapter.ts';
-import { runPolicy } from './policy.ts';
+import { runPolicy, tomlPairs } from './policy.ts';
 import { addToList } from './run-home.ts';
 import { geminiStream } from './stream.ts';
 
@@ -67,7 +66,7 @@ export function launchIn(
 
   // A prompt of its own would have each `@path` attach a file. No repository can have a command of this name.
   const command = `skillmoat-${randomUUID()}`;
-  const text = stringify({ prompt: prompt.replace(commandSyntax, '\\') });
+  const text = tomlPairs({ prompt: prompt.replace(commandSyntax, '\\') });
   writeAtomically(own('commands', `${command}.toml`), text, { durable: false });
   const args = ['--output-format=stream-json', '--skip-trust', ...(model ? [`--model=${model}`] : []), ...profileArgs];
   return { args, prompt: `/${command}` };

@@ -1,4 +1,3 @@
-import { stringify } from 'smol-toml';
 import type { UnaskedCalls } from '../formats/unasked-calls.ts';
 
 type Rule = Record<string, string | string[] | number | boolean>;
@@ -23,4 +22,11 @@ export const withoutTools = () => policyText([denial('*')]);
 
 const denial = (toolName: string | string[]) => ({ toolName, decision: 'deny', priority: 999 });
 
-const policyText = (rule: Rule[]) => stringify({ rule });
+const policyText = (rules: Rule[]) => rules.map((rule) => `[[rule]]\n${tomlPairs(rule)}`).join('\n');
+
+/** These values are written in TOML as in JSON, but for the delete character. */
+export function tomlPairs(values: Rule): string {
+  return Object.entries(values)
+    .map(([key, value]) => `${key} = ${JSON.stringify(value).replaceAll('\x7f', '\\u007f')}\n`)
+    .join('');
+}
