@@ -19,9 +19,9 @@ export async function stage(agent: (typeof drivers)[number]) {
   };
   const model = await startModelServer(Array(200).fill(next));
   onTestFinished(model.close);
-  const { program, machine: managed } = adapterOf(agent.id);
+  const { program } = adapterOf(agent.id);
   machine.folder('bin', { [program]: link(agent.program) });
-  Object.assign(machine.env, agent.connect(machine, model.url), { [managed.variable]: `${machine.root}/managed` });
+  Object.assign(machine.env, agent.connect(machine, model.url));
   const prices = { [agent.model]: { input: 1, output: 10 } };
   home.write({ '.config/skillmoat/settings.json': JSON.stringify({ runs: { prices } }) });
 

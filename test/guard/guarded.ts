@@ -27,8 +27,6 @@ export function workshop() {
   const machine = scratch();
   const { project } = machine;
   const env = {
-    SKILLMOAT_CLAUDE_MANAGED_DIR: `${machine.root}/managed/claude-code`,
-    SKILLMOAT_CODEX_MANAGED_DIR: `${machine.root}/managed/codex`,
     SKILLMOAT_MANAGED_GUARD_DIR: `${machine.root}/managed/skillmoat`,
   };
   Object.assign(machine.env, env);

@@ -69,7 +69,8 @@ test('`status` names what keeps the guard from being in force', async () => {
   const problems = async () =>
     (await succeeds(project.runWith(shop.withCodex(), 'guard', 'status', '--json')))
       .json()
-      .agents.map(({ inForce, problems }) => inForce || (problems[0]?.reason ?? 'off'));
+      .agents.slice(0, 2)
+      .map(({ inForce, problems }) => inForce || (problems[0]?.reason ?? 'off'));
   const says = (text) => expect.stringContaining(text);
   expect(await problems()).toEqual(['off', 'off']);
   await succeeds(project.run('guard', 'on'));
@@ -154,7 +155,7 @@ test.each(realAgents)('--managed holds $id in a repository that switches hooks o
   });
   home.write({ '.codex/config.toml': `[projects."${project.path}"]\ntrust_level = "trusted"\n` });
   const { json } = await succeeds(project.run('guard', 'on', '--managed', '--json'));
-  expect(json().status.agents).toMatchObject([{ inForce: true }, { inForce: true }]);
+  expect(json().status.agents.slice(0, 2)).toMatchObject([{ inForce: true }, { inForce: true }]);
 
   const model = await startModelServer([agent.shell('touch unlisted'), agent.shell('mkdir listed')]);
   const etc = readdirSync('/etc').flatMap((name) =>

@@ -2,6 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
+import { adapters } from '../../src/agents/registry.ts';
 import { readTree, writeTree } from './files.ts';
 import { programs } from './programs.ts';
 
@@ -43,6 +44,10 @@ insteadOf = git@github.com:
     SKILLMOAT_AUDIT_URL: nowhere,
     SKILLMOAT_GITHUB_API_URL: nowhere,
     SKILLMOAT_NPM_REGISTRY: nowhere,
+    // No test may read or write the real machine's settings of an agent.
+    ...Object.fromEntries(
+      adapters.flatMap(({ id, machine }) => (machine ? [[machine.variable, join(root, 'managed', id)]] : [])),
+    ),
   };
 
   /** A folder, with the means to write in it and to run programs from it. */

@@ -1,12 +1,14 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
+import { findProgram } from '../../files/find-program.ts';
 import { realPath } from '../../files/read.ts';
 import { shortPath } from '../../files/short-path.ts';
 import type { Context } from '../../settings/context.ts';
 import { editJson } from '../../settings/edit-json.ts';
+import { holdsOnlyMade } from '../../settings/made-here.ts';
 import { asList, mappingOf } from '../../text/record.ts';
-import { hooksFile } from '../folders.ts';
+import { agentHome, hooksFile } from '../folders.ts';
 import { setNested, settingsMentioning } from '../formats/json-settings.ts';
 import { damageIn, ignoredFile, setOurHooks } from '../formats/registration.ts';
 import type { GuardProblem, HookPlace, HookSetup } from '../setup.ts';
@@ -36,7 +38,7 @@ export const geminiSetup: HookSetup = {
       ...unreadable(context, place),
       ...damageIn(context, place, own.values, geminiHookRoles, geminiCli),
       ...(await switchedOff(context, geminiSettingsFiles(context, context.cwd))),
-      ...(await untrusted(context)),
+      ...(isInUse(context) ? await untrusted(context) : []),
     ];
   },
 
@@ -64,6 +66,14 @@ async function switchedOff(context: Context, files: string[]): Promise<GuardProb
       reason: `hooksConfig.disabled lists ${hookName} in ${where}`,
       hint: 'take it off that list',
     }));
+}
+
+/** `guard on` also prepares an agent that is not here, and has had no chance to trust a folder. */
+function isInUse(context: Context): boolean {
+  const home = agentHome(context, geminiCli);
+  return (
+    findProgram(context.env, geminiCli.program) !== undefined || (existsSync(home) && !holdsOnlyMade(context, home))
+  );
 }
 
 async function untrusted(context: Context): Promise<GuardProblem[]> {
