@@ -24,6 +24,7 @@ export const command = defineCommand({
     }),
   async after({ signingKey }) {
     if (signingKey) tell(style.dim(`Its skills must be signed with the key ${signingKey}`));
+    tell(`${style.cyan('hint:')} \`skillmoat provision\` installs your own skills and your team's sets`);
   },
   view: ({ url, email, role }) =>
     `${style.green('Signed in')} to ${url} as ${oneLine(email)}${role === 'admin' ? ', an admin' : ''}`,

@@ -51,6 +51,22 @@ export const teamPages = {
     expect((await createClient({ url: restored.url, token }).getMe()).email).toBe('lead@example.com');
   },
 
+  async 'docs/guides/sets.md'(page: Page) {
+    const team = await remoteTeam(page);
+    const [ada, machine] = [await team.member('ada'), scratch()];
+    await team.publish('pdf');
+    await team.admin.api.createSet({ body: { name: 'all', required: true, everyone: true, skills: ['pdf'] } });
+    machine.home.write({ '.claude/settings.json': '{}' });
+
+    const screen = page.at(machine).terminal('skillmoat login');
+    await screen.shows(/shows \w{4}-\w{4}/);
+    const [, userCode] = /shows (\S+)/.exec(screen.screen());
+    await ada.api.decideDeviceLogin({ params: { userCode }, body: { approve: true } });
+    await answer(screen, [/install pdf\?/, 'y']);
+    await screen.shows(/\[exit 0\]/);
+    expect(machine.home.read('.claude/skills/pdf/SKILL.md')).toBe(skillText('pdf'));
+  },
+
   async 'docs/guides/team-client.md'(page: Page) {
     const team = await remoteTeam(page);
     const [ada, machine] = [await team.member('ada'), scratch()];
