@@ -36,6 +36,7 @@ export const doctor = operation(async () => async (context: Context, { fix }: { 
 // Write
 export const init = operation(async () => (await import('./author/init.ts')).init);
 export const validate = operation(async () => (await import('./author/validate.ts')).validate);
+export const evaluate = operation(async () => (await import('./eval/evaluate.ts')).evaluate);
 export const sign = operation(async () => (await import('./author/sign.ts')).sign);
 export const pack = operation(async () => (await import('./author/pack.ts')).pack);
 export const publish = operation(async () => (await import('./author/publish.ts')).publish);
@@ -97,6 +98,8 @@ export const runner = operation(async () => async (context: Context, options: Ru
 
 export { SkillmoatError, type ErrorKind } from './error.ts';
 export { parseManifest, type Manifest } from './skill/manifest/manifest.ts';
+export type { Forecast } from './eval/options.ts';
+export type { Evaluation } from './eval/results/evaluation.ts';
 export type { Capability, SeenCapability } from './grant/capability.ts';
 export type { Grant } from './grant/grant.ts';
 export type { Level, Verdict } from './grant/level.ts';

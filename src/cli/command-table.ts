@@ -34,6 +34,7 @@ const jobs: Record<string, Record<string, [summary: string, ...aliases: string[]
   Write: {
     init: ['Start a new skill'],
     validate: ['Check skills against the specification'],
+    eval: ['Test whether a skill triggers, and whether it helps'],
     sign: ['Sign skills with your key'],
     pack: ['Build archives and an index for static hosting'],
     publish: ["Submit a skill to a registry or your team's directory"],

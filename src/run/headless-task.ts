@@ -1,6 +1,6 @@
 import { readManifest } from '../agents/candidates.ts';
 import type { HeadlessCommand, HeadlessTask, StreamSource, TaskSkill } from '../agents/headless.ts';
-import { headlessOf } from '../agents/registry.ts';
+import { headlessOf, type AdapterId } from '../agents/registry.ts';
 import { activationText } from '../catalog/activation.ts';
 import { namesOf } from '../catalog/model.ts';
 import { SkillmoatError } from '../error.ts';
@@ -37,14 +37,14 @@ export function taskOf(
     maxCostUsd: record.maxCostUsd ?? undefined,
     briefing: (refer) => briefing(plan, refer),
     invokedText: () =>
-      textOf(
+      skillTextOf(
         skills.find(({ via }) => via === 'invoked')!,
         record.arguments,
       ),
     declaredTools: skills.flatMap(({ via, folder }) =>
       isRequested({ via }) && record.permissionMode !== 'plan' ? (readManifest(folder)?.allowedTools ?? []) : [],
     ),
-    barredSkills: () => barredSkills(context, plan),
+    barredSkills: () => barredSkills(context, plan.notRunnable, record.runtime),
     permittedCommands: guard.permittedCommands,
     profileArgs,
     guardArgs: guard.args,
@@ -67,14 +67,14 @@ function briefing({ instructions, skills, record }: Plan, refer: (skill: TaskSki
     .filter(({ via }) => via === 'mentioned')
     .map(
       (skill) =>
-        `The task names the skill ${skill.name}. It is loaded here; follow it.\n\n${textOf(skill, record.arguments)}`,
+        `The task names the skill ${skill.name}. It is loaded here; follow it.\n\n${skillTextOf(skill, record.arguments)}`,
     );
   const closing = record.skill === null && 'Nobody can answer questions. End with a report of what you did.';
   return [instructions, ...mentioned, ...sections, closing].filter(Boolean).join('\n\n');
 }
 
 /** A mentioned skill takes its inputs from the task's prose, so they are not held to its `input-schema`. */
-function textOf({ name, folder, via }: TaskSkill, args: string): string {
+export function skillTextOf({ name, folder, via }: TaskSkill, args: string): string {
   const manifest = readManifest(folder);
   if (!manifest) throw new SkillmoatError('skill_not_loaded', `the skill ${name} can no longer be read`);
   const inputSchema = via === 'invoked' ? manifest.inputSchema : undefined;
@@ -82,10 +82,10 @@ function textOf({ name, folder, via }: TaskSkill, args: string): string {
 }
 
 /** An agent's rules match a skill by its exact name, so policy's patterns are tried on those that it can load. */
-async function barredSkills(context: Context, { notRunnable, record }: Plan): Promise<string[]> {
+export async function barredSkills(context: Context, notRunnable: string[], agent: AdapterId): Promise<string[]> {
   if (notRunnable.length === 0) return [];
   const { readCatalog } = await import('../catalog/catalog.ts');
-  const { skills, excluded } = await readCatalog(context, { agent: record.runtime });
+  const { skills, excluded } = await readCatalog(context, { agent });
   const policy = [{ layer: 'user' as const, path: '', notRunnable }];
   const barred = [...skills, ...excluded].filter((skill) => layerRefusingRun(policy, namesOf(skill)));
   return [...new Set([...notRunnable, ...barred.map(({ name }) => name)])];

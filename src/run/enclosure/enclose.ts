@@ -57,7 +57,7 @@ export function guardedAgentMounts(agent: Context, runtime: AdapterId, files: Ag
       copied: () => true,
       leftOut: (name) => !['skills', 'files', 'epoch'].includes(name),
     }),
-    ...mounted('read', [runHome(agent)!]),
+    ...mounted('read', [runHome(agent) ?? []].flat()),
   ];
 }
 

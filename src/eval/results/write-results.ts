@@ -1,0 +1,82 @@
+import { mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { unless, usageError } from '../../error.ts';
+import { readFolder, realPath, statOf } from '../../files/read.ts';
+import { writeAtomically } from '../../files/write-atomically.ts';
+import type { Context } from '../../settings/context.ts';
+import type { SkillFile } from '../../skill/bundle.ts';
+import { folderName } from '../../skill/names.ts';
+import { writeFiles } from '../../skill/write-files.ts';
+import { evalsFolder } from '../store.ts';
+import type { CaseRun, Evaluation } from './evaluation.ts';
+import { junitOf } from './junit.ts';
+import { resultPage } from './page.ts';
+import { mean, standardDeviation } from './statistics.ts';
+import { comparedCases, graded, tokensOf } from './tally.ts';
+
+/** The folder that the user chose, which must hold nothing that results could replace. */
+export function chosenFolder(context: Context, output: string): string {
+  const folder = realPath(resolve(context.cwd, output));
+  if (statOf(folder)?.isDirectory() === false || readFolder(folder).length > 0)
+    throw usageError(`${output} is not an empty folder`, 'give --output a new one');
+  return folder;
+}
+
+/** Makes the skill's next `iteration-N` among Skillmoat's own folders. */
+export function nextIteration(context: Context, skill: string): string {
+  const workspace = evalsFolder(context, 'results', folderName(skill));
+  mkdirSync(workspace, { recursive: true, mode: 0o700 });
+  const taken = readFolder(workspace).map(({ name }) => Number(name.replace('iteration-', '')) || 0);
+  for (let number = Math.max(0, ...taken) + 1; ; number++) {
+    const folder = join(workspace, `iteration-${number}`);
+    if (unless(['EEXIST'], () => (mkdirSync(folder), true))) return folder;
+  }
+}
+
+/** The specification's name for the baseline. */
+export function baselineName(againstVersion: boolean): string {
+  return againstVersion ? 'old_skill' : 'without_skill';
+}
+
+/** Writes the specification's files, `results.json`, `junit.xml` and `report.html`. `outputsOf` reads one run's files. */
+export function writeResults(evaluation: Evaluation, outputsOf: (run: CaseRun) => SkillFile[]): void {
+  const write = (path: string, text: string) => writeAtomically(join(evaluation.folder, path), text, { durable: false });
+  const writeJson = (path: string, value: unknown) => write(path, `${JSON.stringify(value, null, 2)}\n`);
+  for (const run of evaluation.cases.flatMap(({ withSkill, baseline }) => [...withSkill.runs, ...baseline.runs])) {
+    const outputs = join(evaluation.folder, run.path, 'outputs');
+    mkdirSync(outputs, { recursive: true });
+    writeFiles(outputs, outputsOf(run));
+    write(`${run.path}/answer.md`, run.answer);
+    writeJson(`${run.path}/timing.json`, { total_tokens: tokensOf(run), duration_ms: run.durationMs });
+    writeJson(`${run.path}/grading.json`, gradingOf(run));
+  }
+  writeJson('benchmark.json', benchmarkOf(evaluation));
+  writeJson('results.json', evaluation);
+  write('junit.xml', junitOf(evaluation));
+  write('report.html', resultPage(evaluation, outputsOf));
+}
+
+function gradingOf({ grades, score, error }: CaseRun) {
+  const tally = (outcome: boolean) => grades.filter(({ passed }) => passed === outcome).length;
+  return {
+    assertion_results: grades,
+    summary: { passed: tally(true), failed: tally(false), total: grades.length, pass_rate: score },
+    ...(error !== null && { error }),
+  };
+}
+
+function benchmarkOf({ cases, against, summary }: Evaluation) {
+  if (!summary.withSkill || !summary.baseline) return { run_summary: {} };
+  const spread = (values: number[]) => ({ mean: mean(values), stddev: standardDeviation(values) });
+  const [own, other] = (['withSkill', 'baseline'] as const).map((side) => {
+    const runs = comparedCases(cases).flatMap((each) => graded(each[side]));
+    return {
+      pass_rate: { ...spread(runs.map(({ score }) => score!)), mean: summary[side]!.passRate.value },
+      time_seconds: spread(runs.map(({ durationMs }) => durationMs / 1000)),
+      tokens: spread(runs.map(tokensOf)),
+    };
+  });
+  const keys = ['pass_rate', 'time_seconds', 'tokens'] as const;
+  const delta = Object.fromEntries(keys.map((key) => [key, own![key].mean - other![key].mean]));
+  return { run_summary: { with_skill: own, [baselineName(against !== null)]: other, delta } };
+}

@@ -1,0 +1,50 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { agentHome } from '../../agents/folders.ts';
+import { adapterOf } from '../../agents/registry.ts';
+import { realPath } from '../../files/read.ts';
+import { removeTree } from '../../files/remove-tree.ts';
+import { bubblewrap } from '../../guard/sandbox/bubblewrap.ts';
+import { policyPaths } from '../../policy/load-policy.ts';
+import { guardedAgentMounts } from '../../run/enclosure/enclose.ts';
+import { machineMounts } from '../../run/enclosure/machine.ts';
+import { mounted } from '../../run/enclosure/stand-ins.ts';
+import type { AgentFiles } from '../../run/store.ts';
+import type { Context } from '../../settings/context.ts';
+import type { Lab } from '../lab.ts';
+
+/** The folders of one run. No name in them tells which side it is. */
+export interface Site extends AgentFiles {
+  root: string;
+  work: string;
+}
+
+/** Gives an action empty folders below `root`, and deletes them after. */
+export async function inSite<T>(root: string, action: (site: Site) => Promise<T>): Promise<T> {
+  const [work, mount, guard, agent, scratch] = ['work', 'mount', 'guard', 'agent', 'scratch'].map((name) => {
+    mkdirSync(join(root, name), { recursive: true, mode: 0o700 });
+    return join(root, name);
+  });
+  try {
+    return await action({ root, work: work!, mount: mount!, guard: guard!, agentHome: agent!, scratch: scratch! });
+  } finally {
+    await removeTree(root);
+  }
+}
+
+/**
+ * The words that start the agent, and where its own folder then is. Where the machine can enclose it, it can write only
+ * in its site, and the `closed` folders are empty.
+ */
+export function enclosedAgent(lab: Lab, agent: Context, site: Site, { closed, open }: Record<'closed' | 'open', string[]>) {
+  const { program, runtime } = lab.profile;
+  if (!lab.enclosure) return { words: [program], agentHome: agentHome(agent, adapterOf(runtime)) };
+  const needed = [dirname(realPath(program)), ...open, ...policyPaths(lab.context, lab.project)];
+  const mounts = [
+    ...machineMounts(agent, needed, lab.enclosure.opened),
+    ...guardedAgentMounts(agent, runtime, site),
+    ...mounted('hidden', closed),
+    ...mounted('write', [site.work]),
+  ];
+  return { words: [...bubblewrap(agent, mounts, ['--die-with-parent']), program], agentHome: site.agentHome };
+}
