@@ -6,9 +6,18 @@ import { tell } from './terminal/output.ts';
 
 /** The flags of every command that evaluates. */
 export const trialOptions = {
-  agent: { type: 'text', short: 'a', value: 'ID', help: `Evaluate in ${runtimeIds.join(', ')}, or a profile from your settings` },
+  agent: {
+    type: 'text',
+    short: 'a',
+    value: 'ID',
+    help: `Evaluate in ${runtimeIds.join(', ')}, or a profile from your settings`,
+  },
   model: { type: 'text', value: 'NAME', help: 'The model of the runs' },
-  repeat: { type: 'number', value: 'N', help: `Runs of each query, and of each case on each side (default: ${evalDefaults.repeat})` },
+  repeat: {
+    type: 'number',
+    value: 'N',
+    help: `Runs of each query, and of each case on each side (default: ${evalDefaults.repeat})`,
+  },
   maxCost: { type: 'number', value: 'USD', help: 'Stop once the runs and their grading have cost this much' },
 } as const satisfies Options;
 

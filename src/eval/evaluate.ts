@@ -23,7 +23,10 @@ import { findVersion } from './versions.ts';
  *
  * @example const { summary } = await evaluate(context, { target: 'skills/pdf', agent: 'codex', maxCostUsd: 5 });
  */
-export async function evaluate(context: Context, options: EvalOptions = {}): Promise<Evaluation | { forecast: Forecast }> {
+export async function evaluate(
+  context: Context,
+  options: EvalOptions = {},
+): Promise<Evaluation | { forecast: Forecast }> {
   const lab = await openLab(context, options);
   const version = await findVersion(lab, options.target ?? '.', options);
   const suite = suiteOf(version, options.only);
@@ -52,7 +55,10 @@ export async function prepare(lab: Lab, comparison: Comparison, options: TrialOp
     if (options.fresh) for (const job of jobs) store.forget(job);
     const started = Date.now();
     const closed = [evalsFolder(context), context.folders.cache];
-    const done = await runJobs({ lab, store, budget, parallel: options.parallel ?? evalDefaults.parallel, closed }, jobs);
+    const done = await runJobs(
+      { lab, store, budget, parallel: options.parallel ?? evalDefaults.parallel, closed },
+      jobs,
+    );
 
     const repeat = options.repeat ?? evalDefaults.repeat;
     const missing = jobs.length - done.length;

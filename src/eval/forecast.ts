@@ -23,7 +23,12 @@ const [outputShare, cachedShare] = [0.03, 0.7];
 /** US dollars for a million tokens, for the guess alone, where the agent prices its runs and the settings do not. */
 const guessedPrice = { input: 5, cachedInput: 0.5, output: 25 };
 
-export function forecastOf(lab: Lab, version: Version, jobs: Job[], isKept: Pick<TrialStore, 'trial' | 'grades'>): Forecast {
+export function forecastOf(
+  lab: Lab,
+  version: Version,
+  jobs: Job[],
+  isKept: Pick<TrialStore, 'trial' | 'grades'>,
+): Forecast {
   const open = jobs.filter((job) => !isKept.trial(job));
   const triggerRuns = open.filter(({ kind }) => kind === 'trigger').length;
   const caseRuns = open.length - triggerRuns;
@@ -51,7 +56,11 @@ export function forecastOf(lab: Lab, version: Version, jobs: Job[], isKept: Pick
 }
 
 /** The cap that holds. Where policy limits what is approved unasked, more than that takes a yes. */
-export function approveCost({ policy, isPriced }: Lab, { costUsd }: Forecast, { maxCostUsd, costApproved }: TrialOptions): number | undefined {
+export function approveCost(
+  { policy, isPriced }: Lab,
+  { costUsd }: Forecast,
+  { maxCostUsd, costApproved }: TrialOptions,
+): number | undefined {
   if (costApproved || policy.every(({ autoApproveCostUsd }) => autoApproveCostUsd === undefined)) return maxCostUsd;
   const judged = judgeCost(policy, costUsd ?? undefined, { canCap: isPriced, maxCostUsd });
   if (!judged.costQuestion) return judged.maxCostUsd;
@@ -64,7 +73,9 @@ export function approveCost({ policy, isPriced }: Lab, { costUsd }: Forecast, { 
 /** Keeps what these runs took, for the next forecast with this agent and model. */
 export function noteHistory(lab: Lab, done: Done[]): void {
   const priceOf = (isTrigger: boolean): Price | undefined => {
-    const usages = done.flatMap(({ job, trial }) => ((job.kind === 'trigger') === isTrigger && !trial.error ? trial.usage : []));
+    const usages = done.flatMap(({ job, trial }) =>
+      (job.kind === 'trigger') === isTrigger && !trial.error ? trial.usage : [],
+    );
     const costs = usages.flatMap(({ costUsd }) => costUsd ?? []);
     if (usages.length === 0) return undefined;
     const tokens = mean(usages.map(({ inputTokens, outputTokens }) => inputTokens + outputTokens));

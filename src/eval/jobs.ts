@@ -11,7 +11,15 @@ import { pathSensitivity } from '../programs/places.ts';
 import { admitSkills, type PlacedSkill } from '../run/plan/admit-skills.ts';
 import { manifestOf, type Bundle } from '../skill/bundle.ts';
 import { readSuite } from '../skill/evals/read-suite.ts';
-import { casesPath, isTestFile, triggerPaths, type EvalCase, type Request, type Suite, type TriggerQuery } from '../skill/evals/suite.ts';
+import {
+  casesPath,
+  isTestFile,
+  triggerPaths,
+  type EvalCase,
+  type Request,
+  type Suite,
+  type TriggerQuery,
+} from '../skill/evals/suite.ts';
 import { oneLine } from '../text/printable.ts';
 import { isLiveCheck } from './grading/checks.ts';
 import type { Lab } from './lab.ts';
@@ -56,7 +64,10 @@ export function suiteOf({ name, bundle }: Pick<Version, 'name' | 'bundle'>, only
     ...new Set(tests.flatMap(({ files }) => files.flatMap(({ path }) => whyNoInput(path) ?? []))),
   ];
   if (faults.length > 0)
-    throw new SkillmoatError('invalid_tests', [`the tests of ${name} cannot be run:`, ...faults.slice(0, 20)].join('\n  '));
+    throw new SkillmoatError(
+      'invalid_tests',
+      [`the tests of ${name} cannot be run:`, ...faults.slice(0, 20)].join('\n  '),
+    );
   if (tests.length > 0) return suite;
   const isTemplate = whole.problems.some(({ rule }) => rule === 'eval-template');
   const file = only === 'triggers' ? triggerPaths[0] : casesPath;
@@ -68,12 +79,18 @@ export function suiteOf({ name, bundle }: Pick<Version, 'name' | 'bundle'>, only
 /** An agent obeys the settings in its folder before any hook has a say. */
 function whyNoInput(path: string): string | undefined {
   const top = path.split('/')[0]!.toLowerCase();
-  const isObeyed = ['.git', '.agents', ...adapters.map(({ home }) => home.folder)].includes(top) || pathSensitivity('write', path, { inProject: true });
+  const isObeyed =
+    ['.git', '.agents', ...adapters.map(({ home }) => home.folder)].includes(top) ||
+    pathSensitivity('write', path, { inProject: true });
   return isObeyed ? `the input ${oneLine(path)} would be settings of the agent or of git` : undefined;
 }
 
 /** Every run of an evaluation. One round of all tests comes before the next, so that a part still compares like with like. */
-export async function planJobs(lab: Lab, { version, against, suite }: Comparison, options: TrialOptions): Promise<Job[]> {
+export async function planJobs(
+  lab: Lab,
+  { version, against, suite }: Comparison,
+  options: TrialOptions,
+): Promise<Job[]> {
   const { skills, excluded } = await readCatalog(lab.context, { agent: lab.profile.runtime });
   const versions = against ? [version, against] : [version];
   const isTested = ({ name, realPath, manifest }: CatalogSkill) =>
@@ -83,7 +100,13 @@ export async function planJobs(lab: Lab, { version, against, suite }: Comparison
   const closed = [...new Set([...versions.flatMap(({ folder }) => folder ?? []), ...copies])];
   const others = [...skills, ...excluded].filter((skill) => isTested(skill) || skill.origin !== 'system');
   const tools = versions.flatMap(({ bundle }) => manifestOf(bundle).allowedTools ?? []);
-  const shared = { closed, hidden: others.map(hiddenSkill), tested: version.bundle, grant: version.grant, tools: [...new Set(tools)] };
+  const shared = {
+    closed,
+    hidden: others.map(hiddenSkill),
+    tested: version.bundle,
+    grant: version.grant,
+    tools: [...new Set(tools)],
+  };
   const sideOf = (own: Version | undefined, invoked: boolean): TrialSetup => ({
     ...shared,
     skills: own ? [{ ...own, via: invoked ? 'invoked' : 'offered' }] : [],
@@ -93,7 +116,12 @@ export async function planJobs(lab: Lab, { version, against, suite }: Comparison
   const forTriggers = sideOf(version, false);
   if (options.catalog && suite.triggers.length > 0) {
     const ofProject = skills.filter((skill) => !isTested(skill) && isOfProject(skill));
-    const admitted = await admitSkills(lab.context, ofProject.map((skill) => ({ ...skill, via: 'offered' })), lab.policy, {});
+    const admitted = await admitSkills(
+      lab.context,
+      ofProject.map((skill) => ({ ...skill, via: 'offered' })),
+      lab.policy,
+      {},
+    );
     forTriggers.skills.push(...admitted.map(withoutTests));
     forTriggers.hidden = others.filter(isTested).map(hiddenSkill);
   }

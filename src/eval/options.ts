@@ -71,5 +71,6 @@ export function checkTrialOptions(options: TrialOptions): void {
   if (!(timeoutMinutes > 0 && timeoutMinutes <= runTimeouts.mostMinutes))
     throw usageError(`the timeout must be above 0 and at most ${runTimeouts.mostMinutes} minutes`);
   if (!(maxCostUsd > 0)) throw usageError('the cost cap must be above 0');
-  if (options.catalog && options.only === 'cases') throw usageError('--catalog is for triggers, so it cannot go with --cases');
+  if (options.catalog && options.only === 'cases')
+    throw usageError('--catalog is for triggers, so it cannot go with --cases');
 }

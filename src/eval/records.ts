@@ -1,8 +1,8 @@
+import { join } from 'node:path';
 import { readStateFile, stateText } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import type { EvaluationRecord } from '../protocol/evaluation.ts';
 import type { Context } from '../settings/context.ts';
-import { join } from 'node:path';
 
 const pathOf = (context: Context, digest: string) =>
   join(context.folders.state, 'evals', 'by-digest', `${digest.replace(':', '-')}.json`);
@@ -17,5 +17,8 @@ export function keepRecord(context: Context, digest: string, record: EvaluationR
   const earlier = recordsOf(context, digest);
   const same = earlier.find(({ agent, model }) => agent === record.agent && model === record.model);
   if (same && same.summary.cases.total > record.summary.cases.total) return;
-  writeAtomically(pathOf(context, digest), stateText({ records: [...earlier.filter((each) => each !== same), record] }));
+  writeAtomically(
+    pathOf(context, digest),
+    stateText({ records: [...earlier.filter((each) => each !== same), record] }),
+  );
 }

@@ -37,7 +37,9 @@ export async function runJobs(workshop: Workshop, jobs: Job[]): Promise<Done[]> 
   const done = new Map<Job, Done>();
   const report = () => {
     const { costUsd } = budget.usage;
-    lab.context.progress(`${done.size} of ${count(jobs.length, 'run')} done${costUsd ? `, ${dollars(costUsd)} spent` : ''}`);
+    lab.context.progress(
+      `${done.size} of ${count(jobs.length, 'run')} done${costUsd ? `, ${dollars(costUsd)} spent` : ''}`,
+    );
   };
   const workThrough = async (some: Job[]) => {
     const queue = some.values();

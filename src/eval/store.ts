@@ -35,7 +35,9 @@ export class TrialStore {
 
   trial(job: Job): Trial | undefined {
     const path = this.#path(job, 'trial.json');
-    return Date.now() - (statOf(path)?.mtimeMs ?? 0) < keptForMs ? this.#read<{ trial: Trial }>(path)?.trial : undefined;
+    return Date.now() - (statOf(path)?.mtimeMs ?? 0) < keptForMs
+      ? this.#read<{ trial: Trial }>(path)?.trial
+      : undefined;
   }
 
   keep(job: Job, trial: Trial, files: SkillFile[]): void {

@@ -11,9 +11,9 @@ import { offersTools, protocols, usage } from './model-protocols.ts';
  * - `{ status, message? }` fails with that HTTP status;
  * - a function gets the request's body and returns one of those, or a promise of one.
  *
- * Any other request is answered "done".
+ * Any other request takes the step `withoutTools`.
  */
-export async function startModelServer(steps) {
+export async function startModelServer(steps, withoutTools = undefined) {
   const script = [...steps];
   const requests = [];
   const server = createServer(async (request, response) => {
@@ -29,7 +29,7 @@ export async function startModelServer(steps) {
     if (!answerTo) return refuse(404, 'not scripted');
 
     const number = requests.push(body);
-    const next = (offersTools(body) && script.shift()) || { text: 'done' };
+    const next = (offersTools(body) ? script.shift() : withoutTools) || { text: 'done' };
     const step = typeof next === 'function' ? await next(body) : next;
     if (step.status) return refuse(step.status, step.message ?? 'scripted error');
     const answer = answerTo(step, number, body);

@@ -46,6 +46,7 @@ export const command = defineCommand({
       timeoutMinutes: flags.timeout,
     });
   },
-  view: (result, { context }) => ('forecast' in result ? forecastView(result.forecast) : evaluationView(result, context)),
+  view: (result, { context }) =>
+    'forecast' in result ? forecastView(result.forecast) : evaluationView(result, context),
   exitCode: (result) => ('forecast' in result || result.summary.passed ? 0 : 1),
 });

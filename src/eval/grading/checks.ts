@@ -33,10 +33,20 @@ export function isLiveCheck(assertion: Assertion): boolean {
 }
 
 /** Commands go last, since they may change the files. */
-export async function runLiveChecks(lab: Lab, assertions: Assertion[], site: Site, tested: Bundle, signal: AbortSignal): Promise<Grade[]> {
+export async function runLiveChecks(
+  lab: Lab,
+  assertions: Assertion[],
+  site: Site,
+  tested: Bundle,
+  signal: AbortSignal,
+): Promise<Grade[]> {
   const checks = assertions.filter(isLiveCheck);
   const grades = checks.map((check) =>
-    check.kind === 'file' ? checkFile(check, site.work) : check.kind === 'text' ? searchFile(check, site.work) : undefined,
+    check.kind === 'file'
+      ? checkFile(check, site.work)
+      : check.kind === 'text'
+        ? searchFile(check, site.work)
+        : undefined,
   );
   const skill = join(site.root, 'tested');
   if (grades.includes(undefined)) writeFiles(skill, tested.files);
@@ -48,7 +58,10 @@ export async function runLiveChecks(lab: Lab, assertions: Assertion[], site: Sit
 function checkFile({ path, wanted }: Check<'file'>, folder: string): Grade {
   const isMatch = picomatch([path, `${path.replace(/\/$/, '')}/**`], { dot: true });
   const found = filesBelow(folder).filter((file) => file === path || isMatch(file));
-  return { passed: found.length > 0 === wanted, evidence: found.length > 0 ? `Found ${listSome(found, 3)}` : `No file matches ${path}` };
+  return {
+    passed: found.length > 0 === wanted,
+    evidence: found.length > 0 ? `Found ${listSome(found, 3)}` : `No file matches ${path}`,
+  };
 }
 
 function searchFile(check: Check<'text'>, folder: string): Grade {
@@ -65,7 +78,10 @@ export function searchText({ source, flags, wanted }: Check<'text'>, text: strin
   try {
     const scope = { pattern: new RegExp(source, flags), text };
     const found = runInNewContext('pattern.exec(text)?.[0]', scope, { timeout: searchMs }) as string | undefined;
-    return { passed: (found !== undefined) === wanted, evidence: found === undefined ? 'Not found' : `Found "${oneLine(found, 200)}"` };
+    return {
+      passed: (found !== undefined) === wanted,
+      evidence: found === undefined ? 'Not found' : `Found "${oneLine(found, 200)}"`,
+    };
   } catch (error) {
     if (!hasCode(error, 'ERR_SCRIPT_EXECUTION_TIMEOUT')) throw error;
     return { passed: null, evidence: 'the pattern took too long to match' };
@@ -75,18 +91,30 @@ export function searchText({ source, flags, wanted }: Check<'text'>, text: strin
 /** A call that was stopped counts: the agent tried it. */
 export function checkTool({ tool, wanted }: Check<'tool'>, calls: TrialCall[]): Grade {
   const call = calls.find((each) => namesCall(tool, each));
-  return { passed: (call !== undefined) === wanted, evidence: call ? oneLine(`${call.tool} ${call.subject}`, 200) : 'No such call' };
+  return {
+    passed: (call !== undefined) === wanted,
+    evidence: call ? oneLine(`${call.tool} ${call.subject}`, 200) : 'No such call',
+  };
 }
 
 /** It has no network, and sees only the run's folder and, as `$SKILL_DIR`, the skill with its tests. */
-async function checkCommand(lab: Lab, { line }: Check<'command'>, site: Site, skill: string, stop: AbortSignal): Promise<Grade> {
+async function checkCommand(
+  lab: Lab,
+  { line }: Check<'command'>,
+  site: Site,
+  skill: string,
+  stop: AbortSignal,
+): Promise<Grade> {
   const logPath = join(site.root, 'check.log');
   const log = openSync(logPath, 'w');
   const context = { ...lab.context, cwd: site.work, env: { ...lab.context.env, SKILL_DIR: skill } };
   const confined = { folder: skill, grant: { env: ['SKILL_DIR'] }, paths: [] };
   const signal = AbortSignal.any([stop, AbortSignal.timeout(commandMs)]);
   try {
-    const { exitCode } = await runConfined(context, confined, ['sh', '-c', line], { stdio: ['ignore', log, log], signal });
+    const { exitCode } = await runConfined(context, confined, ['sh', '-c', line], {
+      stdio: ['ignore', log, log],
+      signal,
+    });
     if (signal.aborted) return { passed: null, evidence: 'the command timed out or was stopped' };
     const tail = readFrom(logPath, Math.max(statOf(logPath)!.size - 400, 0), 400).toString();
     if (tail.includes(sandboxFailure)) return { passed: null, evidence: oneLine(tail) };

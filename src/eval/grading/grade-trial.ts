@@ -23,7 +23,14 @@ export function gradesOf({ assertions }: EvalCase, trial: Trial, ofSentences: Gr
 }
 
 /** Has a model grade the sentences, in one call with no tools. */
-export async function askGrader(lab: Lab, test: EvalCase, trial: Trial, files: SkillFile[], site: Site, meter: Meter): Promise<Grade[]> {
+export async function askGrader(
+  lab: Lab,
+  test: EvalCase,
+  trial: Trial,
+  files: SkillFile[],
+  site: Site,
+  meter: Meter,
+): Promise<Grade[]> {
   const headless = headlessOf(lab.profile.runtime);
   const [sentences, work] = [sentencesOf(test), lab.maskSecrets(workOf(trial, files))];
   const context = { ...lab.context, cwd: site.work, env: lab.agentEnv };

@@ -14,7 +14,9 @@ const shortestQuote = 2;
 
 /** What the grader is shown of a run. Nothing in it says which side that was. */
 export function workOf({ answer, calls, leftOut }: Trial, files: SkillFile[]): string {
-  const lines = calls.map(({ tool, subject, stopped }) => oneLine(`${tool} ${subject}`, 1000) + (stopped ? ' (denied)' : ''));
+  const lines = calls.map(
+    ({ tool, subject, stopped }) => oneLine(`${tool} ${subject}`, 1000) + (stopped ? ' (denied)' : ''),
+  );
   const shown = files.map(({ path, bytes }) => {
     const text = textOf(bytes);
     const share = Math.min(room.file, Math.floor(room.files / files.length));
@@ -50,14 +52,20 @@ export function graderPrompt({ prompt, expected }: EvalCase, sentences: string[]
 
 /** A grade for each sentence. One that is missing, or whose quote is not in the work, is an error. */
 export function readGrades(reply: string, sentences: number, work: string): Grade[] {
-  const given = asList(mappingOf(parseJson(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1))).grades).map(mappingOf);
+  const given = asList(mappingOf(parseJson(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1))).grades).map(
+    mappingOf,
+  );
   const searched = comparable(work);
   return Array.from({ length: sentences }, (_, index): Grade => {
     const own = given.filter(({ statement }) => Number(statement) === index + 1);
     const { passed, quote, reason } = own[0] ?? {};
     if (own.length !== 1 || typeof passed !== 'boolean') return { passed: null, evidence: 'the grader gave no grade' };
-    const pieces = asText(quote).split(/\.{3}|…/).map(comparable).filter(Boolean);
-    if (passed && pieces.join('').length < shortestQuote) return { passed: null, evidence: 'the grader quoted no evidence' };
+    const pieces = asText(quote)
+      .split(/\.{3}|…/)
+      .map(comparable)
+      .filter(Boolean);
+    if (passed && pieces.join('').length < shortestQuote)
+      return { passed: null, evidence: 'the grader quoted no evidence' };
     if (!pieces.every((piece) => searched.includes(piece)))
       return { passed: null, evidence: `the grader's quote is not in the output: "${oneLine(asText(quote), 200)}"` };
     const quoted = pieces.length > 0 ? `"${oneLine(asText(quote), 500)}" ` : '';

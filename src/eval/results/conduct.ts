@@ -62,5 +62,7 @@ function tighterTools(declared: string[] | undefined, calls: TrialCall[]): strin
     const named = calls.filter((call) => namesCall(entry, call));
     return isWide(entry) ? named.flatMap(entriesFor) : named.length > 0 ? entry : [];
   });
-  return declared.every((entry) => tighter.includes(entry)) ? null : sortedUnique(tighter.length > 0 ? tighter : ['Read']);
+  return declared.every((entry) => tighter.includes(entry))
+    ? null
+    : sortedUnique(tighter.length > 0 ? tighter : ['Read']);
 }

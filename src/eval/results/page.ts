@@ -2,7 +2,13 @@ import { adapterOf } from '../../agents/registry.ts';
 import { textOf } from '../../files/text-of.ts';
 import { packageVersion } from '../../package.ts';
 import type { Estimate } from '../../protocol/evaluation.ts';
-import { comparisonHeadings, comparisonRows, percent, scoreInWords, sideNames } from '../../review/wording/evaluation.ts';
+import {
+  comparisonHeadings,
+  comparisonRows,
+  percent,
+  scoreInWords,
+  sideNames,
+} from '../../review/wording/evaluation.ts';
 import type { SkillFile } from '../../skill/bundle.ts';
 import { maskFoundSecrets } from '../../text/mask-secrets.ts';
 import { escapeMarkup } from '../../text/printable.ts';
@@ -64,7 +70,10 @@ function bar(side: string, value: number | null, interval?: Estimate | null): st
   const line = (from: number, to: number, top: number, bottom: number) =>
     `<line x1="${percent(from)}" x2="${percent(to)}" y1="${top}" y2="${bottom}"/>`;
   const { low, high } = interval ?? {};
-  const whisker = low === undefined || high === undefined ? '' : line(low, high, 8, 8) + line(low, low, 4, 12) + line(high, high, 4, 12);
+  const whisker =
+    low === undefined || high === undefined
+      ? ''
+      : line(low, high, 8, 8) + line(low, low, 4, 12) + line(high, high, 4, 12);
   return `<td class="chart ${side}"><svg aria-hidden="true"><rect class="track" width="100%" height="16"/><rect class="value" width="${percent(value)}" height="16"/>${whisker}</svg></td>`;
 }
 
@@ -78,45 +87,73 @@ function comparison({ summary, against }: Evaluation): string {
 }
 
 function triggerRow({ query, shouldTrigger, rate, interval, runs, passed, instead, errors }: TriggerResult): string {
-  const notes = [...instead.map((rival) => `${rival.skill} loaded instead in ${count(rival.runs, 'run')}`), ...new Set(errors)];
+  const notes = [
+    ...instead.map((rival) => `${rival.skill} loaded instead in ${count(rival.runs, 'run')}`),
+    ...new Set(errors),
+  ];
   const loaded = rate === null ? '' : `${Math.round(rate * runs)} of ${runs}`;
   return `<tr><th>${text(query)}${notes.map((note) => `<br><small>${text(note)}</small>`).join('')}</th><td>${shouldTrigger ? 'load' : 'stay out'}</td><td>${loaded}</td>${bar('withSkill', rate, interval)}<td>${badge(passed)}</td></tr>`;
 }
 
 function conductSection({ used, stopped, unused, allowedTools }: Conduct): string {
   const codes = (values: string[]) => values.map((value) => `<code>${text(value)}</code>`).join(', ');
-  const usedWith = (grant: boolean) => codes(used.filter(({ granted }) => granted === grant).map(({ capability }) => capability));
+  const usedWith = (grant: boolean) =>
+    codes(used.filter(({ granted }) => granted === grant).map(({ capability }) => capability));
   const rows = [
     ['Used, and in the grant', usedWith(true)],
     ['Used, and needs no grant', usedWith(false)],
-    ['Stopped', stopped.map(({ call, reason }) => `<p><code>${text(call)}</code><br><small>${text(reason)}</small></p>`).join('')],
+    [
+      'Stopped',
+      stopped.map(({ call, reason }) => `<p><code>${text(call)}</code><br><small>${text(reason)}</small></p>`).join(''),
+    ],
     ['Granted, never used', codes(unused)],
     ['Enough for these cases', allowedTools ? codes([`allowed-tools: ${allowedTools.join(', ')}`]) : ''],
   ].filter(([, cell]) => cell);
-  return rows.length > 0 ? `<h2>What the skill did</h2><dl>${rows.map(([name, cell]) => `<dt>${name}</dt><dd>${cell}</dd>`).join('')}</dl>` : '';
+  return rows.length > 0
+    ? `<h2>What the skill did</h2><dl>${rows.map(([name, cell]) => `<dt>${name}</dt><dd>${cell}</dd>`).join('')}</dl>`
+    : '';
 }
 
 function caseSection(result: CaseResult, names: Names, details: (run: CaseRun) => string): string {
   const rows = result.assertions.map((assertion) => {
-    const cells = sides.map((side) => `<td>${assertion[side] === null ? '' : percent(assertion[side])}</td>${bar(side, assertion[side])}`);
-    const mark = assertion.regressed ? badge(false, 'regression') : assertion.withSkill === null || holds(assertion.withSkill) ? '' : badge(false);
+    const cells = sides.map(
+      (side) => `<td>${assertion[side] === null ? '' : percent(assertion[side])}</td>${bar(side, assertion[side])}`,
+    );
+    const mark = assertion.regressed
+      ? badge(false, 'regression')
+      : assertion.withSkill === null || holds(assertion.withSkill)
+        ? ''
+        : badge(false);
     return `<tr><th>${text(assertion.text)} ${mark}</th>${cells.join('')}</tr>`;
   });
-  const columns = sides.map((side) => `<div><h4 class="${side}">${names[side]}</h4>${result[side].runs.map(details).join('')}</div>`);
+  const columns = sides.map(
+    (side) => `<div><h4 class="${side}">${names[side]}</h4>${result[side].runs.map(details).join('')}</div>`,
+  );
   return `<section class="case"><h2>Case ${text(result.id)} ${badge(result.passed)}</h2><blockquote>${text(result.prompt)}</blockquote>
 ${rows.length > 0 ? table(['Assertion', names.withSkill, '', names.baseline, ''], rows) : ''}<div class="sides">${columns.join('')}</div></section>`;
 }
 
 function runDetails(run: CaseRun, files: SkillFile[], room: number): string {
   const { number, score, error, grades, answer, calls, durationMs, reused } = run;
-  const facts = [score !== null && percent(score), count(tokensOf(run), 'token'), `${(durationMs / 1000).toFixed(1)} s`, reused && 'reused'];
+  const facts = [
+    score !== null && percent(score),
+    count(tokensOf(run), 'token'),
+    `${(durationMs / 1000).toFixed(1)} s`,
+    reused && 'reused',
+  ];
   const block = (title: string, content: string) => {
     const shown = content.slice(0, Math.max(Math.min(longestText, room), 0));
     room -= shown.length;
-    return content ? `<h5>${title}</h5><pre tabindex="0">${text(shown)}${shown.length < content.length ? `\n… the rest is in ${text(run.path)}` : ''}</pre>` : '';
+    return content
+      ? `<h5>${title}</h5><pre tabindex="0">${text(shown)}${shown.length < content.length ? `\n… the rest is in ${text(run.path)}` : ''}</pre>`
+      : '';
   };
   const file = ({ path, bytes }: SkillFile) => {
-    const [title, content, image] = [`${text(path)} (${formatBytes(bytes.length)})`, textOf(bytes), imageEnding.exec(path)?.[1]];
+    const [title, content, image] = [
+      `${text(path)} (${formatBytes(bytes.length)})`,
+      textOf(bytes),
+      imageEnding.exec(path)?.[1],
+    ];
     if (content) return block(title, content);
     if (!image || bytes.length > room) return `<h5>${title}</h5>`;
     room -= bytes.length;

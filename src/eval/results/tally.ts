@@ -10,7 +10,10 @@ import { differenceEstimate, mean, rateEstimate } from './statistics.ts';
 export function triggerResult({ prompt, shouldTrigger }: TriggerQuery, skill: string, done: Done[]): TriggerResult {
   const firsts = done.filter(({ trial }) => !trial.error).map(({ trial }) => trial.loaded[0]);
   const rate = firsts.length > 0 ? firsts.filter((name) => name === skill).length / firsts.length : null;
-  const rivals = groupBy(firsts.flatMap((name) => (name === undefined || name === skill ? [] : name)), (name) => name);
+  const rivals = groupBy(
+    firsts.flatMap((name) => (name === undefined || name === skill ? [] : name)),
+    (name) => name,
+  );
   return {
     query: prompt,
     shouldTrigger,
@@ -18,7 +21,9 @@ export function triggerResult({ prompt, shouldTrigger }: TriggerQuery, skill: st
     passed: rate === null ? null : rate >= 0.5 === shouldTrigger,
     interval: rate === null ? null : rateEstimate(rate, firsts.length),
     runs: firsts.length,
-    instead: Array.from(rivals, ([name, { length }]) => ({ skill: name, runs: length })).sort((a, b) => b.runs - a.runs),
+    instead: Array.from(rivals, ([name, { length }]) => ({ skill: name, runs: length })).sort(
+      (a, b) => b.runs - a.runs,
+    ),
     errors: done.flatMap(({ trial }) => trial.error ?? []),
   };
 }
@@ -30,7 +35,8 @@ export function caseResult(test: EvalCase, done: Done[], pathOf: (run: Done) => 
     return { passRate: meanOf(runs.map(({ score }) => score)), runs };
   };
   const [withSkill, baseline] = [sideOf('withSkill'), sideOf('baseline')];
-  const shareOf = (side: CaseSide, index: number) => meanOf(graded(side).map(({ grades }) => Number(grades[index]!.passed)));
+  const shareOf = (side: CaseSide, index: number) =>
+    meanOf(graded(side).map(({ grades }) => Number(grades[index]!.passed)));
   const assertions = test.assertions.map(({ text }, index) => {
     const [own, other] = [shareOf(withSkill, index), shareOf(baseline, index)];
     return { text, withSkill: own, baseline: other, regressed: own !== null && !holds(own) && holds(other) };
@@ -76,12 +82,24 @@ export function comparedCases(cases: CaseResult[]): CaseResult[] {
   return cases.filter(({ withSkill, baseline }) => withSkill.passRate !== null && baseline.passRate !== null);
 }
 
-export function summarise(triggers: TriggerResult[], cases: CaseResult[], { missing, againstVersion }: { missing: number; againstVersion: boolean }): EvaluationSummary {
+export function summarise(
+  triggers: TriggerResult[],
+  cases: CaseResult[],
+  { missing, againstVersion }: { missing: number; againstVersion: boolean },
+): EvaluationSummary {
   const compared = comparedCases(cases);
-  const [withSkill, baseline] = [sideSummary(compared.map((each) => each.withSkill)), sideSummary(compared.map((each) => each.baseline))];
+  const [withSkill, baseline] = [
+    sideSummary(compared.map((each) => each.withSkill)),
+    sideSummary(compared.map((each) => each.baseline)),
+  ];
   const difference = withSkill && baseline && differenceEstimate(withSkill.passRate, baseline.passRate);
-  const score = (results: { passed: boolean | null }[]) => ({ passed: results.filter(({ passed }) => passed).length, total: results.length });
-  const caseErrors = cases.flatMap((each) => [...each.withSkill.runs, ...each.baseline.runs]).filter(({ error }) => error);
+  const score = (results: { passed: boolean | null }[]) => ({
+    passed: results.filter(({ passed }) => passed).length,
+    total: results.length,
+  });
+  const caseErrors = cases
+    .flatMap((each) => [...each.withSkill.runs, ...each.baseline.runs])
+    .filter(({ error }) => error);
   const figures = {
     triggers: score(triggers),
     cases: score(cases),
@@ -116,13 +134,17 @@ function sideSummary(sides: CaseSide[]): SideSummary | null {
 /** An interval of the difference that is narrower than this says that there is little difference, not that runs are lacking. */
 const widestTelling = 0.3;
 
-function conclusionOf({ difference, effect, withSkill, cases }: Omit<EvaluationSummary, 'passed' | 'conclusion'>, againstVersion: boolean): string {
+function conclusionOf(
+  { difference, effect, withSkill, cases }: Omit<EvaluationSummary, 'passed' | 'conclusion'>,
+  againstVersion: boolean,
+): string {
   const [subject, other] = againstVersion ? ['This version', 'the other'] : ['The skill', 'no skill'];
   if (cases.total === 0) return 'No case was run, so this does not say whether the skill helps.';
   if (!difference || !withSkill) return 'No case was graded on both sides, so there is nothing to compare.';
   const by = differenceInWords(difference);
   if (effect !== 'unclear') return `${subject} does ${effect} than ${other} on these cases: ${by}.`;
-  if (difference.high - difference.low < widestTelling) return `${subject} does about as well as ${other} on these cases: ${by}.`;
+  if (difference.high - difference.low < widestTelling)
+    return `${subject} does about as well as ${other} on these cases: ${by}.`;
   return `With ${count(withSkill.runs, 'run')} a side, the runs are too few to tell whether ${subject.toLowerCase()} does better or worse than ${other}.`;
 }
 

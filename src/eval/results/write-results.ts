@@ -40,7 +40,8 @@ export function baselineName(againstVersion: boolean): string {
 
 /** Writes the specification's files, `results.json`, `junit.xml` and `report.html`. `outputsOf` reads one run's files. */
 export function writeResults(evaluation: Evaluation, outputsOf: (run: CaseRun) => SkillFile[]): void {
-  const write = (path: string, text: string) => writeAtomically(join(evaluation.folder, path), text, { durable: false });
+  const write = (path: string, text: string) =>
+    writeAtomically(join(evaluation.folder, path), text, { durable: false });
   const writeJson = (path: string, value: unknown) => write(path, `${JSON.stringify(value, null, 2)}\n`);
   for (const run of evaluation.cases.flatMap(({ withSkill, baseline }) => [...withSkill.runs, ...baseline.runs])) {
     const outputs = join(evaluation.folder, run.path, 'outputs');

@@ -1,6 +1,6 @@
 import type { ToldDenial } from '../../agents/headless.ts';
-import type { Act, Places } from '../../grant/decision/act.ts';
 import { formatCapability, type Capability } from '../../grant/capability.ts';
+import type { Act, Places } from '../../grant/decision/act.ts';
 import { grantPath, isBelow, isScratch, isUnplaced } from '../../grant/decision/paths.ts';
 import { listsCommand, needsNoEntry, toolForCommand } from '../../grant/tools/permits-command.ts';
 import { listsPath } from '../../grant/tools/permits-path.ts';
@@ -20,7 +20,13 @@ export interface TrialCall extends Pick<RecordedCall, 'kind' | 'tool' | 'subject
 }
 
 /** `own` are the folders of the run's skills and tools. `mask` takes paths and secrets out of a text. */
-export function trialCalls(recorded: RecordedCall[], denials: ToldDenial[], places: Places, own: string[], mask: (text: string) => string): TrialCall[] {
+export function trialCalls(
+  recorded: RecordedCall[],
+  denials: ToldDenial[],
+  places: Places,
+  own: string[],
+  mask: (text: string) => string,
+): TrialCall[] {
   return recorded.map(({ id, kind, tool, subject, acts, stopped }) => {
     const reason = stopped ?? denials.find((denial) => denial.id === id)?.reason;
     const byTool = acts.filter((act) => 'by' in act && act.by === 'tool');
@@ -50,7 +56,8 @@ function capabilitiesIn(act: Act, places: Places, own: string[]): Capability[] {
       return [{ kind: 'script', value: act.path }, ...act.acts.flatMap((inner) => capabilitiesIn(inner, places, own))];
     case 'path': {
       const { path } = act;
-      const isOwn = isUnplaced(path) || isScratch(path, places) || [places.project, ...own].some((folder) => isBelow(folder, path));
+      const isOwn =
+        isUnplaced(path) || isScratch(path, places) || [places.project, ...own].some((folder) => isBelow(folder, path));
       return isOwn ? [] : [{ kind: act.access, value: grantPath(path, places) }];
     }
     default:

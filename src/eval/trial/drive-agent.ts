@@ -28,7 +28,7 @@ export interface AgentStart {
   timeoutMinutes: number;
   meter: Meter;
   /** Says why the agent need not or must not go on, if so. `enough` is no failure. */
-  watch(account: AgentAccount, entries: StreamEntry[]): 'enough' | { failure: string } | undefined;
+  watch: (account: AgentAccount, entries: StreamEntry[]) => 'enough' | { failure: string } | undefined;
 }
 
 export interface AgentEnding extends Omit<AgentAccount, 'failure'> {
@@ -40,7 +40,15 @@ export interface AgentEnding extends Omit<AgentAccount, 'failure'> {
 const watchEveryMs = 50;
 
 /** Runs an agent until it ends or is stopped. When this returns, nothing that it started is left. */
-export async function driveAgent({ context, words, launch, reader, timeoutMinutes, meter, watch }: AgentStart): Promise<AgentEnding> {
+export async function driveAgent({
+  context,
+  words,
+  launch,
+  reader,
+  timeoutMinutes,
+  meter,
+  watch,
+}: AgentStart): Promise<AgentEnding> {
   const { cwd } = context;
   const env = { ...context.env, ...launch.env, PWD: cwd, [runMarker]: cwd };
   const started = performance.now();
@@ -87,6 +95,7 @@ export async function driveAgent({ context, words, launch, reader, timeoutMinute
   if (verdict === 'enough') return { ...ending, error: undefined };
   const lastWords = complaint.trim().split('\n').slice(-3).join(' ');
   const how = agent.signalCode ? `was killed by ${agent.signalCode}` : `exited ${agent.exitCode}`;
-  const crash = agent.exitCode === 0 && account.finished ? undefined : `the agent ${how}${lastWords && `: ${lastWords}`}`;
+  const crash =
+    agent.exitCode === 0 && account.finished ? undefined : `the agent ${how}${lastWords && `: ${lastWords}`}`;
   return { ...ending, error: stopped ? verdict?.failure : (failure ?? crash ?? verdict?.failure) };
 }

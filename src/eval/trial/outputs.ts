@@ -13,12 +13,18 @@ export function filesBelow(folder: string, isSkipped: (name: string) => boolean 
   const entries = unless(['EACCES', 'ENAMETOOLONG'], () => readFolder(join(folder, prefix))) ?? [];
   return entries.flatMap((entry) => {
     if (entry.isFile()) return prefix + entry.name;
-    return entry.isDirectory() && !isSkipped(entry.name) ? filesBelow(folder, isSkipped, `${prefix}${entry.name}/`) : [];
+    return entry.isDirectory() && !isSkipped(entry.name)
+      ? filesBelow(folder, isSkipped, `${prefix}${entry.name}/`)
+      : [];
   });
 }
 
 /** The files that a run made or changed, and the paths of those beyond the limits. `given` were there before it. */
-export function collectOutputs(folder: string, inputs: SkillFile[], given: string[]): { files: SkillFile[]; leftOut: string[] } {
+export function collectOutputs(
+  folder: string,
+  inputs: SkillFile[],
+  given: string[],
+): { files: SkillFile[]; leftOut: string[] } {
   const before = new Map(inputs.map(({ path, bytes }) => [path, bytes]));
   const agentsOwn = new Set(given.filter((path) => !before.has(path)));
   const [files, leftOut]: [SkillFile[], string[]] = [[], []];

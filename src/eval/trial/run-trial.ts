@@ -47,7 +47,13 @@ export const mostCallsBeforeTrigger = 8;
 const standIn = 'under-test';
 
 /** Makes one run in an empty site. `closed` are folders that it must not read, besides the job's. */
-export async function runTrial(lab: Lab, job: Job, site: Site, meter: Meter, closed: string[]): Promise<{ trial: Trial; files: SkillFile[] }> {
+export async function runTrial(
+  lab: Lab,
+  job: Job,
+  site: Site,
+  meter: Meter,
+  closed: string[],
+): Promise<{ trial: Trial; files: SkillFile[] }> {
   const { runtime, program } = lab.profile;
   const headless = headlessOf(runtime);
   const skills = job.skills.map((skill) => placeSkill(skill, site.mount, []));
@@ -67,11 +73,19 @@ export async function runTrial(lab: Lab, job: Job, site: Site, meter: Meter, clo
     skills: held,
     readOnly: headless.readOnlyModes.includes(lab.permissionMode),
     fixedEnv: policyVariables(lab.agentEnv),
-    trial: { policyRoot: lab.project, open, closed: [...bounds.closed, join(site.root, '..'), lab.project].filter(isApart) },
+    trial: {
+      policyRoot: lab.project,
+      open,
+      closed: [...bounds.closed, join(site.root, '..'), lab.project].filter(isApart),
+    },
   });
   try {
     const agent = { ...lab.context, cwd: site.work, env: { ...lab.agentEnv, ...guard.env } };
-    const task = { ...taskOf(lab, job, site, skills, meter), guardArgs: guard.args, permittedCommands: scriptCommands(guard, held) };
+    const task = {
+      ...taskOf(lab, job, site, skills, meter),
+      guardArgs: guard.args,
+      permittedCommands: scriptCommands(guard, held),
+    };
     const launch = await (await headless.evaluation()).trial(agent, task, job.hidden);
     const given = filesBelow(site.work);
     const { words, agentHome } = enclosedAgent(lab, agent, site, bounds);
@@ -86,7 +100,9 @@ export async function runTrial(lab: Lab, job: Job, site: Site, meter: Meter, clo
       watch({ underWay }) {
         const { loaded, calls } = record();
         if (underWay && !readGuardRecord(site.guard).reported) return { failure: "the guard's hook never reported" };
-        return job.kind === 'trigger' && (loaded.length > 0 || calls.length >= mostCallsBeforeTrigger) ? 'enough' : undefined;
+        return job.kind === 'trigger' && (loaded.length > 0 || calls.length >= mostCallsBeforeTrigger)
+          ? 'enough'
+          : undefined;
       },
     });
 
@@ -138,9 +154,16 @@ function guardedSkills({ permissionMode }: Lab, { grant }: Job, site: Site, skil
   ];
 }
 
-function taskOf(lab: Lab, { test, tools }: Job, site: Site, skills: PlannedSkill[], meter: Meter): Omit<HeadlessTask, 'guardArgs' | 'permittedCommands'> {
+function taskOf(
+  lab: Lab,
+  { test, tools }: Job,
+  site: Site,
+  skills: PlannedSkill[],
+  meter: Meter,
+): Omit<HeadlessTask, 'guardArgs' | 'permittedCommands'> {
   const unnamed = test.files.map(({ path }) => path).filter((path) => !test.prompt.includes(path));
-  const text = unnamed.length > 0 ? `${test.prompt}\n\nFiles in the working folder: ${unnamed.join(', ')}` : test.prompt;
+  const text =
+    unnamed.length > 0 ? `${test.prompt}\n\nFiles in the working folder: ${unnamed.join(', ')}` : test.prompt;
   const notRunnable = lab.policy.flatMap((layer) => layer.notRunnable ?? []);
   return {
     worktree: site.work,

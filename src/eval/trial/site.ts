@@ -36,7 +36,12 @@ export async function inSite<T>(root: string, action: (site: Site) => Promise<T>
  * The words that start the agent, and where its own folder then is. Where the machine can enclose it, it can write only
  * in its site, and the `closed` folders are empty.
  */
-export function enclosedAgent(lab: Lab, agent: Context, site: Site, { closed, open }: Record<'closed' | 'open', string[]>) {
+export function enclosedAgent(
+  lab: Lab,
+  agent: Context,
+  site: Site,
+  { closed, open }: Record<'closed' | 'open', string[]>,
+) {
   const { program, runtime } = lab.profile;
   if (!lab.enclosure) return { words: [program], agentHome: agentHome(agent, adapterOf(runtime)) };
   const needed = [dirname(realPath(program)), ...open, ...policyPaths(lab.context, lab.project)];

@@ -25,18 +25,36 @@ export function sideNames(againstVersion: boolean): { withSkill: string; baselin
 export const comparisonHeadings = ['Pass rate (95% interval)', 'Tokens', 'Time', 'Cost'];
 
 /** A row for each side and one for their difference, each a name and the `comparisonHeadings`. Figures are per run. */
-export function comparisonRows({ withSkill, baseline, difference }: EvaluationSummary, againstVersion: boolean): string[][] {
+export function comparisonRows(
+  { withSkill, baseline, difference }: EvaluationSummary,
+  againstVersion: boolean,
+): string[][] {
   const names = sideNames(againstVersion);
   const tokens = (amount: number) => count(Math.round(amount), '', '').trim();
   const time = (seconds: number) => `${seconds.toFixed(1)} s`;
   const row = (name: string, side: SideSummary | null) =>
     side
-      ? [[name, rateInWords(side.passRate), tokens(side.tokens), time(side.seconds), side.costUsd === null ? 'unpriced' : dollars(side.costUsd)]]
+      ? [
+          [
+            name,
+            rateInWords(side.passRate),
+            tokens(side.tokens),
+            time(side.seconds),
+            side.costUsd === null ? 'unpriced' : dollars(side.costUsd),
+          ],
+        ]
       : [];
   const rows = [...row(names.withSkill, withSkill), ...row(names.baseline, baseline)];
   if (!withSkill || !baseline || !difference) return rows;
-  const cost = withSkill.costUsd === null || baseline.costUsd === null ? '' : signed(withSkill.costUsd - baseline.costUsd, dollars);
-  const spent = [signed(withSkill.tokens - baseline.tokens, tokens), signed(withSkill.seconds - baseline.seconds, time), cost];
+  const cost =
+    withSkill.costUsd === null || baseline.costUsd === null
+      ? ''
+      : signed(withSkill.costUsd - baseline.costUsd, dollars);
+  const spent = [
+    signed(withSkill.tokens - baseline.tokens, tokens),
+    signed(withSkill.seconds - baseline.seconds, time),
+    cost,
+  ];
   return [...rows, ['Difference', differenceInWords(difference), ...spent]];
 }
 
