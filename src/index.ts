@@ -1,4 +1,5 @@
 import type { CatalogOptions } from './catalog/catalog.ts';
+import type { UpdateTestOptions } from './eval/test-update.ts';
 import { createContext, type Context, type ContextOptions } from './settings/context.ts';
 
 // Find and review
@@ -19,9 +20,15 @@ export const list = operation(async () =>
   (await recursively())((await import('./install/commands/list.ts')).list, { needsLock: false }),
 );
 export const check = operation(async () => (await recursively())((await import('./install/commands/check.ts')).check));
-export const update = operation(async () =>
-  (await recursively())((await import('./install/commands/update.ts')).update),
-);
+/** With `eval`, a new version is taken only if it does no worse at the skill's tests. */
+export const update = operation(async () => {
+  const plain = (await recursively())((await import('./install/commands/update.ts')).update);
+  return async (context: Context, options: Parameters<typeof plain>[1] & { eval?: UpdateTestOptions }) => {
+    const testUpdate =
+      options.eval && (await (await import('./eval/test-update.ts')).updateTester(context, options.eval));
+    return plain(context, { testUpdate, ...options });
+  };
+});
 export const patch = operation(async () => (await import('./install/commands/patch.ts')).patch);
 export const remove = operation(async () => (await import('./install/commands/remove.ts')).remove);
 export const switchSkills = operation(async () => (await import('./catalog/switch.ts')).switchSkills);

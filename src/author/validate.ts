@@ -2,6 +2,7 @@ import { basename, relative } from 'node:path';
 import { hasCode } from '../error.ts';
 import type { Context } from '../settings/context.ts';
 import { fileOf, manifestBytes, type Bundle } from '../skill/bundle.ts';
+import { readSuite } from '../skill/evals/read-suite.ts';
 import { manifestName, parseManifest } from '../skill/manifest/manifest.ts';
 import { byteOrder } from '../text/order.ts';
 import { checkLoading } from './checks/loading.ts';
@@ -43,8 +44,10 @@ export async function validate(context: Context, options: ValidateOptions = {}):
     context.progress(`Checking ${basename(folder)}`);
     try {
       const bundle = await readWithout(folder, (entry) => ['node_modules', '.venv'].includes(entry.name));
-      const unmet = await checkNeeds(folder, parseManifest(manifestBytes(bundle)).name ?? basename(folder), bundle);
-      validations.push(validateBundle(context, folder, bundle, options.strict, unmet));
+      const name = parseManifest(manifestBytes(bundle)).name ?? basename(folder);
+      // A faulty test does not keep a skill from working, so `pack` and `publish` do not check these.
+      const more = [...(await checkNeeds(folder, name, bundle)), ...readSuite(bundle, name).problems];
+      validations.push(validateBundle(context, folder, bundle, options.strict, more));
     } catch (cause) {
       if (!hasCode(cause, 'too_large', 'unsafe_path')) throw cause;
       validations.push(conclude(context, folder, undefined, [error('not-installable', 1, cause.message)]));

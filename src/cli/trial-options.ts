@@ -2,7 +2,9 @@ import { runtimeIds } from '../agents/registry.ts';
 import { SkillmoatError } from '../error.ts';
 import { evalDefaults, type TrialOptions } from '../eval/options.ts';
 import type { Flags, Options } from './command.ts';
+import { confirm } from './terminal/ask.ts';
 import { tell } from './terminal/output.ts';
+import { forecastView } from './views/forecast.ts';
 
 /** The flags of every command that evaluates. */
 export const trialOptions = {
@@ -34,9 +36,8 @@ export function trialOptionsOf(flags: Flags<typeof trialOptions>, interactive: b
     costApproved: yes || asks,
     signal: stop.signal,
     async onForecast(forecast) {
-      tell((await import('./views/evaluation.ts')).forecastView(forecast));
-      if (asks && !(await (await import('./terminal/ask.ts')).confirm('Start?', true)))
-        throw new SkillmoatError('cancelled', 'cancelled; nothing was run');
+      tell(forecastView(forecast));
+      if (asks && !(await confirm('Start?', true))) throw new SkillmoatError('cancelled', 'cancelled; nothing was run');
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort());
     },
   };

@@ -1,4 +1,4 @@
-import type { EvaluationRecord } from '../protocol/evaluation.ts';
+import { evaluationRecordSchema, type EvaluationRecord } from '../protocol/evaluation.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
 import { groupBy } from '../text/order.ts';
@@ -32,8 +32,11 @@ export async function evaluate(
   const suite = suiteOf(version, options.only);
   for (const { file, line, message } of suite.problems.slice(0, 5)) context.warn(`${file}:${line}: ${message}`);
   const against = options.against === undefined ? undefined : await findVersion(lab, options.against, options);
-  const { forecast, start } = await prepare(lab, { version, against, suite }, options);
-  return options.dryRun ? { forecast } : start();
+  const { forecast, start } = await prepare(lab, { version, against, suite, tested: version.bundle }, options);
+  if (options.dryRun) return { forecast };
+  const evaluation = await start();
+  if (evaluation.runs.missing === 0) keepRecord(context, evaluation.digest, evaluationRecordSchema.parse(evaluation));
+  return evaluation;
 }
 
 /** Plans the runs of approved versions. Nothing is spent or changed until `start`. */
@@ -87,7 +90,6 @@ export async function prepare(lab: Lab, comparison: Comparison, options: TrialOp
     };
     writeResults(evaluation, ({ path }) => store.outputs(runAt.get(path)!.job, runAt.get(path)!.trial));
     noteHistory(lab, done);
-    if (missing === 0) keepRecord(context, version.bundle.digest, record);
     if (missing + record.summary.errors === 0) for (const job of jobs) if (job.kind !== 'baseline') store.forget(job);
     return evaluation;
   }

@@ -51,6 +51,8 @@ export interface Comparison {
   version: Version;
   against: Version | undefined;
   suite: Suite;
+  /** The files that the suite is from. */
+  tested: Bundle;
 }
 
 /** The tests that are to be run. It throws, with the cause, if there are none or any is unfit. */
@@ -88,7 +90,7 @@ function whyNoInput(path: string): string | undefined {
 /** Every run of an evaluation. One round of all tests comes before the next, so that a part still compares like with like. */
 export async function planJobs(
   lab: Lab,
-  { version, against, suite }: Comparison,
+  { version, against, suite, tested }: Comparison,
   options: TrialOptions,
 ): Promise<Job[]> {
   const { skills, excluded } = await readCatalog(lab.context, { agent: lab.profile.runtime });
@@ -103,7 +105,7 @@ export async function planJobs(
   const shared = {
     closed,
     hidden: others.map(hiddenSkill),
-    tested: version.bundle,
+    tested,
     grant: version.grant,
     tools: [...new Set(tools)],
   };

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { hasManifest } from '../agents/candidates.ts';
 import { readCatalog } from '../catalog/catalog.ts';
-import { namesOf } from '../catalog/model.ts';
+import { namesOf, type CatalogSkill } from '../catalog/model.ts';
 import { realPath } from '../files/read.ts';
 import type { Approved, Review } from '../install/review.ts';
 import { policyRequires, type Policy } from '../policy/policy.ts';
@@ -38,12 +38,19 @@ export async function findVersion(lab: Lab, word: string, options: EvalOptions):
   }
   const agents = [lab.profile.runtime];
   const skill = await skillForRun(context, await readCatalog(context, { switchesOf: [] }), word, agents);
+  return installedVersion(lab, skill, Boolean(options.accept || options.force));
+}
+
+export async function installedVersion(
+  { context, policy }: Lab,
+  skill: CatalogSkill,
+  accept: boolean,
+): Promise<Version> {
   assertRunnable(policy, namesOf(skill));
-  const accept = options.accept || options.force;
   const [admitted] = await admitSkills(context, [{ ...skill, via: 'invoked' }], policy, { accept });
   const name = skill.plugin ? skill.name.slice(skill.plugin.length + 1) : skill.name;
   const version = withoutTests({ ...admitted!, name, plugin: undefined });
-  return { ...settleScripts(context, version, Boolean(accept)), folder: skill.realPath };
+  return { ...settleScripts(context, version, accept), folder: skill.realPath };
 }
 
 export function reviewedVersion(

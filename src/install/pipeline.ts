@@ -16,7 +16,7 @@ import { entryOf, type Candidate } from './plan/candidate.ts';
 import { assertNamesFree, nameClashes } from './plan/name-clash.ts';
 import { insideSourceError, type LockChange } from './plan/plan.ts';
 import type { Changes } from './proposed-grant.ts';
-import { recordReview, reviewCandidates, type Review } from './review.ts';
+import { recordReview, reviewCandidates, type Approved, type Review } from './review.ts';
 import {
   applyChanges,
   changedMeanwhile,
@@ -56,7 +56,12 @@ export interface Outcome {
   backups?: string[];
 }
 
-export interface InstallRequest extends ConsentRequest, WriteOptions {
+export interface UpdateTest {
+  /** Tries a new version once it is approved, given the folder of the installed one. Resolves to why it must not be taken. */
+  testUpdate?: (update: Review & Approved, installed: string) => Promise<string | undefined>;
+}
+
+export interface InstallRequest extends ConsentRequest, WriteOptions, UpdateTest {
   scope: Scope;
   policy: Policy;
   /** The lock that the candidates were chosen from. */
@@ -81,8 +86,9 @@ export async function installCandidates(context: Context, install: InstallReques
   const free = install.candidates.filter((candidate) => !clashes.has(candidate));
   const reviews = await reviewCandidates(context, scope, policy, lock, free);
   const decisions = await obtainConsent(context, policy, reviews, install);
+  const rejected = await failedUpdates(install, placements, decisions.approved);
   const consented = reviews.flatMap((review, index) => {
-    const approved = decisions.approved.get(review);
+    const approved = rejected.has(review.name) ? undefined : decisions.approved.get(review);
     return approved ? [{ candidate: free[index]!, review, approved }] : [];
   });
   const stranded = strandedAmong(
@@ -136,7 +142,7 @@ export async function installCandidates(context: Context, install: InstallReques
   }
   const byName = new Map(reviews.map((review) => [review.name, review]));
   const skipConflicts = install.skipConflicts ?? partial;
-  const isIdle = going.length === 0 && partial;
+  const isIdle = going.length === 0 && (partial || rejected.size > 0);
   const applied = isIdle ? [] : await applyChanges(context, scope, changesFor, { ...install, skipConflicts });
   return [
     ...applied.map((change): Outcome => ({
@@ -150,9 +156,35 @@ export async function installCandidates(context: Context, install: InstallReques
       findings: report.findings,
       changes,
     })),
+    ...Array.from(rejected, ([name, reason]): Outcome => ({
+      ...describeEntry(scope, name, lock.skills.get(name)),
+      status: 'skipped',
+      reason,
+    })),
     ...Array.from(stranded, ([{ name }, trouble]) => heldOutcome(scope, name, trouble)),
     ...Array.from(clashes, ([{ name }, error]) => heldOutcome(scope, name, troubleOf(error))),
   ];
+}
+
+/** Why each update that fails its test stays out. Skills that were named stay out with it. */
+async function failedUpdates(
+  { testUpdate, lock, partial, dryRun }: InstallRequest,
+  placements: Placements,
+  approvals: Map<Review, Approved>,
+): Promise<Map<string, string>> {
+  const failed = new Map<string, string>();
+  for (const [review, approved] of testUpdate && !dryRun ? approvals : []) {
+    const { name, changes } = review;
+    const earlier = lock.skills.get(name);
+    if (!changes || !isPinned(earlier)) continue;
+    const reason = await testUpdate!({ ...review, ...approved }, placements.of(name, earlier)[0]!.path);
+    if (!reason) continue;
+    failed.set(name, reason);
+    if (partial) continue;
+    const others = Array.from(approvals.keys(), (each) => [each.name, `it was named together with ${name}`] as const);
+    return new Map([...others, ...failed]);
+  }
+  return failed;
 }
 
 export function outcomeOf(

@@ -160,10 +160,23 @@ describe('init', () => {
     [['skills/release-notes'], 'skills/release-notes'],
     [[], '.'],
     [['true', '--description', 'Use when: "quoted" #1\nor not'], 'true'],
-  ])('init %j writes a skill that passes the strict check with no warning', async (args, path) => {
+  ])('init %j writes a skill that passes the strict check, and tests that are flagged as untouched', async (args, path) => {
     const { project } = scratch();
     await succeeds(project.run('init', ...args));
-    expect((await succeeds(project.run('validate', '--strict', path))).stdout).toBe('1 skill is valid\n');
+    const [{ warnings }] = (await succeeds(project.run('validate', '--strict', '--json', path))).json();
+    expect(warnings.map(({ rule }) => rule)).toEqual(Array(3).fill('eval-template'));
+  });
+
+  test('--evals adds only the test files that are missing, and validate names the line of a faulty test', async () => {
+    const { project } = scratch();
+    const mine = { 'mine/SKILL.md': skillText('mine'), 'mine/evals/triggers.json': '[\n{ "query": "Hello" }]' };
+    project.write(mine);
+    await succeeds(project.run('init', 'mine', '--evals'));
+    expect(project.tree()).toEqual({ ...mine, 'mine/evals/evals.json': expect.stringContaining('"evals"') });
+    await exits(1, project.run('init', 'mine', '--evals'));
+    expect((await exits(1, project.run('validate', 'mine'))).stdout).toContain(
+      'mine/evals/triggers.json:2: error: this test has no `should_trigger` [eval-format]',
+    );
   });
 
   test('it neither overwrites a skill nor takes a bad name', async () => {

@@ -2,11 +2,12 @@ import { expect, it } from 'vitest';
 import { blocksOf, pages } from './pages.ts';
 import { openPage } from './reader.ts';
 import { agentPages } from './walk-throughs/agents.ts';
+import { evaluationPages } from './walk-throughs/evaluation.ts';
 import { runPages } from './walk-throughs/runs.ts';
 import { skillPages } from './walk-throughs/skills.ts';
 import { teamPages } from './walk-throughs/team.ts';
 
-const walkThroughs = { ...skillPages, ...agentPages, ...runPages, ...teamPages };
+const walkThroughs = { ...skillPages, ...agentPages, ...runPages, ...evaluationPages, ...teamPages };
 
 /** The blocks that no walk-through uses, each by some of its words, with the reason. */
 const notRun = {

@@ -10,7 +10,7 @@ export const claude = drivers.find(({ id }) => id === 'claude-code');
 export const skillBody = 'The-text-of-the-skill.\n';
 
 /** The files of a skill with tests. */
-export function testedSkill({ cases = undefined, triggers = undefined, files = {}, ...manifest } = {}) {
+export function testedSkill({ cases = null, triggers = null, files = {}, ...manifest } = {}) {
   return {
     'SKILL.md': skillText('notes', { body: skillBody, ...manifest }),
     ...(cases && { 'evals/evals.json': JSON.stringify({ evals: cases }) }),
@@ -23,7 +23,10 @@ export function testedSkill({ cases = undefined, triggers = undefined, files = {
  * A scratch machine with one real agent on PATH. Runs go side by side, so its model has no script to step through: `work`
  * gets a request's text and gives all steps of that conversation, and `grade` gives the answer to a grader's.
  */
-export async function lab(agent = claude, { work = (_text) => [], grade = (_text) => ({ text: 'done' }) as object } = {}) {
+export async function lab(
+  agent = claude,
+  { work = (_text) => [], grade = (_text) => ({ text: 'done' }) as object } = {},
+) {
   const machine = scratch();
   const requests = { work: [], grader: [] };
   const isGrader = (text) => text.includes("Grade an assistant's work");
@@ -48,10 +51,13 @@ export async function lab(agent = claude, { work = (_text) => [], grade = (_text
     requests,
     /** A folder that is in no repository. */
     desk,
-    evaluate: async (code, ...args) => (await exits(code, desk.run('eval', '--json', '--agent', agent.id, ...args))).json(),
+    evaluate: async (code, ...args) =>
+      (await exits(code, desk.run('eval', '--json', '--agent', agent.id, ...args))).json(),
   };
 }
 
 export const graded = (...grades) => ({
-  text: JSON.stringify({ grades: grades.map(([passed, quote], index) => ({ statement: index + 1, passed, quote, reason: 'So it is.' })) }),
+  text: JSON.stringify({
+    grades: grades.map(([passed, quote], index) => ({ statement: index + 1, passed, quote, reason: 'So it is.' })),
+  }),
 });

@@ -13,7 +13,7 @@ import { offersTools, protocols, usage } from './model-protocols.ts';
  *
  * Any other request takes the step `withoutTools`.
  */
-export async function startModelServer(steps, withoutTools = undefined) {
+export async function startModelServer(steps, withoutTools = null) {
   const script = [...steps];
   const requests = [];
   const server = createServer(async (request, response) => {

@@ -5,7 +5,8 @@ import { permissionModes } from '../../protocol/run.ts';
 import { defineCommand } from '../command.ts';
 import { consentOf, consentOptions } from '../consent.ts';
 import { trialOptions, trialOptionsOf } from '../trial-options.ts';
-import { evaluationView, forecastView } from '../views/evaluation.ts';
+import { evaluationView } from '../views/evaluation.ts';
+import { forecastView } from '../views/forecast.ts';
 
 const { accept, force, grantNeeded, offline, json } = consentOptions;
 

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { Forecast } from '../../eval/options.ts';
 import type { Conduct } from '../../eval/results/conduct.ts';
 import type { CaseResult, Evaluation, TriggerResult } from '../../eval/results/evaluation.ts';
 import { holds } from '../../eval/results/tally.ts';
@@ -10,31 +9,6 @@ import { oneLine } from '../../text/printable.ts';
 import { count, dollars, listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { fit, screenWidth, table } from '../terminal/table.ts';
-
-export function forecastView({
-  skill,
-  agent,
-  triggerRuns,
-  caseRuns,
-  graderCalls,
-  reused,
-  tokens,
-  costUsd,
-  basis,
-}: Forecast): string {
-  const parts = [
-    triggerRuns > 0 && `${triggerRuns} of triggers`,
-    caseRuns > 0 && `${caseRuns} of cases`,
-    graderCalls > 0 && `and ${count(graderCalls, 'call')} to grade them`,
-  ].filter(Boolean);
-  const runs = `${count(triggerRuns + caseRuns, 'run')} of ${style.bold(oneLine(skill))} in ${agent}`;
-  const amount = count(Number(tokens.toPrecision(2)), 'token');
-  const cost = costUsd === null ? `about ${amount}, at no known price` : `about ${dollars(costUsd)} (${amount})`;
-  return [
-    `${runs}${parts.length > 0 ? `: ${parts.join(', ')}` : ''}${reused > 0 ? `; ${count(reused, 'earlier run is', 'earlier runs are')} reused` : ''}`,
-    `Estimate: ${cost}, ${basis === 'history' ? 'going by earlier runs' : 'a guess until some have run'}`,
-  ].join('\n');
-}
 
 export function evaluationView(evaluation: Evaluation, context: Context): string {
   const { triggers, cases, summary, conduct, against, usage, seconds, folder, runs } = evaluation;

@@ -15,7 +15,7 @@ import { warnOfOrphans } from '../needs/orphans.ts';
 import type { ShownPatch } from '../patches/shown-patch.ts';
 import { unpatched } from '../patches/unpatched.ts';
 import { withPatch } from '../patches/with-patch.ts';
-import { describeEntry, installCandidates, type Outcome } from '../pipeline.ts';
+import { describeEntry, installCandidates, type Outcome, type UpdateTest } from '../pipeline.ts';
 import type { Candidate } from '../plan/candidate.ts';
 import { withLocalEdits } from '../plan/local-edits.ts';
 import { chooseTargets } from '../plan/targets.ts';
@@ -30,7 +30,7 @@ export interface DiffOptions extends LockedSelection {
   exclude?: readonly string[];
 }
 
-export interface UpdateOptions extends DiffOptions, Consent {
+export interface UpdateOptions extends DiffOptions, Consent, UpdateTest {
   /** Merge local edits with the update. A conflict leaves the skill untouched. */
   merge?: boolean;
 }

@@ -1,0 +1,80 @@
+import { join } from 'node:path';
+import { skillAt } from '../catalog/catalog.ts';
+import { hasCode, SkillmoatError } from '../error.ts';
+import type { UpdateTest } from '../install/pipeline.ts';
+import type { Context } from '../settings/context.ts';
+import { readSuite } from '../skill/evals/read-suite.ts';
+import { count } from '../text/wording.ts';
+import { prepare } from './evaluate.ts';
+import { suiteOf, type Comparison } from './jobs.ts';
+import { openLab } from './lab.ts';
+import type { TrialOptions } from './options.ts';
+import type { Evaluation } from './results/evaluation.ts';
+import { installedVersion, reviewedVersion, type Version } from './versions.ts';
+
+export interface UpdateTestOptions extends Omit<TrialOptions, 'output'> {
+  onEvaluation?: (evaluation: Evaluation) => void;
+}
+
+/** A test for `update` that runs a skill's tests on both versions. The cap holds for all skills together. */
+export async function updateTester(
+  context: Context,
+  options: UpdateTestOptions,
+): Promise<NonNullable<UpdateTest['testUpdate']>> {
+  const lab = await openLab(context, options);
+  let leftUsd = options.maxCostUsd;
+  const run = async (comparison: Comparison) => {
+    const evaluation = await (await prepare(lab, comparison, { ...options, maxCostUsd: leftUsd })).start();
+    if (leftUsd !== undefined) leftUsd -= evaluation.usage.costUsd ?? 0;
+    return evaluation;
+  };
+
+  const compare: UpdateTest['testUpdate'] = async (update, folder) => {
+    if (options.signal?.aborted) return 'the evaluation was stopped';
+    const version = reviewedVersion(context, lab.policy, update);
+    const against = await installedVersion(lab, await skillAt(context, folder, { switchesOf: [] }), false);
+    // The new version must not choose what it is judged by.
+    const owner = [against, version].find(hasTests);
+    if (!owner) {
+context.warn(`neither version of ${update.name} has tests, so they were not compared`);
+return undefined;
+}
+    const [suite, tested] = [suiteOf(owner, options.only), owner.bundle];
+    const evaluation = await run({ version, against, suite, tested });
+    options.onEvaluation?.(evaluation);
+
+    const { summary, triggers } = evaluation;
+    const see = `see ${join(evaluation.folder, 'report.html')}`;
+    if (summary.regressions > 0)
+      return `the new version fails ${count(summary.regressions, 'assertion')} that the installed one passes; ${see}`;
+    if (summary.effect === 'worse') return `the new version does worse at its cases; ${see}`;
+    if (!isWhole(evaluation)) return `its evaluation did not finish; ${see}`;
+    const failing = suite.triggers.filter((_, index) => !triggers[index]!.passed);
+    if (failing.length === 0) return undefined;
+    const before = await run({
+      version: against,
+      against: undefined,
+      suite: { ...suite, triggers: failing, cases: [] },
+      tested,
+    });
+    if (!isWhole(before)) return `its evaluation did not finish; ${see}`;
+    const lost = before.summary.triggers.passed;
+    return lost > 0
+      ? `the new version fails ${count(lost, 'trigger')} that the installed one passes; ${see}`
+      : undefined;
+  };
+  return (update, folder) =>
+    compare(update, folder).catch((error: unknown) => {
+      if (!(error instanceof SkillmoatError) || hasCode(error, 'cancelled', 'cost_not_approved')) throw error;
+      return `it could not be evaluated: ${error.message}`;
+    });
+}
+
+function hasTests({ bundle, name }: Version): boolean {
+  const { triggers, cases } = readSuite(bundle, name);
+  return triggers.length + cases.length > 0;
+}
+
+function isWhole({ runs, summary }: Evaluation): boolean {
+  return runs.missing + summary.errors === 0;
+}
