@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createBundle } from '../../src/skill/bundle.ts';
 import { readSuite } from '../../src/skill/evals/read-suite.ts';
-import { seed } from '../support/seed.ts';
+import '../support/seed.ts';
 
 function suiteOf(files) {
   const bytesOf = (content) => Buffer.from(typeof content === 'string' || content instanceof Uint8Array ? content : JSON.stringify(content));
@@ -74,6 +74,5 @@ test('any value in any field gives tests or a problem, and no input leaves the f
       expect(cases.length + triggers.length + problems.length).toBeGreaterThan(0);
       for (const { path } of [...cases, ...triggers].flatMap(({ files }) => files)) expect(path).toMatch(/^(evals\/files\/)?a$/);
     }),
-    { seed, numRuns: 300 },
   );
 });
