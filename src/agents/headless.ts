@@ -55,6 +55,8 @@ export interface AgentLaunch {
   /** For standard input. */
   prompt: string;
   env?: Record<string, string>;
+  /** For `readStream`, if the agent knows the task's skills by other names than in a run. */
+  skills?: TaskSkill[];
 }
 
 /** What is in the agent's own folder, for an enclosed run's stand-in of it. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { skillAt } from '../catalog/catalog.ts';
-import { hasCode, SkillmoatError } from '../error.ts';
+import { SkillmoatError } from '../error.ts';
 import type { UpdateTest } from '../install/pipeline.ts';
 import type { Context } from '../settings/context.ts';
 import { readSuite } from '../skill/evals/read-suite.ts';
@@ -36,9 +36,9 @@ export async function updateTester(
     // The new version must not choose what it is judged by.
     const owner = [against, version].find(hasTests);
     if (!owner) {
-context.warn(`neither version of ${update.name} has tests, so they were not compared`);
-return undefined;
-}
+      context.warn(`neither version of ${update.name} has tests, so they were not compared`);
+      return undefined;
+    }
     const [suite, tested] = [suiteOf(owner, options.only), owner.bundle];
     const evaluation = await run({ version, against, suite, tested });
     options.onEvaluation?.(evaluation);
@@ -65,7 +65,7 @@ return undefined;
   };
   return (update, folder) =>
     compare(update, folder).catch((error: unknown) => {
-      if (!(error instanceof SkillmoatError) || hasCode(error, 'cancelled', 'cost_not_approved')) throw error;
+      if (!(error instanceof SkillmoatError) || ['cancelled', 'cost_not_approved'].includes(error.code)) throw error;
       return `it could not be evaluated: ${error.message}`;
     });
 }

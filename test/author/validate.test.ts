@@ -160,12 +160,15 @@ describe('init', () => {
     [['skills/release-notes'], 'skills/release-notes'],
     [[], '.'],
     [['true', '--description', 'Use when: "quoted" #1\nor not'], 'true'],
-  ])('init %j writes a skill that passes the strict check, and tests that are flagged as untouched', async (args, path) => {
-    const { project } = scratch();
-    await succeeds(project.run('init', ...args));
-    const [{ warnings }] = (await succeeds(project.run('validate', '--strict', '--json', path))).json();
-    expect(warnings.map(({ rule }) => rule)).toEqual(Array(3).fill('eval-template'));
-  });
+  ])(
+    'init %j writes a skill that passes the strict check, and tests that are flagged as untouched',
+    async (args, path) => {
+      const { project } = scratch();
+      await succeeds(project.run('init', ...args));
+      const [{ warnings }] = (await succeeds(project.run('validate', '--strict', '--json', path))).json();
+      expect(warnings.map(({ rule }) => rule)).toEqual(Array(3).fill('eval-template'));
+    },
+  );
 
   test('--evals adds only the test files that are missing, and validate names the line of a faulty test', async () => {
     const { project } = scratch();

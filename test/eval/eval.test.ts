@@ -17,11 +17,17 @@ test("among the user's catalog, a trigger names the skill that won, and an API e
     work(text) {
       if (text.includes('Broken')) return [{ status: 400, message: 'out of credit' }];
       if (text.includes('Late')) return [shell('ls'), activate('notes', ''), hang];
-      return text.includes('Stolen') && text.includes('Does rival work') && text.includes('Does mine work') ? [activate('rival', ''), hang] : [];
+      return text.includes('Stolen') && text.includes('Does rival work') && text.includes('Does mine work')
+        ? [activate('rival', ''), hang]
+        : [];
     },
   });
   const wanted = { Late: true, Stolen: true, Other: false, Broken: false };
-  desk.folder('notes').write(testedSkill({ triggers: Object.entries(wanted).map(([word, should_trigger]) => ({ query: `${word} query`, should_trigger })) }));
+  desk.folder('notes').write(
+    testedSkill({
+      triggers: Object.entries(wanted).map(([word, should_trigger]) => ({ query: `${word} query`, should_trigger })),
+    }),
+  );
   desk.write({ '.claude/skills/rival/SKILL.md': skillText('rival') });
   machine.home.write({ '.claude/skills/mine/SKILL.md': skillText('mine') });
 
@@ -40,7 +46,11 @@ test('checks, result files and what the skill did; then only what changed is run
   const { machine, desk, requests, evaluate } = await lab(claude, {
     work: (text) =>
       hasSkill(text)
-        ? [shell('sort in.txt > out.txt; ln -s /etc/hostname link'), shell('curl https://unknown.invalid'), { text: 'Sorted <b>all</b>.' }]
+        ? [
+            shell('sort in.txt > out.txt; ln -s /etc/hostname link'),
+            shell('curl https://unknown.invalid'),
+            { text: 'Sorted <b>all</b>.' },
+          ]
         : [shell('curl https://unknown.invalid'), { text: 'No.' }],
     grade: (text) => (text.includes('Sorted') ? graded([true, 'Sorted']) : graded([false, ''])),
   });
@@ -56,7 +66,14 @@ test('checks, result files and what the skill did; then only what changed is run
     testedSkill({
       body,
       more: 'allowed-tools: Bash WebSearch',
-      cases: [{ id: 'sort', prompt: 'Sort it like @~/private.txt', files: ['evals/files/in.txt'], assertions: [...assertions, ...sentences] }],
+      cases: [
+        {
+          id: 'sort',
+          prompt: 'Sort it like @~/private.txt',
+          files: ['evals/files/in.txt'],
+          assertions: [...assertions, ...sentences],
+        },
+      ],
       files: { 'evals/files/in.txt': 'b\na\n', 'evals/check.sh': 'test -s out.txt && ! test -e ~/private.txt' },
     });
   desk.folder('notes').write(skill(skillBody));
@@ -67,28 +84,54 @@ test('checks, result files and what the skill did; then only what changed is run
   expect(cases[0].baseline.runs[0].calls).toMatchObject([{ stopped: expect.stringContaining('unknown.invalid') }]);
   expect(requests.work.join()).not.toContain('made-up-private-text');
   expect(summary.conclusion).toContain('too few to tell');
-  expect(conduct).toMatchObject({ stopped: [{ call: 'Bash curl https://unknown.invalid' }], unused: ['tool:WebSearch'] });
+  expect(conduct).toMatchObject({
+    stopped: [{ call: 'Bash curl https://unknown.invalid' }],
+    unused: ['tool:WebSearch'],
+  });
   expect(conduct.allowedTools).toContain('Bash(ln:*)');
 
   const out = desk.folder('out');
   expect(out.tree('eval-sort/with_skill/outputs')).toEqual({ 'out.txt': 'a\nb\n' });
-  expect(out.readJson('eval-sort/without_skill/grading.json').summary).toEqual({ passed: 2, failed: 3, total: 5, pass_rate: 0.4 });
-  expect(out.readJson('eval-sort/with_skill/timing.json')).toEqual({ total_tokens: 360, duration_ms: expect.any(Number) });
-  expect(out.readJson('benchmark.json').run_summary).toMatchObject({ with_skill: { pass_rate: { mean: 1 } }, delta: { pass_rate: 0.6, tokens: 120 } });
+  expect(out.readJson('eval-sort/without_skill/grading.json').summary).toEqual({
+    passed: 2,
+    failed: 3,
+    total: 5,
+    pass_rate: 0.4,
+  });
+  expect(out.readJson('eval-sort/with_skill/timing.json')).toEqual({
+    total_tokens: 360,
+    duration_ms: expect.any(Number),
+  });
+  expect(out.readJson('benchmark.json').run_summary).toMatchObject({
+    with_skill: { pass_rate: { mean: 1 } },
+    delta: { pass_rate: 0.6, tokens: 120 },
+  });
   expect(out.read('report.html')).toContain('Sorted &#60;b&#62;all');
   await exits(2, desk.run('eval', 'notes', '--accept', '--output', 'out'));
 
   desk.folder('notes').write(skill(`${skillBody}More.\n`, ['A sentence that the grader leaves out']));
   const again = await evaluate(1, 'notes', '--accept', ...once);
   expect(again.runs).toMatchObject({ made: 1, reused: 1 });
-  expect(again.cases[0]).toMatchObject({ passed: null, withSkill: { passRate: null, runs: [{ error: 'the grader gave no grade' }] } });
+  expect(again.cases[0]).toMatchObject({
+    passed: null,
+    withSkill: { passRate: null, runs: [{ error: 'the grader gave no grade' }] },
+  });
 });
 
 test('Ctrl-C keeps the finished runs, the same command makes the rest, and a cap or a time-out stops one', async () => {
   let hangs = true;
-  const { desk, requests, evaluate } = await lab(claude, { work: (text) => (hangs && !hasSkill(text) ? [hang] : greetsWithSkill(text)) });
+  const { desk, requests, evaluate } = await lab(claude, {
+    work: (text) => (hangs && !hasSkill(text) ? [hang] : greetsWithSkill(text)),
+  });
   desk.folder('notes').write(testedSkill({ cases: [saysHello] }));
-  const { child, done, output } = desk.start(process.execPath, [programs.skillmoat, 'eval', 'notes', '--parallel', '1', ...once]);
+  const { child, done, output } = desk.start(process.execPath, [
+    programs.skillmoat,
+    'eval',
+    'notes',
+    '--parallel',
+    '1',
+    ...once,
+  ]);
   await eventually(() => requests.work.length).toBe(2);
   expect(output.stderr).toMatch(/2 runs of notes in Claude Code[^]*Estimate: about \$/);
   child.kill('SIGINT');
@@ -110,14 +153,16 @@ test('nothing runs before a skill is approved, with an input that would be setti
   await exits(3, desk.run('eval', 'risky', '-y'));
   const files = { 'evals/files/.claude/settings.json': '{}' };
   desk.folder('hooked').write(testedSkill({ cases: [{ ...saysHello, files: ['evals/files'] }], files }));
-  expect((await exits(1, desk.run('eval', 'hooked', '--force'))).stderr).toContain('.claude/settings.json would be settings');
+  expect((await exits(1, desk.run('eval', 'hooked', '--force'))).stderr).toContain(
+    '.claude/settings.json would be settings',
+  );
   await succeeds(desk.run('init', 'new'));
   expect((await exits(1, desk.run('eval', 'new'))).stderr).toContain("new has no tests but the template's");
   await exits(2, desk.run('eval', 'new', '--repeat', '0'));
   expect(requests.work).toEqual([]);
 });
 
-test("update --eval keeps the installed version where the new version does worse", async () => {
+test('update --eval keeps the installed version where the new version does worse', async () => {
   const { machine, desk, evaluate } = await lab(claude, {
     work: greetsWithSkill,
   });
@@ -126,7 +171,12 @@ test("update --eval keeps the installed version where the new version does worse
   expect((await evaluate(0, 'notes', ...once)).summary.difference.value).toBe(1);
   const lock = desk.read('skills-lock.json');
 
-  acme.commit(testedSkill({ body: 'Be rude.\n', cases: [{ ...saysHello, assertions: [{ type: 'contains_phrase', phrase: 'Go' }] }] }));
+  acme.commit(
+    testedSkill({
+      body: 'Be rude.\n',
+      cases: [{ ...saysHello, assertions: [{ type: 'contains_phrase', phrase: 'Go' }] }],
+    }),
+  );
   const { stdout } = await exits(1, desk.run('update', '--eval', '-y', ...once));
   expect(stdout).toContain('the new version fails 1 assertion that the installed one passes');
   expect(desk.read('skills-lock.json')).toBe(lock);
@@ -140,12 +190,21 @@ test("update --eval keeps the installed version where the new version does worse
 test("a skill's script runs in the sandbox", async () => {
   const { desk, evaluate } = await lab(claude, {
     work(text) {
-      const [folder, command] = [/\/[^\s"\\]*\/skills\/notes/.exec(text)?.[0], /run `([^`]*) exec notes/.exec(text)?.[1]];
-      return hasSkill(text) ? [shell(`sh ${folder}/scripts/make.sh`), shell(`${command} exec notes scripts/make.sh`)] : [];
+      const [folder, command] = [
+        /\/[^\s"\\]*\/skills\/notes/.exec(text)?.[0],
+        /run `([^`]*) exec notes/.exec(text)?.[1],
+      ];
+      return hasSkill(text)
+        ? [shell(`sh ${folder}/scripts/make.sh`), shell(`${command} exec notes scripts/make.sh`)]
+        : [];
     },
   });
   const files = { 'scripts/make.sh': executable('#!/bin/sh\necho made > made.txt\n') };
-  desk.folder('notes').write(testedSkill({ cases: [{ prompt: 'Make it', assertions: [{ type: 'file_exists', path: 'made.txt' }] }], files }));
+  desk
+    .folder('notes')
+    .write(
+      testedSkill({ cases: [{ prompt: 'Make it', assertions: [{ type: 'file_exists', path: 'made.txt' }] }], files }),
+    );
   const { conduct, cases } = await evaluate(0, 'notes', ...once);
   expect(cases[0].withSkill.runs[0].outputs).toEqual(['made.txt']);
   expect(conduct.used).toContainEqual({ capability: 'script:scripts/make.sh', granted: true });

@@ -14,10 +14,8 @@ export const claudeEvaluation: EvaluationCommand = {
     const text = task.arguments.replace(outsideAttachment, '\\@');
     // The user's skill of the same name would win over the project's, and is hidden by that name.
     const clashes = task.skills.some(({ name }) => hidden.some((skill) => skill.name === name));
-    const { args, prompt } = await claudeCommand.prepare({
-      ...(clashes ? task : asProjectSkills(task)),
-      arguments: text,
-    });
+    const placed = clashes ? task : asProjectSkills(task);
+    const { args, prompt } = await claudeCommand.prepare({ ...placed, arguments: text });
     // Memories would carry one trial's work into the next.
     const settings = { ...hiding(context, hidden), autoMemoryEnabled: false };
     return {

@@ -84,6 +84,7 @@ export async function runTrial(
     const task = {
       ...taskOf(lab, job, site, skills, meter),
       guardArgs: guard.args,
+      guardEnv: guard.env,
       permittedCommands: scriptCommands(guard, held),
     };
     const launch = await (await headless.evaluation()).trial(agent, task, job.hidden);
@@ -94,7 +95,12 @@ export async function runTrial(
       context: agent,
       words,
       launch,
-      reader: (await headless.command()).readStream({ skills, model: lab.model, agentHome, prices: lab.prices }),
+      reader: (await headless.command()).readStream({
+        skills: launch.skills ?? skills,
+        model: lab.model,
+        agentHome,
+        prices: lab.prices,
+      }),
       timeoutMinutes: lab.timeoutMinutes,
       meter,
       watch({ underWay }) {
@@ -160,7 +166,7 @@ function taskOf(
   site: Site,
   skills: PlannedSkill[],
   meter: Meter,
-): Omit<HeadlessTask, 'guardArgs' | 'permittedCommands'> {
+): Omit<HeadlessTask, 'guardArgs' | 'guardEnv' | 'permittedCommands'> {
   const unnamed = test.files.map(({ path }) => path).filter((path) => !test.prompt.includes(path));
   const text =
     unnamed.length > 0 ? `${test.prompt}\n\nFiles in the working folder: ${unnamed.join(', ')}` : test.prompt;

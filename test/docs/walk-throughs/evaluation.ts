@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 import { claude, graded, lab, skillBody } from '../../eval/lab.ts';
 import { skillText } from '../../support/files.ts';
-import type { Page } from '../reader.ts';
 import { succeeds } from '../../support/scratch.ts';
+import type { Page } from '../reader.ts';
 
 export const evaluationPages = {
   async 'docs/guides/evaluate.md'(page: Page) {
@@ -28,7 +28,9 @@ export const evaluationPages = {
     });
 
     page.fill({ 'skillmoat eval': 'skillmoat eval --repeat 1' });
-    expect((await run('skillmoat validate')).stdout).toMatch(/2 of 2 triggers passed, 1 of 1 case passed[^]*too few to tell/);
+    expect((await run('skillmoat validate')).stdout).toMatch(
+      /2 of 2 triggers passed, 1 of 1 case passed[^]*too few to tell/,
+    );
     expect((await run('--catalog')).stdout).toContain('2 of 2 triggers passed.');
     await succeeds(project.run('add', 'acme/skills', '-y', '-a', 'claude-code'));
     acme.commit({ 'skills/release-notes/more.md': 'More.\n' });
