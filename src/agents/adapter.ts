@@ -16,11 +16,13 @@ export interface Adapter<Id extends string = string> {
   name: string;
   /** The command that starts it. */
   program: string;
+  /** Its guard was built without running it. So it is switched on only by name, and is untried until the hook hears from it. */
+  onlyByName?: boolean;
   home: AgentFolder;
-  /** Where an administrator's settings are, and Skillmoat's variable that moves them. */
-  machine: { linux: string; darwin: string; win32: string; variable: string };
+  /** Where an administrator's settings are, and Skillmoat's variable that moves them. `undefined` if it has no such hooks. */
+  machine: { linux: string; darwin: string; win32: string; variable: string } | undefined;
   /** The files that take the guard's hooks, in `home` and in `machine`. */
-  hookFiles: { user: string; machine: string };
+  hookFiles: { user: string; machine?: string };
   offSwitches: OffSwitches;
   windows: WindowsHabits;
   /** A variable that gives it a temp folder apart from the system's. */
@@ -48,7 +50,7 @@ export interface AgentFolder {
   folder: string;
   inHome?: string;
   /** Moves the user's folder. If `inVariable` is set, the folder has that name inside the one that the variable gives. */
-  variable: string;
+  variable?: string;
   inVariable?: string;
 }
 
@@ -66,9 +68,10 @@ export interface WindowsHabits {
 export interface OffSwitches {
   /** Further files that the guard depends on, in the user's `home`. */
   userFiles: string[];
-  /** Files in a project's `home.folder` that can hold a `setting`. */
+  /** Files in a project's `projectFolder`, by default `home.folder`, that can hold a `setting`. */
   projectFiles: string[];
+  projectFolder?: string;
   setting: RegExp;
   /** On the agent's command line. */
-  flag: RegExp;
+  flag?: RegExp;
 }

@@ -41,14 +41,17 @@ export function childCandidates(root: Root, entries = entriesOf(root.path)): Fou
   });
 }
 
-/** The skills of an agent that looks into groups, and into skills for further skills. */
+interface Nesting {
+  deepest: number;
+  seesHidden?: boolean;
+  skipsLinkedManifest?: boolean;
+  stopsAtSkills?: boolean;
+}
+
+/** The skills of an agent that looks into groups and, unless it `stopsAtSkills`, into skills for further skills. */
 export function nestedCandidates(
   root: Root,
-  {
-    deepest,
-    seesHidden,
-    skipsLinkedManifest,
-  }: { deepest: number; seesHidden?: boolean; skipsLinkedManifest?: boolean },
+  { deepest, seesHidden, skipsLinkedManifest, stopsAtSkills }: Nesting,
 ): FoundFolder[] {
   const found: FoundFolder[] = [];
   const visited = new Set<string>();
@@ -63,7 +66,7 @@ export function nestedCandidates(
       const mistake = whyUnseen(path, entries);
       if (mistake) found.push({ root, path, unseen: mistake });
     }
-    if (depth === deepest) return;
+    if (depth === deepest || (stopsAtSkills && manifest && depth > 0)) return;
     for (const entry of entries.filter(mayBeFolder)) {
       const child = join(path, entry.name);
       if (seesHidden || !entry.name.startsWith('.'))

@@ -54,6 +54,8 @@ export interface AgentLaunch {
   args: string[];
   /** For standard input. */
   prompt: string;
+  /** The conversation's id, where `args` choose it. It is for `readStream`. */
+  session?: string;
   env?: Record<string, string>;
   /** For `readStream`, if the agent knows the task's skills by other names than in a run. */
   skills?: TaskSkill[];

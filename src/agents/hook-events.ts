@@ -12,6 +12,10 @@ export interface HookDialect {
   clashLoadsNone?: boolean;
   /** Only its prompts name a turn, by any text that differs from the last. Every other event belongs to the latest. */
   onlyPromptsNameTurns?: boolean;
+  /** A subagent's task comes as a prompt just after its start, and nothing else tells it from a person's. */
+  subagentPromptsUnmarked?: boolean;
+  /** Exit code 2 would not stop a prompt, and would stop a call without the reason. So a failure is answered as a denial. */
+  needsFailureAsAnswer?: boolean;
   /** It also runs the hooks that were written for these agents. Those stay silent if it `recognises` the input as its own. */
   guest?: {
     hosts: string[];

@@ -2,11 +2,14 @@ import { usageError } from '../error.ts';
 import type { Adapter } from './adapter.ts';
 import { claudeCode } from './claude-code/adapter.ts';
 import { codex } from './codex/adapter.ts';
+import { cursor } from './cursor/adapter.ts';
 import { geminiCli } from './gemini-cli/adapter.ts';
+import { copilot } from './github-copilot/adapter.ts';
 import type { Headless } from './headless.ts';
 import { openCode } from './opencode/adapter.ts';
+import { vscode } from './vscode/adapter.ts';
 
-const registry = [claudeCode, codex, geminiCli, openCode] as const;
+const registry = [claudeCode, codex, geminiCli, copilot, openCode, cursor, vscode] as const;
 
 export type AdapterId = (typeof registry)[number]['id'];
 export type RegisteredAdapter = Adapter<AdapterId>;
@@ -25,7 +28,8 @@ export function adapterOf(id: string): RegisteredAdapter {
   return adapter;
 }
 
-export const adapterNames = adapters.map(({ name }) => name).join(' and ');
+/** Of the agents that `guard on` takes when it is given none. */
+export const adapterNames = adapters.filter(({ onlyByName }) => !onlyByName).map(({ name }) => name).join(' and ');
 
 /** The agents that can work on a run. */
 export const runtimeIds = adapters.flatMap(({ id, headless }) => (headless ? id : []));

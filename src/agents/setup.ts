@@ -8,8 +8,8 @@ export interface HookSetup {
   problems(context: Context, place: HookPlace): Promise<GuardProblem[]>;
   /** For an agent that runs a user's hooks only once they are trusted: records that, for ours alone. */
   trust?(context: Context, launcher: string): Promise<void>;
-  /** Puts the hooks in force for one process, whatever the repository's settings say. */
-  forRun(context: Context, run: HookedRun): Promise<RunHooks>;
+  /** Puts the hooks in force for one process, whatever the repository's settings say. Absent if it is never started. */
+  forRun?(context: Context, run: HookedRun): Promise<RunHooks>;
 }
 
 export interface HookPlace {

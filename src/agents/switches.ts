@@ -9,7 +9,7 @@ export interface Switches {
   setting: string;
   /** The files of a repository that can hold some. */
   committedFiles: string[];
-  /** A project's switch goes in one of those, so by default it is written only if the agent is in use. */
+  /** A project's switch goes in one of those or holds in other projects too, so by default it is written only if the agent is in use. */
   onlyWhereUsed?: boolean;
   reader(): Promise<SwitchReader>;
   writer(): Promise<SwitchWriter>;

@@ -1,8 +1,9 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { agentById, agentFolders, sharedSkillsFolder, type Agent } from '../agents/agents.ts';
 import { childCandidates, projectRoots, whyUnread } from '../agents/candidates.ts';
 import { agentHome } from '../agents/folders.ts';
-import type { FoundFolder, Loader, Root, SkillReading } from '../agents/loader.ts';
+import { readPlainly } from '../agents/formats/plain-skill.ts';
+import type { Loader, Root } from '../agents/loader.ts';
 import { adapters } from '../agents/registry.ts';
 import type { SwitchReader } from '../agents/switches.ts';
 import { statOf } from '../files/read.ts';
@@ -11,7 +12,6 @@ import { accountScope } from '../project/account-scope.ts';
 import { globalScope, projectScope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { enclosingFolders } from '../settings/project-root.ts';
-import type { Manifest } from '../skill/manifest/manifest.ts';
 
 /** `.agents/skills` and the folders of the driven agents that do not read it. Project, nearest first; then user; then bundled. */
 export function sharedRoots(context: Context): Root[] {
@@ -72,19 +72,3 @@ export function plainLoader(context: Context, agent: Agent): Loader {
   };
 }
 
-const typableName = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.:-]{0,127}$/u;
-
-/** A skill is valid if it has frontmatter with a description. A name that cannot be typed as one word gives way to the folder's. */
-function readPlainly({ path }: FoundFolder, manifest: Manifest): SkillReading {
-  const folder = basename(path);
-  const name = manifest.name && typableName.test(manifest.name) ? manifest.name : folder;
-  const fault = manifest.problems.findLast(({ codexRejects }) => codexRejects)?.message;
-  return {
-    name,
-    aliases: [folder],
-    rejected: folder.startsWith('.') ? whyUnread.dotFolder : manifest.description ? undefined : fault,
-    modelInvocable: !manifest.disableModelInvocation,
-    userInvocable: manifest.userInvocable,
-    listing: `- ${name}: ${manifest.description}\n`,
-  };
-}

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { holdsHooks, hooksFile } from '../agents/folders.ts';
+import { isHooked } from '../agents/folders.ts';
 import { adapterNames, adapters } from '../agents/registry.ts';
 import { isExpected } from '../error.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
@@ -25,7 +25,7 @@ export async function offerGuard(setting: Setting): Promise<void> {
 
 async function offer(setting: Setting): Promise<void> {
   const { context, flags } = setting;
-  const isOn = (managed: boolean) => adapters.some((adapter) => holdsHooks(hooksFile(context, adapter, managed)));
+  const isOn = (managed: boolean) => adapters.some((adapter) => isHooked(context, adapter, managed));
   if (isOn(false)) {
     const { installRuntime, isRuntimeCurrent } = await import('../guard/setup/runtime.ts');
     if (!isRuntimeCurrent(context)) await installRuntime(context);

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { agentById } from '../agents/agents.ts';
 import { entriesOf, whyUnread } from '../agents/candidates.ts';
-import { holdsHooks, hooksFile } from '../agents/folders.ts';
+import { isHooked } from '../agents/folders.ts';
 import { findAdapter } from '../agents/registry.ts';
 import { shadowsAccount } from '../catalog/account-skills.ts';
 import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
@@ -106,7 +106,7 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
 
 function isGuarded(context: Context, agent: string | undefined): boolean {
   const adapter = findAdapter(agent);
-  return !!adapter && [false, true].some((managed) => holdsHooks(hooksFile(context, adapter, managed)));
+  return !!adapter && [false, true].some((managed) => isHooked(context, adapter, managed));
 }
 
 function unshadowing(context: Context, winner: CatalogSkill, loser: CatalogSkill): string {

@@ -28,7 +28,7 @@ export interface AgentSummary {
   tokens: number;
   budget?: number;
   /** Absent for an agent that has no hooks for the guard. */
-  guard?: 'on' | 'off' | 'not in force';
+  guard?: 'on' | 'off' | 'untried' | 'not in force';
 }
 
 export interface Diagnosis {
@@ -152,6 +152,6 @@ function summarise(
     disabled: counted('disabled'),
     tokens,
     budget,
-    guard: guard && (guard.inForce ? 'on' : guard.installed ? 'not in force' : 'off'),
+    guard: guard && (guard.inForce ? 'on' : guard.untried ? 'untried' : guard.installed ? 'not in force' : 'off'),
   };
 }

@@ -1,4 +1,4 @@
-import { agentById } from '../agents/agents.ts';
+import { adapterOf } from '../agents/registry.ts';
 import { findProgram } from '../files/find-program.ts';
 import type { GuardStatus } from '../guard/setup/status.ts';
 import { guardOn } from '../guard/setup/switch.ts';
@@ -8,7 +8,7 @@ import type { Problem } from './problem.ts';
 export function guardProblems(context: Context, { agents, outdated }: GuardStatus, present: string[]): Problem[] {
   const problems = agents.flatMap(({ agent, file, problems: faults }) =>
     faults.map(({ reason, hint }): Problem => {
-      const message = `the guard is not in force in ${agentById(agent)!.name}: ${reason}`;
+      const message = `the guard is not in force in ${adapterOf(agent).name}: ${reason}`;
       return {
         code: 'guard-not-in-force',
         level: 'error',
@@ -20,9 +20,11 @@ export function guardProblems(context: Context, { agents, outdated }: GuardStatu
   );
   const off = agents.filter(({ agent, installed }) => !installed && present.includes(agent));
   if (off.length > 0) {
-    const names = off.map(({ agent }) => agentById(agent)!.name).join(' and ');
+    const names = off.map(({ agent }) => adapterOf(agent).name).join(' and ');
     const message = `the guard is off in ${names}, so no skill is held to its grant`;
-    problems.push({ code: 'guard-off', level: 'note', message, fix: 'skillmoat guard on' });
+    const isNamed = off.some(({ agent }) => adapterOf(agent).onlyByName);
+    const fix = `skillmoat guard on${isNamed ? ` --agent ${off.map(({ agent }) => agent).join(' ')}` : ''}`;
+    problems.push({ code: 'guard-off', level: 'note', message, fix });
   }
   if (outdated) {
     const repair = () =>

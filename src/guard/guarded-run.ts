@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { adapterOf, type AdapterId } from '../agents/registry.ts';
+import { usageError } from '../error.ts';
 import { keyOf } from '../files/hash.ts';
 import { realPath } from '../files/read.ts';
 import { stateText } from '../files/state-file.ts';
@@ -63,6 +64,7 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
   const env = { [runVariable]: basename(home) };
   const skillmoat = launcherPath(home, 'skillmoat');
   const setup = await adapterOf(agent).setup();
+  if (!setup.forRun) throw usageError(`${adapterOf(agent).name} cannot be started for a run`);
   const {
     args,
     file,

@@ -67,7 +67,7 @@ export function profileEnvironment(context: Context, { runtime, env, configDir }
   return {
     ...env,
     ...Object.fromEntries(Object.entries(policyVariables(context.env)).filter(([, folder]) => folder)),
-    ...(configDir && { [adapterOf(runtime).home.variable]: fromHome(context, configDir) }),
+    ...(configDir && { [adapterOf(runtime).home.variable!]: fromHome(context, configDir) }),
   };
 }
 

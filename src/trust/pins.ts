@@ -50,7 +50,7 @@ export class Pins {
     this.#context = context;
     const projects = global ? [] : enclosingFolders(context).map((root) => projectScope(context, root));
     const profiles = adapters
-      .filter(({ home }) => context.env[home.variable])
+      .filter(({ home }) => home.variable && context.env[home.variable])
       .map((adapter) => profileScope(context, agentHome(context, adapter)));
     this.#scopes = [...projects, ...profiles, globalScope(context), accountScope(context)];
   }

@@ -42,7 +42,7 @@ test("only text for people spells an agent's skill folder outside agents/", () =
   expect(filesMatching(folder, 'src/agents/', 'src/cli/', 'src/bridge/activate.ts')).toEqual([]);
 });
 
-test.each(adapters)('the table of agents agrees with the adapter of $name', ({ id, name, home }) => {
+test.each(adapters.filter(({ home }) => home.variable))('the table of agents agrees with the adapter of $name', ({ id, name, home }) => {
   expect(agentById(id).name).toBe(name);
   const moved = [folderVariables[home.variable], home.inVariable].filter(Boolean).join('/');
   expect(moved).toBe(`~/${home.inHome ?? home.folder}`);

@@ -140,7 +140,7 @@ export interface Outcome {
 function hasAgent(folder) {
   return (
     !['/usr/bin', '/bin'].includes(folder) &&
-    ['claude', 'codex', 'gemini', 'opencode'].some((name) => existsSync(join(folder, name)))
+    ['claude', 'codex', 'gemini', 'copilot', 'opencode'].some((name) => existsSync(join(folder, name)))
   );
 }
 

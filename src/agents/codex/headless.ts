@@ -1,11 +1,10 @@
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { SkillmoatError } from '../../error.ts';
-import { isInside, realPath } from '../../files/read.ts';
 import type { PermissionMode } from '../../protocol/run.ts';
+import { mountGroup, unmountGroup } from '../formats/mounted-group.ts';
 import type { HeadlessCommand } from '../headless.ts';
 import { skillLink } from './invoked-skill.ts';
 import { codexStream } from './stream.ts';
+
+const runGroup = '.codex/skills/skillmoat-run';
 
 /** Codex has sandboxes where Claude Code has modes. In a mode that would ask, nobody can say yes. */
 const sandboxes: Record<PermissionMode, string> = {
@@ -19,12 +18,8 @@ const sandboxes: Record<PermissionMode, string> = {
 
 export const codexCommand: HeadlessCommand = {
   async prepare(task) {
-    const { worktree, skills } = task;
-    const group = groupIn(worktree);
-    if (!group) throw new SkillmoatError('mount_failed', "the repository's .codex/skills is a link that leaves it");
-    mkdirSync(group, { recursive: true });
-    writeFileSync(join(group, '.gitignore'), '*\n', { flag: 'wx' });
-    for (const { folder, mountedAs } of skills) if (mountedAs) symlinkSync(folder, join(group, mountedAs));
+    const { skills } = task;
+    mountGroup(task, runGroup);
 
     const args = ['exec', '--json', `--sandbox=${sandboxes[task.permissionMode]}`];
     if (task.model) args.push(`--model=${task.model}`);
@@ -39,14 +34,6 @@ export const codexCommand: HeadlessCommand = {
         : `Your task:\n\n${task.arguments}`;
     return { args, prompt: `${briefing}\n\n${request}`.trim() };
   },
-  unmount(worktree) {
-    const group = groupIn(worktree);
-    if (group) rmSync(group, { recursive: true, force: true });
-  },
+  unmount: (worktree) => unmountGroup(worktree, runGroup),
   readStream: codexStream,
 };
-
-function groupIn(worktree: string): string | undefined {
-  const group = realPath(join(worktree, '.codex/skills/skillmoat-run'));
-  return isInside(worktree, group) ? group : undefined;
-}

@@ -33,6 +33,11 @@ export function originOf(input: Input): EventOrigin {
   };
 }
 
+/** Only Claude Code itself sends these, so an event that has one is from no agent that borrows its hooks. */
+export function hasClaudeFields(input: Input): boolean {
+  return 'permission_mode' in input || 'prompt_id' in input;
+}
+
 const sessionSources = { startup: 'new', clear: 'cleared', fork: 'continued', resume: 'continued' } as const;
 
 export function readSessionStart({ source }: Input): EventDetails {

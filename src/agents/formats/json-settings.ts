@@ -29,6 +29,12 @@ export async function settingsMentioning(context: Context, files: string[], word
   return layers;
 }
 
+/** One key's value in each of these files that sets it. */
+export async function settingIn(context: Context, files: string[], key: string) {
+  const layers = await settingsMentioning(context, files, key);
+  return layers.flatMap(({ file, values }) => (values[key] === undefined ? [] : { file, value: values[key] }));
+}
+
 /** Sets a value at any depth, or with `undefined` takes it out, along with each object that this leaves empty. */
 export function setNested(settings: Settings, [key, ...rest]: string[], value: unknown): void {
   const inner = rest.length > 0 ? { ...mappingOf(settings[key!]) } : undefined;

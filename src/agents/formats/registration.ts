@@ -9,7 +9,11 @@ import type { GuardProblem, HookPlace } from '../setup.ts';
 
 // The way to register command hooks that Claude Code began, and that other agents have taken up.
 
-export type HookTable = Record<string, { hooks: Record<string, string | number>[] }[]>;
+type Handler = Record<string, string | number>;
+
+/** By event, its handlers: in groups or, as in `flat-hooks.ts`, each by itself. */
+export type HookTable<Entry = { hooks: Handler[] }> = Record<string, Entry[]>;
+export type FlatHookTable = HookTable<Handler>;
 
 export type HookRoles = Record<string, HookRole>;
 
@@ -40,7 +44,7 @@ function ourHandlers(settings: Settings): { event: string; command: string }[] {
 }
 
 /** Makes `table` our only hooks in parsed settings. Everyone else's keep their places, on which an agent's trust may depend. */
-export function setOurHooks(file: string, settings: Settings, table: HookTable): void {
+export function setOurHooks(file: string, settings: Settings, table: HookTable | FlatHookTable): void {
   if (settings.hooks !== undefined && !isRecord(settings.hooks))
     throw new SkillmoatError('invalid_settings', `${file}: "hooks" must be an object`, {
       hint: 'the file was left as it is',
@@ -89,5 +93,5 @@ export function ignoredFile(
   return [{ reason: `${shortPath(context, file)} ${fault}, so the agent ignores it`, hint }];
 }
 
-const handlersOf = (group: unknown) => asList(isRecord(group) && group.hooks);
+const handlersOf = (group: unknown) => (isRecord(group) && 'command' in group ? [group] : asList(mappingOf(group).hooks));
 const isOurs = (handler: unknown) => isRecord(handler) && ourCommand.test(String(handler.command));

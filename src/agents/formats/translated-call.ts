@@ -18,6 +18,11 @@ export function translateCall(name: string, input: Fields, table: ToolTranslatio
   return readToolCall({ tool_name: tool, tool_input: { ...input, ...renamed } }, { ...claudeTools, ...own });
 }
 
+/** Translations of several tools, whose arguments do not matter, to one name. */
+export function namesFor(tool: string, names: string): ToolTranslations {
+  return Object.fromEntries(names.split(' ').map((name) => [name, [tool]]));
+}
+
 const absolutePath = /^([/\\]|[a-z]:)/i;
 
 /** Where a shell call runs that may name a folder of its own. */

@@ -1,3 +1,4 @@
+import { adapterOf } from '../../agents/registry.ts';
 import { shortPath } from '../../files/short-path.ts';
 import { grantCommand, type Remedy } from '../../grant/decision/explain.ts';
 import type { LogEntry } from '../../guard/log.ts';
@@ -14,12 +15,18 @@ import { displayName } from './labels.ts';
 const hintRow = (hint: string) => ['', '', `${style.cyan('hint:')} ${hint}`];
 
 export function statusView({ agents, outdated, sandboxProblem }: GuardStatus, context: Context): string {
-  const rowsOf = ({ agent, installed, file, problems }: AgentGuard): string[][] => {
-    if (!installed) return [[displayName(agent), style.yellow('off'), 'run `skillmoat guard on`']];
+  const rowsOf = ({ agent, installed, file, untried, problems }: AgentGuard): string[][] => {
+    const naming = adapterOf(agent).onlyByName ? ` --agent ${agent}` : '';
+    if (!installed) return [[displayName(agent), style.yellow('off'), `run \`skillmoat guard on${naming}\``]];
     const where = `${shortPath(context, file)}${installed === 'managed' ? ', for the whole machine' : ''}`;
+    if (untried)
+      return [
+        [displayName(agent), style.yellow('untried'), `no event yet for ${where}`],
+        hintRow(`restart ${displayName(agent)}, send it a prompt, and look again`),
+      ];
     if (problems.length === 0) return [[displayName(agent), style.green('on'), style.dim(where)]];
     return problems.flatMap(({ reason, hint }) => [
-      ...fit(reason, 'Claude Code  not in force  '.length).map((line, index) =>
+      ...fit(reason, 'GitHub Copilot  not in force  '.length).map((line, index) =>
         index > 0 ? ['', '', line] : [displayName(agent), style.red('not in force'), line],
       ),
       hintRow(hint),

@@ -1,4 +1,5 @@
 import { agentById } from '../../agents/agents.ts';
+import { findAdapter } from '../../agents/registry.ts';
 import type { Origin } from '../../sources/source.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
@@ -13,7 +14,7 @@ export function originLabel(
 }
 
 export function displayName(id: string): string {
-  return agentById(id)?.name ?? id;
+  return (agentById(id) ?? findAdapter(id))?.name ?? id;
 }
 
 export function agentNames(ids: readonly string[]): string {

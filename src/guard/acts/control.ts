@@ -17,7 +17,7 @@ export function mayConcernGuard(text: string): boolean {
   const agentWords = adapters.flatMap(({ program, home, hookFiles, offSwitches }) => [
     program,
     home.folder,
-    home.variable.toLowerCase(),
+    ...(home.variable ? [home.variable.toLowerCase()] : []),
     ...Object.values(hookFiles),
     ...offSwitches.userFiles,
     ...offSwitches.projectFiles,
@@ -47,7 +47,7 @@ export function controlByWrite(site: CallSite, path: string, rewrite: (() => Rew
       [adapter.hookFiles.user, ...adapter.offSwitches.userFiles].some((file) => path === `${home}/${file}`),
   );
   const mayHoldSwitch = adapters.some(({ home, offSwitches }) =>
-    offSwitches.projectFiles.some((file) => path.endsWith(`/${home.folder}/${file}`)),
+    offSwitches.projectFiles.some((file) => path.endsWith(`/${offSwitches.projectFolder ?? home.folder}/${file}`)),
   );
   if (!holdsGuard && !mayHoldSwitch) return [];
   const settings = ['SKILLMOAT_\\w+', ...adapters.map(({ offSwitches }) => offSwitches.setting.source)];
@@ -62,6 +62,7 @@ export function controlByWrite(site: CallSite, path: string, rewrite: (() => Rew
 
 /** The path may have a link resolved, as `/etc` is on macOS. */
 function isMachineHookFile({ context }: CallSite, adapter: Adapter, path: string): boolean {
+  if (!adapter.machine) return false;
   const files = [context, { ...context, env: {} }].map((each) => portable(hooksFile(each, adapter, true)));
   return files.some((file) => path.endsWith(file));
 }

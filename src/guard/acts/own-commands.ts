@@ -35,7 +35,7 @@ export function controlByCommand(words: readonly string[]): Act[] {
   const program = baseName(words[0] ?? '');
   if (words.slice(0, 2).some((word) => /(skillmoat-hook(\.cmd)?|skillmoat\S*\/dist\/hook\.cjs)$/.test(word)))
     return [control("run the guard's hook by hand")];
-  if (adapters.some((agent) => agent.program === program && agent.offSwitches.flag.test(words.join(' '))))
+  if (adapters.some((agent) => agent.program === program && agent.offSwitches.flag?.test(words.join(' '))))
     return [control('switch the guard off for an agent')];
 
   const args = skillmoatArguments(words);

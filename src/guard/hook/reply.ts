@@ -28,6 +28,7 @@ export async function replyTo(
   contextIn: (folder: string | undefined) => Context,
 ): Promise<HookResult> {
   let stage = 'tool-call';
+  let deny: ((reason: string) => Record<string, unknown>) | undefined;
   try {
     const adapter = adapterOf(agent);
     const input = mappingOf(JSON.parse(text.trim()));
@@ -45,12 +46,14 @@ export async function replyTo(
     const event = adapter.hook.read(input, env, readText);
     if (!event) return {};
     stage = event.type;
+    if (adapter.hook.needsFailureAsAnswer) deny = (reason) => adapter.hook.answer(event, { verdict: 'deny', reason });
     const decision = await handleEvent(contextIn(event.startedIn), adapter, event);
     return { reply: decision && adapter.hook.answer(event, { ...decision, reason: `Skillmoat: ${decision.reason}` }) };
   } catch (error) {
     const hint = error instanceof Error && 'hint' in error && typeof error.hint === 'string' ? `; ${error.hint}` : '';
     const reason = `Skillmoat's guard failed, so it refuses: ${messageOf(error)}${hint}`;
     if (stage === activationMessage) return { reply: { ok: false, reason } };
+    if (deny && blockable.includes(stage)) return { reply: deny(reason) };
     return { failure: { reason, exitCode: blockable.includes(stage) ? 2 : 1 } };
   }
 }

@@ -36,12 +36,14 @@ export function onSessionStart(hook: HookInvocation, { how, parents }: EventOf<'
 export async function onPrompt(hook: HookInvocation, event: EventOf<'prompt'>): Promise<HookDecision | undefined> {
   const { context, conversation, run } = hook;
   const { turn, subagent, continuesTurn, text, skillNames: names, manifestPaths } = event;
+  const isSubagents = conversation.subagentPromptsDue > 0;
+  if (isSubagents) conversation.record({ type: 'subagent-prompt', isDue: false });
   if (turn && !subagent) {
-    const byPerson = isTypedByPerson(hook, event);
+    const byPerson = !isSubagents && isTypedByPerson(hook, event);
     const question = byPerson ? questionAnsweredBy(hook, text) : undefined;
     const typed = byPerson ? placesTypedIn(text, context) : undefined;
     const matters = typed ?? run ?? (!hook.isEmpty || conversation.questions.size > 0 || conversation.latestTurn);
-    if (matters) conversation.record({ type: 'turn', turn, continues: continuesTurn || !!question, typed });
+    if (matters) conversation.record({ type: 'turn', turn, continues: continuesTurn || isSubagents || !!question, typed });
     if (question) await recordYes(hook, question);
   }
 
@@ -98,6 +100,7 @@ export async function activateFolder(
 
 export async function onSubagentStart(hook: HookInvocation, event: EventOf<'subagent-start'>): Promise<undefined> {
   const { subagent, definition, parentTurn } = event;
+  if (hook.adapter.hook.subagentPromptsUnmarked) hook.conversation.record({ type: 'subagent-prompt', isDue: true });
   if (!subagent) return;
   if (definition) hook.admit(hook.arrivalsOf(await hook.check({ subagent: definition }), subagent));
   if (!hook.isEmpty) hook.conversation.record({ type: 'subagent', subagent, turn: parentTurn });

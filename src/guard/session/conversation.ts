@@ -29,6 +29,7 @@ export class Conversation {
   traces = joinTraces();
   awaitsParent = false;
   resumedAt = 0;
+  subagentPromptsDue = 0;
   latestTurn: string | undefined;
   /** For a subagent, or a turn that continues another, the turn that it stems from. */
   readonly #origins = new Map<string, string | undefined>();
@@ -114,6 +115,9 @@ export class Conversation {
         this.#origins.set(entry.subagent, entry.turn ?? this.latestTurn);
         if (this.#forking) this.arrivals.push({ ...this.#forking, turn: entry.subagent, byModel: false });
         this.#forking = undefined;
+        break;
+      case 'subagent-prompt':
+        this.subagentPromptsDue += entry.isDue ? 1 : -1;
         break;
       case 'asked':
         this.questions.set(entry.call, entry);

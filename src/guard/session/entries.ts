@@ -38,6 +38,8 @@ export type Entry =
   | { type: 'turn'; turn: string; continues?: boolean; typed?: TypedPlaces }
   | { type: 'bound'; turn: string }
   | { type: 'subagent'; subagent: string; turn?: string }
+  /** The prompt of a subagent is about to come, or has come. */
+  | { type: 'subagent-prompt'; isDue: boolean }
   | ({ type: 'asked' } & Question)
   | { type: 'answered'; call: string }
   /** The call that a typed code permitted has been made, under this id. */

@@ -17,7 +17,7 @@ export function stateVariables({ env, home }: Context): Environment {
     'XDG_CONFIG_HOME',
     'XDG_DATA_HOME',
     'XDG_STATE_HOME',
-    ...adapters.map(({ machine }) => machine.variable),
+    ...adapters.flatMap(({ machine }) => machine?.variable ?? []),
   ];
   const homeVariable = process.platform === 'win32' ? 'USERPROFILE' : 'HOME';
   return { [homeVariable]: home, ...Object.fromEntries(names.map((name) => [name, env[name] || undefined])) };

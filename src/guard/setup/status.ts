@@ -1,7 +1,9 @@
-import { holdsHooks, hooksFile } from '../../agents/folders.ts';
+import { existsSync } from 'node:fs';
+import { holdsHooks, hooksFile, isHooked } from '../../agents/folders.ts';
 import { adapters, type AdapterId, type RegisteredAdapter } from '../../agents/registry.ts';
 import type { GuardProblem } from '../../agents/setup.ts';
 import type { Context } from '../../settings/context.ts';
+import { guardState } from '../folders.ts';
 import { sandboxProblem } from '../sandbox/availability.ts';
 import type { SandboxProblem } from '../sandbox/bubblewrap.ts';
 import { isRuntimeCurrent } from './runtime.ts';
@@ -13,6 +15,8 @@ export interface AgentGuard {
   file: string;
   /** Whether an agent started in the working folder would run them. */
   inForce: boolean;
+  /** Nothing is wrong with its hooks, but it has never called them. Until it does, they do not count as in force. */
+  untried?: true;
   problems: GuardProblem[];
 }
 
@@ -33,9 +37,12 @@ export async function guardStatus(context: Context): Promise<GuardStatus> {
 
 async function statusOf(context: Context, adapter: RegisteredAdapter): Promise<AgentGuard> {
   const agent = adapter.id;
-  const managed = holdsHooks(hooksFile(context, adapter, true));
+  const managed = isHooked(context, adapter, true);
   const file = hooksFile(context, adapter, managed);
   if (!holdsHooks(file)) return { agent, installed: false, file, inForce: false, problems: [] };
   const problems = await (await adapter.setup()).problems(context, { file, managed });
-  return { agent, installed: managed ? 'managed' : 'user', file, inForce: problems.length === 0, problems };
+  const installed = managed ? 'managed' : 'user';
+  if (problems.length === 0 && adapter.onlyByName && !existsSync(guardState(context, 'heard', agent)))
+    return { agent, installed, file, inForce: false, untried: true, problems };
+  return { agent, installed, file, inForce: problems.length === 0, problems };
 }

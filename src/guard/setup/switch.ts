@@ -1,14 +1,14 @@
-import { existsSync } from 'node:fs';
-import { hooksFile } from '../../agents/folders.ts';
-import { adapterIds, adapterOf, type AdapterId } from '../../agents/registry.ts';
+import { existsSync, rmSync } from 'node:fs';
+import { hooksFile, isHooked } from '../../agents/folders.ts';
+import { adapterOf, adapters, type AdapterId } from '../../agents/registry.ts';
 import { hasCode, SkillmoatError } from '../../error.ts';
 import type { Context } from '../../settings/context.ts';
 import type { EditOptions } from '../../settings/edit-file.ts';
-import { guardHome, launcherPath, machineGuardHome } from '../folders.ts';
+import { guardHome, guardState, launcherPath, machineGuardHome } from '../folders.ts';
 import { installRuntime } from './runtime.ts';
 
 export interface GuardSwitchOptions extends EditOptions {
-  /** By default all. */
+  /** By default all, but for an agent that is guarded only by name and is not yet. */
   agents?: readonly AdapterId[];
   /** Change the machine-wide settings, which a repository cannot override. It needs an administrator's rights. */
   managed?: boolean;
@@ -30,7 +30,7 @@ export async function guardOn(
   context: Context,
   options: GuardSwitchOptions & { trust?: boolean } = {},
 ): Promise<GuardSwitched[]> {
-  const { agents = adapterIds, managed = false, dryRun, trust } = options;
+  const { agents = defaultAgents(context, options), managed = false, dryRun, trust } = options;
   const machine = managed ? machineGuardHome(context) : undefined;
   const launcher = launcherPath(machine ?? guardHome(context), 'hook');
   // A trial first, so that one broken file leaves the others as they were.
@@ -53,17 +53,23 @@ export function guardOff(context: Context, options: GuardSwitchOptions = {}): Pr
   return register(context, options, undefined);
 }
 
+function defaultAgents(context: Context, { managed = false }: GuardSwitchOptions): AdapterId[] {
+  return adapters.filter((adapter) => !adapter.onlyByName || isHooked(context, adapter, managed)).map(({ id }) => id);
+}
+
 async function register(
   context: Context,
-  { agents = adapterIds, managed = false, dryRun }: GuardSwitchOptions,
+  options: GuardSwitchOptions,
   launcher: string | undefined,
 ): Promise<GuardSwitched[]> {
+  const { agents = defaultAgents(context, options), managed = false, dryRun } = options;
   const switched = [];
   for (const adapter of agents.map(adapterOf)) {
     const file = hooksFile(context, adapter, managed);
     const changed =
       (launcher !== undefined || existsSync(file)) &&
       (await (await adapter.setup()).register(context, { file, managed }, launcher, dryRun));
+    if (changed && !dryRun) rmSync(guardState(context, 'heard', adapter.id), { force: true });
     switched.push({ agent: adapter.id, file, changed });
   }
   return switched;

@@ -28,7 +28,7 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   const guard = await guardAgent(run, cwd, own);
   const {
     args,
-    prompt,
+    prompt, session,
     env: taskEnv,
   } = await runtime.prepare(taskOf({ ...run.context, cwd, env: own }, plan, files.mount, guard));
   if (stop.signal.aborted) return stop.signal.reason as RunEnding;
@@ -42,7 +42,7 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   const [exited, closed] = [once(agent, 'exit'), once(agent, 'close')];
   run.note({ agent: processIdentity(agent.pid) });
 
-  const listener = runtime.readStream(streamSourceOf(plan));
+  const listener = runtime.readStream({ ...streamSourceOf(plan), session });
   const denials = denialKeeper(run, listener);
   const check = checker(run, listener, denials, stop);
   const cut = lineCutter();
