@@ -19,9 +19,25 @@ const skillOpening = /^<skill-context name="[^\n]*">\r?\nBase directory for this
 const skillClosing = '</skill-context>';
 const ownTranscript = /session-state[\\/][^\\/]+[\\/]events\.jsonl$/;
 
+/** The stream has Copilot's own names for the tools that a hook is given by Claude Code's. */
+const hookNames = new Map(
+  Object.entries({
+    bash: 'Bash',
+    powershell: 'Bash',
+    view: 'Read',
+    create: 'Write',
+    edit: 'Edit',
+    apply_patch: 'Edit',
+    grep: 'Grep',
+    rg: 'Grep',
+    glob: 'Glob',
+    web_fetch: 'WebFetch',
+    task: 'Agent',
+  }),
+);
+
 const textKeys = { content: 'file_text', old_string: 'old_str', new_string: 'new_str' };
 
-/** The hook is given Claude Code's names for the main tools, with Copilot's own arguments. */
 const translations: ToolTranslations = {
   Write: ['Write', textKeys],
   Edit: ['Edit', textKeys],
@@ -44,7 +60,7 @@ const events: EventReaders = {
   SessionStart: ({ source }) => ({ type: 'session-start', how: source === 'resume' ? 'continued' : 'new' }),
   UserPromptSubmit: ({ prompt }) => readPrompt(asText(prompt)),
   SubagentStart: ({ agent_type }) => ({ type: 'subagent-start', definition: asText(agent_type) || undefined }),
-  PreToolUse: (input) => ({ type: 'tool-call', call: readCall(input) }),
+  PreToolUse: (input) => ({ type: 'tool-call', call: copilotCall(asText(input.tool_name), input.tool_input) }),
   PostToolUse: ({ tool_name }) => ({ type: 'tool-done', tool: mcpName(asText(tool_name)) }),
   Stop: () => ({ type: 'turn-end' }),
 };
@@ -100,10 +116,10 @@ function readPrompt(prompt: string): EventDetails {
   return { type: 'prompt', text, continuesTurn, skillNames: [], manifestPaths, certain: true };
 }
 
-function readCall({ tool_name, tool_input }: Input): ToolCall {
-  const [name, input] = [asText(tool_name), mappingOf(tool_input)];
+export function copilotCall(tool: string, given: unknown): ToolCall {
+  const [name, input] = [hookNames.get(tool) ?? tool, mappingOf(given)];
   // With a GPT model, an edit's whole input is the text of a patch.
-  const patch = name === 'Edit' ? readApplyPatch(asText(input.input ?? input.patch ?? tool_input)) : undefined;
+  const patch = name === 'Edit' ? readApplyPatch(asText(input.input ?? input.patch ?? given)) : undefined;
   if (patch?.kind === 'write') return { ...patch, tool: name, subject: patch.paths.join(' ') };
   const paths = pathsIn(input);
   const own = { Grep: searching, ...(paths.length > 1 && { Glob: searching }) };

@@ -1,7 +1,7 @@
 import { asText, mappingOf, parseJson } from '../../text/record.ts';
-import { readApplyPatch } from '../formats/apply-patch.ts';
-import { describeCall, type Fields } from '../formats/event-fields.ts';
+import { describeToolCall, type Fields } from '../formats/event-fields.ts';
 import type { StreamEntry, StreamReader, StreamSource, ToldDenial } from '../headless.ts';
+import { copilotCall } from './hook.ts';
 import { copilotSpending } from './spending.ts';
 
 /** Pieces of a reply or of a tool's output are most of a stream, and none of the log. */
@@ -32,7 +32,7 @@ export function copilotStream(source: StreamSource): StreamReader {
         return text ? { type: 'text', text } : undefined;
       }
       case 'tool.execution_start': {
-        const text = describeCall(data.toolName, typeof data.arguments === 'string' ? patchOf(data) : data.arguments);
+        const text = describeToolCall(copilotCall(asText(data.toolName), data.arguments));
         calls.set(data.toolCallId, text.slice(0, longestCall));
         return { type: 'tool', text };
       }
@@ -81,10 +81,4 @@ export function copilotStream(source: StreamSource): StreamReader {
       denials: denials.splice(0),
     }),
   };
-}
-
-/** The log shows the files of a patch, and not their content. */
-function patchOf({ arguments: patch }: Fields): Fields {
-  const use = readApplyPatch(asText(patch));
-  return use?.kind === 'write' ? { path: use.paths.join(', ') } : {};
 }

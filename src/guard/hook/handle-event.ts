@@ -2,9 +2,10 @@ import type { EventOf, HookDecision, HookEvent } from '../../agents/hook-events.
 import type { RegisteredAdapter } from '../../agents/registry.ts';
 import type { Context } from '../../settings/context.ts';
 import { mayConcernGuard } from '../acts/control.ts';
+import { guardState } from '../folders.ts';
 import { inheritFromParent } from '../session/inherit.ts';
 import { inRootSession } from '../session/subagents.ts';
-import { HookInvocation } from './invocation.ts';
+import { HookInvocation, touch } from './invocation.ts';
 import { judgeCall } from './judge-call.ts';
 import { onLoadCommand } from './load-command.ts';
 import { onPrompt, onSessionStart, onSubagentStart, onToolDone, onTurnEnd, onTypedSkill } from './turns.ts';
@@ -16,6 +17,7 @@ export async function handleEvent(
   heard: HookEvent,
 ): Promise<HookDecision | undefined> {
   const event = inRootSession(context, heard);
+  if (adapter.onlyByName) touch(guardState(context, 'heard'), adapter.id);
   const hook = new HookInvocation(context, adapter, event);
   switch (event.type) {
     case 'session-start':

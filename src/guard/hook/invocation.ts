@@ -35,7 +35,6 @@ export class HookInvocation {
     this.adapter = adapter;
     this.run = currentRun(context);
     if (this.run) touch(this.run.folder, 'reported');
-    if (adapter.onlyByName) touch(guardState(context, 'heard'), adapter.id);
     this.conversation = new Conversation(conversationPath(context, event.session));
     const latest = adapter.hook.onlyPromptsNameTurns ? (this.conversation.latestTurn ?? unrecordedTurn) : undefined;
     this.event = { ...event, turn: event.turn ?? latest };
