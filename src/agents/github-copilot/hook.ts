@@ -59,7 +59,8 @@ const searching: ToolReaders[string] = (input) => {
 const events: EventReaders = {
   SessionStart: ({ source }) => ({ type: 'session-start', how: source === 'resume' ? 'continued' : 'new' }),
   UserPromptSubmit: ({ prompt }) => readPrompt(asText(prompt)),
-  SubagentStart: ({ agent_type }) => ({ type: 'subagent-start', definition: asText(agent_type) || undefined }),
+  // The skills that its definition preloads come with its prompt.
+  SubagentStart: () => ({ type: 'subagent-start' }),
   PreToolUse: (input) => ({ type: 'tool-call', call: copilotCall(asText(input.tool_name), input.tool_input) }),
   PostToolUse: ({ tool_name }) => ({ type: 'tool-done', tool: mcpName(asText(tool_name)) }),
   Stop: () => ({ type: 'turn-end' }),
@@ -85,7 +86,7 @@ export const copilotHook: HookDialect = {
       session,
       parentSession,
       startedIn: env.COPILOT_PROJECT_DIR || event.cwd,
-      turn: event.type === 'prompt' && !parentSession ? time : undefined,
+      turn: event.type !== 'prompt' ? undefined : parentSession ? `subagent ${session}` : time,
       callId: time,
       callText: JSON.stringify([input.tool_name, input.tool_input]),
       transcript: `${home}/session-state/${parentSession ?? session}/events.jsonl`,

@@ -35,7 +35,7 @@ export const copilotSetup: HookSetup = {
   ],
 
   /** The hooks are a plugin, which `disableAllHooks` stops as it does any other. No flag overrules that. */
-  async forRun(context, { launcher, readable, headless }) {
+  async forRun(context, { launcher, readable, headless, sandboxedCommands }) {
     const own = headless ? [] : copilotUserFiles(context);
     const repository = !headless || (await isTrusted(context)) ? repositoryFiles(context) : [];
     const [problem] = await switchedOff(context, [...own, ...repository]);
@@ -44,9 +44,11 @@ export const copilotSetup: HookSetup = {
         hint: 'remove that key, or choose another agent',
       });
     const plugin = join(dirname(launcher), 'copilot-plugin');
+    // Copilot starts no program by a path outside the folders that it was given.
+    const folders = [...new Set([...readable, ...sandboxedCommands.map(([program]) => dirname(program!))])];
     const text = JSON.stringify({ name: 'skillmoat-guard', hooks: hooks.table(launcher) });
     return {
-      args: [`--plugin-dir=${plugin}`, ...readable.map((folder) => `--add-dir=${folder}`)],
+      args: [`--plugin-dir=${plugin}`, ...folders.map((folder) => `--add-dir=${folder}`)],
       file: { path: join(plugin, 'plugin.json'), text },
     };
   },

@@ -19,7 +19,7 @@ type Activator = typeof import('../skills/activation.entry.ts');
 /** Part of the main build, which has the catalog and the scanner, so that this bundle stays small. */
 const activator = () => require(packagePath('dist/activation.cjs')) as Activator;
 
-/** A prompt is not recorded while the conversation holds nothing else. */
+/** For the calls of a conversation whose prompt the hook did not hear. */
 const unrecordedTurn = 'first';
 
 /** One start of the hook: its agent, where its event comes from, and that conversation. */

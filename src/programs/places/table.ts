@@ -9,7 +9,8 @@ export const secrets = `.ssh .aws .gnupg .kube .azure/accesstokens.json .azure/m
   .docker/config.json .netrc _netrc .git-credentials .config/git/credentials .pypirc ~/.renviron .pgpass .my.cnf .vault-token .s3cfg
   .password-store .cargo/credentials* .gem/credentials .terraform.d/credentials* ~/.terraformrc ~/.m2/settings*.xml
   ~/.gradle/gradle.properties ~/.nuget/nuget ~/.composer/auth.json ~/.npmrc ~/.yarnrc.yml ~/.env ~/.claude.json
-  .claude/.credentials.json .codex/auth.json skillmoat/credentials.json .cache/huggingface/token
+  .claude/.credentials.json .codex/auth.json .copilot/config.json .copilot/mcp-oauth-config
+  skillmoat/credentials.json .cache/huggingface/token
   .cache/huggingface/stored_tokens ~/.*_history id_rsa id_ed25519 id_ecdsa id_dsa wallet.dat
   /etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /etc/ssh/*_key /proc/*/environ /run/secrets /var/run/secrets
   library/keychains .local/share/keyrings .local/share/kwalletd login*data logins.json key4.db cookies.sqlite
@@ -42,6 +43,7 @@ export const openInHome = `~/.cache ~/library/caches ~/appdata/local/temp ~/appd
   ~/.gitconfig ~/.gitignore* ~/.config/git ~/.editorconfig ~/.tool-versions ~/.*-version ~/.nvmrc
   ~/.bashrc ~/.zshrc ~/.profile ~/.bash_profile ~/.zprofile ~/.vimrc ~/.tmux.conf
   ~/.*/skills ~/.config/*/skills ~/.*/*/skills ~/.*/plugins ~/.*/agents ~/.*/commands ~/.*/prompts ~/.*/rules ~/.*/*.md
+  ~/.copilot/installed-plugins ~/.cursor/skills-cursor
   ~/.claude/settings.json ~/.claude/plans ~/.claude/todos ~/.claude/projects/*/memory ~/.claude/projects/*/*/tool-results
   ~/.local/share/skillmoat/account`;
 
@@ -68,7 +70,10 @@ export const obeyed = {
     names: `.claude/settings.json .gemini/settings.json .qwen/settings.json .factory/settings.json .cursor/cli*.json
       .*/settings.local.json .*/hooks .*/hooks.json .*/mcp.json .*/mcp*config.json .mcp.json .claude.json
       .claude/plugins .codex/config.toml .codex/rules .codex/plugins opencode.json* .opencode/plugin* .aider.conf.yml
-      claude_desktop_config.json managed-settings.json etc/claude-code etc/codex`,
+      claude_desktop_config.json managed-settings.json etc/claude-code etc/codex
+      .github/copilot .github/extensions .github/lsp.json .copilot/*.json .copilot/extensions .copilot/installed-plugins
+      etc/github-copilot programdata/github/copilot .cursor/permissions.json .cursor/sandbox.json etc/cursor programdata/cursor
+      /library/application*support/cursor code/user/*.json code/user/prompts`,
   },
   'skills and subagents': {
     names: '.*/skills .*/agents .*/commands .codex/prompts .claude/output-styles ~/.config/*/skills ~/.*/*/skills',
@@ -76,7 +81,7 @@ export const obeyed = {
   'instructions for agents': {
     inProject: true,
     names: `claude.md claude.local.md agents.md agents.override.md gemini.md .cursorrules .windsurfrules .clinerules .*/rules
-      .github/copilot-instructions.md .github/instructions .github/prompts .kiro/steering`,
+      .*/copilot-instructions.md .copilot/instructions .github/instructions .github/prompts .kiro/steering`,
   },
   'shell start-up files': {
     names: `.bashrc .zshrc .kshrc .cshrc .tcshrc .profile .login .logout .bash_profile .bash_log* .bash_aliases .zprofile .zlog*
@@ -103,7 +108,7 @@ export const obeyed = {
 
 /** Folders that hold such places, for what is done to a folder as a whole. */
 export const holdingFolders: { [kind in keyof typeof obeyed]?: string } = {
-  'agent settings': '.claude .codex .agents .cursor .gemini .windsurf .opencode',
+  'agent settings': '.copilot .claude .codex .agents .cursor .gemini .windsurf .opencode',
   'git hooks': '.git',
   'CI workflows': '.github',
   'editor tasks': '.vscode',
