@@ -29,7 +29,10 @@ export function adapterOf(id: string): RegisteredAdapter {
 }
 
 /** Of the agents that `guard on` takes when it is given none. */
-export const adapterNames = adapters.filter(({ onlyByName }) => !onlyByName).map(({ name }) => name).join(' and ');
+export const adapterNames = adapters
+  .filter(({ onlyByName }) => !onlyByName)
+  .map(({ name }) => name)
+  .join(' and ');
 
 /** The agents that can work on a run. */
 export const runtimeIds = adapters.flatMap(({ id, headless }) => (headless ? id : []));

@@ -71,4 +71,3 @@ export function plainLoader(context: Context, agent: Agent): Loader {
     read: readPlainly,
   };
 }
-

@@ -20,7 +20,8 @@ const oneOf = (words) => `(${words.map((word) => word.replaceAll('.', '\\.')).jo
 
 test('nothing outside agents/ names an agent by its id', () => {
   const id = oneOf([...adapters.map((adapter) => adapter.id), ...Object.keys(quirks), anySharingAgent]);
-  const named = new RegExp(`['"\`]${id}['"\`]|[{,]\\s*${id}:`);
+  // As a key, `cursor` is a place in a list of pages.
+  const named = new RegExp(`['"\`]${id}['"\`]|[{,]\\s*(?!cursor:)${id}:`);
   expect(filesMatching(named)).toContain('src/agents/codex/adapter.ts');
   // `codex` is also the name of a program that a skill can run.
   expect(filesMatching(named, 'src/agents/', 'src/programs/')).toEqual([]);
@@ -42,11 +43,14 @@ test("only text for people spells an agent's skill folder outside agents/", () =
   expect(filesMatching(folder, 'src/agents/', 'src/cli/', 'src/bridge/activate.ts')).toEqual([]);
 });
 
-test.each(adapters.filter(({ home }) => home.variable))('the table of agents agrees with the adapter of $name', ({ id, name, home }) => {
-  expect(agentById(id).name).toBe(name);
-  const moved = [folderVariables[home.variable], home.inVariable].filter(Boolean).join('/');
-  expect(moved).toBe(`~/${home.inHome ?? home.folder}`);
-});
+test.each(adapters.filter(({ home }) => home.variable))(
+  'the table of agents agrees with the adapter of $name',
+  ({ id, name, home }) => {
+    expect(agentById(id).name).toBe(name);
+    const moved = [folderVariables[home.variable], home.inVariable].filter(Boolean).join('/');
+    expect(moved).toBe(`~/${home.inHome ?? home.folder}`);
+  },
+);
 
 test("the hook's bundle holds no adapter's catalog, set-up or headless code", () => {
   const chunks = readdirSync(packagePath('dist')).filter((name) => /^hook.*\.cjs$/.test(name));

@@ -55,7 +55,10 @@ test("a GPT model's patch is judged by its files, and a broken state refuses wit
   const { project, home, model, install, guardOn, turn, made } = await stage(agent);
   await install({ notes: {} });
   await guardOn();
-  const patch = (path) => ({ tool: 'apply_patch', input: `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch\n` });
+  const patch = (path) => ({
+    tool: 'apply_patch',
+    input: `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch\n`,
+  });
   const session = '0cb916db-26aa-40f2-86b5-1ba81b225fd2';
   const damage = () => {
     home.write({ [`.local/state/skillmoat/guard/sessions/${session}.jsonl`]: 'torn' });
@@ -125,7 +128,8 @@ test("a run counts its subagents' tokens, runs approved scripts, and tells who d
     return shell(`sh ${folder}/scripts/note.sh`);
   };
   // Where there is a sandbox, the guard answers with the command that starts the script in it.
-  const inSandbox = (body) => shell(/\/\S+\/skillmoat exec notes scripts\/note\.sh/.exec(body.messages.at(-1).content)?.[0] ?? 'ls');
+  const inSandbox = (body) =>
+    shell(/\/\S+\/skillmoat exec notes scripts\/note\.sh/.exec(body.messages.at(-1).content)?.[0] ?? 'ls');
   const steps = [runScript, inSandbox, subagent('Help'), shell('touch ~/outside'), { text: 'No.' }, shell('make')];
   const record = await run(0, ['notes'], [...steps, { text: 'Noted.' }]);
   expect(record).toMatchObject({ report: 'Noted.', changedFiles: ['note.txt'], usage: { inputTokens: 700 } });
@@ -138,7 +142,8 @@ test("a run counts its subagents' tokens, runs approved scripts, and tells who d
 
 test('the catalog has the skills that Copilot lists, from the same folders', async () => {
   const { project, home } = await stage(agent);
-  const skills = (folder, ...paths) => paths.map((path) => [`${folder}/${path}/SKILL.md`, skillText(path.split('/').at(-1))]);
+  const skills = (folder, ...paths) =>
+    paths.map((path) => [`${folder}/${path}/SKILL.md`, skillText(path.split('/').at(-1))]);
   project.write({
     ...Object.fromEntries([
       ...skills('.github/skills', 'one', 'group/two', 'one/inner', '.hidden/three'),
@@ -163,7 +168,8 @@ test('the catalog has the skills that Copilot lists, from the same folders', asy
   });
   const theirs = JSON.parse((await project.start(programs.copilot, ['skill', 'list', '--json']).done).stdout);
   const ours = (await succeeds(project.run('catalog', '-a', agent.id, '--json'))).json().skills;
-  const lines = (list) => list.flatMap(({ name, path, source }) => (source === 'builtin' ? [] : `${name} ${path}`)).sort();
+  const lines = (list) =>
+    list.flatMap(({ name, path, source }) => (source === 'builtin' ? [] : `${name} ${path}`)).sort();
   expect(lines(ours)).toEqual(lines(theirs));
   expect(ours).toHaveLength(10);
 });

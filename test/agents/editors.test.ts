@@ -59,7 +59,8 @@ async function opened(id, ...guarded) {
     fire,
     say: async (text) => (await fire(editor.prompt(text))).verdict,
     call: async ([tool, input], more = {}) => (await fire({ ...editor.call(tool, input), ...more })).verdict,
-    status: async () => (await project.run('guard', 'status', '--json')).json().agents.find(({ agent }) => agent === id),
+    status: async () =>
+      (await project.run('guard', 'status', '--json')).json().agents.find(({ agent }) => agent === id),
   };
 }
 

@@ -93,5 +93,6 @@ export function ignoredFile(
   return [{ reason: `${shortPath(context, file)} ${fault}, so the agent ignores it`, hint }];
 }
 
-const handlersOf = (group: unknown) => (isRecord(group) && 'command' in group ? [group] : asList(mappingOf(group).hooks));
+const handlersOf = (group: unknown) =>
+  isRecord(group) && 'command' in group ? [group] : asList(mappingOf(group).hooks);
 const isOurs = (handler: unknown) => isRecord(handler) && ourCommand.test(String(handler.command));

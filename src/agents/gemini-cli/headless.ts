@@ -29,7 +29,7 @@ export const geminiCommand: HeadlessCommand = {
 };
 
 export function launchTask(task: HeadlessTask, prompt: string, withheld: string[]): AgentLaunch {
-  const home = task.guardEnv[geminiCli.home.variable]!;
+  const home = task.guardEnv[geminiCli.home.variable!]!;
   mkdirSync(join(home, '.agents/skills'), { recursive: true });
   for (const { folder, mountedAs } of task.skills) {
     if (!mountedAs) continue;
@@ -52,7 +52,7 @@ export function launchIn(
   policy: string,
   change: (settings: Settings) => void,
 ): AgentLaunch {
-  const unguarded = profileArgs.find((word) => geminiCli.offSwitches.flag.test(word));
+  const unguarded = profileArgs.find((word) => geminiCli.offSwitches.flag!.test(word));
   if (unguarded)
     throw usageError(`with ${unguarded}, Gemini CLI tells no hook of its calls`, 'take it out of the profile');
   const own = (...path: string[]) => join(home, '.gemini', ...path);

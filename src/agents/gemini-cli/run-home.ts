@@ -51,7 +51,7 @@ export function makeRunHome(
   writeAtomically(join(home, '.gemini/settings.json'), JSON.stringify(settings), { durable: false, mode: 0o600 });
   // It reads its settings before `--skip-trust` counts. So it runs our hooks, and obeys none of the repository's settings.
   const distrust = { GEMINI_CLI_TRUST_WORKSPACE: '', GEMINI_RESTRICTED_MODE: '', GEMINI_CLI_TRUSTED_FOLDERS_PATH: '' };
-  return { [geminiCli.home.variable]: home, ...(headless && distrust) };
+  return { [geminiCli.home.variable!]: home, ...(headless && distrust) };
 }
 
 export function addToList(settings: Settings, [group, key]: [string, string], items: string[]): void {

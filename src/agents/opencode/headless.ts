@@ -22,7 +22,7 @@ export const openCodeCommand: HeadlessCommand = {
 
 export function launchTask(task: HeadlessTask, prompt: string, withheld: string[]): AgentLaunch {
   const unguarded = task.profileArgs.find(
-    (word) => openCode.offSwitches.flag.test(word) || word.startsWith('--attach'),
+    (word) => openCode.offSwitches.flag!.test(word) || word.startsWith('--attach'),
   );
   if (unguarded) throw usageError(`with ${unguarded}, OpenCode does not load the guard`, 'take it out of the profile');
   const settings = withSettings(task.guardEnv, (own) => {

@@ -6,7 +6,12 @@ import { dryRun, json } from '../options.ts';
 import { logView, statusView, switchedView } from '../views/guard.ts';
 
 const switchOptions = {
-  agent: { type: 'list', short: 'a', value: 'ID', help: `${adapterIds.join(', ')}; by default all but ${adapters.flatMap(({ id, onlyByName }) => (onlyByName ? id : [])).join(' and ')}` },
+  agent: {
+    type: 'list',
+    short: 'a',
+    value: 'ID',
+    help: `${adapterIds.join(', ')}; by default all but ${adapters.flatMap(({ id, onlyByName }) => (onlyByName ? id : [])).join(' and ')}`,
+  },
   managed: { type: 'switch', help: 'Change the machine-wide settings, which a repository cannot override' },
   dryRun,
   json,

@@ -43,7 +43,8 @@ export async function onPrompt(hook: HookInvocation, event: EventOf<'prompt'>): 
     const question = byPerson ? questionAnsweredBy(hook, text) : undefined;
     const typed = byPerson ? placesTypedIn(text, context) : undefined;
     const matters = typed ?? run ?? (!hook.isEmpty || conversation.questions.size > 0 || conversation.latestTurn);
-    if (matters || hook.adapter.hook.onlyPromptsNameTurns) conversation.record({ type: 'turn', turn, continues: continuesTurn || isSubagents || !!question, typed });
+    if (matters || hook.adapter.hook.onlyPromptsNameTurns)
+      conversation.record({ type: 'turn', turn, continues: continuesTurn || isSubagents || !!question, typed });
     if (question) await recordYes(hook, question);
   }
 

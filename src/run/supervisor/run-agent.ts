@@ -28,7 +28,8 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   const guard = await guardAgent(run, cwd, own);
   const {
     args,
-    prompt, session,
+    prompt,
+    session,
     env: taskEnv,
   } = await runtime.prepare(taskOf({ ...run.context, cwd, env: own }, plan, files.mount, guard));
   if (stop.signal.aborted) return stop.signal.reason as RunEnding;
