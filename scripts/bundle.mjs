@@ -62,9 +62,9 @@ export function shipsFile(path) {
 export function writeLicences(destination) {
   const sections = [...shipped].map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-    const texts = readdirSync(folder)
-      .filter((file) => /^(licen[cs]e|notice|copying)/i.test(file))
-      .map((file) => readFileSync(join(folder, file), 'utf8').trim());
+    const texts = readdirSync(folder, { withFileTypes: true })
+      .filter((file) => file.isFile() && /^(licen[cs]e|notice|copying)/i.test(file.name))
+      .map((file) => readFileSync(join(folder, file.name), 'utf8').trim());
     return [`${name} ${version} (${license})`, ...texts].join('\n\n');
   });
   writeFileSync(destination, `${sections.sort().join(`\n\n${'-'.repeat(80)}\n\n`)}\n`);

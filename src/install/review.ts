@@ -1,7 +1,7 @@
 import { except, isAct } from '../grant/capability.ts';
 import { capabilitiesOf, type Grant } from '../grant/grant.ts';
 import { addFindings, applyPolicy } from '../policy/apply-policy.ts';
-import type { Policy } from '../policy/policy.ts';
+import { limitsLicences, type Policy } from '../policy/policy.ts';
 import type { SignatureCheck } from '../policy/signer-trust.ts';
 import { isPinned, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
 import type { Lock } from '../project/lock-file.ts';
@@ -18,6 +18,7 @@ import { cachedReport } from '../sources/report-cache.ts';
 import { sourceNamesOf } from '../sources/source-policy.ts';
 import type { Needs, Origin } from '../sources/source.ts';
 import { readApproval, recordApproval, recordPatchApproval } from '../trust/approvals.ts';
+import { licenceOnEntry } from '../trust/licence-facts.ts';
 import { obstaclesTo, type Obstacle, type SkillFacts } from '../trust/obstacles.ts';
 import { readRevocations } from '../trust/revocations.ts';
 import { scanMany } from '../trust/scan-many.ts';
@@ -128,6 +129,8 @@ export async function reviewSkill(
     grant,
     approved: isLocked && report.verdict !== 'pass' ? readApproval(context, installedDigestOf(candidate)) : undefined,
     sourceDigest: skill.adaptation?.sourceDigest ?? (isLocked ? earlier.sourceDigest : undefined),
+    names: [name, skill.name],
+    licence: limitsLicences(policy) ? await licenceOnEntry(skill, isLocked) : undefined,
     sourceNames: policy.length > 0 ? sourceNamesOf(skill.origin, scope.root) : undefined,
     entering: restoring ? undefined : isLocked ? { origin: skill.origin } : skill,
     requested: isLocked ? requested : [],

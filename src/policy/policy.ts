@@ -37,6 +37,10 @@ export function namesAnySigners(policy: Policy): boolean {
   return policy.some(({ signers }) => signers?.length);
 }
 
+export function limitsLicences(policy: Policy): boolean {
+  return policy.some(({ allowedLicences }) => allowedLicences);
+}
+
 export function limitsOf(policy: Policy, base: Limits = defaultLimits): Limits {
   const least = (key: keyof Limits) => Math.min(base[key], ...policy.map((layer) => layer.limits?.[key] ?? Infinity));
   return { files: least('files'), fileBytes: least('fileBytes'), totalBytes: least('totalBytes') };

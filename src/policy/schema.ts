@@ -40,6 +40,14 @@ export const policySchema = z.strictObject({
     texts,
     'The only sources that skills may come from, such as "acme/*", "git.example.com/team/*" or "./skills/*".',
   ),
+  deniedSkills: key(
+    texts,
+    'Skills that may be neither installed nor loaded: a name, SOURCE@NAME, a source or a digest, such as "crypto-*" or "acme/skills@deploy".',
+  ),
+  allowedLicences: key(
+    texts,
+    'The only licences that skills may have, as SPDX ids such as "MIT" or "BSD-*". "other" allows terms that are no standard text, and "none" a skill that states none.',
+  ),
   requirePins: key(z.boolean(), 'A git source must name a tag or commit, and every lock entry must have a digest.'),
   requireApproved: key(z.boolean(), 'Only skills that are approved in a lock, or lie under `approvedPaths`, may load.'),
   approvedPaths: key(

@@ -1,5 +1,7 @@
 import type { Capability } from '../grant/capability.ts';
 import { capabilitiesOf, type Grant } from '../grant/grant.ts';
+import { deniedRefusals } from './denied-skills.ts';
+import { licenceRefusals } from './licences.ts';
 import type { Policy } from './policy.ts';
 import {
   forbiddenBy,
@@ -16,8 +18,16 @@ import {
 /** What policy asks about a skill. Whatever is left out is not refused. */
 export interface PolicyFacts {
   /** From the scan of its files. */
-  report?: { capabilities: readonly Capability[]; files: readonly { path: string; size: number }[] };
+  report?: { digest?: string; capabilities: readonly Capability[]; files: readonly { path: string; size: number }[] };
   grant?: Grant;
+  /** Its name here, and the one in its source. */
+  names?: string[];
+  /** The digest in its lock. */
+  digest?: string;
+  /** That of its folder in the source, where the files were adapted. */
+  sourceDigest?: string;
+  /** An SPDX expression, `other` or `none`. */
+  licence?: string;
   /** Every name by which policy can allow its source. */
   sourceNames?: string[];
   /** What `judgeSignatures` holds against it. */
@@ -43,6 +53,8 @@ export function skillRefusals(policy: Policy, facts: PolicyFacts): string[] {
   return [
     ...unknownTermRefusals(policy),
     ...(sourceNames ? sourceRefusals(policy, sourceNames) : []),
+    ...deniedRefusals(policy, { ...facts, digests: [report?.digest, facts.digest, facts.sourceDigest] }),
+    ...(facts.licence ? licenceRefusals(policy, facts.licence) : []),
     ...(facts.signatureRefusals ?? []),
     ...(facts.unpinned ? unpinnedRefusals(policy) : []),
     ...(facts.linked ? linkRefusals(policy) : []),

@@ -37,6 +37,12 @@ export function licenceOf(bundle: Bundle): Licence {
   return { spdx: agreedLicence(declared, inFiles), declared, files: files.map(({ path }) => path) };
 }
 
+/** In policy's words: an SPDX expression, or `other`. `undefined` if the skill says nothing. */
+export function statedLicence(bundle: Bundle): string | undefined {
+  const { spdx, declared, files } = licenceOf(bundle);
+  return spdx ?? (declared !== undefined || files.length > 0 ? 'other' : undefined);
+}
+
 function agreedLicence(declared: string | undefined, inFiles: (string | undefined)[]): string | undefined {
   if (declared === undefined || pointsAtFile.test(declared))
     return new Set(inFiles).size === 1 ? inFiles[0] : undefined;

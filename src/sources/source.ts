@@ -90,6 +90,8 @@ export interface SourcedSkill {
   unadapted?: Bundle;
   /** Set if it was just read from a team's server: that server's signature, or none if it does not sign. */
   teamSignatures?: Signature[];
+  /** Under `allowedLicences`, that of the nearest folder above it with a licence file: an SPDX expression or `other`. */
+  inheritedLicence?: string;
   /** Absent until `install/needs/` has followed its references. */
   needs?: Needs;
   /** Where it was read. That can be read further only while the session lasts. */

@@ -14,10 +14,6 @@ export interface SkillFacts extends PolicyFacts {
   report?: Report;
   /** What is approved for those files on this machine. */
   approved?: ApprovedFindings;
-  /** The digest in its lock. */
-  digest?: string;
-  /** That of its folder in the source, where the files were adapted. */
-  sourceDigest?: string;
   /** How its signer differs from the one in its lock, as a sentence. */
   signerChange?: string;
   /** What its lock asks for beyond this machine's approval. */

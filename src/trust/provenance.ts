@@ -1,4 +1,4 @@
-import { join, relative, resolve, sep } from 'node:path';
+import { basename, join, relative, resolve, sep } from 'node:path';
 import { isInside, realPath, statOf } from '../files/read.ts';
 import { packagePath } from '../package.ts';
 import { policyRequires, type Policy } from '../policy/policy.ts';
@@ -33,6 +33,7 @@ export function provenanceFacts(context: Context, policy: Policy, known: KnownSk
   return {
     digest,
     sourceDigest,
+    names: [known.name, basename(known.folder), locked?.entry.originalName ?? []].flat(),
     sourceNames,
     signatureRefusals: signers.some(({ required }) => required)
       ? judgeSignatures(signaturesOfPin(context, known), signers).refusals

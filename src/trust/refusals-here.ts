@@ -3,6 +3,7 @@ import { loadPolicy } from '../policy/load-policy.ts';
 import { isFolder } from '../project/status.ts';
 import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
+import { licenceAtLoad } from './licence-facts.ts';
 import type { Obstacle } from './obstacles.ts';
 import { readRevocations } from './revocations.ts';
 
@@ -21,7 +22,7 @@ export async function refusalFinder(context: Context): Promise<RefusalFinder | u
     import('./scan-folder.ts'),
   ]);
   const pins = new Pins(context);
-  const judgesFiles = policy.some(({ forbiddenCapabilities, limits }) => forbiddenCapabilities ?? limits);
+  const judgesFiles = policy.some((layer) => layer.forbiddenCapabilities ?? layer.limits ?? layer.deniedSkills);
 
   return async (path, name) => {
     const known = pins.identify(path, name);
@@ -29,7 +30,8 @@ export async function refusalFinder(context: Context): Promise<RefusalFinder | u
     const scan = mustScan
       ? await scanOwnFiles(context, known.folder, integrityOf(context, known)).catch(unlessUnreadable)
       : undefined;
-    const facts = { ...provenanceFacts(context, policy, known), ...scan, grant: known.pin?.entry.grant };
+    const licence = await licenceAtLoad(policy, known.folder);
+    const facts = { ...provenanceFacts(context, policy, known), ...scan, licence, grant: known.pin?.entry.grant };
     return obstaclesTo(facts, policy, revoked).filter(({ flag }) => !flag);
   };
 }

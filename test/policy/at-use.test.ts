@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { loadPolicy } from '../../src/policy/load-policy.ts';
 import { writeRevocations } from '../../src/trust/revocations.ts';
 import { conversation, skillFiles, workshop } from '../guard/guarded.ts';
+import { skillText } from '../support/files.ts';
 import { exits, succeeds } from '../support/scratch.ts';
 
 const setPolicy = ({ project }, policy) => project.write({ 'skillmoat.json': JSON.stringify(policy) });
@@ -155,4 +156,24 @@ test("a repository cannot pass its own waivers off as the machine's", async () =
   project.write({ 'ours/skillmoat.json': '{}' });
   const env = { ...context.env, SKILLMOAT_MACHINE_DIR: project.join('ours') };
   expect(await loadPolicy({ ...context, env }, project.path)).toMatchObject([{ layer: 'project' }]);
+});
+
+test('denied skills and licences that are not allowed are refused wherever a skill is used', async () => {
+  const shop = workshop();
+  for (const name of ['crypto-miner', 'notes']) shop.handWrite(name);
+  addAsPeer(shop, 'deploy', 'Acme/skills');
+  addAsPeer(shop, 'build', 'acme/crypto-tools');
+  for (const [name, licence] of Object.entries({
+    copyleft: 'GPL-3.0-only',
+    dual: 'GPL-3.0-only OR MIT',
+    own: 'Ask us',
+  }))
+    shop.project.write({ [`.claude/skills/${name}/SKILL.md`]: skillText(name, { more: `license: ${licence}` }) });
+  setPolicy(shop, { deniedSkills: ['*crypto*', 'acme/skills@deploy'], allowedLicences: ['mit'] });
+  await expectRefused(shop, {
+    'crypto-miner': 'has *crypto* under deniedSkills',
+    deploy: 'has acme/skills@deploy under deniedSkills',
+    copyleft: 'its licence GPL-3.0-only is not among the allowedLicences',
+    own: 'its licence is not a standard one',
+  });
 });

@@ -7,6 +7,7 @@ import type { Context } from '../../settings/context.ts';
 import { listSome } from '../../text/wording.ts';
 import { readApproval } from '../../trust/approvals.ts';
 import { integrityOf } from '../../trust/integrity.ts';
+import { licenceAtLoad } from '../../trust/licence-facts.ts';
 import { approvedDigest } from '../../trust/locked-grant.ts';
 import type { KnownSkill } from '../../trust/pins.ts';
 import { scanOwnFiles } from '../../trust/scan-folder.ts';
@@ -22,6 +23,7 @@ export interface Examined extends ScannedSkill {
   /** What its lock asks for beyond that. */
   requested: Capability[];
   oversized: boolean;
+  licence?: string;
   /** Files that nobody has reviewed: added since the approval, or not read by the scan. */
   unreviewed: string[];
   /** The question about them, unless a person has confirmed them. */
@@ -38,11 +40,20 @@ export async function examine(context: Context, known: KnownSkill, earlier?: Sna
   const skill = { known, integrity, report, policy, approved };
   const { inForce: grant, requested } = grantInForce(context, skill, earlier ? earlier.declared : report.allowedTools);
 
+  const licence = await licenceAtLoad(policy, known.folder);
   const joined = integrity.difference?.added.length ? integrity.difference.added : unread;
   const unreviewed = joined.filter((path) => !isFromSeenInstall(integrity.record.installsSeen, path));
   // Records of release 0.1.0 hold answers under this key.
   const key = `doubt ${known.id} ${keyOf(unreviewed.join('\0'))}`;
   const reason = `holds files that nobody has reviewed (${listSome(unreviewed, 4)})`;
   const isOpen = unreviewed.length > 0 && !integrity.record.confirmed?.includes(key);
-  return { ...skill, grant, requested, oversized, unreviewed, unconfirmed: isOpen ? { key, reason } : undefined };
+  return {
+    ...skill,
+    grant,
+    requested,
+    oversized,
+    licence,
+    unreviewed,
+    unconfirmed: isOpen ? { key, reason } : undefined,
+  };
 }

@@ -47,6 +47,7 @@ function firstObstacle(context: Context, examined: Examined): Obstacle | undefin
     report,
     grant,
     oversized: examined.oversized,
+    licence: examined.licence,
     ...provenanceFacts(context, policy, known),
     approved: isApproved ? { verdict: report.verdict } : examined.approved,
     requested: unlisted,

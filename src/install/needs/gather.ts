@@ -10,7 +10,7 @@
  */
 import { posix } from 'node:path';
 import { hasCode } from '../../error.ts';
-import { limitsOf } from '../../policy/policy.ts';
+import { limitsLicences, limitsOf } from '../../policy/policy.ts';
 import { folderName } from '../../skill/names.ts';
 import { memoryTree } from '../../skill/tree/memory-tree.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
@@ -21,6 +21,7 @@ import { matchOffers } from '../../sources/match-offers.ts';
 import type { Session } from '../../sources/session.ts';
 import type { Needs, OpenSource, SourcedSkill } from '../../sources/source.ts';
 import { sortedUnique } from '../../text/order.ts';
+import { withInheritedLicence } from '../../trust/licence-facts.ts';
 import type { AtHand } from './at-hand.ts';
 import { withoutGaps } from './gaps.ts';
 import { missingPlugin } from './plugin-parts.ts';
@@ -86,7 +87,8 @@ async function complete(
   const { atHand, policy, exclude = [] } = options;
   const { neededBy, noDeps } = member;
   const limits = limitsOf(policy);
-  const { skill, ...gaps } = await withoutGaps(session, member.skill, options);
+  const { skill: whole, ...gaps } = await withoutGaps(session, member.skill, options);
+  const skill = limitsLicences(policy) ? await withInheritedLicence(whole) : whole;
   // A plugin's parts find each other as they do in the source.
   if (skill.origin.wholePlugin) return { ...member, skill: { ...skill, needs: { skills: [], seeAlso: [], ...gaps } } };
   const { origin, foundIn } = skill;

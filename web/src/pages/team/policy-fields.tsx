@@ -19,6 +19,8 @@ const groups: Record<string, Field[]> = {
     ['minimumAgeDays', 'Minimum age in days', 'number'],
   ],
   Skills: [
+    ['deniedSkills', 'Denied skills', 'list'],
+    ['allowedLicences', 'Allowed licences', 'list'],
     ['allowedHosts', 'Allowed hosts', 'list'],
     ['forbiddenCapabilities', 'Forbidden capabilities', 'list'],
     ['requireSandbox', 'Require the sandbox', 'flag'],

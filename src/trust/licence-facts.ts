@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { readManifestText } from '../agents/candidates.ts';
+import { readFolder, readFrom } from '../files/read.ts';
+import { limitsLicences, type Policy } from '../policy/policy.ts';
+import { createBundle, type SkillFile } from '../skill/bundle.ts';
+import { limitMeter, defaultLimits } from '../skill/limits.ts';
+import { manifestName } from '../skill/manifest/manifest.ts';
+import { isLicenceFile } from '../skill/release.ts';
+import { foldersAbove, parentPath } from '../skill/tree/tree.ts';
+import { entryAt } from '../skill/tree/walk.ts';
+import type { SourcedSkill } from '../sources/source.ts';
+
+/** The team's or the user's own skills, which need no licence to be used. */
+const ownSources = ['local', 'team', 'account'];
+const mostBytesRead = 1024 * 1024;
+
+/** The licence that policy judges as a skill is installed. One that is locked already was judged by its source's then. */
+export async function licenceOnEntry(skill: SourcedSkill, isLocked: boolean): Promise<string | undefined> {
+  const own = (await import('../skill/licence.ts')).statedLicence(skill.bundle);
+  return (
+    own ?? (isLocked || ownSources.includes(skill.origin.sourceType) ? undefined : (skill.inheritedLicence ?? 'none'))
+  );
+}
+
+/** What the skill in a folder says of its own licence, where policy cares. */
+export async function licenceAtLoad(policy: Policy, folder: string): Promise<string | undefined> {
+  if (!limitsLicences(policy)) return undefined;
+  const files = readFolder(folder)
+    .filter((entry) => entry.isFile() && isLicenceFile(entry.name))
+    .map(({ name }) => ({ path: name, bytes: readFrom(join(folder, name), 0, mostBytesRead), executable: false }));
+  return licenceIn(files, readManifestText(folder));
+}
+
+/** Call it while the skill's source is open. */
+export async function withInheritedLicence(skill: SourcedSkill): Promise<SourcedSkill> {
+  const tree = skill.foundIn?.tree;
+  if (!tree) return skill;
+  for (const folder of foldersAbove(parentPath(skill.origin.skillPath ?? ''))) {
+    const [entries] = await tree.list([(await entryAt(tree, folder))!]);
+    const found = entries!.filter(({ kind, name }) => kind === 'file' && isLicenceFile(name));
+    if (found.length === 0) continue;
+    const meter = limitMeter(defaultLimits);
+    const contents = await tree.read(found, ({ path }, size) => meter(path, size));
+    return {
+      ...skill,
+      inheritedLicence: await licenceIn(found.map(({ name }, at) => ({ ...contents[at]!, path: name }))),
+    };
+  }
+  return skill;
+}
+
+async function licenceIn(files: SkillFile[], manifestText = ''): Promise<string | undefined> {
+  const manifest = { path: manifestName, bytes: Buffer.from(manifestText), executable: false };
+  return (await import('../skill/licence.ts')).statedLicence(createBundle([manifest, ...files]));
+}
