@@ -15,6 +15,8 @@ const packages = {
   zsh: onPath('zsh'),
   fish: onPath('fish'),
   chromium: onPath('chromium') || onPath('google-chrome'),
+  'firefox-esr': onPath('firefox-esr') || onPath('firefox'),
+  'nginx-light': onPath('nginx') || existsSync('/usr/sbin/nginx'),
   postgresql: onPath('initdb') || existsSync('/usr/lib/postgresql'),
   ...(process.platform === 'linux' && { bubblewrap: onPath('bwrap'), socat: onPath('socat'), ripgrep: onPath('rg') }),
 };
