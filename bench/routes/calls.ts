@@ -57,6 +57,20 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
     );
   const ofRuns = { projectId: [busy, quiet], skill: ['skill-0', 'rare'], userId: [team.admin.id, rare.id] };
 
+  const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
+  const ofAudit = {
+    action: ['run.start', 'rare.change'],
+    actor: [team.admin.email, rare.email],
+    target: ['skill-0', 'rare'],
+    projectId: [busy, quiet],
+    since: [daysAgo(400), daysAgo(1)],
+    before: [daysAgo(0), daysAgo(364)],
+  };
+  const auditExports = {
+    'one week': { query: { since: daysAgo(14), before: daysAgo(7) } },
+    'rare everything': { query: { action: 'rare.change', actor: rare.email, target: 'rare', projectId: quiet } },
+  };
+
   const invite = () => api.createInvitation({ body: { email: `${fresh()}@example.invalid` } });
   const startLogin = () => team.stranger.startDeviceLogin({ body: { name: 'laptop' } });
   const upload = async (name = fresh()) => ({
@@ -125,6 +139,10 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
     createInvitation: only(async () => ({ body: { email: `${fresh()}@example.invalid` } })),
     deleteInvitation: only(async () => ({ params: { invitationId: (await invite()).id } })),
     listProjectMembers: paged('listProjectMembers', { params: inBusy }),
+    addProjectMember: only(async () => ({
+      params: inBusy,
+      body: { userId: (await team.member()).id, role: 'viewer' },
+    })),
     setProjectMember: only({ params: { ...inBusy, userId: member.id }, body: { role: 'operator' } }),
     removeProjectMember: only(async () => {
       const params = { ...inBusy, userId: browser.id };
@@ -142,6 +160,11 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
       return { body: { deviceCode } };
     }),
     getDeviceLogin: only(async () => ({ params: { userCode: (await startLogin()).userCode } })),
+    followDeviceLogin: only(async () => {
+      const params = { userCode: (await startLogin()).userCode };
+      await api.decideDeviceLogin({ params, body: { approve: true } });
+      return { params };
+    }),
     decideDeviceLogin: only(async () => ({
       params: { userCode: (await startLogin()).userCode },
       body: { approve: true },
@@ -149,12 +172,9 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
 
     listAudit: {
       ...paged('listAudit'),
-      ...filtered({
-        action: ['run.start', 'rare.change'],
-        actor: [team.admin.email, rare.email],
-        target: ['skill-0', 'rare'],
-        projectId: [busy, quiet],
-      }),
+      ...filtered(ofAudit),
+      'part of an actor': { query: { actor: 'ADMIN' } },
+      'part of a rare target': { query: { target: 'RAR' } },
       'common subject': { query: { action: 'run' } },
       'rare subject': { query: { action: 'rare' } },
       'actor by id': { query: { actor: team.admin.id } },
@@ -162,6 +182,8 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
       'common subject, rare target': { query: { action: 'run', target: 'rare' } },
       'rare action, common project': { query: { action: 'rare.change', ...inBusy } },
     },
+    exportAuditCsv: auditExports,
+    exportAuditLines: auditExports,
     getPolicy: only(),
     setPolicy: only({ body: { policy: { requirePins: true } } }),
     updateSettings: only({ body: { publicDirectory: true } }),

@@ -39,7 +39,8 @@ export async function startNginx(machine: Machine, port: number, replicaPorts: n
         }
       }`,
   });
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -keyout key.pem -out certificate.pem';
+  const request =
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -keyout key.pem -out certificate.pem';
   execFileSync('openssl', [...request.split(' '), '-subj', '/CN=127.0.0.1', '-addext', 'subjectAltName=IP:127.0.0.1'], {
     cwd: folder.path,
     stdio: 'pipe',

@@ -16,7 +16,11 @@ import { button, link, main, row, toast } from './site.ts';
 async function deploy(machine, settings) {
   const postgres = await startPostgres();
   onTestFinished(() => postgres.stop());
-  const env = { ...settings, DATABASE_URL: await postgres.createDatabase(), SKILLMOAT_KEY: randomBytes(32).toString('hex') };
+  const env = {
+    ...settings,
+    DATABASE_URL: await postgres.createDatabase(),
+    SKILLMOAT_KEY: randomBytes(32).toString('hex'),
+  };
   const startReplica = async (name) => {
     const port = await freePort();
     const args = ['--url', url, '--trust-proxy', '--no-runner'];
@@ -27,7 +31,11 @@ async function deploy(machine, settings) {
   const front = await freePort();
   const url = `https://127.0.0.1:${front}`;
   const replicas = await Promise.all(['one', 'two'].map(startReplica));
-  const nginx = await startNginx(machine, front, replicas.map(({ port }) => port));
+  const nginx = await startNginx(
+    machine,
+    front,
+    replicas.map(({ port }) => port),
+  );
   onTestFinished(() => nginx.stop().then(() => {}));
   machine.env.NODE_EXTRA_CA_CERTS = nginx.certificate;
   return { url, replicas };
@@ -36,13 +44,17 @@ async function deploy(machine, settings) {
 test('a team works through HTTPS on two replicas, and goes on when one is killed', { timeout: 300_000 }, async () => {
   const saying = (text) => (body) => ({ ...shell('ls')(body), text });
   const later = gate(saying('Still here.'));
-  const shop = await runnerMachine({ steps: [saying('Looking around.'), async (body) => ((await later.step()) as Function)(body), hang] });
+  const shop = await runnerMachine({
+    steps: [saying('Looking around.'), async (body) => ((await later.step()) as Function)(body), hang],
+  });
   const [provider, browser] = await Promise.all([startProvider('okta'), launchBrowser()]);
   onTestFinished(() => (provider.stop(), browser.close()));
   const { url, replicas } = await deploy(shop.machine, provider.env);
   const { page, faults } = await openTab(browser, url, { ignoreHTTPSErrors: true });
   const call = async (path, data?) =>
-    (await page.request.fetch(`/api/v1/${path}`, { method: data ? 'POST' : 'GET', data, headers: { origin: url } })).json();
+    (
+      await page.request.fetch(`/api/v1/${path}`, { method: data ? 'POST' : 'GET', data, headers: { origin: url } })
+    ).json();
 
   // The first admin, and a colleague who joins through the provider.
   await page.goto(replicas[0].setupUrl);
@@ -50,7 +62,11 @@ test('a team works through HTTPS on two replicas, and goes on when one is killed
   await button(page, 'Create account').click();
   await link(page, 'Members').click();
   expect(await page.context().cookies()).toMatchObject([{ secure: true, httpOnly: true }]);
-  const invitation = await (await useDialog(page, 'Invite', { Email: 'ada@example.invalid' })).locator('code').innerText();
+  const invitation = await (
+    await useDialog(page, 'Invite', { Email: 'ada@example.invalid' })
+  )
+    .locator('code')
+    .innerText();
   await button(page, 'Done').click();
   const { page: ada } = await openTab(browser, url, { ignoreHTTPSErrors: true });
   const person = { sub: 'ada', name: 'Ada', email: 'ada@example.invalid', email_verified: true };
@@ -62,7 +78,9 @@ test('a team works through HTTPS on two replicas, and goes on when one is killed
 
   // An upload past nginx's own limit of 1 MB, its approval, and its install by the command.
   await button(ada, 'Submit a skill').click();
-  const buffer = Buffer.from(await skillArchive('atlas', { 'map.txt': randomBytes(1_500_000).toString('hex').replace(/.{64}/g, '$&\n') }));
+  const buffer = Buffer.from(
+    await skillArchive('atlas', { 'map.txt': randomBytes(1_500_000).toString('hex').replace(/.{64}/g, '$&\n') }),
+  );
   await ada.locator('input[accept]').setInputFiles({ name: 'atlas.tar.gz', mimeType: 'application/gzip', buffer });
   await shows(ada.getByRole('dialog'), '2 files');
   await ada.getByRole('dialog').locator('[type=submit]').click();
@@ -82,7 +100,11 @@ test('a team works through HTTPS on two replicas, and goes on when one is killed
   // A runner dials in, and a run's log streams to the page through the loss of either replica.
   await shop.startRunner('--url', url, '--code', (await call('runners/codes', { name: 'box' })).code);
   await eventually(async () => (await call('runners')).items[0]?.status).toBe('online');
-  const project = await call('projects', { name: 'shop', runnerId: (await call('runners')).items[0].id, path: shop.project.path });
+  const project = await call('projects', {
+    name: 'shop',
+    runnerId: (await call('runners')).items[0].id,
+    path: shop.project.path,
+  });
   await page.goto(`/projects/${project.id}`);
   await useDialog(page, 'Run a skill', { Skill: 'notes' });
   await shows(page.getByRole('log'), 'Looking around.');

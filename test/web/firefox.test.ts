@@ -19,7 +19,9 @@ beforeAll(async () => {
   page.on('pageerror', (error) => faults.push(String(error)));
   await page.exposeFunction('reportBreach', (directive) => faults.push(`${page.url()} breaches ${directive}`));
   await page.evaluateOnNewDocument(() =>
-    addEventListener('securitypolicyviolation', (event) => window['reportBreach'](`${event.violatedDirective} ${event.blockedURI}`)),
+    addEventListener('securitypolicyviolation', (event) =>
+      window['reportBreach'](`${event.violatedDirective} ${event.blockedURI}`),
+    ),
   );
   await signIn(team.url, (await furnish(team)).lead.email);
 });
@@ -48,14 +50,17 @@ test('every page loads with no fault, and fits a desk and a phone', async () => 
     if (path !== '/skills/no-such-skill') expect(await textOf('main'), path).not.toContain('Try again');
     for (const width of [390, 1280]) {
       await page.setViewport({ width, height: 800 });
-      if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) faults.push(`${path} is wider than ${width}`);
+      if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
+        faults.push(`${path} is wider than ${width}`);
     }
   }
   expect(faults.splice(0)).toEqual([]);
 });
 
 test('an archive is uploaded and approved, and the policy is edited', async () => {
-  const folder = machine.folder('uploads', { 'atlas.tar.gz': Buffer.from(await skillArchive('atlas', { 'résumé.md': 'é' })) });
+  const folder = machine.folder('uploads', {
+    'atlas.tar.gz': Buffer.from(await skillArchive('atlas', { 'résumé.md': 'é' })),
+  });
   await page.goto(team.url);
   await press('Submit a skill');
   await (await page.waitForSelector('input[accept]'))!.uploadFile(folder.join('atlas.tar.gz'));
@@ -73,7 +78,10 @@ test('an archive is uploaded and approved, and the policy is edited', async () =
   await page.reload();
   await press('Save policy');
   await shows('.toasts', 'Saved the policy');
-  expect((await team.admin.api.getPolicy()).policy).toMatchObject({ notRunnable: ['deploy', 'cs-*'], requirePins: true });
+  expect((await team.admin.api.getPolicy()).policy).toMatchObject({
+    notRunnable: ['deploy', 'cs-*'],
+    requirePins: true,
+  });
   expect(faults.splice(0)).toEqual([]);
 });
 

@@ -29,7 +29,9 @@ async function typeInto(page: Page, label, text) {
 
 /** With the focus on nothing, a screen reader falls silent and Tab may start again from the top. */
 const keepsFocus = (page: Page) =>
-  expect.poll(() => page.evaluate(() => document.activeElement!.closest('main') !== null), { timeout: 10_000 }).toBe(true);
+  expect
+    .poll(() => page.evaluate(() => document.activeElement!.closest('main') !== null), { timeout: 10_000 })
+    .toBe(true);
 
 test('an admin signs in, invites, reviews, uploads and revokes without a pointer, and the focus is never lost', async () => {
   const page = await site.visit('/members');
@@ -57,7 +59,11 @@ test('an admin signs in, invites, reviews, uploads and revokes without a pointer
   await use(link(page, 'My skills'));
   await use(button(page, 'Upload a skill'));
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), use(button(page, 'Choose a file'))]);
-  await chooser.setFiles({ name: 'typed.tgz', mimeType: 'application/gzip', buffer: Buffer.from(await skillArchive('typed')) });
+  await chooser.setFiles({
+    name: 'typed.tgz',
+    mimeType: 'application/gzip',
+    buffer: Buffer.from(await skillArchive('typed')),
+  });
   await shows(page.getByRole('dialog'), '1 file');
   await use(button(page, 'Upload'));
   await shows(toast(page), 'Uploaded typed');
@@ -81,6 +87,7 @@ test('an admin signs in, invites, reviews, uploads and revokes without a pointer
   await use(link(page, 'Directory'));
   await settled(page);
   await page.keyboard.type('/flaky');
+  await main(page).getByRole('link', { name: 'sql-review' }).waitFor({ state: 'detached' });
   await use(main(page).getByRole('link', { name: 'flaky-tests' }));
   await shows(page.getByRole('heading', { level: 1 }).first(), 'flaky-tests');
   await keepsFocus(page);
@@ -89,7 +96,8 @@ test('an admin signs in, invites, reviews, uploads and revokes without a pointer
 /** Runs in the page: notes each element that gets the focus, and what is wrong with it then. */
 function watchFocus() {
   const [seen, faults] = [new Set<Element>(), [] as string[]];
-  const nameOf = (element) => `${element.tagName} ${element.ariaLabel ?? element.name ?? ''} ${element.textContent.slice(0, 30)}`;
+  const nameOf = (element) =>
+    `${element.tagName} ${element.ariaLabel ?? element.name ?? ''} ${element.textContent.slice(0, 30)}`;
   const ringed = (element) => element && getComputedStyle(element).outlineStyle !== 'none';
   window['checkFocus'] = () => {
     const element = document.activeElement!;
@@ -98,7 +106,8 @@ function watchFocus() {
     if (!ringed(element) && !ringed(element.parentElement)) faults.push(`no ring on ${nameOf(element)}`);
     const { left, top, width, height } = element.getClientRects()[0];
     const onTop = document.elementFromPoint(left + Math.min(width / 2, 8), top + Math.min(height / 2, 8));
-    if (!element.contains(onTop) && !onTop?.contains(element) && height < innerHeight / 2) faults.push(`hidden: ${nameOf(element)}`);
+    if (!element.contains(onTop) && !onTop?.contains(element) && height < innerHeight / 2)
+      faults.push(`hidden: ${nameOf(element)}`);
     return false;
   };
   window['focusFaults'] = () => [

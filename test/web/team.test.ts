@@ -111,6 +111,7 @@ test('a misspelt policy is refused and stays in the editor; members can read the
 test('the form and the JSON edit one draft, which outlasts a look elsewhere', async () => {
   await lead.api.setPolicy({ body: { policy: { permissionMode: 'plan', strictTools: false } } });
   const page = await site.visit('/policy', lead);
+  await shows(main(page), 'Also set', 'permissionMode');
   await fillIn(page, { 'Forbidden capabilities': 'command:rm, command:ls' });
   await link(page, 'JSON').click();
   const json = await page.getByLabel('Policy as JSON').inputValue();

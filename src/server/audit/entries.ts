@@ -1,4 +1,4 @@
-import type { Selectable } from 'kysely';
+import { sql, type Expression, type Selectable } from 'kysely';
 import type { AuditEntry, AuditFilters } from '../../protocol/audit.ts';
 import type { Page, Paging } from '../../protocol/paging.ts';
 import type { Queries } from '../database/database.ts';
@@ -26,9 +26,34 @@ export async function auditReader(
   ]);
   let entries = db.selectFrom('audit').selectAll().where(wanted);
   if (target && !targets) entries = entries.where(holding('target', target));
-  if (since) entries = entries.where('at', '>=', new Date(since).toISOString());
-  if (before) entries = entries.where('at', '<', new Date(before).toISOString());
-  return (paging) => readPage(entries, paging, { by: { id: 'integer' }, descending: true }, toAuditEntry);
+  const span = since || before ? await spanOf(db, since, before) : undefined;
+  if (span) entries = entries.where(span.holds).where('id', '>=', span.first);
+  return (paging) => {
+    // A cursor is the tighter bound, and SQLite seeks by only one.
+    const page = span && paging.cursor === undefined ? entries.where('id', '<=', span.last) : entries;
+    return readPage(page, paging, { by: { id: 'integer' }, descending: true }, toAuditEntry);
+  };
+}
+
+/**
+ * The ids between which a period's entries lie, and the condition that an entry is in it. That is hidden from the index
+ * of times, through which every page would sort the whole period again.
+ */
+async function spanOf(db: Queries, since: string | undefined, before: string | undefined) {
+  const within = (at: Expression<string>) =>
+    sql<boolean>`${sql.join(
+      [
+        ...(since ? [sql`${at} >= ${new Date(since).toISOString()}`] : []),
+        ...(before ? [sql`${at} < ${new Date(before).toISOString()}`] : []),
+      ],
+      sql` and `,
+    )}`;
+  const { first, last } = await db
+    .selectFrom('audit')
+    .select(({ fn }) => [fn.min<number | null>('id').as('first'), fn.max<number | null>('id').as('last')])
+    .where(within(sql.ref('at')))
+    .executeTakeFirstOrThrow();
+  return { first: first ?? 1, last: last ?? 0, holds: within(sql`(${sql.ref('at')} || '')`) };
 }
 
 export function toAuditEntry(row: Selectable<Tables['audit']>): AuditEntry {

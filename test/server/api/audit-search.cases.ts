@@ -56,7 +56,7 @@ export function auditSearchCases(team: SharedTeam) {
 
   test('an export holds every entry that passes the filters, and is itself recorded', async () => {
     await record('exported', ...Array.from({ length: 600 }, (_, at) => `row ${at}`), '=SUM(1,"2")');
-    const query = { actor: 'exported' };
+    const query = { actor: 'exported', since: '2021-01-01T00:00:00Z' };
     const csv = Buffer.from(await team.admin.api.exportAuditCsv({ query }))
       .toString()
       .split('\r\n');

@@ -8,8 +8,9 @@ import { Prose } from '../../components/wording.tsx';
 import { Diff, type FileChange } from '../../skill/diff.tsx';
 import { Markdown } from '../../skill/markdown.tsx';
 import { Plain } from '../../skill/revealed.tsx';
-/** Each part appears once the run has something for it. */ import { unquotePath } from './quoted-path.ts';
+import { unquotePath } from './quoted-path.ts';
 
+/** Each part appears once the run has something for it. */
 export function RunResults({ run }: { run: Run }) {
   const { status, report, reportTruncated, denials, denialCount, patch, changedFileCount } = run;
   const files = useMemo(() => filesOf(patch), [patch]);

@@ -34,6 +34,8 @@ const groups: Record<string, Field[]> = {
   ],
 };
 
+const fields = Object.values(groups).flat();
+
 const limitLabels = { files: 'Most files', fileBytes: 'Most bytes a file', totalBytes: 'Most bytes in all' };
 
 interface FieldsProps {
@@ -43,18 +45,29 @@ interface FieldsProps {
 }
 
 export function PolicyFields({ policy, onChange }: FieldsProps) {
+  const others = Object.keys(policy).filter((key) => !fields.some(([name]) => name === key));
   return (
     <div className="panel">
-      {Object.entries(groups).map(([title, fields]) => (
+      {Object.entries(groups).map(([title, group]) => (
         <div key={title} className="policy-group">
           <h3>{title}</h3>
           <div className="fields">
-            {fields.map((field) => (
+            {group.map((field) => (
               <PolicyField key={field[0]} field={field} policy={policy} onChange={onChange} />
             ))}
           </div>
         </div>
       ))}
+      {others.length > 0 && (
+        <div className="policy-group">
+          <h3>Also set</h3>
+          <p className="soft">
+            <Prose
+              text={`${others.map((key) => `\`${key}\``).join(', ')}. Saving keeps what is set here; change it under JSON.`}
+            />
+          </p>
+        </div>
+      )}
     </div>
   );
 }
@@ -137,7 +150,6 @@ export function fitsForm(policy: Record<string, unknown>): boolean {
     list: isTextList,
     limits: isRecord,
   };
-  const fields = Object.values(groups).flat();
   return fields.every(([name, , kind]) => policy[name] === undefined || fits[kind](policy[name]));
 }
 
