@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { run } from './programs.mjs';
 
-const onPath = (program) => process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
+export const onPath = (program) => process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
 
 /** Each package that the tests need, and how to tell that it is there. */
-const packages = {
+const forSuite = {
   git: onPath('git'),
   tmux: onPath('tmux'),
   gh: onPath('gh'),
@@ -22,7 +22,7 @@ const packages = {
 };
 
 /** Installs the missing ones with apt, or says which they are. */
-export function installSystemPrograms() {
+export function installSystemPrograms(packages = forSuite) {
   const missing = Object.keys(packages).filter((name) => !packages[name]);
   if (missing.length === 0) return;
   if (!onPath('apt-get')) {

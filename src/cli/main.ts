@@ -97,6 +97,7 @@ const systemHints: Record<string, string> = {
   EDQUOT: 'your disk quota is used up; free some space and run the command again',
   EACCES: 'make that path readable and writable for your user, then run the command again',
   EPERM: 'make that path readable and writable for your user, then run the command again',
+  EBUSY: 'another program has that path open; close it, then run the command again',
   EROFS: 'that path is on a read-only disk',
 };
 

@@ -1,6 +1,6 @@
-import { mkdirSync, readdirSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, constants, mkdirSync, openSync, readdirSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SkillmoatError, unless } from '../error.ts';
+import { hasCode, SkillmoatError, unless } from '../error.ts';
 import { isRunning, processIdentity } from './process-identity.ts';
 import { uniqueId } from './write-atomically.ts';
 
@@ -27,12 +27,13 @@ export async function exclusively<T>(
   const claim = join(folder, name);
   const deadline = Date.now() + (options.timeoutMs ?? defaultTimeoutMs);
 
+  let withdraw: () => void;
   for (let attempt = 0; ; attempt++) {
     mkdirSync(folder, { recursive: true });
-    writeFileSync(claim, '');
+    withdraw = stake(claim);
     const rival = readdirSync(folder).find((other) => other !== name && isLivingClaim(folder, other));
     if (!rival) break;
-    unlinkSync(claim);
+    withdraw();
     if (Date.now() > deadline) {
       throw new SkillmoatError('busy', `process ${parseInt(rival)} is still working on the same files`, {
         hint: 'let it finish or stop it, then try again',
@@ -45,12 +46,39 @@ export async function exclusively<T>(
   try {
     return await action();
   } finally {
-    unless(['ENOENT'], () => unlinkSync(claim));
+    withdraw();
+  }
+}
+
+/** libuv's flag for a file that nothing else can open. Windows closes it when its process ends, however that ends. */
+const unshared = 0x1000_0000;
+
+/** Leaves a claim, and gives the means to withdraw it. */
+function stake(claim: string): () => void {
+  const held = process.platform === 'win32' ? openSync(claim, constants.O_CREAT | constants.O_WRONLY | unshared) : undefined;
+  if (held === undefined) writeFileSync(claim, '');
+  return () => {
+    if (held !== undefined) closeSync(held);
+    unless(goneOrGoing, () => unlinkSync(claim));
+  };
+}
+
+/** On Windows a rival may be deleting the same claim. */
+const goneOrGoing = process.platform === 'win32' ? ['ENOENT', 'EPERM', 'EBUSY'] : ['ENOENT'];
+
+function isHeld(claim: string): boolean {
+  try {
+    closeSync(openSync(claim, 'r'));
+    return false;
+  } catch (error) {
+    return !hasCode(error, 'ENOENT');
   }
 }
 
 function isLivingClaim(folder: string, name: string): boolean {
-  if (isRunning(name.split('_')[0]!)) return true;
-  rmSync(join(folder, name), { force: true });
+  const claim = join(folder, name);
+  // Windows soon gives a dead process's id to another.
+  if (process.platform === 'win32' ? isHeld(claim) : isRunning(name.split('_')[0]!)) return true;
+  unless(goneOrGoing, () => rmSync(claim, { force: true }));
   return false;
 }

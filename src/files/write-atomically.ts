@@ -1,7 +1,8 @@
-import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isRunning } from './process-identity.ts';
 import { readFolder, realPath, statOf } from './read.ts';
+import { renamePatiently } from './rename.ts';
 
 export interface FileWriteOptions {
   /** Permission bits. By default an existing file keeps its own. */
@@ -16,7 +17,7 @@ export function writeAtomically(path: string, content: string | Uint8Array, opti
   const draft = `${destination}.${uniqueId()}.tmp`;
   try {
     writeDraft(draft, destination, content, options);
-    renameSync(draft, destination);
+    renamePatiently(draft, destination);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;

@@ -1,4 +1,3 @@
-import { renameSync } from 'node:fs';
 import type { AdapterId } from '../agents/registry.ts';
 import { unless } from '../error.ts';
 import { readText, statOf } from '../files/read.ts';
@@ -9,6 +8,7 @@ import { maskSecrets } from '../text/mask-secrets.ts';
 import { oneLine } from '../text/printable.ts';
 import { guardState } from './folders.ts';
 import { appendLine, parseStored } from './stored.ts';
+import { renamePatiently } from '../files/rename.ts';
 
 export interface LogEntry {
   time: string;
@@ -40,7 +40,7 @@ export function logPath(context: Context): string {
 
 /** Adds an entry, with secrets masked and long texts cut. */
 export function appendEntry(path: string, { subject, reason, remedies, ...entry }: LogEntry): void {
-  if ((statOf(path)?.size ?? 0) > largestFile) unless(['ENOENT'], () => renameSync(path, `${path}.1`));
+  if ((statOf(path)?.size ?? 0) > largestFile) unless(['ENOENT'], () => renamePatiently(path, `${path}.1`));
   const kept = (text: string | undefined, width: number) => text && oneLine(maskSecrets(text.slice(0, 4096)), width);
   appendLine(path, {
     ...entry,

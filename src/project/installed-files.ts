@@ -8,7 +8,7 @@ import { isLitter, provenanceName } from '../skill/paths.ts';
 import type { PinnedEntry } from './lock-entry.ts';
 
 /** Windows has no execute bit. */
-const keepsModes = process.platform !== 'win32';
+export const keepsModes = process.platform !== 'win32';
 
 export interface InstalledFile {
   path: string;
@@ -45,8 +45,12 @@ export function hashInstalled(folder: string, files = listInstalled(folder)): Fi
     const hash = stats.isFile()
       ? (unless(['EACCES'], () => hashFile(full, stats.size)) ?? 'unreadable')
       : `not a file: ${stats.isSymbolicLink() ? readlinkSync(full) : ''}`;
-    return { path, sha256: hash, executable: keepsModes && stats.isFile() && (stats.mode & 0o100) !== 0 };
+    return { path, sha256: hash, executable: isExecutable({ stats }) };
   });
+}
+
+export function isExecutable({ stats }: Pick<InstalledFile, 'stats'>): boolean {
+  return keepsModes && stats.isFile() && (stats.mode & 0o100) !== 0;
 }
 
 /** A copy's digest and execute bits in one string. Two copies are the same skill exactly if these are equal. */

@@ -1,6 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import { posix } from 'node:path';
-import { findProgram } from '../files/find-program.ts';
+import { trackedFiles } from '../git/tracked-files.ts';
 import type { FileHash } from '../skill/digest.ts';
 import { fingerprintOf, hashInstalled, listInstalled, type InstalledFile } from './installed-files.ts';
 
@@ -13,7 +12,6 @@ const packageFolders = [
   },
 ];
 const lockFiles = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'uv.lock'];
-const gitTimeoutMs = 10_000;
 
 /** What a copy amounts to. */
 export interface Copy {
@@ -62,12 +60,5 @@ export function packageFoldersIn(folder: string, files: readonly InstalledFile[]
       const [place, parent = ''] = pattern.exec(path) ?? [];
       if (place && manifests.some((manifest) => paths.has(parent + manifest))) found.add(place);
     }
-  return [...found].filter((place) => !isTracked(folder, place));
-}
-
-function isTracked(cwd: string, path: string): boolean {
-  const words = ['-c', 'core.fsmonitor=false', 'ls-files', '--error-unmatch', '--', `:(literal)${path}`];
-  // By its path, since Windows would look in the skill's folder first.
-  const git = findProgram(process.env, 'git');
-  return !!git && spawnSync(git, words, { cwd, stdio: 'ignore', timeout: gitTimeoutMs }).status === 0;
+  return [...found].filter((place) => trackedFiles(folder, place).size === 0);
 }

@@ -6,6 +6,7 @@ import { readCopy } from './installed-packages.ts';
 import { alteredLitter, withLitterListed } from './litter.ts';
 import type { PinnedEntry } from './lock-entry.ts';
 import type { Placement } from './placements.ts';
+import { asCheckedOut } from './checked-out.ts';
 
 export type Status =
   | 'ok'
@@ -42,7 +43,11 @@ export function placementStatuses(
     // Readers do not hold the scope, so another command may take the folder away just now.
     const isSame = unless(['ENOENT'], () => {
       const pin = withLitterListed(path, entry);
-      return compare(path, expectedFingerprint(pin, isReduced)) && alteredLitter(path, pin.shippedLitter).length === 0;
+      const expected = expectedFingerprint(pin, isReduced);
+      let fits = compare(path, expected);
+      const elsewhere = fits === false ? expectedFingerprint(asCheckedOut(path, pin), isReduced) : expected;
+      if (elsewhere !== expected) fits = compareByHash(path, elsewhere);
+      return fits && alteredLitter(path, pin.shippedLitter).length === 0;
     });
     const isEdited = isSame === false || (!isSame && !link && statOf(path)?.isFile());
     return { path, link, isReduced, status: isSame ? 'ok' : isEdited ? 'modified' : 'missing' };

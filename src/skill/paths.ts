@@ -46,7 +46,7 @@ export function assertSafePaths(paths: readonly string[]): void {
 }
 
 /** The form in which case-blind, normalising disks compare names. */
-function foldCase(name: string): string {
+export function foldCase(name: string): string {
   return printableAscii.test(name) ? name.toLowerCase() : name.toUpperCase().toLowerCase().normalize('NFC');
 }
 

@@ -15,6 +15,7 @@ import type { Context } from '../settings/context.ts';
 import { compareFiles, type FileHash } from '../skill/digest.ts';
 import { isLitter } from '../skill/paths.ts';
 import { sortedUnique } from '../text/order.ts';
+import { asCheckedOut } from '../project/checked-out.ts';
 
 /** How a folder differs from the files that were approved. */
 export interface Difference {
@@ -53,7 +54,7 @@ export function differenceFromPin(
   entry: PinnedEntry,
   entries: InstalledFile[],
 ): Difference {
-  const pin = withLitterListed(folder, entry);
+  const pin = asCheckedOut(folder, withLitterListed(folder, entry), entries.filter(isCounted));
   const fingerprint = expectedFingerprint(pin);
   const shipped = Object.entries(pin.shippedLitter ?? {}).map(([path, sha256]) => ({
     path,

@@ -17,7 +17,7 @@ test('a script gets its arguments and input, works in the project, and leaves on
   const before = project.tree();
   const outcome = await exits(
     7,
-    exec('cat > made; echo "it\'s $HOME" --json >&2; touch "$TMPDIR/x" && exit 7', { input: 'typed' }),
+    exec('cat > made; echo "it\'s $HOME" --json >&2; touch "$TMPDIR/x" "$xcrun_db" && exit 7', { input: 'typed' }),
   );
   expect(outcome.stderr).toMatch(/^it's \S+ --json\n$/);
   expect(project.tree()).toEqual({ ...before, made: 'typed' });

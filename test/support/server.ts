@@ -18,10 +18,10 @@ export const password = 'correct horse battery';
 /** Runs the built `skillmoat serve` on a free port, and resolves once it listens. Call `stop` after. */
 export async function serve(
   machine: Machine,
-  { data = join(machine.root, 'server'), port = 0, env = {}, args = [] as string[] } = {},
+  { data = join(machine.root, 'server'), port = 0, env = {}, args = [] as string[], node = process.execPath } = {},
 ) {
   const words = [programs.skillmoat, 'serve', '--data', data, '--port', String(port), '--json', ...args];
-  const { child, output, done } = machine.home.start(process.execPath, words, { env });
+  const { child, output, done } = machine.home.start(node, words, { env });
   const listening = await new Promise<{ url: string; setupUrl: string }>((resolve, reject) => {
     child.stdout.on('data', () => output.stdout.includes('\n') && resolve(JSON.parse(output.stdout.split('\n')[0])));
     done.then(({ stderr }) => reject(new Error(`the server did not start:\n${stderr}`)), reject);

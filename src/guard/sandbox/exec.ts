@@ -68,6 +68,9 @@ export async function runConfined(
       ...environmentOf(context, skill),
       TMPDIR: temp,
       CLAUDE_CODE_TMPDIR: temp,
+      // Apple's `python3` and `git` keep a cache in the user's temp folder. A script that could write that one could
+      // choose what they start outside the sandbox.
+      xcrun_db: join(temp, 'xcrun_db'),
     };
     const child = spawn(process.execPath, [packagePath('dist/sandbox.cjs'), JSON.stringify(job)], {
       cwd: context.cwd,

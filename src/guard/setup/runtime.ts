@@ -6,7 +6,6 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
-  renameSync,
   rmSync,
   statSync,
 } from 'node:fs';
@@ -19,6 +18,7 @@ import { packagePath, packageVersion } from '../../package.ts';
 import type { Context } from '../../settings/context.ts';
 import { guardHome, launcherPath } from '../folders.ts';
 import { launcherFault, stateVariables, writeLaunchers } from './launchers.ts';
+import { renamePatiently } from '../../files/rename.ts';
 
 export interface InstalledCopy {
   /** The copy of the package. */
@@ -79,7 +79,7 @@ function makeCopy(draft: string, root: string): void {
   });
   rmSync(root, { recursive: true, force: true });
   mkdirSync(dirname(root), { recursive: true });
-  renameSync(draft, root);
+  renamePatiently(draft, root);
 }
 
 /** Whether the user's launchers start a copy of this very build. */

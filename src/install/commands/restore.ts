@@ -30,6 +30,7 @@ import { settledLock } from '../transaction/transaction.ts';
 import { versionsOnDisk } from './adopt.ts';
 import { list } from './list.ts';
 import { reportInstalls } from './report-installs.ts';
+import { inFormOf } from '../../skill/checkout-forms.ts';
 
 /** The target options apply only to entries that are not pinned yet. */
 export interface RestoreOptions extends Consent, TargetOptions {
@@ -208,8 +209,8 @@ function restored(
   found: Pick<SourcedSkill, 'bundle' | 'unadapted' | 'teamSignatures'>,
 ): Candidate {
   const { unadapted, teamSignatures } = found;
-  const { files, ...rest } = found.bundle;
-  assertWithinLimits(files, limitsOf(policy), name);
+  assertWithinLimits(found.bundle.files, limitsOf(policy), name);
+  const { files, ...rest } = entry.sourceType === 'local' ? inFormOf(entry.digest, found.bundle) : found.bundle;
   const executables = new Set(entry.executables);
   const bundle = { ...rest, files: files.map((file) => ({ ...file, executable: executables.has(file.path) })) };
   const skill = {

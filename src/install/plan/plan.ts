@@ -15,6 +15,9 @@ import { maxLinkBytes } from '../../skill/tree/walk.ts';
 import type { Receipt } from '../transaction/receipts.ts';
 import type { Swap } from '../transaction/transaction.ts';
 import { copyOf, type Candidate } from './candidate.ts';
+import { asCheckedOut } from '../../project/checked-out.ts';
+import { trackedFiles } from '../../git/tracked-files.ts';
+import { isConvertedCopy } from './converted-copy.ts';
 
 /** One skill's step from what the lock says now to what it will say. Without `next`, the skill is removed. */
 export interface LockChange {
@@ -53,7 +56,12 @@ export function planChange(
   liveLinks: readonly string[] = [],
 ): SkillPlan {
   const wanted = next ? placements.planned(name, next.entry) : [];
-  const contents = wanted.map((placement) => contentOf(next!.candidate, placement));
+  // Git on Windows commits a junction as a copy. A link in its place would be undone by the next commit there.
+  const standsIn = ({ path, link }: Placement) =>
+    link && isPinned(earlier) && earlier.mode !== 'copy' && statOf(path)?.isDirectory() && trackedFiles(path).size > 0;
+  const contents = wanted.map((placement) =>
+    contentOf(next!.candidate, standsIn(placement) ? { ...placement, link: undefined } : placement),
+  );
   const known = new Set([
     ...(receipt?.fingerprints ?? []),
     ...(isPinned(earlier) ? [expectedFingerprint(earlier), expectedFingerprint(earlier, true)] : []),
@@ -62,7 +70,7 @@ export function planChange(
   const merged = next?.candidate.merged;
   const isUnedited = (path: string, fingerprint: string) =>
     known.has(fingerprint) ||
-    (isPinned(earlier) && fingerprint === expectedFingerprint(withLitterListed(path, earlier))) ||
+    (isPinned(earlier) && fingerprint === expectedFingerprint(asCheckedOut(path, withLitterListed(path, earlier)))) ||
     (!isPinned(earlier) &&
       ((next && isPeerCopy(path, next.candidate.skill.bundle)) || (earlier && matchesPeerHash(path, earlier))));
 
@@ -97,7 +105,8 @@ export function planChange(
     if (put && isInPlace && !isTampered && (!put.link || isLink) && !next?.candidate.extraFiles) return undefined;
     const isSafe = path !== home && stats.isDirectory() && !isTampered && isUnedited(path, fingerprint);
     if (!isSafe && placements.scope.isAccount && path !== shared) return undefined;
-    if (!isSafe && fingerprint !== merged?.from)
+    const isConverted = () => put && earlier && path !== home && stats.isDirectory() && isConvertedCopy(path, put.files);
+    if (!isSafe && fingerprint !== merged?.from && !isConverted())
       plan.conflicts.push({ name, path, kind: earlier || receipt ? 'edited' : 'hand-written' });
     const isOutgoing = isSafe && contents.every((content) => content.fingerprint !== fingerprint);
     const ships = (inner: string) => put?.files.some((file) => isWithin(inner, file.path));

@@ -3,7 +3,7 @@ import { SkillmoatError } from '../../error.ts';
 import { shortPath } from '../../files/short-path.ts';
 import { linksFile, readLinks } from '../../project/links.ts';
 import { lockText, readLock, type Lock } from '../../project/lock-file.ts';
-import { Placements } from '../../project/placements.ts';
+import { Placements, type Placement } from '../../project/placements.ts';
 import type { Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { listSome } from '../../text/wording.ts';
@@ -13,6 +13,7 @@ import { assertConfined } from './confinement.ts';
 import { attributeFiles } from './line-ends.ts';
 import { readReceipts, receiptsBeside, receiptsFile } from './receipts.ts';
 import { commit, withScope, type Swap } from './transaction.ts';
+import { statOf } from '../../files/read.ts';
 
 export interface Applied extends LockChange {
   /** The real copy, or for a removal the first place that was emptied. */
@@ -87,8 +88,11 @@ export async function applyChanges(
       const linksLeft = links.get(change.name)?.paths.some((path) => !swaps.some((swap) => swap.path === path));
       if (!linksLeft) links.delete(change.name);
     }
+    // Git commits a junction, like the copy that stands in where there are no links, file by file.
+    const isCommittedWhole = ({ path, link }: Placement) =>
+      !link || process.platform === 'win32' || (statOf(path)?.isDirectory() && !swaps.some((swap) => swap.path === path && swap.put?.link));
     const copies = going.flatMap(({ change: { name, next } }) =>
-      next ? placements.planned(name, next.entry).filter(({ link }) => !link) : [],
+      next ? placements.planned(name, next.entry).filter(isCommittedWhole) : [],
     );
     const files = [
       ...(going.some(({ change }) => differs(change)) ? [{ path: scope.lockPath, text: lockText(lock) }] : []),

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hasCode, messageOf, unless } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
@@ -8,6 +8,7 @@ import type { Scope } from '../../project/scope.ts';
 import { rehash } from '../../project/status.ts';
 import type { Context } from '../../settings/context.ts';
 import { removeIdleAttributes } from './line-ends.ts';
+import { renamePatiently } from '../../files/rename.ts';
 
 /** All that a transaction will do, written before it does any of it. */
 export interface Journal {
@@ -55,7 +56,7 @@ export function settle(context: Context, scope: Scope): void {
   }
   if (swapping) {
     for (const move of swapping.moves.toReversed()) undo(context, move);
-    renameSync(journalPath(scope, 'swapping'), journalPath(scope, 'staging'));
+    renamePatiently(journalPath(scope, 'swapping'), journalPath(scope, 'staging'));
   }
   const staging = readStateFile<Journal>(journalPath(scope, 'staging'));
   if (!staging) return;
@@ -67,7 +68,7 @@ export function settle(context: Context, scope: Scope): void {
 /** Completes a committed transaction, and returns where each kept path now is. */
 export function finish(context: Context, scope: Scope, journal: Journal): Map<string, string> {
   for (const { draft, path } of journal.files) {
-    if (!existsSync(draft) || unless([...obstacles, 'EISDIR'], () => (renameSync(draft, path), true))) continue;
+    if (!existsSync(draft) || unless([...obstacles, 'EISDIR'], () => (renamePatiently(draft, path), true))) continue;
     context.warn(`${path} could not be replaced; its new text is in ${draft}`);
   }
   const kept = journal.moves.filter(({ keep, old }) => keep && statOf(old));
@@ -96,7 +97,7 @@ function undo(context: Context, move: Move): void {
     // Time may have passed since the interruption, and someone may have worked on what is there now.
     const untouched =
       wasPlaced && (present.isSymbolicLink() || (present.isDirectory() && rehash(path) === fingerprint));
-    if (untouched) renameSync(path, fresh);
+    if (untouched) renamePatiently(path, fresh);
     else {
       const kept = backUp(context, path, move);
       context.warn(`${path} was changed after an interrupted command; those changes are kept in ${kept}`);
@@ -104,7 +105,7 @@ function undo(context: Context, move: Move): void {
   }
   // With this in its stage, an undo that is itself interrupted does not take the old version for the new.
   if (wasPlaced && wasTaken && !statOf(fresh)) mkdirSync(fresh, { recursive: true });
-  if (wasTaken) renameSync(old, path);
+  if (wasTaken) renamePatiently(old, path);
 }
 
 /**
@@ -115,7 +116,7 @@ function backUp(context: Context, path: string, { old, backup }: Move): string {
   try {
     rmSync(backup, { recursive: true, force: true });
     mkdirSync(dirname(backup), { recursive: true, mode: 0o700 });
-    if (unless(['EXDEV', ...obstacles], () => (renameSync(path, backup), true))) return backup;
+    if (unless(['EXDEV', ...obstacles], () => (renamePatiently(path, backup), true))) return backup;
     copyTree(path, backup);
   } catch (error) {
     if (!hasCode(error, ...obstacles, 'ENOSPC', 'EDQUOT', 'EROFS', 'ENOTDIR', 'ENAMETOOLONG')) throw error;
@@ -125,10 +126,10 @@ function backUp(context: Context, path: string, { old, backup }: Move): string {
     mkdirSync(dirname(beside), { recursive: true });
     // It may hold private files, and is still inside the project.
     unless(['ENOSPC', 'EDQUOT'], () => writeFileSync(join(dirname(beside), '.gitignore'), '*\n'));
-    renameSync(path, beside);
+    renamePatiently(path, beside);
     return beside;
   }
-  renameSync(path, `${old}.${uniqueId()}`);
+  renamePatiently(path, `${old}.${uniqueId()}`);
   return backup;
 }
 

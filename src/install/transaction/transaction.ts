@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { SkillmoatError, unless } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
@@ -13,6 +13,7 @@ import type { SkillFile } from '../../skill/bundle.ts';
 import { writeFiles } from '../../skill/write-files.ts';
 import { assertOwnLinks } from './confinement.ts';
 import { copyTree, finish, isInterrupted, journalPath, settle, type Journal, type Move } from './journal.ts';
+import { renamePatiently } from '../../files/rename.ts';
 
 /** One path to replace, fill or empty. */
 export interface Swap {
@@ -77,12 +78,12 @@ export function commit(
     for (const stage of journal.stages) mkdirSync(stage, { recursive: true });
     swaps.forEach((swap, index) => stage(context, swap, journal.moves[index]!));
     journal.files.forEach(({ draft, path }, index) => writeDraft(draft, path, files[index]!.text, files[index]));
-    renameSync(journalPath(scope, 'staging'), journalPath(scope, 'swapping'));
+    renamePatiently(journalPath(scope, 'staging'), journalPath(scope, 'swapping'));
     journal.moves.forEach(({ path, fresh, old }, index) => {
-      if (swaps[index]!.occupied) renameSync(path, old);
-      if (fresh) renameSync(fresh, path);
+      if (swaps[index]!.occupied) renamePatiently(path, old);
+      if (fresh) renamePatiently(fresh, path);
     });
-    renameSync(journal.files[0]!.draft, journal.files[0]!.path);
+    renamePatiently(journal.files[0]!.draft, journal.files[0]!.path);
   } catch (error) {
     settle(context, scope);
     throw error;

@@ -1,7 +1,7 @@
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult, TransactionSettings } from 'kysely';
-import Libsql from 'libsql';
 import { asBuffer } from '../../archive/format.ts';
 import type { Row } from './database.ts';
+import { openSqliteFile, type SqliteFile, type SqliteStatement } from './sqlite-file.ts';
 
 const mostCachedStatements = 500;
 
@@ -112,11 +112,11 @@ export class SqliteDriver implements Driver {
 }
 
 class Handle {
-  readonly database: Libsql.Database;
-  readonly #statements = new Map<string, Libsql.Statement>();
+  readonly database: SqliteFile;
+  readonly #statements = new Map<string, SqliteStatement>();
 
   constructor(path: string, patienceMs: number) {
-    this.database = new Libsql(path);
+    this.database = openSqliteFile(path);
     this.database.exec(`
       pragma busy_timeout = ${patienceMs};
       pragma journal_mode = wal;
@@ -145,7 +145,7 @@ class Handle {
     if (!this.database.open) throw new Error('the database is closed');
   }
 
-  #prepare(sql: string): Libsql.Statement {
+  #prepare(sql: string): SqliteStatement {
     let statement = this.#statements.get(sql);
     if (!statement) {
       if (this.#statements.size >= mostCachedStatements) this.#statements.clear();
@@ -165,6 +165,10 @@ function toSqlite(value: unknown): unknown {
 }
 
 function fromSqlite(row: Row): Row {
-  for (const column in row) if (row[column] instanceof ArrayBuffer) row[column] = Buffer.from(row[column]);
+  for (const column in row) {
+    const value = row[column];
+    if (value instanceof ArrayBuffer) row[column] = Buffer.from(value);
+    else if (value instanceof Uint8Array) row[column] = asBuffer(value);
+  }
   return row;
 }

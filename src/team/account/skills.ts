@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { readFolder, statOf } from '../../files/read.ts';
@@ -12,6 +12,7 @@ import { requireSlug } from '../../skill/strict-manifest.ts';
 import { writeFiles } from '../../skill/write-files.ts';
 import { unpackSkill } from '../../sources/kinds/team/unpack-skill.ts';
 import { openBases } from './bases.ts';
+import { renamePatiently } from '../../files/rename.ts';
 
 /** The newest version of each of the user's skills or, given a name, every version of that one. */
 export async function listAccountSkills(context: Context, { name }: { name?: string } = {}): Promise<AccountSkill[]> {
@@ -61,7 +62,7 @@ function writeWhole(folder: string, files: readonly SkillFile[]): void {
   const stage = join(dirname(folder), `.skillmoat-${uniqueId()}`);
   try {
     writeFiles(join(stage, 'new'), files);
-    renameSync(join(stage, 'new'), folder);
+    renamePatiently(join(stage, 'new'), folder);
   } finally {
     rmSync(stage, { recursive: true, force: true });
   }

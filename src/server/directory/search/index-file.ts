@@ -1,6 +1,6 @@
 import { closeSync, openSync, rmSync } from 'node:fs';
-import Libsql from 'libsql';
 import { hasCode, unless } from '../../../error.ts';
+import { openSqliteFile, type SqliteFile, type SqliteStatement } from '../../database/sqlite-file.ts';
 
 /** Raise it when terms are made or held in another way. */
 const format = 1;
@@ -19,8 +19,8 @@ const schema = `
  */
 export class IndexFile {
   readonly #path: string;
-  readonly #statements = new Map<string, Libsql.Statement>();
-  #database: Libsql.Database | undefined;
+  readonly #statements = new Map<string, SqliteStatement>();
+  #database: SqliteFile | undefined;
 
   constructor(path: string) {
     this.#path = path;
@@ -62,10 +62,10 @@ export class IndexFile {
     for (const ending of ['', '-wal', '-shm']) rmSync(this.#path + ending, { force: true });
   }
 
-  #open(): Libsql.Database {
+  #open(): SqliteFile {
     if (this.#database) return this.#database;
     unless(['EEXIST'], () => closeSync(openSync(this.#path, 'wx', 0o600)));
-    const database = (this.#database = new Libsql(this.#path));
+    const database = (this.#database = openSqliteFile(this.#path));
     database.exec(`pragma busy_timeout = 15000; pragma journal_mode = wal; pragma synchronous = normal;
       pragma secure_delete = on; pragma cache_size = -32000;`);
     const formatOnDisk = () => this.value<number>('pragma user_version');
@@ -75,7 +75,7 @@ export class IndexFile {
     return this.#open();
   }
 
-  #prepare(sql: string): Libsql.Statement {
+  #prepare(sql: string): SqliteStatement {
     const database = this.#open();
     let statement = this.#statements.get(sql);
     if (!statement) this.#statements.set(sql, (statement = database.prepare(sql)));
