@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { cannotRunOn } from './test/platforms.ts';
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['**/node_modules/**'],
+    exclude: ['**/node_modules/**', ...cannotRunOn(process.platform)],
     setupFiles: ['test/support/seed.ts'],
     // Most tests wait on child processes, so one more worker than cores keeps them busy.
     maxWorkers: availableParallelism() + 1,

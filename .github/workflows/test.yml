@@ -11,7 +11,7 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:
@@ -25,21 +25,40 @@ jobs:
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
-  # The whole suite needs Linux programs, so elsewhere this builds, runs the portable tests and installs a skill.
-  others:
-    runs-on: ${{ matrix.os }}
-    timeout-minutes: 20
-    strategy:
-      fail-fast: false
-      matrix:
-        os: [macos-latest, windows-latest]
+  # test/platforms.ts lists the tests that these two leave out, and why.
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
           node-version: 20.19.0
+      - run: brew install tmux ripgrep fish postgresql@17
+      - name: Put PostgreSQL and Chrome on PATH
+        run: |
+          mkdir "$RUNNER_TEMP/bin"
+          printf '#!/bin/sh\nexec "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" "$@"\n' > "$RUNNER_TEMP/bin/google-chrome"
+          chmod +x "$RUNNER_TEMP/bin/google-chrome"
+          printf '%s\n' "$RUNNER_TEMP/bin" "$(brew --prefix postgresql@17)/bin" >> "$GITHUB_PATH"
+      # The usual temp folder is too deep for the sockets of tmux and PostgreSQL.
+      - run: npm test
+        env:
+          TMPDIR: /private/tmp
+
+  windows:
+    runs-on: windows-latest
+    timeout-minutes: 30
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20.19.0
       - run: npm run example
-      - run: npx vitest run test/skill/manifest.test.ts test/shell
+      - run: npm run test:windows
+      - run: npx vitest run
+        if: ${{ !cancelled() }}
 
   # Installs Skillmoat as a user would, outside the checkout, and runs the package's checks on that copy.
   package:

@@ -55,7 +55,8 @@ const unshared = 0x1000_0000;
 
 /** Leaves a claim, and gives the means to withdraw it. */
 function stake(claim: string): () => void {
-  const held = process.platform === 'win32' ? openSync(claim, constants.O_CREAT | constants.O_WRONLY | unshared) : undefined;
+  const held =
+    process.platform === 'win32' ? openSync(claim, constants.O_CREAT | constants.O_WRONLY | unshared) : undefined;
   if (held === undefined) writeFileSync(claim, '');
   return () => {
     if (held !== undefined) closeSync(held);

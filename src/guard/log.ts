@@ -1,6 +1,7 @@
 import type { AdapterId } from '../agents/registry.ts';
 import { unless } from '../error.ts';
 import { readText, statOf } from '../files/read.ts';
+import { renamePatiently } from '../files/rename.ts';
 import type { Remedy } from '../grant/decision/explain.ts';
 import type { StopClass } from '../grant/decision/objection.ts';
 import type { Context } from '../settings/context.ts';
@@ -8,7 +9,6 @@ import { maskSecrets } from '../text/mask-secrets.ts';
 import { oneLine } from '../text/printable.ts';
 import { guardState } from './folders.ts';
 import { appendLine, parseStored } from './stored.ts';
-import { renamePatiently } from '../files/rename.ts';
 
 export interface LogEntry {
   time: string;

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { unless } from '../error.ts';
 import { realPath, statOf } from '../files/read.ts';
+import { asCheckedOut } from './checked-out.ts';
 import { expectedFingerprint, fingerprintOf, hashInstalled } from './installed-files.ts';
 import { readCopy } from './installed-packages.ts';
 import { alteredLitter, withLitterListed } from './litter.ts';
 import type { PinnedEntry } from './lock-entry.ts';
 import type { Placement } from './placements.ts';
-import { asCheckedOut } from './checked-out.ts';
 
 export type Status =
   | 'ok'

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { keyOf } from '../files/hash.ts';
 import { readStateFile, stateText } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
+import { asCheckedOut } from '../project/checked-out.ts';
 import {
   expectedFingerprint,
   fingerprintOf,
@@ -15,7 +16,6 @@ import type { Context } from '../settings/context.ts';
 import { compareFiles, type FileHash } from '../skill/digest.ts';
 import { isLitter } from '../skill/paths.ts';
 import { sortedUnique } from '../text/order.ts';
-import { asCheckedOut } from '../project/checked-out.ts';
 
 /** How a folder differs from the files that were approved. */
 export interface Difference {

@@ -30,7 +30,10 @@ function team(files = {}) {
       for (const path of clone.git('ls-files', '-z').split('\0').filter(Boolean)) chmodSync(clone.join(path), 0o644);
       for (const setting of gitDefaults.windows) clone.git('config', '--replace-all', ...setting.split('='));
       const git = machine.env.PATH.split(':').map((folder) => `${folder}/git`);
-      symlinkSync(git.find((path) => statSync(path, { throwIfNoEntry: false })), `${machine.root}/bin/git.exe`);
+      symlinkSync(
+        git.find((path) => statSync(path, { throwIfNoEntry: false })),
+        `${machine.root}/bin/git.exe`,
+      );
       machine.home.write({
         'windows.cjs': `Object.defineProperty(process, 'platform', { value: 'win32' });
           require('node:fs').symlinkSync = () => { throw Object.assign(new Error('no links'), { code: 'EPERM' }); };`,

@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
+import { basename, delimiter, join, resolve } from 'node:path';
 import { adapters } from '../../src/agents/registry.ts';
 import { readTree, writeTree } from './files.ts';
 import { programs } from './programs.ts';
@@ -9,11 +9,14 @@ import { programs } from './programs.ts';
 /** Nothing listens here, so an address that a test forgot to set fails on loopback. */
 const nowhere = 'http://127.0.0.1:9';
 
+const isWindows = process.platform === 'win32';
+const forGit = (path) => (isWindows ? `/${path.replaceAll('\\', '/')}` : path);
+
 const systemPath = (process.env.PATH ?? '').split(delimiter).filter((folder) => folder && !hasAgent(folder));
 
 /** A scratch machine: its own home and temp folders, an empty environment, and a git project. Call `dispose` after. */
 export function createMachine(parent = tmpdir()) {
-  const root = realpathSync(mkdtempSync(join(parent, 'moat-')));
+  const root = realpathSync.native(mkdtempSync(join(parent, 'moat-')));
   const [home, tmp] = [join(root, 'home'), join(root, 'tmp')];
   mkdirSync(tmp);
   writeTree(home, {
@@ -27,15 +30,16 @@ auto = false
 [uploadpack]
 allowFilter = true
 allowAnySHA1InWant = true
-[url "file://${root}/github/"]
+[url "file://${forGit(root)}/github/"]
 insteadOf = https://github.com/
 insteadOf = git@github.com:
 `,
   });
-  writeTree(join(root, 'bin'), { node: { target: process.execPath } });
+  writeTree(join(root, 'bin'), { [basename(process.execPath)]: { target: process.execPath } });
   const env = {
     HOME: home,
     TMPDIR: tmp,
+    ...(isWindows && { USERPROFILE: home, TEMP: tmp, TMP: tmp, SystemRoot: process.env.SystemRoot }),
     PATH: [join(root, 'bin'), ...systemPath].join(delimiter),
     LANG: 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
@@ -101,7 +105,7 @@ insteadOf = git@github.com:
     const made = folder(resolve(root, path));
     made.git('init', '-q', '--template=');
     if (files) made.commit(files);
-    return { ...made, url: `file://${made.path}` };
+    return { ...made, url: `file://${forGit(made.path)}` };
   }
 
   return {

@@ -7,13 +7,20 @@ import { createUser, exits, skillText, succeeds } from './machine.mjs';
 const user = createUser({ ownNode: true });
 const guardHome = join(user.home, '.local/share/skillmoat/guard');
 const hookFiles = { 'claude-code': '.claude/settings.json', codex: '.codex/hooks.json' };
-const commandFor = (agent, event) => JSON.parse(user.read(join(user.home, hookFiles[agent]))).hooks[event][0].hooks[0].command;
+const commandFor = (agent, event) =>
+  JSON.parse(user.read(join(user.home, hookFiles[agent]))).hooks[event][0].hooks[0].command;
 const statusOf = async (agent, options = {}) =>
   (await user.runWith(options, 'guard', 'status', '--json')).json().agents.find((each) => each.agent === agent);
 
 /** Runs the command from the agent's settings in cmd.exe. */
 function send(agent, event, fields, options) {
-  const input = JSON.stringify({ hook_event_name: event, session_id: agent, cwd: user.project, turn_id: 't', ...fields });
+  const input = JSON.stringify({
+    hook_event_name: event,
+    session_id: agent,
+    cwd: user.project,
+    turn_id: 't',
+    ...fields,
+  });
   return user.inCmd(commandFor(agent, event), { input, ...options });
 }
 

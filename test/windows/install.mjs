@@ -9,7 +9,9 @@ import { checkout, createUser, exits, skillText, succeeds } from './machine.mjs'
 
 const agents = ['-a', 'claude-code', 'codex', '-y'];
 const sha256 = (text) => createHash('sha256').update(text).digest('hex');
-const withFault = (env) => ({ env: { NODE_OPTIONS: `--require ${JSON.stringify(join(checkout, 'test/support/fault.cjs'))}`, ...env } });
+const withFault = (env) => ({
+  env: { NODE_OPTIONS: `--require ${JSON.stringify(join(checkout, 'test/support/fault.cjs'))}`, ...env },
+});
 
 test('installs from a folder with the digest and lock of any system, sees an edit, restores and removes', async () => {
   const user = createUser();
@@ -34,7 +36,13 @@ test("installs from a site into the user's profile, and updates", async (t) => {
   const user = createUser();
   let text = skillText('web');
   const site = createServer(({ url }, response) => {
-    const entry = { name: 'web', description: 'Web work', type: 'skill-md', url: '/web/SKILL.md', digest: `sha256:${sha256(text)}` };
+    const entry = {
+      name: 'web',
+      description: 'Web work',
+      type: 'skill-md',
+      url: '/web/SKILL.md',
+      digest: `sha256:${sha256(text)}`,
+    };
     const index = { $schema: 'https://schemas.agentskills.io/discovery/0.2.0/schema.json', skills: [entry] };
     const page = { '/.well-known/agent-skills/index.json': JSON.stringify(index), '/web/SKILL.md': text }[url];
     response.writeHead(page ? 200 : 404).end(page);
@@ -49,7 +57,8 @@ test("installs from a site into the user's profile, and updates", async (t) => {
 
 test('an update that is killed leaves the old version or the new, whole, and no dead claim holds up the next command', async () => {
   const user = createUser();
-  const publish = (version) => user.write({ 'source/one/SKILL.md': skillText('one', version), 'source/one/a.md': version });
+  const publish = (version) =>
+    user.write({ 'source/one/SKILL.md': skillText('one', version), 'source/one/a.md': version });
   publish('v0');
   await succeeds(user.run('add', './source/one', ...agents));
   publish('v1');

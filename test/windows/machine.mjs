@@ -27,7 +27,10 @@ export function createUser({ ownNode = false } = {}) {
   if (ownNode) {
     cpSync(process.execPath, node);
     for (const name of ['dist', 'skills', 'package.json'])
-      cpSync(join(checkout, name), join(installed, name), { recursive: true, filter: (path) => !/\\(web|types)$/.test(path) });
+      cpSync(join(checkout, name), join(installed, name), {
+        recursive: true,
+        filter: (path) => !/\\(web|types)$/.test(path),
+      });
   }
   const { SystemRoot, ComSpec } = process.env;
   const env = {
@@ -49,7 +52,8 @@ export function createUser({ ownNode = false } = {}) {
   async function start(program, args, { input = '', ...options } = {}) {
     const child = spawn(program, args, { cwd: project, ...options, env: { ...env, ...options.env } });
     const output = { stdout: '', stderr: '' };
-    for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+    for (const name of ['stdout', 'stderr'])
+      child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
     child.stdin.on('error', () => {}).end(input);
     const [code] = await once(child, 'close');
     return { code, ...output, json: () => JSON.parse(output.stdout) };
@@ -66,7 +70,8 @@ export function createUser({ ownNode = false } = {}) {
     run: (...words) => runWith({}, ...words),
     statuses: async () => (await succeeds(runWith({}, 'list', '--json'))).json().map(({ status }) => status),
     /** A line as an agent gives it to cmd.exe. */
-    inCmd: (line, options) => start(ComSpec, ['/d', '/s', '/c', `"${line}"`], { ...options, windowsVerbatimArguments: true }),
+    inCmd: (line, options) =>
+      start(ComSpec, ['/d', '/s', '/c', `"${line}"`], { ...options, windowsVerbatimArguments: true }),
     read: (path) => readFileSync(resolve(project, path), 'utf8'),
     has: (path) => existsSync(resolve(project, path)),
     write(files) {

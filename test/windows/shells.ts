@@ -1,8 +1,8 @@
 import { copyFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { windowsHookCommand } from '../../src/agents/hook-command.ts';
-import { runClaude } from '../support/agents.ts';
 import { workshop } from '../guard/guarded.ts';
+import { runClaude } from '../support/agents.ts';
 import { exits, succeeds } from '../support/scratch.ts';
 
 // The command that Windows gets, in the real PowerShell and bash of this machine. It starts this machine's launcher.
@@ -23,10 +23,19 @@ it.each(Object.keys(shells))('%s passes on the event, the answer and a refusal',
   const run = (launcher, input) =>
     project.start(shell, [...shells[shell], windowsHookCommand(launcher, 'codex', 'gate')], { input, env }).done;
   const call = (command) =>
-    JSON.stringify({ hook_event_name: 'PreToolUse', session_id: 's', cwd: project.path, tool_name: 'Bash', tool_input: { command } });
+    JSON.stringify({
+      hook_event_name: 'PreToolUse',
+      session_id: 's',
+      cwd: project.path,
+      tool_name: 'Bash',
+      tool_input: { command },
+    });
   for (const launcher of launchers) {
     const { hookSpecificOutput } = (await succeeds(run(launcher, call('skillmoat add x --grant=é')))).json();
-    expect(hookSpecificOutput).toMatchObject({ permissionDecision: 'deny', permissionDecisionReason: expect.stringContaining('é') });
+    expect(hookSpecificOutput).toMatchObject({
+      permissionDecision: 'deny',
+      permissionDecisionReason: expect.stringContaining('é'),
+    });
   }
   expect((await succeeds(run(launchers[1], call('git status')))).stdout).toBe('');
   expect((await exits(2, run(launchers[1], 'no event'))).stderr).toContain('so it refuses');
@@ -38,9 +47,16 @@ it.each(Object.keys(shells))('%s passes on the event, the answer and a refusal',
 
 it('holds the real Claude Code when it runs its hooks in PowerShell', async () => {
   const { project, home, launchers } = await withLaunchers('José María');
-  const hook = { type: 'command', shell: 'powershell', command: windowsHookCommand(launchers[0], 'claude-code', 'gate') };
+  const hook = {
+    type: 'command',
+    shell: 'powershell',
+    command: windowsHookCommand(launchers[0], 'claude-code', 'gate'),
+  };
   home.write({ '.claude/settings.json': JSON.stringify({ hooks: { PreToolUse: [{ hooks: [hook] }] } }) });
-  const steps = ['touch allowed', 'touch refused skills-lock.json'].map((command) => ({ tool: 'Bash', input: { command } }));
+  const steps = ['touch allowed', 'touch refused skills-lock.json'].map((command) => ({
+    tool: 'Bash',
+    input: { command },
+  }));
   await runClaude(project, 'go', { steps, env, args: ['--allowedTools', 'Bash'] });
   expect([project.has('allowed'), project.has('refused')]).toEqual([true, false]);
 });

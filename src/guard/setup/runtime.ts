@@ -1,24 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import {
-  constants,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+import { constants, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
 import { keyOf } from '../../files/hash.ts';
 import { readFolder, readText, realPath } from '../../files/read.ts';
+import { renamePatiently } from '../../files/rename.ts';
 import { packagePath, packageVersion } from '../../package.ts';
 import type { Context } from '../../settings/context.ts';
 import { guardHome, launcherPath } from '../folders.ts';
 import { launcherFault, stateVariables, writeLaunchers } from './launchers.ts';
-import { renamePatiently } from '../../files/rename.ts';
 
 export interface InstalledCopy {
   /** The copy of the package. */

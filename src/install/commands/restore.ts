@@ -8,6 +8,7 @@ import { Placements } from '../../project/placements.ts';
 import { scopeOf, type Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
+import { inFormOf } from '../../skill/checkout-forms.ts';
 import { digestOf } from '../../skill/digest.ts';
 import { assertWithinLimits } from '../../skill/limits.ts';
 import { inPythonCache, isLitter } from '../../skill/paths.ts';
@@ -30,7 +31,6 @@ import { settledLock } from '../transaction/transaction.ts';
 import { versionsOnDisk } from './adopt.ts';
 import { list } from './list.ts';
 import { reportInstalls } from './report-installs.ts';
-import { inFormOf } from '../../skill/checkout-forms.ts';
 
 /** The target options apply only to entries that are not pinned yet. */
 export interface RestoreOptions extends Consent, TargetOptions {

@@ -11,7 +11,9 @@ import { foldCase, isLitter } from '../../skill/paths.ts';
  * `.gitattributes` stops it, and on Windows and macOS it does not commit a change of the second.
  */
 export function isConvertedCopy(folder: string, files: readonly SkillFile[]): boolean {
-  const wanted = new Map(files.flatMap(({ path, bytes }) => (isLitter(path) ? [] : [[foldCase(path), bytes] as const])));
+  const wanted = new Map(
+    files.flatMap(({ path, bytes }) => (isLitter(path) ? [] : [[foldCase(path), bytes] as const])),
+  );
   const present = listInstalled(folder);
   if (present.length !== wanted.size) return false;
   let isConverted = false;

@@ -2,6 +2,8 @@ import { readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { readText, realPath, statOf } from '../../files/read.ts';
+import { trackedFiles } from '../../git/tracked-files.ts';
+import { asCheckedOut } from '../../project/checked-out.ts';
 import { entriesBelow, expectedFingerprint, fingerprintOf } from '../../project/installed-files.ts';
 import { readCopy } from '../../project/installed-packages.ts';
 import { alteredLitter, shippedLitterOf, withLitterListed } from '../../project/litter.ts';
@@ -15,8 +17,6 @@ import { maxLinkBytes } from '../../skill/tree/walk.ts';
 import type { Receipt } from '../transaction/receipts.ts';
 import type { Swap } from '../transaction/transaction.ts';
 import { copyOf, type Candidate } from './candidate.ts';
-import { asCheckedOut } from '../../project/checked-out.ts';
-import { trackedFiles } from '../../git/tracked-files.ts';
 import { isConvertedCopy } from './converted-copy.ts';
 
 /** One skill's step from what the lock says now to what it will say. Without `next`, the skill is removed. */
@@ -105,7 +105,8 @@ export function planChange(
     if (put && isInPlace && !isTampered && (!put.link || isLink) && !next?.candidate.extraFiles) return undefined;
     const isSafe = path !== home && stats.isDirectory() && !isTampered && isUnedited(path, fingerprint);
     if (!isSafe && placements.scope.isAccount && path !== shared) return undefined;
-    const isConverted = () => put && earlier && path !== home && stats.isDirectory() && isConvertedCopy(path, put.files);
+    const isConverted = () =>
+      put && earlier && path !== home && stats.isDirectory() && isConvertedCopy(path, put.files);
     if (!isSafe && fingerprint !== merged?.from && !isConverted())
       plan.conflicts.push({ name, path, kind: earlier || receipt ? 'edited' : 'hand-written' });
     const isOutgoing = isSafe && contents.every((content) => content.fingerprint !== fingerprint);

@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
+import { statOf } from '../../files/read.ts';
 import { shortPath } from '../../files/short-path.ts';
 import { linksFile, readLinks } from '../../project/links.ts';
 import { lockText, readLock, type Lock } from '../../project/lock-file.ts';
@@ -13,7 +14,6 @@ import { assertConfined } from './confinement.ts';
 import { attributeFiles } from './line-ends.ts';
 import { readReceipts, receiptsBeside, receiptsFile } from './receipts.ts';
 import { commit, withScope, type Swap } from './transaction.ts';
-import { statOf } from '../../files/read.ts';
 
 export interface Applied extends LockChange {
   /** The real copy, or for a removal the first place that was emptied. */
@@ -90,7 +90,9 @@ export async function applyChanges(
     }
     // Git commits a junction, like the copy that stands in where there are no links, file by file.
     const isCommittedWhole = ({ path, link }: Placement) =>
-      !link || process.platform === 'win32' || (statOf(path)?.isDirectory() && !swaps.some((swap) => swap.path === path && swap.put?.link));
+      !link ||
+      process.platform === 'win32' ||
+      (statOf(path)?.isDirectory() && !swaps.some((swap) => swap.path === path && swap.put?.link));
     const copies = going.flatMap(({ change: { name, next } }) =>
       next ? placements.planned(name, next.entry).filter(isCommittedWhole) : [],
     );

@@ -2,13 +2,13 @@ import { cpSync, existsSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from 
 import { basename, dirname, join } from 'node:path';
 import { hasCode, messageOf, unless } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
+import { renamePatiently } from '../../files/rename.ts';
 import { readStateFile } from '../../files/state-file.ts';
 import { uniqueId } from '../../files/write-atomically.ts';
 import type { Scope } from '../../project/scope.ts';
 import { rehash } from '../../project/status.ts';
 import type { Context } from '../../settings/context.ts';
 import { removeIdleAttributes } from './line-ends.ts';
-import { renamePatiently } from '../../files/rename.ts';
 
 /** All that a transaction will do, written before it does any of it. */
 export interface Journal {

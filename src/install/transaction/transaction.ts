@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { SkillmoatError, unless } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
 import { realPath } from '../../files/read.ts';
+import { renamePatiently } from '../../files/rename.ts';
 import { stateText } from '../../files/state-file.ts';
 import { uniqueId, writeAtomically, writeDraft, type Replacement } from '../../files/write-atomically.ts';
 import { isPinned, ordered, type PinnedEntry } from '../../project/lock-entry.ts';
@@ -13,7 +14,6 @@ import type { SkillFile } from '../../skill/bundle.ts';
 import { writeFiles } from '../../skill/write-files.ts';
 import { assertOwnLinks } from './confinement.ts';
 import { copyTree, finish, isInterrupted, journalPath, settle, type Journal, type Move } from './journal.ts';
-import { renamePatiently } from '../../files/rename.ts';
 
 /** One path to replace, fill or empty. */
 export interface Swap {

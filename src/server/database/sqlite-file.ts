@@ -57,7 +57,9 @@ const errorCodes: Record<number, string> = {
 };
 
 function withNodeSqlite(path: string, cause: unknown): SqliteFile {
-  const sqlite = process.getBuiltinModule('node:sqlite') as { DatabaseSync: new (path: string) => NodeDatabase } | undefined;
+  const sqlite = process.getBuiltinModule('node:sqlite') as
+    | { DatabaseSync: new (path: string) => NodeDatabase }
+    | undefined;
   const database = sqlite && new sqlite.DatabaseSync(path);
   if (!database || !('isTransaction' in database))
     throw new SkillmoatError('no_sqlite', `libsql is not installed for ${process.platform} on ${process.arch}`, {

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { readFolder, statOf } from '../../files/read.ts';
+import { renamePatiently } from '../../files/rename.ts';
 import { uniqueId } from '../../files/write-atomically.ts';
 import type { AccountSkill } from '../../protocol/account.ts';
 import { connect, transfer } from '../../protocol/connect.ts';
@@ -12,7 +13,6 @@ import { requireSlug } from '../../skill/strict-manifest.ts';
 import { writeFiles } from '../../skill/write-files.ts';
 import { unpackSkill } from '../../sources/kinds/team/unpack-skill.ts';
 import { openBases } from './bases.ts';
-import { renamePatiently } from '../../files/rename.ts';
 
 /** The newest version of each of the user's skills or, given a name, every version of that one. */
 export async function listAccountSkills(context: Context, { name }: { name?: string } = {}): Promise<AccountSkill[]> {

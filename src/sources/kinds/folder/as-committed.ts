@@ -26,13 +26,24 @@ export function asCommitted(tree: Tree, folder: string, env: Environment): Tree 
     async read(entries, admit) {
       const contents = await tree.read(entries, admit);
       const open = new Map(
-        entries.flatMap(({ path, kind }, index) => (kind === 'file' && mayDiffer(contents[index]!) ? [[path, index]] : [])),
+        entries.flatMap(({ path, kind }, index) =>
+          kind === 'file' && mayDiffer(contents[index]!) ? [[path, index]] : [],
+        ),
       );
       if (open.size === 0 || !findProgram(env, 'git')) return contents;
       const converts = /^(true|input|yes|on|1)\s*$/i.test(await (setting ??= ask('config', 'core.autocrlf')));
-      for (const paths = [...open.keys()]; paths.length > 0; ) {
+      for (const paths = [...open.keys()]; paths.length > 0;) {
         const batch = paths.splice(0, mostAtOnce).map((path) => `:(literal)${path}`);
-        const listing = await ask('ls-files', '-z', '--stage', '--eol', '--others', '--exclude-standard', '--', ...batch);
+        const listing = await ask(
+          'ls-files',
+          '-z',
+          '--stage',
+          '--eol',
+          '--others',
+          '--exclude-standard',
+          '--',
+          ...batch,
+        );
         for (const line of listing.split('\0')) {
           const [, mode, stored = '', attribute = '', path = ''] = listedFile.exec(line) ?? [];
           const index = open.get(path);
@@ -40,7 +51,9 @@ export function asCommitted(tree: Tree, folder: string, env: Environment): Tree 
           const content = contents[index]!;
           contents[index] = {
             ...content,
-            bytes: isStoredWithLf(attribute.trim(), stored, converts) ? withLineEnds(content.bytes, '\n') : content.bytes,
+            bytes: isStoredWithLf(attribute.trim(), stored, converts)
+              ? withLineEnds(content.bytes, '\n')
+              : content.bytes,
             executable: process.platform === 'win32' ? mode === '100755' : content.executable,
           };
         }
