@@ -28,6 +28,7 @@ const jobs: Record<string, Record<string, [summary: string, ...aliases: string[]
     disable: ['Switch a skill off without deleting it'],
     sync: ["Install the skills that the project's npm packages ship", 'experimental_sync'],
     cache: ['Show or prune the cache'],
+    prune: ['Delete old runs and backups'],
     doctor: ['Diagnose what each agent loads, and repair it'],
     completion: ['Print a completion script for bash, zsh or fish'],
   },
@@ -62,6 +63,7 @@ const jobs: Record<string, Record<string, [summary: string, ...aliases: string[]
     logout: ['Sign out of the team server'],
     account: ['Keep your own skills on the team server'],
     provision: ["Put your account skills and your team's sets on this machine"],
+    inventory: ["Show what this machine reports to your team"],
     runner: ['Work for a team server on this machine'],
   },
 };

@@ -3,6 +3,7 @@ import { packageVersion } from '../package.ts';
 import { createContext } from '../settings/context.ts';
 import { closest } from '../text/closest.ts';
 import { maskSecrets } from '../text/mask-secrets.ts';
+import { afterCommand } from './after-command.ts';
 import { commandTable, loadCommand } from './command-table.ts';
 import type { CliCommand, Invocation } from './command.ts';
 import { parseArguments } from './parse-arguments.ts';
@@ -64,6 +65,15 @@ async function runCommand(name: string, summary: string, command: CliCommand, wo
       return !flags.json && process.stderr.isTTY && process.stdin.isTTY;
     },
   } as Invocation;
+  try {
+    return await runAndPrint(command, invocation);
+  } finally {
+    await afterCommand(context, name, flags.dryRun === true);
+  }
+}
+
+async function runAndPrint(command: CliCommand, invocation: Invocation): Promise<number> {
+  const { flags } = invocation;
   let data: unknown;
   try {
     data = await command.run(invocation);

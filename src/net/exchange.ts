@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import type { LookupFunction } from 'node:net';
 import { pipeline, Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../error.ts';
@@ -10,6 +11,8 @@ interface Message {
   headers: Record<string, string>;
   body: string | Uint8Array | Readable | undefined;
   signal: AbortSignal;
+  /** Resolves the host, unless a proxy does. */
+  lookup?: LookupFunction;
 }
 
 /** The pause before each further try. */

@@ -3,11 +3,13 @@ import { auditRoutes } from './audit.ts';
 import { budgetRoutes } from './budgets.ts';
 import { directoryRoutes } from './directory.ts';
 import { discoveryRoutes } from './discovery.ts';
+import { inventoryRoutes } from './inventory.ts';
 import { linkRoutes } from './link/routes.ts';
 import { memberRoutes } from './members.ts';
 import { popularityRoutes } from './popularity.ts';
 import { projectSkillRoutes } from './project-skills.ts';
 import { projectRoutes } from './projects.ts';
+import { retentionRoutes } from './retention.ts';
 import { runnerRoutes } from './runners.ts';
 import { runRoutes } from './runs.ts';
 import { scheduleRoutes } from './schedules.ts';
@@ -18,6 +20,7 @@ import { signingRoutes } from './signing.ts';
 import { systemRoutes } from './system.ts';
 import { tokenRoutes } from './tokens.ts';
 import { triggerRoutes } from './triggers.ts';
+import { webhookRoutes } from './webhooks.ts';
 
 /** The whole API. */
 export const routes = {
@@ -27,6 +30,9 @@ export const routes = {
   ...tokenRoutes,
   ...auditRoutes,
   ...settingRoutes,
+  ...retentionRoutes,
+  ...webhookRoutes,
+  ...inventoryRoutes,
   ...accountRoutes,
   ...directoryRoutes,
   ...signingRoutes,

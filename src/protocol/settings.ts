@@ -6,6 +6,8 @@ const teamPolicySchema = z.object({
   /** What a `skillmoat.json` holds; `{}` until an admin sets it. */
   policy: z.record(z.string(), z.unknown()),
   updatedAt: z.nullable(time),
+  /** Set while machines are to report their skills. */
+  inventory: z.optional(z.boolean()),
   /** What it shuts out that is seldom meant, such as this server's own directory. For admins, also what goes unenforced where. */
   warnings: z.array(z.string()),
 });

@@ -32,6 +32,8 @@ export function runFiles(context: Context, id: string) {
     patch: join(folder, 'changes.patch'),
     /** Exists once someone has cancelled the run. */
     cancelled: join(folder, 'cancelled'),
+    /** Exists while a runner owes the team's server this run's result. */
+    unreported: join(folder, 'unreported'),
     /** Why the supervisor itself failed. */
     crash: join(folder, 'crash.txt'),
     /** Held by whoever may write the record. */

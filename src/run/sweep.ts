@@ -13,6 +13,7 @@ import { isFinal, runIdPattern } from '../protocol/run.ts';
 import type { Context } from '../settings/context.ts';
 import { worktreeGit } from './enclosure/enclose.ts';
 import type { Plan } from './plan/plan.ts';
+import { pruneRunsBySetting } from './prune.ts';
 import { readRecord, writeRecord, type RunSummary } from './record.ts';
 import { listRuns } from './runs.ts';
 import { runFiles, runsFolder, type RunFiles } from './store.ts';
@@ -51,7 +52,7 @@ export async function sweepNowAndThen(context: Context): Promise<void> {
     if (isAbandonedStart(join(folder, name)) && isStale(name))
       rmSync(join(folder, name), { recursive: true, force: true });
   }
-  await sweepRuns(context, await listRuns(context));
+  await pruneRunsBySetting(context, await sweepRuns(context, await listRuns(context)));
 }
 
 /** Whether a folder holds only what is made before a run begins. */

@@ -8,6 +8,7 @@ import { unexpected } from '../protocol/client.ts';
 import { connect, inPassing } from '../protocol/connect.ts';
 import { tokenRoutes } from '../protocol/tokens.ts';
 import type { Context } from '../settings/context.ts';
+import { forgetInventorySwitch } from '../settings/inventory-state.ts';
 import { credentialsPath } from '../settings/team-configured.ts';
 import {
   cleanToken,
@@ -59,6 +60,7 @@ export async function login(context: Context, options: LoginOptions = {}): Promi
   const isSame = earlier?.url === url && earlier.token === token;
   if (!isSame) writeCredentials(context, { url, token, tokenId: (byDevice && tokenId) || undefined });
   if (earlier && !isSame) await endToken(context, earlier);
+  forgetInventorySwitch(context);
   await hearFromTeam({ ...context, env });
   if (given?.trim() && given.trim() !== token)
     context.warn('SKILLMOAT_TOKEN is set, and is used in place of this login');
@@ -76,6 +78,7 @@ export interface Logout {
 export async function logout(context: Context): Promise<Logout> {
   const stored = usableCredentials(context);
   for (const path of [credentialsPath(context), teamPolicyPath(context)]) rmSync(path, { force: true });
+  forgetInventorySwitch(context);
   if (context.env.SKILLMOAT_TOKEN) context.warn('SKILLMOAT_TOKEN is set, and still signs commands in');
   return { url: stored?.url ?? null, revoked: stored !== undefined && (await endToken(context, stored)) };
 }

@@ -46,8 +46,9 @@ export const command: CommandGroup = {
       options: { data, json },
       run: async ({ context, args, flags }) =>
         (await import('../../server/admin/backup.ts')).backUp(context, { ...flags, file: args[0]! }),
-      view: ({ file, rows, bytes, keys }) =>
-        `Wrote ${count(rows, 'row')} to ${file} (${formatBytes(bytes)}).\nA restore also needs ${keys}, which is not in it. Keep a copy of that elsewhere.`,
+      view: ({ file, rows, bytes, keys, deleted }) =>
+        `Wrote ${count(rows, 'row')} to ${file} (${formatBytes(bytes)}).\nA restore also needs ${keys}, which is not in it. Keep a copy of that elsewhere.` +
+        deleted.map((old) => `\nDeleted ${old}, which had expired.`).join(''),
     }),
 
     restore: defineCommand({

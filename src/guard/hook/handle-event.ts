@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import type { EventOf, HookDecision, HookEvent } from '../../agents/hook-events.ts';
 import type { RegisteredAdapter } from '../../agents/registry.ts';
 import type { Context } from '../../settings/context.ts';
+import { credentialsPath } from '../../settings/team-configured.ts';
 import { mayConcernGuard } from '../acts/control.ts';
 import { guardState } from '../folders.ts';
 import { inheritFromParent } from '../session/inherit.ts';
@@ -19,6 +21,9 @@ export async function handleEvent(
   const event = inRootSession(context, heard);
   if (adapter.onlyByName) touch(guardState(context, 'heard'), adapter.id);
   const hook = new HookInvocation(context, adapter, event);
+  // So that a machine on which only agents are used does not look silent. No tool call pays for it.
+  if ((event.type === 'session-start' || event.type === 'turn-end') && !hook.run && existsSync(credentialsPath(context)))
+    await (await import('../../settings/report-in-background.ts')).reportInBackground(context, { by: 'hook' });
   switch (event.type) {
     case 'session-start':
       return onSessionStart(hook, event);

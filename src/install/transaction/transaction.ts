@@ -12,6 +12,7 @@ import type { Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import type { SkillFile } from '../../skill/bundle.ts';
 import { writeFiles } from '../../skill/write-files.ts';
+import { backupsFolder } from './backups-folder.ts';
 import { assertOwnLinks } from './confinement.ts';
 import { copyTree, finish, isInterrupted, journalPath, settle, type Journal, type Move } from './journal.ts';
 
@@ -94,8 +95,7 @@ export function commit(
 function journalOf(context: Context, swaps: readonly Swap[], files: readonly Replacement[]): Journal {
   const id = uniqueId();
   const backups = join(
-    context.folders.state,
-    'backups',
+    backupsFolder(context),
     `${new Date().toISOString().replace(/[:.]/g, '-')}-${process.pid}`,
   );
   const parents = [...new Set(swaps.map(({ path }) => dirname(path)))];

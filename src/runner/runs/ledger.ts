@@ -1,11 +1,12 @@
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasCode, messageOf, SkillmoatError } from '../../error.ts';
+import { hasCode, messageOf, SkillmoatError, unless } from '../../error.ts';
 import { keyOf } from '../../files/hash.ts';
 import { readFolder } from '../../files/read.ts';
 import { readStateFile, stateText } from '../../files/state-file.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import { isFinal, runIdPattern, runResultSchema, type RunResult } from '../../protocol/run.ts';
+import { pruneRunsBySetting } from '../../run/prune.ts';
 import type { RunRecord } from '../../run/record.ts';
 import { cancelRun, getRun, listRuns } from '../../run/runs.ts';
 import { hasStarted } from '../../run/start.ts';
@@ -110,14 +111,16 @@ export class Ledger {
     if (entry.result.pullRequest?.state === 'open')
       return writeAtomically(this.#path('open', id), stateText({ acknowledged: receipt }));
     renameSync(this.#path('open', id), this.#path('closed', id));
+    rmSync(runFiles(this.#runner.context, id).unreported, { force: true });
     this.#entries.delete(id);
   }
 
-  /** Removes the worktrees of pull requests that were merged or closed, and reports those. */
+  /** Removes the worktrees of pull requests that were merged or closed, reports those, and prunes old runs. */
   async sweep(): Promise<void> {
     const { context } = this.#runner;
-    await sweepRuns(context, await listRuns(context));
+    const runs = await sweepRuns(context, await listRuns(context));
     for (const [id, { result }] of this.#entries) if (result.pullRequest) await this.#look(id);
+    await pruneRunsBySetting(context, runs);
   }
 
   /** Takes up a noted run, or forgets one that never started. */
@@ -157,6 +160,8 @@ export class Ledger {
   #note(id: string, result: RunResult, acknowledged = this.#entries.get(id)?.acknowledged): RunResult {
     const receipt = keyOf(JSON.stringify(result));
     if (receipt === this.#entries.get(id)?.receipt) return result;
+    // Its folder may have been deleted by hand.
+    if (!this.#entries.has(id)) unless(['ENOENT'], () => writeFileSync(runFiles(this.#runner.context, id).unreported, ''));
     this.#entries.set(id, { result, receipt, acknowledged, sentAt: 0 });
     if (receipt !== acknowledged) this.#send(id);
     return result;

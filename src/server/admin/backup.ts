@@ -13,6 +13,7 @@ import { now } from '../clock.ts';
 import type { Database, Transaction } from '../database/database.ts';
 import { appliedMigrations } from '../database/migrate.ts';
 import { flushFolder } from '../flush-folder.ts';
+import { pruneBackups } from '../retention/prune-backups.ts';
 import { dataFolder, type StoreOptions } from '../store.ts';
 import { keyringOf } from '../vault/keyring.ts';
 import { backupFormat, writeLine } from './backup-format.ts';
@@ -28,6 +29,8 @@ export interface Backup {
   bytes: number;
   /** Where the master keys are. The backup does not hold them, and cannot be restored without them. */
   keys: string;
+  /** The earlier backups beside it that had expired. */
+  deleted: string[];
 }
 
 /** Writes one moment of the database to a new file, while the server runs. It migrates nothing, so it can precede an upgrade. */
@@ -58,7 +61,8 @@ export async function backUp(context: Context, options: BackupOptions): Promise<
     }
     unless(['EACCES', 'EPERM', 'EROFS', 'ENOENT'], () => keepFromRuns(context, [file]));
     await recordAudit(db, commandLine, { action: 'backup.create', target: file });
-    return { file, rows: tally.rows, bytes: statSync(file).size, keys: keyring.place };
+    const deleted = await pruneBackups(db, file);
+    return { file, rows: tally.rows, bytes: statSync(file).size, keys: keyring.place, deleted };
   });
 }
 

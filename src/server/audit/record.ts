@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AuditEntry } from '../../protocol/audit.ts';
 import { now } from '../clock.ts';
 import type { Queries } from '../database/database.ts';
+import { queueWebhooks } from '../webhooks/queue.ts';
 
 /** A member's id and email; or no id and a word such as `server`. */
 export interface Actor {
@@ -41,6 +42,7 @@ export async function recordAudit(tx: Queries, actor: Actor, change: AuditedChan
       changes: edit && JSON.stringify(differencesOf(edit.before, edit.after)),
     })
     .execute();
+  await queueWebhooks(tx, { actor: actor.name, action: change.action, target: change.target, details });
 }
 
 /** The member who turned out to be behind a request that came without a credential. */

@@ -1,12 +1,11 @@
-import { sql } from 'kysely';
 import type { Budget } from '../../protocol/budgets.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { dollars, timeInWords } from '../../text/wording.ts';
 import { periodAt } from '../calendar.ts';
-import { day, now } from '../clock.ts';
-import type { Queries, Transaction } from '../database/database.ts';
+import type { Queries } from '../database/database.ts';
+import { matchingAll } from '../database/filters.ts';
 import type { Tables } from '../database/tables.ts';
-import { roundCost, totals } from '../runs/usage.ts';
+import { spendingOf } from '../runs/usage.ts';
 
 export interface Spender {
   projectId: string;
@@ -36,12 +35,9 @@ export function budgetName({ period, projectName, userName }: BudgetRow): string
 export async function toBudget(db: Queries, row: BudgetRow): Promise<Budget> {
   const { projectId, userId, projectName, userName, ...terms } = row;
   const { start, end } = periodAt(row.period, row.timeZone);
-  const runs = db.selectFrom('runs').select(totals).where('createdAt', '>=', start);
-  const own = projectId ? runs.where('projectId', '=', projectId) : runs.where('userId', '=', userId);
-  const { costUsd, unpricedRuns } = await own.executeTakeFirstOrThrow();
+  const own = matchingAll([projectId ? ['projectId', projectId] : ['userId', userId!]]);
+  const { costUsd: spentUsd, unpricedRuns } = await spendingOf(db, { runs: own, pastSpending: own }, start, end);
   const alerts = db.selectFrom('budgetAlerts').select(['percent', 'at']).where('budgetId', '=', row.id);
-  const past = userId ? await pastSpendingOf(db, userId, start) : { costUsd: 0, unpricedRuns: 0 };
-  const spentUsd = roundCost(costUsd + past.costUsd);
   return {
     ...terms,
     project: projectId ? { id: projectId, name: projectName! } : null,
@@ -49,7 +45,7 @@ export async function toBudget(db: Queries, row: BudgetRow): Promise<Budget> {
     periodStart: start,
     resetsAt: end,
     spentUsd,
-    unpricedRuns: unpricedRuns + past.unpricedRuns,
+    unpricedRuns,
     alerts: await alerts.where('periodStart', '=', start).orderBy('percent').execute(),
     stopped: row.action === 'stop' && spentUsd >= row.limitUsd,
   };
@@ -73,27 +69,4 @@ export async function requireBudget(db: Queries, spender: Spender): Promise<void
       details: { budgetId, resetsAt },
     },
   );
-}
-
-const longestPeriodMs = 32 * day;
-
-/** Call it before a project's runs are deleted, so that they still count in their members' budgets. */
-export async function keepSpending(tx: Transaction, projectId: string): Promise<void> {
-  const since = now(-longestPeriodMs);
-  const columns = ['userId', 'createdAt', 'costUsd', 'unpriced'] as const;
-  const runs = tx.selectFrom('runs').select(columns).where('projectId', '=', projectId).where('createdAt', '>=', since);
-  await tx.deleteFrom('pastSpending').where('createdAt', '<', since).execute();
-  await tx.insertInto('pastSpending').columns(columns).expression(runs).execute();
-}
-
-function pastSpendingOf(db: Queries, userId: string, since: string) {
-  return db
-    .selectFrom('pastSpending')
-    .select([
-      sql<number>`coalesce(sum("costUsd"), 0)`.as('costUsd'),
-      sql<number>`coalesce(sum(unpriced), 0)`.as('unpricedRuns'),
-    ])
-    .where('userId', '=', userId)
-    .where('createdAt', '>=', since)
-    .executeTakeFirstOrThrow();
 }

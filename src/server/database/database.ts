@@ -28,6 +28,8 @@ export interface Database {
   lock(tx: Transaction, name: string): Promise<void>;
   /** Makes the database itself refuse to change or delete a table's rows. */
   makeAppendOnly(tx: Transaction, table: string): Promise<void>;
+  /** Lets one deletion through to such a table. No other transaction can slip a change in meanwhile. */
+  despiteAppendOnly(tx: Transaction, table: string, change: () => Promise<unknown>): Promise<void>;
   /** In order of creation, so that each comes after those it refers to. */
   tableNames(tx: Transaction): Promise<string[]>;
   /** Every row, a few at a time. */

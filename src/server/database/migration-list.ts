@@ -8,6 +8,7 @@ import { addPolicyClients } from './migrations/006-policy-clients.ts';
 import { addPersonas } from './migrations/007-personas.ts';
 import { addDirectoryHistory } from './migrations/008-directory-history.ts';
 import { addAuditChanges } from './migrations/009-audit-changes.ts';
+import { createInventory } from './migrations/011-inventory.ts';
 import { createSets } from './migrations/013-sets.ts';
 
 /** In the order in which they run. The database records each by its key. */
@@ -21,5 +22,6 @@ export const migrations: Record<string, Migration> = {
   '007-personas': addPersonas,
   '008-directory-history': addDirectoryHistory,
   '009-audit-changes': addAuditChanges,
+  '011-inventory': createInventory,
   '013-sets': createSets,
 };

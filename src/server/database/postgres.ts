@@ -69,6 +69,11 @@ export async function openPostgres(url: string, log: Log): Promise<Database> {
       await sql`create trigger append_only before update or delete or truncate on ${sql.table(table)}
         for each statement execute function refuse_change()`.execute(tx);
     },
+    async despiteAppendOnly(tx, table, change) {
+      await sql`alter table ${sql.table(table)} disable trigger append_only`.execute(tx);
+      await change();
+      await sql`alter table ${sql.table(table)} enable trigger append_only`.execute(tx);
+    },
     async tableNames(tx) {
       const { rows } = await sql<{ name: string }>`select relname as name from pg_class
         where relkind = 'r' and relnamespace = to_regnamespace(quote_ident(current_schema())) order by oid`.execute(tx);

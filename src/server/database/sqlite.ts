@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Kysely, sql, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
 import { unless } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
-import { databaseName, type Database, type Row } from './database.ts';
+import { databaseName, type Database, type Row, type Transaction } from './database.ts';
 import { matchingNarrowestFirst } from './filters.ts';
 import { SqliteDriver } from './sqlite-driver.ts';
 import type { Tables } from './tables.ts';
@@ -32,10 +32,12 @@ export async function openSqlite(folder: string): Promise<Database> {
     // One transaction runs at a time already.
     lock: async () => {},
     async makeAppendOnly(tx, table) {
-      for (const change of ['update', 'delete']) {
-        await sql`create trigger ${sql.id(`${table}_no_${change}`)} before ${sql.raw(change)} on ${sql.table(table)}
-          begin select raise(abort, ${sql.lit(`${table} is append-only`)}); end`.execute(tx);
-      }
+      for (const change of ['update', 'delete']) await refuse(tx, table, change);
+    },
+    async despiteAppendOnly(tx, table, change) {
+      await sql`drop trigger ${sql.id(`${table}_no_delete`)}`.execute(tx);
+      await change();
+      await refuse(tx, table, 'delete');
     },
     async tableNames(tx) {
       const { rows } = await sql<{ name: string }>`
@@ -57,6 +59,11 @@ export async function openSqlite(folder: string): Promise<Database> {
     // SQLite counts on from the highest id by itself.
     resumeSerials: async () => {},
   };
+}
+
+async function refuse(tx: Transaction, table: string, change: string): Promise<void> {
+  await sql`create trigger ${sql.id(`${table}_no_${change}`)} before ${sql.raw(change)} on ${sql.table(table)}
+    begin select raise(abort, ${sql.lit(`${table} is append-only`)}); end`.execute(tx);
 }
 
 /** An existing file is left unopened: closing it would drop the locks that this process holds on it. */

@@ -6,6 +6,7 @@ import type { ProjectRole, TeamRole } from '../../protocol/members.ts';
 import type { RunPhase, RunStatus, PermissionMode } from '../../protocol/run.ts';
 import type { RunOrigin } from '../../protocol/runs.ts';
 import type { Schedule } from '../../protocol/schedules.ts';
+import type { Webhook, WebhookDelivery } from '../../protocol/webhooks.ts';
 
 /**
  * The rows of every table, as the migrations leave them. So that one query serves both engines, a time is ISO text, a
@@ -44,10 +45,50 @@ export interface Tables {
     userId: string | null;
   };
   budgetAlerts: { budgetId: string; periodStart: string; percent: number; at: string };
-  /** What the runs of deleted projects cost. */
-  pastSpending: { userId: string; createdAt: string; costUsd: number; unpriced: number };
+  /** What deleted runs cost, one row each. Older rows have no project or skill. */
+  pastSpending: {
+    projectId: string;
+    projectName: string;
+    userId: string;
+    skill: string;
+    createdAt: string;
+    costUsd: number;
+    unpriced: Flag;
+    inputTokens: number;
+    outputTokens: number;
+  };
 
   blobs: { id: string; position: number; bytes: Uint8Array };
+
+  machines: {
+    id: string;
+    userId: string;
+    name: string;
+    reportedAt: string;
+    /** Higher than every other row's after each report, so a replica can ask what it has missed. */
+    revision: number;
+    /** `MachineFacts`. */
+    facts: string;
+    /** Those that the audit log has been told of, and that still hold. */
+    violations: string;
+    /** `StoredCopy[]`. */
+    copies: string;
+  };
+  /** A `SkillVariant` under its hash. */
+  skillVariants: { id: string; variant: string };
+
+  /** `url` and `secret` are sealed. */
+  webhooks: Pick<Webhook, 'id' | 'name' | 'format' | 'origin' | 'problem' | 'createdAt'> & {
+    events: string;
+    enabled: Flag;
+    url: Uint8Array;
+    secret: Uint8Array;
+  };
+  webhookDeliveries: Omit<WebhookDelivery, 'event' | 'text'> & {
+    number: Generated<number>;
+    webhookId: string;
+    message: string;
+  };
 
   migrations: { name: string; appliedAt: string };
 

@@ -6,7 +6,6 @@ import { isAbove } from '../../protocol/run.ts';
 import type { RunnerSummary } from '../../protocol/runners.ts';
 import { oneLine } from '../../text/printable.ts';
 import { recordAudit } from '../audit/record.ts';
-import { keepSpending } from '../budgets/budgets.ts';
 import { now } from '../clock.ts';
 import { type Transaction, underLock } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
@@ -15,6 +14,7 @@ import { projectsOf } from '../members/project-roles.ts';
 import { refreshInventory } from '../project-skills/inventory.ts';
 import { askRunner, badAnswer } from '../runners/relay.ts';
 import { findRunner, requireConnection, requireOffered, toRunnerSummary } from '../runners/runners.ts';
+import { keepSpending } from '../runs/past-spending.ts';
 import { unfinishedRuns } from '../runs/queries.ts';
 import { requireProject, visibleProjects, webhookUrl, type ProjectRow } from './projects.ts';
 

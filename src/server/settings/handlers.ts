@@ -15,6 +15,7 @@ export function settingFeature({ db, database }: Services): Feature<typeof setti
         return {
           policy: await policyForClient(db, caller, request, policy),
           updatedAt,
+          inventory: (await readSetting(db, 'inventory'))?.enabled || undefined,
           warnings: [
             ...policyWarnings(policy),
             ...(caller.role === 'admin' ? await unenforcedWarnings(db, policy) : []),

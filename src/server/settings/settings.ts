@@ -1,5 +1,7 @@
 import { layerRefusingRun, teamPolicyName, type Policy, type PolicyFile } from '../../policy/policy.ts';
 import type { TeamRevocation } from '../../protocol/directory.ts';
+import type { InventorySettings } from '../../protocol/inventory.ts';
+import type { Retention } from '../../protocol/retention.ts';
 import { now } from '../clock.ts';
 import type { Queries } from '../database/database.ts';
 
@@ -9,6 +11,10 @@ interface Settings {
   publicDirectory: boolean;
   /** The data key from which the signing key is derived, once that has been replaced. */
   signingScope: string;
+  inventory: InventorySettings;
+  /** That of the latest report. */
+  inventoryRevision: number;
+  retention: Retention;
   policy: { policy: PolicyFile; updatedAt: string; updatedBy?: string };
   /** Those that clients have handed back after a restore. */
   reinstatedRevocations: TeamRevocation[];

@@ -16,6 +16,8 @@ import { oneLine } from '../../../text/printable.ts';
 export interface News {
   /** The text of the team's policy; empty if it has none, and absent if that is not known. */
   policy?: string;
+  /** Whether machines are to report their skills; absent if that is not known. */
+  inventory?: boolean;
   /** The reason for each revoked digest. */
   revoked: [digest: string, reason: string][];
   /** Why some of it could not be had. */
@@ -36,7 +38,7 @@ export async function fetchNews(context: Context): Promise<News> {
     const [current, stored] = [currentServer(context), readCredentials(context)];
     const own = stored && stored.url !== current.url ? stored : current;
     await Promise.all([
-      own.token && policyOf(context, own).then((policy) => (news.policy = policy), note),
+      own.token && policyOf(context, own).then((heard) => Object.assign(news, heard), note),
       ...[...new Set([own, current])].map((server) =>
         revocationsOf(context, server, note).then((revoked) => (news.revoked = news.revoked.concat(revoked)), note),
       ),
@@ -46,12 +48,13 @@ export async function fetchNews(context: Context): Promise<News> {
   return news;
 }
 
-async function policyOf(context: Context, server: Server): Promise<string> {
+async function policyOf(context: Context, server: Server): Promise<Pick<News, 'policy' | 'inventory'>> {
   const answer = await connect(context, inPassing, server).getPolicy();
   const text = JSON.stringify(answer?.policy ?? [], null, 2);
-  if (text === '{}') return '';
+  const inventory = answer?.inventory === true;
+  if (text === '{}') return { policy: '', inventory };
   parseTeamPolicy(`the policy of ${server.url}`, text);
-  return `${text}\n`;
+  return { policy: `${text}\n`, inventory };
 }
 
 async function revocationsOf(

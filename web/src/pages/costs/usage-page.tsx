@@ -110,7 +110,7 @@ function Breakdown({ by, rows }: { by: string; rows: (Totals & { name: string; s
       <Table
         label={title}
         rows={rows}
-        rowKey={({ name }) => name}
+        rowKey={({ name, search }) => `${name} ${search.project}`}
         columns={[
           {
             header: by,

@@ -1,0 +1,148 @@
+import { teamPolicyName } from '../../policy/policy.ts';
+import { notFound } from '../../protocol/errors.ts';
+import type { inventoryRoutes, MachineFilters } from '../../protocol/inventory.ts';
+import type { Paging } from '../../protocol/paging.ts';
+import { recordAudit } from '../audit/record.ts';
+import { day, minute } from '../clock.ts';
+import { underLock } from '../database/database.ts';
+import { nextOffset, offsetOf } from '../database/read-page.ts';
+import type { Caller, Feature, Services } from '../feature.ts';
+import { RateLimit } from '../http/rate-limit.ts';
+import { checkPolicy } from '../settings/check-policy.ts';
+import { writeSetting } from '../settings/settings.ts';
+import { download, installColumns, machineColumns, skillColumns } from './exports.ts';
+import { Fleet } from './fleet.ts';
+import { currentJudge, judgeBy, unjudgedPatterns } from './judge.ts';
+import {
+  installsBrokenBy,
+  installsMatching,
+  machinesMatching,
+  rowsOf,
+  skillsMatching,
+  versionsOf,
+  type Rows,
+} from './questions.ts';
+import { machineIdOf, receiveReport } from './receive.ts';
+import { inventoryLock, inventorySettings } from './settings.ts';
+import { deleteUnheldVariants } from './unheld-variants.ts';
+
+const reportsPerMinute = 60;
+const impactShown = { limit: 50 };
+
+export function inventoryFeature({ db, database }: Services): Feature<typeof inventoryRoutes> {
+  const fleet = new Fleet(db);
+  const judge = currentJudge(db);
+  const reports = new RateLimit(reportsPerMinute, minute);
+
+  async function visibleTo({ role, id }: Caller) {
+    const machines = await fleet.machines();
+    return role === 'admin' ? machines : machines.filter(({ userId }) => userId === id);
+  }
+  const machinesFor = async (caller: Caller, filters: MachineFilters) =>
+    machinesMatching(await visibleTo(caller), (await inventorySettings(db)).silentDays, filters);
+
+  async function impactOf(typed: string | object) {
+    const [policy, machines] = [await checkPolicy(typed), await fleet.machines()];
+    const draft = judgeBy([{ ...policy, layer: 'team', path: teamPolicyName }]);
+    return { policy, reporting: machines.length, broken: installsBrokenBy(machines, await judge(), draft) };
+  }
+
+  return {
+    handlers: {
+      getInventorySettings: () => inventorySettings(db),
+
+      setInventorySettings: ({ actor, body }) =>
+        underLock(database, inventoryLock, async (tx) => {
+          const settings = { ...(await inventorySettings(tx)), ...body };
+          await writeSetting(tx, 'inventory', settings);
+          if (!settings.enabled)
+            for (const table of ['machines', 'skillVariants'] as const) await tx.deleteFrom(table).execute();
+          await recordAudit(tx, actor, { action: 'settings.update', target: 'inventory', details: body });
+          return settings;
+        }),
+
+      async reportInventory({ caller, actor, body }) {
+        reports.take(machineIdOf(caller.id, body));
+        await receiveReport(database, await judge(), { ...actor, id: caller.id }, body);
+      },
+
+      async getInventorySummary({ caller }) {
+        const machines = await machinesFor(caller, {});
+        return {
+          machines: machines.length,
+          unguarded: machines.filter(({ unguarded }) => unguarded).length,
+          silent: machines.filter(({ silent }) => silent).length,
+          refused: installsMatching(await visibleTo(caller), await judge(), { only: 'refused' }).total,
+        };
+      },
+
+      listMachines: async ({ caller, query }) => pageOf(rowsOf(await machinesFor(caller, query)), query),
+
+      exportMachines: async ({ caller, query, headers }) =>
+        download(headers, 'machines', machineColumns, rowsOf(await machinesFor(caller, query))),
+
+      async getMachine({ caller, params }) {
+        const machine = (await machinesFor(caller, {})).find(({ id }) => id === params.machineId);
+        if (!machine) throw notFound('such machine');
+        return machine;
+      },
+
+      forgetMachine: ({ actor, params }) =>
+        underLock(database, inventoryLock, async (tx) => {
+          const deleting = tx.deleteFrom('machines').where('id', '=', params.machineId).returning('name');
+          const { name } = await deleting.executeTakeFirstOrThrow(() => notFound('such machine'));
+          await recordAudit(tx, actor, { action: 'inventory.forget', target: name });
+        }),
+
+      listInventorySkills: async ({ caller, query }) =>
+        pageOf(rowsOf(skillsMatching(await visibleTo(caller), query)), query),
+
+      exportInventorySkills: async ({ caller, query, headers }) =>
+        download(headers, 'skills', skillColumns, rowsOf(skillsMatching(await visibleTo(caller), query))),
+
+      listInstalledVersions: async ({ caller, query }) =>
+        pageOf(rowsOf(versionsOf(await visibleTo(caller), query.name)), query),
+
+      listInstalls: async ({ caller, query }) =>
+        pageOf(installsMatching(await visibleTo(caller), await judge(), query), query),
+
+      exportInstalls: async ({ caller, query, headers }) =>
+        download(headers, 'installs', installColumns, installsMatching(await visibleTo(caller), await judge(), query)),
+
+      async previewPolicy({ body }) {
+        const { policy, reporting, broken } = await impactOf(body.policy);
+        return {
+          reporting,
+          members: new Set(broken.holders.map(({ userId }) => userId)).size,
+          machines: broken.holders.length,
+          installs: broken.total,
+          items: pageOf(broken, impactShown).items,
+          unjudged: unjudgedPatterns(policy),
+        };
+      },
+
+      exportPolicyImpact: async ({ body, headers }) =>
+        download(headers, 'policy-impact', installColumns, (await impactOf(body.policy)).broken),
+    },
+    chores: [
+      // So that no page has to wait for a long catching up.
+      {
+        name: 'read the inventory',
+        everyMs: minute,
+        run: async () => void installsMatching(await fleet.machines(), await judge(), { only: 'refused' }),
+      },
+      {
+        name: 'forget skills that no machine has',
+        everyMs: day,
+        run: () => deleteUnheldVariants(database).then(() => fleet.trim()),
+      },
+    ],
+  };
+}
+
+function pageOf<Row>(rows: Rows<Row>, paging: Paging) {
+  const [start, { total }] = [offsetOf(paging), rows];
+  const length = Math.max(Math.min(paging.limit, total - start), 0);
+  const items = Array.from({ length }, (_, index) => rows.at(start + index)!);
+  return { items, next: nextOffset(paging, start + length < total), total };
+}

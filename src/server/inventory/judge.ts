@@ -1,0 +1,85 @@
+import { posix } from 'node:path';
+import type { Policy, PolicyFile } from '../../policy/policy.ts';
+import { skillRefusals, type PolicyFacts } from '../../policy/skill-refusals.ts';
+import type { ReportedFacts, SkillVariant } from '../../protocol/inventory-report.ts';
+import { matchesWildcard } from '../../text/wildcard.ts';
+import type { Queries } from '../database/database.ts';
+import { revocationsIn } from '../directory/revocations.ts';
+import { teamPolicy } from '../settings/settings.ts';
+import type { Copy } from './fleet.ts';
+
+export interface Refusal {
+  status: 'revoked' | 'forbidden';
+  reasons: string[];
+}
+
+/** What keeps an installed skill from loading, if anything does. */
+export type Judge = (copy: Pick<Copy, 'variant' | 'status'>) => Refusal | undefined;
+
+const byOwnWord: Record<string, Refusal | undefined> = {
+  revoked: { status: 'revoked', reasons: ['the machine has heard that it is revoked'] },
+  forbidden: { status: 'forbidden', reasons: ['a policy on the machine refused it at its last report'] },
+};
+
+/** Gives the judge for the team's present policy and revocations. It keeps its verdicts for as long as those stay. */
+export function currentJudge(db: Queries): () => Promise<Judge> {
+  let last: { key: string; judge: Judge } | undefined;
+  return async () => {
+    const [policy, revocations] = await Promise.all([teamPolicy(db), revocationsIn(db)]);
+    const revoked = revocations.map(({ digest, reason }) => [digest, reason] as const);
+    const key = JSON.stringify([policy, revoked]);
+    if (last?.key === key) return last.judge;
+    const byTeam = judgeBy(policy, new Map(revoked));
+    const judge: Judge = (copy) =>
+      byTeam(copy) ?? (copy.status === 'revoked' || copy.status === 'forbidden' ? byOwnWord[copy.status] : undefined);
+    return (last = { key, judge }).judge;
+  };
+}
+
+export function judgeBy(policy: Policy, revoked: ReadonlyMap<string, string> = new Map()): Judge {
+  const verdicts = new WeakMap<SkillVariant, Refusal | null>();
+  const verdictOn = (variant: SkillVariant): Refusal | null => {
+    const why = revoked.get(variant.digest ?? '') ?? revoked.get(variant.sourceDigest ?? '');
+    if (why !== undefined) return { status: 'revoked', reasons: [why] };
+    const reasons = skillRefusals(policy, policyFactsOf(variant));
+    return reasons.length > 0 ? { status: 'forbidden', reasons } : null;
+  };
+  return ({ variant, status }) => {
+    if (status === 'missing') return undefined;
+    let verdict = verdicts.get(variant);
+    if (verdict === undefined) verdicts.set(variant, (verdict = verdictOn(variant)));
+    return verdict ?? undefined;
+  };
+}
+
+/** A pattern that looks past a tool's name or an act's kind, into the command that a report leaves out. */
+const reachesIntoCommand = /^(tool:[^(]*\((?!\*\)?$)|act:[^:]*:)/;
+
+export function unjudgedPatterns({ forbiddenCapabilities = [] }: PolicyFile): string[] {
+  return forbiddenCapabilities.filter((pattern) => reachesIntoCommand.test(pattern));
+}
+
+function policyFactsOf({ facts }: SkillVariant): PolicyFacts {
+  const { capabilities, size, unapprovedAt } = facts;
+  return {
+    ...facts,
+    report: {
+      capabilities,
+      get files() {
+        return filesOf(size);
+      },
+    },
+    isUnder:
+      unapprovedAt === undefined ? undefined : (path) => matchesWildcard(posix.join(path, '*'), `${unapprovedAt}/`),
+  };
+}
+
+/** Files with the reported number, largest size and total, which is all that a limit looks at. */
+function filesOf(size: ReportedFacts['size']): { path: string; size: number }[] {
+  let left = size?.totalBytes ?? 0;
+  return Array.from({ length: size?.files ?? 0 }, () => {
+    const bytes = Math.min(left, size!.largestBytes);
+    left -= bytes;
+    return { path: 'a file', size: bytes };
+  });
+}

@@ -1,0 +1,96 @@
+import { relative, sep } from 'node:path';
+import { isInside, realPath, statOf } from '../../files/read.ts';
+import type { Capability } from '../../grant/capability.ts';
+import { capabilitiesOf } from '../../grant/grant.ts';
+import { guardState } from '../../guard/folders.ts';
+import type { Policy } from '../../policy/policy.ts';
+import { isFolder } from '../../project/status.ts';
+import { reportLimits, type ReportedFacts, type SkillVariant } from '../../protocol/inventory-report.ts';
+import type { Context } from '../../settings/context.ts';
+import { maskSecrets } from '../../text/mask-secrets.ts';
+import { oneLine } from '../../text/printable.ts';
+import { integrityOf } from '../../trust/integrity.ts';
+import type { Pins } from '../../trust/pins.ts';
+import { provenanceFacts } from '../../trust/provenance.ts';
+import { scanOwnFiles } from '../../trust/scan-folder.ts';
+
+/** Under this, `provenanceFacts` leaves nothing out. */
+const askingEverything: Policy = [{ layer: 'team', path: '', requireApproved: true }];
+
+/** What a report says of the skill in a folder, and when it was last used. `context.cwd` is its project, or the home. */
+export async function describeSkill(
+  context: Context,
+  pins: Pins,
+  { name, path }: { name: string; path: string },
+): Promise<{ variant: SkillVariant; lastUsed: string | null }> {
+  const known = pins.identify(path, name);
+  const entry = (known.pin ?? known.unpinned ?? known.linked)?.entry;
+  const { digest, sourceDigest, sourceNames, unpinned, linked, isUnder } = provenanceFacts(context, askingEverything, known);
+  const scan = isFolder(path) ? await scanOwnFiles(context, known.folder, integrityOf(context, known)) : undefined;
+  const sizes = scan?.report.files.map(({ size }) => size);
+  const text = (value: string) => reportedText(withoutHome(context, value));
+  const address = (value: string) => text(withoutSecretParts(value));
+
+  const facts: ReportedFacts = {
+    sourceNames: sourceNames?.map(address),
+    unpinned: unpinned || undefined,
+    linked: linked || undefined,
+    unapprovedAt: isUnder && text(placeOf(context, known.folder)),
+    capabilities: reportedCapabilities([...capabilitiesOf(entry?.grant ?? {}), ...(scan?.report.capabilities ?? [])], text),
+    size: sizes && {
+      files: sizes.length,
+      largestBytes: Math.max(0, ...sizes),
+      totalBytes: sizes.reduce((sum, size) => sum + size, 0),
+    },
+    oversized: scan?.oversized || undefined,
+  };
+  const version = entry?.version ?? (entry?.refType === 'tag' ? entry.ref : entry?.commit?.slice(0, 12));
+  const usedAt = statOf(guardState(context, 'used', known.id))?.mtimeMs;
+  return {
+    variant: {
+      name: reportedText(name) || '?',
+      source: entry ? address(entry.source) : null,
+      version: version ? reportedText(version) : null,
+      digest: digest ?? scan?.report.digest ?? null,
+      sourceDigest,
+      facts,
+    },
+    lastUsed: usedAt ? new Date(usedAt).toISOString().slice(0, 10) : null,
+  };
+}
+
+export function reportedText(text: string): string {
+  return oneLine(maskSecrets(text), reportLimits.text);
+}
+
+const userInfo = /^((?:[\w+.-]+:\/\/)?)(?!git@)(?:[^/]*|[^/:]*:[^@]+)@(?=[^/])/;
+const schemeless = /^(npm|team|account):|^[./~]/;
+const queryOrFragment = /[?#].*/s;
+
+/** An address without the parts that can hold a credential: its user and password, its query and its fragment. */
+export function withoutSecretParts(address: string): string {
+  return schemeless.test(address) ? address : address.replace(userInfo, '$1').replace(queryOrFragment, '');
+}
+
+function withoutHome({ home }: Context, text: string): string {
+  const found = [home, realPath(home)].map(withSlashes).find((start) => withSlashes(text).startsWith(`${start}/`));
+  return found ? `~${withSlashes(text).slice(found.length)}` : text;
+}
+
+function placeOf({ cwd, home }: Context, folder: string): string {
+  return withSlashes(cwd !== home && isInside(cwd, folder) ? relative(cwd, folder) : folder);
+}
+
+function withSlashes(path: string): string {
+  return path.replaceAll(sep, '/');
+}
+
+/** What follows a tool's name or an act's kind is part of a command line, so it stays here. */
+function reportedCapabilities(all: Capability[], text: (value: string) => string): Capability[] {
+  const reported = new Map<string, Capability>();
+  for (const { kind, value: whole } of all) {
+    const cut = kind === 'tool' ? whole.replace(/\(.*/s, '(…)') : kind === 'act' ? whole.split(':')[0]! : whole;
+    reported.set(`${kind}:${cut}`, { kind, value: text(cut) });
+  }
+  return [...reported.values()].slice(0, reportLimits.capabilities);
+}
