@@ -12,7 +12,8 @@ const apart = /^(mcp|completion|exec|serve|runner|admin)\b/;
 export async function afterCommand(context: Context, name: string, isDryRun: boolean): Promise<void> {
   if (apart.test(name) || isDryRun) return;
   const changed = changing.test(name);
-  if (existsSync(credentialsPath(context))) await (await import('./inventory-upkeep.ts')).keepInventory(context, changed);
+  if (existsSync(credentialsPath(context)))
+    await (await import('./inventory-upkeep.ts')).keepInventory(context, changed);
   if (changed && existsSync(backupsFolder(context)))
     await (await import('../install/transaction/prune-backups.ts')).pruneBackupsBySetting(context);
 }

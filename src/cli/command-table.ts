@@ -63,7 +63,7 @@ const jobs: Record<string, Record<string, [summary: string, ...aliases: string[]
     logout: ['Sign out of the team server'],
     account: ['Keep your own skills on the team server'],
     provision: ["Put your account skills and your team's sets on this machine"],
-    inventory: ["Show what this machine reports to your team"],
+    inventory: ['Show what this machine reports to your team'],
     runner: ['Work for a team server on this machine'],
   },
 };

@@ -14,7 +14,9 @@ import { writeRevocations } from '../trust/revocations.ts';
 export async function hearFromTeam(context: Context): Promise<void> {
   if (context.offline || !hasTeam(context)) return;
   context.progress("Asking your team's server");
-  const { policy, inventory, revoked, problem } = await (await import('../sources/kinds/team/news.ts')).fetchNews(context);
+  const { policy, inventory, revoked, problem } = await (
+    await import('../sources/kinds/team/news.ts')
+  ).fetchNews(context);
   if (problem)
     context.warn(`could not ask your team's server for policy and revocations, so those last heard hold: ${problem}`);
 

@@ -3,22 +3,46 @@ import { capabilityKinds } from '../grant/capability.ts';
 import { stopClasses } from '../grant/decision/objection.ts';
 
 /** A report must also fit the 1 MB of any request. A machine leaves out what does not, and says how much. */
-export const reportLimits = { skills: 3000, copies: 200, capabilities: 200, text: 300, bytes: 1_000_000 };
+export const reportLimits = {
+  skills: 3000,
+  copies: 200,
+  capabilities: 200,
+  certificates: 8,
+  certificateLength: 20_000,
+  text: 300,
+  bytes: 1_000_000,
+};
 
 /** How far back a report counts the guard's stops. */
 export const stopDays = 30;
 
 /** What members are told, wherever they are told. */
 export const inventoryNotice =
-  "Signed-in machines report their name, their skills (name, source, digest, status, last use, capabilities and the name of the project's folder), their agents, whether the guard is on, and how often it stopped a call. They never send prompts, file contents or command lines.";
+  "Signed-in machines report their name, their skills (name, source, digest, status, last use, signer, capabilities and the name of the project's folder), their agents, whether the guard is on, and how often it stopped a call. They never send prompts, file contents or command lines.";
 
 const text = z.string().check(z.maxLength(reportLimits.text));
 const texts = (most: number) => z.array(text).check(z.maxLength(most));
 const amount = z.int().check(z.nonnegative());
 
+/** A `Signature`: who made it, with their public certificates. */
+const signatureSchema = z.object({
+  signer: z.optional(z.object({ name: text, id: text })),
+  mismatch: z.optional(text),
+  key: z.optional(text),
+  chain: z.optional(
+    z
+      .array(z.base64().check(z.maxLength(reportLimits.certificateLength)))
+      .check(z.maxLength(reportLimits.certificates)),
+  ),
+  keyless: z.optional(z.object({ subject: text, issuer: text, instance: z.optional(text) })),
+  isTeams: z.optional(z.boolean()),
+});
+
 /** `PolicyFacts`, in a form that can leave the machine. */
 const factsSchema = z.object({
   sourceNames: z.optional(texts(10)),
+  /** Absent unless they were checked as these files were installed. */
+  signatures: z.optional(z.array(signatureSchema).check(z.maxLength(4))),
   unpinned: z.optional(z.boolean()),
   linked: z.optional(z.boolean()),
   /** Set if no lock approves its files: its folder, from the project's or from `~`. */

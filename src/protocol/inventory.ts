@@ -107,7 +107,7 @@ export const inventoryRoutes = defineRoutes({
     path: '/api/v1/inventory',
     access: 'member',
     summary: 'Count the machines, and what needs attention',
-    response: z.object({ machines: z.int(), unguarded: z.int(), silent: z.int(), refused: z.int() }),
+    response: z.object({ machines: z.int(), unguardedOrSilent: z.int(), refused: z.int() }),
   },
   /** `q` is part of a machine's name or its member's email. */
   listMachines: {

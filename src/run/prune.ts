@@ -19,7 +19,11 @@ export interface PrunedRuns {
 const going = '.pruned';
 
 /** Deletes the folders of runs that ended long enough ago, with their logs, reports and patches. */
-export async function pruneRuns(context: Context, runs: readonly RunSummary[], options: PruneOptions): Promise<PrunedRuns> {
+export async function pruneRuns(
+  context: Context,
+  runs: readonly RunSummary[],
+  options: PruneOptions,
+): Promise<PrunedRuns> {
   const pruned: PrunedRuns = { deleted: [], kept: [] };
   for (const run of runs) {
     if (!isFinal(run.status) || Date.parse(run.finishedAt ?? run.createdAt) >= expiryOf(options)) continue;
@@ -30,7 +34,8 @@ export async function pruneRuns(context: Context, runs: readonly RunSummary[], o
     if (!reason && !options.dryRun) unless(['ENOENT'], () => renameSync(folder, folder + going));
   }
   const folder = runsFolder(context);
-  if (!options.dryRun) for (const { name } of readFolder(folder)) if (name.endsWith(going)) await removeTree(join(folder, name));
+  if (!options.dryRun)
+    for (const { name } of readFolder(folder)) if (name.endsWith(going)) await removeTree(join(folder, name));
   return pruned;
 }
 

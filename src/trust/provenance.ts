@@ -45,7 +45,7 @@ export function provenanceFacts(context: Context, policy: Policy, known: KnownSk
 }
 
 /** Those that were found when the skill was installed here, as long as its files are still the pinned ones. */
-function signaturesOfPin(context: Context, known: KnownSkill): Signature[] | undefined {
+export function signaturesOfPin(context: Context, known: KnownSkill): Signature[] | undefined {
   const { entry } = known.pin ?? known.outer?.pin ?? {};
   return entry && isApprovedInLock(context, known)
     ? recordedSignatures(context, entry, approvedDigest(entry))

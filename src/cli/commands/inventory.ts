@@ -1,7 +1,7 @@
+import { hearFromTeam } from '../../install/team-news.ts';
 import { hasLogin, isInventoryOn } from '../../settings/inventory-state.ts';
 import { collectInventory } from '../../team/inventory/collect.ts';
 import { lastReport, sendInventory } from '../../team/inventory/report.ts';
-import { hearFromTeam } from '../../install/team-news.ts';
 import { count } from '../../text/wording.ts';
 import { defineCommand, type CommandGroup } from '../command.ts';
 import { json, offline } from '../options.ts';

@@ -12,7 +12,7 @@ interface Reporting {
   last: LastReport | undefined;
 }
 
-/** Every field of the report, with nothing cut short. */
+/** Every field of the report, with nothing left out but the text of certificates. */
 export function viewInventory(report: InventoryReport, reporting: Reporting): string {
   const { machineId, name, platform, release, agents, stops, omitted, skills } = report;
   const stopped = stops.map((stop) => `${stop.class} (${stop.asked} asked, ${stop.denied} denied)`);
@@ -37,18 +37,26 @@ function heading({ signedIn, on, last }: Reporting): string {
 }
 
 function viewSkill({ name, source, version, digest, sourceDigest, facts, copies }: InventoryReport['skills'][number]) {
-  const { capabilities, size, sourceNames, unapprovedAt, ...others } = facts;
+  const { capabilities, size, sourceNames, unapprovedAt, signatures, ...others } = facts;
   const details = {
     digest: [digest, sourceDigest && `from ${sourceDigest}`].filter(Boolean).join(' '),
     in: copies
-      .map(({ project, status, lastUsed }) => `${project ?? 'your home'} (${status}, ${lastUsed ? `used ${lastUsed}` : 'no use seen'})`)
+      .map(
+        ({ project, status, lastUsed }) =>
+          `${project ?? 'your home'} (${status}, ${lastUsed ? `used ${lastUsed}` : 'no use seen'})`,
+      )
       .join(', '),
     source: sourceNames?.join(', '),
+    signed: signatures
+      ?.map(({ chain, ...signature }) => JSON.stringify({ ...signature, certificates: chain?.length }))
+      .join(' '),
     folder: unapprovedAt,
     size: size && `${count(size.files, 'file')}, ${count(size.totalBytes, 'byte')}, the largest ${size.largestBytes}`,
     can: capabilities.map(formatCapability).join(', '),
     also: Object.entries(others)
-      .flatMap(([fact, value]) => (value === undefined ? [] : value === true ? fact : `${fact} ${JSON.stringify(value)}`))
+      .flatMap(([fact, value]) =>
+        value === undefined ? [] : value === true ? fact : `${fact} ${JSON.stringify(value)}`,
+      )
       .join(', '),
   };
   const rows = Object.entries(details).flatMap(([label, text]) =>

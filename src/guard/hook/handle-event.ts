@@ -22,7 +22,11 @@ export async function handleEvent(
   if (adapter.onlyByName) touch(guardState(context, 'heard'), adapter.id);
   const hook = new HookInvocation(context, adapter, event);
   // So that a machine on which only agents are used does not look silent. No tool call pays for it.
-  if ((event.type === 'session-start' || event.type === 'turn-end') && !hook.run && existsSync(credentialsPath(context)))
+  if (
+    (event.type === 'session-start' || event.type === 'turn-end') &&
+    !hook.run &&
+    existsSync(credentialsPath(context))
+  )
     await (await import('../../settings/report-in-background.ts')).reportInBackground(context, { by: 'hook' });
   switch (event.type) {
     case 'session-start':

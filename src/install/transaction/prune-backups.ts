@@ -12,7 +12,9 @@ const backupName = /^(\d{4}-\d\d-\d\dT\d\d)-(\d\d)-(\d\d)-\d{3}Z-\d+$/;
 export async function pruneBackups(context: Context, options: PruneOptions): Promise<string[]> {
   const folder = backupsFolder(context);
   const expired = readFolder(folder)
-    .filter(({ name }) => backupName.test(name) && Date.parse(name.replace(backupName, '$1:$2:$3Z')) < expiryOf(options))
+    .filter(
+      ({ name }) => backupName.test(name) && Date.parse(name.replace(backupName, '$1:$2:$3Z')) < expiryOf(options),
+    )
     .map(({ name }) => join(folder, name));
   if (!options.dryRun) for (const path of expired) await removeTree(path);
   return expired;

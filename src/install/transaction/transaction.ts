@@ -94,10 +94,7 @@ export function commit(
 
 function journalOf(context: Context, swaps: readonly Swap[], files: readonly Replacement[]): Journal {
   const id = uniqueId();
-  const backups = join(
-    backupsFolder(context),
-    `${new Date().toISOString().replace(/[:.]/g, '-')}-${process.pid}`,
-  );
+  const backups = join(backupsFolder(context), `${new Date().toISOString().replace(/[:.]/g, '-')}-${process.pid}`);
   const parents = [...new Set(swaps.map(({ path }) => dirname(path)))];
   // Claude Code loads a dot-folder as a skill, and Codex a nested one. Neither loads one nested in a dot-folder.
   const stageIn = (parent: string) => join(parent, `.skillmoat-${id}`);

@@ -161,7 +161,8 @@ export class Ledger {
     const receipt = keyOf(JSON.stringify(result));
     if (receipt === this.#entries.get(id)?.receipt) return result;
     // Its folder may have been deleted by hand.
-    if (!this.#entries.has(id)) unless(['ENOENT'], () => writeFileSync(runFiles(this.#runner.context, id).unreported, ''));
+    if (!this.#entries.has(id))
+      unless(['ENOENT'], () => writeFileSync(runFiles(this.#runner.context, id).unreported, ''));
     this.#entries.set(id, { result, receipt, acknowledged, sentAt: 0 });
     if (receipt !== acknowledged) this.#send(id);
     return result;

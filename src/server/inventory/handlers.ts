@@ -42,7 +42,7 @@ export function inventoryFeature({ db, database }: Services): Feature<typeof inv
     machinesMatching(await visibleTo(caller), (await inventorySettings(db)).silentDays, filters);
 
   async function impactOf(typed: string | object) {
-    const [policy, machines] = [await checkPolicy(typed), await fleet.machines()];
+    const [policy, machines] = [checkPolicy(typed), await fleet.machines()];
     const draft = judgeBy([{ ...policy, layer: 'team', path: teamPolicyName }]);
     return { policy, reporting: machines.length, broken: installsBrokenBy(machines, await judge(), draft) };
   }
@@ -70,8 +70,7 @@ export function inventoryFeature({ db, database }: Services): Feature<typeof inv
         const machines = await machinesFor(caller, {});
         return {
           machines: machines.length,
-          unguarded: machines.filter(({ unguarded }) => unguarded).length,
-          silent: machines.filter(({ silent }) => silent).length,
+          unguardedOrSilent: machines.filter(({ unguarded, silent }) => unguarded || silent).length,
           refused: installsMatching(await visibleTo(caller), await judge(), { only: 'refused' }).total,
         };
       },

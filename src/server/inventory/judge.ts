@@ -1,5 +1,8 @@
 import { posix } from 'node:path';
+import { messageOf } from '../../error.ts';
 import type { Policy, PolicyFile } from '../../policy/policy.ts';
+import { judgeSignatures } from '../../policy/signer-trust.ts';
+import { signersFor } from '../../policy/signers.ts';
 import { skillRefusals, type PolicyFacts } from '../../policy/skill-refusals.ts';
 import type { ReportedFacts, SkillVariant } from '../../protocol/inventory-report.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
@@ -41,7 +44,7 @@ export function judgeBy(policy: Policy, revoked: ReadonlyMap<string, string> = n
   const verdictOn = (variant: SkillVariant): Refusal | null => {
     const why = revoked.get(variant.digest ?? '') ?? revoked.get(variant.sourceDigest ?? '');
     if (why !== undefined) return { status: 'revoked', reasons: [why] };
-    const reasons = skillRefusals(policy, policyFactsOf(variant));
+    const reasons = skillRefusals(policy, policyFactsOf(policy, variant));
     return reasons.length > 0 ? { status: 'forbidden', reasons } : null;
   };
   return ({ variant, status }) => {
@@ -59,10 +62,11 @@ export function unjudgedPatterns({ forbiddenCapabilities = [] }: PolicyFile): st
   return forbiddenCapabilities.filter((pattern) => reachesIntoCommand.test(pattern));
 }
 
-function policyFactsOf({ facts }: SkillVariant): PolicyFacts {
+function policyFactsOf(policy: Policy, { facts }: SkillVariant): PolicyFacts {
   const { capabilities, size, unapprovedAt } = facts;
   return {
     ...facts,
+    signatureRefusals: signatureRefusals(policy, facts),
     report: {
       capabilities,
       get files() {
@@ -72,6 +76,17 @@ function policyFactsOf({ facts }: SkillVariant): PolicyFacts {
     isUnder:
       unapprovedAt === undefined ? undefined : (path) => matchesWildcard(posix.join(path, '*'), `${unapprovedAt}/`),
   };
+}
+
+function signatureRefusals(policy: Policy, { sourceNames = [], signatures }: ReportedFacts): string[] {
+  const signers = signersFor(policy, sourceNames);
+  if (!signers.some(({ required }) => required)) return [];
+  try {
+    return judgeSignatures(signatures, signers).refusals;
+  } catch (error) {
+    // One machine's damaged certificate must not take the pages from every admin.
+    return [`the signature that was reported cannot be read: ${messageOf(error)}`];
+  }
 }
 
 /** Files with the reported number, largest size and total, which is all that a limit looks at. */

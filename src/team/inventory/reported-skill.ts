@@ -7,11 +7,12 @@ import type { Policy } from '../../policy/policy.ts';
 import { isFolder } from '../../project/status.ts';
 import { reportLimits, type ReportedFacts, type SkillVariant } from '../../protocol/inventory-report.ts';
 import type { Context } from '../../settings/context.ts';
+import type { Signature } from '../../skill/signature/signature.ts';
 import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
 import { integrityOf } from '../../trust/integrity.ts';
 import type { Pins } from '../../trust/pins.ts';
-import { provenanceFacts } from '../../trust/provenance.ts';
+import { provenanceFacts, signaturesOfPin } from '../../trust/provenance.ts';
 import { scanOwnFiles } from '../../trust/scan-folder.ts';
 
 /** Under this, `provenanceFacts` leaves nothing out. */
@@ -25,7 +26,11 @@ export async function describeSkill(
 ): Promise<{ variant: SkillVariant; lastUsed: string | null }> {
   const known = pins.identify(path, name);
   const entry = (known.pin ?? known.unpinned ?? known.linked)?.entry;
-  const { digest, sourceDigest, sourceNames, unpinned, linked, isUnder } = provenanceFacts(context, askingEverything, known);
+  const { digest, sourceDigest, sourceNames, unpinned, linked, isUnder } = provenanceFacts(
+    context,
+    askingEverything,
+    known,
+  );
   const scan = isFolder(path) ? await scanOwnFiles(context, known.folder, integrityOf(context, known)) : undefined;
   const sizes = scan?.report.files.map(({ size }) => size);
   const text = (value: string) => reportedText(withoutHome(context, value));
@@ -33,10 +38,14 @@ export async function describeSkill(
 
   const facts: ReportedFacts = {
     sourceNames: sourceNames?.map(address),
+    signatures: signaturesOfPin(context, known)?.map(reportedSignature),
     unpinned: unpinned || undefined,
     linked: linked || undefined,
     unapprovedAt: isUnder && text(placeOf(context, known.folder)),
-    capabilities: reportedCapabilities([...capabilitiesOf(entry?.grant ?? {}), ...(scan?.report.capabilities ?? [])], text),
+    capabilities: reportedCapabilities(
+      [...capabilitiesOf(entry?.grant ?? {}), ...(scan?.report.capabilities ?? [])],
+      text,
+    ),
     size: sizes && {
       files: sizes.length,
       largestBytes: Math.max(0, ...sizes),
@@ -93,4 +102,17 @@ function reportedCapabilities(all: Capability[], text: (value: string) => string
     reported.set(`${kind}:${cut}`, { kind, value: text(cut) });
   }
   return [...reported.values()].slice(0, reportLimits.capabilities);
+}
+
+function reportedSignature({ signer, mismatch, key, chain, keyless, isTeams }: Signature): Signature {
+  const cut = (text: string) => oneLine(text, reportLimits.text);
+  return {
+    signer: signer && { name: cut(signer.name), id: cut(signer.id) },
+    // Its own wording names files.
+    mismatch: mismatch && 'does not match the files',
+    key,
+    chain: chain?.filter(({ length }) => length <= reportLimits.certificateLength).slice(0, reportLimits.certificates),
+    keyless: keyless && { ...keyless, subject: cut(keyless.subject), issuer: cut(keyless.issuer) },
+    isTeams,
+  };
 }

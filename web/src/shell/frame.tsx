@@ -8,6 +8,7 @@ import { useSession } from '../api/session.ts';
 import { ActionButton, Button } from '../components/button.tsx';
 import { Link } from '../components/link.tsx';
 import { Plain } from '../skill/revealed.tsx';
+import { InventoryNotice } from './inventory-notice.tsx';
 import { loadAfresh } from './load-afresh.ts';
 import { Navigation } from './navigation.tsx';
 import { ThemeButton } from './theme.tsx';
@@ -45,6 +46,7 @@ export function Frame() {
         <Account />
       </header>
       <main ref={main} tabIndex={-1}>
+        <InventoryNotice />
         <Outlet />
       </main>
     </div>

@@ -21,7 +21,7 @@ export function AuditLogPage() {
   return (
     <Page
       title="Audit log"
-      about="Every change and sign-in, newest first. Nobody can edit or delete an entry."
+      about="Every change and sign-in, newest first. Nobody can edit an entry, and none is trimmed before it is exported."
       actions={Object.entries(exports).map(([format, route]) => (
         <a key={format} className="button" href={pathOf(route, { query })} download>
           <Download /> Export {format}

@@ -8,6 +8,7 @@ import { Checkbox, Form, TextArea } from '../../components/form.tsx';
 import { Link, useSearchValues } from '../../components/link.tsx';
 import { Part } from '../../components/page.tsx';
 import { Tabs } from '../../components/tabs.tsx';
+import { PolicyImpact } from '../inventory/policy-impact.tsx';
 import { policyIn, policyText, usePolicyDraft } from './policy-draft.ts';
 import { fitsForm, PolicyFields } from './policy-fields.tsx';
 
@@ -77,6 +78,7 @@ export function PolicyEditor({ saved }: { saved: TeamPolicy }) {
             <Link search={{ view: 'json' }}>Mend it there</Link>, or discard your changes.
           </Callout>
         )}
+        {isEdited && policy && <PolicyImpact draft={text} />}
         {removesAll && (
           <Checkbox
             label="Remove all of the team's limits"
