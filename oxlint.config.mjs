@@ -1,6 +1,7 @@
 /** The folders of `src/`, highest first. Each may import only those on the lines below it, and the leaves. */
 const layers = [
   'cli',
+  'action',
   'mcp',
   'bridge',
   'server',

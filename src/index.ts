@@ -33,6 +33,7 @@ export const patch = operation(async () => (await import('./install/commands/pat
 export const remove = operation(async () => (await import('./install/commands/remove.ts')).remove);
 export const switchSkills = operation(async () => (await import('./catalog/switch.ts')).switchSkills);
 export const sync = operation(async () => (await import('./install/commands/sync/sync.ts')).sync);
+export const sbom = operation(async () => (await import('./review/sbom/sbom.ts')).sbom);
 export const showCache = operation(async () => (await import('./sources/cache.ts')).showCache);
 export const pruneCache = operation(async () => (await import('./sources/cache.ts')).pruneCache);
 export const doctor = operation(async () => async (context: Context, { fix }: { fix?: boolean }) => {

@@ -27,6 +27,7 @@ const jobs: Record<string, Record<string, [summary: string, ...aliases: string[]
     enable: ['Switch a disabled skill back on'],
     disable: ['Switch a skill off without deleting it'],
     sync: ["Install the skills that the project's npm packages ship", 'experimental_sync'],
+    sbom: ['Write a bill of materials as CycloneDX'],
     cache: ['Show or prune the cache'],
     prune: ['Delete old runs and backups'],
     doctor: ['Diagnose what each agent loads, and repair it'],

@@ -6,7 +6,7 @@ import type { Review } from '../../install/review.ts';
 import { signatureInWords } from '../../review/wording/signature.ts';
 import { folderName } from '../../skill/names.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
-import { oneLine } from '../../text/printable.ts';
+import { code } from '../../text/markdown.ts';
 import { formatBytes } from '../../text/wording.ts';
 import { linksOf } from './previews.ts';
 
@@ -106,11 +106,4 @@ function section(heading: string, items: string[]): string {
 
 function named(capabilities: Capability[]): string[] {
   return capabilities.map((capability) => code(capabilityInWords(capability)));
-}
-
-/** A skill's own words stay text: they cannot mention anyone, load an image or forge a line. */
-function code(text: string): string {
-  const line = oneLine(text, 200);
-  const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
 }

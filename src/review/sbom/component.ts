@@ -1,0 +1,131 @@
+import { formatCapability } from '../../grant/capability.ts';
+import { capabilitiesOf } from '../../grant/grant.ts';
+import { shownAddress, type LockEntry } from '../../project/lock-entry.ts';
+import { manifestOf } from '../../skill/bundle.ts';
+import { licenceOf, type Licence } from '../../skill/licence.ts';
+import type { Prerequisite } from '../../skill/prerequisites/prerequisite.ts';
+import { releaseOf } from '../../skill/release.ts';
+import { parentPath } from '../../skill/tree/tree.ts';
+import { adaptationOf } from '../../sources/adapt/adaptation.ts';
+import { oneLine } from '../../text/printable.ts';
+import type { BilledSkill } from './bill.ts';
+
+/** A component of CycloneDX 1.6. */
+export interface Component {
+  type: 'application' | 'library';
+  'bom-ref': string;
+  name: string;
+  version?: string;
+  description?: string;
+  purl?: string;
+  hashes?: { alg: 'SHA-256'; content: string }[];
+  licenses?: ({ expression: string } | { license: { id: string } | { name: string } })[];
+  externalReferences?: { type: 'vcs' | 'distribution'; url: string }[];
+  pedigree?: {
+    ancestors?: Omit<Component, 'bom-ref'>[];
+    patches?: { type: 'unofficial'; diff: { text: { contentType: string; content: string } } }[];
+  };
+  properties?: { name: string; value: string }[];
+}
+
+const longestVersion = 200;
+const singleLicence = /^(?!LicenseRef-)[\w.-]+$/;
+const scpAddress = /^([\w.-]+@[\w.-]+):\/?/;
+const notInAddress = /[^\w\-.~:/?@!$&'()*+,;=%]|%(?![\da-f]{2})/giu;
+const packageTypes: Partial<Record<Prerequisite['kind'], string>> = { python: 'pypi', npm: 'npm' };
+
+export function skillRef(name: string): string {
+  return `skill:${name}`;
+}
+
+export function skillComponent(skill: BilledSkill, ref: string): Component {
+  const { name, entry, status, bundle, report, signature, patchText } = skill;
+  const manifest = bundle && manifestOf(bundle);
+  const version = entry?.version ?? (manifest && releaseOf(manifest, bundle).version) ?? entry?.commit;
+  const adaptation = entry && adaptationOf(entry);
+  const signer = signature?.signer ?? entry?.signer;
+  const capabilities = entry?.grant ? capabilitiesOf(entry.grant) : (report?.capabilities ?? []);
+  return {
+    type: 'library',
+    'bom-ref': ref,
+    name,
+    version: version && oneLine(version, longestVersion),
+    description: manifest?.description,
+    purl: entry && packageUrl(entry),
+    hashes: hashesOf(entry?.digest ?? bundle?.digest),
+    licenses: bundle && licensesOf(licenceOf(bundle)),
+    externalReferences: entry && referencesOf(entry),
+    pedigree: adaptation && {
+      ancestors: [{ type: 'library', name: entry.originalName ?? name, hashes: hashesOf(adaptation.sourceDigest) }],
+      patches: patchText
+        ? [{ type: 'unofficial', diff: { text: { contentType: 'text/x-diff', content: patchText } } }]
+        : undefined,
+    },
+    properties: propertiesOf({
+      status,
+      source: shownAddress(entry?.source),
+      'source-type': entry?.sourceType,
+      ref: entry?.ref,
+      commit: entry?.commit,
+      path: entry?.skillPath,
+      'original-name': entry?.originalName,
+      signature: signature?.status ?? (bundle && !signer ? 'unsigned' : undefined),
+      signer: signer?.name,
+      'signer-id': signer?.id,
+      patch: adaptation?.patch?.file,
+      brought: adaptation?.brought,
+      verdict: entry?.approval?.verdict ?? report?.verdict,
+      capability: [...new Set(capabilities.map(formatCapability))],
+    }),
+  };
+}
+
+/** A program, package, variable or MCP server. A skill pins no version of it. */
+export function prerequisiteComponent({ kind, name }: Prerequisite): Component {
+  const type = packageTypes[kind];
+  const spelt = kind === 'python' ? name.toLowerCase().replaceAll('_', '-') : name;
+  return {
+    type: type ? 'library' : 'application',
+    'bom-ref': `${kind}:${spelt}`,
+    name: spelt,
+    purl: type && `pkg:${type}/${encodePath(spelt)}`,
+    properties: propertiesOf({ need: kind }),
+  };
+}
+
+export function propertiesOf(facts: Record<string, string | string[] | undefined>): Component['properties'] {
+  return Object.entries(facts).flatMap(([key, values]) =>
+    [values ?? []].flat().map((value) => ({ name: `skillmoat:${key}`, value })),
+  );
+}
+
+function hashesOf(digest: string | undefined): Component['hashes'] {
+  return digest ? [{ alg: 'SHA-256', content: digest.slice('sha256:'.length) }] : undefined;
+}
+
+function licensesOf({ spdx, declared, files }: Licence): Component['licenses'] {
+  if (spdx) return [singleLicence.test(spdx) ? { license: { id: spdx } } : { expression: spdx }];
+  const name = declared ?? (files[0] && `see ${files.join(', ')}`);
+  return name ? [{ license: { name } }] : undefined;
+}
+
+function packageUrl({ sourceType, source, commit, version, skillPath = '' }: LockEntry): string | undefined {
+  const at = (pin: string | undefined) => (pin ? `@${encodeURIComponent(pin)}` : '');
+  const folder = parentPath(skillPath) && `#${encodePath(parentPath(skillPath))}`;
+  if (sourceType === 'github') return `pkg:github/${encodePath(source.toLowerCase())}${at(commit)}${folder}`;
+  const isNpm = sourceType === 'npm' || sourceType === 'node_modules';
+  return isNpm ? `pkg:npm/${encodePath(source.replace(/^npm:/, ''))}${at(version)}${folder}` : undefined;
+}
+
+/** An address in a lock may hold a password, or a token in its query. */
+function referencesOf({ sourceType, source, sourceUrl = source, commit }: LockEntry): Component['externalReferences'] {
+  const address = sourceType === 'github' ? `https://github.com/${source}` : sourceUrl.replace(scpAddress, 'ssh://$1/');
+  const url = URL.parse(address);
+  if (!url?.host) return undefined;
+  const path = url.pathname.replace(notInAddress, encodeURIComponent);
+  return [{ type: commit ? 'vcs' : 'distribution', url: `${url.protocol}//${url.host}${path}` }];
+}
+
+function encodePath(path: string): string {
+  return path.split('/').map(encodeURIComponent).join('/');
+}
