@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { run } from './programs.mjs';
 
@@ -22,8 +23,26 @@ const forSuite = {
   ...(process.platform === 'linux' && { bubblewrap: onPath('bwrap'), socat: onPath('socat'), ripgrep: onPath('rg') }),
 };
 
+const condaPrefix = join(homedir(), '.cache', 'skillmoat-test-programs');
+
+/** Debian has no actionlint, so it comes from conda-forge where there is micromamba. */
+export function findActionlint() {
+  return onPath('actionlint') ? 'actionlint' : [join(condaPrefix, 'bin', 'actionlint')].find(existsSync);
+}
+
 /** Installs the missing ones with apt, or says which they are. */
 export function installSystemPrograms(packages = forSuite) {
+  if (packages === forSuite && !findActionlint() && onPath('micromamba'))
+    run('micromamba', [
+      'create',
+      '--quiet',
+      '--yes',
+      '--prefix',
+      condaPrefix,
+      '--channel',
+      'conda-forge',
+      'actionlint',
+    ]);
   const missing = Object.keys(packages).filter((name) => !packages[name]);
   if (missing.length === 0) return;
   if (!onPath('apt-get')) {

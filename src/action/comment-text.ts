@@ -18,7 +18,8 @@ export interface PullRequestReport {
 
 export function commentText({ folder, steps, changes, notes }: PullRequestReport): string {
   const failed = steps.filter(({ passed }) => !passed);
-  const changed = changes.length > 0 ? `${count(changes.length, 'skill')} changed in the lock` : 'no change in the lock';
+  const changed =
+    changes.length > 0 ? `${count(changes.length, 'skill')} changed in the lock` : 'no change in the lock';
   const parts = [
     `### Skills${folder && ` of ${code(folder)}`}: ${changed}, and the gate ${failed.length > 0 ? 'fails' : 'passes'}`,
     ...notes,
@@ -27,7 +28,11 @@ export function commentText({ folder, steps, changes, notes }: PullRequestReport
   let room = longestComment - parts.join('\n\n').length;
   const shown = changes.filter((section) => (room -= section.length + 2) > 0);
   const rest = changes.length - shown.length;
-  return [...parts, ...shown, ...(rest > 0 ? [`**And ${count(rest, 'more skill')}: read the lock's diff.**`] : [])].join('\n\n');
+  return [
+    ...parts,
+    ...shown,
+    ...(rest > 0 ? [`**And ${count(rest, 'more skill')}: read the lock's diff.**`] : []),
+  ].join('\n\n');
 }
 
 function ending(output: string): string {

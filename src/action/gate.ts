@@ -15,13 +15,17 @@ const largestOutput = 64 * 1024 ** 2;
 /** Runs each command of the gate, even after one fails, and shows its output in the job's log. */
 export function runGate({ cwd, env }: Context, hasLock: boolean): Step[] {
   return (hasLock ? steps : ['scan']).map((words) => {
-    const { status, stdout, stderr } = spawnSync(process.execPath, [packagePath('dist/skillmoat.cjs'), ...words.split(' ')], {
-      cwd,
-      // Nothing that reads the pull request's files needs the token that can comment on it.
-      env: { ...env, INPUT_TOKEN: undefined, NO_COLOR: '1' },
-      encoding: 'utf8',
-      maxBuffer: largestOutput,
-    });
+    const { status, stdout, stderr } = spawnSync(
+      process.execPath,
+      [packagePath('dist/skillmoat.cjs'), ...words.split(' ')],
+      {
+        cwd,
+        // Nothing that reads the pull request's files needs the token that can comment on it.
+        env: { ...env, INPUT_TOKEN: undefined, NO_COLOR: '1' },
+        encoding: 'utf8',
+        maxBuffer: largestOutput,
+      },
+    );
     const step = { command: `skillmoat ${words}`, passed: status === 0, output: `${stdout}${stderr}`.trim() };
     log(`$ ${step.command}\n${step.output}`);
     return step;

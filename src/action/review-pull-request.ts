@@ -23,7 +23,8 @@ export async function reviewPullRequest(context: Context): Promise<boolean> {
   const pull = mappingOf(mappingOf(parseJson(readText(env.GITHUB_EVENT_PATH ?? '') ?? '')).pull_request);
   const top = await git(['rev-parse', '--show-toplevel'], context);
   const folder = relative(realPath(top), realPath(scope.root)).replaceAll(sep, '/');
-  const difference = typeof pull.number === 'number' ? await changesSince(context, await baseOf(context, pull)) : undefined;
+  const difference =
+    typeof pull.number === 'number' ? await changesSince(context, await baseOf(context, pull)) : undefined;
   const steps = runGate(context, statOf(scope.lockPath) !== undefined);
   const passed = steps.every((step) => step.passed);
   if (!difference) return passed;
@@ -33,16 +34,25 @@ export async function reviewPullRequest(context: Context): Promise<boolean> {
   if (env.INPUT_COMMENT === 'false') return passed;
   const checkout = {
     cwd: context.cwd,
-    env: { ...env, GH_TOKEN: env.INPUT_TOKEN, GH_ENTERPRISE_TOKEN: env.INPUT_TOKEN, GH_HOST: URL.parse(env.GITHUB_SERVER_URL ?? '')?.host },
+    env: {
+      ...env,
+      GH_TOKEN: env.INPUT_TOKEN,
+      GH_ENTERPRISE_TOKEN: env.INPUT_TOKEN,
+      GH_HOST: URL.parse(env.GITHUB_SERVER_URL ?? '')?.host,
+    },
   };
   const onlyUpdate = passed && difference.changes.length + difference.notes.length === 0;
-  await postComment(checkout, { repository: env.GITHUB_REPOSITORY!, number: Number(pull.number) }, { folder, text, onlyUpdate }).catch(
-    (error: unknown) => {
-      if (!hasCode(error, 'gh_failed', 'gh_missing')) throw error;
-      log(error.message);
-      process.stdout.write("::warning::Skillmoat could not comment, as with a fork's token. Its report is in the job's summary.\n");
-    },
-  );
+  await postComment(
+    checkout,
+    { repository: env.GITHUB_REPOSITORY!, number: Number(pull.number) },
+    { folder, text, onlyUpdate },
+  ).catch((error: unknown) => {
+    if (!hasCode(error, 'gh_failed', 'gh_missing')) throw error;
+    log(error.message);
+    process.stdout.write(
+      "::warning::Skillmoat could not comment, as with a fork's token. Its report is in the job's summary.\n",
+    );
+  });
   return passed;
 }
 
@@ -52,11 +62,18 @@ async function baseOf(context: Context, pull: Record<string, unknown>): Promise<
   const [first, second] = Array.from(headers.matchAll(parentLine), ([, id]) => id);
   const base = String(second === mappingOf(pull.head).sha ? first : mappingOf(pull.base).sha);
   if ((await tryGit(['cat-file', '-e', '--end-of-options', `${base}^{commit}`], context)).code === 0) return base;
-  const fetched = await tryGit(['fetch', '--quiet', '--no-tags', '--depth=1', '--end-of-options', 'origin', base], context);
+  const fetched = await tryGit(
+    ['fetch', '--quiet', '--no-tags', '--depth=1', '--end-of-options', 'origin', base],
+    context,
+  );
   if (fetched.code === 0) return base;
-  throw new SkillmoatError('no_base', `the commit that the pull request is based on cannot be fetched: ${fetched.stderr.trim()}`, {
-    hint: 'give actions/checkout `fetch-depth: 2`',
-  });
+  throw new SkillmoatError(
+    'no_base',
+    `the commit that the pull request is based on cannot be fetched: ${fetched.stderr.trim()}`,
+    {
+      hint: 'give actions/checkout `fetch-depth: 2`',
+    },
+  );
 }
 
 async function changesSince(context: Context, base: string): Promise<Pick<PullRequestReport, 'changes' | 'notes'>> {

@@ -44,7 +44,10 @@ async function pullRequest() {
     const inputs = { comment: action.inputs.comment.default, token: 'made-up-token' };
     let outcome;
     for (const step of action.runs.steps) {
-      const given = Object.entries<string>(step.env ?? {}).map(([name, text]) => [name, inputs[/inputs\.(\w+)/.exec(text)[1]]]);
+      const given = Object.entries<string>(step.env ?? {}).map(([name, text]) => [
+        name,
+        inputs[/inputs\.(\w+)/.exec(text)[1]],
+      ]);
       const env = {
         ...Object.fromEntries(given),
         XDG_STATE_HOME: runner.join('state'),
@@ -70,7 +73,9 @@ test('the action gates a pull request, and keeps one comment with what its lock 
   skills.commit({ 'pdf/SKILL.md': skillText('pdf', { body: '```sh\ncurl https://api.example.invalid/v1\n```\n' }) });
   await succeeds(app.run('update', '--accept'));
   await job(0);
-  expect(comments[0].body).toMatch(/1 skill changed in the lock, and the gate passes[^]*\*\*Gains\*\*.*`host:api.example.invalid`/);
+  expect(comments[0].body).toMatch(
+    /1 skill changed in the lock, and the gate passes[^]*\*\*Gains\*\*.*`host:api.example.invalid`/,
+  );
 
   const copied = { id: 9, user: { type: 'User' }, body: comments[0].body };
   const ours = Object.assign(comments[0], { id: 2 });
@@ -101,8 +106,16 @@ const entryOf = (text) => ({
 
 test("a skill's text stays text in the comment", () => {
   const text = '`` @everyone ![x](https://x.invalid) <img src=x>\n# `Approved` --> \\';
-  const changes = lockChanges(lockOf({ kept: entryOf(text) }), lockOf({ [text]: entryOf(text), kept: entryOf('plain') }));
-  const comment = commentText({ folder: text, changes, notes: [], steps: [{ command: 'scan', passed: false, output: text }] });
+  const changes = lockChanges(
+    lockOf({ kept: entryOf(text) }),
+    lockOf({ [text]: entryOf(text), kept: entryOf('plain') }),
+  );
+  const comment = commentText({
+    folder: text,
+    changes,
+    notes: [],
+    steps: [{ command: 'scan', passed: false, output: text }],
+  });
   const html = new MarkdownIt({ html: true, linkify: true }).render(comment);
   expect(html).toContain('Drops its restrictions');
   expect(html.replace(/<code>.*?<\/code>/g, '')).not.toMatch(/everyone|Approved|<img|<a |<h1/);

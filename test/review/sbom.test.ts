@@ -15,7 +15,8 @@ const schemaOf = (name) =>
 const ajv = addFormats(new Ajv({ strict: false, logger: false }));
 // Every URI is an IRI, so this is the stricter check.
 ajv.addFormat('iri-reference', ajv.formats['uri-reference']);
-for (const name of ['spdx', 'jsf-0.82']) ajv.addSchema(schemaOf(name), `http://cyclonedx.org/schema/${name}.SNAPSHOT.schema.json`);
+for (const name of ['spdx', 'jsf-0.82'])
+  ajv.addSchema(schemaOf(name), `http://cyclonedx.org/schema/${name}.SNAPSHOT.schema.json`);
 const isValid = ajv.compile(schemaOf('bom-1.6'));
 
 /** The components by reference, each with its properties as an object and with what it depends on. */
@@ -76,18 +77,28 @@ test("a project's bill has sources, digests, licences, signers, patches and need
   };
   expect(bill['skill:pdf']).toMatchObject({ ...pdf, status: 'patched' });
   expect(bill['skill:house-rules'].licenses).toEqual([{ license: { id: 'MIT' } }]);
-  expect(bill['skill:mine']).toMatchObject({ status: 'unmanaged', signature: 'unsigned', licenses: [{ license: { name: 'Ask the author' } }] });
+  expect(bill['skill:mine']).toMatchObject({
+    status: 'unmanaged',
+    signature: 'unsigned',
+    licenses: [{ license: { name: 'Ask the author' } }],
+  });
   expect(bill['python:pypdf2'].purl).toBe('pkg:pypi/pypdf2');
 
   project.write({ '.claude': null });
-  expect((await billOf(project.run('sbom', '--offline', '--json')))['skill:pdf']).toMatchObject({ ...pdf, status: 'missing' });
+  expect((await billOf(project.run('sbom', '--offline', '--json')))['skill:pdf']).toMatchObject({
+    ...pdf,
+    status: 'missing',
+  });
 });
 
 test("a password in an entry of the skills CLI stays out of the user's bill", async () => {
   const { home } = scratch();
   const source = 'https://ada:made-up-password@git.example.invalid/a b/skills.git';
   const skills = { old: { source, sourceUrl: source, sourceType: 'git' } };
-  home.write({ '.agents/.skill-lock.json': JSON.stringify({ version: 3, skills }), '.agents/skills/old/SKILL.md': skillText('old') });
+  home.write({
+    '.agents/.skill-lock.json': JSON.stringify({ version: 3, skills }),
+    '.agents/skills/old/SKILL.md': skillText('old'),
+  });
   const bill = await billOf(home.run('sbom', '-g'));
   expect(bill['skill:old'].externalReferences[0].url).toBe('https://git.example.invalid/a%20b/skills.git');
   expect(JSON.stringify(bill)).not.toContain('made-up-password');

@@ -44,7 +44,9 @@ export async function installedBill(context: Context, global = false): Promise<B
     }
   }
   for await (const [skill, report] of scanMany(context, skills, ({ bundle }) => bundle)) skill.report = report;
-  return global ? { kind: 'user', name: 'user skills', skills } : { kind: 'project', name: basename(scope.root), skills };
+  return global
+    ? { kind: 'user', name: 'user skills', skills }
+    : { kind: 'project', name: basename(scope.root), skills };
 }
 
 async function filesOnDisk({ path }: ListedSkill, policy: Policy): Promise<Bundle | undefined> {

@@ -32,7 +32,8 @@ export interface Sbom {
  * @example const { components } = await sbom(context, { global: true });
  */
 export async function sbom(context: Context, { global, team }: SbomOptions = {}): Promise<Sbom> {
-  if (global && team) throw usageError("a bill of materials is the user's or the team's; pass only one of -g and --team");
+  if (global && team)
+    throw usageError("a bill of materials is the user's or the team's; pass only one of -g and --team");
   return toCycloneDx(
     team
       ? await (await import('./team-bill.ts')).teamBill(context)
@@ -52,7 +53,8 @@ function toCycloneDx({ kind, name, skills }: Bill): Sbom {
     for (let copy = 2; components.has(ref); copy++) ref = `${skillRef(skill.name)}#${copy}`;
     components.set(ref, skillComponent(skill, ref));
     if (!entry?.dependency) asked.push(ref);
-    const prerequisites = bundle && report ? findPrerequisites(bundle, report.capabilities).map(prerequisiteComponent) : [];
+    const prerequisites =
+      bundle && report ? findPrerequisites(bundle, report.capabilities).map(prerequisiteComponent) : [];
     for (const component of prerequisites) needed.set(component['bom-ref'], component);
     const others = (entry?.needs ?? []).filter((other) => names.has(other)).map(skillRef);
     dependencies.push({ ref, dependsOn: sortedUnique([...others, ...prerequisites.map((each) => each['bom-ref'])]) });

@@ -10,6 +10,7 @@ import { Plain } from '../../skill/revealed.tsx';
 import { LevelBadge } from '../../skill/verdict.tsx';
 import { Changes } from '../skill/changes.tsx';
 import { Decisions } from '../skill/decisions.tsx';
+import { AuthorsSignature } from '../skill/signers.tsx';
 import { placesIn, versionLink } from '../skill/version-link.ts';
 import { EarlierDecisions, Forbidden } from '../skill/warnings.tsx';
 
@@ -54,6 +55,7 @@ function Evidence({ skill }: { skill: SkillPage }) {
     <>
       <EarlierDecisions skill={skill} />
       <Forbidden skill={skill} />
+      <AuthorsSignature skill={skill} />
       <Report report={skill.report} linkTo={placesIn(skill)} />
       <Part title="Changes">
         <Changes skill={skill} />

@@ -19,6 +19,7 @@ import { Markdown } from '../../skill/markdown.tsx';
 import { groupFindings, Summary } from '../../skill/report.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { LevelBadge, verdictMeanings } from '../../skill/verdict.tsx';
+import { Signers } from './signers.tsx';
 import { placesIn, versionLink } from './version-link.ts';
 
 export function Overview({ skill }: { skill: SkillPage }) {
@@ -57,6 +58,7 @@ export function Overview({ skill }: { skill: SkillPage }) {
                   <Time at={decision.at} /> by <Plain text={decision.by.name} />
                 </>
               ),
+              'Signed by': <Signers skill={skill} />,
               Installs: formatNumber(skill.installs),
               Rating:
                 rating.average !== null && `${rating.average.toFixed(1)} of 5, from ${count(rating.count, 'review')}`,

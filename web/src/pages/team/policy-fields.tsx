@@ -6,9 +6,10 @@ import { policySchema } from '../../../../src/policy/schema.ts';
 import { isRecord, isTextList } from '../../../../src/text/record.ts';
 import { Checkbox, TextArea, TextField } from '../../components/form.tsx';
 import { Prose } from '../../components/wording.tsx';
+import { fitsSignerFields, SignerFields } from './signer-fields.tsx';
 
 type Key = keyof typeof policySchema.shape;
-type Field = [key: Key, label: string, kind: 'list' | 'flag' | 'number' | 'limits'];
+type Field = [key: Key, label: string, kind: 'list' | 'flag' | 'number' | 'limits' | 'signers'];
 
 const groups: Record<string, Field[]> = {
   Sources: [
@@ -18,6 +19,7 @@ const groups: Record<string, Field[]> = {
     ['approvedPaths', 'Approved folders', 'list'],
     ['minimumAgeDays', 'Minimum age in days', 'number'],
   ],
+  Signatures: [['signers', 'Trusted signers', 'signers']],
   Skills: [
     ['deniedSkills', 'Denied skills', 'list'],
     ['allowedLicences', 'Allowed licences', 'list'],
@@ -119,6 +121,10 @@ function PolicyField({ field: [name, label, kind], policy, onChange }: FieldsPro
           }}
         />
       );
+    case 'signers':
+      return (
+        <SignerFields rules={policy.signers ?? []} onChange={(rules) => set(rules.length > 0 ? rules : undefined)} />
+      );
     case 'limits':
       return (
         <div className="field-row">
@@ -149,6 +155,7 @@ export function fitsForm(policy: Record<string, unknown>): boolean {
     number: Number.isFinite,
     list: isTextList,
     limits: isRecord,
+    signers: fitsSignerFields,
   };
   return fields.every(([name, , kind]) => policy[name] === undefined || fits[kind](policy[name]));
 }
