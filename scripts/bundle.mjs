@@ -19,8 +19,7 @@ const rawText = {
 export async function bundle({ output, plugins = [], ...options }) {
   return build({
     platform: 'node',
-    // Users install zod only because the library's types refer to it.
-    external: Object.keys(manifest.dependencies).filter((name) => name !== 'zod'),
+    external: Object.keys(manifest.dependencies),
     // A package's UMD build hides its imports from the bundler.
     resolve: { mainFields: ['module', 'main'] },
     ...options,

@@ -11,7 +11,6 @@ import { pathSensitivity } from '../../programs/places.ts';
 import type { Context, Environment } from '../../settings/context.ts';
 import { keptFromRuns } from '../../settings/kept-from-runs.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
-import { installedPackage } from '../setup/runtime.ts';
 import type { Snapshot } from '../skills/snapshot.ts';
 import { mustShareProc } from './bubblewrap.ts';
 import { literally } from './literal-paths.ts';
@@ -23,7 +22,11 @@ const plainVariables = /^(PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|LC_\w+|TZ|TERM|CO
 
 export type Confined = Pick<Snapshot, 'folder' | 'grant' | 'paths'>;
 
-/** What a skill's script can reach: the system's programs, the project, the skill, `temp`, and what its grant names. */
+/**
+ * What a skill's script can reach: the system's programs, the project, the skill, `temp`, and what its grant names.
+ *
+ * @internal Its type is the sandbox library's, which users do not install.
+ */
 export function confinementOf(
   context: Context,
   { folder, grant, paths }: Confined,
@@ -118,8 +121,8 @@ function programFolders({ env }: Context, home: string): string[] {
   const libraries = [...onPath.map(realPath), dirname(realPath(process.execPath))].flatMap((bin) =>
     basename(bin) === 'bin' ? [bin, join(bin, '../lib'), join(bin, '../pyvenv.cfg')] : [bin],
   );
-  const helper = installedPackage('@anthropic-ai/sandbox-runtime', realPath(packagePath()));
-  return [...libraries, ...toolchains.split(' ').map((name) => join(home, name)), ...(helper ? [helper] : [])].filter(
+  const helpers = realPath(packagePath('dist/vendor'));
+  return [...libraries, ...toolchains.split(' ').map((name) => join(home, name)), helpers].filter(
     existsSync,
   );
 }

@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { constants, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { constants, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
 import { keyOf } from '../../files/hash.ts';
-import { readFolder, readText, realPath } from '../../files/read.ts';
+import { readFolder, readText } from '../../files/read.ts';
 import { renamePatiently } from '../../files/rename.ts';
 import { packagePath, packageVersion } from '../../package.ts';
 import type { Context } from '../../settings/context.ts';
@@ -94,29 +94,6 @@ function isWhole(root: string): boolean {
 
 function copyPackage(destination: string): void {
   copyFolder(packagePath(), destination, (path) => /^(package\.json|skills|dist(?!\/(types|web)\b))(\/|$)/.test(path));
-  copyDependency('@anthropic-ai/sandbox-runtime', packagePath(), destination);
-}
-
-const unneeded = new RegExp(
-  `\\.(map|[cm]?ts|md|min\\.js|cjs)$|^(node_modules|src|flash|vendor/srt-win)$|^vendor/seccomp/(?!${process.arch}(/|$))`,
-);
-
-function copyDependency(name: string, from: string, into: string): void {
-  const source = installedPackage(name, realPath(from));
-  if (!source) return;
-  const destination = join(into, 'node_modules', name);
-  copyFolder(source, destination, (path) => !unneeded.test(path));
-  const { dependencies = {} } = JSON.parse(readFileSync(join(source, 'package.json'), 'utf8')) as {
-    dependencies?: object;
-  };
-  for (const needed of Object.keys(dependencies)) copyDependency(needed, source, destination);
-}
-
-/** Where Node would find a package, starting from a folder. */
-export function installedPackage(name: string, from: string): string | undefined {
-  const path = join(from, 'node_modules', name);
-  if (existsSync(join(path, 'package.json'))) return realPath(path);
-  return dirname(from) === from ? undefined : installedPackage(name, dirname(from));
 }
 
 function copyFolder(source: string, destination: string, keeps: (path: string) => boolean, prefix = ''): void {
