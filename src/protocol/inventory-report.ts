@@ -41,6 +41,10 @@ const signatureSchema = z.object({
 /** `PolicyFacts`, in a form that can leave the machine. */
 const factsSchema = z.object({
   sourceNames: z.optional(texts(10)),
+  /** Its name in its source, if it was renamed. */
+  originalName: z.optional(text),
+  /** What its own files state: an SPDX expression, or `other`. */
+  licence: z.optional(text),
   /** Absent unless they were checked as these files were installed. */
   signatures: z.optional(z.array(signatureSchema).check(z.maxLength(4))),
   unpinned: z.optional(z.boolean()),

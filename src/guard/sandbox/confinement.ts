@@ -122,9 +122,7 @@ function programFolders({ env }: Context, home: string): string[] {
     basename(bin) === 'bin' ? [bin, join(bin, '../lib'), join(bin, '../pyvenv.cfg')] : [bin],
   );
   const helpers = realPath(packagePath('dist/vendor'));
-  return [...libraries, ...toolchains.split(' ').map((name) => join(home, name)), helpers].filter(
-    existsSync,
-  );
+  return [...libraries, ...toolchains.split(' ').map((name) => join(home, name)), helpers].filter(existsSync);
 }
 
 function below(folder: string, depth: number): string[] {

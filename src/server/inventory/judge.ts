@@ -62,10 +62,13 @@ export function unjudgedPatterns({ forbiddenCapabilities = [] }: PolicyFile): st
   return forbiddenCapabilities.filter((pattern) => reachesIntoCommand.test(pattern));
 }
 
-function policyFactsOf(policy: Policy, { facts }: SkillVariant): PolicyFacts {
+function policyFactsOf(policy: Policy, { name, digest, sourceDigest, facts }: SkillVariant): PolicyFacts {
   const { capabilities, size, unapprovedAt } = facts;
   return {
     ...facts,
+    names: [name, facts.originalName ?? name],
+    digest: digest ?? undefined,
+    sourceDigest,
     signatureRefusals: signatureRefusals(policy, facts),
     report: {
       capabilities,

@@ -11,12 +11,13 @@ import type { Signature } from '../../skill/signature/signature.ts';
 import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
 import { integrityOf } from '../../trust/integrity.ts';
+import { licenceAtLoad } from '../../trust/licence-facts.ts';
 import type { Pins } from '../../trust/pins.ts';
 import { provenanceFacts, signaturesOfPin } from '../../trust/provenance.ts';
 import { scanOwnFiles } from '../../trust/scan-folder.ts';
 
 /** Under this, `provenanceFacts` leaves nothing out. */
-const askingEverything: Policy = [{ layer: 'team', path: '', requireApproved: true }];
+const askingEverything: Policy = [{ layer: 'team', path: '', requireApproved: true, allowedLicences: [] }];
 
 /** What a report says of the skill in a folder, and when it was last used. `context.cwd` is its project, or the home. */
 export async function describeSkill(
@@ -38,6 +39,8 @@ export async function describeSkill(
 
   const facts: ReportedFacts = {
     sourceNames: sourceNames?.map(address),
+    originalName: entry?.originalName && reportedText(entry.originalName),
+    licence: await licenceAtLoad(askingEverything, known.folder),
     signatures: signaturesOfPin(context, known)?.map(reportedSignature),
     unpinned: unpinned || undefined,
     linked: linked || undefined,
