@@ -29,6 +29,8 @@ export interface Adapter<Id extends string = string> {
   tempVariable?: string;
   /** Where it keeps a conversation's own plans and tool results, given its own folder, the user's and the temp folder. */
   noteFolders(places: { home: string; user: string; temp: string; userId: number; transcript?: string }): string[];
+  /** Set for commands that run in a sandbox of the agent's own, which cannot hold ours. */
+  sandboxVariable?: string;
   hook: HookDialect;
   setup(): Promise<HookSetup>;
   catalog(): Promise<AgentCatalog>;
@@ -52,6 +54,8 @@ export interface AgentFolder {
   /** Moves the user's folder. If `inVariable` is set, the folder has that name inside the one that the variable gives. */
   variable?: string;
   inVariable?: string;
+  /** Folders in a project's that the sandbox's library mounts over, which it cannot make once that is read-only. */
+  mountPoints?: string[];
 }
 
 export type WindowsShell = 'powershell' | 'cmd' | 'git-bash';
@@ -66,6 +70,8 @@ export interface WindowsHabits {
 
 /** What can switch the guard off in an agent, besides a change to the `hookFiles`. */
 export interface OffSwitches {
+  /** The ways to start it in which the hook hears of no call, which no file shows. `guard status` lists them. */
+  gaps?: string[];
   /** Further files that the guard depends on, in the user's `home`. */
   userFiles: string[];
   /** Files in a project's `projectFolder`, by default `home.folder`, that can hold a `setting`. */

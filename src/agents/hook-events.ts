@@ -79,7 +79,7 @@ export type EventDetails =
       certain?: boolean;
       skillNames: string[];
       manifestPaths: string[];
-      /** Files whose text comes with it. A skill's among them is read, not started. */
+      /** Files whose text comes with it. A skill among them is held as one that the model loads, since it may be there to be edited. */
       attached?: string[];
     }
   /** The user typed a skill's name as a command, and none of the skill has run yet. */

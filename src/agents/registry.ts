@@ -1,4 +1,5 @@
 import { usageError } from '../error.ts';
+import { listAll } from '../text/wording.ts';
 import type { Adapter } from './adapter.ts';
 import { claudeCode } from './claude-code/adapter.ts';
 import { codex } from './codex/adapter.ts';
@@ -24,15 +25,12 @@ export function findAdapter(id: string | undefined): RegisteredAdapter | undefin
 
 export function adapterOf(id: string): RegisteredAdapter {
   const adapter = findAdapter(id);
-  if (!adapter) throw usageError(`the guard cannot hold ${id}`, `it works with ${adapterIds.join(' and ')}`);
+  if (!adapter) throw usageError(`the guard cannot hold ${id}`, `it works with ${listAll(adapterIds)}`);
   return adapter;
 }
 
 /** Of the agents that `guard on` takes when it is given none. */
-export const adapterNames = adapters
-  .filter(({ onlyByName }) => !onlyByName)
-  .map(({ name }) => name)
-  .join(' and ');
+export const adapterNames = listAll(adapters.filter(({ onlyByName }) => !onlyByName).map(({ name }) => name));
 
 /** The agents that can work on a run. */
 export const runtimeIds = adapters.flatMap(({ id, headless }) => (headless ? id : []));

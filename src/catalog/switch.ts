@@ -7,6 +7,7 @@ import { type Context, warningOnce } from '../settings/context.ts';
 import type { EditOptions } from '../settings/edit-file.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
 import { groupBy } from '../text/order.ts';
+import { listAll } from '../text/wording.ts';
 import { catalogReader, noSuchSkill, type Catalog } from './catalog.ts';
 
 export interface SwitchOptions extends EditOptions {
@@ -71,7 +72,10 @@ async function findTargets(
   if (unswitchable) {
     throw usageError(
       `${unswitchable.name} has no switch for one skill`,
-      `choose ${switchableAgents.map(({ id }) => id).join(' or ')}, or remove the skill`,
+      `choose ${listAll(
+        switchableAgents.map(({ id }) => id),
+        'or',
+      )}, or remove the skill`,
     );
   }
   const chosen = switchableAgents.filter((agent) => named.length === 0 || named.some(({ id }) => id === agent.id));
@@ -105,7 +109,7 @@ async function findTargets(
     const error = noSuchSkill({ skills, excluded: [], tokens: 0 }, name);
     throw new SkillmoatError(
       error.code,
-      `${chosen.map(({ id }) => id).join(' and ')}: ${error.message}${global ? " among the user's" : ''}`,
+      `${named.length > 0 ? `${listAll(named.map(({ id }) => id))}: ` : ''}${error.message}${global ? " among the user's" : ''}`,
       error,
     );
   });

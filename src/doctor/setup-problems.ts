@@ -3,6 +3,7 @@ import { findProgram } from '../files/find-program.ts';
 import type { GuardStatus } from '../guard/setup/status.ts';
 import { guardOn } from '../guard/setup/switch.ts';
 import type { Context } from '../settings/context.ts';
+import { listAll } from '../text/wording.ts';
 import type { Problem } from './problem.ts';
 
 export function guardProblems(context: Context, { agents, outdated }: GuardStatus, present: string[]): Problem[] {
@@ -20,7 +21,7 @@ export function guardProblems(context: Context, { agents, outdated }: GuardStatu
   );
   const off = agents.filter(({ agent, installed }) => !installed && present.includes(agent));
   if (off.length > 0) {
-    const names = off.map(({ agent }) => adapterOf(agent).name).join(' and ');
+    const names = listAll(off.map(({ agent }) => adapterOf(agent).name));
     const message = `the guard is off in ${names}, so no skill is held to its grant`;
     const isNamed = off.some(({ agent }) => adapterOf(agent).onlyByName);
     const fix = `skillmoat guard on${isNamed ? ` --agent ${off.map(({ agent }) => agent).join(' ')}` : ''}`;

@@ -16,7 +16,7 @@ import { identify } from './skills/identify.ts';
 export interface GuardLog {
   /** Oldest first. */
   entries: LogEntry[];
-  /** Skills that Claude Code or Codex loads here, and that the guard has never seen activated. */
+  /** Skills that a guarded agent loads here, and that the guard has never seen activated. */
   neverUsed: string[];
   /** What this project's questions asked for and is not granted: those that got a yes, and the others. */
   ungranted: { confirmed: Remedy[]; unconfirmed: Remedy[] };

@@ -5,6 +5,7 @@ import { policyVariables } from '../policy/load-policy.ts';
 import type { Context } from '../settings/context.ts';
 import { userSettingsPath } from '../settings/settings-file.ts';
 import { closest } from '../text/closest.ts';
+import { listAll } from '../text/wording.ts';
 import { fromHome, type RunSettings } from './settings.ts';
 
 type ProfileSettings = RunSettings['profiles'][string];
@@ -21,7 +22,7 @@ export interface Profile {
   model: string | undefined;
 }
 
-export const noRuntime = `neither ${runtimeIds.map((id) => adapterOf(id).program).join(' nor ')}`;
+export const noRuntime = `none of ${listAll(runtimeIds.map((id) => adapterOf(id).program))}`;
 
 /** The user's profiles, after one for each runtime that stands for the agent on PATH. */
 export function profilesOf(settings: RunSettings): Map<string, ProfileSettings> {

@@ -1,4 +1,5 @@
-import type { AdapterId } from '../agents/registry.ts';
+import { agentById } from '../agents/agents.ts';
+import { runtimeIds, type AdapterId } from '../agents/registry.ts';
 import { SkillmoatError, unless } from '../error.ts';
 import { chooseProfile, profileEnvironment, profilesOf } from '../run/profile.ts';
 import { readRunSettings } from '../run/settings.ts';
@@ -31,7 +32,14 @@ export function offeredProfiles(runner: LocalRunner): OfferedProfile[] {
       ready: unless(['agent_missing'], () => chooseProfile(context, settings, name)) !== undefined,
       context: { ...context, env: { ...context.env, ...profileEnvironment(context, profile) } },
     }))
+    .filter(({ name, ready }) => ready || name in settings.profiles || allowed || hasOwnFolder(name))
     .sort((a, b) => rank(a) - rank(b));
+}
+
+/** An agent that is not here is offered only to install for, so one for each folder of skills is enough. */
+function hasOwnFolder(runtime: string): boolean {
+  const folderOf = (id: string) => agentById(id)!.projectFolder;
+  return runtimeIds.find((id) => folderOf(id) === folderOf(runtime)) === runtime;
 }
 
 export function offeredProfile(runner: LocalRunner, name: string | undefined): OfferedProfile {

@@ -9,6 +9,11 @@ export function listSome(items: readonly string[], most = 8): string {
   return items.length > most ? `${shown} and ${items.length - most} more` : shown;
 }
 
+/** @example listAll(['a', 'b', 'c'], 'or') // 'a, b or c' */
+export function listAll(items: readonly string[], word: 'and' | 'or' = 'and'): string {
+  return [items.slice(0, -1).join(', '), ...items.slice(-1)].filter(Boolean).join(` ${word} `);
+}
+
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
   const [size, unit] = bytes < 1024 ** 2 ? [bytes / 1024, 'KB'] : [bytes / 1024 ** 2, 'MB'];

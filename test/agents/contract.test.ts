@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { skillText } from '../support/files.ts';
+import { adapterOf } from '../../src/agents/registry.ts';
+import { accountSkill, scriptedServer } from '../runner/scripted-server.ts';
+import { link, skillText } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
+import { runnerMachine } from '../support/runner.ts';
 import { succeeds } from '../support/scratch.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { drivers } from './driver.ts';
@@ -89,6 +92,29 @@ describe.each(drivers)('$id', (agent) => {
       reason: expect.stringContaining('the-model-refuses'),
       changedFiles: [],
     });
+  });
+
+  test("a runner offers it, and runs a persona with the member's skill, which the guard then holds", async () => {
+    const persona = `---\nname: Ada\nprovider: ${id}\nskills: [mine]\n---\nThe-persona-text.\n`;
+    const mount = (body) => `${/\/[\w./-]+\/runs\/r1\/\w+\/skills\/mine/.exec(JSON.stringify(body))?.[0]}`;
+    const steps = [(body) => activate('mine', mount(body)), shell('cat ~/.aws/credentials'), { text: 'Over.' }];
+    const { machine, model, project, startRunner, setPolicy } = await runnerMachine({
+      steps,
+      files: { '.agents/ada/persona.md': persona },
+    });
+    Object.assign(machine.env, agent.connect(machine, model.url));
+    machine.folder('bin', { [adapterOf(id).program]: link(agent.program) });
+    setPolicy({ passEnv: ['npm_config_*'] });
+    const { url, state, hello, ask, ending } = await scriptedServer();
+    state.accountSkills = [await accountSkill('mine', 'The-members-text.\n')];
+    await startRunner('--url', url, '--code', 'good-code');
+    expect((await hello(1)).profiles).toContainEqual(expect.objectContaining({ name: id, runtime: id }));
+
+    const task = { profile: id, persona: 'ada', arguments: 'Do the work', withAccountSkills: true };
+    await ask('startRun', { runId: 'r1', project: { path: project.path, base: 'main' }, ...task });
+    const { result } = await ending('r1');
+    expect(result, result.reason).toMatchObject({ status: 'succeeded', report: 'Over.', denials: [{ by: 'guard' }] });
+    for (const text of ['The-persona-text', 'The-members-text']) expect(model.seen()).toContain(text);
   });
 
   test('use starts it on a terminal with the skill, and holds the skill to its grant', async () => {

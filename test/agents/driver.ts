@@ -23,3 +23,5 @@ export interface Driver {
 export const drivers = await Promise.all(
   runtimeIds.map(async (id) => ({ id, ...((await import(`./drivers/${id}.ts`)).driver as Driver) })),
 );
+
+export const driverOf = (id) => drivers.find((driver) => driver.id === id);

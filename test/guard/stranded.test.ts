@@ -73,7 +73,8 @@ test("guard on repairs a launcher's mode, and keeps Codex's trust in hooks whose
   const inForce = async () =>
     (await succeeds(project.runWith(withCodex(), 'guard', 'status', '--json')))
       .json()
-      .agents.map((agent) => agent.inForce);
+      .agents.slice(0, 2)
+      .map((agent) => agent.inForce);
   await succeeds(project.run('guard', 'on'));
   // As release 0.1.0 wrote them, and trusted by the user.
   const hooks = home.read('.codex/hooks.json').replace(/test -x .*?>&2; /g, '');

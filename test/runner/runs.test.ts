@@ -1,17 +1,9 @@
 import { expect, test } from 'vitest';
-import { createBundle } from '../../src/skill/bundle.ts';
 import { eventually, hang, shell, writeNotes } from '../run/workshop.ts';
 import { executable, link, skillText } from '../support/files.ts';
 import { heldStep } from '../support/runner.ts';
 import { succeeds } from '../support/scratch.ts';
-import { skillArchive } from '../support/server.ts';
-import { linkedRunner } from './scripted-server.ts';
-
-async function accountSkill(name, body) {
-  const text = skillText(name, { body });
-  const { digest } = createBundle([{ path: 'SKILL.md', bytes: Buffer.from(text), executable: false }]);
-  return { name, digest, archive: Buffer.from(await skillArchive(name, { 'SKILL.md': text })).toString('base64') };
-}
+import { accountSkill, linkedRunner } from './scripted-server.ts';
 
 test('a run starts once however often it is asked for, and its end is told until that is acknowledged', async () => {
   const shop = await linkedRunner({ steps: [{ text: 'Noted.' }] });

@@ -5,8 +5,11 @@ import { WebSocketServer } from 'ws';
 import { commands } from '../../src/protocol/link/commands.ts';
 import { runnerMessageSchema } from '../../src/protocol/link/messages.ts';
 import { endOfLines } from '../../src/protocol/route.ts';
+import { createBundle } from '../../src/skill/bundle.ts';
 import { eventually } from '../run/workshop.ts';
+import { skillText } from '../support/files.ts';
 import { runnerMachine } from '../support/runner.ts';
+import { skillArchive } from '../support/server.ts';
 
 /**
  * The server's end of the link, which says only what a test tells it to: what a real server never would, or at a moment
@@ -72,6 +75,12 @@ export async function scriptedServer() {
       return all('run', { runId }).at(-1);
     },
   };
+}
+
+export async function accountSkill(name, body) {
+  const text = skillText(name, { body });
+  const { digest } = createBundle([{ path: 'SKILL.md', bytes: Buffer.from(text), executable: false }]);
+  return { name, digest, archive: Buffer.from(await skillArchive(name, { 'SKILL.md': text })).toString('base64') };
 }
 
 /** A runner that is paired with a scripted server. */

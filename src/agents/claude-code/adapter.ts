@@ -7,7 +7,7 @@ export const claudeCode: Adapter<'claude-code'> = {
   id: 'claude-code',
   name: 'Claude Code',
   program: 'claude',
-  home: { folder: '.claude', variable: 'CLAUDE_CONFIG_DIR' },
+  home: { folder: '.claude', variable: 'CLAUDE_CONFIG_DIR', mountPoints: ['commands', 'agents'] },
   machine: {
     linux: '/etc/claude-code',
     darwin: '/Library/Application Support/ClaudeCode',

@@ -25,6 +25,7 @@ export const codex: Adapter<'codex'> = {
   },
   windows: { hookShells: ['powershell', 'cmd'], toolShell: 'powershell' },
   noteFolders: () => [],
+  sandboxVariable: 'CODEX_THREAD_ID',
   hook: codexHook,
   setup: async () => (await import('./setup.ts')).codexSetup,
   catalog: async () => (await import('./catalog.ts')).codexCatalog,

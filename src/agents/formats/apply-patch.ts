@@ -10,10 +10,12 @@ export function readApplyPatch(patch: string): ToolUse | undefined {
   return files.length > 0 ? { kind: 'write', paths: files.map(({ path }) => path), patch, losses } : undefined;
 }
 
+export const patchTool = 'apply_patch';
+
 /** The same for a patch that is given to `apply_patch` as a shell command. */
 export function patchCall(patch: string): ToolCall {
   return {
-    tool: 'apply_patch',
+    tool: patchTool,
     subject: '',
     ...(readApplyPatch(patch) ?? { kind: 'other', input: {}, path: '', url: '' }),
   };

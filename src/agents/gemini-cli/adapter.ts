@@ -21,6 +21,7 @@ export const geminiCli: Adapter<'gemini-cli'> = {
     userFiles: ['trustedFolders.json', '.env'],
     projectFiles: ['settings.json', '.env'],
     setting: /hooksConfig[^}]*|folderTrust[^}]*|DO_NOT_TRUST|GEMINI_(?:CLI_TRUST|RESTRICTED|CLI_HOME).*/,
+    gaps: ['`gemini --acp`, as editors start it'],
     flag: /--(experimental-)?acp\b/,
   },
   windows: { hookShells: ['powershell'], toolShell: 'powershell' },

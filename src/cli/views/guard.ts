@@ -15,7 +15,7 @@ import { displayName } from './labels.ts';
 const hintRow = (hint: string) => ['', '', `${style.cyan('hint:')} ${hint}`];
 
 export function statusView({ agents, outdated, sandboxProblem }: GuardStatus, context: Context): string {
-  const rowsOf = ({ agent, installed, file, untried, problems }: AgentGuard): string[][] => {
+  const rowsOf = ({ agent, installed, file, untried, problems, gaps = [] }: AgentGuard): string[][] => {
     const naming = adapterOf(agent).onlyByName ? ` --agent ${agent}` : '';
     if (!installed) return [[displayName(agent), style.yellow('off'), `run \`skillmoat guard on${naming}\``]];
     const where = `${shortPath(context, file)}${installed === 'managed' ? ', for the whole machine' : ''}`;
@@ -24,7 +24,11 @@ export function statusView({ agents, outdated, sandboxProblem }: GuardStatus, co
         [displayName(agent), style.yellow('untried'), `no event yet for ${where}`],
         hintRow(`restart ${displayName(agent)}, send it a prompt, and look again`),
       ];
-    if (problems.length === 0) return [[displayName(agent), style.green('on'), style.dim(where)]];
+    if (problems.length === 0)
+      return [
+        [displayName(agent), style.green('on'), style.dim(where)],
+        ...gaps.map((gap) => ['', '', `but not in ${gap}`]),
+      ];
     return problems.flatMap(({ reason, hint }) => [
       ...fit(reason, 'GitHub Copilot  not in force  '.length).map((line, index) =>
         index > 0 ? ['', '', line] : [displayName(agent), style.red('not in force'), line],

@@ -1,5 +1,5 @@
 import type { Adapter } from '../../agents/adapter.ts';
-import { patchCall } from '../../agents/formats/apply-patch.ts';
+import { patchCall, patchTool } from '../../agents/formats/apply-patch.ts';
 import type { ToolCall } from '../../agents/hook-events.ts';
 import { variableIn } from '../../files/find-program.ts';
 import type { Act, CommandAct } from '../../grant/decision/act.ts';
@@ -113,8 +113,8 @@ function readCommand(site: CallSite, command: Command, line: string): Step & { a
     acts.push(...readLine(site, typed).acts.filter(({ kind }) => kind !== 'unclear'));
 
   const at = (path: string) => locate(path, site.cwd, site.places.home).real;
-  // Codex takes this command for a call of its editing tool.
-  const isPatch = words[0] === 'apply_patch';
+  // An agent may take this command for a call of its editing tool.
+  const isPatch = words[0] === patchTool;
   if (isPatch) {
     const patch = [...words, ...command.redirects.map(({ word }) => word.value)].join('\n');
     acts.push(...actsOfTool({ ...site, cwd: at(command.folder) }, patchCall(patch)));

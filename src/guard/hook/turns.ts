@@ -49,7 +49,8 @@ export async function onPrompt(hook: HookInvocation, event: EventOf<'prompt'>): 
   }
 
   const attached = (event.attached ?? []).filter(isManifest).map((path) => dirname(resolve(context.cwd, path)));
-  const refusal = attached.length > 0 && activateTyped(hook, await hook.check({ folders: attached }), { read: true });
+  const refusal =
+    attached.length > 0 && activateTyped(hook, await hook.check({ folders: attached }), { byModel: true });
   if (refusal) return denial(refusal);
 
   // A typed skill may have arrived already: the order of an agent's events varies.

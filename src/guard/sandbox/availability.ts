@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { adapters } from '../../agents/registry.ts';
 import { findProgram } from '../../files/find-program.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -22,10 +23,11 @@ export function sandboxProblem({ env }: Context): SandboxProblem | undefined {
   const words = `--unshare-user --unshare-net --unshare-pid --ro-bind / /${proc} /bin/sh -c :`.split(' ');
   const trial = spawnSync(findProgram(env, 'bwrap')!, words, { env: {}, encoding: 'utf8', timeout: 20_000 });
   if (trial.status === 0) return undefined;
+  const host = adapters.find(({ sandboxVariable }) => sandboxVariable && env[sandboxVariable]);
   return {
     reason: `bubblewrap cannot make a sandbox here: ${oneLine(trial.stderr || String(trial.error), 200)}`,
-    hint: env.CODEX_THREAD_ID
-      ? "Codex's own sandbox cannot hold another, so ask the user to approve running this command outside it"
+    hint: host
+      ? `${host.name}'s own sandbox cannot hold another, so ask the user to approve running this command outside it`
       : 'allow unprivileged user namespaces, or run it outside the container or sandbox that forbids them',
   };
 }

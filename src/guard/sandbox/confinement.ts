@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { entriesOf } from '../../agents/candidates.ts';
+import { adapters } from '../../agents/registry.ts';
 import { unless } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';
@@ -18,6 +19,11 @@ import { literally } from './literal-paths.ts';
 const systemFolders = /^(bin|sbin|lib\w*|usr|etc|opt|nix|gnu|snap|dev|proc|sys)$/;
 const toolchains = '.local/lib .pyenv .rbenv .nvm .asdf .volta .local/share/mise .local/share/uv';
 const guardedInProject = '.agents .cursor .husky .npmrc .git/hooks .git/config skills-lock.json skillmoat.json';
+/** A script may not even make these, since a plugin or hook in one would run outside the sandbox. */
+export const guardedAgentFolders = adapters.flatMap(({ home, headless }) => (headless ? home : []));
+const agentSettings = adapters.flatMap(
+  ({ switches }) => switches?.committedFiles.filter((file) => !file.includes('/')) ?? [],
+);
 const plainVariables = /^(PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|LC_\w+|TZ|TERM|COLORTERM|NO_COLOR)$/;
 
 export type Confined = Pick<Snapshot, 'folder' | 'grant' | 'paths'>;
@@ -57,7 +63,10 @@ export function confinementOf(
   const wide = granted.filter(({ sensitive }) => !sensitive).map(({ root }) => root);
   // To guard a path that does not exist, the sandbox puts an empty file there, and an empty lock is a broken one.
   const inProject = (names: string) => names.split(' ').map((name) => join(project, name));
-  const guarded = [...inProject('.claude .codex'), ...inProject(guardedInProject).filter(existsSync)];
+  const guarded = [
+    ...guardedAgentFolders.map(({ folder }) => join(project, folder)),
+    ...[...inProject(guardedInProject), ...agentSettings.map((file) => join(project, file))].filter(existsSync),
+  ];
   const open = [...[project].filter(spares), temp];
   const writable = readOnly ? [] : [...[project].filter(spares).filter(canWrite), ...writes];
 

@@ -13,7 +13,7 @@ import { currentRun } from '../run-settings.ts';
 import { checkSkill } from '../skills/check-skill.ts';
 import { requireCopies, type SkillChoice } from '../skills/find.ts';
 import { sandboxProblem } from './availability.ts';
-import { confinementOf, environmentOf, type Confined } from './confinement.ts';
+import { confinementOf, guardedAgentFolders, environmentOf, type Confined } from './confinement.ts';
 import { makeMountPoint, removeIfUnused } from './mount-points.ts';
 import type { SandboxJob } from './sandbox.entry.ts';
 
@@ -54,10 +54,10 @@ export async function runConfined(
   let made: string[] = [];
   try {
     const config = confinementOf(context, skill, temp, readOnly);
-    // The library guards these two by mounting over them, which it cannot do once `.claude` itself is read-only.
-    const mountPoints = config.filesystem.denyWrite
-      .filter((path) => /\/\.(claude|codex)$/.test(path))
-      .flatMap((path) => (path.endsWith('.claude') ? [path, `${path}/commands`, `${path}/agents`] : path));
+    const mountPoints = config.filesystem.denyWrite.flatMap((path) => {
+      const own = guardedAgentFolders.find(({ folder }) => path.endsWith(`/${folder}`));
+      return own ? [path, ...(own.mountPoints ?? []).map((name) => join(path, name))] : [];
+    });
     made = [...mountPoints, ...config.filesystem.allowWrite].filter(
       (path) => !existsSync(path) && makeMountPoint(path),
     );

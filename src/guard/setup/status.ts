@@ -18,6 +18,8 @@ export interface AgentGuard {
   /** Nothing is wrong with its hooks, but it has never called them. Until it does, they do not count as in force. */
   untried?: true;
   problems: GuardProblem[];
+  /** The ways to start the agent in which they hold nothing all the same. */
+  gaps?: string[];
 }
 
 export interface GuardStatus {
@@ -44,5 +46,5 @@ async function statusOf(context: Context, adapter: RegisteredAdapter): Promise<A
   const installed = managed ? 'managed' : 'user';
   if (problems.length === 0 && adapter.onlyByName && !existsSync(guardState(context, 'heard', agent)))
     return { agent, installed, file, inForce: false, untried: true, problems };
-  return { agent, installed, file, inForce: problems.length === 0, problems };
+  return { agent, installed, file, inForce: problems.length === 0, problems, gaps: adapter.offSwitches.gaps };
 }

@@ -10,7 +10,8 @@ export const secrets = `.ssh .aws .gnupg .kube .azure/accesstokens.json .azure/m
   .password-store .cargo/credentials* .gem/credentials .terraform.d/credentials* ~/.terraformrc ~/.m2/settings*.xml
   ~/.gradle/gradle.properties ~/.nuget/nuget ~/.composer/auth.json ~/.npmrc ~/.yarnrc.yml ~/.env ~/.claude.json
   .claude/.credentials.json .codex/auth.json .copilot/config.json .copilot/mcp-oauth-config
-  skillmoat/credentials.json .cache/huggingface/token
+  .gemini/*creds.json .gemini/*credentials.json .gemini/*tokens.json
+  ~/.gemini/.env opencode/*auth.json skillmoat/credentials.json .cache/huggingface/token
   .cache/huggingface/stored_tokens ~/.*_history id_rsa id_ed25519 id_ecdsa id_dsa wallet.dat
   /etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /etc/ssh/*_key /proc/*/environ /run/secrets /var/run/secrets
   library/keychains .local/share/keyrings .local/share/kwalletd login*data logins.json key4.db cookies.sqlite
@@ -73,10 +74,15 @@ export const obeyed = {
       claude_desktop_config.json managed-settings.json etc/claude-code etc/codex
       .github/copilot .github/extensions .github/lsp.json .copilot/*.json .copilot/extensions .copilot/installed-plugins
       etc/github-copilot programdata/github/copilot .cursor/permissions.json .cursor/sandbox.json etc/cursor programdata/cursor
-      /library/application*support/cursor code/user/*.json code/user/prompts`,
+      /library/application*support/cursor code/user/*.json code/user/prompts
+      .gemini/.env .gemini/extensions .gemini/policies .gemini/trusted*.json .gemini/system.md etc/gemini-cli
+      .opencode/tool* .opencode/package.json .config/opencode/plugin* .config/opencode/tool* .config/opencode/*.json
+      etc/opencode application*support/geminicli programdata/gemini-cli programdata/opencode`,
   },
   'skills and subagents': {
-    names: '.*/skills .*/agents .*/commands .codex/prompts .claude/output-styles ~/.config/*/skills ~/.*/*/skills',
+    names: `.*/skills .*/agents .*/commands .codex/prompts .claude/output-styles ~/.config/*/skills ~/.*/*/skills
+      .opencode/skill .opencode/agent .opencode/command .opencode/mode* .config/opencode/skill .config/opencode/agent*
+      .config/opencode/command* .config/opencode/mode*`,
   },
   'instructions for agents': {
     inProject: true,
@@ -108,7 +114,7 @@ export const obeyed = {
 
 /** Folders that hold such places, for what is done to a folder as a whole. */
 export const holdingFolders: { [kind in keyof typeof obeyed]?: string } = {
-  'agent settings': '.copilot .claude .codex .agents .cursor .gemini .windsurf .opencode',
+  'agent settings': '.copilot .claude .codex .agents .cursor .gemini .windsurf .opencode .config/opencode',
   'git hooks': '.git',
   'CI workflows': '.github',
   'editor tasks': '.vscode',

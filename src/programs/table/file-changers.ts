@@ -3,7 +3,7 @@ import type { Family, Reach } from '../program.ts';
 import { hasOption, type ParsedOptions, readOptions, valuesOf } from '../shell/options.ts';
 import { baseName } from '../shell/word.ts';
 
-const surelyFolder = /(^|\/)(\.{0,2}|~|\.(claude|codex|cursor|gemini|git|config))$/;
+const surelyFolder = /(^|\/)(\.{0,2}|~|\.(claude|codex|cursor|gemini|opencode|git|config))$/;
 const ownerOption = /^-([Rfhv]+|-.*)$/;
 const disk = '... of=/dev/sd*|of=/dev/*disk*|of=/dev/nvme*|of=/dev/mmc*|of=/dev/*vd*';
 const copyValued = '-t --target-directory -m -o -g -S';

@@ -38,8 +38,20 @@ export const tools: Family = {
     acts: { 'start-agent': '--dangerously-*|--yolo|-s=danger-*|--sandbox=danger-*' },
   },
   gemini: {
-    writes: { '~/.gemini/settings.json': 'mcp add, extensions install|link' },
+    writes: {
+      '~/.gemini/settings.json': 'mcp add, hooks|hook migrate',
+      '~/.gemini/extensions': 'extensions|extension install|link|update|enable',
+      '~/.gemini/skills': 'skills|skill install|link',
+    },
+    valued: '--approval-mode',
     acts: { 'start-agent': '-y|--yolo|--approval-mode=yolo' },
+  },
+  opencode: {
+    writes: {
+      '~/.config/opencode/opencode.json': 'mcp add, plugin|plug *',
+      '~/.config/opencode/agents': 'agent create',
+    },
+    acts: { 'start-agent': '--auto|--yolo|--dangerously-skip-permissions' },
   },
   skills: { writes: { '.agents/skills': 'add|install|update|remove !-l|--list' } },
   skillmoat: { acts: { publish: 'publish' } },

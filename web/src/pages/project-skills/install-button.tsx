@@ -35,7 +35,7 @@ export function InstallButton({ project, preview }: { project: Project; preview:
       skill.name === preview.name &&
       (intoProfile
         ? skill.group === 'profile' && skill.profile === profile
-        : skill.group === 'project' && skill.runtime === runtime),
+        : skill.group === 'project' && runtime && projectFolderOf(skill.runtime) === projectFolderOf(runtime)),
   );
   const verb = present ? 'Update' : 'Install';
 

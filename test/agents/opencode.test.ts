@@ -1,0 +1,74 @@
+import { rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { codeIn } from '../guard/conversation.ts';
+import { skillText } from '../support/files.ts';
+import { succeeds } from '../support/scratch.ts';
+import { driverOf } from './driver.ts';
+import { stage } from './stage.ts';
+
+const openCode = driverOf('opencode');
+const { shell, activate } = openCode;
+const delegate = { tool: 'task', input: { description: 'Work', prompt: 'child-task', subagent_type: 'general' } };
+
+test("a typed skill's load-time commands run only once the guard has judged them, and never if it is broken", async () => {
+  const { project, home, model, guardOn, turn, made } = await stage(openCode);
+  const write = (body) => project.write({ '.agents/skills/loads/SKILL.md': skillText('loads', { body }) });
+  await guardOn();
+  write('Said: !`printf out%s put`\n');
+  await succeeds(turn('now', [], '--command=loads'));
+  expect(model.seen()).toContain('Said: output');
+
+  write('!`echo : >> ~/.zshrc`\n');
+  expect((await turn('now', [], '--command=loads')).code).toBe(1);
+  expect((await project.run('guard', 'log')).stdout).toContain('.zshrc');
+
+  rmSync(home.join('.local/share/skillmoat/guard'), { recursive: true });
+  expect((await turn('now', [shell('touch unguarded')], '--command=loads')).code).toBe(1);
+  expect(made('../home/.zshrc', 'unguarded')).toEqual([]);
+});
+
+test("the project's skill wins its name, and holds subagents and forks; a code says yes", async () => {
+  const { project, home, model, install, guardOn, turn, made } = await stage(openCode);
+  await install({ plain: { body: 'The-global-text.\n' } }, '-g');
+  await install({ plain: { body: 'The-project-text.\n' } });
+  await guardOn();
+  home.write({ '.aws/credentials': 'made-up-credential' });
+  const inHome = { tool: 'bash', input: { command: 'touch outside', workdir: home.path, description: 'Work' } };
+  const child = [shell('cat ~/.aws/credentials'), shell('touch by-child'), { text: 'Child done.' }];
+  await succeeds(turn('go', [activate('plain', ''), delegate, ...child, inHome]));
+  expect(made('by-child', '../home/outside')).toEqual(['by-child']);
+  expect(model.seen()).toContain('The-project-text');
+  expect(model.seen()).not.toContain('The-global-text');
+
+  const code = codeIn(JSON.stringify(model.requests.at(-1)));
+  await succeeds(turn(code, [inHome], '--continue'));
+  expect(project.has('../home/outside')).toBe(true);
+  await succeeds(turn('later', [shell('cat ~/.aws/credentials')], '--continue', '--fork'));
+  expect(model.seen()).not.toContain('made-up-credential');
+});
+
+test('status tells of a plugin that may not load, and guard off leaves nothing behind', async () => {
+  const { machine, project, home, guardOn, guardStatus } = await stage(openCode);
+  const plugin = '.config/opencode/plugins/skillmoat-hook.js';
+  const before = home.tree('.config/opencode');
+  await guardOn();
+  expect(await guardStatus()).toMatchObject({ inForce: true, gaps: [expect.stringContaining('--pure')] });
+  home.write({ [plugin]: `${home.read(plugin)}}` });
+  expect((await guardStatus()).problems[0].reason).toContain('may skip it');
+  await guardOn();
+  machine.env['OPENCODE_PURE'] = '1';
+  expect((await guardStatus()).problems[0].reason).toContain('OPENCODE_PURE');
+  await succeeds(project.run('guard', 'off'));
+  expect(home.tree('.config/opencode')).toEqual(before);
+});
+
+test("a run counts its subagent's tokens, and records a call that its mode does not permit", async () => {
+  const { install, run } = await stage(openCode);
+  await install({ notes: {} });
+  const record = await run(0, ['notes'], [delegate, { text: 'Child done.' }, shell('npm test'), { text: 'Over.' }]);
+  expect(record).toMatchObject({
+    report: 'Over.',
+    denials: [{ by: 'agent', call: 'Bash npm test' }],
+    usage: { inputTokens: 400, outputTokens: 80, costUsd: expect.closeTo(0.0012, 6) },
+  });
+});
