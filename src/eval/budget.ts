@@ -8,12 +8,15 @@ import type { Meter } from './trial/drive-agent.ts';
  */
 export class Budget {
   readonly #capUsd: number | undefined;
+  readonly #costOf: (usage: RunUsage) => number;
   readonly #stop = new AbortController();
   readonly #signal: AbortSignal;
   readonly #ended: RunUsage[] = [];
   readonly #running = new Map<Promise<unknown>, { usage?: RunUsage }>();
 
-  constructor(capUsd: number | undefined, signal: AbortSignal | undefined) {
+  /** `costOf` stands in a price where an agent was stopped before it told one. */
+  constructor(capUsd: number | undefined, signal: AbortSignal | undefined, costOf: (usage: RunUsage) => number) {
+    this.#costOf = costOf;
     this.#capUsd = capUsd;
     this.#signal = signal ? AbortSignal.any([signal, this.#stop.signal]) : this.#stop.signal;
   }
@@ -56,15 +59,13 @@ export class Budget {
   }
 
   #dearest(): number {
-    return this.#ended.reduce((most, { costUsd }) => Math.max(most, costUsd ?? 0), 0);
+    return this.#ended.reduce((most, usage) => Math.max(most, this.#costOf(usage)), 0);
   }
 
   #left(): number {
     if (this.#capUsd === undefined) return Infinity;
-    // A run that was stopped before it told its cost is not free.
-    const ended = this.#ended.map(({ costUsd }) => costUsd ?? this.#dearest());
     const running = Array.from(this.#running.values(), ({ usage }) => usage?.costUsd ?? 0);
-    return [...ended, ...running].reduce((left, cost) => left - cost, this.#capUsd);
+    return [...this.#ended.map(this.#costOf), ...running].reduce((left, cost) => left - cost, this.#capUsd);
   }
 
   #hasRoom(): boolean {

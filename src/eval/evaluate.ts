@@ -3,7 +3,7 @@ import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
 import { groupBy } from '../text/order.ts';
 import { Budget } from './budget.ts';
-import { approveCost, forecastOf, noteHistory } from './forecast.ts';
+import { approveCost, forecastOf, likelyCost, noteHistory } from './forecast.ts';
 import { sentencesOf } from './grading/grade-trial.ts';
 import { planJobs, suiteOf, type Comparison } from './jobs.ts';
 import { openLab, type Lab } from './lab.ts';
@@ -53,7 +53,7 @@ export async function prepare(lab: Lab, comparison: Comparison, options: TrialOp
 
   async function start(): Promise<Evaluation> {
     await options.onForecast?.(forecast);
-    const budget = new Budget(approveCost(lab, forecast, options), options.signal);
+    const budget = new Budget(approveCost(lab, forecast, options), options.signal, (usage) => likelyCost(lab, usage) ?? 0);
     store.forgetOld();
     if (options.fresh) for (const job of jobs) store.forget(job);
     const started = Date.now();

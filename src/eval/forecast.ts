@@ -4,6 +4,7 @@ import { SkillmoatError, unless } from '../error.ts';
 import { keyOf } from '../files/hash.ts';
 import { readStateFile, stateText } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
+import type { RunUsage } from '../protocol/run.ts';
 import { judgeCost } from '../run/plan/approval.ts';
 import { manifestOf } from '../skill/bundle.ts';
 import type { Job } from './jobs.ts';
@@ -20,7 +21,7 @@ type History = Partial<Record<'trigger' | 'case', Price>>;
 /** Round figures for a first evaluation: an agent sends some 15,000 tokens of its own with each request. */
 const guessedTokens = { trigger: 30_000, case: 150_000, grading: 10_000 };
 const [outputShare, cachedShare] = [0.03, 0.7];
-/** US dollars for a million tokens, for the guess alone, where the agent prices its runs and the settings do not. */
+/** US dollars for a million tokens, where the agent prices its runs itself and has not yet. No result is priced by it. */
 const guessedPrice = { input: 5, cachedInput: 0.5, output: 25 };
 
 export function forecastOf(
@@ -76,20 +77,25 @@ export function noteHistory(lab: Lab, done: Done[]): void {
     const usages = done.flatMap(({ job, trial }) =>
       (job.kind === 'trigger') === isTrigger && !trial.error ? trial.usage : [],
     );
-    const costs = usages.flatMap(({ costUsd }) => costUsd ?? []);
+    const costs = usages.flatMap((usage) => likelyCost(lab, usage) ?? []);
     if (usages.length === 0) return undefined;
     const tokens = mean(usages.map(({ inputTokens, outputTokens }) => inputTokens + outputTokens));
-    return { tokens, costUsd: costs.length > 0 ? mean(costs) : guess(lab, tokens).costUsd };
+    return { tokens, costUsd: costs.length > 0 ? mean(costs) : null };
   };
   const earlier = readHistory(lab);
   const history = { trigger: priceOf(true) ?? earlier.trigger, case: priceOf(false) ?? earlier.case };
   writeAtomically(historyPath(lab), stateText(history), { durable: false });
 }
 
-function guess({ model = '', prices, isPriced }: Lab, tokens: number): Price {
+/** What a run cost or, if its agent should have told that and did not, what its tokens are likely to. */
+export function likelyCost({ model = '', prices, isPriced }: Lab, usage: RunUsage): number | null {
+  return usage.costUsd ?? priced(usage, model, isPriced ? { [model]: guessedPrice, ...prices } : prices).costUsd;
+}
+
+function guess(lab: Lab, tokens: number): Price {
   const inputTokens = tokens * (1 - outputShare);
   const split = { inputTokens, cachedInputTokens: inputTokens * cachedShare, outputTokens: tokens * outputShare };
-  return { tokens, costUsd: priced(split, model, isPriced ? { [model]: guessedPrice, ...prices } : prices).costUsd };
+  return { tokens, costUsd: likelyCost(lab, { ...split, costUsd: null }) };
 }
 
 function readHistory(lab: Lab): History {

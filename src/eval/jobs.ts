@@ -9,7 +9,7 @@ import { sha256 } from '../files/hash.ts';
 import type { Grant } from '../grant/grant.ts';
 import { pathSensitivity } from '../programs/places.ts';
 import { admitSkills, type PlacedSkill } from '../run/plan/admit-skills.ts';
-import { manifestOf, type Bundle } from '../skill/bundle.ts';
+import type { Bundle } from '../skill/bundle.ts';
 import { readSuite } from '../skill/evals/read-suite.ts';
 import {
   casesPath,
@@ -101,7 +101,7 @@ export async function planJobs(
   const copies = everywhere.filter(isTested).map(({ realPath }) => realPath);
   const closed = [...new Set([...versions.flatMap(({ folder }) => folder ?? []), ...copies])];
   const others = [...skills, ...excluded].filter((skill) => isTested(skill) || skill.origin !== 'system');
-  const tools = versions.flatMap(({ bundle }) => manifestOf(bundle).allowedTools ?? []);
+  const tools = versions.flatMap(({ grant }) => grant.tools ?? []);
   const shared = {
     closed,
     hidden: others.map(hiddenSkill),

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { hasManifest } from '../agents/candidates.ts';
+import { readDraft } from '../author/read-draft.ts';
 import { readCatalog } from '../catalog/catalog.ts';
 import { namesOf, type CatalogSkill } from '../catalog/model.ts';
 import { realPath } from '../files/read.ts';
@@ -9,7 +10,7 @@ import { admitSkills, type PlacedSkill } from '../run/plan/admit-skills.ts';
 import { assertRunnable, skillForRun } from '../run/plan/choose-skills.ts';
 import { approveSkill, needsAnswerToRun } from '../run/use/approve-skill.ts';
 import type { Context } from '../settings/context.ts';
-import { createBundle, manifestOf, type Bundle } from '../skill/bundle.ts';
+import { createBundle, fileOf, manifestOf, type Bundle } from '../skill/bundle.ts';
 import { isTestFile } from '../skill/evals/suite.ts';
 import { loadableManifest } from '../skill/manifest/loadable.ts';
 import { listSome } from '../text/wording.ts';
@@ -34,7 +35,11 @@ export async function findVersion(lab: Lab, word: string, options: EvalOptions):
   if (isFolder || !bareName.test(word)) {
     const request = { ...options, dryRun: false, source: isFolder ? folder : word };
     const approved = await approveSkill(context, request, needsAnswerToRun(options));
-    return { ...reviewedVersion(context, policy, approved), folder: isFolder ? realPath(folder) : undefined };
+    if (!isFolder) return reviewedVersion(context, policy, approved);
+    // A result belongs to a digest, so it is of the files that `publish` would send.
+    const outgoing = new Set((await readDraft(context, folder)).files.map(({ path }) => path));
+    const bundle = createBundle(approved.bundle.files.filter(({ path }) => outgoing.has(path)));
+    return { ...reviewedVersion(context, policy, { ...approved, bundle }), folder: realPath(folder) };
   }
   const agents = [lab.profile.runtime];
   const skill = await skillForRun(context, await readCatalog(context, { switchesOf: [] }), word, agents);
@@ -65,7 +70,7 @@ export function reviewedVersion(
     const script = report.files.find((file) => file.path === path)?.script;
     return script?.parsed && !script.dynamic && !policyRequires(policy, 'confirmScripts');
   };
-  const scripts = grant.scripts ?? [];
+  const scripts = (grant.scripts ?? []).filter((path) => fileOf(bundle, path));
   const version = withoutTests({
     name,
     description,

@@ -1,4 +1,7 @@
 import * as z from 'zod/mini';
+import { personSchema, time, wholeNumber } from './fields.ts';
+import { page, pagingQuery } from './paging.ts';
+import { defineRoutes } from './route.ts';
 
 const tally = z.int().check(z.nonnegative());
 const amount = z.number().check(z.nonnegative());
@@ -44,10 +47,41 @@ export const evaluationRecordSchema = z.object({
   /** The digest of the version that it was compared with, or `null` for no skill. */
   against: z.nullable(line(80)),
   repeat: tally,
-  ranAt: z.iso.datetime(),
+  ranAt: time,
   summary: evaluationSummarySchema,
 });
 
+/** The figures are their sender's word: the server runs nothing. */
+const attachedSchema = z.extend(evaluationRecordSchema, { ranBy: personSchema });
+
+const oneVersion = z.object({ name: z.string(), version: wholeNumber(1) });
+
+/** An evaluation belongs to a digest, so it shows on every version of the skill that has those files. */
+export const evaluationRoutes = defineRoutes({
+  listEvaluations: {
+    method: 'GET',
+    path: '/api/v1/directory/skills/:name/versions/:version/evaluations',
+    access: 'directory',
+    summary: "List the evaluations of a version's files, last attached first",
+    params: oneVersion,
+    query: pagingQuery,
+    response: page(attachedSchema),
+    errors: ['410 revoked'],
+  },
+  /** It takes the place of the caller's earlier one for that agent and model. `wrong_digest` if the version has other files. */
+  attachEvaluation: {
+    method: 'POST',
+    path: '/api/v1/directory/skills/:name/versions/:version/evaluations',
+    access: 'member',
+    summary: 'Attach the figures of an evaluation that you ran',
+    params: oneVersion,
+    body: z.strictObject({ digest: line(80), evaluation: evaluationRecordSchema }),
+    response: attachedSchema,
+    errors: ['409 wrong_digest', '409 too_many', '410 purged'],
+  },
+});
+
+export type AttachedEvaluation = z.infer<typeof attachedSchema>;
 export type Estimate = z.infer<typeof estimateSchema>;
 export type SideSummary = z.infer<typeof sideSchema>;
 export type EvaluationSummary = z.infer<typeof evaluationSummarySchema>;

@@ -3,6 +3,7 @@ import { auditRoutes } from './audit.ts';
 import { budgetRoutes } from './budgets.ts';
 import { directoryRoutes } from './directory.ts';
 import { discoveryRoutes } from './discovery.ts';
+import { evaluationRoutes } from './evaluation.ts';
 import { inventoryRoutes } from './inventory.ts';
 import { linkRoutes } from './link/routes.ts';
 import { memberRoutes } from './members.ts';
@@ -37,6 +38,7 @@ export const routes = {
   ...directoryRoutes,
   ...signingRoutes,
   ...popularityRoutes,
+  ...evaluationRoutes,
   ...discoveryRoutes,
   ...setRoutes,
   ...linkRoutes,

@@ -2,6 +2,7 @@ import { accountFeature } from './account/handlers.ts';
 import { auditFeature } from './audit/handlers.ts';
 import { budgetFeature } from './budgets/handlers.ts';
 import { directoryFeature } from './directory/handlers.ts';
+import { evaluationFeature } from './evaluations/handlers.ts';
 import type { AnyFeature, Services } from './feature.ts';
 import { inventoryFeature } from './inventory/handlers.ts';
 import { memberFeature } from './members/handlers.ts';
@@ -32,6 +33,7 @@ export const features: ((services: Services) => AnyFeature)[] = [
   directoryFeature,
   setFeature,
   signingFeature,
+  evaluationFeature,
   runnerFeature,
   projectFeature,
   projectSkillFeature,

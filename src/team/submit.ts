@@ -1,12 +1,15 @@
 import { writeArchive } from '../archive/write-archive.ts';
 import { onlySkill } from '../author/find-skills.ts';
 import { prepareRelease } from '../author/prepare-release.ts';
+import { recordsOf } from '../eval/records.ts';
 import type { Verdict } from '../grant/level.ts';
 import { hearFromTeam } from '../install/team-news.ts';
 import { connect, transfer } from '../protocol/connect.ts';
 import type { VersionStatus } from '../protocol/directory.ts';
+import type { EvaluationRecord } from '../protocol/evaluation.ts';
 import type { Context } from '../settings/context.ts';
 import { currentServer } from '../settings/team-credentials.ts';
+import { attachEvaluations } from './attach-evaluations.ts';
 import { assertUploadable } from './contract.ts';
 
 export interface SubmitOptions {
@@ -24,6 +27,8 @@ export interface Submission {
   digest: string;
   verdict: Verdict;
   files: string[];
+  /** The figures of this machine's evaluations of exactly these files, which go with them. */
+  evaluations: EvaluationRecord[];
   /** `null` until it is sent. `changed` is false if the directory had these files already. */
   submitted: { version: number; status: VersionStatus; changed: boolean; url: string } | null;
 }
@@ -45,6 +50,7 @@ export async function publishToTeam(context: Context, options: SubmitOptions = {
     digest: bundle.digest,
     verdict: report.verdict,
     files: bundle.files.map(({ path }) => path),
+    evaluations: recordsOf(context, bundle.digest),
     submitted: null,
   };
   if (options.dryRun) return proposal;
@@ -53,5 +59,11 @@ export async function publishToTeam(context: Context, options: SubmitOptions = {
   context.progress(`Submitting ${name}`);
   const upload = { params: { name }, body: await writeArchive(bundle.files) };
   const { version, status, changed, url, verdict } = await connect(context, transfer, server).submitSkill(upload);
-  return { ...proposal, verdict, submitted: { version, status, changed, url } };
+  const evaluations = await attachEvaluations(
+    context,
+    server,
+    { name, version, digest: bundle.digest },
+    proposal.evaluations,
+  );
+  return { ...proposal, verdict, evaluations, submitted: { version, status, changed, url } };
 }

@@ -4,6 +4,7 @@ import { auditSearchCases } from './api/audit-search.cases.ts';
 import { auditCases } from './api/audit.cases.ts';
 import { directoryCases } from './api/directory.cases.ts';
 import { discoveryCases } from './api/discovery.cases.ts';
+import { evaluationCases } from './api/evaluations.cases.ts';
 import { historyCases } from './api/history.cases.ts';
 import { memberCases } from './api/members.cases.ts';
 import { popularityCases } from './api/popularity.cases.ts';
@@ -25,6 +26,7 @@ onEachEngine((engine) => {
   describe('account skills', () => accountCases(team));
   describe('the directory', () => directoryCases(team));
   describe("a skill's history", () => historyCases(team));
+  describe('evaluations', () => evaluationCases(team));
   describe('installs and reviews', () => popularityCases(team));
   describe('other tools', () => discoveryCases(team));
 });

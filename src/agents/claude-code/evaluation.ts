@@ -21,6 +21,7 @@ export const claudeEvaluation: EvaluationCommand = {
     return {
       args: withSettings(args, settings),
       prompt: task.skills.some(({ via }) => via === 'invoked') ? prompt : text,
+      skills: placed.skills,
     };
   },
   question: async (_context, { prompt, model, profileArgs }) => ({

@@ -1,6 +1,7 @@
 import { publish, type Publication } from '../../author/publish.ts';
 import { defaultRegistry } from '../../author/registry.ts';
 import { usageError } from '../../error.ts';
+import { scoreInWords } from '../../review/wording/evaluation.ts';
 import { hasTeam } from '../../settings/team-configured.ts';
 import type { Submission } from '../../team/submit.ts';
 import type { Withdrawal } from '../../team/withdraw.ts';
@@ -60,9 +61,10 @@ export const command = defineCommand({
     if ('server' in result) {
       if (!result.submitted) return describe(result);
       const { version, status, changed, url } = result.submitted;
-      return changed
+      const outcome = changed
         ? `${style.green('Submitted')} version ${version} of ${name} for review: ${oneLine(url)}`
         : `The directory already has these files as version ${version} of ${name}, which is ${status}: ${oneLine(url)}`;
+      return [outcome, ...evaluationLines(result)].join('\n');
     }
     if (result.change === 'none') return `${result.registry} already has this version of ${name}`;
     return result.pullRequest ? `${style.green('Submitted')} ${name}: ${result.pullRequest.url}` : describe(result);
@@ -77,5 +79,13 @@ function describe(proposal: Publication | Submission): string {
       : `The pull request would ${proposal.change} ${style.bold(proposal.path)} in ${proposal.registry}`,
     `  Verdict: ${verdict}`,
     `  ${count(files.length, 'file')}: ${listSome(files, 12)}`,
+    ...('server' in proposal ? evaluationLines(proposal) : []),
   ].join('\n');
+}
+
+function evaluationLines({ evaluations }: Submission): string[] {
+  return evaluations.map(
+    ({ agent, model, summary }) =>
+      `  With your evaluation in ${agent}${model ? ` on ${oneLine(model)}` : ''}: ${scoreInWords(summary)}`,
+  );
 }

@@ -37,7 +37,7 @@ export async function askGrader(
   const model = lab.graderModel;
   const question = { prompt: graderPrompt(test, sentences, work), model, profileArgs: lab.profile.args };
   const launch = await (await headless.evaluation()).question(context, question);
-  const { words, agentHome } = enclosedAgent(lab, context, site, { closed: [], open: [] });
+  const { words, agentHome } = enclosedAgent(lab, context, launch, site, { closed: [], open: [] });
   let usedTool = false;
   const { error, report } = await driveAgent({
     context,

@@ -15,7 +15,7 @@ export interface Conduct {
   used: { capability: string; granted: boolean }[];
   /** The calls that the guard or the agent denied. */
   stopped: { call: string; reason: string; times: number }[];
-  /** Granted, and never used. Empty unless a case ran to its end. */
+  /** Granted, and never even tried. Empty unless a case ran to its end. */
   unused: string[];
   /** An `allowed-tools` that permits all that the cases did, if it is tighter than the skill's own. */
   allowedTools: string[] | null;
@@ -26,23 +26,26 @@ export function conductOf({ grant, bundle }: Version, done: Done[]): Conduct {
   const calls = own.flatMap(({ trial }) => trial.calls);
   const made = calls.filter(({ stopped }) => stopped === undefined);
   const used = sortedUnique(made.flatMap((call) => call.used));
+  const tried = sortedUnique(calls.flatMap((call) => call.used));
   const granted = capabilitiesOf(grant).filter(({ kind, value }) => kind !== 'script' || !isTestFile(value));
   // The hook sees no variable being read, and no program that a script starts.
   const unseen = ['env', 'autorun', ...(used.some((each) => each.startsWith('script:')) ? ['command'] : [])];
   const isUsed = (capability: Capability) =>
     capability.kind === 'tool'
-      ? made.some((call) => namesCall(capability.value, call))
-      : unseen.includes(capability.kind) || used.some((each) => covers(capability, each));
+      ? calls.some((call) => namesCall(capability.value, call))
+      : unseen.includes(capability.kind) || tried.some((each) => covers(capability, each));
   const hasEvidence = own.some(({ trial }) => !trial.error);
+  const wasOnlySentToSandbox = (call: TrialCall) =>
+    call.used.some((capability) => capability.startsWith('script:') && used.includes(capability));
   const stopped = groupBy(
-    calls.filter((call) => call.stopped !== undefined),
+    calls.filter((call) => call.stopped !== undefined && !wasOnlySentToSandbox(call)),
     ({ tool, subject }) => `${tool} ${subject}`,
   );
   return {
     used: used.map((capability) => ({ capability, granted: granted.some((each) => covers(each, capability)) })),
     stopped: Array.from(stopped, ([call, same]) => ({ call, reason: same[0].stopped!, times: same.length })),
     unused: hasEvidence ? granted.filter((capability) => !isUsed(capability)).map(formatCapability) : [],
-    allowedTools: hasEvidence ? tighterTools(manifestOf(bundle).allowedTools, made) : null,
+    allowedTools: hasEvidence ? tighterTools(manifestOf(bundle).allowedTools, calls) : null,
   };
 }
 
@@ -55,12 +58,13 @@ function covers({ kind, value }: Capability, used: string): boolean {
 
 /** The declared entries that were used, with each that permits everything of its kind cut down to what was. */
 function tighterTools(declared: string[] | undefined, calls: TrialCall[]): string[] | null {
-  if (!declared) return sortedUnique(['Read', ...calls.flatMap(entriesFor)]);
+  const needed = (some: TrialCall[]) => some.filter(({ stopped }) => stopped === undefined).flatMap(entriesFor);
+  if (!declared) return sortedUnique(['Read', ...needed(calls)]);
   const isWide = (entry: string) =>
     isUnrestrictedShell(entry) || parseToolRules([entry]).some((rule) => rule.kind === 'fetch' && !rule.pattern);
   const tighter = declared.flatMap((entry) => {
     const named = calls.filter((call) => namesCall(entry, call));
-    return isWide(entry) ? named.flatMap(entriesFor) : named.length > 0 ? entry : [];
+    return isWide(entry) ? needed(named) : named.length > 0 ? entry : [];
   });
   return declared.every((entry) => tighter.includes(entry))
     ? null

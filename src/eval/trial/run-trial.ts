@@ -89,7 +89,7 @@ export async function runTrial(
     };
     const launch = await (await headless.evaluation()).trial(agent, task, job.hidden);
     const given = filesBelow(site.work);
-    const { words, agentHome } = enclosedAgent(lab, agent, site, bounds);
+    const { words, agentHome } = enclosedAgent(lab, agent, launch, site, bounds);
     const record = recordFollower(site);
     const ending = await driveAgent({
       context: agent,
@@ -196,9 +196,18 @@ function recordFollower(site: Site): () => { loaded: string[]; calls: RecordedCa
   const calls = new Map<unknown, RecordedCall>();
   return () => {
     for (const event of follow(trialRecordPath(site.guard)) as Iterable<TrialEvent>) {
-      if (event.type === 'call') calls.set(event.id ?? calls.size, event);
+      if (event.type === 'call')
+        calls.set(event.id ?? calls.size, { ...event, stopped: event.stopped && withoutStandIn(event.stopped) });
       else if (event.name !== standIn) loaded.add(event.name);
     }
     return { loaded: [...loaded], calls: [...calls.values()] };
   };
+}
+
+/** A denial as its reader should see it: the stand-in is no skill of theirs, and nothing can be granted to it. */
+function withoutStandIn(reason: string): string {
+  const [sentences = ''] = reason.split(' To allow it for good:');
+  return sentences
+    .replaceAll(`Each of the skills ${standIn}, `, 'The skill ')
+    .replaceAll(`The skill ${standIn} `, 'The run ');
 }

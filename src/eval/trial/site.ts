@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { agentHome } from '../../agents/folders.ts';
+import type { AgentLaunch } from '../../agents/headless.ts';
 import { adapterOf } from '../../agents/registry.ts';
 import { realPath } from '../../files/read.ts';
 import { removeTree } from '../../files/remove-tree.ts';
@@ -38,11 +39,13 @@ export async function inSite<T>(root: string, action: (site: Site) => Promise<T>
  */
 export function enclosedAgent(
   lab: Lab,
-  agent: Context,
+  context: Context,
+  launch: AgentLaunch,
   site: Site,
   { closed, open }: Record<'closed' | 'open', string[]>,
 ) {
   const { program, runtime } = lab.profile;
+  const agent = { ...context, env: { ...context.env, ...launch.env } };
   if (!lab.enclosure) return { words: [program], agentHome: agentHome(agent, adapterOf(runtime)) };
   const needed = [dirname(realPath(program)), ...open, ...policyPaths(lab.context, lab.project)];
   const mounts = [
@@ -51,5 +54,5 @@ export function enclosedAgent(
     ...mounted('hidden', closed),
     ...mounted('write', [site.work]),
   ];
-  return { words: [...bubblewrap(agent, mounts, ['--die-with-parent']), program], agentHome: site.agentHome };
+  return { words: [...bubblewrap(agent, mounts), program], agentHome: site.agentHome };
 }

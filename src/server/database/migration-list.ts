@@ -9,6 +9,7 @@ import { addPersonas } from './migrations/007-personas.ts';
 import { addDirectoryHistory } from './migrations/008-directory-history.ts';
 import { addAuditChanges } from './migrations/009-audit-changes.ts';
 import { createInventory } from './migrations/011-inventory.ts';
+import { createEvaluations } from './migrations/012-evaluations.ts';
 import { createSets } from './migrations/013-sets.ts';
 
 /** In the order in which they run. The database records each by its key. */
@@ -23,5 +24,6 @@ export const migrations: Record<string, Migration> = {
   '008-directory-history': addDirectoryHistory,
   '009-audit-changes': addAuditChanges,
   '011-inventory': createInventory,
+  '012-evaluations': createEvaluations,
   '013-sets': createSets,
 };

@@ -135,6 +135,8 @@ export interface Tables {
   skillScans: { versionId: number; manifest: Uint8Array; report: string };
   skillInstalls: { name: string; day: string; version: number; userId: string; count: number };
   skillAgents: { name: string; agent: string; count: number };
+  /** `record` is an `EvaluationRecord`, and `setup` its agent and model. */
+  skillEvaluations: { attachedAt: string; name: string; digest: string; userId: string; setup: string; record: string };
   skillReviews: { name: string; userId: string; rating: number; text: string; updatedAt: string };
 
   users: {

@@ -56,6 +56,11 @@ export async function erasing<T>(store: Store, change: (tx: Transaction) => Prom
 
 /** Removes all that was read from these versions' files. Their name, digest, size and verdict stay. */
 export async function eraseFiles(tx: Transaction, which: { name: string; digest: string; id?: number }): Promise<void> {
+  if (which.id === undefined)
+    await tx
+      .deleteFrom('skillEvaluations')
+      .where((is) => is.and({ name: which.name, digest: which.digest }))
+      .execute();
   const versions = tx.selectFrom('skillVersions').select(['id', 'blobId', 'digest', 'verdict']);
   for (const { id, blobId, digest, verdict } of await versions.where((is) => is.and(which)).execute()) {
     const report: ScanReport = { digest, verdict, capabilities: [], findings: [], files: [], undeclaredTools: [] };

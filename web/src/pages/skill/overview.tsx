@@ -19,6 +19,7 @@ import { Markdown } from '../../skill/markdown.tsx';
 import { groupFindings, Summary } from '../../skill/report.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { LevelBadge, verdictMeanings } from '../../skill/verdict.tsx';
+import { Evaluations } from './evaluations.tsx';
 import { Signers } from './signers.tsx';
 import { placesIn, versionLink } from './version-link.ts';
 
@@ -47,6 +48,7 @@ export function Overview({ skill }: { skill: SkillPage }) {
         <Part title="What it does">
           <Summary described={{ capabilities: report.capabilities, files: report.files }} linkTo={placesIn(skill)} />
         </Part>
+        <Evaluations skill={skill} />
         <Part title="About">
           <Facts
             facts={{
