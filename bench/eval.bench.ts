@@ -41,7 +41,8 @@ async function overhead(agent) {
     samples.run.push(run);
     samples.around.push(run - (long.inAgent - short.inAgent) / (2 * repeat));
     samples.start.push(short.ms - 2 * run);
-    for (let again = 0; again < repeat; again++) samples.alone.push((await timed(agent.program, agent.unattended('Take notes'))).ms);
+    for (let again = 0; again < repeat; again++)
+      samples.alone.push((await timed(agent.program, agent.unattended('Take notes'))).ms);
   }
   machine.dispose();
   const [alone, run, around, start] = Object.values(samples).map(median);

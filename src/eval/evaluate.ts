@@ -53,7 +53,11 @@ export async function prepare(lab: Lab, comparison: Comparison, options: TrialOp
 
   async function start(): Promise<Evaluation> {
     await options.onForecast?.(forecast);
-    const budget = new Budget(approveCost(lab, forecast, options), options.signal, (usage) => likelyCost(lab, usage) ?? 0);
+    const budget = new Budget(
+      approveCost(lab, forecast, options),
+      options.signal,
+      (usage) => likelyCost(lab, usage) ?? 0,
+    );
     store.forgetOld();
     if (options.fresh) for (const job of jobs) store.forget(job);
     const started = Date.now();

@@ -83,7 +83,9 @@ function conductView({ used, stopped, unused, allowedTools }: Conduct): string |
   const rows = [
     ['Used, in the grant', listSome(usedWith(true))],
     ['Used besides', listSome(usedWith(false))],
-    ...stopped.slice(0, 4).map(({ call, reason }) => [style.yellow('Stopped'), `${oneLine(call, 100)}: ${oneLine(reason, 160)}`]),
+    ...stopped
+      .slice(0, 4)
+      .map(({ call, reason }) => [style.yellow('Stopped'), `${oneLine(call, 100)}: ${oneLine(reason, 160)}`]),
     ['Granted, never used', listSome(unused)],
     ['Enough for these', allowedTools ? `allowed-tools: ${allowedTools.join(', ')}` : ''],
   ].flatMap(([name, cell]) =>

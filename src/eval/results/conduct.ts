@@ -2,7 +2,6 @@ import { formatCapability, type Capability } from '../../grant/capability.ts';
 import { capabilitiesOf } from '../../grant/grant.ts';
 import { coversPath } from '../../grant/tools/permits-path.ts';
 import { isUnrestrictedShell, parseToolRules } from '../../grant/tools/tool-rule.ts';
-import { manifestOf } from '../../skill/bundle.ts';
 import { isTestFile } from '../../skill/evals/suite.ts';
 import { groupBy, sortedUnique } from '../../text/order.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
@@ -17,11 +16,11 @@ export interface Conduct {
   stopped: { call: string; reason: string; times: number }[];
   /** Granted, and never even tried. Empty unless a case ran to its end. */
   unused: string[];
-  /** An `allowed-tools` that permits all that the cases did, if it is tighter than the skill's own. */
+  /** An `allowed-tools` that permits all that the cases did, if it is tighter than the grant's. */
   allowedTools: string[] | null;
 }
 
-export function conductOf({ grant, bundle }: Version, done: Done[]): Conduct {
+export function conductOf({ grant }: Version, done: Done[]): Conduct {
   const own = done.filter(({ job }) => job.kind === 'withSkill');
   const calls = own.flatMap(({ trial }) => trial.calls);
   const made = calls.filter(({ stopped }) => stopped === undefined);
@@ -45,7 +44,7 @@ export function conductOf({ grant, bundle }: Version, done: Done[]): Conduct {
     used: used.map((capability) => ({ capability, granted: granted.some((each) => covers(each, capability)) })),
     stopped: Array.from(stopped, ([call, same]) => ({ call, reason: same[0].stopped!, times: same.length })),
     unused: hasEvidence ? granted.filter((capability) => !isUsed(capability)).map(formatCapability) : [],
-    allowedTools: hasEvidence ? tighterTools(manifestOf(bundle).allowedTools, calls) : null,
+    allowedTools: hasEvidence ? tighterTools(grant.tools, calls) : null,
   };
 }
 
