@@ -16,10 +16,12 @@ if (name === 'scan') installPackages('bench/peers', ['--ignore-scripts']);
 if (!existsSync(join(root, 'dist/skillmoat.cjs'))) build();
 
 const { build: rolldown } = await import('rolldown');
+const { rawText } = await import('./bundle.mjs');
 const file = join(root, '.cache', `${name}.bench.mjs`);
 await rolldown({
   input: join(root, 'bench', `${name}.bench.ts`),
   platform: 'node',
+  plugins: [rawText],
   external: (id) => /^[\w@][^:]/.test(id),
   output: { file, codeSplitting: false },
 });

@@ -7,7 +7,7 @@ const manifest = JSON.parse(readFileSync(new URL('../package.json', import.meta.
 const shipped = new Set();
 
 /** `import text from './file?raw'` gives the file's text, as it does in the tests. */
-const rawText = {
+export const rawText = {
   name: 'raw-text',
   load: {
     filter: { id: /\?raw$/ },

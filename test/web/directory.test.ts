@@ -126,24 +126,35 @@ test('a phone reaches the pages through the menu, and the chosen theme is kept',
   expect(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme)).toBe('dark');
 });
 
-test('every page passes axe: in light at desktop width, and in dark at phone width', { timeout: 600_000 }, async () => {
-  const page = await site.visit('/', lead);
-  const faults: string[] = [];
-  for (const path of everyPage) {
-    await page.goto(path);
-    for (const [colorScheme, width] of [
-      ['light', 1280],
-      ['dark', 360],
-    ] as const) {
-      await Promise.all([page.emulateMedia({ colorScheme }), page.setViewportSize({ width, height: 800 })]);
-      faults.push(...(await accessibilityFaults(page)).map((fault) => `${path} in ${colorScheme}: ${fault}`));
-    }
-  }
-  expect(faults).toEqual([]);
+/** An ISO time, an amount such as `$1.5`, an escaped file name, an error's code, or a value that went missing. */
+const machineText =
+  /\d-\d\dT\d\d:\d\d|\$\d+\.\d\b|\\[0-3][0-7]{2}|\b(?:invalid|not|wrong)_[a-z]+|\b(?:undefined|NaN)\b|\[object/g;
 
-  await page.evaluate(() => document.querySelector('main')!.append(document.createElement('button')));
-  expect(await accessibilityFaults(page)).toContainEqual(expect.stringContaining('button-name'));
-});
+test(
+  'every page reads plainly, and passes axe in light at desktop width and in dark at phone width',
+  { timeout: 600_000 },
+  async () => {
+    const page = await site.visit('/', lead);
+    const faults: string[] = [];
+    for (const path of everyPage) {
+      await page.goto(path);
+      for (const [colorScheme, width] of [
+        ['light', 1280],
+        ['dark', 360],
+      ] as const) {
+        await Promise.all([page.emulateMedia({ colorScheme }), page.setViewportSize({ width, height: 800 })]);
+        faults.push(...(await accessibilityFaults(page)).map((fault) => `${path} in ${colorScheme}: ${fault}`));
+      }
+      faults.push(
+        ...((await page.locator('body').innerText()).match(machineText) ?? []).map((text) => `${path} shows ${text}`),
+      );
+    }
+    expect(faults).toEqual([]);
+
+    await page.evaluate(() => document.querySelector('main')!.append(document.createElement('button')));
+    expect(await accessibilityFaults(page)).toContainEqual(expect.stringContaining('button-name'));
+  },
+);
 
 describe('an admin', () => {
   const statusOf = async (name, version) => (await lead.api.getSkill({ params: { name }, query: { version } })).status;

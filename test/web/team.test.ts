@@ -35,8 +35,13 @@ test('an admin changes a role, disables a member and withdraws an invitation', a
   await useDialog(page, `Edit ${email}`, { Disabled: true });
   await shows(row(page, email), 'disabled', 'admin');
 
-  await button(page, 'Withdraw the invitation for late@example.invalid').click();
+  const sent: string[] = [];
+  page.on('request', (request) => sent.push(request.method()));
+  await button(page, 'Withdraw the invitation for late@example.invalid').evaluate(
+    (twice) => (twice.click(), twice.click()),
+  );
   await shows(toast(page), 'Withdrew');
+  expect(sent.filter((method) => method === 'DELETE')).toHaveLength(1);
   expect((await lead.api.listInvitations()).items).toEqual([]);
 });
 

@@ -1,5 +1,5 @@
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
-import type { ComponentProps } from 'react';
+import { useRef, type ComponentProps } from 'react';
 import { useChange, type ChangeOptions } from '../api/queries.ts';
 import { announceFailure } from './toasts.tsx';
 
@@ -31,7 +31,12 @@ type ActionProps<Result> = ButtonProps & ChangeOptions<Result> & { action: () =>
 /** Makes a change at once. For one that cannot be undone, use `DialogButton`. */
 export function ActionButton<Result>({ action, done, onDone, ...props }: ActionProps<Result>) {
   const change = useChange(action, { done, onDone });
-  return (
-    <Button {...props} busy={change.isPending} onClick={() => change.mutate(undefined, { onError: announceFailure })} />
-  );
+  // `isPending` changes only at the next render, which a double click can beat.
+  const isSending = useRef(false);
+  const send = () => {
+    if (isSending.current) return;
+    isSending.current = true;
+    change.mutate(undefined, { onError: announceFailure, onSettled: () => (isSending.current = false) });
+  };
+  return <Button {...props} busy={change.isPending} onClick={send} />;
 }
