@@ -23,26 +23,25 @@ const forSuite = {
   ...(process.platform === 'linux' && { bubblewrap: onPath('bwrap'), socat: onPath('socat'), ripgrep: onPath('rg') }),
 };
 
-const condaPrefix = join(homedir(), '.cache', 'skillmoat-test-programs');
+/** What the tests download is kept here between runs. */
+export const kept = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'skillmoat-tests');
 
-/** Debian has no actionlint, so it comes from conda-forge where there is micromamba. */
+/** For a package that Debian lacks. Gives the folder of its programs, or `undefined` where there is no micromamba. */
+export function installFromConda(name) {
+  const prefix = join(kept, name);
+  if (existsSync(join(prefix, 'bin'))) return join(prefix, 'bin');
+  if (!onPath('micromamba')) return undefined;
+  run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', name]);
+  return join(prefix, 'bin');
+}
+
 export function findActionlint() {
-  return onPath('actionlint') ? 'actionlint' : [join(condaPrefix, 'bin', 'actionlint')].find(existsSync);
+  return onPath('actionlint') ? 'actionlint' : [join(kept, 'actionlint/bin/actionlint')].find(existsSync);
 }
 
 /** Installs the missing ones with apt, or says which they are. */
 export function installSystemPrograms(packages = forSuite) {
-  if (packages === forSuite && !findActionlint() && onPath('micromamba'))
-    run('micromamba', [
-      'create',
-      '--quiet',
-      '--yes',
-      '--prefix',
-      condaPrefix,
-      '--channel',
-      'conda-forge',
-      'actionlint',
-    ]);
+  if (packages === forSuite && !findActionlint()) installFromConda('actionlint');
   const missing = Object.keys(packages).filter((name) => !packages[name]);
   if (missing.length === 0) return;
   if (!onPath('apt-get')) {

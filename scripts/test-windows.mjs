@@ -3,13 +3,12 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { build, installPackages, npm, root, run, runTool } from './programs.mjs';
-import { installSystemPrograms, onPath } from './system-programs.mjs';
+import { installFromConda, installSystemPrograms, kept, onPath } from './system-programs.mjs';
 
 const nodeVersion = '20.20.1';
-const kept = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'skillmoat-tests');
 const names = process.argv.length > 2 ? process.argv.slice(2) : ['shells', 'install', 'guard'];
 const files = names.filter((name) => name !== 'shells').map((name) => `test/windows/${name}.mjs`);
 
@@ -26,14 +25,10 @@ else {
 }
 
 function powerShellFolder() {
-  const prefix = join(kept, 'powershell');
-  if (existsSync(join(prefix, 'bin/pwsh'))) return join(prefix, 'bin');
-  if (!onPath('micromamba')) {
-    console.error('These tests need pwsh on PATH, or micromamba to install it from conda-forge.');
-    process.exit(1);
-  }
-  run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', 'powershell']);
-  return join(prefix, 'bin');
+  const folder = installFromConda('powershell');
+  if (folder) return folder;
+  console.error('These tests need pwsh on PATH, or micromamba to install it from conda-forge.');
+  process.exit(1);
 }
 
 function windowsNode() {

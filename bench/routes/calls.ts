@@ -201,6 +201,9 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
     listSkillVersions: paged('listSkillVersions', popular),
     submitSkill: only(() => upload()),
     downloadSkill: only(version),
+    getSigningKey: only(),
+    getSkillSignature: only(version),
+    getSkillSigner: only(version),
     getSkillFile: only({ ...version, query: { path: 'reference.md' } }),
     diffSkill: { '': version, 'from the first': { ...version, query: { from: 1 } } },
     listScans: {

@@ -117,7 +117,7 @@ export async function reviewSkill(
 ): Promise<Review> {
   const { scope, policy, revoked, earlier } = background;
   const { name, skill, restoring } = candidate;
-  const signed = await checkSignatures(context, { policy, root: scope.root, earlier }, skill);
+  const signed = await checkSignatures(context, { ...background, root: scope.root }, skill);
   const report = applyPolicy(
     addFindings(scanned ?? (await cachedReport(context, skill.bundle)), signed.findings),
     policy,

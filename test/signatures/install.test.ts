@@ -46,6 +46,10 @@ test('add names and locks the signer, and an update that changes or loses it nee
   expect((await exits(3, project.run('update', 'pdf', '-y'))).stderr).toContain(
     `its signer changes from ${signer.name}`,
   );
+  const lock = project.readJson('skills-lock.json');
+  // As release 0.1.0 wrote it.
+  delete lock.skills.pdf.signer;
+  project.write({ 'skills-lock.json': JSON.stringify(lock) });
   rmSync(source.join('skills/pdf/skill.oms.sig'));
   await release({});
   expect((await exits(3, project.run('update', 'pdf', '-y'))).stderr).toContain('it is no longer signed by');

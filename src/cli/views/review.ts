@@ -62,14 +62,14 @@ export function reviewView(review: Review, setting: ReviewSetting = {}): string 
 
 /** The labelled lines that close a review. */
 function notesOn(review: Review, { signals, grantsActs }: ReviewSetting): [label: string, text: string][] {
-  const { name, report, grant, offered, changes, estimatedCostUsd } = review;
+  const { name, report, grant, offered, changes, estimatedCostUsd, signature } = review;
   const lacking = report.undeclaredTools.filter((tool) => !grant.tools?.includes(tool));
   const added = report.undeclaredTools.filter((tool) => grant.tools?.includes(tool));
   const acts = grantsActs
     ? 'approving grants its acts, for the commands named above only'
     : 'not granted without --accept: the guard asks at first use';
   const notes: [string, string | false | undefined][] = [
-    ['signature', review.signature && signatureInWords(review.signature)],
+    ['signature', signature && signature.status !== 'changed' && signatureInWords(signature)],
     ['tools', grant.tools?.length === 0 && 'none: it is read-only'],
     ['also needs', !changes && added.length > 0 && `${added.join(', ')}, granted though it does not declare them`],
     ['also needs', lacking.length > 0 && `${lacking.join(', ')}, not granted`],
