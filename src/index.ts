@@ -91,6 +91,12 @@ export const serve = operation(async () => async (context: Context, options: Ser
 export const login = operation(async () => (await import('./team/login.ts')).login);
 export const logout = operation(async () => (await import('./team/login.ts')).logout);
 export const publishToTeam = operation(async () => (await import('./team/submit.ts')).publishToTeam);
+export const publishSourceToTeam = operation(
+  async () => (await import('./team/vendor/publish-source.ts')).publishSourceToTeam,
+);
+export const publishUpstreamChanges = operation(
+  async () => (await import('./team/vendor/follow.ts')).publishUpstreamChanges,
+);
 export const withdrawFromTeam = operation(async () => (await import('./team/withdraw.ts')).withdrawFromTeam);
 export const pushAccountSkill = operation(async () => (await import('./team/account/push.ts')).pushAccountSkill);
 export const syncAccount = operation(async () => (await import('./team/account/sync.ts')).syncAccount);

@@ -209,6 +209,7 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
     listScans: {
       ...paged('listScans'),
       ...filtered({ status: ['approved', 'revoked'], verdict: ['pass', 'block'] }),
+      'by one member': { query: { submittedBy: rare.id } },
       'status and verdict': { query: { status: 'pending', verdict: 'block' } },
       'as a stranger': asStranger,
       'pending, as a stranger': { ...asStranger, query: { status: 'pending' } },
@@ -219,6 +220,14 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
       const request = await submitted();
       await api.approveSkill(request);
       return request;
+    }),
+    listUpstreams: only(),
+    getUpstreamWatch: only(),
+    setUpstreamWatch: only({ body: { schedule: null } }),
+    submitFromUpstream: only(async () => {
+      await api.setUpstreamWatch({ body: { schedule: { runnerId: runner.id, everyHours: 24 } } });
+      const upstream = JSON.stringify({ source: 'acme/skills', sourceType: 'github', dependency: true });
+      return { ...(await upload()), query: { upstream }, headers: bearer(runner.token) };
     }),
     listRevocations: only(),
     getLeaderboard: {

@@ -45,14 +45,25 @@ export async function prepareRelease(
   context.progress(`Checking ${basename(folder)}`);
   const bundle = options.draft ?? (await readDraft(context, folder));
   const { path, errors, warnings } = validateBundle(context, folder, bundle);
-  const located = ({ file, line, message }: { file: string; line: number; message: string }) =>
-    `${join(path, file)}:${line}: ${message}`;
-  const label = path === '.' ? 'the skill' : path;
+  const { label, located } = wordsFor(path);
 
   const fatal = options.tolerate === 'all' ? [] : errors.filter(({ rule }) => !options.tolerate?.includes(rule));
   if (fatal.length > 0) throw new SkillmoatError('invalid_skill', listed(`${label} is not valid`, fatal.map(located)));
   for (const remark of [...errors, ...warnings]) context.warn(located(remark));
 
+  const report = await vetForRelease(context, path, bundle, options);
+  const { name, description } = parseManifest(manifestBytes(bundle));
+  return { name: name!.normalize('NFKC'), description: description!, path, bundle, report };
+}
+
+/** The part of `prepareRelease` that needs no folder. `path` names the skill in messages. */
+export async function vetForRelease(
+  context: Context,
+  path: string,
+  bundle: Bundle,
+  options: Pick<ReleaseOptions, 'force'>,
+): Promise<Report> {
+  const { label, located } = wordsFor(path);
   const policy = await loadPolicy(context, findProjectRoot(context));
   const scanned = await cachedReport(context, bundle);
   // A secret is a mere notice to whoever installs it. Here it blocks, and so a waiver can set a made-up one aside.
@@ -83,8 +94,15 @@ export async function prepareRelease(
     const effect = finding.level === 'consent' ? 'installing it needs --accept' : '--force overrides this';
     context.warn(`${located(finding)} (${finding.rule}; ${effect})`);
   }
-  const { name, description } = parseManifest(manifestBytes(bundle));
-  return { name: name!.normalize('NFKC'), description: description!, path, bundle, report };
+  return report;
+}
+
+function wordsFor(path: string) {
+  return {
+    label: path === '.' ? 'the skill' : path,
+    located: ({ file, line, message }: { file: string; line: number; message: string }) =>
+      `${join(path, file)}:${line}: ${message}`,
+  };
 }
 
 function listed(heading: string, lines: readonly string[]): string {

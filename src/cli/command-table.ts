@@ -39,7 +39,7 @@ const jobs: Record<string, Record<string, [summary: string, ...aliases: string[]
     eval: ['Test whether a skill triggers, and whether it helps'],
     sign: ['Sign skills with your key'],
     pack: ['Build archives and an index for static hosting'],
-    publish: ["Submit a skill to a registry or your team's directory"],
+    publish: ["Submit skills to a registry or your team's directory"],
   },
   Guard: {
     guard: ['Hold active skills to their grants'],

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { time, wholeNumber } from './fields.ts';
 import { page, pagingQuery } from './paging.ts';
+import { provenanceQuery, upstreamClaim } from './provenance.ts';
 import { fileSchema } from './report.ts';
 import { defineRoutes } from './route.ts';
 import { leftOut, skillArchive, upload, uploadErrors } from './upload.ts';
@@ -16,6 +17,8 @@ const accountSkillSchema = z.object({
   fileCount: z.int(),
   size: z.int(),
   createdAt: time,
+  /** Where the client says that it was installed from. */
+  upstream: z.optional(upstreamClaim),
 });
 export type AccountSkill = z.output<typeof accountSkillSchema>;
 
@@ -45,7 +48,11 @@ export const accountRoutes = defineRoutes({
     path: '/api/v1/account/skills/:name',
     access: 'member',
     summary: 'Upload a new version of one of your skills, as a tar.gz, a zip or a bare SKILL.md',
-    query: z.object({ after: z.optional(wholeNumber(0)), secrets: z.optional(z.enum(['allow'])) }),
+    query: z.object({
+      after: z.optional(wholeNumber(0)),
+      secrets: z.optional(z.enum(['allow'])),
+      upstream: provenanceQuery.upstream,
+    }),
     body: upload,
     response: z.extend(accountSkillSchema, { changed: z.boolean(), leftOut }),
     errors: [...uploadErrors, '409 account_full', '409 stale', '422 embedded_secret'],

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { personSchema, typedText, time, wholeNumber } from './fields.ts';
 import { page, paging, pagingQuery } from './paging.ts';
+import { provenanceQuery, upstreamClaim } from './provenance.ts';
 import { capabilitySchema, reportSchema, verdictSchema } from './report.ts';
 import { defineRoutes } from './route.ts';
 import { leftOut, skillArchive, upload, uploadErrors, workerErrors } from './upload.ts';
@@ -53,6 +54,12 @@ const skillPageSchema = z.extend(versionSchema, {
   sameFiles: z.array(versionSchema),
   /** The last few other versions that were revoked, and that no newer current version replaces. */
   revokedSince: z.array(versionSchema),
+  /** Where its submitter says that it was copied from. Only members are told. */
+  upstream: z.nullable(upstreamClaim),
+  /** The same for the current version. */
+  currentUpstream: z.nullable(upstreamClaim),
+  /** The skills of this directory that are installed with it. One with no current version cannot be. */
+  needs: z.array(z.object({ name: z.string(), currentVersion: z.nullable(z.int()) })),
   /** What to say above all else if the version shown is blocked by the scan, revoked, rejected or not yet reviewed. */
   warning: z.nullable(z.string()),
   /** The text of SKILL.md. It is untrusted. */
@@ -139,15 +146,31 @@ export const directoryRoutes = defineRoutes({
    * It answers when the scan is done. `changed` is false if the upload equals the newest version and that is pending
    * or approved. `name_taken` unless the caller owns the name or is an admin; `revoked` for
    * content that was revoked; `embedded_secret` for a credential that the team's policy does not waive.
+   * The same files with another source or other needs are a new version. A `dependency` replaces no skill that came
+   * from elsewhere: `other_source`.
    */
   submitSkill: {
     method: 'POST',
     path: '/api/v1/directory/skills/:name/versions',
     access: 'member',
     summary: 'Submit a version for review, as a tar.gz, a zip or a bare SKILL.md',
+    query: z.object(provenanceQuery),
     body: upload,
-    response: z.extend(versionSchema, { changed: z.boolean(), leftOut, report: reportSchema, url: z.string() }),
-    errors: [...uploadErrors, '403 name_taken', '409 revoked', '409 too_many', '422 embedded_secret'],
+    response: z.extend(versionSchema, {
+      changed: z.boolean(),
+      upstream: z.nullable(upstreamClaim),
+      leftOut,
+      report: reportSchema,
+      url: z.string(),
+    }),
+    errors: [
+      ...uploadErrors,
+      '403 name_taken',
+      '409 other_source',
+      '409 revoked',
+      '409 too_many',
+      '422 embedded_secret',
+    ],
   },
   /** An admin and the submitter can also download one that is pending or rejected. */
   downloadSkill: {

@@ -21,6 +21,7 @@ import { signingRoutes } from './signing.ts';
 import { systemRoutes } from './system.ts';
 import { tokenRoutes } from './tokens.ts';
 import { triggerRoutes } from './triggers.ts';
+import { upstreamRoutes } from './upstreams.ts';
 import { webhookRoutes } from './webhooks.ts';
 
 /** The whole API. */
@@ -37,6 +38,7 @@ export const routes = {
   ...accountRoutes,
   ...directoryRoutes,
   ...signingRoutes,
+  ...upstreamRoutes,
   ...popularityRoutes,
   ...evaluationRoutes,
   ...discoveryRoutes,

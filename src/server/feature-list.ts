@@ -19,6 +19,7 @@ import { signingFeature } from './signing/handlers.ts';
 import { systemFeature } from './system/handlers.ts';
 import { tokenFeature } from './tokens/handlers.ts';
 import { triggerFeature } from './triggers/handlers.ts';
+import { upstreamFeature } from './upstreams/handlers.ts';
 import { webhookFeature } from './webhooks/handlers.ts';
 
 /** They start in this order. */
@@ -44,4 +45,5 @@ export const features: ((services: Services) => AnyFeature)[] = [
   inventoryFeature,
   webhookFeature,
   retentionFeature,
+  upstreamFeature,
 ];

@@ -92,6 +92,8 @@ export interface SourcedSkill {
   teamSignatures?: Signature[];
   /** Under `allowedLicences`, that of the nearest folder above it with a licence file: an SPDX expression or `other`. */
   inheritedLicence?: string;
+  /** The skills that a team's directory lists as needed by it. Its publisher has followed its references already. */
+  listedNeeds?: string[];
   /** Absent until `install/needs/` has followed its references. */
   needs?: Needs;
   /** Where it was read. That can be read further only while the session lasts. */

@@ -7,10 +7,13 @@ import { hearFromTeam } from '../install/team-news.ts';
 import { connect, transfer } from '../protocol/connect.ts';
 import type { VersionStatus } from '../protocol/directory.ts';
 import type { EvaluationRecord } from '../protocol/evaluation.ts';
+import { asQuery, type UpstreamClaim } from '../protocol/provenance.ts';
 import type { Context } from '../settings/context.ts';
 import { currentServer } from '../settings/team-credentials.ts';
+import { Pins } from '../trust/pins.ts';
 import { attachEvaluations } from './attach-evaluations.ts';
 import { assertUploadable } from './contract.ts';
+import { provenanceOfFolder } from './vendor/claim.ts';
 
 export interface SubmitOptions {
   /** The skill's folder. By default, the working folder. */
@@ -29,6 +32,8 @@ export interface Submission {
   files: string[];
   /** The figures of this machine's evaluations of exactly these files, which go with them. */
   evaluations: EvaluationRecord[];
+  /** Where the lock says that it came from, for a skill that is installed here. */
+  upstream?: UpstreamClaim;
   /** `null` until it is sent. `changed` is false if the directory had these files already. */
   submitted: { version: number; status: VersionStatus; changed: boolean; url: string } | null;
 }
@@ -44,6 +49,7 @@ export async function publishToTeam(context: Context, options: SubmitOptions = {
   await hearFromTeam(context);
   const { name, bundle, report } = await prepareRelease(context, folder, options);
   assertUploadable(name, bundle);
+  const provenance = provenanceOfFolder(new Pins(context), folder, bundle);
   const proposal: Submission = {
     name,
     server: server.url,
@@ -51,13 +57,14 @@ export async function publishToTeam(context: Context, options: SubmitOptions = {
     verdict: report.verdict,
     files: bundle.files.map(({ path }) => path),
     evaluations: recordsOf(context, bundle.digest),
+    upstream: provenance.upstream ?? undefined,
     submitted: null,
   };
   if (options.dryRun) return proposal;
   await options.confirm?.(proposal);
 
   context.progress(`Submitting ${name}`);
-  const upload = { params: { name }, body: await writeArchive(bundle.files) };
+  const upload = { params: { name }, query: asQuery(provenance), body: await writeArchive(bundle.files) };
   const { version, status, changed, url, verdict } = await connect(context, transfer, server).submitSkill(upload);
   const evaluations = await attachEvaluations(
     context,

@@ -1,22 +1,15 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { executable, skillText } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
 import { exits, succeeds } from '../support/scratch.ts';
 import { skillArchive } from '../support/server.ts';
 import { startSite } from '../support/site.ts';
-import { answer, down, sharedTeam, teammate } from './teammate.ts';
+import { answer, down, setPolicy, sharedTeam, teammate } from './teammate.ts';
 
 const team = sharedTeam();
 const revoke = (name, version) =>
   team.admin.api.revokeSkill({ params: { name, version }, body: { reason: 'it leaks drafts' } });
 const installsOf = async (name) => (await team.admin.api.getSkillUsage({ params: { name } })).installs;
-
-function setPolicy(policy) {
-  onTestFinished(async () => {
-    await team.admin.api.setPolicy({ body: { policy: {} } });
-  });
-  return team.admin.api.setPolicy({ body: { policy } });
-}
 
 /** The built hook's decision on Claude Code activating a skill. */
 async function activate(project, skill) {
@@ -118,7 +111,7 @@ test.each([['use'], ['inspect'], ['sync']])(
     const { project } = await teammate(team);
     project.write({ 'package.json': '{"dependencies": {"kit": "*"}}' });
     project.folder('node_modules/kit').write({ 'package.json': '{"name": "kit"}', 'SKILL.md': skillText('kit') });
-    await setPolicy({ allowedSources: ['team:*'] });
+    await setPolicy(team, { allowedSources: ['team:*'] });
     const words = command === 'sync' ? [] : ['./node_modules/kit'];
     expect((await exits(3, project.run(command, ...words, '-y'))).stderr).toContain('of the team policy');
   },
@@ -128,13 +121,13 @@ test('team policy binds other sources, holds while the server is away, and is li
   const { machine, project, token } = await teammate(team);
   const source = machine.folder('source', { 'SKILL.md': skillText('outside') });
   const add = (options = {}) => project.runWith(options, 'add', source.path, '--force', '--dry-run');
-  await setPolicy({ allowedSources: ['team:*'] });
+  await setPolicy(team, { allowedSources: ['team:*'] });
   expect((await exits(3, add())).stderr).toContain('of the team policy');
   await exits(3, add(down));
-  await setPolicy({});
+  await setPolicy(team, {});
   await succeeds(add());
 
-  await setPolicy({ allowedSources: ['team:*'] });
+  await setPolicy(team, { allowedSources: ['team:*'] });
   await succeeds(project.run('login', '--token', token));
   const lax = await startSite({
     '/api/v1/policy': answer({ policy: {} }),

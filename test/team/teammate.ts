@@ -1,4 +1,4 @@
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { createMachine } from '../support/machine.ts';
 import { scratch } from '../support/scratch.ts';
 import { skillArchive, startTeam, type Team } from '../support/server.ts';
@@ -29,6 +29,14 @@ export async function teammate(team: Team) {
     store: async (name, files = {}) =>
       member.api.pushAccountSkill({ params: { name }, body: await skillArchive(name, files) }),
   };
+}
+
+/** Sets the team's policy until the test ends. */
+export function setPolicy({ admin: { api } }: Team, policy) {
+  onTestFinished(async () => {
+    await api.setPolicy({ body: { policy: {} } });
+  });
+  return api.setPolicy({ body: { policy } });
 }
 
 /** Nothing listens here. */

@@ -132,6 +132,7 @@ export const everyPage = [
   '/skills/old-deploy?view=raw',
   '/skills/no-such-skill',
   '/submissions',
+  '/upstreams',
   '/my-skills',
   '/my-skills/release-notes',
   '/members',

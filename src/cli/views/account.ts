@@ -1,5 +1,6 @@
 import { shortPath } from '../../files/short-path.ts';
 import type { AccountSkill } from '../../protocol/account.ts';
+import { upstreamLabel } from '../../protocol/provenance.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Synced } from '../../team/account/sync.ts';
 import { groupBy } from '../../text/order.ts';
@@ -14,12 +15,12 @@ export function accountView(skills: readonly AccountSkill[]): string {
   if (skills.length === 0) return emptyAccount;
   const room = Math.max(screenWidth() - skills.reduce((most, { name }) => Math.max(most, name.length), 0) - 42, 30);
   return table(
-    skills.map(({ name, version, createdAt, fileCount, size, description }) => [
+    skills.map(({ name, version, createdAt, fileCount, size, description, upstream }) => [
       style.bold(oneLine(name)),
       `v${version}`,
       style.dim(createdAt.slice(0, 10)),
       style.dim(`${count(fileCount, 'file')}, ${formatBytes(size)}`),
-      oneLine(description, room),
+      oneLine(upstream ? `From ${upstreamLabel(upstream)}. ${description}` : description, room),
     ]),
   );
 }

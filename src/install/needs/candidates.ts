@@ -8,7 +8,7 @@ import type { Candidate } from '../plan/candidate.ts';
 import { withLocalEdits } from '../plan/local-edits.ts';
 import { lockedBundles } from '../plan/locked-bundles.ts';
 import { chooseTargets } from '../plan/targets.ts';
-import type { GatheredSkill } from './gather.ts';
+import type { GatheredSkill } from './gathered.ts';
 
 /**
  * The candidates, and after them the skills that they need. An agent resolves `../other` in its own folder, so a skill

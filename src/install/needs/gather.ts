@@ -6,6 +6,7 @@
  *   locate, siblings   look that up in the source
  *   step, respell      decide what one reference takes, and how it must then be written
  *   trace              does so for one skill, and for the files that it brings
+ *   team-needs         takes the word of a team's directory in place of all that
  *   gather             adds the skills that are needed, and traces those too
  */
 import { posix } from 'node:path';
@@ -16,29 +17,17 @@ import { memoryTree } from '../../skill/tree/memory-tree.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
 import { withBrought } from '../../sources/adapt/bring.ts';
 import { outsideReader } from '../../sources/adapt/outside-files.ts';
-import type { LockedOptions } from '../../sources/fetch-locked.ts';
 import { matchOffers } from '../../sources/match-offers.ts';
 import type { Session } from '../../sources/session.ts';
-import type { Needs, OpenSource, SourcedSkill } from '../../sources/source.ts';
+import type { Needs, OpenSource } from '../../sources/source.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { withInheritedLicence } from '../../trust/licence-facts.ts';
-import type { AtHand } from './at-hand.ts';
 import { withoutGaps } from './gaps.ts';
+import type { GatheredSkill, GatherOptions } from './gathered.ts';
 import { missingPlugin } from './plugin-parts.ts';
 import { Siblings } from './siblings.ts';
+import { joinListedNeeds } from './team-needs.ts';
 import { trace, type Guide } from './trace.ts';
-
-/** A skill under its name in the lock. */
-export interface GatheredSkill extends Pick<Needs, 'neededBy' | 'noDeps'> {
-  name: string;
-  skill: SourcedSkill;
-}
-
-export interface GatherOptions extends LockedOptions {
-  atHand: AtHand;
-  /** Skills that must not come along. */
-  exclude?: readonly string[];
-}
 
 /**
  * The chosen skills with the files that they need brought in, followed by the skills that they need. Each has its
@@ -51,15 +40,20 @@ export async function gather(
 ): Promise<GatheredSkill[]> {
   const members = [...chosen];
   const sources = new Map<OpenSource | undefined, Group>();
-  for (const member of chosen) {
-    const { foundIn } = member.skill;
-    const group = sources.get(foundIn) ?? { siblings: new Siblings(foundIn), byFolder: new Map() };
-    sources.set(foundIn, group).get(foundIn)!.byFolder.set(folderOf(member), member);
-  }
+  const groupOf = ({ skill: { foundIn } }: GatheredSkill): Group =>
+    sources.get(foundIn) ??
+    sources.set(foundIn, { siblings: new Siblings(foundIn), byFolder: new Map() }).get(foundIn)!;
+  for (const member of chosen) groupOf(member).byFolder.set(folderOf(member), member);
   const pass = async () => {
     const completed: GatheredSkill[] = [];
-    for (const member of members)
-      completed.push(await complete(session, member, members, sources.get(member.skill.foundIn)!, options));
+    for (const member of members) {
+      const { skill } = member;
+      completed.push(
+        skill.listedNeeds?.length
+          ? { ...member, skill: { ...skill, needs: await joinListedNeeds(session, member, members, options) } }
+          : await complete(session, member, members, groupOf(member), options),
+      );
+    }
     return completed;
   };
   const first = await pass();

@@ -5,7 +5,7 @@ import type { Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { chooseTargets, type TargetOptions } from '../plan/targets.ts';
-import type { GatheredSkill } from './gather.ts';
+import type { GatheredSkill } from './gathered.ts';
 
 /** What of a plugin goes where. */
 export interface PluginShares {

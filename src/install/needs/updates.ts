@@ -11,7 +11,8 @@ import type { Session } from '../../sources/session.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { skillsAtHand } from './at-hand.ts';
 import { dependantsOf } from './dependants.ts';
-import { gather, type GatheredSkill } from './gather.ts';
+import { gather } from './gather.ts';
+import type { GatheredSkill } from './gathered.ts';
 
 /** New versions of locked skills with what they need now, followed by the skills that the lock lacks for that. */
 export async function gatherUpdates(

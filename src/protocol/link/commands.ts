@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { typedText } from '../fields.ts';
 import { permissionModes, runCaps, runIdPattern, runOutputs, runResultSchema, runTimeouts } from '../run.ts';
+import { copyOutcomeSchema, followedSchema } from '../upstreams.ts';
 import { inventorySchema, searchHitSchema, previewSchema, skillChangeSchema } from './skills.ts';
 
 export const runId = z.string().check(z.regex(runIdPattern));
@@ -52,6 +53,11 @@ export const commands = {
   install: {
     input: z.object({ previewId: name, ...target, accept: z.optional(z.boolean()), force: z.optional(z.boolean()) }),
     result: skillChangeSchema,
+  },
+  /** Sends what has changed upstream to `submitFromUpstream`. `others` names the rest of the skills that are followed. */
+  followUpstream: {
+    input: z.object({ skills: z.array(followedSchema), others: z.array(z.string()), team: teamRulesSchema }),
+    result: z.object({ outcomes: z.array(copyOutcomeSchema).check(z.maxLength(1000)) }),
   },
   /** `not_installed`. */
   remove: { input: z.object({ skill: name, ...target }), result: skillChangeSchema },

@@ -6,6 +6,7 @@ import type { LocalRunner } from '../runner.ts';
 import type { Ledger } from '../runs/ledger.ts';
 import { startProjectRun } from '../runs/start-project-run.ts';
 import { installSkill, removeSkill } from '../skills/change.ts';
+import { followUpstream } from '../skills/follow-upstream.ts';
 import { makePreview, readPreviewFile } from '../skills/previews.ts';
 import type { ServerLink } from './dial.ts';
 import { Streams } from './streams.ts';
@@ -25,6 +26,7 @@ export function handlersFor(runner: LocalRunner, ledger: Ledger, link: ServerLin
     previewFile: (input) => readPreviewFile(runner, input),
     install: (input) => installSkill(runner, input),
     remove: (input) => removeSkill(runner, input),
+    followUpstream: (input) => followUpstream(runner, input),
     startRun: (input) => ledger.start(input.runId, () => startProjectRun(runner, input)),
     cancelRun: ({ runId }) => ledger.cancel(runId),
     followRun: (input) => streams.follow(input),

@@ -1,7 +1,8 @@
 import { SkillmoatError } from '../../error.ts';
 import { textOf } from '../../files/text-of.ts';
 import { nothingAtHand } from '../../install/needs/at-hand.ts';
-import { gather, type GatheredSkill } from '../../install/needs/gather.ts';
+import { gather } from '../../install/needs/gather.ts';
+import type { GatheredSkill } from '../../install/needs/gathered.ts';
 import { judge } from '../../policy/apply-policy.ts';
 import { limitsOf } from '../../policy/policy.ts';
 import type { CommandInput, CommandResult } from '../../protocol/link/commands.ts';

@@ -8,10 +8,11 @@ import { readBlob, writeBlob } from '../database/blobs.ts';
 import { underLock } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import type { Services, Feature } from '../feature.ts';
+import { readUpstream } from '../uploads/read-provenance.ts';
 import { refuseCancelled, takeUpload } from '../uploads/take-upload.ts';
 import { exportSkills, keyOfMember } from './export.ts';
 import { findVersion, newestOf, requireAccountVersion, versionsOf, requireAccountRoom } from './queries.ts';
-import { aliasOf, openArchive, openFiles, openSummary, sealSkill } from './sealed-skill.ts';
+import { aliasOf, openArchive, openFiles, openSummary, sealSkill, sealSummary } from './sealed-skill.ts';
 
 export function accountFeature(services: Services): Feature<typeof accountRoutes> {
   const { db, database } = services;
@@ -25,14 +26,16 @@ export function accountFeature(services: Services): Feature<typeof accountRoutes
       },
 
       async pushAccountSkill({ caller: { id: userId }, actor, params: { name }, query, ...upload }) {
+        const upstream = readUpstream(query.upstream);
         const {
           files,
           archive,
           archiveDigest: _,
           leftOut,
           withSecrets,
-          ...summary
+          ...packed
         } = await takeUpload(services, 'pack', name, upload);
+        const summary = { ...packed, upstream };
         if (withSecrets.length > 0 && query.secrets !== 'allow')
           throw new ApiError(
             422,
@@ -45,8 +48,16 @@ export function accountFeature(services: Services): Feature<typeof accountRoutes
         const key = await keyOf(userId);
         return underLock(database, `account/${userId}`, async (tx) => {
           const newest = await findVersion(tx, userId, name);
-          if (newest && isDeepStrictEqual(openFiles(key, newest), files))
+          if (newest && isDeepStrictEqual(openFiles(key, newest), files)) {
+            if (upstream && !openSummary(key, newest).upstream) {
+              newest.summary = sealSummary(key, newest, summary);
+              const stored = tx
+                .updateTable('accountSkills')
+                .where((is) => is.and({ userId, name, version: newest.version }));
+              await stored.set({ summary: newest.summary }).execute();
+            }
             return { ...openSummary(key, newest), changed: false, leftOut };
+          }
           if (query.after !== undefined && query.after !== (newest?.version ?? 0))
             throw staleChange(`${name} in your account`);
 

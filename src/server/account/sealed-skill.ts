@@ -5,17 +5,21 @@ import type { Tables } from '../database/tables.ts';
 import { seal, unseal } from '../vault/seal.ts';
 
 export type StoredSkill = Omit<Tables['accountSkills'], 'files'>;
-type Summary = Pick<AccountSkill, 'description' | 'digest' | 'executables' | 'fileCount' | 'size'>;
+type Summary = Pick<AccountSkill, 'description' | 'digest' | 'executables' | 'fileCount' | 'size' | 'upstream'>;
 
 type Version = Pick<StoredSkill, 'userId' | 'name' | 'version'>;
 
 /** Each part is bound to its owner, name and version, so a row that is moved in the database does not open. */
 export function sealSkill(key: Buffer, version: Version, summary: Summary, files: FileEntry[], archive: Uint8Array) {
   return {
-    summary: seal(key, JSON.stringify(summary), placeOf(version, 'summary')),
+    summary: sealSummary(key, version, summary),
     files: seal(key, JSON.stringify(files), placeOf(version, 'files')),
     archive: seal(key, archive, placeOf(version, 'archive')),
   };
+}
+
+export function sealSummary(key: Buffer, version: Version, summary: Summary) {
+  return seal(key, JSON.stringify(summary), placeOf(version, 'summary'));
 }
 
 export function openSummary(key: Buffer, row: StoredSkill): AccountSkill {

@@ -6,6 +6,7 @@ import type { Queries } from '../database/database.ts';
 import type { Caller } from '../feature.ts';
 import { teamPolicy } from '../settings/settings.ts';
 import { historyOf } from './history.ts';
+import { provenanceOf } from './provenance.ts';
 import { reviewsOf } from './reviews.ts';
 import { secretsIn } from './secrets.ts';
 import { noBlob, scanOf, toVersion, type VersionRow } from './versions.ts';
@@ -28,6 +29,7 @@ export async function skillPageOf(db: Queries, caller: Caller | undefined, row: 
     ...toVersion(row),
     ...skill,
     ...(await historyOf(db, caller, row, skill.currentVersion)),
+    ...(await provenanceOf(db, caller, row, skill.currentVersion)),
     owner: { id: ownerId, name: ownerName },
     warning: warningOf(row, secretsIn(report, policy).length > 0),
     manifest: new TextDecoder().decode(manifest),

@@ -1,6 +1,7 @@
 import type { directoryRoutes, VersionStatus } from '../../protocol/directory.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { pages } from '../../protocol/pages.ts';
+import { upstreamLabel } from '../../protocol/provenance.ts';
 import { count, formatBytes } from '../../text/wording.ts';
 import { recordAudit } from '../audit/record.ts';
 import { now } from '../clock.ts';
@@ -8,8 +9,10 @@ import { writeBlob } from '../database/blobs.ts';
 import type { Queries } from '../database/database.ts';
 import type { Answer, RouteCall, Caller, Services } from '../feature.ts';
 import { teamPolicy } from '../settings/settings.ts';
+import { readNeeds, readUpstream } from '../uploads/read-provenance.ts';
 import { refuseCancelled, takeUpload } from '../uploads/take-upload.ts';
 import { changeDirectory, nextRevision } from './change.ts';
+import { changesProvenance, provenanceColumns, refuseOtherSource, upstreamOf } from './provenance.ts';
 import { revocationsIn } from './revocations.ts';
 import { refuseSecrets } from './secrets.ts';
 import { requireVersion, scanColumns, scanOf, toVersion, visibleVersions } from './versions.ts';
@@ -27,6 +30,7 @@ export async function submitSkill(services: Services, call: RouteCall<Submit>): 
     actor,
     params: { name },
   } = call;
+  const [upstream, needs] = [readUpstream(call.query.upstream), readNeeds(call.query.needs, name)];
   await checkName(services.db, caller, name);
   const { report, manifest, archive, ...packed } = await takeUpload(services, 'scan', name, call);
   refuseSecrets(report, await teamPolicy(services.db));
@@ -40,8 +44,21 @@ export async function submitSkill(services: Services, call: RouteCall<Submit>): 
     if (revoked)
       throw new ApiError(409, 'revoked', `these files were revoked as ${name}@${revoked.version}: ${revoked.reason}`);
     const newest = await versions.executeTakeFirst();
-    if (newest?.archiveDigest === archiveDigest && !turnedDown.includes(newest.status))
-      return { ...toVersion(newest), changed: false, leftOut, report: (await scanOf(tx, newest)).report, url };
+    const standing = await versions.where('v.status', 'not in', turnedDown).executeTakeFirst();
+    refuseOtherSource(name, standing, upstream);
+    if (
+      standing &&
+      standing.id === newest?.id &&
+      standing.archiveDigest === archiveDigest &&
+      !changesProvenance(standing, upstream, needs)
+    ) {
+      const known = {
+        ...toVersion(standing),
+        upstream: upstreamOf(standing),
+        report: (await scanOf(tx, standing)).report,
+      };
+      return { ...known, changed: false, leftOut, url };
+    }
 
     await requireQueueRoom(tx, caller, size);
     if (isFree) {
@@ -73,6 +90,7 @@ export async function submitSkill(services: Services, call: RouteCall<Submit>): 
         blobId: await writeBlob(tx, archive),
         status: 'pending',
         ...scanColumns(report),
+        ...provenanceColumns(upstream, needs),
         submittedBy: caller.id,
         submittedAt: now(),
       })
@@ -85,11 +103,11 @@ export async function submitSkill(services: Services, call: RouteCall<Submit>): 
     await recordAudit(tx, actor, {
       action: 'directory.submit',
       target: `${name}@${version}`,
-      details: { digest, verdict: report.verdict },
+      details: { digest, verdict: report.verdict, upstream: upstream && upstreamLabel(upstream) },
     });
     const submitted = toVersion(await requireVersion(tx, caller, { name, version }));
     refuseCancelled(call);
-    return { ...submitted, changed: true, leftOut, report, url };
+    return { ...submitted, upstream: upstream ?? null, changed: true, leftOut, report, url };
   });
 }
 

@@ -119,7 +119,7 @@ async function claim(db: Queries, runId: string) {
   };
 }
 
-async function teamRules(db: Queries): Promise<TeamRules> {
+export async function teamRules(db: Queries): Promise<TeamRules> {
   const revoked = (await revocationsIn(db)).map(({ digest, reason }) => ({ digest, reason: oneLine(reason, 200) }));
   return { policy: { ...(await readSetting(db, 'policy'))?.policy }, revoked };
 }

@@ -2,6 +2,7 @@ import { layerRefusingRun, teamPolicyName, type Policy, type PolicyFile } from '
 import type { TeamRevocation } from '../../protocol/directory.ts';
 import type { InventorySettings } from '../../protocol/inventory.ts';
 import type { Retention } from '../../protocol/retention.ts';
+import type { UpstreamWatch } from '../../protocol/upstreams.ts';
 import { now } from '../clock.ts';
 import type { Queries } from '../database/database.ts';
 
@@ -18,6 +19,8 @@ interface Settings {
   policy: { policy: PolicyFile; updatedAt: string; updatedBy?: string };
   /** Those that clients have handed back after a restore. */
   reinstatedRevocations: TeamRevocation[];
+  upstreamSchedule: { runnerId: string; everyHours: number; userId: string; nextAt: string } | null;
+  lastUpstreamRound: UpstreamWatch['last'];
 }
 
 export async function readSetting<Name extends keyof Settings>(

@@ -8,9 +8,12 @@ import { hearFromTeam } from '../../install/team-news.ts';
 import type { AccountSkill } from '../../protocol/account.ts';
 import type { Client } from '../../protocol/client.ts';
 import { connect, transfer } from '../../protocol/connect.ts';
+import { asQuery, type Provenance } from '../../protocol/provenance.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
+import { Pins } from '../../trust/pins.ts';
 import { assertUploadable } from '../contract.ts';
+import { provenanceOfFolder } from '../vendor/claim.ts';
 import { openBases } from './bases.ts';
 import { conflictHint } from './overtaken.ts';
 
@@ -22,6 +25,8 @@ export interface PushOptions {
   /** Go on although the account has had a newer version since this folder was last pushed or pulled. */
   replace?: boolean;
 }
+
+export type AccountUpload = { bundle: Bundle } & Pick<Provenance, 'upstream'>;
 
 /** `changed` is false, and no version was made, if the account had these files already. */
 export type Pushed = AccountSkill & { changed: boolean };
@@ -46,7 +51,8 @@ export async function pushAccountSkill(context: Context, options: PushOptions = 
       hint: conflictHint(name),
     });
   }
-  const pushed = await uploadToAccount(context, api, name, bundle, newest?.version);
+  const { upstream } = provenanceOfFolder(new Pins(context), folder, bundle);
+  const pushed = await uploadToAccount(context, api, name, { bundle, upstream }, newest?.version);
   bases.note(folder, pushed.digest);
   return pushed;
 }
@@ -73,13 +79,13 @@ export async function uploadToAccount(
   context: Context,
   api: Client,
   name: string,
-  bundle: Bundle,
+  { bundle, upstream }: AccountUpload,
   after?: number,
 ): Promise<Pushed> {
   context.progress(`Uploading ${name}`);
   return api.pushAccountSkill({
     params: { name },
-    query: { after, secrets: 'allow' },
+    query: { after, secrets: 'allow', upstream: asQuery({ upstream }).upstream },
     body: await writeArchive(bundle.files),
   });
 }

@@ -10,14 +10,15 @@ import { accountScope } from '../../project/account-scope.ts';
 import type { AccountSkill } from '../../protocol/account.ts';
 import { connect, transfer } from '../../protocol/connect.ts';
 import type { Context } from '../../settings/context.ts';
-import type { Bundle } from '../../skill/bundle.ts';
 import { executablesOf } from '../../skill/digest.ts';
 import { inParallel } from '../../sources/in-batches.ts';
 import { ignoredPaths, type IgnoredPaths } from '../../sources/kinds/folder/ignored-paths.ts';
+import { Pins } from '../../trust/pins.ts';
 import { foldersOfSetSkills } from '../provision/set-record.ts';
+import { provenanceOfFolder } from '../vendor/claim.ts';
 import { openBases, type Bases } from './bases.ts';
 import { overtaken } from './overtaken.ts';
-import { readUploadable, uploadToAccount, vetForAccount } from './push.ts';
+import { readUploadable, uploadToAccount, vetForAccount, type AccountUpload } from './push.ts';
 import { listAccountSkills } from './skills.ts';
 
 export interface AccountSyncOptions {
@@ -50,7 +51,8 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
   const bases = await openBases(context, api);
 
   const results: Synced[] = [];
-  const uploads = new Map<Synced, Bundle>();
+  const uploads = new Map<Synced, AccountUpload>();
+  const pins = new Pins(context);
   const taken = new Map<string, string>();
   const provisioned = accountScope(context).sharedFolder;
   const fromSets = foldersOfSetSkills(context);
@@ -63,7 +65,7 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
     const name = basename(path);
     if (options.exclude?.includes(name)) continue;
     context.progress(`Reading ${name}`);
-    const { bundle, ...comparison }: Comparison =
+    const { upload, ...comparison }: Comparison =
       isInside(provisioned, real) || fromSets.includes(real)
         ? { status: 'provisioned' }
         : unseen
@@ -74,20 +76,21 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
                 force: options.force,
                 ignoredIn,
                 bases,
+                pins,
               });
     const result = { name, path, ...comparison };
     results.push(result);
-    if (bundle) uploads.set(result, bundle);
+    if (upload) uploads.set(result, upload);
     if (comparison.status === 'unchanged' && !options.dryRun) bases.note(path, stored.get(name)!.digest);
-    if (bundle || comparison.status === 'unchanged') taken.set(name, path);
+    if (upload || comparison.status === 'unchanged') taken.set(name, path);
   }
   if (options.dryRun || uploads.size === 0) return results;
   await options.confirm?.(results);
 
   let roomHint: string | undefined;
-  const send = async ([result, bundle]: [Synced, Bundle]) => {
+  const send = async ([result, upload]: [Synced, AccountUpload]) => {
     try {
-      const pushed = await uploadToAccount(context, api, result.name, bundle, stored.get(result.name)?.version ?? 0);
+      const pushed = await uploadToAccount(context, api, result.name, upload, stored.get(result.name)?.version ?? 0);
       result.version = pushed.version;
       bases.note(result.path, pushed.digest);
     } catch (error) {
@@ -101,13 +104,13 @@ export async function syncAccount(context: Context, options: AccountSyncOptions 
   return results;
 }
 
-type Comparison = Omit<Synced, 'name' | 'path'> & { bundle?: Bundle };
+type Comparison = Omit<Synced, 'name' | 'path'> & { upload?: AccountUpload };
 
 async function compareWithAccount(
   context: Context,
   folder: string,
   stored: AccountSkill | undefined,
-  { force, ignoredIn, bases }: { force?: boolean; ignoredIn: IgnoredPaths; bases: Bases },
+  { force, ignoredIn, bases, pins }: { force?: boolean; ignoredIn: IgnoredPaths; bases: Bases; pins: Pins },
 ): Promise<Comparison> {
   try {
     const notices: string[] = [];
@@ -115,14 +118,18 @@ async function compareWithAccount(
     // Windows has no execute bits to compare.
     const sameModes =
       process.platform === 'win32' || String(stored?.executables) === String(executablesOf(draft.files));
-    if (stored?.digest === draft.digest && sameModes) return { status: 'unchanged', version: stored.version };
+    const { upstream } = provenanceOfFolder(pins, folder, draft);
+    if (stored?.digest === draft.digest && sameModes)
+      return upstream && !stored.upstream
+        ? { status: 'changed', reason: 'the account does not yet know its source', upload: { bundle: draft, upstream } }
+        : { status: 'unchanged', version: stored.version };
     const versions = stored ? await listAccountSkills(context, stored) : [];
     const old = overtaken({ folder, draft, base: bases.of(folder) }, versions);
     if (old) return old;
     const bundle = await vetForAccount({ ...context, warn: () => {} }, folder, draft, force);
     // Of a skill that is sent, its owner must know which files stay behind.
     for (const notice of notices) context.warn(notice);
-    return { status: stored ? 'changed' : 'new', bundle };
+    return { status: stored ? 'changed' : 'new', upload: { bundle, upstream } };
   } catch (error) {
     if (!(error instanceof SkillmoatError) && !hasCode(error, 'EACCES', 'EPERM')) throw error;
     return { status: 'invalid', reason: messageOf(error) };

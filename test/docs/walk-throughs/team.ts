@@ -108,6 +108,18 @@ export const teamPages = {
     expect(other.home.read('.claude/skills/mine/SKILL.md')).toBe(skillText('mine'));
   },
 
+  async 'docs/guides/vendoring.md'(page: Page) {
+    const [team, machine] = [await remoteTeam(page), scratch()];
+    const { api, env } = team.admin;
+    const files = ['pdf', 'docx', 'xlsx'].map((name) => [`skills/${name}/SKILL.md`, skillText(name)]);
+    const source = machine.github('anthropics/skills', Object.fromEntries(files));
+    const { run } = page.at(machine);
+    expect((await run('skills@pdf', { env })).stdout).toContain('2 submitted');
+    await api.approveSkill({ params: { name: 'pdf', version: 1 } });
+    source.commit({ 'skills/pdf/fix.md': 'Mended.' });
+    expect((await run('--upstream', { env })).stdout).toMatch(/submitted +pdf +version 2/);
+  },
+
   async 'docs/guides/runners.md'(page: Page) {
     const team = await remoteTeam(page);
     const { api } = team.admin;

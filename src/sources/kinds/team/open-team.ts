@@ -37,6 +37,8 @@ export async function openTeam(context: Context, name: string, version?: string)
         bundle,
         teamSignatures: await checkedTeamSignatures(context, page, bundle, signed),
         origin: { source, sourceType: 'team', version: String(page.version) },
+        // A server of release 0.1.0 lists none.
+        listedNeeds: page.needs?.map((needed) => needed.name),
         computedHash: computedHashOf(bundle.files),
         publishedAt: new Date(page.submittedAt),
       };

@@ -3,6 +3,7 @@ import { Download, Send, Trash2 } from 'lucide-react';
 import { unpackTar } from 'modern-tar';
 import type { AccountSkill } from '../../../../src/protocol/account.ts';
 import { notFound } from '../../../../src/protocol/errors.ts';
+import { asQuery } from '../../../../src/protocol/provenance.ts';
 import { pathOf } from '../../../../src/protocol/route.ts';
 import { routes } from '../../../../src/protocol/routes.ts';
 import { formatBytes } from '../../../../src/text/wording.ts';
@@ -11,12 +12,13 @@ import { useApi, usePages } from '../../api/queries.ts';
 import { Badge } from '../../components/badge.tsx';
 import { DialogButton } from '../../components/dialog.tsx';
 import { counted, Link, usePathParams, useSearchValues } from '../../components/link.tsx';
-import { Page, Part } from '../../components/page.tsx';
+import { Facts, Page, Part } from '../../components/page.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { PagedTable, Titled } from '../../components/table.tsx';
 import { Time } from '../../components/time.tsx';
 import { FileBrowser } from '../../skill/file-browser.tsx';
 import { Plain } from '../../skill/revealed.tsx';
+import { upstreamFacts } from '../../skill/upstream.tsx';
 import { sendUpload } from '../../upload/send-upload.ts';
 import { describeSubmission } from '../directory/submit-button.tsx';
 import { versionLink } from '../skill/version-link.ts';
@@ -46,6 +48,11 @@ export function MySkillPage() {
         {(shown) => (
           <>
             <FileBrowser files={shown.files} read={(path) => readFile(shown, path)} />
+            {shown.upstream && (
+              <Part title="Where it came from">
+                <Facts facts={upstreamFacts(shown.upstream)} />
+              </Part>
+            )}
             <Versions name={name} />
           </>
         )}
@@ -72,6 +79,7 @@ function Actions({ skill }: { skill: AccountSkill }) {
           sendUpload({ to: 'directory', name, signal }, async () =>
             api.submitSkill({
               params: { name },
+              query: asQuery({ upstream: skill.upstream }),
               body: await api.pullAccountSkill({ ...archiveOf(skill), signal }),
               signal,
             }),

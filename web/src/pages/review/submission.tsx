@@ -11,6 +11,7 @@ import { LevelBadge } from '../../skill/verdict.tsx';
 import { Changes } from '../skill/changes.tsx';
 import { Decisions } from '../skill/decisions.tsx';
 import { Evaluations } from '../skill/evaluations.tsx';
+import { Provenance } from '../skill/provenance.tsx';
 import { AuthorsSignature } from '../skill/signers.tsx';
 import { placesIn, versionLink } from '../skill/version-link.ts';
 import { EarlierDecisions, Forbidden } from '../skill/warnings.tsx';
@@ -57,6 +58,7 @@ function Evidence({ skill }: { skill: SkillPage }) {
       <EarlierDecisions skill={skill} />
       <Forbidden skill={skill} />
       <AuthorsSignature skill={skill} />
+      <Provenance skill={skill} />
       <Report report={skill.report} linkTo={placesIn(skill)} />
       <Evaluations skill={skill} />
       <Part title="Changes">

@@ -1,8 +1,16 @@
 import type { SkillPage } from '../../../../src/protocol/directory.ts';
+import { listSome } from '../../../../src/text/wording.ts';
 import { Checkbox } from '../../components/form.tsx';
 
 /** What approving a pending version changes for those who install the skill. */
-export function effectOfApproving({ version, verdict, currentVersion, currentAfter, forbidden }: SkillPage): string {
+export function effectOfApproving({
+  version,
+  verdict,
+  currentVersion,
+  currentAfter,
+  forbidden,
+  needs,
+}: SkillPage): string {
   if (currentAfter !== version)
     return verdict === 'block'
       ? `The team will go on installing v${currentAfter}: a blocked version takes no other's place.`
@@ -11,7 +19,9 @@ export function effectOfApproving({ version, verdict, currentVersion, currentAft
   if (forbidden.length > 0) return `Nobody will be able to install it while the team's policy refuses it.${replaces}`;
   if (verdict === 'block') return `It will stay out of search, and installing it will take --force.${replaces}`;
   if (verdict === 'incomplete') return `Installing it will take --force.${replaces}`;
-  return `Everyone on the team will be able to install it.${replaces}`;
+  const missing = needs.filter((needed) => needed.currentVersion === null).map(({ name }) => name);
+  const caveat = missing.length > 0 ? `, but without ${listSome(missing)}, which it needs and nobody has approved` : '';
+  return `Everyone on the team will be able to install it${caveat}.${replaces}`;
 }
 
 export function effectOfRevoking({ currentVersion, currentAfter }: SkillPage): string {

@@ -20,6 +20,7 @@ import { groupFindings, Summary } from '../../skill/report.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { LevelBadge, verdictMeanings } from '../../skill/verdict.tsx';
 import { Evaluations } from './evaluations.tsx';
+import { Provenance } from './provenance.tsx';
 import { Signers } from './signers.tsx';
 import { placesIn, versionLink } from './version-link.ts';
 
@@ -49,6 +50,7 @@ export function Overview({ skill }: { skill: SkillPage }) {
           <Summary described={{ capabilities: report.capabilities, files: report.files }} linkTo={placesIn(skill)} />
         </Part>
         <Evaluations skill={skill} />
+        <Provenance skill={skill} />
         <Part title="About">
           <Facts
             facts={{

@@ -1,0 +1,15 @@
+import type { LockedOptions } from '../../sources/fetch-locked.ts';
+import type { Needs, SourcedSkill } from '../../sources/source.ts';
+import type { AtHand } from './at-hand.ts';
+
+/** A skill under its name in the lock. */
+export interface GatheredSkill extends Pick<Needs, 'neededBy' | 'noDeps'> {
+  name: string;
+  skill: SourcedSkill;
+}
+
+export interface GatherOptions extends LockedOptions {
+  atHand: AtHand;
+  /** Skills that must not come along. */
+  exclude?: readonly string[];
+}

@@ -1,0 +1,37 @@
+import { SkillmoatError } from '../../error.ts';
+import { folderName } from '../../skill/names.ts';
+import { fetchLocked } from '../../sources/fetch-locked.ts';
+import type { Session } from '../../sources/session.ts';
+import type { Needs } from '../../sources/source.ts';
+import type { GatheredSkill, GatherOptions } from './gathered.ts';
+
+/** Adds to `members` the skills that the team's directory lists for `member`, each from that directory too. */
+export async function joinListedNeeds(
+  session: Session,
+  member: GatheredSkill,
+  members: GatheredSkill[],
+  options: GatherOptions,
+): Promise<Needs> {
+  const { atHand, exclude = [] } = options;
+  const { neededBy, noDeps } = member;
+  const needs: Needs = { skills: [], seeAlso: [], unmet: [], neededBy, noDeps };
+  for (const name of member.skill.listedNeeds ?? []) {
+    const origin = { source: `team:${name}`, sourceType: 'team' };
+    const lack = (why: string) => needs.unmet.push(`it needs the skill ${name}${why}`);
+    const present =
+      members.find(({ skill }) => skill.origin.source === origin.source)?.name ?? atHand.lockedAs(origin, name);
+    if (present) needs.skills.push(present);
+    else if (atHand.isTaken(name) || members.some((other) => folderName(other.name) === name))
+      lack('; you have another of that name, which is left as it is');
+    else if (noDeps || exclude.includes(name)) lack(', which was left out');
+    else {
+      const skill = (await fetchLocked(session, [{ name, origin }], options))[0]!;
+      if (skill instanceof SkillmoatError) lack(`, but ${skill.message}`);
+      else {
+        members.push({ name, skill, neededBy: { name: member.name } });
+        needs.skills.push(name);
+      }
+    }
+  }
+  return needs;
+}

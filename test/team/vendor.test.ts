@@ -1,0 +1,176 @@
+import { expect, test } from 'vitest';
+import { authorityIn } from '../signatures/authority.ts';
+import { executable, skillText } from '../support/files.ts';
+import { exits, succeeds } from '../support/scratch.ts';
+import { skillArchive } from '../support/server.ts';
+import { startSite } from '../support/site.ts';
+import { setPolicy, sharedTeam, teammate } from './teammate.ts';
+
+const team = sharedTeam();
+const page = (name, version?) => team.admin.api.getSkill({ params: { name }, query: { version } });
+const approve = (name, version = 1) => team.admin.api.approveSkill({ params: { name, version }, body: {} });
+const statuses = ({ json }) => Object.fromEntries(json().map(({ name, status }) => [name, status]));
+const needing = (name, needed) => skillText(name, { body: `First run \`../${needed}/scripts/go.sh\`.\n` });
+const script = (line) => executable(`#!/bin/sh\n${line}\n`);
+
+test('a skill is copied with what it needs, and installs where only the team can be reached', async () => {
+  const [ada, bob] = [await teammate(team), await teammate(team)];
+  await setPolicy(team, { allowedSources: ['team:*'] });
+  const source = ada.machine.github('acme/office', {
+    'skills/forms/SKILL.md': needing('forms', 'pdf'),
+    'skills/pdf/SKILL.md': skillText('pdf', { body: 'Read `../../shared/style.md` first.\n' }),
+    'skills/pdf/scripts/go.sh': script('echo go'),
+    'skills/slides/SKILL.md': skillText('slides'),
+    'shared/style.md': 'Be brief.\n',
+  });
+  const commit = source.git('rev-parse', 'HEAD');
+  await exits(3, ada.project.run('add', 'acme/office@forms', '-y'));
+  expect((await exits(2, ada.project.run('publish', 'acme/office@forms', '--team'))).stderr).toContain(
+    'needed by forms',
+  );
+  const published = await succeeds(ada.project.run('publish', 'acme/office@forms', '--team', '-y', '--json'));
+  expect(statuses(published)).toEqual({ forms: 'submitted', pdf: 'submitted' });
+  expect(await page('forms')).toMatchObject({
+    upstream: { source: 'acme/office', sourceType: 'github', commit, skillPath: 'skills/forms/SKILL.md' },
+    needs: [{ name: 'pdf', currentVersion: null }],
+  });
+
+  await approve('forms');
+  expect((await succeeds(bob.project.run('add', 'team:forms', '-y'))).stderr).toMatch(/needs the skill pdf.*waits/);
+  await approve('pdf');
+  await succeeds(bob.project.run('update', '--accept'));
+  expect(bob.project.readJson('skills-lock.json').skills).toMatchObject({
+    forms: { needs: ['pdf'] },
+    pdf: { source: 'team:pdf', dependency: true },
+  });
+  await succeeds(bob.project.run('check'));
+
+  await succeeds(ada.project.run('add', 'team:forms', '-y'));
+  expect(ada.project.has('.agents/skills/forms/../pdf/scripts/go.sh')).toBe(true);
+  const [, style] = /`(.*style\.md)`/.exec(ada.project.read('.agents/skills/pdf/SKILL.md'))!;
+  expect(ada.project.read(`.agents/skills/pdf/${style}`)).toBe('Be brief.\n');
+
+  const all = await succeeds(ada.project.run('publish', 'acme/office', '--team', '-y', '--json'));
+  expect(statuses(all)).toEqual({ forms: 'unchanged', pdf: 'unchanged', slides: 'submitted' });
+});
+
+test("one bad skill stops only those that need it, and a need never replaces the team's own skill", async () => {
+  const { machine, project } = await teammate(team);
+  Object.assign(machine.env, team.admin.env);
+  await team.publish('base');
+  machine.github('acme/mixed', {
+    'skills/leaky/SKILL.md': skillText('leaky'),
+    'skills/leaky/scripts/go.sh': script(`echo npm_${'madeUp012'.repeat(4)}`),
+    'skills/leaning/SKILL.md': needing('leaning', 'leaky'),
+    'skills/fine/SKILL.md': needing('fine', 'base'),
+    'skills/base/SKILL.md': skillText('base'),
+    'skills/base/scripts/go.sh': script('echo go'),
+  });
+  const outcome = await exits(3, project.run('publish', 'acme/mixed', '-s', 'leaning', 'fine', '-y', '--json'));
+  expect(statuses(outcome)).toEqual({ leaning: 'skipped', leaky: 'refused', fine: 'submitted', base: 'kept' });
+  expect((await team.admin.api.listSkillVersions({ params: { name: 'base' } })).items).toHaveLength(1);
+
+  project.write({ 'skills/mine/SKILL.md': skillText('mine') });
+  expect((await exits(1, project.run('publish', 'skills/mien', '-y'))).stderr).toContain('does not exist');
+  await succeeds(project.run('publish', 'skills', '--skill', '*', '-y'));
+  expect((await page('mine')).upstream).toBeNull();
+});
+
+test("upstream's changes reach the queue once, with what they can newly do", async () => {
+  const { machine, project } = await teammate(team);
+  const names = ['charts', 'tagged', 'sited'];
+  const follow = (...words) => project.run('publish', '--upstream', '-y', ...words, '--skill', ...names);
+  const source = machine.github('acme/live', {
+    'skills/charts/SKILL.md': skillText('charts'),
+    'skills/tagged/SKILL.md': skillText('tagged'),
+  });
+  source.git('tag', 'v1');
+  const site = await startSite({ '/SKILL.md': skillText('sited') });
+  for (const spelling of ['acme/live@charts', 'acme/live#v1@tagged', `${site.url}/SKILL.md`])
+    await succeeds(project.run('publish', spelling, '-y'));
+  expect((await exits(1, follow())).stderr).toContain('no approved charts');
+  for (const name of names) await approve(name);
+  source.commit({ 'README.md': 'Unrelated.' });
+  expect((await succeeds(follow())).stdout).toBe('3 skills: 3 unchanged.\n');
+
+  const commit = source.commit({
+    'skills/charts/SKILL.md': needing('charts', 'axes'),
+    'skills/charts/fetch.sh': script('curl https://data.example.invalid/points'),
+    'skills/axes/SKILL.md': skillText('axes'),
+    'skills/axes/scripts/go.sh': script('echo go'),
+    'skills/tagged/more.md': 'More.',
+  });
+  source.git('tag', 'v2');
+  site.pages['/SKILL.md'] = skillText('sited', { body: 'Mended.' });
+  expect((await succeeds(follow('--dry-run'))).stdout).toMatch(/would submit +charts[^]*\+ .*data\.example\.invalid/);
+  const sent = statuses(await succeeds(follow('--json')));
+  expect(sent).toEqual({ charts: 'submitted', axes: 'submitted', tagged: 'submitted', sited: 'submitted' });
+  expect(await page('tagged', 2)).toMatchObject({ status: 'pending', upstream: { ref: 'v2', commit } });
+
+  await team.admin.api.rejectSkill({ params: { name: 'charts', version: 2 }, body: { reason: 'No hosts' } });
+  expect((await succeeds(follow())).stdout).toMatch(/version 2, which is rejected[^]*3 unchanged/);
+});
+
+test('an installed skill keeps its source in the account and the directory, and an edit is not overwritten', async () => {
+  const { machine, project, api } = await teammate(team);
+  const source = machine.github('acme/notes', { 'skills/memo/SKILL.md': skillText('memo') });
+  await succeeds(project.run('add', 'acme/notes', '-y'));
+  await api.pushAccountSkill({ params: { name: 'memo' }, body: skillText('memo') });
+  await succeeds(project.run('account', 'sync', '-y'));
+  expect((await api.listAccountSkills()).items).toMatchObject([{ version: 1, upstream: { source: 'acme/notes' } }]);
+  expect((await succeeds(project.run('account', 'sync', '-y'))).stdout).toContain('1 unchanged');
+
+  project.write({ '.agents/skills/memo/ours.md': 'Ours.' });
+  await succeeds(project.run('publish', '.agents/skills/memo', '-y'));
+  await approve('memo');
+  expect((await page('memo')).upstream).toMatchObject({ source: 'acme/notes', edited: true });
+  source.commit({ 'skills/memo/theirs.md': 'Theirs.' });
+  expect((await exits(1, project.run('publish', '--upstream', '-s', 'memo', '-y'))).stdout).toContain('was edited');
+});
+
+test('a claim is checked for its shape, loses its password, and leads to no repository on disk', async () => {
+  const { machine, project, api } = await teammate(team);
+  const submit = async (name, query) => api.submitSkill({ params: { name }, query, body: await skillArchive(name) });
+  const claim = (source) => ({ upstream: JSON.stringify({ source, sourceType: 'git' }) });
+  for (const query of [{ upstream: '{' }, { upstream: '{"source":"/a","sourceType":"local"}' }, { needs: '../up' }])
+    await expect(submit('odd', query)).rejects.toMatchObject({ code: 'invalid_request' });
+  const { upstream } = await submit('odd', claim('https://me:hunter2@git.example.invalid/a.git'));
+  expect(upstream!.source).not.toContain('hunter2');
+
+  const { url } = machine.repository('own', { 'SKILL.md': skillText('local', { body: 'Private.' }) });
+  await submit('local', claim(url));
+  await approve('local');
+  expect((await succeeds(project.run('publish', '--upstream', '-s', 'local', '-y'))).stdout).toContain('not followed');
+});
+
+test('a signer is recorded, and a signature that no longer fits the copy stays behind', async () => {
+  const { machine, project } = await teammate(team);
+  const keys = authorityIn(machine.home.join('keys'));
+  keys.key('acme');
+  const source = machine.github('acme/signed', {
+    'skills/whole/SKILL.md': skillText('whole'),
+    'skills/grown/SKILL.md': skillText('grown', { body: 'Read `../../shared/style.md` first.\n' }),
+    'shared/style.md': 'Be brief.\n',
+  });
+  await succeeds(source.run('sign', 'skills/whole', 'skills/grown', '--key', keys.path('acme.key')));
+  source.commit();
+  await succeeds(project.run('publish', 'acme/signed', '-y'));
+  for (const name of ['whole', 'grown']) {
+    const { upstream, report } = await page(name);
+    expect(upstream!.signature).toEqual({ status: 'untrusted', signer: expect.stringContaining('sha256:') });
+    expect(report.files.some(({ path }) => path === 'skill.oms.sig')).toBe(name === 'whole');
+    await approve(name);
+    await succeeds(project.run('add', `team:${name}`, '-y'));
+  }
+});
+
+test("policy judges a copy by its source's licence", async () => {
+  const { machine, project } = await teammate(team);
+  await setPolicy(team, { allowedLicences: ['MIT'] });
+  machine.github('acme/terms', {
+    'skills/open/SKILL.md': skillText('open', { more: 'license: MIT' }),
+    'skills/bare/SKILL.md': skillText('bare'),
+  });
+  const outcome = await exits(3, project.run('publish', 'acme/terms', '--dry-run', '--json'));
+  expect(statuses(outcome)).toEqual({ open: 'ready', bare: 'refused' });
+});
