@@ -12,6 +12,7 @@ import { launchBrowser, openTab } from '../test/support/browser.ts';
 import { createMachine } from '../test/support/machine.ts';
 import { startPostgres } from '../test/support/postgres.ts';
 import { cookieClient, password, startTeam, tokenOf } from '../test/support/server.ts';
+import { seedFleet } from './inventory-fleet.ts';
 import { median, printHardware, printTable } from './measure.ts';
 import { callsOf, type Calls, type Request } from './routes/calls.ts';
 import { addressesOf, declaredPages, timeToContent } from './routes/pages.ts';
@@ -46,11 +47,16 @@ async function measure(engine) {
     for (const scale of scales) {
       const team = await startTeam(machine, {
         data: join(machine.root, `server-${worlds.length}`),
-        env: { ...provider.env, ...(postgres && { DATABASE_URL: await postgres.createDatabase() }) },
+        env: {
+          ...provider.env,
+          SKILLMOAT_WEBHOOK_HOSTS: '127.0.0.1',
+          ...(postgres && { DATABASE_URL: await postgres.createDatabase() }),
+        },
         args: ['--no-runner', '--log-level', 'warn'],
       });
       closers.push(() => team.stop());
       worlds.push(await seed(team, scale));
+      await seedFleet(team, 50 * scale);
       calls.push(await callsOf(worlds.at(-1)!, provider));
     }
     // Pages first: the calls that write add to what they show.

@@ -6,6 +6,7 @@ import { deliveryHeaders, farOff, previewOf, signatureOf } from '../../test/serv
 import type { startProvider } from '../../test/server/oidc-provider.ts';
 import { cookieClient, password, skillArchive, tokenOf } from '../../test/support/server.ts';
 import { SimulatedRunner } from '../../test/support/simulated-runner.ts';
+import { oversightCalls } from './oversight-calls.ts';
 import { run, type World } from './seed.ts';
 
 export interface Request {
@@ -305,6 +306,8 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
       ...filtered(ofRuns),
       'as a member': asMember,
     },
+
+    ...(await oversightCalls(world)),
 
     listBudgets: { ...paged('listBudgets'), 'of a run': { query: inBusy }, 'as a member': asMember },
     createBudget: only({ body: { ...newBudget.body, ...inQuiet } }),

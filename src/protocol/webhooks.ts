@@ -6,7 +6,7 @@ import { defineRoutes } from './route.ts';
 export const webhookEvents = ['submission', 'revocation', 'budget', 'violation'] as const;
 export type WebhookEvent = (typeof webhookEvents)[number];
 
-export const mostWebhooks = 20;
+export const mostWebhooks = 50;
 
 const terms = {
   name: typedText(100),

@@ -8,7 +8,6 @@ import { underLock } from '../database/database.ts';
 import { nextOffset, offsetOf } from '../database/read-page.ts';
 import type { Caller, Feature, Services } from '../feature.ts';
 import { RateLimit } from '../http/rate-limit.ts';
-import { checkPolicy } from '../settings/check-policy.ts';
 import { writeSetting } from '../settings/settings.ts';
 import { download, installColumns, machineColumns, skillColumns } from './exports.ts';
 import { Fleet } from './fleet.ts';
@@ -42,6 +41,7 @@ export function inventoryFeature({ db, database }: Services): Feature<typeof inv
     machinesMatching(await visibleTo(caller), (await inventorySettings(db)).silentDays, filters);
 
   async function impactOf(typed: string | object) {
+    const { checkPolicy } = await import('../settings/check-policy.ts');
     const [policy, machines] = [checkPolicy(typed), await fleet.machines()];
     const draft = judgeBy([{ ...policy, layer: 'team', path: teamPolicyName }]);
     return { policy, reporting: machines.length, broken: installsBrokenBy(machines, await judge(), draft) };

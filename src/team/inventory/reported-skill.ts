@@ -16,7 +16,7 @@ import type { Pins } from '../../trust/pins.ts';
 import { provenanceFacts, signaturesOfPin } from '../../trust/provenance.ts';
 import { scanOwnFiles } from '../../trust/scan-folder.ts';
 
-/** Under this, `provenanceFacts` leaves nothing out. */
+/** Under this, no fact is left out for want of a policy that asks. */
 const askingEverything: Policy = [{ layer: 'team', path: '', requireApproved: true, allowedLicences: [] }];
 
 /** What a report says of the skill in a folder, and when it was last used. `context.cwd` is its project, or the home. */
@@ -33,6 +33,7 @@ export async function describeSkill(
     known,
   );
   const scan = isFolder(path) ? await scanOwnFiles(context, known.folder, integrityOf(context, known)) : undefined;
+  const licence = scan && (await licenceAtLoad(askingEverything, known.folder));
   const sizes = scan?.report.files.map(({ size }) => size);
   const text = (value: string) => reportedText(withoutHome(context, value));
   const address = (value: string) => text(withoutSecretParts(value));
@@ -40,7 +41,7 @@ export async function describeSkill(
   const facts: ReportedFacts = {
     sourceNames: sourceNames?.map(address),
     originalName: entry?.originalName && reportedText(entry.originalName),
-    licence: await licenceAtLoad(askingEverything, known.folder),
+    licence: licence && reportedText(licence),
     signatures: signaturesOfPin(context, known)?.map(reportedSignature),
     unpinned: unpinned || undefined,
     linked: linked || undefined,
@@ -75,13 +76,17 @@ export function reportedText(text: string): string {
   return oneLine(maskSecrets(text), reportLimits.text);
 }
 
-const userInfo = /^((?:[\w+.-]+:\/\/)?)(?!git@)(?:[^/]*|[^/:]*:[^@]+)@(?=[^/])/;
+const scheme = /^[\w+.-]+:\/\//;
+/** A password as typed may hold a slash, but a colon and digits before one are a port. */
+const userInfo = /^(?!git@)(?:[^/]+|[^/:]*:(?!\d+\/)[^@]*)@/;
 const schemeless = /^(npm|team|account):|^[./~]/;
 const queryOrFragment = /[?#].*/s;
 
 /** An address without the parts that can hold a credential: its user and password, its query and its fragment. */
 export function withoutSecretParts(address: string): string {
-  return schemeless.test(address) ? address : address.replace(userInfo, '$1').replace(queryOrFragment, '');
+  if (schemeless.test(address)) return address;
+  const start = scheme.exec(address)?.[0] ?? '';
+  return start + address.slice(start.length).replace(userInfo, '').replace(queryOrFragment, '');
 }
 
 function withoutHome({ home }: Context, text: string): string {

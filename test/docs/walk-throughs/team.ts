@@ -21,6 +21,20 @@ async function remoteTeam(page: Page) {
 }
 
 export const teamPages = {
+  async 'docs/guides/inventory.md'(page: Page) {
+    const { admin } = await remoteTeam(page);
+    await admin.api.setInventorySettings({ body: { enabled: true } });
+    await page.at(scratch()).run('inventory send', { env: admin.env });
+    expect((await admin.api.listMachines()).total).toBe(1);
+  },
+
+  async 'docs/guides/retention.md'(page: Page) {
+    const machine = scratch();
+    expect((await page.at(machine).run('--dry-run')).stdout).toContain('Would delete 0 runs');
+    machine.home.write({ [settingsPath]: page.take('"retention"') });
+    expect((await machine.project.run('prune')).stdout).toContain('Deleted 0 runs');
+  },
+
   async 'docs/guides/team-server.md'(page: Page) {
     const machine = scratch();
     const { project, home } = machine;

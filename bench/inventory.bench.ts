@@ -1,0 +1,103 @@
+// npm run bench -- inventory [--engine sqlite|postgres] [--machines 5000] [--no-pages]
+// The inventory's questions over machines with 100 skills each: the API, and a full load of each page in Chromium.
+// A machine reports before every sample, so no answer comes from an unchanged inventory.
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { createClient } from '../src/protocol/client.ts';
+import { launchBrowser, openTab } from '../test/support/browser.ts';
+import { createMachine } from '../test/support/machine.ts';
+import { startPostgres } from '../test/support/postgres.ts';
+import { cookieClient, password, serve, startTeam, tokenOf } from '../test/support/server.ts';
+import { machineReport, seedFleet } from './inventory-fleet.ts';
+import { median, printHardware, printTable } from './measure.ts';
+import { timeToContent } from './routes/pages.ts';
+
+const { values: flags } = parseArgs({
+  options: {
+    engine: { type: 'string' },
+    machines: { type: 'string', default: '5000' },
+    'no-pages': { type: 'boolean' },
+  },
+});
+const rounds = 5;
+
+printHardware();
+for (const engine of flags.engine ? [flags.engine] : ['sqlite', 'postgres']) await measure(engine);
+
+async function measure(engine) {
+  const machine = createMachine();
+  const closers: (() => unknown)[] = [() => machine.dispose()];
+  try {
+    const postgres = engine === 'postgres' ? await startPostgres() : undefined;
+    closers.push(() => postgres?.stop());
+    const options = {
+      data: join(machine.root, 'server'),
+      env: postgres ? { DATABASE_URL: await postgres.createDatabase() } : {},
+      args: ['--no-runner', '--log-level', 'warn'],
+    };
+    const team = await startTeam(machine, options);
+    closers.push(() => team.stop());
+    await seedFleet(team, Number(flags.machines));
+    await team.admin.api.setPolicy({ body: { policy: { forbiddenCapabilities: ['host:api3.invalid'] } } });
+    await team.stop();
+
+    const server = await serve(machine, options);
+    closers.push(() => server.stop());
+    const api = createClient({ url: server.url, token: team.admin.token });
+    const rows: [string, number, number?][] = [
+      ['first answer after a restart', await timed(() => api.getInventorySummary())],
+    ];
+    const sample = async (label, time: () => Promise<number>) => {
+      const times = [];
+      for (let round = 0; round <= rounds; round++) {
+        await api.reportInventory({ body: machineReport(round) });
+        times.push(await time());
+      }
+      rows.push([label, median(times.slice(1)), Math.max(...times.slice(1))]);
+    };
+    const machineId = (await api.listMachines()).items[0].id;
+    const policy = {
+      forbiddenCapabilities: ['host:api1*', 'env:KEY_7'],
+      allowedSources: ['acme/*'],
+      limits: { files: 500 },
+    };
+    const calls = {
+      report: () => api.reportInventory({ body: machineReport(1) }),
+      skills: () => api.listInventorySkills(),
+      'who has a skill': () => api.listInstalls({ query: { name: 'skill-1' } }),
+      'revoked or forbidden': () => api.listInstalls({ query: { only: 'refused' } }),
+      'unguarded or silent': () => api.listMachines({ query: { state: 'either' } }),
+      unused: () => api.listInventorySkills({ query: { unusedDays: 30 } }),
+      'whom a policy would break': () => api.previewPolicy({ body: { policy } }),
+    };
+    for (const [label, call] of Object.entries(calls)) await sample(`API: ${label}`, () => timed(call));
+    rows.push(['CSV of every install', await timed(() => api.exportInstalls())]);
+
+    if (!flags['no-pages']) {
+      const browser = await launchBrowser();
+      closers.push(() => browser.close());
+      const admin = cookieClient(server.url);
+      await admin.api.useLink({ body: { token: tokenOf(team.admin.passwordUrl), password } });
+      const { page } = await openTab(browser, server.url, { cookie: admin.cookie() });
+      const views = [
+        '',
+        '?view=refused',
+        '?view=attention',
+        '?view=unused',
+        '/skill?name=skill-1',
+        `/machines/${machineId}`,
+      ];
+      for (const address of ['/account', ...views.map((view) => `/inventory${view}`)])
+        await sample(`page: ${address.replace(machineId, 'ID')}`, async () => (await timeToContent(page, address)).ms);
+    }
+    printTable([[`${flags.machines} machines on ${engine}`, 'median, ms', 'slowest, ms'], ...rows]);
+  } finally {
+    for (const close of closers.toReversed()) await close();
+  }
+}
+
+async function timed(call: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await call();
+  return performance.now() - start;
+}
