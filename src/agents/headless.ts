@@ -89,7 +89,7 @@ export interface StreamSource {
   /** The agent's own folder, which holds its transcripts. */
   agentHome: string;
   prices: Prices;
-  /** For an agent that has ended unheard: the `session` of an earlier account, whose transcripts are then read. */
+  /** The launch's or, for an agent that has ended unheard, that of an earlier account. Its transcripts are read. */
   session?: string;
 }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { mountGroup, unmountGroup } from '../formats/mounted-group.ts';
 import { taskPrompt } from '../formats/task-prompt.ts';
 import { unaskedCalls } from '../formats/unasked-calls.ts';
@@ -30,15 +30,15 @@ export const copilotCommand: HeadlessCommand = {
 
 /** The stream names its session only in its last line, so the id is chosen here. */
 export function copilotLaunch(task: HeadlessTask): { args: string[]; session: string } {
-  const { skills } = task;
   const session = randomUUID();
-  const elsewhere = skills.flatMap(({ mountedAs, folder, dependencies }) => (mountedAs ? dependencies : folder));
+  // Copilot does not start if one of these is missing.
+  const folders = task.skills.flatMap(({ folder, dependencies }) => [folder, ...dependencies]).filter(existsSync);
   const args = [
     ...printsEvents,
     `--session-id=${session}`,
     ...(task.model ? [`--model=${task.model}`] : []),
     ...permissionFlags(task),
-    ...[join(task.mount, 'skills'), ...elsewhere].map((folder) => `--add-dir=${folder}`),
+    ...folders.map((folder) => `--add-dir=${folder}`),
     ...task.profileArgs,
     ...task.guardArgs,
   ];

@@ -100,6 +100,7 @@ export async function runTrial(
         model: lab.model,
         agentHome,
         prices: lab.prices,
+        session: launch.session,
       }),
       timeoutMinutes: lab.timeoutMinutes,
       meter,
