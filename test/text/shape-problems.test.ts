@@ -41,8 +41,9 @@ test("no route's input is refused in the validator's own words", () => {
     const values = fc.record(
       Object.fromEntries(keys.map((key) => [key, fc.oneof(fc.string(), fc.jsonValue({ maxDepth: 1 }))])),
     );
-    const inPlainWords = (value) =>
+    const inPlainWords = (value) => {
       expect(wording(schema, value)).not.toMatch(/Too (small|big)|Invalid|Unrecognized|received|\/\^/);
+    };
     fc.assert(fc.property(values, inPlainWords), { numRuns: 10 });
   }
 });
