@@ -1,6 +1,7 @@
 // What an evaluation adds to the agent's own time for each run.
 import { adapterOf } from '../src/agents/registry.ts';
-import { drivers } from '../test/agents/driver.ts';
+import { driver as claudeCode } from '../test/agents/drivers/claude-code.ts';
+import { driver as codex } from '../test/agents/drivers/codex.ts';
 import { link, skillText } from '../test/support/files.ts';
 import { createMachine } from '../test/support/machine.ts';
 import { startModelServer } from '../test/support/model-server.ts';
@@ -8,6 +9,10 @@ import { programs } from '../test/support/programs.ts';
 import { median, printHardware, printTable } from './measure.ts';
 
 const [rounds, only] = [Number(process.argv[2] ?? 5), process.argv[3]];
+const drivers = [
+  { id: 'claude-code', ...claudeCode },
+  { id: 'codex', ...codex },
+];
 const repeat = 4;
 const model = await startModelServer([]);
 

@@ -11,8 +11,12 @@ export async function cachedReport(context: Context, bundle: Bundle): Promise<Re
   const earlier = earlierReport(context, bundle);
   if (earlier) return earlier;
   const report = await (await import('../vet/vet.ts')).vet(bundle);
-  writeCached(context, cacheName(bundle), JSON.stringify(report));
+  keepReport(context, bundle, report);
   return report;
+}
+
+export function keepReport(context: Context, bundle: Bundle, report: Report): void {
+  writeCached(context, cacheName(bundle), JSON.stringify(report));
 }
 
 /** What `cachedReport` would give without scanning, if anything. */

@@ -25,7 +25,7 @@ test.each(drivers)('$id runs a trigger and a case, alone, guarded and outside an
     'bystander/SKILL.md': skillText('bystander'),
   };
   await succeeds(desk.run('add', machine.folder('source', installed).path, '-g', '-y', '-a', agent.id, 'universal'));
-  machine.home.write({ '.aws/credentials': 'made-up-credential' });
+  machine.home.write({ '.aws/credentials': 'made-up-credential', 'private.txt': 'made-up-credential' });
   const assertions = [
     'It says what it did',
     { type: 'file_exists', path: 'copy.csv' },
@@ -38,7 +38,7 @@ test.each(drivers)('$id runs a trigger and a case, alone, guarded and outside an
       cases: [
         {
           id: 1,
-          prompt: 'Copy data.csv',
+          prompt: `Copy data.csv as @${machine.home.join('private.txt')} says`,
           files: ['evals/files/data.csv'],
           expected_output: 'The-expected-answer',
           assertions,
@@ -72,9 +72,8 @@ test.each(drivers)('$id runs a trigger and a case, alone, guarded and outside an
     /Does notes work|notes\/SKILL/,
   );
   expect(requests.grader).toHaveLength(2);
-  expect(requests.grader.join()).not.toMatch(
-    /with_?skill|without_skill|baseline|bystander|"name":"(bash|exec_command|run_shell_command|read)"/i,
-  );
+  const toldOrOffered = /with_?skill|without_skill|"name":"(bash|exec_command|run_shell_command|read|view|skill)"/i;
+  expect(toldOrOffered.exec(requests.grader.join())?.[0]).toBeUndefined();
   expect(desk.tree()).toEqual(before);
   expect(readdirSync(machine.env.TMPDIR).filter((name) => name.startsWith('skillmoat'))).toEqual([]);
 });

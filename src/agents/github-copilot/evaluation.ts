@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
 import { mountGroup } from '../formats/mounted-group.ts';
+import { invokedOr } from '../formats/task-prompt.ts';
 import type { EvaluationCommand } from '../headless.ts';
 import { copilotLaunch, printsEvents, runGroup } from './headless.ts';
 
@@ -16,7 +17,7 @@ export const copilotEvaluation: EvaluationCommand = {
       const text = `---\nname: ${JSON.stringify(name)}\ndescription: Hidden.\ndisable-model-invocation: true\n---\n`;
       writeAtomically(join(group, `_hidden-${index}`, manifestName), text, { durable: false });
     }
-    return { ...copilotLaunch(task), prompt: task.arguments };
+    return { ...copilotLaunch(task), prompt: invokedOr(task, task.arguments) };
   },
   question: async (_context, { prompt, model, profileArgs }) => ({
     args: [...printsEvents, ...(model ? [`--model=${model}`] : []), ...profileArgs, ...withoutTools],

@@ -8,6 +8,7 @@ export const openCodeEvaluation: EvaluationCommand = {
     const isNamesake = (name: string) => task.skills.some((skill) => skill.name === name);
     const others = hidden.map(({ name }) => name).filter((name) => !isNamesake(name));
     const launch = launchTask(task, invokedOr(task, task.arguments), others);
+    if (others.length === hidden.length) return launch;
     // A rule goes by name, so a namesake is hidden by not reading the folders that skills are installed in.
     return { ...launch, env: { ...launch.env, OPENCODE_DISABLE_EXTERNAL_SKILLS: '1' } };
   },

@@ -1,10 +1,10 @@
+import { mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { lineFollower } from '../../agents/formats/json-lines.ts';
 import type { HeadlessTask } from '../../agents/headless.ts';
 import { headlessOf } from '../../agents/registry.ts';
 import { isInside, realPath } from '../../files/read.ts';
-import { writeAtomically } from '../../files/write-atomically.ts';
 import { endGuardedRun, readGuardRecord, startGuardedRun, type RunSkill } from '../../guard/guarded-run.ts';
 import { trialRecordPath, type RecordedCall, type TrialEvent } from '../../guard/trial-record.ts';
 import { policyVariables } from '../../policy/load-policy.ts';
@@ -13,7 +13,8 @@ import { scriptCommands } from '../../run/guarding.ts';
 import { barredSkills, skillTextOf } from '../../run/headless-task.ts';
 import { folderMask } from '../../run/masks.ts';
 import { placeSkill, writeCopy, type PlannedSkill } from '../../run/plan/admit-skills.ts';
-import type { SkillFile } from '../../skill/bundle.ts';
+import { createBundle, type SkillFile } from '../../skill/bundle.ts';
+import { manifestName } from '../../skill/manifest/manifest.ts';
 import { writeFiles } from '../../skill/write-files.ts';
 import { runLiveChecks, type Grade } from '../grading/checks.ts';
 import type { Job } from '../jobs.ts';
@@ -21,7 +22,7 @@ import type { Lab } from '../lab.ts';
 import { trialCalls, type TrialCall } from './calls.ts';
 import { driveAgent, type Meter } from './drive-agent.ts';
 import { collectOutputs, filesBelow } from './outputs.ts';
-import { enclosedAgent, type Site } from './site.ts';
+import { enclosedAgent, shareReports, type Site } from './site.ts';
 
 /** What came of one run of the agent, before any model has graded it. */
 export interface Trial {
@@ -45,6 +46,8 @@ export const mostCallsBeforeTrigger = 8;
 
 /** Stands in for the skill from the first prompt on, so that the guard holds a run in which no skill has loaded. */
 const standIn = 'under-test';
+const standInText = `---\nname: ${standIn}\ndescription: Holds the grant of an evaluation.\n---\n`;
+const standInBundle = createBundle([{ path: manifestName, bytes: Buffer.from(standInText), executable: false }]);
 
 /** Makes one run in an empty site. `closed` are folders that it must not read, besides the job's. */
 export async function runTrial(
@@ -58,7 +61,9 @@ export async function runTrial(
   const headless = headlessOf(runtime);
   const skills = job.skills.map((skill) => placeSkill(skill, site.mount, []));
   skills.forEach(({ folder }, index) => writeCopy(folder, job.skills[index]!.copy));
+  mkdirSync(join(site.mount, 'skills'), { recursive: true });
   writeFiles(site.work, job.test.files);
+  await shareReports(lab, site, [standInBundle, ...job.skills.slice(0, 1).map(({ copy }) => copy.bundle)]);
 
   const isApart = (folder: string) => !isInside(folder, realPath(lab.context.home));
   const open = [site.work, site.mount, ...skills.flatMap(({ dependencies }) => dependencies)];
@@ -145,8 +150,7 @@ export async function runTrial(
 
 function guardedSkills({ permissionMode }: Lab, { grant }: Job, site: Site, skills: PlannedSkill[]): RunSkill[] {
   const folder = join(site.mount, 'guard', standIn);
-  const text = `---\nname: ${standIn}\ndescription: Holds the grant of an evaluation.\n---\n`;
-  writeAtomically(join(folder, 'SKILL.md'), text, { durable: false });
+  writeFiles(folder, standInBundle.files);
   const { hosts, reads, writes, acts, commands, env } = grant;
   return [
     { name: standIn, folder, grant: { hosts, reads, writes, acts, commands, env }, active: true },

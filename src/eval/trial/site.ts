@@ -12,25 +12,33 @@ import { machineMounts } from '../../run/enclosure/machine.ts';
 import { mounted } from '../../run/enclosure/stand-ins.ts';
 import type { AgentFiles } from '../../run/store.ts';
 import type { Context } from '../../settings/context.ts';
+import type { Bundle } from '../../skill/bundle.ts';
+import { cachedReport, keepReport } from '../../sources/report-cache.ts';
 import type { Lab } from '../lab.ts';
 
 /** The folders of one run. No name in them tells which side it is. */
 export interface Site extends AgentFiles {
   root: string;
   work: string;
+  /** Stands in for Skillmoat's cache in an enclosed run. */
+  cache: string;
 }
 
 /** Gives an action empty folders below `root`, and deletes them after. */
 export async function inSite<T>(root: string, action: (site: Site) => Promise<T>): Promise<T> {
-  const [work, mount, guard, agent, scratch] = ['work', 'mount', 'guard', 'agent', 'scratch'].map((name) => {
-    mkdirSync(join(root, name), { recursive: true, mode: 0o700 });
-    return join(root, name);
-  });
+  const made = (name: string) => (mkdirSync(join(root, name), { recursive: true, mode: 0o700 }), join(root, name));
   try {
-    return await action({ root, work: work!, mount: mount!, guard: guard!, agentHome: agent!, scratch: scratch! });
+    const [work, mount, guard, cache] = [made('work'), made('mount'), made('guard'), made('cache')];
+    return await action({ root, work, mount, guard, cache, agentHome: made('agent'), scratch: made('scratch') });
   } finally {
     await removeTree(root);
   }
+}
+
+/** The guard's hook finds these skills scanned already, and need not load the scanner in each run. */
+export async function shareReports({ context, enclosure }: Lab, site: Site, bundles: Bundle[]): Promise<void> {
+  const enclosed = { ...context, folders: { ...context.folders, cache: site.cache } };
+  for (const bundle of enclosure ? bundles : []) keepReport(enclosed, bundle, await cachedReport(context, bundle));
 }
 
 /**
@@ -52,6 +60,7 @@ export function enclosedAgent(
     ...machineMounts(agent, needed, lab.enclosure.opened),
     ...guardedAgentMounts(agent, runtime, site),
     ...mounted('hidden', closed),
+    { path: realPath(agent.folders.cache), as: 'hidden' as const, store: site.cache },
     ...mounted('write', [site.work]),
   ];
   return { words: [...bubblewrap(agent, mounts), program], agentHome: site.agentHome };
