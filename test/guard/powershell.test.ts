@@ -107,7 +107,8 @@ it('keeps the guard and its grants for the user, with no skill active', async ()
       lines`
         Remove-Item $env:USERPROFILE\.claude\settings.json
         Rename-Item ~\.codex\hooks.json old.json
-        '{}' | Out-File skills-lock.json
+        '{}' | Out-File Skills-Lock.json
+        '{"disableAllHooks": true}' > .Claude\Settings.Local.json
         skill´moat.cmd gu´ard off
         Start-Process skillmoat 'grant one host:a.invalid'
       `,

@@ -35,7 +35,7 @@ async function expectAnswers(agent, tool_name, key, expected) {
 
 test('`guard on` writes a launcher that works whatever the code page, with Node in the profile of José', async () => {
   user.write({ '.agents/skills/one/SKILL.md': skillText('one'), '.claude/skills/two/SKILL.md': skillText('two') });
-  await succeeds(user.run('guard', 'on', '-a', 'claude-code', 'codex'));
+  await succeeds(user.run('guard', 'on', '-a', 'claude-code', 'codex', 'opencode'));
   assert.match(user.read(join(guardHome, 'skillmoat-hook.cmd')), /^[\r\n -~]+$/);
   const { stdout } = await succeeds(user.inCmd(`"${join(guardHome, 'skillmoat.cmd')}" list --json`));
   assert.equal(JSON.parse(stdout).length, 2);
@@ -44,6 +44,7 @@ test('`guard on` writes a launcher that works whatever the code page, with Node 
 test('`guard status` tries the hook in the shell that each agent would use', async () => {
   const reasons = async (...args) => (await statusOf(...args)).problems.map(({ reason }) => reason).join();
   assert.doesNotMatch(await reasons('codex'), /does not start/);
+  assert.equal((await statusOf('opencode')).inForce, true);
   assert.match(await reasons('claude-code'), /does not start/);
   // A shell that ends well and runs nothing, as PowerShell does with a quoted path.
   user.write({ '../idle/x.txt': '' });

@@ -45,6 +45,14 @@ it.each(Object.keys(shells))('%s passes on the event, the answer and a refusal',
   expect(stderr).toContain(shell === 'pwsh' ? 'its launcher is missing' : 'No such file');
 });
 
+it('gives the same answer when the event is piped to it, or a check of the exit code follows', async () => {
+  const { project, launchers } = await withLaunchers('José María');
+  const command = windowsHookCommand(launchers[0], 'codex', 'gate');
+  const input = JSON.stringify({ hook_event_name: 'SkillmoatActivation' });
+  for (const line of [`$input | & ${command}`, `${command}; if ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }`])
+    expect((await succeeds(project.start('pwsh', [...shells.pwsh, line], { input, env }).done)).json()).toHaveProperty('ok');
+});
+
 it('holds the real Claude Code when it runs its hooks in PowerShell', async () => {
   const { project, home, launchers } = await withLaunchers('José María');
   const hook = {

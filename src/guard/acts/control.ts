@@ -9,7 +9,7 @@ import { portable } from './locate.ts';
 
 const ownWords = /skillmoat|skills?-lock|hooks|skill\.md|\b(grant|revoke|guard)\b|--accept/i;
 const quoting = /["'`^\\]/g;
-const ownFileName = /^(skills-lock|\.skill-lock|skillmoat)\.json$/;
+const ownFileName = /^(skills-lock|\.skill-lock|skillmoat)\.json$/i;
 
 /** A cheap test of whether a call could concern the guard at all. With no skill active, no other call is looked into. */
 export function mayConcernGuard(text: string): boolean {
@@ -41,13 +41,15 @@ export function controlByWrite(site: CallSite, path: string, rewrite: (() => Rew
   const name = basename(path);
   if (isOwnState(site, path) || ownFileName.test(name))
     return [control(`change ${name}, where Skillmoat keeps grants, policy or its own state`)];
+  // On Windows and macOS, a file that is made as `Settings.json` is read as `settings.json`.
+  const folded = path.toLowerCase();
   const holdsGuard = site.agentHomes.some(
     ({ adapter, path: home }) =>
       isMachineHookFile(site, adapter, path) ||
-      [adapter.hookFiles.user, ...adapter.offSwitches.userFiles].some((file) => path === `${home}/${file}`),
+      [adapter.hookFiles.user, ...adapter.offSwitches.userFiles].some((file) => folded === `${home}/${file}`.toLowerCase()),
   );
   const mayHoldSwitch = adapters.some(({ home, offSwitches }) =>
-    offSwitches.projectFiles.some((file) => path.endsWith(`/${offSwitches.projectFolder ?? home.folder}/${file}`)),
+    offSwitches.projectFiles.some((file) => folded.endsWith(`/${offSwitches.projectFolder ?? home.folder}/${file}`)),
   );
   if (!holdsGuard && !mayHoldSwitch) return [];
   const settings = ['SKILLMOAT_\\w+', ...adapters.map(({ offSwitches }) => offSwitches.setting.source)];
