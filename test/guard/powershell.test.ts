@@ -152,8 +152,9 @@ it('gives valid shell for any text', () => {
   );
 });
 
-it('gives up on values that double with each step', () => {
-  expect(powerShellAsShell(`$a = 1, 2; ${'$a = $a, $a; '.repeat(60)}`).unclear).toEqual([
-    'it is nested too deeply or expands too far',
-  ]);
-});
+it.each([`$a = 1, 2; ${'$a = $a, $a; '.repeat(60)}`, `$h = @{}; ${'$h.a = $b; '.repeat(20_000)}`])(
+  'gives up on values that grow with each step (%#)',
+  (line) => {
+    expect(powerShellAsShell(line).unclear).toEqual(['it is nested too deeply or expands too far']);
+  },
+);

@@ -50,7 +50,9 @@ it('gives the same answer when the event is piped to it, or a check of the exit 
   const command = windowsHookCommand(launchers[0], 'codex', 'gate');
   const input = JSON.stringify({ hook_event_name: 'SkillmoatActivation' });
   for (const line of [`$input | & ${command}`, `${command}; if ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }`])
-    expect((await succeeds(project.start('pwsh', [...shells.pwsh, line], { input, env }).done)).json()).toHaveProperty('ok');
+    expect((await succeeds(project.start('pwsh', [...shells.pwsh, line], { input, env }).done)).json()).toHaveProperty(
+      'ok',
+    );
 });
 
 it('holds the real Claude Code when it runs its hooks in PowerShell', async () => {

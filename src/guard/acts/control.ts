@@ -46,7 +46,9 @@ export function controlByWrite(site: CallSite, path: string, rewrite: (() => Rew
   const holdsGuard = site.agentHomes.some(
     ({ adapter, path: home }) =>
       isMachineHookFile(site, adapter, path) ||
-      [adapter.hookFiles.user, ...adapter.offSwitches.userFiles].some((file) => folded === `${home}/${file}`.toLowerCase()),
+      [adapter.hookFiles.user, ...adapter.offSwitches.userFiles].some(
+        (file) => folded === `${home}/${file}`.toLowerCase(),
+      ),
   );
   const mayHoldSwitch = adapters.some(({ home, offSwitches }) =>
     offSwitches.projectFiles.some((file) => folded.endsWith(`/${offSwitches.projectFolder ?? home.folder}/${file}`)),

@@ -138,7 +138,11 @@ class ShellWriter {
       const holder = target.kind === 'member' && target.object.kind === 'name' && target.object.name;
       const key = target.kind === 'member' ? this.#value(target.key).text?.toLowerCase() : undefined;
       const table = holder && this.#structured.get(holder);
-      if (table && table.entries && key) this.#remember(holder, recordOf([...table.entries, [key, value]]));
+      if (table && table.entries && key) {
+        const entries = [...table.entries, [key, value] as [string, Argument]];
+        for (const [, { shell }] of entries) this.#spend(shell);
+        this.#remember(holder, recordOf(entries));
+      }
       if (target.kind === 'list')
         for (const item of target.items) this.#assign(item, { kind: 'name', name: '$', at: 0 });
       this.#lines.push(shellLine(':', value));
