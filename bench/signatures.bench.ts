@@ -27,7 +27,8 @@ function time(args, before = () => {}) {
 }
 
 const empty = () => {
-  for (const name of ['.claude', 'skills-lock.json']) rmSync(machine.project.join(name), { recursive: true, force: true });
+  for (const name of ['.claude', 'skills-lock.json'])
+    rmSync(machine.project.join(name), { recursive: true, force: true });
 };
 const rows = [1, 200].flatMap((count) =>
   Object.entries(kinds).map(([kind, key], index) => {

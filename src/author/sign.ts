@@ -1,3 +1,4 @@
+import { createPublicKey } from 'node:crypto';
 import { basename, join, resolve } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { isInside, realPath } from '../files/read.ts';
@@ -38,6 +39,7 @@ export async function sign(context: Context, options: SignOptions): Promise<Sign
   const key = readSigningKey(context, options.key, options.certificates ?? []);
   // A skill's signature covers those of the skills inside it, so it could not be made in the same pass.
   const folders = findSkillFolders(context, options.paths ?? []);
+  const keys = [createPublicKey(key.privateKey)];
   const ignoredIn = ignoredPaths(context, folders);
   const signed: (SignedSkill & { text: string })[] = [];
   for (const path of folders) {
@@ -49,7 +51,7 @@ export async function sign(context: Context, options: SignOptions): Promise<Sign
     const draft = await readDraft(context, path, { ignoredIn });
     const files = draft.files.filter((file) => ![signatureName, ...inertNames].includes(file.path));
     const text = signFiles(basename(path), files, key);
-    const { signer, mismatch, chain } = await readSignature(Buffer.from(text), draft);
+    const { signer, mismatch, chain } = await readSignature(Buffer.from(text), draft, { keys });
     if (mismatch)
       throw new SkillmoatError('cannot_sign', `${path} cannot be signed, since a signature ${mismatch}`, {
         hint: 'replace each link that leaves the skill with a copy',

@@ -1,4 +1,4 @@
-import { basename, join, relative, resolve, sep } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { isInside, realPath, statOf } from '../files/read.ts';
 import { packagePath } from '../package.ts';
 import { policyRequires, type Policy } from '../policy/policy.ts';
@@ -6,18 +6,15 @@ import { judgeSignatures } from '../policy/signer-trust.ts';
 import { signersFor } from '../policy/signers.ts';
 import { shownAddress } from '../project/lock-entry.ts';
 import type { Context } from '../settings/context.ts';
-import { findProjectRoot, foldersUpToGitRoot } from '../settings/project-root.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
 import type { Signature } from '../skill/signature/signature.ts';
 import { sourceNamesOf } from '../sources/source-policy.ts';
-import { matchesWildcard } from '../text/wildcard.ts';
 import { integrityOf } from './integrity.ts';
+import { liesUnder } from './lies-under.ts';
 import { approvedDigest } from './locked-grant.ts';
 import type { SkillFacts } from './obstacles.ts';
 import type { KnownSkill } from './pins.ts';
 import { recordedSignatures } from './signature-records.ts';
-
-const fromHome = /^~(?=[\\/]|$)/;
 
 /** How a skill on disk got there, as far as policy cares. One that a run mounts was judged as the run was planned. */
 export function provenanceFacts(context: Context, policy: Policy, known: KnownSkill): SkillFacts {
@@ -59,12 +56,4 @@ function isApprovedInLock(context: Context, known: KnownSkill): boolean {
   const { kind, difference } = integrityOf(context, holder);
   const manifest = relative(holder.folder, join(known.folder, manifestName)).replaceAll(sep, '/');
   return kind === 'pinned' && (holder === known || difference!.approved.some(({ path }) => path === manifest));
-}
-
-/** A relative path starts at the project or a folder of the repository above it, and stands for all that is below it. */
-export function liesUnder(context: Context, pattern: string, folder: string): boolean {
-  const path = pattern.replace(fromHome, () => context.home);
-  return foldersUpToGitRoot({ ...context, cwd: findProjectRoot(context) }).some((start) =>
-    matchesWildcard(join(realPath(resolve(start, path)), '*'), join(folder, sep)),
-  );
 }

@@ -110,8 +110,19 @@ test("a team's bill has the current version of each approved skill", async () =>
   await team.publish('notes');
   const { digest } = await team.publish('notes', { 'SKILL.md': skillText('notes', { more: 'license: ISC' }) });
   await team.admin.api.submitSkill({ params: { name: 'waiting' }, body: skillText('waiting') });
+  const upstream = JSON.stringify({ source: 'acme/skills', sourceType: 'github', commit: 'a'.repeat(40) });
+  const copy = await team.admin.api.submitSkill({
+    params: { name: 'pdf' },
+    query: { upstream, needs: 'notes' },
+    body: skillText('pdf'),
+  });
+  await team.admin.api.approveSkill({ params: copy });
   const bill = await billOf(machine.home.runWith({ env: team.admin.env }, 'sbom', '--team'));
-  expect(bill.team.dependsOn).toEqual(['skill:notes']);
+  expect(bill.team.dependsOn).toEqual(['skill:notes', 'skill:pdf']);
+  expect(bill['skill:pdf']).toMatchObject({
+    dependsOn: ['skill:notes'],
+    pedigree: { ancestors: [{ purl: `pkg:github/acme/skills@${'a'.repeat(40)}` }] },
+  });
   expect(bill['skill:notes']).toMatchObject({
     version: '2',
     hashes: [{ content: digest.slice(7) }],

@@ -9,7 +9,7 @@ import { Placements } from '../../project/placements.ts';
 import type { Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
-import { liesUnder } from '../../trust/provenance.ts';
+import { liesUnder } from '../../trust/lies-under.ts';
 
 interface Destination {
   scope: Scope;

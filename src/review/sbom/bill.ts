@@ -1,5 +1,6 @@
 import type { SignatureCheck } from '../../policy/signer-trust.ts';
 import type { LockEntry } from '../../project/lock-entry.ts';
+import type { UpstreamClaim } from '../../protocol/provenance.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import type { Report } from '../../vet/report.ts';
 
@@ -15,6 +16,8 @@ export interface BilledSkill {
   report?: Pick<Report, 'verdict' | 'capabilities'>;
   signature?: SignatureCheck;
   patchText?: string;
+  /** What a team's skill was copied from, in its submitter's word. */
+  upstream?: UpstreamClaim | null;
 }
 
 /** Whose skills they are: a project's, a user's or a team's. */

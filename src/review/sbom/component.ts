@@ -1,12 +1,14 @@
 import { formatCapability } from '../../grant/capability.ts';
 import { capabilitiesOf } from '../../grant/grant.ts';
-import { shownAddress, type LockEntry } from '../../project/lock-entry.ts';
+import { shownAddress } from '../../project/lock-entry.ts';
+import type { UpstreamClaim } from '../../protocol/provenance.ts';
 import { manifestOf } from '../../skill/bundle.ts';
 import { licenceOf, type Licence } from '../../skill/licence.ts';
 import type { Prerequisite } from '../../skill/prerequisites/prerequisite.ts';
 import { releaseOf } from '../../skill/release.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
 import { adaptationOf } from '../../sources/adapt/adaptation.ts';
+import type { Origin } from '../../sources/source.ts';
 import { oneLine } from '../../text/printable.ts';
 import type { BilledSkill } from './bill.ts';
 
@@ -39,7 +41,7 @@ export function skillRef(name: string): string {
 }
 
 export function skillComponent(skill: BilledSkill, ref: string): Component {
-  const { name, entry, status, bundle, report, signature, patchText } = skill;
+  const { name, entry, status, bundle, report, signature, patchText, upstream } = skill;
   const manifest = bundle && manifestOf(bundle);
   const version = entry?.version ?? (manifest && releaseOf(manifest, bundle).version) ?? entry?.commit;
   const adaptation = entry && adaptationOf(entry);
@@ -55,12 +57,14 @@ export function skillComponent(skill: BilledSkill, ref: string): Component {
     hashes: hashesOf(entry?.digest ?? bundle?.digest),
     licenses: bundle && licensesOf(licenceOf(bundle)),
     externalReferences: entry && referencesOf(entry),
-    pedigree: adaptation && {
-      ancestors: [{ type: 'library', name: entry.originalName ?? name, hashes: hashesOf(adaptation.sourceDigest) }],
-      patches: patchText
-        ? [{ type: 'unofficial', diff: { text: { contentType: 'text/x-diff', content: patchText } } }]
-        : undefined,
-    },
+    pedigree: upstream
+      ? { ancestors: [upstreamComponent(upstream)] }
+      : adaptation && {
+          ancestors: [{ type: 'library', name: entry.originalName ?? name, hashes: hashesOf(adaptation.sourceDigest) }],
+          patches: patchText
+            ? [{ type: 'unofficial', diff: { text: { contentType: 'text/x-diff', content: patchText } } }]
+            : undefined,
+        },
     properties: propertiesOf({
       status,
       source: shownAddress(entry?.source),
@@ -77,6 +81,19 @@ export function skillComponent(skill: BilledSkill, ref: string): Component {
       verdict: entry?.approval?.verdict ?? report?.verdict,
       capability: [...new Set(capabilities.map(formatCapability))],
     }),
+  };
+}
+
+function upstreamComponent(upstream: UpstreamClaim): Omit<Component, 'bom-ref'> {
+  const { source, sourceBaseUrl, ref, commit, version = commit, skillPath, digest, signature } = upstream;
+  return {
+    type: 'library',
+    name: shownAddress(source),
+    version,
+    purl: packageUrl(upstream),
+    hashes: hashesOf(digest),
+    externalReferences: referencesOf({ ...upstream, sourceUrl: sourceBaseUrl }),
+    properties: propertiesOf({ ref, path: skillPath, signature: signature?.status, signer: signature?.signer }),
   };
 }
 
@@ -109,7 +126,7 @@ function licensesOf({ spdx, declared, files }: Licence): Component['licenses'] {
   return name ? [{ license: { name } }] : undefined;
 }
 
-function packageUrl({ sourceType, source, commit, version, skillPath = '' }: LockEntry): string | undefined {
+function packageUrl({ sourceType, source, commit, version, skillPath = '' }: Origin): string | undefined {
   const at = (pin: string | undefined) => (pin ? `@${encodeURIComponent(pin)}` : '');
   const folder = parentPath(skillPath) && `#${encodePath(parentPath(skillPath))}`;
   if (sourceType === 'github') return `pkg:github/${encodePath(source.toLowerCase())}${at(commit)}${folder}`;
@@ -118,7 +135,7 @@ function packageUrl({ sourceType, source, commit, version, skillPath = '' }: Loc
 }
 
 /** An address in a lock may hold a password, or a token in its query. */
-function referencesOf({ sourceType, source, sourceUrl = source, commit }: LockEntry): Component['externalReferences'] {
+function referencesOf({ sourceType, source, sourceUrl = source, commit }: Origin): Component['externalReferences'] {
   const address = sourceType === 'github' ? `https://github.com/${source}` : sourceUrl.replace(scpAddress, 'ssh://$1/');
   const url = URL.parse(address);
   if (!url?.host) return undefined;

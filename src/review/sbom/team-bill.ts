@@ -25,7 +25,16 @@ export async function teamBill(context: Context): Promise<Bill> {
     keepContent(context, bundle);
     const { check: signature, signer } = await checkSignatures(context, { policy, root: context.cwd }, skill);
     const report = await cachedReport(context, bundle);
-    return { name, status: 'approved', entry: { ...origin, signer }, bundle, report, signature };
+    const { upstream } = await api.getSkill({ params: { name }, query: { version } });
+    return {
+      name,
+      status: 'approved',
+      entry: { ...origin, signer, needs: skill.listedNeeds },
+      bundle,
+      report,
+      signature,
+      upstream,
+    };
   };
   return { kind: 'team', name: currentServer(context).url, skills: await inBatches(listings, billed, atOnce) };
 }

@@ -1,6 +1,6 @@
 import { verify, X509Certificate, type KeyObject } from 'node:crypto';
 import { asList, asText, mappingOf } from '../../text/record.ts';
-import { hashFor, hintOf, keyFingerprint, payloadType, signedBytes } from './format.ts';
+import { hashFor, keyFingerprint, payloadType, signedBytes } from './format.ts';
 import { parsePublicPem } from './pem.ts';
 import { shortFingerprint, type Signature } from './signature.ts';
 
@@ -35,8 +35,8 @@ export async function authenticate(bundle: Record<string, unknown>, known: Known
       const given = rawBytes ? parsePublicPem(decode(rawBytes).toString(), 'the signature').keys : [];
       const key =
         [...given, ...(known.keys ?? [])].find(isBy) ??
-        (await import('./recover-key.ts')).keysThatFit(message, sig).find((each) => hintOf(each) === hint);
-      if (!key) return forged;
+        (await import('./recover-key.ts')).keyWithHint(asText(hint), message, sig);
+      if (!key || !isBy(key)) return forged;
       const id = keyFingerprint(key);
       return { payload, key: id, signer: { name: `key ${shortFingerprint(id)}`, id } };
     }

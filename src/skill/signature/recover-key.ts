@@ -1,6 +1,6 @@
 import { createHash, createPublicKey, type KeyObject } from 'node:crypto';
 import { p256, p384, p521 } from '@noble/curves/nist.js';
-import { pointAsJwk } from './format.ts';
+import { hintOf, pointAsJwk } from './format.ts';
 
 const curves = [
   { curve: p256, name: 'P-256', hash: 'sha256' },
@@ -8,11 +8,20 @@ const curves = [
   { curve: p521, name: 'P-521', hash: 'sha512' },
 ];
 
+/** A source's skills mostly share one key, and recovering it costs far more than checking a signature with it. */
+let last: KeyObject | undefined;
+
 /**
- * The two public keys under which an ECDSA signature is valid. A signature by a bare key holds only that key's hash,
- * which anyone could copy; finding the key that has it is what proves that two versions have one signer.
+ * A signature by a bare key holds only that key's hash, its hint, which anyone could copy. Finding the key that has it,
+ * and checking the signature with that, is what proves that two versions have one signer.
  */
-export function keysThatFit(message: Buffer, signature: Buffer): KeyObject[] {
+export function keyWithHint(hint: string, message: Buffer, signature: Buffer): KeyObject | undefined {
+  if (!last || hintOf(last) !== hint) last = keysThatFit(message, signature).find((key) => hintOf(key) === hint);
+  return last;
+}
+
+/** The two public keys under which an ECDSA signature is valid. */
+function keysThatFit(message: Buffer, signature: Buffer): KeyObject[] {
   for (const { curve, name, hash } of curves) {
     const digest = createHash(hash).update(message).digest();
     try {
