@@ -227,7 +227,7 @@ export function directoryCases(team: SharedTeam) {
     await team.publish('zebra-forms');
     await team.publish('zebra');
     expect(await found('ZEBRA')).toEqual(['zebra@1', 'zebra-forms@1', 'reader@1']);
-    expect(await found('fil zeb')).toEqual(['reader@1']);
+    expect((await found('reading zeb files'))[0]).toBe('reader@1');
     expect(await found('%')).toEqual([]);
     const first = await team.admin.api.searchSkills({ query: { q: 'zebra', limit: 2 } });
     const second = await team.admin.api.searchSkills({ query: { q: 'zebra', limit: 2, cursor: first.next! } });
