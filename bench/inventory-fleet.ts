@@ -1,3 +1,4 @@
+import { setImmediate as otherWork } from 'node:timers/promises';
 import { commandLine } from '../src/server/admin/with-store.ts';
 import { receiveReport } from '../src/server/inventory/receive.ts';
 import { addMember } from '../src/server/members/members.ts';
@@ -41,6 +42,8 @@ export async function seedFleet(team: Team, machines: number) {
       const email = `owner-${number}@example.invalid`;
       if (number % 5 === 0) ({ id } = await db.transaction().execute((tx) => addMember(tx, { email, role: 'member' })));
       await receiveReport(database, () => undefined, { ...commandLine, id }, machineReport(number));
+      // SQLite never yields, and the client must notice that its idle connection has been closed.
+      await otherWork();
     }
   });
 }

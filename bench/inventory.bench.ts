@@ -1,6 +1,7 @@
 // npm run bench -- inventory [--engine sqlite|postgres] [--machines 5000] [--no-pages]
 // The inventory's questions over machines with 100 skills each: the API, and a full load of each page in Chromium.
 // A machine reports before every sample, so no answer comes from an unchanged inventory.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createClient } from '../src/protocol/client.ts';
@@ -37,23 +38,25 @@ async function measure(engine) {
     };
     const team = await startTeam(machine, options);
     closers.push(() => team.stop());
-    await seedFleet(team, Number(flags.machines));
     await team.admin.api.setPolicy({ body: { policy: { forbiddenCapabilities: ['host:api3.invalid'] } } });
+    await seedFleet(team, Number(flags.machines));
     await team.stop();
 
     const server = await serve(machine, options);
     closers.push(() => server.stop());
     const api = createClient({ url: server.url, token: team.admin.token });
-    const rows: [string, number, number?][] = [
+    const rows: [string, ...number[]][] = [
       ['first answer after a restart', await timed(() => api.getInventorySummary())],
     ];
     const sample = async (label, time: () => Promise<number>) => {
-      const times = [];
+      const [times, work] = [[], []];
       for (let round = 0; round <= rounds; round++) {
         await api.reportInventory({ body: machineReport(round) });
+        const before = processorMs(server.child.pid);
         times.push(await time());
+        work.push(processorMs(server.child.pid) - before);
       }
-      rows.push([label, median(times.slice(1)), Math.max(...times.slice(1))]);
+      rows.push([label, median(times.slice(1)), Math.max(...times.slice(1)), median(work.slice(1))]);
     };
     const machineId = (await api.listMachines()).items[0].id;
     const policy = {
@@ -90,7 +93,10 @@ async function measure(engine) {
       for (const address of ['/account', ...views.map((view) => `/inventory${view}`)])
         await sample(`page: ${address.replace(machineId, 'ID')}`, async () => (await timeToContent(page, address)).ms);
     }
-    printTable([[`${flags.machines} machines on ${engine}`, 'median, ms', 'slowest, ms'], ...rows]);
+    printTable([
+      [`${flags.machines} machines on ${engine}`, 'median, ms', 'slowest, ms', "server's processor, ms"],
+      ...rows,
+    ]);
   } finally {
     for (const close of closers.toReversed()) await close();
   }
@@ -100,4 +106,9 @@ async function timed(call: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
   await call();
   return performance.now() - start;
+}
+
+/** How long a process's main thread has run, which other load on the machine hardly changes. Only Linux tells. */
+function processorMs(pid): number {
+  return process.platform === 'linux' ? parseInt(readFileSync(`/proc/${pid}/schedstat`, 'utf8')) / 1e6 : NaN;
 }

@@ -103,6 +103,9 @@ export const syncAccount = operation(async () => (await import('./team/account/s
 export const listAccountSkills = operation(async () => (await import('./team/account/skills.ts')).listAccountSkills);
 export const pullAccountSkill = operation(async () => (await import('./team/account/skills.ts')).pullAccountSkill);
 export const deleteAccountSkill = operation(async () => (await import('./team/account/skills.ts')).deleteAccountSkill);
+/** What this machine would report to the team's inventory. */
+export const inventory = operation(async () => (await import('./team/inventory/collect.ts')).collectInventory);
+export const sendInventory = operation(async () => (await import('./team/inventory/report.ts')).sendInventory);
 export const provision = operation(async () => (await import('./team/provision/provision.ts')).provision);
 /** Works for a team server until `signal` aborts. */
 export const runner = operation(async () => async (context: Context, options: RunnerOptions) => {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { unless } from '../error.ts';
 import type { Context } from '../settings/context.ts';
-import { inventoryPath, isInventoryOn, mark } from '../settings/inventory-state.ts';
+import { inventoryPath, isInventoryOn, mark, unwritable } from '../settings/inventory-state.ts';
 import { reportInBackground } from '../settings/report-in-background.ts';
 import { tell } from './terminal/output.ts';
 import { style } from './terminal/style.ts';
@@ -13,7 +13,7 @@ export async function keepInventory(context: Context, changed: boolean): Promise
     tell(
       `${style.cyan('note:')} your team keeps an inventory. ${inventoryNotice} \`skillmoat inventory\` shows exactly what is sent.`,
     );
-    unless(['EACCES', 'EPERM', 'EROFS', 'ENOSPC'], () => mark(context, 'told'));
+    unless(unwritable, () => mark(context, 'told'));
   }
   await reportInBackground(context, { by: 'command', changed });
 }

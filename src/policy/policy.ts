@@ -65,13 +65,18 @@ export function layerRefusingHost(policy: Policy, host: string): PolicyLayer | u
 
 /** The layer that forbids a capability, by its kind (`autorun`) or by `kind:pattern` (`read:~/.ssh*`). */
 export function layerForbidding(policy: Policy, capability: Capability): PolicyLayer | undefined {
+  // Every pattern starts with its kind. A server asks this of every capability in its inventory.
+  const isOfKind = (pattern: string) => pattern.startsWith(capability.kind);
+  if (!policy.some(({ forbiddenCapabilities }) => forbiddenCapabilities?.some(isOfKind))) return undefined;
   const plain = capability.kind === 'host' ? plainHost : (text: string) => text;
   const full = formatCapability(capability);
   // `act:publish` forbids every command of that kind.
   const names = capability.kind === 'act' ? [full, full.split(':', 2).join(':')] : [full];
   return policy.find(({ forbiddenCapabilities = [] }) =>
     forbiddenCapabilities.some(
-      (pattern) => pattern === capability.kind || names.some((name) => matchesWildcard(plain(pattern), plain(name))),
+      (pattern) =>
+        pattern === capability.kind ||
+        (isOfKind(pattern) && names.some((name) => matchesWildcard(plain(pattern), plain(name)))),
     ),
   );
 }

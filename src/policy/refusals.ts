@@ -54,9 +54,10 @@ export function linkRefusals(policy: Policy, isUnder?: (path: string) => boolean
 }
 
 export function limitRefusals(policy: Policy, files: readonly { path: string; size: number }[]): string[] {
-  const meter = limitMeter(limitsOf(policy));
+  const limits = limitsOf(policy);
+  const meter = limitMeter(limits);
   try {
-    for (const { path, size } of files) meter(oneLine(path, 200), size);
+    for (const { path, size } of files) meter(size > limits.fileBytes ? oneLine(path, 200) : path, size);
     return [];
   } catch (error) {
     if (!hasCode(error, 'too_large')) throw error;

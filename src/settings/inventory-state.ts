@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { unless } from '../error.ts';
 import { readText } from '../files/read.ts';
 import type { Context } from './context.ts';
 import { credentialsPath } from './team-configured.ts';
@@ -19,6 +20,7 @@ import { credentialsPath } from './team-configured.ts';
  */
 type Part = 'on' | 'told' | 'tried' | 'projects' | 'network.json' | 'machine.json' | 'last.json' | 'claims';
 
+export const unwritable = ['EACCES', 'EPERM', 'EROFS', 'ENOSPC'];
 const reportEveryMs = 60 * 60_000;
 
 export function inventoryPath(context: Context, part: Part | ''): string {
@@ -36,8 +38,11 @@ export function isInventoryOn(context: Context): boolean {
 /** Keeps what the server has just said. Where reporting has begun, a report is due at once. */
 export function noteInventorySwitch(context: Context, isOn: boolean): void {
   if (isOn && isInventoryOn(context)) return;
-  forgetInventorySwitch(context);
-  mark(context, isOn ? 'on' : 'tried');
+  // A command that only reads must work where the state cannot be written.
+  unless(unwritable, () => {
+    forgetInventorySwitch(context);
+    mark(context, isOn ? 'on' : 'tried');
+  });
 }
 
 export function forgetInventorySwitch(context: Context): void {

@@ -28,6 +28,7 @@ describe('with no skill active', () => {
       'codex features disable hooks': 'ask',
       'npx skillmoat logout': 'ask',
       'skillmoat account delete pdf -y': 'ask',
+      'skillmoat prune --backups 0': 'ask',
       'skillmoat account delete --help': 'silent',
       'skillmoat account list': 'silent',
       'skillmoat account "$ACTION" pdf': 'ask',

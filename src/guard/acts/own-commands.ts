@@ -15,6 +15,7 @@ const decisions = new Map([
   ['login', 'sign in to a team server'],
   ['logout', 'sign out of the team server'],
   ['runner', 'let a team server run work on this machine'],
+  ['prune', 'delete runs and backups, as `skillmoat prune` does'],
   ['account delete', 'delete a skill from their account'],
 ]);
 

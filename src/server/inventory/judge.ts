@@ -63,19 +63,18 @@ export function unjudgedPatterns({ forbiddenCapabilities = [] }: PolicyFile): st
 }
 
 function policyFactsOf(policy: Policy, { name, digest, sourceDigest, facts }: SkillVariant): PolicyFacts {
-  const { capabilities, size, unapprovedAt } = facts;
+  const { capabilities, size, unapprovedAt, sourceNames, licence, unpinned, linked, oversized } = facts;
   return {
-    ...facts,
+    sourceNames,
+    licence,
+    unpinned,
+    linked,
+    oversized,
     names: [name, facts.originalName ?? name],
     digest: digest ?? undefined,
     sourceDigest,
     signatureRefusals: signatureRefusals(policy, facts),
-    report: {
-      capabilities,
-      get files() {
-        return filesOf(size);
-      },
-    },
+    report: { capabilities, files: policy.some(({ limits }) => limits) ? filesOf(size) : [] },
     isUnder:
       unapprovedAt === undefined ? undefined : (path) => matchesWildcard(posix.join(path, '*'), `${unapprovedAt}/`),
   };
@@ -94,10 +93,8 @@ function signatureRefusals(policy: Policy, { sourceNames = [], signatures }: Rep
 
 /** Files with the reported number, largest size and total, which is all that a limit looks at. */
 function filesOf(size: ReportedFacts['size']): { path: string; size: number }[] {
-  let left = size?.totalBytes ?? 0;
-  return Array.from({ length: size?.files ?? 0 }, () => {
-    const bytes = Math.min(left, size!.largestBytes);
-    left -= bytes;
-    return { path: 'a file', size: bytes };
-  });
+  const files = [];
+  for (let left = size?.totalBytes ?? 0; size && files.length < size.files; left -= Math.min(left, size.largestBytes))
+    files.push({ path: 'a file', size: Math.min(left, size.largestBytes) });
+  return files;
 }

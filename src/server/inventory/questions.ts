@@ -1,3 +1,4 @@
+import type { SkillVariant } from '../../protocol/inventory-report.ts';
 import type {
   Install,
   InstallFilters,
@@ -42,18 +43,27 @@ interface Tally extends Omit<InventorySkill, 'versions'> {
 
 export function skillsMatching(machines: Machines, { q, unusedDays }: SkillFilters): InventorySkill[] {
   const tallies = new Map<string, Tally>();
+  const byVariant = new Map<SkillVariant, Tally>();
+  const firstSeen = (variant: SkillVariant) => {
+    const { name, digest } = variant;
+    const tally = tallies.get(name) ?? {
+      name,
+      machines: 0,
+      guardedMachines: 0,
+      lastUsed: null,
+      digests: new Set(),
+      lastMachine: undefined,
+    };
+    tally.digests.add(digest);
+    tallies.set(name, tally);
+    byVariant.set(variant, tally);
+    return tally;
+  };
   for (const machine of machines) {
     const guarded = Number(hasGuard(machine.facts));
     for (const { variant, status, lastUsed } of machine.copies) {
       if (status === 'missing') continue;
-      const { name } = variant;
-      let tally = tallies.get(name);
-      if (!tally)
-        tallies.set(
-          name,
-          (tally = { name, machines: 0, guardedMachines: 0, lastUsed, digests: new Set(), lastMachine: undefined }),
-        );
-      tally.digests.add(variant.digest);
+      const tally = byVariant.get(variant) ?? firstSeen(variant);
       if (lastUsed !== null && lastUsed > (tally.lastUsed ?? '')) tally.lastUsed = lastUsed;
       if (tally.lastMachine === machine) continue;
       tally.lastMachine = machine;
