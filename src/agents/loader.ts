@@ -22,6 +22,8 @@ export interface Loader {
   clashWarning?: (name: string, strongest: string) => string;
   /** A skill's name is its manifest's alone, so a folder of that name tells nothing. */
   namedByManifest?: boolean;
+  /** With a `clashWarning`: it loads just one of them, so copies with the same text need no warning. */
+  picksAtRandom?: boolean;
   budget?: number;
   /** Where `provision` keeps account skills. */
   accountFolder?: string;

@@ -22,7 +22,8 @@ export function loadCatalog(loader: Loader, known: Iterable<string> = []): Catal
   const contenders = all.filter(({ status }) => status === 'loaded' || (status === 'disabled' && !loader.clashWarning));
   for (const [name, group] of groupBy(contenders, (skill) => skill.name)) {
     if (group.length === 1) continue;
-    if (loader.clashWarning)
+    const areCopies = loader.picksAtRandom && new Set(group.map(({ path }) => readManifestText(path))).size === 1;
+    if (loader.clashWarning && !areCopies)
       for (const skill of group)
         skill.warnings.push(
           (skill.clash = loader.clashWarning(name, `the one in ${dirname(winnerAmong(group).path)}`)),

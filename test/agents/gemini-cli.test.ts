@@ -87,3 +87,16 @@ test("a run's text attaches no file and runs no command, and its home goes with 
   expect(home.has(`.local/state/skillmoat/runs/${record.id}/guard/reported`)).toBe(true);
   expect(home.has(`.local/state/skillmoat/runs/${record.id}/guard/agent`)).toBe(false);
 });
+
+test('a run is stopped at its cost cap while a subagent is still at work', async () => {
+  const { install, run } = await stage(gemini);
+  await install({ notes: {} });
+  const delegate = { tool: 'invoke_agent', input: { agent_name: 'generalist', prompt: 'child-task' } };
+  const steps = [delegate, shell('ls'), () => new Promise(() => {})];
+  expect(
+    await run(1, ['notes', '--model', gemini.model, '--max-cost', '0.0005', '--timeout', '1'], steps),
+  ).toMatchObject({
+    reason: expect.stringContaining('cost cap'),
+    usage: { inputTokens: 200, outputTokens: 40 },
+  });
+});

@@ -68,7 +68,27 @@ test("a run counts its subagent's tokens, and records a call that its mode does 
   const record = await run(0, ['notes'], [delegate, { text: 'Child done.' }, shell('npm test'), { text: 'Over.' }]);
   expect(record).toMatchObject({
     report: 'Over.',
+    model: 'local/scripted',
     denials: [{ by: 'agent', call: 'Bash npm test' }],
     usage: { inputTokens: 400, outputTokens: 80, costUsd: expect.closeTo(0.0012, 6) },
   });
+});
+
+test('doctor tells of two skills with one name unless they are copies, and enable overrules a pattern', async () => {
+  const { project } = await stage(openCode);
+  const clashes = async () => (await project.run('doctor', '--json')).stdout.includes('name-clash');
+  project.write({
+    '.agents/skills/twin/SKILL.md': skillText('twin'),
+    '.claude/skills/twin/SKILL.md': skillText('twin'),
+  });
+  expect(await clashes()).toBe(false);
+  project.write({ '.claude/skills/twin/SKILL.md': skillText('twin', { body: 'Other.\n' }) });
+  expect(await clashes()).toBe(true);
+
+  project.write({ 'opencode.jsonc': '\ufeff// ours\r\n{ "permission": { "skill": "deny" }, }\r\n' });
+  const loaded = async () => (await succeeds(project.run('catalog', '-a', openCode.id, '--json'))).json().skills.length;
+  expect(await loaded()).toBe(0);
+  await succeeds(project.run('enable', 'twin', '-a', openCode.id));
+  expect(await loaded()).toBe(2);
+  expect(project.read('opencode.jsonc')).toContain('// ours');
 });

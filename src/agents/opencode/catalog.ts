@@ -39,6 +39,7 @@ async function openCodeLoader(context: Context): Promise<Loader> {
     namedByManifest: true,
     candidates: (root) =>
       nestedCandidates(root, { deepest, seesHidden: borrowed.some((folder) => root.path.endsWith(join('/', folder))) }),
+    picksAtRandom: true,
     clashWarning: (_name, strongest) =>
       `another skill has the same name, so OpenCode loads either one unless the guard is on, which loads ${strongest}`,
     read({ path }, { name = basename(path), description, problems }) {

@@ -182,8 +182,9 @@ export const SkillmoatGuard = async ({ client, directory }) => {
     async event({ event: { type, properties } }) {
       const info = run && type === 'message.updated' && properties.info;
       if (!info?.tokens) return;
-      const { id, sessionID, modelID, tokens, cost } = info;
-      writeSync(1, `${JSON.stringify({ type: 'skillmoat_reply', id, sessionID, modelID, tokens, cost })}\n`);
+      const { id, sessionID, providerID, modelID, tokens, cost } = info;
+      const model = `${providerID}/${modelID}`;
+      writeSync(1, `${JSON.stringify({ type: 'skillmoat_reply', id, sessionID, model, tokens, cost })}\n`);
     },
   };
 

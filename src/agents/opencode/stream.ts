@@ -6,6 +6,8 @@ import { priced, totalOf } from '../spending.ts';
 import { readOpenCodeCall } from './hook.ts';
 
 const byRule = /^The user (rejected permission|has specified a rule)/;
+/** A price may be listed with it or without. */
+const provider = /^[^/]*\//;
 const cutShort = ['length', 'content-filter', 'error'];
 
 /** Reads `opencode run --format json`, which has no last line, and the lines that the guard's plugin adds to it. */
@@ -27,7 +29,11 @@ export function openCodeStream(source: StreamSource): StreamReader {
       cachedInputTokens: amountOf(read),
       outputTokens: amountOf(output) + amountOf(reasoning),
     };
-    const usage = priced(counted, by, source.prices);
+    const usage = priced(
+      counted,
+      by && (Object.hasOwn(source.prices, by) ? by : by.replace(provider, '')),
+      source.prices,
+    );
     if (inputTokens > 0) replies.set(id, { ...usage, costUsd: amountOf(cost) || usage.costUsd });
   }
 
@@ -52,14 +58,14 @@ export function openCodeStream(source: StreamSource): StreamReader {
       session ??= asText(event.sessionID) || undefined;
       switch (event.type) {
         case 'skillmoat_reply':
-          if (event.sessionID === session) model = asText(event.modelID);
-          noteReply(event.id, event, asText(event.modelID));
+          if (event.sessionID === session) model = asText(event.model);
+          noteReply(event.id, event, asText(event.model));
           return [];
         case 'step_start':
           [told.underWay, told.finished, failure] = [true, false, undefined];
           return [];
         case 'step_finish':
-          if (!replies.has(part.messageID)) noteReply(part.messageID, part, model?.replace(/^[^/]*\//, ''));
+          if (!replies.has(part.messageID)) noteReply(part.messageID, part, model);
           told.finished = part.reason !== 'tool-calls';
           if (cutShort.includes(asText(part.reason)))
             failure = `the model's reply was cut short: ${asText(part.reason)}`;
