@@ -40,7 +40,9 @@ test("only the bridge, which is Claude Code's alone, reaches into an adapter's f
 
 test("only text for people spells an agent's skill folder outside agents/", () => {
   const folder = new RegExp(`${oneOf(adapters.map(({ home }) => home.folder))}\\\\?/skills`);
-  expect(filesMatching(folder, 'src/agents/', 'src/cli/', 'src/bridge/activate.ts')).toEqual([]);
+  // The table of programs says what an agent's own installer writes.
+  const exempt = ['src/agents/', 'src/cli/', 'src/bridge/activate.ts', 'src/programs/table/tools.ts'];
+  expect(filesMatching(folder, ...exempt)).toEqual([]);
 });
 
 test.each(adapters.filter(({ home }) => home.variable))(
