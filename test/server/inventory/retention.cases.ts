@@ -4,6 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { backUp } from '../../../src/server/admin/backup.ts';
 import { skillArchive } from '../../support/server.ts';
+import { startSite } from '../../support/site.ts';
 import { eventually, workshop } from '../control/workshop.ts';
 import type { SharedTeam } from '../engines.ts';
 import { daysAgo, reportOf } from './reports.ts';
@@ -34,7 +35,11 @@ export function retentionCases(team: SharedTeam) {
         .where('id', 'in', [old, unfinished])
         .execute();
     });
-    await admin.createBudget({ body: { userId: team.admin.id, period: 'day', limitUsd: 100, action: 'stop' } });
+    const { url } = await startSite({ '/': 'ok' });
+    const webhook = await admin.createWebhook({ body: { name: 'costs', url, format: 'chat', events: ['budget'] } });
+    await admin.createBudget({ body: { userId: team.admin.id, period: 'day', limitUsd: 1.8, action: 'stop' } });
+    const alerts = await admin.listWebhookDeliveries({ params: { webhookId: webhook.id } });
+    expect(alerts.items[0].text).toMatch(/^80% of the daily budget .* \$1.50 of \$1.80/);
     const before = await admin.getUsage({ query: { projectId } });
     expect(before.total).toMatchObject({ runs: 3, costUsd: 3, inputTokens: 14 });
     expect(await admin.getRetention()).toMatchObject({

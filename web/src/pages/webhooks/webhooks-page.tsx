@@ -102,7 +102,7 @@ function Actions(webhook: Webhook) {
     throw new SkillmoatError('webhook_failed', `the test failed: ${problem}`);
   };
   return (
-    <div className="row">
+    <>
       <ActionButton action={test} done="The test was delivered.">
         Send a test
       </ActionButton>
@@ -125,7 +125,7 @@ function Actions(webhook: Webhook) {
       >
         <p>What it has not delivered yet goes with it.</p>
       </DialogButton>
-    </div>
+    </>
   );
 }
 
