@@ -1,5 +1,5 @@
 // What an evaluation adds to the agent's own time for each run.
-import { adapterOf } from '../src/agents/registry.ts';
+import { basename } from 'node:path';
 import { driver as claudeCode } from '../test/agents/drivers/claude-code.ts';
 import { driver as codex } from '../test/agents/drivers/codex.ts';
 import { link, skillText } from '../test/support/files.ts';
@@ -22,7 +22,7 @@ async function overhead(agent) {
   const { project } = machine;
   const cases = [{ prompt: 'Take notes', assertions: [{ type: 'contains_phrase', phrase: 'done' }] }];
   project.write({ 'notes/SKILL.md': skillText('notes'), 'notes/evals/evals.json': JSON.stringify(cases) });
-  machine.folder('bin', { [adapterOf(agent.id).program]: link(agent.program) });
+  machine.folder('bin', { [basename(agent.program)]: link(agent.program) });
   Object.assign(machine.env, agent.connect(machine, model.url));
 
   async function timed(program, args) {

@@ -45,6 +45,7 @@ export const doctor = operation(async () => async (context: Context, { fix }: { 
 export const init = operation(async () => (await import('./author/init.ts')).init);
 export const validate = operation(async () => (await import('./author/validate.ts')).validate);
 export const evaluate = operation(async () => (await import('./eval/evaluate.ts')).evaluate);
+export const forecastEvaluation = operation(async () => (await import('./eval/evaluate.ts')).forecastEvaluation);
 export const sign = operation(async () => (await import('./author/sign.ts')).sign);
 export const pack = operation(async () => (await import('./author/pack.ts')).pack);
 export const publish = operation(async () => (await import('./author/publish.ts')).publish);

@@ -27,6 +27,7 @@ export const trialOptions = {
 export function trialOptionsOf(flags: Flags<typeof trialOptions>, interactive: boolean): TrialOptions {
   const { agent, model, repeat, maxCost, yes } = flags;
   const stop = new AbortController();
+  const onSignal = () => stop.abort();
   const asks = interactive && !yes;
   return {
     agent,
@@ -38,7 +39,7 @@ export function trialOptionsOf(flags: Flags<typeof trialOptions>, interactive: b
     async onForecast(forecast) {
       tell(forecastView(forecast));
       if (asks && !(await confirm('Start?', true))) throw new SkillmoatError('cancelled', 'cancelled; nothing was run');
-      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort());
+      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.off(signal, onSignal).once(signal, onSignal);
     },
   };
 }

@@ -19,24 +19,27 @@ import { findVersion } from './versions.ts';
 
 /**
  * Runs a skill's tests in a real agent: whether it loads when it should, and whether the work is better with it.
- * With `dryRun` it gives only the forecast.
  *
  * @example const { summary } = await evaluate(context, { target: 'skills/pdf', agent: 'codex', maxCostUsd: 5 });
  */
-export async function evaluate(
-  context: Context,
-  options: EvalOptions = {},
-): Promise<Evaluation | { forecast: Forecast }> {
+export async function evaluate(context: Context, options: EvalOptions = {}): Promise<Evaluation> {
+  const evaluation = await (await prepareNamed(context, options)).start();
+  if (evaluation.runs.missing === 0) keepRecord(context, evaluation.digest, evaluationRecordSchema.parse(evaluation));
+  return evaluation;
+}
+
+/** The runs that `evaluate` would make, and what they are likely to cost. */
+export async function forecastEvaluation(context: Context, options: EvalOptions = {}): Promise<Forecast> {
+  return (await prepareNamed(context, options)).forecast;
+}
+
+async function prepareNamed(context: Context, options: EvalOptions) {
   const lab = await openLab(context, options);
   const version = await findVersion(lab, options.target ?? '.', options);
   const suite = suiteOf(version, options.only);
   for (const { file, line, message } of suite.problems.slice(0, 5)) context.warn(`${file}:${line}: ${message}`);
   const against = options.against === undefined ? undefined : await findVersion(lab, options.against, options);
-  const { forecast, start } = await prepare(lab, { version, against, suite, tested: version.bundle }, options);
-  if (options.dryRun) return { forecast };
-  const evaluation = await start();
-  if (evaluation.runs.missing === 0) keepRecord(context, evaluation.digest, evaluationRecordSchema.parse(evaluation));
-  return evaluation;
+  return prepare(lab, { version, against, suite, tested: version.bundle }, options);
 }
 
 /** Plans the runs of approved versions. Nothing is spent or changed until `start`. */

@@ -9,8 +9,6 @@ export interface EvalOptions extends Omit<Consent, 'discard' | 'dryRun'>, TrialO
   skill?: string;
   /** Another version to compare with, named as `target` is. By default the cases are compared with no skill. */
   against?: string;
-  /** Show the forecast, and run nothing. */
-  dryRun?: boolean;
 }
 
 export interface TrialOptions {

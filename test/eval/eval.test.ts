@@ -209,4 +209,5 @@ test("a skill's script runs in the sandbox", async () => {
   expect(cases[0].withSkill.runs[0].outputs).toEqual(['made.txt']);
   expect(conduct.used).toContainEqual({ capability: 'script:scripts/make.sh', granted: true });
   expect(conduct.stopped).toEqual([]);
+  expect(await evaluate(0, 'notes', '--dry-run')).toMatchObject({ caseRuns: 5, reused: 1, basis: 'history' });
 });

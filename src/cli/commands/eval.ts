@@ -1,5 +1,5 @@
 import { usageError } from '../../error.ts';
-import { evaluate } from '../../eval/evaluate.ts';
+import { evaluate, forecastEvaluation } from '../../eval/evaluate.ts';
 import { evalDefaults } from '../../eval/options.ts';
 import { permissionModes } from '../../protocol/run.ts';
 import { defineCommand } from '../command.ts';
@@ -37,17 +37,16 @@ export const command = defineCommand({
   },
   async run({ context, args, flags, interactive }) {
     if (flags.triggers && flags.against) throw usageError('--against compares cases, so it cannot go with --triggers');
-    return evaluate(context, {
+    return (flags.dryRun ? forecastEvaluation : evaluate)(context, {
       ...flags,
       ...trialOptionsOf(flags, interactive),
       ...(await consentOf({ context, flags: { ...flags, dryRun: false }, interactive }, 'evaluate')),
-      dryRun: flags.dryRun,
       target: args[0],
       only: flags.triggers === flags.cases ? undefined : flags.triggers ? 'triggers' : 'cases',
       timeoutMinutes: flags.timeout,
     });
   },
   view: (result, { context }) =>
-    'forecast' in result ? forecastView(result.forecast) : evaluationView(result, context),
-  exitCode: (result) => ('forecast' in result || result.summary.passed ? 0 : 1),
+    'summary' in result ? evaluationView(result, context) : forecastView(result),
+  exitCode: (result) => ('summary' in result && !result.summary.passed ? 1 : 0),
 });
