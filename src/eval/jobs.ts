@@ -100,7 +100,10 @@ export async function planJobs(
   const everywhere = (await everyCatalog(lab.context)).flatMap((catalog) => [...catalog.skills, ...catalog.excluded]);
   const copies = everywhere.filter(isTested).map(({ realPath }) => realPath);
   const closed = [...new Set([...versions.flatMap(({ folder }) => folder ?? []), ...copies])];
-  const others = [...skills, ...excluded].filter((skill) => isTested(skill) || skill.origin !== 'system');
+  // What is out of sight already is not hidden by name too, which in some agents would cost the tested skill its own.
+  const isInSight = (skill: CatalogSkill) =>
+    skill.origin !== 'project' && (isTested(skill) ? !lab.enclosure : skill.origin !== 'system');
+  const others = [...skills, ...excluded].filter(isInSight);
   const tools = versions.flatMap(({ grant }) => grant.tools ?? []);
   const shared = {
     closed,
