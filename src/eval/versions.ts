@@ -33,7 +33,11 @@ export async function findVersion(lab: Lab, word: string, options: EvalOptions):
   const folder = resolve(context.cwd, word.replace(manifestAtEnd, '$1.'));
   const isFolder = hasManifest(folder);
   if (isFolder || !bareName.test(word)) {
-    const request = { ...options, dryRun: false, ...(isFolder ? { source: folder, skill: undefined } : { source: word }) };
+    const request = {
+      ...options,
+      dryRun: false,
+      ...(isFolder ? { source: folder, skill: undefined } : { source: word }),
+    };
     const approved = await approveSkill(context, request, needsAnswerToRun(options));
     if (!isFolder) return reviewedVersion(context, policy, approved);
     // A result belongs to a digest, so it is of the files that `publish` would send.

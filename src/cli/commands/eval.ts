@@ -46,7 +46,6 @@ export const command = defineCommand({
       timeoutMinutes: flags.timeout,
     });
   },
-  view: (result, { context }) =>
-    'summary' in result ? evaluationView(result, context) : forecastView(result),
+  view: (result, { context }) => ('summary' in result ? evaluationView(result, context) : forecastView(result)),
   exitCode: (result) => ('summary' in result && !result.summary.passed ? 1 : 0),
 });

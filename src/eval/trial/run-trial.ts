@@ -81,7 +81,11 @@ export async function runTrial(
     trial: {
       policyRoot: lab.project,
       open,
-      closed: [...bounds.closed, join(site.root, '..'), ...(isInside(lab.project, site.root) ? [] : [lab.project])].filter(isApart),
+      closed: [
+        ...bounds.closed,
+        join(site.root, '..'),
+        ...(isInside(lab.project, site.root) ? [] : [lab.project]),
+      ].filter(isApart),
     },
   });
   try {
