@@ -1,5 +1,4 @@
 // What an evaluation adds to the agent's own time for each run.
-import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { driver as claudeCode } from '../test/agents/drivers/claude-code.ts';
 import { driver as codex } from '../test/agents/drivers/codex.ts';
@@ -17,12 +16,6 @@ const drivers = [
 const repeat = 4;
 const model = await startModelServer([]);
 
-/** The processor time of all children that have ended, in ms. Other work on the machine moves it less than the clock. Linux only. */
-function childrenCpu() {
-  const [user, system] = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ').slice(13);
-  return (Number(user) + Number(system)) * 10;
-}
-
 /** An evaluation's start is paid once, so a run's share is what further runs add to a short one. */
 async function overhead(agent) {
   const machine = createMachine();
@@ -33,19 +26,19 @@ async function overhead(agent) {
   Object.assign(machine.env, agent.connect(machine, model.url));
 
   async function timed(program, args) {
-    const [start, cpuBefore] = [performance.now(), childrenCpu()];
+    const start = performance.now();
     const { code, stdout, stderr } = await project.start(program, args, { env: { PWD: project.path } }).done;
     if (code !== 0) throw new Error(`${args.join(' ')} exited ${code}\n${stderr}${stdout}`);
-    return { ms: performance.now() - start, cpu: childrenCpu() - cpuBefore, stdout };
+    return { ms: performance.now() - start, stdout };
   }
   async function evaluate(times) {
     const flags = ['--agent', agent.id, '--repeat', String(times), '--parallel', '1', '--fresh', '--json'];
-    const { ms, cpu, stdout } = await timed(process.execPath, [programs.skillmoat, 'eval', 'notes', ...flags]);
+    const { ms, stdout } = await timed(process.execPath, [programs.skillmoat, 'eval', 'notes', ...flags]);
     const { withSkill, baseline } = JSON.parse(stdout).summary;
-    return { ms, cpu, inAgent: (withSkill.seconds + baseline.seconds) * times * 1000 };
+    return { ms, inAgent: (withSkill.seconds + baseline.seconds) * times * 1000 };
   }
 
-  const samples = { alone: [], run: [], around: [], start: [], aloneCpu: [], runCpu: [] };
+  const samples = { alone: [], run: [], around: [], start: [] };
   await evaluate(1);
   for (let round = 0; round < rounds; round++) {
     const [short, long] = [await evaluate(1), await evaluate(1 + repeat)];
@@ -53,23 +46,16 @@ async function overhead(agent) {
     samples.run.push(run);
     samples.around.push(run - (long.inAgent - short.inAgent) / (2 * repeat));
     samples.start.push(short.ms - 2 * run);
-    samples.runCpu.push((long.cpu - short.cpu) / (2 * repeat));
-    for (let again = 0; again < repeat; again++) {
-      const { ms, cpu } = await timed(agent.program, agent.unattended('Take notes'));
-      samples.alone.push(ms);
-      samples.aloneCpu.push(cpu);
-    }
+    for (let again = 0; again < repeat; again++)
+      samples.alone.push((await timed(agent.program, agent.unattended('Take notes'))).ms);
   }
   machine.dispose();
-  const [alone, run, around, start, aloneCpu, runCpu] = Object.values(samples).map(median);
-  return [agent.id, alone, run, run - alone, around, runCpu - aloneCpu, start];
+  const [alone, run, around, start] = Object.values(samples).map(median);
+  return [agent.id, alone, run, run - alone, around, start];
 }
 
 const rows = [];
 for (const agent of drivers.filter(({ id }) => !only || id === only)) rows.push(await overhead(agent));
 model.close();
 printHardware();
-printTable([
-  ['Agent', 'Alone, ms', 'A run', 'Added', 'Of that, outside the agent', 'Processor time added', 'Once, at the start'],
-  ...rows,
-]);
+printTable([['Agent', 'Alone, ms', 'A run', 'Added', 'Of that, outside the agent', 'Once, at the start'], ...rows]);
