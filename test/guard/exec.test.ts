@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
+import { link } from '../support/files.ts';
 import { exits, succeeds } from '../support/scratch.ts';
 import { workshop } from './guarded.ts';
 
@@ -77,6 +78,7 @@ test('a script reaches only the granted hosts', async () => {
 
 test('without a sandbox it refuses, says what to install, and runs nothing', async () => {
   const { machine, project, exec } = sandboxed();
+  machine.folder('bin', { sh: link('/bin/sh') });
   const { stderr } = await exits(3, exec('echo > made', { env: { PATH: `${machine.root}/bin` } }));
   expect(stderr).toContain('apt-get install bubblewrap socat ripgrep');
   expect(project.has('made')).toBe(false);

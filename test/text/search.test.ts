@@ -24,6 +24,8 @@ test.each([
   ['a word cut off after its stem', 'presentat', 'pptx'],
   ['a typo', 'spraedsheet', 'xlsx'],
   ['a typo before an ending', 'presnetations', 'pptx'],
+  ['the doer of a verb', 'write', 'cv-writer'],
+  ['initials', 'curriculum vitae', 'cv-writer'],
   ['a word typed as two', 'java script', 'front-end'],
   ['no case or accents', 'RESUME', 'cv-writer'],
   ['Japanese', '確定申告をしたい', 'kakutei'],

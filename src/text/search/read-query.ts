@@ -1,6 +1,6 @@
 import { editDistance } from '../edit-distance.ts';
 import { synonymsOf } from './synonyms.ts';
-import { isUnspaced, stemOf, termsOfWord, wordsOf } from './terms.ts';
+import { allWordsOf, isFiller, isUnspaced, stemOf, termsOfWord, wordsOf } from './terms.ts';
 
 /** The terms of everything that is searched. */
 export interface Vocabulary {
@@ -19,6 +19,8 @@ export interface Reading {
   holders: number;
   /** What a match is worth: more for a rare term, and less for a guess. */
   worth: number;
+  /** From 0 to 1: how likely it is what was meant. */
+  belief: number;
   isExact: boolean;
 }
 
@@ -34,8 +36,10 @@ export interface Query {
 const belief = {
   exact: 1,
   joined: 1,
+  doer: 0.85,
   typo: 0.8,
   completion: 0.8,
+  initials: 0.6,
   synonym: 0.6,
   longer: 0.4,
   shorter: 0.4,
@@ -52,6 +56,7 @@ const longestTerm = 64;
 export function readQuery(text: string, vocabulary: Vocabulary, wordLimit = mostWords): Query {
   const typed = wordsOf(text).slice(0, wordLimit);
   const words = new Map<string, Reading[]>();
+  const initials = initialsIn(allWordsOf(text).slice(0, 2 * wordLimit));
   let typos = 0;
   typed.forEach((word, at) => {
     if (isUnspaced(word)) {
@@ -68,8 +73,10 @@ export function readQuery(text: string, vocabulary: Vocabulary, wordLimit = most
     const guesses: Guesses = [
       [belief.exact, [stem]],
       [belief.joined, [stemOf(`${typed[at - 1] ?? ''}${word}`), stemOf(`${word}${typed[at + 1] ?? ''}`)]],
+      [belief.doer, doersOf(word, stem)],
       [belief.typo, mayBeTypo ? nearTerms(word, stem, vocabulary) : []],
       [isKnown ? belief.longer : belief.completion, longer],
+      [belief.initials, initials.get(word) ?? []],
       [belief.synonym, synonymsOf(stem)],
       [belief.shorter, rootsOf(word, isKnown ? stem.length - 2 : 0)],
     ];
@@ -94,10 +101,32 @@ function weigh(vocabulary: Vocabulary, exact: string, guesses: Guesses): Reading
       if (holders === 0) continue;
       const counted = Math.max(holders, least);
       const rarity = Math.log(1 + (vocabulary.items - counted + 0.5) / (counted + 0.5));
-      readings.set(term, { term, holders, worth: believed * rarity, isExact: term === exact });
+      readings.set(term, { term, holders, worth: believed * rarity, belief: believed, isExact: term === exact });
     }
   }
   return [...readings.values()];
+}
+
+/** The initials of each two or three words in a row, by their first and last word: `pr` for `pull request`. */
+function initialsIn(words: string[]): Map<string, string[]> {
+  const initials = new Map<string, string[]>();
+  for (const length of [2, 3]) {
+    for (let at = 0; at + length <= words.length; at++) {
+      const run = words.slice(at, at + length);
+      const ends = [run[0]!, run.at(-1)!];
+      if (ends.some(isFiller)) continue;
+      for (const word of ends) initials.set(word, [...(initials.get(word) ?? []), run.map((each) => each[0]).join('')]);
+    }
+  }
+  return initials;
+}
+
+/** Skills are often named for who does the thing: `write` finds `writer`, and `checker` finds `check`. */
+function doersOf(word: string, stem: string): string[] {
+  const verb = /^(.{3,}?)(?:er|or)s?$/.exec(word)?.[1];
+  if (verb) return [verb, `${verb}e`].map(stemOf);
+  const root = stem.replace(/e$/, '');
+  return [`${root}er`, `${root}or`, `${root}${root.at(-1)}er`].map(stemOf);
 }
 
 /** The starts of a word, for one that was typed past its stem (`presentat`) or is a compound. */

@@ -35,11 +35,20 @@ export function termsOf({ name, description }: Searchable): Terms {
   return { name: terms(name), description: terms(description.replace(disclaimer, ' ')) };
 }
 
-/** Without case or accents. A run of an unspaced script is one word. Fillers go, unless there is nothing else. */
+/** Without case or accents. A run of an unspaced script is one word. */
+export function allWordsOf(text: string): string[] {
+  return text.normalize('NFKD').replace(accents, '').normalize('NFC').toLowerCase().match(word) ?? [];
+}
+
+/** Fillers go, unless there is nothing else. */
 export function wordsOf(text: string): string[] {
-  const words = text.normalize('NFKD').replace(accents, '').normalize('NFC').toLowerCase().match(word) ?? [];
-  const telling = words.filter((each) => !fillers.has(each));
+  const words = allWordsOf(text);
+  const telling = words.filter((each) => !isFiller(each));
   return telling.length > 0 ? telling : words;
+}
+
+export function isFiller(text: string): boolean {
+  return fillers.has(text);
 }
 
 export function isUnspaced(text: string): boolean {
