@@ -4,7 +4,7 @@ import { runInNewContext } from 'node:vm';
 import picomatch from 'picomatch';
 import { hasCode } from '../../error.ts';
 import { isInside, readFrom, realPath, statOf } from '../../files/read.ts';
-import { runConfined } from '../../guard/sandbox/exec.ts';
+import { assertSandbox, runConfined } from '../../guard/sandbox/exec.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import type { Assertion } from '../../skill/evals/suite.ts';
 import { writeFiles } from '../../skill/write-files.ts';
@@ -111,6 +111,7 @@ async function checkCommand(
   const confined = { folder: skill, grant: { env: ['SKILL_DIR'] }, paths: [] };
   const signal = AbortSignal.any([stop, AbortSignal.timeout(commandMs)]);
   try {
+    assertSandbox(context);
     const { exitCode } = await runConfined(context, confined, ['sh', '-c', line], {
       stdio: ['ignore', log, log],
       signal,

@@ -37,19 +37,23 @@ export async function execScript(context: Context, options: ExecOptions): Promis
   const { project, readOnly } = currentRun(context) ?? {};
   if (project && !isInside(project, realPath(context.cwd)))
     throw new SkillmoatError('outside_run', `in this run, scripts work only inside ${project}`, { kind: 'refused' });
+  assertSandbox(context);
   const words = [...startOf(context, file), ...(options.args ?? [])];
   return runConfined(context, skill, words, { readOnly, stdio: options.stdio });
 }
 
-/** Runs a command in the sandbox that a skill's grant describes. `signal` ends it. */
+export function assertSandbox(context: Context): void {
+  const problem = sandboxProblem(context);
+  if (problem) throw new SkillmoatError('no_sandbox', problem.reason, { kind: 'refused', hint: problem.hint });
+}
+
+/** Runs a command in the sandbox that a skill's grant describes, once `assertSandbox` has passed. `signal` ends it. */
 export async function runConfined(
   context: Context,
   skill: Confined,
   words: string[],
   { readOnly, stdio = 'inherit', signal }: { readOnly?: boolean; stdio?: StdioOptions; signal?: AbortSignal },
 ): Promise<{ exitCode: number }> {
-  const problem = sandboxProblem(context);
-  if (problem) throw new SkillmoatError('no_sandbox', problem.reason, { kind: 'refused', hint: problem.hint });
   const temp = realPath(mkdtempSync(join(context.env.TMPDIR || tmpdir(), 'skillmoat-')));
   let made: string[] = [];
   try {
