@@ -162,7 +162,8 @@ test('a server that is down, stops early or sends other files leaves the old set
   const before = setOf(home);
   const [one, two] = await exported(api);
   const site = await startSite();
-  site.pages['/api/v1/sets'] = JSON.stringify({ items: [] });
+  site.pages['/api/v1/sets'] = (_, response) =>
+    response.writeHead(200, { 'content-type': 'application/json' }).end('{ "items": [] }');
   const fails = async (lines, message) => {
     site.pages['/api/v1/account/export'] = (_, response) =>
       response.writeHead(200, { 'content-type': 'application/x-ndjson' }).end(`${lines.join('\n')}\n`);
