@@ -35,6 +35,23 @@ test('scripts are approved with their review, and judged as the acts that their 
   await expectLines(await started(accepted, 'codex'), { [ship]: 'silent', [chosen]: 'deny' });
 });
 
+test("a script within its own skill's grant asks once for another active skill, and advises no grant for that one", async () => {
+  const shop = workshop();
+  await shop.install('one', { files });
+  await shop.install('other', {});
+  const talk = conversation(shop);
+  await talk.say('Go');
+  for (const skill of ['other', 'one']) await talk.call('Skill', { skill });
+  expect(await talk.bash(plain)).toBe('ask');
+  expect(talk.reason).toContain(
+    'The skill other is active too, and was not granted what the script scripts/plain.sh of one does: it would contact api.invalid',
+  );
+  expect(talk.reason).not.toContain('skillmoat grant');
+  await talk.sayYes();
+  await expectLines(talk, { [plain]: 'silent', [ship]: 'ask' });
+  expect(talk.reason).toContain('skillmoat grant one');
+});
+
 test('a yes lasts for that content beyond the conversation, until `revoke`', async () => {
   const shop = workshop();
   shop.handWrite('one', { files });

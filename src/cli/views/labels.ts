@@ -9,7 +9,7 @@ export function originLabel(
   { source, ref, commit }: Partial<Pick<Origin, 'source' | 'ref' | 'commit'>>,
   fromCommit?: string,
 ): string {
-  const commits = [fromCommit, commit].flatMap((id) => id?.slice(0, 7) ?? []).join(' → ');
+  const commits = [...new Set([fromCommit, commit])].flatMap((id) => id?.slice(0, 7) ?? []).join(' → ');
   return oneLine(`${source ?? ''}${ref && ref !== commit ? `#${ref}` : ''}${commits && ` @ ${commits}`}`);
 }
 
