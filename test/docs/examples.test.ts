@@ -3,11 +3,12 @@ import { blocksOf, pages } from './pages.ts';
 import { openPage } from './reader.ts';
 import { agentPages } from './walk-throughs/agents.ts';
 import { evaluationPages } from './walk-throughs/evaluation.ts';
+import { newcomerPages } from './walk-throughs/newcomers.ts';
 import { runPages } from './walk-throughs/runs.ts';
 import { skillPages } from './walk-throughs/skills.ts';
 import { teamPages } from './walk-throughs/team.ts';
 
-const walkThroughs = { ...skillPages, ...agentPages, ...runPages, ...evaluationPages, ...teamPages };
+const walkThroughs = { ...newcomerPages, ...skillPages, ...agentPages, ...runPages, ...evaluationPages, ...teamPages };
 
 /** The blocks that no walk-through uses, each by some of its words, with the reason. */
 const notRun = {

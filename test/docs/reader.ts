@@ -8,6 +8,10 @@ import { exits } from '../support/scratch.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { blocksOf } from './pages.ts';
 
+/** Commits, digests and sizes: those of a test's stand-in differ from those of the public skill on the page. */
+const idOrSize = /\b[0-9a-f]{7,12}\b|[\d.]+ K?B\b/g;
+const withoutIds = (text) => text.replace(idOrSize, '#');
+
 /** Someone who reads a page. Each method takes some words of a block, and means the first unused block that has them. */
 export function openPage(page) {
   const unused = blocksOf(page);
@@ -23,6 +27,15 @@ export function openPage(page) {
   return {
     unused,
     take,
+    /** Holds a block of output against what a command printed. A line of `…` stands for any lines. */
+    shows(words, { stdout, stderr }) {
+      const printed = withoutIds(`\n${stdout}${stderr}`);
+      let from = 0;
+      for (const lines of withoutIds(take(words)).split(/^ *…\n/m)) {
+        expect(printed.slice(from)).toContain(`\n${lines}`);
+        from = printed.indexOf(`\n${lines}`, from) + lines.length;
+      }
+    },
     /** From here on, the reader types these in place of the page's made-up addresses and ids. */
     fill: (values) => void Object.assign(placeholders, values),
 
