@@ -14,6 +14,11 @@ const anchorsOf = (page) =>
       .replaceAll(' ', '-'),
   );
 
+it('the README links every page', () => {
+  const readme = textOf('README.md');
+  expect(pages.filter((page) => page !== 'README.md' && !readme.includes(`](${page})`))).toEqual([]);
+});
+
 describe.each(pages)('%s', (page) => {
   const prose = textOf(page).replace(/^ *```[^]*?```$/gm, '');
 

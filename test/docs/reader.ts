@@ -47,6 +47,8 @@ export function openPage(page) {
         /** Runs a block without a terminal. It stops at the first command that fails. */
         run: (words, { code = 0, env = {} } = {}) =>
           exits(code, folder.start('sh', ['-exc', take(words)], { env }).done),
+        /** The same, with both streams in the order in which a terminal shows them. */
+        watch: (words, code = 0) => exits(code, folder.start('sh', ['-ec', `exec 2>&1\n${take(words)}`]).done),
         terminal: (words, env = {}) => openTerminal(machine, folder, [take(words)], { env, program: ['sh', '-ec'] }),
         /** Starts a block of one command that goes on until the test ends, and waits for it to print `ready`. */
         async start(words, ready: RegExp) {

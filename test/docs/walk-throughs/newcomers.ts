@@ -26,10 +26,10 @@ export const newcomerPages = {
 
     await page.at(machine, machine.home).run('git init');
     const demo = machine.home.folder('moat-demo');
-    const { run } = page.at(machine, demo);
-    page.shows('Runs programs: git, npm', await run('--dry-run'));
+    const { run, watch } = page.at(machine, demo);
+    page.shows('Runs programs: git, npm', await watch('--dry-run'));
     expect(demo.has('skills-lock.json')).toBe(false);
-    page.shows('The guard is off', await run('--agent claude-code codex'));
+    page.shows('The guard is off', await watch('--agent claude-code codex'));
 
     await run('guard on');
     const prompt = page.take('Run exactly this').trim();
@@ -37,12 +37,12 @@ export const newcomerPages = {
     const { seen } = await runClaude(demo, prompt, { args: ['--allowedTools', 'Bash'], steps });
     for (const line of page.take('would run').trim().split('\n')) expect(seen).toContain(line);
 
-    page.shows('To approve', await run('update --latest', { code: 3 }));
-    page.shows('updated', await run('--latest --accept'));
-    page.shows('modified', await run('skillmoat list'));
-    page.shows('patched', await run('skillmoat patch'));
+    page.shows('To approve', await watch('update --latest', 3));
+    page.shows('updated', await watch('--latest --accept'));
+    page.shows('modified', await watch('skillmoat list'));
+    page.shows('patched', await watch('skillmoat patch'));
     await run('git commit');
-    page.shows('as locked', await run('git clone'));
+    page.shows('as locked', await watch('git clone'));
     const skill = `.claude/skills/${name}`;
     expect(machine.home.folder('moat-teammate').tree(skill)).toEqual(demo.tree(skill));
   },
