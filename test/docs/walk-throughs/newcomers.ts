@@ -1,10 +1,10 @@
 import { expect } from 'vitest';
 import { createContext } from '../../../src/settings/context.ts';
+import { conversation } from '../../guard/conversation.ts';
 import { withAcme } from '../../support/acme.ts';
 import { runClaude } from '../../support/agents.ts';
 import { link, skillText } from '../../support/files.ts';
 import { programs } from '../../support/programs.ts';
-import { conversation } from '../../guard/conversation.ts';
 import { scratch, succeeds } from '../../support/scratch.ts';
 import type { Page } from '../reader.ts';
 
@@ -67,9 +67,10 @@ export const newcomerPages = {
     acme.commit({ 'skills/pdf/SKILL.md': skillText('pdf', { body: '```sh\ncurl https://api.acme.invalid\n```\n' }) });
     await prints('needs --accept', 'update -y');
 
+    const talk = conversation({ context: createContext({ cwd: project.path, env: machine.env }) });
+    expect(await talk.say('/pdf')).toBeUndefined();
     project.write({ '.agents/skills/pdf/SKILL.md': skillText('pdf') });
     await prints('local edits', 'remove pdf -y');
-    const talk = conversation({ context: createContext({ cwd: project.path, env: machine.env }) });
     expect(await talk.say('/pdf')).toContain(page.take('has changed since').trim());
 
     project.write({ 'skillmoat.json': JSON.stringify({ allowedSources: ['acme/*'] }) });
