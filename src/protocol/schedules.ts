@@ -25,6 +25,8 @@ export const scheduleSchema = z.object({
   ...terms,
   /** Whose runs they are: who made it or last changed it, other than by switching it. Their role is checked at each firing. */
   owner: personSchema,
+  /** Why its next firing would start no run, and switch it off. */
+  problem: z.nullable(z.string()),
   /** Why the server switched it off. */
   disabledReason: z.nullable(z.string()),
   failuresInARow: z.int(),

@@ -47,7 +47,12 @@ export function refusedByRunner({ context }: LocalRunner, code: string, message:
 /** The path with its links resolved, if that is in an allowed folder. */
 export function allowedFolder(runner: LocalRunner, path: string): string {
   const { folders } = readRunnerPolicy(runner);
-  const real = folder.safeParse(path).success && realPath(fromHome(runner.context, path));
+  if (!folder.safeParse(path).success)
+    throw new SkillmoatError('folder_not_allowed', `${path} is not a full path`, {
+      kind: 'refused',
+      hint: 'write it from the root or the home folder, such as ~/code/shop',
+    });
+  const real = realPath(fromHome(runner.context, path));
   if (real && folders.some((allowed) => isInside(allowed, real))) return real;
   const message = `${path} is not in this runner's folders (${folders.join(', ') || 'it has none'})`;
   throw refusedByRunner(runner, 'folder_not_allowed', message, 'folders');

@@ -97,7 +97,12 @@ function usableCredentials(context: Context): Credentials | undefined {
 async function approvedToken(context: Context, url: string, onCode: LoginOptions['onCode']): Promise<string> {
   const api = connect(context, {}, { url });
   context.progress(`Asking ${url} for a code`);
-  const started = await api.startDeviceLogin({ body: { name: `skillmoat on ${hostname()}`.slice(0, 100) } });
+  const name = `skillmoat on ${hostname()}`.slice(0, 100);
+  const started = await api.startDeviceLogin({ body: { name } }).catch((error: unknown) => {
+    const { origin } = new URL(url);
+    if (!hasCode(error, 'not_found') || url === origin) throw error;
+    throw usageError(`${url} is a page, not the server's address`, `run \`skillmoat login ${origin}\``);
+  });
   if (!tokenRoutes.startDeviceLogin.response.safeParse(started).success) throw unexpected({ url, status: 200 });
   onCode?.({ url: started.url, userCode: started.userCode });
   context.progress('Waiting for your approval');

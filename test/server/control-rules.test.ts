@@ -4,6 +4,7 @@ import { triggerFieldSchema } from '../../src/protocol/triggers.ts';
 import { dateIn, periodAt } from '../../src/server/calendar.ts';
 import { nextTime, requireCron } from '../../src/server/schedules/cron.ts';
 import { fillArguments, requireTemplate } from '../../src/server/triggers/arguments.ts';
+import { samplePayload } from '../../web/src/pages/automation/sample-payload.ts';
 
 const zones = [
   'UTC',
@@ -107,7 +108,36 @@ test.each([{}, null, 7, { a: {} }, { a: null }, { a: '--flag' }, { a: 'ok\nmore'
 );
 
 test('a pattern is whole, and one that would never finish matches nothing', () => {
-  expect(() => requireTemplate('', [field('a', { pattern: 'x)|(.*' })])).toThrow('the pattern of a');
+  expect(() => requireTemplate('', [field('a', { pattern: 'x)|(.*' })])).toThrow(
+    "the pattern of a is not a regular expression (unmatched ')')",
+  );
   expect(() => fill('', [field('a', { pattern: 'x|y' })], { a: 'xz' })).toThrow('does not match');
   expect(() => fill('', [field('a', { pattern: '(a+)+' })], { a: `${'a'.repeat(60)}!` })).toThrow('does not match');
+});
+
+test.each([
+  '\\d+',
+  'opened|closed',
+  '[A-Z]{2}-\\d{4}',
+  '[0-9a-f]{40}',
+  'refs/heads/.+',
+  'https://example\\.invalid/\\S+',
+])("the pages' example fits the pattern %s", (pattern) => {
+  const fields = [field('a.b', { pattern })];
+  expect(fill('{{a.b}}', fields, samplePayload(fields))).toMatch(new RegExp(`^(?:${pattern})$`));
+});
+
+test.each(['((a{9999}){9999}){9999}', '(?<=a)b'])(
+  'the example only names the pattern %s, which nothing fits',
+  (pattern) => {
+    expect(samplePayload([field('a', { pattern })])).toEqual({ a: `<matching ${pattern}>` });
+  },
+);
+
+test.each([
+  ['61 * * * *', 'its minute is "61", and takes 0 to 59'],
+  ['0 9-5 * * *', 'its hour is "9-5"'],
+  ['0 9 * * FUN', 'its day of week is "FUN", and takes 0 to 7 or SUN to SAT'],
+])('the refusal of %s names the field', (cron, words) => {
+  expect(() => requireCron({ cron, timeZone: 'UTC' })).toThrow(words);
 });

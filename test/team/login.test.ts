@@ -123,3 +123,8 @@ test.each([
   );
   expect(stderr).toContain("not as a Skillmoat server does\nhint: check the server's address");
 });
+
+test("the address of one of the server's pages is answered with the server's own", async () => {
+  const { stderr } = await exits(2, scratch().home.run('login', `${team.url}/account`));
+  expect(stderr).toContain(`skillmoat login ${team.url}\``);
+});

@@ -3,6 +3,7 @@ import { accessibilityFaults, fillIn, settled, shows, useDialog } from '../suppo
 import { scratch, succeeds } from '../support/scratch.ts';
 import { everyPage, furnish } from './sample-team.ts';
 import { button, link, main, row, sharedSite, toast } from './site.ts';
+import { wordingFaults } from './sweeps.ts';
 
 const site = sharedSite();
 let lead, author;
@@ -126,10 +127,6 @@ test('a phone reaches the pages through the menu, and the chosen theme is kept',
   expect(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme)).toBe('dark');
 });
 
-/** An ISO time, an amount such as `$1.5`, an escaped file name, an error's code, or a value that went missing. */
-const machineText =
-  /\d-\d\dT\d\d:\d\d|\$\d+\.\d\b|\\[0-3][0-7]{2}|\b(?:invalid|not|wrong)_[a-z]+|\b(?:undefined|NaN)\b|\[object/g;
-
 test(
   'every page reads plainly, and passes axe in light at desktop width and in dark at phone width',
   { timeout: 600_000 },
@@ -145,9 +142,7 @@ test(
         await Promise.all([page.emulateMedia({ colorScheme }), page.setViewportSize({ width, height: 800 })]);
         faults.push(...(await accessibilityFaults(page)).map((fault) => `${path} in ${colorScheme}: ${fault}`));
       }
-      faults.push(
-        ...((await page.locator('body').innerText()).match(machineText) ?? []).map((text) => `${path} shows ${text}`),
-      );
+      faults.push(...(await wordingFaults(page)));
     }
     expect(faults).toEqual([]);
 

@@ -4,12 +4,11 @@ import { settled, shows } from '../support/browser.ts';
 import { password, skillArchive } from '../support/server.ts';
 import { everyPage, furnish } from './sample-team.ts';
 import { button, link, main, row, sharedSite, toast } from './site.ts';
+import { focusFaults, mostStops } from './sweeps.ts';
 
 const site = sharedSite();
 let lead;
 beforeAll(async () => void ({ lead } = await furnish(site.team)));
-
-const mostStops = 120;
 
 /** Presses Tab until the focus is there, and then a key. */
 async function use(target: Locator, key = 'Enter') {
@@ -93,45 +92,21 @@ test('an admin signs in, invites, reviews, uploads and revokes without a pointer
   await keepsFocus(page);
 });
 
-/** Runs in the page: notes each element that gets the focus, and what is wrong with it then. */
-function watchFocus() {
-  const [seen, faults] = [new Set<Element>(), [] as string[]];
-  const nameOf = (element) =>
-    `${element.tagName} ${element.ariaLabel ?? element.name ?? ''} ${element.textContent.slice(0, 30)}`;
-  const ringed = (element) => element && getComputedStyle(element).outlineStyle !== 'none';
-  window['checkFocus'] = () => {
-    const element = document.activeElement!;
-    if (!element.closest('main')) return true;
-    seen.add(element);
-    if (!ringed(element) && !ringed(element.parentElement)) faults.push(`no ring on ${nameOf(element)}`);
-    const { left, top, width, height } = element.getClientRects()[0];
-    const onTop = document.elementFromPoint(left + Math.min(width / 2, 8), top + Math.min(height / 2, 8));
-    if (!element.contains(onTop) && !onTop?.contains(element) && height < innerHeight / 2)
-      faults.push(`hidden: ${nameOf(element)}`);
-    return false;
-  };
-  window['focusFaults'] = () => [
-    ...faults,
-    ...[...document.querySelectorAll('main :is(a[href], button, input, select, textarea, summary):not(:disabled)')]
-      .filter((element) => element.checkVisibility() && !seen.has(element) && !element.matches('[type=radio]'))
-      .map((element) => `never reached: ${nameOf(element)}`),
-  ];
-}
-
 test('on every page Tab reaches each control, shows where it is, and gets out again', async () => {
   const page = await site.visit('/', lead);
   const faults: string[] = [];
   for (const path of everyPage) {
     await page.goto(path.replace('/audit-log', '/audit-log?action=policy'));
     await settled(page);
-    await page.evaluate(watchFocus);
-    await page.evaluate(() => Object.assign(document.querySelector('main')!, { tabIndex: -1 }).focus());
-    for (let stops = 0; ; stops++) {
-      expect(stops, `Tab gets out of ${path}`).toBeLessThan(mostStops);
-      await page.keyboard.press('Tab');
-      if (await page.evaluate('checkFocus()')) break;
-    }
-    faults.push(...(await page.evaluate<string[]>('focusFaults()')).map((fault) => `${path}: ${fault}`));
+    faults.push(...(await focusFaults(page)));
   }
   expect(faults).toEqual([]);
+});
+
+test("an admin's whole menu is in view in a window 800 pixels high", async () => {
+  const page = await site.visit('/', lead);
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await link(page, 'Members').waitFor();
+  const menu = page.getByRole('navigation', { name: 'Main' });
+  expect(await menu.evaluate((nav) => nav.scrollHeight - nav.clientHeight)).toBe(0);
 });

@@ -25,6 +25,9 @@ test('an admin pairs a runner, makes a project on it with a member and a webhook
   await useDialog(page, 'New project', { Name: `docs ${markup}`, Runner: 'builder', Repository: machine.home.path });
   await shows(dialog(page).getByRole('alert'), "not in this runner's folders");
   await expectAccessible(page);
+  await fillIn(page, { Repository: 'code/docs' });
+  await button(page, 'Create project').click();
+  await shows(dialog(page).getByRole('alert'), 'code/docs is not a full path');
   await fillIn(page, { Repository: clone.path });
   await button(page, 'Create project').click();
   await shows(main(page), `docs ${markup}`, 'acme/docs, branch main', 'The base branch has no skills');

@@ -24,6 +24,7 @@ test('the queue keeps to its version when another admin decides, and says what w
   await site.team.admin.api.rejectSkill({ params: first, body: { reason: 'Too vague' } });
   await page.getByRole('dialog').locator('[type=submit]').click();
   await shows(page.getByRole('article'), 'first v1', 'This version was rejected', 'Too vague');
+  await shows(page.locator('.toasts [data-tone=bad]'), 'rejected');
   expect(await statuses('second')).toEqual(['pending']);
 
   await submit('first');

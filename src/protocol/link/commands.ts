@@ -76,7 +76,9 @@ export const commands = {
       mentions: z.optional(z.array(z.string())),
       arguments: z.optional(z.string().check(z.maxLength(runCaps.argumentCharacters))),
       profile: z.optional(name),
-      model: z.optional(z.string().check(z.regex(/^\w[\w.:/@[\]-]{0,199}$/))),
+      model: z.optional(
+        z.string().check(z.regex(/^\w[\w.:/@[\]-]{0,199}$/, 'expected a name with no spaces, such as sonnet')),
+      ),
       output: z.optional(z.enum(runOutputs)),
       permissionMode: z.optional(z.enum(permissionModes)),
       timeoutMinutes: z.optional(z.number().check(z.positive(), z.lte(runTimeouts.mostMinutes))),

@@ -7,7 +7,7 @@ import { projectsOf } from '../members/project-roles.ts';
 
 const mostInAProject = 100;
 
-export const ownerGone = 'its owner is no longer an operator of the project';
+const ownerGone = 'its owner is no longer an operator of the project';
 
 /** Whoever changes more than its switch takes an order over, so nobody can steer runs that have another member's rights. */
 export function takesOver(change: { enabled?: boolean }): boolean {
@@ -32,6 +32,11 @@ export async function requireOwner(db: Queries, order: Pick<StandingOrder, 'user
   const owner = await operatorOf(db, order);
   if (owner) return owner;
   throw new ApiError(403, 'forbidden', ownerGone, { hint: 'edit it to make it yours' });
+}
+
+/** Why a schedule or trigger can start no run, even while it is switched on; `null` if it can. */
+export async function problemOf(db: Queries, order: Pick<StandingOrder, 'userId' | 'projectId'>) {
+  return (await operatorOf(db, order)) ? null : ownerGone;
 }
 
 /** The member, if they are an operator of the project. */

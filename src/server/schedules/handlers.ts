@@ -9,7 +9,7 @@ import { readPage } from '../database/read-page.ts';
 import type { Tables } from '../database/tables.ts';
 import type { Services, Feature } from '../feature.ts';
 import { settleRequest } from '../runs/queue.ts';
-import { requireOwner, requireRoom, requireUnchanged, takesOver } from '../runs/standing-orders.ts';
+import { problemOf, requireOwner, requireRoom, requireUnchanged, takesOver } from '../runs/standing-orders.ts';
 import { nextTime, requireCron } from './cron.ts';
 import { fireDueSchedules } from './fire.ts';
 
@@ -19,13 +19,11 @@ export function scheduleFeature(services: Services): Feature<typeof scheduleRout
   const { db, database } = services;
   return {
     handlers: {
-      listSchedules: ({ params, query }) =>
-        readPage(
-          schedulesOf(db, params.projectId),
-          query,
-          { by: { 'schedules.name': 'text', 'schedules.id': 'text' } },
-          toSchedule,
-        ),
+      async listSchedules({ params, query }) {
+        const byName = { by: { 'schedules.name': 'text', 'schedules.id': 'text' } } as const;
+        const { items, next } = await readPage(schedulesOf(db, params.projectId), query, byName, (row) => row);
+        return { items: await Promise.all(items.map((row) => toSchedule(db, row))), next };
+      },
 
       createSchedule: ({ caller, actor, params: { projectId }, body }) =>
         db.transaction().execute(async (tx) => {
@@ -98,14 +96,16 @@ function schedulesOf(db: Queries, projectId: string) {
 
 async function requireSchedule(db: Queries, projectId: string, id: string): Promise<Schedule> {
   const found = schedulesOf(db, projectId).where('schedules.id', '=', id);
-  return toSchedule(await found.executeTakeFirstOrThrow(() => notFound('such schedule')));
+  return toSchedule(db, await found.executeTakeFirstOrThrow(() => notFound('such schedule')));
 }
 
-function toSchedule({ userId, ownerName, ...row }: Tables['schedules'] & { ownerName: string }): Schedule {
+async function toSchedule(db: Queries, stored: Tables['schedules'] & { ownerName: string }): Promise<Schedule> {
+  const { userId, ownerName, ...row } = stored;
   return {
     ...row,
     owner: { id: userId, name: ownerName },
     enabled: row.enabled === 1,
+    problem: await problemOf(db, stored),
     run: JSON.parse(row.run) as RunRequest,
     lastFiring: JSON.parse(row.lastFiring ?? 'null') as Schedule['lastFiring'],
   };

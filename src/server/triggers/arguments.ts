@@ -18,7 +18,12 @@ export function requireTemplate(template: string, fields: TriggerField[]): void 
       RegExp(field.pattern);
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
-      throw invalid(`the pattern of ${field.path}: ${oneLine(error.message)}`);
+      // The engine's message repeats the pattern, and ends with the cause.
+      const cause = oneLine(error.message.split(': ').at(-1)!.toLowerCase());
+      throw invalid(
+        `the pattern of ${field.path} is not a regular expression (${cause})`,
+        'for example, `\\d+` takes a number, and `opened|closed` either word',
+      );
     }
   }
   for (const [text, name] of template.matchAll(placeholder)) {

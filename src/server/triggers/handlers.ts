@@ -10,14 +10,7 @@ import { readPage } from '../database/read-page.ts';
 import type { Tables } from '../database/tables.ts';
 import type { Caller, Services, Feature } from '../feature.ts';
 import { settleRequest } from '../runs/queue.ts';
-import {
-  operatorOf,
-  ownerGone,
-  requireOwner,
-  requireRoom,
-  requireUnchanged,
-  takesOver,
-} from '../runs/standing-orders.ts';
+import { problemOf, requireOwner, requireRoom, requireUnchanged, takesOver } from '../runs/standing-orders.ts';
 import { newSigningSecret } from '../secret.ts';
 import { requireTemplate } from './arguments.ts';
 import { deliver, forgetOldDeliveries } from './deliver.ts';
@@ -35,7 +28,7 @@ export function triggerFeature(services: Services): Feature<typeof triggerRoutes
       url: url + pathOf(triggerRoutes.fireTrigger, { params: { triggerId: row.id } }),
       owner: { id: userId, name: ownerName },
       enabled: row.enabled === 1,
-      problem: (await operatorOf(from, stored)) ? null : ownerGone,
+      problem: await problemOf(from, stored),
       run: JSON.parse(row.run) as RunRequest,
       fields: JSON.parse(row.fields) as TriggerField[],
     };

@@ -91,6 +91,9 @@ export function scheduleCases(team: SharedTeam) {
   test("its owner's role is checked at each firing", async () => {
     const { admin, params, owner, ...shop } = await scheduled();
     await admin.setProjectMember({ params: { ...params, userId: owner.id }, body: { role: 'viewer' } });
+    expect((await admin.listSchedules({ params })).items).toMatchObject([
+      { enabled: true, problem: 'its owner is no longer an operator of the project' },
+    ]);
     expect(await shop.fire()).toMatchObject({ enabled: false, lastFiring: { outcome: 'failed', runId: null } });
     expect(shop.runner.runs.size).toBe(0);
   });

@@ -36,7 +36,11 @@ export function ActionButton<Result>({ action, done, onDone, ...props }: ActionP
   const send = () => {
     if (isSending.current) return;
     isSending.current = true;
-    change.mutate(undefined, { onError: announceFailure, onSettled: () => (isSending.current = false) });
+    // Callbacks given to `mutate` are dropped if the button leaves the page meanwhile.
+    void change
+      .mutateAsync()
+      .catch(announceFailure)
+      .finally(() => (isSending.current = false));
   };
   return <Button {...props} busy={change.isPending} onClick={send} />;
 }

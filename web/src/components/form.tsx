@@ -1,8 +1,10 @@
 import { useEffect, useId, useRef, type ComponentProps, type ReactNode, type SubmitEvent } from 'react';
+import { hasCode } from '../../../src/error.ts';
 import { useChange, type ChangeOptions } from '../api/queries.ts';
 import { Button } from './button.tsx';
 import { changesBetween, useSavedFields } from './saved-fields.ts';
 import { Refusal } from './states.tsx';
+import { announceFailure } from './toasts.tsx';
 
 /** A form's fields by name. */
 export interface Values {
@@ -38,7 +40,7 @@ export interface FormProps<Result> extends ChangeOptions<Result> {
   children?: ReactNode;
 }
 
-/** Sends its fields, once at a time, and says why if the server refuses. What was typed stays. */
+/** Sends its fields, once at a time, and says why if the server refuses, even once it has left the page. What was typed stays. */
 export function Form<Result>({
   action,
   submit,
@@ -51,8 +53,16 @@ export function Form<Result>({
 }: FormProps<Result>) {
   const { form, saved } = useSavedFields();
   const sending = useRef<AbortController>(undefined);
-  useEffect(() => () => sending.current?.abort(), []);
+  const toRepeat = useRef<unknown>(undefined);
+  useEffect(
+    () => () => {
+      sending.current?.abort();
+      if (toRepeat.current) announceFailure(toRepeat.current);
+    },
+    [],
+  );
   const save = async (data: FormData) => {
+    toRepeat.current = undefined;
     const { signal } = (sending.current = new AbortController());
     const [before, after] = [valuesOf(saved.current), valuesOf(data)];
     const result = await action({ ...after, signal, changesIn: (read) => changesBetween(read(before), read(after)) });
@@ -67,8 +77,15 @@ export function Form<Result>({
     event.stopPropagation();
     if (isSending.current) return;
     isSending.current = true;
-    const release = () => (isSending.current = false);
-    void change.mutateAsync(new FormData(event.currentTarget)).then(release, release);
+    void change
+      .mutateAsync(new FormData(event.currentTarget))
+      .catch((error: unknown) => {
+        const isGone = !form.current;
+        if (isGone && !stoppable) announceFailure(error);
+        // These have the page read again, which may take the form away, and its refusal with it.
+        else if (hasCode(error, 'forbidden', 'wrong_status')) toRepeat.current = error;
+      })
+      .finally(() => (isSending.current = false));
   };
   const forgetRefusal = () => change.isError && change.reset();
   return (

@@ -1,11 +1,15 @@
 import { Pause, Play, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { oneLine } from '../../../../src/text/printable.ts';
+import { useSession } from '../../api/session.ts';
+import { Callout } from '../../components/badge.tsx';
 import { ActionButton } from '../../components/button.tsx';
 import { DialogButton } from '../../components/dialog.tsx';
 import type { Values } from '../../components/form.tsx';
 
 interface RowActionsProps<Terms> {
   name: string;
+  owner: { id: string; name: string };
   enabled: boolean;
   /** The form for editing it, and how to read that. */
   fields: ReactNode;
@@ -21,6 +25,7 @@ interface RowActionsProps<Terms> {
 /** The buttons that a schedule and a trigger both have. */
 export function RowActions<Terms extends object>({
   name,
+  owner,
   enabled,
   fields,
   wholeValues,
@@ -29,6 +34,7 @@ export function RowActions<Terms extends object>({
   remove,
   children,
 }: RowActionsProps<Terms>) {
+  const isMine = useSession().me?.id === owner.id;
   const next = enabled ? 'off' : 'on';
   return (
     <>
@@ -43,9 +49,14 @@ export function RowActions<Terms extends object>({
           // Saving with no change still takes its runs over.
           return update(Object.keys(changes).length > 0 ? { ...changes, was } : { name });
         }}
-        done={`Saved ${name}. Its runs are now yours.`}
+        done={isMine ? `Saved ${name}.` : `Saved ${name}. Its runs are now yours.`}
       >
         {fields}
+        {!isMine && (
+          <Callout tone="info" title={`Saving takes it over from ${oneLine(owner.name)}.`}>
+            Its runs will have your rights and account skills, and count against your budget.
+          </Callout>
+        )}
         <AsOpened values={wholeValues} />
       </DialogButton>
       {children}

@@ -6,7 +6,6 @@ import { oneLine } from '../../../../src/text/printable.ts';
 import { count } from '../../../../src/text/wording.ts';
 import { api } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
-import { Status } from '../../components/badge.tsx';
 import { DialogButton } from '../../components/dialog.tsx';
 import { Link } from '../../components/link.tsx';
 import { Empty } from '../../components/states.tsx';
@@ -16,6 +15,7 @@ import { Prose, sentence } from '../../components/wording.tsx';
 import { ProjectFrame } from '../projects/project-frame.tsx';
 import { operates, projectPath } from '../projects/project.ts';
 import { RowActions } from './row-actions.tsx';
+import { RowProblem, RowStatus } from './row-status.tsx';
 import { ScheduleFields, scheduleTermsOf } from './schedule-fields.tsx';
 
 export function SchedulesPage() {
@@ -48,15 +48,9 @@ function Schedules({ project }: { project: Project }) {
         query={usePages('listSchedules', { params }, { refetchInterval: 10_000 })}
         rowKey={({ id }) => id}
         columns={[
-          { header: 'Schedule', kind: 'main', cell: (schedule) => <Summary schedule={schedule} /> },
-          {
-            header: 'Status',
-            kind: 'badge',
-            cell: ({ enabled, disabledReason }) => (
-              <Status tone={enabled ? 'good' : disabledReason ? 'bad' : 'neutral'}>{enabled ? 'on' : 'off'}</Status>
-            ),
-          },
-          { header: 'Next', cell: ({ nextAt }) => nextAt && <Time at={nextAt} /> },
+          { header: 'Schedule', kind: 'main', cell: (schedule) => <Summary project={project} schedule={schedule} /> },
+          { header: 'Status', kind: 'badge', cell: (schedule) => <RowStatus {...schedule} /> },
+          { header: 'Next', cell: ({ nextAt, problem }) => nextAt && !problem && <Time at={nextAt} /> },
           { header: 'Last', cell: (schedule) => <LastFiring schedule={schedule} /> },
           operates(project) && {
             header: 'Actions',
@@ -74,9 +68,9 @@ function Schedules({ project }: { project: Project }) {
   );
 }
 
-function Summary({ schedule }: { schedule: Schedule }) {
+function Summary({ project, schedule }: { project: Project; schedule: Schedule }) {
   const { id, projectId, name, cron, timeZone, run, owner, disabledReason, failuresInARow, lastFiring } = schedule;
-  const problem =
+  const setback =
     disabledReason ?? lastFiring?.reason ?? (failuresInARow > 0 && `${count(failuresInARow, 'failure')} in a row`);
   return (
     <>
@@ -89,10 +83,14 @@ function Summary({ schedule }: { schedule: Schedule }) {
       >
         {oneLine(labelOf(run))} at <code>{oneLine(cron)}</code> in {timeZone}, as {oneLine(owner.name)}
       </Titled>
-      {problem && (
-        <p className="problem" data-tone={disabledReason ? 'bad' : 'warning'}>
-          <Prose text={sentence(problem)} />
-        </p>
+      {schedule.problem ? (
+        <RowProblem project={project} problem={schedule.problem} />
+      ) : (
+        setback && (
+          <p className="problem" data-tone={disabledReason ? 'bad' : 'warning'}>
+            <Prose text={sentence(setback)} />
+          </p>
+        )
       )}
     </>
   );
@@ -114,6 +112,7 @@ function Changes({ project, schedule }: { project: Project; schedule: Schedule }
   return (
     <RowActions
       name={name}
+      owner={schedule.owner}
       enabled={schedule.enabled}
       fields={<ScheduleFields project={project} schedule={schedule} />}
       wholeValues={{ run: schedule.run }}

@@ -18,6 +18,7 @@ import { codeInWords } from '../../components/wording.tsx';
 import { ProjectFrame } from '../projects/project-frame.tsx';
 import { operates, projectPath } from '../projects/project.ts';
 import { RowActions } from './row-actions.tsx';
+import { RowProblem, RowStatus } from './row-status.tsx';
 import { TriggerFields, triggerTermsOf } from './trigger-fields.tsx';
 import { TriggerSecret } from './trigger-secret.tsx';
 
@@ -53,28 +54,25 @@ function Triggers({ project }: { project: Project }) {
             header: 'Trigger',
             kind: 'main',
             cell: ({ id, name, run, owner, problem }) => (
-              <Titled
-                title={
-                  <Link to={projectPath(project.id, 'runs')} search={{ origin: 'trigger', originId: id }}>
-                    {oneLine(name)}
-                  </Link>
-                }
-              >
-                {oneLine(labelOf(run))} {run.arguments && <code>{oneLine(run.arguments, 80)}</code>} as{' '}
-                {oneLine(owner.name)}
-                {problem && `, but ${problem}. Edit it to make it yours.`}
-              </Titled>
+              <>
+                <Titled
+                  title={
+                    <Link to={projectPath(project.id, 'runs')} search={{ origin: 'trigger', originId: id }}>
+                      {oneLine(name)}
+                    </Link>
+                  }
+                >
+                  {oneLine(labelOf(run))} {run.arguments && <code>{oneLine(run.arguments, 80)}</code>} as{' '}
+                  {oneLine(owner.name)}
+                </Titled>
+                {problem && <RowProblem project={project} problem={problem} />}
+              </>
             ),
           },
           {
             header: 'Status',
             kind: 'badge',
-            cell: ({ enabled, problem }) =>
-              enabled && problem ? (
-                <Status tone="bad">stopped</Status>
-              ) : (
-                <Status tone={enabled ? 'good' : 'neutral'}>{enabled ? 'on' : 'off'}</Status>
-              ),
+            cell: (trigger) => <RowStatus {...trigger} />,
           },
           { header: 'Limit', cell: ({ perHour }) => `${perHour} an hour` },
           {
@@ -104,6 +102,7 @@ function Changes({ project, trigger }: { project: Project; trigger: Trigger }) {
   return (
     <RowActions
       name={name}
+      owner={trigger.owner}
       enabled={trigger.enabled}
       fields={<TriggerFields project={project} trigger={trigger} />}
       wholeValues={{ run: trigger.run, fields: trigger.fields }}

@@ -43,7 +43,12 @@ function Skills({ project }: { project: Project }) {
             </Callout>
           )}
           <Part title="In the project" actions={<Freshness project={project} skills={skills} />}>
-            <InstalledTable project={project} skills={skills} group="project" empty={<NoSkills project={project} />} />
+            <InstalledTable
+              project={project}
+              skills={skills}
+              group="project"
+              empty={<NoSkills project={project} skills={skills} />}
+            />
           </Part>
           <AccountSkills project={project} skills={skills} />
           {(['profile', 'plugin'] as const)
@@ -89,7 +94,13 @@ function Freshness({ project, skills: { commit, refreshedAt } }: SkillsProps) {
   );
 }
 
-function NoSkills({ project }: { project: Project }) {
+function NoSkills({ project, skills }: SkillsProps) {
+  if (!skills.refreshedAt)
+    return (
+      <Empty icon={Blocks} title="Its skills are not known yet">
+        They appear here once the runner has read the base branch.
+      </Empty>
+    );
   return (
     <Empty icon={Blocks} title="The base branch has no skills">
       {operates(project) ? <Link to={projectPath(project.id, 'find')}>Find one</Link> : 'An operator can find one'} and

@@ -102,7 +102,7 @@ function OperatorAction({ project, run }: { project: Project; run: Run }) {
     !run.cancelRequested && (
       <DialogButton
         button={{ icon: CircleStop, children: 'Cancel run' }}
-        title="Cancel this run?"
+        title="Stop this run?"
         submit="Stop the run"
         danger
         action={() => api.cancelRun({ params: { projectId: project.id, runId: run.id } })}

@@ -78,7 +78,7 @@ export function PolicyEditor({ saved }: { saved: TeamPolicy }) {
             <Link search={{ view: 'json' }}>Mend it there</Link>, or discard your changes.
           </Callout>
         )}
-        {isEdited && policy && <PolicyImpact draft={text} />}
+        {isEdited && policy && <PolicyImpact draft={policyText(policy)} />}
         {removesAll && (
           <Checkbox
             label="Remove all of the team's limits"
