@@ -17,8 +17,15 @@ export interface GitOptions {
   input?: string | Uint8Array;
   /** Ten minutes by default. */
   timeoutMs?: number;
-  /** A command to start git through, such as a sandbox. */
-  wrapper?: string[];
+  wrapper?: Wrapping;
+}
+
+/** A command to start a program through, such as a sandbox. */
+export interface Wrapping {
+  /** Asked anew for each start. */
+  words(): string[];
+  /** Whether the error output of a failure says that the program never started, and is to be started once more. */
+  shouldRetry(stderr: string): boolean;
 }
 
 /** Even local work waits on others: filters, lazy fetches, a network disk. */
@@ -47,7 +54,12 @@ export async function git(args: string[], options: GitOptions): Promise<string> 
 }
 
 /** Like `git`, but a failure is a result. */
-export function tryGit(args: string[], options: GitOptions): Promise<GitResult> {
+export async function tryGit(args: string[], options: GitOptions): Promise<GitResult> {
+  const result = await runGit(args, options);
+  return result.code !== 0 && options.wrapper?.shouldRetry(result.stderr) ? tryGit(args, options) : result;
+}
+
+function runGit(args: string[], options: GitOptions): Promise<GitResult> {
   const { timeoutMs = defaultTimeoutMs } = options;
   const child = startGit(args, options);
   const stdout: Buffer[] = [];
@@ -79,7 +91,7 @@ const repositoryVariables =
 /** Starts git, for callers that stream. */
 export function startGit(
   args: string[],
-  { cwd, env, set, config = [], wrapper = [] }: GitOptions,
+  { cwd, env, set, config = [], wrapper }: GitOptions,
 ): ChildProcessWithoutNullStreams {
   const settings = [
     `core.hooksPath=${devNull}`,
@@ -89,7 +101,12 @@ export function startGit(
     ...config,
   ];
   const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !repositoryVariables.test(name)));
-  const [program, ...words] = [...wrapper, gitProgram(env), ...settings.flatMap((setting) => ['-c', setting]), ...args];
+  const [program, ...words] = [
+    ...(wrapper?.words() ?? []),
+    gitProgram(env),
+    ...settings.flatMap((setting) => ['-c', setting]),
+    ...args,
+  ];
   const child = spawn(program!, words, {
     cwd,
     env: { ...inherited, GIT_TERMINAL_PROMPT: '0', GIT_LFS_SKIP_SMUDGE: '1', LANGUAGE: 'en', ...set },

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { findProgram } from '../../files/find-program.ts';
 import { isInside, readText, statOf } from '../../files/read.ts';
+import type { Wrapping } from '../../git/git.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 
@@ -30,6 +31,23 @@ export function bubblewrap({ env }: Pick<Context, 'env'>, mounts: readonly Mount
     ...inMountOrder(mounts).flatMap(wordsOf),
     '--',
   ];
+}
+
+/**
+ * The same, for mounts that may go at any moment, as another run's worktree does. Bubblewrap fails on a path that it
+ * cannot cover, so the command is started again without it. Each path can cause that once.
+ */
+export function bubblewrapping(context: Pick<Context, 'env'>, mounts: readonly Mount[], options?: string[]): Wrapping {
+  let left = mounts;
+  const dropGone = () => {
+    const before = left.length;
+    left = left.filter(({ path }) => statOf(path));
+    return left.length < before;
+  };
+  return {
+    words: () => (dropGone(), bubblewrap(context, left, options)),
+    shouldRetry: (stderr) => stderr.startsWith('bwrap: ') && dropGone(),
+  };
 }
 
 export interface SandboxProblem {

@@ -3,10 +3,10 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { AdapterId } from '../../agents/registry.ts';
 import { readFolder, readText, realPath } from '../../files/read.ts';
 import { removeTree } from '../../files/remove-tree.ts';
-import type { GitOptions } from '../../git/git.ts';
+import type { GitOptions, Wrapping } from '../../git/git.ts';
 import { guardState } from '../../guard/folders.ts';
 import { runHome } from '../../guard/run-settings.ts';
-import { bubblewrap, type Mount } from '../../guard/sandbox/bubblewrap.ts';
+import { bubblewrapping, type Mount } from '../../guard/sandbox/bubblewrap.ts';
 import { makeMountPoint, removeIfUnused } from '../../guard/sandbox/mount-points.ts';
 import type { Context, Environment } from '../../settings/context.ts';
 import { environmentForAgent } from '../environment.ts';
@@ -23,10 +23,10 @@ interface RunSite {
   files: RunFiles;
 }
 
-/** The words to put before the agent's command, so that the operating system holds it and all that it starts. */
-export function encloseAgent(site: RunSite, gitFolder: string, env: Environment): string[] {
+/** What to start the agent through, so that the operating system holds it and all that it starts. */
+export function encloseAgent(site: RunSite, gitFolder: string, env: Environment): Wrapping | undefined {
   const { context, plan, files } = site;
-  if (!plan.enclosure) return [];
+  if (!plan.enclosure) return undefined;
   const agent = { ...context, env };
   const common = commonGitFolder(gitFolder);
   const store = (name: string) => join(files.scratch, name);
@@ -38,7 +38,7 @@ export function encloseAgent(site: RunSite, gitFolder: string, env: Environment)
 
   const skills = plan.skills.flatMap(({ folder, dependencies }) => [folder, dependencies].flat());
   const needed = [dirname(realPath(plan.program)), plan.record.repository, ...skills];
-  return bubblewrap(context, [
+  return bubblewrapping(context, [
     ...storingStrayFiles(agent, files, machineMounts(agent, needed, plan.enclosure.opened)),
     ...guardedAgentMounts(agent, plan.record.runtime, files),
     ...storedStandIn(common, store('git'), { copied: (name) => ['config', 'logs'].includes(name) }),
@@ -78,7 +78,7 @@ export function worktreeGit(
     ...standIn(common, (name) => name === 'logs'),
     ...worktreeMounts(plan, gitFolder),
   ];
-  const wrapper = bubblewrap(context, mounts, ['--die-with-parent']);
+  const wrapper = bubblewrapping(context, mounts, ['--die-with-parent']);
   return { ...options, env, wrapper };
 }
 

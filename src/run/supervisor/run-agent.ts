@@ -4,12 +4,14 @@ import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AgentAccount, StreamReader } from '../../agents/headless.ts';
+import type { AgentAccount, AgentLaunch, HeadlessCommand, StreamReader } from '../../agents/headless.ts';
 import { headlessOf } from '../../agents/registry.ts';
 import { lineCutter } from '../../files/lines.ts';
 import { processIdentity } from '../../files/process-identity.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
+import type { Wrapping } from '../../git/git.ts';
 import { runCaps } from '../../protocol/run.ts';
+import type { Environment } from '../../settings/context.ts';
 import { dollars } from '../../text/wording.ts';
 import { encloseAgent } from '../enclosure/enclose.ts';
 import { environmentForAgent, runMarker } from '../environment.ts';
@@ -26,18 +28,24 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   const cwd = [join(plan.worktree, plan.projectFolder), plan.worktree].find((folder) => existsSync(folder))!;
   const own = { ...environmentForAgent(run.context, plan), PWD: cwd, [runMarker]: files.folder };
   const guard = await guardAgent(run, cwd, own);
-  const {
-    args,
-    prompt,
-    session,
-    env: taskEnv,
-  } = await runtime.prepare(taskOf({ ...run.context, cwd, env: own }, plan, files.mount, guard));
+  const launch = await runtime.prepare(taskOf({ ...run.context, cwd, env: own }, plan, files.mount, guard));
   if (stop.signal.aborted) return stop.signal.reason as RunEnding;
 
   run.note({ gitFolder });
   run.enter('working');
-  const env = { ...own, ...guard.env, ...taskEnv };
-  const [program, ...words] = [...encloseAgent(run, gitFolder, env), plan.program, ...args];
+  const env = { ...own, ...guard.env, ...launch.env };
+  return followAgent(run, runtime, { ...launch, env, cwd, enclosure: encloseAgent(run, gitFolder, env) }, stop);
+}
+
+async function followAgent(
+  run: OpenRun,
+  runtime: HeadlessCommand,
+  launch: Omit<AgentLaunch, 'env'> & { env: Environment; cwd: string; enclosure: Wrapping | undefined },
+  stop: AbortController,
+): Promise<RunEnding> {
+  const { plan, files } = run;
+  const { args, prompt, session, env, cwd, enclosure } = launch;
+  const [program, ...words] = [...(enclosure?.words() ?? []), plan.program, ...args];
   const agent = spawn(program!, words, { cwd, env, detached: true });
   await once(agent, 'spawn');
   const [exited, closed] = [once(agent, 'exit'), once(agent, 'close')];
@@ -63,6 +71,8 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   await Promise.race([closed, sleep(5000, undefined, { ref: false })]);
   agent.stdout.destroy();
   clearInterval(timer);
+  const neverStarted = !stopped && agent.exitCode === 1 && !guardHasReported(files);
+  if (neverStarted && enclosure?.shouldRetry(complaint)) return followAgent(run, runtime, launch, stop);
 
   denials.hear(cut(Buffer.from('\n')));
   const account = check.now(true);
