@@ -32,6 +32,9 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
   );
   const isBesideAccountSkill = ({ name }: CatalogSkill) =>
     skills.some((each) => each.name === name && each.fromAccount);
+  // The clash is told once, of the skill that the user can remove.
+  const isAgentsOwnOfPair = ({ name, origin }: CatalogSkill) =>
+    origin === 'system' && skills.some((each) => each.name === name && each.origin !== 'system');
   const shadowed = new Set<string>();
   for (const skill of excluded) {
     const { path, status, reason, sameAsWinner } = skill;
@@ -66,6 +69,7 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
   for (const skill of skills) {
     for (const warning of skill.warnings) {
       if (warning === skill.clash && isBesideAccountSkill(skill) && isGuarded(context, agent)) continue;
+      if (warning === skill.clash && isAgentsOwnOfPair(skill)) continue;
       const [code, fix] =
         warning === skill.clash
           ? ['name-clash', isBesideAccountSkill(skill) ? `skillmoat guard on --agent ${agent} --trust` : removal(skill)]
