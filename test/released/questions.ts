@@ -35,8 +35,26 @@ export async function askServer(url) {
     schedules: await api.listSchedules({ params }),
     triggers: only(await api.listTriggers({ params }), 'id', 'name', 'run'),
     budgets: only(await api.listBudgets({}), 'id', 'limitUsd', 'action'),
+    sets: await api.listSets(),
+    groups: await api.listGroups(),
+    retention: Object.entries(await api.getRetention()).filter(([key]) => key.endsWith('Days')),
+    upstreams: await upstreamsOf(api),
+    webhooks: only(await api.listWebhooks(), 'id', 'name', 'events'),
+    machines: only(await api.listMachines({}), 'id', 'name'),
+    installs: only(await api.listInventorySkills({}), 'name'),
+    evaluations: await api.listEvaluations({
+      params: { ...skill, version: (await api.getSkill({ params: skill })).version },
+    }),
     oldestAudit: (await api.listAudit({ query: { limit: 500 } })).items.toReversed().slice(0, 20),
   };
+}
+
+async function upstreamsOf(api) {
+  const { items } = await api.listScans({ query: { status: 'pending' } });
+  const pages = await Promise.all(
+    items.map(({ name, version }) => api.getSkill({ params: { name }, query: { version } })),
+  );
+  return pages.flatMap(({ name, upstream, needs }) => (upstream ? { name, upstream, needs } : []));
 }
 
 /** Each text that depends on the machine's folder, and its stand-in. Some of the state is filed by the hash of a path. */

@@ -4,11 +4,14 @@ import Database from 'libsql';
 import { onTestFinished } from 'vitest';
 import { eventually, workshop as runShop, writeNotes } from '../run/workshop.ts';
 import { linkedRunner } from '../runner/scripted-server.ts';
+import { summary } from '../server/api/evaluations.cases.ts';
 import { workshop as teamShop } from '../server/control/workshop.ts';
+import { reported, reportOf } from '../server/inventory/reports.ts';
+import { authorityIn } from '../signatures/authority.ts';
 import { executable, skillText } from '../support/files.ts';
 import { dumpDatabase, startPostgres } from '../support/postgres.ts';
 import { scratch, succeeds } from '../support/scratch.ts';
-import { startTeam } from '../support/server.ts';
+import { skillArchive, startTeam } from '../support/server.ts';
 import { furnish } from '../web/sample-team.ts';
 import { askMachine, askServer, portable } from './questions.ts';
 
@@ -29,20 +32,33 @@ async function recordMachine() {
     'skills/pdf/SKILL.md': skillText('pdf', { more: 'allowed-tools: Bash' }),
     'skills/pdf/split.sh': executable('#!/bin/sh\necho split\n'),
     'skills/mail/SKILL.md': skillText('mail'),
+    'skills/quiz/SKILL.md': skillText('quiz', {
+      body: 'Invoke the `tutor` skill, then read [the rules](../../rules.md).\n',
+    }),
+    'skills/tutor/SKILL.md': skillText('tutor'),
+    'rules.md': 'Be fair.\n',
   });
+  const keys = authorityIn(`${machine.root}/keys`);
+  keys.key('author');
+  project.write({ 'own/signed/SKILL.md': skillText('signed') });
   const { id } = await shop.run(0, 'notes', '--model', 'made-up');
   for (const line of [
     'add acme/skills@pdf -a claude-code codex --accept',
     'add acme/skills@mail -a codex -g -y',
-    'grant pdf --host files.invalid --read ~/.aws --script split.sh --accept',
+    'grant pdf --host files.invalid --read ~/.aws --script split.sh --act publish --accept',
+    'add acme/skills@quiz -a claude-code -y',
+    `sign own/signed --key ${keys.path('author.key')}`,
+    'add ./own/signed -a claude-code -y',
     'grant notes --host notes.invalid',
   ])
     await succeeds(project.run(...line.split(' ')));
+  project.write({ '.claude/skills/tutor/more.md': 'Ours.\n' });
+  await succeeds(project.run('patch', 'tutor', '-y'));
 
   shop.state.write({ [`${id}/tmux.sock`]: null });
   const folder = project.path.slice(machine.root.length + 1);
   const kept =
-    /\/(\.agents|\.claude\/skills|approvals|scopes|guard\/skills)\/|lock\.json$|\/runs\/[^/]+\/(record|log|report|changes)/;
+    /\/(\.agents|\.claude\/skills|own|skill-patches|approvals|signatures|scopes|guard\/skills)\/|lock\.json$|\/runs\/[^/]+\/(record|log|report|changes)/;
   const files = filesOf(machine, ['home/.agents', 'home/.local/state', folder], kept);
   const recorded = { folder, id, files, answers: await askMachine(project, id) };
   return JSON.parse(portable(machine.root, folder, JSON.stringify(recorded)));
@@ -107,7 +123,38 @@ async function useServer(machine, env) {
   await admin.createSchedule({ params, body: { ...terms, cron: '0 0 1 1 *', enabled: false } });
   await admin.createTrigger({ params, body: terms });
   await admin.createBudget({ body: { ...params, period: 'month', limitUsd: 5, action: 'stop' } });
+  await governSkills(team);
   const answers = await askServer(team.url);
   await team.stop();
   return { data: team.data, keys: readFileSync(`${team.data}/keys.json`, 'utf8'), answers };
+}
+
+async function governSkills({ admin: { api, id: userId } }) {
+  const name = 'release-notes';
+  await api.addToGroup({ body: { group: 'writers', userId } });
+  await api.createSet({ body: { name: 'writing', required: false, skills: [name], groups: ['writers'] } });
+  await api.chooseSet({ params: { name: 'writing' }, body: { taken: true } });
+  // Or the machine's report would one day expire.
+  await api.setRetention({ body: { silentMachineDays: null, backupDays: 3650 } });
+  await api.setInventorySettings({ body: { enabled: true } });
+  await api.reportInventory({ body: reportOf('laptop', [reported('pdf')]) });
+  await api.createWebhook({
+    body: { name: 'chat', url: 'https://chat.invalid/hook', format: 'chat', events: ['revocation'] },
+  });
+  const upstream = JSON.stringify({ source: 'acme/skills', sourceType: 'github', commit: 'a'.repeat(40) });
+  await api.submitSkill({
+    params: { name: 'copied' },
+    query: { upstream, needs: name },
+    body: await skillArchive('copied'),
+  });
+  const { digest, version } = await api.getSkill({ params: { name } });
+  const evaluation = {
+    agent: 'codex',
+    model: null,
+    against: null,
+    repeat: 1,
+    ranAt: '2026-01-02T03:04:05.000Z',
+    summary,
+  };
+  await api.attachEvaluation({ params: { name, version }, body: { digest, evaluation } });
 }

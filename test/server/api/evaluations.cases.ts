@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { refusal, type SharedTeam } from '../engines.ts';
 
-const summary = {
+export const summary = {
   passed: true,
   conclusion: 'No case was run.',
   triggers: { passed: 2, total: 2 },
