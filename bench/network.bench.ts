@@ -1,6 +1,6 @@
 // npm run bench -- network [--runs N] [--only TEXT] REPOSITORY@SKILL...
 // Times a first `add`, scan and dependencies included, beside the `skills` CLI, from a host 40 ms and 100 Mbit/s away.
-// Each REPOSITORY is a local clone. `check` and `update` are timed over 20 generated sources.
+// Each REPOSITORY is a checked-out folder. `check` and `update` are timed over 20 generated sources.
 import { readdirSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -19,9 +19,13 @@ const served = machine.folder('served');
 const host = await startDistantHost(served.path);
 const sourceCount = 20;
 
-/** Serves a repository's newest commit, packed as a host would have it. */
+/** Serves a folder's files as one commit, packed as a host would have it. */
 function serve(name, from) {
-  served.git('clone', '-q', '--bare', '--no-local', '--depth=1', from, `${name}.git`);
+  const git = (...args) => served.git(`--git-dir=${served.join(`${name}.git`)}`, ...args);
+  git('init', '-q', '--bare', '-b', 'main');
+  git(`--work-tree=${from}`, 'add', '--all', '--force');
+  git(`--work-tree=${from}`, 'commit', '-qm', 'Serve');
+  git('repack', '-adq');
   return `${host.url}/${name}.git`;
 }
 
@@ -77,7 +81,7 @@ async function firstAdds() {
   const rows = [];
   for (const [at, typed] of positionals.entries()) {
     const [, path, skill] = /^(.*)@([^@]+)$/.exec(typed);
-    const source = serve(`real-${at}`, `file://${resolve(path)}`);
+    const source = serve(`real-${at}`, resolve(path));
     for (const [kind, flags] of Object.entries({ one: ['-s', skill], all: [] }))
       rows.push(...(await compare(`${basename(path)}, ${kind}`, (it) => (it.reset(), it.add(source, ...flags)))));
   }
@@ -94,7 +98,10 @@ async function manySources() {
       Object.entries(generatedSkills(sourceCount, revision)).filter(([path]) => path.startsWith(`skills/skill-${at}/`)),
     );
   const sources = Array.from({ length: sourceCount }, (_, at) => machine.repository(`source-${at}`, onlySkill(at)));
-  const addresses = sources.map(({ url }, at) => serve(`source-${at}`, url));
+  const addresses = sources.map(({ url }, at) => {
+    served.git('clone', '-q', '--bare', url, `source-${at}.git`);
+    return `${host.url}/source-${at}.git`;
+  });
   for (const it of tools) {
     it.reset();
     for (const address of addresses) await it.time(it.add(address));

@@ -23,7 +23,8 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
     if (!bundle) continue;
     const { entry, scope } = pins.at(path, name)?.pin ?? {};
     const report = earlierReport(context, bundle);
-    const missing = check(bundle, report?.capabilities ?? entry?.grant.commands?.map(asUse) ?? [], () => path).filter(
+    const uses = report?.capabilities ?? entry?.grant.commands?.map(asUse) ?? [];
+    const missing = (await check(bundle, uses, () => path)).filter(
       (each) => each.missing,
     );
     if (missing.length > 0) {

@@ -91,7 +91,8 @@ export async function reviewCandidates(
   const oldBundles = await lockedBundles(context, scope, policy, replaced);
   const before = new Map(replaced.map(([name], index) => [name, oldBundles[index]]));
   const revoked = readRevocations(context);
-  const [placements, check] = [new Placements(context, scope), prerequisiteChecker(context)];
+  const placements = new Placements(context, scope);
+  const check = prerequisiteChecker(context, candidates.flatMap(({ skill, restoring }) => (restoring ? [] : skill.bundle)));
 
   const reviews: Review[] = [];
   const progress = ({ name }: Candidate) =>
@@ -102,7 +103,7 @@ export async function reviewCandidates(
     const review = await reviewSkill(context, { scope, policy, revoked, earlier, oldBundle }, candidate, report);
     const folder = () => placements.of(candidate.name, candidate.targets(earlier))[0]!.path;
     if (review.need !== 'nothing')
-      review.prerequisites = check(candidate.skill.bundle, review.report.capabilities, folder);
+      review.prerequisites = await check(candidate.skill.bundle, review.report.capabilities, folder);
     const next = candidates[reviews.push(review)];
     if (next) progress(next);
   }

@@ -101,7 +101,7 @@ async function review(context: Context, { source, skills, fullDepth }: InspectOp
       return (await gather(session, members, { atHand: nothingAtHand, root, policy })).slice(0, found.length);
     },
   );
-  const check = prerequisiteChecker(context);
+  const check = prerequisiteChecker(context, chosen.map(({ skill }) => skill.bundle));
   for (const { skill } of chosen) {
     const { name, origin, bundle, needs, adaptation } = skill;
     context.progress(`Scanning ${name}`);
@@ -120,7 +120,7 @@ async function review(context: Context, { source, skills, fullDepth }: InspectOp
       warnings: [...warnings, ...signed.refusals],
       needs,
       adaptation,
-      prerequisites: check(bundle, report.capabilities, () => join(root, '.agents', 'skills', folderName(name))),
+      prerequisites: await check(bundle, report.capabilities, () => join(root, '.agents', 'skills', folderName(name))),
       bundle,
     });
   }

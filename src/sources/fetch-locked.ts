@@ -6,7 +6,7 @@ import { entryAt } from '../skill/tree/walk.ts';
 import { groupBy } from '../text/order.ts';
 import type { Adaptation } from './adapt/adaptation.ts';
 import { adaptedAsLocked } from './adapt/bring.ts';
-import { inBatches, inParallel } from './in-batches.ts';
+import { inBatches, inParallel, sourcesAtOnce } from './in-batches.ts';
 import { openCommit } from './kinds/git/open-git.ts';
 import { sourceOf } from './kinds/registry.ts';
 import { pluginManifestPath } from './marketplace/whole-plugin.ts';
@@ -45,7 +45,7 @@ export async function fetchLocked(
       const failure = asResult(error);
       for (const skill of group) if (!results.has(skill)) results.set(skill, failure);
     });
-  await inParallel([...bySource.values()], fetchGroup, 8);
+  await inParallel([...bySource.values()], fetchGroup, sourcesAtOnce);
   return wanted.map((skill) => results.get(skill)!);
 }
 

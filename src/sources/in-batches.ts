@@ -28,3 +28,21 @@ export async function inParallel<T, R>(
   if (failures.length > 0) throw failures[0];
   return results;
 }
+
+/** How many sources are asked at a time. Most of that time is spent waiting for the network. */
+export const sourcesAtOnce = 24;
+
+/** Gives a function that runs actions in the order given, with no more than `width` under way. */
+export function atMostAtOnce(width: number): <R>(action: () => Promise<R>) => Promise<R> {
+  const queue: (() => void)[] = [];
+  let free = width;
+  return async (action) => {
+    if (--free < 0) await new Promise<void>((resolve) => queue.push(resolve));
+    try {
+      return await action();
+    } finally {
+      free++;
+      queue.shift()?.();
+    }
+  };
+}

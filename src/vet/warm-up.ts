@@ -36,7 +36,9 @@ const fences = Object.entries({ sh: shell, py: python, js: javascript, ts: javas
 
 /** By then V8 has compiled the common paths. It is about a tenth of a second's work. */
 const mostSteps = 200;
-let steps = 0;
+/** Those that load the scanner and its shell frontend. */
+const loadingSteps = 2;
+let [steps, waits, isWarming] = [0, 0, false];
 
 /** Prose alone, then each language in turn, the commonest first. */
 function sampleSkill(step: number): Bundle {
@@ -47,18 +49,26 @@ function sampleSkill(step: number): Bundle {
 
 /**
  * Loading the scanner, and V8's compiling it, take longer than the scan of a usual skill. This gets both under way, in
- * short steps, while something else is waited for, and stops when that is done.
+ * short steps, while something else is waited for, and stops when that is done. Loading holds up everything else, so
+ * what is waited for must already be on its way.
  */
-export async function warmUpDuring<T>(waiting: Promise<T>): Promise<T> {
-  let isOver = false;
-  const warmUp = async () => {
-    while (steps < mostSteps) {
+export function warmUpDuring<T>(waiting: Promise<T>): Promise<T> {
+  waits++;
+  const result = waiting.finally(() => waits--);
+  return isWarming ? result : Promise.race([result, warmUp().then(() => result)]);
+}
+
+async function warmUp(): Promise<void> {
+  isWarming = true;
+  try {
+    // Several fetches at once leave no core idle.
+    while (steps < (waits > 1 ? loadingSteps : mostSteps)) {
       // Two turns of the event loop let the wait end first, if it can.
       await new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
-      if (isOver) return;
+      if (waits === 0) return;
       await (await import('./vet.ts')).vet(sampleSkill(steps++));
     }
-  };
-  const [result] = await Promise.all([waiting.finally(() => (isOver = true)), warmUp()]);
-  return result;
+  } finally {
+    isWarming = false;
+  }
 }

@@ -58,6 +58,20 @@ it('adds over one connection in four requests, and checks without hearing of pul
   ).toContain('has no branch, tag or commit');
 });
 
+it('fetches what all skills need from outside their folders in one more request', async () => {
+  const { project, acme, server } = await served();
+  const plugins = ['one', 'two', 'three'];
+  for (const name of plugins)
+    acme.commit({
+      [`${name}/.gitignore`]: `${name}.log\n`,
+      [`${name}/guide.md`]: `The guide of ${name}.\n`,
+      [`${name}/skills/${name}/SKILL.md`]: `${skillText(name)}\nRead [the guide](../../guide.md) first.\n`,
+    });
+  await succeeds(project.run('add', `${server.url}/acme/skills.git`, '-s', ...plugins, '-y'));
+  for (const name of plugins) expect(project.read(`.agents/skills/${name}/_source/${name}/guide.md`)).toContain(name);
+  expect(server.traffic.answers).toHaveLength(5);
+});
+
 it.each(['github.com', 'forge.invalid'])('falls back on SSH for %s, where it can ask nothing', async (host) => {
   const { machine, project, home, server } = await served({ login: 'ada:made-up' });
   home.write({

@@ -6,7 +6,7 @@ import type { Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { executablesOf } from '../../skill/digest.ts';
 import { asResult, fetchLocked, type LockedOptions } from '../../sources/fetch-locked.ts';
-import { inParallel } from '../../sources/in-batches.ts';
+import { inParallel, sourcesAtOnce } from '../../sources/in-batches.ts';
 import { newerTags } from '../../sources/kinds/git/newer-tags.ts';
 import { sourceOf } from '../../sources/kinds/registry.ts';
 import { withSources, type Session } from '../../sources/session.ts';
@@ -60,7 +60,7 @@ export function findUpstream(
       );
       if (upstream) for (const [name] of version) found.set(name, upstream);
     };
-    await inParallel(byVersion, ask, 8);
+    await inParallel(byVersion, ask, sourcesAtOnce);
 
     const placements = new Placements(context, scope);
     const isSettled = (name: string) => ['current', 'pinned'].includes(found.get(name)!.state);
@@ -124,7 +124,7 @@ async function compareRefs(
   if (source.kind !== 'git') return undefined;
   assertSourceAllowed(policy, source, scope.root);
   session.context.progress(`Checking ${entry.source}`);
-  const refs = await session.mirror(source.url).refs();
+  const refs = await session.mirror(source.url).refs({ nothingElse: true });
   if (refType !== 'tag' || !ref)
     return refs.get(ref ? `refs/heads/${ref}` : 'HEAD') === commit ? { state: 'current' } : undefined;
 

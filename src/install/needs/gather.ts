@@ -16,7 +16,7 @@ import { folderName } from '../../skill/names.ts';
 import { memoryTree } from '../../skill/tree/memory-tree.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
 import { withBrought } from '../../sources/adapt/bring.ts';
-import { outsideReader } from '../../sources/adapt/outside-files.ts';
+import { announceOutside, outsideReader } from '../../sources/adapt/outside-files.ts';
 import { matchOffers } from '../../sources/match-offers.ts';
 import type { Session } from '../../sources/session.ts';
 import type { Needs, OpenSource } from '../../sources/source.ts';
@@ -27,7 +27,7 @@ import type { GatheredSkill, GatherOptions } from './gathered.ts';
 import { missingPlugin } from './plugin-parts.ts';
 import { Siblings } from './siblings.ts';
 import { joinListedNeeds } from './team-needs.ts';
-import { trace, type Guide } from './trace.ts';
+import { pathsToBring, trace, type Guide } from './trace.ts';
 
 /**
  * The chosen skills with the files that they need brought in, followed by the skills that they need. Each has its
@@ -44,6 +44,7 @@ export async function gather(
     sources.get(foundIn) ??
     sources.set(foundIn, { siblings: new Siblings(foundIn), byFolder: new Map() }).get(foundIn)!;
   for (const member of chosen) groupOf(member).byFolder.set(folderOf(member), member);
+  if (chosen.length > 1) for (const member of chosen) await announceNeeds(member, groupOf(member));
   const pass = async () => {
     const completed: GatheredSkill[] = [];
     for (const member of members) {
@@ -68,6 +69,19 @@ const mostOccasional = 8;
 interface Group {
   siblings: Siblings;
   byFolder: Map<string, GatheredSkill>;
+}
+
+/** Skills are traced one at a time. This has the first fetch bring the files of all, in place of a round trip each. */
+async function announceNeeds(member: GatheredSkill, { siblings }: Group): Promise<void> {
+  const { foundIn, origin, listedNeeds, name, bundle } = member.skill;
+  const tree = foundIn?.tree;
+  if (!tree?.prefetch || origin.wholePlugin || listedNeeds?.length) return;
+  try {
+    await announceOutside(tree, await pathsToBring({ tree, siblings, name, folder: folderOf(member) }, bundle.files));
+  } catch (error) {
+    // Tracing that skill raises it again.
+    if (!hasCode(error, 'too_large', 'unsafe_path')) throw error;
+  }
 }
 
 /** Adds the skills that `member` needs to `members`. */

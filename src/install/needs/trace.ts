@@ -1,13 +1,13 @@
 import type { SkillFile } from '../../skill/bundle.ts';
 import { referencesOf } from '../../skill/references/file-references.ts';
-import type { NameReference } from '../../skill/references/reference.ts';
+import type { NameReference, PathReference } from '../../skill/references/reference.ts';
 import { isRewrite, type Rewrites } from '../../skill/references/rewrite-paths.ts';
 import { childPath, isWithin } from '../../skill/tree/tree.ts';
 import { broughtPath } from '../../sources/adapt/bring.ts';
 import type { OutsideReader } from '../../sources/adapt/outside-files.ts';
 import { pluginManifestPath } from '../../sources/marketplace/whole-plugin.ts';
 import { brokenReferences, type Written } from './broken.ts';
-import { locateReference, type Home } from './locate.ts';
+import { locateReference, type Home, type LocatedReference } from './locate.ts';
 import { stepFor, type SiblingChoice, type NeedStep } from './step.ts';
 
 /** What the caller decides as references are followed. `place` is a file and line of the skill. */
@@ -36,10 +36,9 @@ export async function trace(home: Home, files: readonly SkillFile[], guide: Guid
   while (round.length > 0) {
     const steps: NeedStep[] = [];
     for (const { file, path, copy } of round) {
-      const { paths, names } = referencesOf(file, copy !== file.path);
+      const { paths, names } = await locatedIn(home, file, path, copy !== file.path);
       await followNames(home, guide, copy, names);
-      for (const reference of paths.filter(({ base }) => base !== 'plugin' || !isPlugin)) {
-        const located = await locateReference(home, path, reference);
+      for (const { reference, located } of paths.filter((each) => each.reference.base !== 'plugin' || !isPlugin)) {
         if (located) steps.push(...(await stepFor(home, guide.sibling, { reference, file: copy }, path, located)));
         else if (copy === file.path) lost.push({ reference, file: copy });
       }
@@ -67,6 +66,37 @@ export async function trace(home: Home, files: readonly SkillFile[], guide: Guid
     }
   }
   return { ...result, outside: [...brought.values()], unmet: [...result.unmet, ...brokenReferences(home, lost)] };
+}
+
+/** The paths outside a skill that its own files may bring, were no other skill installed. It reads none of them. */
+export async function pathsToBring(home: Home, files: readonly SkillFile[]): Promise<string[]> {
+  const steps: NeedStep[] = [];
+  for (const file of files) {
+    const path = childPath(home.folder, file.path);
+    for (const { reference, located } of (await locatedIn(home, file, path, false)).paths)
+      if (located && !isWithin(home.folder, located.path))
+        steps.push(...(await stepFor(home, async () => undefined, { reference, file: file.path }, path, located)));
+  }
+  return steps.flatMap(({ bring }) => bring);
+}
+
+interface LocatedReferences {
+  paths: { reference: PathReference; located: LocatedReference | undefined }[];
+  names: NameReference[];
+}
+
+/** A skill's files are gone through up to three times. */
+const locatedBefore = new WeakMap<SkillFile, LocatedReferences>();
+
+/** What the file at `path` in the source points at. */
+async function locatedIn(home: Home, file: SkillFile, path: string, isBrought: boolean): Promise<LocatedReferences> {
+  const known = locatedBefore.get(file);
+  if (known) return known;
+  const { paths, names } = referencesOf(file, isBrought);
+  const found: LocatedReferences = { paths: [], names };
+  for (const reference of paths) found.paths.push({ reference, located: await locateReference(home, path, reference) });
+  locatedBefore.set(file, found);
+  return found;
 }
 
 async function followNames(home: Home, guide: Guide, file: string, names: NameReference[]): Promise<void> {

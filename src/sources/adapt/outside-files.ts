@@ -46,10 +46,19 @@ export function outsideReader(context: Context, tree: Tree, origin: Origin, limi
   };
 }
 
+/** Has the next fetch bring what reading these paths will take. */
+export async function announceOutside(tree: Tree, paths: readonly string[]): Promise<void> {
+  const entries = await Promise.all([...paths, ...rulesAbove(paths)].map((path) => entryAt(tree, path)));
+  await tree.prefetch?.(entries.flatMap((entry) => (entry?.kind === 'file' ? entry : [])));
+}
+
+function rulesAbove(paths: readonly string[]): Set<string> {
+  return new Set(paths.flatMap(foldersAbove).map((folder) => childPath(folder, ignoreFileName)));
+}
+
 /** Adds the text of each `.gitignore` above these paths to `rules`. */
 async function readRules(tree: Tree, paths: string[], rules: Map<string, string | undefined>): Promise<void> {
-  const places = new Set(paths.flatMap(foldersAbove).map((folder) => childPath(folder, ignoreFileName)));
-  const unread = [...places].filter((place) => !rules.has(place));
+  const unread = [...rulesAbove(paths)].filter((place) => !rules.has(place));
   const entries = await Promise.all(unread.map((place) => entryAt(tree, place)));
   const present = entries.flatMap((entry) => (entry?.kind === 'file' ? entry : []));
   const meter = limitMeter({ files: Infinity, fileBytes: 1024 ** 2, totalBytes: Infinity }, 'the source');

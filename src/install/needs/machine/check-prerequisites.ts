@@ -19,15 +19,21 @@ export interface CheckedPrerequisite extends Pick<Prerequisite, 'kind' | 'name' 
 }
 
 /** `folder` tells where the skill is, or will be, installed. */
-export type PrerequisiteChecker = (bundle: Bundle, uses: readonly Use[], folder: () => string) => CheckedPrerequisite[];
+export type PrerequisiteChecker = (bundle: Bundle, uses: readonly Use[], folder: () => string) => Promise<CheckedPrerequisite[]>;
 
-/** Tells which of a skill's prerequisites this machine lacks. It looks at each part of the machine once, and only if asked. */
-export function prerequisiteChecker(context: Context): PrerequisiteChecker {
+/**
+ * Tells which of a skill's prerequisites this machine lacks. It looks at each part of the machine once, and only if asked.
+ * Python is slow to start, so if one of the `expected` skills needs it, it is asked while they are scanned.
+ */
+export function prerequisiteChecker(context: Context, expected: readonly Bundle[] = []): PrerequisiteChecker {
   const { env } = context;
-  let inPython: ReturnType<typeof pythonPackagesIn> | undefined;
+  let inPython: Promise<ReturnType<typeof pythonPackagesIn>> | undefined;
   let servers: Set<string> | undefined;
+  const askPython = () => (inPython ??= pythonPath(context).then(pythonPackagesIn));
+  // A failure is raised where the answer is awaited.
+  if (expected.some(needsPythonPackages)) void Promise.allSettled([askPython()]);
 
-  const isHere = (wanted: Prerequisite, folder: string): boolean => {
+  const isHere = async (wanted: Prerequisite, folder: string): Promise<boolean> => {
     const { kind, name, file } = wanted;
     const near = [folder, dirname(join(folder, file))];
     if (kind === 'program') return hasProgram(env, name);
@@ -35,7 +41,7 @@ export function prerequisiteChecker(context: Context): PrerequisiteChecker {
     if (kind === 'npm') return hasNpmPackage(context, name, near[1]!);
     if (kind === 'mcp') return (servers ??= configuredServers(context, findProjectRoot(context))).has(name);
     return (
-      (inPython ??= pythonPackagesIn(pythonPath(context)))(wanted) ||
+      (await askPython())(wanted) ||
       pythonPackagesIn(near.flatMap(environmentsIn))(wanted)
     );
   };
@@ -52,13 +58,18 @@ export function prerequisiteChecker(context: Context): PrerequisiteChecker {
   };
 
   return (bundle, uses, folder) =>
-    findPrerequisites(bundle, uses)
+    Promise.all(findPrerequisites(bundle, uses)
       .filter(({ kind, name }) => kind !== 'program' || (name !== dynamic && isRemarkable(name)))
-      .map((wanted) => {
+      .map(async (wanted) => {
         const { kind, name, file } = wanted;
-        const missing = !isHere(wanted, folder());
+        const missing = !(await isHere(wanted, folder()));
         return { kind, name, file, missing, command: missing ? commandFor(wanted, folder()) : undefined };
-      });
+      }));
+}
+
+function needsPythonPackages(bundle: Bundle): boolean {
+  const hasScript = bundle.files.some(({ path }) => path.endsWith('.py'));
+  return hasScript && findPrerequisites(bundle, []).some(({ kind }) => kind === 'python');
 }
 
 const takesMany = /^(.* install(?: -g)?) ([^\s-]\S*)$/;

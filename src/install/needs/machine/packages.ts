@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import { findProgram } from '../../../files/find-program.ts';
@@ -10,12 +11,22 @@ const pythonTimeoutMs = 5000;
 const plain = (name: string) => name.toLowerCase().replace(/[-.]/g, '_');
 
 /** The folders that this machine's Python imports from. It starts at the root, where no file of a project can pose as a module. */
-export function pythonPath({ env, cwd }: Context): string[] {
+export async function pythonPath({ env, cwd }: Context): Promise<string[]> {
   const python = findProgram(env, 'python3') ?? findProgram(env, 'python');
   if (!python) return [];
-  const options = { env, cwd: parse(cwd).root, timeout: pythonTimeoutMs, encoding: 'utf8' } as const;
-  const { stdout } = spawnSync(python, ['-c', 'import sys; print(*sys.path, sep="\\n")'], options);
-  return (stdout ?? '').split(/\r?\n/).filter(Boolean);
+  // Not `execFile`, whose time limit would drop an answer that came in time, but during a long scan.
+  const child = spawn(python, ['-c', 'import sys; print(*sys.path, sep="\\n")'], {
+    env,
+    cwd: parse(cwd).root,
+    timeout: pythonTimeoutMs,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  let answer = '';
+  child.stdout.setEncoding('utf8').on('data', (chunk: string) => (answer += chunk));
+  // The children of a shim that was ended may keep the pipe open.
+  child.on('exit', (_code, signal) => signal && child.stdout.destroy());
+  await Promise.allSettled([once(child, 'close')]);
+  return answer.split(/\r?\n/).filter(Boolean);
 }
 
 /** A skill's own environment is only looked into. Its `python` is never run. */

@@ -52,9 +52,12 @@ export class Mirror {
     if (!this.#holdsBlobs) this.#create();
   }
 
-  /** `HEAD`, branches and tags, each with its commit. Offline, these are the ones last seen. */
-  refs(): Promise<Map<string, string>> {
-    return (this.#refs ??= this.#listRefs());
+  /**
+   * `HEAD`, branches and tags, each with its commit. Offline, these are the ones last seen. A caller that will probably
+   * want `nothingElse` is spared a process.
+   */
+  refs({ nothingElse = false } = {}): Promise<Map<string, string>> {
+    return (this.#refs ??= this.#listRefs(nothingElse));
   }
 
   /** The default branch's commit. An empty mirror needs it in any case, so it is fetched without asking first. */
@@ -183,15 +186,15 @@ export class Mirror {
       .map((line) => line.split(' ')[0]!);
   }
 
-  async #listRefs(): Promise<Map<string, string>> {
+  async #listRefs(nothingElse: boolean): Promise<Map<string, string>> {
     let listing =
       this.#context.offline && !this.url.startsWith('file:') ? readText(join(this.folder, 'remote-refs')) : undefined;
     if (listing === undefined) {
-      const result = await this.#call(
-        ['ls-remote', remoteName, 'HEAD', 'refs/heads/*', 'refs/tags/*'],
-        undefined,
-        (connection) => listRemoteRefs(connection, ['HEAD', 'refs/heads/', 'refs/tags/']),
-      );
+      const result = await this.#remote.call({
+        args: ['ls-remote', remoteName, 'HEAD', 'refs/heads/*', 'refs/tags/*'],
+        overConnection: (connection) => listRemoteRefs(connection, ['HEAD', 'refs/heads/', 'refs/tags/']),
+        meanwhile: (waiting) => (nothingElse ? waiting : this.#prepareDuring(waiting, !this.#holdsBlobs)),
+      });
       if (result.code !== 0) throw this.#failure(result);
       this.#saveRefs((listing = result.stdout.toString()));
     }
@@ -206,11 +209,10 @@ export class Mirror {
     if (readText(path) !== listing) writeAtomically(path, listing, { durable: false });
   }
 
-  /** The reader starts while the remote is waited for. */
-  #call(args: string[], input?: string, overConnection?: OverConnection): Promise<GitResult> {
-    const pending = this.#remote.call(args, input, overConnection);
+  /** Starts the reader while the remote is waited for. What `isNew` here will most likely be scanned too. */
+  #prepareDuring<T>(waiting: Promise<T>, isNew: boolean): Promise<T> {
     this.#startReader();
-    return pending;
+    return isNew ? warmUpDuring(waiting) : waiting;
   }
 
   /** Resolves to `false` if the remote does not have, or will not give out, something that is wanted. */
@@ -239,15 +241,15 @@ export class Mirror {
       ...keepHead,
     ];
     const fetch = (more: string[]) =>
-      this.#call(
-        ['fetch', ...always, ...more, '--stdin', remoteName],
-        `${wanted.join('\n')}\n`,
-        more.includes(wholeHistory) ? undefined : this.#fetchOver(wanted, more.length > 0),
-      );
+      this.#remote.call({
+        args: ['fetch', ...always, ...more, '--stdin', remoteName],
+        input: `${wanted.join('\n')}\n`,
+        overConnection: more.includes(wholeHistory) ? undefined : this.#fetchOver(wanted, more.length > 0),
+        meanwhile: (waiting) => this.#prepareDuring(waiting, true),
+      });
     // Only a killed fetch can have left this behind.
     rmSync(join(this.folder, 'shallow.lock'), { force: true });
-    // What is fetched is new here, so it will most likely be scanned.
-    let result = await warmUpDuring(fetch(flags));
+    let result = await fetch(flags);
     const format = /mismatched algorithms: .*server (sha1|sha256)/.exec(result.stderr)?.[1];
     if (format) {
       this.#startAfresh(format);

@@ -3,6 +3,7 @@ import { GitConnection } from '../../../git/connection.ts';
 import { git, gitReason, tryGit, type GitOptions, type GitResult } from '../../../git/git.ts';
 import { servesShallowPacks } from '../../../git/upload-pack.ts';
 import type { Context } from '../../../settings/context.ts';
+import { atMostAtOnce } from '../../in-batches.ts';
 import { batchSsh, routesTo, type RemoteRoute } from './routes.ts';
 
 /** The remote's name in commands. Its address is given on each call and never stored, as it may hold a token. */
@@ -22,6 +23,19 @@ const hints: [sign: RegExp, hint: string][] = [
 
 /** Does a git command's work over an open connection, and gives what that command would print. */
 export type OverConnection = (connection: GitConnection) => Promise<string>;
+
+/** One thing to ask of the remote. */
+export interface RemoteCall {
+  /** The git command that does it. */
+  args: string[];
+  input?: string;
+  overConnection?: OverConnection;
+  /** Is handed each wait for the network, once the request is on its way. */
+  meanwhile?: <T>(waiting: Promise<T>) => Promise<T>;
+}
+
+/** By default, OpenSSH's server starts to drop connections when ten are signing in. */
+const inTurnWithOtherRemotes = atMostAtOnce(8);
 
 const fetchSettings = [
   // Set here and not in the repository, so that reading an object never starts a fetch of its own.
@@ -53,12 +67,12 @@ export class Remote {
   }
 
   /** Runs a git command that talks to the remote or, where it can, does the same over the one connection. */
-  call(args: string[], input?: string, overConnection?: OverConnection): Promise<GitResult> {
-    const inTurn = () => this.#byAnyRoute(args, input, overConnection);
+  call(call: RemoteCall): Promise<GitResult> {
+    const inTurn = () => this.#byAnyRoute(call);
     return (this.#lastCall = this.#lastCall.then(inTurn, inTurn));
   }
 
-  async #byAnyRoute(args: string[], input?: string, overConnection?: OverConnection): Promise<GitResult> {
+  async #byAnyRoute(call: RemoteCall): Promise<GitResult> {
     if (this.#context.offline && !this.#url.startsWith('file:')) {
       throw new SkillmoatError('offline', `what is needed from ${this.#url} is not in the cache`, {
         hint: 'run the command without --offline',
@@ -66,7 +80,7 @@ export class Remote {
     }
     let first: GitResult | undefined;
     for (const route of this.#routes.slice()) {
-      const result = await this.#attempt(route, args, input, overConnection).catch((error: unknown) => {
+      const result = await this.#attempt(route, call).catch((error: unknown) => {
         if (!hasCode(error, 'timed_out')) throw error;
         throw new SkillmoatError('timed_out', `cannot fetch ${this.#url}: ${error.message}`, {
           hint: 'check your connection; SKILLS_CLONE_TIMEOUT_MS allows more time',
@@ -89,9 +103,7 @@ export class Remote {
 
   async #attempt(
     route: RemoteRoute,
-    args: string[],
-    input?: string,
-    overConnection?: OverConnection,
+    { args, input, overConnection, meanwhile = (waiting) => waiting }: RemoteCall,
   ): Promise<GitResult> {
     const { env } = this.#context;
     const timeoutMs = Number(env.SKILLS_CLONE_TIMEOUT_MS) || 300_000;
@@ -114,10 +126,10 @@ export class Remote {
       ],
     };
     const connected = async (work: OverConnection): Promise<GitResult | undefined> => {
-      if (!this.#connecting.has(route)) this.#connecting.set(route, this.#connect(route, options));
+      if (!this.#connecting.has(route)) this.#connecting.set(route, this.#connect(route, options, meanwhile));
       try {
         const connection = await this.#connecting.get(route);
-        return connection && { code: 0, stdout: Buffer.from(await work(connection)), stderr: '' };
+        return connection && { code: 0, stdout: Buffer.from(await meanwhile(work(connection))), stderr: '' };
       } catch (error) {
         // The rest of the answer may still be on its way.
         this.close();
@@ -126,20 +138,16 @@ export class Remote {
       }
     };
     const result = overConnection && (await connected(overConnection));
-    return result ?? tryGit(args, { ...options, input });
+    return result ?? inTurnWithOtherRemotes(() => meanwhile(tryGit(args, { ...options, input })));
   }
 
-  async #connect(route: RemoteRoute, options: GitOptions & { timeoutMs: number }): Promise<GitConnection | undefined> {
+  async #connect(route: RemoteRoute, options: GitOptions & { timeoutMs: number }, meanwhile: NonNullable<RemoteCall['meanwhile']>): Promise<GitConnection | undefined> {
     if (route.url.startsWith('file:')) return undefined;
-    // The user's settings may send an address elsewhere, or ask for checks that only `git fetch` makes.
-    const [url, checks] = await Promise.all([
-      git(['ls-remote', '--get-url', remoteName], options),
-      tryGit(['config', '--type=bool', '--get-regexp', '^(fetch|transfer)\\.fsckobjects$'], options),
-    ]);
-    if (!/^https?:/.test(url) || checks.stdout.includes(' true')) return undefined;
+    const url = await addressToConnectTo(route, options);
+    if (!url || !/^https?:/.test(url)) return undefined;
     const connection = new GitConnection(remoteName, url, options);
     this.#connections.push(connection);
-    return (await connection.open()) && servesShallowPacks(connection) ? connection : undefined;
+    return (await meanwhile(connection.open())) && servesShallowPacks(connection) ? connection : undefined;
   }
 
   failure({ stderr }: GitResult): SkillmoatError {
@@ -148,4 +156,19 @@ export class Remote {
       'check the address and your connection, or pass --offline to use the cache';
     return new SkillmoatError('source_unreachable', `cannot fetch ${this.#url}: ${gitReason(stderr)}`, { hint });
   }
+}
+
+const objectChecks = '^(fetch|transfer)\\.fsckobjects$';
+const addressChanges = `^url\\..*\\.insteadof$|^remote\\.${remoteName}\\.url$`;
+
+/** The user's settings may send an address elsewhere, or ask for checks that only `git fetch` makes, which gives none. */
+async function addressToConnectTo(route: RemoteRoute, options: GitOptions): Promise<string | undefined> {
+  // Most people have neither, and one process tells so.
+  const { stdout } = await tryGit(['config', '--name-only', '--get-regexp', `${objectChecks}|${addressChanges}`], options);
+  if (stdout.toString().trim() === `remote.${remoteName}.url`) return route.url;
+  const [url, checks] = await Promise.all([
+    git(['ls-remote', '--get-url', remoteName], options),
+    tryGit(['config', '--type=bool', '--get-regexp', objectChecks], options),
+  ]);
+  return checks.stdout.includes(' true') ? undefined : url;
 }
