@@ -15,6 +15,7 @@ export default async function buildNode() {
       codeSplitting: {
         groups: [
           { name: 'core', test: core },
+          { name: 'installed', test: installed },
           { name: 'installer', test: installer },
         ],
       },
@@ -33,7 +34,11 @@ const yamlApart = {
   },
 };
 
-/** Left alone, the bundler makes some sixty small chunks of these, and loading each costs more than its code does. */
+/*
+ * Left alone, the bundler makes some hundred small chunks of these, and loading each costs more than its code does. A
+ * group takes the files that it names with all that they import, less what an earlier group took.
+ */
 const core =
-  /src.(install.list|project.scope|cli.(views.labels|terminal.(output|table)|command|options)|files.short-path|text.\w+)\.ts$/;
-const installer = /src.(install.(add|restore)|cli.(consent|views.outcomes))\.ts$/;
+  /src.(project.scope|cli.(views.labels|terminal.(output|table)|command|options|after-command)|files.short-path|text.\w+)\.ts$/;
+const installed = /src.(install.commands.(list|recursive)|cli.views.by-project|agents.[\w-]+.switches)\.ts$/;
+const installer = /src.(install.commands.(add|restore)|cli.(consent|views.outcomes))\.ts$/;

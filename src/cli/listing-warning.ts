@@ -3,8 +3,7 @@ import { listingWith } from '../catalog/catalog.ts';
 import { isExpected } from '../error.ts';
 import type { Review } from '../install/review.ts';
 import type { Context } from '../settings/context.ts';
-import { manifestBytes } from '../skill/bundle.ts';
-import { parseManifest } from '../skill/manifest/manifest.ts';
+import { manifestOf } from '../skill/bundle.ts';
 import { count } from '../text/wording.ts';
 import { displayName } from './views/labels.ts';
 
@@ -13,7 +12,7 @@ export async function warnOfListing(context: Context, reviews: readonly Review[]
   for (const { id } of adapters) {
     const additions = reviews
       .filter(({ agents, changes }) => !changes && agents.includes(id))
-      .map(({ name, bundle }) => ({ name, manifest: parseManifest(manifestBytes(bundle)) }));
+      .map(({ name, bundle }) => ({ name, manifest: manifestOf(bundle) }));
     if (additions.length === 0) continue;
     // Settings that cannot be read are for `doctor` to report, and stop no install.
     const listing = await listingWith(context, id, additions).catch((error: unknown) =>

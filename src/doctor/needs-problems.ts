@@ -24,9 +24,7 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
     const { entry, scope } = pins.at(path, name)?.pin ?? {};
     const report = earlierReport(context, bundle);
     const uses = report?.capabilities ?? entry?.grant.commands?.map(asUse) ?? [];
-    const missing = (await check(bundle, uses, () => path)).filter(
-      (each) => each.missing,
-    );
+    const missing = (await check(bundle, uses, () => path)).filter((each) => each.missing);
     if (missing.length > 0) {
       const message = oneLine(`${name} needs what is missing here: ${listSome(missing.map((each) => each.name))}`);
       const fix = oneLine(commandsFor(missing).join('; '), 2000) || 'install what is missing';

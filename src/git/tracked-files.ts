@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { findProgram } from '../files/find-program.ts';
 
 const timeoutMs = 10_000;
@@ -13,6 +12,8 @@ export function trackedFiles(folder: string, below = '.'): Map<string, boolean> 
   const git = findProgram(process.env, 'git');
   if (!git) return new Map();
   const words = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--stage', '--', `:(literal)${below}`];
+  // `list` seldom comes here, and would otherwise load the module each time.
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { stdout } = spawnSync(git, words, { cwd: folder, encoding: 'utf8', timeout: timeoutMs, maxBuffer: Infinity });
   return new Map(
     (stdout ?? '').split('\0').flatMap((line) => {

@@ -8,8 +8,7 @@ import type { Lock } from '../project/lock-file.ts';
 import { Placements } from '../project/placements.ts';
 import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
-import { manifestBytes, type Bundle } from '../skill/bundle.ts';
-import { parseManifest } from '../skill/manifest/manifest.ts';
+import { manifestOf, type Bundle } from '../skill/bundle.ts';
 import { describeProblem } from '../skill/manifest/problem.ts';
 import { releaseOf, type Release } from '../skill/release.ts';
 import type { Signature, Signer } from '../skill/signature/signature.ts';
@@ -92,7 +91,10 @@ export async function reviewCandidates(
   const before = new Map(replaced.map(([name], index) => [name, oldBundles[index]]));
   const revoked = readRevocations(context);
   const placements = new Placements(context, scope);
-  const check = prerequisiteChecker(context, candidates.flatMap(({ skill, restoring }) => (restoring ? [] : skill.bundle)));
+  const check = prerequisiteChecker(
+    context,
+    candidates.flatMap(({ skill, restoring }) => (restoring ? [] : skill.bundle)),
+  );
 
   const reviews: Review[] = [];
   const progress = ({ name }: Candidate) =>
@@ -212,7 +214,7 @@ function describe(
   { skill }: Reviewed,
   earlier: LockEntry | undefined,
 ): Pick<Review, 'description' | 'release' | 'warnings' | 'estimatedCostUsd'> {
-  const manifest = parseManifest(manifestBytes(skill.bundle));
+  const manifest = manifestOf(skill.bundle);
   const { description = '', problems, estimatedCostUsd } = manifest;
   const file = skill.origin.skillPath ?? 'SKILL.md';
   const warnings = (skill.origin.wholePlugin ? [] : problems).map(

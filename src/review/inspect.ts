@@ -101,7 +101,10 @@ async function review(context: Context, { source, skills, fullDepth }: InspectOp
       return (await gather(session, members, { atHand: nothingAtHand, root, policy })).slice(0, found.length);
     },
   );
-  const check = prerequisiteChecker(context, chosen.map(({ skill }) => skill.bundle));
+  const check = prerequisiteChecker(
+    context,
+    chosen.map(({ skill }) => skill.bundle),
+  );
   for (const { skill } of chosen) {
     const { name, origin, bundle, needs, adaptation } = skill;
     context.progress(`Scanning ${name}`);

@@ -1,4 +1,4 @@
-import { createBundle, type Bundle } from '../skill/bundle.ts';
+import { createBundle } from '../skill/bundle.ts';
 
 /** V8 compiles a pattern to machine code only for a long text, and once more for one with wide characters. */
 const prose =
@@ -30,22 +30,32 @@ async function c(d, e = 1) {
 c(process.argv[2]);
 `;
 
-const fences = Object.entries({ sh: shell, py: python, js: javascript, ts: javascript }).map(
-  ([language, code]) => `\n\`\`\`${language}\n${code}\`\`\`\n`,
+const fence = (language: string, code: string) => `\n\`\`\`${language}\n${code}\n\`\`\`\n`;
+const fences = Object.entries({ sh: shell, py: python, js: javascript, ts: javascript }).map(([language, code]) =>
+  fence(language, code),
 );
 
-/** By then V8 has compiled the common paths. It is about a tenth of a second's work. */
-const mostSteps = 200;
-/** Those that load the scanner and its shell frontend. */
-const loadingSteps = 2;
-let [steps, waits, isWarming] = [0, 0, false];
+/** An answer that comes during a step waits for its end, so the first ones each load or compile only a part. */
+const firstSteps: (() => Promise<unknown>)[] = [
+  () => import('./vet.ts'),
+  () => scan(''),
+  () => scan(prose),
+  () => import('./flow/analyse-code.ts'),
+  () => scan(fence('sh', 'cd')),
+  ...shell
+    .trim()
+    .split('\n')
+    .map((line) => () => scan(fence('sh', line))),
+  () => scan(`${prose}—`),
+  () => scan(fence('py', 'a = 1')),
+  () => scan(fence('py', python)),
+  () => import('./languages/javascript/frontend.ts'),
+  () => scan(fence('js', 'process')),
+];
 
-/** Prose alone, then each language in turn, the commonest first. */
-function sampleSkill(step: number): Bundle {
-  const code = step > 0 ? fences[(step - 1) % fences.length]!.repeat(step > fences.length ? 3 : 1) : '';
-  const text = `---\nname: a\ndescription: b\n---\n${prose}${step % 3 === 1 ? '—' : ''}${code}`;
-  return createBundle([{ path: 'SKILL.md', bytes: Buffer.from(text), executable: false }]);
-}
+/** By then V8 has compiled the common paths. It is some tenths of a second's work. */
+const mostSteps = 200;
+let [steps, waits, isWarming] = [0, 0, false];
 
 /**
  * Loading the scanner, and V8's compiling it, take longer than the scan of a usual skill. This gets both under way, in
@@ -61,14 +71,26 @@ export function warmUpDuring<T>(waiting: Promise<T>): Promise<T> {
 async function warmUp(): Promise<void> {
   isWarming = true;
   try {
-    // Several fetches at once leave no core idle.
-    while (steps < (waits > 1 ? loadingSteps : mostSteps)) {
+    while (steps < mostSteps) {
       // Two turns of the event loop let the wait end first, if it can.
       await new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
-      if (waits === 0) return;
-      await (await import('./vet.ts')).vet(sampleSkill(steps++));
+      // Several fetches at once leave no core idle.
+      if (waits !== 1) return;
+      await (firstSteps[steps]?.() ?? laterStep(steps));
+      steps++;
     }
   } finally {
     isWarming = false;
   }
+}
+
+/** Each language in turn. */
+function laterStep(step: number): Promise<unknown> {
+  const repeats = step > firstSteps.length + fences.length ? 3 : 1;
+  return scan(`${prose}${step % 3 === 1 ? '—' : ''}${fences[step % fences.length]!.repeat(repeats)}`);
+}
+
+async function scan(body: string): Promise<unknown> {
+  const bytes = Buffer.from(`---\nname: a\ndescription: b\n---\n${body}`);
+  return (await import('./vet.ts')).vet(createBundle([{ path: 'SKILL.md', bytes, executable: false }]));
 }

@@ -12,6 +12,7 @@ import { scopeOf, type Scope } from '../../project/scope.ts';
 import { withStatCache } from '../../project/stat-cache.ts';
 import { isFolder, overallStatus, placementStatuses, type Status } from '../../project/status.ts';
 import type { Context } from '../../settings/context.ts';
+import { parseManifest } from '../../skill/manifest/manifest.ts';
 import { folderName } from '../../skill/names.ts';
 import { patchOf } from '../../sources/adapt/adaptation.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -150,7 +151,7 @@ export async function list(context: Context, options: ListOptions = {}): Promise
       .flatMap((place) => ({ ...place, manifest: manifestIn(place.path) }))
       .filter(({ manifest }) => manifest);
     if (!found[0]) continue;
-    const { name = folder } = (await import('../../skill/manifest/manifest.ts')).parseManifest(found[0].manifest!);
+    const { name = folder } = parseManifest(found[0].manifest!);
     push(oneLine(name), undefined, found[0].path, idsOf(found), 'unmanaged', []);
   }
   if (options.askTeam && skills.some(({ sourceType }) => sourceType === 'team'))

@@ -1,8 +1,8 @@
 import { asList, mappingOf } from '../../text/record.ts';
 import type { Bundle } from '../bundle.ts';
-import { manifestBytes } from '../bundle.ts';
+import { manifestOf } from '../bundle.ts';
 import { codexMetadataPath, parseCodexMetadata } from '../manifest/codex-metadata.ts';
-import { manifestName, parseManifest } from '../manifest/manifest.ts';
+import { manifestName } from '../manifest/manifest.ts';
 import { npmPackages } from './npm.ts';
 import { distinctPrerequisites, type Prerequisite } from './prerequisite.ts';
 import { pythonPackages } from './python.ts';
@@ -48,7 +48,7 @@ export function findPrerequisites(bundle: Bundle, uses: readonly Use[]): Prerequ
 
 /** `requires: { bins, env }`, at the top of the frontmatter or under a key of `metadata`. */
 function declared(bundle: Bundle): Prerequisite[] {
-  const { fields } = parseManifest(manifestBytes(bundle));
+  const { fields } = manifestOf(bundle);
   const places = [fields, fields.metadata, ...Object.values(mappingOf(fields.metadata))];
   return places.flatMap((place) => {
     const { bins, env } = mappingOf(mappingOf(place).requires);

@@ -27,16 +27,42 @@ export function surroundingsIn(text: string): (start: number, end: number) => Re
   return (start, end) => {
     const line = (lineAt ??= lineFinder(text))(start);
     const { block, heading, from, to } = (outline ??= outlineOf(text))[line - 1]!;
-    const before = text.slice(Math.max(from, start - longestSentence), start).replace(linkLabel, '');
-    const after = text.slice(end, Math.min(to, end + longestSentence));
-    return {
-      line,
-      block,
-      heading,
-      before: before.replace(listItem, '').replace(emphasis, '').replace(earlierSentences, ''),
-      after: after.replace(emphasis, '').replace(laterSentences, ''),
-    };
+    const before = text.slice(Math.max(from, start - longestSentence), start);
+    return new Surroundings({ line, block, heading }, before, text.slice(end, Math.min(to, end + longestSentence)));
   };
+}
+
+/** Most references are never weighed, so the sentence is cut out only on demand. */
+class Surroundings implements ReferenceSurroundings {
+  readonly line;
+  readonly block;
+  readonly heading;
+  readonly #around;
+  #before: string | undefined;
+  #after: string | undefined;
+
+  constructor(
+    { line, block, heading }: Omit<ReferenceSurroundings, 'before' | 'after'>,
+    before: string,
+    after: string,
+  ) {
+    this.line = line;
+    this.block = block;
+    this.heading = heading;
+    this.#around = { before, after };
+  }
+
+  get before(): string {
+    return (this.#before ??= this.#around.before
+      .replace(linkLabel, '')
+      .replace(listItem, '')
+      .replace(emphasis, '')
+      .replace(earlierSentences, ''));
+  }
+
+  get after(): string {
+    return (this.#after ??= this.#around.after.replace(emphasis, '').replace(laterSentences, ''));
+  }
 }
 
 /** For each line, its block, with the offsets at which that starts and ends. The lines of a wrapped paragraph share one. */

@@ -19,7 +19,11 @@ export interface CheckedPrerequisite extends Pick<Prerequisite, 'kind' | 'name' 
 }
 
 /** `folder` tells where the skill is, or will be, installed. */
-export type PrerequisiteChecker = (bundle: Bundle, uses: readonly Use[], folder: () => string) => Promise<CheckedPrerequisite[]>;
+export type PrerequisiteChecker = (
+  bundle: Bundle,
+  uses: readonly Use[],
+  folder: () => string,
+) => Promise<CheckedPrerequisite[]>;
 
 /**
  * Tells which of a skill's prerequisites this machine lacks. It looks at each part of the machine once, and only if asked.
@@ -40,10 +44,7 @@ export function prerequisiteChecker(context: Context, expected: readonly Bundle[
     if (kind === 'variable') return Boolean(env[name]);
     if (kind === 'npm') return hasNpmPackage(context, name, near[1]!);
     if (kind === 'mcp') return (servers ??= configuredServers(context, findProjectRoot(context))).has(name);
-    return (
-      (await askPython())(wanted) ||
-      pythonPackagesIn(near.flatMap(environmentsIn))(wanted)
-    );
+    return (await askPython())(wanted) || pythonPackagesIn(near.flatMap(environmentsIn))(wanted);
   };
 
   const commandFor = ({ kind, name, file, manifest, url }: Prerequisite, folder: string): string | undefined => {
@@ -58,13 +59,15 @@ export function prerequisiteChecker(context: Context, expected: readonly Bundle[
   };
 
   return (bundle, uses, folder) =>
-    Promise.all(findPrerequisites(bundle, uses)
-      .filter(({ kind, name }) => kind !== 'program' || (name !== dynamic && isRemarkable(name)))
-      .map(async (wanted) => {
-        const { kind, name, file } = wanted;
-        const missing = !(await isHere(wanted, folder()));
-        return { kind, name, file, missing, command: missing ? commandFor(wanted, folder()) : undefined };
-      }));
+    Promise.all(
+      findPrerequisites(bundle, uses)
+        .filter(({ kind, name }) => kind !== 'program' || (name !== dynamic && isRemarkable(name)))
+        .map(async (wanted) => {
+          const { kind, name, file } = wanted;
+          const missing = !(await isHere(wanted, folder()));
+          return { kind, name, file, missing, command: missing ? commandFor(wanted, folder()) : undefined };
+        }),
+    );
 }
 
 function needsPythonPackages(bundle: Bundle): boolean {

@@ -141,7 +141,11 @@ export class Remote {
     return result ?? inTurnWithOtherRemotes(() => meanwhile(tryGit(args, { ...options, input })));
   }
 
-  async #connect(route: RemoteRoute, options: GitOptions & { timeoutMs: number }, meanwhile: NonNullable<RemoteCall['meanwhile']>): Promise<GitConnection | undefined> {
+  async #connect(
+    route: RemoteRoute,
+    options: GitOptions & { timeoutMs: number },
+    meanwhile: NonNullable<RemoteCall['meanwhile']>,
+  ): Promise<GitConnection | undefined> {
     if (route.url.startsWith('file:')) return undefined;
     const url = await addressToConnectTo(route, options);
     if (!url || !/^https?:/.test(url)) return undefined;
@@ -164,7 +168,10 @@ const addressChanges = `^url\\..*\\.insteadof$|^remote\\.${remoteName}\\.url$`;
 /** The user's settings may send an address elsewhere, or ask for checks that only `git fetch` makes, which gives none. */
 async function addressToConnectTo(route: RemoteRoute, options: GitOptions): Promise<string | undefined> {
   // Most people have neither, and one process tells so.
-  const { stdout } = await tryGit(['config', '--name-only', '--get-regexp', `${objectChecks}|${addressChanges}`], options);
+  const { stdout } = await tryGit(
+    ['config', '--name-only', '--get-regexp', `${objectChecks}|${addressChanges}`],
+    options,
+  );
   if (stdout.toString().trim() === `remote.${remoteName}.url`) return route.url;
   const [url, checks] = await Promise.all([
     git(['ls-remote', '--get-url', remoteName], options),
