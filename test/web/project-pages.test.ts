@@ -48,12 +48,15 @@ test('an operator who loses the role is told that a save failed, and their sched
   await dialog(page).waitFor({ state: 'detached' });
   await shows(toast(page), 'Only an operator');
 
+  await api.createSchedule({ params, body: { ...leapDay, name: 'Orphan', run: { skill: 'removed' } } });
   const admin = await visit(`${path}/schedules`, 'admin');
   await shows(row(admin, 'Leap notes'), 'stopped', 'Its owner is no longer an operator');
+  await shows(row(admin, 'Orphan'), 'The project cannot run removed, so its runs will fail unless');
+  expect(await row(admin, 'Leap notes').innerText()).not.toContain('cannot run');
   expect(await row(admin, 'Leap notes').locator('time').count()).toBe(0);
   await button(admin, 'Edit Leap notes').click();
   await shows(dialog(admin), 'Saving takes it over from Operator');
   await button(admin, 'Save').click();
   await shows(toast(admin), 'now yours');
-  expect((await api.listSchedules({ params })).items).toMatchObject([{ problem: null, owner: { name: 'Lead' } }]);
+  expect((await api.listSchedules({ params })).items[0]).toMatchObject({ problem: null, owner: { name: 'Lead' } });
 });

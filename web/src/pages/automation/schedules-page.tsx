@@ -14,6 +14,7 @@ import { Time } from '../../components/time.tsx';
 import { Prose, sentence } from '../../components/wording.tsx';
 import { ProjectFrame } from '../projects/project-frame.tsx';
 import { operates, projectPath } from '../projects/project.ts';
+import { MissingSkill } from './missing-skill.tsx';
 import { RowActions } from './row-actions.tsx';
 import { RowProblem, RowStatus } from './row-status.tsx';
 import { ScheduleFields, scheduleTermsOf } from './schedule-fields.tsx';
@@ -83,6 +84,7 @@ function Summary({ project, schedule }: { project: Project; schedule: Schedule }
       >
         {oneLine(labelOf(run))} at <code>{oneLine(cron)}</code> in {timeZone}, as {oneLine(owner.name)}
       </Titled>
+      <MissingSkill {...schedule} />
       {schedule.problem ? (
         <RowProblem project={project} problem={schedule.problem} />
       ) : (

@@ -17,6 +17,7 @@ import { Time } from '../../components/time.tsx';
 import { codeInWords } from '../../components/wording.tsx';
 import { ProjectFrame } from '../projects/project-frame.tsx';
 import { operates, projectPath } from '../projects/project.ts';
+import { MissingSkill } from './missing-skill.tsx';
 import { RowActions } from './row-actions.tsx';
 import { RowProblem, RowStatus } from './row-status.tsx';
 import { TriggerFields, triggerTermsOf } from './trigger-fields.tsx';
@@ -65,6 +66,7 @@ function Triggers({ project }: { project: Project }) {
                   {oneLine(labelOf(run))} {run.arguments && <code>{oneLine(run.arguments, 80)}</code>} as{' '}
                   {oneLine(owner.name)}
                 </Titled>
+                <MissingSkill projectId={project.id} run={run} owner={owner} />
                 {problem && <RowProblem project={project} problem={problem} />}
               </>
             ),
