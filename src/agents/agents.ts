@@ -55,7 +55,7 @@ export function namedAgents(ids: readonly string[]): Agent[] {
   return [...new Set(ids)].map((id) => {
     const agent = byId.get(id);
     if (agent) return agent;
-    const near = closest(id, [...byId.keys()]);
+    const near = runtimeIds.find((each) => adapterOf(each).program === id) ?? closest(id, [...byId.keys()]);
     throw usageError(
       `"${id}" is not a known agent`,
       near ? `did you mean ${near}?` : `the agents are ${[...byId.keys()].join(', ')}`,

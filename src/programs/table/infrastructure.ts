@@ -1,4 +1,14 @@
-import type { Family } from '../program.ts';
+import type { Family, Program } from '../program.ts';
+
+export const appDeployer: Program = {
+  ordinary: 'local, invoke local',
+  acts: {
+    'change-secrets': 'secret set|remove|load',
+    'read-secrets': 'secret list, env get-values, printenv',
+    'delete-cloud': 'destroy|remove|delete|terminate|undeploy|down, * delete|remove',
+    deploy: 'deploy|redeploy|bootstrap|sync|push|publish|rollback|up|provision, * deploy',
+  },
+};
 
 export const infrastructure: Family = {
   'terraform tofu terragrunt': {
@@ -19,15 +29,7 @@ export const infrastructure: Family = {
       'change-cloud': 'import|cancel',
     },
   },
-  'cdk cdktf sst serverless sls sam amplify copilot eb chalice zappa azd kamal': {
-    ordinary: 'local, invoke local',
-    acts: {
-      'change-secrets': 'secret set|remove|load',
-      'read-secrets': 'secret list, env get-values, printenv',
-      'delete-cloud': 'destroy|remove|delete|terminate|undeploy|down, * delete|remove',
-      deploy: 'deploy|redeploy|bootstrap|sync|push|publish|rollback|up|provision, * deploy',
-    },
-  },
+  'cdk cdktf sst serverless sls sam amplify eb chalice zappa azd kamal': appDeployer,
   'ansible-playbook': {
     valued: '-i -e -l -t -u',
     ordinary: '--check|-C|--syntax-check|--list-*|--version',

@@ -1,4 +1,5 @@
 import type { Family } from '../program.ts';
+import { appDeployer } from './infrastructure.ts';
 
 const builds = true;
 
@@ -45,6 +46,17 @@ export const tools: Family = {
     },
     valued: '--approval-mode',
     acts: { 'start-agent': '-y|--yolo|--approval-mode=yolo' },
+  },
+  // GitHub's agent and AWS's tool for deploying containers share this name.
+  copilot: {
+    writes: {
+      '~/.copilot/mcp-config.json': 'mcp add|enable|remove',
+      '~/.copilot/installed-plugins': 'plugin install|update|enable, plugin marketplace add',
+      '~/.copilot/skills': 'skill add|remove',
+    },
+    valued: '-p --prompt -i --interactive',
+    ordinary: 'mcp|plugin|skill remove',
+    acts: { ...appDeployer.acts, 'start-agent': '--yolo|--allow-all|--allow-all-tools' },
   },
   opencode: {
     writes: {
