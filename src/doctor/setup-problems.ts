@@ -7,7 +7,9 @@ import { listAll } from '../text/wording.ts';
 import type { Problem } from './problem.ts';
 
 export function guardProblems(context: Context, { agents, outdated }: GuardStatus, present: string[]): Problem[] {
-  const problems = agents.flatMap(({ agent, file, problems: faults }) =>
+  // `guard on` also prepares agents that are not here. An editor without skills of its own is never among `present`.
+  const inUse = agents.filter(({ agent }) => present.includes(agent) || adapterOf(agent).onlyByName);
+  const problems = inUse.flatMap(({ agent, file, problems: faults }) =>
     faults.map(({ reason, hint }): Problem => {
       const message = `the guard is not in force in ${adapterOf(agent).name}: ${reason}`;
       return {

@@ -44,6 +44,12 @@ test('a sound project has no problems, and each agent is shown with its cost and
   expect((await diagnosis(project)).codes).toEqual(['guard-not-in-force']);
 });
 
+test('an agent that is not here is no problem, though `guard on` prepared it', async () => {
+  const { project } = scratch();
+  expect((await succeeds(project.run('guard', 'on'))).stdout).toContain('Codex has not trusted');
+  expect((await diagnosis(project)).codes).toEqual([]);
+});
+
 test('it finds each kind of fault, changes nothing, and --fix mends only what is safe', async () => {
   const { project, home } = await installed();
   project.write({
