@@ -2,6 +2,7 @@ import { switchableAgents } from '../../agents/registry.ts';
 import { switchSkills } from '../../catalog/switch.ts';
 import { shortPath } from '../../files/short-path.ts';
 import { oneLine } from '../../text/printable.ts';
+import { listAll } from '../../text/wording.ts';
 import { defineCommand } from '../command.ts';
 import { agent, dryRun, global, json } from '../options.ts';
 import { style } from '../terminal/style.ts';
@@ -12,11 +13,17 @@ export function switchCommand(enabled: boolean) {
   return defineCommand({
     usage: 'NAME...',
     details:
-      `Sets ${switchableAgents.map(({ name, switches }) => `${name}'s ${switches.setting}`).join(' and ')}, and keeps the rest of those files. ` +
+      `Sets ${listAll(switchableAgents.map(({ name, switches }) => `${name}'s ${switches.setting}`))}, and keeps the rest of those files. ` +
       "A name means the project's skill or, if there is none, the user's.",
     options: {
       global,
-      agent: { ...agent, help: `Only ${switchableAgents.map(({ id }) => id).join(' or ')}` },
+      agent: {
+        ...agent,
+        help: `Only ${listAll(
+          switchableAgents.map(({ id }) => id),
+          'or',
+        )}`,
+      },
       dryRun,
       json,
     },
