@@ -1,6 +1,5 @@
 import { Download } from 'lucide-react';
 import { useState } from 'react';
-import { agentTable } from '../../../../src/agents/table.ts';
 import { needsForce } from '../../../../src/grant/level.ts';
 import type { Preview, Provenance } from '../../../../src/protocol/link/skills.ts';
 import type { Project } from '../../../../src/protocol/projects.ts';
@@ -17,8 +16,7 @@ import { verdictMeanings } from '../../skill/verdict.tsx';
 import { defaultProfileOf, profileChoices } from '../projects/project.ts';
 import { ChangeOutcome } from './change-outcome.tsx';
 import { verdictWithDependencies } from './dependencies.tsx';
-
-const projectFolderOf = (agent: string) => agentTable.find(([id]) => id === agent)![2];
+import { projectFolderOf } from './project-folder.ts';
 
 /** `?target=` and `?profile=` say where it goes at first. */
 export function InstallButton({ project, preview }: { project: Project; preview: Preview }) {

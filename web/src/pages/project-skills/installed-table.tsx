@@ -14,6 +14,7 @@ import { Plain } from '../../skill/revealed.tsx';
 import { defaultProfileOf, operates, projectPath } from '../projects/project.ts';
 import { RunButton } from '../runs/run-button.tsx';
 import { ChangeOutcome } from './change-outcome.tsx';
+import { projectFolderOf } from './project-folder.ts';
 
 interface InstalledProps {
   project: Project;
@@ -155,8 +156,9 @@ function RemoveButton({ project, skill }: ChangeProps) {
   );
 }
 
-/** A profile's runtime picks the project's folder, so an update needs one whose runtime is the skill's. */
+/** A profile's runtime picks the project's folder, so an update needs one whose runtime reads the skill's. */
 function profileFor(project: Project, runtime: InstalledSkill['runtime']): string | undefined {
-  const fitting = project.runner?.profiles.filter((profile) => profile.runtime === runtime) ?? [];
+  const fitting =
+    project.runner?.profiles.filter((profile) => projectFolderOf(profile.runtime) === projectFolderOf(runtime)) ?? [];
   return (fitting.find(({ name }) => name === defaultProfileOf(project)) ?? fitting[0])?.name;
 }
