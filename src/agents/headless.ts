@@ -10,6 +10,11 @@ export interface Headless {
   capsOwnCost: boolean;
   /** Modes, besides `plan`, in which it cannot write. */
   readOnlyModes: PermissionMode[];
+  /**
+   * Its rules name a program and not its arguments, so the guard must keep a script's interpreter to the scripts.
+   * That is left to the user where a profile's arguments match `ownRules`.
+   */
+  permitsByProgram?: { ownRules: RegExp };
   ownFiles: OwnFiles;
   /** The variables that it needs, by name or pattern, given its environment and the text of a file in its folder. */
   variables(env: Record<string, string | undefined>, read: (name: string) => string): string[];

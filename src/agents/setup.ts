@@ -6,6 +6,8 @@ export interface HookSetup {
   register(context: Context, place: HookPlace, launcher: string | undefined, dryRun?: boolean): Promise<boolean>;
   /** What keeps hooks that are registered from running in the working folder. */
   problems(context: Context, place: HookPlace): Promise<GuardProblem[]>;
+  /** Further `gaps`, which the settings of the working folder open. */
+  gaps?(context: Context): Promise<string[]>;
   /** For an agent that runs a user's hooks only once they are trusted: records that, for ours alone. */
   trust?(context: Context, launcher: string): Promise<void>;
   /** Puts the hooks in force for one process, whatever the repository's settings say. Absent if it is never started. */

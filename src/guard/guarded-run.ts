@@ -7,6 +7,7 @@ import { realPath } from '../files/read.ts';
 import { stateText } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
 import { packagePath } from '../package.ts';
+import { interpretersOf } from '../programs/interpreters.ts';
 import { hashInstalled } from '../project/installed-files.ts';
 import type { Context, Environment } from '../settings/context.ts';
 import { foldersUpToGitRoot } from '../settings/project-root.ts';
@@ -38,6 +39,8 @@ export interface GuardedRunOptions {
   fixedEnv?: Environment;
   /** Folders outside the project that the agent may read without asking. */
   readable?: string[];
+  /** Where the agent's rules cannot keep a program to the approved scripts: the commands that it may run besides them. */
+  otherCommands?: string[];
   trial?: TrialSettings;
 }
 
@@ -84,6 +87,11 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
       ),
     },
   );
+  const sandbox = headless && !sandboxProblem(context);
+  const starters = skills.flatMap(({ grant, scripts = [] }) =>
+    scripts.flatMap((script) => (sandbox || grant.sandbox ? skillmoat : interpretersOf(script))),
+  );
+  const others = options.otherCommands?.map((start) => start.split(' ')[0]);
   const settings: GuardedRunSettings = {
     folder,
     project: foldersUpToGitRoot({ cwd: options.cwd, home: context.home }).at(-1)!,
@@ -91,13 +99,14 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
     headless,
     readOnly: options.readOnly,
     trial: options.trial,
-    sandbox: headless && !sandboxProblem(context),
+    sandbox,
+    onlyForScripts: others && [...new Set(starters)].filter((program) => !others.includes(program)),
     skills: skills.map((skill) => ({ ...skill, folder: realPath(skill.folder), files: hashInstalled(skill.folder) })),
   };
   writeAtomically(join(home, 'run.json'), stateText(settings), { durable: false });
   if (file) writeAtomically(file.path, file.text, { durable: false });
   writeLaunchers(home, resolve(packagePath()), { ...stateVariables(context), ...env });
-  return { args, env: { ...agentEnv, ...env }, sandbox: settings.sandbox, skillmoat };
+  return { args, env: { ...agentEnv, ...env }, sandbox, skillmoat };
 }
 
 /** Ends the run's approvals. What the hook recorded stays in the run's folder. */

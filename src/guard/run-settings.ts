@@ -29,6 +29,8 @@ export interface GuardedRunSettings {
   readOnly?: boolean;
   /** Every skill's scripts must go through `exec`. */
   sandbox: boolean;
+  /** Programs that the agent may start only because approved scripts need them. */
+  onlyForScripts?: string[];
   trial?: TrialSettings;
   /** `files` are the skill's as they were when the run began. */
   skills: (RunSkill & { files: FileHash[] })[];

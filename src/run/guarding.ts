@@ -1,11 +1,13 @@
 import { join } from 'node:path';
-import type { ToldDenial } from '../agents/headless.ts';
-import { headlessOf } from '../agents/registry.ts';
+import { unaskedCalls } from '../agents/formats/unasked-calls.ts';
+import type { HeadlessTask, ToldDenial } from '../agents/headless.ts';
+import { headlessOf, type AdapterId } from '../agents/registry.ts';
 import { readGuardRecord, startGuardedRun, type GuardedRun, type RunSkill } from '../guard/guarded-run.ts';
 import { policyVariables } from '../policy/load-policy.ts';
 import { interpretersOf } from '../programs/interpreters.ts';
 import type { Environment } from '../settings/context.ts';
 import { shellWord } from '../text/wording.ts';
+import { declaredToolsOf } from './headless-task.ts';
 import { isRequested } from './plan/roles.ts';
 import type { RunFiles } from './store.ts';
 import type { OpenRun } from './supervisor/open-run.ts';
@@ -30,6 +32,11 @@ export async function guardAgent({ context, files, plan, record }: OpenRun, cwd:
     env,
     skills,
     readOnly: headlessOf(record.runtime).readOnlyModes.includes(record.permissionMode),
+    otherCommands: commandsBesideScripts(record.runtime, {
+      permissionMode: record.permissionMode,
+      declaredTools: declaredToolsOf(plan),
+      profileArgs: plan.profileArgs,
+    }),
     // Or the repository's own settings could point the hook away from a team's policy, or at one of its own.
     fixedEnv: policyVariables(env),
   });
@@ -45,6 +52,17 @@ export function scriptCommands(guarded: GuardedRun, skills: RunSkill[]): string[
       return [path, ...interpretersOf(script).map((interpreter) => `${interpreter} ${path}`)];
     }),
   );
+}
+
+/** What an agent that `permitsByProgram` may run unasked. `undefined` where permitting a script widens nothing. */
+export function commandsBesideScripts(
+  runtime: AdapterId,
+  task: Pick<HeadlessTask, 'permissionMode' | 'declaredTools' | 'profileArgs'>,
+): string[] | undefined {
+  const ownRules = headlessOf(runtime).permitsByProgram?.ownRules;
+  if (!ownRules || task.profileArgs.some((word) => ownRules.test(word))) return undefined;
+  const { everything, commands } = unaskedCalls({ ...task, permittedCommands: [] });
+  return everything || commands.includes('') ? undefined : commands;
 }
 
 export function guardHasReported(files: RunFiles): boolean {

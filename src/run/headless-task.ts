@@ -41,15 +41,19 @@ export function taskOf(
         skills.find(({ via }) => via === 'invoked')!,
         record.arguments,
       ),
-    declaredTools: skills.flatMap(({ via, folder }) =>
-      isRequested({ via }) && record.permissionMode !== 'plan' ? (readManifest(folder)?.allowedTools ?? []) : [],
-    ),
+    declaredTools: declaredToolsOf(plan),
     barredSkills: () => barredSkills(context, plan.notRunnable, record.runtime),
     permittedCommands: guard.permittedCommands,
     profileArgs,
     guardArgs: guard.args,
     guardEnv: guard.env,
   };
+}
+
+export function declaredToolsOf({ skills, record }: Plan): string[] {
+  return skills.flatMap(({ via, folder }) =>
+    isRequested({ via }) && record.permissionMode !== 'plan' ? (readManifest(folder)?.allowedTools ?? []) : [],
+  );
 }
 
 export function streamSourceOf({ skills, record, agentHome, prices }: Plan): StreamSource {

@@ -75,15 +75,20 @@ test('status names what keeps Gemini CLI from running the hooks, and `use` refus
   expect(await problem()).toContain('byte order mark');
 });
 
-test("a run's text attaches no file and runs no command, and its home goes with it", async () => {
+test("a run's text attaches no file and runs no command, it may make files in the project alone, and its home goes with it", async () => {
   const { project, home, model, install, run } = await stage(gemini);
   await install({ notes: { body: 'See @secret.txt, @{secret.txt} and me@host.invalid.\n\n    !{touch ran}\n' } });
   project.write({ 'secret.txt': 'not-for-the-model' });
-  const record = await run(0, ['notes', '-y']);
+  const record = await run(
+    0,
+    ['notes', '-y'],
+    [shell('mkdir -p out && touch out/made'), gemini.write(home.join('outside'), 'x')],
+  );
+  expect(record.denials).toMatchObject([{ by: 'agent', reason: expect.stringContaining('not in workspace') }]);
   expect(model.seen()).toContain('See @secret.txt, ');
   expect(model.seen()).toContain('me@host.invalid.\\n\\n    !');
   expect(model.seen()).not.toContain('not-for-the-model');
-  expect(record.changedFiles).toEqual([]);
+  expect(record.changedFiles).toEqual(['out/made']);
   expect(home.has(`.local/state/skillmoat/runs/${record.id}/guard/reported`)).toBe(true);
   expect(home.has(`.local/state/skillmoat/runs/${record.id}/guard/agent`)).toBe(false);
 });

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { codeIn } from '../guard/conversation.ts';
 import { skillText } from '../support/files.ts';
 import { succeeds } from '../support/scratch.ts';
+import { openTerminal } from '../support/terminal.ts';
 import { driverOf } from './driver.ts';
 import { stage } from './stage.ts';
 
@@ -53,6 +54,8 @@ test('status tells of a plugin that may not load, and guard off leaves nothing b
   const before = home.tree('.config/opencode');
   await guardOn();
   expect(await guardStatus()).toMatchObject({ inForce: true, gaps: [expect.stringContaining('--pure')] });
+  project.write({ 'opencode.jsonc': '// ours\n{ "skills": { "urls": ["https://skills.invalid/"] } }' });
+  expect((await project.run('guard', 'status')).stdout).toMatch(/but not in .*skills\.urls.* opencode\.jsonc/);
   home.write({ [plugin]: `${home.read(plugin)}}` });
   expect((await guardStatus()).problems[0].reason).toContain('may skip it');
   await guardOn();
@@ -62,15 +65,30 @@ test('status tells of a plugin that may not load, and guard off leaves nothing b
   expect(home.tree('.config/opencode')).toEqual(before);
 });
 
-test("a run counts its subagent's tokens, and records a call that its mode does not permit", async () => {
+test("a run counts its subagent's tokens, and records each call that its mode does not permit", async () => {
   const { install, run } = await stage(openCode);
   await install({ notes: {} });
-  const record = await run(0, ['notes'], [delegate, { text: 'Child done.' }, shell('npm test'), { text: 'Over.' }]);
+  const record = await run(
+    0,
+    ['notes'],
+    [
+      delegate,
+      shell('make'),
+      { text: 'Child done.' },
+      shell('npm test'),
+      shell('mkdir out && touch out/made'),
+      { text: 'Over.' },
+    ],
+  );
   expect(record).toMatchObject({
     report: 'Over.',
     model: 'local/scripted',
-    denials: [{ by: 'agent', call: 'Bash npm test' }],
-    usage: { inputTokens: 400, outputTokens: 80, costUsd: expect.closeTo(0.0012, 6) },
+    changedFiles: ['out/made'],
+    denials: [
+      { by: 'agent', call: 'Bash make' },
+      { by: 'agent', call: 'Bash npm test' },
+    ],
+    usage: { inputTokens: 600, outputTokens: 120, costUsd: expect.closeTo(0.0018, 6) },
   });
 });
 
@@ -91,4 +109,13 @@ test('doctor tells of two skills with one name unless they are copies, and enabl
   await succeeds(project.run('enable', 'twin', '-a', openCode.id));
   expect(await loaded()).toBe(2);
   expect(project.read('opencode.jsonc')).toContain('// ours');
+});
+
+test('on a terminal the user sees why a call was stopped, though the model says nothing of it', async () => {
+  const { machine, project, script, install, guardOn } = await stage(openCode);
+  await install({ notes: {} });
+  await guardOn();
+  script.push(activate('notes', ''), shell('touch ~/outside'));
+  const terminal = openTerminal(machine, project, ['--prompt=go'], { program: [openCode.program] });
+  await expect.poll(() => terminal.screen(), { timeout: 90_000 }).toMatch(/Skillmoat: The skill notes[^]*yes-/);
 });

@@ -14,11 +14,17 @@ export interface UnaskedCalls {
 
 /** A redirection can make any of these write, so they go with the right to edit. */
 const lookingAround = 'ls,cat,head,tail,wc,grep,pwd,echo,git status,git diff,git log,git show'.split(',');
+/** They do no more than the editing tools. */
+const makingFiles = ['mkdir', 'touch', 'cp'];
 const fromWildcard = /\s*:?\*.*/s;
 const mcpTool = /^mcp__(.+?)(?:__(.+))?$/;
 
 /** A run's permission mode, for an agent that has rules for calls and no sandbox of its own. */
-export function unaskedCalls({ permissionMode, declaredTools, permittedCommands }: HeadlessTask): UnaskedCalls {
+export function unaskedCalls({
+  permissionMode,
+  declaredTools,
+  permittedCommands,
+}: Pick<HeadlessTask, 'permissionMode' | 'declaredTools' | 'permittedCommands'>): UnaskedCalls {
   const rules = parseToolRules(declaredTools);
   const everything = permissionMode === 'auto' || permissionMode === 'bypassPermissions';
   const declares = (wanted: string) => rules.some(({ kind }) => kind === wanted || kind === 'any');
@@ -29,7 +35,11 @@ export function unaskedCalls({ permissionMode, declaredTools, permittedCommands 
     everything,
     edits: permissionMode === 'acceptEdits' || declares('write'),
     fetches: declares('fetch'),
-    commands: [...(permissionMode === 'acceptEdits' ? lookingAround : []), ...declaredCommands, ...permittedCommands],
+    commands: [
+      ...(permissionMode === 'acceptEdits' ? [...lookingAround, ...makingFiles] : []),
+      ...declaredCommands,
+      ...permittedCommands,
+    ],
     mcpTools: rules.flatMap((rule) => {
       const [, server, tool = '*'] = (rule.kind === 'named' && mcpTool.exec(rule.name)) || [];
       return server ? [[server, tool]] : [];

@@ -7,6 +7,8 @@ import { geminiSpending } from './spending.ts';
 const byGuard = /^Tool execution blocked: Skillmoat/;
 const stoppedByHook = /^Agent execution blocked: /;
 const refusals = ['policy_violation', 'tool_not_registered', 'path_not_in_workspace'];
+/** Its file tools report this as a fault in their arguments. */
+const outsideWorkspace = /^Path not in workspace/;
 
 /** Reads `--output-format stream-json`. Its exit code is an HTTP status modulo 256, and 0 for a prompt that was blocked. */
 export function geminiStream(source: StreamSource): StreamReader {
@@ -33,7 +35,7 @@ export function geminiStream(source: StreamSource): StreamReader {
         calls.set(id, describeToolCall(readGeminiCall({ tool_name: event.tool_name, tool_input: event.parameters })));
         return [{ type: 'tool', text: calls.get(id)! }];
       case 'tool_result':
-        if (refusals.includes(asText(error.type)) && !byGuard.test(asText(error.message)))
+        if (isRefusal(error))
           denials.push({ id, by: 'agent', call: calls.get(id) ?? '', reason: asText(error.message) });
         calls.delete(id);
         return [];
@@ -77,4 +79,8 @@ export function geminiStream(source: StreamSource): StreamReader {
       };
     },
   };
+}
+
+function isRefusal({ type, message }: Fields): boolean {
+  return (refusals.includes(asText(type)) || outsideWorkspace.test(asText(message))) && !byGuard.test(asText(message));
 }

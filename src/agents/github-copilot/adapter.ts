@@ -47,6 +47,7 @@ export const copilot: Adapter<'github-copilot'> = {
     providers: /copilot|github/i,
     capsOwnCost: false,
     readOnlyModes: [],
+    permitsByProgram: { ownRules: /^--(yolo$|allow-all(-tools)?$)|\bshell\b/ },
     ownFiles: {
       transcripts: 'session-state',
       // Its token is in the keychain or in `config.json`, and is never refreshed. An MCP server's is.

@@ -11,7 +11,8 @@ export const runGroup = '.github/skills/00-skillmoat-run';
 
 export const printsEvents = ['--output-format=json', '--no-auto-update', '--no-ask-user'];
 
-const fileCommands = 'mkdir touch cp mv rm rmdir'.split(' ');
+/** Copilot keeps these to the project's paths. */
+const fileCommands = ['mv', 'rm', 'rmdir'];
 const firstWord = /^'([^']*)'|^\S+/;
 /** Copilot tells the subcommands of these programs apart. */
 const withSubcommand = /^(git|gh) [a-z][\w-]*/;
@@ -61,7 +62,7 @@ function permissionFlags(task: HeadlessTask): string[] {
   return [...new Set(rules)].map((rule) => `--allow-tool=${rule}`);
 }
 
-/** A rule matches a program whatever its arguments. The guard holds a skill to the rest of its `allowed-tools` entry. */
+/** A rule matches a program whatever its arguments. The guard holds the rest: see `permitsByProgram`. */
 function shellRule(start: string): string[] {
   const [word, program = word] = withSubcommand.exec(start)?.slice(0, 1) ?? firstWord.exec(start) ?? [];
   return !program ? ['shell'] : breaksRule.test(program) ? [] : [`shell(${program}:*)`];

@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 const { launcher, remedy } = JSON.parse('SETTINGS');
 
 const longestWaitMs = 120_000;
+const noticeMs = 30_000;
 const frontmatter = /^\uFEFF?---[^]*?\n---.*\n?/;
 const loadCommand = /!`([^`]+)`/g;
 /** A load-time command that OpenCode does not know for one. */
@@ -18,6 +19,7 @@ const deciders = (globalThis[Symbol.for('skillmoat.guards')] ??= new Map());
 export const SkillmoatGuard = async ({ client, directory }) => {
   const run = JSON.parse(process.env.SKILLMOAT_OPENCODE_RUN || 'null');
   const sessions = new Map();
+  const subagents = new Set();
   /** The skill that wins each name. `rivalled` ones share it, and OpenCode would pick among those at random. */
   const skills = new Map();
   let settings = {};
@@ -46,14 +48,20 @@ export const SkillmoatGuard = async ({ client, directory }) => {
     if (failure) throw failure;
     const origin = { hook_event_name: name, session_id: id, parent_session_id: parent, turn_id: turn, cwd: directory };
     const { deny } = await ask(launcher, ['opencode'], JSON.stringify({ ...origin, ...fields }));
-    if (deny) throw new Error(deny);
+    if (!deny) return;
+    // Its screen shows a call that was stopped, and not why. The model may not pass that on, nor the code for a yes.
+    if (!run) client.tui.showToast({ body: { message: deny, variant: 'warning', duration: noticeMs } }).catch(() => {});
+    throw new Error(deny);
   }
 
   /** A session that was started elsewhere or earlier is first met here, so nothing depends on having seen it begin. */
   function sessionOf(id) {
     const meet = async () => {
       const { data: info } = await client.session.get({ path: { id }, throwOnError: true });
-      if (info.parentID) await sessionOf(info.parentID);
+      if (info.parentID) {
+        subagents.add(id);
+        await sessionOf(info.parentID);
+      }
       const session = { id, parent: info.parentID };
       // Only its title ties a fork to the conversation that it copies.
       const base = info.title.replace(forkTitle, '');
@@ -178,13 +186,17 @@ export const SkillmoatGuard = async ({ client, directory }) => {
         result.output = `<skill_content name="${name}">\n${textOf(skill)}\n</skill_content>`;
     },
 
-    /** A run's output names no model, and leaves out what subagents spend. */
+    /** A run's output names no model, and leaves out what subagents do and spend. */
     async event({ event: { type, properties } }) {
-      const info = run && type === 'message.updated' && properties.info;
-      if (!info?.tokens) return;
+      if (!run) return;
+      const print = (line) => writeSync(1, `${JSON.stringify(line)}\n`);
+      const { info, part } = properties;
+      if (part?.type === 'tool' && ['completed', 'error'].includes(part.state.status) && subagents.has(part.sessionID))
+        print({ type: 'tool_use', part: { ...part, state: { input: part.state.input, error: part.state.error } } });
+      if (type !== 'message.updated' || !info.tokens) return;
       const { id, sessionID, providerID, modelID, tokens, cost } = info;
       const model = `${providerID}/${modelID}`;
-      writeSync(1, `${JSON.stringify({ type: 'skillmoat_reply', id, sessionID, model, tokens, cost })}\n`);
+      print({ type: 'skillmoat_reply', id, sessionID, model, tokens, cost });
     },
   };
 

@@ -13,7 +13,7 @@ import { openCode } from './adapter.ts';
 // oxlint-disable-next-line import/default
 import pluginSource from './plugin.js?raw';
 import { withSettings } from './run-settings.ts';
-import { isSwitchedOn } from './settings.ts';
+import { isSwitchedOn, openCodeSettingsFiles } from './settings.ts';
 
 const pluginName = 'skillmoat-hook.js';
 const settingsLine = /^const \{ launcher, remedy \} = (.*);$/m;
@@ -51,6 +51,14 @@ export const openCodeSetup: HookSetup = {
       return [{ reason: 'the hook does not start, so every tool call is refused', hint }];
     const isPure = isSwitchedOn(context.env.OPENCODE_PURE);
     return isPure ? [{ reason: 'OPENCODE_PURE is set, so OpenCode loads no plugin', hint: 'unset it' }] : [];
+  },
+
+  /** OpenCode downloads these after the plugin has had its one chance to put commands in their place. */
+  async gaps(context) {
+    const layers = await settingsMentioning(context, openCodeSettingsFiles(context, context.cwd), '"urls"');
+    const last = layers.findLast(({ values }) => Array.isArray(mappingOf(values.skills).urls));
+    if (!last || asList(mappingOf(last.values.skills).urls).length === 0) return [];
+    return [`the load-time commands of \`skills.urls\`, set in ${shortPath(context, last.file)}`];
   },
 
   async forRun({ env }, { launcher, readable }) {

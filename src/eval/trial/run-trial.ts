@@ -9,7 +9,7 @@ import { endGuardedRun, readGuardRecord, startGuardedRun, type RunSkill } from '
 import { trialRecordPath, type RecordedCall, type TrialEvent } from '../../guard/trial-record.ts';
 import { policyVariables } from '../../policy/load-policy.ts';
 import type { RunUsage } from '../../protocol/run.ts';
-import { scriptCommands } from '../../run/guarding.ts';
+import { commandsBesideScripts, scriptCommands } from '../../run/guarding.ts';
 import { barredSkills, skillTextOf } from '../../run/headless-task.ts';
 import { folderMask } from '../../run/masks.ts';
 import { placeSkill, writeCopy, type PlannedSkill } from '../../run/plan/admit-skills.ts';
@@ -69,6 +69,7 @@ export async function runTrial(
   const open = [site.work, site.mount, ...skills.flatMap(({ dependencies }) => dependencies)];
   const bounds = { closed: [...job.closed, ...closed].filter(isApart), open };
   const held = guardedSkills(lab, job, site, skills);
+  const work = taskOf(lab, job, site, skills, meter);
   const guard = await startGuardedRun(lab.context, {
     agent: runtime,
     folder: site.guard,
@@ -77,6 +78,7 @@ export async function runTrial(
     env: lab.agentEnv,
     skills: held,
     readOnly: headless.readOnlyModes.includes(lab.permissionMode),
+    otherCommands: commandsBesideScripts(runtime, work),
     fixedEnv: policyVariables(lab.agentEnv),
     trial: {
       policyRoot: lab.project,
@@ -91,7 +93,7 @@ export async function runTrial(
   try {
     const agent = { ...lab.context, cwd: site.work, env: { ...lab.agentEnv, ...guard.env } };
     const task = {
-      ...taskOf(lab, job, site, skills, meter),
+      ...work,
       guardArgs: guard.args,
       guardEnv: guard.env,
       permittedCommands: scriptCommands(guard, held),

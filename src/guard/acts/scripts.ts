@@ -22,6 +22,8 @@ export interface ScriptRun {
 export interface Commands {
   acts: Act[];
   scripts: ScriptRun[];
+  /** The programs, as they are written, that it starts for anything but one of those scripts. */
+  otherPrograms: string[];
 }
 
 /** All of a line's acts, its commands among them, and the active skills' scripts that they run. `launchers` start the real Skillmoat. */
@@ -33,6 +35,7 @@ export function commandsOf(
 ): Commands {
   const acts: Act[] = [];
   const scripts: ScriptRun[] = [];
+  const otherPrograms: string[] = [];
   const guesses = new Set<ProgramAct>();
   const pipesCode =
     line.steps.some(({ effects }) => effects.runs?.from === 'stdin') ||
@@ -44,13 +47,18 @@ export function commandsOf(
     const direct = boxed ? undefined : scriptRunBy(site, step, skills);
     const run = boxed ?? direct;
     if (run) scripts.push(run);
+    else otherPrograms.push(...step.command.words.slice(0, 1).map(({ value }) => value));
     if (run && scanSuffices(run)) for (const each of step.effects.acts) if (each.inferred) guesses.add(each);
     if (!boxed) scripts.push(...scriptsHandled(step, skills, pipesCode));
     if (!act) continue;
     if (!run) acts.push(act);
     else acts.push({ ...act, scriptOf: run.skill.folder, spellings: [...spellingsOf(step, run), ...act.spellings] });
   }
-  return { acts: [...line.acts.filter((act) => act.kind !== 'program' || !guesses.has(act.act)), ...acts], scripts };
+  return {
+    acts: [...line.acts.filter((act) => act.kind !== 'program' || !guesses.has(act.act)), ...acts],
+    scripts,
+    otherPrograms,
+  };
 }
 
 /** A script's name and arguments only hint at what it does. They still count where it sends requests that no act explains. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { HookDecision, ToolCall } from '../../agents/hook-events.ts';
 import type { Act } from '../../grant/decision/act.ts';
-import { decide, decisionOn } from '../../grant/decision/decide.ts';
+import { decide, decisionOn, type Decision } from '../../grant/decision/decide.ts';
 import { isOutside } from '../../grant/decision/paths.ts';
 import { destroys } from '../../programs/acts.ts';
 import { createCallSite, type CallSite } from '../acts/call-site.ts';
@@ -59,7 +59,8 @@ export async function judgeCall(hook: HookInvocation, call: ToolCall): Promise<H
   const fingerprint = acts.some(isDestructive) ? await fingerprintOf(hook, call) : undefined;
   // Loading a served skill is reading it, which is always permitted.
   const decision = decide(served ? [] : acts, { ...situationOf(hook, site, call.tool, skills), fingerprint });
-  const decisions = [hook.run?.trial && againstClosed(hook.run.trial, acts), refusal, decision].filter(
+  const otherWork = againstOtherWork(commands?.otherPrograms ?? [], hook.run?.onlyForScripts);
+  const decisions = [hook.run?.trial && againstClosed(hook.run.trial, acts), refusal, decision ?? otherWork].filter(
     (each) => each !== undefined,
   );
   const stakes = { arrivals, scripts, stopsActivation: refusal !== undefined };
@@ -77,6 +78,14 @@ export async function judgeCall(hook: HookInvocation, call: ToolCall): Promise<H
     );
   }
   return answer;
+}
+
+function againstOtherWork(programs: string[], onlyForScripts: string[] = []): Decision | undefined {
+  const program = programs.find((each) => onlyForScripts.includes(each));
+  if (program === undefined) return undefined;
+  return decisionOn([
+    { verdict: 'deny', reason: `This run may start \`${program}\` only for its skills' approved scripts` },
+  ]);
 }
 
 function isDestructive(act: Act): boolean {

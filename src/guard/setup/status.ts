@@ -42,9 +42,11 @@ async function statusOf(context: Context, adapter: RegisteredAdapter): Promise<A
   const managed = isHooked(context, adapter, true);
   const file = hooksFile(context, adapter, managed);
   if (!holdsHooks(file)) return { agent, installed: false, file, inForce: false, problems: [] };
-  const problems = await (await adapter.setup()).problems(context, { file, managed });
+  const setup = await adapter.setup();
+  const problems = await setup.problems(context, { file, managed });
   const installed = managed ? 'managed' : 'user';
   if (problems.length === 0 && adapter.onlyByName && !existsSync(guardState(context, 'heard', agent)))
     return { agent, installed, file, inForce: false, untried: true, problems };
-  return { agent, installed, file, inForce: problems.length === 0, problems, gaps: adapter.offSwitches.gaps };
+  const gaps = [...(adapter.offSwitches.gaps ?? []), ...((await setup.gaps?.(context)) ?? [])];
+  return { agent, installed, file, inForce: problems.length === 0, problems, ...(gaps.length > 0 && { gaps }) };
 }
