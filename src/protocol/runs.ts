@@ -83,6 +83,8 @@ const runSummarySchema = z.object({
   pullRequest,
   usage,
   changedFileCount,
+  /** A list leaves it out for a run that release 0.1.0 stored. */
+  denialCount: z.optional(runResultSchema.shape.denialCount),
 });
 export type TeamRunSummary = z.output<typeof runSummarySchema>;
 

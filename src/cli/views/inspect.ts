@@ -1,6 +1,7 @@
 import { everyFile, type Inspection, type RevealedFile } from '../../review/inspect.ts';
 import { inspectionFacts } from '../../review/inspection-facts.ts';
 import { capabilityStatements, summarise } from '../../review/wording/statements.ts';
+import { needsNotes } from '../../review/wording/needs.ts';
 import { oneLine } from '../../text/printable.ts';
 import { formatBytes } from '../../text/wording.ts';
 import { wrap } from '../../text/wrap.ts';
@@ -8,7 +9,7 @@ import type { FileRecord } from '../../vet/report.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
 import { explainedFindings } from './explained-findings.ts';
-import { needsNotes, notesTable, unmetLines } from './needs.ts';
+import { notesTable, unmetLines } from './needs.ts';
 import { colourOf, levelLabel, placeLabel, summaryView } from './report-parts.ts';
 
 export function inspectionsView(inspections: readonly Inspection[]): string {

@@ -1,19 +1,12 @@
-import { commandsFor, type CheckedPrerequisite } from '../../install/needs/machine/check-prerequisites.ts';
-import type { Review } from '../../install/review.ts';
-import { groupBy } from '../../text/order.ts';
+import { prerequisiteNotes, unmetHeading, type Needing, type NeedsNote } from '../../review/wording/needs.ts';
 import { oneLine } from '../../text/printable.ts';
-import { count, listSome } from '../../text/wording.ts';
+import { listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
 import { linesOf } from './report-parts.ts';
 
-type Needing = Pick<Review, 'name' | 'needs' | 'adaptation' | 'prerequisites'>;
-type Note = [label: string, text: string];
-
 const mostUnmet = 5;
-const mostNames = 12;
 const labelWidth = 14;
-const labels = { program: 'programs', python: 'Python', npm: 'npm', variable: 'variables', mcp: 'MCP servers' };
 
 /** What cannot be made to work. It goes above all else that is said of a skill. */
 export function unmetLines({ name, needs }: Needing, most = mostUnmet): string[] {
@@ -21,7 +14,7 @@ export function unmetLines({ name, needs }: Needing, most = mostUnmet): string[]
   if (unmet.length === 0) return [];
   const rest = unmet.length > most ? [`and ${unmet.length - most} more; \`skillmoat inspect\` shows all`] : [];
   return [
-    style.yellow(`${oneLine(name)} will not work as its author meant:`),
+    style.yellow(unmetHeading(name)),
     ...[...unmet.slice(0, most), ...rest].flatMap((sentence) =>
       linesOf(oneLine(sentence), 4).map((line, index) => `  ${index === 0 ? '-' : ' '} ${line}`),
     ),
@@ -37,43 +30,7 @@ export function unmetOfMany(reviews: readonly Needing[]): string[] {
   ];
 }
 
-/** What comes with a skill, how its copy differs from its source, and what it needs on this machine. */
-export function needsNotes({ needs, adaptation, prerequisites = [] }: Needing): Note[] {
-  const { skills = [], neededBy, seeAlso = [] } = needs ?? {};
-  const { brought = [], fetched = [], rewritten = {} } = adaptation ?? {};
-  const paths = Object.values(rewritten).flatMap(Object.keys).length;
-  const notes: [string, string | false | undefined][] = [
-    ['needed by', neededBy && [neededBy.name, neededBy.place].filter(Boolean).join(', at ')],
-    ['needs skills', listSome(skills, mostNames)],
-    [
-      'brings',
-      brought.length > 0 && `${count(brought.length, 'file')} from outside its folder: ${listSome(brought, 3)}`,
-    ],
-    ['fetches', fetched.length > 0 && `from submodules or Git LFS: ${listSome(fetched, 3)}`],
-    ['rewrites', paths > 0 && `${count(paths, 'path')} in ${listSome(Object.keys(rewritten), 3)}, to fit the copy`],
-    ['see also', seeAlso.length > 0 && `${listSome(seeAlso)}, not installed`],
-    ...prerequisiteNotes(prerequisites),
-  ];
-  return notes.flatMap(([label, text]): Note[] => (text ? [[label, oneLine(text, 2000)]] : []));
-}
-
-function prerequisiteNotes(prerequisites: readonly CheckedPrerequisite[]): Note[] {
-  const names = (group: CheckedPrerequisite[], missing: boolean) =>
-    listSome([...new Set(group.filter((each) => each.missing === missing).map(({ name }) => name))], mostNames);
-  const lists = Array.from(
-    groupBy(prerequisites, ({ kind }) => kind),
-    ([kind, group]): Note => {
-      const [here, missing] = [names(group, false), names(group, true)];
-      return [labels[kind], [here, missing && `missing here: ${missing}`].filter(Boolean).join('; ')];
-    },
-  );
-  return [
-    ...lists,
-    ...commandsFor(prerequisites).map((command, index): Note => [index === 0 ? 'get them' : '', command]),
-  ];
-}
-
-/** The same for many skills at once: why the dependencies come, and what is missing in all. */
+/** For many skills at once: why the dependencies come, and what is missing in all. */
 export function needsOfMany(reviews: readonly Needing[]): string[] {
   const reasons = reviews.flatMap(({ name, needs }) =>
     needs?.neededBy?.place ? `${name}, for ${needs.neededBy.name} (${needs.neededBy.place})` : [],
@@ -82,8 +39,8 @@ export function needsOfMany(reviews: readonly Needing[]): string[] {
     ({ adaptation }) => adaptation?.brought ?? adaptation?.rewritten ?? adaptation?.fetched,
   );
   const seeAlso = [...new Set(reviews.flatMap(({ needs }) => (needs?.neededBy ? [] : (needs?.seeAlso ?? []))))];
-  const notes: Note[] = [
-    ...reasons.map((reason, index): Note => [index === 0 ? 'also adds' : '', oneLine(reason)]),
+  const notes: NeedsNote[] = [
+    ...reasons.map((reason, index): NeedsNote => [index === 0 ? 'also adds' : '', oneLine(reason)]),
     [
       'completed',
       adapted.length > 0
@@ -114,7 +71,7 @@ export function briefNeedsOfMany(reviews: readonly Needing[]): string[] {
   });
 }
 
-export function notesTable(notes: readonly Note[], indent = '  '): string {
+export function notesTable(notes: readonly NeedsNote[], indent = '  '): string {
   const rows = notes.flatMap(([label, text]) =>
     linesOf(text, labelWidth + indent.length).map((line, index) => [index === 0 ? style.dim(label) : '', line]),
   );

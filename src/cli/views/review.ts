@@ -3,13 +3,14 @@ import type { Review } from '../../install/review.ts';
 import { reviewStatements } from '../../review/wording/review-statements.ts';
 import { signatureInWords } from '../../review/wording/signature.ts';
 import { findingStatements } from '../../review/wording/statements.ts';
+import { needsNotes } from '../../review/wording/needs.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, dollars, formatBytes } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { screenWidth, table } from '../terminal/table.ts';
 import { changesView } from './changes.ts';
 import { originLabel } from './labels.ts';
-import { needsNotes, unmetLines } from './needs.ts';
+import { unmetLines } from './needs.ts';
 import { shownPatchView } from './patch.ts';
 import { levelLabel, linesOf, placeLabel, summaryView } from './report-parts.ts';
 

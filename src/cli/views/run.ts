@@ -1,3 +1,4 @@
+import { qualifiedSuccess } from '../../protocol/run-ending.ts';
 import { isFinal, type RunLogEntry, type RunStatus, type RunUsage } from '../../protocol/run.ts';
 import { logLine } from '../../run/log.ts';
 import type { RunApproval } from '../../run/plan/options.ts';
@@ -102,8 +103,8 @@ export function viewApproval({ scripts, estimatedCostUsd, costQuestion, maxCostU
 }
 
 function statusOf({ status, phase, denialCount }: RunSummary): string {
-  if (status === 'succeeded' && denialCount > 0)
-    return style.yellow(`succeeded with ${count(denialCount, 'call')} denied`);
+  const qualified = qualifiedSuccess(status, denialCount);
+  if (qualified) return style.yellow(qualified);
   return statusStyles[status](status === 'running' && phase !== 'working' ? `running (${phase})` : status);
 }
 

@@ -8,6 +8,7 @@ import { contentsOf, readableText, reveal, type RevealedLine } from '../../vet/r
 import { rules } from '../../vet/rules.ts';
 import { everyFile, type Inspection } from '../inspect.ts';
 import { inspectionFacts } from '../inspection-facts.ts';
+import { needsNotes, unmetHeading } from '../wording/needs.ts';
 import { capabilityStatements, nothingMore, sentenceOf, summarise, waiverInWords } from '../wording/statements.ts';
 import { pageStyle } from './page-style.ts';
 
@@ -69,11 +70,23 @@ async function article(inspection: Inspection, id: string, room: number): Promis
     fileSection(file, anchors.get(file.path)!, texts.get(file.path), byFile.get(file.path) ?? [], cited),
   );
   return `<article id="${id}">
-<h1>${escape(name)} ${badge(verdict)}</h1><p>${escape(description)}</p>${summarySection(inspection)}<dl>${facts.join('')}</dl>
-<h2>Capabilities</h2>${can.length > 0 ? `<dl>${can.join('')}</dl>` : '<p>None that the scan could see.</p>'}
+<h1>${escape(name)} ${badge(verdict)}</h1>${unmetSection(inspection)}<p>${escape(description)}</p>
+${summarySection(inspection)}<dl>${facts.join('')}</dl>
+${needsSection(inspection)}<h2>Capabilities</h2>${can.length > 0 ? `<dl>${can.join('')}</dl>` : '<p>None that the scan could see.</p>'}
 <h2>Findings</h2>${found.map((group) => findingSection(group, link)).join('\n') || '<p>None.</p>'}
 <h2>Files</h2>${listed.join('\n')}
 </article>`;
+}
+
+function unmetSection({ name, needs }: Inspection): string {
+  const rows = (needs?.unmet ?? []).map((sentence) => `<li>${prose(sentence)}</li>`);
+  if (rows.length === 0) return '';
+  return `<section class="finding consent"><h3>${escape(unmetHeading(name))}</h3><ul>${rows.join('')}</ul></section>`;
+}
+
+function needsSection(inspection: Inspection): string {
+  const rows = needsNotes(inspection).map(([label, text]) => `<dt>${label}</dt><dd>${escape(text)}</dd>`);
+  return rows.length > 0 ? `<h2>Needs</h2><dl>${rows.join('')}</dl>` : '';
 }
 
 function summarySection(inspection: Inspection): string {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../../error.ts';
+import { qualifiedSuccess } from '../../protocol/run-ending.ts';
 import { removeTree } from '../../files/remove-tree.ts';
 import { removeWorktree } from '../../git/worktree.ts';
 import { endGuardedRun } from '../../guard/guarded-run.ts';
@@ -53,6 +54,7 @@ export async function finishRun(run: OpenRun, ending: RunEnding): Promise<void> 
   }
 
   const { status, reason } = progress.outcome!;
-  run.log([{ type: 'result', text: [status, reason ?? record.pullRequest?.url].filter(Boolean).join(': ') }]);
+  const ending = qualifiedSuccess(status, run.record.denialCount) ?? status;
+  run.log([{ type: 'result', text: [ending, reason ?? record.pullRequest?.url].filter(Boolean).join(': ') }]);
   run.save({ status, reason: reason && run.line(reason), phase: 'done', finishedAt: new Date().toISOString() });
 }

@@ -19,6 +19,7 @@ export function resultColumns(result: RunResult) {
     pullRequest: pullRequest && pullRequest.url.length <= most.urlLength ? pullRequest : null,
     usage: { ...usage, inputTokens, outputTokens, costUsd },
     changedFileCount,
+    denialCount: rest.denialCount,
   };
   const details: StoredDetails = {
     ...rest,

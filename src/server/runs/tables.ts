@@ -5,7 +5,7 @@ import type { RunRequest, TeamRunSummary } from '../../protocol/runs.ts';
 /** The request with the project's defaults filled in, and where the project then was. */
 export type StoredRequest = RunRequest & Pick<CommandInput<'startRun'>, 'project' | 'mentions'>;
 export type StoredSummary = Omit<Pick<RunResult, keyof RunResult & keyof TeamRunSummary>, 'status' | 'phase'>;
-export type StoredDetails = Omit<RunResult, keyof TeamRunSummary>;
+export type StoredDetails = Omit<RunResult, Exclude<keyof TeamRunSummary, 'denialCount'>>;
 
 declare module '../replicas/bus.ts' {
   interface Topics {

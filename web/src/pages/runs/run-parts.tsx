@@ -1,5 +1,6 @@
 import { GitMerge, GitPullRequest, GitPullRequestClosed } from 'lucide-react';
 import { useEffect, useReducer, type ReactNode } from 'react';
+import { qualifiedSuccess } from '../../../../src/protocol/run-ending.ts';
 import { isFinal, type RunStatus } from '../../../../src/protocol/run.ts';
 import type { TeamRunSummary } from '../../../../src/protocol/runs.ts';
 import { Status, type Tone } from '../../components/badge.tsx';
@@ -14,7 +15,9 @@ export const statusLooks: Record<RunStatus, { tone: Tone; label: string }> = {
   timed_out: { tone: 'bad', label: 'timed out' },
 };
 
-export function RunState({ run: { status, cancelRequested } }: { run: TeamRunSummary }) {
+export function RunState({ run: { status, cancelRequested, denialCount } }: { run: TeamRunSummary }) {
+  const qualified = qualifiedSuccess(status, denialCount);
+  if (qualified) return <Status tone="warning">{qualified}</Status>;
   const { tone, label } = statusLooks[status];
   return <Status tone={tone}>{cancelRequested && !isFinal(status) ? 'cancelling' : label}</Status>;
 }
