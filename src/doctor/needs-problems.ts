@@ -1,8 +1,14 @@
 import { readWithout } from '../author/read-draft.ts';
 import type { CatalogSkill } from '../catalog/catalog.ts';
+import { namesOf } from '../catalog/model.ts';
 import { hasCode } from '../error.ts';
-import { commandsFor, prerequisiteChecker } from '../install/needs/machine/check-prerequisites.ts';
-import { unmetInCopy } from '../install/needs/unmet-in-copy.ts';
+import { shortPath } from '../files/short-path.ts';
+import {
+  commandsFor,
+  prerequisiteChecker,
+  type CheckedPrerequisite,
+} from '../install/needs/machine/check-prerequisites.ts';
+import { absentSkills, unmetInCopy } from '../install/needs/unmet-in-copy.ts';
 import { packageFoldersIn } from '../project/installed-packages.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
@@ -11,14 +17,21 @@ import { groupBy } from '../text/order.ts';
 import { oneLine } from '../text/printable.ts';
 import { listSome, shellWord } from '../text/wording.ts';
 import { Pins } from '../trust/pins.ts';
+import { leftBehindCheck } from './left-behind.ts';
 import type { Problem } from './problem.ts';
+
+const neededThing = /needs (the skill )?[^\s,]+/;
 
 /** What the skills that load here point at or rely on, and do not have. */
 export async function needsProblems(context: Context, loaded: readonly CatalogSkill[]): Promise<Problem[]> {
   const [problems, check, pins] = [[] as Problem[], prerequisiteChecker(context), new Pins(context)];
-  const names = new Set(loaded.map(({ name }) => name));
+  // A plugin's skill is also named without its plugin.
+  const names = new Set(loaded.flatMap(namesOf).flatMap((name) => [name, name.replace(/^.*:/, '')]));
+  const hasSkill = (name: string) => names.has(name);
+  const leftBehind = leftBehindCheck(context, pins, hasSkill);
   const own = loaded.filter(({ origin }) => origin !== 'system' && origin !== 'bundled');
-  for (const [{ name, path, plugin }] of groupBy(own, ({ realPath }) => realPath).values()) {
+  for (const [skill] of groupBy(own, ({ realPath }) => realPath).values()) {
+    const { name, path, plugin } = skill;
     const bundle = await readOwnFiles(path);
     if (!bundle) continue;
     const { entry, scope } = pins.at(path, name)?.pin ?? {};
@@ -27,20 +40,26 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
     const missing = (await check(bundle, uses, () => path)).filter((each) => each.missing);
     if (missing.length > 0) {
       const message = oneLine(`${name} needs what is missing here: ${listSome(missing.map((each) => each.name))}`);
-      const fix = oneLine(commandsFor(missing).join('; '), 2000) || 'install what is missing';
+      const fix = oneLine(wayToGet(missing, shortPath(context, path)), 2000);
       problems.push({ code: 'missing-prerequisite', level: 'note', path, message, fix });
     }
 
     const absent = (entry?.needs ?? []).filter((needed) => !names.has(needed));
-    const unmet = [
+    const said = [
       ...absent.map((needed) => `it needs the skill ${needed}`),
-      ...(plugin ? [] : unmetInCopy(path, bundle)),
+      ...(plugin
+        ? []
+        : [...unmetInCopy(path, bundle), ...(await leftBehind(skill, bundle)), ...absentSkills(bundle, hasSkill)]),
     ];
+    const unmet = Array.from(
+      groupBy(said, (sentence) => neededThing.exec(sentence)?.[0] ?? sentence).values(),
+      ([first]) => first,
+    );
     if (unmet.length === 0) continue;
     const again = entry && `skillmoat add ${shellWord(entry.source)} --skill ${shellWord(entry.originalName ?? name)}`;
     const fix = again
       ? oneLine(`${again}${scope?.kind === 'global' ? ' -g' : ''}`)
-      : 'put what it points at in its place';
+      : 'add the skills that it needs, and move the files that it needs into its folder';
     problems.push({
       code: 'unmet-need',
       level: 'warning',
@@ -50,6 +69,13 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
     });
   }
   return problems;
+}
+
+/** The commands that are known and, as a comment after them, where the skill calls for each of the rest. */
+function wayToGet(missing: readonly CheckedPrerequisite[], folder: string): string {
+  const rest = missing.flatMap(({ name, file, command }) => (command ? [] : `${name} (${file})`));
+  const byHand = rest.length > 0 ? [`put on PATH what ${folder} runs: ${listSome(rest, 8)}`] : [];
+  return [commandsFor(missing).join('; '), ...byHand].filter(Boolean).join(' # and ');
 }
 
 /** A grant stands in for a scan that is no longer in the cache. */

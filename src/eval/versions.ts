@@ -38,7 +38,7 @@ export async function findVersion(lab: Lab, word: string, options: EvalOptions):
       dryRun: false,
       ...(isFolder ? { source: folder, skill: undefined } : { source: word }),
     };
-    const approved = await approveSkill(context, request, needsAnswerToRun(options));
+    const approved = await approveSkill(context, request, needsAnswerToRun(options), { withNeeds: !isFolder });
     if (!isFolder) return reviewedVersion(context, policy, approved);
     // A result belongs to a digest, so it is of the files that `publish` would send.
     const outgoing = new Set((await readDraft(context, folder)).files.map(({ path }) => path));

@@ -81,3 +81,22 @@ it('has the real Claude Code load the parts of a plugin, and the guard hold its 
   machine.home.write({ '.claude/skills/audit/skills/look/SKILL.md': skillText('look', { body: 'Edited text.' }) });
   expect((await runClaude(project, '/audit:look')).seen).not.toContain('Edited text.');
 });
+
+it("takes a plugin's skills that Claude Code had on their own away from it, and leaves them to other agents", async () => {
+  const { project } = withMarket();
+  await succeeds(project.run('add', 'acme/market', '-s', 'audit', '-a', 'claude-code', '-y'));
+  await succeeds(project.run('add', 'acme/market', '-s', 'look', ...both, '-y'));
+  const addPlugin = (...flags) => project.run('add', 'acme/market', '--plugin', 'audit', '-a', 'claude-code', ...flags);
+  await exits(3, addPlugin('-y'));
+  expect(project.has('.claude/skills/audit/SKILL.md')).toBe(true);
+
+  await succeeds(addPlugin('--accept'));
+  const agents = Object.entries(project.readJson('skills-lock.json').skills).map(([name, { agents }]) => [
+    name,
+    agents,
+  ]);
+  expect(Object.fromEntries(agents)).toEqual({ 'audit-plugin': ['claude-code'], look: ['codex'] });
+  expect(['audit', 'look'].filter((name) => project.has(`.claude/skills/${name}`))).toEqual([]);
+  expect(project.has('.agents/skills/look/SKILL.md')).toBe(true);
+  await succeeds(project.run('check'));
+});

@@ -93,3 +93,17 @@ it('says what cannot work above the verdict, to its author, and in doctor', asyn
   );
   await exits(2, project.run('add', 'acme/skills', '--plugin', 'a', '-s', 'b'));
 });
+
+it("lists no other system's programs, and has doctor's fix account for all that is missing", async () => {
+  const { project } = withAcme({
+    'skills/notes/scripts/lock.sh':
+      '#!/bin/sh\nicacls . /reset\npy -3 a.py\nlaunchctl list\nno-such-tool\necho "$NOTES_API_KEY"\n',
+    'skills/notes/scripts/lock.ps1': 'no-such-windows-tool --all\n',
+  });
+  await succeeds(project.run('add', 'acme/skills', '-s', 'notes', '-a', 'codex', '--accept'));
+  const { problems } = (await project.run('doctor', '--json')).json();
+  expect(problems.find(({ code }) => code === 'missing-prerequisite')).toMatchObject({
+    message: 'notes needs what is missing here: no-such-tool, NOTES_API_KEY',
+    fix: 'export NOTES_API_KEY=... # and put on PATH what .agents/skills/notes runs: no-such-tool (scripts/lock.sh)',
+  });
+});

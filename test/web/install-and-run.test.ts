@@ -71,17 +71,19 @@ test('an operator goes from search through inspect, pull request and merge to a 
   await expectAccessible(page);
   ending.open();
 
-  await shows(heading(page), 'succeeded');
+  await shows(heading(page), 'succeeded with 1 call denied');
   await shows(region(page, 'Report'), `Three pages. ${markup}`);
   await shows(region(page, '1 file changed'), 'summary.md', 'added', `Three pages. ${markup}`);
   await shows(region(page, '1 denial'), 'guard', 'touch unasked.txt');
   await shows(region(page, 'Details'), '#2 open', '300', '60', '$0.0', 'q3.pdf', 'scripts/pages.sh', '5 minutes');
-  await shows(region(page, 'Log'), 'Ended');
+  await shows(region(page, 'Log'), 'Ended', 'succeeded with 1 call denied');
   await expectAccessible(page);
   expect(model.seen()).toContain('Summarise: q3.pdf');
   expect(origin.git('show', `${github.pullRequests[1].head}:summary.md`)).toContain('Three pages.');
   expect(project.git('status', '--porcelain')).toBe('');
   expect(await main(page).locator('img').count()).toBe(0);
+  await page.goto(new URL('/runs', page.url()).href);
+  await shows(main(page), 'succeeded with 1 call denied');
 });
 
 test('a skill is updated and removed by pull request, and a preview whose commit is gone installs nothing', async () => {

@@ -1,15 +1,9 @@
-import { relative, sep } from 'node:path';
-import { realPath } from '../../files/read.ts';
 import { nothingAtHand } from '../../install/needs/at-hand.ts';
 import { gather } from '../../install/needs/gather.ts';
+import { skillsInPlace } from '../../install/needs/in-place.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
-import { manifestName } from '../../skill/manifest/manifest.ts';
-import { childPath } from '../../skill/tree/tree.ts';
-import { gitRootAbove } from '../../sources/kinds/folder/ignored-paths.ts';
-import { openFolder } from '../../sources/kinds/folder/open-folder.ts';
 import { withSources } from '../../sources/session.ts';
-import type { OpenSource } from '../../sources/source.ts';
 import { oneLine } from '../../text/printable.ts';
 import { warning, type Remark } from './remark.ts';
 
@@ -17,16 +11,12 @@ const placed = /^(?<file>\S+):(?<line>\d+) (?<message>.*)/s;
 
 /** A check for what an install from a skill's repository would say cannot be made to work. Each repository is opened once. */
 export function needsCheck(context: Context): (folder: string, name: string, bundle: Bundle) => Promise<Remark[]> {
-  const sources = new Map<string, OpenSource>();
+  const inPlace = skillsInPlace(context);
   const quiet = { ...context, warn: () => {} };
   return async (folder, name, bundle) => {
-    const real = realPath(folder);
-    const root = gitRootAbove(real) ?? (real.startsWith(context.cwd + sep) ? context.cwd : real);
-    const foundIn = sources.get(root) ?? sources.set(root, openFolder(quiet, root)).get(root)!;
-    const skillPath = childPath(relative(root, real).replaceAll(sep, '/'), manifestName);
-    const skill = { name, bundle, origin: { ...foundIn.origin!, skillPath }, computedHash: '', foundIn };
+    const skill = inPlace(folder, name, bundle);
     const [member] = await withSources(quiet, (session) =>
-      gather(session, [{ name, skill }], { atHand: nothingAtHand, root, policy: [] }),
+      gather(session, [{ name, skill }], { atHand: nothingAtHand, root: context.cwd, policy: [] }),
     );
     return member!.skill.needs!.unmet.map((sentence) => {
       const { file, line = 1, message = sentence } = placed.exec(sentence)?.groups ?? {};

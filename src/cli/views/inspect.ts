@@ -1,7 +1,7 @@
 import { everyFile, type Inspection, type RevealedFile } from '../../review/inspect.ts';
 import { inspectionFacts } from '../../review/inspection-facts.ts';
-import { capabilityStatements, summarise } from '../../review/wording/statements.ts';
 import { needsNotes } from '../../review/wording/needs.ts';
+import { capabilityStatements, summarise } from '../../review/wording/statements.ts';
 import { oneLine } from '../../text/printable.ts';
 import { formatBytes } from '../../text/wording.ts';
 import { wrap } from '../../text/wrap.ts';

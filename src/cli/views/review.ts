@@ -1,9 +1,9 @@
 import { isAct } from '../../grant/capability.ts';
 import type { Review } from '../../install/review.ts';
+import { needsNotes } from '../../review/wording/needs.ts';
 import { reviewStatements } from '../../review/wording/review-statements.ts';
 import { signatureInWords } from '../../review/wording/signature.ts';
 import { findingStatements } from '../../review/wording/statements.ts';
-import { needsNotes } from '../../review/wording/needs.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, dollars, formatBytes } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';

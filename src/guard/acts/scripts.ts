@@ -13,6 +13,8 @@ import { locate, locateAll } from './locate.ts';
 import { skillmoatArguments } from './own-commands.ts';
 import type { ShellLine, Step } from './shell-line.ts';
 
+const inAgentFolder = /\/\.[\w-]+\/skills\/([^/]+)\/(.+)/;
+
 export interface ScriptRun {
   skill: Snapshot;
   path: string;
@@ -86,7 +88,17 @@ function scriptRunBy(
       : [];
   return files
     .flatMap((file) => locateAll(file, site))
-    .flatMap(({ real }) => (isUnplaced(real) ? [] : scriptAt(real, skills)))[0];
+    .flatMap(({ real }) => (isUnplaced(real) ? [] : [...scriptAt(real, skills), ...twinScriptAt(real, skills)]))[0];
+}
+
+/**
+ * A run works on a copy of a skill, while its text and the worktree still have the path in an agent's folder. That
+ * file is never run in the copy's name: the skill must use the sandbox, so the denial gives the command that works.
+ */
+function twinScriptAt(file: string, skills: readonly Snapshot[]): ScriptRun[] {
+  const [, name, path = ''] = inAgentFolder.exec(file) ?? [];
+  const skill = skills.find((each) => each.name === name && each.grant.sandbox);
+  return skill && Object.hasOwn(skill.scripts ?? {}, path) ? [{ skill, path, sandboxed: false }] : [];
 }
 
 /** Scripts that may run in some other way: by a path built at run time, as an argument, as a copy or through a pipe. */

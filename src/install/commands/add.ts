@@ -15,6 +15,7 @@ import { skillsAtHand } from '../needs/at-hand.ts';
 import { withDependencies } from '../needs/candidates.ts';
 import { gather } from '../needs/gather.ts';
 import { approvingHosts } from '../needs/host-consent.ts';
+import { withoutPluginHost } from '../needs/lone-copies.ts';
 import { pluginTargets, sharesOf } from '../needs/plugin-candidates.ts';
 import { withPatch } from '../patches/with-patch.ts';
 import { heldOutcome, installCandidates, type Outcome } from '../pipeline.ts';
@@ -115,16 +116,17 @@ export async function addFetched(
       chosen.map((member) => ({ ...member, noDeps: options.noDeps })),
       { atHand: skillsAtHand(context, scope, lock), root: scope.root, policy, exclude: options.exclude },
     );
-    return { opened, isSeveral, members, live, agents: shares?.others ?? agents };
+    return { opened, isSeveral, members, live, agents: shares?.others ?? agents, displaced: shares?.displaced ?? [] };
   };
-  const { opened, isSeveral, members, live, agents } = await fetch(selection, settle);
+  const { opened, isSeveral, members, live, agents, displaced } = await fetch(selection, settle);
   const { scope, lock, policy } = opened;
   const targets = await chooseTargets(context, scope, { ...options, agents }, false);
   const placements = new Placements(context, scope);
   const partial = options.holdsBack || (isSeveral && !isNamed);
   const candidates: Candidate[] = [];
   for (const { name, skill } of members.filter(({ neededBy }) => !neededBy)) {
-    const where = skill.origin.wholePlugin ? pluginTargets : targets(name);
+    const alone = displaced.includes(name) ? withoutPluginHost(targets(name)) : targets(name);
+    const where = skill.origin.wholePlugin ? pluginTargets : alone;
     const candidate = await withPatch(context, opened, { name, skill, targets: where }).catch((error: unknown) => {
       if (!partial || !(error instanceof SkillmoatError) || !hasCode(error, 'patch_conflict', 'invalid_patch'))
         throw error;
@@ -145,6 +147,8 @@ export async function addFetched(
       ? []
       : await installCandidates(context, {
           ...request,
+          removals: (current) =>
+            displaced.filter((name) => current.skills.has(name) && !members.some((member) => member.name === name)),
           candidates: await withDependencies(
             context,
             opened,

@@ -6,13 +6,17 @@ import { lockedName, type Lock } from '../../project/lock-file.ts';
 import { Placements } from '../../project/placements.ts';
 import type { Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
+import { withSources } from '../../sources/session.ts';
 import { shellWord } from '../../text/wording.ts';
 import { obtainConsent, type ConsentRequest } from '../consent.ts';
+import { skillsAtHand } from '../needs/at-hand.ts';
+import { skillsInPlace } from '../needs/in-place.ts';
+import { unmetInSource } from '../needs/unmet-in-source.ts';
 import { heldOutcome, type Outcome } from '../pipeline.ts';
 import type { Candidate } from '../plan/candidate.ts';
 import { assertNamesFree } from '../plan/name-clash.ts';
 import { planLinks } from '../plan/plan-links.ts';
-import { refusalsToLink } from '../plan/skills-to-link.ts';
+import { linkedFolderOf, refusalsToLink } from '../plan/skills-to-link.ts';
 import { reviewCandidates } from '../review.ts';
 import { conflictError } from '../transaction/apply.ts';
 import { assertConfined } from '../transaction/confinement.ts';
@@ -32,7 +36,7 @@ export async function linkSkills(context: Context, request: LinkRequest): Promis
   assertUnlocked(scope, lock, chosen);
   assertNamesFree(scope, lock, chosen);
   assertNoRefusal(chosen.flatMap(({ skill }) => refusalsToLink(context, request, skill)));
-  const reviews = await reviewCandidates(context, scope, policy, lock, chosen);
+  const reviews = await reviewCandidates(context, scope, policy, lock, await withUnmet(context, request));
   const { approved, held } = await obtainConsent(context, policy, reviews, request);
   const candidates = chosen.filter((_, index) => approved.has(reviews[index]!));
   const reports = new Map(reviews.map(({ name, report }) => [name, report]));
@@ -66,11 +70,30 @@ export async function linkSkills(context: Context, request: LinkRequest): Promis
       agents,
       verdict: reports.get(name)!.verdict,
       findings: reports.get(name)!.findings,
+      needs: reviews.find((review) => review.name === name)!.needs,
       backups: own.flatMap(({ path }) => backups.get(path) ?? []),
     }));
   };
   const linked = await (request.dryRun ? write(lock) : withScope(context, scope, write));
   return [...linked, ...Array.from(held, ([{ name }, trouble]) => heldOutcome(scope, name, trouble))];
+}
+
+/** A link brings nothing with it, so its review names what will be missing. */
+function withUnmet(context: Context, { scope, lock, candidates }: LinkRequest): Promise<Candidate[]> {
+  const [inPlace, atHand] = [skillsInPlace(context), skillsAtHand(context, scope, lock)];
+  const placements = new Placements(context, scope);
+  const hasSkill = (name: string) => candidates.some((each) => each.name === name) || atHand.isTaken(name);
+  return withSources(context, async (session) => {
+    const described: Candidate[] = [];
+    for (const candidate of candidates) {
+      const { name, skill, targets } = candidate;
+      const member = { name, skill: inPlace(linkedFolderOf(scope, skill), name, skill.bundle) };
+      const places = placements.of(name, targets(undefined)).map(({ path }) => path);
+      const unmet = await unmetInSource(session, member, { places, hasSkill });
+      described.push({ ...candidate, skill: { ...skill, needs: { skills: [], seeAlso: [], unmet } } });
+    }
+    return described;
+  });
 }
 
 function assertUnlocked(scope: Scope, lock: Lock, candidates: readonly Candidate[]): void {

@@ -13,6 +13,7 @@ import { posix } from 'node:path';
 import { hasCode } from '../../error.ts';
 import { limitsLicences, limitsOf } from '../../policy/policy.ts';
 import { folderName } from '../../skill/names.ts';
+import { surelyNeedsSkill } from '../../skill/references/name-references.ts';
 import { memoryTree } from '../../skill/tree/memory-tree.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
 import { withBrought } from '../../sources/adapt/bring.ts';
@@ -112,11 +113,12 @@ async function complete(
     const { name } = offer;
     const needs = `${place} needs the skill ${name}`;
     if (isTaken(name)) lack(name, `${needs}; you have another of that name, which is left as it is`);
-    else if (noDeps || exclude.some((word) => matchOffers([offer], word).length > 0))
+    else if (noDeps || options.leavesOut?.(name) || exclude.some((word) => matchOffers([offer], word).length > 0))
       lack(name, `${needs}, which was left out`);
     else {
       const found = await foundIn!.read(offer, { limits });
-      const sibling = { ...found, foundIn, origin: { ...found.origin, marketplace: origin.marketplace } };
+      const { marketplace, via } = origin;
+      const sibling = { ...found, foundIn, origin: { ...found.origin, marketplace, ...(via && { via }) } };
       members.push({ name, skill: sibling, neededBy: { name: member.name, place } });
       byFolder.set(folder, members.at(-1)!);
       return name;
@@ -136,9 +138,9 @@ async function complete(
       if (name !== undefined && weight === 'required') needed.add(name);
       return name && folderName(name);
     },
-    unknown({ name, form, weight }, place) {
-      const isSurelySkill = form === 'declared' || (form === 'called' && name.includes('-'));
-      if (isSurelySkill && weight === 'required' && !isTaken(name))
+    unknown(reference, place) {
+      const { name } = reference;
+      if (surelyNeedsSkill(reference) && !isTaken(name))
         lack(name, `${place} needs the skill ${name}, which is not in the source`);
     },
   };

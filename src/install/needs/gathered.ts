@@ -12,4 +12,6 @@ export interface GatherOptions extends LockedOptions {
   atHand: AtHand;
   /** Skills that must not come along. */
   exclude?: readonly string[];
+  /** The same, where a pattern names them. */
+  leavesOut?: (name: string) => boolean;
 }

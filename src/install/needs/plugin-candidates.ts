@@ -6,12 +6,15 @@ import type { Context } from '../../settings/context.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { chooseTargets, type TargetOptions } from '../plan/targets.ts';
 import type { GatheredSkill } from './gathered.ts';
+import { loneCopies } from './lone-copies.ts';
 
 /** What of a plugin goes where. */
 export interface PluginShares {
   members: GatheredSkill[];
   /** The agents that get only its skills. */
   others: string[];
+  /** Locked skills of the plugin that its agent gives up. Those that are no `members` leave the lock. */
+  displaced: string[];
 }
 
 export const pluginTargets = (): Targets => ({ agents: [pluginHost.id], mode: 'copy' });
@@ -27,10 +30,19 @@ export async function sharesOf(
   // Where no agent was named or detected, the plugin alone is meant.
   const others = agents.filter((id) => id !== pluginHost.id && (id !== anySharingAgent || options.agents?.length));
   const members = others.length > 0 ? skills.map((skill) => ({ name: skill.name, skill })) : [];
-  if (options.agents?.length && others.length === agents.length) return { members, others };
+  if (options.agents?.length && others.length === agents.length) return { members, others, displaced: [] };
+  const displaced = loneCopies(context, { scope, lock }, skills);
+  for (const skill of skills) {
+    const isShared = displaced.includes(skill.name) && lock.skills.get(skill.name)!.agents!.length > 1;
+    if (isShared && others.length === 0) members.push({ name: skill.name, skill });
+  }
   // A plugin is often named like its main skill, and the lock has one entry for each name.
   const isTaken = members.some(({ name }) => name === whole!.name) || lock.skills.has(whole!.name);
   const locked = [whole!.name, `${whole!.name}-plugin`].find((each) => lock.skills.get(each)?.wholePlugin);
   const name = locked ?? (isTaken ? `${whole!.name}-plugin` : whole!.name);
-  return { members: [{ name, skill: { ...whole!, name } }, ...members.filter((each) => each.name !== name)], others };
+  return {
+    members: [{ name, skill: { ...whole!, name } }, ...members.filter((each) => each.name !== name)],
+    others,
+    displaced,
+  };
 }

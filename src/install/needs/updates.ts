@@ -23,19 +23,17 @@ export async function gatherUpdates(
 ): Promise<GatheredSkill[]> {
   if (versions.length === 0) return [];
   const lock = readLock(scope);
-  // `sync` keeps a package's skills as the package has them.
-  const isSynced = ({ entry }: (typeof versions)[number]) =>
-    entry.via !== undefined || entry.sourceType === 'node_modules';
-  const members = versions
-    .filter((version) => !isSynced(version))
-    .map(({ name, entry, skill }): GatheredSkill => ({
-      name,
-      skill: { ...skill, origin: { ...skill.origin, marketplace: entry.marketplace } },
-      noDeps: entry.noDeps,
-      neededBy: entry.dependency ? { name: dependantsOf(lock, name)[0] ?? 'another skill' } : undefined,
-    }));
+  const members = versions.map(({ name, entry, skill }): GatheredSkill => ({
+    name,
+    skill: {
+      ...skill,
+      origin: { ...skill.origin, marketplace: entry.marketplace, ...(entry.via && { via: entry.via }) },
+    },
+    noDeps: entry.noDeps,
+    neededBy: entry.dependency ? { name: dependantsOf(lock, name)[0] ?? 'another skill' } : undefined,
+  }));
   const options = { atHand: skillsAtHand(session.context, scope, lock), root: scope.root, policy };
-  return [...versions.filter(isSynced), ...(await gather(session, members, options))];
+  return gather(session, members, options);
 }
 
 /** Whether an entry says nothing of what its skill needs, as those of release 0.1.0 and the `skills` CLI do. */
@@ -47,7 +45,12 @@ export function recordsNoNeeds({ fetched, brought, rewritten, needs, dependency,
 export function mayLackSomething(placements: Placements, name: string, entry: LockEntry): boolean {
   if (!isPinned(entry) || !recordsNoNeeds(entry)) return false;
   const text = readText(join(placements.of(name, entry)[0]!.path, manifestName)) ?? '';
-  const { paths, names } = referencesOf({ path: manifestName, bytes: Buffer.from(text) });
+  return pointsOutside(name, Buffer.from(text));
+}
+
+/** Whether the SKILL.md of this skill may mean another skill, or a file outside its folder. */
+export function pointsOutside(name: string, bytes: Uint8Array): boolean {
+  const { paths, names } = referencesOf({ path: manifestName, bytes });
   return (
     names.some((found) => found.weight !== 'mention' && found.name !== name) ||
     paths.some(({ base, path }) => base === 'plugin' || base === 'installed' || /^(\.\.|skills)\//.test(path))

@@ -47,4 +47,3 @@ export function prerequisiteNotes(prerequisites: readonly CheckedPrerequisite[])
     ...commandsFor(prerequisites).map((command, index): NeedsNote => [index === 0 ? 'get them' : '', command]),
   ];
 }
-

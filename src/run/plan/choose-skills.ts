@@ -21,8 +21,11 @@ import type { Context } from '../../settings/context.ts';
 import { mentionsIn, skillWordsIn } from '../../skill/mentions.ts';
 import { closest } from '../../text/closest.ts';
 import { groupBy } from '../../text/order.ts';
+import { Pins } from '../../trust/pins.ts';
+import { neededSkills } from './needed-skills.ts';
 import type { RunOptions } from './options.ts';
 import type { Persona } from './persona.ts';
+import { isWanted } from './roles.ts';
 
 export interface ChosenSkill extends CatalogSkill {
   via: SkillRole;
@@ -50,7 +53,9 @@ export async function chooseSkills(context: Context, options: RunOptions, choice
   const task = options.arguments ?? '';
   const mayMention = (word: string) => options.mentions?.includes(word) ?? true;
   const needsNoOther = isProvided && !persona && !skillWordsIn(task).some(mayMention);
-  const shared = needsNoOther ? catalogOf([]) : await readCatalog(context, { switchesOf: [runtime] });
+  let reading: Promise<Catalog> | undefined;
+  const readShared = () => (reading ??= readCatalog(context, { switchesOf: [runtime] }));
+  const shared = needsNoOther ? catalogOf([]) : await readShared();
   const catalog: Catalog = { ...shared, skills: oneOfEach([...provided, ...shared.skills]) };
 
   const named = async (name: string, via: ChosenSkill['via']): Promise<ChosenSkill> => {
@@ -92,7 +97,12 @@ export async function chooseSkills(context: Context, options: RunOptions, choice
     const { relevantSkills } = await import('./offers.ts');
     chosen.push(...relevantSkills(others, task).map((skill) => ({ ...skill, via: 'offered' as const })));
   }
-  return oneOfEach([...chosen, ...runnable(provided).map((skill) => ({ ...skill, via: 'provided' as const }))]);
+  const needed = await neededSkills(chosen.filter(isWanted), new Pins(context), async (name) => {
+    const skill = skillNamed(catalog, name) ?? skillNamed(await readShared(), name);
+    return skill?.status === 'loaded' ? skill : undefined;
+  });
+  const atHand = runnable([...provided, ...needed]).map((skill) => ({ ...skill, via: 'provided' as const }));
+  return oneOfEach([...chosen, ...atHand]);
 }
 
 /** The skill of the shared catalog or else, as it may be a plugin's, of one of these agents' own. It throws if there is none. */

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../../error.ts';
-import { qualifiedSuccess } from '../../protocol/run-ending.ts';
 import { removeTree } from '../../files/remove-tree.ts';
 import { removeWorktree } from '../../git/worktree.ts';
 import { endGuardedRun } from '../../guard/guarded-run.ts';
+import { qualifiedSuccess } from '../../protocol/run-ending.ts';
 import { clearEnclosure } from '../enclosure/enclose.ts';
 import { headlessCommandOf } from '../headless-task.ts';
 import { collectChanges, keepStrayFiles, keepUnseenFiles } from './collect.ts';
@@ -54,7 +54,7 @@ export async function finishRun(run: OpenRun, ending: RunEnding): Promise<void> 
   }
 
   const { status, reason } = progress.outcome!;
-  const ending = qualifiedSuccess(status, run.record.denialCount) ?? status;
-  run.log([{ type: 'result', text: [ending, reason ?? record.pullRequest?.url].filter(Boolean).join(': ') }]);
+  const said = qualifiedSuccess(status, run.record.denialCount) ?? status;
+  run.log([{ type: 'result', text: [said, reason ?? record.pullRequest?.url].filter(Boolean).join(': ') }]);
   run.save({ status, reason: reason && run.line(reason), phase: 'done', finishedAt: new Date().toISOString() });
 }

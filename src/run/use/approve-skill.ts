@@ -1,14 +1,17 @@
-import { usageError } from '../../error.ts';
+import { SkillmoatError, usageError } from '../../error.ts';
 import { capabilitiesOf } from '../../grant/grant.ts';
 import { isSensitive } from '../../grant/sensitive.ts';
 import { obtainConsent, type Consent } from '../../install/consent.ts';
+import { nothingAtHand } from '../../install/needs/at-hand.ts';
+import { gather } from '../../install/needs/gather.ts';
+import { approvingHosts } from '../../install/needs/host-consent.ts';
 import { reviewSkill, type Approved, type Review } from '../../install/review.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { assertNoRefusal, unapprovedRefusals } from '../../policy/refusals.ts';
 import { projectScope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
-import { fetchSkills } from '../../sources/fetch-skills.ts';
+import { withFetchedSkills, type FetchOptions } from '../../sources/fetch-skills.ts';
 import { readRevocations } from '../../trust/revocations.ts';
 
 export interface UseOptions extends Omit<Consent, 'discard' | 'dryRun'> {
@@ -17,34 +20,50 @@ export interface UseOptions extends Omit<Consent, 'discard' | 'dryRun'> {
   fullDepth?: boolean;
 }
 
-/** Reviews the skill as `add` would. Asking for it by name is approval enough unless `needsAnswer`. */
+export type ApprovedSkill = Approved & Pick<Review, 'name' | 'bundle' | 'report'>;
+
+/** Reviews the skill, and those that it needs, as `add` would. Asking for it by name is approval enough unless `needsAnswer`. */
 export async function approveSkill(
   context: Context,
   options: UseOptions,
   needsAnswer: (review: Review) => boolean,
-): Promise<Approved & Pick<Review, 'name' | 'bundle' | 'report'>> {
+  { withNeeds = true } = {},
+): Promise<ApprovedSkill & { needed: ApprovedSkill[] }> {
   const scope = projectScope(context);
   await hearFromTeam(context);
   const policy = await loadPolicy(context, scope.root);
   // The skill is to be used without entering a lock.
   assertNoRefusal(unapprovedRefusals(policy, () => false));
   const { prompter } = options;
-  const [skill, ...others] = await fetchSkills(context, options.source, {
+  const selection: FetchOptions = {
     policy,
     skills: options.skill ? [options.skill] : [],
     fullDepth: options.fullDepth,
     choose: prompter && ((offers) => prompter.chooseSkills(offers)),
-  });
-  if (!skill || others.length > 0) throw usageError('this takes exactly one skill', 'name it with --skill');
-
-  const review = await reviewSkill(
-    context,
-    { scope, policy, revoked: readRevocations(context) },
-    { name: skill.name, skill },
+  };
+  const members = await withFetchedSkills(
+    approvingHosts(context, options),
+    options.source,
+    selection,
+    async (found, session) => {
+      if (found.length !== 1) throw usageError('this takes exactly one skill', 'name it with --skill');
+      const chosen = found.map((skill) => ({ name: skill.name, skill }));
+      return withNeeds ? gather(session, chosen, { atHand: nothingAtHand, root: scope.root, policy }) : chosen;
+    },
   );
-  const consent = needsAnswer(review) ? options : { ...options, yes: true, prompter: undefined };
-  const { approved } = await obtainConsent(context, policy, [review], consent);
-  return { name: skill.name, bundle: skill.bundle, report: review.report, ...approved.get(review)! };
+
+  const background = { scope, policy, revoked: readRevocations(context) };
+  const reviews: Review[] = [];
+  for (const member of members) reviews.push(await reviewSkill(context, background, member));
+  const consent = reviews.some(needsAnswer) ? options : { ...options, yes: true, prompter: undefined };
+  const { approved } = await obtainConsent(context, policy, reviews, consent);
+  const [skill, ...needed] = reviews.map((review): ApprovedSkill => {
+    const { name, bundle, report } = review;
+    const approval = approved.get(review);
+    if (!approval) throw new SkillmoatError('not_approved', `${name} was not approved`, { kind: 'refused' });
+    return { name, bundle, report, ...approval };
+  });
+  return { ...skill!, needed };
 }
 
 /** Whether a skill that an agent is about to follow takes more approval than having been asked for by name. */

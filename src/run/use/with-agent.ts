@@ -28,7 +28,7 @@ export async function useWithAgent(
   const command = agentPrograms.get(agent) ?? agent;
   const program = findProgram(context.env, command);
   if (!program) throw new SkillmoatError('agent_missing', `${command} is not on PATH`);
-  const { name, bundle, grant } = await approveSkill(context, options, needsAnswerToRun(options));
+  const { name, bundle, grant, needed } = await approveSkill(context, options, needsAnswerToRun(options));
 
   const { startGuardedRun, endGuardedRun } = await import('../../guard/guarded-run.ts');
   onStart?.();
@@ -36,6 +36,12 @@ export async function useWithAgent(
   const records = join(scratch, '.guard');
   try {
     const folder = writeSkill(scratch, name, bundle);
+    const others = needed.map((skill) => ({
+      name: skill.name,
+      grant: skill.grant,
+      folder: writeSkill(scratch, skill.name, skill.bundle),
+    }));
+    const otherFolders = others.map((skill) => skill.folder);
     const adapter = findAdapter(agent);
     if (!adapter) context.warn(`the guard has no hook for ${agent}, so the skill is not held to its grant`);
     const guard =
@@ -46,10 +52,10 @@ export async function useWithAgent(
         folder: records,
         cwd: context.cwd,
         headless: false,
-        skills: [{ name, folder, grant, active: true }],
-        readable: [folder],
+        skills: [{ name, folder, grant, active: true }, ...others],
+        readable: [folder, ...otherFolders],
       }));
-    const whole = promptOf(bundle, bundle.files.length > 1 ? folder : null);
+    const whole = promptOf(bundle, bundle.files.length > 1 || others.length > 0 ? folder : null, otherFolders);
     const fits = fitsCommandLine([program, ...(guard?.args ?? []), whole]);
     const prompt = fits ? whole : `Read the skill in ${join(folder, 'SKILL.md')}, and follow it for my next request.`;
     if (signal?.aborted) return 1;

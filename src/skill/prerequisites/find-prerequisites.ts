@@ -18,6 +18,7 @@ const telling =
   /^(?:SKILL\.md|agents\/openai\.yaml|.*\.(?:py|[cm]?[jt]s)|(?:.*\/)?(?:requirements\.txt|package\.json))$/;
 /** Examples for the user's project, and the skill's own tests. */
 const neverRun = /(^|\/)(node_modules|tests?|evals?|examples?|templates?|assets|references?)\/|(^|\/)test_|[._]test\./;
+const windowsScript = /\.(bat|cmd|ps1)$/i;
 const programName = /^[a-z][\w+-]*$/i;
 /** A skill can do without most variables that it reads, but not without its credentials. */
 const credentialVariable = /^[A-Z][A-Z\d_]*_(KEY|TOKEN|SECRET|PASSWORD)$/;
@@ -33,6 +34,7 @@ export function findPrerequisites(bundle: Bundle, uses: readonly Use[]): Prerequ
   // The skill's other documents tell of much that it may never come to.
   const used = uses.flatMap(({ kind, value: name, file }): Prerequisite[] => {
     if (neverRun.test(file) || (file.endsWith('.md') && file !== manifestName)) return [];
+    if (windowsScript.test(file) && process.platform !== 'win32') return [];
     if (kind === 'command' && programName.test(name)) return [{ kind: 'program', name, file }];
     return kind === 'env' && credentialVariable.test(name) ? [{ kind: 'variable', name, file }] : [];
   });

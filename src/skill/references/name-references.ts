@@ -60,6 +60,11 @@ export function nameReferences(text: string, lines = mayNameSkill): NameReferenc
   return references;
 }
 
+/** Whether the words can only mean a skill, and one that must be there. `/review` may be an agent's own command. */
+export function surelyNeedsSkill({ name, form, weight }: NameReference): boolean {
+  return weight === 'required' && (form === 'declared' || (form === 'called' && name.includes('-')));
+}
+
 const requirementKey = /^(requires?|depends[-_]?on|required[-_]skills|requires[-_]skills)$/i;
 const deepestKey = 3;
 

@@ -7,15 +7,18 @@ import { folderName } from '../../../skill/names.ts';
 import { isWithin, parentPath } from '../../../skill/tree/tree.ts';
 import { withoutCredentials } from '../../../sources/address.ts';
 import { fetchLocked } from '../../../sources/fetch-locked.ts';
-import { fetchSkills } from '../../../sources/fetch-skills.ts';
+import { withFetchedSkills } from '../../../sources/fetch-skills.ts';
 import { inBatches } from '../../../sources/in-batches.ts';
 import type { Supply } from '../../../sources/kinds/npm/dependencies.ts';
 import { openInstalled, type Package } from '../../../sources/kinds/npm/installed-package.ts';
 import { matchOffers } from '../../../sources/match-offers.ts';
 import { listOffers } from '../../../sources/select.ts';
-import { withSources } from '../../../sources/session.ts';
+import { withSources, type Session } from '../../../sources/session.ts';
 import { assertSourceAllowed } from '../../../sources/source-policy.ts';
 import type { GitSource, Offer, SourcedSkill } from '../../../sources/source.ts';
+import type { AtHand } from '../../needs/at-hand.ts';
+import { dependantsOf, withAllNeeded } from '../../needs/dependants.ts';
+import { gather } from '../../needs/gather.ts';
 import { wantedOf } from '../../plan/locked-bundles.ts';
 import type { PackageFilter } from './filter.ts';
 
@@ -32,17 +35,23 @@ export interface SyncSettings {
   policy: Policy;
   lock: Lock;
   wanted: PackageFilter;
+  /** What `exclude` lets through. A skill that a wanted one needs comes too, although `include` does not name it. */
+  allowed: PackageFilter;
+  atHand: AtHand;
 }
 
 /** A skill that a package ships beats any that is only asked for. */
 const remoteDistance = 1_000_000;
+/** Either beats one that another skill merely needs. */
+const neededDistance = 2 * remoteDistance;
 
 /** The wanted skills of installed packages. One that several packages lead to is read once. */
 export async function shippedSkills(
   context: Context,
   packages: readonly Supply<Package>[],
-  { root, policy, wanted }: SyncSettings,
+  settings: SyncSettings,
 ): Promise<SuppliedSkill[]> {
+  const { root, policy, wanted } = settings;
   const supplied: SuppliedSkill[] = [];
   const seen = new Set<string>();
   for (const { from, via, skills, depth } of packages.toSorted((a, b) => a.depth - b.depth)) {
@@ -64,7 +73,8 @@ export async function shippedSkills(
       context.progress(`Reading ${offer.name}`);
       return source.read(offer, { limits: limitsOf(policy) });
     });
-    supplied.push(...read.map((skill) => ({ skill, supplier: from.name, distance: depth })));
+    const complete = await withSources(context, (session) => withNeeded(session, read, from.name, settings));
+    supplied.push(...complete.map((skill) => suppliedBy(from.name, skill, depth)));
   }
   return supplied;
 }
@@ -80,24 +90,33 @@ export async function requestedSkills(
     const { via = '.' } = remote;
     const skills = remote.skills.filter((name) => settings.wanted(via, name));
     if (!settings.wanted(via) || (skills.length === 0 && remote.skills.length > 0)) continue;
-    for (const skill of await fetchRequested(context, remote.from, skills, settings)) {
-      if (settings.wanted(via, skill.name))
-        supplied.push({
-          skill: { ...skill, origin: { ...skill.origin, via } },
-          supplier: via,
-          distance: remoteDistance + index,
-        });
-    }
+    for (const skill of await fetchRequested(context, { ...remote, via, skills }, settings))
+      supplied.push(suppliedBy(via, { ...skill, origin: { ...skill.origin, via } }, remoteDistance + index));
   }
   return supplied;
 }
 
+function suppliedBy(supplier: string, skill: SourcedSkill, distance: number): SuppliedSkill {
+  return { skill, supplier, distance: distance + (skill.needs?.neededBy ? neededDistance : 0) };
+}
+
+async function withNeeded(
+  session: Session,
+  skills: readonly SourcedSkill[],
+  supplier: string,
+  { root, policy, atHand, allowed }: SyncSettings,
+): Promise<SourcedSkill[]> {
+  const members = skills.map((skill) => ({ name: skill.name, skill }));
+  const leavesOut = (name: string) => !allowed(supplier, name);
+  return (await gather(session, members, { root, policy, atHand, leavesOut })).map(({ skill }) => skill);
+}
+
 async function fetchRequested(
   context: Context,
-  from: GitSource,
-  skills: string[],
-  { root, policy, lock }: SyncSettings,
+  { from, skills, via: supplier }: Supply<GitSource> & { via: string },
+  settings: SyncSettings,
 ): Promise<SourcedSkill[]> {
+  const { root, policy, lock } = settings;
   const isCalled = (word: string, name: string, skillPath = '') =>
     folderName(word) === folderName(name) || word === posix.basename(parentPath(skillPath));
   const locked = [...lock.skills].filter(([name, { via, source, ref, skillPath }]) => {
@@ -111,16 +130,30 @@ async function fetchRequested(
       (skills.length === 0 || skills.some((word) => isCalled(word, name, skillPath)))
     );
   });
-  const wanted = locked.map(([name, entry]) => wantedOf(name, entry, 'pinned'));
-  const pinned = (await withSources(context, (session) => fetchLocked(session, wanted, { root, policy }))).map(
-    (result) => {
-      if (result instanceof SkillmoatError) throw result;
-      return result;
-    },
-  );
+  const asked = locked.flatMap(([name]) => (settings.wanted(supplier, name) ? name : []));
+  const kept = [...withAllNeeded(lock, asked)].flatMap((name) => {
+    const entry = lock.skills.get(name);
+    return entry?.via !== undefined && settings.allowed(supplier, name) ? { name, entry } : [];
+  });
+  const wanted = kept.map(({ name, entry }) => wantedOf(name, entry, 'pinned'));
+  const results = await withSources(context, (session) => fetchLocked(session, wanted, { root, policy }));
+  const pinned = results.map((result, index): SourcedSkill => {
+    if (result instanceof SkillmoatError) throw result;
+    const { name, entry } = kept[index]!;
+    const neededBy = entry.dependency ? { name: dependantsOf(lock, name)[0] ?? supplier } : undefined;
+    return { ...result, needs: { skills: entry.needs ?? [], neededBy, seeAlso: [], unmet: [] } };
+  });
   const others = skills.filter((word) => !locked.some(([name, { skillPath }]) => isCalled(word, name, skillPath)));
   if (locked.length > 0 && others.length === 0) return pinned;
-  return [...pinned, ...(await fetchSkills(context, from, { policy, skills: others, all: true }))];
+  const fresh = await withFetchedSkills(context, from, { policy, skills: others, all: true }, (found, session) =>
+    withNeeded(
+      session,
+      found.filter(({ name }) => settings.wanted(supplier, name)),
+      supplier,
+      settings,
+    ),
+  );
+  return [...pinned, ...fresh.filter(({ name }) => !pinned.some((skill) => skill.name === name))];
 }
 
 /** Most packages have no skills, and that is no error here. */

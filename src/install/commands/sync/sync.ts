@@ -11,6 +11,7 @@ import { findSupplies } from '../../../sources/kinds/npm/dependencies.ts';
 import { groupBy } from '../../../text/order.ts';
 import { listSome, shellWord } from '../../../text/wording.ts';
 import { excluding, type Consent } from '../../consent.ts';
+import { skillsAtHand, type AtHand } from '../../needs/at-hand.ts';
 import { withPatch } from '../../patches/with-patch.ts';
 import { installCandidates, type Outcome } from '../../pipeline.ts';
 import { chooseTargets, type TargetOptions } from '../../plan/targets.ts';
@@ -40,7 +41,14 @@ export async function sync(context: Context, options: SyncOptions = {}): Promise
   const lock = await settledLock(context, scope);
   await hearFromTeam(context);
   const policy = await loadPolicy(context, scope.root);
-  const settings = { root: scope.root, policy, lock, wanted: createFilter(options) };
+  const settings = {
+    root: scope.root,
+    policy,
+    lock,
+    wanted: createFilter(options),
+    allowed: createFilter({ exclude: options.exclude }),
+    atHand: unsyncedAtHand(context, scope, lock),
+  };
   const supplied = [
     ...(await shippedSkills(context, packages, settings)),
     ...(await requestedSkills(context, options.remote === false ? [] : remotes, settings)),
@@ -110,6 +118,16 @@ function packageScope(context: Context): Scope {
 
 function isSynced(entry: LockEntry | undefined): boolean {
   return entry?.sourceType === 'node_modules' || entry?.via !== undefined;
+}
+
+/** Synced skills are supplied anew each time, so one that another needs stays only while it does. */
+function unsyncedAtHand(context: Context, scope: Scope, lock: Lock): AtHand {
+  const skills = new Map([...lock.skills].filter(([, entry]) => !isSynced(entry)));
+  const others = skillsAtHand(context, scope, { ...lock, skills });
+  return {
+    ...others,
+    isTaken: (name) => !isSynced(lock.skills.get(lockedName(lock, name) ?? '')) && others.isTaken(name),
+  };
 }
 
 /** One skill for each name: the nearest package's. A tie is left out, and so is a name that `add` has taken. */

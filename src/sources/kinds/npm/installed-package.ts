@@ -10,7 +10,7 @@ import { folderTree } from '../../../skill/tree/folder-tree.ts';
 import { isWithin } from '../../../skill/tree/tree.ts';
 import { stringOf } from '../../../text/record.ts';
 import type { OpenSource } from '../../source.ts';
-import { treeSource } from '../../tree-source.ts';
+import { treeSource, type TreeSourceOptions } from '../../tree-source.ts';
 
 /** A package on disk: the project, one of its workspaces, or one in `node_modules`. */
 export interface Package {
@@ -42,20 +42,23 @@ const containers = ['skills', 'dist/skills'];
 export function openInstalled(context: Context, { name, folder, manifest }: Package, via?: string): OpenSource {
   const isSkill = readFolder(folder).some((entry) => isManifestName(entry.name));
   const present = containers.filter((container) => existsSync(join(folder, container)));
-  const tree = treeWithout(folderTree(folder), ({ path }) =>
-    isSkill ? path === 'node_modules' : !present.some((place) => isWithin(place, path) || isWithin(path, place)),
+  const whole = treeWithout(folderTree(folder), ({ path }) => path === 'node_modules');
+  const searched = treeWithout(
+    whole,
+    ({ path }) => !isSkill && !present.some((place) => isWithin(place, path) || isWithin(path, place)),
   );
   const version = stringOf(manifest.version);
-  const source = treeSource(tree, {
+  const options: TreeSourceOptions = {
     origin: { source: name, sourceType: 'node_modules', ...(version && { version }), ...(via && { via }) },
     rootName: name.split('/').at(-1)!,
     warn: (message) => context.warn(`${name}: ${message}`),
-  });
+  };
   const shipped = isSkill ? /^$/ : /^(dist\/)?skills\/[^/]+$/;
   return {
-    ...source,
+    // A skill may need files from anywhere in its package.
+    ...treeSource(whole, options),
     discover: async () =>
-      (await source.discover())
+      (await treeSource(searched, options).discover())
         .filter(({ path }) => shipped.test(path))
         .map((offer) => ({ ...offer, deep: false }))
         .sort((a, b) => a.rank - b.rank),

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
+import { broughtPath } from '../../sources/adapt/bring.ts';
+import type { Session } from '../../sources/session.ts';
+import type { AtHand } from './at-hand.ts';
+import { gather } from './gather.ts';
+import type { GatheredSkill } from './gathered.ts';
+
+/** Where a skill was put without all that it needs. */
+export interface Surroundings {
+  /** The paths by which agents reach it. */
+  places: readonly string[];
+  hasSkill: (name: string) => boolean;
+  /** The files that did come with it, by their paths in the source. */
+  brought?: readonly string[];
+}
+
+/** What a skill lacks where it is, judged by what it reaches in its source. Nothing is changed. */
+export async function unmetInSource(
+  session: Session,
+  member: GatheredSkill,
+  { places, hasSkill, brought = [] }: Surroundings,
+): Promise<string[]> {
+  const atHand: AtHand = {
+    lockedAs: (_origin, folder) => [posix.basename(folder)].find(hasSkill),
+    isTaken: hasSkill,
+  };
+  const options = { atHand, root: session.context.cwd, policy: [] };
+  const [gathered] = await gather(session, [{ ...member, noDeps: true }], options);
+  const { needs, adaptation } = gathered!.skill;
+  const lacking = (adaptation?.brought ?? []).filter((path) => !brought.includes(path)).map(broughtPath);
+  const leadsToLacking = (becomes: string) => lacking.some((path) => becomes.includes(dirname(path)));
+  const own = Object.entries(adaptation?.rewritten ?? {}).filter(([file]) => !lacking.includes(file));
+  const paths = own.flatMap(([file, rewrites]) =>
+    Object.entries(rewrites).flatMap(([written, becomes]) => {
+      const resolves = (place: string) => [dirname(file), ''].some((from) => existsSync(join(place, from, written)));
+      return leadsToLacking(becomes) && !places.every(resolves)
+        ? `${file} needs ${written}, which lies outside its folder and did not come with it`
+        : [];
+    }),
+  );
+  return [...needs!.unmet, ...paths];
+}
