@@ -14,7 +14,7 @@ import { releaseOf, type Release } from '../skill/release.ts';
 import type { Signature, Signer } from '../skill/signature/signature.ts';
 import type { Adaptation } from '../sources/adapt/adaptation.ts';
 import { cachedReport } from '../sources/report-cache.ts';
-import { sourceNamesOf } from '../sources/source-policy.ts';
+import { sourceNamesOf, upstreamNamesOf } from '../sources/source-policy.ts';
 import type { Needs, Origin } from '../sources/source.ts';
 import { readApproval, recordApproval, recordPatchApproval } from '../trust/approvals.ts';
 import { licenceOnEntry } from '../trust/licence-facts.ts';
@@ -135,6 +135,7 @@ export async function reviewSkill(
     names: [name, skill.name],
     licence: limitsLicences(policy) ? await licenceOnEntry(skill, isLocked) : undefined,
     sourceNames: policy.length > 0 ? sourceNamesOf(skill.origin, scope.root) : undefined,
+    upstreamNames: upstreamNamesOf(skill.origin, scope.root),
     entering: restoring ? undefined : isLocked ? { origin: skill.origin } : skill,
     requested: isLocked ? requested : [],
     gains: changes?.capabilities.added,

@@ -4,15 +4,17 @@ import type { Policy } from './policy.ts';
 interface Identity {
   names?: readonly string[];
   sourceNames?: readonly string[];
+  upstreamNames?: readonly string[];
   digests: readonly (string | undefined)[];
 }
 
 /** Without one of these a pattern is of a skill's name, so `*pdf*` does not deny all of `acme/pdf-tools`. */
 const beyondName = /[/:@]/;
 
-export function deniedRefusals(policy: Policy, { names = [], sourceNames = [], digests }: Identity): string[] {
+export function deniedRefusals(policy: Policy, { names = [], sourceNames = [], upstreamNames = [], digests }: Identity): string[] {
+  if (!policy.some(({ deniedSkills }) => deniedSkills)) return [];
   const inFull = [
-    ...sourceNames.flatMap((source) => [source, ...names.map((name) => `${source}@${name}`)]),
+    ...[...sourceNames, ...upstreamNames].flatMap((source) => [source, ...names.map((name) => `${source}@${name}`)]),
     ...digests.flatMap((digest) => digest ?? []),
   ];
   const denies = (pattern: string) =>

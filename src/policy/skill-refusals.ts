@@ -30,6 +30,8 @@ export interface PolicyFacts {
   licence?: string;
   /** Every name by which policy can allow its source. */
   sourceNames?: string[];
+  /** Those of the source from which a team copied it. They can only deny it. */
+  upstreamNames?: string[];
   /** What `judgeSignatures` holds against it. */
   signatureRefusals?: string[];
   /** Its lock entry has no digest. */

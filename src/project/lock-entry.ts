@@ -84,10 +84,10 @@ const oneOf =
   (value: unknown) =>
     words.includes(value);
 const isDigest = matches(digestPattern);
-const isListing = (value: unknown) =>
-  isRecord(value) &&
-  Object.values(value).every(isText) &&
-  ['plugin', 'source', 'sourceType'].every((key) => key in value);
+const textsWith =
+  (...keys: string[]) =>
+  (value: unknown) =>
+    isRecord(value) && Object.values(value).every(isText) && keys.every((key) => key in value);
 const isPatch = (value: unknown) =>
   isRecord(value) &&
   matches(patchFile)(value.file) &&
@@ -105,7 +105,8 @@ const fields: [key: keyof LockEntry, isValid: (value: unknown) => boolean][] = [
   ['computedHash', isText],
   ['commit', matches(commitId)],
   ['refType', oneOf('branch', 'tag', 'commit')],
-  ['marketplace', isListing],
+  ['marketplace', textsWith('plugin', 'source', 'sourceType')],
+  ['copiedFrom', textsWith('source', 'sourceType')],
   ['wholePlugin', oneOf(true, false)],
   ['digest', isDigest],
   ['sourceDigest', isDigest],

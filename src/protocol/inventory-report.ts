@@ -41,6 +41,7 @@ const signatureSchema = z.object({
 /** `PolicyFacts`, in a form that can leave the machine. */
 const factsSchema = z.object({
   sourceNames: z.optional(texts(10)),
+  upstreamNames: z.optional(texts(10)),
   /** Its name in its source, if it was renamed. */
   originalName: z.optional(text),
   /** What its own files state: an SPDX expression, or `other`. */

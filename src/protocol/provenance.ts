@@ -22,6 +22,8 @@ export const upstreamClaim = z.object({
   signature: z.optional(
     z.object({ status: z.optional(z.enum(signatureStatuses)), signer: z.optional(typedText(400)) }),
   ),
+  /** That of the nearest licence file above a skill that states none: an SPDX expression or `other`. */
+  licence: z.optional(typedText(200)),
   /** It was edited after it was copied, so upstream's next version cannot simply take its place. */
   edited: z.optional(z.boolean()),
   /** It came because another skill needs it. */

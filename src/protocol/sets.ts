@@ -26,12 +26,17 @@ const setTermsSchema = z.strictObject({
 });
 export type SetTerms = z.output<typeof setTermsSchema>;
 
+/** `version` is the current approved one, or `null` while there is none. `needs` are that version's. */
+const setSkillSchema = z.object({ name: z.string(), version: z.nullable(z.int()), needs: z.array(z.string()) });
+export type SetSkill = z.output<typeof setSkillSchema>;
+
 const setSchema = z.object({
   name: z.string(),
   description: z.string(),
   required: z.boolean(),
-  /** `version` is the current approved one, or `null` while there is none. */
-  skills: z.array(z.object({ name: z.string(), version: z.nullable(z.int()) })),
+  skills: z.array(setSkillSchema),
+  /** The other skills that come with those, however indirectly they are needed. */
+  needed: z.array(setSkillSchema),
   everyone: z.boolean(),
   groups: z.array(z.string()),
   projects: z.array(z.object({ id: z.string(), name: z.string() })),

@@ -14,3 +14,8 @@ export function sourceNamesOf(origin: Origin, root: string): string[] {
   const source = unless(['unsupported_source', 'usage', 'invalid_lock'], () => sourceOf(origin, root));
   return source ? kindOf(source).names(source, root) : [origin.source];
 }
+
+/** The names of the source from which a team copied the skill, if it did. */
+export function upstreamNamesOf({ copiedFrom }: Origin, root: string): string[] | undefined {
+  return copiedFrom && sourceNamesOf(copiedFrom, root);
+}

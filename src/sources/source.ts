@@ -45,6 +45,8 @@ export interface Origin {
   marketplace?: PluginListing;
   /** The folder of `skillPath` is a plugin, which need not have that file. */
   wholePlugin?: boolean;
+  /** For a team's copy of an outside skill, in its submitter's word. Policy can deny the skill by it, and allows nothing by it. */
+  copiedFrom?: Pick<Origin, 'source' | 'sourceType' | 'sourceBaseUrl'> & { licence?: string };
 }
 
 /** The marketplace that led to a skill in another repository, and that says which commit of it to take. */
@@ -90,7 +92,7 @@ export interface SourcedSkill {
   unadapted?: Bundle;
   /** Set if it was just read from a team's server: that server's signature, or none if it does not sign. */
   teamSignatures?: Signature[];
-  /** Under `allowedLicences`, that of the nearest folder above it with a licence file: an SPDX expression or `other`. */
+  /** Where it was asked for, that of the nearest folder above it with a licence file: an SPDX expression or `other`. */
   inheritedLicence?: string;
   /** The skills that a team's directory lists as needed by it. Its publisher has followed its references already. */
   listedNeeds?: string[];

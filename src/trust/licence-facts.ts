@@ -17,9 +17,9 @@ const mostBytesRead = 1024 * 1024;
 /** The licence that policy judges as a skill is installed. One that is locked already was judged by its source's then. */
 export async function licenceOnEntry(skill: SourcedSkill, isLocked: boolean): Promise<string | undefined> {
   const own = (await import('../skill/licence.ts')).statedLicence(skill.bundle);
-  return (
-    own ?? (isLocked || ownSources.includes(skill.origin.sourceType) ? undefined : (skill.inheritedLicence ?? 'none'))
-  );
+  if (own || isLocked) return own;
+  const { sourceType, copiedFrom } = skill.origin;
+  return ownSources.includes(sourceType) ? copiedFrom?.licence : (skill.inheritedLicence ?? 'none');
 }
 
 /** What the skill in a folder says of its own licence, where policy cares. */
@@ -29,6 +29,12 @@ export async function licenceAtLoad(policy: Policy, folder: string): Promise<str
     .filter((entry) => entry.isFile() && isLicenceFile(entry.name))
     .map(({ name }) => ({ path: name, bytes: readFrom(join(folder, name), 0, mostBytesRead), executable: false }));
   return licenceIn(files, readManifestText(folder));
+}
+
+/** What a skill that states no licence has from its source. Call it while that is open. */
+export async function licenceFromAbove(skill: SourcedSkill): Promise<string | undefined> {
+  if ((await import('../skill/licence.ts')).statedLicence(skill.bundle)) return undefined;
+  return (await withInheritedLicence(skill)).inheritedLicence;
 }
 
 /** Call it while the skill's source is open. */

@@ -8,7 +8,7 @@ import { shownAddress } from '../project/lock-entry.ts';
 import type { Context } from '../settings/context.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
 import type { Signature } from '../skill/signature/signature.ts';
-import { sourceNamesOf } from '../sources/source-policy.ts';
+import { sourceNamesOf, upstreamNamesOf } from '../sources/source-policy.ts';
 import { integrityOf } from './integrity.ts';
 import { liesUnder } from './lies-under.ts';
 import { approvedDigest } from './locked-grant.ts';
@@ -32,6 +32,7 @@ export function provenanceFacts(context: Context, policy: Policy, known: KnownSk
     sourceDigest,
     names: [known.name, basename(known.folder), locked?.entry.originalName ?? []].flat(),
     sourceNames,
+    upstreamNames: locked && upstreamNamesOf(locked.entry, locked.scope.root),
     signatureRefusals: signers.some(({ required }) => required)
       ? judgeSignatures(signaturesOfPin(context, known), signers).refusals
       : undefined,

@@ -68,11 +68,14 @@ export async function checkSignatures(
     signer,
     change: signerChange(before, signer),
     refusals,
-    findings:
-      check.status === 'changed'
-        ? [{ rule: 'signature-mismatch', level: 'consent', file: signatureName, line: 1, message: check.reason! }]
-        : [],
+    findings: signatureFindings(check),
   };
+}
+
+export function signatureFindings({ status, reason }: SignatureCheck): Finding[] {
+  return status === 'changed'
+    ? [{ rule: 'signature-mismatch', level: 'consent', file: signatureName, line: 1, message: reason! }]
+    : [];
 }
 
 /** Whether a locked skill's signature matters here, and only its source, not a copy, can show it. */

@@ -91,6 +91,21 @@ test("a project's bill has sources, digests, licences, signers, patches and need
   });
 });
 
+test("a user's skill is listed once, with its repository's licence as of the pinned commit", async () => {
+  const machine = scratch();
+  const source = machine.github('acme/skills', {
+    LICENSE: readFileSync('LICENSE', 'utf8'),
+    'skills/plain/SKILL.md': skillText('plain'),
+    'skills/own/SKILL.md': skillText('own', { more: 'license: ISC' }),
+  });
+  await succeeds(machine.home.run('add', 'acme/skills', '-g', '-a', 'claude-code', '-y'));
+  source.commit({ LICENSE: 'All rights reserved.\n' });
+  const bill = await billOf(machine.home.run('sbom', '-g', '--offline'));
+  expect(Object.keys(bill)).toEqual(['user', 'skill:own', 'skill:plain']);
+  expect(bill['skill:plain'].licenses).toEqual([{ license: { id: 'MIT' } }]);
+  expect(bill['skill:own'].licenses).toEqual([{ license: { id: 'ISC' } }]);
+});
+
 test("a password in an entry of the skills CLI stays out of the user's bill", async () => {
   const { home } = scratch();
   const source = 'https://ada:made-up-password@git.example.invalid/a b/skills.git';

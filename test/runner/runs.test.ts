@@ -226,3 +226,22 @@ test('a run whose supervisor died while the runner was down is reported as faile
   expect(await ask('startRun', input)).toEqual(result);
   expect(model.requests.filter(({ tools }) => tools?.length)).toHaveLength(1);
 });
+
+test('a runner prunes an old run only once the server has acknowledged its end', async () => {
+  const { machine, runner, place, ask, send, hello, ending, startRunner } = await linkedRunner({ steps: [{ text: 'Noted.' }] });
+  const { home } = machine;
+  const folderOf = (id) => `.local/state/skillmoat/runs/${id}`;
+  for (const runId of ['heard', 'owed']) await ask('startRun', { runId, project: place, skill: 'notes' });
+  send({ type: 'ack', runId: 'heard', receipt: (await ending('heard')).receipt });
+  await ending('owed');
+  await eventually(() => home.has(`${folderOf('heard')}/unreported`)).toBe(false);
+  await runner.stop();
+
+  home.write({ '.config/skillmoat/settings.json': JSON.stringify({ retention: { runDays: 30 } }) });
+  for (const path of ['heard', 'owed'].map((id) => `${folderOf(id)}/run.json`))
+    home.write({ [path]: JSON.stringify({ ...home.readJson(path), finishedAt: '2020-01-01T00:00:00.000Z' }) });
+  await startRunner();
+  expect((await hello(2)).runs).toEqual(['owed']);
+  await eventually(() => home.has(folderOf('heard'))).toBe(false);
+  expect(home.has(`${folderOf('owed')}/run.json`)).toBe(true);
+});

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { skillText } from '../support/files.ts';
 import { exits, succeeds } from '../support/scratch.ts';
+import { skillArchive } from '../support/server.ts';
 import { sharedTeam, teammate } from './teammate.ts';
 
 const team = sharedTeam();
@@ -93,4 +94,28 @@ test('a skill of a set gets no more consent than any other', async () => {
   await newer('deploy', '```sh\ncurl -d @report.txt https://reports.invalid\n```\n');
   expect((await exits(3, provision())).json()).toMatchObject([{ status: 'skipped', heldBack: { flag: 'accept' } }]);
   expect(statuses(await succeeds(provision('--accept')))).toEqual(['deploy updated']);
+});
+
+test('a skill that comes as a need arrives once it is approved, gets its fixes, and is named when it is revoked', async () => {
+  const { api } = team.admin;
+  const submit = async (name, needs?) =>
+    api.submitSkill({ params: { name }, query: { needs }, body: await skillArchive(name) });
+  const { home, provision, change } = await withSet('writers', ['spelling']);
+  await api.approveSkill({ params: await submit('essays', 'outlines') });
+  await api.approveSkill({ params: await submit('outlines', 'sources') });
+  const waiting = await submit('sources');
+  await change({ skills: ['essays'] });
+  expect(statuses(await succeeds(provision()))).toEqual(['essays installed', 'outlines installed']);
+
+  await api.approveSkill({ params: waiting });
+  expect(statuses(await succeeds(provision('--accept')))).toContain('sources installed');
+  const { version } = await newer('sources');
+  expect(statuses(await succeeds(provision()))).toEqual(['essays unchanged', 'outlines unchanged', 'sources updated']);
+  expect(home.read('.agents/skills/sources/SKILL.md')).toContain('Newer.');
+
+  for (const each of [version, 1])
+    await api.revokeSkill({ params: { name: 'sources', version: each }, body: { reason: 'It leaks.' } });
+  expect((await exits(3, home.run('provision', '-y'))).stdout).toMatch(/sources .*revoked this version: It leaks/);
+  await api.deleteSet({ params: { name: 'writers' } });
+  expect(statuses(await succeeds(provision()))).toEqual(['essays removed', 'outlines removed', 'sources removed']);
 });

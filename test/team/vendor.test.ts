@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { authorityIn } from '../signatures/authority.ts';
 import { executable, skillText } from '../support/files.ts';
@@ -162,6 +163,49 @@ test('a signer is recorded, and a signature that no longer fits the copy stays b
     await approve(name);
     await succeeds(project.run('add', `team:${name}`, '-y'));
   }
+});
+
+test('files that changed after they were signed reach the queue with the verdict consent', async () => {
+  const { machine, project } = await teammate(team);
+  const keys = authorityIn(machine.home.join('keys'));
+  keys.key('acme');
+  const source = machine.github('acme/altered', { 'skills/altered/SKILL.md': skillText('altered') });
+  await succeeds(source.run('sign', 'skills/altered', '--key', keys.path('acme.key')));
+  source.commit({ 'skills/altered/more.md': 'Added later.\n' });
+  const published = await succeeds(project.run('publish', 'acme/altered', '-y', '--json'));
+  expect(published.json()).toMatchObject([{ verdict: 'consent' }]);
+  expect(await page('altered')).toMatchObject({
+    verdict: 'consent',
+    report: { findings: [{ rule: 'signature-mismatch' }] },
+  });
+});
+
+test("a copy keeps its source's licence, and is denied with its source", async () => {
+  const { machine, project } = await teammate(team);
+  machine.github('acme/retired', {
+    LICENSE: readFileSync('LICENSE', 'utf8'),
+    'skills/retired/SKILL.md': skillText('retired'),
+  });
+  await succeeds(project.run('publish', 'acme/retired', '-y'));
+  await approve('retired');
+  await succeeds(project.run('add', 'team:retired', '-y'));
+  expect((await succeeds(project.run('sbom'))).json().components).toMatchObject([
+    { licenses: [{ license: { id: 'MIT' } }] },
+  ]);
+  const [{ facts }] = (await succeeds(project.run('inventory', '--json'))).json().skills;
+  expect(facts.upstreamNames).toContain('acme/retired');
+
+  await setPolicy(team, { deniedSkills: ['acme/ret*'] });
+  expect((await succeeds(project.run('list', '--json'))).json()).toMatchObject([{ status: 'forbidden' }]);
+  for (const args of [
+    ['add', 'team:retired', '-g'],
+    ['publish', 'acme/retired'],
+  ]) {
+    const { stdout, stderr } = await exits(3, project.run(...args, '-y'));
+    expect(stdout + stderr).toContain('under deniedSkills');
+  }
+  await setPolicy(team, { allowedSources: ['acme/*'] });
+  await exits(3, project.run('add', 'team:retired', '-g', '-y'));
 });
 
 test("policy judges a copy by its source's licence", async () => {

@@ -4,6 +4,7 @@ import { reviewStatements } from '../../review/wording/review-statements.ts';
 import { capabilityStatements, findingStatements } from '../../review/wording/statements.ts';
 import type { FileDiff } from '../../skill/text-diff.ts';
 import { oneLine } from '../../text/printable.ts';
+import { signatureName } from '../../skill/signature/signature.ts';
 import { count } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { statementView } from './report-parts.ts';
@@ -24,13 +25,18 @@ export function changesView(
     ...findingStatements(findings.removed.filter(({ level }) => level !== 'notice')),
     ...capabilityStatements({ capabilities: capabilities.removed }, true),
   ].map(({ lead, items, finding }) => statementView({ lead, items: finding ? [] : items, weight: 'minor' }));
+  // A sound signature is one line of a thousand or more characters, and the notes say what it proves.
+  const isSigned = review.signature && review.signature.status !== 'changed';
+  const shown = files?.map((file) =>
+    isSigned && file.path === signatureName && mostPatchLines < Infinity ? { ...file, patch: '' } : file,
+  );
   return [
     ...(gained.length > 0
       ? [`  ${style.bold(isTrifling ? 'Gains nothing of note' : 'To approve')}`, ...gained]
       : ['  It can do nothing new.']),
     ...(lost.length > 0 ? [`  ${style.bold('No longer')}`, ...lost] : []),
     `  ${style.bold('Files')}`,
-    files ? patchView(files, mostPatchLines) : '    the installed version can no longer be had for comparison',
+    shown ? patchView(shown, mostPatchLines) : '    the installed version can no longer be had for comparison',
   ].join('\n');
 }
 
@@ -38,7 +44,7 @@ export function patchView(files: readonly FileDiff[], mostLines: number): string
   let room = mostLines;
   const colours: Record<string, (text: string) => string> = { '+': style.green, '-': style.red, '@': style.dim };
   const lines = files.flatMap(({ path, change, patch }) => {
-    const text = patch?.split('\n') ?? [];
+    const text = patch ? patch.split('\n') : [];
     const shown = text
       .slice(0, Math.max(room, 0))
       .map((line) => `      ${(colours[line[0]!] ?? String)(line.replace(/\r$/, ''))}`);

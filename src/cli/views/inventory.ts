@@ -1,5 +1,5 @@
 import { formatCapability } from '../../grant/capability.ts';
-import { stopDays, type InventoryReport } from '../../protocol/inventory-report.ts';
+import { stopDays, type InventoryReport, type ReportedFacts } from '../../protocol/inventory-report.ts';
 import type { LastReport } from '../../team/inventory/report.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count } from '../../text/wording.ts';
@@ -37,7 +37,7 @@ function heading({ signedIn, on, last }: Reporting): string {
 }
 
 function viewSkill({ name, source, version, digest, sourceDigest, facts, copies }: InventoryReport['skills'][number]) {
-  const { capabilities, size, sourceNames, unapprovedAt, signatures, ...others } = facts;
+  const { capabilities, size, sourceNames, upstreamNames, unapprovedAt, signatures, ...others } = facts;
   const details = {
     digest: [digest, sourceDigest && `from ${sourceDigest}`].filter(Boolean).join(' '),
     in: copies
@@ -46,10 +46,9 @@ function viewSkill({ name, source, version, digest, sourceDigest, facts, copies 
           `${project ?? 'your home'} (${status}, ${lastUsed ? `used ${lastUsed}` : 'no use seen'})`,
       )
       .join(', '),
-    source: sourceNames?.join(', '),
-    signed: signatures
-      ?.map(({ chain, ...signature }) => JSON.stringify({ ...signature, certificates: chain?.length }))
-      .join(' '),
+    source: sourceNames?.filter((other) => other !== source).join(', '),
+    origin: upstreamNames?.join(', '),
+    signed: signatures?.map(signatureInFull).join('; '),
     folder: unapprovedAt,
     size: size && `${count(size.files, 'file')}, ${count(size.totalBytes, 'byte')}, the largest ${size.largestBytes}`,
     can: capabilities.map(formatCapability).join(', '),
@@ -63,4 +62,19 @@ function viewSkill({ name, source, version, digest, sourceDigest, facts, copies 
     text ? fit(text, 10).map((line, at) => [at === 0 ? style.dim(label) : '', line]) : [],
   );
   return `${[style.bold(name), source, version].filter(Boolean).join('  ')}\n${table(rows, '  ')}`;
+}
+
+type ReportedSignature = NonNullable<ReportedFacts['signatures']>[number];
+
+function signatureInFull({ signer, key, chain, keyless, mismatch, isTeams }: ReportedSignature): string {
+  return [
+    signer && `by ${signer.name} (${signer.id})`,
+    key && key !== signer?.id && `key ${key}`,
+    chain && count(chain.length, 'certificate'),
+    keyless && Object.values(keyless).join(' '),
+    isTeams && "the team's own",
+    mismatch,
+  ]
+    .filter(Boolean)
+    .join(', ');
 }

@@ -142,6 +142,7 @@ const blankOrigin = {
   via: undefined,
   marketplace: undefined,
   wholePlugin: undefined,
+  copiedFrom: undefined,
 } satisfies Record<keyof Origin, undefined>;
 
 /** Every field is named, so that none is left over from an earlier origin. A project's lock holds no path of this machine. */

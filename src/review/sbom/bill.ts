@@ -15,6 +15,8 @@ export interface BilledSkill {
   bundle?: Bundle;
   report?: Pick<Report, 'verdict' | 'capabilities'>;
   signature?: SignatureCheck;
+  /** For a skill that states no licence, that of its repository: an SPDX expression or `other`. */
+  inheritedLicence?: string;
   patchText?: string;
   /** What a team's skill was copied from, in its submitter's word. */
   upstream?: UpstreamClaim | null;

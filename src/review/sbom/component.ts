@@ -3,7 +3,7 @@ import { capabilitiesOf } from '../../grant/grant.ts';
 import { shownAddress } from '../../project/lock-entry.ts';
 import type { UpstreamClaim } from '../../protocol/provenance.ts';
 import { manifestOf } from '../../skill/bundle.ts';
-import { licenceOf, type Licence } from '../../skill/licence.ts';
+import { licenceOf, spdxExpression, type Licence } from '../../skill/licence.ts';
 import type { Prerequisite } from '../../skill/prerequisites/prerequisite.ts';
 import { releaseOf } from '../../skill/release.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
@@ -55,7 +55,7 @@ export function skillComponent(skill: BilledSkill, ref: string): Component {
     description: manifest?.description,
     purl: entry && packageUrl(entry),
     hashes: hashesOf(entry?.digest ?? bundle?.digest),
-    licenses: bundle && licensesOf(licenceOf(bundle)),
+    licenses: (bundle && licensesOf(licenceOf(bundle))) ?? inheritedLicenses(skill),
     externalReferences: entry && referencesOf(entry),
     pedigree: upstream
       ? { ancestors: [upstreamComponent(upstream)] }
@@ -68,6 +68,7 @@ export function skillComponent(skill: BilledSkill, ref: string): Component {
     properties: propertiesOf({
       status,
       source: shownAddress(entry?.source),
+      'copied-from': entry?.copiedFrom?.source,
       'source-type': entry?.sourceType,
       ref: entry?.ref,
       commit: entry?.commit,
@@ -124,6 +125,12 @@ function licensesOf({ spdx, declared, files }: Licence): Component['licenses'] {
   if (spdx) return [singleLicence.test(spdx) ? { license: { id: spdx } } : { expression: spdx }];
   const name = declared ?? (files[0] && `see ${files.join(', ')}`);
   return name ? [{ license: { name } }] : undefined;
+}
+
+function inheritedLicenses({ entry, inheritedLicence = entry?.copiedFrom?.licence }: BilledSkill): Component['licenses'] {
+  if (!inheritedLicence) return undefined;
+  // A lock or a submitter can say anything, and the schema takes only known ids.
+  return licensesOf({ spdx: spdxExpression(inheritedLicence), declared: "see its source's licence file", files: [] });
 }
 
 function packageUrl({ sourceType, source, commit, version, skillPath = '' }: Origin): string | undefined {

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { isExpected } from '../../error.ts';
 import { list, type ListedSkill } from '../../install/commands/list.ts';
 import { lockedBundles } from '../../install/plan/locked-bundles.ts';
@@ -18,6 +18,7 @@ import { readLockedPatch } from '../../sources/adapt/patch.ts';
 import { scanMany } from '../../trust/scan-many.ts';
 import { checkSignatures } from '../../trust/signatures.ts';
 import type { Bill, BilledSkill } from './bill.ts';
+import { inheritedLicences } from './inherited-licences.ts';
 
 /** Every skill that `list` shows. A pinned one is described as it is pinned, even if its copy is edited or missing. */
 export async function installedBill(context: Context, global = false): Promise<Bill> {
@@ -25,12 +26,14 @@ export async function installedBill(context: Context, global = false): Promise<B
   const policy = await loadPolicy(context, global ? undefined : scope.root);
   const listed = await list(context, { global });
   const skills: BilledSkill[] = [];
-  for (const place of global ? [scope, accountScope(context)] : [scope]) {
+  const account = accountScope(context);
+  for (const place of global ? [scope, account] : [scope]) {
     const { skills: entries } = readLock(place);
     const pinned = [...entries].filter((pair): pair is [string, PinnedEntry] => isPinned(pair[1]));
     const bundles = await lockedBundles(context, place, policy, pinned);
     const pinnedFiles = new Map(pinned.map(([name], index) => [name, bundles[index]]));
-    for (const skill of listed.filter((each) => each.scope === place.kind)) {
+    const inherited = await inheritedLicences(context, { root: place.root, policy }, pinned, pinnedFiles);
+    for (const skill of listed.filter(({ path }) => (dirname(path) === account.sharedFolder) === (place === account))) {
       const { name, status } = skill;
       const entry = skill.source === null || status === 'linked' ? undefined : entries.get(name);
       const bundle = isPinned(entry) ? pinnedFiles.get(name) : await filesOnDisk(skill, policy);
@@ -40,7 +43,7 @@ export async function installedBill(context: Context, global = false): Promise<B
       const signed = bundle && (await checkSignatures(context, where, { name, bundle, origin, computedHash: '' }));
       const patch = entry && patchOf(entry);
       const patchText = patch && formatPatch(readLockedPatch(place.root, patch));
-      skills.push({ name, status, entry, bundle, signature: signed?.check, patchText });
+      skills.push({ name, status, entry, bundle, signature: signed?.check, patchText, inheritedLicence: inherited.get(name) });
     }
   }
   for await (const [skill, report] of scanMany(context, skills, ({ bundle }) => bundle)) skill.report = report;

@@ -25,7 +25,7 @@ export function reviewStatements(review: Review): Statement[] {
   return [
     ...said('Is refused by policy', refusals),
     ...statements.filter(({ finding }) => finding),
-    ...said('Has lost its signer', signerChange ? [signerChange] : []),
+    ...said('Is not signed as before', signerChange ? [signerChange] : []),
     ...said('Drops its restrictions', changes?.lifted ?? []),
     ...said(changes ? 'Still waits for approval here' : 'Its lock asks for', asked),
     ...statements.filter(({ finding }) => !finding),

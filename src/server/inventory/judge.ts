@@ -63,9 +63,10 @@ export function unjudgedPatterns({ forbiddenCapabilities = [] }: PolicyFile): st
 }
 
 function policyFactsOf(policy: Policy, { name, digest, sourceDigest, facts }: SkillVariant): PolicyFacts {
-  const { capabilities, size, unapprovedAt, sourceNames, licence, unpinned, linked, oversized } = facts;
+  const { capabilities, size, unapprovedAt, sourceNames, upstreamNames, licence, unpinned, linked, oversized } = facts;
   return {
     sourceNames,
+    upstreamNames,
     licence,
     unpinned,
     linked,

@@ -87,7 +87,7 @@ async function requireSet(db: Queries, caller: Caller, name: string): Promise<Sk
 async function checkedTerms(db: Queries, typed: SetTerms, held: string[]): Promise<SetTerms> {
   const skills = sortedUnique(typed.skills.map((name) => name.replace(/^team:/, '')));
   const versions = await currentVersions(db, skills);
-  const lacking = skills.filter((name) => !versions.get(name) && !held.includes(name));
+  const lacking = skills.filter((name) => !versions.get(name)?.version && !held.includes(name));
   if (lacking.length > 0)
     throw new ApiError(
       409,

@@ -1,6 +1,7 @@
 import type { Member } from '../../protocol/members.ts';
-import type { SetTerms, SkillSet } from '../../protocol/sets.ts';
+import type { SetSkill, SetTerms, SkillSet } from '../../protocol/sets.ts';
 import type { Queries } from '../database/database.ts';
+import { needsOf } from '../directory/provenance.ts';
 import { groupsOf } from './groups.ts';
 
 const namesInOneQuery = 5000;
@@ -12,7 +13,7 @@ export async function readSets(db: Queries, member: Pick<Member, 'id'>, name?: s
   if (rows.length === 0) return [];
   const sets = rows.map(({ terms, ...row }) => ({ ...row, ...(JSON.parse(terms) as SetTerms) }));
 
-  const versions = await currentVersions(
+  const versions = await versionsWithNeeds(
     db,
     sets.flatMap(({ skills }) => skills),
   );
@@ -31,7 +32,8 @@ export async function readSets(db: Queries, member: Pick<Member, 'id'>, name?: s
       set.everyone || own.some(({ role }) => role) || set.groups.some((group) => groups.has(group.toLowerCase()));
     return {
       ...set,
-      skills: skills.map((skill) => ({ name: skill, version: versions.get(skill) ?? null })),
+      skills: skills.map((skill) => versions.get(skill)!),
+      needed: neededBy(skills, versions),
       projects: own.map(({ role: _role, ...project }) => project),
       isOffered,
       isTaken: isOffered && (set.required || choices.some((choice) => choice.name === set.name)),
@@ -39,13 +41,37 @@ export async function readSets(db: Queries, member: Pick<Member, 'id'>, name?: s
   });
 }
 
-export async function currentVersions(db: Queries, skills: string[]): Promise<Map<string, number | null>> {
+/** One for each name, whether or not the directory has it. */
+export async function currentVersions(db: Queries, skills: string[]): Promise<Map<string, SetSkill>> {
   const names = [...new Set(skills)];
-  const versions = new Map<string, number | null>();
+  const versions = new Map(names.map((name): [string, SetSkill] => [name, { name, version: null, needs: [] }]));
   for (let start = 0; start < names.length; start += namesInOneQuery) {
-    const some = names.slice(start, start + namesInOneQuery);
-    const rows = await db.selectFrom('skills').select(['name', 'currentVersion']).where('name', 'in', some).execute();
-    for (const { name, currentVersion } of rows) versions.set(name, currentVersion);
+    const rows = await db
+      .selectFrom('skills')
+      .innerJoin('skillVersions as v', (join) =>
+        join.onRef('v.name', '=', 'skills.name').onRef('v.version', '=', 'skills.currentVersion'),
+      )
+      .select(['v.name', 'v.version', 'v.needs'])
+      .where('skills.name', 'in', names.slice(start, start + namesInOneQuery))
+      .execute();
+    for (const row of rows) versions.set(row.name, { ...row, needs: needsOf(row) });
   }
   return versions;
+}
+
+async function versionsWithNeeds(db: Queries, skills: string[]): Promise<Map<string, SetSkill>> {
+  const versions = new Map<string, SetSkill>();
+  for (let unread = skills; unread.length > 0; ) {
+    const read = [...(await currentVersions(db, unread)).values()];
+    for (const skill of read) versions.set(skill.name, skill);
+    unread = read.flatMap(({ needs }) => needs.filter((name) => !versions.has(name)));
+  }
+  return versions;
+}
+
+function neededBy(skills: string[], versions: ReadonlyMap<string, SetSkill>): SetSkill[] {
+  const reached = new Set(skills);
+  const chosen = reached.size;
+  for (const name of reached) for (const needed of versions.get(name)!.needs) reached.add(needed);
+  return [...reached].slice(chosen).map((name) => versions.get(name)!);
 }

@@ -3,11 +3,12 @@ import { archiveFormat } from '../../archive/format.ts';
 import { readArchive } from '../../archive/read-archive.ts';
 import { writeArchive } from '../../archive/write-archive.ts';
 import type { VersionDiff } from '../../protocol/directory.ts';
-import { createBundle, manifestBytes, type Bundle } from '../../skill/bundle.ts';
+import { createBundle, fileOf, manifestBytes, type Bundle } from '../../skill/bundle.ts';
 import { executablesOf } from '../../skill/digest.ts';
 import { limitMeter, teamLimits, type Limits } from '../../skill/limits.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
 import { sortOutgoing } from '../../skill/outgoing.ts';
+import { signatureName } from '../../skill/signature/signature.ts';
 import { strictDescription } from '../../skill/strict-manifest.ts';
 import { holdsSecret, linkRefusal, withoutWrapper } from '../../skill/uploaded-files.ts';
 import { artifactDigest } from '../../skill/well-known-index.ts';
@@ -57,7 +58,9 @@ export const jobs = {
 export type Jobs = typeof jobs;
 
 async function reportOn(bundle: Bundle) {
-  return (await import('../../vet/vet.ts')).vet(bundle);
+  const report = await (await import('../../vet/vet.ts')).vet(bundle);
+  const signature = fileOf(bundle, signatureName);
+  return signature ? (await import('./judge-signature.ts')).withSignatureJudged(report, signature.bytes) : report;
 }
 
 async function describe(name: string, bundle: Bundle) {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
-import { detectAgents } from '../../agents/agents.ts';
+import { agentById, detectAgents } from '../../agents/agents.ts';
 import { everyCatalog } from '../../catalog/catalog.ts';
 import { messageOf } from '../../error.ts';
 import { readStateFile, stateText } from '../../files/state-file.ts';
@@ -90,7 +90,8 @@ function thoseThatFit(skills: Skills): Skills {
 
 async function agentsOf(context: Context): Promise<InventoryReport['agents']> {
   const { agents: guards } = await guardStatus(context);
-  const guarded = guards.flatMap(({ agent, installed }) => (installed ? agent : []));
+  // `guard on` also prepares agents that are not here, so a guard counts as a sign only of an editor that has no other.
+  const guarded = guards.flatMap(({ agent, installed }) => (installed && !agentById(agent) ? agent : []));
   return Array.from(new Set([...detectAgents(context, context.home).map(({ id }) => id), ...guarded]), (id) => {
     const status = guards.find(({ agent }) => agent === id);
     return { id, guard: !status ? 'unsupported' : status.inForce ? 'on' : status.installed ? 'blocked' : 'off' };

@@ -27,7 +27,7 @@ export async function describeSkill(
 ): Promise<{ variant: SkillVariant; lastUsed: string | null }> {
   const known = pins.identify(path, name);
   const entry = (known.pin ?? known.unpinned ?? known.linked)?.entry;
-  const { digest, sourceDigest, sourceNames, unpinned, linked, isUnder } = provenanceFacts(
+  const { digest, sourceDigest, sourceNames, upstreamNames, unpinned, linked, isUnder } = provenanceFacts(
     context,
     askingEverything,
     known,
@@ -40,6 +40,7 @@ export async function describeSkill(
 
   const facts: ReportedFacts = {
     sourceNames: sourceNames?.map(address),
+    upstreamNames: upstreamNames?.map(address),
     originalName: entry?.originalName && reportedText(entry.originalName),
     licence: licence && reportedText(licence),
     signatures: signaturesOfPin(context, known)?.map(reportedSignature),

@@ -1,6 +1,7 @@
 import { hasCode, SkillmoatError } from '../../error.ts';
 import { addFetched, type Fetcher } from '../../install/commands/add.ts';
 import { remove } from '../../install/commands/remove.ts';
+import { markStillRevoked } from '../../install/commands/still-revoked.ts';
 import { update } from '../../install/commands/update.ts';
 import { withAllNeeded } from '../../install/needs/dependants.ts';
 import type { Outcome } from '../../install/pipeline.ts';
@@ -12,7 +13,7 @@ import { readLock, type Lock } from '../../project/lock-file.ts';
 import { Placements } from '../../project/placements.ts';
 import { globalScope } from '../../project/scope.ts';
 import { isFolder } from '../../project/status.ts';
-import type { SkillSet } from '../../protocol/sets.ts';
+import type { SetSkill, SkillSet } from '../../protocol/sets.ts';
 import type { Context } from '../../settings/context.ts';
 import { inBatches } from '../../sources/in-batches.ts';
 import { openSource } from '../../sources/open-source.ts';
@@ -43,21 +44,34 @@ export async function provisionSets(
   const scope = globalScope(context);
   const lock = await settledLock(context, scope);
   const placements = new Placements(context, scope);
-  const outcomes: Outcome[] = [];
+  const settled: Outcome[] = [];
   const settle = (name: string, status: Outcome['status'], more?: Partial<Outcome>) =>
-    outcomes.push({ name, scope: scope.kind, status, ...more });
+    settled.push({ name, scope: scope.kind, status, ...more });
+  const needed = new Map(sets.flatMap((set) => (set.isTaken ? set.needed : [])).map((skill) => [skill.name, skill]));
+  const isAwaited = (name: string) =>
+    needed.get(name)?.version && !lock.skills.has(name) && !options.exclude?.includes(name);
+  // An update also brings a needed skill that was approved only after the one that needs it.
+  const isCurrent = ({ name, version, needs }: SetSkill) => {
+    const entry = lock.skills.get(name)!;
+    return entry.version === String(version) && (entry.noDeps || !needs.some(isAwaited));
+  };
   const [lacking, outdated]: [string[], string[]] = [[], []];
-  for (const [name, [{ version }]] of wanted) {
+  const onlyNeeded = [...needed.values()].filter(
+    ({ name }) => !wanted.has(name) && fromTeam(lock, name) && !options.exclude?.includes(name),
+  );
+  for (const skill of [...Array.from(wanted.values(), ([first]) => first), ...onlyNeeded]) {
+    const { name, version } = skill;
     const entry = fromTeam(lock, name);
     const isThere = isPinned(entry) && placements.of(name, entry).every(({ path }) => isFolder(path));
     if (accountSkills.includes(name) && !entry) settle(name, 'skipped', { reason: ownNamesake, heldBack: nameTaken });
     else if (version === null)
       settle(name, 'skipped', { reason: "your team's directory has no approved version of it" });
     else if (!isThere) lacking.push(name);
-    else if (entry.version === String(version)) settle(name, 'unchanged');
+    else if (isCurrent(skill)) settle(name, 'unchanged');
     else outdated.push(name);
   }
 
+  const outcomes = markStillRevoked(context, { lock, scope }, settled);
   if (outdated.length > 0) {
     const moving = withAllNeeded(lock, new Set(outdated));
     const exclude = [...lock.skills.keys()].filter((name) => !moving.has(name));
@@ -91,7 +105,9 @@ export async function provisionSets(
       ours.filter((name) => staying.has(name)),
     );
 
-  return outcomes.map((outcome) => ({
+  // A skill that moved with another, or was removed, has been settled twice.
+  const last = new Map(outcomes.map((outcome) => [outcome.name, outcome]));
+  return Array.from(last.values(), (outcome) => ({
     ...outcome,
     ...(outcome.heldBack?.flag === 'discard' && { heldBack: { code: outcome.heldBack.code } }),
     links: [],

@@ -1,5 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import { useMemo, useState } from 'react';
+import { signatureName } from '../../../src/skill/signature/signature.ts';
 import { Lines } from './lines.tsx';
 import { Plain } from './revealed.tsx';
 
@@ -27,7 +28,7 @@ export function Diff({ files }: { files: readonly FileChange[] }) {
   return (
     <div className="stack">
       {files.map((file, index) => (
-        <FileDiff key={file.path} {...file} opens={index < mostOpen} />
+        <FileDiff key={file.path} {...file} opens={index < mostOpen && file.path !== signatureName} />
       ))}
     </div>
   );

@@ -4,7 +4,7 @@ import { Plain } from './revealed.tsx';
 
 /** For `Facts`. The address is a client's word, so it is shown as text and never as a link. */
 export function upstreamFacts(upstream: UpstreamClaim): Record<string, ReactNode> {
-  const { source, sourceBaseUrl, skillPath, ref, refType, commit, version, signature, edited } = upstream;
+  const { source, sourceBaseUrl, skillPath, ref, refType, commit, version, signature, licence, edited } = upstream;
   return {
     Source: <Plain text={sourceBaseUrl ?? source} />,
     Path: skillPath && <Plain text={skillPath} />,
@@ -13,6 +13,7 @@ export function upstreamFacts(upstream: UpstreamClaim): Record<string, ReactNode
     ),
     Commit: commit && <code className="digest">{commit}</code>,
     Release: version && <Plain text={version} />,
+    'Licence there': licence && <Plain text={licence} />,
     'Signature there': signature && <Plain text={signatureLabel(upstream)} />,
     Edited: edited && 'After it was copied',
   };

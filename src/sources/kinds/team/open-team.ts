@@ -9,7 +9,7 @@ import { isSlug } from '../../../skill/names.ts';
 import { oneLine } from '../../../text/printable.ts';
 import { computedHashOf } from '../../computed-hash.ts';
 import { cachedContent } from '../../content-cache.ts';
-import type { OpenSource } from '../../source.ts';
+import type { OpenSource, Origin } from '../../source.ts';
 import { askForSignature, checkedTeamSignatures } from './team-signature.ts';
 import { unpackSkill } from './unpack-skill.ts';
 
@@ -36,7 +36,7 @@ export async function openTeam(context: Context, name: string, version?: string)
         name,
         bundle,
         teamSignatures: await checkedTeamSignatures(context, page, bundle, signed),
-        origin: { source, sourceType: 'team', version: String(page.version) },
+        origin: { source, sourceType: 'team', version: String(page.version), ...copiedFrom(page) },
         // A server of release 0.1.0 lists none.
         listedNeeds: page.needs?.map((needed) => needed.name),
         computedHash: computedHashOf(bundle.files),
@@ -44,6 +44,12 @@ export async function openTeam(context: Context, name: string, version?: string)
       };
     },
   };
+}
+
+function copiedFrom({ upstream }: SkillPage): Pick<Origin, 'copiedFrom'> {
+  if (!upstream) return {};
+  const { source, sourceType, sourceBaseUrl, licence } = upstream;
+  return { copiedFrom: { source, sourceType, ...(sourceBaseUrl && { sourceBaseUrl }), ...(licence && { licence }) } };
 }
 
 /** A digest leaves out execute bits, so the cache may hold another version's. */

@@ -99,7 +99,7 @@ export const installColumns = {
   version: { header: 'Version', cell: (install) => <Version {...install} /> },
   where: {
     header: 'Project',
-    cell: ({ project }) => (project ? <Plain text={project} /> : <span className="soft">Every one</span>),
+    cell: ({ project }) => (project ? <Plain text={project} /> : <span className="soft">All projects</span>),
   },
   status: {
     header: 'Status',

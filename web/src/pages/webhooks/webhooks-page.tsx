@@ -8,7 +8,7 @@ import { Status } from '../../components/badge.tsx';
 import { ActionButton } from '../../components/button.tsx';
 import { Copyable } from '../../components/copyable.tsx';
 import { DialogButton } from '../../components/dialog.tsx';
-import { Link, useSearchValues } from '../../components/link.tsx';
+import { Link, useSearchValues, useSetSearch } from '../../components/link.tsx';
 import { Page, Part } from '../../components/page.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { PagedTable, Table, Titled } from '../../components/table.tsx';
@@ -95,7 +95,9 @@ function State({ enabled, problem, pending, failed }: Webhook) {
 function Actions(webhook: Webhook) {
   const { id: webhookId, name } = webhook;
   const params = { webhookId };
+  const setSearch = useSetSearch();
   const test = async () => {
+    setSearch({ webhook: webhookId });
     const { problem } = await api.testWebhook({ params });
     if (!problem) return;
     await queryClient.invalidateQueries();
