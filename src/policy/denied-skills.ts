@@ -11,7 +11,10 @@ interface Identity {
 /** Without one of these a pattern is of a skill's name, so `*pdf*` does not deny all of `acme/pdf-tools`. */
 const beyondName = /[/:@]/;
 
-export function deniedRefusals(policy: Policy, { names = [], sourceNames = [], upstreamNames = [], digests }: Identity): string[] {
+export function deniedRefusals(
+  policy: Policy,
+  { names = [], sourceNames = [], upstreamNames = [], digests }: Identity,
+): string[] {
   if (!policy.some(({ deniedSkills }) => deniedSkills)) return [];
   const inFull = [
     ...[...sourceNames, ...upstreamNames].flatMap((source) => [source, ...names.map((name) => `${source}@${name}`)]),

@@ -1,4 +1,5 @@
 import { namesAnySigners, type Policy } from '../policy/policy.ts';
+import { signatureFindings } from '../policy/signature-findings.ts';
 import type { SignatureCheck } from '../policy/signer-trust.ts';
 import type { LockEntry, PinnedEntry } from '../project/lock-entry.ts';
 import type { Context } from '../settings/context.ts';
@@ -70,12 +71,6 @@ export async function checkSignatures(
     refusals,
     findings: signatureFindings(check),
   };
-}
-
-export function signatureFindings({ status, reason }: SignatureCheck): Finding[] {
-  return status === 'changed'
-    ? [{ rule: 'signature-mismatch', level: 'consent', file: signatureName, line: 1, message: reason! }]
-    : [];
 }
 
 /** Whether a locked skill's signature matters here, and only its source, not a copy, can show it. */

@@ -100,7 +100,7 @@ test("a user's skill is listed once, with its repository's licence as of the pin
   });
   await succeeds(machine.home.run('add', 'acme/skills', '-g', '-a', 'claude-code', '-y'));
   source.commit({ LICENSE: 'All rights reserved.\n' });
-  const bill = await billOf(machine.home.run('sbom', '-g', '--offline'));
+  const bill = await billOf(machine.home.run('sbom', '-g'));
   expect(Object.keys(bill)).toEqual(['user', 'skill:own', 'skill:plain']);
   expect(bill['skill:plain'].licenses).toEqual([{ license: { id: 'MIT' } }]);
   expect(bill['skill:own'].licenses).toEqual([{ license: { id: 'ISC' } }]);

@@ -228,7 +228,9 @@ test('a run whose supervisor died while the runner was down is reported as faile
 });
 
 test('a runner prunes an old run only once the server has acknowledged its end', async () => {
-  const { machine, runner, place, ask, send, hello, ending, startRunner } = await linkedRunner({ steps: [{ text: 'Noted.' }] });
+  const { machine, runner, place, ask, send, hello, ending, startRunner } = await linkedRunner({
+    steps: [{ text: 'Noted.' }],
+  });
   const { home } = machine;
   const folderOf = (id) => `.local/state/skillmoat/runs/${id}`;
   for (const runId of ['heard', 'owed']) await ask('startRun', { runId, project: place, skill: 'notes' });

@@ -28,7 +28,7 @@ onEachEngine((engine) => {
       ['all?', 'project'],
     ]);
     expect(await setsOf(team.admin)).toEqual(['all?', 'grouped?', 'project?']);
-    expect((await ada.api.listSets()).items[0].skills).toEqual([{ name: 'pdf', version: 1 }]);
+    expect((await ada.api.listSets()).items[0].skills).toEqual([{ name: 'pdf', version: 1, needs: [] }]);
 
     const leave = ({ api }, name) => refusal(api.chooseSet({ params: { name }, body: { taken: false } }));
     expect([await leave(ada, 'grouped'), await leave(bo, 'grouped')]).toEqual(['409 set_required', '404 not_found']);

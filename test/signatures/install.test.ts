@@ -39,7 +39,9 @@ test('add names and locks the signer, and an update that changes or loses it nee
   expect(signer.id).toMatch(/^sha256:[\da-f]{64}$/);
 
   await release({ 'skills/pdf/a.md': '1' }, 'acme');
-  await succeeds(project.run('update', '-y'));
+  const { stderr } = await succeeds(project.run('update', '-y'));
+  expect(stderr).toContain('skill.oms.sig modified');
+  expect(stderr).not.toContain('dsseEnvelope');
   expect(locked().signer).toEqual(signer);
 
   await release({ 'skills/pdf/a.md': '2' }, 'other');

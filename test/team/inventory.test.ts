@@ -131,3 +131,10 @@ test('old runs and backups go only when asked, and never a run that is still nee
   await succeeds(project.run('prune'));
   expect(readdirSync(home.join(state, 'runs'))).toEqual(['new-run-1', 'open-run-1', 'owed-run-1']);
 });
+
+test('an agent that `guard on` has only prepared is not reported', async () => {
+  const { home } = scratch();
+  home.write({ '.claude/settings.json': '{}' });
+  await succeeds(home.run('guard', 'on'));
+  expect((await succeeds(home.run('inventory', '--json'))).json().agents).toEqual([{ id: 'claude-code', guard: 'on' }]);
+});

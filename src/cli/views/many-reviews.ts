@@ -88,7 +88,9 @@ export function reviewsHeading(reviews: readonly Review[]): string {
     groupBy(verdicts, (verdict) => verdict).values(),
     (all) => `${all.length} ${levelLabel(all[0])}`,
   );
-  const several = reviews.every(({ origin }) => origin.sourceType === 'team') ? "your team's directory" : count(origins.size, 'source');
+  const several = reviews.every(({ origin }) => origin.sourceType === 'team')
+    ? "your team's directory"
+    : count(origins.size, 'source');
   const from = origins.size === 1 ? oneLine([...origins][0]!, screenWidth() - 40) : several;
   return `${style.bold(count(reviews.length, 'skill'))} from ${from}: ${totals.join(', ')}`;
 }

@@ -6,7 +6,11 @@ import type { Outcome } from '../pipeline.ts';
 import type { Selected } from './locked-selection.ts';
 
 /** Where an update leaves a revoked version installed, says that first, whatever kept the update away. */
-export function markStillRevoked(context: Context, { lock, scope }: Pick<Selected, 'lock' | 'scope'>, outcomes: Outcome[]): Outcome[] {
+export function markStillRevoked(
+  context: Context,
+  { lock, scope }: Pick<Selected, 'lock' | 'scope'>,
+  outcomes: Outcome[],
+): Outcome[] {
   const revoked = readRevocations(context);
   if (revoked.size === 0) return outcomes;
   return outcomes.map((outcome) => {

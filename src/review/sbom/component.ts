@@ -127,7 +127,10 @@ function licensesOf({ spdx, declared, files }: Licence): Component['licenses'] {
   return name ? [{ license: { name } }] : undefined;
 }
 
-function inheritedLicenses({ entry, inheritedLicence = entry?.copiedFrom?.licence }: BilledSkill): Component['licenses'] {
+function inheritedLicenses({
+  entry,
+  inheritedLicence = entry?.copiedFrom?.licence,
+}: BilledSkill): Component['licenses'] {
   if (!inheritedLicence) return undefined;
   // A lock or a submitter can say anything, and the schema takes only known ids.
   return licensesOf({ spdx: spdxExpression(inheritedLicence), declared: "see its source's licence file", files: [] });

@@ -43,7 +43,15 @@ export async function installedBill(context: Context, global = false): Promise<B
       const signed = bundle && (await checkSignatures(context, where, { name, bundle, origin, computedHash: '' }));
       const patch = entry && patchOf(entry);
       const patchText = patch && formatPatch(readLockedPatch(place.root, patch));
-      skills.push({ name, status, entry, bundle, signature: signed?.check, patchText, inheritedLicence: inherited.get(name) });
+      skills.push({
+        name,
+        status,
+        entry,
+        bundle,
+        signature: signed?.check,
+        patchText,
+        inheritedLicence: inherited.get(name),
+      });
     }
   }
   for await (const [skill, report] of scanMany(context, skills, ({ bundle }) => bundle)) skill.report = report;

@@ -61,7 +61,7 @@ export async function currentVersions(db: Queries, skills: string[]): Promise<Ma
 
 async function versionsWithNeeds(db: Queries, skills: string[]): Promise<Map<string, SetSkill>> {
   const versions = new Map<string, SetSkill>();
-  for (let unread = skills; unread.length > 0; ) {
+  for (let unread = skills; unread.length > 0;) {
     const read = [...(await currentVersions(db, unread)).values()];
     for (const skill of read) versions.set(skill.name, skill);
     unread = read.flatMap(({ needs }) => needs.filter((name) => !versions.has(name)));

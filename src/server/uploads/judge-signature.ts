@@ -1,7 +1,7 @@
 import { addFindings } from '../../policy/apply-policy.ts';
+import { signatureFindings } from '../../policy/signature-findings.ts';
 import { judgeSignatures } from '../../policy/signer-trust.ts';
 import { readSignature } from '../../skill/signature/read-signature.ts';
-import { signatureFindings } from '../../trust/signatures.ts';
 import type { Report } from '../../vet/report.ts';
 
 /** Once approved, the server's signature stands for the author's. So a reviewer is the last to hear that it does not fit. */

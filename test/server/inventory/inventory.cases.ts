@@ -83,7 +83,7 @@ export function inventoryCases(team: SharedTeam) {
     const { api } = team.admin;
     await send(
       reportOf('laptop', [
-        reported('calls', { facts: { capabilities: [{ kind: 'host', value: 'api.invalid' }] } }),
+        reported('calls', { facts: { upstreamNames: ['octo/tools'], capabilities: [{ kind: 'host', value: 'api.invalid' }] } }),
         reported('large', {
           facts: { licence: 'GPL-3.0-only', size: { files: 3, largestBytes: 900, totalBytes: 1000 } },
         }),
@@ -96,7 +96,10 @@ export function inventoryCases(team: SharedTeam) {
     expect(await broken({ limits: { fileBytes: 899 } })).toEqual(['large']);
     expect(await broken({ limits: { fileBytes: 900, totalBytes: 1000, files: 3 } })).toEqual([]);
     expect(await broken({ deniedSkills: ['acme/skills@c*'] })).toEqual(['calls']);
+    expect(await broken({ deniedSkills: ['LOOSE', reported('large').digest] })).toEqual(['large', 'loose']);
+    expect(await broken({ deniedSkills: ['octo/*'] })).toEqual(['calls']);
     expect(await broken({ allowedLicences: ['MIT'] })).toEqual(['large']);
+    expect(await broken({ allowedLicences: ['GPL-*'] })).toEqual([]);
     expect(await broken({ requireApproved: true })).toEqual(['loose']);
     expect(await broken({ requireApproved: true, approvedPaths: ['./.claude'] })).toEqual([]);
     expect(await broken({ signers: [{ source: 'acme/*', required: true }] })).toEqual(['calls', 'large']);
