@@ -16,11 +16,14 @@ export function sourceRefusals(policy: Policy, names: readonly string[]): string
 
 /** Why policy refuses these capabilities outright. No flag or waiver overrides it. */
 export function forbiddenBy(policy: Policy, capabilities: readonly Capability[]): string[] {
-  const refusals = capabilities.flatMap((capability) => {
+  const refusals: string[] = [];
+  for (const capability of capabilities) {
     const layer = layerForbidding(policy, capability);
-    if (!layer) return [];
-    return `${isAct(capability) ? formatCapability(capability) : capabilityInWords(capability)} is forbidden by ${layer.path}`;
-  });
+    if (!layer) continue;
+    refusals.push(
+      `${isAct(capability) ? formatCapability(capability) : capabilityInWords(capability)} is forbidden by ${layer.path}`,
+    );
+  }
   return [...new Set(refusals)];
 }
 

@@ -51,17 +51,19 @@ export interface PolicyFacts {
  * server asks it of their inventories, so a new key of policy gets its refusal here and nowhere else.
  */
 export function skillRefusals(policy: Policy, facts: PolicyFacts): string[] {
-  const { report, grant = {}, sourceNames, entering } = facts;
+  const { report, grant, names, sourceNames, upstreamNames, entering } = facts;
+  const digests = [report?.digest, facts.digest, facts.sourceDigest];
+  const scanned = report?.capabilities ?? [];
   return [
     ...unknownTermRefusals(policy),
     ...(sourceNames ? sourceRefusals(policy, sourceNames) : []),
-    ...deniedRefusals(policy, { ...facts, digests: [report?.digest, facts.digest, facts.sourceDigest] }),
+    ...deniedRefusals(policy, { names, sourceNames, upstreamNames, digests }),
     ...(facts.licence ? licenceRefusals(policy, facts.licence) : []),
     ...(facts.signatureRefusals ?? []),
     ...(facts.unpinned ? unpinnedRefusals(policy) : []),
     ...(facts.linked ? linkRefusals(policy) : []),
     ...(facts.isUnder ? unapprovedRefusals(policy, facts.isUnder) : []),
-    ...forbiddenBy(policy, [...capabilitiesOf(grant), ...(report?.capabilities ?? [])]),
+    ...forbiddenBy(policy, grant ? [...capabilitiesOf(grant), ...scanned] : scanned),
     ...(policy.some(({ limits }) => limits) ? sizeRefusals(policy, facts) : []),
     ...(entering ? [...pinRefusals(policy, entering.origin), ...tooYoung(policy, entering)] : []),
   ];

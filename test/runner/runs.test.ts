@@ -240,10 +240,10 @@ test('a runner prunes an old run only once the server has acknowledged its end',
   await runner.stop();
 
   home.write({ '.config/skillmoat/settings.json': JSON.stringify({ retention: { runDays: 30 } }) });
-  for (const path of ['heard', 'owed'].map((id) => `${folderOf(id)}/run.json`))
+  for (const path of ['heard', 'owed'].map((id) => `${folderOf(id)}/record.json`))
     home.write({ [path]: JSON.stringify({ ...home.readJson(path), finishedAt: '2020-01-01T00:00:00.000Z' }) });
   await startRunner();
   expect((await hello(2)).runs).toEqual(['owed']);
   await eventually(() => home.has(folderOf('heard'))).toBe(false);
-  expect(home.has(`${folderOf('owed')}/run.json`)).toBe(true);
+  expect(home.has(`${folderOf('owed')}/record.json`)).toBe(true);
 });

@@ -83,7 +83,9 @@ export function inventoryCases(team: SharedTeam) {
     const { api } = team.admin;
     await send(
       reportOf('laptop', [
-        reported('calls', { facts: { upstreamNames: ['octo/tools'], capabilities: [{ kind: 'host', value: 'api.invalid' }] } }),
+        reported('calls', {
+          facts: { upstreamNames: ['octo/tools'], capabilities: [{ kind: 'host', value: 'api.invalid' }] },
+        }),
         reported('large', {
           facts: { licence: 'GPL-3.0-only', size: { files: 3, largestBytes: 900, totalBytes: 1000 } },
         }),
