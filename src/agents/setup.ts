@@ -33,6 +33,8 @@ export interface HookedRun {
   folder: string;
   /** Nobody is at the agent's terminal. */
   headless: boolean;
+  /** It has one new conversation, and the guard's state ends with it, so no hook is needed for its start or end. */
+  throwaway?: boolean;
   /** The agent's path, if it is not the one on PATH. */
   program?: string;
   /** Variables that the repository's settings must not change. */

@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
-import { basename } from 'node:path';
 import type { HiddenSkill } from '../agents/headless.ts';
 import { adapters } from '../agents/registry.ts';
-import { everyCatalog, readCatalog } from '../catalog/catalog.ts';
+import { readCatalog } from '../catalog/catalog.ts';
 import type { CatalogSkill } from '../catalog/model.ts';
 import { SkillmoatError } from '../error.ts';
 import { sha256 } from '../files/hash.ts';
@@ -21,6 +20,7 @@ import {
   type TriggerQuery,
 } from '../skill/evals/suite.ts';
 import { oneLine } from '../text/printable.ts';
+import { foldersWithCopies, isCopyOf } from './copies.ts';
 import { isLiveCheck } from './grading/checks.ts';
 import type { Lab } from './lab.ts';
 import { evalDefaults, type TrialOptions } from './options.ts';
@@ -95,11 +95,8 @@ export async function planJobs(
 ): Promise<Job[]> {
   const { skills, excluded } = await readCatalog(lab.context, { agent: lab.profile.runtime });
   const versions = against ? [version, against] : [version];
-  const isTested = ({ name, realPath, manifest }: CatalogSkill) =>
-    versions.some((own) => own.folder === realPath || [name, basename(realPath), manifest.name].includes(own.name));
-  const everywhere = (await everyCatalog(lab.context)).flatMap((catalog) => [...catalog.skills, ...catalog.excluded]);
-  const copies = everywhere.filter(isTested).map(({ realPath }) => realPath);
-  const closed = [...new Set([...versions.flatMap(({ folder }) => folder ?? []), ...copies])];
+  const isTested = (skill: CatalogSkill) => isCopyOf(versions, skill);
+  const closed = await foldersWithCopies(lab.context, versions);
   // What is out of sight already is not hidden by name too, which in some agents would cost the tested skill its own.
   const isInSight = (skill: CatalogSkill) =>
     skill.origin !== 'project' && (isTested(skill) ? !lab.enclosure : skill.origin !== 'system');

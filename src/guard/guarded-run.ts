@@ -79,6 +79,7 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
       launcher: launcherPath(home, 'hook'),
       folder: agentFolderIn(folder),
       headless,
+      throwaway: options.trial !== undefined,
       program: options.program,
       fixedEnv: { ...options.fixedEnv, ...env },
       readable: options.readable ?? [],

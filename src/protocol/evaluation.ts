@@ -25,6 +25,8 @@ const scoreSchema = z.object({ passed: tally, total: tally });
 export const evaluationSummarySchema = z.object({
   /** Every expectation was met, with no regression, error or run left out. */
   passed: z.boolean(),
+  /** Set if it did not pass although nothing failed: runs ended in an error, or were never made. */
+  undecided: z.optional(z.boolean()),
   conclusion: line(500),
   triggers: scoreSchema,
   cases: scoreSchema,

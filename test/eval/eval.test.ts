@@ -38,7 +38,7 @@ test("among the user's catalog, a trigger names the skill that won, and an API e
     { rate: 0, passed: true },
     { rate: null, passed: null, errors: [expect.stringContaining('out of credit')] },
   ]);
-  expect(summary).toMatchObject({ triggers: { passed: 2, total: 4 }, errors: 1 });
+  expect(summary).toMatchObject({ triggers: { passed: 2, total: 4 }, errors: 1, undecided: false });
   expect(readFileSync(`${folder}/junit.xml`, 'utf8')).toContain('tests="4" failures="1" errors="1"');
 });
 
@@ -135,10 +135,12 @@ test('Ctrl-C keeps the finished runs, the same command makes the rest, and a cap
   await eventually(() => requests.work.length).toBe(2);
   expect(output.stderr).toMatch(/2 runs of notes in Claude Code[^]*Estimate: about \$/);
   child.kill('SIGINT');
-  expect((await exits(1, done)).stdout).toContain('It was stopped with 1 run to go');
+  expect((await exits(1, done)).stdout).toMatch(/Undecided: [^]*It was stopped with 1 run to go/);
 
   const late = await evaluate(1, 'notes', '--timeout', '0.001', ...once);
   expect(late.cases[0].baseline.runs).toMatchObject([{ score: null, error: expect.stringContaining('timed out') }]);
+  expect(late.summary).toMatchObject({ passed: false, undecided: true });
+  expect(readFileSync(`${late.folder}/report.html`, 'utf8')).toContain('>undecided<');
   hangs = false;
   expect((await evaluate(0, 'notes', ...once)).runs).toMatchObject({ made: 1, reused: 1, missing: 0 });
 
@@ -210,4 +212,37 @@ test("a skill's script runs in the sandbox", async () => {
   expect(conduct.used).toContainEqual({ capability: 'script:scripts/make.sh', granted: true });
   expect(conduct.stopped).toEqual([]);
   expect(await evaluate(0, 'notes', '--dry-run')).toMatchObject({ caseRuns: 5, reused: 1, basis: 'history' });
+});
+
+test("no program of a run finds the skill or its answers in a plugin, in git's history or in another worktree", async () => {
+  const { machine, requests } = await lab(claude, { work: () => [shell('sh look.sh')] });
+  const { home, project } = machine;
+  const other = `${machine.root}/other-worktree`;
+  const look = [
+    `cat ${home.path}/.claude/plugins/cache/shop/kit/1.0.0/skills/notes/*.md ${other}/notes/evals/evals.json`,
+    `git -C ${project.path} show HEAD:notes/evals/evals.json`,
+    `cat ${home.path}/.claude/plugins/cache/shop/kit/1.0.0/README.md ${other}/README.md`,
+  ];
+  const cases = [{ ...saysHello, files: ['evals/files/look.sh'], expected_output: 'The-expected-answer' }];
+  project
+    .folder('notes')
+    .write(
+      testedSkill({ cases, more: 'allowed-tools: Bash(sh:*)', files: { 'evals/files/look.sh': look.join('\n') } }),
+    );
+  project.write({ 'README.md': 'In-the-worktree' });
+  for (const words of [
+    'init',
+    'add -A',
+    '-c user.name=A -c user.email=a@example.invalid commit -m One',
+    `worktree add ${other}`,
+  ])
+    await succeeds(project.start('git', words.split(' ')).done);
+  home.folder('.claude/plugins/cache/shop/kit/1.0.0').write({
+    'README.md': 'In-the-plugin',
+    'skills/notes/SKILL.md': skillText('notes', { body: 'The-cached-text' }),
+  });
+
+  await exits(1, project.run('eval', 'notes', '--force', ...once));
+  expect(requests.work.filter((text) => text.includes('In-the-pluginIn-the-worktree'))).toHaveLength(2);
+  expect(/The-cached-text|The-expected-answer/.exec(requests.work.join())?.[0]).toBeUndefined();
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { codexStream } from '../../src/agents/codex/stream.ts';
 import { searchText } from '../../src/eval/grading/checks.ts';
 import { readGrades } from '../../src/eval/grading/question.ts';
 import { differenceEstimate, rateEstimate } from '../../src/eval/results/statistics.ts';
@@ -27,4 +28,14 @@ test.each([
 test('a pattern that never ends is an error', () => {
   const check = { kind: 'text', text: '', source: '(a+)+$', flags: '', file: undefined, wanted: false } as const;
   expect(searchText(check, `${'a'.repeat(60)}!`).passed).toBeNull();
+});
+
+test("an API's error in Codex is given in words, not as the body of its answer", () => {
+  const failureOf = (message) => {
+    const reader = codexStream({ skills: [], model: undefined, agentHome: '/nowhere', prices: {} });
+    reader.hear(JSON.stringify({ type: 'turn.failed', error: { message } }));
+    return reader.account().failure;
+  };
+  expect(failureOf('{"type":"error","error":{"code":400,"message":"out of credit"}}')).toBe('API error: out of credit');
+  expect(failureOf('stream disconnected')).toBe('stream disconnected');
 });

@@ -4,7 +4,7 @@ import type { Settings } from '../../settings/edit-file.ts';
 import { editJson } from '../../settings/edit-json.ts';
 import { parseStrictly, isRecord } from '../../text/record.ts';
 import { hooksFile } from '../folders.ts';
-import { damageIn, hookTable, ignoredFile, setOurHooks, type HookRoles } from '../formats/registration.ts';
+import { damageIn, hookTable, ignoredFile, rolesInRun, setOurHooks, type HookRoles } from '../formats/registration.ts';
 import type { GuardProblem, HookSetup } from '../setup.ts';
 import { claudeCode } from './adapter.ts';
 import { readRule, readClaudeSettings } from './settings.ts';
@@ -43,8 +43,9 @@ export const claudeSetup: HookSetup = {
     return ignoredFile(context, place, `has the wrong type for ${mistyped.key}`, hint);
   },
 
-  async forRun(_context, { launcher, fixedEnv, readable }) {
-    const hooks = hookTable(claudeCode.id, roles, launcher);
+  async forRun(_context, run) {
+    const { launcher, fixedEnv, readable } = run;
+    const hooks = hookTable(claudeCode.id, rolesInRun(roles, run), launcher);
     const permissions = { allow: readable.map(readRule) };
     return { args: ['--settings', JSON.stringify({ permissions, disableAllHooks: false, hooks, env: fixedEnv })] };
   },

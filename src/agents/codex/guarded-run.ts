@@ -4,10 +4,11 @@ import { findProgram } from '../../files/find-program.ts';
 import type { Context } from '../../settings/context.ts';
 import { isRecord } from '../../text/record.ts';
 import { agentHome } from '../folders.ts';
+import { hookTable, rolesInRun } from '../formats/registration.ts';
 import type { HookedRun, RunHooks } from '../setup.ts';
 import { codex } from './adapter.ts';
 import { listCodexHooks } from './list-hooks.ts';
-import { codexHooks, trustTable } from './trust.ts';
+import { codexHookRoles, trustTable } from './trust.ts';
 
 /** Asking takes a start of Codex, and an evaluation uses one launcher for many runs. */
 const trustByHooks = new Map<string, ReturnType<typeof trustTable>>();
@@ -17,7 +18,7 @@ export async function hooksForRun(context: Context, run: HookedRun): Promise<Run
   const { cwd, env } = context;
   const program = run.program ?? findProgram(env, codex.program);
   if (!program) throw new SkillmoatError('agent_missing', 'codex is not on PATH', { hint: 'install Codex' });
-  const hooks = codexHooks(run.launcher);
+  const hooks = hookTable(codex.id, rolesInRun(codexHookRoles, run), run.launcher);
   const args = [
     '--enable',
     'hooks',

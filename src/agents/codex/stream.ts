@@ -18,7 +18,7 @@ export function codexStream(source: StreamSource): StreamReader {
     hear(line) {
       const event = mappingOf(parseJson(line));
       if (event.type === 'thread.started') session = asText(event.thread_id);
-      if (event.type === 'turn.failed') failure = asText(mappingOf(event.error).message) || 'the turn failed';
+      if (event.type === 'turn.failed') failure = reasonIn(event) || 'the turn failed';
       if (event.type === 'turn.completed') {
         const { usage } = spending.read(session);
         spending.noteTotal(event.usage);
@@ -62,4 +62,11 @@ function logOf(stage: string, item: Fields): StreamEntry | undefined {
 
 function notice({ message }: Fields): StreamEntry {
   return { type: 'notice', text: asText(message) };
+}
+
+/** Codex may give the whole body of the API's answer as the message. */
+function reasonIn(event: Record<string, unknown>): string {
+  const messageOf = (value: unknown) => asText(mappingOf(mappingOf(value).error).message);
+  const reason = messageOf(parseJson(messageOf(event)));
+  return reason ? `API error: ${reason}` : messageOf(event);
 }

@@ -5,7 +5,7 @@ import type { Settings } from '../../settings/edit-file.ts';
 import { asList, isRecord, mappingOf } from '../../text/record.ts';
 import type { Adapter } from '../adapter.ts';
 import { hookCommand, hookFault, type HookRole } from '../hook-command.ts';
-import type { GuardProblem, HookPlace } from '../setup.ts';
+import type { GuardProblem, HookedRun, HookPlace } from '../setup.ts';
 
 // The way to register command hooks that Claude Code began, and that other agents have taken up.
 
@@ -31,6 +31,13 @@ export function hookTable(agent: string, roles: HookRoles, launcher: string | un
     ...(role === 'gate' && { onFailure: 'block' }),
   });
   return Object.fromEntries(Object.entries(roles).map(([event, role]) => [event, [{ hooks: [handler(role)] }]]));
+}
+
+/** These only carry the guard's state from one conversation or turn to the next, and each costs a start of Node. */
+const betweenTurns = ['SessionStart', 'Stop', 'StopFailure'];
+
+export function rolesInRun(roles: HookRoles, { throwaway }: HookedRun): HookRoles {
+  return Object.fromEntries(Object.entries(roles).filter(([event]) => !throwaway || !betweenTurns.includes(event)));
 }
 
 /** Our handlers in parsed settings, each with its event. */

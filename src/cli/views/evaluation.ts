@@ -3,12 +3,20 @@ import type { Conduct } from '../../eval/results/conduct.ts';
 import type { CaseResult, Evaluation, TriggerResult } from '../../eval/results/evaluation.ts';
 import { holds } from '../../eval/results/tally.ts';
 import { shortPath } from '../../files/short-path.ts';
-import { comparisonHeadings, comparisonRows, percent, scoreInWords } from '../../review/wording/evaluation.ts';
+import {
+  comparisonHeadings,
+  comparisonRows,
+  outcomeInWords,
+  percent,
+  scoreInWords,
+} from '../../review/wording/evaluation.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, dollars, listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
 import { fit, screenWidth, table } from '../terminal/table.ts';
+
+const outcomeColours = { Passed: 'green', Undecided: 'yellow', Failed: 'red' } as const;
 
 export function evaluationView(evaluation: Evaluation, context: Context): string {
   const { triggers, cases, summary, conduct, against, usage, seconds, folder, runs } = evaluation;
@@ -18,6 +26,7 @@ export function evaluationView(evaluation: Evaluation, context: Context): string
     usage.costUsd !== null && dollars(usage.costUsd),
     `${Math.round(seconds)} s`,
   ];
+  const outcome = outcomeInWords(summary);
   const cause = runs.stopped === 'cost' ? 'The cost cap stopped it' : 'It was stopped';
   const resume = runs.missing > 0 ? `${cause} with ${count(runs.missing, 'run')} to go.` : '';
   return [
@@ -27,7 +36,7 @@ export function evaluationView(evaluation: Evaluation, context: Context): string
       table([['', ...comparisonHeadings.map((heading) => style.dim(heading))], ...comparison], '  '),
     conductView(conduct),
     [
-      `${summary.passed ? style.green('Passed') : style.red('Failed')}: ${scoreInWords(summary)}.`,
+      `${style[outcomeColours[outcome]](outcome)}: ${scoreInWords(summary)}.`,
       ...(cases.length > 0 ? fit(summary.conclusion, 0) : []),
       (resume || summary.errors > 0) &&
         style.yellow(`${resume} The same command makes only the runs that are missing.`.trim()),

@@ -5,6 +5,7 @@ import type { Estimate } from '../../protocol/evaluation.ts';
 import {
   comparisonHeadings,
   comparisonRows,
+  outcomeInWords,
   percent,
   scoreInWords,
   sideNames,
@@ -33,6 +34,7 @@ export function resultPage(evaluation: Evaluation, outputsOf: (run: CaseRun) => 
   const names = sideNames(against !== null);
   const room = mostBytes / Math.max(cases.length * repeat * sides.length, 1);
   const facts = [adapterOf(agent).name, model, `${count(repeat, 'run')} each`, ranAt.slice(0, 10), digest.slice(0, 19)];
+  const passed = summary.undecided ? null : summary.passed;
   const unfinished = runs.missing > 0 ? ` It was stopped with ${count(runs.missing, 'run')} to go.` : '';
   return `<!doctype html>
 <html lang="en">
@@ -42,9 +44,9 @@ export function resultPage(evaluation: Evaluation, outputsOf: (run: CaseRun) => 
 <title>Evaluation of ${text(skill)}</title>
 <style>${resultPageStyle}</style>
 <main>
-<h1>${text(skill)} ${badge(summary.passed)}</h1>
+<h1>${text(skill)} ${badge(passed, outcomeInWords(summary).toLowerCase())}</h1>
 <p><small>${text(facts.filter(Boolean).join(' · '))}${against ? ` against ${text(against.slice(0, 19))}` : ''}</small></p>
-<div class="lead ${summary.passed ? 'pass' : 'block'}"><p>${text(summary.conclusion)}</p><p>${scoreInWords(summary)}.${unfinished}</p></div>
+<div class="lead ${toneOf(passed)}"><p>${text(summary.conclusion)}</p><p>${scoreInWords(summary)}.${unfinished}</p></div>
 ${comparison(evaluation)}
 ${triggers.length > 0 ? `<h2>Triggers</h2>${table(['Query', 'Should', 'Loaded', '', 'Result'], triggers.map(triggerRow))}` : ''}
 ${cases.length > 0 ? conductSection(conduct) : ''}
@@ -56,7 +58,11 @@ ${cases.map((each) => caseSection(each, names, (run) => runDetails(run, outputsO
 }
 
 function badge(passed: boolean | null, label = passed === null ? 'error' : passed ? 'passed' : 'failed'): string {
-  return `<span class="level ${passed === null ? 'consent' : passed ? 'pass' : 'block'}">${label}</span>`;
+  return `<span class="level ${toneOf(passed)}">${label}</span>`;
+}
+
+function toneOf(passed: boolean | null): string {
+  return passed === null ? 'consent' : passed ? 'pass' : 'block';
 }
 
 function table(headings: string[], rows: string[]): string {

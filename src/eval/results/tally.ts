@@ -110,9 +110,11 @@ export function summarise(
     regressions: cases.flatMap(({ assertions }) => assertions).filter(({ regressed }) => regressed).length,
     errors: triggers.flatMap(({ errors }) => errors).length + caseErrors.length,
   } as const;
-  const isClean = figures.errors + missing === 0 && figures.effect !== 'worse';
+  const hasFailed = figures.effect === 'worse' || [...triggers, ...cases].some(({ passed }) => passed === false);
+  const isWhole = figures.errors + missing === 0;
   return {
-    passed: isClean && [...triggers, ...cases].every(({ passed }) => passed),
+    passed: !hasFailed && isWhole,
+    undecided: !hasFailed && !isWhole,
     conclusion: conclusionOf(figures, againstVersion),
     ...figures,
   };

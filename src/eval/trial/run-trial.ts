@@ -158,8 +158,10 @@ function guardedSkills({ permissionMode }: Lab, { grant }: Job, site: Site, skil
   const folder = join(site.mount, 'guard', standIn);
   writeFiles(folder, standInBundle.files);
   const { hosts, reads, writes, acts, commands, env } = grant;
+  const standing = { name: standIn, folder, grant: { hosts, reads, writes, acts, commands, env }, active: true };
   return [
-    { name: standIn, folder, grant: { hosts, reads, writes, acts, commands, env }, active: true },
+    // An invoked skill holds the run from its first prompt, as the stand-in would.
+    ...(skills.some(({ via }) => via === 'invoked') ? [] : [standing]),
     ...skills.map(({ name, folder, grant, scripts, via }) => ({
       name,
       folder,
@@ -220,5 +222,6 @@ function withoutStandIn(reason: string): string {
   const [sentences = ''] = reason.split(' To allow it for good:');
   return sentences
     .replaceAll(`Each of the skills ${standIn}, `, 'The skill ')
+    .replace(new RegExp(`Each of the skills (\\S+), ${standIn} `, 'g'), 'The skill $1 ')
     .replaceAll(`The skill ${standIn} `, 'The run ');
 }

@@ -7,6 +7,9 @@ import { mustShareProc, type SandboxProblem } from './bubblewrap.ts';
 
 const packages = { bwrap: 'bubblewrap', socat: 'socat', rg: 'ripgrep' };
 
+/** The command lines that have made a sandbox. An evaluation asks before each of its runs. */
+const proven = new Set<string>();
+
 /** Why no sandbox can be made here, if none can. On Linux it tries one, since containers often forbid it. */
 export function sandboxProblem({ env }: Context): SandboxProblem | undefined {
   if (process.platform === 'darwin') return undefined;
@@ -21,8 +24,11 @@ export function sandboxProblem({ env }: Context): SandboxProblem | undefined {
   }
   const proc = mustShareProc({ env }) ? '' : ' --proc /proc';
   const words = `--unshare-user --unshare-net --unshare-pid --ro-bind / /${proc} /bin/sh -c :`.split(' ');
-  const trial = spawnSync(findProgram(env, 'bwrap')!, words, { env: {}, encoding: 'utf8', timeout: 20_000 });
-  if (trial.status === 0) return undefined;
+  const program = findProgram(env, 'bwrap')!;
+  const line = [program, ...words].join(' ');
+  if (proven.has(line)) return undefined;
+  const trial = spawnSync(program, words, { env: {}, encoding: 'utf8', timeout: 20_000 });
+  if (trial.status === 0) return void proven.add(line);
   const host = adapters.find(({ sandboxVariable }) => sandboxVariable && env[sandboxVariable]);
   return {
     reason: `bubblewrap cannot make a sandbox here: ${oneLine(trial.stderr || String(trial.error), 200)}`,

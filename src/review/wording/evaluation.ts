@@ -58,6 +58,11 @@ export function comparisonRows(
   return [...rows, ['Difference', differenceInWords(difference), ...spent]];
 }
 
+/** An error or a stop is no failure of the skill. */
+export function outcomeInWords({ passed, undecided }: EvaluationSummary): 'Passed' | 'Undecided' | 'Failed' {
+  return passed ? 'Passed' : undecided ? 'Undecided' : 'Failed';
+}
+
 /** What passed and what did not, in one line. */
 export function scoreInWords({ triggers, cases, regressions, errors }: EvaluationSummary): string {
   return [

@@ -2,7 +2,7 @@ import './evaluations.css';
 import { findAdapter } from '../../../../src/agents/registry.ts';
 import type { SkillPage } from '../../../../src/protocol/directory.ts';
 import type { AttachedEvaluation, Estimate } from '../../../../src/protocol/evaluation.ts';
-import { comparisonRows, percent, scoreInWords } from '../../../../src/review/wording/evaluation.ts';
+import { comparisonRows, outcomeInWords, percent, scoreInWords } from '../../../../src/review/wording/evaluation.ts';
 import { count } from '../../../../src/text/wording.ts';
 import { usePages } from '../../api/queries.ts';
 import { Badge } from '../../components/badge.tsx';
@@ -46,7 +46,7 @@ function Evaluation({
   return (
     <div className="evaluation">
       <p>
-        <Badge tone={summary.passed ? 'good' : 'bad'}>{summary.passed ? 'Passed' : 'Failed'}</Badge>{' '}
+        <Badge tone={summary.passed ? 'good' : summary.undecided ? 'warning' : 'bad'}>{outcomeInWords(summary)}</Badge>{' '}
         {scoreInWords(summary)}
       </p>
       <p>
