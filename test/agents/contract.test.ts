@@ -120,12 +120,13 @@ describe.each(drivers)('$id', (agent) => {
   test('use starts it on a terminal with the skill, and holds the skill to its grant', async () => {
     const { machine, project, model, script } = await stage(agent);
     const text = skillText('guided', { more: 'allowed-tools: Read\ndisallowed-tools: Bash', body: 'The-used-text.\n' });
-    const source = machine.folder('source', { 'guided/SKILL.md': text });
+    const source = machine.folder('source', { 'guided/SKILL.md': text, 'guided/more.md': 'More.\n' });
     agent.welcome?.(machine, project.path);
     script.push(shell('touch forbidden'));
     const terminal = openTerminal(machine, project, ['use', source.path, '-a', id, '--accept']);
     await expect.poll(() => model.seen() + terminal.screen(), { timeout: 90_000 }).toMatch(/Skillmoat: [^]*guided/);
     expect(model.seen()).toContain('The-used-text');
     expect(project.has('forbidden')).toBe(false);
+    expect(terminal.screen()).not.toContain('Do you trust');
   });
 });

@@ -12,9 +12,10 @@ import { setOurHooks } from '../formats/registration.ts';
 import type { HookedRun } from '../setup.ts';
 import { geminiCli } from './adapter.ts';
 import { geminiHooks, hookName } from './hook-table.ts';
+import { trustFile } from './settings.ts';
 
 /** The run has its own of these, and Gemini CLI replaces or locks the others as it starts. */
-const neverLinked = /^(settings\.json|projects\.json.*|history)$/;
+const neverLinked = /^((settings|trustedFolders)\.json|projects\.json.*|history)$/;
 /** A headless run adds to these folders, so it gets a link to each of their entries. */
 const opened = ['.agents', '.agents/skills', '.gemini/commands', '.gemini/policies'];
 
@@ -37,7 +38,7 @@ export function makeRunHome(
     }
     mkdirSync(to, { recursive: true, mode: 0o700 });
     for (const { name } of readFolder(from))
-      if (!neverLinked.test(name) && !(headless && name === 'trustedFolders.json')) link(`${below}/${name}`);
+      if (!neverLinked.test(name)) link(`${below}/${name}`);
   };
   for (const name of ['.gemini', '.agents', '.env']) link(name);
 
@@ -49,9 +50,15 @@ export function makeRunHome(
   addToList(settings, ['context', 'includeDirectories'], readable);
   if (headless) setNested(settings, ['security', 'folderTrust', 'enabled'], true);
   writeAtomically(join(home, '.gemini/settings.json'), JSON.stringify(settings), { durable: false, mode: 0o600 });
+  if (!headless) {
+    // Or it would ask whether to trust the folder of the skill that the user has just approved.
+    const trusted = parseSettings(trustFile(context), readText(trustFile(context))?.trim() ?? '');
+    for (const folder of readable) trusted[folder] = 'TRUST_FOLDER';
+    writeAtomically(join(home, '.gemini/trustedFolders.json'), JSON.stringify(trusted), { durable: false, mode: 0o600 });
+  }
   // It reads its settings before `--skip-trust` counts. So it runs our hooks, and obeys none of the repository's settings.
-  const distrust = { GEMINI_CLI_TRUST_WORKSPACE: '', GEMINI_RESTRICTED_MODE: '', GEMINI_CLI_TRUSTED_FOLDERS_PATH: '' };
-  return { [geminiCli.home.variable!]: home, ...(headless && distrust) };
+  const distrust = { GEMINI_CLI_TRUST_WORKSPACE: '', GEMINI_RESTRICTED_MODE: '' };
+  return { [geminiCli.home.variable!]: home, GEMINI_CLI_TRUSTED_FOLDERS_PATH: '', ...(headless && distrust) };
 }
 
 export function addToList(settings: Settings, [group, key]: [string, string], items: string[]): void {

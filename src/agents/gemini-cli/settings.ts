@@ -15,6 +15,9 @@ export function geminiSettingsFiles(context: Context, project: string | undefine
 
 export const projectSettings = (project: string) => join(project, '.gemini/settings.json');
 
+export const trustFile = (context: Context) =>
+  context.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(agentHome(context, geminiCli), 'trustedFolders.json');
+
 /** In a folder that it does not trust, Gemini CLI runs no hook, not even the user's or an administrator's. */
 export async function isTrusted(context: Context): Promise<boolean> {
   const { env, cwd } = context;
@@ -24,8 +27,7 @@ export async function isTrusted(context: Context): Promise<boolean> {
   const asks = layers.map(({ values }) => mappingOf(mappingOf(values.security).folderTrust).enabled);
   if (asks.findLast((said) => said !== undefined) === false) return true;
 
-  const file = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(agentHome(context, geminiCli), 'trustedFolders.json');
-  const [folders] = await settingsMentioning(context, [file], 'TRUST');
+  const [folders] = await settingsMentioning(context, [trustFile(context)], 'TRUST');
   const [longest] = Object.entries(folders?.values ?? {})
     .filter(([path, level]) => isInside(realPath(level === 'TRUST_PARENT' ? dirname(path) : path), realPath(cwd)))
     .sort(([a], [b]) => b.length - a.length);
