@@ -12,6 +12,8 @@ const frontmatter = /^\uFEFF?---[^]*?\n---.*\n?/;
 const loadCommand = /!`([^`]+)`/g;
 /** A load-time command that OpenCode does not know for one. */
 const heldCommand = /!\u2060`([^`]+)`/g;
+/** The last line of a question, which is worded for the model. */
+const offerOfCode = /\nTell the user\..* (yes-\w+) .*$/;
 const forkTitle = / \(fork #\d+\)$/;
 /** Where this plugin is registered twice, the one that loads last decides, by project folder. */
 const deciders = (globalThis[Symbol.for('skillmoat.guards')] ??= new Map());
@@ -50,7 +52,8 @@ export const SkillmoatGuard = async ({ client, directory }) => {
     const { deny } = await ask(launcher, ['opencode'], JSON.stringify({ ...origin, ...fields }));
     if (!deny) return;
     // Its screen shows a call that was stopped, and not why. The model may not pass that on, nor the code for a yes.
-    if (!run) client.tui.showToast({ body: { message: deny, variant: 'warning', duration: noticeMs } }).catch(() => {});
+    const message = deny.replace(offerOfCode, '\nTo say yes, send just:\n$1');
+    if (!run) client.tui.showToast({ body: { message, variant: 'warning', duration: noticeMs } }).catch(() => {});
     throw new Error(deny);
   }
 
