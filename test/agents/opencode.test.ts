@@ -117,5 +117,7 @@ test('on a terminal the user sees why a call was stopped, though the model says 
   await guardOn();
   script.push(activate('notes', ''), shell('touch ~/outside'));
   const terminal = openTerminal(machine, project, ['--prompt=go'], { program: [openCode.program] });
-  await expect.poll(() => terminal.screen(), { timeout: 90_000 }).toMatch(/Skillmoat: The skill notes[^]*send just:[^]*yes-\w{6}/);
+  await expect
+    .poll(() => terminal.screen(), { timeout: 90_000 })
+    .toMatch(/Skillmoat: The skill notes[^]*send just:[^]*yes-\w{6}/);
 });

@@ -53,14 +53,15 @@ export async function runnerMachine({ policy = {}, runs = {}, ...options }: Reco
 
 /**
  * A `runnerMachine` with a real server, on whose built-in runner acme/shop is the project `shop`.
- * `env` is added to the server's.
+ * `env` is added to the server's, and `prepare` gets the machine before the server starts.
  *
  * @example
  * const { team, params, github } = await startProject({ steps: [{ text: 'All done.' }] });
  * await team.admin.api.startRun({ params, body: { skill: 'notes' } });
  */
-export async function startProject({ env, ...options }: Record<string, object> = {}) {
+export async function startProject({ env, prepare, ...options }: Record<string, object> = {}) {
   const shop = await runnerMachine(options);
+  if (prepare instanceof Function) prepare(shop);
   const team = await startTeam(shop.machine, { env });
   let server: Pick<typeof team, 'stop'> = team;
   onTestFinished(() => server.stop().then(() => {}));

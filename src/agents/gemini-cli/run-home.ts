@@ -37,8 +37,7 @@ export function makeRunHome(
       return;
     }
     mkdirSync(to, { recursive: true, mode: 0o700 });
-    for (const { name } of readFolder(from))
-      if (!neverLinked.test(name)) link(`${below}/${name}`);
+    for (const { name } of readFolder(from)) if (!neverLinked.test(name)) link(`${below}/${name}`);
   };
   for (const name of ['.gemini', '.agents', '.env']) link(name);
 
@@ -54,7 +53,10 @@ export function makeRunHome(
     // Or it would ask whether to trust the folder of the skill that the user has just approved.
     const trusted = parseSettings(trustFile(context), readText(trustFile(context))?.trim() ?? '');
     for (const folder of readable) trusted[folder] = 'TRUST_FOLDER';
-    writeAtomically(join(home, '.gemini/trustedFolders.json'), JSON.stringify(trusted), { durable: false, mode: 0o600 });
+    writeAtomically(join(home, '.gemini/trustedFolders.json'), JSON.stringify(trusted), {
+      durable: false,
+      mode: 0o600,
+    });
   }
   // It reads its settings before `--skip-trust` counts. So it runs our hooks, and obeys none of the repository's settings.
   const distrust = { GEMINI_CLI_TRUST_WORKSPACE: '', GEMINI_RESTRICTED_MODE: '' };

@@ -22,6 +22,8 @@ interface Row {
 
 /** How many files are open at first. */
 const mostOpen = 12;
+/** Git's id of no bytes, on the side of an added or removed file that exists. */
+const emptyFile = /^index (0+\.\.e69de29|e69de29\w*\.\.0+\b)/m;
 
 export function Diff({ files }: { files: readonly FileChange[] }) {
   if (files.length === 0) return <p className="panel panel-body soft">No file differs.</p>;
@@ -58,11 +60,7 @@ function FileDiff({ path, change, patch, opens }: FileChange & { opens: boolean 
         )}
       </summary>
       {isOpen && rows.length > 0 && <Lines items={rows}>{(row) => <DiffRow {...row} key={row.key} />}</Lines>}
-      {rows.length === 0 && (
-        <p className="panel-body soft">
-          {change === 'mode' ? 'Its content is the same.' : 'It is binary or too large to compare here.'}
-        </p>
-      )}
+      {rows.length === 0 && <p className="panel-body soft">{whyNoLines({ change, patch })}</p>}
     </details>
   );
 }
@@ -101,4 +99,9 @@ function rowsOf(patch: string): Row[] {
       after: ' +'.includes(row.sign) ? after++ : undefined,
     };
   });
+}
+
+function whyNoLines({ change, patch }: Omit<FileChange, 'path'>): string {
+  if (change === 'mode') return 'Its content is the same.';
+  return emptyFile.test(patch ?? '') ? 'It is empty.' : 'It is binary or too large to compare here.';
 }
