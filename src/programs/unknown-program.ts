@@ -1,8 +1,7 @@
+import { isAmong } from '../text/word-list.ts';
 import type { ActKind, ProgramAct } from './acts.ts';
 import type { ParsedOptions } from './shell/options.ts';
 import { withWildcards } from './shell/word.ts';
-
-const among = (list: string, word: string) => ` ${list} `.includes(` ${word} `);
 
 /** Verbs that mean the same in any tool. */
 const verbs: [ActKind, string][] = [
@@ -35,7 +34,7 @@ const mostSubcommands = 3;
 
 /** The act of a program that has no entry, from the verbs among its first operands. */
 export function actByVerbs(name: string, { operands, afterOption, spellings }: ParsedOptions): ProgramAct[] {
-  const isVerb = (word: string) => verbs.some(([, list]) => among(list, word));
+  const isVerb = (word: string) => verbs.some(([, list]) => isAmong(list, word));
   // A word after an option is most often its value.
   const all = operands.slice(0, 8).filter((word, index) => !afterOption.has(index) || (index === 0 && isVerb(word)));
   const end = [...all, ''].findIndex((word) => !plainWord.test(word));
@@ -45,7 +44,7 @@ export function actByVerbs(name: string, { operands, afterOption, spellings }: P
   const seen: string[] = [];
   for (const [index, subcommand] of subcommands.entries()) {
     seen.push(...partsOf(subcommand));
-    const has = (list: string) => seen.some((word) => among(list, word));
+    const has = (list: string) => seen.some((word) => isAmong(list, word));
     const kind =
       has(secretNouns) && has(revealing)
         ? 'read-secrets'
@@ -61,8 +60,8 @@ export function actByVerbs(name: string, { operands, afterOption, spellings }: P
 export function actByName(name: string, command: string, [first = '']: string[]): ProgramAct[] {
   const argument = plainWord.test(first) ? partsOf(first) : [];
   const parts = [...partsOf(name.replace(/\.\w+$/, '')), ...argument];
-  if (name.includes('=') || parts.some((part) => part !== 'docs' && among(harmless, part))) return [];
-  const has = (list: string) => parts.some((part) => among(list, part));
+  if (name.includes('=') || parts.some((part) => part !== 'docs' && isAmong(harmless, part))) return [];
+  const has = (list: string) => parts.some((part) => isAmong(list, part));
   if (has('db database') && has('drop wipe purge truncate reset') && has('drop wipe prod production'))
     return [inferred('delete-data', command)];
   const kind = has('deploy')

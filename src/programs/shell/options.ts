@@ -1,3 +1,5 @@
+import { isAmong } from '../../text/word-list.ts';
+
 export interface ParsedOptions {
   /** Each option as written, `-o` or `--output`, with its value; empty if it takes none. */
   flags: [name: string, value: string][];
@@ -17,7 +19,7 @@ export interface ParsedOptions {
  * @example readOptions(['-so', 'out', 'url'], '-o').flags // [['-s', ''], ['-o', 'out']]
  */
 export function readOptions(args: readonly string[], valued = '', untilOperand = false): ParsedOptions {
-  const takesValue = (name: string) => ` ${valued} `.includes(` ${name} `);
+  const takesValue = (name: string) => isAmong(valued, name);
   const flags: ParsedOptions['flags'] = [];
   const operands: string[] = [];
   const [spellings, positions, afterOption] = [[] as string[], [] as number[], new Set<number>()];
@@ -51,7 +53,7 @@ export function readOptions(args: readonly string[], valued = '', untilOperand =
 
 /** The values of the options in `names`, which are separated by spaces. */
 export function valuesOf({ flags }: ParsedOptions, names: string): string[] {
-  return flags.filter(([name]) => ` ${names} `.includes(` ${name} `)).map(([, value]) => value);
+  return flags.filter(([name]) => isAmong(names, name)).map(([, value]) => value);
 }
 
 export function hasOption(options: ParsedOptions, names: string): boolean {

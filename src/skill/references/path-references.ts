@@ -9,8 +9,18 @@ const mayLeaveSkill = /\.\.\/|PLUGIN_ROOT|skills\/|shared\//g;
 const mayNameFile = /\/|\.[a-z]/g;
 const longestLine = 4000;
 
-const pathWord =
-  /(?<=\]\(<)[^<>\n]{1,300}(?=>)|(?<![\w./~$@%+-])(?:\$\{\w+\}|\$\w+|\{baseDir\}|~)?[\p{L}\p{M}\p{N}_./@%+-]{1,300}/gu;
+const pathWordOf = (letters: string, flags: string) =>
+  new RegExp(
+    String.raw`(?<=\]\(<)[^<>\n]{1,300}(?=>)|(?<![\w./~$@%+-])(?:\$\{\w+\}|\$\w+|\{baseDir\}|~)?[${letters}_./@%+-]{1,300}`,
+    flags,
+  );
+/** Unicode's classes take milliseconds to compile, and most lines have no letter that needs them. */
+const plainPathWord = pathWordOf('A-Za-z\\d', 'g');
+/** All but ASCII, dashes, quotation marks, arrows and box drawing. */
+const mayBeOtherLetter = /[^\0-\x7f\u2010-\u2027\u2190-\u21ff\u2500-\u257f]/;
+let anyPathWord: RegExp | undefined;
+const pathWordFor = (line: string) =>
+  mayBeOtherLetter.test(line) ? (anyPathWord ??= pathWordOf(String.raw`\p{L}\p{M}\p{N}`, 'gu')) : plainPathWord;
 /** A full stop, or the next words in a language that puts no space before them. */
 const trailing = /(?<=[^./]|\w\/)\.+$|(?<=\.[a-z]{1,4})[^\0-\x7f][^/]*$/;
 const linkOpening = /(?:\]\(<?|^ {0,3}\[[^\]]+\]: *|\b(?:href|src)=["'])$/;
@@ -36,7 +46,8 @@ export function pathReferences(file: string, text: string, everyPath = false): P
   const placeAt = markdownFile.test(file) ? surroundingsIn(text) : undefined;
   let lineAt: ReturnType<typeof lineFinder> | undefined;
   for (const [start, line] of linesWith(everyPath ? mayNameFile : mayLeaveSkill, text)) {
-    for (const { 0: word, index } of line.matchAll(pathWord)) {
+    for (const { 0: word, index } of line.matchAll(pathWordFor(line))) {
+      if (!word.includes('/') && !word.includes('.')) continue;
       const written = word.replace(trailing, '');
       if (!/\/|.\.[a-z]\w*$/i.test(written) || written.includes('//')) continue;
       const [base, pattern] = bases.find(([, start]) => start.test(written)) ?? [];

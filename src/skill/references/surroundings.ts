@@ -70,21 +70,23 @@ function outlineOf(text: string): (Pick<ReferenceSurroundings, 'block' | 'headin
   const outline: ReturnType<typeof outlineOf> = [];
   let [at, heading, leadIn, fence, inFrontmatter, isOpen] = [0, '', '', '', false, false];
   for (const line of text.split('\n')) {
-    const [words, marker, last] = [line.trim(), fenceLine.exec(line)?.[1], outline.at(-1)];
+    const words = line.trim();
+    const marker = fenceLine.exec(line)?.[1];
     if (words === '---' && (at === 0 || inFrontmatter)) inFrontmatter = at === 0;
     const isFenced = fence !== '' || marker !== undefined;
     if (marker) fence = !fence ? marker : marker.startsWith(fence) ? '' : fence;
     const isItem = listItem.test(line);
     const prose = words.startsWith('|') ? 'table' : isItem ? 'item' : 'paragraph';
-    const block = inFrontmatter ? 'frontmatter' : isFenced ? 'fence' : prose;
+    const block: ReferenceSurroundings['block'] = inFrontmatter ? 'frontmatter' : isFenced ? 'fence' : prose;
     const isHeading = block === 'paragraph' && headingLine.test(line);
     if (isHeading) [heading, leadIn] = [words.slice(0, longestSentence), ''];
     else if (block === 'paragraph' && words) leadIn = words.endsWith(':') ? words.slice(-longestSentence) : '';
 
     const goesOn = isOpen && block === 'paragraph' && words !== '' && !isHeading;
-    const part = goesOn ? last! : ({ block, heading: isItem ? `${heading} ${leadIn}` : heading, from: at } as const);
-    at += line.length + 1;
-    outline.push(Object.assign(part, { to: at - 1 }));
+    const part = goesOn ? outline.at(-1)! : { block, heading: isItem ? `${heading} ${leadIn}` : heading, from: at, to: at };
+    part.to = at + line.length;
+    at = part.to + 1;
+    outline.push(part);
     isOpen = (block === 'paragraph' || block === 'item') && words !== '' && words !== '---' && !isHeading;
   }
   return outline;
