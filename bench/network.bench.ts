@@ -1,6 +1,7 @@
 // npm run bench -- network [--runs N] [--only TEXT] REPOSITORY@SKILL...
 // Times a first `add`, scan and dependencies included, beside the `skills` CLI, from a host 40 ms and 100 Mbit/s away.
 // Each REPOSITORY is a checked-out folder. `check` and `update` are timed over 20 generated sources.
+// The peer updates one source at a time, so that case takes minutes; `--only 'one|all|check'` leaves it out.
 import { readdirSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -59,7 +60,6 @@ const tools = [tool('skillmoat', programs.skillmoat, ['-y', '--force']), tool('s
 /** `before` prepares a run and gives its words. The first run of each tool only warms the disk; the rest alternate. */
 async function compare(label, before, verify = (_it) => {}) {
   if (!new RegExp(values.only).test(label)) return [];
-  console.error(label);
   const sides = tools.map((it) => ({ it, times: [], traffic: host.traffic(), skills: 0 }));
   for (let run = 0; run <= Number(values.runs); run++) {
     for (const side of sides) {
@@ -67,6 +67,7 @@ async function compare(label, before, verify = (_it) => {}) {
       host.traffic();
       const ms = await side.it.time(args, [0, 3]);
       verify(side.it);
+      console.error(`${label}: ${side.it.name} ${Math.round(ms)} ms`);
       Object.assign(side, { traffic: host.traffic(), skills: side.it.installed() });
       if (run > 0) side.times.push(ms);
     }
