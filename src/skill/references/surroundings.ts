@@ -83,7 +83,9 @@ function outlineOf(text: string): (Pick<ReferenceSurroundings, 'block' | 'headin
     else if (block === 'paragraph' && words) leadIn = words.endsWith(':') ? words.slice(-longestSentence) : '';
 
     const goesOn = isOpen && block === 'paragraph' && words !== '' && !isHeading;
-    const part = goesOn ? outline.at(-1)! : { block, heading: isItem ? `${heading} ${leadIn}` : heading, from: at, to: at };
+    const part = goesOn
+      ? outline.at(-1)!
+      : { block, heading: isItem ? `${heading} ${leadIn}` : heading, from: at, to: at };
     part.to = at + line.length;
     at = part.to + 1;
     outline.push(part);

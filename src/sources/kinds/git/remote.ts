@@ -1,6 +1,7 @@
 import { hasCode, SkillmoatError } from '../../../error.ts';
+import { addressToConnectTo } from '../../../git/connection-settings.ts';
 import { GitConnection } from '../../../git/connection.ts';
-import { git, gitReason, tryGit, type GitOptions, type GitResult } from '../../../git/git.ts';
+import { gitReason, tryGit, type GitOptions, type GitResult } from '../../../git/git.ts';
 import { servesShallowPacks } from '../../../git/upload-pack.ts';
 import type { Context } from '../../../settings/context.ts';
 import { atMostAtOnce } from '../../in-batches.ts';
@@ -147,7 +148,7 @@ export class Remote {
     meanwhile: NonNullable<RemoteCall['meanwhile']>,
   ): Promise<GitConnection | undefined> {
     if (route.url.startsWith('file:')) return undefined;
-    const url = await addressToConnectTo(route, options);
+    const url = await addressToConnectTo(remoteName, route.url, options);
     if (!url || !/^https?:/.test(url)) return undefined;
     const connection = new GitConnection(remoteName, url, options);
     this.#connections.push(connection);
@@ -160,22 +161,4 @@ export class Remote {
       'check the address and your connection, or pass --offline to use the cache';
     return new SkillmoatError('source_unreachable', `cannot fetch ${this.#url}: ${gitReason(stderr)}`, { hint });
   }
-}
-
-const objectChecks = '^(fetch|transfer)\\.fsckobjects$';
-const addressChanges = `^url\\..*\\.insteadof$|^remote\\.${remoteName}\\.url$`;
-
-/** The user's settings may send an address elsewhere, or ask for checks that only `git fetch` makes, which gives none. */
-async function addressToConnectTo(route: RemoteRoute, options: GitOptions): Promise<string | undefined> {
-  // Most people have neither, and one process tells so.
-  const { stdout } = await tryGit(
-    ['config', '--name-only', '--get-regexp', `${objectChecks}|${addressChanges}`],
-    options,
-  );
-  if (stdout.toString().trim() === `remote.${remoteName}.url`) return route.url;
-  const [url, checks] = await Promise.all([
-    git(['ls-remote', '--get-url', remoteName], options),
-    tryGit(['config', '--type=bool', '--get-regexp', objectChecks], options),
-  ]);
-  return checks.stdout.includes(' true') ? undefined : url;
 }
