@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import { readManifest, readManifestText } from '../agents/candidates.ts';
 import type { FoundFolder, Loader } from '../agents/loader.ts';
 import { realPath } from '../files/read.ts';
@@ -25,15 +25,18 @@ export function loadCatalog(loader: Loader, known: Iterable<string> = []): Catal
     const areCopies = loader.picksAtRandom && new Set(group.map(({ path }) => readManifestText(path))).size === 1;
     if (loader.clashWarning && !areCopies)
       for (const skill of group)
-        skill.warnings.push(
-          (skill.clash = loader.clashWarning(name, `the one in ${dirname(winnerAmong(group).path)}`)),
-        );
+        skill.warnings.push((skill.clash = loader.clashWarning(name, inWords(winnerAmong(group)))));
     else {
       const winner = loader.isShared ? winnerAmong(group) : group[0];
       for (const skill of group) if (skill !== winner) shadow(winner, skill);
     }
   }
   return { ...catalogOf(all), budget: loader.budget };
+}
+
+function inWords({ origin, fromAccount, path }: CatalogSkill): string {
+  const folder = dirname(path).split(sep).slice(-2).join('/');
+  return `the ${fromAccount ? 'account' : origin} skill in ${folder}`;
 }
 
 export function catalogOf(all: CatalogSkill[]): Catalog {

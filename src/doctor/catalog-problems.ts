@@ -30,11 +30,6 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
   const winners = new Map(
     [...skills, ...excluded].flatMap((skill) => skill.shadows.map((path) => [path, skill] as const)),
   );
-  const isBesideAccountSkill = ({ name }: CatalogSkill) =>
-    skills.some((each) => each.name === name && each.fromAccount);
-  // The clash is told once, of the skill that the user can remove.
-  const isAgentsOwnOfPair = ({ name, origin }: CatalogSkill) =>
-    origin === 'system' && skills.some((each) => each.name === name && each.origin !== 'system');
   const shadowed = new Set<string>();
   for (const skill of excluded) {
     const { path, status, reason, sameAsWinner } = skill;
@@ -68,14 +63,10 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
   }
   for (const skill of skills) {
     for (const warning of skill.warnings) {
-      if (warning === skill.clash && isBesideAccountSkill(skill) && isGuarded(context, agent)) continue;
-      if (warning === skill.clash && isAgentsOwnOfPair(skill)) continue;
-      const [code, fix] =
-        warning === skill.clash
-          ? ['name-clash', isBesideAccountSkill(skill) ? `skillmoat guard on --agent ${agent} --trust` : removal(skill)]
-          : skill.bridged
-            ? ['bridged-hooks', linkingFix(context, skill)]
-            : ['misread', mending(context, skill)];
+      if (warning === skill.clash) continue;
+      const [code, fix] = skill.bridged
+        ? ['bridged-hooks', linkingFix(context, skill)]
+        : ['misread', mending(context, skill)];
       problems.push({
         code,
         level: 'warning',
@@ -85,6 +76,11 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
       });
     }
   }
+  for (const group of groupBy(
+    skills.filter(({ clash }) => clash),
+    ({ name }) => name,
+  ).values())
+    problems.push(...clashProblems(context, agent, group));
 
   const offered = skills.filter(
     ({ modelInvocable, origin }) => modelInvocable && !['system', 'bundled'].includes(origin),
@@ -108,13 +104,38 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
   return problems;
 }
 
+/** Skills of one name, all of which the agent lists, are one problem. */
+function clashProblems(
+  context: Context,
+  agent: string | undefined,
+  group: [CatalogSkill, ...CatalogSkill[]],
+): Problem[] {
+  const hasAccountSkill = group.some(({ fromAccount }) => fromAccount);
+  if (hasAccountSkill && isGuarded(context, agent)) return [];
+  const own = group.filter(({ origin }) => origin !== 'system');
+  const [first = group[0], ...others] = own;
+  const fix = hasAccountSkill
+    ? `skillmoat guard on --agent ${agent} --trust`
+    : settling(context, others.at(-1) ?? first, group);
+  const message = `${listSome(own.map(({ path }) => shortPath(context, path)))}: ${first.clash}`;
+  return own.length > 0 ? [{ code: 'name-clash', level: 'warning', path: first.path, message, fix }] : [];
+}
+
+/** `remove` takes every copy of a name in its scope, so it cannot choose between two that are there. */
+function settling(context: Context, leaving: CatalogSkill, group: readonly CatalogSkill[]): string {
+  const hasTwin = group.some((other) => other !== leaving && other.origin === leaving.origin);
+  const isOwn = leaving.origin === 'project' || leaving.origin === 'user';
+  return hasTwin && isOwn ? `rename or delete ${pathWord(context, leaving.path)}` : removal(leaving);
+}
+
 function isGuarded(context: Context, agent: string | undefined): boolean {
   const adapter = findAdapter(agent);
   return !!adapter && [false, true].some((managed) => isHooked(context, adapter, managed));
 }
 
 function unshadowing(context: Context, winner: CatalogSkill, loser: CatalogSkill): string {
-  if (!winner.fromAccount) return removal(winner.origin === 'user' ? winner : loser);
+  if (!winner.fromAccount)
+    return settling(context, winner.origin === 'user' && loser.origin !== 'user' ? winner : loser, [winner, loser]);
   if (loser.origin === 'project' && !shadowsAccount(loser)) return mending(context, loser);
   return loser.origin === 'project' && isBridgeOff(context) ? 'skillmoat bridge on' : removal(winner);
 }

@@ -68,13 +68,17 @@ test('`personas` lists them, and `validate` names what keeps one from running', 
     '.agents/ada/persona.md': persona('provider: abacus\n'),
     '.agents/bo/persona.md': '---\nskills: [absent]\n---\n',
     '.agents/cy/persona.md': '',
+    '.agents/di/persona.md': '---\nskill: [notes]\n---\n',
+    '.agents/ed/persona.md': '---\nskills: [notes, more\n---\n',
   });
   expect((await exits(0, project.run('personas'))).stdout).toMatch(/ada +Ada +Analyst +- +notes/);
   expect((await exits(1, project.run('personas', 'validate'))).stdout).toMatchInlineSnapshot(`
     "ada: warning: the provider abacus cannot run here, so the default agent does
     bo: error: no skill is named absent
     cy: error: .agents/cy/persona.md is empty
-    1 of 3 personas can run.
+    di: warning: \`skill\` attaches nothing; write \`skills\`
+    ed: error: .agents/ed/persona.md has a list under \`skills\` that is not valid YAML
+    2 of 5 personas can run.
     "
   `);
   await exits(0, project.run('personas', 'validate', 'ada'));

@@ -11,6 +11,7 @@ import { isTextList } from '../../text/record.ts';
 import { listSome } from '../../text/wording.ts';
 
 const misreadings = ['invalid-yaml', 'duplicate-key'];
+const nearlySkills = /^skil+s?$/i;
 
 export interface Persona {
   slug: string;
@@ -65,6 +66,8 @@ export function readPersona(projectRoot: string, slug: string): Persona {
 
   const field = (key: string) => (typeof fields[key] === 'string' && fields[key].trim()) || undefined;
   const listed = field('skills') ?? fields.skills ?? [];
+  if (typeof listed === 'string' && listed.startsWith('['))
+    throw invalid('has a list under `skills` that is not valid YAML');
   const skills = typeof listed === 'string' ? listed.split(/[\s,]+/) : listed;
   if (!isTextList(skills)) throw invalid('must list names under `skills`');
   const [name, provider, role] = [field('name') ?? slug, field('provider'), field('role')];
@@ -78,8 +81,11 @@ export function readPersona(projectRoot: string, slug: string): Persona {
     runtime,
     unknownProvider: runtime ? undefined : provider,
     model: field('model'),
-    oddities: problems.flatMap(({ code, line, message }) =>
-      misreadings.includes(code) ? `line ${line}: ${message}` : [],
-    ),
+    oddities: [
+      ...problems.flatMap(({ code, line, message }) => (misreadings.includes(code) ? `line ${line}: ${message}` : [])),
+      ...Object.keys(fields).flatMap((key) =>
+        key !== 'skills' && nearlySkills.test(key) ? `\`${key}\` attaches nothing; write \`skills\`` : [],
+      ),
+    ],
   };
 }
