@@ -49,7 +49,7 @@ function tool(name, program, approve) {
         throw new Error(`${name} ${args.join(' ')}\n${outcome.stderr}${outcome.stdout}`);
       return performance.now() - start;
     },
-    installed: () => readdirSync(join(cwd, '.claude/skills')).length,
+    installed: () => readdirSync(join(cwd, '.claude/skills')).filter((name) => !name.startsWith('.')).length,
     read: (path) => machine.folder(cwd).read(path),
   };
 }
