@@ -188,7 +188,7 @@ test("a copy keeps its source's licence, and is denied with its source", async (
   });
   await succeeds(project.run('publish', 'acme/retired', '-y'));
   await approve('retired');
-  await succeeds(project.run('add', 'team:retired', '-y'));
+  expect((await succeeds(project.run('add', 'team:retired', '-y'))).stderr).toContain('licence: MIT');
   expect((await succeeds(project.run('sbom'))).json().components).toMatchObject([
     { licenses: [{ license: { id: 'MIT' } }] },
   ]);

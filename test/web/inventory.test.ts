@@ -55,6 +55,7 @@ test('a webhook is added and tested, and retention says what it would delete bef
   await button(page, 'Done').click();
   await button(page, 'Send a test').click();
   await shows(row(page, 'Security'), 'Failing', 'HTTP 404');
+  expect(page.url()).toContain('webhook=');
   receiver.pages['/hook'] = 'ok';
   await button(page, 'Send a test').click();
   await shows(toast(page), 'The test was delivered.');

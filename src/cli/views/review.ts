@@ -36,10 +36,8 @@ export function reviewView(review: Review, setting: ReviewSetting = {}): string 
   // Where a first patch is the whole change, it is shown as that.
   const showsPatch = patch && changes?.from.digest !== (adaptation?.patch?.from ?? '');
   const version = release?.version ?? origin.version;
-  const labels = [
-    version && `version ${version}`,
-    release?.license ? `licence: ${release.license}` : 'no licence given',
-  ];
+  const licence = release?.license ?? origin.copiedFrom?.licence;
+  const labels = [version && `version ${version}`, licence ? `licence: ${licence}` : 'no licence given'];
   const facts = [
     originLabel(origin, changes?.from.commit),
     `${count(report.files.length, 'file')}, ${formatBytes(report.files.reduce((sum, file) => sum + file.size, 0))}`,
