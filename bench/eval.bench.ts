@@ -27,21 +27,18 @@ async function overhead(agent) {
 
   async function timed(program, args) {
     const start = performance.now();
-    const words = ['-c', '"$@" && times >&2', 'sh', program, ...args];
-    const { code, stdout, stderr } = await project.start('/bin/sh', words, { env: { PWD: project.path } }).done;
+    const { code, stdout, stderr } = await project.start(program, args, { env: { PWD: project.path } }).done;
     if (code !== 0) throw new Error(`${args.join(' ')} exited ${code}\n${stderr}${stdout}`);
-    // The last line of `times` has the user and system time of all that the shell started.
-    const spent = Array.from(stderr.matchAll(/(\d+)m([\d.]+)s/g), ([, m, s]) => (Number(m) * 60 + Number(s)) * 1000);
-    return { ms: performance.now() - start, cpu: spent.at(-2) + spent.at(-1), stdout };
+    return { ms: performance.now() - start, stdout };
   }
   async function evaluate(times) {
     const flags = ['--agent', agent.id, '--repeat', String(times), '--parallel', '1', '--fresh', '--json'];
-    const { ms, cpu, stdout } = await timed(process.execPath, [programs.skillmoat, 'eval', 'notes', ...flags]);
+    const { ms, stdout } = await timed(process.execPath, [programs.skillmoat, 'eval', 'notes', ...flags]);
     const { withSkill, baseline } = JSON.parse(stdout).summary;
-    return { ms, cpu, inAgent: (withSkill.seconds + baseline.seconds) * times * 1000 };
+    return { ms, inAgent: (withSkill.seconds + baseline.seconds) * times * 1000 };
   }
 
-  const samples = { alone: [], run: [], around: [], start: [], cpuAlone: [], cpuRun: [] };
+  const samples = { alone: [], run: [], around: [], start: [] };
   await evaluate(1);
   for (let round = 0; round < rounds; round++) {
     const [short, long] = [await evaluate(1), await evaluate(1 + repeat)];
@@ -49,21 +46,16 @@ async function overhead(agent) {
     samples.run.push(run);
     samples.around.push(run - (long.inAgent - short.inAgent) / (2 * repeat));
     samples.start.push(short.ms - 2 * run);
-    samples.cpuRun.push((long.cpu - short.cpu) / (2 * repeat));
-    for (let again = 0; again < repeat; again++) {
-      const { ms, cpu } = await timed(agent.program, agent.unattended('Take notes'));
-      samples.alone.push(ms);
-      samples.cpuAlone.push(cpu);
-    }
+    for (let again = 0; again < repeat; again++)
+      samples.alone.push((await timed(agent.program, agent.unattended('Take notes'))).ms);
   }
   machine.dispose();
-  const [alone, run, around, start, cpuAlone, cpuRun] = Object.values(samples).map(median);
-  return [agent.id, alone, run, run - alone, around, start, cpuAlone, cpuRun - cpuAlone];
+  const [alone, run, around, start] = Object.values(samples).map(median);
+  return [agent.id, alone, run, run - alone, around, start];
 }
 
 const rows = [];
 for (const agent of drivers.filter(({ id }) => !only || id === only)) rows.push(await overhead(agent));
 model.close();
 printHardware();
-const clock = ['Alone, ms', 'A run', 'Added', 'Of that, outside the agent', 'Once, at the start'];
-printTable([['Agent', ...clock, 'Processor time alone', 'Processor time added'], ...rows]);
+printTable([['Agent', 'Alone, ms', 'A run', 'Added', 'Of that, outside the agent', 'Once, at the start'], ...rows]);

@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { hasManifest } from '../agents/candidates.ts';
 import { agentHome } from '../agents/folders.ts';
 import { adapterOf, headlessOf, runtimeIds } from '../agents/registry.ts';
 import { everyCatalog } from '../catalog/catalog.ts';
 import type { CatalogSkill } from '../catalog/model.ts';
+import { unless } from '../error.ts';
 import { findProgram } from '../files/find-program.ts';
 import { readFolder, realPath } from '../files/read.ts';
 import { localTimeoutMs, tryGit } from '../git/git.ts';
@@ -34,7 +36,7 @@ export async function foldersWithCopies(context: Context, versions: Version[]): 
 /** An agent keeps copies that it does not load: of a marketplace, and of a plugin that is off or has been updated. */
 function keptByAgents(context: Context, names: Set<string>): string[] {
   const below = (folder: string, depth: number, skipped?: RegExp): string[] =>
-    readFolder(folder).flatMap((entry) => {
+    (unless(['EACCES', 'EPERM'], () => readFolder(folder)) ?? []).flatMap((entry) => {
       if (!entry.isDirectory() || ['.git', 'node_modules'].includes(entry.name) || skipped?.test(entry.name)) return [];
       const path = join(folder, entry.name);
       if (names.has(entry.name) && hasManifest(path)) return path;
@@ -47,7 +49,7 @@ function keptByAgents(context: Context, names: Set<string>): string[] {
 
 /** The history of the repository that a copy is in, and the same folder in its other worktrees. */
 async function keptByGit({ env }: Context, copy: string): Promise<string[]> {
-  if (!findProgram(env, 'git')) return [];
+  if (!findProgram(env, 'git') || !existsSync(copy)) return [];
   const ask = async (...args: string[]) => {
     const { code, stdout } = await tryGit(args, { cwd: copy, env, timeoutMs: localTimeoutMs });
     return code === 0 ? stdout.toString().split('\n') : [];

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { skillAt } from '../catalog/catalog.ts';
 import { SkillmoatError } from '../error.ts';
 import type { UpdateTest } from '../install/pipeline.ts';
+import { evaluationRecordSchema } from '../protocol/evaluation.ts';
 import type { Context } from '../settings/context.ts';
 import { readSuite } from '../skill/evals/read-suite.ts';
 import { count } from '../text/wording.ts';
@@ -29,20 +30,29 @@ export async function updateTester(
     return evaluation;
   };
 
-  const compare: UpdateTest['testUpdate'] = async (update, folder) => {
-    if (options.signal?.aborted) return 'the evaluation was stopped';
+  const compare: NonNullable<UpdateTest['testUpdate']> = async (update, folder) => {
+    if (options.signal?.aborted) return { reason: 'the evaluation was stopped' };
     const version = reviewedVersion(context, lab.policy, update);
     const against = await installedVersion(lab, await skillAt(context, folder, { switchesOf: [] }), false);
     // The new version must not choose what it is judged by.
     const owner = [against, version].find(hasTests);
     if (!owner) {
       context.warn(`neither version of ${update.name} has tests, so they were not compared`);
-      return undefined;
+      return {};
     }
     const [suite, tested] = [suiteOf(owner, options.only), owner.bundle];
     const evaluation = await run({ version, against, suite, tested });
     options.onEvaluation?.(evaluation);
+    return {
+      reason: await whyWorse(evaluation, { against, suite, tested }),
+      evaluation: { ...evaluationRecordSchema.parse(evaluation), folder: evaluation.folder },
+    };
+  };
 
+  const whyWorse = async (
+    evaluation: Evaluation,
+    { against, suite, tested }: Omit<Comparison, 'version'> & { against: Version },
+  ) => {
     const { summary, triggers } = evaluation;
     const see = `see ${join(evaluation.folder, 'report.html')}`;
     if (summary.regressions > 0)
@@ -66,7 +76,7 @@ export async function updateTester(
   return (update, folder) =>
     compare(update, folder).catch((error: unknown) => {
       if (!(error instanceof SkillmoatError) || ['cancelled', 'cost_not_approved'].includes(error.code)) throw error;
-      return `it could not be evaluated: ${error.message}`;
+      return { reason: `it could not be evaluated: ${error.message}` };
     });
 }
 

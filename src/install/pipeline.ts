@@ -5,6 +5,7 @@ import { isPinned, shownAddress, sourceFolder, type LockEntry, type Mode } from 
 import type { Lock } from '../project/lock-file.ts';
 import { Placements } from '../project/placements.ts';
 import type { Scope } from '../project/scope.ts';
+import type { EvaluationRecord } from '../protocol/evaluation.ts';
 import type { Context } from '../settings/context.ts';
 import { patchOf } from '../sources/adapt/adaptation.ts';
 import { keepContent } from '../sources/content-cache.ts';
@@ -52,13 +53,15 @@ export interface Outcome {
   prerequisites?: Review['prerequisites'];
   signature?: Review['signature'];
   changes?: Changes;
+  /** How an update did against the installed version, and the folder of the result files. */
+  evaluation?: EvaluationRecord & { folder: string };
   /** Where replaced work was kept. */
   backups?: string[];
 }
 
 export interface UpdateTest {
-  /** Tries a new version once it is approved, given the folder of the installed one. Resolves to why it must not be taken. */
-  testUpdate?: (update: Review & Approved, installed: string) => Promise<string | undefined>;
+  /** Tries a new version once it is approved, given the folder of the installed one. Its `reason` says why it must not be taken. */
+  testUpdate?: (update: Review & Approved, installed: string) => Promise<Pick<Outcome, 'reason' | 'evaluation'>>;
 }
 
 export interface InstallRequest extends ConsentRequest, WriteOptions, UpdateTest {
@@ -86,7 +89,7 @@ export async function installCandidates(context: Context, install: InstallReques
   const free = install.candidates.filter((candidate) => !clashes.has(candidate));
   const reviews = await reviewCandidates(context, scope, policy, lock, free);
   const decisions = await obtainConsent(context, policy, reviews, install);
-  const rejected = await failedUpdates(install, placements, decisions.approved);
+  const { rejected, evaluations } = await testUpdates(install, placements, decisions.approved);
   const consented = reviews.flatMap((review, index) => {
     const approved = rejected.has(review.name) ? undefined : decisions.approved.get(review);
     return approved ? [{ candidate: free[index]!, review, approved }] : [];
@@ -147,6 +150,7 @@ export async function installCandidates(context: Context, install: InstallReques
   return [
     ...applied.map((change): Outcome => ({
       ...outcomeOf(context, scope, change, byName.get(change.name)),
+      ...evaluations.get(change.name),
       ...(partial && change.skipped && { heldBack: { code: 'local_work', flag: 'discard' } }),
     })),
     ...Array.from(decisions.held, ([{ name, report, changes }, trouble]) => ({
@@ -158,6 +162,7 @@ export async function installCandidates(context: Context, install: InstallReques
     })),
     ...Array.from(rejected, ([name, reason]): Outcome => ({
       ...describeEntry(scope, name, lock.skills.get(name)),
+      ...evaluations.get(name),
       status: 'skipped',
       reason,
     })),
@@ -167,24 +172,26 @@ export async function installCandidates(context: Context, install: InstallReques
 }
 
 /** Why each update that fails its test stays out. Skills that were named stay out with it. */
-async function failedUpdates(
+async function testUpdates(
   { testUpdate, lock, partial, dryRun }: InstallRequest,
   placements: Placements,
   approvals: Map<Review, Approved>,
-): Promise<Map<string, string>> {
+) {
   const failed = new Map<string, string>();
+  const evaluations = new Map<string, Pick<Outcome, 'evaluation'>>();
   for (const [review, approved] of testUpdate && !dryRun ? approvals : []) {
     const { name, changes } = review;
     const earlier = lock.skills.get(name);
     if (!changes || !isPinned(earlier)) continue;
-    const reason = await testUpdate!({ ...review, ...approved }, placements.of(name, earlier)[0]!.path);
+    const { reason, evaluation } = await testUpdate!({ ...review, ...approved }, placements.of(name, earlier)[0]!.path);
+    if (evaluation) evaluations.set(name, { evaluation });
     if (!reason) continue;
     failed.set(name, reason);
     if (partial) continue;
     const others = Array.from(approvals.keys(), (each) => [each.name, `it was named together with ${name}`] as const);
-    return new Map([...others, ...failed]);
+    return { rejected: new Map([...others, ...failed]), evaluations };
   }
-  return failed;
+  return { rejected: failed, evaluations };
 }
 
 export function outcomeOf(

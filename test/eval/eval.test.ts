@@ -184,8 +184,9 @@ test('update --eval keeps the installed version where the new version does worse
   expect(desk.read('skills-lock.json')).toBe(lock);
 
   acme.commit(testedSkill({ body: `${skillBody}Be brief.\n`, cases: [saysHello] }));
-  const { stderr } = await succeeds(desk.run('update', '--eval', '-y', ...once));
-  expect(stderr).toContain('1 earlier run is reused');
+  const taken = await succeeds(desk.run('update', '--eval', '-y', '--json', ...once));
+  expect(taken.stderr).toContain('1 earlier run is reused');
+  expect(taken.json()).toMatchObject([{ status: 'updated', evaluation: { summary: { passed: true } } }]);
   expect(desk.read('.claude/skills/notes/SKILL.md')).toContain('Be brief');
 });
 

@@ -7,11 +7,14 @@ import { launchIn, launchTask } from './headless.ts';
 import { withoutTools } from './policy.ts';
 import { makeRunHome } from './run-home.ts';
 
+/** Gemini CLI would start itself a second time, for a larger heap, which takes a third of a short run's time. */
+const startedOnce = { GEMINI_CLI_NO_RELAUNCH: 'true' };
+
 export const geminiEvaluation: EvaluationCommand = {
   async trial(_context, task, hidden) {
     // A switch goes by name. The task's own skill needs none against its namesakes, since it is in the strongest folder.
     const others = hidden.map(({ name }) => name).filter((name) => !task.skills.some((skill) => skill.name === name));
-    return launchTask(task, invokedOr(task, task.arguments), others);
+    return { ...launchTask(task, invokedOr(task, task.arguments), others), env: startedOnce };
   },
   async question(context, question) {
     const home = join(context.cwd, '.gemini-home');
@@ -22,6 +25,6 @@ export const geminiEvaluation: EvaluationCommand = {
       settings.hooksConfig = { enabled: false };
       delete settings.mcpServers;
     });
-    return { ...launch, args: [...launch.args, '--extensions=none'], env };
+    return { ...launch, args: [...launch.args, '--extensions=none'], env: { ...env, ...startedOnce } };
   },
 };
