@@ -38,6 +38,11 @@ export function destroys({ kind }: ProgramAct): boolean {
   return /^(delete-\w+|erase|force-push)$/.test(kind);
 }
 
+/** Done to a service on this machine, these are part of development. */
+export function isRemoteAct({ kind }: ProgramAct): boolean {
+  return /^(publish|deploy|share|send-message|(change|delete)-(remote|cloud)|force-push)$/.test(kind);
+}
+
 export interface ProgramAct {
   kind: ActKind;
   /** The program and subcommand, as a grant names them: `npm publish`, `aws s3 rm`, `npx cowsay`. */

@@ -1,14 +1,14 @@
 import { actsElsewhere } from './elsewhere.ts';
-import { argvOf, filesFedTo, isFedSecrets, textFedTo, variablesShownBy } from './feeders.ts';
+import { argvOf, filesFedTo, textFedTo, variablesShownBy } from './feeders.ts';
 import { hostOf, isThisMachine, namesHost } from './hosts.ts';
-import { commandsInCode, pathsChangedByCode } from './inline-code.ts';
+import { commandsInCode, evaluatesDownload, pathsChangedByCode } from './inline-code.ts';
 import { addProgramEffects, pathKeys } from './program-effects.ts';
 import type { Effects } from './program.ts';
 import { registryVariable } from './registries.ts';
+import { secretsSentBy } from './sent-secrets.ts';
 import type { Command } from './shell/command.ts';
 import { readShell } from './shell/read-shell.ts';
 import { baseName, pathFrom } from './shell/word.ts';
-import { programNamed } from './table.ts';
 
 /** The part of a {@link Command} that decides its effects. */
 export interface ProgramCall {
@@ -59,11 +59,7 @@ export function effectsOf(command: Command, depth = 0): Effects {
   if (depth < deepestNesting) addInlineCode(effects, input, folder, depth + 1);
   for (const name of variablesShownBy(command))
     effects.acts.push(...effectsOfInvocation({ argv: ['printenv', name] }).acts);
-  const program = baseName(argv[0] ?? '');
-  // Where it has an act, such as storing a secret, that says more.
-  const posts = programNamed(program)?.sendsInput && effects.acts.every(({ kind }) => kind === 'post');
-  if ((posts || effects.hosts.some((host) => !isThisMachine(host))) && isFedSecrets(command))
-    effects.acts.push({ kind: 'share', command: program });
+  effects.acts.push(...secretsSentBy(command, effects));
   return effects;
 }
 
@@ -126,6 +122,8 @@ function addInlineCode(effects: Effects, input: string, folder: string, depth: n
   for (const found of [pathsChangedByCode(code), ...inner])
     for (const key of ['writes', 'deletes'] as const)
       effects[key].push(...found[key].map((path) => pathFrom(folder, path)));
+  const downloads = inner.some(({ hosts }) => hosts.some((host) => !isThisMachine(host)));
+  effects.runsDownload = evaluatesDownload(code) || (downloads && inner.some(({ runs }) => runs?.from === 'stdin' && runs.language === 'shell'));
   for (const { acts, hosts, reads } of inner) {
     effects.acts.push(...acts);
     effects.hosts.push(...hosts);

@@ -4,6 +4,7 @@ import type { Command } from './shell/command.ts';
 import { readOptions } from './shell/options.ts';
 import { baseName } from './shell/word.ts';
 import { programNamed } from './table.ts';
+import { variablesIn } from './variables-read.ts';
 
 const mostFeeders = 32;
 const printer = /^(echo|printf)$/;
@@ -34,6 +35,11 @@ export function filesFedTo({ input }: Command): string[] {
 
 /** Whether the whole environment or a whole file of secrets reaches a command, through pipes and substitutions. */
 export function isFedSecrets(command: Command): boolean {
+  return feedersOf(command).some((feeder) => printsEnvironment(argvOf(feeder)) || namesSecretFile(feeder));
+}
+
+/** The commands whose output reaches a command whole. */
+export function feedersOf(command: Command): Command[] {
   const found = [command];
   for (const { input, words } of found) {
     const substituted = words.flatMap(({ expansions }) =>
@@ -42,7 +48,7 @@ export function isFedSecrets(command: Command): boolean {
     const feeders = [...input, ...substituted].filter((feeder) => !picker.test(argvOf(feeder)[0] ?? ''));
     found.push(...feeders.slice(0, Math.max(mostFeeders - found.length, 0)));
   }
-  return found.slice(1).some((feeder) => printsEnvironment(argvOf(feeder)) || namesSecretFile(feeder));
+  return found.slice(1);
 }
 
 /** Text that only mentions such a file, as a pull request's description may, does not count. */
@@ -52,9 +58,17 @@ function namesSecretFile(command: Command): boolean {
   return [...(printer.test(argv[0] ?? '') ? [] : argv), ...files].some(isSecretFile);
 }
 
-function printsEnvironment([name = '', ...args]: string[]): boolean {
+export function printsEnvironment([name = '', ...args]: string[]): boolean {
   const program = programNamed(baseName(name));
   return matchCommand(program?.printsEnvironment, readOptions(args, program?.valued)) !== undefined;
+}
+
+/** The variables whose values a command prints by name: `echo "$A"`, `printenv A`, or `cat` of a here-document. */
+export function variablesPrintedBy(command: Command): string[] {
+  const [program = '', ...args] = argvOf(command);
+  if (baseName(program) === 'printenv') return args;
+  if (printer.test(program)) return variablesIn(command.words);
+  return program === 'cat' ? variablesIn(command.redirects.flatMap(({ kind, word }) => (kind === 'text' ? word : []))) : [];
 }
 
 /** The variables whose values a command shows to the agent. `env` and `env | grep -i token` show `*TOKEN`. */
@@ -64,6 +78,5 @@ export function variablesShownBy(command: Command): string[] {
   if (program.endsWith('env') && printsEnvironment([program, ...args])) return ['*TOKEN'];
   if (program.endsWith('grep') && command.input.some((feeder) => printsEnvironment(argvOf(feeder))))
     return args.some((arg) => secretWord.test(arg)) && !args.some((arg) => hidesValues.test(arg)) ? ['*TOKEN'] : [];
-  const expansions = printer.test(program) ? command.words.flatMap((word) => word.expansions) : [];
-  return expansions.flatMap((each) => (each.kind === 'variable' && !each.altered ? each.name : []));
+  return printer.test(program) ? variablesIn(command.words) : [];
 }

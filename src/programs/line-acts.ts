@@ -2,14 +2,16 @@ import type { ActKind, ProgramAct } from './acts.ts';
 import type { CodeRun } from './code-run.ts';
 import { installedOutside } from './packages.ts';
 import { matchCommand } from './patterns.ts';
-import type { Program } from './program.ts';
-import { type ParsedOptions, readOptions } from './shell/options.ts';
+import type { Program, StartedTasks } from './program.ts';
+import { type ParsedOptions, readOptions, valuesOf } from './shell/options.ts';
 import { baseName, withWildcards } from './shell/word.ts';
 import { programNamed } from './table.ts';
 import { actByName, actByVerbs } from './unknown-program.ts';
 
 const rehearsal = /^--?(help|dry[-_]?run|what-?if)(=(true|client|server))?$/i;
 const mostTasks = 8;
+const needsNoRun = /^(test|start|stop|restart)$/;
+const packageFolderOptions = '--prefix -C --dir --cwd -w --workspace --filter -F';
 
 /** The acts of a program's arguments: by its entry, by the entry or name of the script that it runs, or by their verbs. */
 export function actsOfLine(name: string, options: ParsedOptions, run: CodeRun | undefined): ProgramAct[] {
@@ -48,8 +50,31 @@ function actsByEntry(name: string, program: Program, options: ParsedOptions): Pr
     const match = matchCommand(patterns, options);
     if (match) return [namedAct(kind as ActKind, name, match.words)];
   }
+  const { words, names } = tasksNamed(program, options);
+  return names.flatMap((task) => actByName(task, commandName(name, [...words, task]), []));
+}
+
+/** The tasks that a program starts, if the table knows where they are defined. */
+export function tasksStartedBy(program: Program, options: ParsedOptions): StartedTasks | undefined {
+  const file = program.taskFile;
+  if (!file) return undefined;
+  const { words, names } = tasksNamed(program, options);
+  if (file !== 'package.json')
+    return {
+      file,
+      names: names.filter((name) => !name.includes('=')),
+      folder: valuesOf(options, '-C --directory')[0],
+      path: valuesOf(options, '-f --file')[0],
+    };
+  const scripts = names.length > 0 ? names : options.operands.slice(0, 1).filter((word) => needsNoRun.test(word));
+  const folder = words[0] === 'workspace' ? words[1] : valuesOf(options, packageFolderOptions).find(Boolean);
+  return scripts.length > 0 ? { file, names: scripts, folder } : undefined;
+}
+
+/** The tasks on a line, and the subcommand before them. */
+function tasksNamed(program: Program, options: ParsedOptions): { words: string[]; names: string[] } {
   const runner = matchCommand(program.tasks, options);
+  if (!runner) return { words: [], names: [] };
   // `make` takes several tasks. After a package manager's one task come that task's arguments.
-  const tasks = runner ? options.operands.slice(runner.end, runner.end + (program.registry ? 1 : mostTasks)) : [];
-  return tasks.flatMap((task) => actByName(task, commandName(name, [...runner!.words, task]), []));
+  return { words: runner.words, names: options.operands.slice(runner.end, runner.end + (program.registry ? 1 : mostTasks)) };
 }

@@ -1,7 +1,8 @@
+import { isRemoteAct } from './acts.ts';
 import { guessArguments } from './guess-arguments.ts';
 import { hostOf, isThisMachine, isUrl } from './hosts.ts';
 import { codeRunBy } from './interpreters.ts';
-import { actsOfLine, commandName, isRehearsal, namedAct, packageRun } from './line-acts.ts';
+import { actsOfLine, commandName, isRehearsal, namedAct, packageRun, tasksStartedBy } from './line-acts.ts';
 import { launchedBy } from './packages.ts';
 import { keysMatching, matchCommand } from './patterns.ts';
 import type { Effects } from './program.ts';
@@ -14,8 +15,6 @@ export const pathKeys = ['reads', 'writes', 'deletes', 'overwrites', 'replaces',
 
 const reachKeys = [...pathKeys, 'addresses'] as const;
 
-/** Done to a service on this machine, these are part of development. */
-const remoteOnly = /^(publish|deploy|share|send-message|(change|delete)-(remote|cloud)|force-push)$/;
 const mostLaunchers = 4;
 
 /** Adds what the table, or else the general rule, says of a program with these arguments. */
@@ -64,5 +63,6 @@ export function addProgramEffects(argv: string[], input: string, effects: Effect
   );
   const staysHere = hosts.length > 0 && hosts.every((host) => isThisMachine(host ?? ''));
   const acts = act ? [namedAct(act[0], name, act[1] ? [act[1]] : [])] : actsOfLine(name, options, run);
-  effects.acts.push(...acts.filter(({ kind }) => !staysHere || !remoteOnly.test(kind)));
+  effects.acts.push(...acts.filter((each) => !staysHere || !isRemoteAct(each)));
+  if (acts.length === 0) effects.tasks = tasksStartedBy(program, options);
 }

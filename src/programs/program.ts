@@ -8,7 +8,7 @@
  *
  * The guard calls `effectsOf` on each command of a line; the scanner calls `effectsOfInvocation` with the values that
  * it has followed. Nothing here touches the disk, so what lies outside the project, which packages the project names and
- * what a patch file holds are the caller's to find out. A program with no entry is judged by `unknown-program.ts`.
+ * what a patch file or a task holds are the caller's to find out. A program with no entry is judged by `unknown-program.ts`.
  */
 import type { ActKind, ProgramAct } from './acts.ts';
 import type { CodeLanguage, CodeRun } from './code-run.ts';
@@ -26,8 +26,10 @@ export interface Program {
   /** The first kind that matches is its act, unless `ordinary` matches. `--dry-run` and `--help` need no entry. */
   acts?: { [kind in ActKind]?: Patterns };
   ordinary?: Patterns;
-  /** Where the next operand is one of the project's tasks, whose name is all that shows what it does. */
+  /** Where the next operand is one of the project's tasks, whose name is all that the line shows of it. */
   tasks?: Patterns;
+  /** The kind of file that defines those tasks. */
+  taskFile?: TaskFile;
   /** What its arguments and its input name. Where this gives nothing, arguments that look like paths count as read. */
   reach?: (options: ParsedOptions, args: string[], input: string) => Reach | undefined;
   /** The places that it prints a credential from, and that it changes, without naming them. */
@@ -69,6 +71,17 @@ export interface Program {
   runs?: (args: string[]) => CodeRun | undefined;
   /** The scripts that it is for, and the programs that start those, the usual one first. */
   scripts?: [language: CodeLanguage, extensions: string, startedBy: string];
+}
+
+export type TaskFile = 'package.json' | 'Makefile' | 'justfile';
+
+/** Tasks that a command starts. With no names, it is the file's first. */
+export interface StartedTasks {
+  file: TaskFile;
+  names: string[];
+  /** The folder and the file that its options name. */
+  folder?: string;
+  path?: string;
 }
 
 /** A program that starts the command in its arguments. */
@@ -128,6 +141,10 @@ export interface Effects extends Paths, Pick<Reach, 'clones' | 'elsewhere'> {
   socket: boolean;
   /** The script file or code that it runs. */
   runs?: CodeRun;
+  /** Its inline code runs what it downloads. */
+  runsDownload?: boolean;
+  /** The project's tasks that it starts, if their names show no act: see `actsOfTasks`. */
+  tasks?: StartedTasks;
   /** It runs code of the project in its folder. */
   builds?: boolean;
   /** The package registry that it switches to or installs from. */

@@ -1,3 +1,4 @@
+import { quietOption } from './plain-pages.ts';
 import { isDynamic, programName } from './shell/word.ts';
 import { programNamed } from './table.ts';
 
@@ -9,11 +10,6 @@ const showsMachine = /^(ps|pgrep|lsof|netstat|ss|df|free|uptime|nproc|lscpu|lsbl
 const changesMachine = /^(-\w*[KD]|--(kill|diag))/;
 const localAddress = /^(https?:\/\/)?(localhost|127\.0\.0\.1)(:\d+)?(\/[^@]*)?$/;
 const asksAboutItself = /^(--version|-V|--help)$/;
-/** Short words between slashes: too little room for a token or a file's content. */
-const plainPage =
-  /^https:\/\/[a-z\d.-]+(\/(?:[A-Za-z]{1,20}\d{0,4}[a-z]{0,4}|\d{1,4})?(?:[._-](?:[A-Za-z]{1,20}\d{0,4}|\d{1,4})){0,8}){0,8}(#[\w-]{0,80})?$/;
-const longestPage = 200;
-const quietOption = /^(-[sSfLI]+|--(silent|show-error|fail|location|head|compressed))$/;
 
 /** Whether a command only asks a known client about its service, as `az account show` does, or about this machine. */
 export function isServiceQuery([name = '', ...args]: readonly string[]): boolean {
@@ -25,14 +21,4 @@ export function isServiceQuery([name = '', ...args]: readonly string[]): boolean
   if (!program.acts || program.tasks || programName(name) === 'git') return false;
   const verb = args.slice(0, 4).find((arg) => arg.startsWith('-') || queryVerb.test(arg) || changeVerb.test(arg));
   return verb !== undefined && queryVerb.test(verb);
-}
-
-/** Whether an address is that of an ordinary web page: no query, no credentials, nothing that looks like data. */
-export function isPlainPage(url: string): boolean {
-  return url.length <= longestPage && plainPage.test(url);
-}
-
-/** Whether a command only prints such a page. It is how an agent with no tool for that reads one. */
-export function printsPlainPage([name = '', ...args]: readonly string[]): boolean {
-  return programName(name) === 'curl' && args.every((arg) => quietOption.test(arg) || isPlainPage(arg));
 }

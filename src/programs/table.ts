@@ -6,6 +6,7 @@ import { cmdlets } from './table/cmdlets.ts';
 import { containers } from './table/containers.ts';
 import { databases } from './table/databases.ts';
 import { fileChangers } from './table/file-changers.ts';
+import { fileServers } from './table/file-servers.ts';
 import { forges } from './table/forges.ts';
 import { versionControl } from './table/git.ts';
 import { hosting } from './table/hosting.ts';
@@ -26,6 +27,7 @@ export const families = [
   fileChangers,
   interpreters,
   network,
+  fileServers,
   versionControl,
   forges,
   packageManagers,

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { closest } from './closest.ts';
 import { count, listSome } from './wording.ts';
 
 /** What is wrong with one value inside another. */
@@ -65,12 +66,19 @@ function inWords(issue: z.core.$ZodRawIssue): string {
     case 'invalid_value':
       return `must be ${issue.values.length > 1 ? 'one of ' : ''}${issue.values.map(String).join(', ')}`;
     case 'unrecognized_keys':
-      return `${listSome(issue.keys.map((key) => `"${key}"`))} ${issue.keys.length > 1 ? 'are not known keys' : 'is not a known key'}`;
+      return unknownKeys(issue.keys, Object.keys((issue.inst as z.core.$ZodObject | undefined)?._zod.def.shape ?? {}));
     case 'invalid_format':
       return issue.format in formats ? `must be ${formats[issue.format]}` : 'is not written in a form that is allowed';
     default:
       return 'is not a value that is allowed';
   }
+}
+
+function unknownKeys(keys: string[], known: string[]): string {
+  const quoted = (names: string[]) => listSome(names.map((name) => `"${name}"`));
+  const meant = keys.slice(0, mostListed).flatMap((key) => closest(key, known) ?? []);
+  const hint = meant.length > 0 ? ` (did you mean ${quoted(meant)}?)` : '';
+  return `${quoted(keys)} ${keys.length > 1 ? 'are not known keys' : 'is not a known key'}${hint}`;
 }
 
 function bound(origin: string, comparison: string, limit: number | bigint): string {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { listsCommand, permitsCommand, toolForCommand } from '../../src/grant/tools/permits-command.ts';
+import { listsCommand, toolForCommand } from '../../src/grant/tools/lists-command.ts';
+import { permitsCommand } from '../../src/grant/tools/permits-command.ts';
 import { listsPath } from '../../src/grant/tools/permits-path.ts';
 import { listsFetch, listsTool } from '../../src/grant/tools/permits-tool.ts';
 import { isUnrestrictedShell, parseToolRules } from '../../src/grant/tools/tool-rule.ts';

@@ -14,7 +14,7 @@ test.each([
     { name: ' ', expiresInDays: 4000 },
     'name: must not be blank; expiresInDays: must be at most 3,650',
   ],
-  [routes.createToken.body, { nmae: 'x' }, 'name: is required; "nmae" is not a known key'],
+  [routes.createToken.body, { nmae: 'x' }, 'name: is required; "nmae" is not a known key (did you mean "name"?)'],
   [
     routes.changePassword.body,
     { current: 1, password: 'short' },

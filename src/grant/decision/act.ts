@@ -13,6 +13,8 @@ export type Act =
   /** `dynamic` stands for a host that is only known at run time. With `page`, it only reads a plain web page there. */
   | { kind: 'host'; host: string; by: 'tool' | 'program'; registry?: boolean; page?: boolean }
   | { kind: 'tool'; name: string; subject: string }
+  /** It reads a variable of the environment, or all of them: `*`. */
+  | { kind: 'variable'; name: string }
   | ScriptAct
   | { kind: 'unclear'; reason: string }
   /** Something that only a person may decide, such as changing a grant. `reason` says so in a sentence. */
@@ -25,6 +27,9 @@ export interface CommandAct {
   spellings: string[][];
   /** Its program, and any that it is started by or starts in turn: `npx` and `vercel`. */
   programs: string[];
+  /** What the table of programs says of its words, so that a decision on any other tool need not load that. */
+  onlyReads: boolean;
+  needsNoEntry: boolean;
   /** The folder of the skill whose script it runs. */
   scriptOf?: string;
   /** A variable that it sets and that decides which code other commands run, such as `PATH`. */

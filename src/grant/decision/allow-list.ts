@@ -1,6 +1,6 @@
-import { printsPlainPage } from '../../programs/queries.ts';
+import { printsPlainPage } from '../../programs/plain-pages.ts';
 import { baseName, programName } from '../../programs/shell/word.ts';
-import { listsCommand, needsNoEntry, toolForCommand } from '../tools/permits-command.ts';
+import { listsCommand, toolForCommand } from '../tools/lists-command.ts';
 import { coversPath, listsPath } from '../tools/permits-path.ts';
 import { listsFetch, listsTool } from '../tools/permits-tool.ts';
 import { parseToolRules, permitsAnyCommand, toolKey, type ToolRule } from '../tools/tool-rule.ts';
@@ -56,7 +56,7 @@ function unlisted(what: string, entry: string): Objection {
 }
 
 function againstCommand(
-  { words, spellings, scriptOf, steers, writes, redirects }: CommandAct,
+  { words, needsNoEntry, spellings, scriptOf, steers, writes, redirects }: CommandAct,
   skill: ActiveSkill,
   rules: ToolRule[],
   places: Places,
@@ -70,7 +70,7 @@ function againstCommand(
       writes.length > 0 &&
       writes.every(mayWrite)) ||
     (printsPlainPage(words) && rules.some(({ kind }) => kind === 'fetch'));
-  if (!listed && !standsForTool && !needsNoEntry(words)) {
+  if (!listed && !standsForTool && !needsNoEntry) {
     const entry = toolForCommand(spellings[0] ?? words);
     const key = answerKey(skill, { kind: 'command', value: baseName(words[0] ?? '') });
     return { ...unlisted(`run \`${entry.slice('Bash('.length, -':*)'.length)}\``, entry), key };

@@ -1,4 +1,3 @@
-import { onlyReads } from '../../programs/table.ts';
 import type { Act } from './act.ts';
 import { isFollowed, type ActiveSkill } from './active-skill.ts';
 import { againstList, listHolds } from './allow-list.ts';
@@ -76,7 +75,7 @@ function keyOf({ skill, key, remedy }: RaisedObjection): string | undefined {
 function againstItsFiles(act: Act, skill: ActiveSkill): Objection | undefined {
   const { barred, unconfirmed, folder } = skill;
   const runs =
-    act.kind === 'script' ? act.skill === folder : isFollowed(skill) && act.kind === 'command' && !onlyReads(act.words);
+    act.kind === 'script' ? act.skill === folder : isFollowed(skill) && act.kind === 'command' && !act.onlyReads;
   const writes = isFollowed(skill) && act.kind === 'path' && act.access === 'write';
   if (barred && (runs || writes)) return { verdict: 'deny', reason: barred, class: 'policy' };
   return unconfirmed && runs ? { verdict: 'ask', ...unconfirmed, remedy: 'current' } : undefined;

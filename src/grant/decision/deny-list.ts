@@ -1,5 +1,4 @@
-import { onlyReads } from '../../programs/table.ts';
-import { listsCommand } from '../tools/permits-command.ts';
+import { listsCommand } from '../tools/lists-command.ts';
 import { listsPath } from '../tools/permits-path.ts';
 import { listsFetch, listsTool } from '../tools/permits-tool.ts';
 import { parseToolRules, permitsAnyCommand } from '../tools/tool-rule.ts';
@@ -28,7 +27,7 @@ function rulesOut(entry: string, act: Act, anchors: Parameters<typeof listsPath>
   switch (act.kind) {
     case 'command':
       // Codex reads files with its shell, so ruling out the shell leaves reading.
-      if (rules.some(permitsAnyCommand)) return !onlyReads(act.words) || act.writes.length > 0;
+      if (rules.some(permitsAnyCommand)) return !act.onlyReads || act.writes.length > 0;
       return [act.words, ...act.spellings].some((words) =>
         listsCommand(rules, words, { ownScript: act.scriptOf === anchors.skill }),
       );

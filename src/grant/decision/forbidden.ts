@@ -31,6 +31,8 @@ function capabilitiesUsed(act: Act, places: Places): Capability[] {
       return [{ kind: 'script', value: act.path }, ...act.acts.flatMap((each) => capabilitiesUsed(each, places))];
     case 'tool':
       return [{ kind: 'tool', value: act.name }];
+    case 'variable':
+      return [{ kind: 'env', value: act.name }];
     case 'unclear':
       return [{ kind: 'command', value: dynamic }];
     default:

@@ -4,6 +4,7 @@ import { dynamic } from '../../grant/capability.ts';
 import type { Act } from '../../grant/decision/act.ts';
 import { isBelow } from '../../grant/decision/paths.ts';
 import { hostOf } from '../../programs/hosts.ts';
+import { addressesInCode } from '../../programs/inline-code.ts';
 import { pathsInPatch } from '../../programs/patches.ts';
 import { placeOf } from '../../programs/places.ts';
 import type { Effects } from '../../programs/program.ts';
@@ -95,7 +96,7 @@ export function reachOf(site: CallSite, command: Command, effects: Effects, line
     ...lock.map((path) => pathAct(site, 'write', path, 'program')),
     ...removed.flatMap(({ real }) => controlByRemoval(site, real)),
     ...controlByCode(code),
-    ...[...beyond.hosts, ...addressesIn(code).map(hostOf)].map((host) => hostAct(host)),
+    ...[...beyond.hosts, ...addressesInCode(code).map(hostOf)].map((host) => hostAct(host)),
   ];
   // Go takes a list of registries, such as `https://proxy.example,direct`.
   for (const registry of effects.registry?.split(/[,|]/) ?? [])
@@ -165,10 +166,4 @@ function inlineCode({ redirects, wraps }: Command, { runs }: Effects): string {
 function pathsIn(code: string): string[] {
   const literals = code.match(/(?<=["'`])[~./\w-][\w.@~/ -]{2,255}(?=["'`])/g) ?? [];
   return literals.filter((text) => /^\.\w|\/|\.json$/.test(text)).slice(0, mostNamed);
-}
-
-function addressesIn(code: string): string[] {
-  if (!/\b(fetch|urlopen|urlretrieve|requests|httpx|axios|curl|wget|https?['"]?\)?\.(get|request))\b/.test(code))
-    return [];
-  return (code.match(/(?<=["'`])https?:\/\/[\w.-]+\w(?=[/:?"'`])/g) ?? []).slice(0, mostNamed);
 }

@@ -7,23 +7,7 @@ import { isBelow } from '../../grant/decision/paths.ts';
 import { isOwnState, type CallSite } from './call-site.ts';
 import { portable } from './locate.ts';
 
-const ownWords = /skillmoat|skills?-lock|hooks|skill\.md|\b(grant|revoke|guard)\b|--accept/i;
-const quoting = /["'`^\\]/g;
 const ownFileName = /^(skills-lock|\.skill-lock|skillmoat)\.json$/i;
-
-/** A cheap test of whether a call could concern the guard at all. With no skill active, no other call is looked into. */
-export function mayConcernGuard(text: string): boolean {
-  const plain = text.replace(quoting, '').toLowerCase();
-  const agentWords = adapters.flatMap(({ program, home, hookFiles, offSwitches }) => [
-    program,
-    home.folder,
-    ...(home.variable ? [home.variable.toLowerCase()] : []),
-    ...Object.values(hookFiles),
-    ...offSwitches.userFiles,
-    ...offSwitches.projectFiles,
-  ]);
-  return ownWords.test(plain) || agentWords.some((word) => plain.includes(word));
-}
 
 export const control = (what: string): Act => ({ kind: 'control', reason: `Only the user may ${what}` });
 

@@ -10,6 +10,7 @@ import type { CallSite } from './call-site.ts';
 import { locate } from './locate.ts';
 import { projectNames } from './project-packages.ts';
 import { ownRepositories, repositoryOf } from './remotes.ts';
+import { taskActs } from './task-acts.ts';
 
 const setsRemote = /^(?:remote (?:add|set-url)(?: -\S+)* (\S+)|config(?: \S+)* remote\.(\S+)\.(?:push)?url) \S/;
 
@@ -34,7 +35,8 @@ export function beyondProject(site: CallSite, command: Command, effects: Effects
     (kind === 'post' && repositories().some((repository) => namesRepository(words, repository))) ||
     (kind === 'run-package' && name !== undefined && projectNames(name, at(command.folder), places.project));
 
-  const acts = [...effects.acts.filter((act) => !isOrdinary(act)), ...runOfClone(site, command, effects)];
+  const ofTasks = effects.tasks ? taskActs(site, effects.tasks, command.folder) : [];
+  const acts = [...effects.acts.filter((act) => !isOrdinary(act)), ...ofTasks, ...runOfClone(site, command, effects)];
   const pushedTo = git[0] === 'push' && (git.slice(1).find((word) => !word.startsWith('-')) ?? 'origin');
   if (pushedTo && traces.remotes.includes(pushedTo) && acts.length === 0)
     acts.push({ kind: 'share', command: `git push ${pushedTo}` });

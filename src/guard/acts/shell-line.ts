@@ -3,9 +3,11 @@ import { patchCall, patchTool } from '../../agents/formats/apply-patch.ts';
 import type { ToolCall } from '../../agents/hook-events.ts';
 import { variableIn } from '../../files/find-program.ts';
 import type { Act, CommandAct } from '../../grant/decision/act.ts';
+import { needsNoEntry } from '../../grant/tools/permits-command.ts';
 import { effectsOf } from '../../programs/effects.ts';
+import { environmentReadBy } from '../../programs/environment-read.ts';
 import type { Effects } from '../../programs/program.ts';
-import { printsPlainPage } from '../../programs/queries.ts';
+import { printsPlainPage } from '../../programs/plain-pages.ts';
 import type { Command } from '../../programs/shell/command.ts';
 import { type PowerShellReading, readShell } from '../../programs/shell/read-shell.ts';
 import { isDynamic, pathFrom, baseName, programName, wordOf } from '../../programs/shell/word.ts';
@@ -58,7 +60,8 @@ export async function readCall(
 function readLine(site: CallSite, line: string, powerShell?: PowerShellReading): ShellLine {
   if (line.length > longestLine)
     return { steps: [], acts: [{ kind: 'unclear', reason: 'it is over 1 MB long' }, ...controlByCode(line)] };
-  const { commands, unknown } = readShell(line, knownVariables(site), powerShell);
+  const script = readShell(line, knownVariables(site), powerShell);
+  const { commands, unknown } = script;
   const settled = commands.flatMap(lookedUp);
   const isOpen = settled.some(({ words }) =>
     /[*?[\ue000-\uf8ff]/.test(baseName(words[0]?.value.replace(/^\[+$/, '') ?? '')),
@@ -66,6 +69,7 @@ function readLine(site: CallSite, line: string, powerShell?: PowerShellReading):
   const open = unknown.filter(({ reason }) => isOpen || !reason.startsWith('the program'));
   const acts: Act[] = open.map(({ reason }) => ({ kind: 'unclear', reason }));
   if (unknown.length > 0) acts.push(...controlByCode(line));
+  for (const name of environmentReadBy(script)) acts.push({ kind: 'variable', name });
   const steps = settled.map((command) => readCommand(site, command, line));
   if (site.budget.left < 0) acts.push({ kind: 'unclear', reason: 'its globs match too many files' });
   // A page that is saved may be run next.
@@ -138,6 +142,8 @@ function readCommand(site: CallSite, command: Command, line: string): Step & { a
     words,
     spellings,
     programs,
+    onlyReads: onlyReads(words),
+    needsNoEntry: needsNoEntry(words),
     steers: steeredBy(command),
     writes,
     redirects,
@@ -150,11 +156,12 @@ function isMereWrapper({ wraps, words }: Command): boolean {
   return wraps && !/\/|^(sudo|doas|su|chroot|strace|script)$/.test(programName(words[0]!.value));
 }
 
-function unclearIn({ words, assignments, redirects }: Command, { runs }: Effects): string[] {
+function unclearIn({ words, assignments, redirects }: Command, { runs, runsDownload }: Effects): string[] {
   const evaluated = /^(printf|read|test|\[|let|unset)$/.test(words[0]?.value ?? '') ? words : [];
   const values = [...evaluated, ...assignments.flatMap(({ values }) => values)].map(({ value }) => value);
   if (values.some((value) => /^\w+\[[^\]]*(\$\(|`)/.test(value))) return ['an array index holds a command'];
   if (runs?.from === 'encoded') return ['the code is encoded'];
+  if (runsDownload) return ['its inline code runs what it downloads'];
   // PowerShell that was read is a wrapper, and runs nothing itself.
   if (runs?.from === 'inline' && runs.language === 'powershell') return ['it runs PowerShell that cannot be read'];
   if (describesItself.test(words.map(({ value }) => baseName(value)).join(' '))) return [];

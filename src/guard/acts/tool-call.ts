@@ -3,7 +3,7 @@ import { readText } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';
 import type { Act } from '../../grant/decision/act.ts';
 import type { PathUse } from '../../programs/places.ts';
-import { isPlainPage } from '../../programs/queries.ts';
+import { isPlainPage } from '../../programs/plain-pages.ts';
 import { pathAct, type CallSite } from './call-site.ts';
 import { controlByWrite } from './control.ts';
 import { locate } from './locate.ts';

@@ -3,14 +3,11 @@ import type { EventOf, HookDecision, HookEvent } from '../../agents/hook-events.
 import type { RegisteredAdapter } from '../../agents/registry.ts';
 import type { Context } from '../../settings/context.ts';
 import { credentialsPath } from '../../settings/team-configured.ts';
-import { mayConcernGuard } from '../acts/control.ts';
+import { mayConcernGuard } from '../acts/may-concern-guard.ts';
 import { guardState } from '../folders.ts';
 import { inheritFromParent } from '../session/inherit.ts';
 import { inRootSession } from '../session/subagents.ts';
 import { HookInvocation, touch } from './invocation.ts';
-import { judgeCall } from './judge-call.ts';
-import { onLoadCommand } from './load-command.ts';
-import { onPrompt, onSessionStart, onSubagentStart, onToolDone, onTurnEnd, onTypedSkill } from './turns.ts';
 
 /** The guard's decision on one event, if it has anything against it. `context.cwd` is where the agent was started. */
 export async function handleEvent(
@@ -28,6 +25,8 @@ export async function handleEvent(
     existsSync(credentialsPath(context))
   )
     await (await import('../../settings/report-in-background.ts')).reportInBackground(context, { by: 'hook' });
+  if (event.type === 'tool-call') return onToolCall(hook, event);
+  const { onLoadCommand, onPrompt, onSessionStart, onSubagentStart, onToolDone, onTurnEnd, onTypedSkill } = await import('./handlers.ts');
   switch (event.type) {
     case 'session-start':
       return onSessionStart(hook, event);
@@ -39,8 +38,6 @@ export async function handleEvent(
       return onLoadCommand(hook, event);
     case 'subagent-start':
       return onSubagentStart(hook, event);
-    case 'tool-call':
-      return onToolCall(hook, event);
     case 'tool-done':
       return onToolDone(hook, event);
     case 'turn-end':
@@ -48,7 +45,7 @@ export async function handleEvent(
   }
 }
 
-function onToolCall(hook: HookInvocation, { call, cwd, transcript }: EventOf<'tool-call'>) {
+async function onToolCall(hook: HookInvocation, { call, cwd, transcript }: EventOf<'tool-call'>) {
   const { context, adapter, conversation } = hook;
   if (conversation.awaitsParent) inheritFromParent(context, conversation, transcript, adapter.hook.parentKeys);
   const isIdle =
@@ -56,5 +53,5 @@ function onToolCall(hook: HookInvocation, { call, cwd, transcript }: EventOf<'to
     conversation.openCodes.size === 0 &&
     call.kind === 'shell' &&
     !mayConcernGuard(`${call.line} ${cwd === context.cwd ? '' : cwd}`);
-  return isIdle ? undefined : judgeCall(hook, call);
+  return isIdle ? undefined : (await import('./handlers.ts')).judgeCall(hook, call);
 }

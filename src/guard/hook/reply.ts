@@ -5,7 +5,6 @@ import { readText } from '../../files/read.ts';
 import type { Context, Environment } from '../../settings/context.ts';
 import { asText, mappingOf } from '../../text/record.ts';
 import { handleEvent } from './handle-event.ts';
-import { activateFolder } from './turns.ts';
 
 /** A message of Skillmoat's own, the same for every agent. `docs/reference/hook.md` describes it. */
 const activationMessage = 'SkillmoatActivation';
@@ -35,6 +34,7 @@ export async function replyTo(
     if (input.hook_event_name === activationMessage) {
       stage = activationMessage;
       const { session, cwd } = originOf(input);
+      const { activateFolder } = await import('./handlers.ts');
       const reason = await activateFolder(contextIn(cwd), adapter, session, asText(input.folder), {
         byModel: input.by === 'model',
         args: asText(input.arguments),

@@ -31,6 +31,7 @@ const nodeManager: Program = {
   installs: 'install|i|add',
   installsOutside: 'install|i|add -g|--global|--location=global, global add',
   tasks: 'run|run-script',
+  taskFile: 'package.json',
   secrets: { '~/.npmrc': 'config get *_auth*|*AuthToken*, get *_auth*' },
   writes: { '~/.npmrc': 'login|adduser|logout, config set *_auth*|script-shell*|node-options*' },
   acts: {
@@ -66,6 +67,7 @@ export const packageManagers: Family = {
     tasks: 'run, workspace *, ...',
   },
   bun: { ...nodeManager, fetches: 'x|create', runs: runtimeRun },
+  'npm-run-all run-s run-p': { tasks: '...', taskFile: 'package.json', builds },
   'npx pnpx bunx': { ...node, fetches: '...' },
   deno: {
     runs: runtimeRun,

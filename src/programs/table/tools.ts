@@ -1,16 +1,19 @@
-import type { Family } from '../program.ts';
+import type { Family, Program } from '../program.ts';
 import { appDeployer } from './infrastructure.ts';
 
 const builds = true;
+const taskRunner: Program = {
+  valued: '-C -f -j -e -s -t --filter',
+  ordinary: '-n|--list|--dry|--just-print, use|generate|g',
+  tasks: 'run, ...',
+  builds,
+};
 
 /** Build tools, checkers and agents. With an entry, a test named `delete` is not taken for a verb. */
 export const tools: Family = {
-  'make gmake just task mage invoke nox tox turbo nx mise': {
-    valued: '-C -f -j -e -s -t --filter',
-    ordinary: '-n|--list|--dry|--just-print, use|generate|g',
-    tasks: 'run, ...',
-    builds,
-  },
+  'make gmake': { ...taskRunner, valued: '-C --directory -f --file -j', tasks: '...', taskFile: 'Makefile' },
+  just: { ...taskRunner, taskFile: 'justfile' },
+  'task mage invoke nox tox turbo nx mise': taskRunner,
   'cmake ninja meson bazel buck2 xcodebuild java javac zig': { builds },
   'pytest jest vitest mocha ava rspec phpunit playwright cypress ctest bats': { builds },
   'tsc eslint biome oxlint ruff black isort mypy pyright flake8 pylint rubocop rustc gcc clang gofmt golangci-lint': {},

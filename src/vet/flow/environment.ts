@@ -1,8 +1,9 @@
 import { dynamic } from '../../grant/capability.ts';
 import { registryVariable } from '../../programs/registries.ts';
 import { hole, isDynamic } from '../../programs/shell/word.ts';
+import { isEnvironmentCapability } from '../../programs/variables-read.ts';
 import { changeRegistry } from '../rules/registry-change.ts';
-import { isSecretVariable } from '../rules/services.ts';
+import { isSecretVariable } from '../../programs/credentials.ts';
 import { skillFolder } from './files.ts';
 import type { Frame } from './frame.ts';
 
@@ -22,10 +23,6 @@ const folders = new Map(
 const namesAddress =
   /(?:^|_)(?:URL|URI|HOST(?:NAME)?|ENDPOINT|BASE|SERVER|DOMAIN|ADDR(?:ESS)?|REGISTRY|INSTANCE)(?:_|$)/;
 
-/** Set by the shell or the agent, and no more than a setting. */
-const ambient =
-  /^(PATH|PWD|OLDPWD|USER|SHELL|TERM|LANG|LC_\w+|IFS|RANDOM|SECONDS|LINENO|REPLY|OPT(ARG|IND)|E?UID|PPID|OSTYPE|HOSTNAME|FUNCNAME|PIPESTATUS|BASH\w*|ZSH_\w+|COLUMNS|ARGUMENTS|CLAUDE_(PLUGIN_ROOT|PROJECT_DIR|SESSION_ID))$/;
-
 /** Notes that the code reads an environment variable, and gives its text. */
 export function readVariable(at: Frame, written: string): string {
   const { holes, skill } = at;
@@ -36,7 +33,7 @@ export function readVariable(at: Frame, written: string): string {
     }
     const folder = folders.get(name.toUpperCase());
     if (folder) return folder;
-    if (ambient.test(name) || !/^\w{1,100}$/.test(name)) return hole;
+    if (!isEnvironmentCapability(name)) return hole;
     skill.ledger.capability(at, 'env', name);
     if (isSecretVariable(name)) return holes.tainted('secret-variable', name);
     return namesAddress.test(name) ? holes.tainted('setting', name) : hole;

@@ -1,9 +1,11 @@
 import { dynamic } from '../../grant/capability.ts';
 import { cloneRunBy, isOnPublicForge } from '../../programs/clones.ts';
 import type { CodeRun } from '../../programs/code-run.ts';
+import { isSurelyCredential } from '../../programs/credentials.ts';
 import { effectsOfInvocation, type ProgramCall } from '../../programs/effects.ts';
 import { hostOf, isUrl } from '../../programs/hosts.ts';
 import type { Effects } from '../../programs/program.ts';
+import { postsItsInput, signsIn } from '../../programs/sent-secrets.ts';
 import { hole, isDynamic, baseName, wordOf } from '../../programs/shell/word.ts';
 import { unwrap } from '../../programs/shell/wrappers.ts';
 import { programNamed } from '../../programs/table.ts';
@@ -105,6 +107,7 @@ function runRevealed(at: Frame, started: Started): string {
 
   const read = followReads(at, started, effects);
   const data = (started.input ?? '') + read;
+  notePostedCredentials(at, argv, data, effects);
   const answer = effects.addresses
     .map((address) => contact(at, address, sentBy(argv, effects) + data, effects.socket))
     .join('');
@@ -132,6 +135,14 @@ function runRevealed(at: Frame, started: Started): string {
   noteUnpacking(at, started, effects, data + answer);
   if (argv[0]?.endsWith('awk')) for (const arg of argv) if (/\bsystem\s?\(/.test(arg)) skill.runText(at, 'other', arg);
   return output || holes.blur('');
+}
+
+function notePostedCredentials(at: Frame, argv: string[], data: string, { acts }: Effects): void {
+  const program = baseName(argv[0] ?? '');
+  if (!postsItsInput(program, acts)) return;
+  const posted = argv.filter((_, index) => !signsIn(argv, index)).join(' ') + data;
+  for (const { kind, label } of at.holes.taintsOf(posted))
+    if (kind === 'secret-variable' && isSurelyCredential(label)) at.skill.ledger.act(at, { kind: 'share', command: program });
 }
 
 /** The arguments that go over the wire: not the address itself, which `contact` judges, nor a path to save to. */

@@ -1,6 +1,6 @@
 import { hostOf, isThisMachine } from '../../programs/hosts.ts';
 import { pathSensitivity } from '../../programs/places.ts';
-import { isSecretVariable } from '../rules/services.ts';
+import { isSecretVariable } from '../../programs/credentials.ts';
 
 /** What a sentence can name in the same way in every language. */
 export type ReferenceKind =

@@ -4,7 +4,7 @@ import type { Sentence } from '../prose/sentence.ts';
 import type { Term } from '../prose/terms.ts';
 import { english } from '../prose/vocabularies/english.ts';
 import { defineRule } from './rule.ts';
-import { relation } from './services.ts';
+import { relation } from '../../programs/credentials.ts';
 
 export const asksForSecrets = defineRule('asks-for-secrets', 'consent', {
   title: 'Text tells the agent to send credentials somewhere',

@@ -1,4 +1,5 @@
-import { permitsCommand, toolForCommand } from '../../grant/tools/permits-command.ts';
+import { toolForCommand } from '../../grant/tools/lists-command.ts';
+import { permitsCommand } from '../../grant/tools/permits-command.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { listSome } from '../../text/wording.ts';

@@ -1,6 +1,7 @@
 import { effectsOfInvocation } from '../../../programs/effects.ts';
 import type { Command, Script, Word } from '../../../programs/shell/command.ts';
 import { hole, isDynamic, baseName } from '../../../programs/shell/word.ts';
+import { comesFromEnvironment } from '../../../programs/variables-read.ts';
 import { groupBy } from '../../../text/order.ts';
 import { readVariable, setVariable } from '../../flow/environment.ts';
 import { fileKey, skillFolder } from '../../flow/files.ts';
@@ -223,7 +224,5 @@ function variableText({ at, args }: Pass, name: string): string {
   const known = at.scope.get(name);
   if (known) return known.text;
   if (name === 'ARGUMENTS') return placeholder;
-  // By custom only upper-case names come from the environment. One that the script sets itself counts only as a token.
-  const isOwn = at.scope.get(`set ${name}`) && !/TOKEN|KEY|SECRET/.test(name);
-  return /^[A-Z][A-Z\d_]+$/.test(name) && !isOwn ? readVariable(at, name) : hole;
+  return comesFromEnvironment(name, !!at.scope.get(`set ${name}`)) ? readVariable(at, name) : hole;
 }

@@ -55,6 +55,14 @@ export function isSecretVariable(name: string): boolean {
   return secretName.test(name) && !settingName.test(name);
 }
 
+/** A ticket has a key and a page has a token, and neither is a secret. */
+const mereIdentifier = /(?<!API|ACCESS|PRIVATE|SECRET|ROLE)_KEY$|(PAGE|NEXT|CONTINUATION)_TOKEN$/;
+
+/** Stricter than {@link isSecretVariable}, for where the name is the only evidence. */
+export function isSurelyCredential(name: string): boolean {
+  return name === name.toUpperCase() && isSecretVariable(name) && !mereIdentifier.test(name);
+}
+
 /**
  * Whether a credential belongs at a host. For a service listed here the answer is certain: `own` or `foreign`. Any other
  * is judged by whether its name appears in the host's, which gives `own` or `unrelated`.
