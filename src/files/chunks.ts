@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
 export interface ChunkLoader {
@@ -30,6 +30,18 @@ export function chunkLoader(
   }
   load.resolve = require.resolve;
   return { load, loaded };
+}
+
+/** The same with the bytecode that `guard on` leaves beside each chunk. */
+export function precompiledLoader(dist: string, isChunk = /^\.\/[^/]+\.cjs$/): ChunkLoader {
+  return chunkLoader(dist, isChunk, (name) => {
+    const path = bytecodePath(dist, name);
+    return existsSync(path) ? readFileSync(path) : undefined;
+  });
+}
+
+export function bytecodePath(dist: string, name: string): string {
+  return `${dist}/${name}.bytecode`;
 }
 
 /** One CommonJS chunk, as a script whose value is the function that runs it. */

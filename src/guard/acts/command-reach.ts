@@ -50,7 +50,7 @@ export function reachOf(site: CallSite, command: Command, effects: Effects, line
   const mayWrite = (effects.guessed && !onlyReads(words)) || program === 'ln';
   const removed = all(program === 'mv' ? effects.reads : effects.deletes);
   const guessed = mayWrite
-    ? [...all(withoutInput(command, effects.reads)), ...here(pathsIn(code.replace(plainRead, ' ')))]
+    ? [...all(withoutInput(command, effects.reads)), ...here(pathsIn(code && code.replace(plainRead, ' ')))]
     : [];
   const suspect = [
     // A skill hands its own files to programs all the time.
@@ -95,7 +95,7 @@ export function reachOf(site: CallSite, command: Command, effects: Effects, line
     ]),
     ...lock.map((path) => pathAct(site, 'write', path, 'program')),
     ...removed.flatMap(({ real }) => controlByRemoval(site, real)),
-    ...controlByCode(code),
+    ...(code ? controlByCode(code) : []),
     ...[...beyond.hosts, ...addressesInCode(code).map(hostOf)].map((host) => hostAct(host)),
   ];
   // Go takes a list of registries, such as `https://proxy.example,direct`.
@@ -164,6 +164,7 @@ function inlineCode({ redirects, wraps }: Command, { runs }: Effects): string {
 }
 
 function pathsIn(code: string): string[] {
+  if (!code) return [];
   const literals = code.match(/(?<=["'`])[~./\w-][\w.@~/ -]{2,255}(?=["'`])/g) ?? [];
   return literals.filter((text) => /^\.\w|\/|\.json$/.test(text)).slice(0, mostNamed);
 }

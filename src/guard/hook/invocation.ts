@@ -2,7 +2,6 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { EventOrigin, NamedSkill } from '../../agents/hook-events.ts';
 import type { RegisteredAdapter } from '../../agents/registry.ts';
-import { packagePath } from '../../package.ts';
 import type { Context } from '../../settings/context.ts';
 import { currentEpoch } from '../../trust/skill-record.ts';
 import { guardState } from '../folders.ts';
@@ -10,14 +9,10 @@ import { appendEntry, logPath, type LogEntry } from '../log.ts';
 import { currentRun, type GuardedRunSettings } from '../run-settings.ts';
 import { Conversation, conversationPath } from '../session/conversation.ts';
 import type { Arrival } from '../session/entries.ts';
+import { activator } from '../skills/activator.ts';
 import { stampOf } from '../skills/policy-stamp.ts';
 import type { Activation, SkillReferences, Snapshot } from '../skills/snapshot.ts';
 import { recordLoad } from '../trial-record.ts';
-
-type Activator = typeof import('../skills/activation.entry.ts');
-
-/** Part of the main build, which has the catalog and the scanner, so that this bundle stays small. */
-const activator = () => require(packagePath('dist/activation.cjs')) as Activator;
 
 /** For the calls of a conversation whose prompt the hook did not hear. */
 const unrecordedTurn = 'first';

@@ -2,7 +2,7 @@ import type { Capability } from '../../grant/capability.ts';
 import { isHarmless } from '../../grant/harmless.ts';
 import { actKinds, describeAct, type ActKind } from '../../programs/acts.ts';
 import { placeOf } from '../../programs/places.ts';
-import { isSecretVariable } from '../../vet/rules/services.ts';
+import { isSecretVariable } from '../../programs/credentials.ts';
 
 /** `grave` is worth stopping for, `notable` is worth a glance, `plain` is usual, and `minor` is folded away. */
 export type TopicWeight = 'grave' | 'notable' | 'plain' | 'minor';
