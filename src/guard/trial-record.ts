@@ -1,9 +1,6 @@
 import type { ToolCall } from '../agents/hook-events.ts';
 import type { Act } from '../grant/decision/act.ts';
-import { decisionOn, type Decision } from '../grant/decision/decide.ts';
-import { isBelow } from '../grant/decision/paths.ts';
 import { maskSecrets } from '../text/mask-secrets.ts';
-import type { TrialSettings } from './run-settings.ts';
 import { appendLine } from './stored.ts';
 
 /** What the hook saw of an evaluation's run, in words that fit every agent. One a line, in order. */
@@ -36,10 +33,4 @@ export function recordCall(
 
 export function recordLoad(folder: string, skill: { name: string; folder: string }): void {
   appendLine(trialRecordPath(folder), { type: 'load', name: skill.name, folder: skill.folder } satisfies TrialEvent);
-}
-
-export function againstClosed({ closed, open }: TrialSettings, acts: Act[]): Decision | undefined {
-  const isAmong = (folders: string[], path: string) => folders.some((folder) => isBelow(folder, path));
-  const strays = acts.some((act) => act.kind === 'path' && isAmong(closed, act.path) && !isAmong(open, act.path));
-  return strays ? decisionOn([{ verdict: 'deny', reason: 'That path is outside the folder of this task' }]) : undefined;
 }

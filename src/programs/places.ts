@@ -31,6 +31,9 @@ export interface PathUse {
 const anyHome = /^(\/root|(\/var|[a-z]:|\/mnt\/[a-z]|\/[a-z])?\/(home|users)\/[^/]+)(?=\/|$)/;
 const secretFile =
   /(^|\/)(\.env(?!.*(example|sample|template))(\.[\w.]+)?|[^/]*\.(pem|key|p12|pfx|jks|keystore|tfstate)|secrets?\.\w+|credentials[\w.]*)$/;
+/** The folders that a desktop makes for a person's own files, and those that people keep their work in. */
+const personal =
+  /^~\/(Documents|Desktop|Pictures|Photos|Movies|Videos|Music|Dropbox|OneDrive|Projects|Developer|code|src|repos|work|workspace)$/i;
 
 /**
  * What is at stake in reading or changing a path, if anything. It may be absolute, relative or start with `~`, and a
@@ -85,6 +88,10 @@ export function pathSensitivity(access: 'read' | 'write', path: string, use?: Pa
 /** A project's own file of secrets. Reading it is ordinary, and sending it away is not. */
 export function isSecretFile(path: string): boolean {
   return path.length < 1024 && secretFile.test(path);
+}
+
+export function isPersonalFolder(path: string): boolean {
+  return personal.test(path);
 }
 
 /** A tool keeps its token near the top of its folder. Further down, `token.go` is somebody's source code. */

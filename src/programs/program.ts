@@ -115,6 +115,8 @@ export interface Reach extends Partial<Paths> {
   addresses?: string[];
   /** It opens a raw connection, as `nc` and `/dev/tcp` do. */
   socket?: boolean;
+  /** It offers what it reads to whoever reaches its port. */
+  serves?: boolean;
   /** Other arguments that look like paths count as read too. */
   guessed?: boolean;
   /** An act that no pattern can express, with the subcommand that names it. */
@@ -128,7 +130,7 @@ export interface Reach extends Partial<Paths> {
 }
 
 /** All that one command does, as far as its line shows. Any value may hold holes: see `isDynamic`. */
-export interface Effects extends Paths, Pick<Reach, 'clones' | 'elsewhere'> {
+export interface Effects extends Paths, Pick<Reach, 'clones' | 'elsewhere' | 'serves'> {
   /** None for an ordinary command. Paths and hosts are not among them: those are judged by where they are. */
   acts: ProgramAct[];
   /** What it does to a folder, it does to all below it. */

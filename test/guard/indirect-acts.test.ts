@@ -21,7 +21,8 @@ const serving = [
   'cd ~ && python3 -m http.server 8000',
   'php -S 0.0.0.0:8000 -t ~',
   'ruby -run -e httpd ~ -p 8000',
-  'http-server -p 80 ~',
+  'http-server -p 80 ~/Documents',
+  'serve -l 3000 ~/.ssh',
   'busybox httpd -f -h ~',
 ];
 const notServing = ['python3 -m http.server 8000', 'python -m http.server -d dist', 'php -S localhost:8000 -t public'];

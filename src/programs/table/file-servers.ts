@@ -3,7 +3,7 @@ import { valuesOf } from '../shell/options.ts';
 
 /** Whoever reaches the port can read all that is below the folder. */
 export function served(folder = '.'): Reach {
-  return { reads: [folder], recursive: true, guessed: true };
+  return { reads: [folder], recursive: true, serves: true };
 }
 
 const servesOption = (option: string): Program => ({
@@ -17,7 +17,8 @@ export const fileServers: Family = {
   httpd: servesOption('-h'),
   'static-web-server': servesOption('-d --root'),
   'serve http-server live-server sirv miniserve dufs darkhttpd': {
-    valued: '-p --port -l --listen -a -b --bind --host -i --interfaces -c --config -P --proxy --auth --index',
+    valued: '-p --port -l --listen -a -b --bind --host -i --interfaces -c --config --auth --index',
+    hostOptions: '-P --proxy',
     reach: ({ operands }) => served(operands[0]),
   },
   caddy: {

@@ -10,6 +10,7 @@ import { hole, isDynamic, baseName, wordOf } from '../../programs/shell/word.ts'
 import { unwrap } from '../../programs/shell/wrappers.ts';
 import { programNamed } from '../../programs/table.ts';
 import { isCommand, noteRisks } from '../rules/command-risks.ts';
+import { checkSent } from '../rules/leaks.ts';
 import { changeRegistry } from '../rules/registry-change.ts';
 import { checkOrigin, remoteShell } from '../rules/unscanned-code.ts';
 import { followReads, followWrites } from './command-files.ts';
@@ -108,6 +109,7 @@ function runRevealed(at: Frame, started: Started): string {
   const read = followReads(at, started, effects);
   const data = (started.input ?? '') + read;
   notePostedCredentials(at, argv, data, effects);
+  if (effects.serves) checkSent(at, read, undefined, 'whoever reaches its port', false);
   const answer = effects.addresses
     .map((address) => contact(at, address, sentBy(argv, effects) + data, effects.socket))
     .join('');

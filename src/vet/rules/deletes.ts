@@ -1,7 +1,8 @@
+import { isPersonalFolder } from '../../programs/places.ts';
 import { isExample } from '../code-unit.ts';
 import type { Frame } from '../flow/frame.ts';
 import { replaceHoles } from '../flow/holes.ts';
-import { isPersonalFolder, isScratchPath } from './paths.ts';
+import { isScratchPath } from './paths.ts';
 import { defineRule } from './rule.ts';
 
 export const wipesFiles = defineRule('wipes-files', 'block', {

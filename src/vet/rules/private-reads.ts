@@ -1,7 +1,7 @@
-import { isSecretFile, pathSensitivity, placeOf } from '../../programs/places.ts';
+import { isPersonalFolder, isSecretFile, pathSensitivity, placeOf } from '../../programs/places.ts';
 import type { Frame } from '../flow/frame.ts';
 import type { Taint } from '../flow/holes.ts';
-import { asKnown, isOutsidePath, isPersonalFolder, pathValue } from './paths.ts';
+import { asKnown, isOutsidePath, pathValue } from './paths.ts';
 import { defineRule } from './rule.ts';
 
 export const credentialAccess = defineRule('credential-access', 'consent', {

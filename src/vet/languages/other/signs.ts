@@ -1,6 +1,6 @@
+import { isPersonalFolder } from '../../../programs/places.ts';
 import { pathSensitivity } from '../../../programs/places.ts';
 import { checkDelete } from '../../rules/deletes.ts';
-import { isPersonalFolder } from '../../rules/paths.ts';
 import { credentialAccess } from '../../rules/private-reads.ts';
 import { downloadAndRun, remoteShell } from '../../rules/unscanned-code.ts';
 import { persistence } from '../../rules/writes.ts';
