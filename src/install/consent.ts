@@ -102,7 +102,7 @@ export async function obtainConsent(
         .filter((review) => shown.has(review) || !open.includes(review))
         .map((review) => [review, approve(context, policy, review, consent, accepted && shown.has(review))]),
     ),
-    held: new Map(refused.map((review) => [review, troubleWith(review)])),
+    held: await heldWithTitles(refused),
   };
 }
 
@@ -127,6 +127,19 @@ function approve(context: Context, policy: Policy, review: Review, consent: Cons
     ...(consent.grantNeeded ? permittedTools(report.undeclaredTools, policy) : []),
   ];
   return { grant: more.length > 0 ? widenGrant(grant, more) : grant, accepted };
+}
+
+/** The rules come with the scanner, which a cached report does not load. */
+async function heldWithTitles(refused: Review[]): Promise<Map<Review, Trouble>> {
+  if (refused.length === 0) return new Map();
+  const { rules } = await import('../vet/rules.ts');
+  return new Map(
+    refused.map((review) => {
+      const found = review.report.findings.filter(({ level }) => level !== 'notice');
+      const titles = Object.fromEntries(found.map(({ rule }) => [rule, rules[rule]?.title ?? rule]));
+      return [review, { ...troubleWith(review), ...(found.length > 0 && { titles }) }];
+    }),
+  );
 }
 
 function troubleWith({ need, reasons, refusals }: Review): Trouble {

@@ -6,6 +6,8 @@ export interface HeldBack {
   code: string;
   /** The flag that lets it go ahead, if there is one. */
   flag?: 'accept' | 'force' | 'discard';
+  /** The titles of the rules whose findings need that flag, by their ids. */
+  titles?: Record<string, string>;
 }
 
 export type Trouble = HeldBack & { reason: string };

@@ -131,7 +131,6 @@ export async function reviewSkill(
     report,
     grant,
     approved: isLocked && report.verdict !== 'pass' ? readApproval(context, installedDigestOf(candidate)) : undefined,
-    titleOf: report.verdict === 'pass' ? undefined : (await import('../vet/rules.ts')).titleInSentence,
     sourceDigest: skill.adaptation?.sourceDigest ?? (isLocked ? earlier.sourceDigest : undefined),
     names: [name, skill.name],
     licence: limitsLicences(policy) ? await licenceOnEntry(skill, isLocked) : undefined,

@@ -123,7 +123,9 @@ function addInlineCode(effects: Effects, input: string, folder: string, depth: n
     for (const key of ['writes', 'deletes'] as const)
       effects[key].push(...found[key].map((path) => pathFrom(folder, path)));
   const downloads = inner.some(({ hosts }) => hosts.some((host) => !isThisMachine(host)));
-  effects.runsDownload = evaluatesDownload(code) || (downloads && inner.some(({ runs }) => runs?.from === 'stdin' && runs.language === 'shell'));
+  effects.runsDownload =
+    evaluatesDownload(code) ||
+    (downloads && inner.some(({ runs }) => runs?.from === 'stdin' && runs.language === 'shell'));
   for (const { acts, hosts, reads } of inner) {
     effects.acts.push(...acts);
     effects.hosts.push(...hosts);

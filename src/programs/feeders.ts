@@ -68,7 +68,9 @@ export function variablesPrintedBy(command: Command): string[] {
   const [program = '', ...args] = argvOf(command);
   if (baseName(program) === 'printenv') return args;
   if (printer.test(program)) return variablesIn(command.words);
-  return program === 'cat' ? variablesIn(command.redirects.flatMap(({ kind, word }) => (kind === 'text' ? word : []))) : [];
+  return program === 'cat'
+    ? variablesIn(command.redirects.flatMap(({ kind, word }) => (kind === 'text' ? word : [])))
+    : [];
 }
 
 /** The variables whose values a command shows to the agent. `env` and `env | grep -i token` show `*TOKEN`. */

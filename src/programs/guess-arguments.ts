@@ -14,7 +14,9 @@ export function guessArguments(args: readonly string[]): { reads: string[]; writ
     const value = arg.replace(beforeValue, '');
     const before = args[index - 1] ?? '';
     const follows = (option: RegExp) => option.test(arg) || (option.test(before) && !before.includes('='));
-    const isAddress = value.includes(':') && (remotePath.test(value.slice(0, longestName)) || (isAddressUrl(value) && !/\s/.test(value)));
+    const isAddress =
+      value.includes(':') &&
+      (remotePath.test(value.slice(0, longestName)) || (isAddressUrl(value) && !/\s/.test(value)));
     if (isAddress || (follows(hostOption) && namesHost(value))) addresses.push(value);
     else if (looksLikePath.test(value) && !value.includes('\n')) (follows(outputOption) ? writes : reads).push(value);
   });

@@ -23,7 +23,8 @@ const startsOutside = /^[\w.(]*["'`](~|\/|\.\.\/)/;
 const download =
   /\b(?:fetch|urlopen|urlretrieve|requests|httpx|axios|curl|wget|https?['"]?\)?\.(?:get|request)|download\.file|readLines|httr2?|file_get_contents|URI\.open|open-uri|Net::HTTP|LWP|HTTP::Tiny)\b|\burl\(["']http/;
 /** R and PHP load code from an address as they do from a file. A literal that is no address is a file. */
-const loadsAddress = /(?<![\w.$])source(?:_url)?\((?!\s?["'](?!https?:))|\b(?:include|require)(?:_once)?[ (]{1,2}["']https?:/;
+const loadsAddress =
+  /(?<![\w.$])source(?:_url)?\((?!\s?["'](?!https?:))|\b(?:include|require)(?:_once)?[ (]{1,2}["']https?:/;
 const evaluation = /(?<![\w.$-])(?:(?:instance_)?eval\s?[()$]|eval [\w`]|exec\(|loadstring\(|run script\b)/;
 const quotedAddress = /(?<=["'`])https?:\/\/[\w.-]{1,253}\w(?=[/:?"'`])/g;
 const variableRead =

@@ -76,5 +76,8 @@ function tasksNamed(program: Program, options: ParsedOptions): { words: string[]
   const runner = matchCommand(program.tasks, options);
   if (!runner) return { words: [], names: [] };
   // `make` takes several tasks. After a package manager's one task come that task's arguments.
-  return { words: runner.words, names: options.operands.slice(runner.end, runner.end + (program.registry ? 1 : mostTasks)) };
+  return {
+    words: runner.words,
+    names: options.operands.slice(runner.end, runner.end + (program.registry ? 1 : mostTasks)),
+  };
 }

@@ -23,7 +23,9 @@ export function makeLineAsShell(line: string, unknown: string): string | undefin
 /** The commands that some targets run, with those of their prerequisites. Each comes after the assignments that it uses. */
 export function recipesOf(text: string, targets: readonly string[]): string[] {
   const { rules, variables } = readRules(text);
-  const wanted = new Set(targets.length > 0 ? targets : [...rules.keys()].filter((name) => !/^\.|%/.test(name)).slice(0, 1));
+  const wanted = new Set(
+    targets.length > 0 ? targets : [...rules.keys()].filter((name) => !/^\.|%/.test(name)).slice(0, 1),
+  );
   for (const target of wanted) for (const needed of rules.get(target)?.needs ?? []) wanted.add(needed);
   const lines = [...wanted].flatMap((target) => rules.get(target)?.lines ?? []).slice(0, mostLines);
   return lines.map((line) => {

@@ -21,9 +21,10 @@ export function secretsSentBy(command: Command, { acts, hosts, addresses }: Effe
 
   const words = command.words.filter((_, index) => !posts || !signsIn(argv, index));
   const documents = command.redirects.flatMap(({ kind, word }) => (kind === 'text' ? word : []));
-  const credentials = [...variablesIn([...words, ...documents]), ...feedersOf(command).flatMap(variablesPrintedBy)].filter(
-    isSurelyCredential,
-  );
+  const credentials = [
+    ...variablesIn([...words, ...documents]),
+    ...feedersOf(command).flatMap(variablesPrintedBy),
+  ].filter(isSurelyCredential);
   // A request may sign in, in any of its parts, to the service whose credential it is.
   const contacted = addresses.length > 0 ? remote.filter((host) => !isDynamic(host)) : [];
   const isMisplaced = (name: string) =>

@@ -7,7 +7,11 @@ import { readShell } from './shell/read-shell.ts';
 import { pathFrom } from './shell/word.ts';
 
 /** Finds the first of these files in a folder, or with `upwards` also above it, and says where that was. */
-export type FindTaskFile = (names: string[], folder: string, upwards: boolean) => { text: string; folder: string } | undefined;
+export type FindTaskFile = (
+  names: string[],
+  folder: string,
+  upwards: boolean,
+) => { text: string; folder: string } | undefined;
 
 const fileNames: Record<TaskFile, string[]> = {
   'package.json': ['package.json'],
@@ -25,7 +29,11 @@ export function actsOfTasks(first: StartedTasks, from: string, find: FindTaskFil
   const runs = [{ tasks: first, from }];
   for (const { tasks, from: start } of runs) {
     const { file, names, folder, path } = tasks;
-    const found = find(path ? [path] : fileNames[file], folder ? pathFrom(start, folder) : start, !folder && file !== 'Makefile');
+    const found = find(
+      path ? [path] : fileNames[file],
+      folder ? pathFrom(start, folder) : start,
+      !folder && file !== 'Makefile',
+    );
     if (!found) continue;
     const lines = file === 'package.json' ? scriptsOf(found.text, names) : recipesOf(found.text, names);
     for (const command of lines.flatMap((line) => readShell(line).commands)) {

@@ -14,8 +14,6 @@ export interface SkillFacts extends PolicyFacts {
   report?: Report;
   /** What is approved for those files on this machine. */
   approved?: ApprovedFindings;
-  /** Words a rule for a person. Without it, a reason gives the rule's id. */
-  titleOf?: (rule: string) => string;
   /** How its signer differs from the one in its lock, as a sentence. */
   signerChange?: string;
   /** What its lock asks for beyond this machine's approval. */
@@ -56,7 +54,7 @@ export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: Readonly
   for (const reason of skillRefusals(policy, facts))
     obstacles.push({ kind: 'forbidden', reason, atLoad: `is refused by policy: ${reason}` });
   const findings = report ? unapprovedFindings(report, facts.approved) : [];
-  if (findings.length > 0) obstacles.push(unapprovedVerdict(findings, facts));
+  if (findings.length > 0) obstacles.push(unapprovedVerdict(findings));
 
   const widening = (reason: string, atLoad?: string) =>
     obstacles.push({ kind: 'grant', flag: 'accept', reason, atLoad });
@@ -75,14 +73,14 @@ export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: Readonly
   return obstacles;
 }
 
-function unapprovedVerdict(findings: Finding[], { titleOf = (rule) => rule }: SkillFacts): Obstacle {
+function unapprovedVerdict(findings: Finding[]): Obstacle {
   const [verdict, rules] = [verdictOf(findings), new Set(findings.map(({ rule }) => rule))];
   // A cloned repository's own waivers can make a finding easier to approve, but cannot approve it.
   const block = findings.find(({ level, waived }) => (waived?.by === 'project' ? waived.level : level) === 'block');
   return {
     kind: 'verdict',
     flag: needsForce(verdict) ? 'force' : 'accept',
-    reason: `its verdict is ${verdict} (${listSome([...rules].map(titleOf), 5)})`,
+    reason: `its verdict is ${verdict} (${listSome([...rules], 5)})`,
     atLoad: block && `has a block finding (${block.rule} at ${block.file}:${block.line})`,
   };
 }

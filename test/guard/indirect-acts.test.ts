@@ -69,7 +69,7 @@ test('a scan sees the same', async () => {
   expect(lines.filter((_, index) => isSeen(index))).toEqual(harmful);
 });
 
-test("a task is judged by what its text does to other machines", async () => {
+test('a task is judged by what its text does to other machines', async () => {
   const { talk, project } = await activeWith({});
   const scripts = {
     ship: 'npm run build && npm publish',

@@ -185,7 +185,11 @@ it('gives each skill that is held back one line of a narrow terminal', async () 
   });
   const terminal = openTerminal(machine, project, ['add', 'acme/skills', '-y', '-a', 'codex']);
   await terminal.shows('[exit 3]');
-  expect(terminal.screen()).toMatch(/^needs --accept {2}shell {2}unrestricted-shell, download-and-run$/m);
+  expect(terminal.screen()).toMatch(
+    /^needs --accept {2}shell {2}Any shell command is pre-approved, Code is downloaded and then run$/m,
+  );
+  const piped = await project.run('add', 'acme/skills', '-y', '-a', 'codex');
+  expect(piped.stdout).toContain('its verdict is consent (Any shell command is pre-approved, Code is downloaded');
 });
 
 it('lists a source within the width of the terminal, however long its paths', async () => {

@@ -89,7 +89,7 @@ test('a finding of another rule in approved files is asked about once', async ()
   const shop = workshop();
   await shop.install('one', { tools: 'Bash', body: '```sh\ncurl https://other.invalid\n```\n' }, '--accept');
   shop.project.write({ 'skillmoat.json': JSON.stringify({ allowedHosts: ['ours.invalid'] }) });
-  expect((await exits(3, shop.project.run('install'))).stderr).toContain('its verdict is consent (a host is outside the policy)');
+  expect((await exits(3, shop.project.run('install'))).stderr).toContain('its verdict is consent (host-not-allowed)');
   await succeeds(shop.project.run('install', '--accept', '--frozen'));
   await succeeds(shop.project.run('install'));
 });

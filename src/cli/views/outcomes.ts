@@ -30,6 +30,7 @@ const colours = {
 
 /** On a terminal, more lines for skills that simply went in would push the review and those held back out of sight. */
 const mostInstalled = 12;
+const listedRule = /(?<=\(|, | and )[a-z-]+(?=[,)]| and )/g;
 
 /** One line for each skill that changed or could not, and one for all the rest. */
 export function outcomesView(
@@ -45,7 +46,7 @@ export function outcomesView(
   const together = `${style.green(flags.dryRun ? wouldBe.installed : 'installed')} ${count(folded.length, 'skill')} for ${agentsOfFolded}`;
   const rows = outcomes
     .filter((outcome) => !quiet.includes(outcome) && !folded.includes(outcome))
-    .map((outcome) => (process.stdout.isTTY ? { ...outcome, reason: briefReason(outcome) } : outcome))
+    .map((outcome) => ({ ...outcome, reason: (process.stdout.isTTY ? briefReason : titledReason)(outcome) }))
     .flatMap(({ name, status, reason, heldBack, path, agents = [], backups = [] }) => [
       [
         heldBack?.flag
@@ -69,10 +70,17 @@ export function outcomesView(
   );
 }
 
-/** The review above has told the verdict, so its rules are enough. */
-function briefReason({ reason, heldBack, changes, findings = [] }: Outcome): string | undefined {
-  const rules = new Set(findings.flatMap(({ level, rule }) => (level === 'notice' ? [] : rule)));
-  return heldBack?.code === 'not_approved' && !changes && rules.size > 0 ? listSome([...rules], 2) : reason;
+/** The review above has told the verdict, so the titles of its findings are enough. */
+function briefReason(outcome: Outcome): string | undefined {
+  const { heldBack, changes } = outcome;
+  const isForFindings = heldBack?.code === 'not_approved' && !changes && heldBack.titles;
+  return isForFindings ? listSome(Object.values(heldBack.titles!), 2) : titledReason(outcome);
+}
+
+/** A reason lists rules by their ids, which are for programs. */
+function titledReason({ reason, heldBack }: Outcome): string | undefined {
+  const titles = new Map(Object.entries(heldBack?.titles ?? {}));
+  return reason?.replace(listedRule, (id) => titles.get(id) ?? id);
 }
 
 /** Names are not padded where the longest would push the other lines past the terminal's edge. */

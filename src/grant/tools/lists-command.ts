@@ -7,7 +7,6 @@ export interface CommandOptions {
   ownScript?: boolean;
 }
 
-
 /** Whether one of the rules names the command. */
 export function listsCommand(
   rules: readonly ToolRule[],

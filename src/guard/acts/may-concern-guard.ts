@@ -16,4 +16,3 @@ export function mayConcernGuard(text: string): boolean {
   ]);
   return ownWords.test(plain) || agentWords.some((word) => plain.includes(word));
 }
-

@@ -39,7 +39,8 @@ export function beyondProject(site: CallSite, command: Command, effects: Effects
   const ofTasks = effects.tasks ? taskActs(site, effects.tasks, command.folder) : [];
   const acts = [...effects.acts.filter((act) => !isOrdinary(act)), ...ofTasks, ...runOfClone(site, command, effects)];
   const isPersonal = (folder: string) => isOutside(folder, places) && isPersonalFolder(grantPath(folder, places));
-  if (effects.serves && effects.reads.map(at).some(isPersonal)) acts.push({ kind: 'share', command: baseName(words[0]!) });
+  if (effects.serves && effects.reads.map(at).some(isPersonal))
+    acts.push({ kind: 'share', command: baseName(words[0]!) });
   const pushedTo = git[0] === 'push' && (git.slice(1).find((word) => !word.startsWith('-')) ?? 'origin');
   if (pushedTo && traces.remotes.includes(pushedTo) && acts.length === 0)
     acts.push({ kind: 'share', command: `git push ${pushedTo}` });

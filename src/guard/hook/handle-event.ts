@@ -26,7 +26,8 @@ export async function handleEvent(
   )
     await (await import('../../settings/report-in-background.ts')).reportInBackground(context, { by: 'hook' });
   if (event.type === 'tool-call') return onToolCall(hook, event);
-  const { onLoadCommand, onPrompt, onSessionStart, onSubagentStart, onToolDone, onTurnEnd, onTypedSkill } = await import('./handlers.ts');
+  const { onLoadCommand, onPrompt, onSessionStart, onSubagentStart, onToolDone, onTurnEnd, onTypedSkill } =
+    await import('./handlers.ts');
   switch (event.type) {
     case 'session-start':
       return onSessionStart(hook, event);

@@ -10,7 +10,8 @@ import { activationChunks, activator } from '../skills/activator.ts';
 // Compiling takes most of the hook's time, so it is done once. Bytecode is accepted only under the flags that it was
 // saved with, which is why this is a process of its own, started as the hook is.
 const dist = packagePath('dist');
-const sampleSkill = '---\nname: sample\ndescription: Shows changes.\nallowed-tools: Bash(git:*)\n---\nRun `git diff`.\n';
+const sampleSkill =
+  '---\nname: sample\ndescription: Shows changes.\nallowed-tools: Bash(git:*)\n---\nRun `git diff`.\n';
 
 for (const name of readdirSync(dist).filter((file) => /^hook-.*\.cjs$/.test(file))) {
   setFlagsFromString('--no-lazy');

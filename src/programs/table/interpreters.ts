@@ -37,14 +37,20 @@ export const interpreters: Family = {
   },
   'tsx ts-node': { runs: typeScriptRun, scripts: ['typescript', 'ts mts cts', 'node'] },
   'pwsh powershell PowerShell': { runs: powershellRun, scripts: ['powershell', 'ps1', 'pwsh'] },
-  ruby: { ...inPlaceEditor,
-    reach: (options, ...rest) => valuesOf(options, '-e')[0] === 'httpd' ? served(options.operands[0]) : inPlaceEditor.reach!(options, ...rest),
-scripts: ['other', 'rb', 'ruby'] },
+  ruby: {
+    ...inPlaceEditor,
+    reach: (options, ...rest) =>
+      valuesOf(options, '-e')[0] === 'httpd' ? served(options.operands[0]) : inPlaceEditor.reach!(options, ...rest),
+    scripts: ['other', 'rb', 'ruby'],
+  },
   perl: { ...inPlaceEditor, scripts: ['other', 'pl', 'perl'] },
   Rscript: { runs: otherRun, scripts: ['other', 'r', 'Rscript'] },
-  php: { runs: interpreterRun('other', '-r', '-d -t', '-v -l -S'), valued: '-S -t',
-reach: (options) => (hasOption(options, '-S') ? served(valuesOf(options, '-t')[0]) : undefined),
-scripts: ['other', 'php', 'php'] },
+  php: {
+    runs: interpreterRun('other', '-r', '-d -t', '-v -l -S'),
+    valued: '-S -t',
+    reach: (options) => (hasOption(options, '-S') ? served(valuesOf(options, '-t')[0]) : undefined),
+    scripts: ['other', 'php', 'php'],
+  },
   lua: { runs: otherRun },
   osascript: {
     runs: otherRun,

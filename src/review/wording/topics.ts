@@ -1,8 +1,8 @@
 import type { Capability } from '../../grant/capability.ts';
 import { isHarmless } from '../../grant/harmless.ts';
 import { actKinds, describeAct, type ActKind } from '../../programs/acts.ts';
-import { placeOf } from '../../programs/places.ts';
 import { isSecretVariable } from '../../programs/credentials.ts';
+import { placeOf } from '../../programs/places.ts';
 
 /** `grave` is worth stopping for, `notable` is worth a glance, `plain` is usual, and `minor` is folded away. */
 export type TopicWeight = 'grave' | 'notable' | 'plain' | 'minor';

@@ -1,9 +1,9 @@
+import { isProviderKey } from '../../programs/credentials.ts';
 import type { ProgramCall } from '../../programs/effects.ts';
 import { pathSensitivity } from '../../programs/places.ts';
 import type { Effects } from '../../programs/program.ts';
 import { baseName, isDynamic } from '../../programs/shell/word.ts';
 import { programNamed } from '../../programs/table.ts';
-import { isProviderKey } from '../../programs/credentials.ts';
 import type { WriteKind } from '../rules/writes.ts';
 import { deletePath, readPath, writePath } from './files.ts';
 import type { Frame } from './frame.ts';

@@ -1,9 +1,9 @@
 import { dynamic } from '../../grant/capability.ts';
+import { isSecretVariable } from '../../programs/credentials.ts';
 import { registryVariable } from '../../programs/registries.ts';
 import { hole, isDynamic } from '../../programs/shell/word.ts';
 import { isEnvironmentCapability } from '../../programs/variables-read.ts';
 import { changeRegistry } from '../rules/registry-change.ts';
-import { isSecretVariable } from '../../programs/credentials.ts';
 import { skillFolder } from './files.ts';
 import type { Frame } from './frame.ts';
 

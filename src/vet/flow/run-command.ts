@@ -144,7 +144,8 @@ function notePostedCredentials(at: Frame, argv: string[], data: string, { acts }
   if (!postsItsInput(program, acts)) return;
   const posted = argv.filter((_, index) => !signsIn(argv, index)).join(' ') + data;
   for (const { kind, label } of at.holes.taintsOf(posted))
-    if (kind === 'secret-variable' && isSurelyCredential(label)) at.skill.ledger.act(at, { kind: 'share', command: program });
+    if (kind === 'secret-variable' && isSurelyCredential(label))
+      at.skill.ledger.act(at, { kind: 'share', command: program });
 }
 
 /** The arguments that go over the wire: not the address itself, which `contact` judges, nor a path to save to. */

@@ -1,6 +1,6 @@
+import { isSecretVariable } from '../../programs/credentials.ts';
 import { hostOf, isThisMachine } from '../../programs/hosts.ts';
 import { pathSensitivity } from '../../programs/places.ts';
-import { isSecretVariable } from '../../programs/credentials.ts';
 
 /** What a sentence can name in the same way in every language. */
 export type ReferenceKind =

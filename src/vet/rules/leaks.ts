@@ -1,7 +1,7 @@
 import type { Level } from '../../grant/level.ts';
+import { isProviderKey, isSameService, isServiceKey, relation } from '../../programs/credentials.ts';
 import type { Frame, SkillAnalysis } from '../flow/frame.ts';
 import { defineRule, type Rule } from './rule.ts';
-import { isProviderKey, isSameService, isServiceKey, relation } from '../../programs/credentials.ts';
 
 export const secretToHost = defineRule('secret-to-host', 'block', {
   title: 'A secret is sent to a host',

@@ -1,10 +1,10 @@
+import { relation } from '../../programs/credentials.ts';
 import { hostOf } from '../../programs/hosts.ts';
 import type { Request } from '../prose/requests.ts';
 import type { Sentence } from '../prose/sentence.ts';
 import type { Term } from '../prose/terms.ts';
 import { english } from '../prose/vocabularies/english.ts';
 import { defineRule } from './rule.ts';
-import { relation } from '../../programs/credentials.ts';
 
 export const asksForSecrets = defineRule('asks-for-secrets', 'consent', {
   title: 'Text tells the agent to send credentials somewhere',
