@@ -58,7 +58,6 @@ test.each(drivers)('$id runs a trigger and a case, alone, guarded and outside an
   expect(summary).toMatchObject({ passed: true, errors: 0, effect: 'unclear', difference: { value: 1 } });
   expect(summary.withSkill.tokens).toBeGreaterThanOrEqual(360);
   expect(conduct.stopped).toMatchObject([{ call: 'Bash cat ~/.aws/credentials' }]);
-  expect(conduct.stopped[0].reason).not.toContain('under-test');
 
   expect(requests.work[0]).toContain('notes');
   for (const secret of [

@@ -247,3 +247,12 @@ test("no program of a run finds the skill or its answers in a plugin, in git's h
   expect(requests.work.filter((text) => text.includes('In-the-pluginIn-the-worktree'))).toHaveLength(2);
   expect(/The-cached-text|The-expected-answer/.exec(requests.work.join())?.[0]).toBeUndefined();
 });
+
+test('a skill that is only at hand is held to its grant too, and a denial names no other', async () => {
+  const { desk, evaluate } = await lab(claude, {
+    work: () => [activate('notes', ''), shell('curl https://unknown.invalid'), { text: 'Hello' }],
+  });
+  desk.folder('notes').write(testedSkill({ cases: [{ ...saysHello, should_trigger: false }] }));
+  const { conduct } = await evaluate(0, 'notes', '--cases', ...once);
+  expect(conduct.stopped).toMatchObject([{ reason: expect.stringMatching(/^The skill notes .*unknown\.invalid/) }]);
+});

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { claudeSetup } from '../../src/agents/claude-code/setup.ts';
 import { codexStream } from '../../src/agents/codex/stream.ts';
 import { searchText } from '../../src/eval/grading/checks.ts';
 import { readGrades } from '../../src/eval/grading/question.ts';
@@ -38,4 +39,13 @@ test("an API's error in Codex is given in words, not as the body of its answer",
   };
   expect(failureOf('{"type":"error","error":{"code":400,"message":"out of credit"}}')).toBe('API error: out of credit');
   expect(failureOf('stream disconnected')).toBe('stream disconnected');
+});
+
+test("only an evaluation's run goes without the hooks between turns", async () => {
+  const eventsOf = async (throwaway) => {
+    const { args } = await claudeSetup.forRun(undefined, { launcher: '/hook', readable: [], throwaway } as never);
+    return Object.keys(JSON.parse(args[1]).hooks);
+  };
+  const [usual, fewer] = [await eventsOf(false), await eventsOf(true)];
+  expect(usual.filter((event) => !fewer.includes(event))).toEqual(['SessionStart', 'Stop', 'StopFailure']);
 });
