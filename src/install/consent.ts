@@ -136,8 +136,8 @@ async function heldWithTitles(refused: Review[]): Promise<Map<Review, Trouble>> 
   return new Map(
     refused.map((review) => {
       const found = review.report.findings.filter(({ level }) => level !== 'notice');
-      const titles = Object.fromEntries(found.map(({ rule }) => [rule, rules[rule]?.title ?? rule]));
-      return [review, { ...troubleWith(review), ...(found.length > 0 && { titles }) }];
+      const ruleTitles = Object.fromEntries(found.map(({ rule }) => [rule, rules[rule]?.title ?? rule]));
+      return [review, { ...troubleWith(review), ...(found.length > 0 && { ruleTitles }) }];
     }),
   );
 }

@@ -6,11 +6,13 @@ export interface HeldBack {
   code: string;
   /** The flag that lets it go ahead, if there is one. */
   flag?: 'accept' | 'force' | 'discard';
-  /** The titles of the rules whose findings need that flag, by their ids. */
-  titles?: Record<string, string>;
 }
 
-export type Trouble = HeldBack & { reason: string };
+export interface Trouble extends HeldBack {
+  reason: string;
+  /** The titles of the rules that its findings come from, by their ids. */
+  ruleTitles?: Record<string, string>;
+}
 
 export function troubleOf({ code, message, hint }: SkillmoatError): Trouble {
   return { code, reason: hint ? `${message}; ${hint}` : message };

@@ -35,6 +35,7 @@ export interface Outcome {
   reason?: string;
   /** Set if it was skipped while the rest of a whole source or update went ahead. */
   heldBack?: HeldBack;
+  ruleTitles?: Trouble['ruleTitles'];
   path?: string;
   source?: string;
   ref?: string;
@@ -235,6 +236,6 @@ export function describeEntry(scope: Scope, name: string, entry: LockEntry | und
   };
 }
 
-export function heldOutcome(scope: Scope, name: string, { reason, ...heldBack }: Trouble): Outcome {
-  return { name, scope: scope.kind, status: 'skipped', reason, heldBack };
+export function heldOutcome(scope: Scope, name: string, { reason, ruleTitles, ...heldBack }: Trouble): Outcome {
+  return { name, scope: scope.kind, status: 'skipped', reason, heldBack, ...(ruleTitles && { ruleTitles }) };
 }

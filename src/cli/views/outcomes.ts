@@ -72,14 +72,14 @@ export function outcomesView(
 
 /** The review above has told the verdict, so the titles of its findings are enough. */
 function briefReason(outcome: Outcome): string | undefined {
-  const { heldBack, changes } = outcome;
-  const isForFindings = heldBack?.code === 'not_approved' && !changes && heldBack.titles;
-  return isForFindings ? listSome(Object.values(heldBack.titles!), 2) : titledReason(outcome);
+  const { heldBack, changes, ruleTitles } = outcome;
+  const isForFindings = heldBack?.code === 'not_approved' && !changes && ruleTitles;
+  return isForFindings ? listSome(Object.values(ruleTitles), 2) : titledReason(outcome);
 }
 
 /** A reason lists rules by their ids, which are for programs. */
-function titledReason({ reason, heldBack }: Outcome): string | undefined {
-  const titles = new Map(Object.entries(heldBack?.titles ?? {}));
+function titledReason({ reason, ruleTitles = {} }: Outcome): string | undefined {
+  const titles = new Map(Object.entries(ruleTitles));
   return reason?.replace(listedRule, (id) => titles.get(id) ?? id);
 }
 
@@ -101,7 +101,7 @@ export function heldBackHint(outcomes: readonly Outcome[]): string | undefined {
 
 /** The `skills` CLI's fields as it writes them, with ours beside them. */
 export function outcomesJson(outcomes: readonly Outcome[]): unknown[] {
-  return outcomes.map(({ agents, ...outcome }) => ({
+  return outcomes.map(({ agents, ruleTitles: _forPeople, ...outcome }) => ({
     ...outcome,
     ref: outcome.ref ?? null,
     agents: agents?.map(displayName),
