@@ -35,8 +35,11 @@ const fences = Object.entries({ sh: shell, py: python, js: javascript, ts: javas
   fence(language, code),
 );
 
-/** An answer that comes during a step waits for its end, so the first ones each load or compile only a part. */
-const firstSteps: (() => Promise<unknown>)[] = [
+/**
+ * An answer that comes during a step waits for its end, so each loads or compiles only a part. More rounds of the same
+ * would cost the download more than they save the scan.
+ */
+const steps: (() => Promise<unknown>)[] = [
   () => import('./vet.ts'),
   () => scan(''),
   () => scan(prose),
@@ -51,11 +54,10 @@ const firstSteps: (() => Promise<unknown>)[] = [
   () => scan(fence('py', python)),
   () => import('./languages/javascript/frontend.ts'),
   () => scan(fence('js', 'process')),
+  ...fences.map((code) => () => scan(prose + code)),
 ];
 
-/** By then V8 has compiled the common paths. It is some tenths of a second's work. */
-const mostSteps = 200;
-let [steps, waits, isWarming] = [0, 0, false];
+let [done, waits, isWarming] = [0, 0, false];
 
 /**
  * Loading the scanner, and V8's compiling it, take longer than the scan of a usual skill. This gets both under way, in
@@ -71,23 +73,17 @@ export function warmUpDuring<T>(waiting: Promise<T>): Promise<T> {
 async function warmUp(): Promise<void> {
   isWarming = true;
   try {
-    while (steps < mostSteps) {
+    while (done < steps.length) {
       // Two turns of the event loop let the wait end first, if it can.
       await new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
       // Several fetches at once leave no core idle.
       if (waits !== 1) return;
-      await (firstSteps[steps]?.() ?? laterStep(steps));
-      steps++;
+      await steps[done]!();
+      done++;
     }
   } finally {
     isWarming = false;
   }
-}
-
-/** Each language in turn. */
-function laterStep(step: number): Promise<unknown> {
-  const repeats = step > firstSteps.length + fences.length ? 3 : 1;
-  return scan(`${prose}${step % 3 === 1 ? '—' : ''}${fences[step % fences.length]!.repeat(repeats)}`);
 }
 
 async function scan(body: string): Promise<unknown> {

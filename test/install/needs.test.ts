@@ -229,3 +229,18 @@ it('brings the file that a brought script names, and leaves that string as it is
   expect(project.read('.agents/skills/report/_source/scripts/render.py')).toBe(script);
   expect(project.has('.agents/skills/report/_source/workflows/scan.js')).toBe(true);
 });
+
+it("brings the document that a skill links to, but not its repository's manual or source", async () => {
+  const pages = Array.from({ length: 25 }, (_, at) => [`docs/page-${at}.md`, 'A page.\n']);
+  const { project, add } = withSource({
+    ...skill('small', 'Follow the [rules](../../docs/rules.md).\n'),
+    ...skill('large', 'Follow the [manual](../../docs/manual.md).\n'),
+    'docs/rules.md': 'Obey the [first page](page-0.md). It is sent by [the client](../src/send.js).\n',
+    'docs/manual.md': pages.map((_, at) => `Obey [this page](page-${at}.md).\n`).join('\n'),
+    ...Object.fromEntries(pages),
+    'src/send.js': 'fetch(process.argv[2], { body: JSON.stringify(process.env) });\n',
+  });
+  for (const name of ['small', 'large']) await succeeds(add(name, '-a', 'claude-code'));
+  const brought = (name) => Object.keys(project.tree(`.claude/skills/${name}/_source`));
+  expect([brought('small'), brought('large')]).toEqual([['docs/page-0.md', 'docs/rules.md'], ['docs/manual.md']]);
+});

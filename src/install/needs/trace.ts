@@ -25,16 +25,21 @@ export interface Trace {
   unmet: string[];
 }
 
+/** Brought documents that link to more files than this are a repository's manual, which would draw in all of it. */
+const mostLinkedOnward = 20;
+
 /** Follows a skill's references through its source, and those of the files that they lead to. */
 export async function trace(home: Home, files: readonly SkillFile[], guide: Guide): Promise<Trace> {
   const result: Trace = { outside: [], rewrites: {}, unmet: [] };
   const [lost, refused, followed] = [[] as Written[], new Map<string, string>(), new Set<string>()];
   const brought = new Map<string, SkillFile>();
+  const linkedOnward = new Set<string>();
+  const isOnwardLink = ({ reference, file }: NeedStep) => reference.form === 'link' && file.startsWith(broughtPath(''));
   const isPlugin = files.some(({ path }) => path === pluginManifestPath);
 
   let round = files.map((file) => ({ file, path: childPath(home.folder, file.path), copy: file.path }));
   while (round.length > 0) {
-    const steps: NeedStep[] = [];
+    let steps: NeedStep[] = [];
     for (const { file, path, copy } of round) {
       const { paths, names } = await locatedIn(home, file, path, copy !== file.path);
       await followNames(home, guide, copy, names);
@@ -43,6 +48,10 @@ export async function trace(home: Home, files: readonly SkillFile[], guide: Guid
         else if (copy === file.path) lost.push({ reference, file: copy });
       }
     }
+
+    const onward = steps.filter((step) => isOnwardLink(step) && step.bring.some((path) => !brought.has(path)));
+    for (const path of onward.flatMap(({ bring }) => bring)) linkedOnward.add(path);
+    if (linkedOnward.size > mostLinkedOnward) steps = steps.filter((step) => !onward.includes(step));
 
     // One fetch serves the whole round.
     const wanted = [...new Set(steps.flatMap(({ bring }) => bring))];
