@@ -6,9 +6,9 @@ import { parseArgs } from 'node:util';
 import { commandTable } from '../src/cli/command-table.ts';
 import { packagePath } from '../src/package.ts';
 import { programs } from '../test/support/programs.ts';
-import { casesOf, untimed, type Case } from './commands/cases.ts';
+import { casesOf, untimed } from './commands/cases.ts';
 import { connectMcp, mcpRequests } from './commands/mcp-requests.ts';
-import { createWorld, type Place, type World } from './commands/world.ts';
+import { createWorld, type Case, type Place, type World } from './commands/world.ts';
 import { median, printHardware, printTable, timeProgram } from './measure.ts';
 
 const { values } = parseArgs({

@@ -1,23 +1,12 @@
 import { cpSync } from 'node:fs';
-import type { Place, World } from './world.ts';
-
-/** One piece of work, as a command, as a call of the library, or as both. */
-export interface Case {
-  /** Tells apart the cases of one command. */
-  note?: string;
-  place: () => Place | Promise<Place>;
-  /** The command and its arguments. A function gets what `before` gave, or else the place. */
-  words?: string | ((given) => string);
-  call?: [name: string, options?: object | ((given) => object)];
-  /** Not timed. Each gets the place; `after` also gets what a call returned. */
-  before?: (place) => unknown;
-  after?: (place, result) => unknown;
-}
+import { governing } from './governing.ts';
+import type { Case, World } from './world.ts';
 
 /** What has no case, and why. */
 export const untimed = {
   ...Object.fromEntries(['add', 'install', 'list', 'check', 'update'].map((name) => [name, 'see bench install'])),
   run: 'see bench run',
+  ...Object.fromEntries(['eval', 'evaluate()', 'forecastEvaluation()'].map((name) => [name, 'see bench eval'])),
   serve: 'see bench server',
   runner: 'it works until it is stopped; see bench replicas',
   'runner()': 'it works until it is stopped; see bench replicas',
@@ -26,7 +15,7 @@ export const untimed = {
 };
 
 export function casesOf(world: World): Case[] {
-  return [reviewing, installing, writing, guarding, running, sharing].flatMap((cases) => cases(world));
+  return [reviewing, installing, writing, guarding, running, sharing, governing].flatMap((cases) => cases(world));
 }
 
 function reviewing({

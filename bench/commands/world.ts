@@ -19,6 +19,19 @@ export interface Place {
   env?: Record<string, string>;
 }
 
+/** One piece of work, as a command, as a call of the library, or as both. */
+export interface Case {
+  /** Tells apart the cases of one command. */
+  note?: string;
+  place: () => Place | Promise<Place>;
+  /** The command and its arguments. A function gets what `before` gave, or else the place. */
+  words?: string | ((given) => string);
+  call?: [name: string, options?: object | ((given) => object)];
+  /** Not timed. Each gets the place; `after` also gets what a call returned. */
+  before?: (place) => unknown;
+  after?: (place, result) => unknown;
+}
+
 export type World = ReturnType<typeof createWorld>;
 
 /** A machine on which everything comes `size` times. Each place is made when it is first asked for. */
