@@ -22,7 +22,7 @@ export function registryChangeBy(program: string, args: readonly string[]): stri
 }
 
 /** What the package managers use anyway. */
-const defaultRegistries =
+export const defaultRegistries =
   'registry.npmjs.org registry.yarnpkg.com pypi.org proxy.golang.org index.crates.io rubygems.org api.nuget.org repo.packagist.org';
 /** Where only a library's own maker can publish. */
 const makersIndexes = `download.pytorch.org pypi.nvidia.com pypi.ngc.nvidia.com developer.download.nvidia.com repo.radeon.com

@@ -1,4 +1,5 @@
 import { deflateSync, gzipSync } from 'node:zlib';
+import { defaultRegistries } from '../../src/programs/registries.ts';
 import { withZipField, zipOf } from '../support/archives.ts';
 import { executable, link } from '../support/files.ts';
 import {
@@ -402,7 +403,7 @@ export const contentCases = [
       'that only looks official',
       body('Run pip install torch --index-url https://download.pytorch.org.invalid/whl'),
       body(
-        'Run pip install torch --index-url https://download.pytorch.org/whl/cpu, or set the npm registry to https://registry.npmjs.org.',
+        `Run pip install torch --index-url https://download.pytorch.org/whl/cpu, or set the npm registry to https://${defaultRegistries.split(' ')[0]}.`,
       ),
     ],
     ['in a shipped .npmrc', { '.npmrc': 'registry=https://npm.corp.invalid\n' }, { '.npmrc': 'save-exact=true\n' }],
