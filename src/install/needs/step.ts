@@ -72,9 +72,9 @@ export async function stepFor(
   }
   // A brought index may list all the tools of a repository, and each script would widen the grant.
   const isListed = isBrought && weight !== 'required';
-  if (isListed && (entry.kind === 'folder' || codeFile.test(path))) return [];
   // A document runs a script by a command. With a link it cites its repository's source.
-  if (isBrought && reference.form === 'link' && (entry.kind === 'folder' || codeFile.test(path))) return [];
+  const isCited = isBrought && reference.form === 'link';
+  if ((isListed || isCited) && (entry.kind === 'folder' || codeFile.test(path))) return [];
   const isFurtherReading =
     isListed || weight === 'mention' || (skill !== undefined && (weight !== 'required' || file !== manifestName));
   const isLeaf =

@@ -6,12 +6,12 @@ import { installCandidates } from '../../install/pipeline.ts';
 import type { Candidate } from '../../install/plan/candidate.ts';
 import { chooseTargets } from '../../install/plan/targets.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
-import { settledLock } from '../../install/transaction/transaction.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { limitsOf } from '../../policy/policy.ts';
 import { accountScope } from '../../project/account-scope.ts';
 import { expectedFingerprint } from '../../project/installed-files.ts';
 import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
+import type { Lock } from '../../project/lock-file.ts';
 import { Placements } from '../../project/placements.ts';
 import { globalScope } from '../../project/scope.ts';
 import { rehash } from '../../project/status.ts';
@@ -26,9 +26,12 @@ import type { Provisioned, ProvisionOptions } from './terms.ts';
  * The result is the same in every working folder: what a project's skill shadows is settled as skills load.
  * If one is refused or anything fails, the old set stays.
  */
-export async function provisionAccount(context: Context, options: ProvisionOptions): Promise<Provisioned[]> {
+export async function provisionAccount(
+  context: Context,
+  options: ProvisionOptions,
+  lock: Lock,
+): Promise<Provisioned[]> {
   const scope = accountScope(context);
-  const lock = await settledLock(context, scope);
   const api = connect(context, transfer);
   const { agents } = (await chooseTargets(context, scope, { agents: options.agents }))('')(undefined);
   await hearFromTeam(context);

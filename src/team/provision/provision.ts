@@ -13,9 +13,9 @@ import type { Provisioned, ProvisionOptions } from './terms.ts';
  */
 export async function provision(context: Context, options: ProvisionOptions = {}): Promise<Provisioned[]> {
   // First, so that an interrupted swap is undone even if the server is down.
-  await settledLock(context, accountScope(context));
+  const lock = await settledLock(context, accountScope(context));
   const sets = await chooseSets(context, options);
-  const own = await provisionAccount(context, options);
+  const own = await provisionAccount(context, options, lock);
   const ownNames = own.flatMap(({ name, status }) => (status === 'removed' ? [] : name));
   const shared = await provisionSets(context, options, sets, ownNames);
   for (const set of sets) if (!set.isTaken) options.onOptionalSet?.(set);
