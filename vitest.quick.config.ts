@@ -6,6 +6,8 @@ const include = [
   'test/{archive,grant,policy,settings,shell,skill,text,vet}/**/*.test.ts',
   'test/docs/{command-reference,links}.test.ts',
   'test/cli/usage.test.ts',
+  'test/agents/adapters.test.ts',
+  'test/package/export-names.test.ts',
   'test/install/{add,update}.test.ts',
   'test/guard/decisions.test.ts',
   'test/server/{control-rules,http}.test.ts',

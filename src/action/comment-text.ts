@@ -1,6 +1,6 @@
 import { code } from '../text/markdown.ts';
 import { count } from '../text/wording.ts';
-import type { Step } from './gate.ts';
+import type { GateStep } from './gate.ts';
 
 /** GitHub takes 65,536 characters. */
 const longestComment = 60_000;
@@ -9,7 +9,7 @@ const mostOutputLines = 15;
 export interface PullRequestReport {
   /** The project's folder in the repository; empty for its root. */
   folder: string;
-  steps: Step[];
+  steps: GateStep[];
   /** A section for each skill. */
   changes: string[];
   /** Warnings, as Markdown. */

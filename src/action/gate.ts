@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { packagePath } from '../package.ts';
 import type { Context } from '../settings/context.ts';
 
-export interface Step {
+export interface GateStep {
   command: string;
   passed: boolean;
   output: string;
@@ -13,7 +13,7 @@ const steps = ['install --frozen --accept', 'check --offline', 'scan'];
 const largestOutput = 64 * 1024 ** 2;
 
 /** Runs each command of the gate, even after one fails, and shows its output in the job's log. */
-export function runGate({ cwd, env }: Context, hasLock: boolean): Step[] {
+export function runGate({ cwd, env }: Context, hasLock: boolean): GateStep[] {
   return (hasLock ? steps : ['scan']).map((words) => {
     const { status, stdout, stderr } = spawnSync(
       process.execPath,

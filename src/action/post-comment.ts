@@ -3,7 +3,7 @@ import { keyOf } from '../files/hash.ts';
 import { gh } from '../git/gh.ts';
 import type { Checkout } from '../git/worktree.ts';
 
-export interface PullRequest {
+export interface CommentTarget {
   /** `OWNER/NAME`. */
   repository: string;
   number: number;
@@ -15,7 +15,7 @@ export interface PullRequest {
  */
 export async function postComment(
   checkout: Checkout,
-  { repository, number }: PullRequest,
+  { repository, number }: CommentTarget,
   { folder, text, onlyUpdate }: { folder: string; text: string; onlyUpdate: boolean },
 ): Promise<void> {
   const marker = `<!-- skillmoat ${keyOf(folder)} -->`;

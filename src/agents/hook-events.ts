@@ -102,7 +102,7 @@ export type ToolCall = ToolUse & {
   /** The tool as `allowed-tools` names it. An MCP tool is `mcp__server__tool`. */
   tool: string;
   /** The command line, path, address or name that the call is about. It never holds a file's content. */
-  subject: string;
+  argument: string;
 };
 
 export type ShellLanguage = 'bash' | 'powershell';

@@ -40,8 +40,8 @@ export function terminalPrompter(context: Context, verb: string, setting: Review
       const reviews = all.length > mostInFull || all.filter(isChosen).length > 1 ? await goThrough(all, setting) : all;
       if (reviews.length === 0) return [];
       await warnOfListing(context, reviews);
-      const subject = reviews.length === 1 ? oneLine(reviews[0]!.name) : count(reviews.length, 'skill');
-      const question = `Approve and ${verb} ${subject}?`;
+      const skills = reviews.length === 1 ? oneLine(reviews[0]!.name) : count(reviews.length, 'skill');
+      const question = `Approve and ${verb} ${skills}?`;
       const isOrdinary = reviews.every(({ need, offered }) => need === 'yes' && offered.length === 0);
       return (await confirm(question, isOrdinary)) ? reviews : [];
     },

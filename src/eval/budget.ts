@@ -6,7 +6,7 @@ import type { Meter } from './trial/drive-agent.ts';
  * Counts what an evaluation spends, and holds it to a cap. A cost is often known only once its run has ended, so under a
  * cap a run starts beside others only while there is room for all of them at the cost of the dearest so far.
  */
-export class Budget {
+export class SpendingCap {
   readonly #capUsd: number | undefined;
   readonly #costOf: (usage: RunUsage) => number;
   readonly #stop = new AbortController();

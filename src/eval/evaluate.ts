@@ -2,20 +2,20 @@ import { evaluationRecordSchema, type EvaluationRecord } from '../protocol/evalu
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
 import { groupBy } from '../text/order.ts';
-import { Budget } from './budget.ts';
+import { SpendingCap } from './budget.ts';
 import { approveCost, forecastOf, likelyCost, noteHistory } from './forecast.ts';
-import { sentencesOf } from './grading/grade-trial.ts';
+import { sentencesToGrade } from './grading/grade-trial.ts';
 import { planJobs, suiteOf, type Comparison } from './jobs.ts';
 import { openLab, type Lab } from './lab.ts';
 import { evalDefaults, type EvalOptions, type Forecast, type TrialOptions } from './options.ts';
 import { keepRecord } from './records.ts';
 import { conductOf } from './results/conduct.ts';
 import type { Evaluation } from './results/evaluation.ts';
-import { caseResult, summarise, triggerResult } from './results/tally.ts';
+import { caseResult, summariseResults, triggerResult } from './results/tally.ts';
 import { baselineName, chosenFolder, nextIteration, writeResults } from './results/write-results.ts';
 import { runJobs, type Done } from './run-jobs.ts';
 import { evalsFolder, TrialStore } from './store.ts';
-import { findVersion } from './versions.ts';
+import { resolveVersion } from './versions.ts';
 
 /**
  * Runs a skill's tests in a real agent: whether it loads when it should, and whether the work is better with it.
@@ -35,10 +35,10 @@ export async function forecastEvaluation(context: Context, options: EvalOptions 
 
 async function prepareNamed(context: Context, options: EvalOptions) {
   const lab = await openLab(context, options);
-  const version = await findVersion(lab, options.target ?? '.', options);
+  const version = await resolveVersion(lab, options.target ?? '.', options);
   const suite = suiteOf(version, options.only);
   for (const { file, line, message } of suite.problems.slice(0, 5)) context.warn(`${file}:${line}: ${message}`);
-  const against = options.against === undefined ? undefined : await findVersion(lab, options.against, options);
+  const against = options.against === undefined ? undefined : await resolveVersion(lab, options.against, options);
   return prepare(lab, { version, against, suite, tested: version.bundle }, options);
 }
 
@@ -50,13 +50,13 @@ export async function prepare(lab: Lab, comparison: Comparison, options: TrialOp
   const store = new TrialStore(context, lab.graderModel);
   const nothingKept: Pick<TrialStore, 'trial' | 'grades'> = {
     trial: () => undefined,
-    grades: (_job, test) => (sentencesOf(test).length === 0 ? [] : undefined),
+    grades: (_job, test) => (sentencesToGrade(test).length === 0 ? [] : undefined),
   };
   const forecast = forecastOf(lab, comparison.version, jobs, options.fresh ? nothingKept : store);
 
   async function start(): Promise<Evaluation> {
     await options.onForecast?.(forecast);
-    const budget = new Budget(
+    const budget = new SpendingCap(
       approveCost(lab, forecast, options),
       options.signal,
       (usage) => likelyCost(lab, usage) ?? 0,
@@ -80,7 +80,7 @@ export async function prepare(lab: Lab, comparison: Comparison, options: TrialOp
       against: against?.bundle.digest ?? null,
       repeat,
       ranAt: new Date(started).toISOString(),
-      summary: summarise(triggers, cases, { missing, againstVersion: against !== undefined }),
+      summary: summariseResults(triggers, cases, { missing, againstVersion: against !== undefined }),
     };
     const reused = done.filter((run) => run.reused).length;
     const evaluation: Evaluation = {

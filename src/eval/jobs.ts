@@ -15,7 +15,7 @@ import {
   isTestFile,
   triggerPaths,
   type EvalCase,
-  type Request,
+  type EvalRequest,
   type Suite,
   type TriggerQuery,
 } from '../skill/evals/suite.ts';
@@ -59,7 +59,7 @@ export interface Comparison {
 export function suiteOf({ name, bundle }: Pick<Version, 'name' | 'bundle'>, only: TrialOptions['only']): Suite {
   const whole = readSuite(bundle, name);
   const suite = { ...whole, ...(only === 'cases' && { triggers: [] }), ...(only === 'triggers' && { cases: [] }) };
-  const tests: Request[] = [...suite.triggers, ...suite.cases];
+  const tests: EvalRequest[] = [...suite.triggers, ...suite.cases];
   const located = ({ file, line, message }: Suite['problems'][number]) => oneLine(`${file}:${line}: ${message}`, 400);
   const faults = [
     ...whole.problems.filter(({ severity }) => severity === 'error').map(located),

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { realPath } from '../files/read.ts';
 import { removeTree } from '../files/remove-tree.ts';
 import { count, dollars } from '../text/wording.ts';
-import type { Budget } from './budget.ts';
+import type { SpendingCap } from './budget.ts';
 import type { Grade } from './grading/checks.ts';
 import { askGrader, gradesOf } from './grading/grade-trial.ts';
 import type { Job } from './jobs.ts';
@@ -24,7 +24,7 @@ export interface Done {
 export interface Workshop {
   lab: Lab;
   store: TrialStore;
-  budget: Budget;
+  budget: SpendingCap;
   parallel: number;
   /** Folders that no run may read. */
   closed: string[];

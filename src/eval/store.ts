@@ -10,7 +10,7 @@ import type { SkillFile } from '../skill/bundle.ts';
 import type { EvalCase } from '../skill/evals/suite.ts';
 import { writeFiles } from '../skill/write-files.ts';
 import type { Grade } from './grading/checks.ts';
-import { sentencesOf } from './grading/grade-trial.ts';
+import { sentencesToGrade } from './grading/grade-trial.ts';
 import type { Job } from './jobs.ts';
 import type { Trial } from './trial/run-trial.ts';
 
@@ -52,7 +52,9 @@ export class TrialStore {
   }
 
   grades(job: Job, test: EvalCase): Grade[] | undefined {
-    return sentencesOf(test).length === 0 ? [] : this.#read<{ grades: Grade[] }>(this.#gradesPath(job, test))?.grades;
+    return sentencesToGrade(test).length === 0
+      ? []
+      : this.#read<{ grades: Grade[] }>(this.#gradesPath(job, test))?.grades;
   }
 
   keepGrades(job: Job, test: EvalCase, grades: Grade[]): void {
@@ -73,7 +75,10 @@ export class TrialStore {
   }
 
   #gradesPath(job: Job, test: EvalCase): string {
-    return this.#path(job, `${sha256(JSON.stringify([this.#graderModel, test.expected, sentencesOf(test)]))}.json`);
+    return this.#path(
+      job,
+      `${sha256(JSON.stringify([this.#graderModel, test.expected, sentencesToGrade(test)]))}.json`,
+    );
   }
 
   /** A record that a crash cut short only means one more run. */

@@ -28,7 +28,7 @@ const bareName = /^[\w-][\w.-]*(:[\w.-]+)?$/;
 const manifestAtEnd = /(^|\/)skill\.md$/i;
 
 /** A folder or a source is vetted and approved as for `use`. An installed skill is checked as for a run. */
-export async function findVersion(lab: Lab, word: string, options: EvalOptions): Promise<Version> {
+export async function resolveVersion(lab: Lab, word: string, options: EvalOptions): Promise<Version> {
   const { context, policy } = lab;
   const folder = resolve(context.cwd, word.replace(manifestAtEnd, '$1.'));
   const isFolder = hasManifest(folder);

@@ -20,7 +20,7 @@ export interface LogEntry {
   event: 'activated' | 'refused' | 'denied' | 'asked' | 'confirmed';
   skills: string[];
   tool?: string;
-  /** The command line, path or address. */
+  /** The command line, path or address. Release 0.1.0 stored and printed it under this name. */
   subject?: string;
   reason?: string;
   /** Of a call that was stopped or asked about. A skill that may not load has none. */

@@ -6,14 +6,14 @@ import { appendLine } from './stored.ts';
 /** What the hook saw of an evaluation's run, in words that fit every agent. One a line, in order. */
 export type TrialEvent = ({ type: 'call' } & RecordedCall) | { type: 'load'; name: string; folder: string };
 
-export interface RecordedCall extends Pick<ToolCall, 'kind' | 'tool' | 'subject'> {
+export interface RecordedCall extends Pick<ToolCall, 'kind' | 'tool' | 'argument'> {
   id?: string;
   acts: Act[];
   /** Why it was denied, if it was. */
   stopped?: string;
 }
 
-const longestSubject = 4096;
+const longestArgument = 4096;
 
 export function trialRecordPath(folder: string): string {
   return `${folder}/trial.jsonl`;
@@ -26,8 +26,8 @@ export function recordCall(
   acts: Act[],
   stopped?: string,
 ): void {
-  const subject = maskSecrets(call.subject.slice(0, longestSubject));
-  const event: TrialEvent = { type: 'call', id, kind: call.kind, tool: call.tool, subject, acts, stopped };
+  const argument = maskSecrets(call.argument.slice(0, longestArgument));
+  const event: TrialEvent = { type: 'call', id, kind: call.kind, tool: call.tool, argument, acts, stopped };
   appendLine(trialRecordPath(folder), event);
 }
 

@@ -14,7 +14,7 @@ const packageFolders = [
 const lockFiles = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'uv.lock'];
 
 /** What a copy amounts to. */
-export interface Copy {
+export interface CopyContent {
   fingerprint: string;
   /** The paths that installing the skill's packages left in it, and that the fingerprint leaves out. */
   packages: string[];
@@ -28,7 +28,7 @@ export function readCopy(
   folder: string,
   isKnown: (fingerprint: string) => boolean,
   files = listInstalled(folder),
-): Copy {
+): CopyContent {
   const folders = packageFoldersIn(folder, files);
   if (folders.length === 0) return { fingerprint: fingerprintOf(hashInstalled(folder, files)), packages: [] };
   const isPackage = ({ path }: { path: string }) => folders.some((each) => path.startsWith(`${each}/`));

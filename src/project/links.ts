@@ -18,8 +18,8 @@ export function readLinks(scope: Scope): Map<string, LinkedSkill> {
   const stored = scope.isAccount ? undefined : readStateFile<{ skills: Record<string, LinkedSkill> }>(pathOf(scope));
   return new Map(
     Object.entries(stored?.skills ?? {}).flatMap(([name, { folder, paths }]) => {
-      const standing = paths.filter((path) => leadsTo(path, folder));
-      return standing.length > 0 || (paths.length === 0 && statOf(folder)) ? [[name, { folder, paths: standing }]] : [];
+      const intact = paths.filter((path) => leadsTo(path, folder));
+      return intact.length > 0 || (paths.length === 0 && statOf(folder)) ? [[name, { folder, paths: intact }]] : [];
     }),
   );
 }

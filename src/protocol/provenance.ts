@@ -39,12 +39,12 @@ export const provenanceQuery = {
   needs: z.optional(z.string().check(z.describe('The skills to install with it, with commas between'))),
 };
 
-export interface Provenance {
+export interface VersionProvenance {
   upstream?: UpstreamClaim | null;
   needs?: readonly string[];
 }
 
-export function asQuery({ upstream, needs = [] }: Provenance): { upstream?: string; needs?: string } {
+export function asQuery({ upstream, needs = [] }: VersionProvenance): { upstream?: string; needs?: string } {
   return { upstream: upstream ? JSON.stringify(upstream) : undefined, needs: needs.join(',') || undefined };
 }
 

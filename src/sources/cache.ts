@@ -12,7 +12,7 @@ export interface CacheUse {
   repositories: { url: string; bytes: number; lastUsed: string }[];
 }
 
-export interface PruneOptions {
+export interface PruneCacheOptions {
   /** Keep what was used or written within this many days. The default is 30, and 0 empties the cache. */
   olderThanDays?: number;
   dryRun?: boolean;
@@ -57,7 +57,7 @@ export function showCache(context: Context): CacheUse {
 /** Deletes what has not been used for a while, and reports made by other versions of the scanner. */
 export async function pruneCache(
   context: Context,
-  { olderThanDays = 30, dryRun }: PruneOptions = {},
+  { olderThanDays = 30, dryRun }: PruneCacheOptions = {},
 ): Promise<{ entries: number; bytes: number }> {
   const limit = olderThanDays === 0 ? Infinity : Date.now() - olderThanDays * dayMs;
   const stale = itemsOf(context).filter(

@@ -3,7 +3,7 @@ import { closest } from './closest.ts';
 import { count, listSome } from './wording.ts';
 
 /** What is wrong with one value inside another. */
-export interface Problem {
+export interface ShapeProblem {
   path: (string | number)[];
   problem: string;
 }
@@ -16,16 +16,22 @@ export interface Problem {
 export function readShape<Schema extends z.core.$ZodType>(
   schema: Schema,
   value: unknown,
-): { data: z.output<Schema>; problems?: undefined } | { problems: Problem[] } {
+): { data: z.output<Schema>; problems?: undefined } | { problems: ShapeProblem[] } {
   const result = z.safeParse(schema, value, { error: inWords });
   if (result.success) return { data: result.data };
   return {
-    problems: result.error.issues.map(({ path, message }) => ({ path: path as Problem['path'], problem: message })),
+    problems: result.error.issues.map(({ path, message }) => ({
+      path: path as ShapeProblem['path'],
+      problem: message,
+    })),
   };
 }
 
 /** @example listProblems([{ path: ['run', 'skill'], problem: 'is required' }]) // 'run.skill: is required' */
-export function listProblems(problems: readonly Problem[], nameOf = (path: Problem['path']) => path.join('.')): string {
+export function listProblems(
+  problems: readonly ShapeProblem[],
+  nameOf = (path: ShapeProblem['path']) => path.join('.'),
+): string {
   const lines = problems
     .slice(0, mostListed)
     .map(({ path, problem }) => [nameOf(path), problem].filter(Boolean).join(': '));

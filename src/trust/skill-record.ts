@@ -17,7 +17,7 @@ export interface SkillRecord {
   scripts?: Record<string, string>;
   /** The same for the scripts that `grant --current` showed in its review of a hand-written or edited skill. */
   reviewed?: Record<string, string>;
-  /** Doubts that were confirmed, such as files added to the skill. */
+  /** Keys of the questions that the user said yes to, such as about files added to the skill. */
   confirmed?: string[];
   /** The folders of the skill in which the guard saw its own packages being installed. */
   installsSeen?: string[];

@@ -127,10 +127,10 @@ test('in a read-only run a script works, but writes only in its temp folder', as
   }
 });
 
-test('a grant comes with the doubt about its added files', async () => {
+test('a grant comes with the question about its added files', async () => {
   const shop = workshop();
   await shop.install('one');
-  expect((await showGrant(shop.context, { skill: 'one' })).doubt).toBeUndefined();
+  expect((await showGrant(shop.context, { skill: 'one' })).question).toBeUndefined();
   shop.project.write({ '.agents/skills/one/extra.sh': 'true\n' });
-  expect((await showGrant(shop.context, { skill: 'one' })).doubt).toContain('extra.sh');
+  expect((await showGrant(shop.context, { skill: 'one' })).question).toContain('extra.sh');
 });

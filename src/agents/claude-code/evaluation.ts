@@ -4,7 +4,7 @@ import type { Context } from '../../settings/context.ts';
 import type { EvaluationCommand, HeadlessTask, HiddenSkill } from '../headless.ts';
 import { bridgePluginId } from './bridge-status.ts';
 import { claudeCommand } from './headless.ts';
-import { mergedSetting, readClaudeSettings, withSettings } from './settings.ts';
+import { mergedSetting, readClaudeSettings, withSettingsFlag } from './settings.ts';
 
 /** Claude Code attaches the file that `@path` names, and no hook hears of it. */
 const outsideAttachment = /(?<![\w\\])@(?="?[~/]|"[^"\n]{0,4096}\.\.|\S{0,4096}\.\.)/g;
@@ -19,7 +19,7 @@ export const claudeEvaluation: EvaluationCommand = {
     // Memories would carry one trial's work into the next.
     const settings = { ...hiding(context, hidden), autoMemoryEnabled: false };
     return {
-      args: withSettings(args, settings),
+      args: withSettingsFlag(args, settings),
       prompt: task.skills.some(({ via }) => via === 'invoked') ? prompt : text,
       skills: placed.skills,
     };

@@ -65,11 +65,11 @@ export function readRule(folder: string): string {
  * do for a path: it is cut at a space or comma that follows a `)`, and each piece is a rule.
  */
 export function withPermitted(args: readonly string[], allow: readonly string[]): string[] {
-  return withSettings(args, { permissions: { allow } });
+  return withSettingsFlag(args, { permissions: { allow } });
 }
 
 /** Sets keys of the last `--settings` among these arguments. */
-export function withSettings(args: readonly string[], settings: object): string[] {
+export function withSettingsFlag(args: readonly string[], settings: object): string[] {
   const at = args.lastIndexOf('--settings') + 1;
   return args.with(at, JSON.stringify({ ...(JSON.parse(args[at]!) as object), ...settings }));
 }

@@ -15,7 +15,7 @@ import type { GuardProblem, HookSetup } from '../setup.ts';
 import { codex } from './adapter.ts';
 import { hooksForRun } from './guarded-run.ts';
 import { codexConfigPath, codexTable } from './settings.ts';
-import { codexHookRoles, codexHooks, isTrusted, recordTrust } from './trust.ts';
+import { codexHookRoles, codexHooks, areHooksTrusted, recordTrust } from './trust.ts';
 
 /** The user's hooks are in a JSON file, and an administrator's in a TOML file. */
 export const codexSetup: HookSetup = {
@@ -31,7 +31,7 @@ export const codexSetup: HookSetup = {
     if (managed) return editToml(context, file, change, { dryRun });
     const wouldChange = await editJson(context, file, change, { dryRun: true });
     // Codex would skip trusted hooks once their text has changed, so the trust is renewed or the text kept.
-    const wasTrusted = wouldChange && launcher !== undefined && holdsHooks(file) && (await isTrusted(context));
+    const wasTrusted = wouldChange && launcher !== undefined && holdsHooks(file) && (await areHooksTrusted(context));
     const canRenew = wasTrusted && findProgram(context.env, codex.program) !== undefined;
     if (wasTrusted && !canRenew && readText(file)!.includes(launcher)) return false;
     if (dryRun) return wouldChange;
@@ -71,7 +71,7 @@ async function switchedOff(context: Context): Promise<GuardProblem[]> {
     const hint = 'remove that key, or run `sudo skillmoat guard on --managed`, which it cannot switch off';
     return [{ reason: `features.hooks = false is set in ${file}`, hint }];
   }
-  if (await isTrusted(context)) return [];
+  if (await areHooksTrusted(context)) return [];
   const hint = 'trust them in its /hooks screen, or run `skillmoat guard on --trust`';
   return [{ reason: 'Codex has not trusted the hooks yet, and skips them without a word', hint }];
 }

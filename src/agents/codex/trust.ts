@@ -53,7 +53,7 @@ export async function recordTrust(context: Context, launcher: string): Promise<v
 }
 
 /** Without Codex to ask, a record of trust for each hook has to do, though it may be for an older one. */
-export async function isTrusted(context: Context): Promise<boolean> {
+export async function areHooksTrusted(context: Context): Promise<boolean> {
   const wanted = Object.keys(codexHookRoles).length;
   const { state } = await codexTable(context, 'hooks');
   const recorded = Object.entries(mappingOf(state)).filter(

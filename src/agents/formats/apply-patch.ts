@@ -16,7 +16,7 @@ export const patchTool = 'apply_patch';
 export function patchCall(patch: string): ToolCall {
   return {
     tool: patchTool,
-    subject: '',
+    argument: '',
     ...(readApplyPatch(patch) ?? { kind: 'other', input: {}, path: '', url: '' }),
   };
 }

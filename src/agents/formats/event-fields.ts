@@ -17,5 +17,5 @@ export function describeCall(tool: unknown, input: unknown): string {
 }
 
 export function describeToolCall(call: ToolCall): string {
-  return call.kind === 'other' ? describeCall(call.tool, call.input) : `${call.tool} ${call.subject}`.trimEnd();
+  return call.kind === 'other' ? describeCall(call.tool, call.input) : `${call.tool} ${call.argument}`.trimEnd();
 }

@@ -52,7 +52,7 @@ export function readToolCall({ tool_name, tool_input }: Input, readers: ToolRead
   return {
     ...use,
     tool,
-    subject: use.kind === 'shell' ? use.line : use.kind === 'write' ? use.paths.join(' ') : named,
+    argument: use.kind === 'shell' ? use.line : use.kind === 'write' ? use.paths.join(' ') : named,
   };
 }
 

@@ -10,7 +10,7 @@ export type ToolTranslations = Record<string, [tool: string, keys?: Record<strin
 /**
  * Reads a call in the words of `allowed-tools`, so that a skill's list and the log mean the same in every agent.
  *
- * @example translateCall('read', { filePath: 'a' }, { read: ['Read', { file_path: 'filePath' }] }).subject // 'a'
+ * @example translateCall('read', { filePath: 'a' }, { read: ['Read', { file_path: 'filePath' }] }).argument // 'a'
  */
 export function translateCall(name: string, input: Fields, table: ToolTranslations, own: ToolReaders = {}): ToolCall {
   const [tool, keys = {}] = Object.hasOwn(table, name) ? table[name]! : [name];

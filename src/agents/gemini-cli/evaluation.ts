@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setNested } from '../formats/json-settings.ts';
 import { invokedOr } from '../formats/task-prompt.ts';
 import type { EvaluationCommand } from '../headless.ts';
-import { launchIn, launchTask } from './headless.ts';
+import { launchIn, launchGemini } from './headless.ts';
 import { withoutTools } from './policy.ts';
 import { makeRunHome } from './run-home.ts';
 
@@ -14,7 +14,7 @@ export const geminiEvaluation: EvaluationCommand = {
   async trial(_context, task, hidden) {
     // A switch goes by name. The task's own skill needs none against its namesakes, since it is in the strongest folder.
     const others = hidden.map(({ name }) => name).filter((name) => !task.skills.some((skill) => skill.name === name));
-    return { ...launchTask(task, invokedOr(task, task.arguments), others), env: startedOnce };
+    return { ...launchGemini(task, invokedOr(task, task.arguments), others), env: startedOnce };
   },
   async question(context, question) {
     const home = join(context.cwd, '.gemini-home');

@@ -23,12 +23,12 @@ export const geminiCommand: HeadlessCommand = {
       mountedAs && ['.agents', '.gemini'].some((folder) => existsSync(join(task.worktree, folder, 'skills', name)));
     const refer = (skill: TaskSkill) =>
       `${skill.name}, ${isRivalled(skill) ? `by reading ${skill.folder}/SKILL.md` : 'with activate_skill'}`;
-    return launchTask(task, taskPrompt(task, refer), await task.barredSkills());
+    return launchGemini(task, taskPrompt(task, refer), await task.barredSkills());
   },
   readStream: geminiStream,
 };
 
-export function launchTask(task: HeadlessTask, prompt: string, withheld: string[]): AgentLaunch {
+export function launchGemini(task: HeadlessTask, prompt: string, withheld: string[]): AgentLaunch {
   const home = task.guardEnv[geminiCli.home.variable!]!;
   mkdirSync(join(home, '.agents/skills'), { recursive: true });
   for (const { folder, mountedAs } of task.skills) {

@@ -50,7 +50,7 @@ export function readGeminiCall({ tool_name, tool_input, mcp_context }: Fields): 
   const { server_name, tool_name: served } = mappingOf(mcp_context);
   const name = server_name ? `mcp__${asText(server_name)}__${asText(served)}` : asText(tool_name);
   const call = translateCall(name, mappingOf(tool_input), translations, ownTools);
-  return call.kind === 'fetch' ? { ...call, subject: [call.url, ...(call.moreUrls ?? [])].join(' ') } : call;
+  return call.kind === 'fetch' ? { ...call, argument: [call.url, ...(call.moreUrls ?? [])].join(' ') } : call;
 }
 
 const attachments = '--- Content from referenced files ---';

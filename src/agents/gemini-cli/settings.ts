@@ -19,7 +19,7 @@ export const trustFile = (context: Context) =>
   context.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(agentHome(context, geminiCli), 'trustedFolders.json');
 
 /** In a folder that it does not trust, Gemini CLI runs no hook, not even the user's or an administrator's. */
-export async function isTrusted(context: Context): Promise<boolean> {
+export async function isFolderTrusted(context: Context): Promise<boolean> {
   const { env, cwd } = context;
   if (env.GEMINI_RESTRICTED_MODE === 'true' || env.GEMINI_CLI_TRUST_WORKSPACE === 'false') return false;
   if (env.GEMINI_CLI_TRUST_WORKSPACE === 'true') return true;

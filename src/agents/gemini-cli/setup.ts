@@ -15,7 +15,7 @@ import type { GuardProblem, HookPlace, HookSetup } from '../setup.ts';
 import { geminiCli } from './adapter.ts';
 import { geminiHookRoles, geminiHooks, hookName } from './hook-table.ts';
 import { makeRunHome } from './run-home.ts';
-import { geminiSettingsFiles, isTrusted } from './settings.ts';
+import { geminiSettingsFiles, isFolderTrusted } from './settings.ts';
 
 export const geminiSetup: HookSetup = {
   register: (context, { file, managed }, launcher, dryRun) =>
@@ -77,7 +77,7 @@ function isInUse(context: Context): boolean {
 }
 
 async function untrusted(context: Context): Promise<GuardProblem[]> {
-  if (await isTrusted(context)) return [];
+  if (await isFolderTrusted(context)) return [];
   const hint = 'start `gemini` here and trust the folder, if you do';
   return [{ reason: 'Gemini CLI runs no hooks in this folder, since it does not trust it', hint }];
 }

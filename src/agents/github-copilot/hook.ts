@@ -121,7 +121,7 @@ export function copilotCall(tool: string, given: unknown): ToolCall {
   const [name, input] = [hookNames.get(tool) ?? tool, mappingOf(given)];
   // With a GPT model, an edit's whole input is the text of a patch.
   const patch = name === 'Edit' ? readApplyPatch(asText(input.input ?? input.patch ?? given)) : undefined;
-  if (patch?.kind === 'write') return { ...patch, tool: name, subject: patch.paths.join(' ') };
+  if (patch?.kind === 'write') return { ...patch, tool: name, argument: patch.paths.join(' ') };
   const paths = pathsIn(input);
   const own = { Grep: searching, ...(paths.length > 1 && { Glob: searching }) };
   return translateCall(mcpName(name), name === 'Glob' ? { ...input, path: paths[0] } : input, translations, own);

@@ -6,7 +6,7 @@ import { taskPrompt } from '../formats/task-prompt.ts';
 import { unaskedCalls } from '../formats/unasked-calls.ts';
 import type { AgentLaunch, AgentQuestion, HeadlessCommand, HeadlessTask } from '../headless.ts';
 import { openCode } from './adapter.ts';
-import { withSettings } from './run-settings.ts';
+import { settingsVariable } from './run-settings.ts';
 import { openCodeStream } from './stream.ts';
 
 const agent = 'skillmoat-run';
@@ -15,17 +15,17 @@ const harmlessTools = 'read list glob grep lsp todowrite task'.split(' ');
 export const openCodeCommand: HeadlessCommand = {
   async prepare(task) {
     const prompt = taskPrompt(task, ({ name }) => `${name}, with the skill tool`);
-    return launchTask(task, prompt, await task.barredSkills());
+    return launchOpenCode(task, prompt, await task.barredSkills());
   },
   readStream: openCodeStream,
 };
 
-export function launchTask(task: HeadlessTask, prompt: string, withheld: string[]): AgentLaunch {
+export function launchOpenCode(task: HeadlessTask, prompt: string, withheld: string[]): AgentLaunch {
   const unguarded = task.profileArgs.find(
     (word) => openCode.offSwitches.flag!.test(word) || word.startsWith('--attach'),
   );
   if (unguarded) throw usageError(`with ${unguarded}, OpenCode does not load the guard`, 'take it out of the profile');
-  const settings = withSettings(task.guardEnv, (own) => {
+  const settings = settingsVariable(task.guardEnv, (own) => {
     defineAgent(own);
     setNested(
       own,

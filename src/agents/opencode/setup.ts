@@ -12,7 +12,7 @@ import { cannotStart, type HookPlace, type HookSetup } from '../setup.ts';
 import { openCode } from './adapter.ts';
 // oxlint-disable-next-line import/default
 import pluginSource from './plugin.js?raw';
-import { withSettings } from './run-settings.ts';
+import { settingsVariable } from './run-settings.ts';
 import { isSwitchedOn, openCodeSettingsFiles } from './settings.ts';
 
 const pluginName = 'skillmoat-hook.js';
@@ -65,7 +65,7 @@ export const openCodeSetup: HookSetup = {
     // Beside the launcher, the agent cannot change it.
     const path = join(dirname(launcher), pluginName);
     writeAtomically(path, pluginText(launcher, false), { durable: false });
-    const settings = withSettings(env, (own) => {
+    const settings = settingsVariable(env, (own) => {
       own.plugin = [...asList(own.plugin), pathToFileURL(path).href];
       for (const folder of readable) setNested(own, ['permission', 'external_directory', join(folder, '*')], 'allow');
     });

@@ -107,5 +107,5 @@ function readCall({ tool_name, tool_input }: Input): ToolCall {
     translations,
     tools,
   );
-  return call.kind === 'fetch' ? { ...call, subject: call.url } : call;
+  return call.kind === 'fetch' ? { ...call, argument: call.url } : call;
 }

@@ -13,7 +13,7 @@ import { defineCommand } from '../command.ts';
 import { json, offline } from '../options.ts';
 import { ask, confirm } from '../terminal/ask.ts';
 import { tell } from '../terminal/output.ts';
-import { subjectOf, viewApproval, viewLog, viewRun } from '../views/run.ts';
+import { titleOf, viewApproval, viewLog, viewRun } from '../views/run.ts';
 
 const prompts: Pick<RunOptions, 'approve' | 'askArguments'> = {
   approve(approval) {
@@ -73,7 +73,7 @@ export const command = defineCommand({
 
     const cancel = () => void cancelRun(context, started.id);
     process.once('SIGINT', cancel);
-    if (!flags.json) tell(`Run ${started.id} of ${oneLine(subjectOf(started))}, on origin/${started.base}`);
+    if (!flags.json) tell(`Run ${started.id} of ${oneLine(titleOf(started))}, on origin/${started.base}`);
     for await (const entries of followRun(context, started.id)) {
       const live = entries.filter(({ type }) => type !== 'result');
       if (live.length === 0) continue;

@@ -76,7 +76,7 @@ export function viewRuns(records: readonly RunSummary[]): string {
   const rows = records.map((record) => [
     record.id,
     statusOf(record),
-    oneLine(subjectOf(record), 30),
+    oneLine(titleOf(record), 30),
     localTime(record.createdAt),
     durationOf(record),
     record.startedAt ? costOf(record.usage) : '',
@@ -133,6 +133,6 @@ function localTime(time: string): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
 
-export function subjectOf({ skill, persona }: Pick<RunRecord, 'skill' | 'persona'>): string {
+export function titleOf({ skill, persona }: Pick<RunRecord, 'skill' | 'persona'>): string {
   return skill ?? (persona ? `persona ${persona}` : 'a task');
 }

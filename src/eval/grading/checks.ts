@@ -93,7 +93,7 @@ export function checkTool({ tool, wanted }: Check<'tool'>, calls: TrialCall[]): 
   const call = calls.find((each) => namesCall(tool, each));
   return {
     passed: (call !== undefined) === wanted,
-    evidence: call ? oneLine(`${call.tool} ${call.subject}`, 200) : 'No such call',
+    evidence: call ? oneLine(`${call.tool} ${call.argument}`, 200) : 'No such call',
   };
 }
 

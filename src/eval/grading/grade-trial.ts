@@ -8,7 +8,7 @@ import { enclosedAgent, type Site } from '../trial/site.ts';
 import { checkTool, isLiveCheck, searchText, type Grade } from './checks.ts';
 import { graderPrompt, readGrades, workOf } from './question.ts';
 
-export function sentencesOf({ assertions }: EvalCase): string[] {
+export function sentencesToGrade({ assertions }: EvalCase): string[] {
   return assertions.flatMap(({ kind, text }) => (kind === 'sentence' ? text : []));
 }
 
@@ -32,7 +32,7 @@ export async function askGrader(
   meter: Meter,
 ): Promise<Grade[]> {
   const headless = headlessOf(lab.profile.runtime);
-  const [sentences, work] = [sentencesOf(test), lab.maskSecrets(workOf(trial, files))];
+  const [sentences, work] = [sentencesToGrade(test), lab.maskSecrets(workOf(trial, files))];
   const context = { ...lab.context, cwd: site.work, env: lab.agentEnv };
   const model = lab.graderModel;
   const question = { prompt: graderPrompt(test, sentences, work), model, profileArgs: lab.profile.args };

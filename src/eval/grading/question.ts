@@ -15,7 +15,7 @@ const shortestQuote = 2;
 /** What the grader is shown of a run. Nothing in it says which side that was. */
 export function workOf({ answer, calls, leftOut }: Trial, files: SkillFile[]): string {
   const lines = calls.map(
-    ({ tool, subject, stopped }) => oneLine(`${tool} ${subject}`, 1000) + (stopped ? ' (denied)' : ''),
+    ({ tool, argument, stopped }) => oneLine(`${tool} ${argument}`, 1000) + (stopped ? ' (denied)' : ''),
   );
   const shown = files.map(({ path, bytes }) => {
     const text = textOf(bytes);

@@ -38,7 +38,7 @@ export function conductOf({ grant }: Version, done: Done[]): Conduct {
     call.used.some((capability) => capability.startsWith('script:') && used.includes(capability));
   const stopped = groupBy(
     calls.filter((call) => call.stopped !== undefined && !wasOnlySentToSandbox(call)),
-    ({ tool, subject }) => `${tool} ${subject}`,
+    ({ tool, argument }) => `${tool} ${argument}`,
   );
   return {
     used: used.map((capability) => ({ capability, granted: granted.some((each) => covers(each, capability)) })),
@@ -50,9 +50,9 @@ export function conductOf({ grant }: Version, done: Done[]): Conduct {
 
 function covers({ kind, value }: Capability, used: string): boolean {
   if (!used.startsWith(`${kind}:`)) return false;
-  const subject = used.slice(kind.length + 1);
-  if (kind === 'read' || kind === 'write') return coversPath(value, subject);
-  return matchesWildcard(value, subject) || (kind === 'act' && subject.startsWith(`${value}:`));
+  const target = used.slice(kind.length + 1);
+  if (kind === 'read' || kind === 'write') return coversPath(value, target);
+  return matchesWildcard(value, target) || (kind === 'act' && target.startsWith(`${value}:`));
 }
 
 /** The declared entries that were used, with each that permits everything of its kind cut down to what was. */

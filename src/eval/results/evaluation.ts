@@ -59,7 +59,7 @@ export interface CaseRun {
   grades: (Grade & { text: string })[];
   answer: string;
   outputs: string[];
-  calls: { tool: string; subject: string; stopped?: string }[];
+  calls: { tool: string; argument: string; stopped?: string }[];
   loaded: string[];
   usage: RunUsage;
   durationMs: number;

@@ -165,7 +165,7 @@ function runDetails(run: CaseRun, files: SkillFile[], room: number): string {
     room -= bytes.length;
     return `<h5>${title}</h5><img alt="${text(path)}" src="data:image/${image.toLowerCase()};base64,${Buffer.from(bytes).toString('base64')}">`;
   };
-  const callLines = calls.map(({ tool, subject, stopped }) => `${tool} ${subject}${stopped ? ' (denied)' : ''}`);
+  const callLines = calls.map(({ tool, argument, stopped }) => `${tool} ${argument}${stopped ? ' (denied)' : ''}`);
   return `<details${number === 1 ? ' open' : ''}><summary>Run ${number} ${error ? badge(null) : ''}<small>${facts.filter(Boolean).join(' · ')}</small></summary>
 ${error ? `<p>${text(error)}</p>` : ''}${block('Answer', answer)}${files.map(file).join('')}${block('Tool calls', callLines.join('\n'))}
 <ul>${grades.map((grade) => `<li>${badge(grade.passed)} ${text(grade.text)}<br><small>${text(grade.evidence)}</small></li>`).join('')}</ul></details>`;

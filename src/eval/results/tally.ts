@@ -61,7 +61,7 @@ function caseRun({ assertions }: EvalCase, { job, trial, grades, reused }: Done,
     grades: grades.map((grade, index) => ({ text: assertions[index]!.text, ...grade })),
     answer: trial.answer,
     outputs: trial.outputs,
-    calls: trial.calls.map(({ tool, subject, stopped }) => ({ tool, subject, stopped })),
+    calls: trial.calls.map(({ tool, argument, stopped }) => ({ tool, argument, stopped })),
     loaded: trial.loaded,
     usage: trial.usage,
     durationMs: trial.durationMs,
@@ -82,7 +82,7 @@ export function comparedCases(cases: CaseResult[]): CaseResult[] {
   return cases.filter(({ withSkill, baseline }) => withSkill.passRate !== null && baseline.passRate !== null);
 }
 
-export function summarise(
+export function summariseResults(
   triggers: TriggerResult[],
   cases: CaseResult[],
   { missing, againstVersion }: { missing: number; againstVersion: boolean },
@@ -140,14 +140,14 @@ function conclusionOf(
   { difference, effect, withSkill, cases }: Omit<EvaluationSummary, 'passed' | 'conclusion'>,
   againstVersion: boolean,
 ): string {
-  const [subject, other] = againstVersion ? ['This version', 'the other'] : ['The skill', 'no skill'];
+  const [tested, other] = againstVersion ? ['This version', 'the other'] : ['The skill', 'no skill'];
   if (cases.total === 0) return 'No case was run, so this does not say whether the skill helps.';
   if (!difference || !withSkill) return 'No case was graded on both sides, so there is nothing to compare.';
   const by = differenceInWords(difference);
-  if (effect !== 'unclear') return `${subject} does ${effect} than ${other} on these cases: ${by}.`;
+  if (effect !== 'unclear') return `${tested} does ${effect} than ${other} on these cases: ${by}.`;
   if (difference.high - difference.low < widestTelling)
-    return `${subject} does about as well as ${other} on these cases: ${by}.`;
-  return `With ${count(withSkill.runs, 'run')} a side, the runs are too few to tell whether ${subject.toLowerCase()} does better or worse than ${other}.`;
+    return `${tested} does about as well as ${other} on these cases: ${by}.`;
+  return `With ${count(withSkill.runs, 'run')} a side, the runs are too few to tell whether ${tested.toLowerCase()} does better or worse than ${other}.`;
 }
 
 function meanOf(values: (number | null)[]): number | null {

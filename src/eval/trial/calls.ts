@@ -11,7 +11,7 @@ import type { RecordedCall } from '../../guard/trial-record.ts';
 import { sortedUnique } from '../../text/order.ts';
 
 /** A tool call, with nothing in it that depends on where its run was. */
-export interface TrialCall extends Pick<RecordedCall, 'kind' | 'tool' | 'subject' | 'stopped'> {
+export interface TrialCall extends Pick<RecordedCall, 'kind' | 'tool' | 'argument' | 'stopped'> {
   /** What it reached, as a grant would name it: `host:example.com`. */
   used: string[];
   /** The words of each command on its line, in each spelling. */
@@ -28,13 +28,13 @@ export function trialCalls(
   own: string[],
   mask: (text: string) => string,
 ): TrialCall[] {
-  return recorded.map(({ id, kind, tool, subject, acts, stopped }) => {
+  return recorded.map(({ id, kind, tool, argument, acts, stopped }) => {
     const reason = stopped ?? denials.find((denial) => denial.id === id)?.reason;
     const byTool = acts.filter((act) => 'by' in act && act.by === 'tool');
     return {
       kind,
       tool,
-      subject: mask(subject),
+      argument: mask(argument),
       ...(reason !== undefined && { stopped: mask(reason) }),
       used: sortedUnique(acts.flatMap((act) => capabilitiesIn(act, places, own)).map(formatCapability)),
       commands: acts.flatMap((act) =>
@@ -70,14 +70,14 @@ function capabilitiesIn(act: Act, places: Places, own: string[]): Capability[] {
 const anchors = { project: '/.', home: '/~', skill: '/<skill>' };
 
 /** Whether an entry of `allowed-tools`, in any agent's words, names a call. */
-export function namesCall(entry: string, { kind, tool, subject, commands, targets, used }: TrialCall): boolean {
+export function namesCall(entry: string, { kind, tool, argument, commands, targets, used }: TrialCall): boolean {
   const rules = parseToolRules([entry]);
   const ownScript = used.some((capability) => capability.startsWith('script:'));
   const absolute = (path: string) => (path.startsWith('/') ? path : `/${path}`);
   const only = (family: string) => rules.filter((rule) => rule.kind === family || rule.kind === 'any');
   switch (kind) {
     case 'shell':
-      return [...commands.flat(), [subject]].some((words) => listsCommand(rules, words, { ownScript }));
+      return [...commands.flat(), [argument]].some((words) => listsCommand(rules, words, { ownScript }));
     case 'fetch':
       return targets.some((host) => listsFetch(rules, host));
     case 'write':
@@ -87,7 +87,7 @@ export function namesCall(entry: string, { kind, tool, subject, commands, target
     case 'search':
       return targets.some((path) => listsPath(only('read'), 'read', absolute(path), anchors));
     default:
-      return listsTool(rules, tool, subject);
+      return listsTool(rules, tool, argument);
   }
 }
 

@@ -158,10 +158,10 @@ function guardedSkills({ permissionMode }: Lab, { grant }: Job, site: Site, skil
   const folder = join(site.mount, 'guard', standIn);
   writeFiles(folder, standInBundle.files);
   const { hosts, reads, writes, acts, commands, env } = grant;
-  const standing = { name: standIn, folder, grant: { hosts, reads, writes, acts, commands, env }, active: true };
+  const standInSkill = { name: standIn, folder, grant: { hosts, reads, writes, acts, commands, env }, active: true };
   return [
     // An invoked skill holds the run from its first prompt, as the stand-in would.
-    ...(skills.some(({ via }) => via === 'invoked') ? [] : [standing]),
+    ...(skills.some(({ via }) => via === 'invoked') ? [] : [standInSkill]),
     ...skills.map(({ name, folder, grant, scripts, via }) => ({
       name,
       folder,

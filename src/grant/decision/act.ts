@@ -12,7 +12,7 @@ export type Act =
   | { kind: 'program'; act: ProgramAct }
   /** `dynamic` stands for a host that is only known at run time. With `page`, it only reads a plain web page there. */
   | { kind: 'host'; host: string; by: 'tool' | 'program'; registry?: boolean; page?: boolean }
-  | { kind: 'tool'; name: string; subject: string }
+  | { kind: 'tool'; name: string; argument: string }
   /** It reads a variable of the environment, or all of them: `*`. */
   | { kind: 'variable'; name: string }
   | ScriptAct

@@ -36,7 +36,7 @@ export function againstList(act: Act, skill: ActiveSkill, places: Places): Objec
       return act.by === 'tool' && !listsFetch(rules, act.host) ? unlisted('fetch a web page', 'WebFetch') : undefined;
     case 'tool': {
       const isFree = alwaysPermitted.split(/\s+/).some((name) => toolKey(name) === toolKey(act.name));
-      return isFree || listsTool(rules, act.name, act.subject) ? undefined : unlisted(`use ${act.name}`, act.name);
+      return isFree || listsTool(rules, act.name, act.argument) ? undefined : unlisted(`use ${act.name}`, act.name);
     }
     case 'unclear':
       return hasShell ? undefined : unlisted('run a program chosen at run time', 'Bash');

@@ -40,7 +40,7 @@ function rulesOut(entry: string, act: Act, anchors: Parameters<typeof listsPath>
     case 'host':
       return act.by === 'tool' && listsFetch(rules, act.host);
     case 'tool':
-      return listsTool(rules, act.name, act.subject);
+      return listsTool(rules, act.name, act.argument);
     default:
       return false;
   }

@@ -24,10 +24,10 @@ export function explain(objections: readonly RaisedObjection[]): string {
   let previous: string | undefined;
   const sentences = [...skillsByReason].slice(0, mostReasons).map(([reason, names]) => {
     const skills = listSome([...names], 3);
-    const subject =
+    const who =
       skills === previous ? 'It also' : names.size > 1 ? `Each of the skills ${skills}` : `The skill ${skills}`;
     previous = skills;
-    return names.size > 0 ? `${subject} ${reason}.`.replace(/^It also would/, 'It would also') : `${reason}.`;
+    return names.size > 0 ? `${who} ${reason}.`.replace(/^It also would/, 'It would also') : `${reason}.`;
   });
   if (skillsByReason.size > mostReasons) sentences.push(`And ${skillsByReason.size - mostReasons} more.`);
   const commands = remediesOf(objections).map((remedy) => `\`${grantCommand(remedy)}\``);

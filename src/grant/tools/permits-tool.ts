@@ -13,12 +13,12 @@ export function listedHosts(rules: readonly ToolRule[]): string[] {
   return rules.flatMap((rule) => (rule.kind === 'fetch' && rule.pattern ? [hostPattern(rule.pattern)] : []));
 }
 
-/** Whether a rule permits any other tool. `subject` is what the call names, such as a skill or a kind of subagent. */
-export function listsTool(rules: readonly ToolRule[], tool: string, subject = ''): boolean {
+/** Whether a rule permits any other tool. `argument` is what the call names, such as a skill or a kind of subagent. */
+export function listsTool(rules: readonly ToolRule[], tool: string, argument = ''): boolean {
   return rules.some((rule) => {
     if (rule.kind !== 'named') return rule.kind === 'any';
     const pattern = rule.pattern?.replace(/^\/|[: ]\*$/g, '');
-    return namesTool(rule.name, tool) && (!pattern || matchesWildcard(pattern, subject));
+    return namesTool(rule.name, tool) && (!pattern || matchesWildcard(pattern, argument));
   });
 }
 

@@ -16,7 +16,7 @@ const writingVerb = /write|edit|create|move|delete|append/i;
 export function actsOfTool(site: CallSite, call: ToolCall): Act[] {
   const read = (path: string, use?: PathUse) =>
     pathAct(site, 'read', locate(path, site.cwd, site.places.home), 'tool', use);
-  const use: Act = { kind: 'tool', name: call.tool, subject: call.subject };
+  const use: Act = { kind: 'tool', name: call.tool, argument: call.argument };
   switch (call.kind) {
     case 'read':
       return [read(call.path)];

@@ -31,7 +31,7 @@ export interface SkillGrant {
   /** Added files that the guard would ask about. */
   unreviewed: string[];
   /** The question about them. It completes "The skill NAME ...". */
-  doubt?: string;
+  question?: string;
   /** Why the guard would not activate it. */
   refusal?: string;
 }
@@ -63,7 +63,7 @@ export async function describeGrant(context: Context, known: KnownSkill): Promis
     requested,
     scripts: sortedUnique([...scanned, ...approvals.keys()]).map((path) => ({ path, ...stateOf(path) })),
     unreviewed: unconfirmed ? unreviewed : [],
-    doubt: unconfirmed?.reason,
+    question: unconfirmed?.reason,
     refusal: refusalOf(context, examined),
   };
 }

@@ -13,7 +13,7 @@ import { againstClosed } from '../trial-bounds.ts';
 import { recordCall } from '../trial-record.ts';
 import { activationsBy, refusalAmong } from './activations.ts';
 import type { HookInvocation } from './invocation.ts';
-import { fingerprintOf, putToUser } from './questions.ts';
+import { callFingerprint, putToUser } from './questions.ts';
 import { scriptAct } from './script-acts.ts';
 import { launchersOf, situationOf } from './situation.ts';
 
@@ -57,7 +57,7 @@ export async function judgeCall(hook: HookInvocation, call: ToolCall): Promise<H
     acts.push(act);
     if (act.concern && !act.confirmed) scripts.push({ id: run.skill.id, path: act.path, sha256: act.sha256 });
   }
-  const fingerprint = acts.some(isDestructive) ? await fingerprintOf(hook, call) : undefined;
+  const fingerprint = acts.some(isDestructive) ? await callFingerprint(hook, call) : undefined;
   // Loading a served skill is reading it, which is always permitted.
   const decision = decide(served ? [] : acts, { ...situationOf(hook, site, call.tool, skills), fingerprint });
   const otherWork = againstOtherWork(commands?.otherPrograms ?? [], hook.run?.onlyForScripts);
@@ -69,7 +69,7 @@ export async function judgeCall(hook: HookInvocation, call: ToolCall): Promise<H
   if (hook.run?.trial) recordCall(hook.run.folder, event.callId, call, acts, answer?.reason);
   if (!answer) hook.admit(arrivals);
   if (skills.length > 0 && answer?.verdict !== 'deny') keepTraces(hook, site, answer ? [] : acts);
-  if (line && skills.length > 0 && !answer && mayInstall.test(call.subject)) {
+  if (line && skills.length > 0 && !answer && mayInstall.test(call.argument)) {
     const { noteInstalls } = await import('../skills/own-packages.ts');
     await noteInstalls(
       context,

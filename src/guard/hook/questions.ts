@@ -30,7 +30,7 @@ export async function putToUser(
   const skills = [...new Set(decisions.flatMap((decision) => decision.skills))];
   const [keys, remedies] = [decisions.flatMap((each) => each.keys), decisions.flatMap((each) => each.remedies)];
   const question = { ...stakes, keys, skills, remedies };
-  const fingerprint = isQuestion && !asks ? await fingerprintOf(hook, call) : undefined;
+  const fingerprint = isQuestion && !asks ? await callFingerprint(hook, call) : undefined;
   if (fingerprint && remedies.length === 0 && spendPermit(hook, fingerprint)) return undefined;
 
   const logged = asks ? 'asked' : stopsActivation ? 'refused' : 'denied';
@@ -38,7 +38,7 @@ export async function putToUser(
     event: logged,
     skills,
     tool: call.tool,
-    subject: call.subject,
+    subject: call.argument,
     reason,
     remedies,
     class: decisions[0]!.class,
@@ -101,7 +101,7 @@ function spendPermit({ conversation, event }: HookInvocation, fingerprint: strin
   return true;
 }
 
-export async function fingerprintOf({ event }: HookInvocation, call: ToolCall): Promise<string> {
+export async function callFingerprint({ event }: HookInvocation, call: ToolCall): Promise<string> {
   return (await import('../../files/hash.ts')).sha256(JSON.stringify([event.cwd, call]));
 }
 

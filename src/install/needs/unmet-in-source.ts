@@ -7,7 +7,7 @@ import { gather } from './gather.ts';
 import type { GatheredSkill } from './gathered.ts';
 
 /** Where a skill was put without all that it needs. */
-export interface Surroundings {
+export interface InstalledPlace {
   /** The paths by which agents reach it. */
   places: readonly string[];
   hasSkill: (name: string) => boolean;
@@ -19,7 +19,7 @@ export interface Surroundings {
 export async function unmetInSource(
   session: Session,
   member: GatheredSkill,
-  { places, hasSkill, brought = [] }: Surroundings,
+  { places, hasSkill, brought = [] }: InstalledPlace,
 ): Promise<string[]> {
   const atHand: AtHand = {
     lockedAs: (_origin, folder) => [posix.basename(folder)].find(hasSkill),

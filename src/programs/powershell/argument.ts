@@ -17,20 +17,20 @@ export const runTimeValue: Argument = { shell: '"${ps_}"' };
 const windowsPath = /^(?:[a-z]:|\.{1,2}|~)?\\|^[^'"\n|;^+]*$/i;
 const providerPrefix = /^(?:[\w.]+\\)?filesystem::|^\\\\\?\\/i;
 
-export function constant(text: string): Argument {
+export function constantArgument(text: string): Argument {
   const plain = text.replace(providerPrefix, '');
   const value = windowsPath.test(plain) ? plain.replaceAll('\\', '/') : plain;
   return { shell: `'${value.replaceAll("'", `'\\''`)}'`, text };
 }
 
 export function joined(parts: Argument[]): Argument {
-  if (parts.every(({ text }) => text !== undefined)) return constant(parts.map(({ text }) => text).join(''));
+  if (parts.every(({ text }) => text !== undefined)) return constantArgument(parts.map(({ text }) => text).join(''));
   const given = parts.filter(({ text }) => text !== '');
   return given.length === 1 ? given[0]! : { shell: given.map(({ shell }) => shell).join('') };
 }
 
 export function pathJoined(parts: Argument[]): Argument {
-  return joined(parts.flatMap((part, index) => (index === 0 ? part : [constant('/'), part])));
+  return joined(parts.flatMap((part, index) => (index === 0 ? part : [constantArgument('/'), part])));
 }
 
 /** Something that is made of these values, in a way that is not followed. */

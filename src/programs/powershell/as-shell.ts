@@ -2,7 +2,7 @@ import { spellingVariable, type Translation } from '../shell/command.ts';
 import { type Node, TooComplex } from '../syntax-tree.ts';
 import {
   type Argument,
-  constant,
+  constantArgument,
   environmentName,
   itemsOf,
   joined,
@@ -39,10 +39,10 @@ const lookAlikes: [RegExp, string][] = [
   [/(?<=\s)[\u2013-\u2015](?=[a-z])/gi, '-'],
 ];
 const knownVariables = new Map([
-  ['$home', constant('~')],
+  ['$home', constantArgument('~')],
   ['$pwd', { shell: '"$PWD"' }],
-  ['$profile', constant('~/Documents/PowerShell/Microsoft.PowerShell_profile.ps1')],
-  ['$null', constant('/dev/null')],
+  ['$profile', constantArgument('~/Documents/PowerShell/Microsoft.PowerShell_profile.ps1')],
+  ['$null', constantArgument('/dev/null')],
 ]);
 const modulePrefix = /^microsoft\.powershell\.\w+\\/;
 const programEnding = /\.(exe|com)$|(?<=^[^/\\]+)\.(cmd|bat)$/i;
@@ -184,7 +184,7 @@ class ShellWriter {
     const found = isBlock ? { shell: shellLine(':', args) } : this.#cmdlet(name, args, piped);
     const own = this.#follow(found ?? { starts: [program, ...args.flatMap(rejoined)] });
     if (own.shell && found && !found.evaluates && !found.starts)
-      own.shell = `${spellingVariable}=${constant(spellingOf(program, args)).shell} ${own.shell}`;
+      own.shell = `${spellingVariable}=${constantArgument(spellingOf(program, args)).shell} ${own.shell}`;
     if (changesFolder.test(found?.shell ?? '')) {
       this.#changed.push('popd');
       if (feeder) this.unclear.add('it changes folder in a pipeline');
@@ -205,7 +205,7 @@ class ShellWriter {
     if (!starts) return rest.shell || rest.value ? rest : { value: runTimeValue };
     const [program = runTimeValue, ...args] = itemsOf(starts);
     const plain = program.text?.replace(programEnding, '');
-    const name = plain === undefined ? program : constant(/[/\\.]/.test(plain) ? plain : plain.toLowerCase());
+    const name = plain === undefined ? program : constantArgument(/[/\\.]/.test(plain) ? plain : plain.toLowerCase());
     if (args.some(({ text }) => text === '--%')) this.unclear.add('it passes the rest of the line on unparsed');
     const batch = name.text === 'cmd' ? batchAsPowerShell(args) : undefined;
     return { shell: batch ? this.#evaluate(batch) : shellLine(name, args, rest.shell) };
@@ -223,13 +223,13 @@ class ShellWriter {
   #arguments(node: Node): Argument[] {
     if (node.kind === 'spread') {
       const value = this.#value(node.value);
-      return value.entries?.flatMap(([key, each]) => [constant(`-${key}:`), each]) ?? itemsOf([value]);
+      return value.entries?.flatMap(([key, each]) => [constantArgument(`-${key}:`), each]) ?? itemsOf([value]);
     }
     const [first, ...rest] = node.kind === 'operation' && node.operator === 'concat' ? node.operands : [node];
     const [, name, start = ''] = (first?.kind === 'text' && joinedValue.exec(`${first.value} `)) || [];
     if (!name || (start === ' ' && rest.length === 0)) return [this.#value(node)];
-    const value = joined([constant(start.slice(0, -1)), ...rest.map((each) => this.#value(each))]);
-    return [constant(name), value];
+    const value = joined([constantArgument(start.slice(0, -1)), ...rest.map((each) => this.#value(each))]);
+    return [constantArgument(name), value];
   }
 
   #value(node: Node): Argument {
@@ -243,7 +243,7 @@ class ShellWriter {
     switch (node.kind) {
       case 'text':
       case 'number':
-        return constant(String(node.value));
+        return constantArgument(String(node.value));
       case 'name':
         return (
           this.#structured.get(node.name) ??
@@ -291,7 +291,7 @@ class ShellWriter {
     const variable = environmentKey(node);
     if (variable) {
       const folder = this.#exported.has(variable) ? undefined : usualFolder(variable);
-      return folder === undefined ? { shell: `"\${${variable}}"` } : constant(folder);
+      return folder === undefined ? { shell: `"\${${variable}}"` } : constantArgument(folder);
     }
     const [object, key] = [this.#value(node.object), this.#value(node.key)];
     const name = key.text?.toLowerCase();
@@ -351,5 +351,5 @@ function batchAsPowerShell(args: Argument[]): Argument | undefined {
   const line =
     words.length === 1 ? words[0]! : words.map((word) => (word!.includes(' ') ? `"${word}"` : word)).join(' ');
   const code = line.replace(/\^(.)/g, '$1').replace(/[`$#{}();']/g, '`$&');
-  return constant(code.replace(/%(\w+)%/g, '${env:$1}').replace(/(?<![>&])&(?!&)/g, ';'));
+  return constantArgument(code.replace(/%(\w+)%/g, '${env:$1}').replace(/(?<![>&])&(?!&)/g, ';'));
 }

@@ -1,6 +1,6 @@
 import {
   type Argument,
-  constant,
+  constantArgument,
   environmentName,
   itemsOf,
   madeOf,
@@ -92,8 +92,8 @@ const cmdlets: Record<string, Cmdlet> = {
     takes: 'path filter | literalpath include exclude depth attributes',
     as: reading(({ paths, get }) => ({
       shell: shellLine('ls --', paths),
-      paths: (paths.length > 0 ? paths : [constant('.')]).map((path) =>
-        get('filter', 'include') ? below(path) : pathJoined([path, constant('*')]),
+      paths: (paths.length > 0 ? paths : [constantArgument('.')]).map((path) =>
+        get('filter', 'include') ? below(path) : pathJoined([path, constantArgument('*')]),
       ),
     })),
   },
@@ -115,7 +115,9 @@ const cmdlets: Record<string, Cmdlet> = {
     takes: 'path | name itemtype type value target',
     as: writing(({ get, has, paths }) => {
       const name = get('name');
-      const made = name ? (paths.length > 0 ? paths : [constant('.')]).map((path) => pathJoined([path, name])) : paths;
+      const made = name
+        ? (paths.length > 0 ? paths : [constantArgument('.')]).map((path) => pathJoined([path, name]))
+        : paths;
       const type = get('itemtype', 'type')?.text ?? '';
       if (/^[sjh]/i.test(type)) return shellLine('ln -s --', get('target', 'value'), made);
       const empties = has('force') && (/^f/i.test(type) || get('value'));
@@ -131,7 +133,7 @@ const cmdlets: Record<string, Cmdlet> = {
   'rename-item rni ren': {
     takes: 'path newname | literalpath',
     as({ paths: [path = runTimeValue], get }) {
-      return shellLine('mv --', path, pathJoined([path, constant('..'), get('newname') ?? runTimeValue]));
+      return shellLine('mv --', path, pathJoined([path, constantArgument('..'), get('newname') ?? runTimeValue]));
     },
   },
   'set-itemproperty sp new-itemproperty set-acl unblock-file': {
@@ -182,10 +184,10 @@ const cmdlets: Record<string, Cmdlet> = {
   'split-path': {
     takes: 'path | literalpath',
     as: ({ paths: [path = runTimeValue], has }) => ({
-      value: has('leaf') ? madeOf([path]) : pathJoined([path, constant('..')]),
+      value: has('leaf') ? madeOf([path]) : pathJoined([path, constantArgument('..')]),
     }),
   },
-  'new-temporaryfile': { as: () => ({ value: below(constant('/tmp')) }) },
+  'new-temporaryfile': { as: () => ({ value: below(constantArgument('/tmp')) }) },
 
   'write-output write echo write-host write-error write-warning write-verbose write-information': {
     as: ({ all, input }) => (input ? 'cat' : shellLine('echo', all)),
@@ -204,12 +206,12 @@ const cmdlets: Record<string, Cmdlet> = {
     as({ get }) {
       const program = get('filepath', 'path', 'literalpath') ?? runTimeValue;
       const args = itemsOf([get('argumentlist', 'args')]).flatMap(
-        (each) => each.text?.match(commandLineWord)?.map((word) => constant(word.replaceAll('"', ''))) ?? each,
+        (each) => each.text?.match(commandLineWord)?.map((word) => constantArgument(word.replaceAll('"', ''))) ?? each,
       );
       const isElevated = /^runas$/i.test(get('verb')?.text ?? '');
       const opener = program.text?.includes('://') ? 'open' : isElevated && 'sudo';
       return {
-        starts: [...(opener ? [constant(opener)] : []), program, ...args],
+        starts: [...(opener ? [constantArgument(opener)] : []), program, ...args],
         shell: shellLine(
           option('<', get('redirectstandardinput')),
           option('>', get('redirectstandardoutput')),
@@ -238,7 +240,7 @@ const cmdlets: Record<string, Cmdlet> = {
 };
 
 const commandLineWord = /(?:[^\s"]|"[^"]*")+/g;
-const upperCase = (value: Argument | undefined) => (value?.text ? constant(value.text.toUpperCase()) : value);
+const upperCase = (value: Argument | undefined) => (value?.text ? constantArgument(value.text.toUpperCase()) : value);
 
 const byName = new Map(
   Object.entries(cmdlets).flatMap(([names, cmdlet]) => names.split(/\s+/).map((name) => [name, cmdlet] as const)),

@@ -1,6 +1,6 @@
 import {
   type Argument,
-  constant,
+  constantArgument,
   environmentName,
   madeOf,
   pathJoined,
@@ -38,7 +38,7 @@ const methods: Method[] = [
   [/^(file|directory)\.(exists|get|enumerate)/, (path) => shellLine('stat --', path)],
   [/^path\.(combine|join)$/, (_, __, args) => ({ value: pathJoined(args) })],
   [/^path\.getfullpath$/, (path) => ({ value: path })],
-  [/^path\.gettemppath$/, () => ({ value: constant('/tmp/') })],
+  [/^path\.gettemppath$/, () => ({ value: constantArgument('/tmp/') })],
   [/^environment\.getenvironmentvariables$/, () => 'printenv'],
   [/^environment\.getenvironmentvariable$/, ({ text }) => shellLine('printenv', text && environmentName(text))],
   [/^environment\.setenvironmentvariable$/, setsVariable],
@@ -76,7 +76,7 @@ export function propertyOf(object: Argument, name: string): Argument {
 }
 
 function specialFolder(name: string): Argument {
-  return Object.hasOwn(specialFolders, name) ? constant(specialFolders[name]!) : runTimeValue;
+  return Object.hasOwn(specialFolders, name) ? constantArgument(specialFolders[name]!) : runTimeValue;
 }
 
 /** With a third argument, the variable outlasts the process. */

@@ -24,7 +24,7 @@ import type { RunOptions, ScriptName } from './options.ts';
 import { isWanted } from './roles.ts';
 
 /** A skill as it was when the run was approved. A later edit, or the agent's own, reaches neither it nor the original. */
-export interface SkillCopy {
+export interface SkillSnapshot {
   bundle: Bundle;
   /** Installed dependencies, which work only where they are: by their path in the skill, where that is. */
   links: Map<string, string>;
@@ -37,7 +37,7 @@ export interface AdmittedSkill extends ChosenSkill {
   /** Approved for good. */
   scripts: string[];
   unapprovedScripts: string[];
-  copy: SkillCopy;
+  copy: SkillSnapshot;
 }
 
 /** A skill as the supervisor and the guard know it. */
@@ -115,7 +115,7 @@ export function placeSkill(skill: PlacedSkill, mount: string, approved: readonly
  * activate it. A run that names its scripts, as a server's does, takes none from a review.
  */
 async function approvedPart(context: Context, known: KnownSkill, acceptsAddedFiles: boolean, reviewCounts: boolean) {
-  const { grant, scripts, refusal, doubt: question } = await describeGrant(context, known);
+  const { grant, scripts, refusal, question } = await describeGrant(context, known);
   if (refusal) throw new SkillmoatError('skill_refused', refusal, { kind: 'refused' });
   // The guard takes a mounted skill as approved, so the question that it would ask about added files comes up here.
   if (question && !acceptsAddedFiles)
@@ -145,7 +145,7 @@ function identifier(context: Context, checkout: RunOptions['checkout']): (skill:
   };
 }
 
-export function writeCopy(folder: string, { bundle, links, loadable }: SkillCopy): void {
+export function writeCopy(folder: string, { bundle, links, loadable }: SkillSnapshot): void {
   writeFiles(folder, bundle.files);
   if (loadable) writeFileSync(join(folder, manifestName), loadable);
   for (const [path, target] of links) {
@@ -157,7 +157,7 @@ export function writeCopy(folder: string, { bundle, links, loadable }: SkillCopy
 async function readCopy(
   { name: skillName, description, realPath: folder }: ChosenSkill,
   policy: Policy,
-): Promise<SkillCopy> {
+): Promise<SkillSnapshot> {
   const whole = folderTree(folder, { throughMirror: true });
   const links = new Map<string, string>();
   const isOwn = ({ path, name }: TreeEntry) => {

@@ -16,7 +16,7 @@ import { chooseProfile } from '../profile.ts';
 import type { RunRecord } from '../record.ts';
 import { readRunSettings } from '../settings.ts';
 import type { RunFiles } from '../store.ts';
-import { admitSkills, placeSkill, type PlannedSkill, type SkillCopy } from './admit-skills.ts';
+import { admitSkills, placeSkill, type PlannedSkill, type SkillSnapshot } from './admit-skills.ts';
 import { approveScriptsAndCost, estimateOf, judgeCost } from './approval.ts';
 import { checkOptions, checkPrograms, settleArguments, withSlashCommand } from './checks.ts';
 import { chooseSkills } from './choose-skills.ts';
@@ -50,7 +50,7 @@ export interface Plan {
 export interface PlannedRun {
   plan: Plan;
   /** What to write in which folder. */
-  copies: Map<string, SkillCopy>;
+  copies: Map<string, SkillSnapshot>;
   profileEnv: Environment;
 }
 

@@ -76,7 +76,7 @@ export async function readCommitSkills({ env }: Context, repository: string, com
   }
 }
 
-export function provenanceOf(bytes: Uint8Array | undefined): Provenance | null {
+export function parseProvenance(bytes: Uint8Array | undefined): Provenance | null {
   if (!bytes || bytes.length > 8192) return null;
   return provenanceSchema.safeParse(parseJson(new TextDecoder().decode(bytes))).data ?? null;
 }
@@ -112,7 +112,7 @@ async function readSkill(tree: Tree, folder: TreeEntry, place: Place): Promise<C
   try {
     assertSafePaths([place.path]);
     const bundle = (skill.bundle = await readBundle(tree, folder));
-    skill.provenance = provenanceOf((await fileAt(tree, `${folder.path}/${provenanceName}`))?.bytes);
+    skill.provenance = parseProvenance((await fileAt(tree, `${folder.path}/${provenanceName}`))?.bytes);
     if (agentById(place.runtime)!.shared) {
       const link = folder.path === place.path ? bundle.oddities.find(({ kind }) => kind.endsWith('link')) : place;
       if (link) throw invalidSkill(`${link.path} is a link`);

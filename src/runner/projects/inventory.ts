@@ -24,7 +24,7 @@ import type { LocalRunner } from '../runner.ts';
 import { separateScope } from '../skills/in-profile.ts';
 import { mendProposals } from '../skills/mend-proposals.ts';
 import { openProposals } from '../skills/open-proposals.ts';
-import { provenanceOf, type CommitSkill } from './commit-skills.ts';
+import { parseProvenance, type CommitSkill } from './commit-skills.ts';
 import { readProject, withProjectFolder } from './project-state.ts';
 import { withScanner, type Scanner } from './scan-thread.ts';
 
@@ -76,7 +76,7 @@ async function profileSkill(
   const { name, realPath, status } = skill;
   const report = status === 'loaded' ? await scan.folder(realPath) : undefined;
   const file = join(realPath, provenanceName);
-  const recorded = statOf(file)?.isFile() ? provenanceOf(readBytes(file)) : null;
+  const recorded = statOf(file)?.isFile() ? parseProvenance(readBytes(file)) : null;
   return {
     ...(await describe(skill.manifest, report)),
     name,

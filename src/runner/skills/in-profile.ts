@@ -9,7 +9,7 @@ import type { SkillChange } from '../../protocol/link/skills.ts';
 import { installPolicy, readRunnerPolicy, refusedByRunner } from '../policy.ts';
 import type { OfferedProfile } from '../profiles.ts';
 import type { LocalRunner } from '../runner.ts';
-import { forThePage, installCopy, removal, type ApprovedSkill } from './install-copy.ts';
+import { forThePage, installCopy, removal, type ApprovedPreview } from './install-copy.ts';
 
 /** An agent that reads the shared folder would get two copies by its own id, and may load neither. */
 const targetOf = (runtime: string) => (agentById(runtime)!.shared ? anySharingAgent : runtime);
@@ -17,7 +17,7 @@ const targetOf = (runtime: string) => (agentById(runtime)!.shared ? anySharingAg
 export async function installInProfile(
   runner: LocalRunner,
   profile: OfferedProfile,
-  approved: ApprovedSkill,
+  approved: ApprovedPreview,
 ): Promise<SkillChange> {
   const scope = writableScope(runner, profile) ?? globalScope(runner.context);
   const place = { scope, policy: await installPolicy(runner), agent: targetOf(profile.runtime) };

@@ -14,7 +14,7 @@ import { installPolicy } from '../policy.ts';
 import { allowedRepository } from '../projects/project.ts';
 import type { LocalRunner } from '../runner.ts';
 import { withChangeWorktree } from './change-worktree.ts';
-import { installCopy, removal, type ApprovedSkill } from './install-copy.ts';
+import { installCopy, removal, type ApprovedPreview } from './install-copy.ts';
 import { changingProposals } from './mend-proposals.ts';
 import { describeInstall, describeRemoval, type Proposal } from './proposal-text.ts';
 import { propose } from './propose.ts';
@@ -31,7 +31,7 @@ export function installInProject(
   runner: LocalRunner,
   project: ProjectPlace,
   agent: AdapterId,
-  approved: ApprovedSkill,
+  approved: ApprovedPreview,
 ): Promise<SkillChange> {
   return byPullRequest(runner, project, async (context) => {
     const scope = projectScope(context, context.cwd);

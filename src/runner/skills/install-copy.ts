@@ -14,7 +14,7 @@ import { previewedCandidates } from './candidates.ts';
 import type { PreviewedSkill } from './previewed.ts';
 
 /** A previewed skill, and how far its findings were approved. */
-export interface ApprovedSkill extends PreviewedSkill {
+export interface ApprovedPreview extends PreviewedSkill {
   accept?: boolean;
   force?: boolean;
 }
@@ -31,7 +31,7 @@ interface InstalledCopy {
 export async function installCopy(
   context: Context,
   { scope, policy, agent }: { scope: Scope; policy: Policy; agent: string },
-  { accept, force, ...previewed }: ApprovedSkill,
+  { accept, force, ...previewed }: ApprovedPreview,
 ): Promise<InstalledCopy> {
   const locked = { scope, policy, lock: await settledLock(context, scope) };
   const candidates = await previewedCandidates(context, locked, agent, previewed);

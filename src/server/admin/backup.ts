@@ -13,7 +13,7 @@ import { now } from '../clock.ts';
 import type { Database, Transaction } from '../database/database.ts';
 import { appliedMigrations } from '../database/migrate.ts';
 import { flushFolder } from '../flush-folder.ts';
-import { pruneBackups } from '../retention/prune-backups.ts';
+import { pruneServerBackups } from '../retention/prune-backups.ts';
 import { dataFolder, type StoreOptions } from '../store.ts';
 import { keyringOf } from '../vault/keyring.ts';
 import { backupFormat, writeLine } from './backup-format.ts';
@@ -61,7 +61,7 @@ export async function backUp(context: Context, options: BackupOptions): Promise<
     }
     unless(['EACCES', 'EPERM', 'EROFS', 'ENOENT'], () => keepFromRuns(context, [file]));
     await recordAudit(db, commandLine, { action: 'backup.create', target: file });
-    const deleted = await pruneBackups(db, file);
+    const deleted = await pruneServerBackups(db, file);
     return { file, rows: tally.rows, bytes: statSync(file).size, keys: keyring.place, deleted };
   });
 }

@@ -212,7 +212,7 @@ export interface Tables {
   pairingCodes: { hash: string; name: string | null; createdBy: string; expiresAt: string };
 
   /** `nextAt` is `null` while it is switched off. */
-  schedules: StandingOrder &
+  schedules: Automation &
     Pick<Schedule, 'cron' | 'timeZone' | 'missed' | 'nextAt' | 'failuresInARow' | 'disabledReason'> & {
       lastFiring: string | null;
     };
@@ -255,7 +255,7 @@ export interface Tables {
     expiresAt: string;
   };
 
-  triggers: StandingOrder & { fields: string; perHour: number; secret: Uint8Array };
+  triggers: Automation & { fields: string; perHour: number; secret: Uint8Array };
   deliveries: { triggerId: string; id: string; at: string; runId: string | null; refusal: string | null };
 
   dataKeys: { scope: string; masterKeyId: string; wrapped: Uint8Array };
@@ -289,7 +289,7 @@ export interface Tables {
 export type Flag = 0 | 1;
 
 /** What schedules and triggers share: a run that the server starts for a member, their owner. */
-export interface StandingOrder {
+export interface Automation {
   id: string;
   projectId: string;
   userId: string;

@@ -33,11 +33,11 @@ export function changesProvenance(row: Columns, upstream: UpstreamClaim | undefi
 /** Nobody asked for a skill that comes only because another needs it, so it must not displace one of the same name. */
 export function refuseOtherSource(
   name: string,
-  standing: Columns | undefined,
+  current: Columns | undefined,
   upstream: UpstreamClaim | undefined,
 ): void {
-  const known = upstreamOf(standing);
-  if (standing && upstream?.dependency && (!isSameSource(known, upstream) || known?.edited))
+  const known = upstreamOf(current);
+  if (current && upstream?.dependency && (!isSameSource(known, upstream) || known?.edited))
     throw new ApiError(409, 'other_source', `the directory has its own ${name}, which is left as it is`);
 }
 

@@ -44,18 +44,18 @@ export async function submitSkill(services: Services, call: RouteCall<Submit>): 
     if (revoked)
       throw new ApiError(409, 'revoked', `these files were revoked as ${name}@${revoked.version}: ${revoked.reason}`);
     const newest = await versions.executeTakeFirst();
-    const standing = await versions.where('v.status', 'not in', turnedDown).executeTakeFirst();
-    refuseOtherSource(name, standing, upstream);
+    const current = await versions.where('v.status', 'not in', turnedDown).executeTakeFirst();
+    refuseOtherSource(name, current, upstream);
     if (
-      standing &&
-      standing.id === newest?.id &&
-      standing.archiveDigest === archiveDigest &&
-      !changesProvenance(standing, upstream, needs)
+      current &&
+      current.id === newest?.id &&
+      current.archiveDigest === archiveDigest &&
+      !changesProvenance(current, upstream, needs)
     ) {
       const known = {
-        ...toVersion(standing),
-        upstream: upstreamOf(standing),
-        report: (await scanOf(tx, standing)).report,
+        ...toVersion(current),
+        upstream: upstreamOf(current),
+        report: (await scanOf(tx, current)).report,
       };
       return { ...known, changed: false, leftOut, url };
     }

@@ -3,7 +3,7 @@ import type * as z from 'zod/mini';
 import { hasCode } from '../../error.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { isBytes, type Route } from '../../protocol/route.ts';
-import { listProblems, readShape, type Problem } from '../../text/shape-problems.ts';
+import { listProblems, readShape, type ShapeProblem } from '../../text/shape-problems.ts';
 import { formatBytes } from '../../text/wording.ts';
 import { within } from '../clock.ts';
 
@@ -85,7 +85,7 @@ function checked(schema: z.core.$ZodType, value: unknown): unknown {
 const mostProblems = 100;
 
 /** The details let a page put its own labels to the problems. */
-export function misshapen(status: number, code: string, problems: Problem[]): ApiError {
+export function misshapen(status: number, code: string, problems: ShapeProblem[]): ApiError {
   return new ApiError(status, code, listProblems(problems), { details: { problems: problems.slice(0, mostProblems) } });
 }
 

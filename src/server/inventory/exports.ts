@@ -49,7 +49,7 @@ export const installColumns: CsvColumns<Install> = {
 const chunkLength = 64 * 1024;
 
 /** Rows as a CSV download, with pauses in which other requests are answered. */
-export function download<Row>(headers: Headers, name: string, columns: CsvColumns<Row>, rows: Rows<Row>) {
+export function csvDownload<Row>(headers: Headers, name: string, columns: CsvColumns<Row>, rows: Rows<Row>) {
   headers.set('content-disposition', `attachment; filename="${name}.csv"`);
   return inChunks(csvLines(columns, each(rows)));
 }

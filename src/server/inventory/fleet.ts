@@ -10,7 +10,7 @@ import type { Queries } from '../database/database.ts';
 
 export type StoredCopy = [variantId: string, SkillCopy['project'], SkillCopy['status'], SkillCopy['lastUsed']];
 
-export interface Copy extends SkillCopy {
+export interface FleetCopy extends SkillCopy {
   variant: SkillVariant;
 }
 
@@ -23,7 +23,7 @@ export interface FleetMachine {
   reportedAt: string;
   facts: MachineFacts;
   /** In order of name. */
-  copies: Copy[];
+  copies: FleetCopy[];
 }
 
 const machinesAtOnce = 100;
@@ -80,7 +80,7 @@ export class Fleet {
     const variants = this.#variants;
     await this.#readVariants(variants, stored.flat());
     rows.forEach(({ revision, facts, ...machine }, at) => {
-      const copies: Copy[] = [];
+      const copies: FleetCopy[] = [];
       for (const [id, project, status, lastUsed] of stored[at]!) {
         // It is gone only if this row has since been replaced or deleted.
         const variant = variants.get(id);

@@ -9,7 +9,7 @@ import { nextOffset, offsetOf } from '../database/read-page.ts';
 import type { Caller, Feature, Services } from '../feature.ts';
 import { RateLimit } from '../http/rate-limit.ts';
 import { writeSetting } from '../settings/settings.ts';
-import { download, installColumns, machineColumns, skillColumns } from './exports.ts';
+import { csvDownload, installColumns, machineColumns, skillColumns } from './exports.ts';
 import { Fleet } from './fleet.ts';
 import { currentJudge, judgeBy, unjudgedPatterns } from './judge.ts';
 import {
@@ -18,7 +18,7 @@ import {
   machinesMatching,
   rowsOf,
   skillsMatching,
-  versionsOf,
+  installedVersions,
   type Rows,
 } from './questions.ts';
 import { machineIdOf, receiveReport } from './receive.ts';
@@ -78,7 +78,7 @@ export function inventoryFeature({ db, database }: Services): Feature<typeof inv
       listMachines: async ({ caller, query }) => pageOf(rowsOf(await machinesFor(caller, query)), query),
 
       exportMachines: async ({ caller, query, headers }) =>
-        download(headers, 'machines', machineColumns, rowsOf(await machinesFor(caller, query))),
+        csvDownload(headers, 'machines', machineColumns, rowsOf(await machinesFor(caller, query))),
 
       async getMachine({ caller, params }) {
         const machine = (await machinesFor(caller, {})).find(({ id }) => id === params.machineId);
@@ -97,16 +97,21 @@ export function inventoryFeature({ db, database }: Services): Feature<typeof inv
         pageOf(rowsOf(skillsMatching(await visibleTo(caller), query)), query),
 
       exportInventorySkills: async ({ caller, query, headers }) =>
-        download(headers, 'skills', skillColumns, rowsOf(skillsMatching(await visibleTo(caller), query))),
+        csvDownload(headers, 'skills', skillColumns, rowsOf(skillsMatching(await visibleTo(caller), query))),
 
       listInstalledVersions: async ({ caller, query }) =>
-        pageOf(rowsOf(versionsOf(await visibleTo(caller), query.name)), query),
+        pageOf(rowsOf(installedVersions(await visibleTo(caller), query.name)), query),
 
       listInstalls: async ({ caller, query }) =>
         pageOf(installsMatching(await visibleTo(caller), await judge(), query), query),
 
       exportInstalls: async ({ caller, query, headers }) =>
-        download(headers, 'installs', installColumns, installsMatching(await visibleTo(caller), await judge(), query)),
+        csvDownload(
+          headers,
+          'installs',
+          installColumns,
+          installsMatching(await visibleTo(caller), await judge(), query),
+        ),
 
       async previewPolicy({ body }) {
         const { policy, reporting, broken } = await impactOf(body.policy);
@@ -121,7 +126,7 @@ export function inventoryFeature({ db, database }: Services): Feature<typeof inv
       },
 
       exportPolicyImpact: async ({ body, headers }) =>
-        download(headers, 'policy-impact', installColumns, (await impactOf(body.policy)).broken),
+        csvDownload(headers, 'policy-impact', installColumns, (await impactOf(body.policy)).broken),
     },
     chores: [
       // So that no page has to wait for a long catching up.

@@ -9,17 +9,17 @@ import { matchesWildcard } from '../../text/wildcard.ts';
 import type { Queries } from '../database/database.ts';
 import { revocationsIn } from '../directory/revocations.ts';
 import { teamPolicy } from '../settings/settings.ts';
-import type { Copy } from './fleet.ts';
+import type { FleetCopy } from './fleet.ts';
 
-export interface Refusal {
+export interface InventoryRefusal {
   status: 'revoked' | 'forbidden';
   reasons: string[];
 }
 
 /** What keeps an installed skill from loading, if anything does. */
-export type Judge = (copy: Pick<Copy, 'variant' | 'status'>) => Refusal | undefined;
+export type Judge = (copy: Pick<FleetCopy, 'variant' | 'status'>) => InventoryRefusal | undefined;
 
-const byOwnWord: Record<string, Refusal | undefined> = {
+const byOwnWord: Record<string, InventoryRefusal | undefined> = {
   revoked: { status: 'revoked', reasons: ['the machine has heard that it is revoked'] },
   forbidden: { status: 'forbidden', reasons: ['a policy on the machine refused it at its last report'] },
 };
@@ -40,8 +40,8 @@ export function currentJudge(db: Queries): () => Promise<Judge> {
 }
 
 export function judgeBy(policy: Policy, revoked: ReadonlyMap<string, string> = new Map()): Judge {
-  const verdicts = new WeakMap<SkillVariant, Refusal | null>();
-  const verdictOn = (variant: SkillVariant): Refusal | null => {
+  const verdicts = new WeakMap<SkillVariant, InventoryRefusal | null>();
+  const verdictOn = (variant: SkillVariant): InventoryRefusal | null => {
     const why = revoked.get(variant.digest ?? '') ?? revoked.get(variant.sourceDigest ?? '');
     if (why !== undefined) return { status: 'revoked', reasons: [why] };
     const reasons = skillRefusals(policy, policyFactsOf(policy, variant));

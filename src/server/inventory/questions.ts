@@ -8,7 +8,7 @@ import type {
   SkillFilters,
 } from '../../protocol/inventory.ts';
 import { day, now } from '../clock.ts';
-import { hasGuard, isUnguarded, type Copy, type FleetMachine } from './fleet.ts';
+import { hasGuard, isUnguarded, type FleetCopy, type FleetMachine } from './fleet.ts';
 import type { Judge } from './judge.ts';
 
 type Machines = readonly FleetMachine[];
@@ -85,7 +85,7 @@ export function skillsMatching(machines: Machines, { q, unusedDays }: SkillFilte
     }));
 }
 
-export function versionsOf(machines: Machines, name: string) {
+export function installedVersions(machines: Machines, name: string) {
   const versions = new Map<string, Pick<Install, 'source' | 'version' | 'digest'> & { holders: Set<FleetMachine> }>();
   for (const machine of machines)
     for (const { variant, status } of machine.copies) {
@@ -116,8 +116,8 @@ export function installsBrokenBy(machines: Machines, present: Judge, draft: Judg
   return installsWhere(machines, draft, (copy) => draft(copy) !== undefined && !present(copy));
 }
 
-function installsWhere(machines: Machines, judge: Judge, isWanted: (copy: Copy) => boolean) {
-  const [copies, owners, holders]: [Copy[], FleetMachine[], FleetMachine[]] = [[], [], []];
+function installsWhere(machines: Machines, judge: Judge, isWanted: (copy: FleetCopy) => boolean) {
+  const [copies, owners, holders]: [FleetCopy[], FleetMachine[], FleetMachine[]] = [[], [], []];
   for (const machine of machines) {
     for (const copy of machine.copies) {
       if (!isWanted(copy)) continue;
@@ -130,7 +130,11 @@ function installsWhere(machines: Machines, judge: Judge, isWanted: (copy: Copy) 
   return { total: copies.length, at, holders };
 }
 
-function toInstall({ id, name: machineName, member, reportedAt }: FleetMachine, copy: Copy, judge: Judge): Install {
+function toInstall(
+  { id, name: machineName, member, reportedAt }: FleetMachine,
+  copy: FleetCopy,
+  judge: Judge,
+): Install {
   const { name, source, version, digest } = copy.variant;
   const { status = copy.status, reasons: refusals = [] } = judge(copy) ?? {};
   const machine = { id, name: machineName, member, reportedAt };

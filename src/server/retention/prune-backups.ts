@@ -9,7 +9,7 @@ import { cutoffOf, readRetention } from './settings.ts';
  * Deletes the expired backups beside one that has just been written, and returns their paths. Only a file that the audit
  * log knows as this server's backup, and that nothing has written to since, counts as one.
  */
-export async function pruneBackups(db: Queries, newest: string): Promise<string[]> {
+export async function pruneServerBackups(db: Queries, newest: string): Promise<string[]> {
   const before = cutoffOf((await readRetention(db)).backupDays);
   const made = db.selectFrom('audit').select(['target', 'at']).where('action', '=', 'backup.create').orderBy('id');
   const lastWritten = new Map((await made.execute()).map(({ target, at }) => [target, at]));

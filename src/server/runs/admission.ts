@@ -5,8 +5,8 @@ import { budgetsOver, requireBudget, type Spender } from '../budgets/budgets.ts'
 import type { Queries } from '../database/database.ts';
 import { findRunner } from '../runners/runners.ts';
 import { requireEnforcingRunner } from '../settings/old-clients.ts';
+import { operatorOf } from './automations.ts';
 import { unfinishedRuns } from './queries.ts';
-import { operatorOf } from './standing-orders.ts';
 import type { StoredRequest } from './tables.ts';
 import { requireDoable } from './tasks.ts';
 

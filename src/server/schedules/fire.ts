@@ -9,9 +9,9 @@ import type { Tables } from '../database/tables.ts';
 import type { Services } from '../feature.ts';
 import { requireProject } from '../projects/projects.ts';
 import { connectionOf } from '../runners/runners.ts';
+import { requireOwner } from '../runs/automations.ts';
 import { unfinishedRuns } from '../runs/queries.ts';
 import { queueRun } from '../runs/queue.ts';
-import { requireOwner } from '../runs/standing-orders.ts';
 import { nextTime } from './cron.ts';
 import { countOutcome, disableSchedule } from './failures.ts';
 

@@ -8,8 +8,8 @@ import { type Queries, underLock } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import type { Tables } from '../database/tables.ts';
 import type { Services, Feature } from '../feature.ts';
+import { problemOf, requireOwner, requireRoom, requireUnchanged, takesOver } from '../runs/automations.ts';
 import { settleRequest } from '../runs/queue.ts';
-import { problemOf, requireOwner, requireRoom, requireUnchanged, takesOver } from '../runs/standing-orders.ts';
 import { nextTime, requireCron } from './cron.ts';
 import { fireDueSchedules } from './fire.ts';
 

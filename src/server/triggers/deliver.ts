@@ -8,8 +8,8 @@ import { type Queries, type Transaction, underLock } from '../database/database.
 import type { Tables } from '../database/tables.ts';
 import type { RouteCall, Services } from '../feature.ts';
 import { readBody } from '../http/input.ts';
+import { requireOwner } from '../runs/automations.ts';
 import { queueRun } from '../runs/queue.ts';
-import { requireOwner } from '../runs/standing-orders.ts';
 import { badSignature, requireSignature } from '../secret.ts';
 import { fillArguments } from './arguments.ts';
 

@@ -9,8 +9,8 @@ import { type Queries, type Transaction, underLock } from '../database/database.
 import { readPage } from '../database/read-page.ts';
 import type { Tables } from '../database/tables.ts';
 import type { Caller, Services, Feature } from '../feature.ts';
+import { problemOf, requireOwner, requireRoom, requireUnchanged, takesOver } from '../runs/automations.ts';
 import { settleRequest } from '../runs/queue.ts';
-import { problemOf, requireOwner, requireRoom, requireUnchanged, takesOver } from '../runs/standing-orders.ts';
 import { newSigningSecret } from '../secret.ts';
 import { requireTemplate } from './arguments.ts';
 import { deliver, forgetOldDeliveries } from './deliver.ts';

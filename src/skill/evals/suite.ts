@@ -9,16 +9,16 @@ export interface Suite {
 }
 
 /** What the agent is given. The paths of `files` are those in its folder. */
-export interface Request {
+export interface EvalRequest {
   prompt: string;
   files: SkillFile[];
 }
 
-export interface TriggerQuery extends Request {
+export interface TriggerQuery extends EvalRequest {
   shouldTrigger: boolean;
 }
 
-export interface EvalCase extends Request {
+export interface EvalCase extends EvalRequest {
   id: string;
   /** What a good result is like. Only the grader sees it. */
   expected: string | undefined;

@@ -8,7 +8,7 @@ import { hearFromTeam } from '../../install/team-news.ts';
 import type { AccountSkill } from '../../protocol/account.ts';
 import type { Client } from '../../protocol/client.ts';
 import { connect, transfer } from '../../protocol/connect.ts';
-import { asQuery, type Provenance } from '../../protocol/provenance.ts';
+import { asQuery, type VersionProvenance } from '../../protocol/provenance.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { Pins } from '../../trust/pins.ts';
@@ -26,7 +26,7 @@ export interface PushOptions {
   replace?: boolean;
 }
 
-export type AccountUpload = { bundle: Bundle } & Pick<Provenance, 'upstream'>;
+export type AccountUpload = { bundle: Bundle } & Pick<VersionProvenance, 'upstream'>;
 
 /** `changed` is false, and no version was made, if the account had these files already. */
 export type Pushed = AccountSkill & { changed: boolean };

@@ -3,7 +3,7 @@ import { synonymsOf } from './synonyms.ts';
 import { allWordsOf, isFiller, isUnspaced, stemOf, termsOfWord, wordsOf } from './terms.ts';
 
 /** The terms of everything that is searched. */
-export interface Vocabulary {
+export interface IndexedTerms {
   /** How many items there are, and how many terms their descriptions have together. */
   items: number;
   descriptionTerms: number;
@@ -53,7 +53,7 @@ const shortestRoot = 4;
 const longestTerm = 64;
 
 /** Works out what each word of a search may mean among the terms that exist. */
-export function readQuery(text: string, vocabulary: Vocabulary, wordLimit = mostWords): Query {
+export function readQuery(text: string, vocabulary: IndexedTerms, wordLimit = mostWords): Query {
   const typed = wordsOf(text).slice(0, wordLimit);
   const words = new Map<string, Reading[]>();
   const initials = initialsIn(allWordsOf(text).slice(0, 2 * wordLimit));
@@ -92,7 +92,7 @@ export function readQuery(text: string, vocabulary: Vocabulary, wordLimit = most
 type Guesses = [belief: number, terms: string[]][];
 
 /** A guess is never rarer, and so worth more, than the word that was typed. The first guess at a term counts. */
-function weigh(vocabulary: Vocabulary, exact: string, guesses: Guesses): Reading[] {
+function weigh(vocabulary: IndexedTerms, exact: string, guesses: Guesses): Reading[] {
   const readings = new Map<string, Reading>();
   const least = vocabulary.holders(exact);
   for (const [believed, terms] of guesses) {
@@ -138,7 +138,7 @@ function rootsOf(word: string, shortest: number): string[] {
 }
 
 /** A mistyped word keeps its first letter. A slip in its ending defeats the stemmer, so its start is compared too. */
-function nearTerms(word: string, stem: string, vocabulary: Vocabulary): string[] {
+function nearTerms(word: string, stem: string, vocabulary: IndexedTerms): string[] {
   if (word.length < shortestRoot || word.length > longestTerm) return [];
   const slips = word.length < 8 ? 1 : 2;
   const shortest = Math.max(shortestRoot - 1, Math.min(stem.length - slips, word.length - 4));

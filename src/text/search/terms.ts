@@ -30,7 +30,7 @@ const fillers = new Set(
 const mostRememberedStems = 50_000;
 const stems = new Map<string, string>();
 
-export function termsOf({ name, description }: Searchable): Terms {
+export function searchTermsOf({ name, description }: Searchable): Terms {
   const terms = (text: string) => wordsOf(text).flatMap(termsOfWord);
   return { name: terms(name), description: terms(description.replace(disclaimer, ' ')) };
 }

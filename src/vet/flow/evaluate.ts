@@ -15,12 +15,12 @@ const deepest = 600;
 const mostUnrolled = 12;
 
 /** Follows code in the shared form: it works out what it can of each value, and notes what the calls do. */
-export function evaluate(at: Frame, scope: VariableScope, node: Node): Value {
+export function evaluateNode(at: Frame, scope: VariableScope, node: Node): Value {
   const value = evaluatePart(at, scope, node);
   return value.api === environ ? { text: readEnvironment(at) } : value;
 }
 
-/** As `evaluate`, where only a part of the value will be used, so that `os.environ` is not yet the whole environment. */
+/** As `evaluateNode`, where only a part of the value will be used, so that `os.environ` is not yet the whole environment. */
 function evaluatePart(at: Frame, scope: VariableScope, node: Node): Value {
   if (node.kind === 'text') return { text: node.value };
   if (node.kind === 'name') return scope.get(node.name) ?? namedValue(at, node.name);
@@ -48,14 +48,14 @@ function evaluateCompound(at: Frame, scope: VariableScope, node: Exclude<Node, {
     }
     case 'member': {
       const object = evaluatePart(at, scope, node.object);
-      const key = evaluate(at, scope, node.key);
+      const key = evaluateNode(at, scope, node.key);
       at.position = node.at || at.position;
       return memberOf(at, object, key);
     }
     case 'call':
       return evaluateCall(at, scope, node);
     case 'command': {
-      const input = node.input && evaluate(at, scope, node.input);
+      const input = node.input && evaluateNode(at, scope, node.input);
       const words = evaluateAll(at, scope, node.words);
       at.position = node.at;
       return at.frontend.runCommand!(at, scope, words, input);
@@ -65,7 +65,7 @@ function evaluateCompound(at: Frame, scope: VariableScope, node: Exclude<Node, {
         return operate(
           at,
           node.operator,
-          node.operands.map((operand) => (node.operator === 'or' ? evaluatePart : evaluate)(at, scope, operand)),
+          node.operands.map((operand) => (node.operator === 'or' ? evaluatePart : evaluateNode)(at, scope, operand)),
         );
       for (const operand of node.operands) evaluatePart(at, scope, operand);
       return unknown;
@@ -74,8 +74,8 @@ function evaluateCompound(at: Frame, scope: VariableScope, node: Exclude<Node, {
     case 'record': {
       const record = recordValue(holes, new Map());
       for (const [keyNode, valueNode] of node.entries) {
-        const value = evaluate(at, scope, valueNode);
-        if (keyNode) setMember(at, record, evaluate(at, scope, keyNode), value);
+        const value = evaluateNode(at, scope, valueNode);
+        if (keyNode) setMember(at, record, evaluateNode(at, scope, keyNode), value);
         else absorb(holes, record, value.text);
         if (!keyNode) for (const [key, field] of value.fields ?? []) record.fields!.set(key, field);
         at.skill.spend(keyNode ? 0 : (value.fields?.size ?? 0));
@@ -83,7 +83,7 @@ function evaluateCompound(at: Frame, scope: VariableScope, node: Exclude<Node, {
       return record;
     }
     case 'spread':
-      return evaluate(at, scope, node.value);
+      return evaluateNode(at, scope, node.value);
     case 'assign': {
       const value = evaluatePart(at, scope, node.value);
       // PowerShell has no declarations: a name that is new is local.
@@ -98,7 +98,7 @@ function evaluateCompound(at: Frame, scope: VariableScope, node: Exclude<Node, {
     case 'class':
       return defineClass(at, scope, node);
     case 'return':
-      scope.results.push(evaluate(at, scope, node.value));
+      scope.results.push(evaluateNode(at, scope, node.value));
       return unknown;
     case 'block': {
       const outer = scope.branch;
@@ -114,7 +114,7 @@ function evaluateCompound(at: Frame, scope: VariableScope, node: Exclude<Node, {
 function evaluateAll(at: Frame, scope: VariableScope, nodes: Node[]): Value[] {
   const values: Value[] = [];
   for (const node of nodes) {
-    const value = evaluate(at, scope, node);
+    const value = evaluateNode(at, scope, node);
     if (node.kind !== 'spread' || !(value.items ?? value.fields)) values.push(value);
     else if (value.items) for (const item of value.items) values.push(item);
     else if (at.language !== 'powershell') values.push(value);
@@ -126,11 +126,11 @@ function evaluateAll(at: Frame, scope: VariableScope, nodes: Node[]): Value[] {
 
 function evaluateCall(at: Frame, scope: VariableScope, { callee, args: nodes, named, at: position }: Call): Value {
   const receiver = callee.kind === 'member' ? evaluatePart(at, scope, callee.object) : undefined;
-  const key = callee.kind === 'member' ? evaluate(at, scope, callee.key) : unknown;
-  const direct = receiver ? undefined : evaluate(at, scope, callee);
+  const key = callee.kind === 'member' ? evaluateNode(at, scope, callee.key) : unknown;
+  const direct = receiver ? undefined : evaluateNode(at, scope, callee);
   const args: Arguments = {
     values: evaluateAll(at, scope, nodes),
-    named: named && new Map(named.map(([name, node]) => [name, evaluate(at, scope, node)])),
+    named: named && new Map(named.map(([name, node]) => [name, evaluateNode(at, scope, node)])),
     receiver,
   };
   at.position = position;
@@ -157,7 +157,7 @@ function bind(at: Frame, scope: VariableScope, target: Node, value: Value, outer
     case 'member': {
       const object = evaluatePart(at, scope, target.object);
       at.position = target.at || at.position;
-      setMember(at, object, evaluate(at, scope, target.key), value);
+      setMember(at, object, evaluateNode(at, scope, target.key), value);
       return spreadUpward(at, scope, target.object, object);
     }
     case 'list':
@@ -166,10 +166,10 @@ function bind(at: Frame, scope: VariableScope, target: Node, value: Value, outer
       );
     case 'record':
       for (const [key, item] of target.entries)
-        bind(at, scope, item, key ? memberOf(at, value, evaluate(at, scope, key)) : value, outer);
+        bind(at, scope, item, key ? memberOf(at, value, evaluateNode(at, scope, key)) : value, outer);
       return;
     case 'assign':
-      return bind(at, scope, target.target, either(holes, [evaluate(at, scope, target.value), value]), outer);
+      return bind(at, scope, target.target, either(holes, [evaluateNode(at, scope, target.value), value]), outer);
     case 'spread':
       return bind(at, scope, target.value, value, outer);
   }
@@ -181,7 +181,7 @@ function evaluateLoop(
   scope: VariableScope,
   { target, source, body }: Extract<Node, { kind: 'each' }>,
 ): Value {
-  const from = evaluate(at, scope, source);
+  const from = evaluateNode(at, scope, source);
   const isComprehension = body.kind === 'block' && !body.branch;
   const unrolls =
     isComprehension &&
@@ -194,7 +194,7 @@ function evaluateLoop(
     scope.branch = 0;
     bind(at, scope, target, item);
     scope.branch = outer;
-    return evaluate(at, scope, body);
+    return evaluateNode(at, scope, body);
   });
   return unrolls ? listValue(at.holes, results) : { text: at.holes.choice([results[0]!.text, hole]) };
 }
@@ -215,10 +215,10 @@ function defineFunction(at: Frame, outer: VariableScope, node: FunctionNode, sel
         : rest
           ? listValue(holes, given.slice(index))
           : (named?.get(name) ?? given[index]);
-      bind(at, scope, target, value ?? (fallback ? evaluate(at, outer, fallback) : unknown));
+      bind(at, scope, target, value ?? (fallback ? evaluateNode(at, outer, fallback) : unknown));
     });
     const { position } = at;
-    evaluate(at, scope, node.body);
+    evaluateNode(at, scope, node.body);
     at.position = position;
     return either(holes, scope.results);
   };
@@ -229,11 +229,14 @@ function defineFunction(at: Frame, outer: VariableScope, node: FunctionNode, sel
 
 /** A class and all its instances are one object, so a field that any method sets is seen by the others. */
 function defineClass(at: Frame, scope: VariableScope, { methods, bases }: Extract<Node, { kind: 'class' }>): Value {
-  const fields = new Map(bases.flatMap((base) => [...(evaluate(at, scope, base).fields ?? [])]));
+  const fields = new Map(bases.flatMap((base) => [...(evaluateNode(at, scope, base).fields ?? [])]));
   const instance: Value = { text: hole, fields };
   at.skill.spend(fields.size);
   for (const [name, node] of methods)
-    fields.set(name, node.kind === 'function' ? defineFunction(at, scope, node, instance) : evaluate(at, scope, node));
+    fields.set(
+      name,
+      node.kind === 'function' ? defineFunction(at, scope, node, instance) : evaluateNode(at, scope, node),
+    );
   const invoke = (args: Arguments): Value => {
     const construct = (fields.get('__init__') ?? fields.get('constructor'))?.invoke;
     if (construct) return (construct(args), instance);

@@ -1,6 +1,6 @@
 import type { Parsed } from '../../programs/syntax-tree.ts';
 import { lineFinder } from '../../text/line-finder.ts';
-import { evaluate } from './evaluate.ts';
+import { evaluateNode } from './evaluate.ts';
 import type { Frame } from './frame.ts';
 
 /** Follows what a parser made of `source`. `at.lineOf` must take a line of it. */
@@ -9,6 +9,6 @@ export function followTree(at: Frame, source: string, { program, errorAt }: Pars
   let lineIn: ((offset: number) => number) | undefined;
   at.lineOf = (offset) => lineOf((lineIn ??= lineFinder(source))(offset));
   at.position = 0;
-  evaluate(at, at.scope, program);
+  evaluateNode(at, at.scope, program);
   return errorAt === undefined ? 'all' : 'part';
 }

@@ -1,4 +1,4 @@
-import { accent, foldLetter, isUnspaced, separator, space } from './fold-letter.ts';
+import { accent, foldLetter, isUnspacedLetter, separator, space } from './fold-letter.ts';
 import { anyEnding, endsPhrase, nextNode, rootNode } from './word-trie.ts';
 
 type OnWord = (node: number, start: number, end: number) => void;
@@ -24,7 +24,7 @@ export function findWords(text: string, found: OnWord): void {
       continue;
     }
     follow(nextNode(root, letter), letter, index - 1, index, to, found);
-    if (letter > 0x7f && (isUnspaced(letter) || (prefixLetters.has(letter) && ++prefixes <= maxPrefixLetters)))
+    if (letter > 0x7f && (isUnspacedLetter(letter) || (prefixLetters.has(letter) && ++prefixes <= maxPrefixLetters)))
       continue;
     index = endOfWord(index, to);
   }
@@ -35,7 +35,8 @@ function follow(node: number, last: number, start: number, index: number, to: nu
   for (; node !== 0; index++) {
     const letter = index < to ? foldLetter(codes[index]!) : separator;
     if (letter === accent || (letter === space && last === space)) continue;
-    if (endsPhrase(node) && (letter <= space || isUnspaced(last) || isUnspaced(letter))) found(node, start, index);
+    if (endsPhrase(node) && (letter <= space || isUnspacedLetter(last) || isUnspacedLetter(letter)))
+      found(node, start, index);
     const ending = nextNode(node, anyEnding);
     if (ending !== 0) follow(ending, 0, start, endOfWord(index, to), to, found);
     node = nextNode(node, (last = letter));
@@ -46,7 +47,7 @@ function endOfWord(from: number, to: number): number {
   for (let index = from; index < to; index++) {
     const code = codes[index]!;
     if (code >= 0x61 && code <= 0x7a) continue;
-    if (code === 0x20 || foldLetter(code) <= space || isUnspaced(code)) return index;
+    if (code === 0x20 || foldLetter(code) <= space || isUnspacedLetter(code)) return index;
   }
   return to;
 }

@@ -17,7 +17,7 @@ export function foldLetter(code: number): number {
 }
 
 /** Thai, and the scripts of East Asia. */
-export function isUnspaced(letter: number): boolean {
+export function isUnspacedLetter(letter: number): boolean {
   return letter >= 0x0e00 && (letter >= 0x3040 || letter < 0x0e80);
 }
 
@@ -25,6 +25,6 @@ function foldCharacter(character: string): number {
   if (spaceLike.test(character)) return space;
   if (accentLike.test(character) && !vowelSign.test(character)) return accent;
   if (!/[\p{L}\p{M}\d]/u.test(character)) return separator;
-  const lower = isUnspaced(character.charCodeAt(0)) ? character : character.toLowerCase().normalize('NFD')[0]!;
+  const lower = isUnspacedLetter(character.charCodeAt(0)) ? character : character.toLowerCase().normalize('NFD')[0]!;
   return (plainTwins[lower] ?? lower).charCodeAt(0);
 }

@@ -1,12 +1,12 @@
 import { messageOf, SkillmoatError } from '../../../src/error.ts';
 import { ApiError } from '../../../src/protocol/errors.ts';
-import { listProblems, type Problem } from '../../../src/text/shape-problems.ts';
+import { listProblems, type ShapeProblem } from '../../../src/text/shape-problems.ts';
 import { sentence } from './wording.tsx';
 
 /** What went wrong, as a sentence. A value that a field of `form` holds is called by that field's label. */
 export function causeOf(error: unknown, form?: HTMLFormElement | null): string {
   if (!isWorded(error)) return 'This page could not be shown.';
-  const problems = error instanceof ApiError && (error.details?.problems as Problem[] | undefined);
+  const problems = error instanceof ApiError && (error.details?.problems as ShapeProblem[] | undefined);
   return sentence(problems && form ? listProblems(problems, (path) => labelOf(path, form)) : messageOf(error));
 }
 
@@ -26,7 +26,7 @@ function isWorded(error: unknown): boolean {
   return error instanceof SkillmoatError || error instanceof DOMException;
 }
 
-function labelOf(path: Problem['path'], form: HTMLFormElement): string {
+function labelOf(path: ShapeProblem['path'], form: HTMLFormElement): string {
   const field = form.elements.namedItem(path.findLast((key) => typeof key === 'string') ?? '');
   const label = (field as HTMLInputElement | null)?.labels?.[0]?.textContent;
   const index = path.findLast((key) => typeof key === 'number');

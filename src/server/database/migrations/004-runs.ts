@@ -107,7 +107,7 @@ export const createRuns: Migration = async (tx, { types }) => {
     .addPrimaryKeyConstraint('budgetAlerts_key', ['budgetId', 'periodStart', 'percent'])
     .execute();
 
-  const standingOrder = (table: string) =>
+  const automationTable = (table: string) =>
     tx.schema
       .createTable(table)
       .addColumn('id', 'text', primary)
@@ -118,7 +118,7 @@ export const createRuns: Migration = async (tx, { types }) => {
       .addColumn('createdAt', 'text', required)
       .addColumn('run', 'text', required);
 
-  await standingOrder('schedules')
+  await automationTable('schedules')
     .addColumn('cron', 'text', required)
     .addColumn('timeZone', 'text', required)
     .addColumn('missed', 'text', required)
@@ -129,7 +129,7 @@ export const createRuns: Migration = async (tx, { types }) => {
     .execute();
   for (const column of ['projectId', 'nextAt']) await addIndex(tx, 'schedules', column);
 
-  await standingOrder('triggers')
+  await automationTable('triggers')
     .addColumn('fields', 'text', required)
     .addColumn('perHour', 'integer', required)
     .addColumn('secret', types.bytes, required)

@@ -1,6 +1,6 @@
 import { rank } from '../../../text/search/rank.ts';
-import { readQuery, type Query, type Reading, type Vocabulary } from '../../../text/search/read-query.ts';
-import { termsOf, type Searchable, type Terms } from '../../../text/search/terms.ts';
+import { readQuery, type Query, type Reading, type IndexedTerms } from '../../../text/search/read-query.ts';
+import { searchTermsOf, type Searchable, type Terms } from '../../../text/search/terms.ts';
 import type { IndexFile } from './index-file.ts';
 
 /** A skill as it is now. Version 0 means that search does not show it. */
@@ -11,7 +11,7 @@ export interface IndexedSkill extends Searchable {
 }
 
 /** How much of the directory's history the index has read. */
-export interface Progress {
+export interface IndexProgress {
   revision: number;
   /** The newest change in the audit log by then. A database that lacks it is another one, or was restored. */
   change?: { id: number; at: string };
@@ -19,7 +19,7 @@ export interface Progress {
   purge: number;
 }
 
-interface State extends Progress, Pick<Vocabulary, 'items' | 'descriptionTerms'> {}
+interface State extends IndexProgress, Pick<IndexedTerms, 'items' | 'descriptionTerms'> {}
 
 type StoredSkill = [id: number, version: number, name: string, description: string];
 
@@ -42,7 +42,7 @@ export class SkillIndex {
   }
 
   /** Takes in the changes that follow `after`, unless another replica has done so meanwhile. */
-  update(after: number, skills: IndexedSkill[], progress: Progress): void {
+  update(after: number, skills: IndexedSkill[], progress: IndexProgress): void {
     const file = this.#file;
     file.write(() => {
       const state = { ...this.state };
@@ -73,7 +73,7 @@ export class SkillIndex {
           count({ name: split(name), description: split(description) }, -1);
         }
         if (version === 0) continue;
-        const terms = termsOf(skill);
+        const terms = searchTermsOf(skill);
         const texts = [terms.name.join(' '), terms.description.join(' ')];
         file.run('insert into skills values (?, ?, ?, ?, ?)', id, version, installs, ...texts);
         file.run('insert into postings (rowid, name, description) values (?, ?, ?)', id, ...texts);
@@ -147,7 +147,7 @@ export class SkillIndex {
     return JSON.parse(rows!) as StoredSkill[];
   }
 
-  #vocabulary(): Vocabulary {
+  #vocabulary(): IndexedTerms {
     const file = this.#file;
     return {
       ...this.state,

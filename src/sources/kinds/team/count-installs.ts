@@ -4,7 +4,7 @@ import type { Context } from '../../../settings/context.ts';
 import { currentServer } from '../../../settings/team-credentials.ts';
 import { groupBy } from '../../../text/order.ts';
 
-export interface Install {
+export interface CountedInstall {
   name: string;
   digest: string;
   agents: string[];
@@ -13,7 +13,7 @@ export interface Install {
 const mostInOneReport = 500;
 
 /** Tells the team's server of installs from its directory. A count that does not arrive is no failure of the install. */
-export async function countInstalls(context: Context, installs: readonly Install[]): Promise<void> {
+export async function countInstalls(context: Context, installs: readonly CountedInstall[]): Promise<void> {
   try {
     const server = currentServer(context);
     if (!server.token) return;

@@ -3,7 +3,7 @@ import { concatenate } from '../../flow/operators.ts';
 import { absorb, unknown, type Value } from '../../flow/value.ts';
 import { shortened, type TextPass, wordsOfName } from './call.ts';
 import { followCall } from './calls.ts';
-import { byCommas, environmentName, isSymbol, selectsMember, type CodeToken, withoutSigil } from './tokens.ts';
+import { byCommas, namesEnvironment, isSymbol, selectsMember, type CodeToken, withoutSigil } from './tokens.ts';
 
 /** After these the name comes before its type. Elsewhere it comes last. */
 const declares = /^(?:let|var|val|dim)$/i;
@@ -19,7 +19,7 @@ export function followAssignment(pass: TextPass, target: CodeToken[], value: Val
     return byCommas(inBrackets).forEach((inner) => followAssignment(pass, inner, value));
   const declared = words.findIndex(({ text }) => declares.test(text));
   const name = withoutSigil((declared >= 0 ? words[declared + 1] : words.at(-1))?.text ?? '');
-  if (inBrackets && environmentName.test(name)) return setVariable(at, inBrackets[0]?.text ?? '', value.text);
+  if (inBrackets && namesEnvironment.test(name)) return setVariable(at, inBrackets[0]?.text ?? '', value.text);
   const dot = declared < 0 ? target.findIndex((token) => isSymbol(token, selectsMember) || token.tokens?.[0]) : -1;
   // An environment is for a program that is started, and no part of what that gives.
   if (!name || (dot > 0 && /^env(ironment)?$/i.test(name))) return;

@@ -6,7 +6,7 @@ import { changeObject } from './assign.ts';
 import { anyOf, lastWords, shortened, type TextPass, wordsOfName } from './call.ts';
 import { followCall } from './calls.ts';
 import { followLiteral } from './literals.ts';
-import { byCommas, environmentName, isSymbol, selectsMember, type CodeToken, withoutSigil } from './tokens.ts';
+import { byCommas, namesEnvironment, isSymbol, selectsMember, type CodeToken, withoutSigil } from './tokens.ts';
 
 const needsNoBrackets =
   anyOf(`system exec\\w* eval\\w* sh shell_script run_script open read\\w* write\\w* f?print\\w* puts say
@@ -30,7 +30,7 @@ export function followChain(pass: TextPass, tokens: CodeToken[], from: number): 
     const written = tokens[index++]!.text;
     const [name, known, next] = [wordsOfName(written), pass.scope.get(withoutSigil(written)), tokens[index]];
     context = lastWords(`${context} ${name}`, 12);
-    const isVariable = known ? !known.invoke : environmentName.test(written) || written !== withoutSigil(written);
+    const isVariable = known ? !known.invoke : namesEnvironment.test(written) || written !== withoutSigil(written);
     const isBeforeOperand = next !== undefined && next.kind !== 'symbol' && !next.tokens;
     const call = (list: CodeToken[]) =>
       followArguments(pass, { name, context, receiver: value, root, own: known?.invoke }, list);
@@ -40,7 +40,7 @@ export function followChain(pass: TextPass, tokens: CodeToken[], from: number): 
     if (next?.tokens && (next.text === '(' || !isVariable)) [value, index] = [call(next.tokens), index + 1];
     else if (isBeforeOperand && !isVariable && (known ?? needsNoBrackets.test(lastWords(context, 2))))
       return [call(withCommaAfterHandle(pass, tokens.slice(index))), tokens.length];
-    else if (isFirst && environmentName.test(written)) value = { text: hole, api: environ };
+    else if (isFirst && namesEnvironment.test(written)) value = { text: hole, api: environ };
     else if (known && !value?.handle && (value?.text ?? hole) === hole) value = known.invoke?.({ values: [] }) ?? known;
     else if (isFirst && isBeforeOperand && !isVariable) return [undefined, index];
     else if (value ?? !isSymbol(next, selectsMember)) value = isFirst ? unknown : call([]);

@@ -6,7 +6,7 @@ export interface CodeToken {
 }
 
 export const selectsMember = /^(?:\??\.|->|::|\|>)$/;
-export const environmentName = /^[$%]?_?ENV$|^environ$/;
+export const namesEnvironment = /^[$%]?_?ENV$|^environ$/;
 
 export const isSymbol = (token: CodeToken | undefined, pattern: RegExp) =>
   token?.kind === 'symbol' && pattern.test(token.text);
