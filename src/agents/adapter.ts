@@ -1,3 +1,4 @@
+import type { ManifestProblem } from '../skill/manifest/problem.ts';
 import type { Headless } from './headless.ts';
 import type { HookDialect, ShellLanguage } from './hook-events.ts';
 import type { AgentCatalog } from './loader.ts';
@@ -31,11 +32,17 @@ export interface Adapter<Id extends string = string> {
   noteFolders(places: { home: string; user: string; temp: string; userId: number; transcript?: string }): string[];
   /** Set for commands that run in a sandbox of the agent's own, which cannot hold ours. */
   sandboxVariable?: string;
+  /** Set for all that it starts. A run must not inherit it, or the agent takes itself for part of that conversation. */
+  nestingVariable?: string;
   hook: HookDialect;
   setup(): Promise<HookSetup>;
   catalog(): Promise<AgentCatalog>;
   /** Why it would pass over a skill in this folder, given with forward slashes. */
   whyMisplaced(folder: string): string | undefined;
+  /** What it does with a SKILL.md that has such a problem, for warnings: `effect` follows its name. */
+  faultyManifest?: { when: (problem: ManifestProblem) => boolean; effect: string };
+  /** It cuts a skill's `description` and `when_to_use` at this many characters. */
+  longestListing?: number;
   /** Of two skills with one name, it loads the user's and not the project's. */
   userSkillsWin: boolean;
   /** The bridge can bring it the skills of `.agents/skills`. */

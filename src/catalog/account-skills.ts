@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
+import { breaksFrontmatter } from '../skill/manifest/problem.ts';
 import type { CatalogSkill } from './model.ts';
 
 /** Whether a skill takes the place of the account skill of its name: it is the project's, and valid as an upload must be. */
 export function shadowsAccount({ origin, path, manifest: { name, description, problems } }: CatalogSkill): boolean {
-  const isValid = name === basename(path) && !problems.some(({ claudeDropsFrontmatter }) => claudeDropsFrontmatter);
+  const isValid = name === basename(path) && !problems.some(breaksFrontmatter);
   return origin === 'project' && isValid && description !== undefined;
 }
 

@@ -1,3 +1,4 @@
+import { describeProblem } from '../agents/manifest-problems.ts';
 import { except, isAct } from '../grant/capability.ts';
 import { capabilitiesOf, type Grant } from '../grant/grant.ts';
 import { addFindings, applyPolicy } from '../policy/apply-policy.ts';
@@ -9,7 +10,6 @@ import { Placements } from '../project/placements.ts';
 import type { Scope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { manifestOf, type Bundle } from '../skill/bundle.ts';
-import { describeProblem } from '../skill/manifest/problem.ts';
 import { releaseOf, type Release } from '../skill/release.ts';
 import type { Signature, Signer } from '../skill/signature/signature.ts';
 import type { Adaptation } from '../sources/adapt/adaptation.ts';

@@ -1,5 +1,6 @@
 import type { Program } from './program.ts';
 import { isDynamic, programName } from './shell/word.ts';
+import { agentPrograms } from './table/agents.ts';
 import { clouds } from './table/clouds.ts';
 import { clusters } from './table/clusters.ts';
 import { cmdlets } from './table/cmdlets.ts';
@@ -42,6 +43,7 @@ export const families = [
   system,
   cmdlets,
   tools,
+  agentPrograms,
 ];
 
 /** The entries that were asked for. Indexing every name would cost each start of the hook more than its few searches do. */

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { describeProblem } from '../agents/manifest-problems.ts';
 import { SkillmoatError, usageError } from '../error.ts';
 import { nothingAtHand } from '../install/needs/at-hand.ts';
 import { gather } from '../install/needs/gather.ts';
@@ -12,7 +13,6 @@ import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
 import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
-import { describeProblem } from '../skill/manifest/problem.ts';
 import { folderName } from '../skill/names.ts';
 import { releaseOf, type Release } from '../skill/release.ts';
 import { withFetchedSkills } from '../sources/fetch-skills.ts';

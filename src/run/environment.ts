@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { agentHome } from '../agents/folders.ts';
-import { adapterOf, headlessOf, type AdapterId } from '../agents/registry.ts';
+import { adapterOf, adapters, headlessOf, type AdapterId } from '../agents/registry.ts';
 import { readText } from '../files/read.ts';
 import type { Context, Environment } from '../settings/context.ts';
 import { keptFromRuns } from '../settings/kept-from-runs.ts';
@@ -14,7 +14,14 @@ const handover = 'SKILLMOAT_RUN_HANDOVER';
 const setByTmux = ['TERM', 'TERM_PROGRAM', 'TERM_PROGRAM_VERSION', 'COLORTERM', 'TMUX', 'TMUX_PANE', 'SHELL'];
 
 /** Left by a git hook or an agent that called us. They would tie the run to the user's checkout or conversation. */
-const callersOwn = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'CLAUDECODE', 'TMUX', 'TMUX_PANE'];
+const callersOwn = [
+  'GIT_DIR',
+  'GIT_WORK_TREE',
+  'GIT_INDEX_FILE',
+  'TMUX',
+  'TMUX_PANE',
+  ...adapters.flatMap(({ nestingVariable }) => nestingVariable ?? []),
+];
 
 const skillmoatSecrets = ['SKILLMOAT_KEY', 'SKILLMOAT_TOKEN', 'SKILLMOAT_URL', 'SKILLMOAT_OIDC_*'];
 

@@ -2,6 +2,7 @@ import { SkillmoatError } from '../error.ts';
 import { oneLine } from '../text/printable.ts';
 import { fileOf, type Bundle } from './bundle.ts';
 import { manifestName, parseManifest } from './manifest/manifest.ts';
+import { breaksFrontmatter } from './manifest/problem.ts';
 import { isSlug } from './names.ts';
 
 /**
@@ -13,7 +14,7 @@ export function strictDescription(slug: string, bundle: Bundle): string {
   const file = fileOf(bundle, manifestName);
   if (!file) throw invalidSkill(`there is no ${manifestName} at the top of the skill`);
   const { name, description, problems } = parseManifest(file.bytes);
-  const fatal = problems.find((problem) => problem.claudeDropsFrontmatter || problem.code === 'invalid-yaml');
+  const fatal = problems.find(breaksFrontmatter);
   if (fatal) throw invalidSkill(`${manifestName}:${fatal.line}: ${oneLine(fatal.message, 300)}`);
   if (!description) throw invalidSkill(`${manifestName} has no \`description\``);
   if (name !== slug) {

@@ -2,8 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { agentById, anySharingAgent } from '../../src/agents/agents.ts';
 import { adapters } from '../../src/agents/registry.ts';
-import { quirks, folderVariables } from '../../src/agents/table.ts';
+import { folderVariables, quirks } from '../../src/agents/table.ts';
 import { packagePath } from '../../src/package.ts';
+import { programNamed } from '../../src/programs/table.ts';
 import { scratch } from '../support/scratch.ts';
 
 const comment = /\/\*[^]*?\*\/|^\s*\/\/.*/gm;
@@ -40,10 +41,21 @@ test("only the bridge, which is Claude Code's alone, reaches into an adapter's f
 
 test("only text for people spells an agent's skill folder outside agents/", () => {
   const folder = new RegExp(`${oneOf(adapters.map(({ home }) => home.folder))}\\\\?/skills`);
-  // The table of programs says what an agent's own installer writes.
-  const exempt = ['src/agents/', 'src/cli/', 'src/bridge/activate.ts', 'src/programs/table/tools.ts'];
-  expect(filesMatching(folder, ...exempt)).toEqual([]);
+  // That one lies below `agents/`, so it cannot ask. The next test holds it to the adapters.
+  expect(filesMatching(folder, 'src/agents/', 'src/cli/', 'src/bridge/activate.ts')).toEqual([
+    'src/programs/table/agents.ts',
+  ]);
 });
+
+test.each(adapters.filter(({ headless }) => headless))(
+  'the table of programs agrees with the adapter of $name',
+  ({ program, home, headless }) => {
+    const { writes, acts } = programNamed(program);
+    const own = [`${home.inHome ?? home.folder}/`, ...(headless.ownFiles.inHome ?? [])];
+    expect(Object.keys(writes).filter((path) => !own.some((start) => path.startsWith(`~/${start}`)))).toEqual([]);
+    expect(acts).toHaveProperty('start-agent');
+  },
+);
 
 test.each(adapters.filter(({ home }) => home.variable))(
   'the table of agents agrees with the adapter of $name',

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
+import { describeProblem } from '../../src/agents/manifest-problems.ts';
 import { renamed } from '../../src/install/plan/rewrite.ts';
 import { createBundle, manifestBytes } from '../../src/skill/bundle.ts';
 import { parseCodexMetadata } from '../../src/skill/manifest/codex-metadata.ts';
 import { parseManifest } from '../../src/skill/manifest/manifest.ts';
-import { describeProblem } from '../../src/skill/manifest/problem.ts';
 import { folderName } from '../../src/skill/names.ts';
 import { assertSafePaths } from '../../src/skill/paths.ts';
 import { byteOrder } from '../../src/text/order.ts';

@@ -1,3 +1,4 @@
+import { breaksFrontmatter } from '../../skill/manifest/problem.ts';
 import type { Adapter } from '../adapter.ts';
 import { claudeHook } from './hook.ts';
 
@@ -28,11 +29,14 @@ export const claudeCode: Adapter<'claude-code'> = {
     `${temp}/claude-${userId}`,
     ...(transcript?.endsWith('.jsonl') ? [transcript.slice(0, -'.jsonl'.length)] : []),
   ],
+  nestingVariable: 'CLAUDECODE',
   hook: claudeHook,
   setup: async () => (await import('./setup.ts')).claudeSetup,
   catalog: async () => (await import('./catalog.ts')).claudeCatalog,
   whyMisplaced: (folder) =>
     inGroup.test(folder) ? 'Claude Code loads only the folders directly inside .claude/skills' : undefined,
+  faultyManifest: { when: breaksFrontmatter, effect: 'drops all of the frontmatter' },
+  longestListing: 1536,
   userSkillsWin: true,
   takesBridge: true,
   switches: {

@@ -3,6 +3,7 @@ import { readText } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { parseFrontmatter } from '../../skill/manifest/frontmatter.ts';
+import { breaksFrontmatter } from '../../skill/manifest/problem.ts';
 import { parseToolList } from '../../skill/manifest/tools.ts';
 import { childCandidates, entriesOf } from '../candidates.ts';
 import { agentHome, machineFolder } from '../folders.ts';
@@ -13,7 +14,7 @@ import { mergedSetting, readClaudeSettings, type ClaudeSettings } from './settin
 import { unlistedSkills } from './unlisted.ts';
 
 /** Claude Code cuts each skill's description and `when_to_use` to this many characters. */
-const longestListing = 1536;
+const longestListing = claudeCode.longestListing!;
 const firstLine = /[^\s#].*/;
 
 export const claudeCatalog: AgentCatalog = { loader: claudeLoader, unlisted: unlistedSkills, preloadedBy };
@@ -43,7 +44,7 @@ export function claudeLoader(context: Context, { plugins = true } = {}): Loader 
       const prefix = root.plugin ? `${root.plugin}:` : '';
       const name = prefix + basename(path);
       const override = root.plugin ? undefined : overrides.get(name);
-      const dropped = manifest.problems.find((problem) => problem.claudeDropsFrontmatter);
+      const dropped = manifest.problems.find(breaksFrontmatter);
       const fields = dropped ? undefined : manifest;
       const description = fields?.description ?? firstLine.exec(manifest.body)?.[0] ?? '';
       const shown = [description, fields?.whenToUse].filter(Boolean).join(' - ');

@@ -1,3 +1,4 @@
+import { failsStrictly } from '../../skill/manifest/problem.ts';
 import type { Adapter } from '../adapter.ts';
 import { codexHook } from './hook.ts';
 
@@ -30,6 +31,7 @@ export const codex: Adapter<'codex'> = {
   setup: async () => (await import('./setup.ts')).codexSetup,
   catalog: async () => (await import('./catalog.ts')).codexCatalog,
   whyMisplaced: (folder) => (hidden.test(folder) ? 'Codex ignores a folder whose name starts with a dot' : undefined),
+  faultyManifest: { when: failsStrictly, effect: 'rejects the skill' },
   userSkillsWin: false,
   takesBridge: false,
   switches: {

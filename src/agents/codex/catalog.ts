@@ -3,6 +3,7 @@ import { readText } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 import { codexMetadataPath, parseCodexMetadata } from '../../skill/manifest/codex-metadata.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
+import { failsStrictly } from '../../skill/manifest/problem.ts';
 import { mappingOf } from '../../text/record.ts';
 import { entriesOf, nestedCandidates, projectRoots, targetOf } from '../candidates.ts';
 import { agentHome, machineFolder } from '../folders.ts';
@@ -44,7 +45,7 @@ async function codexLoader(context: Context, { plugins }: { plugins: boolean }):
       return {
         name,
         rejected:
-          manifest.problems.find((problem) => problem.codexRejects)?.message ??
+          manifest.problems.find(failsStrictly)?.message ??
           (own.length > longestName ? `its name is over ${longestName} characters` : undefined),
         disabled: switchOf(name, path) === 'off' ? `it is switched off in ${codexConfigPath(context)}` : undefined,
         modelInvocable:

@@ -12,6 +12,11 @@ export function readApplyPatch(patch: string): ToolUse | undefined {
 
 export const patchTool = 'apply_patch';
 
+/** The names by which `disallowed-tools` can rule a tool out. A patch both writes and edits. */
+export function namesOfTool(tool: string): string[] {
+  return tool === patchTool ? [tool, 'Write', 'Edit'] : [tool];
+}
+
 /** The same for a patch that is given to `apply_patch` as a shell command. */
 export function patchCall(patch: string): ToolCall {
   return {

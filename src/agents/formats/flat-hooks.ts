@@ -11,6 +11,16 @@ import { damageIn, ignoredFile, setOurHooks, type HookRoles, type FlatHookTable 
 /** These agents run a call whose hook has timed out. So they wait as long as it takes, and the hook keeps its own time. */
 const timeoutSeconds = 24 * 3600;
 
+/** The events of Copilot's hook files, which VS Code reads too. */
+export const copilotHookRoles: HookRoles = {
+  SessionStart: 'note',
+  UserPromptSubmit: 'note',
+  SubagentStart: 'note',
+  PreToolUse: 'gate',
+  PostToolUse: 'after',
+  Stop: 'note',
+};
+
 /** A file of hooks with a `version`, in which each event lists its commands with no groups around them. */
 export function flatHooks(adapter: Adapter, roles: HookRoles, timeoutKey: 'timeout' | 'timeoutSec') {
   const table = (launcher: string | undefined, managed = false): FlatHookTable =>

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Manifest } from '../../skill/manifest/manifest.ts';
+import { failsStrictly } from '../../skill/manifest/problem.ts';
 import { whyUnread } from '../candidates.ts';
 import type { FoundFolder, SkillReading } from '../loader.ts';
 
@@ -9,7 +10,7 @@ const typableName = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.:-]{0,127}$/u;
 export function readPlainly({ path }: FoundFolder, manifest: Manifest): SkillReading {
   const folder = basename(path);
   const name = manifest.name && typableName.test(manifest.name) ? manifest.name : folder;
-  const fault = manifest.problems.findLast(({ codexRejects }) => codexRejects)?.message;
+  const fault = manifest.problems.findLast(failsStrictly)?.message;
   return {
     name,
     aliases: [folder],

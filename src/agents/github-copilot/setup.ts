@@ -4,23 +4,14 @@ import { isInside, readText, realPath, statOf } from '../../files/read.ts';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { asList, asText } from '../../text/record.ts';
-import { flatHooks } from '../formats/flat-hooks.ts';
+import { copilotHookRoles, flatHooks } from '../formats/flat-hooks.ts';
 import { settingIn } from '../formats/json-settings.ts';
-import { ignoredFile, type HookRoles } from '../formats/registration.ts';
+import { ignoredFile } from '../formats/registration.ts';
 import type { GuardProblem, HookPlace, HookSetup } from '../setup.ts';
 import { copilot } from './adapter.ts';
 import { copilotProjectFiles, copilotUserFiles } from './settings.ts';
 
-const roles: HookRoles = {
-  SessionStart: 'note',
-  UserPromptSubmit: 'note',
-  SubagentStart: 'note',
-  PreToolUse: 'gate',
-  PostToolUse: 'after',
-  Stop: 'note',
-};
-
-const hooks = flatHooks(copilot, roles, 'timeoutSec');
+const hooks = flatHooks(copilot, copilotHookRoles, 'timeoutSec');
 const gitFolderLine = /^gitdir: (.+)/;
 const writableByOthers = 0o022;
 

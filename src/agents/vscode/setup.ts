@@ -2,22 +2,12 @@ import { join } from 'node:path';
 import type { Context } from '../../settings/context.ts';
 import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { mappingOf } from '../../text/record.ts';
-import { flatHooks } from '../formats/flat-hooks.ts';
+import { copilotHookRoles, flatHooks } from '../formats/flat-hooks.ts';
 import { settingIn } from '../formats/json-settings.ts';
-import type { HookRoles } from '../formats/registration.ts';
 import type { GuardProblem, HookSetup } from '../setup.ts';
 import { vscode } from './adapter.ts';
 
-const roles: HookRoles = {
-  SessionStart: 'note',
-  UserPromptSubmit: 'note',
-  SubagentStart: 'note',
-  PreToolUse: 'gate',
-  PostToolUse: 'after',
-  Stop: 'note',
-};
-
-const hooks = flatHooks(vscode, roles, 'timeout');
+const hooks = flatHooks(vscode, copilotHookRoles, 'timeout');
 
 export const vscodeSetup: HookSetup = {
   register: hooks.register,

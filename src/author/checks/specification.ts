@@ -1,5 +1,6 @@
+import { describeProblem } from '../../agents/manifest-problems.ts';
 import type { Manifest } from '../../skill/manifest/manifest.ts';
-import { describeProblem, type ManifestProblem } from '../../skill/manifest/problem.ts';
+import type { ManifestProblem } from '../../skill/manifest/problem.ts';
 import { closest } from '../../text/closest.ts';
 import { oneLine } from '../../text/printable.ts';
 import { isRecord, isTextList } from '../../text/record.ts';

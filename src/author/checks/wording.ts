@@ -1,9 +1,10 @@
+import { adapters } from '../../agents/registry.ts';
 import { estimateTokens } from '../../catalog/model.ts';
 import type { Manifest } from '../../skill/manifest/manifest.ts';
 import { count } from '../../text/wording.ts';
 import { lengthOf, warning, type Remark } from './remark.ts';
 
-const [mostLines, mostTokens, claudeListingCut] = [500, 5000, 1536];
+const [mostLines, mostTokens] = [500, 5000];
 
 const occasion = new RegExp(
   [
@@ -38,8 +39,9 @@ export function checkWording(manifest: Manifest): Remark[] {
       warning('description-when', line, '`description` does not say when to use the skill; add "Use when …"'),
     );
   const listed = lengthOf(description) + lengthOf(whenToUse);
-  if (listed > claudeListingCut) {
-    const message = `\`description\` and \`when_to_use\` have ${count(listed, 'character')}; Claude Code cuts them at 1,536`;
+  for (const { name, longestListing = Infinity } of adapters) {
+    if (listed <= longestListing) continue;
+    const message = `\`description\` and \`when_to_use\` have ${count(listed, 'character')}; ${name} cuts them at ${longestListing.toLocaleString('en')}`;
     remarks.push(warning('listing-length', entries.get('when_to_use')?.line ?? line, message));
   }
   return remarks;

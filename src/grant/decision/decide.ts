@@ -35,7 +35,7 @@ export function decide(acts: readonly Act[], situation: Situation): Decision | u
     ),
     ...raise((act, skill) => [
       classed('policy', againstPolicy(act, situation)),
-      isFollowed(skill) ? classed('tool-list', againstDenyList(act, situation.tool, skill, places)) : undefined,
+      isFollowed(skill) ? classed('tool-list', againstDenyList(act, skill, situation)) : undefined,
       againstItsFiles(act, skill),
       ...(act.kind === 'script' ? againstScript(act, skill, situation) : [againstConsequence(act, skill, situation)]),
     ]),

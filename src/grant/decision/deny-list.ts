@@ -2,31 +2,28 @@ import { listsCommand } from '../tools/lists-command.ts';
 import { listsPath } from '../tools/permits-path.ts';
 import { listsFetch, listsTool } from '../tools/permits-tool.ts';
 import { parseToolRules, permitsAnyCommand } from '../tools/tool-rule.ts';
-import type { Act, Places } from './act.ts';
+import type { Act } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';
 import type { Objection } from './objection.ts';
+import type { Situation } from './situation.ts';
 
 /** In `allowed-tools` one of these stands for its whole family. A skill that rules out `Write` may still mean to `Edit`. */
 const fileTool = /^(Read|Glob|Grep|LS|NotebookRead|Write|Edit|MultiEdit|NotebookEdit)(?=\(|$)/;
 
-/** What the skill's own `disallowed-tools` has against an act of a call to `tool`. No grant lifts it. */
-export function againstDenyList(act: Act, tool: string, skill: ActiveSkill, places: Places): Objection | undefined {
+/** What the skill's own `disallowed-tools` has against an act. No grant lifts it. */
+export function againstDenyList(act: Act, skill: ActiveSkill, { toolNames, places }: Situation): Objection | undefined {
+  const isAboutTool = (name?: string) => !name || toolNames.includes(name);
   const entry = skill.disallowed?.find(
-    (each) => isAbout(each, tool) && rulesOut(each, act, { ...places, skill: skill.folder }),
+    (each) => isAboutTool(fileTool.exec(each)?.[0]) && rulesOut(each, act, { ...places, skill: skill.folder }),
   );
   return entry ? { verdict: 'deny', reason: `rules this out itself: ${entry} is in its disallowed-tools` } : undefined;
-}
-
-function isAbout(entry: string, tool: string): boolean {
-  const name = fileTool.exec(entry)?.[0];
-  return !name || name === tool || (tool === 'apply_patch' && (name === 'Write' || name === 'Edit'));
 }
 
 function rulesOut(entry: string, act: Act, anchors: Parameters<typeof listsPath>[3]): boolean {
   const rules = parseToolRules([entry]);
   switch (act.kind) {
     case 'command':
-      // Codex reads files with its shell, so ruling out the shell leaves reading.
+      // Some agents read files with their shell, so ruling out the shell leaves reading.
       if (rules.some(permitsAnyCommand)) return !act.onlyReads || act.writes.length > 0;
       return [act.words, ...act.spellings].some((words) =>
         listsCommand(rules, words, { ownScript: act.scriptOf === anchors.skill }),

@@ -4,8 +4,8 @@ import type { ActiveSkill } from './active-skill.ts';
 
 /** All that bears on one tool call, apart from its acts. */
 export interface Situation {
-  /** The tool that is called. */
-  tool: string;
+  /** The tool that is called, and those that it stands for. */
+  toolNames: readonly string[];
   /** Tells this call from any other, without holding its text. It is there if one of its acts destroys something. */
   fingerprint?: string;
   skills: readonly ActiveSkill[];

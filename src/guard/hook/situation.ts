@@ -1,3 +1,4 @@
+import { namesOfTool } from '../../agents/formats/apply-patch.ts';
 import type { ActiveSkill } from '../../grant/decision/active-skill.ts';
 import type { Situation } from '../../grant/decision/situation.ts';
 import { packagePath } from '../../package.ts';
@@ -18,7 +19,7 @@ export function situationOf(
   const { conversation, event } = hook;
   const layers = skills.flatMap(({ policy }) => policy?.forbidding ?? []);
   return {
-    tool,
+    toolNames: namesOfTool(tool),
     skills,
     places,
     typed: conversation.typedIn(event.turn, event.subagent),

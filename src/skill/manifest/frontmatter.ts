@@ -44,7 +44,6 @@ export function parseFrontmatter(text: string): Frontmatter {
         code: 'duplicate-key',
         line: entry.line,
         message: `\`${entry.key}\` is given twice, and the last one counts`,
-        codexRejects: true,
       });
     }
     entries.set(entry.key, entry);
@@ -143,11 +142,5 @@ function recoverBlock(entry: FrontmatterEntry): unknown {
 }
 
 function invalidYaml(line: number, reason: string): ManifestProblem {
-  return {
-    code: 'invalid-yaml',
-    line,
-    message: `the frontmatter is not valid YAML: ${reason}`,
-    codexRejects: true,
-    claudeDropsFrontmatter: true,
-  };
+  return { code: 'invalid-yaml', line, message: `the frontmatter is not valid YAML: ${reason}` };
 }

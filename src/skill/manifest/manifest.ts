@@ -54,12 +54,7 @@ export function parseManifest(content: string | Uint8Array): Manifest {
       message: '`name` is missing, so the folder names the skill',
     });
   if (present && !description) {
-    problems.push({
-      code: 'missing-description',
-      line: lineOf('description'),
-      message: '`description` is missing',
-      codexRejects: true,
-    });
+    problems.push({ code: 'missing-description', line: lineOf('description'), message: '`description` is missing' });
   }
 
   const cost = textField(frontmatter, 'estimated-cost-usd');

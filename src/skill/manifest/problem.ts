@@ -19,17 +19,25 @@ export interface ManifestProblem {
   code: ProblemCode;
   line: number;
   message: string;
-  /** Codex will not load the skill. */
-  codexRejects?: true;
-  /** Claude Code loads the skill but ignores all of its frontmatter. */
-  claudeDropsFrontmatter?: true;
 }
 
-/** The problem, with what it does to the agents. */
-export function describeProblem(problem: ManifestProblem): string {
-  const effects = [
-    problem.claudeDropsFrontmatter && 'Claude Code drops all of the frontmatter',
-    problem.codexRejects && 'Codex rejects the skill',
-  ].filter(Boolean);
-  return effects.length > 0 ? `${problem.message}; ${effects.join(' and ')}` : problem.message;
+const unusableFrontmatter: ProblemCode[] = [
+  'not-utf8',
+  'no-frontmatter',
+  'text-before-frontmatter',
+  'unclosed-frontmatter',
+  'frontmatter-too-large',
+  'invalid-yaml',
+];
+
+/** Whether the file, as it is written, has no frontmatter that parses. */
+export function breaksFrontmatter({ code }: ManifestProblem): boolean {
+  return unusableFrontmatter.includes(code);
+}
+
+/** Whether a strict reader would refuse the skill. */
+export function failsStrictly(problem: ManifestProblem): boolean {
+  return (
+    breaksFrontmatter(problem) || ['byte-order-mark', 'duplicate-key', 'missing-description'].includes(problem.code)
+  );
 }

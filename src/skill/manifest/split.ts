@@ -14,18 +14,12 @@ export interface Sections {
 }
 
 const largestFrontmatter = 256 * 1024;
-const unusable = { codexRejects: true, claudeDropsFrontmatter: true } as const;
 
 /** Parts a Markdown file at its `---` lines, overlooking a byte-order mark, line ends and stray white space. */
 export function splitFrontmatter(original: string): Sections {
   const problems: ManifestProblem[] = [];
   if (original.startsWith('\ufeff')) {
-    problems.push({
-      code: 'byte-order-mark',
-      line: 1,
-      message: 'the file starts with a byte-order mark',
-      codexRejects: true,
-    });
+    problems.push({ code: 'byte-order-mark', line: 1, message: 'the file starts with a byte-order mark' });
   }
   const text = original.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
   const without = (code: ManifestProblem['code'], message: string): Sections => ({
@@ -33,7 +27,7 @@ export function splitFrontmatter(original: string): Sections {
     frontmatterLine: 1,
     body: text,
     bodyLine: 1,
-    problems: [...problems, { code, line: 1, message, ...unusable }],
+    problems: [...problems, { code, line: 1, message }],
   });
 
   const opening = openingFence.exec(text);
@@ -51,12 +45,7 @@ export function splitFrontmatter(original: string): Sections {
   const frontmatterLine = opening[0].split('\n').length;
   const closingLine = frontmatterLine + frontmatter.split('\n').length - 1;
   if (opening[1]) {
-    problems.push({
-      code: 'text-before-frontmatter',
-      line: 1,
-      message: 'white space comes before the opening `---`',
-      ...unusable,
-    });
+    problems.push({ code: 'text-before-frontmatter', line: 1, message: 'white space comes before the opening `---`' });
   }
   if (opening[2] || closing[0].replace('\n', '') !== '---') {
     problems.push({

@@ -2,6 +2,7 @@ import { Zip, ZipDeflate } from 'fflate';
 import { SkillmoatError } from '../../../src/error.ts';
 import { limitMeter, teamLimits } from '../../../src/skill/limits.ts';
 import { isManifestName, manifestName, parseManifest } from '../../../src/skill/manifest/manifest.ts';
+import { breaksFrontmatter } from '../../../src/skill/manifest/problem.ts';
 import { sortOutgoing } from '../../../src/skill/outgoing.ts';
 import { holdsSecret, linkRefusal } from '../../../src/skill/uploaded-files.ts';
 import { sortedUnique } from '../../../src/text/order.ts';
@@ -50,7 +51,7 @@ async function nameOf(files: Picked['files']): Promise<string> {
   }
   const { name, problems } = parseManifest(await manifest.read());
   if (name) return name;
-  const cause = problems.find((problem) => problem.claudeDropsFrontmatter);
+  const cause = problems.find(breaksFrontmatter);
   throw new SkillmoatError(
     'invalid_skill',
     cause ? `${manifestName}:${cause.line}: ${cause.message}` : `${manifestName} has no \`name\``,
