@@ -26,6 +26,8 @@ export interface Program {
   /** The first kind that matches is its act, unless `ordinary` matches. `--dry-run` and `--help` need no entry. */
   acts?: { [kind in ActKind]?: Patterns };
   ordinary?: Patterns;
+  /** Ordinary, but other people see the result. `validate` warns where a model may start this unasked. */
+  seenByOthers?: Patterns;
   /** Where the next operand is one of the project's tasks, whose name is all that the line shows of it. */
   tasks?: Patterns;
   /** The kind of file that defines those tasks. */

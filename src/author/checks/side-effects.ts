@@ -1,27 +1,23 @@
+import { actKinds, type ActKind } from '../../programs/acts.ts';
+import { effectsOf } from '../../programs/effects.ts';
+import { matchCommand } from '../../programs/patterns.ts';
+import { readOptions } from '../../programs/shell/options.ts';
+import { readShell } from '../../programs/shell/read-shell.ts';
+import { programNamed } from '../../programs/table.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { manifestName, type Manifest } from '../../skill/manifest/manifest.ts';
 import { codexMetadataOf } from '../../skill/restrictions.ts';
 import { oneLine } from '../../text/printable.ts';
 import { warning, type Remark } from './remark.ts';
 
-/** Commands whose effects reach other people or systems. */
-const command = new RegExp(
-  String.raw`\b(${[
-    'git push',
-    'gh (pr|issue|release|repo) (create|merge|close|comment|delete)',
-    '(npm|pnpm|yarn|cargo|poetry|uv) publish',
-    '(twine upload|gem push|docker push)',
-    'kubectl (apply|delete|rollout restart)',
-    'helm (install|upgrade|uninstall)',
-    '(terraform|tofu) (apply|destroy)',
-    'pulumi (up|destroy)',
-    '(vercel|netlify|fly|flyctl|wrangler|firebase|serverless|cdk|sam|azd|gcloud (run|app|functions)) deploy',
-    'aws s3 (rm|sync)',
-    'curl [^\\n]{0,200}(-X ?|--request )(POST|PUT|PATCH|DELETE)',
-    'sendmail',
-  ].join('|')})\b`,
-);
 const act = /^(deploy|publish|release|send|delete|drop|pay|refund|merge|push|post)(e?s)? /i;
+/** Code in backticks, and a string in a script. */
+const quoted = /(?<=([`"']))[a-z][\w-]* .*?(?=\1)/g;
+/** A bullet or prompt, and backticks, which the shell would run. */
+const markup = /^\s*(?:[-*>$]|\d+\.) |`.*/g;
+const script = /\.(sh|bash|py|[cm]?[jt]s|ps1)$/;
+const staysHere: ActKind[] = ['change-system', 'erase'];
+const longestLine = 2000;
 const prohibition = /\b(never|not|don't|avoid|without)\b/i;
 
 /** Warns of a skill that acts on the world while a model may start it unasked. */
@@ -37,16 +33,33 @@ export function checkSideEffects(bundle: Bundle, manifest: Manifest): Remark[] {
 
 function firstEffect(bundle: Bundle, manifest: Manifest): { what: string; file: string; line: number } | undefined {
   for (const { path, bytes, executable } of bundle.files) {
-    if (path !== manifestName && !executable && !/\.(sh|bash|py|[cm]?[jt]s|ps1)$/.test(path)) continue;
+    if (path !== manifestName && !executable && !script.test(path)) continue;
     const text = new TextDecoder().decode(bytes);
-    if (!command.test(text)) continue;
     for (const [index, line] of text.split('\n').entries()) {
-      const found = command.exec(line);
-      if (found && !line.startsWith('disallowed-tools:') && !prohibition.test(line.slice(0, found.index)))
-        return { what: found[0], file: path, line: index + 1 };
+      if (line.startsWith('disallowed-tools:') || line.length > longestLine) continue;
+      for (const { 0: code, index: start } of [{ 0: line.replace(markup, ''), index: 0 }, ...line.matchAll(quoted)]) {
+        const what = prohibition.test(line.slice(0, start)) ? undefined : outwardCommand(code);
+        if (what) return { what, file: path, line: index + 1 };
+      }
     }
   }
   const verb = act.exec(manifest.description ?? '')?.[0];
   const line = manifest.entries.get('description')?.line ?? 1;
   return verb ? { what: `"${verb.trim()}"`, file: manifestName, line } : undefined;
+}
+
+/** The first command of a line whose effects reach other people or systems, by the table of programs. */
+function outwardCommand(line: string): string | undefined {
+  for (const command of readShell(line).commands) {
+    const [name = '', ...args] = command.words.map(({ value }) => value);
+    const program = programNamed(name);
+    if (!program || args.length === 0) continue;
+    const known = effectsOf(command).acts.find(
+      ({ kind }) => actKinds[kind].class === 'irreversible' && !staysHere.includes(kind),
+    );
+    if (known) return known.command;
+    const seen = matchCommand(program.seenByOthers, readOptions(args, program.valued));
+    if (seen) return [name, ...seen.words].join(' ');
+  }
+  return undefined;
 }

@@ -81,12 +81,15 @@ const acts: Program['acts'] = {
   post: 'issue create|new -R|--repo',
 };
 
+const seenByOthers = 'pr|mr|issue create|close|comment|note';
+
 export const forges: Family = {
   gh: {
     valued: `${valued} -D --dir`,
     hostOptions: '--hostname',
     sendsInput: true,
     acts,
+    seenByOthers,
     reach: forgeReach('github.com'),
     secrets: { '~/.config/gh': 'auth token, auth status -t|--show-token, auth git-credential, config get oauth_token' },
   },
@@ -95,6 +98,7 @@ export const forges: Family = {
     hostOptions: '--hostname',
     sendsInput: true,
     acts,
+    seenByOthers,
     reach: forgeReach('gitlab.com'),
     secrets: { '~/.config/glab-cli': 'auth status -t|--show-token, config get token' },
   },

@@ -29,6 +29,7 @@ export const versionControl: Family = {
     valued: `${globalValued} -o --push-option`,
     reach: (_, args, input) => gitReach(args, input),
     ordinary: 'push -n',
+    seenByOthers: 'push !-n|--dry-run',
     acts: {
       'send-message': 'send-email',
       publish: 'svn dcommit, p4 submit',

@@ -49,6 +49,7 @@ function loggedIn(_: ParsedOptions, args: string[], input: string): Reach {
 export const network: Family = {
   curl: {
     valued: curlValued,
+    seenByOthers: '-X=POST|--request=POST',
     reach(options) {
       const addresses = [...options.operands, ...valuesOf(options, '--url -x --proxy')].filter(isAddress);
       const saved = hasOption(options, '-O --remote-name') ? addresses.map(remoteName) : [];
