@@ -11,6 +11,7 @@ import {
   shellLine,
   usualFolder,
 } from './argument.ts';
+import { batchAsPowerShell } from './batch.ts';
 import { type Equivalent, equivalentOf } from './cmdlets.ts';
 import { equivalentOfMethod, propertyOf } from './dotnet.ts';
 import { parsePowerShell } from './parse.ts';
@@ -341,15 +342,4 @@ function rejoined(argument: Argument, index: number, all: Argument[]): Argument[
 
 function spellingOf(program: Argument, args: Argument[]): string {
   return [program, ...itemsOf(args)].map(({ text }) => text?.replace(/['"\n|;^+]/g, '') ?? '*').join(' ');
-}
-
-/** The commands of cmd.exe are aliases in PowerShell, so `cmd /c del %APPDATA%\x` needs little change to be read. */
-function batchAsPowerShell(args: Argument[]): Argument | undefined {
-  const start = args.findIndex(({ text = '' }) => /^\/[ck]$/i.test(text));
-  const words = args.slice(start + 1).map(({ text }) => text);
-  if (start < 0 || words.includes(undefined)) return undefined;
-  const line =
-    words.length === 1 ? words[0]! : words.map((word) => (word!.includes(' ') ? `"${word}"` : word)).join(' ');
-  const code = line.replace(/\^(.)/g, '$1').replace(/[`$#{}();']/g, '`$&');
-  return constantArgument(code.replace(/%(\w+)%/g, '${env:$1}').replace(/(?<![>&])&(?!&)/g, ';'));
 }

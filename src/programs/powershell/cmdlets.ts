@@ -8,16 +8,7 @@ import {
   runTimeValue,
   shellLine,
 } from './argument.ts';
-
-/** A cmdlet's arguments by parameter. Positional ones take the first names that are free. */
-export interface Bound {
-  get: (...names: string[]) => Argument | undefined;
-  has: (name: string) => boolean;
-  /** `-Path` or `-LiteralPath`, else the files that are piped in. */
-  paths: Argument[];
-  all: Argument[];
-  input: Argument | undefined;
-}
+import { bindArguments, type Bound } from './parameters.ts';
 
 /** What a cmdlet does, in the commands of the table of programs, and what it gives. */
 export interface Equivalent {
@@ -32,7 +23,29 @@ export interface Equivalent {
   unclear?: string;
 }
 
+/** What the scanner, which follows values rather than lines, has to do for a cmdlet. */
+export type CmdletRole =
+  | 'read'
+  | 'list'
+  | 'write'
+  | 'remove'
+  | 'copy'
+  | 'set-property'
+  | 'unpack'
+  | 'pack'
+  | 'request'
+  | 'join-paths'
+  | 'resolve-path'
+  | 'temporary-file'
+  | 'print'
+  | 'discard'
+  | 'evaluate'
+  | 'start'
+  | 'alias';
+
 interface Cmdlet {
+  /** Without one, what it gives is made of its arguments and its input. */
+  role?: CmdletRole;
   /** Parameters that take a value: those that need no name in their order, then `|` and the others. */
   takes?: string;
   as: (bound: Bound) => Equivalent | string;
@@ -40,8 +53,6 @@ interface Cmdlet {
 
 const environmentDrive = /^env:[\\/]?(.*)/i;
 const registryDrive = /^(hk(cu|lm)|registry:):/i;
-/** The switches of cmd.exe's commands, whose names are aliases here. */
-const cmdSwitch = /^\/[a-z]$/i;
 
 const recursive = ({ has }: Bound) => has('recurse') && '-r';
 const below = (path: Argument) => pathJoined([path, runTimeValue]);
@@ -75,20 +86,30 @@ const saving = (appends: boolean) =>
   });
 
 const transferring = (program: string): Cmdlet => ({
+  role: 'copy',
   takes: 'path destination | literalpath filter include exclude',
   as: (bound) => shellLine(program, recursive(bound), '--', bound.paths, bound.get('destination') ?? "'.'"),
 });
+
+const inspecting: Cmdlet = {
+  takes: 'path | literalpath pathtype algorithm name filter include exclude',
+  as: reading(({ paths }) => ({ shell: shellLine('stat --', paths), paths })),
+};
+const printing: Cmdlet['as'] = ({ all, input }) => (input ? 'cat' : shellLine('echo', all));
+const redefining = () => ({ unclear: 'it changes what a name stands for' });
 
 const option = (flag: string, value: Argument | undefined) => value && `${flag} ${value.shell}`;
 
 /** By lower-case name and alias. */
 const cmdlets: Record<string, Cmdlet> = {
   'get-content gc cat type import-csv ipcsv import-clixml import-powershelldatafile format-hex': {
+    role: 'read',
     takes:
       'path | literalpath totalcount head first tail last encoding readcount delimiter filter include exclude stream',
     as: reading(({ paths }) => shellLine('cat --', paths)),
   },
   'get-childitem gci dir ls': {
+    role: 'list',
     takes: 'path filter | literalpath include exclude depth attributes',
     as: reading(({ paths, get }) => ({
       shell: shellLine('ls --', paths),
@@ -97,21 +118,22 @@ const cmdlets: Record<string, Cmdlet> = {
       ),
     })),
   },
-  'get-item gi test-path get-itemproperty gp get-acl get-filehash': {
-    takes: 'path | literalpath pathtype algorithm name filter include exclude',
-    as: reading(({ paths }) => ({ shell: shellLine('stat --', paths), paths })),
-  },
+  'get-item gi': { ...inspecting, role: 'list' },
+  'test-path': { ...inspecting, role: 'discard' },
+  'get-itemproperty gp get-acl get-filehash': inspecting,
   'select-string sls': {
     takes: 'pattern path | literalpath context encoding include exclude inputobject',
     as: ({ get, paths }) =>
       paths.length > 0 ? shellLine('grep', option('-e', get('pattern') ?? runTimeValue), '--', paths) : 'cat',
   },
   'set-content out-file export-csv epcsv export-clixml tee-object tee clear-content clc set-item si': {
+    role: 'write',
     takes: 'path value | literalpath filepath inputobject encoding width delimiter variable',
     as: saving(false),
   },
-  'add-content ac': { takes: 'path value | literalpath encoding', as: saving(true) },
+  'add-content ac': { role: 'write', takes: 'path value | literalpath encoding', as: saving(true) },
   'new-item ni mkdir md': {
+    role: 'write',
     takes: 'path | name itemtype type value target',
     as: writing(({ get, has, paths }) => {
       const name = get('name');
@@ -125,6 +147,7 @@ const cmdlets: Record<string, Cmdlet> = {
     }),
   },
   'remove-item ri rm del erase rd rmdir remove-itemproperty rp': {
+    role: 'remove',
     takes: 'path | literalpath filter include exclude name',
     as: onDrive('unset', 'reg delete', (bound) => shellLine('rm', recursive(bound), '--', bound.paths)),
   },
@@ -137,18 +160,22 @@ const cmdlets: Record<string, Cmdlet> = {
     },
   },
   'set-itemproperty sp new-itemproperty set-acl unblock-file': {
+    role: 'set-property',
     takes: 'path name value | literalpath propertytype type aclobject',
     as: writing(({ paths }) => shellLine('touch --', paths)),
   },
   'expand-archive': {
+    role: 'unpack',
     takes: 'path destinationpath | literalpath',
     as: ({ paths, get }) => shellLine('unzip', paths, option('-d', get('destinationpath'))),
   },
   'compress-archive': {
+    role: 'pack',
     takes: 'path destinationpath | literalpath compressionlevel',
     as: ({ paths, get }) => shellLine('zip', get('destinationpath') ?? runTimeValue, paths),
   },
   'invoke-webrequest iwr invoke-restmethod irm start-bitstransfer': {
+    role: 'request',
     takes: `uri destination | source method body infile outfile headers form proxy contenttype useragent timeoutsec token
       credential authentication websession sessionvariable maximumredirection custommethod`,
     as: ({ get, input }) =>
@@ -176,8 +203,13 @@ const cmdlets: Record<string, Cmdlet> = {
   },
   'pop-location popd': { as: () => 'popd' },
   'get-location gl pwd': { as: () => ({ value: { shell: '"$PWD"' } }) },
-  'join-path': { takes: 'path childpath additionalchildpath', as: ({ all }) => ({ value: pathJoined(all) }) },
+  'join-path': {
+    role: 'join-paths',
+    takes: 'path childpath additionalchildpath',
+    as: ({ all }) => ({ value: pathJoined(all) }),
+  },
   'resolve-path rvpa convert-path cvpa': {
+    role: 'resolve-path',
     takes: 'path | literalpath',
     as: ({ paths }) => ({ value: paths.length === 1 ? paths[0] : madeOf(paths) }),
   },
@@ -187,12 +219,15 @@ const cmdlets: Record<string, Cmdlet> = {
       value: has('leaf') ? madeOf([path]) : pathJoined([path, constantArgument('..')]),
     }),
   },
-  'new-temporaryfile': { as: () => ({ value: below(constantArgument('/tmp')) }) },
+  'new-temporaryfile': { role: 'temporary-file', as: () => ({ value: below(constantArgument('/tmp')) }) },
 
-  'write-output write echo write-host write-error write-warning write-verbose write-information': {
-    as: ({ all, input }) => (input ? 'cat' : shellLine('echo', all)),
+  'write-output write echo': { role: 'print', as: printing },
+  'write-host write-error write-warning write-verbose write-information': { role: 'discard', as: printing },
+  'invoke-expression iex': {
+    role: 'evaluate',
+    takes: 'command',
+    as: ({ get, input }) => ({ evaluates: get('command') ?? input }),
   },
-  'invoke-expression iex': { takes: 'command', as: ({ get, input }) => ({ evaluates: get('command') ?? input }) },
   'invoke-command icm start-job sajb start-threadjob measure-command': {
     takes: 'scriptblock | computername hostname session filepath argumentlist name',
     as({ get }) {
@@ -201,6 +236,7 @@ const cmdlets: Record<string, Cmdlet> = {
     },
   },
   'start-process saps start invoke-item ii': {
+    role: 'start',
     takes: `filepath argumentlist | args path literalpath verb workingdirectory windowstyle redirectstandardoutput
       redirectstandarderror redirectstandardinput`,
     as({ get }) {
@@ -227,15 +263,15 @@ const cmdlets: Record<string, Cmdlet> = {
   },
   'stop-process spps': { as: ({ all }) => shellLine('kill', all) },
   'get-process gps ps': { as: () => 'ps' },
-  'set-alias sal new-alias nal set-variable sv set new-variable nv new-psdrive ndr': {
-    as: () => ({ unclear: 'it changes what a name stands for' }),
-  },
+  'set-alias sal new-alias nal': { role: 'alias', as: redefining },
+  'set-variable sv set new-variable nv new-psdrive ndr': { as: redefining },
   'add-type': { as: ({ has }) => (has('assemblyname') ? ':' : { unclear: 'it compiles and runs other code' }) },
 
-  [`select-object select where-object where ? foreach-object foreach % sort-object sort group-object group measure-object
-    measure compare-object compare format-table ft format-list fl format-wide out-string out-host out-null get-unique
+  'measure-object measure out-null get-command gcm': { role: 'discard', as: passesOn },
+  [`select-object select where-object where ? foreach-object foreach % sort-object sort group-object group
+    compare-object compare format-table ft format-list fl format-wide out-string out-host get-unique
     convertto-json convertfrom-json convertto-csv convertfrom-csv convertfrom-stringdata get-member gm join-string
-    get-date get-command gcm get-help get-module get-random get-variable gv get-service get-culture new-guid new-timespan
+    get-date get-help get-module get-random get-variable gv get-service get-culture new-guid new-timespan
     start-sleep sleep set-strictmode write-progress write-debug clear-host cls default`]: { as: passesOn },
 };
 
@@ -251,56 +287,13 @@ const webAlias = /^(curl|wget)$/;
 const webParameter = /^-(uri|outfile|infile|method|body|headers|usebasicparsing)$/i;
 
 /** `undefined` for a program, and for a cmdlet that only the table of programs knows. */
-export function equivalentOf(name: string, args: Argument[], input: Argument | undefined): Equivalent | undefined {
+export function cmdletNamed(name: string, args: readonly { text?: string }[]): Cmdlet | undefined {
   const isWebRequest = webAlias.test(name) && args.some(({ text = '' }) => webParameter.test(text));
-  const cmdlet = byName.get(isWebRequest ? 'iwr' : name);
-  const found = cmdlet?.as(bind(cmdlet.takes ?? '', args, input));
+  return byName.get(isWebRequest ? 'iwr' : name);
+}
+
+export function equivalentOf(name: string, args: Argument[], input: Argument | undefined): Equivalent | undefined {
+  const cmdlet = cmdletNamed(name, args);
+  const found = cmdlet?.as(bindArguments(cmdlet.takes ?? '', args, input));
   return typeof found === 'string' ? { shell: found } : found;
 }
-
-const switches = 'recurse force append raw leaf assemblyname'.split(' ');
-const commonParameters = 'erroraction ea warningaction wa errorvariable ev outvariable ov pipelinevariable'.split(' ');
-const parameterAliases: Record<string, string> = {
-  lp: 'literalpath',
-  pspath: 'literalpath',
-  rf: 'recurse',
-  s: 'recurse',
-};
-
-/** A name may be cut short. One that is not known is taken for a switch, so that no path is lost as its value. */
-function bind(takes: string, args: Argument[], input: Argument | undefined): Bound {
-  const [positional = [], others = []] = takes.split('|').map((names) => names.split(/\s+/).filter(Boolean));
-  const valued = [...positional, ...others, ...commonParameters];
-  const named = new Map<string, Argument>();
-  const loose: Argument[] = [];
-  for (let index = 0; index < args.length; index++) {
-    const argument = args[index]!;
-    const isCmdSwitch = positional[0] === 'path' && cmdSwitch.test(argument.text ?? '');
-    const written = (
-      isCmdSwitch ? argument.text!.slice(1) : /^-([a-z]\w*):?$/i.exec(argument.text ?? '')?.[1]
-    )?.toLowerCase();
-    if (written === undefined) {
-      loose.push(argument);
-      continue;
-    }
-    const start = Object.hasOwn(parameterAliases, written) ? parameterAliases[written]! : written;
-    const name = valued.includes(start) ? start : [...switches, ...valued].find((each) => each.startsWith(start));
-    const takesValue = !isCmdSwitch && (argument.text!.endsWith(':') || valued.includes(name ?? ''));
-    named.set(name ?? start, (takesValue && args[++index]) || runTimeValue);
-  }
-  const free = positional.filter((name) => !named.has(name) && !(name === 'path' && namesPath(named)));
-  // PowerShell would refuse more, but on Linux and macOS `rm a b` is a program.
-  const extra = free[0] === 'path' ? loose.splice(1, Math.max(loose.length - free.length, 0)) : [];
-  free.forEach((name, index) => loose[index] && named.set(name, loose[index]));
-  const get = (...names: string[]) => names.map((name) => named.get(name)).find(Boolean);
-  const paths = itemsOf([get('path', 'literalpath'), ...extra]);
-  return {
-    get,
-    has: (name) => named.has(name),
-    paths: paths.length > 0 ? paths.flatMap((path) => path.paths ?? path) : (input?.paths ?? []),
-    all: [...positional.flatMap((name) => named.get(name) ?? []), ...loose.slice(free.length)],
-    input,
-  };
-}
-
-const namesPath = (named: Map<string, Argument>) => named.has('literalpath') || named.has('filepath');

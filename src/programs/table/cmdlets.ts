@@ -1,5 +1,7 @@
 import type { Family } from '../program.ts';
 
+const repositoryLocation = /-(?:source)?location |(?=\bhttps?:\/\/)/i;
+
 /**
  * PowerShell's cmdlets that have an act, in lower case, and Windows' own programs for files. The cmdlets that only reach
  * files and hosts are read as the programs that do the same: see `powershell/cmdlets.ts`.
@@ -9,8 +11,12 @@ export const cmdlets: Family = {
   'install-module install-script install-package install-psresource add-appxpackage': { acts: { install: '...' } },
   'register-psrepository register-packagesource register-psresourcerepository': {
     writes: { '~/AppData/Roaming/NuGet/nuget.config': '...' },
+    registry: [repositoryLocation],
   },
-  'register-scheduledtask set-scheduledtask register-scheduledjob new-service': { acts: { schedule: '...' } },
+  'register-scheduledtask set-scheduledtask register-scheduledjob new-service': {
+    acts: { schedule: '...' },
+    risks: { job: '...' },
+  },
   'send-mailmessage send-mgusermail': { acts: { 'send-message': '...' } },
   'get-secret get-storedcredential get-azaccesstoken get-azkeyvaultsecret': { acts: { 'read-secrets': '...' } },
   'new-localuser set-localuser add-localgroupmember new-azroleassignment': { acts: { 'change-access': '...' } },
