@@ -155,6 +155,6 @@ export function entryProblem(entry: unknown): string | undefined {
 }
 
 /** The entry with its fields in their fixed order, so that equal entries are written alike. */
-export function ordered<Entry extends LockEntry>(entry: Entry): Entry {
+export function ordered<Entry extends object>(entry: Entry): Entry {
   return { ...Object.fromEntries(fields.map(([key]) => [key, undefined])), ...entry };
 }

@@ -5,6 +5,7 @@ import { closest } from '../text/closest.ts';
 import { isRecord } from '../text/record.ts';
 import { entryProblem, type LockEntry } from './lock-entry.ts';
 import type { Scope } from './scope.ts';
+import { storedEntry, unstoredEntry } from './stored-entry.ts';
 
 const conflictMarker = /^(<{7}|>{7})( |$)/m;
 
@@ -49,22 +50,26 @@ export function readLock(scope: Pick<Scope, 'kind' | 'lockPath'>, text = readTex
     );
 
   const folders = new Map<string, string>();
-  for (const [name, entry] of Object.entries(document.skills)) {
+  const skills = new Map<string, LockEntry>();
+  for (const [name, stored] of Object.entries(document.skills)) {
+    const entry = unstoredEntry(stored);
     const problem = entryProblem(entry);
     if (problem) throw broken(`has an entry, "${name}", that ${problem}`);
     const other = folders.get(folderName(name));
     if (other !== undefined)
       throw broken(`has two entries, "${other}" and "${name}", for one folder`, 'delete the one that is out of date');
     folders.set(folderName(name), name);
+    skills.set(name, asMeant(entry as LockEntry));
   }
-  const entries = Object.entries(document.skills as Record<string, LockEntry>);
-  return { skills: new Map(entries.map(([name, entry]) => [name, asMeant(entry)])), folders, document, text };
+  return { skills, folders, document, text };
 }
 
 /** Sorted by name, with the line ends that the file had. */
 export function lockText({ skills, document, text }: Lock): string {
   const sorted = [...skills].sort(([a], [b]) => (a < b ? -1 : 1));
-  const json = `${JSON.stringify({ ...document, skills: Object.fromEntries(sorted) }, null, 2)}\n`;
+  const isShared = document.version === versions.project;
+  const stored = sorted.map(([name, entry]) => [name, isShared ? storedEntry(entry) : entry] as const);
+  const json = `${JSON.stringify({ ...document, skills: Object.fromEntries(stored) }, null, 2)}\n`;
   return text?.includes('\r\n') ? json.replaceAll('\n', '\r\n') : json;
 }
 

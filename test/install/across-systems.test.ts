@@ -2,6 +2,7 @@ import { chmodSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } fro
 import { expect, it } from 'vitest';
 import { createContext } from '../../src/settings/context.ts';
 import { conversation } from '../guard/conversation.ts';
+import { runClaude } from '../support/agents.ts';
 import { executable, skillText } from '../support/files.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
 
@@ -9,6 +10,7 @@ import { exits, scratch, succeeds } from '../support/scratch.ts';
 
 const gitDefaults = {
   linux: [],
+  linkless: ['core.symlinks=false'],
   windows: ['core.autocrlf=true', 'core.fileMode=false', 'core.symlinks=false', 'core.ignoreCase=true'],
 };
 const agents = ['-a', 'claude-code', 'codex', '-y'];
@@ -136,4 +138,45 @@ it('takes a name that macOS composed for the same, and mends one whose change of
   await succeeds(later.run('install', '--frozen', '--accept'));
   expect(readdirSync(later.join('.agents/skills/tool'))).toContain('Notes.md');
   expect(await later.statuses()).toEqual(['ok']);
+});
+
+it('gives later skills a copy too once Windows has committed one, so that its next clone needs no install', async () => {
+  const source = scratch().repository('source', { ...skill('tool'), 'notes/SKILL.md': skillText('notes') });
+  const joins = team();
+  const first = joins('linux');
+  await succeeds(first.run('add', source.url, '-s', 'tool', ...agents));
+  first.push();
+
+  // As in WSL, this git has no links though the disk has.
+  const linkless = joins('linkless');
+  expect(await linkless.statuses()).toEqual(['missing']);
+  await succeeds(linkless.run('bridge', 'on'));
+  expect(await linkless.statuses()).toEqual(['ok']);
+  const { seen } = await runClaude(linkless, '/tool');
+  expect(seen).toContain('Line one.');
+  await succeeds(linkless.run('install', '--frozen', '--accept'));
+  linkless.push();
+
+  const second = joins('linux');
+  await succeeds(second.run('add', source.url, '-s', 'notes', ...agents));
+  second.push();
+  const windows = joins('windows');
+  expect(await windows.statuses()).toEqual(['ok', 'ok']);
+  expect(windows.read('.claude/skills/notes/SKILL.md')).toBe(skillText('notes'));
+});
+
+it('has git commit an update that changes only the case of names, where it would miss that', async () => {
+  const source = scratch().repository('source', skill('tool', { 'tool/Docs/Notes.md': 'a' }));
+  const joins = team();
+  const windows = joins('windows');
+  await succeeds(windows.run('add', source.url, ...agents));
+  windows.push();
+  source.commit({ 'tool/Docs': null, 'tool/docs/notes.md': 'b' });
+  await succeeds(windows.run('update', '-y'));
+  expect(windows.git('diff', '--cached', '--name-status').split('\n')).toEqual(
+    ['.agents', '.claude'].map((top) => `R100\t${top}/skills/tool/Docs/Notes.md\t${top}/skills/tool/docs/notes.md`),
+  );
+  windows.git('commit', '-qam', 'Update');
+  windows.git('push', '-q');
+  expect(await joins('linux').statuses()).toEqual(['ok']);
 });

@@ -113,3 +113,45 @@ it("replaces the skills CLI's link into node_modules with a pinned copy", async 
   expect(project.tree('.agents/skills')['deploy/SKILL.md']).toBe(skillText('deploy'));
   expect(project.read('node_modules/kit/skills/deploy/SKILL.md')).toBe(skillText('deploy'));
 });
+
+it('notes the release that a completed or patched skill needs where 0.1.0 quotes it, and the skills CLI still works', async () => {
+  const pointing = (name) => ({
+    [`skills/${name}/SKILL.md`]: skillText(name, { body: 'Read [the rules](../../rules.md).' }),
+    'rules.md': 'Rules\n',
+  });
+  const { machine, project, entry, statuses } = withAcme(pointing('hosted'));
+  const elsewhere = machine.repository('elsewhere.git', pointing('cloned'));
+  machine.folder('project/kit', pointing('own'));
+  for (const source of ['acme/skills', elsewhere.url, './kit']) await succeeds(project.run('add', source, '-y'));
+  project.write({ '.agents/skills/pdf/house.md': 'A house rule\n' });
+  await succeeds(project.run('patch', 'pdf', '-y'));
+
+  const note = '(needs Skillmoat 0.2.0; upgrade if yours is older)';
+  expect(['hosted', 'pdf', 'own', 'cloned', 'notes'].map((name) => entry(name))).toMatchObject([
+    { source: `acme/skills ${note}`, sourceType: 'github' },
+    { source: `acme/skills ${note}`, sourceType: 'github' },
+    { source: `./kit ${note}`, sourceType: 'local' },
+    { source: elsewhere.url, sourceType: `git ${note}` },
+    { source: 'acme/skills', sourceType: 'github' },
+  ]);
+  expect((await project.run('list', '--json')).stdout).not.toContain(note);
+  const [lock, before] = [project.read('skills-lock.json'), await statuses()];
+  await succeeds(project.peer('update', '-y', '-p'));
+  project.write({ '.agents': null });
+  await succeeds(project.run('install', '--frozen'));
+  expect([project.read('skills-lock.json'), await statuses()]).toEqual([lock, before]);
+
+  project.write({ '.agents': null });
+  await succeeds(project.peer('experimental_install'));
+  expect(Object.keys(before).filter((name) => !project.has(`.agents/skills/${name}/SKILL.md`))).toEqual([]);
+});
+
+it('fetches a noted entry from its `source`, whatever its other fields name', async () => {
+  const { project } = withAcme();
+  const source = 'acme/skills (needs Skillmoat 0.2.0; upgrade if yours is older)';
+  const write = (pdf) => project.write({ 'skills-lock.json': JSON.stringify({ version: 1, skills: { pdf } }) });
+  write({ source, sourceType: 'github', sourceUrl: 'other/skills' });
+  await succeeds(project.run('install', '-y'));
+  write({ source: 'acme/skills', sourceType: 'github', wholePlugin: { source: 'other/skills', sourceType: 'github' } });
+  expect((await exits(1, project.run('install', '-y'))).stderr).toContain('has an invalid "wholePlugin"');
+});

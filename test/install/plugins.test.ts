@@ -42,7 +42,7 @@ it('pins a whole plugin for Claude Code and its skills for other agents, and res
   const { stderr } = await succeeds(project.run('add', 'acme/market', '--plugin', 'audit', ...both, '--accept'));
   expect(stderr).not.toContain('installs that');
   expect(project.readJson('skills-lock.json').skills).toMatchObject({
-    'audit-plugin': { wholePlugin: true, agents: ['claude-code'] },
+    'audit-plugin': { wholePlugin: { source: 'acme/market' }, agents: ['claude-code'] },
     audit: { agents: ['codex'] },
     look: { agents: ['codex'] },
   });
@@ -57,9 +57,10 @@ it('pins a whole plugin for Claude Code and its skills for other agents, and res
   expect((await clone.run('list', '--json')).json().map(({ status }) => status)).toEqual(['ok', 'ok', 'ok']);
 
   project.write({ '.agents': null });
-  // It knows no plugins, so it restores the skills and reports that entry.
-  await exits(1, project.peer('experimental_install'));
-  expect(project.has('.agents/skills/look/SKILL.md')).toBe(true);
+  const pinned = () => project.readJson('skills-lock.json').skills['audit-plugin'];
+  const before = pinned();
+  await succeeds(project.peer('experimental_install'));
+  expect([project.has('.agents/skills/look/SKILL.md'), pinned()]).toEqual([true, before]);
 });
 
 it('has the real Claude Code load the parts of a plugin, and the guard hold its skills', async () => {

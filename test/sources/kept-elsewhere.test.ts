@@ -45,6 +45,13 @@ it('fetches a submodule inside a skill, or as one, at its pinned commit', async 
   link(kit, at(newer));
   await succeeds(project.run('update', '-y'));
   expect(notes()).toEqual(['newer\n', 'newer\n']);
+
+  project.write({ '.agents': null });
+  await succeeds(project.peer('experimental_install'));
+  expect([project.has('.agents/skills/a/SKILL.md'), project.has('.agents/skills/library/SKILL.md')]).toEqual([
+    true,
+    true,
+  ]);
 });
 
 it('holds a submodule to policy, asks before another host, and takes only HTTPS or SSH', async () => {

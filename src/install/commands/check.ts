@@ -1,3 +1,4 @@
+import { placesInUse } from '../../project/link-stand-ins.ts';
 import { changesIn } from '../../project/litter.ts';
 import { isPinned, shownAddress, sourceFolder, type PinnedEntry } from '../../project/lock-entry.ts';
 import { Placements } from '../../project/placements.ts';
@@ -78,7 +79,9 @@ async function checkScope(
     // The sources are asked first, so that they answer while the files are hashed.
     await new Promise((resolve) => setImmediate(resolve));
     const listed = await withLitterFromSource(context, scope, policy, pinned);
-    return new Map(listed.map(([name, entry]) => [name, placementStatuses(entry, placements.of(name, entry))]));
+    return new Map(
+      listed.map(([name, entry]) => [name, placementStatuses(entry, placesInUse(context, placements, name, entry))]),
+    );
   };
   const [upstreams, statuses] = await Promise.all([
     findUpstream(context, scope, policy, localOnly ? pinned.filter(hasFolderHere) : pinned),

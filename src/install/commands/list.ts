@@ -4,6 +4,7 @@ import { agentById, namedAgents, type Agent, disabledSkills } from '../../agents
 import { hasCode, unless } from '../../error.ts';
 import { readFolder, realPath } from '../../files/read.ts';
 import { accountScope } from '../../project/account-scope.ts';
+import { placesInUse } from '../../project/link-stand-ins.ts';
 import { readLinks } from '../../project/links.ts';
 import { isPinned, shownAddress, type LockEntry } from '../../project/lock-entry.ts';
 import { readLock } from '../../project/lock-file.ts';
@@ -102,7 +103,7 @@ export async function list(context: Context, options: ListOptions = {}): Promise
         entry,
         places[0]!.path,
         entry.agents.filter((id) => agentById(id)),
-        overallStatus(placementStatuses(entry, places, compare)),
+        overallStatus(placementStatuses(entry, placesInUse(context, placements, name, entry), compare)),
         found.filter(isOurs).flatMap(({ readers }) => readers),
       );
     }

@@ -1,11 +1,11 @@
 import { readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
-import { readText, realPath, statOf } from '../../files/read.ts';
-import { trackedFiles } from '../../git/tracked-files.ts';
+import { realPath, statOf } from '../../files/read.ts';
 import { asCheckedOut } from '../../project/checked-out.ts';
 import { entriesBelow, expectedFingerprint, fingerprintOf } from '../../project/installed-files.ts';
 import { readCopy } from '../../project/installed-packages.ts';
+import { isLinkAsText, type TakesCopy } from '../../project/link-stand-ins.ts';
 import { alteredLitter, shippedLitterOf, withLitterListed } from '../../project/litter.ts';
 import { isPinned, sourceFolder, type LockEntry, type PinnedEntry } from '../../project/lock-entry.ts';
 import { findOnDisk, isPeerCopy, matchesPeerHash } from '../../project/peer-copy.ts';
@@ -13,7 +13,6 @@ import type { Placement, Placements } from '../../project/placements.ts';
 import { isFolder, rehash } from '../../project/status.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { isWithin } from '../../skill/tree/tree.ts';
-import { maxLinkBytes } from '../../skill/tree/walk.ts';
 import type { Receipt } from '../transaction/receipts.ts';
 import type { Swap } from '../transaction/transaction.ts';
 import { copyOf, type Candidate } from './candidate.ts';
@@ -51,16 +50,14 @@ export interface SkillPlan {
  */
 export function planChange(
   placements: Placements,
+  takesCopy: TakesCopy,
   { name, earlier, next, strays = [], narrowing }: LockChange,
   receipt: Receipt | undefined,
   liveLinks: readonly string[] = [],
 ): SkillPlan {
   const wanted = next ? placements.planned(name, next.entry) : [];
-  // Git on Windows commits a junction as a copy. A link in its place would be undone by the next commit there.
-  const standsIn = ({ path, link }: Placement) =>
-    link && isPinned(earlier) && earlier.mode !== 'copy' && statOf(path)?.isDirectory() && trackedFiles(path).size > 0;
   const contents = wanted.map((placement) =>
-    contentOf(next!.candidate, standsIn(placement) ? { ...placement, link: undefined } : placement),
+    contentOf(next!.candidate, takesCopy(placement, earlier) ? { ...placement, link: undefined } : placement),
   );
   const known = new Set([
     ...(receipt?.fingerprints ?? []),
@@ -193,15 +190,9 @@ function contentOf(candidate: Candidate, { link, isReduced }: Placement): NonNul
   return { files: candidate.extraFiles ? [...bundle.files, ...candidate.extraFiles] : bundle.files, fingerprint, link };
 }
 
-/** Where git may not make links, it checks one out as a file that holds the target. */
 function isLinkTo(path: string, shared: string, isLink: boolean): boolean {
-  const stats = isLink ? undefined : statOf(path);
-  const target = isLink
-    ? readlinkSync(path)
-    : stats?.isFile() && stats.size < maxLinkBytes
-      ? readText(path)
-      : undefined;
-  if (!target || target.includes('\0') || path === shared) return false;
-  const destination = resolve(dirname(path), target);
-  return destination === shared || (isLink && join(realPath(dirname(destination)), basename(destination)) === shared);
+  if (path === shared) return false;
+  if (!isLink) return isLinkAsText(path, shared);
+  const destination = resolve(dirname(path), readlinkSync(path));
+  return destination === shared || join(realPath(dirname(destination)), basename(destination)) === shared;
 }

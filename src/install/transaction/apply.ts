@@ -2,6 +2,7 @@ import { relative } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
 import { shortPath } from '../../files/short-path.ts';
+import { copiesForLinks } from '../../project/link-stand-ins.ts';
 import { linksFile, readLinks } from '../../project/links.ts';
 import { lockText, readLock, type Lock } from '../../project/lock-file.ts';
 import { Placements, type Placement } from '../../project/placements.ts';
@@ -12,6 +13,7 @@ import type { Consent } from '../consent.ts';
 import { planChange, type LockChange, type Conflict, type SkillPlan } from '../plan/plan.ts';
 import { assertConfined } from './confinement.ts';
 import { attributeFiles } from './line-ends.ts';
+import { recasedBy, stageRenames } from './recased-files.ts';
 import { readReceipts, receiptsBeside, receiptsFile } from './receipts.ts';
 import { commit, withScope, type Swap } from './transaction.ts';
 
@@ -40,12 +42,14 @@ export async function applyChanges(
   const placements = new Placements(context, scope);
   const planAll = (lock: Lock) => {
     const [receipts, links] = [readReceipts(scope), readLinks(scope)];
+    const takesCopy = copiesForLinks(placements, lock);
     return {
       receipts,
       links,
       plans: changesFor(lock).map((change) => {
         context.progress(`Checking ${change.name}`);
-        return { change, ...planChange(placements, change, receipts.get(change.name), links.get(change.name)?.paths) };
+        const liveLinks = links.get(change.name)?.paths;
+        return { change, ...planChange(placements, takesCopy, change, receipts.get(change.name), liveLinks) };
       }),
     };
   };
@@ -89,10 +93,11 @@ export async function applyChanges(
       if (!linksLeft) links.delete(change.name);
     }
     // Git commits a junction, like the copy that stands in where there are no links, file by file.
-    const isCommittedWhole = ({ path, link }: Placement) =>
-      !link ||
-      process.platform === 'win32' ||
-      (statOf(path)?.isDirectory() && !swaps.some((swap) => swap.path === path && swap.put?.link));
+    const isCommittedWhole = ({ path, link }: Placement) => {
+      if (!link || process.platform === 'win32') return true;
+      const put = swaps.find((swap) => swap.path === path)?.put;
+      return put ? !put.link : statOf(path)?.isDirectory();
+    };
     const copies = going.flatMap(({ change: { name, next } }) =>
       next ? placements.planned(name, next.entry).filter(isCommittedWhole) : [],
     );
@@ -103,7 +108,9 @@ export async function applyChanges(
       ...(links.size < linkedBefore ? [linksFile(scope, links)] : []),
       ...(scope.kind === 'project' ? attributeFiles(copies.map(({ path }) => path)) : []),
     ];
+    const recased = scope.kind === 'project' && !options.dryRun ? recasedBy(swaps) : [];
     const backups = options.dryRun ? new Map<string, string>() : commit(context, scope, swaps, files);
+    for (const copy of recased) await stageRenames(context, copy);
 
     const touched = (plan: (typeof plans)[number]) => {
       const patch = patches[going.indexOf(plan)];
