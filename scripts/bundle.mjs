@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { compileFunction } from 'node:vm';
 import { build } from 'rolldown';
 
 const manifest = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
@@ -91,3 +93,26 @@ export const withoutAdapterParts = {
     return isPart ? { id: 'skillmoat:adapter-part', external: true } : null;
   },
 };
+
+let ruleTexts;
+
+/** Whatever shows a finding needs the text of its rule, but not the matcher beside it, which would load the scanner. */
+export const ruleTextOnly = {
+  name: 'rule-text-only',
+  load: {
+    filter: { id: /src.vet.rules\.ts$/ },
+    handler: async (id) => `export const rules = ${await (ruleTexts ??= rulesAsJson(resolve(id)))};`,
+  },
+};
+
+async function rulesAsJson(input) {
+  const { output } = await build({
+    input,
+    platform: 'node',
+    write: false,
+    output: { format: 'cjs', codeSplitting: false },
+  });
+  const exports = {};
+  compileFunction(output[0].code, ['exports', 'require'])(exports, createRequire(input));
+  return JSON.stringify(exports.rules);
+}

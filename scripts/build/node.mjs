@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { viteDynamicImportVarsPlugin, viteImportGlobPlugin } from 'rolldown/experimental';
-import { bundle } from '../bundle.mjs';
+import { bundle, ruleTextOnly } from '../bundle.mjs';
 
 /** The command, the library, and `dist/<name>.cjs` for each `src/**\/<name>.entry.ts`: workers and child programs. */
 export default async function buildNode() {
@@ -10,7 +10,7 @@ export default async function buildNode() {
     .map((file) => [basename(file, '.entry.ts'), `src/${file}`]);
   await bundle({
     input: { index: 'src/index.ts', yaml: 'yaml', ...Object.fromEntries(entries) },
-    plugins: [viteDynamicImportVarsPlugin(), viteImportGlobPlugin(), yamlApart],
+    plugins: [viteDynamicImportVarsPlugin(), viteImportGlobPlugin(), yamlApart, ruleTextOnly],
     output: {
       codeSplitting: {
         groups: [

@@ -1,10 +1,7 @@
-import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { compileFunction } from 'node:vm';
 import react from '@vitejs/plugin-react';
-import { build as bundle } from 'rolldown';
 import { build } from 'vite';
-import { recordLicences, shipsFile, withoutAdapterParts } from '../bundle.mjs';
+import { recordLicences, ruleTextOnly, shipsFile, withoutAdapterParts } from '../bundle.mjs';
 
 /** The team server's pages, as `dist/web`. */
 export default async function buildWeb() {
@@ -12,7 +9,7 @@ export default async function buildWeb() {
     root: 'web',
     configFile: false,
     logLevel: 'warn',
-    plugins: [withoutAdapterParts, react(), ruleTextOnly(), recordLicences(), refuseNodeModules()],
+    plugins: [withoutAdapterParts, react(), ruleTextOnly, recordLicences(), refuseNodeModules()],
     build: {
       outDir: '../dist/web',
       emptyOutDir: true,
@@ -29,25 +26,6 @@ export default async function buildWeb() {
     },
   });
   shipsFile(resolve('node_modules/@fontsource-variable/inter'));
-}
-
-/** The pages show what each rule says, and have no use for the matchers beside it, which need Node. */
-function ruleTextOnly() {
-  return {
-    name: 'rule-text-only',
-    async load(input) {
-      if (resolve(input) !== resolve('src/vet/rules.ts')) return null;
-      const { output } = await bundle({
-        input,
-        platform: 'node',
-        write: false,
-        output: { format: 'cjs', codeSplitting: false },
-      });
-      const exports = {};
-      compileFunction(output[0].code, ['exports', 'require'])(exports, createRequire(input));
-      return `export const rules = ${JSON.stringify(exports.rules)};`;
-    },
-  };
 }
 
 function refuseNodeModules() {
