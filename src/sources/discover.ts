@@ -58,12 +58,13 @@ export async function discover(
       (folder) => names.includes('*') || names.some((name) => isNamedLike(folder || rootName, name)),
     ),
   );
-  const isWanted = (entry: TreeEntry) =>
-    conventionFiles.includes(relative(entry.path)) ||
-    entry.path === '.gitmodules' ||
-    isManifestEntry(entry) ||
-    isBelow(likely, entry.path);
-  await tree.prefetch?.(entries.filter((entry) => (entry.kind === 'file' || entry.kind === 'link') && isWanted(entry)));
+  const files = entries.filter(({ kind }) => kind === 'file' || kind === 'link');
+  const isReadFirst = (entry: TreeEntry) =>
+    conventionFiles.includes(relative(entry.path)) || entry.path === '.gitmodules' || isManifestEntry(entry);
+  await tree.prefetch?.([
+    ...files.filter(isReadFirst),
+    ...files.filter(({ path }) => isBelow(likely, path)).sort((a, b) => byteOrder(a.path, b.path)),
+  ]);
 
   const texts = await readManifests(tree, [...manifests.values()]);
   const conventions = await readConventions(tree, root.path, warn);

@@ -11,6 +11,7 @@ import { openCommit } from './kinds/git/open-git.ts';
 import { sourceOf } from './kinds/registry.ts';
 import { pluginManifestPath } from './marketplace/whole-plugin.ts';
 import { openSource } from './open-source.ts';
+import { expectReport } from './report-cache.ts';
 import type { Session } from './session.ts';
 import { assertSourceAllowed } from './source-policy.ts';
 import type { Offer, OpenSource, Origin, SourcedSkill } from './source.ts';
@@ -96,8 +97,10 @@ async function fetchFromSource(
         const skill = await filledAsLocked(session, await opened.read(offer, options), { root, policy }, adaptation);
         const found = opened.tree ? skill : { ...skill, foundIn: opened };
         const whole = adaptation && opened.tree ? await adaptedAsLocked(found, adaptation, options.limits) : found;
-        if (!adaptation?.patch) return whole;
-        return (await import('./adapt/patch.ts')).patchedAsLocked(whole, adaptation.patch, root, options.limits);
+        if (adaptation?.patch)
+          return (await import('./adapt/patch.ts')).patchedAsLocked(whole, adaptation.patch, root, options.limits);
+        expectReport(session.context, whole.bundle);
+        return whole;
       };
       version.forEach((skill, index) => {
         const offer = offers[index];

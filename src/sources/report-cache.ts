@@ -5,14 +5,20 @@ import type { Bundle } from '../skill/bundle.ts';
 import { executablesOf } from '../skill/digest.ts';
 import type { Report } from '../vet/report.ts';
 import { scannerVersion } from '../vet/scanner-version.ts';
+import { hasScanThread, reportFromThread, scanAhead } from './scan-ahead.ts';
 
-/** A bundle's report, before policy. The scanner is loaded only if no report is cached. */
-export async function cachedReport(context: Context, bundle: Bundle): Promise<Report> {
+/** A bundle's report, before policy. The scanner is loaded only if no report is cached, and none comes from `elsewhere`. */
+export async function cachedReport(context: Context, bundle: Bundle, elsewhere = reportFromThread): Promise<Report> {
   const earlier = earlierReport(context, bundle);
   if (earlier) return earlier;
-  const report = await (await import('../vet/vet.ts')).vet(bundle);
+  const report = (await elsewhere(bundle)) ?? (await (await import('../vet/vet.ts')).vet(bundle));
   keepReport(context, bundle, report);
   return report;
+}
+
+/** Lets an idle thread start on a bundle whose report will most likely be asked for. */
+export function expectReport(context: Context, bundle: Bundle): void {
+  if (hasScanThread() && !earlierReport(context, bundle)) scanAhead(bundle);
 }
 
 export function keepReport(context: Context, bundle: Bundle, report: Report): void {

@@ -7,6 +7,7 @@ import { count, listSome, shellWord } from '../text/wording.ts';
 import { inBatches } from './in-batches.ts';
 import { pluginOffers } from './marketplace/whole-plugin.ts';
 import { matchOffers } from './match-offers.ts';
+import { expectReport } from './report-cache.ts';
 import type { Offer, OpenSource, SourcedSkill } from './source.ts';
 
 export interface Selection extends ReadOptions {
@@ -44,6 +45,7 @@ export async function selectSkills(
     try {
       const copies = await inBatches(offers, async (offer) => ({ offer, skill: await source.read(offer, selection) }));
       const skill = oneOf(context, copies);
+      expectReport(context, skill.bundle);
       // An index's skills are each a download of their own, and find each other through the index.
       return [source.tree ? skill : { ...skill, foundIn: source }];
     } catch (error) {

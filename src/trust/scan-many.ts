@@ -1,28 +1,28 @@
-import { availableParallelism } from 'node:os';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import { cachedReport, earlierReport } from '../sources/report-cache.ts';
+import {
+  hasScanThread,
+  isScanBegun,
+  scanAhead,
+  startScanThreads,
+  stopIdleScanThreads,
+  withdrawScan,
+} from '../sources/scan-ahead.ts';
 import type { Report } from '../vet/report.ts';
-import type { ScanThread } from './scan-thread.ts';
 
 interface Job<Item> {
   item: Item;
   bundle: Bundle | undefined;
-  report?: Report;
-  /** Settles when another thread is done with it. If that failed there is no report, and it is scanned here. */
-  elsewhere?: Promise<unknown>;
+  size: number;
+  report: Report | undefined;
 }
 
 const megabyte = 1024 ** 2;
-/** A thread must load and compile the scanner anew, which competes for the cores. So each starts only after this much. */
-const bytesBeforeThread = (cores: number) => (16 * megabyte) / cores;
-/** V8 compiles and collects garbage beside each, so on two cores a second thread gains nothing. */
-const coresForThread = 2;
-const mostThreads = 4;
-/** Enough to keep a thread busy while this one is in a long scan. */
-const jobsForThread = 6;
+/** Each thread must load and compile the scanner anew, which takes about as long as scanning this much. */
+const bytesForThread = megabyte;
 /** How far reading may run ahead of the first skill that is not done. */
-const mostAhead = { jobs: 64, bytes: 64 * megabyte };
+const mostAhead = { jobs: 256, bytes: 32 * megabyte };
 
 /** Gives each item in order, with the report of its bundle if it has one. Much work is shared among the cores. */
 export async function* scanMany<Item>(
@@ -31,61 +31,40 @@ export async function* scanMany<Item>(
   bundleOf: (item: Item) => Bundle | undefined,
 ): AsyncGenerator<[Item, Report | undefined]> {
   const jobs: Job<Item>[] = [];
-  const threads: ScanThread[] = [];
-  let scannedBytes = 0;
-  const isDone = ({ bundle, report }: Job<Item>) => !bundle || report !== undefined;
-  const scanHere = async (job: Job<Item>) => {
-    if (!isDone(job)) job.report = await cachedReport(context, job.bundle!);
-  };
-  const hearThreads = () => threads.length > 0 && new Promise((resolve) => setImmediate(resolve));
+  let scansHere = false;
+  const unbegun = () => jobs.filter(({ bundle, report }) => bundle && !report && !isScanBegun(bundle));
 
-  async function start(job: Job<Item>, bundle: Bundle): Promise<void> {
-    if (threads.length < threadsWorthStarting(scannedBytes))
-      threads.push(new (await import('./scan-thread.ts')).ScanThread(context));
-    scannedBytes += sizeOf(job);
-    await hearThreads();
-    const thread = threads.find(({ jobCount }) => jobCount < jobsForThread);
-    if (!thread) return scanHere(job);
-    job.elsewhere = Promise.allSettled([thread.bundle(bundle).then((report) => (job.report = report))]);
+  /** The threads go through the jobs from the front, and this one from the back, until they meet. */
+  async function finishFirst(): Promise<[Item, Report | undefined]> {
+    const first = jobs[0]!;
+    for (let left; first.bundle && !first.report && (left = unbegun())[0] === first;) {
+      const worth = Math.floor(sizeOf(left) / bytesForThread);
+      if (left.length > 1) startScanThreads(context, worth);
+      scansHere ||= worth > 0 || !hasScanThread();
+      for (const { bundle } of left) scanAhead(bundle!);
+      if (!scansHere) break;
+      const job = hasScanThread() ? left.at(-1)! : first;
+      if (withdrawScan(job.bundle!)) job.report = await cachedReport(context, job.bundle!);
+    }
+    jobs.shift();
+    return [first.item, first.report ?? (first.bundle && (await cachedReport(context, first.bundle)))];
   }
 
   try {
     for await (const item of items) {
       const bundle = bundleOf(item);
-      const job: Job<Item> = { item, bundle, report: bundle && earlierReport(context, bundle) };
-      jobs.push(job);
-      if (!isDone(job)) await start(job, bundle!);
-      while (jobs[0] && (isDone(jobs[0]) || isFarAhead(jobs))) {
-        const first = jobs.shift()!;
-        await first.elsewhere;
-        await scanHere(first);
-        yield [first.item, first.report];
-      }
+      const size = bundle?.files.reduce((sum, { bytes }) => sum + bytes.length, 0) ?? 0;
+      jobs.push({ item, bundle, size, report: bundle && earlierReport(context, bundle) });
+      while (jobs[0]?.report || jobs.length > mostAhead.jobs || sizeOf(jobs) > mostAhead.bytes)
+        yield await finishFirst();
     }
-    // Rather than wait for a thread that may only be starting, this one takes the last jobs back.
-    for (const job of jobs.toReversed()) {
-      await hearThreads();
-      await scanHere(job);
-    }
-    for (const { item, report } of jobs) yield [item, report];
+    while (jobs.length > 0) yield await finishFirst();
   } finally {
-    await Promise.all(threads.map((thread) => thread.stop()));
+    for (const { bundle } of jobs) if (bundle) withdrawScan(bundle);
+    stopIdleScanThreads();
   }
 }
 
-function threadsWorthStarting(scannedBytes: number): number {
-  const cores = availableParallelism();
-  return Math.min(
-    Math.floor(scannedBytes / bytesBeforeThread(cores)),
-    Math.floor(cores / coresForThread) - 1,
-    mostThreads,
-  );
-}
-
-function isFarAhead(jobs: Job<unknown>[]): boolean {
-  return jobs.length > mostAhead.jobs || jobs.reduce((sum, job) => sum + sizeOf(job), 0) > mostAhead.bytes;
-}
-
-function sizeOf({ bundle }: Job<unknown>): number {
-  return bundle?.files.reduce((sum, { bytes }) => sum + bytes.length, 0) ?? 0;
+function sizeOf(jobs: Job<unknown>[]): number {
+  return jobs.reduce((sum, { size }) => sum + size, 0);
 }

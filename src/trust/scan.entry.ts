@@ -1,22 +1,25 @@
-// A thread that scans. `scan-thread.ts` is its other end.
+// A thread that scans. `sources/scan-thread.ts` is its other end.
 import { parentPort, workerData } from 'node:worker_threads';
 import { createContext, type Environment } from '../settings/context.ts';
-import { createBundle } from '../skill/bundle.ts';
-import { cachedReport } from '../sources/report-cache.ts';
-import { dependencyFolder } from './difference.ts';
-import { scanFolder } from './scan-folder.ts';
-import type { ScanJob } from './scan-thread.ts';
+import { take, type ScanJob } from '../sources/scan-thread.ts';
+import { vet } from '../vet/vet.ts';
+import { warmUp } from '../vet/warm-up.ts';
 
-const context = createContext({ env: workerData as Environment });
-
+let hasJob = false;
 // Jobs are answered in order. A rejection ends the thread, which the other end hears of.
-let last = Promise.resolve();
+let last = warmUp(() => hasJob);
 parentPort!.on('message', (job: ScanJob) => {
+  hasJob = true;
   last = last.then(async () => parentPort!.postMessage(await scan(job)));
 });
 
 async function scan(job: ScanJob) {
-  if ('folder' in job) return (await scanFolder(context, job.folder, (path) => dependencyFolder.test(path))).report;
-  const files = job.files.map((file) => ({ ...file, bytes: Buffer.from(file.bytes) }));
-  return cachedReport(context, createBundle(files, job.oddities));
+  if ('folder' in job) {
+    const [{ scanFolder }, { dependencyFolder }] = [await import('./scan-folder.ts'), await import('./difference.ts')];
+    const context = createContext({ env: workerData as Environment });
+    return (await scanFolder(context, job.folder, (path) => dependencyFolder.test(path))).report;
+  }
+  if (!take(job.claim)) return undefined;
+  const files = job.bundle.files.map((file) => ({ ...file, bytes: Buffer.from(file.bytes.buffer) }));
+  return vet({ ...job.bundle, files });
 }

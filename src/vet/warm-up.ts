@@ -1,4 +1,5 @@
 import { createBundle } from '../skill/bundle.ts';
+import { vet } from './vet.ts';
 
 /** V8 compiles a pattern to machine code only for a long text, and once more for one with wide characters. */
 const prose =
@@ -40,7 +41,6 @@ const fences = Object.entries({ sh: shell, py: python, js: javascript, ts: javas
  * would cost the download more than they save the scan.
  */
 const steps: (() => Promise<unknown>)[] = [
-  () => import('./vet.ts'),
   () => scan(''),
   () => scan(prose),
   () => import('./flow/analyse-code.ts'),
@@ -57,36 +57,19 @@ const steps: (() => Promise<unknown>)[] = [
   ...fences.map((code) => () => scan(prose + code)),
 ];
 
-let [done, waits, isWarming] = [0, 0, false];
-
 /**
- * Loading the scanner, and V8's compiling it, take longer than the scan of a usual skill. This gets both under way, in
- * short steps, while something else is waited for, and stops when that is done. Loading holds up everything else, so
- * what is waited for must already be on its way.
+ * Loading the scanner, and V8's compiling it, take longer than the scan of a usual skill. A thread that waits for its
+ * first skill gets both under way with this, until it `hasWork`.
  */
-export function warmUpDuring<T>(waiting: Promise<T>): Promise<T> {
-  waits++;
-  const result = waiting.finally(() => waits--);
-  return isWarming ? result : Promise.race([result, warmUp().then(() => result)]);
-}
-
-async function warmUp(): Promise<void> {
-  isWarming = true;
-  try {
-    while (done < steps.length) {
-      // Two turns of the event loop let the wait end first, if it can.
-      await new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
-      // Several fetches at once leave no core idle.
-      if (waits !== 1) return;
-      await steps[done]!();
-      done++;
-    }
-  } finally {
-    isWarming = false;
+export async function warmUp(hasWork: () => boolean): Promise<void> {
+  for (const step of steps) {
+    await new Promise((resolve) => setImmediate(resolve));
+    if (hasWork()) return;
+    await step();
   }
 }
 
-async function scan(body: string): Promise<unknown> {
+function scan(body: string): Promise<unknown> {
   const bytes = Buffer.from(`---\nname: a\ndescription: b\n---\n${body}`);
-  return (await import('./vet.ts')).vet(createBundle([{ path: 'SKILL.md', bytes, executable: false }]));
+  return vet(createBundle([{ path: 'SKILL.md', bytes, executable: false }]));
 }

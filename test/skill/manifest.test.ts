@@ -6,6 +6,7 @@ import { renamed } from '../../src/install/plan/rewrite.ts';
 import { createBundle, manifestBytes } from '../../src/skill/bundle.ts';
 import { parseCodexMetadata } from '../../src/skill/manifest/codex-metadata.ts';
 import { parseManifest } from '../../src/skill/manifest/manifest.ts';
+import { plainValue } from '../../src/skill/manifest/plain-yaml.ts';
 import { folderName } from '../../src/skill/names.ts';
 import { assertSafePaths } from '../../src/skill/paths.ts';
 import { byteOrder } from '../../src/text/order.ts';
@@ -123,6 +124,38 @@ describe('properties', () => {
       ),
       { numRuns: 1000 },
     );
+  });
+
+  it('reads blocks, lists and mappings as they are typed, as the YAML library does', () => {
+    const start = fc.constantFrom('', '', '- ', 'k: ', 'true: ', 'j:', '-', '# ', ' ');
+    const rest = fc.constantFrom(
+      'a b',
+      'a ',
+      'a: b',
+      'a #b',
+      "'c'",
+      '"d"',
+      'true',
+      '1.2.3',
+      '1.2',
+      '',
+      'é',
+      '[e]',
+      'f:',
+    );
+    const line = fc
+      .tuple(fc.constantFrom('  ', '  ', '  ', '   ', ' ', ''), start, rest)
+      .map((parts) => parts.join(''));
+    const head = fc.constantFrom('', '', ' |', ' >', ' |-', ' >-', ' |+', ' a');
+    fc.assert(
+      fc.property(head, fc.array(line, { maxLength: 3 }), (style, lines) => {
+        const source = [style, ...lines].join('\n');
+        const value = plainValue(source);
+        if (value !== undefined) expect({ key: value }).toEqual(parse(`key:${source}\n`, { uniqueKeys: false }));
+      }),
+      { numRuns: 20_000 },
+    );
+    expect(['\n  a: b', '\n  - a', ' >-\n  a\n  b', ' true'].map(plainValue)).toEqual([{ a: 'b' }, ['a'], 'a b', true]);
   });
 
   it('never throws, and never loses a clean name', () => {

@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { createContext } from '../../src/settings/context.ts';
 import { createBundle } from '../../src/skill/bundle.ts';
+import { newClaim, ScanThread, take } from '../../src/sources/scan-thread.ts';
 import { scanMany } from '../../src/trust/scan-many.ts';
-import { ScanThread } from '../../src/trust/scan-thread.ts';
 import { vet } from '../../src/vet/vet.ts';
 import { skillText } from '../support/files.ts';
 import { scratch } from '../support/scratch.ts';
@@ -19,8 +19,14 @@ const emptyCache = () => createContext({ env: { HOME: scratch().home.path } });
 test('a thread answers jobs that wait together, each with its own report', async () => {
   const bundles = [installer(1), bundleOf({ 'SKILL.md': skillText('plain') }), installer(2)];
   const thread = new ScanThread(emptyCache());
-  const reports = await Promise.all(bundles.map((one) => thread.bundle(one))).finally(() => thread.stop());
+  const reports = await Promise.all(bundles.map((one) => thread.bundle(one, newClaim()))).finally(() => thread.stop());
   expect(reports).toEqual(await Promise.all(bundles.map(vet)));
+});
+
+test('a thread leaves a job that another has taken', async () => {
+  const [thread, claim] = [new ScanThread(emptyCache()), newClaim()];
+  take(claim);
+  expect(await thread.bundle(installer(1), claim).finally(() => thread.stop())).toBeUndefined();
 });
 
 test.each(['works', 'fails'])('much work is shared with a thread that %s, and gives the same reports', async (how) => {

@@ -19,6 +19,7 @@ import { parentPath } from '../../skill/tree/tree.ts';
 import { withBrought } from '../../sources/adapt/bring.ts';
 import { announceOutside, outsideReader } from '../../sources/adapt/outside-files.ts';
 import { matchOffers } from '../../sources/match-offers.ts';
+import { withdrawScan } from '../../sources/scan-ahead.ts';
 import type { Session } from '../../sources/session.ts';
 import type { Needs, OpenSource } from '../../sources/source.ts';
 import { sortedUnique } from '../../text/order.ts';
@@ -159,8 +160,10 @@ async function complete(
       const name = present(folder) ?? (await join(folder, place));
       if (name !== undefined) needed.add(name);
     }
-    if (foundIn?.tree && (traced.outside.length > 0 || Object.keys(traced.rewrites).length > 0))
+    if (foundIn?.tree && (traced.outside.length > 0 || Object.keys(traced.rewrites).length > 0)) {
       completed = withBrought(skill, traced.outside, traced.rewrites, limits);
+      withdrawScan(skill.bundle);
+    }
   } catch (error) {
     if (!hasCode(error, 'too_large', 'unsafe_path')) throw error;
     problems = [`what it needs from its source cannot be brought: ${error.message}`];

@@ -1,14 +1,11 @@
 import { isRecord } from '../../text/record.ts';
+import { isPlainKey, plainValue } from './plain-yaml.ts';
 import type { ManifestProblem } from './problem.ts';
 import { splitFrontmatter } from './split.ts';
 import { parseYaml } from './yaml.ts';
 
 const topLevelKey = /^(["']?)([\p{L}\p{N}_$][\p{L}\p{N}_$./?-]*)\1[ \t]*:(?!\/\/)/u;
 const continuation = /^(\s|[-\]}]|$)/;
-const oneLineValue = /^ +(\S[^\n]*)\n*$/;
-const controlCharacter = /[\0-\x1f\x7f-\x9f\ufeff]/;
-const simplyQuoted = /^(?:"[^"\\]*"|'[^']*')$/;
-const yamlSyntax = /: | #|[:\s]$|^(?:true|false|null)$/i;
 const unquotedLine = /^[ \t]+[^"'\s][^\n]*\n*$/;
 const contentLine = /^\s*[^\s#]/;
 
@@ -57,8 +54,8 @@ export function parseFrontmatter(text: string): Frontmatter {
     problems,
   });
 
-  const plain = written.map(({ key, source }) => [key, plainText(source)] as const);
-  if (strays.length === 0 && plain.every(([key, value]) => value !== undefined && plainText(` ${key}`))) {
+  const plain = written.map(({ key, source }) => [key, plainValue(source)] as const);
+  if (strays.length === 0 && plain.every(([key, value]) => value !== undefined && isPlainKey(key))) {
     return result(Object.fromEntries(plain));
   }
   const whole = parseYaml(frontmatter ?? '');
@@ -97,14 +94,6 @@ function splitEntries(frontmatter: string, firstLine: number): { written: Frontm
     else strays.push(firstLine + index);
   });
   return { written, strays };
-}
-
-/** The value of a one-line string that YAML can read in only one way, which spares loading the YAML library. */
-function plainText(source: string): string | undefined {
-  const value = oneLineValue.exec(source)?.[1];
-  if (value === undefined || controlCharacter.test(value)) return undefined;
-  if (simplyQuoted.test(value)) return value.slice(1, -1);
-  return /^\p{L}/u.test(value) && !yamlSyntax.test(value) ? value : undefined;
 }
 
 function recover(entry: FrontmatterEntry, problems: ManifestProblem[]): unknown {

@@ -25,7 +25,7 @@ export interface Tree {
   list(folders: readonly TreeEntry[]): Promise<TreeEntry[][]>;
   /** `admit` is called with each entry's size before its bytes are kept, and may throw. */
   read(entries: readonly TreeEntry[], admit: (entry: TreeEntry, size: number) => void): Promise<TreeContent[]>;
-  /** Announces entries that will be read, to save round trips. */
+  /** Announces entries that will be read, in that order, to save round trips. */
   prefetch?(entries: readonly TreeEntry[]): Promise<void>;
 }
 

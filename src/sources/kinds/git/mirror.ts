@@ -9,8 +9,8 @@ import { git, localTimeoutMs, type GitOptions, type GitResult } from '../../../g
 import { corrupt, ObjectReader, type GitObject } from '../../../git/object-reader.ts';
 import { fetchObjects, listRemoteRefs } from '../../../git/upload-pack.ts';
 import type { Context } from '../../../settings/context.ts';
-import { warmUpDuring } from '../../../vet/warm-up.ts';
 import { withoutCredentials } from '../../address.ts';
+import { startScanThreads } from '../../scan-ahead.ts';
 import { Remote, remoteName, type OverConnection } from './remote.ts';
 import { keepUnpacked, unpackedBlobs } from './unpacked-blobs.ts';
 
@@ -23,6 +23,10 @@ export interface Commit {
 type Admit = (index: number, size: number) => void;
 
 const largestListing = 32 * 1024 ** 2;
+/** A second request costs a round trip, in which about this many files would have arrived. */
+const leastBlobsToSplit = 250;
+/** Scanning takes several times as long as the download, so a small first part keeps it busy until the rest is in. */
+const firstPartShare = 1 / 5;
 const wholeHistory = '--depth=2147483647';
 const everyRef = ['+refs/heads/*:refs/seen/heads/*', '+refs/tags/*:refs/seen/tags/*'];
 
@@ -41,6 +45,7 @@ export class Mirror {
   #reader: ObjectReader | undefined;
   #refs: Promise<Map<string, string>> | undefined;
   #wholeHistory: Promise<boolean> | undefined;
+  #secondPart: Promise<unknown> | undefined;
   #head: Promise<string | undefined> | undefined;
 
   constructor(context: Context, url: string) {
@@ -127,19 +132,35 @@ export class Mirror {
 
   async #packedBlobs(ids: readonly string[], admit: Admit): Promise<GitObject[]> {
     const found = await this.#read(ids, admit);
-    const gaps = ids.flatMap((_id, index) => (found[index] ? [] : [index]));
-    if (gaps.length === 0) return complete(found);
-
-    const wanted = gaps.map((index) => ids[index]!);
-    if (!(await this.#fetch([], [...new Set([...wanted, ...(await this.#takeAnnounced())])])))
-      await this.#fetchEverything();
-    this.#holdsBlobs = true;
-    const fetched = await this.#read(wanted, (index, size) => admit(gaps[index]!, size));
-    gaps.forEach((gap, index) => (found[gap] = fetched[index]));
+    const readGapsAfter = async (fetch: (wanted: string[]) => Promise<unknown>) => {
+      const gaps = ids.flatMap((_id, index) => (found[index] ? [] : [index]));
+      if (gaps.length === 0) return;
+      const wanted = gaps.map((index) => ids[index]!);
+      await fetch(wanted);
+      const fetched = await this.#read(wanted, (index, size) => admit(gaps[index]!, size));
+      gaps.forEach((gap, index) => (found[gap] = fetched[index]));
+    };
+    if (this.#secondPart) await readGapsAfter(async () => this.#secondPart);
+    await readGapsAfter((wanted) => this.#fetchBlobs(wanted));
     return complete(found);
   }
 
+  /** Many announced blobs come in two parts, so that the first skills are scanned while the others arrive. */
+  async #fetchBlobs(wanted: readonly string[]): Promise<void> {
+    const announced = await this.#takeAnnounced();
+    const isSplit = announced.length >= leastBlobsToSplit && this.#remote.isConnected;
+    const later = isSplit ? announced.splice(announced.length * firstPartShare) : [];
+    if (!(await this.#fetch([], [...new Set([...wanted, ...announced])]))) await this.#fetchEverything();
+    else if (isSplit) {
+      // Whatever this fails to bring is asked for again when it is read, which raises the failure.
+      const fetchLater = () => this.#secondPart && this.#fetchHeld([], later);
+      this.#secondPart = Promise.allSettled([Promise.resolve().then(() => this.#exclusively(fetchLater))]);
+    }
+    this.#holdsBlobs = true;
+  }
+
   close(): void {
+    this.#secondPart = undefined;
     this.#reader?.close();
     this.#remote.close();
   }
@@ -212,7 +233,8 @@ export class Mirror {
   /** Starts the reader while the remote is waited for. What `isNew` here will most likely be scanned too. */
   #prepareDuring<T>(waiting: Promise<T>, isNew: boolean): Promise<T> {
     this.#startReader();
-    return isNew ? warmUpDuring(waiting) : waiting;
+    if (isNew) startScanThreads(this.#context);
+    return waiting;
   }
 
   /** Resolves to `false` if the remote does not have, or will not give out, something that is wanted. */

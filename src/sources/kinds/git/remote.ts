@@ -67,6 +67,11 @@ export class Remote {
     this.#routes = routesTo(context.env, url);
   }
 
+  /** Whether a further request costs only a round trip. */
+  get isConnected(): boolean {
+    return this.#connections.some(servesShallowPacks);
+  }
+
   /** Runs a git command that talks to the remote or, where it can, does the same over the one connection. */
   call(call: RemoteCall): Promise<GitResult> {
     const inTurn = () => this.#byAnyRoute(call);
