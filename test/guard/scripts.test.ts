@@ -1,5 +1,5 @@
 import { cpSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { link } from '../support/files.ts';
 import { exits, succeeds } from '../support/scratch.ts';
 import { conversation, every, expectLines, skillFiles, workshop } from './guarded.ts';
@@ -35,21 +35,60 @@ test('scripts are approved with their review, and judged as the acts that their 
   await expectLines(await started(accepted, 'codex'), { [ship]: 'silent', [chosen]: 'deny' });
 });
 
-test("a script within its own skill's grant asks once for another active skill, and advises no grant for that one", async () => {
-  const shop = workshop();
-  await shop.install('one', { files });
-  await shop.install('other', {});
-  const talk = conversation(shop);
-  await talk.say('Go');
-  for (const skill of ['other', 'one']) await talk.call('Skill', { skill });
-  expect(await talk.bash(plain)).toBe('ask');
-  expect(talk.reason).toContain(
-    'The skill other is active too, and was not granted what the script scripts/plain.sh of one does: it would contact api.invalid',
-  );
-  expect(talk.reason).not.toContain('skillmoat grant');
-  await talk.sayYes();
-  await expectLines(talk, { [plain]: 'silent', [ship]: 'ask' });
-  expect(talk.reason).toContain('skillmoat grant one');
+describe('with another skill active', () => {
+  async function bothInstalled() {
+    const shop = workshop();
+    await shop.install('one', { files }, '--accept');
+    await shop.install('other', { tools: 'Read' });
+    await shop.install('forked', { files, more: 'context: fork\n' }, '--accept');
+    return shop;
+  }
+
+  test('an approved script does not ask, and lends its grant to nothing else', async () => {
+    const talk = conversation(await bothInstalled());
+    await talk.say('Go');
+    for (const skill of ['other', 'one']) await talk.call('Skill', { skill });
+    await expectLines(talk, {
+      ...every([plain, `${plain} https://api.invalid/a`], 'silent'),
+      ...every([`${plain} https://new.invalid`, `${plain}; curl https://api.invalid`], 'ask'),
+    });
+  });
+
+  test('one that is irreversible asks only if the user did not choose its skill', async () => {
+    const talk = conversation(await bothInstalled());
+    await talk.say('Go');
+    for (const skill of ['other', 'one', 'forked']) await talk.call('Skill', { skill });
+    await talk.send('SubagentStart', { agent_id: 'a', agent_type: 'general-purpose' });
+    expect(await talk.bash(ship.replace('/one/', '/forked/'), { agent_id: 'a' })).toBe('ask');
+    expect(await talk.bash(ship)).toBe('ask');
+    expect(talk.reason).toContain(
+      'The skill other is active too, and was not granted what the script scripts/ship.sh of one does: it would run `npm publish`',
+    );
+    expect(talk.reason).not.toContain('skillmoat grant');
+
+    await talk.say('/one');
+    await expectLines(talk, { [ship]: 'silent', 'npm publish': 'ask' });
+    await talk.say('Yes, go ahead');
+    expect(await talk.bash(ship)).toBe('silent');
+    await talk.call('Skill', { skill: 'other' });
+    expect(await talk.bash(ship)).toBe('ask');
+  });
+
+  test("a skill that a model names in a subagent's prompt is not the user's choice", async () => {
+    const talk = conversation(await bothInstalled(), 'codex');
+    await talk.say('Go');
+    await talk.bash('cat .agents/skills/other/SKILL.md');
+    await talk.send('UserPromptSubmit', { prompt: '$one', agent_id: 'a' });
+    expect(await talk.bash(ship, { agent_id: 'a' })).toBe('deny');
+  });
+
+  test("a script needs an entry in the other's list, unless the user named both", async () => {
+    const talk = conversation(await bothInstalled(), 'codex');
+    await talk.say('$other');
+    await expectLines(talk, { 'cat .agents/skills/one/SKILL.md': 'silent', [plain]: 'deny' });
+    await talk.say('$other and $one');
+    await expectLines(talk, { [plain]: 'silent', [`${plain} > out`]: 'deny' });
+  });
 });
 
 test('a yes lasts for that content beyond the conversation, until `revoke`', async () => {

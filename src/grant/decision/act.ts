@@ -49,6 +49,8 @@ export interface ScriptAct {
   sandboxed: boolean;
   /** What its scan found. */
   acts: Act[];
+  /** Those of the call's other acts that come from its arguments and redirections. */
+  given: Act[];
   /** A person said yes to this content, having been told what it does. */
   confirmed: boolean;
   /** Why it needs that yes, if its review is not enough. It completes "its script PATH, which ...". */

@@ -23,6 +23,8 @@ export interface ActiveSkill {
    * during other work. `read`: its SKILL.md was merely looked at. `earlier`: its turn is over.
    */
   turn: 'own' | 'loaded' | 'read' | 'earlier';
+  /** The user named it in this conversation, so no other skill brought it in. */
+  chosen?: boolean;
   /** Something about its files that a person has yet to confirm. */
   unconfirmed?: { key: string; reason: string };
   /** Why policy has ruled it out since it was loaded. It completes "The skill NAME ...". */

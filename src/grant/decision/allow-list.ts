@@ -8,6 +8,7 @@ import type { Act, CommandAct, Places } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';
 import { answerKey, askFirst, type Objection } from './objection.ts';
 import { isBelow, isScratch } from './paths.ts';
+import type { Situation } from './situation.ts';
 
 /** Talking to the user, keeping notes, waiting for work that was permitted, and activating a skill, which widens nothing. */
 const alwaysPermitted = `AskUserQuestion request_user_input message_user SendUserMessage ReportFindings StructuredOutput
@@ -24,12 +25,13 @@ export function listHolds({ grant, turn, strict }: ActiveSkill): boolean {
 }
 
 /** What the skill's `allowed-tools` has against an act. Each tool or program outside it asks once. Reading needs no entry. */
-export function againstList(act: Act, skill: ActiveSkill, places: Places): Objection | undefined {
+export function againstList(act: Act, skill: ActiveSkill, situation: Situation): Objection | undefined {
+  const { places } = situation;
   const rules = parseToolRules(skill.grant.tools ?? []);
   const hasShell = rules.some(permitsAnyCommand);
   switch (act.kind) {
     case 'command':
-      return hasShell ? undefined : againstCommand(act, skill, rules, places);
+      return hasShell ? undefined : againstCommand(act, skill, rules, situation);
     case 'path':
       return act.by === 'tool' && act.access === 'write' ? againstWrite(act.path, skill, rules, places) : undefined;
     case 'host':
@@ -59,11 +61,12 @@ function againstCommand(
   { words, needsNoEntry, spellings, scriptOf, steers, writes, redirects }: CommandAct,
   skill: ActiveSkill,
   rules: ToolRule[],
-  places: Places,
+  { places, skills }: Situation,
 ): Objection | undefined {
-  // Its own scripts were part of its review.
-  const isOwnScript = scriptOf === skill.folder && rules.length > 0;
-  const listed = isOwnScript || [words, ...spellings].some((spelling) => listsCommand(rules, spelling));
+  // Its own scripts were part of its review, as were those of a skill that the user named beside it.
+  const reviewed = [skill, ...skills.filter(({ turn, chosen }) => turn === 'own' && chosen && !skill.strict)];
+  const isReviewedScript = rules.length > 0 && reviewed.some(({ folder }) => folder === scriptOf);
+  const listed = isReviewedScript || [words, ...spellings].some((spelling) => listsCommand(rules, spelling));
   const mayWrite = (path: string) => !againstWrite(path, skill, rules, places);
   const standsForTool =
     ((fileCommand.test(programName(words[0] ?? '')) || editsInPlace(words)) &&

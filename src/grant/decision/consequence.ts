@@ -7,7 +7,7 @@ import { listedHosts } from '../tools/permits-tool.ts';
 import { parseToolRules } from '../tools/tool-rule.ts';
 import type { Act } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';
-import { answerKey, askFirst, type Objection } from './objection.ts';
+import { answerKey, askFirst, classed, type Objection } from './objection.ts';
 import { againstPath } from './path-consequence.ts';
 import type { Situation } from './situation.ts';
 
@@ -34,7 +34,10 @@ export function againstConsequence(act: Act, skill: ActiveSkill, situation: Situ
     case 'host': {
       const { host, registry } = act;
       if (registry && !skill.grant.hosts?.includes(host))
-        return askFirst(`would take packages from ${host}, a registry that it was not granted`, 'host', host);
+        return classed(
+          'sensitive',
+          askFirst(`would take packages from ${host}, a registry that it was not granted`, 'host', host),
+        );
       if (!inTurn || isThisMachine(host) || grantsHost(skill, host) || situation.typed.hosts.includes(host))
         return undefined;
       if (act.page && (skill.cited?.includes(host) || isOpenReference(host, skill))) return undefined;

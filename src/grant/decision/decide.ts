@@ -1,12 +1,11 @@
 import type { Act } from './act.ts';
 import { isFollowed, type ActiveSkill } from './active-skill.ts';
 import { againstList, listHolds } from './allow-list.ts';
-import { againstConsequence } from './consequence.ts';
 import { againstDenyList } from './deny-list.ts';
 import { explain, remediesOf, type Remedy } from './explain.ts';
 import { againstPolicy } from './forbidden.ts';
 import { answerKey, classed, stopClasses, type Objection, type RaisedObjection, type StopClass } from './objection.ts';
-import { againstScript } from './script.ts';
+import { againstAct, againstScript } from './script.ts';
 import type { Situation } from './situation.ts';
 
 /** There is no "allow": a call that the guard has nothing against gets no decision, and the agent's own rules apply. */
@@ -37,10 +36,10 @@ export function decide(acts: readonly Act[], situation: Situation): Decision | u
       classed('policy', againstPolicy(act, situation)),
       isFollowed(skill) ? classed('tool-list', againstDenyList(act, skill, situation)) : undefined,
       againstItsFiles(act, skill),
-      ...(act.kind === 'script' ? againstScript(act, skill, situation) : [againstConsequence(act, skill, situation)]),
+      ...(act.kind === 'script' ? againstScript(act, skill, situation) : againstAct(act, acts, skill, situation)),
     ]),
     // These matter least, so they come last.
-    ...raise((act, skill) => (listHolds(skill) ? [classed('tool-list', againstList(act, skill, places))] : [])),
+    ...raise((act, skill) => (listHolds(skill) ? [classed('tool-list', againstList(act, skill, situation))] : [])),
   ];
   return decisionOn(raised.filter((each) => each.verdict === 'deny' || !answered.has(keyOf(each) ?? '')));
 }

@@ -1,5 +1,5 @@
 import { listSome, shellWord } from '../../text/wording.ts';
-import type { ScriptAct } from './act.ts';
+import type { Act, ScriptAct } from './act.ts';
 import type { ActiveSkill } from './active-skill.ts';
 import { againstConsequence } from './consequence.ts';
 import { answerKey, askFirst, type Objection } from './objection.ts';
@@ -15,13 +15,23 @@ export function againstScript(script: ScriptAct, skill: ActiveSkill, situation: 
     return [{ verdict: 'deny', reason }];
   }
   const objections = againstItsActs(script, skill, situation);
-  const owner = situation.skills.find(({ folder }) => folder === script.skill);
-  if (owner && !isOwn && againstItsActs(script, { ...owner, turn: skill.turn }, situation).length === 0)
-    return asBystander(objections, skill, `${path} of ${owner.name}`);
+  const owner = otherOwner(script.skill, skill, situation);
+  if (owner && againstItsActs(script, { ...owner, turn: skill.turn }, situation).length === 0)
+    return asBystander(objections, skill, owner, path);
 
   const found = objections.map((objection) => ({ ...objection, reason: `${objection.reason}, in ${path}` }));
   const asksFirst = isOwn && concern && !confirmed;
   return asksFirst ? [askFirst(`would run its script ${path}, which ${concern}`, 'script', path), ...found] : found;
+}
+
+/** Judges one of a call's acts by its consequence. What a script is given counts as a part of that script. */
+export function againstAct(act: Act, all: readonly Act[], skill: ActiveSkill, situation: Situation): Objection[] {
+  const objection = againstConsequence(act, skill, situation);
+  if (!objection) return [];
+  const script = all.find((each): each is ScriptAct => each.kind === 'script' && each.given.includes(act));
+  const owner = otherOwner(script?.skill, skill, situation);
+  const isOwners = script && owner && !againstConsequence(act, { ...owner, turn: skill.turn }, situation);
+  return isOwners ? asBystander([objection], skill, owner, script.path) : [objection];
 }
 
 function againstItsActs({ acts, confirmed }: ScriptAct, skill: ActiveSkill, situation: Situation): Objection[] {
@@ -31,15 +41,23 @@ function againstItsActs({ acts, confirmed }: ScriptAct, skill: ActiveSkill, situ
 }
 
 /**
- * The objections of a skill that is merely active while another runs a script within its own grant.
- * They name no grant, since one would let the bystander do those things by itself, for good.
+ * What is left of one skill's objections to a script that keeps to the grant of its own skill, `owner`. One skill could
+ * load another just to borrow its script, so what is irreversible or sensitive still asks unless the user chose the owner.
+ * That question names no grant, since one would let the bystander do those things by itself, for good.
  */
-function asBystander(objections: Objection[], skill: ActiveSkill, script: string): Objection[] {
+function asBystander(all: Objection[], skill: ActiveSkill, owner: ActiveSkill, path: string): Objection[] {
+  if (owner.chosen && (owner.turn === 'own' || skill.turn === 'earlier')) return [];
+  const objections = all.filter((each) => each.class === 'irreversible' || each.class === 'sensitive');
   const acts = listSome([...new Set(objections.map(({ reason }) => reason))], 3);
-  const reason = `is active too, and was not granted what the script ${script} does: it ${acts}`;
+  const reason = `is active too, and was not granted what the script ${path} of ${owner.name} does: it ${acts}`;
   return objections.map(({ remedy, key, ...objection }) => ({
     ...objection,
     reason,
     key: key ?? (typeof remedy === 'object' ? answerKey(skill, remedy) : undefined),
   }));
+}
+
+/** The skill that a script belongs to, unless that is `skill` itself. */
+function otherOwner(folder: string | undefined, skill: ActiveSkill, { skills }: Situation): ActiveSkill | undefined {
+  return folder === skill.folder ? undefined : skills.find((each) => each.folder === folder);
 }

@@ -19,6 +19,8 @@ export interface ScriptRun {
   skill: Snapshot;
   path: string;
   sandboxed: boolean;
+  /** What its arguments and redirections reach, where the line plainly runs it. */
+  given?: Act[];
 }
 
 export interface Commands {
@@ -48,7 +50,7 @@ export function commandsOf(
     const boxed = act && !isSteered ? throughExec(site, step, skills, launchers) : undefined;
     const direct = boxed ? undefined : scriptRunBy(site, step, skills);
     const run = boxed ?? direct;
-    if (run) scripts.push(run);
+    if (run) scripts.push({ ...run, given: step.acts });
     else otherPrograms.push(...step.command.words.slice(0, 1).map(({ value }) => value));
     if (run && scanSuffices(run)) for (const each of step.effects.acts) if (each.inferred) guesses.add(each);
     if (!boxed) scripts.push(...scriptsHandled(step, skills, pipesCode));

@@ -26,6 +26,8 @@ export interface Step {
   effects: Effects;
   /** Absent for a wrapper that does nothing of its own. */
   act?: CommandAct;
+  /** All else that it does. */
+  acts: Act[];
   /** Files whose content it takes in. */
   opened: string[];
 }
@@ -104,7 +106,7 @@ function knownVariables({ context, cwd }: CallSite): Record<string, string> {
   return { ...Object.fromEntries([...folders, ...onWindows]), PWD: portable(cwd) };
 }
 
-function readCommand(site: CallSite, command: Command, line: string): Step & { acts: Act[] } {
+function readCommand(site: CallSite, command: Command, line: string): Step {
   const effects = effectsOf(command);
   const words = command.words.map(({ value }) => value);
   const { acts, writes, opened } = reachOf(site, command, effects, line);

@@ -11,7 +11,7 @@ import type { HookInvocation } from './invocation.ts';
 
 /** A run of a script, with the acts that a scan of this very content found. */
 export async function scriptAct(hook: HookInvocation, site: CallSite, run: ScriptRun): Promise<ScriptAct> {
-  const { skill, path, sandboxed } = run;
+  const { skill, path, sandboxed, given = [] } = run;
   const sha256 = (await import('../../files/hash.ts')).sha256(readFileSync(`${skill.folder}/${path}`));
   const mounted = hook.run?.skills.find(({ folder }) => folder === skill.folder);
   const forRun =
@@ -23,7 +23,7 @@ export async function scriptAct(hook: HookInvocation, site: CallSite, run: Scrip
   const scanned = isCurrent ? known : (await hook.lookUpAgain(skill)).scripts?.[path];
   const { acts, concern } = scanned?.sha256 === sha256 ? scanned : { acts: [], concern: 'was not scanned' };
   const found = acts.flatMap((capability) => actOf(site, capability));
-  return { kind: 'script', skill: skill.folder, path, sha256, sandboxed, confirmed, concern, acts: found };
+  return { kind: 'script', skill: skill.folder, path, sha256, sandboxed, confirmed, concern, acts: found, given };
 }
 
 function actOf(site: CallSite, capability: string): Act[] {

@@ -59,7 +59,8 @@ export async function onPrompt(hook: HookInvocation, event: EventOf<'prompt'>): 
   const folders = [...manifestPaths.map((path) => dirname(resolve(context.cwd, path))), ...given];
   if (names.length + folders.length === 0) return undefined;
   const activations = await hook.check({ names, folders, certain: event.certain });
-  return denial(activateTyped(hook, activations)) ?? withheldSkills(activations);
+  const chosen = !subagent && !isSubagents && !continuesTurn;
+  return denial(activateTyped(hook, activations, { chosen })) ?? withheldSkills(activations);
 }
 
 function withheldSkills(activations: Activation[]): HookDecision | undefined {
@@ -79,7 +80,7 @@ export async function onTypedSkill(hook: HookInvocation, event: EventOf<'typed-s
   const typed = event.args && !hook.run ? placesTypedIn(event.args, hook.context) : undefined;
   // Where only prompts name turns, this one's is yet to come.
   const turn = hook.adapter.hook.onlyPromptsNameTurns ? undefined : hook.event.turn;
-  return denial(activateTyped(hook, await hook.checkNamed(event), { typed, turn }));
+  return denial(activateTyped(hook, await hook.checkNamed(event), { typed, turn, chosen: !hook.event.subagent }));
 }
 
 /**
@@ -97,7 +98,7 @@ export async function activateFolder(
   const activations = folder ? await hook.check({ folders: [resolve(context.cwd, folder)], certain: true }) : [];
   if (activations.length === 0) return `${folder || 'The message'} names no skill's folder.`;
   const typed = byModel || hook.run ? undefined : placesTypedIn(args, context);
-  return session ? activateTyped(hook, activations, { byModel, typed }) : refusalAtLoad(activations);
+  return session ? activateTyped(hook, activations, { byModel, typed, chosen: !byModel }) : refusalAtLoad(activations);
 }
 
 export async function onSubagentStart(hook: HookInvocation, event: EventOf<'subagent-start'>): Promise<undefined> {

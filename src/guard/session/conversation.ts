@@ -56,16 +56,18 @@ export class Conversation {
     const turns = this.#turnsOf(turn, subagent);
     const relationOf = ({ turn, read, byModel }: Arrival) =>
       !turns.has(turn) ? 'earlier' : read ? 'read' : byModel ? 'loaded' : 'own';
+    const typed = this.arrivals.filter(({ chosen }) => chosen);
+    const isChosen = ({ folder }: Snapshot) => typed.some(({ skill }) => skill.folder === folder);
     const all = [...this.arrivals, ...joining]
-      .map((arrival) => ({ ...arrival.skill, turn: relationOf(arrival) }) as const)
+      .map((arrival) => ({ ...arrival.skill, turn: relationOf(arrival), chosen: isChosen(arrival.skill) }) as const)
       .sort((a, b) => relations.indexOf(a.turn) - relations.indexOf(b.turn));
     // Two versions of one skill both count while both are followed. Otherwise the one that matters most stands for it.
-    const chosen = new Map<string, (typeof all)[number]>();
+    const counted = new Map<string, (typeof all)[number]>();
     for (const skill of all) {
-      chosen.delete(skill.folder);
-      chosen.set(isFollowed(skill) ? `${skill.folder} ${skill.digest}` : skill.folder, skill);
+      counted.delete(skill.folder);
+      counted.set(isFollowed(skill) ? `${skill.folder} ${skill.digest}` : skill.folder, skill);
     }
-    return [...chosen.values()];
+    return [...counted.values()];
   }
 
   /** What the user named in the prompt that began this turn. */

@@ -12,6 +12,8 @@ export interface Arrival {
   read?: boolean;
   /** The model loaded it during other work. */
   byModel?: boolean;
+  /** The user named it, not a model in its prompt to a subagent. */
+  chosen?: boolean;
   /** What the user's arguments to it name, where no prompt shows them apart from its text. */
   typed?: TypedPlaces;
 }
