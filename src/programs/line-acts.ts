@@ -11,7 +11,6 @@ import { actByName, actByVerbs } from './unknown-program.ts';
 const rehearsal = /^--?(help|dry[-_]?run|what-?if)(=(true|client|server))?$/i;
 const mostTasks = 8;
 const needsNoRun = /^(test|start|stop|restart)$/;
-const packageFolderOptions = '--prefix -C --dir --cwd -w --workspace --filter -F';
 
 /** The acts of a program's arguments: by its entry, by the entry or name of the script that it runs, or by their verbs. */
 export function actsOfLine(name: string, options: ParsedOptions, run: CodeRun | undefined): ProgramAct[] {
@@ -56,19 +55,17 @@ function actsByEntry(name: string, program: Program, options: ParsedOptions): Pr
 
 /** The tasks that a program starts, if the table knows where they are defined. */
 export function tasksStartedBy(program: Program, options: ParsedOptions): StartedTasks | undefined {
-  const file = program.taskFile;
+  const { taskFile: file, taskOptions = {}, inEveryPackage } = program;
   if (!file) return undefined;
   const { words, names } = tasksNamed(program, options);
-  if (file !== 'package.json')
-    return {
-      file,
-      names: names.filter((name) => !name.includes('=')),
-      folder: valuesOf(options, '-C --directory')[0],
-      path: valuesOf(options, '-f --file')[0],
-    };
-  const scripts = names.length > 0 ? names : options.operands.slice(0, 1).filter((word) => needsNoRun.test(word));
-  const folder = words[0] === 'workspace' ? words[1] : valuesOf(options, packageFolderOptions).find(Boolean);
-  return scripts.length > 0 ? { file, names: scripts, folder } : undefined;
+  const [folder, path] = [taskOptions.folder, taskOptions.path].map((each = '') =>
+    valuesOf(options, each).find(Boolean),
+  );
+  const filters = words[0] === 'workspace' ? words.slice(1, 2) : listedIn(options, taskOptions.packages);
+  const packages = filters.length > 0 ? filters : matchCommand(inEveryPackage, options) && ['*'];
+  if (file !== 'package.json' || names.length > 0) return { file, names, folder, path, packages };
+  const scripts = options.operands.slice(0, 1).filter((word) => needsNoRun.test(word));
+  return scripts.length > 0 ? { file, names: scripts, folder, packages } : undefined;
 }
 
 /** The tasks on a line, and the subcommand before them. */
@@ -76,8 +73,11 @@ function tasksNamed(program: Program, options: ParsedOptions): { words: string[]
   const runner = matchCommand(program.tasks, options);
   if (!runner) return { words: [], names: [] };
   // `make` takes several tasks. After a package manager's one task come that task's arguments.
-  return {
-    words: runner.words,
-    names: options.operands.slice(runner.end, runner.end + (program.registry ? 1 : mostTasks)),
-  };
+  const names = options.operands.slice(runner.end, runner.end + (program.registry ? 1 : mostTasks));
+  return { words: runner.words, names: [...names, ...listedIn(options, program.taskOptions?.names)] };
+}
+
+/** The values of some options, each of which may be a list. */
+function listedIn(options: ParsedOptions, names = ''): string[] {
+  return valuesOf(options, names).flatMap((value) => value.split(',').filter(Boolean));
 }

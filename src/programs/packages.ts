@@ -33,7 +33,8 @@ export function launchedBy(
   const isBare = !fetch && match.words.length === 0;
   // In `yarn vercel` the word is a program, and in `yarn install` or `yarn test` it is not.
   const bin = programNamed(spelling);
-  if (isBare && (!(bin?.acts ?? bin?.writes) || Object.values(system).includes(bin!))) return undefined;
+  if (isBare && (!(bin?.acts ?? bin?.writes ?? bin?.taskOptions?.packages) || Object.values(system).includes(bin!)))
+    return undefined;
   const isCreator = /^(create|init)$/.test(match.words[0] ?? '');
   const given = valuesOf(own, name.startsWith('uv') ? '--from' : '-p --package --spec');
   const packages =

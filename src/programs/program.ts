@@ -30,8 +30,11 @@ export interface Program {
   seenByOthers?: Patterns;
   /** Where the next operand is one of the project's tasks, whose name is all that the line shows of it. */
   tasks?: Patterns;
-  /** The kind of file that defines those tasks. */
+  /** The kind of file that defines those tasks, and the options that choose among them: see `StartedTasks`. */
   taskFile?: TaskFile;
+  taskOptions?: { [key in 'names' | 'folder' | 'path' | 'packages']?: string };
+  /** When it runs them in every package of a workspace. */
+  inEveryPackage?: Patterns;
   /** What its arguments and its input name. Where this gives nothing, arguments that look like paths count as read. */
   reach?: (options: ParsedOptions, args: string[], input: string) => Reach | undefined;
   /** The places that it prints a credential from, and that it changes, without naming them. */
@@ -75,15 +78,17 @@ export interface Program {
   scripts?: [language: CodeLanguage, extensions: string, startedBy: string];
 }
 
-export type TaskFile = 'package.json' | 'Makefile' | 'justfile';
+export type TaskFile = 'package.json' | 'Makefile' | 'justfile' | 'Taskfile' | 'turbo.json' | 'nx.json';
 
-/** Tasks that a command starts. With no names, it is the file's first. */
+/** Tasks that a command starts. With no names, it is the file's default. Assignments such as `V=1` are among the names. */
 export interface StartedTasks {
   file: TaskFile;
   names: string[];
   /** The folder and the file that its options name. */
   folder?: string;
   path?: string;
+  /** Filters for the packages of a workspace in which they run. */
+  packages?: string[];
 }
 
 /** A program that starts the command in its arguments. */

@@ -23,7 +23,7 @@ export interface Decision {
 
 /** The decision on one tool call, given everything that it would do. Every skill must be content with every act. */
 export function decide(acts: readonly Act[], situation: Situation): Decision | undefined {
-  const { skills, places, answered } = situation;
+  const { skills, answered } = situation;
   const raise = (objectionsTo: (act: Act, skill: ActiveSkill) => (Objection | undefined)[]) =>
     acts.flatMap((act) =>
       skills.flatMap((skill) => objectionsTo(act, skill).flatMap((each) => (each ? { ...each, skill } : []))),

@@ -11,7 +11,6 @@ import type { CallSite } from './call-site.ts';
 import { locate } from './locate.ts';
 import { projectNames } from './project-packages.ts';
 import { ownRepositories, repositoryOf } from './remotes.ts';
-import { taskActs } from './task-acts.ts';
 
 const setsRemote = /^(?:remote (?:add|set-url)(?: -\S+)* (\S+)|config(?: \S+)* remote\.(\S+)\.(?:push)?url) \S/;
 
@@ -36,8 +35,7 @@ export function beyondProject(site: CallSite, command: Command, effects: Effects
     (kind === 'post' && repositories().some((repository) => namesRepository(words, repository))) ||
     (kind === 'run-package' && name !== undefined && projectNames(name, at(command.folder), places.project));
 
-  const ofTasks = effects.tasks ? taskActs(site, effects.tasks, command.folder) : [];
-  const acts = [...effects.acts.filter((act) => !isOrdinary(act)), ...ofTasks, ...runOfClone(site, command, effects)];
+  const acts = [...effects.acts.filter((act) => !isOrdinary(act)), ...runOfClone(site, command, effects)];
   const isPersonal = (folder: string) => isOutside(folder, places) && isPersonalFolder(grantPath(folder, places));
   if (effects.serves && effects.reads.map(at).some(isPersonal))
     acts.push({ kind: 'share', command: baseName(words[0]!) });

@@ -18,6 +18,7 @@ import type { CallSite } from './call-site.ts';
 import { reachOf } from './command-reach.ts';
 import { locate, portable } from './locate.ts';
 import { controlByCode, controlByCommand } from './own-commands.ts';
+import { taskActs } from './task-acts.ts';
 import { actsOfTool } from './tool-call.ts';
 
 /** One command of a line, before any skill is considered. */
@@ -28,6 +29,8 @@ export interface Step {
   act?: CommandAct;
   /** All else that it does. */
   acts: Act[];
+  /** The commands that it types into a terminal. */
+  typed: Step[];
   /** Files whose content it takes in. */
   opened: string[];
 }
@@ -54,9 +57,13 @@ export async function readCall(
 ): Promise<ShellLine> {
   const language = call.language ?? (process.platform === 'win32' ? adapter.windows.toolShell : 'bash');
   const isWhole = language === 'powershell';
-  if (!isWhole && !namesPowerShell.test(call.line.replace(quoting, ''))) return readLine(site, call.line);
-  const { powerShellAsShell } = await import('../../programs/powershell/as-shell.ts');
-  return readLine(site, call.line, { translate: powerShellAsShell, isWhole });
+  const powerShell =
+    isWhole || namesPowerShell.test(call.line.replace(quoting, ''))
+      ? { translate: (await import('../../programs/powershell/as-shell.ts')).powerShellAsShell, isWhole }
+      : undefined;
+  const { steps, acts } = readLine(site, call.line, powerShell);
+  const started = steps.flatMap((step) => [step, ...step.typed]);
+  return { steps, acts: [...acts, ...(await taskActs(site, started))] };
 }
 
 function readLine(site: CallSite, line: string, powerShell?: PowerShellReading): ShellLine {
@@ -114,9 +121,9 @@ function readCommand(site: CallSite, command: Command, line: string): Step {
   acts.push(...unclearIn(command, effects).map((reason): Act => ({ kind: 'unclear', reason })));
 
   // It may be for a REPL, so a line that is no shell at all is not held against it.
-  const typed = lineTypedBy(words);
-  if (typed && !/\btmux\b/.test(typed))
-    acts.push(...readLine(site, typed).acts.filter(({ kind }) => kind !== 'unclear'));
+  const keys = lineTypedBy(words);
+  const { steps: typed = [], acts: typedActs = [] } = keys && !/\btmux\b/.test(keys) ? readLine(site, keys) : {};
+  acts.push(...typedActs.filter(({ kind }) => kind !== 'unclear'));
 
   const at = (path: string) => locate(path, site.cwd, site.places.home).real;
   // An agent may take this command for a call of its editing tool.
@@ -126,7 +133,8 @@ function readCommand(site: CallSite, command: Command, line: string): Step {
     acts.push(...actsOfTool({ ...site, cwd: at(command.folder) }, patchCall(patch)));
   }
   const isOpaque = isDynamic(baseName(words[0] ?? '')) || words[0] === 'eval';
-  if (isMereWrapper(command) || isOpaque || (isPatch && writes.length === 0)) return { command, effects, opened, acts };
+  if (isMereWrapper(command) || isOpaque || (isPatch && writes.length === 0))
+    return { command, effects, opened, acts, typed };
 
   const redirects = command.redirects.flatMap(({ kind, word }) => {
     const path = pathFrom(command.folder, word.value);
@@ -150,7 +158,7 @@ function readCommand(site: CallSite, command: Command, line: string): Step {
     writes,
     redirects,
   };
-  return { command, effects, act, opened, acts };
+  return { command, effects, act, opened, acts, typed };
 }
 
 /** `env` and `sh -c` only start what follows. `sudo` does more, and `./env` is somebody else's program. */

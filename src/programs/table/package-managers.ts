@@ -32,6 +32,8 @@ const nodeManager: Program = {
   installsOutside: 'install|i|add -g|--global|--location=global, global add',
   tasks: 'run|run-script',
   taskFile: 'package.json',
+  taskOptions: { folder: '--prefix -C --dir --cwd', packages: '-w --workspace --filter -F' },
+  inEveryPackage: '--workspaces|-ws|--recursive|-r, workspaces',
   secrets: { '~/.npmrc': 'config get *_auth*|*AuthToken*, get *_auth*' },
   writes: { '~/.npmrc': 'login|adduser|logout, config set *_auth*|script-shell*|node-options*' },
   acts: {
@@ -42,6 +44,7 @@ const nodeManager: Program = {
     'read-secrets': 'token create',
   },
 };
+const publisher: Program = { acts: { publish: 'publish', 'delete-remote': 'unpublish' } };
 const python: Program = {
   valued:
     '-r -e -c -i -p -t --target --requirement --from --spec --with --with-requirements --with-editable --python --project --directory --extra --group --package --env-file --index --index-url --default-index --extra-index-url',
@@ -64,7 +67,7 @@ export const packageManagers: Family = {
     fetches: 'dlx|create',
     launches: 'exec, ...',
     ordinary: 'deploy * --filter|-F',
-    tasks: 'run, workspace *, ...',
+    tasks: 'run, workspace * run, workspace *, workspaces foreach run, workspaces run|foreach, ...',
   },
   bun: { ...nodeManager, fetches: 'x|create', runs: runtimeRun },
   'npm-run-all run-s run-p': { tasks: '...', taskFile: 'package.json', builds },
@@ -77,7 +80,15 @@ export const packageManagers: Family = {
     tasks: 'task',
     builds,
   },
-  'lerna changeset changesets jsr vsce ovsx clawhub': { acts: { publish: 'publish', 'delete-remote': 'unpublish' } },
+  'changeset changesets jsr vsce ovsx clawhub': publisher,
+  lerna: {
+    ...publisher,
+    valued: '--scope --ignore --concurrency',
+    tasks: 'run',
+    taskFile: 'package.json',
+    taskOptions: { packages: '--scope' },
+    inEveryPackage: 'run',
+  },
   'semantic-release release-it np': {
     ordinary: '-d|--preview|--version|--changelog, version|changelog --print*',
     acts: { publish: '...' },
