@@ -2,6 +2,7 @@ import { anySharingAgent, type Agent } from '../agents/agents.ts';
 import type { Prompter } from '../install/consent.ts';
 import type { Review } from '../install/review.ts';
 import { describeConflict } from '../install/transaction/apply.ts';
+import { groupReviews } from '../review/wording/review-statements.ts';
 import type { Context } from '../settings/context.ts';
 import { parentPath } from '../skill/tree/tree.ts';
 import type { Offer } from '../sources/source.ts';
@@ -15,6 +16,8 @@ import { goThrough } from './review-screen/go-through.ts';
 import { confirm } from './terminal/ask.ts';
 import { mostInFull } from './views/many-reviews.ts';
 import type { ReviewSetting } from './views/review.ts';
+
+const { compare } = new Intl.Collator('en', { numeric: true });
 
 /** Asks the person at the terminal. `verb` is what an approval leads to. */
 export function terminalPrompter(context: Context, verb: string, setting: ReviewSetting): Prompter {
@@ -33,11 +36,16 @@ export function terminalPrompter(context: Context, verb: string, setting: Review
         hint: agent.projectFolder,
         chosen: chosen.includes(agent),
       });
-      return pick('Choose agents', [...new Set([...chosen, ...agents])], describe, scope);
+      return pick(
+        'Choose agents',
+        [...new Set([...chosen, ...agents.toSorted((a, b) => compare(a.name, b.name))])],
+        describe,
+        scope,
+      );
     },
 
     async approve(all) {
-      const reviews = all.length > mostInFull || all.filter(isChosen).length > 1 ? await goThrough(all, setting) : all;
+      const reviews = all.length > mostInFull || hasSomeToDrop(all) ? await goThrough(all, setting) : all;
       if (reviews.length === 0) return [];
       await warnOfListing(context, reviews);
       const skills = reviews.length === 1 ? oneLine(reviews[0]!.name) : count(reviews.length, 'skill');
@@ -56,9 +64,10 @@ export function terminalPrompter(context: Context, verb: string, setting: Review
   };
 }
 
-/** A dependency comes and goes with the skill that needs it. */
-function isChosen({ needs }: Review): boolean {
-  return !needs?.neededBy;
+/** Whether several skills were chosen, and something was said of one. A dependency goes with the skill that needs it. */
+function hasSomeToDrop(reviews: Review[]): boolean {
+  const chosen = reviews.filter(({ needs }) => !needs?.neededBy);
+  return chosen.length > 1 && groupReviews(reviews).some(({ statement }) => statement.weight !== 'minor');
 }
 
 const remoteGroup = 'Plugins kept elsewhere, fetched when chosen';
@@ -72,12 +81,14 @@ function skillChoices(offers: readonly Offer[]): Map<Offer, Choice> {
   const hasHeadings = groups.size > 1 && (groups.has(remoteGroup) || groups.size < offers.length / 1.5);
   const lateness = ({ remote, deep }: Offer) => (remote ? 2 : Number(deep ?? false));
   const namesakes = groupBy(offers, ({ name }) => name);
-  const { compare } = new Intl.Collator('en', { numeric: true });
 
   const rows = offers.map((offer) => {
-    const { name, description, path, deep } = offer;
+    const { name, description, path, deep, remote } = offer;
     const hint = oneLine(deep || namesakes.get(name)!.length > 1 ? `${path}: ${description}` : description);
-    return [offer, { label: oneLine(name, 64), hint, group: hasHeadings ? groupOf(offer) : '' }] as const;
+    return [
+      offer,
+      { label: oneLine(name, 64), hint, group: hasHeadings ? groupOf(offer) : '', isExtra: Boolean(remote) },
+    ] as const;
   });
   return new Map(
     rows.sort(

@@ -73,7 +73,9 @@ async function chooseOffers(context: Context, source: OpenSource, selection: Sel
   if (skills.includes('*') || names.length === 0) {
     const picked = await pickOffers(context, source, await listOffers(context, source, offers), selection, chosen);
     const plugins = picked.flatMap(({ remote, path }) => (remote ? path : []));
-    const fetched = plugins.length > 0 ? await named(source, await source.discover(plugins), plugins) : [];
+    // A plugin that cannot be fetched has been warned of, and does not hold up the rest.
+    const withPlugins = plugins.length > 0 ? await source.discover(plugins) : [];
+    const fetched = plugins.flatMap((plugin) => matchOffers(withPlugins, plugin));
     for (const offer of [...picked, ...fetched]) if (!offer.remote) chosen.add(offer);
   }
 

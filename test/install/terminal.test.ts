@@ -106,6 +106,36 @@ it('groups and counts many skills on a full screen, chooses a group or all, and 
   expect(machine.project.tree()).toEqual({});
 });
 
+it('folds many groups, lists matches without them, and leaves remote plugins out of "All"', async () => {
+  const files = ['a', 'b', 'c', 'd', 'e'].flatMap((group) =>
+    Array.from({ length: 8 }, (_none, index) => `${group}${index}`).map((name) => [
+      `skills/team-${group}/${name}/SKILL.md`,
+      skillText(name, { description: name === 'e7' ? 'Checks a1.' : 'Helps.' }),
+    ]),
+  );
+  const plugins = [{ name: 'gone', source: { source: 'github', repo: 'acme/gone' } }];
+  const machine = scratch();
+  machine.github('acme/many', {
+    ...Object.fromEntries(files),
+    '.claude-plugin/marketplace.json': JSON.stringify({ plugins }),
+  });
+  const terminal = openTerminal(machine, machine.project, ['add', 'acme/many', '-a', 'codex'], {
+    env: { DO_NOT_TRACK: '1' },
+  });
+  await terminal.shows(/0 of 40 chosen[^]*▸ skills\/team-a 0 of 8 +a0, a1[^]*▸ skills\/team-e[^]*▸ Plugins kept/);
+  terminal.press('Tab', 'Down', 'Space');
+  await terminal.shows(/1 of 40 chosen: a0[^]*▾ skills\/team-a 1 of 8/);
+  terminal.press('C-a');
+  await terminal.shows(/40 of 40 chosen[^]*Plugins kept elsewhere, fetched when chosen 0 of 1/);
+  terminal.press('C-a', 'a1');
+  await terminal.shows(/1 match\n.*\n.*a1 +skills\/team-a: Helps\.\n.*Mentioned in the description.*\n.*e7/);
+  terminal.press('Space', 'Down', 'Down', 'Space', 'C-u', 'zzzz');
+  await terminal.shows('Nothing matches');
+  terminal.press('C-u', 'gone', 'Space', 'Enter');
+  // Nothing was said of either skill, so there is no list to drop one from.
+  await terminal.shows(/the plugin gone is left out[^]*Approve and install 2 skills\?/);
+});
+
 it("fetches a marketplace's remote plugin when it is picked", async () => {
   const plugins = [{ name: 'extras', source: { source: 'github', repo: 'acme/extras' } }];
   const { machine, project } = withAcme({ '.claude-plugin/marketplace.json': JSON.stringify({ plugins }) });

@@ -1,9 +1,10 @@
 import stringWidth from 'fast-string-width';
 import { wrapAnsi } from 'fast-wrap-ansi';
 import type { ScopeChoice } from '../../install/consent.ts';
-import { count } from '../../text/wording.ts';
+import { groupBy } from '../../text/order.ts';
+import { count, listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
-import type { PickList, PickRow } from './pick-list.ts';
+import type { Choice, PickList, PickRow } from './pick-list.ts';
 
 export interface PickScreen {
   title: string;
@@ -26,37 +27,79 @@ export function pickView(list: PickList, screen: PickScreen): string {
   const length = pageLength(screen);
   const first = Math.max(Math.min(list.focus - (length >> 1), list.rows.length - length), 0);
   const page = list.rows.slice(first, first + length);
-  const labelWidth = Math.min(Math.max(...list.choices.map(({ label }) => stringWidth(label))), width >> 1);
+  const listed = list.rows.flatMap(({ heading, choices }) => (heading ? [] : choices));
+  const labelWidth = Math.min(Math.max(0, ...listed.map(({ label }) => stringWidth(label))), width >> 1);
+  const headings = list.rows.flatMap(({ heading = '', isFolded }) => (isFolded ? stringWidth(heading) : []));
+  const headingWidth = Math.min(Math.max(0, ...headings), width >> 2);
   const rule = (rows: PickRow[], where: string) => {
-    const hidden = rows.filter(({ heading }) => !heading).length;
+    const hidden = rows.flatMap(({ heading, isFolded, choices }) => (!heading || isFolded ? choices : [])).length;
     return style.dim((hidden > 0 ? `── ${hidden} more ${where} ` : '').padEnd(width, '─'));
   };
-  const { heading, choices = [] } = list.rows[list.focus] ?? {};
-  const details = wrapped(heading ? choices.map(({ label }) => label).join(', ') : (choices[0]?.hint ?? ''), width);
+  const { heading, choices = [], isFolded } = list.rows[list.focus] ?? {};
+  const details = wrapped(heading ? labelsOf(choices).join(', ') : (choices[0]?.hint ?? ''), width);
+  const clashes = clashesIn(list);
+  if (clashes.length > 0)
+    details[detailLines - 1] = style.yellow(
+      cut(`Chosen twice, and only one can have the name: ${clashes.join(', ')}`, width),
+    );
   const search = list.search ? `${list.search}  ${count(list.shown.length, 'match', 'matches')}` : 'type to search';
+  const keys = [
+    '↑↓ move',
+    'space choose',
+    ...(isFolded === undefined ? [] : [isFolded ? 'tab open' : 'tab fold']),
+    'ctrl-a all',
+    `enter go on with ${list.chosen.size || choices.length}`,
+    'esc cancel',
+  ];
 
   return [
-    `${style.bold(screen.title)}  ${list.chosen.size} of ${list.choices.length} chosen`,
+    `${style.bold(screen.title)}  ${cut(chosenView(list), width - screen.title.length - 2)}`,
     `${style.cyan('›')} ${(list.search ? String : style.dim)(cut(search, width - 2))}`,
     rule(list.rows.slice(0, first), 'above'),
-    ...page.map((row, index) => rowView(list, row, first + index === list.focus, labelWidth, width)),
+    ...page.map((row, index) => rowView(list, row, first + index === list.focus, { labelWidth, headingWidth, width })),
+    ...(page.length === 0 ? [cut('  Nothing matches. Ctrl-U clears the search.', width)] : []),
     rule(list.rows.slice(first + length), 'below'),
     ...Array.from({ length: detailLines }, (_none, index) => details[index] ?? ''),
     ...(screen.scope ? [scopeView(screen.scope)] : []),
-    style.dim(cut('↑↓ move · space choose · ctrl-a all · enter go on · esc cancel', width)),
+    style.dim(cut(keys.join(' · '), width)),
   ].join('\n');
 }
 
-function rowView(list: PickList, { heading, choices }: PickRow, isFocused: boolean, labelWidth: number, width: number) {
+/** Extras count once they are chosen, or where there is nothing else. */
+function chosenView({ choices, chosen }: PickList): string {
+  const counted = choices.filter((choice) => !choice.isExtra || chosen.has(choice)).length || choices.length;
+  return `${chosen.size} of ${counted} chosen${chosen.size > 0 ? `: ${listSome(labelsOf([...chosen]), 3)}` : ''}`;
+}
+
+function rowView(
+  list: PickList,
+  { heading, choices, isFolded }: PickRow,
+  isFocused: boolean,
+  { labelWidth, headingWidth, width }: Record<'labelWidth' | 'headingWidth' | 'width', number>,
+): string {
   const chosen = choices.filter((choice) => list.chosen.has(choice)).length;
   const box = chosen === 0 ? '[ ]' : style.green(chosen === choices.length ? '[x]' : '[-]');
   const [pointer, colour] = isFocused ? [style.cyan('>'), style.cyan] : [' ', String];
-  if (heading)
-    return `${pointer} ${box} ${colour(style.bold(cut(heading, width - 20)))} ${style.dim(`${chosen} of ${choices.length}`)}`;
-  const { label, hint = '', group } = choices[0]!;
+  if (heading) {
+    const title = `${isFolded === undefined ? '' : isFolded ? '▸ ' : '▾ '}${cut(heading, width - 22)}`;
+    const counts = `${chosen} of ${choices.length}`;
+    const gap = ' '.repeat(Math.max(headingWidth + 14 - stringWidth(title) - counts.length, 2));
+    const rest = cut(isFolded ? counts + gap + labelsOf(choices).join(', ') : counts, width - stringWidth(title) - 7);
+    return `${pointer} ${box} ${colour(style.bold(title))} ${style.dim(rest)}`;
+  }
+  const { label, hint = '', group, isExtra } = choices[0]!;
+  const about = list.search && group && !isExtra && !hint.startsWith(group) ? `${group}: ${hint}` : hint;
   const [indent, name] = [group ? '  ' : '', cut(label, labelWidth)];
   const gap = ' '.repeat(labelWidth - stringWidth(name) + 2);
-  return `${pointer} ${indent}${box} ${colour(name)}${gap}${style.dim(cut(hint, width - labelWidth - 10))}`;
+  return `${pointer} ${indent}${box} ${colour(name)}${gap}${style.dim(cut(about, width - labelWidth - 10))}`;
+}
+
+function clashesIn({ chosen }: PickList): string[] {
+  return [...groupBy(chosen, ({ label }) => label)].flatMap(([label, same]) => (same.length > 1 ? label : []));
+}
+
+function labelsOf(choices: readonly Choice[]): string[] {
+  return choices.map(({ label }) => label);
 }
 
 function scopeView({ global }: ScopeChoice): string {

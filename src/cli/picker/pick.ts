@@ -53,7 +53,7 @@ function press(list: PickList, screen: PickScreen, { name = '', ctrl, meta }: Ke
     end: Infinity,
   };
   if (moves[name]) list.move(moves[name]);
-  else if (name === 'space' || name === 'tab') list.toggle(list.focused);
+  else if (name === 'space' || (name === 'tab' && !list.toggleFold())) list.toggle(list.focused);
   else if (name === 'return') list.toggle(list.chosen.size === 0 ? list.focused : []);
   else if (name === 'backspace') list.find(Array.from(list.search).slice(0, -1).join(''));
   else if (ctrl && name === 'a') list.toggle(list.shown);

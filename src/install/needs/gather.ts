@@ -51,6 +51,7 @@ export async function gather(
     const completed: GatheredSkill[] = [];
     for (const member of members) {
       const { skill } = member;
+      session.context.progress(`Finding what ${member.name} needs`);
       completed.push(
         skill.listedNeeds?.length
           ? { ...member, skill: { ...skill, needs: await joinListedNeeds(session, member, members, options) } }
