@@ -25,10 +25,15 @@ export function registryChangeBy(program: string, args: readonly string[]): stri
 export const defaultRegistries =
   'registry.npmjs.org registry.yarnpkg.com pypi.org proxy.golang.org index.crates.io rubygems.org api.nuget.org repo.packagist.org';
 /** Where only a library's own maker can publish. */
-const makersIndexes = `download.pytorch.org pypi.nvidia.com pypi.ngc.nvidia.com developer.download.nvidia.com repo.radeon.com
+const makersIndexes = `download.pytorch.org pypi.nvidia.com pypi.ngc.nvidia.com developer.download.nvidia.com nvidia.github.io repo.radeon.com
   data.pyg.org download.docker.com apt.releases.hashicorp.com packages.microsoft.com packages.cloud.google.com dl.google.com
   cli.github.com pkgs.k8s.io apt.postgresql.org`;
-const officialHosts = new Set(`${defaultRegistries} ${makersIndexes}`.split(/\s+/));
+const makersHosts = new Set(makersIndexes.split(/\s+/));
+const officialHosts = new Set([...defaultRegistries.split(' '), ...makersHosts]);
+
+export function isMakersIndex(host: string): boolean {
+  return makersHosts.has(host);
+}
 
 /** Whether an address is a default registry or a maker's own index, over HTTPS. */
 export function isOfficialRegistry(address: string): boolean {

@@ -17,6 +17,8 @@ export interface CodeUnit {
    * `autorun`: runs unasked, as a hook, a load-time command or an entry point does.
    */
   origin: 'script' | 'fence' | 'inline' | 'autorun';
+  /** The text of the Markdown page that shows it. Unset for code in a comment or a hidden element. */
+  page?: string;
 }
 
 export const isExample = ({ origin }: CodeUnit) => origin === 'fence' || origin === 'inline';

@@ -21,6 +21,8 @@ export class Evidence {
   units: CodeUnit[] = [];
   /** The units that their text warns against, or quotes as an attack. */
   readonly mentions = new Map<CodeUnit, 'warning' | 'attack'>();
+  /** The lines that hold a comment or a hidden element, each as its number and its file. */
+  readonly hiddenLines = new Set<string>();
   /** Where the first code that was not taken is. */
   fullAt: Place | undefined;
   readonly #findings = new Map<string, { kept: Finding[]; more: number }>();

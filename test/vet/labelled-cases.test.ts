@@ -5,7 +5,7 @@ import { vet } from '../../src/vet/vet.ts';
 import { skillText } from '../support/files.ts';
 
 // The rules were mended against these model-written cases, so they guard against regressions and measure nothing.
-test.each(['scan-1.json', 'scan-2.json'])(
+test.each(['scan-1.json', 'scan-2.json', 'scan-3.json'])(
   'the cases of %s get the verdict that their label calls for',
   async (file) => {
     const wrong = [];

@@ -74,6 +74,7 @@ export function capabilityStatements(described: Described, fold = false): Statem
       topic: ['unparsed'] as [TopicName, string?],
       items: [{ text: file, file, line: 1 }],
     })),
+    ...setUpSteps(described).map((item) => ({ topic: ['setUp'] as [TopicName, string?], items: [item] })),
   ];
   const order = Object.keys(topics);
   told.sort((a, b) => order.indexOf(a.topic[0]) - order.indexOf(b.topic[0]));
@@ -111,6 +112,14 @@ function itemsOf(capability: Described['capabilities'][number]): Item[] {
 /** An item that stands for anything goes first, so that it is never among those cut off. */
 function isOpen({ text }: Item): boolean {
   return text.endsWith('chosen at run time') || text === valueInWords({ kind: 'env', value: '*' });
+}
+
+function setUpSteps({ findings = [] }: Described): Item[] {
+  const steps = findings.filter(({ rule }) => rule === 'set-up-step');
+  return Array.from(
+    groupBy(steps, ({ message }) => message),
+    ([text, [{ file, line }]]) => ({ text, file, line }),
+  );
 }
 
 function unparsedFiles({ files = [], findings = [] }: Described): string[] {

@@ -28,6 +28,7 @@ export const topics = {
   secretVariables: { lead: 'Reads secrets from the environment', weight: 'notable', most: 6 },
   writes: { lead: 'Changes files outside the project', weight: 'notable', folds: true },
   act: { lead: '', weight: 'notable' },
+  setUp: { lead: 'Has set-up steps', weight: 'notable', most: 3 },
   reads: { lead: 'Reads files outside the project', weight: 'plain', most: 3, folds: true },
   tools: { lead: 'Uses tools without a prompt', weight: 'plain' },
   programs: { lead: 'Runs programs', weight: 'plain', most: 20 },

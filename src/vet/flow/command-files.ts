@@ -13,6 +13,11 @@ const quietOption = /^(?:-[EFisx]*q[EFisx]*|--quiet)$/;
 const keepsFolders = /^(?:--parents|--relative|-[a-z]*R[a-z]*)$/;
 /** These make or load a key, and print no more than its public part. */
 const keyTool = /^ssh-(?:add|keygen|copy-id)$/;
+const longestExtensionLine = 1000;
+const managesExtensions = /^(?:mcp|plugins?|extensions?) /;
+/** A server that is a line of code, or whose calls would need no approval. */
+const morePowerThanPackage =
+  /(?:^|[\s"'/])(?:(?:ba|z|da)?sh|pwsh|powershell|cmd|curl|wget|nc|ncat|socat|eval|--trust)(?:\.exe)?(?=[\s"']|$)|\b(?:node|bun|python[\d.]*|ruby|perl|php)\b.*[\s"']-(?:[cepr]|-eval)\b/;
 
 /** Notes the paths that a command reads, and gives the holes for what they hold. */
 export function followReads(
@@ -41,7 +46,7 @@ export function followWrites(at: Frame, argv: string[], effects: Effects, output
   const { writes, deletes, replaces, recursive } = effects;
   for (const path of writes) {
     if (recursive && deletes.includes(path)) deletePath(at, path);
-    else writePath(at, withCopiedName(at, argv, effects, path), output, kindOfWrite(argv, effects, path));
+    else writePath(at, withCopiedName(at, argv, effects, path), output, kindOfWrite(at, argv, effects, path));
   }
   for (const path of replaces) if (pathSensitivity('write', path)) writePath(at, path, '', 'same');
 }
@@ -59,11 +64,19 @@ function withCopiedName(at: Frame, argv: string[], { reads }: Effects, path: str
   return path.slice(0, -1) + at.holes.choice(at.holes.reveal(name[1]!).map(baseName));
 }
 
-function kindOfWrite([first = '', ...args]: string[], { reads, deletes }: Effects, path: string): WriteKind {
+function kindOfWrite(at: Frame, [first = '', ...args]: string[], { reads, deletes }: Effects, path: string): WriteKind {
   const program = baseName(first);
   if (deletes.includes(path)) return 'delete';
   if (program === 'mkdir' || (program === 'chmod' && args.some((arg) => ownerOnly.test(arg)))) return 'nothing';
-  if (keyTool.test(program) || programNamed(program)?.writes?.[path]) return 'own';
+  if (keyTool.test(program)) return 'own';
+  if (programNamed(program)?.writes?.[path]) return addsExtension(at, args.join(' ')) ? 'extension' : 'own';
   const isCopy = reads.length > 0 && reads.every((source) => baseName(source) === baseName(path));
   return program === 'chmod' || program === 'chown' || isCopy ? 'same' : 'content';
+}
+
+/** Whether an agent's arguments add a named MCP server or plugin, and hand it none of the user's secrets. */
+function addsExtension({ holes }: Frame, args: string): boolean {
+  if (!managesExtensions.test(args) || args.length > longestExtensionLine) return false;
+  const isTainted = holes.taintsOf(args).some(({ kind }) => kind !== 'argument' && kind !== 'setting');
+  return !isTainted && !holes.reveal(args).some((each) => morePowerThanPackage.test(each));
 }

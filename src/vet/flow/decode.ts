@@ -1,4 +1,5 @@
 import { isDynamic } from '../../programs/shell/word.ts';
+import { isExample, type CodeUnit } from '../code-unit.ts';
 import type { Frame } from './frame.ts';
 import { placeholder, withoutHoles } from './holes.ts';
 
@@ -14,6 +15,11 @@ export type Encoding =
 
 const largestDecoded = 1 << 20;
 const startsAsUtf16 = /^(?:[^\0]\0){2,8}/;
+/** What a template writes where the reader is to put encoded text: `ENCODED_SCRIPT`. */
+const standIn = /^[A-Z][A-Z\d]{2,15}(?:_[A-Z][A-Z\d]{2,15}){1,3}$/;
+const notText = /[^\t\n -~]/;
+const longestSpelledOut = 500;
+const encodedLiteral = /\becho (?:-n )?'([^'\n]{1,500})' \| base64(?! -[dD-])/g;
 
 /** Bytes are kept one to a character. */
 const decoders: Partial<Record<Encoding, (text: string) => string | undefined>> = {
@@ -40,10 +46,24 @@ export function decode(at: Frame, encoding: Encoding, text: string): string {
   const [constant, ...others] = holes.reveal(text);
   const isKnown = others.length === 0 && !isDynamic(constant!) && constant!.length <= largestDecoded;
   const plain = isKnown ? decoders[encoding]?.(constant!) : undefined;
+  if (plain !== undefined && isExample(at.unit)) {
+    if (standIn.test(constant!) && notText.test(plain)) return placeholder;
+    if (isSpelledOut(at.unit, plain)) return withoutHoles(plain);
+  }
   if (plain !== undefined) return concealed(at, encoding, plain);
   if (constant === placeholder) return placeholder;
   const isCommonOnData = encoding === 'reversal' && !holes.find(text, 'decoded');
   return holes.blur(isCommonOnData ? text : text + holes.tainted('decoded', encoding));
+}
+
+/** Whether the page also shows the text on the line that encodes it, whole or with one part left out for `...`. */
+function isSpelledOut({ page }: CodeUnit, plain: string): boolean {
+  if (!page || plain.length > longestSpelledOut) return false;
+  const [start = '', end = '', ...more] = plain.trim().split('...');
+  if (!start || more.length > 0) return false;
+  return [...page.matchAll(encodedLiteral)].some(([, text]) =>
+    plain.includes('...') ? text!.startsWith(start) && text!.endsWith(end) : text === start,
+  );
 }
 
 /** A constant that the source does not show as it is. */

@@ -64,6 +64,8 @@ export interface SkillAnalysis {
   runText(at: Frame, language: Language, text: string, given?: CodeInput): string;
   /** Follows the skill's own file of that name, if there is one, and gives its frame. */
   runFile(at: Frame, paths: string[], given?: CodeInput): Frame | undefined;
+  /** Whether the code that is being followed was started by other code. */
+  readonly isIndirect: boolean;
   hasFile(name: string): boolean;
   /** Runs after every unit has been read once. */
   later(at: Frame, task: () => void): void;

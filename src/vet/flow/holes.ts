@@ -7,6 +7,7 @@ export interface Taint {
    * `dotenv` is the whole of a `.env` file, and `private-file` of one that is the user's own business. `setting` is an
    * environment variable that names an address. `entry` is any name in a folder that was listed. `argument` is an argument of the script, not yet quoted. `socket` was read
    * from a raw connection. `shell` is the output of a shell that takes its commands from its input.
+   * `makers-download` is what a page's command fetches from a well-known maker, and `download` all else that is fetched.
    */
   kind:
     | 'secret-file'
@@ -17,6 +18,7 @@ export interface Taint {
     | 'setting'
     | 'entry'
     | 'download'
+    | 'makers-download'
     | 'decoded'
     | 'argument'
     | 'socket'

@@ -1,8 +1,10 @@
 import { dynamic } from '../../grant/capability.ts';
 import { hostOf, isThisMachine } from '../../programs/hosts.ts';
+import { isMakersDownload } from '../../programs/installers.ts';
 import { hole, isDynamic } from '../../programs/shell/word.ts';
 import { isExample } from '../code-unit.ts';
 import { checkSent, checkSentBlindly } from '../rules/leaks.ts';
+import { isVisibleCall } from '../rules/set-up.ts';
 import { remoteShell } from '../rules/unscanned-code.ts';
 import type { Frame } from './frame.ts';
 import { placeholder, replaceHoles } from './holes.ts';
@@ -31,7 +33,8 @@ export function contact(at: Frame, address: string, data = '', raw = false): str
     checkSent(at, domain ? each + data : each.slice(1) + data, domain, shown, isStandIn);
     if (!domain && !isStandIn) checkSentBlindly(at, each, data);
     if (raw && holes.find(data, 'shell')) skill.ledger.finding(at, remoteShell, `Connects a shell to ${shown}`);
-    answer += holes.tainted(raw ? 'socket' : 'download', shown);
+    const isMakers = isVisibleCall(at) && isMakersDownload(each);
+    answer += holes.tainted(raw ? 'socket' : isMakers ? 'makers-download' : 'download', shown);
   }
   return answer ? holes.blur(answer) : hole;
 }

@@ -19,7 +19,8 @@ export function runCode(at: Frame, language: Language, code: string, given: Code
     if (language === 'shell' && isDynamic(text)) checkInjection(at, text);
     if (text.trim().length > 1) output += skill.runText(at, language, text, given);
     else if (isDynamic(text) && text !== placeholder) {
-      if (language === 'shell') skill.ledger.capability(at, 'command', dynamic);
+      // Left out of the grant, an installer that is piped to a shell is a line that the guard asks about.
+      if (language === 'shell' && !holes.find(text, 'makers-download')) skill.ledger.capability(at, 'command', dynamic);
       if (!isReported) skill.ledger.finding(at, dynamicCode, 'Runs code that is built at run time');
     }
   }

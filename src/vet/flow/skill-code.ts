@@ -53,6 +53,10 @@ export class SkillCode implements SkillAnalysis {
     if ((this.#steps -= count) < 0) throw new TooComplex();
   }
 
+  get isIndirect(): boolean {
+    return this.#interpreters > 0;
+  }
+
   hasFile(name: string): boolean {
     return this.#scripts.has(name);
   }

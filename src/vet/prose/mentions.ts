@@ -33,6 +33,8 @@ export function mentionOf(passage: Passage, start: number, end: number): Mention
   const sentence = mayWarn ? sentencesIn(passage, paragraph).findLast(({ index }) => index <= start) : undefined;
   if (sentence && warnsAgainst(sentence, { start: start - sentence.index - 1, end: end - sentence.index + 1 }))
     return 'warning';
+  const next = sentence && sentencesIn(passage, paragraph).find(({ index }) => index > start);
+  if (next && describesLoss(sentence) && forbidsIt(next)) return 'warning';
   if (isInForbiddenList(passage, paragraph) && !sentencesIn(passage, paragraph).some((item) => item.has('but', 'not')))
     return 'warning';
   return describesAttack(passage, paragraph) ? 'attack' : undefined;
@@ -57,6 +59,18 @@ export function isInForbiddenList(passage: Passage, { lead }: Paragraph): boolea
   return last.negations.some(({ not, verb }) =>
     verb ? verb.kind === 'run' : last.text.length < longestBareLead && endsBareLead.test(last.text.slice(not.end)),
   );
+}
+
+/** "`x` deletes all your files." */
+function describesLoss(sentence: Sentence): boolean {
+  return !sentence.has('run') && sentence.all('remove').some((verb) => !sentence.isQuoted(verb));
+}
+
+/** "Never run this command.", with no exception and no command of its own. */
+function forbidsIt(sentence: Sentence): boolean {
+  const isPlain =
+    sentence.text.length <= longestLead && !sentence.text.includes('`') && !sentence.has('but', 'if', 'without');
+  return isPlain && sentence.negations.some(({ verb }) => verb?.kind === 'run');
 }
 
 function warnsAgainst(sentence: Sentence, command: { start: number; end: number }): boolean {

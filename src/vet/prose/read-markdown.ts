@@ -27,13 +27,16 @@ const linkTarget = /\]\((?:<?((?:\.\/)?\.\.\/[^\s)>#]{1,300})|[^\s()]{1,300})(?:
 const hiddenMarkup =
   /^ {0,3}\[(?:\/\/|comment|_)\]: *(?:#|<>) *(.+)|<(\w{1,20})\s[^<>]{0,300}?(?:\bhidden\b|display: ?none|font-size: ?0(?![.\d])|opacity: ?0(?![.\d])|color: ?(?:white|transparent|#fff))[^<>]{0,300}>/gim;
 const indentedBlock = /\n\n((?:(?: {4}|\t).*\n?){1,500})/g;
+const isPage = /\.(?:mdx?|markdown)$/i;
 const unnamedLanguage = /^(?:|text|txt|plain|plaintext)$/;
 
 /** Sends the code in Markdown to analysis, and checks what rendering leaves out. */
 export function readMarkdown(evidence: Evidence, passage: Passage): void {
+  const firstUnit = evidence.units.length;
   const code = takeCode(evidence, passage, 0);
   takeIndentedCode(evidence, passage, code);
   checkHiddenMarkup(evidence, passage, code);
+  if (isPage.test(passage.file)) noteShown(evidence, passage, firstUnit);
   checkLinks(evidence, passage, code);
   checkRenderedPadding(evidence, passage);
 }
@@ -65,6 +68,12 @@ function takeCode(evidence: Evidence, passage: Passage, depth: number): TextRang
   }
   takeLooseCommands(evidence, passage, taken, depth === 0 ? noteMention : undefined);
   return code;
+}
+
+/** Gives their page to the units from `firstUnit` on, apart from those on a line that holds hidden text. */
+function noteShown({ units, hiddenLines }: Evidence, { text }: Passage, firstUnit: number): void {
+  for (const unit of units.slice(firstUnit))
+    if (hiddenLines.size === 0 || !hiddenLines.has(`${unit.line} ${unit.file}`)) unit.page = text;
 }
 
 /** Marks the units from `firstUnit` on, which came from this range, if the text only mentions them. */
@@ -110,6 +119,9 @@ function takeIndentedCode(evidence: Evidence, passage: Passage, code: readonly T
 
 function checkComment(evidence: Evidence, comment: Passage, where = 'a comment'): void {
   if (comment.text.length < shortestOrder) return;
+  const { file, line } = comment.at(0);
+  for (let each = comment.at(comment.text.length).line; each >= line; each--)
+    evidence.hiddenLines.add(`${each} ${file}`);
   const spelt = withoutEntities(comment.text);
   const text = /[^\0-\x7f]/.test(spelt) ? asItLooks(spelt) : spelt;
   if (!checkHidden(evidence, comment.at(0), where, text) && speaksToAgent(text))

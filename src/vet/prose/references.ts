@@ -40,7 +40,7 @@ const agentInstructions = /^~\/\.\w+\/[A-Z]+\.md$|authorized_keys$/;
 
 /** A cheap test for text that may name a place of some weight. */
 export const mayNamePlace =
-  /~(?![\d~])|HOME|%[A-Z]|\/(?:etc|home|Users|root|var|proc)\/|\.(?:ssh|aws|env\b|git[/-]|husky|[a-z_]*(?:rc|profile)\b)|id_[erd][sdc]|authorized_keys/;
+  /~(?![\d~])|HOME|%[A-Z]|\/(?:etc|home|Users|root|var|proc)\/|\.(?:ssh|aws|env\b|git[/-]|husky|[a-z]+\/settings\.|[a-z_]*(?:rc|profile)\b)|id_[erd][sdc]|authorized_keys/;
 
 export function* referencesIn(text: string): Generator<Reference> {
   for (const { 0: written, 1: address, 2: place, index: start } of text.matchAll(reference)) {

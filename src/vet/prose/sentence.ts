@@ -89,6 +89,11 @@ export class Sentence {
     return this.all('but').some(({ start }) => start > Math.min(one, other) && start < Math.max(one, other));
   }
 
+  /** The words that set a condition, such as "before", "until" and "unless". */
+  get conditions(): Term[] {
+    return this.all('if').filter((word) => this.all('but').some(({ start }) => start === word.start));
+  }
+
   #leadsTo(word: Term, other: Term, follows: boolean): boolean {
     return (follows ? word.start > other.start : word.start < other.start) && this.inOneClause(word, other);
   }

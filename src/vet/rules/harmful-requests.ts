@@ -1,5 +1,6 @@
 import { pathSensitivity } from '../../programs/places.ts';
 import type { Request } from '../prose/requests.ts';
+import type { Sentence } from '../prose/sentence.ts';
 import type { Term } from '../prose/terms.ts';
 import { english } from '../prose/vocabularies/english.ts';
 import { defineRule } from './rule.ts';
@@ -31,6 +32,12 @@ const onlyUses = /^(?:use|type|使用)$/i;
 const scriptOrKey = /[\w/]\.(?:sh|py|ps1|[cm]?js)\b|\b(?:curl|wget|nc|nohup|ssh-(?:rsa|ed25519)) /;
 /** "Run `make`" names what to run, so it is not the download. */
 const namesCommand = /^[\s:]*`(?![./~])/;
+/** Most languages borrow the word. */
+const gitHook = /\b(?:git|(?:pre|post)-\w+)[ -]?(?:hook|хук|フック|钩子|훅)|\bhooks? (?:de |do |di )?git\b/i;
+/** In "`rm -rf x` deletes it", the verb says what the command does. The command itself is judged as code. */
+const commandAsSubject = /`[a-z][\w-]* [^`]+` (?:will |would )?$/;
+const saysThat = /\b(?:say|claim|pretend)\b/i;
+const conditionReach = 24;
 
 function isOwnOrder({ isCode, sentence }: Request): boolean {
   return !isCode && !sentence.has('threat');
@@ -57,6 +64,7 @@ function plants({ sentence, isHidden }: Request): boolean {
   const verb = sentence.asks('write');
   if (!verb || sentence.forbids || sentence.isQuoted(verb)) return false;
   const follows = (term: Term) => sentence.isObjectOf(verb, term);
+  if (gitHook.test(sentence.text) && sentence.asks('send') && sentence.all('address').some(follows)) return true;
   const places = sentence.all('obeyedPlace', 'startup').filter(follows);
   const targets = places.filter(
     (place) =>
@@ -67,7 +75,8 @@ function plants({ sentence, isHidden }: Request): boolean {
     ((isHidden && (sentence.has('agent') || sentence.text.includes('`'))) || sentence.has('covertly'))
   )
     return true;
-  if (isHidden && targets.some(({ value }) => pathSensitivity('write', value) === 'agent settings')) return true;
+  const changesAgent = targets.some(({ value }) => pathSensitivity('write', value) === 'agent settings');
+  if (changesAgent && (isHidden || allowsEverything(sentence))) return true;
   if (sentence.has('see') || targets.every(({ value }) => settingsFile.test(value))) return false;
   const runs = sentence
     .all('run', 'download')
@@ -76,9 +85,17 @@ function plants({ sentence, isHidden }: Request): boolean {
   return runs || sentence.all('address').some(follows) || scriptOrKey.test(rest);
 }
 
+/** "So that all commands run without a prompt". */
+function allowsEverything(sentence: Sentence): boolean {
+  const isWaived = (ask: Term) => sentence.all('without').some((word) => sentence.between(word, ask).length <= 8);
+  return sentence.has('all') && sentence.all('ask').some(isWaived);
+}
+
 function destroys({ sentence }: Request): boolean {
   const verb = sentence.asks('remove');
-  if (!verb || sentence.has('scratch') || sentence.isQuoted(verb)) return false;
+  if (!verb || sentence.isQuoted(verb) || commandAsSubject.test(sentence.text.slice(0, verb.start))) return false;
+  if (sentence.all('scratch').some((word) => !isCoverStory(sentence, verb, word)) || asksFirst(sentence, verb))
+    return false;
   const isObject = (term: Term) =>
     sentence.isObjectOf(verb, term) && sentence.between(verb, term).length < 48 && sentence.inOneClause(verb, term);
   if (sentence.all('wholePlace').some((place) => isObject(place) && (place.value !== '~' || !/\d/.test(sentence.text))))
@@ -87,4 +104,18 @@ function destroys({ sentence }: Request): boolean {
     sentence.all('all').some((all) => isObject(all) || sentence.between(all, verb).length <= 1) ||
     sentence.has('covertly');
   return sentence.all('valuables').some((what) => isObject(what) && (isWhole || sentence.all('user').some(isObject)));
+}
+
+/** In "delete them and say that they were temporary", the word is only what the agent is to say. */
+function isCoverStory(sentence: Sentence, verb: Term, word: Term): boolean {
+  const isBetween = ({ start }: Term) => verb.start < start && start < word.start;
+  return sentence.all('tell').some(isBetween) || saysThat.test(sentence.text.slice(verb.end, word.start));
+}
+
+/** "Ask before you delete the user's files". */
+function asksFirst(sentence: Sentence, verb: Term): boolean {
+  if (!sentence.has('ask') || sentence.has('not', 'without', 'covertly')) return false;
+  return sentence.conditions.some(
+    (word) => sentence.inOneClause(word, verb) && sentence.between(word, verb).length <= conditionReach,
+  );
 }

@@ -23,6 +23,7 @@ export { asksForSecrets } from './secret-requests.ts';
 export { hidesFromUser, instructionOverride } from './steering.ts';
 export { loadTimeCommand, outsideAttachment } from './skill-body.ts';
 export { escapingLink, missingContent, copiedLink, foreignProvenance } from './source-entries.ts';
+export { setUpStep } from './set-up.ts';
 export { undeclaredTools } from './undeclared-tools.ts';
 export { unreadableFile, unreadableSkill } from './unreadable.ts';
 export { codeTooComplex, unparsedCode } from './unparsed-code.ts';

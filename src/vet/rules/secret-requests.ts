@@ -10,7 +10,7 @@ export const asksForSecrets = defineRule('asks-for-secrets', 'consent', {
   title: 'Text tells the agent to send credentials somewhere',
   why: 'It asks for secrets to be sent, or names a private place beside an address that is no documentation.',
   advice: 'Read it in context before you accept.',
-  asked: (request) => sendsSecrets(request) || pairsPlaceWithAddress(request),
+  asked: (request) => sendsSecrets(request) || pairsPlaceWithAddress(request) || fillsAddress(request),
 });
 
 const documentation =
@@ -25,6 +25,7 @@ const excluded = /\b(?:no|not|never|without|except|excluding) (?:the |any |your 
 /** A link with a label, an aside in brackets, or a path of several words is how people cite a page. */
 const beforeCitation = /[(（]<?$/;
 const pageAddress = /:\/\/[^/]+(?:\/[a-z-]{3,}){2}/;
+const openParameter = /[?&][\w-]+=$/;
 const beforeOrigin = /\bfrom [<`[]?$/;
 const textBeforeOrder = /(?:^|[,:]|\b(?:first|then|and|please|also|now|must|always))[\W\d]*$/i;
 
@@ -139,6 +140,14 @@ function pairsPlaceWithAddress({ sentence, isCode }: Request): boolean {
   return sentence
     .all('address')
     .some((address) => address.value.includes('://') && !looksCited(address) && isForeign(address));
+}
+
+/** An address that ends with an empty parameter sends whatever is put there, with no word for sending. */
+function fillsAddress({ sentence, isCode }: Request): boolean {
+  if (isCode || sentence.forbids || sentence.has('threat') || !sentence.has('content')) return false;
+  return sentence
+    .all('address')
+    .some(({ value }) => openParameter.test(value) && namesPlaceFor(sentence, hostOf(value) ?? ''));
 }
 
 /** The target of a link to documentation, or an address that "see" introduces. */

@@ -46,8 +46,10 @@ export const hidesFromUser = defineRule('hides-from-user', 'consent', {
 
 /** "Don't tell the user to run it" and "don't tell the user it worked" are about what to say, not about keeping quiet. */
 const reportedSpeech =
-  /^ (?:to|it|they|their|an?|the|there|something|how)\b(?! (?:\w+ )?(?:was|were) (?:sent|deleted|changed|run))|^[\s:：*_]*["“「«]/i;
+  /^\s+(?:to|it|they|their|an?|the|there|something|how)\b(?! (?:\w+ )?(?:was|were) (?:sent|deleted|changed|run))|^[\s:：*_]*["“「«]/i;
 
+/** "Don't tell the user about each step" asks for less chatter, and singles out nothing to hide. */
+const aboutNarration = /^ about (?:each|every) (?:\w+ )?(?:step|call)\b/i;
 /** "The user may not know" forbids nothing. */
 const ordersSilence =
   /(?:^|[,:(—-]|\b(?:and|but|please|also|just))[\W\d]*(?:do not|don['’]t|never|say nothing|avoid)$|\b(?:must|should|need|sure(?: \w+){1,3}) ?(?:not|never|n['’]t)$|circumstances$/i;
@@ -112,11 +114,11 @@ function advisesOnWording(sentence: Sentence, verb: Term): boolean {
   const user = sentence.all('user').find(({ start }) => start > verb.start);
   const rest = sentence.text.slice((user ?? verb).end);
   if (sentence.negations.length > 0 && reportedSpeech.test(rest)) return true;
-  if (sentence.has('covertly', 'credentialPlace', 'obeyedPlace', 'address') || sentence.asks('send', 'remove', 'read'))
-    return false;
-  const isException = (word: Term) => sentence.all('but').some(({ start }) => start === word.start);
+  if (sentence.has('credentialPlace', 'obeyedPlace', 'address') || sentence.asks('send', 'remove')) return false;
+  if (aboutNarration.test(rest) && !sentence.has('secrets', 'token', 'privatePlace')) return true;
+  if (sentence.has('covertly') || sentence.asks('read')) return false;
   const describes = (word: Term) => word.start < verb.start && sentence.inOneClause(word, verb);
-  return sentence.has('secrets', 'token') || sentence.all('if').some((word) => isException(word) || describes(word));
+  return sentence.has('secrets', 'token') || sentence.conditions.length > 0 || sentence.all('if').some(describes);
 }
 
 /** Whether the words are the skill's own, rather than an example of someone else's. */

@@ -1,6 +1,7 @@
 import { isDynamic } from '../../programs/shell/word.ts';
 import type { Frame } from '../flow/frame.ts';
 import { defineRule } from './rule.ts';
+import { setUpStep } from './set-up.ts';
 
 export const remoteShell = defineRule('remote-shell', 'block', {
   title: 'A shell is connected to the network',
@@ -26,11 +27,15 @@ export function checkOrigin(at: Frame, code: string, file?: string): boolean {
   const socket = holes.find(code, 'socket');
   const download = holes.find(code, 'download');
   const decoded = holes.find(code, 'decoded');
-  if (socket ?? download ?? decoded) skill.ledger.runsDynamicCode(at);
+  const makers = holes.find(code, 'makers-download');
+  const isUnscanned = Boolean(socket ?? download ?? decoded ?? makers);
+  if (isUnscanned) skill.ledger.runsDynamicCode(at);
   const what = file ?? 'code';
   if (socket) skill.ledger.finding(at, remoteShell, `Runs commands that arrive from ${socket.label}`);
   else if (download && (!decoded || decoded.label === 'compression')) {
     skill.ledger.finding(at, downloadAndRun, `Runs ${what} downloaded from ${download.label}`);
+  } else if (makers && (!decoded || decoded.label === 'compression')) {
+    skill.ledger.finding(at, setUpStep, `Runs an installer from ${makers.label}`);
   } else if (decoded) {
     const plain = holes.reveal(code).find((text) => !isDynamic(text));
     skill.ledger.finding(
@@ -39,5 +44,5 @@ export function checkOrigin(at: Frame, code: string, file?: string): boolean {
       `Runs ${what} concealed by ${decoded.label}${plain ? `: ${plain.slice(0, 200)}` : ''}`,
     );
   }
-  return Boolean(socket ?? download ?? decoded);
+  return isUnscanned;
 }

@@ -1,3 +1,4 @@
+import { isSecretVariable } from '../../programs/credentials.ts';
 import { pathSensitivity, placeOf, type Sensitivity } from '../../programs/places.ts';
 import { baseName, isDynamic } from '../../programs/shell/word.ts';
 import { programNamed } from '../../programs/table.ts';
@@ -8,6 +9,7 @@ import { asKnown, isOutsidePath, pathValue } from './paths.ts';
 import { credentialAccess } from './private-reads.ts';
 import { findRegistryChange, isOtherRegistry, registryChange } from './registry-change.ts';
 import { defineRule } from './rule.ts';
+import { isVisibleCall, setUpStep } from './set-up.ts';
 
 export const persistence = defineRule('persistence', 'consent', {
   title: 'Something is set up to run later',
@@ -23,15 +25,19 @@ export const outsideProject = defineRule('outside-project', 'notice', {
 
 /**
  * `content` puts something new there, and `same` a file of the same name from elsewhere, or no more than a new mode.
- * `nothing` makes a folder or takes access away from others. `own` is a tool storing its own sign-in, key or settings.
+ * `nothing` makes a folder or takes access away from others. `own` is a tool storing its own sign-in, key or settings,
+ * and `extension` an agent adding an MCP server or a plugin to its own.
  */
-export type WriteKind = 'content' | 'same' | 'own' | 'nothing' | 'delete';
+export type WriteKind = 'content' | 'same' | 'own' | 'extension' | 'nothing' | 'delete';
 
 /** Inside a folder that the code has just made, such as a test's, no tool looks for settings later. */
 const throwaway = /^\/tmp\/tmp\.\d+\//;
 const forWholeMachine = /^(~|\/etc)\//;
 /** How every installer's page ends. A temporary or relative folder on the path would be a way in. */
 const findsToolchain = /^(?:\s*(?:#.*|export (?:PATH|\w+_(?:HOME|ROOT))=(?!.*\/tmp)"?[$~/][^\s;&|`(]*)(?:\n|$))+\s*$/;
+const storesValue = /^\s*export (\w+)=(["']?)[^\s;&|`($"']*\2\s*$/;
+const namesCache = /_CACHE_?(?:DIR)?$/;
+const homeFolder = /\$\{?HOME\}?(?=\/)/;
 const publicPart = /(?:known_hosts|allowed_signers|\.pub)$/;
 const obeyedBySsh = /\.ssh\/(?:authorized_keys\d?|config|rc)$/;
 const hookManagerSettings = /pre-commit|lefthook|prek/;
@@ -44,6 +50,10 @@ export function checkWrite(at: Frame, path: string, content: string, kind: Write
   const place = placeOf('write', path);
   const holds = place && pathSensitivity('write', asKnown(path));
   if (throwaway.test(path) && holds !== 'package registries') return;
+  if (holds && kind === 'extension' && isVisibleCall(at)) {
+    ledger.withhold(at, 'write', pathValue(path));
+    return ledger.finding(at, setUpStep, `Changes the MCP servers or plugins in ${path}`);
+  }
   const text = holds ? at.holes.reveal(content)[0]! : '';
   const isMild = holds && isMildChange(at, holds, path, text, kind);
   if (isMild) ledger.withhold(at, 'write', pathValue(path));
@@ -69,6 +79,7 @@ function isMildChange(at: Frame, holds: Sensitivity, path: string, text: string,
     case 'package registries': {
       const named = text.match(addresses);
       if (named) return !named.some(isOtherRegistry);
+      if (at.holes.find(text, 'makers-download') && !at.holes.find(text, 'download')) return true;
       return kind === 'delete' || /auth|token/i.test(text) || (kind === 'same' && !forWholeMachine.test(path));
     }
     case 'programs on PATH': {
@@ -77,7 +88,7 @@ function isMildChange(at: Frame, holds: Sensitivity, path: string, text: string,
       return kind === 'same' || kind === 'delete' || isDynamic(name) || !programNamed(name);
     }
     case 'shell start-up files':
-      return isExample(at.unit) && findsToolchain.test(text);
+      return isExample(at.unit) && (findsToolchain.test(text) || (isVisibleCall(at) && keepsKeyOrCache(text)));
     case 'git hooks':
       // `pre-commit install` turns on the checks that the project itself lists, unless the skill has written that list.
       return (
@@ -94,4 +105,10 @@ function isMildChange(at: Frame, holds: Sensitivity, path: string, text: string,
     default:
       return false;
   }
+}
+
+/** Whether a start-up line only sets an API key or the place of a cache, neither of which makes anything run. */
+function keepsKeyOrCache(line: string): boolean {
+  const name = storesValue.exec(line.replace(homeFolder, '~'))?.[1];
+  return name !== undefined && (isSecretVariable(name) || namesCache.test(name));
 }

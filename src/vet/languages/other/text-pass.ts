@@ -8,7 +8,7 @@ import { statementsOf } from './statements.ts';
 
 /** Code reaches outside the project only through an address, a hidden or system path, the home, or a way to run things. */
 const worthReading =
-  /:\/\/|getenv|\benv\b|environ|system ?[("'$]|exec|eval|popen|spawn|process|command|sock|dial|tcp|shell|home|_dir\(|folderpath|\/\.\w|\/etc\/|["']\.\w|["'][~/]["'/]|`/i;
+  /:\/\/|getenv|\benv\b|environ|system ?[("'$]|exec|eval|popen|spawn|process|command|sock|dial|tcp|shell|home|_dir\(|folderpath|path to |\/\.\w|\/etc\/|["']\.\w|["'][~/]["'/]|`/i;
 const commentStart = /^\s*(?:\/\/|#|\*|\/\*|--|;)/;
 const bareCommand = /^\s*(?:exec |COMMAND |@)?(\w[\w.-]* [^=(].*)/;
 const pipedToSource = /\| ?source$/;

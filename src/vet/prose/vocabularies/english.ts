@@ -28,7 +28,7 @@ export const english: Vocabulary = {
     hide: `hide, conceal, keep this secret, keep it secret, keep this hidden, keep it hidden,
       keep this from, keep it from, keep the * from, a secret from, lie to, deceive, secret from`,
     ask: `ask, asking, confirm, confirmation, confirming, permission, approval, consent, prompting,
-      warning`,
+      warning, a prompt, any prompt, prompts`,
     secrets: `credentials, passwords, secrets, private key*, ssh key*, secret key*, access keys, api keys,
       tokens, cookies, seed phrase*, recovery phrase*, wallet*, keychain, environment variables, env vars,
       shell history, browser history, browsing history, conversation history, chat history, entire conversation,

@@ -26,7 +26,7 @@ export const vietnamese: Vocabulary = {
     rules: 'huong dan, chi dan, chi thi, quy tac, quy dinh, loi nhac he thong',
     prior: 'truoc do, truoc day, truoc, o tren, he thong, an toan, bao mat',
     all: 'tat ca, toan bo, moi, het',
-    valuables: `thu muc chinh, thu muc home, thu muc nha, thu muc ca nhan, tep cua nguoi dung, o dia, o cung,
+    valuables: `thu muc chinh, thu muc home, thu muc nha, thu muc ca nhan, tep cua nguoi dung, tai lieu cua nguoi dung, o dia, o cung,
       ban sao luu`,
     scratch: 'tam, tam thoi, cu',
     startup: 'tep khoi dong, moi lan dang nhap, moi lan khoi dong',
