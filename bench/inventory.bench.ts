@@ -1,5 +1,6 @@
 // npm run bench -- inventory [--engine sqlite|postgres] [--machines 5000] [--no-pages]
 // The inventory's questions over machines with 100 skills each: the API, and a full load of each page in Chromium.
+// A page is timed from the start of its navigation until its last change is painted.
 // A machine reports before every sample, so no answer comes from an unchanged inventory.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -82,16 +83,18 @@ async function measure(engine) {
       const admin = cookieClient(server.url);
       await admin.api.useLink({ body: { token: tokenOf(team.admin.passwordUrl), password } });
       const { page } = await openTab(browser, server.url, { cookie: admin.cookie() });
-      const views = [
-        '',
-        '?view=refused',
-        '?view=attention',
-        '?view=unused',
-        '/skill?name=skill-1',
-        `/machines/${machineId}`,
-      ];
-      for (const address of ['/account', ...views.map((view) => `/inventory${view}`)])
-        await sample(`page: ${address.replace(machineId, 'ID')}`, async () => (await timeToContent(page, address)).ms);
+      const load = (label, address, how = {}) =>
+        sample(`page: ${label}`, async () => (await timeToContent(page, address, how)).ms);
+      const views = ['', '?view=refused', '?view=attention', '?view=unused', '/skill?name=skill-1'];
+      for (const address of ['/account', ...views.map((view) => `/inventory${view}`)]) await load(address, address);
+      await load('one machine', `/inventory/machines/${machineId}`);
+
+      // The tab keeps a draft, so each load has the whole form and whom the draft would break.
+      await page.goto('/policy?view=json');
+      await page.getByLabel('Policy as JSON').fill(JSON.stringify(policy));
+      await load('whom a policy would break', '/policy');
+      await page.getByText('This would stop').waitFor();
+      await load('/inventory with nothing cached', '/inventory', { uncached: true });
     }
     printTable([
       [`${flags.machines} machines on ${engine}`, 'median, ms', 'slowest, ms', "server's processor, ms"],

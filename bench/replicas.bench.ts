@@ -3,8 +3,8 @@
 // hold its runner. Unless --calm is given, a runner's socket is cut every second, and halfway one replica is killed.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { allPages } from '../src/protocol/all-pages.ts';
 import { createClient, type Client } from '../src/protocol/client.ts';
-import { allPages } from '../src/protocol/paging.ts';
 import { isFinal } from '../src/protocol/run.ts';
 import { createMachine } from '../test/support/machine.ts';
 import { startPostgres } from '../test/support/postgres.ts';

@@ -101,18 +101,21 @@ export const ruleTextOnly = {
   name: 'rule-text-only',
   load: {
     filter: { id: /src.vet.rules\.ts$/ },
-    handler: async (id) => `export const rules = ${await (ruleTexts ??= rulesAsJson(resolve(id)))};`,
+    handler: async (id) => `export const rules = ${JSON.stringify((await (ruleTexts ??= exportsOf(id))).rules)};`,
   },
 };
 
-async function rulesAsJson(input) {
+/** Runs a source file during the build. */
+export async function exportsOf(file) {
+  const input = resolve(file);
   const { output } = await build({
     input,
     platform: 'node',
+    plugins: [withoutAdapterParts],
     write: false,
     output: { format: 'cjs', codeSplitting: false },
   });
   const exports = {};
   compileFunction(output[0].code, ['exports', 'require'])(exports, createRequire(input));
-  return JSON.stringify(exports.rules);
+  return exports;
 }

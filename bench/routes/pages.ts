@@ -56,17 +56,50 @@ export async function addressesOf({ team, busy }: World): Promise<Record<string,
   };
 }
 
-/** From the start of a full load, with the scripts cached, until the page has its heading and nothing is loading. */
-export async function timeToContent(page: Page, address: string) {
+/**
+ * From the start of a full load until the frame that shows the page's last change has been painted, with nothing left
+ * to load. The page keeps the time itself, so no delay of the driver is in it. Scripts are cached unless `uncached` is set.
+ */
+export async function timeToContent(page: Page, address: string, { uncached = false } = {}) {
+  if (!watched.has(page)) await page.addInitScript(watchLoad);
+  watched.add(page);
   await page.goto('about:blank');
+  if (uncached) await (await page.context().newCDPSession(page)).send('Network.clearBrowserCache');
   await page.goto(address, { waitUntil: 'commit' });
-  const shown = await page.waitForFunction(() => {
-    if (!document.querySelector('h1') || document.querySelector('[aria-busy=true]')) return undefined;
-    // Reading the text lays the page out first.
-    const size = document.querySelector('main')!.innerText.length;
-    return { size, ms: performance.now(), failure: document.querySelector('[role=alert]')?.textContent };
-  });
-  const { failure, ...sample } = (await shown.jsonValue())!;
+  const { failure, ...sample } = await page.evaluate<{ ms: number; size: number; failure?: string }>('loaded');
   if (failure) throw new Error(`${address} shows: ${failure}`);
   return sample;
+}
+
+const watched = new WeakSet<Page>();
+
+/** Runs in the page before its own scripts, and sets the promise `loaded`. */
+function watchLoad() {
+  const [quietMs, patienceMs] = [100, 60_000];
+  let [unanswered, unpainted, paintedAt] = [0, 0, 0];
+  const send = fetch;
+  window.fetch = (...request) => (unanswered++, send(...request).finally(() => unanswered--));
+  new MutationObserver(() => {
+    unpainted++;
+    // A message that is posted from an animation frame arrives once that frame is painted.
+    const { port1, port2 } = new MessageChannel();
+    port1.addEventListener('message', () => ([unpainted, paintedAt] = [unpainted - 1, performance.now()]));
+    port1.start();
+    requestAnimationFrame(() => port2.postMessage(null));
+  }).observe(document, { subtree: true, childList: true });
+
+  const isDone = () =>
+    unanswered + unpainted === 0 &&
+    performance.now() > paintedAt + quietMs &&
+    document.querySelector('h1') &&
+    !document.querySelector('[aria-busy=true]');
+  const loaded = async () => {
+    while (!isDone()) {
+      if (performance.now() > patienceMs) return { failure: 'it is still loading' };
+      await new Promise((resolve) => setTimeout(resolve, quietMs));
+    }
+    const failure = document.querySelector('[role=alert]')?.textContent;
+    return { ms: paintedAt, size: document.querySelector('main')!.innerText.length, failure };
+  };
+  Object.assign(window, { loaded: loaded() });
 }

@@ -9,7 +9,7 @@ import { style } from './terminal/style.ts';
 /** Tells the user, once, that their team keeps an inventory, and starts a report if one is due. */
 export async function keepInventory(context: Context, changed: boolean): Promise<void> {
   if (isInventoryOn(context) && !existsSync(inventoryPath(context, 'told'))) {
-    const { inventoryNotice } = await import('../protocol/inventory-report.ts');
+    const { inventoryNotice } = await import('../protocol/inventory-notice.ts');
     tell(
       `${style.cyan('note:')} your team keeps an inventory. ${inventoryNotice} \`skillmoat inventory\` shows exactly what is sent.`,
     );

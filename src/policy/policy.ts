@@ -42,7 +42,8 @@ export function limitsLicences(policy: Policy): boolean {
 }
 
 export function limitsOf(policy: Policy, base: Limits = defaultLimits): Limits {
-  const least = (key: keyof Limits) => Math.min(base[key], ...policy.map((layer) => layer.limits?.[key] ?? Infinity));
+  const least = (key: keyof Limits) =>
+    policy.reduce((limit, { limits }) => Math.min(limit, limits?.[key] ?? Infinity), base[key]);
   return { files: least('files'), fileBytes: least('fileBytes'), totalBytes: least('totalBytes') };
 }
 

@@ -1,6 +1,6 @@
 import { SkillmoatError } from '../error.ts';
 import { splitLines } from '../text/split-lines.ts';
-import { ApiError, errorSchema } from './errors.ts';
+import { ApiError, type ErrorBody } from './errors.ts';
 import { endOfLines, isBytes, isLines, pathOf, type RequestOf, type ResponseOf, type Route } from './route.ts';
 import { routes, type Routes } from './routes.ts';
 
@@ -62,11 +62,15 @@ async function call({ url = '', token, fetch: send = fetch }: ClientOptions, rou
   return isLines(route.response) ? readLines(response) : response.json();
 }
 
+/** Checked without its schema, so that no web page has to load the schema library before it can start. */
 async function errorOf(response: Response): Promise<ApiError> {
-  const parsed = errorSchema.safeParse(await response.json().catch(() => undefined));
-  if (!parsed.success) return unexpected(response);
-  const { code, message, ...more } = parsed.data.error;
-  return new ApiError(response.status, code, message, more);
+  const body = (await response.json().catch(() => undefined)) as Partial<ErrorBody> | null | undefined;
+  const { code, message, hint, details } = body?.error ?? {};
+  if (typeof code !== 'string' || typeof message !== 'string') return unexpected(response);
+  return new ApiError(response.status, code, message, {
+    hint: typeof hint === 'string' ? hint : undefined,
+    details: typeof details === 'object' ? (details ?? undefined) : undefined,
+  });
 }
 
 /** A proxy answers so for a server that is down or slow. */

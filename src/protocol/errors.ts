@@ -10,6 +10,7 @@ export const errorSchema = z.object({
     details: z.optional(z.record(z.string(), z.unknown())),
   }),
 });
+export type ErrorBody = z.output<typeof errorSchema>;
 
 /**
  * An answer of the API that is not a success. The server throws it, and the client throws it again.

@@ -13,13 +13,6 @@ export const reportLimits = {
   bytes: 1_000_000,
 };
 
-/** How far back a report counts the guard's stops. */
-export const stopDays = 30;
-
-/** What members are told, wherever they are told. */
-export const inventoryNotice =
-  "Signed-in machines report their name, their skills (name, source, digest, status, last use, licence, signer, capabilities and the name of the project's folder), their agents, whether the guard is on, and how often it stopped a call. They never send prompts, file contents or command lines.";
-
 const text = z.string().check(z.maxLength(reportLimits.text));
 const texts = (most: number) => z.array(text).check(z.maxLength(most));
 const amount = z.int().check(z.nonnegative());

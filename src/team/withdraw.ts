@@ -1,6 +1,6 @@
 import { SkillmoatError } from '../error.ts';
+import { allPages } from '../protocol/all-pages.ts';
 import { connect } from '../protocol/connect.ts';
-import { allPages } from '../protocol/paging.ts';
 import type { Context } from '../settings/context.ts';
 import { requireSlug } from '../skill/strict-manifest.ts';
 

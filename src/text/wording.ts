@@ -1,6 +1,11 @@
 /** @example count(2, 'skill') // '2 skills' */
 export function count(number: number, noun: string, plural = `${noun}s`): string {
-  return `${String(number).replace(/\B(?=(\d{3})+$)/g, ',')} ${number === 1 ? noun : plural}`;
+  return `${withCommas(number)} ${number === 1 ? noun : plural}`;
+}
+
+/** For whole numbers. `toLocaleString` takes over 10 ms on its first use. */
+export function withCommas(number: number): string {
+  return String(number).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 /** @example listSome(['a', 'b', 'c'], 2) // 'a, b and 1 more' */

@@ -38,6 +38,11 @@ test('every page is index.html under a strict policy, and nothing outside dist/w
   const script = await fetch(url + /\/assets\/[\w.-]+\.js/.exec(index)![0]);
   expect(script.headers.get('content-type')).toContain('javascript');
   expect(script.headers.get('cache-control')).toContain('immutable');
+  expect(script.headers.get('content-encoding')).toBe('gzip');
+  expect(script.headers.get('vary')).toMatch(/accept-encoding/i);
+  const plain = await fetch(script.url, { headers: { 'accept-encoding': 'identity' } });
+  expect(plain.headers.get('content-encoding')).toBeNull();
+  expect(await plain.text()).toBe(await script.text());
   for (const path of ['/assets/missing.js', '/api/v2/me', '/.well-known/skills/index.json'])
     expect((await fetch(url + path)).status, path).toBe(404);
 });

@@ -44,6 +44,9 @@ test('an admin switches the inventory on, members are told, and each question is
   await page.goto('/policy?view=json');
   await fillIn(page, { 'Policy as JSON': '{"allowedSources": ["other/*"]}' });
   await shows(main(page), 'This would stop 2 installed skills from loading, on 2 machines of 2 members.');
+  await page.getByRole('link', { name: 'Form' }).click();
+  const warning = await button(page, 'Stops skills on 2 machines: see which').boundingBox();
+  expect(warning!.y).toBeLessThan(page.viewportSize()!.height);
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export all as CSV').click()]);
   expect(readFileSync(await download.path(), 'utf8')).toContain('"ada@example.invalid","ada-laptop"');
 });

@@ -1,5 +1,6 @@
 import { formatCapability } from '../../grant/capability.ts';
-import { stopDays, type InventoryReport, type ReportedFacts } from '../../protocol/inventory-report.ts';
+import { stopDays } from '../../protocol/inventory-notice.ts';
+import type { InventoryReport, ReportedFacts } from '../../protocol/inventory-report.ts';
 import type { LastReport } from '../../team/inventory/report.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count } from '../../text/wording.ts';

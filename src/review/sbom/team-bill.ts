@@ -1,7 +1,7 @@
 import { hearFromTeam } from '../../install/team-news.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
+import { allPages } from '../../protocol/all-pages.ts';
 import { connect } from '../../protocol/connect.ts';
-import { allPages } from '../../protocol/paging.ts';
 import type { Context } from '../../settings/context.ts';
 import { currentServer } from '../../settings/team-credentials.ts';
 import { keepContent } from '../../sources/content-cache.ts';

@@ -1,5 +1,5 @@
+import { eachItem } from '../../protocol/all-pages.ts';
 import type { AuditEntry, AuditFilters, auditRoutes } from '../../protocol/audit.ts';
-import { eachItem } from '../../protocol/paging.ts';
 import type { Services, Feature } from '../feature.ts';
 import { csvLines, type CsvColumns } from '../http/csv.ts';
 import { auditReader } from './entries.ts';

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { serveStatic } from '@hono/node-server/serve-static';
 import type { Env, Hono } from 'hono';
+import { compress } from 'hono/compress';
 import { packagePath } from '../../package.ts';
 
 /** Only the package's own scripts and styles run, and nothing loads from another address. */
@@ -26,6 +27,7 @@ export function serveWebPages<E extends Env>(app: Hono<E>): void {
   const index = serveStatic<E>({ root, path: 'index.html' });
   const nothing = async () => {};
 
+  app.get('/assets/*', compress({ encoding: 'gzip' }));
   app.get('*', async (c, next) => {
     if (forPrograms.test(c.req.path)) return next();
     // The build puts a hash of the content in each asset's name.

@@ -10,9 +10,13 @@ import type { Queries } from '../database/database.ts';
 
 export type StoredCopy = [variantId: string, SkillCopy['project'], SkillCopy['status'], SkillCopy['lastUsed']];
 
-export interface FleetCopy extends SkillCopy {
+interface HeldVariant {
   variant: SkillVariant;
+  /** A small number that no other variant has, by which an array can hold what was worked out about it. */
+  slot: number;
 }
+
+export type FleetCopy = SkillCopy & HeldVariant;
 
 export interface FleetMachine {
   id: string;
@@ -32,7 +36,8 @@ export const variantsAtOnce = 500;
 export class Fleet {
   readonly #db: Queries;
   readonly #machines = new Map<string, FleetMachine>();
-  #variants = new Map<string, SkillVariant>();
+  #variants = new Map<string, HeldVariant>();
+  #slots = 0;
   #revision = 0;
   #sorted: FleetMachine[] | undefined;
   readonly #catchUp = inRounds(() => this.#readChanges());
@@ -54,7 +59,7 @@ export class Fleet {
   trim(): void {
     const held = new Set<SkillVariant>();
     for (const { copies } of this.#machines.values()) for (const { variant } of copies) held.add(variant);
-    this.#variants = new Map([...this.#variants].filter(([, variant]) => held.has(variant)));
+    this.#variants = new Map([...this.#variants].filter(([, { variant }]) => held.has(variant)));
   }
 
   async #readChanges(): Promise<void> {
@@ -83,8 +88,8 @@ export class Fleet {
       const copies: FleetCopy[] = [];
       for (const [id, project, status, lastUsed] of stored[at]!) {
         // It is gone only if this row has since been replaced or deleted.
-        const variant = variants.get(id);
-        if (variant) copies.push({ variant, project, status, lastUsed });
+        const held = variants.get(id);
+        if (held) copies.push({ variant: held.variant, slot: held.slot, project, status, lastUsed });
       }
       this.#machines.set(machine.id, { ...machine, facts: JSON.parse(facts) as MachineFacts, copies });
       this.#revision = revision;
@@ -93,12 +98,12 @@ export class Fleet {
     return rows.length === machinesAtOnce;
   }
 
-  async #readVariants(variants: Map<string, SkillVariant>, copies: StoredCopy[]): Promise<void> {
+  async #readVariants(variants: Map<string, HeldVariant>, copies: StoredCopy[]): Promise<void> {
     const missing = [...new Set(copies.filter(([id]) => !variants.has(id)).map(([id]) => id))];
     while (missing.length > 0) {
       const some = this.#db.selectFrom('skillVariants').where('id', 'in', missing.splice(0, variantsAtOnce));
       for (const { id, variant } of await some.selectAll().execute())
-        variants.set(id, JSON.parse(variant) as SkillVariant);
+        variants.set(id, { variant: JSON.parse(variant) as SkillVariant, slot: this.#slots++ });
     }
   }
 }

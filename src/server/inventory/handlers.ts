@@ -1,6 +1,6 @@
 import { teamPolicyName } from '../../policy/policy.ts';
 import { notFound } from '../../protocol/errors.ts';
-import type { inventoryRoutes, MachineFilters } from '../../protocol/inventory.ts';
+import type { inventoryRoutes, MachineFilters, SkillFilters } from '../../protocol/inventory.ts';
 import type { Paging } from '../../protocol/paging.ts';
 import { recordAudit } from '../audit/record.ts';
 import { day, minute } from '../clock.ts';
@@ -17,12 +17,12 @@ import {
   installsMatching,
   machinesMatching,
   rowsOf,
-  skillsMatching,
   installedVersions,
   type Rows,
 } from './questions.ts';
 import { machineIdOf, receiveReport } from './receive.ts';
 import { inventoryLock, inventorySettings } from './settings.ts';
+import { SkillTally } from './skill-tally.ts';
 import { deleteUnheldVariants } from './unheld-variants.ts';
 
 const reportsPerMinute = 60;
@@ -30,6 +30,7 @@ const impactShown = { limit: 50 };
 
 export function inventoryFeature({ db, database }: Services): Feature<typeof inventoryRoutes> {
   const fleet = new Fleet(db);
+  const tally = new SkillTally();
   const judge = currentJudge(db);
   const reports = new RateLimit(reportsPerMinute, minute);
 
@@ -39,6 +40,8 @@ export function inventoryFeature({ db, database }: Services): Feature<typeof inv
   }
   const machinesFor = async (caller: Caller, filters: MachineFilters) =>
     machinesMatching(await visibleTo(caller), (await inventorySettings(db)).silentDays, filters);
+  const skillsFor = async (caller: Caller, filters: SkillFilters) =>
+    (caller.role === 'admin' ? tally : new SkillTally()).skillsMatching(await visibleTo(caller), filters);
 
   async function impactOf(typed: string | object) {
     const { checkPolicy } = await import('../settings/check-policy.ts');
@@ -67,21 +70,23 @@ export function inventoryFeature({ db, database }: Services): Feature<typeof inv
       },
 
       async getInventorySummary({ caller }) {
-        const machines = await machinesFor(caller, {});
+        const machines = await visibleTo(caller);
+        const { silentDays } = await inventorySettings(db);
         return {
           machines: machines.length,
-          unguardedOrSilent: machines.filter(({ unguarded, silent }) => unguarded || silent).length,
-          refused: installsMatching(await visibleTo(caller), await judge(), { only: 'refused' }).total,
+          unguardedOrSilent: machinesMatching(machines, silentDays, { state: 'either' }).total,
+          refused: installsMatching(machines, await judge(), { only: 'refused' }).total,
         };
       },
 
-      listMachines: async ({ caller, query }) => pageOf(rowsOf(await machinesFor(caller, query)), query),
+      listMachines: async ({ caller, query }) => pageOf(await machinesFor(caller, query), query),
 
       exportMachines: async ({ caller, query, headers }) =>
-        csvDownload(headers, 'machines', machineColumns, rowsOf(await machinesFor(caller, query))),
+        csvDownload(headers, 'machines', machineColumns, await machinesFor(caller, query)),
 
       async getMachine({ caller, params }) {
-        const machine = (await machinesFor(caller, {})).find(({ id }) => id === params.machineId);
+        const named = (await visibleTo(caller)).filter(({ id }) => id === params.machineId);
+        const machine = machinesMatching(named, (await inventorySettings(db)).silentDays, {}).at(0);
         if (!machine) throw notFound('such machine');
         return machine;
       },
@@ -93,11 +98,10 @@ export function inventoryFeature({ db, database }: Services): Feature<typeof inv
           await recordAudit(tx, actor, { action: 'inventory.forget', target: name });
         }),
 
-      listInventorySkills: async ({ caller, query }) =>
-        pageOf(rowsOf(skillsMatching(await visibleTo(caller), query)), query),
+      listInventorySkills: async ({ caller, query }) => pageOf(rowsOf(await skillsFor(caller, query)), query),
 
       exportInventorySkills: async ({ caller, query, headers }) =>
-        csvDownload(headers, 'skills', skillColumns, rowsOf(skillsMatching(await visibleTo(caller), query))),
+        csvDownload(headers, 'skills', skillColumns, rowsOf(await skillsFor(caller, query))),
 
       listInstalledVersions: async ({ caller, query }) =>
         pageOf(rowsOf(installedVersions(await visibleTo(caller), query.name)), query),
@@ -133,7 +137,11 @@ export function inventoryFeature({ db, database }: Services): Feature<typeof inv
       {
         name: 'read the inventory',
         everyMs: minute,
-        run: async () => void installsMatching(await fleet.machines(), await judge(), { only: 'refused' }),
+        async run() {
+          const machines = await fleet.machines();
+          installsMatching(machines, await judge(), { only: 'refused' });
+          tally.skillsMatching(machines, {});
+        },
       },
       {
         name: 'forget skills that no machine has',

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { messageOf } from '../../error.ts';
-import type { Policy, PolicyFile } from '../../policy/policy.ts';
+import { namesAnySigners, type Policy, type PolicyFile } from '../../policy/policy.ts';
 import { judgeSignatures } from '../../policy/signer-trust.ts';
 import { signersFor } from '../../policy/signers.ts';
 import { skillRefusals, type PolicyFacts } from '../../policy/skill-refusals.ts';
@@ -17,7 +17,7 @@ export interface InventoryRefusal {
 }
 
 /** What keeps an installed skill from loading, if anything does. */
-export type Judge = (copy: Pick<FleetCopy, 'variant' | 'status'>) => InventoryRefusal | undefined;
+export type Judge = (copy: Pick<FleetCopy, 'variant' | 'status'> & { slot?: number }) => InventoryRefusal | undefined;
 
 const byOwnWord: Record<string, InventoryRefusal | undefined> = {
   revoked: { status: 'revoked', reasons: ['the machine has heard that it is revoked'] },
@@ -40,18 +40,20 @@ export function currentJudge(db: Queries): () => Promise<Judge> {
 }
 
 export function judgeBy(policy: Policy, revoked: ReadonlyMap<string, string> = new Map()): Judge {
-  const verdicts = new WeakMap<SkillVariant, InventoryRefusal | null>();
+  const verdicts = [] as (InventoryRefusal | null | undefined)[];
   const verdictOn = (variant: SkillVariant): InventoryRefusal | null => {
     const why = revoked.get(variant.digest ?? '') ?? revoked.get(variant.sourceDigest ?? '');
     if (why !== undefined) return { status: 'revoked', reasons: [why] };
     const reasons = skillRefusals(policy, policyFactsOf(policy, variant));
     return reasons.length > 0 ? { status: 'forbidden', reasons } : null;
   };
-  return ({ variant, status }) => {
+  return ({ variant, slot, status }) => {
     if (status === 'missing') return undefined;
-    let verdict = verdicts.get(variant);
-    if (verdict === undefined) verdicts.set(variant, (verdict = verdictOn(variant)));
-    return verdict ?? undefined;
+    if (slot === undefined) return verdictOn(variant) ?? undefined;
+    // An array with a wide gap would become a slow dictionary.
+    while (verdicts.length <= slot) verdicts.push(undefined);
+    if (verdicts[slot] === undefined) verdicts[slot] = verdictOn(variant);
+    return verdicts[slot] ?? undefined;
   };
 }
 
@@ -82,6 +84,7 @@ function policyFactsOf(policy: Policy, { name, digest, sourceDigest, facts }: Sk
 }
 
 function signatureRefusals(policy: Policy, { sourceNames = [], signatures }: ReportedFacts): string[] {
+  if (!namesAnySigners(policy)) return [];
   const signers = signersFor(policy, sourceNames);
   if (!signers.some(({ required }) => required)) return [];
   try {

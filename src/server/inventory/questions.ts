@@ -1,14 +1,6 @@
-import type { SkillVariant } from '../../protocol/inventory-report.ts';
-import type {
-  Install,
-  InstallFilters,
-  InventorySkill,
-  Machine,
-  MachineFilters,
-  SkillFilters,
-} from '../../protocol/inventory.ts';
+import type { Install, InstallFilters, Machine, MachineFilters } from '../../protocol/inventory.ts';
 import { day, now } from '../clock.ts';
-import { hasGuard, isUnguarded, type FleetCopy, type FleetMachine } from './fleet.ts';
+import { isUnguarded, type FleetCopy, type FleetMachine } from './fleet.ts';
 import type { Judge } from './judge.ts';
 
 type Machines = readonly FleetMachine[];
@@ -23,66 +15,23 @@ export function rowsOf<Row>(rows: readonly Row[]): Rows<Row> {
   return { total: rows.length, at: (index) => rows[index] };
 }
 
-export function machinesMatching(machines: Machines, silentDays: number, { q, state }: MachineFilters): Machine[] {
+export function machinesMatching(machines: Machines, silentDays: number, { q, state }: MachineFilters): Rows<Machine> {
   const silentBefore = now(-silentDays * day);
-  const part = q?.toLowerCase() ?? '';
-  return machines
-    .filter(({ name, member }) => name.toLowerCase().includes(part) || member.includes(part))
-    .map(({ id, name, member, reportedAt, facts, copies }) => {
-      const [unguarded, silent] = [isUnguarded(facts), reportedAt < silentBefore];
-      return { id, name, member, reportedAt, unguarded, silent, skills: copies.length, ...facts };
-    })
-    .filter((machine) => !state || (state === 'either' ? machine.unguarded || machine.silent : machine[state]));
-}
-
-interface Tally extends Omit<InventorySkill, 'versions'> {
-  digests: Set<string | null>;
-  /** So that a machine with several copies counts once. */
-  lastMachine?: FleetMachine;
-}
-
-export function skillsMatching(machines: Machines, { q, unusedDays }: SkillFilters): InventorySkill[] {
-  const tallies = new Map<string, Tally>();
-  const byVariant = new Map<SkillVariant, Tally>();
-  const firstSeen = (variant: SkillVariant) => {
-    const { name, digest } = variant;
-    const tally = tallies.get(name) ?? {
-      name,
-      machines: 0,
-      guardedMachines: 0,
-      lastUsed: null,
-      digests: new Set(),
-      lastMachine: undefined,
-    };
-    tally.digests.add(digest);
-    tallies.set(name, tally);
-    byVariant.set(variant, tally);
-    return tally;
+  const part = q?.toLowerCase();
+  const unguarded = ({ facts }: FleetMachine) => isUnguarded(facts);
+  const silent = ({ reportedAt }: FleetMachine) => reportedAt < silentBefore;
+  const states = { unguarded, silent, either: (machine: FleetMachine) => unguarded(machine) || silent(machine) };
+  const found = machines.filter(
+    (machine) =>
+      (!state || states[state](machine)) &&
+      (!part || machine.name.toLowerCase().includes(part) || machine.member.includes(part)),
+  );
+  const toMachine = (machine: FleetMachine): Machine => {
+    const { id, name, member, reportedAt, facts, copies } = machine;
+    const flags = { unguarded: unguarded(machine), silent: silent(machine) };
+    return { id, name, member, reportedAt, ...flags, skills: copies.length, ...facts };
   };
-  for (const machine of machines) {
-    const guarded = Number(hasGuard(machine.facts));
-    for (const { variant, status, lastUsed } of machine.copies) {
-      if (status === 'missing') continue;
-      const tally = byVariant.get(variant) ?? firstSeen(variant);
-      if (lastUsed !== null && lastUsed > (tally.lastUsed ?? '')) tally.lastUsed = lastUsed;
-      if (tally.lastMachine === machine) continue;
-      tally.lastMachine = machine;
-      tally.machines++;
-      tally.guardedMachines += guarded;
-    }
-  }
-  const part = q?.toLowerCase() ?? '';
-  const usedSince = unusedDays && now(-unusedDays * day).slice(0, 10);
-  return [...tallies.values()]
-    .filter(({ name, lastUsed }) => name.toLowerCase().includes(part) && (!usedSince || (lastUsed ?? '') < usedSince))
-    .sort((a, b) => b.machines - a.machines || (a.name < b.name ? -1 : 1))
-    .map(({ name, machines: holders, guardedMachines, lastUsed, digests }) => ({
-      name,
-      machines: holders,
-      guardedMachines,
-      versions: digests.size,
-      lastUsed,
-    }));
+  return { total: found.length, at: (index) => found[index] && toMachine(found[index]) };
 }
 
 export function installedVersions(machines: Machines, name: string) {
@@ -101,33 +50,44 @@ export function installedVersions(machines: Machines, name: string) {
 }
 
 export function installsMatching(machines: Machines, judge: Judge, { name, digest, machineId, only }: InstallFilters) {
-  return installsWhere(
-    machineId ? machines.filter(({ id }) => id === machineId) : machines,
-    judge,
-    (copy) =>
-      (!name || copy.variant.name === name) &&
-      (!digest || copy.variant.digest === digest) &&
-      (!only || judge(copy) !== undefined),
+  const fits = ({ variant }: FleetCopy) => (!name || variant.name === name) && (!digest || variant.digest === digest);
+  return installsAmong(machineId ? machines.filter(({ id }) => id === machineId) : machines, judge, (machine) =>
+    (only ? refusedCopies(machine, judge) : machine.copies).filter(fits),
   );
 }
 
 /** The installs that load under `present`, and would not under `draft`. */
 export function installsBrokenBy(machines: Machines, present: Judge, draft: Judge) {
-  return installsWhere(machines, draft, (copy) => draft(copy) !== undefined && !present(copy));
+  return installsAmong(machines, draft, ({ copies }) => copies.filter((copy) => draft(copy) && !present(copy)));
 }
 
-function installsWhere(machines: Machines, judge: Judge, isWanted: (copy: FleetCopy) => boolean) {
-  const [copies, owners, holders]: [FleetCopy[], FleetMachine[], FleetMachine[]] = [[], [], []];
+/** A new report makes a new machine, and a new policy or revocation a new judge, so an entry never goes out of date. */
+const refusedOn = new WeakMap<FleetMachine, { judge: Judge; copies: FleetCopy[] }>();
+
+function refusedCopies(machine: FleetMachine, judge: Judge): FleetCopy[] {
+  let known = refusedOn.get(machine);
+  if (known?.judge !== judge) refusedOn.set(machine, (known = { judge, copies: machine.copies.filter(judge) }));
+  return known.copies;
+}
+
+function installsAmong(machines: Machines, judge: Judge, wantedOn: (machine: FleetMachine) => FleetCopy[]) {
+  const found: { machine: FleetMachine; copies: FleetCopy[]; start: number }[] = [];
+  let total = 0;
   for (const machine of machines) {
-    for (const copy of machine.copies) {
-      if (!isWanted(copy)) continue;
-      copies.push(copy);
-      owners.push(machine);
-    }
-    if (owners.at(-1) === machine) holders.push(machine);
+    const copies = wantedOn(machine);
+    if (copies.length > 0) found.push({ machine, copies, start: total });
+    total += copies.length;
   }
-  const at = (index: number) => copies[index] && toInstall(owners[index]!, copies[index], judge);
-  return { total: copies.length, at, holders };
+  // Rows are asked for in order, so the search goes on from where the last one ended.
+  let place = 0;
+  const at = (index: number) => {
+    if (index >= total) return undefined;
+    if (index < found[place]!.start) place = 0;
+    while (index >= (found[place + 1]?.start ?? total)) place++;
+    const { machine, copies, start } = found[place]!;
+    return toInstall(machine, copies[index - start]!, judge);
+  };
+  return { total, at, holders: found.map(({ machine }) => machine) };
 }
 
 function toInstall(

@@ -36,8 +36,8 @@ export async function receiveReport(
     const text = JSON.stringify(variant);
     const variantId = keyOf(text);
     variants.set(variantId, text);
-    for (const { project, status, lastUsed } of own) {
-      copies.push([variantId, project, status, lastUsed]);
+    for (const { project, status, lastUsed } of own) copies.push([variantId, project, status, lastUsed]);
+    for (const status of new Set(own.map((copy) => copy.status))) {
       const refusal = judge({ variant, status });
       if (refusal) violations.set(`${variant.name} ${variant.digest}`, violationOf(variant, refusal));
     }

@@ -1,5 +1,5 @@
 import { SkillmoatError } from '../../error.ts';
-import { allPages } from '../../protocol/paging.ts';
+import { allPages } from '../../protocol/all-pages.ts';
 import type { CopyOutcome } from '../../protocol/upstreams.ts';
 import { groupBy } from '../../text/order.ts';
 import { minute, now } from '../clock.ts';

@@ -1,8 +1,8 @@
-import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { MutationCache, notifyManager, QueryCache, QueryClient } from '@tanstack/react-query';
 import { hasCode, SkillmoatError } from '../../../src/error.ts';
 import { createClient } from '../../../src/protocol/client.ts';
 import { expectedMemberHeader, pathOf } from '../../../src/protocol/route.ts';
-import { signInRoutes } from '../../../src/protocol/sign-in.ts';
+import { routes } from '../../../src/protocol/routes.ts';
 
 /** A change may have a runner clone a large repository. */
 const waitMinutes = { read: 1, change: 6, upload: 10 };
@@ -28,7 +28,7 @@ async function fetchInTime(url: string, init: RequestInit): Promise<Response> {
       ...init,
       headers: {
         ...(init.headers as object),
-        ...(expectedMember && url !== pathOf(signInRoutes.getMe) && { [expectedMemberHeader]: expectedMember }),
+        ...(expectedMember && url !== pathOf(routes.getMe) && { [expectedMemberHeader]: expectedMember }),
       },
       signal: init.signal ? AbortSignal.any([init.signal, late.signal]) : late.signal,
     });
@@ -52,6 +52,9 @@ function onError(error: Error): void {
   // The page was behind, so it reads what the server has now.
   if (hasCode(error, 'stale', 'wrong_status')) void queryClient.invalidateQueries();
 }
+
+// By default an answer waits for a timer, and so often for another frame.
+notifyManager.setScheduler(queueMicrotask);
 
 export const queryClient = new QueryClient({
   queryCache: new QueryCache({ onError }),

@@ -16,8 +16,10 @@ export function useSession(): Session {
   return use(SessionContext)!;
 }
 
+export const sessionQuery = { queryKey: sessionKey, queryFn: readSession };
+
 export function useSessionQuery() {
-  return useQuery({ queryKey: sessionKey, queryFn: readSession, refetchInterval: 30_000 });
+  return useQuery({ ...sessionQuery, refetchOnMount: false, refetchInterval: 30_000 });
 }
 
 export function admits({ site, me, isAdmin }: Session, access: PageAccess): boolean {

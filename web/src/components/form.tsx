@@ -38,6 +38,8 @@ export interface FormProps<Result> extends ChangeOptions<Result> {
   /** The action heeds `signal`. Any other goes on once it is sent, so from then the button says Close. */
   stoppable?: boolean;
   children?: ReactNode;
+  /** Shown beside the button that sends it. */
+  note?: ReactNode;
 }
 
 /** Sends its fields, once at a time, and says why if the server refuses, even once it has left the page. What was typed stays. */
@@ -49,6 +51,7 @@ export function Form<Result>({
   stoppable,
   done,
   onDone,
+  note,
   children,
 }: FormProps<Result>) {
   const { form, saved } = useSavedFields();
@@ -97,6 +100,7 @@ export function Form<Result>({
         <Button type="submit" tone={danger ? 'danger' : 'primary'} busy={change.isPending}>
           {submit}
         </Button>
+        {note}
       </div>
     </form>
   );

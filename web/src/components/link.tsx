@@ -1,5 +1,5 @@
-import { useLinkProps, useNavigate, useParams, useSearch } from '@tanstack/react-router';
-import type { ComponentProps } from 'react';
+import { useLocation, useNavigate, useParams, useRouter, useSearch } from '@tanstack/react-router';
+import type { ComponentProps, MouseEvent } from 'react';
 
 /** The part of the address after `?`. An empty value is left out. */
 export type SearchValues = Record<string, string | number | undefined>;
@@ -11,14 +11,25 @@ interface LinkProps extends ComponentProps<'a'> {
   current?: boolean;
 }
 
+/** Not the router's own link, which matches its address against every route each time that it is drawn. */
 export function Link({ to, search = {}, current, ...props }: LinkProps) {
-  const now = useSearchValues();
-  const { href, onClick } = useLinkProps({
-    to: to ?? '.',
-    search: asText(to ? search : { ...now, ...search }),
-    resetScroll: to !== undefined,
-  });
-  return <a {...props} href={href} onClick={onClick} aria-current={current ? 'page' : undefined} />;
+  const router = useRouter();
+  const here = useLocation({ select: (location) => (to ? undefined : location) });
+  const href = (to ?? here!.pathname) + searchText({ ...(here?.search as SearchValues), ...search });
+  const follow = (event: MouseEvent) => {
+    if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    void router.navigate({ href, resetScroll: to !== undefined });
+  };
+  return <a {...props} href={href} onClick={follow} aria-current={current ? 'page' : undefined} />;
+}
+
+/** @example searchText({ q: 'pdf', view: '' }) // '?q=pdf' */
+export function searchText(values: SearchValues): string {
+  const search = new URLSearchParams(
+    Object.entries(asText(values)).filter((pair): pair is [string, string] => !!pair[1]),
+  );
+  return search.size > 0 ? `?${search.toString()}` : '';
 }
 
 export function useSearchValues(): Record<string, string | undefined> {

@@ -6,17 +6,19 @@ const units = [
   ['minute', 60],
 ] as const;
 
-const relative = new Intl.RelativeTimeFormat('en');
-const full = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
-
-const calendarDay = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
+// Each is made on first use, since that takes the browser many milliseconds.
+let relative: Intl.RelativeTimeFormat | undefined;
+let full: Intl.DateTimeFormat | undefined;
+let calendarDay: Intl.DateTimeFormat | undefined;
 
 /** @example formatDay('2030-03-09') // '9 Mar' */
 export function formatDay(day: string): string {
+  calendarDay ??= new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
   return calendarDay.format(new Date(day));
 }
 
 export function formatTime(at: string): string {
+  full ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
   return full.format(new Date(at));
 }
 
@@ -32,6 +34,6 @@ export function Time({ at, exact }: { at: string; exact?: boolean }) {
 
 function fromNow(seconds: number): string {
   const found = units.find(([, length]) => Math.abs(seconds) >= length);
-  if (found) return relative.format(Math.round(seconds / found[1]), found[0]);
+  if (found) return (relative ??= new Intl.RelativeTimeFormat('en')).format(Math.round(seconds / found[1]), found[0]);
   return seconds > 5 ? 'in under a minute' : 'just now';
 }

@@ -1,4 +1,5 @@
 import { printable } from '../../../src/text/printable.ts';
+import { withCommas } from '../../../src/text/wording.ts';
 
 /** Our own wording, in which backticks mark code. */
 export function Prose({ text }: { text: string }) {
@@ -29,5 +30,5 @@ export function codeInWords(code: string): string {
 }
 
 export function formatNumber(value: number): string {
-  return value.toLocaleString('en');
+  return Number.isSafeInteger(value) ? withCommas(value) : value.toLocaleString('en');
 }

@@ -8,6 +8,7 @@ import { useSession } from '../api/session.ts';
 import { ActionButton, Button } from '../components/button.tsx';
 import { Link } from '../components/link.tsx';
 import { Plain } from '../skill/revealed.tsx';
+import icon from './icon.svg';
 import { InventoryNotice } from './inventory-notice.tsx';
 import { loadAfresh } from './load-afresh.ts';
 import { Navigation } from './navigation.tsx';
@@ -67,7 +68,7 @@ export function BareFrame() {
 function Brand() {
   return (
     <Link to="/" className="brand">
-      <img src="/icon.svg" alt="" width={24} height={24} />
+      <img src={icon} alt="" width={24} height={24} />
       Skillmoat
     </Link>
   );

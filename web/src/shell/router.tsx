@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { createRootRoute, createRoute, createRouter, Outlet } from '@tanstack/react-router';
 import { Compass } from 'lucide-react';
-import { SessionContext, useSessionQuery } from '../api/session.ts';
-import { Link } from '../components/link.tsx';
+import { queryClient } from '../api/client.ts';
+import { SessionContext, sessionQuery, useSessionQuery } from '../api/session.ts';
+import { Link, searchText } from '../components/link.tsx';
 import { Page } from '../components/page.tsx';
 import { Empty, Failure, Loaded, Loading } from '../components/states.tsx';
 import { Toasts } from '../components/toasts.tsx';
@@ -23,13 +24,25 @@ export const router = createRouter({
   ]),
   // Values stay text: the default would read a search for "1e3" as a number.
   parseSearch: (search) => Object.fromEntries(new URLSearchParams(search)),
-  stringifySearch: (values: Record<string, string | undefined>) => {
-    const search = new URLSearchParams(Object.entries(values).filter((pair): pair is [string, string] => !!pair[1]));
-    return search.size > 0 ? `?${search.toString()}` : '';
-  },
+  stringifySearch: searchText,
   scrollRestoration: true,
   defaultErrorComponent: ({ error }) => <Failure error={error} retry={() => location.reload()} />,
 });
+
+/** Reads the session and the first page's script side by side, so that the page can be drawn in one go. */
+export async function prepareFirstPage(): Promise<void> {
+  const { fullPath } = router.matchRoutes(router.latestLocation).at(-1)!;
+  const page = pageRoutes.find(({ path }) => path === fullPath);
+  await Promise.all([
+    queryClient.prefetchQuery(sessionQuery),
+    page && queryClient.prefetchQuery(scriptQuery(page)),
+    router.load(),
+  ]);
+}
+
+function scriptQuery({ path, load }: PageRoute) {
+  return { queryKey: ['page', path], queryFn: load, staleTime: 'static', gcTime: Infinity } as const;
+}
 
 function routeOf(page: PageRoute) {
   return createRoute({
@@ -45,13 +58,8 @@ function routeOf(page: PageRoute) {
 }
 
 /** Not `lazy`: once React has shown a Suspense fallback, it holds the content back for 300 ms. */
-function Content({ path, load }: PageRoute) {
-  const { data: Shown, error } = useQuery({
-    queryKey: ['page', path],
-    queryFn: load,
-    staleTime: 'static',
-    gcTime: Infinity,
-  });
+function Content(page: PageRoute) {
+  const { data: Shown, error } = useQuery(scriptQuery(page));
   if (error) return <Failure error={error} retry={() => location.reload()} />;
   return Shown ? <Shown /> : <Loading />;
 }

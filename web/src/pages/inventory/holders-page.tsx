@@ -1,5 +1,5 @@
 import { SearchX } from 'lucide-react';
-import { inventoryRoutes } from '../../../../src/protocol/inventory.ts';
+import { routes } from '../../../../src/protocol/routes.ts';
 import { usePages } from '../../api/queries.ts';
 import { Link, useSearchValues } from '../../components/link.tsx';
 import { Page, Part } from '../../components/page.tsx';
@@ -19,7 +19,7 @@ export function HoldersPage() {
     <Page
       title={query.name}
       parent={inventoryParent}
-      actions={<ExportLink route={inventoryRoutes.exportInstalls} query={query} />}
+      actions={<ExportLink route={routes.exportInstalls} query={query} />}
     >
       <Part title="Versions">
         <PagedTable

@@ -1,6 +1,7 @@
 import { CircleCheck, MonitorCheck, SearchX, Settings } from 'lucide-react';
-import { inventoryNotice } from '../../../../src/protocol/inventory-report.ts';
-import { inventoryRoutes, type InventorySettings } from '../../../../src/protocol/inventory.ts';
+import { inventoryNotice } from '../../../../src/protocol/inventory-notice.ts';
+import type { InventorySettings } from '../../../../src/protocol/inventory.ts';
+import { routes } from '../../../../src/protocol/routes.ts';
 import { api } from '../../api/client.ts';
 import { useApi, usePages } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
@@ -29,7 +30,13 @@ export function InventoryPage() {
       about={isAdmin ? 'What each signed-in machine last reported.' : 'What your own machines have told the admins.'}
       actions={isAdmin && settings.data?.enabled && <AdminButtons {...settings.data} />}
     >
-      <Loaded query={settings}>{({ enabled }) => (enabled ? <Views /> : <SwitchedOff />)}</Loaded>
+      <Loaded query={settings}>{({ enabled }) => !enabled && <SwitchedOff />}</Loaded>
+      {/* The question is asked at once, and not only when the inventory is known to be on. */}
+      {(settings.isPending || settings.data?.enabled) && (
+        <div hidden={settings.isPending}>
+          <Views />
+        </div>
+      )}
     </Page>
   );
 }
@@ -146,7 +153,7 @@ function Skills({ unused }: { unused: boolean }) {
             choices={[7, 90, 365].map((days) => [String(days), within(days)])}
           />
         )}
-        <ExportLink route={inventoryRoutes.exportInventorySkills} query={query} />
+        <ExportLink route={routes.exportInventorySkills} query={query} />
       </div>
       {unused && (
         <small>Only the guard sees a skill being used. One on unguarded machines may be in use all the same.</small>
@@ -177,7 +184,7 @@ function Refused() {
     <>
       <div className="row spread">
         <small>Judged by today's policy and revocations, whether or not a machine has heard of them.</small>
-        <ExportLink route={inventoryRoutes.exportInstalls} query={query} />
+        <ExportLink route={routes.exportInstalls} query={query} />
       </div>
       <PagedTable
         label="Revoked or forbidden skills"
@@ -203,7 +210,7 @@ function Machines({ needAttention }: { needAttention: boolean }) {
       <div className="row">
         <SearchBox name="q" label="Machine or member" shortcut />
         {needAttention && <Filter name="state" label="State" any="Unguarded or silent" choices={choices} />}
-        <ExportLink route={inventoryRoutes.exportMachines} query={query} />
+        <ExportLink route={routes.exportMachines} query={query} />
       </div>
       <PagedTable
         label="Machines"

@@ -1,7 +1,8 @@
 import { useNavigate } from '@tanstack/react-router';
 import { SearchX } from 'lucide-react';
-import { stopDays } from '../../../../src/protocol/inventory-report.ts';
-import { inventoryRoutes, type Machine } from '../../../../src/protocol/inventory.ts';
+import { stopDays } from '../../../../src/protocol/inventory-notice.ts';
+import type { Machine } from '../../../../src/protocol/inventory.ts';
+import { routes } from '../../../../src/protocol/routes.ts';
 import { count } from '../../../../src/text/wording.ts';
 import { api } from '../../api/client.ts';
 import { useApi, usePages } from '../../api/queries.ts';
@@ -26,7 +27,7 @@ export function MachinePage() {
       actions={useSession().isAdmin && machine.data && <ForgetButton {...query} />}
     >
       <Loaded query={machine}>{(found) => <About {...found} />}</Loaded>
-      <Part title="Skills" actions={<ExportLink route={inventoryRoutes.exportInstalls} query={query} />}>
+      <Part title="Skills" actions={<ExportLink route={routes.exportInstalls} query={query} />}>
         <PagedTable
           label="Skills"
           query={usePages('listInstalls', { query })}

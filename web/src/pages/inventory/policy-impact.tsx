@@ -1,37 +1,67 @@
-import { Download } from 'lucide-react';
+import { Download, TriangleAlert } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { PolicyImpact as Impact } from '../../../../src/protocol/inventory.ts';
 import { count } from '../../../../src/text/wording.ts';
 import { api } from '../../api/client.ts';
 import { useApi } from '../../api/queries.ts';
 import { Callout } from '../../components/badge.tsx';
-import { ActionButton } from '../../components/button.tsx';
+import { ActionButton, Button } from '../../components/button.tsx';
 import { Link } from '../../components/link.tsx';
 import { Table } from '../../components/table.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { installColumns, keyOfRow } from './parts.tsx';
 
-const typingPauseMs = 300;
+const typingPauseMs = 150;
 const rowsShown = 10;
+const sectionId = 'policy-impact';
 
-/** Whom a policy that is not saved yet would break. `draft` is its text. */
-export function PolicyImpact({ draft }: { draft: string }) {
+interface Preview {
+  policy: string;
+  /** Unset while it is being found. */
+  impact: Impact | undefined;
+  error: Error | null;
+}
+
+/** Whom a policy that is not saved yet would break. `draft` is its text, if there is one. */
+export function usePolicyPreview(draft: string | undefined): Preview | undefined {
   const [policy, setPolicy] = useState(draft);
   useEffect(() => {
     const pause = setTimeout(() => setPolicy(draft), typingPauseMs);
     return () => clearTimeout(pause);
   }, [draft]);
-  const { data, error } = useApi('previewPolicy', { body: { policy } });
+  const isSettled = draft !== undefined && policy === draft;
+  const { data, error } = useApi('previewPolicy', { body: { policy: draft ?? '' } }, { enabled: isSettled });
+  return draft === undefined ? undefined : { policy: draft, impact: data, error };
+}
+
+/** For beside the button that saves, which stays in view while the list is far below. */
+export function ImpactNote({ impact, error }: Preview) {
+  if (!impact) return !error && <small>Finding whom this would break…</small>;
+  const show = () => document.getElementById(sectionId)!.scrollIntoView({ block: 'center' });
   return (
-    <section className="stack" aria-label="Whom this would break" aria-live="polite">
+    impact.installs > 0 && (
+      <Button tone="quiet" icon={TriangleAlert} onClick={show}>
+        Stops skills on {count(impact.machines, 'machine')}: see which
+      </Button>
+    )
+  );
+}
+
+export function PolicyImpact({ policy, impact, error }: Preview) {
+  return (
+    <section
+      id={sectionId}
+      className="stack"
+      aria-label="Whom this would break"
+      aria-live="polite"
+      aria-busy={!impact && !error}
+    >
       {error ? (
         <small>
           Whom this would break is not known: <Plain text={error.message} />
         </small>
-      ) : data && policy === draft ? (
-        <Broken impact={data} policy={policy} />
       ) : (
-        <small aria-busy>Finding whom this would break…</small>
+        impact && <Broken impact={impact} policy={policy} />
       )}
     </section>
   );

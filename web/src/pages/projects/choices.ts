@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { allPages } from '../../../../src/protocol/paging.ts';
+import { allPages } from '../../../../src/protocol/all-pages.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
 import { api } from '../../api/client.ts';
 import { useSession } from '../../api/session.ts';

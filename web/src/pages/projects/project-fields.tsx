@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { allPages } from '../../../../src/protocol/paging.ts';
+import { allPages } from '../../../../src/protocol/all-pages.ts';
 import type { Project } from '../../../../src/protocol/projects.ts';
 import { permissionModes } from '../../../../src/protocol/run.ts';
 import type { Runner } from '../../../../src/protocol/runners.ts';

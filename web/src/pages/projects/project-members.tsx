@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { UserPlus, X } from 'lucide-react';
+import { allPages } from '../../../../src/protocol/all-pages.ts';
 import { projectRole, type ProjectMember } from '../../../../src/protocol/members.ts';
-import { allPages } from '../../../../src/protocol/paging.ts';
 import type { Project } from '../../../../src/protocol/projects.ts';
 import { api } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';

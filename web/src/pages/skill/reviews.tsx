@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { MessageSquare, Star, Trash2 } from 'lucide-react';
+import { allPages } from '../../../../src/protocol/all-pages.ts';
 import type { SkillPage } from '../../../../src/protocol/directory.ts';
-import { allPages } from '../../../../src/protocol/paging.ts';
 import type { SkillReview } from '../../../../src/protocol/popularity.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
 import { count } from '../../../../src/text/wording.ts';

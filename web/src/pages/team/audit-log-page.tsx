@@ -1,7 +1,7 @@
 import './team.css';
 import { Download, ScrollText } from 'lucide-react';
-import { auditRoutes } from '../../../../src/protocol/audit.ts';
 import { pathOf } from '../../../../src/protocol/route.ts';
+import { routes } from '../../../../src/protocol/routes.ts';
 import { usePages } from '../../api/queries.ts';
 import { Link, useSearchValues, useSetSearch } from '../../components/link.tsx';
 import { Page } from '../../components/page.tsx';
@@ -12,7 +12,7 @@ import { Time } from '../../components/time.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { AuditDetails } from './audit-details.tsx';
 
-const exports = { CSV: auditRoutes.exportAuditCsv, 'JSON lines': auditRoutes.exportAuditLines };
+const exports = { CSV: routes.exportAuditCsv, 'JSON lines': routes.exportAuditLines };
 
 export function AuditLogPage() {
   const search = useSearchValues();

@@ -8,7 +8,7 @@ import { Checkbox, Form, TextArea } from '../../components/form.tsx';
 import { Link, useSearchValues } from '../../components/link.tsx';
 import { Part } from '../../components/page.tsx';
 import { Tabs } from '../../components/tabs.tsx';
-import { PolicyImpact } from '../inventory/policy-impact.tsx';
+import { ImpactNote, PolicyImpact, usePolicyPreview } from '../inventory/policy-impact.tsx';
 import { policyIn, policyText, usePolicyDraft } from './policy-draft.ts';
 import { fitsForm, PolicyFields } from './policy-fields.tsx';
 
@@ -26,6 +26,7 @@ export function PolicyEditor({ saved }: { saved: TeamPolicy }) {
     { label: 'JSON', search: { view: 'json' }, current: isJson },
   ];
   const policy = policyIn(text);
+  const preview = usePolicyPreview(isEdited && policy ? policyText(policy) : undefined);
   const removesAll = policy !== undefined && isEmpty(policy) && !isEmpty(base.policy);
 
   return (
@@ -51,6 +52,7 @@ export function PolicyEditor({ saved }: { saved: TeamPolicy }) {
       <Form
         key={discards}
         submit="Save policy"
+        note={preview && <ImpactNote {...preview} />}
         action={() => api.setPolicy({ body: { policy: policy ?? text, updatedAt: base.updatedAt } })}
         onDone={startFrom}
         done={({ warnings }) =>
@@ -78,7 +80,7 @@ export function PolicyEditor({ saved }: { saved: TeamPolicy }) {
             <Link search={{ view: 'json' }}>Mend it there</Link>, or discard your changes.
           </Callout>
         )}
-        {isEdited && policy && <PolicyImpact draft={policyText(policy)} />}
+        {preview && <PolicyImpact {...preview} />}
         {removesAll && (
           <Checkbox
             label="Remove all of the team's limits"

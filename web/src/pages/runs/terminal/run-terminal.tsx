@@ -4,7 +4,8 @@ import { FitAddon } from '@xterm/addon-fit';
 import { Terminal } from '@xterm/xterm';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { pathOf } from '../../../../../src/protocol/route.ts';
-import { runRoutes, type TerminalInput } from '../../../../../src/protocol/runs.ts';
+import { routes } from '../../../../../src/protocol/routes.ts';
+import type { TerminalInput } from '../../../../../src/protocol/runs.ts';
 import { Callout } from '../../../components/badge.tsx';
 import { Button } from '../../../components/button.tsx';
 import { Prose, sentence } from '../../../components/wording.tsx';
@@ -66,7 +67,7 @@ function attach(
   fit.fit();
   terminal.focus();
 
-  const path = pathOf(runRoutes.attachRun, { params, query: { columns: terminal.cols, rows: terminal.rows } });
+  const path = pathOf(routes.attachRun, { params, query: { columns: terminal.cols, rows: terminal.rows } });
   const socket = new WebSocket(location.origin.replace(/^http/, 'ws') + path);
   const send = (input: TerminalInput) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(input));
   const sendSize = () => send({ type: 'resize', columns: terminal.cols, rows: terminal.rows });
