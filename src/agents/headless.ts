@@ -52,6 +52,7 @@ export interface HiddenSkill {
 }
 
 export interface AgentQuestion extends Pick<HeadlessTask, 'model' | 'profileArgs'> {
+  program: string;
   prompt: string;
 }
 

@@ -4,20 +4,10 @@ import { manifestName } from '../../skill/manifest/manifest.ts';
 import type { EvaluationCommand } from '../headless.ts';
 import { inlineToml } from './guarded-run.ts';
 import { codexCommand } from './headless.ts';
-import { codexTable } from './settings.ts';
 import { switchEntries } from './switches.ts';
+import { flagsWithoutTools } from './without-tools.ts';
 
 const anyFolder = '--skip-git-repo-check';
-
-/** Codex has no one switch for its tools. What these leave cannot read, and the read-only sandbox stops a patch. */
-const withoutTools = [
-  ...'shell_tool view_image multi_agent goals sleep_tool apps plugins image_generation hooks'
-    .split(' ')
-    .map((feature) => `features.${feature}=false`),
-  'web_search="disabled"',
-  'tools.update_plan.enabled=false',
-  'skills.include_instructions=false',
-];
 
 export const codexEvaluation: EvaluationCommand = {
   async trial(context, task, hidden) {
@@ -30,10 +20,8 @@ export const codexEvaluation: EvaluationCommand = {
     const { args, prompt } = await codexCommand.prepare({ ...task, profileArgs });
     return { args, prompt: task.skills.some(({ via }) => via === 'invoked') ? prompt : task.arguments };
   },
-  async question(context, { prompt, model, profileArgs }) {
-    const servers = Object.keys(await codexTable(context, 'mcp_servers'));
-    const settings = [...withoutTools, ...servers.map((name) => `mcp_servers.${name}.enabled=false`)];
+  async question(context, { program, prompt, model, profileArgs }) {
     const args = ['exec', '--json', anyFolder, '--sandbox=read-only', ...(model ? [`--model=${model}`] : [])];
-    return { args: [...args, ...profileArgs, ...settings.flatMap((setting) => ['-c', setting])], prompt };
+    return { args: [...args, ...profileArgs, ...(await flagsWithoutTools(context, program))], prompt };
   },
 };

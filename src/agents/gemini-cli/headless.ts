@@ -48,7 +48,7 @@ export function launchGemini(task: HeadlessTask, prompt: string, withheld: strin
 /** Starts Gemini CLI from a home of the run's own, with these rules and a change to that home's settings. */
 export function launchIn(
   home: string,
-  { prompt, model, profileArgs }: AgentQuestion,
+  { prompt, model, profileArgs }: Omit<AgentQuestion, 'program'>,
   policy: string,
   change: (settings: Settings) => void,
 ): AgentLaunch {

@@ -46,7 +46,7 @@ export function defineAgent(settings: Settings): void {
 }
 
 /** A title spares the request that would make one up. */
-export function runArgs({ model, profileArgs }: Omit<AgentQuestion, 'prompt'>): string[] {
+export function runArgs({ model, profileArgs }: Pick<AgentQuestion, 'model' | 'profileArgs'>): string[] {
   return [
     'run',
     '--format=json',

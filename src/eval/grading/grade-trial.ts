@@ -35,7 +35,8 @@ export async function askGrader(
   const [sentences, work] = [sentencesToGrade(test), lab.maskSecrets(workOf(trial, files))];
   const context = { ...lab.context, cwd: site.work, env: lab.agentEnv };
   const model = lab.graderModel;
-  const question = { prompt: graderPrompt(test, sentences, work), model, profileArgs: lab.profile.args };
+  const { program, args: profileArgs } = lab.profile;
+  const question = { program, prompt: graderPrompt(test, sentences, work), model, profileArgs };
   const launch = await (await headless.evaluation()).question(context, question);
   const { words, agentHome } = enclosedAgent(lab, context, launch, site, { closed: [], open: [] });
   let usedTool = false;

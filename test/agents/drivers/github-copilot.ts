@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { packagePath } from '../../../src/package.ts';
 import { loopbackOnly } from '../../support/machine.ts';
 import { programs } from '../../support/programs.ts';
@@ -8,13 +10,18 @@ const unpacked = packagePath('test/programs/node_modules/.cache/copilot');
 
 export const driver: Driver = {
   program: programs.copilot,
-  connect: (_machine, modelUrl) => ({
+  connect(machine, modelUrl) {
+ const env = {
     ...loopbackOnly,
     COPILOT_OFFLINE: 'true',
     COPILOT_PROVIDER_BASE_URL: `${modelUrl}/v1`,
     COPILOT_MODEL: 'scripted',
     COPILOT_PKG_CACHE_HOME: unpacked,
-  }),
+  };
+  // An enclosed Copilot cannot write there, and its test may be the first.
+  if (!existsSync(unpacked)) execFileSync(programs.copilot, ['--version'], { env: { ...machine.env, ...env } });
+  return env;
+  },
   model: 'scripted',
   unattended: (prompt) => ['-p', prompt, '--allow-all'],
   welcome: ({ home }, folder) => home.write({ '.copilot/config.json': JSON.stringify({ trustedFolders: [folder] }) }),
