@@ -1,4 +1,6 @@
 import * as z from 'zod/mini';
+import { withSlashCommand } from '../skill/mentions.ts';
+import { oneLine } from '../text/printable.ts';
 import { instant, personSchema, typedText, time, wholeNumber } from './fields.ts';
 import { commands } from './link/commands.ts';
 import { page, paging } from './paging.ts';
@@ -42,8 +44,12 @@ export const runRequestSchema = z.strictObject({
 export type RunRequest = z.output<typeof runRequestSchema>;
 
 /** What a run goes by in lists, filters and usage. */
-export function labelOf({ skill, persona }: Pick<RunRequest, 'skill' | 'persona'>): string {
-  return skill ?? (persona === undefined ? '(task)' : `persona ${persona}`);
+export function labelOf(
+  request: Pick<RunRequest, 'skill' | 'persona' | 'arguments'> & { mentions?: string[] },
+): string {
+  const { skill, persona } = withSlashCommand(request);
+  if (skill !== undefined) return request.skill ?? oneLine(skill, 200);
+  return persona === undefined ? '(task)' : `persona ${persona}`;
 }
 
 /** Of a call that takes a `RunRequest`, and of one that also starts it. */
@@ -51,6 +57,7 @@ export const runRequestErrors = [
   '409 no_runner',
   '409 not_runnable',
   '422 nothing_to_run',
+  '422 unknown_persona',
   '409 runner_outdated',
   ...notOffered,
 ] as const;
@@ -65,7 +72,7 @@ const { status, phase, reason, model, startedAt, finishedAt, pullRequest, usage,
 const runSummarySchema = z.object({
   id: z.string(),
   project: z.object({ id: z.string(), name: z.string() }),
-  /** For a task, `persona SLUG` or `(task)`. */
+  /** For a task that does not start with `/name`, `persona SLUG` or `(task)`. */
   skill: z.string(),
   startedBy: personSchema,
   origin: z.enum(runOrigins),

@@ -29,6 +29,15 @@ export function slashCommandIn(task: string): { name: string; rest: string } | u
   return match ? { name: match[1]!, rest: task.slice(match[0].length) } : undefined;
 }
 
+/** A task that starts with `/name` is a run of that skill, unless it may name only its `mentions`, which lack that one. */
+export function withSlashCommand<Run extends { skill?: string; arguments?: string; mentions?: readonly string[] }>(
+  run: Run,
+): Run {
+  const command = run.skill === undefined ? slashCommandIn(run.arguments ?? '') : undefined;
+  if (!command || run.mentions?.includes(command.name) === false) return run;
+  return { ...run, skill: command.name, arguments: command.rest };
+}
+
 /** Every word by which a task may ask for a skill, where the skills are not known. */
 export function skillWordsIn(task: string): string[] {
   return [slashCommandIn(task)?.name ?? [], mentionsIn(task, () => true)].flat();

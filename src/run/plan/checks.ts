@@ -5,7 +5,6 @@ import { originRepository } from '../../git/github-repository.ts';
 import { runCaps, runTimeouts, type RunOutput } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 import { argumentHintOf, checkArguments, describeInputs } from '../../skill/manifest/arguments.ts';
-import { slashCommandIn } from '../../skill/mentions.ts';
 import { count } from '../../text/wording.ts';
 import { missingTmux } from '../tmux.ts';
 import type { ChosenSkill } from './choose-skills.ts';
@@ -19,13 +18,6 @@ export function checkOptions({ skill, persona, arguments: text = '', maxCostUsd 
   if (!(minutes > 0 && minutes <= runTimeouts.mostMinutes))
     throw usageError(`the timeout must be above 0 and at most ${runTimeouts.mostMinutes} minutes`);
   if (maxCostUsd !== undefined && !(maxCostUsd > 0)) throw usageError('the cost cap must be above 0');
-}
-
-/** A task that starts with `/name` is a run of that skill. */
-export function withSlashCommand(options: RunOptions): RunOptions {
-  const command = options.skill === undefined ? slashCommandIn(options.arguments ?? '') : undefined;
-  if (!command || options.mentions?.includes(command.name) === false) return options;
-  return { ...options, skill: command.name, arguments: command.rest };
 }
 
 /** The arguments, asked for if there are none, and their values by the skill's `input-schema`. */

@@ -4,6 +4,7 @@ import type { runRoutes } from '../../protocol/runs.ts';
 import { recordAudit } from '../audit/record.ts';
 import { minute } from '../clock.ts';
 import type { Services, Feature } from '../feature.ts';
+import { requirePersona } from '../project-skills/personas.ts';
 import { requireConnection } from '../runners/runners.ts';
 import { streamRunEvents } from './follow.ts';
 import { readRunHistory } from './history.ts';
@@ -24,6 +25,7 @@ export function runFeature(services: Services): Feature<typeof runRoutes> {
   return {
     handlers: {
       async startRun({ caller, actor, params: { projectId }, body: { key, ...request } }) {
+        await requirePersona(services, projectId, request.persona);
         const wanted = { projectId, member: caller, request, origin: 'manual', key } as const;
         const { runnerId, runId } = await db.transaction().execute((tx) => queueRun(services, tx, actor, wanted));
         bus.send('work', runnerId, null);

@@ -4,6 +4,7 @@ import { ApiError } from '../../protocol/errors.ts';
 import type { Member } from '../../protocol/members.ts';
 import { noResult } from '../../protocol/run.ts';
 import { labelOf, type RunOrigin, type RunRequest } from '../../protocol/runs.ts';
+import { withSlashCommand } from '../../skill/mentions.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, timeInWords } from '../../text/wording.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
@@ -121,7 +122,8 @@ export async function settleRequest(db: Queries, projectId: string, member: Memb
   requireTrusted(runner, member);
   requireOffered(runner, request);
   await requireEnforcingRunner(db, runner.id);
-  if (request.skill !== undefined && forbidsRunning(await teamPolicy(db), request.skill))
-    throw new ApiError(409, 'not_runnable', `the team policy lists ${oneLine(request.skill)} under notRunnable`);
+  const { skill } = withSlashCommand(request);
+  if (skill !== undefined && forbidsRunning(await teamPolicy(db), skill))
+    throw new ApiError(409, 'not_runnable', `the team policy lists ${oneLine(skill, 200)} under notRunnable`);
   return { runnerId: runner.id, request };
 }

@@ -8,6 +8,7 @@ import { type Queries, underLock } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
 import type { Tables } from '../database/tables.ts';
 import type { Services, Feature } from '../feature.ts';
+import { requirePersona } from '../project-skills/personas.ts';
 import { problemOf, requireOwner, requireRoom, requireUnchanged, takesOver } from '../runs/automations.ts';
 import { settleRequest } from '../runs/queue.ts';
 import { nextTime, requireCron } from './cron.ts';
@@ -25,8 +26,9 @@ export function scheduleFeature(services: Services): Feature<typeof scheduleRout
         return { items: await Promise.all(items.map((row) => toSchedule(db, row))), next };
       },
 
-      createSchedule: ({ caller, actor, params: { projectId }, body }) =>
-        db.transaction().execute(async (tx) => {
+      async createSchedule({ caller, actor, params: { projectId }, body }) {
+        await requirePersona(services, projectId, body.run.persona);
+        return db.transaction().execute(async (tx) => {
           requireCron(body);
           await database.lock(tx, `runs/${projectId}`);
           await settleRequest(tx, projectId, caller, body.run);
@@ -38,10 +40,12 @@ export function scheduleFeature(services: Services): Feature<typeof scheduleRout
             .execute();
           await recordAudit(tx, actor, { action: 'schedule.create', ...entryFor(projectId, body) });
           return requireSchedule(tx, projectId, id);
-        }),
+        });
+      },
 
-      updateSchedule: ({ caller, actor, params: { projectId, scheduleId }, body: { was, ...body } }) =>
-        underLock(database, `runs/${projectId}`, async (tx) => {
+      async updateSchedule({ caller, actor, params: { projectId, scheduleId }, body: { was, ...body } }) {
+        await requirePersona(services, projectId, body.run?.persona);
+        return underLock(database, `runs/${projectId}`, async (tx) => {
           const before = await requireSchedule(tx, projectId, scheduleId);
           requireUnchanged(before, body, was);
           const terms = { ...before, ...body };
@@ -65,7 +69,8 @@ export function scheduleFeature(services: Services): Feature<typeof scheduleRout
           const edit = { before: auditedTerms(before), after: auditedTerms(after) };
           await recordAudit(tx, actor, { action: 'schedule.update', ...entryFor(projectId, terms), edit });
           return after;
-        }),
+        });
+      },
 
       deleteSchedule: ({ actor, params: { projectId, scheduleId } }) =>
         db.transaction().execute(async (tx) => {

@@ -9,6 +9,7 @@ import { type Queries, type Transaction, underLock } from '../database/database.
 import { readPage } from '../database/read-page.ts';
 import type { Tables } from '../database/tables.ts';
 import type { Caller, Services, Feature } from '../feature.ts';
+import { requirePersona } from '../project-skills/personas.ts';
 import { problemOf, requireOwner, requireRoom, requireUnchanged, takesOver } from '../runs/automations.ts';
 import { settleRequest } from '../runs/queue.ts';
 import { newSigningSecret } from '../secret.ts';
@@ -69,6 +70,7 @@ export function triggerFeature(services: Services): Feature<typeof triggerRoutes
       },
 
       async createTrigger({ caller, actor, params: { projectId }, body }) {
+        await requirePersona(services, projectId, body.run.persona);
         const id = randomUUID();
         const { secret, sealed } = await newSigningSecret(services, `trigger/${id}`);
         return underLock(database, `runs/${projectId}`, async (tx) => {
@@ -84,13 +86,15 @@ export function triggerFeature(services: Services): Feature<typeof triggerRoutes
         });
       },
 
-      updateTrigger: ({ caller, actor, params, body }) =>
-        db.transaction().execute(async (tx) => {
+      async updateTrigger({ caller, actor, params, body }) {
+        await requirePersona(services, params.projectId, body.run?.persona);
+        return db.transaction().execute(async (tx) => {
           const { was, ...changes } = body;
           const { trigger, edit } = await change(tx, params, changes, caller, { was });
           await recordAudit(tx, actor, { action: 'trigger.update', ...entryFor(trigger), edit });
           return trigger;
-        }),
+        });
+      },
 
       async rotateTriggerSecret({ caller, actor, params }) {
         const { secret, sealed } = await newSigningSecret(services, `trigger/${params.triggerId}`);

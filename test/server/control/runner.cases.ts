@@ -98,6 +98,43 @@ export function runnerCases(team: SharedTeam) {
     expect(await refusal(admin.startRun({ params, body: {} }))).toBe('422 nothing_to_run');
   });
 
+  test('a persona that the project lacks is refused at once, and one that was just pushed is not', async () => {
+    const { admin, params, runner, offline } = await workshop(team, { hello: { takesTasks: true } });
+    const summary = { role: null, runtime: null, model: null, skills: [], errors: [], warnings: [] };
+    const push = (...slugs) => {
+      const personas = slugs.map((slug) => ({ ...summary, slug, name: slug }));
+      runner.handlers.inventory = () => ({ commit: 'c'.repeat(40), skills: [], personas });
+    };
+    const task = (persona) => ({ persona, arguments: 'Tidy up' });
+    const timing = { name: 'weekly', cron: '0 9 1 1 *', timeZone: 'UTC' };
+    push('analyst');
+    const { id: scheduleId } = await admin.createSchedule({ params, body: { ...timing, run: task('analyst') } });
+    const { id: triggerId } = await admin.createTrigger({ params, body: { name: 'asked', run: task('analyst') } });
+    const ways = [
+      (run) => admin.startRun({ params, body: run }),
+      (run) => admin.createSchedule({ params, body: { ...timing, run } }),
+      (run) => admin.createTrigger({ params, body: { name: 'other', run } }),
+      (run) => admin.updateSchedule({ params: { ...params, scheduleId }, body: { run } }),
+      (run) => admin.updateTrigger({ params: { ...params, triggerId }, body: { run } }),
+    ];
+    for (const way of ways) expect(await refusal(way(task('writer')))).toBe('422 unknown_persona');
+    push('analyst', 'writer');
+    for (const way of ways) await way(task('writer'));
+    await offline();
+    await expect(ways[1](task('analist'))).rejects.toMatchObject({ hint: 'did you mean analyst?' });
+  });
+
+  test('a task that starts with `/name` goes by that skill, in lists and in policy', async () => {
+    const { admin, params } = await workshop(team, { hello: { takesTasks: true, checksPolicy: true } });
+    const start = (text) => admin.startRun({ params, body: { arguments: text } });
+    const names = [];
+    for (const text of ['/summary of May', '/etc/hosts is wrong', 'Use /summary']) names.push((await start(text)).skill);
+    expect(names).toEqual(['summary', '(task)', '(task)']);
+    await admin.setPolicy({ body: { policy: { notRunnable: ['summary'] } } });
+    onTestFinished(async () => void (await admin.setPolicy({ body: { policy: {} } })));
+    expect(await refusal(start('/summary of May'))).toBe('409 not_runnable');
+  });
+
   test('deleting a runner disconnects it and fails its runs; its project can move to another', async () => {
     const shop = await workshop(team);
     const runId = await shop.running();
