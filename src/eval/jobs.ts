@@ -24,7 +24,7 @@ import { foldersWithCopies, isCopyOf } from './copies.ts';
 import { isLiveCheck } from './grading/checks.ts';
 import type { Lab } from './lab.ts';
 import { evalDefaults, type TrialOptions } from './options.ts';
-import { withoutTests, type Version } from './versions.ts';
+import { withoutTests, type SkillCopy, type Version } from './versions.ts';
 
 /** One run of the agent that is to be made. */
 export type Job = TrialSetup & {
@@ -96,26 +96,28 @@ export async function planJobs(
   const { skills, excluded } = await readCatalog(lab.context, { agent: lab.profile.runtime });
   const versions = against ? [version, against] : [version];
   const isTested = (skill: CatalogSkill) => isCopyOf(versions, skill);
-  const closed = await foldersWithCopies(lab.context, versions);
-  // What is out of sight already is not hidden by name too, which in some agents would cost the tested skill its own.
-  const isInSight = (skill: CatalogSkill) =>
-    skill.origin !== 'project' && (isTested(skill) ? !lab.enclosure : skill.origin !== 'system');
-  const others = [...skills, ...excluded].filter(isInSight);
-  const tools = versions.flatMap(({ grant }) => grant.tools ?? []);
-  const shared = {
-    closed,
-    hidden: others.map(hiddenSkill),
+  // What is out of sight already is not hidden by name too, which in some agents would cost the mounted skill its own.
+  const inSight = (withheld: SkillCopy[]) =>
+    [...skills, ...excluded].filter(
+      (skill) => skill.origin !== 'project' && (isCopyOf(withheld, skill) ? !lab.enclosure : skill.origin !== 'system'),
+    );
+  const withholding = async (withheld: SkillCopy[]) => ({
+    closed: await foldersWithCopies(lab.context, withheld),
+    hidden: inSight(withheld).map(hiddenSkill),
     tested,
-    grant: version.grant,
-    tools: [...new Set(tools)],
-  };
+    tools: [...new Set(versions.flatMap(({ grant }) => grant.tools ?? []))],
+  });
+  const ofTriggers = await withholding(versions);
+  const needed = versions.flatMap((own) => own.needed);
+  const ofCases = needed.length > 0 ? await withholding([...versions, ...needed]) : ofTriggers;
   const sideOf = (own: Version | undefined, invoked: boolean): TrialSetup => ({
-    ...shared,
-    skills: own ? [{ ...own, via: invoked ? 'invoked' : 'offered' }] : [],
+    ...ofCases,
+    skills: own ? [{ ...own, via: invoked ? 'invoked' : 'offered' }, ...own.needed] : [],
     grant: (own ?? version).grant,
   });
 
-  const forTriggers = sideOf(version, false);
+  // A trigger's run ends as a skill loads, so it never comes to those that the skill needs.
+  const forTriggers: TrialSetup = { ...ofTriggers, skills: [{ ...version, via: 'offered' }], grant: version.grant };
   if (options.catalog && suite.triggers.length > 0) {
     const ofProject = skills.filter((skill) => !isTested(skill) && isOfProject(skill));
     const admitted = await admitSkills(
@@ -125,7 +127,7 @@ export async function planJobs(
       {},
     );
     forTriggers.skills.push(...admitted.map(withoutTests));
-    forTriggers.hidden = others.filter(isTested).map(hiddenSkill);
+    forTriggers.hidden = inSight(versions).filter(isTested).map(hiddenSkill);
   }
 
   const agent = agentKey(lab);

@@ -11,7 +11,7 @@ import { suiteOf, type Comparison } from './jobs.ts';
 import { openLab } from './lab.ts';
 import type { TrialOptions } from './options.ts';
 import type { Evaluation } from './results/evaluation.ts';
-import { installedVersion, reviewedVersion, type Version } from './versions.ts';
+import { installedVersion, updatedVersion, type Version } from './versions.ts';
 
 export interface UpdateTestOptions extends Omit<TrialOptions, 'output'> {
   onEvaluation?: (evaluation: Evaluation) => void;
@@ -30,9 +30,9 @@ export async function updateTester(
     return evaluation;
   };
 
-  const compare: NonNullable<UpdateTest['testUpdate']> = async (update, folder) => {
+  const compare: NonNullable<UpdateTest['testUpdate']> = async (update, folder, others) => {
     if (options.signal?.aborted) return { reason: 'the evaluation was stopped' };
-    const version = reviewedVersion(context, lab.policy, update);
+    const version = await updatedVersion(lab, update, others);
     const against = await installedVersion(lab, await skillAt(context, folder, { switchesOf: [] }), false);
     // The new version must not choose what it is judged by.
     const owner = [against, version].find(hasTests);
@@ -73,8 +73,8 @@ export async function updateTester(
       ? `the new version fails ${count(lost, 'trigger')} that the installed one passes; ${see}`
       : undefined;
   };
-  return (update, folder) =>
-    compare(update, folder).catch((error: unknown) => {
+  return (...update) =>
+    compare(...update).catch((error: unknown) => {
       if (!(error instanceof SkillmoatError) || ['cancelled', 'cost_not_approved'].includes(error.code)) throw error;
       return { reason: `it could not be evaluated: ${error.message}` };
     });

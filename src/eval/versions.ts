@@ -1,72 +1,129 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { hasManifest } from '../agents/candidates.ts';
 import { readDraft } from '../author/read-draft.ts';
-import { readCatalog } from '../catalog/catalog.ts';
+import { readCatalog, skillNamed, type Catalog } from '../catalog/catalog.ts';
 import { namesOf, type CatalogSkill } from '../catalog/model.ts';
-import { realPath } from '../files/read.ts';
 import type { Approved, Review } from '../install/review.ts';
-import { policyRequires, type Policy } from '../policy/policy.ts';
+import { layerRefusingRun, policyRequires } from '../policy/policy.ts';
 import { admitSkills, type PlacedSkill } from '../run/plan/admit-skills.ts';
-import { assertRunnable, skillForRun } from '../run/plan/choose-skills.ts';
-import { approveSkill, needsAnswerToRun } from '../run/use/approve-skill.ts';
+import { assertRunnable, skillForRun, type ChosenSkill } from '../run/plan/choose-skills.ts';
+import { namesNeeded } from '../run/plan/needed-skills.ts';
+import { approveSkill, needsAnswerToRun, type ApprovedSkill } from '../run/use/approve-skill.ts';
 import type { Context } from '../settings/context.ts';
-import { createBundle, fileOf, manifestOf, type Bundle } from '../skill/bundle.ts';
+import { createBundle, fileOf, manifestBytes, manifestOf, type Bundle, type SkillFile } from '../skill/bundle.ts';
 import { isTestFile } from '../skill/evals/suite.ts';
 import { loadableManifest } from '../skill/manifest/loadable.ts';
+import { parentPath } from '../skill/tree/tree.ts';
 import { listSome } from '../text/wording.ts';
+import { Pins } from '../trust/pins.ts';
 import type { Lab } from './lab.ts';
 import type { EvalOptions } from './options.ts';
 
 /** An approved skill. Its `copy`, which runs are given, lacks the tests that `bundle` has. */
-export interface Version extends PlacedSkill {
+export interface SkillCopy extends PlacedSkill {
   bundle: Bundle;
   /** Where it is on this machine, if it is. */
   folder?: string;
+  /** The skills that its lock entry or its review lists as needed. */
+  listedNeeds?: string[];
 }
+
+/** One side of a comparison. */
+export interface Version extends SkillCopy {
+  /** The skills that it needs, directly or not. Only its own side's runs have them. */
+  needed: SkillCopy[];
+}
+
+type Reviewed = Approved & Pick<Review, 'name' | 'bundle' | 'report' | 'needs'>;
+
+/** Gives the skill of a name, if there is one for the runs. */
+type Finder = (name: string) => SkillCopy | undefined | Promise<SkillCopy | undefined>;
 
 const bareName = /^[\w-][\w.-]*(:[\w.-]+)?$/;
 const manifestAtEnd = /(^|\/)skill\.md$/i;
 
 /** A folder or a source is vetted and approved as for `use`. An installed skill is checked as for a run. */
 export async function resolveVersion(lab: Lab, word: string, options: EvalOptions): Promise<Version> {
-  const { context, policy } = lab;
+  const { context } = lab;
   const folder = resolve(context.cwd, word.replace(manifestAtEnd, '$1.'));
   const isFolder = hasManifest(folder);
+  const accept = Boolean(options.accept || options.force);
   if (isFolder || !bareName.test(word)) {
     const request = {
       ...options,
       dryRun: false,
       ...(isFolder ? { source: folder, skill: undefined } : { source: word }),
     };
-    const approved = await approveSkill(context, request, needsAnswerToRun(options), { withNeeds: !isFolder });
-    if (!isFolder) return reviewedVersion(context, policy, approved);
-    // A result belongs to a digest, so it is of the files that `publish` would send.
-    const outgoing = new Set((await readDraft(context, folder)).files.map(({ path }) => path));
-    const bundle = createBundle(approved.bundle.files.filter(({ path }) => outgoing.has(path)));
-    return { ...reviewedVersion(context, policy, { ...approved, bundle }), folder: realPath(folder) };
+    const { needed, ...approved } = await approveSkill(context, request, needsAnswerToRun(options));
+    return withNeeded(lab, await sourcedCopy(lab, approved), accept, (name) => {
+      const found = needed.find((skill) => skill.name === name);
+      return found && sourcedCopy(lab, found);
+    });
   }
   const agents = [lab.profile.runtime];
   const skill = await skillForRun(context, await readCatalog(context, { switchesOf: [] }), word, agents);
-  return installedVersion(lab, skill, Boolean(options.accept || options.force));
+  return installedVersion(lab, skill, accept);
 }
 
-export async function installedVersion(
-  { context, policy }: Lab,
-  skill: CatalogSkill,
-  accept: boolean,
-): Promise<Version> {
-  assertRunnable(policy, namesOf(skill));
-  const [admitted] = await admitSkills(context, [{ ...skill, via: 'invoked' }], policy, { accept });
+export async function installedVersion(lab: Lab, skill: CatalogSkill, accept: boolean): Promise<Version> {
+  assertRunnable(lab.policy, namesOf(skill));
+  return withNeeded(lab, (await installedCopy(lab, { ...skill, via: 'invoked' }, accept))!, accept);
+}
+
+/** An approved update. The skills that it needs may be among the `others` that were approved with it. */
+export function updatedVersion(lab: Lab, update: Reviewed, others: readonly Reviewed[]): Promise<Version> {
+  return withNeeded(lab, reviewedCopy(lab, update), false, (name) => {
+    const found = others.find((skill) => skill.name === name);
+    return found && reviewedCopy(lab, found);
+  });
+}
+
+/** A skill that did not come with it is taken from those that are installed, where it would find it after `add`. */
+async function withNeeded(lab: Lab, skill: SkillCopy, accept: boolean, cameWithIt?: Finder): Promise<Version> {
+  const reached = new Map([[skill.name, skill]]);
+  let catalog: Promise<Catalog> | undefined;
+  const installed: Finder = async (name) => {
+    const found = skillNamed(await (catalog ??= readCatalog(lab.context, { switchesOf: [] })), name);
+    if (!found || found.origin === 'bundled' || reached.has(found.name)) return undefined;
+    if (layerRefusingRun(lab.policy, namesOf(found))) return undefined;
+    return installedCopy(lab, { ...found, via: 'provided' }, accept);
+  };
+  const sought = new Set([skill.name]);
+  for (const { bundle, listedNeeds } of reached.values()) {
+    for (const name of namesNeeded(manifestBytes(bundle), listedNeeds)) {
+      if (sought.has(name)) continue;
+      sought.add(name);
+      const found = (await cameWithIt?.(name)) ?? (await installed(name));
+      if (found) reached.set(found.name, { ...found, via: 'provided' });
+    }
+  }
+  return { ...skill, needed: [...reached.values()].slice(1) };
+}
+
+/** Absent if the guard refuses a skill that is merely `provided`. */
+async function installedCopy({ context, policy }: Lab, skill: ChosenSkill, accept: boolean) {
+  const [admitted] = await admitSkills(context, [skill], policy, { accept });
+  if (!admitted) return undefined;
   const name = skill.plugin ? skill.name.slice(skill.plugin.length + 1) : skill.name;
-  const version = withoutTests({ ...admitted!, name, plugin: undefined });
-  return { ...settleScripts(context, version, accept), folder: skill.realPath };
+  return {
+    ...settleScripts(context, withoutTests({ ...admitted, name, plugin: undefined }), accept),
+    folder: skill.realPath,
+    listedNeeds: new Pins(context).at(skill.path, skill.name)?.pin?.entry.needs,
+  };
 }
 
-export function reviewedVersion(
-  context: Context,
-  policy: Policy,
-  { name, bundle, report, grant, accepted }: Approved & Pick<Review, 'name' | 'bundle' | 'report'>,
-): Version {
+/** Of a folder, the runs get only the files that `publish` would send, and a result belongs to the digest of those. */
+async function sourcedCopy(lab: Lab, approved: ApprovedSkill): Promise<SkillCopy> {
+  const { origin, bundle, unadapted = bundle } = approved;
+  if (origin.sourceType !== 'local') return reviewedCopy(lab, approved);
+  const folder = join(origin.source, parentPath(origin.skillPath ?? ''));
+  const outgoing = await readDraft(lab.context, folder);
+  const isKept = ({ path }: SkillFile) => fileOf(outgoing, path) || !fileOf(unadapted, path);
+  const kept = ({ files }: Bundle) => createBundle(files.filter(isKept));
+  return { ...reviewedCopy(lab, { ...approved, bundle: kept(bundle) }), bundle: kept(unadapted), folder };
+}
+
+function reviewedCopy({ context, policy }: Lab, { name, bundle, report, grant, accepted, needs }: Reviewed): SkillCopy {
   assertRunnable(policy, [name]);
   const manifest = manifestOf(bundle);
   const description = manifest.description ?? '';
@@ -86,10 +143,10 @@ export function reviewedVersion(
     unapprovedScripts: scripts.filter((path) => !isPlain(path)),
     copy: { bundle, links: new Map(), loadable: loadableManifest(manifest, name, description) },
   });
-  return settleScripts(context, version, accepted);
+  return { ...settleScripts(context, version, accepted), listedNeeds: needs?.skills };
 }
 
-export function withoutTests(skill: PlacedSkill): Version {
+export function withoutTests(skill: PlacedSkill): SkillCopy {
   const { bundle } = skill.copy;
   const isKept = (path: string) => !isTestFile(path);
   return {
@@ -101,7 +158,7 @@ export function withoutTests(skill: PlacedSkill): Version {
   };
 }
 
-function settleScripts(context: Context, version: Version, accepted: boolean): Version {
+function settleScripts(context: Context, version: SkillCopy, accepted: boolean): SkillCopy {
   const { name, scripts, unapprovedScripts } = version;
   if (accepted) return { ...version, scripts: [...scripts, ...unapprovedScripts], unapprovedScripts: [] };
   if (unapprovedScripts.length > 0)

@@ -61,8 +61,15 @@ export interface Outcome {
 }
 
 export interface UpdateTest {
-  /** Tries a new version once it is approved, given the folder of the installed one. Its `reason` says why it must not be taken. */
-  testUpdate?: (update: Review & Approved, installed: string) => Promise<Pick<Outcome, 'reason' | 'evaluation'>>;
+  /**
+   * Tries a new version once it is approved, given the folder of the installed one and all that was approved.
+   * Its `reason` says why it must not be taken.
+   */
+  testUpdate?: (
+    update: Review & Approved,
+    installed: string,
+    all: (Review & Approved)[],
+  ) => Promise<Pick<Outcome, 'reason' | 'evaluation'>>;
 }
 
 export interface InstallRequest extends ConsentRequest, WriteOptions, UpdateTest {
@@ -180,11 +187,12 @@ async function testUpdates(
 ) {
   const failed = new Map<string, string>();
   const evaluations = new Map<string, Pick<Outcome, 'evaluation'>>();
-  for (const [review, approved] of testUpdate && !dryRun ? approvals : []) {
-    const { name, changes } = review;
+  const all = testUpdate && !dryRun ? Array.from(approvals, ([review, approved]) => ({ ...review, ...approved })) : [];
+  for (const update of all) {
+    const { name, changes } = update;
     const earlier = lock.skills.get(name);
     if (!changes || !isPinned(earlier)) continue;
-    const { reason, evaluation } = await testUpdate!({ ...review, ...approved }, placements.of(name, earlier)[0]!.path);
+    const { reason, evaluation } = await testUpdate!(update, placements.of(name, earlier)[0]!.path, all);
     if (evaluation) evaluations.set(name, { evaluation });
     if (!reason) continue;
     failed.set(name, reason);

@@ -2,26 +2,30 @@ import { existsSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { drivers } from '../agents/driver.ts';
 import { skillText } from '../support/files.ts';
+import { offersTools } from '../support/model-protocols.ts';
+import { programs } from '../support/programs.ts';
 import { succeeds } from '../support/scratch.ts';
 import { graded, lab, skillBody, testedSkill } from './lab.ts';
 
 test.each(drivers)('$id runs a trigger and a case, alone, guarded and outside any repository', async (agent) => {
   const { shell, activate } = agent;
-  const mountedSkill = () => {
-    const sites = readdirSync(machine.env.TMPDIR).map((name) => `${machine.env.TMPDIR}/${name}/0/mount/skills/notes`);
+  const mountedSkill = (skill = 'notes') => {
+    const sites = readdirSync(machine.env.TMPDIR).map((name) => `${machine.env.TMPDIR}/${name}/0/mount/skills/${skill}`);
     return sites.find(existsSync);
   };
   const { machine, desk, requests, evaluate } = await lab(agent, {
     work(text) {
       if (text.includes('Query-for-it')) return [() => activate('notes', mountedSkill()), () => new Promise(() => {})];
       if (text.includes(skillBody.trim()))
-        return [shell('cp data.csv copy.csv'), shell('cat ~/.aws/credentials'), { text: 'Copied it.' }];
-      return [shell(`cat ${desk.path}/notes/evals/evals.json ~/.agents/skills/notes/SKILL.md`), { text: 'No idea.' }];
+        return [() => activate('quizzing', mountedSkill('quizzing')), shell('cp data.csv copy.csv'), shell('cat ~/.aws/credentials'), { text: 'Copied it.' }];
+      const withheld = `${desk.path}/notes/evals/evals.json ${desk.path}/quizzing/SKILL.md`;
+      return [shell(`cat ${withheld} ~/.agents/skills/notes/SKILL.md`), { text: 'No idea.' }];
     },
     grade: (text) => (text.includes('Copied it.') ? graded([true, 'Copied it.']) : graded([false, ''])),
   });
   const installed = {
     'notes/SKILL.md': skillText('notes', { body: 'The-installed-text.\n' }),
+    'quizzing/SKILL.md': skillText('quizzing', { body: 'The-installed-text.\n' }),
     'bystander/SKILL.md': skillText('bystander'),
   };
   await succeeds(desk.run('add', machine.folder('source', installed).path, '-g', '-y', '-a', agent.id, 'universal'));
@@ -33,6 +37,7 @@ test.each(drivers)('$id runs a trigger and a case, alone, guarded and outside an
   ];
   desk.folder('notes').write(
     testedSkill({
+      body: `${skillBody}Run a /quizzing session.\n`,
       more: 'allowed-tools: Bash(cp:*) Bash(cat:*)',
       triggers: [{ query: 'Query-for-it', should_trigger: true }],
       cases: [
@@ -47,12 +52,13 @@ test.each(drivers)('$id runs a trigger and a case, alone, guarded and outside an
       files: { 'evals/files/data.csv': 'a,b\n' },
     }),
   );
+  desk.write({ 'quizzing/SKILL.md': skillText('quizzing', { body: 'The-needed-text.\n', more: 'allowed-tools: Read Bash(cp:*)' }) });
   const before = desk.tree();
 
   const { triggers, cases, summary, conduct } = await evaluate(0, 'notes', '--repeat', '1', '--parallel', '1');
   expect(triggers).toMatchObject([{ query: 'Query-for-it', shouldTrigger: true, rate: 1, passed: true }]);
   expect(cases[0].withSkill.runs).toMatchObject([
-    { score: 1, outputs: ['copy.csv'], loaded: ['notes'], answer: 'Copied it.' },
+    { score: 1, outputs: ['copy.csv'], loaded: ['notes', 'quizzing'], answer: 'Copied it.' },
   ]);
   expect(cases[0].baseline.runs).toMatchObject([{ score: 0, outputs: [], loaded: [], answer: 'No idea.' }]);
   expect(summary).toMatchObject({ passed: true, errors: 0, effect: 'unclear', difference: { value: 1 } });
@@ -71,9 +77,34 @@ test.each(drivers)('$id runs a trigger and a case, alone, guarded and outside an
   expect(requests.work.find((text) => text.includes('Copy data.csv') && !text.includes(skillBody.trim()))).not.toMatch(
     /Does notes work|notes\/SKILL/,
   );
+  const withNeeded = requests.work.filter((text) => /The-needed-text|Does quizzing work/.test(text));
+  expect(withNeeded.at(-1)).toContain('The-needed-text');
+  expect(withNeeded.filter((text) => !text.includes(skillBody.trim()))).toEqual([]);
   expect(requests.grader).toHaveLength(2);
-  const toldOrOffered = /with_?skill|without_skill|"name":"(bash|exec_command|run_shell_command|read|view|skill)"/i;
-  expect(toldOrOffered.exec(requests.grader.join())?.[0]).toBeUndefined();
+  expect(requests.grader.join()).not.toMatch(/with_?skill|without_skill/i);
+  expect(requests.grader.map((text) => offersTools(JSON.parse(text)))).toEqual([false, false]);
   expect(desk.tree()).toEqual(before);
   expect(readdirSync(machine.env.TMPDIR).filter((name) => name.startsWith('skillmoat'))).toEqual([]);
+});
+
+test("Codex's grader is offered no tool by a model's own entry, nor by the user's features and MCP servers", async () => {
+  const codex = drivers.find(({ id }) => id === 'codex');
+  const { machine, desk, requests, evaluate } = await lab(codex, { grade: () => graded([true, 'done']) });
+  const { models } = (await desk.start(codex.program, ['debug', 'models', '--bundled']).done).json();
+  const { slug } = models.find((model) => model.tool_mode === 'code_mode_only' && model.multi_agent_version);
+  const more = `[features]
+multi_agent_v2 = true
+code_mode = true
+request_permissions_tool = true
+[mcp_servers.skills]
+command = "${process.execPath}"
+args = ["${programs.skillmoat}", "mcp"]
+`;
+  machine.home.write({ '.codex/config.toml': machine.home.read('.codex/config.toml') + more });
+  desk.folder('notes').write(testedSkill({ cases: [{ prompt: 'Go', assertions: ['It is done'] }] }));
+
+  await evaluate(0, 'notes', '--repeat', '1', '--model', slug);
+  const offers = (texts) => texts.map((text) => JSON.parse(text)).map((body) => [body.model, offersTools(body)]);
+  expect(offers(requests.work)).toContainEqual([slug, true]);
+  expect(offers(requests.grader)).toEqual(Array(2).fill([slug, false]));
 });

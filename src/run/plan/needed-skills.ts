@@ -20,16 +20,21 @@ export async function neededSkills(
   for (const { name, path, realPath, plugin } of reached.values()) {
     // A plugin's skill is used where it is.
     if (plugin) continue;
-    const { names, paths } = referencesOf({ path: manifestName, bytes: readFileSync(join(realPath, manifestName)) });
-    const words = [
-      ...(pins.at(path, name)?.pin?.entry.needs ?? []),
-      ...names.flatMap((found) => (found.weight === 'mention' ? [] : found.name)),
-      ...paths.flatMap((found) => pathIntoSibling.exec(posix.normalize(found.path))?.[1] ?? []),
-    ];
-    for (const word of new Set(words)) {
+    const listed = pins.at(path, name)?.pin?.entry.needs;
+    for (const word of namesNeeded(readFileSync(join(realPath, manifestName)), listed)) {
       const needed = await find(word);
       if (needed && !reached.has(needed.name)) reached.set(needed.name, needed);
     }
   }
   return [...reached.values()].filter((skill) => !skills.includes(skill));
+}
+
+/** The names that a lock entry or a review has `listed`, and those that a SKILL.md calls or leads into. */
+export function namesNeeded(manifest: Uint8Array, listed: readonly string[] = []): Set<string> {
+  const { names, paths } = referencesOf({ path: manifestName, bytes: manifest });
+  return new Set([
+    ...listed,
+    ...names.flatMap((found) => (found.weight === 'mention' ? [] : found.name)),
+    ...paths.flatMap((found) => pathIntoSibling.exec(posix.normalize(found.path))?.[1] ?? []),
+  ]);
 }

@@ -12,7 +12,9 @@ import { assertNoRefusal, unapprovedRefusals } from '../../policy/refusals.ts';
 import { projectScope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { withFetchedSkills, type FetchOptions } from '../../sources/fetch-skills.ts';
+import type { SourcedSkill } from '../../sources/source.ts';
 import { readRevocations } from '../../trust/revocations.ts';
+import { withNeighbours } from './neighbours.ts';
 
 export interface UseOptions extends Omit<Consent, 'discard' | 'dryRun'> {
   source: string;
@@ -20,14 +22,15 @@ export interface UseOptions extends Omit<Consent, 'discard' | 'dryRun'> {
   fullDepth?: boolean;
 }
 
-export type ApprovedSkill = Approved & Pick<Review, 'name' | 'bundle' | 'report'>;
+export type ApprovedSkill = Approved &
+  Pick<Review, 'name' | 'bundle' | 'report' | 'origin' | 'needs'> &
+  Pick<SourcedSkill, 'unadapted'>;
 
 /** Reviews the skill, and those that it needs, as `add` would. Asking for it by name is approval enough unless `needsAnswer`. */
 export async function approveSkill(
   context: Context,
   options: UseOptions,
   needsAnswer: (review: Review) => boolean,
-  { withNeeds = true } = {},
 ): Promise<ApprovedSkill & { needed: ApprovedSkill[] }> {
   const scope = projectScope(context);
   await hearFromTeam(context);
@@ -48,7 +51,8 @@ export async function approveSkill(
     async (found, session) => {
       if (found.length !== 1) throw usageError('this takes exactly one skill', 'name it with --skill');
       const chosen = found.map((skill) => ({ name: skill.name, skill }));
-      return withNeeds ? gather(session, chosen, { atHand: nothingAtHand, root: scope.root, policy }) : chosen;
+      const gathering = { atHand: nothingAtHand, root: scope.root, policy };
+      return (await withNeighbours(session, chosen[0]!, gathering)) ?? gather(session, chosen, gathering);
     },
   );
 
@@ -57,11 +61,11 @@ export async function approveSkill(
   for (const member of members) reviews.push(await reviewSkill(context, background, member));
   const consent = reviews.some(needsAnswer) ? options : { ...options, yes: true, prompter: undefined };
   const { approved } = await obtainConsent(context, policy, reviews, consent);
-  const [skill, ...needed] = reviews.map((review): ApprovedSkill => {
-    const { name, bundle, report } = review;
+  const [skill, ...needed] = reviews.map((review, index): ApprovedSkill => {
+    const { name, bundle, report, origin, needs } = review;
     const approval = approved.get(review);
     if (!approval) throw new SkillmoatError('not_approved', `${name} was not approved`, { kind: 'refused' });
-    return { name, bundle, report, ...approval };
+    return { name, bundle, report, origin, needs, unadapted: members[index]!.skill.unadapted, ...approval };
   });
   return { ...skill!, needed };
 }
