@@ -63,7 +63,7 @@ export const exec = operation(async () => (await import('./guard/sandbox/exec.ts
 // Reach agents
 export const catalog = operation(
   async () => async (context: Context, options: CatalogOptions) =>
-    (await import('./catalog/catalog.ts')).catalogReader(context)(options),
+    (await import('./catalog/unread.ts')).explainCatalog(context, options),
 );
 export const bridgeOn = operation(async () => (await import('./bridge/setup.ts')).bridgeOn);
 export const bridgeOff = operation(async () => (await import('./bridge/setup.ts')).bridgeOff);

@@ -18,7 +18,8 @@ export interface CatalogSkill {
   fromAccount?: true;
   /** Set if it reaches Claude Code over the bridge: `instead` of a skill of Claude Code's own, or `beside` them. */
   bridged?: 'beside' | 'instead';
-  status: 'loaded' | 'shadowed' | 'disabled' | 'rejected';
+  /** An `unread` skill is in a folder that the agent does not look in. Only `explainCatalog` lists those. */
+  status: 'loaded' | 'shadowed' | 'disabled' | 'rejected' | 'unread';
   /** Set on a bridged skill that is shadowed by a command of the agent itself. */
   builtIn?: true;
   /** Why it is not loaded. */
@@ -44,7 +45,7 @@ export interface Catalog {
   agent?: string;
   /** Those that load, strongest origin first. */
   skills: CatalogSkill[];
-  /** Those that are shadowed, disabled or rejected. */
+  /** Those that are shadowed, disabled, rejected or unread. */
   excluded: CatalogSkill[];
   /** What the listing of all loaded skills costs, and the agent's limit where that is known. */
   tokens: number;

@@ -100,3 +100,30 @@ describe('disable and enable', () => {
     expect(project.has('.claude/settings.local.json')).toBe(false);
   });
 });
+
+test("an agent's catalog lists the skills in folders that it does not read, with the reason", async () => {
+  const { project, home } = scratch();
+  project.write({
+    '.agents/skills/style/SKILL.md': skillText('style'),
+    '.agents/skills/copied/SKILL.md': skillText('copied'),
+    '.claude/skills/copied/SKILL.md': skillText('copied'),
+    '.claude/skills/native/SKILL.md': skillText('native'),
+  });
+  home.write({ '.agents/skills/mine/SKILL.md': skillText('mine') });
+  const unread = async (agent) =>
+    (await project.run('catalog', '--json', '-a', agent))
+      .json()
+      .excluded.flatMap(({ name, status, reason }) => (status === 'unread' ? `${name}: ${reason}` : []));
+  const unbridged = 'Claude Code does not read that folder; run `skillmoat bridge on`';
+  expect(await unread('claude-code')).toEqual([`style: ${unbridged}`, `mine: ${unbridged}`]);
+  expect((await project.run('catalog', '-a', 'claude-code')).stdout).toMatch(/Not loaded\n +unread +\.agents\/skills\/style/);
+  expect(await unread('codex')).toEqual(['native: Codex does not read that folder']);
+
+  await succeeds(project.run('bridge', 'on'));
+  expect(await unread('claude-code')).toEqual([]);
+  const pluginConfigs = { 'skillmoat-bridge@skills-dir': { options: { userSkills: false } } };
+  home.write({ '.claude/settings.json': JSON.stringify({ pluginConfigs }) });
+  expect(await unread('claude-code')).toEqual([expect.stringMatching(/^mine: .*userSkills is off/)]);
+  project.write({ '.claude/settings.json': '{"disableAllHooks":true}' });
+  expect(await unread('claude-code')).toContainEqual(expect.stringMatching(/^style: .*blocked: disableAllHooks/));
+});

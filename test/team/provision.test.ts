@@ -1,15 +1,17 @@
 import { cpSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { endOfLines } from '../../src/protocol/route.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { readAccountSet } from '../../src/team/account/read-set.ts';
 import { provision } from '../../src/team/provision/provision.ts';
 import { codexEnvironment, runClaude, runCodex } from '../support/agents.ts';
 import { executable, link, skillText } from '../support/files.ts';
+import { startModelServer } from '../support/model-server.ts';
 import { programs } from '../support/programs.ts';
 import { exits, succeeds } from '../support/scratch.ts';
 import { startSite } from '../support/site.ts';
+import { openTerminal } from '../support/terminal.ts';
 import { down, sharedTeam, teammate } from './teammate.ts';
 
 const team = sharedTeam();
@@ -78,8 +80,13 @@ test("wherever it ran, a project's valid skill shadows the account's in that pro
     '.claude/skills/native/SKILL.md': skillText('native', { body: 'OURS native\n' }),
     '.agents/skills/misnamed/SKILL.md': skillText('invalid', { body: 'OURS invalid\n' }),
   });
-  await succeeds(project.run('provision', '-y', '-a', 'claude-code', 'codex'));
+  const provisioning = async () => (await succeeds(project.run('provision', '-y', '-a', 'claude-code', 'codex'))).stderr;
+  const warnings = await provisioning();
   expect(Object.keys(home.tree('.claude/skills'))).toEqual(names.toSorted());
+  expect(warnings).toMatch(/shared cannot take the place of your shared: Claude Code .*skillmoat bridge on/);
+  expect(warnings).toMatch(/native is shadowed by .*skillmoat bridge on/);
+  expect(warnings).toMatch(/\$shared on Codex's command line loads neither.*skillmoat guard on --agent codex --trust/);
+  expect(await provisioning()).toContain('loads neither');
 
   const owners = async (folder, ...args) => {
     const { skills } = (await folder.run('catalog', '--json', ...args)).json();
@@ -107,6 +114,51 @@ test("wherever it ran, a project's valid skill shadows the account's in that pro
     (await runCodex(machine, folder, '$shared $invalid')).seen.match(/(MINE|OURS) \w+/g);
   expect(await inCodex(project)).toEqual(['OURS shared', 'MINE invalid']);
   expect((await inCodex(machine.repository('another'))).sort()).toEqual(['MINE invalid', 'MINE shared']);
+  expect(await provisioning()).not.toMatch(/Claude Code|loads neither/);
+});
+
+test("with no guard, Codex's prompt gets the project's skill, and `codex exec` offers both, the project's first", async () => {
+  const { home, project, store, machine } = await teammate(team);
+  await store('style', { 'SKILL.md': skillText('style', { body: 'MINE\n' }) });
+  await succeeds(home.run('provision', '-y', '-a', 'codex'));
+  const mine = realpathSync(home.join(account, 'style/SKILL.md'));
+  const mineOff = (table) => `[[${table}]]\npath = "${mine}"\nenabled = false\n`;
+  // When Codex heeds one of these, a project can switch the account's skill off, and `provision` should have it do so.
+  const place = `projects."${project.path}"`;
+  home.write({ '.codex/config.toml': `[${place}]\ntrust_level = "trusted"\n${mineOff(`${place}.skills.config`)}` });
+  project.write({
+    '.agents/skills/style/SKILL.md': skillText('style', { body: 'OURS\n' }),
+    '.codex/config.toml': mineOff('skills.config'),
+  });
+
+  const offered = (body) => {
+    const text = JSON.stringify(body);
+    const roots = new Map(Array.from(text.matchAll(/`(r\d+)` = `(.*?)`/g), ([, short, root]) => [short, root]));
+    return Array.from(text.matchAll(/- style: \(file: (r\d+)(.*?)\)/g), ([, short, rest]) => roots.get(short) + rest);
+  };
+  const readFirst = (body) => ({ tool: 'exec_command', input: { cmd: `cat ${offered(body)[0]}`, login: false } });
+  const { requests } = await runCodex(machine, project, '$style', { steps: [readFirst] });
+  expect(offered(requests[0]).map((path) => realpathSync(path))).toEqual([
+    project.join('.agents/skills/style/SKILL.md'),
+    mine,
+  ]);
+  expect(requests.map((body) => JSON.stringify(body).match(/MINE|OURS/g))).toEqual([null, ['OURS']]);
+
+  const model = await startModelServer([{ text: 'Styled.' }]);
+  onTestFinished(model.close);
+  const terminal = openTerminal(machine, project, ['--disable=daemon_auto_start'], {
+    env: codexEnvironment(machine, model.url),
+    program: [programs.codex],
+  });
+  await terminal.shows('scripted default');
+  terminal.press('$style');
+  await terminal.shows(/(style +\[Skill\][^]*){2}/);
+  // Going on with the sentence closes the picker, with nothing picked.
+  terminal.press(' it');
+  await terminal.shows('$style it');
+  terminal.press('End', 'Enter');
+  await terminal.shows('Styled.');
+  expect(new Set(model.seen().match(/MINE|OURS/g))).toEqual(new Set(['OURS']));
 });
 
 test('an edit in the account folder is kept in a backup, unless it was pushed', async () => {

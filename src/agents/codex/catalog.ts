@@ -36,7 +36,7 @@ async function codexLoader(context: Context, { plugins }: { plugins: boolean }):
     candidates: (root) => nestedCandidates(root, { deepest, skipsLinkedManifest: true }),
     budget,
     clashWarning: (name, strongest) =>
-      `another skill has the same name, so $${name} loads neither unless the guard is on, which loads ${strongest}`,
+      `another skill has the same name, so $${name} on Codex's command line loads neither and leaves the model to choose, unless the guard is on, which loads ${strongest}`,
     read({ root, path }, manifest) {
       const plugin = root.plugin ?? codexPluginManifest(path)?.name;
       const own = manifest.name ?? basename(path);

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
-import { catalogReader, type CatalogSkill, type Catalog } from '../../catalog/catalog.ts';
+import type { CatalogSkill, Catalog } from '../../catalog/catalog.ts';
 import { availableSkillsBlock } from '../../catalog/prompt.ts';
+import { explainCatalog } from '../../catalog/unread.ts';
 import { usageError } from '../../error.ts';
 import { shortPath } from '../../files/short-path.ts';
 import type { Context } from '../../settings/context.ts';
@@ -23,7 +24,7 @@ export const command = defineCommand({
   },
   run({ context, flags }) {
     if (flags.agent === '*') throw usageError('`catalog` shows one agent', 'run `skillmoat doctor` to see them all');
-    return catalogReader(context)({ agent: flags.agent });
+    return explainCatalog(context, { agent: flags.agent });
   },
   view: (catalog, { context, flags }) =>
     flags.prompt ? availableSkillsBlock(catalog.skills) : catalogView(context, catalog),

@@ -19,6 +19,7 @@ import { connect, transfer } from '../../protocol/connect.ts';
 import type { Context } from '../../settings/context.ts';
 import { computedHashOf } from '../../sources/computed-hash.ts';
 import { readAccountSet } from '../account/read-set.ts';
+import { warnOfNamesakes } from './namesakes.ts';
 import type { Provisioned, ProvisionOptions } from './terms.ts';
 
 /**
@@ -70,6 +71,7 @@ export async function provisionAccount(
 
   for (const folder of new Set(outcomes.flatMap(({ backups = [] }) => backups.map((backup) => dirname(backup)))))
     context.warn(`what was replaced or removed, with any edits, is kept in ${folder}`);
+  if (!options.dryRun) await warnOfNamesakes(context, [...linksOf.keys()], agents);
   return outcomes.map((outcome) => {
     const links = linksOf.get(outcome.name);
     if (!links) return { ...outcome, links: [], taken: [] };
