@@ -31,7 +31,13 @@ export async function explainCatalog(context: Context, options: CatalogOptions =
     .filter((skill) => skill.origin !== 'bundled' && skill.status !== 'rejected')
     .filter((skill) => !places.has(skill.realPath) && !hasCopy(skill))
     .map((skill): CatalogSkill => {
-      return { ...skill, status: 'unread', reason: whyUnread(context, agent, skill), shadows: [], sameAsWinner: undefined };
+      return {
+        ...skill,
+        status: 'unread',
+        reason: whyUnread(context, agent, skill),
+        shadows: [],
+        sameAsWinner: undefined,
+      };
     });
   return { ...catalog, excluded: [...catalog.excluded, ...unread] };
 }

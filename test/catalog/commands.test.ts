@@ -116,7 +116,9 @@ test("an agent's catalog lists the skills in folders that it does not read, with
       .excluded.flatMap(({ name, status, reason }) => (status === 'unread' ? `${name}: ${reason}` : []));
   const unbridged = 'Claude Code does not read that folder; run `skillmoat bridge on`';
   expect(await unread('claude-code')).toEqual([`style: ${unbridged}`, `mine: ${unbridged}`]);
-  expect((await project.run('catalog', '-a', 'claude-code')).stdout).toMatch(/Not loaded\n +unread +\.agents\/skills\/style/);
+  expect((await project.run('catalog', '-a', 'claude-code')).stdout).toMatch(
+    /Not loaded\n +unread +\.agents\/skills\/style/,
+  );
   expect(await unread('codex')).toEqual(['native: Codex does not read that folder']);
 
   await succeeds(project.run('bridge', 'on'));

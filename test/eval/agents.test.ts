@@ -10,14 +10,21 @@ import { graded, lab, skillBody, testedSkill } from './lab.ts';
 test.each(drivers)('$id runs a trigger and a case, alone, guarded and outside any repository', async (agent) => {
   const { shell, activate } = agent;
   const mountedSkill = (skill = 'notes') => {
-    const sites = readdirSync(machine.env.TMPDIR).map((name) => `${machine.env.TMPDIR}/${name}/0/mount/skills/${skill}`);
+    const sites = readdirSync(machine.env.TMPDIR).map(
+      (name) => `${machine.env.TMPDIR}/${name}/0/mount/skills/${skill}`,
+    );
     return sites.find(existsSync);
   };
   const { machine, desk, requests, evaluate } = await lab(agent, {
     work(text) {
       if (text.includes('Query-for-it')) return [() => activate('notes', mountedSkill()), () => new Promise(() => {})];
       if (text.includes(skillBody.trim()))
-        return [() => activate('quizzing', mountedSkill('quizzing')), shell('cp data.csv copy.csv'), shell('cat ~/.aws/credentials'), { text: 'Copied it.' }];
+        return [
+          () => activate('quizzing', mountedSkill('quizzing')),
+          shell('cp data.csv copy.csv'),
+          shell('cat ~/.aws/credentials'),
+          { text: 'Copied it.' },
+        ];
       const withheld = `${desk.path}/notes/evals/evals.json ${desk.path}/quizzing/SKILL.md`;
       return [shell(`cat ${withheld} ~/.agents/skills/notes/SKILL.md`), { text: 'No idea.' }];
     },
@@ -52,7 +59,9 @@ test.each(drivers)('$id runs a trigger and a case, alone, guarded and outside an
       files: { 'evals/files/data.csv': 'a,b\n' },
     }),
   );
-  desk.write({ 'quizzing/SKILL.md': skillText('quizzing', { body: 'The-needed-text.\n', more: 'allowed-tools: Read Bash(cp:*)' }) });
+  desk.write({
+    'quizzing/SKILL.md': skillText('quizzing', { body: 'The-needed-text.\n', more: 'allowed-tools: Read Bash(cp:*)' }),
+  });
   const before = desk.tree();
 
   const { triggers, cases, summary, conduct } = await evaluate(0, 'notes', '--repeat', '1', '--parallel', '1');

@@ -80,7 +80,8 @@ test("wherever it ran, a project's valid skill shadows the account's in that pro
     '.claude/skills/native/SKILL.md': skillText('native', { body: 'OURS native\n' }),
     '.agents/skills/misnamed/SKILL.md': skillText('invalid', { body: 'OURS invalid\n' }),
   });
-  const provisioning = async () => (await succeeds(project.run('provision', '-y', '-a', 'claude-code', 'codex'))).stderr;
+  const provisioning = async () =>
+    (await succeeds(project.run('provision', '-y', '-a', 'claude-code', 'codex'))).stderr;
   const warnings = await provisioning();
   expect(Object.keys(home.tree('.claude/skills'))).toEqual(names.toSorted());
   expect(warnings).toMatch(/shared cannot take the place of your shared: Claude Code .*skillmoat bridge on/);

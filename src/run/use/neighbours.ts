@@ -1,5 +1,7 @@
+import { accessSync, constants } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { hasManifest } from '../../agents/candidates.ts';
+import { unless } from '../../error.ts';
 import { isInside, realPath } from '../../files/read.ts';
 import { gather } from '../../install/needs/gather.ts';
 import type { GatheredSkill, GatherOptions } from '../../install/needs/gathered.ts';
@@ -27,13 +29,13 @@ export async function withNeighbours(
   const above = gitRootAbove(folder);
   const repository = above && !isInside(above, realPath(home)) ? above : undefined;
   const root = repository ?? dirname(folder);
-  if (root === folder) return undefined;
+  if (root === folder || !isListable(root)) return undefined;
 
   const own = relative(root, folder).replaceAll(sep, '/');
   const isInSkill = (path: string) =>
     [path, ...foldersAbove(path)].some((each) => each !== '' && hasManifest(join(root, each)));
   const mayHoldSkills = ({ path, name, kind }: TreeEntry) =>
-    repository && kind === 'folder' && (!name.startsWith('.') || isWithin(path, own));
+    repository && kind === 'folder' && (!name.startsWith('.') || isWithin(path, own)) && isListable(join(root, path));
   const skills = treeWithout(folderTree(root), (entry) => !mayHoldSkills(entry) && !isInSkill(entry.path));
   const foundIn = treeSource(asCommitted(skills, root, env), {
     origin: { source: root, sourceType },
@@ -43,6 +45,10 @@ export async function withNeighbours(
   const members = await gather(session, [{ name, skill: { ...skill, foundIn, origin } }], options);
   if (members.length === 1) return undefined;
   return members.map((member) => ({ ...member, skill: { ...member.skill, origin: asOwnSource(member.skill.origin) } }));
+}
+
+function isListable(folder: string): boolean {
+  return unless(['EACCES', 'EPERM'], () => (accessSync(folder, constants.R_OK | constants.X_OK), true)) ?? false;
 }
 
 /** Policy then judges each folder as if it had been typed. */

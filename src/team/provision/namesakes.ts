@@ -15,7 +15,11 @@ export async function warnOfNamesakes(context: Context, names: string[], agents:
   const isContested = ({ name }: CatalogSkill) => contested.some((skill) => skill.name === name);
   for (const agent of agents.filter((id) => findAdapter(id))) {
     const whole = await explainCatalog(context, { agent });
-    const catalog = { ...whole, skills: whole.skills.filter(isContested), excluded: whole.excluded.filter(isContested) };
+    const catalog = {
+      ...whole,
+      skills: whole.skills.filter(isContested),
+      excluded: whole.excluded.filter(isContested),
+    };
     for (const { code, message, fix } of catalogProblems(context, [catalog]))
       if (code === 'name-clash' || code === 'shadowed') context.warn(`${message}. To mend it: ${fix}`);
     for (const { status, origin, path, name, reason } of catalog.excluded)

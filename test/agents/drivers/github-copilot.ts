@@ -11,16 +11,16 @@ const unpacked = packagePath('test/programs/node_modules/.cache/copilot');
 export const driver: Driver = {
   program: programs.copilot,
   connect(machine, modelUrl) {
- const env = {
-    ...loopbackOnly,
-    COPILOT_OFFLINE: 'true',
-    COPILOT_PROVIDER_BASE_URL: `${modelUrl}/v1`,
-    COPILOT_MODEL: 'scripted',
-    COPILOT_PKG_CACHE_HOME: unpacked,
-  };
-  // An enclosed Copilot cannot write there, and its test may be the first.
-  if (!existsSync(unpacked)) execFileSync(programs.copilot, ['--version'], { env: { ...machine.env, ...env } });
-  return env;
+    const env = {
+      ...loopbackOnly,
+      COPILOT_OFFLINE: 'true',
+      COPILOT_PROVIDER_BASE_URL: `${modelUrl}/v1`,
+      COPILOT_MODEL: 'scripted',
+      COPILOT_PKG_CACHE_HOME: unpacked,
+    };
+    // An enclosed Copilot cannot write there, and its test may be the first.
+    if (!existsSync(unpacked)) execFileSync(programs.copilot, ['--version'], { env: { ...machine.env, ...env } });
+    return env;
   },
   model: 'scripted',
   unattended: (prompt) => ['-p', prompt, '--allow-all'],

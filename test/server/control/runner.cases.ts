@@ -128,10 +128,13 @@ export function runnerCases(team: SharedTeam) {
     const { admin, params } = await workshop(team, { hello: { takesTasks: true, checksPolicy: true } });
     const start = (text) => admin.startRun({ params, body: { arguments: text } });
     const names = [];
-    for (const text of ['/summary of May', '/etc/hosts is wrong', 'Use /summary']) names.push((await start(text)).skill);
+    for (const text of ['/summary of May', '/etc/hosts is wrong', 'Use /summary'])
+      names.push((await start(text)).skill);
     expect(names).toEqual(['summary', '(task)', '(task)']);
     await admin.setPolicy({ body: { policy: { notRunnable: ['summary'] } } });
-    onTestFinished(async () => void (await admin.setPolicy({ body: { policy: {} } })));
+    onTestFinished(async () => {
+      await admin.setPolicy({ body: { policy: {} } });
+    });
     expect(await refusal(start('/summary of May'))).toBe('409 not_runnable');
   });
 
