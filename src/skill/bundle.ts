@@ -51,12 +51,16 @@ export interface Bundle {
   digest: string;
 }
 
-const manifests = new WeakMap<Bundle, Manifest>();
+const manifests = new WeakMap<Uint8Array, Manifest>();
 
 /** Its SKILL.md, parsed once for all who ask. */
 export function manifestOf(bundle: Bundle): Readonly<Manifest> {
-  if (!manifests.has(bundle)) manifests.set(bundle, parseManifest(manifestBytes(bundle)));
-  return manifests.get(bundle)!;
+  return manifestIn(manifestBytes(bundle));
+}
+
+export function manifestIn(bytes: Uint8Array): Readonly<Manifest> {
+  if (!manifests.has(bytes)) manifests.set(bytes, parseManifest(bytes));
+  return manifests.get(bytes)!;
 }
 
 /** Hashes and checks a skill's files. The manifest becomes `SKILL.md`, the only spelling that agents load. */

@@ -1,5 +1,5 @@
-import type { SkillFile } from '../bundle.ts';
-import { manifestName, parseManifest } from '../manifest/manifest.ts';
+import { manifestIn, type SkillFile } from '../bundle.ts';
+import { manifestName } from '../manifest/manifest.ts';
 import { declaredSkills, nameReferences } from './name-references.ts';
 import { pathReferences } from './path-references.ts';
 import { codeFile, markdownFile, repositoryDocument, type NameReference, type PathReference } from './reference.ts';
@@ -26,7 +26,7 @@ export function referencesOf({ path, bytes }: Pick<SkillFile, 'path' | 'bytes'>,
   if (!isManifest && !isBrought && !signs.some((sign) => buffer.includes(sign))) return { paths: [], names: [] };
   const text = new TextDecoder().decode(bytes);
   const paths = pathReferences(path, text, isManifest || isBrought);
-  if (isManifest) return { paths, names: [...declaredSkills(parseManifest(bytes)), ...nameReferences(text)] };
+  if (isManifest) return { paths, names: [...declaredSkills(manifestIn(bytes)), ...nameReferences(text)] };
   if (!isDocument)
     return { paths: isBrought && path.endsWith('.py') ? [...paths, ...importsOf(text)] : paths, names: [] };
   if (repositoryDocument.test(path) || unusedFolder.test(path)) {

@@ -9,13 +9,15 @@ const mayLeaveSkill = /\.\.\/|PLUGIN_ROOT|skills\/|shared\//g;
 const mayNameFile = /\/|\.[a-z]/g;
 const longestLine = 4000;
 
-const pathWordOf = (letters: string, flags: string) =>
+const pathWordOf = (letters: string, flags: string, ahead = '') =>
   new RegExp(
-    String.raw`(?<=\]\(<)[^<>\n]{1,300}(?=>)|(?<![\w./~$@%+-])(?:\$\{\w+\}|\$\w+|\{baseDir\}|~)?[${letters}_./@%+-]{1,300}`,
+    String.raw`(?<=\]\(<)[^<>\n]{1,300}(?=>)|(?<![\w./~$@%+-])(?:\$\{\w+\}|\$\w+|\{baseDir\}|~)?${ahead}[${letters}_./@%+-]{1,300}`,
     flags,
   );
+/** Spares a match for each word of plain prose. */
+const dotOrSlashAhead = String.raw`(?=[\w@%+-]{0,299}[./])`;
 /** Unicode's classes take milliseconds to compile, and most lines have no letter that needs them. */
-const plainPathWord = pathWordOf('A-Za-z\\d', 'g');
+const plainPathWord = pathWordOf('A-Za-z\\d', 'g', dotOrSlashAhead);
 /** All but ASCII, dashes, quotation marks, arrows and box drawing. */
 const mayBeOtherLetter = /[^\0-\x7f\u2010-\u2027\u2190-\u21ff\u2500-\u257f]/;
 let anyPathWord: RegExp | undefined;
