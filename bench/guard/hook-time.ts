@@ -17,7 +17,10 @@ function timeCases(machine: Machine, rounds: number) {
   const { project, home, env } = machine;
   const place = { cwd: project.path, env };
   const skillmoat = (...words) => timeProgram([process.execPath, programs.skillmoat, ...words], place);
-  skillmoat('add', machine.folder('source', generatedSkills(1000)).path, '-y', '-a', 'claude-code', 'codex');
+  // A script is hashed before it runs, so its size counts. Half of those in real skills are larger than this one.
+  const ordinaryScript = 'sort "$1" | uniq -c\n'.repeat(360);
+  const skills = { ...generatedSkills(1000), 'skills/skill-1/scripts/report.sh': `#!/bin/sh\n${ordinaryScript}` };
+  skillmoat('add', machine.folder('source', skills).path, '-y', '-a', 'claude-code', 'codex');
   skillmoat('guard', 'on');
 
   // Both sides start through a shell, as an agent starts a hook.
@@ -44,7 +47,7 @@ function timeCases(machine: Machine, rounds: number) {
     'no skill: edit': hook('idle', edit),
     'one skill: shell line': hook('active', line),
     'one skill: edit': hook('active', edit),
-    'one skill: approved script': hook(
+    'one skill: approved script of 7 KB': hook(
       'active',
       call('Bash', { command: 'sh .claude/skills/skill-1/scripts/report.sh a' }),
     ),

@@ -7,7 +7,7 @@ export default async function buildHook() {
     input: { 'hook-main': 'src/guard/hook/main.ts' },
     plugins: [withoutAdapterParts, asciiOnly],
     output: { chunkFileNames: 'hook-[name]-[hash].cjs' },
-    preserveEntrySignatures: false,
+    preserveEntrySignatures: 'allow-extension',
   });
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
 export interface ChunkLoader {
@@ -35,8 +35,12 @@ export function chunkLoader(
 /** The same with the bytecode that `guard on` leaves beside each chunk. */
 export function precompiledLoader(dist: string, isChunk = /^\.\/[^/]+\.cjs$/): ChunkLoader {
   return chunkLoader(dist, isChunk, (name) => {
-    const path = bytecodePath(dist, name);
-    return existsSync(path) ? readFileSync(path) : undefined;
+    try {
+      return readFileSync(bytecodePath(dist, name));
+    } catch {
+      // Without it the chunk is only slower.
+      return undefined;
+    }
   });
 }
 

@@ -5,6 +5,7 @@ import { changingGrants, readSkillRecord, writeSkillRecord, type SkillRecord } f
 import { guardState } from '../folders.ts';
 import type { Question } from '../session/entries.ts';
 import { touch, type HookInvocation } from './invocation.ts';
+import { quickSha256 } from './quick-hash.ts';
 
 /** No two of these look alike, and 32 of them divide a byte evenly. */
 const codeLetters = '23456789abcdefghijkmnpqrstuvwxyz';
@@ -102,13 +103,13 @@ function spendPermit({ conversation, event }: HookInvocation, fingerprint: strin
 }
 
 export async function callFingerprint({ event }: HookInvocation, call: ToolCall): Promise<string> {
-  return (await import('../../files/hash.ts')).sha256(JSON.stringify([event.cwd, call]));
+  return quickSha256(JSON.stringify([event.cwd, call]));
 }
 
 /** What a call is known by, both when it is asked about and when it has run. */
 export async function callKeyOf({ event }: HookInvocation): Promise<string | undefined> {
   if (event.callText === undefined) return event.callId;
-  return (await import('../../files/hash.ts')).sha256(JSON.stringify([event.turn, event.subagent, event.callText]));
+  return quickSha256(JSON.stringify([event.turn, event.subagent, event.callText]));
 }
 
 function randomCode(): string {

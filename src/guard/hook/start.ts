@@ -1,3 +1,3 @@
-import { precompiledLoader } from '../../files/chunks.ts';
+import { loadHook } from './load-hook.ts';
 
-precompiledLoader(import.meta.dirname, /^\.\/hook-/).load('./hook-main.cjs');
+void loadHook(import.meta.dirname).hook.main();

@@ -40,7 +40,10 @@ export async function installRuntime(context: Context, machineFolder?: string): 
       rmSync(spare, { recursive: true });
       return fault;
     };
-    if (!isWhole(root) || tryCopy()) {
+    const isThere = isWhole(root);
+    // Its bytecode may be damaged, or from a Node that has since been replaced.
+    if (isThere) precompile(root);
+    if (!isThere || tryCopy()) {
       makeCopy(join(home, 'draft'), root);
       const fault = tryCopy();
       if (fault)
@@ -57,20 +60,24 @@ export async function installRuntime(context: Context, machineFolder?: string): 
   return { folder: root, hook: launcherPath(home, 'hook'), skillmoat: launcherPath(home, 'skillmoat') };
 }
 
-const precompileTimeoutMs = 60_000;
-
 function makeCopy(draft: string, root: string): void {
   rmSync(draft, { recursive: true, force: true });
   copyPackage(draft);
-  // Without bytecode the hook is only slower, so how this ends does not matter.
-  spawnSync(process.execPath, [join(draft, 'dist/precompile.cjs')], {
+  precompile(draft);
+  rmSync(root, { recursive: true, force: true });
+  mkdirSync(dirname(root), { recursive: true });
+  renamePatiently(draft, root);
+}
+
+const precompileTimeoutMs = 60_000;
+
+/** Without bytecode the hook is only slower, so how this ends does not matter. */
+function precompile(copy: string): void {
+  spawnSync(process.execPath, [join(copy, 'dist/precompile.cjs')], {
     env: {},
     stdio: 'ignore',
     timeout: precompileTimeoutMs,
   });
-  rmSync(root, { recursive: true, force: true });
-  mkdirSync(dirname(root), { recursive: true });
-  renamePatiently(draft, root);
 }
 
 /** Whether the user's launchers start a copy of this very build. */
