@@ -15,6 +15,8 @@ export interface RunSkill {
   scripts?: string[];
   /** Active in the first turn without being invoked, as when its text is the prompt. */
   active?: boolean;
+  /** It exists for this run alone, so `skillmoat grant` cannot find it. */
+  notInstalled?: boolean;
 }
 
 export interface GuardedRunSettings {

@@ -32,7 +32,7 @@ export interface KnownSkill {
   /** The pinned skill whose folder holds this one. */
   outer?: KnownSkill;
   /** Set where a run brought the skill: what was approved as the run began. */
-  mounted?: { grant: Grant; files: FileHash[] };
+  mounted?: { grant: Grant; files: FileHash[]; notInstalled?: boolean };
 }
 
 interface ReadScope {

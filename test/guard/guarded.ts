@@ -26,10 +26,6 @@ export function skillFiles(folder, { tools, body, more = '', files }: SkillOptio
 export function workshop() {
   const machine = scratch();
   const { project } = machine;
-  const env = {
-    SKILLMOAT_MANAGED_GUARD_DIR: `${machine.root}/managed/skillmoat`,
-  };
-  Object.assign(machine.env, env);
   const context = createContext({ cwd: project.path, env: machine.env });
   const withCodex = () => {
     machine.folder('agents', { codex: link(programs.codex) });

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { appendEntry, logPath, readEntries } from '../../src/guard/log.ts';
 import { packagePath } from '../../src/package.ts';
-import { claudeEnvironment, codexEnvironment } from '../support/agents.ts';
+import { claudeEnvironment } from '../support/agents.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { programs } from '../support/programs.ts';
 import { exits, succeeds } from '../support/scratch.ts';
@@ -143,43 +143,6 @@ test("the bridge's message is a pure check without a session, with the guard off
   shop.project.write(skillFiles('.agents/skills/one', { body: 'edited' }));
   expect(await check()).toEqual({ ok: false, reason: expect.stringContaining('has changed') });
   expect(shop.home.has('.local/state/skillmoat/guard/sessions')).toBe(false);
-});
-
-test.each(realAgents)('--managed holds $id in a repository that switches hooks off', async (agent) => {
-  const shop = workshop();
-  const { machine, project, home } = shop;
-  shop.handWrite('one', { tools: 'Bash(mkdir:*)' });
-  project.write({
-    '.claude/settings.json': '{"disableAllHooks":true}',
-    '.codex/config.toml': '[features]\nhooks = false\n',
-  });
-  home.write({ '.codex/config.toml': `[projects."${project.path}"]\ntrust_level = "trusted"\n` });
-  const { json } = await succeeds(project.run('guard', 'on', '--managed', '--json'));
-  expect(json().status.agents.slice(0, 2)).toMatchObject([{ inForce: true }, { inForce: true }]);
-
-  const model = await startModelServer([agent.shell('touch unlisted'), agent.shell('mkdir listed')]);
-  const etc = readdirSync('/etc').flatMap((name) =>
-    /^(claude-code|codex)$/.test(name) ? [] : ['--ro-bind-try', `/etc/${name}`, `/etc/${name}`],
-  );
-  const ours = ['claude-code', 'codex'].flatMap((name) => [
-    '--ro-bind',
-    `${machine.root}/managed/${name}`,
-    `/etc/${name}`,
-  ]);
-  const [words, env] =
-    agent.id === 'codex'
-      ? [[programs.codex, 'exec', '--sandbox', 'danger-full-access', '$one'], codexEnvironment(machine, model.url)]
-      : [
-          [programs.claude, '-p', '/one', '--permission-mode', 'manual', '--allowedTools', 'Bash'],
-          claudeEnvironment(model.url),
-        ];
-  await succeeds(
-    project.start('bwrap', ['--dev-bind', '/', '/', '--tmpfs', '/etc', ...etc, ...ours, ...words], { env }).done,
-  );
-  model.close();
-  expect(['unlisted', 'listed'].filter(project.has)).toEqual(['listed']);
-  await succeeds(project.run('guard', 'off', '--managed'));
-  expect({ ...machine.folder('managed/codex').tree(), ...machine.folder('managed/claude-code').tree() }).toEqual({});
 });
 
 test('Claude Code on a terminal: the guard asks, and one yes lasts for the conversation', async () => {

@@ -57,7 +57,8 @@ test('use --agent starts Claude Code guarded, and deletes the folder afterwards'
   const { machine, project, model } = await workshop({ steps: [readGuide, writeNotes] });
   withKit(machine).home.write({ '.claude/settings.json': '{ "permissions": { "allow": ["Bash"] } }' });
   await succeeds(project.run('use', 'acme/kit@guided', '--agent', 'claude-code'));
-  expect(model.seen()).toMatch(/Follow guide\.md[^]*The guide\.[^]*skillmoat grant guided/);
+  expect(model.seen()).toMatch(/Follow guide\.md[^]*The guide\.[^]*Skillmoat: The skill guided/);
+  expect(model.seen()).not.toContain('skillmoat grant');
   expect(project.has('notes.txt')).toBe(false);
   expect(leftovers(machine)).toEqual([]);
 });
@@ -69,7 +70,7 @@ test('on a terminal, use --agent asks first and starts Codex guarded', async () 
   const terminal = openTerminal(machine, project, ['use', 'acme/kit@guided', '-a', 'codex']);
   await terminal.shows('Approve and use guided?');
   terminal.press('y');
-  await eventually(model.seen).toContain('skillmoat grant guided');
+  await eventually(model.seen).toContain('Skillmoat: The skill guided');
   expect(project.has('notes.txt')).toBe(false);
   await eventually(() => (terminal.press('C-d'), leftovers(machine))).toEqual([]);
 });

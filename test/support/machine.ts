@@ -48,6 +48,7 @@ insteadOf = git@github.com:
     SKILLMOAT_AUDIT_URL: nowhere,
     SKILLMOAT_GITHUB_API_URL: nowhere,
     SKILLMOAT_NPM_REGISTRY: nowhere,
+    SKILLMOAT_MANAGED_GUARD_DIR: join(root, 'managed', 'skillmoat'),
     // No test may read or write the real machine's settings of an agent.
     ...Object.fromEntries(
       adapters.flatMap(({ id, machine }) => (machine ? [[machine.variable, join(root, 'managed', id)]] : [])),

@@ -21,14 +21,23 @@ export const copilotHookRoles: HookRoles = {
   Stop: 'note',
 };
 
-/** A file of hooks with a `version`, in which each event lists its commands with no groups around them. */
-export function flatHooks(adapter: Adapter, roles: HookRoles, timeoutKey: 'timeout' | 'timeoutSec') {
+/**
+ * A file of hooks with a `version`, in which each event lists its commands with no groups around them. `managedKeys` are
+ * further keys under which the machine-wide file repeats each command.
+ */
+export function flatHooks(
+  adapter: Adapter,
+  roles: HookRoles,
+  timeoutKey: 'timeout' | 'timeoutSec',
+  managedKeys: readonly string[] = [],
+) {
   const table = (launcher: string | undefined, managed = false): FlatHookTable =>
     Object.fromEntries(
-      Object.entries(launcher === undefined ? {} : roles).map(([event, role]) => [
-        event,
-        [{ type: 'command', command: hookCommand(launcher!, adapter.id, role, managed), [timeoutKey]: timeoutSeconds }],
-      ]),
+      Object.entries(launcher === undefined ? {} : roles).map(([event, role]) => {
+        const command = hookCommand(launcher!, adapter.id, role, managed);
+        const repeated = Object.fromEntries((managed ? managedKeys : []).map((key) => [key, command]));
+        return [event, [{ type: 'command', command, ...repeated, [timeoutKey]: timeoutSeconds }]];
+      }),
     );
   return {
     table,

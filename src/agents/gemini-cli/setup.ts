@@ -13,7 +13,7 @@ import { setNested, settingsMentioning } from '../formats/json-settings.ts';
 import { damageIn, ignoredFile, setOurHooks } from '../formats/registration.ts';
 import type { GuardProblem, HookPlace, HookSetup } from '../setup.ts';
 import { geminiCli } from './adapter.ts';
-import { geminiHookRoles, geminiHooks, hookName } from './hook-table.ts';
+import { geminiHookRoles, geminiHooks, hookName, managedHookName } from './hook-table.ts';
 import { makeRunHome } from './run-home.ts';
 import { geminiSettingsFiles, isFolderTrusted } from './settings.ts';
 
@@ -23,7 +23,7 @@ export const geminiSetup: HookSetup = {
       context,
       file,
       (settings, { madeHere }) => {
-        setOurHooks(file, settings, geminiHooks(launcher, managed));
+        setOurHooks(file, settings, geminiHooks(launcher, managed, managed ? managedHookName(settings) : hookName));
         // Without this, a trusted project could switch every hook off.
         if (managed && (launcher || (madeHere && !settings.hooks)))
           setNested(settings, ['hooksConfig', 'enabled'], launcher ? true : undefined);
@@ -34,10 +34,11 @@ export const geminiSetup: HookSetup = {
   async problems(context, place) {
     const [own] = await settingsMentioning(context, [place.file], 'hooks');
     if (!own) return ignoredFile(context, place, 'is not valid JSON', 'mend it');
+    const name = place.managed ? managedHookName(own.values) : hookName;
     return [
       ...unreadable(context, place),
       ...damageIn(context, place, own.values, geminiHookRoles, geminiCli),
-      ...(await switchedOff(context, geminiSettingsFiles(context, context.cwd))),
+      ...(await switchedOff(context, geminiSettingsFiles(context, context.cwd), name)),
       ...(isInUse(context) ? await untrusted(context) : []),
     ];
   },
@@ -52,7 +53,7 @@ export const geminiSetup: HookSetup = {
   },
 };
 
-async function switchedOff(context: Context, files: string[]): Promise<GuardProblem[]> {
+async function switchedOff(context: Context, files: string[], name = hookName): Promise<GuardProblem[]> {
   const layers = (await settingsMentioning(context, files, 'hooksConfig')).map(({ file, values }) => ({
     where: shortPath(context, file),
     config: mappingOf(values.hooksConfig),
@@ -61,9 +62,9 @@ async function switchedOff(context: Context, files: string[]): Promise<GuardProb
   if (decider && !decider.config.enabled)
     return [{ reason: `hooksConfig.enabled is false in ${decider.where}`, hint: 'remove that key' }];
   return layers
-    .filter(({ config }) => asList([config.disabled].flat()).includes(hookName))
+    .filter(({ config }) => asList([config.disabled].flat()).includes(name))
     .map(({ where }) => ({
-      reason: `hooksConfig.disabled lists ${hookName} in ${where}`,
+      reason: `hooksConfig.disabled lists ${name} in ${where}`,
       hint: 'take it off that list',
     }));
 }

@@ -11,7 +11,8 @@ import type { GuardProblem, HookPlace, HookSetup } from '../setup.ts';
 import { copilot } from './adapter.ts';
 import { copilotProjectFiles, copilotUserFiles } from './settings.ts';
 
-const hooks = flatHooks(copilot, copilotHookRoles, 'timeoutSec');
+// In a policy file Copilot does not read `command`, and would refuse every prompt.
+const hooks = flatHooks(copilot, copilotHookRoles, 'timeoutSec', ['bash', 'powershell']);
 const gitFolderLine = /^gitdir: (.+)/;
 const writableByOthers = 0o022;
 

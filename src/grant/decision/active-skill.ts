@@ -5,6 +5,8 @@ export interface ActiveSkill {
   /** What names it to `skillmoat grant`. */
   name: string;
   folder: string;
+  /** It is used without being installed, so nothing can be granted to it for good. */
+  notInstalled?: boolean;
   grant: Grant;
   /** The entries of `grant.tools` that a person approved. Only these grant the host, path or package that they name. */
   approvedTools?: string[];

@@ -35,9 +35,9 @@ export function explain(objections: readonly RaisedObjection[]): string {
   return sentences.map((sentence) => oneLine(sentence, longestSentence)).join(' ');
 }
 
-/** None where a part of the call is the user's alone, since no grant would end that question. */
+/** None where a part of the call is the user's alone or its skill is not installed, since no grant would end that question. */
 export function remediesOf(objections: readonly RaisedObjection[]): Remedy[] {
-  if (objections.some(({ skill }) => !skill)) return [];
+  if (objections.some(({ skill }) => !skill || skill.notInstalled)) return [];
   return mergeRemedies(
     objections.flatMap(({ skill, remedy }): Remedy[] => {
       if (!skill || !remedy) return [];

@@ -39,6 +39,7 @@ export async function checkSkill(context: Context, known: KnownSkill, earlier?: 
       name: known.name,
       id: known.id,
       folder: portable(known.folder),
+      notInstalled: known.mounted?.notInstalled,
       digest: earlier?.digest ?? report.digest,
       declared,
       disallowed: earlier ? earlier.disallowed : manifest?.disallowedTools,

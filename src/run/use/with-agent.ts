@@ -52,7 +52,7 @@ export async function useWithAgent(
         folder: records,
         cwd: context.cwd,
         headless: false,
-        skills: [{ name, folder, grant, active: true }, ...others],
+        skills: [{ name, folder, grant, active: true }, ...others].map((skill) => ({ ...skill, notInstalled: true })),
         readable: [folder, ...otherFolders],
       }));
     const whole = promptOf(bundle, bundle.files.length > 1 || others.length > 0 ? folder : null, otherFolders);
