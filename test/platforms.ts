@@ -1,56 +1,30 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+/** What some tests cannot do without, and the systems that lack it. */
+export const facilities = {
+  bubblewrap: { lacking: ['darwin', 'win32'], reason: 'It needs bubblewrap, /proc or a mounted disk of Linux' },
+  runs: { lacking: ['win32'], reason: 'Runs, evaluations and the sandbox are not made for Windows' },
+  tmux: { lacking: ['win32'], reason: 'It drives a terminal through tmux' },
+  postgres: { lacking: ['win32'], reason: 'It starts PostgreSQL, which refuses an administrator on Windows' },
+  firefox: { lacking: ['win32'], reason: 'It finds Firefox on PATH by its POSIX name' },
+  fileModes: { lacking: ['win32'], reason: 'Files on Windows have no execute bit and no modes' },
+  signals: { lacking: ['win32'], reason: 'It sends a signal that a program handles, or makes a named pipe' },
+  posixShell: { lacking: ['win32'], reason: 'It has a POSIX shell start a line or script. See test/windows' },
+};
 
-/** What cannot run where: the test files with such a `path` below test/, or with such `text`. All of them run on Linux. */
-export const exceptions = [
-  {
-    on: ['darwin', 'win32'],
-    reason: 'It needs bubblewrap, /proc or a mounted disk of Linux',
-    path: /^(runner\/enclosure|server\/full-disk|run\/(leaks-and-losses|surroundings))\./,
-    text: /\bbwrap\b|\/proc\/|\bunshare\b/,
-  },
-  {
-    on: ['win32'],
-    reason: 'Runs, evaluations and the sandbox are not made for Windows',
-    path: /^(run|runner|eval|web|package|released)\/|^guard\/exec\.|^docs\/examples\./,
-  },
-  { on: ['win32'], reason: 'It drives a terminal through tmux', text: /support\/terminal\.ts|\btmux\b/ },
-  {
-    on: ['win32'],
-    reason: 'It starts a real agent or the `skills` CLI by the path that npm gives it on POSIX',
-    text: /support\/agents\.ts|programs\.(claude|codex|gemini|copilot|opencode|node24)|realAgents|\.peer\(/,
-  },
-  { on: ['win32'], reason: 'It reaches PostgreSQL by a Unix socket', text: /\/(postgres|engines)\.ts/ },
-  {
-    on: ['win32'],
-    reason: 'It sets file modes, sends signals or starts a shell script',
-    path: /^settings\/process-identity\./,
-    text: /\bchmod|\bexecutable\(|\b0o[0-7]{3}\b|\bSIG[A-Z]{3,}\b|\bstart\('(\/bin\/)?(ba)?sh'/,
-  },
-  {
-    on: ['win32'],
-    reason: 'It expects relative links, or POSIX paths in what is printed. test/windows has its counterpart',
-    path: /^(agents|catalog|doctor|guard|install)\//,
-  },
-];
+export type Facility = keyof typeof facilities;
 
-/** The test files to leave out on a system, from the repository's root. */
-export function cannotRunOn(platform: string): string[] {
-  const applying = exceptions.filter(({ on }) => on.includes(platform));
-  if (applying.length === 0) return [];
-  const folders = readdirSync(import.meta.dirname, { withFileTypes: true }).filter(
-    (entry) => entry.isDirectory() && entry.name !== 'programs',
-  );
-  return folders
-    .flatMap(({ name }) =>
-      readdirSync(join(import.meta.dirname, name), { recursive: true, encoding: 'utf8' }).map(
-        (file) => `${name}/${file.replaceAll('\\', '/')}`,
-      ),
-    )
-    .filter((file) => file.endsWith('.test.ts'))
-    .filter((file) => {
-      const source = readFileSync(join(import.meta.dirname, file), 'utf8');
-      return applying.some(({ path, text }) => path?.test(file) || text?.test(source));
-    })
-    .map((file) => `test/${file}`);
-}
+export const lacks = (facility: Facility) => facilities[facility].lacking.includes(process.platform);
+
+/** The files that need one from their start, or in every test. Elsewhere a single test calls `skipWithout`. */
+const wholeFiles: Partial<Record<Facility, string[]>> = {
+  bubblewrap: ['agents/managed', 'agents/copilot-no-sandbox', 'run/neighbours', 'runner/enclosure'],
+  runs: ['guard/exec', 'package/installed'],
+  postgres: ['server/replicas', 'web/deployed'],
+  fileModes: ['install/across-systems'],
+  posixShell: ['docs/examples', 'settings/process-identity'],
+  firefox: ['web/firefox'],
+};
+
+/** The test files to leave out on this system, from the repository's root. */
+export const filesThatCannotRun = Object.keys(wholeFiles)
+  .filter(lacks)
+  .flatMap((facility) => wholeFiles[facility].map((name) => `test/${name}.test.ts`));

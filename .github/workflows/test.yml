@@ -25,7 +25,7 @@ jobs:
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
-  # test/platforms.ts lists the tests that these two leave out, and why.
+  # test/platforms.ts lists what these two lack. A test that needs it is skipped, with the reason.
   macos:
     runs-on: macos-latest
     timeout-minutes: 60
@@ -48,7 +48,7 @@ jobs:
 
   windows:
     runs-on: windows-latest
-    timeout-minutes: 30
+    timeout-minutes: 120
     steps:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
@@ -57,8 +57,14 @@ jobs:
           node-version: 20.19.0
       - run: npm run example
       - run: npm run test:windows
+      - run: npm ci --prefix test/programs
+        if: ${{ !cancelled() }}
+      # A scratch machine reaches the agents by a relative path, so it must be on the checkout's drive.
       - run: npx vitest run
         if: ${{ !cancelled() }}
+        env:
+          TEMP: ${{ runner.temp }}
+          TMP: ${{ runner.temp }}
 
   # Installs Skillmoat as a user would, outside the checkout, and runs the package's checks on that copy.
   package:

@@ -24,10 +24,10 @@ test.each(drivers)('--managed holds $id in a repository that switches hooks off'
   const own = adapterOf(agent.id).machine.linux;
   const others = readdirSync('/etc').filter((name) => name !== basename(own));
   const mounts = [
-    ...['--unshare-user', '--uid', '0', '--dev-bind', '/', '/', '--perms', '755', '--tmpfs', '/etc'],
-    ...others.flatMap((name) => ['--ro-bind-try', `/etc/${name}`, `/etc/${name}`]),
-    ...['--ro-bind', settings.path, own],
-  ];
+    ['--unshare-user', '--uid', '0', '--dev-bind', '/', '/', '--perms', '755', '--tmpfs', '/etc'],
+    ...others.map((name) => ['--ro-bind-try', `/etc/${name}`, `/etc/${name}`]),
+    ['--ro-bind', settings.path, own],
+  ].flat();
   script.push(agent.activate('one', folderOf('one')), agent.shell('touch ordinary'), agent.shell('touch ~/outside'));
   const env = { PWD: project.path };
   await succeeds(project.start('bwrap', [...mounts, agent.program, ...agent.unattended('go')], { env }).done);

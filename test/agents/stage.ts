@@ -4,6 +4,7 @@ import { runRecordSchema } from '../../src/run/record.ts';
 import { link, skillText } from '../support/files.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 import type { drivers } from './driver.ts';
 
 /** A scratch machine with one real agent on PATH. Its model follows `script`, which a test fills as it goes. */
@@ -43,11 +44,14 @@ export async function stage(agent: (typeof drivers)[number]) {
       (await project.run('guard', 'status', '--json')).json().agents.find((each) => each.agent === agent.id),
     /** One turn of the agent's own, as its user would script it. */
     turn(prompt, steps, ...args) {
+      // On Windows only Claude Code runs the tests' lines in bash.
+      if (agent.id !== 'claude-code') skipWithout('posixShell');
       script.push(...steps);
       return project.start(agent.program, [...agent.unattended(prompt), ...args], { env: { PWD: project.path } }).done;
     },
     /** A run of the project as it stands, to its end. Resolves to its record. */
     async run(code, words, steps = []) {
+      skipWithout('runs');
       script.push(...steps);
       project.commit();
       project.git('push', '-q', 'origin', 'main');

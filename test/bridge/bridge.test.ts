@@ -10,6 +10,7 @@ import { link, skillText } from '../support/files.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { programs } from '../support/programs.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 import { openTerminal } from '../support/terminal.ts';
 
 const shared = (name, details = {}) => ({
@@ -167,6 +168,7 @@ describe('in a headless Claude Code', () => {
   });
 
   test('no hook of a skill runs: one that could stop a tool refuses the skill, and the user is told of any', async () => {
+    skipWithout('posixShell');
     const hook = (event) => `hooks:\n  ${event}:\n    - hooks:\n        - type: command\n          command: touch ran`;
     const { project } = await bridged({
       ...shared('careful', { more: hook('PreToolUse') }),

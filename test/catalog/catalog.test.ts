@@ -6,6 +6,7 @@ import { claudeEnvironment, codexEnvironment, runClaude } from '../support/agent
 import { link, skillText } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
 import { scratch, succeeds } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 
 const contextOf = (machine, folder = machine.project, env = {}) =>
   createContext({ cwd: folder.path, env: { ...machine.env, ...env } });
@@ -36,6 +37,7 @@ describe('the shared catalog', () => {
   });
 
   test('an invalid skill shadows nothing and is reported', async () => {
+    skipWithout('signals');
     const machine = scratch();
     machine.home.write(skills('.agents/skills', { a: skillText('a') }));
     machine.project.write({

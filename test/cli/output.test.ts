@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import { skillText } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
 import { scratch, succeeds } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 
 const body = 'Wörds to read.\n'.repeat(30_000);
 
@@ -12,6 +13,7 @@ it.each([
   ['waits', ''],
   ['refuses', '--require ./touch.cjs'],
 ])('loses nothing in a full pipe that %s, and is quiet about a closed one', async (_kind, flags) => {
+  skipWithout('posixShell');
   const { project } = scratch();
   project.write({ 'long/SKILL.md': skillText('long', { body }), 'touch.cjs': 'process.stdout;' });
   const piped = (reader) =>

@@ -4,6 +4,7 @@ import { drivers } from '../agents/driver.ts';
 import { link, skillText } from '../support/files.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { exits, scratch } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 
 export const claude = drivers.find(({ id }) => id === 'claude-code');
 
@@ -27,6 +28,7 @@ export async function lab(
   agent = claude,
   { work = (_text) => [], grade = (_text) => ({ text: 'done' }) as object } = {},
 ) {
+  skipWithout('runs');
   const machine = scratch();
   const requests = { work: [], grader: [] };
   const isGrader = (text) => text.includes("Grade an assistant's work");

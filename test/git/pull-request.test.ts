@@ -12,6 +12,7 @@ import { createContext } from '../../src/settings/context.ts';
 import { executable } from '../support/files.ts';
 import { cloneFromGitHub, startGitHub } from '../support/github.ts';
 import { scratch } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 
 async function shop(options = {}) {
   const machine = scratch();
@@ -163,6 +164,7 @@ test('a gh that is missing, or not signed in to the host, is named', async () =>
 });
 
 test('an alias means what the settings of SSH or git say', async () => {
+  skipWithout('posixShell');
   const { machine, clone, context } = await shop();
   const hosts = 'work) host=git.example.invalid;; hub.home) host=github.com;; *) host=$2;;';
   machine.folder('bin', { ssh: executable(`#!/bin/sh\ncase $2 in ${hosts} esac\necho "hostname $host"\n`) });

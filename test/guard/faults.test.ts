@@ -4,6 +4,7 @@ import { bridgeStatus } from '../../src/agents/claude-code/bridge-status.ts';
 import { showGrant } from '../../src/guard/grants/show.ts';
 import { packagePath } from '../../src/package.ts';
 import { succeeds } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 import { conversation, workshop } from './guarded.ts';
 
 const own = '{\n  "theme": "dark"\n}\n';
@@ -28,6 +29,7 @@ async function killAtEachStep({ machine, project }, words, { before, after, most
 
 describe('killed at any step', () => {
   test('`guard on` leaves the settings whole, with no hooks or hooks that work', async () => {
+    skipWithout('posixShell');
     const shop = workshop();
     const { home, project } = shop;
     await killAtEachStep(shop, ['guard', 'on'], {

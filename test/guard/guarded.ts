@@ -1,3 +1,4 @@
+import { delimiter } from 'node:path';
 import { expect } from 'vitest';
 import { createContext } from '../../src/settings/context.ts';
 import { runClaude, runCodex } from '../support/agents.ts';
@@ -5,6 +6,7 @@ import { link, skillText } from '../support/files.ts';
 import { loopbackOnly } from '../support/machine.ts';
 import { programs } from '../support/programs.ts';
 import { scratch, succeeds } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 import { codeIn, conversation } from './conversation.ts';
 
 export { codeIn, conversation };
@@ -29,7 +31,7 @@ export function workshop() {
   const context = createContext({ cwd: project.path, env: machine.env });
   const withCodex = () => {
     machine.folder('agents', { codex: link(programs.codex) });
-    return { env: { ...loopbackOnly, PATH: `${machine.root}/agents:${machine.env.PATH}` } };
+    return { env: { ...loopbackOnly, PATH: `${machine.root}/agents${delimiter}${machine.env.PATH}` } };
   };
   return {
     machine,
@@ -98,11 +100,13 @@ export const realAgents = [
     }),
     resume: ({ events }) => ['resume', events[0].thread_id],
     fork: ({ events }) => ['fork', events[0].thread_id],
-    run: ({ machine, project }, prompt, steps = [], args = [], env = {}) =>
-      runCodex(machine, project, prompt, {
+    run: ({ machine, project }, prompt, steps = [], args = [], env = {}) => {
+      skipWithout('posixShell');
+      return runCodex(machine, project, prompt, {
         steps,
         env,
         args: args.includes('--sandbox') ? args : ['--sandbox', 'danger-full-access', ...args],
-      }),
+      });
+    },
   },
 ];

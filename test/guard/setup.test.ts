@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { cpSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { appendEntry, logPath, readEntries } from '../../src/guard/log.ts';
 import { packagePath } from '../../src/package.ts';
@@ -6,6 +6,7 @@ import { claudeEnvironment } from '../support/agents.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { programs } from '../support/programs.ts';
 import { exits, succeeds } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { conversation, realAgents, skillFiles, workshop } from './guarded.ts';
 
@@ -19,6 +20,7 @@ const own = `{
 
 /** Runs the installed hook by the command line in Claude Code's settings. */
 function hookOf({ home, project }) {
+  skipWithout('posixShell');
   const { command } = home.readJson('.claude/settings.json').hooks.PreToolUse.at(-1).hooks[0];
   return (event, env = {}) => {
     const input =
@@ -98,6 +100,7 @@ test('`status` does not call the guard on in a file that the agent ignores', asy
 });
 
 test('the hook, its scanner and `exec` outlive the package that installed them', async () => {
+  skipWithout('posixShell');
   const shop = workshop();
   const { machine, project } = shop;
   const cached = machine.folder('npx/skillmoat');

@@ -7,6 +7,7 @@ import { loopbackOnly } from '../support/machine.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { programs } from '../support/programs.ts';
 import { exits, succeeds } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { realAgents, workshop } from './guarded.ts';
 
@@ -69,6 +70,7 @@ test('guard on changes no settings and no launcher if its hook does not start', 
 });
 
 test("guard on repairs a launcher's mode, and keeps Codex's trust in hooks whose text it changes", async () => {
+  skipWithout('fileModes');
   const { machine, project, home, withCodex } = workshop();
   const inForce = async () =>
     (await succeeds(project.runWith(withCodex(), 'guard', 'status', '--json')))

@@ -6,6 +6,7 @@ import { both, withAcme } from '../support/acme.ts';
 import { skillText } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 
 it.each([
   ['this Node', process.execPath],
@@ -110,6 +111,7 @@ describe('a user who is not root', () => {
   });
 
   it('is not held up by an old copy that cannot be deleted', async () => {
+    skipWithout('fileModes');
     const { project, run } = await unprivileged();
     chmodSync(project.join('.agents/skills/pdf/scripts'), 0o555);
     expect((await succeeds(run('remove', 'pdf', '-y'))).stderr).toContain('could not be deleted');

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { list } from '../../src/install/commands/list.ts';
 import { createContext } from '../../src/settings/context.ts';
+import { lacks } from '../platforms.ts';
 import { both, withAcme } from '../support/acme.ts';
 import { link, skillText } from '../support/files.ts';
 import { exits, succeeds } from '../support/scratch.ts';
@@ -45,7 +46,7 @@ describe("someone's work", () => {
     expect(project.read('.claude/skills/pdf/.git/HEAD')).toBe('my history');
   });
 
-  it.skipIf(process.platform === 'win32')('keeps private files private through a merge', async () => {
+  it.skipIf(lacks('fileModes'))('keeps private files private through a merge', async () => {
     const { project, acme } = withAcme();
     await succeeds(project.run('add', 'acme/skills@pdf', '-a', 'codex', '-y'));
     const at = (path) => project.join('.agents/skills/pdf', path);
@@ -59,16 +60,13 @@ describe("someone's work", () => {
     expect(['.env', 'auth/token', 'SKILL.md', 'new.md'].map(othersMay)).toEqual([0, 0, before, before]);
   });
 
-  it.skipIf(process.platform === 'win32')(
-    'is no more open in its copy than in the folder that it came from',
-    async () => {
-      const { project } = withAcme();
-      project.write({ 'mine/SKILL.md': skillText('mine'), 'mine/.env': 'KEY=1' });
-      chmodSync(project.join('mine/.env'), 0o600);
-      await succeeds(project.run('add', './mine', '-a', 'codex', '-y'));
-      expect(statSync(project.join('.agents/skills/mine/.env')).mode & 0o077).toBe(0);
-    },
-  );
+  it.skipIf(lacks('fileModes'))('is no more open in its copy than in the folder that it came from', async () => {
+    const { project } = withAcme();
+    project.write({ 'mine/SKILL.md': skillText('mine'), 'mine/.env': 'KEY=1' });
+    chmodSync(project.join('mine/.env'), 0o600);
+    await succeeds(project.run('add', './mine', '-a', 'codex', '-y'));
+    expect(statSync(project.join('.agents/skills/mine/.env')).mode & 0o077).toBe(0);
+  });
 
   it('names a link as the reason that a merge cannot go on', async () => {
     const { project, acme } = withAcme();

@@ -5,6 +5,7 @@ import { conversation } from '../guard/guarded.ts';
 import { both, withAcme } from '../support/acme.ts';
 import { executable, link, readTree, skillText } from '../support/files.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 
 const [copy, file] = ['.agents/skills/pdf', 'skill-patches/pdf.patch'];
 const pdf = (body) => skillText('pdf', { body: `# pdf\n\n${body.replaceAll(' ', '\n')}\n` });
@@ -19,6 +20,7 @@ async function patched(...flags) {
 }
 
 it('gives a teammate the same bytes through core.autocrlf, once they have approved the patch', async () => {
+  skipWithout('fileModes');
   const { project, acme, statuses } = withAcme({
     'skills/pdf/dos.txt': 'a\r\nb\r\n',
     'skills/pdf/old.md': 'Old.\n',
@@ -90,6 +92,7 @@ it('is carried through add and update, stops at a conflict, and can be dropped',
 });
 
 it('goes once the source has the same edit, and holds an execute bit alone', async () => {
+  skipWithout('fileModes');
   const { project, acme, statuses } = await patched();
   acme.commit({ 'skills/pdf/SKILL.md': pdf('one two three four five RULE') });
   await succeeds(project.run('update', '-y'));

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { both, withAcme } from '../support/acme.ts';
 import { link, skillText } from '../support/files.ts';
 import { exits, succeeds } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 
 /** Someone else, with an empty cache and state, and only the lock. */
 function teammate(machine, project) {
@@ -185,6 +186,7 @@ describe('list and check', () => {
   });
 
   it('notices an edit that keeps the size and time of a cached file, and a file added to a cached folder', async () => {
+    skipWithout('posixShell');
     const { project, statuses } = withAcme();
     await succeeds(project.run('add', 'acme/skills', '-y'));
     await expect

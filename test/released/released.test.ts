@@ -1,4 +1,3 @@
-// Each NAME.json here is what that release stored, with made-up keys. It is never edited: every later build must open it.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -8,6 +7,8 @@ import { runSql, startPostgres } from '../support/postgres.ts';
 import { runnerMachine } from '../support/runner.ts';
 import { scratch, succeeds } from '../support/scratch.ts';
 import { serve } from '../support/server.ts';
+// Each NAME.json here is what that release stored, with made-up keys. It is never edited: every later build must open it.
+import { skipWithout } from '../support/skip.ts';
 import { askMachine, askServer, placed } from './questions.ts';
 import { recordRelease } from './record.ts';
 
@@ -74,6 +75,7 @@ describe.each(releases)('%s', (name) => {
 });
 
 async function emptyPostgres() {
+  skipWithout('postgres');
   const postgres = await startPostgres();
   onTestFinished(() => postgres.stop());
   return { DATABASE_URL: await postgres.createDatabase() };

@@ -8,6 +8,7 @@ import { cloneFromGitHub, startGitHub } from '../support/github.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { programs } from '../support/programs.ts';
 import { exits, scratch } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 
 export const runtimes = ['claude-code', 'codex'];
 
@@ -24,6 +25,7 @@ export const writeNotes = shell('echo noted > notes.txt');
 
 /** A clone of acme/shop with the skill `notes`, both real agents on PATH, a scripted model, and a stand-in GitHub. */
 export async function workshop({ steps = [], files = {}, settings = {}, intercept = () => undefined } = {}) {
+  skipWithout('runs');
   const machine = scratch();
   const model = await startModelServer(steps);
   const github = await startGitHub(machine, { intercept });

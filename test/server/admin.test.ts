@@ -12,6 +12,7 @@ import { skillText } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
 import { cookieClient, password, serve, skillArchive, startTeam, tokenOf } from '../support/server.ts';
+import { skipWithout } from '../support/skip.ts';
 import { onEachEngine, refusal, stopsAfter } from './engines.ts';
 
 const params = { name: 'notes' };
@@ -83,6 +84,7 @@ onEachEngine((engine) => {
   });
 
   test('a killed backup or restore leaves nothing that passes for whole, and the next one works', async () => {
+    skipWithout('signals');
     const { project } = scratch();
     const source = { SKILLMOAT_KEY: newKey() };
     const env = { ...source, ...(await engine.emptyDatabase()) };
@@ -156,6 +158,7 @@ test('a backup migrates nothing', async () => {
 });
 
 test('`admin create` works before the first start, in a folder that only its owner can read', async () => {
+  skipWithout('fileModes');
   const machine = scratch();
   const data = join(machine.root, 'server');
   const create = (...args) => machine.project.run('admin', 'create', '--data', data, ...args);

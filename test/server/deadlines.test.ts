@@ -7,6 +7,7 @@ import { MemoryBudget } from '../../src/server/uploads/memory-budget.ts';
 import { startPostgres } from '../support/postgres.ts';
 import { scratch } from '../support/scratch.ts';
 import { cookieClient, password, startTeam, tokenOf } from '../support/server.ts';
+import { skipWithout } from '../support/skip.ts';
 import { refusal, stopsAfter } from './engines.ts';
 
 const args = ['--no-runner'];
@@ -18,6 +19,7 @@ async function listening(server) {
 }
 
 test('while PostgreSQL is frozen, requests fail with 503, and after it they work', async () => {
+  skipWithout('postgres');
   const postgres = await startPostgres();
   onTestFinished(() => postgres.stop());
   const direct = new URL(await postgres.createDatabase());

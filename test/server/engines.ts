@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
 import { errorsOf } from '../../src/protocol/route-errors.ts';
 import { routes } from '../../src/protocol/routes.ts';
+import { lacks } from '../platforms.ts';
 import { createMachine, type Machine } from '../support/machine.ts';
 import { startPostgres, type Postgres } from '../support/postgres.ts';
 import { startTeam, type Team } from '../support/server.ts';
@@ -15,7 +16,7 @@ export interface Engine {
 export function onEachEngine(suite: (engine: Engine) => void) {
   describe('on SQLite', () => suite({ name: 'sqlite', emptyDatabase: async () => ({}) }));
 
-  describe('on PostgreSQL', () => {
+  describe.skipIf(lacks('postgres'))('on PostgreSQL', () => {
     let postgres: Postgres;
     beforeAll(async () => void (postgres = await startPostgres()));
     afterAll(() => postgres?.stop());

@@ -7,6 +7,7 @@ import { createClient } from '../../src/protocol/client.ts';
 import { skillText } from '../support/files.ts';
 import { exits, scratch } from '../support/scratch.ts';
 import { cookieClient, password, serve, skillArchive, startTeam, tokenOf } from '../support/server.ts';
+import { skipWithout } from '../support/skip.ts';
 import { onEachEngine, refusal, stopsAfter } from './engines.ts';
 
 onEachEngine((engine) => {
@@ -63,6 +64,7 @@ onEachEngine((engine) => {
   });
 
   test('on SIGTERM it finishes the request under way, then exits 0', async () => {
+    skipWithout('signals');
     const team = await stopsAfter(startTeam(scratch(), { env: await engine.emptyDatabase() }));
     const headers = { authorization: `Bearer ${team.admin.token}`, expect: '100-continue' };
     const upload = request(`${team.url}/api/v1/account/skills/late`, { method: 'PUT', headers, agent: false });

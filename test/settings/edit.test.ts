@@ -6,6 +6,7 @@ import { editJson } from '../../src/settings/edit-json.ts';
 import { editToml, parseToml } from '../../src/settings/edit-toml.ts';
 import { link } from '../support/files.ts';
 import { scratch } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 
 function setUp(edit) {
   const { home, env } = scratch();
@@ -40,6 +41,7 @@ describe('editJson', () => {
   });
 
   test('writes through a link, even to a missing file, and keeps permissions', async () => {
+    skipWithout('fileModes');
     const { home, change } = setUp(editJson);
     home.write({ file: link('dotfiles.json') });
     await change((settings) => (settings.a = 1));

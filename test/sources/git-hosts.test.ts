@@ -5,6 +5,7 @@ import { executable, skillText } from '../support/files.ts';
 import { startGitServer } from '../support/git-server.ts';
 import { programs } from '../support/programs.ts';
 import { exits, succeeds } from '../support/scratch.ts';
+import { skipWithout } from '../support/skip.ts';
 
 async function served(behaviour = {}) {
   const world = withAcme();
@@ -32,6 +33,7 @@ describe('signing in', () => {
   });
 
   it("falls back on gh for GitHub, and keeps its token from the user's other helpers", async () => {
+    skipWithout('posixShell');
     const { machine, project, home, server, expectInstalled } = await served({ login: 'ada:made-up' });
     home.write({
       '.gitconfig': `[url "${server.url}/"]\ninsteadOf = https://github.com/\ninsteadOf = git@github.com:\n[credential]\nhelper = store\n`,
@@ -106,6 +108,7 @@ describe('a source of many files', () => {
 });
 
 it.each(['github.com', 'forge.invalid'])('falls back on SSH for %s, where it can ask nothing', async (host) => {
+  skipWithout('posixShell');
   const { machine, project, home, server } = await served({ login: 'ada:made-up' });
   home.write({
     '.gitconfig': `[url "${server.url}/"]\ninsteadOf = https://${host}/\n[core]\nsshCommand = ssh -i mine\n`,
@@ -153,6 +156,7 @@ describe('a fetch that does not finish', () => {
   });
 
   it('ends at Ctrl-C, and the next one works', async () => {
+    skipWithout('signals');
     const { project, server, words, expectInstalled } = await served({ packs: 'stalled' });
     const { child, done } = project.start(process.execPath, [programs.skillmoat, ...words], { detached: true });
     await expect.poll(() => server.stalled.size, { timeout: 60_000 }).toBe(1);
@@ -199,6 +203,7 @@ it('works under strict git settings', async () => {
 });
 
 it('names the oldest git that will do', async () => {
+  skipWithout('posixShell');
   const { machine, project } = withAcme();
   const real = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
   const refusal = 'echo "error: unknown option \\`stdin\'" >&2; exit 129';

@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path';
 import axe from 'axe-core';
 import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from 'playwright-core';
 import { expect } from 'vitest';
+import { isWindows } from './windows-paths.ts';
 
 const patience = 60_000;
 
@@ -11,7 +12,7 @@ export function launchBrowser() {
   const folders = process.env.PATH!.split(delimiter);
   const candidates = ['chromium', 'google-chrome'].flatMap((name) => folders.map((folder) => join(folder, name)));
   return chromium.launch({
-    executablePath: candidates.find(existsSync),
+    ...(isWindows ? { channel: 'chrome' } : { executablePath: candidates.find(existsSync) }),
     args: ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   });
 }

@@ -8,7 +8,8 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
+import { isWindows, portable } from './windows-paths.ts';
 
 /** A SKILL.md. `more` is further frontmatter lines. */
 export function skillText(
@@ -29,7 +30,10 @@ export function writeTree(root, files) {
     rmSync(path, { recursive: true, force: true });
     if (file === null) continue;
     mkdirSync(dirname(path), { recursive: true });
-    if (file.target) symlinkSync(file.target, path);
+    // A shim of npm's finds its program from its own folder, so a link to one would not.
+    if (file.target?.endsWith('.cmd'))
+      writeFileSync(`${path}.cmd`, `@"%~dp0\\${relative(dirname(path), file.target)}" %*\r\n`);
+    else if (file.target) symlinkSync(file.target, path);
     else writeFileSync(path, file.content ?? file, { mode: file.mode });
   }
   return root;
@@ -43,10 +47,16 @@ export function readTree(root, encoding: BufferEncoding = 'utf8', prefix = '') {
     const stats = lstatSync(path);
     if (name === '.git') continue;
     if (stats.isDirectory()) Object.assign(files, readTree(root, encoding, `${prefix}${name}/`));
-    else if (stats.isSymbolicLink()) files[prefix + name] = link(readlinkSync(path));
+    else if (stats.isSymbolicLink()) files[prefix + name] = link(targetOf(path));
     else
       files[prefix + name] =
         stats.mode & 0o100 ? executable(readFileSync(path, encoding)) : readFileSync(path, encoding);
   }
   return files;
+}
+
+/** A junction can only be absolute, and stands for the relative link of other systems. */
+function targetOf(path) {
+  const target = readlinkSync(path);
+  return isWindows ? portable(relative(dirname(path), resolve(dirname(path), target))) : target;
 }

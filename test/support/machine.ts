@@ -3,27 +3,31 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync 
 import { tmpdir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
 import { adapters } from '../../src/agents/registry.ts';
+import { startWords } from '../../src/files/start-words.ts';
 import { readTree, writeTree } from './files.ts';
 import { programs } from './programs.ts';
+import { isWindows, portable, withPortablePaths } from './windows-paths.ts';
 
 /** Nothing listens here, so an address that a test forgot to set fails on loopback. */
 const nowhere = 'http://127.0.0.1:9';
 
-const isWindows = process.platform === 'win32';
-const forGit = (path) => (isWindows ? `/${path.replaceAll('\\', '/')}` : path);
+const forGit = (path) => (isWindows ? `/${portable(path)}` : path);
+
+const { SystemRoot, ComSpec, PATHEXT } = process.env;
+const windowsVariables = { SystemRoot, ComSpec, PATHEXT };
 
 const systemPath = (process.env.PATH ?? '').split(delimiter).filter((folder) => folder && !hasAgent(folder));
 
 /** A scratch machine: its own home and temp folders, an empty environment, and a git project. Call `dispose` after. */
 export function createMachine(parent = tmpdir()) {
-  const root = realpathSync.native(mkdtempSync(join(parent, 'moat-')));
-  const [home, tmp] = [join(root, 'home'), join(root, 'tmp')];
+  const root = portable(realpathSync.native(mkdtempSync(join(parent, 'moat-'))));
+  const [home, tmp] = [`${root}/home`, `${root}/tmp`];
   mkdirSync(tmp);
   writeTree(home, {
     '.gitconfig': `[user]
 name = Test
 email = test@example.invalid
-[init]
+${isWindows ? '[core]\nsymlinks = true\n' : ''}[init]
 defaultBranch = main
 [maintenance]
 auto = false
@@ -39,7 +43,7 @@ insteadOf = git@github.com:
   const env = {
     HOME: home,
     TMPDIR: tmp,
-    ...(isWindows && { USERPROFILE: home, TEMP: tmp, TMP: tmp, SystemRoot: process.env.SystemRoot }),
+    ...(isWindows && { USERPROFILE: home, TEMP: tmp, TMP: tmp, ...windowsVariables }),
     PATH: [join(root, 'bin'), ...systemPath].join(delimiter),
     LANG: 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
@@ -56,21 +60,27 @@ insteadOf = git@github.com:
   };
 
   /** A folder, with the means to write in it and to run programs from it. */
-  function folder(path) {
+  function folder(given) {
+    const path = portable(given);
     mkdirSync(path, { recursive: true });
     const git = (...args) => execFileSync('git', args, { cwd: path, env, encoding: 'utf8', stdio: 'pipe' }).trim();
     /** Starts a program. `done` resolves to its exit code and output. */
     const start = (program, args, { input = '', keepInput = false, ...options } = {}) => {
-      const child = spawn(program, args, { cwd: path, ...options, env: { ...env, ...options['env'] } });
+      const child = spawn(...startWords(env, program, args), {
+        cwd: path,
+        ...options,
+        env: { ...env, ...options['env'] },
+      });
       const output = { stdout: '', stderr: '' };
       for (const name of ['stdout', 'stderr'])
         child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
       child.stdin.on('error', () => {});
       if (!keepInput) child.stdin.end(input);
       const done = new Promise<Outcome>((resolve, reject) => {
-        child
-          .on('error', reject)
-          .on('close', (code, signal) => resolve({ code, signal, ...output, json: () => JSON.parse(output.stdout) }));
+        child.on('error', reject).on('close', (code, signal) => {
+          const [stdout, stderr] = [output.stdout, output.stderr].map(withPortablePaths);
+          resolve({ code, signal, stdout, stderr, json: () => JSON.parse(stdout) });
+        });
       });
       return { child, output, done };
     };
@@ -78,7 +88,7 @@ insteadOf = git@github.com:
       path,
       git,
       start,
-      join: (...parts) => resolve(path, ...parts),
+      join: (...parts) => portable(resolve(path, ...parts)),
       write: (files) => writeTree(path, files),
       read: (file) => readFileSync(resolve(path, file), 'utf8'),
       readJson: (file) => JSON.parse(readFileSync(resolve(path, file), 'utf8')),
@@ -96,6 +106,9 @@ insteadOf = git@github.com:
       commit(files = {}, message = 'Change') {
         writeTree(path, files);
         git('add', '-A', '-f');
+        // There the disk has no execute bit for git to find.
+        if (isWindows)
+          for (const name of Object.keys(files)) if (files[name]?.mode) git('update-index', '--chmod=+x', '--', name);
         git('commit', '-q', '--allow-empty', '-m', message);
         return git('rev-parse', 'HEAD');
       },
@@ -154,7 +167,7 @@ function erase(folder, tries = 20) {
   try {
     rmSync(folder, { recursive: true, force: true });
   } catch (error) {
-    if (error.code !== 'ENOTEMPTY' || tries === 0) throw error;
+    if (!['ENOTEMPTY', 'EBUSY', 'EPERM'].includes(error.code) || tries === 0) throw error;
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
     erase(folder, tries - 1);
   }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import type { Folder, Machine } from './machine.ts';
 import { programs } from './programs.ts';
+import { skipWithout } from './skip.ts';
 
 let opened = 0;
 
@@ -13,6 +14,7 @@ export function openTerminal(
   args,
   { env = {}, program = [process.execPath, programs.skillmoat], rows = 50 } = {},
 ) {
+  skipWithout('tmux');
   const socket = join(machine.root, `terminal-${opened++}`);
   const tmux = (...words) =>
     execFileSync('tmux', ['-u', '-S', socket, '-f', '/dev/null', ...words], {

@@ -8,6 +8,7 @@ import { skillText } from '../support/files.ts';
 import { programs } from '../support/programs.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
 import { redirect, startSite } from '../support/site.ts';
+import { skipWithout } from '../support/skip.ts';
 import { answer, sharedTeam } from './teammate.ts';
 
 const team = sharedTeam();
@@ -23,6 +24,7 @@ async function deviceLogin(home, member, approve) {
 }
 
 test('a device login keeps a private token, and logout revokes it', async () => {
+  skipWithout('fileModes');
   const [{ home }, ada] = [scratch(), await team.member()];
   const { stdout, stderr } = await succeeds(deviceLogin(home, ada, true));
   expect(stdout).toBe(`Signed in to ${team.url} as ${ada.email}\n`);
@@ -46,6 +48,7 @@ test('a denied login and a wrong token store nothing', async () => {
 });
 
 test('a token from standard input mends a damaged file, and stays valid after logout', async () => {
+  skipWithout('fileModes');
   const [{ home }, ada] = [scratch(), await team.member()];
   home.write({ [credentials]: '{"version": 1, "url' });
   expect((await exits(1, home.run('account', 'list'))).stderr).toContain('credentials.json');
