@@ -108,3 +108,12 @@ export async function withBridge(context: Context, native: Catalog): Promise<Cat
   // The bridge's list has a budget of its own.
   return { skills, excluded, tokens: native.tokens + listed, budget: native.budget! + listed };
 }
+
+/** Why the bridge does not bring a skill that it lacks, if that is in a folder which it could read. */
+export function whyNotBridged(context: Context, { path, origin }: CatalogSkill): string | undefined {
+  if (basename(dirname(dirname(path))) !== '.agents') return undefined;
+  const { state, reason } = bridgeStatus(context);
+  if (state === 'off') return 'the bridge is off; run `skillmoat bridge on`';
+  if (state === 'blocked' || state === 'broken') return `the bridge is ${state}: ${reason}`;
+  return `the bridge's ${origin === 'project' ? 'projectSkills' : 'userSkills'} is off`;
+}

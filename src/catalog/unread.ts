@@ -1,9 +1,9 @@
-import { basename, dirname } from 'node:path';
+import { basename } from 'node:path';
 import { agentById } from '../agents/agents.ts';
 import { readManifestText } from '../agents/candidates.ts';
-import { bridgeStatus } from '../agents/claude-code/bridge-status.ts';
 import { findAdapter } from '../agents/registry.ts';
 import type { Context } from '../settings/context.ts';
+import { whyNotBridged } from './bridged.ts';
 import { catalogReader, type CatalogOptions } from './catalog.ts';
 import type { Catalog, CatalogSkill } from './model.ts';
 
@@ -42,11 +42,8 @@ export async function explainCatalog(context: Context, options: CatalogOptions =
   return { ...catalog, excluded: [...catalog.excluded, ...unread] };
 }
 
-function whyUnread(context: Context, agent: string, { path, origin }: CatalogSkill): string {
+function whyUnread(context: Context, agent: string, skill: CatalogSkill): string {
   const fact = `${agentById(agent)?.name ?? agent} does not read that folder`;
-  if (!findAdapter(agent)?.takesBridge || basename(dirname(dirname(path))) !== '.agents') return fact;
-  const { state, reason } = bridgeStatus(context);
-  if (state === 'off') return `${fact}; run \`skillmoat bridge on\``;
-  if (state === 'blocked' || state === 'broken') return `${fact}, and the bridge is ${state}: ${reason}`;
-  return `${fact}, and the bridge's ${origin === 'project' ? 'projectSkills' : 'userSkills'} is off`;
+  const unbridged = findAdapter(agent)?.takesBridge && whyNotBridged(context, skill);
+  return unbridged ? `${fact}, and ${unbridged}` : fact;
 }

@@ -114,7 +114,7 @@ test("an agent's catalog lists the skills in folders that it does not read, with
     (await project.run('catalog', '--json', '-a', agent))
       .json()
       .excluded.flatMap(({ name, status, reason }) => (status === 'unread' ? `${name}: ${reason}` : []));
-  const unbridged = 'Claude Code does not read that folder; run `skillmoat bridge on`';
+  const unbridged = 'Claude Code does not read that folder, and the bridge is off; run `skillmoat bridge on`';
   expect(await unread('claude-code')).toEqual([`style: ${unbridged}`, `mine: ${unbridged}`]);
   expect((await project.run('catalog', '-a', 'claude-code')).stdout).toMatch(
     /Not loaded\n +unread +\.agents\/skills\/style/,
