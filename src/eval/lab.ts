@@ -1,4 +1,3 @@
-import { adapterOf, headlessOf } from '../agents/registry.ts';
 import type { Prices } from '../agents/spending.ts';
 import { usageError } from '../error.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
@@ -7,6 +6,7 @@ import type { Policy } from '../policy/policy.ts';
 import type { PermissionMode } from '../protocol/run.ts';
 import { planEnclosure, type Enclosure } from '../run/enclosure/plan-enclosure.ts';
 import { environmentForAgent, environmentForTmux } from '../run/environment.ts';
+import { canCapCost } from '../run/limits.ts';
 import { secretMask } from '../run/masks.ts';
 import { chooseProfile, type Profile } from '../run/profile.ts';
 import { readRunSettings } from '../run/settings.ts';
@@ -44,13 +44,7 @@ export async function openLab(context: Context, options: TrialOptions): Promise<
   const { runtime } = profile;
   const model = options.model ?? profile.model;
   const graderModel = options.graderModel ?? model;
-  const isPriced =
-    headlessOf(runtime).capsOwnCost || [model, graderModel].every((name) => Object.hasOwn(settings.prices, name ?? ''));
-  if (options.maxCostUsd && !isPriced)
-    throw usageError(
-      `${adapterOf(runtime).name} gives no cost, so a cap needs a model with a price`,
-      'pass --model, and add it to runs.prices',
-    );
+  const isPriced = canCapCost(runtime, [model, graderModel], settings.prices, options.maxCostUsd);
   const handedOver = { ...context, env: environmentForTmux(context.env, profile.env) };
   return {
     context: { ...context, env: { ...context.env, ...profile.env } },

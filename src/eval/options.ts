@@ -1,6 +1,7 @@
 import { usageError } from '../error.ts';
 import type { Consent } from '../install/consent.ts';
-import { runTimeouts, type PermissionMode } from '../protocol/run.ts';
+import type { PermissionMode } from '../protocol/run.ts';
+import { checkLimits } from '../run/limits.ts';
 
 export interface EvalOptions extends Omit<Consent, 'discard' | 'dryRun'>, TrialOptions {
   /** An installed skill's name, a folder or a source. By default, the working folder. */
@@ -65,10 +66,7 @@ export function checkTrialOptions(options: TrialOptions): void {
     if (!Number.isInteger(value) || value < 1 || value > most[key])
       throw usageError(`--${key} must be a whole number from 1 to ${most[key]}`);
   }
-  const { timeoutMinutes = 1, maxCostUsd = 1 } = options;
-  if (!(timeoutMinutes > 0 && timeoutMinutes <= runTimeouts.mostMinutes))
-    throw usageError(`the timeout must be above 0 and at most ${runTimeouts.mostMinutes} minutes`);
-  if (!(maxCostUsd > 0)) throw usageError('the cost cap must be above 0');
+  checkLimits(options.timeoutMinutes ?? 1, options.maxCostUsd);
   if (options.catalog && options.only === 'cases')
     throw usageError('--catalog is for triggers, so it cannot go with --cases');
 }

@@ -1,11 +1,8 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentAccount, AgentLaunch, StreamEntry, StreamReader, ToldDenial } from '../../agents/headless.ts';
 import { lineCutter } from '../../files/lines.ts';
 import type { RunUsage } from '../../protocol/run.ts';
 import { runMarker } from '../../run/environment.ts';
-import { killTree } from '../../run/supervisor/process-tree.ts';
+import { startAgent } from '../../run/supervisor/agent-process.ts';
 import type { Context } from '../../settings/context.ts';
 import { count } from '../../text/wording.ts';
 
@@ -52,9 +49,8 @@ export async function driveAgent({
   const { cwd } = context;
   const env = { ...context.env, ...launch.env, PWD: cwd, [runMarker]: cwd };
   const started = performance.now();
-  const agent = spawn(words[0]!, [...words.slice(1), ...launch.args], { cwd, env, detached: true });
-  await once(agent, 'spawn');
-  const [exited, closed] = [once(agent, 'exit'), once(agent, 'close')];
+  const agent = await startAgent([...words, ...launch.args], launch.prompt, cwd, env);
+  const { child } = agent;
 
   const stop = new AbortController();
   const denials: ToldDenial[] = [];
@@ -73,29 +69,23 @@ export async function driveAgent({
   };
   const cut = lineCutter();
   const hear = (chunk: Buffer) => entries.push(...cut(chunk).flatMap((line) => reader.hear(line)));
-  let complaint = '';
-  agent.stdin.on('error', () => {}).end(launch.prompt);
-  agent.stderr.setEncoding('utf8').on('data', (text: string) => (complaint = (complaint + text).slice(-4096)));
-  agent.stdout.on('data', hear);
+  child.stdout.on('data', hear);
   const timer = setInterval(look, watchEveryMs);
 
-  await Promise.race([exited, once(stop.signal, 'abort')]);
+  await agent.untilExitOr(stop.signal);
   const durationMs = Math.round(performance.now() - started);
   clearInterval(timer);
   const stopped = stop.signal.reason as ReturnType<typeof watch>;
-  await killTree({ marker: `${runMarker}=${cwd}`, leader: agent.pid });
-  // A process that got away may hold the pipes open.
-  await Promise.race([closed, sleep(5000, undefined, { ref: false })]);
-  agent.stdout.destroy();
+  await agent.killAll();
   hear(Buffer.from('\n'));
 
   const { failure, ...account } = look();
   const ending = { ...account, denials, durationMs };
   const verdict = stopped ?? watch({ ...account, failure, underWay: account.underWay || account.finished }, []);
   if (verdict === 'enough') return { ...ending, error: undefined };
-  const lastWords = complaint.trim().split('\n').slice(-3).join(' ');
-  const how = agent.signalCode ? `was killed by ${agent.signalCode}` : `exited ${agent.exitCode}`;
+  const lastWords = agent.lastWords();
+  const how = child.signalCode ? `was killed by ${child.signalCode}` : `exited ${child.exitCode}`;
   const crash =
-    agent.exitCode === 0 && account.finished ? undefined : `the agent ${how}${lastWords && `: ${lastWords}`}`;
+    child.exitCode === 0 && account.finished ? undefined : `the agent ${how}${lastWords && `: ${lastWords}`}`;
   return { ...ending, error: stopped ? verdict?.failure : (failure ?? crash ?? verdict?.failure) };
 }

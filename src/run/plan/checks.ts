@@ -2,10 +2,11 @@ import { SkillmoatError, usageError } from '../../error.ts';
 import { findProgram } from '../../files/find-program.ts';
 import { assertSignedIn } from '../../git/gh.ts';
 import { originRepository } from '../../git/github-repository.ts';
-import { runCaps, runTimeouts, type RunOutput } from '../../protocol/run.ts';
+import { runCaps, type RunOutput } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 import { argumentHintOf, checkArguments, describeInputs } from '../../skill/manifest/arguments.ts';
 import { count } from '../../text/wording.ts';
+import { checkLimits } from '../limits.ts';
 import { missingTmux } from '../tmux.ts';
 import type { ChosenSkill } from './choose-skills.ts';
 import type { RunOptions } from './options.ts';
@@ -15,9 +16,7 @@ export function checkOptions({ skill, persona, arguments: text = '', maxCostUsd 
     throw usageError(persona === undefined ? 'a run needs a skill or a task' : 'a persona needs a task');
   if (text.length > runCaps.argumentCharacters)
     throw usageError(`the arguments are longer than ${count(runCaps.argumentCharacters, 'character')}`);
-  if (!(minutes > 0 && minutes <= runTimeouts.mostMinutes))
-    throw usageError(`the timeout must be above 0 and at most ${runTimeouts.mostMinutes} minutes`);
-  if (maxCostUsd !== undefined && !(maxCostUsd > 0)) throw usageError('the cost cap must be above 0');
+  checkLimits(minutes, maxCostUsd);
 }
 
 /** The arguments, asked for if there are none, and their values by the skill's `input-schema`. */

@@ -1,8 +1,7 @@
 import { relative } from 'node:path';
 import { agentHome } from '../../agents/folders.ts';
-import { adapterOf, headlessOf } from '../../agents/registry.ts';
+import { adapterOf } from '../../agents/registry.ts';
 import type { Prices } from '../../agents/spending.ts';
-import { usageError } from '../../error.ts';
 import { defaultBase, fetchBase, repositoryRoot, worktreePath } from '../../git/worktree.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { choosePermissionMode } from '../../policy/permission-mode.ts';
@@ -13,6 +12,7 @@ import { withSlashCommand } from '../../skill/mentions.ts';
 import { folderName } from '../../skill/names.ts';
 import { planEnclosure, type Enclosure } from '../enclosure/plan-enclosure.ts';
 import { expectFiles } from '../expected-files.ts';
+import { canCapCost } from '../limits.ts';
 import { chooseProfile } from '../profile.ts';
 import type { RunRecord } from '../record.ts';
 import { readRunSettings } from '../settings.ts';
@@ -89,12 +89,7 @@ export async function planRun(context: Context, files: RunFiles, request: RunOpt
     admitSkills(agentContext, chosen, policy, options),
   ]);
 
-  const canCap = headlessOf(runtime).capsOwnCost || Object.hasOwn(settings.prices, model ?? '');
-  if (options.maxCostUsd && !canCap)
-    throw usageError(
-      `${adapterOf(runtime).name} gives no cost, so a cap needs a model with a price`,
-      'pass --model, and add it to runs.prices',
-    );
+  const canCap = canCapCost(runtime, [model], settings.prices, options.maxCostUsd);
   const cost = judgeCost(policy, estimateOf(policy, admitted), {
     canCap,
     maxCostUsd: options.maxCostUsd,

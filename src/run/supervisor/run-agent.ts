@@ -1,9 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentAccount, AgentLaunch, HeadlessCommand, StreamReader } from '../../agents/headless.ts';
 import { headlessOf } from '../../agents/registry.ts';
 import { lineCutter } from '../../files/lines.ts';
@@ -17,9 +14,9 @@ import { encloseAgent } from '../enclosure/enclose.ts';
 import { environmentForAgent, runMarker } from '../environment.ts';
 import { guardAgent, guardHasReported } from '../guarding.ts';
 import { headlessCommandOf, streamSourceOf, taskOf } from '../headless-task.ts';
+import { startAgent } from './agent-process.ts';
 import { denialKeeper } from './denials.ts';
 import { capped, failed, type OpenRun, type RunEnding } from './open-run.ts';
-import { killTree } from './process-tree.ts';
 
 /** Runs the agent in the worktree until it ends or is stopped. When this returns, nothing that it started is left. */
 export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortController): Promise<RunEnding> {
@@ -45,34 +42,26 @@ async function followAgent(
 ): Promise<RunEnding> {
   const { plan, files } = run;
   const { args, prompt, session, env, cwd, enclosure } = launch;
-  const [program, ...words] = [...(enclosure?.words() ?? []), plan.program, ...args];
-  const agent = spawn(program!, words, { cwd, env, detached: true });
-  await once(agent, 'spawn');
-  const [exited, closed] = [once(agent, 'exit'), once(agent, 'close')];
-  run.note({ agent: processIdentity(agent.pid) });
+  const agent = await startAgent([...(enclosure?.words() ?? []), plan.program, ...args], prompt, cwd, env);
+  const { child } = agent;
+  run.note({ agent: processIdentity(child.pid) });
 
   const listener = runtime.readStream({ ...streamSourceOf(plan), session });
   const denials = denialKeeper(run, listener);
   const check = checker(run, listener, denials, stop);
   const cut = lineCutter();
-  let complaint = '';
-  agent.stdin.on('error', () => {}).end(prompt);
-  agent.stderr.setEncoding('utf8').on('data', (text: string) => (complaint = (complaint + text).slice(-4096)));
-  agent.stdout.on('data', (chunk: Buffer) => {
+  child.stdout.on('data', (chunk: Buffer) => {
     denials.hear(cut(chunk));
     check.soon();
   });
   const timer = setInterval(check.now, 250);
 
-  await Promise.race([exited, once(stop.signal, 'abort')]);
+  await agent.untilExitOr(stop.signal);
   const stopped = stop.signal.reason as RunEnding | undefined;
-  await killTree({ marker: `${runMarker}=${files.folder}`, leader: agent.pid });
-  // A process that got away may hold the pipes open.
-  await Promise.race([closed, sleep(5000, undefined, { ref: false })]);
-  agent.stdout.destroy();
+  await agent.killAll();
   clearInterval(timer);
-  const neverStarted = !stopped && agent.exitCode === 1 && !guardHasReported(files);
-  if (neverStarted && enclosure?.shouldRetry(complaint)) return followAgent(run, runtime, launch, stop);
+  const neverStarted = !stopped && child.exitCode === 1 && !guardHasReported(files);
+  if (neverStarted && enclosure?.shouldRetry(agent.complaint())) return followAgent(run, runtime, launch, stop);
 
   denials.hear(cut(Buffer.from('\n')));
   const account = check.now(true);
@@ -83,12 +72,12 @@ async function followAgent(
 
   // Bubblewrap reports a signal as a shell does.
   const signal =
-    agent.signalCode ?? Object.entries(constants.signals).find(([, number]) => 128 + number === agent.exitCode)?.[0];
-  const ending = signal ? `was killed by ${signal}` : `exited ${agent.exitCode}`;
-  const lastWords = complaint.trim().split('\n').slice(-3).join(' ');
+    child.signalCode ?? Object.entries(constants.signals).find(([, number]) => 128 + number === child.exitCode)?.[0];
+  const ending = signal ? `was killed by ${signal}` : `exited ${child.exitCode}`;
+  const lastWords = agent.lastWords();
   if (stopped) return stopped;
   if (account.failure) return failed(account.failure);
-  if (agent.exitCode !== 0 || !account.finished)
+  if (child.exitCode !== 0 || !account.finished)
     return failed(
       `the agent ${ending}${account.finished ? '' : ' before it finished'}${lastWords && `: ${lastWords}`}`,
     );
