@@ -3,13 +3,12 @@ import { wrapAnsi } from 'fast-wrap-ansi';
 import type { ScopeChoice } from '../../install/consent.ts';
 import { groupBy } from '../../text/order.ts';
 import { count, listSome } from '../../text/wording.ts';
+import type { ScreenSize } from '../terminal/screen.ts';
 import { style } from '../terminal/style.ts';
 import type { Choice, PickList, PickRow } from './pick-list.ts';
 
-export interface PickScreen {
+export interface PickScreen extends ScreenSize {
   title: string;
-  columns: number;
-  rows: number;
   scope?: ScopeChoice | undefined;
 }
 

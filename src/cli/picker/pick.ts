@@ -1,10 +1,9 @@
 import type { Key } from 'node:readline';
-import { Prompt } from '@clack/core';
 import type { ScopeChoice } from '../../install/consent.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
-import { ask } from '../terminal/ask.ts';
-import { render, style, wantsColour } from '../terminal/style.ts';
+import { rowsMovedBy, showScreen } from '../terminal/screen.ts';
+import { style } from '../terminal/style.ts';
 import { PickList, type Choice } from './pick-list.ts';
 import { pageLength, pickView, type PickScreen } from './pick-view.ts';
 
@@ -19,40 +18,21 @@ export async function pick<Item>(
   scope?: ScopeChoice,
 ): Promise<Item[]> {
   const list = new PickList(items.map(describe));
-  await ask((_prompts, output) => {
-    const screen = (): PickScreen => ({ title, scope, columns: output.columns || 80, rows: output.rows || 24 });
-    const summary = () => {
+  await showScreen({
+    view: (size) => pickView(list, { ...size, title, scope }),
+    press: (size, key, text) => press(list, { ...size, title, scope }, key, text),
+    validate: () => (list.chosen.size === 0 ? 'nothing is chosen' : undefined),
+    summary() {
       const names = listSome([...list.chosen].map(({ label }) => label));
       return `${style.bold(title)}  ${names}${scope?.global ? ', for all my projects' : ''}`;
-    };
-    const prompt = new Prompt(
-      {
-        output,
-        validate: () => (list.chosen.size === 0 ? 'nothing is chosen' : undefined),
-        render() {
-          const isOver = this.state === 'submit' || this.state === 'cancel';
-          return render(isOver ? summary() : pickView(list, screen()), wantsColour(output));
-        },
-      },
-      false,
-    );
-    prompt.on('key', (text, key) => press(list, screen(), key, text));
-    return prompt.prompt();
+    },
   });
   return items.filter((_item, index) => list.chosen.has(list.choices[index]!));
 }
 
 function press(list: PickList, screen: PickScreen, { name = '', ctrl, meta }: Key, text = ''): void {
-  const page = pageLength(screen);
-  const moves: Record<string, number> = {
-    up: -1,
-    down: 1,
-    pageup: -page,
-    pagedown: page,
-    home: -Infinity,
-    end: Infinity,
-  };
-  if (moves[name]) list.move(moves[name]);
+  const by = rowsMovedBy(name, pageLength(screen));
+  if (by) list.move(by);
   else if (name === 'space' || (name === 'tab' && !list.toggleFold())) list.toggle(list.focused);
   else if (name === 'return') list.toggle(list.chosen.size === 0 ? list.focused : []);
   else if (name === 'backspace') list.find(Array.from(list.search).slice(0, -1).join(''));

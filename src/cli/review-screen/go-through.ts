@@ -1,9 +1,7 @@
-import { Prompt } from '@clack/core';
 import type { Review } from '../../install/review.ts';
 import { count, listSome } from '../../text/wording.ts';
-import { ask } from '../terminal/ask.ts';
 import { tell } from '../terminal/output.ts';
-import { render, wantsColour } from '../terminal/style.ts';
+import { rowsMovedBy, showScreen } from '../terminal/screen.ts';
 import { grantedActs, reviewsHeading } from '../views/many-reviews.ts';
 import { reviewView, type ReviewSetting } from '../views/review.ts';
 import { linesAtFault } from './lines-at-fault.ts';
@@ -18,30 +16,16 @@ export async function goThrough(reviews: readonly Review[], setting: ReviewSetti
     if (!pages.has(review)) pages.set(review, [...reviewView(review, setting).split('\n'), ...linesAtFault(review)]);
     return pages.get(review)!;
   };
-  await ask((_prompts, output) => {
-    const screen = (): ReviewScreen => ({
-      columns: output.columns || 80,
-      rows: output.rows || 24,
-      refused: setting.refused ?? [],
-      pageOf,
-    });
-    const prompt = new Prompt(
-      {
-        output,
-        validate() {
-          if (list.reading === undefined) return undefined;
-          list.close();
-          return 'on a review, Enter only leads back to the list';
-        },
-        render() {
-          const isOver = this.state === 'submit' || this.state === 'cancel';
-          return render(isOver ? resultOf(list) : reviewScreenView(list, screen()), wantsColour(output));
-        },
-      },
-      false,
-    );
-    prompt.on('key', (_text, { name = '' }) => press(list, screen(), name));
-    return prompt.prompt();
+  const shown = { refused: setting.refused ?? [], pageOf };
+  await showScreen({
+    view: (size) => reviewScreenView(list, { ...size, ...shown }),
+    press: (size, { name = '' }) => press(list, { ...size, ...shown }, name),
+    summary: () => resultOf(list),
+    validate() {
+      if (list.reading === undefined) return undefined;
+      list.close();
+      return 'on a review, Enter only leads back to the list';
+    },
   });
   for (const line of grantedActs(list.kept)) tell(line);
   return list.kept;
@@ -49,7 +33,7 @@ export async function goThrough(reviews: readonly Review[], setting: ReviewSetti
 
 function press(list: ReviewList, screen: ReviewScreen, key: string): void {
   const page = bodyLength(screen);
-  const by = { up: -1, down: 1, pageup: -page, pagedown: page, home: -Infinity, end: Infinity }[key];
+  const by = rowsMovedBy(key, page);
   if (key === 'right') list.open();
   else if (key === 'left') list.close();
   else if (key === 'space') list.toggle();

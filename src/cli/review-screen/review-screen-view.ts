@@ -2,14 +2,13 @@ import type { Review } from '../../install/review.ts';
 import { oneLine } from '../../text/printable.ts';
 import { wrap } from '../../text/wrap.ts';
 import { rules } from '../../vet/rules.ts';
+import type { ScreenSize } from '../terminal/screen.ts';
 import { style } from '../terminal/style.ts';
 import { groupLine, reviewsHeading } from '../views/many-reviews.ts';
 import { placeLabel } from '../views/report-parts.ts';
 import { reviewsIn, type ReviewList, type ReviewRow } from './review-list.ts';
 
-export interface ReviewScreen {
-  columns: number;
-  rows: number;
+export interface ReviewScreen extends ScreenSize {
   /** The skills that no confirmation can let in. */
   refused: readonly string[];
   /** The lines of one skill's whole review. */
