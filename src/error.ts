@@ -53,6 +53,13 @@ export function unless<T>(codes: string[], action: () => T): T | undefined {
   }
 }
 
+/** For a promise's `catch`: turns an error with one of these codes into `undefined`. */
+export function ignoring(...codes: string[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasCode(error, ...codes)) throw error;
+  };
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,4 +1,4 @@
-import { hasCode } from '../error.ts';
+import { ignoring } from '../error.ts';
 import { keyOf } from '../files/hash.ts';
 import { gh } from '../git/gh.ts';
 import type { Checkout } from '../git/worktree.ts';
@@ -33,8 +33,5 @@ export async function postComment(
 
 /** A workflow's or an app's token belongs to no user, and is refused this. */
 function ownLogin(checkout: Checkout): Promise<string | undefined> {
-  return gh(['api', 'user', '--jq', '.login'], checkout).catch((error: unknown) => {
-    if (!hasCode(error, 'gh_failed')) throw error;
-    return undefined;
-  });
+  return gh(['api', 'user', '--jq', '.login'], checkout).catch(ignoring('gh_failed'));
 }

@@ -84,7 +84,7 @@ export function hasManifest(folder: string): boolean {
 }
 
 /** For a folder without a SKILL.md: the mistake, if it was meant to have one. */
-export function whyUnseen(folder: string, entries: Dirent[]): string | undefined {
+function whyUnseen(folder: string, entries: Dirent[]): string | undefined {
   if (entries.length === 0 && !targetOf(folder)) return whyUnread.brokenLink;
   const spelled = entries.find(({ name }) => isManifestName(name))?.name;
   if (spelled === manifestName) return whyUnread.brokenManifestLink;

@@ -81,7 +81,7 @@ async function* afterFirstLine(chunks: AsyncIterable<Buffer>): AsyncGenerator<Bu
 }
 
 /** Git's framing: four hex digits of length, then the data. A length under 4 is a marker with no data. */
-export const markers = { flush: 0, delimiter: 1, responseEnd: 2 } as const;
+const markers = { flush: 0, delimiter: 1, responseEnd: 2 } as const;
 
 type Packet = Buffer | (typeof markers)[keyof typeof markers];
 

@@ -14,6 +14,10 @@ export function needsForce(level: Level | Verdict): boolean {
   return rankOf(level) > rankOf('consent');
 }
 
+export function gravestFirst<Found extends { level: Level }>(findings: readonly Found[]): Found[] {
+  return findings.toSorted((a, b) => rankOf(b.level) - rankOf(a.level));
+}
+
 export function verdictOf(findings: readonly { level: Level }[]): Verdict {
   const highest = levels[findings.reduce((rank, { level }) => Math.max(rank, rankOf(level)), 0)]!;
   return highest === 'notice' ? 'pass' : highest;

@@ -5,7 +5,7 @@ import { readText } from '../files/read.ts';
 import { isRecord } from '../text/record.ts';
 
 /** Every record that the guard stores is a JSON object with this `version`. */
-export const version = 1;
+const version = 1;
 
 export function readStored<T>(path: string): T | undefined {
   const text = readText(path);

@@ -1,5 +1,5 @@
 import { dynamic } from '../grant/capability.ts';
-import { rankOf, verdictOf } from '../grant/level.ts';
+import { verdictOf, gravestFirst } from '../grant/level.ts';
 import { oneLine } from '../text/printable.ts';
 import type { Finding, Report } from '../vet/report.ts';
 import { layerRefusingHost, type Policy } from './policy.ts';
@@ -69,10 +69,6 @@ export function addFindings(report: Report, findings: readonly Finding[]): Repor
   return findings.length > 0 ? withFindings(report, [...findings, ...report.findings]) : report;
 }
 
-function withFindings(report: Report, findings: Finding[]): Report {
-  return {
-    ...report,
-    findings: findings.sort((a, b) => rankOf(b.level) - rankOf(a.level)),
-    verdict: verdictOf(findings),
-  };
+export function withFindings(report: Report, findings: Finding[]): Report {
+  return { ...report, findings: gravestFirst(findings), verdict: verdictOf(findings) };
 }

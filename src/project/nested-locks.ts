@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { hasCode, unless } from '../error.ts';
+import { unless, ignoring } from '../error.ts';
 import { readFolder } from '../files/read.ts';
 import type { Context } from '../settings/context.ts';
 import { foldersUpToGitRoot, projectLockName } from '../settings/project-root.ts';
@@ -32,9 +32,7 @@ async function locksInRepository({ env, home }: Context, root: string): Promise<
   if (!existsSync(join(foldersUpToGitRoot({ cwd: root, home }).at(-1)!, '.git'))) return undefined;
   const { localTimeoutMs, tryGit } = await import('../git/git.ts');
   const words = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', `*/${projectLockName}`];
-  const listed = await tryGit(words, { cwd: root, env, timeoutMs: localTimeoutMs }).catch((error: unknown) => {
-    if (!hasCode(error, 'git_missing')) throw error;
-  });
+  const listed = await tryGit(words, { cwd: root, env, timeoutMs: localTimeoutMs }).catch(ignoring('git_missing'));
   return listed?.code === 0 ? listed.stdout.toString().split('\0').filter(Boolean) : undefined;
 }
 

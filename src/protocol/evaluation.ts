@@ -22,7 +22,7 @@ const sideSchema = z.object({
 
 const scoreSchema = z.object({ passed: tally, total: tally });
 
-export const evaluationSummarySchema = z.object({
+const evaluationSummarySchema = z.object({
   /** Every expectation was met, with no regression, error or run left out. */
   passed: z.boolean(),
   /** Set if it did not pass although nothing failed: runs ended in an error, or were never made. */

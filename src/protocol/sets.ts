@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { personSchema, time, typedText } from './fields.ts';
 import { defineRoutes } from './route.ts';
 
-export const mostSkillsInSet = 500;
+const mostSkillsInSet = 500;
 export const groupName = typedText(200);
 
 const setName = z

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { unless } from '../error.ts';
-import { rankOf, verdictOf } from '../grant/level.ts';
+import { withFindings } from '../policy/apply-policy.ts';
 import { isPinned, type PinnedEntry } from '../project/lock-entry.ts';
 import { readLock } from '../project/lock-file.ts';
 import { globalScope, projectScope } from '../project/scope.ts';
@@ -31,8 +31,7 @@ export function lockApprovals(context: Context): (report: Report) => Report {
       if (level === 'notice' || rule === 'capability-forbidden' || isOpen) return finding;
       return { ...finding, level: 'notice', waived: { level, reason: `approved in ${lock}`, by: 'lock' } };
     });
-    findings.sort((a, b) => rankOf(b.level) - rankOf(a.level));
-    return { ...report, findings, verdict: verdictOf(findings) };
+    return withFindings(report, findings);
   };
 }
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode } from '../error.ts';
+import { ignoring } from '../error.ts';
 import type { Chore, Services } from './feature.ts';
 
 /** Repeats a chore until shutdown begins, and resolves once its last round has ended. */
@@ -12,7 +12,5 @@ export async function repeatChore(chore: Chore, { log, stopping }: Services): Pr
 
 /** Waits, but not into shutdown. */
 export async function rest(ms: number, stopping: AbortSignal): Promise<void> {
-  await sleep(ms, undefined, { signal: stopping }).catch((error: unknown) => {
-    if (!hasCode(error, 'ABORT_ERR')) throw error;
-  });
+  await sleep(ms, undefined, { signal: stopping }).catch(ignoring('ABORT_ERR'));
 }

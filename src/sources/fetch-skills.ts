@@ -20,14 +20,10 @@ export interface FetchOptions extends Selection {
 
 /**
  * From what a user typed to bundles: parse, check policy, fetch, discover, select, read. `add`, `inspect` and `use` start here.
+ * The source stays open for the action.
  *
- * @example const [pdf] = await fetchSkills(context, 'anthropics/skills', { policy, skills: ['pdf'] });
+ * @example const [pdf] = await withFetchedSkills(context, 'anthropics/skills', { policy, skills: ['pdf'] }, async (all) => all);
  */
-export function fetchSkills(context: Context, typed: string | Source, options: FetchOptions): Promise<SourcedSkill[]> {
-  return withFetchedSkills(context, typed, options, async (skills) => skills);
-}
-
-/** The same, for an action that reads more of the source. */
 export function withFetchedSkills<T>(
   context: Context,
   typed: string | Source,

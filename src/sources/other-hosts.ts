@@ -33,6 +33,6 @@ export async function assertHostApproved(
 }
 
 /** With its port; empty for a repository on this machine. */
-export function hostIn(url: string): string {
+function hostIn(url: string): string {
   return (URL.parse(url)?.host || (/^(?:[^/@:]+@)?([^/:]+):(?!\/\/)/.exec(url)?.[1] ?? '')).toLowerCase();
 }

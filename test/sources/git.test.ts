@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { createContext } from '../../src/settings/context.ts';
-import { fetchOffers, fetchSkills } from '../../src/sources/fetch-skills.ts';
+import { fetchOffers, withFetchedSkills } from '../../src/sources/fetch-skills.ts';
 import { parseSource } from '../../src/sources/kinds/registry.ts';
 import { withAcme } from '../support/acme.ts';
 import { executable, link, skillText } from '../support/files.ts';
@@ -13,7 +13,8 @@ function reader(machine) {
     env: machine.env,
     onWarning: (text) => warnings.push(text),
   });
-  const fetch = (source, options = {}) => fetchSkills(context, source, { policy: [], all: true, ...options });
+  const fetch = (source, options = {}) =>
+    withFetchedSkills(context, source, { policy: [], all: true, ...options }, async (skills) => skills);
   const paths = async (source, options?) =>
     (await fetch(source, options)).map(({ origin }) => origin.skillPath.replace(/\/?SKILL.md$/, ''));
   return { context, warnings, fetch, paths };

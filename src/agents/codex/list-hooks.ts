@@ -12,7 +12,6 @@ export interface CodexHook {
   command: string;
   currentHash: string;
   enabled: boolean;
-  isManaged: boolean;
   trustStatus: string;
 }
 

@@ -6,6 +6,7 @@ import { readShell } from '../../programs/shell/read-shell.ts';
 import { programNamed } from '../../programs/table.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { manifestName, type Manifest } from '../../skill/manifest/manifest.ts';
+import { codeFile } from '../../skill/references/reference.ts';
 import { codexMetadataOf } from '../../skill/restrictions.ts';
 import { oneLine } from '../../text/printable.ts';
 import { warning, type Remark } from './remark.ts';
@@ -15,7 +16,6 @@ const act = /^(deploy|publish|release|send|delete|drop|pay|refund|merge|push|pos
 const quoted = /(?<=([`"']))[a-z][\w-]* .*?(?=\1)/g;
 /** A bullet or prompt, and backticks, which the shell would run. */
 const markup = /^\s*(?:[-*>$]|\d+\.) |`.*/g;
-const script = /\.(sh|bash|py|[cm]?[jt]s|ps1)$/;
 const staysHere: ActKind[] = ['change-system', 'erase'];
 const longestLine = 2000;
 const prohibition = /\b(never|not|don't|avoid|without)\b/i;
@@ -33,7 +33,7 @@ export function checkSideEffects(bundle: Bundle, manifest: Manifest): Remark[] {
 
 function firstEffect(bundle: Bundle, manifest: Manifest): { what: string; file: string; line: number } | undefined {
   for (const { path, bytes, executable } of bundle.files) {
-    if (path !== manifestName && !executable && !script.test(path)) continue;
+    if (path !== manifestName && !executable && !codeFile.test(path)) continue;
     const text = new TextDecoder().decode(bytes);
     for (const [index, line] of text.split('\n').entries()) {
       if (line.startsWith('disallowed-tools:') || line.length > longestLine) continue;

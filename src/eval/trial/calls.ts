@@ -8,6 +8,7 @@ import { listsPath } from '../../grant/tools/permits-path.ts';
 import { listsFetch, listsTool } from '../../grant/tools/permits-tool.ts';
 import { parseToolRules } from '../../grant/tools/tool-rule.ts';
 import type { RecordedCall } from '../../guard/trial-record.ts';
+import { actEntry } from '../../programs/acts.ts';
 import { sortedUnique } from '../../text/order.ts';
 
 /** A tool call, with nothing in it that depends on where its run was. */
@@ -52,7 +53,7 @@ function capabilitiesIn(act: Act, places: Places, own: string[]): Capability[] {
     case 'host':
       return [{ kind: 'host', value: act.host }];
     case 'program':
-      return [{ kind: 'act', value: `${act.act.kind}:${act.act.command}` }];
+      return [{ kind: 'act', value: actEntry(act.act) }];
     case 'script':
       return [{ kind: 'script', value: act.path }, ...act.acts.flatMap((inner) => capabilitiesIn(inner, places, own))];
     case 'path': {

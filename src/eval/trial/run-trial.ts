@@ -42,7 +42,7 @@ export interface Trial {
 }
 
 /** An agent that has done this much work without a skill is taken not to want one. */
-export const mostCallsBeforeTrigger = 8;
+const mostCallsBeforeTrigger = 8;
 
 /** Stands in for the skill from the first prompt on, so that the guard holds a run in which no skill has loaded. */
 const standIn = 'under-test';

@@ -21,7 +21,7 @@ export type ProjectPlace = z.output<typeof project>;
 const target = { project: z.optional(project), profile: z.optional(name) };
 
 /** What a team holds its runs to. `policy` is all of its `skillmoat.json`. */
-export const teamRulesSchema = z.object({
+const teamRulesSchema = z.object({
   policy: z.record(z.string(), z.unknown()),
   revoked: z.array(z.object({ digest: name, reason: z.string() })),
 });

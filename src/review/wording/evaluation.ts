@@ -6,7 +6,7 @@ export function percent(rate: number): string {
 }
 
 /** @example rateInWords({ value: 0.5, low: 0.2, high: 0.8 }) // '50% (20% to 80%)' */
-export function rateInWords({ value, low, high }: Estimate): string {
+function rateInWords({ value, low, high }: Estimate): string {
   return `${percent(value)} (${percent(low)} to ${percent(high)})`;
 }
 

@@ -8,7 +8,7 @@
  */
 import { valueInWords } from '../../grant/capability-words.ts';
 import type { Capability } from '../../grant/capability.ts';
-import { rankOf, type Level } from '../../grant/level.ts';
+import { type Level, gravestFirst } from '../../grant/level.ts';
 import { groupBy } from '../../text/order.ts';
 import { listSome } from '../../text/wording.ts';
 import type { FileRecord, Finding } from '../../vet/report.ts';
@@ -53,8 +53,7 @@ export function summarise(described: Described): Statement[] {
 
 /** One statement for each rule and level. */
 export function findingStatements(findings: readonly Finding[]): Statement[] {
-  const sorted = findings.toSorted((a, b) => rankOf(b.level) - rankOf(a.level));
-  return Array.from(groupBy(sorted, ({ level, rule }) => `${level} ${rule}`).values(), (group) => {
+  return Array.from(groupBy(gravestFirst(findings), ({ level, rule }) => `${level} ${rule}`).values(), (group) => {
     const { rule, level } = group[0];
     return {
       lead: rules[rule]?.title ?? rule,

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { hasCode, unless } from '../../error.ts';
+import { unless, ignoring } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
 import { isRunning } from '../../files/process-identity.ts';
 import { readText } from '../../files/read.ts';
@@ -38,7 +38,5 @@ export async function recoverRun(context: Context, files: RunFiles, patienceMs: 
     const death = readText(files.crash) ?? `its supervisor was killed while the run was ${run.record.phase}`;
     await finishRun(run, existsSync(files.cancelled) ? cancelled : failed(death));
   };
-  await exclusively(files.lock, recover, { timeoutMs: patienceMs }).catch((error: unknown) => {
-    if (!hasCode(error, 'busy')) throw error;
-  });
+  await exclusively(files.lock, recover, { timeoutMs: patienceMs }).catch(ignoring('busy'));
 }

@@ -56,7 +56,7 @@ async function spanOf(db: Queries, since: string | undefined, before: string | u
   return { first: first ?? 1, last: last ?? 0, holds: within(sql`(${sql.ref('at')} || '')`) };
 }
 
-export function toAuditEntry(row: Selectable<Tables['audit']>): AuditEntry {
+function toAuditEntry(row: Selectable<Tables['audit']>): AuditEntry {
   const { id, at, actorId, actorName, action, target, projectId, address } = row;
   return {
     id,

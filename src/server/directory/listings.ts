@@ -1,14 +1,18 @@
 import type { TeamListing } from '../../protocol/directory.ts';
 import type { Queries } from '../database/database.ts';
 
-/** The skills that search, the leaderboard and the index show, each with its current version as `v`. */
-export function listedSkills(db: Queries) {
+/** The skills that have a current version, each with it as `v`. */
+export function currentSkills(db: Queries) {
   return db
     .selectFrom('skills')
     .innerJoin('skillVersions as v', (join) =>
       join.onRef('v.name', '=', 'skills.name').onRef('v.version', '=', 'skills.currentVersion'),
-    )
-    .where('skills.listed', '=', 1);
+    );
+}
+
+/** Those that search, the leaderboard and the index show. */
+export function listedSkills(db: Queries) {
+  return currentSkills(db).where('skills.listed', '=', 1);
 }
 
 /** The listings of these skills, in the order given. `installs` replaces a skill's own count. */

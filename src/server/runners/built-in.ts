@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { hasCode } from '../../error.ts';
+import { ignoring } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
 import { readText } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
@@ -30,10 +30,7 @@ export function builtInRunner(services: Services): Chore {
   return {
     name: 'the built-in runner',
     everyMs: 1000,
-    run: () =>
-      exclusively(join(folder, 'claims'), runAndRest, { timeoutMs: 0 }).catch((error: unknown) => {
-        if (!hasCode(error, 'busy')) throw error;
-      }),
+    run: () => exclusively(join(folder, 'claims'), runAndRest, { timeoutMs: 0 }).catch(ignoring('busy')),
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Member } from '../../protocol/members.ts';
 import type { SetSkill, SetTerms, SkillSet } from '../../protocol/sets.ts';
 import type { Queries } from '../database/database.ts';
+import { currentSkills } from '../directory/listings.ts';
 import { needsOf } from '../directory/provenance.ts';
 import { groupsOf } from './groups.ts';
 
@@ -46,11 +47,7 @@ export async function currentVersions(db: Queries, skills: string[]): Promise<Ma
   const names = [...new Set(skills)];
   const versions = new Map(names.map((name): [string, SetSkill] => [name, { name, version: null, needs: [] }]));
   for (let start = 0; start < names.length; start += namesInOneQuery) {
-    const rows = await db
-      .selectFrom('skills')
-      .innerJoin('skillVersions as v', (join) =>
-        join.onRef('v.name', '=', 'skills.name').onRef('v.version', '=', 'skills.currentVersion'),
-      )
+    const rows = await currentSkills(db)
       .select(['v.name', 'v.version', 'v.needs'])
       .where('skills.name', 'in', names.slice(start, start + namesInOneQuery))
       .execute();

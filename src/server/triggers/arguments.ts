@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { hasCode } from '../../error.ts';
+import { unless } from '../../error.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { runCaps } from '../../protocol/run.ts';
 import type { TriggerField } from '../../protocol/triggers.ts';
@@ -60,12 +60,7 @@ let matcher: { script: Script; scope: { pattern?: RegExp; value?: string } } | u
 function matches(pattern: string, value: string): boolean {
   const { script, scope } = (matcher ??= { script: new Script('pattern.test(value)'), scope: createContext() });
   Object.assign(scope, { pattern: new RegExp(`^(?:${pattern})$`), value });
-  try {
-    return script.runInContext(scope, { timeout: 250 }) === true;
-  } catch (error) {
-    if (hasCode(error, 'ERR_SCRIPT_EXECUTION_TIMEOUT')) return false;
-    throw error;
-  }
+  return unless(['ERR_SCRIPT_EXECUTION_TIMEOUT'], () => script.runInContext(scope, { timeout: 250 }) === true) ?? false;
 }
 
 function invalidPayload(message: string): ApiError {

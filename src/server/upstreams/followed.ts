@@ -2,15 +2,12 @@ import type { Followed } from '../../protocol/upstreams.ts';
 import { groupBy } from '../../text/order.ts';
 import type { Queries } from '../database/database.ts';
 import { readPage } from '../database/read-page.ts';
+import { currentSkills } from '../directory/listings.ts';
 import { needsOf, upstreamOf } from '../directory/provenance.ts';
 
 /** The current versions that say where they were copied from, as `v`. */
 export function followedVersions(db: Queries) {
-  return db
-    .selectFrom('skills')
-    .innerJoin('skillVersions as v', (join) =>
-      join.onRef('v.name', '=', 'skills.name').onRef('v.version', '=', 'skills.currentVersion'),
-    )
+  return currentSkills(db)
     .select(['v.name', 'v.version', 'v.digest', 'v.upstream', 'v.needs'])
     .where('v.upstream', 'is not', null);
 }

@@ -12,7 +12,7 @@ const reserved = rangesOf(`0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.25
   2001::/23 2001:db8::/32 2002::/16 3fff::/20`);
 const globalUnicast = rangesOf('2000::/3');
 
-export function isPublicAddress(address: string): boolean {
+function isPublicAddress(address: string): boolean {
   if (isIP(address) === 4) return !reserved.check(address, 'ipv4');
   return globalUnicast.check(address, 'ipv6') && !reserved.check(address, 'ipv6');
 }

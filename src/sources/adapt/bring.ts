@@ -8,7 +8,7 @@ import type { SourcedSkill } from '../source.ts';
 import { adapted, type Adaptation } from './adaptation.ts';
 
 /** Below it the source's layout is kept, so that brought files find each other as they did there. */
-export const broughtFolder = '_source';
+const broughtFolder = '_source';
 
 /** An agent that came across one of these would load it as a skill, or as instructions. */
 const loadedByName = /(?<=^|\/)(?=(?:skill|agents|claude|gemini)\.md$)/i;

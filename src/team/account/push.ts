@@ -3,7 +3,7 @@ import { writeArchive } from '../../archive/write-archive.ts';
 import { onlySkill } from '../../author/find-skills.ts';
 import { prepareRelease } from '../../author/prepare-release.ts';
 import { readDraft, type DraftOptions } from '../../author/read-draft.ts';
-import { hasCode, SkillmoatError } from '../../error.ts';
+import { SkillmoatError, ignoring } from '../../error.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
 import type { AccountSkill } from '../../protocol/account.ts';
 import type { Client } from '../../protocol/client.ts';
@@ -58,9 +58,7 @@ export async function pushAccountSkill(context: Context, options: PushOptions = 
 }
 
 async function newestVersion(api: Client, name: string): Promise<AccountSkill | undefined> {
-  return api
-    .getAccountSkill({ params: { name } })
-    .catch((error: unknown) => (hasCode(error, 'not_found') ? undefined : Promise.reject(error)));
+  return api.getAccountSkill({ params: { name } }).catch(ignoring('not_found'));
 }
 
 export async function readUploadable(context: Context, folder: string, options?: DraftOptions): Promise<Bundle> {

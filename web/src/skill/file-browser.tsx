@@ -1,7 +1,8 @@
-import './file-browser.css';
 import { useQuery } from '@tanstack/react-query';
+import './file-browser.css';
 import { Download, File, FileQuestion, FileTerminal } from 'lucide-react';
 import { useMemo } from 'react';
+import { gravestFirst } from '../../../src/grant/level.ts';
 import type { Level } from '../../../src/grant/level.ts';
 import type { FileEntry, ScanReport } from '../../../src/protocol/report.ts';
 import { byteOrder, groupBy } from '../../../src/text/order.ts';
@@ -12,7 +13,7 @@ import { Empty, Loaded } from '../components/states.tsx';
 import { Source } from './lines.tsx';
 import { Findings } from './report.tsx';
 import { Plain, textOf } from './revealed.tsx';
-import { gravestFirst, levelLooks } from './verdict.tsx';
+import { levelLooks } from './verdict.tsx';
 
 interface FileBrowserProps {
   files: FileEntry[];

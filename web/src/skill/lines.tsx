@@ -1,11 +1,12 @@
-import './lines.css';
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import './lines.css';
+import { gravestFirst } from '../../../src/grant/level.ts';
 import type { ScanReport } from '../../../src/protocol/report.ts';
 import { groupBy } from '../../../src/text/order.ts';
 import { count } from '../../../src/text/wording.ts';
 import { Button } from '../components/button.tsx';
 import { Parts, Plain, revealLines } from './revealed.tsx';
-import { gravestFirst, LevelBadge, levelLooks } from './verdict.tsx';
+import { LevelBadge, levelLooks } from './verdict.tsx';
 
 const portion = 1000;
 

@@ -1,6 +1,7 @@
-import './report.css';
 import { TriangleAlert } from 'lucide-react';
+import './report.css';
 import { useState, type ReactNode } from 'react';
+import { gravestFirst } from '../../../src/grant/level.ts';
 import type { ScanReport } from '../../../src/protocol/report.ts';
 import {
   capabilityStatements,
@@ -17,7 +18,7 @@ import { Link } from '../components/link.tsx';
 import { Part } from '../components/page.tsx';
 import { Prose } from '../components/wording.tsx';
 import { Plain } from './revealed.tsx';
-import { gravestFirst, LevelBadge, levelLooks } from './verdict.tsx';
+import { LevelBadge, levelLooks } from './verdict.tsx';
 
 interface Place {
   file: string;

@@ -1,5 +1,5 @@
 import { Check, CircleHelp, Info, OctagonX, TriangleAlert, type LucideIcon } from 'lucide-react';
-import { rankOf, type Level, type Verdict } from '../../../src/grant/level.ts';
+import type { Level, Verdict } from '../../../src/grant/level.ts';
 import type { VersionStatus } from '../../../src/protocol/directory.ts';
 import { Badge, Status, type Tone } from '../components/badge.tsx';
 
@@ -17,10 +17,6 @@ export const verdictMeanings: Record<Verdict, string> = {
   incomplete: 'The scan could not read all of it.',
   block: 'The scan found something that should stop an install.',
 };
-
-export function gravestFirst<Found extends { level: Level }>(findings: readonly Found[]): Found[] {
-  return findings.toSorted((a, b) => rankOf(b.level) - rankOf(a.level));
-}
 
 export function LevelBadge({ level }: { level: Level | Verdict }) {
   return <Badge {...levelLooks[level]}>{level}</Badge>;
