@@ -54,6 +54,11 @@ export async function chooseTargets(
   };
 }
 
+/** The agents that a new skill goes to when nobody is asked. */
+export async function agentsForNewSkill(context: Context, scope: Scope, named?: readonly string[]): Promise<string[]> {
+  return (await chooseTargets(context, scope, { agents: named }))('')(undefined).agents;
+}
+
 /** The agents that a person picks; none if some were named or nobody can be asked. */
 export async function askForAgents(
   context: Context,

@@ -4,7 +4,7 @@ import { statOf } from '../../files/read.ts';
 import { excluding } from '../../install/consent.ts';
 import { installCandidates } from '../../install/pipeline.ts';
 import type { Candidate } from '../../install/plan/candidate.ts';
-import { chooseTargets } from '../../install/plan/targets.ts';
+import { agentsForNewSkill } from '../../install/plan/targets.ts';
 import { hearFromTeam } from '../../install/team-news.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { limitsOf } from '../../policy/policy.ts';
@@ -34,7 +34,7 @@ export async function provisionAccount(
 ): Promise<Provisioned[]> {
   const scope = accountScope(context);
   const api = connect(context, transfer);
-  const { agents } = (await chooseTargets(context, scope, { agents: options.agents }))('')(undefined);
+  const agents = await agentsForNewSkill(context, scope, options.agents);
   await hearFromTeam(context);
   const policy = await loadPolicy(context);
 

@@ -5,21 +5,19 @@ import { markStillRevoked } from '../../install/commands/still-revoked.ts';
 import { update } from '../../install/commands/update.ts';
 import { withAllNeeded } from '../../install/needs/dependants.ts';
 import type { Outcome } from '../../install/pipeline.ts';
-import { chooseTargets } from '../../install/plan/targets.ts';
+import { agentsForNewSkill } from '../../install/plan/targets.ts';
 import { settledLock } from '../../install/transaction/transaction.ts';
 import { limitsOf } from '../../policy/policy.ts';
-import { isPinned } from '../../project/lock-entry.ts';
-import { readLock, type Lock } from '../../project/lock-file.ts';
-import { Placements } from '../../project/placements.ts';
+import { readLock } from '../../project/lock-file.ts';
 import { globalScope } from '../../project/scope.ts';
-import { isFolder } from '../../project/status.ts';
-import type { SetSkill, SkillSet } from '../../protocol/sets.ts';
+import type { SkillSet } from '../../protocol/sets.ts';
 import type { Context } from '../../settings/context.ts';
 import { inBatches } from '../../sources/in-batches.ts';
 import { openSource } from '../../sources/open-source.ts';
 import { selectSkills } from '../../sources/select.ts';
 import { withSources } from '../../sources/session.ts';
 import { groupBy } from '../../text/order.ts';
+import { fromTeam, planSets } from './plan-sets.ts';
 import { readSetSkills, writeSetSkills } from './set-record.ts';
 import type { Provisioned, ProvisionOptions } from './terms.ts';
 
@@ -43,34 +41,11 @@ export async function provisionSets(
 
   const scope = globalScope(context);
   const lock = await settledLock(context, scope);
-  const placements = new Placements(context, scope);
-  const settled: Outcome[] = [];
-  const settle = (name: string, status: Outcome['status'], more?: Partial<Outcome>) =>
-    settled.push({ name, scope: scope.kind, status, ...more });
-  const needed = new Map(sets.flatMap((set) => (set.isTaken ? set.needed : [])).map((skill) => [skill.name, skill]));
-  const isAwaited = (name: string) =>
-    needed.get(name)?.version && !lock.skills.has(name) && !options.exclude?.includes(name);
-  // An update also brings a needed skill that was approved only after the one that needs it.
-  const isCurrent = ({ name, version, needs }: SetSkill) => {
-    const entry = lock.skills.get(name)!;
-    return entry.version === String(version) && (entry.noDeps || !needs.some(isAwaited));
-  };
-  const [lacking, outdated]: [string[], string[]] = [[], []];
-  const onlyNeeded = [...needed.values()].filter(
-    ({ name }) => !wanted.has(name) && fromTeam(lock, name) && !options.exclude?.includes(name),
+  const { settled, lacking, outdated } = planSets(
+    context,
+    { scope, lock },
+    { sets, wanted, accountSkills, exclude: options.exclude },
   );
-  for (const skill of [...Array.from(wanted.values(), ([first]) => first), ...onlyNeeded]) {
-    const { name, version } = skill;
-    const entry = fromTeam(lock, name);
-    const isThere = isPinned(entry) && placements.of(name, entry).every(({ path }) => isFolder(path));
-    if (accountSkills.includes(name) && !entry) settle(name, 'skipped', { reason: ownNamesake, heldBack: nameTaken });
-    else if (version === null)
-      settle(name, 'skipped', { reason: "your team's directory has no approved version of it" });
-    else if (!isThere) lacking.push(name);
-    else if (isCurrent(skill)) settle(name, 'unchanged');
-    else outdated.push(name);
-  }
-
   const outcomes = markStillRevoked(context, { lock, scope }, settled);
   if (outdated.length > 0) {
     const moving = withAllNeeded(lock, new Set(outdated));
@@ -78,32 +53,13 @@ export async function provisionSets(
     outcomes.push(...(await update(context, { ...options, global: true, exclude })));
   }
   if (lacking.length > 0) {
-    const { agents } = (await chooseTargets(context, scope, { agents: options.agents }))('')(undefined);
+    const agents = await agentsForNewSkill(context, scope, options.agents);
     const request = { ...options, agents, exclude: undefined, global: true, holdsBack: true };
     outcomes.push(...(await addFetched(context, request, directoryFetcher(context, lacking))));
   }
 
-  const now = readLock(scope);
   const arrived = outcomes.flatMap(({ name }) => (lock.skills.has(name) ? [] : name));
-  const ours = [...new Set([...recorded, ...arrived])].filter((name) => fromTeam(now, name));
-  // Whatever stays keeps the skills that it needs.
-  const staying = withAllNeeded(
-    now,
-    new Set([...now.skills.keys()].filter((name) => wanted.has(name) || !ours.includes(name))),
-  );
-  if (!options.dryRun) writeSetSkills(context, ours);
-  outcomes.push(
-    ...(await removeUnedited(
-      context,
-      options,
-      ours.filter((name) => !staying.has(name)),
-    )),
-  );
-  if (!options.dryRun)
-    writeSetSkills(
-      context,
-      ours.filter((name) => staying.has(name)),
-    );
+  outcomes.push(...(await removeLeavers(context, options, [...recorded, ...arrived], wanted)));
 
   // A skill that moved with another, or was removed, has been settled twice.
   const last = new Map(outcomes.map((outcome) => [outcome.name, outcome]));
@@ -114,14 +70,6 @@ export async function provisionSets(
     taken: [],
     sets: wanted.get(outcome.name)?.map(({ set }) => set) ?? [],
   }));
-}
-
-const ownNamesake = 'your account has a skill of this name; rename it, or go without it with `account delete`';
-const nameTaken = { code: 'name_taken' };
-
-function fromTeam(lock: Lock, name: string) {
-  const entry = lock.skills.get(name);
-  return entry?.source === `team:${name}` ? entry : undefined;
 }
 
 function directoryFetcher(context: Context, names: string[]): Fetcher {
@@ -139,6 +87,27 @@ function directoryFetcher(context: Context, names: string[]): Fetcher {
       });
       return settle(skills.flat(), session);
     });
+}
+
+/** Of the skills that sets have brought, removes those that no set wants any more, and records the rest. */
+async function removeLeavers(
+  context: Context,
+  options: ProvisionOptions,
+  brought: string[],
+  wanted: ReadonlyMap<string, unknown>,
+): Promise<Outcome[]> {
+  const now = readLock(globalScope(context));
+  const ours = [...new Set(brought)].filter((name) => fromTeam(now, name));
+  // Whatever stays keeps the skills that it needs.
+  const staying = withAllNeeded(
+    now,
+    new Set([...now.skills.keys()].filter((name) => wanted.has(name) || !ours.includes(name))),
+  );
+  const [kept, leaving] = [ours.filter((name) => staying.has(name)), ours.filter((name) => !staying.has(name))];
+  if (!options.dryRun) writeSetSkills(context, ours);
+  const outcomes = await removeUnedited(context, options, leaving);
+  if (!options.dryRun) writeSetSkills(context, kept);
+  return outcomes;
 }
 
 /** An edited skill stays, and is from then on the user's own. */
