@@ -1,4 +1,3 @@
-import { update } from '../../install/commands/update.ts';
 import type { Outcome } from '../../install/pipeline.ts';
 import { isPinned } from '../../project/lock-entry.ts';
 import type { Lock } from '../../project/lock-file.ts';
