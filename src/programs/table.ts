@@ -1,6 +1,6 @@
 import type { Program } from './program.ts';
 import { isDynamic, programName } from './shell/word.ts';
-import { agentPrograms } from './table/agents.ts';
+import { agentCommands } from './table/agents.ts';
 import { clouds } from './table/clouds.ts';
 import { clusters } from './table/clusters.ts';
 import { cmdlets } from './table/cmdlets.ts';
@@ -43,7 +43,7 @@ export const families = [
   system,
   cmdlets,
   tools,
-  agentPrograms,
+  agentCommands,
 ];
 
 /** The entries that were asked for. Indexing every name would cost each start of the hook more than its few searches do. */

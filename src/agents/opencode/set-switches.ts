@@ -9,15 +9,15 @@ import { agentHome, machineFolder } from '../folders.ts';
 import { setNested } from '../formats/json-settings.ts';
 import { managedSwitch, type SwitchWriter } from '../switches.ts';
 import { openCode } from './adapter.ts';
-import { settingsIn } from './settings.ts';
+import { settingsFilesIn } from './settings.ts';
 import { denierOf, skillRules, skillTable } from './switches.ts';
 
 export const setOpenCodeSwitches: SwitchWriter = async (context, targets, enabled, edit) => {
   const strongest = (files: string[]) => files.findLast((file) => existsSync(file)) ?? files[0]!;
   const root = findProjectRoot(context);
   const files = {
-    project: strongest([root, join(root, openCode.home.folder)].flatMap(settingsIn)),
-    global: strongest(settingsIn(agentHome(context, openCode))),
+    project: strongest([root, join(root, openCode.home.folder)].flatMap(settingsFilesIn)),
+    global: strongest(settingsFilesIn(agentHome(context, openCode))),
   };
   const rules = { project: await skillRules(context, root), global: await skillRules(context, undefined) };
 

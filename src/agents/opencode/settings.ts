@@ -5,7 +5,7 @@ import { agentHome, machineFolder } from '../folders.ts';
 import { openCode } from './adapter.ts';
 
 /** The weaker first. */
-export const settingsIn = (folder: string) => ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name));
+export const settingsFilesIn = (folder: string) => ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name));
 
 /** Weakest first. Without a `project` folder, those that hold everywhere. */
 export function openCodeSettingsFiles(context: Context, project: string | undefined): string[] {
@@ -14,12 +14,12 @@ export function openCodeSettingsFiles(context: Context, project: string | undefi
   const folders = project ? foldersUpToGitRoot({ ...context, cwd: project }) : [];
   return [
     join(home, 'config.json'),
-    ...settingsIn(home),
+    ...settingsFilesIn(home),
     ...(file ? [resolve(context.cwd, file)] : []),
-    ...folders.toReversed().flatMap(settingsIn),
-    ...[...folders, context.home].flatMap((each) => settingsIn(join(each, openCode.home.folder))),
-    ...(folder ? settingsIn(resolve(context.cwd, folder)) : []),
-    ...settingsIn(machineFolder(context, openCode)),
+    ...folders.toReversed().flatMap(settingsFilesIn),
+    ...[...folders, context.home].flatMap((each) => settingsFilesIn(join(each, openCode.home.folder))),
+    ...(folder ? settingsFilesIn(resolve(context.cwd, folder)) : []),
+    ...settingsFilesIn(machineFolder(context, openCode)),
   ];
 }
 

@@ -2,7 +2,7 @@ import type { Family } from '../program.ts';
 import { appDeployer } from './infrastructure.ts';
 
 /** Agents and installers of skills, as programs that a skill can start. */
-export const agentPrograms: Family = {
+export const agentCommands: Family = {
   claude: {
     writes: {
       '~/.claude.json': 'mcp add*',
