@@ -28,8 +28,6 @@ export interface Statement extends Pick<Topic, 'lead' | 'weight' | 'most'> {
   items: Item[];
   /** Set if it tells of findings, whose messages are then its items. */
   finding?: { rule: string; level: Level };
-  /** Set if its items are commands that `--accept` grants. */
-  isAct?: boolean;
 }
 
 /** A report, or any part of one. */
@@ -81,8 +79,7 @@ export function capabilityStatements(described: Described, fold = false): Statem
     const [name, ownLead] = group[0].topic;
     const { lead, weight, most, folds }: Topic = topics[name];
     const items = group.flatMap((each) => each.items).sort((a, b) => Number(isOpen(b)) - Number(isOpen(a)));
-    const isAct = name === 'act' || name === 'graveAct';
-    return { lead: ownLead ?? lead, weight, most, isAct, items: fold && folds ? foldPaths(items) : items };
+    return { lead: ownLead ?? lead, weight, most, items: fold && folds ? foldPaths(items) : items };
   });
 }
 
