@@ -10,19 +10,19 @@ import { findProgram } from '../files/find-program.ts';
 import { readFolder, realPath } from '../files/read.ts';
 import { localTimeoutMs, tryGit } from '../git/git.ts';
 import type { Context } from '../settings/context.ts';
-import type { SkillCopy } from './versions.ts';
+import type { TrialSkill } from './versions.ts';
 
 /** As deep as `plugins/marketplaces/MARKET/plugins/PLUGIN/skills/GROUP/SKILL`. */
 const deepestInAgentHome = 8;
 
-export function isCopyOf(versions: SkillCopy[], { name, realPath, manifest }: CatalogSkill): boolean {
+export function isCopyOf(versions: TrialSkill[], { name, realPath, manifest }: CatalogSkill): boolean {
   return versions.some(
     (own) => own.folder === realPath || [name, basename(realPath), manifest.name].includes(own.name),
   );
 }
 
 /** The folders of this machine from which a run could read these skills or their expected answers. */
-export async function foldersWithCopies(context: Context, versions: SkillCopy[]): Promise<string[]> {
+export async function foldersWithCopies(context: Context, versions: TrialSkill[]): Promise<string[]> {
   const known = (await everyCatalog(context)).flatMap(({ skills, excluded }) => [...skills, ...excluded]);
   const copies = new Set([
     ...versions.flatMap(({ folder }) => folder ?? []),

@@ -24,7 +24,7 @@ import { foldersWithCopies, isCopyOf } from './copies.ts';
 import { isLiveCheck } from './grading/checks.ts';
 import type { Lab } from './lab.ts';
 import { evalDefaults, type TrialOptions } from './options.ts';
-import { withoutTests, type SkillCopy, type Version } from './versions.ts';
+import { withoutTests, type TrialSkill, type Version } from './versions.ts';
 
 /** One run of the agent that is to be made. */
 export type Job = TrialSetup & {
@@ -97,11 +97,11 @@ export async function planJobs(
   const versions = against ? [version, against] : [version];
   const isTested = (skill: CatalogSkill) => isCopyOf(versions, skill);
   // What is out of sight already is not hidden by name too, which in some agents would cost the mounted skill its own.
-  const inSight = (withheld: SkillCopy[]) =>
+  const inSight = (withheld: TrialSkill[]) =>
     [...skills, ...excluded].filter(
       (skill) => skill.origin !== 'project' && (isCopyOf(withheld, skill) ? !lab.enclosure : skill.origin !== 'system'),
     );
-  const withholding = async (withheld: SkillCopy[]) => ({
+  const withholding = async (withheld: TrialSkill[]) => ({
     closed: await foldersWithCopies(lab.context, withheld),
     hidden: inSight(withheld).map(hiddenSkill),
     tested,

@@ -20,7 +20,7 @@ import type { Lab } from './lab.ts';
 import type { EvalOptions } from './options.ts';
 
 /** An approved skill. Its `copy`, which runs are given, lacks the tests that `bundle` has. */
-export interface SkillCopy extends PlacedSkill {
+export interface TrialSkill extends PlacedSkill {
   bundle: Bundle;
   /** Where it is on this machine, if it is. */
   folder?: string;
@@ -29,15 +29,15 @@ export interface SkillCopy extends PlacedSkill {
 }
 
 /** One side of a comparison. */
-export interface Version extends SkillCopy {
+export interface Version extends TrialSkill {
   /** The skills that it needs, directly or not. Only its own side's runs have them. */
-  needed: SkillCopy[];
+  needed: TrialSkill[];
 }
 
 type Reviewed = Approved & Pick<Review, 'name' | 'bundle' | 'report' | 'needs'>;
 
 /** Gives the skill of a name, if there is one for the runs. */
-type Finder = (name: string) => SkillCopy | undefined | Promise<SkillCopy | undefined>;
+type Finder = (name: string) => TrialSkill | undefined | Promise<TrialSkill | undefined>;
 
 const bareName = /^[\w-][\w.-]*(:[\w.-]+)?$/;
 const manifestAtEnd = /(^|\/)skill\.md$/i;
@@ -79,7 +79,7 @@ export function updatedVersion(lab: Lab, update: Reviewed, others: readonly Revi
 }
 
 /** A skill that did not come with it is taken from those that are installed, where it would find it after `add`. */
-async function withNeeded(lab: Lab, skill: SkillCopy, accept: boolean, cameWithIt?: Finder): Promise<Version> {
+async function withNeeded(lab: Lab, skill: TrialSkill, accept: boolean, cameWithIt?: Finder): Promise<Version> {
   const reached = new Map([[skill.name, skill]]);
   let catalog: Promise<Catalog> | undefined;
   const installed: Finder = async (name) => {
@@ -113,7 +113,7 @@ async function installedCopy({ context, policy }: Lab, skill: ChosenSkill, accep
 }
 
 /** Of a folder, the runs get only the files that `publish` would send, and a result belongs to the digest of those. */
-async function sourcedCopy(lab: Lab, approved: ApprovedSkill): Promise<SkillCopy> {
+async function sourcedCopy(lab: Lab, approved: ApprovedSkill): Promise<TrialSkill> {
   const { origin, bundle, unadapted = bundle } = approved;
   if (origin.sourceType !== 'local') return reviewedCopy(lab, approved);
   const folder = join(origin.source, parentPath(origin.skillPath ?? ''));
@@ -123,7 +123,10 @@ async function sourcedCopy(lab: Lab, approved: ApprovedSkill): Promise<SkillCopy
   return { ...reviewedCopy(lab, { ...approved, bundle: kept(bundle) }), bundle: kept(unadapted), folder };
 }
 
-function reviewedCopy({ context, policy }: Lab, { name, bundle, report, grant, accepted, needs }: Reviewed): SkillCopy {
+function reviewedCopy(
+  { context, policy }: Lab,
+  { name, bundle, report, grant, accepted, needs }: Reviewed,
+): TrialSkill {
   assertRunnable(policy, [name]);
   const manifest = manifestOf(bundle);
   const description = manifest.description ?? '';
@@ -146,7 +149,7 @@ function reviewedCopy({ context, policy }: Lab, { name, bundle, report, grant, a
   return { ...settleScripts(context, version, accepted), listedNeeds: needs?.skills };
 }
 
-export function withoutTests(skill: PlacedSkill): SkillCopy {
+export function withoutTests(skill: PlacedSkill): TrialSkill {
   const { bundle } = skill.copy;
   const isKept = (path: string) => !isTestFile(path);
   return {
@@ -158,7 +161,7 @@ export function withoutTests(skill: PlacedSkill): SkillCopy {
   };
 }
 
-function settleScripts(context: Context, version: SkillCopy, accepted: boolean): SkillCopy {
+function settleScripts(context: Context, version: TrialSkill, accepted: boolean): TrialSkill {
   const { name, scripts, unapprovedScripts } = version;
   if (accepted) return { ...version, scripts: [...scripts, ...unapprovedScripts], unapprovedScripts: [] };
   if (unapprovedScripts.length > 0)

@@ -5,7 +5,8 @@ import { agentHome, machineFolder } from '../folders.ts';
 import { openCode } from './adapter.ts';
 
 /** The weaker first. */
-export const settingsFilesIn = (folder: string) => ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name));
+export const settingsFilesIn = (folder: string) =>
+  ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name));
 
 /** Weakest first. Without a `project` folder, those that hold everywhere. */
 export function openCodeSettingsFiles(context: Context, project: string | undefined): string[] {
