@@ -13,6 +13,8 @@ export interface PolicyLayer extends PolicyFile {
   path: string;
   /** What a team's policy uses that this release does not know, and so cannot enforce. */
   unknownTerms?: string[];
+  /** Set by `policyForCopying`. */
+  isForCopying?: boolean;
 }
 
 /** What messages call a team's policy where it is in no file of the reader's. */
@@ -45,6 +47,15 @@ export function limitsOf(policy: Policy, base: Limits = defaultLimits): Limits {
   const least = (key: keyof Limits) =>
     policy.reduce((limit, { limits }) => Math.min(limit, limits?.[key] ?? Infinity), base[key]);
   return { files: least('files'), fileBytes: least('fileBytes'), totalBytes: least('totalBytes') };
+}
+
+/** Policy as it holds for copying skills into a team's directory: a layer's `allowedUpstreams` stands in for its `allowedSources`. */
+export function policyForCopying(policy: Policy): Policy {
+  return policy.map((layer) => ({
+    ...layer,
+    allowedSources: layer.allowedUpstreams ?? layer.allowedSources,
+    isForCopying: true,
+  }));
 }
 
 /** The layer that does not allow a source, given every name that the source goes by. */

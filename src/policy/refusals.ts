@@ -11,7 +11,10 @@ const dayMs = 24 * 60 * 60 * 1000;
 /** `names` are all that the source goes by. The message uses the first. */
 export function sourceRefusals(policy: Policy, names: readonly string[]): string[] {
   const layer = layerRefusingSource(policy, names);
-  return layer ? [`${names[0]} is not among the allowedSources of ${layer.path}`] : [];
+  if (!layer) return [];
+  const key = layer.isForCopying && layer.allowedUpstreams ? 'allowedUpstreams' : 'allowedSources';
+  const remedy = layer.isForCopying && layer.layer === 'team' ? '; an admin can list it under allowedUpstreams' : '';
+  return [`${names[0]} is not among the ${key} of ${layer.path}${key === 'allowedSources' ? remedy : ''}`];
 }
 
 /** Why policy refuses these capabilities outright. No flag or waiver overrides it. */

@@ -40,6 +40,10 @@ export const policySchema = z.strictObject({
     texts,
     'The only sources that skills may come from, such as "acme/*", "git.example.com/team/*" or "./skills/*".',
   ),
+  allowedUpstreams: key(
+    texts,
+    'The only sources that skills may be copied from into the team\'s directory, such as "anthropics/*", or "*" for any. Without it, `allowedSources` holds for copying too.',
+  ),
   deniedSkills: key(
     texts,
     'Skills that may be neither installed nor loaded: a name, SOURCE@NAME, a source or a digest, such as "crypto-*" or "acme/skills@deploy".',

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { personSchema, typedText, time, wholeNumber } from './fields.ts';
+import { licenceFiles } from './licence-files.ts';
 import { page, paging, pagingQuery } from './paging.ts';
 import { provenanceQuery, upstreamClaim } from './provenance.ts';
 import { capabilitySchema, reportSchema, verdictSchema } from './report.ts';
@@ -58,6 +59,8 @@ const skillPageSchema = z.extend(versionSchema, {
   upstream: z.nullable(upstreamClaim),
   /** The same for the current version. */
   currentUpstream: z.nullable(upstreamClaim),
+  /** The licence files above the skill in its source, which are not among its own files. They are untrusted text. */
+  licenceFiles,
   /** The skills of this directory that are installed with it. One with no current version cannot be. */
   needs: z.array(z.object({ name: z.string(), currentVersion: z.nullable(z.int()) })),
   /** What to say above all else if the version shown is blocked by the scan, revoked, rejected or not yet reviewed. */
@@ -147,7 +150,8 @@ export const directoryRoutes = defineRoutes({
    * or approved. `name_taken` unless the caller owns the name or is an admin; `revoked` for
    * content that was revoked; `embedded_secret` for a credential that the team's policy does not waive.
    * The same files with another source or other needs are a new version. A `dependency` replaces no skill that came
-   * from elsewhere: `other_source`.
+   * from elsewhere: `other_source`. `policy_refused` for an `upstream` that the team's policy does not let skills be copied from.
+   * A `.skillmoat.json` at the archive's root may hold `licenceFiles`, which are kept beside the version.
    */
   submitSkill: {
     method: 'POST',
@@ -167,6 +171,7 @@ export const directoryRoutes = defineRoutes({
       ...uploadErrors,
       '403 name_taken',
       '409 other_source',
+      '409 policy_refused',
       '409 revoked',
       '409 too_many',
       '422 embedded_secret',
@@ -226,7 +231,7 @@ export const directoryRoutes = defineRoutes({
     params: oneVersion,
     body: z.strictObject({ reason: z.optional(reason), force: z.optional(z.boolean()) }),
     response: versionSchema,
-    errors: ['409 wrong_status', '409 needs_force', '422 embedded_secret', ...workerErrors],
+    errors: ['409 wrong_status', '409 needs_force', '409 policy_refused', '422 embedded_secret', ...workerErrors],
   },
   rejectSkill: {
     method: 'POST',

@@ -31,6 +31,9 @@ export const upstreamClaim = z.object({
 });
 export type UpstreamClaim = z.output<typeof upstreamClaim>;
 
+/** A claim is another person's word, and must not make a machine that follows it hand over a repository from its own disk. */
+export const remoteRepository = /^((https?|ssh|git):\/\/|\w[\w.-]*@)\w/;
+
 export const mostNeeds = 50;
 
 /** An upload's body is the skill, so these go in its query. */

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { SkillmoatError } from '../error.ts';
 import { readStateFile, stateText } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
+import { namesOfAddress } from '../net/address-names.ts';
 import type { Context } from '../settings/context.ts';
-import { namesOfAddress } from './address.ts';
 
 /** The hosts on which a forge keeps its own large files. */
 const storageOf: Record<string, RegExp> = {

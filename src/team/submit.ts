@@ -1,4 +1,3 @@
-import { writeArchive } from '../archive/write-archive.ts';
 import { onlySkill } from '../author/find-skills.ts';
 import { prepareRelease } from '../author/prepare-release.ts';
 import { recordsOf } from '../eval/records.ts';
@@ -14,6 +13,7 @@ import { Pins } from '../trust/pins.ts';
 import { attachEvaluations } from './attach-evaluations.ts';
 import { assertUploadable } from './contract.ts';
 import { provenanceOfFolder } from './vendor/claim.ts';
+import { archiveWithLicences, licenceFilesOfInstalled } from './vendor/licence-files.ts';
 
 export interface SubmitOptions {
   /** The skill's folder. By default, the working folder. */
@@ -49,7 +49,7 @@ export async function publishToTeam(context: Context, options: SubmitOptions = {
   await hearFromTeam(context);
   const { name, bundle, report } = await prepareRelease(context, folder, options);
   assertUploadable(name, bundle);
-  const provenance = provenanceOfFolder(new Pins(context), folder, bundle);
+  const { entry, ...provenance } = provenanceOfFolder(new Pins(context), folder, bundle);
   const proposal: Submission = {
     name,
     server: server.url,
@@ -64,7 +64,12 @@ export async function publishToTeam(context: Context, options: SubmitOptions = {
   await options.confirm?.(proposal);
 
   context.progress(`Submitting ${name}`);
-  const upload = { params: { name }, query: asQuery(provenance), body: await writeArchive(bundle.files) };
+  const licenceFiles = entry && provenance.upstream ? await licenceFilesOfInstalled(context, name, entry, bundle) : [];
+  const upload = {
+    params: { name },
+    query: asQuery(provenance),
+    body: await archiveWithLicences(bundle, licenceFiles),
+  };
   const { version, status, changed, url, verdict } = await connect(context, transfer, server).submitSkill(upload);
   const evaluations = await attachEvaluations(
     context,

@@ -39,20 +39,26 @@ export async function licenceFromAbove(skill: SourcedSkill): Promise<string | un
 
 /** Call it while the skill's source is open. */
 export async function withInheritedLicence(skill: SourcedSkill): Promise<SourcedSkill> {
+  const found = await nearestFilesAbove(skill, (names) => names.filter(isLicenceFile));
+  if (found.length === 0) return skill;
+  return { ...skill, inheritedLicence: await licenceIn(found.map((file) => ({ ...file, path: file.name }))) };
+}
+
+/** The files that `choose` takes from the nearest folder above a skill in which it takes any. */
+export async function nearestFilesAbove(skill: SourcedSkill, choose: (names: string[]) => string[]) {
   const tree = skill.foundIn?.tree;
-  if (!tree) return skill;
+  if (!tree) return [];
   for (const folder of foldersAbove(parentPath(skill.origin.skillPath ?? ''))) {
     const [entries] = await tree.list([(await entryAt(tree, folder))!]);
-    const found = entries!.filter(({ kind, name }) => kind === 'file' && isLicenceFile(name));
+    const files = entries!.filter(({ kind }) => kind === 'file');
+    const chosen = choose(files.map(({ name }) => name));
+    const found = files.filter(({ name }) => chosen.includes(name));
     if (found.length === 0) continue;
     const meter = limitMeter(defaultLimits);
     const contents = await tree.read(found, ({ path }, size) => meter(path, size));
-    return {
-      ...skill,
-      inheritedLicence: await licenceIn(found.map(({ name }, at) => ({ ...contents[at]!, path: name }))),
-    };
+    return found.map(({ name, path }, at) => ({ ...contents[at]!, name, path }));
   }
-  return skill;
+  return [];
 }
 
 async function licenceIn(files: SkillFile[], manifestText = ''): Promise<string | undefined> {

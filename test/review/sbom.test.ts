@@ -8,7 +8,7 @@ import { stopsAfter } from '../server/engines.ts';
 import { authorityIn } from '../signatures/authority.ts';
 import { skillText } from '../support/files.ts';
 import { scratch, succeeds } from '../support/scratch.ts';
-import { startTeam } from '../support/server.ts';
+import { skillArchive, startTeam } from '../support/server.ts';
 
 const schemaOf = (name) =>
   JSON.parse(readFileSync(`node_modules/@cyclonedx/cyclonedx-library/res/schema/${name}.SNAPSHOT.schema.json`, 'utf8'));
@@ -125,17 +125,28 @@ test("a team's bill has the current version of each approved skill", async () =>
   await team.publish('notes');
   const { digest } = await team.publish('notes', { 'SKILL.md': skillText('notes', { more: 'license: ISC' }) });
   await team.admin.api.submitSkill({ params: { name: 'waiting' }, body: skillText('waiting') });
-  const upstream = JSON.stringify({ source: 'acme/skills', sourceType: 'github', commit: 'a'.repeat(40) });
+  const upstream = JSON.stringify({
+    source: 'acme/skills',
+    sourceType: 'github',
+    commit: 'a'.repeat(40),
+    licence: 'MIT',
+  });
+  const licenceFiles = [
+    { path: 'LICENSE', text: readFileSync('LICENSE', 'utf8') },
+    { path: 'NOTICE', text: 'By Acme' },
+  ];
   const copy = await team.admin.api.submitSkill({
     params: { name: 'pdf' },
     query: { upstream, needs: 'notes' },
-    body: skillText('pdf'),
+    body: await skillArchive('pdf', { '.skillmoat.json': JSON.stringify({ licenceFiles }) }),
   });
   await team.admin.api.approveSkill({ params: copy });
   const bill = await billOf(machine.home.runWith({ env: team.admin.env }, 'sbom', '--team'));
   expect(bill.team.dependsOn).toEqual(['skill:notes', 'skill:pdf']);
   expect(bill['skill:pdf']).toMatchObject({
     dependsOn: ['skill:notes'],
+    licenses: [{ license: { id: 'MIT', text: { content: licenceFiles[0].text } } }],
+    evidence: { licenses: [{ license: { name: 'NOTICE' } }] },
     pedigree: { ancestors: [{ purl: `pkg:github/acme/skills@${'a'.repeat(40)}` }] },
   });
   expect(bill['skill:notes']).toMatchObject({

@@ -16,7 +16,7 @@ const script = (line) => executable(`#!/bin/sh\n${line}\n`);
 
 test('a skill is copied with what it needs, and installs where only the team can be reached', async () => {
   const [ada, bob] = [await teammate(team), await teammate(team)];
-  await setPolicy(team, { allowedSources: ['team:*'] });
+  await setPolicy(team, { allowedSources: ['team:*'], allowedUpstreams: ['acme/*'] });
   const source = ada.machine.github('acme/office', {
     'skills/forms/SKILL.md': needing('forms', 'pdf'),
     'skills/pdf/SKILL.md': skillText('pdf', { body: 'Read `../../shared/style.md` first.\n' }),
@@ -206,6 +206,79 @@ test("a copy keeps its source's licence, and is denied with its source", async (
   }
   await setPolicy(team, { allowedSources: ['acme/*'] });
   await exits(3, project.run('add', 'team:retired', '-g', '-y'));
+});
+
+test('a team that lists its sources copies only from those, or from its allowedUpstreams', async () => {
+  const { machine, project } = await teammate(team);
+  machine.github('stranger/tools', { 'skills/imported/SKILL.md': skillText('imported') });
+  const publish = () => project.run('publish', 'stranger/tools', '--team', '-y');
+  await setPolicy(team, { allowedSources: ['team:*', 'acme/*'] });
+  expect((await exits(3, publish())).stderr).toContain('an admin can list it under allowedUpstreams');
+
+  await setPolicy(team, { allowedSources: ['team:*'], allowedUpstreams: ['stranger/*'] });
+  await succeeds(publish());
+  await exits(3, project.run('add', 'stranger/tools', '-y'));
+
+  await setPolicy(team, { allowedUpstreams: ['acme/*', 'npm:@acme/*', 'git.acme.invalid/*'] });
+  expect((await exits(3, publish())).stderr).toContain('stranger/tools is not among the allowedUpstreams');
+  await expect(approve('imported')).rejects.toMatchObject({ code: 'policy_refused' });
+  const submit = async (sourceType, source) =>
+    team.admin.api.submitSkill({
+      params: { name: 'claimed' },
+      query: { upstream: JSON.stringify({ sourceType, source }) },
+      body: await skillArchive('claimed'),
+    });
+  for (const [type, allowed, other] of [
+    ['github', 'acme/tools', 'stranger/tools'],
+    ['npm', 'npm:@acme/tools', 'npm:tools'],
+    ['git', 'git@git.acme.invalid:tools.git', 'https://elsewhere.invalid/acme/tools.git'],
+  ]) {
+    await submit(type, allowed);
+    await expect(submit(type, other)).rejects.toMatchObject({ code: 'policy_refused' });
+  }
+});
+
+test("its source's licence text goes beside a copy, and into each bill of materials", async () => {
+  const [ada, bob] = [await teammate(team), await teammate(team)];
+  const [text, notice] = [readFileSync('LICENSE', 'utf8'), 'Includes work of Acme.\n'];
+  const source = ada.machine.github('acme/lent', {
+    LICENSE: text,
+    NOTICE: notice,
+    'skills/lent/SKILL.md': skillText('lent', { more: 'license: MIT' }),
+    'skills/lent-own/SKILL.md': skillText('lent-own'),
+    'skills/lent-own/LICENSE.txt': 'Ask first.\n',
+    'skills/lent-later/SKILL.md': skillText('lent-later'),
+  });
+  const licenceFiles = [
+    { path: 'LICENSE', text },
+    { path: 'NOTICE', text: notice },
+  ];
+  const publish = (...skills) =>
+    succeeds(ada.project.run('publish', 'acme/lent', '--skill', ...skills, '-y', '--json'));
+  await publish('lent', 'lent-own');
+  const lent = await page('lent');
+  expect(lent).toMatchObject({ licenceFiles, fileCount: 1, digest: lent.upstream!.digest });
+  expect((await page('lent-own')).licenceFiles).toEqual([]);
+  expect(statuses(await publish('lent'))).toEqual({ lent: 'unchanged' });
+
+  await succeeds(ada.project.run('add', 'acme/lent@lent-later', '-a', 'codex', '-y'));
+  await succeeds(ada.project.run('publish', '.agents/skills/lent-later', '--team', '-y'));
+  expect((await page('lent-later')).licenceFiles).toEqual(licenceFiles);
+
+  await approve('lent');
+  await succeeds(bob.project.run('add', 'team:lent', '-y'));
+  for (const flags of [[], ['--team']]) {
+    const { components } = (await succeeds(bob.project.run('sbom', ...flags))).json();
+    expect(components.find(({ name }) => name === 'lent')).toMatchObject({
+      licenses: [{ license: { id: 'MIT', text: { content: text } } }],
+      evidence: { licenses: [{ license: { name: 'NOTICE', text: { content: notice } } }] },
+    });
+  }
+
+  source.commit({ LICENSE: 'All rights reserved.\n' });
+  expect((await publish('lent')).json()).toMatchObject([{ status: 'submitted', version: 2 }]);
+  await team.admin.api.purgeSkill({ params: { name: 'lent', version: 2 }, body: { reason: 'Relicensed' } });
+  expect((await page('lent', 2)).licenceFiles).toEqual([]);
 });
 
 test("policy judges a copy by its source's licence", async () => {

@@ -12,7 +12,10 @@ const site = sharedSite();
 test("a runner on a schedule puts upstream's change in the queue, where its source and new powers show", async () => {
   const { machine, team } = site;
   const { api, env } = team.admin;
-  const source = machine.github('acme/skills', { 'skills/pdf/SKILL.md': skillText('pdf') });
+  const source = machine.github('acme/skills', {
+    LICENSE: 'Ask <b>Acme</b> first.\n',
+    'skills/pdf/SKILL.md': skillText('pdf'),
+  });
   await succeeds(machine.project.runWith({ env }, 'publish', 'acme/skills@pdf', '--team', '-y'));
   await api.approveSkill({ params: { name: 'pdf', version: 1 } });
   const upstream = JSON.stringify({ source: 'https://git.example.invalid/far.git', sourceType: 'git' });
@@ -39,6 +42,9 @@ test("a runner on a schedule puts upstream's change in the queue, where its sour
     'It can now also',
     'fonts.example.invalid',
   );
+  await page.goto('/skills/pdf');
+  await page.getByRole('region', { name: 'Licence of its source' }).getByText('LICENSE', { exact: true }).click();
+  await shows(main(page), 'Ask <b>Acme</b> first.');
 
   const { code } = await api.createPairingCode({ body: {} });
   const { id, token } = await createClient({ url: team.url, token: code }).pairRunner({ body: { name: 'other' } });

@@ -1,5 +1,6 @@
 import type { SignatureCheck } from '../../policy/signer-trust.ts';
 import type { LockEntry } from '../../project/lock-entry.ts';
+import type { LicenceFile } from '../../protocol/licence-files.ts';
 import type { UpstreamClaim } from '../../protocol/provenance.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import type { Report } from '../../vet/report.ts';
@@ -17,6 +18,8 @@ export interface BilledSkill {
   signature?: SignatureCheck;
   /** For a skill that states no licence, that of its repository: an SPDX expression or `other`. */
   inheritedLicence?: string;
+  /** For a team's copy, the licence files above it in its source. */
+  licenceFiles?: LicenceFile[];
   patchText?: string;
   /** What a team's skill was copied from, in its submitter's word. */
   upstream?: UpstreamClaim | null;

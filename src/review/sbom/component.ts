@@ -1,8 +1,10 @@
 import { formatCapability } from '../../grant/capability.ts';
 import { capabilitiesOf } from '../../grant/grant.ts';
 import { shownAddress } from '../../project/lock-entry.ts';
+import type { LicenceFile } from '../../protocol/licence-files.ts';
 import type { UpstreamClaim } from '../../protocol/provenance.ts';
 import { manifestOf } from '../../skill/bundle.ts';
+import { licenceOfText } from '../../skill/licence-texts.ts';
 import { licenceOf, spdxExpression, type Licence } from '../../skill/licence.ts';
 import type { Prerequisite } from '../../skill/prerequisites/prerequisite.ts';
 import { releaseOf } from '../../skill/release.ts';
@@ -11,6 +13,8 @@ import { adaptationOf } from '../../sources/adapt/adaptation.ts';
 import type { Origin } from '../../sources/source.ts';
 import { oneLine } from '../../text/printable.ts';
 import type { BilledSkill } from './bill.ts';
+
+type License = ({ id: string } | { name: string }) & { text?: { contentType: 'text/plain'; content: string } };
 
 /** A component of CycloneDX 1.6. */
 export interface Component {
@@ -21,7 +25,8 @@ export interface Component {
   description?: string;
   purl?: string;
   hashes?: { alg: 'SHA-256'; content: string }[];
-  licenses?: ({ expression: string } | { license: { id: string } | { name: string } })[];
+  licenses?: ({ expression: string } | { license: License })[];
+  evidence?: { licenses: { license: License }[] };
   externalReferences?: { type: 'vcs' | 'distribution'; url: string }[];
   pedigree?: {
     ancestors?: Omit<Component, 'bom-ref'>[];
@@ -55,7 +60,7 @@ export function skillComponent(skill: BilledSkill, ref: string): Component {
     description: manifest?.description,
     purl: entry && packageUrl(entry),
     hashes: hashesOf(entry?.digest ?? bundle?.digest),
-    licenses: (bundle && licensesOf(licenceOf(bundle))) ?? inheritedLicenses(skill),
+    ...withLicenceTexts((bundle && licensesOf(licenceOf(bundle))) ?? inheritedLicenses(skill), skill.licenceFiles),
     externalReferences: entry && referencesOf(entry),
     pedigree: upstream
       ? { ancestors: [upstreamComponent(upstream)] }
@@ -125,6 +130,22 @@ function licensesOf({ spdx, declared, files }: Licence): Component['licenses'] {
   if (spdx) return [singleLicence.test(spdx) ? { license: { id: spdx } } : { expression: spdx }];
   const name = declared ?? (files[0] && `see ${files.join(', ')}`);
   return name ? [{ license: { name } }] : undefined;
+}
+
+/** A file goes with the licence whose text it is. Any other, such as a NOTICE, is listed as evidence under its path. */
+function withLicenceTexts(
+  licenses: Component['licenses'],
+  files: LicenceFile[] = [],
+): Pick<Component, 'licenses' | 'evidence'> {
+  const attached = ({ text }: LicenceFile) => ({ contentType: 'text/plain', content: text }) as const;
+  const [first] = licenses ?? [];
+  const id = first && 'license' in first && 'id' in first.license ? first.license.id : undefined;
+  const own = id === undefined ? undefined : files.find(({ text }) => licenceOfText(text) === id);
+  const others = files.flatMap((file) => (file === own ? [] : { license: { name: file.path, text: attached(file) } }));
+  return {
+    licenses: id && own ? [{ license: { id, text: attached(own) } }] : licenses,
+    evidence: others.length > 0 ? { licenses: others } : undefined,
+  };
 }
 
 function inheritedLicenses({

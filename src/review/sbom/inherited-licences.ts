@@ -1,6 +1,8 @@
 import { SkillmoatError } from '../../error.ts';
 import { wantedOf } from '../../install/plan/locked-bundles.ts';
-import type { PinnedEntry } from '../../project/lock-entry.ts';
+import type { LockEntry, PinnedEntry } from '../../project/lock-entry.ts';
+import { connect } from '../../protocol/connect.ts';
+import type { LicenceFile } from '../../protocol/licence-files.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { statedLicence } from '../../skill/licence.ts';
@@ -32,4 +34,22 @@ export async function inheritedLicences(
     }
   });
   return licences;
+}
+
+/** The licence files that the team keeps beside the version of a copy that a lock pins. */
+export async function teamLicenceFiles(
+  context: Context,
+  name: string,
+  entry: LockEntry | undefined,
+): Promise<LicenceFile[] | undefined> {
+  if (entry?.sourceType !== 'team' || !entry.copiedFrom) return undefined;
+  try {
+    const request = { params: { name: entry.originalName ?? name }, query: { version: Number(entry.version) } };
+    const page = await connect(context, { timeoutMs: 10_000 }).getSkill(request);
+    // The lock names no server, and another team's skill of that name has other terms.
+    return page.digest === (entry.sourceDigest ?? entry.digest) ? page.licenceFiles : undefined;
+  } catch (error) {
+    context.warn(`no licence text is listed for ${name}: ${asResult(error).message}`);
+    return undefined;
+  }
 }

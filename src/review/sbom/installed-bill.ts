@@ -15,10 +15,11 @@ import { formatPatch } from '../../skill/patch/format-patch.ts';
 import { readFolderBundle } from '../../skill/tree/read-bundle.ts';
 import { patchOf } from '../../sources/adapt/adaptation.ts';
 import { readLockedPatch } from '../../sources/adapt/patch.ts';
+import { inBatches } from '../../sources/in-batches.ts';
 import { scanMany } from '../../trust/scan-many.ts';
 import { checkSignatures } from '../../trust/signatures.ts';
 import type { Bill, BilledSkill } from './bill.ts';
-import { inheritedLicences } from './inherited-licences.ts';
+import { inheritedLicences, teamLicenceFiles } from './inherited-licences.ts';
 
 /** Every skill that `list` shows. A pinned one is described as it is pinned, even if its copy is edited or missing. */
 export async function installedBill(context: Context, global = false): Promise<Bill> {
@@ -54,6 +55,10 @@ export async function installedBill(context: Context, global = false): Promise<B
       });
     }
   }
+  await inBatches(
+    skills,
+    async (skill) => (skill.licenceFiles = await teamLicenceFiles(context, skill.name, skill.entry)),
+  );
   for await (const [skill, report] of scanMany(context, skills, ({ bundle }) => bundle)) skill.report = report;
   return global
     ? { kind: 'user', name: 'user skills', skills }

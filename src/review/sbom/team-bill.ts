@@ -25,7 +25,7 @@ export async function teamBill(context: Context): Promise<Bill> {
     keepContent(context, bundle);
     const { check: signature, signer } = await checkSignatures(context, { policy, root: context.cwd }, skill);
     const report = await cachedReport(context, bundle);
-    const { upstream } = await api.getSkill({ params: { name }, query: { version } });
+    const { upstream, licenceFiles } = await api.getSkill({ params: { name }, query: { version } });
     return {
       name,
       status: 'approved',
@@ -34,6 +34,7 @@ export async function teamBill(context: Context): Promise<Bill> {
       report,
       signature,
       upstream,
+      licenceFiles,
     };
   };
   return { kind: 'team', name: currentServer(context).url, skills: await inBatches(listings, billed, atOnce) };

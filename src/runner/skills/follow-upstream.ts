@@ -1,7 +1,7 @@
+import { policyForCopying } from '../../policy/policy.ts';
 import type { CommandInput, CommandResult } from '../../protocol/link/commands.ts';
 import { serverApi } from '../../run/server-api.ts';
 import { changedUpstream } from '../../team/vendor/changed-upstream.ts';
-import { policyForCopying } from '../../team/vendor/copies.ts';
 import { sendCopies } from '../../team/vendor/send-copies.ts';
 import { installPolicy } from '../policy.ts';
 import { withScratch, type LocalRunner } from '../runner.ts';

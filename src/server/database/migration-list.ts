@@ -11,6 +11,7 @@ import { addAuditChanges } from './migrations/009-audit-changes.ts';
 import { createInventory } from './migrations/011-inventory.ts';
 import { createEvaluations } from './migrations/012-evaluations.ts';
 import { createSets } from './migrations/013-sets.ts';
+import { addLicenceFiles } from './migrations/014-licence-files.ts';
 
 /** In the order in which they run. The database records each by its key. */
 export const migrations: Record<string, Migration> = {
@@ -26,4 +27,5 @@ export const migrations: Record<string, Migration> = {
   '011-inventory': createInventory,
   '012-evaluations': createEvaluations,
   '013-sets': createSets,
+  '014-licence-files': addLicenceFiles,
 };

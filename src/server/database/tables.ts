@@ -132,7 +132,8 @@ export interface Tables {
     /** `string[]`: the skills of the directory that are installed with it. */
     needs: string | null;
   };
-  skillScans: { versionId: number; manifest: Uint8Array; report: string };
+  /** `licenceFiles` is `LicenceFile[]`. */
+  skillScans: { versionId: number; manifest: Uint8Array; report: string; licenceFiles: string | null };
   skillInstalls: { name: string; day: string; version: number; userId: string; count: number };
   skillAgents: { name: string; agent: string; count: number };
   /** `record` is an `EvaluationRecord`, and `setup` its agent and model. */

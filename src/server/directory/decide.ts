@@ -7,6 +7,7 @@ import { now } from '../clock.ts';
 import type { Caller, Services } from '../feature.ts';
 import { teamPolicy } from '../settings/settings.ts';
 import { changeDirectory, chooseCurrentVersion, closeDigest } from './change.ts';
+import { refuseForbiddenUpstream, upstreamOf } from './provenance.ts';
 import { rescan } from './rescan.ts';
 import { refuseSecrets } from './secrets.ts';
 import { requireVersion, scanOf, toVersion } from './versions.ts';
@@ -36,7 +37,11 @@ export async function decideOnVersion(
     const { id, name, version, digest, status, verdict } = row;
     const target = `${name}@${version}`;
     if (status !== from) throw new ApiError(409, 'wrong_status', `${target} is ${status}, not ${from}`);
-    if (verb === 'approve') refuseSecrets((await scanOf(tx, row)).report, await teamPolicy(tx));
+    if (verb === 'approve') {
+      const policy = await teamPolicy(tx);
+      refuseSecrets((await scanOf(tx, row)).report, policy);
+      refuseForbiddenUpstream(policy, upstreamOf(row));
+    }
     if (verb === 'approve' && needsForce(verdict) && !body.force) {
       throw new ApiError(409, 'needs_force', `the verdict on ${target} is ${verdict}`, {
         hint: 'read its findings; approving it all the same takes `force`',

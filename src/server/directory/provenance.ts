@@ -1,3 +1,6 @@
+import { namesOfAddress } from '../../net/address-names.ts';
+import { policyForCopying, type Policy } from '../../policy/policy.ts';
+import { sourceRefusals } from '../../policy/refusals.ts';
 import type { SkillPage } from '../../protocol/directory.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { isSameSource, type UpstreamClaim } from '../../protocol/provenance.ts';
@@ -39,6 +42,19 @@ export function refuseOtherSource(
   const known = upstreamOf(current);
   if (current && upstream?.dependency && (!isSameSource(known, upstream) || known?.edited))
     throw new ApiError(409, 'other_source', `the directory has its own ${name}, which is left as it is`);
+}
+
+/** It goes by the submitter's word. That stops a mistake and a client whose policy is behind; the review stops a lie. */
+export function refuseForbiddenUpstream(policy: Policy, upstream: UpstreamClaim | null | undefined): void {
+  if (!upstream) return;
+  const [refusal] = sourceRefusals(policyForCopying(policy), namesOfClaim(upstream));
+  if (refusal) throw new ApiError(409, 'policy_refused', refusal);
+}
+
+function namesOfClaim({ source, sourceType, sourceBaseUrl }: UpstreamClaim): string[] {
+  if (sourceType === 'npm') return [`npm:${source.replace(/^npm:/, '').replace(/(?<=.)@.*/, '')}`];
+  if (sourceType === 'github') return namesOfAddress({ url: `https://github.com/${source}.git` });
+  return namesOfAddress({ url: sourceType === 'well-known' ? (sourceBaseUrl ?? `https://${source}`) : source });
 }
 
 /** An address may be of a private repository, so a stranger gets none. */

@@ -66,7 +66,7 @@ export async function eraseFiles(tx: Transaction, which: { name: string; digest:
     const report: ScanReport = { digest, verdict, capabilities: [], findings: [], files: [], undeclaredTools: [] };
     await tx.deleteFrom('blobs').where('id', '=', blobId).execute();
     await tx.updateTable('skillVersions').set({ blobId: noBlob, description: '' }).where('id', '=', id).execute();
-    const scan = { manifest: new Uint8Array(), report: JSON.stringify(report) };
+    const scan = { manifest: new Uint8Array(), report: JSON.stringify(report), licenceFiles: null };
     await tx.updateTable('skillScans').set(scan).where('versionId', '=', id).execute();
   }
 }

@@ -12,7 +12,7 @@ import { secretsIn } from './secrets.ts';
 import { noBlob, scanOf, toVersion, type VersionRow } from './versions.ts';
 
 export async function skillPageOf(db: Queries, caller: Caller | undefined, row: VersionRow): Promise<SkillPage> {
-  const [{ manifest, report }, { ownerId, ownerName, ...skill }, rating, policy] = await Promise.all([
+  const [{ manifest, report, licenceFiles }, { ownerId, ownerName, ...skill }, rating, policy] = await Promise.all([
     scanOf(db, row),
     db
       .selectFrom('skills')
@@ -34,6 +34,7 @@ export async function skillPageOf(db: Queries, caller: Caller | undefined, row: 
     warning: warningOf(row, secretsIn(report, policy).length > 0),
     manifest: new TextDecoder().decode(manifest),
     report,
+    licenceFiles,
     // The policy is for members only, even where the directory is public.
     forbidden: caller ? refusalsOf(policy, row.name, report) : [],
     rating,

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { directoryRoutes, VersionStatus } from '../../protocol/directory.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import { pages } from '../../protocol/pages.ts';
@@ -12,7 +13,13 @@ import { teamPolicy } from '../settings/settings.ts';
 import { readNeeds, readUpstream } from '../uploads/read-provenance.ts';
 import { refuseCancelled, takeUpload } from '../uploads/take-upload.ts';
 import { changeDirectory, nextRevision } from './change.ts';
-import { changesProvenance, provenanceColumns, refuseOtherSource, upstreamOf } from './provenance.ts';
+import {
+  changesProvenance,
+  provenanceColumns,
+  refuseForbiddenUpstream,
+  refuseOtherSource,
+  upstreamOf,
+} from './provenance.ts';
 import { revocationsIn } from './revocations.ts';
 import { refuseSecrets } from './secrets.ts';
 import { requireVersion, scanColumns, scanOf, toVersion, visibleVersions } from './versions.ts';
@@ -32,8 +39,10 @@ export async function submitSkill(services: Services, call: RouteCall<Submit>): 
   } = call;
   const [upstream, needs] = [readUpstream(call.query.upstream), readNeeds(call.query.needs, name)];
   await checkName(services.db, caller, name);
-  const { report, manifest, archive, ...packed } = await takeUpload(services, 'scan', name, call);
-  refuseSecrets(report, await teamPolicy(services.db));
+  const policy = await teamPolicy(services.db);
+  refuseForbiddenUpstream(policy, upstream);
+  const { report, manifest, archive, licenceFiles, ...packed } = await takeUpload(services, 'scan', name, call);
+  refuseSecrets(report, policy);
   const { description, digest, archiveDigest, fileCount, size, leftOut } = packed;
   const url = services.url + pages.skill(name);
 
@@ -50,7 +59,8 @@ export async function submitSkill(services: Services, call: RouteCall<Submit>): 
       current &&
       current.id === newest?.id &&
       current.archiveDigest === archiveDigest &&
-      !changesProvenance(current, upstream, needs)
+      !changesProvenance(current, upstream, needs) &&
+      (licenceFiles.length === 0 || isDeepStrictEqual(licenceFiles, (await scanOf(tx, current)).licenceFiles))
     ) {
       const known = {
         ...toVersion(current),
@@ -98,7 +108,7 @@ export async function submitSkill(services: Services, call: RouteCall<Submit>): 
       .executeTakeFirstOrThrow();
     await tx
       .insertInto('skillScans')
-      .values({ versionId: id, manifest, report: JSON.stringify(report) })
+      .values({ versionId: id, manifest, report: JSON.stringify(report), licenceFiles: JSON.stringify(licenceFiles) })
       .execute();
     await recordAudit(tx, actor, {
       action: 'directory.submit',

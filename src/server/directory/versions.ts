@@ -2,6 +2,7 @@ import { sql, type InferResult } from 'kysely';
 import { levels } from '../../grant/level.ts';
 import type { SkillVersion } from '../../protocol/directory.ts';
 import { ApiError, notFound } from '../../protocol/errors.ts';
+import type { LicenceFile } from '../../protocol/licence-files.ts';
 import type { ScanReport } from '../../protocol/report.ts';
 import { oneLine } from '../../text/printable.ts';
 import { scannerVersion } from '../../vet/scanner-version.ts';
@@ -82,9 +83,10 @@ export function toVersion(row: VersionRow): SkillVersion {
   };
 }
 
-export async function scanOf(db: Queries, { id }: VersionRow): Promise<{ manifest: Uint8Array; report: ScanReport }> {
+export async function scanOf(db: Queries, { id }: VersionRow) {
   const scan = await db.selectFrom('skillScans').selectAll().where('versionId', '=', id).executeTakeFirstOrThrow();
-  return { manifest: scan.manifest, report: JSON.parse(scan.report) as ScanReport };
+  const licenceFiles = JSON.parse(scan.licenceFiles ?? '[]') as LicenceFile[];
+  return { manifest: scan.manifest, report: JSON.parse(scan.report) as ScanReport, licenceFiles };
 }
 
 /** What a version's own row holds of its report. */

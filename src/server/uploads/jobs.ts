@@ -8,12 +8,14 @@ import { executablesOf } from '../../skill/digest.ts';
 import { limitMeter, teamLimits, type Limits } from '../../skill/limits.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
 import { sortOutgoing } from '../../skill/outgoing.ts';
+import { provenanceName } from '../../skill/paths.ts';
 import { signatureName } from '../../skill/signature/signature.ts';
 import { strictDescription } from '../../skill/strict-manifest.ts';
 import { holdsSecret, linkRefusal, withoutWrapper } from '../../skill/uploaded-files.ts';
 import { artifactDigest } from '../../skill/well-known-index.ts';
 import { oneLine } from '../../text/printable.ts';
 import { archiveLimits } from './archive-limits.ts';
+import { readLicenceFiles } from './read-licence-files.ts';
 
 /** The most text that one answer's patches hold. Files past it are listed without theirs. */
 const largestDiff = 4 * 1024 ** 2;
@@ -27,8 +29,8 @@ export const jobs = {
   },
 
   async scan(name: string, upload: Uint8Array, limits: Limits) {
-    const { bundle, leftOut } = await readUpload(upload, limits);
-    const packed = { ...(await describe(name, bundle)), leftOut };
+    const { bundle, leftOut, provenance } = await readUpload(upload, limits);
+    const packed = { ...(await describe(name, bundle)), leftOut, licenceFiles: readLicenceFiles(provenance) };
     // A copy, or the whole upload that it is a view of would cross back to the main thread.
     return { ...packed, manifest: new Uint8Array(manifestBytes(bundle)), report: await reportOn(bundle) };
   },
@@ -85,7 +87,7 @@ async function bundleOf(archive: Uint8Array): Promise<Bundle> {
 }
 
 /** A program may send anything, so the server filters what arrives as its own clients filter what they send. */
-async function readUpload(upload: Uint8Array, limits: Limits): Promise<{ bundle: Bundle; leftOut: string[] }> {
+async function readUpload(upload: Uint8Array, limits: Limits) {
   const format = archiveFormat(upload);
   const entries: ArchiveEntry[] = format
     ? withoutWrapper(await readArchive(upload, archiveLimits(limits, format)))
@@ -96,5 +98,9 @@ async function readUpload(upload: Uint8Array, limits: Limits): Promise<{ bundle:
     if (link) throw linkRefusal(path);
     meter(oneLine(path, 200), bytes.length);
   }
-  return { bundle: createBundle(kept), leftOut };
+  return {
+    bundle: createBundle(kept),
+    leftOut,
+    provenance: entries.find(({ path }) => path === provenanceName)?.bytes,
+  };
 }

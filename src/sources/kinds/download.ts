@@ -1,4 +1,5 @@
-import { addressIn, namesOfAddress, webAddress } from '../address.ts';
+import { namesOfAddress } from '../../net/address-names.ts';
+import { addressIn, webAddress } from '../address.ts';
 import type { SourceKind } from './kind.ts';
 
 const fileHost = /^(raw\.githubusercontent|codeload\.github|objects\.githubusercontent)\.com$/;

@@ -1,6 +1,7 @@
 import { unescape as decode } from 'node:querystring';
 import { usageError } from '../../error.ts';
-import { addressIn, namesOfAddress, webAddress } from '../address.ts';
+import { namesOfAddress } from '../../net/address-names.ts';
+import { addressIn, webAddress } from '../address.ts';
 import type { GitSource } from '../source.ts';
 import { openGit } from './git/open-git.ts';
 import type { SourceKind } from './kind.ts';

@@ -1,5 +1,6 @@
 import { SkillmoatError } from '../../error.ts';
-import { addressIn, namesOfAddress, siteName, webAddress } from '../address.ts';
+import { namesOfAddress } from '../../net/address-names.ts';
+import { addressIn, siteName, webAddress } from '../address.ts';
 import type { SourceKind } from './kind.ts';
 
 /** A site with a well-known index or, failing that, a download. */

@@ -1,6 +1,6 @@
 import { SkillmoatError } from '../../error.ts';
+import { withoutCredentials } from '../../net/address-names.ts';
 import { childPath } from '../../skill/tree/tree.ts';
-import { withoutCredentials } from '../address.ts';
 import { readJsonIn } from '../conventions.ts';
 import type { LockedOptions } from '../fetch-locked.ts';
 import { sourceOf } from '../kinds/registry.ts';

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { hasCode, SkillmoatError } from '../../../error.ts';
+import { withoutCredentials } from '../../../net/address-names.ts';
 import { limitsOf, type Policy } from '../../../policy/policy.ts';
 import type { Lock } from '../../../project/lock-file.ts';
 import type { Context } from '../../../settings/context.ts';
 import { folderName } from '../../../skill/names.ts';
 import { isWithin, parentPath } from '../../../skill/tree/tree.ts';
-import { withoutCredentials } from '../../../sources/address.ts';
 import { fetchLocked } from '../../../sources/fetch-locked.ts';
 import { withFetchedSkills } from '../../../sources/fetch-skills.ts';
 import { inBatches } from '../../../sources/in-batches.ts';

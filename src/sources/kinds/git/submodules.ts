@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { unless } from '../../../error.ts';
 import { localTimeoutMs, tryGit } from '../../../git/git.ts';
+import { withoutCredentials } from '../../../net/address-names.ts';
 import type { Context } from '../../../settings/context.ts';
 import { limitMeter } from '../../../skill/limits.ts';
 import type { Tree, TreeEntry } from '../../../skill/tree/tree.ts';
 import { entryAt } from '../../../skill/tree/walk.ts';
-import { withoutCredentials } from '../../address.ts';
 import type { GitSource } from '../../source.ts';
 import { gitRepository } from '../git.ts';
 

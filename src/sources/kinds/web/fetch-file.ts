@@ -2,10 +2,10 @@ import type { ArchiveLimits } from '../../../archive/entry.ts';
 import { readCached, writeCached } from '../../../cache/cache-file.ts';
 import { hasCode, SkillmoatError, usageError } from '../../../error.ts';
 import { keyOf } from '../../../files/hash.ts';
+import { withoutCredentials } from '../../../net/address-names.ts';
 import { get, type HttpOptions } from '../../../net/http.ts';
 import type { Context } from '../../../settings/context.ts';
 import { artifactDigest } from '../../../skill/well-known-index.ts';
-import { withoutCredentials } from '../../address.ts';
 
 /** What an address serves now or, offline, what it served last. */
 export async function fetchLatest(context: Context, url: string, options: HttpOptions = {}): Promise<Buffer> {

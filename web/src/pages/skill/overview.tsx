@@ -26,7 +26,7 @@ import { placesIn, versionLink } from './version-link.ts';
 
 export function Overview({ skill }: { skill: SkillPage }) {
   const { report, rating, decision } = skill;
-  const { license = 'None given' } = releaseOf(parseManifest(skill.manifest), report);
+  const { license = skill.upstream?.licence ?? 'None given' } = releaseOf(parseManifest(skill.manifest), report);
   return (
     <div className="with-side overview">
       <div className="page">

@@ -1,3 +1,4 @@
+import './provenance.css';
 import type { SkillPage } from '../../../../src/protocol/directory.ts';
 import { pages } from '../../../../src/protocol/pages.ts';
 import { isSameSource, upstreamLabel } from '../../../../src/protocol/provenance.ts';
@@ -9,7 +10,7 @@ import { upstreamFacts } from '../../skill/upstream.tsx';
 
 /** Where a version was copied from, and the skills that are installed with it. */
 export function Provenance({ skill }: { skill: SkillPage }) {
-  const { upstream, currentUpstream, needs, status, submittedBy } = skill;
+  const { upstream, currentUpstream, licenceFiles, needs, status, submittedBy } = skill;
   const leavesSource = status === 'pending' && currentUpstream && !isSameSource(upstream, currentUpstream);
   const signerBefore = currentUpstream?.signature?.signer;
   const isSignedAlike = upstream?.signature?.signer === signerBefore && upstream?.signature?.status !== 'changed';
@@ -38,6 +39,21 @@ export function Provenance({ skill }: { skill: SkillPage }) {
             <Plain text={`As ${submittedBy.name}'s machine reported it.`} /> The server has scanned the files, and has
             not checked where they came from.
           </small>
+        </Part>
+      )}
+      {licenceFiles.length > 0 && (
+        <Part title="Licence of its source">
+          {licenceFiles.map(({ path, text }, at) => (
+            <details key={at} className="licence-file">
+              <summary>
+                <Plain text={path} />
+              </summary>
+              <pre>
+                <Plain text={text} />
+              </pre>
+            </details>
+          ))}
+          <small>It is kept beside the skill's files. Pass it on with any copy that leaves the team.</small>
         </Part>
       )}
       {needs.length > 0 && (

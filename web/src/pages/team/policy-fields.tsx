@@ -14,6 +14,7 @@ type Field = [key: Key, label: string, kind: 'list' | 'flag' | 'number' | 'limit
 const groups: Record<string, Field[]> = {
   Sources: [
     ['allowedSources', 'Allowed sources', 'list'],
+    ['allowedUpstreams', 'Sources to copy from', 'list'],
     ['requirePins', 'Require pins', 'flag'],
     ['requireApproved', 'Require approval in a lock', 'flag'],
     ['approvedPaths', 'Approved folders', 'list'],

@@ -1,6 +1,6 @@
 import { GitFork } from 'lucide-react';
 import { pages } from '../../../../src/protocol/pages.ts';
-import { upstreamLabel } from '../../../../src/protocol/provenance.ts';
+import { remoteRepository, upstreamLabel } from '../../../../src/protocol/provenance.ts';
 import type { Followed } from '../../../../src/protocol/upstreams.ts';
 import { useApi, usePages } from '../../api/queries.ts';
 import { Copyable } from '../../components/copyable.tsx';
@@ -58,7 +58,8 @@ export function UpstreamsPage() {
   );
 }
 
-function follows({ edited, refType, ref, commit }: Followed['upstream']): string {
+function follows({ source, sourceType, edited, refType, ref, commit }: Followed['upstream']): string {
+  if (sourceType === 'git' && !remoteRepository.test(source)) return "Nothing: it is on someone's disk";
   if (edited) return 'Edited, so changes are only reported';
   if (refType === 'commit') return 'Pinned';
   if (refType === 'tag') return 'Newer tags';
