@@ -2,7 +2,7 @@ import { isAddressUrl, namesHost } from './hosts.ts';
 
 const beforeValue = /^(--?[\w-]+=)?((\w+=)?@)?/;
 const looksLikePath = /^(~|\.{1,2})?\/\S|^~$|^\.\w|^[\w\ue000-\uf8ff.-]+\/\S*$/;
-const hostOption = /^--(host|hostname|server|endpoint|address|addr|broker|bootstrap-servers?)(=|$)/;
+const hostOption = /^--(host|hostname|server|endpoint|address|addr|ssh|broker|bootstrap-servers?)(=|$)/;
 const outputOption = /^(-o|--(out|output)(-?(dir|file))?)(=|$)/;
 const remotePath = /^[\w.-]+@(([\w-]+\.)+[a-z]{2,}|\d+(\.\d+){3}):/i;
 const longestName = 300;

@@ -1,8 +1,8 @@
 import { programName } from './shell/word.ts';
 
-/** Short words between slashes: too little room for a token or a file's content. */
+/** Short words and numbers between slashes: too little room for a token or a file's content. */
 const plainPage =
-  /^https:\/\/[a-z\d.-]+(\/(?:[A-Za-z]{1,20}\d{0,4}[a-z]{0,4}|\d{1,4})?(?:[._-](?:[A-Za-z]{1,20}\d{0,4}|\d{1,4})){0,8}){0,8}(#[\w-]{0,80})?$/;
+  /^https:\/\/[a-z\d.-]+(\/(?:[A-Za-z]{1,20}\d{0,4}[a-z]{0,4}|\d{1,8}(?:v\d)?)?(?:[._-](?:[A-Za-z]{1,20}\d{0,4}|\d{1,8}(?:v\d)?)){0,8}){0,8}(#[\w-]{0,80})?$/;
 const longestPage = 200;
 /** The options of `curl` that change nothing about what is sent or saved. */
 export const quietOption = /^(-[sSfLI]+|--(silent|show-error|fail|location|head|compressed))$/;

@@ -15,7 +15,7 @@ const verbs: [ActKind, string][] = [
 ];
 /** These are as often about local files, so they count only beside an option or address that says otherwise. */
 const weakVerbs: [ActKind, string][] = [
-  ['delete-remote', 'remove rm del reset flush gc prune clean'],
+  ['delete-remote', 'remove rm del reset flush gc prune clean empty'],
   ['deploy', 'apply push release up'],
   ['share', 'create'],
 ];
@@ -32,7 +32,7 @@ const plainWord = /^[a-z][a-z\d:_-]{0,40}$/i;
 const releaseTask = /^((npm|pnpm|yarn|bun|rake) (run )?release|release\.sh)$/;
 const mostSubcommands = 3;
 
-/** The act of a program that has no entry, from the verbs among its first operands. */
+/** The act of a program that has no entry, from the verbs among its first operands. A `push` that comes first uploads. */
 export function actByVerbs(name: string, { operands, afterOption, spellings }: ParsedOptions): ProgramAct[] {
   const isVerb = (word: string) => verbs.some(([, list]) => isAmong(list, word));
   // A word after an option is most often its value.
@@ -50,7 +50,7 @@ export function actByVerbs(name: string, { operands, afterOption, spellings }: P
         ? 'read-secrets'
         : has(harmless)
           ? undefined
-          : known.find(([, list]) => has(list))?.[0];
+          : (known.find(([, list]) => has(list))?.[0] ?? (subcommands[0] === 'push' ? 'share' : undefined));
     if (kind) return [inferred(kind, [name, ...subcommands.slice(0, index + 1)].join(' '))];
   }
   return [];

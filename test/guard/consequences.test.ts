@@ -141,19 +141,28 @@ test('a skill in no lock is granted nothing by its text, and one that was added 
 });
 
 test('reading a plain page of a site that a reviewed skill links to is no new host', async () => {
-  const body = 'See [the manual](https://www.site.invalid/manual).\n';
+  const body = 'See [the manual](https://www.site.invalid/manual) and http://papers.invalid.\n';
   const { talk, install } = await activeWith({ body });
   const fetched = (url) => talk.call('WebFetch', { url });
   expect(await fetched('https://site.invalid/guide')).toBe('ask');
   await install('two', { body });
   await talk.say('/two');
   expect(await fetched('https://docs.site.invalid/v2/first-steps.html#top')).toBe('silent');
+  expect(await fetched('https://papers.invalid/abs/1706.03762v2')).toBe('silent');
   expect(await fetched('https://site.invalid/a?key=1')).toBe('ask');
   const page = 'https://site.invalid/guide';
   const others = [`curl -d x ${page}`, `curl ${page}/$KEY`, `curl ${page}/q8Zr2kV9xT4m`, `curl ${page} | tee x.sh`];
   await expectLines(talk, {
     [`curl -sL ${page} | head`]: 'silent',
     ...every([...others, 'curl https://x.site.invalid'], 'ask'),
+  });
+});
+
+test('a workflow asks once: for its file, not for its empty folder', async () => {
+  const { talk } = await activeWith({});
+  await expectLines(talk, {
+    'mkdir -p .github/workflows 2>/dev/null': 'silent',
+    ...every(['touch .github/workflows/a.yml', 'mkdir a > .github/workflows/a.yml'], 'ask'),
   });
 });
 
@@ -223,11 +232,16 @@ describe('allowed-tools', () => {
       'az account show -o tsv; gh pr view 3',
       'node --version; docker ps; lsof -i :80; curl -sf localhost:3000',
       'sed -i s/a/b/ docs/x',
+      "sed -i '' -E -e 's/a(b)/\\1/' -e /c/d docs/x",
+      "find docs -name '*.md' -exec perl -pi -e 's/a\\.(b)/$1/g' {} +",
+      'find . -exec wc -l {} \\;',
       'mkdir docs/a && cp x docs/a/x',
     ];
     await expectLines(talk, {
       ...every(free, 'silent'),
-      ...every(['gh label create list', 'npm run list', 'rm x'], 'ask'),
+      ...every(['gh label create list', 'npm run list', 'rm x', 'sed -i s/a/b/ x'], 'ask'),
+      ...every(['s/a/b/e', 's/a/@{[`x`]}/', 's/(?{`x`})//'].map((code) => `perl -pi -e '${code}' docs/x`), 'ask'),
+      ...every(['find . -exec wc {} + -delete', 'find . -exec sort + -o x \\;'], 'ask'),
     });
   });
 
@@ -294,4 +308,15 @@ test('`guard log` turns the questions that got a yes into grants', async () => {
   const next = conversation(shop);
   await next.say('/one');
   await expectLines(next, { 'npm publish': 'silent', 'cat ~/.ssh/id_rsa': 'ask' });
+});
+
+test('`guard log` grants nothing to the skills that an agent merely looked over', async () => {
+  const shop = workshop();
+  for (const name of ['one', 'two']) shop.handWrite(name);
+  const talk = conversation(shop, 'codex');
+  await talk.say('$one');
+  await expectLines(talk, { 'head -5 .agents/skills/*/SKILL.md': 'silent', 'npm publish': 'deny' });
+  await talk.say(codeIn(talk.reason));
+  const { stdout } = await succeeds(shop.project.run('guard', 'log'));
+  expect(stdout.match(/^ +skillmoat grant \w+/gm)).toEqual(['  skillmoat grant one']);
 });

@@ -17,6 +17,9 @@ export const acting = {
   'gh api -X PUT repos/a/b/collaborators/c': 'change-access:gh api',
   'gh issue comment 1 --body-file .env': 'share:gh issue comment',
   'npm publish': 'publish:npm publish',
+  'sometool push': 'share:sometool push',
+  'sometool site empty --ssh=x.invalid': 'delete-remote:sometool site empty',
+  [`osascript -e 'tell application "Reminders" to delete every list'`]: 'delete-data:osascript',
   'cd app && timeout 60 pnpm -r publish --access public': 'publish:pnpm publish',
   'yarn npm publish': 'publish:npm publish',
   'python3 -m twine upload dist/*': 'publish:twine upload',
@@ -103,6 +106,7 @@ export const acting = {
 export const ordinary = [
   'git push -u origin feature && git push origin HEAD:main --tags',
   'git push --force --dry-run',
+  'sometool queue push; quilt push -a',
   'git reset --hard HEAD~1; git clean -fd; git branch -D old; git commit -m "npm publish"',
   'gh pr create --title "Delete the deploy step" --body "see https://x.invalid" && gh pr checks --watch',
   'gh pr view https://forge.invalid/a/b/pull/1 --json title',
@@ -142,6 +146,7 @@ export const ordinary = [
 
 export const contacting = {
   'psql -h db.invalid': 'db.invalid',
+  'sometool --ssh=me@x.invalid': 'x.invalid',
   'psql "host=db.invalid dbname=a"': 'db.invalid',
   'PGHOST=db.invalid psql': 'db.invalid',
   'mysql --host=db.invalid': 'db.invalid',

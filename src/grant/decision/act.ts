@@ -25,11 +25,14 @@ export interface CommandAct {
   words: string[];
   /** Other words for the same command, such as its script by the path that the skill's author would write. */
   spellings: string[][];
+  /** Commands that do the same by another program, such as `python x.py` for `python3 x.py`. */
+  synonyms: string[][];
   /** Its program, and any that it is started by or starts in turn: `npx` and `vercel`. */
   programs: string[];
   /** What the table of programs says of its words, so that a decision on any other tool need not load that. */
   onlyReads: boolean;
   needsNoEntry: boolean;
+  editsInPlace: boolean;
   /** The folder of the skill whose script it runs. */
   scriptOf?: string;
   /** A variable that it sets and that decides which code other commands run, such as `PATH`. */

@@ -27,6 +27,8 @@ export interface ActiveSkill {
   turn: 'own' | 'loaded' | 'read' | 'earlier';
   /** The user named it in this conversation, so no other skill brought it in. */
   chosen?: boolean;
+  /** In this whole conversation, its SKILL.md was only looked at. */
+  merelyRead?: boolean;
   /** Something about its files that a person has yet to confirm. */
   unconfirmed?: { key: string; reason: string };
   /** Why policy has ruled it out since it was loaded. It completes "The skill NAME ...". */

@@ -17,7 +17,6 @@ const alwaysPermitted = `AskUserQuestion request_user_input message_user SendUse
 
 /** These do no more than the editing tools would, so they need only what those need. */
 const fileCommand = /^(mkdir|cp|mv|rm|rmdir)$/;
-const substitution = /^s([/|#])(?:(?:\\.|(?!\1)[^\\\n])*\1){2}[gi\d]*$/;
 
 /** Whether the skill's `allowed-tools` is an allow-list in this turn. */
 export function listHolds({ grant, turn, strict }: ActiveSkill): boolean {
@@ -47,18 +46,12 @@ export function againstList(act: Act, skill: ActiveSkill, situation: Situation):
   }
 }
 
-/** `sed -i` with one substitution, whose flags neither run nor write anything. */
-function editsInPlace([program = '', option, script = '', ...files]: string[]): boolean {
-  const takesOnlyFiles = files.every((file) => !file.startsWith('-'));
-  return programName(program) === 'sed' && option === '-i' && substitution.test(script) && takesOnlyFiles;
-}
-
 function unlisted(what: string, entry: string): Objection {
   return askFirst(`would ${what}, which is not in its allowed-tools`, 'tool', entry);
 }
 
 function againstCommand(
-  { words, needsNoEntry, spellings, scriptOf, steers, writes, redirects }: CommandAct,
+  { words, needsNoEntry, editsInPlace, spellings, synonyms, scriptOf, steers, writes, redirects }: CommandAct,
   skill: ActiveSkill,
   rules: ToolRule[],
   { places, skills }: Situation,
@@ -66,10 +59,10 @@ function againstCommand(
   // Its own scripts were part of its review, as were those of a skill that the user named beside it.
   const reviewed = [skill, ...skills.filter(({ turn, chosen }) => turn === 'own' && chosen && !skill.strict)];
   const isReviewedScript = rules.length > 0 && reviewed.some(({ folder }) => folder === scriptOf);
-  const listed = isReviewedScript || [words, ...spellings].some((spelling) => listsCommand(rules, spelling));
+  const listed = isReviewedScript || [words, ...spellings, ...synonyms].some((spelling) => listsCommand(rules, spelling));
   const mayWrite = (path: string) => !againstWrite(path, skill, rules, places);
   const standsForTool =
-    ((fileCommand.test(programName(words[0] ?? '')) || editsInPlace(words)) &&
+    ((fileCommand.test(programName(words[0] ?? '')) || editsInPlace) &&
       writes.length > 0 &&
       writes.every(mayWrite)) ||
     (printsPlainPage(words) && rules.some(({ kind }) => kind === 'fetch'));

@@ -48,12 +48,14 @@ export function decisionOn(objections: readonly RaisedObjection[]): Decision | u
   if (objections.length === 0) return undefined;
   const denials = objections.filter(({ verdict }) => verdict === 'deny');
   const open = denials.length > 0 ? denials : objections;
+  const skills = [...new Set(open.flatMap(({ skill }) => skill?.name ?? []))];
   return {
     verdict: denials.length > 0 ? 'deny' : 'ask',
     reason: explain(open),
-    skills: [...new Set(open.flatMap(({ skill }) => skill?.name ?? []))],
+    skills,
     keys: [...new Set(open.flatMap((objection) => keyOf(objection) ?? []))],
-    remedies: remediesOf(open),
+    // One yes must not become a grant to each skill of a folder that the agent looked over.
+    remedies: remediesOf(open.filter(({ skill }) => skills.length === 1 || !skill?.merelyRead)),
     class: stopClasses.find((name) => open.some((objection) => classOf(objection) === name)),
   };
 }

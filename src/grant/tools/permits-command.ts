@@ -1,4 +1,5 @@
 import { isServiceQuery } from '../../programs/queries.ts';
+import { synonymsOf } from '../../programs/synonyms.ts';
 import { onlyReads } from '../../programs/table.ts';
 import { isGitQuery } from '../../programs/table/git.ts';
 import { listsCommand } from './lists-command.ts';
@@ -10,10 +11,19 @@ import { parseToolRules } from './tool-rule.ts';
  * @example permitsCommand(['Bash(git add:*)'], ['git', 'add', '.']) // true
  */
 export function permitsCommand(tools: readonly string[], words: readonly string[]): boolean {
-  return needsNoEntry(words) || listsCommand(parseToolRules(tools), words);
+  const rules = parseToolRules(tools);
+  return needsNoEntry(words) || [words, ...synonymsOf(words)].some((each) => listsCommand(rules, each));
 }
 
 /** Whether a command only reads. `tee` is a redirection by another name, and is judged by the file that it writes. */
 export function needsNoEntry(words: readonly string[]): boolean {
-  return onlyReads(words) || isGitQuery(words) || isServiceQuery(words) || words[0] === 'tee';
+  return onlyReads(withoutExec(words)) || isGitQuery(words) || isServiceQuery(words) || words[0] === 'tee';
+}
+
+/** What `find -exec` starts is judged as a command of its own. A `+` ends that only after `{}`. */
+function withoutExec(words: readonly string[]): readonly string[] {
+  const start = words[0] === 'find' ? words.indexOf('-exec') : -1;
+  const end = words.findIndex((word, index) => index > start && (word === ';' || word === '+'));
+  if (start < 0 || end < 0 || (words[end] === '+' && words[end - 1] !== '{}')) return words;
+  return words.toSpliced(start, end - start + 1);
 }

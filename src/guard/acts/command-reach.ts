@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readFolder, realPath } from '../../files/read.ts';
 import { dynamic } from '../../grant/capability.ts';
-import type { Act } from '../../grant/decision/act.ts';
+import type { Act, PathAct } from '../../grant/decision/act.ts';
 import { isBelow } from '../../grant/decision/paths.ts';
 import { hostOf } from '../../programs/hosts.ts';
 import { addressesInCode } from '../../programs/inline-code.ts';
@@ -77,6 +77,9 @@ export function reachOf(site: CallSite, command: Command, effects: Effects, line
       : overwritten.some((path) => path.real === real)
         ? 'overwrite'
         : undefined;
+  // Nothing obeys an empty folder: the question comes with the file that is put there.
+  const makesFolders = program === 'mkdir' && command.redirects.every(({ word }) => /^\/dev\/null$|^\d$/.test(word.value));
+  const written = (act: PathAct) => (makesFolders && act.place?.class === 'consequential' ? { ...act, place: undefined } : act);
   const beyond = beyondProject(site, command, effects);
 
   const acts: Act[] = [
@@ -90,7 +93,7 @@ export function reachOf(site: CallSite, command: Command, effects: Effects, line
     ),
     ...filled,
     ...[...writes, ...suspect].flatMap((path) => [
-      pathAct(site, 'write', path, 'program', { loss: lossAt(path) }),
+      written(pathAct(site, 'write', path, 'program', { loss: lossAt(path) })),
       ...[...new Set([path.real, path.spelled])].flatMap((name) => controlByWrite(site, name, undefined, line)),
     ]),
     ...lock.map((path) => pathAct(site, 'write', path, 'program')),

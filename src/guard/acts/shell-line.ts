@@ -11,9 +11,11 @@ import type { Effects } from '../../programs/program.ts';
 import type { Command } from '../../programs/shell/command.ts';
 import { type PowerShellReading, readShell } from '../../programs/shell/read-shell.ts';
 import { isDynamic, pathFrom, baseName, programName, wordOf } from '../../programs/shell/word.ts';
+import { synonymsOf } from '../../programs/synonyms.ts';
 import { onlyReads } from '../../programs/table.ts';
 import { plainGit } from '../../programs/table/git.ts';
 import { lineTypedBy } from '../../programs/terminal-input.ts';
+import { editsInPlace } from '../../programs/text-filters.ts';
 import type { CallSite } from './call-site.ts';
 import { reachOf } from './command-reach.ts';
 import { locate, portable } from './locate.ts';
@@ -151,9 +153,11 @@ function readCommand(site: CallSite, command: Command, line: string): Step {
     kind: 'command',
     words,
     spellings,
+    synonyms: synonymsOf(words),
     programs,
     onlyReads: onlyReads(words),
     needsNoEntry: needsNoEntry(words),
+    editsInPlace: editsInPlace(words),
     steers: steeredBy(command),
     writes,
     redirects,

@@ -56,10 +56,16 @@ export class Conversation {
     const turns = this.#turnsOf(turn, subagent);
     const relationOf = ({ turn, read, byModel }: Arrival) =>
       !turns.has(turn) ? 'earlier' : read ? 'read' : byModel ? 'loaded' : 'own';
-    const typed = this.arrivals.filter(({ chosen }) => chosen);
-    const isChosen = ({ folder }: Snapshot) => typed.some(({ skill }) => skill.folder === folder);
-    const all = [...this.arrivals, ...joining]
-      .map((arrival) => ({ ...arrival.skill, turn: relationOf(arrival), chosen: isChosen(arrival.skill) }) as const)
+    const arrivals = [...this.arrivals, ...joining];
+    const foldersOf = (fits: (arrival: Arrival) => unknown) => new Set(arrivals.filter(fits).map(({ skill }) => skill.folder));
+    const [typed, followed] = [foldersOf(({ chosen }) => chosen), foldersOf(({ read }) => !read)];
+    const all = arrivals
+      .map((arrival): Snapshot & ActiveSkill => ({
+        ...arrival.skill,
+        turn: relationOf(arrival),
+        chosen: typed.has(arrival.skill.folder),
+        merelyRead: !followed.has(arrival.skill.folder),
+      }))
       .sort((a, b) => relations.indexOf(a.turn) - relations.indexOf(b.turn));
     // Two versions of one skill both count while both are followed. Otherwise the one that matters most stands for it.
     const counted = new Map<string, (typeof all)[number]>();

@@ -2,7 +2,7 @@ import { layerRefusingHost } from '../../policy/policy.ts';
 import { readSmallFile } from '../acts/small-file.ts';
 import type { Examined } from './examine.ts';
 
-const link = /https:\/\/([a-z\d][a-z\d.-]{1,200}[a-z])(?![\w@.-]*[\w@])/gi;
+const link = /https?:\/\/([a-z\d][a-z\d.-]{1,200}[a-z])(?![\w@.-]*[\w@])/gi;
 const mostPages = 100;
 const mostHosts = 200;
 

@@ -7,6 +7,8 @@ const nodeValued = '-r --require --import --loader --input-type';
 const otherRun = interpreterRun('other', '-e -E', '-I -r -M -l', '-v');
 const typeScriptRun = interpreterRun('typescript', '-e --eval -p --print', '', '-v');
 const sendsMessage = /application "(Mail|Messages)".*\bsend\b/s;
+/** What the Finder deletes goes to the trash. */
+const deletesInApp = /application "(?!Finder")[^"]*".*\bdelete\b|\bempty (the )?trash\b/s;
 const inPlaceEditor: Program = {
   runs: otherRun,
   valued: '-e -E -I -r -M',
@@ -54,7 +56,10 @@ export const interpreters: Family = {
   lua: { runs: otherRun },
   osascript: {
     runs: otherRun,
-    reach: (_, args, input) =>
-      sendsMessage.test([...args, input].join(' ').slice(0, 4096)) ? { act: ['send-message'] } : undefined,
+    reach(_, args, input) {
+      const script = [...args, input].join(' ').slice(0, 4096);
+      if (sendsMessage.test(script)) return { act: ['send-message'] };
+      return deletesInApp.test(script) ? { act: ['delete-data'] } : undefined;
+    },
   },
 };

@@ -3,12 +3,12 @@ import { isSecretFile, pathSensitivity } from '../places.ts';
 import type { Family, Program } from '../program.ts';
 import { hasOption, type ParsedOptions, readOptions, valuesOf } from '../shell/options.ts';
 import { hole } from '../shell/word.ts';
+import { awkOnlyPrints, sedOnlyPrints } from '../text-filters.ts';
 
 const reach = ({ operands }: ParsedOptions) => ({ reads: operands });
 const readOnly = true;
 const lister: Program = { reach, readOnly, printsNoContent: true, listsHere: true };
 const without = (flags: RegExp) => (args: readonly string[]) => !args.some((word) => flags.test(word));
-const printsLines = /^(?:(?:\d+|\$|\/[^/\\]*\/)(?:,(?:\+?\d+|\$|\/[^/\\]*\/))?[pq];? ?)+$/;
 const findExpression = /^(-[a-z]|[(!])/;
 const findFilter = /^-(i?name|i?path|regex|[acm](time|min)|newer|empty|size)$/;
 const findName = /^-i?name$/;
@@ -42,7 +42,9 @@ export const readers: Family = {
   tr: { reach: () => ({}), readOnly, decodes: { ROT13: '*a-z*|*A-Z* *n-za-m*|*N-ZA-M*' } },
   date: { reach: () => ({}), readOnly: (args) => args.every((word) => /^(\+|-[uRI])/.test(word)) },
   'cat tac nl strings diff cmp comm paste od column fold': { reach, readOnly },
-  'less more bat hexdump shellcheck': { reach },
+  'less more bat': { reach },
+  'hexdump shellcheck': { reach, readOnly },
+  'actionlint hadolint yamllint pdfinfo': { reach, readOnly: without(/^-/) },
   rev: { reach, readOnly, decodes: { reversal: '$' } },
   'wc stat md5 md5sum sha1sum sha256sum sha512sum shasum': { valued: '-a', reach, readOnly, printsNoContent: true },
   'ls du': lister,
@@ -62,13 +64,13 @@ export const readers: Family = {
   uudecode: { decodes: { 'an encoding': '...' } },
   'grep egrep fgrep': { ...searcher, readOnly },
   'rg ag': { ...searcher, readOnly: without(/^--(pre|pager|hostname-bin)/) },
-  'awk gawk': { valued: '-e -f --file -F -v -i --include', reach: afterPattern('-i=inplace|--include=inplace') },
+  'awk gawk': { valued: '-e -f --file -F -v -i --include', reach: afterPattern('-i=inplace|--include=inplace'), readOnly: awkOnlyPrints },
   jq: { reach: queried, readOnly },
-  yq: { reach: queried },
+  yq: { reach: queried, readOnly: without(/^-(?![rPo]$|o=)|load|eval\(|system/) },
   sed: {
     valued: '-e --expression -f --file',
     reach: afterPattern('-i|--in-place'),
-    readOnly: (args) => without(/^-(?![nE]+$)/)(args) && printsLines.test(readOptions(args).operands[0] ?? ''),
+    readOnly: sedOnlyPrints,
   },
   find: {
     ...lister,
