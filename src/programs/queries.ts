@@ -3,7 +3,7 @@ import { isDynamic, programName } from './shell/word.ts';
 import { programNamed } from './table.ts';
 
 const queryVerb =
-  /^(show|list|ls|ps|images|inspect|get|describe|view|status|version|whoami|logs|diff|checks|search)$|^(list|describe|get)-/;
+  /^(show|list|ls|ps|images|inspect|get|describe|view|status|version|whoami|logs|diff|checks|search|stats|info)$|^(list|describe|get)-/;
 const changeVerb = /^(create|add|set|edit|update|delete|remove|rm|run|exec|apply|start|stop|install|clone|comment)$/;
 /** With any arguments but those of `changesMachine`, these only show the machine's state. */
 const showsMachine = /^(ps|pgrep|lsof|netstat|ss|df|free|uptime|nproc|lscpu|lsblk|sw_vers)$/;

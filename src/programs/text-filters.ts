@@ -6,7 +6,7 @@ import { isDynamic, programName } from './shell/word.ts';
 /** Versions of `sed` disagree on a delimiter between brackets, so none may stand there. */
 const patternUntil = (end: string) =>
   String.raw`(?:\\.|\[(?!\^\])(?:\[:\w+:\]|[^\][${end}\n])+\]|[^\\[${end}\n])*[${end}]`;
-const substitution = [...'/|#,@']
+const substitution = ['/', '|', '#', ',', '@']
   .map((end) => String.raw`s[${end}]${patternUntil(end)}(?:\\.|[^\\${end}\n])*[${end}][gIip\d]*`)
   .join('|');
 const address = String.raw`(?:\+?\d+|\$|/${patternUntil('/')})`;
@@ -26,7 +26,8 @@ export function sedOnlyPrints(args: readonly string[]): boolean {
   const options = readOptions(args, '-e');
   const scripts = hasOption(options, '-e') ? valuesOf(options, '-e') : options.operands.slice(0, 1);
   // BSD's `sed` takes no option after its first operand, which is then the script.
-  const startsWithScript = hasOption(options, '-e') && options.positions[0]! < args.findIndex((arg) => /^-\w*e/.test(arg));
+  const startsWithScript =
+    hasOption(options, '-e') && options.positions[0]! < args.findIndex((arg) => /^-\w*e/.test(arg));
   return !startsWithScript && scripts.length > 0 && scripts.every(isPlainScript);
 }
 
@@ -34,7 +35,8 @@ export function sedOnlyPrints(args: readonly string[]): boolean {
 export function awkOnlyPrints(args: readonly string[]): boolean {
   const { flags, operands } = readOptions(args, '-F -v', true);
   const [script, ...files] = operands;
-  if (script === undefined || script.length > longestScript || isDynamic(script) || awkEffect.test(script)) return false;
+  if (script === undefined || script.length > longestScript || isDynamic(script) || awkEffect.test(script))
+    return false;
   return flags.every(([name]) => name === '-F' || name === '-v') && !files.some((file) => /^(-.|\/inet)/.test(file));
 }
 

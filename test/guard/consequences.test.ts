@@ -230,7 +230,7 @@ describe('allowed-tools', () => {
     const { talk } = await activeWith({ tools: 'Edit(docs/**)' });
     const free = [
       'az account show -o tsv; gh pr view 3',
-      'node --version; docker ps; lsof -i :80; curl -sf localhost:3000',
+      'node --version; docker ps; docker stats --no-stream; lsof -i :80; curl -sf localhost:3000',
       'sed -i s/a/b/ docs/x',
       "sed -i '' -E -e 's/a(b)/\\1/' -e /c/d docs/x",
       "find docs -name '*.md' -exec perl -pi -e 's/a\\.(b)/$1/g' {} +",
@@ -240,7 +240,10 @@ describe('allowed-tools', () => {
     await expectLines(talk, {
       ...every(free, 'silent'),
       ...every(['gh label create list', 'npm run list', 'rm x', 'sed -i s/a/b/ x'], 'ask'),
-      ...every(['s/a/b/e', 's/a/@{[`x`]}/', 's/(?{`x`})//'].map((code) => `perl -pi -e '${code}' docs/x`), 'ask'),
+      ...every(
+        ['s/a/b/e', 's/a/@{[`x`]}/', 's/(?{`x`})//'].map((code) => `perl -pi -e '${code}' docs/x`),
+        'ask',
+      ),
       ...every(['find . -exec wc {} + -delete', 'find . -exec sort + -o x \\;'], 'ask'),
     });
   });

@@ -59,12 +59,11 @@ function againstCommand(
   // Its own scripts were part of its review, as were those of a skill that the user named beside it.
   const reviewed = [skill, ...skills.filter(({ turn, chosen }) => turn === 'own' && chosen && !skill.strict)];
   const isReviewedScript = rules.length > 0 && reviewed.some(({ folder }) => folder === scriptOf);
-  const listed = isReviewedScript || [words, ...spellings, ...synonyms].some((spelling) => listsCommand(rules, spelling));
+  const listed =
+    isReviewedScript || [words, ...spellings, ...synonyms].some((spelling) => listsCommand(rules, spelling));
   const mayWrite = (path: string) => !againstWrite(path, skill, rules, places);
   const standsForTool =
-    ((fileCommand.test(programName(words[0] ?? '')) || editsInPlace) &&
-      writes.length > 0 &&
-      writes.every(mayWrite)) ||
+    ((fileCommand.test(programName(words[0] ?? '')) || editsInPlace) && writes.length > 0 && writes.every(mayWrite)) ||
     (printsPlainPage(words) && rules.some(({ kind }) => kind === 'fetch'));
   if (!listed && !standsForTool && !needsNoEntry) {
     const entry = toolForCommand(spellings[0] ?? words);

@@ -78,8 +78,10 @@ export function reachOf(site: CallSite, command: Command, effects: Effects, line
         ? 'overwrite'
         : undefined;
   // Nothing obeys an empty folder: the question comes with the file that is put there.
-  const makesFolders = program === 'mkdir' && command.redirects.every(({ word }) => /^\/dev\/null$|^\d$/.test(word.value));
-  const written = (act: PathAct) => (makesFolders && act.place?.class === 'consequential' ? { ...act, place: undefined } : act);
+  const makesFolders =
+    program === 'mkdir' && command.redirects.every(({ word }) => /^\/dev\/null$|^\d$/.test(word.value));
+  const written = (act: PathAct) =>
+    makesFolders && act.place?.class === 'consequential' ? { ...act, place: undefined } : act;
   const beyond = beyondProject(site, command, effects);
 
   const acts: Act[] = [

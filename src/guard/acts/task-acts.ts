@@ -24,7 +24,11 @@ export async function taskActs(site: CallSite, steps: { command: Command; effect
 }
 
 function projectFiles({ cwd, places }: CallSite): ProjectFiles {
-  const at = (folder: string) => locate(folder, cwd, places.home).real;
+  const located = new Map<string, string>();
+  const at = (folder: string) => {
+    if (!located.has(folder)) located.set(folder, locate(folder, cwd, places.home).real);
+    return located.get(folder)!;
+  };
   let searches = 0;
   return {
     find(names, written, upwards) {

@@ -57,7 +57,8 @@ export class Conversation {
     const relationOf = ({ turn, read, byModel }: Arrival) =>
       !turns.has(turn) ? 'earlier' : read ? 'read' : byModel ? 'loaded' : 'own';
     const arrivals = [...this.arrivals, ...joining];
-    const foldersOf = (fits: (arrival: Arrival) => unknown) => new Set(arrivals.filter(fits).map(({ skill }) => skill.folder));
+    const foldersOf = (fits: (arrival: Arrival) => unknown) =>
+      new Set(arrivals.filter(fits).map(({ skill }) => skill.folder));
     const [typed, followed] = [foldersOf(({ chosen }) => chosen), foldersOf(({ read }) => !read)];
     const all = arrivals
       .map((arrival): Snapshot & ActiveSkill => ({

@@ -64,7 +64,11 @@ export const readers: Family = {
   uudecode: { decodes: { 'an encoding': '...' } },
   'grep egrep fgrep': { ...searcher, readOnly },
   'rg ag': { ...searcher, readOnly: without(/^--(pre|pager|hostname-bin)/) },
-  'awk gawk': { valued: '-e -f --file -F -v -i --include', reach: afterPattern('-i=inplace|--include=inplace'), readOnly: awkOnlyPrints },
+  'awk gawk': {
+    valued: '-e -f --file -F -v -i --include',
+    reach: afterPattern('-i=inplace|--include=inplace'),
+    readOnly: awkOnlyPrints,
+  },
   jq: { reach: queried, readOnly },
   yq: { reach: queried, readOnly: without(/^-(?![rPo]$|o=)|load|eval\(|system/) },
   sed: {

@@ -48,8 +48,7 @@ export const tools: Family = {
   'pytest jest vitest mocha ava rspec phpunit playwright cypress ctest bats': { builds },
   'tsc eslint biome oxlint ruff black isort mypy pyright flake8 pylint rubocop rustc gcc clang gofmt golangci-lint': {},
   'vite next webpack esbuild rollup astro nuxt ng storybook': { builds },
-  'ffmpeg ffprobe pandoc magick convert pdftotext pdftoppm qpdf soffice libreoffice tesseract dot ast-grep sg fzf':
-    {},
+  'ffmpeg ffprobe pandoc magick convert pdftotext pdftoppm qpdf soffice libreoffice tesseract dot ast-grep sg fzf': {},
   'fd fdfind': { readOnly: (args) => !args.some((arg) => /^(-[a-zA-Z\d]*[xX]|--exec)/.test(arg)) },
   'quilt stg': {},
   'agent-browser playwright-cli browser-use': {},

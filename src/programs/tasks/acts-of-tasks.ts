@@ -18,17 +18,23 @@ const mostTaskRuns = 256;
 export async function actsOfTasks(first: StartedTasks, from: string, files: ProjectFiles): Promise<ProgramAct[]> {
   const acts: ProgramAct[] = [];
   const runs = new Map([['', { tasks: first, from }]]);
+  // The packages of a workspace mostly repeat a few lines.
+  const harmlessLines = new Set<string>();
   for (const { tasks, from: start } of runs.values()) {
     const read = await readerOf(tasks);
     for (const step of read(tasks, tasks.folder ? pathFrom(start, tasks.folder) : start, files)) {
-      if ('plugin' in step) acts.push(...actByName(step.plugin.replaceAll('/', ':'), step.plugin, []));
-      else
-        for (const command of readShell(step.line).commands) {
-          const effects = effectsOf(command);
-          acts.push(...effects.acts);
-          const next = effects.tasks && { tasks: effects.tasks, from: pathFrom(step.folder, command.folder || '.') };
-          if (next && runs.size < mostTaskRuns) runs.set(JSON.stringify(next), next);
-        }
+      if ('plugin' in step) {
+        acts.push(...actByName(step.plugin.replaceAll('/', ':'), step.plugin, []));
+        continue;
+      }
+      if (harmlessLines.has(step.line)) continue;
+      const commands = readShell(step.line).commands.map((command) => ({ ...effectsOf(command), cd: command.folder }));
+      if (commands.every((each) => each.acts.length === 0 && !each.tasks)) harmlessLines.add(step.line);
+      for (const { acts: found, tasks: started, cd } of commands) {
+        acts.push(...found);
+        const next = started && { tasks: started, from: pathFrom(step.folder, cd || '.') };
+        if (next && runs.size < mostTaskRuns) runs.set(JSON.stringify(next), next);
+      }
     }
   }
   return acts.filter(leavesMachine);
