@@ -11,7 +11,7 @@ import { print, printJson, showProgress, warn, tell } from './terminal/output.ts
 import { style } from './terminal/style.ts';
 
 /** Runs one command line and returns its exit code. */
-export async function main(words: string[]): Promise<number> {
+export async function runCli(words: string[]): Promise<number> {
   try {
     return await dispatch(words);
   } catch (error) {

@@ -32,7 +32,6 @@ test("only the bridge, which is Claude Code's alone, reaches into an adapter's f
   const inFolder = new RegExp(`/agents/${oneOf(adapters.map(({ id }) => id))}/`);
   expect(filesMatching(inFolder, 'src/agents/', 'src/bridge/').sort()).toEqual([
     'src/catalog/bridged.ts',
-    'src/catalog/unread.ts',
     'src/cli/commands/bridge.ts',
     'src/doctor/bridge-problems.ts',
     'src/doctor/doctor.ts',

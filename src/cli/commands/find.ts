@@ -2,7 +2,7 @@ import { find, type Listing } from '../../sources/directory/search.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, shellWord } from '../../text/wording.ts';
 import { defineCommand } from '../command.ts';
-import { main } from '../main.ts';
+import { runCli } from '../main.ts';
 import { json, offline } from '../options.ts';
 import { ask } from '../terminal/ask.ts';
 import { tell } from '../terminal/output.ts';
@@ -30,7 +30,7 @@ export const command = defineCommand({
       const chosen = await choose(await search(query ?? (await askForQuery())));
       if (chosen)
         return {
-          exitCode: await main([
+          exitCode: await runCli([
             'add',
             chosen.source,
             `--skill=${chosen.name}`,

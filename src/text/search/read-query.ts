@@ -1,5 +1,5 @@
 import { editDistance } from '../edit-distance.ts';
-import { synonymsOf } from './synonyms.ts';
+import { searchSynonymsOf } from './synonyms.ts';
 import { allWordsOf, isFiller, isUnspaced, stemOf, termsOfWord, wordsOf } from './terms.ts';
 
 /** The terms of everything that is searched. */
@@ -77,7 +77,7 @@ export function readQuery(text: string, vocabulary: IndexedTerms, wordLimit = mo
       [belief.typo, mayBeTypo ? nearTerms(word, stem, vocabulary) : []],
       [isKnown ? belief.longer : belief.completion, longer],
       [belief.initials, initials.get(word) ?? []],
-      [belief.synonym, synonymsOf(stem)],
+      [belief.synonym, searchSynonymsOf(stem)],
       [belief.shorter, rootsOf(word, isKnown ? stem.length - 2 : 0)],
     ];
     words.set(stem, weigh(vocabulary, stem, guesses));

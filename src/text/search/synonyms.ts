@@ -55,7 +55,7 @@ const meanings = `
 
 let byTerm: Map<string, string[]> | undefined;
 
-export function synonymsOf(term: string): string[] {
+export function searchSynonymsOf(term: string): string[] {
   byTerm ??= new Map(
     meanings
       .trim()
