@@ -32,9 +32,9 @@ const synonyms: Synonyms[] = [
 /**
  * Other words for the same command, any of which the author of an `allowed-tools` entry may have written.
  *
- * @example synonymsOf(['docker-compose', 'up']) // [['docker', 'compose', 'up']]
+ * @example commandSynonyms(['docker-compose', 'up']) // [['docker', 'compose', 'up']]
  */
-export function synonymsOf([program = '', ...args]: readonly string[]): string[][] {
+export function commandSynonyms([program = '', ...args]: readonly string[]): string[][] {
   const words = [programName(program).replace(/^python3\.\d+$/, 'python3'), ...args];
   return synonyms.flatMap(({ starts, before }) => {
     if (!starts.includes(words[0]!) && !before?.includes(words[0]!)) return [];

@@ -1,5 +1,5 @@
 import { isServiceQuery } from '../../programs/queries.ts';
-import { synonymsOf } from '../../programs/synonyms.ts';
+import { commandSynonyms } from '../../programs/synonyms.ts';
 import { onlyReads } from '../../programs/table.ts';
 import { isGitQuery } from '../../programs/table/git.ts';
 import { listsCommand } from './lists-command.ts';
@@ -12,7 +12,7 @@ import { parseToolRules } from './tool-rule.ts';
  */
 export function permitsCommand(tools: readonly string[], words: readonly string[]): boolean {
   const rules = parseToolRules(tools);
-  return needsNoEntry(words) || [words, ...synonymsOf(words)].some((each) => listsCommand(rules, each));
+  return needsNoEntry(words) || [words, ...commandSynonyms(words)].some((each) => listsCommand(rules, each));
 }
 
 /** Whether a command only reads. `tee` is a redirection by another name, and is judged by the file that it writes. */

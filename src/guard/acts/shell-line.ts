@@ -11,7 +11,7 @@ import type { Effects } from '../../programs/program.ts';
 import type { Command } from '../../programs/shell/command.ts';
 import { type PowerShellReading, readShell } from '../../programs/shell/read-shell.ts';
 import { isDynamic, pathFrom, baseName, programName, wordOf } from '../../programs/shell/word.ts';
-import { synonymsOf } from '../../programs/synonyms.ts';
+import { commandSynonyms } from '../../programs/synonyms.ts';
 import { onlyReads } from '../../programs/table.ts';
 import { plainGit } from '../../programs/table/git.ts';
 import { lineTypedBy } from '../../programs/terminal-input.ts';
@@ -153,7 +153,7 @@ function readCommand(site: CallSite, command: Command, line: string): Step {
     kind: 'command',
     words,
     spellings,
-    synonyms: synonymsOf(words),
+    synonyms: commandSynonyms(words),
     programs,
     onlyReads: onlyReads(words),
     needsNoEntry: needsNoEntry(words),
