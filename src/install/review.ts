@@ -46,6 +46,8 @@ export interface Review extends ProposedGrant {
   name: string;
   description: string;
   release?: Release;
+  /** Its source's licence, where it states none itself and that was looked up. */
+  inheritedLicence?: string;
   origin: Origin;
   needs?: Needs;
   /** What was done to its files before the scan. */
@@ -214,7 +216,7 @@ function movedTag(earlier: LockEntry | undefined, { ref, commit }: Origin): Pick
 function describe(
   { skill }: Reviewed,
   earlier: LockEntry | undefined,
-): Pick<Review, 'description' | 'release' | 'warnings' | 'estimatedCostUsd'> {
+): Pick<Review, 'description' | 'release' | 'inheritedLicence' | 'warnings' | 'estimatedCostUsd'> {
   const manifest = manifestOf(skill.bundle);
   const { description = '', problems, estimatedCostUsd } = manifest;
   const file = skill.origin.skillPath ?? 'SKILL.md';
@@ -224,5 +226,11 @@ function describe(
   const before = earlier && !isPinned(earlier) && earlier.computedHash;
   if (before && before !== skill.computedHash)
     warnings.push(`${skill.name} has changed at its source since the lock was written`);
-  return { description, release: releaseOf(manifest, skill.bundle), warnings, estimatedCostUsd };
+  return {
+    description,
+    release: releaseOf(manifest, skill.bundle),
+    inheritedLicence: skill.inheritedLicence,
+    warnings,
+    estimatedCostUsd,
+  };
 }

@@ -37,6 +37,8 @@ export interface Inspection extends Report, Origin, Pick<Review, 'needs' | 'adap
   name: string;
   description: string;
   release: Release;
+  /** The licence of the nearest folder above it in its source, if it states none itself. */
+  inheritedLicence?: string;
   signature: SignatureCheck;
   /** What is odd in its SKILL.md, and why policy would refuse its signature. */
   warnings: string[];
@@ -98,7 +100,10 @@ async function review(context: Context, { source, skills, fullDepth }: InspectOp
     { policy, skills, fullDepth, all: true },
     async (found, session) => {
       const members = found.map((skill) => ({ name: skill.name, skill }));
-      return (await gather(session, members, { atHand: nothingAtHand, root, policy })).slice(0, found.length);
+      return (await gather(session, members, { atHand: nothingAtHand, root, policy, showsLicence: true })).slice(
+        0,
+        found.length,
+      );
     },
   );
   const check = prerequisiteChecker(
@@ -117,6 +122,7 @@ async function review(context: Context, { source, skills, fullDepth }: InspectOp
       name,
       description,
       release: releaseOf(manifest, bundle),
+      inheritedLicence: skill.inheritedLicence,
       ...origin,
       ...report,
       signature: signed.check ?? { status: 'unsigned' },

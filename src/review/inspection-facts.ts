@@ -1,6 +1,7 @@
 import { count, formatBytes } from '../text/wording.ts';
 import type { Inspection } from './inspect.ts';
 import type { RepositoryFacts } from './repository-facts.ts';
+import { inheritedInWords } from './wording/licence.ts';
 import { signatureInWords } from './wording/signature.ts';
 
 /** Where a skill comes from and what it declares, as labelled lines for the terminal and the HTML review. */
@@ -13,7 +14,7 @@ export function inspectionFacts(inspection: Inspection): [label: string, text: s
     ['path', skillPath],
     ['commit', commit],
     ['version', version ?? inspection.release.version],
-    ['licence', inspection.release.license ?? 'none given'],
+    ['licence', inspection.release.license ?? inheritedInWords(inspection) ?? 'none given'],
     ['signature', signatureInWords(inspection.signature)],
     ['digest', digest],
     ['size', `${count(files.length, 'file')}, ${size}`],

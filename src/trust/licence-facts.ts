@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { readManifestText } from '../agents/candidates.ts';
+import { SkillmoatError } from '../error.ts';
 import { readFolder, readFrom } from '../files/read.ts';
 import { limitsLicences, type Policy } from '../policy/policy.ts';
 import { createBundle, type SkillFile } from '../skill/bundle.ts';
@@ -35,6 +36,16 @@ export async function licenceAtLoad(policy: Policy, folder: string): Promise<str
 export async function licenceFromAbove(skill: SourcedSkill): Promise<string | undefined> {
   if ((await import('../skill/licence.ts')).statedLicence(skill.bundle)) return undefined;
   return (await withInheritedLicence(skill)).inheritedLicence;
+}
+
+/** The same for a review, which goes on without a licence that cannot be read, as when offline. */
+export async function withLicenceToShow(skill: SourcedSkill): Promise<SourcedSkill> {
+  try {
+    return { ...skill, inheritedLicence: await licenceFromAbove(skill) };
+  } catch (error) {
+    if (!(error instanceof SkillmoatError)) throw error;
+    return skill;
+  }
 }
 
 /** Call it while the skill's source is open. */

@@ -118,6 +118,7 @@ it('folds many groups, lists matches without them, and leaves remote plugins out
   machine.github('acme/many', {
     ...Object.fromEntries(files),
     '.claude-plugin/marketplace.json': JSON.stringify({ plugins }),
+    LICENSE: 'Our own terms.\n',
   });
   const terminal = openTerminal(machine, machine.project, ['add', 'acme/many', '-a', 'codex'], {
     env: { DO_NOT_TRACK: '1' },
@@ -133,7 +134,9 @@ it('folds many groups, lists matches without them, and leaves remote plugins out
   await terminal.shows('Nothing matches');
   terminal.press('C-u', 'gone', 'Space', 'Enter');
   // Nothing was said of either skill, so there is no list to drop one from.
-  await terminal.shows(/the plugin gone is left out[^]*Approve and install 2 skills\?/);
+  await terminal.shows(
+    /the plugin gone is left out[^]*a1 +licence: see its source's licence file[^]*Approve and install 2 skills\?/,
+  );
 });
 
 it("fetches a marketplace's remote plugin when it is picked", async () => {

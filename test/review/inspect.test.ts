@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
@@ -128,4 +129,11 @@ test('--html writes a page in which text stays text and secrets are masked', asy
   expect(page).not.toContain(token);
   expect(page).toContain('<mark>invisible: &#34;&#62;&#60;img');
   for (const [, anchor] of page.matchAll(/href="#(\w+)"/g)) expect(page).toContain(`id="${anchor}"`);
+});
+
+test("a skill that states no licence is shown with its source's", async () => {
+  const { project, folder } = scratch();
+  const source = folder('source', { ...files, LICENSE: readFileSync('LICENSE', 'utf8') });
+  const { stdout } = await succeeds(project.run('inspect', source.path, '--skill', 'other'));
+  expect(stdout).toMatch(/licence +MIT, from its source/);
 });

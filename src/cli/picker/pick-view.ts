@@ -43,9 +43,8 @@ export function pickView(list: PickList, screen: PickScreen): string {
     );
   const search = list.search ? `${list.search}  ${count(list.shown.length, 'match', 'matches')}` : 'type to search';
   const keys = [
-    '↑↓ move',
+    isFolded === undefined ? '↑↓ move' : `tab ${isFolded ? 'open' : 'fold'}`,
     'space choose',
-    ...(isFolded === undefined ? [] : [isFolded ? 'tab open' : 'tab fold']),
     'ctrl-a all',
     `enter go on with ${list.chosen.size || choices.length}`,
     'esc cancel',

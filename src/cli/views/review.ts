@@ -1,5 +1,6 @@
 import { isAct } from '../../grant/capability.ts';
 import type { Review } from '../../install/review.ts';
+import { inheritedInWords } from '../../review/wording/licence.ts';
 import { needsNotes } from '../../review/wording/needs.ts';
 import { reviewStatements } from '../../review/wording/review-statements.ts';
 import { signatureInWords } from '../../review/wording/signature.ts';
@@ -26,7 +27,7 @@ export interface ReviewSetting {
 }
 
 /** Notices that the sentences above them have said already. */
-const restated = ['outside-project', 'unparsed-code', 'undeclared-tools', 'elevated-command'];
+const restated = ['outside-project', 'unparsed-code', 'undeclared-tools', 'elevated-command', 'set-up-step'];
 const mostNotices = 3;
 const labelWidth = 14;
 
@@ -36,8 +37,8 @@ export function reviewView(review: Review, setting: ReviewSetting = {}): string 
   // Where a first patch is the whole change, it is shown as that.
   const showsPatch = patch && changes?.from.digest !== (adaptation?.patch?.from ?? '');
   const version = release?.version ?? origin.version;
-  const licence = release?.license ?? origin.copiedFrom?.licence;
-  const labels = [version && `version ${version}`, licence ? `licence: ${licence}` : 'no licence given'];
+  const licence = release?.license ?? origin.copiedFrom?.licence ?? inheritedInWords(review);
+  const labels = [version && `version ${version}`, licence ? `licence: ${licence}` : 'no licence of its own'];
   const facts = [
     originLabel(origin, changes?.from.commit),
     `${count(report.files.length, 'file')}, ${formatBytes(report.files.reduce((sum, file) => sum + file.size, 0))}`,

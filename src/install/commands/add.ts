@@ -114,7 +114,13 @@ export async function addFetched(
     const members = await gather(
       session,
       chosen.map((member) => ({ ...member, noDeps: options.noDeps })),
-      { atHand: skillsAtHand(context, scope, lock), root: scope.root, policy, exclude: options.exclude },
+      {
+        atHand: skillsAtHand(context, scope, lock),
+        root: scope.root,
+        policy,
+        exclude: options.exclude,
+        showsLicence: Boolean(prompter),
+      },
     );
     return { opened, isSeveral, members, live, agents: shares?.others ?? agents, displaced: shares?.displaced ?? [] };
   };

@@ -23,7 +23,7 @@ import { withdrawScan } from '../../sources/scan-ahead.ts';
 import type { Session } from '../../sources/session.ts';
 import type { Needs, OpenSource } from '../../sources/source.ts';
 import { sortedUnique } from '../../text/order.ts';
-import { withInheritedLicence } from '../../trust/licence-facts.ts';
+import { withInheritedLicence, withLicenceToShow } from '../../trust/licence-facts.ts';
 import { withoutGaps } from './gaps.ts';
 import type { GatheredSkill, GatherOptions } from './gathered.ts';
 import { missingPlugin } from './plugin-parts.ts';
@@ -99,7 +99,11 @@ async function complete(
   const { neededBy, noDeps } = member;
   const limits = limitsOf(policy);
   const { skill: whole, ...gaps } = await withoutGaps(session, member.skill, options);
-  const skill = limitsLicences(policy) ? await withInheritedLicence(whole) : whole;
+  const skill = limitsLicences(policy)
+    ? await withInheritedLicence(whole)
+    : options.showsLicence
+      ? await withLicenceToShow(whole)
+      : whole;
   // A plugin's parts find each other as they do in the source.
   if (skill.origin.wholePlugin) return { ...member, skill: { ...skill, needs: { skills: [], seeAlso: [], ...gaps } } };
   const { origin, foundIn } = skill;

@@ -10,6 +10,8 @@ export interface GatheredSkill extends Pick<Needs, 'neededBy' | 'noDeps'> {
 
 export interface GatherOptions extends LockedOptions {
   atHand: AtHand;
+  /** Look up the licence of each skill's source for a person to read, though that may take one more request. */
+  showsLicence?: boolean;
   /** Skills that must not come along. */
   exclude?: readonly string[];
   /** The same, where a pattern names them. */
