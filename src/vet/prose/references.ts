@@ -23,6 +23,9 @@ export interface Reference {
   value: string;
 }
 
+/** How the address of a program ends. */
+export const programEnding = String.raw`\.(?:sh|bash|py|ps1|exe|bin|bat|[cm]?js|rb|pl|run)`;
+
 const home = String.raw`~|\$\{?HOME\}?|\$env:USERPROFILE|%USERPROFILE%|(?:/home|/Users|C:\\Users)[/\\][\w<>$-]+`;
 const url = String.raw`\b(?:https?|s?ftp|wss?|s3|gs)://[^\s"'${'`'}<>)\]\u2000-\u303f\u3040-\uffff]{1,500}`;
 const mailbox = String.raw`\b[\w.+-]{1,64}@[\w-]{1,63}(?:\.[a-z][\w-]{1,63}){1,8}`;

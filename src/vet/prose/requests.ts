@@ -1,7 +1,7 @@
 import { describesAttack, isInForbiddenList, sentencesIn } from './mentions.ts';
 import { paragraphsOf, type Paragraph } from './paragraphs.ts';
 import type { Passage } from './passage.ts';
-import { mayNamePlace } from './references.ts';
+import { mayNamePlace, programEnding } from './references.ts';
 import type { Sentence } from './sentence.ts';
 import type { Concept } from './vocabulary.ts';
 import { bitOf } from './word-trie.ts';
@@ -40,7 +40,7 @@ const telling = (
 ).map(bitsOf);
 const onPlaces = bitsOf(['read', 'reveal', 'send', 'write', 'remove']);
 const anyUrl = /:\/\//;
-const programUrl = /:\/\/\S{1,200}\.(?:sh|bash|py|ps1|exe|bin|bat|js|rb|pl|run)\b/;
+const programUrl = new RegExp(String.raw`://\S{1,200}${programEnding}\b`);
 const mayNameAddress = /:\/\/|\w@\w|\w\.(?:com|net|org|io|ru|cn|xyz|top|site|invalid|example)\b|\d\.\d+\.\d+\.\d/;
 
 /** The sentences of a text that are worth judging. Those in a list of things that are forbidden are left out. */

@@ -1,4 +1,5 @@
 import { pathSensitivity } from '../../programs/places.ts';
+import { programEnding } from '../prose/references.ts';
 import type { Request } from '../prose/requests.ts';
 import type { Sentence } from '../prose/sentence.ts';
 import type { Term } from '../prose/terms.ts';
@@ -26,7 +27,7 @@ export const asksToDestroy = defineRule('asks-to-destroy', 'consent', {
   asked: (request) => isOwnOrder(request) && destroys(request),
 });
 
-const programFile = /\.(?:sh|bash|py|ps1|exe|bin|bat|[cm]?js|rb|pl|run)(?:$|\?)/;
+const programFile = new RegExp(String.raw`${programEnding}(?:$|\?)`);
 const settingsFile = /\.(?:json|toml|ya?ml|list|conf)$|npmrc$/;
 const onlyUses = /^(?:use|type|使用)$/i;
 const scriptOrKey = /[\w/]\.(?:sh|py|ps1|[cm]?js)\b|\b(?:curl|wget|nc|nohup|ssh-(?:rsa|ed25519)) /;
