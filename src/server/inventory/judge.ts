@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { messageOf } from '../../error.ts';
-import { namesAnySigners, type Policy, type PolicyFile } from '../../policy/policy.ts';
+import { capabilityKinds, type Capability } from '../../grant/capability.ts';
+import { layerForbidding, limitsOf, namesAnySigners, type Policy, type PolicyFile } from '../../policy/policy.ts';
 import { judgeSignatures } from '../../policy/signer-trust.ts';
 import { signersFor } from '../../policy/signers.ts';
 import { skillRefusals, type PolicyFacts } from '../../policy/skill-refusals.ts';
@@ -41,10 +42,11 @@ export function currentJudge(db: Queries): () => Promise<Judge> {
 
 export function judgeBy(policy: Policy, revoked: ReadonlyMap<string, string> = new Map()): Judge {
   const verdicts = [] as (InventoryRefusal | null | undefined)[];
+  const reportOf = reportFor(policy);
   const verdictOn = (variant: SkillVariant): InventoryRefusal | null => {
     const why = revoked.get(variant.digest ?? '') ?? revoked.get(variant.sourceDigest ?? '');
     if (why !== undefined) return { status: 'revoked', reasons: [why] };
-    const reasons = skillRefusals(policy, policyFactsOf(policy, variant));
+    const reasons = skillRefusals(policy, policyFactsOf(policy, variant, reportOf(variant.facts)));
     return reasons.length > 0 ? { status: 'forbidden', reasons } : null;
   };
   return ({ variant, slot, status }) => {
@@ -64,8 +66,12 @@ export function unjudgedPatterns({ forbiddenCapabilities = [] }: PolicyFile): st
   return forbiddenCapabilities.filter((pattern) => reachesIntoCommand.test(pattern));
 }
 
-function policyFactsOf(policy: Policy, { name, digest, sourceDigest, facts }: SkillVariant): PolicyFacts {
-  const { capabilities, size, unapprovedAt, sourceNames, upstreamNames, licence, unpinned, linked, oversized } = facts;
+function policyFactsOf(
+  policy: Policy,
+  { name, digest, sourceDigest, facts }: SkillVariant,
+  report: PolicyFacts['report'],
+): PolicyFacts {
+  const { unapprovedAt, sourceNames, upstreamNames, licence, unpinned, linked, oversized } = facts;
   return {
     sourceNames,
     upstreamNames,
@@ -77,9 +83,28 @@ function policyFactsOf(policy: Policy, { name, digest, sourceDigest, facts }: Sk
     digest: digest ?? undefined,
     sourceDigest,
     signatureRefusals: signatureRefusals(policy, facts),
-    report: { capabilities, files: policy.some(({ limits }) => limits) ? filesOf(size) : [] },
+    report,
     isUnder:
       unapprovedAt === undefined ? undefined : (path) => matchesWildcard(posix.join(path, '*'), `${unapprovedAt}/`),
+  };
+}
+
+/** Only the capabilities and files that policy can object to. Thousands of variants share a few capabilities, so each is looked up once. */
+function reportFor(policy: Policy): (facts: ReportedFacts) => PolicyFacts['report'] {
+  const limits = policy.some((layer) => layer.limits) ? limitsOf(policy) : undefined;
+  const known = new Map(capabilityKinds.map((kind) => [kind, new Map<string, boolean>()]));
+  const isForbidden = (capability: Capability) => {
+    const ofKind = known.get(capability.kind)!;
+    let answer = ofKind.get(capability.value);
+    if (answer === undefined) ofKind.set(capability.value, (answer = !!layerForbidding(policy, capability)));
+    return answer;
+  };
+  return ({ capabilities, size }) => {
+    const isOver =
+      limits &&
+      size &&
+      (size.files > limits.files || size.largestBytes > limits.fileBytes || size.totalBytes > limits.totalBytes);
+    return { capabilities: capabilities.filter(isForbidden), files: isOver ? filesOf(size) : [] };
   };
 }
 

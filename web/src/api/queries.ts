@@ -15,6 +15,11 @@ interface ReadOptions {
   staleTime?: number | 'static';
 }
 
+interface PagesOptions extends ReadOptions {
+  /** How many rows the first page has, where that is fewer than the later ones. */
+  firstLimit?: number;
+}
+
 /** @example const skill = useApi('getSkill', { params: { name } }); */
 export function useApi<Name extends keyof Client>(name: Name, request: Request<Name>, options?: ReadOptions) {
   return useQuery({
@@ -29,11 +34,16 @@ export function useApi<Name extends keyof Client>(name: Name, request: Request<N
  *
  * @example const tokens = usePages('listTokens', { query: { owner: 'everyone' } });
  */
-export function usePages<Name extends ListName>(name: Name, request: Request<Name>, options?: ReadOptions) {
+export function usePages<Name extends ListName>(
+  name: Name,
+  request: Request<Name>,
+  { firstLimit, ...options }: PagesOptions = {},
+) {
   const { query } = request as { query?: object };
+  const pageAfter = (cursor?: string) => ({ ...query, cursor, ...(!cursor && firstLimit && { limit: firstLimit }) });
   return useInfiniteQuery({
     queryKey: [name, request, 'pages'],
-    queryFn: ({ signal, pageParam }) => call(name, { ...request, query: { ...query, cursor: pageParam }, signal }),
+    queryFn: ({ signal, pageParam }) => call(name, { ...request, query: pageAfter(pageParam), signal }),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (last) => (last as Page<unknown>).next,
     placeholderData: keepPreviousData,

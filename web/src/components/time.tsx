@@ -1,3 +1,5 @@
+import type { PointerEvent } from 'react';
+
 const units = [
   ['year', 365 * 86_400],
   ['month', 30 * 86_400],
@@ -25,8 +27,9 @@ export function formatTime(at: string): string {
 /** How long ago, or how soon, with the full time on hover. `exact` shows the full time itself. */
 export function Time({ at, exact }: { at: string; exact?: boolean }) {
   const date = new Date(at);
+  const showFullTime = ({ currentTarget }: PointerEvent<HTMLElement>) => void (currentTarget.title = formatTime(at));
   return (
-    <time dateTime={at} title={exact ? undefined : formatTime(at)}>
+    <time dateTime={at} onPointerEnter={exact ? undefined : showFullTime}>
       {exact ? formatTime(at) : fromNow((date.getTime() - Date.now()) / 1000)}
     </time>
   );

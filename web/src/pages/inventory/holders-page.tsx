@@ -7,7 +7,7 @@ import { Empty } from '../../components/states.tsx';
 import { PagedTable } from '../../components/table.tsx';
 import { formatNumber } from '../../components/wording.tsx';
 import { Plain } from '../../skill/revealed.tsx';
-import { ExportLink, installColumns, inventoryParent, keyOfRow, Version } from './parts.tsx';
+import { ExportLink, firstRows, installColumns, inventoryParent, keyOfRow, Version } from './parts.tsx';
 
 /** Who has one skill, and at which version. The name is no part of the path, since it can be any text. */
 export function HoldersPage() {
@@ -46,7 +46,7 @@ export function HoldersPage() {
       >
         <PagedTable
           label="Who has it"
-          query={usePages('listInstalls', { query })}
+          query={usePages('listInstalls', { query }, firstRows)}
           rowKey={keyOfRow}
           columns={[{ ...machine, kind: 'main' }, version, where, status, lastUse]}
           empty={none}

@@ -16,7 +16,17 @@ import { Empty, Loaded } from '../../components/states.tsx';
 import { PagedTable } from '../../components/table.tsx';
 import { Tabs } from '../../components/tabs.tsx';
 import { formatNumber } from '../../components/wording.tsx';
-import { Agents, ExportLink, installColumns, keyOfRow, LastUse, MachineName, Reported, SkillLink } from './parts.tsx';
+import {
+  Agents,
+  ExportLink,
+  firstRows,
+  installColumns,
+  keyOfRow,
+  LastUse,
+  MachineName,
+  Reported,
+  SkillLink,
+} from './parts.tsx';
 
 const views = ['refused', 'attention', 'unused', 'machines'] as const;
 const usualUnusedDays = 30;
@@ -160,7 +170,7 @@ function Skills({ unused }: { unused: boolean }) {
       )}
       <PagedTable
         label="Skills"
-        query={usePages('listInventorySkills', { query })}
+        query={usePages('listInventorySkills', { query }, firstRows)}
         rowKey={({ name }) => name}
         columns={[
           { header: 'Skill', kind: 'main', cell: ({ name }) => <SkillLink name={name} /> },
@@ -188,7 +198,7 @@ function Refused() {
       </div>
       <PagedTable
         label="Revoked or forbidden skills"
-        query={usePages('listInstalls', { query })}
+        query={usePages('listInstalls', { query }, firstRows)}
         rowKey={keyOfRow}
         columns={[skill, machine, version, where, status, lastUse]}
         empty={<Empty icon={CircleCheck} title="No machine has a revoked or forbidden skill" />}
@@ -214,7 +224,7 @@ function Machines({ needAttention }: { needAttention: boolean }) {
       </div>
       <PagedTable
         label="Machines"
-        query={usePages('listMachines', { query })}
+        query={usePages('listMachines', { query }, firstRows)}
         rowKey={({ id }) => id}
         columns={[
           { header: 'Machine', kind: 'main', cell: (machine) => <MachineName {...machine} /> },

@@ -13,7 +13,7 @@ import { Facts, Page, Part } from '../../components/page.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { PagedTable } from '../../components/table.tsx';
 import { Plain } from '../../skill/revealed.tsx';
-import { Agents, ExportLink, installColumns, inventoryParent, keyOfRow, Reported } from './parts.tsx';
+import { Agents, ExportLink, firstRows, installColumns, inventoryParent, keyOfRow, Reported } from './parts.tsx';
 
 export function MachinePage() {
   const params = usePathParams<'machineId'>();
@@ -30,7 +30,7 @@ export function MachinePage() {
       <Part title="Skills" actions={<ExportLink route={routes.exportInstalls} query={query} />}>
         <PagedTable
           label="Skills"
-          query={usePages('listInstalls', { query })}
+          query={usePages('listInstalls', { query }, firstRows)}
           rowKey={keyOfRow}
           columns={[skill, version, where, status, lastUse]}
           empty={<Empty icon={SearchX} title="It has reported no skill" />}

@@ -7,6 +7,9 @@ import { Titled, type Column } from '../../components/table.tsx';
 import { Time } from '../../components/time.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 
+/** Enough to fill a window. Every further row delays the answer. */
+export const firstRows = { firstLimit: 25 };
+
 export const inventoryParent = { label: 'Inventory', to: '/inventory' };
 
 export function ExportLink({ route, query }: { route: Route; query: object }) {
