@@ -6,6 +6,7 @@ export const facilities = {
   postgres: { lacking: ['win32'], reason: 'It starts PostgreSQL, which refuses an administrator on Windows' },
   firefox: { lacking: ['win32'], reason: 'It finds Firefox on PATH by its POSIX name' },
   fileModes: { lacking: ['win32'], reason: 'Files on Windows have no execute bit and no modes' },
+  userIds: { lacking: ['win32'], reason: 'It needs a numeric user id' },
   signals: { lacking: ['win32'], reason: 'It sends a signal that a program handles, or makes a named pipe' },
   posixShell: { lacking: ['win32'], reason: 'It has a POSIX shell start a line or script. See test/windows' },
 };

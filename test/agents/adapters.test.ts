@@ -6,13 +6,14 @@ import { folderVariables, quirks } from '../../src/agents/table.ts';
 import { packagePath } from '../../src/package.ts';
 import { programNamed } from '../../src/programs/table.ts';
 import { scratch } from '../support/scratch.ts';
+import { portable } from '../support/windows-paths.ts';
 
 const comment = /\/\*[^]*?\*\/|^\s*\/\/.*/gm;
 
 /** The source files outside these folders whose code matches. */
 function filesMatching(pattern, ...exempt) {
   return ['src', 'web/src']
-    .flatMap((root) => readdirSync(packagePath(root), { recursive: true }).map((file) => `${root}/${file}`))
+    .flatMap((root) => readdirSync(packagePath(root), { recursive: true }).map((file) => portable(`${root}/${file}`)))
     .filter((file) => /\.tsx?$/.test(file) && !exempt.some((start) => file.startsWith(start)))
     .filter((file) => pattern.test(readFileSync(packagePath(file), 'utf8').replace(comment, '')));
 }

@@ -36,6 +36,7 @@ it.each([
 describe('a user who is not root', () => {
   /** Permissions do not hold root, so as root the command drops to `nobody`, with a copy of the build that it can read. */
   async function unprivileged() {
+    skipWithout('userIds');
     const world = withAcme();
     const { machine, project } = world;
     const isRoot = process.getuid() === 0;

@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import { skillText } from '../support/files.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
 import { startSite } from '../support/site.ts';
+import { portable } from '../support/windows-paths.ts';
 
 /** Commits submodules, each given as its address and commit, with whatever `files` adds. */
 function link(repository, modules, files = {}) {
@@ -103,6 +104,6 @@ function serveKit(machine, site) {
   kit.git('update-server-info');
   for (const path of readdirSync(kit.join('.git'), { recursive: true, encoding: 'utf8' }))
     if (statSync(kit.join('.git', path)).isFile())
-      site.pages[`/kit.git/${path}`] = readFileSync(kit.join('.git', path));
+      site.pages[`/kit.git/${portable(path)}`] = readFileSync(kit.join('.git', path));
   return `${site.url}/kit.git`;
 }
