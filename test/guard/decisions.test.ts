@@ -1,8 +1,8 @@
-import { skipWithout } from '../support/skip.ts';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { grantSkill } from '../../src/guard/grants/change.ts';
 import { link } from '../support/files.ts';
+import { skipWithout } from '../support/skip.ts';
 import { activeWith, conversation, expectLines, skillFiles, workshop } from './guarded.ts';
 
 describe('with no skill active', () => {
@@ -158,7 +158,7 @@ describe('under allowed-tools', () => {
   });
 
   test("Cabinet's names and path patterns hold Codex's patches", async () => {
-skipWithout('posixShell');
+    skipWithout('posixShell');
     const { talk } = await activeWith({ tools: 'read_file write_file(docs/**)' }, 'codex');
     const patch = (...lines) =>
       talk.call('apply_patch', { command: ['*** Begin Patch', ...lines, '*** End Patch'].join('\n') });

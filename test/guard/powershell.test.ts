@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { powerShellAsShell } from '../../src/programs/powershell/as-shell.ts';
 import { readShell } from '../../src/programs/shell/read-shell.ts';
 import { activeWith, conversation, every, expectLines, workshop } from './guarded.ts';
@@ -80,7 +80,10 @@ const unclear = lines`
 `;
 
 it('is silent on ordinary PowerShell, and asks about what would hurt', async () => {
-  const { talk } = await activeWith({});
+  const { talk, machine } = await activeWith({});
+  // The guard runs in this process here, and on Windows takes `$env:TEMP` for its own temp folder.
+  vi.stubEnv('TEMP', machine.env.TMPDIR);
+  onTestFinished(() => void vi.unstubAllEnvs());
   await expectLines(inPowerShell(talk), { ...every(ordinary, 'silent'), ...every(unclear, 'ask') });
   for (const line of harmful) {
     expect(await inPowerShell(talk).bash(line), line).toBe('ask');

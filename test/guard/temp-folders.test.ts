@@ -1,10 +1,10 @@
-import { skipWithout } from '../support/skip.ts';
 import { expect, it } from 'vitest';
 import { createContext } from '../../src/settings/context.ts';
+import { skipWithout } from '../support/skip.ts';
 import { conversation, every, expectLines, workshop } from './guarded.ts';
 
 it('leaves Claude Code its scratch folder where that is not below TMPDIR, as on macOS', async () => {
-skipWithout('userIds');
+  skipWithout('userIds');
   const { machine, home, project, handWrite } = workshop();
   handWrite('one');
   const env = { ...machine.env, CLAUDE_CODE_TMPDIR: home.join('.scratch') };

@@ -66,7 +66,7 @@ insteadOf = git@github.com:
     const git = (...args) => execFileSync('git', args, { cwd: path, env, encoding: 'utf8', stdio: 'pipe' }).trim();
     /** Starts a program. `done` resolves to its exit code and output. */
     const start = (program, args, { input = '', keepInput = false, ...options } = {}) => {
-      const child = spawn(...startWords(env, program, args), {
+      const child = spawn(...wordsToStart(env, program, args), {
         cwd: path,
         ...options,
         env: { ...env, ...options['env'] },
@@ -152,6 +152,14 @@ export interface Outcome {
   stdout: string;
   stderr: string;
   json: () => ReturnType<typeof JSON.parse>;
+}
+
+/** On Windows npm's programs are shims, and the guard's launchers are batch files beside the name that they have elsewhere. */
+function wordsToStart(env, program, args): [string, string[]] {
+  const batchFile = `${resolve(program)}.cmd`;
+  return isWindows && existsSync(batchFile)
+    ? [ComSpec, ['/d', '/c', batchFile, ...args]]
+    : startWords(env, program, args);
 }
 
 /** Tests must never find the developer's own agents. System folders stay, since git and tmux are there. */
