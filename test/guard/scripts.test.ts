@@ -35,6 +35,21 @@ test('scripts are approved with their review, and judged as the acts that their 
   await expectLines(await started(accepted, 'codex'), { [ship]: 'silent', [chosen]: 'deny' });
 });
 
+test("a script in another agent's copy of the skill is judged as the skill's, by its own content", async () => {
+  const shop = workshop();
+  await shop.install('one', { files });
+  cpSync(shop.project.join('.claude/skills/one'), shop.project.join('.kiro/skills/one'), {
+    recursive: true,
+    dereference: true,
+  });
+  shop.project.write({ '.kiro/skills/one/scripts/release.sh': 'echo changed\n' });
+  const inCopy = (line) => line.replace('.claude', '.kiro');
+  await expectLines(await started(shop), {
+    [inCopy(plain)]: 'silent',
+    ...every([ship, chosen, release].map(inCopy), 'ask'),
+  });
+});
+
 describe('with another skill active', () => {
   async function bothInstalled() {
     const shop = workshop();

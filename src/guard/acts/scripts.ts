@@ -13,12 +13,14 @@ import { locate, locateAll } from './locate.ts';
 import { skillmoatArguments } from './own-commands.ts';
 import type { ShellLine, Step } from './shell-line.ts';
 
-const inAgentFolder = /\/\.[\w-]+\/skills\/([^/]+)\/(.+)/;
+const inAgentFolder = /\/\.[\w-]+(?:\/[\w-]+)?\/skills\/([^/]+)\/(.+)/;
 
 export interface ScriptRun {
   skill: Snapshot;
   path: string;
   sandboxed: boolean;
+  /** Where it is run from, if that is another copy of the skill. */
+  copy?: string;
   /** What its arguments and redirections reach, where the line plainly runs it. */
   given?: Act[];
 }
@@ -94,13 +96,15 @@ function scriptRunBy(
 }
 
 /**
- * A run works on a copy of a skill, while its text and the worktree still have the path in an agent's folder. That
- * file is never run in the copy's name: the skill must use the sandbox, so the denial gives the command that works.
+ * An active skill may have a copy in another agent's folder, or beside the one that a run works on. A script there is
+ * judged as the skill's, by its own content. A skill that must use the sandbox gets the denial with the command that
+ * works, even where no such copy exists.
  */
 function twinScriptAt(file: string, skills: readonly Snapshot[]): ScriptRun[] {
   const [, name, path = ''] = inAgentFolder.exec(file) ?? [];
-  const skill = skills.find((each) => each.name === name && each.grant.sandbox);
-  return skill && Object.hasOwn(skill.scripts ?? {}, path) ? [{ skill, path, sandboxed: false }] : [];
+  const skill = skills.find((each) => each.name === name && Object.hasOwn(each.scripts ?? {}, path));
+  if (skill?.grant.sandbox) return [{ skill, path, sandboxed: false }];
+  return skill && isFile(file) ? [{ skill, path, sandboxed: false, copy: file }] : [];
 }
 
 /** Scripts that may run in some other way: by a path built at run time, as an argument, as a copy or through a pipe. */
@@ -118,7 +122,7 @@ function scriptsHandled(
   return [
     ...(tail ? skills.flatMap((skill) => scriptAt(`${skill.folder}/${tail}`, [skill])) : []),
     ...(harmless ? [] : opened)
-      .flatMap((path) => scriptAt(path, skills))
+      .flatMap((path) => [...scriptAt(path, skills), ...twinScriptAt(path, skills)].slice(0, 1))
       .filter(({ skill, path }) => interpretersOf(path).length > 0 || skill.grant.scripts?.includes(path)),
   ];
 }
@@ -150,8 +154,11 @@ function scriptAt(file: string, skills: readonly Snapshot[]): ScriptRun[] {
   const [skill] = skills
     .filter(({ folder }) => isBelow(folder, file))
     .sort((a, b) => b.folder.length - a.folder.length);
-  const isFile = skill && unless(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP'], () => statSync(file).isFile());
-  return skill && isFile ? [{ skill, path: file.slice(skill.folder.length + 1), sandboxed: false }] : [];
+  return skill && isFile(file) ? [{ skill, path: file.slice(skill.folder.length + 1), sandboxed: false }] : [];
+}
+
+function isFile(path: string): boolean {
+  return unless(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP'], () => statSync(path).isFile()) ?? false;
 }
 
 /** An author lists `python scripts/x.py`, and the agent runs it by its full path, by its `#!` line or through `exec`. */

@@ -13,7 +13,7 @@ import { quickSha256 } from './quick-hash.ts';
 /** A run of a script, with the acts that a scan of this very content found. */
 export async function scriptAct(hook: HookInvocation, site: CallSite, run: ScriptRun): Promise<ScriptAct> {
   const { skill, path, sandboxed, given = [] } = run;
-  const sha256 = await quickSha256(readFileSync(`${skill.folder}/${path}`));
+  const sha256 = await quickSha256(readFileSync(run.copy ?? `${skill.folder}/${path}`));
   const mounted = hook.run?.skills.find(({ folder }) => folder === skill.folder);
   const forRun =
     mounted?.scripts?.includes(path) && mounted.files.some((file) => file.path === path && file.sha256 === sha256);
