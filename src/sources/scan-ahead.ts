@@ -13,6 +13,7 @@ interface EarlyScan {
   claim: Claim;
   /** None if the scan was withdrawn, or its thread failed. */
   report: Promise<Report | undefined>;
+  isOver: boolean;
 }
 
 /** V8 compiles and collects garbage beside each thread, and the main one scans too. */
@@ -52,14 +53,17 @@ export function scanAhead(bundle: Bundle): void {
   if (!thread || scans.has(bundle)) return;
   const claim = newClaim();
   // A failure shows again where the report is needed, since the bundle is then scanned there.
-  scans.set(bundle, { thread, claim, report: thread.bundle(bundle, claim).catch(() => undefined) });
+  const report = thread.bundle(bundle, claim).catch(() => undefined);
+  const scan = { thread, claim, report, isOver: false };
+  void report.then(() => (scan.isOver = true));
+  scans.set(bundle, scan);
   idleTimer?.refresh();
 }
 
-/** Whether a thread has begun to scan it. */
-export function isScanBegun(bundle: Bundle): boolean {
+/** How far a thread is with it. */
+export function scanState(bundle: Bundle): 'not-begun' | 'under-way' | 'over' {
   const scan = scans.get(bundle);
-  return scan !== undefined && isTaken(scan.claim);
+  return scan?.isOver ? 'over' : scan && isTaken(scan.claim) ? 'under-way' : 'not-begun';
 }
 
 /** Takes a bundle off its thread's queue. `false` if that is too late. */

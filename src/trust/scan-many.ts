@@ -1,10 +1,11 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import { cachedReport, earlierReport } from '../sources/report-cache.ts';
 import {
   hasScanThread,
-  isScanBegun,
   scanAhead,
+  scanState,
   startScanThreads,
   stopIdleScanThreads,
   withdrawScan,
@@ -32,19 +33,21 @@ export async function* scanMany<Item>(
 ): AsyncGenerator<[Item, Report | undefined]> {
   const jobs: Job<Item>[] = [];
   let scansHere = false;
-  const unbegun = () => jobs.filter(({ bundle, report }) => bundle && !report && !isScanBegun(bundle));
+  const stateOf = ({ bundle, report }: Job<Item>) => (bundle && !report ? scanState(bundle) : 'over');
 
   /** The threads go through the jobs from the front, and this one from the back, until they meet. */
   async function finishFirst(): Promise<[Item, Report | undefined]> {
     const first = jobs[0]!;
-    for (let left; first.bundle && !first.report && (left = unbegun())[0] === first;) {
+    while (stateOf(first) !== 'over') {
+      const left = jobs.filter((job) => stateOf(job) === 'not-begun');
       const worth = Math.floor(sizeOf(left) / bytesForThread);
       if (left.length > 1) startScanThreads(context, worth);
-      scansHere ||= worth > 0 || !hasScanThread();
       for (const { bundle } of left) scanAhead(bundle!);
-      if (!scansHere) break;
-      const job = hasScanThread() ? left.at(-1)! : first;
+      scansHere ||= worth > 0 || !hasScanThread();
+      const job = hasScanThread() ? left.at(-1) : left[0];
+      if (!scansHere || !job) break;
       if (withdrawScan(job.bundle!)) job.report = await cachedReport(context, job.bundle!);
+      if (hasScanThread()) await nextTurn();
     }
     jobs.shift();
     return [first.item, first.report ?? (first.bundle && (await cachedReport(context, first.bundle)))];
