@@ -86,13 +86,18 @@ async function measure(engine) {
       const load = (label, address, how = {}) =>
         sample(`page: ${label}`, async () => (await timeToContent(page, address, how)).ms);
       const views = ['', '?view=refused', '?view=attention', '?view=unused', '/skill?name=skill-1'];
-      for (const address of ['/account', ...views.map((view) => `/inventory${view}`)]) await load(address, address);
+      for (const address of ['/account', '/policy', ...views.map((view) => `/inventory${view}`)]) await load(address, address);
       await load('one machine', `/inventory/machines/${machineId}`);
 
-      // The tab keeps a draft, so each load has the whole form and whom the draft would break.
       await page.goto('/policy?view=json');
-      await page.getByLabel('Policy as JSON').fill(JSON.stringify(policy));
-      await load('whom a policy would break', '/policy');
+      const editor = await page.getByLabel('Policy as JSON').elementHandle();
+      const edit = async () => {
+        await editor.fill(JSON.stringify({ ...policy, limits: { files: ++policy.limits.files } }));
+        await page.waitForFunction(() => document.querySelector('#policy-impact[aria-busy=false] table'));
+      };
+      await sample('page: from an edit of the policy to whom it would break', () => timed(edit));
+      // The tab keeps a draft, so each load has the whole form and whom the draft would break.
+      await load('/policy with that draft', '/policy');
       await page.getByText('This would stop').waitFor();
       await load('/inventory with nothing cached', '/inventory', { uncached: true });
     }

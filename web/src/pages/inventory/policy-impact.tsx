@@ -11,7 +11,7 @@ import { Table } from '../../components/table.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { installColumns, keyOfRow } from './parts.tsx';
 
-const typingPauseMs = 150;
+const typingPauseMs = 100;
 const rowsShown = 10;
 const sectionId = 'policy-impact';
 
