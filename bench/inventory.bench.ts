@@ -86,7 +86,8 @@ async function measure(engine) {
       const load = (label, address, how = {}) =>
         sample(`page: ${label}`, async () => (await timeToContent(page, address, how)).ms);
       const views = ['', '?view=refused', '?view=attention', '?view=unused', '/skill?name=skill-1'];
-      for (const address of ['/account', '/policy', ...views.map((view) => `/inventory${view}`)]) await load(address, address);
+      for (const address of ['/account', '/policy', ...views.map((view) => `/inventory${view}`)])
+        await load(address, address);
       await load('one machine', `/inventory/machines/${machineId}`);
 
       await page.goto('/policy?view=json');

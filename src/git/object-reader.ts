@@ -95,6 +95,12 @@ export class ObjectReader {
   }
 }
 
+/** What `read` gave, where nothing may be missing. */
+export function allPresent(objects: (GitObject | undefined)[]): GitObject[] {
+  if (objects.includes(undefined)) throw corrupt('an object is missing');
+  return objects as GitObject[];
+}
+
 export function corrupt(reason: string): SkillmoatError {
   return new SkillmoatError('corrupt_repository', `a cached repository is damaged: ${reason}`, {
     hint: 'run the command again online to fetch it afresh',

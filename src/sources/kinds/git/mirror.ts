@@ -6,13 +6,13 @@ import { keyOf } from '../../../files/hash.ts';
 import { readText } from '../../../files/read.ts';
 import { writeAtomically } from '../../../files/write-atomically.ts';
 import { git, localTimeoutMs, type GitOptions, type GitResult } from '../../../git/git.ts';
-import { corrupt, ObjectReader, type GitObject } from '../../../git/object-reader.ts';
+import { allPresent, corrupt, ObjectReader, type GitObject } from '../../../git/object-reader.ts';
 import { fetchObjects, listRemoteRefs } from '../../../git/upload-pack.ts';
 import { withoutCredentials } from '../../../net/address-names.ts';
 import type { Context } from '../../../settings/context.ts';
 import { startScanThreads } from '../../scan-ahead.ts';
+import { BlobReader, type Admit, type BlobStore } from './blob-reader.ts';
 import { Remote, remoteName, type OverConnection } from './remote.ts';
-import { keepUnpacked, unpackedBlobs } from './unpacked-blobs.ts';
 
 export interface Commit {
   id: string;
@@ -20,13 +20,7 @@ export interface Commit {
   committedAt: Date;
 }
 
-type Admit = (index: number, size: number) => void;
-
 const largestListing = 32 * 1024 ** 2;
-/** A second request costs a round trip, in which about this many files would have arrived. */
-const leastBlobsToSplit = 250;
-/** Scanning takes several times as long as the download, so a small first part keeps it busy until the rest is in. */
-const firstPartShare = 1 / 5;
 const wholeHistory = '--depth=2147483647';
 const everyRef = ['+refs/heads/*:refs/seen/heads/*', '+refs/tags/*:refs/seen/tags/*'];
 
@@ -40,12 +34,11 @@ export class Mirror {
   readonly folder: string;
   readonly #context: Context;
   readonly #remote: Remote;
-  readonly #announced = new Set<string>();
-  #holdsBlobs: boolean;
+  readonly #blobs: BlobReader;
+  #isClosed = false;
   #reader: ObjectReader | undefined;
   #refs: Promise<Map<string, string>> | undefined;
   #wholeHistory: Promise<boolean> | undefined;
-  #secondPart: Promise<unknown> | undefined;
   #head: Promise<string | undefined> | undefined;
 
   constructor(context: Context, url: string) {
@@ -53,8 +46,15 @@ export class Mirror {
     this.folder = join(context.folders.cache, 'git', keyOf(this.url));
     this.#context = context;
     this.#remote = new Remote(context, this.folder, url);
-    this.#holdsBlobs = existsSync(join(this.folder, 'HEAD'));
-    if (!this.#holdsBlobs) this.#create();
+    const store: BlobStore = {
+      read: (ids, admit) => this.#read(ids, admit),
+      missingAmong: (ids) => this.#missingAmong(ids),
+      fetch: async (ids) => (await this.#fetch([], ids)) || this.#fetchEverything().then(() => false),
+      fetchInBackground: (ids) => this.#exclusively(() => this.#isClosed || this.#fetchHeld([], ids)),
+      isConnected: () => this.#remote.isConnected,
+    };
+    this.#blobs = new BlobReader(context, store, !existsSync(join(this.folder, 'HEAD')));
+    if (this.#blobs.isEmpty) this.#create();
   }
 
   /**
@@ -74,7 +74,7 @@ export class Mirror {
       this.#saveRefs(`${id}\tHEAD\n`);
       return id;
     };
-    const askFirst = this.#holdsBlobs || this.#refs || this.#context.offline;
+    const askFirst = !this.#blobs.isEmpty || this.#refs || this.#context.offline;
     return (this.#head ??= askFirst ? this.refs().then((refs) => refs.get('HEAD')) : this.#exclusively(fetchHead));
   }
 
@@ -111,56 +111,19 @@ export class Mirror {
   }
 
   async trees(ids: readonly string[]): Promise<GitObject[]> {
-    return complete(await this.#read(ids, limitListing));
+    return allPresent(await this.#read(ids, limitListing));
   }
 
-  /** Notes blobs that will be read, so that the next fetch brings them too. */
   announce(ids: Iterable<string>): void {
-    for (const id of ids) this.#announced.add(id);
+    this.#blobs.announce(ids);
   }
 
-  async blobs(ids: readonly string[], admit: Admit): Promise<GitObject[]> {
-    if (ids.length === 0) return [];
-    for (const id of ids) this.#announced.delete(id);
-    const kept = this.#holdsBlobs ? unpackedBlobs(this.#context, ids) : undefined;
-    kept?.forEach(({ bytes }, index) => admit(index, bytes.length));
-    if (kept) return kept;
-    const blobs = await this.#packedBlobs(ids, admit);
-    keepUnpacked(this.#context, blobs);
-    return blobs;
-  }
-
-  async #packedBlobs(ids: readonly string[], admit: Admit): Promise<GitObject[]> {
-    const found = await this.#read(ids, admit);
-    const readGapsAfter = async (fetch: (wanted: string[]) => Promise<unknown>) => {
-      const gaps = ids.flatMap((_id, index) => (found[index] ? [] : [index]));
-      if (gaps.length === 0) return;
-      const wanted = gaps.map((index) => ids[index]!);
-      await fetch(wanted);
-      const fetched = await this.#read(wanted, (index, size) => admit(gaps[index]!, size));
-      gaps.forEach((gap, index) => (found[gap] = fetched[index]));
-    };
-    if (this.#secondPart) await readGapsAfter(async () => this.#secondPart);
-    await readGapsAfter((wanted) => this.#fetchBlobs(wanted));
-    return complete(found);
-  }
-
-  /** Many announced blobs come in two parts, so that the first skills are scanned while the others arrive. */
-  async #fetchBlobs(wanted: readonly string[]): Promise<void> {
-    const announced = await this.#takeAnnounced();
-    const isSplit = announced.length >= leastBlobsToSplit && this.#remote.isConnected;
-    const later = isSplit ? announced.splice(announced.length * firstPartShare) : [];
-    if (!(await this.#fetch([], [...new Set([...wanted, ...announced])]))) await this.#fetchEverything();
-    else if (isSplit) {
-      // Whatever this fails to bring is asked for again when it is read, which raises the failure.
-      const fetchLater = () => this.#secondPart && this.#fetchHeld([], later);
-      this.#secondPart = Promise.allSettled([Promise.resolve().then(() => this.#exclusively(fetchLater))]);
-    }
-    this.#holdsBlobs = true;
+  blobs(ids: readonly string[], admit: Admit): Promise<GitObject[]> {
+    return this.#blobs.read(ids, admit);
   }
 
   close(): void {
-    this.#secondPart = undefined;
+    this.#isClosed = true;
     this.#reader?.close();
     this.#remote.close();
   }
@@ -193,10 +156,7 @@ export class Mirror {
     return this.#startReader().read(names, admit);
   }
 
-  async #takeAnnounced(): Promise<string[]> {
-    const ids = [...this.#announced];
-    this.#announced.clear();
-    if (!this.#holdsBlobs || ids.length === 0) return ids;
+  async #missingAmong(ids: readonly string[]): Promise<string[]> {
     const answers = await git(['cat-file', '--batch-check', '--buffer'], {
       ...this.#local,
       input: `${ids.join('\n')}\n`,
@@ -214,7 +174,7 @@ export class Mirror {
       const result = await this.#remote.call({
         args: ['ls-remote', remoteName, 'HEAD', 'refs/heads/*', 'refs/tags/*'],
         overConnection: (connection) => listRemoteRefs(connection, ['HEAD', 'refs/heads/', 'refs/tags/']),
-        meanwhile: (waiting) => (nothingElse ? waiting : this.#prepareDuring(waiting, !this.#holdsBlobs)),
+        meanwhile: (waiting) => (nothingElse ? waiting : this.#prepareDuring(waiting, this.#blobs.isEmpty)),
       });
       if (result.code !== 0) throw this.#failure(result);
       this.#saveRefs((listing = result.stdout.toString()));
@@ -301,7 +261,8 @@ export class Mirror {
 
   /** A repository holds ids of one hash only, and the first fetch tells which one the remote uses. */
   #startAfresh(format: string): void {
-    this.close();
+    this.#reader?.close();
+    this.#remote.close();
     this.#reader = undefined;
     for (const part of ['objects', 'refs', 'shallow'])
       rmSync(join(this.folder, part), { recursive: true, force: true });
@@ -326,11 +287,6 @@ function limitListing(_index: number, size: number): void {
     throw new SkillmoatError('too_large', 'the repository has a commit or folder listing of over 32 MB', {
       kind: 'refused',
     });
-}
-
-function complete(objects: (GitObject | undefined)[]): GitObject[] {
-  if (objects.includes(undefined)) throw corrupt('an object is missing');
-  return objects as GitObject[];
 }
 
 function parseCommit({ id, bytes }: GitObject): Commit {
