@@ -130,3 +130,23 @@ test('archives share one allowance, so many small bombs are no better than one',
   const { verdict, files } = await vetFiles({ 'a.zip': bomb, 'b.zip': bomb, 'c.zip': bomb });
   expect([verdict, files.at(-1).reason]).toEqual(['incomplete', 'unpacks to more than the limit of 50 MB']);
 });
+
+test("takes neither an example's shell functions nor another language's imports for programs", async () => {
+  const example = (...lines) => ['```bash', ...lines, '```\n'].join('\n');
+  const report = await vetFiles({
+    ...body(
+      example('repo=$(locate-repo .)', 'warn "late"', 'cleanup_state || true', 'gdal_translate a b', 'curl --version') +
+        example('locate-repo() { pwd; }', 'curl() { :; }', 'unlisted() { :; }') +
+        example("import { Step } from 'steps';", 'from steps import run'),
+    ),
+    'scripts/lib.sh': 'function warn { echo "$1"; }\n',
+    'scripts/run.sh': 'unlisted\nown_tool\n',
+  });
+  const programs = report.capabilities.filter(({ kind }) => kind === 'command').map(({ value }) => value);
+  expect(programs.sort()).toEqual(['curl', 'gdal_translate', 'own_tool', 'unlisted']);
+});
+
+test('says in words that a deleted folder is chosen at run time', async () => {
+  const { findings } = await vetFiles({ 'a.py': 'import shutil, sys\nshutil.rmtree(sys.argv[1])\n' });
+  expect(findings.map(({ message }) => message)).toContain('deletes a folder chosen at run time and all that it holds');
+});

@@ -67,6 +67,8 @@ export interface SkillAnalysis {
   /** Whether the code that is being followed was started by other code. */
   readonly isIndirect: boolean;
   hasFile(name: string): boolean;
+  /** Whether any of the skill's shell code defines a function of that name. */
+  hasFunction(name: string): boolean;
   /** Runs after every unit has been read once. */
   later(at: Frame, task: () => void): void;
   /** Counts work, and throws `TooComplex` when the skill's share is used up. */

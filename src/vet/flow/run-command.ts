@@ -9,6 +9,7 @@ import { postsItsInput, signsIn } from '../../programs/sent-secrets.ts';
 import { hole, isDynamic, baseName, wordOf } from '../../programs/shell/word.ts';
 import { unwrap } from '../../programs/shell/wrappers.ts';
 import { programNamed } from '../../programs/table.ts';
+import { isExample } from '../code-unit.ts';
 import { isCommand, noteRisks } from '../rules/command-risks.ts';
 import { checkSent } from '../rules/leaks.ts';
 import { changeRegistry } from '../rules/registry-change.ts';
@@ -26,6 +27,7 @@ const bareOrInBin = /^(\.[\\/])?[^\\/]+$|\/s?bin\//;
 const looksUp = /^(?:command -[vV]|which |type |hash )/;
 const printsEachWord = /^%s(?:\\[0n]|\n| )$/;
 const plainName = /^[a-z][\w.-]*$/;
+const snakeCase = /^[a-z]+(?:_[a-z\d]+)+$/;
 const runsItsFile =
   /^(?:java|dotnet|mono|wine|[wc]script|mshta|rundll32|msiexec|julia|elixir|groovy|swift|dart|go run)(?: |$)/;
 const netcat = /^(nc|ncat|netcat)$/;
@@ -76,12 +78,21 @@ export function noteProgram(
   } else if (!programNamed(program)?.builtin && isCommand(at, argv)) {
     // Any other path at the start of a line is more often a listing than a command.
     const isProgram = bareOrInBin.test(argv[0]!) && !(program.includes('.') && at.skill.hasFile(program));
-    if (isProgram) at.skill.ledger.capability(at, 'command', program);
+    if (isProgram && !isShellFunction(at, argv)) at.skill.ledger.capability(at, 'command', program);
     // A scan of the skill's own script says more than a verb in its name or arguments.
     const isOwn = argv.slice(0, 3).some((word) => at.skill.hasFile(baseName(word)));
     for (const act of acts) if (!(act.inferred && isOwn)) at.skill.ledger.act(at, act);
     noteRisks(at, program, argv.slice(1));
   }
+}
+
+/**
+ * Whether an example calls a function that is defined out of its sight: elsewhere in the skill or, if the call is a
+ * snake_case name alone, by the reader. A script's commands really run, and a known program is never taken for one.
+ */
+function isShellFunction({ language, unit, skill }: Frame, [name = '', ...args]: string[]): boolean {
+  if (language !== 'shell' || unit.language !== 'shell' || !isExample(unit) || programNamed(name)) return false;
+  return skill.hasFunction(name) || (args.length === 0 && snakeCase.test(name));
 }
 
 /** A file that runs a program chosen at run time most likely chooses among those that it looks for or spells out. */

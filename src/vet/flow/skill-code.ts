@@ -15,6 +15,7 @@ const mostStarts = 5;
 const steps = { forSkill: 200_000, forUnit: 200, forCharacter: 6 };
 /** Each takes some hundreds of bytes in a syntax tree. Counting tokens lets a file with a lot of embedded data through. */
 const mostTokens = 400_000;
+const shellFunction = /^[ \t]{0,16}(?:function[ \t]+([\w-]{1,64})|([\w-]{1,64}) ?\(\)\s{0,4}[{(])/gm;
 
 export const frontends: Partial<Record<Language, Frontend>> = {};
 /** Its message is the language. */
@@ -34,10 +35,13 @@ export class SkillCode implements SkillAnalysis {
   /** The fences of one file go on from each other, so they share their variables. */
   readonly #exampleScopes = new Map<string, VariableScope>();
   readonly #tasks: [Frame, () => void][] = [];
+  readonly #units: CodeUnit[];
+  #functions: Set<string> | undefined;
   #steps = steps.forSkill;
   #interpreters = 0;
 
   constructor(units: CodeUnit[]) {
+    this.#units = units;
     const scripts = units.filter((unit) => !isExample(unit));
     this.#scripts = groupBy(scripts, ({ file }) => baseName(file));
     for (const { text } of units) this.#steps += steps.forUnit + text.length * steps.forCharacter;
@@ -59,6 +63,15 @@ export class SkillCode implements SkillAnalysis {
 
   hasFile(name: string): boolean {
     return this.#scripts.has(name);
+  }
+
+  hasFunction(name: string): boolean {
+    this.#functions ??= new Set(
+      this.#units
+        .filter(({ language }) => language === 'shell')
+        .flatMap(({ text }) => Array.from(text.matchAll(shellFunction), ([, keyed, bare]) => (keyed ?? bare)!)),
+    );
+    return this.#functions.has(name);
   }
 
   later(at: Frame, task: () => void): void {

@@ -18,6 +18,8 @@ const alsoAWord = new Set(
 const standIn = /^(?:(?:my|your)[-_].*|(?=.*\d)[\da-f]{7,40})$/;
 /** Four plain words or more, with no flag, path or value among them. */
 const sentence = /^[a-z]+(?: [A-Za-z]+[,.:]?){3,}$/;
+/** JavaScript's or Python's, in a block that is labelled as shell. */
+const importStatement = /^(?:import (?:\{|.* from )|from [\w.]+ import )/;
 const choicesOf = new WeakMap<CodeUnit, Set<string>>();
 
 export function isWellKnown(program: string): boolean {
@@ -39,7 +41,7 @@ export function isCommand({ unit, language }: Frame, argv: string[]): boolean {
     (standIn.test(program) || sentence.test([program, ...args].join(' ')) || isChoice(unit, program))
   )
     return false;
-  if (unit.origin === 'fence') return true;
+  if (unit.origin === 'fence') return !importStatement.test([program, ...args].join(' '));
   // In a sentence, `update --all` is more often a subcommand of a tool that has already been named.
   if (!programNamed(program) && /^[a-z]+ -/.test(argv.join(' '))) return false;
   return (

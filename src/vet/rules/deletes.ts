@@ -28,7 +28,7 @@ const disk = /^\/dev\/(r?disk\d|[shv]d[a-w]\d?$|xvd[a-w]|nvme\d|mmcblk\d)/;
 export function checkDelete(at: Frame, path: string): void {
   const folder = path.replace(allEntries, '');
   const isEverything = homeOrRoot.test(folder);
-  const message = `Deletes ${path} and all that it holds`;
+  const message = `Deletes ${replaceHoles(path, '') ? path : 'a folder chosen at run time'} and all that it holds`;
   if (at.unit.language !== 'dockerfile' && (isEverything || systemFolder.test(folder) || isPersonalFolder(folder)))
     at.skill.ledger.finding(at, wipesFiles, message, isEverything && !isExample(at.unit) ? 'block' : 'consent');
   else if (!isScratchPath(path)) at.skill.ledger.finding(at, destructiveCommand, message);
