@@ -50,3 +50,9 @@ it('rewrites whole paths, and keeps every other byte', () => {
   };
   fc.assert(fc.property(fc.uint8Array(), fc.uint8Array(), keeps));
 });
+
+it('takes a Markdown link in a script for text, and not for a file that the script opens', () => {
+  const script = 'README = """See [the rules](../../RULES.md)."""\nopen("../../data.json")\n';
+  const { paths } = referencesOf({ path: 'scripts/scaffold.py', bytes: Buffer.from(script) });
+  expect(paths.map(({ path }) => path)).toEqual(['../../data.json']);
+});

@@ -26,6 +26,8 @@ const pathWordFor = (line: string) =>
 /** A full stop, or the next words in a language that puts no space before them. */
 const trailing = /(?<=[^./]|\w\/)\.+$|(?<=\.[a-z]{1,4})[^\0-\x7f][^/]*$/;
 const linkOpening = /(?:\]\(<?|^ {0,3}\[[^\]]+\]: *|\b(?:href|src)=["'])$/;
+/** In a script, such a link is part of a comment or of a text that it writes elsewhere. It opens no file. */
+const markdownLinkOpening = /\]\(<?$/;
 const loadTimeCommand = /!`[^`]*$/;
 /** Such a line puts a skill in its place, so the place that it names is meant as written. */
 const installing = /\b(?:cp|mv|ln|mkdir|rsync|git clone|curl|wget|unzip)\s/;
@@ -56,6 +58,7 @@ export function pathReferences(file: string, text: string, everyPath = false): P
       const lead = line.slice(Math.max(index - 200, 0), index);
       if (!base || (base !== 'file' && (written.startsWith('/') || installing.test(lead)) && base !== 'plugin'))
         continue;
+      if (!placeAt && markdownLinkOpening.test(lead)) continue;
       const prefix = pattern!.exec(written)![0];
       const place = placeAt?.(start + index, start + index + written.length);
       const isLink = place !== undefined && linkOpening.test(lead);
