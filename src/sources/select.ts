@@ -1,6 +1,7 @@
 import { SkillmoatError, usageError } from '../error.ts';
 import type { Context } from '../settings/context.ts';
 import type { ReadOptions } from '../skill/tree/read-bundle.ts';
+import { entryAt } from '../skill/tree/walk.ts';
 import { closest } from '../text/closest.ts';
 import { groupBy } from '../text/order.ts';
 import { count, listSome, shellWord } from '../text/wording.ts';
@@ -103,7 +104,10 @@ async function pickOffers(
   alreadyChosen: ReadonlySet<Offer>,
 ): Promise<Offer[]> {
   const everything = skills.includes('*');
-  if (choose && !everything && visible.length > 1) return choose(visible);
+  if (choose && !everything) {
+    const distinct = await withoutCopies(source, visible);
+    if (distinct.length > 1) return choose(distinct);
+  }
 
   const namesOf = (offers: Iterable<Offer>) => [...new Set(Array.from(offers, ({ name }) => name))];
   const [own, remote] = [visible.filter((offer) => !offer.remote), namesOf(visible.filter((offer) => offer.remote))];
@@ -134,6 +138,22 @@ async function pickOffers(
   return found;
 }
 
+/** Of identical folders, as a repository has that commits its build, only the one that naming the skill would take. */
+async function withoutCopies({ tree }: OpenSource, offers: Offer[]): Promise<Offer[]> {
+  if (!tree) return offers;
+  const copies = new Set<Offer>();
+  for (const namesakes of groupBy(offers, ({ name }) => name).values()) {
+    if (namesakes.length === 1) continue;
+    const seen = new Set<string>();
+    for (const offer of namesakes.filter(({ remote }) => !remote).toSorted(byPreference)) {
+      const id = (await entryAt(tree, offer.path))?.id;
+      if (id && seen.has(id)) copies.add(offer);
+      else if (id) seen.add(id);
+    }
+  }
+  return offers.filter((offer) => !copies.has(offer));
+}
+
 function withoutInternal(context: Context, source: OpenSource, offers: Offer[]): Offer[] {
   const visible = /^(1|true)$/.test(context.env.INSTALL_INTERNAL_SKILLS ?? '')
     ? offers
@@ -152,9 +172,7 @@ function withoutInternal(context: Context, source: OpenSource, offers: Offer[]):
 
 /** Identical copies are one skill. Of different ones, one in a more usual place wins; equals must be chosen by path. */
 function oneOf(context: Context, copies: { offer: Offer; skill: SourcedSkill }[]): SourcedSkill {
-  const [best, ...others] = copies.toSorted(
-    (a, b) => a.offer.rank - b.offer.rank || Number(isBuilt(a.offer)) - Number(isBuilt(b.offer)),
-  );
+  const [best, ...others] = copies.toSorted((a, b) => byPreference(a.offer, b.offer));
   const { offer, skill } = best!;
   const different = others.filter((other) => other.skill.bundle.digest !== skill.bundle.digest);
   if (different.length === 0) return skill;
@@ -174,6 +192,10 @@ function oneOf(context: Context, copies: { offer: Offer; skill: SourcedSkill }[]
     `${offer.name} is taken from ${offer.path || 'the root'}; a different one is in ${listSome(paths, 3)} (choose by path with --skill ${spell(paths[0]!)})`,
   );
   return { ...skill, namesakes: paths };
+}
+
+function byPreference(a: Offer, b: Offer): number {
+  return a.rank - b.rank || Number(isBuilt(a)) - Number(isBuilt(b));
 }
 
 function isBuilt({ path }: Offer): boolean {

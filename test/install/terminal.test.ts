@@ -234,3 +234,17 @@ it('lists a source within the width of the terminal, however long its paths', as
   await terminal.shows(/art +Draws charts[^]*\[exit 0\]/);
   expect(terminal.screen()).not.toMatch(/.{111}/);
 });
+
+it('offers identical copies of a skill once, and different ones of a name each', async () => {
+  const machine = scratch();
+  machine.github('acme/built', {
+    'skills/notes/SKILL.md': skillText('notes'),
+    'skills/pdf/SKILL.md': skillText('pdf'),
+    'plugins/kit/skills/notes/SKILL.md': skillText('notes'),
+    'plugins/kit/skills/pdf/SKILL.md': skillText('pdf', { body: 'Another one.\n' }),
+  });
+  const terminal = openTerminal(machine, machine.project, ['add', 'acme/built', '-a', 'codex'], {
+    env: { DO_NOT_TRACK: '1' },
+  });
+  await terminal.shows('0 of 3 chosen');
+});
