@@ -138,7 +138,8 @@ export function startError(error: Error): Error {
 
 /** The part of git's error output that says what went wrong. */
 export function gitReason(stderr: string): string {
-  const lines = stderr.split('\n').map((line) => line.replace(/^(fatal|error|remote): /, '').trim());
+  // A server ends its last message with a NUL.
+  const lines = stderr.split(/[\n\0]/).map((line) => line.replace(/^(fatal|error|remote): /, '').trim());
   return (
     lines
       .filter((line) => line && !/^(warning|hint):|^Please make sure|^and the repository/.test(line))

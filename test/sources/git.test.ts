@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { gitReason } from '../../src/git/git.ts';
 import { createContext } from '../../src/settings/context.ts';
 import { fetchOffers, withFetchedSkills } from '../../src/sources/fetch-skills.ts';
 import { parseSource } from '../../src/sources/kinds/registry.ts';
@@ -313,4 +314,14 @@ describe('files', () => {
     });
     expect(await fetch('acme/skills@notes')).toHaveLength(1);
   });
+});
+
+it('blames the server, not the cache, when the server lacks an object', async () => {
+  const { project, acme } = withAcme({ 'skills/pdf/only.md': 'lost on the server\n' });
+  const id = acme.git('rev-parse', 'HEAD:skills/pdf/only.md');
+  acme.write({ [`.git/objects/${id.slice(0, 2)}/${id.slice(2)}`]: null });
+  const { stderr } = await exits(1, project.run('add', 'acme/skills', '-y'));
+  expect(stderr).toContain('the server could not read its own copy');
+  expect(stderr).not.toContain('cached repository');
+  expect(gitReason('remote: aborting.\0\nfatal: early EOF\n')).toBe('aborting.; early EOF');
 });

@@ -12,7 +12,7 @@ import { withoutCredentials } from '../../../net/address-names.ts';
 import type { Context } from '../../../settings/context.ts';
 import { startScanThreads } from '../../scan-ahead.ts';
 import { BlobReader, type Admit, type BlobStore } from './blob-reader.ts';
-import { Remote, remoteName, type OverConnection } from './remote.ts';
+import { Remote, remoteName, serverIsDamaged, type OverConnection } from './remote.ts';
 
 export interface Commit {
   id: string;
@@ -274,7 +274,8 @@ export class Mirror {
       result.stderr.includes(this.folder) ||
       /bad object|bad shallow|invalid shallow|corrupt|did not send all necessary/.test(result.stderr);
     const failure = this.#remote.failure(result);
-    return damaged && !/No space left|Permission denied/.test(result.stderr) ? corrupt(failure.message) : failure;
+    const hasOtherCause = /No space left|Permission denied/.test(result.stderr) || serverIsDamaged.test(result.stderr);
+    return damaged && !hasOtherCause ? corrupt(failure.message) : failure;
   }
 
   #exclusively<T>(action: () => T | Promise<T>): Promise<T> {

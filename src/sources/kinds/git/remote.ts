@@ -12,6 +12,9 @@ export const remoteName = 'skillmoat';
 
 const needsSignIn = /could not read (Username|Password)|Authentication failed|error: 40[13]|Repository not found/i;
 
+/** Git's words for a server that fails to pack what was asked for. */
+export const serverIsDamaged = /corruption on the remote side/;
+
 const hints: [sign: RegExp, hint: string][] = [
   [/No space left|Disk quota/, 'the disk is full; free some space and run the command again'],
   [/unknown option `(stdin|no-write-fetch-head|no-auto-gc|filter)/, 'upgrade git to 2.29 or later'],
@@ -19,6 +22,7 @@ const hints: [sign: RegExp, hint: string][] = [
     /dubious ownership|unsafe repository/,
     'it belongs to another user; if you trust it, add it to safe.directory in your git settings',
   ],
+  [serverIsDamaged, 'the server could not read its own copy; tell its owner, or take fewer skills with --skill'],
   [needsSignIn, 'check the name; for a private repository, sign in so that `git clone` works for it'],
 ];
 
