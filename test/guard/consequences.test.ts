@@ -323,3 +323,16 @@ test('`guard log` grants nothing to the skills that an agent merely looked over'
   const { stdout } = await succeeds(shop.project.run('guard', 'log'));
   expect(stdout.match(/^ +skillmoat grant \w+/gm)).toEqual(['  skillmoat grant one']);
 });
+
+test('a question about many skills names the grant of every one', async () => {
+  const shop = workshop();
+  const names = ['one', 'two', 'three', 'four'];
+  for (const name of names) shop.handWrite(name);
+  const talk = conversation(shop);
+  await talk.say('tidy up');
+  for (const skill of names) await talk.call('Skill', { skill });
+  await talk.bash('npm publish');
+  expect(talk.reason).toContain(
+    "`skillmoat grant SKILL --act 'publish:npm publish'` for each of one, two, three, four.",
+  );
+});

@@ -1,3 +1,4 @@
+import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome, shellWord } from '../../text/wording.ts';
 import { except, type Capability } from '../capability.ts';
@@ -13,6 +14,7 @@ export interface Remedy {
 
 const mostReasons = 3;
 const mostFlags = 8;
+const mostSpelledOut = 2;
 const longestSentence = 800;
 
 /** Which skill, what it is about to do and why that matters; then how to allow it for good. */
@@ -30,9 +32,19 @@ export function explain(objections: readonly RaisedObjection[]): string {
     return names.size > 0 ? `${who} ${reason}.`.replace(/^It also would/, 'It would also') : `${reason}.`;
   });
   if (skillsByReason.size > mostReasons) sentences.push(`And ${skillsByReason.size - mostReasons} more.`);
-  const commands = remediesOf(objections).map((remedy) => `\`${grantCommand(remedy)}\``);
-  if (commands.length > 0) sentences.push(`To allow it for good: ${listSome(commands, 3)}.`);
+  const commands = remedyCommands(remediesOf(objections));
+  if (commands.length > 0) sentences.push(`To allow it for good: ${commands.join('; ')}.`);
   return sentences.map((sentence) => oneLine(sentence, longestSentence)).join(' ');
+}
+
+/** The question ends only once every skill has its grant, so none is left out. Many that need the same share a command. */
+function remedyCommands(remedies: readonly Remedy[]): string[] {
+  const byCommand = groupBy(remedies, (remedy) => grantCommand({ ...remedy, skill: 'SKILL' }));
+  return [...byCommand].flatMap(([command, alike]) =>
+    alike.length > mostSpelledOut
+      ? `\`${command}\` for each of ${alike.map(({ skill }) => skill).join(', ')}`
+      : alike.map((remedy) => `\`${grantCommand(remedy)}\``),
+  );
 }
 
 /** None where a part of the call is the user's alone or its skill is not installed, since no grant would end that question. */
