@@ -25,5 +25,6 @@ export function valueInWords(capability: Capability): string {
 export function capabilityInWords(capability: Capability): string {
   if (capability.kind === 'act') return describeAct(capability.value, capability.commands);
   const code = formatCapability(capability);
-  return capability.kind === 'autorun' ? code : (codes[code] ?? code);
+  const words = codes[code];
+  return words && capability.kind === 'autorun' ? `running ${words}` : (words ?? code);
 }

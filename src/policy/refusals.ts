@@ -24,7 +24,7 @@ export function forbiddenBy(policy: Policy, capabilities: readonly Capability[])
     const layer = layerForbidding(policy, capability);
     if (!layer) continue;
     refusals.push(
-      `${isAct(capability) ? formatCapability(capability) : capabilityInWords(capability)} is forbidden by ${layer.path}`,
+      `${isAct(capability) || capability.kind === 'autorun' ? formatCapability(capability) : capabilityInWords(capability)} is forbidden by ${layer.path}`,
     );
   }
   return [...new Set(refusals)];

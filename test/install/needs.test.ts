@@ -244,3 +244,14 @@ it("brings the document that a skill links to, but not its repository's manual o
   const brought = (name) => Object.keys(project.tree(`.claude/skills/${name}/_source`));
   expect([brought('small'), brought('large')]).toEqual([['docs/page-0.md', 'docs/rules.md'], ['docs/manual.md']]);
 });
+
+it('does not warn that a skill may stop working when it came only with the one that goes', async () => {
+  const { project, add } = withSource({
+    ...skill('study', 'Run a /quizzing session.'),
+    ...skill('quizzing', 'Invoke the `study` skill.'),
+  });
+  await succeeds(add('study'));
+  const { stderr } = await succeeds(project.run('remove', 'study', '-y'));
+  expect(stderr).toContain('no skill needs quizzing any more');
+  expect(stderr).not.toContain('may stop working');
+});

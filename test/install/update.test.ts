@@ -57,7 +57,9 @@ describe('update', () => {
     await succeeds(project.run('add', 'acme/skills@v1.2', '-s', 'pdf', '-y'));
     const second = acme.commit({ 'skills/pdf/new.md': 'new', 'skills/notes/new.md': 'new' });
     for (const tag of ['v1.10', 'v2.0-beta', 'v1.1']) acme.git('tag', tag);
-    expect((await succeeds(project.run('update', '-y'))).stdout).toContain('newer tags: v1.10;');
+    const { stdout } = await succeeds(project.run('update', '-y'));
+    expect(stdout).toContain('newer tags: v1.10;');
+    expect(stdout).toMatch(/notes +it is pinned to a commit/);
 
     acme.git('tag', '-f', 'v1.2');
     expect((await exits(1, project.run('update', '--force'))).stdout).toContain('the tag v1.2 was moved');

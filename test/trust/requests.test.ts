@@ -93,3 +93,15 @@ test('a finding of another rule in approved files is asked about once', async ()
   await succeeds(shop.project.run('install', '--accept', '--frozen'));
   await succeeds(shop.project.run('install'));
 });
+
+test("says in words what a cloned lock's skill waits for", async () => {
+  const { project, machine } = withAcme({ 'skills/dated/SKILL.md': skillText('dated', { body: '!`git status`\n' }) });
+  await succeeds(project.run('add', 'acme/skills', '-s', 'dated', '-y'));
+  const clone = machine.repository('clone', { 'skills-lock.json': project.read('skills-lock.json') });
+  const { stderr } = await exits(
+    3,
+    clone.runWith({ env: { XDG_STATE_HOME: `${machine.root}/other` } }, 'install', '-y'),
+  );
+  expect(stderr).toContain('Waits for approval here: running commands as it loads');
+  expect(stderr).not.toContain('autorun:');
+});

@@ -169,7 +169,7 @@ async function findUpdates(
         ...describeEntry(scope, name, entry),
         ...(waiting
           ? { status: 'unchanged', reason: `an update is held back: ${waiting}` }
-          : withoutUpdate(name, upstream, isMissing(name, entry))),
+          : withoutUpdate(name, entry, upstream, isMissing(name, entry))),
       });
   }
   const newcomers = [...upstreams].flatMap(([name, { skill }]) =>
@@ -181,6 +181,7 @@ async function findUpdates(
 
 function withoutUpdate(
   name: string,
+  entry: LockEntry,
   { state, message, newerTags = [] }: Upstream,
   isMissing: boolean,
 ): Pick<Outcome, 'status' | 'reason' | 'heldBack'> {
@@ -193,6 +194,12 @@ function withoutUpdate(
     return {
       status: 'unchanged',
       reason: 'there is no update, but a copy is missing; `skillmoat install` restores it',
+    };
+  // A marketplace moves its own pins.
+  if (state === 'pinned' && !entry.marketplace)
+    return {
+      status: 'unchanged',
+      reason: 'it is pinned to a commit; to move it, add it again with another #REF or none',
     };
   const offer =
     newerTags.length > 0

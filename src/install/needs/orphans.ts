@@ -6,8 +6,9 @@ import { saidYes, type Consent } from '../consent.ts';
 import { dependantsOf, orphansOf } from './dependants.ts';
 
 export function warnOfDependants(context: Context, lock: Lock, leaving: readonly string[]): void {
+  const unwanted = [...leaving, ...newOrphans(lock, orphansOf(lock, leaving))];
   for (const name of leaving) {
-    const dependants = dependantsOf(lock, name).filter((dependant) => !leaving.includes(dependant));
+    const dependants = dependantsOf(lock, name).filter((dependant) => !unwanted.includes(dependant));
     if (dependants.length > 0) context.warn(`${name} is needed by ${listSome(dependants)}, which may stop working`);
   }
 }

@@ -27,7 +27,7 @@ export function reviewStatements(review: Review): Statement[] {
     ...statements.filter(({ finding }) => finding),
     ...said('Is not signed as before', signerChange ? [signerChange] : []),
     ...said('Drops its restrictions', changes?.lifted ?? []),
-    ...said(changes ? 'Still waits for approval here' : 'Its lock asks for', asked),
+    ...said(changes ? 'Still waits for approval here' : 'Waits for approval here', asked),
     ...statements.filter(({ finding }) => !finding),
   ];
 }
