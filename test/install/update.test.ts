@@ -60,6 +60,7 @@ describe('update', () => {
     const { stdout } = await succeeds(project.run('update', '-y'));
     expect(stdout).toContain('newer tags: v1.10;');
     expect(stdout).toMatch(/notes +it is pinned to a commit/);
+    expect((await project.run('check', 'notes')).stdout).toContain('or pinned to a commit');
 
     acme.git('tag', '-f', 'v1.2');
     expect((await exits(1, project.run('update', '--force'))).stdout).toContain('the tag v1.2 was moved');

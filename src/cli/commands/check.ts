@@ -27,7 +27,9 @@ export const command = defineCommand({
       const lines = linesFor(context, skill);
       return lines.length > 0 ? [style.bold(oneLine(skill.name)), ...lines.map((line) => `  ${line}`)] : [];
     });
-    const allWell = `${count(skills.length, 'skill')} checked: as locked${flags.offline ? '' : ', and up to date'}.`;
+    const anyPinned = skills.some(({ upstream }) => upstream?.state === 'pinned');
+    const currency = flags.offline ? '' : `, and up to date${anyPinned ? ' or pinned to a commit' : ''}`;
+    const allWell = `${count(skills.length, 'skill')} checked: as locked${currency}.`;
     return [
       ...reports,
       failing > 0 ? `${count(skills.length, 'skill')} checked, ${failing} with something to look at.` : allWell,
