@@ -117,7 +117,7 @@ export const teamPages = {
     const other = scratch();
     other.home.write({ '.claude/settings.json': '{}' });
     screen = page.at(other).terminal('skillmoat provision', ada.env);
-    await answer(screen, ['go on with 2', 'Enter'], [/mine[^]*Yes/, 'y']);
+    await answer(screen, [/mine[^]*Yes/, 'y']);
     await screen.shows(/\[exit 0\]/);
     expect(other.home.read('.claude/skills/mine/SKILL.md')).toBe(skillText('mine'));
   },
