@@ -3,6 +3,7 @@
 // It fails if the route table has a route or a filter, or the pages a page, that it does not time.
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import WebSocket from 'ws';
 import { isBytes, pathOf, type Route } from '../src/protocol/route.ts';
@@ -56,6 +57,8 @@ async function measure(engine) {
       });
       closers.push(() => team.stop());
       worlds.push(await seed(team, scale));
+      // Seeding holds this process up while the server closes its idle connections, which it must now notice.
+      await sleep(100);
       await seedFleet(team, 50 * scale);
       calls.push(await callsOf(worlds.at(-1)!, provider));
     }

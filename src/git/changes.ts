@@ -3,12 +3,15 @@ import { git, tryGit, type GitOptions } from './git.ts';
 /** Stages all that differs from a commit. Run it at the top of the worktree. */
 export async function stageChanges(options: GitOptions, base: string): Promise<void> {
   await git(['add', '--all'], options);
-  const untouched = await untouchedAmong(
-    options,
-    await git(['diff-index', '--cached', '--raw', '-z', base, '--'], options),
-  );
+  await unstageUntouched(options, await git(['diff-index', '--cached', '--raw', '-z', base, '--'], options));
+}
+
+/** Takes back the files of a raw diff that only seem changed. Resolves to whether there were any. */
+export async function unstageUntouched(options: GitOptions, rawDiff: string): Promise<boolean> {
+  const untouched = await untouchedAmong(options, rawDiff);
   const input = untouched.map(({ mode, id, path }) => `${mode} ${id}\t${path}\0`).join('');
   if (input) await git(['update-index', '-z', '--index-info'], { ...options, input });
+  return input !== '';
 }
 
 /** Whether a worktree holds anything that is not committed or ignored. Run it at the top. */

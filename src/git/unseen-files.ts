@@ -15,8 +15,8 @@ const submoduleEntry = /(?:^|\0)160000 \w+ \d\t([^\0]*)/g;
  */
 export async function unseenFiles(options: InWorktree): Promise<string[]> {
   const { cwd } = options;
-  const unseen = await ignoredFiles(options);
-  for (const [, path = ''] of (await git(['ls-files', '-z', '--stage'], options)).matchAll(submoduleEntry)) {
+  const [unseen, index] = await Promise.all([ignoredFiles(options), git(['ls-files', '-z', '--stage'], options)]);
+  for (const [, path = ''] of index.matchAll(submoduleEntry)) {
     const folder = join(cwd, path);
     if (isInside(cwd, realPath(folder)) && (await wasWorkedIn({ ...options, cwd: folder, set: {} }))) unseen.push(path);
   }

@@ -3,7 +3,7 @@ import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { join, basename, dirname } from 'node:path';
 import { hasCode } from '../../error.ts';
 import { readFrom, readText, statOf } from '../../files/read.ts';
-import { stageChanges } from '../../git/changes.ts';
+import { unstageUntouched } from '../../git/changes.ts';
 import { git, tryGit } from '../../git/git.ts';
 import { unseenFiles } from '../../git/unseen-files.ts';
 import { runCaps } from '../../protocol/run.ts';
@@ -20,14 +20,16 @@ export async function collectChanges(run: OpenRun): Promise<void> {
   const options = worktreeGit(run, progress.gitFolder!);
 
   rmSync(join(progress.gitFolder!, 'index.lock'), { force: true });
-  await stageChanges(options, record.baseCommit);
+  await git(['add', '--all'], options);
   // An expected file is part of a report even where git ignores it. It need not exist.
   for (const { pattern } of record.output === 'report' ? record.expectedFiles : [])
     if (pattern && !pattern.startsWith('*')) await tryGit(['add', '--force', '--', `:(top)${pattern}`], options);
-  const tree = await git(['write-tree'], options);
+  let tree = await git(['write-tree'], options);
 
+  // Trees are compared outside the enclosure, which takes far longer to start than git does.
   const checkout = { cwd: record.repository, env: run.context.env };
   const diff = (...words: string[]) => git(['diff-tree', '-r', ...words, record.baseCommit, tree], checkout);
+  if (await unstageUntouched(options, await diff('--raw', '-z'))) tree = await git(['write-tree'], options);
   const [listing] = await Promise.all([diff('--raw', '-z'), diff('--patch', '--binary', `--output=${files.patch}`)]);
   const descriptor = openSync(files.patch, 'r');
   fsyncSync(descriptor);
