@@ -33,6 +33,14 @@ test('ignored files and work in a submodule are kept beside the record, and pack
   shop.expectNothingLeft();
 });
 
+test("a file whose line ends only a later .gitattributes would change is not among a run's changes", async () => {
+  const shop = await shopRunning('touch old.txt; echo 1 > new.txt', { 'old.txt': 'a\r\n' });
+  shop.origin.write({ '.gitattributes': '*.txt text eol=lf\n' });
+  shop.origin.git('add', '.gitattributes');
+  shop.origin.git('commit', '-qm', 'Settle line ends');
+  expect((await shop.run(0, 'notes')).changedFiles).toEqual(['new.txt']);
+});
+
 test('a run can check a submodule out, and write an opened path that does not exist yet', async () => {
   const shop = await shopRunning(
     'set -e; git -c protocol.file.allow=always submodule update -q --init; echo edit >> vendor/lib.txt; mkdir -p ~/reports; echo 1 > ~/reports/a.txt',
