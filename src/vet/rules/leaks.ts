@@ -46,7 +46,8 @@ export function checkSent(at: Frame, data: string, host: string | undefined, sho
     const domains = receiversOf(at, label).add(fit === 'own' ? 'own' : domainOf(host ?? ''));
     if (fit === 'own' || (fit === 'unrelated' && isStandIn)) continue;
     // Copying a project's settings to a server that the user names is how many projects are deployed.
-    const mayBeUsersOwn = kind !== 'secret-file' && !host?.includes('.') && !/^[\d[]/.test(host ?? '');
+    const isNamedByUser = isStandIn || (!host?.includes('.') && !/^[\d[]/.test(host ?? ''));
+    const mayBeUsersOwn = kind !== 'secret-file' && isNamedByUser;
     // A service need not be named like its key. Its host is the one that the key signs in to, if there is no other.
     const signsIn =
       fit === 'unrelated' &&
