@@ -23,12 +23,13 @@ export interface PersonaOptions {
  */
 export async function listPersonas(context: Context, { slugs = [] }: PersonaOptions = {}): Promise<PersonaSummary[]> {
   const root = findProjectRoot(context);
-  const wanted = slugs.length > 0 ? slugs : personaSlugs(root);
+  const all = personaSlugs(root);
+  const wanted = slugs.length > 0 ? slugs : all;
   if (wanted.length === 0) return [];
   const [policy, catalog] = [await loadPolicy(context, root), await readCatalog(context)];
 
   const summarise = async (slug: string): Promise<PersonaSummary> => {
-    const persona = readPersona(root, slug);
+    const persona = readPersona(root, slug, all);
     const { name, role = null, runtime = null, model = null, skills, unknownProvider, oddities } = persona;
     const errors = [];
     for (const skill of skills) {

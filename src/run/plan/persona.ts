@@ -45,8 +45,8 @@ export function personaSlugs(projectRoot: string): string[] {
 }
 
 /** Reads the project's `.agents/<slug>/persona.md`. */
-export function readPersona(projectRoot: string, slug: string): Persona {
-  const [path, slugs] = [personaPath(projectRoot, slug), personaSlugs(projectRoot)];
+export function readPersona(projectRoot: string, slug: string, slugs = personaSlugs(projectRoot)): Persona {
+  const path = personaPath(projectRoot, slug);
   if (!slugs.includes(slug)) {
     const near = closest(slug, slugs);
     const others = slugs.length > 0 ? `the personas are ${listSome(slugs)}` : `write ${path}`;
