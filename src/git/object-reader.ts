@@ -41,7 +41,11 @@ export class ObjectReader {
       if (this.#failure) return reject(this.#failure);
       if (names.length === 0) return resolve([]);
       this.#requests.push({ names, admit, results: [], resolve, reject });
-      this.#child.stdin.write(`${names.join('\n')}\n`);
+      const { stdin } = this.#child;
+      // Requests that are made together go in one write, which wakes git once.
+      stdin.cork();
+      stdin.write(`${names.join('\n')}\n`);
+      process.nextTick(() => stdin.uncork());
     });
   }
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { executable } from '../support/files.ts';
+import { executable, skillText } from '../support/files.ts';
 import { workshop, writeNotes } from './workshop.ts';
 
 test("a run outlives other runs' worktrees, which go just as its agent or its git is enclosed", async () => {
@@ -16,4 +16,19 @@ test("a run outlives other runs' worktrees, which go just as its agent or its gi
   const record = await shop.run(0, 'notes', '--profile', 'claude-code');
   expect(record).toMatchObject({ status: 'succeeded', report: 'Noted.', changedFiles: ['notes.txt'] });
   shop.expectNothingLeft();
+});
+
+test("a run's copies of skills take one read-only mount, however many they are", async () => {
+  const shop = await workshop({
+    steps: [{ text: 'Done.' }],
+    files: { '.agents/skills/other/SKILL.md': skillText('other') },
+  });
+  const real = execFileSync('sh', ['-c', 'command -v bwrap'], { encoding: 'utf8' }).trim();
+  const log = shop.bin.join('bwrap.log');
+  shop.bin.write({ bwrap: executable(`#!/bin/sh\necho "$*" >> ${log}\nexec ${real} "$@"\n`) });
+
+  const record = await shop.run(0, 'notes', 'with @other', '--profile', 'claude-code');
+  expect(record.skills.map(({ name }) => name)).toEqual(['notes', 'other']);
+  const mounts = readFileSync(log, 'utf8').matchAll(/(--[\w-]*bind[\w-]*) \S+\/mount\/(skills\S*)/g);
+  expect(Array.from(mounts, ([, how, path]) => `${how} ${path}`)).toEqual(['--ro-bind-try skills']);
 });

@@ -36,8 +36,12 @@ export function encloseAgent(site: RunSite, gitFolder: string, env: Environment)
   // If git could write a new one inside, it would prune the loose refs and they would be lost.
   closeSync(openSync(join(common, 'packed-refs'), 'a'));
 
-  const skills = plan.skills.flatMap(({ folder, dependencies }) => [folder, dependencies].flat());
-  const needed = [dirname(realPath(plan.program)), plan.record.repository, ...skills];
+  // The run's copies share one mount: bubblewrap's time grows with the square of their number.
+  const skills = plan.skills.flatMap(({ folder, mountedAs, dependencies }) => [
+    mountedAs ? dirname(folder) : folder,
+    ...dependencies,
+  ]);
+  const needed = [dirname(realPath(plan.program)), plan.record.repository, ...new Set(skills)];
   return bubblewrapping(context, [
     ...storingStrayFiles(agent, files, machineMounts(agent, needed, plan.enclosure.opened)),
     ...guardedAgentMounts(agent, plan.record.runtime, files),
