@@ -114,9 +114,16 @@ export function noSuchSkill({ skills, excluded }: Catalog, name: string): Skillm
 
 /** What an agent makes of the skill in one folder, wherever that is. */
 export async function skillAt(context: Context, path: string, options: CatalogOptions = {}): Promise<CatalogSkill> {
+  return (await skillReader(context, options))(path);
+}
+
+/** `skillAt` for many paths: the folders and switches are looked up once. */
+export async function skillReader(context: Context, options: CatalogOptions): Promise<(path: string) => CatalogSkill> {
   const loader = await loaderFor(context, options);
-  const root = loader.roots.find((each) => join(path, '/').startsWith(join(each.path, '/')));
-  return loadSkill(loader, { root: root ?? { path, origin: 'project', single: true }, path });
+  return (path) => {
+    const root = loader.roots.find((each) => join(path, '/').startsWith(join(each.path, '/')));
+    return loadSkill(loader, { root: root ?? { path, origin: 'project', single: true }, path });
+  };
 }
 
 /** What an agent's list of skills would cost with some more in it. Those that it has already add nothing. */

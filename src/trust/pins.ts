@@ -45,6 +45,7 @@ export class Pins {
   readonly #context: Context;
   readonly #scopes: Scope[];
   readonly #locks = new Map<Scope, ReadScope>();
+  readonly #links = new Map<Scope, string[]>();
 
   constructor(context: Context, global = false) {
     this.#context = context;
@@ -113,8 +114,14 @@ export class Pins {
   }
 
   #linkedAt(folder: string): KnownSkill['linked'] {
-    const scope = this.#scopes.find((each) => [...readLinks(each).values()].some((link) => link.folder === folder));
+    const scope = this.#scopes.find((each) => this.#linkedFolders(each).includes(folder));
     return scope && { scope, entry: { source: folder, sourceType: 'local' } };
+  }
+
+  #linkedFolders(scope: Scope): string[] {
+    const folders = this.#links.get(scope) ?? Array.from(readLinks(scope).values(), ({ folder }) => folder);
+    this.#links.set(scope, folders);
+    return folders;
   }
 
   #around(path: string): KnownSkill | undefined {

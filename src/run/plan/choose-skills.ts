@@ -6,8 +6,8 @@ import {
   noSuchSkill,
   readCatalog,
   requireSkill,
-  skillAt,
   skillNamed,
+  skillReader,
   type Catalog,
   type CatalogSkill,
 } from '../../catalog/catalog.ts';
@@ -42,9 +42,10 @@ interface Choice {
 export async function chooseSkills(context: Context, options: RunOptions, choice: Choice): Promise<ChosenSkill[]> {
   const { root, policy, runtime, persona } = choice;
   const provided: CatalogSkill[] = [];
+  const skillAt = await skillReader(context, { switchesOf: [] });
   for (const folder of options.skillFolders ?? []) {
     await setImmediate();
-    const skill = await skillAt(context, resolve(context.cwd, folder), { switchesOf: [] });
+    const skill = skillAt(resolve(context.cwd, folder));
     if (skill.status !== 'loaded') throw noSuchSkill({ ...catalogOf([]), excluded: [skill] }, skill.name);
     provided.push(skill);
   }
