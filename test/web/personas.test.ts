@@ -43,6 +43,17 @@ test('an operator gives a persona a task, and completes a mention by keyboard', 
   expect(model.seen()).toMatch(/You are Ada.*ADD IT UP/);
 });
 
+test('a Run dialog that opens before the runner has read the project gets its skills and personas', async () => {
+  const { visit, path } = await startSite({ files });
+  const page = await visit(`${path}/runs`, 'operator');
+  const unread = { commit: null, refreshedAt: null, problem: null, proposals: [], installed: [], combined: [] };
+  await page.route(/\/api\/.*\/skills(\?|$)/, (route) => route.fulfill({ json: unread }));
+  await button(page, 'Run a skill').click();
+  await shows(dialog(page), "has yet to read the project's skills");
+  await page.unrouteAll();
+  await shows(dialog(page), 'totals', 'Persona');
+});
+
 test("a schedule and a trigger keep a persona's task, and a payload's mention loads nothing", async () => {
   const { visit, path, model, api, params, finished } = await startSite({ files });
   const run = { persona: 'ada', arguments: 'In @tone, answer: {{text}}' };

@@ -15,16 +15,26 @@ interface ReadOptions {
   staleTime?: number | 'static';
 }
 
+interface AnswerOptions<Data> extends ReadOptions {
+  /** An answer for which this holds is read again every second. */
+  isPending?: (answer: Data) => boolean;
+}
+
 interface PagesOptions extends ReadOptions {
   /** How many rows the first page has, where that is fewer than the later ones. */
   firstLimit?: number;
 }
 
 /** @example const skill = useApi('getSkill', { params: { name } }); */
-export function useApi<Name extends keyof Client>(name: Name, request: Request<Name>, options?: ReadOptions) {
+export function useApi<Name extends keyof Client>(
+  name: Name,
+  request: Request<Name>,
+  { isPending, refetchInterval, ...options }: AnswerOptions<Answer<Name>> = {},
+) {
   return useQuery({
     queryKey: [name, request],
     queryFn: ({ signal }) => call(name, { ...request, signal }),
+    refetchInterval: ({ state: { data } }) => (data && isPending?.(data) ? 1000 : refetchInterval),
     ...options,
   });
 }

@@ -1,6 +1,6 @@
 import './run-fields.css';
 import { useState } from 'react';
-import type { CombinedSkill } from '../../../../src/protocol/project-skills.ts';
+import type { CombinedSkill, ProjectSkills } from '../../../../src/protocol/project-skills.ts';
 import type { Project } from '../../../../src/protocol/projects.ts';
 import { permissionModes, runCaps, runTimeouts } from '../../../../src/protocol/run.ts';
 import type { RunRequest } from '../../../../src/protocol/runs.ts';
@@ -34,13 +34,13 @@ export function RunFields({ project, request = {}, argumentsNote }: RunFieldsPro
   const [profile, setProfile] = useState(request.profile ?? '');
   const mayUseDefault = isAdmin || project.permissionMode !== 'bypassPermissions';
   const [mode, setMode] = useState<string>(request.permissionMode ?? (mayUseDefault ? '' : 'acceptEdits'));
-  const { data, error } = useApi('listProjectSkills', {
-    params: { projectId: project.id },
-    query: { profile: profile || undefined },
-  });
+  const params = { projectId: project.id };
+  const query = { profile: profile || undefined };
+  const { data, error } = useApi('listProjectSkills', { params, query }, { isPending: isUnread });
+  const isRead = data !== undefined && !isUnread(data);
   const skills = data?.combined.filter(({ runnable }) => runnable) ?? [];
   const skill = skills.find((each) => each.name === name);
-  const personas = useApi('listProjectPersonas', { params: { projectId: project.id } }).data?.items ?? [];
+  const personas = useApi('listProjectPersonas', { params }, { enabled: isRead }).data?.items ?? [];
   const persona = personas.find((each) => each.slug === slug);
   const inRun = new Set([name, ...skillWordsIn(text), ...(persona?.skills ?? [])]);
   const usualProfile = defaultProfileOf(project);
@@ -76,11 +76,7 @@ export function RunFields({ project, request = {}, argumentsNote }: RunFieldsPro
       )}
       <SelectField
         label="Skill"
-        hint={
-          skill
-            ? oneLine(skill.description, 200)
-            : data && skills.length === 0 && 'This project has no skill that can run.'
-        }
+        hint={skill ? oneLine(skill.description, 200) : data && whySkillsLack(data)}
         name="skill"
         choices={[
           ['', data || error ? 'None: describe a task' : 'Loading…'],
@@ -168,6 +164,19 @@ export function RunFields({ project, request = {}, argumentsNote }: RunFieldsPro
       />
     </>
   );
+}
+
+/** The runner reads a new project's skills after the project is made. */
+function isUnread({ refreshedAt, problem }: ProjectSkills): boolean {
+  return !refreshedAt && !problem;
+}
+
+function whySkillsLack({ refreshedAt, problem, combined }: ProjectSkills): string | undefined {
+  if (!refreshedAt)
+    return problem
+      ? `The project's skills could not be read: ${problem}`
+      : "The runner has yet to read the project's skills.";
+  return combined.some(({ runnable }) => runnable) ? undefined : 'This project has no skill that can run.';
 }
 
 export function runRequestOf({ text, optional, number, all }: Values): RunRequest {
