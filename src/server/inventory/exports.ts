@@ -22,6 +22,7 @@ export const machineColumns: CsvColumns<Machine> = {
         stops.reduce((sum, stop) => sum + (stop.class === name ? stop.asked + stop.denied : 0), 0),
     ]),
   ),
+  machineId: ({ id }) => id,
 };
 
 export const skillColumns: CsvColumns<InventorySkill> = {
@@ -44,6 +45,7 @@ export const installColumns: CsvColumns<Install> = {
   refusals: ({ refusals }) => refusals.join('; '),
   lastUsed: ({ lastUsed }) => lastUsed,
   reportedAt: ({ machine }) => machine.reportedAt,
+  machineId: ({ machine }) => machine.id,
 };
 
 const chunkLength = 64 * 1024;

@@ -123,5 +123,7 @@ export function inventoryCases(team: SharedTeam) {
     const [machines, skills, ...lists] = (await Promise.all(files)).map((bytes) => Buffer.from(bytes).toString());
     for (const text of [machines, ...lists]) expect(text).toContain(`,"'=1+1",`);
     for (const text of [skills, ...lists]) expect(text).toContain(`"'@sum,""x""",`);
+    const [{ id }] = (await api.listMachines({ query: { q: '=1+1' } })).items;
+    for (const text of [machines, ...lists]) expect(text).toContain(id);
   });
 }
