@@ -107,3 +107,15 @@ it("lists no other system's programs, and has doctor's fix account for all that 
     fix: 'export NOTES_API_KEY=... # and put on PATH what .agents/skills/notes runs: no-such-tool (scripts/lock.sh)',
   });
 });
+
+it('takes no MCP server for a need that is only ruled out, optional, or named in example code', async () => {
+  const body = [
+    'Use `mcp__papers__search`. Never use `mcp__browser__*`.',
+    'If available, `mcp__notes__add` keeps the result.',
+    '```python\noptions = Options(allowed_tools=["mcp__calculator__add"])\n```',
+    '```\nmcp__tickets__create(title="Found")\n```',
+  ].join('\n\n');
+  const { project } = withAcme({ 'skills/pdf/SKILL.md': skillText('pdf', { body }) });
+  const [{ prerequisites }] = (await project.run('inspect', 'acme/skills', '-s', 'pdf', '--json')).json();
+  expect(prerequisites.filter(({ kind }) => kind === 'mcp').map(({ name }) => name)).toEqual(['papers', 'tickets']);
+});

@@ -3,6 +3,8 @@ import type { Bundle } from '../bundle.ts';
 import { manifestOf } from '../bundle.ts';
 import { codexMetadataPath, parseCodexMetadata } from '../manifest/codex-metadata.ts';
 import { manifestName } from '../manifest/manifest.ts';
+import { surroundingsIn } from '../references/surroundings.ts';
+import { weighTool } from '../references/weigh.ts';
 import { npmPackages } from './npm.ts';
 import { distinctPrerequisites, type Prerequisite } from './prerequisite.ts';
 import { pythonPackages } from './python.ts';
@@ -22,7 +24,7 @@ const windowsScript = /\.(bat|cmd|ps1)$/i;
 const programName = /^[a-z][\w+-]*$/i;
 /** A skill can do without most variables that it reads, but not without its credentials. */
 const credentialVariable = /^[A-Z][A-Z\d_]*_(KEY|TOKEN|SECRET|PASSWORD)$/;
-const mcpTool = /\bmcp__([A-Za-z\d][\w-]*?)__[\w*]/g;
+const mcpTool = /(["'])?\bmcp__([A-Za-z\d][\w-]*?)__[\w*]/g;
 
 /** What a skill needs on the machine, from its files and from the `uses` that a scan found in them. */
 export function findPrerequisites(bundle: Bundle, uses: readonly Use[]): Prerequisite[] {
@@ -67,9 +69,10 @@ function mcpServers(texts: ReadonlyMap<string, string>): Prerequisite[] {
   const listed = (metadata ? parseCodexMetadata(metadata).tools : []).flatMap(({ type, value, url }): Prerequisite[] =>
     type === 'mcp' && value ? [{ kind: 'mcp', name: value, file: codexMetadataPath, url }] : [],
   );
-  const called = (texts.get(manifestName) ?? '').matchAll(mcpTool);
-  return [
-    ...listed,
-    ...Array.from(called, ([, name]): Prerequisite => ({ kind: 'mcp', name: name!, file: manifestName })),
-  ];
+  const text = texts.get(manifestName) ?? '';
+  const surroundingsOf = surroundingsIn(text);
+  const called = [...text.matchAll(mcpTool)].filter(
+    ({ 0: tool, 1: quote, index }) => weighTool(surroundingsOf(index, index + tool.length), !!quote) !== 'mention',
+  );
+  return [...listed, ...called.map(({ 2: name }): Prerequisite => ({ kind: 'mcp', name: name!, file: manifestName }))];
 }

@@ -48,6 +48,12 @@ export function weighLinkToSkill(place: ReferenceSurroundings): Weight {
   return isInSentence && /\p{L}/u.test(place.before) ? 'required' : weighName(place);
 }
 
+/** Whether the agent is to call a tool that the text names. In a fence, one in quotes is data of an example. */
+export function weighTool(place: ReferenceSurroundings, isQuoted: boolean): Weight {
+  if (place.block === 'frontmatter') return 'required';
+  return (place.block === 'fence' ? isQuoted : isAside(place) || hedge.test(place.before)) ? 'mention' : 'required';
+}
+
 function isAside({ heading, before, after }: ReferenceSurroundings): boolean {
   return seeAlsoHeading.test(heading) || aside.test(before) || aside.test(after);
 }
