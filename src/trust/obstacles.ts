@@ -1,4 +1,4 @@
-import { capabilityInWords } from '../grant/capability-words.ts';
+import { capabilityInSentence } from '../grant/capability-words.ts';
 import type { Capability } from '../grant/capability.ts';
 import { isHarmless } from '../grant/harmless.ts';
 import { needsForce, verdictOf } from '../grant/level.ts';
@@ -58,7 +58,7 @@ export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: Readonly
 
   const widening = (reason: string, atLoad?: string) =>
     obstacles.push({ kind: 'grant', flag: 'accept', reason, atLoad });
-  const named = (capabilities: Capability[]) => listSome(capabilities.map(capabilityInWords), 5);
+  const named = (capabilities: Capability[]) => listSome(capabilities.map(capabilityInSentence), 5);
   const unapproved = 'which nobody on this machine has approved';
   const unasked = requested.find(runsAtLoad);
   if (requested.length > 0)

@@ -106,7 +106,7 @@ describe('install', () => {
     });
     const other = teammate(machine, project);
     const { stderr } = await exits(3, other.run('install', '-y'));
-    expect(stderr).toMatch(/notes: the lock asks for read:~\/\.ssh\/id_ed25519[^]*shell: its verdict is consent/);
+    expect(stderr).toMatch(/notes: the lock asks for reading ~\/\.ssh\/id_ed25519[^]*shell: its verdict is consent/);
     await succeeds(other.run('install', '--accept', '--frozen'));
     other.write({ '.agents': null });
     await succeeds(other.run('install'));

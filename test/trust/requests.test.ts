@@ -31,7 +31,7 @@ test('a lock that goes beyond the scan is a request, for the guard and for insta
   expect(await calls()).not.toContain('silent');
   expect((await shown(clone.project)).grant).toEqual({ tools: ['Read'] });
   const { stderr } = await exits(3, clone.project.run('install', '-y'));
-  expect(stderr).toContain('the lock asks for any tool, any host, write:~/reports, the whole environment');
+  expect(stderr).toContain('the lock asks for any tool, any host, writing ~/reports, the whole environment');
   await exits(3, clone.project.run('grant', 'one', '--current'));
 
   await succeeds(clone.project.run('install', '--accept', '--frozen'));
