@@ -76,5 +76,6 @@ function matchOperands(tokens: PatternToken[], index: number, options: ParsedOpt
   if (word === undefined || at > furthestSubcommand) return undefined;
   const taken = (isAny || fits(token, word)) && matchOperands(tokens, isAny ? index : index + 1, options, at + 1);
   if (taken) return { words: [word, ...taken.words], end: taken.end };
-  return options.afterOption.has(at) ? matchOperands(tokens, index, options, at + 1) : undefined;
+  // `...` has passed over it already, and trying that twice would double the work with each option.
+  return !isAny && options.afterOption.has(at) ? matchOperands(tokens, index, options, at + 1) : undefined;
 }

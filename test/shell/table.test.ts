@@ -85,3 +85,14 @@ test('the host that an unknown program is given is a capability', async () => {
     expect.objectContaining({ kind: 'host', value: 'x.invalid' }),
   );
 });
+
+test('an act is found behind many options that the table does not know', () => {
+  const options = Array.from({ length: 23 }, (_, index) => [`--setting-${index}`, `value-${index}`]).flat();
+  for (const program of ['az', 'gcloud']) {
+    const kindsOf = (verb) =>
+      effectsOfInvocation({ argv: [program, 'service', ...options, verb] }).acts.map(({ kind }) => kind);
+    // Work that doubled with each option would not end within the test's time.
+    for (let round = 0; round < 20; round++) expect(kindsOf('frobnicate')).toEqual([]);
+    expect(kindsOf('delete')).toEqual(['delete-cloud']);
+  }
+});
