@@ -2,12 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Routes } from '../../src/protocol/routes.ts';
 import { day, now } from '../../src/server/clock.ts';
+import { summary } from '../../test/server/api/evaluation-summary.ts';
 import { deliveryHeaders, farOff, previewOf, signatureOf } from '../../test/server/control/samples.ts';
 import type { startProvider } from '../../test/server/oidc-provider.ts';
 import { cookieClient, password, skillArchive, tokenOf } from '../../test/support/server.ts';
 import { SimulatedRunner } from '../../test/support/simulated-runner.ts';
 import { oversightCalls } from './oversight-calls.ts';
-import { run, type World } from './seed.ts';
+import { run, upstream, type World } from './seed.ts';
+import { setCalls } from './set-calls.ts';
 
 export interface Request {
   params?: Record<string, string | number>;
@@ -89,7 +91,10 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
   const inQuiet = { projectId: quiet };
   const running = async () => {
     const params = { ...inBusy, runId: (await api.startRun({ params: inBusy, body: run })).id };
-    while ((await api.getRun({ params })).status !== 'running') await sleep(5);
+    while ((await api.getRun({ params })).status !== 'running') {
+      if (runner.socket.readyState !== runner.socket.OPEN) throw new Error('the server has dropped the runner');
+      await sleep(5);
+    }
     return { params };
   };
   const finished = await running();
@@ -97,6 +102,16 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
   runner.finish(finished.params.runId);
   const { id: budgetId } = await api.createBudget(newBudget);
   const { digest } = await api.getSkill(popular);
+  const provenance = { upstream, needs: 'popular' };
+  const fourth = await api.getSkill({ ...popular, query: { version: 4 } });
+  const evaluated = (model) => ({
+    ...version,
+    body: {
+      digest: fourth.digest,
+      evaluation: { agent: 'codex', model, against: null, repeat: 3, ranAt: now(), summary },
+    },
+  });
+  for (const model of ['small', 'large']) await api.attachEvaluation(evaluated(model));
 
   const change = { action: 'installed', name: 'pdf', commit: null, digest: null, pullRequest: null };
   Object.assign(runner.handlers, {
@@ -190,7 +205,13 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
     updateSettings: only({ body: { publicDirectory: true } }),
 
     listAccountSkills: paged('listAccountSkills'),
-    pushAccountSkill: only(() => upload('own')),
+    pushAccountSkill: {
+      '': () => upload('own'),
+      'a copy, after its last version': async () => ({
+        ...(await upload('own')),
+        query: { after: (await api.getAccountSkill(own)).version, secrets: 'allow', upstream },
+      }),
+    },
     getAccountSkill: { '': own, 'first version': { ...own, query: { version: 1 } } },
     listAccountVersions: paged('listAccountVersions', own),
     pullAccountSkill: { '': own, 'first version': { ...own, query: { version: 1 } } },
@@ -200,7 +221,11 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
     searchSkills: { ...paged('searchSkills'), 'one letter': { query: { q: 'e' } }, word: { query: { q: 'popular' } } },
     getSkill: { '': popular, 'first version': { ...popular, query: { version: 1 } } },
     listSkillVersions: paged('listSkillVersions', popular),
-    submitSkill: only(() => upload()),
+    submitSkill: { '': () => upload(), 'a copy': async () => ({ ...(await upload()), query: provenance }) },
+    withdrawSkill: only(async () => ({ params: (await submitted()).params })),
+    purgeSkill: only(submitted),
+    listEvaluations: paged('listEvaluations', version),
+    attachEvaluation: only(evaluated('small')),
     downloadSkill: only(version),
     getSigningKey: only(),
     getSkillSignature: only(version),
@@ -222,15 +247,15 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
       await api.approveSkill(request);
       return request;
     }),
-    listUpstreams: only(),
+    listUpstreams: paged('listUpstreams'),
     getUpstreamWatch: only(),
     setUpstreamWatch: only({ body: { schedule: null } }),
     submitFromUpstream: only(async () => {
       await api.setUpstreamWatch({ body: { schedule: { runnerId: runner.id, everyHours: 24 } } });
-      const upstream = JSON.stringify({ source: 'acme/skills', sourceType: 'github', dependency: true });
-      return { ...(await upload()), query: { upstream }, headers: bearer(runner.token) };
+      return { ...(await upload()), query: provenance, headers: bearer(runner.token) };
     }),
     listRevocations: only(),
+    reinstateRevocations: only(async () => ({ body: { items: (await api.listRevocations()).items.slice(0, 50) } })),
     getLeaderboard: {
       ...paged('getLeaderboard'),
       month: { query: { period: 'month' } },
@@ -251,6 +276,7 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
     pairRunner: only(async () => ({ headers: bearer((await api.createPairingCode()).code), body: { name: fresh() } })),
     connectRunner: only({ headers: bearer((await SimulatedRunner.pair(team.url, api)).token) }),
     exportRunSkills: only({ ...(await running()), headers: bearer(runner.token) }),
+    isRunWanted: only({ ...(await running()), headers: bearer(runner.token) }),
     listRunners: paged('listRunners'),
     createPairingCode: only({ body: {} }),
     deleteRunner: only(async () => ({ params: { runnerId: (await SimulatedRunner.pair(team.url, api)).id } })),
@@ -262,6 +288,7 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
     deleteProject: only(async () => ({ params: { projectId: (await api.createProject(newProject())).id } })),
 
     listProjectSkills: only({ params: inBusy, query: { profile: 'codex' } }),
+    listProjectPersonas: only({ params: inBusy }),
     refreshProjectSkills: only({ params: inBusy, query: { profile: 'codex' } }),
     searchSources: only({ params: inBusy, query: { q: 'pdf' } }),
     inspectSkill: only(inspect),
@@ -308,6 +335,7 @@ export async function callsOf(world: World, provider: Awaited<ReturnType<typeof 
     },
 
     ...(await oversightCalls(world)),
+    ...(await setCalls(world)),
 
     listBudgets: { ...paged('listBudgets'), 'of a run': { query: inBusy }, 'as a member': asMember },
     createBudget: only({ body: { ...newBudget.body, ...inQuiet } }),

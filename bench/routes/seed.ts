@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as otherWork, setTimeout as sleep } from 'node:timers/promises';
 import { sql, type Kysely } from 'kysely';
 import { noResult } from '../../src/protocol/run.ts';
 import { runRequestSchema } from '../../src/protocol/runs.ts';
@@ -20,9 +20,11 @@ export const usual = {
   'versions of one skill': 5,
   'install reports': 20_000,
   'account skills of one member': 20,
+  'sets of 20 skills': 10,
   runners: 5,
   projects: 20,
   'skills of one project': 20,
+  'personas of one project': 5,
   'schedules and triggers of one project': 8,
   deliveries: 500,
   runs: 10_000,
@@ -30,6 +32,8 @@ export const usual = {
 };
 
 export const run = runRequestSchema.parse({ skill: 'summary' });
+/** Where every other skill of the directory was copied from. */
+export const upstream = JSON.stringify({ source: 'acme/skills', sourceType: 'github', dependency: true });
 
 export type World = Awaited<ReturnType<typeof seed>>;
 type Size = typeof usual;
@@ -58,6 +62,8 @@ export async function seed(team: Team, scale: number) {
 
   const runner = await SimulatedRunner.pair(team.url, api);
   runner.installed = Array.from({ length: size['skills of one project'] }, (_, at) => installedSkill(`skill-${at}`));
+  const personas = Array.from({ length: size['personas of one project'] }, (_, at) => persona(`persona-${at}`));
+  runner.handlers.inventory = () => ({ commit: 'c'.repeat(40), skills: runner.installed, personas });
   await runner.connect();
   while ((await api.listRunners()).items[0].status !== 'online') await sleep(20);
   const project = async (name) => (await api.createProject({ body: { name, runnerId: runner.id, path: '/srv' } })).id;
@@ -74,17 +80,20 @@ export async function seed(team: Team, scale: number) {
     const tables = db as unknown as Kysely<Record<string, Row>>;
     const insert: Insert = async (table, count, row) => {
       const rows = Array.from({ length: count }, (_, at) => row(at));
-      for (let start = 0; start < count; start += 500)
+      for (let start = 0; start < count; start += 500) {
+        // SQLite never yields, and the server drops a runner that does not answer its pings.
+        await otherWork();
         await tables
           .insertInto(table)
           .values(rows.slice(start, start + 500))
           .onConflict((conflict) => conflict.doNothing())
           .execute();
+      }
       return rows;
     };
     const first = (table) => tables.selectFrom(table).selectAll().limit(1).executeTakeFirstOrThrow();
     const users = [team.admin, member, ...(await fillTeam(insert, first, size))];
-    await fillDirectory(insert, first, size, users);
+    await fillSets(insert, size, users, await fillDirectory(insert, first, size, users));
     const projects = await fillProjects(insert, first, size, users, named);
     await fillHistory(insert, size, users, projects, named);
     // Autovacuum would have done this while a real team grew.
@@ -97,6 +106,19 @@ function installedSkill(name) {
   const unknown = { profile: null, problem: null, digest: null, provenance: null, argumentHint: null };
   const place = { group: 'project', path: `.claude/skills/${name}`, runtime: 'claude-code', repositorySkill: false };
   return { name, description: words(35).join(' '), runnable: true, scripts: ['run.sh'], ...place, ...unknown };
+}
+
+function persona(slug) {
+  return {
+    slug,
+    name: slug,
+    role: 'Analyst',
+    runtime: null,
+    model: null,
+    skills: ['skill-0'],
+    errors: [],
+    warnings: [],
+  };
 }
 
 async function fillTeam(insert: Insert, first, size: Size) {
@@ -150,6 +172,7 @@ async function fillDirectory(insert: Insert, first, size: Size, users) {
     id: 1e6 + at,
     name: skills[at >> 1].name,
     description: words(35).join(' '),
+    ...(at % 4 < 2 && { upstream }),
     ...(at % 2 && { version: 2, status: second(at >> 1), reason: 'It is out of date.' }),
   }));
   await insert('skillScans', versions.length, (at) => ({ ...scan, versionId: versions[at].id }));
@@ -167,6 +190,28 @@ async function fillDirectory(insert: Insert, first, size: Size, users) {
     rating: 1 + (at % 5),
     text: words(30).join(' '),
     updatedAt: spread(at, users.length, 365),
+  }));
+  return names;
+}
+
+/** Each set is for a group of its own, and each member is in three groups. */
+async function fillSets(insert: Insert, size: Size, users, skills: string[]) {
+  const sets = await insert('skillSets', size['sets of 20 skills'], (at) => ({
+    name: `set-${at}`,
+    terms: JSON.stringify({
+      description: words(12).join(' '),
+      required: at % 2 === 0,
+      skills: skills.slice(at * 20, at * 20 + 20),
+      everyone: false,
+      groups: [`group ${at}`],
+      projectIds: [],
+    }),
+    updatedAt: now(),
+  }));
+  await insert('groupMembers', users.length * 3, (at) => ({
+    name: `group ${at % sets.length}`,
+    userId: users[Math.floor(at / 3)].id,
+    via: 'admin',
   }));
 }
 

@@ -4,7 +4,7 @@ import Database from 'libsql';
 import { onTestFinished } from 'vitest';
 import { eventually, workshop as runShop, writeNotes } from '../run/workshop.ts';
 import { linkedRunner } from '../runner/scripted-server.ts';
-import { summary } from '../server/api/evaluations.cases.ts';
+import { summary } from '../server/api/evaluation-summary.ts';
 import { workshop as teamShop } from '../server/control/workshop.ts';
 import { reported, reportOf } from '../server/inventory/reports.ts';
 import { authorityIn } from '../signatures/authority.ts';

@@ -1,18 +1,6 @@
 import { expect, test } from 'vitest';
 import { refusal, type SharedTeam } from '../engines.ts';
-
-export const summary = {
-  passed: true,
-  conclusion: 'No case was run.',
-  triggers: { passed: 2, total: 2 },
-  cases: { passed: 0, total: 0 },
-  withSkill: null,
-  baseline: null,
-  difference: null,
-  effect: null,
-  regressions: 0,
-  errors: 0,
-};
+import { summary } from './evaluation-summary.ts';
 
 export function evaluationCases(team: SharedTeam) {
   test("an evaluation belongs to a digest, replaces its sender's earlier one, and goes with a purge", async () => {
