@@ -32,3 +32,18 @@ test('an admin makes a group and a set for it, and its member takes the set', as
   await useDialog(page, 'Delete papers');
   await shows(main(page), 'There are no sets');
 });
+
+test('a long list of groups comes a part at a time, and can be searched', async () => {
+  const lead = await join(site.team, 'Chief', 'admin');
+  for (let at = 10; at < 70; at++)
+    await site.team.admin.api.addToGroup({ body: { group: `unit ${at}`, userId: lead.id } });
+  const page = await site.visit('/groups', lead);
+  await shows(main(page), 'unit 10');
+  expect(await row(page, 'unit 69').count()).toBe(0);
+  await button(page, 'Show more').click();
+  await shows(main(page), 'unit 69');
+  await fillIn(page, { 'Group or member': 'UNIT 42' });
+  await row(page, 'unit 10').waitFor({ state: 'detached' });
+  expect(await row(page, 'unit ').allInnerTexts()).toEqual([expect.stringContaining('unit 42')]);
+  expect(await accessibilityFaults(page)).toEqual([]);
+});

@@ -1,5 +1,5 @@
 import type { InfiniteData, UseInfiniteQueryResult } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Page } from '../../../src/protocol/paging.ts';
 import { Button } from './button.tsx';
 import { Loaded } from './states.tsx';
@@ -64,13 +64,7 @@ export function Paged<Row>({ query, children }: { query: Pages<Row>; children: (
       {({ pages }) => (
         <div className="stack" aria-busy={query.isPlaceholderData}>
           {children(pages.flatMap(({ items }) => items))}
-          {query.hasNextPage && (
-            <div className="more">
-              <Button busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
-                Show more
-              </Button>
-            </div>
-          )}
+          {query.hasNextPage && <More busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()} />}
         </div>
       )}
     </Loaded>
@@ -79,6 +73,27 @@ export function Paged<Row>({ query, children }: { query: Pages<Row>; children: (
 
 export function PagedTable<Row>({ query, ...table }: TableProps<NoInfer<Row>> & { query: Pages<Row> }) {
   return <Paged query={query}>{(rows) => <Table {...table} rows={rows} />}</Paged>;
+}
+
+const rowsAtOnce = 50;
+
+/** For a list that is read whole but may be too long to draw at once. */
+export function LongTable<Row>({ rows, ...table }: TableProps<Row> & { rows: readonly Row[] }) {
+  const [most, setMost] = useState(rowsAtOnce);
+  return (
+    <div className="stack">
+      <Table {...table} rows={rows.slice(0, most)} />
+      {rows.length > most && <More onClick={() => setMost(most + rowsAtOnce)} />}
+    </div>
+  );
+}
+
+function More(button: { busy?: boolean; onClick: () => void }) {
+  return (
+    <div className="more">
+      <Button {...button}>Show more</Button>
+    </div>
+  );
 }
 
 /** A cell's name, with a quieter line below it. */

@@ -6,25 +6,31 @@ import { useApi } from '../../api/queries.ts';
 import { ActionButton } from '../../components/button.tsx';
 import { DialogButton } from '../../components/dialog.tsx';
 import { SelectField, TextField } from '../../components/form.tsx';
+import { useSearchValues } from '../../components/link.tsx';
 import { Page } from '../../components/page.tsx';
+import { SearchBox } from '../../components/search-box.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
-import { Table } from '../../components/table.tsx';
+import { LongTable } from '../../components/table.tsx';
 import { Plain } from '../../skill/revealed.tsx';
 import { useMemberChoices } from '../projects/choices.ts';
 
 export function GroupsPage() {
   const query = useApi('listGroups', {});
+  const wanted = useSearchValues().q?.trim().toLowerCase() ?? '';
   return (
     <Page
       title="Groups"
       about="A set can be for a group. Those from single sign-on change each time their member signs in."
       actions={<AddButton groups={query.data?.items ?? []} />}
     >
+      <div className="row">
+        <SearchBox name="q" label="Group or member" shortcut />
+      </div>
       <Loaded query={query}>
         {({ items }) => (
-          <Table
+          <LongTable
             label="Groups"
-            rows={items.flatMap(({ name: group, members }) => members.map((member) => ({ group, ...member })))}
+            rows={memberships(items, wanted)}
             rowKey={({ group, id, via }) => `${via} ${id} ${group}`}
             columns={[
               { header: 'Group', cell: ({ group }) => <Plain text={group} /> },
@@ -46,7 +52,7 @@ export function GroupsPage() {
               },
             ]}
             empty={
-              <Empty icon={UsersRound} title="There are no groups">
+              <Empty icon={UsersRound} title={items.length > 0 ? 'No group or member matches' : 'There are no groups'}>
                 Add a member to one, or set <code>SKILLMOAT_OIDC_GROUPS_CLAIM</code> to take them from single sign-on.
               </Empty>
             }
@@ -55,6 +61,12 @@ export function GroupsPage() {
       </Loaded>
     </Page>
   );
+}
+
+function memberships(groups: Group[], wanted: string) {
+  return groups
+    .flatMap(({ name: group, members }) => members.map((member) => ({ group, ...member })))
+    .filter(({ group, name }) => [group, name].some((text) => text.toLowerCase().includes(wanted)));
 }
 
 function AddButton({ groups }: { groups: Group[] }) {
