@@ -36,21 +36,21 @@ export async function raiseAlertsOf(db: Queries, row: BudgetRow): Promise<void> 
 /** Stands in a run's `cancelledBy` where no member asked. */
 export const byBudget = 'budget';
 
-/** Cancels the runs that wait in a runner's own queue under a budget that has stopped. Without a spender, under any. */
-export async function stopQueuedRuns({ db, bus }: Services, spender?: Spender): Promise<void> {
-  for (const row of await (spender ? budgetsOver(db, spender) : allBudgets(db))
-    .where('action', '=', 'stop')
-    .execute()) {
-    if (!(await toBudget(db, row)).stopped) continue;
-    const queued = await db
-      .updateTable('runs')
-      .set({ cancelledBy: byBudget })
-      .where('status', '=', 'queued')
-      .where('delivery', '!=', 'waiting')
-      .where('cancelledBy', 'is', null)
-      .where(row.projectId ? 'projectId' : 'userId', '=', (row.projectId ?? row.userId)!)
-      .returning('runnerId')
-      .execute();
-    for (const runnerId of new Set(queued.map((run) => run.runnerId))) bus.send('work', runnerId, null);
-  }
+/** Cancels the runs that wait in a runner's own queue under any of a spender's budgets that has stopped. */
+export async function stopQueuedRuns(services: Services, spender: Spender): Promise<void> {
+  for (const row of await budgetsOver(services.db, spender).execute()) await stopQueuedRunsOf(services, row);
+}
+
+export async function stopQueuedRunsOf({ db, bus }: Services, row: BudgetRow): Promise<void> {
+  if (row.action !== 'stop' || !(await toBudget(db, row)).stopped) return;
+  const queued = await db
+    .updateTable('runs')
+    .set({ cancelledBy: byBudget })
+    .where('status', '=', 'queued')
+    .where('delivery', '!=', 'waiting')
+    .where('cancelledBy', 'is', null)
+    .where(row.projectId ? 'projectId' : 'userId', '=', (row.projectId ?? row.userId)!)
+    .returning('runnerId')
+    .execute();
+  for (const runnerId of new Set(queued.map((run) => run.runnerId))) bus.send('work', runnerId, null);
 }

@@ -8,7 +8,7 @@ import { readPage } from '../database/read-page.ts';
 import type { Services, Feature } from '../feature.ts';
 import { requireMember } from '../members/members.ts';
 import { requireProject, visibleProjects } from '../projects/projects.ts';
-import { raiseAlertsOf, raiseAlerts, thresholdsReached, stopQueuedRuns } from './alerts.ts';
+import { raiseAlertsOf, raiseAlerts, thresholdsReached, stopQueuedRunsOf } from './alerts.ts';
 import { allBudgets, budgetsOver, budgetName, toBudget } from './budgets.ts';
 
 export function budgetFeature(services: Services): Feature<typeof budgetRoutes> {
@@ -16,7 +16,7 @@ export function budgetFeature(services: Services): Feature<typeof budgetRoutes> 
   async function show(id: string) {
     const row = await findBudget(db, id);
     await raiseAlertsOf(db, row);
-    await stopQueuedRuns(services);
+    await stopQueuedRunsOf(services, row);
     return toBudget(db, row);
   }
 
