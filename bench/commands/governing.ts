@@ -1,7 +1,7 @@
 import { authorityIn } from '../../test/signatures/authority.ts';
 import { skillArchive } from '../../test/support/server.ts';
 import { generatedSkills } from '../generated-skills.ts';
-import type { Case, World } from './world.ts';
+import { lazily, type Case, type World } from './world.ts';
 
 /** Signatures, patches, personas, and what a security team asks for. */
 export function governing({ size, names, places, machine, run }: World): Case[] {
@@ -66,14 +66,14 @@ export function governing({ size, names, places, machine, run }: World): Case[] 
     },
     {
       note: 'a tenth, unchanged',
-      async place() {
+      place: lazily(async () => {
         const place = await copying();
         const copies = (
           await run(place, 'publish', 'acme/skills', '--team', '-y', '--json', '--skill', ...copied)
         ).json();
         for (const params of copies) await place.team.admin.api.approveSkill({ params, body: {} });
         return place;
-      },
+      }),
       call: ['publishUpstreamChanges', { yes: true }],
     },
   ];

@@ -163,7 +163,7 @@ export function createWorld(size: number) {
   };
 }
 
-function lazily<T>(make: () => T): () => T {
+export function lazily<T>(make: () => T): () => T {
   let made: T;
   return () => (made ??= make());
 }
