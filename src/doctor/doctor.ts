@@ -68,7 +68,11 @@ export async function doctor(context: Context, options: DoctorOptions = {}): Pro
   const remaining = new Set(now.problems.map(({ message }) => message));
   return {
     ...now,
-    problems: now.problems.map(({ repair, ...problem }) => ({ ...problem, fixable: repair !== undefined })),
+    // What a repair has just left is for the user to do.
+    problems: now.problems.map(({ repair, ...problem }) => ({
+      ...problem,
+      fixable: !options.fix && repair !== undefined,
+    })),
     fixed: before.problems.flatMap(({ repair, ...problem }) =>
       repair && !remaining.has(problem.message) ? problem : [],
     ),

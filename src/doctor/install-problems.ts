@@ -36,7 +36,7 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
   const problems: Problem[] = [];
   const pins = new Pins(context, global);
 
-  for (const { name, status, places, refusals } of checked) {
+  for (const { name, status, places, refusals, brokenPatch } of checked) {
     const place = places.find((each) => each.status === 'modified');
     if (status === 'modified' && place) {
       const files = place.files?.length
@@ -61,6 +61,13 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
           : { ...found, level: 'error', message, fix },
       );
     }
+    if (brokenPatch)
+      problems.push({
+        code: 'broken-patch',
+        level: 'error',
+        message: `${name}: ${brokenPatch}`,
+        fix: `skillmoat patch ${shellWord(name)}${flag} # records the installed copy; with --apply, takes the file`,
+      });
     for (const refusal of status === 'unmanaged' ? [] : refusals)
       problems.push({
         code: 'refused',
@@ -119,7 +126,9 @@ function outdatedPlaces(context: Context, scope: Scope, { skills }: Lock): Probl
 function restoringAllBut(context: Context, { kind }: Scope, exclude: string[]): Problem['repair'] {
   return async () => {
     const { restore } = await import('../install/commands/restore.ts');
-    await restore(context, { global: kind === 'global', keepDropped: true, exclude });
+    const outcomes = await restore(context, { global: kind === 'global', keepDropped: true, holdsBack: true, exclude });
+    for (const { name, reason, heldBack } of outcomes)
+      if (heldBack) context.warn(`${name} was not restored: ${reason}`);
   };
 }
 

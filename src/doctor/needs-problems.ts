@@ -10,6 +10,7 @@ import {
 } from '../install/needs/machine/check-prerequisites.ts';
 import { absentSkills, unmetInCopy } from '../install/needs/unmet-in-copy.ts';
 import { packageFoldersIn } from '../project/installed-packages.ts';
+import { typedSource, type LockEntry } from '../project/lock-entry.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import { earlierReport } from '../sources/report-cache.ts';
@@ -56,9 +57,9 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
       ([first]) => first,
     );
     if (unmet.length === 0) continue;
-    const again = entry && `skillmoat add ${shellWord(entry.source)} --skill ${shellWord(entry.originalName ?? name)}`;
-    const fix = again
-      ? oneLine(`${again}${scope?.kind === 'global' ? ' -g' : ''}`)
+    const caveat = unmet.length > absent.length ? ' # what its source lacks too takes a patch' : '';
+    const fix = entry
+      ? oneLine(addingAgain(name, entry, scope?.kind === 'global') + caveat)
       : 'add the skills that it needs, and move the files that it needs into its folder';
     problems.push({
       code: 'unmet-need',
@@ -69,6 +70,13 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
     });
   }
   return problems;
+}
+
+function addingAgain(name: string, entry: LockEntry, isGlobal: boolean): string {
+  const skill = entry.originalName ? [entry.originalName, '--as', name] : [name];
+  return ['skillmoat', 'add', typedSource(entry), '--skill', ...skill, ...(isGlobal ? ['-g'] : [])]
+    .map(shellWord)
+    .join(' ');
 }
 
 /** The commands that are known and, as a comment after them, where the skill calls for each of the rest. */

@@ -210,7 +210,7 @@ export function outcomeOf(
   review?: Review,
 ): Outcome {
   const entry = skipped || !next ? earlier : next.entry;
-  const isUpdate = isPinned(earlier) && earlier.digest !== next?.entry.digest;
+  const isUpdate = isPinned(earlier) && (earlier.digest !== next?.entry.digest || next.candidate.updating);
   return {
     ...describeEntry(scope, name, entry),
     status: skipped ? 'skipped' : !next ? 'removed' : !changed ? 'unchanged' : isUpdate ? 'updated' : 'installed',

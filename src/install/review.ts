@@ -199,7 +199,8 @@ export function recordReview(context: Context, candidate: Candidate, review: Rev
 }
 
 function consentToNeeds({ skill: { needs }, joinsByUpdate }: Reviewed): Pick<Obstacle, 'flag' | 'reason'>[] {
-  const reasons = [joinsByUpdate && `the update of ${needs?.neededBy?.name} adds this skill`, needs?.awaitsConsent];
+  const joining = `the update of ${needs?.neededBy?.name} adds this skill, and is the one to name`;
+  const reasons = [joinsByUpdate && joining, needs?.awaitsConsent];
   return reasons.flatMap((reason) => (reason ? { flag: 'accept', reason } : []));
 }
 

@@ -77,6 +77,12 @@ export function shownAddress<Address extends string | null | undefined>(address:
   return address?.includes('@') ? maskSecrets(address) : address;
 }
 
+/** How to name an entry's source to `add`, at the same branch or tag. */
+export function typedSource({ source, sourceType, sourceUrl, sourceBaseUrl, ref, commit }: LockEntry): string {
+  const address = sourceBaseUrl ?? (sourceType === 'git' || sourceType === 'gitlab' ? sourceUrl : undefined) ?? source;
+  return shownAddress(address) + (ref && commit ? `#${ref}` : '');
+}
+
 const isText = (value: unknown) => typeof value === 'string';
 const matches = (pattern: RegExp) => (value: unknown) => isText(value) && pattern.test(value);
 const oneOf =

@@ -12,6 +12,7 @@ import { isLitter } from '../skill/paths.ts';
 import { parsePublicPem } from '../skill/signature/pem.ts';
 import { readSignature } from '../skill/signature/read-signature.ts';
 import { signatureName, type Signature, type SignatureStatus } from '../skill/signature/signature.ts';
+import { patchOf } from '../sources/adapt/adaptation.ts';
 import { sourceNamesOf } from '../sources/source-policy.ts';
 import { listSome } from '../text/wording.ts';
 import { integrityOf } from '../trust/integrity.ts';
@@ -34,7 +35,7 @@ export interface Verification {
   status: SignatureStatus;
   /** The name that the signature gives. Only `valid` says that it is true. */
   signer: string | null;
-  /** Why it is `changed` or `untrusted`. */
+  /** Why it is `changed` or `untrusted`, or what a `valid` signature does not cover. */
   reason?: string;
 }
 
@@ -56,10 +57,20 @@ export async function verify(context: Context, options: VerifyOptions = {}): Pro
       ? await signaturesAt(context, known, bundle, layers)
       : [{ mismatch: `cannot be checked: ${problem}` }];
     const { status, signer, reason } = judgeSignatures(signatures, layers).check;
-    results.push({ path, status, signer: signer?.name ?? null, reason });
+    results.push({
+      path,
+      status,
+      signer: signer?.name ?? null,
+      reason: reason ?? (status === 'valid' ? unsignedPatch(known) : undefined),
+    });
   }
   if (results.length > 0 || paths.length === 0) return results;
   throw new SkillmoatError('no_skills', `there is no SKILL.md in or below ${paths.join(', ')}`);
+}
+
+function unsignedPatch({ pin }: KnownSkill): string | undefined {
+  const patch = pin && patchOf(pin.entry);
+  return patch && `the signature covers the source's files, not your ${patch.file}`;
 }
 
 /** An installed copy is as good as the source that it was checked against, whatever `--as` or a patch made of it. */

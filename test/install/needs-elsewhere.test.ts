@@ -103,3 +103,48 @@ it.each([
   await sync('--exclude', '#quizzing', '--accept');
   expect(Object.keys(locked(project))).toEqual(['study']);
 });
+
+it('updates a named skill whose dependency has left the source, and no longer waits for that', async () => {
+  const machine = scratch();
+  const { project } = machine;
+  const source = machine.github('acme/kit', kit);
+  await succeeds(project.run('add', 'acme/kit', '-s', 'study', '-a', 'codex', '-y'));
+  source.commit({ 'skills/quizzing': null, 'skills/study/SKILL.md': skillText('study', { body: 'Study alone.' }) });
+  const { stdout, stderr } = await succeeds(project.run('update', 'study', '-y'));
+  expect(stdout).toMatch(/^updated +study/);
+  expect(stderr).toContain('skillmoat remove quizzing');
+});
+
+it("has doctor's advice bring a missing dependency to a renamed skill, at its tag", async () => {
+  const machine = scratch();
+  const { project } = machine;
+  const source = machine.github('acme/kit', kit);
+  source.git('tag', 'v1');
+  source.commit({ 'skills/study/later.md': 'Later.\n' });
+  await succeeds(project.run('add', 'acme/kit#v1', '-s', 'study', '--as', 'learn', '-a', 'claude-code', '-y'));
+  const before = locked(project);
+  await succeeds(project.run('remove', 'quizzing', '-y'));
+  const { fix } = (await project.run('doctor', '--json')).json().problems.find(({ code }) => code === 'unmet-need');
+  expect(fix).toMatch(/^skillmoat add 'acme\/kit#v1' --skill study --as learn/);
+  await succeeds(project.run('add', 'acme/kit#v1', '--skill', 'study', '--as', 'learn', '-y'));
+  expect(Object.keys(locked(project))).toEqual(Object.keys(before));
+  expect(await unmetIn(project)).toBe('');
+});
+
+it('points the links of further reading at what is installed anyway, and brings no more for them', async () => {
+  const machine = scratch();
+  const { project } = machine;
+  machine.github('acme/kit', {
+    ...kit,
+    'skills/study/SKILL.md': skillText('study', {
+      body: 'Run a /quizzing session.\n\n## See also\n\n- [Maps](../maps/SKILL.md)\n- [Keys](../maps/keys.md)\n',
+    }),
+    'skills/maps/SKILL.md': skillText('maps'),
+    'skills/maps/keys.md': '[Maps](SKILL.md), [quiz](../quizzing/SKILL.md) and [more](more.md).\n',
+    'skills/maps/more.md': 'More.\n',
+  });
+  await succeeds(project.run('add', 'acme/kit', '-s', 'study', '-a', 'codex', '-y'));
+  const maps = project.folder('.agents/skills/study/_source/skills/maps');
+  expect(maps.read('keys.md')).toBe('[Maps](_SKILL.md), [quiz](../../../../quizzing/SKILL.md) and [more](more.md).\n');
+  expect(maps.has('more.md')).toBe(false);
+});

@@ -223,3 +223,36 @@ it("leaves a package manager's lock file out of a patch", async () => {
   project.write({ [`${copy}/package-lock.json`]: '{ "lockfileVersion": 3 }' });
   expect(await statuses()).toEqual({ pdf: 'patched' });
 });
+
+it("has diff show upstream's change where the patch conflicts with it", async () => {
+  const { project, acme } = withAcme();
+  await succeeds(project.run('add', 'acme/skills', '-s', 'notes', '-a', 'codex', '-y'));
+  project.write({ '.agents/skills/notes/SKILL.md': `${skillText('notes')}Ours.\n` });
+  await succeeds(project.run('patch', 'notes', '-y'));
+  acme.commit({ 'skills/notes/SKILL.md': `${skillText('notes')}Theirs.\n` });
+  expect((await project.run('diff', 'notes')).stdout).toMatch(/Without its patch[^]*\+Theirs\.[^]*conflicts with/);
+  expect((await project.run('diff', '--json')).json()).toMatchObject([
+    { status: 'skipped', withoutPatch: { files: [{}] } },
+  ]);
+});
+
+it('has doctor --fix restore what needs no approval, and doctor name a patch file that is gone', async () => {
+  const { machine, project } = withAcme();
+  await succeeds(project.run('add', 'acme/skills', '-a', 'codex', '-y'));
+  project.write({ '.agents/skills/notes/ours.md': 'Ours.\n' });
+  await succeeds(project.run('patch', 'notes', '-y'));
+  const shared = ['skills-lock.json', 'skill-patches/notes.patch'].map((path) => [path, project.read(path)]);
+  const clone = machine.repository('clone', Object.fromEntries(shared));
+  const env = { XDG_STATE_HOME: machine.folder('other-state').path };
+  const { stdout, stderr } = await clone.runWith({ env }, 'doctor', '--fix');
+  expect(['pdf', 'notes'].map((name) => clone.has(`.agents/skills/${name}/SKILL.md`))).toEqual([true, false]);
+  expect(stderr).toContain('notes was not restored');
+  expect(stdout).not.toContain('mends');
+
+  project.write({ 'skill-patches': null });
+  const broken = async () =>
+    (await project.run('doctor', '--json')).json().problems.filter(({ code }) => code === 'broken-patch');
+  expect(await broken()).toMatchObject([{ fix: expect.stringMatching(/^skillmoat patch notes/) }]);
+  await succeeds(project.run('patch', 'notes', '-y'));
+  expect(await broken()).toEqual([]);
+});

@@ -101,3 +101,33 @@ it("takes a plugin's skills that Claude Code had on their own away from it, and 
   expect(project.has('.agents/skills/look/SKILL.md')).toBe(true);
   await succeeds(project.run('check'));
 });
+
+it('patches a whole plugin, for a teammate too, and carries that through an update', async () => {
+  const { machine, project, market } = withMarket();
+  await succeeds(project.run('add', 'acme/market', '--plugin', 'audit', '-a', 'claude-code', '--accept'));
+  const command = '.claude/skills/audit/commands/sum-up.md';
+  project.write({ [command]: `${project.read(command)}In French.\n` });
+  await succeeds(project.run('patch', 'audit', '--accept'));
+  await succeeds(project.run('check'));
+
+  const shared = ['skills-lock.json', 'skill-patches/audit.patch'].map((path) => [path, project.read(path)]);
+  const clone = machine.repository('clone', Object.fromEntries(shared));
+  await succeeds(clone.run('install', '--accept'));
+  market.commit({ 'plugins/audit/notes.md': 'New.\n' });
+  await succeeds(clone.run('update', '--accept'));
+  expect([clone.read(command), clone.has('.claude/skills/audit/notes.md')]).toEqual([project.read(command), true]);
+});
+
+it("says how other agents get a plugin's new skill, and that they keep its skills when it goes", async () => {
+  const { project, market } = withMarket();
+  const refused = await exits(3, project.run('add', 'acme/market', '--plugin', 'audit', ...both, '-y'));
+  expect(refused.stderr).not.toContain('--exclude');
+  await succeeds(project.run('add', 'acme/market', '--plugin', 'audit', ...both, '--accept'));
+  market.commit({ 'plugins/audit/skills/count/SKILL.md': skillText('count') });
+  const advised = ({ stderr }) => /`skillmoat ([^`]+)`/.exec(stderr.split('warning:').at(-1))[1].split(/\s+/);
+  await succeeds(project.run(...advised(await succeeds(project.run('update', '--accept'))), '-y'));
+  expect(project.has('.agents/skills/count/SKILL.md')).toBe(true);
+
+  await succeeds(project.run(...advised(await succeeds(project.run('remove', 'audit-plugin', '-y'))), '-y'));
+  expect(project.readJson('skills-lock.json').skills).toEqual({});
+});

@@ -1,4 +1,5 @@
 import { diff } from '../../install/commands/update.ts';
+import { oneLine } from '../../text/printable.ts';
 import { defineCommand } from '../command.ts';
 import { json, offline } from '../options.ts';
 import { outcomesView } from '../views/outcomes.ts';
@@ -11,9 +12,13 @@ export const command = defineCommand({
   details: 'Shows capabilities first, then findings, then the text, and the patch of each skill that has one.',
   options: { ...updateOptions, offline, json },
   run: ({ context, args, flags }) => diff(context, { ...flags, skills: args }),
-  view: ({ reviews, others, patches }, { context }) =>
+  view: ({ reviews, others, withoutPatch, patches }, { context }) =>
     [
       ...reviews.map((review) => reviewView(review, { mostPatchLines: Infinity })),
+      ...withoutPatch.map(
+        (review) =>
+          `Without its patch, the update of ${oneLine(review.name)} would be:\n\n${reviewView(review, { mostPatchLines: Infinity })}`,
+      ),
       ...patches
         .filter(({ name }) => !reviews.some((review) => review.name === name && review.patch))
         .map((patch) => shownPatchView(patch.name, patch, Infinity)),
@@ -21,7 +26,7 @@ export const command = defineCommand({
     ]
       .filter(Boolean)
       .join('\n\n'),
-  json: ({ reviews, others, patches }) => [
+  json: ({ reviews, others, withoutPatch, patches }) => [
     ...reviews.map(({ name, origin, report, changes, need, refusals, patch }) => ({
       name,
       status: 'update',
@@ -36,6 +41,7 @@ export const command = defineCommand({
     })),
     ...others.map((other) => ({
       ...other,
+      withoutPatch: withoutPatch.find(({ name }) => name === other.name)?.changes,
       patchFiles: patches.find(({ name, scope }) => name === other.name && scope === other.scope)?.files,
     })),
   ],

@@ -143,7 +143,7 @@ export async function addFetched(
     const edited = keepsEdits && (await withLocalEdits(context, placements, { scope, policy, lock }, candidate, true));
     candidates.push(typeof edited === 'object' ? edited : candidate);
   }
-  const request = { ...options, ...opened, partial, without: excluding };
+  const request = { ...options, ...opened, partial, without: options.plugin === undefined ? excluding : undefined };
   const links = live.map((skill) => ({ name: skill.name, skill, targets: targets(skill.name) }));
   const outcomes = [
     ...(links.length > 0

@@ -13,6 +13,7 @@ import { folderName } from '../../skill/names.ts';
 import { listSome } from '../../text/wording.ts';
 import { saidYes, type Consent } from '../consent.ts';
 import { orphansToDrop, warnOfDependants } from '../needs/orphans.ts';
+import { warnOfStayingMembers } from '../needs/plugin-members.ts';
 import { outcomeOf, type Outcome } from '../pipeline.ts';
 import { contentPin } from '../plan/candidate.ts';
 import { lockedBundles } from '../plan/locked-bundles.ts';
@@ -47,6 +48,7 @@ export async function remove(context: Context, options: RemoveOptions): Promise<
   if (names.length === 0) return [];
 
   warnOfDependants(context, lock, names);
+  warnOfStayingMembers(context, { scope, lock }, names);
   const question = `Remove ${listSome(names)}${from.length > 0 ? ` from ${listSome(from.map((id) => agentById(id)!.name))}` : ''}?`;
   if (!saidYes(options) && !options.dryRun) {
     if (!options.prompter) throw usageError(`removing ${listSome(names)} needs a confirmation`, 'pass -y');

@@ -41,6 +41,8 @@ export interface RestoreOptions extends Consent, TargetOptions {
   exclude?: readonly string[];
   /** Leave alone the skills that have left the lock. */
   keepDropped?: boolean;
+  /** Restore the rest, though some skills wait for an approval. */
+  holdsBack?: boolean;
 }
 
 /**

@@ -12,6 +12,7 @@ import { withDependencies } from '../needs/candidates.ts';
 import { withAllNeeded } from '../needs/dependants.ts';
 import { approvingHosts } from '../needs/host-consent.ts';
 import { warnOfOrphans } from '../needs/orphans.ts';
+import { warnOfNewPluginSkills } from '../needs/plugin-members.ts';
 import type { ShownPatch } from '../patches/shown-patch.ts';
 import { unpatched } from '../patches/unpatched.ts';
 import { withPatch } from '../patches/with-patch.ts';
@@ -40,18 +41,21 @@ export interface Pending {
   reviews: Review[];
   /** The skills that would not, and why. */
   others: Outcome[];
+  /** For each of those whose patch conflicts with the new version, what the update would be without it. */
+  withoutPatch: Review[];
   /** How each patched skill differs from its source now. */
   patches: (ShownPatch & Pick<Outcome, 'name' | 'scope'>)[];
 }
 
 /** What `update` would bring, scanned and compared with what is installed. */
 export async function diff(context: Context, options: DiffOptions = {}): Promise<Pending> {
-  const pending: Pending = { reviews: [], others: [], patches: [] };
+  const pending: Pending = { reviews: [], others: [], withoutPatch: [], patches: [] };
   for (const selected of await selectLocked(context, options)) {
-    const { candidates, others } = await findUpdates(context, selected, options);
-    pending.reviews.push(
-      ...(await reviewCandidates(context, selected.scope, selected.policy, selected.lock, candidates)),
-    );
+    const { candidates, others, conflicting } = await findUpdates(context, selected, options);
+    const reviewed = (some: Candidate[]) =>
+      reviewCandidates(context, selected.scope, selected.policy, selected.lock, some);
+    pending.reviews.push(...(await reviewed(candidates)));
+    pending.withoutPatch.push(...(await reviewed(conflicting)));
     pending.others.push(...others);
     for (const [name, entry] of selected.entries) {
       const patch = options.exclude?.includes(name) ? undefined : patchOf(entry);
@@ -89,9 +93,13 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
       if (typeof result !== 'string') ready.push(result);
       else others.push({ ...skipped(candidate, result), ...(partial && { heldBack: { code: 'local_work' } }) });
     }
-    const stuck = partial ? [] : others.filter(({ status }) => status !== 'unchanged').map(({ name }) => name);
+    const named = selected.entries.map(([name]) => name);
+    const concerned = withAllNeeded(selected.lock, named, ready);
+    const left = others.filter(({ name }) => concerned.has(name));
+    const stuck = partial ? [] : left.filter(({ status }) => status !== 'unchanged').map(({ name }) => name);
+    const bond = stuck.some((name) => named.includes(name)) ? 'was named together with' : 'is updated only with';
     if (stuck.length > 0)
-      results.push(...ready.map((candidate) => skipped(candidate, `it was named together with ${listSome(stuck)}`)));
+      results.push(...ready.map((candidate) => skipped(candidate, `it ${bond} ${listSome(stuck)}`)));
     else if (ready.length > 0)
       results.push(
         ...(await installCandidates(context, {
@@ -103,8 +111,10 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
           without: excluding,
         })),
       );
-    outcomes.push(...markStillRevoked(context, selected, [...results, ...others]));
-    if (!options.dryRun && ready.length > 0) warnOfOrphans(context, selected.scope, selected.lock);
+    outcomes.push(...markStillRevoked(context, selected, [...results, ...left]));
+    if (options.dryRun || ready.length === 0) continue;
+    warnOfOrphans(context, selected.scope, selected.lock);
+    warnOfNewPluginSkills(context, selected, results);
   }
   return outcomes;
 }
@@ -113,7 +123,7 @@ async function findUpdates(
   context: Context,
   { scope, policy, lock, entries: selected }: Selected,
   options: UpdateOptions,
-): Promise<{ candidates: Candidate[]; others: Outcome[] }> {
+): Promise<{ candidates: Candidate[]; others: Outcome[]; conflicting: Candidate[] }> {
   // A dependency moves with the skill that needs it, so that both are of one commit.
   const names = new Set(selected.map(([name]) => name));
   const needed = withAllNeeded(lock, names);
@@ -142,6 +152,7 @@ async function findUpdates(
     isPinned(entry) && placements.of(name, entry).some(({ path }) => !isFolder(path));
   const candidates: Candidate[] = [];
   const others: Outcome[] = [];
+  const conflicting: Candidate[] = [];
   for (const [name, entry] of entries) {
     const upstream = upstreams.get(name)!;
     const skill = upstream.skill && {
@@ -163,6 +174,7 @@ async function findUpdates(
       } catch (error) {
         if (!(error instanceof SkillmoatError) || !hasCode(error, 'patch_conflict', 'invalid_patch')) throw error;
         others.push({ ...describeEntry(scope, name, entry), status: 'skipped', reason: troubleOf(error).reason });
+        if (error.code === 'patch_conflict') conflicting.push({ ...candidate, isPatchSettled: true });
       }
     } else
       others.push({
@@ -176,7 +188,11 @@ async function findUpdates(
     skill && !lock.skills.has(name) ? { name, skill } : [],
   );
   const all = await withDependencies(context, { scope, policy, lock }, candidates, newcomers);
-  return { candidates: all.map((each) => ({ ...each, joinsByUpdate: !lock.skills.has(each.name) })), others };
+  return {
+    candidates: all.map((each) => ({ ...each, joinsByUpdate: !lock.skills.has(each.name) })),
+    others,
+    conflicting,
+  };
 }
 
 function withoutUpdate(

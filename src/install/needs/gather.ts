@@ -144,6 +144,10 @@ async function complete(
       if (name !== undefined && weight === 'required') needed.add(name);
       return name && folderName(name);
     },
+    async present(folder) {
+      const name = present(folder);
+      return name && folderName(name);
+    },
     unknown(reference, place) {
       const { name } = reference;
       if (surelyNeedsSkill(reference) && !isTaken(name))

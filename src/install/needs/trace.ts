@@ -1,6 +1,6 @@
 import type { SkillFile } from '../../skill/bundle.ts';
 import { referencesOf } from '../../skill/references/file-references.ts';
-import type { NameReference, PathReference } from '../../skill/references/reference.ts';
+import { markdownFile, type NameReference, type PathReference } from '../../skill/references/reference.ts';
 import { isRewrite, type Rewrites } from '../../skill/references/rewrite-paths.ts';
 import { childPath, isWithin } from '../../skill/tree/tree.ts';
 import { broughtPath } from '../../sources/adapt/bring.ts';
@@ -14,6 +14,8 @@ import { stepFor, type SiblingChoice, type NeedStep } from './step.ts';
 export interface Guide {
   read: OutsideReader;
   sibling: SiblingChoice;
+  /** The same for a link that is no reason to add a skill, or to name it. */
+  present: SiblingChoice;
   /** Told of each name that no skill of the source has. */
   unknown(reference: NameReference, place: string): void;
 }
@@ -74,7 +76,33 @@ export async function trace(home: Home, files: readonly SkillFile[], guide: Guid
       }
     }
   }
+  for (const [path, file] of brought)
+    if (!followed.has(path) && markdownFile.test(path)) await relink(home, guide, file, brought, result.rewrites);
   return { ...result, outside: [...brought.values()], unmet: [...result.unmet, ...brokenReferences(home, lost)] };
+}
+
+/** Further reading brings nothing, but its links to what is installed anyway are made to resolve. */
+async function relink(
+  home: Home,
+  guide: Guide,
+  file: SkillFile,
+  brought: ReadonlyMap<string, SkillFile>,
+  rewrites: Rewrites,
+) {
+  const copy = broughtPath(file.path);
+  for (const { reference, located } of (await locatedIn(home, file, file.path, true)).paths) {
+    if (reference.form !== 'link' || located?.entry.kind !== 'file') continue;
+    for (const { bring, becomes } of await stepFor(
+      home,
+      guide.present,
+      { reference, file: copy },
+      file.path,
+      located,
+    )) {
+      const differs = becomes !== undefined && becomes !== reference.written && isRewrite(reference.written, becomes);
+      if (differs && bring.every((path) => brought.has(path))) (rewrites[copy] ??= {})[reference.written] ??= becomes;
+    }
+  }
 }
 
 /** The paths outside a skill that its own files may bring, were no other skill installed. It reads none of them. */

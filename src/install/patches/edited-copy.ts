@@ -6,7 +6,6 @@ import { findOnDisk, matchesPeerHash } from '../../project/peer-copy.ts';
 import type { Placement, Placements } from '../../project/placements.ts';
 import { placementStatuses, rehash } from '../../project/status.ts';
 import type { Context } from '../../settings/context.ts';
-import { manifestName } from '../../skill/manifest/manifest.ts';
 import { patchOf } from '../../sources/adapt/adaptation.ts';
 import { listSome } from '../../text/wording.ts';
 import { readReceipts } from '../transaction/receipts.ts';
@@ -41,7 +40,7 @@ export async function editedCopy(
 async function assertCurrent({ env }: Context, { scope }: Placements, name: string, entry: PinnedEntry, cwd: string) {
   const held = readReceipts(scope).get(name)?.entry;
   if (!held || held.digest === entry.digest) return;
-  const tracked = await tryGit(['ls-files', '--error-unmatch', '--', manifestName], {
+  const tracked = await tryGit(['ls-files', '--error-unmatch', '--', '.'], {
     cwd,
     env,
     timeoutMs: localTimeoutMs,

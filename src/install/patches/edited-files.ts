@@ -64,6 +64,8 @@ export function editedFiles(
 function underSourceName(edited: Bundle, candidate: Pick<Candidate, 'name' | 'skill'>): Bundle {
   const { name, skill } = candidate;
   const [manifest, installed] = [fileOf(edited, manifestName), copyOf(candidate)];
+  // A whole plugin has none at its root.
+  if (!fileOf(installed, manifestName)) return edited;
   if (!manifest) throw unfit(`${name} no longer has a ${manifestName}`);
   if (parseManifest(manifest.bytes).name !== parseManifest(manifestBytes(installed)).name)
     throw unfit(
