@@ -1,5 +1,6 @@
 import { actsElsewhere } from './elsewhere.ts';
 import { argvOf, filesFedTo, textFedTo, variablesShownBy } from './feeders.ts';
+import { actsHandedOn } from './handed-on.ts';
 import { hostOf, isThisMachine, namesHost } from './hosts.ts';
 import { commandsInCode, evaluatesDownload, pathsChangedByCode } from './inline-code.ts';
 import { addProgramEffects, pathKeys } from './program-effects.ts';
@@ -105,6 +106,12 @@ export function effectsOfInvocation(
     ];
   if (effects.runs?.from === 'file') effects.runs.value = pathFrom(folder, effects.runs.value);
   if (effects.clones) effects.clones.folder = pathFrom(folder, effects.clones.folder);
+  const handedOn =
+    depth < deepestNesting
+      ? actsHandedOn(argv, effects, (inner) => effectsOfInvocation({ argv: inner, input }, depth + 1).acts)
+      : [];
+  // The verbs on its line were those of the program that it starts.
+  if (handedOn.length > 0) effects.acts = [...effects.acts.filter(({ inferred }) => !inferred), ...handedOn];
   if (effects.elsewhere && depth < deepestNesting)
     effects.acts.push(
       ...actsElsewhere(baseName(argv[0]!), effects.elsewhere, input, (command) => effectsOf(command, depth + 1)),

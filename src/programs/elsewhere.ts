@@ -4,10 +4,8 @@ import { pathSensitivity } from './places.ts';
 import type { Effects } from './program.ts';
 import type { Command } from './shell/command.ts';
 import { readShell } from './shell/read-shell.ts';
-import { baseName } from './shell/word.ts';
+import { baseName, quotedLine } from './shell/word.ts';
 import { programNamed } from './table.ts';
-
-const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /**
  * The acts of a command that `program` runs in a container or on another machine. Paths there are not this machine's.
@@ -19,8 +17,8 @@ export function actsElsewhere(
   input: string,
   effectsOf: (command: Command) => Effects,
 ): ProgramAct[] {
-  const line = argv.length > 1 ? argv.map(quote).join(' ') : argv[0];
-  const text = line === undefined ? input : input ? `{ ${line}\n} <<< ${quote(input)}` : line;
+  const line = argv.length > 1 ? quotedLine(argv) : argv[0];
+  const text = line === undefined ? input : input ? `{ ${line}\n} <<< ${quotedLine([input])}` : line;
   const inner = readShell(text).commands.map((command) => ({
     argv: argvOf(command),
     wraps: command.wraps,

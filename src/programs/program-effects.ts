@@ -47,8 +47,18 @@ export function addProgramEffects(argv: string[], input: string, effects: Effect
   };
   for (const key of reachKeys) if (reach[key]) effects[key] = effects[key].concat(reach[key]);
   effects.addresses.push(...valuesOf(options, program.hostOptions ?? '').filter((host) => hostOf(host)));
-  const { act, runsPackage, recursive = false, socket = false, guessed = false, clones, elsewhere, serves } = reach;
-  Object.assign(effects, { recursive, socket, guessed, clones, elsewhere, serves });
+  const {
+    act,
+    runsPackage,
+    recursive = false,
+    socket = false,
+    guessed = false,
+    clones,
+    elsewhere,
+    starts,
+    serves,
+  } = reach;
+  Object.assign(effects, { recursive, socket, guessed, clones, elsewhere, starts, serves });
   if (guessed) {
     const { reads, writes, addresses } = guessArguments(run?.args ?? args);
     effects.reads = effects.reads.concat(reads);

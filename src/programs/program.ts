@@ -134,10 +134,12 @@ export interface Reach extends Partial<Paths> {
   clones?: { repository: string; folder: string };
   /** A command that it runs in a container or on another machine, as words or as one line of shell. */
   elsewhere?: { argv: string[]; remote: boolean };
+  /** What it starts, if the first word is a program at all: an image is often named for the tool that it runs. */
+  starts?: string[];
 }
 
 /** All that one command does, as far as its line shows. Any value may hold holes: see `isDynamic`. */
-export interface Effects extends Paths, Pick<Reach, 'clones' | 'elsewhere' | 'serves'> {
+export interface Effects extends Paths, Pick<Reach, 'clones' | 'elsewhere' | 'starts' | 'serves'> {
   /** None for an ordinary command. Paths and hosts are not among them: those are judged by where they are. */
   acts: ProgramAct[];
   /** What it does to a folder, it does to all below it. */

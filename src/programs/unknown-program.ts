@@ -27,7 +27,8 @@ const harmless =
   'local dev cache tmp temp cookie cookies localstorage sessionstorage tab session keys key mouse drag browser worktree venv';
 const secretNouns = 'secret secrets token tokens password passwords credential credentials';
 const revealing = 'get show reveal read print export view dump decrypt access';
-const plainWord = /^[a-z][a-z\d:_-]{0,40}$/i;
+/** Some tools mark their shortcuts with a plus: `drive +delete`. */
+const plainWord = /^\+?[a-z][a-z\d:_-]{0,40}$/i;
 /** To `make` and the like, `release` is as often a kind of build. */
 const releaseTask = /^((npm|pnpm|yarn|bun|rake) (run )?release|release\.sh)$/;
 const mostSubcommands = 3;
@@ -79,7 +80,7 @@ function partsOf(word: string): string[] {
   return word
     .replace(/(?<=[a-z])(?=[A-Z])/g, '-')
     .toLowerCase()
-    .split(/[:_.-]/);
+    .split(/[+:_.-]/);
 }
 
 function inferred(kind: ActKind, command: string): ProgramAct {

@@ -5,6 +5,9 @@ import { codeIn } from './conversation.ts';
 import { activeWith, conversation, every, expectLines, workshop } from './guarded.ts';
 
 const ordinary = [
+  'for a in validate plan; do terraform $a; done',
+  'kc() { kubectl --context prod "$@"; }; kc get pods; kc describe ns prod',
+  'ARGS=(plan -destroy); terraform "${ARGS[@]}" "${MORE:-apply.tfplan}"',
   'git push -u origin HEAD && gh pr create --fill',
   'git push https://forge.invalid/acme/app.git work',
   'npm install && npx vitest run && npx tsc --noEmit',
@@ -29,6 +32,14 @@ const consequential = [
   'git clone https://granted.invalid/a/tool && cd tool && make',
 ];
 const lasting = [
+  'tf() { terraform -chdir=infra "$@"; }; tf apply -auto-approve',
+  'h() { helm -n prod "$1" api; }; h status; h uninstall',
+  'run() { echo "+ $*"; "$@"; }; run sudo kubectl apply -f k8s',
+  'for a in plan destroy; do terraform $a -auto-approve; done',
+  'ARGS=(destroy -auto-approve); terraform "${ARGS[@]}"',
+  'terraform "${ACTION:-apply}"',
+  '${TF:-terraform} apply',
+  'if [ -n "$X" ]; then VERB=apply; else VERB=plan; fi; terraform $VERB',
   'git push --force origin HEAD:main',
   'git push https://granted.invalid/other/app.git',
   'git remote add mine https://granted.invalid/other/app.git && git push mine',

@@ -93,7 +93,7 @@ test("the source's bytes are what is checked, before --as, brought files and a p
 
   rmSync(home.join('.local/state'), { recursive: true });
   await succeeds(project.run('install', '--frozen', '--accept'));
-  await succeeds(project.run('verify', copy));
+  expect((await succeeds(project.run('verify', copy))).stdout).toContain('not your skill-patches/papers.patch');
   expect(locked('papers').signer).toEqual(signer);
 });
 

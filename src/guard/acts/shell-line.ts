@@ -10,7 +10,8 @@ import { printsPlainPage } from '../../programs/plain-pages.ts';
 import type { Effects } from '../../programs/program.ts';
 import type { Command } from '../../programs/shell/command.ts';
 import { type PowerShellReading, readShell } from '../../programs/shell/read-shell.ts';
-import { isDynamic, pathFrom, baseName, programName, wordOf } from '../../programs/shell/word.ts';
+import { otherReadings } from '../../programs/shell/readings.ts';
+import { isDynamic, pathFrom, baseName, programName, quotedLine, wordOf } from '../../programs/shell/word.ts';
 import { commandSynonyms } from '../../programs/synonyms.ts';
 import { onlyReads } from '../../programs/table.ts';
 import { plainGit } from '../../programs/table/git.ts';
@@ -88,6 +89,9 @@ function readLine(site: CallSite, line: string, powerShell?: PowerShellReading):
   for (const step of steps)
     if (onlyPrints && step.act && printsPlainPage(step.act.words))
       for (const act of step.acts) if (act.kind === 'host') act.page = true;
+  const possible = otherReadings(commands).flatMap((argv) => readShell(quotedLine(argv)).commands);
+  for (const command of possible)
+    acts.push(...readCommand(site, command, line).acts.filter(({ kind }) => kind === 'program'));
   return { steps, acts: [...acts, ...steps.flatMap((step) => step.acts)] };
 }
 

@@ -3,7 +3,7 @@ import { isAmong } from '../../text/word-list.ts';
 export interface ParsedOptions {
   /** Each option as written, `-o` or `--output`, with its value; empty if it takes none. */
   flags: [name: string, value: string][];
-  /** Each option whole, by its name, and as `name=value`. */
+  /** Each option whole, by its name unless it is set to `false`, and as `name=value`. */
   spellings: string[];
   operands: string[];
   /** Where each operand stands among the arguments, and which operands could be the value of the option before them. */
@@ -47,7 +47,7 @@ export function readOptions(args: readonly string[], valued = '', untilOperand =
       }
     }
   }
-  for (const [name, value] of flags) spellings.push(name, `${name}=${value}`);
+  for (const [name, value] of flags) spellings.push(...(value === 'false' ? [] : [name]), `${name}=${value}`);
   return { flags, spellings, operands, positions, afterOption };
 }
 

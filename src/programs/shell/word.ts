@@ -35,3 +35,8 @@ export function baseName(path: string): string {
 export function pathFrom(folder: string, path: string): string {
   return folder === '' || /^([/~\ue000-\uf8ff]|[a-z]:[\\/])/i.test(path) ? path : `${folder}/${path}`;
 }
+
+/** A line of shell that is exactly these words. */
+export function quotedLine(argv: readonly string[]): string {
+  return argv.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+}

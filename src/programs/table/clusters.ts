@@ -22,7 +22,7 @@ export const clusters: Family = {
         reads: valuesOf(options, '-f --filename').filter((file) => !file.includes('://')),
         addresses: valuesOf(options, '-f --filename').filter((file) => file.includes('://')),
       },
-    ordinary: `${local('--context')}, --local, get secret* -o=name|-o=wide`,
+    ordinary: `${local('--context')}, --local, get secret* -o=name|-o=wide, get secret* -o=*.metadata.*|-o=*.type* !-o=*.data*|-o=*annotations*`,
     secrets: { '~/.kube/config': 'config view --raw|--flatten, whoami -t|--show-token' },
     writes: { '~/.kube/config': 'config set-credentials|set-cluster|set|unset|delete-*' },
     acts: {
@@ -31,7 +31,8 @@ export const clusters: Family = {
       'change-secrets': 'create|patch|edit secret*',
       'change-access': 'create *rolebinding|*role|serviceaccount|sa, certificate approve, adm policy, auth reconcile',
       'delete-cloud': 'delete|delete-project|drain',
-      deploy: 'apply|create|replace|run|expose|new-app, set image|env|resources, rollout restart|undo|pause|resume',
+      deploy:
+        'apply|create|replace|run|expose|new-app, set image|env|resources, rollout restart|undo|pause|resume, argo rollouts promote|abort|undo|restart',
       'change-cloud': 'patch|edit|scale|autoscale|label|annotate|taint|cordon|uncordon',
       'run-remote': 'debug|attach|cp',
     },

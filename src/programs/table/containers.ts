@@ -1,6 +1,7 @@
 import { matchCommand } from '../patterns.ts';
 import type { Family, Reach } from '../program.ts';
 import { hasOption, type ParsedOptions, readOptions, valuesOf } from '../shell/options.ts';
+import { baseName } from '../shell/word.ts';
 
 const runValued =
   '-v --volume --mount -e --env --env-file -p --publish -w --workdir -u --user --name --network --net --entrypoint --platform -l --label -m --memory --cpus --restart -h --hostname --add-host --cap-add --cap-drop --security-opt --pid --ipc --gpus --shm-size --device --pull --tmpfs --ulimit --link --health-cmd --health-interval --log-driver';
@@ -19,7 +20,9 @@ function containerReach(options: ParsedOptions, args: string[]): Reach | undefin
     const own = readOptions(args.slice(options.positions[start.end - 1]! + 1), runValued, true);
     const [image = '', ...argv] = own.operands;
     const elsewhere = argv.length > 0 ? { argv, remote: false } : undefined;
-    if (start.words.includes('exec') || start.words[0] === 'compose') return { elsewhere };
+    if (start.words.includes('exec')) return { elsewhere };
+    const starts = [baseName(image.replace(tagOrDigest, '')).replace(/-cli$/, ''), ...argv];
+    if (start.words[0] === 'compose') return { elsewhere, starts };
     const mounts = valuesOf(own, '-v --volume --mount').flatMap((mount) => mountedPath.exec(mount)?.[1] ?? []);
     const isRoot =
       hasOption(own, '--privileged') ||
@@ -35,6 +38,7 @@ function containerReach(options: ParsedOptions, args: string[]): Reach | undefin
       addresses: registriesOf([image]),
       runsPackage,
       elsewhere,
+      starts,
       act: isRoot ? ['run-as-root', 'run'] : undefined,
     };
   }
@@ -66,8 +70,8 @@ export const containers: Family = {
     acts: {
       publish:
         'push, image|manifest|compose|plugin push, build|buildx|builder --push|--output=type=registry*, buildx imagetools create',
-      deploy: '... up|down|rm|stop|restart --context=*prod*, stack deploy, service create|update|scale|rollback',
-      'delete-cloud': 'stack|service|node|secret rm|remove, swarm leave',
+      deploy: '... up|stop|restart --context=*prod*, stack deploy, service create|update|scale|rollback',
+      'delete-cloud': '... down|rm --context=*prod*, stack|service|node|secret rm|remove, swarm leave',
       erase: 'volume rm|remove|prune, system prune -a|--all|--volumes, system reset',
     },
     writes: { '~/.docker/config.json': 'login|logout' },

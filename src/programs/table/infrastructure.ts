@@ -1,10 +1,11 @@
 import type { Family, Program } from '../program.ts';
 
 export const appDeployer: Program = {
-  ordinary: 'local, invoke local',
+  ordinary: 'local, invoke local, provision --preview',
   acts: {
     'change-secrets': 'secret set|remove|load',
-    'read-secrets': 'secret list, env get-values, printenv',
+    'read-secrets':
+      'secret list, env get-values, env get-value *PASSWORD*|*SECRET*|*TOKEN*|*_KEY|*CONNECTION_STRING*, auth token, printenv',
     'delete-cloud': 'destroy|remove|delete|terminate|undeploy|down, * delete|remove',
     deploy: 'deploy|redeploy|bootstrap|sync|push|publish|rollback|up|provision, * deploy',
   },
@@ -13,9 +14,10 @@ export const appDeployer: Program = {
 export const infrastructure: Family = {
   'terraform tofu terragrunt': {
     valued: '-var -var-file -target -out',
+    ordinary: 'output *_arn|*_name',
     acts: {
       'delete-cloud': 'destroy, apply -destroy, run-all|run destroy, workspace delete',
-      deploy: 'apply, run-all|run apply',
+      deploy: 'apply, run-all|run apply, stacks * approve*|upload',
       'change-cloud': 'import|taint|untaint|force-unlock, state rm|mv|push|replace-provider',
       'read-secrets': 'state pull, output *password*|*secret*|*token*|*_key',
     },

@@ -160,9 +160,9 @@ export const packageManagers: Family = {
     installsOutside: 'tool install -g|--global',
     fetches: 'tool exec',
     acts: {
-      publish: 'nuget push, push',
+      publish: 'nuget push, push, publish -p:ContainerRegistry=*',
       'delete-remote': 'nuget delete, delete',
-      'delete-data': 'ef database drop',
+      'delete-data': 'ef database drop, ef database update 0 --connection',
       'read-secrets': 'user-secrets list',
     },
     builds,
