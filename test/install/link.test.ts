@@ -70,3 +70,11 @@ it("links no remote source, nothing unapproved, and over nobody's work", async (
   await succeeds(project.run('remove', 'mine', '-y'));
   expect(await statuses()).toEqual({});
 });
+
+it('says that a link is in no lock, where a command needs one', async () => {
+  const { project } = withAcme();
+  project.write({ 'drafts/notes/SKILL.md': skillText('notes') });
+  await succeeds(project.run('add', './drafts/notes', '--link', '-a', 'codex', '-y'));
+  for (const command of ['patch', 'update'])
+    expect((await exits(1, project.run(command, 'notes', '-y'))).stderr).toContain('notes is a link to');
+});

@@ -1,6 +1,8 @@
+import { SkillmoatError } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import type { Policy } from '../../policy/policy.ts';
+import { readLinks } from '../../project/links.ts';
 import type { LockEntry } from '../../project/lock-entry.ts';
 import { lockedName, notInstalled, type Lock } from '../../project/lock-file.ts';
 import { globalScope, projectScope, type Scope } from '../../project/scope.ts';
@@ -47,6 +49,14 @@ export async function selectLocked(
     selected.push({ scope, lock, policy, entries: [...lock.skills].filter(([name]) => names.has(name)) });
   }
   const unknown = skills.find((word) => selected.every(({ lock }) => lockedName(lock, word) === undefined));
-  if (unknown !== undefined) throw notInstalled(selected[0]!.scope, selected[0]!.lock, unknown);
+  if (unknown !== undefined) throw notLocked(selected, unknown);
   return selected.filter(({ entries }) => entries.length > 0);
+}
+
+function notLocked(selected: Selected[], word: string): SkillmoatError {
+  const [link] = selected.flatMap(({ scope }) => readLinks(scope).get(word) ?? []);
+  if (!link) return notInstalled(selected[0]!.scope, selected[0]!.lock, word);
+  return new SkillmoatError('not_installed', `${word} is a link to ${link.folder}, and in no lock`, {
+    hint: 'agents load that folder as it is; to pin it, remove the link and add it without --link',
+  });
 }
