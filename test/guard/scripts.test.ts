@@ -24,7 +24,8 @@ test('scripts are approved with their review, and judged as the acts that their 
   const shop = workshop();
   await shop.install('one', { tools: 'Read', files });
   const talk = await started(shop);
-  await expectLines(talk, { ...every([plain, release, report], 'silent'), [chosen]: 'ask', [ship]: 'ask' });
+  const repeated = `for v in a b; do ${release} $v; done`;
+  await expectLines(talk, { ...every([plain, release, repeated, report], 'silent'), [chosen]: 'ask', [ship]: 'ask' });
   expect(talk.reason).toContain('would run `npm publish`, which publishes packages or releases, in scripts/ship.sh');
   expect((await succeeds(shop.project.run('grant', 'one'))).stdout).toMatch(
     /chosen.sh +asks first.*chosen at run time/,

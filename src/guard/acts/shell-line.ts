@@ -89,10 +89,17 @@ function readLine(site: CallSite, line: string, powerShell?: PowerShellReading):
   for (const step of steps)
     if (onlyPrints && step.act && printsPlainPage(step.act.words))
       for (const act of step.acts) if (act.kind === 'host') act.page = true;
-  const possible = otherReadings(commands).flatMap((argv) => readShell(quotedLine(argv)).commands);
-  for (const command of possible)
-    acts.push(...readCommand(site, command, line).acts.filter(({ kind }) => kind === 'program'));
-  return { steps, acts: [...acts, ...steps.flatMap((step) => step.acts)] };
+  return { steps, acts: [...acts, ...steps.flatMap((step) => step.acts), ...possibleActs(site, commands, line)] };
+}
+
+/** Those of each value that the line gives a variable. A script is judged where it is run, not by its name here. */
+function possibleActs(site: CallSite, commands: Command[], line: string): Act[] {
+  return otherReadings(commands)
+    .flatMap((argv) => readShell(quotedLine(argv)).commands)
+    .map((command) => readCommand(site, command, line))
+    .flatMap(({ acts, effects }) =>
+      acts.filter((each) => each.kind === 'program' && !(each.act.inferred && effects.runs?.from === 'file')),
+    );
 }
 
 /** `$(command -v python3 || command -v python) x.py` runs one of the programs that it names. */
