@@ -8,9 +8,11 @@ const include = [
   'test/cli/usage.test.ts',
   'test/agents/adapters.test.ts',
   'test/package/export-names.test.ts',
-  'test/install/{add,update}.test.ts',
+  'test/install/add.test.ts',
   'test/guard/decisions.test.ts',
   'test/server/{control-rules,http}.test.ts',
 ];
 
-export default defineConfig({ test: { ...all.test, include } });
+const slow = ['test/vet/report.test.ts', 'test/policy/at-use.test.ts'];
+
+export default defineConfig({ test: { ...all.test, include, exclude: [...all.test.exclude, ...slow] } });
