@@ -126,7 +126,12 @@ function outdatedPlaces(context: Context, scope: Scope, { skills }: Lock): Probl
 function restoringAllBut(context: Context, { kind }: Scope, exclude: string[]): Problem['repair'] {
   return async () => {
     const { restore } = await import('../install/commands/restore.ts');
-    const outcomes = await restore(context, { global: kind === 'global', keepDropped: true, holdsBack: true, exclude });
+    const outcomes = await restore(context, {
+      global: kind === 'global',
+      keepDropped: true,
+      unattended: true,
+      exclude,
+    });
     for (const { name, reason, heldBack } of outcomes)
       if (heldBack) context.warn(`${name} was not restored: ${reason}`);
   };

@@ -54,7 +54,7 @@ export interface ConsentRequest extends Consent {
   /** Hold back only the skills that are refused. Otherwise, if any is refused, all are. */
   partial?: boolean;
   /** The same, even where nothing at all is approved. */
-  holdsBack?: boolean;
+  unattended?: boolean;
   /** How to go on without some refused skills. */
   without?: (names: string[]) => string;
 }
@@ -86,7 +86,7 @@ export async function obtainConsent(
   if (open.length > 0) await consent.onReview?.(open);
 
   const refused = open.filter((review) => isRefused(review, consent));
-  if (refused.length > 0 && !consent.holdsBack && !(consent.partial && consentGiven(consent) !== 'nothing')) {
+  if (refused.length > 0 && !consent.unattended && !(consent.partial && consentGiven(consent) !== 'nothing')) {
     const without = refused.length < reviews.length ? consent.without : undefined;
     throw refusalOf(refused, without);
   }

@@ -42,7 +42,7 @@ export interface RestoreOptions extends Consent, TargetOptions {
   /** Leave alone the skills that have left the lock. */
   keepDropped?: boolean;
   /** Restore the rest, though some skills wait for an approval. */
-  holdsBack?: boolean;
+  unattended?: boolean;
 }
 
 /**

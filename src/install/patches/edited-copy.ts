@@ -6,7 +6,9 @@ import { findOnDisk, matchesPeerHash } from '../../project/peer-copy.ts';
 import type { Placement, Placements } from '../../project/placements.ts';
 import { placementStatuses, rehash } from '../../project/status.ts';
 import type { Context } from '../../settings/context.ts';
+import { manifestName } from '../../skill/manifest/manifest.ts';
 import { patchOf } from '../../sources/adapt/adaptation.ts';
+import { pluginManifestPath } from '../../sources/marketplace/whole-plugin.ts';
 import { listSome } from '../../text/wording.ts';
 import { readReceipts } from '../transaction/receipts.ts';
 import { patchProblem } from './patch-problem.ts';
@@ -40,7 +42,8 @@ export async function editedCopy(
 async function assertCurrent({ env }: Context, { scope }: Placements, name: string, entry: PinnedEntry, cwd: string) {
   const held = readReceipts(scope).get(name)?.entry;
   if (!held || held.digest === entry.digest) return;
-  const tracked = await tryGit(['ls-files', '--error-unmatch', '--', '.'], {
+  const manifest = entry.wholePlugin ? pluginManifestPath : manifestName;
+  const tracked = await tryGit(['ls-files', '--error-unmatch', '--', manifest], {
     cwd,
     env,
     timeoutMs: localTimeoutMs,
