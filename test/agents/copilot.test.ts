@@ -80,6 +80,8 @@ test('on a terminal a typed skill is held to its list, a yes lasts, and a fork k
   agent.welcome(machine, project.path);
   const terminal = openTerminal(machine, project, ['--allow-all', '-i', '/edited'], { program: [programs.copilot] });
   const send = async (text) => {
+    // The footer has its hints only while Copilot is neither loading nor working.
+    await terminal.shows(/\? help[^\n]*\s*$/);
     terminal.press('-l', text);
     await terminal.shows(new RegExp(`❯ ${text}\\s*\n─`));
     terminal.press('Enter');
@@ -95,7 +97,8 @@ test('on a terminal a typed skill is held to its list, a yes lasts, and a fork k
   expect((await logOf(project)).map(({ event }) => event)).toEqual(['refused', 'activated', 'asked', 'confirmed']);
 
   await send('/fork copy');
-  await terminal.shows(/Forked/);
+  // The old session says "Forked" too, and a prompt that is sent before the new one has loaded is lost.
+  await terminal.shows(/Forked from[^]*MCP Servers reloaded/);
   script.push(shell('cat ~/.aws/credentials'));
   await send('go on');
   await terminal.shows(/Hook permission request[^]*credentials/);
