@@ -27,7 +27,12 @@ export function formatBytes(bytes: number): string {
 
 /** One word of a POSIX command line, quoted where it needs to be. */
 export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : singleQuoted(word);
+}
+
+/** The same, quoted always, so that it is no keyword or assignment either. */
+export function singleQuoted(word: string): string {
+  return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /** @example dollars(0.2) // '$0.20' */

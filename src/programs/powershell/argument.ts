@@ -1,3 +1,5 @@
+import { singleQuoted } from '../../text/wording.ts';
+
 /** A PowerShell value, as the word of a POSIX shell that has the same value. */
 export interface Argument {
   shell: string;
@@ -20,7 +22,7 @@ const providerPrefix = /^(?:[\w.]+\\)?filesystem::|^\\\\\?\\/i;
 export function constantArgument(text: string): Argument {
   const plain = text.replace(providerPrefix, '');
   const value = windowsPath.test(plain) ? plain.replaceAll('\\', '/') : plain;
-  return { shell: `'${value.replaceAll("'", `'\\''`)}'`, text };
+  return { shell: singleQuoted(value), text };
 }
 
 export function joined(parts: Argument[]): Argument {

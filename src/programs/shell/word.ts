@@ -1,3 +1,4 @@
+import { singleQuoted } from '../../text/wording.ts';
 import type { Word, Expansion } from './command.ts';
 
 /** Stands in a value for a part that is only known at run time. Every private-use character counts as one. */
@@ -38,5 +39,5 @@ export function pathFrom(folder: string, path: string): string {
 
 /** A line of shell that is exactly these words. */
 export function quotedLine(argv: readonly string[]): string {
-  return argv.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+  return argv.map(singleQuoted).join(' ');
 }
