@@ -91,6 +91,28 @@ it('is carried through add and update, stops at a conflict, and can be dropped',
   expect([await statuses(), project.has(file), entry('pdf').sourceDigest]).toEqual([{ pdf: 'ok' }, false, undefined]);
 });
 
+it('follows a file that the source renames, unless it could be either of two', async () => {
+  const guide = (...lines) => `${['one', 'two', 'three', 'four', 'five', 'six', ...lines].join('\n')}\n`;
+  const { project, acme } = withAcme({ 'skills/pdf/guide.md': guide() });
+  await succeeds(project.run('add', 'acme/skills@pdf', '-a', 'codex', '-y'));
+  project.write({ [`${copy}/guide.md`]: guide('RULE') });
+  await succeeds(project.run('patch', 'pdf', '-y'));
+
+  acme.commit({
+    'skills/pdf/guide.md': null,
+    'skills/pdf/docs/forms.md': `zero\n${guide()}`,
+    'skills/pdf/docs/other.md': 'one\nand\nnothing\nelse\n',
+  });
+  await succeeds(project.run('update', '-y'));
+  expect(project.read(`${copy}/docs/forms.md`)).toBe(`zero\n${guide('RULE')}`);
+  expect([project.has(`${copy}/guide.md`), project.read(file).includes('docs/forms.md')]).toEqual([false, true]);
+  project.write({ '.agents': null });
+  await succeeds(project.run('install', '--frozen'));
+
+  acme.commit({ 'skills/pdf/docs/forms.md': null, 'skills/pdf/a.md': guide(), 'skills/pdf/b.md': guide() });
+  expect((await project.run('update', '-y')).stdout).toContain('conflicts with the new version in docs/forms.md');
+});
+
 it('goes once the source has the same edit, and holds an execute bit alone', async () => {
   skipWithout('fileModes');
   const { project, acme, statuses } = await patched();
@@ -255,4 +277,17 @@ it('has doctor --fix restore what needs no approval, and doctor name a patch fil
   expect(await broken()).toMatchObject([{ fix: expect.stringMatching(/^skillmoat patch notes/) }]);
   await succeeds(project.run('patch', 'notes', '-y'));
   expect(await broken()).toEqual([]);
+});
+
+it('records no patch from a copy that the lock has moved past, though git tracks a file in it', async () => {
+  const { machine, project, acme } = withAcme();
+  await succeeds(project.run('add', 'acme/skills@pdf', '-a', 'codex', '-y'));
+  project.write({ [`${copy}/house.md`]: 'A house rule.\n' });
+  project.git('add', `${copy}/house.md`);
+  acme.commit({ 'skills/pdf/more.md': 'More.\n' });
+  const mate = machine.repository('mate');
+  await succeeds(mate.run('add', 'acme/skills@pdf', '-a', 'codex', '-y'));
+  project.write({ 'skills-lock.json': mate.read('skills-lock.json') });
+  expect((await exits(1, project.run('patch', 'pdf', '-y'))).stderr).toContain('the lock has another version of pdf');
+  expect(project.has(file)).toBe(false);
 });

@@ -8,6 +8,7 @@ import type { Context } from '../../settings/context.ts';
 import { createBundle, type Bundle, type BundleFile, type SkillFile } from '../../skill/bundle.ts';
 import { isAllCrlf, withCrlf, withLf } from '../../skill/patch/file-edit.ts';
 import { sortedUnique } from '../../text/order.ts';
+import { renamesAmong } from './renames.ts';
 
 /** Git exits with the number of conflicts, up to this. */
 const maxConflictCount = 127;
@@ -19,7 +20,10 @@ export async function mergeBundles(
   local: Bundle,
   upstream: Bundle,
 ): Promise<Bundle | { conflicts: string[] }> {
-  const sides = [base, local, upstream].map(({ files }) => new Map(files.map((file) => [file.path, file])));
+  const renames = renamedUpstream(base, local, upstream);
+  const sides = [base, local, upstream].map(({ files }) =>
+    byPath(files.map((file) => ({ ...file, path: renames.get(file.path) ?? file.path }))),
+  );
   const merged: SkillFile[] = [];
   const conflicts: string[] = [];
 
@@ -40,6 +44,19 @@ export async function mergeBundles(
     else conflicts.push(path);
   }
   return conflicts.length > 0 ? { conflicts } : createBundle(merged);
+}
+
+/** The new path of each file that was edited or deleted here and has moved upstream. */
+function renamedUpstream(base: Bundle, local: Bundle, upstream: Bundle): Map<string, string> {
+  const [was, mine, theirs] = [byPath(base.files), byPath(local.files), byPath(upstream.files)];
+  return renamesAmong(
+    base.files.filter((file) => !theirs.has(file.path) && !isSame(file, mine.get(file.path))),
+    upstream.files.filter(({ path }) => !was.has(path) && !mine.has(path)),
+  );
+}
+
+function byPath(files: readonly BundleFile[]): Map<string, BundleFile> {
+  return new Map(files.map((file) => [file.path, file]));
 }
 
 function isSame(a: BundleFile | undefined, b: BundleFile | undefined): boolean {
