@@ -6,6 +6,7 @@ import { findAdapter } from '../agents/registry.ts';
 import { shadowsAccount } from '../catalog/account-skills.ts';
 import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
 import { shortPath } from '../files/short-path.ts';
+import { scopedCommand } from '../project/scoped-command.ts';
 import type { Context } from '../settings/context.ts';
 import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
 import { groupBy } from '../text/order.ts';
@@ -143,7 +144,7 @@ function unshadowing(context: Context, winner: CatalogSkill, loser: CatalogSkill
 function removal({ name, origin, path, fromAccount }: CatalogSkill): string {
   if (fromAccount) return `skillmoat provision --exclude ${shellWord(name)}`;
   if (origin !== 'project' && origin !== 'user') return `ask whoever provides ${path} to rename it`;
-  return `skillmoat remove ${shellWord(name)}${origin === 'user' ? ' -g' : ''}`;
+  return scopedCommand(origin === 'user' ? 'global' : 'project', 'remove', name);
 }
 
 function mending(context: Context, { path, reason }: CatalogSkill): string {

@@ -9,6 +9,7 @@ import { isPinned } from '../project/lock-entry.ts';
 import type { Lock } from '../project/lock-file.ts';
 import { Placements } from '../project/placements.ts';
 import type { Scope } from '../project/scope.ts';
+import { scopedCommand } from '../project/scoped-command.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
 import { listSome, shellWord } from '../text/wording.ts';
@@ -29,7 +30,7 @@ export async function installProblems(context: Context, scope: Scope): Promise<P
 
 async function drift(context: Context, scope: Scope, locked: string[]): Promise<Problem[]> {
   const global = scope.kind === 'global';
-  const flag = global ? ' -g' : '';
+  const run = (...words: string[]) => scopedCommand(scope.kind, ...words);
   context.progress(`Checking ${shortPath(context, scope.lockPath)}`);
   const checked = await check({ ...context, offline: true }, { global, project: !global, localOnly: true });
   const named = (status: string) => checked.filter((skill) => skill.status === status).map(({ name }) => name);
@@ -46,7 +47,7 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
           )})`
         : '';
       const message = `${shortPath(context, place.path)} differs from its lock${files}`;
-      const undo = `skillmoat install --discard${flag}`;
+      const undo = run('install', '--discard');
       const fix = `${undo}, or to keep the change, skillmoat grant ${shellWord(name)} --current`;
       const known = pins.at(place.path, name);
       const found = { code: 'modified', path: place.path };
@@ -66,14 +67,14 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
         code: 'broken-patch',
         level: 'error',
         message: `${name}: ${brokenPatch}`,
-        fix: `skillmoat patch ${shellWord(name)}${flag} # records the installed copy; with --apply, takes the file`,
+        fix: `${run('patch', name)} # records the installed copy; with --apply, takes the file`,
       });
     for (const refusal of status === 'unmanaged' ? [] : refusals)
       problems.push({
         code: 'refused',
         level: 'error',
         message: `${name}: ${refusal}`,
-        fix: `skillmoat remove ${shellWord(name)}${flag}`,
+        fix: run('remove', name),
       });
   }
 
@@ -86,7 +87,7 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
   for (const { name, places } of checked.filter(({ status }) => status === 'missing')) {
     const path = places[0]?.path;
     const message = `${name} is in the lock, but missing${path ? ` from ${shortPath(context, dirname(path))}` : ''}`;
-    problems.push({ code: 'missing', level: 'error', path, message, fix: `skillmoat install${flag}`, repair });
+    problems.push({ code: 'missing', level: 'error', path, message, fix: run('install'), repair });
   }
 
   const unpinned = named('unpinned');
@@ -97,7 +98,7 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
       level: 'warning',
       path: scope.lockPath,
       message,
-      fix: `skillmoat install${flag}`,
+      fix: run('install'),
     });
   }
   return problems;
@@ -114,7 +115,7 @@ function outdatedPlaces(context: Context, scope: Scope, { skills }: Lock): Probl
     scope,
     found.flatMap(({ name, paths }) => (paths.length > 0 ? [] : name)),
   );
-  const fix = `skillmoat install${scope.kind === 'global' ? ' -g' : ''}`;
+  const fix = scopedCommand(scope.kind, 'install');
   return found.flatMap(({ paths }) =>
     paths.map((path): Problem => {
       const message = `${shortPath(context, path)} is installed in a way that its agent ignores or warns of`;

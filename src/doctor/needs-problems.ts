@@ -11,12 +11,14 @@ import {
 import { absentSkills, unmetInCopy } from '../install/needs/unmet-in-copy.ts';
 import { packageFoldersIn } from '../project/installed-packages.ts';
 import { typedSource, type LockEntry } from '../project/lock-entry.ts';
+import type { Scope } from '../project/scope.ts';
+import { scopedCommand } from '../project/scoped-command.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import { earlierReport } from '../sources/report-cache.ts';
 import { groupBy } from '../text/order.ts';
 import { oneLine } from '../text/printable.ts';
-import { listSome, shellWord } from '../text/wording.ts';
+import { listSome } from '../text/wording.ts';
 import { Pins } from '../trust/pins.ts';
 import { leftBehindCheck } from './left-behind.ts';
 import type { Problem } from './problem.ts';
@@ -45,7 +47,7 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
       problems.push({ code: 'missing-prerequisite', level: 'note', path, message, fix });
     }
 
-    const absent = (entry?.needs ?? []).filter((needed) => !names.has(needed));
+    const absent = [...(entry?.needs ?? []), ...(entry?.missingNeeds ?? [])].filter((needed) => !names.has(needed));
     const said = [
       ...absent.map((needed) => `it needs the skill ${needed}`),
       ...(plugin
@@ -59,7 +61,7 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
     if (unmet.length === 0) continue;
     const caveat = unmet.length > absent.length ? ' # what its source lacks too takes a patch' : '';
     const fix = entry
-      ? oneLine(addingAgain(name, entry, scope?.kind === 'global') + caveat)
+      ? oneLine(addingAgain(name, entry, scope?.kind ?? 'project') + caveat)
       : 'add the skills that it needs, and move the files that it needs into its folder';
     problems.push({
       code: 'unmet-need',
@@ -72,11 +74,9 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
   return problems;
 }
 
-function addingAgain(name: string, entry: LockEntry, isGlobal: boolean): string {
+function addingAgain(name: string, entry: LockEntry, kind: Scope['kind']): string {
   const skill = entry.originalName ? [entry.originalName, '--as', name] : [name];
-  return ['skillmoat', 'add', typedSource(entry), '--skill', ...skill, ...(isGlobal ? ['-g'] : [])]
-    .map(shellWord)
-    .join(' ');
+  return scopedCommand(kind, 'add', typedSource(entry), '--skill', ...skill);
 }
 
 /** The commands that are known and, as a comment after them, where the skill calls for each of the rest. */

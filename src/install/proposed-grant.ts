@@ -36,7 +36,7 @@ export interface ReviewBaseline {
 
 export type Reviewed = Pick<
   Candidate,
-  'name' | 'skill' | 'restoring' | 'joinsByUpdate' | 'updating' | 'isPatchSettled' | 'patchText'
+  'name' | 'skill' | 'restoring' | 'joinsByUpdate' | 'plugin' | 'updating' | 'isPatchSettled' | 'patchText'
 > &
   Partial<Pick<Candidate, 'targets'>>;
 

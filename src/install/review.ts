@@ -198,8 +198,8 @@ export function recordReview(context: Context, candidate: Candidate, review: Rev
   if (review.patch) recordPatchApproval(context, installedDigestOf(candidate));
 }
 
-function consentToNeeds({ skill: { needs }, joinsByUpdate }: Reviewed): Pick<Obstacle, 'flag' | 'reason'>[] {
-  const joining = `the update of ${needs?.neededBy?.name} adds this skill, and is the one to name`;
+function consentToNeeds({ skill: { needs }, joinsByUpdate, plugin }: Reviewed): Pick<Obstacle, 'flag' | 'reason'>[] {
+  const joining = `the update of ${plugin ?? needs?.neededBy?.name} adds this skill, and is the one to name`;
   const reasons = [joinsByUpdate && joining, needs?.awaitsConsent];
   return reasons.flatMap((reason) => (reason ? { flag: 'accept', reason } : []));
 }

@@ -48,6 +48,8 @@ export interface Pin extends Targets, Partial<Adaptation> {
   eveDigest?: string;
   /** The locked skills that it needs. */
   needs?: string[];
+  /** The skills that a team's directory lists for it and that did not come, which its own files may not tell. */
+  missingNeeds?: string[];
   /** Nobody asked for it: it is here because another skill needs it. */
   dependency?: boolean;
   /** It was added without the skills that it needs, and updates leave them out too. */
@@ -127,6 +129,7 @@ const fields: [key: keyof LockEntry, isValid: (value: unknown) => boolean][] = [
   ['executables', isTextList],
   ['originalName', isText],
   ['needs', isTextList],
+  ['missingNeeds', isTextList],
   ['dependency', oneOf(true, false)],
   ['noDeps', oneOf(true, false)],
   ['agents', isTextList],

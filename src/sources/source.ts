@@ -110,6 +110,8 @@ export interface Needs {
   neededBy?: { name: string; place?: string };
   /** Skills that it merely names, and that are not installed. */
   seeAlso: string[];
+  /** The skills that a team's directory lists for it, and that did not come. */
+  missing?: string[];
   /** What cannot be made to work, as sentences. */
   unmet: string[];
   /** Why a part of it was not fetched without `--accept`. */

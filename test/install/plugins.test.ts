@@ -118,16 +118,46 @@ it('patches a whole plugin, for a teammate too, and carries that through an upda
   expect([clone.read(command), clone.has('.claude/skills/audit/notes.md')]).toEqual([project.read(command), true]);
 });
 
-it("says how other agents get a plugin's new skill, and that they keep its skills when it goes", async () => {
+it("gives other agents a plugin's changed and new skills with its update, and says that they keep them when it goes", async () => {
   const { project, market } = withMarket();
   const refused = await exits(3, project.run('add', 'acme/market', '--plugin', 'audit', ...both, '-y'));
   expect(refused.stderr).not.toContain('--exclude');
   await succeeds(project.run('add', 'acme/market', '--plugin', 'audit', ...both, '--accept'));
-  market.commit({ 'plugins/audit/skills/count/SKILL.md': skillText('count') });
-  const advised = ({ stderr }) => /`skillmoat ([^`]+)`/.exec(stderr.split('warning:').at(-1))[1].split(/\s+/);
-  await succeeds(project.run(...advised(await succeeds(project.run('update', '--accept'))), '-y'));
-  expect(project.has('.agents/skills/count/SKILL.md')).toBe(true);
+  market.commit({
+    'plugins/audit/skills/count/SKILL.md': skillText('count', { body: 'Follow `../../shared/how.md`.\n' }),
+    'plugins/audit/shared/how.md': 'Count twice.\n',
+  });
+  const before = project.tree();
+  const held = await exits(3, project.run('update', '-y'));
+  expect(held.stdout + held.stderr).toContain('the update of audit-plugin adds this skill');
+  expect(project.tree()).toEqual(before);
 
+  market.commit({ 'plugins/audit/skills/look/more.md': 'More.\n' });
+  await succeeds(project.run('update', 'audit-plugin', '--accept'));
+  const { count } = project.readJson('skills-lock.json').skills;
+  expect([count.agents, count.dependency, count.brought]).toEqual([
+    ['codex'],
+    undefined,
+    ['plugins/audit/shared/how.md'],
+  ]);
+  expect(project.has('.agents/skills/look/more.md')).toBe(true);
+  await succeeds(project.run('check'));
+
+  const advised = ({ stderr }) => /`skillmoat ([^`]+)`/.exec(stderr.split('warning:').at(-1))[1].split(/\s+/);
   await succeeds(project.run(...advised(await succeeds(project.run('remove', 'audit-plugin', '-y'))), '-y'));
   expect(project.readJson('skills-lock.json').skills).toEqual({});
+});
+
+it.for([
+  ['who dropped one of its skills', (project) => succeeds(project.run('remove', 'look', '-y'))],
+  ['who has a skill of that name', (project) => project.write({ '.agents/skills/count/SKILL.md': skillText('count') })],
+])("does not bring a plugin's new skill to the other agents of someone %s", async ([, prepare]) => {
+  const { project, market } = withMarket();
+  await succeeds(project.run('add', 'acme/market', '--plugin', 'audit', ...both, '--accept'));
+  await prepare(project);
+  const locked = () => Object.keys(project.readJson('skills-lock.json').skills);
+  const before = locked();
+  market.commit({ 'plugins/audit/skills/count/SKILL.md': skillText('count', { body: 'Theirs.\n' }) });
+  await succeeds(project.run('update', '--accept'));
+  expect([locked(), project.has('.claude/skills/audit-plugin/skills/count')]).toEqual([before, true]);
 });

@@ -101,6 +101,7 @@ test('a machine that has never heard of a revocation refuses the locked version'
   await team.publish('gone');
   await succeeds(ada.project.run('add', 'team:gone', '-y'));
   await revoke('gone', 1);
+  expect((await exits(1, ada.project.run('check'))).stdout.match(/it leaks drafts/g)).toHaveLength(1);
   bob.project.write(ada.project.tree());
   expect((await exits(3, bob.project.run('install', '--force'))).stderr).toContain('it leaks drafts');
 });

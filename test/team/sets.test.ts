@@ -27,7 +27,10 @@ async function withSet(name, skills, terms = {}) {
 test('provision installs a required set, keeps it current, and removes only what it put there', async () => {
   const { home, provision, change } = await withSet('backend', ['api', 'sql', 'logs']);
   await succeeds(home.run('add', 'team:logs', '-g', '-y'));
-  await exits(3, home.run('provision'));
+  expect(await exits(3, home.run('provision'))).toMatchObject({
+    stdout: '',
+    stderr: expect.stringContaining('error:'),
+  });
   await succeeds(provision('--dry-run'));
   expect(home.has('.agents/skills/api')).toBe(false);
 

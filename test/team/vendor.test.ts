@@ -55,6 +55,28 @@ test('a skill is copied with what it needs, and installs where only the team can
   expect(statuses(all)).toEqual({ forms: 'unchanged', pdf: 'unchanged', slides: 'submitted' });
 });
 
+test('doctor names a needed skill that waited for review at the install, and check offers it once it is approved', async () => {
+  const { machine, project } = await teammate(team);
+  await setPolicy(team, {});
+  machine.github('acme/pair', {
+    'skills/outline/SKILL.md': skillText('outline', { body: 'Use the `polish` skill afterwards.\n' }),
+    'skills/polish/SKILL.md': skillText('polish'),
+  });
+  await succeeds(project.run('publish', 'acme/pair@outline', '--team', '-y'));
+  await approve('outline');
+  await succeeds(project.run('add', 'team:outline', '-a', 'codex', '-y'));
+  const unmet = async () =>
+    (await project.run('doctor', '--json')).json().problems.filter(({ code }) => code === 'unmet-need');
+  expect(await unmet()).toMatchObject([{ message: 'outline: it needs the skill polish' }]);
+  await succeeds(project.run('check'));
+
+  await approve('polish');
+  expect((await exits(1, project.run('check'))).stdout).toContain('update available');
+  await succeeds(project.run('update', '--accept'));
+  expect([await unmet(), project.has('.agents/skills/polish')]).toEqual([[], true]);
+  await succeeds(project.run('check'));
+});
+
 test("one bad skill stops only those that need it, and a need never replaces the team's own skill", async () => {
   const { machine, project } = await teammate(team);
   Object.assign(machine.env, team.admin.env);

@@ -1,9 +1,10 @@
 import { shortPath } from '../../files/short-path.ts';
 import { check, type Checked } from '../../install/commands/check.ts';
 import { recursively } from '../../install/commands/recursive.ts';
+import { scopedCommand } from '../../project/scoped-command.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
-import { count, listSome, shellWord } from '../../text/wording.ts';
+import { count, listSome } from '../../text/wording.ts';
 import { defineCommand } from '../command.ts';
 import { json, recursive, scopeOptions } from '../options.ts';
 import { style } from '../terminal/style.ts';
@@ -42,7 +43,7 @@ function linesFor(
   context: Context,
   { name, scope, status, places, upstream, stale, brokenPatch, refusals }: Checked,
 ): string[] {
-  const run = (words: string) => style.dim(`run \`skillmoat ${words}${scope === 'global' ? ' -g' : ''}\``);
+  const run = (...words: string[]) => style.dim(`run \`${scopedCommand(scope, ...words)}\``);
   const { state = 'current', commit, message = '', newerTags = [] } = upstream ?? {};
   return [
     status === 'unpinned' && `${style.yellow('unpinned')}: the lock has no digest for it; ${run('install')}`,
@@ -55,16 +56,14 @@ function linesFor(
           ),
     ),
     brokenPatch !== undefined && `${style.red('patch')}: ${oneLine(brokenPatch)}`,
-    stale === true &&
-      `${style.yellow('stale')}: agents load an older copy of its folder; ${run(`update ${shellWord(name)}`)}`,
+    stale === true && `${style.yellow('stale')}: agents load an older copy of its folder; ${run('update', name)}`,
     state === 'update' &&
       !stale &&
-      `${style.cyan('update available')}${commit ? ` at ${commit.slice(0, 7)}` : ''}; ${run(`diff ${shellWord(name)}`)}`,
+      `${style.cyan('update available')}${commit ? ` at ${commit.slice(0, 7)}` : ''}; ${run('diff', name)}`,
     !['current', 'pinned', 'update'].includes(state) &&
-      !refusals.includes(message) &&
+      !(state === 'refused' && refusals.length > 0) &&
       `${style.red(state.replace('-', ' '))}: ${oneLine(message)}`,
-    newerTags.length > 0 &&
-      `newer tags: ${oneLine(listSome(newerTags, 3))}; ${run(`update ${shellWord(name)} --latest`)}`,
+    newerTags.length > 0 && `newer tags: ${oneLine(listSome(newerTags, 3))}; ${run('update', name, '--latest')}`,
     ...refusals.map((refusal) => `${style.red('refused')}: ${oneLine(refusal)}`),
   ].filter((line) => line !== false);
 }

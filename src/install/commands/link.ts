@@ -5,9 +5,9 @@ import { linksFile, readLinks } from '../../project/links.ts';
 import { lockedName, type Lock } from '../../project/lock-file.ts';
 import { Placements } from '../../project/placements.ts';
 import type { Scope } from '../../project/scope.ts';
+import { scopedCommand } from '../../project/scoped-command.ts';
 import type { Context } from '../../settings/context.ts';
 import { withSources } from '../../sources/session.ts';
-import { shellWord } from '../../text/wording.ts';
 import { obtainConsent, type ConsentRequest } from '../consent.ts';
 import { skillsAtHand } from '../needs/at-hand.ts';
 import { skillsInPlace } from '../needs/in-place.ts';
@@ -100,6 +100,6 @@ function assertUnlocked(scope: Scope, lock: Lock, candidates: readonly Candidate
   const [name] = candidates.flatMap((candidate) => lockedName(lock, candidate.name) ?? []);
   if (name === undefined) return;
   throw new SkillmoatError('name_taken', `${name} is in ${scope.lockPath}, and a link would unpin it`, {
-    hint: `keep an edit with \`skillmoat patch\`, or first run \`skillmoat remove ${scope.kind === 'global' ? '-g ' : ''}${shellWord(name)}\``,
+    hint: `keep an edit with \`skillmoat patch\`, or first run \`${scopedCommand(scope.kind, 'remove', name)}\``,
   });
 }

@@ -1,5 +1,5 @@
+import { scopedCommand } from '../../project/scoped-command.ts';
 import type { Context } from '../../settings/context.ts';
-import { shellWord } from '../../text/wording.ts';
 import { obstaclesTo } from '../../trust/obstacles.ts';
 import { readRevocations } from '../../trust/revocations.ts';
 import type { Outcome } from '../pipeline.ts';
@@ -18,7 +18,7 @@ export function markStillRevoked(
     const { digest, sourceDigest } = lock.skills.get(name) ?? {};
     const [obstacle] = obstaclesTo({ digest, sourceDigest }, [], revoked);
     if (!obstacle || !['unchanged', 'skipped', 'failed'].includes(status)) return outcome;
-    const remove = `skillmoat remove ${shellWord(name)}${scope.kind === 'global' ? ' -g' : ''}`;
+    const remove = scopedCommand(scope.kind, 'remove', name);
     return {
       ...outcome,
       status: status === 'unchanged' ? 'skipped' : status,

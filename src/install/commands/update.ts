@@ -12,7 +12,7 @@ import { withDependencies } from '../needs/candidates.ts';
 import { withAllNeeded } from '../needs/dependants.ts';
 import { approvingHosts } from '../needs/host-consent.ts';
 import { warnOfOrphans } from '../needs/orphans.ts';
-import { warnOfNewPluginSkills } from '../needs/plugin-members.ts';
+import { membersOf, targetsOfMembers } from '../needs/plugin-members.ts';
 import type { ShownPatch } from '../patches/shown-patch.ts';
 import { unpatched } from '../patches/unpatched.ts';
 import { withPatch } from '../patches/with-patch.ts';
@@ -95,8 +95,10 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
     }
     const named = selected.entries.map(([name]) => name);
     const concerned = withAllNeeded(selected.lock, named, ready);
-    const left = others.filter(({ name }) => concerned.has(name));
-    const stuck = partial ? [] : left.filter(({ status }) => status !== 'unchanged').map(({ name }) => name);
+    const members = named.flatMap((name) => membersOf(selected.lock, name));
+    const left = others.filter(({ name }) => concerned.has(name) || members.includes(name));
+    const isStuck = ({ name, status }: Outcome) => !partial && concerned.has(name) && status !== 'unchanged';
+    const stuck = left.filter(isStuck).map(({ name }) => name);
     const bond = stuck.some((name) => named.includes(name)) ? 'was named together with' : 'is updated only with';
     if (stuck.length > 0)
       results.push(...ready.map((candidate) => skipped(candidate, `it ${bond} ${listSome(stuck)}`)));
@@ -112,9 +114,7 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
         })),
       );
     outcomes.push(...markStillRevoked(context, selected, [...results, ...left]));
-    if (options.dryRun || ready.length === 0) continue;
-    warnOfOrphans(context, selected.scope, selected.lock);
-    warnOfNewPluginSkills(context, selected, results);
+    if (!options.dryRun && ready.length > 0) warnOfOrphans(context, selected.scope, selected.lock);
   }
   return outcomes;
 }
@@ -124,8 +124,8 @@ async function findUpdates(
   { scope, policy, lock, entries: selected }: Selected,
   options: UpdateOptions,
 ): Promise<{ candidates: Candidate[]; others: Outcome[]; conflicting: Candidate[] }> {
-  // A dependency moves with the skill that needs it, so that both are of one commit.
-  const names = new Set(selected.map(([name]) => name));
+  // A dependency moves with the skill that needs it, and other agents' copies with their plugin, so that all are of one commit.
+  const names = new Set(selected.flatMap(([name]) => [name, ...membersOf(lock, name)]));
   const needed = withAllNeeded(lock, names);
   const entries = [...lock.skills].filter(
     ([name, { dependency }]) =>
@@ -187,6 +187,9 @@ async function findUpdates(
   const newcomers = [...upstreams].flatMap(([name, { skill }]) =>
     skill && !lock.skills.has(name) ? { name, skill } : [],
   );
+  for (const [name, { skill, plugin }] of upstreams)
+    if (skill && candidates.some((each) => each.name === plugin) && !options.exclude?.includes(name))
+      candidates.push({ name, skill, plugin, targets: () => targetsOfMembers(lock, plugin!)! });
   const all = await withDependencies(context, { scope, policy, lock }, candidates, newcomers);
   return {
     candidates: all.map((each) => ({ ...each, joinsByUpdate: !lock.skills.has(each.name) })),

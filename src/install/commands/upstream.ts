@@ -31,6 +31,8 @@ export interface Upstream {
   newerTags?: string[];
   /** The new version, for an `update`. */
   skill?: SourcedSkill;
+  /** For a skill that is not locked, the plugin that has gained it. */
+  plugin?: string;
 }
 
 /**
@@ -80,14 +82,14 @@ export function findUpstream(
       return !completing && recordsNoNeeds(entry) && isSame(entry, skill) ? [] : { name, entry, skill };
     });
     const entryOf = new Map(entries);
-    for (const { name, skill } of await gatherUpdates(session, scope, policy, versions)) {
+    for (const { name, skill, plugin } of await gatherUpdates(session, scope, policy, versions)) {
       const entry = entryOf.get(name);
       if (
         !entry ||
         !isSame(entry, skill) ||
-        (completing && String(entry.needs ?? '') !== String(skill.needs?.skills ?? ''))
+        ((completing || entry.missingNeeds) && String(entry.needs ?? '') !== String(skill.needs?.skills ?? ''))
       )
-        found.set(name, { state: 'update', commit: skill.origin.commit, skill });
+        found.set(name, { state: 'update', commit: skill.origin.commit, skill, ...(plugin && { plugin }) });
     }
     return found;
   });

@@ -6,6 +6,8 @@ import type { AtHand } from './at-hand.ts';
 export interface GatheredSkill extends Pick<Needs, 'neededBy' | 'noDeps'> {
   name: string;
   skill: SourcedSkill;
+  /** The locked plugin whose new version has gained it. */
+  plugin?: string;
 }
 
 export interface GatherOptions extends LockedOptions {

@@ -1,7 +1,8 @@
 import { readLock, type Lock } from '../../project/lock-file.ts';
 import type { Scope } from '../../project/scope.ts';
+import { scopedCommand } from '../../project/scoped-command.ts';
 import type { Context } from '../../settings/context.ts';
-import { listSome, shellWord } from '../../text/wording.ts';
+import { listSome } from '../../text/wording.ts';
 import { saidYes, type Consent } from '../consent.ts';
 import { dependantsOf, orphansOf } from './dependants.ts';
 
@@ -42,6 +43,6 @@ function newOrphans(before: Lock, orphans: string[]): string[] {
 }
 
 function advice(scope: Scope, orphans: string[]): string {
-  const command = `skillmoat remove ${scope.kind === 'global' ? '-g ' : ''}${orphans.map(shellWord).join(' ')}`;
+  const command = scopedCommand(scope.kind, 'remove', ...orphans);
   return `no skill needs ${listSome(orphans)} any more; \`${command}\` drops ${orphans.length > 1 ? 'them' : 'it'}`;
 }

@@ -1,58 +1,68 @@
-// Agents that load no plugins have a plugin's skills as entries of their own, which neither `update` nor `remove` of the plugin touches.
+// Agents that load no plugins have a plugin's skills as entries of their own: its members.
 import { posix } from 'node:path';
-import { pluginHost } from '../../agents/agents.ts';
-import { typedSource } from '../../project/lock-entry.ts';
+import { limitsOf, type Policy } from '../../policy/policy.ts';
+import { isPinned, type Targets } from '../../project/lock-entry.ts';
 import type { Lock } from '../../project/lock-file.ts';
 import type { Scope } from '../../project/scope.ts';
+import { scopedCommand } from '../../project/scoped-command.ts';
 import type { Context } from '../../settings/context.ts';
-import { manifestName } from '../../skill/manifest/manifest.ts';
 import { isWithin, parentPath } from '../../skill/tree/tree.ts';
-import { listSome, shellWord } from '../../text/wording.ts';
-import type { Outcome } from '../pipeline.ts';
+import { offersOfPlugin } from '../../sources/marketplace/whole-plugin.ts';
+import type { SourcedSkill } from '../../sources/source.ts';
+import { lockedBundles } from '../plan/locked-bundles.ts';
+import type { AtHand } from './at-hand.ts';
 
 interface Locked {
   scope: Scope;
   lock: Lock;
 }
 
-export function warnOfNewPluginSkills(context: Context, { scope, lock }: Locked, outcomes: readonly Outcome[]): void {
-  for (const { name, changes } of outcomes.filter(({ status }) => status === 'updated')) {
-    const [member] = membersOf(lock, name);
-    if (member === undefined) continue;
-    const added = (changes?.files ?? []).flatMap(({ path, change }) =>
-      change === 'added' && isPluginSkill(path) ? posix.basename(parentPath(path)) : [],
-    );
-    const entry = lock.skills.get(member)!;
-    const words = [typedSource(entry), '--skill', ...added, '-a', ...(entry.agents ?? [])].map(shellWord).join(' ');
-    if (added.length > 0)
-      context.warn(
-        `only ${pluginHost.name} has ${listSome(added)}, new in ${name}; for the other agents, run \`skillmoat add ${words}${flagOf(scope)}\``,
-      );
-  }
+/** None, unless the entry of that name is a whole plugin. */
+export function membersOf({ skills }: Lock, name: string): string[] {
+  const plugin = skills.get(name);
+  if (!plugin?.wholePlugin) return [];
+  const folder = parentPath(plugin.skillPath ?? '');
+  return [...skills].flatMap(([member, { source, ref, skillPath, wholePlugin }]) =>
+    !wholePlugin && source === plugin.source && ref === plugin.ref && isWithin(folder, skillPath ?? '') ? member : [],
+  );
+}
+
+/** Where a plugin's new skill goes: to the agents that have all of its members. */
+export function targetsOfMembers(lock: Lock, plugin: string): Targets | undefined {
+  const [first, ...rest] = membersOf(lock, plugin)
+    .map((member) => lock.skills.get(member))
+    .filter(isPinned);
+  const agents = first?.agents.filter((id) => rest.every((entry) => entry.agents.includes(id))) ?? [];
+  return first && agents.length > 0 ? { agents, mode: first.mode, subagents: first.subagents } : undefined;
+}
+
+/** The skills that a plugin gains in this version. Whoever chose only some of its earlier ones gets none. */
+export async function newMembers(
+  context: Context,
+  { scope, lock, policy }: Locked & { policy: Policy },
+  { name, skill: plugin }: { name: string; skill: SourcedSkill },
+  atHand: AtHand,
+): Promise<SourcedSkill[]> {
+  const [entry, { foundIn, origin }] = [lock.skills.get(name), plugin];
+  if (!isPinned(entry) || !foundIn || !targetsOfMembers(lock, name)) return [];
+  const [earlier] = await lockedBundles(context, scope, policy, [[name, entry]]);
+  if (!earlier) return [];
+  const folder = parentPath(origin.skillPath ?? '');
+  const isMember = ({ path }: { path: string }) => atHand.lockedAs(origin, path) !== undefined;
+  const listedAs = (await foundIn.discover()).find((offer) => isWithin(folder, offer.path) && isMember(offer))?.plugin;
+  const others = (await offersOfPlugin(foundIn, listedAs ?? plugin.name, folder)).filter(
+    (offer) => !offer.wholePlugin && !isMember(offer) && !atHand.isTaken(offer.name),
+  );
+  const earlierFolders = new Set(earlier.files.map(({ path }) => posix.join(folder, parentPath(path))));
+  if (others.some(({ path }) => earlierFolders.has(path))) return [];
+  const found = await Promise.all(others.map((offer) => foundIn.read(offer, { limits: limitsOf(policy) })));
+  return found.map((skill) => ({ ...skill, foundIn }));
 }
 
 export function warnOfStayingMembers(context: Context, { scope, lock }: Locked, leaving: readonly string[]): void {
   for (const name of leaving) {
     const staying = membersOf(lock, name).filter((member) => !leaving.includes(member));
-    const command = `skillmoat remove ${staying.map(shellWord).join(' ')}${flagOf(scope)}`;
+    const command = scopedCommand(scope.kind, 'remove', ...staying);
     if (staying.length > 0) context.warn(`the skills of ${name} stay for other agents; \`${command}\` removes them`);
   }
-}
-
-/** None, unless the entry of that name is a whole plugin. */
-function membersOf({ skills }: Lock, name: string): string[] {
-  const plugin = skills.get(name);
-  if (!plugin?.wholePlugin) return [];
-  const folder = parentPath(plugin.skillPath ?? '');
-  return [...skills].flatMap(([member, { source, skillPath, wholePlugin }]) =>
-    !wholePlugin && source === plugin.source && isWithin(folder, skillPath ?? '') ? member : [],
-  );
-}
-
-function isPluginSkill(path: string): boolean {
-  return posix.basename(path) === manifestName && parentPath(parentPath(path)) === 'skills';
-}
-
-function flagOf({ kind }: Scope): string {
-  return kind === 'global' ? ' -g' : '';
 }

@@ -17,7 +17,10 @@ export async function joinListedNeeds(
   const needs: Needs = { skills: [], seeAlso: [], unmet: [], neededBy, noDeps };
   for (const name of member.skill.listedNeeds ?? []) {
     const origin = { source: `team:${name}`, sourceType: 'team' };
-    const lack = (why: string) => needs.unmet.push(`it needs the skill ${name}${why}`);
+    const lack = (why: string) => {
+      (needs.missing ??= []).push(name);
+      needs.unmet.push(`it needs the skill ${name}${why}`);
+    };
     const present =
       members.find(({ skill }) => skill.origin.source === origin.source)?.name ?? atHand.lockedAs(origin, name);
     if (present) needs.skills.push(present);

@@ -14,7 +14,11 @@ export function strandedAmong(
   const stranded = new Map<Candidate, Trouble>();
   const going = new Set(approved);
   const out = new Set(all.filter((candidate) => !going.has(candidate)).map(({ name }) => name));
-  const needsOf = ({ skill }: Candidate) => skill.needs?.skills ?? [];
+  const gained = all.filter(({ plugin }) => plugin !== undefined);
+  const needsOf = ({ name, skill, plugin }: Candidate) => [
+    ...(skill.needs?.skills ?? []),
+    ...(plugin === undefined ? gained.filter((each) => each.plugin === name).map((each) => each.name) : [plugin]),
+  ];
   const strand = (candidate: Candidate, reason: string) => {
     stranded.set(candidate, { code: 'needs_refused', reason });
     going.delete(candidate);

@@ -13,8 +13,9 @@ import { skillsAtHand } from './at-hand.ts';
 import { dependantsOf } from './dependants.ts';
 import { gather } from './gather.ts';
 import type { GatheredSkill } from './gathered.ts';
+import { newMembers } from './plugin-members.ts';
 
-/** New versions of locked skills with what they need now, followed by the skills that the lock lacks for that. */
+/** New versions of locked skills with what they need now, followed by the skills that the lock lacks for that, or for a plugin. */
 export async function gatherUpdates(
   session: Session,
   scope: Scope,
@@ -23,22 +24,30 @@ export async function gatherUpdates(
 ): Promise<GatheredSkill[]> {
   if (versions.length === 0) return [];
   const lock = readLock(scope);
+  const atHand = skillsAtHand(session.context, scope, lock);
   const members = versions.map(({ name, entry, skill }): GatheredSkill => ({
     name,
-    skill: {
-      ...skill,
-      origin: { ...skill.origin, marketplace: entry.marketplace, ...(entry.via && { via: entry.via }) },
-    },
+    skill: foundAs(entry, skill),
     noDeps: entry.noDeps,
     neededBy: entry.dependency ? { name: dependantsOf(lock, name)[0] ?? 'another skill' } : undefined,
   }));
-  const options = { atHand: skillsAtHand(session.context, scope, lock), root: scope.root, policy };
-  return gather(session, members, options);
+  for (const version of versions.filter(
+    ({ entry, skill }) => entry.wholePlugin && entry.digest !== skill.bundle.digest,
+  ))
+    for (const skill of await newMembers(session.context, { scope, lock, policy }, version, atHand))
+      members.push({ name: skill.name, skill: foundAs(version.entry, skill), plugin: version.name });
+  return gather(session, members, { atHand, root: scope.root, policy });
+}
+
+/** The skill, as reached by the way that this entry was. */
+function foundAs({ marketplace, via }: LockEntry, skill: SourcedSkill): SourcedSkill {
+  return { ...skill, origin: { ...skill.origin, marketplace, ...(via && { via }) } };
 }
 
 /** Whether an entry says nothing of what its skill needs, as those of release 0.1.0 and the `skills` CLI do. */
-export function recordsNoNeeds({ fetched, brought, rewritten, needs, dependency, noDeps }: LockEntry): boolean {
-  return !(fetched ?? brought ?? rewritten ?? needs ?? dependency ?? noDeps);
+export function recordsNoNeeds(entry: LockEntry): boolean {
+  const { fetched, brought, rewritten, needs, missingNeeds, dependency, noDeps } = entry;
+  return !(fetched ?? brought ?? rewritten ?? needs ?? missingNeeds ?? dependency ?? noDeps);
 }
 
 /** Whether such a skill is worth following through its source, although that has not changed. */

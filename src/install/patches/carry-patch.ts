@@ -2,13 +2,14 @@ import { SkillmoatError } from '../../error.ts';
 import { limitsOf, type Policy } from '../../policy/policy.ts';
 import type { PinnedEntry } from '../../project/lock-entry.ts';
 import type { Scope } from '../../project/scope.ts';
+import { scopedCommand } from '../../project/scoped-command.ts';
 import type { Context } from '../../settings/context.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import { assertWithinLimits } from '../../skill/limits.ts';
 import { applyPatch } from '../../skill/patch/apply-patch.ts';
 import type { LockedPatch } from '../../sources/adapt/adaptation.ts';
 import { patchedOrThrow, readLockedPatch, withEdits } from '../../sources/adapt/patch.ts';
-import { listSome, shellWord } from '../../text/wording.ts';
+import { listSome } from '../../text/wording.ts';
 import type { Candidate } from '../plan/candidate.ts';
 import { mergeBundles } from '../plan/merge.ts';
 import { pinnedFiles, unpatched } from './unpatched.ts';
@@ -30,7 +31,7 @@ export async function carryPatch(
     ? await mergeBundles(context, base, patchedOrThrow(base, edits, patch.file), skill.bundle)
     : applyPatch(skill.bundle, edits);
   if ('conflicts' in merged) {
-    const drop = `skillmoat patch ${shellWord(name)} --drop${place.scope.kind === 'global' ? ' -g' : ''}`;
+    const drop = scopedCommand(place.scope.kind, 'patch', name, '--drop');
     throw new SkillmoatError(
       'patch_conflict',
       `${patch.file} conflicts with the new version in ${listSome(merged.conflicts)}`,

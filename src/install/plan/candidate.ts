@@ -28,6 +28,8 @@ export interface Candidate {
   updating?: boolean;
   /** An update brings it in as a new dependency, which widens what was approved. */
   joinsByUpdate?: boolean;
+  /** The plugin whose update brings it to other agents. The two go in together or not at all. */
+  plugin?: string;
   skipLinks?: boolean;
   /** It is the version that the `skills` CLI copied here, which is being pinned. */
   adoptsCopy?: boolean;
@@ -123,8 +125,18 @@ export function entryOf(
   return { ...entry, skillFolderHash, installedAt: earlier?.installedAt ?? now, updatedAt };
 }
 
-function lockedNeeds({ skills, neededBy, noDeps }: Needs): Pick<Pin, 'needs' | 'dependency' | 'noDeps'> {
-  return { needs: skills.length > 0 ? skills : undefined, dependency: neededBy && true, noDeps: noDeps || undefined };
+function lockedNeeds({
+  skills,
+  missing,
+  neededBy,
+  noDeps,
+}: Needs): Pick<Pin, 'needs' | 'missingNeeds' | 'dependency' | 'noDeps'> {
+  return {
+    needs: skills.length > 0 ? skills : undefined,
+    missingNeeds: missing,
+    dependency: neededBy && true,
+    noDeps: noDeps || undefined,
+  };
 }
 
 const blankOrigin = {

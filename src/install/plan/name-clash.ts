@@ -3,6 +3,7 @@ import { SkillmoatError } from '../../error.ts';
 import type { LockEntry } from '../../project/lock-entry.ts';
 import { lockedName, type Lock } from '../../project/lock-file.ts';
 import type { Scope } from '../../project/scope.ts';
+import { scopedCommand } from '../../project/scoped-command.ts';
 import { folderName } from '../../skill/names.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
 import type { Origin } from '../../sources/source.ts';
@@ -44,7 +45,7 @@ function clashInLock(scope: Scope, lock: Lock, candidate: Candidate): SkillmoatE
   const holder = lockedName(lock, name);
   const entry = holder === undefined ? undefined : lock.skills.get(holder);
   if (!entry || restoring || (holder === name && isSameSkill(scope, entry, candidate))) return undefined;
-  const remove = `skillmoat remove ${scope.kind === 'global' ? '-g ' : ''}${shellWord(holder!)}`;
+  const remove = scopedCommand(scope.kind, 'remove', holder!);
   return taken(
     `${holder} is already installed from ${entry.source}${entry.skillPath ? ` (${entry.skillPath})` : ''}`,
     `${renaming(skill.name)}, or run \`${remove}\` first`,
