@@ -122,17 +122,17 @@ interface LocatedReferences {
   names: NameReference[];
 }
 
-/** A skill's files are gone through up to three times. */
-const locatedBefore = new WeakMap<SkillFile, LocatedReferences>();
+/** A skill's files are gone through up to three times. What they point at holds only for that source. */
+const locatedBefore = new WeakMap<SkillFile, LocatedReferences & Pick<Home, 'siblings'>>();
 
 /** What the file at `path` in the source points at. */
 async function locatedIn(home: Home, file: SkillFile, path: string, isBrought: boolean): Promise<LocatedReferences> {
   const known = locatedBefore.get(file);
-  if (known) return known;
+  if (known?.siblings === home.siblings) return known;
   const { paths, names } = referencesOf(file, isBrought);
   const found: LocatedReferences = { paths: [], names };
   for (const reference of paths) found.paths.push({ reference, located: await locateReference(home, path, reference) });
-  locatedBefore.set(file, found);
+  locatedBefore.set(file, { ...found, siblings: home.siblings });
   return found;
 }
 
