@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { evaluationRecordSchema, type EvaluationRecord } from '../protocol/evaluation.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
@@ -12,7 +13,7 @@ import { keepRecord } from './records.ts';
 import { conductOf } from './results/conduct.ts';
 import type { Evaluation } from './results/evaluation.ts';
 import { caseResult, summariseResults, triggerResult } from './results/tally.ts';
-import { baselineName, chosenFolder, nextIteration, writeResults } from './results/write-results.ts';
+import { baselineName, chosenFolder, keepOutOfSkills, nextIteration, writeResults } from './results/write-results.ts';
 import { runJobs, type Done } from './run-jobs.ts';
 import { evalsFolder, TrialStore } from './store.ts';
 import { resolveVersion } from './versions.ts';
@@ -64,7 +65,7 @@ export async function prepare(lab: Lab, comparison: Comparison, options: TrialOp
     store.forgetOld();
     if (options.fresh) for (const job of jobs) store.forget(job);
     const started = Date.now();
-    const closed = [evalsFolder(context), context.folders.cache];
+    const closed = [evalsFolder(context), context.folders.cache, ...(output && existsSync(output) ? [output] : [])];
     const done = await runJobs(
       { lab, store, budget, parallel: options.parallel ?? evalDefaults.parallel, closed },
       jobs,
@@ -95,6 +96,7 @@ export async function prepare(lab: Lab, comparison: Comparison, options: TrialOp
       seconds: (Date.now() - started) / 1000,
       folder: output ?? nextIteration(context, version.name),
     };
+    keepOutOfSkills(evaluation.folder, [version.folder, against?.folder]);
     writeResults(evaluation, ({ path }) => store.outputs(runAt.get(path)!.job, runAt.get(path)!.trial));
     noteHistory(lab, done);
     if (missing + record.summary.errors === 0) for (const job of jobs) if (job.kind !== 'baseline') store.forget(job);

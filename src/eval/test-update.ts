@@ -30,14 +30,15 @@ export async function updateTester(
     return evaluation;
   };
 
-  const compare: NonNullable<UpdateTest['testUpdate']> = async (update, folder, others) => {
+  const compare: NonNullable<UpdateTest['testUpdate']> = async (name, folder, approved) => {
     if (options.signal?.aborted) return { reason: 'the evaluation was stopped' };
-    const version = await updatedVersion(lab, update, others);
+    const update = approved.find((each) => each.name === name);
     const against = await installedVersion(lab, await skillAt(context, folder, { switchesOf: [] }), false);
+    const version = await updatedVersion(lab, update ?? against, approved);
     // The new version must not choose what it is judged by.
     const owner = [against, version].find(hasTests);
     if (!owner) {
-      context.warn(`neither version of ${update.name} has tests, so they were not compared`);
+      if (update) context.warn(`neither version of ${name} has tests, so they were not compared`);
       return {};
     }
     const [suite, tested] = [suiteOf(owner, options.only), owner.bundle];

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { hasManifest } from '../agents/candidates.ts';
 import { readDraft } from '../author/read-draft.ts';
@@ -40,19 +41,20 @@ type Reviewed = Approved & Pick<Review, 'name' | 'bundle' | 'report' | 'needs'>;
 type Finder = (name: string) => TrialSkill | undefined | Promise<TrialSkill | undefined>;
 
 const bareName = /^[\w-][\w.-]*(:[\w.-]+)?$/;
-const manifestAtEnd = /(^|\/)skill\.md$/i;
+/** These stand for the skill that holds them. */
+const manifestOrTests = /(^|\/)(skill\.md|evals(\/[^/]+\.json|\/)?|eval_queries\.json)$/i;
 
 /** A folder or a source is vetted and approved as for `use`. An installed skill is checked as for a run. */
 export async function resolveVersion(lab: Lab, word: string, options: EvalOptions): Promise<Version> {
   const { context } = lab;
-  const folder = resolve(context.cwd, word.replace(manifestAtEnd, '$1.'));
-  const isFolder = hasManifest(folder);
+  const path = resolve(context.cwd, word);
+  const folder = [path, resolve(context.cwd, word.replace(manifestOrTests, '$1.'))].find(hasManifest);
   const accept = Boolean(options.accept || options.force);
-  if (isFolder || !bareName.test(word)) {
+  if (folder || !bareName.test(word)) {
     const request = {
       ...options,
       dryRun: false,
-      ...(isFolder ? { source: folder, skill: undefined } : { source: word }),
+      ...(folder ? { source: folder, skill: undefined } : { source: existsSync(path) ? path : word }),
     };
     const { needed, ...approved } = await approveSkill(context, request, needsAnswerToRun(options));
     return withNeeded(lab, await sourcedCopy(lab, approved), accept, (name) => {
@@ -70,10 +72,10 @@ export async function installedVersion(lab: Lab, skill: CatalogSkill, accept: bo
   return withNeeded(lab, (await installedCopy(lab, { ...skill, via: 'invoked' }, accept))!, accept);
 }
 
-/** An approved update. The skills that it needs may be among the `others` that were approved with it. */
-export function updatedVersion(lab: Lab, update: Reviewed, others: readonly Reviewed[]): Promise<Version> {
-  return withNeeded(lab, reviewedCopy(lab, update), false, (name) => {
-    const found = others.find((skill) => skill.name === name);
+/** A skill, updated or as it is installed, with the skills that it needs as they are once the `approved` updates are in. */
+export function updatedVersion(lab: Lab, own: Reviewed | TrialSkill, approved: readonly Reviewed[]): Promise<Version> {
+  return withNeeded(lab, 'copy' in own ? own : reviewedCopy(lab, own), false, (name) => {
+    const found = approved.find((skill) => skill.name === name);
     return found && reviewedCopy(lab, found);
   });
 }

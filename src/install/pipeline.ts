@@ -12,6 +12,7 @@ import { keepContent } from '../sources/content-cache.ts';
 import type { Finding } from '../vet/report.ts';
 import { obtainConsent, type ConsentRequest } from './consent.ts';
 import { troubleOf, type HeldBack, type Trouble } from './held-back.ts';
+import { withAllNeeded } from './needs/dependants.ts';
 import { strandedAmong } from './needs/together.ts';
 import { entryOf, type Candidate } from './plan/candidate.ts';
 import { assertNamesFree, nameClashes } from './plan/name-clash.ts';
@@ -62,11 +63,11 @@ export interface Outcome {
 
 export interface UpdateTest {
   /**
-   * Tries a new version once it is approved, given the folder of the installed one and all that was approved.
-   * Its `reason` says why it must not be taken.
+   * Tries a skill that is updated, or that needs one which is, given its installed folder and all that was approved.
+   * Its `reason` says why those updates must not be taken.
    */
   testUpdate?: (
-    update: Review & Approved,
+    name: string,
     installed: string,
     all: (Review & Approved)[],
   ) => Promise<Pick<Outcome, 'reason' | 'evaluation'>>;
@@ -179,25 +180,28 @@ export async function installCandidates(context: Context, install: InstallReques
   ];
 }
 
-/** Why each update that fails its test stays out. Skills that were named stay out with it. */
+/** Why each update stays out that fails its test, or that of a skill which needs it. Skills that were named stay out with it. */
 async function testUpdates(
-  { testUpdate, lock, partial, dryRun }: InstallRequest,
+  { testUpdate, lock, partial, dryRun, candidates }: InstallRequest,
   placements: Placements,
   approvals: Map<Review, Approved>,
 ) {
   const failed = new Map<string, string>();
   const evaluations = new Map<string, Pick<Outcome, 'evaluation'>>();
   const all = testUpdate && !dryRun ? Array.from(approvals, ([review, approved]) => ({ ...review, ...approved })) : [];
-  for (const update of all) {
-    const { name, changes } = update;
-    const earlier = lock.skills.get(name);
-    if (!changes || !isPinned(earlier)) continue;
-    const { reason, evaluation } = await testUpdate!(update, placements.of(name, earlier)[0]!.path, all);
+  const updated = new Set(all.flatMap(({ name, changes }) => (changes ? name : [])));
+  for (const [name, entry] of updated.size > 0 ? lock.skills : []) {
+    const concerned = [...withAllNeeded(lock, [name], candidates)].filter((each) => updated.has(each));
+    if (concerned.length === 0 || !isPinned(entry)) continue;
+    const { reason, evaluation } = await testUpdate!(name, placements.of(name, entry)[0]!.path, all);
     if (evaluation) evaluations.set(name, { evaluation });
     if (!reason) continue;
-    failed.set(name, reason);
+    for (const each of concerned) failed.set(each, each === name ? reason : `for ${name}, which needs it, ${reason}`);
     if (partial) continue;
-    const others = Array.from(approvals.keys(), (each) => [each.name, `it was named together with ${name}`] as const);
+    const others = Array.from(
+      approvals.keys(),
+      (each) => [each.name, `it was named together with ${concerned[0]}`] as const,
+    );
     return { rejected: new Map([...others, ...failed]), evaluations };
   }
   return { rejected: failed, evaluations };

@@ -256,3 +256,29 @@ test('a skill that is only at hand is held to its grant too, and a denial names 
   const { conduct } = await evaluate(0, 'notes', '--cases', ...once);
   expect(conduct.stopped).toMatchObject([{ reason: expect.stringMatching(/^The skill notes .*unknown\.invalid/) }]);
 });
+
+test('results inside the skill reach no later run, and an unfinished evaluation goes on in its folder', async () => {
+  const { desk, evaluate } = await lab();
+  const cases = [{ prompt: 'Go', assertions: [{ type: 'contains', phrase: 'done' }] }];
+  desk.write(testedSkill({ cases }));
+  const words = ['.', '--repeat', '2', '--parallel', '1', '--output', 'results'];
+  const first = await evaluate(1, ...words, '--max-cost', '0.0000001');
+  expect(first.runs.missing).toBeGreaterThan(0);
+  expect(await evaluate(0, ...words)).toMatchObject({ digest: first.digest, runs: { missing: 0 } });
+  await exits(2, desk.run('eval', ...words));
+});
+
+test('a text check takes `path` and globs, and a tool check a program', async () => {
+  const steps = [claude.shell('mkdir out && echo TODO > out/b.md && echo fine > out/a.md')];
+  const { desk, evaluate } = await lab(claude, { work: () => steps });
+  const assertions = [
+    { type: 'contains', path: 'out/b.md', phrase: 'TODO' },
+    { type: 'contains', file: 'out/*.md', phrase: 'TODO' },
+    { type: 'not_contains', file: 'out/*.md', phrase: 'TODO' },
+    { type: 'not_contains', file: 'out/*.txt', phrase: 'TODO' },
+    { type: 'tool_not_called', tool: 'mkdir' },
+  ];
+  desk.write(testedSkill({ more: 'allowed-tools: Bash', cases: [{ prompt: 'Go', assertions }] }));
+  const { cases } = await evaluate(1, '.', '--accept', ...once);
+  expect(cases[0].withSkill.runs[0].grades.map(({ passed }) => passed)).toEqual([true, true, false, false, false]);
+});

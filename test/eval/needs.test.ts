@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { driverOf } from '../agents/driver.ts';
 import { skillText } from '../support/files.ts';
 import { exits, scratch, succeeds } from '../support/scratch.ts';
 import { claude, lab, skillBody, testedSkill } from './lab.ts';
@@ -81,4 +82,61 @@ test("`use` of a folder brings the skills that it needs, and none of the reposit
     'notes/SKILL.md',
     'quizzing/SKILL.md',
   ]);
+});
+
+test("`use` of a folder that needs no other skill leaves the skill's own paths alone, from any folder", async () => {
+  const { project } = scratch();
+  const body = 'Run `bash scripts/make.sh`. Read [the guide](references/guide.md).\n';
+  project.commit(
+    under('skills/own', {
+      'SKILL.md': skillText('own', { body }),
+      'scripts/make.sh': 'echo made\n',
+      'references/guide.md': 'G\n',
+    }),
+  );
+  for (const [from, path] of [
+    ['.', './skills/own'],
+    ['skills/own', '.'],
+  ])
+    expect((await succeeds(project.folder(from).run('use', path, '-y'))).stdout).toContain(body);
+});
+
+test('`eval` finds the skill from inside it, and by the path of its tests', async () => {
+  const { machine } = await lab();
+  const repository = machine.repository('authored', notes('Go on.'));
+  const inside = repository.folder('skills/writing/notes');
+  for (const [folder, ...words] of [
+    [inside],
+    [inside, 'evals/evals.json'],
+    [repository, 'skills/writing', '-s', 'notes'],
+  ])
+    expect((await succeeds(folder.run('eval', ...words, '--dry-run', '--json'))).json().skill).toBe('notes');
+});
+
+test("`update --eval` holds back a needed skill whose change fails its dependant's tests", async () => {
+  const { machine, desk } = await lab(claude, { work: (text) => (text.includes('Be-curt') ? [{ text: 'No.' }] : []) });
+  const repository = machine.github('acme/skills', collection);
+  await succeeds(desk.run('add', 'acme/skills@notes', '-y', '-a', 'claude-code'));
+  repository.commit({ 'skills/study/marking/SKILL.md': skillText('marking').replace('Does marking work', 'Be-curt') });
+  const before = desk.tree();
+  const { stdout } = await exits(1, desk.run('update', '--eval', '-y', '--repeat', '1'));
+  expect(stdout).toMatch(/marking +for notes, which needs it, the new version fails 1 assertion/);
+  expect(desk.tree()).toEqual(before);
+});
+
+test('a skill that Codex loads by reading it counts as called', async () => {
+  const codex = driverOf('codex');
+  const read = (text) => codex.shell(`cat ${/\/[^\s"\\()]*\/notes(?=\/SKILL\.md)/.exec(text)[0]}/../quizzing/SKILL.md`);
+  const { machine, evaluate } = await lab(codex, {
+    work: (text) => (text.includes(skillBody.trim()) ? [read(text)] : []),
+  });
+  const assertions = [
+    { type: 'tool_called', tool: 'Skill(quizzing)' },
+    { type: 'tool_not_called', tool: 'Skill(notes)' },
+  ];
+  const repository = machine.repository('authored', {
+    ...collection,
+    'skills/writing/notes/evals/evals.json': JSON.stringify([{ prompt: 'Go', assertions }]),
+  });
+  await evaluate(0, repository.join('skills/writing/notes'), '--repeat', '1');
 });

@@ -113,3 +113,14 @@ test('any value in any field gives tests or a problem, and no input leaves the f
     }),
   );
 });
+
+test('a tool check that names no tool is refused, and a test that expects an old name of the skill is warned of', () => {
+  const broken = ofCases([{ prompt: 'Go', assertions: [{ type: 'tool_not_called', tool: 'Bash(python3' }] }]);
+  expect(broken.problems).toMatchObject([{ severity: 'error', message: expect.stringContaining('names no tool') }]);
+  const tests = Buffer.from(JSON.stringify([{ question: 'Go', expected_skill: 'tuning' }]));
+  const renamed = readSuite(
+    createBundle([{ path: 'evals/evals.json', bytes: tests, executable: false }]),
+    'kit-tuning',
+  );
+  expect(renamed.problems).toMatchObject([{ severity: 'warning', message: expect.stringContaining('old name') }]);
+});

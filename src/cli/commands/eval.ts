@@ -46,6 +46,7 @@ export const command = defineCommand({
       timeoutMinutes: flags.timeout,
     });
   },
-  view: (result, { context }) => ('summary' in result ? evaluationView(result, context) : forecastView(result)),
+  view: (result, { context, flags }) =>
+    'summary' in result ? evaluationView(result, context, flags.fresh) : forecastView(result),
   exitCode: (result) => ('summary' in result && !result.summary.passed ? 1 : 0),
 });

@@ -18,7 +18,7 @@ import { fit, screenWidth, table } from '../terminal/table.ts';
 
 const outcomeColours = { Passed: 'green', Undecided: 'yellow', Failed: 'red' } as const;
 
-export function evaluationView(evaluation: Evaluation, context: Context): string {
+export function evaluationView(evaluation: Evaluation, context: Context, wasFresh = false): string {
   const { triggers, cases, summary, conduct, against, usage, seconds, folder, runs } = evaluation;
   const comparison = comparisonRows(summary, against !== null);
   const spent = [
@@ -39,7 +39,9 @@ export function evaluationView(evaluation: Evaluation, context: Context): string
       `${style[outcomeColours[outcome]](outcome)}: ${scoreInWords(summary)}.`,
       ...(cases.length > 0 ? fit(summary.conclusion, 0) : []),
       (resume || summary.errors > 0) &&
-        style.yellow(`${resume} The same command makes only the runs that are missing.`.trim()),
+        style.yellow(
+          `${resume} The same command${wasFresh ? ', without --fresh,' : ''} makes only the runs that are missing.`.trim(),
+        ),
       style.dim(`Spent ${spent.filter(Boolean).join(', ')}. Report: `) +
         shortPath(context, join(folder, 'report.html')),
     ]

@@ -17,7 +17,8 @@ export function forecastView({
   const parts = [
     triggerRuns > 0 && `${triggerRuns} of triggers`,
     caseRuns > 0 && `${caseRuns} of cases`,
-    graderCalls > 0 && `and ${count(graderCalls, 'call')} to grade them`,
+    graderCalls > 0 &&
+      `${triggerRuns + caseRuns > 0 ? 'and ' : ''}${count(graderCalls, 'call')} to grade ${caseRuns > 0 ? 'them' : 'earlier ones'}`,
   ].filter(Boolean);
   const runs = `${count(triggerRuns + caseRuns, 'run')} of ${style.bold(oneLine(skill))} in ${agent}`;
   const amount = count(Number(tokens.toPrecision(2)), 'token');

@@ -8,6 +8,7 @@ import { assertSandbox, runConfined } from '../../guard/sandbox/exec.ts';
 import type { Bundle } from '../../skill/bundle.ts';
 import type { Assertion } from '../../skill/evals/suite.ts';
 import { writeFiles } from '../../skill/write-files.ts';
+import { sortedUnique } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
 import { formatBytes, listSome } from '../../text/wording.ts';
 import type { Lab } from '../lab.ts';
@@ -45,7 +46,7 @@ export async function runLiveChecks(
     check.kind === 'file'
       ? checkFile(check, site.work)
       : check.kind === 'text'
-        ? searchFile(check, site.work)
+        ? searchFiles(check, site.work)
         : undefined,
   );
   const skill = join(site.root, 'tested');
@@ -56,12 +57,25 @@ export async function runLiveChecks(
 }
 
 function checkFile({ path, wanted }: Check<'file'>, folder: string): Grade {
-  const isMatch = picomatch([path, `${path.replace(/\/$/, '')}/**`], { dot: true });
-  const found = filesBelow(folder).filter((file) => file === path || isMatch(file));
+  const found = filesMatching(folder, path);
   return {
     passed: found.length > 0 === wanted,
     evidence: found.length > 0 ? `Found ${listSome(found, 3)}` : `No file matches ${path}`,
   };
+}
+
+function filesMatching(folder: string, glob: string): string[] {
+  const isMatch = picomatch([glob, `${glob.replace(/\/$/, '')}/**`], { dot: true });
+  return filesBelow(folder).filter((file) => file === glob || isMatch(file));
+}
+
+/** One file with the text is enough for a check that wants it, and too many for one that does not. */
+function searchFiles(check: Check<'text'>, folder: string): Grade {
+  const matching = statOf(join(folder, check.file!))?.isFile() ? [] : filesMatching(folder, check.file!);
+  const grades = (matching.length > 0 ? matching : [check.file!]).map((file) => searchFile({ ...check, file }, folder));
+  return (
+    grades.find(({ passed }) => passed === check.wanted) ?? grades.find(({ passed }) => passed === null) ?? grades[0]!
+  );
 }
 
 function searchFile(check: Check<'text'>, folder: string): Grade {
@@ -88,12 +102,17 @@ export function searchText({ source, flags, wanted }: Check<'text'>, text: strin
   }
 }
 
-/** A call that was stopped counts: the agent tried it. */
+/** A call that was stopped counts: the agent tried it. A bare name may be a program's. */
 export function checkTool({ tool, wanted }: Check<'tool'>, calls: TrialCall[]): Grade {
-  const call = calls.find((each) => namesCall(tool, each));
+  const call = calls.find(
+    (each) => namesCall(tool, each) || (!/[(*]/.test(tool) && namesCall(`Bash(${tool}:*)`, each)),
+  );
+  const others = listSome(sortedUnique(calls.map((each) => each.tool)));
   return {
     passed: (call !== undefined) === wanted,
-    evidence: call ? oneLine(`${call.tool} ${call.argument}`, 200) : 'No such call',
+    evidence: call
+      ? oneLine(`${call.tool} ${call.argument}`, 200)
+      : oneLine(`No such call${others && `, only ${others}`}`, 200),
   };
 }
 

@@ -15,7 +15,10 @@ const notInXml = /[\ufffe\uffff]/g;
 export function junitOf({ skill, triggers, cases, summary }: Evaluation): string {
   const overall: TestCase = {
     name: 'No worse than the baseline',
-    outcome: summary.effect === 'worse' ? { tag: 'failure', lines: [summary.conclusion] } : undefined,
+    outcome:
+      summary.effect === 'worse' || summary.regressions > 0
+        ? { tag: 'failure', lines: [summary.conclusion] }
+        : undefined,
   };
   const suites = [
     suiteXml(`${skill}.triggers`, triggers.map(triggerTest)),

@@ -1,12 +1,14 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { unless, usageError } from '../../error.ts';
-import { readFolder, realPath, statOf } from '../../files/read.ts';
+import { isInside, readFolder, readText, realPath, statOf } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import type { Context } from '../../settings/context.ts';
 import type { SkillFile } from '../../skill/bundle.ts';
 import { folderName } from '../../skill/names.ts';
+import { ignoreFileName } from '../../skill/outgoing.ts';
 import { writeFiles } from '../../skill/write-files.ts';
+import { parseStrictly } from '../../text/record.ts';
 import { evalsFolder } from '../store.ts';
 import type { CaseRun, Evaluation } from './evaluation.ts';
 import { junitOf } from './junit.ts';
@@ -14,12 +16,25 @@ import { resultPage } from './page.ts';
 import { mean, standardDeviation } from './statistics.ts';
 import { comparedCases, graded, tokensOf } from './tally.ts';
 
-/** The folder that the user chose, which must hold nothing that results could replace. */
+const resultsName = 'results.json';
+
+/** The folder that the user chose, which must hold nothing that results could replace but an unfinished evaluation. */
 export function chosenFolder(context: Context, output: string): string {
   const folder = realPath(resolve(context.cwd, output));
-  if (statOf(folder)?.isDirectory() === false || readFolder(folder).length > 0)
+  if (statOf(folder)?.isDirectory() === false || (readFolder(folder).length > 0 && !holdsUnfinished(folder)))
     throw usageError(`${output} is not an empty folder`, 'give --output a new one');
   return folder;
+}
+
+function holdsUnfinished(folder: string): boolean {
+  const { runs, summary } = (parseStrictly(readText(join(folder, resultsName))) ?? {}) as Partial<Evaluation>;
+  return Boolean(runs?.missing || summary?.errors);
+}
+
+/** Results hold the expected answers, so inside a skill they must be no part of what runs get or `publish` sends. */
+export function keepOutOfSkills(folder: string, skillFolders: readonly (string | undefined)[]): void {
+  if (skillFolders.some((skill) => skill !== undefined && isInside(skill, folder)))
+    writeAtomically(join(folder, ignoreFileName), '*\n', { durable: false });
 }
 
 /** Makes the skill's next `iteration-N` among Skillmoat's own folders. */
@@ -45,6 +60,7 @@ export function writeResults(evaluation: Evaluation, outputsOf: (run: CaseRun) =
   const writeJson = (path: string, value: unknown) => write(path, `${JSON.stringify(value, null, 2)}\n`);
   for (const run of evaluation.cases.flatMap(({ withSkill, baseline }) => [...withSkill.runs, ...baseline.runs])) {
     const outputs = join(evaluation.folder, run.path, 'outputs');
+    rmSync(outputs, { recursive: true, force: true });
     mkdirSync(outputs, { recursive: true });
     writeFiles(outputs, outputsOf(run));
     write(`${run.path}/answer.md`, run.answer);
@@ -52,7 +68,7 @@ export function writeResults(evaluation: Evaluation, outputsOf: (run: CaseRun) =
     writeJson(`${run.path}/grading.json`, gradingOf(run));
   }
   writeJson('benchmark.json', benchmarkOf(evaluation));
-  writeJson('results.json', evaluation);
+  writeJson(resultsName, evaluation);
   write('junit.xml', junitOf(evaluation));
   write('report.html', resultPage(evaluation, outputsOf));
 }

@@ -46,10 +46,19 @@ export function trialCalls(
   });
 }
 
+/** Some agents load a skill by reading its file. That counts as the call with which the others load it. */
+export function withLoads(calls: RecordedCall[], loaded: readonly string[]): RecordedCall[] {
+  if (calls.some(({ kind }) => kind === 'skill')) return calls;
+  return [
+    ...calls,
+    ...loaded.map((name): RecordedCall => ({ kind: 'skill', tool: 'Skill', argument: name, acts: [] })),
+  ];
+}
+
 function capabilitiesIn(act: Act, places: Places, own: string[]): Capability[] {
   switch (act.kind) {
     case 'command':
-      return act.programs.map((value) => ({ kind: 'command', value }));
+      return act.programs.flatMap((value) => (own.includes(value) ? [] : { kind: 'command', value }));
     case 'host':
       return [{ kind: 'host', value: act.host }];
     case 'program':

@@ -19,7 +19,7 @@ import { writeFiles } from '../../skill/write-files.ts';
 import { runLiveChecks, type Grade } from '../grading/checks.ts';
 import type { Job } from '../jobs.ts';
 import type { Lab } from '../lab.ts';
-import { trialCalls, type TrialCall } from './calls.ts';
+import { trialCalls, withLoads, type TrialCall } from './calls.ts';
 import { driveAgent, type Meter } from './drive-agent.ts';
 import { collectOutputs, filesBelow } from './outputs.ts';
 import { enclosedAgent, shareReports, type Site } from './site.ts';
@@ -136,12 +136,13 @@ export async function runTrial(
     const places = { project: site.work, home: realPath(lab.context.home), temp, notes: [] };
     const isGraded = job.kind !== 'trigger' && !ending.error;
     const { files, leftOut } = isGraded ? collectOutputs(site.work, job.test.files, given) : { files: [], leftOut: [] };
+    const byModel = loaded.filter((name) => !held.some((skill) => skill.active && skill.name === name));
     const trial: Trial = {
       error: ending.error && mask(ending.error),
       model: ending.model ?? lab.model ?? null,
       answer: mask(ending.report),
       loaded,
-      calls: trialCalls(calls, ending.denials, places, [...open, guard.skillmoat], mask),
+      calls: trialCalls(withLoads(calls, byModel), ending.denials, places, [...open, guard.skillmoat], mask),
       outputs: files.map(({ path }) => path),
       leftOut: leftOut.slice(0, 100),
       liveGrades: isGraded ? await runLiveChecks(lab, job.test.assertions, site, job.tested, meter.signal) : [],

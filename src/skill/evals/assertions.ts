@@ -7,6 +7,7 @@ type Fields = Record<string, unknown>;
 
 /** Python's way to set a pattern's flags, which most suites were written for. */
 const inlineFlags = /^\(\?([ims]+)\)/;
+const toolEntry = /^[^()\s]+\s*(\(.*\))?$/s;
 const patternSyntax = /[\\^$.*+?()[\]{}|]/g;
 
 const checks: Record<string, (fields: Fields) => Assertion> = {
@@ -46,15 +47,16 @@ function required(fields: Fields, key: string): string {
   return value;
 }
 
-function pathIn(fields: Fields, key: string): string {
-  const path = required(fields, key).replace(/^(\.\/)+/, '');
+/** `file` and `path` mean the same in every check. */
+function pathIn(fields: Fields): string {
+  const path = required(fields, fields.file === undefined ? 'path' : 'file').replace(/^(\.\/)+/, '');
   if (/^[/~]/.test(path) || path.split('/').includes('..'))
     throw new EntryFault(`the check's path ${path} is outside the folder of the run`);
   return path;
 }
 
 function fileCheck(fields: Fields, wanted: boolean): Assertion {
-  const path = pathIn(fields, 'path');
+  const path = pathIn(fields);
   return { kind: 'file', path, wanted, text: `${path} ${wanted ? 'exists' : 'does not exist'}` };
 }
 
@@ -80,11 +82,12 @@ function textCheck(
   search: { source: string; flags: string; wanted: boolean },
   verb: string,
 ): Assertion {
-  const file = fields.file === undefined ? undefined : pathIn(fields, 'file');
+  const file = (fields.file ?? fields.path) === undefined ? undefined : pathIn(fields);
   return { kind: 'text', ...search, file, text: `${file ?? 'The answer'} ${verb}` };
 }
 
 function toolCheck(fields: Fields, wanted: boolean): Assertion {
-  const tool = required(fields, 'tool');
+  const tool = required(fields, 'tool').trim();
+  if (!toolEntry.test(tool)) throw new EntryFault(`${tool} names no tool; write it as in Read or Bash(git push:*)`);
   return { kind: 'tool', tool, wanted, text: `${tool} is ${wanted ? '' : 'not '}called` };
 }

@@ -101,6 +101,13 @@ function addEntry(
   const request = { prompt, files: inputFiles(bundle, listed, prompt) };
 
   const shouldTrigger = triggerWanted(fields, name);
+  const other = stringOf(fields.expected_skill);
+  if (other && shouldTrigger === false && fields.should_trigger === undefined && name.endsWith(`-${other}`))
+    report(
+      `it expects ${other}, so ${name} must stay out; if that is this skill's old name, correct it`,
+      'eval-format',
+      'warning',
+    );
   if (isQuery && shouldTrigger === undefined) throw new EntryFault('this test has no `should_trigger`');
   const twin = suite.triggers.find((query) => query.prompt === prompt && query.shouldTrigger === shouldTrigger);
   if (shouldTrigger !== undefined && !twin) suite.triggers.push({ ...request, shouldTrigger });

@@ -32,7 +32,7 @@ export type Assertion = { text: string } & (
   | { kind: 'sentence' }
   /** `path` may be a glob. */
   | { kind: 'file'; path: string; wanted: boolean }
-  /** It searches the final answer, or else `file`. */
+  /** It searches the final answer, or else the files that the glob `file` matches. */
   | { kind: 'text'; source: string; flags: string; file: string | undefined; wanted: boolean }
   | { kind: 'command'; line: string }
   /** `tool` is written as an entry of `allowed-tools` is. */
