@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import { childCandidates } from '../agents/candidates.ts';
 import { bridgeStatus, type BridgeOptions } from '../agents/claude-code/bridge-status.ts';
 import { builtInCommands } from '../agents/claude-code/built-in.ts';
-import { claudeLoader } from '../agents/claude-code/catalog.ts';
+import { claudeFolderPluginRoots, claudeLoader } from '../agents/claude-code/catalog.ts';
 import { claudeSwitches } from '../agents/claude-code/switches.ts';
 import type { Loader, Root } from '../agents/loader.ts';
 import { realPath } from '../files/read.ts';
@@ -42,7 +42,8 @@ export async function bridgedCatalog(
 ): Promise<Catalog> {
   const loader = await sharedLoader(context, [claudeSwitches]);
   const { accountFolder } = loader;
-  const native = given ?? loadCatalog({ ...claudeLoader(context, { plugins: false }), manifestIn, accountFolder });
+  const claude = { ...claudeLoader(context, { plugins: false }), manifestIn, accountFolder };
+  const native = given ?? loadCatalog(claude);
   const owned = [...native.excluded.filter(({ status }) => status === 'disabled'), ...native.skills];
   const owners = new Map(
     owned.flatMap((skill) => [skill.name, ...skill.aliases].map((name) => [name, skill] as const)),
@@ -58,6 +59,9 @@ export async function bridgedCatalog(
   const roots = [...ofProject, ...overruled, ...shared.slice(ofProject.length)];
   const { skills, excluded } = loadCatalog({ ...loader, roots, manifestIn, candidates }, linked);
   const builtIn = builtInCommands(context);
+  // `add --plugin` puts a plugin's skills here for the other agents.
+  const ofPlugins = loadCatalog({ ...claude, roots: claudeFolderPluginRoots(context) }).skills;
+  const inPlugins = new Map(ofPlugins.map((skill) => [likenessOf(skill), skill]));
 
   for (const skill of skills) {
     const owner = owners.get(skill.name);
@@ -66,10 +70,18 @@ export async function bridgedCatalog(
     const hooks = hooksWithoutEffect(skill.manifest);
     if (hooks) skill.warnings.push(`${hooks.reason}, so it ${hooks.gating ? 'is refused' : 'runs without them'}`);
     if (owner) shadow(...(takesOver(skill, owner, options) ? ([skill, owner] as const) : ([owner, skill] as const)));
-    else if (builtIn.has(skill.name))
+    else if (inPlugins.has(likenessOf(skill))) {
+      const reason = `Claude Code has it as ${inPlugins.get(likenessOf(skill))!.name}`;
+      Object.assign(skill, { status: 'shadowed', sameAsWinner: true, reason });
+    } else if (builtIn.has(skill.name))
       Object.assign(skill, { status: 'shadowed', builtIn: true, reason: `Claude Code has its own /${skill.name}` });
   }
   return catalogOf([...skills, ...excluded]);
+}
+
+/** What a plugin's skill has in common with a copy of it, whose paths may have been rewritten. */
+function likenessOf({ path, manifest: { name = basename(path), description } }: CatalogSkill): string {
+  return JSON.stringify([name, description]);
 }
 
 /** Whether a bridged skill takes the name of one that Claude Code loads itself. */

@@ -59,7 +59,12 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
       ([first]) => first,
     );
     if (unmet.length === 0) continue;
-    const caveat = unmet.length > absent.length ? ' # what its source lacks too takes a patch' : '';
+    const caveat =
+      entry?.sourceType === 'team' && absent.length > 0
+        ? ' # it says why, if your team has no approved version of what is needed'
+        : unmet.length > absent.length
+          ? ' # what its source lacks too takes a patch'
+          : '';
     const fix = entry
       ? oneLine(addingAgain(name, entry, scope?.kind ?? 'project') + caveat)
       : 'add the skills that it needs, and move the files that it needs into its folder';

@@ -83,7 +83,8 @@ function unreviewed(context: Context, loaded: CatalogSkill[]): CatalogSkill[] {
   const pins = new Pins(context);
   const receipts = new Map<Scope, ReturnType<typeof readReceipts>>();
   const wasInstalled = ({ path, name }: CatalogSkill) => {
-    const known = unless(['invalid_lock'], () => pins.at(path, name));
+    const found = unless(['invalid_lock'], () => pins.identify(path, name));
+    const known = found?.outer ?? found;
     const scope = known?.pin?.scope;
     return scope && (receipts.get(scope) ?? receipts.set(scope, readReceipts(scope)).get(scope)!).has(known.name);
   };

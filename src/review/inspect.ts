@@ -29,6 +29,8 @@ export interface InspectOptions {
   source: string;
   /** By default, every skill in the source. */
   skills?: readonly string[];
+  /** In place of `skills`: a plugin, as one folder. */
+  plugin?: string;
   fullDepth?: boolean;
 }
 
@@ -89,7 +91,8 @@ export function everyFile(files: readonly FileRecord[]): FileRecord[] {
   return files.flatMap((file) => [file, ...everyFile(file.contents ?? [])]);
 }
 
-async function review(context: Context, { source, skills, fullDepth }: InspectOptions): Promise<Inspection[]> {
+async function review(context: Context, { source, skills, plugin, fullDepth }: InspectOptions): Promise<Inspection[]> {
+  if (plugin !== undefined && skills?.length) throw usageError('pass only one of --plugin and --skill');
   await hearFromTeam(context);
   const policy = await loadPolicy(context, findProjectRoot(context));
   const inspections: Inspection[] = [];
@@ -97,12 +100,12 @@ async function review(context: Context, { source, skills, fullDepth }: InspectOp
   const chosen = await withFetchedSkills(
     context,
     source,
-    { policy, skills, fullDepth, all: true },
+    { policy, skills, plugin, fullDepth, all: true },
     async (found, session) => {
-      const members = found.map((skill) => ({ name: skill.name, skill }));
+      const members = (found[0]?.origin.wholePlugin ? [found[0]] : found).map((skill) => ({ name: skill.name, skill }));
       return (await gather(session, members, { atHand: nothingAtHand, root, policy, showsLicence: true })).slice(
         0,
-        found.length,
+        members.length,
       );
     },
   );
@@ -115,7 +118,9 @@ async function review(context: Context, { source, skills, fullDepth }: InspectOp
     context.progress(`Scanning ${name}`);
     const manifest = parseManifest(manifestBytes(bundle));
     const { description = '', problems } = manifest;
-    const warnings = problems.map((problem) => `SKILL.md:${problem.line}: ${describeProblem(problem)}`);
+    const warnings = (origin.wholePlugin ? [] : problems).map(
+      (problem) => `SKILL.md:${problem.line}: ${describeProblem(problem)}`,
+    );
     const signed = await checkSignatures(context, { policy, root }, skill);
     const report = judge(addFindings(await cachedReport(context, bundle), signed.findings), policy);
     inspections.push({

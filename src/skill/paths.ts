@@ -26,23 +26,32 @@ export function isLitter(path: string): boolean {
 
 /** Throws unless every path stays in its folder and no two are one file on a disk that is blind to case. */
 export function assertSafePaths(paths: readonly string[]): void {
-  const seen = new Map<string, string>();
   for (const path of paths) {
     const segments = path.split('/');
     if (segments.length > maxFolderDepth || segments.some(isUnsafeSegment))
       throw unsafe(`the path "${oneLine(path, 200)}" is not a safe name for a file inside a skill`);
+  }
+  const [first, second] = collisionAmong(paths) ?? [];
+  if (first !== undefined) throw unsafe(`"${first}" and "${second}" would collide on a disk that ignores case`);
+}
+
+/** Two files or folders that some disk takes for one. A folder ends in a slash. */
+export function collisionAmong(paths: readonly string[]): [string, string] | undefined {
+  const seen = new Map<string, string>();
+  for (const path of paths) {
+    const segments = path.split('/');
     let prefix = '';
-    segments.forEach((segment, index) => {
+    for (const [index, segment] of segments.entries()) {
       prefix += segment;
       const key = foldCase(prefix);
       const isFile = index === segments.length - 1;
       if (!isFile) prefix += '/';
       const other = seen.get(key);
-      if (other !== undefined && (isFile || other !== prefix))
-        throw unsafe(`"${other}" and "${prefix}" would collide on a disk that ignores case`);
+      if (other !== undefined && (isFile || other !== prefix)) return [other, prefix];
       seen.set(key, prefix);
-    });
+    }
   }
+  return undefined;
 }
 
 /** The form in which case-blind, normalising disks compare names. */

@@ -6,7 +6,7 @@ import { closest } from '../text/closest.ts';
 import { groupBy } from '../text/order.ts';
 import { count, listSome, shellWord } from '../text/wording.ts';
 import { inBatches } from './in-batches.ts';
-import { pluginOffers } from './marketplace/whole-plugin.ts';
+import { pluginManifestPath, pluginOffers } from './marketplace/whole-plugin.ts';
 import { matchOffers } from './match-offers.ts';
 import { expectReport } from './report-cache.ts';
 import type { Offer, OpenSource, SourcedSkill } from './source.ts';
@@ -36,9 +36,7 @@ export async function selectSkills(
   const { plugin } = selection;
   const chosen = await (plugin === undefined
     ? chooseOffers(context, source, selection)
-    : (source.plugin?.(plugin) ?? pluginOffers(source, plugin)));
-  if (chosen.length === 0)
-    throw new SkillmoatError('no_skills', `the plugin ${plugin} has neither a plugin.json nor skills`);
+    : choosePlugin(context, source, plugin, selection.exclude));
   context.progress(`Reading ${count(chosen.length, 'skill')}`);
   await source.announce?.(chosen, selection);
   const byName = [...groupBy(chosen, ({ name, wholePlugin }) => `${wholePlugin} ${name.toLowerCase()}`).values()];
@@ -80,13 +78,36 @@ async function chooseOffers(context: Context, source: OpenSource, selection: Sel
     for (const offer of [...picked, ...fetched]) if (!offer.remote) chosen.add(offer);
   }
 
+  return withoutExcluded(context, [...chosen], offers, exclude);
+}
+
+/** `exclude` takes a skill from the agents that get the plugin's skills one by one. The plugin itself stays whole. */
+async function choosePlugin(
+  context: Context,
+  source: OpenSource,
+  name: string,
+  exclude: readonly string[] = [],
+): Promise<Offer[]> {
+  const offers = await (source.plugin?.(name) ?? pluginOffers(source, name));
+  if (offers.length === 0)
+    throw new SkillmoatError('no_skills', `the plugin ${name} has neither a ${pluginManifestPath} nor skills`);
+  const skills = offers.filter(({ wholePlugin }) => !wholePlugin);
+  if (skills.length === offers.length)
+    context.warn(
+      `the plugin ${name} has no ${pluginManifestPath}, so only its skills are taken, and none of its agents, commands, hooks or MCP servers`,
+    );
+  return withoutExcluded(context, offers, skills, exclude);
+}
+
+function withoutExcluded(context: Context, chosen: Offer[], offers: Offer[], exclude: readonly string[]): Offer[] {
+  const left = new Set(chosen);
   for (const word of exclude) {
     const matches = matchOffers(offers, word);
     if (matches.length === 0) context.warn(`--exclude ${word} matches no selected skill`);
-    for (const match of matches) chosen.delete(match);
+    for (const match of matches) left.delete(match);
   }
-  if (chosen.size === 0) throw new SkillmoatError('no_skills', 'no skill was selected');
-  return [...chosen];
+  if (left.size === 0) throw new SkillmoatError('no_skills', 'no skill was selected');
+  return [...left];
 }
 
 async function named(source: OpenSource, offers: Offer[], names: readonly string[]): Promise<Offer[]> {

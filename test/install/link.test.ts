@@ -29,6 +29,17 @@ it('reports a stale copy of a folder, and links it only once it has left the loc
   expect(project.tree('.claude/skills/mine/')).toEqual({ 'SKILL.md': edited });
 });
 
+it('keeps the agents of a linked skill when it is pinned for one more', async () => {
+  const { project, entry } = withAcme();
+  project.write({ 'skills/mine/SKILL.md': skillText('mine') });
+  await succeeds(project.run('add', './skills/mine', '--link', '-a', 'claude-code', '-y'));
+  await succeeds(project.run('add', './skills/mine', '-a', 'codex', '-y'));
+  expect([entry('mine').agents, project.has('.claude/skills/mine/SKILL.md')]).toEqual([
+    expect.arrayContaining(['claude-code', 'codex']),
+    true,
+  ]);
+});
+
 it("adopts the user's own skills as links, which stay theirs to edit and count as unpinned", async () => {
   const { machine, project, home } = withAcme();
   home.write({ '.claude/skills/mine/SKILL.md': skillText('mine') });

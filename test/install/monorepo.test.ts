@@ -26,6 +26,7 @@ it('starts a lock in a package, which the root names and reaches with --recursiv
   project.write({ '.agents': null, 'packages/api/.agents': null, 'skills-lock.json': null });
   await succeeds(project.run('install', '--recursive', '--frozen'));
   const commit = acme.commit({ 'skills/pdf/more.md': 'More.\n' });
+  expect((await project.run('check', '-r')).stdout).toContain('run `skillmoat diff pdf` in packages/api');
   await succeeds(project.run('update', 'pdf', '--recursive', '-y'));
   expect([entry('pdf', api).commit, api.has('.agents/skills/pdf/more.md')]).toEqual([commit, true]);
   expect((await exits(1, project.run('update', 'absent', '-r'))).stderr).toContain('"absent" is not installed');

@@ -103,7 +103,7 @@ it('follows a file that the source renames, unless it could be either of two', a
     'skills/pdf/docs/forms.md': `zero\n${guide()}`,
     'skills/pdf/docs/other.md': 'one\nand\nnothing\nelse\n',
   });
-  await succeeds(project.run('update', '-y'));
+  expect((await succeeds(project.run('update', '-y'))).stderr).toContain('renames guide.md to docs/forms.md');
   expect(project.read(`${copy}/docs/forms.md`)).toBe(`zero\n${guide('RULE')}`);
   expect([project.has(`${copy}/guide.md`), project.read(file).includes('docs/forms.md')]).toEqual([false, true]);
   project.write({ '.agents': null });
@@ -290,4 +290,19 @@ it('records no patch from a copy that the lock has moved past, though git tracks
   project.write({ 'skills-lock.json': mate.read('skills-lock.json') });
   expect((await exits(1, project.run('patch', 'pdf', '-y'))).stderr).toContain('the lock has another version of pdf');
   expect(project.has(file)).toBe(false);
+});
+
+it('is a conflict of that skill alone where the source puts a folder in the place of a patched file', async () => {
+  const { project, acme } = withAcme();
+  await succeeds(project.run('add', 'acme/skills', '-a', 'codex', '-y'));
+  project.write({ [`${copy}/rules`]: 'A house rule.\n' });
+  await succeeds(project.run('patch', 'pdf', '-y'));
+  acme.commit({ 'skills/pdf/rules/a.md': 'A.\n', 'skills/notes/more.md': 'More.\n' });
+  expect((await exits(1, project.run('update', '-y'))).stdout).toContain(
+    'conflicts with the new version in rules, rules/',
+  );
+  expect([project.read(`${copy}/rules`), project.has('.agents/skills/notes/more.md')]).toEqual([
+    'A house rule.\n',
+    true,
+  ]);
 });

@@ -161,3 +161,66 @@ it.for([
   await succeeds(project.run('update', '--accept'));
   expect([locked(), project.has('.claude/skills/audit-plugin/skills/count')]).toEqual([before, true]);
 });
+
+const brief = (topic) =>
+  skillText('brief', { body: [1, 2, 3, 4, 5, 6].map((step) => `${step}. Cover ${topic}.\n`).join('') });
+const twoBriefs = Object.fromEntries(
+  ['sales', 'legal'].flatMap((name) => [
+    [`${name}/.claude-plugin/plugin.json`, JSON.stringify({ name })],
+    [`${name}/skills/brief/SKILL.md`, brief(name)],
+    [`${name}/skills/${name}-notes/SKILL.md`, skillText(`${name}-notes`)],
+  ]),
+);
+
+it("never takes one plugin's skill for another's of the same name", async () => {
+  const machine = scratch();
+  const { project } = machine;
+  const market = machine.github('acme/market', twoBriefs);
+  await succeeds(project.run('add', 'acme/market', '--plugin', 'sales', ...both, '--accept'));
+  const refused = await exits(1, project.run('add', 'acme/market', '-s', './legal/skills/brief', '-a', 'codex', '-y'));
+  expect(refused.stderr).toContain('brief is already installed from acme/market (sales/skills/brief/SKILL.md)');
+
+  const { stderr } = await succeeds(project.run('add', 'acme/market', '--plugin', 'legal', ...both, '--accept'));
+  expect([project.read('.agents/skills/brief/SKILL.md'), project.has('.agents/skills/legal-notes')]).toEqual([
+    brief('sales'),
+    true,
+  ]);
+  const advice = /`skillmoat (add [^`]+)`/.exec(stderr)[1].replace('NAME', 'legal-brief');
+  await succeeds(project.run(...advice.split(/\s+/), '-a', 'codex', '-y'));
+  expect(project.read('.agents/skills/legal-brief/SKILL.md')).toContain('Cover legal');
+
+  market.commit({ 'sales/skills/brief': null });
+  expect((await exits(1, project.run('check'))).stdout).toMatch(
+    /vanished: .* is a different skill; .*skillmoat remove brief/,
+  );
+  await exits(1, project.run('update', '--accept'));
+  expect(project.read('.agents/skills/brief/SKILL.md')).toBe(brief('sales'));
+});
+
+it('leaves an excluded skill out for other agents, and inspects the plugin alone', async () => {
+  const { project } = withMarket();
+  await succeeds(project.run('add', 'acme/market', '--plugin', 'audit', ...both, '--exclude', 'look', '--accept'));
+  expect(['.agents/skills/look', '.claude/skills/audit-plugin/skills/look'].map((path) => project.has(path))).toEqual([
+    false,
+    true,
+  ]);
+  const inspected = await succeeds(project.run('inspect', 'acme/market', '--plugin', 'audit', '--json'));
+  expect(inspected.json()).toMatchObject([{ name: 'audit', wholePlugin: true, warnings: [] }]);
+});
+
+it('says that it takes only the skills of a plugin that has no manifest for Claude Code', async () => {
+  const { project, market } = withMarket();
+  market.commit({ 'plugins/audit/.claude-plugin': null, 'plugins/audit/plugin.json': '{"name":"audit"}' });
+  const { stderr } = await succeeds(project.run('add', 'acme/market', '--plugin', 'audit', ...both, '--accept'));
+  expect(stderr.replace(/\s+/g, ' ')).toContain('only its skills are taken, and none of its agents');
+});
+
+it("finds nothing amiss with a plugin and other agents' copies, which the bridge does not bring again", async () => {
+  const { project } = withMarket();
+  await succeeds(project.run('add', 'acme/market', '--plugin', 'audit', ...both, '--accept'));
+  const codes = (await project.run('doctor', '--json')).json().problems.map(({ code }) => code);
+  expect(codes.filter((code) => ['unbridged', 'unscanned', 'shadowed'].includes(code))).toEqual([]);
+  await succeeds(project.run('bridge', 'on'));
+  const { skills } = (await succeeds(project.run('catalog', '-a', 'claude-code', '--json'))).json();
+  expect(skills.flatMap(({ name }) => (name.endsWith('look') ? name : []))).toEqual(['audit:look']);
+});

@@ -28,14 +28,16 @@ export function claudeRoots(context: Context): Root[] {
   ];
 }
 
+/** Those of the plugins that stand among its skills, where `add --plugin` puts them. */
+export function claudeFolderPluginRoots(context: Context, settings = readClaudeSettings(context, context.cwd)): Root[] {
+  return claudeRoots(context).flatMap(({ path }) => skillFolderPluginRoots(path, settings));
+}
+
 export function claudeLoader(context: Context, { plugins = true } = {}): Loader {
   const settings = readClaudeSettings(context, context.cwd);
   const overrides = mergedSetting(settings, 'skillOverrides');
   const own = claudeRoots(context);
-  const fromPlugins = () => [
-    ...claudePluginRoots(context, settings),
-    ...own.flatMap(({ path }) => skillFolderPluginRoots(path, settings)),
-  ];
+  const fromPlugins = () => [...claudePluginRoots(context, settings), ...claudeFolderPluginRoots(context, settings)];
   return {
     roots: plugins ? [...own, ...fromPlugins()] : own,
     candidates: childCandidates,

@@ -1,8 +1,9 @@
 import { shortPath } from '../../files/short-path.ts';
 import { check, type Checked } from '../../install/commands/check.ts';
-import { recursively } from '../../install/commands/recursive.ts';
+import { recursively, type InProject } from '../../install/commands/recursive.ts';
 import { scopedCommand } from '../../project/scoped-command.ts';
 import type { Context } from '../../settings/context.ts';
+import { findProjectRoot } from '../../settings/project-root.ts';
 import { oneLine } from '../../text/printable.ts';
 import { count, listSome } from '../../text/wording.ts';
 import { defineCommand } from '../command.ts';
@@ -21,7 +22,7 @@ export const command = defineCommand({
     json,
   },
   run: ({ context, args, flags }) => recursively(check)(context, { ...flags, skills: args, localOnly: flags.offline }),
-  view: byProject((skills: Checked[], { context, flags }) => {
+  view: byProject((skills: InProject<Checked>[], { context, flags }) => {
     if (skills.length === 0) return 'No skills are locked here.';
     const failing = skills.filter(({ ok }) => !ok).length;
     const reports = skills.flatMap((skill) => {
@@ -41,9 +42,11 @@ export const command = defineCommand({
 
 function linesFor(
   context: Context,
-  { name, scope, status, places, upstream, stale, brokenPatch, refusals }: Checked,
+  { name, scope, status, places, upstream, stale, brokenPatch, refusals, project }: InProject<Checked>,
 ): string[] {
-  const run = (...words: string[]) => style.dim(`run \`${scopedCommand(scope, ...words)}\``);
+  const isNested = project !== undefined && project !== findProjectRoot(context);
+  const where = isNested ? ` in ${oneLine(shortPath(context, project))}` : '';
+  const run = (...words: string[]) => style.dim(`run \`${scopedCommand(scope, ...words)}\`${where}`);
   const { state = 'current', commit, message = '', newerTags = [] } = upstream ?? {};
   return [
     status === 'unpinned' && `${style.yellow('unpinned')}: the lock has no digest for it; ${run('install')}`,
@@ -62,7 +65,7 @@ function linesFor(
       `${style.cyan('update available')}${commit ? ` at ${commit.slice(0, 7)}` : ''}; ${run('diff', name)}`,
     !['current', 'pinned', 'update'].includes(state) &&
       !(state === 'refused' && refusals.length > 0) &&
-      `${style.red(state.replace('-', ' '))}: ${oneLine(message)}`,
+      `${style.red(state.replace('-', ' '))}: ${oneLine(message)}${state === 'vanished' ? `; to drop it, ${run('remove', name)}` : ''}`,
     newerTags.length > 0 && `newer tags: ${oneLine(listSome(newerTags, 3))}; ${run('update', name, '--latest')}`,
     ...refusals.map((refusal) => `${style.red('refused')}: ${oneLine(refusal)}`),
   ].filter((line) => line !== false);

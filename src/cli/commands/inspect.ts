@@ -12,6 +12,7 @@ export const command = defineCommand({
   details: 'It installs nothing, and exits 0 whatever the verdict. Use `scan` to fail a build.',
   options: {
     skill: { type: 'list', short: 's', value: 'NAME', help: 'Skills to show; by default all' },
+    plugin: { type: 'text', value: 'NAME', help: 'Show a whole plugin instead' },
     fullDepth: { type: 'switch', help: 'Also show skills outside the usual folders' },
     file: { type: 'text', value: 'PATH', help: "Print one of the skill's files, with hidden content made visible" },
     html: { type: 'text', value: 'FILE', help: 'Also write a self-contained HTML review' },
@@ -19,7 +20,7 @@ export const command = defineCommand({
     json,
   },
   async run({ context, args, flags }) {
-    const options = { source: args[0]!, skills: flags.skill, fullDepth: flags.fullDepth };
+    const options = { source: args[0]!, skills: flags.skill, plugin: flags.plugin, fullDepth: flags.fullDepth };
     if (flags.file !== undefined && flags.html !== undefined)
       throw usageError('--file and --html cannot be used together');
     if (flags.file !== undefined) return inspectFile(context, options, flags.file);

@@ -28,7 +28,9 @@ const linesAfter = 4;
 export function reviewsView(reviews: readonly Review[], setting: ReviewSetting = {}): string {
   if (reviews.length <= mostInFull) return `${reviews.map((review) => reviewView(review, setting)).join('\n\n')}\n`;
   const groups = groupReviews(reviews);
-  const more = reviews.some(({ changes }) => changes) ? 'diff NAME' : 'inspect SOURCE --skill NAME';
+  const more = reviews.some(({ changes }) => changes)
+    ? '`skillmoat diff` shows them in full'
+    : `\`skillmoat inspect SOURCE --${reviews.some(({ origin }) => origin.wholePlugin) ? 'plugin' : 'skill'} NAME\` shows one in full`;
   const signed = signersView(reviews);
   const summary = (unmet: string[], needs: string[], room: number) =>
     [
@@ -37,7 +39,7 @@ export function reviewsView(reviews: readonly Review[], setting: ReviewSetting =
       ...signed,
       ...groupsView(groups, room - signed.length),
       ...needs,
-      style.dim(`  \`skillmoat ${more}\` shows one in full.`),
+      style.dim(`  ${more}.`),
     ].join('\n');
   const rows = (process.stderr.rows || Infinity) - linesAfter;
   const full = summary(unmetOfMany(reviews), needsOfMany(reviews), mostGroupLines);

@@ -7,6 +7,7 @@ import { projectScope, scopeOf } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
 import { folderName } from '../../skill/names.ts';
 import { withFetchedSkills, type FetchOptions } from '../../sources/fetch-skills.ts';
+import { inBatches } from '../../sources/in-batches.ts';
 import type { Session } from '../../sources/session.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { excluding, saidYes, type Consent } from '../consent.ts';
@@ -21,6 +22,7 @@ import { withPatch } from '../patches/with-patch.ts';
 import { heldOutcome, installCandidates, type Outcome } from '../pipeline.ts';
 import type { Candidate } from '../plan/candidate.ts';
 import { withLocalEdits } from '../plan/local-edits.ts';
+import { withLockedNamesake } from '../plan/namesakes.ts';
 import { skillsToLink } from '../plan/skills-to-link.ts';
 import { askForAgents, chooseTargets, explicitAgents, type TargetOptions } from '../plan/targets.ts';
 import { hearFromTeam } from '../team-news.ts';
@@ -96,13 +98,14 @@ export async function addFetched(
     choose: prompter && ((offers) => prompter.chooseSkills(offers, choice)),
     holdBack: isNamed ? undefined : (name, error) => unread.set(name, troubleOf(error)),
   };
-  const settle = async (skills: SourcedSkill[], session: Session) => {
-    const isSeveral = skills.length + unread.size > 1;
+  const settle = async (found: SourcedSkill[], session: Session) => {
+    const isSeveral = found.length + unread.size > 1;
     if (as !== undefined && isSeveral) throw usageError('--as renames one skill', 'choose it with --skill NAME');
-    const anyIsNew = choice?.global || skills.some(({ name }) => !first.lock.skills.has(as ?? name));
+    const anyIsNew = choice?.global || found.some(({ name }) => !first.lock.skills.has(as ?? name));
     const picked = anyIsNew ? await askForAgents(context, first.scope, options, choice) : [];
     const opened = choice?.global ? await openScope(context, { global: true }) : first;
     const { scope, lock, policy } = opened;
+    const skills = await inBatches(found, (skill) => withLockedNamesake(opened, as ?? skill.name, skill));
     const agents = [...(options.agents ?? []), ...picked];
     const shares = skills[0]?.origin.wholePlugin
       ? await sharesOf(context, opened, skills, { ...options, agents })

@@ -2,6 +2,8 @@ import { hasCode, SkillmoatError, usageError } from '../../error.ts';
 import { tooYoung } from '../../policy/refusals.ts';
 import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
 import { Placements } from '../../project/placements.ts';
+import type { Scope } from '../../project/scope.ts';
+import { scopedCommand } from '../../project/scoped-command.ts';
 import { isFolder } from '../../project/status.ts';
 import type { Context } from '../../settings/context.ts';
 import { patchOf } from '../../sources/adapt/adaptation.ts';
@@ -181,7 +183,7 @@ async function findUpdates(
         ...describeEntry(scope, name, entry),
         ...(waiting
           ? { status: 'unchanged', reason: `an update is held back: ${waiting}` }
-          : withoutUpdate(name, entry, upstream, isMissing(name, entry))),
+          : withoutUpdate(scope, name, entry, upstream, isMissing(name, entry))),
       });
   }
   const newcomers = [...upstreams].flatMap(([name, { skill }]) =>
@@ -199,6 +201,7 @@ async function findUpdates(
 }
 
 function withoutUpdate(
+  { kind }: Scope,
   name: string,
   entry: LockEntry,
   { state, message, newerTags = [] }: Upstream,
@@ -208,7 +211,11 @@ function withoutUpdate(
   if (state === 'refused') return { status: 'failed', reason: message, heldBack: { code: 'policy_refused' } };
   if (state === 'moved-tag')
     return { status: 'skipped', reason: `${message}; the pinned version is kept. To review the new one, add it again` };
-  if (state === 'vanished') return { status: 'skipped', reason: `${message}; the installed copy is kept` };
+  if (state === 'vanished')
+    return {
+      status: 'skipped',
+      reason: `${message}; the installed copy is kept until \`${scopedCommand(kind, 'remove', name)}\``,
+    };
   if (isMissing)
     return {
       status: 'unchanged',

@@ -16,6 +16,7 @@ import { groupBy } from '../../text/order.ts';
 import { gatherUpdates, mayLackSomething, recordsNoNeeds } from '../needs/updates.ts';
 import { unpatched } from '../patches/unpatched.ts';
 import { wantedOf } from '../plan/locked-bundles.ts';
+import { unlessNamesake } from '../plan/namesakes.ts';
 
 /** How a locked skill stands against its source. */
 export interface Upstream {
@@ -75,6 +76,9 @@ export function findUpstream(
       unsettled.map(([name, entry]) => wantedOf(name, entry, found.has(name) ? 'pinned' : 'newest')),
       { root: scope.root, policy },
     );
+    for (const [index, skill] of fetched.entries())
+      if (!(skill instanceof SkillmoatError))
+        fetched[index] = await unlessNamesake(context, { scope, policy }, unsettled[index]!, skill);
     const versions = unsettled.flatMap(([name, entry], index) => {
       const skill = fetched[index]!;
       if (!found.has(name)) found.set(name, skill instanceof SkillmoatError ? failed(skill) : { state: 'current' });
@@ -84,11 +88,7 @@ export function findUpstream(
     const entryOf = new Map(entries);
     for (const { name, skill, plugin } of await gatherUpdates(session, scope, policy, versions)) {
       const entry = entryOf.get(name);
-      if (
-        !entry ||
-        !isSame(entry, skill) ||
-        ((completing || entry.missingNeeds) && String(entry.needs ?? '') !== String(skill.needs?.skills ?? ''))
-      )
+      if (!entry || !isSame(entry, skill) || ((completing || entry.missingNeeds) && !hasSameNeeds(entry, skill)))
         found.set(name, { state: 'update', commit: skill.origin.commit, skill, ...(plugin && { plugin }) });
     }
     return found;
@@ -141,6 +141,11 @@ function isSame(entry: LockEntry, { bundle, origin }: SourcedSkill): boolean {
   const keepsModes = origin.commit !== undefined || process.platform !== 'win32';
   const sameModes = !keepsModes || executablesOf(bundle.files).join('\n') === (entry.executables ?? []).join('\n');
   return bundle.digest === entry.digest && sameModes && (origin.skillPath === entry.skillPath || !entry.skillPath);
+}
+
+/** That a needed skill can no longer be had makes no update. */
+function hasSameNeeds({ needs: locked = [] }: LockEntry, { needs }: SourcedSkill): boolean {
+  return String(locked.filter((name) => !needs?.missing?.includes(name))) === String(needs?.skills ?? '');
 }
 
 function failed(error: SkillmoatError): Upstream {

@@ -1,9 +1,12 @@
 import { anySharingAgent, pluginHost } from '../../agents/agents.ts';
-import type { Targets } from '../../project/lock-entry.ts';
+import { typedSource, type Targets } from '../../project/lock-entry.ts';
 import type { Lock } from '../../project/lock-file.ts';
 import type { Scope } from '../../project/scope.ts';
+import { scopedCommand } from '../../project/scoped-command.ts';
 import type { Context } from '../../settings/context.ts';
+import { parentPath } from '../../skill/tree/tree.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
+import { clashInLock } from '../plan/name-clash.ts';
 import { chooseTargets, type TargetOptions } from '../plan/targets.ts';
 import type { GatheredSkill } from './gathered.ts';
 import { loneCopies } from './lone-copies.ts';
@@ -29,7 +32,9 @@ export async function sharesOf(
   const { agents } = (await chooseTargets(context, scope, options, false))(whole!.name)(undefined);
   // Where no agent was named or detected, the plugin alone is meant.
   const others = agents.filter((id) => id !== pluginHost.id && (id !== anySharingAgent || options.agents?.length));
-  const members = others.length > 0 ? skills.map((skill) => ({ name: skill.name, skill })) : [];
+  const members = (others.length > 0 ? skills : [])
+    .map((skill) => ({ name: skill.name, skill }))
+    .filter((member) => hasFreeName(context, { scope, lock }, member));
   if (options.agents?.length && others.length === agents.length) return { members, others, displaced: [] };
   const displaced = loneCopies(context, { scope, lock }, skills);
   for (const skill of skills) {
@@ -45,4 +50,15 @@ export async function sharesOf(
     others,
     displaced,
   };
+}
+
+/** A plugin's skill replaces no other of its name, and the rest of the plugin goes in without it. */
+function hasFreeName(context: Context, { scope, lock }: { scope: Scope; lock: Lock }, member: GatheredSkill): boolean {
+  const clash = clashInLock(scope, lock, member);
+  if (!clash) return true;
+  const { origin } = member.skill;
+  const path = `./${parentPath(origin.skillPath ?? '')}`;
+  const command = scopedCommand(scope.kind, 'add', typedSource(origin), '--skill', path, '--as', 'NAME');
+  context.warn(`${clash.message}, so other agents do not get the plugin's; \`${command}\` adds that beside it`);
+  return false;
 }

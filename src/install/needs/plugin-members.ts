@@ -50,12 +50,14 @@ export async function newMembers(
   const folder = parentPath(origin.skillPath ?? '');
   const isMember = ({ path }: { path: string }) => atHand.lockedAs(origin, path) !== undefined;
   const listedAs = (await foundIn.discover()).find((offer) => isWithin(folder, offer.path) && isMember(offer))?.plugin;
-  const others = (await offersOfPlugin(foundIn, listedAs ?? plugin.name, folder)).filter(
-    (offer) => !offer.wholePlugin && !isMember(offer) && !atHand.isTaken(offer.name),
-  );
+  const offers = await offersOfPlugin(foundIn, listedAs ?? plugin.name, folder);
+  const lacking = offers.filter((offer) => !offer.wholePlugin && !isMember(offer));
+  const free = lacking.filter((offer) => !atHand.isTaken(offer.name));
   const earlierFolders = new Set(earlier.files.map(({ path }) => posix.join(folder, parentPath(path))));
-  if (others.some(({ path }) => earlierFolders.has(path))) return [];
-  const found = await Promise.all(others.map((offer) => foundIn.read(offer, { limits: limitsOf(policy) })));
+  if (free.some(({ path }) => earlierFolders.has(path))) return [];
+  for (const offer of lacking.filter((each) => !free.includes(each) && !earlierFolders.has(each.path)))
+    context.warn(`other agents do not get ${offer.name}, new in ${name}: you have another skill of that name`);
+  const found = await Promise.all(free.map((offer) => foundIn.read(offer, { limits: limitsOf(policy) })));
   return found.map((skill) => ({ ...skill, foundIn }));
 }
 

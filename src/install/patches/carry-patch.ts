@@ -28,7 +28,7 @@ export async function carryPatch(
     skill.bundle.digest === patch.from ? undefined : await pinnedFiles(context, place, name, unpatched(entry));
   // Without the old version there is no merge, but the hunks may still fit.
   const merged: Bundle | { conflicts: string[] } = base
-    ? await mergeBundles(context, base, patchedOrThrow(base, edits, patch.file), skill.bundle)
+    ? await mergeBundles(context, name, base, patchedOrThrow(base, edits, patch.file), skill.bundle)
     : applyPatch(skill.bundle, edits);
   if ('conflicts' in merged) {
     const drop = scopedCommand(place.scope.kind, 'patch', name, '--drop');

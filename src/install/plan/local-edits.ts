@@ -38,7 +38,7 @@ export async function withLocalEdits(
   const edited = modified.filter(({ path }) => !isOlderCopy(path));
   if (edited.length === 0) return candidate;
   if (!merge)
-    return 'it has local edits; pass --merge to combine them with the update, or --discard to replace them and keep a backup. `skillmoat patch` records them for good';
+    return 'it has local edits; pass --merge to combine them with the update, or --discard to replace them and keep a backup. `skillmoat patch` records them for good, apart from ignored and private files';
   return mergeInto(context, { scope, policy }, candidate, entry, edited);
 }
 
@@ -64,7 +64,7 @@ async function mergeInto(
   if (uncarried.length > 0) return `a merge keeps only plain files, not ${listSome(uncarried)}; nothing was touched`;
   const merged = await (
     await import('./merge.ts')
-  ).mergeBundles(context, copyOf({ name, skill: { ...skill, bundle } }), local, copyOf(candidate));
+  ).mergeBundles(context, name, copyOf({ name, skill: { ...skill, bundle } }), local, copyOf(candidate));
   if ('conflicts' in merged)
     return `your edits conflict with the update in ${listSome(merged.conflicts)}; nothing was touched`;
   const hidden = privatePaths(edited[0]!.path);

@@ -7,6 +7,7 @@ import { gitReason, localTimeoutMs, tryGit } from '../../git/git.ts';
 import type { Context } from '../../settings/context.ts';
 import { createBundle, type Bundle, type BundleFile, type SkillFile } from '../../skill/bundle.ts';
 import { isAllCrlf, withCrlf, withLf } from '../../skill/patch/file-edit.ts';
+import { collisionAmong } from '../../skill/paths.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { renamesAmong } from './renames.ts';
 
@@ -16,6 +17,7 @@ const maxConflictCount = 127;
 /** A three-way merge of a skill's files in memory: the merged bundle, or the paths that conflict. */
 export async function mergeBundles(
   context: Context,
+  name: string,
   base: Bundle,
   local: Bundle,
   upstream: Bundle,
@@ -43,7 +45,11 @@ export async function mergeBundles(
       });
     else conflicts.push(path);
   }
-  return conflicts.length > 0 ? { conflicts } : createBundle(merged);
+  conflicts.push(...(collisionAmong(merged.map(({ path }) => path)) ?? []));
+  if (conflicts.length > 0) return { conflicts };
+  for (const [from, to] of renames)
+    context.warn(`the new version of ${name} renames ${from} to ${to}, and your edit follows it`);
+  return createBundle(merged);
 }
 
 /** The new path of each file that was edited or deleted here and has moved upstream. */
@@ -78,7 +84,7 @@ async function mergeContent(
   const endsInCrlf = mineCrlf === wasCrlf ? theirsCrlf : mineCrlf;
   const folder = mkdtempSync(join(tmpdir(), 'skillmoat-merge-'));
   try {
-    ['was', 'mine', 'theirs'].forEach((name, index) => writeFileSync(join(folder, name), withLf(texts[index]!)));
+    ['was', 'mine', 'theirs'].forEach((side, index) => writeFileSync(join(folder, side), withLf(texts[index]!)));
     const { code, stdout, stderr } = await tryGit(['merge-file', '--stdout', '--quiet', 'mine', 'was', 'theirs'], {
       cwd: folder,
       env,

@@ -10,6 +10,8 @@ import type { Origin } from '../../sources/source.ts';
 import { shellWord } from '../../text/wording.ts';
 import type { Candidate } from './candidate.ts';
 
+type Named = Pick<Candidate, 'name' | 'skill' | 'restoring'>;
+
 export function assertNamesFree(scope: Scope, lock: Lock, candidates: readonly Candidate[]): void {
   const [clash] = nameClashes(scope, lock, candidates).values();
   if (clash) throw clash;
@@ -40,7 +42,7 @@ function clashWith(other: string, { name, skill }: Candidate): SkillmoatError {
   );
 }
 
-function clashInLock(scope: Scope, lock: Lock, candidate: Candidate): SkillmoatError | undefined {
+export function clashInLock(scope: Scope, lock: Lock, candidate: Named): SkillmoatError | undefined {
   const { name, skill, restoring } = candidate;
   const holder = lockedName(lock, name);
   const entry = holder === undefined ? undefined : lock.skills.get(holder);
@@ -56,9 +58,10 @@ function renaming(name: string): string {
   return `install it under another name with \`--skill ${shellWord(name)} --as NAME\``;
 }
 
-function isSameSkill(scope: Scope, entry: LockEntry, { name, skill }: Candidate): boolean {
+function isSameSkill(scope: Scope, entry: LockEntry, { name, skill }: Named): boolean {
   const { origin, namesakes = [] } = skill;
   if (entry.sourceType !== origin.sourceType || (entry.originalName ?? name) !== skill.name) return false;
+  if (Boolean(entry.wholePlugin) !== Boolean(origin.wholePlugin)) return false;
   if (entry.skillPath && namesakes.includes(parentPath(entry.skillPath))) return false;
   if (origin.sourceType === 'github') return entry.source.toLowerCase() === origin.source.toLowerCase();
   if (origin.sourceType !== 'local') return entry.source === origin.source;

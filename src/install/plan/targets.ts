@@ -1,5 +1,6 @@
 import { agents, anySharingAgent, detectAgents, namedAgents, subagentHost, type Agent } from '../../agents/agents.ts';
 import { usageError } from '../../error.ts';
+import { readLinks } from '../../project/links.ts';
 import { isPinned, isSubagentName, type LockEntry, type Targets } from '../../project/lock-entry.ts';
 import { findOnDisk } from '../../project/peer-copy.ts';
 import { Placements } from '../../project/placements.ts';
@@ -36,9 +37,10 @@ export async function chooseTargets(
   const detect = () => (detected ??= detectedIn(context, scope));
   if (anyIsNew) named.push(...(await askForAgents(context, scope, options)));
   const fallback = () => (detect().length > 0 ? detect().map(({ id }) => id) : [anySharingAgent]);
+  const links = readLinks(scope);
 
   return (name) => (current) => {
-    const kept = current && targetsOfEntry(placements, name, current, detect);
+    const kept = current || links.has(name) ? presentTargets(placements, name, current, detect) : undefined;
     const ids = sortedUnique([...(kept?.agents ?? []), ...(named.length > 0 || kept ? named : fallback())]);
     const keptCopies = kept?.mode === 'copy' && placements.foldersOf(kept.agents).length > 1;
     const isOneFolder = placements.foldersOf(ids).length <= 1 && (!kept || kept.mode === 'copy');
@@ -88,11 +90,11 @@ export function explicitAgents(scope: Scope, ids: readonly string[]): string[] {
   });
 }
 
-/** A pinned entry says where it is. For an unpinned one the disk does, if the skill is there. */
-function targetsOfEntry(
+/** A pinned entry says where it is. For an unpinned or linked skill the disk does, if it is there. */
+function presentTargets(
   placements: Placements,
   name: string,
-  entry: LockEntry,
+  entry: LockEntry | undefined,
   detect: () => Agent[],
 ): Targets | undefined {
   if (isPinned(entry)) return entry;
@@ -104,5 +106,5 @@ function targetsOfEntry(
       ? [readers.length > 2 ? anySharingAgent : readers[0]!]
       : present;
   });
-  return { agents: ids, mode: places.some(({ isLink }) => isLink) ? 'symlink' : 'copy', subagents: entry.subagents };
+  return { agents: ids, mode: places.some(({ isLink }) => isLink) ? 'symlink' : 'copy', subagents: entry?.subagents };
 }
