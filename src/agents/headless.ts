@@ -82,9 +82,9 @@ export interface OwnFiles {
 
 export interface HeadlessCommand {
   /** Makes the run's skills loadable, and words the task. The prompt goes to standard input. */
-  prepare(task: HeadlessTask): Promise<AgentLaunch>;
-  /** Takes back what `prepare` put in the worktree. */
-  unmount?(worktree: string): void;
+  prepare(task: HeadlessTask, context: Context): Promise<AgentLaunch>;
+  /** Takes back what `prepare`, or the agent as it started, put in the worktree. */
+  unmount?(worktree: string, mount: string): void;
   /** If the agent did not load the invoked skill, its account must have a `failure`. */
   readStream(run: StreamSource): StreamReader;
 }
@@ -118,7 +118,7 @@ export interface HeadlessTask {
   invokedText(): string;
   /** The `allowed-tools` of the invoked and mentioned skills, for an agent that approves a typed skill's in advance. */
   declaredTools: string[];
-  /** The exact names of the skills that policy keeps from running. */
+  /** The exact names of the skills that policy keeps from running, or that are switched off for the agent. */
   barredSkills(): Promise<string[]>;
   /** The beginnings of the command lines that run the approved scripts. */
   permittedCommands: string[];

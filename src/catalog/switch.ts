@@ -3,9 +3,10 @@ import { detectAgents, namedAgents } from '../agents/agents.ts';
 import { adapterOf, findAdapter, type AdapterId, switchableAgents } from '../agents/registry.ts';
 import type { SwitchTarget } from '../agents/switches.ts';
 import { SkillmoatError, usageError } from '../error.ts';
+import { isInside } from '../files/read.ts';
 import { type Context, warningOnce } from '../settings/context.ts';
 import type { EditOptions } from '../settings/edit-file.ts';
-import { findProjectRoot } from '../settings/project-root.ts';
+import { findProjectRoot, foldersUpToGitRoot } from '../settings/project-root.ts';
 import { groupBy } from '../text/order.ts';
 import { listAll } from '../text/wording.ts';
 import { catalogReader, noSuchSkill, type Catalog } from './catalog.ts';
@@ -39,12 +40,35 @@ type Reader = ReturnType<typeof catalogReader>;
  * @example await switchSkills(context, { names: ['pdf'], enabled: false });
  */
 export async function switchSkills(context: Context, options: SwitchOptions): Promise<Switched[]> {
+  const places = [];
+  for (const [cwd, names] of await byOwnFolder(context, options))
+    places.push(await switchesIn({ ...context, cwd }, { ...options, names }));
+  // A rehearsal finds a broken settings file before any other has been changed.
+  const rehearsed = [];
+  for (const place of places) rehearsed.push(...(await place.apply({ dryRun: true })));
+  const results = options.dryRun ? rehearsed : [];
+  for (const place of options.dryRun ? [] : places) results.push(...(await place.apply({})));
+  for (const place of places) await place.warn();
+  return results;
+}
+
+/** A project's skill is switched from the folder that has it, wherever below that the command is run. */
+async function byOwnFolder(context: Context, { names, global }: SwitchOptions): Promise<Map<string, string[]>> {
+  const above = global ? [] : foldersUpToGitRoot(context);
+  const known = above.length > 1 ? byEveryName(await catalogReader(context)({ switchesOf: [] })) : undefined;
+  return groupBy([...new Set(names)], (name) => {
+    const own = known?.get(name)?.find(({ skill }) => skill.origin === 'project')?.skill;
+    return (own && above.find((folder) => isInside(folder, own.path))) ?? context.cwd;
+  });
+}
+
+async function switchesIn(context: Context, options: SwitchOptions) {
   const { enabled } = options;
   const read = catalogReader(context);
   const targets = await findTargets(context, read, options);
   const editing = warningOnce(context);
+  const results = new Map<AgentTarget, Switched>();
   const apply = async (edit: EditOptions) => {
-    const results = new Map<AgentTarget, Switched>();
     for (const [agent, own] of groupBy(targets, (target) => target.agent)) {
       context.progress(`Changing the settings of ${agent}`);
       const write = await adapterOf(agent).switches!.writer();
@@ -54,12 +78,12 @@ export async function switchSkills(context: Context, options: SwitchOptions): Pr
     }
     return targets.map((target) => results.get(target)!);
   };
-  // A rehearsal finds a broken settings file before any other has been changed.
-  const rehearsed = await apply({ dryRun: true });
-  const results = options.dryRun ? rehearsed : await apply({});
-
-  if (!enabled && !options.agents?.length) await warnOfOtherAgents(context, read, targets);
-  return results;
+  const warn = async () => {
+    if (enabled) return warnOfUserNamesakes(editing, read, [...results.values()]);
+    if (!options.agents?.length) await warnOfOtherAgents(context, read, targets);
+    if (!options.dryRun) await warnOfOverruled(editing, read, targets);
+  };
+  return { apply, warn };
 }
 
 async function findTargets(
@@ -132,5 +156,27 @@ async function warnOfOtherAgents(context: Context, read: Reader, targets: Switch
     const loaded = skills.filter((skill) => names.has(skill.name));
     if (loaded.length > 0)
       context.warn(`${name} has no such switch and still loads ${loaded.map((skill) => skill.name).join(', ')}`);
+  }
+}
+
+async function warnOfOverruled(context: Context, read: Reader, targets: AgentTarget[]): Promise<void> {
+  for (const [agent, own] of groupBy(targets, (target) => target.agent)) {
+    const loaded = new Set((await read({ agent })).skills.map(({ path }) => path));
+    for (const { skill } of own.filter((target) => loaded.has(target.skill.path)))
+      context.warn(
+        `${adapterOf(agent).name} still loads ${skill.name} here, since another of its settings overrules that switch`,
+      );
+  }
+}
+
+/** Some agents switch by name alone, so a project's skill comes on only with the user's of that name. */
+async function warnOfUserNamesakes(context: Context, read: Reader, results: Switched[]): Promise<void> {
+  const root = findProjectRoot(context);
+  for (const { name, agent, scope, file, changed } of results) {
+    if (!changed || scope !== 'project' || isInside(root, file) || !adapterOf(agent).switches!.onlyWhereUsed) continue;
+    if (allOf(await read({ agent })).some((skill) => skill.name === name && skill.origin === 'user'))
+      context.warn(
+        `${adapterOf(agent).name} switches by name alone, so the user's ${name} is on too, in every project`,
+      );
   }
 }

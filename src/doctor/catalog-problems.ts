@@ -11,6 +11,7 @@ import type { Context } from '../settings/context.ts';
 import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
 import { groupBy } from '../text/order.ts';
 import { count, listSome, shellWord } from '../text/wording.ts';
+import { Pins } from '../trust/pins.ts';
 import { isBridgeOff, linkingFix } from './bridge-problems.ts';
 import { pathWord, type Problem } from './problem.ts';
 import { similarDescriptions } from './similar-descriptions.ts';
@@ -49,7 +50,10 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
     const winner = status === 'shadowed' && !sameAsWinner && winners.get(path);
     // The bridge finds by its own path a skill that Claude Code finds through a link.
     // That a project's skill takes the place of the account's is as it should be.
-    const isMeant = skill.origin === 'bundled' || (skill.fromAccount && winner && winner.origin === 'project');
+    const isMeant =
+      skill.origin === 'bundled' ||
+      (winner && isPluginAndCopy(context, [winner, skill])) ||
+      (skill.fromAccount && winner && winner.origin === 'project');
     if (winner && !isMeant && !shadowed.has(skill.realPath)) {
       shadowed.add(skill.realPath);
       const message = `${short(path)} is shadowed by ${short(winner.path)}`;
@@ -112,7 +116,7 @@ function clashProblems(
   group: [CatalogSkill, ...CatalogSkill[]],
 ): Problem[] {
   const hasAccountSkill = group.some(({ fromAccount }) => fromAccount);
-  if (hasAccountSkill && isGuarded(context, agent)) return [];
+  if ((hasAccountSkill && isGuarded(context, agent)) || isPluginAndCopy(context, group)) return [];
   const own = group.filter(({ origin }) => origin !== 'system');
   const [first = group[0], ...others] = own;
   const fix = hasAccountSkill
@@ -126,7 +130,21 @@ function clashProblems(
 function settling(context: Context, leaving: CatalogSkill, group: readonly CatalogSkill[]): string {
   const hasTwin = group.some((other) => other !== leaving && other.origin === leaving.origin);
   const isOwn = leaving.origin === 'project' || leaving.origin === 'user';
-  return hasTwin && isOwn ? `rename or delete ${pathWord(context, leaving.path)}` : removal(leaving);
+  if (!hasTwin || !isOwn) return removal(leaving);
+  const pins = new Pins(context);
+  const scopes = group.map(({ path, name }) => pins.at(path, name)?.pin?.scope);
+  const scope = scopes[group.indexOf(leaving)];
+  return scope?.kind === 'project' && scopes.every((other) => other)
+    ? `cd ${pathWord(context, scope.root)} && ${removal(leaving)}`
+    : `rename or delete ${pathWord(context, leaving.path)}`;
+}
+
+/** An agent that also looks through Claude Code's folder finds the skill of a plugin beside the copy that `add --plugin` gave it. */
+function isPluginAndCopy(context: Context, group: readonly CatalogSkill[]): boolean {
+  const pins = new Pins(context);
+  const known = group.map(({ path, name }) => pins.identify(path, name));
+  const plugin = known.find(({ outer }) => outer?.pin?.entry.wholePlugin)?.outer?.pin?.entry;
+  return plugin !== undefined && known.every(({ pin, outer }) => (pin ?? outer?.pin)?.entry.source === plugin.source);
 }
 
 function isGuarded(context: Context, agent: string | undefined): boolean {

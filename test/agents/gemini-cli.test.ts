@@ -105,3 +105,21 @@ test('a run is stopped at its cost cap while a subagent is still at work', async
     usage: { inputTokens: 200, outputTokens: 40 },
   });
 });
+
+test('a skill that is switched off from a folder below stays out of a run, and a distrusted folder has none', async () => {
+  const { project, home, model, install, run } = await stage(gemini);
+  await install({ notes: {}, resting: {} });
+  const below = project.folder('packages/api');
+  below.write({ 'skills-lock.json': '{"version":1,"skills":{}}' });
+  await succeeds(below.run('disable', 'resting', '-a', gemini.id));
+  const loaded = async () =>
+    (await project.run('catalog', '-a', gemini.id, '--json')).json().skills.map(({ name }) => name);
+  expect(await loaded()).toEqual(['notes']);
+  await run(0, ['notes'], [{ text: 'Noted.' }]);
+  expect(model.seen()).toContain('Does notes work');
+  expect(model.seen()).not.toContain('Does resting work');
+
+  home.write({ '.gemini/trustedFolders.json': JSON.stringify({ [project.path]: 'DO_NOT_TRUST' }) });
+  const listed = await project.runWith({ GEMINI_CLI_TRUST_WORKSPACE: '' }, 'catalog', '-a', gemini.id, '--json');
+  expect(listed.json().skills).toEqual([]);
+});

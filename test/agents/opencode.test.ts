@@ -111,6 +111,33 @@ test('doctor tells of two skills with one name unless they are copies, and enabl
   expect(project.read('opencode.jsonc')).toContain('// ours');
 });
 
+test("a switch keeps the user's own rule, and says so where a project's settings overrule it", async () => {
+  const { project, home, install } = await stage(openCode);
+  await install({ tidy: {} });
+  const own = '{"permission":{"skill":{"tidy":"ask" // always\n}}}';
+  project.write({ 'opencode.json': own });
+  const loaded = async () =>
+    (await project.run('catalog', '-a', openCode.id, '--json')).json().skills.map(({ name }) => name);
+  await succeeds(project.run('disable', 'tidy', '-a', openCode.id));
+  expect(await loaded()).toEqual([]);
+  await succeeds(project.run('enable', 'tidy', '-a', openCode.id));
+  expect([await loaded(), project.read('opencode.json')]).toEqual([['tidy'], own]);
+
+  home.write({ '.agents/skills/mine/SKILL.md': skillText('mine') });
+  project.write({ 'opencode.json': '{"permission":"allow"}', 'opencode.jsonc': null });
+  expect((await succeeds(project.run('disable', 'mine', '-g', '-a', openCode.id))).stderr).toContain(
+    'still loads mine',
+  );
+  expect((await loaded()).sort()).toEqual(['mine', 'tidy']);
+});
+
+test('the line that OpenCode adds to its settings is no change of a run', async () => {
+  const { project, install, run } = await stage(openCode);
+  await install({ notes: {} });
+  project.write({ 'opencode.json': '{ "share": "disabled" }\n' });
+  expect((await run(0, ['notes'], [{ text: 'Nothing to do.' }])).changedFiles).toEqual([]);
+});
+
 test('on a terminal the user sees why a call was stopped, though the model says nothing of it', async () => {
   const { machine, project, script, install, guardOn } = await stage(openCode);
   await install({ notes: {} });

@@ -15,7 +15,7 @@ export const claudeEvaluation: EvaluationCommand = {
     // The user's skill of the same name would win over the project's, and is hidden by that name.
     const clashes = task.skills.some(({ name }) => hidden.some((skill) => skill.name === name));
     const placed = clashes ? task : asProjectSkills(task);
-    const { args, prompt } = await claudeCommand.prepare({ ...placed, arguments: text });
+    const { args, prompt } = await claudeCommand.prepare({ ...placed, arguments: text }, context);
     // Memories would carry one trial's work into the next.
     const settings = { ...hiding(context, hidden), autoMemoryEnabled: false };
     return {

@@ -17,7 +17,7 @@ export const codexEvaluation: EvaluationCommand = {
       .map(({ name, path, enabled }) => ({ ...(path ? { path } : { name: name ?? '' }), enabled }));
     const off = hidden.map(({ path }) => ({ path: realPath(join(path, manifestName)), enabled: false }));
     const profileArgs = [anyFolder, ...task.profileArgs, '-c', `skills.config=${inlineToml([...own, ...off])}`];
-    const { args, prompt } = await codexCommand.prepare({ ...task, profileArgs });
+    const { args, prompt } = await codexCommand.prepare({ ...task, profileArgs }, context);
     return { args, prompt: task.skills.some(({ via }) => via === 'invoked') ? prompt : task.arguments };
   },
   async question(context, { program, prompt, model, profileArgs }) {

@@ -97,7 +97,7 @@ export function ignoredFile(
   fault = 'is not strictly valid',
   hint = 'take out comments and trailing commas',
 ): GuardProblem[] {
-  return [{ reason: `${shortPath(context, file)} ${fault}, so the agent ignores it`, hint }];
+  return [{ reason: `${shortPath(context, file)} ${fault}, so the agent cannot use it`, hint }];
 }
 
 const handlersOf = (group: unknown) =>

@@ -7,6 +7,7 @@ import { agentHome } from '../folders.ts';
 import { readJsonObject } from '../formats/plugin.ts';
 import type { AgentCatalog, Loader, Root } from '../loader.ts';
 import { geminiCli } from './adapter.ts';
+import { isFolderTrusted } from './settings.ts';
 import { switchedOffBy } from './switches.ts';
 
 const notInName = /[:\\/<>*?"|]/g;
@@ -23,6 +24,7 @@ export const geminiCatalog: AgentCatalog = { loader: geminiLoader };
 async function geminiLoader(context: Context, { plugins }: { plugins: boolean }): Promise<Loader> {
   const home = agentHome(context, geminiCli);
   const off = await switchedOffBy(context, context.cwd);
+  const isDistrusted = (await isFolderTrusted(context)) === false;
   return {
     roots: [
       ...projectRoots(context, ['.agents/skills', '.gemini/skills'], [context.cwd]),
@@ -35,13 +37,16 @@ async function geminiLoader(context: Context, { plugins }: { plugins: boolean })
       childCandidates(root).map((found) =>
         basename(found.path).startsWith('.') ? { ...found, unseen: whyUnread.dotFolder } : found,
       ),
-    read({ path }, { name: own, description, problems }) {
+    read({ root, path }, { name: own, description, problems }) {
       const name = own?.replace(notInName, '-') ?? basename(path);
       const switchedOff = off.get(name.toLowerCase());
       return {
         name,
         rejected: problems.find(({ code }) => fatal.includes(code))?.message,
-        disabled: switchedOff && `it is switched off in ${switchedOff}`,
+        disabled:
+          isDistrusted && root.origin === 'project'
+            ? 'Gemini CLI does not trust this folder'
+            : switchedOff && `it is switched off in ${switchedOff}`,
         listing: `  <skill>\n    <name>${name}</name>\n    <description>${description}</description>\n    <location>${join(path, manifestName)}</location>\n  </skill>\n`,
       };
     },

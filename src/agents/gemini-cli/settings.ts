@@ -18,8 +18,11 @@ export const projectSettings = (project: string) => join(project, '.gemini/setti
 export const trustFile = (context: Context) =>
   context.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(agentHome(context, geminiCli), 'trustedFolders.json');
 
-/** In a folder that it does not trust, Gemini CLI runs no hook, not even the user's or an administrator's. */
-export async function isFolderTrusted(context: Context): Promise<boolean> {
+/**
+ * In a folder that it does not trust, Gemini CLI runs no hook, not even the user's or an administrator's, and loads
+ * no project's skill. Unset if it has yet to ask.
+ */
+export async function isFolderTrusted(context: Context): Promise<boolean | undefined> {
   const { env, cwd } = context;
   if (env.GEMINI_RESTRICTED_MODE === 'true' || env.GEMINI_CLI_TRUST_WORKSPACE === 'false') return false;
   if (env.GEMINI_CLI_TRUST_WORKSPACE === 'true') return true;
@@ -31,5 +34,5 @@ export async function isFolderTrusted(context: Context): Promise<boolean> {
   const [longest] = Object.entries(folders?.values ?? {})
     .filter(([path, level]) => isInside(realPath(level === 'TRUST_PARENT' ? dirname(path) : path), realPath(cwd)))
     .sort(([a], [b]) => b.length - a.length);
-  return longest !== undefined && longest[1] !== 'DO_NOT_TRUST';
+  return longest && longest[1] !== 'DO_NOT_TRUST';
 }

@@ -7,16 +7,19 @@ import { unaskedCalls } from '../formats/unasked-calls.ts';
 import type { AgentLaunch, AgentQuestion, HeadlessCommand, HeadlessTask } from '../headless.ts';
 import { openCode } from './adapter.ts';
 import { settingsVariable } from './run-settings.ts';
+import { noteFilesWithoutSchema, takeBackSchemaLines } from './schema-line.ts';
 import { openCodeStream } from './stream.ts';
 
 const agent = 'skillmoat-run';
 const harmlessTools = 'read list glob grep lsp todowrite task'.split(' ');
 
 export const openCodeCommand: HeadlessCommand = {
-  async prepare(task) {
+  async prepare(task, context) {
+    noteFilesWithoutSchema(context, task.worktree, task.mount);
     const prompt = taskPrompt(task, ({ name }) => `${name}, with the skill tool`);
     return launchOpenCode(task, prompt, await task.barredSkills());
   },
+  unmount: takeBackSchemaLines,
   readStream: openCodeStream,
 };
 

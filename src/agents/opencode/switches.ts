@@ -26,18 +26,25 @@ export interface SkillRule {
   file: string;
 }
 
-/** `permission.skill` is a table by pattern, or one word for every skill. */
-export function skillTable(settings: Settings): Settings {
-  const { skill } = mappingOf(settings.permission);
-  return typeof skill === 'string' ? { '*': skill } : { ...mappingOf(skill) };
+/** `permission` and each tool in it are a table by pattern, or one word for all. */
+export function tableOf(value: unknown): Settings {
+  return typeof value === 'string' ? { '*': value } : { ...mappingOf(value) };
 }
 
-/** As OpenCode merges them: a pattern keeps the place of its first mention, and takes the action of its last. */
+/**
+ * As OpenCode merges them: a pattern keeps the place of its first mention, and takes the action of its last. The same
+ * goes for `permission.skill` itself and for `permission.*`, which covers every skill.
+ */
 export async function skillRules(context: Context, project: string | undefined): Promise<SkillRule[]> {
-  const rules = new Map<string, SkillRule>();
-  for (const { file, values } of await settingsMentioning(context, openCodeSettingsFiles(context, project), '"skill"'))
-    for (const [pattern, action] of Object.entries(skillTable(values))) rules.set(pattern, { pattern, action, file });
-  return [...rules.values()];
+  const byTool = new Map<string, Map<string, SkillRule>>();
+  const layers = await settingsMentioning(context, openCodeSettingsFiles(context, project), '"permission"');
+  for (const { file, values } of layers)
+    for (const [tool, value] of Object.entries(tableOf(values.permission))) {
+      if (tool !== 'skill' && tool !== '*') continue;
+      const rules = byTool.get(tool) ?? byTool.set(tool, new Map()).get(tool)!;
+      for (const [pattern, action] of Object.entries(tableOf(value))) rules.set(pattern, { pattern, action, file });
+    }
+  return [...byTool.values()].flatMap((rules) => [...rules.values()]);
 }
 
 /** The last rule that matches counts. */

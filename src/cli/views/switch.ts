@@ -1,6 +1,7 @@
 import { switchableAgents } from '../../agents/registry.ts';
 import { switchSkills } from '../../catalog/switch.ts';
 import { shortPath } from '../../files/short-path.ts';
+import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listAll } from '../../text/wording.ts';
 import { defineCommand } from '../command.ts';
@@ -32,7 +33,9 @@ export function switchCommand(enabled: boolean) {
     view(results, { context, flags }) {
       const verb = enabled ? 'enable' : 'disable';
       const done = flags.dryRun ? `Would ${verb}` : enabled ? 'Enabled' : 'Disabled';
-      return results
+      // An agent may have several skills of one name.
+      const each = groupBy(results, ({ name, agent, scope }) => `${agent} ${scope} ${name}`).values();
+      return Array.from(each, (same) => same.find(({ changed }) => changed) ?? same[0])
         .map(({ name, agent, scope, file, changed }) => {
           const what = `${style.bold(oneLine(name))} for ${displayName(agent)}${scope === 'global' ? ' in every project' : ''}`;
           return changed

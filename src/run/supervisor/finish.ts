@@ -22,7 +22,7 @@ export async function finishRun(run: OpenRun, ending: RunEnding): Promise<void> 
   };
   run.note({ outcome: progress.outcome ?? ending });
   endGuardedRun(run.context, files.guard);
-  if (record.worktree) (await headlessCommandOf(plan)).unmount?.(plan.worktree);
+  if (record.worktree) (await headlessCommandOf(plan)).unmount?.(plan.worktree, files.mount);
 
   if (progress.gitFolder && !progress.tree && !progress.unsaved) {
     run.enter('collecting');

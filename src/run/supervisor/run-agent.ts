@@ -25,7 +25,8 @@ export async function runAgent(run: OpenRun, gitFolder: string, stop: AbortContr
   const cwd = [join(plan.worktree, plan.projectFolder), plan.worktree].find((folder) => existsSync(folder))!;
   const own = { ...environmentForAgent(run.context, plan), PWD: cwd, [runMarker]: files.folder };
   const guard = await guardAgent(run, cwd, own);
-  const launch = await runtime.prepare(taskOf({ ...run.context, cwd, env: own }, plan, files.mount, guard));
+  const agent = { ...run.context, cwd, env: own };
+  const launch = await runtime.prepare(taskOf(agent, plan, files.mount, guard), agent);
   if (stop.signal.aborted) return stop.signal.reason as RunEnding;
 
   run.note({ gitFolder });
