@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path';
+import { hasManifest } from '../agents/candidates.ts';
 import type { CatalogSkill } from '../catalog/catalog.ts';
 import { SkillmoatError } from '../error.ts';
 import { realPath } from '../files/read.ts';
@@ -7,8 +8,10 @@ import { skillsInPlace } from '../install/needs/in-place.ts';
 import { unmetInSource } from '../install/needs/unmet-in-source.ts';
 import { pointsOutside, recordsNoNeeds } from '../install/needs/updates.ts';
 import { wantedOf } from '../install/plan/locked-bundles.ts';
+import { sourceFolder } from '../project/lock-entry.ts';
 import type { Context } from '../settings/context.ts';
 import { manifestBytes, type Bundle } from '../skill/bundle.ts';
+import { parentPath } from '../skill/tree/tree.ts';
 import { asResult, fetchLocked } from '../sources/fetch-locked.ts';
 import { withSources, type Session } from '../sources/session.ts';
 import type { Pins } from '../trust/pins.ts';
@@ -23,11 +26,15 @@ export function leftBehindCheck(context: Context, pins: Pins, hasSkill: (name: s
   return async ({ name, path, realPath: real, fromAccount }: CatalogSkill, bundle: Bundle): Promise<string[]> => {
     const { entry, scope } = pins.at(path, name)?.pin ?? {};
     const isLink = !entry && !fromAccount && real !== join(realPath(dirname(path)), basename(path));
-    const isBare = entry && (entry.noDeps || (recordsNoNeeds(entry) && pointsOutside(name, manifestBytes(bundle))));
+    const isBare =
+      entry &&
+      (entry.noDeps || entry.excludedNeeds || (recordsNoNeeds(entry) && pointsOutside(name, manifestBytes(bundle))));
     if (!isLink && !isBare) return [];
 
     const inSource = async (session: Session): Promise<GatheredSkill> => {
       if (!entry) return { name, skill: inPlace(real, name, bundle) };
+      const ownFolder = parentPath(entry.skillPath ?? '') === '' && sourceFolder(scope!, entry);
+      if (ownFolder && hasManifest(ownFolder)) return { name, skill: inPlace(ownFolder, name, bundle) };
       const wanted = { ...wantedOf(name, entry, 'pinned'), adaptation: undefined };
       const [skill] = await fetchLocked(session, [wanted], { root: scope!.root, policy: [] });
       if (skill instanceof SkillmoatError) throw skill;

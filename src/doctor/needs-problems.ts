@@ -9,6 +9,7 @@ import {
   type CheckedPrerequisite,
 } from '../install/needs/machine/check-prerequisites.ts';
 import { absentSkills, unmetInCopy } from '../install/needs/unmet-in-copy.ts';
+import { eachNeedOnce } from '../install/needs/unmet-in-source.ts';
 import { packageFoldersIn } from '../project/installed-packages.ts';
 import { typedSource, type LockEntry } from '../project/lock-entry.ts';
 import type { Scope } from '../project/scope.ts';
@@ -22,8 +23,6 @@ import { listSome } from '../text/wording.ts';
 import { Pins } from '../trust/pins.ts';
 import { leftBehindCheck } from './left-behind.ts';
 import type { Problem } from './problem.ts';
-
-const neededThing = /needs (the skill )?[^\s,]+/;
 
 /** What the skills that load here point at or rely on, and do not have. */
 export async function needsProblems(context: Context, loaded: readonly CatalogSkill[]): Promise<Problem[]> {
@@ -54,10 +53,7 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
         ? []
         : [...unmetInCopy(path, bundle), ...(await leftBehind(skill, bundle)), ...absentSkills(bundle, hasSkill)]),
     ];
-    const unmet = Array.from(
-      groupBy(said, (sentence) => neededThing.exec(sentence)?.[0] ?? sentence).values(),
-      ([first]) => first,
-    );
+    const unmet = eachNeedOnce(said);
     if (unmet.length === 0) continue;
     const caveat =
       entry?.sourceType === 'team' && absent.length > 0

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { hasManifest } from '../agents/candidates.ts';
 import { readDraft } from '../author/read-draft.ts';
 import { readCatalog, skillNamed, type Catalog } from '../catalog/catalog.ts';
 import { namesOf, type CatalogSkill } from '../catalog/model.ts';
 import type { Approved, Review } from '../install/review.ts';
 import { layerRefusingRun, policyRequires } from '../policy/policy.ts';
+import { sourceFolder } from '../project/lock-entry.ts';
+import { projectScope } from '../project/scope.ts';
 import { admitSkills, type PlacedSkill } from '../run/plan/admit-skills.ts';
 import { assertRunnable, skillForRun, type ChosenSkill } from '../run/plan/choose-skills.ts';
 import { namesNeeded } from '../run/plan/needed-skills.ts';
@@ -14,7 +16,6 @@ import type { Context } from '../settings/context.ts';
 import { createBundle, fileOf, manifestBytes, manifestOf, type Bundle, type SkillFile } from '../skill/bundle.ts';
 import { isTestFile } from '../skill/evals/suite.ts';
 import { loadableManifest } from '../skill/manifest/loadable.ts';
-import { parentPath } from '../skill/tree/tree.ts';
 import { listSome } from '../text/wording.ts';
 import { Pins } from '../trust/pins.ts';
 import type { Lab } from './lab.ts';
@@ -117,8 +118,8 @@ async function installedCopy({ context, policy }: Lab, skill: ChosenSkill, accep
 /** Of a folder, the runs get only the files that `publish` would send, and a result belongs to the digest of those. */
 async function sourcedCopy(lab: Lab, approved: ApprovedSkill): Promise<TrialSkill> {
   const { origin, bundle, unadapted = bundle } = approved;
-  if (origin.sourceType !== 'local') return reviewedCopy(lab, approved);
-  const folder = join(origin.source, parentPath(origin.skillPath ?? ''));
+  const folder = sourceFolder(projectScope(lab.context), origin);
+  if (!folder) return reviewedCopy(lab, approved);
   const outgoing = await readDraft(lab.context, folder);
   const isKept = ({ path }: SkillFile) => fileOf(outgoing, path) || !fileOf(unadapted, path);
   const kept = ({ files }: Bundle) => createBundle(files.filter(isKept));

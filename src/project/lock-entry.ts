@@ -50,6 +50,8 @@ export interface Pin extends Targets, Partial<Adaptation> {
   needs?: string[];
   /** The skills that a team's directory lists for it and that did not come, which its own files may not tell. */
   missingNeeds?: string[];
+  /** The needed skills that `--exclude` left out, as updates do too. */
+  excludedNeeds?: string[];
   /** Nobody asked for it: it is here because another skill needs it. */
   dependency?: boolean;
   /** It was added without the skills that it needs, and updates leave them out too. */
@@ -130,6 +132,7 @@ const fields: [key: keyof LockEntry, isValid: (value: unknown) => boolean][] = [
   ['originalName', isText],
   ['needs', isTextList],
   ['missingNeeds', isTextList],
+  ['excludedNeeds', isTextList],
   ['dependency', oneOf(true, false)],
   ['noDeps', oneOf(true, false)],
   ['agents', isTextList],

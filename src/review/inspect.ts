@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { describeProblem } from '../agents/manifest-problems.ts';
 import { SkillmoatError, usageError } from '../error.ts';
 import { nothingAtHand } from '../install/needs/at-hand.ts';
+import { withUnmetBeyondFolder } from '../install/needs/beyond-folder.ts';
 import { gather } from '../install/needs/gather.ts';
 import { prerequisiteChecker } from '../install/needs/machine/check-prerequisites.ts';
 import type { Review } from '../install/review.ts';
@@ -16,6 +17,7 @@ import { parseManifest } from '../skill/manifest/manifest.ts';
 import { folderName } from '../skill/names.ts';
 import { releaseOf, type Release } from '../skill/release.ts';
 import { withFetchedSkills } from '../sources/fetch-skills.ts';
+import { inBatches } from '../sources/in-batches.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import type { Origin } from '../sources/source.ts';
 import { closest } from '../text/closest.ts';
@@ -103,9 +105,9 @@ async function review(context: Context, { source, skills, plugin, fullDepth }: I
     { policy, skills, plugin, fullDepth, all: true },
     async (found, session) => {
       const members = (found[0]?.origin.wholePlugin ? [found[0]] : found).map((skill) => ({ name: skill.name, skill }));
-      return (await gather(session, members, { atHand: nothingAtHand, root, policy, showsLicence: true })).slice(
-        0,
-        members.length,
+      const gathered = await gather(session, members, { atHand: nothingAtHand, root, policy, showsLicence: true });
+      return inBatches(gathered.slice(0, members.length), (each) =>
+        withUnmetBeyondFolder(session, each, nothingAtHand),
       );
     },
   );

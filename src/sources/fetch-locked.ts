@@ -9,7 +9,7 @@ import { adaptedAsLocked } from './adapt/bring.ts';
 import { inBatches, inParallel, sourcesAtOnce } from './in-batches.ts';
 import { openCommit } from './kinds/git/open-git.ts';
 import { sourceOf } from './kinds/registry.ts';
-import { pluginManifestPath } from './marketplace/whole-plugin.ts';
+import { movedPlugin, pluginManifestPath } from './marketplace/whole-plugin.ts';
 import { openSource } from './open-source.ts';
 import { expectReport } from './report-cache.ts';
 import type { Session } from './session.ts';
@@ -144,7 +144,7 @@ async function findOffers(source: OpenSource, wanted: readonly Wanted[]): Promis
     if (wholePlugin) {
       const path = parentPath(skillPath ?? '');
       const isThere = source.tree && (await entryAt(source.tree, childPath(path, pluginManifestPath)));
-      return isThere && { name, description: '', path, rank: 0, wholePlugin };
+      return isThere ? { name, description: '', path, rank: 0, wholePlugin } : movedPlugin(source, name);
     }
     const inPlace = skillPath === undefined ? undefined : await source.offerAt?.(skillPath, name);
     if (inPlace) return inPlace;

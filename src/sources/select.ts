@@ -43,7 +43,7 @@ export async function selectSkills(
   const skills = await inBatches(byName, async (offers) => {
     try {
       const copies = await inBatches(offers, async (offer) => ({ offer, skill: await source.read(offer, selection) }));
-      const skill = oneOf(context, copies);
+      const skill = oneOf(context, copies, 'exclude' in selection);
       expectReport(context, skill.bundle);
       // An index's skills are each a download of their own, and find each other through the index.
       return [source.tree ? skill : { ...skill, foundIn: source }];
@@ -192,7 +192,7 @@ function withoutInternal(context: Context, source: OpenSource, offers: Offer[]):
 }
 
 /** Identical copies are one skill. Of different ones, one in a more usual place wins; equals must be chosen by path. */
-function oneOf(context: Context, copies: { offer: Offer; skill: SourcedSkill }[]): SourcedSkill {
+function oneOf(context: Context, copies: { offer: Offer; skill: SourcedSkill }[], canExclude: boolean): SourcedSkill {
   const [best, ...others] = copies.toSorted((a, b) => byPreference(a.offer, b.offer));
   const { offer, skill } = best!;
   const different = others.filter((other) => other.skill.bundle.digest !== skill.bundle.digest);
@@ -200,12 +200,13 @@ function oneOf(context: Context, copies: { offer: Offer; skill: SourcedSkill }[]
 
   const paths = different.map((other) => other.offer.path);
   const spell = (path: string) => shellWord(`./${path}`);
+  const orExclude = `, or leave the others out with --exclude ${paths.map(spell).join(' ')}`;
   if (different[0]!.offer.rank === offer.rank) {
     throw new SkillmoatError(
       'ambiguous_skill',
       `different skills are named ${offer.name}: ${listSome([offer.path, ...paths])}`,
       {
-        hint: `choose one by path with --skill ${spell(offer.path)}, or leave the others out with --exclude ${paths.map(spell).join(' ')}`,
+        hint: `choose one by path with --skill ${spell(offer.path)}${canExclude ? orExclude : ''}`,
       },
     );
   }

@@ -112,6 +112,8 @@ export interface Needs {
   seeAlso: string[];
   /** The skills that a team's directory lists for it, and that did not come. */
   missing?: string[];
+  /** The skills that it needs and that were left out by name. */
+  excluded?: string[];
   /** What cannot be made to work, as sentences. */
   unmet: string[];
   /** Why a part of it was not fetched without `--accept`. */

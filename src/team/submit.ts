@@ -9,6 +9,8 @@ import type { EvaluationRecord } from '../protocol/evaluation.ts';
 import { asQuery, type UpstreamClaim } from '../protocol/provenance.ts';
 import type { Context } from '../settings/context.ts';
 import { currentServer } from '../settings/team-credentials.ts';
+import { createBundle } from '../skill/bundle.ts';
+import { signatureName } from '../skill/signature/signature.ts';
 import { Pins } from '../trust/pins.ts';
 import { attachEvaluations } from './attach-evaluations.ts';
 import { assertUploadable } from './contract.ts';
@@ -47,9 +49,12 @@ export async function publishToTeam(context: Context, options: SubmitOptions = {
   const server = currentServer(context);
   const folder = onlySkill(context, options.path);
   await hearFromTeam(context);
-  const { name, bundle, report } = await prepareRelease(context, folder, options);
-  assertUploadable(name, bundle);
-  const { entry, ...provenance } = provenanceOfFolder(new Pins(context), folder, bundle);
+  const { name, bundle: draft, report } = await prepareRelease(context, folder, options);
+  assertUploadable(name, draft);
+  const { entry, ...provenance } = provenanceOfFolder(new Pins(context), folder, draft);
+  // The install checked it against the source's files. It would make a copy that differs by design look tampered with.
+  const outgrewSignature = entry?.signer && (entry.sourceDigest ?? entry.originalName);
+  const bundle = outgrewSignature ? createBundle(draft.files.filter(({ path }) => path !== signatureName)) : draft;
   const proposal: Submission = {
     name,
     server: server.url,

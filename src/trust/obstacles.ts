@@ -2,11 +2,13 @@ import { capabilityInSentence } from '../grant/capability-words.ts';
 import type { Capability } from '../grant/capability.ts';
 import { isHarmless } from '../grant/harmless.ts';
 import { needsForce, verdictOf } from '../grant/level.ts';
+import { deniedRefusals } from '../policy/denied-skills.ts';
 import type { Policy } from '../policy/policy.ts';
 import { skillRefusals, type PolicyFacts } from '../policy/skill-refusals.ts';
 import { listSome } from '../text/wording.ts';
 import type { Finding, Report } from '../vet/report.ts';
 import { unapprovedFindings, type ApprovedFindings } from './approvals.ts';
+import { digestsOf, skillsInPlugin } from './identities.ts';
 
 /** What is known of a skill that is to be installed or loaded. Whatever is left out raises no obstacle. */
 export interface SkillFacts extends PolicyFacts {
@@ -44,14 +46,22 @@ export function runsAtLoad({ kind, value }: Capability): boolean {
 export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: ReadonlyMap<string, string>): Obstacle[] {
   const { report, requested = [], gains = [], lifted = [] } = facts;
   const obstacles: Obstacle[] = [];
-  const why = [report?.digest, facts.digest, facts.sourceDigest].flatMap(
-    (digest) => revoked.get(digest ?? '') ?? [],
-  )[0];
+  const files = (revoked.size > 0 || policy.length > 0 ? report?.files : undefined) ?? [];
+  const inner = skillsInPlugin(files);
+  const reasonsFor = (digests: (string | undefined)[]) => digests.flatMap((digest) => revoked.get(digest ?? '') ?? []);
+  const [why] = [
+    ...reasonsFor([report?.digest, facts.digest, facts.sourceDigest, ...digestsOf(files)]),
+    ...inner.flatMap(({ name, digests }) => reasonsFor(digests).map((reason) => `${reason} (its skill ${name})`)),
+  ];
   if (why !== undefined) {
     const atLoad = `has been revoked by your team: ${why}. The user can update or remove it`;
     obstacles.push({ kind: 'revoked', reason: `your team has revoked this version: ${why}`, atLoad });
   }
-  for (const reason of skillRefusals(policy, facts))
+  const denied = inner.flatMap(({ name, digests }) =>
+    deniedRefusals(policy, { ...facts, names: [name], digests }).map((reason) => `${reason} (its skill ${name})`),
+  );
+  const refusals = skillRefusals(policy, facts);
+  for (const reason of refusals.length > 0 ? refusals : denied)
     obstacles.push({ kind: 'forbidden', reason, atLoad: `is refused by policy: ${reason}` });
   const findings = report ? unapprovedFindings(report, facts.approved) : [];
   if (findings.length > 0) obstacles.push(unapprovedVerdict(findings));

@@ -26,7 +26,9 @@ export async function refusalFinder(context: Context): Promise<RefusalFinder | u
 
   return async (path, name) => {
     const known = pins.identify(path, name);
-    const mustScan = (judgesFiles || (revoked.size > 0 && !known.pin)) && isFolder(path);
+    const { digest, wholePlugin, signer } = known.pin?.entry ?? {};
+    const isKnownByLock = digest !== undefined && !wholePlugin && !signer;
+    const mustScan = (judgesFiles || (revoked.size > 0 && !isKnownByLock)) && isFolder(path);
     const scan = mustScan
       ? await scanOwnFiles(context, known.folder, integrityOf(context, known)).catch(unlessUnreadable)
       : undefined;

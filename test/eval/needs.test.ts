@@ -126,7 +126,7 @@ test("`update --eval` holds back a needed skill whose change fails its dependant
 
 test('a skill that Codex loads by reading it counts as called', async () => {
   const codex = driverOf('codex');
-  const read = (text) => codex.shell(`cat ${/\/[^\s"\\()]*\/notes(?=\/SKILL\.md)/.exec(text)[0]}/../quizzing/SKILL.md`);
+  const read = (text) => codex.activate('quizzing', `${/<path>([^<]*)\/notes\/SKILL\.md/.exec(text)[1]}/quizzing`);
   const { machine, evaluate } = await lab(codex, {
     work: (text) => (text.includes(skillBody.trim()) ? [read(text)] : []),
   });

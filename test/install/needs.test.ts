@@ -255,3 +255,62 @@ it('does not warn that a skill may stop working when it came only with the one t
   expect(stderr).toContain('no skill needs quizzing any more');
   expect(stderr).not.toContain('may stop working');
 });
+
+it("takes neither sample output nor a brought script's comment for a need", async () => {
+  const { lock, add } = withSource({
+    ...skill('unpack', 'Run `../../tools/go.sh`.\n\n```\n✓ Extracted: other/SKILL.md\nWrote: other/notes.md\n```\n'),
+    ...skill('other'),
+    'skills/other/notes.md': 'Notes.\n',
+    'tools/go.sh': '# Kept in step with release.sh\nsh "$here"/../tools/used.sh\n',
+    'tools/release.sh': 'echo release\n',
+    'tools/used.sh': 'echo used\n',
+  });
+  await succeeds(add('unpack'));
+  expect(Object.keys(lock())).toEqual(['unpack']);
+  expect(lock().unpack.brought).not.toContain('tools/release.sh');
+  expect(lock().unpack.brought).toContain('tools/go.sh');
+});
+
+it("names what a skill's own folder leaves behind in its repository, and the command that brings it", async () => {
+  const { project, source, lock } = withSource({
+    ...skill('study', 'Run a /quizzing session, then `${CLAUDE_PLUGIN_ROOT}/marks.sh`.\n'),
+    ...skill('quizzing'),
+    '.claude-plugin/plugin.json': '{"name":"kit"}',
+    'marks.sh': 'echo marks\n',
+  });
+  const folder = source.join('skills/study');
+  const told = /will not work .*needs the skill quizzing.*needs \S+marks\.sh.*`skillmoat (add [^`]+)`/;
+  expect((await succeeds(project.run('inspect', folder))).stdout.replace(/\s+/g, ' ')).toMatch(told);
+  const [, advice] = told.exec((await succeeds(project.run('add', folder, '-y'))).stderr.replace(/\s+/g, ' '));
+  expect((await project.run('doctor')).stdout).toContain('quizzing');
+  await succeeds(project.run(...advice.split(' '), '--accept'));
+  expect(lock().study).toMatchObject({ needs: ['quizzing'], brought: ['marks.sh'] });
+});
+
+it('keeps an excluded need out of later updates', async () => {
+  const { project, source, lock, add } = withSource(study);
+  await succeeds(add('study', '--exclude', 'quizzing'));
+  source.commit({ 'README.md': 'Other work.\n' });
+  await succeeds(project.run('update', '-y'));
+  source.commit({ 'skills/study/more.md': 'More.\n' });
+  await succeeds(project.run('update', '--accept'));
+  expect(Object.keys(lock())).toEqual(['marking', 'study']);
+  await succeeds(add('study'));
+  expect(lock().study).toMatchObject({ needs: ['marking', 'quizzing'] });
+});
+
+it.for([{}, skill('quizzing', 'A\nwholly\nother\nkind\nof\nquiz\naltogether.\n', 'elsewhere/quizzing')])(
+  'still needs a skill that its source has dropped',
+  async (namesake) => {
+    const { project, source, lock, add } = withSource({
+      ...skill('study', 'Run a /quizzing session.'),
+      ...skill('quizzing'),
+      ...namesake,
+    });
+    await succeeds(add('study'));
+    source.commit({ 'skills/quizzing': null, 'skills/study/more.md': 'More.\n' });
+    const { stderr } = await exits(1, project.run('update', '-y'));
+    expect(stderr).not.toMatch(/no skill needs|another of that name/);
+    expect([lock().study.needs, project.has('.agents/skills/study/more.md')]).toEqual([['quizzing'], true]);
+  },
+);

@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { createContext } from '../../src/settings/context.ts';
+import { conversation } from '../guard/guarded.ts';
 import { both } from '../support/acme.ts';
 import { runClaude } from '../support/agents.ts';
 import { executable, skillText } from '../support/files.ts';
@@ -179,6 +181,8 @@ it("never takes one plugin's skill for another's of the same name", async () => 
   await succeeds(project.run('add', 'acme/market', '--plugin', 'sales', ...both, '--accept'));
   const refused = await exits(1, project.run('add', 'acme/market', '-s', './legal/skills/brief', '-a', 'codex', '-y'));
   expect(refused.stderr).toContain('brief is already installed from acme/market (sales/skills/brief/SKILL.md)');
+  expect(refused.stderr).toContain('--skill ./legal/skills/brief --as NAME');
+  expect((await exits(1, project.run('inspect', 'acme/market', '-s', 'brief'))).stderr).not.toContain('--exclude');
 
   const { stderr } = await succeeds(project.run('add', 'acme/market', '--plugin', 'legal', ...both, '--accept'));
   expect([project.read('.agents/skills/brief/SKILL.md'), project.has('.agents/skills/legal-notes')]).toEqual([
@@ -216,11 +220,34 @@ it('says that it takes only the skills of a plugin that has no manifest for Clau
 });
 
 it("finds nothing amiss with a plugin and other agents' copies, which the bridge does not bring again", async () => {
-  const { project } = withMarket();
-  await succeeds(project.run('add', 'acme/market', '--plugin', 'audit', ...both, '--accept'));
+  const { machine, project, market } = withMarket();
+  machine.home.write({ '.config/opencode/opencode.json': '{}', '.copilot/settings.json': '{}' });
+  market.commit({
+    'plugins/audit/skills/look/SKILL.md': skillText('look', { body: 'Ask `../../agents/checker.md`.\n' }),
+  });
+  await succeeds(
+    project.run('add', 'acme/market', '--plugin', 'audit', ...both, 'opencode', 'github-copilot', '--accept'),
+  );
   const codes = (await project.run('doctor', '--json')).json().problems.map(({ code }) => code);
-  expect(codes.filter((code) => ['unbridged', 'unscanned', 'shadowed'].includes(code))).toEqual([]);
+  expect(codes.filter((code) => ['unbridged', 'unscanned', 'shadowed', 'name-clash'].includes(code))).toEqual([]);
   await succeeds(project.run('bridge', 'on'));
   const { skills } = (await succeeds(project.run('catalog', '-a', 'claude-code', '--json'))).json();
   expect(skills.flatMap(({ name }) => (name.endsWith('look') ? name : []))).toEqual(['audit:look']);
+});
+
+it('follows a plugin that moves, and approves an edit to one on this machine', async () => {
+  const { machine, project, market } = withMarket();
+  await succeeds(project.run('add', 'acme/market', '--plugin', 'audit', ...both, '--accept'));
+  market.git('mv', 'plugins/audit', 'audit');
+  market.commit({ '.claude-plugin': null, 'audit/notes.md': 'New.\n' });
+  await succeeds(project.run('update', '--accept'));
+  expect(project.has('.claude/skills/audit-plugin/notes.md')).toBe(true);
+
+  project.write({ '.claude/skills/audit-plugin/skills/look/SKILL.md': skillText('look', { body: 'Edited text.' }) });
+  const activate = () =>
+    conversation({ context: createContext({ cwd: project.path, env: machine.env }) }).say('/audit:look');
+  expect(await activate()).toContain('changed');
+  await succeeds(project.run('grant', 'audit-plugin', '--current', '--accept'));
+  expect((await project.run('doctor')).stdout).toContain('as approved on this machine');
+  expect(String(await activate())).not.toContain('changed');
 });

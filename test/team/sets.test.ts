@@ -72,12 +72,22 @@ test("provision replaces no edit and no skill of the user's own, and the others 
   for (const name of ['css', 'fonts']) await newer(name);
   const edited = await exits(3, provision());
   expect(statuses(edited)).toEqual(['css skipped', 'fonts updated', 'icons unchanged']);
-  expect(edited.json().find(({ name }) => name === 'css').reason).toContain('--merge');
+  expect(edited.json().find(({ name }) => name === 'css').reason).toContain('`skillmoat update css --merge -g`');
 
   await team.admin.api.deleteSet({ params: { name: 'web' } });
   expect(statuses(await succeeds(provision()))).toEqual(['css unchanged', 'fonts removed', 'icons unchanged']);
   expect(home.read('.agents/skills/css/notes.md')).toBe('mine');
   expect(statuses(await succeeds(provision()))).toEqual(['icons unchanged']);
+});
+
+test('a patched skill stays when it leaves the sets', async () => {
+  const { home, provision, change } = await withSet('editors', ['tone', 'grammar']);
+  await succeeds(provision());
+  home.write({ '.agents/skills/tone/house.md': 'Ours.\n' });
+  await succeeds(home.run('patch', 'tone', '-g', '-y'));
+  await change({ skills: ['grammar'] });
+  expect(statuses(await succeeds(provision()))).toEqual(['grammar unchanged', 'tone unchanged']);
+  expect(home.has('.agents/skill-patches/tone.patch')).toBe(true);
 });
 
 test('an optional set is offered, taken and left', async () => {

@@ -47,6 +47,8 @@ test('a skill is copied with what it needs, and installs where only the team can
   await succeeds(bob.project.run('check'));
 
   await succeeds(ada.project.run('add', 'team:forms', '-y'));
+  const { components } = JSON.parse((await succeeds(ada.project.run('sbom'))).stdout);
+  expect(components.find(({ name }) => name === 'forms').pedigree.ancestors).toMatchObject([{ name: 'acme/office' }]);
   expect(ada.project.has('.agents/skills/forms/../pdf/scripts/go.sh')).toBe(true);
   const [, style] = /`(.*style\.md)`/.exec(ada.project.read('.agents/skills/pdf/SKILL.md'))!;
   expect(ada.project.read(`.agents/skills/pdf/${style}`)).toBe('Be brief.\n');
@@ -312,4 +314,65 @@ test("policy judges a copy by its source's licence", async () => {
   });
   const outcome = await exits(3, project.run('publish', 'acme/terms', '--dry-run', '--json'));
   expect(statuses(outcome)).toEqual({ open: 'ready', bare: 'refused' });
+});
+
+test("a source's skill never takes the place of the directory's namesake from the same source", async () => {
+  const { machine, project } = await teammate(team);
+  await setPolicy(team, {});
+  const research = (topic) =>
+    skillText('research', { body: [1, 2, 3, 4, 5, 6].map((step) => `${step}. Ask ${topic}.\n`).join('') });
+  const source = machine.github('acme/twins', {
+    'sales/skills/research/SKILL.md': research('buyers'),
+    'legal/skills/research/SKILL.md': research('counsel'),
+    'legal/skills/opinion/SKILL.md': skillText('opinion', { body: 'Use the `research` skill first.\n' }),
+  });
+  const publish = (...words) => project.run('publish', 'acme/twins', '--team', '-y', '--json', '-s', ...words);
+  await succeeds(publish('./sales/skills/research'));
+  await approve('research');
+  expect(statuses(await succeeds(publish('opinion')))).toEqual({ opinion: 'submitted', research: 'kept' });
+  expect(statuses(await exits(3, publish('./legal/skills/research')))).toEqual({ research: 'refused' });
+
+  source.commit({ 'sales/skills/research': null });
+  const { stdout } = await exits(1, project.run('publish', '--upstream', '-s', 'research', '-y'));
+  expect(stdout.replace(/\s+/g, ' ')).toMatch(/is a different skill.*--exclude research/);
+  await expect(page('research', 2)).rejects.toMatchObject({ code: 'not_found' });
+  expect(statuses(await succeeds(publish('./legal/skills/research', '--force')))).toEqual({ research: 'submitted' });
+});
+
+test('a revocation holds for the signed original of a copy, and for a skill inside a plugin', async () => {
+  const { machine, project } = await teammate(team);
+  await setPolicy(team, {});
+  const keys = authorityIn(machine.home.join('keys'));
+  keys.key('acme');
+  const source = machine.github('acme/recalled', {
+    'skills/framed/SKILL.md': skillText('framed', { body: 'Read `../../frame.md` first.\n' }),
+    'frame.md': 'Be brief.\n',
+    'kit/.claude-plugin/plugin.json': '{"name":"kit"}',
+    'kit/skills/inner/SKILL.md': skillText('inner'),
+    'kit/skills/fellow/SKILL.md': skillText('fellow'),
+  });
+  await succeeds(source.run('sign', 'skills/framed', '--key', machine.home.join('keys/acme.key')));
+  source.commit();
+  const adds = [
+    ['-s', 'framed'],
+    ['--plugin', 'kit'],
+  ].map((words) => ['add', 'acme/recalled', ...words, '-a', 'claude-code', '-y']);
+  for (const words of adds) await succeeds(project.run(...words));
+  const installed = await succeeds(project.run('publish', './.claude/skills/framed', '--team', '-y', '--json'));
+  expect(installed.json().verdict).toBe('pass');
+  await succeeds(project.run('publish', 'acme/recalled@inner', '--team', '-y'));
+
+  await setPolicy(team, { deniedSkills: ['fellow'] });
+  expect((await exits(1, project.run('check'))).stdout).toContain('under deniedSkills (its skill fellow)');
+  await setPolicy(team, {});
+  for (const name of ['framed', 'inner']) {
+    await approve(name);
+    await team.admin.api.revokeSkill({ params: { name, version: 1 }, body: { reason: 'it misleads' } });
+  }
+  await exits(1, project.run('check'));
+  expect(statuses(await project.run('list', '--json'))).toEqual({ framed: 'revoked', kit: 'revoked' });
+  const { skills } = (await succeeds(project.run('inventory', '--json'))).json();
+  expect(skills.find(({ name }) => name === 'inner').digest).toBe((await page('inner', 1)).digest);
+  for (const words of adds)
+    expect((await exits(3, machine.repository(words[3]).run(...words))).stderr).toContain('it misleads');
 });

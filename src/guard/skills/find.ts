@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { hasManifest } from '../../agents/candidates.ts';
 import { adapterIds } from '../../agents/registry.ts';
@@ -36,7 +37,9 @@ export interface SkillChoice {
 export async function requireCopies(context: Context, choice: SkillChoice): Promise<[KnownSkill, ...KnownSkill[]]> {
   const copies = await findCopies(context, choice.skill, new Pins(context, choice.global));
   if (copies.length === 0) throw noSuchSkill(await readCatalog(context), choice.skill);
-  const [first, ...rest] = copies.filter(({ folder }) => hasManifest(folder));
+  const [first, ...rest] = copies.filter(({ folder, pin }) =>
+    pin?.entry.wholePlugin ? existsSync(folder) : hasManifest(folder),
+  );
   if (first) return [first, ...rest];
   throw new SkillmoatError('skill_missing', `${choice.skill} is in the lock but not on disk`, {
     hint: 'run `skillmoat install`',

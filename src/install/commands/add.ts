@@ -13,6 +13,7 @@ import type { SourcedSkill } from '../../sources/source.ts';
 import { excluding, saidYes, type Consent } from '../consent.ts';
 import { troubleOf, type Trouble } from '../held-back.ts';
 import { skillsAtHand } from '../needs/at-hand.ts';
+import { withUnmetBeyondFolder } from '../needs/beyond-folder.ts';
 import { withDependencies } from '../needs/candidates.ts';
 import { gather } from '../needs/gather.ts';
 import { approvingHosts } from '../needs/host-consent.ts';
@@ -22,7 +23,7 @@ import { withPatch } from '../patches/with-patch.ts';
 import { heldOutcome, installCandidates, type Outcome } from '../pipeline.ts';
 import type { Candidate } from '../plan/candidate.ts';
 import { withLocalEdits } from '../plan/local-edits.ts';
-import { withLockedNamesake } from '../plan/namesakes.ts';
+import { withEarlierNamesake } from '../plan/namesakes.ts';
 import { skillsToLink } from '../plan/skills-to-link.ts';
 import { askForAgents, chooseTargets, explicitAgents, type TargetOptions } from '../plan/targets.ts';
 import { hearFromTeam } from '../team-news.ts';
@@ -105,7 +106,9 @@ export async function addFetched(
     const picked = anyIsNew ? await askForAgents(context, first.scope, options, choice) : [];
     const opened = choice?.global ? await openScope(context, { global: true }) : first;
     const { scope, lock, policy } = opened;
-    const skills = await inBatches(found, (skill) => withLockedNamesake(opened, as ?? skill.name, skill));
+    const skills = await inBatches(found, (skill) =>
+      withEarlierNamesake(skill, lock.skills.get(as ?? skill.name), policy),
+    );
     const agents = [...(options.agents ?? []), ...picked];
     const shares = skills[0]?.origin.wholePlugin
       ? await sharesOf(context, opened, skills, { ...options, agents })
@@ -114,17 +117,13 @@ export async function addFetched(
     const chosen =
       shares?.members ??
       skills.filter((skill) => !live.includes(skill)).map((skill) => ({ name: as ?? skill.name, skill }));
-    const members = await gather(
+    const atHand = skillsAtHand(context, scope, lock);
+    const gathered = await gather(
       session,
       chosen.map((member) => ({ ...member, noDeps: options.noDeps })),
-      {
-        atHand: skillsAtHand(context, scope, lock),
-        root: scope.root,
-        policy,
-        exclude: options.exclude,
-        showsLicence: Boolean(prompter),
-      },
+      { atHand, root: scope.root, policy, exclude: options.exclude, showsLicence: Boolean(prompter) },
     );
+    const members = await inBatches(gathered, (member) => withUnmetBeyondFolder(session, member, atHand));
     return { opened, isSeveral, members, live, agents: shares?.others ?? agents, displaced: shares?.displaced ?? [] };
   };
   const { opened, isSeveral, members, live, agents, displaced } = await fetch(selection, settle);

@@ -1,6 +1,6 @@
 import { SkillmoatError } from '../../error.ts';
 import type { Policy } from '../../policy/policy.ts';
-import type { LockEntry } from '../../project/lock-entry.ts';
+import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
 import { Placements } from '../../project/placements.ts';
 import type { Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
@@ -14,7 +14,7 @@ import { assertSourceAllowed } from '../../sources/source-policy.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { groupBy } from '../../text/order.ts';
 import { gatherUpdates, mayLackSomething, recordsNoNeeds } from '../needs/updates.ts';
-import { unpatched } from '../patches/unpatched.ts';
+import { pinnedFiles, unpatched } from '../patches/unpatched.ts';
 import { wantedOf } from '../plan/locked-bundles.ts';
 import { unlessNamesake } from '../plan/namesakes.ts';
 
@@ -76,9 +76,11 @@ export function findUpstream(
       unsettled.map(([name, entry]) => wantedOf(name, entry, found.has(name) ? 'pinned' : 'newest')),
       { root: scope.root, policy },
     );
-    for (const [index, skill] of fetched.entries())
-      if (!(skill instanceof SkillmoatError))
-        fetched[index] = await unlessNamesake(context, { scope, policy }, unsettled[index]!, skill);
+    for (const [index, skill] of fetched.entries()) {
+      const [name, entry] = unsettled[index]!;
+      if (!(skill instanceof SkillmoatError) && isPinned(entry))
+        fetched[index] = await unlessNamesake(skill, entry, () => pinnedFiles(context, { scope, policy }, name, entry));
+    }
     const versions = unsettled.flatMap(([name, entry], index) => {
       const skill = fetched[index]!;
       if (!found.has(name)) found.set(name, skill instanceof SkillmoatError ? failed(skill) : { state: 'current' });

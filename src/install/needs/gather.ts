@@ -95,8 +95,9 @@ async function complete(
   { siblings, byFolder }: Group,
   options: GatherOptions,
 ): Promise<GatheredSkill> {
-  const { atHand, policy, exclude = [] } = options;
-  const { neededBy, noDeps } = member;
+  const { atHand, policy } = options;
+  const { neededBy, noDeps, earlier } = member;
+  const exclude = [...(options.exclude ?? []), ...(earlier?.excludedNeeds ?? [])];
   const limits = limitsOf(policy);
   const { skill: whole, ...gaps } = await withoutGaps(session, member.skill, options);
   const skill = limitsLicences(policy)
@@ -112,15 +113,17 @@ async function complete(
   const isTaken = (name: string) =>
     atHand.isTaken(name) || members.some((other) => folderName(other.name) === folderName(name));
 
-  const occasional = new Map<string, string>();
+  const [occasional, excluded] = [new Map<string, string>(), new Set<string>()];
   const present = (folder: string) => byFolder.get(folder)?.name ?? atHand.lockedAs(origin, folder);
   const join = async (folder: string, place: string): Promise<string | undefined> => {
     const offer = await siblings.at(folder);
     const { name } = offer;
     const needs = `${place} needs the skill ${name}`;
+    // Its source may have dropped the one that is installed, and still have a namesake.
+    if (earlier?.needs?.includes(name)) return name;
+    if (exclude.some((word) => matchOffers([offer], word).length > 0)) excluded.add(name);
     if (isTaken(name)) lack(name, `${needs}; you have another of that name, which is left as it is`);
-    else if (noDeps || options.leavesOut?.(name) || exclude.some((word) => matchOffers([offer], word).length > 0))
-      lack(name, `${needs}, which was left out`);
+    else if (noDeps || options.leavesOut?.(name) || excluded.has(name)) lack(name, `${needs}, which was left out`);
     else {
       const found = await foundIn!.read(offer, { limits });
       const { marketplace, via } = origin;
@@ -150,7 +153,8 @@ async function complete(
     },
     unknown(reference, place) {
       const { name } = reference;
-      if (surelyNeedsSkill(reference) && !isTaken(name))
+      if (reference.weight !== 'mention' && earlier?.needs?.includes(name)) needed.add(name);
+      else if (surelyNeedsSkill(reference) && !isTaken(name))
         lack(name, `${place} needs the skill ${name}, which is not in the source`);
     },
   };
@@ -179,6 +183,7 @@ async function complete(
   }
   const needs: Needs = {
     skills: sortedUnique(needed),
+    ...(excluded.size > 0 && { excluded: sortedUnique(excluded) }),
     neededBy,
     seeAlso: sortedUnique(seeAlso).filter((name) => !unmet.has(name) && !isTaken(name)),
     unmet: [...new Set([...problems, ...unmet.values(), ...gaps.unmet])],

@@ -1,3 +1,4 @@
+import type { Pin } from '../../project/lock-entry.ts';
 import type { LockedOptions } from '../../sources/fetch-locked.ts';
 import type { Needs, SourcedSkill } from '../../sources/source.ts';
 import type { AtHand } from './at-hand.ts';
@@ -6,6 +7,8 @@ import type { AtHand } from './at-hand.ts';
 export interface GatheredSkill extends Pick<Needs, 'neededBy' | 'noDeps'> {
   name: string;
   skill: SourcedSkill;
+  /** For a new version of a locked skill, what its entry says of the skills that it needs. */
+  earlier?: Pick<Pin, 'needs' | 'excludedNeeds'>;
   /** The locked plugin whose new version has gained it. */
   plugin?: string;
 }

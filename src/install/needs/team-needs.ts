@@ -26,8 +26,10 @@ export async function joinListedNeeds(
     if (present) needs.skills.push(present);
     else if (atHand.isTaken(name) || members.some((other) => folderName(other.name) === name))
       lack('; you have another of that name, which is left as it is');
-    else if (noDeps || exclude.includes(name)) lack(', which was left out');
-    else {
+    else if (noDeps || exclude.includes(name) || member.earlier?.excludedNeeds?.includes(name)) {
+      lack(', which was left out');
+      if (!noDeps) (needs.excluded ??= []).push(name);
+    } else {
       const skill = (await fetchLocked(session, [{ name, origin }], options))[0]!;
       if (skill instanceof SkillmoatError) lack(`, but ${skill.message}`);
       else {

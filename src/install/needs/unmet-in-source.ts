@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { broughtPath } from '../../sources/adapt/bring.ts';
 import type { Session } from '../../sources/session.ts';
+import { groupBy } from '../../text/order.ts';
 import type { AtHand } from './at-hand.ts';
 import { gather } from './gather.ts';
 import type { GatheredSkill } from './gathered.ts';
 
 /** Where a skill was put without all that it needs. */
 export interface InstalledPlace {
-  /** The paths by which agents reach it. */
+  /** The paths by which agents reach it. With none, no path out of its folder resolves. */
   places: readonly string[];
   hasSkill: (name: string) => boolean;
   /** The files that did come with it, by their paths in the source. */
@@ -34,10 +35,20 @@ export async function unmetInSource(
   const paths = own.flatMap(([file, rewrites]) =>
     Object.entries(rewrites).flatMap(([written, becomes]) => {
       const resolves = (place: string) => [dirname(file), ''].some((from) => existsSync(join(place, from, written)));
-      return leadsToLacking(becomes) && !places.every(resolves)
+      return leadsToLacking(becomes) && (places.length === 0 || !places.every(resolves))
         ? `${file} needs ${written}, which lies outside its folder and did not come with it`
         : [];
     }),
   );
   return [...needs!.unmet, ...paths];
+}
+
+const neededThing = /needs (the skill )?[^\s,]+/;
+
+/** Of the sentences that tell of one missing thing, the first. */
+export function eachNeedOnce(unmet: readonly string[]): string[] {
+  return Array.from(
+    groupBy(unmet, (sentence) => neededThing.exec(sentence)?.[0] ?? sentence).values(),
+    ([first]) => first,
+  );
 }

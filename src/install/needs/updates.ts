@@ -29,6 +29,7 @@ export async function gatherUpdates(
     name,
     skill: foundAs(entry, skill),
     noDeps: entry.noDeps,
+    earlier: { needs: entry.needs?.filter((needed) => lock.skills.has(needed)), excludedNeeds: entry.excludedNeeds },
     neededBy: entry.dependency ? { name: dependantsOf(lock, name)[0] ?? 'another skill' } : undefined,
   }));
   for (const version of versions.filter(

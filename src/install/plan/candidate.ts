@@ -125,15 +125,11 @@ export function entryOf(
   return { ...entry, skillFolderHash, installedAt: earlier?.installedAt ?? now, updatedAt };
 }
 
-function lockedNeeds({
-  skills,
-  missing,
-  neededBy,
-  noDeps,
-}: Needs): Pick<Pin, 'needs' | 'missingNeeds' | 'dependency' | 'noDeps'> {
+function lockedNeeds({ skills, missing, excluded, neededBy, noDeps }: Needs): Partial<Pin> {
   return {
     needs: skills.length > 0 ? skills : undefined,
     missingNeeds: missing,
+    excludedNeeds: excluded,
     dependency: neededBy && true,
     noDeps: noDeps || undefined,
   };

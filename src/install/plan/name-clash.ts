@@ -38,7 +38,7 @@ export function nameClashes(
 function clashWith(other: string, { name, skill }: Candidate): SkillmoatError {
   return taken(
     `"${other}" and "${name}" would share the folder ${folderName(name)}`,
-    `leave one out with --exclude ${shellWord(name)}, then ${renaming(skill.name)}`,
+    `leave one out with --exclude ${shellWord(name)}, then ${renaming(skill)}`,
   );
 }
 
@@ -50,12 +50,13 @@ export function clashInLock(scope: Scope, lock: Lock, candidate: Named): Skillmo
   const remove = scopedCommand(scope.kind, 'remove', holder!);
   return taken(
     `${holder} is already installed from ${entry.source}${entry.skillPath ? ` (${entry.skillPath})` : ''}`,
-    `${renaming(skill.name)}, or run \`${remove}\` first`,
+    `${renaming(skill)}, or run \`${remove}\` first`,
   );
 }
 
-function renaming(name: string): string {
-  return `install it under another name with \`--skill ${shellWord(name)} --as NAME\``;
+function renaming({ name, origin, namesakes }: Candidate['skill']): string {
+  const word = namesakes ? `./${parentPath(origin.skillPath ?? '')}` : name;
+  return `install it under another name with \`--skill ${shellWord(word)} --as NAME\``;
 }
 
 function isSameSkill(scope: Scope, entry: LockEntry, { name, skill }: Named): boolean {

@@ -46,10 +46,13 @@ export function skillRef(name: string): string {
 }
 
 export function skillComponent(skill: BilledSkill, ref: string): Component {
-  const { name, entry, status, bundle, report, signature, patchText, upstream } = skill;
+  const { name, entry, status, bundle, report, signature, patchText, upstream = entry?.copiedFrom } = skill;
   const manifest = bundle && manifestOf(bundle);
   const version = entry?.version ?? (manifest && releaseOf(manifest, bundle).version) ?? entry?.commit;
   const adaptation = entry && adaptationOf(entry);
+  const ancestor: Omit<Component, 'bom-ref'> | undefined = upstream
+    ? upstreamComponent(upstream)
+    : adaptation && { type: 'library', name: entry.originalName ?? name, hashes: hashesOf(adaptation.sourceDigest) };
   const signer = signature?.signer ?? entry?.signer;
   const capabilities = entry?.grant ? capabilitiesOf(entry.grant) : (report?.capabilities ?? []);
   return {
@@ -62,14 +65,12 @@ export function skillComponent(skill: BilledSkill, ref: string): Component {
     hashes: hashesOf(entry?.digest ?? bundle?.digest),
     ...withLicenceTexts((bundle && licensesOf(licenceOf(bundle))) ?? inheritedLicenses(skill), skill.licenceFiles),
     externalReferences: entry && referencesOf(entry),
-    pedigree: upstream
-      ? { ancestors: [upstreamComponent(upstream)] }
-      : adaptation && {
-          ancestors: [{ type: 'library', name: entry.originalName ?? name, hashes: hashesOf(adaptation.sourceDigest) }],
-          patches: patchText
-            ? [{ type: 'unofficial', diff: { text: { contentType: 'text/x-diff', content: patchText } } }]
-            : undefined,
-        },
+    pedigree: ancestor && {
+      ancestors: [ancestor],
+      patches: patchText
+        ? [{ type: 'unofficial', diff: { text: { contentType: 'text/x-diff', content: patchText } } }]
+        : undefined,
+    },
     properties: propertiesOf({
       status,
       source: shownAddress(entry?.source),
@@ -90,7 +91,7 @@ export function skillComponent(skill: BilledSkill, ref: string): Component {
   };
 }
 
-function upstreamComponent(upstream: UpstreamClaim): Omit<Component, 'bom-ref'> {
+function upstreamComponent(upstream: Origin & Pick<UpstreamClaim, 'digest' | 'signature'>): Omit<Component, 'bom-ref'> {
   const { source, sourceBaseUrl, ref, commit, version = commit, skillPath, digest, signature } = upstream;
   return {
     type: 'library',

@@ -3,6 +3,7 @@ import { capabilitiesOf } from '../../grant/grant.ts';
 import { isSensitive } from '../../grant/sensitive.ts';
 import { obtainConsent, type Consent } from '../../install/consent.ts';
 import { nothingAtHand } from '../../install/needs/at-hand.ts';
+import { withUnmetBeyondFolder } from '../../install/needs/beyond-folder.ts';
 import { gather } from '../../install/needs/gather.ts';
 import { approvingHosts } from '../../install/needs/host-consent.ts';
 import { reviewSkill, type Approved, type Review } from '../../install/review.ts';
@@ -52,7 +53,10 @@ export async function approveSkill(
       if (found.length !== 1) throw usageError('this takes exactly one skill', 'name it with --skill');
       const chosen = found.map((skill) => ({ name: skill.name, skill }));
       const gathering = { atHand: nothingAtHand, root: scope.root, policy };
-      return (await withNeighbours(session, chosen[0]!, gathering)) ?? gather(session, chosen, gathering);
+      const neighbours = await withNeighbours(session, chosen[0]!, gathering);
+      if (neighbours) return neighbours;
+      const [own, ...needed] = await gather(session, chosen, gathering);
+      return [await withUnmetBeyondFolder(session, own!, nothingAtHand), ...needed];
     },
   );
 

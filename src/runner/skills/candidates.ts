@@ -29,7 +29,11 @@ export async function previewedCandidates(
   const earlier = lock.skills.get(name);
   const gathering = { atHand: skillsAtHand(context, scope, lock), root: scope.root, policy };
   const members = await withSources(context, (session) =>
-    gather(session, [{ name, skill, noDeps: earlier?.noDeps }], gathering),
+    gather(
+      session,
+      [{ name, skill, noDeps: earlier?.noDeps, earlier: { excludedNeeds: earlier?.excludedNeeds } }],
+      gathering,
+    ),
   );
   const unseen = members.slice(1).find((member) => !dependencies.includes(member.name));
   if (unseen)

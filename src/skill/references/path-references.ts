@@ -28,6 +28,10 @@ const trailing = /(?<=[^./]|\w\/)\.+$|(?<=\.[a-z]{1,4})[^\0-\x7f][^/]*$/;
 const linkOpening = /(?:\]\(<?|^ {0,3}\[[^\]]+\]: *|\b(?:href|src)=["'])$/;
 /** In a script, such a link is part of a comment or of a text that it writes elsewhere. It opens no file. */
 const markdownLinkOpening = /\]\(<?$/;
+/** A file that a script's comment names is not thereby used. */
+const commentLine = /^\s*(?:#|\/\/|\/?\*)/;
+/** In a fence, a line that starts with a symbol or a label is sample output or a listing, and no command. */
+const printedLine = /^\s*(?:[^\0-\x7f]|[A-Z][\w ]*: )/;
 const loadTimeCommand = /!`[^`]*$/;
 /** Such a line puts a skill in its place, so the place that it names is meant as written. */
 const installing = /\b(?:cp|mv|ln|mkdir|rsync|git clone|curl|wget|unzip)\s/;
@@ -61,6 +65,8 @@ export function pathReferences(file: string, text: string, everyPath = false): P
       if (!placeAt && markdownLinkOpening.test(lead)) continue;
       const prefix = pattern!.exec(written)![0];
       const place = placeAt?.(start + index, start + index + written.length);
+      if (base === 'bare' && (place ? place.block === 'fence' && printedLine.test(line) : commentLine.test(line)))
+        continue;
       const isLink = place !== undefined && linkOpening.test(lead);
       const isQuoted = isLink && lead.split('`').length % 2 === 0;
       references.push({

@@ -23,6 +23,15 @@ export async function pluginOffers(source: OpenSource, name: string, subpath = '
   });
 }
 
+/** A locked plugin that is no longer in its folder, by its name. That may have gained `-plugin` in the lock. */
+export async function movedPlugin(source: OpenSource, name: string): Promise<Offer | undefined> {
+  const plugins = source.tree && (await pluginsIn(source.tree, ''));
+  const folder = plugins?.get(name) ?? plugins?.get(name.replace(/-plugin$/, ''));
+  return folder === undefined
+    ? undefined
+    : (await offersOfPlugin(source, name, folder)).find((each) => each.wholePlugin);
+}
+
 /** Without a manifest of its own, a plugin is only the skills that its marketplace lists. */
 export async function offersOfPlugin(source: OpenSource, name: string, folder: string): Promise<Offer[]> {
   const inside = (await source.discover()).filter(({ path }) => isWithin(folder, path));

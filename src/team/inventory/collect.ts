@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { agentById, detectAgents } from '../../agents/agents.ts';
 import { everyCatalog } from '../../catalog/catalog.ts';
 import { messageOf } from '../../error.ts';
+import { isInside } from '../../files/read.ts';
 import { readStateFile, stateText } from '../../files/state-file.ts';
 import { writeAtomically } from '../../files/write-atomically.ts';
 import { stopClasses } from '../../grant/decision/objection.ts';
@@ -17,6 +19,7 @@ import { reportLimits, type InventoryReport } from '../../protocol/inventory-rep
 import { warningOnce, type Context } from '../../settings/context.ts';
 import { inventoryPath, knownProjects } from '../../settings/inventory-state.ts';
 import { projectHere } from '../../settings/report-in-background.ts';
+import { pluginManifestPath } from '../../sources/marketplace/whole-plugin.ts';
 import { Pins } from '../../trust/pins.ts';
 import { describeSkill, reportedText } from './reported-skill.ts';
 
@@ -70,11 +73,13 @@ export async function collectInventory(given: Context): Promise<InventoryReport>
   };
 }
 
-/** The user's include those of plugins and of an administrator, which no lock lists. */
+/** With those of plugins and, for the user, of an administrator, which no lock lists. */
 async function skillsOf(context: Context, global: boolean): Promise<{ name: string; path: string; status: string }[]> {
   const listed = await list(context, { global });
-  const brought = (global ? await everyCatalog(context) : [])
+  const plugins = global ? [] : listed.filter(({ path }) => existsSync(join(path, pluginManifestPath)));
+  const brought = (global || plugins.length > 0 ? await everyCatalog(context) : [])
     .flatMap(({ skills }) => skills.filter(({ origin }) => origin === 'plugin' || origin === 'enterprise'))
+    .filter(({ path }) => global || plugins.some((plugin) => isInside(plugin.path, path)))
     .map(({ name, path, realPath }) => [realPath, { name, path, status: 'unmanaged' }] as const);
   return [...listed, ...new Map(brought).values()];
 }

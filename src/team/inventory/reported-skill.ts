@@ -1,4 +1,4 @@
-import { relative, sep } from 'node:path';
+import { basename, relative, sep } from 'node:path';
 import { isInside, realPath, statOf } from '../../files/read.ts';
 import type { Capability } from '../../grant/capability.ts';
 import { capabilitiesOf } from '../../grant/grant.ts';
@@ -62,10 +62,10 @@ export async function describeSkill(
   const usedAt = statOf(guardState(context, 'used', known.id))?.mtimeMs;
   return {
     variant: {
-      name: reportedText(name) || '?',
+      name: reportedText(known.outer ? basename(path) : name) || '?',
       source: entry ? address(entry.source) : null,
       version: version ? reportedText(version) : null,
-      digest: digest ?? scan?.report.digest ?? null,
+      digest: (known.outer ? undefined : digest) ?? scan?.report.digest ?? null,
       sourceDigest,
       facts,
     },

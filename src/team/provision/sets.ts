@@ -1,4 +1,4 @@
-import { hasCode, SkillmoatError } from '../../error.ts';
+import { hasCode, ignoring, SkillmoatError } from '../../error.ts';
 import { addFetched, type Fetcher } from '../../install/commands/add.ts';
 import { remove } from '../../install/commands/remove.ts';
 import { markStillRevoked } from '../../install/commands/still-revoked.ts';
@@ -8,10 +8,12 @@ import type { Outcome } from '../../install/pipeline.ts';
 import { agentsForNewSkill } from '../../install/plan/targets.ts';
 import { settledLock } from '../../install/transaction/transaction.ts';
 import { limitsOf } from '../../policy/policy.ts';
-import { readLock } from '../../project/lock-file.ts';
+import { readLock, type Lock } from '../../project/lock-file.ts';
 import { globalScope } from '../../project/scope.ts';
+import { scopedCommand } from '../../project/scoped-command.ts';
 import type { SkillSet } from '../../protocol/sets.ts';
 import type { Context } from '../../settings/context.ts';
+import { patchOf } from '../../sources/adapt/adaptation.ts';
 import { inBatches } from '../../sources/in-batches.ts';
 import { openSource } from '../../sources/open-source.ts';
 import { selectSkills } from '../../sources/select.ts';
@@ -50,7 +52,7 @@ export async function provisionSets(
   if (outdated.length > 0) {
     const moving = withAllNeeded(lock, new Set(outdated));
     const exclude = [...lock.skills.keys()].filter((name) => !moving.has(name));
-    outcomes.push(...(await update(context, { ...options, global: true, exclude })));
+    outcomes.push(...(await update(context, { ...options, global: true, exclude })).map(withOwnRemedy));
   }
   if (lacking.length > 0) {
     const agents = await agentsForNewSkill(context, scope, options.agents);
@@ -70,6 +72,13 @@ export async function provisionSets(
     taken: [],
     sets: wanted.get(outcome.name)?.map(({ set }) => set) ?? [],
   }));
+}
+
+/** The flags that `update` advises for an edited skill are not those of `provision`. */
+function withOwnRemedy(outcome: Outcome): Outcome {
+  if (outcome.heldBack?.code !== 'local_work') return outcome;
+  const command = scopedCommand('global', 'update', outcome.name, '--merge');
+  return { ...outcome, reason: `it has local edits; \`${command}\` combines them with the new version` };
 }
 
 function directoryFetcher(context: Context, names: string[]): Fetcher {
@@ -105,29 +114,31 @@ async function removeLeavers(
   );
   const [kept, leaving] = [ours.filter((name) => staying.has(name)), ours.filter((name) => !staying.has(name))];
   if (!options.dryRun) writeSetSkills(context, ours);
-  const outcomes = await removeUnedited(context, options, leaving);
+  const outcomes = await removeUnedited(context, options, now, leaving);
   if (!options.dryRun) writeSetSkills(context, kept);
   return outcomes;
 }
 
-/** An edited skill stays, and is from then on the user's own. */
-async function removeUnedited(context: Context, options: ProvisionOptions, names: string[]): Promise<Outcome[]> {
+/** An edited or patched skill stays, and is from then on the user's own. */
+async function removeUnedited(
+  context: Context,
+  options: ProvisionOptions,
+  lock: Lock,
+  names: string[],
+): Promise<Outcome[]> {
   const removing = (skills: string[], dryRun = options.dryRun) =>
     remove(dryRun ? { ...context, warn: () => {} } : context, { skills, global: true, yes: true, dryRun });
   const [unedited, kept]: [string[], Outcome[]] = [[], []];
   for (const name of names) {
-    try {
-      await removing([name], true);
-      unedited.push(name);
-    } catch (error) {
-      if (!hasCode(error, 'local_work')) throw error;
+    const mayGo = !patchOf(lock.skills.get(name)!) && (await removing([name], true).catch(ignoring('local_work')));
+    if (mayGo) unedited.push(name);
+    else
       kept.push({
         name,
         scope: 'global',
         status: 'unchanged',
         reason: 'it has left your sets, and stays because it was edited',
       });
-    }
   }
   return [...(await removing(unedited)), ...kept];
 }
