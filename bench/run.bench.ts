@@ -29,7 +29,7 @@ async function timed([program, ...args]: string[]): Promise<number> {
   return performance.now() - start;
 }
 
-async function overhead(runtime: string, alone: string[]) {
+async function overhead(runtime: string, alone: string[], label = runtime) {
   const through = [process.execPath, programs.skillmoat, 'run', 'notes', '--profile', runtime, '--json'];
   const times = { alone: [], through: [] };
   await timed(through);
@@ -37,7 +37,7 @@ async function overhead(runtime: string, alone: string[]) {
     times.alone.push(await timed(alone));
     times.through.push(await timed(through));
   }
-  return [runtime, median(times.alone), median(times.through), median(times.through) - median(times.alone)];
+  return [label, median(times.alone), median(times.through), median(times.through) - median(times.alone)];
 }
 
 /** Replays events of text, tool calls and tool results after the real agent has started, so that the guard reports. */
@@ -79,11 +79,17 @@ function peakOf(pid: number): number {
 
 try {
   printHardware();
-  printTable([
-    ['agent', 'alone, ms', 'in a run, ms', 'overhead, ms'],
-    await overhead('claude-code', [programs.claude, '-p', '/notes', '--output-format', 'stream-json', '--verbose']),
-    await overhead('codex', [programs.codex, 'exec', '--json', '$notes']),
-  ]);
+  const agents = {
+    'claude-code': [programs.claude, '-p', '/notes', '--output-format', 'stream-json', '--verbose'],
+    codex: [programs.codex, 'exec', '--json', '$notes'],
+  };
+  const times = [['agent', 'alone, ms', 'in a run, ms', 'overhead, ms']] as unknown[][];
+  for (const state of ['off', 'on']) {
+    await timed([process.execPath, programs.skillmoat, 'guard', state, ...(state === 'on' ? ['--trust'] : [])]);
+    for (const [runtime, alone] of Object.entries(agents))
+      times.push(await overhead(runtime, alone, `${runtime}, guard ${state}`));
+  }
+  printTable(times);
   if (process.platform === 'linux') {
     const rows = [['events', 'supervisor, MB', 'follower, MB', 'time, ms']];
     for (const megabytes of [1, 10, 100, 400]) rows.push((await memory(megabytes)) as string[]);

@@ -22,6 +22,7 @@ export default async function buildNode() {
     },
   });
   await bundle({ input: { skillmoat: 'src/cli/launcher.ts' } });
+  await bundle({ input: { 'run-supervisor': 'src/run/supervisor/launcher.ts' } });
   chmodSync('dist/skillmoat.cjs', 0o755);
 }
 

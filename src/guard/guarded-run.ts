@@ -6,7 +6,6 @@ import { keyOf } from '../files/hash.ts';
 import { realPath } from '../files/read.ts';
 import { stateText } from '../files/state-file.ts';
 import { writeAtomically } from '../files/write-atomically.ts';
-import { packagePath } from '../package.ts';
 import { interpretersOf } from '../programs/interpreters.ts';
 import { hashInstalled } from '../project/installed-files.ts';
 import type { Context, Environment } from '../settings/context.ts';
@@ -16,6 +15,7 @@ import { readEntries, type LogEntry } from './log.ts';
 import { runVariable, type GuardedRunSettings, type RunSkill, type TrialSettings } from './run-settings.ts';
 import { sandboxProblem } from './sandbox/availability.ts';
 import { stateVariables, writeLaunchers } from './setup/launchers.ts';
+import { quickestCopy } from './setup/runtime.ts';
 import { readStored } from './stored.ts';
 
 export type { RunSkill };
@@ -106,7 +106,7 @@ export async function startGuardedRun(context: Context, options: GuardedRunOptio
   };
   writeAtomically(join(home, 'run.json'), stateText(settings), { durable: false });
   if (file) writeAtomically(file.path, file.text, { durable: false });
-  writeLaunchers(home, resolve(packagePath()), { ...stateVariables(context), ...env });
+  writeLaunchers(home, quickestCopy(context), { ...stateVariables(context), ...env });
   return { args, env: { ...agentEnv, ...env }, sandbox, skillmoat };
 }
 

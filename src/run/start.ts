@@ -7,6 +7,7 @@ import { isRunning, processIdentity } from '../files/process-identity.ts';
 import { readText } from '../files/read.ts';
 import { packagePath } from '../package.ts';
 import type { Context } from '../settings/context.ts';
+import { shareReports } from './enclosure/share-reports.ts';
 import { environmentForTmux } from './environment.ts';
 import { writeCopy } from './plan/admit-skills.ts';
 import type { RunOptions } from './plan/options.ts';
@@ -62,13 +63,18 @@ async function recordAppears(files: RunFiles, supervisor: number): Promise<boole
   return existsSync(files.record);
 }
 
-async function launch(context: Context, files: RunFiles, { plan, copies, profileEnv }: PlannedRun): Promise<number> {
+async function launch(
+  context: Context,
+  files: RunFiles,
+  { plan, copies, requested, profileEnv }: PlannedRun,
+): Promise<number> {
   rmSync(files.folder, { recursive: true, force: true });
   mkdirSync(files.folder, { recursive: true, mode: 0o700 });
   for (const [folder, copy] of copies) {
     writeCopy(folder, copy);
     await setImmediate();
   }
+  if (plan.enclosure) await shareReports(context, files, requested);
   writeStored(files.plan, plan);
   // Left alone, V8 lets a long event stream's garbage take 40 MB more.
   const node = [process.execPath, '--max-semi-space-size=2'];

@@ -9,7 +9,7 @@ import type { Context } from '../settings/context.ts';
 export type RunFiles = ReturnType<typeof runFiles>;
 
 /** The folders that a guarded agent works with. */
-export type AgentFiles = Pick<RunFiles, 'guard' | 'mount' | 'agentHome' | 'scratch'>;
+export type AgentFiles = Pick<RunFiles, 'guard' | 'mount' | 'agentHome' | 'scratch' | 'cache'>;
 
 export const recordName = 'record.json';
 
@@ -45,6 +45,8 @@ export function runFiles(context: Context, id: string) {
     agentHome: join(folder, 'agent'),
     /** The enclosure's other private copies, while it lasts. */
     scratch: join(folder, 'scratch'),
+    /** Stands in for Skillmoat's cache in the enclosure. */
+    cache: join(folder, 'scratch/cache'),
     /** What the run wrote that a patch does not hold. */
     kept: join(folder, 'kept'),
   };

@@ -37,6 +37,7 @@ describe('spellings', () => {
     ['https://evil.invalid/github.com/o/r', { kind: 'web' }],
     ['https://github.com/o/r/releases/download/v1/a.zip', { kind: 'download' }],
     ['gitlab:g/sub/r', { type: 'gitlab', url: 'https://gitlab.com/g/sub/r.git' }],
+    ['https://forge.invalid/a/r.git@pdf', { type: 'git', url: 'https://forge.invalid/a/r.git', skillOrTag: 'pdf' }],
     ['https://git.invalid/g/r/-/tree/a/b', { type: 'gitlab', url: 'https://git.invalid/g/r.git', refAndPath: 'a/b' }],
     [
       'https://dev.azure.invalid/o/p/_git/r?path=/a&version=GTv1',

@@ -9,6 +9,7 @@ import { endGuardedRun, readGuardRecord, startGuardedRun, type RunSkill } from '
 import { trialRecordPath, type RecordedCall, type TrialEvent } from '../../guard/trial-record.ts';
 import { policyVariables } from '../../policy/load-policy.ts';
 import type { RunUsage } from '../../protocol/run.ts';
+import { shareReports } from '../../run/enclosure/share-reports.ts';
 import { commandsBesideScripts, scriptCommands } from '../../run/guarding.ts';
 import { barredSkills, skillTextOf } from '../../run/headless-task.ts';
 import { folderMask } from '../../run/masks.ts';
@@ -22,7 +23,7 @@ import type { Lab } from '../lab.ts';
 import { trialCalls, withLoads, type TrialCall } from './calls.ts';
 import { driveAgent, type Meter } from './drive-agent.ts';
 import { collectOutputs, filesBelow } from './outputs.ts';
-import { enclosedAgent, shareReports, type Site } from './site.ts';
+import { enclosedAgent, type Site } from './site.ts';
 
 /** What came of one run of the agent, before any model has graded it. */
 export interface Trial {
@@ -63,7 +64,8 @@ export async function runTrial(
   skills.forEach(({ folder }, index) => writeCopy(folder, job.skills[index]!.copy));
   mkdirSync(join(site.mount, 'skills'), { recursive: true });
   writeFiles(site.work, job.test.files);
-  await shareReports(lab, site, [standInBundle, ...job.skills.slice(0, 1).map(({ copy }) => copy.bundle)]);
+  if (lab.enclosure)
+    await shareReports(lab.context, site, [standInBundle, ...job.skills.slice(0, 1).map(({ copy }) => copy.bundle)]);
 
   const isApart = (folder: string) => !isInside(folder, realPath(lab.context.home));
   const open = [site.work, site.mount, ...skills.flatMap(({ dependencies }) => dependencies)];

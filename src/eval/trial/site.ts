@@ -12,16 +12,12 @@ import { machineMounts } from '../../run/enclosure/machine.ts';
 import { mounted } from '../../run/enclosure/stand-ins.ts';
 import type { AgentFiles } from '../../run/store.ts';
 import type { Context } from '../../settings/context.ts';
-import type { Bundle } from '../../skill/bundle.ts';
-import { cachedReport, keepReport } from '../../sources/report-cache.ts';
 import type { Lab } from '../lab.ts';
 
 /** The folders of one run. No name in them tells which side it is. */
 export interface Site extends AgentFiles {
   root: string;
   work: string;
-  /** Stands in for Skillmoat's cache in an enclosed run. */
-  cache: string;
 }
 
 /** Gives an action empty folders below `root`, and deletes them after. */
@@ -33,12 +29,6 @@ export async function inSite<T>(root: string, action: (site: Site) => Promise<T>
   } finally {
     await removeTree(root);
   }
-}
-
-/** The guard's hook finds these skills scanned already, and need not load the scanner in each run. */
-export async function shareReports({ context, enclosure }: Lab, site: Site, bundles: Bundle[]): Promise<void> {
-  const enclosed = { ...context, folders: { ...context.folders, cache: site.cache } };
-  for (const bundle of enclosure ? bundles : []) keepReport(enclosed, bundle, await cachedReport(context, bundle));
 }
 
 /**
@@ -60,7 +50,6 @@ export function enclosedAgent(
     ...machineMounts(agent, needed, lab.enclosure.opened),
     ...guardedAgentMounts(agent, runtime, site),
     ...mounted('hidden', closed),
-    { path: realPath(agent.folders.cache), as: 'hidden' as const, store: site.cache },
     ...mounted('write', [site.work]),
   ];
   return { words: [...bubblewrap(agent, mounts), program], agentHome: site.agentHome };

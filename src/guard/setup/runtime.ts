@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { constants, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
 import { exclusively } from '../../files/exclusively.ts';
 import { keyOf } from '../../files/hash.ts';
@@ -83,6 +83,12 @@ function precompile(copy: string): void {
 /** Whether the user's launchers start a copy of this very build. */
 export function isRuntimeCurrent(context: Context): boolean {
   return readText(launcherPath(guardHome(context), 'hook'))?.includes(buildName()) ?? false;
+}
+
+/** Where to start this build's hook from: the user's copy if that is current, since it has bytecode, or else the package. */
+export function quickestCopy(context: Context): string {
+  const copy = isRuntimeCurrent(context) && join(guardHome(context), 'copies', buildName());
+  return copy && isWhole(copy) ? copy : resolve(packagePath());
 }
 
 /** Chunks are named for their content, so their names and the hook's own text tell builds apart. */

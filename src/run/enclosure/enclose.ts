@@ -53,8 +53,11 @@ export function encloseAgent(site: RunSite, gitFolder: string, env: Environment)
 
 /** What an agent and its guard write: their stand-in folders, the guard's record and the run's skills. */
 export function guardedAgentMounts(agent: Context, runtime: AdapterId, files: AgentFiles): Mount[] {
-  mkdirSync(files.guard, { recursive: true, mode: 0o700 });
+  for (const folder of [files.guard, files.cache]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const { cache, ...others } = agent.folders;
+  const isCacheAlone = !Object.values(others).includes(cache);
   return [
+    ...(isCacheAlone ? [{ path: realPath(cache), as: 'hidden' as const, store: files.cache }] : []),
     ...agentFolderMounts(agent, runtime, files),
     ...mounted('write', [files.guard, files.mount]),
     ...storedStandIn(guardState(agent), join(files.scratch, 'guard'), {

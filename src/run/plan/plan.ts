@@ -8,6 +8,7 @@ import { choosePermissionMode } from '../../policy/permission-mode.ts';
 import { noResult, runTimeouts } from '../../protocol/run.ts';
 import type { Context, Environment } from '../../settings/context.ts';
 import { findProjectRoot } from '../../settings/project-root.ts';
+import type { Bundle } from '../../skill/bundle.ts';
 import { withSlashCommand } from '../../skill/mentions.ts';
 import { folderName } from '../../skill/names.ts';
 import { planEnclosure, type Enclosure } from '../enclosure/plan-enclosure.ts';
@@ -52,6 +53,8 @@ export interface PlannedRun {
   plan: Plan;
   /** What to write in which folder. */
   copies: Map<string, SkillSnapshot>;
+  /** The files of the skills that load with the prompt. */
+  requested: Bundle[];
   profileEnv: Environment;
 }
 
@@ -147,5 +150,6 @@ export async function planRun(context: Context, files: RunFiles, request: RunOpt
     maxConcurrentRuns: settings.maxConcurrentRuns,
     prices: settings.prices,
   };
-  return { plan, copies, profileEnv: profile.env };
+  const requested = placed.flatMap(({ planned, copy }) => (isRequested(planned) ? copy.bundle : []));
+  return { plan, copies, requested, profileEnv: profile.env };
 }

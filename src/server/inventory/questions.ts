@@ -38,7 +38,7 @@ export function installedVersions(machines: Machines, name: string) {
   const versions = new Map<string, Pick<Install, 'source' | 'version' | 'digest'> & { holders: Set<FleetMachine> }>();
   for (const machine of machines)
     for (const { variant, status } of machine.copies) {
-      if (variant.name !== name || status === 'missing') continue;
+      if (!goesBy(variant, name) || status === 'missing') continue;
       const { source, version, digest } = variant;
       const key = JSON.stringify([source, version, digest]);
       if (!versions.has(key)) versions.set(key, { source, version, digest, holders: new Set() });
@@ -50,7 +50,7 @@ export function installedVersions(machines: Machines, name: string) {
 }
 
 export function installsMatching(machines: Machines, judge: Judge, { name, digest, machineId, only }: InstallFilters) {
-  const fits = ({ variant }: FleetCopy) => (!name || variant.name === name) && (!digest || variant.digest === digest);
+  const fits = ({ variant }: FleetCopy) => (!name || goesBy(variant, name)) && (!digest || variant.digest === digest);
   return installsAmong(machineId ? machines.filter(({ id }) => id === machineId) : machines, judge, (machine) =>
     (only ? refusedCopies(machine, judge) : machine.copies).filter(fits),
   );
@@ -99,4 +99,9 @@ function toInstall(
   const { status = copy.status, reasons: refusals = [] } = judge(copy) ?? {};
   const machine = { id, name: machineName, member, reportedAt };
   return { machine, name, source, version, digest, project: copy.project, status, lastUsed: copy.lastUsed, refusals };
+}
+
+/** A copy that `--as` renamed is still that skill. */
+function goesBy({ name, facts }: FleetCopy['variant'], wanted: string): boolean {
+  return name === wanted || facts.originalName === wanted;
 }

@@ -18,6 +18,7 @@ const fragment = /#(?<ref>[^@]*)(?:@(?<skill>.*))?$/s;
 /** Each gives the repository, the view, and the ref with its path. */
 const githubPage = /^\/([^/]+\/[^/]+?)(?:\.git)?(?:\/(?:(tree|blob|commit|releases\/tag)\/(.+)|.*))?$/;
 const gitlabPage = /^\/(.+?\/.+?)(?:\.git)?(?:\/-\/(?:(tree|blob|commit|tags)\/(.+)|.*))?$/;
+const plainRepository = /^(?<repository>.*\.git)(?:@(?<skillOrTag>[^/]+))?$/;
 const azurePage = /\/_git\/[^/]+$/;
 
 export const gitRepository: SourceKind<GitSource> = {
@@ -69,7 +70,10 @@ function parseUrl(url: URL, enterprise: string): GitSource | undefined {
     const ref = /^G[BTC](.+)/.exec(url.searchParams.get('version') ?? '')?.[1];
     return { kind: 'git', type: 'git', url: base + path, ref, subpath: tidy(url.searchParams.get('path') ?? '') };
   }
-  return path.endsWith('.git') ? { kind: 'git', type: 'git', url: base + path } : undefined;
+  const { repository, skillOrTag } = plainRepository.exec(path)?.groups ?? {};
+  return repository
+    ? { kind: 'git', type: 'git', url: base + repository, ...(skillOrTag && { skillOrTag }) }
+    : undefined;
 }
 
 function hosted(base: string, onGitHub: boolean, name: string): GitSource {

@@ -43,6 +43,11 @@ export function inventoryCases(team: SharedTeam) {
     );
   });
 
+  test('a copy under another name is among those that have the skill', async () => {
+    await send(reportOf('one', [reported('my-forms', { facts: { originalName: 'forms' } })]));
+    expect(await installs({ name: 'forms' })).toEqual(['one my-forms ok']);
+  });
+
   test('it finds what is revoked or forbidden on machines that have not heard', async () => {
     const { digest, version } = await team.publish('bad');
     const gone = reported('gone', { digest, copy: { status: 'missing' } });
