@@ -136,6 +136,8 @@ export interface TaskSkill {
   folder: string;
   /** Its folder's name in the mount, unless the agent loads it from where it is. */
   mountedAs?: string;
+  /** The project's plugin that holds it, which an agent would not load in a worktree that nobody has trusted. */
+  pluginFolder?: string;
   /** Folders outside it that it reads its packages from. */
   dependencies: string[];
 }

@@ -4,6 +4,7 @@ import { entriesOf, whyUnread } from '../agents/candidates.ts';
 import { isHooked } from '../agents/folders.ts';
 import { findAdapter } from '../agents/registry.ts';
 import { shadowsAccount } from '../catalog/account-skills.ts';
+import { hooksWithoutEffect } from '../catalog/bridged.ts';
 import type { Catalog, CatalogSkill } from '../catalog/catalog.ts';
 import { shortPath } from '../files/short-path.ts';
 import { scopedCommand } from '../project/scoped-command.ts';
@@ -156,7 +157,11 @@ function unshadowing(context: Context, winner: CatalogSkill, loser: CatalogSkill
   if (!winner.fromAccount)
     return settling(context, winner.origin === 'user' && loser.origin !== 'user' ? winner : loser, [winner, loser]);
   if (loser.origin === 'project' && !shadowsAccount(loser)) return mending(context, loser);
-  return loser.origin === 'project' && isBridgeOff(context) ? 'skillmoat bridge on' : removal(winner);
+  if (loser.origin !== 'project') return removal(winner);
+  // The bridge is what lets a project's skill win, and it takes none whose hooks can stop a call.
+  if (hooksWithoutEffect(loser.manifest)?.gating)
+    return `rename ${pathWord(context, loser.path)}, or take out its hooks`;
+  return isBridgeOff(context) ? 'skillmoat bridge on' : removal(winner);
 }
 
 function removal({ name, origin, path, fromAccount }: CatalogSkill): string {

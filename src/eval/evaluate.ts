@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { evaluationRecordSchema, type EvaluationRecord } from '../protocol/evaluation.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
@@ -12,8 +12,9 @@ import { evalDefaults, type EvalOptions, type Forecast, type TrialOptions } from
 import { keepRecord } from './records.ts';
 import { conductOf } from './results/conduct.ts';
 import type { Evaluation } from './results/evaluation.ts';
+import { chosenFolder, keepOutOfSkills, nextIteration } from './results/result-folder.ts';
 import { caseResult, summariseResults, triggerResult } from './results/tally.ts';
-import { baselineName, chosenFolder, keepOutOfSkills, nextIteration, writeResults } from './results/write-results.ts';
+import { baselineName, writeResults } from './results/write-results.ts';
 import { runJobs, type Done } from './run-jobs.ts';
 import { evalsFolder, TrialStore } from './store.ts';
 import { resolveVersion } from './versions.ts';
@@ -62,10 +63,12 @@ export async function prepare(lab: Lab, comparison: Comparison, options: TrialOp
       options.signal,
       (usage) => likelyCost(lab, usage) ?? 0,
     );
+    // A folder that cannot be made must not show only after the runs have been paid for.
+    if (output) mkdirSync(output, { recursive: true });
     store.forgetOld();
     if (options.fresh) for (const job of jobs) store.forget(job);
     const started = Date.now();
-    const closed = [evalsFolder(context), context.folders.cache, ...(output && existsSync(output) ? [output] : [])];
+    const closed = [evalsFolder(context), context.folders.cache, ...(output ? [output] : [])];
     const done = await runJobs(
       { lab, store, budget, parallel: options.parallel ?? evalDefaults.parallel, closed },
       jobs,

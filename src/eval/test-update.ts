@@ -2,16 +2,18 @@ import { join } from 'node:path';
 import { skillAt } from '../catalog/catalog.ts';
 import { SkillmoatError } from '../error.ts';
 import type { UpdateTest } from '../install/pipeline.ts';
+import type { Approved, Review } from '../install/review.ts';
 import { evaluationRecordSchema } from '../protocol/evaluation.ts';
 import type { Context } from '../settings/context.ts';
 import { readSuite } from '../skill/evals/read-suite.ts';
 import { count } from '../text/wording.ts';
 import { prepare } from './evaluate.ts';
 import { suiteOf, type Comparison } from './jobs.ts';
-import { openLab } from './lab.ts';
+import { openLab, type Lab } from './lab.ts';
 import type { TrialOptions } from './options.ts';
+import { skillsOfPlugin } from './plugin-skills.ts';
 import type { Evaluation } from './results/evaluation.ts';
-import { installedVersion, updatedVersion, type Version } from './versions.ts';
+import { installedVersion, pluginVersion, readPlugin, updatedVersion, type Version } from './versions.ts';
 
 export interface UpdateTestOptions extends Omit<TrialOptions, 'output'> {
   onEvaluation?: (evaluation: Evaluation) => void;
@@ -30,17 +32,23 @@ export async function updateTester(
     return evaluation;
   };
 
-  const compare: NonNullable<UpdateTest['testUpdate']> = async (name, folder, approved) => {
-    if (options.signal?.aborted) return { reason: 'the evaluation was stopped' };
+  const compareAll: NonNullable<UpdateTest['testUpdate']> = async (name, folder, approved) => {
     const update = approved.find((each) => each.name === name);
-    const against = await installedVersion(lab, await skillAt(context, folder, { switchesOf: [] }), false);
-    const version = await updatedVersion(lab, update ?? against, approved);
+    const pairs = update?.origin.wholePlugin
+      ? await pluginPairs(lab, update, folder)
+      : [await skillPair(lab, update, folder, approved)];
+    const withTests = pairs.filter((pair) => pair.some(hasTests));
+    if (update && withTests.length === 0)
+      context.warn(`neither version of ${name} has tests, so they were not compared`);
+    let result: Awaited<ReturnType<typeof compareAll>> = {};
+    for (const pair of withTests) if (!result.reason) result = await compare(...pair);
+    return result;
+  };
+
+  const compare = async (against: Version, version: Version) => {
+    if (options.signal?.aborted) return { reason: 'the evaluation was stopped' };
     // The new version must not choose what it is judged by.
-    const owner = [against, version].find(hasTests);
-    if (!owner) {
-      if (update) context.warn(`neither version of ${name} has tests, so they were not compared`);
-      return {};
-    }
+    const owner = hasTests(against) ? against : version;
     const [suite, tested] = [suiteOf(owner, options.only), owner.bundle];
     const evaluation = await run({ version, against, suite, tested });
     options.onEvaluation?.(evaluation);
@@ -75,10 +83,36 @@ export async function updateTester(
       : undefined;
   };
   return (...update) =>
-    compare(...update).catch((error: unknown) => {
+    compareAll(...update).catch((error: unknown) => {
       if (!(error instanceof SkillmoatError) || ['cancelled', 'cost_not_approved'].includes(error.code)) throw error;
       return { reason: `it could not be evaluated: ${error.message}` };
     });
+}
+
+type Update = Review & Approved;
+/** The installed version, and the new one. */
+type VersionPair = [Version, Version];
+
+async function skillPair(
+  lab: Lab,
+  update: Update | undefined,
+  folder: string,
+  approved: Update[],
+): Promise<VersionPair> {
+  const installed = await installedVersion(lab, await skillAt(lab.context, folder, { switchesOf: [] }), false);
+  const own = update ? { ...update, name: installed.name } : installed;
+  return [installed, await updatedVersion(lab, own, approved)];
+}
+
+/** One for each skill that both versions of a plugin have. */
+async function pluginPairs(lab: Lab, update: Update, folder: string): Promise<VersionPair[]> {
+  const earlier = await skillsOfPlugin(lab, await readPlugin(folder), update.accepted);
+  const pairs: VersionPair[] = [];
+  for (const skill of await skillsOfPlugin(lab, update.bundle, update.accepted)) {
+    const before = earlier.find(({ name }) => name === skill.name);
+    if (before) pairs.push([await pluginVersion(lab, before), await pluginVersion(lab, skill)]);
+  }
+  return pairs;
 }
 
 function hasTests({ bundle, name }: Version): boolean {

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { hasManifest } from '../agents/candidates.ts';
-import { readDraft } from '../author/read-draft.ts';
+import { readDraft, readWithout } from '../author/read-draft.ts';
 import { readCatalog, skillNamed, type Catalog } from '../catalog/catalog.ts';
 import { namesOf, type CatalogSkill } from '../catalog/model.ts';
-import type { Approved, Review } from '../install/review.ts';
+import { renamed } from '../install/plan/rewrite.ts';
+import type { ReviewedSkill } from '../install/review.ts';
 import { layerRefusingRun, policyRequires } from '../policy/policy.ts';
 import { sourceFolder } from '../project/lock-entry.ts';
 import { projectScope } from '../project/scope.ts';
@@ -13,13 +14,19 @@ import { assertRunnable, skillForRun, type ChosenSkill } from '../run/plan/choos
 import { namesNeeded } from '../run/plan/needed-skills.ts';
 import { approveSkill, needsAnswerToRun, type ApprovedSkill } from '../run/use/approve-skill.ts';
 import type { Context } from '../settings/context.ts';
+import { foldersUpToGitRoot } from '../settings/project-root.ts';
 import { createBundle, fileOf, manifestBytes, manifestOf, type Bundle, type SkillFile } from '../skill/bundle.ts';
+import { resultFoldersAmong } from '../skill/evals/results.ts';
 import { isTestFile } from '../skill/evals/suite.ts';
 import { loadableManifest } from '../skill/manifest/loadable.ts';
+import { isWithin } from '../skill/tree/tree.ts';
+import { pluginManifestPath } from '../sources/marketplace/whole-plugin.ts';
 import { listSome } from '../text/wording.ts';
+import { dependencyFolder } from '../trust/difference.ts';
 import { Pins } from '../trust/pins.ts';
 import type { Lab } from './lab.ts';
 import type { EvalOptions } from './options.ts';
+import { skillsOfPlugin, type PluginSkill } from './plugin-skills.ts';
 
 /** An approved skill. Its `copy`, which runs are given, lacks the tests that `bundle` has. */
 export interface TrialSkill extends PlacedSkill {
@@ -36,8 +43,6 @@ export interface Version extends TrialSkill {
   needed: TrialSkill[];
 }
 
-type Reviewed = Approved & Pick<Review, 'name' | 'bundle' | 'report' | 'needs'>;
-
 /** Gives the skill of a name, if there is one for the runs. */
 type Finder = (name: string) => TrialSkill | undefined | Promise<TrialSkill | undefined>;
 
@@ -49,7 +54,8 @@ const manifestOrTests = /(^|\/)(skill\.md|evals(\/[^/]+\.json|\/)?|eval_queries\
 export async function resolveVersion(lab: Lab, word: string, options: EvalOptions): Promise<Version> {
   const { context } = lab;
   const path = resolve(context.cwd, word);
-  const folder = [path, resolve(context.cwd, word.replace(manifestOrTests, '$1.'))].find(hasManifest);
+  const above = word === '.' ? foldersUpToGitRoot(context) : [];
+  const folder = [path, resolve(context.cwd, word.replace(manifestOrTests, '$1.')), ...above].find(hasManifest);
   const accept = Boolean(options.accept || options.force);
   if (folder || !bareName.test(word)) {
     const request = {
@@ -70,11 +76,33 @@ export async function resolveVersion(lab: Lab, word: string, options: EvalOption
 
 export async function installedVersion(lab: Lab, skill: CatalogSkill, accept: boolean): Promise<Version> {
   assertRunnable(lab.policy, namesOf(skill));
-  return withNeeded(lab, (await installedCopy(lab, { ...skill, via: 'invoked' }, accept))!, accept);
+  const own = (await installedCopy(lab, { ...skill, via: 'invoked' }, accept))!;
+  const plugin = skill.plugin && pluginFolderOf(skill.realPath);
+  const skills = plugin ? await skillsOfPlugin(lab, await readPlugin(plugin), accept) : [];
+  const inPlugin = skills.find(({ path }) => join(plugin!, path) === skill.realPath);
+  return inPlugin ? { ...(await pluginVersion(lab, inPlugin)), folder: own.folder } : withNeeded(lab, own, accept);
+}
+
+export async function pluginVersion(lab: Lab, skill: PluginSkill): Promise<Version> {
+  const [own, ...needed] = await skill.take();
+  return updatedVersion(lab, own, needed);
+}
+
+export function readPlugin(folder: string): Promise<Bundle> {
+  return readWithout(folder, ({ path }) => dependencyFolder.test(path));
+}
+
+function pluginFolderOf(folder: string): string | undefined {
+  if (existsSync(join(folder, pluginManifestPath))) return folder;
+  return dirname(folder) === folder ? undefined : pluginFolderOf(dirname(folder));
 }
 
 /** A skill, updated or as it is installed, with the skills that it needs as they are once the `approved` updates are in. */
-export function updatedVersion(lab: Lab, own: Reviewed | TrialSkill, approved: readonly Reviewed[]): Promise<Version> {
+export function updatedVersion(
+  lab: Lab,
+  own: ReviewedSkill | TrialSkill,
+  approved: readonly ReviewedSkill[],
+): Promise<Version> {
   return withNeeded(lab, 'copy' in own ? own : reviewedCopy(lab, own), false, (name) => {
     const found = approved.find((skill) => skill.name === name);
     return found && reviewedCopy(lab, found);
@@ -107,12 +135,25 @@ async function withNeeded(lab: Lab, skill: TrialSkill, accept: boolean, cameWith
 async function installedCopy({ context, policy }: Lab, skill: ChosenSkill, accept: boolean) {
   const [admitted] = await admitSkills(context, [skill], policy, { accept });
   if (!admitted) return undefined;
+  const { needs, originalName } = new Pins(context).at(skill.path, skill.name)?.pin?.entry ?? {};
   const name = skill.plugin ? skill.name.slice(skill.plugin.length + 1) : skill.name;
+  const placed = { ...admitted, name, plugin: undefined, pluginFolder: undefined };
   return {
-    ...settleScripts(context, withoutTests({ ...admitted, name, plugin: undefined }), accept),
+    ...settleScripts(
+      context,
+      withoutTests(originalName && skill.via === 'invoked' ? asInSource(placed, originalName) : placed),
+      accept,
+    ),
     folder: skill.realPath,
-    listedNeeds: new Pins(context).at(skill.path, skill.name)?.pin?.entry.needs,
+    listedNeeds: needs,
   };
+}
+
+/** A skill's tests know it by the name that it had before `--as`. */
+function asInSource(skill: PlacedSkill, name: string): PlacedSkill {
+  const bundle = renamed(skill.copy.bundle, name);
+  const loadable = loadableManifest(manifestOf(bundle), name, skill.description);
+  return { ...skill, name, aliases: [], copy: { ...skill.copy, bundle, loadable } };
 }
 
 /** Of a folder, the runs get only the files that `publish` would send, and a result belongs to the digest of those. */
@@ -122,13 +163,12 @@ async function sourcedCopy(lab: Lab, approved: ApprovedSkill): Promise<TrialSkil
   if (!folder) return reviewedCopy(lab, approved);
   const outgoing = await readDraft(lab.context, folder);
   const isKept = ({ path }: SkillFile) => fileOf(outgoing, path) || !fileOf(unadapted, path);
-  const kept = ({ files }: Bundle) => createBundle(files.filter(isKept));
-  return { ...reviewedCopy(lab, { ...approved, bundle: kept(bundle) }), bundle: kept(unadapted), folder };
+  return { ...reviewedCopy(lab, { ...approved, bundle: createBundle(bundle.files.filter(isKept)) }), folder };
 }
 
 function reviewedCopy(
   { context, policy }: Lab,
-  { name, bundle, report, grant, accepted, needs }: Reviewed,
+  { name, bundle, report, grant, accepted, needs }: ReviewedSkill,
 ): TrialSkill {
   assertRunnable(policy, [name]);
   const manifest = manifestOf(bundle);
@@ -154,7 +194,8 @@ function reviewedCopy(
 
 export function withoutTests(skill: PlacedSkill): TrialSkill {
   const { bundle } = skill.copy;
-  const isKept = (path: string) => !isTestFile(path);
+  const results = resultFoldersAmong(bundle.files.map(({ path }) => path));
+  const isKept = (path: string) => !isTestFile(path) && !results.some((folder) => isWithin(folder, path));
   return {
     ...skill,
     bundle,

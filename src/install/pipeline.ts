@@ -196,11 +196,12 @@ async function testUpdates(
     const { reason, evaluation } = await testUpdate!(name, placements.of(name, entry)[0]!.path, all);
     if (evaluation) evaluations.set(name, { evaluation });
     if (!reason) continue;
-    for (const each of concerned) failed.set(each, each === name ? reason : `for ${name}, which needs it, ${reason}`);
+    for (const each of concerned)
+      failed.set(each, each === name ? reason : `it is held back with ${name}, which needs it: ${reason}`);
     if (partial) continue;
     const others = Array.from(
       approvals.keys(),
-      (each) => [each.name, `it was named together with ${concerned[0]}`] as const,
+      (each) => [each.name, `it is updated only with ${concerned[0]}`] as const,
     );
     return { rejected: new Map([...others, ...failed]), evaluations };
   }

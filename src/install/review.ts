@@ -184,6 +184,9 @@ export interface Approved {
   accepted: boolean;
 }
 
+/** What it takes to put an approved skill to work. */
+export type ReviewedSkill = Approved & Pick<Review, 'name' | 'bundle' | 'report' | 'needs'>;
+
 /** Keeps a person's yes to a review. */
 export function recordReview(context: Context, candidate: Candidate, review: Review, approved: Approved): void {
   const { need, report, offered, requested, changes } = review;

@@ -9,7 +9,14 @@ const origin = z.enum(['project', 'account', 'profile', 'plugin']);
 
 /** A skill that the caller's runs in this project get. */
 const combinedSkillSchema = z.extend(
-  z.pick(installedSkillSchema, { name: true, description: true, runnable: true, argumentHint: true, scripts: true }),
+  z.pick(installedSkillSchema, {
+    name: true,
+    description: true,
+    runnable: true,
+    argumentHint: true,
+    scripts: true,
+    needs: true,
+  }),
   {
     from: origin,
     /** Where there are others of this name, which it hides. */

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { readManifest } from '../agents/candidates.ts';
 import type { HeadlessCommand, HeadlessTask, StreamSource, TaskSkill } from '../agents/headless.ts';
-import { adapterOf, headlessOf, type AdapterId } from '../agents/registry.ts';
+import { headlessOf, type AdapterId } from '../agents/registry.ts';
 import { activationText } from '../catalog/activation.ts';
 import { namesOf } from '../catalog/model.ts';
+import { switchedOffIn } from '../catalog/switched-off.ts';
 import { SkillmoatError } from '../error.ts';
 import { layerRefusingRun } from '../policy/policy.ts';
-import { projectScope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
 import { oneLine } from '../text/printable.ts';
 import type { Plan } from './plan/plan.ts';
@@ -57,8 +57,7 @@ export function taskOf(
 
 /** As in the user's own checkout: the worktree lacks settings that are not committed, and an agent may be made to ignore the rest. */
 async function switchedOff(context: Context, { record, projectFolder, skills }: Plan): Promise<string[]> {
-  const reader = await adapterOf(record.runtime).switches?.reader();
-  const names = (await reader?.offIn(context, projectScope(context, join(record.repository, projectFolder)))) ?? [];
+  const names = await switchedOffIn(context, record.runtime, join(record.repository, projectFolder));
   return names.filter((name) => !skills.some((skill) => skill.name === name));
 }
 

@@ -43,7 +43,7 @@ export async function selectSkills(
   const skills = await inBatches(byName, async (offers) => {
     try {
       const copies = await inBatches(offers, async (offer) => ({ offer, skill: await source.read(offer, selection) }));
-      const skill = oneOf(context, copies, 'exclude' in selection);
+      const skill = oneOf(context, copies, takesSeveral(selection));
       expectReport(context, skill.bundle);
       // An index's skills are each a download of their own, and find each other through the index.
       return [source.tree ? skill : { ...skill, foundIn: source }];
@@ -121,9 +121,10 @@ async function pickOffers(
   context: Context,
   source: OpenSource,
   visible: Offer[],
-  { skills = [], fullDepth, choose }: Selection,
+  selection: Selection,
   alreadyChosen: ReadonlySet<Offer>,
 ): Promise<Offer[]> {
+  const { skills = [], fullDepth, choose } = selection;
   const everything = skills.includes('*');
   if (choose && !everything) {
     const distinct = await withoutCopies(source, visible);
@@ -143,7 +144,7 @@ async function pickOffers(
   if (!everything && namesOf(found).length > 1)
     throw usageError(
       `${source.label} has ${count(found.length, 'skill')}: ${listSome(found.map(({ name }) => name))}`,
-      'choose with --skill NAME, or pass -y for all',
+      `choose with --skill NAME${takesSeveral(selection) ? ', or pass -y for all' : ''}`,
     );
 
   const taken = new Set(namesOf([...alreadyChosen, ...found]));
@@ -214,6 +215,11 @@ function oneOf(context: Context, copies: { offer: Offer; skill: SourcedSkill }[]
     `${offer.name} is taken from ${offer.path || 'the root'}; a different one is in ${listSome(paths, 3)} (choose by path with --skill ${spell(paths[0]!)})`,
   );
   return { ...skill, namesakes: paths };
+}
+
+/** Only the commands that work on many skills at once have `--exclude`, and take `-y` for all. */
+function takesSeveral(selection: Selection): boolean {
+  return 'exclude' in selection;
 }
 
 function byPreference(a: Offer, b: Offer): number {

@@ -108,6 +108,7 @@ test('`eval` finds the skill from inside it, and by the path of its tests', asyn
   for (const [folder, ...words] of [
     [inside],
     [inside, 'evals/evals.json'],
+    [inside.folder('evals')],
     [repository, 'skills/writing', '-s', 'notes'],
   ])
     expect((await succeeds(folder.run('eval', ...words, '--dry-run', '--json'))).json().skill).toBe('notes');
@@ -120,7 +121,9 @@ test("`update --eval` holds back a needed skill whose change fails its dependant
   repository.commit({ 'skills/study/marking/SKILL.md': skillText('marking').replace('Does marking work', 'Be-curt') });
   const before = desk.tree();
   const { stdout } = await exits(1, desk.run('update', '--eval', '-y', '--repeat', '1'));
-  expect(stdout).toMatch(/marking +for notes, which needs it, the new version fails 1 assertion/);
+  expect(stdout.replace(/\s+/g, ' ')).toMatch(
+    /marking +it is held back with notes, which needs it: the new version fails 1 assertion/,
+  );
   expect(desk.tree()).toEqual(before);
 });
 
@@ -139,4 +142,67 @@ test('a skill that Codex loads by reading it counts as called', async () => {
     'skills/writing/notes/evals/evals.json': JSON.stringify([{ prompt: 'Go', assertions }]),
   });
   await evaluate(0, repository.join('skills/writing/notes'), '--repeat', '1');
+});
+
+const plugin = (description) => ({
+  '.claude-plugin/plugin.json': '{"name":"kit"}',
+  ...under(
+    'skills/notes',
+    testedSkill({ body: `${skillBody}Run a /quizzing session. Read \`\${CLAUDE_PLUGIN_ROOT}/style.md\`.\n`, cases }),
+  ),
+  'skills/quizzing/SKILL.md': skillText('quizzing').replace('Does quizzing work', description),
+  'style.md': 'Be brief.\n',
+});
+
+test("a plugin's skill is tried with what it needs of the plugin, and its tests hold the plugin's update back", async () => {
+  const { machine, desk, requests, evaluate } = await lab(claude, {
+    work: (text) => (text.includes('Be-curt') ? [{ text: 'No.' }] : []),
+  });
+  const repository = machine.github('acme/kit', plugin('Does quizzing work'));
+  await succeeds(desk.run('add', 'acme/kit', '--plugin', 'kit', '-a', 'claude-code', '--accept'));
+  await evaluate(0, 'kit:notes', '--repeat', '1');
+  expect(offered(requests)).toEqual([['quizzing'], []]);
+  expect(requests.work.join()).toContain('/_source/style.md');
+
+  repository.commit(plugin('Be-curt'));
+  const before = desk.tree();
+  expect((await exits(1, desk.run('update', '--eval', '--accept', '--repeat', '1'))).stdout).toContain(
+    'fails 1 assertion',
+  );
+  expect(desk.tree()).toEqual(before);
+});
+
+test('a renamed skill is tried under the name that its tests know, without results that came with it', async () => {
+  const { machine, desk, requests, evaluate } = await lab(claude, {
+    work: (text) =>
+      text.includes('Does notes work')
+        ? [
+            claude.activate('notes', ''),
+            ...(text.includes(skillBody.trim())
+              ? [claude.shell(`ls -R ${/Base directory for this skill: (.*?)\\n/.exec(text)[1]}`)]
+              : []),
+          ]
+        : [],
+  });
+  const results = under('old-run', { 'results.json': '{}', 'junit.xml': '<a/>', 'report.html': 'Done' });
+  const tested = testedSkill({
+    cases: [{ ...cases[0], expected_skill: 'notes' }],
+    files: { ...results, 'kept.md': 'Kept.\n' },
+  });
+  await succeeds(desk.run('add', machine.folder('source', tested).path, '--as', 'mine', '-a', 'claude-code', '-y'));
+  expect((await evaluate(0, 'mine', '--repeat', '1')).triggers).toMatchObject([{ shouldTrigger: true, rate: 1 }]);
+  expect(['kept.md', 'old-run'].map((name) => requests.work.join().includes(name))).toEqual([true, false]);
+  expect((await exits(2, desk.run('eval', 'mine', '-o', '.claude/skills/mine/out'))).stderr).toContain(
+    'inside the installed skill',
+  );
+});
+
+test('a result belongs to the files that ran, brought ones included', async () => {
+  const { machine, evaluate } = await lab();
+  const repository = machine.repository('authored', {
+    ...notes('Read `../../../style.md` first.'),
+    'style.md': 'Be brief.\n',
+  });
+  const [{ digest }] = (await succeeds(repository.run('inspect', '.', '-s', 'notes', '--json'))).json();
+  expect((await evaluate(0, repository.path, '-s', 'notes', '--repeat', '1')).digest).toBe(digest);
 });

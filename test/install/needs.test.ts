@@ -279,11 +279,11 @@ it("names what a skill's own folder leaves behind in its repository, and the com
     'marks.sh': 'echo marks\n',
   });
   const folder = source.join('skills/study');
-  const told = /will not work .*needs the skill quizzing.*needs \S+marks\.sh.*`skillmoat (add [^`]+)`/;
+  const told = /will not work .*needs the skill quizzing.*needs \S+marks\.sh.*name it as `([^`]+)`/;
   expect((await succeeds(project.run('inspect', folder))).stdout.replace(/\s+/g, ' ')).toMatch(told);
   const [, advice] = told.exec((await succeeds(project.run('add', folder, '-y'))).stderr.replace(/\s+/g, ' '));
   expect((await project.run('doctor')).stdout).toContain('quizzing');
-  await succeeds(project.run(...advice.split(' '), '--accept'));
+  await succeeds(project.run('add', ...advice.split(' '), '--accept'));
   expect(lock().study).toMatchObject({ needs: ['quizzing'], brought: ['marks.sh'] });
 });
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { skillText } from '../support/files.ts';
+import { exits, succeeds } from '../support/scratch.ts';
 import { runtimes, shell, workshop } from './workshop.ts';
 
 test('a run has the skills that its skill needs beside it, and no others', async () => {
@@ -35,3 +36,34 @@ test.each(runtimes)(
     expect((await shop.project.run('runs', 'logs', id)).stdout).toMatch(/== succeeded with 1 call denied\n$/);
   },
 );
+
+test("a needed skill's script runs with --accept, though the agent loads the worktree's copy of that skill", async () => {
+  const asTold = (body) => shell(/run `([^`]+)` instead/.exec(JSON.stringify(body))[1])(body);
+  const shop = await workshop({
+    steps: [{ tool: 'Skill', input: { skill: 'lint' } }, shell('sh .claude/skills/lint/scripts/go.sh'), asTold],
+    files: {
+      '.claude/skills/ship/SKILL.md': skillText('ship', { body: 'Invoke the `lint` skill.\n' }),
+      '.claude/skills/lint/SKILL.md': skillText('lint'),
+      '.claude/skills/lint/scripts/go.sh': 'echo LINTED $((20 + 22))\n',
+    },
+  });
+  await shop.run(0, 'ship', '--accept', '--profile', 'claude-code');
+  expect(JSON.stringify(shop.model.requests.at(-1))).toContain('LINTED 42');
+});
+
+test("the skill of a project's plugin runs with that plugin, while all of it is as approved", async () => {
+  const shop = await workshop({ steps: [{ text: 'Audited.' }] });
+  const source = shop.machine.folder('kit', {
+    '.claude-plugin/plugin.json': '{"name":"kit"}',
+    'skills/audit/SKILL.md': skillText('audit', { body: 'From the plugin.\n' }),
+    'agents/checker.md': '---\nname: checker\ndescription: Checks-a-file\n---\nCheck.\n',
+  });
+  await succeeds(shop.project.run('add', source.path, '--plugin', 'kit', '-a', 'claude-code', '--accept'));
+  await shop.run(0, 'kit:audit', '--profile', 'claude-code');
+  for (const text of ['From the plugin.', 'Checks-a-file']) expect(shop.model.seen()).toContain(text);
+
+  shop.project.write({ '.claude/skills/kit/agents/checker.md': 'Changed.\n' });
+  expect((await exits(3, shop.project.run('run', 'kit:audit', '--profile', 'claude-code'))).stderr).toContain(
+    'has changed',
+  );
+});

@@ -272,3 +272,42 @@ test("an install brings what the skill needs, as the preview showed, and carries
   expect(origin.read(manifest) + origin.read('.claude/skills/plan/_source/frame.md')).toContain('RULE\nNewer.');
   await succeeds(origin.run('check', '--offline'));
 });
+
+test('a dependency is shared by two open installs, moves with an update, and is warned of at its removal', async () => {
+  const { origin, source, github, place, install, ask } = await linkedRunner();
+  const needing = (name) => ({ [`skills/${name}/SKILL.md`]: skillText(name, { more: 'requires: [base]' }) });
+  source.commit({ ...needing('first'), ...needing('second'), 'skills/base/SKILL.md': skillText('base') });
+  await install({ project: place }, 'first');
+  source.commit({ 'README.md': 'Other work.\n' });
+  await install({ project: place }, 'second');
+  github.merge(1);
+  await ask('inventory', { project: place });
+  github.merge(2);
+  const { skills } = await ask('inventory', { project: place });
+  expect(skills.find(({ name }) => name === 'second').needs).toEqual(['base']);
+
+  source.commit({ 'skills/base/more.md': 'More.\n' });
+  await install({ project: place }, 'first');
+  github.merge(3);
+  expect(origin.has('.claude/skills/base/more.md')).toBe(true);
+  await succeeds(origin.run('check', '--offline'));
+
+  await ask('remove', { project: place, skill: 'base' });
+  expect(github.pullRequests.at(-1).body).toContain('base is needed by first, second');
+});
+
+test('skills of one name are chosen by their paths, and one is no update of the other', async () => {
+  const { source, github, place, install, refusal, preview } = await linkedRunner();
+  const deploy = (body) => skillText('deploy', { body });
+  source.commit({
+    'skills/api/deploy/SKILL.md': deploy('The API.\n'),
+    'skills/web/deploy/SKILL.md': deploy('The site.\n'),
+  });
+  expect(await refusal('inspect', { source: 'acme/skills', skill: 'deploy' })).toMatchObject({
+    details: { skills: ['./skills/api/deploy', './skills/web/deploy'] },
+  });
+  await install({ project: place }, './skills/web/deploy');
+  github.merge(1);
+  const { id: previewId } = await preview('./skills/api/deploy');
+  expect((await refusal('install', { previewId, project: place })).code).toBe('name_taken');
+});

@@ -47,6 +47,15 @@ test('a run whose start was killed halfway is unknown, and can be started again'
   expect((await ending('r1')).result.status).toBe('succeeded');
 });
 
+test("a skill that is switched off in the runner's clone is neither run nor mentioned", async () => {
+  const { project, place, refusal } = await linkedRunner();
+  project.write({ '.claude/settings.local.json': '{"skillOverrides":{"notes":"off"}}' });
+  for (const request of [{ skill: 'notes' }, { arguments: 'Use @notes now' }])
+    expect(
+      await refusal('startRun', { runId: 'r1', project: place, profile: 'claude-code', ...request }),
+    ).toMatchObject({ message: 'notes is switched off' });
+});
+
 test("a run gets origin's skills and the member's, and only a valid repository skill shadows one of those", async () => {
   const files = { '.agents/skills/broken/SKILL.md': skillText('other', { body: 'From the broken one.\n' }) };
   const { project, origin, place, state, ask, refusal, ending, record, model } = await linkedRunner({ files });

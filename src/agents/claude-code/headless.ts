@@ -23,14 +23,15 @@ export const claudeCommand: HeadlessCommand = {
 
     // Nobody can answer Claude Code's own prompts either, so what was approved for the run is permitted up front.
     const elsewhere = skills.flatMap(({ mountedAs, folder, dependencies }) => (mountedAs ? dependencies : folder));
+    const plugins = new Set(skills.flatMap(({ pluginFolder }) => pluginFolder ?? []));
     const permitted = [
-      ...[join(mount, 'skills'), ...elsewhere].map(readRule),
+      ...[join(mount, 'skills'), ...elsewhere, ...plugins].map(readRule),
       ...permittedCommands.map((line) => `Bash(${line}:*)`),
     ];
     const args = [
       ...'-p --output-format stream-json --verbose'.split(' '),
       `--permission-mode=${task.permissionMode}`,
-      `--plugin-dir=${mount}`,
+      ...[mount, ...plugins].map((folder) => `--plugin-dir=${folder}`),
       ...(task.model ? [`--model=${task.model}`] : []),
       ...(task.maxCostUsd ? [`--max-budget-usd=${task.maxCostUsd}`] : []),
       `--append-system-prompt-file=${briefing}`,

@@ -1,9 +1,9 @@
 import { relative } from 'node:path';
-import { scopedCommand } from '../../project/scoped-command.ts';
 import { manifestBytes } from '../../skill/bundle.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
 import { relativeSource } from '../../sources/kinds/folder.ts';
 import type { Session } from '../../sources/session.ts';
+import { shellWord } from '../../text/wording.ts';
 import type { AtHand } from './at-hand.ts';
 import type { GatheredSkill } from './gathered.ts';
 import { eachNeedOnce, unmetInSource } from './unmet-in-source.ts';
@@ -11,12 +11,12 @@ import { pointsOutside } from './updates.ts';
 
 /**
  * Nothing is brought from outside the folder that was given as the source. Where that is a skill's own, this names what
- * stays behind in its repository, and the command that brings it.
+ * stays behind in its repository, and how to name it so that this comes too.
  */
 export async function withUnmetBeyondFolder(
   session: Session,
   member: GatheredSkill,
-  atHand: AtHand,
+  atHand: Pick<AtHand, 'isTaken'>,
 ): Promise<GatheredSkill> {
   const { name, origin, bundle, unadapted = bundle, needs } = member.skill;
   const isWholeSource = origin.sourceType === 'local' && parentPath(origin.skillPath ?? '') === '';
@@ -30,10 +30,10 @@ export async function withUnmetBeyondFolder(
   );
   if (left.length === 0) return member;
   const root = relativeSource(session.context.cwd, skill.origin.source);
-  const command = scopedCommand('project', 'add', root, '--skill', `./${parentPath(skill.origin.skillPath!)}`);
+  const words = [root, '--skill', `./${parentPath(skill.origin.skillPath!)}`].map(shellWord).join(' ');
   const unmet = [
     ...eachNeedOnce([...left, ...needs.unmet]),
-    `only its own folder was given; \`${command}\` also takes what is around it`,
+    `only its own folder was given; name it as \`${words}\` to take what is around it too`,
   ];
   return { ...member, skill: { ...member.skill, needs: { ...needs, unmet } } };
 }

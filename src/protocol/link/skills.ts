@@ -88,6 +88,8 @@ export const installedSkillSchema = z.object({
   argumentHint: z.nullable(z.string()),
   /** What a run may be asked to approve. */
   scripts: z.array(z.string()),
+  /** The skills that the project's lock says it needs, directly or not. An older runner does not send it. */
+  needs: z.optional(z.array(z.string())),
 });
 export type InstalledSkill = z.output<typeof installedSkillSchema>;
 

@@ -38,10 +38,12 @@ export interface AdmittedSkill extends ChosenSkill {
   scripts: string[];
   unapprovedScripts: string[];
   copy: SkillSnapshot;
+  /** The folder of the project's locked plugin that holds it. */
+  pluginFolder?: string;
 }
 
 /** A skill as the supervisor and the guard know it. */
-export interface PlannedSkill extends Pick<AdmittedSkill, 'name' | 'description' | 'via' | 'grant'> {
+export interface PlannedSkill extends Pick<AdmittedSkill, 'name' | 'description' | 'via' | 'grant' | 'pluginFolder'> {
   folder: string;
   /** The name of the run's own copy. A plugin's skill has none: it needs the rest of its plugin. */
   mountedAs: string | undefined;
@@ -65,8 +67,12 @@ export async function admitSkills(
     await setImmediate();
     try {
       const copy = await readCopy(skill, policy);
-      const part = await approvedPart(context, knownAs(skill), accept && isWanted(skill), !approvedScripts);
-      admitted.push({ ...skill, ...part, copy });
+      const approved = (known: KnownSkill) => approvedPart(context, known, accept && isWanted(skill), !approvedScripts);
+      const known = knownAs(skill);
+      const plugin = skill.plugin && known.outer?.pin?.scope.kind === 'project' ? known.outer : undefined;
+      // Its hooks and servers start with the agent, so all of it must be as approved.
+      if (plugin) await approved(plugin);
+      admitted.push({ ...skill, ...(await approved(known)), copy, pluginFolder: plugin?.folder });
     } catch (error) {
       if (isWanted(skill) || !hasCode(error, 'skill_refused', 'too_large', 'unsafe_path')) throw error;
       context.warn(`${skill.name} is left out of the run: ${error.message}`);
@@ -87,6 +93,7 @@ export type PlacedSkill = Pick<
   | 'scripts'
   | 'unapprovedScripts'
   | 'copy'
+  | 'pluginFolder'
 >;
 
 export function placeSkill(skill: PlacedSkill, mount: string, approved: readonly ScriptName[]): PlannedSkill {
@@ -101,6 +108,7 @@ export function placeSkill(skill: PlacedSkill, mount: string, approved: readonly
     via,
     folder: mountedAs ? join(mount, 'skills', mountedAs) : skill.realPath,
     mountedAs,
+    pluginFolder: skill.pluginFolder,
     dependencies,
     grant: widenGrant(
       skill.grant,

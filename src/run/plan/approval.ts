@@ -43,7 +43,7 @@ export function estimateOf(policy: Policy, skills: readonly AdmittedSkill[]): nu
   return estimates.length > 0 ? estimates.reduce((a, b) => a + b) : undefined;
 }
 
-/** Returns the scripts that this run may use. Those of a merely attached skill never keep it from starting. */
+/** Returns the scripts that this run may use. Those of a skill that is merely attached or needed never keep it from starting. */
 export async function approveScriptsAndCost(
   context: Context,
   skills: readonly AdmittedSkill[],
@@ -53,7 +53,7 @@ export async function approveScriptsAndCost(
   const scriptsOf = (some: AdmittedSkill[]) =>
     some.flatMap(({ name, unapprovedScripts }) => unapprovedScripts.map((path) => ({ skill: name, path })));
   const approved = await obtainApproval({ ...cost, scripts: scriptsOf(skills.filter(isRequested)) }, options);
-  const attached = scriptsOf(skills.filter(({ via }) => via === 'attached'));
+  const attached = scriptsOf(skills.filter(({ via, isNeeded }) => via === 'attached' || isNeeded));
   if (options.accept) return [...approved, ...attached];
   if (attached.length > 0 && !options.approvedScripts)
     context.warn(`the run may not use ${listScripts(attached)}, which nobody has approved; pass --accept to let it`);

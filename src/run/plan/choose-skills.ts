@@ -29,6 +29,8 @@ import { isWanted } from './roles.ts';
 
 export interface ChosenSkill extends CatalogSkill {
   via: SkillRole;
+  /** A skill that the run was asked for with needs it. */
+  isNeeded?: boolean;
 }
 
 interface Choice {
@@ -103,7 +105,8 @@ export async function chooseSkills(context: Context, options: RunOptions, choice
     return skill?.status === 'loaded' ? skill : undefined;
   });
   const atHand = runnable([...provided, ...needed]).map((skill) => ({ ...skill, via: 'provided' as const }));
-  return oneOfEach([...chosen, ...atHand]);
+  const neededNames = new Set(needed.map(({ name }) => name));
+  return oneOfEach([...chosen, ...atHand]).map((skill) => ({ ...skill, isNeeded: neededNames.has(skill.name) }));
 }
 
 /** The skill of the shared catalog or else, as it may be a plugin's, of one of these agents' own. It throws if there is none. */

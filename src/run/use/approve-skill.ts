@@ -53,10 +53,10 @@ export async function approveSkill(
       if (found.length !== 1) throw usageError('this takes exactly one skill', 'name it with --skill');
       const chosen = found.map((skill) => ({ name: skill.name, skill }));
       const gathering = { atHand: nothingAtHand, root: scope.root, policy };
-      const neighbours = await withNeighbours(session, chosen[0]!, gathering);
-      if (neighbours) return neighbours;
-      const [own, ...needed] = await gather(session, chosen, gathering);
-      return [await withUnmetBeyondFolder(session, own!, nothingAtHand), ...needed];
+      const [own, ...needed] =
+        (await withNeighbours(session, chosen[0]!, gathering)) ?? (await gather(session, chosen, gathering));
+      const isTaken = (name: string) => needed.some((each) => each.name === name);
+      return [await withUnmetBeyondFolder(session, own!, { isTaken }), ...needed];
     },
   );
 

@@ -6,10 +6,11 @@ import { readCatalog, type CatalogSkill } from '../../catalog/catalog.ts';
 import { namesOf } from '../../catalog/model.ts';
 import { unless } from '../../error.ts';
 import { readBytes, statOf } from '../../files/read.ts';
+import { withAllNeeded } from '../../install/needs/dependants.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { layerRefusingRun, type Policy } from '../../policy/policy.ts';
 import { shownAddress } from '../../project/lock-entry.ts';
-import { lockedName, readLock } from '../../project/lock-file.ts';
+import { lockedName, readLock, type Lock } from '../../project/lock-file.ts';
 import { globalScope, projectScope, type Scope } from '../../project/scope.ts';
 import type { ProjectPlace } from '../../protocol/link/commands.ts';
 import type { InstalledSkill, Inventory, Provenance } from '../../protocol/link/skills.ts';
@@ -34,11 +35,17 @@ export async function readInventory(runner: LocalRunner, place: ProjectPlace): P
   const read = async (cwd: string, scan: Scanner) => {
     const policy = await loadPolicy(runner.context, cwd);
     const skills: InstalledSkill[] = [];
-    const inProject = provenanceFinder(projectScope(runner.context, cwd));
-    for (const skill of project.skills)
-      skills.push(await projectSkill(scan, policy, { ...skill, provenance: inProject(skill.name, skill.provenance) }));
+    const lock = readableLock(projectScope(runner.context, cwd));
+    const inProject = provenanceFinder(lock);
+    for (const skill of project.skills) {
+      const needs = lock && [...withAllNeeded(lock, [skill.name])].slice(1);
+      skills.push({
+        ...(await projectSkill(scan, policy, { ...skill, provenance: inProject(skill.name, skill.provenance) })),
+        needs: needs?.length ? needs : undefined,
+      });
+    }
     for (const profile of offeredProfiles(runner)) {
-      const inProfile = provenanceFinder(separateScope(runner, profile) ?? globalScope(runner.context));
+      const inProfile = provenanceFinder(readableLock(separateScope(runner, profile) ?? globalScope(runner.context)));
       const catalog = await readCatalog({ ...profile.context, cwd }, { agent: profile.runtime });
       for (const skill of [...catalog.skills, ...catalog.excluded])
         if (['user', 'enterprise', 'plugin'].includes(skill.origin) && skill.status !== 'shadowed')
@@ -102,12 +109,13 @@ async function describe(manifest: Manifest, report: Report | undefined) {
   };
 }
 
+const readableLock = (scope: Scope) => unless(['invalid_lock'], () => readLock(scope));
+
 /** Says where the skill in a folder came from. `recorded` is the content of its provenance file. */
 type ProvenanceFinder = (folder: string, recorded: Provenance | null) => Provenance | null;
 
 /** The lock comes first, since the command writes no provenance file. */
-function provenanceFinder(scope: Scope): ProvenanceFinder {
-  const lock = unless(['invalid_lock'], () => readLock(scope));
+function provenanceFinder(lock: Lock | undefined): ProvenanceFinder {
   return (folder, recorded) => {
     const name = lock && lockedName(lock, folder);
     if (name === undefined) return recorded;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { switchedOffIn } from '../../catalog/switched-off.ts';
 import { hasCode, SkillmoatError } from '../../error.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import type { Policy } from '../../policy/policy.ts';
@@ -27,7 +28,7 @@ import { underTeamRules } from './team-rules.ts';
 export async function startProjectRun(runner: LocalRunner, input: CommandInput<'startRun'>): Promise<RunRecord> {
   const { runId, project: place, withAccountSkills, team, ...options } = input;
   const profile = offeredProfile(runner, input.profile);
-  const project = await readProject(runner, place);
+  const committed = await readProject(runner, place);
   const account = withAccountSkills ? await fetchAccountSkills(runner, runId) : [];
 
   const mentioned = input.mentions ?? skillWordsIn(input.arguments ?? '');
@@ -37,8 +38,12 @@ export async function startProjectRun(runner: LocalRunner, input: CommandInput<'
     const context = team ? underTeamRules(runner.context, team) : runner.context;
     const policy = await loadPolicy(context, folder);
     const permissionMode = allowedPermissionMode(runner, policy, input.permissionMode);
-    const shadows = new Set(project.skills.flatMap(({ name, problem }) => (problem ? [] : name)));
-    const own = account.filter(({ name }) => !shadows.has(name) && isAllowed(policy, name, named));
+    const off = new Set(await switchedOffIn(profile.context, profile.runtime, folder, committed.repository));
+    const unwanted = named.find((name) => off.has(name));
+    if (unwanted) throw new SkillmoatError('skill_disabled', `${unwanted} is switched off`);
+    const project = { ...committed, skills: committed.skills.filter(({ name }) => !off.has(name)) };
+    const shadows = new Set(committed.skills.flatMap(({ name, problem }) => (problem ? [] : name)));
+    const own = account.filter(({ name }) => !shadows.has(name) && !off.has(name) && isAllowed(policy, name, named));
     const accountFolder = (name: string) => join(folder, 'account', name);
     for (const { name, bundle } of own) writeFiles(accountFolder(name), bundle.files);
 
@@ -75,7 +80,7 @@ export async function startProjectRun(runner: LocalRunner, input: CommandInput<'
       },
     );
   };
-  return withProjectFolder(runner, project, (folder) =>
+  return withProjectFolder(runner, committed, (folder) =>
     start(folder).catch((error: unknown) => {
       throw error instanceof SkillmoatError ? forViewers(runner, folder, error) : error;
     }),
@@ -86,7 +91,11 @@ export async function startProjectRun(runner: LocalRunner, input: CommandInput<'
 function forViewers({ context }: LocalRunner, folder: string, { code, kind, message }: SkillmoatError): SkillmoatError {
   const reworded = pathMask(context, [[folder, '.']])(message)
     .replace(' is not_runnable:', ' cannot be run:')
-    .replace(/The user can run `[^`]*`.*/, "The runner's owner can approve it there.");
+    .replace(/The user can run `[^`]*`.*/, "The runner's owner can approve it there.")
+    .replace(
+      /The user can review it with (`[^`]*`).*/,
+      "The runner's owner can pull in its clone, and review it there with $1.",
+    );
   return new SkillmoatError(code, reworded, { kind });
 }
 

@@ -1,12 +1,14 @@
 import { SkillmoatError } from '../../error.ts';
-import { skillsAtHand } from '../../install/needs/at-hand.ts';
+import { skillsAtHand, type AtHand } from '../../install/needs/at-hand.ts';
 import { withDependencies } from '../../install/needs/candidates.ts';
+import { withAllNeeded } from '../../install/needs/dependants.ts';
 import { gather } from '../../install/needs/gather.ts';
 import { withPatch } from '../../install/patches/with-patch.ts';
 import type { Candidate } from '../../install/plan/candidate.ts';
+import { withEarlierNamesake } from '../../install/plan/namesakes.ts';
 import { chooseTargets } from '../../install/plan/targets.ts';
 import { type Policy } from '../../policy/policy.ts';
-import type { LockEntry } from '../../project/lock-entry.ts';
+import type { LockEntry, PinnedEntry } from '../../project/lock-entry.ts';
 import type { Lock } from '../../project/lock-file.ts';
 import type { Scope } from '../../project/scope.ts';
 import type { Provenance } from '../../protocol/link/skills.ts';
@@ -27,13 +29,24 @@ export async function previewedCandidates(
   const { scope, policy, lock } = locked;
   const name = installedName(lock, skill);
   const earlier = lock.skills.get(name);
-  const gathering = { atHand: skillsAtHand(context, scope, lock), root: scope.root, policy };
+  // As in `update`, a dependency moves with the skill that needs it.
+  const moving = [...withAllNeeded(lock, earlier?.needs ?? [])].filter((each) => {
+    const entry = lock.skills.get(each);
+    return entry?.dependency && entry.source === skill.origin.source && dependencies.includes(each);
+  });
+  const present = skillsAtHand(context, scope, lock);
+  const atHand: AtHand = {
+    lockedAs: (origin, folder) => [present.lockedAs(origin, folder)].find((each) => !moving.includes(each!)),
+    isTaken: (each) => !moving.includes(each) && present.isTaken(each),
+  };
+  const wanted = {
+    name,
+    skill: await withEarlierNamesake(skill, earlier, policy),
+    noDeps: earlier?.noDeps,
+    earlier: { excludedNeeds: earlier?.excludedNeeds },
+  };
   const members = await withSources(context, (session) =>
-    gather(
-      session,
-      [{ name, skill, noDeps: earlier?.noDeps, earlier: { excludedNeeds: earlier?.excludedNeeds } }],
-      gathering,
-    ),
+    gather(session, [wanted], { atHand, root: scope.root, policy }),
   );
   const unseen = members.slice(1).find((member) => !dependencies.includes(member.name));
   if (unseen)
@@ -44,7 +57,13 @@ export async function previewedCandidates(
   const targets = (await chooseTargets(context, scope, { agents: [agent], copy: earlier?.mode !== 'symlink' }))(name);
   const own = await withPatch(context, locked, { name, skill: members[0]!.skill, targets, skipLinks: true });
   const chosen = { ...own, extraFiles: [provenanceFile(own.skill)] };
-  return (await withDependencies(context, locked, [chosen], members)) as [Candidate, ...Candidate[]];
+  const moved: Candidate[] = [];
+  for (const member of members.filter((each) => moving.includes(each.name))) {
+    const entry = lock.skills.get(member.name) as PinnedEntry;
+    const next = await withPatch(context, locked, { ...member, targets: () => entry, skipLinks: entry.skipLinks });
+    if (next.skill.bundle.digest !== entry.digest) moved.push(next);
+  }
+  return (await withDependencies(context, locked, [chosen, ...moved], members)) as [Candidate, ...Candidate[]];
 }
 
 /** A skill that was added with `--as` is updated under that name. */

@@ -49,8 +49,10 @@ export function installInProject(
 /** A hand-written skill can go too: git keeps it, and the pull request is reviewed. */
 export function removeFromProject(runner: LocalRunner, project: ProjectPlace, word: string): Promise<SkillChange> {
   return byPullRequest(runner, project, async (context) => {
-    const [outcome] = await remove(context, { skills: [word], yes: true, discard: true });
-    return { change: removal(outcome!.name), proposal: describeRemoval(outcome!) };
+    const warnings: string[] = [];
+    const noting = { ...context, warn: (message: string) => void warnings.push(message) };
+    const [outcome] = await remove(noting, { skills: [word], yes: true, discard: true });
+    return { change: removal(outcome!.name), proposal: describeRemoval(outcome!, warnings) };
   });
 }
 

@@ -1,4 +1,4 @@
-import { SkillmoatError } from '../../error.ts';
+import { hasCode, SkillmoatError } from '../../error.ts';
 import { textOf } from '../../files/text-of.ts';
 import { nothingAtHand } from '../../install/needs/at-hand.ts';
 import { gather } from '../../install/needs/gather.ts';
@@ -12,6 +12,7 @@ import { parseManifest } from '../../skill/manifest/manifest.ts';
 import { releaseOf } from '../../skill/release.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
 import { openGit, settleSkillOrTag } from '../../sources/kinds/git/open-git.ts';
+import { matchOffers } from '../../sources/match-offers.ts';
 import { cachedReport } from '../../sources/report-cache.ts';
 import { selectSkills } from '../../sources/select.ts';
 import { withSources } from '../../sources/session.ts';
@@ -38,7 +39,12 @@ export async function makePreview(runner: LocalRunner, input: CommandInput<'insp
     const source = typed.skillOrTag ? await settleSkillOrTag(mirror, typed) : typed;
     const named = input.skill ?? source.skill;
     const selection = { skills: named ? [named] : [], choose: askWhich, skipLinks: true, limits: limitsOf(policy) };
-    const skills = await selectSkills(context, await openGit(mirror, source), selection);
+    const opened = await openGit(mirror, source);
+    const skills = await selectSkills(context, opened, selection).catch(async (error: unknown) => {
+      if (!hasCode(error, 'ambiguous_skill')) throw error;
+      const offers = await opened.discover();
+      return askWhich((named ? matchOffers(offers, named) : offers).map(({ path }) => ({ name: `./${path}` })));
+    });
     if (skills.length > 1) await askWhich(skills);
     const chosen = skills.map((skill) => ({ name: skill.name, skill }));
     return gather(session, chosen, { atHand: nothingAtHand, root: runner.folder, policy });

@@ -73,10 +73,11 @@ function describeDependency({ name, report, grant }: Review): string {
   return [`${code(name)}: ${report.verdict}`, ...[...rules].map(code), ...named(capabilitiesOf(grant))].join(', ');
 }
 
-export function describeRemoval({ name, source, commit, digest, grant }: Outcome): Proposal {
+export function describeRemoval({ name, source, commit, digest, grant }: Outcome, warnings: string[]): Proposal {
   return proposal('remove', name, '', [
     `Removes the skill ${code(name)}.`,
     list({ Source: source, Commit: commit, Digest: digest }),
+    section('Warnings', warnings.map(code)),
     section('Capabilities that go with it', named(capabilitiesOf(grant ?? {}))),
   ]);
 }

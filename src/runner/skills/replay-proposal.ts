@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { commitTree } from '../../git/commit.ts';
 import { git, tryGit } from '../../git/git.ts';
 import type { Checkout } from '../../git/worktree.ts';
+import type { LockEntry } from '../../project/lock-entry.ts';
 import { lockText, readLock } from '../../project/lock-file.ts';
 import { projectLockName } from '../../settings/project-root.ts';
 
@@ -41,10 +42,20 @@ function mergeLocks(texts: string[]): string | undefined {
   const [was, base, proposed] = texts.map((text) => readLock({ kind: 'project', lockPath: projectLockName }, text));
   for (const name of new Set([...was!.skills.keys(), ...proposed!.skills.keys()])) {
     const [before, onBase, wanted] = [was, base, proposed].map((lock) => JSON.stringify(lock!.skills.get(name)));
-    if (wanted === before) continue;
+    // Two skills may each have brought the one that both need.
+    if (
+      wanted === before ||
+      (before === undefined && isSameInstall(base!.skills.get(name), proposed!.skills.get(name)))
+    )
+      continue;
     if (onBase !== before) return undefined;
     if (wanted === undefined) base!.skills.delete(name);
     else base!.skills.set(name, proposed!.skills.get(name)!);
   }
   return lockText(base!);
+}
+
+function isSameInstall(onBase: LockEntry | undefined, wanted: LockEntry | undefined): boolean {
+  const essence = (entry?: LockEntry) => JSON.stringify([entry?.source, entry?.digest, entry?.agents, entry?.mode]);
+  return wanted?.dependency === true && essence(onBase) === essence(wanted);
 }

@@ -64,8 +64,8 @@ function isProvided(policy: Policy, name: string): boolean {
   return !layerRefusingSource(policy, [`account:${name}`]) && !forbidsRunning(policy, name);
 }
 
-function toCandidate({ name, description, runnable, argumentHint, scripts, group }: InstalledSkill): Candidate {
-  return { name, description, runnable, argumentHint, scripts, from: group };
+function toCandidate({ name, description, runnable, argumentHint, scripts, needs, group }: InstalledSkill): Candidate {
+  return { name, description, runnable, argumentHint, scripts, needs, from: group };
 }
 
 async function accountSkills(services: Services, userId: string): Promise<Candidate[]> {

@@ -27,6 +27,15 @@ export async function unaskedProfile(
 ): Promise<string | undefined> {
   const wanted = persona && (await storedPersonas(db, project.id))?.find(({ slug }) => slug === persona)?.runtime;
   const fitting = profiles.filter(({ runtime }) => runtime === wanted).map(({ name }) => name);
+  if (wanted && fitting.length === 0 && profiles.length > 0)
+    throw new ApiError(
+      422,
+      'unknown_profile',
+      `the persona ${persona} runs on ${wanted}, which this project's runner lacks`,
+      {
+        hint: 'choose a profile for the run, or install that agent on the runner',
+      },
+    );
   const usual = [project.defaultProfile, defaultProfile].find((name) => name !== null && fitting.includes(name));
   return usual ?? fitting[0] ?? project.defaultProfile ?? undefined;
 }

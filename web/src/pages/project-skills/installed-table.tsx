@@ -4,9 +4,10 @@ import type { InstalledSkill } from '../../../../src/protocol/link/skills.ts';
 import type { ProjectSkills } from '../../../../src/protocol/project-skills.ts';
 import type { Project } from '../../../../src/protocol/projects.ts';
 import { oneLine } from '../../../../src/text/printable.ts';
+import { listSome } from '../../../../src/text/wording.ts';
 import { api } from '../../api/client.ts';
 import { useSession } from '../../api/session.ts';
-import { Badge } from '../../components/badge.tsx';
+import { Callout, Badge } from '../../components/badge.tsx';
 import { DialogButton } from '../../components/dialog.tsx';
 import { Link } from '../../components/link.tsx';
 import { Table, Titled } from '../../components/table.tsx';
@@ -88,7 +89,7 @@ export function InstalledTable({ project, skills: { installed, combined }, group
               {skill.runnable && !isShadowed(skill) && (
                 <RunSkillButton project={project} skill={skill.name} profile={skill.profile ?? undefined} />
               )}
-              {mayChange && <RemoveButton project={project} skill={skill} />}
+              {mayChange && <RemoveButton project={project} skill={skill} others={rows} />}
             </>
           ),
         },
@@ -129,7 +130,8 @@ function UpdateLink({ project, skill: { name, provenance, group, profile, runtim
   );
 }
 
-function RemoveButton({ project, skill }: ChangeProps) {
+function RemoveButton({ project, skill, others }: ChangeProps & { others: readonly InstalledSkill[] }) {
+  const dependants = others.flatMap((other) => (other.needs?.includes(skill.name) ? other.name : []));
   const name = oneLine(skill.name);
   const profile = skill.profile ?? undefined;
   return (
@@ -152,6 +154,9 @@ function RemoveButton({ project, skill }: ChangeProps) {
           ? `It is taken out of the profile ${oneLine(profile)} at once, for every project on this runner.`
           : 'It stays in the project until the pull request is merged.'}
       </p>
+      {dependants.length > 0 && (
+        <Callout tone="warning" title={oneLine(`It is needed by ${listSome(dependants)}, which may stop working.`)} />
+      )}
     </DialogButton>
   );
 }

@@ -42,7 +42,8 @@ export function RunFields({ project, request = {}, argumentsNote }: RunFieldsPro
   const skill = skills.find((each) => each.name === name);
   const personas = useApi('listProjectPersonas', { params }, { enabled: isRead }).data?.items ?? [];
   const persona = personas.find((each) => each.slug === slug);
-  const inRun = new Set([name, ...skillWordsIn(text), ...(persona?.skills ?? [])]);
+  const wanted = new Set([name, ...skillWordsIn(text), ...(persona?.skills ?? [])]);
+  const inRun = new Set(skills.flatMap((each) => (wanted.has(each.name) ? [each.name, ...(each.needs ?? [])] : [])));
   const usualProfile = defaultProfileOf(project);
   const model = project.runner?.profiles.find((each) => each.name === (profile || usualProfile))?.model;
   const modes = modesUpTo(project.runner?.maxPermissionMode).filter((each) => isAdmin || each !== 'bypassPermissions');
