@@ -20,13 +20,12 @@ export interface GitOptions {
   wrapper?: Wrapping;
 }
 
-/** A command to start a program through, such as a sandbox. */
-export interface Wrapping {
-  /** Asked anew for each start. */
-  words(): string[];
+/** A command to start a program through, such as a sandbox. It is asked anew for each start. */
+export type Wrapping = () => {
+  words: string[];
   /** Whether the error output of a failure says that the program never started, and is to be started once more. */
   shouldRetry(stderr: string): boolean;
-}
+};
 
 /** Even local work waits on others: filters, lazy fetches, a network disk. */
 const defaultTimeoutMs = 600_000;
@@ -55,8 +54,9 @@ export async function git(args: string[], options: GitOptions): Promise<string> 
 
 /** Like `git`, but a failure is a result. */
 export async function tryGit(args: string[], options: GitOptions): Promise<GitResult> {
-  const result = await runGit(args, options);
-  return result.code !== 0 && options.wrapper?.shouldRetry(result.stderr) ? tryGit(args, options) : result;
+  const start = options.wrapper?.();
+  const result = await runGit(args, { ...options, wrapper: start && (() => start) });
+  return result.code !== 0 && start?.shouldRetry(result.stderr) ? tryGit(args, options) : result;
 }
 
 function runGit(args: string[], options: GitOptions): Promise<GitResult> {
@@ -102,7 +102,7 @@ export function startGit(
   ];
   const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !repositoryVariables.test(name)));
   const [program, ...words] = [
-    ...(wrapper?.words() ?? []),
+    ...(wrapper?.().words ?? []),
     gitProgram(env),
     ...settings.flatMap((setting) => ['-c', setting]),
     ...args,

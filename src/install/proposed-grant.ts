@@ -52,7 +52,7 @@ export interface ProposedGrant {
 }
 
 export interface Changes {
-  from: { commit?: string; digest: string };
+  from: { commit?: string; ref?: string; digest: string };
   capabilities: GrantDiff;
   /** The restrictions that it no longer has. */
   lifted: string[];
@@ -132,7 +132,7 @@ async function forUpdate(
     offered,
     requested: carried,
     changes: {
-      from: { commit: earlier.commit, digest: earlier.digest },
+      from: { commit: earlier.commit, ref: earlier.ref, digest: earlier.digest },
       capabilities: diffGrants(inForce, widenGrant(narrowGrant(grant, carried), offered)),
       lifted: liftedRestrictions(inForce, grant),
       findings: { added: onlyIn(report.findings, oldFindings), removed: onlyIn(oldFindings, report.findings) },

@@ -7,7 +7,7 @@ import { workshop, writeNotes } from './workshop.ts';
 test("a run outlives other runs' worktrees, which go just as its agent or its git is enclosed", async () => {
   const shop = await workshop({ steps: [writeNotes, { text: 'Noted.' }] });
   const real = execFileSync('sh', ['-c', 'command -v bwrap'], { encoding: 'utf8' }).trim();
-  const moments = { agent: 'stream-json', staging: ' add ', tree: 'write-tree' };
+  const moments = { agent: 'stream-json', staging: ' add ', tree: 'write-tree', bothListings: 'ls-files' };
   const neighbour = (name) => shop.project.join(`../.wt-shop-run-${name}`);
   for (const name of Object.keys(moments)) mkdirSync(neighbour(name));
   const cases = Object.entries(moments).map(([name, words]) => `*"${words}"*) rm -rf ${neighbour(name)};;`);

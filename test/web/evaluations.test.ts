@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { claude, lab, skillBody, testedSkill } from '../eval/lab.ts';
 import { shows } from '../support/browser.ts';
+import { skillText } from '../support/files.ts';
 import { succeeds } from '../support/scratch.ts';
 import { join } from './sample-team.ts';
 import { sharedSite } from './site.ts';
@@ -31,4 +32,22 @@ test("publish --team attaches an evaluation to its files, and the queue and the 
   await succeeds(desk.run('publish', 'notes', '--team', '-y'));
   await page.goto('/review?skill=notes@2');
   await shows(panel, 'None yet');
+});
+
+test("an evaluation of a source's skill goes with the copy that has its brought files, and not with its folder alone", async () => {
+  const { machine, evaluate } = await lab();
+  const cases = [{ prompt: 'Go', assertions: [{ type: 'contains', phrase: 'done' }] }];
+  const files = testedSkill({ cases });
+  files['SKILL.md'] = skillText('styled', { body: 'Read `../../style.md` first.\n' });
+  const source = machine.github('acme/styles', { 'style.md': 'Be brief.\n' });
+  source.folder('skills/styled').write(files);
+  source.commit();
+  await evaluate(0, source.path, '--repeat', '1');
+  const author = await site.team.member();
+  Object.assign(machine.env, author.env);
+  await succeeds(source.run('publish', 'acme/styles@styled', '--team', '-y'));
+  await succeeds(source.run('publish', 'skills/styled', '--team', '-y'));
+  const attached = async (version) =>
+    (await author.api.listEvaluations({ params: { name: 'styled', version } })).items.length;
+  expect([await attached(1), await attached(2)]).toEqual([1, 0]);
 });

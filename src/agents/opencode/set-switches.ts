@@ -11,7 +11,7 @@ import { setNested } from '../formats/json-settings.ts';
 import { managedSwitch, type SwitchWriter } from '../switches.ts';
 import { openCode } from './adapter.ts';
 import { settingsFilesIn } from './settings.ts';
-import { denierOf, skillRules, tableOf } from './switches.ts';
+import { denierOf, skillRules, byPattern } from './switches.ts';
 
 export const setOpenCodeSwitches: SwitchWriter = async (context, targets, enabled, edit) => {
   const strongest = (files: string[]) => files.findLast((file) => existsSync(file)) ?? files[0]!;
@@ -40,8 +40,8 @@ export const setOpenCodeSwitches: SwitchWriter = async (context, targets, enable
   const changes = edits.filter(({ changed }) => changed);
   for (const [file, own] of groupBy(changes, (each) => each.file)) {
     const change = (settings: Settings) => {
-      if (typeof settings.permission === 'string') settings.permission = tableOf(settings.permission);
-      const table = tableOf(tableOf(settings.permission).skill);
+      if (typeof settings.permission === 'string') settings.permission = byPattern(settings.permission);
+      const table = byPattern(byPattern(settings.permission).skill);
       for (const { name, action } of own) setNested(table, [name], action);
       setNested(settings, ['permission', 'skill'], Object.keys(table).length > 0 ? table : undefined);
     };

@@ -27,7 +27,7 @@ export interface SkillRule {
 }
 
 /** `permission` and each tool in it are a table by pattern, or one word for all. */
-export function tableOf(value: unknown): Settings {
+export function byPattern(value: unknown): Settings {
   return typeof value === 'string' ? { '*': value } : { ...mappingOf(value) };
 }
 
@@ -39,10 +39,10 @@ export async function skillRules(context: Context, project: string | undefined):
   const byTool = new Map<string, Map<string, SkillRule>>();
   const layers = await settingsMentioning(context, openCodeSettingsFiles(context, project), '"permission"');
   for (const { file, values } of layers)
-    for (const [tool, value] of Object.entries(tableOf(values.permission))) {
+    for (const [tool, value] of Object.entries(byPattern(values.permission))) {
       if (tool !== 'skill' && tool !== '*') continue;
       const rules = byTool.get(tool) ?? byTool.set(tool, new Map()).get(tool)!;
-      for (const [pattern, action] of Object.entries(tableOf(value))) rules.set(pattern, { pattern, action, file });
+      for (const [pattern, action] of Object.entries(byPattern(value))) rules.set(pattern, { pattern, action, file });
     }
   return [...byTool.values()].flatMap((rules) => [...rules.values()]);
 }

@@ -27,6 +27,7 @@ export function changesView(
   ].map(({ lead, items, finding }) => statementView({ lead, items: finding ? [] : items, weight: 'minor' }));
   // A sound signature is one line of a thousand or more characters, and the notes say what it proves.
   const isSigned = review.signature && review.signature.status !== 'changed';
+  const isNewerTag = review.origin.refType === 'tag' && review.origin.ref !== review.changes?.from.ref;
   const shown = files?.map((file) =>
     isSigned && file.path === signatureName && mostPatchLines < Infinity ? { ...file, patch: '' } : file,
   );
@@ -36,11 +37,13 @@ export function changesView(
       : ['  It can do nothing new.']),
     ...(lost.length > 0 ? [`  ${style.bold('No longer')}`, ...lost] : []),
     `  ${style.bold('Files')}`,
-    shown ? patchView(shown, mostPatchLines) : '    the installed version can no longer be had for comparison',
+    shown
+      ? patchView(shown, mostPatchLines, isNewerTag ? 'diff --latest' : 'diff')
+      : '    the installed version can no longer be had for comparison',
   ].join('\n');
 }
 
-export function patchView(files: readonly FileDiff[], mostLines: number): string {
+export function patchView(files: readonly FileDiff[], mostLines: number, command = 'diff'): string {
   let room = mostLines;
   const colours: Record<string, (text: string) => string> = { '+': style.green, '-': style.red, '@': style.dim };
   const lines = files.flatMap(({ path, change, patch }) => {
@@ -54,6 +57,6 @@ export function patchView(files: readonly FileDiff[], mostLines: number): string
       ...shown,
     ];
   });
-  if (room < 0) lines.push(style.dim(`    and ${count(-room, 'more line')}; \`skillmoat diff\` shows all`));
+  if (room < 0) lines.push(style.dim(`    and ${count(-room, 'more line')}; \`skillmoat ${command}\` shows all`));
   return lines.join('\n');
 }

@@ -39,14 +39,14 @@ export function bubblewrap({ env }: Pick<Context, 'env'>, mounts: readonly Mount
  */
 export function bubblewrapping(context: Pick<Context, 'env'>, mounts: readonly Mount[], options?: string[]): Wrapping {
   let left = mounts;
-  const dropGone = () => {
-    const before = left.length;
-    left = left.filter(({ path }) => statOf(path));
-    return left.length < before;
-  };
-  return {
-    words: () => (dropGone(), bubblewrap(context, left, options)),
-    shouldRetry: (stderr) => stderr.startsWith('bwrap: ') && dropGone(),
+  const stillThere = () => (left = left.filter(({ path }) => statOf(path)));
+  return () => {
+    // Several commands may start at once, so each is judged by the mounts that it had.
+    const used = stillThere();
+    return {
+      words: bubblewrap(context, used, options),
+      shouldRetry: (stderr) => stderr.startsWith('bwrap: ') && stillThere().length < used.length,
+    };
   };
 }
 

@@ -43,7 +43,8 @@ async function followAgent(
 ): Promise<RunEnding> {
   const { plan, files } = run;
   const { args, prompt, session, env, cwd, enclosure } = launch;
-  const agent = await startAgent([...(enclosure?.words() ?? []), plan.program, ...args], prompt, cwd, env);
+  const enclosed = enclosure?.();
+  const agent = await startAgent([...(enclosed?.words ?? []), plan.program, ...args], prompt, cwd, env);
   const { child } = agent;
   run.note({ agent: processIdentity(child.pid) });
 
@@ -62,7 +63,7 @@ async function followAgent(
   await agent.killAll();
   clearInterval(timer);
   const neverStarted = !stopped && child.exitCode === 1 && !guardHasReported(files);
-  if (neverStarted && enclosure?.shouldRetry(agent.complaint())) return followAgent(run, runtime, launch, stop);
+  if (neverStarted && enclosed?.shouldRetry(agent.complaint())) return followAgent(run, runtime, launch, stop);
 
   denials.hear(cut(Buffer.from('\n')));
   const account = check.now(true);

@@ -124,6 +124,24 @@ export function runnerCases(team: SharedTeam) {
     await expect(ways[1](task('analist'))).rejects.toMatchObject({ hint: 'did you mean analyst?' });
   });
 
+  test('a persona is not run by another agent than its provider', async () => {
+    const { admin, params, runner } = await workshop(team, { hello: { takesTasks: true } });
+    const persona = {
+      slug: 'gem',
+      name: 'Gem',
+      role: null,
+      runtime: 'gemini-cli',
+      model: null,
+      skills: [],
+      errors: [],
+      warnings: [],
+    };
+    runner.handlers.inventory = () => ({ commit: 'c'.repeat(40), skills: [], personas: [persona] });
+    expect(await refusal(admin.startRun({ params, body: { persona: 'gem', arguments: 'Tidy up' } }))).toBe(
+      '422 unknown_profile',
+    );
+  });
+
   test('a task that starts with `/name` goes by that skill, in lists and in policy', async () => {
     const { admin, params } = await workshop(team, { hello: { takesTasks: true, checksPolicy: true } });
     const start = (text) => admin.startRun({ params, body: { arguments: text } });
