@@ -36,6 +36,8 @@ async function recordMachine() {
       body: 'Invoke the `tutor` skill, then read [the rules](../../rules.md).\n',
     }),
     'skills/tutor/SKILL.md': skillText('tutor'),
+    'skills/drill/SKILL.md': skillText('drill', { body: 'Invoke the `timer` skill.\n' }),
+    'skills/timer/SKILL.md': skillText('timer'),
     'rules.md': 'Be fair.\n',
   });
   const keys = authorityIn(`${machine.root}/keys`);
@@ -47,6 +49,7 @@ async function recordMachine() {
     'add acme/skills@mail -a codex -g -y',
     'grant pdf --host files.invalid --read ~/.aws --script split.sh --act publish --accept',
     'add acme/skills@quiz -a claude-code -y',
+    'add acme/skills@drill --exclude timer -a claude-code -y',
     `sign own/signed --key ${keys.path('author.key')}`,
     'add ./own/signed -a claude-code -y',
     'grant notes --host notes.invalid',

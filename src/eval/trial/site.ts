@@ -48,8 +48,9 @@ export function enclosedAgent(
   const needed = [dirname(realPath(program)), ...open, ...policyPaths(lab.context, lab.project)];
   const mounts = [
     ...machineMounts(agent, needed, lab.enclosure.opened),
-    ...guardedAgentMounts(agent, runtime, site),
+    // The cache is among these, and its stand-in must come after.
     ...mounted('hidden', closed),
+    ...guardedAgentMounts(agent, runtime, site),
     ...mounted('write', [site.work]),
   ];
   return { words: [...bubblewrap(agent, mounts), program], agentHome: site.agentHome };
