@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { detectAgents, namedAgents } from '../agents/agents.ts';
 import { adapterOf, findAdapter, type AdapterId, switchableAgents } from '../agents/registry.ts';
 import type { SwitchTarget } from '../agents/switches.ts';
-import { SkillmoatError, usageError } from '../error.ts';
+import { ignoring, SkillmoatError, usageError } from '../error.ts';
 import { isInside } from '../files/read.ts';
 import { type Context, warningOnce } from '../settings/context.ts';
 import type { EditOptions } from '../settings/edit-file.ts';
@@ -41,8 +41,13 @@ type Reader = ReturnType<typeof catalogReader>;
  */
 export async function switchSkills(context: Context, options: SwitchOptions): Promise<Switched[]> {
   const places = [];
-  for (const [cwd, names] of await byOwnFolder(context, options))
+  for (const [cwd, names] of await byOwnFolder(context, options)) {
     places.push(await switchesIn({ ...context, cwd }, { ...options, names }));
+    // A project further down may have a switch of its own for them.
+    const isNested = options.enabled && findProjectRoot(context) !== findProjectRoot({ ...context, cwd });
+    const nested = isNested && (await switchesIn(context, { ...options, names }).catch(ignoring('skill_not_found')));
+    if (nested) places.push(nested);
+  }
   // A rehearsal finds a broken settings file before any other has been changed.
   const rehearsed = [];
   for (const place of places) rehearsed.push(...(await place.apply({ dryRun: true })));

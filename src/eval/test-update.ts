@@ -3,6 +3,7 @@ import { skillAt } from '../catalog/catalog.ts';
 import { SkillmoatError } from '../error.ts';
 import type { UpdateTest } from '../install/pipeline.ts';
 import type { Approved, Review } from '../install/review.ts';
+import { isFolder } from '../project/status.ts';
 import { evaluationRecordSchema } from '../protocol/evaluation.ts';
 import type { Context } from '../settings/context.ts';
 import { readSuite } from '../skill/evals/read-suite.ts';
@@ -13,7 +14,7 @@ import { openLab, type Lab } from './lab.ts';
 import type { TrialOptions } from './options.ts';
 import { skillsOfPlugin } from './plugin-skills.ts';
 import type { Evaluation } from './results/evaluation.ts';
-import { installedVersion, pluginVersion, readPlugin, updatedVersion, type Version } from './versions.ts';
+import { installedVersion, pluginVersion, readInstalled, updatedVersion, type Version } from './versions.ts';
 
 export interface UpdateTestOptions extends Omit<TrialOptions, 'output'> {
   onEvaluation?: (evaluation: Evaluation) => void;
@@ -34,6 +35,8 @@ export async function updateTester(
 
   const compareAll: NonNullable<UpdateTest['testUpdate']> = async (name, folder, approved) => {
     const update = approved.find((each) => each.name === name);
+    // A dependant without tests has no say, even if it could not be run.
+    if (!update && !(isFolder(folder) && hasTests({ name, bundle: await readInstalled(folder) }))) return {};
     const pairs = update?.origin.wholePlugin
       ? await pluginPairs(lab, update, folder)
       : [await skillPair(lab, update, folder, approved)];
@@ -106,7 +109,7 @@ async function skillPair(
 
 /** One for each skill that both versions of a plugin have. */
 async function pluginPairs(lab: Lab, update: Update, folder: string): Promise<VersionPair[]> {
-  const earlier = await skillsOfPlugin(lab, await readPlugin(folder), update.accepted);
+  const earlier = await skillsOfPlugin(lab, await readInstalled(folder), update.accepted);
   const pairs: VersionPair[] = [];
   for (const skill of await skillsOfPlugin(lab, update.bundle, update.accepted)) {
     const before = earlier.find(({ name }) => name === skill.name);
@@ -115,7 +118,7 @@ async function pluginPairs(lab: Lab, update: Update, folder: string): Promise<Ve
   return pairs;
 }
 
-function hasTests({ bundle, name }: Version): boolean {
+function hasTests({ bundle, name }: Pick<Version, 'bundle' | 'name'>): boolean {
   const { triggers, cases } = readSuite(bundle, name);
   return triggers.length + cases.length > 0;
 }

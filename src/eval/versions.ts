@@ -78,7 +78,7 @@ export async function installedVersion(lab: Lab, skill: CatalogSkill, accept: bo
   assertRunnable(lab.policy, namesOf(skill));
   const own = (await installedCopy(lab, { ...skill, via: 'invoked' }, accept))!;
   const plugin = skill.plugin && pluginFolderOf(skill.realPath);
-  const skills = plugin ? await skillsOfPlugin(lab, await readPlugin(plugin), accept) : [];
+  const skills = plugin ? await skillsOfPlugin(lab, await readInstalled(plugin), accept) : [];
   const inPlugin = skills.find(({ path }) => join(plugin!, path) === skill.realPath);
   return inPlugin ? { ...(await pluginVersion(lab, inPlugin)), folder: own.folder } : withNeeded(lab, own, accept);
 }
@@ -88,7 +88,7 @@ export async function pluginVersion(lab: Lab, skill: PluginSkill): Promise<Versi
   return updatedVersion(lab, own, needed);
 }
 
-export function readPlugin(folder: string): Promise<Bundle> {
+export function readInstalled(folder: string): Promise<Bundle> {
   return readWithout(folder, ({ path }) => dependencyFolder.test(path));
 }
 

@@ -129,6 +129,8 @@ test("a switch keeps the user's own rule, and says so where a project's settings
     'still loads mine',
   );
   expect((await loaded()).sort()).toEqual(['mine', 'tidy']);
+  project.write({ 'opencode.json': '{"permission":{"*":"deny"}}' });
+  expect([await loaded(), (await project.run('list', '--json')).json()[0].status]).toEqual([[], 'ok']);
 });
 
 test('the line that OpenCode adds to its settings is no change of a run', async () => {

@@ -206,3 +206,13 @@ test('a result belongs to the files that ran, brought ones included', async () =
   const [{ digest }] = (await succeeds(repository.run('inspect', '.', '-s', 'notes', '--json'))).json();
   expect((await evaluate(0, repository.path, '-s', 'notes', '--repeat', '1')).digest).toBe(digest);
 });
+
+test('`update --eval` asks nothing of a dependant that has no tests, though it was edited', async () => {
+  const { machine, desk } = await lab();
+  const repository = machine.github('acme/skills', collection);
+  await succeeds(desk.run('add', 'acme/skills@quizzing', '-y', '-a', 'claude-code'));
+  desk.write({ '.claude/skills/quizzing/SKILL.md': skillText('quizzing', { body: 'Mine.\n' }) });
+  repository.commit({ 'skills/study/marking/rules.md': 'BE KIND\n' });
+  await succeeds(desk.run('update', 'marking', '--eval', '-y'));
+  expect(desk.read('.claude/skills/marking/rules.md')).toBe('BE KIND\n');
+});

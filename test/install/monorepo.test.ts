@@ -46,3 +46,16 @@ it('finds nested locks outside a repository', async () => {
   await succeeds(plain.folder('one/two').run('add', 'acme/skills@pdf', '-y'));
   expect((await succeeds(plain.run('check', '-r', '--json'))).json()).toMatchObject([{ name: 'pdf', ok: true }]);
 });
+
+it('enables a skill of the root in a package that has its own switch for it', async () => {
+  const { project } = withAcme();
+  await succeeds(project.run('add', 'acme/skills@notes', '-a', 'claude-code', '-y'));
+  const api = project.folder('packages/api');
+  api.write({
+    'skills-lock.json': '{"version":1,"skills":{}}',
+    '.claude/settings.local.json': '{"skillOverrides":{"notes":"off"}}',
+  });
+  await succeeds(api.run('enable', 'notes', '-a', 'claude-code'));
+  const { skills } = (await succeeds(api.run('catalog', '-a', 'claude-code', '--json'))).json();
+  expect(skills.map(({ name }) => name)).toContain('notes');
+});

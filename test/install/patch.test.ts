@@ -113,6 +113,26 @@ it('follows a file that the source renames, unless it could be either of two', a
   expect((await project.run('update', '-y')).stdout).toContain('conflicts with the new version in docs/forms.md');
 });
 
+it('puts no edit into a look-alike that moved, and takes no empty file for another', async () => {
+  const cloud = (name) => `${['Sign in.', 'Choose a region.', 'Deploy.', 'Check.', 'Done.', name].join('\n')}\n`;
+  const { project, acme } = withAcme({
+    'skills/pdf/aws.md': cloud('AWS'),
+    'skills/pdf/gcp.md': cloud('GCP'),
+    'skills/pdf/old/__init__.py': '',
+  });
+  await succeeds(project.run('add', 'acme/skills@pdf', '-a', 'codex', '-y'));
+  project.write({ [`${copy}/aws.md`]: `Our account is 1234.\n${cloud('AWS')}`, [`${copy}/old`]: null });
+  await succeeds(project.run('patch', 'pdf', '-y'));
+  acme.commit({ 'skills/pdf/old': null, 'skills/pdf/lib/__init__.py': '' });
+  await succeeds(project.run('update', '--accept'));
+  expect(project.has(`${copy}/lib/__init__.py`)).toBe(true);
+
+  acme.commit({ 'skills/pdf/aws.md': null, 'skills/pdf/gcp.md': null, 'skills/pdf/google.md': cloud('GCP') });
+  expect((await exits(1, project.run('update', '--accept'))).stdout).toContain(
+    'conflicts with the new version in aws.md',
+  );
+});
+
 it('goes once the source has the same edit, and holds an execute bit alone', async () => {
   skipWithout('fileModes');
   const { project, acme, statuses } = await patched();

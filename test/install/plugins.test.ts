@@ -134,6 +134,11 @@ it("gives other agents a plugin's changed and new skills with its update, and sa
   expect(held.stdout + held.stderr).toContain('the update of audit-plugin adds this skill');
   expect(project.tree()).toEqual(before);
 
+  project.write({ '.claude/skills/audit-plugin/mine.md': 'Mine.\n' });
+  await exits(3, project.run('update', '--accept'));
+  expect(project.has('.agents/skills/count')).toBe(false);
+  project.write({ '.claude/skills/audit-plugin/mine.md': null });
+
   market.commit({ 'plugins/audit/skills/look/more.md': 'More.\n' });
   await succeeds(project.run('update', 'audit-plugin', '--accept'));
   const { count } = project.readJson('skills-lock.json').skills;
@@ -195,7 +200,7 @@ it("never takes one plugin's skill for another's of the same name", async () => 
 
   market.commit({ 'sales/skills/brief': null });
   expect((await exits(1, project.run('check'))).stdout).toMatch(
-    /vanished: .* is a different skill; .*skillmoat remove brief/,
+    /vanished: .* is a different skill .*.*skillmoat remove brief/,
   );
   await exits(1, project.run('update', '--accept'));
   expect(project.read('.agents/skills/brief/SKILL.md')).toBe(brief('sales'));

@@ -76,7 +76,9 @@ describe('update', () => {
     await succeeds(project.run('add', 'acme/skills', '-y'));
     acme.folder('plugins/a/b');
     acme.git('mv', 'skills/pdf', 'plugins/a/b/documents');
-    acme.commit({ 'skills/notes': null });
+    const grown = 'plugins/a/b/documents/SKILL.md';
+    const more = Array.from({ length: 40 }, (_, step) => `Step ${step}.\n`).join('');
+    acme.commit({ 'skills/notes': null, [grown]: acme.read(grown) + more });
     expect((await exits(1, project.run('update', '-y'))).stdout).toMatch(
       /notes .*no longer has the skill notes; the installed copy is kept/,
     );

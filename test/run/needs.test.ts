@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { skillText } from '../support/files.ts';
+import { link, skillText } from '../support/files.ts';
 import { exits, succeeds } from '../support/scratch.ts';
 import { runtimes, shell, workshop } from './workshop.ts';
 
@@ -43,11 +43,13 @@ test("a needed skill's script runs with --accept, though the agent loads the wor
     steps: [{ tool: 'Skill', input: { skill: 'lint' } }, shell('sh .claude/skills/lint/scripts/go.sh'), asTold],
     files: {
       '.claude/skills/ship/SKILL.md': skillText('ship', { body: 'Invoke the `lint` skill.\n' }),
-      '.claude/skills/lint/SKILL.md': skillText('lint'),
-      '.claude/skills/lint/scripts/go.sh': 'echo LINTED $((20 + 22))\n',
+      '.claude/skills/lint': link('../../tools/lint'),
+      'tools/lint/SKILL.md': skillText('lint'),
+      'tools/lint/scripts/go.sh': 'echo LINTED $((20 + 22))\n',
     },
   });
-  await shop.run(0, 'ship', '--accept', '--profile', 'claude-code');
+  const { denials } = await shop.run(0, 'ship', '--accept', '--profile', 'claude-code');
+  expect(denials).toMatchObject([{ by: 'guard', reason: expect.stringContaining('sandbox') }]);
   expect(JSON.stringify(shop.model.requests.at(-1))).toContain('LINTED 42');
 });
 

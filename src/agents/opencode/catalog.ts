@@ -30,7 +30,7 @@ async function openCodeLoader(context: Context): Promise<Loader> {
     ...borrowed.map((folder) => join(home, folder)),
     ...asList(named).map((path) => asText(path).replace(/^~(?=\/)/, () => home)),
   ];
-  const rules = await skillRules(context, cwd);
+  const rules = await skillRules(context, cwd, ['skill', '*']);
   return {
     roots: [
       ...projectRoots(context, [...ownIn('.opencode'), ...borrowed]),

@@ -33,14 +33,19 @@ export function byPattern(value: unknown): Settings {
 
 /**
  * As OpenCode merges them: a pattern keeps the place of its first mention, and takes the action of its last. The same
- * goes for `permission.skill` itself and for `permission.*`, which covers every skill.
+ * goes for `permission.skill` itself and, among the `tools`, for `*`. That covers every skill but is no switch of one, so
+ * only OpenCode's own catalog asks for it.
  */
-export async function skillRules(context: Context, project: string | undefined): Promise<SkillRule[]> {
+export async function skillRules(
+  context: Context,
+  project: string | undefined,
+  tools = ['skill'],
+): Promise<SkillRule[]> {
   const byTool = new Map<string, Map<string, SkillRule>>();
   const layers = await settingsMentioning(context, openCodeSettingsFiles(context, project), '"permission"');
   for (const { file, values } of layers)
     for (const [tool, value] of Object.entries(byPattern(values.permission))) {
-      if (tool !== 'skill' && tool !== '*') continue;
+      if (!tools.includes(tool)) continue;
       const rules = byTool.get(tool) ?? byTool.set(tool, new Map()).get(tool)!;
       for (const [pattern, action] of Object.entries(byPattern(value))) rules.set(pattern, { pattern, action, file });
     }

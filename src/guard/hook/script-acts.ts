@@ -14,7 +14,8 @@ import { quickSha256 } from './quick-hash.ts';
 export async function scriptAct(hook: HookInvocation, site: CallSite, run: ScriptRun): Promise<ScriptAct> {
   const { skill, path, sandboxed, given = [] } = run;
   const sha256 = await quickSha256(readFileSync(run.copy ?? `${skill.folder}/${path}`));
-  const mounted = hook.run?.skills.find(({ folder }) => folder === skill.folder);
+  // By name too, for the worktree's copy of a run's skill. Any other namesake goes by its folder's path.
+  const mounted = hook.run?.skills.find(({ name, folder }) => folder === skill.folder || name === skill.name);
   const forRun =
     mounted?.scripts?.includes(path) && mounted.files.some((file) => file.path === path && file.sha256 === sha256);
   const confirmed = forRun || readSkillRecord(hook.context, skill.id).scripts?.[path] === sha256;

@@ -31,6 +31,7 @@ export async function refresh(context: Context, earlier: Snapshot): Promise<Snap
 
 /** Messages name a skill as `skillmoat grant` would find it: by its folder, where its name means another skill. */
 async function labelled(context: Context, pins: Pins, known: KnownSkill): Promise<KnownSkill> {
+  if (known.mounted) return known;
   const [meant] = await findCopies(context, known.name, pins);
   return meant?.id === known.id ? known : { ...known, name: known.folder };
 }

@@ -13,7 +13,7 @@ export function identify(context: Context, pins: Pins, path: string, name: strin
   const mounted =
     skills.find((skill) => skill.folder === folder) ??
     skills.find((skill) => skill.name === name && isTwinOf(skill, folder));
-  if (mounted) return { name: mounted.name, folder: mounted.folder, id: keyOf(mounted.folder), mounted };
+  if (mounted) return { name: mounted.name, folder, id: keyOf(folder), mounted };
   return pins.identify(path, name);
 }
 

@@ -92,6 +92,8 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
         options.discard || candidate.restoring
           ? candidate
           : await withLocalEdits(context, placements, selected, candidate, options.merge);
+      // A plugin comes before the skills that it has gained.
+      if (candidate.plugin && !ready.some(({ name }) => name === candidate.plugin)) continue;
       if (typeof result !== 'string') ready.push(result);
       else others.push({ ...skipped(candidate, result), ...(partial && { heldBack: { code: 'local_work' } }) });
     }
@@ -126,7 +128,7 @@ async function findUpdates(
   { scope, policy, lock, entries: selected }: Selected,
   options: UpdateOptions,
 ): Promise<{ candidates: Candidate[]; others: Outcome[]; conflicting: Candidate[] }> {
-  // A dependency moves with the skill that needs it, and other agents' copies with their plugin, so that all are of one commit.
+  // A dependency moves with the skill that needs it, so that both are of one commit. Naming a plugin names its members too.
   const names = new Set(selected.flatMap(([name]) => [name, ...membersOf(lock, name)]));
   const needed = withAllNeeded(lock, names);
   const entries = [...lock.skills].filter(

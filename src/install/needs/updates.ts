@@ -47,8 +47,8 @@ function foundAs({ marketplace, via }: LockEntry, skill: SourcedSkill): SourcedS
 
 /** Whether an entry says nothing of what its skill needs, as those of release 0.1.0 and the `skills` CLI do. */
 export function recordsNoNeeds(entry: LockEntry): boolean {
-  const { fetched, brought, rewritten, needs, missingNeeds, dependency, noDeps } = entry;
-  return !(fetched ?? brought ?? rewritten ?? needs ?? missingNeeds ?? dependency ?? noDeps);
+  const { fetched, brought, rewritten, needs, missingNeeds, excludedNeeds, dependency, noDeps } = entry;
+  return !(fetched ?? brought ?? rewritten ?? needs ?? missingNeeds ?? excludedNeeds ?? dependency ?? noDeps);
 }
 
 /** Whether such a skill is worth following through its source, although that has not changed. */

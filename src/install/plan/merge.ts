@@ -55,10 +55,11 @@ export async function mergeBundles(
 /** The new path of each file that was edited or deleted here and has moved upstream. */
 function renamedUpstream(base: Bundle, local: Bundle, upstream: Bundle): Map<string, string> {
   const [was, mine, theirs] = [byPath(base.files), byPath(local.files), byPath(upstream.files)];
-  return renamesAmong(
-    base.files.filter((file) => !theirs.has(file.path) && !isSame(file, mine.get(file.path))),
-    upstream.files.filter(({ path }) => !was.has(path) && !mine.has(path)),
-  );
+  const gone = base.files.filter(({ path }) => !theirs.has(path));
+  const edited = new Set(gone.flatMap((file) => (isSame(file, mine.get(file.path)) ? [] : file.path)));
+  // The files that were not edited have their claim to a new path too.
+  const added = edited.size > 0 ? upstream.files.filter(({ path }) => !was.has(path)) : [];
+  return new Map([...renamesAmong(gone, added)].filter(([from, to]) => edited.has(from) && !mine.has(to)));
 }
 
 function byPath(files: readonly BundleFile[]): Map<string, BundleFile> {

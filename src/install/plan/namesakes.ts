@@ -1,11 +1,12 @@
-// One source can hold different skills of one name, as two of its plugins may. Neither must pass for the other.
 import { SkillmoatError } from '../../error.ts';
 import { limitsOf, type Policy } from '../../policy/policy.ts';
 import { fileOf, type Bundle } from '../../skill/bundle.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
 import type { Origin, SourcedSkill } from '../../sources/source.ts';
-import { renamesAmong } from './renames.ts';
+// One source can hold different skills of one name, as two of its plugins may. Neither must pass for the other.
+import { shellWord } from '../../text/wording.ts';
+import { keepsMostLines } from './renames.ts';
 
 /** For `add` and `publish`: notes the skill that has this name so far, if it still stands elsewhere in the source and differs. */
 export async function withEarlierNamesake(
@@ -34,9 +35,9 @@ export async function unlessNamesake(
   if (!earlier.skillPath || !skillPath || skillPath === earlier.skillPath) return found;
   const files = await earlierFiles();
   const [was, now] = [files && fileOf(files, manifestName), fileOf(found.bundle, manifestName)];
-  if (!was || !now || renamesAmong([was], [now]).size > 0) return found;
+  if (!was || !now || keepsMostLines(was, now)) return found;
   return new SkillmoatError(
     'skill_gone',
-    `${earlier.source} no longer has ${parentPath(earlier.skillPath)}, and the ${found.name} in ${parentPath(skillPath)} is a different skill`,
+    `${earlier.source} no longer has ${parentPath(earlier.skillPath)}, and the ${found.name} in ${parentPath(skillPath)} is a different skill (\`--skill ${shellWord(`./${parentPath(skillPath)}`)}\` takes that one)`,
   );
 }

@@ -5,11 +5,13 @@ import { withAllNeeded } from '../../install/needs/dependants.ts';
 import { gather } from '../../install/needs/gather.ts';
 import { withPatch } from '../../install/patches/with-patch.ts';
 import type { Candidate } from '../../install/plan/candidate.ts';
+import { withLocalEdits } from '../../install/plan/local-edits.ts';
 import { withEarlierNamesake } from '../../install/plan/namesakes.ts';
 import { chooseTargets } from '../../install/plan/targets.ts';
 import { type Policy } from '../../policy/policy.ts';
 import type { LockEntry, PinnedEntry } from '../../project/lock-entry.ts';
 import type { Lock } from '../../project/lock-file.ts';
+import { Placements } from '../../project/placements.ts';
 import type { Scope } from '../../project/scope.ts';
 import type { Provenance } from '../../protocol/link/skills.ts';
 import type { Context } from '../../settings/context.ts';
@@ -29,10 +31,11 @@ export async function previewedCandidates(
   const { scope, policy, lock } = locked;
   const name = installedName(lock, skill);
   const earlier = lock.skills.get(name);
-  // As in `update`, a dependency moves with the skill that needs it.
+  // As in `update`, a dependency moves with the skill that needs it, unless someone has made it their own.
   const moving = [...withAllNeeded(lock, earlier?.needs ?? [])].filter((each) => {
     const entry = lock.skills.get(each);
-    return entry?.dependency && entry.source === skill.origin.source && dependencies.includes(each);
+    const leavesNeedsOut = entry?.noDeps ?? entry?.excludedNeeds;
+    return entry?.dependency && !leavesNeedsOut && entry.source === skill.origin.source && dependencies.includes(each);
   });
   const present = skillsAtHand(context, scope, lock);
   const atHand: AtHand = {
@@ -61,7 +64,8 @@ export async function previewedCandidates(
   for (const member of members.filter((each) => moving.includes(each.name))) {
     const entry = lock.skills.get(member.name) as PinnedEntry;
     const next = await withPatch(context, locked, { ...member, targets: () => entry, skipLinks: entry.skipLinks });
-    if (next.skill.bundle.digest !== entry.digest) moved.push(next);
+    const isUnedited = (await withLocalEdits(context, new Placements(context, scope), locked, next)) === next;
+    if (isUnedited && next.skill.bundle.digest !== entry.digest) moved.push(next);
   }
   return (await withDependencies(context, locked, [chosen, ...moved], members)) as [Candidate, ...Candidate[]];
 }
