@@ -52,9 +52,14 @@ export class GitConnection {
     const timer = setTimeout(() => ((this.#isLate = true), this.close()), this.#timeoutMs);
     try {
       this.#child.stdin.write(message);
+      let previous: Packet | undefined;
       for (let next; !(next = await this.#packets.next()).done;) {
         const packet = next.value;
+        // The helper ends an answer in the same way when the connection was closed before its last packet.
+        if (packet === markers.responseEnd && previous !== markers.flush)
+          throw new SkillmoatError('git_failed', 'fatal: the connection was closed before the answer was complete');
         if (packet === end) return true;
+        previous = packet;
         if (typeof packet === 'number') continue;
         if (packet.toString('latin1', 0, 4) === 'ERR ')
           throw new SkillmoatError('git_failed', packet.toString('utf8', 4));

@@ -60,6 +60,14 @@ it('adds over one connection in four requests, and checks without hearing of pul
   ).toContain('has no branch, tag or commit');
 });
 
+it('takes a list of refs that ends early for a failure, and does not keep it', async () => {
+  const { project, server, words } = await served();
+  await succeeds(project.run(...words));
+  server.behaviour.shortListings = true;
+  expect((await exits(1, project.run('check'))).stdout).toMatch(/unreachable.*closed before the answer was complete/);
+  await succeeds(project.run(...words, '--offline'));
+});
+
 it('fetches what all skills need from outside their folders in one more request', async () => {
   const { project, acme, server } = await served();
   const plugins = ['one', 'two', 'three'];

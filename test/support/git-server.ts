@@ -8,9 +8,10 @@ import type { Machine } from './machine.ts';
 /**
  * Serves a machine's `github` repositories through `git http-backend` on loopback, to clients and as their proxy.
  * Its `behaviour` may be changed while it is up: `login` is USER:PASSWORD, and `packs` are `whole`, `cut` or `stalled`.
+ * With `shortListings`, a list of refs ends early, as behind a proxy that hides a dropped connection.
  */
 export async function startGitServer(machine: Machine, { login = '', packs = 'whole', oldProtocol = false } = {}) {
-  const behaviour = { login, packs, oldProtocol };
+  const behaviour = { login, packs, oldProtocol, shortListings: false };
   const stalled = new Set();
   const server = createServer(async (request, response) => {
     const { headers, method } = request;
@@ -37,6 +38,7 @@ export async function startGitServer(machine: Machine, { login = '', packs = 'wh
     response.writeHead(Number(/^Status: (\d+)/m.exec(head)?.[1] ?? 200), {
       'content-type': /^Content-Type: (.*)/m.exec(head)?.[1] ?? 'text/plain',
     });
+    if (behaviour.shortListings && input.includes('ls-refs')) return void response.end();
     if (behaviour.packs === 'whole' || !body.includes('PACK')) return void response.end(body);
     response.write(body.subarray(0, -60), () => behaviour.packs === 'cut' && response.destroy());
     stalled.add(response.on('close', () => stalled.delete(response)));
