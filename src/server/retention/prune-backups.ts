@@ -11,12 +11,30 @@ import { cutoffOf, readRetention } from './settings.ts';
  */
 export async function pruneServerBackups(db: Queries, newest: string): Promise<string[]> {
   const before = cutoffOf((await readRetention(db)).backupDays);
-  const made = db.selectFrom('audit').select(['target', 'at']).where('action', '=', 'backup.create').orderBy('id');
-  const lastWritten = new Map((await made.execute()).map(({ target, at }) => [target, at]));
-  const expired = [...lastWritten].flatMap(([file, at]) => {
-    const stats = at < before && file !== newest && dirname(file) === dirname(newest) && statOf(file);
-    return stats && stats.isFile() && Math.abs(stats.mtimeMs - Date.parse(at)) < minute ? file : [];
-  });
+  const entries = db.selectFrom('audit').selectAll().where('action', 'in', ['backup.create', 'audit.trim']);
+  const expired = backupsOnDisk(await entries.orderBy('id').execute()).flatMap(({ file, at }) =>
+    at < before && file !== newest && dirname(file) === dirname(newest) ? file : [],
+  );
   for (const file of expired) rmSync(file, { force: true });
   return expired;
+}
+
+export interface KnownBackup {
+  file: string;
+  at: string;
+}
+
+/** The backups that these entries of the audit log tell of, and that are still as written. A trimming lists those whose entries it took. */
+export function backupsOnDisk(
+  entries: { action: string; target: string; at: string; details: string }[],
+): KnownBackup[] {
+  const told = entries.flatMap(({ action, target: file, at, details }): KnownBackup[] => {
+    if (action === 'backup.create') return [{ file, at }];
+    return action === 'audit.trim' ? ((JSON.parse(details) as { backups?: KnownBackup[] }).backups ?? []) : [];
+  });
+  const standing = told.filter(({ file, at }) => {
+    const stats = statOf(file);
+    return stats?.isFile() && Math.abs(stats.mtimeMs - Date.parse(at)) < minute;
+  });
+  return [...new Map(standing.map((backup) => [backup.file, backup])).values()];
 }

@@ -6,6 +6,7 @@ import { writeAtomically } from '../../files/write-atomically.ts';
 import { recordAudit, theServer } from '../audit/record.ts';
 import { underLock, type Database, type Queries } from '../database/database.ts';
 import { flushFolder } from '../flush-folder.ts';
+import { backupsOnDisk } from './prune-backups.ts';
 
 const entriesInFile = 10_000;
 
@@ -37,7 +38,14 @@ export function trimAudit(database: Database, folder: string, before: string): P
     flushFolder(folder);
 
     await database.despiteAppendOnly(tx, 'audit', () => tx.deleteFrom('audit').where('id', '<=', last.id).execute());
-    const details = { entries: entries.length, from: first.at, to: last.at, sha256: hash };
+    const backups = backupsOnDisk(entries);
+    const details = {
+      entries: entries.length,
+      from: first.at,
+      to: last.at,
+      sha256: hash,
+      ...(backups.length > 0 && { backups }),
+    };
     await recordAudit(tx, theServer, { action: 'audit.trim', target: file, details });
     return entries.length;
   });

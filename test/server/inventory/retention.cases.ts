@@ -100,7 +100,7 @@ export function retentionCases(team: SharedTeam) {
     expect(withFiles).toEqual([{ name: 'fresh' }]);
   });
 
-  test("a backup deletes this server's expired ones beside it, and no other file", async () => {
+  test("a backup deletes this server's expired ones beside it, though their entries were trimmed, and no other file", async () => {
     const folder = team.machine.folder('backups');
     const [old, replaced, stranger] = ['old', 'replaced', 'stranger'].map((name) => join(folder.path, name));
     const at = daysAgo(40);
@@ -109,9 +109,12 @@ export function retentionCases(team: SharedTeam) {
     await replaceAudit([old, replaced].map((target) => ({ at, target })));
     const backup = (name) => backUp(team.context, { data: team.data, file: join(folder.path, name) });
     expect((await backup('first')).deleted).toEqual([]);
-    await team.admin.api.setRetention({ body: { backupDays: 30 } });
+    await team.admin.api.setRetention({ body: { backupDays: 30, auditDays: 30 } });
+    const trims = async () => (await team.admin.api.listAudit({ query: { action: 'audit.trim' } })).items;
+    await eventually(trims).toHaveLength(1);
     expect((await backup('second')).deleted).toEqual([old]);
     expect([old, replaced, stranger].map((file) => existsSync(file))).toEqual([false, true, true]);
+    await team.admin.api.setRetention({ body: { auditDays: null } });
   });
 
   test('the audit log is exported before it is trimmed, and is append-only after', async () => {
