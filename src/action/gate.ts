@@ -20,8 +20,7 @@ export function runGate({ cwd, env }: Context, hasLock: boolean): GateStep[] {
       [packagePath('dist/skillmoat.cjs'), ...words.split(' ')],
       {
         cwd,
-        // Nothing that reads the pull request's files needs the token that can comment on it.
-        env: { ...env, INPUT_TOKEN: undefined, NO_COLOR: '1' },
+        env: { ...env, NO_COLOR: '1' },
         encoding: 'utf8',
         maxBuffer: largestOutput,
       },

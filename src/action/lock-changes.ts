@@ -28,23 +28,26 @@ const facts: Record<string, (entry: LockEntry) => string | undefined> = {
   'Strict tools': ({ grant }) => grant?.strictTools?.toString(),
 };
 
-/** A section of Markdown for each skill whose entry differs, those that gain something first. */
-export function lockChanges(before: Lock, after: Lock): string[] {
+/** A section of Markdown for each skill whose entry differs, those that gain something first. `understated` is what their files add. */
+export function lockChanges(before: Lock, after: Lock, understated?: ReadonlyMap<string, string[]>): string[] {
   const sections = sortedUnique([...before.skills.keys(), ...after.skills.keys()]).flatMap((name) => {
     const [was, now] = [before.skills.get(name), after.skills.get(name)];
     if (JSON.stringify(was) === JSON.stringify(now)) return [];
     const { added, removed } = diffGrants(was?.grant ?? {}, now?.grant ?? {});
     const lifted = now ? liftedRestrictions(was?.grant ?? {}, now.grant ?? {}) : [];
+    const unsaid = understated?.get(name) ?? [];
+    const widens = added.length + lifted.length + unsaid.length > 0;
     const lines = [
+      ...unsaid,
       now && !isPinned(now) && '**It is not pinned, so the lock does not say what it can do.**',
-      added.length > 0 && `**Gains** ${named(added)}`,
+      added.length > 0 && `**Gains** ${capabilitiesInComment(added)}`,
       lifted.length > 0 && `**Drops its restrictions** ${listSome(lifted.map(code), mostCapabilities)}`,
-      isPinned(now) && added.length + lifted.length === 0 && 'Gains no capability',
-      removed.length > 0 && `Loses ${named(removed)}`,
+      isPinned(now) && !widens && 'Gains no capability',
+      removed.length > 0 && `Loses ${capabilitiesInComment(removed)}`,
       ...(now ? changedFacts(was, now) : []),
     ].flatMap((line) => (line ? `- ${line}` : []));
     const text = [`#### ${code(name)} is ${!was ? 'added' : now ? 'changed' : 'removed'}`, '', ...lines].join('\n');
-    return { text, widens: added.length + lifted.length > 0 };
+    return { text, widens };
   });
   return sections.sort((a, b) => Number(b.widens) - Number(a.widens)).map(({ text }) => text);
 }
@@ -57,7 +60,7 @@ function changedFacts(was: LockEntry | undefined, now: LockEntry): string[] {
   });
 }
 
-function named(capabilities: readonly Capability[]): string {
+export function capabilitiesInComment(capabilities: readonly Capability[]): string {
   return listSome(
     capabilities.map((capability) => code(capabilityInWords(capability))),
     mostCapabilities,

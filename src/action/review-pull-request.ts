@@ -13,6 +13,7 @@ import { commentText, type PullRequestReport } from './comment-text.ts';
 import { log, runGate } from './gate.ts';
 import { lockChanges } from './lock-changes.ts';
 import { postComment } from './post-comment.ts';
+import { understatements } from './understated.ts';
 
 const parentLine = /^parent (\w+)$/gm;
 
@@ -23,12 +24,14 @@ export async function reviewPullRequest(context: Context): Promise<boolean> {
   const pull = mappingOf(mappingOf(parseJson(readText(env.GITHUB_EVENT_PATH ?? '') ?? '')).pull_request);
   const top = await git(['rev-parse', '--show-toplevel'], context);
   const folder = relative(realPath(top), realPath(scope.root)).replaceAll(sep, '/');
-  const difference =
-    typeof pull.number === 'number' ? await changesSince(context, await baseOf(context, pull)) : undefined;
-  const steps = runGate(context, statOf(scope.lockPath) !== undefined);
+  const base = typeof pull.number === 'number' ? await baseOf(context, pull) : undefined;
+  // Nothing that reads the pull request's files needs the token that can comment on it.
+  const withoutToken = { ...context, env: { ...env, INPUT_TOKEN: undefined } };
+  const steps = runGate(withoutToken, statOf(scope.lockPath) !== undefined);
   const passed = steps.every((step) => step.passed);
-  if (!difference) return passed;
+  if (!base) return passed;
 
+  const difference = await changesSince(withoutToken, base);
   const text = commentText({ folder, steps, ...difference });
   if (env.GITHUB_STEP_SUMMARY) appendFileSync(env.GITHUB_STEP_SUMMARY, `${text}\n`);
   if (env.INPUT_COMMENT === 'false') return passed;
@@ -84,9 +87,10 @@ async function changesSince(context: Context, base: string): Promise<Pick<PullRe
   const earlier = await tryGit(['cat-file', 'blob', `${base}:./${relative(scope.root, scope.lockPath)}`], inProject);
   try {
     const text = earlier.code === 0 ? new TextDecoder().decode(earlier.stdout) : '{ "version": 1, "skills": {} }';
-    return { changes: lockChanges(readLock({ ...scope, lockPath: "the base's lock" }, text), readLock(scope)), notes };
+    const [before, after] = [readLock({ ...scope, lockPath: "the base's lock" }, text), readLock(scope)];
+    return { changes: lockChanges(before, after, await understatements(context, scope, before, after)), notes };
   } catch (error) {
-    if (!hasCode(error, 'invalid_lock')) throw error;
+    if (!(error instanceof SkillmoatError)) throw error;
     return { changes: [], notes: [...notes, `**The locks cannot be compared:** ${code(error.message)}`] };
   }
 }

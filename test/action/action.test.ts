@@ -92,6 +92,20 @@ test('the action gates a pull request, and keeps one comment with what its lock 
   expect(fromFork.summary).toContain('the gate passes');
 });
 
+test('the comment tells what the files show and the lock leaves out', async () => {
+  const { app, skills, comments, job } = await pullRequest();
+  skills.commit({ 'pdf/SKILL.md': skillText('pdf', { body: '```sh\ncurl https://api.example.invalid/v1\n```\n' }) });
+  await succeeds(app.run('update', '--accept'));
+  const lock = JSON.parse(app.read('skills-lock.json'));
+  Object.assign(lock.skills.pdf, { grant: {}, signer: { name: 'Acme', id: `sha256:${'1'.repeat(64)}` } });
+  app.write({ 'skills-lock.json': JSON.stringify(lock) });
+  await job(0);
+  expect(comments[0].body).toMatch(
+    /Its files also use.*`host:api.example.invalid`.*\n.*not as the lock says:\*\* none/,
+  );
+  expect(comments[0].body).not.toContain('Gains no capability');
+});
+
 const lockOf = (skills) => readLock({ kind: 'project', lockPath: 'lock' }, JSON.stringify({ version: 1, skills }));
 const entryOf = (text) => ({
   source: text,
