@@ -7,17 +7,19 @@ it('restores the same bytes after upstream history was rewritten, and no others'
   const { project, home, acme } = withAcme();
   await succeeds(project.run('add', 'acme/skills', '-y'));
   const before = project.tree();
-  const restoreAfterRewrite = (files) => {
+  const restoreAfterRewrite = (files, ...flags) => {
     acme.write(files);
-    acme.git('commit', '-qa', '--amend', '-m', 'Rewritten');
+    acme.git('commit', '-qa', '--amend', '-m', `Rewritten from ${acme.git('rev-parse', 'HEAD')}`);
     acme.git('reflog', 'expire', '--expire=now', '--all');
     acme.git('gc', '-q', '--prune=now');
     home.write({ '.cache': null });
     project.write({ '.agents': null });
-    return project.run('install', '--frozen');
+    return project.run('install', ...flags);
   };
-  expect((await succeeds(restoreAfterRewrite({}))).stderr).toContain('has the same files');
+  expect((await succeeds(restoreAfterRewrite({}, '--frozen'))).stderr).toContain('has the same files');
   expect(project.tree()).toEqual(before);
+  await succeeds(restoreAfterRewrite({}));
+  expect(JSON.parse(project.read('skills-lock.json')).skills.notes.commit).toBe(acme.git('rev-parse', 'HEAD'));
   const changed = { 'skills/notes/SKILL.md': skillText('notes', { body: 'Other.\n' }) };
   expect((await exits(1, restoreAfterRewrite(changed))).stderr).toContain('cannot restore notes');
 });

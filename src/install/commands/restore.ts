@@ -80,7 +80,7 @@ export async function restore(context: Context, options: RestoreOptions = {}): P
     policy,
     entries,
     await chooseTargets(context, scope, options, false),
-    options.discard,
+    options,
   );
   const outcomes = await installCandidates(context, {
     ...options,
@@ -122,7 +122,7 @@ async function candidatesFor(
   policy: Policy,
   entries: [string, LockEntry][],
   targets: (name: string) => Candidate['targets'],
-  discard = false,
+  { discard, frozen }: RestoreOptions,
 ): Promise<{ candidates: Candidate[]; unmatched: string[] }> {
   const placements = new Placements(context, scope);
   const receipts = readReceipts(scope);
@@ -145,7 +145,7 @@ async function candidatesFor(
   const { results, adopted } = await withSources(context, async (session) => {
     const options = { root: scope.root, policy };
     const fetch = (skills: Wanted[]) => fetchLocked(session, skills, options);
-    const found = await pastRewrites(context, absent, await fetch(wanted), fetch);
+    const found = await pastRewrites(context, absent, await fetch(wanted), fetch, frozen);
     return { results: found, adopted: await versionsOnDisk(session, options, placements, absent, found) };
   });
   const unmatched = discard ? [] : [...adopted.keys()].filter((name) => !adopted.get(name));
@@ -165,8 +165,12 @@ async function candidatesFor(
         });
       context.warn(`${name} matches the lock, but was not compared with its source: ${result.message}`);
       candidates.push(restored(policy, name, entry, { bundle: committed }));
-    } else if (isPinned(entry)) candidates.push(restored(policy, name, entry, result ?? { bundle: atHand.get(name)! }));
-    else
+    } else if (isPinned(entry)) {
+      const commit = (!frozen && entry.commit && result?.origin.commit) || entry.commit;
+      const pinned = commit === entry.commit ? entry : { ...entry, commit };
+      const candidate = restored(policy, name, pinned, result ?? { bundle: atHand.get(name)! });
+      candidates.push({ ...candidate, retargeting: pinned !== entry });
+    } else
       candidates.push({
         name,
         skill: { ...result!, name, origin: { ...result!.origin, via: entry.via } },
@@ -185,6 +189,7 @@ async function pastRewrites(
   entries: [string, LockEntry][],
   results: Fetched[],
   fetch: (skills: Wanted[]) => Promise<Fetched[]>,
+  frozen = false,
 ): Promise<Fetched[]> {
   const gone = entries.filter(
     ([, { refType }], index) => refType !== 'commit' && hasCode(results[index], 'commit_gone'),
@@ -198,8 +203,11 @@ async function pastRewrites(
     const [name, { digest }] = gone[index]!;
     if (!(skill instanceof SkillmoatError) && skill.bundle.digest === digest) same.set(name, skill);
   });
+  const next = frozen ? '' : ', so it takes its place in the lock';
   if (same.size > 0)
-    context.warn(`the pinned commit of ${listSome([...same.keys()])} is gone, and the newest one has the same files`);
+    context.warn(
+      `the pinned commit of ${listSome([...same.keys()])} is gone, and the newest one has the same files${next}`,
+    );
   return entries.map(([name], index) => same.get(name) ?? results[index]!);
 }
 
