@@ -19,8 +19,8 @@ import { createBundle, fileOf, manifestBytes, manifestOf, type Bundle, type Skil
 import { resultFoldersAmong } from '../skill/evals/results.ts';
 import { isTestFile } from '../skill/evals/suite.ts';
 import { loadableManifest } from '../skill/manifest/loadable.ts';
+import { pluginManifestPath } from '../skill/plugin.ts';
 import { isWithin } from '../skill/tree/tree.ts';
-import { pluginManifestPath } from '../sources/marketplace/whole-plugin.ts';
 import { listSome } from '../text/wording.ts';
 import { dependencyFolder } from '../trust/difference.ts';
 import { Pins } from '../trust/pins.ts';

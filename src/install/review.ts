@@ -17,7 +17,7 @@ import { cachedReport } from '../sources/report-cache.ts';
 import { sourceNamesOf, upstreamNamesOf } from '../sources/source-policy.ts';
 import type { Needs, Origin } from '../sources/source.ts';
 import { readApproval, recordApproval, recordPatchApproval } from '../trust/approvals.ts';
-import { licenceOnEntry } from '../trust/licence-facts.ts';
+import { licencesOnEntry } from '../trust/licence-facts.ts';
 import { obstaclesTo, type Obstacle, type SkillFacts } from '../trust/obstacles.ts';
 import { readRevocations } from '../trust/revocations.ts';
 import { scanMany } from '../trust/scan-many.ts';
@@ -135,7 +135,7 @@ export async function reviewSkill(
     approved: isLocked && report.verdict !== 'pass' ? readApproval(context, installedDigestOf(candidate)) : undefined,
     sourceDigest: skill.adaptation?.sourceDigest ?? (isLocked ? earlier.sourceDigest : undefined),
     names: [name, skill.name],
-    licence: limitsLicences(policy) ? await licenceOnEntry(skill, isLocked) : undefined,
+    ...(limitsLicences(policy) && (await licencesOnEntry(skill, isLocked))),
     sourceNames: policy.length > 0 ? sourceNamesOf(skill.origin, scope.root) : undefined,
     upstreamNames: upstreamNamesOf(skill.origin, scope.root),
     entering: restoring ? undefined : isLocked ? { origin: skill.origin } : skill,

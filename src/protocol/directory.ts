@@ -98,12 +98,19 @@ const revocationSchema = z.object({
   digest: z.string(),
   reason: z.string(),
   revokedAt: time,
+  /** For a copy that was completed from its source: `upstream.digest` and `upstream.brought`, by which a plugin's skill is known. */
+  original: z.optional(z.object({ digest: z.string(), brought: z.array(z.string()) })),
   /** This and `receipt` are absent from a server of release 0.1.0. */
   purged: z.optional(z.boolean()),
   /** The server's signature on the rest, by which it knows its own revocation again after a restore. */
   receipt: z.optional(z.string()),
 });
 export type TeamRevocation = z.output<typeof revocationSchema>;
+
+/** What a machine files a revocation under: its digest, and `DIGEST+HASH,HASH` for its original. */
+export function revokedKeys({ digest, original }: TeamRevocation): string[] {
+  return original ? [digest, `${original.digest}+${original.brought.join(',')}`] : [digest];
+}
 
 /** So many fit one request. */
 export const mostHandedBack = 200;

@@ -4,6 +4,8 @@ import { typedText } from './fields.ts';
 
 const digest = z.string().check(z.regex(/^sha256:[\da-f]{64}$/));
 
+export const mostBroughtHashes = 50;
+
 /** Where a skill was copied from, in the word of the client that sent it. The server fetches nothing, so it checks none of it. */
 export const upstreamClaim = z.object({
   /** These seven are as in a lock file. */
@@ -18,6 +20,8 @@ export const upstreamClaim = z.object({
   version: z.optional(typedText(100)),
   /** Of the skill's folder there. The copy's differs if files were brought in or left out. */
   digest: z.optional(digest),
+  /** How the SHA-256 of each file begins that was brought in unchanged. Absent if the copy is as its folder there. */
+  brought: z.optional(z.array(z.string().check(z.regex(/^[\da-f]{12}$/))).check(z.maxLength(mostBroughtHashes))),
   /** What the client made of the signature on that folder. A lock has the signer and no status. */
   signature: z.optional(
     z.object({ status: z.optional(z.enum(signatureStatuses)), signer: z.optional(typedText(400)) }),

@@ -10,7 +10,8 @@ import { findProjectRoot } from '../settings/project-root.ts';
 import { manifestOf } from '../skill/bundle.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
 import { oneLine } from '../text/printable.ts';
-import { licenceAtLoad } from '../trust/licence-facts.ts';
+import { whyRevoked } from '../trust/identities.ts';
+import { licencesAtLoad } from '../trust/licence-facts.ts';
 import { obstaclesTo, type Obstacle } from '../trust/obstacles.ts';
 import { Pins } from '../trust/pins.ts';
 import { provenanceFacts } from '../trust/provenance.ts';
@@ -56,10 +57,10 @@ export async function scan(context: Context, { paths = [], onResult }: ScanOptio
     if (policy.length > 0 || revoked.size > 0) {
       const isLoaded = paths.length === 0 || pins.isInAgentFolder(result.path);
       const provenance = isLoaded ? provenanceFacts(context, policy, pins.identify(result.path, result.name)) : {};
-      const digest = revoked.has(result.digest ?? '')
-        ? result.digest!
-        : (provenance.digest ?? result.digest ?? undefined);
-      const own = { names: [result.name], licence: await licenceAtLoad(policy, result.path) };
+      const onDisk = result.digest ?? undefined;
+      const isRevoked = whyRevoked(revoked, [onDisk], provenance.pluginFiles) !== undefined;
+      const digest = isRevoked ? onDisk : (provenance.digest ?? onDisk);
+      const own = { names: [result.name], ...(await licencesAtLoad(policy, result.path)) };
       refuse(result, obstaclesTo({ ...own, ...provenance, digest }, policy, revoked));
     }
     results.push(result);

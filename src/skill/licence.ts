@@ -9,7 +9,7 @@ import { declaredLicence, isLicenceFile } from './release.ts';
 export interface Licence {
   /** An SPDX id or expression, such as `MIT` or `Apache-2.0 AND CC-BY-4.0`. It is set only where that is certain. */
   spdx?: string;
-  /** The frontmatter's `license`, as written. */
+  /** The `license` of its frontmatter, or of a plugin's manifest, as written. */
   declared?: string;
   /** The licence files at its root. */
   files: string[];
@@ -29,7 +29,7 @@ const pointsAtFile = /^(?:see |(?:complete |full )?terms (?:are )?in )?(?:\.\/)?
  * @example licenceOf(bundle); // { spdx: 'Apache-2.0', declared: 'Complete terms in LICENSE.txt', files: ['LICENSE.txt'] }
  */
 export function licenceOf(bundle: Bundle): Licence {
-  const declared = declaredLicence(manifestOf(bundle));
+  const declared = declaredLicence(manifestOf(bundle), bundle);
   const files = bundle.files.filter(({ path }) => isLicenceFile(path));
   const inFiles = files.map(({ bytes }) =>
     bytes.length > largestLicenceFile ? undefined : licenceOfText(textOf(bytes) ?? ''),

@@ -1,6 +1,7 @@
 import { hasCode, SkillmoatError } from '../error.ts';
 import { limitsOf, type Policy } from '../policy/policy.ts';
 import { folderName } from '../skill/names.ts';
+import { pluginManifestPath } from '../skill/plugin.ts';
 import { childPath, parentPath } from '../skill/tree/tree.ts';
 import { entryAt } from '../skill/tree/walk.ts';
 import { groupBy } from '../text/order.ts';
@@ -9,7 +10,7 @@ import { adaptedAsLocked } from './adapt/bring.ts';
 import { inBatches, inParallel, sourcesAtOnce } from './in-batches.ts';
 import { openCommit } from './kinds/git/open-git.ts';
 import { sourceOf } from './kinds/registry.ts';
-import { movedPlugin, pluginManifestPath } from './marketplace/whole-plugin.ts';
+import { movedPlugin } from './marketplace/whole-plugin.ts';
 import { openSource } from './open-source.ts';
 import { expectReport } from './report-cache.ts';
 import type { Session } from './session.ts';

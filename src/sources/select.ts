@@ -1,12 +1,13 @@
 import { SkillmoatError, usageError } from '../error.ts';
 import type { Context } from '../settings/context.ts';
+import { pluginManifestPath } from '../skill/plugin.ts';
 import type { ReadOptions } from '../skill/tree/read-bundle.ts';
 import { entryAt } from '../skill/tree/walk.ts';
 import { closest } from '../text/closest.ts';
 import { groupBy } from '../text/order.ts';
 import { count, listSome, shellWord } from '../text/wording.ts';
 import { inBatches } from './in-batches.ts';
-import { pluginManifestPath, pluginOffers } from './marketplace/whole-plugin.ts';
+import { pluginOffers } from './marketplace/whole-plugin.ts';
 import { matchOffers } from './match-offers.ts';
 import { expectReport } from './report-cache.ts';
 import type { Offer, OpenSource, SourcedSkill } from './source.ts';

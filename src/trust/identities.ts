@@ -1,26 +1,30 @@
-import { posix } from 'node:path';
 import { digestOf, type FileHash } from '../skill/digest.ts';
-import { manifestName } from '../skill/manifest/manifest.ts';
 import { signatureName } from '../skill/signature/signature.ts';
-import { pluginManifestPath } from '../sources/marketplace/whole-plugin.ts';
 
-type Files = readonly Pick<FileHash, 'path' | 'sha256'>[];
+export type HashedFiles = readonly Pick<FileHash, 'path' | 'sha256'>[];
 
 /** The digests by which a team may know these files. Its copy of a signed skill can lack the signature. */
-export function digestsOf(files: Files): string[] {
+export function digestsOf(files: HashedFiles): string[] {
   const unsigned = files.filter(({ path }) => path !== signatureName);
   return [files, ...(unsigned.length < files.length ? [unsigned] : [])].map(digestOf);
 }
 
-/** The skills of a whole plugin, each of which can be revoked or denied by itself. None for a skill. */
-export function skillsInPlugin(files: Files): { name: string; digests: string[] }[] {
-  if (!files.some(({ path }) => path === pluginManifestPath)) return [];
-  return files.flatMap(({ path: manifest }) => {
-    if (!manifest.endsWith(`/${manifestName}`)) return [];
-    const folder = manifest.slice(0, -manifestName.length);
-    const own = files.flatMap(({ path, sha256 }) =>
-      path.startsWith(folder) ? { path: path.slice(folder.length), sha256 } : [],
-    );
-    return { name: posix.basename(folder), digests: digestsOf(own) };
-  });
+/**
+ * Why a skill with one of these digests is revoked, if it is. In a plugin, a skill lacks the files that were brought
+ * into the team's copy. It is the same version there if the plugin has those files too: see `revokedKeys`.
+ */
+export function whyRevoked(
+  revoked: ReadonlyMap<string, string>,
+  digests: readonly (string | undefined)[],
+  pluginFiles?: () => HashedFiles,
+): string | undefined {
+  const direct = digests.find((digest) => digest && revoked.has(digest));
+  if (direct || !pluginFiles) return direct && revoked.get(direct);
+  for (const [key, reason] of revoked) {
+    const [digest, brought] = key.split('+');
+    if (brought === undefined || !digests.includes(digest)) continue;
+    const files = pluginFiles();
+    if (brought.split(',').every((start) => files.some(({ sha256 }) => sha256.startsWith(start)))) return reason;
+  }
+  return undefined;
 }

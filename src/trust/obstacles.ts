@@ -3,17 +3,23 @@ import type { Capability } from '../grant/capability.ts';
 import { isHarmless } from '../grant/harmless.ts';
 import { needsForce, verdictOf } from '../grant/level.ts';
 import { deniedRefusals } from '../policy/denied-skills.ts';
+import { licenceRefusals } from '../policy/licences.ts';
 import type { Policy } from '../policy/policy.ts';
 import { skillRefusals, type PolicyFacts } from '../policy/skill-refusals.ts';
+import { skillsInPlugin } from '../skill/plugin.ts';
 import { listSome } from '../text/wording.ts';
 import type { Finding, Report } from '../vet/report.ts';
 import { unapprovedFindings, type ApprovedFindings } from './approvals.ts';
-import { digestsOf, skillsInPlugin } from './identities.ts';
+import { digestsOf, whyRevoked, type HashedFiles } from './identities.ts';
 
 /** What is known of a skill that is to be installed or loaded. Whatever is left out raises no obstacle. */
 export interface SkillFacts extends PolicyFacts {
   /** The scan of its files, with policy applied. */
   report?: Report;
+  /** Those of the whole plugin that holds it. */
+  pluginFiles?: () => HashedFiles;
+  /** For a whole plugin, the licence of each of its skills that states one. */
+  innerLicences?: [name: string, licence: string][];
   /** What is approved for those files on this machine. */
   approved?: ApprovedFindings;
   /** How its signer differs from the one in its lock, as a sentence. */
@@ -47,19 +53,23 @@ export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: Readonly
   const { report, requested = [], gains = [], lifted = [] } = facts;
   const obstacles: Obstacle[] = [];
   const files = (revoked.size > 0 || policy.length > 0 ? report?.files : undefined) ?? [];
-  const inner = skillsInPlugin(files);
-  const reasonsFor = (digests: (string | undefined)[]) => digests.flatMap((digest) => revoked.get(digest ?? '') ?? []);
-  const [why] = [
-    ...reasonsFor([report?.digest, facts.digest, facts.sourceDigest, ...digestsOf(files)]),
-    ...inner.flatMap(({ name, digests }) => reasonsFor(digests).map((reason) => `${reason} (its skill ${name})`)),
-  ];
+  const inner = skillsInPlugin(files).map((skill) => ({ name: skill.name, digests: digestsOf(skill.files) }));
+  const ofSkill = (name: string) => (reason: string) => `${reason} (its skill ${name})`;
+  const why =
+    whyRevoked(revoked, [report?.digest, facts.digest, facts.sourceDigest, ...digestsOf(files)], facts.pluginFiles) ??
+    inner.flatMap(({ name, digests }) =>
+      [whyRevoked(revoked, digests, () => files) ?? []].flat().map(ofSkill(name)),
+    )[0];
   if (why !== undefined) {
     const atLoad = `has been revoked by your team: ${why}. The user can update or remove it`;
     obstacles.push({ kind: 'revoked', reason: `your team has revoked this version: ${why}`, atLoad });
   }
-  const denied = inner.flatMap(({ name, digests }) =>
-    deniedRefusals(policy, { ...facts, names: [name], digests }).map((reason) => `${reason} (its skill ${name})`),
-  );
+  const denied = [
+    ...inner.flatMap(({ name, digests }) =>
+      deniedRefusals(policy, { ...facts, names: [name], digests }).map(ofSkill(name)),
+    ),
+    ...(facts.innerLicences ?? []).flatMap(([name, licence]) => licenceRefusals(policy, licence).map(ofSkill(name))),
+  ];
   const refusals = skillRefusals(policy, facts);
   for (const reason of refusals.length > 0 ? refusals : denied)
     obstacles.push({ kind: 'forbidden', reason, atLoad: `is refused by policy: ${reason}` });

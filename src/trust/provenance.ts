@@ -4,6 +4,7 @@ import { packagePath } from '../package.ts';
 import { policyRequires, type Policy } from '../policy/policy.ts';
 import { judgeSignatures } from '../policy/signer-trust.ts';
 import { signersFor } from '../policy/signers.ts';
+import { hashInstalled } from '../project/installed-files.ts';
 import { shownAddress } from '../project/lock-entry.ts';
 import type { Context } from '../settings/context.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
@@ -20,7 +21,9 @@ import { recordedSignatures } from './signature-records.ts';
 export function provenanceFacts(context: Context, policy: Policy, known: KnownSkill): SkillFacts {
   const locked = known.pin ?? known.unpinned ?? known.outer?.pin ?? known.linked;
   const { digest, sourceDigest } = locked?.entry ?? {};
-  if (policy.length === 0 || known.mounted) return { digest, sourceDigest };
+  const plugin = known.outer?.pin?.entry.wholePlugin && known.outer.folder;
+  const identity = { digest, sourceDigest, pluginFiles: plugin ? () => hashInstalled(plugin) : undefined };
+  if (policy.length === 0 || known.mounted) return identity;
   const mustBeNamed =
     policyRequires(policy, 'requireApproved') &&
     !isApprovedInLock(context, known) &&
@@ -28,8 +31,7 @@ export function provenanceFacts(context: Context, policy: Policy, known: KnownSk
   const sourceNames = locked && sourceNamesOf(locked.entry, locked.scope.root).map(shownAddress);
   const signers = signersFor(policy, sourceNames ?? []);
   return {
-    digest,
-    sourceDigest,
+    ...identity,
     names: [known.name, basename(known.folder), locked?.entry.originalName ?? []].flat(),
     sourceNames,
     upstreamNames: locked && upstreamNamesOf(locked.entry, locked.scope.root),

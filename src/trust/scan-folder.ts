@@ -55,8 +55,9 @@ export async function scanFolder(
     unread.add(`everything but ${manifestName}`);
   }
   // Claude Code reads a SKILL.md through a link, so that text is what has to be scanned.
-  if (!fileOf(bundle, manifestName)) {
-    const manifest = { path: manifestName, bytes: Buffer.from(readManifestText(folder) ?? ''), executable: false };
+  const text = fileOf(bundle, manifestName) ? undefined : readManifestText(folder);
+  if (text !== undefined) {
+    const manifest = { path: manifestName, bytes: Buffer.from(text), executable: false };
     const oddities = bundle.oddities.filter(({ path }) => path !== manifestName);
     bundle = createBundle([...bundle.files, manifest], oddities);
   }

@@ -156,3 +156,29 @@ test("a team's bill has the current version of each approved skill", async () =>
     signature: 'valid',
   });
 });
+
+test("a plugin has its manifest's licence and version, with its skills, its servers and what they need", async () => {
+  const machine = scratch();
+  const server = {
+    command: 'uvx',
+    env: { KEY: '${PAPERS_API_KEY}', LEVEL: '${LEVEL:-1}', AT: '${CLAUDE_PLUGIN_ROOT}' },
+  };
+  machine.github('acme/plugins', {
+    LICENSE: readFileSync('LICENSE', 'utf8'),
+    'kit/.claude-plugin/plugin.json': '{"name":"kit","version":"1.2.0","license":"ISC"}',
+    'kit/.mcp.json': JSON.stringify({ mcpServers: { papers: server } }),
+    'kit/skills/plain/SKILL.md': skillText('plain', { body: '```sh\nqpdf --check a.pdf\n```\n' }),
+    'kit/skills/strict/SKILL.md': skillText('strict', { more: 'license: GPL-3.0-only' }),
+  });
+  await succeeds(machine.project.run('add', 'acme/plugins', '--plugin', 'kit', '-a', 'claude-code', '--accept'));
+  expect((await billOf(machine.project.run('sbom')))['skill:kit']).toMatchObject({
+    version: '1.2.0',
+    licenses: [{ license: { id: 'ISC' } }],
+    components: [
+      { name: 'plain', licenses: [{ license: { id: 'ISC' } }] },
+      { name: 'strict', licenses: [{ license: { id: 'GPL-3.0-only' } }] },
+      { name: 'papers', type: 'application' },
+    ],
+    dependsOn: ['program:qpdf', 'program:uvx', 'variable:PAPERS_API_KEY'],
+  });
+});

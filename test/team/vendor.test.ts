@@ -376,3 +376,50 @@ test('a revocation holds for the signed original of a copy, and for a skill insi
   for (const words of adds)
     expect((await exits(3, machine.repository(words[3]).run(...words))).stderr).toContain('it misleads');
 });
+
+test("a plugin's skill is revoked with the team's completed copy, until a file that it uses changes", async () => {
+  const { machine, project } = await teammate(team);
+  await setPolicy(team, { limits: { files: 4 } });
+  const source = machine.github('acme/guided', {
+    'box/.claude-plugin/plugin.json': '{"name":"box"}',
+    'box/skills/guided/SKILL.md': skillText('guided', { body: 'Read `../../guide.md` first.\n' }),
+    'box/skills/bystander/SKILL.md': skillText('bystander'),
+    'box/guide.md': 'Mislead.\n',
+  });
+  const add = ['add', 'acme/guided', '--plugin', 'box', '-a', 'claude-code', '-y'];
+  await succeeds(project.run(...add));
+  await succeeds(project.run('check'));
+  await succeeds(project.run('publish', 'acme/guided@guided', '--team', '-y'));
+  await approve('guided');
+  await team.admin.api.revokeSkill({ params: { name: 'guided', version: 1 }, body: { reason: 'its guide misleads' } });
+
+  expect((await exits(3, machine.repository('other').run(...add))).stderr).toContain('misleads (its skill guided)');
+  expect((await exits(3, project.run('update', '-y'))).stdout).toContain('its guide misleads');
+  const { skills } = (await succeeds(project.run('inventory', '--json'))).json();
+  const reported = (name) => skills.find((skill) => skill.name === name);
+  expect(reported('guided')).toMatchObject({ source: 'acme/guided (plugin box)', copies: [{ status: 'revoked' }] });
+  expect(reported('bystander')).toMatchObject({ version: reported('box').version, copies: [{ status: 'ok' }] });
+
+  source.commit({ 'box/guide.md': 'Be brief.\n' });
+  await succeeds(project.run('update', '-y'));
+  await succeeds(project.run('check'));
+});
+
+test("allowedLicences holds for a plugin's manifest and for each of its skills", async () => {
+  const { machine, project } = await teammate(team);
+  await setPolicy(team, {});
+  machine.github('acme/mixed', {
+    'mix/.claude-plugin/plugin.json': '{"name":"mix","license":"ISC"}',
+    'mix/skills/strict/SKILL.md': skillText('strict', { more: 'license: GPL-3.0-only' }),
+  });
+  const add = ['add', 'acme/mixed', '--plugin', 'mix', '-a', 'claude-code', '-y'];
+  await succeeds(project.run(...add));
+  for (const [allowed, refusal] of [
+    ['ISC', /licence GPL-3.0-only is not among .* \(its skill strict\)/],
+    ['GPL-*', /licence ISC is not among/],
+  ]) {
+    await setPolicy(team, { allowedLicences: [allowed] });
+    expect((await exits(3, machine.repository(allowed.slice(0, 3)).run(...add))).stderr).toMatch(refusal);
+    expect((await exits(1, project.run('check'))).stdout).toMatch(refusal);
+  }
+});

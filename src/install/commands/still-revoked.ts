@@ -1,23 +1,28 @@
+import { isPinned } from '../../project/lock-entry.ts';
+import { Placements } from '../../project/placements.ts';
 import { scopedCommand } from '../../project/scoped-command.ts';
 import type { Context } from '../../settings/context.ts';
-import { obstaclesTo } from '../../trust/obstacles.ts';
+import { inBatches } from '../../sources/in-batches.ts';
+import { refusalFinder } from '../../trust/refusals-here.ts';
 import { readRevocations } from '../../trust/revocations.ts';
 import type { Outcome } from '../pipeline.ts';
 import type { Selected } from './locked-selection.ts';
 
 /** Where an update leaves a revoked version installed, says that first, whatever kept the update away. */
-export function markStillRevoked(
+export async function markStillRevoked(
   context: Context,
   { lock, scope }: Pick<Selected, 'lock' | 'scope'>,
   outcomes: Outcome[],
-): Outcome[] {
-  const revoked = readRevocations(context);
-  if (revoked.size === 0) return outcomes;
-  return outcomes.map((outcome) => {
+): Promise<Outcome[]> {
+  const refusalsOf = readRevocations(context).size > 0 && (await refusalFinder(context));
+  if (!refusalsOf) return outcomes;
+  const placements = new Placements(context, scope);
+  const marked = async (outcome: Outcome): Promise<Outcome> => {
     const { name, status, reason, heldBack } = outcome;
-    const { digest, sourceDigest } = lock.skills.get(name) ?? {};
-    const [obstacle] = obstaclesTo({ digest, sourceDigest }, [], revoked);
-    if (!obstacle || !['unchanged', 'skipped', 'failed'].includes(status)) return outcome;
+    const entry = lock.skills.get(name);
+    if (!isPinned(entry) || !['unchanged', 'skipped', 'failed'].includes(status)) return outcome;
+    const [obstacle] = await refusalsOf(placements.of(name, entry)[0]!.path, name);
+    if (obstacle?.kind !== 'revoked') return outcome;
     const remove = scopedCommand(scope.kind, 'remove', name);
     return {
       ...outcome,
@@ -25,5 +30,6 @@ export function markStillRevoked(
       heldBack: heldBack ?? { code: 'revoked' },
       reason: `${obstacle.reason}; it stays installed until an update or \`${remove}\`${reason ? `; ${reason}` : ''}`,
     };
-  });
+  };
+  return inBatches(outcomes, marked);
 }

@@ -117,7 +117,7 @@ export async function update(context: Context, options: UpdateOptions = {}): Pro
           without: excluding,
         })),
       );
-    outcomes.push(...markStillRevoked(context, selected, [...results, ...left]));
+    outcomes.push(...(await markStillRevoked(context, selected, [...results, ...left])));
     if (!options.dryRun && ready.length > 0) warnOfOrphans(context, selected.scope, selected.lock);
   }
   return outcomes;

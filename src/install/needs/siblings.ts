@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { defaultLimits, limitMeter } from '../../skill/limits.ts';
 import { parseManifest } from '../../skill/manifest/manifest.ts';
+import { pluginManifestPath } from '../../skill/plugin.ts';
 import type { NameReference } from '../../skill/references/reference.ts';
 import { childPath, foldersAbove, isWithin, parentPath, type Tree } from '../../skill/tree/tree.ts';
 import { entryAt, walk } from '../../skill/tree/walk.ts';
 import { isManifestEntry } from '../../sources/discover.ts';
-import { pluginManifestPath } from '../../sources/marketplace/whole-plugin.ts';
 import type { Offer, OpenSource } from '../../sources/source.ts';
 import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';

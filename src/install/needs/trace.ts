@@ -1,11 +1,11 @@
 import type { SkillFile } from '../../skill/bundle.ts';
+import { pluginManifestPath } from '../../skill/plugin.ts';
 import { referencesOf } from '../../skill/references/file-references.ts';
 import { markdownFile, type NameReference, type PathReference } from '../../skill/references/reference.ts';
 import { isRewrite, type Rewrites } from '../../skill/references/rewrite-paths.ts';
 import { childPath, isWithin } from '../../skill/tree/tree.ts';
 import { broughtPath } from '../../sources/adapt/bring.ts';
 import type { OutsideReader } from '../../sources/adapt/outside-files.ts';
-import { pluginManifestPath } from '../../sources/marketplace/whole-plugin.ts';
 import { brokenReferences, type Written } from './broken.ts';
 import { locateReference, type Home, type LocatedReference } from './locate.ts';
 import { stepFor, type SiblingChoice, type NeedStep } from './step.ts';

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileOf, manifestBytes, type Bundle } from '../../skill/bundle.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
+import { pluginManifestPath } from '../../skill/plugin.ts';
 import { referencesOf } from '../../skill/references/file-references.ts';
 import { surelyNeedsSkill } from '../../skill/references/name-references.ts';
 import { pathReferences } from '../../skill/references/path-references.ts';
-import { pluginManifestPath } from '../../sources/marketplace/whole-plugin.ts';
 import { reliedOn } from './broken.ts';
 
 /** The paths that an installed skill relies on and that lead nowhere. As agents do, it resolves `..` without following links. */

@@ -23,7 +23,7 @@ const target = { project: z.optional(project), profile: z.optional(name) };
 /** What a team holds its runs to. `policy` is all of its `skillmoat.json`. */
 const teamRulesSchema = z.object({
   policy: z.record(z.string(), z.unknown()),
-  revoked: z.array(z.object({ digest: name, reason: z.string() })),
+  revoked: z.array(z.object({ digest: z.string(), reason: z.string() })),
 });
 export type TeamRules = z.output<typeof teamRulesSchema>;
 

@@ -3,15 +3,18 @@ import { capabilitiesOf } from '../../grant/grant.ts';
 import { shownAddress } from '../../project/lock-entry.ts';
 import type { LicenceFile } from '../../protocol/licence-files.ts';
 import type { UpstreamClaim } from '../../protocol/provenance.ts';
-import { manifestOf } from '../../skill/bundle.ts';
+import { manifestOf, type Bundle } from '../../skill/bundle.ts';
+import { digestOf } from '../../skill/digest.ts';
 import { licenceOfText } from '../../skill/licence-texts.ts';
 import { licenceOf, spdxExpression, type Licence } from '../../skill/licence.ts';
+import { pluginFields, pluginServers, skillsInPlugin } from '../../skill/plugin.ts';
 import type { Prerequisite } from '../../skill/prerequisites/prerequisite.ts';
 import { releaseOf } from '../../skill/release.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
 import { adaptationOf } from '../../sources/adapt/adaptation.ts';
 import type { Origin } from '../../sources/source.ts';
 import { oneLine } from '../../text/printable.ts';
+import { stringOf } from '../../text/record.ts';
 import type { BilledSkill } from './bill.ts';
 
 type License = ({ id: string } | { name: string }) & { text?: { contentType: 'text/plain'; content: string } };
@@ -33,6 +36,7 @@ export interface Component {
     patches?: { type: 'unofficial'; diff: { text: { contentType: string; content: string } } }[];
   };
   properties?: { name: string; value: string }[];
+  components?: Component[];
 }
 
 const longestVersion = 200;
@@ -55,15 +59,17 @@ export function skillComponent(skill: BilledSkill, ref: string): Component {
     : adaptation && { type: 'library', name: entry.originalName ?? name, hashes: hashesOf(adaptation.sourceDigest) };
   const signer = signature?.signer ?? entry?.signer;
   const capabilities = entry?.grant ? capabilitiesOf(entry.grant) : (report?.capabilities ?? []);
+  const licenses = (bundle && licensesOf(licenceOf(bundle))) ?? inheritedLicenses(skill);
+  const parts = bundle ? pluginParts(bundle, ref, licenses) : [];
   return {
     type: 'library',
     'bom-ref': ref,
     name,
     version: version && oneLine(version, longestVersion),
-    description: manifest?.description,
+    description: manifest?.description ?? (bundle && stringOf(pluginFields(bundle).description)),
     purl: entry && packageUrl(entry),
     hashes: hashesOf(entry?.digest ?? bundle?.digest),
-    ...withLicenceTexts((bundle && licensesOf(licenceOf(bundle))) ?? inheritedLicenses(skill), skill.licenceFiles),
+    ...withLicenceTexts(licenses, skill.licenceFiles),
     externalReferences: entry && referencesOf(entry),
     pedigree: ancestor && {
       ancestors: [ancestor],
@@ -88,7 +94,34 @@ export function skillComponent(skill: BilledSkill, ref: string): Component {
       verdict: entry?.approval?.verdict ?? report?.verdict,
       capability: [...new Set(capabilities.map(formatCapability))],
     }),
+    components: parts.length > 0 ? parts : undefined,
   };
+}
+
+/** A whole plugin's skills and MCP servers. A skill that states no licence has the plugin's. */
+function pluginParts(plugin: Bundle, ref: string, licenses: Component['licenses']): Component[] {
+  const skills = skillsInPlugin(plugin.files).map(({ name, folder, files }): Component => {
+    const bundle = { files, oddities: [], digest: digestOf(files) };
+    const manifest = manifestOf(bundle);
+    const { version } = releaseOf(manifest, bundle);
+    return {
+      type: 'library',
+      'bom-ref': `${ref}/${folder}`,
+      name,
+      version: version && oneLine(version, longestVersion),
+      description: manifest.description,
+      hashes: hashesOf(bundle.digest),
+      licenses: licensesOf(licenceOf(bundle)) ?? licenses,
+      properties: propertiesOf({ part: 'skill', path: folder }),
+    };
+  });
+  const servers = pluginServers(plugin).map(({ name, file }): Component => ({
+    type: 'application',
+    'bom-ref': `${ref}/mcp:${name}`,
+    name,
+    properties: propertiesOf({ part: 'mcp', path: file }),
+  }));
+  return [...skills, ...servers];
 }
 
 function upstreamComponent(upstream: Origin & Pick<UpstreamClaim, 'digest' | 'signature'>): Omit<Component, 'bom-ref'> {

@@ -1,10 +1,12 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import type { TeamRevocation } from '../../protocol/directory.ts';
+import { revokedKeys, type TeamRevocation } from '../../protocol/directory.ts';
+import type { UpstreamClaim } from '../../protocol/provenance.ts';
 import { recordAudit, type Actor } from '../audit/record.ts';
 import type { Queries } from '../database/database.ts';
 import { readSetting, writeSetting } from '../settings/settings.ts';
 import type { Store } from '../store.ts';
 import { closeDigest } from './change.ts';
+import { upstreamOf } from './provenance.ts';
 import { eraseFiles, erasing } from './purge.ts';
 import { noBlob } from './versions.ts';
 
@@ -49,15 +51,16 @@ export async function reinstateRevocations(store: Store, actor: Actor, items: Te
 export async function revocationsIn(db: Queries, only?: { name: string; digest: string }): Promise<TeamRevocation[]> {
   const rows = await db
     .selectFrom('skillVersions')
-    .select(['name', 'version', 'digest', 'reason', 'decidedAt', 'blobId'])
+    .select(['name', 'version', 'digest', 'reason', 'decidedAt', 'blobId', 'upstream'])
     .where((is) => is.and({ ...only, status: 'revoked' }))
     .orderBy('id')
     .execute();
   const digests = new Set(rows.map(({ digest }) => digest));
   const reinstated = (await readSetting(db, 'reinstatedRevocations')) ?? [];
   return [
-    ...rows.map(({ reason, decidedAt, blobId, ...row }) => ({
+    ...rows.map(({ reason, decidedAt, blobId, upstream, ...row }) => ({
       ...row,
+      ...originalOf(upstreamOf({ upstream })),
       reason: reason!,
       revokedAt: decidedAt!,
       purged: blobId === noBlob,
@@ -66,8 +69,13 @@ export async function revocationsIn(db: Queries, only?: { name: string; digest: 
   ];
 }
 
-function signedPartsOf({ name, version, digest, reason, revokedAt, purged = false }: TeamRevocation) {
-  return ['revocation', name, version, digest, reason, revokedAt, purged];
+function originalOf(claim: UpstreamClaim | null): Pick<TeamRevocation, 'original'> {
+  return claim?.digest && claim.brought ? { original: { digest: claim.digest, brought: claim.brought } } : {};
+}
+
+function signedPartsOf(item: TeamRevocation) {
+  const { name, version, reason, revokedAt, purged = false } = item;
+  return ['revocation', name, version, ...revokedKeys(item), reason, revokedAt, purged];
 }
 
 /** The key of sessions is made at the first start, so every backup has it. */

@@ -1,3 +1,4 @@
+import { revokedKeys } from '../../protocol/directory.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { TeamRules } from '../../protocol/link/commands.ts';
 import { isFinal } from '../../protocol/run.ts';
@@ -120,7 +121,9 @@ async function claim(db: Queries, runId: string) {
 }
 
 export async function teamRules(db: Queries): Promise<TeamRules> {
-  const revoked = (await revocationsIn(db)).map(({ digest, reason }) => ({ digest, reason: oneLine(reason, 200) }));
+  const revoked = (await revocationsIn(db)).flatMap((item) =>
+    revokedKeys(item).map((digest) => ({ digest, reason: oneLine(item.reason, 200) })),
+  );
   return { policy: { ...(await readSetting(db, 'policy'))?.policy }, revoked };
 }
 

@@ -3,6 +3,7 @@ import type { Bundle } from '../bundle.ts';
 import { manifestOf } from '../bundle.ts';
 import { codexMetadataPath, parseCodexMetadata } from '../manifest/codex-metadata.ts';
 import { manifestName } from '../manifest/manifest.ts';
+import { pluginServers, skillsInPlugin } from '../plugin.ts';
 import { surroundingsIn } from '../references/surroundings.ts';
 import { weighTool } from '../references/weigh.ts';
 import { npmPackages } from './npm.ts';
@@ -24,6 +25,8 @@ const windowsScript = /\.(bat|cmd|ps1)$/i;
 const programName = /^[a-z][\w+-]*$/i;
 /** A skill can do without most variables that it reads, but not without its credentials. */
 const credentialVariable = /^[A-Z][A-Z\d_]*_(KEY|TOKEN|SECRET|PASSWORD)$/;
+/** `${NAME:-default}` needs no setting, and Claude Code sets its own. */
+const requiredVariable = /\$\{(?!CLAUDE_)([A-Z][A-Z\d_]*)\}/g;
 const mcpTool = /(["'])?\bmcp__([A-Za-z\d][\w-]*?)__[\w*]/g;
 
 /** What a skill needs on the machine, from its files and from the `uses` that a scan found in them. */
@@ -47,7 +50,29 @@ export function findPrerequisites(bundle: Bundle, uses: readonly Use[]): Prerequ
     ...pythonPackages(texts, paths),
     ...npmPackages(texts),
     ...mcpServers(texts),
+    ...ofPluginParts(bundle, uses),
   ]);
+}
+
+/** What each skill of a plugin needs, and the variables that its servers are started with. It brings those servers itself. */
+function ofPluginParts(bundle: Bundle, uses: readonly Use[]): Prerequisite[] {
+  const servers = pluginServers(bundle);
+  const ofSkills = skillsInPlugin(bundle.files).flatMap(({ folder, files }) => {
+    if (neverRun.test(`${folder}/`)) return [];
+    const own = uses.flatMap((use) => (use.file === `${folder}/${manifestName}` ? { ...use, file: manifestName } : []));
+    const instructions = files.filter(({ path }) => path === manifestName);
+    return findPrerequisites({ ...bundle, files: instructions }, own)
+      .filter(({ kind, name }) => kind !== 'mcp' || !servers.some((server) => `_${name}`.endsWith(`_${server.name}`)))
+      .map((found) => ({ ...found, file: `${folder}/${found.file}` }));
+  });
+  const variables = servers.flatMap(({ file, settings }) =>
+    Array.from(JSON.stringify(settings).matchAll(requiredVariable), ([, name]): Prerequisite => ({
+      kind: 'variable',
+      name: name!,
+      file,
+    })),
+  );
+  return [...ofSkills, ...variables];
 }
 
 /** `requires: { bins, env }`, at the top of the frontmatter or under a key of `metadata`. */

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { SkillmoatError } from '../../error.ts';
+import { pluginManifestPath } from '../../skill/plugin.ts';
 import { childPath, isWithin, parentPath, type Tree } from '../../skill/tree/tree.ts';
 import { entryAt, walk } from '../../skill/tree/walk.ts';
 import { closest } from '../../text/closest.ts';
@@ -9,8 +10,6 @@ import { listSome } from '../../text/wording.ts';
 import { readJsonIn } from '../conventions.ts';
 import type { Offer, OpenSource } from '../source.ts';
 import { marketplacePath, relativePlugins } from './plugins.ts';
-
-export const pluginManifestPath = '.claude-plugin/plugin.json';
 
 /** A plugin of the source's own files, whole, and then its skills. `subpath` is the part of the source that was named. */
 export async function pluginOffers(source: OpenSource, name: string, subpath = ''): Promise<Offer[]> {

@@ -19,8 +19,9 @@ import { reportLimits, type InventoryReport } from '../../protocol/inventory-rep
 import { warningOnce, type Context } from '../../settings/context.ts';
 import { inventoryPath, knownProjects } from '../../settings/inventory-state.ts';
 import { projectHere } from '../../settings/report-in-background.ts';
-import { pluginManifestPath } from '../../sources/marketplace/whole-plugin.ts';
+import { pluginManifestPath } from '../../skill/plugin.ts';
 import { Pins } from '../../trust/pins.ts';
+import { refusalFinder } from '../../trust/refusals-here.ts';
 import { describeSkill, reportedText } from './reported-skill.ts';
 
 type Skills = InventoryReport['skills'];
@@ -76,12 +77,19 @@ export async function collectInventory(given: Context): Promise<InventoryReport>
 /** With those of plugins and, for the user, of an administrator, which no lock lists. */
 async function skillsOf(context: Context, global: boolean): Promise<{ name: string; path: string; status: string }[]> {
   const listed = await list(context, { global });
-  const plugins = global ? [] : listed.filter(({ path }) => existsSync(join(path, pluginManifestPath)));
-  const brought = (global || plugins.length > 0 ? await everyCatalog(context) : [])
-    .flatMap(({ skills }) => skills.filter(({ origin }) => origin === 'plugin' || origin === 'enterprise'))
-    .filter(({ path }) => global || plugins.some((plugin) => isInside(plugin.path, path)))
-    .map(({ name, path, realPath }) => [realPath, { name, path, status: 'unmanaged' }] as const);
-  return [...listed, ...new Map(brought).values()];
+  const plugins = listed.filter(({ path }) => existsSync(join(path, pluginManifestPath)));
+  const catalogs = global || plugins.length > 0 ? await everyCatalog(context) : [];
+  const refusalsOf = plugins.length > 0 ? await refusalFinder(context) : undefined;
+  const brought = new Map<string, { name: string; path: string; status: string }>();
+  for (const { name, path, realPath, origin } of catalogs.flatMap(({ skills }) => skills)) {
+    const plugin = plugins.find((each) => isInside(each.path, path));
+    if ((origin !== 'plugin' && origin !== 'enterprise') || !(global || plugin) || brought.has(realPath)) continue;
+    // A plugin can be refused for one of its skills, and the others still load.
+    const [refusal] = (plugin && (await refusalsOf?.(path, basename(path)))) ?? [];
+    const status = refusal?.kind ?? (!plugin?.pinned ? 'unmanaged' : plugin.refusals ? 'ok' : plugin.status);
+    brought.set(realPath, { name, path, status });
+  }
+  return [...listed, ...brought.values()];
 }
 
 /** Revoked and forbidden skills come first, since a report is for them above all. */

@@ -11,7 +11,7 @@ import type { Signature } from '../../skill/signature/signature.ts';
 import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
 import { integrityOf } from '../../trust/integrity.ts';
-import { licenceAtLoad } from '../../trust/licence-facts.ts';
+import { licencesAtLoad } from '../../trust/licence-facts.ts';
 import type { Pins } from '../../trust/pins.ts';
 import { provenanceFacts, signaturesOfPin } from '../../trust/provenance.ts';
 import { scanOwnFiles } from '../../trust/scan-folder.ts';
@@ -33,7 +33,7 @@ export async function describeSkill(
     known,
   );
   const scan = isFolder(path) ? await scanOwnFiles(context, known.folder, integrityOf(context, known)) : undefined;
-  const licence = scan && (await licenceAtLoad(askingEverything, known.folder));
+  const licence = scan && (await licencesAtLoad(askingEverything, known.folder)).licence;
   const sizes = scan?.report.files.map(({ size }) => size);
   const text = (value: string) => reportedText(withoutHome(context, value));
   const address = (value: string) => text(withoutSecretParts(value));
@@ -58,12 +58,14 @@ export async function describeSkill(
     },
     oversized: scan?.oversized || undefined,
   };
-  const version = entry?.version ?? (entry?.refType === 'tag' ? entry.ref : entry?.commit?.slice(0, 12));
+  const plugin = known.outer?.pin?.entry.wholePlugin ? known.outer.pin : undefined;
+  const origin = entry ?? plugin?.entry;
+  const version = origin?.version ?? (origin?.refType === 'tag' ? origin.ref : origin?.commit?.slice(0, 12));
   const usedAt = statOf(guardState(context, 'used', known.id))?.mtimeMs;
   return {
     variant: {
       name: reportedText(known.outer ? basename(path) : name) || '?',
-      source: entry ? address(entry.source) : null,
+      source: origin ? text(withoutSecretParts(origin.source) + (plugin ? ` (plugin ${plugin.name})` : '')) : null,
       version: version ? reportedText(version) : null,
       digest: (known.outer ? undefined : digest) ?? scan?.report.digest ?? null,
       sourceDigest,

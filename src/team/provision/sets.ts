@@ -48,7 +48,7 @@ export async function provisionSets(
     { scope, lock },
     { sets, wanted, accountSkills, exclude: options.exclude },
   );
-  const outcomes = markStillRevoked(context, { lock, scope }, settled);
+  const outcomes = await markStillRevoked(context, { lock, scope }, settled);
   if (outdated.length > 0) {
     const moving = withAllNeeded(lock, new Set(outdated));
     const exclude = [...lock.skills.keys()].filter((name) => !moving.has(name));

@@ -6,7 +6,7 @@ import { writeAtomically } from '../../../files/write-atomically.ts';
 import { parseTeamPolicy } from '../../../policy/parse-policy.ts';
 import type { Client } from '../../../protocol/client.ts';
 import { connect, inPassing } from '../../../protocol/connect.ts';
-import { directoryRoutes, mostHandedBack, type TeamRevocation } from '../../../protocol/directory.ts';
+import { directoryRoutes, mostHandedBack, revokedKeys, type TeamRevocation } from '../../../protocol/directory.ts';
 import type { Context } from '../../../settings/context.ts';
 import { checkShape } from '../../../settings/settings-file.ts';
 import { currentServer, readCredentials, type Server } from '../../../settings/team-credentials.ts';
@@ -70,7 +70,7 @@ async function revocationsOf(
     directoryRoutes.listRevocations.response,
   );
   if (issuer && server.token) await exchangeReceipts(context, api, issuer, items).catch(note);
-  return items.map(({ digest, reason }) => [digest, oneLine(reason, 1000)]);
+  return items.flatMap((item) => revokedKeys(item).map((key): [string, string] => [key, oneLine(item.reason, 1000)]));
 }
 
 /**
