@@ -10,6 +10,7 @@ import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import type { Finding, Report } from '../vet/report.ts';
+import { leftOutside } from './left-outside.ts';
 import { readDraft } from './read-draft.ts';
 import { validateBundle } from './validate.ts';
 
@@ -50,6 +51,12 @@ export async function prepareRelease(
   const fatal = options.tolerate === 'all' ? [] : errors.filter(({ rule }) => !options.tolerate?.includes(rule));
   if (fatal.length > 0) throw new SkillmoatError('invalid_skill', listed(`${label} is not valid`, fatal.map(located)));
   for (const remark of [...errors, ...warnings]) context.warn(located(remark));
+  const isTold = (sentence: string) =>
+    warnings.some(
+      ({ rule, message }) => rule === 'broken-reference' && sentence.includes(` ${message.split(' ')[0]},`),
+    );
+  for (const sentence of await leftOutside(context, folder, bundle))
+    if (!isTold(sentence)) context.warn(`${label}: ${sentence}; only \`skillmoat add\` from its repository brings it`);
 
   const report = await vetForRelease(context, path, bundle, options);
   const { name, description } = parseManifest(manifestBytes(bundle));

@@ -104,3 +104,16 @@ test.each([
   expect((await exits(1, author.run('pack'))).stderr).toContain(message);
   expect(author.has('dist')).toBe(false);
 });
+
+test('it names each file that a skill needs and its archive lacks, once', async () => {
+  const author = scratch().repository('author');
+  const body = 'Run `sh ${CLAUDE_PLUGIN_ROOT}/scripts/check.sh`. First read [the rules](../../rules.md).\n';
+  author.write({
+    '.claude-plugin/plugin.json': '{"name":"kit"}',
+    'scripts/check.sh': 'echo checked\n',
+    'rules.md': 'Be brief.\n',
+    'skills/lint/SKILL.md': skillText('lint', { body }),
+  });
+  const { stderr } = await succeeds(author.run('pack'));
+  expect(stderr.match(/check\.sh|rules\.md/g)).toEqual(['rules.md', 'check.sh']);
+});

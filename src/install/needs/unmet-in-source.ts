@@ -17,11 +17,17 @@ export interface InstalledPlace {
 }
 
 /** What a skill lacks where it is, judged by what it reaches in its source. Nothing is changed. */
-export async function unmetInSource(
-  session: Session,
-  member: GatheredSkill,
-  { places, hasSkill, brought = [] }: InstalledPlace,
-): Promise<string[]> {
+export async function unmetInSource(session: Session, member: GatheredSkill, place: InstalledPlace): Promise<string[]> {
+  const { unmet, paths } = await lackedIn(session, member, place);
+  return [...unmet, ...paths];
+}
+
+/** Of that, only the paths that lead out of its folder to what is no other skill's. */
+export async function unreachedPaths(session: Session, member: GatheredSkill): Promise<string[]> {
+  return (await lackedIn(session, member, { places: [], hasSkill: () => true })).paths;
+}
+
+async function lackedIn(session: Session, member: GatheredSkill, { places, hasSkill, brought = [] }: InstalledPlace) {
   const atHand: AtHand = {
     lockedAs: (_origin, folder) => [posix.basename(folder)].find(hasSkill),
     isTaken: hasSkill,
@@ -40,7 +46,7 @@ export async function unmetInSource(
         : [];
     }),
   );
-  return [...needs!.unmet, ...paths];
+  return { unmet: needs!.unmet, paths };
 }
 
 const neededThing = /needs (the skill )?[^\s,]+/;
