@@ -132,3 +132,13 @@ test('a skill that comes as a need arrives once it is approved, gets its fixes, 
   await api.deleteSet({ params: { name: 'writers' } });
   expect(statuses(await succeeds(provision()))).toEqual(['essays removed', 'outlines removed', 'sources removed']);
 });
+
+test('--exclude leaves out a skill that one of a set needs', async () => {
+  const { api } = team.admin;
+  const { provision, change } = await withSet('cooks', ['menus']);
+  const submitted = { params: { name: 'recipes' }, query: { needs: 'units' }, body: await skillArchive('recipes') };
+  await team.publish('units');
+  await api.approveSkill({ params: await api.submitSkill(submitted) });
+  await change({ skills: ['recipes'] });
+  expect(statuses(await succeeds(provision('--exclude', 'units')))).toEqual(['recipes installed']);
+});

@@ -56,7 +56,7 @@ export async function provisionSets(
   }
   if (lacking.length > 0) {
     const agents = await agentsForNewSkill(context, scope, options.agents);
-    const request = { ...options, agents, exclude: undefined, global: true, holdsBack: true };
+    const request = { ...options, agents, global: true, holdsBack: true };
     outcomes.push(...(await addFetched(context, request, directoryFetcher(context, lacking))));
   }
 
