@@ -62,6 +62,12 @@ export function isSameSource(a: UpstreamClaim | null | undefined, b: UpstreamCla
   return (nameOf(a) ?? '') === (nameOf(b) ?? '');
 }
 
+/** Who signed the earlier version, if they did not sign the later one. */
+export function lostSigner(earlier: UpstreamClaim | null | undefined, later: typeof earlier): string | undefined {
+  const signer = earlier?.signature?.signer;
+  return later?.signature?.signer === signer && later?.signature?.status !== 'changed' ? undefined : signer;
+}
+
 /** @example upstreamLabel(claim); // 'acme/skills#v2 @ 1a2b3c4' */
 export function upstreamLabel({ source, sourceBaseUrl, ref, commit, version }: UpstreamClaim): string {
   const at = commit?.slice(0, 7) ?? version;

@@ -187,6 +187,9 @@ test('a signer is recorded, and a signature that no longer fits the copy stays b
     await approve(name);
     await succeeds(project.run('add', `team:${name}`, '-y'));
   }
+  source.commit({ 'skills/whole/skill.oms.sig': null });
+  const { stdout } = await succeeds(project.run('publish', 'acme/signed@whole', '--dry-run'));
+  expect(stdout).toContain('unlike version 1, it is not signed by');
 });
 
 test('files that changed after they were signed reach the queue with the verdict consent', async () => {

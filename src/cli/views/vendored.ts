@@ -42,7 +42,7 @@ export function vendoredExitCode(skills: readonly Vendored[]): number {
 
 function linesOf({ reason, version, upstream, verdict, neededBy, needs, changes }: Vendored): string[] {
   if (reason) return [oneLine(reason, 1000)];
-  const { from, added = [], removed = [], lifted = [] } = changes ?? {};
+  const { from, added = [], removed = [], lifted = [], lostSigner } = changes ?? {};
   const facts = [
     version && `version ${version}`,
     upstream && `from ${upstreamLabel(upstream)}`,
@@ -53,6 +53,7 @@ function linesOf({ reason, version, upstream, verdict, neededBy, needs, changes 
   ];
   return [
     oneLine(facts.filter(Boolean).join(', '), 1000),
+    ...(lostSigner ? [style.yellow(`! unlike version ${from}, it is not signed by ${oneLine(lostSigner)}`)] : []),
     ...added.map((capability) => style.yellow(`+ ${oneLine(capabilityInWords(capability))}`)),
     ...lifted.map((restriction) => style.yellow(`+ drops ${oneLine(restriction)}`)),
     ...removed.map((capability) => style.dim(`- ${oneLine(capabilityInWords(capability))}`)),

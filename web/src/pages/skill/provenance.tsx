@@ -1,7 +1,7 @@
 import './provenance.css';
 import type { SkillPage } from '../../../../src/protocol/directory.ts';
 import { pages } from '../../../../src/protocol/pages.ts';
-import { isSameSource, upstreamLabel } from '../../../../src/protocol/provenance.ts';
+import { isSameSource, lostSigner, upstreamLabel } from '../../../../src/protocol/provenance.ts';
 import { Callout } from '../../components/badge.tsx';
 import { Link } from '../../components/link.tsx';
 import { Facts, Part } from '../../components/page.tsx';
@@ -12,11 +12,10 @@ import { upstreamFacts } from '../../skill/upstream.tsx';
 export function Provenance({ skill }: { skill: SkillPage }) {
   const { upstream, currentUpstream, licenceFiles, needs, status, submittedBy } = skill;
   const leavesSource = status === 'pending' && currentUpstream && !isSameSource(upstream, currentUpstream);
-  const signerBefore = currentUpstream?.signature?.signer;
-  const isSignedAlike = upstream?.signature?.signer === signerBefore && upstream?.signature?.status !== 'changed';
+  const signerBefore = lostSigner(currentUpstream, upstream);
   return (
     <>
-      {status === 'pending' && signerBefore && !isSignedAlike && (
+      {status === 'pending' && signerBefore && (
         <Callout
           tone="warning"
           title={<Plain text={`Unlike the current version, it was not signed by ${signerBefore}.`} />}
