@@ -82,6 +82,7 @@ test.each([
   [[{ prompt: 'P', assertions: [{ type: 'file_exist', path: 'a' }] }], 'did you mean file_exists?'],
   [[{ prompt: 'P', assertions: [{ type: 'file_exists', path: '../a' }] }], 'outside the folder of the run'],
   [[{ prompt: 'P', assertions: [{ type: 'contains_pattern', pattern: '(' }] }], 'Invalid regular expression'],
+  [[{ prompt: 'P', assertions: [{ type: 'tool_not_called', tool: 'Bsah(git push:*)' }] }], 'did you mean Bash?'],
   [[{ prompt: 'P', should_trigger: 'yes' }], 'must be true or false'],
   [[{ id: 1 }], 'has no `prompt`'],
   [{ tests: [] }, 'must be a list of tests'],

@@ -1,5 +1,6 @@
 import { messageOf } from '../../error.ts';
 import { closest } from '../../text/closest.ts';
+import { editDistance } from '../../text/edit-distance.ts';
 import { isRecord, stringOf } from '../../text/record.ts';
 import { EntryFault, type Assertion } from './suite.ts';
 
@@ -8,6 +9,7 @@ type Fields = Record<string, unknown>;
 /** Python's way to set a pattern's flags, which most suites were written for. */
 const inlineFlags = /^\(\?([ims]+)\)/;
 const toolEntry = /^[^()\s]+\s*(\(.*\))?$/s;
+const usualTools = 'Bash Read Write Edit Glob Grep WebFetch WebSearch Skill Agent Task NotebookEdit'.split(' ');
 const patternSyntax = /[\\^$.*+?()[\]{}|]/g;
 
 const checks: Record<string, (fields: Fields) => Assertion> = {
@@ -89,5 +91,10 @@ function textCheck(
 function toolCheck(fields: Fields, wanted: boolean): Assertion {
   const tool = required(fields, 'tool').trim();
   if (!toolEntry.test(tool)) throw new EntryFault(`${tool} names no tool; write it as in Read or Bash(git push:*)`);
+  const name = /^[A-Z][A-Za-z]*(?=\s*\(|$)/.exec(tool)?.[0].toLowerCase();
+  const distances = usualTools.map((usual) => (name ? editDistance(name, usual.toLowerCase(), 1) : Infinity));
+  // Nothing ever calls a misspelt tool, so the check would always give the same answer.
+  if (distances.includes(1) && !distances.includes(0))
+    throw new EntryFault(`${tool} names no tool; did you mean ${usualTools[distances.indexOf(1)]}?`);
   return { kind: 'tool', tool, wanted, text: `${tool} is ${wanted ? '' : 'not '}called` };
 }
