@@ -304,7 +304,7 @@ it.for([{}, skill('quizzing', 'A\nwholly\nother\nkind\nof\nquiz\naltogether.\n',
   async (namesake) => {
     const { project, source, lock, add } = withSource({
       ...skill('study', 'Run a /quizzing session.'),
-      ...skill('quizzing'),
+      ...skill('quizzing', 'Ask.\nThen mark.\n'),
       ...namesake,
     });
     await succeeds(add('study'));
@@ -314,3 +314,11 @@ it.for([{}, skill('quizzing', 'A\nwholly\nother\nkind\nof\nquiz\naltogether.\n',
     expect([lock().study.needs, project.has('.agents/skills/study/more.md')]).toEqual([['quizzing'], true]);
   },
 );
+
+it("tells the user's own copy of a needed skill from a namesake", async () => {
+  const { project, add } = withSource({ ...skill('study', 'Run a /quizzing session.'), ...skill('quizzing') });
+  await succeeds(add('quizzing', '-g'));
+  const { stdout, stderr } = await succeeds(add('study'));
+  expect(stdout + stderr).toMatch(/needs the skill quizzing, which\s+you\s+have\s+for\s+all\s+projects/);
+  expect(project.has('.agents/skills/quizzing')).toBe(false);
+});

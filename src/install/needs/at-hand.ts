@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { lockedName, type Lock } from '../../project/lock-file.ts';
+import { lockedName, readLock, type Lock } from '../../project/lock-file.ts';
 import { findOnDisk } from '../../project/peer-copy.ts';
 import { Placements } from '../../project/placements.ts';
 import { globalScope, projectScope, type Scope } from '../../project/scope.ts';
@@ -11,6 +11,8 @@ import type { Origin } from '../../sources/source.ts';
 export interface AtHand {
   /** The name under which the lock has the skill in this folder of this source. */
   lockedAs(origin: Origin, folder: string): string | undefined;
+  /** For a project, the same in the user's lock. */
+  usersOwn?: AtHand['lockedAs'];
   /** Whether any skill has this name, in the project or among the user's own. */
   isTaken(name: string): boolean;
 }
@@ -18,23 +20,29 @@ export interface AtHand {
 export const nothingAtHand: AtHand = { lockedAs: () => undefined, isTaken: () => false };
 
 export function skillsAtHand(context: Context, scope: Scope, lock: Lock): AtHand {
+  let places: Placements[] | undefined;
+  const user = globalScope(context);
+  return {
+    lockedAs: namesByFolder(scope, () => lock),
+    usersOwn: scope.kind === 'project' ? namesByFolder(user, () => readLock(user)) : undefined,
+    isTaken(name) {
+      places ??= [projectScope(context), user].map((each) => new Placements(context, each));
+      return lockedName(lock, name) !== undefined || places.some((each) => findOnDisk(each, name).length > 0);
+    },
+  };
+}
+
+function namesByFolder(scope: Scope, lockOf: () => Lock): AtHand['lockedAs'] {
   const placeOf = ({ source, sourceType }: Origin, folder: string) =>
     sourceType === 'local' ? resolve(scope.root, source, folder) : `${sourceType} ${source.toLowerCase()} ${folder}`;
   let names: Map<string, string> | undefined;
-  let places: Placements[] | undefined;
-  return {
-    lockedAs(origin, folder) {
-      names ??= new Map(
-        [...lock.skills].map(([name, entry]) => [
-          placeOf(entry, entry.skillPath === undefined ? (entry.originalName ?? name) : parentPath(entry.skillPath)),
-          name,
-        ]),
-      );
-      return names.get(placeOf(origin, folder));
-    },
-    isTaken(name) {
-      places ??= [projectScope(context), globalScope(context)].map((each) => new Placements(context, each));
-      return lockedName(lock, name) !== undefined || places.some((each) => findOnDisk(each, name).length > 0);
-    },
+  return (origin, folder) => {
+    names ??= new Map(
+      [...lockOf().skills].map(([name, entry]) => [
+        placeOf(entry, entry.skillPath === undefined ? (entry.originalName ?? name) : parentPath(entry.skillPath)),
+        name,
+      ]),
+    );
+    return names.get(placeOf(origin, folder));
   };
 }

@@ -122,7 +122,9 @@ async function complete(
     // Its source may have dropped the one that is installed, and still have a namesake.
     if (earlier?.needs?.includes(name)) return name;
     if (exclude.some((word) => matchOffers([offer], word).length > 0)) excluded.add(name);
-    if (isTaken(name)) lack(name, `${needs}; you have another of that name, which is left as it is`);
+    if (isTaken(name) && atHand.usersOwn?.(origin, folder) === name)
+      lack(name, `${needs}, which you have for all projects; teammates get it only if you add it here too`);
+    else if (isTaken(name)) lack(name, `${needs}; you have another of that name, which is left as it is`);
     else if (noDeps || options.leavesOut?.(name) || excluded.has(name)) lack(name, `${needs}, which was left out`);
     else {
       const found = await foundIn!.read(offer, { limits });

@@ -1,10 +1,11 @@
+// One source can hold different skills of one name, as two of its plugins may. Neither must pass for the other.
+
 import { SkillmoatError } from '../../error.ts';
 import { limitsOf, type Policy } from '../../policy/policy.ts';
 import { fileOf, type Bundle } from '../../skill/bundle.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
 import type { Origin, SourcedSkill } from '../../sources/source.ts';
-// One source can hold different skills of one name, as two of its plugins may. Neither must pass for the other.
 import { shellWord } from '../../text/wording.ts';
 import { keepsMostLines } from './renames.ts';
 

@@ -37,9 +37,9 @@ export function renamesAmong(gone: readonly BundleFile[], added: readonly Bundle
   return renames;
 }
 
-/** Whether a text still has most of what it had, however much it has gained. */
+/** Whether a SKILL.md still has most of what it had, however much it has gained. Its name and fences say nothing. */
 export function keepsMostLines(was: BundleFile, now: BundleFile): boolean {
-  const lines = linesOf(was);
+  const lines = new Set([...linesOf(was)].filter((line) => !/^(---$|name:)/.test(line)));
   return sharedLines(lines, linesOf(now)) >= lines.size * leastLikeness;
 }
 
