@@ -17,7 +17,8 @@ import { cachedReport } from '../sources/report-cache.ts';
 import { sourceNamesOf, upstreamNamesOf } from '../sources/source-policy.ts';
 import type { Needs, Origin } from '../sources/source.ts';
 import { readApproval, recordApproval, recordPatchApproval } from '../trust/approvals.ts';
-import { licencesOnEntry } from '../trust/licence-facts.ts';
+import { innerSkillsOf } from '../trust/inner-skills.ts';
+import { licenceOnEntry } from '../trust/licence-facts.ts';
 import { obstaclesTo, type Obstacle, type SkillFacts } from '../trust/obstacles.ts';
 import { readRevocations } from '../trust/revocations.ts';
 import { scanMany } from '../trust/scan-many.ts';
@@ -129,13 +130,17 @@ export async function reviewSkill(
   );
   const { grant, offered, requested, changes } = await proposeGrant(context, background, candidate, report);
   const isLocked = earlier?.digest === report.digest;
+  const patch = adaptationFor(candidate, earlier)?.patch;
   const facts: SkillFacts = {
     report,
     grant,
     approved: isLocked && report.verdict !== 'pass' ? readApproval(context, installedDigestOf(candidate)) : undefined,
     sourceDigest: skill.adaptation?.sourceDigest ?? (isLocked ? earlier.sourceDigest : undefined),
     names: [name, skill.name],
-    ...(limitsLicences(policy) && (await licencesOnEntry(skill, isLocked))),
+    licence: limitsLicences(policy) ? await licenceOnEntry(skill, isLocked) : undefined,
+    innerSkills: await innerSkillsOf(policy, skill.bundle.files),
+    patch,
+    unpatchedDigests: patch && [patch.from],
     sourceNames: policy.length > 0 ? sourceNamesOf(skill.origin, scope.root) : undefined,
     upstreamNames: upstreamNamesOf(skill.origin, scope.root),
     entering: restoring ? undefined : isLocked ? { origin: skill.origin } : skill,
@@ -150,7 +155,6 @@ export async function reviewSkill(
     ...movedTag(earlier, skill.origin),
     ...consentToNeeds(candidate),
   ];
-  const patch = adaptationFor(candidate, earlier)?.patch;
   const isNewPatch = patch && !readApproval(context, installedDigestOf(candidate)).patch;
   const need = obstacles.find(({ flag }) => flag)?.flag ?? (restoring && !isNewPatch ? 'nothing' : 'yes');
   return {

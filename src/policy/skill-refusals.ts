@@ -26,6 +26,8 @@ export interface PolicyFacts {
   digest?: string;
   /** That of its folder in the source, where the files were adapted. */
   sourceDigest?: string;
+  /** Those that it had before a team's patch. */
+  unpatchedDigests?: string[];
   /** An SPDX expression, `other` or `none`. */
   licence?: string;
   /** Every name by which policy can allow its source. */
@@ -52,7 +54,7 @@ export interface PolicyFacts {
  */
 export function skillRefusals(policy: Policy, facts: PolicyFacts): string[] {
   const { report, grant, names, sourceNames, upstreamNames, entering } = facts;
-  const digests = [report?.digest, facts.digest, facts.sourceDigest];
+  const digests = [report?.digest, facts.digest, facts.sourceDigest, ...(facts.unpatchedDigests ?? [])];
   const scanned = report?.capabilities ?? [];
   return [
     ...unknownTermRefusals(policy),

@@ -103,7 +103,8 @@ const isPatch = (value: unknown) =>
   matches(patchFile)(value.file) &&
   isText(value.sha256) &&
   [value.from, value.to].every(isDigest) &&
-  isTextList(value.executables ?? []);
+  isTextList(value.executables ?? []) &&
+  textsWith()(value.replaced ?? {});
 
 /** Each field, in the order in which it is written, with what it must be. */
 const fields: [key: keyof LockEntry, isValid: (value: unknown) => boolean][] = [

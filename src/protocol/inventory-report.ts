@@ -35,7 +35,7 @@ const signatureSchema = z.object({
 const factsSchema = z.object({
   sourceNames: z.optional(texts(10)),
   upstreamNames: z.optional(texts(10)),
-  /** Its name in its source, if it was renamed. */
+  /** Its name in its source, if it was renamed, or in its frontmatter, for a plugin's skill. */
   originalName: z.optional(text),
   /** What its own files state: an SPDX expression, or `other`. */
   licence: z.optional(text),

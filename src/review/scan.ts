@@ -11,7 +11,7 @@ import { manifestOf } from '../skill/bundle.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
 import { oneLine } from '../text/printable.ts';
 import { whyRevoked } from '../trust/identities.ts';
-import { licencesAtLoad } from '../trust/licence-facts.ts';
+import { licenceAtLoad } from '../trust/licence-facts.ts';
 import { obstaclesTo, type Obstacle } from '../trust/obstacles.ts';
 import { Pins } from '../trust/pins.ts';
 import { provenanceFacts } from '../trust/provenance.ts';
@@ -60,7 +60,7 @@ export async function scan(context: Context, { paths = [], onResult }: ScanOptio
       const onDisk = result.digest ?? undefined;
       const isRevoked = whyRevoked(revoked, [onDisk], provenance.pluginFiles) !== undefined;
       const digest = isRevoked ? onDisk : (provenance.digest ?? onDisk);
-      const own = { names: [result.name], ...(await licencesAtLoad(policy, result.path)) };
+      const own = { names: [result.name], licence: await licenceAtLoad(policy, result.path) };
       refuse(result, obstaclesTo({ ...own, ...provenance, digest }, policy, revoked));
     }
     results.push(result);

@@ -1,5 +1,6 @@
 import { digestOf, type FileHash } from '../skill/digest.ts';
 import { signatureName } from '../skill/signature/signature.ts';
+import type { LockedPatch } from '../sources/adapt/adaptation.ts';
 
 export type HashedFiles = readonly Pick<FileHash, 'path' | 'sha256'>[];
 
@@ -7,6 +8,12 @@ export type HashedFiles = readonly Pick<FileHash, 'path' | 'sha256'>[];
 export function digestsOf(files: HashedFiles): string[] {
   const unsigned = files.filter(({ path }) => path !== signatureName);
   return [files, ...(unsigned.length < files.length ? [unsigned] : [])].map(digestOf);
+}
+
+/** A whole plugin's files as they were before its patch. */
+export function beforePatch(files: HashedFiles, { replaced = {} }: Pick<LockedPatch, 'replaced'> = {}): HashedFiles {
+  const earlier = Object.entries(replaced).flatMap(([path, sha256]) => (sha256 ? { path, sha256 } : []));
+  return [...files.filter(({ path }) => !Object.hasOwn(replaced, path)), ...earlier];
 }
 
 /**

@@ -1,47 +1,36 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { readManifestText } from '../agents/candidates.ts';
 import { SkillmoatError } from '../error.ts';
 import { readFolder, readFrom, statOf } from '../files/read.ts';
 import { limitsLicences, type Policy } from '../policy/policy.ts';
-import { listInstalled } from '../project/installed-files.ts';
 import { createBundle, type SkillFile } from '../skill/bundle.ts';
 import { limitMeter, defaultLimits } from '../skill/limits.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
-import { pluginManifestPath, skillsInPlugin } from '../skill/plugin.ts';
+import { pluginManifestPath } from '../skill/plugin.ts';
 import { isLicenceFile } from '../skill/release.ts';
 import { foldersAbove, parentPath } from '../skill/tree/tree.ts';
 import { entryAt } from '../skill/tree/walk.ts';
 import type { SourcedSkill } from '../sources/source.ts';
-import type { SkillFacts } from './obstacles.ts';
 
 /** The team's or the user's own skills, which need no licence to be used. */
 const ownSources = ['local', 'team', 'account'];
 const mostBytesRead = 1024 * 1024;
 
-type LicenceFacts = Pick<SkillFacts, 'licence' | 'innerLicences'>;
-
-/** The licences that policy judges as a skill is installed. One that is locked already was judged by its source's then. */
-export async function licencesOnEntry(skill: SourcedSkill, isLocked: boolean): Promise<LicenceFacts> {
-  const stated = await statedIn(skill.bundle.files);
-  if (stated.licence || isLocked) return stated;
+/** The licence that policy judges as a skill is installed. One that is locked already was judged by its source's then. */
+export async function licenceOnEntry(skill: SourcedSkill, isLocked: boolean): Promise<string | undefined> {
+  const own = (await import('../skill/licence.ts')).statedLicence(skill.bundle);
+  if (own || isLocked) return own;
   const { sourceType, copiedFrom } = skill.origin;
-  const licence = ownSources.includes(sourceType) ? copiedFrom?.licence : (skill.inheritedLicence ?? 'none');
-  return { ...stated, licence };
+  return ownSources.includes(sourceType) ? copiedFrom?.licence : (skill.inheritedLicence ?? 'none');
 }
 
-/** What the skill or plugin in a folder says of its own licences, where policy cares. */
-export async function licencesAtLoad(policy: Policy, folder: string): Promise<LicenceFacts> {
-  if (!limitsLicences(policy)) return {};
-  const paths = statOf(join(folder, pluginManifestPath))
-    ? listInstalled(folder).flatMap(({ path, stats }) => (stats.isFile() ? path : []))
-    : readFolder(folder).flatMap((entry) => (entry.isFile() ? entry.name : []));
-  const files = paths
-    .filter((path) => path === pluginManifestPath || path.endsWith(`/${manifestName}`) || isLicenceFile(basename(path)))
+/** What the skill or plugin in a folder says of its own licence, where policy cares. */
+export async function licenceAtLoad(policy: Policy, folder: string): Promise<string | undefined> {
+  if (!limitsLicences(policy)) return undefined;
+  const files = [...readFolder(folder).flatMap(({ name }) => (isLicenceFile(name) ? name : [])), pluginManifestPath]
+    .filter((path) => statOf(join(folder, path))?.isFile())
     .map((path) => ({ path, bytes: readFrom(join(folder, path), 0, mostBytesRead), executable: false }));
-  return statedIn([
-    { path: manifestName, bytes: Buffer.from(readManifestText(folder) ?? ''), executable: false },
-    ...files,
-  ]);
+  return licenceIn(files, readManifestText(folder));
 }
 
 /** What a skill that states no licence has from its source. Call it while that is open. */
@@ -84,18 +73,7 @@ export async function nearestFilesAbove(skill: SourcedSkill, choose: (names: str
   return [];
 }
 
-async function statedIn(all: readonly SkillFile[]): Promise<LicenceFacts> {
-  const innerLicences: [string, string][] = [];
-  for (const { name, files } of skillsInPlugin(all)) {
-    const licence = await licenceIn(files);
-    if (licence) innerLicences.push([name, licence]);
-  }
-  return { licence: await licenceIn(all), innerLicences };
-}
-
-async function licenceIn(files: readonly SkillFile[]): Promise<string | undefined> {
-  const telling = files.filter(
-    ({ path }) => path === manifestName || path === pluginManifestPath || isLicenceFile(path),
-  );
-  return (await import('../skill/licence.ts')).statedLicence(createBundle(telling));
+async function licenceIn(files: SkillFile[], manifestText = ''): Promise<string | undefined> {
+  const manifest = { path: manifestName, bytes: Buffer.from(manifestText), executable: false };
+  return (await import('../skill/licence.ts')).statedLicence(createBundle([manifest, ...files]));
 }

@@ -7,10 +7,12 @@ import { licenceRefusals } from '../policy/licences.ts';
 import type { Policy } from '../policy/policy.ts';
 import { skillRefusals, type PolicyFacts } from '../policy/skill-refusals.ts';
 import { skillsInPlugin } from '../skill/plugin.ts';
+import type { LockedPatch } from '../sources/adapt/adaptation.ts';
 import { listSome } from '../text/wording.ts';
 import type { Finding, Report } from '../vet/report.ts';
 import { unapprovedFindings, type ApprovedFindings } from './approvals.ts';
-import { digestsOf, whyRevoked, type HashedFiles } from './identities.ts';
+import { beforePatch, digestsOf, whyRevoked, type HashedFiles } from './identities.ts';
+import type { InnerSkillFacts } from './inner-skills.ts';
 
 /** What is known of a skill that is to be installed or loaded. Whatever is left out raises no obstacle. */
 export interface SkillFacts extends PolicyFacts {
@@ -18,8 +20,9 @@ export interface SkillFacts extends PolicyFacts {
   report?: Report;
   /** Those of the whole plugin that holds it. */
   pluginFiles?: () => HashedFiles;
-  /** For a whole plugin, the licence of each of its skills that states one. */
-  innerLicences?: [name: string, licence: string][];
+  /** For a whole plugin, what each of its skills says of itself. */
+  innerSkills?: InnerSkillFacts[];
+  patch?: LockedPatch;
   /** What is approved for those files on this machine. */
   approved?: ApprovedFindings;
   /** How its signer differs from the one in its lock, as a sentence. */
@@ -53,25 +56,37 @@ export function obstaclesTo(facts: SkillFacts, policy: Policy, revoked: Readonly
   const { report, requested = [], gains = [], lifted = [] } = facts;
   const obstacles: Obstacle[] = [];
   const files = (revoked.size > 0 || policy.length > 0 ? report?.files : undefined) ?? [];
-  const inner = skillsInPlugin(files).map((skill) => ({ name: skill.name, digests: digestsOf(skill.files) }));
+  const versions = facts.patch?.replaced ? [files, beforePatch(files, facts.patch)] : [files];
+  const inner = versions.flatMap((all) =>
+    skillsInPlugin(all).map(({ name, files: own }) => ({ name, digests: digestsOf(own), all })),
+  );
   const ofSkill = (name: string) => (reason: string) => `${reason} (its skill ${name})`;
-  const why =
-    whyRevoked(revoked, [report?.digest, facts.digest, facts.sourceDigest, ...digestsOf(files)], facts.pluginFiles) ??
-    inner.flatMap(({ name, digests }) =>
-      [whyRevoked(revoked, digests, () => files) ?? []].flat().map(ofSkill(name)),
-    )[0];
+  const own = [
+    report?.digest,
+    facts.digest,
+    facts.sourceDigest,
+    ...(facts.unpatchedDigests ?? []),
+    ...digestsOf(files),
+  ];
+  const [why] = [
+    whyRevoked(revoked, own, facts.pluginFiles) ?? [],
+    inner.flatMap(({ name, digests, all }) =>
+      [whyRevoked(revoked, digests, () => all) ?? []].flat().map(ofSkill(name)),
+    ),
+  ].flat();
   if (why !== undefined) {
     const atLoad = `has been revoked by your team: ${why}. The user can update or remove it`;
     obstacles.push({ kind: 'revoked', reason: `your team has revoked this version: ${why}`, atLoad });
   }
-  const denied = [
-    ...inner.flatMap(({ name, digests }) =>
-      deniedRefusals(policy, { ...facts, names: [name], digests }).map(ofSkill(name)),
-    ),
-    ...(facts.innerLicences ?? []).flatMap(([name, licence]) => licenceRefusals(policy, licence).map(ofSkill(name))),
-  ];
+  const innerFacts: (InnerSkillFacts & { digests?: string[] })[] = [...inner, ...(facts.innerSkills ?? [])];
+  const denied = innerFacts.flatMap(({ name, digests = [], licence }) =>
+    [
+      ...deniedRefusals(policy, { ...facts, names: [name], digests }),
+      ...(licence ? licenceRefusals(policy, licence) : []),
+    ].map(ofSkill(name)),
+  );
   const refusals = skillRefusals(policy, facts);
-  for (const reason of refusals.length > 0 ? refusals : denied)
+  for (const reason of new Set(refusals.length > 0 ? refusals : denied))
     obstacles.push({ kind: 'forbidden', reason, atLoad: `is refused by policy: ${reason}` });
   const findings = report ? unapprovedFindings(report, facts.approved) : [];
   if (findings.length > 0) obstacles.push(unapprovedVerdict(findings));

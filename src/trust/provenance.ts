@@ -1,15 +1,19 @@
 import { basename, join, relative, sep } from 'node:path';
+import { readManifest } from '../agents/candidates.ts';
 import { isInside, realPath, statOf } from '../files/read.ts';
 import { packagePath } from '../package.ts';
 import { policyRequires, type Policy } from '../policy/policy.ts';
 import { judgeSignatures } from '../policy/signer-trust.ts';
 import { signersFor } from '../policy/signers.ts';
 import { hashInstalled } from '../project/installed-files.ts';
-import { shownAddress } from '../project/lock-entry.ts';
+import { shownAddress, type LockEntry } from '../project/lock-entry.ts';
 import type { Context } from '../settings/context.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
+import { skillsInPlugin } from '../skill/plugin.ts';
 import type { Signature } from '../skill/signature/signature.ts';
+import { patchOf } from '../sources/adapt/adaptation.ts';
 import { sourceNamesOf, upstreamNamesOf } from '../sources/source-policy.ts';
+import { beforePatch, digestsOf } from './identities.ts';
 import { integrityOf } from './integrity.ts';
 import { liesUnder } from './lies-under.ts';
 import { approvedDigest } from './locked-grant.ts';
@@ -20,9 +24,7 @@ import { recordedSignatures } from './signature-records.ts';
 /** How a skill on disk got there, as far as policy cares. One that a run mounts was judged as the run was planned. */
 export function provenanceFacts(context: Context, policy: Policy, known: KnownSkill): SkillFacts {
   const locked = known.pin ?? known.unpinned ?? known.outer?.pin ?? known.linked;
-  const { digest, sourceDigest } = locked?.entry ?? {};
-  const plugin = known.outer?.pin?.entry.wholePlugin && known.outer.folder;
-  const identity = { digest, sourceDigest, pluginFiles: plugin ? () => hashInstalled(plugin) : undefined };
+  const identity = identityOf(known, locked?.entry);
   if (policy.length === 0 || known.mounted) return identity;
   const mustBeNamed =
     policyRequires(policy, 'requireApproved') &&
@@ -32,7 +34,7 @@ export function provenanceFacts(context: Context, policy: Policy, known: KnownSk
   const signers = signersFor(policy, sourceNames ?? []);
   return {
     ...identity,
-    names: [known.name, basename(known.folder), locked?.entry.originalName ?? []].flat(),
+    names: [known.name, basename(known.folder), locked?.entry.originalName ?? declaredName(known) ?? []].flat(),
     sourceNames,
     upstreamNames: locked && upstreamNamesOf(locked.entry, locked.scope.root),
     signatureRefusals: signers.some(({ required }) => required)
@@ -42,6 +44,25 @@ export function provenanceFacts(context: Context, policy: Policy, known: KnownSk
     linked: known.linked !== undefined,
     isUnder: mustBeNamed ? (path) => liesUnder(context, path, known.folder) : undefined,
   };
+}
+
+function identityOf({ folder, outer }: KnownSkill, entry: LockEntry | undefined): SkillFacts {
+  const { digest, sourceDigest } = entry ?? {};
+  const patch = entry && patchOf(entry);
+  if (!outer?.pin?.entry.wholePlugin) return { digest, sourceDigest, patch, unpatchedDigests: patch && [patch.from] };
+  const pluginFiles = () => beforePatch(hashInstalled(outer.folder), patch);
+  const unpatchedDigests = patch && [
+    patch.from,
+    ...skillsInPlugin(pluginFiles()).flatMap((skill) =>
+      join(outer.folder, skill.folder) === folder ? digestsOf(skill.files) : [],
+    ),
+  ];
+  return { digest, sourceDigest, unpatchedDigests, pluginFiles };
+}
+
+/** A plugin's skill goes by its folder's name, which need not be the one in its frontmatter. */
+function declaredName({ folder, outer }: KnownSkill): string | undefined {
+  return outer && readManifest(folder)?.name;
 }
 
 /** Those that were found when the skill was installed here, as long as its files are still the pinned ones. */

@@ -3,7 +3,8 @@ import { loadPolicy } from '../policy/load-policy.ts';
 import { isFolder } from '../project/status.ts';
 import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
-import { licencesAtLoad } from './licence-facts.ts';
+import { innerSkillsAt } from './inner-skills.ts';
+import { licenceAtLoad } from './licence-facts.ts';
 import type { Obstacle } from './obstacles.ts';
 import { readRevocations } from './revocations.ts';
 
@@ -32,8 +33,11 @@ export async function refusalFinder(context: Context): Promise<RefusalFinder | u
     const scan = mustScan
       ? await scanOwnFiles(context, known.folder, integrityOf(context, known)).catch(unlessUnreadable)
       : undefined;
-    const licences = await licencesAtLoad(policy, known.folder);
-    const facts = { ...provenanceFacts(context, policy, known), ...scan, ...licences, grant: known.pin?.entry.grant };
+    const stated = {
+      licence: await licenceAtLoad(policy, known.folder),
+      innerSkills: await innerSkillsAt(policy, known.folder),
+    };
+    const facts = { ...provenanceFacts(context, policy, known), ...scan, ...stated, grant: known.pin?.entry.grant };
     return obstaclesTo(facts, policy, revoked).filter(({ flag }) => !flag);
   };
 }

@@ -7,7 +7,7 @@ import type { Context } from '../../settings/context.ts';
 import { listSome } from '../../text/wording.ts';
 import { readApproval } from '../../trust/approvals.ts';
 import { integrityOf } from '../../trust/integrity.ts';
-import { licencesAtLoad } from '../../trust/licence-facts.ts';
+import { licenceAtLoad } from '../../trust/licence-facts.ts';
 import { approvedDigest } from '../../trust/locked-grant.ts';
 import type { KnownSkill } from '../../trust/pins.ts';
 import { scanOwnFiles } from '../../trust/scan-folder.ts';
@@ -40,7 +40,7 @@ export async function examine(context: Context, known: KnownSkill, earlier?: Sna
   const skill = { known, integrity, report, policy, approved };
   const { inForce: grant, requested } = grantInForce(context, skill, earlier ? earlier.declared : report.allowedTools);
 
-  const { licence } = await licencesAtLoad(policy, known.folder);
+  const licence = await licenceAtLoad(policy, known.folder);
   const joined = integrity.difference?.added.length ? integrity.difference.added : unread;
   const unreviewed = joined.filter((path) => !isFromSeenInstall(integrity.record.installsSeen, path));
   // Records of release 0.1.0 hold answers under this key.

@@ -32,6 +32,8 @@ export interface LockedPatch {
   to: string;
   /** The skill's executable files before it. */
   executables?: string[];
+  /** For a whole plugin, the SHA-256 before it of each file that it touches, by which its skills are still known. Empty for one that it adds. */
+  replaced?: Record<string, string>;
 }
 
 /** The skill with other files, and a note of the step that made them. */

@@ -4,7 +4,7 @@ import { SkillmoatError } from '../../error.ts';
 import { sha256 } from '../../files/hash.ts';
 import { statOf } from '../../files/read.ts';
 import { textOf } from '../../files/text-of.ts';
-import type { Bundle } from '../../skill/bundle.ts';
+import { fileOf, type Bundle } from '../../skill/bundle.ts';
 import { executablesOf } from '../../skill/digest.ts';
 import { assertWithinLimits, type Limits } from '../../skill/limits.ts';
 import { applyPatch } from '../../skill/patch/apply-patch.ts';
@@ -24,7 +24,8 @@ export function withEdits(
   edited: Bundle,
   file: string,
 ): { skill: SourcedSkill; patchText?: string } {
-  const patchText = formatPatch(makePatch(skill.bundle.files, edited.files));
+  const edits = makePatch(skill.bundle.files, edited.files);
+  const patchText = formatPatch(edits);
   if (!patchText) return { skill };
   if (Buffer.byteLength(patchText) > largestPatch) throw invalid(file, 'would be larger than 50 MB');
   const executables = executablesOf(skill.bundle.files);
@@ -34,6 +35,9 @@ export function withEdits(
     from: skill.bundle.digest,
     to: edited.digest,
     executables: executables.length > 0 ? executables : undefined,
+    replaced: skill.origin.wholePlugin
+      ? Object.fromEntries(edits.map(({ path }) => [path, fileOf(skill.bundle, path)?.sha256 ?? '']))
+      : undefined,
   };
   return { skill: adapted(skill, { ...edited, oddities: skill.bundle.oddities }, { patch }), patchText };
 }

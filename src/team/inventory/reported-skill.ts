@@ -11,7 +11,7 @@ import type { Signature } from '../../skill/signature/signature.ts';
 import { maskSecrets } from '../../text/mask-secrets.ts';
 import { oneLine } from '../../text/printable.ts';
 import { integrityOf } from '../../trust/integrity.ts';
-import { licencesAtLoad } from '../../trust/licence-facts.ts';
+import { licenceAtLoad } from '../../trust/licence-facts.ts';
 import type { Pins } from '../../trust/pins.ts';
 import { provenanceFacts, signaturesOfPin } from '../../trust/provenance.ts';
 import { scanOwnFiles } from '../../trust/scan-folder.ts';
@@ -27,21 +27,23 @@ export async function describeSkill(
 ): Promise<{ variant: SkillVariant; lastUsed: string | null }> {
   const known = pins.identify(path, name);
   const entry = (known.pin ?? known.unpinned ?? known.linked)?.entry;
-  const { digest, sourceDigest, sourceNames, upstreamNames, unpinned, linked, isUnder } = provenanceFacts(
+  const { digest, sourceDigest, names, sourceNames, upstreamNames, unpinned, linked, isUnder } = provenanceFacts(
     context,
     askingEverything,
     known,
   );
   const scan = isFolder(path) ? await scanOwnFiles(context, known.folder, integrityOf(context, known)) : undefined;
-  const licence = scan && (await licencesAtLoad(askingEverything, known.folder)).licence;
+  const licence = scan && (await licenceAtLoad(askingEverything, known.folder));
   const sizes = scan?.report.files.map(({ size }) => size);
   const text = (value: string) => reportedText(withoutHome(context, value));
   const address = (value: string) => text(withoutSecretParts(value));
 
+  const otherName =
+    entry?.originalName ?? (known.outer && names?.find((each) => each !== name && each !== basename(path)));
   const facts: ReportedFacts = {
     sourceNames: sourceNames?.map(address),
     upstreamNames: upstreamNames?.map(address),
-    originalName: entry?.originalName && reportedText(entry.originalName),
+    originalName: otherName && reportedText(otherName),
     licence: licence && reportedText(licence),
     signatures: signaturesOfPin(context, known)?.map(reportedSignature),
     unpinned: unpinned || undefined,
