@@ -116,7 +116,7 @@ export interface HeadlessTask {
   briefing(refer: (skill: TaskSkill) => string): string;
   /** The invoked skill's text with its arguments, for the prompt of an agent that cannot be made to load it. */
   invokedText(): string;
-  /** The `allowed-tools` of the invoked and mentioned skills, for an agent that approves a typed skill's in advance. */
+  /** The `allowed-tools` of the invoked and mentioned skills, and those granted besides, for an agent that approves a typed skill's in advance. */
   declaredTools: string[];
   /** The exact names of the skills that policy keeps from running, or that are switched off for the agent. */
   barredSkills(): Promise<string[]>;

@@ -60,6 +60,7 @@ export interface SkillReading {
   aliases?: string[];
   description?: string;
   warnings?: string[];
+  awaitsFiles?: string;
   modelInvocable?: boolean;
   userInvocable?: boolean;
   rejected?: string;

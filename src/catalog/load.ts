@@ -73,6 +73,7 @@ export function loadSkill(loader: Loader, candidate: FoundFolder, real = realPat
     reason: reading.rejected ?? reading.disabled,
     warnings: reading.warnings ?? [],
     shadows: [],
+    awaitsFiles: reading.awaitsFiles,
     modelInvocable,
     userInvocable: reading.userInvocable ?? true,
     tokens: { listing: modelInvocable ? estimateTokens(reading.listing) : 0, body: estimateTokens(manifest.body) },

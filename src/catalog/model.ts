@@ -32,6 +32,8 @@ export interface CatalogSkill {
   shadows: string[];
   /** Set on a shadowed skill whose SKILL.md says the same as the winner's. */
   sameAsWinner?: boolean;
+  /** The patterns of the files of which the agent must touch one before it knows the skill. */
+  awaitsFiles?: string;
   modelInvocable: boolean;
   userInvocable: boolean;
   /** Estimates: `listing` is spent in every conversation, `body` each time the skill is used. */

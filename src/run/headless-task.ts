@@ -6,6 +6,7 @@ import { activationText } from '../catalog/activation.ts';
 import { namesOf } from '../catalog/model.ts';
 import { switchedOffIn } from '../catalog/switched-off.ts';
 import { SkillmoatError } from '../error.ts';
+import { isUnrestrictedShell } from '../grant/tools/tool-rule.ts';
 import { layerRefusingRun } from '../policy/policy.ts';
 import type { Context } from '../settings/context.ts';
 import { oneLine } from '../text/printable.ts';
@@ -61,10 +62,14 @@ async function switchedOff(context: Context, { record, projectFolder, skills }: 
   return names.filter((name) => !skills.some((skill) => skill.name === name));
 }
 
+/** With the tools that a grant adds to the list, since nobody could confirm those either. Any command at all must be declared. */
 export function declaredToolsOf({ skills, record }: Plan): string[] {
-  return skills.flatMap(({ via, folder }) =>
-    isRequested({ via }) && record.permissionMode !== 'plan' ? (readManifest(folder)?.allowedTools ?? []) : [],
-  );
+  const requested = record.permissionMode === 'plan' ? [] : skills.filter(isRequested);
+  const tools = requested.flatMap(({ folder, grant }) => [
+    ...(readManifest(folder)?.allowedTools ?? []),
+    ...(grant.tools ?? []).filter((tool) => !isUnrestrictedShell(tool)),
+  ]);
+  return [...new Set(tools)];
 }
 
 export function streamSourceOf({ skills, record, agentHome, prices }: Plan): StreamSource {

@@ -182,7 +182,7 @@ test('a second skill does not lend its acts to the first', async () => {
   await install('release', { body: '```sh\nnpm publish\n```\n' }, '--accept');
   await talk.say('/release');
   expect(await talk.bash('npm publish')).toBe('ask');
-  expect(talk.reason).toContain('The skill one would');
+  expect(talk.reason).toMatch(/The skill one would .* That is open to release, but/);
 });
 
 describe('what the user typed', () => {

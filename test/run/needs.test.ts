@@ -69,3 +69,15 @@ test("the skill of a project's plugin runs with that plugin, while all of it is 
     'has changed',
   );
 });
+
+test('a skill that waits for files runs when it is named, with the tools that were granted to it', async () => {
+  const shop = await workshop({
+    steps: [shell('git config --local demo.word granted'), shell('git gc --auto')],
+    files: { '.claude/skills/lint/SKILL.md': skillText('lint', { more: 'paths: "**/*.go"\nallowed-tools: Read' }) },
+  });
+  expect((await succeeds(shop.project.run('catalog', '--agent', 'claude-code'))).stdout).toContain('touches **/*.go');
+  await succeeds(shop.project.run('grant', 'lint', '--tool', 'Bash(git gc:*)'));
+  const { denials } = await shop.run(0, 'lint', '--profile', 'claude-code');
+  expect(denials.map(({ call }) => call)).toEqual([expect.stringContaining('git config')]);
+  expect((await succeeds(shop.project.run('guard', 'log', '--json'))).json().neverUsed).not.toContain('lint');
+});

@@ -5,6 +5,7 @@ import { foldersUpToGitRoot } from '../../settings/project-root.ts';
 import { parseFrontmatter } from '../../skill/manifest/frontmatter.ts';
 import { breaksFrontmatter } from '../../skill/manifest/problem.ts';
 import { parseToolList } from '../../skill/manifest/tools.ts';
+import { asText } from '../../text/record.ts';
 import { childCandidates, entriesOf } from '../candidates.ts';
 import { agentHome, machineFolder } from '../folders.ts';
 import type { AgentCatalog, Loader, Root } from '../loader.ts';
@@ -50,6 +51,7 @@ export function claudeLoader(context: Context, { plugins = true } = {}): Loader 
       const fields = dropped ? undefined : manifest;
       const description = fields?.description ?? firstLine.exec(manifest.body)?.[0] ?? '';
       const shown = [description, fields?.whenToUse].filter(Boolean).join(' - ');
+      const awaitsFiles = [fields?.fields.paths ?? []].flat().map(asText).join(', ') || undefined;
       return {
         name,
         aliases: fields?.name ? [prefix + fields.name] : [],
@@ -57,8 +59,8 @@ export function claudeLoader(context: Context, { plugins = true } = {}): Loader 
         disabled: override?.value === 'off' ? `it is switched off in ${override.file}` : undefined,
         modelInvocable: !fields?.disableModelInvocation && override?.value !== 'user-invocable-only',
         userInvocable: fields?.userInvocable,
-        // A skill with `paths` is listed only once a matching file is touched.
-        listing: fields?.fields.paths
+        awaitsFiles,
+        listing: awaitsFiles
           ? ''
           : override?.value === 'name-only'
             ? `- ${name}\n`

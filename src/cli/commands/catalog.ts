@@ -45,6 +45,7 @@ function catalogView(context: Context, { agent, skills, excluded, tokens, budget
       ...(skill.bridged ? ['over the bridge'] : []),
       ...skill.shadows.map((path) => `shadows ${short(path)}`),
       ...(skill.modelInvocable ? [] : ['only when you ask']),
+      ...(skill.awaitsFiles ? [`unknown to the agent until it touches ${oneLine(skill.awaitsFiles, 60)}`] : []),
       ...(skill.userInvocable ? [] : ['no slash command']),
       ...skill.warnings.map((warning) => style.yellow(oneLine(warning))),
     ].join('; ');

@@ -10,5 +10,5 @@ export const command = defineCommand({
   options: { ...capabilityOptions, global, json },
   run: ({ context, args: [skill = '', ...scripts], flags }) =>
     revokeSkill(context, { skill, global: flags.global, capabilities: namedCapabilities(flags, scripts) }),
-  view: grantView,
+  view: (grant, invocation) => `Revoked. What is left:\n${grantView(grant, invocation)}`,
 });

@@ -69,7 +69,7 @@ const colours: Record<LogEntry['event'], (text: string) => string> = {
 
 export function logView({ entries, neverUsed, ungranted, granted }: GuardLog): string {
   if (granted.length > 0) return grantCommands('Granted:', granted).join();
-  const room = Math.max(screenWidth() - 58, 40);
+  const room = process.stdout.isTTY ? Math.max(screenWidth() - 58, 40) : Infinity;
   const rows = entries.flatMap(({ time, agent, event, skills, tool, subject, reason }) => {
     const local = new Date(time).toLocaleString('sv').slice(5, 16);
     const what = oneLine([tool, subject].filter(Boolean).join(' '), room);

@@ -30,6 +30,9 @@ export function viewLog(entries: readonly RunLogEntry[]): string {
   return entries.map((entry) => entryStyles[entry.type](logLine(entry))).join('\n');
 }
 
+const agentDenialHint =
+  "Nobody can answer the agent's own prompts in a run. Permit such a call in the agent's settings or the skill's allowed-tools, or pass --permission-mode auto.";
+
 export function viewRun(record: RunRecord): string {
   const { id, status, reason, changedFiles, changedFileCount, denials, denialCount } = record;
   const headline = `${style.bold(`Run ${id}`)} ${statusOf(record)}${reason ? `: ${reason}` : ''}`;
@@ -63,6 +66,7 @@ export function viewRun(record: RunRecord): string {
   return [
     `${headline}\n${table(rows, '  ')}`,
     denialCount > 0 && [style.red(count(denialCount, 'denial')), ...denied].join('\n'),
+    denials.some(({ by }) => by === 'agent') && record.permissionMode === 'acceptEdits' && agentDenialHint,
     record.report.trim() && `${style.bold(status === 'succeeded' ? 'Report' : 'Last text')}\n${record.report.trim()}`,
     record.reportTruncated && style.dim("The report is cut here. All of it is in report.md in the run's folder."),
     !isFinal(status) && next,

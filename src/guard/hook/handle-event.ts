@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import type { EventOf, HookDecision, HookEvent } from '../../agents/hook-events.ts';
 import type { RegisteredAdapter } from '../../agents/registry.ts';
+import { touch } from '../../files/touch.ts';
 import type { Context } from '../../settings/context.ts';
 import { credentialsPath } from '../../settings/team-configured.ts';
 import { mayConcernGuard } from '../acts/may-concern-guard.ts';
 import { guardState } from '../folders.ts';
 import { inheritFromParent } from '../session/inherit.ts';
 import { inRootSession } from '../session/subagents.ts';
-import { HookInvocation, touch } from './invocation.ts';
+import { HookInvocation } from './invocation.ts';
 
 /** The guard's decision on one event, if it has anything against it. `context.cwd` is where the agent was started. */
 export async function handleEvent(

@@ -1,7 +1,7 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { EventOrigin, NamedSkill } from '../../agents/hook-events.ts';
 import type { RegisteredAdapter } from '../../agents/registry.ts';
+import { touch } from '../../files/touch.ts';
 import type { Context } from '../../settings/context.ts';
 import { currentEpoch } from '../../trust/skill-record.ts';
 import { guardState } from '../folders.ts';
@@ -101,9 +101,4 @@ export class HookInvocation {
     if (!this.run?.trial) appendEntry(logPath(this.context), full);
     if (this.run) appendEntry(join(this.run.folder, 'log.jsonl'), full);
   }
-}
-
-export function touch(folder: string, name: string): void {
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, name), '');
 }

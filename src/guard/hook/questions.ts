@@ -1,10 +1,11 @@
 import { basename, dirname } from 'node:path';
 import type { HookDecision, ToolCall } from '../../agents/hook-events.ts';
+import { touch } from '../../files/touch.ts';
 import type { Decision } from '../../grant/decision/decide.ts';
 import { changingGrants, readSkillRecord, writeSkillRecord, type SkillRecord } from '../../trust/skill-record.ts';
 import { guardState } from '../folders.ts';
 import type { Question } from '../session/entries.ts';
-import { touch, type HookInvocation } from './invocation.ts';
+import { type HookInvocation } from './invocation.ts';
 import { quickSha256 } from './quick-hash.ts';
 
 /** No two of these look alike, and 32 of them divide a byte evenly. */

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { except } from '../../grant/capability.ts';
 import { capabilitiesOf } from '../../grant/grant.ts';
 import { layerRefusingRun } from '../../policy/policy.ts';
+import { scopedCommand } from '../../project/scoped-command.ts';
 import type { Context } from '../../settings/context.ts';
 import { listSome, shellWord } from '../../text/wording.ts';
 import { obstaclesTo, runsAtLoad, type Obstacle } from '../../trust/obstacles.ts';
@@ -27,7 +28,10 @@ export function refusalOf(context: Context, examined: Examined): string | undefi
     return `${skill} is patched by ${patch}, which nobody on this machine has approved. The user can review it with \`skillmoat install\`.`;
   if (changed.length === 0)
     return obstacle && `${skill} ${obstacle.atLoad}. ${approve} --${obstacle.flag}\` after reading it.`;
-  const remedy = integrity.kind === 'mounted' ? '' : ` ${approve}\` to scan and approve the change.`;
+  const shared = known.pin
+    ? `, or \`${scopedCommand(known.pin.scope.kind, 'patch', known.name)}\` to keep it through updates`
+    : '';
+  const remedy = integrity.kind === 'mounted' ? '' : ` ${approve}\` to scan and approve the change${shared}.`;
   return `${skill} has changed since it was approved (${listSome(changed, 4)}).${remedy}`;
 }
 

@@ -40,6 +40,8 @@ export interface AdmittedSkill extends ChosenSkill {
   copy: SkillSnapshot;
   /** The folder of the project's locked plugin that holds it. */
   pluginFolder?: string;
+  /** Names this machine's record of it, which the run's copy does not share. */
+  recordId?: string;
 }
 
 /** A skill as the supervisor and the guard know it. */
@@ -72,7 +74,7 @@ export async function admitSkills(
       const plugin = skill.plugin && known.outer?.pin?.scope.kind === 'project' ? known.outer : undefined;
       // Its hooks and servers start with the agent, so all of it must be as approved.
       if (plugin) await approved(plugin);
-      admitted.push({ ...skill, ...(await approved(known)), copy, pluginFolder: plugin?.folder });
+      admitted.push({ ...skill, ...(await approved(known)), copy, pluginFolder: plugin?.folder, recordId: known.id });
     } catch (error) {
       if (isWanted(skill) || !hasCode(error, 'skill_refused', 'too_large', 'unsafe_path')) throw error;
       context.warn(`${skill.name} is left out of the run: ${error.message}`);

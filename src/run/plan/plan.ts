@@ -2,7 +2,9 @@ import { relative } from 'node:path';
 import { agentHome } from '../../agents/folders.ts';
 import { adapterOf } from '../../agents/registry.ts';
 import type { Prices } from '../../agents/spending.ts';
+import { touch } from '../../files/touch.ts';
 import { defaultBase, fetchBase, repositoryRoot, worktreePath } from '../../git/worktree.ts';
+import { guardState } from '../../guard/folders.ts';
 import { loadPolicy } from '../../policy/load-policy.ts';
 import { choosePermissionMode } from '../../policy/permission-mode.ts';
 import { noResult, runTimeouts } from '../../protocol/run.ts';
@@ -98,6 +100,7 @@ export async function planRun(context: Context, files: RunFiles, request: RunOpt
     maxCostUsd: options.maxCostUsd,
   });
   const approved = await approveScriptsAndCost(context, admitted, cost, options);
+  for (const { recordId } of admitted.filter(isRequested)) touch(guardState(context, 'used'), recordId!);
 
   const placed = admitted.map((skill) => ({ planned: placeSkill(skill, files.mount, approved), copy: skill.copy }));
   const copies = new Map(placed.flatMap(({ planned, copy }) => (planned.mountedAs ? [[planned.folder, copy]] : [])));
