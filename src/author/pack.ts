@@ -17,6 +17,7 @@ import {
 } from '../skill/well-known-index.ts';
 import { ignoredPaths } from '../sources/kinds/folder/ignored-paths.ts';
 import { groupBy } from '../text/order.ts';
+import { listSome } from '../text/wording.ts';
 import { findSkillFolders } from './find-skills.ts';
 import { prepareRelease, type PreparedRelease } from './prepare-release.ts';
 import { readDraft } from './read-draft.ts';
@@ -68,6 +69,10 @@ export async function pack(context: Context, options: PackOptions = {}): Promise
   }
   const entries = packed.map(({ entry }) => entry);
   const names = new Set(entries.map(({ name }) => name));
+  for (const { name, needs } of packed.map(({ release }) => release)) {
+    const absent = needs.filter((needed) => !names.has(needed));
+    if (absent.length > 0) context.warn(`${name} needs what is not packed with it: ${listSome(absent)}`);
+  }
   const stale = earlier.filter(({ name }) => !names.has(name));
 
   if (!options.dryRun) {

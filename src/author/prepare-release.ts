@@ -31,6 +31,8 @@ export interface PreparedRelease {
   path: string;
   bundle: Bundle;
   report: Report;
+  /** The other skills of its repository that it needs. */
+  needs: string[];
 }
 
 /**
@@ -55,12 +57,13 @@ export async function prepareRelease(
     warnings.some(
       ({ rule, message }) => rule === 'broken-reference' && sentence.includes(` ${message.split(' ')[0]},`),
     );
-  for (const sentence of await leftOutside(context, folder, bundle))
+  const { paths, skills: needs } = await leftOutside(context, folder, bundle);
+  for (const sentence of paths)
     if (!isTold(sentence)) context.warn(`${label}: ${sentence}; only \`skillmoat add\` from its repository brings it`);
 
   const report = await vetForRelease(context, path, bundle, options);
   const { name, description } = parseManifest(manifestBytes(bundle));
-  return { name: name!.normalize('NFKC'), description: description!, path, bundle, report };
+  return { name: name!.normalize('NFKC'), description: description!, path, bundle, report, needs };
 }
 
 /** The part of `prepareRelease` that needs no folder. `path` names the skill in messages. */

@@ -12,7 +12,7 @@ import type { Scope } from '../project/scope.ts';
 import { scopedCommand } from '../project/scoped-command.ts';
 import type { Context } from '../settings/context.ts';
 import { folderName } from '../skill/names.ts';
-import { listSome, shellWord } from '../text/wording.ts';
+import { listSome } from '../text/wording.ts';
 import { integrityOf } from '../trust/integrity.ts';
 import { Pins } from '../trust/pins.ts';
 import { pathWord, type Problem } from './problem.ts';
@@ -48,7 +48,7 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
         : '';
       const message = `${shortPath(context, place.path)} differs from its lock${files}`;
       const undo = run('install', '--discard');
-      const fix = `${undo}, or to keep the change, skillmoat grant ${shellWord(name)} --current`;
+      const fix = `to keep the change, ${run('patch', name)}; to undo it, ${undo}`;
       const known = pins.at(place.path, name);
       const found = { code: 'modified', path: place.path };
       problems.push(

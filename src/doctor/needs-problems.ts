@@ -2,6 +2,7 @@ import { readWithout } from '../author/read-draft.ts';
 import type { CatalogSkill } from '../catalog/catalog.ts';
 import { namesOf } from '../catalog/model.ts';
 import { hasCode } from '../error.ts';
+import { isInside } from '../files/read.ts';
 import { shortPath } from '../files/short-path.ts';
 import {
   commandsFor,
@@ -11,7 +12,8 @@ import {
 import { absentSkills, unmetInCopy } from '../install/needs/unmet-in-copy.ts';
 import { eachNeedOnce } from '../install/needs/unmet-in-source.ts';
 import { packageFoldersIn } from '../project/installed-packages.ts';
-import { typedSource, type LockEntry } from '../project/lock-entry.ts';
+import { installedPlugins } from '../project/installed-plugins.ts';
+import { typedSource, type LockEntry, type PinnedEntry } from '../project/lock-entry.ts';
 import type { Scope } from '../project/scope.ts';
 import { scopedCommand } from '../project/scoped-command.ts';
 import type { Context } from '../settings/context.ts';
@@ -32,19 +34,25 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
   const hasSkill = (name: string) => names.has(name);
   const leftBehind = leftBehindCheck(context, pins, hasSkill);
   const own = loaded.filter(({ origin }) => origin !== 'system' && origin !== 'bundled');
+  const noteMissing = async (name: string, path: string, bundle: Bundle, entry: PinnedEntry | undefined) => {
+    const uses = earlierReport(context, bundle)?.capabilities ?? entry?.grant.commands?.map(asUse) ?? [];
+    const missing = (await check(bundle, uses, () => path)).filter((each) => each.missing);
+    if (missing.length === 0) return;
+    const message = oneLine(`${name} needs what is missing here: ${listSome(missing.map((each) => each.name))}`);
+    const fix = oneLine(wayToGet(missing, shortPath(context, path)), 2000);
+    problems.push({ code: 'missing-prerequisite', level: 'note', path, message, fix });
+  };
+  const plugins = installedPlugins(context);
+  for (const { name, path } of plugins) {
+    const bundle = await readOwnFiles(path);
+    if (bundle) await noteMissing(name, path, bundle, pins.at(path, name)?.pin?.entry);
+  }
   for (const [skill] of groupBy(own, ({ realPath }) => realPath).values()) {
     const { name, path, plugin } = skill;
-    const bundle = await readOwnFiles(path);
+    const bundle = !plugins.some((each) => isInside(each.path, path)) && (await readOwnFiles(path));
     if (!bundle) continue;
     const { entry, scope } = pins.at(path, name)?.pin ?? {};
-    const report = earlierReport(context, bundle);
-    const uses = report?.capabilities ?? entry?.grant.commands?.map(asUse) ?? [];
-    const missing = (await check(bundle, uses, () => path)).filter((each) => each.missing);
-    if (missing.length > 0) {
-      const message = oneLine(`${name} needs what is missing here: ${listSome(missing.map((each) => each.name))}`);
-      const fix = oneLine(wayToGet(missing, shortPath(context, path)), 2000);
-      problems.push({ code: 'missing-prerequisite', level: 'note', path, message, fix });
-    }
+    await noteMissing(name, path, bundle, entry);
 
     const absent = [...(entry?.needs ?? []), ...(entry?.missingNeeds ?? [])].filter((needed) => !names.has(needed));
     const said = [
@@ -59,7 +67,7 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
       entry?.sourceType === 'team' && absent.length > 0
         ? ' # it says why, if your team has no approved version of what is needed'
         : unmet.length > absent.length
-          ? ' # what its source lacks too takes a patch'
+          ? ' # if the source lacks it too, edit the skill and run `skillmoat patch`'
           : '';
     const fix = entry
       ? oneLine(addingAgain(name, entry, scope?.kind ?? 'project') + caveat)

@@ -1,11 +1,13 @@
-import { readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { SkillmoatError, unless } from '../error.ts';
-import { realPath } from '../files/read.ts';
+import { isInside, realPath } from '../files/read.ts';
+import { installedPlugins } from '../project/installed-plugins.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import { defaultLimits, limitMeter, type Limits } from '../skill/limits.ts';
 import { isManifestName } from '../skill/manifest/manifest.ts';
+import { pluginManifestPath } from '../skill/plugin.ts';
 import { readBundle } from '../skill/tree/read-bundle.ts';
 import { parentPath } from '../skill/tree/tree.ts';
 import { byteOrder } from '../text/order.ts';
@@ -20,13 +22,21 @@ export interface ScanTarget {
 /** An archive may hold a whole repository of skills. */
 const archiveLimits: Limits = { ...defaultLimits, files: 50_000 };
 
-/** Every skill in a folder at any depth, in an archive, or around a SKILL.md. */
+/** Every skill in a folder at any depth, in an archive, or around a SKILL.md, and each installed plugin there. */
 export async function* targetsAt(context: Context, typed: string, limits: Limits): AsyncGenerator<ScanTarget> {
   const path = resolve(context.cwd, typed);
   const stats = unless(['ENOENT', 'ENOTDIR', 'ELOOP'], () => statSync(path));
   const read = (folder: string) => readInUse(context, folder, limits, isFinders);
-  if (stats?.isDirectory()) yield* targetsBelow(path, read);
-  else if (stats?.isFile() && isManifestName(basename(path)))
+  if (stats?.isDirectory()) {
+    const plugins = installedPlugins(context).filter((plugin) => isInside(realPath(path), realPath(plugin.path)));
+    let isEmpty = plugins.length === 0;
+    for (const plugin of plugins) yield { path: plugin.path, read: () => read(plugin.path) };
+    for (const target of targetsBelow(path, read)) {
+      isEmpty = false;
+      yield target;
+    }
+    if (isEmpty && existsSync(join(path, pluginManifestPath))) yield { path, read: () => read(path) };
+  } else if (stats?.isFile() && isManifestName(basename(path)))
     yield { path: dirname(path), read: () => read(dirname(path)) };
   else if (stats?.isFile()) yield* await targetsInArchive(path, stats.size, limits);
   else {
@@ -36,9 +46,9 @@ export async function* targetsAt(context: Context, typed: string, limits: Limits
   }
 }
 
-/** Every skill that an agent on this machine would load here, once each. */
+/** Every skill that an agent on this machine would load here, once each, and the installed plugins. */
 export async function* loadedTargets(context: Context, limits: Limits): AsyncGenerator<ScanTarget> {
-  const folders = new Map<string, string>();
+  const folders = new Map(installedPlugins(context).map(({ path }) => [realPath(path), path]));
   for (const { skills, excluded } of await (await import('../catalog/catalog.ts')).everyCatalog(context)) {
     // A shadowed skill loads as soon as its rival goes.
     for (const skill of [...skills, ...excluded.filter(({ status }) => status === 'shadowed')])

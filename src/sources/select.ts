@@ -79,7 +79,9 @@ async function chooseOffers(context: Context, source: OpenSource, selection: Sel
     for (const offer of [...picked, ...fetched]) if (!offer.remote) chosen.add(offer);
   }
 
-  return withoutExcluded(context, [...chosen], offers, exclude);
+  // A skill that is excluded may be one that a named skill needs.
+  const others = names.length > 0 && exclude.length > 0 ? await source.discover() : [];
+  return withoutExcluded(context, [...chosen], [...offers, ...others], exclude);
 }
 
 /** `exclude` takes a skill from the agents that get the plugin's skills one by one. The plugin itself stays whole. */

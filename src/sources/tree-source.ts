@@ -25,6 +25,11 @@ export function treeSource(
   { origin, subpath, rootName, publishedAt, warn }: TreeSourceOptions,
 ): OpenSource {
   const announced = new Map<Offer, Layout>();
+  const warned = new Set<string>();
+  const warnOnce = (message: string) => {
+    if (!warned.has(message)) warn?.(message);
+    warned.add(message);
+  };
   const folderOf = async (offer: Offer) => (await entryAt(tree, offer.path))!;
   const layoutOf = async (offer: Offer, options?: ReadOptions) => layOut(tree, await folderOf(offer), options);
 
@@ -32,7 +37,7 @@ export function treeSource(
     label: origin.source,
     tree,
     origin,
-    discover: (names) => discover(tree, { subpath, rootName, names, warn }),
+    discover: (names) => discover(tree, { subpath, rootName, names, warn: warnOnce }),
 
     async offerAt(skillPath, name) {
       const folder = await entryAt(tree, parentPath(skillPath));

@@ -6,11 +6,12 @@ import { hearFromTeam } from '../install/team-news.ts';
 import { connect, transfer } from '../protocol/connect.ts';
 import type { VersionStatus } from '../protocol/directory.ts';
 import type { EvaluationRecord } from '../protocol/evaluation.ts';
-import { asQuery, type UpstreamClaim } from '../protocol/provenance.ts';
+import { asQuery, mostNeeds, type UpstreamClaim } from '../protocol/provenance.ts';
 import type { Context } from '../settings/context.ts';
 import { currentServer } from '../settings/team-credentials.ts';
 import { createBundle } from '../skill/bundle.ts';
 import { signatureName } from '../skill/signature/signature.ts';
+import { listSome } from '../text/wording.ts';
 import { Pins } from '../trust/pins.ts';
 import { attachEvaluations } from './attach-evaluations.ts';
 import { assertUploadable } from './contract.ts';
@@ -49,9 +50,14 @@ export async function publishToTeam(context: Context, options: SubmitOptions = {
   const server = currentServer(context);
   const folder = onlySkill(context, options.path);
   await hearFromTeam(context);
-  const { name, bundle: draft, report } = await prepareRelease(context, folder, options);
+  const { name, bundle: draft, report, needs } = await prepareRelease(context, folder, options);
   assertUploadable(name, draft);
-  const { entry, ...provenance } = provenanceOfFolder(new Pins(context), folder, draft);
+  const { entry, ...provenance } = {
+    needs: needs.slice(0, mostNeeds),
+    ...provenanceOfFolder(new Pins(context), folder, draft),
+  };
+  if (!entry && needs.length > 0)
+    context.warn(`${name} needs ${listSome(needs)}, which installs take from the directory too`);
   // The install checked it against the source's files. It would make a copy that differs by design look tampered with.
   const outgrewSignature = entry?.signer && (entry.sourceDigest ?? entry.originalName);
   const bundle = outgrewSignature ? createBundle(draft.files.filter(({ path }) => path !== signatureName)) : draft;

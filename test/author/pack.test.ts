@@ -105,15 +105,17 @@ test.each([
   expect(author.has('dist')).toBe(false);
 });
 
-test('it names each file that a skill needs and its archive lacks, once', async () => {
+test('it names each file and skill that a skill needs and its archive lacks, once', async () => {
   const author = scratch().repository('author');
-  const body = 'Run `sh ${CLAUDE_PLUGIN_ROOT}/scripts/check.sh`. First read [the rules](../../rules.md).\n';
+  const body =
+    'Run `sh ${CLAUDE_PLUGIN_ROOT}/scripts/check.sh`. First read [the rules](../../rules.md). Invoke the `tidy` skill.\n';
   author.write({
     '.claude-plugin/plugin.json': '{"name":"kit"}',
     'scripts/check.sh': 'echo checked\n',
     'rules.md': 'Be brief.\n',
+    'skills/tidy/SKILL.md': skillText('tidy'),
     'skills/lint/SKILL.md': skillText('lint', { body }),
   });
-  const { stderr } = await succeeds(author.run('pack'));
-  expect(stderr.match(/check\.sh|rules\.md/g)).toEqual(['rules.md', 'check.sh']);
+  const { stderr } = await succeeds(author.run('pack', 'skills/lint'));
+  expect(stderr.match(/check\.sh|rules\.md|tidy/g)).toEqual(['rules.md', 'check.sh', 'tidy']);
 });

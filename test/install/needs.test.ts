@@ -322,3 +322,29 @@ it("tells the user's own copy of a needed skill from a namesake", async () => {
   expect(stdout + stderr).toMatch(/needs the skill quizzing, which\s+you\s+have\s+for\s+all\s+projects/);
   expect(project.has('.agents/skills/quizzing')).toBe(false);
 });
+
+it('takes no path for a need that a sentence only speaks of, nor an import in another language', async () => {
+  const text =
+    '# Expo\n\n`../guide.md` from one level is `../../guide.md` from another.\n\n```kotlin\nimport expo.modules\n```';
+  const { add } = withSource({ ...skill('study', `${text}\n\nInvoke the \`quizzing\` skill.`), ...skill('quizzing') });
+  const { stderr } = await succeeds(add('study', '--exclude', 'quizzing'));
+  expect(stderr).toContain('needs the skill quizzing');
+  expect(stderr).not.toMatch(/guide\.md|pip install|matches no selected/);
+});
+
+it('follows a skill that moved and was rewritten, but never to a near twin that stood beside it', async () => {
+  const steps = 'Pair.\nAllow.\nDeny.\nList.\n';
+  const { project, source, lock, add } = withSource({
+    ...skill('commit', 'Commit.\n', 'old/commit'),
+    ...skill('access', `${steps}Telegram.\n`, 'telegram/access'),
+    ...skill('access', `${steps}Discord.\n`, 'discord/access'),
+  });
+  for (const path of ['./old/commit', './telegram/access']) await succeeds(add(path));
+  const rewritten = '---\nname: commit\ndescription: Wholly new\n---\nOther.\n';
+  source.commit({ old: null, telegram: null, 'skills/commit/SKILL.md': rewritten });
+  expect((await exits(1, project.run('update', '-y'))).stdout).toContain('discord/access is a different skill');
+  expect([lock().commit.skillPath, lock().access.skillPath]).toEqual([
+    'skills/commit/SKILL.md',
+    'telegram/access/SKILL.md',
+  ]);
+});

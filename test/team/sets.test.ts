@@ -133,12 +133,14 @@ test('a skill that comes as a need arrives once it is approved, gets its fixes, 
   expect(statuses(await succeeds(provision()))).toEqual(['essays removed', 'outlines removed', 'sources removed']);
 });
 
-test('--exclude leaves out a skill that one of a set needs', async () => {
+test('--exclude leaves out a skill that one of a set needs, unless the set is required', async () => {
   const { api } = team.admin;
   const { provision, change } = await withSet('cooks', ['menus']);
   const submitted = { params: { name: 'recipes' }, query: { needs: 'units' }, body: await skillArchive('recipes') };
   await team.publish('units');
   await api.approveSkill({ params: await api.submitSkill(submitted) });
   await change({ skills: ['recipes'] });
-  expect(statuses(await succeeds(provision('--exclude', 'units')))).toEqual(['recipes installed']);
+  expect((await exits(3, provision('--exclude', 'units'))).stderr).toContain('requires the set cooks');
+  await change({ skills: ['recipes'], required: false });
+  expect(statuses(await succeeds(provision('--set', 'cooks', '--exclude', 'units')))).toEqual(['recipes installed']);
 });

@@ -426,3 +426,49 @@ test("allowedLicences holds for a plugin's manifest and for each of its skills",
     expect((await exits(1, project.run('check'))).stdout).toMatch(refusal);
   }
 });
+
+test("an author's own skill is submitted with the skills that it needs as its needs", async () => {
+  const { project } = await teammate(team);
+  await setPolicy(team, {});
+  project.write({
+    'skills/roast/SKILL.md': skillText('roast', { body: 'Invoke the `season` skill.\n' }),
+    'skills/season/SKILL.md': skillText('season'),
+  });
+  await succeeds(project.run('publish', 'skills/roast', '--team', '-y'));
+  expect((await page('roast')).needs).toEqual([{ name: 'season', currentVersion: null }]);
+});
+
+test('a patch lifts no revocation, of a skill with brought files or of one inside a plugin', async () => {
+  const { machine, project } = await teammate(team);
+  await setPolicy(team, {});
+  machine.github('acme/mended', {
+    'skills/alone/SKILL.md': skillText('alone', { body: 'Read `../../frame.md` first.\n' }),
+    'frame.md': 'Be brief.\n',
+    'bag/.claude-plugin/plugin.json': '{"name":"bag"}',
+    'bag/skills/folded/SKILL.md': skillText('within'),
+  });
+  await succeeds(project.run('add', 'acme/mended', '-s', 'alone', '-a', 'claude-code', '-y'));
+  await succeeds(project.run('add', 'acme/mended', '--plugin', 'bag', '-a', 'claude-code', '-y'));
+  const edit = () => {
+    for (const path of ['.claude/skills/alone/SKILL.md', '.claude/skills/bag/skills/folded/SKILL.md'])
+      project.write({ [path]: `${project.read(path)}More.\n` });
+  };
+  edit();
+  for (const name of ['alone', 'bag']) await succeeds(project.run('patch', name, '-y'));
+
+  await setPolicy(team, { deniedSkills: ['within'] });
+  expect((await exits(1, project.run('check'))).stdout).toContain('deniedSkills (its skill within)');
+  await setPolicy(team, {});
+  for (const name of ['alone', 'within']) {
+    await succeeds(project.run('publish', `acme/mended@${name}`, '--team', '-y'));
+    await approve(name);
+    await team.admin.api.revokeSkill({ params: { name, version: 1 }, body: { reason: 'it misleads' } });
+  }
+  await exits(1, project.run('check'));
+  expect(statuses(await project.run('list', '--json'))).toEqual({ alone: 'revoked', bag: 'revoked' });
+  const scanned = (await exits(3, project.run('scan', '--json'))).json();
+  expect(scanned.filter(({ name }) => name !== 'bag').map(({ verdict }) => verdict)).toEqual(['block', 'block']);
+  edit();
+  for (const name of ['alone', 'bag'])
+    expect((await exits(3, project.run('patch', name, '--force'))).stderr).toContain('it misleads');
+});

@@ -203,7 +203,7 @@ async function pastRewrites(
     const [name, { digest }] = gone[index]!;
     if (!(skill instanceof SkillmoatError) && skill.bundle.digest === digest) same.set(name, skill);
   });
-  const next = frozen ? '' : ', so it takes its place in the lock';
+  const next = frozen ? '' : '; an install that succeeds pins that one';
   if (same.size > 0)
     context.warn(
       `the pinned commit of ${listSome([...same.keys()])} is gone, and the newest one has the same files${next}`,

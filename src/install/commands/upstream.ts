@@ -79,7 +79,11 @@ export function findUpstream(
     for (const [index, skill] of fetched.entries()) {
       const [name, entry] = unsettled[index]!;
       if (!(skill instanceof SkillmoatError) && isPinned(entry))
-        fetched[index] = await unlessNamesake(skill, entry, () => pinnedFiles(context, { scope, policy }, name, entry));
+        fetched[index] = await unlessNamesake(session, skill, entry, {
+          root: scope.root,
+          policy,
+          earlierFiles: () => pinnedFiles(context, { scope, policy }, name, entry),
+        });
     }
     const versions = unsettled.flatMap(([name, entry], index) => {
       const skill = fetched[index]!;

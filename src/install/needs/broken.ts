@@ -34,11 +34,12 @@ export function brokenReferences({ folder }: Pick<Home, 'folder'>, lost: readonl
 export function reliedOn(lost: readonly PathReference[]): PathReference[] {
   const distinct = Array.from(groupBy(lost, ({ written }) => written).values(), ([first]) => first);
   const isTeaching = distinct.filter(({ base }) => base === 'plugin').length > mostMissingFromPlugin;
-  return distinct.filter(({ path, base, form, weight }) => {
+  return distinct.filter(({ path, base, form, weight, isPointedAt }) => {
     if (weight === 'mention' || (form !== 'link' && !/\.\w+$/.test(path))) return false;
     if (base === 'plugin') return !isTeaching;
     return (
-      path.startsWith('../') && (form === 'link' || base === 'skill' || (form === 'prose' && path.endsWith('.md')))
+      path.startsWith('../') &&
+      (form === 'link' || base === 'skill' || (form === 'prose' && isPointedAt && path.endsWith('.md')))
     );
   });
 }

@@ -1,4 +1,5 @@
 import { anySharingAgent, pluginHost } from '../../agents/agents.ts';
+import { SkillmoatError } from '../../error.ts';
 import { typedSource, type Targets } from '../../project/lock-entry.ts';
 import type { Lock } from '../../project/lock-file.ts';
 import type { Scope } from '../../project/scope.ts';
@@ -35,7 +36,16 @@ export async function sharesOf(
   const members = (others.length > 0 ? skills : [])
     .map((skill) => ({ name: skill.name, skill }))
     .filter((member) => hasFreeName(context, { scope, lock }, member));
-  if (options.agents?.length && others.length === agents.length) return { members, others, displaced: [] };
+  const isForOthersOnly = options.agents?.length && others.length === agents.length;
+  if (isForOthersOnly && skills.length === 0)
+    throw new SkillmoatError(
+      'no_skills',
+      `the plugin ${whole!.name} has no skills, and only ${pluginHost.name} loads its other parts`,
+      {
+        hint: `pass --agent ${pluginHost.id}`,
+      },
+    );
+  if (isForOthersOnly) return { members, others, displaced: [] };
   const displaced = loneCopies(context, { scope, lock }, skills);
   for (const skill of skills) {
     const isShared = displaced.includes(skill.name) && lock.skills.get(skill.name)!.agents!.length > 1;

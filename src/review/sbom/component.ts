@@ -84,7 +84,7 @@ export function skillComponent(skill: BilledSkill, ref: string): Component {
       'source-type': entry?.sourceType,
       ref: entry?.ref,
       commit: entry?.commit,
-      path: entry?.skillPath,
+      path: entry?.wholePlugin ? parentPath(entry.skillPath ?? '') || '.' : entry?.skillPath,
       'original-name': entry?.originalName,
       signature: signature?.status ?? (bundle && !signer ? 'unsigned' : undefined),
       signer: signer?.name,

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { usageError } from '../../error.ts';
+import { notablePrerequisites } from '../../install/needs/machine/check-prerequisites.ts';
 import { packageVersion } from '../../package.ts';
 import type { Context } from '../../settings/context.ts';
-import { findPrerequisites } from '../../skill/prerequisites/find-prerequisites.ts';
 import { byteOrder, sortedUnique } from '../../text/order.ts';
 import type { Bill } from './bill.ts';
 import { prerequisiteComponent, propertiesOf, skillComponent, skillRef, type Component } from './component.ts';
@@ -54,7 +54,7 @@ function toCycloneDx({ kind, name, skills }: Bill): Sbom {
     components.set(ref, skillComponent(skill, ref));
     if (!entry?.dependency) asked.push(ref);
     const prerequisites =
-      bundle && report ? findPrerequisites(bundle, report.capabilities).map(prerequisiteComponent) : [];
+      bundle && report ? notablePrerequisites(bundle, report.capabilities).map(prerequisiteComponent) : [];
     for (const component of prerequisites) needed.set(component['bom-ref'], component);
     const others = (entry?.needs ?? []).filter((other) => names.has(other)).map(skillRef);
     dependencies.push({ ref, dependsOn: sortedUnique([...others, ...prerequisites.map((each) => each['bom-ref'])]) });

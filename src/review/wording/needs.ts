@@ -1,10 +1,12 @@
 import { commandsFor, type CheckedPrerequisite } from '../../install/needs/machine/check-prerequisites.ts';
 import type { Review } from '../../install/review.ts';
+import { pluginServers } from '../../skill/plugin.ts';
 import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
+import { mappingOf } from '../../text/record.ts';
 import { count, listSome } from '../../text/wording.ts';
 
-export type Needing = Pick<Review, 'name' | 'needs' | 'adaptation' | 'prerequisites'>;
+export type Needing = Pick<Review, 'name' | 'needs' | 'adaptation' | 'prerequisites'> & Partial<Pick<Review, 'bundle'>>;
 export type NeedsNote = [label: string, text: string];
 
 const mostNames = 12;
@@ -13,7 +15,11 @@ const labels = { program: 'programs', python: 'Python', npm: 'npm', variable: 'v
 export const unmetHeading = (name: string): string => `${oneLine(name)} will not work as its author meant:`;
 
 /** What comes with a skill, how its copy differs from its source, and what it needs on this machine. */
-export function needsNotes({ needs, adaptation, prerequisites = [] }: Needing): NeedsNote[] {
+export function needsNotes({ needs, adaptation, prerequisites = [], bundle }: Needing): NeedsNote[] {
+  const servers = (bundle ? pluginServers(bundle) : []).map(({ name, settings }) => {
+    const { command, url } = mappingOf(settings);
+    return command || url ? name : `${name} (has no address yet)`;
+  });
   const { skills = [], neededBy, seeAlso = [] } = needs ?? {};
   const { brought = [], fetched = [], rewritten = {} } = adaptation ?? {};
   const paths = Object.values(rewritten).flatMap(Object.keys).length;
@@ -27,6 +33,7 @@ export function needsNotes({ needs, adaptation, prerequisites = [] }: Needing): 
     ['fetches', fetched.length > 0 && `from submodules or Git LFS: ${listSome(fetched, 3)}`],
     ['rewrites', paths > 0 && `${count(paths, 'path')} in ${listSome(Object.keys(rewritten), 3)}, to fit the copy`],
     ['see also', seeAlso.length > 0 && `${listSome(seeAlso)}, not installed`],
+    ['its servers', listSome(servers, mostNames)],
     ...prerequisiteNotes(prerequisites),
   ];
   return notes.flatMap(([label, text]): NeedsNote[] => (text ? [[label, oneLine(text, 2000)]] : []));

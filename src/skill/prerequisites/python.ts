@@ -9,6 +9,8 @@ const guardedImport =
 /** `uv run` installs what such a script lists. */
 const inlineMetadata = /^# \/\/\/ script/m;
 const requirementLine = /^[A-Za-z\d][\w.-]*/gm;
+/** Kotlin, Swift, Java and others have `import` too. */
+const otherFence = /^[ \t]*```(?!py|ipython|(?:ba|z)?sh\b|shell|console)\w[^]*?(?:^[ \t]*```|$(?![^]))/gim;
 const headingLine = /^#{1,6} .*/gm;
 
 /** The packages that a skill's scripts import, that its requirements list, or that its instructions are about. */
@@ -33,7 +35,7 @@ export function pythonPackages(texts: ReadonlyMap<string, string>, paths: readon
       .join(' ')
       .toLowerCase();
     const words = new Set(taught.split(/[^\w-]+/));
-    return imports(file, text).filter(({ name }) => words.has(name.toLowerCase()));
+    return imports(file, text.replace(otherFence, '')).filter(({ name }) => words.has(name.toLowerCase()));
   });
   return [...listed, ...imported];
 }

@@ -56,6 +56,7 @@ function importsOf(text: string): PathReference[] {
         path: up + file,
         base: 'bare',
         form: 'code',
+        isPointedAt: true,
         isUsedAtLoad: false,
         line: 1,
         weight: 'required',

@@ -2,7 +2,7 @@ import { unescape } from 'node:querystring';
 import { lineFinder } from '../../text/line-finder.ts';
 import { markdownFile, type PathReference } from './reference.ts';
 import { surroundingsIn } from './surroundings.ts';
-import { weighLinkToSkill, weighPath } from './weigh.ts';
+import { pointsAt, weighLinkToSkill, weighPath } from './weigh.ts';
 
 /** Most files have none of these, and are not looked at further. */
 const mayLeaveSkill = /\.\.\/|PLUGIN_ROOT|skills\/|shared\//g;
@@ -80,6 +80,9 @@ export function pathReferences(file: string, text: string, everyPath = false): P
         // Most paths stay in the skill's folder, and are never weighed.
         get weight() {
           return place ? weighPath(place) : 'required';
+        },
+        get isPointedAt() {
+          return !place || pointsAt(place);
         },
         get skillWeight() {
           return place ? weighLinkToSkill(place) : 'mention';

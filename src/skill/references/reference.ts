@@ -23,6 +23,8 @@ export interface PathReference {
   isUsedAtLoad: boolean;
   line: number;
   weight: Weight;
+  /** Its sentence sends the reader there, and does not merely speak of it. */
+  isPointedAt: boolean;
   /** The weight that it has if it leads to a whole skill. */
   skillWeight: Weight;
 }

@@ -23,6 +23,9 @@ const invocation = verbs(
   '调用|运行|加载|执行',
 );
 const use = verbs('us(?:e|es|ing)|follow(?:ing)?|read|apply', '使用|读取|阅读');
+const pointing =
+  /\b(read|see|us(e|ing)|follow|load|consult|open|check|refer|apply)\w*|\b(per|in|at)\b|:\s*$|[^\0-\x7f]/i;
+const describing = /^\W*(has|holds|contains|lists|defines|describes|explains)\b|[^\0-\x7f]/i;
 const laterVerb = /^[^。]{0,12}を(実行|呼び出|使用|使っ|読み込)/;
 
 /** Whether a skill that the text names here is one that the agent is told to use. */
@@ -40,6 +43,11 @@ export function weighName(place: ReferenceSurroundings): Weight {
 export function weighPath(place: ReferenceSurroundings): Weight {
   if (isAside(place)) return 'mention';
   return place.block === 'table' || isIndexEntry(place) || condition.test(place.before) ? 'conditional' : 'required';
+}
+
+/** A list or table names a file for the reader to open. A sentence must say so, or not be in English. */
+export function pointsAt({ block, before, after }: ReferenceSurroundings): boolean {
+  return block !== 'paragraph' || pointing.test(before) || describing.test(after);
 }
 
 /** A list or table of links to other skills is an index. A link in a sentence is part of the instructions. */

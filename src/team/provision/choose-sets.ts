@@ -21,8 +21,10 @@ export async function chooseSets(context: Context, options: ProvisionOptions): P
   const unknown = [...taking, ...leaving].find((name) => !names.includes(name));
   if (unknown !== undefined)
     throw usageError(`no set named "${oneLine(unknown, 80)}" is for you`, `yours are ${listSome(names, 20) || 'none'}`);
-  for (const { name, skills } of offered.filter(({ required }) => required)) {
-    const refused = leaving.includes(name) ? 'it' : skills.find((skill) => exclude.includes(skill.name))?.name;
+  for (const { name, skills, needed } of offered.filter(({ required }) => required)) {
+    const refused = leaving.includes(name)
+      ? 'it'
+      : [...skills, ...needed].find((skill) => exclude.includes(skill.name))?.name;
     if (refused)
       throw new SkillmoatError('set_required', `your team requires the set ${name}, so ${refused} cannot be left out`, {
         kind: 'refused',

@@ -60,14 +60,19 @@ export function prerequisiteChecker(context: Context, expected: readonly Bundle[
 
   return (bundle, uses, folder) =>
     Promise.all(
-      findPrerequisites(bundle, uses)
-        .filter(({ kind, name }) => kind !== 'program' || (name !== dynamic && isRemarkable(name)))
-        .map(async (wanted) => {
-          const { kind, name, file } = wanted;
-          const missing = !(await isHere(wanted, folder()));
-          return { kind, name, file, missing, command: missing ? commandFor(wanted, folder()) : undefined };
-        }),
+      notablePrerequisites(bundle, uses).map(async (wanted) => {
+        const { kind, name, file } = wanted;
+        const missing = !(await isHere(wanted, folder()));
+        return { kind, name, file, missing, command: missing ? commandFor(wanted, folder()) : undefined };
+      }),
     );
+}
+
+/** Without the programs that every machine has, and those that are chosen at run time. */
+export function notablePrerequisites(bundle: Bundle, uses: readonly Use[]): Prerequisite[] {
+  return findPrerequisites(bundle, uses).filter(
+    ({ kind, name }) => kind !== 'program' || (name !== dynamic && isRemarkable(name)),
+  );
 }
 
 function needsPythonPackages(bundle: Bundle): boolean {
