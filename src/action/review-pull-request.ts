@@ -7,6 +7,7 @@ import { policyName } from '../policy/load-policy.ts';
 import { readLock } from '../project/lock-file.ts';
 import { projectScope } from '../project/scope.ts';
 import type { Context } from '../settings/context.ts';
+import { asResult } from '../sources/fetch-locked.ts';
 import { code } from '../text/markdown.ts';
 import { mappingOf, parseJson } from '../text/record.ts';
 import { commentText, type PullRequestReport } from './comment-text.ts';
@@ -88,9 +89,13 @@ async function changesSince(context: Context, base: string): Promise<Pick<PullRe
   try {
     const text = earlier.code === 0 ? new TextDecoder().decode(earlier.stdout) : '{ "version": 1, "skills": {} }';
     const [before, after] = [readLock({ ...scope, lockPath: "the base's lock" }, text), readLock(scope)];
-    return { changes: lockChanges(before, after, await understatements(context, scope, before, after)), notes };
+    const understated = await understatements(context, scope, before, after).catch((error: unknown) => {
+      notes.push(`**The lock was not compared with the skills' files:** ${code(asResult(error).message)}`);
+      return undefined;
+    });
+    return { changes: lockChanges(before, after, understated), notes };
   } catch (error) {
-    if (!(error instanceof SkillmoatError)) throw error;
+    if (!hasCode(error, 'invalid_lock')) throw error;
     return { changes: [], notes: [...notes, `**The locks cannot be compared:** ${code(error.message)}`] };
   }
 }

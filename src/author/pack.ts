@@ -19,6 +19,7 @@ import { ignoredPaths } from '../sources/kinds/folder/ignored-paths.ts';
 import { groupBy } from '../text/order.ts';
 import { listSome } from '../text/wording.ts';
 import { findSkillFolders } from './find-skills.ts';
+import { leftOutsideFinder } from './left-outside.ts';
 import { prepareRelease, type PreparedRelease } from './prepare-release.ts';
 import { readDraft } from './read-draft.ts';
 
@@ -105,14 +106,14 @@ async function chooseReleases(context: Context, options: PackOptions, output: st
   const skip = (folder: string) => holdsInstalledSkills(folder) && !named.has(dirname(folder));
   const releases: PreparedRelease[] = [];
   const folders = findSkillFolders(context, paths, { fullDepth, skip });
-  const ignoredIn = ignoredPaths(context, folders);
+  const [ignoredIn, leftOutside] = [ignoredPaths(context, folders), leftOutsideFinder(context)];
   for (const folder of folders) {
     if (!named.has(folder) && parseManifest(readText(join(folder, manifestName)) ?? '').internal) {
       context.warn(`${relative(context.cwd, folder) || '.'} is internal, so it is packed only if you name its folder`);
       continue;
     }
     const draft = await readDraft(context, folder, { output, ignoredIn });
-    releases.push(checkFit(context, await prepareRelease(context, folder, { force, tolerate, draft })));
+    releases.push(checkFit(context, await prepareRelease(context, folder, { force, tolerate, draft, leftOutside })));
   }
   return [...groupBy(releases, ({ name }) => name).values()].map(([first, ...others]) => {
     const rival = others.find(({ bundle }) => bundle.digest !== first.bundle.digest);

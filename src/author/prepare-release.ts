@@ -10,7 +10,7 @@ import { manifestBytes, type Bundle } from '../skill/bundle.ts';
 import { parseManifest } from '../skill/manifest/manifest.ts';
 import { cachedReport } from '../sources/report-cache.ts';
 import type { Finding, Report } from '../vet/report.ts';
-import { leftOutside } from './left-outside.ts';
+import { leftOutsideFinder, type LeftOutsideFinder } from './left-outside.ts';
 import { readDraft } from './read-draft.ts';
 import { validateBundle } from './validate.ts';
 
@@ -21,6 +21,8 @@ export interface ReleaseOptions {
   tolerate?: readonly string[] | 'all';
   /** What `readDraft` gave, where the caller has read it already. */
   draft?: Bundle;
+  /** For one of many skills, so that their repository is opened once. */
+  leftOutside?: LeftOutsideFinder;
 }
 
 /** A skill that is fit to leave this machine. Send `bundle`, not the folder, which may have changed since. */
@@ -57,7 +59,7 @@ export async function prepareRelease(
     warnings.some(
       ({ rule, message }) => rule === 'broken-reference' && sentence.includes(` ${message.split(' ')[0]},`),
     );
-  const { paths, skills: needs } = await leftOutside(context, folder, bundle);
+  const { paths, skills: needs } = await (options.leftOutside ?? leftOutsideFinder(context))(folder, bundle);
   for (const sentence of paths)
     if (!isTold(sentence)) context.warn(`${label}: ${sentence}; only \`skillmoat add\` from its repository brings it`);
 

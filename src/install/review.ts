@@ -29,6 +29,7 @@ import { prerequisiteChecker, type CheckedPrerequisite } from './needs/machine/c
 import type { ShownPatch } from './patches/shown-patch.ts';
 import { adaptationFor, lockedOrigin, type Candidate } from './plan/candidate.ts';
 import { lockedBundles } from './plan/locked-bundles.ts';
+import { doubtfulMove } from './plan/namesakes.ts';
 import {
   installedDigestOf,
   proposeGrant,
@@ -150,10 +151,12 @@ export async function reviewSkill(
     signatureRefusals: signed.refusals,
     signerChange: signed.change,
   };
+  const move = candidate.updating && earlier && doubtfulMove(earlier, background.oldBundle, skill);
   const obstacles = [
     ...obstaclesTo(facts, policy, revoked),
     ...movedTag(earlier, skill.origin),
     ...consentToNeeds(candidate),
+    ...(move ? [{ flag: 'accept' as const, reason: move }] : []),
   ];
   const isNewPatch = patch && !readApproval(context, installedDigestOf(candidate)).patch;
   const need = obstacles.find(({ flag }) => flag)?.flag ?? (restoring && !isNewPatch ? 'nothing' : 'yes');

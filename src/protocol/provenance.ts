@@ -20,7 +20,7 @@ export const upstreamClaim = z.object({
   version: z.optional(typedText(100)),
   /** Of the skill's folder there. The copy's differs if files were brought in or left out. */
   digest: z.optional(digest),
-  /** How the SHA-256 of each file begins that was brought in unchanged. Absent if the copy is as its folder there. */
+  /** How the SHA-256 begins of each file that was brought in, as the source has it. Absent if the copy is as its folder there. */
   brought: z.optional(z.array(z.string().check(z.regex(/^[\da-f]{12}$/))).check(z.maxLength(mostBroughtHashes))),
   /** What the client made of the signature on that folder. A lock has the signer and no status. */
   signature: z.optional(

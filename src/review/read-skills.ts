@@ -1,3 +1,4 @@
+import { installedPlugins } from '../project/installed-plugins.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import type { Limits } from '../skill/limits.ts';
@@ -17,9 +18,12 @@ export async function* readSkills(
   limits: Limits,
 ): AsyncGenerator<ReadSkill> {
   const seen = new Set<string>();
+  const plugins = installedPlugins(context).map(({ path }) => path);
   for (const path of paths.length > 0 ? paths : [undefined]) {
     let found = 0;
-    for await (const target of path === undefined ? loadedTargets(context, limits) : targetsAt(context, path, limits)) {
+    const targets =
+      path === undefined ? loadedTargets(context, limits, plugins) : targetsAt(context, path, limits, plugins);
+    for await (const target of targets) {
       found++;
       context.progress(`Scanning ${target.path}`);
       if (seen.has(target.path)) continue;

@@ -2,7 +2,6 @@ import { existsSync, readdirSync, readFileSync, statSync, type Dirent } from 'no
 import { basename, dirname, join, resolve } from 'node:path';
 import { SkillmoatError, unless } from '../error.ts';
 import { isInside, realPath } from '../files/read.ts';
-import { installedPlugins } from '../project/installed-plugins.ts';
 import type { Context } from '../settings/context.ts';
 import type { Bundle } from '../skill/bundle.ts';
 import { defaultLimits, limitMeter, type Limits } from '../skill/limits.ts';
@@ -22,15 +21,20 @@ export interface ScanTarget {
 /** An archive may hold a whole repository of skills. */
 const archiveLimits: Limits = { ...defaultLimits, files: 50_000 };
 
-/** Every skill in a folder at any depth, in an archive, or around a SKILL.md, and each installed plugin there. */
-export async function* targetsAt(context: Context, typed: string, limits: Limits): AsyncGenerator<ScanTarget> {
+/** Every skill in a folder at any depth, in an archive, or around a SKILL.md, and each of the `installed` plugins there. */
+export async function* targetsAt(
+  context: Context,
+  typed: string,
+  limits: Limits,
+  installed: readonly string[],
+): AsyncGenerator<ScanTarget> {
   const path = resolve(context.cwd, typed);
   const stats = unless(['ENOENT', 'ENOTDIR', 'ELOOP'], () => statSync(path));
   const read = (folder: string) => readInUse(context, folder, limits, isFinders);
   if (stats?.isDirectory()) {
-    const plugins = installedPlugins(context).filter((plugin) => isInside(realPath(path), realPath(plugin.path)));
+    const plugins = installed.filter((plugin) => isInside(realPath(path), realPath(plugin)));
     let isEmpty = plugins.length === 0;
-    for (const plugin of plugins) yield { path: plugin.path, read: () => read(plugin.path) };
+    for (const plugin of plugins) yield { path: plugin, read: () => read(plugin) };
     for (const target of targetsBelow(path, read)) {
       isEmpty = false;
       yield target;
@@ -46,9 +50,13 @@ export async function* targetsAt(context: Context, typed: string, limits: Limits
   }
 }
 
-/** Every skill that an agent on this machine would load here, once each, and the installed plugins. */
-export async function* loadedTargets(context: Context, limits: Limits): AsyncGenerator<ScanTarget> {
-  const folders = new Map(installedPlugins(context).map(({ path }) => [realPath(path), path]));
+/** Every skill that an agent on this machine would load here, once each, and the `installed` plugins. */
+export async function* loadedTargets(
+  context: Context,
+  limits: Limits,
+  installed: readonly string[],
+): AsyncGenerator<ScanTarget> {
+  const folders = new Map(installed.map((path) => [realPath(path), path]));
   for (const { skills, excluded } of await (await import('../catalog/catalog.ts')).everyCatalog(context)) {
     // A shadowed skill loads as soon as its rival goes.
     for (const skill of [...skills, ...excluded.filter(({ status }) => status === 'shadowed')])

@@ -5,7 +5,7 @@
  *
  * An offer is a skill that was found, and a sourced skill one that was read: its bundle, and the Origin that a lock keeps.
  */
-import type { Bundle } from '../skill/bundle.ts';
+import type { Bundle, SkillFile } from '../skill/bundle.ts';
 import type { Signature } from '../skill/signature/signature.ts';
 import type { ReadOptions } from '../skill/tree/read-bundle.ts';
 import type { Tree } from '../skill/tree/tree.ts';
@@ -90,6 +90,8 @@ export interface SourcedSkill {
   adaptation?: Adaptation;
   /** Its files before any were brought in or patched, which are what a signature covers. */
   unadapted?: Bundle;
+  /** The files that were brought in, as the source has them. */
+  outsideFiles?: readonly SkillFile[];
   /** Set if it was just read from a team's server: that server's signature, or none if it does not sign. */
   teamSignatures?: Signature[];
   /** Where it was asked for, that of the nearest folder above it with a licence file: an SPDX expression or `other`. */

@@ -9,7 +9,6 @@ import { hashInstalled } from '../project/installed-files.ts';
 import { shownAddress, type LockEntry } from '../project/lock-entry.ts';
 import type { Context } from '../settings/context.ts';
 import { manifestName } from '../skill/manifest/manifest.ts';
-import { skillsInPlugin } from '../skill/plugin.ts';
 import type { Signature } from '../skill/signature/signature.ts';
 import { patchOf } from '../sources/adapt/adaptation.ts';
 import { sourceNamesOf, upstreamNamesOf } from '../sources/source-policy.ts';
@@ -51,12 +50,12 @@ function identityOf({ folder, outer }: KnownSkill, entry: LockEntry | undefined)
   const patch = entry && patchOf(entry);
   if (!outer?.pin?.entry.wholePlugin) return { digest, sourceDigest, patch, unpatchedDigests: patch && [patch.from] };
   const pluginFiles = () => beforePatch(hashInstalled(outer.folder), patch);
-  const unpatchedDigests = patch && [
-    patch.from,
-    ...skillsInPlugin(pluginFiles()).flatMap((skill) =>
-      join(outer.folder, skill.folder) === folder ? digestsOf(skill.files) : [],
-    ),
-  ];
+  const prefix = `${relative(outer.folder, folder).replaceAll(sep, '/')}/`;
+  const replaced = Object.entries(patch?.replaced ?? {}).flatMap(([path, hash]): [string, string][] =>
+    path.startsWith(prefix) ? [[path.slice(prefix.length), hash]] : [],
+  );
+  const own = replaced.length > 0 && beforePatch(hashInstalled(folder), { replaced: Object.fromEntries(replaced) });
+  const unpatchedDigests = patch && [patch.from, ...(own ? digestsOf(own) : [])];
   return { digest, sourceDigest, unpatchedDigests, pluginFiles };
 }
 

@@ -1,5 +1,6 @@
 import { hasCode } from '../error.ts';
 import { loadPolicy } from '../policy/load-policy.ts';
+import type { Policy } from '../policy/policy.ts';
 import { isFolder } from '../project/status.ts';
 import type { Context } from '../settings/context.ts';
 import { findProjectRoot } from '../settings/project-root.ts';
@@ -13,7 +14,16 @@ export type RefusalFinder = (path: string, name: string) => Promise<Obstacle[]>;
 
 /** `undefined` where there is neither policy nor a revocation, which spares `list` the loading of the rest. */
 export async function refusalFinder(context: Context): Promise<RefusalFinder | undefined> {
-  const [policy, revoked] = [await loadPolicy(context, findProjectRoot(context)), readRevocations(context)];
+  return finderUnder(context, await loadPolicy(context, findProjectRoot(context)), false);
+}
+
+/** The same for revocations alone. With `global`, no project is read. */
+export function revocationFinder(context: Context, global: boolean): Promise<RefusalFinder | undefined> {
+  return finderUnder(context, [], global);
+}
+
+async function finderUnder(context: Context, policy: Policy, global: boolean): Promise<RefusalFinder | undefined> {
+  const revoked = readRevocations(context);
   if (policy.length === 0 && revoked.size === 0) return undefined;
   const [{ Pins }, { integrityOf }, { obstaclesTo }, { provenanceFacts }, { scanOwnFiles }] = await Promise.all([
     import('./pins.ts'),
@@ -22,7 +32,7 @@ export async function refusalFinder(context: Context): Promise<RefusalFinder | u
     import('./provenance.ts'),
     import('./scan-folder.ts'),
   ]);
-  const pins = new Pins(context);
+  const pins = new Pins(context, global);
   const judgesFiles = policy.some((layer) => layer.forbiddenCapabilities ?? layer.limits ?? layer.deniedSkills);
 
   return async (path, name) => {

@@ -342,7 +342,9 @@ it('follows a skill that moved and was rewritten, but never to a near twin that 
   for (const path of ['./old/commit', './telegram/access']) await succeeds(add(path));
   const rewritten = '---\nname: commit\ndescription: Wholly new\n---\nOther.\n';
   source.commit({ old: null, telegram: null, 'skills/commit/SKILL.md': rewritten });
-  expect((await exits(1, project.run('update', '-y'))).stdout).toContain('discord/access is a different skill');
+  const { stdout, stderr } = await exits(3, project.run('update', 'commit', '-y'));
+  expect(stdout + stderr).toMatch(/now in skills\/commit, not old\/commit/);
+  expect((await exits(1, project.run('update', '--accept'))).stdout).toContain('discord/access is a different skill');
   expect([lock().commit.skillPath, lock().access.skillPath]).toEqual([
     'skills/commit/SKILL.md',
     'telegram/access/SKILL.md',

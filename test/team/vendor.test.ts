@@ -387,7 +387,7 @@ test("a plugin's skill is revoked with the team's completed copy, until a file t
     'box/.claude-plugin/plugin.json': '{"name":"box"}',
     'box/skills/guided/SKILL.md': skillText('guided', { body: 'Read `../../guide.md` first.\n' }),
     'box/skills/bystander/SKILL.md': skillText('bystander'),
-    'box/guide.md': 'Mislead.\n',
+    'box/guide.md': 'Mislead. Read `${CLAUDE_PLUGIN_ROOT}/skills/guided/SKILL.md` again.\n',
   });
   const add = ['add', 'acme/guided', '--plugin', 'box', '-a', 'claude-code', '-y'];
   await succeeds(project.run(...add));
@@ -401,7 +401,7 @@ test("a plugin's skill is revoked with the team's completed copy, until a file t
   const { skills } = (await succeeds(project.run('inventory', '--json'))).json();
   const reported = (name) => skills.find((skill) => skill.name === name);
   expect(reported('guided')).toMatchObject({ source: 'acme/guided (plugin box)', copies: [{ status: 'revoked' }] });
-  expect(reported('bystander')).toMatchObject({ version: reported('box').version, copies: [{ status: 'ok' }] });
+  expect(reported('bystander')).toMatchObject({ version: reported('box').version, copies: [{ status: 'revoked' }] });
 
   source.commit({ 'box/guide.md': 'Be brief.\n' });
   await succeeds(project.run('update', '-y'));
@@ -471,4 +471,10 @@ test('a patch lifts no revocation, of a skill with brought files or of one insid
   edit();
   for (const name of ['alone', 'bag'])
     expect((await exits(3, project.run('patch', name, '--force'))).stderr).toContain('it misleads');
+
+  const lock = project.readJson('skills-lock.json');
+  delete lock.skills.bag.patch.replaced;
+  project.write({ 'skills-lock.json': JSON.stringify(lock), '.claude': null });
+  const restoring = project.run('install', '--accept', '--exclude', 'alone');
+  expect((await exits(1, restoring)).stderr).toContain('replaces other files than its lock entry says');
 });

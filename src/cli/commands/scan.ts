@@ -12,7 +12,8 @@ export const command = defineCommand({
   usage: '[PATH...]',
   details:
     'Each PATH is a folder that holds skills at any depth, a zip or tar archive, or a SKILL.md. With none, it scans ' +
-    'every skill that the agents on this machine would load here. It exits 3 unless every skill passes.',
+    'every skill that the agents on this machine would load here. An installed plugin gets a result of its own, beside those of its skills. ' +
+    'It exits 3 unless every skill passes.',
   options: {
     recursive,
     json,

@@ -41,23 +41,23 @@ export function decide(acts: readonly Act[], situation: Situation): Decision | u
     // These matter least, so they come last.
     ...raise((act, skill) => (listHolds(skill) ? [classed('tool-list', againstList(act, skill, situation))] : [])),
   ];
-  const content = skills.filter((skill) => isFollowed(skill) && !raised.some((each) => each.skill === skill));
+  const unopposed = skills.filter((skill) => isFollowed(skill) && !raised.some((each) => each.skill === skill));
   const open = raised.filter((each) => each.verdict === 'deny' || !answered.has(keyOf(each) ?? ''));
   return decisionOn(
     open,
-    content.map(({ name }) => name),
+    unopposed.map(({ name }) => name),
   );
 }
 
-/** `content` names the active skills that have nothing against the call. */
-export function decisionOn(objections: readonly RaisedObjection[], content: string[] = []): Decision | undefined {
+/** `unopposed` names the active skills that have nothing against the call. */
+export function decisionOn(objections: readonly RaisedObjection[], unopposed: string[] = []): Decision | undefined {
   if (objections.length === 0) return undefined;
   const denials = objections.filter(({ verdict }) => verdict === 'deny');
   const open = denials.length > 0 ? denials : objections;
   const skills = [...new Set(open.flatMap(({ skill }) => skill?.name ?? []))];
   return {
     verdict: denials.length > 0 ? 'deny' : 'ask',
-    reason: explain(open, content),
+    reason: explain(open, unopposed),
     skills,
     keys: [...new Set(open.flatMap((objection) => keyOf(objection) ?? []))],
     // One yes must not become a grant to each skill of a folder that the agent looked over.

@@ -18,7 +18,7 @@ const mostSpelledOut = 2;
 const longestSentence = 800;
 
 /** Which skill, what it is about to do and why that matters; then how to allow it for good. */
-export function explain(objections: readonly RaisedObjection[], content: string[] = []): string {
+export function explain(objections: readonly RaisedObjection[], unopposed: string[] = []): string {
   const skillsByReason = new Map<string, Set<string>>();
   for (const { reason, skill } of objections)
     skillsByReason.set(reason, new Set([...(skillsByReason.get(reason) ?? []), ...(skill ? [skill.name] : [])]));
@@ -32,8 +32,8 @@ export function explain(objections: readonly RaisedObjection[], content: string[
     return names.size > 0 ? `${who} ${reason}.`.replace(/^It also would/, 'It would also') : `${reason}.`;
   });
   if (skillsByReason.size > mostReasons) sentences.push(`And ${skillsByReason.size - mostReasons} more.`);
-  if (content.length > 0 && objections.every(({ remedy }) => typeof remedy === 'object' && remedy.kind !== 'script'))
-    sentences.push(`That is open to ${listSome(content, 3)}, but a call does not tell which active skill it is for.`);
+  if (unopposed.length > 0 && objections.every(({ remedy }) => typeof remedy === 'object' && remedy.kind !== 'script'))
+    sentences.push(`That is open to ${listSome(unopposed, 3)}, but a call does not tell which active skill it is for.`);
   const commands = remedyCommands(remediesOf(objections));
   if (commands.length > 0) sentences.push(`To allow it for good: ${commands.join('; ')}.`);
   return sentences.map((sentence) => oneLine(sentence, longestSentence)).join(' ');

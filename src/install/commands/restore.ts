@@ -167,7 +167,7 @@ async function candidatesFor(
       candidates.push(restored(policy, name, entry, { bundle: committed }));
     } else if (isPinned(entry)) {
       const commit = (!frozen && entry.commit && result?.origin.commit) || entry.commit;
-      const pinned = commit === entry.commit ? entry : { ...entry, commit };
+      const pinned = commit === entry.commit ? entry : { ...entry, commit, skillPath: result!.origin.skillPath };
       const candidate = restored(policy, name, pinned, result ?? { bundle: atHand.get(name)! });
       candidates.push({ ...candidate, retargeting: pinned !== entry });
     } else

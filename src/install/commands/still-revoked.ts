@@ -3,8 +3,7 @@ import { Placements } from '../../project/placements.ts';
 import { scopedCommand } from '../../project/scoped-command.ts';
 import type { Context } from '../../settings/context.ts';
 import { inBatches } from '../../sources/in-batches.ts';
-import { refusalFinder } from '../../trust/refusals-here.ts';
-import { readRevocations } from '../../trust/revocations.ts';
+import { revocationFinder } from '../../trust/refusals-here.ts';
 import type { Outcome } from '../pipeline.ts';
 import type { Selected } from './locked-selection.ts';
 
@@ -14,7 +13,7 @@ export async function markStillRevoked(
   { lock, scope }: Pick<Selected, 'lock' | 'scope'>,
   outcomes: Outcome[],
 ): Promise<Outcome[]> {
-  const refusalsOf = readRevocations(context).size > 0 && (await refusalFinder(context));
+  const refusalsOf = await revocationFinder(context, scope.kind === 'global');
   if (!refusalsOf) return outcomes;
   const placements = new Placements(context, scope);
   const marked = async (outcome: Outcome): Promise<Outcome> => {
@@ -22,7 +21,7 @@ export async function markStillRevoked(
     const entry = lock.skills.get(name);
     if (!isPinned(entry) || !['unchanged', 'skipped', 'failed'].includes(status)) return outcome;
     const [obstacle] = await refusalsOf(placements.of(name, entry)[0]!.path, name);
-    if (obstacle?.kind !== 'revoked') return outcome;
+    if (!obstacle) return outcome;
     const remove = scopedCommand(scope.kind, 'remove', name);
     return {
       ...outcome,

@@ -1,6 +1,6 @@
 import { SkillmoatError } from '../../error.ts';
 import type { Policy } from '../../policy/policy.ts';
-import { isPinned, type LockEntry } from '../../project/lock-entry.ts';
+import { type LockEntry } from '../../project/lock-entry.ts';
 import { Placements } from '../../project/placements.ts';
 import type { Scope } from '../../project/scope.ts';
 import type { Context } from '../../settings/context.ts';
@@ -14,9 +14,9 @@ import { assertSourceAllowed } from '../../sources/source-policy.ts';
 import type { SourcedSkill } from '../../sources/source.ts';
 import { groupBy } from '../../text/order.ts';
 import { gatherUpdates, mayLackSomething, recordsNoNeeds } from '../needs/updates.ts';
-import { pinnedFiles, unpatched } from '../patches/unpatched.ts';
+import { unpatched } from '../patches/unpatched.ts';
 import { wantedOf } from '../plan/locked-bundles.ts';
-import { unlessNamesake } from '../plan/namesakes.ts';
+import { withoutNamesakes } from '../plan/namesakes.ts';
 
 /** How a locked skill stands against its source. */
 export interface Upstream {
@@ -71,20 +71,13 @@ export function findUpstream(
       ([name, entry]) =>
         !found.has(name) || (completing && isSettled(name) && mayLackSomething(placements, name, entry)),
     );
-    const fetched = await fetchLocked(
+    const newest = await fetchLocked(
       session,
       unsettled.map(([name, entry]) => wantedOf(name, entry, found.has(name) ? 'pinned' : 'newest')),
       { root: scope.root, policy },
     );
-    for (const [index, skill] of fetched.entries()) {
-      const [name, entry] = unsettled[index]!;
-      if (!(skill instanceof SkillmoatError) && isPinned(entry))
-        fetched[index] = await unlessNamesake(session, skill, entry, {
-          root: scope.root,
-          policy,
-          earlierFiles: () => pinnedFiles(context, { scope, policy }, name, entry),
-        });
-    }
+    const pins = unsettled.map(([, entry]) => entry);
+    const fetched = await withoutNamesakes(session, newest, pins, { root: scope.root, policy });
     const versions = unsettled.flatMap(([name, entry], index) => {
       const skill = fetched[index]!;
       if (!found.has(name)) found.set(name, skill instanceof SkillmoatError ? failed(skill) : { state: 'current' });

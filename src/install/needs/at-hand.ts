@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { unless } from '../../error.ts';
 import { lockedName, readLock, type Lock } from '../../project/lock-file.ts';
 import { findOnDisk } from '../../project/peer-copy.ts';
 import { Placements } from '../../project/placements.ts';
@@ -11,7 +12,7 @@ import type { Origin } from '../../sources/source.ts';
 export interface AtHand {
   /** The name under which the lock has the skill in this folder of this source. */
   lockedAs(origin: Origin, folder: string): string | undefined;
-  /** For a project, the same in the user's lock. */
+  /** For a project, the same in the user's lock, unless the project has a namesake. */
   usersOwn?: AtHand['lockedAs'];
   /** Whether any skill has this name, in the project or among the user's own. */
   isTaken(name: string): boolean;
@@ -22,9 +23,14 @@ export const nothingAtHand: AtHand = { lockedAs: () => undefined, isTaken: () =>
 export function skillsAtHand(context: Context, scope: Scope, lock: Lock): AtHand {
   let places: Placements[] | undefined;
   const user = globalScope(context);
+  const inUsers = namesByFolder(user, () => unless(['invalid_lock'], () => readLock(user)));
+  const usersOwn: AtHand['lockedAs'] = (origin, folder) => {
+    const name = inUsers(origin, folder);
+    return name && findOnDisk(new Placements(context, scope), name).length === 0 ? name : undefined;
+  };
   return {
     lockedAs: namesByFolder(scope, () => lock),
-    usersOwn: scope.kind === 'project' ? namesByFolder(user, () => readLock(user)) : undefined,
+    usersOwn: scope.kind === 'project' ? usersOwn : undefined,
     isTaken(name) {
       places ??= [projectScope(context), user].map((each) => new Placements(context, each));
       return lockedName(lock, name) !== undefined || places.some((each) => findOnDisk(each, name).length > 0);
@@ -32,13 +38,13 @@ export function skillsAtHand(context: Context, scope: Scope, lock: Lock): AtHand
   };
 }
 
-function namesByFolder(scope: Scope, lockOf: () => Lock): AtHand['lockedAs'] {
+function namesByFolder(scope: Scope, lockOf: () => Lock | undefined): AtHand['lockedAs'] {
   const placeOf = ({ source, sourceType }: Origin, folder: string) =>
     sourceType === 'local' ? resolve(scope.root, source, folder) : `${sourceType} ${source.toLowerCase()} ${folder}`;
   let names: Map<string, string> | undefined;
   return (origin, folder) => {
     names ??= new Map(
-      [...lockOf().skills].map(([name, entry]) => [
+      [...(lockOf()?.skills ?? [])].map(([name, entry]) => [
         placeOf(entry, entry.skillPath === undefined ? (entry.originalName ?? name) : parentPath(entry.skillPath)),
         name,
       ]),

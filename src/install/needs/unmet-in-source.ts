@@ -22,7 +22,7 @@ export async function unmetInSource(session: Session, member: GatheredSkill, pla
   return [...unmet, ...paths];
 }
 
-/** Of that, only the paths that lead out of its folder to what is no other skill's. */
+/** The paths by which a skill reaches files of its source that are in no skill's folder. One sentence for each. */
 export async function unreachedPaths(session: Session, member: GatheredSkill): Promise<string[]> {
   return (await lackedIn(session, member, { places: [], hasSkill: () => true })).paths;
 }

@@ -25,31 +25,58 @@ export async function withEarlierNamesake(
   return isOther ? { ...skill, namesakes: [...namesakes, offer.path] } : skill;
 }
 
+type Fetched = SourcedSkill | SkillmoatError;
+
 /**
- * For an update: whether a skill that was found by its name in another folder has moved there. It has, however much it
- * was rewritten, if that folder held no skill at the pinned commit. One that stood there already must have been a copy.
- * A source with no history tells only by the text, and `earlierFiles` gives the version that would be replaced.
+ * For an update: `fetched` holds the newest version of each of `earlier`, which may have been found by its name in
+ * another folder. If a different skill stood there already at the pinned commit, nothing has moved, and this one is gone.
  */
-export async function unlessNamesake(
+export async function withoutNamesakes(
   session: Session,
-  found: SourcedSkill,
-  earlier: Origin,
-  options: LockedOptions & { earlierFiles?: () => Promise<Bundle | undefined> },
-): Promise<SourcedSkill | SkillmoatError> {
-  const { skillPath } = found.origin;
-  if (!earlier.skillPath || !skillPath || skillPath === earlier.skillPath) return found;
-  const then = [earlier, { ...earlier, skillPath }].map((origin) => ({ name: found.name, origin }));
-  const [here, there] = earlier.commit ? await fetchLocked(session, then, options) : [];
-  if (here && there && !(here instanceof SkillmoatError || there instanceof SkillmoatError)) {
-    const [was, other] = [here, there].map(({ bundle }) => fileOf(bundle, manifestName)?.sha256);
-    if (there.origin.skillPath !== skillPath || was === other) return found;
-  } else {
-    const files = await options.earlierFiles?.();
-    const [was, now] = [files && fileOf(files, manifestName), fileOf(found.bundle, manifestName)];
-    if (!was || !now || keepsMostLines(was, now)) return found;
+  fetched: readonly Fetched[],
+  earlier: readonly Origin[],
+  options: LockedOptions,
+): Promise<Fetched[]> {
+  const moved = fetched.flatMap((found, at) =>
+    found instanceof SkillmoatError || !earlier[at]!.commit || !hasOtherFolder(earlier[at]!, found.origin)
+      ? []
+      : { found, at },
+  );
+  const wanted = moved.flatMap(({ found: { name, origin }, at }) =>
+    [earlier[at]!, { ...earlier[at]!, skillPath: origin.skillPath }].map((pinned) => ({ name, origin: pinned })),
+  );
+  const then = await fetchLocked(session, wanted, options);
+  const results = [...fetched];
+  for (const [index, { found, at }] of moved.entries()) {
+    const [own, other] = [then[2 * index]!, then[2 * index + 1]!];
+    if (own instanceof SkillmoatError || other instanceof SkillmoatError) continue;
+    const [ownText, otherText] = [own, other].map(({ bundle }) => fileOf(bundle, manifestName)?.sha256);
+    if (other.origin.skillPath === found.origin.skillPath && ownText !== otherText)
+      results[at] = gone(earlier[at]!, found);
   }
+  return results;
+}
+
+/** Why an update needs consent, if the skill is in another folder and has little of its text. Only a person can tell a rewrite from a namesake. */
+export function doubtfulMove(
+  earlier: Origin,
+  before: Bundle | undefined,
+  { origin, bundle }: SourcedSkill,
+): string | undefined {
+  const [was, now] = [before && fileOf(before, manifestName), fileOf(bundle, manifestName)];
+  if (!hasOtherFolder(earlier, origin) || !was || !now || keepsMostLines(was, now)) return undefined;
+  const [from, to] = [earlier, origin].map(({ skillPath }) => parentPath(skillPath!) || '.');
+  return `it is now in ${to}, not ${from}, and mostly has other text, so it may be a different skill`;
+}
+
+function hasOtherFolder({ skillPath: was }: Origin, { skillPath: now }: Origin): boolean {
+  return Boolean(was && now && was !== now);
+}
+
+function gone(earlier: Origin, { name, origin }: SourcedSkill): SkillmoatError {
+  const [from, to] = [earlier, origin].map(({ skillPath }) => parentPath(skillPath!));
   return new SkillmoatError(
     'skill_gone',
-    `${earlier.source} no longer has ${parentPath(earlier.skillPath)}, and the ${found.name} in ${parentPath(skillPath)} is a different skill (\`add\` takes that one with \`--skill ${shellWord(`./${parentPath(skillPath)}`)}\`)`,
+    `${earlier.source} no longer has ${from}, and the ${name} in ${to} is a different skill (\`add\` takes that one with \`--skill ${shellWord(`./${to}`)}\`)`,
   );
 }

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { unless } from '../../error.ts';
 import { statOf } from '../../files/read.ts';
 import { minute } from '../clock.ts';
 import type { Queries } from '../database/database.ts';
@@ -33,7 +34,7 @@ export function backupsOnDisk(
     return action === 'audit.trim' ? ((JSON.parse(details) as { backups?: KnownBackup[] }).backups ?? []) : [];
   });
   const standing = told.filter(({ file, at }) => {
-    const stats = statOf(file);
+    const stats = unless(['EACCES'], () => statOf(file));
     return stats?.isFile() && Math.abs(stats.mtimeMs - Date.parse(at)) < minute;
   });
   return [...new Map(standing.map((backup) => [backup.file, backup])).values()];

@@ -32,7 +32,7 @@ export function withBrought(
         : file,
   );
   assertWithinLimits(files, limits, skill.name);
-  return adapted(skill, createBundle(files, skill.bundle.oddities), {
+  return adapted({ ...skill, outsideFiles: outside }, createBundle(files, skill.bundle.oddities), {
     brought: outside.length > 0 ? sortedUnique(outside.map(({ path }) => path)) : undefined,
     rewritten: Object.keys(rewrites).length > 0 ? rewrites : undefined,
   });

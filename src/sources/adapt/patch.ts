@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { SkillmoatError } from '../../error.ts';
 import { sha256 } from '../../files/hash.ts';
 import { statOf } from '../../files/read.ts';
 import { textOf } from '../../files/text-of.ts';
-import { fileOf, type Bundle } from '../../skill/bundle.ts';
+import type { Bundle } from '../../skill/bundle.ts';
 import { executablesOf } from '../../skill/digest.ts';
 import { assertWithinLimits, type Limits } from '../../skill/limits.ts';
 import { applyPatch } from '../../skill/patch/apply-patch.ts';
@@ -35,9 +36,7 @@ export function withEdits(
     from: skill.bundle.digest,
     to: edited.digest,
     executables: executables.length > 0 ? executables : undefined,
-    replaced: skill.origin.wholePlugin
-      ? Object.fromEntries(edits.map(({ path }) => [path, fileOf(skill.bundle, path)?.sha256 ?? '']))
-      : undefined,
+    replaced: replacedBy(edits, skill),
   };
   return { skill: adapted(skill, { ...edited, oddities: skill.bundle.oddities }, { patch }), patchText };
 }
@@ -45,7 +44,10 @@ export function withEdits(
 /** Applies the patch that a lock records. Files that it was not made from stay as they are, and fail the caller's digest. */
 export function patchedAsLocked(skill: SourcedSkill, patch: LockedPatch, root: string, limits: Limits): SourcedSkill {
   if (skill.bundle.digest !== patch.from) return skill;
-  const bundle = patchedOrThrow(skill.bundle, readLockedPatch(root, patch), patch.file);
+  const edits = readLockedPatch(root, patch);
+  const bundle = patchedOrThrow(skill.bundle, edits, patch.file);
+  if (!isDeepStrictEqual(replacedBy(edits, skill), patch.replaced))
+    throw invalid(patch.file, 'replaces other files than its lock entry says');
   assertWithinLimits(bundle.files, limits, skill.name);
   return adapted(skill, bundle, { patch });
 }
@@ -72,6 +74,12 @@ export function readPatch(root: string, file: string): FileEdit[] {
   const text = textOf(readFileSync(join(root, file)));
   if (text === undefined) throw invalid(file, 'is not UTF-8 text');
   return parsePatch(text, file);
+}
+
+function replacedBy(edits: readonly FileEdit[], { bundle, origin }: SourcedSkill): LockedPatch['replaced'] {
+  if (!origin.wholePlugin) return undefined;
+  const hashes = new Map(bundle.files.map((file) => [file.path, file.sha256]));
+  return Object.fromEntries(edits.map(({ path }) => [path, hashes.get(path) ?? '']));
 }
 
 function invalid(file: string, problem: string): SkillmoatError {

@@ -21,7 +21,6 @@ import { inventoryPath, knownProjects } from '../../settings/inventory-state.ts'
 import { projectHere } from '../../settings/report-in-background.ts';
 import { pluginManifestPath } from '../../skill/plugin.ts';
 import { Pins } from '../../trust/pins.ts';
-import { refusalFinder } from '../../trust/refusals-here.ts';
 import { describeSkill, reportedText } from './reported-skill.ts';
 
 type Skills = InventoryReport['skills'];
@@ -79,14 +78,12 @@ async function skillsOf(context: Context, global: boolean): Promise<{ name: stri
   const listed = await list(context, { global });
   const plugins = listed.filter(({ path }) => existsSync(join(path, pluginManifestPath)));
   const catalogs = global || plugins.length > 0 ? await everyCatalog(context) : [];
-  const refusalsOf = plugins.length > 0 ? await refusalFinder(context) : undefined;
   const brought = new Map<string, { name: string; path: string; status: string }>();
   for (const { name, path, realPath, origin } of catalogs.flatMap(({ skills }) => skills)) {
     const plugin = plugins.find((each) => isInside(each.path, path));
     if ((origin !== 'plugin' && origin !== 'enterprise') || !(global || plugin) || brought.has(realPath)) continue;
-    // A plugin can be refused for one of its skills, and the others still load.
-    const [refusal] = (plugin && (await refusalsOf?.(path, basename(path)))) ?? [];
-    const status = refusal?.kind ?? (!plugin?.pinned ? 'unmanaged' : plugin.refusals ? 'ok' : plugin.status);
+    // The guard holds a plugin's skills to the whole of it.
+    const status = plugin?.pinned ? plugin.status : 'unmanaged';
     brought.set(realPath, { name, path, status });
   }
   return [...listed, ...brought.values()];
