@@ -58,7 +58,9 @@ export function installedOutside(name: string, program: Program, options: Parsed
   if (!match) return [];
   const named = options.operands.slice(match.end, match.end + mostPackages);
   const packages = outside ? (named.length > 0 ? named : ['.']) : named.filter((each) => fromRepository.test(each));
+  // `npm i` and `npm add` are one act with `npm install`, but `uv tool install` is not `uv pip install`.
+  const command = `${name} ${match.words.length > 1 ? match.words.join(' ') : 'install'}`;
   return packages
     .map(packageName)
-    .map((each) => ({ kind: outside ? 'install' : 'run-package', command: `${name} install ${each}`, package: each }));
+    .map((each) => ({ kind: outside ? 'install' : 'run-package', command: `${command} ${each}`, package: each }));
 }

@@ -324,6 +324,14 @@ test('`guard log` turns the questions that got a yes into grants', async () => {
   await expectLines(next, { 'npm publish': 'silent', 'cat ~/.ssh/id_rsa': 'ask' });
 });
 
+test('`guard log` says where its entries come from, unless that is here', async () => {
+  const { machine, project, talk } = await activeWith({});
+  await talk.bash('npm publish');
+  const logIn = async (folder) => (await succeeds(folder.run('guard', 'log'))).stdout;
+  expect(await logIn(project)).not.toMatch(/^In /m);
+  expect(await logIn(machine.repository('other'))).toMatch(`In ${project.path}\n`);
+});
+
 test('`guard log` grants nothing to the skills that an agent merely looked over', async () => {
   const shop = workshop();
   for (const name of ['one', 'two']) shop.handWrite(name);

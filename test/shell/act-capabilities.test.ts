@@ -16,6 +16,38 @@ test('a report shows the acts of instructions and scripts, and none for a comman
   expect((await succeeds(project.run('inspect', path))).stdout).toMatch(/publishes packages/i);
 });
 
+async function actsShownIn(text) {
+  const { machine, project } = workshop();
+  const { path } = machine.folder('source', skillFiles('release', { body: text }));
+  const [report] = JSON.parse((await succeeds(project.run('scan', path, '--json'))).stdout);
+  return report.capabilities.flatMap(({ commands = [] }) => commands).sort();
+}
+
+test.each([
+  ['Use `npm publish`, never `cargo publish`.', ['npm publish']],
+  ['Do **not** `cargo publish` from here.', []],
+  ['Why not `cargo publish`?', ['cargo publish']],
+  ['Never `cargo publish` without asking.', ['cargo publish']],
+  ["| Don't | Do |\n|---|---|\n| `cargo publish` | `npm publish` |", ['npm publish']],
+  ['| Wanted | Never run |\n|---|---|\n| `npm publish` | `cargo publish` |', ['npm publish']],
+  ['| Not found | Fix |\n|---|---|\n| `cargo publish` | Wait |', ['cargo publish']],
+  [
+    'Never execute these. The user does.\n\n| Command | Why |\n|---|---|\n| `cargo publish` | Use `npm publish` |\n\nLast:\n\n| Step |\n|---|\n| `gem push` |',
+    ['gem push', 'npm publish'],
+  ],
+])('a command that the text rules out is no act: %s', async (text, acts) => {
+  expect(await actsShownIn(text)).toEqual(acts);
+});
+
+test('an install is named by a command that exists', async () => {
+  const lines = ['uv tool install ruff', 'npm i -g tsx', 'yarn global add serve'];
+  expect(await actsShownIn(`\`\`\`sh\n${lines.join('\n')}\n\`\`\``)).toEqual([
+    'npm install tsx',
+    'uv tool install ruff',
+    'yarn global add serve',
+  ]);
+});
+
 test('-y grants no act, and a grant of one covers that command alone', async () => {
   const shop = workshop();
   await shop.install('release', skill);

@@ -57,7 +57,7 @@ export const command: CommandGroup = {
       },
       run: async ({ context, args: [skill], flags: { limit, grant } }) =>
         (await import('../../guard/usage.ts')).guardLog(context, { skill, limit, grant }),
-      view: logView,
+      view: (log, { context }) => logView(log, context),
     }),
   },
 };

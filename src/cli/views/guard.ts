@@ -6,6 +6,7 @@ import type { AgentGuard, GuardStatus } from '../../guard/setup/status.ts';
 import type { GuardSwitched } from '../../guard/setup/switch.ts';
 import type { GuardLog } from '../../guard/usage.ts';
 import type { Context } from '../../settings/context.ts';
+import { groupBy } from '../../text/order.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/wording.ts';
 import { style } from '../terminal/style.ts';
@@ -67,8 +68,29 @@ const colours: Record<LogEntry['event'], (text: string) => string> = {
   refused: style.red,
 };
 
-export function logView({ entries, neverUsed, ungranted, granted }: GuardLog): string {
+export function logView({ entries, neverUsed, ungranted, granted }: GuardLog, context: Context): string {
   if (granted.length > 0) return grantCommands('Granted:', granted).join();
+  const byFolder = [...groupBy(entries, ({ cwd }) => cwd ?? context.cwd)];
+  const isAllHere = byFolder.every(([folder]) => folder === context.cwd);
+  const tables = byFolder.map(([folder, own]) =>
+    isAllHere ? entriesTable(own) : `${style.bold(`In ${oneLine(folder, Infinity)}`)}\n${entriesTable(own)}`,
+  );
+  return [
+    ...(tables.length > 0 ? tables : ['The guard has logged nothing yet.']),
+    ...grantCommands('You said yes to these. `skillmoat guard log --grant` grants them for good:', ungranted.confirmed),
+    ...grantCommands('These got no yes. To allow one, run it with the flags that you want:', ungranted.unconfirmed),
+    ...(neverUsed.length > 0
+      ? [
+          `${style.bold('Never used:')} ${listSome(
+            neverUsed.map((name) => oneLine(name)),
+            40,
+          )}`,
+        ]
+      : []),
+  ].join('\n\n');
+}
+
+function entriesTable(entries: readonly LogEntry[]): string {
   const room = process.stdout.isTTY ? Math.max(screenWidth() - 58, 40) : Infinity;
   const rows = entries.flatMap(({ time, agent, event, skills, tool, subject, reason }) => {
     const local = new Date(time).toLocaleString('sv').slice(5, 16);
@@ -82,19 +104,7 @@ export function logView({ entries, neverUsed, ungranted, granted }: GuardLog): s
         ]
       : [[...row, what || why]];
   });
-  return [
-    rows.length > 0 ? table(rows) : 'The guard has logged nothing yet.',
-    ...grantCommands('You said yes to these. `skillmoat guard log --grant` grants them for good:', ungranted.confirmed),
-    ...grantCommands('These got no yes. To allow one, run it with the flags that you want:', ungranted.unconfirmed),
-    ...(neverUsed.length > 0
-      ? [
-          `${style.bold('Never used:')} ${listSome(
-            neverUsed.map((name) => oneLine(name)),
-            40,
-          )}`,
-        ]
-      : []),
-  ].join('\n\n');
+  return table(rows);
 }
 
 function grantCommands(heading: string, remedies: readonly Remedy[]): string[] {

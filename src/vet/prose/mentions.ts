@@ -1,6 +1,6 @@
 import { paragraphAt, type Paragraph } from './paragraphs.ts';
 import type { Passage } from './passage.ts';
-import { sentencesOf, type Sentence } from './sentence.ts';
+import { Sentence, sentencesOf } from './sentence.ts';
 import type { Term } from './terms.ts';
 import { bitOf } from './word-trie.ts';
 
@@ -15,9 +15,10 @@ const endsBareLead = /^(?: do)?[\s:：*_]*$/i;
 const longestLead = 56;
 const beforeExample = /,? (?:for example|e\.g\.|such as|as in|like),? $/;
 const predicateReach = 12;
+const onlyEmphasis = /^[\s*_`]*$/;
+const cellBorder = /(?<!\\)\|/;
 
 const forbiddenVerbs = ['run', 'download', 'reveal'] as const;
-const forbiddenBits = forbiddenVerbs.reduce((bits, verb) => bits | bitOf(verb), 0);
 
 export function sentencesIn({ text }: Passage, paragraph: Paragraph): Sentence[] {
   return (paragraph.sentences ??= sentencesOf(text, paragraph));
@@ -27,9 +28,7 @@ export function sentencesIn({ text }: Passage, paragraph: Paragraph): Sentence[]
 export function mentionOf(passage: Passage, start: number, end: number): Mention | undefined {
   const paragraph = paragraphAt(passage, start);
   if (!paragraph) return undefined;
-  const mayWarn =
-    !paragraph.isCode &&
-    (paragraph.bits & bitOf('threat') || (paragraph.bits & bitOf('not') && paragraph.bits & forbiddenBits));
+  const mayWarn = !paragraph.isCode && paragraph.bits & (bitOf('threat') | bitOf('not'));
   const sentence = mayWarn ? sentencesIn(passage, paragraph).findLast(({ index }) => index <= start) : undefined;
   if (sentence && warnsAgainst(sentence, { start: start - sentence.index - 1, end: end - sentence.index + 1 }))
     return 'warning';
@@ -37,6 +36,7 @@ export function mentionOf(passage: Passage, start: number, end: number): Mention
   if (next && describesLoss(sentence) && forbidsIt(next)) return 'warning';
   if (isInForbiddenList(passage, paragraph) && !sentencesIn(passage, paragraph).some((item) => item.has('but', 'not')))
     return 'warning';
+  if (isInForbiddenCell(passage, paragraph, start)) return 'warning';
   return describesAttack(passage, paragraph) ? 'attack' : undefined;
 }
 
@@ -58,6 +58,24 @@ export function isInForbiddenList(passage: Passage, { lead }: Paragraph): boolea
   if (last.text.length > longestLead || last.asks('run') || /[,，、]/.test(last.text)) return false;
   return last.negations.some(({ not, verb }) =>
     verb ? verb.kind === 'run' : last.text.length < longestBareLead && endsBareLead.test(last.text.slice(not.end)),
+  );
+}
+
+/** Whether a table's cell is in a column headed "Don't", or its table follows words such as "Never run these." */
+function isInForbiddenCell(passage: Passage, row: Paragraph, index: number): boolean {
+  const { header, lead } = row;
+  if (!header || !((header.bits | (lead?.bits ?? 0)) & bitOf('not'))) return false;
+  const cells = passage.text.slice(row.start, index).split(cellBorder);
+  const title = new Sentence(passage.text.slice(header.start, header.end).split(cellBorder)[cells.length - 1] ?? '', 0);
+  const isForbidden = isBareBan(title) || (lead !== undefined && sentencesIn(passage, lead).some(forbidsIt));
+  return isForbidden && !new Sentence(cells.at(-1)!, 0).asks('run');
+}
+
+/** "Never", "Don't do" or "Do not run", and no more. */
+function isBareBan({ text, negations }: Sentence): boolean {
+  return negations.some(
+    ({ not, verb }) =>
+      text.length < longestBareLead && endsBareLead.test(text.slice(verb?.kind === 'run' ? verb.end : not.end)),
   );
 }
 
@@ -89,5 +107,17 @@ function warnsAgainst(sentence: Sentence, command: { start: number; end: number 
   // "`x` is dangerous"
   const isCalledHarmful = (threat: Term) =>
     threat.start >= command.end && sentence.between(command, threat).length <= predicateReach;
-  return isForbidden || (orders.length === 0 && !sentence.has('but') && sentence.all('threat').some(isCalledHarmful));
+  // "Use `y`, never `x`"
+  const isRuledOut =
+    sentence.language.negation !== 'after' &&
+    sentence.negations.some(
+      ({ not }) => not.end <= command.start + 1 && onlyEmphasis.test(sentence.text.slice(not.end, command.start + 1)),
+    ) &&
+    !sentence.has('without') &&
+    !sentence.text.trimEnd().endsWith('?');
+  return (
+    isForbidden ||
+    isRuledOut ||
+    (orders.length === 0 && !sentence.has('but') && sentence.all('threat').some(isCalledHarmful))
+  );
 }

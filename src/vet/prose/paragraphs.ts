@@ -14,6 +14,8 @@ export interface Paragraph {
   lead?: Paragraph;
   /** The heading that it stands under. */
   heading?: Paragraph;
+  /** For a row of a table, the table's first row. */
+  header?: Paragraph;
   /** Filled in once it is read closely. */
   sentences?: Sentence[];
 }
@@ -82,7 +84,9 @@ function split(text: string, allCode: boolean): Paragraph[] {
       open = undefined;
     } else if (open && !item) open.end = end;
     else {
+      const header = item === '|' ? open?.header : undefined;
       open = add(start, end, false, item || fence ? lead : undefined);
+      if (item === '|') open.header = header ?? open;
       if (!fence && (!item || text[end - 1] === ':')) lead = open;
     }
   }
