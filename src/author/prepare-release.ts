@@ -61,7 +61,10 @@ export async function prepareRelease(
     );
   const { paths, skills: needs } = await (options.leftOutside ?? leftOutsideFinder(context))(folder, bundle);
   for (const sentence of paths)
-    if (!isTold(sentence)) context.warn(`${label}: ${sentence}; only \`skillmoat add\` from its repository brings it`);
+    if (!isTold(sentence))
+      context.warn(
+        `${label}: ${sentence}; it comes along only where the skill is added or published from its repository`,
+      );
 
   const report = await vetForRelease(context, path, bundle, options);
   const { name, description } = parseManifest(manifestBytes(bundle));

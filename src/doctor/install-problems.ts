@@ -39,7 +39,7 @@ async function drift(context: Context, scope: Scope, locked: string[]): Promise<
 
   for (const { name, status, places, refusals, brokenPatch } of checked) {
     const place = places.find((each) => each.status === 'modified');
-    if (status === 'modified' && place) {
+    if (status === 'modified' && place && refusals.length === 0) {
       const files = place.files?.length
         ? ` (${listSome(
             place.files.map(({ path }) => path),

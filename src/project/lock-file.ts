@@ -2,12 +2,11 @@ import { messageOf, SkillmoatError } from '../error.ts';
 import { readText } from '../files/read.ts';
 import { folderName } from '../skill/names.ts';
 import { closest } from '../text/closest.ts';
+import { conflictMarker } from '../text/conflict-marker.ts';
 import { isRecord } from '../text/record.ts';
 import { entryProblem, type LockEntry } from './lock-entry.ts';
 import type { Scope } from './scope.ts';
 import { storedEntry, unstoredEntry } from './stored-entry.ts';
-
-const conflictMarker = /^(<{7}|>{7})( |$)/m;
 
 export interface Lock {
   skills: Map<string, LockEntry>;

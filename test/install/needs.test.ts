@@ -315,12 +315,50 @@ it.for([{}, skill('quizzing', 'A\nwholly\nother\nkind\nof\nquiz\naltogether.\n',
   },
 );
 
-it("tells the user's own copy of a needed skill from a namesake", async () => {
-  const { project, add } = withSource({ ...skill('study', 'Run a /quizzing session.'), ...skill('quizzing') });
+it.for([
+  [['-g'], []],
+  [[], ['-g']],
+])('locks a need that another scope has in this one too, if it is the same version', async ([first, second]) => {
+  const { add } = withSource({ ...skill('study', 'Run a /quizzing session.'), ...skill('quizzing') });
+  await succeeds(add('quizzing', ...first));
+  const added = (await succeeds(add('study', '--json', ...second))).json();
+  expect(added.map(({ name }) => name)).toEqual(['study', 'quizzing']);
+});
+
+it.for(['older', 'edited'])("shadows no %s copy of a need that is the user's own", async (kind) => {
+  const { machine, project, source, add } = withSource({
+    ...skill('study', 'Run a /quizzing session.'),
+    ...skill('quizzing'),
+  });
   await succeeds(add('quizzing', '-g'));
-  const { stdout, stderr } = await succeeds(add('study'));
-  expect(stdout + stderr).toMatch(/needs the skill quizzing, which\s+you\s+have\s+for\s+all\s+projects/);
+  if (kind === 'older') source.commit(skill('quizzing', 'Newer.\n'));
+  else machine.home.write(skill('quizzing', 'Mine.\n', '.agents/skills/quizzing'));
+  const { stderr } = await succeeds(add('study'));
+  expect(stderr.replace(/\s+/g, ' ')).toContain('needs the skill quizzing; you have another version of it');
   expect(project.has('.agents/skills/quizzing')).toBe(false);
+});
+
+it('still needs a dropped skill that a link leads into', async () => {
+  const { project, source, lock, add } = withSource({
+    ...skill('study', 'First read [the rules](../quizzing/SKILL.md).'),
+    ...skill('quizzing'),
+  });
+  await succeeds(add('study'));
+  source.commit({ 'skills/quizzing': null, 'skills/study/more.md': 'More.\n' });
+  expect((await exits(1, project.run('update', '-y'))).stderr).not.toMatch(/no skill needs|not in the source/);
+  expect([lock().study.needs, project.has('.agents/skills/study/more.md')]).toEqual([['quizzing'], true]);
+});
+
+it.for(['a', 'b'])('follows a move to the namesake that is most like it, in %s', async (home) => {
+  const steps = 'Pair.\nAllow.\nDeny.\nList.\n';
+  const { project, source, lock, add } = withSource(skill('access', steps));
+  await succeeds(add('access'));
+  const moved = ['a', 'b'].map((each) =>
+    skill('access', each === home ? steps : `${steps}Old.\n`, `skills/${each}/access`),
+  );
+  source.commit(Object.assign({ 'skills/access': null }, ...moved));
+  await succeeds(project.run('update', '-y'));
+  expect(lock().access.skillPath).toBe(`skills/${home}/access/SKILL.md`);
 });
 
 it('takes no path for a need that a sentence only speaks of, nor an import in another language', async () => {

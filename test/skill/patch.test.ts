@@ -80,6 +80,7 @@ it.each([
   ['diff --git a/x b/x\nnew file mode 120000\n', 'p:2: a patch touches only regular files'],
   ['diff --git a/x b/y\nrename from x\n', 'p:1: expected'],
   ['diff --git a/x b/x\ndiff --git a/x b/x\n', 'second time'],
+  ['diff --git a/x b/x\n@@ -1 +1 @@\n-a\n<<<<<<< HEAD\n+b\n=======\n+c\n>>>>>>> main\n', ':4: it has merge conflict'],
   ['diff --git a/x b/x\n@@ -1,999999999 +1,999999999 @@\n', 'lines that its header counts'],
   ['diff --git a/x b/x\n@@ -1 +1 @@\n-a\n+b\n+c\n', 'p:5: this line'],
   ['', 'no line that starts'],

@@ -133,6 +133,23 @@ test('a skill that comes as a need arrives once it is approved, gets its fixes, 
   expect(statuses(await succeeds(provision()))).toEqual(['essays removed', 'outlines removed', 'sources removed']);
 });
 
+test('a need of a set reaches the user and each project, whichever has it first', async () => {
+  const { api } = team.admin;
+  const { machine, home, project, change } = await withSet('sailors', ['knots']);
+  const submitted = { params: { name: 'routes' }, query: { needs: 'charts' }, body: await skillArchive('routes') };
+  await team.publish('charts');
+  await api.approveSkill({ params: await api.submitSkill(submitted) });
+  await change({ skills: ['routes'] });
+  await succeeds(project.run('add', 'team:charts', '-y'));
+  await newer('charts');
+  await succeeds(project.run('provision', '-y'));
+  expect(home.read('.agents/skills/charts/SKILL.md')).toContain('Newer.');
+
+  const other = machine.repository('other');
+  await succeeds(other.run('add', 'team:routes', '-y'));
+  expect(Object.keys(other.readJson('skills-lock.json').skills)).toEqual(['charts', 'routes']);
+});
+
 test('--exclude leaves out a skill that one of a set needs, unless the set is required', async () => {
   const { api } = team.admin;
   const { provision, change } = await withSet('cooks', ['menus']);

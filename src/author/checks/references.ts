@@ -42,7 +42,7 @@ export function checkReferences(bundle: Bundle, manifest: Manifest): Remark[] {
       const top = /^(scripts|references|assets)\//.exec(places[0]!)?.[1];
       if (kind !== 'link' && !(isRoot && top && (kind === 'prose' || folders.has(top)))) continue;
       const fault = /^\.\.(\/|$)/.test(places[0]!)
-        ? 'is outside the skill; only `skillmoat add` from its repository brings it'
+        ? 'is outside the skill; it comes along only where the skill is added or published from its repository'
         : 'is not in the skill';
       reported.add(places[0]!);
       remarks.push(warning('broken-reference', line, `${oneLine(target, 120)} ${fault}`, file));

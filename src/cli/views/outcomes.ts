@@ -1,4 +1,5 @@
 import { shortPath } from '../../files/short-path.ts';
+import type { InProject } from '../../install/commands/recursive.ts';
 import type { Outcome } from '../../install/pipeline.ts';
 import type { Context } from '../../settings/context.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -91,12 +92,15 @@ function fittedTable(rows: readonly string[][]): string {
 }
 
 /** The way on for skills that were held back. */
-export function heldBackHint(outcomes: readonly Outcome[]): string | undefined {
+export function heldBackHint(outcomes: readonly InProject<Outcome>[]): string | undefined {
   const held = outcomes.flatMap(({ heldBack }) => heldBack ?? []);
   if (held.length === 0) return undefined;
   const flags = [...new Set(held.flatMap(({ flag }) => (flag ? `--${flag}` : [])))].sort();
   const how = flags.length > 0 ? `; to let one in, read its review, then name it and pass ${flags.join(' or ')}` : '';
-  return `${style.cyan('hint:')} ${count(held.length, 'skill was', 'skills were')} held back${how}`;
+  const where = outcomes.some(({ project }) => project)
+    ? '; run a command for a skill in the folder that it is listed under'
+    : '';
+  return `${style.cyan('hint:')} ${count(held.length, 'skill was', 'skills were')} held back${how}${where}`;
 }
 
 /** The `skills` CLI's fields as it writes them, with ours beside them. */

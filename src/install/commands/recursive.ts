@@ -75,5 +75,9 @@ function inProject(label: string, done: string[], error: unknown): unknown {
   if (!(error instanceof SkillmoatError)) return error;
   const before = done.length > 0 ? ` (done before it: ${listSome(done, 5)})` : '';
   const { code, message, kind, hint } = error;
-  return new SkillmoatError(code, `in ${label}${before}: ${message}`, { kind, hint, cause: error });
+  return new SkillmoatError(code, `in ${label}${before}: ${message}`, {
+    kind,
+    hint: hint && label !== '.' ? `in ${label}: ${hint}` : hint,
+    cause: error,
+  });
 }

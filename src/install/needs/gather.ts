@@ -21,9 +21,10 @@ import { announceOutside, outsideReader } from '../../sources/adapt/outside-file
 import { matchOffers } from '../../sources/match-offers.ts';
 import { withdrawScan } from '../../sources/scan-ahead.ts';
 import type { Session } from '../../sources/session.ts';
-import type { Needs, OpenSource } from '../../sources/source.ts';
+import type { Needs, OpenSource, SourcedSkill } from '../../sources/source.ts';
 import { sortedUnique } from '../../text/order.ts';
 import { withInheritedLicence, withLicenceToShow } from '../../trust/licence-facts.ts';
+import { anotherOfThatName, clashOf } from './at-hand.ts';
 import { withoutGaps } from './gaps.ts';
 import type { GatheredSkill, GatherOptions } from './gathered.ts';
 import { missingPlugin } from './plugin-parts.ts';
@@ -110,8 +111,8 @@ async function complete(
   const { origin, foundIn } = skill;
   const [needed, seeAlso, unmet] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
   const lack = (name: string, why: string) => unmet.has(name) || unmet.set(name, why);
-  const isTaken = (name: string) =>
-    atHand.isTaken(name) || members.some((other) => folderName(other.name) === folderName(name));
+  const isMember = (name: string) => members.some((other) => folderName(other.name) === folderName(name));
+  const isTaken = (name: string) => atHand.isTaken(name) || isMember(name);
 
   const [occasional, excluded] = [new Map<string, string>(), new Set<string>()];
   const present = (folder: string) => byFolder.get(folder)?.name ?? atHand.lockedAs(origin, folder);
@@ -122,12 +123,15 @@ async function complete(
     // Its source may have dropped the one that is installed, and still have a namesake.
     if (earlier?.needs?.includes(name)) return name;
     if (exclude.some((word) => matchOffers([offer], word).length > 0)) excluded.add(name);
-    if (isTaken(name) && atHand.usersOwn?.(origin, folder) === name)
-      lack(name, `${needs}, which you have for all projects; teammates get it only if you add it here too`);
-    else if (isTaken(name)) lack(name, `${needs}; you have another of that name, which is left as it is`);
+    let reading: Promise<SourcedSkill> | undefined;
+    const read = () => (reading ??= foundIn!.read(offer, { limits }));
+    const clash = isMember(name)
+      ? anotherOfThatName
+      : await clashOf(atHand, { name, origin, folder }, async () => (await read()).bundle.digest);
+    if (clash) lack(name, needs + clash);
     else if (noDeps || options.leavesOut?.(name) || excluded.has(name)) lack(name, `${needs}, which was left out`);
     else {
-      const found = await foundIn!.read(offer, { limits });
+      const found = await read();
       const { marketplace, via } = origin;
       const sibling = { ...found, foundIn, origin: { ...found.origin, marketplace, ...(via && { via }) } };
       members.push({ name, skill: sibling, neededBy: { name: member.name, place } });
@@ -152,6 +156,11 @@ async function complete(
     async present(folder) {
       const name = present(folder);
       return name && folderName(name);
+    },
+    isKept(name) {
+      const kept = earlier?.needs?.find((each) => folderName(each) === name);
+      if (kept) needed.add(kept);
+      return kept !== undefined;
     },
     unknown(reference, place) {
       const { name } = reference;

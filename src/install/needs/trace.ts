@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { SkillFile } from '../../skill/bundle.ts';
 import { pluginManifestPath } from '../../skill/plugin.ts';
 import { referencesOf } from '../../skill/references/file-references.ts';
@@ -16,6 +17,8 @@ export interface Guide {
   sibling: SiblingChoice;
   /** The same for a link that is no reason to add a skill, or to name it. */
   present: SiblingChoice;
+  /** Told of a path into a neighbour that the source lacks. It says whether an earlier version of that stays installed. */
+  isKept(folder: string): boolean;
   /** Told of each name that no skill of the source has. */
   unknown(reference: NameReference, place: string): void;
 }
@@ -47,7 +50,7 @@ export async function trace(home: Home, files: readonly SkillFile[], guide: Guid
       await followNames(home, guide, copy, names);
       for (const { reference, located } of paths.filter((each) => each.reference.base !== 'plugin' || !isPlugin)) {
         if (located) steps.push(...(await stepFor(home, guide.sibling, { reference, file: copy }, path, located)));
-        else if (copy === file.path) lost.push({ reference, file: copy });
+        else if (copy === file.path && !leadsToKept(guide, copy, reference)) lost.push({ reference, file: copy });
       }
     }
 
@@ -79,6 +82,11 @@ export async function trace(home: Home, files: readonly SkillFile[], guide: Guid
   for (const [path, file] of brought)
     if (!followed.has(path) && markdownFile.test(path)) await relink(home, guide, file, brought, result.rewrites);
   return { ...result, outside: [...brought.values()], unmet: [...result.unmet, ...brokenReferences(home, lost)] };
+}
+
+function leadsToKept(guide: Guide, file: string, { base, path }: PathReference): boolean {
+  const [up, folder] = posix.join(base === 'file' ? posix.dirname(file) : '', path).split('/');
+  return up === '..' && folder !== undefined && guide.isKept(folder);
 }
 
 /** Further reading brings nothing, but its links to what is installed anyway are made to resolve. */

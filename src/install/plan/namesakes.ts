@@ -4,12 +4,15 @@ import { SkillmoatError } from '../../error.ts';
 import { limitsOf, type Policy } from '../../policy/policy.ts';
 import { fileOf, type Bundle } from '../../skill/bundle.ts';
 import { manifestName } from '../../skill/manifest/manifest.ts';
+import { folderName } from '../../skill/names.ts';
 import { parentPath } from '../../skill/tree/tree.ts';
-import { fetchLocked, type LockedOptions } from '../../sources/fetch-locked.ts';
+import { asResult, fetchLocked, type LockedOptions } from '../../sources/fetch-locked.ts';
+import { inBatches } from '../../sources/in-batches.ts';
 import type { Session } from '../../sources/session.ts';
 import type { Origin, SourcedSkill } from '../../sources/source.ts';
+import { groupBy } from '../../text/order.ts';
 import { shellWord } from '../../text/wording.ts';
-import { keepsMostLines } from './renames.ts';
+import { keepsMostLines, renamesAmong } from './renames.ts';
 
 /** For `add` and `publish`: notes the skill that has this name so far, if it still stands elsewhere in the source and differs. */
 export async function withEarlierNamesake(
@@ -42,20 +45,47 @@ export async function withoutNamesakes(
       ? []
       : { found, at },
   );
-  const wanted = moved.flatMap(({ found: { name, origin }, at }) =>
-    [earlier[at]!, { ...earlier[at]!, skillPath: origin.skillPath }].map((pinned) => ({ name, origin: pinned })),
+  const asPinned = (at: number, { name, origin }: SourcedSkill, skillPath = origin.skillPath) => ({
+    name,
+    origin: { ...earlier[at]!, skillPath },
+  });
+  const pinned = await fetchLocked(
+    session,
+    moved.map(({ found, at }) => asPinned(at, found, earlier[at]!.skillPath)),
+    options,
   );
-  const then = await fetchLocked(session, wanted, options);
   const results = [...fetched];
+  for (const [index, move] of moved.entries())
+    results[move.at] = move.found = await closestNamesake(pinned[index]!, move.found, options.policy);
+  const beside = await fetchLocked(
+    session,
+    moved.map(({ found, at }) => asPinned(at, found)),
+    options,
+  );
   for (const [index, { found, at }] of moved.entries()) {
-    const [own, other] = [then[2 * index]!, then[2 * index + 1]!];
+    const [own, other] = [pinned[index]!, beside[index]!];
     if (own instanceof SkillmoatError || other instanceof SkillmoatError) continue;
-    const [ownText, otherText] = [own, other].map(({ bundle }) => fileOf(bundle, manifestName)?.sha256);
-    if (other.origin.skillPath === found.origin.skillPath && ownText !== otherText)
+    if (other.origin.skillPath === found.origin.skillPath && manifestOf(own)?.sha256 !== manifestOf(other)?.sha256)
       results[at] = gone(earlier[at]!, found);
   }
   return results;
 }
+
+/** Of the skills that have `found`'s name in its source, the one that is clearly most like `pinned`; else `found`. */
+async function closestNamesake(pinned: Fetched, found: SourcedSkill, policy: Policy): Promise<SourcedSkill> {
+  const { foundIn, name, origin } = found;
+  const was = pinned instanceof SkillmoatError ? undefined : manifestOf(pinned);
+  if (!was || !foundIn || origin.wholePlugin || was.sha256 === manifestOf(found)?.sha256) return found;
+  const offers = (await foundIn.discover()).filter((offer) => folderName(offer.name) === folderName(name));
+  const rivals = await inBatches(offers, (offer) => foundIn.read(offer, { limits: limitsOf(policy) }).catch(asResult));
+  const readable = [found, ...rivals.flatMap((rival) => (rival instanceof SkillmoatError ? [] : rival))];
+  const distinct = Array.from(groupBy(readable, (skill) => manifestOf(skill)?.sha256).values(), ([first]) => first);
+  const texts = distinct.flatMap((skill) => manifestOf(skill) ?? []).map((file) => ({ ...file, path: file.sha256 }));
+  const closest = renamesAmong([was], texts).get(was.path);
+  return distinct.find((skill) => manifestOf(skill)?.sha256 === closest) ?? found;
+}
+
+const manifestOf = ({ bundle }: SourcedSkill) => fileOf(bundle, manifestName);
 
 /** Why an update needs consent, if the skill is in another folder and has little of its text. Only a person can tell a rewrite from a namesake. */
 export function doubtfulMove(

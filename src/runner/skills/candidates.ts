@@ -39,6 +39,7 @@ export async function previewedCandidates(
   });
   const present = skillsAtHand(context, scope, lock);
   const atHand: AtHand = {
+    ...present,
     lockedAs: (origin, folder) => [present.lockedAs(origin, folder)].find((each) => !moving.includes(each!)),
     isTaken: (each) => !moving.includes(each) && present.isTaken(each),
   };

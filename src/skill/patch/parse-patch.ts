@@ -1,4 +1,5 @@
 import { SkillmoatError } from '../../error.ts';
+import { conflictMarker } from '../../text/conflict-marker.ts';
 import { assertSafePaths, provenanceName } from '../paths.ts';
 import { contextLines, noNewlineMarker, type Hunk } from '../text-diff.ts';
 import { carriageReturnMarker, type FileEdit } from './file-edit.ts';
@@ -29,6 +30,11 @@ export function parsePatch(text: string, label: string): FileEdit[] {
         hint: 'mend it, or restore it from git',
       }),
   };
+  const conflict = lines.findIndex((line) => conflictMarker.test(line));
+  if (conflict >= 0) {
+    reader.taken = conflict + 1;
+    throw reader.invalid('it has merge conflict markers');
+  }
   if (reader.taken < 0) throw reader.invalid(`it has no line that starts with "${fileStart.trim()}"`);
   const edits = new Map<string, FileEdit>();
   while (reader.taken < lines.length) {

@@ -17,7 +17,8 @@ export async function provision(context: Context, options: ProvisionOptions = {}
   const sets = await chooseSets(context, options);
   const own = await provisionAccount(context, options, lock);
   const ownNames = own.flatMap(({ name, status }) => (status === 'removed' ? [] : name));
-  const shared = await provisionSets(context, options, sets, ownNames);
+  // Sets are for every project, so the one that this runs in has no say.
+  const shared = await provisionSets({ ...context, cwd: context.home }, options, sets, ownNames);
   for (const set of sets) if (!set.isTaken) options.onOptionalSet?.(set);
   return [...own, ...shared];
 }
