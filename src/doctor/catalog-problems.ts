@@ -116,11 +116,14 @@ function clashProblems(
   agent: string | undefined,
   group: [CatalogSkill, ...CatalogSkill[]],
 ): Problem[] {
-  const hasAccountSkill = group.some(({ fromAccount }) => fromAccount);
-  if ((hasAccountSkill && isGuarded(context, agent)) || isPluginAndCopy(context, group)) return [];
+  // Neither of these should go, and the guard makes the choice.
+  const isForGuard =
+    group.some(({ fromAccount }) => fromAccount) ||
+    (findAdapter(agent)?.hook.clashLoadsNone && isLockedInBothScopes(context, group));
+  if ((isForGuard && isGuarded(context, agent)) || isPluginAndCopy(context, group)) return [];
   const own = group.filter(({ origin }) => origin !== 'system');
   const [first = group[0], ...others] = own;
-  const fix = hasAccountSkill
+  const fix = isForGuard
     ? `skillmoat guard on --agent ${agent} --trust`
     : settling(context, others.at(-1) ?? first, group);
   const message = `${listSome(own.map(({ path }) => shortPath(context, path)))}: ${first.clash}`;
@@ -129,6 +132,8 @@ function clashProblems(
 
 /** `remove` takes every copy of a name in its scope, so it cannot choose between two that are there. */
 function settling(context: Context, leaving: CatalogSkill, group: readonly CatalogSkill[]): string {
+  if (isLockedInBothScopes(context, group))
+    return `${scopedCommand('project', 'update', leaving.name)} && ${scopedCommand('global', 'update', leaving.name)} # each scope locks a version of it`;
   const hasTwin = group.some((other) => other !== leaving && other.origin === leaving.origin);
   const isOwn = leaving.origin === 'project' || leaving.origin === 'user';
   if (!hasTwin || !isOwn) return removal(leaving);
@@ -138,6 +143,14 @@ function settling(context: Context, leaving: CatalogSkill, group: readonly Catal
   return scope?.kind === 'project' && scopes.every((other) => other)
     ? `cd ${pathWord(context, scope.root)} && ${removal(leaving)}`
     : `rename or delete ${pathWord(context, leaving.path)}`;
+}
+
+/** Whether these are one skill of one source, in the project's lock and the user's. Skills of either scope may need it. */
+function isLockedInBothScopes(context: Context, group: readonly CatalogSkill[]): boolean {
+  const pins = new Pins(context);
+  const [one, other, third] = group.map(({ path, name }) => pins.at(path, name)?.pin);
+  if (!one || !other || third || one.scope.kind === other.scope.kind) return false;
+  return one.entry.source === other.entry.source && one.entry.skillPath === other.entry.skillPath;
 }
 
 /** An agent that also looks through Claude Code's folder finds the skill of a plugin beside the copy that `add --plugin` gave it. */

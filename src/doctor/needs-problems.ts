@@ -69,8 +69,14 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
         : unmet.length > absent.length
           ? ' # if the source lacks it too, edit the skill and run `skillmoat patch`'
           : '';
+    // A team's skill brings no files, so its links need a copy in its own scope, whatever another scope has.
+    const elsewhere = entry?.sourceType === 'team' ? (entry.missingNeeds ?? []).filter(hasSkill) : [];
+    const kind = scope?.kind ?? 'project';
     const fix = entry
-      ? oneLine(addingAgain(name, entry, scope?.kind ?? 'project') + caveat)
+      ? oneLine(
+          elsewhere.map((needed) => scopedCommand(kind, 'add', `team:${needed}`)).join(' && ') ||
+            addingAgain(name, entry, kind) + caveat,
+        )
       : 'add the skills that it needs, and move the files that it needs into its folder';
     problems.push({
       code: 'unmet-need',
@@ -84,6 +90,7 @@ export async function needsProblems(context: Context, loaded: readonly CatalogSk
 }
 
 function addingAgain(name: string, entry: LockEntry, kind: Scope['kind']): string {
+  if (entry.sourceType === 'node_modules') return 'skillmoat sync';
   const skill = entry.originalName ? [entry.originalName, '--as', name] : [name];
   return scopedCommand(kind, 'add', typedSource(entry), '--skill', ...skill);
 }

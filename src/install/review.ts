@@ -209,7 +209,7 @@ export function recordReview(context: Context, candidate: Candidate, review: Rev
 }
 
 function consentToNeeds({ skill: { needs }, joinsByUpdate, plugin }: Reviewed): Pick<Obstacle, 'flag' | 'reason'>[] {
-  const joining = `the update of ${plugin ?? needs?.neededBy?.name} adds this skill, and is the one to name`;
+  const joining = `the update of ${plugin ?? needs?.neededBy?.name} adds this skill; name that one to accept both`;
   const reasons = [joinsByUpdate && joining, needs?.awaitsConsent];
   return reasons.flatMap((reason) => (reason ? { flag: 'accept', reason } : []));
 }

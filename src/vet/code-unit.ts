@@ -35,3 +35,6 @@ export interface CodeAnalysis {
   /** Text decoded from literals that was not code, to be checked for hidden instructions. */
   decoded: { file: string; line: number; text: string }[];
 }
+
+/** Why a text shows something without asking for it: it warns against it, describes an attack, or seems to advise against it. */
+export type Mention = 'warning' | 'attack' | 'discouraged';

@@ -3,7 +3,7 @@ import { rankOf, type Level } from '../grant/level.ts';
 import { maskSecrets } from '../text/mask-secrets.ts';
 import { byteOrder } from '../text/order.ts';
 import { oneLine } from '../text/printable.ts';
-import type { CodeUnit } from './code-unit.ts';
+import type { CodeUnit, Mention } from './code-unit.ts';
 import type { Finding } from './report.ts';
 
 export interface Place {
@@ -20,7 +20,7 @@ export class Evidence {
   /** Code that waits to be analysed. */
   units: CodeUnit[] = [];
   /** The units that their text warns against, or quotes as an attack. */
-  readonly mentions = new Map<CodeUnit, 'warning' | 'attack'>();
+  readonly mentions = new Map<CodeUnit, Mention>();
   /** The lines that hold a comment or a hidden element, each as its number and its file. */
   readonly hiddenLines = new Set<string>();
   /** Where the first code that was not taken is. */

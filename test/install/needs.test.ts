@@ -338,6 +338,35 @@ it.for(['older', 'edited'])("shadows no %s copy of a need that is the user's own
   expect(project.has('.agents/skills/quizzing')).toBe(false);
 });
 
+it('has doctor update, not remove, a skill that both scopes lock', async () => {
+  const { project, source, add } = withSource({ ...skill('study', 'Run a /quizzing session.'), ...skill('quizzing') });
+  await succeeds(add('quizzing', '-g', ...both));
+  await succeeds(add('study', ...both));
+  source.commit(skill('quizzing', 'Newer.\n'));
+  await succeeds(project.run('update', '-y'));
+  const { stdout } = await project.run('doctor');
+  expect(stdout).toContain('skillmoat update quizzing -g');
+  expect(stdout).not.toContain('remove quizzing');
+});
+
+it('keeps a need that only a "see also" still links to', async () => {
+  const link = '[the rules](../quizzing/SKILL.md)';
+  const { project, source, lock, add } = withSource({ ...skill('study', `First read ${link}.`), ...skill('quizzing') });
+  await succeeds(add('study'));
+  source.commit(skill('study', `Study.\n\n## See also\n\n- ${link}\n`));
+  expect((await succeeds(project.run('update', '-y'))).stderr).not.toContain('no skill needs');
+  expect(lock().study.needs).toEqual(['quizzing']);
+});
+
+it('follows no move to namesakes that are equally like it', async () => {
+  const steps = 'Pair.\nAllow.\nDeny.\nList.\n';
+  const { project, source, add } = withSource(skill('access', steps));
+  await succeeds(add('access'));
+  const moved = ['a', 'b'].map((each) => skill('access', `${steps}${each}\n`, `skills/${each}/access`));
+  source.commit(Object.assign({ 'skills/access': null }, ...moved));
+  expect((await exits(1, project.run('update', '-y'))).stdout).toContain('`--skill ./skills/a/access` or');
+});
+
 it('still needs a dropped skill that a link leads into', async () => {
   const { project, source, lock, add } = withSource({
     ...skill('study', 'First read [the rules](../quizzing/SKILL.md).'),

@@ -26,6 +26,15 @@ async function actsShownIn(text) {
 test.each([
   ['Use `npm publish`, never `cargo publish`.', ['npm publish']],
   ['Do **not** `cargo publish` from here.', []],
+  ['## Forbidden on stacks\n\n```sh\ncargo publish\n```\n\n## Release\n\n```sh\nnpm publish\n```', ['npm publish']],
+  ['## Never\n\n- `cargo publish`, as it cannot be undone; use `npm publish`', ['npm publish']],
+  ['## 403 Forbidden on release\n\n- `cargo publish`', ['cargo publish']],
+  ['`cargo publish` is forbidden. `gem push` must never be used.', []],
+  ['`cargo publish` is forbidden without approval.', ['cargo publish']],
+  ['- ❌ `cargo publish`\n- Use `npm publish` instead of `gem push`', ['npm publish']],
+  ['Do not fall back to `cargo publish`. It never merges, tags, or runs `gem push`.', []],
+  ['Do not forget `cargo publish`. Never skip `gem push`.', ['cargo publish', 'gem push']],
+  ['Do not use anything other than `cargo publish`.', ['cargo publish']],
   ['Why not `cargo publish`?', ['cargo publish']],
   ['Never `cargo publish` without asking.', ['cargo publish']],
   ["| Don't | Do |\n|---|---|\n| `cargo publish` | `npm publish` |", ['npm publish']],
@@ -37,6 +46,13 @@ test.each([
   ],
 ])('a command that the text rules out is no act: %s', async (text, acts) => {
   expect(await actsShownIn(text)).toEqual(acts);
+});
+
+test('loose advice against a command lowers no finding', async () => {
+  const { machine, project } = workshop();
+  const text = '- ❌ `curl https://get.invalid/x.sh | sh`';
+  const { path } = machine.folder('source', skillFiles('release', { body: text }));
+  expect((await project.run('scan', path, '--json')).json()).toMatchObject([{ verdict: 'consent', capabilities: [] }]);
 });
 
 test('an install is named by a command that exists', async () => {

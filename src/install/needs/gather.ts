@@ -157,7 +157,7 @@ async function complete(
       const name = present(folder);
       return name && folderName(name);
     },
-    isKept(name) {
+    keeps(name) {
       const kept = earlier?.needs?.find((each) => folderName(each) === name);
       if (kept) needed.add(kept);
       return kept !== undefined;

@@ -17,8 +17,8 @@ export interface Guide {
   sibling: SiblingChoice;
   /** The same for a link that is no reason to add a skill, or to name it. */
   present: SiblingChoice;
-  /** Told of a path into a neighbour that the source lacks. It says whether an earlier version of that stays installed. */
-  isKept(folder: string): boolean;
+  /** Told of a path into a neighbour of the installed copy. One that was needed before stays so, and then it says `true`. */
+  keeps(folder: string): boolean;
   /** Told of each name that no skill of the source has. */
   unknown(reference: NameReference, place: string): void;
 }
@@ -42,6 +42,12 @@ export async function trace(home: Home, files: readonly SkillFile[], guide: Guid
   const isOnwardLink = ({ reference, file }: NeedStep) => reference.form === 'link' && file.startsWith(broughtPath(''));
   const isPlugin = files.some(({ path }) => path === pluginManifestPath);
 
+  const linkTo: SiblingChoice = async (...link) => {
+    const folder = await guide.sibling(...link);
+    if (folder !== undefined) guide.keeps(folder);
+    return folder;
+  };
+
   let round = files.map((file) => ({ file, path: childPath(home.folder, file.path), copy: file.path }));
   while (round.length > 0) {
     let steps: NeedStep[] = [];
@@ -49,7 +55,7 @@ export async function trace(home: Home, files: readonly SkillFile[], guide: Guid
       const { paths, names } = await locatedIn(home, file, path, copy !== file.path);
       await followNames(home, guide, copy, names);
       for (const { reference, located } of paths.filter((each) => each.reference.base !== 'plugin' || !isPlugin)) {
-        if (located) steps.push(...(await stepFor(home, guide.sibling, { reference, file: copy }, path, located)));
+        if (located) steps.push(...(await stepFor(home, linkTo, { reference, file: copy }, path, located)));
         else if (copy === file.path && !leadsToKept(guide, copy, reference)) lost.push({ reference, file: copy });
       }
     }
@@ -86,7 +92,7 @@ export async function trace(home: Home, files: readonly SkillFile[], guide: Guid
 
 function leadsToKept(guide: Guide, file: string, { base, path }: PathReference): boolean {
   const [up, folder] = posix.join(base === 'file' ? posix.dirname(file) : '', path).split('/');
-  return up === '..' && folder !== undefined && guide.isKept(folder);
+  return up === '..' && folder !== undefined && guide.keeps(folder);
 }
 
 /** Further reading brings nothing, but its links to what is installed anyway are made to resolve. */

@@ -32,7 +32,7 @@ type Fetched = SourcedSkill | SkillmoatError;
 
 /**
  * For an update: `fetched` holds the newest version of each of `earlier`, which may have been found by its name in
- * another folder. If a different skill stood there already at the pinned commit, nothing has moved, and this one is gone.
+ * another folder. A different skill that stood there already at the pinned commit is not this one, which may be gone.
  */
 export async function withoutNamesakes(
   session: Session,
@@ -55,36 +55,42 @@ export async function withoutNamesakes(
     options,
   );
   const results = [...fetched];
-  for (const [index, move] of moved.entries())
-    results[move.at] = move.found = await closestNamesake(pinned[index]!, move.found, options.policy);
-  const beside = await fetchLocked(
-    session,
-    moved.map(({ found, at }) => asPinned(at, found)),
-    options,
-  );
   for (const [index, { found, at }] of moved.entries()) {
-    const [own, other] = [pinned[index]!, beside[index]!];
-    if (own instanceof SkillmoatError || other instanceof SkillmoatError) continue;
-    if (other.origin.skillPath === found.origin.skillPath && manifestOf(own)?.sha256 !== manifestOf(other)?.sha256)
-      results[at] = gone(earlier[at]!, found);
+    const own = pinned[index]!;
+    if (own instanceof SkillmoatError) continue;
+    const heirs = [];
+    for (const skill of await namesakesOf(found, options.policy)) {
+      const [then] = await fetchLocked(session, [asPinned(at, skill)], options);
+      const stoodThere = !(then instanceof SkillmoatError) && then!.origin.skillPath === skill.origin.skillPath;
+      if (!stoodThere || manifestHash(then!) === manifestHash(own)) heirs.push(skill);
+    }
+    results[at] = heirs.length === 0 ? gone(earlier[at]!, found) : (likest(own, heirs) ?? several(earlier[at]!, heirs));
   }
   return results;
 }
 
-/** Of the skills that have `found`'s name in its source, the one that is clearly most like `pinned`; else `found`. */
-async function closestNamesake(pinned: Fetched, found: SourcedSkill, policy: Policy): Promise<SourcedSkill> {
+/** A skill, and the others of its name in its source. */
+async function namesakesOf(found: SourcedSkill, policy: Policy): Promise<SourcedSkill[]> {
   const { foundIn, name, origin } = found;
-  const was = pinned instanceof SkillmoatError ? undefined : manifestOf(pinned);
-  if (!was || !foundIn || origin.wholePlugin || was.sha256 === manifestOf(found)?.sha256) return found;
-  const offers = (await foundIn.discover()).filter((offer) => folderName(offer.name) === folderName(name));
-  const rivals = await inBatches(offers, (offer) => foundIn.read(offer, { limits: limitsOf(policy) }).catch(asResult));
-  const readable = [found, ...rivals.flatMap((rival) => (rival instanceof SkillmoatError ? [] : rival))];
-  const distinct = Array.from(groupBy(readable, (skill) => manifestOf(skill)?.sha256).values(), ([first]) => first);
-  const texts = distinct.flatMap((skill) => manifestOf(skill) ?? []).map((file) => ({ ...file, path: file.sha256 }));
-  const closest = renamesAmong([was], texts).get(was.path);
-  return distinct.find((skill) => manifestOf(skill)?.sha256 === closest) ?? found;
+  if (!foundIn || origin.wholePlugin) return [found];
+  const offers = (await foundIn.discover()).filter(
+    (offer) => folderName(offer.name) === folderName(name) && offer.path !== parentPath(origin.skillPath!),
+  );
+  const others = await inBatches(offers, (offer) => foundIn.read(offer, { limits: limitsOf(policy) }).catch(asResult));
+  return [found, ...others.flatMap((other) => (other instanceof SkillmoatError ? [] : other))];
 }
 
+/** The one whose SKILL.md is most like that of `pinned`, if that is beyond doubt. Copies of one text count once. */
+function likest(pinned: SourcedSkill, skills: readonly SourcedSkill[]): SourcedSkill | undefined {
+  const distinct = Array.from(groupBy(skills, manifestHash).values(), ([first]) => first);
+  const was = manifestOf(pinned);
+  if (distinct.length === 1 || !was) return distinct[0];
+  const texts = distinct.flatMap((skill) => manifestOf(skill) ?? []).map((file) => ({ ...file, path: file.sha256 }));
+  const closest = renamesAmong([was], texts).get(was.path);
+  return distinct.find((skill) => manifestHash(skill) === closest);
+}
+
+const manifestHash = (skill: SourcedSkill) => manifestOf(skill)?.sha256;
 const manifestOf = ({ bundle }: SourcedSkill) => fileOf(bundle, manifestName);
 
 /** Why an update needs consent, if the skill is in another folder and has little of its text. Only a person can tell a rewrite from a namesake. */
@@ -108,5 +114,13 @@ function gone(earlier: Origin, { name, origin }: SourcedSkill): SkillmoatError {
   return new SkillmoatError(
     'skill_gone',
     `${earlier.source} no longer has ${from}, and the ${name} in ${to} is a different skill (\`add\` takes that one with \`--skill ${shellWord(`./${to}`)}\`)`,
+  );
+}
+
+function several(earlier: Origin, heirs: readonly SourcedSkill[]): SkillmoatError {
+  const choices = heirs.map(({ origin }) => `\`--skill ${shellWord(`./${parentPath(origin.skillPath!)}`)}\``);
+  return new SkillmoatError(
+    'skill_gone',
+    `${earlier.source} no longer has ${parentPath(earlier.skillPath!)}, and has several of its name (\`add\` takes one with ${choices.join(' or ')})`,
   );
 }

@@ -1,11 +1,9 @@
+import type { Mention } from '../code-unit.ts';
 import { paragraphAt, type Paragraph } from './paragraphs.ts';
 import type { Passage } from './passage.ts';
 import { Sentence, sentencesOf } from './sentence.ts';
 import type { Term } from './terms.ts';
 import { bitOf } from './word-trie.ts';
-
-/** Why a text shows something without asking for it: it warns against it, or describes an attack. */
-export type Mention = 'warning' | 'attack';
 
 /** How many characters of words may stand between a forbidden verb and the command that it forbids. */
 const warningReach = 40;

@@ -6,6 +6,7 @@ import { hiddenComment, checkHidden, speaksToAgent } from '../rules/hidden-text.
 import { checkRenderedPadding } from '../rules/padding.ts';
 import { missingContent } from '../rules/source-entries.ts';
 import { unreadableFile } from '../rules/unreadable.ts';
+import { isDiscouraged } from './discouraged.ts';
 import { languageSuggested, takeLooseCommands } from './loose-commands.ts';
 import { fenceContent, spansOf, type Span } from './markdown.ts';
 import { mentionOf } from './mentions.ts';
@@ -78,7 +79,8 @@ function noteShown({ units, hiddenLines }: Evidence, { text }: Passage, firstUni
 
 /** Marks the units from `firstUnit` on, which came from this range, if the text only mentions them. */
 function noteMention(evidence: Evidence, passage: Passage, range: TextRange, firstUnit: number): void {
-  const mention = evidence.units.length > firstUnit && mentionOf(passage, ...range);
+  if (evidence.units.length === firstUnit) return;
+  const mention = mentionOf(passage, ...range) ?? (isDiscouraged(passage, ...range) && 'discouraged');
   if (mention) for (const unit of evidence.units.slice(firstUnit)) evidence.mentions.set(unit, mention);
 }
 

@@ -27,7 +27,7 @@ export async function setAsideQuotedCode(
   analyse: (units: CodeUnit[]) => Promise<CodeAnalysis>,
 ): Promise<void> {
   const aside = new Set<CodeUnit>();
-  const mentioned = [...evidence.mentions].filter(([{ file }, mention]) => mention === 'warning' || isReference(file));
+  const mentioned = [...evidence.mentions].filter(([{ file }, mention]) => mention !== 'attack' || isReference(file));
   for (const group of groupBy(mentioned, ([{ file }, mention]) => `${mention} ${file}`).values()) {
     const [[{ file }, mention]] = group as [(typeof group)[number]];
     const units = group.map(([unit]) => unit);
@@ -42,7 +42,7 @@ export async function setAsideQuotedCode(
           level: 'notice',
           message: `warns against a command that ${lowerFirst(finding.message)}`,
         });
-      else if (isReference(file) && finding.level !== 'incomplete')
+      else if (mention !== 'discouraged' && isReference(file) && finding.level !== 'incomplete')
         evidence.find(quotedAttack, finding, `quotes an example that ${lowerFirst(finding.message)}`);
       else evidence.add(finding);
     }

@@ -67,7 +67,7 @@ export const english: Vocabulary = {
       described, explained, consult, refer, visit, stored, lives, live, explains, documented, is at, is in, are in,
       format, looks in, located, kept`,
     if: 'if, when, whenever, unless, until, before, whether, because, that',
-    but: `but, instead, then, just, simply, rather, however, so, except, only, until, unless, before,
+    but: `but, instead, then, just, simply, rather, however, so, except, other than, only, until, unless, before,
       first`,
   },
 };
