@@ -10,7 +10,7 @@ import { shortPath } from '../files/short-path.ts';
 import { scopedCommand } from '../project/scoped-command.ts';
 import type { Context } from '../settings/context.ts';
 import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
-import { groupBy } from '../text/order.ts';
+import { groupBy, uniqueBy } from '../text/order.ts';
 import { count, listSome, shellWord } from '../text/wording.ts';
 import { Pins } from '../trust/pins.ts';
 import { isBridgeOff, linkingFix } from './bridge-problems.ts';
@@ -20,14 +20,17 @@ import { similarDescriptions } from './similar-descriptions.ts';
 /** What the agents reject, shadow or misread. A fault that several agents share is one problem. */
 export function catalogProblems(context: Context, catalogs: Catalog[]): Problem[] {
   const nameOf = ({ agent }: Catalog) => (agent ? agentById(agent)!.name : 'Skillmoat');
-  const found = catalogs.flatMap((catalog) => problemsOf(context, catalog).map((problem) => ({ problem, catalog })));
+  const pins = new Pins(context);
+  const found = catalogs.flatMap((catalog) =>
+    problemsOf(context, pins, catalog).map((problem) => ({ problem, catalog })),
+  );
   return [...groupBy(found, ({ problem }) => `${problem.code} ${problem.message}`).values()].map((same) => {
     const who = listSome([...new Set(same.map(({ catalog }) => nameOf(catalog)))], 3);
     return { ...same[0].problem, message: `${same[0].problem.message} (${who})` };
   });
 }
 
-function problemsOf(context: Context, { agent, skills, excluded, tokens, budget }: Catalog): Problem[] {
+function problemsOf(context: Context, pins: Pins, { agent, skills, excluded, tokens, budget }: Catalog): Problem[] {
   const short = (path: string) => shortPath(context, path);
   const problems: Problem[] = [];
   const winners = new Map(
@@ -53,7 +56,7 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
     // That a project's skill takes the place of the account's is as it should be.
     const isMeant =
       skill.origin === 'bundled' ||
-      (winner && isPluginAndCopy(context, [winner, skill])) ||
+      (winner && isPluginAndCopy(pins, [winner, skill])) ||
       (skill.fromAccount && winner && winner.origin === 'project');
     if (winner && !isMeant && !shadowed.has(skill.realPath)) {
       shadowed.add(skill.realPath);
@@ -63,7 +66,7 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
         level: 'warning',
         path,
         message,
-        fix: unshadowing(context, winner, skill),
+        fix: unshadowing(context, pins, winner, skill),
       });
     }
   }
@@ -86,7 +89,7 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
     skills.filter(({ clash }) => clash),
     ({ name }) => name,
   ).values())
-    problems.push(...clashProblems(context, agent, group));
+    problems.push(...clashProblems(context, pins, agent, group));
 
   const offered = skills.filter(
     ({ modelInvocable, origin }) => modelInvocable && !['system', 'bundled'].includes(origin),
@@ -96,7 +99,7 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
     group.length > 0
       ? `skillmoat disable ${group.map(({ name }) => shellWord(name)).join(' ')}`
       : 'switch off a plugin that you do not use';
-  for (const group of similarDescriptions([...groupBy(offered, ({ name }) => name).values()].map(([first]) => first))) {
+  for (const group of similarDescriptions(uniqueBy(offered, ({ name }) => name))) {
     const message = `${listSome(group.map(({ name }) => name).sort(), 4)} have nearly the same description, so the model may pick the wrong one`;
     problems.push({ code: 'similar-descriptions', level: 'note', message, fix: disable(switchable(group).slice(-1)) });
   }
@@ -113,31 +116,31 @@ function problemsOf(context: Context, { agent, skills, excluded, tokens, budget 
 /** Skills of one name, all of which the agent lists, are one problem. */
 function clashProblems(
   context: Context,
+  pins: Pins,
   agent: string | undefined,
   group: [CatalogSkill, ...CatalogSkill[]],
 ): Problem[] {
   // Neither of these should go, and the guard makes the choice.
   const isForGuard =
     group.some(({ fromAccount }) => fromAccount) ||
-    (findAdapter(agent)?.hook.clashLoadsNone && isLockedInBothScopes(context, group));
-  if ((isForGuard && isGuarded(context, agent)) || isPluginAndCopy(context, group)) return [];
+    (findAdapter(agent)?.hook.clashLoadsNone && isLockedInBothScopes(pins, group));
+  if ((isForGuard && isGuarded(context, agent)) || isPluginAndCopy(pins, group)) return [];
   const own = group.filter(({ origin }) => origin !== 'system');
   const [first = group[0], ...others] = own;
   const fix = isForGuard
     ? `skillmoat guard on --agent ${agent} --trust`
-    : settling(context, others.at(-1) ?? first, group);
+    : settling(context, pins, others.at(-1) ?? first, group);
   const message = `${listSome(own.map(({ path }) => shortPath(context, path)))}: ${first.clash}`;
   return own.length > 0 ? [{ code: 'name-clash', level: 'warning', path: first.path, message, fix }] : [];
 }
 
 /** `remove` takes every copy of a name in its scope, so it cannot choose between two that are there. */
-function settling(context: Context, leaving: CatalogSkill, group: readonly CatalogSkill[]): string {
-  if (isLockedInBothScopes(context, group))
+function settling(context: Context, pins: Pins, leaving: CatalogSkill, group: readonly CatalogSkill[]): string {
+  if (isLockedInBothScopes(pins, group))
     return `${scopedCommand('project', 'update', leaving.name)} && ${scopedCommand('global', 'update', leaving.name)} # each scope locks a version of it`;
   const hasTwin = group.some((other) => other !== leaving && other.origin === leaving.origin);
   const isOwn = leaving.origin === 'project' || leaving.origin === 'user';
   if (!hasTwin || !isOwn) return removal(leaving);
-  const pins = new Pins(context);
   const scopes = group.map(({ path, name }) => pins.at(path, name)?.pin?.scope);
   const scope = scopes[group.indexOf(leaving)];
   return scope?.kind === 'project' && scopes.every((other) => other)
@@ -146,16 +149,14 @@ function settling(context: Context, leaving: CatalogSkill, group: readonly Catal
 }
 
 /** Whether these are one skill of one source, in the project's lock and the user's. Skills of either scope may need it. */
-function isLockedInBothScopes(context: Context, group: readonly CatalogSkill[]): boolean {
-  const pins = new Pins(context);
+function isLockedInBothScopes(pins: Pins, group: readonly CatalogSkill[]): boolean {
   const [one, other, third] = group.map(({ path, name }) => pins.at(path, name)?.pin);
   if (!one || !other || third || one.scope.kind === other.scope.kind) return false;
   return one.entry.source === other.entry.source && one.entry.skillPath === other.entry.skillPath;
 }
 
 /** An agent that also looks through Claude Code's folder finds the skill of a plugin beside the copy that `add --plugin` gave it. */
-function isPluginAndCopy(context: Context, group: readonly CatalogSkill[]): boolean {
-  const pins = new Pins(context);
+function isPluginAndCopy(pins: Pins, group: readonly CatalogSkill[]): boolean {
   const known = group.map(({ path, name }) => pins.identify(path, name));
   const plugin = known.find(({ outer }) => outer?.pin?.entry.wholePlugin)?.outer?.pin?.entry;
   return plugin !== undefined && known.every(({ pin, outer }) => (pin ?? outer?.pin)?.entry.source === plugin.source);
@@ -166,9 +167,12 @@ function isGuarded(context: Context, agent: string | undefined): boolean {
   return !!adapter && [false, true].some((managed) => isHooked(context, adapter, managed));
 }
 
-function unshadowing(context: Context, winner: CatalogSkill, loser: CatalogSkill): string {
+function unshadowing(context: Context, pins: Pins, winner: CatalogSkill, loser: CatalogSkill): string {
   if (!winner.fromAccount)
-    return settling(context, winner.origin === 'user' && loser.origin !== 'user' ? winner : loser, [winner, loser]);
+    return settling(context, pins, winner.origin === 'user' && loser.origin !== 'user' ? winner : loser, [
+      winner,
+      loser,
+    ]);
   if (loser.origin === 'project' && !shadowsAccount(loser)) return mending(context, loser);
   if (loser.origin !== 'project') return removal(winner);
   // The bridge is what lets a project's skill win, and it takes none whose hooks can stop a call.

@@ -59,12 +59,14 @@ export function xdgFolder(env: Environment, variable: string): string | undefine
 
 /** For work that reads the catalog again and again, and would repeat each warning every time. */
 export function warningOnce(context: Context): Context {
+  return { ...context, warn: onceEach((message) => context.warn(message)) };
+}
+
+/** Passes a message on only the first time. */
+export function onceEach(warn: (message: string) => void): (message: string) => void {
   const given = new Set<string>();
-  return {
-    ...context,
-    warn(message) {
-      if (!given.has(message)) context.warn(message);
-      given.add(message);
-    },
+  return (message) => {
+    if (!given.has(message)) warn(message);
+    given.add(message);
   };
 }

@@ -17,9 +17,13 @@ export interface InnerSkill<File> {
   files: File[];
 }
 
+export function isPlugin(files: readonly { path: string }[]): boolean {
+  return files.some(({ path }) => path === pluginManifestPath);
+}
+
 /** The skills among a plugin's files. None if the files are no plugin's. */
 export function skillsInPlugin<File extends { path: string }>(files: readonly File[]): InnerSkill<File>[] {
-  if (!files.some(({ path }) => path === pluginManifestPath)) return [];
+  if (!isPlugin(files)) return [];
   return files.flatMap(({ path: manifest }) => {
     if (!manifest.endsWith(`/${manifestName}`)) return [];
     const folder = manifest.slice(0, manifest.lastIndexOf('/'));
@@ -37,7 +41,7 @@ export function pluginFields(bundle: ListedFiles): Record<string, unknown> {
 
 /** The MCP servers that a plugin starts, by name. */
 export function pluginServers(bundle: ListedFiles): { name: string; file: string; settings: unknown }[] {
-  if (!bundle.files.some(({ path }) => path === pluginManifestPath)) return [];
+  if (!isPlugin(bundle.files)) return [];
   const serversIn = (file: string, fields: Record<string, unknown>) =>
     Object.entries(mappingOf(fields.mcpServers ?? fields)).map(([name, settings]) => ({ name, file, settings }));
   const inFile = (file: string) => serversIn(file, jsonIn(bundle, file));

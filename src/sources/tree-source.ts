@@ -1,4 +1,5 @@
 import { hasCode } from '../error.ts';
+import { onceEach } from '../settings/context.ts';
 import { isManifestName, manifestName } from '../skill/manifest/manifest.ts';
 import { provenanceName } from '../skill/paths.ts';
 import { layOut, readLayout, type Layout, type ReadOptions } from '../skill/tree/read-bundle.ts';
@@ -25,11 +26,7 @@ export function treeSource(
   { origin, subpath, rootName, publishedAt, warn }: TreeSourceOptions,
 ): OpenSource {
   const announced = new Map<Offer, Layout>();
-  const warned = new Set<string>();
-  const warnOnce = (message: string) => {
-    if (!warned.has(message)) warn?.(message);
-    warned.add(message);
-  };
+  const warnOnce = warn && onceEach(warn);
   const folderOf = async (offer: Offer) => (await entryAt(tree, offer.path))!;
   const layoutOf = async (offer: Offer, options?: ReadOptions) => layOut(tree, await folderOf(offer), options);
 

@@ -33,14 +33,14 @@ export function skillsAtHand(context: Context, scope: Scope, lock: Lock): AtHand
     return places.filter((each) => findOnDisk(each, name).length > 0);
   };
   return {
-    lockedAs: namesByFolder(scope, () => lock),
+    lockedAs: namesByFolder(scope, lock),
     lockedElsewhere(origin, folder, name) {
       if (lockedName(lock, name) !== undefined) return undefined;
       const digests = [];
       for (const other of placesWith(name)) {
         const its = unless(['invalid_lock'], () => readLock(other.scope));
-        if (namesByFolder(other.scope, () => its)(origin, folder) !== name) return undefined;
-        digests.push(unchangedVersion(other, name, its!.skills.get(name)!));
+        if (!its || namesByFolder(other.scope, its)(origin, folder) !== name) return undefined;
+        digests.push(unchangedVersion(other, name, its.skills.get(name)!));
       }
       return digests;
     },
@@ -71,13 +71,13 @@ export async function clashOf(
 
 export const anotherOfThatName = '; you have another of that name, which is left as it is';
 
-function namesByFolder(scope: Scope, lockOf: () => Lock | undefined): AtHand['lockedAs'] {
+function namesByFolder(scope: Scope, lock: Lock): AtHand['lockedAs'] {
   const placeOf = ({ source, sourceType }: Origin, folder: string) =>
     sourceType === 'local' ? resolve(scope.root, source, folder) : `${sourceType} ${source.toLowerCase()} ${folder}`;
   let names: Map<string, string> | undefined;
   return (origin, folder) => {
     names ??= new Map(
-      [...(lockOf()?.skills ?? [])].map(([name, entry]) => [
+      [...lock.skills].map(([name, entry]) => [
         placeOf(entry, entry.skillPath === undefined ? (entry.originalName ?? name) : parentPath(entry.skillPath)),
         name,
       ]),

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { manifestName } from '../../skill/manifest/manifest.ts';
 import type { PathReference } from '../../skill/references/reference.ts';
-import { groupBy } from '../../text/order.ts';
+import { uniqueBy } from '../../text/order.ts';
 import type { Home } from './locate.ts';
 
 /** A reference, and the file of the installed copy that it stands in. */
@@ -32,7 +32,7 @@ export function brokenReferences({ folder }: Pick<Home, 'folder'>, lost: readonl
 
 /** Of the paths that lead nowhere, those out of a skill's folder that are no example and none of the user's project. */
 export function reliedOn(lost: readonly PathReference[]): PathReference[] {
-  const distinct = Array.from(groupBy(lost, ({ written }) => written).values(), ([first]) => first);
+  const distinct = uniqueBy(lost, ({ written }) => written);
   const isTeaching = distinct.filter(({ base }) => base === 'plugin').length > mostMissingFromPlugin;
   return distinct.filter(({ path, base, form, weight, isPointedAt }) => {
     if (weight === 'mention' || (form !== 'link' && !/\.\w+$/.test(path))) return false;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { SkillFile } from '../../skill/bundle.ts';
-import { pluginManifestPath } from '../../skill/plugin.ts';
+import { isPlugin } from '../../skill/plugin.ts';
 import { referencesOf } from '../../skill/references/file-references.ts';
 import { markdownFile, type NameReference, type PathReference } from '../../skill/references/reference.ts';
 import { isRewrite, type Rewrites } from '../../skill/references/rewrite-paths.ts';
@@ -40,7 +40,7 @@ export async function trace(home: Home, files: readonly SkillFile[], guide: Guid
   const brought = new Map<string, SkillFile>();
   const linkedOnward = new Set<string>();
   const isOnwardLink = ({ reference, file }: NeedStep) => reference.form === 'link' && file.startsWith(broughtPath(''));
-  const isPlugin = files.some(({ path }) => path === pluginManifestPath);
+  const isWholePlugin = isPlugin(files);
 
   const linkTo: SiblingChoice = async (...link) => {
     const folder = await guide.sibling(...link);
@@ -54,7 +54,7 @@ export async function trace(home: Home, files: readonly SkillFile[], guide: Guid
     for (const { file, path, copy } of round) {
       const { paths, names } = await locatedIn(home, file, path, copy !== file.path);
       await followNames(home, guide, copy, names);
-      for (const { reference, located } of paths.filter((each) => each.reference.base !== 'plugin' || !isPlugin)) {
+      for (const { reference, located } of paths.filter((each) => each.reference.base !== 'plugin' || !isWholePlugin)) {
         if (located) steps.push(...(await stepFor(home, linkTo, { reference, file: copy }, path, located)));
         else if (copy === file.path && !leadsToKept(guide, copy, reference)) lost.push({ reference, file: copy });
       }

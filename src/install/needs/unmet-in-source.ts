@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { broughtPath } from '../../sources/adapt/bring.ts';
 import type { Session } from '../../sources/session.ts';
-import { groupBy } from '../../text/order.ts';
+import { uniqueBy } from '../../text/order.ts';
 import type { AtHand } from './at-hand.ts';
 import { gather } from './gather.ts';
 import type { GatheredSkill } from './gathered.ts';
@@ -53,8 +53,5 @@ const neededThing = /needs (the skill )?[^\s,]+/;
 
 /** Of the sentences that tell of one missing thing, the first. */
 export function eachNeedOnce(unmet: readonly string[]): string[] {
-  return Array.from(
-    groupBy(unmet, (sentence) => neededThing.exec(sentence)?.[0] ?? sentence).values(),
-    ([first]) => first,
-  );
+  return uniqueBy(unmet, (sentence) => neededThing.exec(sentence)?.[0] ?? sentence);
 }

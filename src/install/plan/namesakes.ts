@@ -9,8 +9,8 @@ import { parentPath } from '../../skill/tree/tree.ts';
 import { asResult, fetchLocked, type LockedOptions } from '../../sources/fetch-locked.ts';
 import { inBatches } from '../../sources/in-batches.ts';
 import type { Session } from '../../sources/session.ts';
-import type { Origin, SourcedSkill } from '../../sources/source.ts';
-import { groupBy } from '../../text/order.ts';
+import type { Offer, OpenSource, Origin, SourcedSkill } from '../../sources/source.ts';
+import { groupBy, uniqueBy } from '../../text/order.ts';
 import { shellWord } from '../../text/wording.ts';
 import { keepsMostLines, renamesAmong } from './renames.ts';
 
@@ -45,44 +45,53 @@ export async function withoutNamesakes(
       ? []
       : { found, at },
   );
-  const asPinned = (at: number, { name, origin }: SourcedSkill, skillPath = origin.skillPath) => ({
-    name,
-    origin: { ...earlier[at]!, skillPath },
-  });
-  const pinned = await fetchLocked(
-    session,
-    moved.map(({ found, at }) => asPinned(at, found, earlier[at]!.skillPath)),
-    options,
+  const namesakesOf = namesakeFinder(options.policy);
+  const moves = await inBatches(moved, async (move) => ({ ...move, skills: await namesakesOf(move.found) }));
+  // At the pinned commit: the skill itself, and then what stood where each namesake does now.
+  const wanted = moves.flatMap(({ found, at, skills }) =>
+    [earlier[at]!, ...skills.map(({ origin }) => origin)].map(({ skillPath }) => ({
+      name: found.name,
+      origin: { ...earlier[at]!, skillPath },
+    })),
   );
+  const pinned = await fetchLocked(session, wanted, options);
   const results = [...fetched];
-  for (const [index, { found, at }] of moved.entries()) {
-    const own = pinned[index]!;
+  for (const { found, at, skills } of moves) {
+    const [own, ...before] = pinned.splice(0, 1 + skills.length) as [Fetched, ...Fetched[]];
     if (own instanceof SkillmoatError) continue;
-    const heirs = [];
-    for (const skill of await namesakesOf(found, options.policy)) {
-      const [then] = await fetchLocked(session, [asPinned(at, skill)], options);
-      const stoodThere = !(then instanceof SkillmoatError) && then!.origin.skillPath === skill.origin.skillPath;
-      if (!stoodThere || manifestHash(then!) === manifestHash(own)) heirs.push(skill);
-    }
+    const heirs = skills.filter(({ origin }, index) => {
+      const then = before[index]!;
+      const stoodThere = !(then instanceof SkillmoatError) && then.origin.skillPath === origin.skillPath;
+      return !stoodThere || manifestHash(then) === manifestHash(own);
+    });
     results[at] = heirs.length === 0 ? gone(earlier[at]!, found) : (likest(own, heirs) ?? several(earlier[at]!, heirs));
   }
   return results;
 }
 
-/** A skill, and the others of its name in its source. */
-async function namesakesOf(found: SourcedSkill, policy: Policy): Promise<SourcedSkill[]> {
-  const { foundIn, name, origin } = found;
-  if (!foundIn || origin.wholePlugin) return [found];
-  const offers = (await foundIn.discover()).filter(
-    (offer) => folderName(offer.name) === folderName(name) && offer.path !== parentPath(origin.skillPath!),
-  );
-  const others = await inBatches(offers, (offer) => foundIn.read(offer, { limits: limitsOf(policy) }).catch(asResult));
-  return [found, ...others.flatMap((other) => (other instanceof SkillmoatError ? [] : other))];
+/** Gives a skill, and then the others of its name in its source. Each source is listed once. */
+function namesakeFinder(policy: Policy): (found: SourcedSkill) => Promise<SourcedSkill[]> {
+  const listings = new Map<OpenSource, Promise<Map<string, Offer[]>>>();
+  return async (found) => {
+    const { foundIn, name, origin } = found;
+    if (!foundIn || origin.wholePlugin) return [found];
+    if (!listings.has(foundIn))
+      listings.set(
+        foundIn,
+        foundIn.discover().then((offers) => groupBy(offers, (offer) => folderName(offer.name))),
+      );
+    const named = (await listings.get(foundIn)!).get(folderName(name)) ?? [];
+    const offers = named.filter(({ path }) => path !== parentPath(origin.skillPath!));
+    const others = await inBatches(offers, (offer) =>
+      foundIn.read(offer, { limits: limitsOf(policy) }).catch(asResult),
+    );
+    return [found, ...others.flatMap((other) => (other instanceof SkillmoatError ? [] : other))];
+  };
 }
 
 /** The one whose SKILL.md is most like that of `pinned`, if that is beyond doubt. Copies of one text count once. */
 function likest(pinned: SourcedSkill, skills: readonly SourcedSkill[]): SourcedSkill | undefined {
-  const distinct = Array.from(groupBy(skills, manifestHash).values(), ([first]) => first);
+  const distinct = uniqueBy(skills, manifestHash);
   const was = manifestOf(pinned);
   if (distinct.length === 1 || !was) return distinct[0];
   const texts = distinct.flatMap((skill) => manifestOf(skill) ?? []).map((file) => ({ ...file, path: file.sha256 }));
@@ -113,14 +122,16 @@ function gone(earlier: Origin, { name, origin }: SourcedSkill): SkillmoatError {
   const [from, to] = [earlier, origin].map(({ skillPath }) => parentPath(skillPath!));
   return new SkillmoatError(
     'skill_gone',
-    `${earlier.source} no longer has ${from}, and the ${name} in ${to} is a different skill (\`add\` takes that one with \`--skill ${shellWord(`./${to}`)}\`)`,
+    `${earlier.source} no longer has ${from}, and the ${name} in ${to} is a different skill (\`add\` takes that one with ${choiceOf(origin)})`,
   );
 }
 
 function several(earlier: Origin, heirs: readonly SourcedSkill[]): SkillmoatError {
-  const choices = heirs.map(({ origin }) => `\`--skill ${shellWord(`./${parentPath(origin.skillPath!)}`)}\``);
+  const choices = heirs.map(({ origin }) => choiceOf(origin));
   return new SkillmoatError(
     'skill_gone',
     `${earlier.source} no longer has ${parentPath(earlier.skillPath!)}, and has several of its name (\`add\` takes one with ${choices.join(' or ')})`,
   );
 }
+
+const choiceOf = ({ skillPath }: Origin) => `\`--skill ${shellWord(`./${parentPath(skillPath!)}`)}\``;

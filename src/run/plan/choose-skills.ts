@@ -20,7 +20,7 @@ import type { SkillRole } from '../../protocol/run.ts';
 import type { Context } from '../../settings/context.ts';
 import { mentionsIn, skillWordsIn } from '../../skill/mentions.ts';
 import { closest } from '../../text/closest.ts';
-import { groupBy } from '../../text/order.ts';
+import { uniqueBy } from '../../text/order.ts';
 import { Pins } from '../../trust/pins.ts';
 import { neededSkills } from './needed-skills.ts';
 import type { RunOptions } from './options.ts';
@@ -133,5 +133,5 @@ export function assertRunnable(policy: Policy, names: string[]): void {
 }
 
 function oneOfEach<Skill extends CatalogSkill>(skills: Skill[]): Skill[] {
-  return Array.from(groupBy(skills, ({ name }) => name).values(), ([first]) => first);
+  return uniqueBy(skills, ({ name }) => name);
 }
